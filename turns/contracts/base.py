@@ -1,0 +1,26 @@
+import hashlib
+import json
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+Language = Literal["en", "zh"]
+
+# Money, dates, times and numbers are canonical strings ("640.00", "2026-03-02", "17:00", "3").
+Value = JsonValue
+
+# Start and end in code points, as in a Python slice.
+Span = tuple[int, int]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def replace(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+def digest(*values: object) -> str:
+    """Fingerprint JSON values, whatever order a database gave their keys."""
+    canonical = json.dumps(values, sort_keys=True, separators=(",", ":"), allow_nan=False)
+    return hashlib.sha256(canonical.encode()).hexdigest()[:32]
