@@ -1,0 +1,38 @@
+"""Shares with their uncertainty, and the split that keeps tuning apart from measuring."""
+
+import hashlib
+import math
+from dataclasses import dataclass
+
+Z_95 = 1.959964
+HELD_OUT_PERCENT = 40
+
+
+@dataclass(frozen=True)
+class Rate:
+    hits: int
+    total: int
+
+    @property
+    def share(self) -> float:
+        return self.hits / self.total if self.total else 0.0
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval, which stays honest near 0% and 100%."""
+        if not self.total:
+            return 0.0, 1.0
+        pull = Z_95**2 / self.total
+        centre = (self.share + pull / 2) / (1 + pull)
+        reach = Z_95 * math.sqrt((self.share * (1 - self.share) + pull / 4) / self.total) / (1 + pull)
+        return max(0.0, centre - reach), min(1.0, centre + reach)
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        return f"{self.share:.1%} ({self.hits}/{self.total}, 95% interval {low:.1%} to {high:.1%})"
+
+
+def held_out(row_id: str) -> bool:
+    """Whether a row is kept for measuring. A dialogue's turns and its translation fall on the same side."""
+    dialogue = row_id.split("/")[-2] if "/" in row_id else row_id
+    return int(hashlib.sha256(dialogue.encode()).hexdigest(), 16) % 100 < HELD_OUT_PERCENT
