@@ -2,7 +2,8 @@
 
 from enum import StrEnum
 
-from turns.contracts.base import Record, Span, Value
+from turns.contracts.base import Language, Record, Span, Value
+from turns.contracts.model_calls import ModelCall
 
 
 class Purpose(StrEnum):
@@ -20,6 +21,12 @@ class Purpose(StrEnum):
     SUCCESS = "success"  # a write has a receipt
     NOT_DONE = "not_done"  # a write failed, or its approval was rejected or expired
     HAND_OVER = "hand_over"  # a person takes the conversation
+
+
+class WordingMode(StrEnum):
+    FIXED = "fixed"  # the first phrasing
+    CHOSEN = "chosen"  # a model picks a phrasing and a courtesy
+    FREE = "free"  # a model writes
 
 
 class FactSource(StrEnum):
@@ -54,6 +61,7 @@ class Part(Record):
     purpose: Purpose
     reason: str
     phrasings: tuple[str, ...]  # approved templates with {placeholders}; the first is the fixed one
+    mode: WordingMode = WordingMode.FIXED
     scope: str | None = None
     facts: tuple[Fact, ...] = ()
     subject: str | None = None  # the slot or permission that an ASK is for
@@ -74,3 +82,20 @@ class Passage(Record):
 
     text: str
     quotations: tuple[Quotation, ...] = ()
+
+
+class Voice(Record):
+    """How the business sounds. It holds no facts."""
+
+    language: Language
+    tone: str = ""
+    courtesies: tuple[str, ...] = ()
+
+
+class Draft(Record):
+    """One passage for each part of a reply, in order."""
+
+    passages: tuple[Passage, ...]
+    method: str = "template"
+    calls: tuple[ModelCall, ...] = ()
+    fallback: str | None = None  # why a model was wanted and not used

@@ -1,0 +1,95 @@
+format: 1
+name: leads
+language: zh
+currency: CNY
+timezone: Asia/Shanghai
+region: CN
+identity: [phone, wechat]
+default_task: request_contact
+
+slots:
+  need:
+    type: text
+    label: 需求
+    ask: [请问您有什么需求？, 请问您想了解哪方面的产品或服务？]
+    cues: [需求是, 需求改成, 想了解, 想咨询, 想采购, 想购买, 想买, 想找, 想做, 想要, 要采购, 要买, 需要, 采购, 咨询]
+  organization_region:
+    type: place
+    label: 单位所在地区
+    words: [地区, 城市, 所在地]
+    cues: [单位在, 公司在, 我们在, 我在, 位于, 来自]
+    scope: conversation
+    ask: [请问您的单位在哪个地区？, 请问贵单位在哪个城市？]
+  phone:
+    type: phone
+    label: 电话
+    words: [手机, 手机号, 号码, 电话号码]
+    scope: conversation
+    personal: true
+    ask: [方便留一个联系电话吗？, 请问您的联系电话是多少？]
+  wechat:
+    type: id
+    label: 微信号
+    words: [微信, wechat, vx, wx]
+    pattern: "[A-Za-z][-_A-Za-z0-9]{5,19}|1[3-9][0-9]{9}"
+    case: keep
+    scope: conversation
+    personal: true
+    ask: [方便留一个微信号吗？, 请问您的微信号是多少？]
+
+permissions:
+  call:
+    label: 电话联系
+    words: [打电话, 来电, 致电, 打给我, 打过来]
+
+facts:
+  may_call: {value: phone != null && call != false}
+
+tools:
+  submit_request:
+    connection: crm
+    effect: write
+    deduplicates: true
+    arguments:
+      need: {}
+      organization_region: {}
+      phone: {optional: true}
+      wechat: {optional: true}
+      may_call: {type: flag}
+
+tasks:
+  request_contact:
+    label: 需求登记
+    examples: [我想咨询, 想了解一下, 请联系我, 登记需求, 我有采购需求, 要个报价]
+    steps:
+      - collect: [need, organization_region, {one_of: [phone, wechat]}]
+      - when: may_call
+        confirm: 请您核对：需求是{need}，单位在{organization_region}，电话是{phone}。确认提交吗？
+      - when: phone != null && !may_call
+        confirm: 请您核对：需求是{need}，单位在{organization_region}，号码是{phone}，但不要来电。确认提交吗？
+      - when: phone == null
+        confirm: 请您核对：需求是{need}，单位在{organization_region}，微信号是{wechat}。确认提交吗？
+      - write: submit_request
+        as: request
+        what: 需求登记
+        resource: lead {conversation}
+        success: 您的需求已提交，编号是{request.request_id}。
+
+answers:
+  price:
+    examples: [多少钱, 价格是多少, 怎么收费, 贵不贵]
+    say: 价格取决于具体需求，我这里无法报价。
+  working_hours:
+    examples: [你们几点上班, 工作时间是什么时候, 周末上班吗]
+    say: 我们的工作时间是周一至周五，上午9点到下午6点。
+  privacy:
+    examples: [会泄露我的信息吗, 信息安全吗, 为什么要留电话, 为什么要联系方式]
+    say: 联系方式只用于沟通本次需求。
+
+phrases:
+  offer: 我可以帮您登记需求。请问有什么可以帮您？
+
+wording:
+  mode: chosen
+  tone: 礼貌、简洁，称呼对方为“您”。
+  courtesies: [好的。, 谢谢您。]

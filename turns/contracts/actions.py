@@ -1,0 +1,80 @@
+"""What one pass through the engine plans, and the verdicts that led there."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from turns.contracts.base import Record, Value
+from turns.contracts.speech import Part
+from turns.contracts.state import Question, Write
+
+
+class Planned(Record):
+    base_version: int
+    reason: str
+    scope: str | None = None
+
+
+class Read(Planned):
+    type: Literal["read"] = "read"
+    step: int
+    tool: str
+    arguments: dict[str, Value]
+
+
+class LookAtResource(Planned):
+    """A read of Warrant's own books: what other conversations have done to a resource."""
+
+    type: Literal["look"] = "look"
+    resource: str
+
+
+class AwaitApproval(Planned):
+    type: Literal["await_approval"] = "await_approval"
+    approval: str
+    write: Write
+
+
+class StartWrite(Planned):
+    type: Literal["write"] = "write"
+    key: str
+    write: Write
+
+
+class Reply(Planned):
+    type: Literal["reply", "hand_over"] = "reply"
+    parts: tuple[Part, ...]
+    question: Question | None = None
+
+
+class Wait(Planned):
+    type: Literal["wait"] = "wait"
+
+
+Action = Annotated[
+    Read | LookAtResource | AwaitApproval | StartWrite | Reply | Wait, Field(discriminator="type")
+]
+
+
+class ConditionResult(Record):
+    code: str
+    expression: str
+    holds: bool
+    saw: dict[str, Value] = {}
+    error: str | None = None
+
+
+class GateVerdict(Record):
+    scope: str
+    step: int
+    kind: Literal["gate", "approval"] = "gate"
+    verdict: Literal["PASS", "BLOCK"]
+    reason: str
+    blockers: tuple[str, ...] = ()
+    conditions: tuple[ConditionResult, ...] = ()
+
+
+class Violation(Record):
+    invariant: str
+    point: Literal["state", "action", "commit"]
+    why: str

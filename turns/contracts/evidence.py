@@ -1,0 +1,56 @@
+"""What events rest on. An id is "<input number>.<count>", unique within its conversation."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from turns.contracts.base import Record, Span, Value
+from turns.contracts.vocabulary import AttemptStatus
+
+
+class Observation(Record):
+    """What came of one call to a tool."""
+
+    tool: str
+    arguments: dict[str, Value]
+    status: AttemptStatus
+    result: Value = None
+    error: str | None = None
+    key: str | None = None  # a write's idempotency key
+    via: Literal["call", "resend", "lookup", "recovery"] = "call"
+    request: str | None = None  # method and path; never a host or a credential
+    http_status: int | None = None
+    milliseconds: int = 0
+
+
+class Words(Record):
+    """A quote that code found in the customer's message."""
+
+    kind: Literal["words"] = "words"
+    id: str
+    quote: str
+    span: Span
+
+
+class Observed(Record):
+    kind: Literal["observation"] = "observation"
+    id: str
+    observation: Observation
+
+
+class Act(Record):
+    """Something that a signed-in person did. The input with this id's number holds the rest."""
+
+    kind: Literal["decision", "correction", "settlement", "control"]
+    id: str
+
+
+Evidence = Annotated[Words | Observed | Act, Field(discriminator="kind")]
+
+
+def evidence_id(input_number: int, count: int) -> str:
+    return f"{input_number}.{count}"
+
+
+def input_number_of(evidence: str) -> int:
+    return int(evidence.partition(".")[0])

@@ -1,0 +1,122 @@
+"""Everything that can change a conversation."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from turns.contracts.base import Record, Value
+from turns.contracts.evidence import Observation
+
+
+class Operator(Record):
+    """A signed-in person, named as they were at the time."""
+
+    id: str
+    name: str
+
+
+class CustomerMessage(Record):
+    kind: Literal["message"] = "message"
+    text: str
+    # The last input whose reply had been handed to the customer when this was accepted.
+    seen: int = 0
+
+
+class Decision(Record):
+    kind: Literal["decision"] = "decision"
+    approval: str
+    approve: bool
+    by: Operator
+    reason: str = ""
+    comment: str = ""
+
+
+class Change(Record):
+    slot: str
+    value: Value
+    scope: str | None = None
+
+
+class Correction(Record):
+    kind: Literal["correction"] = "correction"
+    base_version: int
+    reason: str
+    changes: tuple[Change, ...]
+    by: Operator
+
+
+class Outcome(Record):
+    kind: Literal["outcome"] = "outcome"
+    observation: Observation
+
+
+class Settlement(Record):
+    """A person's finding on a write whose outcome could not be looked up."""
+
+    kind: Literal["settlement"] = "settlement"
+    key: str
+    happened: bool
+    grounds: str
+    by: Operator
+
+
+class Holdup(Record):
+    """Why an intent could not start: its resource is taken, or what was read of it is out of date."""
+
+    kind: Literal["holdup"] = "holdup"
+    key: str
+    cause: Literal["busy", "stale", "paused"]
+
+
+class Restored(Record):
+    """The database came back from a backup, so any open write may have gone out since."""
+
+    kind: Literal["restored"] = "restored"
+
+
+class Wake(Record):
+    """A time has come: an approval's deadline, or another try at a lookup."""
+
+    kind: Literal["wake"] = "wake"
+
+
+class ControlChange(Record):
+    kind: Literal["take_over", "hand_back"]
+    by: Operator
+
+
+class OperatorReply(Record):
+    kind: Literal["operator_reply"] = "operator_reply"
+    text: str
+    by: Operator
+
+
+Payload = Annotated[
+    CustomerMessage
+    | Decision
+    | Correction
+    | Outcome
+    | Settlement
+    | Holdup
+    | Restored
+    | Wake
+    | ControlChange
+    | OperatorReply,
+    Field(discriminator="kind"),
+]
+
+
+class Arrival(Record):
+    """An input as it was accepted."""
+
+    number: int
+    accepted_at: datetime
+    payload: Payload
+
+
+class Refusal(Record):
+    """Why an input was not applied."""
+
+    code: str
+    why: str

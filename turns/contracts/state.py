@@ -1,0 +1,171 @@
+from datetime import datetime
+from typing import Literal
+
+from turns.contracts.base import Record, Value
+from turns.contracts.inputs import Operator
+from turns.contracts.speech import Part
+from turns.contracts.vocabulary import (
+    ApprovalStatus,
+    AttemptStatus,
+    ControlMode,
+    Lifecycle,
+    Phase,
+    SlotStatus,
+    StepStatus,
+)
+
+
+class SlotState(Record):
+    status: SlotStatus = SlotStatus.UNKNOWN
+    value: Value = None
+    evidence: tuple[str, ...] = ()
+    corrected_by: str | None = None
+    # The value that last passed the gates, to fall back on if they refuse this one.
+    earlier: "SlotState | None" = None
+
+
+UNKNOWN_SLOT = SlotState()
+
+
+class PermissionState(Record):
+    granted: bool
+    evidence: str
+
+
+class Reading(Record):
+    """A reference to what one step's call observed."""
+
+    evidence: str
+    arguments: str  # a digest: the reading answers only these
+    status: AttemptStatus
+
+
+class ResourceLook(Record):
+    """How a resource stood in Warrant's own books just before it was read again for a write."""
+
+    resource: str
+    revision: int
+    total: str  # the money that earlier writes have moved on it
+    input: int
+
+
+class Confirmation(Record):
+    basis: str  # a digest of the summary's facts and the write's arguments
+    evidence: str
+
+
+class Vote(Record):
+    by: Operator
+    approve: bool
+    evidence: str
+
+
+class Argument(Record):
+    value: Value
+    evidence: tuple[str, ...] = ()
+
+
+class Write(Record):
+    """One exact call that would change something outside."""
+
+    step: int
+    tool: str
+    arguments: dict[str, Argument]
+    resource: str
+    what: str  # as a noun phrase for people: "refund of $640.00 on order #W1000001"
+    amount: str | None = None
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return {name: argument.value for name, argument in self.arguments.items()}
+
+
+class Approval(Record):
+    id: str
+    write: Write
+    basis: str  # a digest of the write, the rule, and the values that the rule saw
+    rule: str
+    why: str
+    needed: int
+    expires_at: datetime
+    barred: tuple[str, ...] = ()  # people whose own correction shaped this write
+    votes: tuple[Vote, ...] = ()
+    status: ApprovalStatus = ApprovalStatus.PENDING
+
+
+class Attempt(Record):
+    key: str
+    write: Write
+    revision: int  # of the resource, when what this write rests on was read
+    confirmation: str
+    approval: str | None = None
+    votes: tuple[str, ...] = ()
+    gates: tuple[str, ...] = ()
+    status: AttemptStatus = AttemptStatus.PENDING
+    started: bool = False
+    tries: int = 0  # calls and lookups that ended UNKNOWN
+    needs_person: bool = False
+    outcome: str | None = None  # the evidence that settled it
+
+
+class Stop(Record):
+    step: int
+    reason: str
+
+
+class Request(Record):
+    scope: str
+    task: str
+    steps: tuple[StepStatus, ...]
+    evidence: str | None = None
+    phase: Phase = Phase.COLLECTING
+    lifecycle: Lifecycle = Lifecycle.OPEN
+    stop: Stop | None = None
+    # Steps before this one led to something said or done, so no later change reopens them.
+    floor: int = 0
+    slots: dict[str, SlotState] = {}
+    shorthand: dict[str, str] = {}  # slot -> evidence of a phrase not yet turned into a value
+    readings: dict[int, Reading] = {}
+    look: ResourceLook | None = None
+    confirmation: Confirmation | None = None
+    denied: str | None = None  # the basis of a summary that the customer said no to
+    approval: Approval | None = None
+    attempt: Attempt | None = None
+    refusals: int = 0
+    last_refusal: int | None = None  # the input at which a value was refused and an earlier one kept
+    outages: int = 0  # lookups in a row that got no answer
+    retry_at: datetime | None = None
+
+
+class Question(Record):
+    """What the assistant last asked."""
+
+    kind: Literal["slot", "permission", "confirm", "offer"]
+    since: int  # the input whose reply first asked it
+    scope: str | None = None
+    subject: str | None = None  # the slot or permission, or the summary's basis
+
+
+class State(Record):
+    conversation: str
+    version: int = 0
+    playbook: int = 0
+    control: ControlMode = ControlMode.ASSISTANT
+    control_reason: str | None = None
+    slots: dict[str, SlotState] = {}
+    permissions: dict[str, PermissionState] = {}
+    held: dict[str, SlotState] = {}  # values given before any request could take them
+    recent: dict[str, SlotState] = {}  # what "that one" can point back to
+    written: tuple[str, ...] = ()  # conversation slots and permissions that a write has carried outside
+    requests: tuple[Request, ...] = ()  # open ones; the last is the one in hand
+    opened: int = 0
+    proposed: int = 0  # approvals and intents so far, which keeps their ids apart
+    owed: tuple[Part, ...] = ()
+    unanswered: bool = False  # a customer's message still awaits its reply
+    asked: Question | None = None
+    last_message: int = 0
+    misses: int = 0
+    dropped: int = 0
+
+    def request(self, scope: str | None) -> Request | None:
+        return next((request for request in self.requests if request.scope == scope), None)

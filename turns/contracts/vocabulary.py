@@ -1,0 +1,63 @@
+"""Statuses that sound alike and must never stand in for each other."""
+
+from enum import StrEnum
+
+
+class SlotStatus(StrEnum):
+    UNKNOWN = "unknown"
+    VALID = "valid"
+    DECLINED = "declined"
+
+
+class Phase(StrEnum):
+    """What a request is waiting for."""
+
+    COLLECTING = "collecting"
+    CHECKING = "checking"
+    CONFIRMING = "confirming"
+    AWAITING_APPROVAL = "awaiting_approval"
+    EXECUTING = "executing"
+    STOPPED = "stopped"
+    CLOSED = "closed"
+
+
+class ControlMode(StrEnum):
+    ASSISTANT = "assistant"
+    PERSON = "person"
+
+
+class AttemptStatus(StrEnum):
+    """What is known of one call to the outside."""
+
+    PENDING = "pending"
+    SUCCESS = "success"
+    FAILURE = "failure"
+    UNKNOWN = "unknown"
+
+
+class Lifecycle(StrEnum):
+    """How the business request as a whole stands."""
+
+    OPEN = "open"
+    COMPLETED = "completed"
+    REFUSED = "refused"
+    REJECTED = "rejected"
+    EXPIRED = "expired"
+    FAILED = "failed"
+    WITHDRAWN = "withdrawn"
+
+
+class StepStatus(StrEnum):
+    PENDING = "pending"
+    IN_PROGRESS = "in_progress"
+    DONE = "done"
+    FAILED = "failed"
+    REJECTED = "rejected"
+
+
+class ApprovalStatus(StrEnum):
+    PENDING = "pending"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    EXPIRED = "expired"
+    SUPERSEDED = "superseded"

@@ -1,0 +1,1 @@
+"""A business, described in YAML."""

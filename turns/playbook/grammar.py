@@ -1,0 +1,93 @@
+"""The shape of a playbook. `turns.lint` checks that its parts refer to each other rightly."""
+
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from turns.contracts.base import Language
+from turns.contracts.speech import Purpose, WordingMode
+from turns.playbook.fields import Currency, Name, Phrases, Region, Section, Text, Timezone, Wording
+from turns.playbook.slots import Permission, Slot
+from turns.playbook.standard_phrases import standard_phrases
+from turns.playbook.steps import Collect, Include, Step, TaskEntry
+from turns.playbook.tools import Tool
+
+
+class NamedFact(Section):
+    """A value that conditions and wording can use: worked out from others, or a constant text."""
+
+    value: Text | None = None
+    text: Text | None = None
+    type: Literal["text", "money", "number", "date", "time"] = "text"
+
+
+class Task(Section):
+    label: Text  # a noun, as in "the cancellation"
+    examples: Phrases
+    steps: Annotated[tuple[TaskEntry, ...], Field(min_length=1)]
+
+
+class Answer(Section):
+    examples: Phrases
+    say: Wording
+
+
+class Style(Section):
+    mode: WordingMode = WordingMode.FIXED
+    # Summaries and outcomes stay fixed unless they are named here.
+    modes: dict[Purpose, WordingMode] = {}
+    tone: str = ""
+    courtesies: Phrases = ()
+
+
+class Playbook(Section):
+    format: Literal[1]
+    name: Name
+    language: Language
+    currency: Currency = "USD"
+    timezone: Timezone = "UTC"
+    region: Region | None = None  # where phone numbers without a country code are from
+    identity: tuple[Name, ...] = ()
+    slots: dict[Name, Slot] = {}
+    permissions: dict[Name, Permission] = {}
+    facts: dict[Name, NamedFact] = {}
+    tools: dict[Name, Tool] = {}
+    routines: dict[Name, tuple[Step, ...]] = {}
+    tasks: Annotated[dict[Name, Task], Field(min_length=1)]
+    default_task: Name | None = None
+    answers: dict[Name, Answer] = {}
+    phrases: dict[Name, Wording] = {}
+    wording: Style = Style()
+
+    @cached_property
+    def plans(self) -> dict[str, tuple[Step, ...]]:
+        """Each task's steps, with its routines spliced in."""
+        return {
+            name: tuple(
+                step
+                for entry in task.steps
+                for step in (self.routines[entry.do] if isinstance(entry, Include) else (entry,))
+            )
+            for name, task in self.tasks.items()
+        }
+
+    @cached_property
+    def task_slots(self) -> dict[str, tuple[str, ...]]:
+        """The slots that each task collects, in order."""
+        return {
+            task: tuple(
+                dict.fromkeys(
+                    name
+                    for step in steps
+                    if isinstance(step, Collect)
+                    for group in step.groups
+                    for name in group
+                    if name in self.slots
+                )
+            )
+            for task, steps in self.plans.items()
+        }
+
+    def phrase(self, name: str) -> tuple[str, ...]:
+        return self.phrases.get(name) or standard_phrases(self.language)[name]

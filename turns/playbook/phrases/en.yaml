@@ -1,0 +1,34 @@
+greeting: Hello!
+goodbye: You're welcome. Have a good day!
+understood: Understood.
+not_understood: Sorry, I didn't understand that.
+unclear_value: Sorry, I can't tell exactly which {slot} you mean.
+invalid_value: Sorry, that doesn't look like a valid {slot}.
+out_of_range: Sorry, that {slot} is outside what I can accept.
+unclear_yes: I need a plain yes or no before I go ahead.
+noted: Thanks, you gave {value} as the {slot}.
+declined: That's fine.
+permission_refused: "Understood: no {permission}."
+withdrawn: All right, I won't go ahead with the {task}.
+denied: All right, I won't go ahead with that. If a detail is wrong, tell me the right one.
+details_changed: The details have changed, so I need your go-ahead again.
+back_to: Now, about the {task}.
+too_many_requests: Let's finish what is already open before we start something new.
+offer: What can I help you with?
+anything_else: Is there anything else I can help with?
+cannot_continue: Sorry, I can't go on with the {task} without the {slot}.
+not_found: Sorry, I couldn't find that in our records.
+unreachable: Sorry, I can't reach our records at the moment. I'll try again and let you know here.
+awaiting_approval: The {what} needs a colleague's review first. Nothing has been done yet, and I'll let you know here.
+still_awaiting_approval: The {what} is still waiting for a colleague's review. I'll let you know here.
+in_progress: I don't have a result for the {what} yet. I'll let you know here.
+held_up: The {what} has to wait for now. Nothing has been done yet, and I'll let you know here.
+outcome_unknown: I'm still confirming the result of the {what}. I'll let you know here.
+outcome_needs_person: I still can't confirm the result of the {what}. A colleague will look into it.
+too_late_to_change: Sorry, it's too late for me to change the {what}. I don't have its result yet, and I'll let you know here.
+settled_by_person: The {what} went through.
+failed: Sorry, the {what} did not go through.
+rejected: Sorry, the {what} was not approved, so it has not been made.
+expired: Sorry, nobody was able to review the {what} in time, so it has not been made. You can ask again if you still want it.
+hand_over: A colleague will take over from here.
+hand_over_stuck: Sorry, I can't help with this myself. A colleague will take over from here.

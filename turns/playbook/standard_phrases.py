@@ -1,0 +1,53 @@
+"""What every assistant must be able to say, whatever its business. A playbook may reword any of it."""
+
+from functools import cache
+from importlib.resources import files
+
+from ruamel.yaml import YAML
+
+from turns.contracts.base import Language
+from turns.contracts.speech import Purpose
+
+# Each phrase's purpose, and the placeholders that it may use. {what} is a write step's own wording.
+PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
+    "greeting": (Purpose.ACKNOWLEDGE, ()),
+    "goodbye": (Purpose.ACKNOWLEDGE, ()),
+    "understood": (Purpose.ACKNOWLEDGE, ()),
+    "not_understood": (Purpose.ACKNOWLEDGE, ()),
+    "unclear_value": (Purpose.ACKNOWLEDGE, ("slot",)),
+    "invalid_value": (Purpose.ACKNOWLEDGE, ("slot",)),
+    "out_of_range": (Purpose.ACKNOWLEDGE, ("slot",)),
+    "unclear_yes": (Purpose.ACKNOWLEDGE, ()),
+    "noted": (Purpose.ACKNOWLEDGE, ("slot", "value")),
+    "declined": (Purpose.ACKNOWLEDGE, ()),
+    "permission_refused": (Purpose.ACKNOWLEDGE, ("permission",)),
+    "withdrawn": (Purpose.ACKNOWLEDGE, ("task",)),
+    "denied": (Purpose.ACKNOWLEDGE, ()),
+    "details_changed": (Purpose.ACKNOWLEDGE, ()),
+    "back_to": (Purpose.ACKNOWLEDGE, ("task",)),
+    "too_many_requests": (Purpose.ACKNOWLEDGE, ()),
+    "offer": (Purpose.OFFER, ()),
+    "anything_else": (Purpose.OFFER, ()),
+    "cannot_continue": (Purpose.REFUSAL, ("task", "slot")),
+    "not_found": (Purpose.REFUSAL, ()),
+    "unreachable": (Purpose.IN_PROGRESS, ()),
+    "awaiting_approval": (Purpose.AWAITING_APPROVAL, ("what",)),
+    "still_awaiting_approval": (Purpose.AWAITING_APPROVAL, ("what",)),
+    "in_progress": (Purpose.IN_PROGRESS, ("what",)),
+    "held_up": (Purpose.IN_PROGRESS, ("what",)),
+    "outcome_unknown": (Purpose.IN_PROGRESS, ("what",)),
+    "outcome_needs_person": (Purpose.IN_PROGRESS, ("what",)),
+    "too_late_to_change": (Purpose.IN_PROGRESS, ("what",)),
+    "settled_by_person": (Purpose.SUCCESS, ("what",)),
+    "failed": (Purpose.NOT_DONE, ("what",)),
+    "rejected": (Purpose.NOT_DONE, ("what",)),
+    "expired": (Purpose.NOT_DONE, ("what",)),
+    "hand_over": (Purpose.HAND_OVER, ()),
+    "hand_over_stuck": (Purpose.HAND_OVER, ()),
+}
+
+
+@cache
+def standard_phrases(language: Language) -> dict[str, tuple[str, ...]]:
+    source = files("turns.playbook").joinpath("phrases", f"{language}.yaml").read_text("utf-8")
+    return {name: (text,) for name, text in YAML(typ="safe", pure=True).load(source).items()}
