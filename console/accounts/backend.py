@@ -1,0 +1,29 @@
+"""What each role may do. The other apps ask `has_perm` and know nothing of roles."""
+
+from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Model
+
+from console.models import Role, User
+
+_READ_AND_CHAT = {"turns.view_conversation", "turns.view_approval", "turns.view_trace", "turns.chat"}
+_SUPPORT = _READ_AND_CHAT | {"turns.decide_approval", "turns.take_over"}
+
+PERMISSIONS: dict[str, set[str]] = {
+    Role.SUPPORT: _SUPPORT,
+    Role.ENGINEER: _READ_AND_CHAT | {"turns.draft_playbook"},
+    Role.SUPERVISOR: _SUPPORT | {"turns.correct_state", "turns.draft_playbook", "turns.activate_playbook"},
+    Role.ADMIN: {"console.manage_users"},
+}
+
+
+class RoleBackend(ModelBackend):
+    """Checks passwords as Django does, and takes permissions from the role alone."""
+
+    def get_all_permissions(
+        self, user_obj: AbstractBaseUser | AnonymousUser, obj: Model | None = None
+    ) -> set[str]:
+        if isinstance(user_obj, User) and user_obj.is_active:
+            return set(PERMISSIONS.get(user_obj.role, ()))
+        return set()

@@ -1,0 +1,33 @@
+"""`Authorization: Bearer KEY` for the API."""
+
+from django.contrib.auth.models import AnonymousUser
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
+
+from console.models import Key, User
+
+
+class BearerAuthentication(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[User | AnonymousUser, Key] | None:
+        header = request.headers.get("Authorization", "").split()
+        if not header:
+            return None
+        if len(header) != 2 or header[0].lower() != "bearer":
+            raise AuthenticationFailed("Send the key as `Authorization: Bearer KEY`.")
+        key = Key.objects.find(header[1])
+        if key is None:
+            raise AuthenticationFailed("The key is unknown or revoked, or its user is deactivated.")
+        return key.user or AnonymousUser(), key
+
+    def authenticate_header(self, request: Request) -> str:
+        return 'Bearer realm="Warrant"'
+
+
+class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = "console.accounts.bearer.BearerAuthentication"
+    name = "key"
+
+    def get_security_definition(self, auto_schema: object) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}

@@ -1,0 +1,25 @@
+"""Whether the database can be used, and what to do when it cannot."""
+
+from pathlib import Path
+
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections
+from django.db.migrations.executor import MigrationExecutor
+
+UNMIGRATED = "The database is not prepared for this version of Warrant. Run `warrant migrate`."
+
+
+def is_migrated() -> bool:
+    connection = connections[DEFAULT_DB_ALIAS]
+    # Connecting would create the file.
+    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
+        return False
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
+def obstacle() -> str | None:
+    """One line for the operator on why the database cannot be used, or None when it can."""
+    try:
+        return None if is_migrated() else UNMIGRATED
+    except DatabaseError as error:
+        return f"The database cannot be opened: {' '.join(str(error).split())}"

@@ -1,0 +1,81 @@
+"""Reads the settings that an operator can get wrong, and refuses each mistake in one line."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from console.home import DATABASE_FILE
+
+SQLITE = "django.db.backends.sqlite3"
+
+
+def setting(name: str) -> str:
+    """An empty value counts as unset, which is what compose files and shells produce."""
+    return os.environ.get(name, "").strip()
+
+
+def database(home: Path) -> dict[str, Any]:
+    url = setting("DATABASE_URL")
+    if not url:
+        return _sqlite(home / DATABASE_FILE)
+    # The URL holds a password, so the error never repeats it.
+    mistake = ImproperlyConfigured("DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/NAME.")
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise mistake
+    try:
+        config: dict[str, Any] = environ.Env.db_url_config(url)
+    except ValueError:
+        raise mistake from None
+    if not config.get("NAME"):
+        raise mistake
+    # Threads outnumber connections: one that waits closes its connection, which returns it to the pool.
+    pool = {"min_size": 1, "max_size": 20, "timeout": 20}
+    config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool}
+    return config | {"CONN_HEALTH_CHECKS": True}
+
+
+def _sqlite(path: Path) -> dict[str, Any]:
+    return {
+        "ENGINE": SQLITE,
+        "NAME": str(path),
+        "OPTIONS": {
+            # A deferred transaction that reads and then writes fails at once when it meets another writer.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            # FULL, because an intent lost in a power cut is a second refund.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+
+
+def broker_url() -> str:
+    url = setting("CELERY_BROKER_URL")
+    missing = [name for name in ("WARRANT_SECRET_KEY", "WARRANT_PUBLIC_URL") if not setting(name)]
+    if url and missing:
+        raise ImproperlyConfigured(f"CELERY_BROKER_URL is set, so {' and '.join(missing)} must be set too.")
+    return url
+
+
+def public_url() -> str:
+    """The site's origin, spelled as a browser sends it, or "" when there is none."""
+    url = setting("WARRANT_PUBLIC_URL")
+    if not url:
+        return ""
+    mistake = ImproperlyConfigured(
+        "WARRANT_PUBLIC_URL must be a scheme and a host with no path, such as https://warrant.example.com."
+    )
+    try:
+        parts = urlsplit(url.lower())
+        port = parts.port
+    except ValueError:
+        raise mistake from None
+    default_port = {"http": 80, "https": 443}.get(parts.scheme)
+    extras = parts.path.strip("/") or parts.query or parts.fragment or parts.username
+    if not default_port or not parts.hostname or extras:
+        raise mistake
+    host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
+    return f"{parts.scheme}://{host}" + ("" if port in (None, default_port) else f":{port}")

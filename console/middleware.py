@@ -1,0 +1,46 @@
+"""What every response needs, so that no view has to remember it."""
+
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.cache import add_never_cache_headers, patch_vary_headers
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
+
+View = Callable[[HttpRequest], HttpResponse]
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def content_security_policy(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+def private_pages(get_response: View) -> View:
+    """Keeps customers' words out of caches, and the sign-in page out of htmx fragments."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        htmx = HtmxDetails(request)
+        if htmx and urlsplit(response.get("Location", "")).path == reverse(settings.LOGIN_URL):
+            # Come back to the page that the person was on, not to the fragment that it asked for.
+            page = urlsplit(htmx.current_url or "/")._replace(scheme="", netloc="").geturl()
+            response = HttpResponseClientRedirect(redirect_to_login(page).url)
+        patch_vary_headers(response, ["HX-Request"])
+        if "Cache-Control" not in response:
+            add_never_cache_headers(response)
+        return response
+
+    return middleware

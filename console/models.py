@@ -1,0 +1,60 @@
+"""The people and the programs that may use Warrant."""
+
+import hashlib
+import secrets
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Role(models.TextChoices):
+    SUPPORT = "support", _("Support")
+    ENGINEER = "engineer", _("Engineer")
+    SUPERVISOR = "supervisor", _("Supervisor")
+    ADMIN = "admin", _("Admin")
+
+
+class User(AbstractUser):
+    role = models.CharField(_("role"), max_length=20, choices=Role)
+
+    class Meta:
+        verbose_name = _("user")
+        constraints = [
+            # Django grants a superuser every permission without asking the role.
+            models.CheckConstraint(condition=models.Q(is_superuser=False), name="no_superusers"),
+        ]
+
+
+def _digest(secret: str) -> str:
+    """A fast hash is enough: a key is 256 random bits, so there is nothing to guess."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+class KeyManager(models.Manager["Key"]):
+    def issue(self, name: str, user: User | None = None) -> tuple["Key", str]:
+        """Return a new key and its secret, which is not stored and cannot be shown again."""
+        secret = f"wrt_{secrets.token_urlsafe(32)}"
+        return self.create(name=name, user=user, hint=secret[:10], digest=_digest(secret)), secret
+
+    def find(self, secret: str) -> "Key | None":
+        """The key with this secret, unless it is revoked or its user is deactivated."""
+        usable = self.filter(models.Q(user=None) | models.Q(user__is_active=True), revoked_at=None)
+        return usable.select_related("user").filter(digest=_digest(secret)).first()
+
+
+class Key(models.Model):
+    """An API key. It acts as its user; without one it has no role."""
+
+    name = models.CharField(_("name"), max_length=100)
+    user = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="keys")
+    hint = models.CharField(max_length=10, editable=False)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    revoked_at = models.DateTimeField(null=True, editable=False)
+
+    objects = KeyManager()
+
+    def revoke(self) -> None:
+        Key.objects.filter(pk=self.pk, revoked_at=None).update(revoked_at=timezone.now())

@@ -1,0 +1,26 @@
+"""The real settings, in a throwaway home and cut off from the developer's environment."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in list(os.environ):
+    if name.startswith(("WARRANT_", "OPENAI_")) or name in ("DATABASE_URL", "CELERY_BROKER_URL"):
+        del os.environ[name]
+
+os.environ["WARRANT_HOME"] = tempfile.mkdtemp(prefix="warrant-test-")
+atexit.register(shutil.rmtree, os.environ["WARRANT_HOME"], ignore_errors=True)
+os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
+
+from console.settings import *  # noqa: E402, F403
+from console.settings import DATABASES, WARRANT_HOME  # noqa: E402
+
+# A process that a test starts must not inherit the database from which the test database is made.
+if not os.environ.pop("DATABASE_URL"):
+    # A file, because threads cannot share an in-memory database as they share a real one.
+    DATABASES["default"]["TEST"] = {"NAME": str(WARRANT_HOME / "test.sqlite3")}
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Looks each file up when asked, instead of listing them all for every test client.
+WHITENOISE_AUTOREFRESH = True
