@@ -1,0 +1,1 @@
+"""The examples that come with Warrant, and what it takes to run them."""

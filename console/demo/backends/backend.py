@@ -1,0 +1,65 @@
+"""A back end is a set of plain methods whose signatures say which arguments they take."""
+
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, StringConstraints, TypeAdapter, ValidationError
+
+from console.demo.backends.wire import Record
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Tool = Callable[..., Record]
+
+_PLAIN_WORDS = {"missing_argument": "is missing", "unexpected_keyword_argument": "is not an argument"}
+_MISTAKES_SHOWN = 5
+
+
+class RefusalError(Exception):
+    """A definite failure. A tool raises it before it has changed anything."""
+
+    def __init__(self, cause: str, status: int = 422) -> None:
+        super().__init__(cause)
+        self.status = status
+
+
+class DataError(ValueError):
+    """A data folder or a journal cannot be used."""
+
+
+class Backend:
+    def __init__(self, *, reads: Iterable[Tool] = (), writes: Iterable[Tool] = ()) -> None:
+        self._reads = {tool.__name__: _checked(tool) for tool in reads}
+        self._writes = {tool.__name__: _checked(tool) for tool in writes}
+
+    def is_write(self, tool: str) -> bool:
+        return tool in self._writes
+
+    def call(self, tool: str, arguments: Record) -> Record:
+        """Run a tool, or raise RefusalError. The result is a copy, which later writes leave alone."""
+        tools = self._reads | self._writes
+        if tool not in tools:
+            raise RefusalError(f"There is no tool {tool!r}. The tools are: {', '.join(tools)}.", 404)
+        try:
+            return deepcopy(tools[tool].validate_python(arguments))
+        except ValidationError as error:
+            raise RefusalError(f"Bad arguments for {tool}: {describe(error)}.", 400) from None
+
+
+def _checked(tool: Any) -> TypeAdapter[Record]:
+    # Validating a dict against a function checks it against the signature, then makes the call.
+    return TypeAdapter(tool, config=ConfigDict(strict=True))
+
+
+def describe(error: ValidationError) -> str:
+    return "; ".join(
+        f"{'.'.join(map(str, mistake['loc'])) or 'the top level'}: "
+        + _PLAIN_WORDS.get(mistake["type"], mistake["msg"].removeprefix("Value error, "))
+        for mistake in error.errors()[:_MISTAKES_SHOWN]
+    )
+
+
+def find(records: dict[str, Record], kind: str, record_id: str) -> Record:
+    if record_id not in records:
+        raise RefusalError(f"There is no {kind} {record_id}.", 404)
+    return records[record_id]

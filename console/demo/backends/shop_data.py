@@ -1,0 +1,101 @@
+"""Reads a shop's three files. The models only check them: the shop keeps the records as written."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field, ValidationError, model_validator
+
+from console.demo.backends.backend import DataError, describe
+from console.demo.backends.money import Money
+from console.demo.backends.wire import Record, decode
+
+
+class _Name(BaseModel):
+    first_name: str
+    last_name: str
+
+
+class _Address(BaseModel):
+    zip: str
+
+
+class _PaymentMethod(BaseModel):
+    id: str
+    source: str
+    balance: Money | None = None
+
+    @model_validator(mode="after")
+    def _gift_card_has_a_balance(self) -> Self:
+        if self.source == "gift_card" and self.balance is None:
+            raise ValueError("a gift card needs a balance")
+        return self
+
+
+class _User(BaseModel):
+    user_id: str
+    name: _Name
+    address: _Address
+    email: str
+    payment_methods: dict[str, _PaymentMethod]
+
+
+class _Variant(BaseModel):
+    item_id: str
+    options: Record
+    available: bool
+    price: Money
+
+
+class _Product(BaseModel):
+    product_id: str
+    variants: dict[str, _Variant]
+
+
+class _Item(BaseModel):
+    product_id: str
+    item_id: str
+    price: Money
+
+
+class _Movement(BaseModel):
+    transaction_type: Literal["payment", "refund"]
+    amount: Money
+    payment_method_id: str
+
+
+class _Order(BaseModel):
+    order_id: str
+    user_id: str
+    status: str
+    items: list[_Item]
+    payment_history: list[_Movement] = Field(min_length=1)
+
+
+def read_folder(folder: Path) -> tuple[dict[str, Record], dict[str, Record], dict[str, Record]]:
+    """The orders, users and products, each by id."""
+    orders = _read(folder / "orders.json", _Order)
+    users = _read(folder / "users.json", _User)
+    products = _read(folder / "products.json", _Product)
+    for order_id, order in orders.items():
+        if order["user_id"] not in users:
+            raise DataError(
+                f"{folder / 'orders.json'}: {order_id} names the unknown user {order['user_id']}."
+            )
+    return orders, users, products
+
+
+def _read(path: Path, shape: type[BaseModel]) -> dict[str, Record]:
+    try:
+        records: dict[str, Record] = decode(path.read_bytes())
+    except OSError as error:
+        raise DataError(f"Cannot read {path}: {error.strerror}.") from None
+    except ValueError as error:
+        raise DataError(f"{path} is not valid JSON: {error}.") from None
+    if not isinstance(records, dict):
+        raise DataError(f"{path} must hold an object that maps each id to its record.")
+    for record_id, record in records.items():
+        try:
+            shape.model_validate(record, strict=True)
+        except ValidationError as error:
+            raise DataError(f"{path}, in {record_id}: {describe(error)}.") from None
+    return records
