@@ -1,0 +1,65 @@
+"""What is wrong with a playbook, told so that its author can put it right."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+MAX_MISTAKES = 100
+_MAX_LISTED = 12
+_MAX_QUOTED = 80
+
+# Keys and list positions, from the top of the file down.
+Place = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """A mistake whose line has not been looked up yet."""
+
+    place: Place
+    what: str
+    suggestion: str
+
+
+@dataclass(frozen=True)
+class Mistake:
+    file: str
+    line: int
+    what: str
+    suggestion: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.what}. {self.suggestion}"
+
+
+class PlaybookError(ValueError):
+    def __init__(self, mistakes: Iterable[Mistake]) -> None:
+        # A routine's mistake is found again in every task that uses it.
+        distinct: dict[tuple[int, str], Mistake] = {}
+        for mistake in mistakes:
+            distinct.setdefault((mistake.line, mistake.what), mistake)
+            if len(distinct) == MAX_MISTAKES:
+                break
+        self.mistakes = tuple(sorted(distinct.values(), key=lambda mistake: mistake.line))
+        super().__init__("\n".join(map(str, self.mistakes)))
+
+
+def quoted(text: object) -> str:
+    """The author's own words, kept to one short line that a terminal shows as it is."""
+    shown = "".join(char if char.isprintable() else " " for char in str(text)[:_MAX_QUOTED])
+    return f"`{shown}…`" if len(str(text)) > _MAX_QUOTED else f"`{shown}`"
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    by_lower = {name.lower(): name for name in known}
+    matches = get_close_matches(word[:_MAX_QUOTED].lower(), by_lower, n=1, cutoff=0.7)
+    return by_lower[matches[0]] if matches else None
+
+
+def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    names = list(known)
+    if match := closest(word, names):
+        return f"Did you mean `{match}`?"
+    if otherwise and not 0 < len(names) <= _MAX_LISTED:
+        return otherwise
+    return f"Choose from {', '.join(map(quoted, names))}. {otherwise}".strip()
