@@ -1,0 +1,1 @@
+"""Reading and writing English and Chinese. Nothing here knows a business or a clock."""

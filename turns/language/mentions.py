@@ -1,0 +1,91 @@
+"""The concrete values that a text mentions, in any usual spelling."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+
+from turns.contracts.base import Language
+from turns.language.codes import find_codes, find_links
+from turns.language.contacts import find_emails, find_phones
+from turns.language.counts import find_counts
+from turns.language.dates import find_english_dates, find_numeric_dates
+from turns.language.han_dates import find_chinese_dates
+from turns.language.money import find_money
+from turns.language.scan import TAKEN, DateParts, Kind, Mention, Scan, pattern
+from turns.language.text import fold
+from turns.language.times import find_times
+
+__all__ = ["DateParts", "Kind", "Mention", "find_mentions"]
+
+# The most distinctive shapes go first, and each reader sees only what the earlier ones left.
+_READERS = (
+    find_links,
+    find_emails,
+    find_numeric_dates,
+    find_money,
+    find_chinese_dates,
+    find_times,
+    find_english_dates,
+    find_phones,
+    find_codes,
+    find_counts,
+)
+
+# Folded, the comma of "人均100，200元的没有" would read as a thousands separator.
+_PAUSE_BETWEEN_NUMBERS = pattern(r"(?<=\d{3})，(?=\d)")
+_APPOSITION = pattern(r"[ ,(]*")
+
+
+def find_mentions(
+    text: str, language: Language, today: date | None = None, region: str | None = None
+) -> list[Mention]:
+    """Every value in the text, in order and without overlaps.
+
+    Both languages are read in any text, since people mix them. `region` (ISO 3166, such as "GB") settles
+    the order of 01/02, which dollar "$" is, and whether bare digits can be a phone number.
+    """
+    scan = Scan(text, fold(_PAUSE_BETWEEN_NUMBERS.sub("、", text)), language, today, region)
+    mentions: list[Mention] = []
+    for read in _READERS:
+        if found := _apart(scan, read(scan)):
+            scan.take([mention.span for mention in found])
+            mentions += found
+    return _join_dates(fold(text), sorted(mentions, key=lambda mention: mention.span))
+
+
+def _apart(scan: Scan, candidates: Iterator[Mention]) -> list[Mention]:
+    """Of overlapping candidates, the one that starts first and then the longest."""
+    kept: list[Mention] = []
+    for mention in sorted(candidates, key=lambda each: (each.span[0], -each.span[1])):
+        start, end = mention.span
+        if (not kept or kept[-1].span[1] <= start) and TAKEN not in scan.rest[start:end]:
+            kept.append(mention)
+    return kept
+
+
+def _join_dates(folded: str, mentions: list[Mention]) -> list[Mention]:
+    """Make one date of "Monday, March 4th". Halves that disagree stay two dates."""
+    joined: list[Mention] = []
+    for mention in mentions:
+        last = joined[-1] if joined else None
+        if (
+            last
+            and last.kind == mention.kind == "date"
+            and _APPOSITION.fullmatch(folded, last.span[1], mention.span[0])
+            and (both := _one_date(last, mention) or _one_date(mention, last))
+        ):
+            joined[-1] = replace(both, span=(last.span[0], mention.span[1]))
+        else:
+            joined.append(mention)
+    return joined
+
+
+def _one_date(numbered: Mention, named: Mention) -> Mention | None:
+    if not (numbered.parts and numbered.parts.day) or (named.parts and named.parts.day):
+        return None
+    for reading in numbered.readings:
+        weekday = date.fromisoformat(reading).weekday()
+        if reading in named.readings or named.parts == DateParts(weekday=weekday):
+            parts = replace(numbered.parts, weekday=weekday)
+            return replace(numbered, value=reading, alternatives=(), parts=parts)
+    return None
