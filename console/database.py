@@ -23,3 +23,11 @@ def obstacle() -> str | None:
         return None if is_migrated() else UNMIGRATED
     except DatabaseError as error:
         return f"The database cannot be opened: {' '.join(str(error).split())}"
+
+
+def disconnect() -> None:
+    """Close the connection and its pool, neither of which survives a fork."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    connection.close()
+    if hasattr(connection, "close_pool"):
+        connection.close_pool()

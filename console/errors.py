@@ -3,15 +3,13 @@
 from http import HTTPStatus
 
 from django.conf import settings
-from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if isinstance(exception, RequestDataTooBig):
-        return too_large(request)
     if isinstance(exception, DisallowedHost):
         detail = _("Warrant does not answer to this host name. Set WARRANT_PUBLIC_URL to this address.")
         return _answer(request, 400, _("Unknown address"), detail)
@@ -34,7 +32,7 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     return _answer(request, 403, _("This form is out of date"), detail)
 
 
-def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _answer(request, 404, _("Not found"), _("There is nothing at this address."))
 
 

@@ -43,6 +43,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "console.middleware.body_limit",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -134,7 +135,7 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Warrant",
-    "DESCRIPTION": "Conversations, approvals and traces. Send a key from `warrant add_key` as a bearer token.",
+    "DESCRIPTION": "Send a key from `warrant add_key` as `Authorization: Bearer KEY`.",
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
@@ -158,6 +159,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         # A 4xx is the caller's affair, and its line would repeat what the caller typed.
         "django.request": {"level": "ERROR"},
+        "django.security": {"level": "ERROR"},
         "axes": {"level": "ERROR"},
     },
 }

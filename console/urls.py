@@ -1,11 +1,29 @@
+from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
+from django.views.i18n import set_language
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-api = [
-    path("", include("turns.api.urls")),
-    path("", include("approvals.api_urls")),
-    path("", include("traces.api_urls")),
-]
+from console.accounts.views import home
+
+api_docs = SpectacularSwaggerSplitView.as_view(url_name="api_schema", template_name="console/api_docs.html")
 
 urlpatterns = [
-    path("api/v1/", include(api)),
+    path("", home, name="home"),
+    path("sign-in/", LoginView.as_view(template_name="console/sign_in.html"), name="sign_in"),
+    path("sign-out/", LogoutView.as_view(), name="sign_out"),
+    path("language/", set_language, name="set_language"),
+    path("", include("console.accounts.urls")),
+    path("", include("console.conversations.urls")),
+    path("", include("approvals.urls")),
+    path("", include("traces.urls")),
+    path("api/v1/schema/", SpectacularAPIView.as_view(), name="api_schema"),
+    path("api/v1/docs/", api_docs, name="api_docs"),
+    path("api/v1/", include("turns.api.urls")),
+    path("api/v1/", include("approvals.api_urls")),
+    path("api/v1/", include("traces.api_urls")),
 ]
+
+handler400 = "console.errors.bad_request"
+handler403 = "console.errors.forbidden"
+handler404 = "console.errors.not_found"
+handler500 = "console.errors.server_error"

@@ -1,0 +1,71 @@
+"""The rules for a new user and a new key, shared by the admin's pages and the commands."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth import password_validation
+from django.contrib.auth.forms import UsernameField
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+from console.models import Role, User
+
+
+class UserForm(forms.ModelForm):  # type: ignore[type-arg]
+    password = forms.CharField(
+        label=_("Password"),
+        help_text=_("Leave it empty for a user who only acts through API keys."),
+        required=False,
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+    class Meta:
+        model = User
+        fields = ["username", "role"]
+        field_classes = {"username": UsernameField}
+        help_texts = {"username": ""}
+
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        # The record of who approved must not hang on a capital letter.
+        if User.objects.filter(username__iexact=name).exists():
+            raise ValidationError(_("A user named %(name)s already exists."), params={"name": name})
+        return name
+
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        if password:
+            password_validation.validate_password(
+                password, User(username=self.cleaned_data.get("username", ""))
+            )
+        return password
+
+    def save(self, commit: bool = True) -> Any:
+        self.instance.set_password(self.cleaned_data["password"] or None)
+        return super().save(commit)
+
+
+class AccessForm(forms.Form):
+    """A change of role, of whether the user is active, or of both."""
+
+    role = forms.ChoiceField(choices=Role.choices, required=False)
+    active = forms.NullBooleanField()
+
+
+class KeyForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=100, help_text=_("The program that will use it."))
+    user = forms.ModelChoiceField(
+        User.objects.filter(is_active=True).order_by("username"),
+        label=_("Acts as"),
+        help_text=_("Without a user, a key can only create and read conversations and messages."),
+        required=False,
+        to_field_name="username",
+        empty_label=_("No user"),
+        error_messages={"invalid_choice": _("No active user is named %(value)s.")},
+    )
+
+
+def summary(form: forms.BaseForm) -> str:
+    """A form's errors on one line."""
+    return " ".join(f"{field}: {error}" for field, errors in form.errors.items() for error in errors)

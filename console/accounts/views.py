@@ -1,0 +1,95 @@
+"""The start page, one's own password, and the admin's pages for users and keys."""
+
+import logging
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required, permission_required
+from django.contrib.auth.views import PasswordChangeView
+from django.contrib.messages.views import SuccessMessageMixin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse_lazy
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+
+from console.accounts.forms import AccessForm, KeyForm, UserForm, summary
+from console.models import Key, Role, User
+
+log = logging.getLogger(__name__)
+admins_only = permission_required("console.manage_users", raise_exception=True)
+
+
+@login_required
+def home(request: HttpRequest) -> HttpResponse:
+    if request.user.has_perm("turns.decide_approval"):
+        return redirect("approvals:queue")
+    if request.user.has_perm("turns.view_conversation"):
+        return redirect("conversations:list")
+    return redirect("accounts:users")
+
+
+class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]
+    template_name = "console/password.html"
+    success_url = reverse_lazy("home")
+    success_message = gettext_lazy("Your password is changed, and your other sessions are signed out.")
+
+
+@login_required
+@admins_only
+def users(request: HttpRequest) -> HttpResponse:
+    form = UserForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        person = form.save()
+        log.info("User added", extra={"user": person.pk, "role": person.role, "by": request.user.pk})
+        messages.success(request, _("Added %(name)s.") % {"name": person.username})
+        return redirect("accounts:users")
+    people = User.objects.order_by("-is_active", "username")
+    context = {"form": form, "people": people, "roles": Role.choices}
+    return render(request, "console/users.html", context, status=400 if form.errors else 200)
+
+
+@login_required
+@admins_only
+@require_POST
+def change_user(request: HttpRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=pk)
+    form = AccessForm(request.POST)
+    if person == request.user:
+        # Otherwise the last admin could lock everyone out.
+        messages.error(request, _("Only another admin can change your role or deactivate you."))
+    elif not form.is_valid():
+        messages.error(request, summary(form))
+    else:
+        changes = {"role": form.cleaned_data["role"] or None, "is_active": form.cleaned_data["active"]}
+        changes = {field: value for field, value in changes.items() if value is not None}
+        User.objects.filter(pk=pk).update(**changes)
+        log.info("User changed", extra={"user": pk, "by": request.user.pk, **changes})
+        messages.success(request, _("Saved %(name)s.") % {"name": person.username})
+    return redirect("accounts:users")
+
+
+@login_required
+@admins_only
+def keys(request: HttpRequest) -> HttpResponse:
+    form = KeyForm(request.POST if request.method == "POST" else None)
+    secret = None
+    if form.is_valid():
+        # Shown in this very response: a redirect would have to keep the secret somewhere.
+        key, secret = Key.objects.issue(**form.cleaned_data)
+        log.info("Key created", extra={"key": key.pk, "user": key.user_id, "by": request.user.pk})
+        form = KeyForm()
+    issued = Key.objects.select_related("user").order_by("-created_at")
+    context = {"form": form, "keys": issued, "secret": secret}
+    return render(request, "console/keys.html", context, status=400 if form.errors else 200)
+
+
+@login_required
+@admins_only
+@require_POST
+def revoke_key(request: HttpRequest, pk: int) -> HttpResponse:
+    key = get_object_or_404(Key, pk=pk)
+    key.revoke()
+    log.info("Key revoked", extra={"key": pk, "by": request.user.pk})
+    messages.success(request, _("Revoked %(name)s.") % {"name": key.name})
+    return redirect("accounts:keys")

@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from console.accounts.forms import KeyForm, summary
+from console.models import Key
+
+
+class Command(BaseCommand):
+    help = "Create an API key and print it. It cannot be shown again."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", metavar="NAME", help="the program that will use the key")
+        parser.add_argument("--user", metavar="NAME", help="the user that the key acts as")
+
+    def handle(self, *args: Any, name: str, user: str | None, **options: Any) -> None:
+        form = KeyForm({"name": name, "user": user})
+        if not form.is_valid():
+            raise CommandError(summary(form))
+        _, secret = Key.objects.issue(**form.cleaned_data)
+        self.stdout.write(secret)

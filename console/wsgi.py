@@ -1,0 +1,28 @@
+"""The serving process: the site, and beside it the worker that runs jobs when there is no broker."""
+
+import io
+import os
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+from console import logs
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "console.settings")
+site = get_wsgi_application()
+logs.record_activity()
+
+# Wiring imports models, which need Django set up.
+from console import wiring  # noqa: E402
+
+worker = wiring.start_embedded_worker()
+
+
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    # Django takes a chunked body for an empty one. One byte past the limit is enough to refuse it.
+    if "chunked" in environ.get("HTTP_TRANSFER_ENCODING", "").lower():
+        body = environ["wsgi.input"].read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+        environ |= {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}
+    return site(environ, start_response)
