@@ -1,9 +1,11 @@
 from datetime import timedelta
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, Self
+
+from pydantic import model_validator
 
 from turns.playbook.fields import Duration, Name, Names, Phrases, Section
-from turns.playbook.http import Http
+from turns.playbook.http import Http, check_description
 
 
 class Parameter(Section):
@@ -24,3 +26,11 @@ class Tool(Section):
     deduplicates: bool = False
     remembers: Duration = timedelta(hours=24)  # how long the other side knows a key
     http: Http = Http()
+
+    @model_validator(mode="after")
+    def _description_fits(self) -> Self:
+        types = {name: parameter.type for name, parameter in self.arguments.items()}
+        optional = [name for name, parameter in self.arguments.items() if parameter.optional]
+        write = self.effect == "write"
+        check_description(self.http, types, optional, write=write, deduplicates=self.deduplicates)
+        return self
