@@ -1,0 +1,77 @@
+"""Every concrete value in a passage must be among the facts that it was given."""
+
+import re
+
+from turns.contracts.base import Span
+from turns.contracts.speech import Passage
+from turns.contracts.validation import Allowance, Check, Claim, Finding, Unchecked, Validation
+from turns.language.mentions import Mention, find_mentions
+from turns.language.scan import TAKEN
+from turns.language.text import find_phrase, fold
+from turns.validation.value_backing import backs, held_values, measure_of, texts_of
+from turns.validation.value_idioms import is_figure_of_speech
+
+_NOUNS = {
+    "money": "amount",
+    "number": "number",
+    "date": "date",
+    "time": "time",
+    "phone": "phone number",
+    "email": "e-mail address",
+    "id": "id or link",
+}
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+def check_values(passage: Passage, allowance: Allowance) -> Validation:
+    text = _without_quotations(passage)
+    folded = fold(text)
+    mentions = find_mentions(text, allowance.language, allowance.today)
+    held = held_values(allowance) if mentions else []
+    repeated = _repeated_facts(folded, allowance) if mentions else []
+    findings, claims, unchecked = [], [], [Unchecked(what="names and places")]
+    for mention in mentions:
+        start, end = mention.span
+        if is_figure_of_speech(folded, mention):
+            continue
+        backing = [each.fact for each in held if backs(each, mention, allowance.today)]
+        backing += [fact for fact, span in repeated if span[0] <= start and end <= span[1]]
+        if backing:
+            claims.append(Claim(check=Check.VALUE, span=mention.span, fact=backing[0]))
+        elif what := _uncheckable(mention, text[start:end], allowance):
+            unchecked.append(Unchecked(what=what, span=mention.span))
+        else:
+            why = f"No fact holds this {_NOUNS[mention.kind]}."
+            findings.append(Finding(check=Check.VALUE, quote=text[start:end], span=mention.span, why=why))
+    return Validation(
+        findings=tuple(findings), claims=tuple(claims), checked=(Check.VALUE,), unchecked=tuple(unchecked)
+    )
+
+
+def _without_quotations(passage: Passage) -> str:
+    text = passage.text
+    for quotation in passage.quotations:
+        start, end = quotation.span
+        text = text[:start] + TAKEN * len(text[start:end]) + text[end:]
+    return text
+
+
+def _repeated_facts(folded: str, allowance: Allowance) -> list[tuple[str, Span]]:
+    """Where a fact in words stands verbatim: "Pier 39" is backed however its neighbours make it read."""
+    return [
+        (fact.key, span)
+        for fact in allowance.facts
+        for words in sorted(texts_of(fact))
+        if _LETTER.search(words)
+        for span in find_phrase(folded, words)
+    ]
+
+
+def _uncheckable(mention: Mention, words: str, allowance: Allowance) -> str | None:
+    if mention.kind == "date" and not mention.value and mention.parts is None:
+        if mention.vague:
+            return "a vague time"
+        return "a relative date, with no today to count from" if allowance.today is None else None
+    if mention.kind == "number" and words.lower() in ("one", "一") and not measure_of(mention):
+        return "a “one” that may only mean “a”"
+    return None
