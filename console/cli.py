@@ -1,7 +1,9 @@
 """The `warrant` command: Django's manage.py, with mistakes in the set-up told in one line."""
 
 import os
+import signal
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 from django.conf import settings
@@ -11,11 +13,32 @@ from django.db import DatabaseError, connection
 
 from console import database, home
 
+USAGE = """\
+usage: warrant COMMAND [--help]
+
+  demo            try Warrant with an example shop and sample conversations
+  migrate         prepare the database
+  serve           serve the console and the API
+  worker          run jobs from the broker
+  playbook        check or load a playbook
+  add_user        add a user
+  add_key         create an API key
+  check_reply     run the validator on JSON Lines
+  verify_history  check all stored history
+
+`warrant help --commands` lists Django's own commands too."""
+
 
 def main() -> None:
     arguments = sys.argv[1:]
     command = arguments[0] if arguments else "help"
+    if command == "--version":
+        print(version("warrant-console"))
+        return
     os.environ["DJANGO_SETTINGS_MODULE"] = "console.settings"
+    if command in ("help", "--help", "-h") and len(arguments) <= 1:
+        print(USAGE)
+        return
     if command == "demo":
         _isolate_demo()
     try:
@@ -23,9 +46,13 @@ def main() -> None:
         execute_from_command_line(["warrant", *arguments])
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
     except DatabaseError:
         # Only a command knows whether it needs the database, so the question is asked once one has failed.
-        if obstacle := database.obstacle():
+        obstacle = database.obstacle()
+        # A migration that fails leaves the database unmigrated, and its own error is the one to read.
+        if obstacle and not (command == "migrate" and obstacle == database.UNMIGRATED):
             sys.exit(obstacle)
         raise
 

@@ -9,10 +9,14 @@ UNMIGRATED = "The database is not prepared for this version of Warrant. Run `war
 
 
 def is_migrated() -> bool:
+    """Raises DatabaseError when the database cannot be opened."""
     connection = connections[DEFAULT_DB_ALIAS]
-    # Connecting would create the file.
-    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
-        return False
+    if connection.vendor == "postgresql":
+        # Past the pool, which would retry until its time-out and then hide the cause.
+        with connection.wrap_database_errors:
+            connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
+    elif not Path(connection.settings_dict["NAME"]).exists():
+        return False  # Connecting would create the file.
     executor = MigrationExecutor(connection)
     return not executor.migration_plan(executor.loader.graph.leaf_nodes())
 

@@ -4,8 +4,9 @@ from http import HTTPStatus
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.template.loader import render_to_string
+from django.urls import is_valid_path
 from django.utils.translation import gettext as _
 
 
@@ -33,7 +34,12 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _answer(request, 404, _("Not found"), _("There is nothing at this address."))
+    detail = _("There is nothing at this address.")
+    if not request.path.endswith("/") and is_valid_path(f"{request.path}/"):
+        if request.method in ("GET", "HEAD"):
+            return HttpResponseRedirect(request.get_full_path(force_append_slash=True))
+        detail = _("The address must end with a slash: %(path)s/") % {"path": request.path}
+    return _answer(request, 404, _("Not found"), detail)
 
 
 def locked_out(request: HttpRequest, response: object, credentials: object) -> HttpResponse:

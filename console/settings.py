@@ -54,6 +54,8 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "console.urls"
+# A client follows that redirect with a GET, so a posted message would vanish behind a 200.
+APPEND_SLASH = False
 
 # Pages
 

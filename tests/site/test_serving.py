@@ -1,0 +1,74 @@
+import http.client
+import json
+import socket
+import time
+from urllib.parse import urlsplit
+
+import pytest
+
+pytestmark = pytest.mark.processes
+
+
+@pytest.fixture
+def server(warrant, start):
+    assert warrant("migrate").returncode == 0
+    process = start("serve", "--port", "0")
+    announcement = process.stdout.readline()
+    assert announcement, process.stderr.read()
+    url = urlsplit(announcement.split()[-1])
+    assert url.hostname == "127.0.0.1"
+    process.port = url.port
+    return process
+
+
+def connect(server):
+    return http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)
+
+
+def ask(server, method, path, body=None):
+    connection = connect(server)
+    connection.request(method, path, body)
+    answer = connection.getresponse()
+    body = answer.read()
+    connection.close()
+    return answer.status, body
+
+
+def wait_until_closed(port):
+    for _ in range(300):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)):
+                return
+        time.sleep(0.1)
+    pytest.fail("The port is still served.")
+
+
+def test_it_serves_pages_and_files_and_keeps_its_port_to_itself(server, warrant):
+    assert ask(server, "GET", "/readyz") == (200, b'{"status": "ok"}')
+    assert ask(server, "GET", "/sign-in/")[0] == 200
+    assert ask(server, "GET", "/static/console/base.css")[0] == 200
+
+    status, problem = ask(server, "POST", "/api/v1/conversations/", iter([b"x" * 33_000] * 2))
+    assert status == 413
+    assert "64 kB" in json.loads(problem)["detail"]
+
+    second = warrant("serve", "--port", str(server.port))
+    assert second.returncode == 1
+    assert f"Port {server.port} is already in use" in second.stderr
+
+
+def test_sigterm_lets_a_request_finish(server):
+    def slow_body():
+        yield b"{"
+        assert ask(server, "GET", "/healthz")[0] == 200
+        server.terminate()
+        time.sleep(1)
+        yield b"}"
+
+    assert ask(server, "POST", "/api/v1/unknown/", slow_body())[0] == 404
+    assert server.wait(30) == 0
+
+
+def test_killing_the_command_leaves_nothing_serving(server):
+    server.kill()
+    wait_until_closed(server.port)
