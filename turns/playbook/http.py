@@ -1,5 +1,6 @@
 """How a tool maps onto an HTTP API. With nothing said, it is the protocol of the example back ends."""
 
+import math
 import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Annotated, Literal, Self
@@ -18,7 +19,11 @@ KEY = "key"
 TURNED_AWAY = (401, 403, 429)
 
 _UNSETTLED = (408, 425)
-_CEL_FUNCTIONS = ["all", "bool", "contains", "double", "duration", "endsWith", "exists", "exists_one", "filter", "has", "int", "map", "matches", "max", "min", "size", "startsWith", "string", "timestamp", "type", "uint"]
+_CEL_FUNCTIONS = (
+    *("all", "exists", "exists_one", "filter", "has", "map", "max", "min", "size"),
+    *("contains", "endsWith", "matches", "startsWith"),
+    *("double", "duration", "int", "string", "timestamp", "uint"),
+)
 _HEADER_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 # Credentials, routing and framing, and the headers by which gateways let a request pose as another.
 _RESERVED_HEADER = re.compile(
@@ -53,6 +58,21 @@ def _headers(headers: dict[str, str]) -> dict[str, str]:
     return headers
 
 
+def _quoted(value: object) -> object:
+    """YAML reads an unquoted {amount} as a mapping, which would be sent in place of the amount."""
+    if isinstance(value, dict):
+        if list(value.values()) == [None]:
+            raise ValueError(f'put the placeholder in quotes: "{{{next(iter(value))}}}"')
+        if names := [name for name in value if "{" in str(name)]:
+            raise ValueError(f"{names[0]}: a placeholder can be a field's value, not its name")
+    if isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            _quoted(part)
+    elif isinstance(value, float) and not math.isfinite(value):
+        raise ValueError(f"{value} cannot be sent")
+    return value
+
+
 def _refusal(status: int) -> int:
     if not 400 <= status < 500 or status in _UNSETTLED + TURNED_AWAY:
         raise ValueError(f"{status} cannot be listed as a refusal; list 4xx statuses such as 402 or 422")
@@ -75,22 +95,19 @@ def _lookup(value: object) -> object:
     return None if value == "none" else value
 
 
+Accepted = Annotated[int, AfterValidator(_acceptance)]
+Refused = Annotated[int, AfterValidator(_refusal)]
+Fields = Annotated[dict[Text, JsonValue], BeforeValidator(_quoted)]
+
+
 class Success(Section):
     # 202 is left out: it says that the work was queued, not that it was done.
-    status: Annotated[tuple[Annotated[int, AfterValidator(_acceptance)], ...], BeforeValidator(_listed)] = (
-        200,
-        201,
-        204,
-    )
+    status: Annotated[tuple[Accepted, ...], BeforeValidator(_listed), Field(min_length=1)] = (200, 201, 204)
     when: Text | None = None
 
 
 class Failure(Section):
-    status: Annotated[tuple[Annotated[int, AfterValidator(_refusal)], ...], BeforeValidator(_listed)] = (
-        400,
-        404,
-        422,
-    )
+    status: Annotated[tuple[Refused, ...], BeforeValidator(_listed)] = (400, 404, 422)
     when: Text | None = None  # for a refusal that comes with a 2xx status
 
 
@@ -99,9 +116,9 @@ class Exchange(Section):
 
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "POST"
     path: Annotated[Text, AfterValidator(_path)] | None = None
-    query: dict[Text, JsonValue] = {}
-    headers: Annotated[dict[str, str], AfterValidator(_headers)] = {}
-    body: dict[Text, JsonValue] | None = None
+    query: Fields = {}
+    headers: Annotated[dict[str, str], BeforeValidator(_quoted), AfterValidator(_headers)] = {}
+    body: Fields | None = None
     encoding: Literal["json", "form"] = "json"
     success: Success = Success()
     failure: Failure = Failure()
@@ -116,14 +133,14 @@ class Exchange(Section):
 
     def blanks(self) -> set[tuple[str, str]]:
         """The name and form of every placeholder in the request."""
-        return {blank for text in self._templates() for blank in BLANK.findall(text)}
+        return {blank for text in self.templates() for blank in BLANK.findall(text)}
 
-    def _templates(self) -> Iterator[str]:
+    def templates(self) -> Iterator[str]:
         return _texts([self.path, self.query, self.headers, self.body])
 
     def check(self, types: Mapping[str, str], place: str) -> None:
         """Raise ValueError unless placeholders and expressions use only these names."""
-        for text in self._templates():
+        for text in self.templates():
             if re.search(r"[{}]", BLANK.sub("", text)):
                 raise ValueError(f"{place}: {text!r} has a brace that is not part of a placeholder")
         for name, form in sorted(self.blanks()):
@@ -205,12 +222,14 @@ def _check_write(http: Http, types: Mapping[str, str], optional: Collection[str]
         raise ValueError(
             'http: a tool that deduplicates must send its key, as in headers: {Idempotency-Key: "{key}"}'
         )
-    for text in http._templates():
+    for text in http.templates():
         names = {name for name, _ in BLANK.findall(text)}
         if KEY in names and not names.isdisjoint(optional):
             raise ValueError(f"http: {text!r} is left out with its optional argument, and the key with it")
     if not http.lookup:
         return
+    if (http.success.when or http.failure.when) and not http.lookup.success.when:
+        raise ValueError("http.lookup: it needs success.when too, since a record may be of a refused write")
     http.lookup.check(types, "http.lookup")
     if http.lookup.find:
         _check_expression(http.lookup.find, ["answer", "status", "arguments", KEY], types, "http.lookup.find")

@@ -11,8 +11,8 @@ from turns.playbook.tools import Tool
 from turns.tools.answers import HIDDEN, clean, hiding, storable
 from turns.tools.connections import DEFAULT_TIMEOUT, Connection, OAuthClient
 from turns.tools.outcomes import Kind, Outcome, judge, refused, turned_away, unknown
-from turns.tools.problems import NoAnswerError, NotSentError
-from turns.tools.requests import Draft, UnaddressableError, draft_call, draft_lookup, typed
+from turns.tools.problems import NoAnswerError, NotSentError, UnaddressableError
+from turns.tools.requests import Draft, draft_call, draft_lookup, typed
 from turns.tools.tokens import TokenCache
 from turns.tools.transport import Deadline, Reply, Transport
 

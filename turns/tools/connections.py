@@ -28,6 +28,8 @@ class Connection:
     def __init__(self, name: str, environment: Mapping[str, str]) -> None:
         self.name = name
         self._environment = environment
+        # Read once: a setting that broke in mid-call would make a sent write look unsent.
+        self._values: dict[str, str] = {}
 
     def setting(self, suffix: str) -> str:
         return f"WARRANT_CONNECTION_{self.name.upper()}_{suffix}"
@@ -49,8 +51,8 @@ class Connection:
             )
         return seconds
 
-    def credential_setting(self) -> str:
-        """The setting that holds this connection's secret, or would."""
+    def credential_suffix(self) -> str:
+        """Which setting holds this connection's secret, or would."""
         chosen = [
             suffix
             for suffix, companions in _SCHEMES.items()
@@ -64,7 +66,7 @@ class Connection:
 
     def credentials(self) -> dict[str, str] | OAuthClient:
         """The headers to send, or the client that must first fetch a token."""
-        scheme = self.credential_setting()
+        scheme = self.credential_suffix()
         if scheme == "CLIENT_SECRET":
             return self._oauth_client()
         if scheme == "PASSWORD":
@@ -118,7 +120,7 @@ class Connection:
         return self._value(suffix)
 
     def _value(self, suffix: str) -> str:
-        return self._environment.get(self.setting(suffix), "").strip()
+        return self._values.setdefault(suffix, self._environment.get(self.setting(suffix), "").strip())
 
 
 # No suffix ends in another, so a connection named "shop_oauth" cannot reach a setting of "shop".

@@ -43,7 +43,7 @@ _NOT_FOUND = unknown("the lookup found nothing; the write may still arrive")
 def judge(kind: Kind, http: Http, reply: Reply, known: Variables, connection: Connection) -> Outcome:
     status = reply.status
     if status in TURNED_AWAY:
-        secret = connection.setting(connection.credential_setting())
+        secret = connection.setting(connection.credential_suffix())
         cause = "too many requests" if status == 429 else f"access was refused; check {secret}"
         return turned_away(kind, f"HTTP {status}: {cause}")
     if 300 <= status < 400:
@@ -69,7 +69,9 @@ def _judge_answer(kind: Kind, http: Http, status: int, variables: Variables) -> 
     if status in http.failure.status:
         error = _error_text(http, variables) or f"HTTP {status}"
         # Only the first answer, given again, can show that the first send was refused.
-        return unknown(error) if empty and kind in ("resend", "lookup") else refused(error)
+        # A 409 to a repeated key means that the first send is still running.
+        doubtful = kind in ("resend", "lookup") and (empty or status == 409)
+        return unknown(error) if doubtful else refused(error)
     if not 200 <= status < 300:
         return unknown(_with_text(f"HTTP {status}", http, variables))
     if empty and status != 204 and (kind == "read" or not http.path):

@@ -5,5 +5,9 @@ class NotSentError(Exception):
     """No byte of the request left."""
 
 
+class UnaddressableError(NotSentError):
+    """No record can have this value in its path."""
+
+
 class NoAnswerError(Exception):
     """The request may have arrived."""

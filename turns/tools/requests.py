@@ -13,7 +13,7 @@ from turns.contracts.base import Value
 from turns.playbook.expressions import ExpressionError, exact
 from turns.playbook.http import BLANK, KEY, SCALES, Exchange, OutcomeLookup, Success
 from turns.playbook.tools import Tool
-from turns.tools.problems import NotSentError
+from turns.tools.problems import NotSentError, UnaddressableError
 
 _RECEIPTS = OutcomeLookup(path="/receipts/{key}", success=Success(when="true"))
 _ABSENT = object()
@@ -36,9 +36,11 @@ class Draft:
         target = base.raw_path.rstrip(b"/") + (self.path + (self.query and f"?{self.query}")).encode()
         headers = self.headers.copy()
         headers.update(credentials)
-        return httpx2.Request(
-            self.method, base.copy_with(raw_path=target), headers=headers, content=self.body
-        )
+        try:
+            url = base.copy_with(raw_path=target)
+        except httpx2.InvalidURL:
+            raise NotSentError("the path or query is too long") from None
+        return httpx2.Request(self.method, url, headers=headers, content=self.body)
 
 
 def typed(tool: Tool, arguments: Mapping[str, Value]) -> dict[str, object]:
@@ -108,10 +110,6 @@ def _segment(template: str, values: Values) -> str:
     if filled and ("" in filled or any(part.partition(";")[0] in ("", ".", "..") for part in parts)):
         raise UnaddressableError(f"the value for {template} cannot be part of a path")
     return segment
-
-
-class UnaddressableError(NotSentError):
-    """No record can have this value in its path."""
 
 
 def _in_header(blank: re.Match[str], values: Values) -> str:

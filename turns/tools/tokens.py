@@ -1,8 +1,7 @@
 """OAuth2 client credentials: one token per connection, fetched when needed."""
 
 import threading
-import time
-from collections.abc import Callable
+from time import time
 
 import httpx2
 from pydantic import BaseModel, Field, ValidationError
@@ -20,9 +19,8 @@ class _Grant(BaseModel):
 
 
 class TokenCache:
-    def __init__(self, transport: Transport, clock: Callable[[], float] = time.time) -> None:
+    def __init__(self, transport: Transport) -> None:
         self._transport = transport
-        self._clock = clock
         self._lock = threading.Lock()
         self._token = ""
         self._good_until = 0.0
@@ -31,7 +29,7 @@ class TokenCache:
         if not self._lock.acquire(timeout=deadline.left()):
             raise NotSentError(f"no OAuth2 token within {deadline.setting}")
         try:
-            now = self._clock()
+            now = time()  # the wall clock, which runs on while a machine sleeps
             if now >= self._good_until:
                 grant = self._fetch(connection, client, deadline)
                 life = 5 * _MARGIN if grant.expires_in is None else grant.expires_in
