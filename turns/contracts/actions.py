@@ -6,7 +6,7 @@ from pydantic import Field
 
 from turns.contracts.base import Record, Value
 from turns.contracts.speech import Part
-from turns.contracts.state import Question, Write
+from turns.contracts.state import Question
 
 
 class Planned(Record):
@@ -32,19 +32,22 @@ class LookAtResource(Planned):
 class AwaitApproval(Planned):
     type: Literal["await_approval"] = "await_approval"
     approval: str
-    write: Write
+    tool: str
+    arguments: dict[str, Value]
 
 
 class StartWrite(Planned):
     type: Literal["write"] = "write"
     key: str
-    write: Write
+    tool: str
+    arguments: dict[str, Value]
 
 
 class Reply(Planned):
     type: Literal["reply", "hand_over"] = "reply"
     parts: tuple[Part, ...]
     question: Question | None = None
+    standings: dict[str, str] = {}  # by scope: what the parts say of each waiting request
 
 
 class Wait(Planned):

@@ -3,7 +3,7 @@ from typing import Literal
 
 from turns.contracts.base import Record, Value
 from turns.contracts.inputs import Operator
-from turns.contracts.speech import Part
+from turns.contracts.speech import Fact, Part
 from turns.contracts.vocabulary import (
     ApprovalStatus,
     AttemptStatus,
@@ -73,7 +73,9 @@ class Write(Record):
     arguments: dict[str, Argument]
     resource: str
     what: str  # as a noun phrase for people: "refund of $640.00 on order #W1000001"
+    facts: tuple[Fact, ...] = ()  # those that `what` names
     amount: str | None = None
+    uses: tuple[str, ...] = ()  # the conversation's slots and permissions that the arguments carry
 
     @property
     def values(self) -> dict[str, Value]:
@@ -103,6 +105,10 @@ class Attempt(Record):
     gates: tuple[str, ...] = ()
     status: AttemptStatus = AttemptStatus.PENDING
     started: bool = False
+    held_up: bool = False
+    # The conversation's values when it started, so that its outcome is worded from what was sent.
+    slots: dict[str, SlotState] = {}
+    permissions: dict[str, PermissionState] = {}
     tries: int = 0  # calls and lookups that ended UNKNOWN
     needs_person: bool = False
     outcome: str | None = None  # the evidence that settled it
@@ -135,6 +141,8 @@ class Request(Record):
     last_refusal: int | None = None  # the input at which a value was refused and an earlier one kept
     outages: int = 0  # lookups in a row that got no answer
     retry_at: datetime | None = None
+    told: str | None = None  # the standing that the customer last heard of
+    remind: bool = False
 
 
 class Question(Record):
@@ -160,6 +168,7 @@ class State(Record):
     requests: tuple[Request, ...] = ()  # open ones; the last is the one in hand
     opened: int = 0
     proposed: int = 0  # approvals and intents so far, which keeps their ids apart
+    settled_by_person: dict[str, AttemptStatus] = {}  # by key, in case a late answer disagrees
     owed: tuple[Part, ...] = ()
     unanswered: bool = False  # a customer's message still awaits its reply
     asked: Question | None = None

@@ -38,7 +38,7 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "outcome_unknown": (Purpose.IN_PROGRESS, ("what",)),
     "outcome_needs_person": (Purpose.IN_PROGRESS, ("what",)),
     "too_late_to_change": (Purpose.IN_PROGRESS, ("what",)),
-    "settled_by_person": (Purpose.SUCCESS, ("what",)),
+    "went_through": (Purpose.SUCCESS, ("what",)),
     "failed": (Purpose.NOT_DONE, ("what",)),
     "rejected": (Purpose.NOT_DONE, ("what",)),
     "expired": (Purpose.NOT_DONE, ("what",)),

@@ -26,7 +26,7 @@ held_up: The {what} has to wait for now. Nothing has been done yet, and I'll let
 outcome_unknown: I'm still confirming the result of the {what}. I'll let you know here.
 outcome_needs_person: I still can't confirm the result of the {what}. A colleague will look into it.
 too_late_to_change: Sorry, it's too late for me to change the {what}. I don't have its result yet, and I'll let you know here.
-settled_by_person: The {what} went through.
+went_through: The {what} went through.
 failed: Sorry, the {what} did not go through.
 rejected: Sorry, the {what} was not approved, so it has not been made.
 expired: Sorry, nobody was able to review the {what} in time, so it has not been made. You can ask again if you still want it.

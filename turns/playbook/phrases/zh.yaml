@@ -26,7 +26,7 @@ held_up: "{what}需要稍等，目前尚未办理。有结果我会在这里告�
 outcome_unknown: "{what}的结果还在确认中。有结果我会在这里告诉您。"
 outcome_needs_person: "{what}的结果仍然无法确认，同事会进一步核实。"
 too_late_to_change: 抱歉，{what}现在来不及更改了，结果还不确定。有结果我会在这里告诉您。
-settled_by_person: "{what}已经完成。"
+went_through: "{what}已经完成。"
 failed: 抱歉，{what}没有成功。
 rejected: 抱歉，{what}未通过审核，没有办理。
 expired: 抱歉，{what}未能在时限内完成审核，没有办理。如果仍有需要，可以重新提出。

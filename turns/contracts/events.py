@@ -1,0 +1,324 @@
+"""Every change of state. Events hold resolved values, so folding them needs no playbook and no clock."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from turns.contracts.base import Record, Value
+from turns.contracts.speech import Part
+from turns.contracts.state import (
+    Approval,
+    Attempt,
+    Confirmation,
+    Question,
+    Reading,
+    ResourceLook,
+    Vote,
+)
+from turns.contracts.vocabulary import (
+    ApprovalStatus,
+    AttemptStatus,
+    ControlMode,
+    Lifecycle,
+    Phase,
+    StepStatus,
+)
+
+# Stored with each version. Raise it when an event's shape or meaning changes, and upgrade on read.
+FORMAT = 1
+
+
+class RequestEvent(Record):
+    scope: str
+
+
+class SlotEvent(Record):
+    slot: str
+    scope: str | None = None  # None is the conversation
+
+
+# What the customer or a supervisor said of a value
+
+
+class Inform(SlotEvent):
+    type: Literal["inform"] = "inform"
+    value: Value
+    evidence: tuple[str, ...]
+    recall: bool = False  # a later "that one" may point back to it
+
+
+class Hold(Record):
+    """A value that no open request takes yet; without one, a request has now taken it."""
+
+    type: Literal["hold"] = "hold"
+    slot: str
+    value: Value = None
+    evidence: tuple[str, ...] = ()
+
+
+class Decline(SlotEvent):
+    type: Literal["decline"] = "decline"
+    evidence: str
+
+
+class UseShorthand(RequestEvent):
+    type: Literal["shorthand"] = "shorthand"
+    slot: str
+    evidence: str
+
+
+class Permit(Record):
+    type: Literal["permit"] = "permit"
+    permission: str
+    granted: bool
+    evidence: str
+
+
+class Correct(SlotEvent):
+    type: Literal["correct"] = "correct"
+    value: Value
+    evidence: str
+    by: str
+
+
+class RefuseValue(SlotEvent):
+    type: Literal["refuse_value"] = "refuse_value"
+    value: Value
+    reason: str
+    restore: bool = False
+
+
+# A request's course
+
+
+class Open(RequestEvent):
+    type: Literal["open"] = "open"
+    task: str
+    steps: int
+    evidence: str | None = None
+
+
+class Resume(RequestEvent):
+    """The request becomes the one in hand, and whatever stopped it is tried afresh."""
+
+    type: Literal["resume"] = "resume"
+
+
+class Advance(RequestEvent):
+    type: Literal["advance"] = "advance"
+    step: int
+    phase: Phase
+    status: StepStatus = StepStatus.IN_PROGRESS
+    stop: str | None = None
+
+
+class PassStep(RequestEvent):
+    """Something was said or done at this step, so nothing up to it is tried again."""
+
+    type: Literal["pass_step"] = "pass_step"
+    step: int
+
+
+class Close(RequestEvent):
+    type: Literal["close"] = "close"
+    lifecycle: Lifecycle
+    reason: str
+    step: int
+    status: StepStatus
+    evidence: str | None = None
+
+
+class Observe(RequestEvent):
+    type: Literal["observe"] = "observe"
+    step: int
+    reading: Reading
+
+
+class Look(RequestEvent):
+    type: Literal["look"] = "look"
+    look: ResourceLook
+    stale: tuple[int, ...] = ()
+
+
+class ScheduleRetry(RequestEvent):
+    type: Literal["schedule_retry"] = "schedule_retry"
+    step: int
+    at: datetime
+
+
+class CountRefusal(RequestEvent):
+    type: Literal["count_refusal"] = "count_refusal"
+    kept_earlier_at: int | None = None
+
+
+class Remind(RequestEvent):
+    type: Literal["remind"] = "remind"
+
+
+# Consent and writes
+
+
+class Confirm(RequestEvent):
+    type: Literal["confirm"] = "confirm"
+    confirmation: Confirmation
+
+
+class Deny(RequestEvent):
+    type: Literal["deny"] = "deny"
+    basis: str
+    evidence: str
+
+
+class LapseConfirmation(RequestEvent):
+    type: Literal["lapse_confirmation"] = "lapse_confirmation"
+    reason: str
+
+
+class Propose(RequestEvent):
+    type: Literal["propose"] = "propose"
+    approval: Approval
+
+
+class CastVote(RequestEvent):
+    type: Literal["vote"] = "vote"
+    approval: str
+    vote: Vote
+
+
+class EndApproval(RequestEvent):
+    type: Literal["end_approval"] = "end_approval"
+    approval: str
+    status: ApprovalStatus
+    reason: str
+
+
+class Intend(RequestEvent):
+    type: Literal["intend"] = "intend"
+    attempt: Attempt
+
+
+class AttemptEvent(RequestEvent):
+    key: str
+
+
+class WithdrawIntent(AttemptEvent):
+    type: Literal["withdraw_intent"] = "withdraw_intent"
+    reason: str
+
+
+class HoldUp(AttemptEvent):
+    type: Literal["hold_up"] = "hold_up"
+    reason: str
+
+
+class StartAttempt(AttemptEvent):
+    type: Literal["start_attempt"] = "start_attempt"
+
+
+class LoseTrack(AttemptEvent):
+    """A call, a resend or a lookup ended without an answer."""
+
+    type: Literal["outcome_unknown"] = "outcome_unknown"
+    evidence: str
+    needs_person: bool = False
+    next_try: datetime | None = None
+
+
+class Settle(AttemptEvent):
+    type: Literal["settle"] = "settle"
+    status: AttemptStatus
+    evidence: str
+    by_person: bool = False
+
+
+class Contradict(Record):
+    type: Literal["contradict"] = "contradict"
+    key: str
+    status: AttemptStatus
+    evidence: str
+
+
+# The conversation
+
+
+class Hear(Record):
+    type: Literal["hear"] = "hear"
+    input: int
+    misses: int = 0  # messages in a row that got nowhere
+
+
+class Owe(Record):
+    type: Literal["owe"] = "owe"
+    part: Part
+
+
+class Tell(Record):
+    type: Literal["tell"] = "tell"
+    question: Question | None = None
+    standings: dict[str, str] = {}
+
+
+class DropDraft(Record):
+    type: Literal["drop_draft"] = "drop_draft"
+
+
+class Withhold(Record):
+    """What was owed could not be worded past the validator, and is given up."""
+
+    type: Literal["withhold"] = "withhold"
+
+
+class ChangeControl(Record):
+    type: Literal["change_control"] = "change_control"
+    mode: ControlMode
+    reason: str
+    evidence: str | None = None
+
+
+class AdoptPlaybook(Record):
+    type: Literal["adopt_playbook"] = "adopt_playbook"
+    playbook: int
+    forget: tuple[str, ...] = ()  # slots that it lacks, or types differently
+
+
+Event = Annotated[
+    Inform
+    | Hold
+    | Decline
+    | UseShorthand
+    | Permit
+    | Correct
+    | RefuseValue
+    | Open
+    | Resume
+    | Advance
+    | PassStep
+    | Close
+    | Observe
+    | Look
+    | ScheduleRetry
+    | CountRefusal
+    | Remind
+    | Confirm
+    | Deny
+    | LapseConfirmation
+    | Propose
+    | CastVote
+    | EndApproval
+    | Intend
+    | WithdrawIntent
+    | HoldUp
+    | StartAttempt
+    | LoseTrack
+    | Settle
+    | Contradict
+    | Hear
+    | Owe
+    | Tell
+    | DropDraft
+    | Withhold
+    | ChangeControl
+    | AdoptPlaybook,
+    Field(discriminator="type"),
+]

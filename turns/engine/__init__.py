@@ -1,0 +1,1 @@
+"""Decides. Takes state, events, playbook and time; returns events and one action."""

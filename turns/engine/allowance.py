@@ -1,0 +1,41 @@
+"""Tells the validator what one part may say."""
+
+from datetime import date
+
+from turns.contracts.speech import Part
+from turns.contracts.state import State
+from turns.contracts.validation import Allowance, Topic
+from turns.contracts.vocabulary import SlotStatus
+from turns.playbook.grammar import Playbook
+
+
+def allowance_for(part: Part, state: State, playbook: Playbook, today: date) -> Allowance:
+    request = state.request(part.scope)
+    slots = {**state.slots, **(request.slots if request else {})}
+    closed = {name for name, slot in slots.items() if slot.status is SlotStatus.DECLINED}
+    closed |= {name for name, permission in state.permissions.items() if not permission.granted}
+    topics = [
+        Topic(name=name, words=(entry.label, *entry.words))
+        for entries in (playbook.slots, playbook.permissions)
+        for name, entry in entries.items()
+    ]
+    code_names = (
+        part.reason,
+        *part.gates,
+        *playbook.slots,
+        *playbook.facts,
+        *playbook.tasks,
+        *playbook.tools,
+    )
+    return Allowance(
+        language=playbook.language,
+        today=today,
+        purpose=part.purpose,
+        facts=part.facts,
+        succeeded=part.receipt.actions if part.receipt else (),
+        asking=next((topic for topic in topics if topic.name == part.subject), None),
+        declined=tuple(topic for topic in topics if topic.name in closed),
+        other_topics=tuple(topic for topic in topics if topic.name != part.subject),
+        # A one-word name such as "email" is also an ordinary word.
+        internals=tuple(name for name in code_names if "_" in name),
+    )

@@ -1,0 +1,29 @@
+"""Who drives: the assistant, or a person."""
+
+from turns.contracts import events as e
+from turns.contracts.state import State
+from turns.contracts.vocabulary import ControlMode
+from turns.engine import machine
+from turns.engine.parts import phrase
+from turns.playbook.grammar import Playbook
+
+
+def hand_over(state: State, playbook: Playbook, reason: str, evidence: str | None = None) -> list[e.Event]:
+    """The assistant gives the conversation up, and owes the customer a word about that."""
+    if state.control is ControlMode.PERSON:
+        return []
+    name = "hand_over" if reason == "PERSON_REQUESTED" else "hand_over_stuck"
+    notice = phrase(playbook, name, reason=reason, evidence=(evidence,) if evidence else ())
+    return [*take_over(state, reason, evidence), e.Owe(part=notice)]
+
+
+def take_over(state: State, reason: str, evidence: str | None = None) -> list[e.Event]:
+    # The person may now do the thing by hand, so a yes that no colleague is reviewing must not fire later.
+    unreviewed = (request for request in state.requests if request.approval is None)
+    lapses = [event for request in unreviewed for event in machine.lapse(request, reason)]
+    return [*lapses, e.ChangeControl(mode=ControlMode.PERSON, reason=reason, evidence=evidence)]
+
+
+def hand_back(state: State, evidence: str) -> list[e.Event]:
+    retried = [e.Resume(scope=request.scope) for request in state.requests if machine.is_halted(request)]
+    return [e.ChangeControl(mode=ControlMode.ASSISTANT, reason="HANDED_BACK", evidence=evidence), *retried]

@@ -1,0 +1,247 @@
+"""Turns the checked signals of a customer's message into events."""
+
+from turns.contracts import events as e
+from turns.contracts.extraction import Doubt, Signal, SignalKind, Understanding, Unresolved
+from turns.contracts.inputs import Refusal
+from turns.contracts.speech import Part, Purpose
+from turns.contracts.state import Confirmation, SlotState
+from turns.contracts.vocabulary import Lifecycle, Phase
+from turns.engine import control, machine
+from turns.engine.facts import playbook_fact
+from turns.engine.intake import Intake
+from turns.engine.parts import part, phrase, slot_fact, task_fact
+from turns.engine.routing import SLOT_SIGNALS, Routing, noted
+from turns.engine.situation import Situation
+
+MAX_MISSES = 3
+
+_DOUBTS = {
+    Doubt.AMBIGUOUS: "unclear_value",
+    Doubt.VAGUE: "unclear_value",
+    Doubt.CONDITIONAL: "unclear_value",
+    Doubt.INVALID: "invalid_value",
+    Doubt.OUT_OF_RANGE: "out_of_range",
+}
+
+
+def hear(situation: Situation, understanding: Understanding, seen: int) -> Intake:
+    hearing = _Hearing(situation, understanding, seen)
+    hearing.run()
+    return Intake(hearing.routing.events, list(understanding.evidence), hearing.refusal)
+
+
+class _Hearing:
+    def __init__(self, situation: Situation, understanding: Understanding, seen: int) -> None:
+        self.before = situation.state
+        self.input = situation.input
+        self.playbook = situation.playbook
+        self.signals = understanding.signals
+        self.unresolved = understanding.unresolved
+        self.seen = seen
+        self.routing = Routing(situation.state, situation.playbook)
+        self.refusal: Refusal | None = None
+
+    def run(self) -> None:
+        routing = self.routing
+        if self.before.last_message == 0 and self._find(SignalKind.GREET):
+            routing.owe(phrase(self.playbook, "greeting"), progress=True)
+        self._answer_question()
+        self._withdraw()
+        routing.route(self.signals)
+        for signal in self.signals:
+            self._permit_or_answer(signal)
+        for point in self.unresolved:
+            self._query(point)
+        self._open_default_task()
+        self._drop_abandoned()
+        self._acknowledge()
+        misses = 0 if routing.progressed else self.before.misses + 1
+        routing.emit([e.Hear(input=self.input, misses=misses)], progress=False)
+        if reason := self._reason_to_hand_over(misses):
+            routing.emit(control.hand_over(routing.state, self.playbook, *reason))
+
+    def _find(self, *kinds: SignalKind) -> Signal | None:
+        return next((signal for signal in self.signals if signal.kind in kinds), None)
+
+    def _answer_question(self) -> None:
+        asked, routing = self.before.asked, self.routing
+        yes, no = self._find(SignalKind.AFFIRM), self._find(SignalKind.DENY, SignalKind.WITHDRAW)
+        if asked is None or asked.scope is None or asked.subject is None or (yes is None) == (no is None):
+            return
+        answer = yes or no
+        assert answer
+        routing.touched.add(asked.scope)
+        if asked.since > self.seen:
+            why = "The message was sent before the question reached the customer, so it cannot answer it."
+            self.refusal = Refusal(code="QUESTION_NOT_SEEN", why=why)
+        elif asked.kind == "permission" and answer.kind is not SignalKind.WITHDRAW:
+            routing.emit(
+                [e.Permit(permission=asked.subject, granted=answer is yes, evidence=answer.evidence)]
+            )
+        elif asked.kind == "confirm" and yes:
+            # A yes that comes with a doubtful value may be a yes to something else.
+            if not self.unresolved:
+                confirmation = Confirmation(basis=asked.subject, evidence=yes.evidence)
+                routing.emit([e.Confirm(scope=asked.scope, confirmation=confirmation)])
+        elif asked.kind == "confirm" and not self._find(SignalKind.WITHDRAW):
+            routing.emit([e.Deny(scope=asked.scope, basis=asked.subject, evidence=answer.evidence)])
+            if not self._find(*SLOT_SIGNALS) and not self.unresolved:
+                routing.owe(phrase(self.playbook, "denied", scope=asked.scope, evidence=(answer.evidence,)))
+
+    def _withdraw(self) -> None:
+        routing = self.routing
+        # A no while a confirmed action waits is a change of mind, and must not be taken for small talk.
+        waiting = self.before.asked is None and any(
+            request.confirmation for request in self.before.requests[-1:]
+        )
+        kinds = (
+            (SignalKind.WITHDRAW, SignalKind.DENY)
+            if waiting and len(self.signals) == 1
+            else (SignalKind.WITHDRAW,)
+        )
+        for signal in self.signals:
+            if signal.kind not in kinds:
+                continue
+            named = [request for request in routing.state.requests if signal.subject in (None, request.task)]
+            values = (
+                []
+                if self._find(SignalKind.START)
+                else [s for s in self.signals if s.kind is SignalKind.INFORM]
+            )
+            # "Forget about A" picks out the request that holds A.
+            picked = [r for r in named if any(self._is_id_of(r.slots, value) for value in values)]
+            request = (picked or named or [None])[-1]
+            if request is None:
+                routing.owe(phrase(self.playbook, "understood"), progress=True)
+            elif machine.is_sent(request):
+                routing.too_late(request)
+            elif not picked and any(routing.takes(request.task, value.subject) for value in values):
+                routing.progressed = True  # "never mind, keep 200" takes back a value, not the request
+            elif signal.subject is None and request.last_refusal == self.before.last_message:
+                routing.owe(
+                    phrase(self.playbook, "understood"), progress=True
+                )  # as does this, just after a refusal
+            else:
+                label = task_fact(self.playbook, request.task)
+                routing.emit(
+                    machine.close(request, Lifecycle.WITHDRAWN, "WITHDRAWN", evidence=signal.evidence)
+                )
+                routing.owe(
+                    phrase(
+                        self.playbook, "withdrawn", label, scope=request.scope, evidence=(signal.evidence,)
+                    )
+                )
+                self.signals = tuple(
+                    s for s in self.signals if s not in values or not self._is_id_of(request.slots, s)
+                )
+
+    def _is_id_of(self, slots: dict[str, SlotState], signal: Signal) -> bool:
+        name = signal.subject or ""
+        return self.playbook.slots[name].type == "id" and name in slots and slots[name].value == signal.value
+
+    def _permit_or_answer(self, signal: Signal) -> None:
+        routing, name = self.routing, signal.subject or ""
+        if signal.kind is SignalKind.QUESTION:
+            phrasings = self.playbook.answers[name].say
+            facts = tuple(playbook_fact(f"answer {n}", text) for n, text in enumerate(phrasings, 1))
+            answer = part(
+                self.playbook, Purpose.ANSWER, "ANSWERED", phrasings, facts=facts, evidence=(signal.evidence,)
+            )
+            routing.owe(answer, progress=True)
+        elif signal.kind in (SignalKind.GRANT, SignalKind.REFUSE):
+            granted, current = signal.kind is SignalKind.GRANT, routing.state.permissions.get(name)
+            if current is None or current.granted != granted:
+                routing.emit([e.Permit(permission=name, granted=granted, evidence=signal.evidence)])
+            if not granted:
+                label = playbook_fact("permission", self.playbook.permissions[name].label)
+                refused = phrase(
+                    self.playbook,
+                    "permission_refused",
+                    label,
+                    reason="PERMISSION_REFUSED",
+                    evidence=(signal.evidence,),
+                )
+                routing.owe(refused)
+
+    def _query(self, point: Unresolved) -> None:
+        asked, name = self.before.asked, point.subject
+        if name not in self.playbook.slots:
+            if asked and asked.kind in ("confirm", "permission"):
+                self.routing.owe(phrase(self.playbook, "unclear_yes"))
+            return
+        self.routing.owe(self._doubt(name or "", point.doubt))
+        # "Make it about 300" puts the value in doubt, so what was agreed on the old one cannot go ahead.
+        for request in self.routing.state.requests[-1:]:
+            if name in self.playbook.task_slots[request.task]:
+                self.routing.touched.add(request.scope)
+                self.routing.emit(machine.lapse(request, "VALUE_IN_DOUBT"), progress=False)
+
+    def _doubt(self, name: str, doubt: Doubt) -> Part:
+        if doubt is Doubt.INVALID and (hint := self.playbook.slots[name].hint):
+            return part(self.playbook, Purpose.ACKNOWLEDGE, "INVALID_VALUE", hint)
+        return phrase(self.playbook, _DOUBTS[doubt], slot_fact(self.playbook, name))
+
+    def _open_default_task(self) -> None:
+        routing, task = self.routing, self.playbook.default_task
+        if task and routing.state.opened == 0 and not self._find(SignalKind.WITHDRAW):
+            progressed = routing.progressed
+            routing.open(task, self.signals[0].evidence if self.signals else None)
+            routing.progressed = progressed or self.before.last_message == 0
+
+    def _drop_abandoned(self) -> None:
+        """A request that the customer said no to, or would not complete, ends when they move on."""
+        if not self._find(SignalKind.START, SignalKind.THANK):
+            return
+        for request in self.routing.state.requests:
+            if request.phase is Phase.STOPPED and request.scope not in self.routing.touched:
+                self.routing.emit(machine.close(request, Lifecycle.WITHDRAWN, "ABANDONED"))
+
+    def _acknowledge(self) -> None:
+        """Leave no message unanswered, and say so when it got nowhere."""
+        routing, asked = self.routing, self.before.asked
+        requests = routing.state.requests
+        asking = any(request.phase in (Phase.COLLECTING, Phase.CONFIRMING) for request in requests)
+        for event in list(routing.events):
+            unclaimed = isinstance(event, e.Hold) and event.slot in routing.state.held
+            if isinstance(event, e.Hold | e.Inform) and (
+                unclaimed or (not asking and event.type == "inform" and not routing.touched)
+            ):
+                routing.owe(noted(self.playbook, event))
+        if self._find(SignalKind.PROGRESS):
+            routing.emit(e.Remind(scope=request.scope) for request in requests)
+        if routing.progressed or len(routing.state.owed) > len(self.before.owed) or self.refusal:
+            return
+        if not self.signals:
+            routing.owe(phrase(self.playbook, "not_understood"))
+        elif asking:
+            return  # the question is simply asked again
+        elif self._find(SignalKind.THANK) or (
+            asked and asked.kind == "offer" and self._find(SignalKind.DENY)
+        ):
+            routing.owe(phrase(self.playbook, "goodbye"), progress=True)
+        else:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        """A yes, a hello or a repeat with nothing being asked: say how things stand."""
+        for request in self.routing.state.requests:
+            if request.denied and self._find(SignalKind.AFFIRM):
+                self.routing.emit([e.Resume(scope=request.scope)])
+            else:
+                self.routing.emit(
+                    [e.Remind(scope=request.scope)], progress=request.phase is not Phase.STOPPED
+                )
+
+    def _reason_to_hand_over(self, misses: int) -> tuple[str, str | None] | None:
+        if person := self._find(SignalKind.PERSON):
+            return "PERSON_REQUESTED", person.evidence
+        # The other system still holds the old value, and only a person can put that right.
+        changed = {
+            event.slot
+            for event in self.routing.events
+            if isinstance(event, e.SlotEvent) and event.scope is None
+        }
+        changed |= {event.permission for event in self.routing.events if isinstance(event, e.Permit)}
+        if changed & set(self.before.written) and all(map(machine.is_sent, self.routing.state.requests)):
+            return "CHANGED_AFTER_WRITE", None
+        return ("NOT_UNDERSTOOD", None) if misses >= MAX_MISSES else None

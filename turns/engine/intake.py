@@ -1,0 +1,204 @@
+"""Turns an input other than a customer's message into evidence and events, or refuses it."""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from turns.contracts import events as e
+from turns.contracts import inputs as i
+from turns.contracts.evidence import Act, Evidence, Observation, Observed, evidence_id
+from turns.contracts.state import Attempt, Request, State, Vote
+from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, ControlMode
+from turns.engine import control
+from turns.engine.corrections import correct
+from turns.engine.situation import Situation
+from turns.playbook.grammar import Playbook
+
+# How long to wait before each further try at an unknown outcome. When these run out a person is asked.
+BACKOFF = tuple(timedelta(seconds=seconds) for seconds in (1, 2, 4, 8, 15, 30, 60, 120))
+# Lookups go on beside the person, in case the answer turns up.
+SLOW_LOOKUPS = (timedelta(minutes=10),) * 6 + (timedelta(hours=1),) * 23
+
+
+@dataclass
+class Intake:
+    events: list[e.Event] = field(default_factory=list)
+    evidence: list[Evidence] = field(default_factory=list)
+    refusal: i.Refusal | None = None
+
+
+def refuse(code: str, why: str) -> Intake:
+    return Intake(refusal=i.Refusal(code=code, why=why))
+
+
+def expire_approvals(state: State, arrival: i.Arrival) -> list[e.Event]:
+    """A deadline is judged by when an input was accepted, however late the sweep or the worker is."""
+    return [
+        e.EndApproval(
+            scope=request.scope, approval=approval.id, status=ApprovalStatus.EXPIRED, reason="DEADLINE_PASSED"
+        )
+        for request in state.requests
+        if (approval := request.approval)
+        and approval.status is ApprovalStatus.PENDING
+        and arrival.accepted_at >= approval.expires_at
+    ]
+
+
+def adopt_playbook(version: int, old: Playbook, new: Playbook) -> e.AdoptPlaybook:
+    def shape(playbook: Playbook, name: str) -> object:
+        slot = playbook.slots.get(name)
+        return slot and (
+            slot.type,
+            slot.scope,
+            slot.pattern,
+            slot.prefix,
+            set(slot.options),
+            slot.min,
+            slot.max,
+        )
+
+    return e.AdoptPlaybook(
+        playbook=version, forget=tuple(name for name in old.slots if shape(old, name) != shape(new, name))
+    )
+
+
+def take_in(situation: Situation, payload: i.Payload) -> Intake:
+    first = evidence_id(situation.input, 1)
+    match payload:
+        case i.Decision():
+            return _decide_approval(situation.state, payload, first)
+        case i.Correction():
+            events = correct(situation, payload, first)
+            return (
+                Intake(refusal=events)
+                if isinstance(events, i.Refusal)
+                else Intake(events, [Act(kind="correction", id=first)])
+            )
+        case i.Outcome():
+            return _observe_outcome(situation, Observed(id=first, observation=payload.observation))
+        case i.Settlement():
+            return _settle(situation.state, payload, first)
+        case i.Holdup():
+            return _hold_up(situation.state, payload)
+        case i.Restored():
+            return _restore(situation)
+        case i.ControlChange() | i.OperatorReply():
+            return _change_control(situation.state, payload, first)
+    return Intake()
+
+
+def _decide_approval(state: State, decision: i.Decision, evidence: str) -> Intake:
+    request = next((r for r in state.requests if r.approval and r.approval.id == decision.approval), None)
+    approval = request.approval if request else None
+    if request is None or approval is None or approval.status is not ApprovalStatus.PENDING:
+        return refuse("NOT_PENDING", "This approval is no longer pending.")
+    if any(vote.by.id == decision.by.id for vote in approval.votes):
+        return refuse("ALREADY_VOTED", "You have approved this already; it needs a different person.")
+    if decision.approve and decision.by.id in approval.barred:
+        return refuse(
+            "OWN_CORRECTION", "Your own correction shaped this action, so someone else must approve it."
+        )
+    vote = Vote(by=decision.by, approve=decision.approve, evidence=evidence)
+    events: list[e.Event] = [e.CastVote(scope=request.scope, approval=approval.id, vote=vote)]
+    if not decision.approve or len(approval.votes) + 1 >= approval.needed:
+        status = ApprovalStatus.APPROVED if decision.approve else ApprovalStatus.REJECTED
+        events.append(
+            e.EndApproval(scope=request.scope, approval=approval.id, status=status, reason="DECIDED")
+        )
+    return Intake(events, [Act(kind="decision", id=evidence)])
+
+
+def _open_attempt(state: State, key: str | None) -> tuple[Request, Attempt] | None:
+    attempts = ((request, request.attempt) for request in state.requests if request.attempt)
+    return next(
+        ((r, attempt) for r, attempt in attempts if attempt.key == key and attempt.outcome is None), None
+    )
+
+
+def _observe_outcome(situation: Situation, observed: Observed) -> Intake:
+    state, observation = situation.state, observed.observation
+    found = _open_attempt(state, observation.key)
+    if found is None or not found[1].started:
+        return _late_answer(situation, observed)
+    request, attempt = found
+    if observation.status is AttemptStatus.UNKNOWN:
+        return Intake([_lose_track(situation, request, attempt, observed.id)], [observed])
+    settled = e.Settle(scope=request.scope, key=attempt.key, status=observation.status, evidence=observed.id)
+    return Intake([settled], [observed])
+
+
+def _lose_track(situation: Situation, request: Request, attempt: Attempt, evidence: str) -> e.LoseTrack:
+    tool = situation.playbook.tools[attempt.write.tool]
+    can_look_up = tool.http.lookup is not None
+    waits = (BACKOFF if can_look_up or tool.deduplicates else ()) + (SLOW_LOOKUPS if can_look_up else ())
+    return e.LoseTrack(
+        scope=request.scope,
+        key=attempt.key,
+        evidence=evidence,
+        needs_person=attempt.tries >= min(len(BACKOFF), len(waits)),
+        next_try=situation.now + waits[attempt.tries] if attempt.tries < len(waits) else None,
+    )
+
+
+def _late_answer(situation: Situation, observed: Observed) -> Intake:
+    state, key, status = situation.state, observed.observation.key or "", observed.observation.status
+    if status is AttemptStatus.UNKNOWN or state.settled_by_person.get(key, status) is status:
+        return Intake([], [observed], i.Refusal(code="ALREADY_SETTLED", why="This write was settled before."))
+    raised = control.hand_over(state, situation.playbook, "SETTLEMENT_CONTRADICTED", observed.id)
+    return Intake([e.Contradict(key=key, status=status, evidence=observed.id), *raised], [observed])
+
+
+def _settle(state: State, settlement: i.Settlement, evidence: str) -> Intake:
+    found = _open_attempt(state, settlement.key)
+    if found is None:
+        return refuse("ALREADY_SETTLED", "This write has been settled already.")
+    request, attempt = found
+    if not attempt.needs_person:
+        return refuse("STILL_BEING_CHECKED", "Warrant is still trying to learn this outcome itself.")
+    status = AttemptStatus.SUCCESS if settlement.happened else AttemptStatus.FAILURE
+    settled = e.Settle(scope=request.scope, key=attempt.key, status=status, evidence=evidence, by_person=True)
+    return Intake([settled], [Act(kind="settlement", id=evidence)])
+
+
+def _hold_up(state: State, holdup: i.Holdup) -> Intake:
+    found = _open_attempt(state, holdup.key)
+    if found is None or found[1].started:
+        return refuse("NOT_WAITING", "This write is no longer waiting to start.")
+    scope = found[0].scope
+    if holdup.cause == "stale":
+        return Intake([e.WithdrawIntent(scope=scope, key=holdup.key, reason="READ_IS_STALE")])
+    reason = "RESOURCE_BUSY" if holdup.cause == "busy" else "WRITES_PAUSED"
+    return Intake([e.HoldUp(scope=scope, key=holdup.key, reason=reason)])
+
+
+def _restore(situation: Situation) -> Intake:
+    intake = Intake()
+    for request in situation.state.requests:
+        attempt = request.attempt
+        if attempt and attempt.status is AttemptStatus.PENDING:
+            lost = Observation(
+                tool=attempt.write.tool,
+                arguments=attempt.write.values,
+                status=AttemptStatus.UNKNOWN,
+                error="the database was restored from a backup",
+                key=attempt.key,
+                via="recovery",
+            )
+            observed = Observed(id=evidence_id(situation.input, len(intake.evidence) + 1), observation=lost)
+            intake.evidence.append(observed)
+            if not attempt.started:
+                intake.events.append(e.StartAttempt(scope=request.scope, key=attempt.key))
+            intake.events.append(_lose_track(situation, request, attempt, observed.id))
+    return intake
+
+
+def _change_control(state: State, act: i.ControlChange | i.OperatorReply, evidence: str) -> Intake:
+    person_drives = state.control is ControlMode.PERSON
+    if act.kind == "take_over":
+        return Intake(control.take_over(state, "TAKEN_OVER", evidence), [Act(kind="control", id=evidence)])
+    if not person_drives:
+        return refuse(
+            "ASSISTANT_IN_CONTROL", "The assistant is driving this conversation; take it over first."
+        )
+    if act.kind == "hand_back":
+        return Intake(control.hand_back(state, evidence), [Act(kind="control", id=evidence)])
+    return Intake()

@@ -1,0 +1,137 @@
+"""What each name in a condition or a template stands for in one request, and where that came from."""
+
+from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Any
+
+from babel.numbers import get_currency_precision
+
+from turns.contracts.evidence import input_number_of
+from turns.contracts.speech import FactSource
+from turns.contracts.state import UNKNOWN_SLOT, Request, SlotState
+from turns.contracts.vocabulary import AttemptStatus
+from turns.engine.situation import Situation
+from turns.playbook.expressions import ExpressionError, compile_expression, exact
+from turns.playbook.steps import Call
+
+NUMERIC = ("money", "number")
+
+
+@dataclass(frozen=True)
+class Known:
+    value: Any
+    source: FactSource
+    type: str = "text"
+    evidence: tuple[str, ...] = ()
+    roots: frozenset[str] = frozenset()  # the slots and permissions that it was worked out from
+
+    @property
+    def for_cel(self) -> Any:
+        return float(self.value) if self.type in NUMERIC and self.value is not None else self.value
+
+
+class Names:
+    """A lookup's result is in view only once `bind` has passed its step, so a stale one is never used."""
+
+    def __init__(self, situation: Situation, request: Request) -> None:
+        self.situation = situation
+        self.playbook = situation.playbook
+        self.request = request
+        attempt = request.attempt
+        self._conversation = attempt if attempt and attempt.started else situation.state
+        self._bound: dict[str, Known] = {
+            "today": Known(situation.today.isoformat(), FactSource.CANDIDATE_STATE, "date"),
+            "conversation": Known(situation.state.conversation, FactSource.COMMITTED_STATE),
+        }
+        self._worked_out: dict[str, Known] = {}
+
+    def bind(self, index: int) -> None:
+        step = self.playbook.plans[self.request.task][index]
+        reading = self.request.readings.get(index)
+        if isinstance(step, Call) and step.result and reading and reading.status is AttemptStatus.SUCCESS:
+            result = self.situation.observations[reading.evidence].result
+            self.define(step.result, Known(result, FactSource.OBSERVATION, evidence=(reading.evidence,)))
+
+    def define(self, name: str, known: Known) -> None:
+        self._bound[name] = known
+        self._worked_out.clear()
+
+    def slot(self, name: str) -> SlotState:
+        owner = self._conversation if self.playbook.slots[name].scope == "conversation" else self.request
+        return owner.slots.get(name, UNKNOWN_SLOT)
+
+    def get(self, name: str) -> Known:
+        if name in self._bound:
+            return self._bound[name]
+        if name not in self._worked_out:
+            self._worked_out[name] = self._work_out(name)
+        return self._worked_out[name]
+
+    def at(self, path: str) -> Known:
+        """The value at "order.status", or None where the path leads nowhere."""
+        name, *fields = path.split(".")
+        known = self.get(name)
+        value = known.value
+        for field in fields:
+            value = value.get(field) if isinstance(value, dict) else None
+        return replace(known, value=value, type="text") if fields else known
+
+    def evaluate(self, source: str, type: str = "text") -> Known:
+        expression = compile_expression(source)
+        used = {name: self.get(name) for name in expression.names}
+        if source in used:
+            only = used[source]
+            return (
+                only
+                if type in ("text", only.type)
+                else replace(only, value=self._typed(only.value, type), type=type)
+            )
+        value = expression.evaluate({name: known.for_cel for name, known in used.items()})
+        sources = {known.source for known in used.values()} - {FactSource.PLAYBOOK}
+        if FactSource.OBSERVATION in sources:
+            origin = FactSource.OBSERVATION
+        else:
+            origin = FactSource.CANDIDATE_STATE if sources else FactSource.PLAYBOOK
+        evidence = tuple(dict.fromkeys(item for known in used.values() for item in known.evidence))
+        roots = frozenset(root for known in used.values() for root in known.roots)
+        return Known(self._typed(value, type), origin, type, evidence, roots)
+
+    def holds(self, source: str) -> bool:
+        value = self.evaluate(source).value
+        if not isinstance(value, bool):
+            raise ExpressionError(f"`{source}` is neither true nor false")
+        return value
+
+    def _work_out(self, name: str) -> Known:
+        playbook = self.playbook
+        if name in playbook.slots:
+            slot = self.slot(name)
+            return Known(
+                slot.value, self._source(slot), playbook.slots[name].type, slot.evidence, frozenset({name})
+            )
+        if name in playbook.permissions:
+            given = self._conversation.permissions.get(name)
+            value, evidence = (given.granted, (given.evidence,)) if given else (None, ())
+            return Known(value, FactSource.CANDIDATE_STATE, evidence=evidence, roots=frozenset({name}))
+        if fact := playbook.facts.get(name):
+            if fact.value is None:
+                return Known(self._typed(fact.text, fact.type), FactSource.PLAYBOOK, fact.type)
+            return self.evaluate(fact.value, fact.type)
+        # The result of a step that was skipped or has not run.
+        return Known(None, FactSource.CANDIDATE_STATE)
+
+    def _source(self, slot: SlotState) -> FactSource:
+        if all(input_number_of(evidence) < self.situation.input for evidence in slot.evidence):
+            return FactSource.COMMITTED_STATE
+        return FactSource.CANDIDATE_STATE if slot.corrected_by else FactSource.EVIDENCE
+
+    def _typed(self, value: Any, type: str) -> Any:
+        if value is None or type not in NUMERIC:
+            return value
+        number = exact(value)
+        if abs(number) >= 10**13:
+            raise ExpressionError(f"{number} has too many digits to compare exactly")
+        if type == "number":
+            return format(number.normalize(), "f")
+        unit = Decimal(1).scaleb(-get_currency_precision(self.playbook.currency))
+        return str(number.quantize(unit, ROUND_HALF_UP))

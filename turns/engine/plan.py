@@ -1,0 +1,261 @@
+"""Walks a request's steps from the top and finds the first that its present values do not satisfy.
+
+Nothing remembers that a step "was done": a lookup counts only for the arguments that it was made
+with, and a confirmation only for the summary that it answered. So a change of mind needs no rule of
+its own: the walk stops earlier.
+"""
+
+from dataclasses import dataclass, field
+
+from turns.contracts.actions import GateVerdict
+from turns.contracts.base import Value, digest
+from turns.contracts.speech import Part, Purpose
+from turns.contracts.state import Argument, Reading, Request, Write
+from turns.contracts.vocabulary import AttemptStatus, SlotStatus
+from turns.engine.arguments import ArgumentError, arguments_for
+from turns.engine.facts import snapshot
+from turns.engine.gates import UNDECIDABLE, judge_gate
+from turns.engine.names import Names
+from turns.engine.parts import request_part
+from turns.engine.situation import Situation
+from turns.playbook.expressions import ExpressionError
+from turns.playbook.placeholders import PLACEHOLDER
+from turns.playbook.steps import Change, Collect, Condition, Confirm, Gate, Lookup, Report, Step
+
+
+@dataclass(frozen=True)
+class NeedsValue:
+    name: str
+    question: Part
+
+
+@dataclass(frozen=True)
+class Declined:
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class NeedsLookup:
+    step: Lookup
+    arguments: dict[str, Value]
+    earlier: Reading | None  # a reading for other arguments, or one that got no answer
+
+
+@dataclass(frozen=True)
+class NotFound:
+    step: Lookup
+    evidence: str
+
+
+@dataclass(frozen=True)
+class Blocked:
+    code: str
+    condition: Condition
+
+
+@dataclass(frozen=True)
+class NeedsConfirmation:
+    basis: str
+    question: Part
+
+
+@dataclass(frozen=True)
+class AtWrite:
+    step: Change
+    write: Write
+
+
+@dataclass(frozen=True)
+class Sent:
+    """The write has started, so nothing before it can be revisited."""
+
+    step: Change
+
+
+@dataclass(frozen=True)
+class AtReport:
+    step: Report
+
+
+@dataclass(frozen=True)
+class Finished:
+    pass
+
+
+@dataclass(frozen=True)
+class Broken:
+    """The playbook and the data do not fit: nothing here can be decided."""
+
+    reason: str
+    why: str
+
+
+Need = (
+    NeedsValue
+    | Declined
+    | NeedsLookup
+    | NotFound
+    | Blocked
+    | NeedsConfirmation
+    | AtWrite
+    | Sent
+    | AtReport
+    | Finished
+    | Broken
+)
+
+
+@dataclass
+class Position:
+    names: Names
+    index: int = 0
+    need: Need = field(default_factory=Finished)
+    verdicts: list[GateVerdict] = field(default_factory=list)
+    confirmed: bool = False
+
+    @property
+    def request(self) -> Request:
+        return self.names.request
+
+    @property
+    def gates(self) -> tuple[str, ...]:
+        return tuple(
+            result.code for verdict in self.verdicts for result in verdict.conditions if result.holds
+        )
+
+
+def locate(situation: Situation, request: Request) -> Position:
+    position = Position(Names(situation, request))
+    sent = request.attempt.write.step if request.attempt and request.attempt.started else None
+    for index, step in enumerate(situation.playbook.plans[request.task]):
+        position.index = index
+        if index == sent:
+            assert isinstance(step, Change)
+            position.names.bind(index)
+            position.need = Sent(step)
+            break
+        if index < request.floor or sent is not None:
+            position.names.bind(index)
+        elif need := _try_step(position, step):
+            position.need = need
+            break
+    return position
+
+
+def broken_by(error: ExpressionError) -> Broken:
+    return Broken("ARGUMENT_OUT_OF_RANGE" if isinstance(error, ArgumentError) else UNDECIDABLE, str(error))
+
+
+def _try_step(position: Position, step: Step) -> Need | None:
+    try:
+        if not _applies(position.names, step):
+            return None
+        match step:
+            case Collect():
+                return _collect(position, step)
+            case Lookup():
+                return _look_up(position, step)
+            case Gate():
+                return _pass_gate(position, step)
+            case Confirm():
+                return None if position.confirmed else _confirm(position, step)
+            case Change() if position.confirmed:
+                return AtWrite(step, _write(position.names, position.index, step))
+            case Change():
+                return Broken("UNCONFIRMED_WRITE", "no confirm step applied before this write")
+            case Report():
+                return AtReport(step)
+    except ExpressionError as error:
+        return broken_by(error)
+
+
+def _applies(names: Names, step: Step) -> bool:
+    return step.when is None or names.holds(step.when)
+
+
+def _collect(position: Position, step: Collect) -> Need | None:
+    names, playbook = position.names, position.names.playbook
+
+    def declined(name: str) -> bool:
+        return name in playbook.slots and names.slot(name).status is SlotStatus.DECLINED
+
+    unmet = [group for group in step.groups if all(names.get(name).value is None for name in group)]
+    if not unmet:
+        return None
+    # Someone who has just declined one way is offered the other at once.
+    group = next((group for group in unmet if any(map(declined, group))), unmet[0])
+    name = next((name for name in group if not declined(name)), None)
+    if name is None:
+        return Declined(group)
+    phrasings = step.ask.get(name) or (playbook.slots.get(name) or playbook.permissions[name]).ask
+    assert phrasings
+    question = request_part(
+        names, Purpose.ASK, "VALUE_MISSING", phrasings, subject=name, gates=position.gates
+    )
+    return NeedsValue(name, question)
+
+
+def _look_up(position: Position, step: Lookup) -> Need | None:
+    arguments = {name: known.value for name, known in arguments_for(position.names, step.read, step).items()}
+    reading = position.request.readings.get(position.index)
+    if reading is None or reading.arguments != digest(arguments) or reading.status is AttemptStatus.UNKNOWN:
+        return NeedsLookup(step, arguments, reading)
+    if reading.status is AttemptStatus.FAILURE:
+        return NotFound(step, reading.evidence)
+    position.names.bind(position.index)
+    return None
+
+
+def _pass_gate(position: Position, step: Gate) -> Need | None:
+    verdict = judge_gate(position.names, position.index, step)
+    position.verdicts.append(verdict)
+    if verdict.verdict == "PASS":
+        return None
+    if verdict.reason == UNDECIDABLE:
+        return Broken(UNDECIDABLE, next(result.error for result in verdict.conditions if result.error))
+    return Blocked(verdict.reason, step.gate[verdict.reason])
+
+
+def _confirm(position: Position, step: Confirm) -> Need | None:
+    names = position.names
+    later = list(enumerate(names.playbook.plans[position.request.task]))[position.index :]
+    write = next(
+        (_write(names, i, s) for i, s in later if isinstance(s, Change) and _applies(names, s)), None
+    )
+    if write is None:
+        return None
+    question = request_part(names, Purpose.CONFIRM, "CONFIRMATION_NEEDED", step.confirm, gates=position.gates)
+    said = {fact.key: fact.value for fact in question.facts}
+    basis = digest(position.index, said, write.step, write.values, write.amount)
+    confirmation = position.request.confirmation
+    position.confirmed = confirmation is not None and confirmation.basis == basis
+    return None if position.confirmed else NeedsConfirmation(basis, question)
+
+
+def _write(names: Names, index: int, step: Change) -> Write:
+    playbook = names.playbook
+    arguments = arguments_for(names, step.write, step)
+    facts = snapshot(names, step.what)
+    shown = {fact.key: fact.display for fact in facts}
+    resource = {fact.key: str(fact.value) for fact in snapshot(names, step.resource)}
+    roots = {root for known in arguments.values() for root in known.roots}
+    return Write(
+        step=index,
+        tool=step.write,
+        arguments={
+            name: Argument(value=known.value, evidence=known.evidence) for name, known in arguments.items()
+        },
+        # Two playbooks that change the same thing through one connection share its lock.
+        resource=f"{playbook.tools[step.write].connection}: "
+        + PLACEHOLDER.sub(lambda m: resource[m[1]], step.resource),
+        what=PLACEHOLDER.sub(lambda match: shown[match[1]], step.what),
+        facts=facts,
+        amount=names.evaluate(step.amount, "money").value if step.amount else None,
+        uses=tuple(
+            sorted(
+                root
+                for root in roots
+                if root not in playbook.slots or playbook.slots[root].scope == "conversation"
+            )
+        ),
+    )

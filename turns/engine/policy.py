@@ -1,0 +1,147 @@
+"""Chooses what to do about a request, given where its plan stands."""
+
+from datetime import timedelta
+
+from turns.contracts import events as e
+from turns.contracts.actions import Read
+from turns.contracts.base import digest
+from turns.contracts.evidence import input_number_of
+from turns.contracts.speech import Part, Purpose
+from turns.contracts.vocabulary import Lifecycle, Phase
+from turns.engine import machine, plan, write_policy
+from turns.engine.moves import Move, halt
+from turns.engine.parts import phrase, request_part
+from turns.engine.plan import Broken, Position
+from turns.playbook.expressions import ExpressionError
+from turns.playbook.slot_values import BadValue, parse_value
+
+MAX_REFUSALS = 3
+LOOKUP_RETRIES = (timedelta(seconds=5), timedelta(seconds=30), timedelta(minutes=2))
+
+
+def choose(position: Position) -> Move:
+    if machine.is_halted(position.request):
+        return Move()
+    try:
+        return write_policy.ended_approval(position) or _lapse_if_moot(position) or _choose(position)
+    except ExpressionError as error:
+        return halt(position, plan.broken_by(error))
+
+
+def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
+    request, index, names = position.request, position.index, position.names
+    match need := position.need:
+        case plan.NeedsValue() if need.name in request.shorthand:
+            return _resolve_shorthand(position, need.name)
+        case plan.NeedsValue():
+            return Move(machine.advance(request, index, Phase.COLLECTING))
+        case plan.Declined():
+            return Move(machine.advance(request, index, Phase.STOPPED, "VALUE_DECLINED"))
+        case plan.NeedsLookup():
+            return _look_up(position, need)
+        case plan.NotFound():
+            wording = need.step.failure or names.playbook.phrase("not_found")
+            notice = request_part(names, Purpose.REFUSAL, "NOT_FOUND", wording, evidence=(need.evidence,))
+            return _refuse(position, notice, need.step.ask_again)
+        case plan.Blocked():
+            seen = names.evaluate(need.condition.require).evidence
+            notice = request_part(
+                names, Purpose.REFUSAL, need.code, need.condition.say, evidence=seen, gates=position.gates
+            )
+            return _refuse(position, notice, need.condition.ask_again)
+        case plan.NeedsConfirmation() if need.basis == request.denied:
+            return Move(machine.advance(request, index, Phase.STOPPED, "SUMMARY_DENIED"))
+        case plan.NeedsConfirmation():
+            return Move(machine.advance(request, index, Phase.CONFIRMING))
+        case plan.AtWrite():
+            return write_policy.before_write(position, need)
+        case plan.Sent():
+            return write_policy.after_write(position, need.step)
+        case plan.AtReport():
+            report = request_part(names, Purpose.REPORT, "REPORTED", need.step.report, gates=position.gates)
+            return Move([e.Owe(part=report), e.PassStep(scope=request.scope, step=index)])
+        case plan.Finished():
+            return Move(machine.close(request, Lifecycle.COMPLETED, "COMPLETED", index))
+        case Broken():
+            return halt(position, need)
+
+
+def _lapse_if_moot(position: Position) -> Move | None:
+    """Consent holds only while the walk still passes the very summary that it was given for."""
+    request, need = position.request, position.need
+    if request.confirmation is None or position.confirmed:
+        return None
+    match need:
+        case plan.NeedsLookup() if need.earlier is None or need.earlier.arguments == digest(need.arguments):
+            return None  # only being read again: too early to say
+        case plan.Blocked() | plan.NotFound() | Broken():
+            return None  # these lapse it themselves, with their own reason
+    notice = phrase(position.names.playbook, "details_changed", scope=request.scope)
+    return Move([*machine.lapse(request, "DETAILS_CHANGED"), e.Owe(part=notice)])
+
+
+def _look_up(position: Position, need: plan.NeedsLookup) -> Move:
+    request, situation, earlier = position.request, position.names.situation, need.earlier
+    checking = machine.advance(request, position.index, Phase.CHECKING)
+    just_failed = (
+        earlier is not None
+        and earlier.arguments == digest(need.arguments)
+        and input_number_of(earlier.evidence) == situation.input
+    )
+    if not just_failed:
+        read = Read(
+            base_version=situation.state.version,
+            reason="LOOKUP_NEEDED",
+            scope=request.scope,
+            step=position.index,
+            tool=need.step.read,
+            arguments=need.arguments,
+        )
+        return Move(checking, read)
+    if request.retry_at:
+        return Move()
+    if request.outages > len(LOOKUP_RETRIES):
+        return halt(
+            position, Broken("TOOL_UNREACHABLE", f"{need.step.read} gave no answer {request.outages} times")
+        )
+    retry_at = situation.now + LOOKUP_RETRIES[request.outages - 1]
+    return Move([*checking, e.ScheduleRetry(scope=request.scope, step=position.index, at=retry_at)])
+
+
+def _refuse(position: Position, notice: Part, ask_again: tuple[str, ...]) -> Move:
+    request, names, reason = position.request, position.names, notice.reason
+    if not ask_again:
+        return Move([e.Owe(part=notice), *machine.close(request, Lifecycle.REFUSED, reason, position.index)])
+    refusals = []
+    for name in ask_again:
+        slot, held = names.playbook.slots[name], names.slot(name)
+        scope = request.scope if slot.scope == "request" else None
+        # Someone who names another id has disowned the first; an earlier amount is still a fair offer.
+        restore = held.earlier is not None and slot.type != "id"
+        refusals.append(
+            e.RefuseValue(scope=scope, slot=name, value=held.value, reason=reason, restore=restore)
+        )
+    kept_earlier_at = names.situation.input if any(refusal.restore for refusal in refusals) else None
+    events: list[e.Event] = [
+        e.Owe(part=notice),
+        *refusals,
+        e.CountRefusal(scope=request.scope, kept_earlier_at=kept_earlier_at),
+    ]
+    if request.refusals + 1 < MAX_REFUSALS:
+        return Move([*events, *machine.lapse(request, reason)])
+    halted = halt(position, Broken("REFUSED_REPEATEDLY", f"{MAX_REFUSALS} values were refused"))
+    return Move([*events, *halted.events], fault=halted.fault)
+
+
+def _resolve_shorthand(position: Position, name: str) -> Move:
+    request, names = position.request, position.names
+    slot = names.playbook.slots[name]
+    assert slot.shorthand
+    assert slot.shorthand.means
+    meant = names.evaluate(slot.shorthand.means)
+    try:
+        value = parse_value(slot, meant.value, names.playbook, names.situation.today)
+    except BadValue as bad:
+        return Move([e.RefuseValue(scope=request.scope, slot=name, value=meant.value, reason=bad.doubt.name)])
+    evidence = (request.shorthand[name], *meant.evidence)
+    return Move([e.Inform(scope=request.scope, slot=name, value=value, evidence=evidence)])

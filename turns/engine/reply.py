@@ -1,0 +1,122 @@
+"""Plans the reply once every request is at rest: what is owed, how waiting requests stand, one question."""
+
+from turns.contracts.actions import Reply, Wait
+from turns.contracts.evidence import input_number_of
+from turns.contracts.speech import Part, Purpose
+from turns.contracts.state import Attempt, Question
+from turns.contracts.vocabulary import AttemptStatus, ControlMode
+from turns.engine import machine, plan
+from turns.engine.facts import playbook_fact
+from turns.engine.parts import phrase, task_fact, write_phrase
+from turns.engine.plan import Position
+from turns.engine.situation import Situation
+from turns.language.display import show_list
+
+# After these, "anything else?" would talk over the customer.
+_LAST_WORDS = ("GOODBYE", "DENIED", "TOO_LATE_TO_CHANGE")
+
+
+def plan_reply(situation: Situation, positions: list[Position]) -> Reply | Wait:
+    state, version = situation.state, situation.state.version
+    if state.control is ControlMode.PERSON:
+        if notice := next((part for part in state.owed if part.purpose is Purpose.HAND_OVER), None):
+            return Reply(type="hand_over", base_version=version, reason=notice.reason, parts=state.owed)
+        return Wait(base_version=version, reason="PERSON_IN_CONTROL")
+    if any(_just_intended(position) for position in positions):
+        return Wait(base_version=version, reason="WRITE_UNDER_WAY")
+
+    parts = list(state.owed)
+    standings = {}
+    for position in positions:
+        if news := _standing_to_tell(position):
+            standings[position.request.scope], part = news
+            parts.append(part)
+    question, asking = _question(situation, positions, parts)
+    if not parts and not state.unanswered and (question is None or question == state.asked):
+        return Wait(base_version=version, reason="NOTHING_NEW_TO_SAY")
+    if question is None and not standings and not (parts and parts[-1].reason in _LAST_WORDS):
+        small_talk = all(part.purpose is Purpose.ACKNOWLEDGE and part.scope is None for part in parts)
+        asking = [phrase(situation.playbook, "offer" if small_talk else "anything_else")]
+        question = Question(kind="offer", since=situation.input)
+    parts += asking
+    lead = next((part for part in parts if part.purpose is not Purpose.ACKNOWLEDGE), parts[0])
+    return Reply(
+        base_version=version,
+        reason=lead.reason,
+        scope=lead.scope,
+        parts=tuple(parts),
+        question=question,
+        standings=standings,
+    )
+
+
+def _just_intended(position: Position) -> bool:
+    """Its outcome will continue this turn, so the reply is worded then."""
+    attempt, look = position.request.attempt, position.request.look
+    return bool(attempt and not attempt.started and look and look.input == position.names.situation.input)
+
+
+def _standing_to_tell(position: Position) -> tuple[str, Part] | None:
+    """How a waiting request stands. Worked out afresh and never owed, so it cannot be said once stale."""
+    request, playbook, need = position.request, position.names.playbook, position.need
+    if machine.is_halted(request):
+        return None
+    if attempt := request.attempt:
+        name = _attempt_phrase(attempt)
+        standing, part = f"{name} {attempt.key}", write_phrase(playbook, name, request, attempt.write)
+        if name == "in_progress" and not request.remind:
+            return None
+    elif isinstance(need, plan.NeedsLookup):
+        evidence = (need.earlier.evidence,) if need.earlier else ()
+        standing, part = (
+            "unreachable",
+            phrase(playbook, "unreachable", scope=request.scope, evidence=evidence),
+        )
+    elif (approval := request.approval) and request.confirmation:
+        standing = f"awaiting {approval.id}"
+        name = "still_awaiting_approval" if standing == request.told else "awaiting_approval"
+        evidence = (request.confirmation.evidence,)
+        part = write_phrase(playbook, name, request, approval.write, gates=position.gates, evidence=evidence)
+    elif isinstance(need, plan.Declined):
+        labels = show_list([playbook.slots[name].label for name in need.names], playbook.language, "or")
+        facts = (task_fact(playbook, request.task), playbook_fact("slot", labels))
+        evidence = tuple(item for name in need.names for item in position.names.slot(name).evidence)
+        standing = f"declined {' '.join(evidence)}"
+        part = phrase(playbook, "cannot_continue", *facts, scope=request.scope, evidence=evidence)
+    else:
+        return None
+    return (standing, part) if request.remind or standing != request.told else None
+
+
+def _attempt_phrase(attempt: Attempt) -> str:
+    if attempt.status is AttemptStatus.UNKNOWN:
+        return "outcome_needs_person" if attempt.needs_person else "outcome_unknown"
+    return "held_up" if attempt.held_up and not attempt.started else "in_progress"
+
+
+def _question(
+    situation: Situation, positions: list[Position], before: list[Part]
+) -> tuple[Question | None, list[Part]]:
+    playbook, asked = situation.playbook, situation.state.asked
+    for position in reversed(positions):
+        request, need = position.request, position.need
+        if machine.is_halted(request):
+            continue
+        if isinstance(need, plan.NeedsValue):
+            kind = "slot" if need.name in playbook.slots else "permission"
+            question = Question(kind=kind, since=situation.input, scope=request.scope, subject=need.name)
+        elif isinstance(need, plan.NeedsConfirmation) and need.basis != request.denied:
+            question = Question(
+                kind="confirm", since=situation.input, scope=request.scope, subject=need.basis
+            )
+        else:
+            continue
+        if asked and asked == question.replace(since=asked.since):
+            question = asked
+        is_new = request.evidence is None or input_number_of(request.evidence) == situation.input
+        of_others = any(part.scope not in (None, request.scope) for part in before)
+        if of_others or (not is_new and asked and asked.scope not in (None, request.scope)):
+            turn_to = phrase(playbook, "back_to", task_fact(playbook, request.task), scope=request.scope)
+            return question, [turn_to, need.question]
+        return question, [need.question]
+    return None, []

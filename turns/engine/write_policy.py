@@ -1,0 +1,186 @@
+"""The policy around a write: read again, ask a person if it is risky, intend it, and report its outcome."""
+
+from decimal import Decimal
+
+from turns.contracts import events as e
+from turns.contracts.actions import AwaitApproval, GateVerdict, LookAtResource, StartWrite
+from turns.contracts.base import digest
+from turns.contracts.speech import FactSource, Part, Purpose, Receipt
+from turns.contracts.state import Approval, Attempt, ResourceLook, Write
+from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, Lifecycle, Phase
+from turns.engine import machine
+from turns.engine.gates import UNDECIDABLE, judge_risk
+from turns.engine.moves import Move, halt
+from turns.engine.names import Known
+from turns.engine.parts import request_part, write_phrase
+from turns.engine.plan import AtWrite, Broken, Position
+from turns.playbook.expressions import ExpressionError
+from turns.playbook.steps import Change
+
+_ENDINGS = {
+    ApprovalStatus.REJECTED: (Lifecycle.REJECTED, "rejected"),
+    ApprovalStatus.EXPIRED: (Lifecycle.EXPIRED, "expired"),
+}
+
+
+def ended_approval(position: Position) -> Move | None:
+    request, approval = position.request, position.request.approval
+    if approval is None or approval.status not in _ENDINGS:
+        return None
+    lifecycle, name = _ENDINGS[approval.status]
+    votes = tuple(vote.evidence for vote in approval.votes)
+    notice = write_phrase(position.names.playbook, name, request, approval.write, evidence=votes)
+    closing = machine.close(request, lifecycle, f"APPROVAL_{approval.status.name}", approval.write.step)
+    return Move([e.Owe(part=notice), *closing])
+
+
+def before_write(position: Position, need: AtWrite) -> Move:
+    request, situation, write = position.request, position.names.situation, need.write
+    approval, look = request.approval, request.look
+    if request.attempt or (approval and approval.status is ApprovalStatus.PENDING):
+        return Move()
+    if look is None or (look.input, look.resource) != (situation.input, write.resource):
+        action = LookAtResource(
+            base_version=situation.state.version,
+            reason="ABOUT_TO_WRITE",
+            scope=request.scope,
+            resource=write.resource,
+        )
+        return Move(machine.advance(request, position.index, Phase.CHECKING), action)
+    running_total = str(Decimal(look.total) + Decimal(write.amount or 0))
+    position.names.define("running_total", Known(running_total, FactSource.CANDIDATE_STATE, "money"))
+    verdict = judge_risk(position.names, position.index, need.step)
+    if verdict.reason == UNDECIDABLE:
+        move = halt(position, Broken(UNDECIDABLE, next(c.error for c in verdict.conditions if c.error)))
+    elif verdict.verdict == "BLOCK" and (
+        approval is None or approval.basis != _approval_basis(write, verdict)
+    ):
+        move = _propose(position, need, verdict)
+    else:
+        move = _intend(position, write, look)
+    move.verdict = verdict
+    return move
+
+
+def after_write(position: Position, step: Change) -> Move:
+    request, attempt = position.request, position.request.attempt
+    assert attempt
+    if attempt.outcome is None:
+        return Move()
+    if attempt.status is AttemptStatus.FAILURE:
+        notice = _outcome(
+            position, attempt, Purpose.NOT_DONE, step.failure, "failed", evidence=(attempt.outcome,)
+        )
+        closing = machine.close(request, Lifecycle.FAILED, "WRITE_FAILED", position.index, attempt.outcome)
+        return Move([e.Owe(part=notice), *closing])
+    receipt = Receipt(
+        actions=(step.write, request.task, *position.names.playbook.tools[step.write].does),
+        evidence=attempt.outcome,
+        confirmation=attempt.confirmation,
+        approval=attempt.approval,
+        votes=attempt.votes,
+    )
+    notice = _outcome(position, attempt, Purpose.SUCCESS, step.success, "went_through", receipt=receipt)
+    if position.index == len(request.steps) - 1:
+        return Move(
+            [e.Owe(part=notice), *machine.close(request, Lifecycle.COMPLETED, "COMPLETED", position.index)]
+        )
+    return Move([e.Owe(part=notice), e.PassStep(scope=request.scope, step=position.index)])
+
+
+def _outcome(
+    position: Position,
+    attempt: Attempt,
+    purpose: Purpose,
+    wording: tuple[str, ...] | None,
+    standard: str,
+    **rest: object,
+) -> Part:
+    """The step's own words, or the standard ones when the answer lacks a value that those name."""
+    if wording:
+        try:
+            return request_part(
+                position.names, purpose, f"WRITE_{attempt.status.name}", wording, gates=attempt.gates, **rest
+            )
+        except ExpressionError:
+            pass
+    return write_phrase(
+        position.names.playbook, standard, position.request, attempt.write, gates=attempt.gates, **rest
+    )
+
+
+def _approval_basis(write: Write, verdict: GateVerdict) -> str:
+    saw = [result.saw for result in verdict.conditions if result.holds]
+    return digest(write.tool, write.values, write.amount, verdict.reason, saw)
+
+
+def _new_id(position: Position, prefix: str, write: Write) -> str:
+    # The arguments count too: after a restore from backup the counter repeats, and a key must not.
+    state = position.names.situation.state
+    return f"{prefix}_{digest(state.conversation, state.proposed, write.tool, write.values)[:24]}"
+
+
+def _propose(position: Position, need: AtWrite, verdict: GateVerdict) -> Move:
+    request, names, write = position.request, position.names, need.write
+    rule = need.step.approval[verdict.reason]
+    correctors = (names.slot(slot).corrected_by for slot in names.playbook.task_slots[request.task])
+    approval = Approval(
+        id=_new_id(position, "apr", write),
+        write=write,
+        basis=_approval_basis(write, verdict),
+        rule=verdict.reason,
+        why=rule.why,
+        needed=rule.approvers,
+        expires_at=names.situation.now + rule.expires,
+        barred=tuple(sorted({person for person in correctors if person})),
+    )
+    events: list[e.Event] = []
+    if request.approval:
+        status = ApprovalStatus.SUPERSEDED
+        events.append(
+            e.EndApproval(
+                scope=request.scope, approval=request.approval.id, status=status, reason="RISK_CHANGED"
+            )
+        )
+    events += [
+        e.Propose(scope=request.scope, approval=approval),
+        *machine.advance(request, position.index, Phase.AWAITING_APPROVAL),
+    ]
+    action = AwaitApproval(
+        base_version=names.situation.state.version,
+        reason=verdict.reason,
+        scope=request.scope,
+        approval=approval.id,
+        tool=write.tool,
+        arguments=write.values,
+    )
+    return Move(events, action)
+
+
+def _intend(position: Position, write: Write, look: ResourceLook) -> Move:
+    request, approval = position.request, position.request.approval
+    assert request.confirmation
+    attempt = Attempt(
+        key=_new_id(position, "key", write),
+        write=write,
+        revision=look.revision,
+        confirmation=request.confirmation.evidence,
+        approval=approval.id if approval else None,
+        votes=tuple(vote.evidence for vote in approval.votes) if approval else (),
+        gates=position.gates,
+    )
+    action = StartWrite(
+        base_version=position.names.situation.state.version,
+        reason="APPROVED" if approval else "CONFIRMED",
+        scope=request.scope,
+        key=attempt.key,
+        tool=write.tool,
+        arguments=write.values,
+    )
+    return Move(
+        [
+            e.Intend(scope=request.scope, attempt=attempt),
+            *machine.advance(request, position.index, Phase.EXECUTING),
+        ],
+        action,
+    )
