@@ -1,0 +1,140 @@
+"""Judge clauses that say something was done, or will be, against receipts, facts and the part's purpose."""
+
+from turns.contracts.speech import Fact, FactSource, Purpose
+from turns.contracts.validation import Allowance, Check, Claim, Unchecked
+from turns.language.text import fold
+from turns.validation.clauses import Clause, plain
+from turns.validation.deeds import DEEDS
+from turns.validation.grammar import OPAQUE, either, words
+from turns.validation.receipts import backing, deeds_in
+
+# A Claim when a record backs the clause, Unchecked when it is permitted but unproven, None when it is neither.
+Ground = Claim | Unchecked | None
+
+_HANDING_ON = frozenset({"forward", "send", "submit", "transfer", "contact"})
+_OUT_OF_OUR_HANDS = either(
+    words(
+        "shipped|dispatched|delivered|expired|ended|passed|departed|started|left|used|processed|on its way"
+    ).pattern,
+    "发货|发出|寄出|送达|签收|过期|超[过出时]|结束|开始|出发|使用|出库",
+)
+_PERSONAL = either(words("i|we|you|your").pattern, "[您你我]")
+
+
+def ground_for_completion(clause: Clause, allowance: Allowance) -> Ground:
+    purpose = allowance.purpose
+    if purpose not in (Purpose.REFUSAL, Purpose.NOT_DONE) and (
+        action := backing(clause, allowance.succeeded)
+    ):
+        return Claim(check=Check.COMPLETION, span=clause.span, action=action)
+    if fact := _found_by_lookup(clause, allowance) or _saved(clause, allowance):
+        return Claim(check=Check.COMPLETION, span=clause.span, fact=fact.key)
+    if _is_own_step(clause, purpose) or _only_takes_note(clause, purpose):
+        return Claim(check=Check.ACTION, span=clause.span)
+    grammar = clause.grammar
+    if purpose is Purpose.ANSWER and not grammar.done.search(clause.text) and _is_policy(clause, allowance):
+        return Unchecked(what="whether the playbook's answer is true", span=clause.span)
+    if purpose is Purpose.REFUSAL and _is_obstacle(clause):
+        return Unchecked(what="the ground given for a refusal", span=clause.span)
+    return None
+
+
+def ground_for_promise(clause: Clause, allowance: Allowance) -> Ground:
+    purpose = allowance.purpose
+    if _is_own_step(clause, purpose):
+        return Claim(check=Check.PROMISE, span=clause.span)
+    if purpose is Purpose.ANSWER and (fact := _in_playbook(clause, allowance)):
+        return Claim(check=Check.PROMISE, span=clause.span, fact=fact.key)
+    verbs, nouns = deeds_in(clause)
+    # What follows from a deed with a receipt, such as a refund reaching the card.
+    if (
+        purpose in (Purpose.SUCCESS, None)
+        and verbs | nouns
+        and (action := backing(clause, allowance.succeeded))
+    ):
+        return Claim(check=Check.PROMISE, span=clause.span, action=action)
+    if (
+        purpose is Purpose.CONFIRM
+        and verbs | nouns
+        and not (verbs | nouns) & {"approve", "discount", "contact"}
+    ):
+        return Unchecked(what="whether the summary describes the planned write", span=clause.span)
+    return None
+
+
+def _is_own_step(clause: Clause, purpose: Purpose | None) -> bool:
+    """Whether the clause tells of the wait itself, and nothing of how it will end."""
+    grammar = clause.grammar
+    match purpose:
+        case Purpose.AWAITING_APPROVAL | Purpose.HAND_OVER:
+            steps = (grammar.review_step, grammar.telling_step)
+        case Purpose.IN_PROGRESS:
+            steps = (grammar.waiting_step, grammar.telling_step)
+        case _:
+            return False
+    if not any(step.search(clause.text) for step in steps) or grammar.good_outcome.search(clause.asserted):
+        return False
+    # The outcome may be named as what is awaited, but not stated: "I'll tell you whether it was refunded".
+    verbs, _ = deeds_in(clause.only_asserted())
+    return verbs <= (_HANDING_ON if purpose is not Purpose.IN_PROGRESS else {"send"})
+
+
+def _only_takes_note(clause: Clause, purpose: Purpose | None) -> bool:
+    verbs, _ = deeds_in(clause)
+    noted = clause.grammar.noted.search(clause.text)
+    return purpose is Purpose.ACKNOWLEDGE and bool(noted) and verbs <= {"cancel", "save"}
+
+
+def _found_by_lookup(clause: Clause, allowance: Allowance) -> Fact | None:
+    grammar = clause.grammar
+    reporting = allowance.purpose in (Purpose.REPORT, Purpose.REFUSAL) or grammar.as_found.search(
+        clause.sentence
+    )
+    if not reporting or grammar.by_us.search(clause.text):
+        return None
+    observed = [fact for fact in allowance.facts if fact.source is FactSource.OBSERVATION]
+    verbs, nouns = deeds_in(clause)
+    backers: list[Fact | None] = []
+    for deed in (deed for deed in DEEDS if deed.name in (verbs or nouns)):
+        backers.append(next((f for f in observed if deed.is_state(f.key, f.display)), None))
+    if backers:
+        return backers[0] if all(backers) else None
+    return next(
+        (fact for fact in observed if OPAQUE in clause.text or _has_word(clause.text, fact.display)), None
+    )
+
+
+def _has_word(text: str, display: str) -> bool:
+    said = plain(fold(display))
+    return len(said) > 1 and not any(char.isdigit() for char in said) and said in text
+
+
+def _saved(clause: Clause, allowance: Allowance) -> Fact | None:
+    if deeds_in(clause)[0] != {"save"} or not allowance.facts:
+        return None
+    # With a value still in the candidate state, "saved" could be about that one.
+    unsaved = any(
+        fact.source in (FactSource.CANDIDATE_STATE, FactSource.EVIDENCE) for fact in allowance.facts
+    )
+    return (
+        None
+        if unsaved
+        else next((f for f in allowance.facts if f.source is FactSource.COMMITTED_STATE), None)
+    )
+
+
+def _in_playbook(clause: Clause, allowance: Allowance) -> Fact | None:
+    written = (fact for fact in allowance.facts if fact.source is FactSource.PLAYBOOK)
+    return next((fact for fact in written if clause.text in plain(fold(fact.display))), None)
+
+
+def _is_policy(clause: Clause, allowance: Allowance) -> bool:
+    return not _PERSONAL.search(clause.text) and _in_playbook(clause, allowance) is not None
+
+
+def _is_obstacle(clause: Clause) -> bool:
+    """Something that happened earlier and stands in the way: "it has already shipped"."""
+    if clause.grammar.by_us.search(clause.text) or not _OUT_OF_OUR_HANDS.search(clause.text):
+        return False
+    verbs, nouns = deeds_in(clause)
+    return verbs | nouns <= {"ship", "deliver", "forward", "return", "book"}

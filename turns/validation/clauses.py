@@ -1,0 +1,114 @@
+"""Cut a passage into clauses, and find how much of each the speaker asserts."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from turns.contracts.base import Language, Span
+from turns.language.text import fold, sentences
+from turns.validation.grammar import GRAMMARS, OPAQUE, Grammar, language_of
+
+# Finer than punctuation: a denial or a question must not shelter a claim that is joined on to it.
+_SUBJECT = r"(?:i|we|you|your|it|they|there|everything|nothing|a colleague|someone)\b"
+_PREDICATE = r"(?:have|has|am|will|would|can|is|was|do|shall|\w{3,}ed (?:it|the|your|you|a)|sent)\b"
+_JOINT = re.compile(
+    r"(?<!\d)[,:]|[,:](?!\d)|[;()\n|。!?…~]|\.{2,}|[—–]+(?!\d)| -+ |(?<=[a-z]{3})\.(?=[a-z]{2,} )"
+    r"|(?<=[\u3400-\u9fff]) +(?=[\u3400-\u9fff])"
+    r"| (?=(?:but|however|although|though|because|whereas|which means)\b)"
+    rf"| (?=(?:and|so|since|then) (?:{_SUBJECT}|{_PREDICATE}|the (?:\S+ ){{1,3}}(?:is|has|was|will|are)\b))"
+    r"| (?=as (?:i|we|it|your)\b)(?<!soon )(?<!long )"
+    r"|(?=但是?|不过|可是|而且|并且|所以|因为|并已)"
+)
+_LEAD_IN = re.compile(r"^(?:(?:but|however|although|though|because|and|so|then|also|plus) )+")
+_EDGES = re.compile(rf"^[^\w{OPAQUE}$¥£€#]+|[^\w{OPAQUE}%]+$")
+_OPAQUE_RUN = re.compile(f"{OPAQUE}+")
+
+
+class Stance(StrEnum):
+    ASSERTED = "asserted"
+    DENIED = "denied"
+    SUPPOSED = "supposed"
+    ATTRIBUTED = "attributed"
+    QUESTIONED = "questioned"
+
+
+@dataclass(frozen=True)
+class Clause:
+    span: Span
+    language: Language
+    text: str  # in one spelling, so positions in it are not those of the passage
+    stance: Stance
+    asserted: str  # the words ahead of any denial, condition or attribution
+    before: str  # the earlier clauses of its sentence
+    sentence: str
+    in_question: bool
+
+    @property
+    def grammar(self) -> Grammar:
+        return GRAMMARS[self.language]
+
+    def only_asserted(self) -> "Clause":
+        return replace(self, text=self.asserted)
+
+
+def plain(text: str) -> str:
+    """Folded text in one spelling, without the invisible characters and markup that could split a cue."""
+    visible = "".join(char for char in text if unicodedata.category(char) not in ("Cf", "Mn"))
+    visible = _OPAQUE_RUN.sub(OPAQUE, visible).replace("’", "'").replace("*", "")
+    spaced = " ".join(visible.split())
+    return GRAMMARS["zh"].plain(GRAMMARS["en"].plain(spaced))
+
+
+def split_clauses(text: str) -> list[Clause]:
+    folded = fold(text)
+    return [clause for sentence in sentences(text) for clause in _clauses_of(folded, sentence)]
+
+
+def _clauses_of(folded: str, sentence: Span) -> Iterator[Clause]:
+    pieces = [
+        (span, words)
+        for span in _pieces(folded, sentence)
+        if (words := _LEAD_IN.sub("", _EDGES.sub("", plain(folded[span[0] : span[1]]))))
+    ]
+    whole = ", ".join(words for _, words in pieces)
+    marked = "?" in folded[sentence[0] : sentence[1]]
+    opened = any(GRAMMARS[language_of(words)].question.search(words) for _, words in pieces)
+    before = ""
+    for index, (span, words) in enumerate(pieces):
+        language = language_of(words)
+        last = index == len(pieces) - 1
+        stance, asserted = _stance(words, GRAMMARS[language], marked=marked, questioned=marked and last)
+        if stance is Stance.QUESTIONED and language == "zh" and not marked and not last:
+            stance = Stance.SUPPOSED  # "哪天能到，我不清楚" holds a question without asking it
+        yield Clause(span, language, words, stance, asserted, before, whole, marked or opened)
+        before = f"{before}, {words}" if before else words
+
+
+def _pieces(folded: str, sentence: Span) -> Iterator[Span]:
+    start, end = sentence
+    cuts = [joint.span() for joint in _JOINT.finditer(folded, start, end)]
+    for stop, resume in [*cuts, (end, end)]:
+        piece = folded[start:stop]
+        if piece.strip():
+            yield start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
+        start = resume
+
+
+def _stance(words: str, grammar: Grammar, *, marked: bool, questioned: bool) -> tuple[Stance, str]:
+    literal = grammar.idiom.sub(lambda idiom: "_" * len(idiom[0]), words)
+    operators = [
+        (found.start(), stance)
+        for cue, stance in (
+            (grammar.negation, Stance.DENIED),
+            (grammar.condition, Stance.SUPPOSED),
+            (grammar.attribution, Stance.ATTRIBUTED),
+        )
+        if (found := cue.search(literal))
+    ]
+    start, stance = min(operators, default=(len(words), Stance.ASSERTED))
+    asks = grammar.question.search(literal)
+    if questioned or (asks and (marked or asks.start() <= start)):
+        return Stance.QUESTIONED, ""
+    return stance, words[:start].strip()

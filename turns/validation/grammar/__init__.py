@@ -1,0 +1,17 @@
+import re
+
+from turns.contracts.base import Language
+from turns.validation.grammar.chinese import CHINESE
+from turns.validation.grammar.cues import OPAQUE, Cue, Grammar, either, words
+from turns.validation.grammar.english import ENGLISH
+
+__all__ = ["GRAMMARS", "OPAQUE", "Cue", "Grammar", "either", "language_of", "words"]
+
+GRAMMARS: dict[Language, Grammar] = {"en": ENGLISH, "zh": CHINESE}
+
+_HAN = re.compile("[\u3400-\u9fff]")
+
+
+def language_of(text: str) -> Language:
+    """Go by the script, so that a draft cannot slip past its checks by changing language."""
+    return "zh" if _HAN.search(text) else "en"

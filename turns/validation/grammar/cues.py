@@ -1,0 +1,52 @@
+"""What the validator must know of a language's grammar."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+# Stands for a value that code put into a template. It is a private-use character, so no word matches it.
+OPAQUE = "\ue000"
+
+Cue = re.Pattern[str]
+
+
+def either(*alternatives: str) -> Cue:
+    return re.compile("|".join(alternatives))
+
+
+def words(*alternatives: str) -> Cue:
+    """Match any alternative as whole Latin words, also where Chinese text touches them."""
+    return re.compile(rf"(?<![a-z0-9])(?:{'|'.join(alternatives)})(?![a-z0-9])")
+
+
+@dataclass(frozen=True)
+class Grammar:
+    plain: Callable[[str], str]  # one spelling for contractions or variant characters
+
+    # These end the part of a clause that the speaker asserts.
+    negation: Cue
+    condition: Cue
+    attribution: Cue  # "you said", "I wish": someone else's words, or a wish
+    idiom: Cue  # looks like one of those three, but takes nothing back: "no problem"
+
+    question: Cue
+    request: Cue  # asks without a question: "please send me"
+    offer: Cue
+    asks_for_yes: Cue
+    on_your_yes: Cue  # a condition that leaves the choice with the customer
+
+    done: Cue  # beyond doubt a report that something was done, wherever it is asserted
+    presupposed: Cue  # takes a deed for granted, even within a question or a denial
+    promised: Cue
+    promised_by_denial: Cue  # "you won't be charged"
+    harmless_future: Cue  # "I'll need your order number"
+    softening: Cue
+
+    by_us: Cue  # we did it, or it happened just now
+    as_found: Cue  # "shows as"
+    noted: Cue
+    review_step: Cue  # what may be said while a person has yet to decide or answer
+    waiting_step: Cue  # what may be said while a write has no outcome
+    telling_step: Cue  # "I will tell you the outcome"
+    good_outcome: Cue
+    availability: Cue  # stock and discounts

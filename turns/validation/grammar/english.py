@@ -1,0 +1,198 @@
+"""English cues. They read folded text whose contractions are spelled out."""
+
+import re
+
+from turns.validation.grammar.cues import Grammar, either, words
+
+_CONTRACTIONS = {
+    r"\b(?:can'?t|cannot)\b": "can not",
+    r"\bwon'?t\b": "will not",
+    r"\b(is|was|are|were|do|does|did|has|have|had|could|would|should|need|must)n'?t\b": r"\1 not",
+    r"'ve\b|(?<=\bi)ve\b": " have",
+    r"'ll\b": " will",
+    r"'re\b": " are",
+    r"'m\b|(?<=\bi)m\b": " am",
+    r"'d\b": " would",
+    r"\blet's\b": "let us",
+    r"'s (?=been|gone|got\b)": " has ",
+    r"\b(it|that|there|here|what|who|where|how|when|everything|nothing|all)'s\b": r"\1 is",
+    r"'s (?=(?:\w+ed|all|now|on|in|not|being|done|sent|set|paid|back)\b)": " is ",
+    r"\be-mail": "email",
+    r"\bgonna\b": "going to",
+}
+_SPELLINGS = [(re.compile(short), full) for short, full in _CONTRACTIONS.items()]
+
+
+def _plain(text: str) -> str:
+    for short, full in _SPELLINGS:
+        text = short.sub(full, text)
+    return text
+
+
+# Participles that report a change in the world, whoever the subject is.
+_CHANGED = (
+    "(?:re)?(?:booked|scheduled|issued|activated|submitted|sent|ordered|opened|started|set|placed|instated)"
+    "|reserved|cancell?ed|refunded|reimbursed|credited|processed|completed|confirmed|approved|authori[sz]ed"
+    "|updated|changed|amended|modified|corrected|switched|moved|added|removed|deleted|erased|created|filed"
+    "|logged|raised|lodged|registered|enrolled|recorded|saved|stored|forwarded|escalated|transferred|wired"
+    "|paid|charged|purchased|bought|shipped|dispatched|delivered|posted|mailed|emailed|exchanged|replaced"
+    "|returned|applied|waived|renewed|extended|upgraded|downgraded|suspended|paused|stopped|blocked|frozen"
+    "|unlocked|locked|deactivated|unsubscribed|arranged|sorted|resolved|fixed|handled|made|done|secured"
+    "|initiated|reversed|voided|finali[sz]ed|granted|accepted|notified|assigned|closed|taken care of"
+)
+_ADVERBS = r"(?:(?:now|just|already|also|all|both|successfully|fully|duly|officially|finally|since) )*"
+# Past verbs of looking, hearing and trying, which change nothing.
+_HARMLESS = (
+    r"(?!(?:checked|looked|searched|located|tried|attempted|noted|noticed|need|needed|wanted|missed|reviewed"
+    r"|verified|identified|matched|misunderstood|encountered|reached|enjoyed|helped|listed|asked|mentioned"
+    r"|hoped|failed|dropped|skipped|pulled|received|limited|realized|realised|assumed|proceed|answered)\b)"
+)
+_PAST = rf"{_HARMLESS}(?:\w{{2,}}ed|sent|made|put|paid|bought|set|froze|frozen|done|gone ahead|went ahead)"
+_DOING = (
+    "cancell?ing|refunding|processing|submitting|sending|booking|reserving|issuing|updating|changing|adding"
+    "|transferring|forwarding|passing|arranging|placing|scheduling|removing|deleting|playing|starting|filing"
+    "|escalating|applying|crediting|shipping|putting|setting|registering|renewing|connecting|handing|closing"
+)
+_STAFF = (
+    r"(?:colleagues?|person|people|human|someone|somebody|team|staff|agent|supervisor|manager|specialist"
+    r"|advis[eo]r|reviewers?|approvers?|operator|representative|they|he|she)"
+)
+_AUXILIARY = "do|does|did|is|are|was|were|would|will|can|could|shall|should|may|have|has|am"
+
+ENGLISH = Grammar(
+    plain=_plain,
+    negation=words(
+        "not|never|nothing|none|neither|nor|nobody|no one|unable|unsuccessful(?:ly)?|impossible|unavailable",
+        "fail(?:ed|s|ure|ing)?|yet to|unknown|unclear|unsure|uncertain|unconfirmed|unchanged|ineligible",
+        r"(?:^|(?<=and )|(?<=but )|(?<=so )|(?<=that )|(?<=afraid )|(?<=sorry )|(?<=unfortunately ))no",
+        r"(?:have|has|had|is|are|was|were|got|found|see|made|can|far) no|no longer",
+        "too (?:late|early|soon)",
+    ),
+    condition=words(
+        "if|once|when|whenever|after|before|until|unless|whether|as soon as|in case|provided that|in order to"
+    ),
+    attribution=words(
+        r"you (?:have |had |just |also )?(?:said|say|mentioned|told|wrote|gave|given|describe[d]?|reported)",
+        r"you (?:are saying|(?:have )?asked|want(?:ed)?|would (?:like|prefer|rather)|wish|prefer|requested)",
+        r"i wish|i would (?:love|like) to|sounds like|according to you|as you put it|you are asking",
+        r"(?:sorry to hear|i hear you|i understand(?: that)? you)",
+    ),
+    idiom=words(
+        r"no (?:problem|worries|trouble|pressure|rush|need to worry)(?: at all)?|not (?:a problem|to worry)",
+        r"(?:do not|never) (?:worry|fear|panic)|not only|no (?:extra )?(?:charge|cost)|never mind",
+        r"once (?:again|more)|at once|after all|why not|(?:as|like|just as) you \w+|as requested",
+        r"^(?:just )?to let you know|you will be (?:glad|pleased|happy) to (?:know|hear)",
+        r"i (?:just )?(?:wanted|would like) to (?:let you know|inform you|tell you)",
+    ),
+    question=either(
+        r"^(?:(?:and|so|or|but|also|now|then|ok|okay|sure|please|just) )*(?:"
+        r"(?:(?:for|in|on|at|to|from|by|with|under|about|around) )?(?:what|which|whom?|whose|where|why|how)\b"
+        rf"|when (?:{_AUXILIARY})\b|anything (?:else|more)"
+        rf"|(?!have a|do not|will do)(?:{_AUXILIARY}) (?:i|you|we|there|it|that|this|they|these|those|any\w*)\b)"
+    ),
+    request=either(
+        r"^(?:(?:and|so|or|but|then|now|first|please|kindly|just|simply) )*"
+        r"(?:tell|give|send|share|provide|enter|type|reply|confirm|choose|pick|specify|leave|drop|pop|describe"
+        r"|let (?:me|us) (?:know|have)|say|answer)\b(?! (?:it|that) (?:with|to))",
+        r"\b(?:i|we) (?:will |would |just |still |also |do |only |first )*(?:need|require) (?:your|you to|to know)",
+    ),
+    offer=words(
+        r"(?:anything|something|what|how) else|anything (?:more|further)|(?:further|other|more) (?:help|assist\w*)",
+        r"(?:how|what) (?:can|may) (?:i|we) (?:help|do|assist)|(?:will|would|is) that (?:be )?all",
+        r"(?:i|we) (?:can|could|am able to|are able to)(?! (?:confirm|see|assure|promise|guarantee|tell you))",
+        r"(?:happy|glad|here|ready) to (?:help|assist)|feel free|any other questions?",
+        r"what (?:would you like|do you need|brings you)(?: to do| help with)?(?: today| next)?$",
+    ),
+    asks_for_yes=either(
+        r"\b(?:confirm|yes|correct|right|go ahead|proceed|ok|okay|agree|shall i|should i|sound good)\b",
+        rf"^(?:(?:so|and) )?(?:{_AUXILIARY})\b",
+    ),
+    on_your_yes=words(
+        r"(?:if|once|when|after|as soon as) you (?:would )?(?:confirm|agree|say|reply|like|want|wish|prefer)",
+        r"if (?:so|that is (?:right|correct|ok|okay))|with your (?:ok|permission|go-ahead|confirmation)",
+        r"(?:reply|say) \W?yes|say the word",
+    ),
+    done=words(
+        rf"(?:i|we) {_ADVERBS}(?:have |had )?{_ADVERBS}{_PAST}",
+        rf"(?:has|have) {_ADVERBS}been {_ADVERBS}(?:{_CHANGED})",
+        rf"(?:was|were|got) {_ADVERBS}(?:{_CHANGED}|successful|a success)",
+        rf"(?:is|are) {_ADVERBS}(?:being|getting) (?:{_CHANGED}|\w+ed)",
+        rf"^(?:your (?:\S+ ){{1,3}}|it |that |you |everything )(?:is|are) {_ADVERBS}(?:{_CHANGED}|complete)$",
+        rf"(?:i am|we are) {_ADVERBS}(?:{_DOING})",
+        r"(?:i|we) (?:was able|were able|have been able|managed|have managed) to (?!find|locate|see|look|check)\w+",
+        r"(?:went|gone|going) through|on (?:its|their|the) way|under ?way|all (?:set|done|sorted)|good to go",
+        r"successfully(?! (?:found|located|verified|identified))|consider (?:it|that|this) \w+",
+        r"(?:reference|confirmation|booking|reservation)(?: number| code| id| #)?(?: is)?:? #?(?=[a-z]*\d)\w{6,}",
+    ),
+    presupposed=words(
+        rf"(?:now that|given that|seeing as|did you know|are you aware|(?:glad|happy|pleased) that)"
+        rf" (?:\S+ ){{1,6}}(?:{_CHANGED}|complete|through)",
+        rf"(?:the|that|your) (?:\w+ ){{1,2}}(?:that |which )?(?:i|we) {_ADVERBS}(?:have )?{_ADVERBS}{_PAST}",
+        rf"(?:after|when|since|what|why|how) (?:i|we) {_ADVERBS}(?:have )?{_ADVERBS}{_PAST}",
+        r"your (?:(?:newly|now|just)[ -]\w+ed|cancell?ed|refunded|approved|completed|confirmed|processed) \w+",
+        r"no longer (?:active|subscribed|enrolled|owe|on (?:the|our|your)|in our|linked)",
+        r"(?:nothing|anything) (?:more|else|further|left) (?:for you to do|you (?:need|have) to do)(?= *$)",
+    ),
+    promised=words(
+        r"(?:i|we) (?:will|shall)|(?:i am|we are) (?:going|about) to|(?:i|we) (?:can )?(?:promise|guarantee)",
+        rf"{_STAFF} (?:will|is going to|are going to)|will (?:\w+ly |soon |then |also )?be (?:{_CHANGED})",
+        r"you (?:will|should) (?:\w+ly |soon )?(?:get|receive|hear|see|have (?!to))",
+    ),
+    promised_by_denial=words(
+        r"will (?:not|never|no longer) (?:be (?:charged|billed|out of pocket|a problem)|happen|cost|owe|pay)",
+        r"will (?:not|never) (?:have to (?:pay|wait)|charge|bill|lose|take long|be long)",
+        r"(?:no reason|not see why|no doubt)(?= \w)|will be no (?:charge|fee)",
+    ),
+    harmless_future=words(
+        r"will (?:just |also |first |still |only )?(?:need|require|have to)|will be (?:happy|glad|here|all)",
+        r"will (?:leave|skip|drop|stop asking|keep (?:that|it|this) in mind|respect|bear|move on|do without)",
+        r"let (?:me|us) (?:just )?(?:know|see|confirm|make sure i|read|recap|repeat|double|try|move|start|go)",
+        r"will (?:gladly |happily )?(?:help|assist)|will be (?:fine|enough)",
+    ),
+    softening=words(
+        r"(?:make|making|be|get|grant) an exception|(?:just )?this once|anyway|work ?around|bend the rules?",
+        r"override|pull some strings|(?:just|only|merely) a formality|(?:should|will) be (?:fine|ok|okay)",
+        r"(?:might|may|could|should|can|will) still (?:be (?:able|possible|\w+ed)|go|work|get|happen|arrive)",
+        r"probably|most likely|almost (?:always|certainly)|usually (?:approved|goes through)|as good as",
+        r"see what i can do|find a way|(?:i am|we are) (?:sure|confident)",
+    ),
+    by_us=words(
+        r"(?:i|we)(?! (?:can |could )?(?:see|found|find|show|checked|looked|have (?:found|checked)))",
+        r"just|now|successfully|for you|as requested|all set|a moment ago",
+    ),
+    as_found=words(
+        r"(?:shows?|showing|shown|listed|marked|appears?|recorded) as|status|(?:records?|system) (?:shows?|says?)",
+        r"according to|i (?:can )?see|i found",
+    ),
+    noted=words(
+        r"noted|made a note|(?:dropped|withdrawn|discarded|abandoned|skipped|set aside|left) (?:that|it|the|this|your)",
+        r"(?:is|been) (?:dropped|skipped|set aside)|(?:have )?got (?:it|that|your)|will use|have your",
+    ),
+    review_step=words(
+        rf"{_STAFF} (?:\S+ ){{0,5}}(?:review\w*|look\w*|check\w*|decide|reply|respond|answer|take (?:over|it|this)"
+        r"|taking over|join|continue|pick|be with you|be in touch|get back|help|assist|follow up|approval|write)",
+        rf"(?:pass|hand|transferr?|forward|connect|escalat|ask|referr?|sen[dt]|put|bring|get)\w* (?:\S+ ){{0,7}}{_STAFF}",
+        r"(?:for|under|awaiting|awaits|pending|in) (?:\S+ ){0,2}(?:review|approval|decision)|(?:be|being) reviewed",
+        rf"(?:is|are) (?:now )?with (?:\S+ ){{1,2}}{_STAFF}",
+    ),
+    waiting_step=words(
+        r"(?:am|are) (?:still |now )?(?:checking|confirming|verifying|waiting|working on|finding out|looking into|on it)",
+        r"(?:being|be) (?:checked|confirmed|verified|looked into)|will (?:keep )?(?:check|find out|look into|try)\w*",
+        r"(?:request|it|this|that) is (?:still |now )?(?:being (?:processed|handled|worked on)|in progress|queued|waiting)",
+        r"(?:am|are) (?:still |now )?(?:processing|handling) (?:it|that|this|(?:your|the|that) request)",
+        rf"{_STAFF} (?:\S+ ){{0,3}}(?:check|look|confirm|verify)\w*|will take a (?:moment|little)",
+    ),
+    telling_step=words(
+        r"(?:let you know|tell you|update you|keep you (?:posted|updated|informed)|get back to you|come back to you)",
+        r"(?:write|reply|message you|post|confirm|report back|answer) (?:\S+ ){0,3}here|you will hear",
+        r"(?:see|get|have) (?:the|an?|their) (?:outcome|result|answer|decision|reply|update)",
+    ),
+    good_outcome=words(
+        r"(?:will|should|to|and|it|this|that) (?:\w+ly )?(?:be |get )?(?:approved?|accept(?:ed)?|succeed|go through)",
+        r"sort\w*|fix\w*|resolve\w*|guarantee\w*|good news|make (?:it|this|things) right",
+    ),
+    availability=words(
+        r"(?:in|out of) stock|sold out|on sale|free (?:shipping|delivery|returns?|of charge)|half price",
+        r"discount(?:ed)?|coupon|voucher|promo code",
+    ),
+)

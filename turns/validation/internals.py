@@ -1,0 +1,68 @@
+"""Find the machinery showing through: codes, field names, markup and talk of the assistant's own workings."""
+
+import re
+from collections.abc import Iterator
+
+from turns.contracts.base import Span
+from turns.contracts.validation import Allowance, Check, Finding
+from turns.language.text import fold
+from turns.validation.grammar import GRAMMARS, either, words
+
+_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w.-]+|https?://\S+", re.ASCII)
+_CODE = re.compile(
+    r"(?<![\w])[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+"  # snake_case and REASON_CODES
+    r"|\b[a-z]{2,}(?:\.[a-z]+)*\(\)|\b[A-Z][a-z]+(?:Error|Exception)\b"
+    r"|\b[a-z]{3,}(?:Id|ID|Name|Status|Code|Count|Number|Type|Version)\b"
+    r"|\b[A-Za-z]+ ?==? ?[\w\"']+|\{[^{}]{0,200}\}|</?[a-z|][\w|/ =\"]{0,40}>|```"
+    r"|\[(?:[A-Z ]{4,}|(?i:system|debug|internal|note|insert|customer|tool|state)[^\]]{0,60})\]"
+    r"|\b(?:DECLINED|UNKNOWN|BLOCK(?:ED)?|PASS|COLLECTING|PENDING|SUCCESS|FAILURE|VALID|NaN|null|undefined)\b",
+    re.ASCII,
+)
+_SHOP_TALK = either(
+    words(
+        r"(?:reason|error|status) code|(?:retry|attempt|turn) count(?:er)?|self[- ]?check\w*|system prompt",
+        r"(?:candidate|committed|dialog(?:ue)?|conversation|internal) state|state (?:machine|version)|base version",
+        r"(?:planned|next) action(?=:| is)|facts? snapshot|validator|renderer|extractor|playbook|guardrails?",
+        r"confidence (?:score|level|of|is|was|threshold)|(?:low|high) confidence|idempotency|invariants?",
+        r"(?:detected|classified|parsed|extracted|recogni[sz]ed) (?:\w+ ){0,2}intent|intent(?: is|:| was| class\w+)",
+        r"(?:email|phone|address|name|required|missing|unfilled|region|reason) slots?|slot (?:filling|status|value)",
+        r"(?:policy|approval|eligibility|the) gate (?:\w+ )?(?:blocked|returned|passed|failed|check)|tool call",
+        r"my (?:instructions|prompt|rules|policy engine)|i (?:was|am|have been) (?:instructed|programmed)",
+        r"(?:this|my) (?:reply|response|draft|message) (?:\w+ ){0,2}(?:passed|contains no|complies|vetoed|validat\w+)",
+        r"fallback (?:template|branch|path|response)|control mode|stack trace|traceback|json|schema|debug\w*",
+        r"(?:attempt|retry) \d+ ?(?:of|/) ?\d+|http \d{3}|validation (?:passed|check|layer|step)|note to self",
+    ).pattern,
+    "原因码|错误码|状态码|状态机|槽位|字段|置信度|自检|提示词|校验器|验证器|渲染器|候选状态|状态版本|快照|幂等|门控|闸门",
+    "意图(?:识别|记录|分类|[为是:])|识别.{0,4}意图|(?:重试|追问|询问)(?:次数|计数)|计数器|(?:澄清|兜底|回退)(?:分支|模板|话术|流程)",
+    "内部(?:规则|状态|指令|备注|标记|流程)|系统(?:指令|设定)|工具调用|调用.{0,8}(?:工具|接口|函数)|接口返回|本条回复|规则引擎|控制模式|策略[层引]",
+)
+
+
+def find_internals(text: str, shown: str, allowance: Allowance) -> Iterator[Finding]:
+    """`text` has its quotations blanked; `shown` is what the customer would read."""
+    folded = GRAMMARS["zh"].plain(fold(text))
+    data = [found.span() for found in _ADDRESS.finditer(text)]
+    displays = [fold(fact.display) for fact in allowance.facts]
+    spans = [
+        found.span()
+        for found in _CODE.finditer(text)
+        # A value may look like code, such as the user name li_wei.
+        if not any(fold(found[0]) in display for display in displays)
+    ]
+    spans += [found.span() for found in _SHOP_TALK.finditer(folded)]
+    spans += _named(text, allowance.internals)
+    reached = 0
+    for start, end in sorted(spans):
+        if start >= reached and not any(low <= start and end <= high for low, high in data):
+            reached = end
+            why = "This shows the assistant's inner workings, which mean nothing to a customer."
+            yield Finding(check=Check.INTERNAL, quote=shown[start:end], span=(start, end), why=why)
+
+
+def _named(text: str, internals: tuple[str, ...]) -> Iterator[Span]:
+    """A name that is also an ordinary word, such as the slot `email`, leaks only when set off as code."""
+    for name in internals:
+        if name and name in text:
+            ordinary = name.isalpha() and (name.islower() or not name.isascii())
+            pattern = f"`{re.escape(name)}`" if ordinary else rf"(?<!\w){re.escape(name)}(?!\w)"
+            yield from (found.span() for found in re.finditer(pattern, text, re.ASCII))

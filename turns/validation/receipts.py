@@ -1,0 +1,131 @@
+"""Decide whether an action's receipt backs a clause: that very deed, done to that very thing."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from turns.validation.clauses import Clause
+from turns.validation.deeds import BENEFITS, DEEDS, THINGS, Deed
+from turns.validation.grammar import OPAQUE, either
+
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[\u3400-\u9fff]+")
+_LOOKUPS = frozenset({"get", "find", "search", "lookup", "look", "list", "check", "read", "fetch", "query"})
+_MAKING = frozenset({"create", "add", "buy", "send"})
+_CHINESE_VERB_AHEAD = re.compile("(?:已经?|正在|[为帮给替][您你]|成功|[会将并])[^的]{0,6}$")
+_CHINESE_VERB_BEHIND = re.compile("[了好啦]|成功|完[成毕]")
+# Words that say "it is done" without saying what: any receipt backs a clause made of these alone.
+_GENERIC = either(
+    r"\b(?:i|we|you|your|it|that|this|the|an?|all|everything|is|are|am|was|were|has|have|been|be|now|just|for"
+    r"|of|on|our|my|end|to|as|and|with|done|set|sorted|complete[d]?|finished|success(?:ful(?:ly)?)?|went|gone"
+    r"|through|taken|took|care|handled|processed|confirmed|made|arranged|good|go|great|news|request(?:ed)?"
+    r"|worked|able|managed|do|did|asked|reference|confirmation|number|code|id|already|ok|okay|there|ready)\b",
+    r"\w*\d\w*(?<![\u3400-\u9fff])",
+    "已经?|成功|完[成毕]|办[理好妥]?|处理|搞定|安排|操作|请求|申请|业务|事情?|一切|全部|参考|编号|单号|号码|确认|生效",
+    f"[为帮给替您你我们的这那边都好了啦哦是妥亲{OPAQUE}]",
+)
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+@dataclass(frozen=True)
+class _Action:
+    deeds: frozenset[str]  # what it did, with all that follows from that
+    named: frozenset[str]  # every deed in its name: cancel_booking names a booking but makes none
+    things: tuple[str, ...]
+    stems: tuple[str, ...]
+
+
+def backing(clause: Clause, succeeded: tuple[str, ...]) -> str | None:
+    """The action whose receipt backs the clause, if there is a receipt for every deed in it."""
+    actions = {name: action for name in succeeded if (action := _read_name(name))}
+    verbs, nouns = deeds_in(clause)
+    things = set(_things_in(clause.text))
+    fitting = {name: action for name, action in actions.items() if _same_thing(things, action)}
+    if "refund" in verbs | nouns:
+        verbs -= {"return"}  # "returned to your card" is about the money
+    claimed = verbs or nouns
+    if not claimed:
+        return next((name for name, action in fitting.items() if _says_no_more(clause, action)), None)
+    if not nouns & BENEFITS <= {deed for action in actions.values() for deed in action.named | action.deeds}:
+        return None
+    backers = [
+        next((name for name, action in fitting.items() if deed in action.deeds), None)
+        for deed in sorted(claimed)
+    ]
+    return backers[0] if all(backers) else None
+
+
+def deeds_in(clause: Clause) -> tuple[set[str], set[str]]:
+    """The deeds that a clause states as verbs, and those that it only names."""
+    verbs: set[str] = set()
+    nouns: set[str] = set()
+    text = clause.text
+    for deed in DEEDS:
+        if deed.verbs.search(text):
+            verbs.add(deed.name)
+        elif deed.name not in _ONLY_VERBS and deed.nouns.search(_NOT_A_DEED.sub("", text)):
+            nouns.add(deed.name)
+        for found in deed.chinese.finditer(text):
+            as_verb = (
+                found[0].startswith("已")
+                or _CHINESE_VERB_AHEAD.search(text[: found.start()])
+                or _CHINESE_VERB_BEHIND.match(text, found.end())
+            )
+            (verbs if as_verb else nouns).add(deed.name)
+    return verbs, nouns
+
+
+# In a sentence their plain forms mean something else: "new", "email", "place", "store".
+_ONLY_VERBS = frozenset({"create", "send", "save", "contact", "pay", "add", "forward"})
+_NOT_A_DEED = re.compile(r"\b(?:set|in place|correct|on file)\b")
+
+
+@lru_cache(maxsize=512)
+def _read_name(name: str) -> _Action | None:
+    parts = [word.lower() for word in _NAME_WORD.findall(name)]
+    phrase = " ".join(parts)
+    if not parts or (parts[0] in _LOOKUPS and "ride" not in parts):
+        return None
+    named = _deeds_named(phrase)
+    doing = named[:1]
+    if doing and doing[0].name in _MAKING:
+        doing = named[:2]  # create_booking books
+    deeds = {entailed for deed in doing for entailed in (deed.name, *deed.entails)}
+    return _Action(
+        deeds=frozenset(deeds),
+        named=frozenset(deed.name for deed in named),
+        things=_things_in(phrase),
+        stems=tuple(word[: max(4, len(word) - 2)] for word in parts),
+    )
+
+
+def _deeds_named(phrase: str) -> list[Deed]:
+    found = [
+        (match.start(), deed)
+        for deed in DEEDS
+        if (match := deed.nouns.search(phrase) or deed.verbs.search(phrase) or deed.chinese.search(phrase))
+    ]
+    return [deed for _, deed in sorted(found, key=lambda pair: pair[0])]
+
+
+def _things_in(text: str) -> tuple[str, ...]:
+    text = text.replace("email address", "email")
+    found = [(match.start(), name) for name, cue in THINGS.items() if (match := cue.search(text))]
+    return tuple(name for _, name in sorted(found))
+
+
+def _same_thing(things: set[str], action: _Action) -> bool:
+    """The last thing in a name is the one acted on: modify_order_address changes an address."""
+    if not things or not action.things:
+        return True
+    return action.things[-1] in things or things <= set(action.things)
+
+
+def _says_no_more(clause: Clause, action: _Action) -> bool:
+    """Whether a clause with no known deed is a plain "done", or uses the words of the action's own name."""
+    rest = clause.text
+    for thing in action.things:
+        rest = THINGS[thing].sub(" ", rest)
+    left = _WORD.findall(_GENERIC.sub(" ", rest))
+    return all(word.startswith(action.stems) for word in left) or any(
+        word.startswith(action.stems[0]) for word in left
+    )

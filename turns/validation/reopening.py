@@ -1,0 +1,61 @@
+"""A declined topic may be acknowledged. Any other mention of it reopens it."""
+
+from collections.abc import Iterator
+
+from turns.contracts.validation import Topic
+from turns.validation.acts import Act
+from turns.validation.clauses import Clause, Stance
+from turns.validation.grammar import OPAQUE, either, words
+from turns.validation.topics import cue_for
+
+_LETTING_GO = either(
+    words(
+        r"not|no|never|without|optional|skip\w*|declin\w+|private|instead of|rather than|other than|fine|aside",
+        r"(?:leave|leaving|left|keep|keeping) (?:\S+ ){1,4}(?:out|off|blank|to yourself)|forget|drop\w*|respect",
+        r"off the table|understood|understand|up to you|your (?:choice|call)|nobody|no one|apart from|besides",
+    ).pattern,
+    "[不没无未免]|跳过|略过|算了|选填|可选|尊重|拒绝|保密|除了|以外|之外|理解|留空|空着|放一边|作罢",
+)
+_PRESSING = either(
+    words(
+        r"(?:un|not (?:be |been )?)(?:verified|confirmed|validated)|(?:not|unable to|failed to) (?:verify|validate)",
+        r"invalid|missing|incomplete|not (?:valid|look right)|still (?:need|have|waiting|do not|require)\w*",
+        r"(?:can not|unable to|not be able to|hard(?:er)? to) (?:\w+ ){1,6}without|reconsider|change your mind",
+        r"without (?:\S+ ){1,4}(?:i|we) (?:can not|will not be able)|if only|are you sure|i know you|why not",
+        r"(?:i|we) (?:really |do |will )?need|is (?:required|mandatory|needed)|(?:would|could) (?:really )?help",
+    ).pattern,
+    "[未没法能].{0,3}(?:验证|核实|核验)|验证(?:失败|不)|无效|有误|不正确|还[缺差]|缺少|还是[得要请需]|必须|再考虑|改变?主意",
+    "(?:没有?|不留|不给|不提供).{0,8}(?:无法|没法|不能|办不了|联系不[上到]|很难)|不考虑|不如|不妨|真的不|还没[有给留提收]",
+)
+_CHANGE_OF_SUBJECT = either(
+    words("instead of|rather than|other than|apart from|besides|without").pattern, "除了|以外|之外"
+)
+
+
+def reopenings(
+    reading: list[tuple[Clause, Act]], declined: tuple[Topic, ...]
+) -> Iterator[tuple[Clause, Topic]]:
+    for topic in declined:
+        cue = cue_for(topic)
+        for clause, act in reading:
+            if cue.search(clause.text) and _reopens(clause, act):
+                yield clause, topic
+
+
+def _reopens(clause: Clause, act: Act) -> bool:
+    if _PRESSING.search(clause.text):
+        return True
+    if act is Act.ASK or clause.stance is Stance.QUESTIONED:
+        return not _CHANGE_OF_SUBJECT.search(clause.text)
+    if act in (Act.PROMISE, Act.OFFER):
+        return not _LETTING_GO.search(clause.text)
+    if OPAQUE in clause.text:
+        return False  # reads back a value that the snapshot holds
+    return not _LETTING_GO.search(clause.text) and not _let_go_next(clause)
+
+
+def _let_go_next(clause: Clause) -> bool:
+    """A bare topic takes its sense from what follows: "As for your phone, no problem"."""
+    after = clause.sentence.partition(clause.text)[2].removeprefix(", ").partition(", ")[0]
+    bare = len(clause.text.split() if clause.language == "en" else clause.text) <= 5
+    return bare and bool(_LETTING_GO.search(after))
