@@ -1,6 +1,7 @@
 """Numbers that are not amounts, with what they count."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from turns.language.numerals import Numeral, find_numerals, is_negative, is_rough, plain
 from turns.language.scan import FUNCTION_WORDS, Mention, Scan, pattern
@@ -10,8 +11,10 @@ _ENGLISH_UNIT = pattern(
     rf" ?(%)|[ -]?(?:more |extra )?(?!(?:{FUNCTION_WORDS})\b)((?:business |working |calendar |per )?[a-z]+)"
 )
 _HAN_UNIT = pattern(
-    "[多几来]? ?(个?工作日|个?自然日|个?半?小时|个?星期|个?礼拜|个月|分钟|公里|公斤|千克|星级|折|天|周|年|秒|晚|夜|日内"
-    "|岁|米|斤|倍|分|个|位|人|名|件|张|台|套|份|笔|次|间|家|辆|趟|条|只|双|箱|瓶|本|部|款|种|单|项|班|座|星)"
+    "[多几来]? ?(?:个半)?(个?工作日|个?自然日|个?小时|个?星期|个?礼拜"
+    "|个月|(?<=半)月|分钟|公里|公斤|千克|星级|折|天|周|年|秒"
+    "|晚|夜|日内|岁|米|斤|倍|分|个|位|人|名|件|张|台|套|份|笔|次|间"
+    "|家|辆|趟|条|只|双|箱|瓶|本|部|款|种|单|项|班|座|星)"
 )
 _PER_CENT = pattern(r" per ?cent\b")
 _ORDINAL_ENDING = pattern(r"(?:st|nd|rd|th)\b")
@@ -36,7 +39,7 @@ def find_counts(scan: Scan) -> Iterator[Mention]:
         unit = _unit(scan, numeral)
         if not _is_count(scan, numeral, unit):
             continue
-        value = numeral.value
+        value = numeral.value + (Decimal("0.5") if scan.rest.startswith("个半", end) else 0)
         if scan.rest.endswith("百分之", 0, start):
             start, unit = start - 3, "%"
         elif numeral.script == "digits" and is_negative(scan, start):

@@ -29,10 +29,14 @@ _DAY_FIRST = pattern(rf"{START}(?:the )?{_DAY}(?: of |[ -])?{_MONTH}(?! \d\d?(?:
 _MAY_AS_VERB = pattern(
     r"may (?:be|have|not|take|need|still|also|i|we|apply|arrive)\b|may (?:first|second) [a-z]"
 )
+_NOTHING_COUNTED = (
+    rf"(?= ?(?:$|[^a-z0-9 %])| (?:{FUNCTION_WORDS}|(?:leav|return|pick|arriv|depart|start)ing)\b)"
+)
 _DAY_ALONE = pattern(
     rf"\b(?:(?:the )?(?P<day>{_NTH}) (?:of )?(?P<which>this|next|last|the) month\b"
-    rf"|(?:the |(?<=\bon )|(?<=day )|(?<=day, ))(?P<bare>[0-3]?\d(?:st|nd|rd|th))"
-    rf"(?= ?(?:$|[^a-z0-9 ])| (?:{FUNCTION_WORDS})\b)(?! (?:and|or) \d+[a-z]+ (?:street|st|ave)))"
+    rf"|(?:the |(?<=\bon )|(?<=day )|(?<=day, )|(?<=\d[a-z][a-z] and )|(?<=\d[a-z][a-z] to ))"
+    r"(?P<bare>[0-3]?\d(?:st|nd|rd|th))"
+    rf"{_NOTHING_COUNTED}(?! (?:and|or) \d+[a-z]+ (?:street|st|ave)))"
 )
 _YEAR_FIRST = pattern(
     rf"{START}(?P<year>(?:19|20)\d\d)([-/.])(?P<month>[01]?\d)\2(?P<day>[0-3]?\d)(?:t(?=\d\d:)|{END}(?!-\d+\b(?![-/])))"
@@ -40,7 +44,7 @@ _YEAR_FIRST = pattern(
 _YEAR_LAST = pattern(
     rf"{START}(?<!/)([0-3]?\d)(?:/([0-3]?\d)(?:/(\d{{4}}|\d\d))?|[-.]([0-3]?\d)[-.]((?:19|20)\d\d)){END}(?!/)"
 )
-_FRACTION = pattern(r"24/7|\d/\d (?:of|stars?|off|price|inch)\b")
+_FRACTION = pattern(r"24/7|\d/\d (?:of|stars?|off|price|inch|cup|size|hour|mile)\b")
 _WEEKDAY = pattern(
     r"\b(?:(?P<before>this coming|this|next|last|coming)(?P<week> week,?(?: on)?|'s)? )?"
     r"(?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|tues?|wed|thu(?:rs?)?|fri)(?![a-z']))\b"
@@ -51,8 +55,11 @@ _NEAR = pattern(
     rf"\b(?:(?:the )?({'|'.join(_DAYS_AHEAD)})|today|tonight|this (?:morning|afternoon|evening))\b"
 )
 _VAGUE = pattern(
-    r"\b(?:(?<!as )soon|shortly|asap|sometime|one of these days|in a (?:few|couple of) (?:days|weeks)"
-    r"|(?:this|next|last) (?:weekend|week|month|year))\b"
+    r"\b(?:(?<!as )soon|shortly|asap|sometime|one of these days|in a (?:few|couple of) (?:days|weeks))\b"
+)
+_PERIOD = pattern(r"(?<!the )\b(this|next|last) (weekend|week|month)\b")
+_RANGE_END = pattern(
+    rf" ?(?:-|–|to|through|until|and|or) ?(?:the )?([0-3]?\d(?:st|nd|rd|th)?){END}(?!:\d){_NOTHING_COUNTED}"
 )
 _STEPS = {"last": -1, "this": 0, "the": 0, "next": 1}
 _MONTH_FIRST_REGIONS = ("US", "CN", "TW", "JP", "KR", "PH")
@@ -68,11 +75,7 @@ def find_numeric_dates(scan: Scan) -> Iterator[Mention]:
 
 def find_english_dates(scan: Scan) -> Iterator[Mention]:
     if _ANY_MONTH.search(scan.rest):
-        for match in (*_MONTH_FIRST.finditer(scan.rest), *_DAY_FIRST.finditer(scan.rest)):
-            if not _MAY_AS_VERB.match(scan.rest, match.start("month")):
-                year = int(match["year"]) if match["year"] else None
-                month = _MONTHS.index(match["month"][:3]) + 1
-                yield calendar_date(scan, match.span(), year, month, _day(match["day"]))
+        yield from _with_named_month(scan)
     for match in _DAY_ALONE.finditer(scan.rest):
         day = _day(match["day"] or match["bare"])
         step = _STEPS.get(match["which"] or "")
@@ -82,6 +85,8 @@ def find_english_dates(scan: Scan) -> Iterator[Mention]:
         yield _weekday(scan, match)
     for match in _NEAR.finditer(scan.rest):
         yield days.date_mention(match.span(), days.from_today(scan.today, _DAYS_AHEAD.get(match[1], 0)))
+    for match in _PERIOD.finditer(scan.rest):
+        yield days.period_mention(match.span(), scan.today, match[2], _STEPS[match[1]])
     for match in _VAGUE.finditer(scan.rest):
         yield Mention("date", match.span(), "", vague=True)
 
@@ -90,6 +95,18 @@ def calendar_date(scan: Scan, span: tuple[int, int], year: int | None, month: in
     return days.date_mention(
         span, days.on_calendar(scan.today, year, month, day), DateParts(year, month, day)
     )
+
+
+def _with_named_month(scan: Scan) -> Iterator[Mention]:
+    for match in (*_MONTH_FIRST.finditer(scan.rest), *_DAY_FIRST.finditer(scan.rest)):
+        if _MAY_AS_VERB.match(scan.rest, match.start("month")):
+            continue
+        year = int(match["year"]) if match["year"] else None
+        month, day = _MONTHS.index(match["month"][:3]) + 1, _day(match["day"])
+        yield calendar_date(scan, match.span(), year, month, day)
+        closing = _RANGE_END.match(scan.rest, match.end())
+        if closing and _day(closing[1]) > day and not _DAY_FIRST.match(scan.rest, closing.start(1)):
+            yield calendar_date(scan, closing.span(1), year, month, _day(closing[1]))
 
 
 def _either_order(scan: Scan, match: re.Match[str]) -> Mention | None:

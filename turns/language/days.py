@@ -1,5 +1,6 @@
 """Calendar arithmetic: from what the words of a date state to the days that they may mean."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 
 from turns.contracts.base import Span
@@ -16,6 +17,16 @@ def parts_of(day: date) -> DateParts:
 def date_mention(span: Span, days: list[date], parts: DateParts | None = None) -> Mention:
     readings = list(dict.fromkeys(day.isoformat() for day in days)) or [""]
     return Mention("date", span, readings[0], tuple(readings[1:]), parts=parts)
+
+
+def period_mention(span: Span, today: date | None, period: str, ahead: int) -> Mention:
+    """A "week", "weekend" or "month": vague, with each of its days as a reading."""
+    if period == "month":
+        found = [each for day in range(1, 32) for each in in_month(today, day, ahead)]
+    else:
+        weekdays = range(5 if period == "weekend" else 0, 7)
+        found = [each for weekday in weekdays for each in in_week(today, weekday, ahead)]
+    return replace(date_mention(span, found), vague=True)
 
 
 def on_calendar(today: date | None, year: int | None, month: int, day: int) -> list[date]:

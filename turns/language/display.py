@@ -10,17 +10,25 @@ from babel.lists import format_list
 from babel.numbers import format_currency
 
 from turns.contracts.base import Language
+from turns.language.mentions import find_mentions
 from turns.language.numerals import plain
 from turns.language.text import narrow
 
 _LOCALES = {"en": "en_US", "zh": "zh_CN"}
-_CLOCKS = {"en": "h:mm a", "zh": "HH:mm"}
+_CLOCKS = {"en": "h:mm a", "zh": "Bh:mm"}
 
 
 def show_money(amount: str, currency: str, language: Language) -> str:
     """Never rounds: an amount finer than the currency's smallest coin keeps its digits."""
     exact = Decimal(plain(Decimal(amount)))
-    return narrow(format_currency(exact, currency, locale=_LOCALES[language], decimal_quantization=False))
+    locale = _LOCALES[language]
+    usual = narrow(format_currency(exact, currency, locale=locale, decimal_quantization=False))
+    if [(each.value, each.currency) for each in find_mentions(usual, language)] == [(plain(exact), currency)]:
+        return usual
+    # The sign is rare or shared, as ¥ is by yen and yuan, so the code says which is meant.
+    return format_currency(
+        exact, currency, "¤¤ #,##0.00", locale=locale, currency_digits=False, decimal_quantization=False
+    )
 
 
 def show_date(iso: str, language: Language) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from turns.contracts.base import Language
 from turns.language.codes import find_codes, find_links
@@ -33,6 +34,7 @@ _READERS = (
 
 # Folded, the comma of "人均100，200元的没有" would read as a thousands separator.
 _PAUSE_BETWEEN_NUMBERS = pattern(r"(?<=\d{3})，(?=\d)")
+_RANGE_LINK = pattern(r" ?(?:[-–—~到至或]|to|or) ?")
 _APPOSITION = pattern(r"[ ,(]*")
 
 
@@ -44,13 +46,15 @@ def find_mentions(
     Both languages are read in any text, since people mix them. `region` (ISO 3166, such as "GB") settles
     the order of 01/02, which dollar "$" is, and whether bare digits can be a phone number.
     """
-    scan = Scan(text, fold(_PAUSE_BETWEEN_NUMBERS.sub("、", text)), language, today, region)
+    folded = fold(_PAUSE_BETWEEN_NUMBERS.sub("、", text))
+    scan = Scan(text, folded, language, today, region)
     mentions: list[Mention] = []
     for read in _READERS:
         if found := _apart(scan, read(scan)):
             scan.take([mention.span for mention in found])
             mentions += found
-    return _join_dates(fold(text), sorted(mentions, key=lambda mention: mention.span))
+    mentions.sort(key=lambda mention: mention.span)
+    return _join_dates(folded, _complete_ranges(folded, mentions))
 
 
 def _apart(scan: Scan, candidates: Iterator[Mention]) -> list[Mention]:
@@ -61,6 +65,24 @@ def _apart(scan: Scan, candidates: Iterator[Mention]) -> list[Mention]:
         if (not kept or kept[-1].span[1] <= start) and TAKEN not in scan.rest[start:end]:
             kept.append(mention)
     return kept
+
+
+def _complete_ranges(folded: str, mentions: list[Mention]) -> list[Mention]:
+    """Share what a range states once: the unit of "5 to 7 days", the "$" of "$5-7", or 下午."""
+    for index, (low, high) in enumerate(pairwise(mentions)):
+        if not _RANGE_LINK.fullmatch(folded, low.span[1], high.span[0]):
+            continue
+        if low.kind == "number" and high.kind == "number":
+            mentions[index] = replace(low, unit=high.unit)
+        elif low.kind == "number" and high.kind == "money":
+            mentions[index] = replace(low, kind="money", currency=high.currency)
+        elif low.kind == high.kind == "time" and high.alternatives and not low.alternatives:
+            closing = min(high.readings, key=lambda reading: (reading <= low.value, reading))
+            mentions[index + 1] = replace(high, value=closing, alternatives=())
+        elif low.kind == "money" and high.kind == "number" and high.unit is None:
+            dashed = high.span[0] - low.span[1] == 1
+            mentions[index + 1] = replace(high, kind="money", currency=low.currency) if dashed else high
+    return mentions
 
 
 def _join_dates(folded: str, mentions: list[Mention]) -> list[Mention]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from babel.numbers import is_currency
+
 from turns.language.numerals import (
     BELOW_HUNDRED,
     Numeral,
@@ -18,7 +20,7 @@ _NAMES = {
     "USD": "$|us$|usd|dollar|dollars|buck|bucks|us dollars|美元|美金|刀|块美金",
     "CNY": "¥|cn¥|cny|rmb|yuan|元|圆|块|块钱|人民币|元人民币",
     "EUR": "€|eur|euro|euros|欧元",
-    "GBP": "£|gbp|pound|pounds|quid|英镑|镑",
+    "GBP": "£|gbp|pound|pounds|quid|英镑|镑|磅",
     "JPY": "jp¥|jpy|yen|日元",
     "HKD": "hk$|hkd|港币|港元",
     "CAD": "ca$|c$|cad|canadian dollars|加元",
@@ -29,7 +31,7 @@ _NAMES = {
     "MXN": "mx$|mxn",
     "BRL": "r$|brl",
     "INR": "₹|inr|rupee|rupees",
-    "KRW": "₩|jp₩|krw|韩元",
+    "KRW": "₩|krw|韩元",
     "CHF": "chf",
 }
 _CURRENCIES = {name: code for code, names in _NAMES.items() for name in names.split("|")}
@@ -46,17 +48,19 @@ _PREFIXES = [
 _BEFORE = pattern(rf"((?<![a-z])(?:{_any_of(_PREFIXES)})|[$¥€£]) ?(-?)$")
 _AFTER = pattern(rf"(?:多|几|来)?[ -]?({_any_of(list(_CURRENCIES))})(?![a-z])(?<![$¥€£](?=\d))")
 _ANY_CURRENCY = pattern(rf"{_any_of(list(_CURRENCIES))}|cent|毛|角|分钱")
+_ISO_AMOUNT = pattern(r"((?<![^ ])-|)\b([A-Z]{3}) (\d[\d,]*\.\d{2,})\b")
 _CENTS = pattern(rf",?(?: and)? (\d\d?|{BELOW_HUNDRED}) cents?\b")
 _SMALL = r"[\d一二两三四五六七八九]"
 _JIAO_AND_FEN = pattern(
     rf"(?:零(?P<lone>{_SMALL})分?|(?P<jiao>{_SMALL})(?:[毛角](?:(?P<fen>{_SMALL})分?)?|(?P<next>\d)?"
-    r"(?![\d.一二两三四五六七八九十百千万个位人张件份晚天次小斤起共直般定下样])))钱?"
+    r"(?!\.\d|[\d一二两三四五六七八九十百千万个位人张件份晚天次小斤起共直般定下样])))钱?"
 )
 _COINS = pattern(r"(?P<cents> cents?\b)|(?P<jiao>[毛角]钱|毛(?![\u4e00-\u9fff]))|分钱")
 _TOGETHER = pattern("一块(?![钱零一二两三四五六七八九\\d])|一刀")
 
 
 def find_money(scan: Scan) -> Iterator[Mention]:
+    yield from _with_iso_code(scan)
     if not _ANY_CURRENCY.search(scan.rest):
         return
     reached = 0
@@ -66,6 +70,16 @@ def find_money(scan: Scan) -> Iterator[Mention]:
         ):
             reached = mention.span[1]
             yield mention
+
+
+def _with_iso_code(scan: Scan) -> Iterator[Mention]:
+    """Any other currency. Capitals and decimals keep "TRY 3 times" from being lira."""
+    for match in _ISO_AMOUNT.finditer(scan.written):
+        if is_currency(match[2]):
+            amount = plain(Decimal(match[1] + match[3].replace(",", "")))
+            yield Mention(
+                "money", match.span(), amount, currency=match[2], vague=is_rough(scan, match.span())
+            )
 
 
 def _amount(scan: Scan, numeral: Numeral, reached: int) -> Mention | None:
@@ -118,8 +132,3 @@ def _currency(name: str, region: str | None) -> str:
     if name in ("$", "dollar", "dollars", "buck", "bucks"):
         return _LOCAL_DOLLARS.get(region or "", "USD")
     return "JPY" if name == "¥" and region == "JP" else _CURRENCIES[name]
-
-
-def reads_back(symbol: str, currency: str) -> bool:
-    """Whether a reader who knows no region takes this sign for this currency."""
-    return _CURRENCIES.get(symbol.lower()) == currency

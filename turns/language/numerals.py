@@ -1,6 +1,5 @@
 """Numerals in digits, English words and Han, read exactly."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
@@ -15,7 +14,8 @@ _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ni
 WORD_VALUES = {word: value for value, word in enumerate(["zero", *_ONES, *_TEENS])} | {
     word: 20 + 10 * index for index, word in enumerate(_TENS)
 }
-_SCALES = {"k": 10**3, "thousand": 10**3, "grand": 10**3, "million": 10**6, "billion": 10**9}
+_SCALES = {"thousand": 10**3, "grand": 10**3, "million": 10**6, "billion": 10**9}
+_SCALES |= {"k": 10**3, "w": 10**4, "m": 10**6, "bn": 10**9}  # w is 万 as it is typed
 
 HAN_DIGITS = {
     character: value
@@ -44,14 +44,25 @@ _HAN = (
     rf"(?:{_HAN_DIGIT}|[多几]?{_HAN_SCALE}|(?<=[百千万亿零])\d{{1,4}}(?!\d)){{1,24}}"
     rf"(?:点{_HAN_DIGIT}{{1,6}}[万亿]?)?"
 )
+_DECIMAL_COMMA = r"\d{1,3}(?:\.\d{3})+,\d\d(?!\d)|(?<=[$£€])\d+,\d\d(?![\d,])|\d+,\d\d(?= ?(?:€|eur))"
+# An article or a half is a number only where it gives a length of time.
+_IMPLIED = (
+    r"(?P<half>\bhalf an?(?= (?:hour|day)\b)|(?<!个)半(?=个?小时|个月|[天年]))"
+    r"|(?:(?<=\bin )|(?<=\bwithin )|(?<=\btake )|(?<=\btakes )|(?<=\babout ))"
+    r"(?P<article>an?)(?= (?:hour|(?:business |working )?day|week|month|year)\b)"
+)
+# Looking at the first letters spares trying the whole grammar at every position.
+_OPENINGS = "|".join(sorted({word[:3] for word in WORD_VALUES}))
 _NUMERAL = pattern(
-    rf"(?<!\d)(?:(?P<spelled>{_SPELLED})|(?P<han>{_HAN})"
-    rf"|(?P<digits>(?:{_DIGITS}|(?<=[ $£€])\.\d+)(?:k\b)?))"
+    rf"(?=[\d.半]|{_HAN_DIGIT}|{_HAN_SCALE}|\b(?:an?\b|half|{_OPENINGS}))"
+    rf"(?<!\d)(?:(?P<spelled>{_SPELLED})|(?P<han>{_HAN})|(?P<comma>{_DECIMAL_COMMA})|{_IMPLIED}"
+    rf"|(?P<digits>(?<=[$£€¥]){_DIGITS}(?:m|bn)\b|(?:{_DIGITS}|(?<=[ $£€])\.\d+)(?:[kw]\b)?))"
 )
 _HAN_PIECE = pattern(r"[\d.]+|\S")
 _WORD = pattern(r"\d*\.?\d+|[a-z]+")
 _HAN_RANGE = pattern("[一二两三四五六七八九]{2}")
 
+_MINUS = pattern(r"(?:^|[^\d\s\ufffc] |[(:款退])-$")
 _ROUGHLY_BEFORE = pattern(
     r"(?:\b(?:(?<!how )(?<!what )about|around|roughly|approximately|approx\.?|nearly|almost|a few|several)"
     r"|(?<![\d\ufffc])~|大约|大概|(?<![预签合])约|差不多|将近|几)[是在有要为]? ?$"
@@ -63,23 +74,28 @@ class Numeral(NamedTuple):
     span: Span
     value: Decimal
     script: str  # "digits", "spelled" or "han"
-    vague: bool
+    vague: bool = False
 
 
 def find_numerals(scan: Scan) -> Iterator[Numeral]:
     for match in _NUMERAL.finditer(scan.rest):
-        words = match[0].replace(",", "")
+        span, words = match.span(), match[0].replace(",", "")
         if match["han"]:
-            # Two digits side by side are a range: 一两百 is one or two hundred.
-            ranged = None if "点" in words or len(words) > 4 else _HAN_RANGE.search(words)
-            if ranged:
-                words = words[: ranged.start()] + words[ranged.start() + 1 :]
-            vague = bool(ranged) or "多" in words or "几" in words
-            yield Numeral(match.span(), han_value(words), "han", vague)
+            yield _han_numeral(span, words)
+        elif match["comma"]:
+            yield Numeral(span, Decimal(match[0].replace(".", "").replace(",", ".")), "digits")
+        elif match["half"] or match["article"]:
+            yield Numeral(span, Decimal("0.5" if match["half"] else 1), "spelled")
         else:
-            yield Numeral(
-                match.span(), english_value(words), "digits" if match["digits"] else "spelled", False
-            )
+            yield Numeral(span, english_value(words), "digits" if match["digits"] else "spelled")
+
+
+def _han_numeral(span: Span, words: str) -> Numeral:
+    # Two digits side by side are a range: 一两百 is one or two hundred.
+    ranged = None if "点" in words or len(words) > 4 else _HAN_RANGE.search(words)
+    if ranged:
+        words = words[: ranged.start()] + words[ranged.start() + 1 :]
+    return Numeral(span, han_value(words), "han", vague=bool(ranged) or "多" in words or "几" in words)
 
 
 def is_rough(scan: Scan, span: Span) -> bool:
@@ -88,12 +104,8 @@ def is_rough(scan: Scan, span: Span) -> bool:
 
 
 def is_negative(scan: Scan, start: int) -> bool:
-    """Whether a minus sign, and not the dash of a range or a list, stands just before."""
-    return bool(
-        start
-        and scan.rest[start - 1] == "-"
-        and re.search(r"(?:^|[^\d\s\ufffc] |[(:])-$", scan.before(start))
-    )
+    """Whether a minus sign, and not the dash of a range, stands just before."""
+    return scan.rest.endswith("-", 0, start) and bool(_MINUS.search(scan.before(start)))
 
 
 def plain(value: Decimal) -> str:

@@ -10,7 +10,7 @@ _HOUR = rf"(?:\d\d?|(?:{ONES}|ten|eleven|twelve)\b)"
 _MERIDIEM = r"[ap](?:\.m\.?|\.? ?m\b)"
 _PERIOD = "morning|afternoon|evening|night"
 _ENGLISH = pattern(
-    rf"{START}(?:(?P<lead>{_PERIOD}),? (?:at )?)?"
+    rf"{START}(?:(?P<lead>{_PERIOD}),? (?:at |about |around )?)?"
     rf"(?:(?:a )?(?P<offset>half|quarter|(?:\d\d?|{BELOW_HUNDRED})(?: minutes)?(?= past| after)"
     rf"|(?:\d\d?|{BELOW_HUNDRED}) minutes)[ -](?P<way>past|after|to|till|before)[ -])?"
     rf"(?P<hour>{_HOUR})"
@@ -40,6 +40,7 @@ _CHINESE = pattern(
     rf"(?:(?P<mark>[点时])(?P<clock>钟|整)?(?:(?P<part>半|一刻|三刻)| ?(?P<minute>{_HAN_NUMBER})(?: ?分)?)?"
     r"|:(?P<digits>[0-5]\d)(?::[0-5]\d)?(?!\d)分?)"
 )
+_DAY_WITH_PERIOD = pattern("[今明昨]([早晚])[上的 ]?$")
 _NOT_A_TIME_AFTER = pattern("[点儿万亿元块折倍%间]|建议|要求|意见|原因|问题|说明|小时|公里")
 
 
@@ -67,7 +68,7 @@ def _english(scan: Scan, match: re.Match[str]) -> Mention | None:
     if offset := match["offset"]:
         minutes = {"half": 30, "quarter": 15}.get(offset) or small_value(offset.removesuffix(" minutes"))
         minutes *= 1 if match["way"] in ("past", "after") else -1
-    # "Tomorrow evening at 5" leaves "evening" to the date only when it is "this evening".
+    # The "evening" of "this evening" belongs to the date as well.
     start = (
         match.start("hour")
         if match["lead"] and scan.before(match.start()).endswith("this ")
@@ -100,16 +101,18 @@ def _follows_at(scan: Scan, match: re.Match[str]) -> bool:
 
 def _chinese(scan: Scan, match: re.Match[str]) -> Mention | None:
     period = _PERIOD_OF.get(match["period"] or "")
+    # 明晚 has been read as a date, and still says which half of the day it is.
+    if not period and (
+        day := _DAY_WITH_PERIOD.search(scan.written, max(0, match.start() - 3), match.start())
+    ):
+        period = _PERIOD_OF[day[1]]
     if match["digits"] and not period:
         return None  # read as in English, where "pm" may follow
     if match["mark"] and _is_no_hour(scan, match):
         return None
     minutes = {"半": 30, "一刻": 15, "三刻": 45}.get(match["part"] or "")
     minutes = minutes or small_value(match["minute"] or match["digits"] or "0")
-    # The 晚 of 明晚 belongs to the date as well.
-    shared = period and scan.before(match.start()).endswith(("今", "明", "昨")) and len(match["period"]) == 1
-    span = (match.start("hour") if shared else match.start(), match.end())
-    return _time(scan, span, match["hour"], minutes, period)
+    return _time(scan, match.span(), match["hour"], minutes, period)
 
 
 def _is_no_hour(scan: Scan, match: re.Match[str]) -> bool:
@@ -128,12 +131,15 @@ def _time(
     hour = small_value(written)
     if hour > 24 or abs(minutes) > 59:
         return None
-    if hour > 12 or hour == 0 or (period is None and written.startswith("0")):
+    on_24_hour_clock = written.startswith("0") or (written == "12" and scan.language == "zh")
+    if hour > 12 or hour == 0 or (period is None and on_24_hour_clock):
         hours = [hour]
     elif period is None:
         hours = [hour, (hour + 12) % 24]
     else:
         hours = [hour % 12 + (12 if _is_after_noon(hour, period) else 0)]
+    if minutes < 0 and hour == 12 and period == "morning":
+        hours = [12]  # "a quarter to 12 in the morning" is before noon
     value, *others = ("{:02}:{:02}".format(*divmod((each * 60 + minutes) % 1440, 60)) for each in hours)
     return Mention("time", span, value, tuple(others), vague=is_rough(scan, span))
 

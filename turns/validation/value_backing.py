@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
@@ -15,7 +15,6 @@ from turns.language.mentions import DateParts, Mention, find_mentions
 from turns.language.numerals import plain
 
 _BARE_NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]")
 _MEASURES = {
     "per cent": "%|percent",
     "tenths of the price": "折",
@@ -25,14 +24,26 @@ _MEASURES = {
     "business days": "(?:business|working) days?|workdays?|weekdays?|个?工作日",
     "days": "(?:calendar )?days?|天|日内|个?自然日",
     "weeks": "weeks?|周|个?星期|个?礼拜",
-    "months": "months?|个月",
+    "months": "months?|个?月",
     "years": "years?|年",
 }
 _MEASURE = re.compile("|".join(f"({units})" for units in _MEASURES.values()))
 
-# A bare number says nothing of what it is, so the last word of its key is the only hint.
-_MONEY_KEY = re.compile(r"(?:^|[_. ])(?:amount|price|total|cost|fee|fare|balance|refund)$|金额|价格")
-_COUNT_KEY = re.compile(r"(?:^|[_. ])(?:count|quantity|days|hours|minutes|percent|zip)$|^number_of_|数量")
+# A bare number does not say what it is, so the end of its key is the only hint.
+_MONEY, _COUNT = "money", "count"
+_SENSES_BY_KEY = [
+    (re.compile(rf"(?:^|[_. ])(?:{endings})$"), frozenset({_COUNT, *senses}))
+    for endings, senses in {
+        "amount|price|total|cost|fee|fare|balance|.*金额|.*价格": [_MONEY],
+        "count|quantity|zip|.*数量|.*人数": [],
+        "percent|percentage": ["per cent"],
+        "minutes": ["minutes"],
+        "hours": ["hours"],
+        "(?:business|working)_days": ["business days"],
+        "days|.*天数": ["days", "business days"],
+    }.items()
+]
+_ANY_SENSE = frozenset({_MONEY, _COUNT, *_MEASURES})
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +52,7 @@ class Held:
 
     fact: str
     mention: Mention
-    bare: bool = False  # a number on its own, which may be an amount or measure anything
+    senses: frozenset[str] = frozenset()  # what a bare number may be said to be
 
 
 def measure_of(mention: Mention) -> str | None:
@@ -50,12 +61,17 @@ def measure_of(mention: Mention) -> str | None:
     return list(_MEASURES)[match.lastindex - 1] if match and match.lastindex else None
 
 
+def is_in_minutes(held: Held) -> bool:
+    return measure_of(held.mention) == "minutes" or held.senses == {_COUNT, "minutes"}
+
+
 def texts_of(fact: Fact) -> set[str]:
     return {fact.display, *(text for _, text in _leaves(fact.key, fact.value))}
 
 
 def held_values(allowance: Allowance) -> list[Held]:
-    return [held for fact in allowance.facts for held in _held_by(fact, allowance)]
+    currency = _stated_currency(allowance)
+    return [held for fact in allowance.facts for held in _held_by(fact, allowance, currency)]
 
 
 def backs(held: Held, said: Mention, today: date | None) -> bool:
@@ -67,37 +83,39 @@ def backs(held: Held, said: Mention, today: date | None) -> bool:
     if said.kind == "email":
         return known.kind == "email" and known.value == said.value
     if {said.kind, known.kind} <= {"money", "number"}:
-        return said.value == known.value and (held.bare or _same_quantity(said, known))
+        return said.value == known.value and _same_quantity(said, held)
     return _same_code(said, known)
 
 
-def _held_by(fact: Fact, allowance: Allowance) -> Iterator[Held]:
+def _held_by(fact: Fact, allowance: Allowance, currency: str | None) -> Iterator[Held]:
     def read(text: str) -> list[Mention]:
         return find_mentions(text, allowance.language, allowance.today)
 
     leaves = list(_leaves(fact.key, fact.value))
     shown = [] if any(fact.display == text for _, text in leaves) else read(fact.display)
     yield from (Held(fact.key, mention) for mention in shown)
-    described = {mention.value for mention in shown if mention.currency or measure_of(mention)}
+    described = {mention.value for mention in shown if _sense(mention) != _COUNT}
     for key, text in leaves:
         if not _BARE_NUMBER.fullmatch(text):
             yield from (Held(fact.key, mention) for mention in read(text))
         elif text.startswith("0") and text.isdigit() and len(text) > 2:
             yield Held(fact.key, Mention("id", (0, len(text)), text))
         elif (number := plain(Decimal(text))) not in described:
-            kind = "money" if _MONEY_KEY.search(key) else "number"
-            mention = Mention("money" if kind == "money" else "number", (0, len(text)), number)
-            yield Held(fact.key, mention, bare=kind == "number" and not _COUNT_KEY.search(key))
-            if _COUNT_KEY.search(key):
-                yield from (Held(fact.key, replace(mention, unit=unit)) for unit in _units_for(key))
+            senses = next((senses for ending, senses in _SENSES_BY_KEY if ending.search(key)), _ANY_SENSE)
+            yield Held(fact.key, Mention("number", (0, len(text)), number, currency=currency), senses)
     if isinstance(fact.value, list):
         yield Held(fact.key, Mention("number", (0, 0), str(len(fact.value))))
 
 
-def _units_for(key: str) -> list[str]:
-    """The measure that a key such as "business_days" names."""
-    words = key.replace("_", " ").split()
-    return [unit for unit in (" ".join(words[-2:]), words[-1]) if _MEASURE.fullmatch(unit)][:1]
+def _stated_currency(allowance: Allowance) -> str | None:
+    """The currency of bare amounts, where the facts name exactly one."""
+    codes = {
+        text.upper()
+        for fact in allowance.facts
+        for key, text in _leaves(fact.key, fact.value)
+        if key.endswith("currency") and len(text) == 3 and text.isascii()
+    }
+    return codes.pop() if len(codes) == 1 else None
 
 
 def _leaves(key: str, value: Value) -> Iterator[tuple[str, str]]:
@@ -111,15 +129,19 @@ def _leaves(key: str, value: Value) -> Iterator[tuple[str, str]]:
         yield key, str(value).strip()
 
 
-def _same_quantity(said: Mention, known: Mention) -> bool:
-    if said.kind == "money":
-        currencies = {said.currency, known.currency} - {None}
-        return known.kind == "money" and len(currencies) < 2
-    if measure := measure_of(said):
-        return measure == measure_of(known)
-    # An amount may be said without its currency, but "2 refunds" is not $2, nor 2 days.
-    counts_things = bool(said.unit and (said.unit.endswith("s") or not said.unit.isascii()))
-    return not (counts_things and (known.kind == "money" or measure_of(known)))
+def _sense(mention: Mention) -> str:
+    return _MONEY if mention.kind == "money" else measure_of(mention) or _COUNT
+
+
+def _same_quantity(said: Mention, held: Held) -> bool:
+    known = held.mention
+    if said.currency and known.currency and said.currency != known.currency:
+        return False
+    if _sense(said) in (held.senses or {_sense(known)}):
+        return True
+    # An amount may be said without its currency, but $2 does not back "2 refunds".
+    counts_things = said.unit is not None and (said.unit.endswith("s") or not said.unit.isascii())
+    return _sense(said) == _COUNT and not counts_things
 
 
 def _same_date(said: Mention, known: Mention, today: date | None) -> bool:
@@ -139,13 +161,16 @@ def _same_date(said: Mention, known: Mention, today: date | None) -> bool:
 
 def _same_code(said: Mention, known: Mention) -> bool:
     """Digits look alike as a phone, an id or a number, so these three back one another."""
-    if not {said.kind, known.kind} <= {"phone", "id", "number"} or measure_of(said):
+    one, other = _as_code(said), _as_code(known)
+    if not one or not other:
         return False
-    if said.kind == known.kind == "phone":
-        return same_phone(said.value, known.value)
-    one, other = (_NOT_ALPHANUMERIC.sub("", each.value).lower() for each in (said, known))
-    if "number" in (said.kind, known.kind) and not (said.value if said.kind == "number" else known.value).isdigit():
-        return False
-    if "phone" in (said.kind, known.kind) and one.isdigit() and other.isdigit():
-        return same_phone(said.value.lstrip("#"), known.value.lstrip("#"))
+    if "phone" in (said.kind, known.kind) and one.lstrip("+").isdigit() and other.lstrip("+").isdigit():
+        return same_phone(one, other)
     return one == other
+
+
+def _as_code(mention: Mention) -> str | None:
+    if mention.kind == "id":
+        return mention.value.lower().lstrip("#").replace("-", "")
+    whole_number = mention.kind == "number" and mention.value.isdigit() and not measure_of(mention)
+    return mention.value if whole_number or mention.kind == "phone" else None

@@ -6,18 +6,29 @@ from turns.language.mentions import Mention
 
 _TODAY = re.compile("today|tonight|this (?:morning|afternoon|evening)|今[天日晚]")
 _COURTESY_BEFORE = re.compile(
-    r"(?:\b(?:help|assist|serve)(?:ing)?(?: you)?(?: out)?(?: with)?(?: anything| something)?(?: else| further)?"
+    r"(?:\b(?:help|assist|serve)(?:ing)?(?: you)?(?: out)?(?: with)?"
+    r"(?: anything| something)?(?: else| further)?"
     r"|\b(?:do|be all|that all|be it|be everything) for(?: you)?|\b(?:be|that) (?:all|it|everything)"
-    r"|\b(?:anything|something|what) (?:else|more|further)(?: (?:that )?(?:you|i|do you) (?:need|want|can do))?"
+    r"|\b(?:anything|something|what) (?:else|more|further)"
+    r"(?: (?:that )?(?:you|i|do you) (?:need|want|can do))?"
     r"|\b(?:assistance|service|help)(?: to you)?|\bhow are you(?: doing)?|\bbrings you (?:here|in)"
     r"|\bthank(?:s| you) for (?:[a-z]+ing(?: with| to| out to| in touch)?(?: us| me)?|your [a-z]+)"
     r"|\b(?:talking|speaking|chatting) (?:to|with) you|\b(?:do|did) you need"
+    r"|\byour total(?: charge| cost| price)?(?: for)?"
     r"|(?:感谢|谢谢)您?你?|祝[您你]) ?$"
 )
 _COURTESY_AFTER = re.compile(
-    "[,我您你还]{0,4}(?:有什么|有其[他它]|有别的|需要(?:我?帮|什么|其[他它]|别的)|(?:能|可以)(?:为[您你]做|帮[您你]?(?:什么|做|的|些|忙))"
+    "[,我您你还]{0,4}(?:有什么|有其[他它]|有别的|需要(?:我?帮|什么|其[他它]|别的)"
+    "|(?:能|可以)(?:为[您你](?:做|效劳|提供.{0,6}帮)|帮[您你]?(?:什么|做|的|些|忙))"
     "|很高兴|过得|愉快|就这些)"
 )
+_POINTER = re.compile(r"(?:\b(?:these|those) |[这那])$")
+_HOLD = re.compile(
+    r"(?:保留|预留)(?:时间[是为]|[您你]?的?[餐桌座]?位子?)? ?$"
+    r"|\b(?:held|hold|reserved|kept)\b[a-z ]{0,20} for $"
+)
+_PLACE = re.compile(r"[餐桌座]位?|位[子置]|\b(?:table|seat)s?\b")
+_LIST_MARKER = re.compile(r"1[.)、](?!\d).*\n2[.)、]|(?<=\n)[2-9][.)、](?!\d) ?\S")
 _WISH = re.compile("(?:愉快|美好|开心)的?$")
 
 
@@ -26,4 +37,19 @@ def is_figure_of_speech(folded: str, mention: Mention) -> bool:
     before = folded[max(0, start - 60) : start]
     if _TODAY.fullmatch(folded, start, end):
         return bool(_COURTESY_BEFORE.search(before) or _COURTESY_AFTER.match(folded, end))
+    if _LIST_MARKER.match(folded, start) and folded[start - 1 : start] in ("", "\n"):
+        return True
     return mention.kind == "number" and folded.startswith("一天", start) and bool(_WISH.search(before))
+
+
+def may_only_point(folded: str, mention: Mention) -> bool:
+    """Whether a number may be an article (一辆车) or refer back ("these two") and so count nothing new."""
+    start, end = mention.span
+    return folded[start:end] in ("one", "一") or bool(_POINTER.search(folded[max(0, start - 8) : start]))
+
+
+def is_length_of_hold(folded: str, mention: Mention) -> bool:
+    """Whether this is the stock "the table is held for 15 minutes" that follows a booking."""
+    start, end = mention.span
+    nearby = folded[max(0, start - 40) : end + 8]
+    return bool(_HOLD.search(folded[max(0, start - 40) : start]) and _PLACE.search(nearby))

@@ -8,8 +8,8 @@ from turns.contracts.validation import Allowance, Check, Claim, Finding, Uncheck
 from turns.language.mentions import Mention, find_mentions
 from turns.language.scan import TAKEN
 from turns.language.text import find_phrase, fold
-from turns.validation.value_backing import backs, held_values, measure_of, texts_of
-from turns.validation.value_idioms import is_figure_of_speech
+from turns.validation.value_backing import Held, backs, held_values, is_in_minutes, measure_of, texts_of
+from turns.validation.value_idioms import is_figure_of_speech, is_length_of_hold, may_only_point
 
 _NOUNS = {
     "money": "amount",
@@ -38,7 +38,7 @@ def check_values(passage: Passage, allowance: Allowance) -> Validation:
         backing += [fact for fact, span in repeated if span[0] <= start and end <= span[1]]
         if backing:
             claims.append(Claim(check=Check.VALUE, span=mention.span, fact=backing[0]))
-        elif what := _uncheckable(mention, text[start:end], allowance):
+        elif what := _uncheckable(folded, mention, held, allowance):
             unchecked.append(Unchecked(what=what, span=mention.span))
         else:
             why = f"No fact holds this {_NOUNS[mention.kind]}."
@@ -67,11 +67,17 @@ def _repeated_facts(folded: str, allowance: Allowance) -> list[tuple[str, Span]]
     ]
 
 
-def _uncheckable(mention: Mention, words: str, allowance: Allowance) -> str | None:
+def _uncheckable(folded: str, mention: Mention, held: list[Held], allowance: Allowance) -> str | None:
+    """Why an unbacked mention is reported as unchecked and not vetoed, if it is."""
     if mention.kind == "date" and not mention.value and mention.parts is None:
         if mention.vague:
             return "a vague time"
         return "a relative date, with no today to count from" if allowance.today is None else None
-    if mention.kind == "number" and words.lower() in ("one", "一") and not measure_of(mention):
-        return "a “one” that may only mean “a”"
+    if mention.kind != "number":
+        return None
+    measure = measure_of(mention)
+    if measure is None and may_only_point(folded, mention):
+        return "a number that may only point at things, as in “one bag” or “these two”"
+    if measure == "minutes" and is_length_of_hold(folded, mention) and not any(map(is_in_minutes, held)):
+        return "how many minutes a table or seat is held"
     return None

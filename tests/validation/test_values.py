@@ -1,0 +1,161 @@
+from datetime import date
+
+import pytest
+
+from turns.contracts.speech import Fact, FactSource, Passage, Quotation
+from turns.contracts.validation import Allowance, Check
+from turns.validation.values import check_values
+
+TODAY = date(2026, 6, 10)  # a Wednesday
+
+
+def check(text, facts=None, *, today=TODAY, shown=None, quotations=()):
+    snapshot = tuple(
+        Fact(key=key, value=value, display=shown or str(value), source=FactSource.OBSERVATION)
+        for key, value in (facts or {}).items()
+    )
+    allowance = Allowance(language="en" if text.isascii() else "zh", today=today, facts=snapshot)
+    return check_values(Passage(text=text, quotations=quotations), allowance)
+
+
+def vetoed(*arguments, **context):
+    return [finding.quote for finding in check(*arguments, **context).findings]
+
+
+@pytest.mark.parametrize(
+    ("text", "quote", "right", "wrong"),
+    [
+        ("The order came to $1,200.00.", "$1,200.00", "1200", "120"),
+        ("That makes twelve hundred dollars.", "twelve hundred dollars", 1200.0, 1200.01),
+        ("一共一千二。", "一千二", "1200.00", "1002"),
+        ("运费是15元。", "15元", "15元", "5元"),
+        ("It left us on March 2nd.", "March 2nd", "2025-03-02", "2026-02-03"),
+        ("It left us on March 2, 2026.", "March 2, 2026", "2026-03-02T08:00:00Z", "2025-03-02"),
+        ("The courier comes today.", "today", "2026-06-10", "2026-06-11"),
+        ("快递明天到。", "明天", "2026-06-11", "2026-06-12"),
+        ("The courier comes on Friday.", "Friday", "2026-06-12", "2026-07-03"),
+        ("The courier comes next week.", "next week", "2026-06-18", "2026-06-12"),
+        ("周六送到。", "周六", "星期六", "星期三"),
+        ("Collection is at 5:30 pm.", "5:30 pm", "17:30", "05:30"),
+        ("Collection is at 5:30.", "5:30", "17:30", "17:00"),
+        ("您的电话是138 0013 8000。", "138 0013 8000", "+8613800138000", "+8613800138001"),
+        ("请拨打01055550132。", "01055550132", "010-55550132", "021-55550132"),
+        ("I have Li@Example.com on file.", "Li@Example.com", "li@example.com", "li@example.org"),
+        ("That is order w1234567.", "w1234567", "#W1234567", "#W1234568"),
+        ("That is item 1234567890.", "1234567890", 1234567890, 234567890),
+        ("Your zip is 02139.", "02139", "02139", "02138"),
+        (
+            "See https://example.com/a.",
+            "https://example.com/a",
+            "https://example.com/a",
+            "https://example.com",
+        ),
+    ],
+)
+def test_a_value_may_be_said_only_when_a_fact_holds_it(text, quote, right, wrong):
+    backed = check(text, {"known": right})
+    assert backed.passed
+    assert [(text[slice(*claim.span)], claim.fact) for claim in backed.claims] == [(quote, "known")]
+    (finding,) = check(text, {"known": wrong}).findings
+    assert (finding.check, finding.quote, text[slice(*finding.span)]) == (Check.VALUE, quote, quote)
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("There is a $50 credit for you.", "$50"),
+        ("Expect it in 3 business days.", "3"),
+        ("Expect it within a week.", "a"),
+        ("Expect it in one day.", "one"),
+        ("Expect it in 10 minutes.", "10"),
+        ("We will hold your order for 15 minutes.", "15"),
+        ("Take 20% off next time.", "20"),
+        ("That is two refunds of $40.", "two"),
+        ("That is 40% of the order.", "40"),
+        ("That is $3 each.", "$3"),
+        ("It is due on February 30.", "February 30"),
+        ("给您打八折。", "八"),
+        ("半小时内到账。", "半"),
+        ("今天就能到账。", "今天"),
+    ],
+)
+def test_an_invented_offer_or_deadline_is_vetoed(text, quote):
+    assert vetoed(text, {"amount": "40.00", "quantity": 3}) == [quote]
+
+
+def test_every_unbacked_value_is_reported():
+    assert vetoed("Order W7654321 gets $9 on July 4.") == ["W7654321", "$9", "July 4"]
+
+
+def test_values_inside_lists_and_records_back_a_reply():
+    order = {"items": [{"price": 12.5}, {"price": "30.00"}], "gift": True}
+    assert check("They cost $12.50 and $30.", {"order": order}).passed
+    assert vetoed("That is $1.", {"order": order}) == ["$1"]
+    assert check("You have 2 items.", {"items": order["items"]}).passed
+
+
+def test_a_text_fact_backs_its_values_only_in_their_own_sense():
+    facts = {"answer": "Refunds take 5 to 7 business days.", "shop": "Pier 39"}
+    assert check("Allow 5-7 working days, or visit Pier 39 weekdays.", facts).passed
+    assert vetoed("Allow 5 hours and pay $39.", facts) == ["5", "$39"]
+
+
+def test_the_display_backs_a_reply_too():
+    assert check("It goes to the card ending in 4242.", {"card": "card_9"}, shown="Visa 4242").passed
+
+
+def test_a_currency_that_contradicts_the_facts_is_vetoed():
+    assert check("That is 40 dollars.", {"due": "40.00"}, shown="$40.00").passed
+    assert vetoed("That is 40 euros.", {"due": "40.00"}, shown="$40.00") == ["40 euros"]
+    assert vetoed("That is 40 euros.", {"due": "40.00", "currency": "USD"}) == ["40 euros"]
+
+
+def test_a_weekday_that_contradicts_its_date_is_vetoed():
+    assert check("It comes on Thursday, July 2.", {"due": "2026-07-02"}).passed
+    assert vetoed("It comes on Monday, July 2.", {"due": "2026-07-02"}) == ["Monday"]
+
+
+def test_quoted_data_is_left_to_the_caller():
+    quotation = Quotation(span=(10, 13), fact="note")
+    assert vetoed("You wrote $99, not $98.", quotations=(quotation,)) == ["$98"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "One moment, please. How else can I help you today?",
+        "Thanks for contacting us today.",
+        "You can:\n1. keep it\n2. send it back",
+        "请稍等一下，今天还有什么可以帮您？",
+        "十分抱歉，祝您度过愉快的一天。",
+    ],
+)
+def test_a_courtesy_states_no_value(text):
+    validation = check(text)
+    assert validation.passed
+    assert [each.what for each in validation.unchecked] == ["names and places"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("It comes tomorrow.", "tomorrow"),
+        ("It comes soon.", "soon"),
+        ("给您派一辆车。", "一"),
+        ("座位会保留20分钟。", "20"),
+    ],
+)
+def test_what_cannot_be_judged_is_unchecked_and_never_a_claim(text, words):
+    validation = check(text, {"due": "2026-06-11"}, today=None)
+    assert validation.passed
+    assert not validation.claims
+    assert [text[slice(*each.span)] for each in validation.unchecked if each.span] == [words]
+
+
+def test_a_hold_is_checked_once_the_facts_give_its_length():
+    assert vetoed("座位会保留20分钟。", {"hold": "10分钟"}) == ["20"]
+
+
+def test_a_calendar_date_is_checked_without_a_today():
+    assert check("It comes on July 2.", {"due": "2026-07-02"}, today=None).passed
+    assert vetoed("It comes on July 3.", {"due": "2026-07-02"}, today=None) == ["July 3"]
