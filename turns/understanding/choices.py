@@ -1,0 +1,106 @@
+"""Which of a slot's options a message picks."""
+
+from turns.contracts.base import Span
+from turns.contracts.extraction import SignalKind
+from turns.language.text import fold
+from turns.understanding.assignment import choose_slot, is_named
+from turns.understanding.matching import Match, best_first, matches
+from turns.understanding.message import Message, Word
+from turns.understanding.negation import NEGATIVE, negated
+from turns.understanding.vocabulary import pattern
+from turns.understanding.words import SLIGHT_WORDS, terms_of
+
+_BY_POSITION = pattern(
+    r"\W*(?:the |option |number )?(?:(?P<first>first|former|1st|第一[个种项]|前者)|(?P<second>second|2nd|第二[个种项])"
+    r"|(?P<last>last|latter|后者|最后一[个种项]))(?: one| option| reason)?(?:,? please)?\W*"
+)
+_SOFTENERS = frozenset((*SLIGHT_WORDS, "really", "actually", "even", "just", "them", "all"))
+_NEGATIONS = frozenset(("not", "no"))
+_OTHER_OBJECT = pattern(r" (?:to|help|an?|any(?! ?more| longer)|your?)\b")
+
+
+def read_choices(message: Message) -> None:
+    names = message.slots_of_type("choice")
+    for clause in message.clauses if names else ():
+        picks: dict[Span, dict[str, Match]] = {}
+        words = message.words_in(clause)
+        for name in names:
+            for match in best_first(matches(words, message.vocabulary.slots[name].options)):
+                if _is_pick(message, name, match):
+                    picks.setdefault(match.span, {}).setdefault(name, match)
+        for span in sorted(picks, key=lambda span: span[0] - span[1]):
+            slot = choose_slot(message, span, list(picks[span])) if message.is_free(span) else None
+            if slot and negated(message, span):
+                message.take(span)
+            elif slot:
+                message.claim(SignalKind.INFORM, span, slot, picks[span][slot].example.subject)
+    if message.asked_slot in names and message.asked_slot and not message.speaks_of(message.asked_slot):
+        _read_position(message, message.asked_slot)
+
+
+def _is_pick(message: Message, slot: str, match: Match) -> bool:
+    start, end = match.span
+    if list(match.words) != sorted(match.words):
+        return False
+    if any(
+        w not in match.words and w.text not in _SOFTENERS
+        for w in message.words_in(match.span)
+        if w.text.isascii()
+    ):
+        return False
+    if match.example.terms[0] in _NEGATIONS and _has_another_object(message, end):
+        return False
+    if slot == message.asked_slot or is_named(message, slot, match.span):
+        return True
+    # Unasked, a yes, a no or a number could be about anything.
+    return not (
+        match.example.text in ("yes", "no") or match.example.text.isdigit() or len(match.example.text) < 2
+    )
+
+
+def _has_another_object(message: Message, end: int) -> bool:
+    """ "I don't need a receipt" is not "I don't need it"."""
+    after = message.after(end)
+    following = terms_of(after)[:1]
+    names_a_task = any(following == each.terms for each in message.vocabulary.tasks)
+    return bool(_OTHER_OBJECT.match(after)) or (
+        names_a_task and after.startswith((" the ", " my ", " that "))
+    )
+
+
+def _read_position(message: Message, slot: str) -> None:
+    """ "The second one" counts only if every wording of the question lists the options in their order."""
+    position = _BY_POSITION.fullmatch(message.folded)
+    options = list(message.playbook.slots[slot].options)
+    if (
+        position
+        and len(options) > 1
+        and all(_listed(message, slot, ask) == options for ask in message.playbook.slots[slot].ask)
+    ):
+        option = options[0 if position["first"] else 1 if position["second"] else -1]
+        message.claim(SignalKind.INFORM, position.span(position.lastgroup or 0), slot, option)
+
+
+def _listed(message: Message, slot: str, question: str) -> list[str]:
+    words = Message(fold(question), message.state, message.playbook, message.today).words
+    found = sorted(matches(words, message.vocabulary.slots[slot].options), key=lambda match: match.span)
+    return list(dict.fromkeys(match.example.subject for match in found))
+
+
+def supported_options(message: Message, slot: str, span: Span) -> set[str]:
+    """The options that share a telling word with these words, and are negated or not alike."""
+    vocabulary = message.vocabulary
+    options = vocabulary.slots[slot].options
+    slight = _NEGATIONS | vocabulary.things
+
+    def supports(word: Word, option: str) -> bool:
+        lead = bool(NEGATIVE.search(message.before(word.start)[-24:]))
+        return word.stem not in slight and any(
+            word.stem in each.terms and lead == bool(NEGATIVE.search(each.text))
+            for each in options
+            if each.subject == option
+        )
+
+    keys = message.playbook.slots[slot].options
+    backing = ({key for key in keys if supports(word, key)} for word in message.words_in(span))
+    return {key for backed in backing if len(backed) == 1 for key in backed}

@@ -1,0 +1,100 @@
+"""Understanding with no model. Each reader takes its words from the message and leaves the rest."""
+
+from datetime import date
+
+from turns.contracts.extraction import (
+    Doubt,
+    EventCandidate,
+    Extraction,
+    QuoteCandidate,
+    SignalKind,
+    Unresolved,
+)
+from turns.contracts.state import State
+from turns.playbook.grammar import Playbook
+from turns.understanding.choices import read_choices
+from turns.understanding.free_text import read_failed_answer, read_free_text, read_shorthand
+from turns.understanding.message import TAKEN, Finding, Message
+from turns.understanding.places import read_places
+from turns.understanding.refusals import read_declines, read_permissions
+from turns.understanding.remarks import read_change_of_mind, read_qualifiers, read_remarks, read_thanks
+from turns.understanding.requests import read_questions, read_requests
+from turns.understanding.rivals import settle_rivals
+from turns.understanding.stance import is_yes_or_no, read_stance
+from turns.understanding.typed_values import read_typed_values
+
+# The surest readers go first, so that the "cancel" in an e-mail address is never a request.
+_READERS = (
+    read_typed_values,
+    read_permissions,
+    read_remarks,
+    read_questions,
+    read_places,
+    read_choices,
+    read_declines,
+    read_free_text,
+    read_requests,
+    settle_rivals,
+    read_change_of_mind,
+    read_shorthand,
+    read_qualifiers,
+    read_stance,
+    read_thanks,
+    read_failed_answer,
+)
+_ANSWERS = (SignalKind.AFFIRM, SignalKind.DENY, SignalKind.GRANT, SignalKind.REFUSE, SignalKind.DECLINE)
+
+
+def read(text: str, state: State, playbook: Playbook, today: date) -> Message:
+    message = Message(text, state, playbook, today)
+    for reader in _READERS:
+        reader(message)
+    message.findings = _without_repeats(sorted(message.findings, key=lambda finding: finding.span[0]))
+    return message
+
+
+def extract(text: str, state: State, playbook: Playbook, today: date) -> Extraction:
+    quotes, events, unresolved = [], [], []
+    for finding in read(text, state, playbook, today).findings:
+        quote = text[slice(*finding.span)]
+        if isinstance(finding.kind, Doubt):
+            unresolved.append(Unresolved(doubt=finding.kind, subject=finding.subject, quote=quote))
+        else:
+            name = f"q{len(events) + 1}"
+            quotes.append(QuoteCandidate(id=name, text=quote))
+            events.append(
+                EventCandidate(kind=finding.kind, quote=name, subject=finding.subject, value=finding.value)
+            )
+    return Extraction(quotes=tuple(quotes), events=tuple(events), unresolved=tuple(unresolved))
+
+
+def settles_alone(text: str, state: State, playbook: Playbook, today: date) -> bool:
+    """Whether the message is exactly the value or the yes or no just asked for, so no model is needed."""
+    if state.asked is None:
+        return False
+    message = read(text, state, playbook, today)
+    if len(message.findings) != 1:
+        return False
+    finding = message.findings[0]
+    if finding.kind in _ANSWERS:
+        return is_yes_or_no(message.folded)
+    if finding.kind is not SignalKind.INFORM or finding.subject != message.asked_slot:
+        return False
+    # Any words can pass for free text, and a model may well see more in them.
+    free_text = playbook.slots[finding.subject or ""].type == "text"
+    return not free_text and not message.rest.replace(TAKEN, "").strip(" \t\r\n.,!。")
+
+
+def _without_repeats(findings: list[Finding]) -> list[Finding]:
+    """Saying a thing twice says it once, unless another request came between."""
+    kept: list[Finding] = []
+    seen: set[tuple[object, ...]] = set()
+    task = None
+    for finding in findings:
+        if finding.kind is SignalKind.START and finding.subject != task:
+            seen, task = seen if task is None else set(), finding.subject
+        key = (finding.kind, finding.subject, str(finding.value))
+        if key not in seen:
+            seen.add(key)
+            kept.append(finding)
+    return kept
