@@ -6,6 +6,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
+import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
@@ -50,9 +51,8 @@ def main() -> None:
         sys.exit(128 + signal.SIGINT)
     except DatabaseError:
         # Only a command knows whether it needs the database, so the question is asked once one has failed.
-        obstacle = database.obstacle()
         # A migration that fails leaves the database unmigrated, and its own error is the one to read.
-        if obstacle and not (command == "migrate" and obstacle == database.UNMIGRATED):
+        if command != "migrate" and (obstacle := database.obstacle()):
             sys.exit(obstacle)
         raise
 
@@ -73,3 +73,7 @@ def _prepare(command: str) -> None:
             home.create_database_file(Path(str(name)))
         except OSError as error:
             sys.exit(f"WARRANT_HOME cannot be used: {error}")
+    if command == "migrate":
+        django.setup()
+        if (obstacle := database.obstacle()) not in (None, database.UNMIGRATED):
+            sys.exit(obstacle)

@@ -1,4 +1,5 @@
 import os
+import socket
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
@@ -34,6 +35,16 @@ def test_migrate_makes_a_private_home_and_add_key_prints_only_the_key(warrant, h
     [key] = result.stdout.split()
     assert key.startswith("wrt_")
     assert result.stderr == ""
+
+
+def test_a_database_that_refuses_connections_is_reported_in_one_line(warrant):
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        port = not_listening.getsockname()[1]
+        result = warrant("migrate", DATABASE_URL=f"postgresql://a:hunter2@127.0.0.1:{port}/warrant")
+    [line] = result.stderr.splitlines()
+    assert line.startswith("The database cannot be opened")
+    assert "hunter2" not in line
 
 
 def test_a_broker_needs_a_secret_key_and_a_public_url(warrant):
