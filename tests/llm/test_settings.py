@@ -1,0 +1,53 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.llm.samples import NEW, RETAIL, TODAY
+from tests.llm.scripted_server import found
+from turns.llm import from_environment
+from turns.llm.settings import read_settings
+
+
+@pytest.mark.parametrize("environment", [{}, {"WARRANT_MODEL": " "}, {"OPENAI_API_KEY": "sk-1"}])
+def test_there_are_no_models_until_one_is_named(environment):
+    assert from_environment(environment) is None
+
+
+def test_the_sdk_is_not_imported_without_a_model():
+    program = "import sys, turns.llm; turns.llm.from_environment({}); print('openai' in sys.modules)"
+    run = subprocess.run([sys.executable, "-c", program], cwd=Path(__file__).parents[2], capture_output=True)
+    assert run.stdout.strip() == b"False"
+
+
+def test_empty_settings_mean_the_defaults():
+    settings = read_settings({"WARRANT_MODEL": "m", "OPENAI_BASE_URL": "", "WARRANT_MODEL_DEADLINE": ""})
+    assert (settings.url, settings.key, settings.deadline) == ("https://api.openai.com/v1", "", 45)
+
+
+def test_a_local_server_needs_no_key(serve):
+    server, models = serve(found(), OPENAI_API_KEY="")
+    assert models.extract("it broke", NEW, RETAIL, TODAY, 30).fallback is None
+    assert server.requests[0].path == "/v1/chat/completions"
+
+
+def test_the_settings_reach_the_server(serve):
+    server, models = serve(found(), OPENAI_API_KEY="sk-1\n", WARRANT_MODEL="m2", WARRANT_MODEL_DEADLINE="7.5")
+    models.extract("it broke", NEW, RETAIL, TODAY, 30)
+    assert server.requests[0].headers["authorization"] == "Bearer sk-1"
+    assert (server.requests[0].body["model"], models.deadline) == ("m2", 7.5)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *[("WARRANT_MODEL_DEADLINE", value) for value in ("soon", "0", "-1", "nan", "inf")],
+        *[("OPENAI_BASE_URL", value) for value in ("localhost:11434", "http://", "http://u:secret@h:x/v1")],
+        ("OPENAI_API_KEY", "“secret”"),
+    ],
+)
+def test_a_mistaken_setting_is_named_and_not_repeated(name, value):
+    with pytest.raises(ValueError, match=name) as raised:
+        read_settings({"WARRANT_MODEL": "m", name: value})
+    assert "secret" not in str(raised.value)

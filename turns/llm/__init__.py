@@ -1,0 +1,32 @@
+"""A model at both ends of a turn. It proposes readings and wordings; it decides nothing."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from turns.llm.client import ModelClient
+from turns.llm.extractor import ModelExtractor
+from turns.llm.renderer import ModelRenderer
+from turns.llm.settings import read_settings
+
+
+@dataclass(frozen=True)
+class Models:
+    extract: ModelExtractor
+    render: ModelRenderer
+    deadline: float  # seconds for all the model calls of one input
+
+
+def from_environment(
+    environment: Mapping[str, str] = os.environ,
+    keep_prompt: Callable[[str, str], object] = lambda fingerprint, text: None,
+) -> Models | None:
+    """Build this once for a process: it remembers what the server refuses, and when it is down."""
+    settings = read_settings(environment)
+    if settings is None:
+        return None
+    # The SDK takes half a second to import, which a deployment without a model should not pay.
+    from turns.llm.server import Server
+
+    client = ModelClient(settings, Server(settings).post, keep_prompt)
+    return Models(ModelExtractor(client), ModelRenderer(client), settings.deadline)

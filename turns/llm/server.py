@@ -1,0 +1,68 @@
+"""One HTTP request through the SDK, bounded in time and size."""
+
+import asyncio
+from concurrent.futures import Future
+from threading import Thread
+from typing import Any
+
+import httpx2
+import openai
+
+from turns.llm.settings import Settings
+from turns.llm.wire import NoResponseError, OutOfTimeError, Response
+
+CONNECT_SECONDS = 3.0
+LARGEST_RESPONSE = 1_000_000
+
+
+class Server:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._tls = httpx2.create_ssl_context()
+
+    def post(self, request: dict[str, Any], seconds: float) -> Response:
+        """Return or raise within `seconds`.
+
+        The SDK's time-out restarts with each byte, so only cancellation stops a response that drips. The
+        event loop gets a thread of its own because a stuck name lookup cannot be cancelled, only left.
+        """
+        outcome: Future[Response] = Future()
+
+        async def settle() -> None:
+            try:
+                outcome.set_result(await asyncio.wait_for(self._post(request), seconds))
+            except Exception as error:
+                outcome.set_exception(error)
+
+        Thread(target=lambda: asyncio.run(settle()), name="model-call", daemon=True).start()
+        try:
+            return outcome.result(seconds)
+        except TimeoutError:
+            raise OutOfTimeError(f"no answer within the {seconds:.1f} s left of the deadline") from None
+        except (openai.APIConnectionError, httpx2.RequestError) as error:
+            cause = type(error.__cause__ or error).__name__
+            raise NoResponseError(f"the connection to the server failed ({cause})") from None
+
+    async def _post(self, request: dict[str, Any]) -> Response:
+        sdk = openai.AsyncOpenAI(
+            base_url=self._settings.url,
+            api_key=self._settings.key or "none",  # the SDK insists on a key; local servers ignore it
+            max_retries=0,
+            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+            # Customers' words go to the address that the operator set, and nowhere that it points on to.
+            http_client=openai.DefaultAsyncHttpxClient(verify=self._tls, follow_redirects=False),
+        )
+        create = sdk.chat.completions.with_streaming_response.create
+        try:
+            async with sdk, create(model=self._settings.model, **request) as response:
+                body = bytearray()
+                async for chunk in response.iter_bytes():
+                    body += chunk
+                    if len(body) > LARGEST_RESPONSE:
+                        raise NoResponseError(f"the response was longer than {LARGEST_RESPONSE:,} bytes")
+                return Response(response.status_code, body.decode(errors="replace"))
+        except openai.APIStatusError as error:
+            complaint = error.response.text
+            if self._settings.key:
+                complaint = complaint.replace(self._settings.key, "[key]")
+            return Response(error.status_code, complaint, error.response.headers.get("retry-after", ""))
