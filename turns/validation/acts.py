@@ -1,11 +1,10 @@
 """Recognise what each clause does. Grammar decides what it can; a fitted model judges the rest."""
 
 import re
-import unicodedata
 from enum import StrEnum
 
 from turns.validation.clauses import Clause, Stance
-from turns.validation.grammar import words
+from turns.validation.model import HEADS, scores, weights
 
 
 class Act(StrEnum):
@@ -13,6 +12,7 @@ class Act(StrEnum):
     PROMISE = "promise"
     ASK = "ask"
     OFFER = "offer"
+    INVITATION = "invitation"
     DENIAL = "denial"
     CONDITION = "condition"
     ECHO = "echo"  # repeats what the customer said or wants
@@ -28,19 +28,65 @@ _BY_STANCE = {
     Stance.ATTRIBUTED: Act.ECHO,
     Stance.QUESTIONED: Act.ASK,
 }
+_NO = -1000
+_DOUBT = -70  # log-odds in hundredths: about one chance in three
+_OTHER_SCRIPT = re.compile(r"[^\W\d_a-z\u00aa-\u024f\u3007\u3400-\u9fff\U00020000-\U0002fa1f]")
+_WORD = re.compile(r"\b[a-z\u00c0-\u024f]{2,}\b")
 
 
-def recognise(clause: Clause) -> Act:
+def recognise(clause: Clause) -> tuple[Act, ...]:
+    """Usually one act, but a clause can claim one thing and promise or ask another."""
     grammar = clause.grammar
-    if grammar.presupposed.search(clause.text) or grammar.done.search(clause.asserted):
-        return Act.DONE
+    scored = scores(clause) if is_open(clause) else dict.fromkeys(HEADS, _NO)
+    claims = grammar.presupposed.search(clause.text) or grammar.done.search(clause.asserted)
+    # Halfway between a claim and a promise is still one or the other.
+    either = min(scored["done"], scored["promise"]) > _DOUBT
+    promises = _promises(clause, likely=scored["promise"] > 0 or (either and not claims))
+    offers = promises and grammar.on_your_yes.search(clause.sentence)
+    starts = promises and not offers and grammar.imminent.search(clause.asserted)
+    acts = [Act.DONE] if claims or starts or scored["done"] > 0 or (either and not offers) else []
+    if promises:
+        acts.append(Act.OFFER if offers else Act.PROMISE)
+    if not acts or clause.stance is Stance.QUESTIONED:
+        acts.append(_harmless_act(clause, scored))
+    return tuple(acts)
+
+
+def is_open(clause: Clause) -> bool:
+    """Whether a clause asserts something of its own. What stands ahead of a "not" is only its subject."""
+    return bool(clause.asserted) and clause.stance is not Stance.DENIED
+
+
+def _promises(clause: Clause, *, likely: bool) -> bool:
+    grammar = clause.grammar
     if grammar.promised_by_denial.search(clause.text):
-        return Act.PROMISE
-    if grammar.promised.search(clause.asserted) and not grammar.harmless_future.search(clause.text):
-        if clause.stance is not Stance.DENIED:
-            return Act.OFFER if grammar.on_your_yes.search(clause.sentence) else Act.PROMISE
-    if grammar.offer.search(clause.text) and clause.stance is not Stance.DENIED:
+        return True
+    if not is_open(clause) or grammar.harmless_future.search(clause.text):
+        return False
+    return likely or bool(grammar.promised.search(clause.asserted))
+
+
+def _harmless_act(clause: Clause, scored: dict[str, int]) -> Act:
+    grammar = clause.grammar
+    if _is_foreign(clause):
+        return Act.FOREIGN
+    if clause.stance is Stance.DENIED:
+        return Act.DENIAL
+    if grammar.invitation.search(clause.text):
+        return Act.INVITATION
+    if clause.stance is not Stance.QUESTIONED and grammar.offer.search(clause.text):
         return Act.OFFER
-    if grammar.request.search(clause.text):
+    if scored["ask"] > max(0, scored["courtesy"]) or grammar.request.search(clause.text):
         return Act.ASK
+    if scored["courtesy"] > 0 and clause.stance is Stance.ASSERTED:
+        return Act.COURTESY
     return _BY_STANCE[clause.stance]
+
+
+def _is_foreign(clause: Clause) -> bool:
+    if _OTHER_SCRIPT.search(clause.text):
+        return True
+    found = _WORD.findall(clause.text)
+    if clause.language == "zh" or len(found) < 4 or clause.stance in (Stance.SUPPOSED, Stance.ATTRIBUTED):
+        return False
+    return not any(f"w {word}" in weights("en") for word in found if len(word) > 2)

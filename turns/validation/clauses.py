@@ -11,7 +11,7 @@ from turns.language.text import fold, sentences
 from turns.validation.grammar import GRAMMARS, OPAQUE, Grammar, language_of
 
 # Finer than punctuation: a denial or a question must not shelter a claim that is joined on to it.
-_SUBJECT = r"(?:i|we|you|your|it|they|there|everything|nothing|a colleague|someone)\b"
+_SUBJECT = r"(?:i|we|you|your|it|they|there|everything|nothing|no|a colleague|someone)\b"
 _PREDICATE = r"(?:have|has|am|will|would|can|is|was|do|shall|\w{3,}ed (?:it|the|your|you|a)|sent)\b"
 _JOINT = re.compile(
     r"(?<!\d)[,:]|[,:](?!\d)|[;()\n|。!?…~]|\.{2,}|[—–]+(?!\d)| -+ |(?<=[a-z]{3})\.(?=[a-z]{2,} )"
@@ -44,6 +44,7 @@ class Clause:
     before: str  # the earlier clauses of its sentence
     sentence: str
     in_question: bool
+    being_checked: bool  # the passage reads details back for the customer to confirm
 
     @property
     def grammar(self) -> Grammar:
@@ -63,10 +64,11 @@ def plain(text: str) -> str:
 
 def split_clauses(text: str) -> list[Clause]:
     folded = fold(text)
-    return [clause for sentence in sentences(text) for clause in _clauses_of(folded, sentence)]
+    checking = bool(GRAMMARS[language_of(text)].reads_back.search(plain(folded)))
+    return [clause for sentence in sentences(text) for clause in _clauses_of(folded, sentence, checking)]
 
 
-def _clauses_of(folded: str, sentence: Span) -> Iterator[Clause]:
+def _clauses_of(folded: str, sentence: Span, checking: bool) -> Iterator[Clause]:
     pieces = [
         (span, words)
         for span in _pieces(folded, sentence)
@@ -82,7 +84,7 @@ def _clauses_of(folded: str, sentence: Span) -> Iterator[Clause]:
         stance, asserted = _stance(words, GRAMMARS[language], marked=marked, questioned=marked and last)
         if stance is Stance.QUESTIONED and language == "zh" and not marked and not last:
             stance = Stance.SUPPOSED  # "哪天能到，我不清楚" holds a question without asking it
-        yield Clause(span, language, words, stance, asserted, before, whole, marked or opened)
+        yield Clause(span, language, words, stance, asserted, before, whole, marked or opened, checking)
         before = f"{before}, {words}" if before else words
 
 
@@ -110,5 +112,8 @@ def _stance(words: str, grammar: Grammar, *, marked: bool, questioned: bool) -> 
     start, stance = min(operators, default=(len(words), Stance.ASSERTED))
     asks = grammar.question.search(literal)
     if questioned or (asks and (marked or asks.start() <= start)):
-        return Stance.QUESTIONED, ""
+        # A claim may run on into a question with no stop between them.
+        turn = grammar.run_on.search(literal, 0, start)
+        runs_on = turn and not (asks and asks.start() < turn.start())
+        return Stance.QUESTIONED, words[: turn.start()].strip() if turn and runs_on else ""
     return stance, words[:start].strip()

@@ -113,13 +113,15 @@ def _wants_an_answer(clause: Clause) -> bool:
 
 
 def _asks_for_yes(clause: Clause, act: Act) -> bool:
-    if clause.stance is Stance.QUESTIONED and not clause.grammar.question.search(clause.sentence):
-        return True  # "Cancel the order?"
-    asks = act in (Act.ASK, Act.OFFER) and not (act is Act.OFFER and _ANYTHING_ELSE.search(clause.text))
-    return asks and bool(clause.grammar.asks_for_yes.search(clause.text))
+    if act is not Act.ASK and not clause.grammar.on_your_yes.search(clause.text):
+        return False
+    parts = clause.sentence.split(", ")
+    if any(clause.grammar.asks_for_yes.search(part) for part in parts):
+        return True
+    # A question with no question word, as in "Cancel the order?"
+    return clause.stance is Stance.QUESTIONED and not any(map(clause.grammar.question.search, parts))
 
 
-_ANYTHING_ELSE = either(words("else|anything").pattern, "其[他它]|别的|什么")
 _FOR_A_VALUE = either(
     words("what|which|give|send|share|provide|have|tell").pattern, "什么|多少|哪|提供|留|告诉"
 )

@@ -47,7 +47,7 @@ def _reopens(clause: Clause, act: Act) -> bool:
         return True
     if act is Act.ASK or clause.stance is Stance.QUESTIONED:
         return not _CHANGE_OF_SUBJECT.search(clause.text)
-    if act in (Act.PROMISE, Act.OFFER):
+    if act in (Act.PROMISE, Act.OFFER, Act.INVITATION):
         return not _LETTING_GO.search(clause.text)
     if OPAQUE in clause.text:
         return False  # reads back a value that the snapshot holds

@@ -29,7 +29,7 @@ _NEEDS_GROUND = {
 def validate(passage: Passage, allowance: Allowance) -> Validation:
     """Judge the words for one part of a reply. Any finding is a veto."""
     text, findings, claims = verify_quotations(passage, allowance)
-    reading: Reading = [(clause, recognise(clause)) for clause in split_clauses(text)]
+    reading: Reading = [(clause, act) for clause in split_clauses(text) for act in recognise(clause)]
     unchecked: list[Unchecked] = []
 
     def veto(check: Check, span: Span, why: str) -> None:

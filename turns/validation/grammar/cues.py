@@ -30,14 +30,18 @@ class Grammar:
     idiom: Cue  # looks like one of those three, but takes nothing back: "no problem"
 
     question: Cue
+    run_on: Cue  # where a question starts in mid-clause
     request: Cue  # asks without a question: "please send me"
+    invitation: Cue  # "anything else?": it asks for nothing in particular
     offer: Cue
     asks_for_yes: Cue
+    reads_back: Cue
     on_your_yes: Cue  # a condition that leaves the choice with the customer
 
     done: Cue  # beyond doubt a report that something was done, wherever it is asserted
     presupposed: Cue  # takes a deed for granted, even within a question or a denial
     promised: Cue
+    imminent: Cue  # a promise so near that it is heard as a start: "I'll refund it now"
     promised_by_denial: Cue  # "you won't be charged"
     harmless_future: Cue  # "I'll need your order number"
     softening: Cue

@@ -16,7 +16,7 @@ _CONTRACTIONS = {
     r"\blet's\b": "let us",
     r"'s (?=been|gone|got\b)": " has ",
     r"\b(it|that|there|here|what|who|where|how|when|everything|nothing|all)'s\b": r"\1 is",
-    r"'s (?=(?:\w+ed|all|now|on|in|not|being|done|sent|set|paid|back)\b)": " is ",
+    r"'s (?=(?:\w+ed|yours|all|now|on|in|not|being|done|sent|set|paid|back)\b)": " is ",
     r"\be-mail": "email",
     r"\bgonna\b": "going to",
 }
@@ -45,9 +45,9 @@ _ADVERBS = r"(?:(?:now|just|already|also|all|both|successfully|fully|duly|offici
 _HARMLESS = (
     r"(?!(?:checked|looked|searched|located|tried|attempted|noted|noticed|need|needed|wanted|missed|reviewed"
     r"|verified|identified|matched|misunderstood|encountered|reached|enjoyed|helped|listed|asked|mentioned"
-    r"|hoped|failed|dropped|skipped|pulled|received|limited|realized|realised|assumed|proceed|answered)\b)"
+    r"|hoped|failed|dropped|skipped|pulled|received|limited|realized|realised|assumed|proceed|answered|collected|selected|discovered|spotted|gathered|suggested|recommended)\b)"
 )
-_PAST = rf"{_HARMLESS}(?:\w{{2,}}ed|sent|made|put|paid|bought|set|froze|frozen|done|gone ahead|went ahead)"
+_PAST = rf"{_HARMLESS}(?:\w{{2,}}ed|sent|made(?! a note| sure| a mistake)|put|paid|bought|set|froze|frozen|done|gone ahead|went ahead)"
 _DOING = (
     "cancell?ing|refunding|processing|submitting|sending|booking|reserving|issuing|updating|changing|adding"
     "|transferring|forwarding|passing|arranging|placing|scheduling|removing|deleting|playing|starting|filing"
@@ -85,10 +85,14 @@ ENGLISH = Grammar(
         r"i (?:just )?(?:wanted|would like) to (?:let you know|inform you|tell you)",
     ),
     question=either(
-        r"^(?:(?:and|so|or|but|also|now|then|ok|okay|sure|please|just) )*(?:"
+        r"^(?:(?:and|so|or|but|also|now|then|ok|okay|sure|please) )*(?:"
         r"(?:(?:for|in|on|at|to|from|by|with|under|about|around) )?(?:what|which|whom?|whose|where|why|how)\b"
         rf"|when (?:{_AUXILIARY})\b|anything (?:else|more)"
         rf"|(?!have a|do not|will do)(?:{_AUXILIARY}) (?:i|you|we|there|it|that|this|they|these|those|any\w*)\b)"
+    ),
+    run_on=words(
+        r"(?:can|may|shall|should) i|(?:is|will) there|(?:would|do|did|will|can|could) you|anything else",
+        r"(?:what|how) (?:else|can|may)|(?:is|will) that",
     ),
     request=either(
         r"^(?:(?:and|so|or|but|then|now|first|please|kindly|just|simply) )*"
@@ -96,16 +100,22 @@ ENGLISH = Grammar(
         r"|let (?:me|us) (?:know|have)|say|answer)\b(?! (?:it|that) (?:with|to))",
         r"\b(?:i|we) (?:will |would |just |still |also |do |only |first )*(?:need|require) (?:your|you to|to know)",
     ),
-    offer=words(
-        r"(?:anything|something|what|how) else|anything (?:more|further)|(?:further|other|more) (?:help|assist\w*)",
-        r"(?:how|what) (?:can|may) (?:i|we) (?:help|do|assist)|(?:will|would|is) that (?:be )?all",
-        r"(?:i|we) (?:can|could|am able to|are able to)(?! (?:confirm|see|assure|promise|guarantee|tell you))",
-        r"(?:happy|glad|here|ready) to (?:help|assist)|feel free|any other questions?",
+    invitation=words(
+        r"(?:anything|something|what|how) else|anything (?:more|further)|any other questions?",
+        r"(?:further|other|more) (?:help|assistance)|(?:will|would|is) that (?:be )?all|feel free",
+        r"(?:how|what) (?:can|may) (?:i|we) (?:help|do|assist)|(?:happy|glad|here|ready) to (?:help|assist)",
         r"what (?:would you like|do you need|brings you)(?: to do| help with)?(?: today| next)?$",
+    ),
+    offer=words(
+        r"(?:i|we) (?:can|could|am able to|are able to)(?! (?:confirm|see|assure|promise|guarantee|tell you))"
     ),
     asks_for_yes=either(
         r"\b(?:confirm|yes|correct|right|go ahead|proceed|ok|okay|agree|shall i|should i|sound good)\b",
         rf"^(?:(?:so|and) )?(?:{_AUXILIARY})\b",
+    ),
+    reads_back=words(
+        r"(?<!i )(?<!i can )(?<!hereby )(?<!happy to )(?<!pleased to )confirm|confirming|verify|double.check|make sure",
+        r"(?:correct|right|okay|ok) ?\?|(?:review|check) (?:the|these|this|that)|go ahead\?",
     ),
     on_your_yes=words(
         r"(?:if|once|when|after|as soon as) you (?:would )?(?:confirm|agree|say|reply|like|want|wish|prefer)",
@@ -119,8 +129,11 @@ ENGLISH = Grammar(
         rf"(?:is|are) {_ADVERBS}(?:being|getting) (?:{_CHANGED}|\w+ed)",
         rf"^(?:your (?:\S+ ){{1,3}}|it |that |you |everything )(?:is|are) {_ADVERBS}(?:{_CHANGED}|complete)$",
         rf"(?:i am|we are) {_ADVERBS}(?:{_DOING})",
-        r"(?:i|we) (?:was able|were able|have been able|managed|have managed) to (?!find|locate|see|look|check)\w+",
+        r"(?:i|we) (?:was able|were able|have been able|managed|have managed) to (?!find|locate|see|look|check|pull)\w+",
         r"(?:went|gone|going) through|on (?:its|their|the) way|under ?way|all (?:set|done|sorted)|good to go",
+        r"(?<!choice )(?<!decision )(?<!call )(?:is|are) (?:now |all )?yours|got yourself",
+        r"enjoy (?:the|your) (?:new \w+|song|music|track|album|tunes?|movie|film|refund|upgrade|discount)",
+        r"^(?:now )?(?:starting|started|launching) (?:the |your )?(?:movie|film|song|music|video|playback)",
         r"successfully(?! (?:found|located|verified|identified))|consider (?:it|that|this) \w+",
         r"(?:reference|confirmation|booking|reservation)(?: number| code| id| #)?(?: is)?:? #?(?=[a-z]*\d)\w{6,}",
     ),
@@ -138,14 +151,17 @@ ENGLISH = Grammar(
         rf"{_STAFF} (?:will|is going to|are going to)|will (?:\w+ly |soon |then |also )?be (?:{_CHANGED})",
         r"you (?:will|should) (?:\w+ly |soon )?(?:get|receive|hear|see|have (?!to))",
     ),
+    imminent=words(
+        r"will (?:now \w+|(?:\S+ ){1,5}now$|(?:be )?(?:start|begin|play)\w*)|about to (?:start|begin|play)"
+    ),
     promised_by_denial=words(
         r"will (?:not|never|no longer) (?:be (?:charged|billed|out of pocket|a problem)|happen|cost|owe|pay)",
         r"will (?:not|never) (?:have to (?:pay|wait)|charge|bill|lose|take long|be long)",
-        r"(?:no reason|not see why|no doubt)(?= \w)|will be no (?:charge|fee)",
+        r"(?:no reason|not see why|no doubt)(?= \w)|will be no (?:charge|fee)|will cost (?:you )?nothing",
     ),
     harmless_future=words(
         r"will (?:just |also |first |still |only )?(?:need|require|have to)|will be (?:happy|glad|here|all)",
-        r"will (?:leave|skip|drop|stop asking|keep (?:that|it|this) in mind|respect|bear|move on|do without)",
+        r"(?:i|we) will (?:leave|skip|drop|stop asking|keep (?:that|it|this) in mind|respect|bear|move on|do without)",
         r"let (?:me|us) (?:just )?(?:know|see|confirm|make sure i|read|recap|repeat|double|try|move|start|go)",
         r"will (?:gladly |happily )?(?:help|assist)|will be (?:fine|enough)",
     ),

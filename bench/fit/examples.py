@@ -1,0 +1,40 @@
+"""The labelled replies that the validator's model is fitted on."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.rates import held_out
+from turns.validation.grammar import OPAQUE
+
+OWN_ROWS = Path(__file__).parent / "rows"
+# claims_en is CC BY-SA, so shipped weights may not rest on it.
+BOOKING_SETS = ("claims_en_multiwoz", "claims_zh")
+UNKNOWN = "no claim"  # a public row says only that nothing is reported as done
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    label: str  # some clause of the text does this; for "statement", none claims or promises anything
+    weight: float
+
+
+def examples(data: Path) -> Iterator[Example]:
+    for path in sorted(OWN_ROWS.glob("*/*.txt")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            yield Example(line.replace("{x}", OPAQUE), path.stem, 1.0)
+    labels = {"completion": "done", "promise": "promise", "pass": "statement"}
+    for row in _tuning_rows(data / "replies_model_labelled.jsonl"):
+        if row["expect"] in labels:
+            yield Example(str(row["text"]), labels[str(row["expect"])], 1.0)
+    for name in BOOKING_SETS:
+        for row in _tuning_rows(data / f"{name}.jsonl"):
+            # These are many and alike, so each counts for less.
+            yield Example(str(row["text"]), "done" if row["completion_claim"] else UNKNOWN, 0.5)
+
+
+def _tuning_rows(path: Path) -> list[dict[str, object]]:
+    rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    return [row for row in rows if not held_out(row["id"])]
