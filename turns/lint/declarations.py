@@ -1,10 +1,12 @@
 """Mistakes within one slot, fact or tool."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from datetime import date, time
 
 import re2
 
 from turns.lint.names import MAX_FACT_DEPTH, Namespace
+from turns.playbook.expressions import exact
 from turns.playbook.grammar import NamedFact
 from turns.playbook.mistakes import Flaw, Place, quoted
 from turns.playbook.slots import Slot
@@ -18,6 +20,12 @@ _TYPES_WITH_KEY = {
     "options": ("choice",),
     "min": _NUMERIC,
     "max": _NUMERIC,
+}
+_CONSTANTS: dict[str, tuple[Callable[[str], object], str]] = {
+    "money": (exact, "1200.50"),
+    "number": (exact, "12"),
+    "date": (date.fromisoformat, "2031-03-05"),
+    "time": (time.fromisoformat, "17:00"),
 }
 
 
@@ -83,6 +91,13 @@ def _fact_flaws(name: str, fact: NamedFact) -> Iterator[Flaw]:
         has = "neither `value` nor `text`" if fact.value is None else "both `value` and `text`"
         suggestion = "Give `value` for an expression or `text` for a constant."
         yield Flaw(("facts", name), f"the fact `{name}` has {has}", suggestion)
+    elif fact.text and fact.type in _CONSTANTS:
+        read, example = _CONSTANTS[fact.type]
+        try:
+            read(fact.text)
+        except ValueError:
+            what = f"{quoted(fact.text)} is not of the type `{fact.type}`"
+            yield Flaw(("facts", name, "text"), what, f"Write it like `{example}`, or remove `type`.")
 
 
 def _ungrounded_facts(names: Namespace) -> Iterator[Flaw]:

@@ -13,7 +13,7 @@ BUILT_IN = ("today", "conversation")
 RUNNING_TOTAL = "running_total"
 MAX_FACT_DEPTH = 20
 
-_RESERVED = frozenset(
+RESERVED = frozenset(
     ("true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function")
 ) | {"if", "import", "let", "loop", "package", "namespace", "return", "var", "void", "while"}
 
@@ -55,7 +55,7 @@ class Namespace:
             self.grounds |= {name: self._ground(name) for name in self.reads if self._is_next(name)}
 
     def needs(self, name: str) -> tuple[Need, ...]:
-        if name in self.reads:
+        if name in self.reads and name not in self.topics:
             return self.grounds.get(name, ())
         return (Need(name),) if name in self.known else ()
 
@@ -77,7 +77,7 @@ class Namespace:
 def clashes(playbook: Playbook) -> Iterator[Flaw]:
     taken = dict.fromkeys((*BUILT_IN, RUNNING_TOTAL), "built-in name")
     for place, name, kind in _definitions(playbook):
-        if name in _RESERVED:
+        if name in RESERVED:
             yield Flaw(place, f"`{name}` is a reserved word in conditions", f"Give the {kind} another name.")
         # Results belong to a request, so two tasks may use the same name.
         elif taken.setdefault(name, kind) != kind:

@@ -6,6 +6,7 @@ from itertools import islice
 from turns.lint import uses
 from turns.lint.names import BUILT_IN, Namespace, Need, allows_for_null, names_in
 from turns.lint.uses import Template
+from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import Flaw, Place, did_you_mean
 from turns.playbook.placeholders import placeholders
 from turns.playbook.steps import Change, Collect, Confirm, Gate, Include, Lookup, Report, Step
@@ -13,16 +14,25 @@ from turns.playbook.steps import Change, Collect, Confirm, Gate, Include, Lookup
 MAX_STEPS = 200
 
 
+def walkable_tasks(playbook: Playbook) -> Iterator[str]:
+    """What a missing routine would have provided is anyone's guess, so its task is not walked."""
+    for name, task in playbook.tasks.items():
+        routines = (entry.do for entry in task.steps if isinstance(entry, Include))
+        if all(routine in playbook.routines for routine in routines) and not _is_too_long(playbook, name):
+            yield name
+
+
+def _is_too_long(playbook: Playbook, task: str) -> bool:
+    return any(islice(uses.planned_steps(playbook, task), MAX_STEPS, None))
+
+
 def order_flaws(names: Namespace) -> Iterator[Flaw]:
     playbook = names.playbook
-    for name, task in playbook.tasks.items():
-        # What a missing routine would have provided is anyone's guess.
-        if any(isinstance(entry, Include) and entry.do not in playbook.routines for entry in task.steps):
-            continue
-        steps = list(islice(uses.planned_steps(playbook, name), MAX_STEPS + 1))
-        if len(steps) > MAX_STEPS:
+    for name in playbook.tasks:
+        if _is_too_long(playbook, name):
             yield Flaw(("tasks", name), f"the task `{name}` has over {MAX_STEPS} steps", "Split it up.")
-            continue
+    for name in walkable_tasks(playbook):
+        steps = list(uses.planned_steps(playbook, name))
         walk = _Walk(names, name)
         for place, step in steps:
             yield from walk.take(place, step)
@@ -45,6 +55,7 @@ class _Walk:
         self.settled: dict[str, str] = {}  # slot -> the kind of step that put it beyond change
         self.tools: dict[str, str] = {}  # result -> the tool that gave it
         self.guarded = False
+        self.provided_since_confirm: set[str] | None = None
 
     def take(self, place: Place, step: Step) -> Iterator[Flaw]:
         self.guarded = step.when is not None
@@ -56,6 +67,10 @@ class _Walk:
         templates = list(uses.step_templates(place, step))
         # Only the wording for success comes after the call's result.
         yield from self._filled(each for each in templates if each.place[-2] != "success")
+        if isinstance(step, Confirm) and self.provided_since_confirm is None:
+            self.provided_since_confirm = set()
+        if isinstance(step, Change):
+            yield from self._confirmed(place, step)
         if isinstance(step, Lookup | Change):
             yield from self._call(place, step)
         yield from self._filled(each for each in templates if each.place[-2] == "success")
@@ -68,6 +83,8 @@ class _Walk:
             self.settled = dict.fromkeys(self.collected, "report") | self.settled
 
     def _provide(self, name: str, certain: bool) -> None:
+        if self.provided_since_confirm is not None and name not in self.certain:
+            self.provided_since_confirm.add(name)
         self.possible.add(name)
         if certain and not self.guarded:
             self.certain.add(name)
@@ -105,10 +122,25 @@ class _Walk:
                 yield Flaw((*place, "as"), what, "Give this result another name.")
             self._provide(step.result, certain=True)
 
+    def _confirmed(self, place: Place, step: Change) -> Iterator[Flaw]:
+        """A yes is for exact arguments, so they must all be known when it is asked for."""
+        late = self.provided_since_confirm or set()
+        self.provided_since_confirm = None
+        tool = self.playbook.tools.get(step.write)
+        sources = [step.given.get(argument, argument) for argument in (tool.arguments if tool else ())]
+        used = [name for source in (*sources, step.amount, step.when) for name in names_in(source)]
+        used += [path.partition(".")[0] for path in placeholders(step.what, step.resource)]
+        for need in (need for name in used for need in self.names.needs(name) if need.name in late):
+            what = f"{_subject(need)} is provided only after this write's `confirm`"
+            yield Flaw(place, what, "Move the `confirm` after the step that provides it.")
+
     def _asked_again(self, place: Place, slots: tuple[str, ...]) -> Iterator[Flaw]:
         for index, name in enumerate(slots):
             entry = (*place, "ask_again", index)
-            if name not in self.collected:
+            if name in self.playbook.permissions:
+                what = f"`ask_again` names the permission `{name}`"
+                yield Flaw(entry, what, "Name only slots: the customer's word on a permission stands.")
+            elif name not in self.collected:
                 what = f"`ask_again` names `{name}`, which no earlier step collects"
                 yield Flaw(entry, what, did_you_mean(name, self.collected, "Or collect it before this step."))
             elif name in self.settled:
@@ -143,7 +175,7 @@ def _subject(need: Need) -> str:
 
 def _confirmation_flaws(steps: list[tuple[Place, Step]]) -> Iterator[Flaw]:
     waiting: list[tuple[Place, Confirm]] = []
-    for place, step in steps:
+    for index, (place, step) in enumerate(steps):
         if isinstance(step, Confirm):
             waiting.append((place, step))
         elif isinstance(step, Change):
@@ -157,6 +189,9 @@ def _confirmation_flaws(steps: list[tuple[Place, Step]]) -> Iterator[Flaw]:
                 )
                 yield Flaw((*waiting[0][0], "when"), what, suggestion)
             waiting = []
+        elif isinstance(step, Report) and waiting and any(isinstance(s, Change) for _, s in steps[index:]):
+            what = "this `report` comes between a `confirm` and its write"
+            yield Flaw(place, what, "A yes does not last past a report: move it before the `confirm`.")
     for place, _ in waiting:
         yield Flaw(place, "this `confirm` has no write after it", "Add the write, or use `report`.")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from turns.lint import uses
-from turns.lint.names import BUILT_IN, RUNNING_TOTAL, Namespace
+from turns.lint.names import BUILT_IN, RESERVED, RUNNING_TOTAL, Namespace
 from turns.lint.uses import Formula, Template
 from turns.playbook.expressions import FUNCTIONS, ExpressionError, compile_expression
 from turns.playbook.mistakes import Flaw, Place, did_you_mean, quoted
@@ -133,7 +133,8 @@ def _call_flaws(place: Place, step: Call, effect: str, name: str, names: Namespa
             )
             yield Flaw((*place, "with", argument), f"`{name}` has no argument `{argument}`", suggestion)
     for argument, parameter in tool.arguments.items():
-        if not (parameter.optional or argument in step.given or argument in names.known):
+        may_be_left_out = parameter.optional and argument not in RESERVED
+        if not (may_be_left_out or argument in step.given or argument in names.known):
             what = f"the argument `{argument}` of `{name}` has no source"
             yield Flaw((*place, effect), what, "Give it under `with`, or define a slot or fact of that name.")
 

@@ -14,17 +14,20 @@ from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
 
 from turns.playbook.mistakes import Flaw, Mistake, Place, PlaybookError, quoted
+from turns.playbook.syntax import explain_syntax
 
 MAX_CHARACTERS = 200_000
 MAX_DEPTH = 20
+MAX_VALUES = 20_000
 
 _NULLS = ("", "~", "null")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 # "Order #{order_id}" or "#W123": YAML takes these for comments and would drop the rest of the sentence.
 _FALSE_COMMENT = re.compile(r" +(#(?:\{|[A-Z]*[0-9]).*)")
-_LEADING_PLACEHOLDER = re.compile(r"(?:^|[-:,\[]) *\{[\w.]+\}")
-_TEXT_WITH_COLON = re.compile(r": +[^\s\"'\[{].*:(?: |$)")
-_FULL_WIDTH_COLON = re.compile(r"[ -]*[A-Za-z_0-9]+：")
+
+
+class Unquoted(str):
+    """A scalar typed without quotes, which may stand for a number or a flag."""
 
 
 @dataclass
@@ -76,13 +79,14 @@ class _Reader:
         self.document = Document(file)
         self.events: Iterator[Any] = YAML(typ="safe", pure=True).parse(source)
         self.anchors: dict[str, tuple[Any, int]] = {}
+        self.values = 0
         self.size = 0  # with every alias written out
 
     def read(self) -> Document:
         try:
             self._read_stream()
         except MarkedYAMLError as error:
-            raise self._stop(*_syntax_mistake(error, self.source.split("\n"))) from None
+            raise self._stop(*explain_syntax(error, self.source.split("\n"))) from None
         except ReaderError as error:
             line = self.source.count("\n", 0, error.position) + 1
             what = f"the control character U+{error.character:04X} is not allowed"
@@ -115,6 +119,9 @@ class _Reader:
 
     def _value(self, event: Any, place: Place) -> Any:
         self.document.lines.setdefault(place, _line(event))
+        self.values += 1
+        if self.values > MAX_VALUES:
+            raise self._stop(_line(event), f"the playbook has over {MAX_VALUES:,} values", "Split it in two.")
         if isinstance(event, events.AliasEvent):
             return self._alias(event)
         if len(place) > MAX_DEPTH:
@@ -152,7 +159,7 @@ class _Reader:
             self._note(
                 event.end_mark.line + 1, what, "Put the text in quotes, or a space after a comment's `#`."
             )
-        return None if text in _NULLS else text
+        return None if text in _NULLS else Unquoted(text)
 
     def _mapping(self, place: Place) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
@@ -163,7 +170,7 @@ class _Reader:
                 )
                 raise self._stop(_line(event), "a key must be plain text", suggestion)
             self._scalar(event)
-            key = event.value
+            key: str = event.value
             if key in mapping:
                 what = f"{quoted(key)} is given twice, first on line {self.document.lines[(*place, key)]}"
                 self._note(_line(event), what, "Remove or rename one of them.")
@@ -191,30 +198,3 @@ class _Reader:
 
 def _line(event: Any) -> int:
     return int(event.start_mark.line) + 1
-
-
-def _syntax_mistake(error: MarkedYAMLError, lines: list[str]) -> tuple[int, str, str]:
-    """The parser says what it expected. The author needs to hear what they did."""
-    # An open quote or a key with no colon is noticed only later; the context is where it began.
-    began_earlier = error.context in ("while scanning a quoted scalar", "while scanning a simple key")
-    in_brackets = "flow" in (error.context or "") and error.context_mark is not None
-    mark = error.context_mark if began_earlier else error.problem_mark or error.context_mark
-    number = min(mark.line, len(lines) - 1)
-    line = lines[number]
-    if "\t" in line[: mark.column + 1]:
-        return number + 1, "YAML does not allow a tab here", "Use spaces."
-    if "escape" in (error.problem or ""):
-        suggestion = "Use single quotes round a text with backslashes."
-        return number + 1, "a backslash in double quotes starts an escape", suggestion
-    if _FULL_WIDTH_COLON.match(line):
-        return number + 1, "this key ends in a full-width colon", "Write `:` and a space."
-    if _LEADING_PLACEHOLDER.search(line):
-        what = "a template that starts with `{` is read as a mapping"
-        return number + 1, what, "Put the whole template in quotes."
-    what = f"this is not valid YAML: {error.problem}"
-    if in_brackets:
-        suggestion = "Close the bracket, and put quotes round any text inside that has `,`, `: `, `[` or `{`."
-        return error.context_mark.line + 1, what, suggestion
-    if _TEXT_WITH_COLON.search(line):
-        return number + 1, "a colon inside this text is read as the end of a key", "Put the text in quotes."
-    return number + 1, what, "Check the indentation, quotes and colons here and on the line before."

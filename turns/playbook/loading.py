@@ -1,16 +1,19 @@
 """From a playbook's text to its shape. `turns.lint` goes on to check its meaning."""
 
 import json
+import re
 from typing import Any
 
 from pydantic import ValidationError
 
-from turns.playbook.document import Document, read_document
+from turns.playbook.document import Document, Unquoted, read_document
 from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import MAX_MISTAKES, Mistake, Place, PlaybookError
 from turns.playbook.shape import misfits
 
 __all__ = ["Mistake", "PlaybookError", "parse_playbook", "shape_playbook"]
+
+_JSON_LITERAL = re.compile(r"true|false|-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,17})?")
 
 
 def parse_playbook(source: str) -> Playbook:
@@ -27,10 +30,7 @@ def shape_playbook(document: Document) -> Playbook:
     A misspelt key is noted on the document and then read as the key that it resembles, so that it neither
     hides the other mistakes nor brings on false ones.
     """
-    # A copy in which an alias no longer shares its value with its anchor.
-    content = json.loads(json.dumps(document.content))
-    if isinstance(content, dict) and content.get("format") == "1":
-        content["format"] = 1
+    content = _typed(document.content, ())
     while True:
         try:
             return Playbook.model_validate(content)
@@ -42,6 +42,29 @@ def shape_playbook(document: Document) -> Playbook:
             raise PlaybookError(document.mistakes)
         for stray in strays:
             _rename(content, document, stray.flaw.place, stray.meant)
+
+
+def _typed(value: Any, place: Place) -> Any:
+    """A copy that shares nothing between aliases, with numbers and flags where the grammar takes raw JSON."""
+    if isinstance(value, dict):
+        return {key: _typed(part, (*place, key)) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_typed(part, (*place, index)) for index, part in enumerate(value)]
+    if isinstance(value, Unquoted) and _takes_json(place) and _JSON_LITERAL.fullmatch(value):
+        literal = json.loads(value)
+        if json.dumps(literal) == value:  # 1.10 would lose a digit
+            return literal
+    return None if value is None else str(value)
+
+
+def _takes_json(place: Place) -> bool:
+    match place:
+        case ("tools", _, "http", "lookup", *inner) | ("tools", _, "http", *inner):
+            return inner[:1] in (["body"], ["query"]) or inner[:2] in (
+                ["success", "status"],
+                ["failure", "status"],
+            )
+    return place == ("format",)
 
 
 def _rename(content: Any, document: Document, place: Place, meant: str | None) -> None:

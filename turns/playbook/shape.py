@@ -13,6 +13,7 @@ from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import MAX_MISTAKES, Flaw, Place, closest, did_you_mean, quoted
 from turns.playbook.steps import STEP_KEYS
 
+_INNER_KEYS = re.compile(r"(http[\w.]*): ")
 _KINDS = {
     "string_type": "text",
     "tuple_type": "a list",
@@ -40,12 +41,21 @@ class Misfit:
 
 
 def misfits(errors: list[ErrorDetails], content: Any) -> Iterator[Misfit]:
+    # Where two steps have run together, every key of the second is unknown to the first.
+    joined = {error["loc"][:-1] for error in errors if _is_second_step(error)}
     for error in errors[: MAX_MISTAKES * 2]:
+        if error["loc"][:-1] in joined and not _is_second_step(error):
+            continue
         # A list whose entries were refused is also reported as too short.
         if error["type"] == "too_short" and len(error["input"]) >= error["ctx"]["min_length"]:
             continue
         if found := _follow(error["loc"], content):
             yield _explain(error, *found)
+
+
+def _is_second_step(error: ErrorDetails) -> bool:
+    last_two = error["loc"][-2:]
+    return error["type"] == "extra_forbidden" and len(STEP_KEYS.keys() & last_two) == 2
 
 
 def _follow(location: Place, content: Any) -> tuple[Place, list[str]] | None:
@@ -94,18 +104,34 @@ def _is_section(kind: Any) -> bool:
 
 def _explain(error: ErrorDetails, place: Place, free: list[str]) -> Misfit:
     key = next((part for part in reversed(place) if isinstance(part, str)), None)
+    if _is_second_step(error):
+        return Misfit(Flaw(place, "this step has two kinds", "Start each step with a dash of its own."))
     if error["type"] == "extra_forbidden":
-        return _stray(place, free)
+        return _stray(place, free, is_bare=error["input"] is None)
     if error["type"] in ("union_tag_not_found", "union_tag_invalid"):
         return _not_a_step(place, error["input"])
     subject = quoted(key) if key else "a playbook"
+    if error["type"] == "value_error" and isinstance(error["input"], dict | list):
+        return Misfit(_section_flaw(place, subject, str(error["ctx"]["error"])))
     return Misfit(Flaw(place, *_complaint(error, subject)))
 
 
-def _stray(place: Place, free: list[str]) -> Misfit:
+def _section_flaw(place: Place, subject: str, message: str) -> Flaw:
+    """A check across a section's keys may begin its message with the keys that it means."""
+    if inner := _INNER_KEYS.match(message):
+        place, subject, message = (*place, *inner[1].split(".")), quoted(inner[1]), message[inner.end() :]
+    return Flaw(place, f"{subject} is not valid", _sentence(message))
+
+
+def _sentence(message: str) -> str:
+    line = "".join(char if char.isprintable() else " " for char in message).rstrip(".")
+    return f"{line[:1].upper()}{line[1:]}."
+
+
+def _stray(place: Place, free: list[str], is_bare: bool = False) -> Misfit:
     key = str(place[-1])
-    if key in STEP_KEYS and "steps" in place[2:3]:
-        suggestion = "Start each step with a dash of its own."
+    if is_bare and not closest(key, free):
+        suggestion = "Remove it. If it is the rest of a text with a comma, put that text in quotes."
     else:
         suggestion = did_you_mean(key, free, "Otherwise remove it." if 0 < len(free) <= 12 else "Remove it.")
     return Misfit(Flaw(place, f"unknown key {quoted(key)}", suggestion), stray=True, meant=closest(key, free))
@@ -133,13 +159,14 @@ def _complaint(error: ErrorDetails, subject: str) -> tuple[str, str]:
         return _wrong_kind(value, subject, _KINDS[kind])
     if kind == "too_short":
         return f"{subject} has too few entries", f"Give it at least {context['min_length']}."
+    role = "" if quoted(value) == subject else f" for {subject}"
     if kind in ("literal_error", "enum"):
         choices = re.findall(r"[\w-]+(?='|$)", context["expected"])
-        return f"{quoted(value)} is not allowed for {subject}", did_you_mean(str(value), choices)
-    what = f"{quoted(value)} is not valid" + ("" if quoted(value) == subject else f" for {subject}")
+        return f"{quoted(value)} is not allowed{role}", did_you_mean(str(value), choices)
+    what = f"{quoted(value)} is not valid{role}"
     advice = error["msg"].removeprefix("Value error, ").replace("Input", "It").replace("String", "It")
     known = _PATTERNS.get(context.get("pattern", "")) or _VALUES.get(kind.partition("_")[0])
-    return what, known or f"{advice[:1].upper()}{advice[1:].rstrip('.')}."
+    return what, known or _sentence(advice)
 
 
 def _wrong_kind(value: object, subject: str, wanted: str) -> tuple[str, str]:

@@ -1,0 +1,90 @@
+import json
+import os
+from argparse import ArgumentParser
+from collections.abc import Sized
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from turns.store.playbooks import activate
+
+from console.demo.examples import example_source
+from turns.lint import check_playbook
+from turns.playbook.document import MAX_CHARACTERS, decode, oversized, plain_text
+from turns.playbook.grammar import Playbook
+from turns.playbook.mistakes import MAX_MISTAKES, PlaybookError
+from turns.playbook.schema import playbook_schema
+from turns.tools.connections import Connection
+
+_EXAMPLE = "example:"
+_MAX_BYTES = 4 * (MAX_CHARACTERS + 1)
+
+
+class Command(BaseCommand):
+    help = "Check a playbook, load it, or print the format's JSON Schema."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        for action, does in (("check", "report its mistakes"), ("load", "check, store and activate it")):
+            actions.add_parser(action, help=does).add_argument(
+                "file", metavar="FILE", help="a YAML file, example:retail or example:leads"
+            )
+        actions.add_parser("schema", help="print the JSON Schema for editors")
+
+    def handle(self, *args: str, action: str, file: str = "", **options: Any) -> None:
+        if action == "schema":
+            self.stdout.write(json.dumps(playbook_schema(), indent=2))
+            return
+        try:
+            source = _read(file)
+            playbook = check_playbook(source, file)
+        except PlaybookError as error:
+            self.stderr.write(str(error))
+            count = len(error.mistakes)
+            self.stderr.write(
+                f"Stopped at {count} mistakes." if count == MAX_MISTAKES else f"{_count(count, 'mistake')}."
+            )
+            raise SystemExit(1) from None
+        if action == "check":
+            self.stdout.write(f"{file}: no mistakes. {_summary(playbook)}")
+        else:
+            self._load(playbook, source)
+
+    def _load(self, playbook: Playbook, source: str) -> None:
+        version = activate(playbook, source)
+        self.stdout.write(f"{version.name} version {version.number} is active.")
+        for connection in sorted({tool.connection for tool in playbook.tools.values()}):
+            setting = Connection(connection, os.environ).setting("URL")
+            if not os.environ.get(setting, "").strip():
+                warning = f"Warning: {setting} is not set here. The server needs it to reach `{connection}`."
+                self.stderr.write(warning, self.style.WARNING)
+
+
+def _read(file: str) -> str:
+    try:
+        if file.startswith(_EXAMPLE):
+            return example_source(file.removeprefix(_EXAMPLE))
+        with Path(file).open("rb") as stream:
+            content = stream.read(_MAX_BYTES + 1)
+    except LookupError as error:
+        raise CommandError(error) from None
+    except OSError as error:
+        raise CommandError(f"{file} cannot be read: {error.strerror}.") from None
+    if len(content) > _MAX_BYTES:
+        raise oversized(file)
+    return plain_text(decode(content, file))
+
+
+def _summary(playbook: Playbook) -> str:
+    parts: dict[str, Sized] = {
+        "task": playbook.tasks,
+        "slot": playbook.slots,
+        "tool": playbook.tools,
+        "answer": playbook.answers,
+    }
+    return f"{playbook.name} has {', '.join(_count(len(part), noun) for noun, part in parts.items())}."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
