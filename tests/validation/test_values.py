@@ -143,6 +143,7 @@ def test_a_courtesy_states_no_value(text):
         ("It comes soon.", "soon"),
         ("给您派一辆车。", "一"),
         ("座位会保留20分钟。", "20"),
+        ("You have two options.", "two"),
     ],
 )
 def test_what_cannot_be_judged_is_unchecked_and_never_a_claim(text, words):
@@ -154,6 +155,17 @@ def test_what_cannot_be_judged_is_unchecked_and_never_a_claim(text, words):
 
 def test_a_hold_is_checked_once_the_facts_give_its_length():
     assert vetoed("座位会保留20分钟。", {"hold": "10分钟"}) == ["20"]
+
+
+def test_a_count_of_choices_is_checked_once_the_facts_give_one():
+    assert vetoed("You have two options.", {"options": ["keep", "return", "swap"]}) == ["two"]
+
+
+def test_facts_under_one_key_back_their_own_number():
+    facts = tuple(Fact(key="item", value=name, display=name, source=FactSource.OBSERVATION) for name in "ab")
+    allowance = Allowance(language="en", facts=facts)
+    assert check_values(Passage(text="You have two items."), allowance).passed
+    assert not check_values(Passage(text="You have three items."), allowance).passed
 
 
 def test_a_calendar_date_is_checked_without_a_today():

@@ -9,7 +9,7 @@ _LINK = pattern(r"\b(?:https?://|www\.)[!#-&*-;=?-z~]*[a-z0-9/]")
 _CODE = pattern(r"(?<![a-z0-9_])#?[a-z0-9]+(?:[-_][a-z0-9]+)*")
 _DIGIT = pattern(r"\d")
 _MEASURE = pattern(
-    r"(?:\d+-)?\d+(?:st|nd|rd|th|ish|k|x|s|m|g|l|h|d|kg|km|cm|mm|ml|mi|oz|lbs?|ft|in|[gmt]b|hrs?|mins?|pcs"
+    r"(?:\d+-)?\d+$|(?:\d+-)?\d{1,5}(?:st|nd|rd|th|ish|k|x|s|m|g|l|h|d|kg|km|cm|mm|ml|mi|oz|lbs?|ft|in|[gmt]b|hrs?|mins?|pcs"
     r"|(?:minute|hour|day|night|week|month|year|star)s?)?(?:-[a-z]{2,})*$|\d+-to-\d+$|x\d\d?$"
 )
 _LONG_NUMBER = pattern(r"0\d{3,}$|\d{7,}(?<!00000)$|\d+(?:-\d+){2,}$")

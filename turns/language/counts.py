@@ -28,6 +28,7 @@ _PRONOUN_AFTER = pattern(
 _COUNT_BEFORE = pattern(r"(?:^|\b(?:for|just|only|of|is|be|it|yes,?) )$")
 _HAN_IDIOM = pattern(
     "十分(?!钟)|一一|万一|三星(?![级期])|一次性|一家人|一分[也都]|一条龙|一部分|一本正|一只手"
+    "|.分(?:店|公司)|(?<=[换改某])一天"
 )
 _HAN_ENDING = pattern(f"[^{HAN}]|$|左右|上下|以[内上下]|[多几吧的就到至啊呢了吗]")
 _HAN_LEAD = pattern(f"(?:^|[^{HAN}]|[是要共为有概约退就成到])$")
@@ -86,6 +87,8 @@ def _is_han_count(scan: Scan, numeral: Numeral, unit: str | None) -> bool:
         words == "一" and before.endswith(tuple("这那哪每另同上下唯统"))
     ):
         return False
+    if before.endswith(tuple("东南西北")) and not before.endswith("东西"):
+        return False  # part of a place's name, as in 北七家
     if unit:
         return True
     if len(words) > 1:

@@ -45,10 +45,11 @@ def _any_of(names: list[str]) -> str:
 _PREFIXES = [
     name for name in _CURRENCIES if name[-1] in "$¥€£₹₩" or name.upper() in (*_NAMES, "RMB", "人民币")
 ]
-_BEFORE = pattern(rf"((?<![a-z])(?:{_any_of(_PREFIXES)})|[$¥€£]) ?(-?)$")
-_AFTER = pattern(rf"(?:多|几|来)?[ -]?({_any_of(list(_CURRENCIES))})(?![a-z])(?<![$¥€£](?=\d))")
+_BEFORE = pattern(rf"((?<![a-z0-9])(?:{_any_of(_PREFIXES)})|[$¥€£]) ?(-?)$")
+_AFTER = pattern(rf"(?:多|几|来)?[ -]?({_any_of(list(_CURRENCIES))})(?![a-z])(?<![$¥€£a-z](?=\d))")
 _ANY_CURRENCY = pattern(rf"{_any_of(list(_CURRENCIES))}|cent|毛|角|分钱")
 _ISO_AMOUNT = pattern(r"((?<![^ ])-|)\b([A-Z]{3}) (\d[\d,]*\.\d{2,})\b")
+_LETTER = pattern("[a-z]")
 _CENTS = pattern(rf",?(?: and)? (\d\d?|{BELOW_HUNDRED}) cents?\b")
 _SMALL = r"[\d一二两三四五六七八九]"
 _JIAO_AND_FEN = pattern(
@@ -56,7 +57,7 @@ _JIAO_AND_FEN = pattern(
     r"(?!\.\d|[\d一二两三四五六七八九十百千万个位人张件份晚天次小斤起共直般定下样])))钱?"
 )
 _COINS = pattern(r"(?P<cents> cents?\b)|(?P<jiao>[毛角]钱|毛(?![\u4e00-\u9fff]))|分钱")
-_TOGETHER = pattern("一块(?![钱零一二两三四五六七八九\\d])|一刀")
+_IDIOM = pattern("一块(?![钱零一二两三四五六七八九\\d])|一刀|[一三]元(?:[桥里]|化)|(?<=大)三元")
 
 
 def find_money(scan: Scan) -> Iterator[Mention]:
@@ -88,6 +89,8 @@ def _amount(scan: Scan, numeral: Numeral, reached: int) -> Mention | None:
     after = _AFTER.match(scan.rest, end)
     if not before and (not after or _is_no_amount(scan, start)):
         return None
+    if before and before[1].isalpha() and _LETTER.match(scan.rest, end):
+        return None  # a code that happens to start like a currency
     amount = numeral.value
     # Of "$40 CAD" the code says more than the sign.
     name = after[1] if after else before[1] if before else ""
@@ -106,7 +109,7 @@ def _amount(scan: Scan, numeral: Numeral, reached: int) -> Mention | None:
 
 def _is_no_amount(scan: Scan, start: int) -> bool:
     inside_code = start > 0 and scan.rest[start - 1].isascii() and scan.rest[start - 1].isalpha()
-    return inside_code or bool(_TOGETHER.match(scan.rest, start))
+    return inside_code or bool(_IDIOM.match(scan.rest, start))
 
 
 def _small_change(scan: Scan, position: int, name: str) -> tuple[Decimal, int]:

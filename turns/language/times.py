@@ -36,7 +36,7 @@ _HAN_PERIODS = {
 _PERIOD_OF = {word: period for period, words in _HAN_PERIODS.items() for word in words.split("|")}
 _HAN_NUMBER = rf"(?:\d\d?(?!\d)|{HAN_BELOW_HUNDRED})"
 _CHINESE = pattern(
-    rf"(?:(?P<period>{'|'.join(_PERIOD_OF)})的? ?)?(?<![\d.百千万第])(?P<hour>{_HAN_NUMBER}) ?"
+    rf"(?:(?<![最较更稍])(?P<period>{'|'.join(_PERIOD_OF)})的? ?)?(?<![\d.百千万第])(?P<hour>{_HAN_NUMBER}) ?"
     rf"(?:(?P<mark>[点时])(?P<clock>钟|整)?(?:(?P<part>半|一刻|三刻)| ?(?P<minute>{_HAN_NUMBER})(?: ?分)?)?"
     r"|:(?P<digits>[0-5]\d)(?::[0-5]\d)?(?!\d)分?)"
 )

@@ -1,6 +1,7 @@
 """Which fact, if any, backs a value that a text mentions."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -65,13 +66,21 @@ def is_in_minutes(held: Held) -> bool:
     return measure_of(held.mention) == "minutes" or held.senses == {_COUNT, "minutes"}
 
 
+def is_count_like(held: Held, said: Mention) -> bool:
+    """Whether a fact could be the true count of what was said."""
+    return held.senses in (_ANY_SENSE, {_COUNT}) or held.mention.unit == said.unit
+
+
 def texts_of(fact: Fact) -> set[str]:
     return {fact.display, *(text for _, text in _leaves(fact.key, fact.value))}
 
 
 def held_values(allowance: Allowance) -> list[Held]:
     currency = _stated_currency(allowance)
-    return [held for fact in allowance.facts for held in _held_by(fact, allowance, currency)]
+    held = [each for fact in allowance.facts for each in _held_by(fact, allowance, currency)]
+    # Two facts under one key are a list of two.
+    repeats = Counter(fact.key for fact in allowance.facts)
+    return held + [_length(key, count) for key, count in repeats.items() if count > 1]
 
 
 def backs(held: Held, said: Mention, today: date | None) -> bool:
@@ -104,7 +113,11 @@ def _held_by(fact: Fact, allowance: Allowance, currency: str | None) -> Iterator
             senses = next((senses for ending, senses in _SENSES_BY_KEY if ending.search(key)), _ANY_SENSE)
             yield Held(fact.key, Mention("number", (0, len(text)), number, currency=currency), senses)
     if isinstance(fact.value, list):
-        yield Held(fact.key, Mention("number", (0, 0), str(len(fact.value))))
+        yield _length(fact.key, len(fact.value))
+
+
+def _length(key: str, count: int) -> Held:
+    return Held(key, Mention("number", (0, 0), str(count)), frozenset({_COUNT}))
 
 
 def _stated_currency(allowance: Allowance) -> str | None:

@@ -20,6 +20,7 @@ _COURTESY_BEFORE = re.compile(
 _COURTESY_AFTER = re.compile(
     "[,我您你还]{0,4}(?:有什么|有其[他它]|有别的|需要(?:我?帮|什么|其[他它]|别的)"
     "|(?:能|可以)(?:为[您你](?:做|效劳|提供.{0,6}帮)|帮[您你]?(?:什么|做|的|些|忙))"
+    "|(?:能|可以|会)?(?:提供.{0,4}帮|有其[他它])|所?需要的|就这样|就到这"
     "|很高兴|过得|愉快|就这些)"
 )
 _POINTER = re.compile(r"(?:\b(?:these|those) |[这那])$")
@@ -27,7 +28,8 @@ _HOLD = re.compile(
     r"(?:保留|预留)(?:时间[是为]|[您你]?的?[餐桌座]?位子?)? ?$"
     r"|\b(?:held|hold|reserved|kept)\b[a-z ]{0,20} for $"
 )
-_PLACE = re.compile(r"[餐桌座]位?|位[子置]|\b(?:table|seat)s?\b")
+_BOOKING = re.compile(r"[餐桌座]位?|位[子置]|预[订定约]|\b(?:table|seat|booking|reservation)s?\b")
+_CHOICES = re.compile(r" (?:options|choices|matches|results)\b| ?(?:[家趟]|[个种](?:选择|选项|结果))")
 _LIST_MARKER = re.compile(r"1[.)、](?!\d).*\n2[.)、]|(?<=\n)[2-9][.)、](?!\d) ?\S")
 _WISH = re.compile("(?:愉快|美好|开心)的?$")
 
@@ -51,5 +53,10 @@ def may_only_point(folded: str, mention: Mention) -> bool:
 def is_length_of_hold(folded: str, mention: Mention) -> bool:
     """Whether this is the stock "the table is held for 15 minutes" that follows a booking."""
     start, end = mention.span
-    nearby = folded[max(0, start - 40) : end + 8]
-    return bool(_HOLD.search(folded[max(0, start - 40) : start]) and _PLACE.search(nearby))
+    before = folded[max(0, start - 40) : start]
+    return bool(_HOLD.search(before) and _BOOKING.search(before + folded[start : end + 8]))
+
+
+def counts_choices(folded: str, mention: Mention) -> bool:
+    """Whether a number only says how many there are to choose from."""
+    return bool(_CHOICES.match(folded, mention.span[1]))

@@ -8,8 +8,21 @@ from turns.contracts.validation import Allowance, Check, Claim, Finding, Uncheck
 from turns.language.mentions import Mention, find_mentions
 from turns.language.scan import TAKEN
 from turns.language.text import find_phrase, fold
-from turns.validation.value_backing import Held, backs, held_values, is_in_minutes, measure_of, texts_of
-from turns.validation.value_idioms import is_figure_of_speech, is_length_of_hold, may_only_point
+from turns.validation.value_backing import (
+    Held,
+    backs,
+    held_values,
+    is_count_like,
+    is_in_minutes,
+    measure_of,
+    texts_of,
+)
+from turns.validation.value_idioms import (
+    counts_choices,
+    is_figure_of_speech,
+    is_length_of_hold,
+    may_only_point,
+)
 
 _NOUNS = {
     "money": "amount",
@@ -78,6 +91,8 @@ def _uncheckable(folded: str, mention: Mention, held: list[Held], allowance: All
     measure = measure_of(mention)
     if measure is None and may_only_point(folded, mention):
         return "a number that may only point at things, as in “one bag” or “these two”"
+    if counts_choices(folded, mention) and not any(is_count_like(each, mention) for each in held):
+        return "how many choices there are"
     if measure == "minutes" and is_length_of_hold(folded, mention) and not any(map(is_in_minutes, held)):
         return "how many minutes a table or seat is held"
     return None
