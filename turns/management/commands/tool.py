@@ -1,0 +1,85 @@
+import os
+from argparse import ArgumentParser
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from turns.contracts.base import Value
+from turns.contracts.vocabulary import AttemptStatus
+from turns.engine.arguments import check_argument
+from turns.lint import check_playbook
+from turns.playbook.document import MAX_CHARACTERS, decode, oversized
+from turns.playbook.grammar import Playbook
+from turns.playbook.mistakes import did_you_mean, quoted
+from turns.playbook.tools import Tool
+from turns.store.playbooks import active
+from turns.tools import HttpTools
+from turns.tools.answers import clean
+from turns.tools.problems import NotSentError
+
+_FLAGS = {"true": True, "false": False}
+
+
+class Command(BaseCommand):
+    help = "Try a playbook's tool: run a read, or print a write without sending it."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        trial = parser.add_subparsers(dest="action", required=True).add_parser("try", help=self.help)
+        trial.add_argument("playbook", metavar="PLAYBOOK", help="a YAML file, or a loaded playbook's name")
+        trial.add_argument("name", metavar="TOOL")
+        trial.add_argument("pairs", metavar="name=value", nargs="*", default=[], help="the tool's arguments")
+
+    def handle(self, *args: str, playbook: str, name: str, pairs: list[str], **options: Any) -> None:
+        try:
+            declared = _playbook(playbook).tools
+            if name not in declared:
+                raise CommandError(
+                    f"There is no tool {quoted(name)}. {did_you_mean(name, declared, 'Check its name.')}"
+                )
+            self._try(name, declared[name], _arguments(declared[name], pairs))
+        except (NotSentError, OSError, ValueError) as error:
+            raise CommandError(error) from None
+
+    def _try(self, name: str, tool: Tool, arguments: dict[str, Value]) -> None:
+        with closing(HttpTools(os.environ)) as tools:
+            if tool.effect == "write":
+                self.stdout.write(tools.preview(name, tool, arguments, "example-key"))
+                return
+            observation = tools.call(name, tool, arguments)
+        self.stdout.write(observation.model_dump_json(indent=2))
+        if observation.status != AttemptStatus.SUCCESS:
+            raise SystemExit(1)
+
+
+def _playbook(name: str) -> Playbook:
+    path = Path(name)
+    if path.is_file():
+        if path.stat().st_size > 4 * MAX_CHARACTERS:
+            raise oversized(name)
+        return check_playbook(decode(path.read_bytes(), name), name)
+    if path.suffix or path.name != name:
+        raise CommandError(f"There is no file {name}.")
+    try:
+        return active(name).playbook
+    except LookupError:
+        raise CommandError(f"{quoted(name)} is neither a file nor a loaded playbook.") from None
+
+
+def _arguments(tool: Tool, pairs: list[str]) -> dict[str, Value]:
+    given: dict[str, Value] = {}
+    for pair in pairs:
+        name, equals, text = pair.partition("=")
+        if not equals or clean(pair) != pair:
+            raise CommandError(f"Write {quoted(pair)} as name=value, in UTF-8.")
+        if name not in tool.arguments:
+            hint = did_you_mean(name, tool.arguments, "Leave it out.")
+            raise CommandError(f"The tool has no argument {quoted(name)}. {hint}")
+        if name in given:
+            raise CommandError(f"{name} is given twice.")
+        given[name] = _FLAGS.get(text.lower(), text) if tool.arguments[name].type == "flag" else text
+    return {
+        name: check_argument(name, parameter, given.get(name)) for name, parameter in tool.arguments.items()
+    }
