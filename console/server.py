@@ -86,7 +86,8 @@ def _run_child(*args: Any) -> None:
     try:
         MPServer._spawn_wsgi_worker(*args)
     finally:
-        wsgi.worker.stop()
+        if wsgi.worker:
+            wsgi.worker.stop()
 
 
 def _die_with_parent() -> None:

@@ -53,6 +53,8 @@ MIDDLEWARE = [
     "console.middleware.private_pages",
     "axes.middleware.AxesMiddleware",
 ]
+# How the apps below the site reach its tools, model and workers without importing it.
+TURNS_PORTS = "console.wiring.ports"
 ROOT_URLCONF = "console.urls"
 # A client follows that redirect with a GET, so a posted message would vanish behind a 200.
 APPEND_SLASH = False

@@ -1,7 +1,51 @@
-"""Maps job kinds to their handlers, and starts the worker that runs them inside the server."""
+"""Builds the ports from the environment, and maps job kinds to their handlers."""
 
-from types import SimpleNamespace
+import os
+from dataclasses import replace
+from functools import cache, partial
+
+from django.conf import settings
+
+from turns import llm
+from turns.jobs.threads import EmbeddedWorker
+from turns.jobs.worker import Worker
+from turns.runner.ports import Ports
+from turns.runner.working import work_inputs
+from turns.runner.writing import resolve_unknown, send_write, wake_conversation
+from turns.store.models import Job
+from turns.store.prompts import keep_prompt
+from turns.tools import HttpTools
+
+_HANDLERS = {
+    Job.Kind.WORK: work_inputs,
+    Job.Kind.WRITE: send_write,
+    Job.Kind.RESOLVE: resolve_unknown,
+    Job.Kind.WAKE: wake_conversation,
+}
+
+_embedded: EmbeddedWorker | None = None
 
 
-def start_embedded_worker() -> SimpleNamespace:
-    return SimpleNamespace(stop=lambda: None)
+@cache
+def ports() -> Ports:
+    wired = Ports(tools=HttpTools(os.environ), wake=_wake)
+    if models := llm.from_environment(os.environ, keep_prompt):
+        return replace(wired, extract=models.extract, render=models.render, model_seconds=models.deadline)
+    return wired
+
+
+def worker_on(ports: Ports) -> Worker:
+    return Worker({kind: partial(handler, ports=ports) for kind, handler in _HANDLERS.items()}, ports.now)
+
+
+def start_embedded_worker() -> EmbeddedWorker | None:
+    """With a broker, `warrant worker` runs the jobs instead."""
+    global _embedded
+    if not settings.CELERY_BROKER_URL:
+        _embedded = EmbeddedWorker(worker_on(ports()))
+    return _embedded
+
+
+def _wake(key: str) -> None:
+    if _embedded:
+        _embedded.wake(key)

@@ -1,1 +1,30 @@
-pytest_plugins = ["tests.cast"]
+import pytest
+from django.db import connection
+
+from turns.store.guard import GUARDED, install_guard
+
+pytest_plugins = ["tests.cast", "tests.world"]
+
+
+def lift_guard(connection):
+    with connection.cursor() as cursor:
+        for table in (model._meta.db_table for model in GUARDED):
+            for verb in ("update", "delete", "truncate"):
+                on = f" ON {table}" if connection.vendor == "postgresql" else ""
+                cursor.execute(f"DROP TRIGGER IF EXISTS {table}_no_{verb}{on}")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def flush_past_the_guard():
+    """Django empties the tables after a test that really commits, which the guard would refuse."""
+    operations = type(connection.ops)
+    flush = operations.execute_sql_flush
+
+    def unguarded_flush(self, statements):
+        lift_guard(self.connection)
+        flush(self, statements)
+        install_guard(self.connection)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(operations, "execute_sql_flush", unguarded_flush)
+        yield

@@ -278,7 +278,7 @@ class ChangeControl(Record):
 
 class AdoptPlaybook(Record):
     type: Literal["adopt_playbook"] = "adopt_playbook"
-    playbook: int
+    playbook: str
     forget: tuple[str, ...] = ()  # slots that it lacks, or types differently
 
 

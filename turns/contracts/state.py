@@ -157,7 +157,7 @@ class Question(Record):
 class State(Record):
     conversation: str
     version: int = 0
-    playbook: int = 0
+    playbook: str = ""  # the id of the playbook version
     control: ControlMode = ControlMode.ASSISTANT
     control_reason: str | None = None
     slots: dict[str, SlotState] = {}

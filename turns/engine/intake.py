@@ -43,7 +43,7 @@ def expire_approvals(state: State, arrival: i.Arrival) -> list[e.Event]:
     ]
 
 
-def adopt_playbook(version: int, old: Playbook, new: Playbook) -> e.AdoptPlaybook:
+def adopt_playbook(version: str, old: Playbook, new: Playbook) -> e.AdoptPlaybook:
     def shape(playbook: Playbook, name: str) -> object:
         slot = playbook.slots.get(name)
         return slot and (

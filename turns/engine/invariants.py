@@ -123,13 +123,15 @@ def _consent(request: Request) -> _Broken:
 def _part(part: Part, situation: Situation) -> _Broken:
     if (part.purpose is Purpose.SUCCESS) != (part.receipt is not None):
         yield "success_has_a_receipt", part.reason
+    # A receipt from an earlier input was checked then, and a person's settlement has no observation.
     if part.receipt and (observation := situation.observations.get(part.receipt.evidence)):
-        if observation.status is not AttemptStatus.SUCCESS or observation.tool != part.receipt.actions[0]:
-            yield (
-                "success_has_a_receipt",
-                f"{part.receipt.evidence} is no success of {part.receipt.actions[0]}",
-            )
-    request = situation.state.request(part.scope)
-    if request and part.subject in situation.playbook.slots:
-        if Names(situation, request).slot(part.subject).status is not SlotStatus.UNKNOWN:
-            yield "settled_points_stay_closed", part.subject
+        tool = part.receipt.actions[0]
+        if (observation.status, observation.tool) != (AttemptStatus.SUCCESS, tool):
+            yield "success_has_a_receipt", f"{part.receipt.evidence} is no success of {tool}"
+    request, slot = situation.state.request(part.scope), part.subject
+    if (
+        request
+        and slot in situation.playbook.slots
+        and Names(situation, request).slot(slot).status is not SlotStatus.UNKNOWN
+    ):
+        yield "settled_points_stay_closed", slot

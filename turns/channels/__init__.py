@@ -1,0 +1,1 @@
+"""How messages reach customers. Committed is not delivered."""

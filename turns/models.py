@@ -1,0 +1,3 @@
+"""Where Django looks for this app's models. They live in the store."""
+
+from turns.store.models import *  # noqa: F403

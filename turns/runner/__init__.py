@@ -1,0 +1,1 @@
+"""Takes an input through the engine to its commit. Only this layer calls models and tools."""

@@ -1,0 +1,200 @@
+"""Takes one input as far as a commit can be prepared: understand, decide, read, decide again, word."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from importlib.metadata import version
+
+from turns.contracts import events as e
+from turns.contracts.actions import Action, LookAtResource, Read, Reply, Violation, Wait
+from turns.contracts.base import digest
+from turns.contracts.evidence import Evidence, Observed, evidence_id
+from turns.contracts.inputs import CustomerMessage
+from turns.contracts.state import Reading, State
+from turns.contracts.trace import Fate, Pass, Result, Stages
+from turns.contracts.vocabulary import ControlMode
+from turns.engine import control, intake, invariants
+from turns.engine.hearing import hear
+from turns.engine.reply import plan_reply
+from turns.engine.situation import Situation
+from turns.playbook.steps import Lookup
+from turns.runner.ladder import climb
+from turns.runner.ports import Ports
+from turns.runner.stopwatch import Stopwatch
+from turns.store import playbooks, resources
+from turns.store.committing import Commit
+from turns.store.locking import release_connection
+from turns.store.models import Input
+from turns.store.reading import observations_of
+from turns.understanding.evidence_check import check
+from turns.wording.message import compose
+
+WARRANT_VERSION = version("warrant-console")
+# Room for five requests to make their lookups, and to make them again before a write.
+MAX_PASSES = 60
+
+
+class Preparation:
+    """It keeps what each stage produced as it goes, so a crash leaves as full a record as a commit."""
+
+    def __init__(self, base: State, stored: Input, ports: Ports) -> None:
+        self.base = base
+        self.stored = stored
+        self.ports = ports
+        self.watch = Stopwatch()
+        self.events: list[e.Event] = []
+        self.evidence: list[Evidence] = []
+        self.stages = Stages(warrant=WARRANT_VERSION, playbook=base.playbook)
+        self.situation = Situation(base, playbooks.playbook_of(base.playbook), {}, ports.now(), stored.number)
+
+    def run(self) -> None:
+        self.situation = replace(self.situation, observations=observations_of(self.base))
+        self._take_in()
+        action = self._decide()
+        if isinstance(action, Reply) and not self._word(action):
+            self.stages = self.stages.replace(fate=Fate.WITHHELD)
+            self._add([e.Withhold()])
+            self._give_up("REPLY_VETOED")
+
+    def park(self, error: str) -> None:
+        """Use the input up without the work that keeps failing, and fetch a person."""
+        self.stages = self.stages.replace(error=error)
+        self._give_up("INPUT_PARKED")
+
+    def commit(self, result: Result, superseded: bool = False) -> Commit:
+        stages, events, text, sentences = self.stages, list(self.events), "", ()
+        if stages.spoken and result in (Result.COMMITTED, Result.PARKED) and not superseded:
+            reply, attempt = stages.spoken
+            assert attempt.draft
+            if violations := invariants.check_message(reply, attempt.validations):
+                raise invariants.InvariantError(violations)
+            events.append(e.Tell(question=reply.question, standings=reply.standings))
+            text, sentences = compose(attempt.draft, self.situation.playbook.language)
+            stages = stages.replace(fate=stages.fate or Fate.SENT)
+        elif stages.spoken:
+            events += [e.DropDraft()] if superseded else []
+            stages = stages.replace(fate=Fate.DROPPED)
+        return Commit(
+            self.base,
+            self.stored.turn,
+            self.stored,
+            result,
+            stages,
+            tuple(events),
+            tuple(self.evidence),
+            text,
+            sentences,
+        )
+
+    def _add(self, events: Iterable[e.Event], evidence: Iterable[Evidence] = ()) -> None:
+        events, evidence = list(events), list(evidence)
+        self.events += events
+        self.evidence += evidence
+        observed = {item.id: item.observation for item in evidence if isinstance(item, Observed)}
+        self.situation = replace(
+            self.situation.after(events), observations={**self.situation.observations, **observed}
+        )
+
+    def _seconds_left(self) -> float:
+        return self.ports.model_seconds - self.watch.seconds
+
+    def _take_in(self) -> None:
+        arrival = self.stored.arrival
+        self._add(intake.expire_approvals(self.base, arrival))
+        if not isinstance(arrival.payload, CustomerMessage):
+            taken = intake.take_in(self.situation, arrival.payload)
+        elif self.base.control is ControlMode.PERSON:
+            taken = intake.Intake()  # it is addressed to the person, so a yes in it confirms nothing
+        else:
+            self._adopt_newer_playbook()
+            taken = self._understand(arrival.payload)
+        self._add(taken.events, taken.evidence)
+        self.stages = self.stages.replace(
+            refusal=taken.refusal, intake_events=len(self.events), understand_microseconds=self.watch.lap()
+        )
+
+    def _adopt_newer_playbook(self) -> None:
+        old = self.situation.playbook
+        if self.base.requests or (newest := playbooks.active_id(old.name)) == self.base.playbook:
+            return
+        self.situation = replace(self.situation, playbook=playbooks.playbook_of(newest))
+        self.stages = self.stages.replace(playbook=newest)
+        self._add([intake.adopt_playbook(newest, old, self.situation.playbook)])
+
+    def _understand(self, message: CustomerMessage) -> intake.Intake:
+        situation = self.situation
+        context = (message.text, situation.state, situation.playbook, situation.today)
+        extraction = self.ports.extract(*context, self._seconds_left())
+        self.stages = self.stages.replace(extraction=extraction)
+        understanding = check(extraction, *context, situation.input)
+        self.stages = self.stages.replace(understanding=understanding)
+        return hear(situation, understanding, message.seen)
+
+    def _decide(self) -> Reply | Wait:
+        for _ in range(MAX_PASSES):
+            ruling = self.ports.decide(self.situation)
+            first = len(self.events)
+            self.events += ruling.events
+            self.situation = ruling.situation
+            record = Pass(
+                events=(first, len(self.events)),
+                verdicts=tuple(ruling.verdicts),
+                faults=tuple(ruling.faults),
+                violations=ruling.violations,
+                action=ruling.action,
+            )
+            try:
+                if ruling.violations or ruling.action is None:
+                    raise invariants.InvariantError(ruling.violations)
+                record = record.replace(observed=self._carry_out(ruling.action))
+            finally:
+                self._record(record)
+            if isinstance(ruling.action, Reply | Wait):
+                return ruling.action
+        spent = Violation(invariant="a_turn_ends", point="action", why=f"{MAX_PASSES} passes")
+        raise invariants.InvariantError((spent,))
+
+    def _record(self, record: Pass) -> None:
+        self.stages = self.stages.replace(
+            passes=(*self.stages.passes, record.replace(microseconds=self.watch.lap()))
+        )
+
+    def _carry_out(self, action: Action) -> str | None:
+        """Reads happen here and now. A write or an approval happens only by being committed."""
+        playbook, request = self.situation.playbook, self.situation.state.request(action.scope)
+        if isinstance(action, Read) and request:
+            release_connection()
+            observation = self.ports.tools.call(action.tool, playbook.tools[action.tool], action.arguments)
+            observed = Observed(id=self._next_evidence_id(), observation=observation)
+            reading = Reading(
+                evidence=observed.id, arguments=digest(action.arguments), status=observation.status
+            )
+            self._add([e.Observe(scope=request.scope, step=action.step, reading=reading)], [observed])
+            return observed.id
+        if isinstance(action, LookAtResource) and request:
+            steps = list(enumerate(playbook.plans[request.task]))[request.floor :]
+            stale = tuple(index for index, step in steps if isinstance(step, Lookup) and step.reread)
+            look = resources.look_at(action.resource, self.stored.number)
+            self._add([e.Look(scope=request.scope, look=look, stale=stale)])
+        return None
+
+    def _next_evidence_id(self) -> str:
+        counts = (int(item.id.partition(".")[2]) for item in self.evidence)
+        return evidence_id(self.stored.number, max(counts, default=0) + 1)
+
+    def _word(self, reply: Reply) -> bool:
+        release_connection()
+        for attempt in climb(
+            reply, len(self.stages.passes) - 1, self.situation, self.ports, self._seconds_left
+        ):
+            self.stages = self.stages.replace(tries=(*self.stages.tries, attempt))
+        self.watch.lap()
+        return self.stages.tries[-1].passed
+
+    def _give_up(self, reason: str) -> None:
+        """Hand over without consulting the policy, and say so if even that can be worded."""
+        first = len(self.events)
+        self._add(control.hand_over(self.situation.state, self.situation.playbook, reason))
+        action = plan_reply(self.situation, [])
+        self._record(Pass(events=(first, len(self.events)), action=action))
+        if isinstance(action, Reply) and not self._word(action):
+            self._add([e.Withhold()])

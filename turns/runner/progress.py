@@ -1,0 +1,70 @@
+"""Waiting for a turn. The database says when it is done; a commit in this process only says to look."""
+
+import threading
+import time
+from collections.abc import Callable
+from weakref import WeakValueDictionary
+
+from django.db.models import F
+
+from turns.contracts.inputs import Refusal
+from turns.contracts.trace import Result
+from turns.contracts.vocabulary import AttemptStatus
+from turns.store.locking import release_connection
+from turns.store.models import AttemptRecord, Input, Message, Trace
+
+_bells: WeakValueDictionary[str, threading.Event] = WeakValueDictionary()
+
+
+def announce(conversation_id: str) -> None:
+    if bell := _bells.pop(conversation_id, None):
+        bell.set()
+
+
+def wait_for_turn(stored: Input, seconds: float) -> bool:
+    """Wait for the input and all that follows from it: writes included, but not people."""
+    return _wait(stored, seconds, lambda: is_turn_done(stored))
+
+
+def wait_for_input(stored: Input, seconds: float) -> bool:
+    return _wait(stored, seconds, lambda: trace_of(stored) is not None)
+
+
+def is_turn_done(stored: Input) -> bool:
+    waiting = Input.objects.filter(turn=stored.turn, number__gt=F("conversation__worked"))
+    writes = AttemptRecord.objects.filter(conversation_id=stored.conversation_id, turn=stored.turn)
+    under_way = writes.filter(status=AttemptStatus.PENDING).exclude(held_up=True, started_at=None)
+    # In this order: the commit that uses up an input is the one that adds or settles its write.
+    return not waiting.exists() and not under_way.exists()
+
+
+def trace_of(stored: Input) -> Trace | None:
+    """The trace of the commit that used the input up."""
+    traces = Trace.objects.filter(conversation_id=stored.conversation_id, input=stored.number)
+    return traces.filter(result__in=(Result.COMMITTED, Result.PARKED)).first()
+
+
+def refusal_of(trace: Trace) -> Refusal | None:
+    if trace.result == Result.PARKED:
+        return Refusal(
+            code="INPUT_PARKED", why="Warrant failed on this input, and has handed over to a person."
+        )
+    return trace.stages.refusal
+
+
+def replies_of(turn: str) -> list[Message]:
+    return list(Message.objects.filter(turn=turn, role=Message.Role.ASSISTANT).order_by("number"))
+
+
+def _wait(stored: Input, seconds: float, done: Callable[[], bool]) -> bool:
+    deadline, pause = time.monotonic() + seconds, 0.02
+    while True:
+        bell = _bells.setdefault(stored.conversation_id, threading.Event())
+        if done():
+            return True
+        left = deadline - time.monotonic()
+        if left <= 0:
+            return False
+        release_connection()
+        bell.wait(min(pause, left))
+        pause = min(pause * 1.5, 0.25)

@@ -1,0 +1,17 @@
+from time import perf_counter
+
+
+class Stopwatch:
+    """Times stages for the trace. Nothing is decided by it except when to stop waiting for a model."""
+
+    def __init__(self) -> None:
+        self._started = self._lap = perf_counter()
+
+    def lap(self) -> int:
+        """Microseconds since the last lap."""
+        before, self._lap = self._lap, perf_counter()
+        return round((self._lap - before) * 1_000_000)
+
+    @property
+    def seconds(self) -> float:
+        return perf_counter() - self._started

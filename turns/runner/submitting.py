@@ -1,0 +1,57 @@
+"""The one way in: check an input, store it, and wake a worker."""
+
+import re
+import unicodedata
+from functools import partial
+
+from django.db import transaction
+
+from turns.contracts.inputs import CustomerMessage, OperatorReply, Payload
+from turns.runner.ports import Ports
+from turns.store.accepting import accept
+from turns.store.locking import locked
+from turns.store.models import Input
+
+MAX_TEXT = 4000
+MAX_WAITING = 50
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class BadTextError(ValueError):
+    pass
+
+
+class BacklogError(Exception):
+    pass
+
+
+def check_text(text: str) -> str:
+    if len(text) > MAX_TEXT:
+        raise BadTextError(f"The text has {len(text):,} characters; the limit is {MAX_TEXT:,}.")
+    if found := _UNSTORABLE.search(text):
+        what = "a NUL character" if found[0] == "\x00" else "half of a surrogate pair"
+        raise BadTextError(f"The text contains {what} at position {found.start()}.")
+    if all(
+        unicodedata.category(character)[0] in "ZC" and unicodedata.category(character) != "Cn"
+        for character in text
+    ):
+        raise BadTextError("The text is empty.")
+    return text
+
+
+def submit(conversation_id: str, payload: Payload, ports: Ports, turn: str | None = None) -> Input:
+    """Store an input. It begins a turn, unless `turn` names the one that it continues."""
+    if isinstance(payload, CustomerMessage | OperatorReply):
+        check_text(payload.text)
+    with locked(conversation_id) as conversation:
+        if (
+            isinstance(payload, CustomerMessage)
+            and conversation.accepted - conversation.worked >= MAX_WAITING
+        ):
+            raise BacklogError(f"{MAX_WAITING} messages of this conversation are waiting already.")
+        stored, due = accept(conversation, payload, ports.now(), turn)
+        for key in due:
+            # A wake-up that fails loses nothing: the sweep finds the row.
+            transaction.on_commit(partial(ports.wake, key), robust=True)
+    return stored

@@ -1,0 +1,84 @@
+"""Uses up a conversation's inputs, in order."""
+
+import logging
+import traceback
+
+from django.db import InterfaceError, OperationalError
+
+from turns.contracts.trace import Result
+from turns.engine.invariants import InvariantError
+from turns.jobs import leases
+from turns.runner.ports import Ports
+from turns.runner.preparing import Preparation
+from turns.runner.progress import announce
+from turns.store.committing import ConflictError, commit, record_loss
+from turns.store.locking import locked
+from turns.store.models import Conversation, Input, Job
+
+logger = logging.getLogger(__name__)
+
+# Claims of one input that may end in a crash, or a dead worker, before it is parked.
+MAX_TRIES = 5
+# Drafts in a row that newer messages may push aside. After that the reply goes out regardless.
+MAX_DROPPED = 3
+
+
+def work_inputs(job: Job, ports: Ports) -> None:
+    while _work_next(job, ports) and leases.note_progress(job):
+        pass
+
+
+def _work_next(job: Job, ports: Ports) -> bool:
+    """Returns whether there may be more to do."""
+    conversation = Conversation.objects.get(id=job.conversation_id)
+    stored = Input.objects.filter(conversation=conversation, number=conversation.worked + 1).first()
+    if stored is None:
+        return False
+    preparation = Preparation(conversation.state, stored, ports)
+    try:
+        if job.tries > MAX_TRIES:
+            preparation.park(f"It failed {MAX_TRIES} times ({job.error or 'the worker died'}).")
+            return _commit(preparation, Result.PARKED)
+        preparation.run()
+        return _commit(preparation, Result.COMMITTED)
+    except ConflictError as conflict:
+        _record(preparation, Result.CONFLICT, str(conflict))
+        return True
+    except (InterfaceError, OperationalError):
+        job.tries = 0  # the database is away, which is no fault of this input
+        raise
+    except Exception as error:
+        _record(preparation, Result.CRASHED, "".join(traceback.format_exception(error, limit=-6)))
+        if isinstance(error, InvariantError):
+            job.tries = max(job.tries, MAX_TRIES)  # the same input would break it the same way
+        raise
+
+
+def _commit(preparation: Preparation, result: Result) -> bool:
+    ports, stored = preparation.ports, preparation.stored
+    with locked(stored.conversation_id) as conversation:
+        change = preparation.commit(result, _is_superseded(conversation, preparation))
+        due = commit(conversation, change, ports.now())
+    logger.info(
+        "input worked", extra={"conversation": conversation.id, "turn": stored.turn, "result": result}
+    )
+    announce(conversation.id)
+    for key in due:
+        ports.wake(key)
+    return conversation.worked < conversation.accepted
+
+
+def _is_superseded(conversation: Conversation, preparation: Preparation) -> bool:
+    """Whether something newer is waiting that the draft did not know of."""
+    if conversation.accepted == preparation.stored.number:
+        return False
+    newer = Input.objects.filter(conversation=conversation, number__gt=preparation.stored.number)
+    kinds = set(newer.values_list("kind", flat=True))
+    return bool(kinds & {"correction", "take_over"}) or (
+        "message" in kinds and preparation.base.dropped < MAX_DROPPED
+    )
+
+
+def _record(preparation: Preparation, result: Result, error: str) -> None:
+    preparation.stages = preparation.stages.replace(error=error.encode(errors="replace").decode())
+    record_loss(preparation.commit(result), preparation.ports.now())

@@ -1,0 +1,144 @@
+"""Lets an intent out, once; and works off an outcome that is unknown."""
+
+from datetime import datetime, timedelta
+from typing import Literal
+
+from django.db import transaction
+
+from turns.contracts.events import StartAttempt
+from turns.contracts.evidence import Observation
+from turns.contracts.inputs import Holdup, Outcome, Payload, Wake
+from turns.contracts.trace import Result, Stages
+from turns.contracts.vocabulary import AttemptStatus
+from turns.engine.invariants import InvariantError, check_start
+from turns.jobs import leases
+from turns.playbook.tools import Tool
+from turns.runner.ports import Ports
+from turns.runner.preparing import WARRANT_VERSION
+from turns.runner.submitting import submit
+from turns.store import resources
+from turns.store.committing import Commit, commit
+from turns.store.locking import locked, release_connection
+from turns.store.models import AttemptRecord, Conversation, Input, Job
+from turns.store.playbooks import playbook_of
+from turns.store.reading import is_paused
+
+# A message accepted within this time of an intent is heard before the write starts. A later one
+# would have come too late on an idle system as well, so a stream of them cannot hold a write for ever.
+SECOND_THOUGHTS = timedelta(seconds=5)
+# After this long, what an intent rests on is read again.
+FRESHNESS = timedelta(minutes=5)
+# A wait shorter than this is not worth telling the customer about.
+QUIET_WAIT = timedelta(seconds=3)
+# Lookups go on this long after the intent, even when a person has settled it.
+DOUBLE_CHECK = timedelta(hours=24)
+
+_Start = Literal["started", "gone", "lost", "inputs", "busy", "paused", "stale"]
+
+
+def send_write(job: Job, ports: Ports) -> timedelta | None:
+    with locked(job.conversation_id) as conversation:
+        record = AttemptRecord.objects.filter(key=job.subject, status=AttemptStatus.PENDING).first()
+        start = _start(conversation, record, ports.now()) if record else "gone"
+    if record is None or start == "gone":
+        return None
+    if start == "started":
+        release_connection()
+        observation = ports.tools.call(record.tool, _tool(record), record.write.values, record.key)
+        _report(job, record, Outcome(observation=observation), ports)
+    elif start == "lost":
+        _report(job, record, _no_news(record, "the worker that started it stopped answering"), ports)
+    elif start == "stale":
+        _report(job, record, Holdup(key=record.key, cause=start), ports)
+    elif start == "inputs" or (start == "busy" and ports.now() - record.intended_at < QUIET_WAIT):
+        return timedelta(seconds=0.1)
+    else:
+        if not record.held_up:
+            submit(record.conversation_id, Holdup(key=record.key, cause=start), ports, record.turn)
+        return timedelta(seconds=2)
+    return None
+
+
+def resolve_unknown(job: Job, ports: Ports) -> timedelta | None:
+    record = AttemptRecord.objects.get(key=job.subject)
+    tool, call = _tool(record), (record.tool, _tool(record), record.write.values, record.key)
+    if record.status != AttemptStatus.UNKNOWN:
+        return _double_check(job, record, ports)
+    # Resends alternate with lookups, and stop once a person is asked, who could not know of one in flight.
+    window = tool.remembers * 0.9
+    may_resend = tool.deduplicates and not record.needs_person and ports.now() - record.intended_at < window
+    resend = may_resend and (tool.http.lookup is None or record.tries % 2 == 0) and not is_paused(record.tool)
+    release_connection()
+    if resend:
+        outcome = Outcome(observation=ports.tools.resend(*call))
+    elif tool.http.lookup:
+        outcome = Outcome(observation=ports.tools.look_up(*call))
+    else:
+        outcome = _no_news(record, "it can neither be looked up nor safely sent again")
+    _report(job, record, outcome, ports)
+    return None
+
+
+def wake_conversation(job: Job, ports: Ports) -> None:
+    with transaction.atomic():
+        submit(job.conversation_id, Wake(), ports)
+        leases.held(job).delete()
+
+
+def _start(conversation: Conversation, record: AttemptRecord, now: datetime) -> _Start:
+    """In one transaction, serialised with the acceptance of inputs. Once it commits, a crash means UNKNOWN."""
+    if record.started_at:
+        return "lost"
+    waiting = Input.objects.filter(conversation=conversation, number__gt=conversation.worked)
+    if waiting.exclude(kind="message", accepted_at__gt=record.intended_at + SECOND_THOUGHTS).exists():
+        return "inputs"
+    state = conversation.state
+    request = state.request(record.scope)
+    if request is None or request.attempt is None or request.attempt.key != record.key:
+        return "gone"
+    if violations := check_start(request):
+        raise InvariantError(violations)
+    if is_paused(record.tool):
+        return "paused"
+    taken = resources.take(request.attempt, fresh=now - record.intended_at < FRESHNESS)
+    if taken != "taken":
+        return taken
+    stages = Stages(warrant=WARRANT_VERSION, playbook=state.playbook)
+    events = (StartAttempt(scope=record.scope, key=record.key),)
+    commit(conversation, Commit(state, record.turn, None, Result.WRITE_STARTED, stages, events), now)
+    return "started"
+
+
+def _double_check(job: Job, record: AttemptRecord, ports: Ports) -> timedelta | None:
+    tool = _tool(record)
+    if not record.settled_by_person or record.contradicted or tool.http.lookup is None:
+        return None
+    release_connection()
+    observation = ports.tools.look_up(record.tool, tool, record.write.values, record.key)
+    if observation.status is not AttemptStatus.UNKNOWN:
+        _report(job, record, Outcome(observation=observation), ports)
+        return None
+    return timedelta(minutes=10) if ports.now() - record.intended_at < DOUBLE_CHECK else None
+
+
+def _report(job: Job, record: AttemptRecord, payload: Payload, ports: Ports) -> None:
+    """Even a worker that has lost its lease reports what it saw."""
+    with transaction.atomic():
+        submit(record.conversation_id, payload, ports, record.turn)
+        leases.held(job).delete()
+
+
+def _no_news(record: AttemptRecord, why: str) -> Outcome:
+    unknown = Observation(
+        tool=record.tool,
+        arguments=record.write.values,
+        status=AttemptStatus.UNKNOWN,
+        error=why,
+        key=record.key,
+        via="recovery",
+    )
+    return Outcome(observation=unknown)
+
+
+def _tool(record: AttemptRecord) -> Tool:
+    return playbook_of(record.playbook_id).tools[record.tool]

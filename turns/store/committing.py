@@ -1,0 +1,129 @@
+"""The one function that writes a conversation's next version, and all that goes with it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from turns.contracts.events import Event
+from turns.contracts.evidence import Evidence
+from turns.contracts.inputs import OperatorReply
+from turns.contracts.state import State
+from turns.contracts.trace import Result, Sentence, Stages
+from turns.engine.merge import next_version
+from turns.store.accepting import add_message
+from turns.store.models import (
+    ClosedRequest,
+    Conversation,
+    EvidenceRecord,
+    Input,
+    Job,
+    Message,
+    Trace,
+    Version,
+)
+from turns.store.models.history import EVENTS, SENTENCES
+from turns.store.projecting import Projection
+from turns.store.scheduling import unschedule
+
+
+class ConflictError(Exception):
+    """The state moved, or the input was used up, while this commit was being prepared."""
+
+
+@dataclass(frozen=True)
+class Commit:
+    base: State
+    turn: str
+    input: Input | None
+    result: Result
+    stages: Stages
+    events: tuple[Event, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    text: str = ""  # the assistant's message, if there is one
+    sentences: tuple[Sentence, ...] = ()
+
+
+def commit(conversation: Conversation, change: Commit, now: datetime) -> list[str]:
+    """Call it inside `locked`. Returns the jobs to wake once the transaction has ended."""
+    if change.input and change.input.number != conversation.worked + 1:
+        raise ConflictError(f"input {change.input.number} was used up by another worker")
+    if change.base.version != conversation.version:
+        raise ConflictError(f"planned on version {change.base.version}, but it is now {conversation.version}")
+    due = _write_version(conversation, change, now) if change.events else []
+    EvidenceRecord.objects.bulk_create(
+        EvidenceRecord(
+            conversation=conversation,
+            ref=item.id,
+            version=conversation.version,
+            evidence_json=item.model_dump_json(),
+        )
+        for item in change.evidence
+    )
+    _write_trace(change, conversation.version if change.events else None, now)
+    if change.input:
+        _write_message(conversation, change, change.input, now)
+        conversation.worked = change.input.number
+        if conversation.worked == conversation.accepted:
+            unschedule(Job.Kind.WORK, conversation.id)
+    conversation.updated_at = now
+    conversation.save(
+        update_fields=["version", "state_json", "control", "worked", "message_count", "updated_at"]
+    )
+    return due
+
+
+def record_loss(change: Commit, now: datetime) -> None:
+    """Keep the trace of a try that crashed or lost to a conflict. It changes nothing else."""
+    stages = change.stages.replace(lost_events=change.events, lost_evidence=change.evidence)
+    _write_trace(Commit(change.base, change.turn, change.input, change.result, stages), None, now)
+
+
+def _write_version(conversation: Conversation, change: Commit, now: datetime) -> list[str]:
+    # Folded here from the very events that are stored, so the two cannot differ.
+    state, closed = next_version(change.base, change.events)
+    conversation.version = state.version
+    conversation.state_json = state.model_dump_json()
+    conversation.control = state.control
+    Version.objects.create(
+        conversation=conversation,
+        number=state.version,
+        turn=change.turn,
+        input=change.input.number if change.input else None,
+        events_json=EVENTS.dump_json(change.events).decode(),
+        state_json=conversation.state_json,
+        created_at=now,
+    )
+    ClosedRequest.objects.bulk_create(
+        ClosedRequest(
+            conversation=conversation,
+            scope=request.scope,
+            version=state.version,
+            request_json=request.model_dump_json(),
+        )
+        for request in closed
+    )
+    return Projection(state, change.turn, now).follow(change.events)
+
+
+def _write_trace(change: Commit, version: int | None, now: datetime) -> None:
+    stages = change.stages
+    reasons = [step.action.reason for step in stages.passes if step.action]
+    Trace.objects.create(
+        conversation_id=change.base.conversation,
+        turn=change.turn,
+        input=change.input.number if change.input else None,
+        result=change.result,
+        reason=stages.refusal.code if stages.refusal else reasons[-1] if reasons else "",
+        base_version=change.base.version,
+        version=version,
+        stages_json=stages.model_dump_json(),
+        created_at=now,
+    )
+
+
+def _write_message(conversation: Conversation, change: Commit, cause: Input, now: datetime) -> None:
+    payload = cause.arrival.payload
+    if isinstance(payload, OperatorReply) and change.stages.refusal is None:
+        add_message(conversation, cause, Message.Role.OPERATOR, payload.text, now, author=payload.by.name)
+    if change.text:
+        sentences = SENTENCES.dump_json(change.sentences).decode()
+        add_message(conversation, cause, Message.Role.ASSISTANT, change.text, now, sentences_json=sentences)

@@ -1,0 +1,22 @@
+from turns.store.models.conversation import Conversation
+from turns.store.models.history import ClosedRequest, EvidenceRecord, Input, Message, Trace, Version
+from turns.store.models.setup import ActivePlaybook, Pause, PlaybookVersion, Prompt
+from turns.store.models.work import ApprovalRecord, AttemptRecord, Job, RememberedRequest
+
+__all__ = [
+    "ActivePlaybook",
+    "ApprovalRecord",
+    "AttemptRecord",
+    "ClosedRequest",
+    "Conversation",
+    "EvidenceRecord",
+    "Input",
+    "Job",
+    "Message",
+    "Pause",
+    "PlaybookVersion",
+    "Prompt",
+    "RememberedRequest",
+    "Trace",
+    "Version",
+]

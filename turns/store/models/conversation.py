@@ -1,0 +1,50 @@
+import secrets
+
+from django.db import models
+
+from turns.contracts.state import State
+
+
+def new_id(prefix: str) -> str:
+    return f"{prefix}_{secrets.token_hex(12)}"
+
+
+class Conversation(models.Model):
+    """The head of a conversation. Its row is the lock that puts acceptances and commits in order."""
+
+    id = models.CharField(primary_key=True, max_length=32)
+    playbook = models.CharField(max_length=64)
+    created_at = models.DateTimeField()
+    updated_at = models.DateTimeField()
+    version = models.PositiveIntegerField(default=0)
+    # Records are kept as JSON text: jsonb would reorder their keys and refuse some of their characters.
+    state_json = models.TextField()
+    control = models.CharField(max_length=16, default="assistant")
+    accepted = models.PositiveIntegerField(default=0)  # the number of the last input accepted
+    worked = models.PositiveIntegerField(default=0)  # and of the last one used up
+    handed = models.PositiveIntegerField(default=0)  # and of the last whose reply reached the channel
+    message_count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [
+            models.Index(fields=["-updated_at", "id"], name="conversation_by_activity"),
+            models.Index(
+                fields=["updated_at"], condition=models.Q(control="person"), name="conversation_with_person"
+            ),
+        ]
+
+    @property
+    def state(self) -> State:
+        return State.model_validate_json(self.state_json)
+
+
+class OfConversation(models.Model):
+    """Every row with customer data belongs to its conversation."""
+
+    # Each subclass has an index that starts with this column.
+    conversation = models.ForeignKey(Conversation, models.PROTECT, related_name="+", db_index=False)
+
+    class Meta:
+        abstract = True
+        default_permissions = ()

@@ -1,0 +1,139 @@
+"""Rows that are written once. The database refuses to change them: see `turns.store.guard`."""
+
+from functools import cached_property
+
+from django.db import models
+from pydantic import TypeAdapter
+
+from turns.contracts.events import FORMAT, Event
+from turns.contracts.evidence import Evidence
+from turns.contracts.inputs import Arrival, Payload
+from turns.contracts.state import Request, State
+from turns.contracts.trace import Sentence, Stages
+from turns.store.models.conversation import OfConversation
+
+EVENTS: TypeAdapter[tuple[Event, ...]] = TypeAdapter(tuple[Event, ...])
+EVIDENCE: TypeAdapter[Evidence] = TypeAdapter(Evidence)
+PAYLOAD: TypeAdapter[Payload] = TypeAdapter(Payload)
+SENTENCES: TypeAdapter[tuple[Sentence, ...]] = TypeAdapter(tuple[Sentence, ...])
+
+
+class History(OfConversation):
+    class Meta(OfConversation.Meta):
+        abstract = True
+
+
+class Input(History):
+    number = models.PositiveIntegerField()
+    turn = models.CharField(max_length=32)
+    kind = models.CharField(max_length=16)
+    payload_json = models.TextField()
+    accepted_at = models.DateTimeField()
+
+    class Meta(History.Meta):
+        constraints = [models.UniqueConstraint(fields=["conversation", "number"], name="inputs_are_numbered")]
+        indexes = [models.Index(fields=["turn"], name="input_by_turn")]
+
+    @cached_property
+    def arrival(self) -> Arrival:
+        payload = PAYLOAD.validate_json(self.payload_json)
+        return Arrival(number=self.number, accepted_at=self.accepted_at, payload=payload)
+
+
+class Version(History):
+    number = models.PositiveIntegerField()
+    turn = models.CharField(max_length=32, blank=True)
+    input = models.PositiveIntegerField(null=True)  # none for the first version and for a write's start
+    format = models.PositiveSmallIntegerField(default=FORMAT)
+    events_json = models.TextField()
+    state_json = models.TextField()
+    created_at = models.DateTimeField()
+
+    class Meta(History.Meta):
+        constraints = [
+            models.UniqueConstraint(fields=["conversation", "number"], name="versions_are_numbered")
+        ]
+
+    @cached_property
+    def events(self) -> tuple[Event, ...]:
+        return EVENTS.validate_json(self.events_json)
+
+    @cached_property
+    def state(self) -> State:
+        return State.model_validate_json(self.state_json)
+
+
+class EvidenceRecord(History):
+    ref = models.CharField(max_length=24)
+    version = models.PositiveIntegerField()  # the conversation's version once this was recorded
+    evidence_json = models.TextField()
+
+    class Meta(History.Meta):
+        constraints = [models.UniqueConstraint(fields=["conversation", "ref"], name="evidence_is_named_once")]
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return EVIDENCE.validate_json(self.evidence_json)
+
+
+class Trace(History):
+    """One try at working an input, whether or not it was committed; or the start of a write."""
+
+    turn = models.CharField(max_length=32)
+    input = models.PositiveIntegerField(null=True)
+    result = models.CharField(max_length=16)
+    reason = models.CharField(max_length=64, blank=True)  # of the last planned action
+    base_version = models.PositiveIntegerField()
+    version = models.PositiveIntegerField(null=True)  # the version that it wrote, if anything changed
+    stages_json = models.TextField()
+    created_at = models.DateTimeField()
+
+    class Meta(History.Meta):
+        indexes = [
+            models.Index(fields=["conversation", "input"], name="trace_by_input"),
+            models.Index(fields=["turn"], name="trace_by_turn"),
+        ]
+
+    @cached_property
+    def stages(self) -> Stages:
+        return Stages.model_validate_json(self.stages_json)
+
+
+class Message(History):
+    class Role(models.TextChoices):
+        CUSTOMER = "customer"
+        ASSISTANT = "assistant"
+        OPERATOR = "operator"
+
+    id = models.CharField(primary_key=True, max_length=32)
+    number = models.PositiveIntegerField()
+    role = models.CharField(max_length=16, choices=Role)
+    author = models.CharField(max_length=150, blank=True)  # an operator's name
+    text = models.TextField()
+    turn = models.CharField(max_length=32)
+    input = models.PositiveIntegerField()  # the input that it is, or that it answers
+    sentences_json = models.TextField(default="[]")
+    created_at = models.DateTimeField()
+
+    class Meta(History.Meta):
+        constraints = [
+            models.UniqueConstraint(fields=["conversation", "number"], name="messages_are_numbered")
+        ]
+        indexes = [models.Index(fields=["turn"], name="message_by_turn")]
+
+    @cached_property
+    def sentences(self) -> tuple[Sentence, ...]:
+        return SENTENCES.validate_json(self.sentences_json)
+
+
+class ClosedRequest(History):
+    scope = models.CharField(max_length=16)
+    version = models.PositiveIntegerField()
+    request_json = models.TextField()
+
+    class Meta(History.Meta):
+        constraints = [models.UniqueConstraint(fields=["conversation", "scope"], name="requests_close_once")]
+
+    @cached_property
+    def request(self) -> Request:
+        return Request.model_validate_json(self.request_json)

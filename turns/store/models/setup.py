@@ -1,0 +1,58 @@
+"""What conversations run under. None of it holds customer data."""
+
+from functools import lru_cache
+
+from django.db import models
+
+from turns.playbook.grammar import Playbook
+from turns.playbook.loading import parse_playbook
+
+_parse_once = lru_cache(maxsize=64)(parse_playbook)
+
+
+class PlaybookVersion(models.Model):
+    # Drawn from the content, so a version may be cached by id for good.
+    id = models.CharField(primary_key=True, max_length=32)
+    name = models.CharField(max_length=64)
+    number = models.PositiveIntegerField()
+    source = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["name", "number"], name="playbooks_are_numbered")]
+
+    @property
+    def playbook(self) -> Playbook:
+        return _parse_once(self.source)
+
+
+class ActivePlaybook(models.Model):
+    name = models.CharField(primary_key=True, max_length=64)
+    version = models.ForeignKey(PlaybookVersion, models.PROTECT, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+
+
+class Prompt(models.Model):
+    """The fixed part of a model's prompt, kept once however many calls use it."""
+
+    fingerprint = models.CharField(primary_key=True, max_length=64)
+    text = models.TextField()
+
+    class Meta:
+        default_permissions = ()
+
+
+class Pause(models.Model):
+    """While this row exists, no write of its tool starts or is resent."""
+
+    EVERY_TOOL = "*"
+
+    tool = models.CharField(primary_key=True, max_length=64)
+    reason = models.CharField(max_length=200)
+    since = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        default_permissions = ()

@@ -1,0 +1,48 @@
+from django.db import transaction
+
+from turns.contracts.base import digest
+from turns.playbook.grammar import Playbook
+from turns.store.models import ActivePlaybook, PlaybookVersion
+
+_by_id: dict[str, Playbook] = {}
+
+
+class UnknownPlaybookError(LookupError):
+    def __init__(self, name: str) -> None:
+        loaded = ", ".join(active_names()) or "none; run `warrant playbook load FILE`"
+        super().__init__(f"There is no playbook named {name!r}. Loaded playbooks: {loaded}.")
+
+
+def activate(playbook: Playbook, source: str) -> PlaybookVersion:
+    """Make this text the active version of its playbook, storing it unless it is stored already."""
+    with transaction.atomic():
+        versions = PlaybookVersion.objects.filter(name=playbook.name)
+        version, _ = PlaybookVersion.objects.get_or_create(
+            id=digest(source),
+            defaults={"name": playbook.name, "number": versions.count() + 1, "source": source},
+        )
+        ActivePlaybook.objects.update_or_create(name=playbook.name, defaults={"version": version})
+    return version
+
+
+def active(name: str) -> PlaybookVersion:
+    return PlaybookVersion.objects.get(id=active_id(name))
+
+
+def active_id(name: str) -> str:
+    version: str | None = (
+        ActivePlaybook.objects.filter(name=name).values_list("version_id", flat=True).first()
+    )
+    if version is None:
+        raise UnknownPlaybookError(name)
+    return version
+
+
+def active_names() -> list[str]:
+    return list(ActivePlaybook.objects.order_by("name").values_list("name", flat=True))
+
+
+def playbook_of(version: str) -> Playbook:
+    if version not in _by_id:
+        _by_id[version] = PlaybookVersion.objects.get(id=version).playbook
+    return _by_id[version]

@@ -1,0 +1,28 @@
+from collections.abc import Iterable
+
+from turns.contracts.evidence import Evidence, Observation, Observed
+from turns.contracts.state import Request, State
+from turns.store.models import ClosedRequest, EvidenceRecord, Pause
+
+
+def evidence_by_id(conversation_id: str, ids: Iterable[str]) -> dict[str, Evidence]:
+    rows = EvidenceRecord.objects.filter(conversation_id=conversation_id, ref__in=set(ids))
+    return {row.ref: row.evidence for row in rows}
+
+
+def observations_of(state: State) -> dict[str, Observation]:
+    ids = (reading.evidence for request in state.requests for reading in request.readings.values())
+    found = evidence_by_id(state.conversation, ids)
+    return {ref: item.observation for ref, item in found.items() if isinstance(item, Observed)}
+
+
+def all_requests(state: State) -> list[Request]:
+    """The requests that were open or closed at this version, oldest first."""
+    closed = ClosedRequest.objects.filter(conversation_id=state.conversation, version__lte=state.version)
+    return sorted(
+        (*(row.request for row in closed), *state.requests), key=lambda request: int(request.scope[1:])
+    )
+
+
+def is_paused(tool: str) -> bool:
+    return Pause.objects.filter(tool__in=(tool, Pause.EVERY_TOOL)).exists()

@@ -1,0 +1,48 @@
+"""Folds a conversation's stored events again, and compares each result with the stored version."""
+
+from pydantic import ValidationError
+
+from turns.contracts.state import State
+from turns.engine.merge import fold, next_version
+from turns.store.models import ClosedRequest, Conversation, Version
+
+
+def first_mismatch(conversation: Conversation) -> str | None:
+    """What is wrong with the first bad record, or None. Safe beside a running server."""
+    state = State(conversation=conversation.id)
+    stored = Version.objects.filter(conversation=conversation, number__lte=conversation.version)
+    closed = ClosedRequest.objects.filter(conversation=conversation, version__lte=conversation.version)
+    unexplained = {row.scope: row for row in closed}
+    expected = 0
+    for version in stored.order_by("number").iterator():
+        if version.number != expected:
+            return f"version {expected} is missing"
+        try:
+            state, ended = (
+                next_version(state, version.events) if expected else (fold(state, version.events), [])
+            )
+            if state != version.state:
+                return f"version {expected} is not what its events fold to"
+            for request in ended:
+                row = unexplained.pop(request.scope, None)
+                if row is None or (row.version, row.request) != (expected, request):
+                    return f"request {request.scope}, closed in version {expected}, is not what its events fold to"
+        except ValidationError:
+            return f"version {expected} cannot be read"
+        except ValueError as error:
+            return f"version {expected} cannot be folded: {error}"
+        expected += 1
+    if expected <= conversation.version:
+        return f"version {expected} is missing"
+    if unexplained:
+        return f"no event closed request {min(unexplained)}"
+    return (
+        None if _head_is(conversation, state) else f"the current state is not version {conversation.version}"
+    )
+
+
+def _head_is(conversation: Conversation, state: State) -> bool:
+    try:
+        return conversation.state == state
+    except ValidationError:
+        return False

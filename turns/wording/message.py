@@ -1,0 +1,28 @@
+from turns.contracts.base import Language, Span
+from turns.contracts.speech import Draft, Passage
+from turns.contracts.trace import Sentence
+from turns.language.text import sentences
+
+
+def compose(draft: Draft, language: Language) -> tuple[str, tuple[Sentence, ...]]:
+    """Join a draft's passages into one message, keeping which part each sentence speaks for."""
+    text = ""
+    found: list[Sentence] = []
+    for index, passage in enumerate(draft.passages):
+        text += " " if text and language == "en" else ""
+        offset = len(text)
+        found += (
+            Sentence(span=(offset + start, offset + end), part=index, offset=offset)
+            for start, end in _spans(passage)
+        )
+        text += passage.text
+    return text, tuple(found)
+
+
+def _spans(passage: Passage) -> list[Span]:
+    # A full stop inside a quoted value does not end the assistant's sentence.
+    text = passage.text
+    for quotation in passage.quotations:
+        start, end = quotation.span
+        text = text[:start] + "X" * (end - start) + text[end:]
+    return sentences(text)
