@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from traces import views
+
+app_name = "traces"
+
+urlpatterns = [
+    path("messages/<slug:message_id>/why/<int:index>/", views.why, name="why"),
+    path("turns/<slug:turn_id>/", views.turn, name="turn"),
+]
