@@ -10,3 +10,17 @@ if TYPE_CHECKING:  # DRF's views import this module while they load.
 class HasKey(BasePermission):
     def has_permission(self, request: Request, view: "APIView") -> bool:
         return request.auth is not None
+
+
+def may(permission: str, *, without_user: bool = False) -> type[BasePermission]:
+    """Allows a key whose user has the permission; and, if told, a channel's key, which has no user."""
+
+    class May(HasKey):
+        def has_permission(self, request: Request, view: "APIView") -> bool:
+            if request.user.is_authenticated:
+                self.message = f"The role of {request.user.get_username()} does not allow this."
+                return request.user.has_perm(permission)
+            self.message = "This key has no user, so it can only create and read conversations and messages."
+            return without_user and super().has_permission(request, view)
+
+    return May

@@ -1,11 +1,72 @@
+"""Every error is an application/problem+json document that names its cause."""
+
+from collections.abc import Iterator
+from http import HTTPStatus
 from typing import Any
 
+from django.http import Http404
+from drf_spectacular.utils import OpenApiResponse
+from rest_framework import exceptions, serializers
 from rest_framework.response import Response
-from rest_framework.views import exception_handler
+
+MEDIA_TYPE = "application/problem+json"
+
+
+class Problem(exceptions.APIException):
+    def __init__(self, status: int, code: str, detail: str, **members: object) -> None:
+        super().__init__(detail, code)
+        self.status_code = status
+        self.members = members
+
+
+class ProblemSerializer(serializers.Serializer[Any]):
+    type = serializers.CharField()
+    title = serializers.CharField()
+    status = serializers.IntegerField()
+    code = serializers.CharField(required=False)
+    detail = serializers.CharField()
+
+
+def problems(**descriptions: str) -> dict[Any, OpenApiResponse]:
+    """The error answers of a route, for its schema: `problems(conflict="It is stale.")`."""
+    usual = {
+        "bad_request": "The request is malformed; `detail` says how.",
+        "unauthorized": "The key is missing, unknown or revoked.",
+        "forbidden": "The key's role does not allow this.",
+        "not_found": "Nothing has this id.",
+    }
+    return {
+        (HTTPStatus[name.upper()].value, MEDIA_TYPE): OpenApiResponse(ProblemSerializer, description)
+        for name, description in (usual | descriptions).items()
+    }
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
-    response = exception_handler(error, context)
-    if response is not None:
-        response.content_type = "application/problem+json"
-    return response
+    if isinstance(error, Http404):
+        error = exceptions.NotFound("Nothing has this id.")
+    if not isinstance(error, exceptions.APIException):
+        return None
+    status, codes = error.status_code, error.get_codes()
+    document = {
+        "type": "about:blank",
+        "title": HTTPStatus(status).phrase,
+        "status": status,
+        "code": (codes if isinstance(codes, str) else "invalid").upper(),
+        # A detail may repeat what was sent, and half a surrogate pair cannot be encoded.
+        "detail": " ".join(_causes(error.detail, "")).encode(errors="replace").decode(),
+        **getattr(error, "members", {}),
+    }
+    headers = {"WWW-Authenticate": getattr(error, "auth_header", None), "Retry-After": getattr(error, "wait", None)}
+    present = {name: str(value) for name, value in headers.items() if value}
+    return Response(document, status, headers=present, content_type=MEDIA_TYPE)
+
+
+def _causes(detail: object, field: str) -> Iterator[str]:
+    if isinstance(detail, dict):
+        for name, inner in detail.items():
+            yield from _causes(inner, field if name == "non_field_errors" else f"{field}.{name}".lstrip("."))
+    elif isinstance(detail, list):
+        for index, inner in enumerate(detail):
+            yield from _causes(inner, f"{field}[{index}]" if isinstance(inner, dict) else field)
+    else:
+        yield f"{field}: {detail}" if field else str(detail)

@@ -4,9 +4,11 @@ import re
 import unicodedata
 from functools import partial
 
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
 
-from turns.contracts.inputs import CustomerMessage, OperatorReply, Payload
+from turns.contracts.inputs import CustomerMessage, Operator, OperatorReply, Payload
 from turns.runner.ports import Ports
 from turns.store.accepting import accept
 from turns.store.locking import locked
@@ -38,6 +40,10 @@ def check_text(text: str) -> str:
     ):
         raise BadTextError("The text is empty.")
     return text
+
+
+def operator_of(user: AbstractBaseUser | AnonymousUser) -> Operator:
+    return Operator(id=str(user.pk), name=user.get_username())
 
 
 def submit(conversation_id: str, payload: Payload, ports: Ports, turn: str | None = None) -> Input:

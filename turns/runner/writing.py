@@ -86,7 +86,7 @@ def wake_conversation(job: Job, ports: Ports) -> None:
 
 
 def _start(conversation: Conversation, record: AttemptRecord, now: datetime) -> _Start:
-    """In one transaction, serialised with the acceptance of inputs. Once it commits, a crash means UNKNOWN."""
+    """Serialised with the acceptance of inputs. Once this transaction commits, a crash means UNKNOWN."""
     if record.started_at:
         return "lost"
     waiting = Input.objects.filter(conversation=conversation, number__gt=conversation.worked)

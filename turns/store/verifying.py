@@ -26,7 +26,7 @@ def first_mismatch(conversation: Conversation) -> str | None:
             for request in ended:
                 row = unexplained.pop(request.scope, None)
                 if row is None or (row.version, row.request) != (expected, request):
-                    return f"request {request.scope}, closed in version {expected}, is not what its events fold to"
+                    return f"request {request.scope} is not as version {expected} closed it"
         except ValidationError:
             return f"version {expected} cannot be read"
         except ValueError as error:
