@@ -46,6 +46,10 @@ def test_a_byte_order_mark_and_other_line_endings_change_nothing(ending):
     assert mistakes("\ufeff" + broken.replace("\n", ending)) == mistakes(broken)
 
 
+def test_the_format_may_be_quoted():
+    assert parse_playbook(edited("format: 1", 'format: "1"')).format == 1
+
+
 def test_aliases_and_comments_work():
     source = edited(
         "{booking_id: {}}", "&same {booking_id: {}}", "arguments: {booking_id: {}}", "arguments: *same"
@@ -74,6 +78,8 @@ def test_aliases_and_comments_work():
         ("identity: [email]", "identity: [" + "a," * 20_000 + "]", "over 20,000 values"),
         ("    type: email", "\u00a0\u00a0type: email", "no-break or full-width spaces"),
         ("booking.email == email", '"a" == email', "goes on after its closing quote"),
+        ("format: 1", "format:\u00a01", "no-break or full-width spaces"),
+        ("format: 1", "```yaml\nformat: 1", "Markdown code fence"),
         ("language: en", "language：en", "full-width colon"),
         ("language: en", "language: !!python/name:os.system", "YAML tag"),
         ("language: en", "language: *missing", "no finished anchor"),

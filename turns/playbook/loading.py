@@ -50,6 +50,8 @@ def _typed(value: Any, place: Place) -> Any:
         return {key: _typed(part, (*place, key)) for key, part in value.items()}
     if isinstance(value, list):
         return [_typed(part, (*place, index)) for index, part in enumerate(value)]
+    if place == ("format",) and value == "1":
+        return 1
     if isinstance(value, Unquoted) and _takes_json(place) and _JSON_LITERAL.fullmatch(value):
         literal = json.loads(value)
         if json.dumps(literal) == value:  # 1.10 would lose a digit
@@ -64,7 +66,7 @@ def _takes_json(place: Place) -> bool:
                 ["success", "status"],
                 ["failure", "status"],
             )
-    return place == ("format",)
+    return False
 
 
 def _rename(content: Any, document: Document, place: Place, meant: str | None) -> None:

@@ -4,9 +4,10 @@ import re
 
 from ruamel.yaml.error import MarkedYAMLError
 
-_ODD_INDENT = re.compile(" *[\u00a0\u3000]")
+_ODD_SPACE = re.compile(r"[ -]*(?:\w+:)?[\u00a0\u3000]")
 # What the line looks like, what is wrong, and the fix. The first that fits is told.
 _SLIPS = (
+    ("^```", "this is a Markdown code fence", "Remove it, and the one at the end."),
     (r"^[ -]*\w+：", "this key ends in a full-width colon", "Write `:` and a space."),
     (
         r"(?:^[ -]*(?:\w+: +)?\[?|[{,] *\w+: +)\{[\w.]+\}",
@@ -36,8 +37,8 @@ def explain_syntax(error: MarkedYAMLError, lines: list[str]) -> tuple[int, str, 
     if "\t" in line[: mark.column + 1]:
         return number, "YAML does not allow a tab here", "Use spaces."
     for earlier, text in enumerate(lines[:number], 1):
-        if _ODD_INDENT.match(text):
-            return earlier, "this line is indented with no-break or full-width spaces", "Use ordinary spaces."
+        if _ODD_SPACE.match(text):
+            return earlier, "YAML does not count no-break or full-width spaces as spaces", "Retype them."
     if "escape" in (error.problem or ""):
         suggestion = "Use single quotes round a text with backslashes."
         return number, "a backslash in double quotes starts an escape", suggestion

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
-from turns.store.playbooks import activate
 
 from console.demo.examples import example_source
 from turns.lint import check_playbook
@@ -14,6 +13,7 @@ from turns.playbook.document import MAX_CHARACTERS, decode, oversized, plain_tex
 from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import MAX_MISTAKES, PlaybookError
 from turns.playbook.schema import playbook_schema
+from turns.store.playbooks import activate
 from turns.tools.connections import Connection
 
 _EXAMPLE = "example:"
