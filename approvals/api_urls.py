@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from approvals.api import Approvals, Decide
+
+urlpatterns = [
+    path("approvals/", Approvals.as_view()),
+    path("approvals/<slug:id>/decision/", Decide.as_view()),
+]

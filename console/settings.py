@@ -130,7 +130,7 @@ AXES_ENABLE_ADMIN = False
 
 REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["turns.api.parsing.JsonParser"],
     "DEFAULT_AUTHENTICATION_CLASSES": ["console.accounts.bearer.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["turns.api.access.HasKey"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

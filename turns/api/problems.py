@@ -9,14 +9,21 @@ from drf_spectacular.utils import OpenApiResponse
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
+from turns.contracts.inputs import Refusal
+
 MEDIA_TYPE = "application/problem+json"
+_REFUSAL_STATUS = {"INVALID_CHANGE": 422, "ALREADY_VOTED": 403, "OWN_CORRECTION": 403}
 
 
 class Problem(exceptions.APIException):
-    def __init__(self, status: int, code: str, detail: str, **members: object) -> None:
+    def __init__(self, status: int, code: str, detail: str) -> None:
         super().__init__(detail, code)
         self.status_code = status
-        self.members = members
+
+
+def refused(refusal: Refusal) -> Problem:
+    """Most refusals mean that the conversation is no longer as the caller saw it."""
+    return Problem(_REFUSAL_STATUS.get(refusal.code, 409), refusal.code, refusal.why)
 
 
 class ProblemSerializer(serializers.Serializer[Any]):
@@ -54,9 +61,11 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         "code": (codes if isinstance(codes, str) else "invalid").upper(),
         # A detail may repeat what was sent, and half a surrogate pair cannot be encoded.
         "detail": " ".join(_causes(error.detail, "")).encode(errors="replace").decode(),
-        **getattr(error, "members", {}),
     }
-    headers = {"WWW-Authenticate": getattr(error, "auth_header", None), "Retry-After": getattr(error, "wait", None)}
+    headers = {
+        "WWW-Authenticate": getattr(error, "auth_header", None),
+        "Retry-After": getattr(error, "wait", None),
+    }
     present = {name: str(value) for name, value in headers.items() if value}
     return Response(document, status, headers=present, content_type=MEDIA_TYPE)
 

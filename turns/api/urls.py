@@ -1,3 +1,13 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from turns.api.conversations import Conversations, OneConversation, OneVersion
+from turns.api.corrections import Corrections
+from turns.api.messages import Messages
+
+urlpatterns = [
+    path("conversations/", Conversations.as_view()),
+    path("conversations/<slug:id>/", OneConversation.as_view()),
+    path("conversations/<slug:id>/versions/<int:number>/", OneVersion.as_view()),
+    path("conversations/<slug:id>/messages/", Messages.as_view()),
+    path("conversations/<slug:id>/corrections/", Corrections.as_view()),
+]

@@ -1,0 +1,26 @@
+"""Submits a person's vote as an input. The engine has the last word on whether it counts."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from turns.contracts.inputs import Decision, Refusal
+from turns.contracts.vocabulary import ApprovalStatus
+from turns.runner.ports import site_ports
+from turns.runner.submitting import submit
+from turns.store.models import ApprovalRecord, Input
+
+MAX_COMMENT = 2000
+
+
+class Reason(models.TextChoices):
+    AGAINST_POLICY = "against_policy", _("Against policy")
+    SUSPECTED_FRAUD = "suspected_fraud", _("Suspected fraud")
+    WRONG_DETAILS = "wrong_details", _("Wrong details")
+    DUPLICATE = "duplicate", _("Duplicate request")
+    OTHER = "other", _("Other")
+
+
+def submit_decision(record: ApprovalRecord, decision: Decision) -> Input | Refusal:
+    if record.status != ApprovalStatus.PENDING:
+        return Refusal(code="NOT_PENDING", why=f"This approval is no longer pending: it is {record.status}.")
+    return submit(record.conversation_id, decision, site_ports())

@@ -1,0 +1,76 @@
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import Throttled
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from turns.api import idempotency
+from turns.api.access import may
+from turns.api.paging import PageQuery, page, page_of
+from turns.api.parsing import WaitQuery, read, seconds_to_wait
+from turns.api.problems import problems
+from turns.api.serializers import (
+    AcceptedSerializer,
+    MessageSerializer,
+    NewMessageSerializer,
+    RepliesSerializer,
+)
+from turns.channels.handing import note_handed
+from turns.contracts.inputs import CustomerMessage
+from turns.runner.ports import site_ports
+from turns.runner.progress import replies_of, wait_for_turn
+from turns.runner.submitting import BacklogError, submit
+from turns.store.models import Conversation, Message
+
+
+class Messages(APIView):
+    def get_permissions(self) -> list[BasePermission]:
+        return [
+            may(
+                "turns.chat" if self.request.method == "POST" else "turns.view_conversation",
+                without_user=True,
+            )()
+        ]
+
+    @extend_schema(
+        operation_id="list_messages",
+        parameters=[PageQuery],
+        responses={200: page_of(MessageSerializer), **problems()},
+    )
+    def get(self, request: Request, id: str) -> Response:
+        """The messages, oldest first. Reading a summary here lets the customer's next yes confirm it."""
+        conversation = get_object_or_404(Conversation.objects.only("id"), id=id)
+        messages, following = page(request, Message.objects.filter(conversation=conversation), "number")
+        note_handed(messages)
+        return Response({"results": MessageSerializer(messages, many=True).data, "next": following})
+
+    @extend_schema(
+        operation_id="send_message",
+        parameters=[WaitQuery, idempotency.PARAMETER],
+        request=NewMessageSerializer,
+        responses={
+            200: RepliesSerializer,
+            202: AcceptedSerializer,
+            **problems(
+                unprocessable_entity="The Idempotency-Key was used before.",
+                too_many_requests="Too many messages of this conversation are waiting.",
+            ),
+        },
+    )
+    def post(self, request: Request, id: str) -> Response:
+        """Send the customer's message, and wait for its turn."""
+        get_object_or_404(Conversation.objects.only("id"), id=id)
+        seconds, body = seconds_to_wait(request), read(NewMessageSerializer, request.data)
+        try:
+            stored = idempotency.submit_once(
+                request, body, lambda: submit(id, CustomerMessage(**body), site_ports())
+            )
+        except BacklogError as error:
+            raise Throttled(1, str(error)) from None
+        if not wait_for_turn(stored, seconds):
+            return Response({"turn": stored.turn}, 202)
+        replies = replies_of(stored.turn)
+        note_handed(replies)
+        return Response(RepliesSerializer({"turn": stored.turn, "replies": replies}).data)
