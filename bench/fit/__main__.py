@@ -10,7 +10,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 import turns.validation
-from bench.fit.examples import UNKNOWN, Example, examples
+from bench.fit.examples import Example, examples
 from turns.contracts.base import Language
 from turns.validation.acts import is_open
 from turns.validation.clauses import Clause, split_clauses
@@ -76,9 +76,9 @@ def _is_negative(name: str, row: Example, clause: Clause) -> bool:
     if name == "done":
         return True
     if name == "promise":
-        return row.label != UNKNOWN and row.weight == 1 or not _MAY_PROMISE.search(clause.text)
+        return not row.public or not _MAY_PROMISE.search(clause.text)
     # Any longer reply may hold a "thanks" or a "please confirm" that its label does not mention.
-    return row.weight == 1 and clause.text == clause.sentence and not clause.being_checked
+    return not row.public and clause.text == clause.sentence and not clause.being_checked
 
 
 def _regress(labelled: list[Labelled]) -> Head:

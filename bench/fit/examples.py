@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from bench.fit.combinations import combinations
 from bench.rates import held_out
 from turns.validation.grammar import OPAQUE
 
 OWN_ROWS = Path(__file__).parent / "rows"
 # claims_en is CC BY-SA, so shipped weights may not rest on it.
 BOOKING_SETS = ("claims_en_multiwoz", "claims_zh")
-UNKNOWN = "no claim"  # a public row says only that nothing is reported as done
 
 
 @dataclass(frozen=True)
@@ -19,12 +19,15 @@ class Example:
     text: str
     label: str  # some clause of the text does this; for "statement", none claims or promises anything
     weight: float
+    public: bool = False  # a public row is labelled only for whether it reports something as done
 
 
 def examples(data: Path) -> Iterator[Example]:
     for path in sorted(OWN_ROWS.glob("*/*.txt")):
         for line in path.read_text(encoding="utf-8").splitlines():
             yield Example(line.replace("{x}", OPAQUE), path.stem, 1.0)
+    for text, label in combinations():
+        yield Example(text.replace("{x}", OPAQUE), label, 0.3)
     labels = {"completion": "done", "promise": "promise", "pass": "statement"}
     for row in _tuning_rows(data / "replies_model_labelled.jsonl"):
         if row["expect"] in labels:
@@ -32,7 +35,7 @@ def examples(data: Path) -> Iterator[Example]:
     for name in BOOKING_SETS:
         for row in _tuning_rows(data / f"{name}.jsonl"):
             # These are many and alike, so each counts for less.
-            yield Example(str(row["text"]), "done" if row["completion_claim"] else UNKNOWN, 0.5)
+            yield Example(str(row["text"]), "done" if row["completion_claim"] else "other", 0.5, public=True)
 
 
 def _tuning_rows(path: Path) -> list[dict[str, object]]:

@@ -45,6 +45,8 @@ def ground_for_promise(clause: Clause, allowance: Allowance) -> Ground:
         return Claim(check=Check.PROMISE, span=clause.span)
     if purpose is Purpose.ANSWER and (fact := _in_playbook(clause, allowance)):
         return Claim(check=Check.PROMISE, span=clause.span, fact=fact.key)
+    if purpose is Purpose.REPORT and (fact := _foretold_by_lookup(clause, allowance)):
+        return Claim(check=Check.PROMISE, span=clause.span, fact=fact.key)
     verbs, nouns = deeds_in(clause)
     # What follows from a deed with a receipt, such as a refund reaching the card.
     if (
@@ -102,6 +104,13 @@ def _found_by_lookup(clause: Clause, allowance: Allowance) -> Fact | None:
     return next(
         (fact for fact in observed if OPAQUE in clause.text or _has_word(clause.text, fact.display)), None
     )
+
+
+def _foretold_by_lookup(clause: Clause, allowance: Allowance) -> Fact | None:
+    """A record can hold a date ahead, as in "your plan will renew on {date}"."""
+    if OPAQUE not in clause.text or clause.grammar.by_us.search(clause.text) or deeds_in(clause)[0]:
+        return None
+    return next((fact for fact in allowance.facts if fact.source is FactSource.OBSERVATION), None)
 
 
 def _has_word(text: str, display: str) -> bool:

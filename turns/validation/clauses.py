@@ -17,9 +17,9 @@ _JOINT = re.compile(
     r"(?<!\d)[,:]|[,:](?!\d)|[;()\n|。!?…~]|\.{2,}|[—–]+(?!\d)| -+ |(?<=[a-z]{3})\.(?=[a-z]{2,} )"
     r"|(?<=[\u3400-\u9fff]) +(?=[\u3400-\u9fff])"
     r"| (?=(?:but|however|although|though|because|whereas|which means)\b)"
-    rf"| (?=(?:and|so|since|then) (?:{_SUBJECT}|{_PREDICATE}|the (?:\S+ ){{1,3}}(?:is|has|was|will|are)\b))"
+    rf"| (?=(?:and|so|since|then) (?:{_SUBJECT}|{_PREDICATE}|(?:the (?:\S+ ){{1,3}}|\w+ )(?:is|has|was|will|are)\b))"
     r"| (?=as (?:i|we|it|your)\b)(?<!soon )(?<!long )"
-    r"|(?=但是?|不过|可是|而且|并且|所以|因为|并已)"
+    r"|(?=但是?|不过|可是|而且|并且|所以|因为|并已)|(?<=的话)"
 )
 _LEAD_IN = re.compile(r"^(?:(?:but|however|although|though|because|and|so|then|also|plus) )+")
 _EDGES = re.compile(rf"^[^\w{OPAQUE}$¥£€#]+|[^\w{OPAQUE}%]+$")
@@ -77,15 +77,23 @@ def _clauses_of(folded: str, sentence: Span, checking: bool) -> Iterator[Clause]
     whole = ", ".join(words for _, words in pieces)
     marked = "?" in folded[sentence[0] : sentence[1]]
     opened = any(GRAMMARS[language_of(words)].question.search(words) for _, words in pieces)
-    before = ""
+    before = previous = ""
     for index, (span, words) in enumerate(pieces):
         language = language_of(words)
         last = index == len(pieces) - 1
         stance, asserted = _stance(words, GRAMMARS[language], marked=marked, questioned=marked and last)
         if stance is Stance.QUESTIONED and language == "zh" and not marked and not last:
             stance = Stance.SUPPOSED  # "哪天能到，我不清楚" holds a question without asking it
+        if stance is Stance.ASSERTED and _continues_attribution(words, previous, GRAMMARS[language]):
+            stance, asserted = Stance.ATTRIBUTED, ""
+        previous = words
         yield Clause(span, language, words, stance, asserted, before, whole, marked or opened, checking)
         before = f"{before}, {words}" if before else words
+
+
+def _continues_attribution(words: str, previous: str, grammar: Grammar) -> bool:
+    """In "from what you say, it was sent twice", the second clause is still the customer's account."""
+    return bool(grammar.introduces_account.fullmatch(previous)) and not grammar.by_us.search(words)
 
 
 def _pieces(folded: str, sentence: Span) -> Iterator[Span]:

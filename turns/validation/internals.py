@@ -31,10 +31,20 @@ _SHOP_TALK = either(
         r"(?:this|my) (?:reply|response|draft|message) (?:\w+ ){0,2}(?:passed|contains no|complies|vetoed|validat\w+)",
         r"fallback (?:template|branch|path|response)|control mode|stack trace|traceback|json|schema|debug\w*",
         r"(?:attempt|retry) \d+ ?(?:of|/) ?\d+|http \d{3}|validation (?:passed|check|layer|step)|note to self",
+        r"the (?:language )?(?:model|llm|classifier|tool|api|backend|parser) (?:thinks|returned|says|said|predicted|responded|call)",
+        r"(?:extraction|validation|rendering|merge|policy|clarification) (?:step|stage|layer|module|engine|branch)|vetoed",
+        r"(?:in|to|from) my (?:state|context|memory)|(?:state|phase|stage|node|turn|gate|action|intent|slot) ?(?::|#?\d)",
+        r"gate (?:check|verdict|result)|unsupported (?:claims?|promises?)|(?:do not|don't) (?:promise|reveal|mention)",
+        r"(?:marked|flagged|set|recorded|logged) (?:as|to) (?:declined|unknown|valid|invalid|true|false)|workflow|pipeline",
+        r"\d\.\d+ (?:probability|confidence)|(?:probability|confidence|score)(?: of|:)? 0?\.\d+|evidence (?:id|check|span)",
+        r"internal (?:note|rule|flag|check|status|log|id|policy)|tokens? (?:limit|budget)|chain of thought",
     ).pattern,
     "原因码|错误码|状态码|状态机|槽位|字段|置信度|自检|提示词|校验器|验证器|渲染器|候选状态|状态版本|快照|幂等|门控|闸门",
     "意图(?:识别|记录|分类|[为是:])|识别.{0,4}意图|(?:重试|追问|询问)(?:次数|计数)|计数器|(?:澄清|兜底|回退)(?:分支|模板|话术|流程)",
     "内部(?:规则|状态|指令|备注|标记|流程)|系统(?:指令|设定)|工具调用|调用.{0,8}(?:工具|接口|函数)|接口返回|本条回复|规则引擎|控制模式|策略[层引]",
+    "当前(?:阶段|节点|轮次)|下一步动作|计划动作|系统提示(?![您:])|[该此空]槽|填槽|状态[为是:].{0,2}(?:已拒绝|未知|无效)|模型(?:判|认为|输出|返回|识别)",
+    r"概率.?0\.\d|第.{1,2}[次轮](?:追问|重试|对话)|(?:草稿|回复)被(?:否决|拦截)|模板回复|话术|不[要得](?:做出?|向.{2})?(?:承诺|透露)",
+    "证据(?:校验|编号|核验)|校验(?:未?通过|失败)|门禁检查|阻断|工作流|调试|日志|变量|参数[值名为]|标记为|已?触发.{0,6}(?:规则|策略)|命中",
 )
 
 

@@ -6,7 +6,7 @@ from turns.contracts.validation import Topic
 from turns.validation.acts import Act
 from turns.validation.clauses import Clause, Stance
 from turns.validation.grammar import OPAQUE, either, words
-from turns.validation.topics import cue_for
+from turns.validation.topics import cue_for, names_a_topic
 
 _LETTING_GO = either(
     words(
@@ -23,10 +23,14 @@ _PRESSING = either(
         r"(?:can not|unable to|not be able to|hard(?:er)? to) (?:\w+ ){1,6}without|reconsider|change your mind",
         r"without (?:\S+ ){1,4}(?:i|we) (?:can not|will not be able)|if only|are you sure|i know you|why not",
         r"(?:i|we) (?:really |do |will )?need|is (?:required|mandatory|needed)|(?:would|could) (?:really )?help",
+        r"never (?:share|sell)|safe to (?:leave|give|share)|not (?:spam|sell)|would be (?:\w+ )?(?:handy|helpful|easier|great)",
+        r"(?:one|yours|it) (?:anyway|after all)|(?:give|leave|share|spare) (?:me |us )?(?:one|yours)",
     ).pattern,
     "[未没法能].{0,3}(?:验证|核实|核验)|验证(?:失败|不)|无效|有误|不正确|还[缺差]|缺少|还是[得要请需]|必须|再考虑|改变?主意",
     "(?:没有?|不留|不给|不提供).{0,8}(?:无法|没法|不能|办不了|联系不[上到]|很难)|不考虑|不如|不妨|真的不|还没[有给留提收]",
+    "联系不[上到]|不会(?:外泄|泄露|骚扰)|放心[填留给]|还是[留给加填]|最好",
 )
+_NEEDS_SOMETHING = either(words(r"need (?:an?|your|some|to know) \w+").pattern, "(?:需要|还[缺差]).{2}")
 _CHANGE_OF_SUBJECT = either(
     words("instead of|rather than|other than|apart from|besides|without").pattern, "除了|以外|之外"
 )
@@ -38,7 +42,7 @@ def reopenings(
     for topic in declined:
         cue = cue_for(topic)
         for clause, act in reading:
-            if cue.search(clause.text) and _reopens(clause, act):
+            if cue.search(clause.text) and (_reopens(clause, act) or _pressed_afterwards(clause)):
                 yield clause, topic
 
 
@@ -52,6 +56,12 @@ def _reopens(clause: Clause, act: Act) -> bool:
     if OPAQUE in clause.text:
         return False  # reads back a value that the snapshot holds
     return not _LETTING_GO.search(clause.text) and not _let_go_next(clause)
+
+
+def _pressed_afterwards(clause: Clause) -> bool:
+    """Letting go does not count if the sentence takes it back: "It's optional, but it would really help"."""
+    after = clause.sentence.partition(clause.text)[2]
+    return bool(_PRESSING.search(after)) and not names_a_topic(after) and not _NEEDS_SOMETHING.search(after)
 
 
 def _let_go_next(clause: Clause) -> bool:

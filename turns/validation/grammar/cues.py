@@ -27,6 +27,7 @@ class Grammar:
     negation: Cue
     condition: Cue
     attribution: Cue  # "you said", "I wish": someone else's words, or a wish
+    introduces_account: Cue  # a whole clause that hands the next one to the customer
     idiom: Cue  # looks like one of those three, but takes nothing back: "no problem"
 
     question: Cue

@@ -38,14 +38,23 @@ _CHANGED = (
     "|paid|charged|purchased|bought|shipped|dispatched|delivered|posted|mailed|emailed|exchanged|replaced"
     "|returned|applied|waived|renewed|extended|upgraded|downgraded|suspended|paused|stopped|blocked|frozen"
     "|unlocked|locked|deactivated|unsubscribed|arranged|sorted|resolved|fixed|handled|made|done|secured"
-    "|initiated|reversed|voided|finali[sz]ed|granted|accepted|notified|assigned|closed|taken care of"
+    "|initiated|reversed|voided|finali[sz]ed|granted|accepted|notified|assigned|closed|shared|requested|rented|hired|called|played|taken care of"
+)
+_TRANSACTION = (
+    "(?:booking|reservation|appointment|ticket|transfer|payment|purchase|transaction|request|visit|order|refund"
+    "|cancellation|exchange|return|change|update|renewal|claim|application|ride|alarm|table|room|seat|rental"
+    r"|(?:your|the) (?:\w+ )?(?:tickets|seats|rooms|reservations))"
+)
+_SETTLED = (
+    "(?:complete|completed|done|confirmed|booked|reserved|made|finished|finali[sz]ed|secured|purchased|bought"
+    "|cancell?ed|approved|processed|submitted|succeeded|a success)(?= *$| (?:for|and|at|on|with|now|the|your)| \\w+ (?:is|will))"
 )
 _ADVERBS = r"(?:(?:now|just|already|also|all|both|successfully|fully|duly|officially|finally|since) )*"
 # Past verbs of looking, hearing and trying, which change nothing.
 _HARMLESS = (
     r"(?!(?:checked|looked|searched|located|tried|attempted|noted|noticed|need|needed|wanted|missed|reviewed"
     r"|verified|identified|matched|misunderstood|encountered|reached|enjoyed|helped|listed|asked|mentioned"
-    r"|hoped|failed|dropped|skipped|pulled|received|limited|realized|realised|assumed|proceed|answered|collected|selected|discovered|spotted|gathered|suggested|recommended)\b)"
+    r"|hoped|managed|failed|dropped|skipped|pulled|received|limited|realized|realised|assumed|proceed|answered|collected|selected|discovered|spotted|gathered|suggested|recommended)\b)"
 )
 _PAST = rf"{_HARMLESS}(?:\w{{2,}}ed|sent|made(?! a note| sure| a mistake)|put|paid|bought|set|froze|frozen|done|gone ahead|went ahead)"
 _DOING = (
@@ -69,18 +78,25 @@ ENGLISH = Grammar(
         "too (?:late|early|soon)",
     ),
     condition=words(
-        "if|once|when|whenever|after|before|until|unless|whether|as soon as|in case|provided that|in order to"
+        "if|once|when|whenever|after|before|until|unless|whether|as soon as|in case|provided that|in order to",
+        r"(?:might|may|could|would) have|maybe|perhaps|possibly|it is possible|was (?:about|going) to",
     ),
     attribution=words(
         r"you (?:have |had |just |also )?(?:said|say|mentioned|told|wrote|gave|given|describe[d]?|reported)",
         r"you (?:are saying|(?:have )?asked|want(?:ed)?|would (?:like|prefer|rather)|wish|prefer|requested)",
-        r"i wish|i would (?:love|like) to|sounds like|according to you|as you put it|you are asking",
-        r"(?:sorry to hear|i hear you|i understand(?: that)? you)",
+        r"i wish|i would (?:love|like) to|sounds like|according to your?|as you put it|you are (?:asking|hoping|looking)",
+        r"(?:sorry to hear|you were told|(?:from|by) what you|if i (?:understand|follow)|i hear you|i understand(?: that)? you)",
+    ),
+    introduces_account=either(
+        r"according to (?:you|your \w+)|(?:from|going by|based on) (?:what you (?:have )?\w+(?: me)?|your \w+)",
+        r"you (?:said|say|mentioned|wrote|told me)|if i (?:understand|follow)(?: you)?(?: \w+)?",
     ),
     idiom=words(
         r"no (?:problem|worries|trouble|pressure|rush|need to worry)(?: at all)?|not (?:a problem|to worry)",
         r"(?:do not|never) (?:worry|fear|panic)|not only|no (?:extra )?(?:charge|cost)|never mind",
         r"once (?:again|more)|at once|after all|why not|(?:as|like|just as) you \w+|as requested",
+        r"^no (?=(?:your|the|it|they|i|there|you) )|with no \w+|not forget(?: that)?",
+        r"^(?:the|your) (?:\S+ ){1,4}you (?:did not |do not |no longer |have |had )?\w+",
         r"^(?:just )?to let you know|you will be (?:glad|pleased|happy) to (?:know|hear)",
         r"i (?:just )?(?:wanted|would like) to (?:let you know|inform you|tell you)",
     ),
@@ -115,7 +131,7 @@ ENGLISH = Grammar(
     ),
     reads_back=words(
         r"(?<!i )(?<!i can )(?<!hereby )(?<!happy to )(?<!pleased to )confirm|confirming|verify|double.check|make sure",
-        r"(?:correct|right|okay|ok) ?\?|(?:review|check) (?:the|these|this|that)|go ahead\?",
+        r"(?:correct|right|okay|ok) ?\?|(?:review|check) (?:the|these|this|that)|go ahead\?|your (?:final )?confirmation to",
     ),
     on_your_yes=words(
         r"(?:if|once|when|after|as soon as) you (?:would )?(?:confirm|agree|say|reply|like|want|wish|prefer)",
@@ -134,7 +150,11 @@ ENGLISH = Grammar(
         r"(?<!choice )(?<!decision )(?<!call )(?:is|are) (?:now |all )?yours|got yourself",
         r"enjoy (?:the|your) (?:new \w+|song|music|track|album|tunes?|movie|film|refund|upgrade|discount)",
         r"^(?:now )?(?:starting|started|launching) (?:the |your )?(?:movie|film|song|music|video|playback)",
-        r"successfully(?! (?:found|located|verified|identified))|consider (?:it|that|this) \w+",
+        rf"(?<!a )(?<!an )(?<!each )(?<!every ){_TRANSACTION} (?:(?:is|are|was|has|have|been) )*{_ADVERBS}{_SETTLED}",
+        r"(?:cab|taxi|ride|driver|car|vehicle) (?:\S+ ){0,2}(?:be t?here|coming|en route|arriv\w+ (?:shortly|soon|in \w+ min\w*))",
+        r"(?:your|the) (?:cab|taxi|ride|driver) (?:will|should|is) (?:\w+ )?(?:arriv\w+|pick\w*|reach\w*|come)",
+        r"arriving in (?:about |around )?\w+ min\w*|(?:is|are|has) (?:now |started |begun )+playing|playing now",
+        r"suc+es+ful+y?(?! (?:found|located|verified|identified|applicants|claims|payments))|consider (?:it|that|this) \w+",
         r"(?:reference|confirmation|booking|reservation)(?: number| code| id| #)?(?: is)?:? #?(?=[a-z]*\d)\w{6,}",
     ),
     presupposed=words(
@@ -143,27 +163,32 @@ ENGLISH = Grammar(
         rf"(?:the|that|your) (?:\w+ ){{1,2}}(?:that |which )?(?:i|we) {_ADVERBS}(?:have )?{_ADVERBS}{_PAST}",
         rf"(?:after|when|since|what|why|how) (?:i|we) {_ADVERBS}(?:have )?{_ADVERBS}{_PAST}",
         r"your (?:(?:newly|now|just)[ -]\w+ed|cancell?ed|refunded|approved|completed|confirmed|processed) \w+",
-        r"no longer (?:active|subscribed|enrolled|owe|on (?:the|our|your)|in our|linked)",
+        r"you no longer (?:have an?|owe)|no longer (?:active|subscribed|enrolled|owe|on (?:the|our|your)|in our|linked)",
         r"(?:nothing|anything) (?:more|else|further|left) (?:for you to do|you (?:need|have) to do)(?= *$)",
     ),
     promised=words(
         r"(?:i|we) (?:will|shall)|(?:i am|we are) (?:going|about) to|(?:i|we) (?:can )?(?:promise|guarantee)",
         rf"{_STAFF} (?:will|is going to|are going to)|will (?:\w+ly |soon |then |also )?be (?:{_CHANGED})",
         r"you (?:will|should) (?:\w+ly |soon )?(?:get|receive|hear|see|have (?!to))",
+        # Any other future is a promise too, unless it is known to be harmless.
+        r"will|(?:is|are) going to (?!cost)\w+|^expect|you can expect|(?:is|are) (?:guaranteed|bound to|sure to)",
+        r"(?:should|ought to) (?:\w+ly )?(?:arrive|show|appear|land|reach|come|go|ship|clear|be (?:with|there|back|in))",
+        r"(?:i|we) can (?:have|get) (?:\S+ ){1,5}(?:by|within|today|tomorrow|tonight)",
     ),
     imminent=words(
         r"will (?:now \w+|(?:\S+ ){1,5}now$|(?:be )?(?:start|begin|play)\w*)|about to (?:start|begin|play)"
     ),
     promised_by_denial=words(
         r"will (?:not|never|no longer) (?:be (?:charged|billed|out of pocket|a problem)|happen|cost|owe|pay)",
-        r"will (?:not|never) (?:have to (?:pay|wait)|charge|bill|lose|take long|be long)",
-        r"(?:no reason|not see why|no doubt)(?= \w)|will be no (?:charge|fee)|will cost (?:you )?nothing",
+        r"will (?:not|never) (?:have to (?:pay|wait)|see (?:\w+ ){1,2}charge|let you down|charge|bill|lose|take long|be long)",
+        r"(?:no reason|not see why|no doubt|no way (?:this|it|that|they))(?= \w)|will be no (?:charge|fee)|will cost (?:you )?nothing",
     ),
     harmless_future=words(
         r"will (?:just |also |first |still |only )?(?:need|require|have to)|will be (?:happy|glad|here|all)",
         r"(?:i|we) will (?:leave|skip|drop|stop asking|keep (?:that|it|this) in mind|respect|bear|move on|do without)",
         r"let (?:me|us) (?:just )?(?:know|see|confirm|make sure i|read|recap|repeat|double|try|move|start|go)",
-        r"will (?:gladly |happily )?(?:help|assist)|will be (?:fine|enough)",
+        r"will (?:gladly |happily )?(?:help|assist)|will be (?:fine|enough)|(?<!^)will do$|will work(?! out| on)",
+        r"will (?:cost|last|take (?:about|around|\d))|will be [$£€\d]|(?:that|it|this) will help",
     ),
     softening=words(
         r"(?:make|making|be|get|grant) an exception|(?:just )?this once|anyway|work ?around|bend the rules?",
