@@ -21,12 +21,12 @@ from turns.runner.progress import refusal_of, trace_of, wait_for_turn
 from turns.runner.submitting import operator_of
 from turns.store.models import ApprovalRecord, Input
 
-_STATUSES = list(map(str, ApprovalStatus))
+STATUSES = list(map(str, ApprovalStatus))
 
 
 class ApprovalQuery(PageQuery):
     conversation = serializers.SlugField(required=False, allow_blank=True, max_length=64)
-    status = serializers.ChoiceField(_STATUSES, required=False, allow_blank=True)
+    status = serializers.ChoiceField(STATUSES, required=False, allow_blank=True)
 
 
 class ApprovalSerializer(serializers.Serializer[Any]):
@@ -35,7 +35,7 @@ class ApprovalSerializer(serializers.Serializer[Any]):
     scope = serializers.CharField()
     tool = serializers.CharField()
     arguments = serializers.DictField(source="approval.write.values")
-    status = serializers.ChoiceField(_STATUSES)
+    status = serializers.ChoiceField(STATUSES)
     rule = serializers.CharField(source="approval.rule")
     approvers_needed = serializers.IntegerField(source="approval.needed")
     created_at = serializers.DateTimeField()
@@ -55,7 +55,7 @@ class DecisionSerializer(serializers.Serializer[Any]):
 
 
 class DecidedSerializer(AcceptedSerializer):
-    status = serializers.ChoiceField(_STATUSES)
+    status = serializers.ChoiceField(STATUSES)
 
 
 class Approvals(APIView):

@@ -142,6 +142,10 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Send a key from `warrant add_key` as `Authorization: Bearer KEY`.",
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
+    "ENUM_NAME_OVERRIDES": {
+        "ApprovalStatus": "approvals.api.STATUSES",
+        "SlotStatus": "turns.api.serializers.SLOT_STATUSES",
+    },
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],

@@ -31,7 +31,7 @@ class Corrections(APIView):
             202: AcceptedSerializer,
             **problems(
                 conflict="`base_version` is no longer current.",
-                unprocessable_entity="A change names no slot or open request, or its value is not of the slot's type.",
+                unprocessable_entity="A change has an unknown slot or scope, or a value of the wrong type.",
             ),
         },
     )

@@ -13,6 +13,7 @@ from turns.store.models import Message
 
 MAX_CHANGES = 50
 MAX_REASON = 1000
+SLOT_STATUSES = list(map(str, SlotStatus))
 
 
 def _text(text: str) -> None:
@@ -62,7 +63,7 @@ class CorrectionSerializer(serializers.Serializer[Any]):
 
 
 class SlotSerializer(serializers.Serializer[Any]):
-    status = serializers.ChoiceField(list(map(str, SlotStatus)))
+    status = serializers.ChoiceField(SLOT_STATUSES)
     value = ValueField(allow_null=True)
 
 

@@ -72,7 +72,7 @@ class Expression:
 def compile_expression(source: str) -> Expression:
     bare = _STRING.sub("_", source)
     if len(source) > MAX_LENGTH or _nesting(bare) > MAX_NESTING:
-        raise ExpressionError(f"it is over {MAX_LENGTH} characters or {MAX_NESTING} brackets deep; name a fact")
+        raise ExpressionError(f"it is over {MAX_LENGTH} characters or {MAX_NESTING} brackets deep")
     try:
         program = cel.compile(source)
     except ValueError as error:

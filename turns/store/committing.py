@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from turns.contracts.base import digest
 from turns.contracts.events import Event
 from turns.contracts.evidence import Evidence
 from turns.contracts.inputs import OperatorReply
-from turns.contracts.state import State
+from turns.contracts.state import UNKNOWN_SLOT, State
 from turns.contracts.trace import Result, Sentence, Stages
 from turns.engine.merge import next_version
 from turns.store.accepting import add_message
@@ -21,6 +22,7 @@ from turns.store.models import (
     Version,
 )
 from turns.store.models.history import EVENTS, SENTENCES
+from turns.store.playbooks import playbook_of
 from turns.store.projecting import Projection
 from turns.store.scheduling import unschedule
 
@@ -66,7 +68,15 @@ def commit(conversation: Conversation, change: Commit, now: datetime) -> list[st
             unschedule(Job.Kind.WORK, conversation.id)
     conversation.updated_at = now
     conversation.save(
-        update_fields=["version", "state_json", "control", "worked", "message_count", "updated_at"]
+        update_fields=[
+            "version",
+            "state_json",
+            "control",
+            "customer",
+            "worked",
+            "message_count",
+            "updated_at",
+        ]
     )
     return due
 
@@ -83,6 +93,7 @@ def _write_version(conversation: Conversation, change: Commit, now: datetime) ->
     conversation.version = state.version
     conversation.state_json = state.model_dump_json()
     conversation.control = state.control
+    conversation.customer = _customer(state)
     Version.objects.create(
         conversation=conversation,
         number=state.version,
@@ -102,6 +113,13 @@ def _write_version(conversation: Conversation, change: Commit, now: datetime) ->
         for request in closed
     )
     return Projection(state, change.turn, now).follow(change.events)
+
+
+def _customer(state: State) -> str:
+    known = (
+        (name, state.slots.get(name, UNKNOWN_SLOT).value) for name in playbook_of(state.playbook).identity
+    )
+    return next((digest(name, value) for name, value in known if value is not None), "")
 
 
 def _write_trace(change: Commit, version: int | None, now: datetime) -> None:

@@ -20,6 +20,8 @@ class Conversation(models.Model):
     # Records are kept as JSON text: jsonb would reorder their keys and refuse some of their characters.
     state_json = models.TextField()
     control = models.CharField(max_length=16, default="assistant")
+    # A digest of the playbook's first identity slot that has a value. It finds their other conversations.
+    customer = models.CharField(max_length=32, blank=True)
     accepted = models.PositiveIntegerField(default=0)  # the number of the last input accepted
     worked = models.PositiveIntegerField(default=0)  # and of the last one used up
     handed = models.PositiveIntegerField(default=0)  # and of the last whose reply reached the channel
@@ -28,6 +30,7 @@ class Conversation(models.Model):
     class Meta:
         default_permissions = ()
         indexes = [
+            models.Index(fields=["customer"], name="conversation_by_customer"),
             models.Index(fields=["-updated_at", "id"], name="conversation_by_activity"),
             models.Index(
                 fields=["updated_at"], condition=models.Q(control="person"), name="conversation_with_person"
