@@ -1,0 +1,80 @@
+"""The record's fixed vocabularies, as people read them."""
+
+from django.utils.translation import gettext_lazy as _
+
+TERMS = {
+    # Statuses
+    "approved": _("approved"),
+    "awaiting_approval": _("awaiting approval"),
+    "checking": _("checking"),
+    "closed": _("closed"),
+    "collecting": _("collecting"),
+    "completed": _("completed"),
+    "confirming": _("confirming"),
+    "declined": _("declined"),
+    "done": _("done"),
+    "executing": _("executing"),
+    "expired": _("expired"),
+    "failed": _("failed"),
+    "failure": _("failure"),
+    "in_progress": _("in progress"),
+    "open": _("open"),
+    "pending": _("pending"),
+    "refused": _("refused"),
+    "rejected": _("rejected"),
+    "stopped": _("stopped"),
+    "success": _("success"),
+    "superseded": _("superseded"),
+    "unknown": _("unknown"),
+    "withdrawn": _("withdrawn"),
+    # How a stage, or a try at an input, ended
+    "ran": _("ran"),
+    "blocked": _("blocked"),
+    "vetoed": _("vetoed"),
+    "skipped": _("did not run"),
+    "committed": _("committed"),
+    "conflict": _("conflict"),
+    "crashed": _("crashed"),
+    "parked": _("given up"),
+    # Doubts
+    "ambiguous": _("ambiguous"),
+    "conditional": _("conditional"),
+    "invalid": _("invalid"),
+    "out_of_range": _("out of range"),
+    "vague": _("vague"),
+    # Where a fact comes from
+    "candidate_state": _("the state as this turn changed it"),
+    "committed_state": _("the saved state"),
+    "evidence": _("the customer's message"),
+    "observation": _("a tool's answer"),
+    "playbook": _("the playbook"),
+    # What a part of a reply is for
+    "acknowledge": _("acknowledge"),
+    "answer": _("answer a question"),
+    "ask": _("ask"),
+    "confirm": _("ask for confirmation"),
+    "hand_over": _("hand over"),
+    "not_done": _("not done"),
+    "offer": _("offer help"),
+    "refusal": _("refuse"),
+    "report": _("report a lookup"),
+}
+
+CHECKS = {
+    "action": _("It matches the planned action"),
+    "value": _("Every value is one of the facts"),
+    "completion": _("Whatever it calls done has backing"),
+    "promise": _("It promises only what is planned"),
+    "reopened": _("It reopens nothing that was declined"),
+    "internal": _("It shows no internals"),
+}
+
+# The validator records these in English.
+UNCHECKED = {
+    "names and places": _("Names and places"),
+    "the ground given for a refusal": _("The ground given for a refusal"),
+    "the truth of a statement, beyond its values": _("The truth of a statement, beyond its values"),
+    "whether the playbook's answer is true": _("Whether the playbook's answer is true"),
+    "whether the summary describes the planned write": _("Whether the summary describes the planned write"),
+    "whether the words match the planned action": _("Whether the words match the planned action"),
+}
