@@ -1,8 +1,11 @@
 """Which slot a value is for, when its type alone does not say."""
 
+import re
+from collections.abc import Callable
+
 from turns.contracts.base import Span
 from turns.contracts.extraction import SignalKind
-from turns.understanding.message import Message
+from turns.understanding.message import TAKEN, Message
 from turns.understanding.vocabulary import pattern
 
 # What may stand between a slot's name and its value.
@@ -12,38 +15,37 @@ _LINK = pattern(
 )
 
 
-def distance_from_name(message: Message, slot: str, span: Span) -> int | None:
-    """How far back the slot's name or cue stands, if only linking words lie between."""
-    before, words = message.before(span[0]), message.vocabulary.slots[slot]
-    ends = [match.end() for phrases in (words.name, words.cue) for match in phrases.finditer(before)]
-    return min((len(before) - end for end in ends if _LINK.fullmatch(before, end)), default=None)
-
-
 def is_named(message: Message, slot: str, span: Span) -> bool:
-    return distance_from_name(message, slot, span) is not None
+    """Whether the slot's name or one of its cues leads up to these words."""
+    words = message.vocabulary.slots[slot]
+    return _leads_to(message, words.name, span) or _leads_to(message, words.cue, span)
 
 
 def choose_slot(message: Message, span: Span, slots: list[str]) -> str | None:
-    """By name, then by what was asked, then by what is still missing. None if that leaves several."""
+    """By name, then by cue, then by what was asked. None if that leaves several."""
     if len(slots) == 1:
         return slots[0]
-    distances = {slot: far for slot in slots if (far := distance_from_name(message, slot, span)) is not None}
-    if distances:
-        slots = [slot for slot, far in distances.items() if far == min(distances.values())]
-    elif in_clause := [slot for slot in slots if _is_in_clause(message, slot, span)]:
-        slots = in_clause
+    words = message.vocabulary.slots
     given = {finding.subject for finding in message.findings[-8:] if finding.kind is SignalKind.INFORM}
     collected = message.playbook.task_slots[message.in_hand.task] if message.in_hand else ()
-    for preferred in (
-        [slot for slot in slots if slot not in given],
-        [slot for slot in slots if slot == message.asked_slot and slot not in given],
-        [slot for slot in slots if slot in collected],
-        [slot for slot in slots if message.known(slot) is None and not message.asked("confirm")],
-    ):
-        slots = [slot for slot in slots if slot in preferred] or slots
-    return slots[0] if len(slots) == 1 else None
+    unread = message.rest[span[0] - len(message.before(span[0])) : span[0]].rpartition(TAKEN)[2]
+    preferences: tuple[Callable[[str], object], ...] = (
+        lambda slot: _leads_to(message, words[slot].name, span),
+        lambda slot: _leads_to(message, words[slot].cue, span),
+        lambda slot: words[slot].name.search(unread),
+        lambda slot: slot not in given,
+        lambda slot: slot == message.asked_slot,
+        lambda slot: slot in collected,
+        # While values are being collected a new one fills a gap. Later it may as well be a correction.
+        lambda slot: message.asked_slot and message.known(slot) is None,
+    )
+    for prefers in preferences:
+        slots = [slot for slot in slots if prefers(slot)] or slots
+        if len(slots) == 1:
+            return slots[0]
+    return None
 
 
-def _is_in_clause(message: Message, slot: str, span: Span) -> bool:
-    unread = message.rest[span[0] - len(message.before(span[0])) : span[0]].rpartition("\ufffc")[2]
-    return bool(message.vocabulary.slots[slot].name.search(unread))
+def _leads_to(message: Message, phrases: re.Pattern[str], span: Span) -> bool:
+    before = message.before(span[0])
+    return any(_LINK.fullmatch(before, match.end()) for match in phrases.finditer(before))

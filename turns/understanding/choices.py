@@ -19,6 +19,12 @@ _NEGATIONS = frozenset(("not", "no"))
 _OTHER_OBJECT = pattern(r" (?:to|help|an?|any(?! ?more| longer)|your?)\b")
 
 
+def read_asked_choice(message: Message) -> None:
+    """When a reason was asked for, "my mistake" is that reason and no apology."""
+    if message.asked_slot in message.slots_of_type("choice"):
+        read_choices(message)
+
+
 def read_choices(message: Message) -> None:
     names = message.slots_of_type("choice")
     for clause in message.clauses if names else ():
@@ -48,6 +54,12 @@ def _is_pick(message: Message, slot: str, match: Match) -> bool:
         if w.text.isascii()
     ):
         return False
+    if (
+        len(match.words) == 1
+        and match.example.text.endswith("ing")
+        and not match.words[0].text.endswith("ing")
+    ):
+        return False  # "park" does not pick "parking"
     if match.example.terms[0] in _NEGATIONS and _has_another_object(message, end):
         return False
     if slot == message.asked_slot or is_named(message, slot, match.span):

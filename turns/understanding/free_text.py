@@ -10,11 +10,20 @@ from turns.understanding.negation import negated
 from turns.understanding.remarks import is_small_talk
 from turns.understanding.stance import is_yes_or_no
 from turns.understanding.vocabulary import pattern
+from turns.understanding.words import SLIGHT_WORDS
 
+_MOST_TRIED = 12
+_FRAME = pattern(
+    r"\ufffc*+ ?(?:(?:i|we)(?:'d| would|'m| am|'re| are)? (?:like|want|need|prefer|think|looking for|interested in)"
+    r"(?! to\b)(?: some\b)?|it'?s|it is|how about|maybe)?(?![a-z])"
+)
+_CLOSING = pattern(r",? (?:please|thanks|would be (?:great|good|fine|nice|perfect)|is fine|will do)$")
+_DANGLING = pattern(r"\b(?:in|on|at|for|to|from|of|with|and|the|an?|is|be)$")
+_CAPITALISED = pattern(r"(?<= )(?!I\b)(?:(?:Dr|Mr|Ms|Mrs|St|[A-Z])\. |[A-Z][\w'&-]* )*[A-Z][\w'&-]*")
 _LEAD = pattern(r"(?:[\s,.:;!、。]|一下|下(?=[你贵])|关于|就是|改成|改为|换成|(?:is|to|about)\b){0,8}")
 _TAIL = " \t\r\n,.:;!、。~吧啊呀哦了"
 _EMPTY = pattern(
-    r"(?:[^a-z\u00c0-\u024f\u4e00-\u9fff]|我们?|你们?|[的了啊呀哦呢吧哈呵嘿额呃嗯哎唉个]|一?下|咨询|了解|问问|看看|东西|事情?|问题|帮助|帮忙|想|要|点|有|些"
+    r"(?:[^a-z\u00c0-\u024f\u4e00-\u9fff]|我们?|你们?|[的了啊呀哦呢吧哈呵嘿额呃嗯哎唉个]|一?下|需求|咨询|了解|问|随便|看看|东西|事情?|问题|帮助|帮忙|想|要|点|有|些"
     r"|\b(?:um+|uh+|hm+|lol|(?:ha)+|help|something|stuff|test)\b)*+"
 )
 _GIBBERISH = pattern(
@@ -24,7 +33,6 @@ _ANOTHER_TOPIC = pattern(r"我(?:们|是|叫|姓)|你们|请|麻烦|尽快|联�
 _VAGUE = pattern(
     r"\b(?:soon|later|sometime|whenever|asap|some|a (?:bit|little|few|lot)|half|part|partial|most)\b|尽快|过几天|回头|一些|一点|一半|部分"
 )
-_PRONOUN_USE = pattern(r"'s| (?:is|was|has|had|does|did|will|would|says|seems|looks|came|arrived|broke)\b")
 _PLEASANTRY = pattern(r"(?:[\W]|\b(?:um+|uh+|hm+|sorry|one (?:sec|second|moment)|just a \w+|let me \w+)\b)*+")
 
 
@@ -50,18 +58,37 @@ def read_free_text(message: Message) -> None:
             and slot == message.asked_slot
             and not message.vocabulary.slots[slot].cue.search(message.rest)
         ):
-            span = next(
-                filter(None, (_words_from(message, start) for start, _ in message.clauses[:12])), None
-            )
+            span = _answer(message)
+        if span and message.playbook.slots[slot].label.lower().endswith("name"):
+            span = _name_in(message, span)
         if span and span[1] - span[0] > LONGEST_TEXT:
             message.claim(Doubt.OUT_OF_RANGE, span, slot)
         elif span:
             message.claim(SignalKind.INFORM, span, slot, message.text[slice(*span)])
 
 
+def _answer(message: Message) -> Span | None:
+    """The first words that say something, without the "I'd like" or "would be great" around them."""
+    for opening, _ in message.clauses[:_MOST_TRIED]:
+        frame = _FRAME.match(message.rest, opening)
+        if span := _words_from(message, frame.end() if frame else opening):
+            closing = _CLOSING.search(message.folded, max(span[0], span[1] - 30), span[1])
+            return (span[0], closing.start()) if closing else span
+    return None
+
+
+def _name_in(message: Message, span: Span) -> Span | None:
+    """A slot for a name takes the one run of capitalised words in a sentence, or a short answer whole."""
+    words = message.folded[slice(*span)].split()
+    if len(words) <= 4 and SLIGHT_WORDS.isdisjoint(words[1:]) and words[0] not in ("i", "we", "it", "that"):
+        return span
+    names = [name.span() for name in _CAPITALISED.finditer(message.narrow, span[0] + 1, span[1])]
+    return names[0] if len(names) == 1 else None
+
+
 def _after_cue(message: Message, slot: str) -> Span | None:
     words = message.vocabulary.slots[slot]
-    cues = list(words.cue.finditer(message.folded))[:12]
+    cues = list(words.cue.finditer(message.folded))[:_MOST_TRIED]
     # A passing "I need…" must not overwrite what was given, so a second value has to be announced.
     announced = (
         message.found(SignalKind.AMEND)
@@ -77,6 +104,8 @@ def _after_cue(message: Message, slot: str) -> Span | None:
         while further := words.cue.match(message.folded, start):
             start = further.end()
         if span := _words_from(message, start):
+            if message.in_hand:
+                message.take((cue.start(), start))
             return span
     return None
 
@@ -93,6 +122,8 @@ def _words_from(message: Message, start: int) -> Span | None:
     clause = message.clause(start)
     end = _unread_end(message, start, clause[1])
     if not is_substantial(message.folded[start:end].rstrip(_TAIL)) or message.in_question(start):
+        return None
+    if end < clause[1] and _DANGLING.search(message.folded[start:end].rstrip()):
         return None
     if end == clause[1]:
         for following in message.clauses[message.clauses.index(clause) + 1 :]:
@@ -115,40 +146,6 @@ def _unread_end(message: Message, start: int, end: int) -> int:
     return start + len(
         re.sub("(?:我们|我的|我|联系|在|是|and|my| )+$", "", message.folded[start : min(end, taken)][:2000])
     )
-
-
-def read_shorthand(message: Message) -> None:
-    started = message.found(SignalKind.START)
-    tasks = {each.subject or "" for each in started} or ({message.in_hand.task} if message.in_hand else set())
-    for slot, definition in message.playbook.slots.items():
-        collected = any(slot in message.playbook.task_slots[task] for task in tasks)
-        if not definition.shorthand or not collected or message.speaks_of(slot):
-            continue
-        for match in message.vocabulary.slots[slot].shorthand.finditer(message.folded):
-            if _stands_for(message, slot, match.span(), bool(definition.shorthand.means)):
-                message.add(SignalKind.SHORTHAND, match.span(), slot)
-                break
-
-
-def _stands_for(message: Message, slot: str, span: Span, worked_out: bool) -> bool:
-    before, after = message.before(span[0]), message.after(span[1])
-    if (
-        negated(message, span)
-        or _PRONOUN_USE.match(after)
-        or before.endswith(("thanks for ", "that's ", "thats "))
-    ):
-        return False
-    start, end = message.clause(span[0])
-    requested = any(start <= each.span[0] < end for each in message.found(SignalKind.START))
-    several_words = " " in message.folded[slice(*span)] or not message.folded[span[0]].isascii()
-    if not worked_out:
-        # A bare pronoun points back only as the object of a request, or as the whole answer.
-        return requested or (
-            slot == message.asked_slot and (several_words or not (before + after).strip(" .!"))
-        )
-    if slot == message.asked_slot or requested:
-        return True
-    return several_words or bool(message.found(SignalKind.AMEND))
 
 
 def read_failed_answer(message: Message) -> None:

@@ -33,7 +33,9 @@ def matches(
     places: dict[str, list[Word]] = {}
     for word in words:
         places.setdefault(word.stem, []).append(word)
-    for example in examples:
+    for example in examples if places else ():
+        if example.terms[0] not in places and not (forgiving and example.terms[-1] in places):
+            continue
         present = [term for term in example.terms if term in places]
         if len(present) < len(example.terms) - (forgiving and len(example.terms) >= 4):
             continue

@@ -61,6 +61,7 @@ class Message:
         self.rest = self.folded  # blanked where something has been read
         self.clauses = clauses(text) or [(0, len(text))]
         self.findings: list[Finding] = []
+        self.taken_back: list[Finding] = []  # values that the message negates
         self._clause_starts = [start for start, _ in self.clauses]
         self._questions: dict[Span, bool] = {}
 

@@ -15,7 +15,7 @@ _BRIDGE = (
 )
 _BEFORE = pattern(
     rf"(?:{NOT}|\b(?:instead of|rather than|other than|except|neither|nor|without|no need|forget(?: about)?"
-    rf"|ignore|anything but))(?: (?:{_BRIDGE})\b){{0,5}}(?P<noun>(?: [a-z-]+){{1,2}})??[ #]*$"
+    rf"|ignore|anything but))(?: (?:{_BRIDGE})\b){{0,5}}(?P<noun>(?<! it)(?: [a-z-]+){{1,2}})??[ #]*$"
     r"|(?:不是|不在|不再|不要|不想|不用|不必|不需要?|不打算|无需|而非|并非|除了|没有?|(?<![特分个区级类识性告])别|勿|不)"
     r"(?:[再给帮我们想要用去在是说打加退写填那这个]{0,4}) ?$"
 )
@@ -36,7 +36,10 @@ def negated(message: Message, span: Span, *, by_no: bool = False) -> bool:
         return True
     match = _BEFORE.search(before)
     if match and not _NOT_NEGATING.search(before[: match.start()]) and _bridges(message, match["noun"]):
-        return True
+        # The "don't" of a reason such as "I don't need it" is used up there.
+        at = span[0] - len(before) + match.start()
+        if not any(each.span[0] <= at < each.span[1] for each in message.findings[-8:] if each.value):
+            return True
     after = message.after(span[1])
     return bool(_AFTER.match(after) or _REPLACED.match(after))
 

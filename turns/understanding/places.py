@@ -31,10 +31,11 @@ _INTRODUCED = pattern(r"\b(?:in|near|from|around) $|(?:在|是|来自|位于|改
 _NOT_THE_PLACE = pattern(
     r" (?:branch|office|subsidiary|division)\b|的?(?:分公司|分部|分店|分行|子公司|办事处|总部|附近|周边|一带|旁边)"
 )
-_PART_OF_A_NAME = pattern(r"人(?!民)|大学|银行|出差|旅游|[东西南北中]?路|产的|品牌| (?:[A-Z][a-z]|[0-9])")
+_PART_OF_A_NAME = pattern(r"人(?!民)|大学|银行|出差|旅游|[东西南北中]?路|产的|品牌|(?<=[a-z]) [A-Z][a-z]")
 _NOWHERE = pattern(
     r"外地|国内|国外|本地|南方|北方|全国|总部|分公司|附近|老家|\b(?:nearby|abroad|downtown|head office|branch)\b"
 )
+_BUILDING = pattern(r"\b(?:station|airport|cent(?:er|re)|hotel|inn|street|road|avenue|building)\b")
 _BESIDE = pattern(r"(?:[\W\d]|[\u4e00-\u9fff]{0,1}|这边|那边|please|不对|不是|我们|sorry|actually|no){0,3}")
 
 
@@ -80,8 +81,14 @@ def _is_meant(message: Message, span: Span, known: bool, introduced: bool, asked
         return True
     alone = _BESIDE.fullmatch(message.before(span[0])) and _BESIDE.fullmatch(message.after(span[1]))
     if known:
-        return bool(alone)
+        spaced = (
+            not message.text[span[0]].isascii()
+            and not f"{message.folded[span[0] - 1 : span[0]]}{message.folded[span[1] : span[1] + 1]}".strip()
+        )
+        return bool(alone) or spaced
     if message.text[span[0]].isascii():
+        if not asked and _BUILDING.search(message.folded, span[0], span[1] + 40):
+            return False
         return (introduced and not message.before(span[0]).endswith("from ")) or (asked and bool(alone))
     return asked or (introduced and bool(_HAN_DIVISION.fullmatch(message.folded[slice(*span)])))
 

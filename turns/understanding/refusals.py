@@ -2,15 +2,16 @@
 
 from turns.contracts.base import Span
 from turns.contracts.extraction import Doubt, SignalKind
+from turns.playbook.steps import Collect
 from turns.understanding.message import Message
-from turns.understanding.negation import NOT, negated
+from turns.understanding.negation import NEGATIVE, NOT, negated
 from turns.understanding.vocabulary import pattern
 
 _GIVE = (
     r"(?:have|know|remember|recall|find|give|share|provide|say|tell|leave|disclose|use|see|giving|sharing)"
 )
 _WILL_NOT = (
-    rf"(?:(?:{NOT}|\brefuse)(?: (?:really|want|wanna|wish|like|going|gonna|to|be|able|comfortable|seem)){{0,4}} {_GIVE}"
+    rf"(?:(?:{NOT}|\brefuse)(?: (?:really|want|wanna|wish|need|like|going|gonna|to|be|able|comfortable|seem)){{0,4}} {_GIVE}"
     r"(?: you| out)?|\b(?:lost|forgot|forgotten|misplaced|skip|no idea(?: what| about)?|not sure (?:of|about|what)))"
 )
 _WILL_NOT_HAN = (
@@ -31,6 +32,8 @@ _DECLINES_ASKED = pattern(
     r"(?= ?(?:[.,!;]|$))|^(?:pass|none|n/a|skip)\W*$"
     rf"|(?:{_WILL_NOT_HAN}|不(?:太|大|是很)?方便|(?<!有)没有|保密|跳过|不了|免了|不用了|也没有?)(?=[了吧啊呢哦呀]*(?:[ ,.!。~]|$))"
 )
+_DENIED = pattern(r"(?:不是|没说|并非)[\u4e00-\u9fff]{0,4}$")
+_OFFERING = pattern(r"[留加用]个?我?$|\b(?:use|prefer|give you) (?:my )?$")
 _SAME_AS = pattern(
     r" ?(?:号码?)?(?:就是|也是|同|[和跟与][^,。]{1,6}(?:一样|相同|同号))|(?: is)? (?:the )?same as"
 )
@@ -66,6 +69,18 @@ def read_permissions(message: Message) -> None:
                 message.claim(Doubt.CONDITIONAL, match.span())
             elif _GRANTS.search(before + match[0] + after) and not message.in_question(match.start()):
                 message.claim(SignalKind.GRANT, match.span(), name)
+        _read_bare_verb(message, name)
+
+
+def _read_bare_verb(message: Message, name: str) -> None:
+    """Chinese drops the object once it is clear: 别打 for 别打电话."""
+    verbs = {word[0] for word in message.playbook.permissions[name].words}
+    for match in _FORBIDDEN_VERB.finditer(message.rest):
+        if match["verb"] in verbs:
+            message.claim(SignalKind.REFUSE, match.span(), name)
+
+
+_FORBIDDEN_VERB = pattern(r"(?:别|不要|勿)(?:给我)?(?P<verb>[\u4e00-\u9fff])(?=[了啊哦哈]?(?:[ ,.!。]|$))")
 
 
 def _with_its_lead(message: Message, span: Span, ending: str | None) -> Span:
@@ -88,7 +103,7 @@ def read_declines(message: Message) -> None:
         for match in words.name.finditer(message.rest)
     )
     for at, (span, slot) in enumerate(names):
-        if message.speaks_of(slot) or not message.is_free(span):
+        if not message.is_free(span) or _DENIED.search(message.before(span[0])) or message.speaks_of(slot):
             continue
         # 电话和微信都不留: the words after the last name speak for both.
         following = names[at + 1][0] if at + 1 < len(names) else None
@@ -111,9 +126,23 @@ def read_declines(message: Message) -> None:
 
 def _read_decline_of_asked(message: Message) -> None:
     slot = message.asked_slot
-    if not slot or message.speaks_of(slot):
+    if not slot or message.speaks_of(slot) or message.found(SignalKind.WITHDRAW):
         return
     if match := _DECLINES_ASKED.search(message.rest):
-        message.claim(SignalKind.DECLINE, match.span(), slot)
+        if not _DENIED.search(message.before(match.start())):
+            message.claim(SignalKind.DECLINE, match.span(), slot)
     elif match := _SAME_AS_ASKED.search(message.rest):
         message.claim(Doubt.AMBIGUOUS, match.span(), slot)
+    elif not message.findings and (offer := _other_offered(message, slot)):
+        message.claim(SignalKind.DECLINE, offer, slot)
+
+
+def _other_offered(message: Message, slot: str) -> Span | None:
+    """Offering one of the slots that the plan takes in this one's place passes this one over."""
+    steps = message.playbook.plans[message.in_hand.task] if message.in_hand else ()
+    groups = [group for step in steps if isinstance(step, Collect) for group in step.groups if slot in group]
+    for other in (name for group in groups for name in group[group.index(slot) + 1 :]):
+        name = message.vocabulary.slots[other].name.search(message.rest)
+        if name and _OFFERING.search(message.before(name.start())) and not NEGATIVE.search(message.folded):
+            return message.clause(name.start())
+    return None

@@ -22,7 +22,7 @@ _PERSON = pattern(
 _ABOUT_THE_ASSISTANT = pattern(r"\b(?:are (?:you|u)|is this|am i \w+ \w+) (?:an? )?$|你是$")
 _AMEND = pattern(
     r"\b(?:actually|i meant?|meant to say|make (?:it|that)|instead|correction|oops|whoops|my (?:bad|mistake)"
-    r"|typo|mistyped|rather|should (?:be|have been)|change (?:it|that|the amount) to|on second thoughts?"
+    r"|typo|mistyped|rather(?! not)|should (?:be|have been)|change (?:it|that|the amount) to|on second thoughts?"
     r"|wrong (?:one|number)|let'?s (?:do|say|make it))\b"
     r"|改成|改为|换成|改到|改一下|更正|应该是|其实是|[说写打填搞弄记发]错了?|而是"
 )
@@ -45,7 +45,7 @@ _PROGRESS = pattern(
     r"\b(?:any (?:news|updates?|progress|word|luck)|still (?:waiting|there|pending)|what'?s (?:happening|going on)"
     r"|what is (?:happening|going on)|(?:is|was|has) (?:it|that|this) (?:been )?(?:done|approved|ready|finished)"
     r"|(?:did|has) (?:it|that) (?:go|gone) through|did (?:it|that) work|how much longer|are you there)\b"
-    r"|有(?:消息|进展|结果)[了吗没]|(?:进度|进展)(?:如何|怎么?样|呢)?|怎么样了|(?:好|完|成功|提交|登记)了[吗没]|还要等?多久"
+    r"|有(?:消息|进展|结果)[了吗没]|(?:进度|进展)(?:如何|怎么?样|呢|(?![\u4e00-\u9fff]))|怎么样了|(?:好|完|成功|提交|登记)了[吗没]|还要等?多久"
 )
 _GREET = pattern(
     r"^\W{0,9}(?:(?:hi+|hello+|hey+|hiya|howdy|yo|greetings|good (?:morning|afternoon|evening|day))\b(?![@._-]\w)"

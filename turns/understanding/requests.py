@@ -1,10 +1,13 @@
 """Which tasks a message asks for or takes back, and which of the playbook's questions it asks."""
 
+from bisect import bisect_left
+from collections.abc import Iterator
+
 from turns.contracts.base import Span
 from turns.contracts.extraction import Doubt, SignalKind
 from turns.understanding.matching import Match, best_first, matches
 from turns.understanding.message import Finding, Message, Word, is_question
-from turns.understanding.negation import negated
+from turns.understanding.negation import NOT, negated
 from turns.understanding.vocabulary import pattern
 from turns.understanding.words import stem
 
@@ -16,8 +19,8 @@ _DROPS_IN_HAND = pattern(
     r"(?=(?: (?:please|pls|then|now|thanks))* ?(?:[.,!;]|$)| (?:and|i)\b)|(?P<han>取消)(?=[吧了掉]*(?:[ ,.!。]|$))"
 )
 _WANTS_TO_KNOW = pattern(
-    r"\b(?:what|when|why|who|which|where|whether|how (?!(?:do|can|could|would|to|about)\b))(?:'?s)?"
-    r"|^(?:\w+ )?(?:is|was|has|did|does|will|have|do) (?:my|the|it|that|this|there|i|you(?= \w+ed\b))\b"
+    r"\b(?:what|when|why|who|which|where(?! (?:can|do) )|whether|how (?!(?:do|can|could|would|to|about)\b))(?:'?s)?"
+    r"|^(?!how )(?:\w+ )?(?:is|was|has|did|does|will|have|do) (?!it (?:possible|too late|ok))(?:(?:my|the|it|that|this|there|i|you(?= \w+ed\b))\b|$)"
     r"|^(?:did|have) you\b|为什么|什么时候|多久|是否|有没有"
 )
 _AFTER_THE_QUESTION = pattern(r"\b(?:and|so|just|please|i want|i need|i'?d like|can you)\b")
@@ -28,6 +31,17 @@ _REPORTING = pattern(
     r"\b(?:was|were|been|already|got|received|i|you|they|is|thanks? (?:you )?for)(?: an?| the| my)? $"
 )
 _REPORTED_NOUN = pattern(r"\b(?:got|received|thanks? (?:you )?for)(?: an?| the| my) $")
+_DESCRIBED = pattern(
+    r" (?:is|was|has been|has|hasn'?t) (?:not |already )?(?!needed|wanted|required)[a-z]+ed\b"
+)
+_UNABLE = pattern(
+    r"\b(?:i|we|why) (?:can'?t|cannot|couldn'?t|could not|am unable to|wasn'?t able to)(?: i| we)?(?: get(?: an?| my)?)? $"
+)
+_NOT_HAD = pattern(
+    rf"{NOT} (?:yet )?(?:got|gotten|received?|seen|had|been)(?: an?| the| my| any)? $|\bdidn'?t get (?:an?|the|my) $"
+)
+_ASKS_IF_DONE = pattern(r"(?:has|was|did) ")
+_WHERE_CAN_I = pattern(r"\bwhere (?:can|do) (?:i|we)\b")
 _AWAITING = pattern(r"\b(?:where|status|waiting|did|has|have you|is|was)")
 
 
@@ -51,26 +65,51 @@ def _is_asked(message: Message, match: Match) -> bool:
 
 def read_requests(message: Message) -> None:
     _read_dropping(message)
-    numbered = [
-        Word(*finding.span, thing, thing)
-        for finding in message.found(SignalKind.INFORM, Doubt.INVALID, Doubt.AMBIGUOUS)
-        if finding.subject
-        for thing in message.vocabulary.slots[finding.subject].thing
-    ]
+    stand_ins = sorted(_stand_ins(message))
     for clause in message.clauses:
-        words = _free_words(message, clause) + [
-            each for each in numbered if clause[0] <= each.start < clause[1]
-        ]
-        used: set[Word] = set()
-        found = best_first(matches(sorted(words), message.vocabulary.tasks))
+        standing = stand_ins[bisect_left(stand_ins, (clause[0],)) : bisect_left(stand_ins, (clause[1],))]
+        words = [word for word in _free_words(message, clause) if not _ends_a_slot_name(message, word)]
+        found = best_first(matches(sorted(words + standing), message.vocabulary.tasks))
         # "Cancel the booking change" names one task, so the one that is being dropped is read first.
         for match in sorted(found, key=lambda each: not _is_dropped(message, each)):
-            own = [word for word in match.words if word.stem not in message.vocabulary.things]
-            if used.isdisjoint(own) and all(message.is_free(word[:2]) for word in own):
-                used.update(own)
-                _read_match(message, match, own or list(match.words))
+            # Two requests can be about the same thing, but share no other word.
+            own = [word for word in match.words if word.text and word.stem not in message.vocabulary.things]
+            own = own or [word for word in match.words if word.text]
+            if own and all(message.is_free(word[:2]) for word in own):
+                _read_match(message, match, own)
     _read_replacement(message)
+    _read_withdrawn_id(message)
     _drop_what_is_done_anyway(message)
+
+
+def _stand_ins(message: Message) -> Iterator[Word]:
+    """An id stands for the thing that it numbers, as does "it" in a question; an amount stands for money."""
+    for finding in message.found(SignalKind.INFORM, *Doubt):
+        if finding.subject:
+            kind = message.playbook.slots[finding.subject].type
+            terms = (
+                (stem(kind),)
+                if kind in ("money", "address")
+                else message.vocabulary.slots[finding.subject].thing
+            )
+            for term in terms:
+                yield Word(*finding.span, "", term)
+    for words in message.vocabulary.slots.values():
+        for match in words.shorthand.finditer(message.rest) if words.thing else ():
+            if message.in_question(match.start()):
+                yield from (Word(*match.span(), "", term) for term in words.thing)
+
+
+def _ends_a_slot_name(message: Message, word: Word) -> bool:
+    """The "address" of "e-mail address" is about that slot, and asks for no task."""
+    return any(
+        word.stem in words.terms
+        and any(
+            name.end() == word.start - 1
+            for name in words.name.finditer(message.folded, max(0, word.start - 20), word.start)
+        )
+        for words in message.vocabulary.slots.values()
+    )
 
 
 def _free_words(message: Message, clause: Span) -> list[Word]:
@@ -85,22 +124,38 @@ def _is_dropped(message: Message, match: Match) -> bool:
 def _read_match(message: Message, match: Match, own: list[Word]) -> None:
     task = match.example.subject
     # A quote that took in the id would put the request after its own value.
-    start, end = min(word.start for word in own), max(word.end for word in own)
+    span = min(word.start for word in own), max(word.end for word in own)
     before = message.before(match.span[0])
-    if dropping := _DROPS_NEXT.search(before):
-        message.claim(SignalKind.WITHDRAW, (match.span[0] - len(dropping[0]), end), task)
-    elif _is_dropped(message, match) or (
-        "not" not in match.example.terms and negated(message, (start, end), by_no=True)
-    ):
-        message.add(SignalKind.WITHDRAW, (start, end), task)
-    elif not _only_talks_about(message, match, own):
-        message.add(SignalKind.START, (start, end), task)
-    elif _AWAITING.search(before) and (message.in_hand or message.state.opened):
-        message.add(SignalKind.PROGRESS, (start, end))
-    else:
+    if _only_resembles(message, match):
         return
+    if dropping := _DROPS_NEXT.search(before):
+        message.claim(SignalKind.WITHDRAW, (match.span[0] - len(dropping[0]), span[1]), task)
+    elif _UNABLE.search(before):
+        message.add(SignalKind.START, span, task)
+    elif not _NOT_HAD.search(before) and _is_unwanted(message, match, span):
+        if message.vocabulary.writes[task] or any(each.task == task for each in message.state.requests):
+            message.add(SignalKind.WITHDRAW, span, task)
+    elif not _NOT_HAD.search(before) and not _only_talks_about(message, match, own):
+        message.add(SignalKind.START, span, task)
+    elif (_AWAITING.search(before) or _NOT_HAD.search(before)) and message.state.opened:
+        message.add(SignalKind.PROGRESS, span)
     for word in own:
         message.take(word[:2])
+
+
+def _is_unwanted(message: Message, match: Match, span: Span) -> bool:
+    return _is_dropped(message, match) or (
+        "not" not in match.example.terms and negated(message, span, by_no=True)
+    )
+
+
+def _only_resembles(message: Message, match: Match) -> bool:
+    """The words of "has it shipped" are also in "ship it", and those of "where is it" in "where can I…"."""
+    if _ASKS_IF_DONE.match(match.example.text):
+        return not message.in_question(match.span[0]) and not any(w.text.endswith("ed") for w in match.words)
+    return bool(_WHERE_CAN_I.search(message.folded, *match.span)) and not _WHERE_CAN_I.search(
+        match.example.text
+    )
 
 
 def _only_talks_about(message: Message, match: Match, own: list[Word]) -> bool:
@@ -113,7 +168,7 @@ def _only_talks_about(message: Message, match: Match, own: list[Word]) -> bool:
         return True
     past = [word for word in own if word.text.endswith("ed") and word.text not in match.example.text]
     reported = any(_REPORTING.search(message.before(word.start)) for word in past)
-    return reported or bool(_REPORTED_NOUN.search(before))
+    return reported or bool(_REPORTED_NOUN.search(before) or _DESCRIBED.match(message.after(match.span[1])))
 
 
 def _read_dropping(message: Message) -> None:
@@ -124,9 +179,9 @@ def _read_dropping(message: Message) -> None:
     for match in _DROPS_IN_HAND.finditer(message.rest):
         if negated(message, match.span()) or _SUPPOSING.search(message.before(match.start())):
             continue
-        if (stem(match["verb"] or match["han"]),) not in own:
-            message.claim(SignalKind.WITHDRAW, match.span())
-        elif match["object"] not in (None, "it") and not _AGREEING.search(message.folded, 0, match.start()):
+        if (stem(match["verb"] or match["han"]),) not in own or (
+            match["object"] not in (None, "it") and not _AGREEING.search(message.folded, 0, match.start())
+        ):
             message.claim(SignalKind.WITHDRAW, match.span())
 
 
@@ -138,6 +193,12 @@ def _read_replacement(message: Message) -> None:
     """A new task "instead" withdraws the one in hand."""
     in_hand = message.in_hand
     started = message.found(SignalKind.START)
+    if not in_hand or any(each.subject == in_hand.task for each in started):
+        # "I'll keep it" says nothing against the request that the same message asks for.
+        keeping = [
+            each for each in message.found(SignalKind.WITHDRAW) if "keep" in message.folded[slice(*each.span)]
+        ]
+        message.drop(keeping if started else [])
     if not in_hand or not started or message.found(SignalKind.WITHDRAW):
         return
     if all(each.subject != in_hand.task for each in started) and (word := _INSTEAD.search(message.folded)):
@@ -145,6 +206,23 @@ def _read_replacement(message: Message) -> None:
         # The withdrawal must come first, so its quote opens no later than the new request's.
         start = min(message.clause(started[0].span[0])[0], word.start())
         message.findings.insert(0, Finding(SignalKind.WITHDRAW, (start, max(word.end(), started[0].span[1]))))
+
+
+def _read_withdrawn_id(message: Message) -> None:
+    """In "don't cancel B123" the id is no new value. It says which open request is withdrawn."""
+    if message.found(SignalKind.START, SignalKind.INFORM):
+        return
+    held = [slot.value for request in message.state.requests for slot in request.slots.values()]
+    for finding in message.taken_back[:1]:
+        if finding.value and finding.value in held and message.vocabulary.slots[finding.subject or ""].thing:
+            before = message.before(finding.span[0])
+            if (forgetting := _FORGETTING.search(before)) and not message.found(SignalKind.WITHDRAW):
+                message.add(SignalKind.WITHDRAW, (finding.span[0] - len(forgetting[0]), finding.span[1]))
+            if message.found(SignalKind.WITHDRAW):
+                message.findings.append(finding)
+
+
+_FORGETTING = pattern(r"\b(?:forget|ignore) [a-z ]*$")
 
 
 def _drop_what_is_done_anyway(message: Message) -> None:

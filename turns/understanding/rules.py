@@ -12,14 +12,15 @@ from turns.contracts.extraction import (
 )
 from turns.contracts.state import State
 from turns.playbook.grammar import Playbook
-from turns.understanding.choices import read_choices
-from turns.understanding.free_text import read_failed_answer, read_free_text, read_shorthand
+from turns.understanding.choices import read_asked_choice, read_choices
+from turns.understanding.free_text import read_failed_answer, read_free_text
 from turns.understanding.message import TAKEN, Finding, Message
 from turns.understanding.places import read_places
 from turns.understanding.refusals import read_declines, read_permissions
 from turns.understanding.remarks import read_change_of_mind, read_qualifiers, read_remarks, read_thanks
 from turns.understanding.requests import read_questions, read_requests
 from turns.understanding.rivals import settle_rivals
+from turns.understanding.shorthand import read_shorthand
 from turns.understanding.stance import is_yes_or_no, read_stance
 from turns.understanding.typed_values import read_typed_values
 
@@ -27,6 +28,7 @@ from turns.understanding.typed_values import read_typed_values
 _READERS = (
     read_typed_values,
     read_permissions,
+    read_asked_choice,
     read_remarks,
     read_questions,
     read_places,
@@ -49,7 +51,7 @@ def read(text: str, state: State, playbook: Playbook, today: date) -> Message:
     message = Message(text, state, playbook, today)
     for reader in _READERS:
         reader(message)
-    message.findings = _without_repeats(sorted(message.findings, key=lambda finding: finding.span[0]))
+    message.findings = _without_repeats(message)
     return message
 
 
@@ -85,15 +87,18 @@ def settles_alone(text: str, state: State, playbook: Playbook, today: date) -> b
     return not free_text and not message.rest.replace(TAKEN, "").strip(" \t\r\n.,!。")
 
 
-def _without_repeats(findings: list[Finding]) -> list[Finding]:
-    """Saying a thing twice says it once, unless another request came between."""
+def _without_repeats(message: Message) -> list[Finding]:
+    """Saying a thing twice says it once, unless another task or another id came between."""
     kept: list[Finding] = []
     seen: set[tuple[object, ...]] = set()
-    task = None
-    for finding in findings:
-        if finding.kind is SignalKind.START and finding.subject != task:
-            seen, task = seen if task is None else set(), finding.subject
+    latest: dict[SignalKind | Doubt, tuple[object, ...]] = {}
+    for finding in sorted(message.findings, key=lambda each: each.span[0]):
         key = (finding.kind, finding.subject, str(finding.value))
+        is_id = finding.kind is SignalKind.INFORM and message.vocabulary.slots[finding.subject or ""].thing
+        if is_id or finding.kind is SignalKind.START:
+            if latest.get(finding.kind, key) != key:
+                seen.clear()
+            latest[finding.kind] = key
         if key not in seen:
             seen.add(key)
             kept.append(finding)

@@ -13,27 +13,27 @@ _YES = pattern(
     r"|definitely|certainly|of course|exactly|indeed|affirmative|(?:i )?(?:confirm(?:ed)?|agreed?|approved?)"
     r"|go (?:ahead|for it|on)|(?:please |let'?s )?do (?:it|that|so)|please do|proceed|no problem|why not"
     rf"|(?:(?:that|this|it|everything|all)(?:'?s| is| would be| will be)? )?(?:sounds |looks )?(?:all )?{_GOOD}"
-    r"|(?:that|it) (?:works|will do)|works for me|i(?:'?m| am) sure|you got it)\b"
-    r"|没有?问题|没错|(?:确认|确定|信息)?无误|确认|确定|同意|正确|当然|可以|就这样|提交|是的|是这样|好[的啊呀吧嘞滴哒]?|对[的啊呀]?|行[的啊吧]?|嗯+|是|要得|[👍👌✅✔]"
+    r"|(?:that|it) (?:works|will do)|works for me|i(?:'?m| am) sure|you got it|that'?s (?:it|the one|what i want))\b"
+    r"|没有?问题|没错|(?:确认|确定|信息)?无误|确认|确定|同意|正确|当然|方便|可以|就这样|提交|是的|是这样|好[的啊呀吧嘞滴哒]?|对[的啊呀]?|行[的啊吧]?|嗯+|是|要得|[👍👌✅✔]"
 )
 _HARMLESS = pattern(
-    rf"{THANKS}|\b(?:please|pls|plz|and|then|now|just|also|oh|ah|well|hi|hello|so|for me|right away|asap|awesome"
-    r"|cool|lovely|very|totally|sir|maam|you (?:can|may)|i do|i would|i did|it is|by the way|btw)\b"
+    rf"{THANKS}|\b(?:please|pls|plz|and|then|now|just|also|oh|ah|well|hi|hello|so|(?:for|with) me|right away|asap|awesome"
+    r"|cool|lovely|very|totally|sir|maam|you (?:can|may)|i do|i would|i did|it is|by the way|btw|that'?s all|nothing else)\b"
     r"|麻烦[你您]?了?|请|帮我|直接|那就?|就|都|全部|信息|以上|[的了吧啊呀哦哈啦呢]|你好|您好|另外|顺便|还有"
     r"|:-?\)|[\s,.!;:。、~'\"()\-–—\ufe0f\U0001f3fb-\U0001f3ff🙂😊😀😄]"
 )
 _NO = pattern(
-    r"\b(?:no+(?! (?:problem|worries|idea|longer|one|more|\ufffc))|nope|nah|no way|negative|n(?=\W*$)|not (?:yet|now|really|quite|right|correct|ok|okay)"
+    r"\b(?:(?:^|(?<=[,.!] )|(?<=\ufffc )|(?<=\boh )|(?<=\bwell )|(?<=\bsaid )|(?<=\bno ))no+(?! (?:problem|worries|idea|longer|one|more|rush|hurry))|nope|nah|no way|negative|n(?=\W*$)|not (?:yet|now|really|quite|right|correct|ok|okay)"
     r"|(?:is|was)n'?t (?:right|correct)|(?:that'?s|that is|it'?s|it is) (?:wrong|incorrect)|^(?:wrong|incorrect)"
     r"|(?:absolutely|definitely|certainly|of course|rather|better) not|wait|hold on|hang on"
-    r"|(?:do not|don'?t)(?: (?:do (?:it|that)|go ahead|proceed|confirm))?(?= ?(?:[.,!]|$)))\b|^no+\b(?! (?:problem|worries|idea|longer))"
-    r"|不对|不是|不行|不可以|不好(?!意思)|不同意|不确认|不正确|有误|有问题|错了|等等|等一下|稍等|(?:先|暂时)?(?:别|不要?)提交|[👎❌]"
+    r"|(?:do not|don'?t)(?: (?:do (?:it|that)|go ahead|proceed|confirm))?(?= ?(?:[.,!]|$)))\b"
+    r"|不对|不是|不行|不可以|不太?方便|不好(?!意思)|不同意|不确认|不正确|有误|有问题|错了|等等|等一下|稍等|(?:先|暂时)?(?:别|不要?)提交|[👎❌]"
     r"|(?:^|(?<=[, ]))(?:先|暂时)?(?:不要|不用|不需要|不|否|别|没有)(?=[了的啊吧]*(?:[ ,.!。]|$))"
 )
 _DOUBT = pattern(
     r"\b(?:maybe|perhaps|probably|possibly|i (?:guess|suppose|think)|not sure|unsure|don'?t know|dunno|idk|depends"
     r"|let me think|kind of|sort of|if you say so|whatever|yeah right|might)\b"
-    r"|应该(?!是)|大概|可能|也许|或许|好像|差不多|不确定|不一定|再说|考虑|再?想想|看情况|随便"
+    r"|应该(?!是)|大概|可能|也许|或许|好像|差不多|不确定|不一定|再说|考虑|再?想想|看情况|随便|[是对]吧"
 )
 _CONDITION = pattern(
     r"\b(?:if|but|unless|provided|providing|assuming|as long as|so long as|only|except|though|although|however"
@@ -43,7 +43,11 @@ _JOINS = pattern(r"\b(?:also|too|as well|and|another|btw|by the way)\b|另外|�
 _LEAD_IN = frozenset(
     (*SLIGHT_WORDS, "want", "like", "need", "tell", "know", "one", "more", "thing", "question")
 )
-_ECHO = frozenset(("it", "that", "this", "the", "my", "to", "on", "for", "me", "i", "want", "number", "is"))
+_ECHO = frozenset(
+    ("it", "that", "this", "the", "my", "to", "on", "for", "with", "me", "i", "want", "number", "is")
+)
+# Before a question, these only mean "I heard you".
+_MERE_OPENER = pattern(r"ok\w*|k+|right|alright|all right|good|great|fine|好.?|行|嗯+")
 _NEXT_WORD = pattern(r"[a-z0-9]+(?:'[a-z]+)?")
 
 
@@ -54,8 +58,21 @@ def read_stance(message: Message) -> None:
         _answer_yes(message, yes)
     elif message.asked("confirm") or message.asked("permission"):
         _read_reluctance(message, no.span() if no else None)
-    elif no and not message.found(SignalKind.INFORM, SignalKind.DECLINE, SignalKind.WITHDRAW):
+    elif (
+        no
+        and all(each.kind is SignalKind.GREET for each in message.findings)
+        and _stands_alone(message, no.span())
+    ):
         _answer_no(message, no.span())
+
+
+def says_yes(folded: str) -> bool:
+    return bool(_YES.search(folded))
+
+
+def _stands_alone(message: Message, no: Span) -> bool:
+    """With no summary to answer, a no inside a longer clause is about something else."""
+    return is_yes_or_no(message.before(no[0]) + " " + message.after(no[1]))
 
 
 def is_yes_or_no(folded: str) -> bool:
@@ -95,13 +112,12 @@ def _read_reluctance(message: Message, no: Span | None) -> None:
     doubt = _DOUBT.search(message.rest)
     yes = _first_yes(message, no)
     repeats = [finding for finding in message.findings if _repeats(message, finding)]
-    moved_on = [each for each in message.findings if each.kind in _MOVING_ON and each not in repeats]
+    moved_on = [each for each in message.findings if each.kind in _MOVING_ON and not _repeats(message, each)]
+    if moved_on:
+        return  # the change says more than a "no" before it would
     if no and not yes and not doubt:
-        if not message.found(SignalKind.WITHDRAW, SignalKind.GRANT, SignalKind.REFUSE):
-            _answer_no(message, no)
-            message.drop([each for each in repeats if each.kind is not SignalKind.INFORM])
-    elif moved_on:
-        return
+        _answer_no(message, no)
+        message.drop(repeats)
     elif doubt or yes:
         message.drop(repeats)
         message.add(Doubt.CONDITIONAL, (message.clauses[0][0], message.clauses[-1][1]))
@@ -146,7 +162,7 @@ def _is_new(message: Message) -> bool:
 def _plain_yes(message: Message) -> Span | None:
     text = message.folded
     first = _YES.search(text)
-    if not first or _DOUBT.search(text) or _CONDITION.search(text):
+    if not first or _DOUBT.search(text) or _CONDITION.search(text) or message.found(SignalKind.WITHDRAW):
         return None
     starting = {finding.span[0]: finding for finding in message.findings}
     yes, position = None, 0
@@ -158,7 +174,7 @@ def _plain_yes(message: Message) -> Span | None:
             position = finding.span[1]
         elif match := _HARMLESS.match(text, position):
             position = match.end()
-        elif yes and (end := _aside_end(message, position) or _echo_end(message, position)):
+        elif yes and (end := _aside_end(message, position, yes) or _echo_end(message, position)):
             position = end
         else:
             return None
@@ -166,8 +182,17 @@ def _plain_yes(message: Message) -> Span | None:
 
 
 def _echo_end(message: Message, position: int) -> int | None:
+    """Where a word ends that only names what the summary is about."""
+    if not message.in_hand:
+        return None
+    for slot, words in message.vocabulary.slots.items():
+        if message.known(slot) is not None and (name := words.name.match(message.folded, position)):
+            return name.end()
+    for term in message.vocabulary.task_terms[message.in_hand.task]:
+        if not term.isascii() and message.folded.startswith(term, position):
+            return position + len(term)
     word = _NEXT_WORD.match(message.folded, position)
-    if not word or not message.in_hand:
+    if not word:
         return None
     said = message.vocabulary.speller.correct(word[0])
     echoes = said in _ECHO or stem(said) in message.vocabulary.things or said in ("please", "thanks")
@@ -181,8 +206,10 @@ def _is_task_word(message: Message, word: str) -> bool:
     return any(stem(word) in terms for terms in message.vocabulary.task_terms.values())
 
 
-def _aside_end(message: Message, position: int) -> int | None:
+def _aside_end(message: Message, position: int, yes: Span) -> int | None:
     """Where a separate request or question that opens here ends. It leaves the yes before it standing."""
+    if _MERE_OPENER.fullmatch(message.folded, *yes):
+        return None
     end = message.clause(position)[1]
     ahead = [each for each in message.findings if position <= each.span[0] < end]
     asides = [each for each in ahead if _is_aside(message, each)]

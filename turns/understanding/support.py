@@ -16,6 +16,7 @@ from turns.understanding.free_text import is_substantial
 from turns.understanding.message import Finding, Message, inside, overlap
 from turns.understanding.negation import NEGATIVE, negated
 from turns.understanding.places import vague_place
+from turns.understanding.stance import says_yes
 from turns.understanding.typed_values import counts_something, id_spans, value_of
 from turns.understanding.vocabulary import pattern
 
@@ -63,6 +64,12 @@ def support(message: Message, event: EventCandidate, span: Span) -> Finding:
             and _same_subject(message, event, finding)
         ):
             return Finding(event.kind, span, event.subject)
+    if (
+        event.kind is SignalKind.AFFIRM
+        and message.found(event.kind)
+        and says_yes(message.folded[slice(*span)])
+    ):
+        return Finding(event.kind, span)
     if event.kind in (SignalKind.START, SignalKind.QUESTION):
         _check_not_taken_back(message, event, span)
     elif event.kind in (SignalKind.AFFIRM, SignalKind.GRANT):
@@ -87,7 +94,7 @@ def _check_not_taken_back(message: Message, event: EventCandidate, span: Span) -
     )
     if negated(message, span) or (withdrawn and event.kind is SignalKind.START):
         raise UnsupportedError("NEGATED", "The message takes these words back.")
-    if any(overlap(each.span, span) for each in message.found(SignalKind.WITHDRAW) if each.subject is None):
+    if any(inside(span, each.span) for each in message.found(SignalKind.WITHDRAW)):
         raise UnsupportedError("NEGATED", "These words withdraw a request, and ask for none.")
 
 
@@ -114,7 +121,7 @@ _MACHINE = pattern("bot|robot|machine|机器人")
 
 def _is_about(message: Message, event: EventCandidate, span: Span) -> bool:
     subject, vocabulary = event.subject or "", message.vocabulary
-    if event.kind is SignalKind.DECLINE and message.speaks_of(subject):
+    if any(each.subject == subject for each in message.found(SignalKind.INFORM, SignalKind.GRANT)):
         return False
     names = (
         vocabulary.slots[subject].name

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from turns.contracts.base import Span
 from turns.contracts.extraction import Doubt, SignalKind
 from turns.language.mentions import Mention
+from turns.language.text import fold
 from turns.playbook.address import find_addresses
 from turns.playbook.slot_values import BadValue, id_pattern, mention_value, parse_value
 from turns.playbook.slots import Slot
 from turns.understanding.assignment import choose_slot, is_named
-from turns.understanding.message import Finding, Message
-from turns.understanding.negation import negated
+from turns.understanding.message import REACH, Finding, Message
+from turns.understanding.negation import NEGATIVE, negated
 from turns.understanding.remarks import is_small_talk
 from turns.understanding.stance import is_yes_or_no
 from turns.understanding.vocabulary import pattern
@@ -130,6 +131,10 @@ def _is_meant_as_id(message: Message, name: str, span: Span, loose: bool) -> boo
         return True
     if name != message.asked_slot or any(is_named(message, other, span) for other in message.playbook.slots):
         return False
+    phones = (message.vocabulary.slots[other].name for other in message.slots_of_type("phone"))
+    nearby = message.folded[max(0, span[0] - REACH) : span[0]]
+    if written.isdigit() and any(names.search(nearby) for names in phones) and not NEGATIVE.search(nearby):
+        return False
     return not (written.isalpha() and _AFTER_A_WORD.search(message.before(span[0])))
 
 
@@ -146,7 +151,10 @@ def _read_as_phone_too(message: Message, span: Span) -> None:
 
 
 def _read_mention(message: Message, mention: Mention) -> None:
-    slots = message.slots_of_type(mention.kind) if mention.kind != "id" else []
+    if mention.kind == "id":
+        _read_mistyped_id(message, mention)
+        return
+    slots = message.slots_of_type(mention.kind)
     if mention.kind == "number":
         slots = [slot for slot in slots if _is_counted(message, slot, mention)]
         slots = slots or [
@@ -159,9 +167,24 @@ def _read_mention(message: Message, mention: Mention) -> None:
     _keep(message, finding, mention.span)
 
 
+def _read_mistyped_id(message: Message, mention: Mention) -> None:
+    """A code that starts like the slot's ids, or follows their name, was meant as one."""
+    for name in message.slots_of_type("id"):
+        slot = message.playbook.slots[name]
+        alike = fold(mention.value.removeprefix(slot.prefix))[:1] == fold(slot.pattern or "")[:1]
+        if alike or is_named(message, name, mention.span) or _follows_a_thing(message, mention):
+            _keep(message, Finding(Doubt.INVALID, mention.span, name), mention.span)
+            return
+
+
+def _follows_a_thing(message: Message, mention: Mention) -> bool:
+    last = message.before(mention.span[0]).rstrip(" #").rpartition(" ")[2]
+    return stem(last) in message.vocabulary.things
+
+
 def _keep(message: Message, finding: Finding | None, span: Span) -> None:
-    if finding and not negated(message, span):
-        message.findings.append(finding)
+    if finding:
+        (message.taken_back if negated(message, span) else message.findings).append(finding)
     message.take(span)
 
 
@@ -200,7 +223,7 @@ def _is_money(message: Message, slot: str, mention: Mention) -> bool:
     naming = {
         each.terms[0] for each in message.vocabulary.tasks if each.subject in tasks and len(each.terms) == 1
     }
-    following = terms_of(after)[:1]
+    following = terms_of(after[:16])[:1]
     return bool(
         any(last.endswith(term) or term in following for term in naming)
         or (tasks and after.startswith(" back"))
@@ -210,17 +233,31 @@ def _is_money(message: Message, slot: str, mention: Mention) -> bool:
 def counts_something(message: Message, mention: Mention) -> bool:
     """Whether a number counts or numbers a thing, as in "2 lamps" and "booking 123"."""
     vocabulary = message.vocabulary
-    if vocabulary.things.intersection(terms_of(message.before(mention.span[0]))[-1:]):
-        return message.before(mention.span[0]).rstrip(" #").rpartition(" ")[
-            2
-        ].isalpha() and not _AFTER_LINK.search(message.before(mention.span[0]))
+    if _follows_a_thing(message, mention):
+        return True
     unit = terms_of(mention.unit or "")
     if not unit:
         return mention.unit == "%"
     return unit[0] not in _NOT_UNITS and not any(unit == each.terms for each in vocabulary.tasks)
 
 
-_AFTER_LINK = pattern(r"\b(?:for|by|to|of|with) $")
 _NOT_UNITS = frozenset(
-    map(stem, ("thank", "thx", "pls", "plz", "sounds", "seems", "sorry", "actually", "exactly"))
+    map(
+        stem,
+        (
+            "since",
+            "cause",
+            "might",
+            "maybe",
+            "thank",
+            "thx",
+            "pls",
+            "plz",
+            "sounds",
+            "seems",
+            "sorry",
+            "actually",
+            "exactly",
+        ),
+    )
 )

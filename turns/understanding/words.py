@@ -64,7 +64,7 @@ class Speller:
     """Corrects one missing, extra, swapped or wrong letter, towards the words that matter."""
 
     def __init__(self, phrases: Iterable[str]) -> None:
-        words = {word for phrase in phrases for word in re.findall("[a-z]+", fold(phrase))}
+        words = {word for phrase in phrases for word in re.findall("[a-z]+", fold(phrase).replace("'", ""))}
         self._stems = {stem(word) for word in words}
         self._near: dict[str, list[str]] = {}
         for word in sorted(words):

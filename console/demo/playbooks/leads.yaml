@@ -12,7 +12,9 @@ slots:
     type: text
     label: 需求
     ask: [请问您有什么需求？, 请问您想了解哪方面的产品或服务？]
-    cues: [需求是, 需求改成, 想了解, 想咨询, 想采购, 想购买, 想买, 想找, 想做, 想要, 要采购, 要买, 需要, 采购, 咨询]
+    cues:
+      [需求是, 需求改成, 需求改为, 想了解, 想咨询, 想采购, 想购买, 想买, 想找, 想做, 想要, 要采购, 要买, 打算买, 在找,
+       需要, 采购, 购买, 咨询, 了解一下]
   organization_region:
     type: place
     label: 单位所在地区
@@ -23,14 +25,14 @@ slots:
   phone:
     type: phone
     label: 电话
-    words: [手机, 手机号, 号码, 电话号码]
+    words: [手机, 手机号, 号码, 电话号码, 座机]
     scope: conversation
     personal: true
     ask: [方便留一个联系电话吗？, 请问您的联系电话是多少？]
   wechat:
     type: id
     label: 微信号
-    words: [微信, wechat, vx, wx]
+    words: [微信, wechat, weixin, vx, wx, v信]
     pattern: "[A-Za-z][-_A-Za-z0-9]{5,19}|1[3-9][0-9]{9}"
     case: keep
     scope: conversation
@@ -40,7 +42,7 @@ slots:
 permissions:
   call:
     label: 电话联系
-    words: [打电话, 来电, 致电, 打给我, 打过来]
+    words: [打电话, 打我电话, 打我手机, 接电话, 电话沟通, 来电, 致电, 打给我, 打过来]
 
 facts:
   may_call: {value: phone != null && call != false}
@@ -77,13 +79,13 @@ tasks:
 
 answers:
   price:
-    examples: [多少钱, 价格是多少, 怎么收费, 贵不贵]
+    examples: [多少钱, 价格是多少, 怎么收费, 贵不贵, 什么价格, 价格怎么样, 费用是多少, 怎么卖, 问价格]
     say: 价格取决于具体需求，我这里无法报价。
   working_hours:
-    examples: [你们几点上班, 工作时间是什么时候, 周末上班吗]
+    examples: [你们几点上班, 工作时间是什么时候, 周末上班吗, 几点下班]
     say: 我们的工作时间是周一至周五，上午9点到下午6点。
   privacy:
-    examples: [会泄露我的信息吗, 信息安全吗, 为什么要留电话, 为什么要联系方式]
+    examples: [会泄露我的信息吗, 信息安全吗, 为什么要留电话, 为什么要联系方式, 为什么要手机号, 为什么要微信]
     say: 联系方式只用于沟通本次需求。
 
 phrases:

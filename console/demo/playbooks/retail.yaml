@@ -17,7 +17,7 @@ slots:
   order_id:
     type: id
     label: order number
-    words: [order id, order no]
+    words: [order id, order no, order num]
     pattern: "W[0-9]{7}"
     prefix: "#"
     ask: [What is the order number?, Could you give me the order number?]
@@ -31,8 +31,11 @@ slots:
     hint: Sorry, I can only accept certain reasons.
     options:
       no longer needed:
-        [no longer need, don't need, do not need, not needed, don't want it, no longer want, changed my mind]
-      ordered by mistake: [mistake, by accident, accidentally, ordered the wrong, didn't mean to order]
+        [no longer need, don't need, don't want it, no longer want, changed my mind, no need for it,
+         no use for it, no longer required]
+      ordered by mistake:
+        [mistake, mistakenly, by accident, accidental, in error, ordered the wrong, bought the wrong,
+         ordered it twice, didn't mean to order, didn't mean to buy]
   amount:
     type: money
     label: amount
@@ -40,7 +43,9 @@ slots:
     max: 100000
     ask: How much would you like back?
     shorthand:
-      phrases: [full refund, in full, full amount, whole amount, entire amount, whole order, all of it, everything]
+      phrases:
+        [full refund, in full, full amount, full price, whole amount, entire amount, whole order, entire order,
+         whole thing, all of it, all my money, everything, all, full, max, maximum]
       means: refundable
   address:
     type: address
@@ -123,6 +128,17 @@ tasks:
       - has my order shipped
       - when will my order arrive
       - where is my package
+      - where is my stuff
+      - track my package
+      - when will my package arrive
+      - look up my order
+      - what happened to my order
+      - my order hasn't arrived
+      - I haven't received my order
+      - was my order delivered
+      - tracking
+      - when is my order coming
+      - when do I get my order
     steps:
       - do: find_order
       - report: Order {order_id} ({goods}) shows as {order.status}.
@@ -149,7 +165,7 @@ tasks:
 
   refund:
     label: refund
-    examples: [I want a refund, refund, give me my money back, money back, reimburse me, pay me back]
+    examples: [I want a refund, refund, give me my money back, money back, reimburse me, reimbursement, pay me back]
     steps:
       - do: find_order
       - gate:
@@ -184,6 +200,11 @@ tasks:
       - ship it somewhere else
       - send it to a different address
       - I have moved
+      - new address
+      - ship to this address
+      - send to this address
+      - deliver to this address
+      - correct the address
     steps:
       - do: find_order
       - gate:
@@ -206,16 +227,36 @@ tasks:
 
 answers:
   refund_time:
-    examples: [how long do refunds take, when will I get my money, when do I get the refund]
+    examples:
+      - how long do refunds take
+      - how long until I get my money back
+      - how many days for a refund
+      - how soon is the refund
+      - when will I get my money back
+      - when do I get the refund
+      - when will the refund arrive
+      - when will I be refunded
     say: Refunds to a gift card are immediate. Other payment methods take 5 to 7 business days.
   cancellation_policy:
-    examples: [what is your cancellation policy, when can an order be cancelled, is there a cancellation fee]
+    examples:
+      - cancellation policy
+      - when can an order be cancelled
+      - is there a cancellation fee
+      - does it cost to cancel
+      - is there a charge to cancel
     say: An order can be cancelled free of charge while it is still pending.
   payment_methods:
-    examples: [which payment methods do you accept, how can I pay, do you take paypal]
+    examples:
+      - which payment methods do you accept
+      - how can I pay
+      - do you take paypal
+      - do you accept paypal
+      - can I pay with paypal
+      - do you take credit cards
+      - do you accept credit cards
     say: We accept credit cards, PayPal and gift cards.
   opening_hours:
-    examples: [what are your opening hours, when are you open, what are your hours]
+    examples: [what are your opening hours, when are you open, what are your hours, what time do you close, are you open on weekends]
     say: Our support team works Monday to Friday, 9 am to 5 pm Eastern time.
 
 phrases:

@@ -1,0 +1,95 @@
+"""Each row as a message in its context, and the scoring of values against the row's labels."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import Any
+
+from bench.extraction.playbooks import TASK, is_date_time_or_amount, playbook_for, slot_name
+from bench.rates import Rate
+from turns.contracts.base import Language
+from turns.contracts.state import Question, Request, SlotState, State
+from turns.contracts.vocabulary import SlotStatus
+from turns.language.text import fold
+from turns.playbook.grammar import Playbook
+
+TODAY = date(2019, 3, 1)  # the day on which the dialogues take place
+
+Values = list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    text: str
+    playbook: Playbook
+    state: State
+    labels: tuple[tuple[str, frozenset[str]], ...]  # each slot with its right spellings
+
+
+def load_cases(data: Path, language: Language) -> list[Case]:
+    schemas = json.loads((data / f"schemas_{language}.json").read_text(encoding="utf-8"))
+    playbooks = {service: playbook_for(schema, language) for service, schema in schemas.items()}
+    lines = (data / f"extraction_{language}.jsonl").read_text(encoding="utf-8").splitlines()
+    return [_case(row, playbooks[row["service"]]) for row in map(json.loads, lines)]
+
+
+def _case(row: dict[str, Any], playbook: Playbook) -> Case:
+    labels = tuple(
+        (
+            slot_name(each["slot"]),
+            frozenset(_plain(each[key]) for key in ("surface", "canonical") if each[key]),
+        )
+        for each in row["informs"]
+    )
+    known = {
+        name: SlotState(status=SlotStatus.VALID, value=value)
+        for name, value in row.get("state_before", {}).items()
+    }
+    request = Request(scope="r1", task=TASK, steps=(), slots=known)
+    state = State(conversation="c", requests=(request,), asked=_asked(row.get("prev_acts", ()), playbook))
+    return Case(row["id"], row["text"], playbook, state, labels)
+
+
+def _asked(acts: Iterable[list[str]], playbook: Playbook) -> Question | None:
+    """Warrant asks one thing at a time, so of several questions only the first is known."""
+    for act, slot in acts:
+        if act == "REQUEST" and slot in playbook.slots:
+            return Question(kind="slot", since=1, scope="r1", subject=slot)
+        if act == "CONFIRM":
+            return Question(kind="confirm", since=1, scope="r1")
+    return None
+
+
+def _plain(value: str) -> str:
+    try:
+        return format(Decimal(value).normalize(), "f")
+    except InvalidOperation:
+        return "".join(fold(value).split())
+
+
+@dataclass(frozen=True)
+class Score:
+    precision: Rate
+    recall: Rate
+    figures: Rate  # recall of dates, times and amounts
+
+
+def score(results: Iterable[tuple[Case, Values]]) -> Score:
+    """A value is right if its slot is labelled with it, as written or in canonical form."""
+    given: list[bool] = []
+    found: list[bool] = []
+    figures: list[bool] = []
+    for case, values in results:
+        plain = {(slot, _plain(value)) for slot, value in values}
+        given += (
+            any(slot == name and value in right for name, right in case.labels) for slot, value in plain
+        )
+        for name, right in case.labels:
+            found.append(any((name, value) in plain for value in right))
+            if is_date_time_or_amount(case.playbook, name):
+                figures.append(found[-1])
+    return Score(*(Rate(sum(marks), len(marks)) for marks in (given, found, figures)))

@@ -1,0 +1,33 @@
+"""A real model's readings of a fixed sample, kept in a file so that a run can be resumed."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from bench.extraction.cases import Case
+from turns.contracts.base import digest
+from turns.contracts.extraction import Extraction
+from turns.llm import Models
+from turns.llm.extraction_prompt import extraction_question
+
+SECONDS = 120.0  # generous, since this measures reading and not speed
+
+
+def sample(cases: list[Case], size: int) -> list[Case]:
+    return sorted(cases, key=lambda case: digest(case.id))[:size]
+
+
+def readings(models: Models, name: str, cases: list[Case], cache: Path) -> Iterator[tuple[Case, Extraction]]:
+    lines = cache.read_text(encoding="utf-8").splitlines() if cache.exists() else []
+    kept = {entry["key"]: entry["extraction"] for entry in map(json.loads, lines)}
+    for case in cases:
+        key = digest(name, case.id, extraction_question(case.text, case.state, case.playbook))
+        if key in kept:
+            yield case, Extraction.model_validate(kept[key])
+            continue
+        extraction = models.extract.model_alone(case.text, case.state, case.playbook, SECONDS)
+        # A call that got no answer at all says nothing about the model, and is tried again next time.
+        if any(call.raw for call in extraction.calls):
+            with cache.open("a", encoding="utf-8") as file:
+                file.write(json.dumps({"key": key, "extraction": extraction.model_dump(mode="json")}) + "\n")
+        yield case, extraction
