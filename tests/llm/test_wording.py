@@ -129,6 +129,12 @@ def test_facts_that_do_not_fit_give_no_text_and_no_call(serve):
     assert draft.fallback
 
 
+def test_rendering_once_more_can_give_another_draft(serve):
+    server, models = serve(worded)
+    models.render((WHY,), VOICE, 30)
+    assert server.requests[0].body["temperature"] > 0
+
+
 def test_every_reply_starts_with_the_same_prompt(serve):
     server, models = serve(lambda request: worded(request, "Why?"))
     models.render((WHY,), VOICE, 30)

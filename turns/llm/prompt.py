@@ -25,6 +25,7 @@ class Prompt(Generic[Answer]):
     instructions: str
     shape: type[Answer]
     examples: tuple[tuple[str, str], ...] = ()  # a question and its answer
+    temperature: float = 0
 
     @cached_property
     def schema(self) -> dict[str, Any]:

@@ -62,6 +62,9 @@ def combine(
     contested = _contested([signal for _, verdict in verdicts for signal in verdict.signals])
     doubts = list(by_model.unresolved)
     for event, verdict in verdicts:
+        # "That is not a valid amount" would blame the customer for words that the model mislabelled.
+        if any(point.doubt is Doubt.INVALID for point in verdict.unresolved):
+            continue
         # One that the check will simply reject stays in, so that the rejection is on the record.
         if (verdict.signals or verdict.unresolved) and any(_rivals(event, e, quotes) for e in standing):
             continue

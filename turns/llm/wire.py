@@ -47,7 +47,7 @@ class Dialect:
             **(
                 {"max_completion_tokens": REASONING_TOKENS}
                 if self.reasons
-                else {"max_tokens": OUTPUT_TOKENS, "temperature": 0}
+                else {"max_tokens": OUTPUT_TOKENS, "temperature": prompt.temperature}
             ),
         }
 

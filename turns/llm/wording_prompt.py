@@ -10,6 +10,8 @@ from turns.wording.templates import fill
 
 COURTESY = "courtesy"
 LONGEST_PASSAGE = 4000
+# At 0, rendering once more after a veto would only bring the vetoed draft back.
+TEMPERATURE = 0.7
 
 _LANGUAGES = {"en": "English", "zh": "Simplified Chinese"}
 
@@ -83,7 +85,8 @@ def wording_prompt(choices: dict[str, dict[str, Any]], voice: Voice) -> Prompt[S
         as_json({part_key(0): reworded}),
     )
     instructions = _INSTRUCTIONS.format(language=_LANGUAGES[voice.language], tone=voice.tone or "Plain.")
-    return Prompt("wording", instructions, create_model("Wording", __base__=Shape, **fields), (example,))
+    shape = create_model("Wording", __base__=Shape, **fields)
+    return Prompt("wording", instructions, shape, (example,), TEMPERATURE)
 
 
 def _reword(purpose: Purpose, text: str, data: list[str]) -> dict[str, Any]:
