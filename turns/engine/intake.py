@@ -12,6 +12,7 @@ from turns.engine import control
 from turns.engine.corrections import correct
 from turns.engine.situation import Situation
 from turns.playbook.grammar import Playbook
+from turns.playbook.tools import Tool
 
 # How long to wait before each further try at an unknown outcome. When these run out a person is asked.
 BACKOFF = tuple(timedelta(seconds=seconds) for seconds in (1, 2, 4, 8, 15, 30, 60, 120))
@@ -28,6 +29,10 @@ class Intake:
 
 def refuse(code: str, why: str) -> Intake:
     return Intake(refusal=i.Refusal(code=code, why=why))
+
+
+def can_look_up(tool: Tool) -> bool:
+    return tool.http.has_receipts or tool.http.lookup is not None
 
 
 def expire_approvals(state: State, arrival: i.Arrival) -> list[e.Event]:
@@ -128,8 +133,7 @@ def _observe_outcome(situation: Situation, observed: Observed) -> Intake:
 
 def _lose_track(situation: Situation, request: Request, attempt: Attempt, evidence: str) -> e.LoseTrack:
     tool = situation.playbook.tools[attempt.write.tool]
-    can_look_up = tool.http.lookup is not None
-    waits = (BACKOFF if can_look_up or tool.deduplicates else ()) + (SLOW_LOOKUPS if can_look_up else ())
+    waits = BACKOFF + SLOW_LOOKUPS if can_look_up(tool) else BACKOFF if tool.deduplicates else ()
     return e.LoseTrack(
         scope=request.scope,
         key=attempt.key,

@@ -10,6 +10,7 @@ from turns.contracts.evidence import Observation
 from turns.contracts.inputs import Holdup, Outcome, Payload, Wake
 from turns.contracts.trace import Result, Stages
 from turns.contracts.vocabulary import AttemptStatus
+from turns.engine.intake import can_look_up
 from turns.engine.invariants import InvariantError, check_start
 from turns.jobs import leases
 from turns.playbook.tools import Tool
@@ -67,11 +68,11 @@ def resolve_unknown(job: Job, ports: Ports) -> timedelta | None:
     # Resends alternate with lookups, and stop once a person is asked, who could not know of one in flight.
     window = tool.remembers * 0.9
     may_resend = tool.deduplicates and not record.needs_person and ports.now() - record.intended_at < window
-    resend = may_resend and (tool.http.lookup is None or record.tries % 2 == 0) and not is_paused(record.tool)
+    resend = may_resend and (not can_look_up(tool) or record.tries % 2 == 0) and not is_paused(record.tool)
     release_connection()
     if resend:
         outcome = Outcome(observation=ports.tools.resend(*call))
-    elif tool.http.lookup:
+    elif can_look_up(tool):
         outcome = Outcome(observation=ports.tools.look_up(*call))
     else:
         outcome = _no_news(record, "it can neither be looked up nor safely sent again")
@@ -111,7 +112,7 @@ def _start(conversation: Conversation, record: AttemptRecord, now: datetime) -> 
 
 def _double_check(job: Job, record: AttemptRecord, ports: Ports) -> timedelta | None:
     tool = _tool(record)
-    if not record.settled_by_person or record.contradicted or tool.http.lookup is None:
+    if not record.settled_by_person or record.contradicted or not can_look_up(tool):
         return None
     release_connection()
     observation = ports.tools.look_up(record.tool, tool, record.write.values, record.key)
