@@ -24,6 +24,10 @@ def take_over(state: State, reason: str, evidence: str | None = None) -> list[e.
     return [*lapses, e.ChangeControl(mode=ControlMode.PERSON, reason=reason, evidence=evidence)]
 
 
+def lapse_all(state: State, reason: str) -> list[e.Event]:
+    return [event for request in state.requests for event in machine.lapse(request, reason)]
+
+
 def hand_back(state: State, evidence: str) -> list[e.Event]:
     retried = [e.Resume(scope=request.scope) for request in state.requests if machine.is_halted(request)]
     return [e.ChangeControl(mode=ControlMode.ASSISTANT, reason="HANDED_BACK", evidence=evidence), *retried]

@@ -110,7 +110,7 @@ class _Hearing:
             )
             # "Forget about A" picks out the request that holds A.
             picked = [r for r in named if any(self._is_id_of(r.slots, value) for value in values)]
-            request = (picked or named or [None])[-1]
+            request = next(reversed(picked or named), None)
             if request is None:
                 routing.owe(phrase(self.playbook, "understood"), progress=True)
             elif machine.is_sent(request):

@@ -125,7 +125,13 @@ def _observe_outcome(situation: Situation, observed: Observed) -> Intake:
     if found is None or not found[1].started:
         return _late_answer(situation, observed)
     request, attempt = found
-    if observation.status is AttemptStatus.UNKNOWN:
+    # A first send that was turned away says nothing of a resend, which may have gone out meanwhile.
+    overtaken = (
+        (observation.via, observation.status) == ("call", AttemptStatus.FAILURE)
+        and attempt.status is AttemptStatus.UNKNOWN
+        and situation.playbook.tools[attempt.write.tool].deduplicates
+    )
+    if observation.status is AttemptStatus.UNKNOWN or overtaken:
         return Intake([_lose_track(situation, request, attempt, observed.id)], [observed])
     settled = e.Settle(scope=request.scope, key=attempt.key, status=observation.status, evidence=observed.id)
     return Intake([settled], [observed])

@@ -157,9 +157,16 @@ def _after_request_event(state: State, event: e.RequestEvent) -> State:
             state = state.replace(proposed=state.proposed + 1)
         case e.StartAttempt() if request.attempt:
             state = state.replace(written=tuple(sorted({*state.written, *request.attempt.write.uses})))
-        case e.Settle(by_person=True):
-            state = state.replace(settled_by_person={**state.settled_by_person, event.key: event.status})
+        case e.Settle():
+            state = _settle(state, event)
     return _with(state, request)
+
+
+def _settle(state: State, event: e.Settle) -> State:
+    # "I don't have its result yet" may still be owed, and is no longer true.
+    owed = tuple(p for p in state.owed if (p.scope, p.purpose) != (event.scope, Purpose.IN_PROGRESS))
+    by_person = {event.key: event.status} if event.by_person else {}
+    return state.replace(owed=owed, settled_by_person={**state.settled_by_person, **by_person})
 
 
 def _request(state: State, scope: str) -> Request:

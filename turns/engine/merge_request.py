@@ -13,9 +13,10 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
             return _apply_to_approval(request, event)
         case e.Advance():
             stop = Stop(step=event.step, reason=event.stop) if event.stop else None
-            return request.replace(
-                steps=_steps(request, event.step, event.status), phase=event.phase, stop=stop
-            )
+            steps = _steps(request, event.step, event.status)
+            # Once another summary is put, the one that was denied may be asked for again.
+            denied = None if event.phase is Phase.CONFIRMING else request.denied
+            return request.replace(steps=steps, phase=event.phase, stop=stop, denied=denied)
         case e.Close():
             stop = None if event.status is StepStatus.DONE else Stop(step=event.step, reason=event.reason)
             steps = _steps(request, event.step, event.status)

@@ -74,6 +74,8 @@ def _lapse_if_moot(position: Position) -> Move | None:
     match need:
         case plan.NeedsLookup() if need.earlier is None or need.earlier.arguments == digest(need.arguments):
             return None  # only being read again: too early to say
+        case plan.NeedsValue() if need.name in request.shorthand:
+            return None  # "all of it" may well be the value that was confirmed
         case plan.Blocked() | plan.NotFound() | Broken():
             return None  # these lapse it themselves, with their own reason
     notice = phrase(position.names.playbook, "details_changed", scope=request.scope)

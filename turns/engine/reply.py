@@ -67,7 +67,7 @@ def _standing_to_tell(position: Position) -> tuple[str, Part] | None:
         if name == "in_progress" and not request.remind:
             return None
     elif isinstance(need, plan.NeedsLookup):
-        evidence = (need.earlier.evidence,) if need.earlier else ()
+        evidence: tuple[str, ...] = (need.earlier.evidence,) if need.earlier else ()
         standing, part = (
             "unreachable",
             phrase(playbook, "unreachable", scope=request.scope, evidence=evidence),

@@ -5,6 +5,7 @@ from decimal import Decimal
 from turns.contracts import events as e
 from turns.contracts.actions import AwaitApproval, GateVerdict, LookAtResource, StartWrite
 from turns.contracts.base import digest
+from turns.contracts.evidence import input_number_of
 from turns.contracts.speech import FactSource, Part, Purpose, Receipt
 from turns.contracts.state import Approval, Attempt, ResourceLook, Write
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, Lifecycle, Phase
@@ -37,6 +38,11 @@ def ended_approval(position: Position) -> Move | None:
 def before_write(position: Position, need: AtWrite) -> Move:
     request, situation, write = position.request, position.names.situation, need.write
     approval, look = request.approval, request.look
+    if request.attempt and look and _changed_since(position, look.input):
+        # The summary still holds, but an approval rule may read a value that the summary leaves out.
+        return Move(
+            [e.WithdrawIntent(scope=request.scope, key=request.attempt.key, reason="DETAILS_CHANGED")]
+        )
     if request.attempt or (approval and approval.status is ApprovalStatus.PENDING):
         return Move()
     if look is None or (look.input, look.resource) != (situation.input, write.resource):
@@ -86,6 +92,12 @@ def after_write(position: Position, step: Change) -> Move:
             [e.Owe(part=notice), *machine.close(request, Lifecycle.COMPLETED, "COMPLETED", position.index)]
         )
     return Move([e.Owe(part=notice), e.PassStep(scope=request.scope, step=position.index)])
+
+
+def _changed_since(position: Position, input_number: int) -> bool:
+    names = position.names
+    given = (names.get(name) for name in (*names.playbook.slots, *names.playbook.permissions))
+    return any(input_number_of(evidence) > input_number for known in given for evidence in known.evidence)
 
 
 def _outcome(

@@ -10,7 +10,7 @@ from turns.contracts.base import digest
 from turns.contracts.evidence import Evidence, Observed, evidence_id
 from turns.contracts.inputs import CustomerMessage
 from turns.contracts.state import Reading, State
-from turns.contracts.trace import Fate, Pass, Result, Stages
+from turns.contracts.trace import Fate, Pass, Result, Sentence, Stages
 from turns.contracts.vocabulary import ControlMode
 from turns.engine import control, intake, invariants
 from turns.engine.hearing import hear
@@ -31,6 +31,8 @@ from turns.wording.message import compose
 WARRANT_VERSION = version("warrant-console")
 # Room for five requests to make their lookups, and to make them again before a write.
 MAX_PASSES = 60
+# Nothing would bring these again, and the write would hold its resource for good: even parked, they count.
+_NEWS_OF_WRITES = ("outcome", "restored")
 
 
 class Preparation:
@@ -58,10 +60,15 @@ class Preparation:
     def park(self, error: str) -> None:
         """Use the input up without the work that keeps failing, and fetch a person."""
         self.stages = self.stages.replace(error=error)
+        if self.stored.kind in _NEWS_OF_WRITES:
+            self._take_in()
+        # The input may have been a "stop", so nothing that has not started goes ahead on earlier consent.
+        self._add(control.lapse_all(self.situation.state, "INPUT_PARKED"))
         self._give_up("INPUT_PARKED")
 
     def commit(self, result: Result, superseded: bool = False) -> Commit:
-        stages, events, text, sentences = self.stages, list(self.events), "", ()
+        stages, events, text = self.stages, list(self.events), ""
+        sentences: tuple[Sentence, ...] = ()
         if stages.spoken and result in (Result.COMMITTED, Result.PARKED) and not superseded:
             reply, attempt = stages.spoken
             assert attempt.draft

@@ -1,5 +1,6 @@
 """The one way in: check an input, store it, and wake a worker."""
 
+import logging
 import re
 import unicodedata
 from functools import partial
@@ -13,6 +14,8 @@ from turns.runner.ports import Ports
 from turns.store.accepting import accept
 from turns.store.locking import locked
 from turns.store.models import Input
+
+logger = logging.getLogger(__name__)
 
 MAX_TEXT = 4000
 MAX_WAITING = 50
@@ -57,7 +60,14 @@ def submit(conversation_id: str, payload: Payload, ports: Ports, turn: str | Non
         ):
             raise BacklogError(f"{MAX_WAITING} messages of this conversation are waiting already.")
         stored, due = accept(conversation, payload, ports.now(), turn)
-        for key in due:
-            # A wake-up that fails loses nothing: the sweep finds the row.
-            transaction.on_commit(partial(ports.wake, key), robust=True)
+        transaction.on_commit(partial(wake_workers, due, ports))
     return stored
+
+
+def wake_workers(keys: list[str], ports: Ports) -> None:
+    for key in keys:
+        try:
+            ports.wake(key)
+        except Exception:
+            # Nothing is lost: the job's row is committed, and the sweep finds it.
+            logger.exception("wake-up failed", extra={"job": key})

@@ -11,6 +11,7 @@ from turns.jobs import leases
 from turns.runner.ports import Ports
 from turns.runner.preparing import Preparation
 from turns.runner.progress import announce
+from turns.runner.submitting import wake_workers
 from turns.store.committing import ConflictError, commit, record_loss
 from turns.store.locking import locked
 from turns.store.models import Conversation, Input, Job
@@ -63,8 +64,7 @@ def _commit(preparation: Preparation, result: Result) -> bool:
         "input worked", extra={"conversation": conversation.id, "turn": stored.turn, "result": result}
     )
     announce(conversation.id)
-    for key in due:
-        ports.wake(key)
+    wake_workers(due, ports)
     return conversation.worked < conversation.accepted
 
 

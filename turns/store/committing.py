@@ -139,8 +139,9 @@ def _write_trace(change: Commit, version: int | None, now: datetime) -> None:
 
 
 def _write_message(conversation: Conversation, change: Commit, cause: Input, now: datetime) -> None:
-    payload = cause.arrival.payload
-    if isinstance(payload, OperatorReply) and change.stages.refusal is None:
+    # A parked input is not read here: being unreadable may be why it was parked.
+    applied = change.result is Result.COMMITTED and change.stages.refusal is None
+    if applied and isinstance(payload := cause.arrival.payload, OperatorReply):
         add_message(conversation, cause, Message.Role.OPERATOR, payload.text, now, author=payload.by.name)
     if change.text:
         sentences = SENTENCES.dump_json(change.sentences).decode()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db.models import F
 
@@ -12,6 +12,8 @@ from turns.contracts.vocabulary import AttemptStatus
 from turns.store.models import ApprovalRecord, AttemptRecord, Job
 from turns.store.resources import resource_id
 from turns.store.scheduling import schedule, unschedule
+
+SECOND_LOOK = timedelta(minutes=1)
 
 
 @dataclass
@@ -107,7 +109,9 @@ class Projection:
                     needs_person=False,
                 )
                 # A person can be wrong, so the lookups go on after their word.
-                if not event.by_person:
+                if event.by_person:
+                    self._schedule(Job.Kind.RESOLVE, event.key, self.now + SECOND_LOOK)
+                else:
                     unschedule(Job.Kind.RESOLVE, event.key)
             case e.Contradict():
                 row.update(status=event.status, contradicted=True)

@@ -6,7 +6,9 @@ from turns.wording.templates import fill
 
 
 def departures(part: Part, passage: Passage, voice: Voice) -> tuple[Finding, ...]:
-    why = _free(part, passage) if part.mode is WordingMode.FREE else _approved(part, passage, voice)
+    why = _approved(part, passage, voice)
+    if why and part.mode is WordingMode.FREE:
+        why = _free(part, passage)
     return (
         (Finding(check=Check.ACTION, quote=passage.text, span=(0, len(passage.text)), why=why),)
         if why
