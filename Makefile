@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # --inexact keeps uv itself, and keeps the test tools when `make demo` follows `make test`.
-SYNC := UV_PROJECT_ENVIRONMENT=.venv $(BIN)/uv sync --locked --inexact --python $(BIN)/python
+SYNC := UV_PROJECT_ENVIRONMENT=.venv $(BIN)/uv sync --locked --inexact --compile-bytecode --python $(BIN)/python
 
 .PHONY: install demo test lint messages FORCE
 

@@ -1,0 +1,48 @@
+"""Plays a conversation through the real pipeline, running each job on the spot."""
+
+from collections import deque
+from dataclasses import replace
+from typing import Self
+
+from console.models import User
+from console.wiring import worker_on
+from turns.channels.handing import note_handed
+from turns.contracts.inputs import Change, Correction, CustomerMessage, Decision, Payload
+from turns.runner.ports import Ports
+from turns.runner.submitting import operator_of, submit
+from turns.store.accepting import start_conversation
+from turns.store.models import ApprovalRecord, Conversation, Message
+
+
+class Play:
+    def __init__(self, playbook: str, ports: Ports) -> None:
+        self._due: deque[str] = deque()
+        self._ports = replace(ports, wake=self._due.append)
+        self.conversation = start_conversation(playbook, ports.now()).id
+
+    def say(self, *texts: str) -> Self:
+        for text in texts:
+            note_handed(Message.objects.filter(conversation_id=self.conversation))
+            self._run(CustomerMessage(text=text))
+        return self
+
+    def decide(self, user: str, approve: bool = True, reason: str = "", comment: str = "") -> Self:
+        pending = ApprovalRecord.objects.get(conversation_id=self.conversation, status="pending")
+        by = operator_of(User.objects.get(username=user))
+        return self._run(
+            Decision(approval=pending.id, approve=approve, by=by, reason=reason, comment=comment)
+        )
+
+    def correct(self, user: str, slot: str, value: str, reason: str) -> Self:
+        version = Conversation.objects.get(id=self.conversation).version
+        by = operator_of(User.objects.get(username=user))
+        return self._run(
+            Correction(base_version=version, reason=reason, changes=(Change(slot=slot, value=value),), by=by)
+        )
+
+    def _run(self, payload: Payload) -> Self:
+        submit(self.conversation, payload, self._ports)
+        worker = worker_on(self._ports)
+        while self._due:
+            worker.run(self._due.popleft())
+        return self

@@ -1,0 +1,37 @@
+"""The demo's users. Their password is drawn once and kept in its folder, to be printed at each start."""
+
+import secrets
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from console.models import Key, Role, User
+
+USERS = {
+    "support": Role.SUPPORT,
+    "support2": Role.SUPPORT,
+    "supervisor": Role.SUPERVISOR,
+    "engineer": Role.ENGINEER,
+    "admin": Role.ADMIN,
+}
+
+
+class SignIns(BaseModel):
+    password: str
+    key: str
+
+
+def prepare_sign_ins(home: Path) -> SignIns:
+    file = home / "sign-ins.json"
+    if file.exists() and User.objects.exists():
+        return SignIns.model_validate_json(file.read_bytes())
+    password = secrets.token_hex(6)
+    for name, role in USERS.items():
+        user, _ = User.objects.get_or_create(username=name, defaults={"role": role})
+        user.set_password(password)
+        user.save()
+    _, key = Key.objects.issue("demo", User.objects.get(username="supervisor"))
+    sign_ins = SignIns(password=password, key=key)
+    file.touch(mode=0o600)
+    file.write_text(sign_ins.model_dump_json())
+    return sign_ins

@@ -1,0 +1,75 @@
+import os
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandParser
+
+from console import server
+from console.demo import backends
+from console.demo.examples import EXAMPLES, example_source
+from console.demo.samples import play_samples
+from console.demo.sign_ins import USERS, SignIns, prepare_sign_ins
+from turns.lint import check_playbook
+from turns.runner.ports import Ports
+from turns.store import playbooks
+from turns.store.models import Conversation, PlaybookVersion
+from turns.tools import HttpTools
+
+
+class Command(BaseCommand):
+    help = "Try Warrant with an example shop, an example CRM and sample conversations."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=server.PORT, metavar="N", help="default: %(default)s")
+
+    def handle(self, *args: Any, port: int, **options: Any) -> None:
+        _, port = server.free_address(port)
+        home: Path = settings.WARRANT_HOME
+        call_command("migrate", verbosity=0)
+        _load_examples()
+        sign_ins = prepare_sign_ins(home)
+        with ExitStack() as running:
+            shop = running.enter_context(backends.serve(backends.Shop.sample(), journal=home / "shop.jsonl"))
+            crm = running.enter_context(backends.serve(backends.Crm(), journal=home / "crm.jsonl"))
+            _connect_only(SHOP=shop.url, CRM=crm.url)
+            if not Conversation.objects.exists():
+                _play_samples()
+            server.serve(port, ready=lambda url: self._announce(url, sign_ins, shop.url))
+
+    def _announce(self, url: str, sign_ins: SignIns, shop: str) -> None:
+        self.stdout.write(
+            f"Warrant is serving at {url}\n\n"
+            f"  Sign in as   {', '.join(USERS)}\n"
+            f"  Password     {sign_ins.password}\n"
+            f"  API key      {sign_ins.key} (the supervisor's; see {url}api/v1/docs/)\n"
+            f"  Shop ledger  {shop}/ledger\n\n"
+            f"Stop with Ctrl+C. To start afresh, delete {settings.WARRANT_HOME}"
+        )
+        self.stdout.flush()
+
+
+def _load_examples() -> None:
+    """Only a text not seen before, so that a playbook activated in the demo outlives a restart."""
+    for name in EXAMPLES:
+        source = example_source(name)
+        if not PlaybookVersion.objects.filter(source=source).exists():
+            playbooks.activate(check_playbook(source, f"example:{name}"), source)
+
+
+def _connect_only(**urls: str) -> None:
+    """The demo must not reach a real back end that the environment happens to name."""
+    for name in [name for name in os.environ if name.startswith("WARRANT_CONNECTION_")]:
+        del os.environ[name]
+    os.environ.update({f"WARRANT_CONNECTION_{name}_URL": url for name, url in urls.items()})
+
+
+def _play_samples() -> None:
+    # By rules even when a model is set: the samples should be the same everywhere, and cost nothing.
+    tools = HttpTools(os.environ)
+    try:
+        play_samples(Ports(tools=tools, wake=lambda key: None))
+    finally:
+        tools.close()
