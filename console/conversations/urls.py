@@ -1,17 +1,18 @@
-from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-
-def _unbuilt(request: HttpRequest, **_: object) -> HttpResponse:
-    return HttpResponse(status=501)
-
+from console.conversations.views import browsing, chatting, correcting, driving, versions
 
 app_name = "conversations"
 urlpatterns = [
-    path("conversations/", _unbuilt, name="list"),
-    path("conversations/<slug:id>/", _unbuilt, name="detail"),
-    path("conversations/<slug:id>/versions/<int:number>/", _unbuilt, name="version"),
-    path("conversations/<slug:id>/correct/", _unbuilt, name="correct"),
-    path("chat/", _unbuilt, name="chat_start"),
-    path("chat/<slug:id>/", _unbuilt, name="chat"),
+    path("conversations/", browsing.conversation_list, name="list"),
+    path("conversations/<slug:id>/", browsing.detail, name="detail"),
+    path("conversations/<slug:id>/news/", browsing.news, name="news"),
+    path("conversations/<slug:id>/take-over/", driving.change_control, {"kind": "take_over"}, "take_over"),
+    path("conversations/<slug:id>/hand-back/", driving.change_control, {"kind": "hand_back"}, "hand_back"),
+    path("conversations/<slug:id>/reply/", driving.reply, name="reply"),
+    path("conversations/<slug:id>/versions/<int:number>/", versions.version, name="version"),
+    path("conversations/<slug:id>/correct/", correcting.correct, name="correct"),
+    path("chat/", chatting.start, name="chat_start"),
+    path("chat/<slug:id>/", chatting.chat, name="chat"),
+    path("chat/<slug:id>/news/", chatting.news, name="chat_news"),
 ]

@@ -1,0 +1,109 @@
+"""What happened between the messages, in plain words: decisions, corrections, writes and hand-overs."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from console.conversations.labels import shown, slot_label
+from traces.describing import describe_reason
+from turns.contracts import events as e
+from turns.contracts import inputs as i
+from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, ControlMode
+from turns.store.models import Version
+from turns.store.playbooks import playbook_of
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    tone: str = "neutral"
+    url: str = ""
+    aside: str = ""  # a person's own words
+
+
+def notes_of(payload: i.Payload, version: Version, writes: Mapping[str, str]) -> Iterator[Note]:
+    """`writes` says what each approval id and each attempt's key would do."""
+    if isinstance(payload, i.Correction) and any(isinstance(event, e.Correct) for event in version.events):
+        yield _correction(payload, version)
+    for event in version.events:
+        match event:
+            case e.ChangeControl():
+                yield _control(event, payload)
+            case e.Propose() | e.CastVote() | e.EndApproval():
+                yield from _approval(event, payload, writes)
+            case e.Settle() | e.LoseTrack() | e.HoldUp() | e.Contradict():
+                yield _write(event, payload, writes.get(event.key, _("a write")))
+            case e.WithdrawIntent():
+                why = describe_reason(event.reason)
+                yield Note(_("A write was called off before it started. %(why)s") % {"why": why})
+
+
+def _correction(correction: i.Correction, version: Version) -> Note:
+    playbook = playbook_of(version.state.playbook)
+    changes = [
+        (_("cleared %(slot)s") if event.value is None else _("set %(slot)s to %(value)s"))
+        % {"slot": slot_label(playbook, event.slot), "value": shown(playbook, event.slot, event.value)}
+        for event in version.events
+        if isinstance(event, e.Correct)
+    ]
+    text = _("Correction by %(name)s: %(changes)s") % {
+        "name": correction.by.name,
+        "changes": "; ".join(changes),
+    }
+    url = reverse("conversations:version", args=[version.conversation_id, version.number])
+    return Note(text, "info", url, correction.reason)
+
+
+def _control(event: e.ChangeControl, payload: i.Payload) -> Note:
+    if event.reason == "TAKEN_OVER" and isinstance(payload, i.ControlChange):
+        return Note(_("%(name)s took over") % {"name": payload.by.name}, "info")
+    if event.mode is ControlMode.ASSISTANT and isinstance(payload, i.ControlChange):
+        return Note(_("%(name)s handed back to the assistant") % {"name": payload.by.name}, "info")
+    return Note(_("Handed over to a person. %(why)s") % {"why": describe_reason(event.reason)}, "warn")
+
+
+def _approval(
+    event: e.Propose | e.CastVote | e.EndApproval, payload: i.Payload, writes: Mapping[str, str]
+) -> Iterator[Note]:
+    approval = event.approval.id if isinstance(event, e.Propose) else event.approval
+    url, words = reverse("approvals:detail", args=[approval]), {"what": writes[approval]}
+    match event:
+        case e.Propose():
+            yield Note(_("Approval requested: %(what)s") % words, "warn", url, event.approval.why)
+        case e.CastVote():
+            words["name"] = event.vote.by.name
+            comment = payload.comment if isinstance(payload, i.Decision) else ""
+            if event.vote.approve:
+                yield Note(_("%(name)s approved: %(what)s") % words, "ok", url, comment)
+            else:
+                yield Note(_("%(name)s rejected: %(what)s") % words, "bad", url, comment)
+        case e.EndApproval(status=ApprovalStatus.EXPIRED):
+            yield Note(_("Nobody decided in time: %(what)s") % words, "warn", url)
+        case e.EndApproval(status=ApprovalStatus.SUPERSEDED):
+            yield Note(
+                _("Approval superseded: %(what)s") % words, url=url, aside=describe_reason(event.reason)
+            )
+
+
+def _write(event: e.Settle | e.LoseTrack | e.HoldUp | e.Contradict, payload: i.Payload, what: str) -> Note:
+    words = {"what": what}
+    match event:
+        case e.Settle() if isinstance(payload, i.Settlement):
+            found = _("%(name)s found that it happened: %(what)s")
+            text = found if payload.happened else _("%(name)s found that it did not happen: %(what)s")
+            return Note(text % {"name": payload.by.name, **words}, "info", aside=payload.grounds)
+        case e.Settle(status=AttemptStatus.SUCCESS):
+            return Note(_("Done, with a receipt: %(what)s") % words, "ok")
+        case e.Settle():
+            error = payload.observation.error if isinstance(payload, i.Outcome) else None
+            return Note(_("Failed: %(what)s") % words, "bad", aside=error or "")
+        case e.LoseTrack(needs_person=True):
+            return Note(_("Outcome unknown, and a person must check: %(what)s") % words, "warn")
+        case e.LoseTrack():
+            return Note(_("Outcome unknown, still checking: %(what)s") % words, "warn")
+        case e.HoldUp():
+            return Note(_("Waiting to start: %(what)s") % words, "warn", aside=describe_reason(event.reason))
+        case e.Contradict():
+            return Note(_("A late answer contradicts a person's finding: %(what)s") % words, "bad")

@@ -1,0 +1,166 @@
+"""One stored state, laid out for reading. Nothing here works out a state of its own."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from django.db.models import OuterRef, Subquery
+
+from console.conversations import badges
+from console.conversations.badges import Badge
+from console.conversations.labels import customer_of, shown, task_label
+from traces.describing import describe_reason, describe_step
+from turns.contracts.evidence import input_number_of
+from turns.contracts.inputs import Correction
+from turns.contracts.state import UNKNOWN_SLOT, Request, SlotState, State
+from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, Lifecycle
+from turns.engine.machine import current_step
+from turns.playbook.grammar import Playbook
+from turns.store.models import ApprovalRecord, AttemptRecord, ClosedRequest, Input, Version
+from turns.store.playbooks import playbook_of
+
+
+@dataclass(frozen=True)
+class ValueRow:
+    label: str
+    badge: Badge
+    value: str = ""
+    turn: str = ""  # in which it was set
+    corrector: str = ""
+
+
+@dataclass(frozen=True)
+class StepRow:
+    label: str
+    badge: Badge
+    conditional: bool
+
+
+@dataclass(frozen=True)
+class WriteRow:
+    """An approval or an attempt."""
+
+    id: str
+    what: str
+    badge: Badge
+    needs_person: bool = False
+
+
+@dataclass(frozen=True)
+class RequestCard:
+    scope: str
+    label: str
+    standing: Badge
+    is_open: bool
+    stop: str
+    slots: list[ValueRow]
+    steps: list[StepRow]
+    step: int  # counted from one: where it stands, or stopped
+    approvals: list[WriteRow]
+    attempts: list[WriteRow]
+
+
+class Panel:
+    """With `live`, it adds the approvals and attempts that the state has used up, as they stand today."""
+
+    def __init__(self, state: State, *, live: bool) -> None:
+        self.state = state
+        self.playbook = playbook = playbook_of(state.playbook)
+        self.customer = customer_of(state, playbook)
+        self.control_reason = describe_reason(state.control_reason) if state.control_reason else ""
+        requests = [(request, playbook) for request in reversed(state.requests)] + _closed_requests(state)
+        self._inputs = _inputs_behind(state, [request for request, _ in requests])
+        mine = {"conversation_id": state.conversation}
+        self._approvals = list(ApprovalRecord.objects.filter(**mine).order_by("version")) if live else []
+        self._attempts = list(AttemptRecord.objects.filter(**mine).order_by("intended_at")) if live else []
+
+        names = [name for name, slot in playbook.slots.items() if slot.scope == "conversation"]
+        self.slots = self._slot_rows(playbook, names, state.slots)
+        self.held = self._slot_rows(playbook, state.held, state.held)
+        self.permissions = [self._permission_row(name) for name in playbook.permissions]
+        self.requests = [self._card(*pair) for pair in requests]
+
+    def _slot_rows(
+        self, playbook: Playbook, names: Iterable[str], slots: Mapping[str, SlotState]
+    ) -> list[ValueRow]:
+        rows = []
+        for name in names:
+            slot = slots.get(name, UNKNOWN_SLOT)
+            source = self._inputs.get(input_number_of(slot.evidence[-1])) if slot.evidence else None
+            payload = source.arrival.payload if source else None
+            rows.append(
+                ValueRow(
+                    label=playbook.slots[name].label,
+                    badge=badges.SLOT[slot.status],
+                    value=shown(playbook, name, slot.value),
+                    turn=source.turn if source else "",
+                    corrector=payload.by.name if isinstance(payload, Correction) else "",
+                )
+            )
+        return rows
+
+    def _permission_row(self, name: str) -> ValueRow:
+        label, given = self.playbook.permissions[name].label, self.state.permissions.get(name)
+        if given is None:
+            return ValueRow(label, badges.PERMISSION[None])
+        turn = self._inputs[input_number_of(given.evidence)].turn
+        return ValueRow(label, badges.PERMISSION[given.granted], turn=turn)
+
+    def _card(self, request: Request, playbook: Playbook) -> RequestCard:
+        own = [name for name in playbook.task_slots[request.task] if playbook.slots[name].scope == "request"]
+        plan = zip(playbook.plans[request.task], request.steps, strict=True)
+        return RequestCard(
+            scope=request.scope,
+            label=task_label(playbook, request.task),
+            standing=badges.standing_of(request),
+            is_open=request.lifecycle is Lifecycle.OPEN,
+            stop=describe_reason(request.stop.reason) if request.stop else "",
+            slots=self._slot_rows(playbook, own, request.slots),
+            steps=[
+                StepRow(describe_step(each), badges.STEP[status], bool(each.when)) for each, status in plan
+            ],
+            step=(request.stop.step if request.stop else current_step(request)) + 1,
+            approvals=self._approval_rows(request),
+            attempts=self._attempt_rows(request),
+        )
+
+    def _approval_rows(self, request: Request) -> list[WriteRow]:
+        rows = {
+            row.id: WriteRow(row.id, row.approval.write.what, badges.APPROVAL[ApprovalStatus(row.status)])
+            for row in self._approvals
+            if row.scope == request.scope
+        }
+        if approval := request.approval:
+            rows[approval.id] = WriteRow(approval.id, approval.write.what, badges.APPROVAL[approval.status])
+        return list(rows.values())
+
+    def _attempt_rows(self, request: Request) -> list[WriteRow]:
+        rows = {
+            row.key: WriteRow(row.key, row.write.what, badges.ATTEMPT[AttemptStatus(row.status)])
+            for row in self._attempts
+            if row.scope == request.scope
+        }
+        if attempt := request.attempt:
+            badge = badges.ATTEMPT[attempt.status]
+            rows[attempt.key] = WriteRow(attempt.key, attempt.write.what, badge, attempt.needs_person)
+        return list(rows.values())
+
+
+def _closed_requests(state: State) -> list[tuple[Request, Playbook]]:
+    """Newest first, each with the playbook that it ran under."""
+    rows = ClosedRequest.objects.filter(conversation_id=state.conversation, version__lte=state.version)
+    closing = Version.objects.filter(conversation=OuterRef("conversation"), number=OuterRef("version"))
+    return [
+        (row.request, playbook_of(State.model_validate_json(row.state_json).playbook))
+        for row in rows.annotate(state_json=Subquery(closing.values("state_json"))).order_by(
+            "-version", "-id"
+        )
+    ]
+
+
+def _inputs_behind(state: State, requests: list[Request]) -> dict[int, Input]:
+    owners = (state.slots, state.held, *(request.slots for request in requests))
+    evidence = [ref for slots in owners for slot in slots.values() for ref in slot.evidence]
+    evidence += [permission.evidence for permission in state.permissions.values()]
+    numbers = set(map(input_number_of, evidence))
+    rows = Input.objects.filter(conversation_id=state.conversation, number__in=numbers)
+    return {row.number: row for row in rows}

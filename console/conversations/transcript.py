@@ -1,0 +1,128 @@
+"""A run of a conversation's inputs, each with all that came of it.
+
+A worked input never changes, so a live page only appends those and replaces its tail of waiting ones.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+from django.utils.translation import gettext as _
+
+from console.conversations.notes import Note, notes_of
+from traces.describing import describe_input, describe_reason
+from turns.contracts.trace import Fate, Result
+from turns.contracts.vocabulary import AttemptStatus, ControlMode
+from turns.runner.progress import refusal_of
+from turns.store.models import ApprovalRecord, AttemptRecord, Conversation, Input, Message, Trace, Version
+
+PAGE = 40
+
+
+@dataclass
+class Entry:
+    input: Input
+    said: Message | None = None  # by the customer or an operator
+    reply: Message | None = None
+    notes: list[Note] = field(default_factory=list)
+    version: int | None = None
+    silence: str = ""  # why a customer's message got no reply
+
+    @property
+    def title(self) -> str:
+        return describe_input(self.input.arrival.payload)
+
+
+def mark_of(conversation: Conversation) -> str:
+    """Changes whenever there is something new to show."""
+    return f"{conversation.accepted}-{conversation.worked}-{conversation.version}"
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """The inputs numbered above `after`, up to and including `until`."""
+
+    conversation: Conversation
+    after: int
+    until: int
+
+    @classmethod
+    def ending(cls, conversation: Conversation, until: int | None = None) -> Self:
+        until = conversation.accepted if until is None else min(until, conversation.accepted)
+        return cls(conversation, max(min(until, conversation.worked) - PAGE, 0), until)
+
+    @classmethod
+    def following(cls, conversation: Conversation, after: int) -> Self:
+        far_behind = conversation.worked - after > PAGE
+        return cls(conversation, after, after + PAGE if far_behind else conversation.accepted)
+
+    @property
+    def is_latest(self) -> bool:
+        return self.until == self.conversation.accepted
+
+    @property
+    def mark(self) -> str:
+        return mark_of(self.conversation) if self.is_latest else ""
+
+    @property
+    def last_worked(self) -> int:
+        return min(self.until, self.conversation.worked)
+
+    @property
+    def worked(self) -> list[Entry]:
+        return [entry for entry in self._entries if entry.input.number <= self.last_worked]
+
+    @property
+    def waiting(self) -> list[Entry]:
+        return [entry for entry in self._entries if entry.input.number > self.last_worked]
+
+    @property
+    def replies(self) -> list[Message]:
+        return [entry.reply for entry in self._entries if entry.reply]
+
+    @cached_property
+    def is_reply_pending(self) -> bool:
+        state = self.conversation.state
+        attempts = (request.attempt for request in state.requests if request.attempt)
+        writing = any(each.status is AttemptStatus.PENDING and not each.held_up for each in attempts)
+        return state.control is ControlMode.ASSISTANT and (writing or bool(self.waiting))
+
+    @cached_property
+    def _entries(self) -> list[Entry]:
+        mine = {"conversation": self.conversation}
+        inputs = Input.objects.filter(**mine, number__gt=self.after, number__lte=self.until)
+        entries = {row.number: Entry(row) for row in inputs.order_by("number")}
+        # A commit may land while these are read. What it adds is left for the next look.
+        worked = {**mine, "input__gt": self.after, "input__lte": self.last_worked}
+        for message in Message.objects.filter(**mine, input__gt=self.after, input__lte=self.until):
+            if message.role != Message.Role.ASSISTANT:
+                entries[message.input].said = message
+            elif message.input <= self.last_worked:
+                entries[message.input].reply = message
+        versions = {row.input: row for row in Version.objects.filter(**worked)}
+        traces = Trace.objects.filter(**worked, result__in=(Result.COMMITTED, Result.PARKED))
+        by_input = {row.input: row for row in traces}
+        writes = {row.id: row.approval.write.what for row in ApprovalRecord.objects.filter(**mine)}
+        writes |= {row.key: row.write.what for row in AttemptRecord.objects.filter(**mine)}
+        for number, entry in entries.items():
+            if trace := by_input.get(number):
+                _fill_in(entry, trace, versions.get(number), writes)
+        return list(entries.values())
+
+
+def _fill_in(entry: Entry, trace: Trace, version: Version | None, writes: dict[str, str]) -> None:
+    refusal = refusal_of(trace)
+    if refusal:
+        text = _("Not applied: %(input)s") % {"input": entry.title}
+        entry.notes.append(Note(text, "bad", aside=refusal.why))
+    if version:
+        entry.version = version.number
+        entry.notes += notes_of(entry.input.arrival.payload, version, writes)
+    if entry.reply:
+        return
+    if trace.stages.fate is Fate.DROPPED:
+        entry.silence = _("The draft was dropped, because something newer had arrived.")
+    elif trace.stages.fate is Fate.WITHHELD:
+        entry.silence = _("The validator vetoed every draft.")
+    elif entry.input.kind == "message" and trace.reason:
+        entry.silence = describe_reason(trace.reason)

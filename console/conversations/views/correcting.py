@@ -1,0 +1,82 @@
+"""A supervisor's correction: always a new version, never an edit."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required, permission_required
+from django.core.exceptions import BadRequest, ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from console.conversations.correction_form import CorrectionForm
+from console.conversations.panel import Panel
+from console.conversations.sending import WAIT_SECONDS, submit_once
+from traces.diffing import diff
+from turns.contracts.inputs import Correction
+from turns.engine.corrections import STALE
+from turns.runner.ports import site_ports
+from turns.runner.progress import refusal_of, trace_of, wait_for_input
+from turns.runner.submitting import operator_of
+from turns.store.models import Conversation, Message, Version
+
+
+@login_required
+@permission_required("turns.correct_state", raise_exception=True)
+@require_http_methods(["GET", "POST"])
+def correct(request: HttpRequest, id: str) -> HttpResponse:
+    conversation, now = get_object_or_404(Conversation, id=id), site_ports().now()
+    if request.method == "GET":
+        return _page(request, CorrectionForm(conversation.state, now), 200)
+    base = _base_version(request, conversation)
+    form = CorrectionForm(base.state, now, request.POST)
+    if not form.is_valid():
+        return _page(request, form, 400)
+    correction = Correction(
+        base_version=base.number,
+        reason=form.cleaned_data["reason"],
+        changes=tuple(form.changes),
+        by=operator_of(request.user),
+    )
+    stored = submit_once(id, correction)
+    wait_for_input(stored, WAIT_SECONDS)
+    trace = trace_of(stored)
+    if trace is None:
+        messages.warning(
+            request, _("The correction is stored and waits its turn. Its result will show here.")
+        )
+        return redirect("conversations:detail", id)
+    refusal = refusal_of(trace)
+    if refusal is None:
+        messages.success(request, _("Corrected. Earlier versions stay as they were."))
+        return redirect("conversations:version", id, trace.version)
+    if refusal.code == STALE:
+        return _stale(request, form, base)
+    form.add_error(None, refusal.why)
+    return _page(request, form, 400)
+
+
+def _base_version(request: HttpRequest, conversation: Conversation) -> Version:
+    try:
+        number = CorrectionForm.base_fields["base_version"].clean(request.POST.get("base_version"))
+        return Version.objects.get(conversation=conversation, number=number)
+    except (ValidationError, Version.DoesNotExist):
+        raise BadRequest("base_version names no version of this conversation") from None
+
+
+def _stale(request: HttpRequest, form: CorrectionForm, base: Version) -> HttpResponse:
+    state = Conversation.objects.get(id=base.conversation_id).state
+    moved, lost = form.moved_to(state, site_ports().now())
+    inputs = Version.objects.filter(conversation_id=state.conversation, number__gt=base.number)
+    said = Message.objects.filter(conversation_id=state.conversation, input__in=inputs.values("input"))
+    meanwhile = {
+        "since": base.number,
+        "differences": diff(base.state, state),
+        "said": list(said.order_by("-number")[:6])[::-1],
+        "lost": lost,
+    }
+    return _page(request, moved, 409, meanwhile=meanwhile)
+
+
+def _page(request: HttpRequest, form: CorrectionForm, status: int, **context: object) -> HttpResponse:
+    context |= {"form": form, "panel": Panel(form.state, live=False)}
+    return render(request, "conversations/correct.html", context, status=status)

@@ -1,0 +1,57 @@
+"""One stored version of the state, among its neighbours."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from console.conversations.panel import Panel
+from console.conversations.views.answering import number_in
+from console.conversations.views.browsing import readers_only
+from traces.describing import describe_event, describe_input
+from traces.diffing import diff
+from turns.contracts.inputs import Payload
+from turns.store.models import Conversation, Input, Version
+
+REACH = 7  # versions on the timeline, to each side of the one shown
+
+
+@login_required
+@readers_only
+@require_safe
+def version(request: HttpRequest, id: str, number: int) -> HttpResponse:
+    conversation = get_object_or_404(Conversation, id=id)
+    versions = Version.objects.filter(conversation=conversation)
+    shown = get_object_or_404(versions, number=number)
+    against = number_in(request, "against")
+    if against is None and number:
+        against = number - 1
+    other = None if against is None else get_object_or_404(versions, number=against)
+
+    first = max(min(number - REACH, conversation.version - 2 * REACH), 0)
+    near = versions.filter(number__range=(first, first + 2 * REACH)).defer("state_json", "events_json")
+    near = near.order_by("-number")
+    inputs = Input.objects.filter(conversation=conversation, number__in=[each.input for each in near])
+    causes: dict[int | None, Payload] = {row.number: row.arrival.payload for row in inputs}
+    context = {
+        "conversation": conversation,
+        "version": shown,
+        "panel": Panel(shown.state, live=False),
+        "cause": causes.get(shown.input),
+        "title": _title(shown, causes),
+        "events": [(event, describe_event(event)) for event in shown.events],
+        "against": against,
+        "differences": diff(other.state, shown.state) if other else [],
+        "timeline": [(each, _title(each, causes), causes.get(each.input)) for each in near],
+        "older": first - 1 if first else None,
+        "newer": first + 2 * REACH + 1 if first + 2 * REACH < conversation.version else None,
+        "raw": shown.state.model_dump_json(indent=2),
+    }
+    return render(request, "conversations/version.html", context)
+
+
+def _title(version: Version, causes: dict[int | None, Payload]) -> str:
+    if version.input is not None:
+        return describe_input(causes[version.input])
+    return _("A write started") if version.number else _("The conversation began")

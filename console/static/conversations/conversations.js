@@ -1,0 +1,55 @@
+// The composer's keys, and what must outlast a live update.
+(() => {
+  const box = () => document.querySelector(".composer textarea");
+  const unfolded = new Map();
+  let sending = "";
+
+  document.addEventListener("keydown", (event) => {
+    if (event.target !== box() || event.key !== "Enter" || event.shiftKey) return;
+    // Safari ends the composition before the Enter that chose the word arrives, and marks it with 229.
+    if (event.isComposing || event.keyCode === 229) return;
+    event.preventDefault();
+    if (box().value.trim()) box().form.requestSubmit();
+  });
+
+  document.addEventListener("htmx:beforeSend", (event) => {
+    if (event.target.matches(".composer")) sending = box().value;
+  });
+
+  // Only what was sent leaves the box: whatever was typed meanwhile stays.
+  document.addEventListener("changed-conversation", (event) => {
+    if (!event.target.matches(".composer")) return;
+    if (box().value.startsWith(sending)) box().setRangeText("", 0, sending.length);
+    box().focus();
+    document.querySelector(".scroller").scrollTop = 0;
+  });
+
+  document.addEventListener("click", (event) => {
+    if (event.target.matches("[data-example]")) {
+      box().value = [box().value.trim(), event.target.textContent].filter(Boolean).join(" ");
+      box().focus();
+    }
+    const details = event.target.closest("#state summary")?.parentElement;
+    if (details) unfolded.set(details.id, !details.open);
+  });
+
+  function showLocalTimes() {
+    const language = document.documentElement.lang;
+    for (const time of document.querySelectorAll("time[datetime]:not([title])")) {
+      const moment = new Date(time.dateTime);
+      const now = new Date();
+      const day = moment.toDateString() === now.toDateString() ? {} : { month: "short", day: "numeric" };
+      const year = moment.getFullYear() === now.getFullYear() ? {} : { year: "numeric" };
+      time.title = time.textContent;
+      time.textContent = moment.toLocaleString(language, { ...year, ...day, hour: "numeric", minute: "2-digit" });
+    }
+  }
+
+  function refresh() {
+    showLocalTimes();
+    for (const [id, open] of unfolded) document.getElementById(id)?.toggleAttribute("open", open);
+  }
+
+  document.addEventListener("htmx:afterSwap", refresh);
+  refresh();
+})();
