@@ -8,12 +8,19 @@ from turns.playbook.grammar import Playbook
 
 TASK = "serve"
 
+_STARTS = ["from", "starting", "start", "beginning"]
+_ENDS = ["until", "till", "to", "through", "ending"]
+_CHECK_IN = ["check in", "check-in", "checking in"]
+_CHECK_OUT = ["check out", "check-out", "checkout", "checking out"]
+_PICK_UP = ["pick up", "pickup", "pick it up", "pick-up", "picking"]
+_PEOPLE = ["people", "person", "adult", "guest", "rider", "seat", "passenger"]
+
 # What a playbook's author would write for a slot of this name: its type, words and cues.
 _BY_NAME: tuple[tuple[str, dict[str, Any]], ...] = (
-    ("check_in_date", {"type": "date", "words": ["check in", "check-in", "checking in"], "cues": ["from", "starting", "start", "arrive", "arriving", "beginning"]}),
-    ("check_out_date", {"type": "date", "words": ["check out", "check-out", "checkout", "checking out"], "cues": ["until", "till", "to", "through", "leave", "leaving", "ending"]}),
-    ("pickup_date", {"type": "date", "words": ["pick up", "pickup", "pick it up", "pick-up", "picking"], "cues": ["from", "starting", "start", "beginning"]}),
-    ("dropoff_date", {"type": "date", "words": ["drop", "dropoff", "return", "returning"], "cues": ["until", "till", "to", "through", "ending"]}),
+    ("check_in_date", {"type": "date", "words": _CHECK_IN, "cues": [*_STARTS, "arrive", "arriving"]}),
+    ("check_out_date", {"type": "date", "words": _CHECK_OUT, "cues": [*_ENDS, "leave", "leaving"]}),
+    ("pickup_date", {"type": "date", "words": _PICK_UP, "cues": _STARTS}),
+    ("dropoff_date", {"type": "date", "words": ["drop", "dropoff", "return", "returning"], "cues": _ENDS}),
     ("date$", {"type": "date"}),
     ("time$", {"type": "time"}),
     ("amount", {"type": "money", "cues": ["send", "transfer"]}),
@@ -22,9 +29,9 @@ _BY_NAME: tuple[tuple[str, dict[str, Any]], ...] = (
     ("_baths", {"type": "number", "words": ["bath", "bathroom"]}),
     ("_rooms", {"type": "number", "words": ["room"]}),
     ("_days", {"type": "number", "words": ["day", "night"]}),
-    ("adults|riders|seats|party_size", {"type": "number", "words": ["people", "person", "adult", "guest", "rider", "seat", "passenger"]}),
+    ("adults|riders|seats|party_size", {"type": "number", "words": _PEOPLE}),
     ("city|^area|^where_to|^location", {"type": "place"}),
-)  # fmt: skip
+)
 
 # The Chinese set gives every figure as a band ("50-100元", "4.5分以上"). A money or number slot refuses
 # a band as vague, so these are slots with a pattern.

@@ -1,4 +1,4 @@
-"""The example playbooks at the points where customers answer, and a short notation for what was understood."""
+"""The example playbooks at the points where customers answer, and a notation for what was understood."""
 
 from datetime import date
 from pathlib import Path

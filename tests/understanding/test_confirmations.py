@@ -1,3 +1,5 @@
+# ruff: noqa: E501
+# The tables keep each case on one line.
 import pytest
 
 from tests.understanding.conversations import LEADS, RETAIL, TODAY, during, rows, understood
@@ -6,6 +8,7 @@ from turns.understanding.rules import settles_alone
 
 REFUND = during("refund", "confirm", order_id="#W1234567", amount="200.00")
 CANCELLATION = during("cancel_order", "confirm", order_id="#W1234567", reason="no longer needed")
+MOVE = during("change_address", "confirm", order_id="#W1234567")
 LEAD = during("request_contact", "confirm", need="服务器", organization_region="上海", phone="13800138000")
 
 
@@ -30,7 +33,7 @@ yes, after I check with my wife | sure, why would I want that | yes, unless ther
 no | nope | not ok | that's not right | don't | do not go ahead | I can't confirm | yesterday | thanks | hello
 yes 300 | yes, W7654321 | yes, refund W7654321 | yes, cancel it | yes, all of it | right now I'm busy
 yes, and refund 300 | he said "yes" | ok let me check | 👎 | yes, don't | yes, refund it twice
-yes, and where is W7654321? do that first | yes, in euros | ok so how long do refunds take?
+yes, and where is W7654321? do that first | yes, in euros | yes, my other order | yes, the other one | yes, it is wrong | 好的，电话不对 | ok so how long do refunds take?
 """
 CHINESE_NOT_YES = """
 应该可以吧 | 可以吗 | 对吗？ | 是吧 | 对吧 | 好像对 | 不对 | 不确认 | 不可以 | 先别提交 | 可以，但是要免费 | 如果免费就提交
@@ -95,15 +98,25 @@ cancel that -> withdraw
 don't cancel it -> withdraw:cancel_order
 no, don't cancel -> withdraw:cancel_order
 no, I'll keep it -> withdraw
+ok, keep it -> withdraw
+I want to keep my order -> withdraw
 I changed my mind -> withdraw
 actually it was a mistake -> amend | reason=ordered by mistake
 actually I want a refund instead -> withdraw | start:refund
+"""
+TO_A_NEW_ADDRESS = """
+yes change it -> affirm
+yes please update the address -> affirm
+wrong address -> deny
+yes, wrong address -> ?conditional
+yes, apt 5 -> ?conditional
 """
 TO_A_LEAD = """
 应该可以吧 -> ?conditional
 可以，但是要免费 -> ?conditional
 不对 -> deny
 先别提交 -> deny
+地区写错了 -> deny
 不对，是北京 -> amend | organization_region=北京
 电话错了，是13900139000 -> amend | phone=13900139000
 电话改成13900139000 -> amend | phone=13900139000
@@ -116,7 +129,9 @@ TO_A_LEAD = """
 
 @pytest.mark.parametrize(
     ("state", "text", "expected"),
-    rows((REFUND, TO_A_REFUND), (CANCELLATION, TO_A_CANCELLATION), (LEAD, TO_A_LEAD)),
+    rows(
+        (REFUND, TO_A_REFUND), (CANCELLATION, TO_A_CANCELLATION), (MOVE, TO_A_NEW_ADDRESS), (LEAD, TO_A_LEAD)
+    ),
 )
 def test_other_answers_to_a_summary(state, text, expected):
     assert understood(text, state, LEADS if state is LEAD else RETAIL) == expected

@@ -1,3 +1,5 @@
+# ruff: noqa: E501
+# The tables keep each case on one line.
 import pytest
 
 from tests.understanding.conversations import OPENING, RETAIL, during, rows, understood
@@ -63,6 +65,7 @@ can I get my money back? -> start:refund
 I don't want to cancel, I want a refund -> withdraw:cancel_order | start:refund
 I need to update my shipping address -> start:change_address
 the adress is wrong -> start:change_address
+let's move on ->
 I moved -> start:change_address
 change the address on W1234567 to 12 Main St, Apt 4, Denver, CO 80279 -> start:change_address | order_id=#W1234567 | address=12 Main St, Apt 4, Denver, CO 80279
 I need to change my email address ->
@@ -195,6 +198,7 @@ half -> ?vague:amount
 0 -> ?out_of_range:amount
 -5 -> ?invalid:amount
 10.999 -> ?invalid:amount
+$2OO -> ?invalid:amount
 20% -> ?invalid:amount
 cancel the refund -> withdraw:refund
 forget the refund -> withdraw:refund
@@ -232,6 +236,10 @@ I also want a refund on another order -> another | start:refund
 back to the refund -> start:refund
 thanks! -> thank
 """
+LOOKING_UP = """
+actually I want to cancel it -> amend | start:cancel_order | shorthand:order_id
+cancel that -> withdraw
+"""
 AFTERWARDS = """
 no -> deny
 no thanks -> deny | thank
@@ -255,6 +263,7 @@ thanks for everything -> thank
         (during("refund", "amount", order_id=ORDER), ASKED_AMOUNT),
         (during("change_address", "address", order_id=ORDER), ASKED_ADDRESS),
         (during("refund", None, order_id=ORDER, amount="200.00"), WAITING),
+        (during("order_status", "email"), LOOKING_UP),
         (ANYTHING_ELSE, AFTERWARDS),
     ),
 )

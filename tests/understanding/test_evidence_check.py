@@ -1,3 +1,5 @@
+# ruff: noqa: E501
+# The tables keep each case on one line.
 """The gate, against an extractor that quotes wrongly, invents and overreads."""
 
 import pytest
@@ -117,6 +119,8 @@ def test_a_model_may_read_more_than_the_rules_where_the_quote_bears_it_out(text,
         ("don't cancel it", ("cancel it", "start", "cancel_order"), OPENING, "NEGATED"),
         ("don't cancel it", ("don't cancel it", "start", "cancel_order"), OPENING, "NEGATED"),
         ("cancel the refund", ("cancel", "start", "cancel_order"), SUMMARY, "NEGATED"),
+        ("cancel it, I want my money back", ("money back", "start", "refund"), OPENING, "ALREADY_COVERED"),
+        ("how long do refunds take?", ("refunds", "start", "refund"), OPENING, "ONLY_A_QUESTION"),
         ("$200, sorry, I meant $300", ("$200", "inform", "amount", "200"), OPENING, "REPLACED"),
         ("order W1234567", ("order W1234567", "affirm"), SUMMARY, "NOT_A_PLAIN_YES"),
         ("yes but make it 300", ("yes", "affirm"), SUMMARY, "NOT_A_PLAIN_YES"),

@@ -1,3 +1,5 @@
+# ruff: noqa: E501
+# The tables keep each case on one line.
 import pytest
 
 from tests.understanding.conversations import LEADS, OPENING, RETAIL, TODAY, during, understood

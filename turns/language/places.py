@@ -12,14 +12,15 @@ UT Utah, VT Vermont, VA Virginia, WA Washington, WV West Virginia, WI Wisconsin,
 US_STATES = {entry.strip()[:2]: entry.strip()[3:] for entry in _STATES.split(",")}
 
 _CITIES = """
-Albuquerque, Anaheim, Atlanta, Austin, Baltimore, Berkeley, Boston, Charlotte, Chicago, Cincinnati, Cleveland,
-Columbus, Dallas, Denver, Detroit, El Paso, Fort Worth, Fresno, Honolulu, Houston, Indianapolis, Jacksonville,
-Kansas City, Las Vegas, Long Beach, Los Angeles, Louisville, Memphis, Miami, Milwaukee, Minneapolis, Nashville,
-New Orleans, New York City, NYC, Oakland, Oklahoma City, Omaha, Orlando, Philadelphia, Phoenix, Pittsburgh,
-Portland, Raleigh, Sacramento, Salt Lake City, San Antonio, San Diego, San Francisco, San Jose, Seattle, Tampa,
-Tucson, Washington DC, Amsterdam, Bangkok, Barcelona, Beijing, Berlin, Chengdu, Delhi, Dubai, Dublin, Guangzhou,
-Hangzhou, Hong Kong, Kuala Lumpur, London, Madrid, Melbourne, Mexico City, Montreal, Mumbai, Nairobi, Nanjing,
-New Delhi, Paris, Rome, Seoul, Shanghai, Shenzhen, Singapore, Sydney, Taipei, Tokyo, Toronto, Vancouver, Wuhan
+Albuquerque, Anaheim, Atlanta, Austin, Baltimore, Berkeley, Boston, Charlotte, Chicago, Cincinnati,
+Cleveland, Columbus, Dallas, Denver, Detroit, El Paso, Fort Worth, Fresno, Honolulu, Houston, Indianapolis,
+Jacksonville, Kansas City, Las Vegas, Long Beach, Los Angeles, Louisville, Memphis, Miami, Milwaukee,
+Minneapolis, Nashville, New Orleans, New York City, NYC, Oakland, Oklahoma City, Omaha, Orlando,
+Philadelphia, Phoenix, Pittsburgh, Portland, Raleigh, Sacramento, Salt Lake City, San Antonio, San Diego,
+San Francisco, San Jose, Seattle, Tampa, Tucson, Washington DC, Amsterdam, Bangkok, Barcelona, Beijing,
+Berlin, Chengdu, Delhi, Dubai, Dublin, Guangzhou, Hangzhou, Hong Kong, Kuala Lumpur, London, Madrid,
+Melbourne, Mexico City, Montreal, Mumbai, Nairobi, Nanjing, New Delhi, Paris, Rome, Seoul, Shanghai,
+Shenzhen, Singapore, Sydney, Taipei, Tokyo, Toronto, Vancouver, Wuhan
 """
 ENGLISH_PLACES = frozenset((*US_STATES.values(), *(city.strip() for city in _CITIES.split(","))))
 

@@ -20,7 +20,8 @@ _ENDING = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _UNIT = (
-    r"(?:(?:suite|ste|apt|apartment|unit|floor|room|rm|building|bldg)\b\.? ?#? ?|# ?)(?:[0-9][\w-]*|[a-z][0-9]*\b)"
+    r"(?:(?:suite|ste|apt|apartment|unit|floor|room|rm|building|bldg)\b\.? ?#? ?|# ?)"
+    r"(?:[0-9][\w-]*|[a-z][0-9]*\b)"
     r"|[0-9]+(?:st|nd|rd|th) floor"
 )
 _STREET_KIND = (

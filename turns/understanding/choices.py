@@ -11,7 +11,8 @@ from turns.understanding.vocabulary import pattern
 from turns.understanding.words import SLIGHT_WORDS, terms_of
 
 _BY_POSITION = pattern(
-    r"\W*(?:the |option |number )?(?:(?P<first>first|former|1st|第一[个种项]|前者)|(?P<second>second|2nd|第二[个种项])"
+    r"\W*(?:the |option |number )?(?:(?P<first>first|former|1st|第一[个种项]|前者)"
+    r"|(?P<second>second|2nd|第二[个种项])"
     r"|(?P<last>last|latter|后者|最后一[个种项]))(?: one| option| reason)?(?:,? please)?\W*"
 )
 _SOFTENERS = frozenset((*SLIGHT_WORDS, "really", "actually", "even", "just", "them", "all"))
@@ -45,7 +46,7 @@ def read_choices(message: Message) -> None:
 
 
 def _is_pick(message: Message, slot: str, match: Match) -> bool:
-    start, end = match.span
+    end = match.span[1]
     if list(match.words) != sorted(match.words):
         return False
     if any(

@@ -20,7 +20,9 @@ from turns.contracts.state import State
 from turns.playbook.grammar import Playbook
 from turns.understanding.message import Finding, Message
 from turns.understanding.rules import read
-from turns.understanding.support import UnsupportedError, cuts_a_word, support
+from turns.understanding.support import support
+from turns.understanding.unsupported import UnsupportedError
+from turns.understanding.value_support import cuts_a_word
 
 MOST_EVENTS = 40
 _MOST_OCCURRENCES = 20
@@ -103,7 +105,8 @@ def _locate(message: Message, event: EventCandidate, quote: str | None, accepted
     agreed = [each.span for each in message.found(event.kind) if each.subject == event.subject]
     spans = [span for span in agreed if message.text[slice(*span)] == quote]
     spans += islice(_occurrences(message, quote), _MOST_OCCURRENCES)
-    errors, repeats = [], []
+    errors = []
+    repeats: list[Finding] = []
     for span in dict.fromkeys(spans):
         if repeats and span not in agreed:
             break

@@ -14,7 +14,8 @@ from turns.understanding.words import SLIGHT_WORDS
 
 _MOST_TRIED = 12
 _FRAME = pattern(
-    r"\ufffc*+ ?(?:(?:i|we)(?:'d| would|'m| am|'re| are)? (?:like|want|need|prefer|think|looking for|interested in)"
+    r"\ufffc*+ ?(?:(?:i|we)(?:'d| would|'m| am|'re| are)? (?:like|want|need|prefer|think|looking for"
+    r"|interested in)"
     r"(?! to\b)(?: some\b)?|it'?s|it is|how about|maybe)?(?![a-z])"
 )
 _CLOSING = pattern(r",? (?:please|thanks|would be (?:great|good|fine|nice|perfect)|is fine|will do)$")
@@ -23,7 +24,8 @@ _CAPITALISED = pattern(r"(?<= )(?!I\b)(?:(?:Dr|Mr|Ms|Mrs|St|[A-Z])\. |[A-Z][\w'&
 _LEAD = pattern(r"(?:[\s,.:;!、。]|一下|下(?=[你贵])|关于|就是|改成|改为|换成|(?:is|to|about)\b){0,8}")
 _TAIL = " \t\r\n,.:;!、。~吧啊呀哦了"
 _EMPTY = pattern(
-    r"(?:[^a-z\u00c0-\u024f\u4e00-\u9fff]|我们?|你们?|[的了啊呀哦呢吧哈呵嘿额呃嗯哎唉个]|一?下|需求|咨询|了解|问|随便|看看|东西|事情?|问题|帮助|帮忙|想|要|点|有|些"
+    r"(?:[^a-z\u00c0-\u024f\u4e00-\u9fff]|我们?|你们?|[的了啊呀哦呢吧哈呵嘿额呃嗯哎唉个]|一?下|需求|咨询"
+    r"|了解|问|随便|看看|东西|事情?|问题|帮助|帮忙|想|要|点|有|些"
     r"|\b(?:um+|uh+|hm+|lol|(?:ha)+|help|something|stuff|test)\b)*+"
 )
 _GIBBERISH = pattern(
@@ -31,7 +33,8 @@ _GIBBERISH = pattern(
 )
 _ANOTHER_TOPIC = pattern(r"我(?:们|是|叫|姓)|你们|请|麻烦|尽快|联系|\b(?:i|we|my|please)\b")
 _VAGUE = pattern(
-    r"\b(?:soon|later|sometime|whenever|asap|some|a (?:bit|little|few|lot)|half|part|partial|most)\b|尽快|过几天|回头|一些|一点|一半|部分"
+    r"\b(?:soon|later|sometime|whenever|asap|some|a (?:bit|little|few|lot)|half|part|partial|most)\b|尽快"
+    r"|过几天|回头|一些|一点|一半|部分"
 )
 _PLEASANTRY = pattern(r"(?:[\W]|\b(?:um+|uh+|hm+|sorry|one (?:sec|second|moment)|just a \w+|let me \w+)\b)*+")
 

@@ -23,9 +23,11 @@ _WORD = re.compile(r"[a-z0-9\u00df-\u024f]+(?:'[a-z]+)?")
 _OPENERS = r"(?:(?:and|but|so|also|ok|okay|hi|hey|hello|yes|no|well|btw|oh|wait|then|first|by the way) ){0,4}"
 _QUESTION = pattern(
     rf"^{_OPENERS}(?:(?:what|when|where|why|how|who|which)(?:'?s)?\b"
-    r"|(?:is|are|was|were|does|did|has|will|can|could|would|should|may) (?:i|you|u|we|it|my|the|there|that|this)\b"
+    r"|(?:is|are|was|were|does|did|has|will|can|could|would|should|may) (?:i|you|u|we|it|my|the|there|that"
+    r"|this)\b"
     r"|(?:do|have) (?:i|you|u|we)\b)"
-    r"|\?|[吗呢][^\u4e00-\u9fff]*$|什么(?![的都也])|怎[么样]|多少|多久|哪[里个些儿家]|为啥|是否|([\u4e00-\u9fff])[不没]\1"
+    r"|\?|[吗呢][^\u4e00-\u9fff]*$|什么(?![的都也])|怎[么样]|多少|多久|哪[里个些儿家]|为啥|是否"
+    r"|([\u4e00-\u9fff])[不没]\1"
 )
 
 
@@ -62,6 +64,7 @@ class Message:
         self.clauses = clauses(text) or [(0, len(text))]
         self.findings: list[Finding] = []
         self.taken_back: list[Finding] = []  # values that the message negates
+        self.covered: list[Finding] = []  # requests that another one in the message fulfils
         self._clause_starts = [start for start, _ in self.clauses]
         self._questions: dict[Span, bool] = {}
 

@@ -9,14 +9,16 @@ NOT = r"(?:\b(?:not|never|cannot|no longer|(?:do|does|did|ca|wo|is|was|are|would
 NEGATIVE = pattern(rf"{NOT}|\b(?:no|nope|nah|without|stop)\b|[不没别勿无甭免]")
 
 _BRIDGE = (
-    "a|an|the|my|any|that|this|it|to|for|in|on|at|by|be|you|u|me|want|wanna|need|mean|meant|say|said|ask|asked"
+    "a|an|the|my|any|that|this|it|to|for|in|on|at|by|be|you|u|me|want|wanna|need|mean|meant|say|said|ask"
+    "|asked"
     "|asking|trying|looking|like|wish|going|gonna|really|actually|even|ever|just|use|using|do|get|give|send"
     "|issue|because|based|located|from|have|go|ahead|with|and|try|please|think|i|we"
 )
 _BEFORE = pattern(
     rf"(?:{NOT}|\b(?:instead of|rather than|other than|except|neither|nor|without|no need|forget(?: about)?"
-    rf"|ignore|anything but))(?: (?:{_BRIDGE})\b){{0,5}}(?P<noun>(?<! it)(?: [a-z-]+){{1,2}})??[ #]*$"
-    r"|(?:不是|不在|不再|不要|不想|不用|不必|不需要?|不打算|无需|而非|并非|除了|没有?|(?<![特分个区级类识性告])别|勿|不)"
+    rf"|ignore|anything but))(?: (?:{_BRIDGE})\b){{0,5}}(?P<noun>(?<! it)(?: (?!it )[a-z-]+){{1,2}})??[ #]*$"
+    r"|(?:不是|不在|不再|不要|不想|不用|不必|不需要?|不打算|无需|而非|并非|除了|没有?"
+    r"|(?<![特分个区级类识性告])别|勿|不)"
     r"(?:[再给帮我们想要用去在是说打加退写填那这个]{0,4}) ?$"
 )
 _BARE_NO = pattern(r"\bno (?:more )?$")

@@ -14,7 +14,8 @@ from turns.understanding.stance import is_yes_or_no
 from turns.understanding.vocabulary import pattern
 from turns.understanding.words import SLIGHT_WORDS
 
-_NAME_CHARACTER = r"(?:(?![我你您他们的了在是有不没这那哪个想要找做和跟或吗呢吧啊就也都很城地小园校社景郊分总公])[\u4e00-\u9fff])"
+_NOT_IN_NAMES = "我你您他们的了在是有不没这那哪个想要找做和跟或吗呢吧啊就也都很城地小园校社景郊分总公"
+_NAME_CHARACTER = rf"(?:(?![{_NOT_IN_NAMES}])[\u4e00-\u9fff])"
 _KNOWN_HAN = "|".join(sorted(CHINESE_PLACES, key=lambda name: (-len(name), name)))
 _DIVISION = r"(?:省|市(?![场区])|(?:壮族|回族|维吾尔)?自治区|特别行政区|新区)"
 _HAN_PLACE = pattern(
@@ -29,11 +30,13 @@ _PROPER_NAME = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+){0,2}\b(?!')")
 _STATE_AFTER = re.compile(rf",? (?:{'|'.join(US_STATES)})\b")
 _INTRODUCED = pattern(r"\b(?:in|near|from|around) $|(?:在|是|来自|位于|改成|改为|换成|改到|搬到了?) ?$")
 _NOT_THE_PLACE = pattern(
-    r" (?:branch|office|subsidiary|division)\b|的?(?:分公司|分部|分店|分行|子公司|办事处|总部|附近|周边|一带|旁边)"
+    r" (?:branch|office|subsidiary|division)\b"
+    r"|的?(?:分公司|分部|分店|分行|子公司|办事处|总部|附近|周边|一带|旁边)"
 )
 _PART_OF_A_NAME = pattern(r"人(?!民)|大学|银行|出差|旅游|[东西南北中]?路|产的|品牌|(?<=[a-z]) [A-Z][a-z]")
 _NOWHERE = pattern(
-    r"外地|国内|国外|本地|南方|北方|全国|总部|分公司|附近|老家|\b(?:nearby|abroad|downtown|head office|branch)\b"
+    r"外地|国内|国外|本地|南方|北方|全国|总部|分公司|附近|老家"
+    r"|\b(?:nearby|abroad|downtown|head office|branch)\b"
 )
 _BUILDING = pattern(r"\b(?:station|airport|cent(?:er|re)|hotel|inn|street|road|avenue|building)\b")
 _BESIDE = pattern(r"(?:[\W\d]|[\u4e00-\u9fff]{0,1}|这边|那边|please|不对|不是|我们|sorry|actually|no){0,3}")

@@ -11,26 +11,34 @@ _GIVE = (
     r"(?:have|know|remember|recall|find|give|share|provide|say|tell|leave|disclose|use|see|giving|sharing)"
 )
 _WILL_NOT = (
-    rf"(?:(?:{NOT}|\brefuse)(?: (?:really|want|wanna|wish|need|like|going|gonna|to|be|able|comfortable|seem)){{0,4}} {_GIVE}"
-    r"(?: you| out)?|\b(?:lost|forgot|forgotten|misplaced|skip|no idea(?: what| about)?|not sure (?:of|about|what)))"
+    rf"(?:(?:{NOT}|\brefuse)(?: (?:really|want|wanna|wish|need|like|going|gonna|to|be|able|comfortable"
+    rf"|seem)){{0,4}} {_GIVE}"
+    r"(?: you| out)?|\b(?:lost|forgot|forgotten|misplaced|skip|no idea(?: what| about)?"
+    r"|not sure (?:of|about|what)))"
 )
 _WILL_NOT_HAN = (
-    r"(?:不(?:太|大|是很)?(?:方便|想|愿意?|能|打算|便)(?:再|给你们?|跟你们?)?(?:留|给|提供|说|透露|告诉[你您]们?|加|填)"
-    r"|(?:不|别|不要|不用)(?:留|给|提供|透露|告诉[你您]们?|加|填)|不记得|不知道|不清楚|记不[得住清]|忘了|忘记了?|找不到)"
+    r"(?:不(?:太|大|是很)?(?:方便|想|愿意?|能|打算|便)(?:再|给你们?|跟你们?)?"
+    r"(?:留|给|提供|说|透露|告诉[你您]们?|加|填)"
+    r"|(?:不|别|不要|不用)(?:留|给|提供|透露|告诉[你您]们?|加|填)|不记得|不知道|不清楚|记不[得住清]|忘了"
+    r"|忘记了?|找不到)"
 )
 _DECLINES_NEXT = pattern(
     rf"(?:{_WILL_NOT}(?: (?:my|the|an?|any|that|our|your))?|\b(?:have|got) no|^no) $"
     rf"|(?:{_WILL_NOT_HAN}|(?<!有)没有?|不用)(?:我的|我们的|我|联系)? ?$"
 )
 _DECLINES_LAST = pattern(
-    rf"(?:号码?)? ?(?:我们?|就|也|先|暂时|还是|的话|是){{0,4}}(?:{_WILL_NOT_HAN}|不(?:太|大)?方便|没有|算了|免了|保密|不用了?(?![\u4e00-\u9fff])|不要了)[了吧]*"
+    rf"(?:号码?)? ?(?:我们?|就|也|先|暂时|还是|的话|是){{0,4}}"
+    rf"(?:{_WILL_NOT_HAN}|不(?:太|大)?方便|没有|算了|免了|保密|不用了?(?![\u4e00-\u9fff])|不要了)[了吧]*"
     r"| (?:is|'s) (?:private|confidential|none of your)"
 )
 _DECLINES_ASKED = pattern(
-    rf"{_WILL_NOT}(?: (?:it|that|one|this|them))?(?: (?:handy|with me|on me|right now|anymore|out))?(?= ?(?:[.,!;]|$|sorry))"
-    r"|\b(?:(?:rather|prefer) not(?: to)?(?: say)?|no idea|dunno|idk|not sure|none of your business|no reason)"
+    rf"{_WILL_NOT}(?: (?:it|that|one|this|them))?(?: (?:handy|with me|on me|right now|anymore|out))?"
+    r"(?= ?(?:[.,!;]|$|sorry))"
+    r"|\b(?:(?:rather|prefer) not(?: to)?(?: say)?|no idea|dunno|idk|not sure|none of your business"
+    r"|no reason)"
     r"(?= ?(?:[.,!;]|$))|^(?:pass|none|n/a|skip)\W*$"
-    rf"|(?:{_WILL_NOT_HAN}|不(?:太|大|是很)?方便|(?<!有)没有|保密|跳过|不了|免了|不用了|也没有?)(?=[了吧啊呢哦呀]*(?:[ ,.!。~]|$))"
+    rf"|(?:{_WILL_NOT_HAN}|不(?:太|大|是很)?方便|(?<!有)没有|保密|跳过|不了|免了|不用了|也没有?)"
+    r"(?=[了吧啊呢哦呀]*(?:[ ,.!。~]|$))"
 )
 _DENIED = pattern(r"(?:不是|没说|并非)[\u4e00-\u9fff]{0,4}$")
 _OFFERING = pattern(r"[留加用]个?我?$|\b(?:use|prefer|give you) (?:my )?$")
@@ -42,12 +50,14 @@ _REFUSES_LAST = pattern(
     r"(?:给我|联系)?(?:就|我|还是|也){0,2}(?:不要|不用|不必|不行|不可以|不(?:太)?方便|免了|算了|别)[了吧]*"
 )
 _REFUSES_NEXT = pattern(
-    r"(?:不(?:太)?(?:方便|希望|接受|喜欢|同意|允许|可以|能|许|准|接)|拒绝|禁止|谢绝)(?:你们|给我|接到?|被|再|直接|随便){0,3}$"
+    r"(?:不(?:太)?(?:方便|希望|接受|喜欢|同意|允许|可以|能|许|准|接)|拒绝|禁止|谢绝)"
+    r"(?:你们|给我|接到?|被|再|直接|随便){0,3}$"
     r"|(?:别|不要|不用|勿)(?:你们|给我|再|直接|随便|老是?|总是?){1,3}$|\bstop $"
 )
 _NO_OBJECTION = pattern(rf"(?:{NOT} mind|不介意|不反对)[^,]{{0,12}}$")
 _GRANTS = pattern(
-    r"\b(?:can|may|feel free|please|ok|okay|fine|happy|welcome|just|me)\b|可以|欢迎|请|随时|直接|就行|就好|也行|没问题|给我|吧|联系我"
+    r"\b(?:can|may|feel free|please|ok|okay|fine|happy|welcome|just|me)\b|可以|欢迎|请|随时|直接|就行|就好"
+    r"|也行|没问题|给我|吧|联系我"
 )
 _HEDGED = pattern(
     r"\b(?:if|unless|only|maybe|perhaps|except)\b|如果|除非|只[有能在]|可能|也许|应该|的话|再说"

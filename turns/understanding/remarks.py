@@ -10,19 +10,23 @@ _STAFF = (
     r"|staff|advisor|customer (?:service|support|care))"
 )
 _PERSON = pattern(
-    rf"\b(?:(?:speak|talk|chat)(?:ing)? (?:to|with)|(?:connect|transfer|put|pass|hand) me(?: \w+)? (?:to|with)"
+    r"\b(?:(?:speak|talk|chat)(?:ing)? (?:to|with)"
+    r"|(?:connect|transfer|put|pass|hand) me(?: \w+)? (?:to|with)"
     rf"|(?:get|give) me) (?:an? |the |your |some )?(?:real |live |actual |human |support )?{_STAFF}\b"
     r"|\b(?:want|need|like|get|have|is there) (?:an?|the|your) (?:real |live |actual )?"
     r"(?:human|person|agent|representative|operator|manager|supervisor)\b"
     r"|\b(?:real|live|actual) (?:human|person|agent)\b|\bhuman (?:agent|help|support)\b|\bescalate\b"
     rf"|(?:^|(?<=[.,!] ))(?:an? )?(?!some){_STAFF}(?=(?:,? (?:please|pls|now))?[ .!?]*$)"
-    r"|(?:转接?|找|要|接|换|叫)一?个?(?:人工(?!智能)|真人|活人|你们(?:的)?(?:经理|主管|领导|负责人)|客服(?![系软机平外]))"
-    r"|人工(?:客服|服务|坐席)(?![系软平外])|(?:^|(?<=[, ]))(?:人工|真人|客服)(?=[ ,.!?。吧啊呢]|$)|[跟和与]真?人(?:工)?(?:说|聊|沟通)"
+    r"|(?:转接?|找|要|接|换|叫)一?个?"
+    r"(?:人工(?!智能)|真人|活人|你们(?:的)?(?:经理|主管|领导|负责人)|客服(?![系软机平外]))"
+    r"|人工(?:客服|服务|坐席)(?![系软平外])|(?:^|(?<=[, ]))(?:人工|真人|客服)(?=[ ,.!?。吧啊呢]|$)"
+    r"|[跟和与]真?人(?:工)?(?:说|聊|沟通)"
 )
 _ABOUT_THE_ASSISTANT = pattern(r"\b(?:are (?:you|u)|is this|am i \w+ \w+) (?:an? )?$|你是$")
 _AMEND = pattern(
     r"\b(?:actually|i meant?|meant to say|make (?:it|that)|instead|correction|oops|whoops|my (?:bad|mistake)"
-    r"|typo|mistyped|rather(?! not)|should (?:be|have been)|change (?:it|that|the amount) to|on second thoughts?"
+    r"|typo|mistyped|rather(?! not)|should (?:be|have been)|change (?:it|that|the amount) to"
+    r"|on second thoughts?"
     r"|wrong (?:one|number)|let'?s (?:do|say|make it))\b"
     r"|改成|改为|换成|改到|改一下|更正|应该是|其实是|[说写打填搞弄记发]错了?|而是"
 )
@@ -31,28 +35,36 @@ _SOFT_AMEND = pattern(
     r"\b(?:sorry|wait|no|nope|not|but|change|wrong|keep)\b|不对|不是|错了|抱歉|不好意思|等等|改|换"
 )
 _ANOTHER = pattern(
-    r"\b(?:another|a second|one more|my other|as well|too(?= ?[.,!?]| please|$)|also)\b|另一|另外|再[来加提登]|还有一|还[想要]"
+    r"\b(?:another|a second|one more|my other|as well|too(?= ?[.,!?]| please|$)|also)\b|另一|另外"
+    r"|再[来加提登]|还有一|还[想要]"
 )
 _NEVER_MIND = pattern(
     r"\b(?:never ?mind|nvm|nevermind|forget (?:about )?(?:it|that|this)(?! \w+ (?:number|one))|scratch that"
     r"|don'?t (?:bother|worry about it)|leave it(?! at)(?: as it is| alone)?|disregard(?: that)?|abort"
-    r"|(?:i'?ll|i will|i want to|i'?d like to|i'?d rather|let me|just|decided to) keep (?:it|them|the \w+)(?! at))\b"
-    r"|^keep (?:it|them)(?! at)\b"
+    r"|(?:i'?ll|i will|i want to|i'?d like to|i'?d rather|let me|just|decided to)"
+    r" keep (?:it|them|(?:the|my) \w+)"
+    r"(?! at))\b"
+    r"|(?:^|(?<=, )|(?<=yes )|(?<=no ))keep (?:it|them)(?! at)\b"
     r"|算了|不[办弄搞]了|当我没说|(?:先|暂时)?不(?:需要|想要|买|咨询)了|撤[回销]"
 )
 _CHANGED_MIND = pattern(r"\bchanged? (?:of |my )(?:mind|heart)\b|改主意")
 _PROGRESS = pattern(
-    r"\b(?:any (?:news|updates?|progress|word|luck)|still (?:waiting|there|pending)|what'?s (?:happening|going on)"
-    r"|what is (?:happening|going on)|(?:is|was|has) (?:it|that|this) (?:been )?(?:done|approved|ready|finished)"
+    r"\b(?:any (?:news|updates?|progress|word|luck)|still (?:waiting|there|pending)"
+    r"|what'?s (?:happening|going on)"
+    r"|what is (?:happening|going on)"
+    r"|(?:is|was|has) (?:it|that|this) (?:been )?(?:done|approved|ready|finished)"
     r"|(?:did|has) (?:it|that) (?:go|gone) through|did (?:it|that) work|how much longer|are you there)\b"
-    r"|有(?:消息|进展|结果)[了吗没]|(?:进度|进展)(?:如何|怎么?样|呢|(?![\u4e00-\u9fff]))|怎么样了|(?:好|完|成功|提交|登记)了[吗没]|还要等?多久"
+    r"|有(?:消息|进展|结果)[了吗没]|(?:进度|进展)(?:如何|怎么?样|呢|(?![\u4e00-\u9fff]))|怎么样了"
+    r"|(?:好|完|成功|提交|登记)了[吗没]|还要等?多久"
 )
 _GREET = pattern(
-    r"^\W{0,9}(?:(?:hi+|hello+|hey+|hiya|howdy|yo|greetings|good (?:morning|afternoon|evening|day))\b(?![@._-]\w)"
+    r"^\W{0,9}(?:(?:hi+|hello+|hey+|hiya|howdy|yo|greetings"
+    r"|good (?:morning|afternoon|evening|day))\b(?![@._-]\w)"
     r"(?: there\b)?|(?:你们?|您|早上|上午|下午|晚上)好[啊呀]?|哈[喽啰罗]|嗨|在吗|在不在|有人[吗在]吗?|喂)"
 )
 THANKS = (
-    r"\b(?:(?:many )?thanks?(?: you| u)?(?: (?:so|very) much| a lot)?|thx|ty|cheers|(?:much )?appreciated?(?: it)?)\b"
+    r"\b(?:(?:many )?thanks?(?: you| u)?(?: (?:so|very) much| a lot)?|thx|ty|cheers"
+    r"|(?:much )?appreciated?(?: it)?)\b"
     r"|谢谢[你您]?|多谢|感谢[你您]?|谢啦|谢了|辛苦了?|🙏"
 )
 _THANK = pattern(

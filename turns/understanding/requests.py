@@ -15,12 +15,16 @@ _DROP = r"\b(?:cancel|forget(?: about)?|drop|scrap|skip|stop|withdraw|undo|never
 _DROPS_NEXT = pattern(rf"{_DROP} (?:the|my|that|this) $|(?:取消|撤销|撤回|放弃)(?:这个|那个|我的|刚才的)?$")
 _DROPPED = pattern(r"(?:就|先)?(?:算了|不[用要办]了|取消)| (?:is not|isn'?t) (?:needed|necessary)")
 _DROPS_IN_HAND = pattern(
-    r"\b(?P<verb>cancel|stop|drop|scrap|withdraw|undo)(?: (?P<object>it|that|this|(?:the|my|that|this) request))?"
-    r"(?=(?: (?:please|pls|then|now|thanks))* ?(?:[.,!;]|$)| (?:and|i)\b)|(?P<han>取消)(?=[吧了掉]*(?:[ ,.!。]|$))"
+    r"\b(?P<verb>cancel|stop|drop|scrap|withdraw|undo)"
+    r"(?: (?P<object>it|that|this|(?:the|my|that|this) request))?"
+    r"(?=(?: (?:please|pls|then|now|thanks))* ?(?:[.,!;]|$)| (?:and|i)\b)"
+    r"|(?P<han>取消)(?=[吧了掉]*(?:[ ,.!。]|$))"
 )
 _WANTS_TO_KNOW = pattern(
-    r"\b(?:what|when|why|who|which|where(?! (?:can|do) )|whether|how (?!(?:do|can|could|would|to|about)\b))(?:'?s)?"
-    r"|^(?!how )(?:\w+ )?(?:is|was|has|did|does|will|have|do) (?!it (?:possible|too late|ok))(?:(?:my|the|it|that|this|there|i|you(?= \w+ed\b))\b|$)"
+    r"\b(?:what|when|why|who|which|where(?! (?:can|do) )|whether|how (?!(?:do|can|could|would|to|about)\b))"
+    r"(?:'?s)?"
+    r"|^(?!how )(?:\w+ )?(?:is|was|has|did|does|will|have|do) (?!it (?:possible|too late|ok))"
+    r"(?:(?:my|the|it|that|this|there|i|you(?= \w+ed\b))\b|$)"
     r"|^(?:did|have) you\b|为什么|什么时候|多久|是否|有没有"
 )
 _AFTER_THE_QUESTION = pattern(r"\b(?:and|so|just|please|i want|i need|i'?d like|can you)\b")
@@ -35,10 +39,12 @@ _DESCRIBED = pattern(
     r" (?:is|was|has been|has|hasn'?t) (?:not |already )?(?!needed|wanted|required)[a-z]+ed\b"
 )
 _UNABLE = pattern(
-    r"\b(?:i|we|why) (?:can'?t|cannot|couldn'?t|could not|am unable to|wasn'?t able to)(?: i| we)?(?: get(?: an?| my)?)? $"
+    r"\b(?:i|we|why) (?:can'?t|cannot|couldn'?t|could not|am unable to|wasn'?t able to)(?: i| we)?"
+    r"(?: get(?: an?| my)?)? $"
 )
 _NOT_HAD = pattern(
-    rf"{NOT} (?:yet )?(?:got|gotten|received?|seen|had|been)(?: an?| the| my| any)? $|\bdidn'?t get (?:an?|the|my) $"
+    rf"{NOT} (?:yet )?(?:got|gotten|received?|seen|had|been)(?: an?| the| my| any)? $"
+    r"|\bdidn'?t get (?:an?|the|my) $"
 )
 _ASKS_IF_DONE = pattern(r"(?:has|was|did) ")
 _WHERE_CAN_I = pattern(r"\bwhere (?:can|do) (?:i|we)\b")
@@ -151,6 +157,8 @@ def _is_unwanted(message: Message, match: Match, span: Span) -> bool:
 
 def _only_resembles(message: Message, match: Match) -> bool:
     """The words of "has it shipped" are also in "ship it", and those of "where is it" in "where can I…"."""
+    if len(match.words) == 1 and match.example.text.endswith("ed"):
+        return not match.words[0].text.endswith(("ed", "ing"))  # "let's move on" is not "I have moved"
     if _ASKS_IF_DONE.match(match.example.text):
         return not message.in_question(match.span[0]) and not any(w.text.endswith("ed") for w in match.words)
     return bool(_WHERE_CAN_I.search(message.folded, *match.span)) and not _WHERE_CAN_I.search(
@@ -179,9 +187,14 @@ def _read_dropping(message: Message) -> None:
     for match in _DROPS_IN_HAND.finditer(message.rest):
         if negated(message, match.span()) or _SUPPOSING.search(message.before(match.start())):
             continue
-        if (stem(match["verb"] or match["han"]),) not in own or (
-            match["object"] not in (None, "it") and not _AGREEING.search(message.folded, 0, match.start())
-        ):
+        verb, loose = (stem(match["verb"] or match["han"]),), match["object"] in (None, "it")
+        if verb in own:
+            withdraws = not loose and not _AGREEING.search(message.folded, 0, match.start())
+        else:
+            # A lookup is hardly worth calling off, so there the verb more likely names its own task.
+            names_a_task = any(each.terms == verb for each in message.vocabulary.tasks)
+            withdraws = not (loose and names_a_task and not message.vocabulary.writes[message.in_hand.task])
+        if withdraws:
             message.claim(SignalKind.WITHDRAW, match.span())
 
 
@@ -239,11 +252,10 @@ def _drop_what_is_done_anyway(message: Message) -> None:
     covering = {each.subject or "" for each in started}
     if message.in_hand and message.asked("confirm") and _AGREEING.search(message.folded) and not things:
         covering.add(message.in_hand.task)
-    message.drop(
-        [
-            each
-            for each in started
-            if (writes := vocabulary.writes[each.subject or ""])
-            and any(task != each.subject and writes <= vocabulary.does[task] for task in covering)
-        ]
-    )
+    message.covered = [
+        each
+        for each in started
+        if (writes := vocabulary.writes[each.subject or ""])
+        and any(task != each.subject and writes <= vocabulary.does[task] for task in covering)
+    ]
+    message.drop(message.covered)

@@ -8,7 +8,8 @@ from turns.understanding.vocabulary import pattern
 
 _OR = pattern(r"\bor\b|^ ?/ ?$|或|还是")
 _CORRECTED = pattern(
-    r"\b(?:sorry|i meant?|actually|oops|no|wait|make (?:it|that)|rather|correction)\b|不对|错了|改成|改为|换成|应该是"
+    r"\b(?:sorry|i meant?|actually|oops|no|wait|make (?:it|that)|rather|correction)\b|不对|错了|改成|改为"
+    r"|换成|应该是"
 )
 _FROM_TO = pattern(r" (?:to|with) ")
 _CHANGING = pattern(r"\b(?:change|changed|replace|update|switch|lower|raise|reduce|increase|moved?)\b")

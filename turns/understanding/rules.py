@@ -56,7 +56,8 @@ def read(text: str, state: State, playbook: Playbook, today: date) -> Message:
 
 
 def extract(text: str, state: State, playbook: Playbook, today: date) -> Extraction:
-    quotes, events, unresolved = [], [], []
+    quotes, unresolved = [], []
+    events: list[EventCandidate] = []
     for finding in read(text, state, playbook, today).findings:
         quote = text[slice(*finding.span)]
         if isinstance(finding.kind, Doubt):

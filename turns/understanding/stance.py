@@ -5,39 +5,52 @@ from turns.contracts.extraction import Doubt, SignalKind
 from turns.understanding.message import Finding, Message, overlap
 from turns.understanding.remarks import THANKS
 from turns.understanding.vocabulary import pattern
-from turns.understanding.words import SLIGHT_WORDS, stem
+from turns.understanding.words import SLIGHT_WORDS, stem, terms_of
 
 _GOOD = r"(?:right|correct|fine|good|great|perfect|ok|okay)"
 _YES = pattern(
-    r"\b(?:y+e+s+|yse|yea+h?|yep+|yup|ya|yah|y|aye|ok(?:ay|ey)?|kk?|sure(?: thing)?|alright|all right|absolutely"
+    r"\b(?:y+e+s+|yse|yea+h?|yep+|yup|ya|yah|y|aye|ok(?:ay|ey)?|kk?|sure(?: thing)?|alright|all right"
+    r"|absolutely"
     r"|definitely|certainly|of course|exactly|indeed|affirmative|(?:i )?(?:confirm(?:ed)?|agreed?|approved?)"
     r"|go (?:ahead|for it|on)|(?:please |let'?s )?do (?:it|that|so)|please do|proceed|no problem|why not"
-    rf"|(?:(?:that|this|it|everything|all)(?:'?s| is| would be| will be)? )?(?:sounds |looks )?(?:all )?{_GOOD}"
-    r"|(?:that|it) (?:works|will do)|works for me|i(?:'?m| am) sure|you got it|that'?s (?:it|the one|what i want))\b"
-    r"|没有?问题|没错|(?:确认|确定|信息)?无误|确认|确定|同意|正确|当然|方便|可以|就这样|提交|是的|是这样|好[的啊呀吧嘞滴哒]?|对[的啊呀]?|行[的啊吧]?|嗯+|是|要得|[👍👌✅✔]"
+    r"|(?:(?:that|this|it|everything|all)(?:'?s| is| would be| will be)? )?(?:sounds |looks )?"
+    rf"(?:all )?{_GOOD}"
+    r"|(?:that|it) (?:works|will do)|works for me|i(?:'?m| am) sure|you got it"
+    r"|that'?s (?:it|the one|what i want))\b"
+    r"|没有?问题|没错|(?:确认|确定|信息)?无误|确认|确定|同意|正确|当然|方便|可以|就这样|提交|是的|是这样"
+    r"|好[的啊呀吧嘞滴哒]?|对[的啊呀]?|行[的啊吧]?|嗯+|是|要得|[👍👌✅✔]"
 )
 _HARMLESS = pattern(
-    rf"{THANKS}|\b(?:please|pls|plz|and|then|now|just|also|oh|ah|well|hi|hello|so|(?:for|with) me|right away|asap|awesome"
-    r"|cool|lovely|very|totally|sir|maam|you (?:can|may)|i do|i would|i did|it is|by the way|btw|that'?s all|nothing else)\b"
+    rf"{THANKS}|\b(?:please|pls|plz|and|then|now|just|also|oh|ah|well|hi|hello|so|(?:for|with) me|right away"
+    r"|asap|awesome"
+    r"|cool|lovely|very|totally|sir|maam|you (?:can|may)|i do|i would|i did|it is|by the way|btw|that'?s all"
+    r"|nothing else)\b"
     r"|麻烦[你您]?了?|请|帮我|直接|那就?|就|都|全部|信息|以上|[的了吧啊呀哦哈啦呢]|你好|您好|另外|顺便|还有"
     r"|:-?\)|[\s,.!;:。、~'\"()\-–—\ufe0f\U0001f3fb-\U0001f3ff🙂😊😀😄]"
 )
+_OPENS = r"(?:^|(?<=[,.!\ufffc] )|(?<=\boh )|(?<=\bwell )|(?<=\bsaid )|(?<=\bno ))"
 _NO = pattern(
-    r"\b(?:(?:^|(?<=[,.!] )|(?<=\ufffc )|(?<=\boh )|(?<=\bwell )|(?<=\bsaid )|(?<=\bno ))no+(?! (?:problem|worries|idea|longer|one|more|rush|hurry))|nope|nah|no way|negative|n(?=\W*$)|not (?:yet|now|really|quite|right|correct|ok|okay)"
-    r"|(?:is|was)n'?t (?:right|correct)|(?:that'?s|that is|it'?s|it is) (?:wrong|incorrect)|^(?:wrong|incorrect)"
+    rf"\b(?:{_OPENS}no+(?! (?:problem|worries|idea|longer|one|more|rush|hurry))|nope|nah|no way|negative"
+    r"|n(?=\W*$)|not (?:yet|now|really|quite|right|correct|ok|okay)"
+    r"|(?:is|was)n'?t (?:right|correct)|(?:that'?s|that is|it'?s|it is) (?:wrong|incorrect)"
+    r"|^(?:wrong|incorrect)"
     r"|(?:absolutely|definitely|certainly|of course|rather|better) not|wait|hold on|hang on"
     r"|(?:do not|don'?t)(?: (?:do (?:it|that)|go ahead|proceed|confirm))?(?= ?(?:[.,!]|$)))\b"
-    r"|不对|不是|不行|不可以|不太?方便|不好(?!意思)|不同意|不确认|不正确|有误|有问题|错了|等等|等一下|稍等|(?:先|暂时)?(?:别|不要?)提交|[👎❌]"
+    r"|不对|不是|不行|不可以|不太?方便|不好(?!意思)|不同意|不确认|不正确|有误|有问题|错了|等等|等一下|稍等"
+    r"|(?:先|暂时)?(?:别|不要?)提交|[👎❌]"
     r"|(?:^|(?<=[, ]))(?:先|暂时)?(?:不要|不用|不需要|不|否|别|没有)(?=[了的啊吧]*(?:[ ,.!。]|$))"
 )
+_FAULT = pattern(r"(?<!not )(?<!nothing )\b(?:wrong|incorrect)\b|[说写打填搞弄记]错")
 _DOUBT = pattern(
-    r"\b(?:maybe|perhaps|probably|possibly|i (?:guess|suppose|think)|not sure|unsure|don'?t know|dunno|idk|depends"
+    r"\b(?:maybe|perhaps|probably|possibly|i (?:guess|suppose|think)|not sure|unsure|don'?t know|dunno|idk"
+    r"|depends"
     r"|let me think|kind of|sort of|if you say so|whatever|yeah right|might)\b"
     r"|应该(?!是)|大概|可能|也许|或许|好像|差不多|不确定|不一定|再说|考虑|再?想想|看情况|随便|[是对]吧"
 )
 _CONDITION = pattern(
-    r"\b(?:if|but|unless|provided|providing|assuming|as long as|so long as|only|except|though|although|however"
-    r"|first|before|after|once|until|later|instead|actually)\b|如果|要是|只要|除非|但|不过|前提|的话|先|等"
+    r"\b(?:if|but|unless|provided|providing|assuming|as long as|so long as|only|except|though|although"
+    r"|however"
+    r"|first|before|after|once|until|later|instead|actually|wrong|incorrect)\b|如果|要是|只要|除非|但|不过|前提|的话|先|等"
 )
 _JOINS = pattern(r"\b(?:also|too|as well|and|another|btw|by the way)\b|另外|顺便|还[有要想]|再")
 _LEAD_IN = frozenset(
@@ -54,6 +67,8 @@ _NEXT_WORD = pattern(r"[a-z0-9]+(?:'[a-z]+)?")
 def read_stance(message: Message) -> None:
     yes = _plain_yes(message)
     no = _NO.search(message.rest)
+    if message.asked("confirm"):
+        no = no or _FAULT.search(message.folded)
     if yes and not (no and not overlap(no.span(), yes)):
         _answer_yes(message, yes)
     elif message.asked("confirm") or message.asked("permission"):
@@ -117,7 +132,7 @@ def _read_reluctance(message: Message, no: Span | None) -> None:
         return  # the change says more than a "no" before it would
     if no and not yes and not doubt:
         _answer_no(message, no)
-        message.drop(repeats)
+        message.drop(repeats + message.found(SignalKind.AMEND))
     elif doubt or yes:
         message.drop(repeats)
         message.add(Doubt.CONDITIONAL, (message.clauses[0][0], message.clauses[-1][1]))
@@ -156,7 +171,8 @@ def _repeats(message: Message, finding: Finding) -> bool:
 
 def _is_new(message: Message) -> bool:
     """Whether the task in hand is being asked for once more, on something else."""
-    return any(each.kind is SignalKind.ANOTHER for each in message.findings[-3:])
+    # The qualifiers are read just before the stance, so they are the last findings.
+    return any(each.kind is SignalKind.ANOTHER for each in message.findings[-2:])
 
 
 def _plain_yes(message: Message) -> Span | None:
@@ -195,7 +211,8 @@ def _echo_end(message: Message, position: int) -> int | None:
     if not word:
         return None
     said = message.vocabulary.speller.correct(word[0])
-    echoes = said in _ECHO or stem(said) in message.vocabulary.things or said in ("please", "thanks")
+    naming = (*message.vocabulary.things, *terms_of(message.playbook.tasks[message.in_hand.task].label))
+    echoes = said in _ECHO or stem(said) in naming or said in ("please", "thanks")
     done_anyway = not message.is_free(word.span()) and not any(
         overlap(finding.span, word.span()) for finding in message.findings
     )

@@ -31,7 +31,8 @@ _PRICE_BEFORE = pattern(
     r"\b(?:paid|spent|costs?|worth|charged(?: me)?|total (?:was|is|of))(?: about)? $|(?:花了|付了|原价)$"
 )
 _ASKS_FOR_MONEY = pattern(
-    r"\b(?:make (?:it|that)|meant?|keep(?: it at)?|to|just|only|do|say|no|actually|sorry|of),? $|改成|改为|换成"
+    r"\b(?:make (?:it|that)|meant?|keep(?: it at)?|to|just|only|do|say|no|actually|sorry|of),? $|改成|改为"
+    r"|换成"
 )
 _MONEY_AFTER = pattern(r" (?:back|instead)\b")
 _LEADS_TO_VALUE = pattern(r"(?: (?:me|us|of|for|just|only|an?|the))* ?$")
@@ -56,6 +57,8 @@ def value_of(message: Message, slot: str, mention: Mention) -> Finding:
     of_money = message.playbook.slots[slot].type == "money"
     if of_money and (_BOUND.search(before) or _RANGE_END.search(before) or _BOUND_AFTER.match(after)):
         return Finding(Doubt.VAGUE, mention.span, slot)
+    if of_money and message.folded[mention.span[1] - 1].isdigit() and _JOINED_AFTER.match(after):
+        return Finding(Doubt.INVALID, mention.span, slot)  # "$2OO" is not $2
     try:
         value = mention_value(message.playbook.slots[slot], mention, message.text, message.playbook)
     except BadValue as error:
@@ -75,10 +78,15 @@ def id_spans(message: Message, slot: Slot) -> Iterator[Span]:
     for start, end in spans:
         if slot.prefix and text.endswith(slot.prefix.lower(), 0, start):
             start -= len(slot.prefix)
-        glued = text[start : start + 1].isalnum() and text[start].isascii()
-        if start < end and not (glued and _JOINED_BEFORE.search(text[max(0, start - 2) : start])):
-            if not (text[end - 1].isascii() and _JOINED_AFTER.match(text, end)):
-                yield start, end
+        if start < end and _stands_whole(text, start, end):
+            yield start, end
+
+
+def _stands_whole(text: str, start: int, end: int) -> bool:
+    first = text[start]
+    if first.isascii() and first.isalnum() and _JOINED_BEFORE.search(text[max(0, start - 2) : start]):
+        return False
+    return not (text[end - 1].isascii() and _JOINED_AFTER.match(text, end))
 
 
 def is_loose(slot: Slot) -> bool:

@@ -30,7 +30,9 @@ _SLIGHT_HAN = re.compile("我们|你们|一下|请问|[我你您的了吗呢吧�
 _PIECE = re.compile(rf"[a-z0-9\u00df-\u024f]+(?:'[a-z]+)?|[{HAN}]+")
 _SUFFIX = re.compile(r"(?<=...)(?:ations?|ing|ed|(?<![su])s|ly)$")
 # Real words one slip away from words that playbooks often use.
-_NO_SLIPS = "cancer chance charge older other border refuse there whole while should three mistaken states"
+_NO_SLIPS = (
+    "cancer chance charge older other border refuse there whole while should three police monkey states"
+)
 _NOT_TYPOS = frozenset(_NO_SLIPS.split())
 SHORTEST_CORRECTED = 5
 
