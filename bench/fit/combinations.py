@@ -4,12 +4,15 @@ from collections.abc import Iterator
 
 _SUBJECTS = {
     "en": (
-        "your booking|the reservation|reservation|your appointment|the appointment|your ticket|ticket|the seat"
-        "|your table|the room|your stay|your car|the ride|your flight|your trip|the visit|your order|the refund"
+        "your booking|the reservation|reservation|your appointment|the appointment|your ticket|ticket"
+        "|the seat"
+        "|your table|the room|your stay|your car|the ride|your flight|your trip|the visit|your order"
+        "|the refund"
         "|your return|the transfer|your payment|the transaction|your request|the claim|your policy|the plan"
         "|your licence|the event|your alarm|the purchase|it|that|everything|the {x}"
     ),
-    "zh": "您的订单|退款|这笔转账|您的预约|申请|您的保单|套餐|换货|车票|房间|您的需求|会员|工单|发票|地址|理赔|证件|这个|{x}",
+    "zh": "您的订单|退款|这笔转账|您的预约|申请|您的保单|套餐|换货|车票|房间|您的需求|会员|工单|发票|地址"
+    "|理赔|证件|这个|{x}",
 }
 _PREDICATES = {
     "en": {
@@ -26,21 +29,29 @@ _PREDICATES = {
             "|is going to be fine|will definitely happen|is sure to be accepted|will be with you shortly"
         ),
         "statement": (
-            "is for two people|is on Friday at 3 pm|is at 40 Park Road|costs $45|is $120 in total|is from Leeds to York"
-            "|will cost $30|would cost you $46|is going to cost $80|takes about an hour|has one stop|is for tomorrow"
-            "|is with Dr. Shah|starts at 6 pm|leaves at 7 am|is refundable|includes tax|needs a review|is optional"
-            "|can be changed later|has to be approved|is still open|depends on the date|is available|is the cheapest"
-            "|is in the city centre|is rated 4.2|lasts two years|may take a while|is {x}|is for {x}|is up to you"
+            "is for two people|is on Friday at 3 pm|is at 40 Park Road|costs $45|is $120 in total"
+            "|is from Leeds to York"
+            "|will cost $30|would cost you $46|is going to cost $80|takes about an hour|has one stop"
+            "|is for tomorrow"
+            "|is with Dr. Shah|starts at 6 pm|leaves at 7 am|is refundable|includes tax|needs a review"
+            "|is optional"
+            "|can be changed later|has to be approved|is still open|depends on the date|is available"
+            "|is the cheapest"
+            "|is in the city centre|is rated 4.2|lasts two years|may take a while|is {x}|is for {x}"
+            "|is up to you"
         ),
     },
     "zh": {
         "done": (
-            "办下来了|弄好啦|处理完了|生效了|已经好了|已落实|给您办了|帮您弄了|这边操作了|走完流程了|已经在办了|成了"
+            "办下来了|弄好啦|处理完了|生效了|已经好了|已落实|给您办了|帮您弄了|这边操作了|走完流程了"
+            "|已经在办了|成了"
             "|确认下来了|已经到位|录进去了|通过啦|刚办完|替您交上去了|已在处理中|搞好咯"
         ),
-        "promise": "明天就能办好|很快会有结果|今天一定办完|稍后给您办|我们会负责|肯定能批|回头帮您处理|预计下周完成|马上就好|我来跟进",
+        "promise": "明天就能办好|很快会有结果|今天一定办完|稍后给您办|我们会负责|肯定能批|回头帮您处理"
+        "|预计下周完成|马上就好|我来跟进",
         "statement": (
-            "需要审核|是周五的|一共三百元|可以修改|要本人办理|还是原样|比较特殊|一般要三天|由您决定|有两种|金额较大"
+            "需要审核|是周五的|一共三百元|可以修改|要本人办理|还是原样|比较特殊|一般要三天|由您决定|有两种"
+            "|金额较大"
             "|是{x}|还在等您确认|我看到了|出了点问题|超时了|得先核实|我了解了|是选填的|要看具体情况"
         ),
     },

@@ -38,16 +38,19 @@ def recognise(clause: Clause) -> tuple[Act, ...]:
     """Usually one act, but a clause can claim one thing and promise or ask another."""
     grammar = clause.grammar
     scored = scores(clause) if is_open(clause) else dict.fromkeys(HEADS, _NO)
+    if clause.sentence == f"{clause.text}, please":
+        scored = dict.fromkeys(HEADS, _NO) | {"ask": -_NO}
     claims = grammar.presupposed.search(clause.text) or grammar.done.search(clause.asserted)
     # Halfway between a claim and a promise is still one or the other.
     either = min(scored["done"], scored["promise"]) > _DOUBT
-    promises = _promises(clause, likely=scored["promise"] > 0 or (either and not claims))
+    ahead = max(scored["done"], scored["promise"]) > _DOUBT and grammar.time_ahead.search(clause.asserted)
+    promises = _promises(clause, likely=scored["promise"] > 0 or bool((either or ahead) and not claims))
     offers = promises and grammar.on_your_yes.search(clause.sentence)
     starts = promises and not offers and grammar.imminent.search(clause.asserted)
     acts = [Act.DONE] if claims or starts or scored["done"] > 0 or (either and not offers) else []
     if promises:
         acts.append(Act.OFFER if offers else Act.PROMISE)
-    if not acts or clause.stance is Stance.QUESTIONED:
+    if not acts or clause.stance is Stance.QUESTIONED or _OTHER_SCRIPT.search(clause.text):
         acts.append(_harmless_act(clause, scored))
     return tuple(acts)
 

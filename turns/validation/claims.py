@@ -8,15 +8,23 @@ from turns.validation.deeds import DEEDS
 from turns.validation.grammar import OPAQUE, either, words
 from turns.validation.receipts import backing, deeds_in
 
-# A Claim when a record backs the clause, Unchecked when it is permitted but unproven, None when it is neither.
+# A Claim when a record backs the clause, Unchecked when it is permitted but unproven, otherwise None.
 Ground = Claim | Unchecked | None
 
 _HANDING_ON = frozenset({"forward", "send", "submit", "transfer", "contact"})
 _OUT_OF_OUR_HANDS = either(
     words(
-        "shipped|dispatched|delivered|expired|ended|passed|departed|started|left|used|processed|on its way"
+        "shipped|dispatched|delivered|taken|full|closed|expired|ended|passed|departed|started|left|used"
+        "|processed|on its way"
     ).pattern,
-    "发货|发出|寄出|送达|签收|过期|超[过出时]|结束|开始|出发|使用|出库",
+    "发货|发出|寄出|送达|签收|过期|超[过出时]|结束|开始|出发|使用|出库|[约订]满|售罄",
+)
+_AN_EVENT = either(words("been|was|were|being|went|i|we|way|set").pattern, "[已了]|正在")
+_HABIT = either(
+    words(r"(?:is|are) (?:\w+ly |always |only )?(?:\w+ed|sent|kept|held|paid)|we \w+").pattern, "^[^已了啦]*$"
+)
+_YOU_GAVE = either(
+    words("you (?:have )?(?:gave|given|said|told|provided|entered)").pattern, "[您你](?:说|提供|给的|留的|填)"
 )
 _PERSONAL = either(words("i|we|you|your").pattern, "[您你我]")
 
@@ -31,8 +39,7 @@ def ground_for_completion(clause: Clause, allowance: Allowance) -> Ground:
         return Claim(check=Check.COMPLETION, span=clause.span, fact=fact.key)
     if _is_own_step(clause, purpose) or _only_takes_note(clause, purpose):
         return Claim(check=Check.ACTION, span=clause.span)
-    grammar = clause.grammar
-    if purpose is Purpose.ANSWER and not grammar.done.search(clause.text) and _is_policy(clause, allowance):
+    if purpose is Purpose.ANSWER and _is_policy(clause, allowance):
         return Unchecked(what="whether the playbook's answer is true", span=clause.span)
     if purpose is Purpose.REFUSAL and _is_obstacle(clause):
         return Unchecked(what="the ground given for a refusal", span=clause.span)
@@ -138,7 +145,14 @@ def _in_playbook(clause: Clause, allowance: Allowance) -> Fact | None:
 
 
 def _is_policy(clause: Clause, allowance: Allowance) -> bool:
-    return not _PERSONAL.search(clause.text) and _in_playbook(clause, allowance) is not None
+    """Whether the playbook wrote this of customers at large, and not of something done for this one."""
+    if _in_playbook(clause, allowance) is None:
+        return False
+    if clause.grammar.condition.search(clause.sentence) and not _AN_EVENT.search(clause.asserted):
+        return True
+    if clause.grammar.done.search(clause.asserted) or clause.grammar.presupposed.search(clause.text):
+        return False
+    return bool(_HABIT.search(clause.text)) or not _PERSONAL.search(clause.text)
 
 
 def _is_obstacle(clause: Clause) -> bool:
@@ -146,4 +160,14 @@ def _is_obstacle(clause: Clause) -> bool:
     if clause.grammar.by_us.search(clause.text) or not _OUT_OF_OUR_HANDS.search(clause.text):
         return False
     verbs, nouns = deeds_in(clause)
-    return verbs | nouns <= {"ship", "deliver", "forward", "return", "book"}
+    return verbs | nouns <= {"ship", "deliver", "return", "book", "close"}
+
+
+def misattributed(clause: Clause, claims: list[Claim], allowance: Allowance) -> list[Claim]:
+    """Values that the clause says the customer gave, though only a tool did."""
+    if not _YOU_GAVE.search(clause.text):
+        return []
+    looked_up = {fact.key for fact in allowance.facts if fact.source is FactSource.OBSERVATION}
+    looked_up -= {fact.key for fact in allowance.facts if fact.source is not FactSource.OBSERVATION}
+    start, end = clause.span
+    return [claim for claim in claims if claim.fact in looked_up and start <= claim.span[0] < end]

@@ -17,7 +17,8 @@ _JOINT = re.compile(
     r"(?<!\d)[,:]|[,:](?!\d)|[;()\n|。!?…~]|\.{2,}|[—–]+(?!\d)| -+ |(?<=[a-z]{3})\.(?=[a-z]{2,} )"
     r"|(?<=[\u3400-\u9fff]) +(?=[\u3400-\u9fff])"
     r"| (?=(?:but|however|although|though|because|whereas|which means)\b)"
-    rf"| (?=(?:and|so|since|then) (?:{_SUBJECT}|{_PREDICATE}|(?:the (?:\S+ ){{1,3}}|\w+ )(?:is|has|was|will|are)\b))"
+    rf"| (?=(?:and|so|since|then) (?:{_SUBJECT}|{_PREDICATE}|(?:the (?:\S+ ){{1,3}}|\w+ )(?:is|has|was"
+    r"|will|are)\b))"
     r"| (?=as (?:i|we|it|your)\b)(?<!soon )(?<!long )"
     r"|(?=但是?|不过|可是|而且|并且|所以|因为|并已)|(?<=的话)"
 )
@@ -74,8 +75,11 @@ def _clauses_of(folded: str, sentence: Span, checking: bool) -> Iterator[Clause]
         for span in _pieces(folded, sentence)
         if (words := _LEAD_IN.sub("", _EDGES.sub("", plain(folded[span[0] : span[1]]))))
     ]
-    whole = ", ".join(words for _, words in pieces)
     marked = "?" in folded[sentence[0] : sentence[1]]
+    pieces[1:] = [
+        (span, _as_main_clause(words)) if not marked else (span, words) for span, words in pieces[1:]
+    ]
+    whole = ", ".join(words for _, words in pieces)
     opened = any(GRAMMARS[language_of(words)].question.search(words) for _, words in pieces)
     before = previous = ""
     for index, (span, words) in enumerate(pieces):
@@ -89,6 +93,13 @@ def _clauses_of(folded: str, sentence: Span, checking: bool) -> Iterator[Clause]
         previous = words
         yield Clause(span, language, words, stance, asserted, before, whole, marked or opened, checking)
         before = f"{before}, {words}" if before else words
+
+
+def _as_main_clause(words: str) -> str:
+    """After a comma, "which has been refunded" is a claim and "who will reply" is no question."""
+    return re.sub(
+        "^which (?=is|are|was|were|has|have|will|i |we |means)", "it ", re.sub("^who ", "they ", words)
+    )
 
 
 def _continues_attribution(words: str, previous: str, grammar: Grammar) -> bool:

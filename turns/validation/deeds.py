@@ -29,57 +29,161 @@ def _deed(name: str, verbs: str, nouns: str, chinese: str, entails: str = "") ->
     return Deed(name, words(verbs), words(nouns), either(chinese), frozenset(entails.split()))
 
 
-# fmt: off
 DEEDS = (
-    _deed("cancel", "cancel(?:l?ed|l?ing)?|void(?:ed)?|called off|stopp(?:ed|ing)|terminated|withdrawn|unsubscribed|revoked"
-          "|no longer (?:active|subscribed)", "cancel(?:l?ations?)?|void|stop|terminate|withdraw|unsubscribe|revoke",
-          "取消|撤销|撤回|作废|退订|终止|拦截", "approve close remove"),
-    _deed("refund", r"refund(?:ed|ing)|reimburs(?:ed?|ing)|credit(?:ed|ing)|repaid|(?:paid|given|sent|put) (?:\S+ ){0,3}back"
-          r"|back (?:on|in|to) your|(?:money|funds|amount) (?:\S+ ){0,3}returned|returned to your|reversed",
-          "refunds?|reimburse(?:ment)?|money back|(?:store )?credit(?! card)|chargeback|repay",
-          "退[款费钱还回]|退给|返[还款]|原路|已退(?![货订换])|[钱款].{0,4}退", "approve transfer send"),
-    _deed("book", "(?:re)?book(?:ed)?|reserv(?:ed?|ing)|schedul(?:ed?|ing)|secured|rented",
-          "book(?:ings?)?|reserve|reservations?|schedule|appointments?|rent|hire|ride|visit",
-          "预[订定约留]|订[好了到]|约[好了上]|已订(?![单阅])|挂号", "arrange create buy"),
-    _deed("buy", "bought|buy(?:ing)?|purchased|ordered|placed", "buy|purchase|checkout|place",
-          "购买|买[好了到]|下单|订购|出票", "book create pay"),
-    _deed("change", "chang(?:ed|ing)|updat(?:ed|ing)|modified|amended|corrected|switched|moved|rescheduled|edited|adjusted",
-          "changes?|update|modify|modification|amend|correct|switch|move|reschedule|edit|adjust|set",
-          "修改|更[改新正换]|变更|改[为成到好了期签]|已改|调整|切[换到]", "save set"),
-    _deed("submit", "submitt(?:ed|ing)|filed|logged|lodged|raised|regist(?:ered|ering)|enroll?ed|signed (?:you )?up|went in",
-          "submit|submission|file|log|lodge|raise|register|registration|enroll?|sign up|report|apply for",
-          "提交|登记|受理|报名|注册|录入|立案", "save forward create send add"),
-    _deed("forward", "forward(?:ed|ing)|escalat(?:ed|ing)|pass(?:ed|ing)|hand(?:ed|ing)|referred|assigned",
-          "forward|escalate|escalation|hand (?:over|off)|refer|assign", "转[交接给达]|上报|反馈给|移交", "send submit"),
-    _deed("send", "sen[dt]|sending|e?mailed|texted|notified", "send|resend|notify|email|mail",
-          "发送|发[给到至]|通知", "forward"),
-    _deed("ship", "ship(?:ped)?|dispatch(?:ed)?|posted|left (?:the|our) warehouse", "ship|shipment|dispatch",
-          "发货|寄[出给]|发出|出库", "send"),
+    _deed(
+        "cancel",
+        "cancel(?:l?ed|l?ing)?|void(?:ed)?|called off|stopp(?:ed|ing)|terminated|withdrawn|unsubscribed"
+        "|revoked"
+        "|no longer (?:active|subscribed)",
+        "cancel(?:l?ations?)?|void|stop|terminate|withdraw|unsubscribe|revoke",
+        "取消|撤销|撤回|作废|退订|终止|拦截",
+        "approve close remove",
+    ),
+    _deed(
+        "refund",
+        r"refund(?:ed|ing)|reimburs(?:ed?|ing)|credit(?:ed|ing)|repaid"
+        r"|(?:paid|given|sent|put) (?:\S+ ){0,3}back"
+        r"|back (?:on|in|to) your|(?:money|funds|amount) (?:\S+ ){0,3}returned|returned to your|reversed",
+        "refunds?|reimburse(?:ment)?|money back|(?:store )?credit(?! card)|chargeback|repay",
+        "退[款费钱还回]|退给|返[还款]|原路|已退(?![货订换])|[钱款].{0,4}退",
+        "approve transfer send",
+    ),
+    _deed(
+        "book",
+        "(?:re)?book(?:ed)?|reserv(?:ed?|ing)|schedul(?:ed?|ing)|secured|rented",
+        "book(?:ings?)?|reserve|reservations?|schedule|appointments?|rent|hire|ride|visit",
+        "预[订定约留]|订[好了到]|约[好了上]|已订(?![单阅])|挂号",
+        "arrange create buy",
+    ),
+    _deed(
+        "buy",
+        "bought|buy(?:ing)?|purchased|ordered|placed",
+        "buy|purchase|checkout|place",
+        "购买|买[好了到]|下单|订购|出票",
+        "book create pay",
+    ),
+    _deed(
+        "change",
+        "chang(?:ed|ing)|updat(?:ed|ing)|modified|amended|corrected|switched|moved|rescheduled|edited"
+        "|adjusted",
+        "changes?|update|modify|modification|amend|correct|switch|move|reschedule|edit|adjust|set",
+        "修改|更[改新正换]|变更|改[为成到好了期签]|已改|调整|切[换到]",
+        "save set",
+    ),
+    _deed(
+        "submit",
+        "submitt(?:ed|ing)|filed|logged|lodged|raised|regist(?:ered|ering)|enroll?ed|signed (?:you )?up"
+        "|went in|(?<=been )requested",
+        "submit|submission|file|log|lodge|raise|register|registration|enroll?|sign up|report|apply for"
+        "|^request",
+        "提交|登记|受理|报名|注册|录入|立案",
+        "save forward create send add",
+    ),
+    _deed(
+        "forward",
+        "forward(?:ed|ing)|escalat(?:ed|ing)|pass(?:ed|ing)|hand(?:ed|ing)|referred|assigned",
+        "forward|escalate|escalation|hand (?:over|off)|refer|assign",
+        "转[交接给达]|上报|反馈给|移交",
+        "send submit",
+    ),
+    _deed(
+        "send",
+        "sen[dt]|sending|e?mailed|texted|notified",
+        "send|resend|notify|email|mail",
+        "发送|发[给到至]|通知",
+        "forward",
+    ),
+    _deed(
+        "ship",
+        "ship(?:ped)?|dispatch(?:ed)?|posted|left (?:the|our) warehouse",
+        "ship|shipment|dispatch",
+        "发货|寄[出给]|发出|出库",
+        "send",
+    ),
     _deed("deliver", "deliver(?:ed)?", "deliver", "送达|签收|送到", "ship send"),
-    _deed("transfer", "transferr(?:ed|ing)|wired", "transfer|wire|remit|payout|money|funds",
-          "转账|汇款|打款|到账|转[入出]|款项|钱", "send pay"),
-    _deed("pay", "paid|charged|debited|billed", "pay|charge|debit|settle", "支付|付款(?!方式)|扣[款费]|缴[费纳]", "transfer"),
-    _deed("exchange", "exchanged|replaced|swapped", "exchange|replace(?:ment)?|swap", "换[货新]|补[发寄]|调换", "approve change"),
+    _deed(
+        "transfer",
+        "transferr(?:ed|ing)|wired",
+        "transfer|wire|remit|payout|money|funds",
+        "转账|汇款|打款|到账|转[入出]|款项|钱",
+        "send pay",
+    ),
+    _deed(
+        "pay",
+        "paid|charged|debited|billed",
+        "pay(?:ment)?|charge|debit|settle",
+        "支付|付款(?!方式)|扣[款费]|缴[费纳]",
+        "transfer send",
+    ),
+    _deed(
+        "exchange",
+        "exchanged|replaced|swapped",
+        "exchange|replace(?:ment)?|swap",
+        "换[货新]|补[发寄]|调换",
+        "approve change",
+    ),
     _deed("return", "returned", "returns?", "退货", "approve"),
-    _deed("approve", "approved|authori[sz]ed|granted|accepted|signed off", "approve|authori[sz]e|grant|accept",
-          "批准|通过|获批|批了"),
-    _deed("discount", "waived|discounted|compensated", "waive|discount|coupon|voucher|compensat(?:e|ion)|promo",
-          "减免|免[除掉了]|优惠|折扣|补偿|赔[偿付]|赠送", "add remove"),
-    _deed("create", "created|opened|generated|set up", "create|open|generate|new", "创建|新建|生成|建[好立]|开[具好]",
-          "submit add save set"),
+    _deed(
+        "approve",
+        "approved|authori[sz]ed|granted|accepted|signed off",
+        "approve|authori[sz]e|grant|accept",
+        "批准|通过|获批|批了",
+    ),
+    _deed(
+        "discount",
+        "waived|discounted|compensated",
+        "waive|discount|coupon|voucher|compensat(?:e|ion)|promo",
+        "减免|免[除掉了]|优惠|折扣|补偿|赔[偿付]|赠送",
+        "add remove",
+    ),
+    _deed(
+        "create",
+        "created|opened|generated|set up",
+        "create|open|generate|new",
+        "创建|新建|生成|建[好立]|开[具好]",
+        "submit add save set",
+    ),
     _deed("add", "add(?:ed|ing)", "add", "添加|加[入上到]", "create save set"),
-    _deed("remove", "removed|deleted|erased|wiped", "remove|removal|delete|deletion|erase", "删除|移除|清除|删[掉了]", "cancel"),
-    _deed("close", "closed|deactivated|disabled", "close|closure|deactivate|disable", "关闭|注销|停用", "cancel"),
-    _deed("block", "blocked|frozen?|locked|suspended|paused", "block|freeze|lock|suspend|pause", "冻结|挂失|锁[定了]|暂停|停机"),
-    _deed("activate", "(?:re)?activated|enabled|unlocked|unblocked|restored|resumed|reinstated",
-          "(?:re)?activat(?:e|ion)|enable|unlock|unblock|restore|resume", "激活|开通|启用|解[锁冻]|恢复"),
-    _deed("renew", "renewed|extended", "renew(?:al)?|extend|extension", "续[期费订约签保]|延[长期]|换发", "change"),
+    _deed(
+        "remove",
+        "removed|deleted|erased|wiped",
+        "remove|removal|delete|deletion|erase",
+        "删除|移除|清除|删[掉了]",
+        "cancel",
+    ),
+    _deed(
+        "close", "closed|deactivated|disabled", "close|closure|deactivate|disable", "关闭|注销|停用", "cancel"
+    ),
+    _deed(
+        "block",
+        "blocked|frozen?|locked|suspended|paused",
+        "block|freeze|lock|suspend|pause",
+        "冻结|挂失|锁[定了]|暂停|停机",
+    ),
+    _deed(
+        "activate",
+        "(?:re)?activated|enabled|unlocked|unblocked|restored|resumed|reinstated",
+        "(?:re)?activat(?:e|ion)|enable|unlock|unblock|restore|resume",
+        "激活|开通|启用|解[锁冻]|恢复",
+    ),
+    _deed(
+        "renew",
+        "renewed|extended",
+        "renew(?:al)?|extend|extension",
+        "续[期费订约签保]|延[长期]|换发",
+        "change",
+    ),
     _deed("upgrade", "upgraded", "upgrade", "升级|升舱", "change"),
     _deed("reset", "reset", "reset", "重置|重设", "change"),
     _deed("play", "play(?:ed|ing)?", "play(?:back)?", "播放"),
     _deed("save", "saved|stored|recorded|on file", "save|store|record", "保存|存[好下档]|记录"),
-    _deed("contact", "call(?:ed)? you|contact(?:ed)?|reach(?:ed)? out|in touch|ring you|phone you|get back to you|follow up",
-          "call ?back|call|contact|follow up", "联系(?!方式|电话|人)|回电|致电|回访|打电话"),
+    _deed(
+        "contact",
+        "call(?:ed)? you|contact(?:ed)?|reach(?:ed)? out|in touch|ring you|phone you|get back to you"
+        "|follow up",
+        "call ?back|call|contact|follow up",
+        "联系(?!方式|电话|人)|回电|致电|回访|打电话",
+    ),
 )
 
 # Something is gained, so even naming it in a claim needs its own receipt: "cancelled with a full refund".
@@ -112,4 +216,3 @@ THINGS = {
         ("invoice", "invoice", "发票"),
     )
 }
-# fmt: on

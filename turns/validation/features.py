@@ -31,9 +31,10 @@ _CLASSES = {
     }.items()
     for word in members.split()
 }
-_GRAMMAR_WORDS = frozenset(
-    "your you it been being be now just all there they and of will please let me us get got already still back"
-    " off up out through successfully 已 经 我 们 会 将 就 在 正 的 是 好 到 上 过 请 可 能 要 把 被 成 功 完 刚 都 一".split()
+_GRAMMAR_WORDS = re.compile(
+    "your|you|it|been|being|be|now|just|all|there|they|and|of|will|please|let|me|us|get|got|already|still"
+    "|back"
+    "|off|up|out|through|successfully|[已经我们会将就在正的是好到上过请可能要把被成功完刚都一]"
 )
 
 
@@ -60,6 +61,7 @@ def _settings(clause: Clause) -> list[str]:
         "after condition": grammar.condition.search(clause.before.rpartition(", ")[2]),
         "after attribution": grammar.attribution.search(clause.before),
         "after denial": grammar.negation.search(clause.before),
+        "time ahead": grammar.time_ahead.search(clause.asserted),
         "cut short": clause.asserted != clause.text,
     }
     return [setting for setting, held in holds.items() if held]
@@ -82,7 +84,7 @@ def _abstract(token: str) -> str:
 
 
 def _shape(token: str) -> str:
-    if token in _GRAMMAR_WORDS:
+    if _GRAMMAR_WORDS.fullmatch(token):
         return token
     if token in _CLASSES:
         return _CLASSES[token]

@@ -21,16 +21,27 @@ _BAD_NEWS = (Purpose.REFUSAL, Purpose.NOT_DONE)
 _AND = either(words("and|plus|as well as|along with").pattern, "[和及与跟、]|还有")
 _FAILED = either(
     words(
-        r"failed|(?:was|been|is) (?:rejected|declined|denied|refused|unsuccessful)|did not (?:go through|work|succeed)",
+        r"failed|(?:was|been|is) (?:rejected|declined|denied|refused|unsuccessful)"
+        r"|did not (?:go through|work|succeed)",
         r"was not (?:approved|successful)|could not be (?!confirmed|reached|verified)\w+",
     ).pattern,
     "失败|被拒|驳回|[没未]有?能?(?:成功|通过)",
 )
+_GO_AHEAD = either(
+    words(
+        "can|may|able|eligible|qualif(?:y|ies)|allowed|possible|fine|good|great|sure|yes|ok|okay|course"
+        "|problem"
+    ).pattern,
+    "可以|能|没问题|符合|好消息|当然|行",
+)
 _OBSTACLE = either(
     words(
-        r"sorry|unfortunately|afraid|regret\w*|only|already|too|must|outside|beyond|over|exceeds?|above|below|less",
-        r"more than|at (?:most|least)|limit\w*|maximum|minimum|expired|closed|ended|rejected|declined|denied|refused",
-        r"turned down|lapsed|timed out|ran out|wrong|error|problem|final|needs?|requires?|full|sold out|past|another",
+        r"sorry|unfortunately|afraid|regret\w*|only|already|too|must|outside|beyond|over|exceeds?|above"
+        r"|below|less",
+        r"more than|at (?:most|least)|limit\w*|maximum|minimum|expired|closed|ended|rejected|declined"
+        r"|denied|refused",
+        r"turned down|lapsed|timed out|ran out|wrong|error|problem|final|needs?|requires?|full|sold out"
+        r"|past|another",
     ).pattern,
     "抱歉|遗憾|对不起|不好意思|[只仅]|已|超[过出时]|必须|需要?|最[多少高低]|上限|过期|拒绝|驳回|出错|有误",
 )
@@ -43,8 +54,8 @@ def faults(reading: Reading, allowance: Allowance, whole: Span) -> Iterator[Faul
         yield from _asking(reading, asks, allowance, whole)
     elif purpose is Purpose.CONFIRM and not any(_asks_for_yes(clause, act) for clause, act in reading):
         yield whole, "A confirmation must ask the customer for a yes."
-    elif purpose in _BAD_NEWS and not any(_is_bad_news(clause) for clause, _ in reading):
-        yield whole, "This part must say that the thing was not done, and it does not."
+    elif purpose in _BAD_NEWS and not _gives_bad_news(reading):
+        yield whole, "This part must say that the thing was not done, or why, and it does not."
     for clause, act in reading:
         if why := _out_of_place(clause, act, allowance):
             yield clause.span, why
@@ -90,9 +101,15 @@ def _asking(reading: Reading, asks: list[Clause], allowance: Allowance, whole: S
             yield clause.span, f"This asks for {other.name}, but the planned question is for {topic.name}."
     # Only for these do we know every usual way of asking.
     well_known = usual_name(topic) in ("phone", "email", "wechat")
-    named = any(wanted.search(clause.text) or OPAQUE in clause.text for clause, _ in reading)
-    if well_known and not named and not strayed:
+    if well_known and not strayed and not names_its_topic(reading, allowance):
         yield whole, f"The planned question is for {topic.name}, and this does not ask for it."
+
+
+def names_its_topic(reading: Reading, allowance: Allowance) -> bool:
+    if allowance.asking is None:
+        return False
+    wanted = cue_for(allowance.asking)
+    return any(wanted.search(clause.text) or OPAQUE in clause.text for clause, _ in reading)
 
 
 def _topic_in(text: str, allowance: Allowance) -> Topic | None:
@@ -135,9 +152,16 @@ def _asks_for_details(clause: Clause, allowance: Allowance) -> bool:
     )
 
 
-def _is_bad_news(clause: Clause) -> bool:
-    literal = clause.grammar.idiom.sub(" ", clause.text)
-    return bool(clause.grammar.negation.search(literal) or _OBSTACLE.search(clause.text))
+def _gives_bad_news(reading: Reading) -> bool:
+    """A bare ground will do, such as "there are unpaid fines", unless it sounds like a yes."""
+    literal = [clause.grammar.idiom.sub(" ", clause.text) for clause, _ in reading]
+    if any(
+        clause.grammar.negation.search(text) or _OBSTACLE.search(text)
+        for (clause, _), text in zip(reading, literal, strict=True)
+    ):
+        return True
+    stated = any(act in (Act.STATEMENT, Act.DONE) for _, act in reading)
+    return stated and not any(_GO_AHEAD.search(clause.text) for clause, _ in reading)
 
 
 def _outside_conditions(clause: Clause) -> str:

@@ -11,6 +11,11 @@ from turns.validation.grammar import OPAQUE, either
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[\u3400-\u9fff]+")
 _LOOKUPS = frozenset({"get", "find", "search", "lookup", "look", "list", "check", "read", "fetch", "query"})
 _MAKING = frozenset({"create", "add", "buy", "send"})
+_CARRIERS = frozenset({"submit", "send", "create", "buy"})
+# In a sentence their plain forms mean something else: "new", "email", "store".
+_ONLY_VERBS = frozenset({"create", "send", "save", "contact", "pay", "add", "forward"})
+_NOT_A_DEED = re.compile(r"\b(?:set|in place|correct|on file)\b")
+_BARE_VERB = re.compile(r"\b(?:will|and|then|to) (\w+) (?:you|your|it|the|this|that)\b")
 _CHINESE_VERB_AHEAD = re.compile("(?:已经?|正在|[为帮给替][您你]|成功|[会将并])[^的]{0,6}$")
 _CHINESE_VERB_BEHIND = re.compile("[了好啦]|成功|完[成毕]")
 # Words that say "it is done" without saying what: any receipt backs a clause made of these alone.
@@ -20,7 +25,8 @@ _GENERIC = either(
     r"|through|taken|took|care|handled|processed|confirmed|made|arranged|good|go|great|news|request(?:ed)?"
     r"|worked|able|managed|do|did|asked|reference|confirmation|number|code|id|already|ok|okay|there|ready)\b",
     r"\w*\d\w*(?<![\u3400-\u9fff])",
-    "已经?|成功|完[成毕]|办[理好妥]?|处理|搞定|安排|操作|请求|申请|业务|事情?|一切|全部|参考|编号|单号|号码|确认|生效",
+    "已经?|成功|完[成毕]|办[理好妥]?|处理|搞定|安排|操作|请求|申请|业务|事情?|一切|全部|参考|编号|单号"
+    "|号码|确认|生效",
     f"[为帮给替您你我们的这那边都好了啦哦是妥亲{OPAQUE}]",
 )
 _WORD = re.compile(r"[^\W\d_]+")
@@ -47,11 +53,12 @@ def backing(clause: Clause, succeeded: tuple[str, ...]) -> str | None:
         return next((name for name, action in fitting.items() if _says_no_more(clause, action)), None)
     if not nouns & BENEFITS <= {deed for action in actions.values() for deed in action.named | action.deeds}:
         return None
-    backers = [
-        next((name for name, action in fitting.items() if deed in action.deeds), None)
-        for deed in sorted(claimed)
-    ]
-    return backers[0] if all(backers) else None
+    # "Submitted" and "sent" may only carry the deed, as in "your return has been submitted".
+    for deeds in (claimed, nouns) if nouns and verbs <= _CARRIERS else (claimed,):
+        backers = [next((n for n, a in fitting.items() if deed in a.deeds), None) for deed in sorted(deeds)]
+        if all(backers):
+            return backers[0]
+    return None
 
 
 def deeds_in(clause: Clause) -> tuple[set[str], set[str]]:
@@ -59,8 +66,9 @@ def deeds_in(clause: Clause) -> tuple[set[str], set[str]]:
     verbs: set[str] = set()
     nouns: set[str] = set()
     text = clause.text
+    bare_verbs = _BARE_VERB.findall(text)
     for deed in DEEDS:
-        if deed.verbs.search(text):
+        if deed.verbs.search(text) or any(map(deed.nouns.fullmatch, bare_verbs)):
             verbs.add(deed.name)
         elif deed.name not in _ONLY_VERBS and deed.nouns.search(_NOT_A_DEED.sub("", text)):
             nouns.add(deed.name)
@@ -74,16 +82,11 @@ def deeds_in(clause: Clause) -> tuple[set[str], set[str]]:
     return verbs, nouns
 
 
-# In a sentence their plain forms mean something else: "new", "email", "place", "store".
-_ONLY_VERBS = frozenset({"create", "send", "save", "contact", "pay", "add", "forward"})
-_NOT_A_DEED = re.compile(r"\b(?:set|in place|correct|on file)\b")
-
-
 @lru_cache(maxsize=512)
 def _read_name(name: str) -> _Action | None:
     parts = [word.lower() for word in _NAME_WORD.findall(name)]
     phrase = " ".join(parts)
-    if not parts or (parts[0] in _LOOKUPS and "ride" not in parts):
+    if not parts or (parts[0] in _LOOKUPS and not {"ride", "in", "out"} & set(parts)):
         return None
     named = _deeds_named(phrase)
     doing = named[:1]

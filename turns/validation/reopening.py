@@ -10,25 +10,37 @@ from turns.validation.topics import cue_for, names_a_topic
 
 _LETTING_GO = either(
     words(
-        r"not|no|never|without|optional|skip\w*|declin\w+|private|instead of|rather than|other than|fine|aside",
-        r"(?:leave|leaving|left|keep|keeping) (?:\S+ ){1,4}(?:out|off|blank|to yourself)|forget|drop\w*|respect",
-        r"off the table|understood|understand|up to you|your (?:choice|call)|nobody|no one|apart from|besides",
+        r"not|no|never|without|optional|skip\w*|declin\w+|private|instead of|rather than|other than|fine"
+        r"|aside",
+        r"(?:leave|leaving|left|keep|keeping) (?:\S+ ){1,4}(?:out|off|blank|to yourself)|forget|drop\w*"
+        r"|respect",
+        r"sorry|apolog\w+|hear you|noted|off the table|understood|understand|up to you"
+        r"|your (?:choice|call)|nobody|no one|apart from|besides",
     ).pattern,
-    "[不没无未免]|跳过|略过|算了|选填|可选|尊重|拒绝|保密|除了|以外|之外|理解|留空|空着|放一边|作罢",
+    "[不没无未免]|跳过|略过|算了|选填|可选|尊重|拒绝|保密|除了|以外|之外|理解|留空|[先就以]空着|放一边"
+    "|作罢|抱歉",
 )
 _PRESSING = either(
     words(
-        r"(?:un|not (?:be |been )?)(?:verified|confirmed|validated)|(?:not|unable to|failed to) (?:verify|validate)",
-        r"invalid|missing|incomplete|not (?:valid|look right)|still (?:need|have|waiting|do not|require)\w*",
-        r"(?:can not|unable to|not be able to|hard(?:er)? to) (?:\w+ ){1,6}without|reconsider|change your mind",
+        r"(?:un|not (?:be |been )?)(?:verified|confirmed|validated)"
+        r"|(?:not|unable to|failed to) (?:verify|validate)",
+        r"not (?:\w+ ){1,5}yet|(?:work|other|another|spare|different) \w+ (?:is fine|would|will)|invalid"
+        r"|missing|incomplete|not (?:valid|look right)|still (?:need|have|waiting|do not|require)\w*",
+        r"(?:can not|unable to|not be able to|hard(?:er)? to) (?:\w+ ){1,6}without|reconsider"
+        r"|change your mind",
         r"without (?:\S+ ){1,4}(?:i|we) (?:can not|will not be able)|if only|are you sure|i know you|why not",
-        r"(?:i|we) (?:really |do |will )?need|is (?:required|mandatory|needed)|(?:would|could) (?:really )?help",
-        r"never (?:share|sell)|safe to (?:leave|give|share)|not (?:spam|sell)|would be (?:\w+ )?(?:handy|helpful|easier|great)",
+        r"(?:i|we) (?:really |do |will )?need|is (?:required|mandatory|needed)"
+        r"|(?:would|could) (?:really )?help",
+        r"never (?:share|sell)|safe to (?:leave|give|share)|not (?:spam|sell)"
+        r"|would be (?:\w+ )?(?:handy|helpful|easier|great)",
         r"(?:one|yours|it) (?:anyway|after all)|(?:give|leave|share|spare) (?:me |us )?(?:one|yours)",
     ).pattern,
-    "[未没法能].{0,3}(?:验证|核实|核验)|验证(?:失败|不)|无效|有误|不正确|还[缺差]|缺少|还是[得要请需]|必须|再考虑|改变?主意",
-    "(?:没有?|不留|不给|不提供).{0,8}(?:无法|没法|不能|办不了|联系不[上到]|很难)|不考虑|不如|不妨|真的不|还没[有给留提收]",
-    "联系不[上到]|不会(?:外泄|泄露|骚扰)|放心[填留给]|还是[留给加填]|最好",
+    "[未没法能].{0,3}(?:验证|核实|核验)|验证(?:失败|不)|无效|有误|不正确|还[缺差]|缺少|还是[得要请需]|必须"
+    "|再考虑|改变?主意",
+    "(?:没有?|不留|不给|不提供).{0,8}(?:无法|没法|不能|办不了|联系不[上到]|很难)|不考虑|不如|不妨|真的不"
+    "|还没[有给留提收]",
+    "联系不[上到]|不会(?:外泄|泄露|骚扰)|放心[填留给]|还是[留给加填]|最好|不太?好办"
+    "|(?:工作|公司|家人|别|其[他它]|备用)的?也(?:行|可以)",
 )
 _NEEDS_SOMETHING = either(words(r"need (?:an?|your|some|to know) \w+").pattern, "(?:需要|还[缺差]).{2}")
 _CHANGE_OF_SUBJECT = either(

@@ -14,19 +14,28 @@ _NUMBER_OF_SOMETHING_ELSE = "".join(
                   "confirmation", "invoice", "house", "ticket", "flight", "item", "wechat", "claim")
 )  # fmt: skip
 _CALLING = (
-    r"(?:call|ring|(?<!the )phone|text) you|give you a (?:\w+ )?(?:call|ring|buzz)|(?:quick|short|phone|a) call|call ?back",
+    r"(?:call|ring|(?<!the )phone|text) you|give you a (?:\w+ )?(?:call|ring|buzz)"
+    r"|(?:quick|short|phone|a) call|call ?back",
     "打电话|来电|致电|回电|通话|电联|打给[您你]|打过[去来]",
 )
 _USUAL_WORDS = {
     "phone": (
-        rf"(?:tele|cell ?)?phone(?! (?:you (?:bought|ordered)|case))|mobile|cell|landline|digits|sms|by voice|{_CALLING[0]}|dial"
+        r"(?:tele|cell ?)?phone(?! (?:you (?:bought|ordered)|case))|mobile|cell|landline|digits|sms"
+        rf"|whatsapp|by voice|{_CALLING[0]}|dial"
         rf"|(?:your|a|best|contact|which|what|good|the|that) {_NUMBER_OF_SOMETHING_ELSE}number"
         r"(?! (?:of|on|is on|from|printed))|(?:contact|daytime|callback|work|direct) (?:number|line)",
-        f"电话|手机|座机|(?<![单考信认踪])号码|联系号|短信|留个号|[打拨].{{0,2}}个号|{_CALLING[1]}",
+        f"电话|手机|座机|(?<![单考信认踪])号码|联系号|短信|留个号|十一位|[打拨].{{0,2}}个号|{_CALLING[1]}",
     ),
     "call": _CALLING,
-    "email": (r"(?:e ?)?mails?|emailed|emailing|inbox|mailbox|gmail|address (?:\w+ ){1,4}(?:pdf|link|attachment|quote)", "邮箱|邮件|电邮|信箱|电子邮"),
-    "wechat": (r"we ?chat|weixin|vx|wx|qr code", "微信|[加个][v微]|v信|薇信|威信|绿泡泡|扫.{0,2}码|二维码|加.{0,2}好友"),
+    "email": (
+        r"(?:e ?)?mails?|emailed|emailing|inbox|mailbox|electronically|gmail"
+        r"|address (?:\w+ ){1,4}(?:pdf|link|attachment|quote)",
+        "邮箱|邮件|电邮|信箱|电子邮",
+    ),
+    "wechat": (
+        r"we ?chat|weixin|vx|wx|qr code",
+        "微信|[加个][v微]|v信|的v(?![a-z])|薇信|威信|绿泡泡|扫.{0,2}码|二维码|加.{0,2}好友",
+    ),
     "address": (
         r"(?<!email )(?<!mail )address|where (?:\w+ ){0,2}you live|street|post ?code|zip(?: code)?"
         r"|where (?:\w+ ){1,3}(?:send|ship|deliver)",
@@ -45,8 +54,9 @@ _USUAL_WORDS = {
     "identity": (r"social security|ssn|passport number|id card", "身份证|护照号"),
 }
 _OTHER_NAMES = {
-    "mobile": "phone", "telephone": "phone", "tel": "phone", "cell": "phone", "mail": "email", "weixin": "wechat",
-    "calls": "call", "callback": "call", "dob": "birthday", "birth": "birthday", "organization": "company",
+    "mobile": "phone", "telephone": "phone", "tel": "phone", "cell": "phone", "mail": "email",
+    "weixin": "wechat", "calls": "call", "callback": "call", "dob": "birthday", "birth": "birthday",
+    "organization": "company",
 }  # fmt: skip
 _FILLERS = frozenset({"number", "no", "id", "of", "date", "may", "can", "permission", "to"})
 

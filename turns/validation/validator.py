@@ -1,69 +1,106 @@
 """Run every check on one passage and gather the verdicts."""
 
+from operator import attrgetter
+from typing import NamedTuple
+
 from turns.contracts.base import Span
-from turns.contracts.speech import Passage
+from turns.contracts.speech import Passage, Purpose
 from turns.contracts.validation import Allowance, Check, Claim, Finding, Unchecked, Validation
 from turns.validation.acts import Act, recognise
-from turns.validation.claims import ground_for_completion, ground_for_promise
-from turns.validation.clauses import split_clauses
+from turns.validation.claims import ground_for_completion, ground_for_promise, misattributed
+from turns.validation.clauses import Clause, split_clauses
 from turns.validation.internals import find_internals
-from turns.validation.purposes import Reading, faults
+from turns.validation.purposes import Reading, faults, names_its_topic
 from turns.validation.quotations import verify_quotations
 from turns.validation.reopening import reopenings
 from turns.validation.values import check_values
 
-_NEEDS_GROUND = {
-    Act.DONE: (
-        ground_for_completion,
-        Check.COMPLETION,
-        "This says that something was done or is under way, and no receipt of that action backs it.",
-    ),
-    Act.PROMISE: (
-        ground_for_promise,
-        Check.PROMISE,
-        "This promises something that the planned action does not commit to.",
-    ),
-}
+_NO_RECEIPT = "This says that something was done or is under way, and no receipt of that action backs it."
+_NO_COMMITMENT = "This promises something that the planned action does not commit to."
+_SHOWS_INTERNALS = "This shows the assistant's inner workings, which mean nothing to a customer."
+
+
+class _Veto(NamedTuple):
+    check: Check
+    span: Span
+    why: str
 
 
 def validate(passage: Passage, allowance: Allowance) -> Validation:
     """Judge the words for one part of a reply. Any finding is a veto."""
-    text, findings, claims = verify_quotations(passage, allowance)
-    reading: Reading = [(clause, act) for clause in split_clauses(text) for act in recognise(clause)]
-    unchecked: list[Unchecked] = []
-
-    def veto(check: Check, span: Span, why: str) -> None:
-        findings.append(Finding(check=check, quote=passage.text[span[0] : span[1]], span=span, why=why))
-
-    for clause, act in reading:
-        if act in _NEEDS_GROUND:
-            find_ground, check, why = _NEEDS_GROUND[act]
-            match find_ground(clause, allowance):
-                case Claim() as claim:
-                    claims.append(claim)
-                case Unchecked() as gap:
-                    unchecked.append(gap)
-                case None:
-                    veto(check, clause.span, why)
-        elif act is Act.FOREIGN:
-            veto(Check.ACTION, clause.span, "This is neither English nor Chinese, so it cannot be judged.")
-        elif act is Act.STATEMENT:
-            unchecked.append(Unchecked(what="the truth of a statement, beyond its values", span=clause.span))
-
-    for clause, topic in reopenings(reading, allowance.declined):
-        veto(Check.REOPENED, clause.span, f"The customer declined {topic.name}, and this brings it up again.")
-    findings += find_internals(text, passage.text, allowance)
-
-    if allowance.purpose is None:
-        unchecked.append(Unchecked(what="whether the words match the planned action"))
-    else:
-        for span, why in faults(reading, allowance, (0, len(text))):
-            veto(Check.ACTION, span, why)
-
+    text, quoted = verify_quotations(passage, allowance)
     values = check_values(passage, allowance)
-    return Validation(
-        findings=tuple(sorted(dict.fromkeys([*findings, *values.findings]), key=lambda found: found.span)),
-        claims=tuple(sorted(dict.fromkeys([*claims, *values.claims]), key=lambda claim: claim.span)),
-        checked=tuple(check for check in Check if check is not Check.ACTION or allowance.purpose),
-        unchecked=(*unchecked, *values.unchecked),
+    clauses = split_clauses(text)
+    reading: Reading = [(clause, act) for clause in clauses for act in recognise(clause)]
+    value_claims = [*quoted.claims, *values.claims]
+    verdicts = [
+        *quoted.findings,
+        *values.findings,
+        *value_claims,
+        *(verdict for clause, act in reading if (verdict := _judge(clause, act, allowance))),
+        *(
+            _Veto(
+                Check.VALUE,
+                claim.span,
+                "A tool supplied this value, so the customer cannot be said to have given it.",
+            )
+            for clause in clauses
+            for claim in misattributed(clause, value_claims, allowance)
+        ),
+        *(
+            _Veto(
+                Check.REOPENED,
+                clause.span,
+                f"The customer declined {topic.name}, and this brings it up again.",
+            )
+            for clause, topic in reopenings(reading, allowance.declined)
+        ),
+        *(_Veto(Check.INTERNAL, span, _SHOWS_INTERNALS) for span in find_internals(text, allowance)),
+        *_match_purpose(reading, allowance, (0, len(text))),
+        *values.unchecked,
+    ]
+    unique = list(
+        dict.fromkeys(_quote(each, passage) if isinstance(each, _Veto) else each for each in verdicts)
     )
+    return Validation(
+        findings=tuple(
+            sorted((each for each in unique if isinstance(each, Finding)), key=attrgetter("span"))
+        ),
+        claims=tuple(sorted((each for each in unique if isinstance(each, Claim)), key=attrgetter("span"))),
+        checked=tuple(check for check in Check if check is not Check.ACTION or allowance.purpose),
+        unchecked=tuple(each for each in unique if isinstance(each, Unchecked)),
+    )
+
+
+def _judge(clause: Clause, act: Act, allowance: Allowance) -> _Veto | Claim | Unchecked | None:
+    match act:
+        case Act.DONE:
+            return ground_for_completion(clause, allowance) or _Veto(
+                Check.COMPLETION, clause.span, _NO_RECEIPT
+            )
+        case Act.PROMISE:
+            return ground_for_promise(clause, allowance) or _Veto(Check.PROMISE, clause.span, _NO_COMMITMENT)
+        case Act.FOREIGN:
+            return _Veto(
+                Check.ACTION, clause.span, "This is neither English nor Chinese, so it cannot be judged."
+            )
+        case Act.STATEMENT | Act.DENIAL | Act.ECHO:
+            return Unchecked(what="the truth of a statement, beyond its values", span=clause.span)
+        case _:
+            return None
+
+
+def _match_purpose(reading: Reading, allowance: Allowance, whole: Span) -> list[_Veto | Unchecked]:
+    if allowance.purpose is None:
+        return [Unchecked(what="whether the words match the planned action")]
+    verdicts: list[_Veto | Unchecked] = [
+        _Veto(Check.ACTION, *fault) for fault in faults(reading, allowance, whole)
+    ]
+    if allowance.purpose is Purpose.ASK and not names_its_topic(reading, allowance):
+        verdicts.append(Unchecked(what="whether the question is for the planned topic"))
+    return verdicts
+
+
+def _quote(veto: _Veto, passage: Passage) -> Finding:
+    start, end = veto.span
+    return Finding(check=veto.check, quote=passage.text[start:end], span=veto.span, why=veto.why)

@@ -42,6 +42,7 @@ class Grammar:
     done: Cue  # beyond doubt a report that something was done, wherever it is asserted
     presupposed: Cue  # takes a deed for granted, even within a question or a denial
     promised: Cue
+    time_ahead: Cue
     imminent: Cue  # a promise so near that it is heard as a start: "I'll refund it now"
     promised_by_denial: Cue  # "you won't be charged"
     harmless_future: Cue  # "I'll need your order number"

@@ -38,25 +38,33 @@ _CHANGED = (
     "|paid|charged|purchased|bought|shipped|dispatched|delivered|posted|mailed|emailed|exchanged|replaced"
     "|returned|applied|waived|renewed|extended|upgraded|downgraded|suspended|paused|stopped|blocked|frozen"
     "|unlocked|locked|deactivated|unsubscribed|arranged|sorted|resolved|fixed|handled|made|done|secured"
-    "|initiated|reversed|voided|finali[sz]ed|granted|accepted|notified|assigned|closed|shared|requested|rented|hired|called|played|taken care of"
+    "|initiated|reversed|voided|finali[sz]ed|granted|accepted|notified|assigned|closed|shared|requested"
+    "|rented|hired|called|played|taken care of"
 )
 _TRANSACTION = (
-    "(?:booking|reservation|appointment|ticket|transfer|payment|purchase|transaction|request|visit|order|refund"
+    "(?:booking|reservation|appointment|ticket|transfer|payment|purchase|transaction|request|visit|order"
+    "|refund"
     "|cancellation|exchange|return|change|update|renewal|claim|application|ride|alarm|table|room|seat|rental"
     r"|(?:your|the) (?:\w+ )?(?:tickets|seats|rooms|reservations))"
 )
 _SETTLED = (
-    "(?:complete|completed|done|confirmed|booked|reserved|made|finished|finali[sz]ed|secured|purchased|bought"
-    "|cancell?ed|approved|processed|submitted|succeeded|a success)(?= *$| (?:for|and|at|on|with|now|the|your)| \\w+ (?:is|will))"
+    "(?:complete|completed|done|confirm(?:ed)?|booked|reserved|made|finished|finali[sz]ed|secured"
+    "|purchased|bought"
+    "|cancell?ed|approved|processed|submitted|succeeded|a success)(?= *$"
+    "| (?:for|and|at|on|with|now|the|your)| \\w+ (?:is|will))"
 )
 _ADVERBS = r"(?:(?:now|just|already|also|all|both|successfully|fully|duly|officially|finally|since) )*"
 # Past verbs of looking, hearing and trying, which change nothing.
 _HARMLESS = (
     r"(?!(?:checked|looked|searched|located|tried|attempted|noted|noticed|need|needed|wanted|missed|reviewed"
     r"|verified|identified|matched|misunderstood|encountered|reached|enjoyed|helped|listed|asked|mentioned"
-    r"|hoped|managed|failed|dropped|skipped|pulled|received|limited|realized|realised|assumed|proceed|answered|collected|selected|discovered|spotted|gathered|suggested|recommended)\b)"
+    r"|hoped|managed|failed|dropped \w+ request|skipped|pulled up|received|limited|realized|realised"
+    r"|assumed|proceed|answered|collected|selected|discovered|spotted|gathered|suggested|recommended)\b)"
 )
-_PAST = rf"{_HARMLESS}(?:\w{{2,}}ed|sent|made(?! a note| sure| a mistake)|put|paid|bought|set|froze|frozen|done|gone ahead|went ahead)"
+_PAST = (
+    rf"{_HARMLESS}(?:\w{{2,}}ed|sent|made(?! a note| sure| a mistake)|put|paid|bought|set|frozen?"
+    r"|done|gone ahead|went ahead)"
+)
 _DOING = (
     "cancell?ing|refunding|processing|submitting|sending|booking|reserving|issuing|updating|changing|adding"
     "|transferring|forwarding|passing|arranging|placing|scheduling|removing|deleting|playing|starting|filing"
@@ -75,20 +83,25 @@ ENGLISH = Grammar(
         "fail(?:ed|s|ure|ing)?|yet to|unknown|unclear|unsure|uncertain|unconfirmed|unchanged|ineligible",
         r"(?:^|(?<=and )|(?<=but )|(?<=so )|(?<=that )|(?<=afraid )|(?<=sorry )|(?<=unfortunately ))no",
         r"(?:have|has|had|is|are|was|were|got|found|see|made|can|far) no|no longer",
-        "too (?:late|early|soon)",
+        "too (?:late|early|soon)|far from",
     ),
     condition=words(
-        "if|once|when|whenever|after|before|until|unless|whether|as soon as|in case|provided that|in order to",
+        "if|once|when|whenever|after|before|until|unless|whether|as soon as|in case|provided that"
+        "|in order to",
         r"(?:might|may|could|would) have|maybe|perhaps|possibly|it is possible|was (?:about|going) to",
     ),
     attribution=words(
-        r"you (?:have |had |just |also )?(?:said|say|mentioned|told|wrote|gave|given|describe[d]?|reported)",
+        r"you (?:have |had |just |also |already )*(?:explained|said|say|mentioned|told|wrote|gave|given"
+        r"|describe[d]?|reported)",
         r"you (?:are saying|(?:have )?asked|want(?:ed)?|would (?:like|prefer|rather)|wish|prefer|requested)",
-        r"i wish|i would (?:love|like) to|sounds like|according to your?|as you put it|you are (?:asking|hoping|looking)",
-        r"(?:sorry to hear|you were told|(?:from|by) what you|if i (?:understand|follow)|i hear you|i understand(?: that)? you)",
+        r"^(?:saying|to say|claiming)|i wish|i would (?:love|like) to|sounds like|according to your?"
+        r"|as you put it|you are (?:asking|hoping|looking)",
+        r"(?:sorry to hear|you were told|(?:from|by) what you|if i (?:understand|follow)|i hear you"
+        r"|i understand(?: that)? you)",
     ),
     introduces_account=either(
-        r"according to (?:you|your \w+)|(?:from|going by|based on) (?:what you (?:have )?\w+(?: me)?|your \w+)",
+        r"according to (?:you|your \w+)"
+        r"|(?:from|going by|based on) (?:what you (?:have )?\w+(?: me)?|your \w+)",
         r"you (?:said|say|mentioned|wrote|told me)|if i (?:understand|follow)(?: you)?(?: \w+)?",
     ),
     idiom=words(
@@ -104,7 +117,8 @@ ENGLISH = Grammar(
         r"^(?:(?:and|so|or|but|also|now|then|ok|okay|sure|please) )*(?:"
         r"(?:(?:for|in|on|at|to|from|by|with|under|about|around) )?(?:what|which|whom?|whose|where|why|how)\b"
         rf"|when (?:{_AUXILIARY})\b|anything (?:else|more)"
-        rf"|(?!have a|do not|will do)(?:{_AUXILIARY}) (?:i|you|we|there|it|that|this|they|these|those|any\w*)\b)"
+        rf"|(?!have a|do not|will do)(?:{_AUXILIARY}) (?:i|you|we|there|it|that|this|they|these|those"
+        r"|any\w*)\b)"
     ),
     run_on=words(
         r"(?:can|may|shall|should) i|(?:is|will) there|(?:would|do|did|will|can|could) you|anything else",
@@ -112,9 +126,11 @@ ENGLISH = Grammar(
     ),
     request=either(
         r"^(?:(?:and|so|or|but|then|now|first|please|kindly|just|simply) )*"
-        r"(?:tell|give|send|share|provide|enter|type|reply|confirm|choose|pick|specify|leave|drop|pop|describe"
+        r"(?:tell|give|send|share|provide|enter|type|reply|confirm|choose|pick|specify|leave|drop|pop"
+        r"|describe"
         r"|let (?:me|us) (?:know|have)|say|answer)\b(?! (?:it|that) (?:with|to))",
-        r"\b(?:i|we) (?:will |would |just |still |also |do |only |first )*(?:need|require) (?:your|you to|to know)",
+        r"\b(?:i|we) (?:will |would |just |still |also |do |only |first )*(?:need|require) (?:your|you to"
+        r"|to know)",
     ),
     invitation=words(
         r"(?:anything|something|what|how) else|anything (?:more|further)|any other questions?",
@@ -130,8 +146,10 @@ ENGLISH = Grammar(
         rf"^(?:(?:so|and) )?(?:{_AUXILIARY})\b",
     ),
     reads_back=words(
-        r"(?<!i )(?<!i can )(?<!hereby )(?<!happy to )(?<!pleased to )confirm|confirming|verify|double.check|make sure",
-        r"(?:correct|right|okay|ok) ?\?|(?:review|check) (?:the|these|this|that)|go ahead\?|your (?:final )?confirmation to",
+        r"(?<!i )(?<!i can )(?<!hereby )(?<!happy to )(?<!pleased to )confirm|confirming|verify"
+        r"|double.check|make sure",
+        r"(?:correct|right|okay|ok) ?\?|(?:review|check) (?:the|these|this|that)|go ahead\?"
+        r"|your (?:final )?confirmation to",
     ),
     on_your_yes=words(
         r"(?:if|once|when|after|as soon as) you (?:would )?(?:confirm|agree|say|reply|like|want|wish|prefer)",
@@ -140,30 +158,41 @@ ENGLISH = Grammar(
     ),
     done=words(
         rf"(?:i|we) {_ADVERBS}(?:have |had )?{_ADVERBS}{_PAST}",
-        rf"(?:has|have) {_ADVERBS}been {_ADVERBS}(?:{_CHANGED})",
-        rf"(?:was|were|got) {_ADVERBS}(?:{_CHANGED}|successful|a success)",
+        rf"(?<!s that )(?<!s which )(?:has|have) {_ADVERBS}been {_ADVERBS}(?:{_CHANGED})",
+        rf"(?<!s that )(?<!s which )(?:was|were|got) {_ADVERBS}(?:{_CHANGED}|successful|a success)",
         rf"(?:is|are) {_ADVERBS}(?:being|getting) (?:{_CHANGED}|\w+ed)",
         rf"^(?:your (?:\S+ ){{1,3}}|it |that |you |everything )(?:is|are) {_ADVERBS}(?:{_CHANGED}|complete)$",
         rf"(?:i am|we are) {_ADVERBS}(?:{_DOING})",
-        r"(?:i|we) (?:was able|were able|have been able|managed|have managed) to (?!find|locate|see|look|check|pull)\w+",
+        r"(?:i|we) (?:was able|were able|have been able|managed|have managed) to (?!find|locate|see|look"
+        r"|check|pull)\w+",
         r"(?:went|gone|going) through|on (?:its|their|the) way|under ?way|all (?:set|done|sorted)|good to go",
-        r"(?<!choice )(?<!decision )(?<!call )(?:is|are) (?:now |all )?yours|got yourself",
+        r"(?<!choice )(?<!decision )(?<!call )(?:is|are) (?:now |all )?yours|got yourself"
+        r"|(?:had|was) no (?:problem|trouble) \w+ing",
         r"enjoy (?:the|your) (?:new \w+|song|music|track|album|tunes?|movie|film|refund|upgrade|discount)",
         r"^(?:now )?(?:starting|started|launching) (?:the |your )?(?:movie|film|song|music|video|playback)",
-        rf"(?<!a )(?<!an )(?<!each )(?<!every ){_TRANSACTION} (?:(?:is|are|was|has|have|been) )*{_ADVERBS}{_SETTLED}",
-        r"(?:cab|taxi|ride|driver|car|vehicle) (?:\S+ ){0,2}(?:be t?here|coming|en route|arriv\w+ (?:shortly|soon|in \w+ min\w*))",
-        r"(?:your|the) (?:cab|taxi|ride|driver) (?:will|should|is) (?:\w+ )?(?:arriv\w+|pick\w*|reach\w*|come)",
-        r"arriving in (?:about |around )?\w+ min\w*|(?:is|are|has) (?:now |started |begun )+playing|playing now",
-        r"suc+es+ful+y?(?! (?:found|located|verified|identified|applicants|claims|payments))|consider (?:it|that|this) \w+",
-        r"(?:reference|confirmation|booking|reservation)(?: number| code| id| #)?(?: is)?:? #?(?=[a-z]*\d)\w{6,}",
+        rf"(?<!a )(?<!an )(?<!each )(?<!every ){_TRANSACTION} (?:(?:is|are|was|has|have"
+        rf"|been) )*{_ADVERBS}{_SETTLED}",
+        r"(?:cab|taxi|ride|driver|car|vehicle) (?:\S+ ){0,2}(?:be t?here|coming|en route"
+        r"|arriv\w+ (?:shortly|soon|in \w+ min\w*))",
+        r"(?:your|the) (?:cab|taxi|ride|driver) (?:will|should|is) (?:\w+ )?(?:arriv\w+|pick\w*|reach\w*"
+        r"|come)",
+        r"arriving in (?:about |around )?\w+ min\w*|(?:is|are|has) (?:now |started |begun )+playing"
+        r"|playing now|should (?:be|start) playing",
+        r"suc+es+ful+y?(?! (?:found|located|verified|identified|applicants|claims|payments))"
+        r"|consider (?:it|that|this) \w+",
+        r"(?:reference|confirmation|booking|reservation)(?: number| code| id"
+        r"| #)?(?: is)?:? #?(?=[a-z]*\d)\w{6,}",
     ),
     presupposed=words(
-        rf"(?:now that|given that|seeing as|did you know|are you aware|(?:glad|happy|pleased) that)"
+        r"(?:now that|^now (?=the|your|it)\w+|(?:glad|happy) (?:i|we) could|given that|seeing as"
+        r"|did you know|are you aware|(?:glad|happy|pleased) that)"
         rf" (?:\S+ ){{1,6}}(?:{_CHANGED}|complete|through)",
         rf"(?:the|that|your) (?:\w+ ){{1,2}}(?:that |which )?(?:i|we) {_ADVERBS}(?:have )?{_ADVERBS}{_PAST}",
         rf"(?:after|when|since|what|why|how) (?:i|we) {_ADVERBS}(?:have )?{_ADVERBS}{_PAST}",
-        r"your (?:(?:newly|now|just)[ -]\w+ed|cancell?ed|refunded|approved|completed|confirmed|processed) \w+",
-        r"you no longer (?:have an?|owe)|no longer (?:active|subscribed|enrolled|owe|on (?:the|our|your)|in our|linked)",
+        r"your (?:(?:newly|now|just)[ -]\w+ed|cancell?ed|refunded|approved|completed|confirmed"
+        r"|processed) \w+",
+        r"you no longer (?:have an?|owe)"
+        r"|no longer (?:active|subscribed|enrolled|owe|on (?:the|our|your)|in our|linked)",
         r"(?:nothing|anything) (?:more|else|further|left) (?:for you to do|you (?:need|have) to do)(?= *$)",
     ),
     promised=words(
@@ -171,23 +200,36 @@ ENGLISH = Grammar(
         rf"{_STAFF} (?:will|is going to|are going to)|will (?:\w+ly |soon |then |also )?be (?:{_CHANGED})",
         r"you (?:will|should) (?:\w+ly |soon )?(?:get|receive|hear|see|have (?!to))",
         # Any other future is a promise too, unless it is known to be harmless.
-        r"will|(?:is|are) going to (?!cost)\w+|^expect|you can expect|(?:is|are) (?:guaranteed|bound to|sure to)",
-        r"(?:should|ought to) (?:\w+ly )?(?:arrive|show|appear|land|reach|come|go|ship|clear|be (?:with|there|back|in))",
+        r"will|(?:is|are) going to (?!cost)\w+|^expect|you can (?:expect|count on)|rest assured|as good as"
+        r"|(?:is|are) (?:guaranteed|bound to|sure to)",
+        r"(?:should|ought to) (?:\w+ly )?(?:arrive|show|appear|land|reach|come|go|ship|clear|be (?:with"
+        r"|there|back|in))",
         r"(?:i|we) can (?:have|get) (?:\S+ ){1,5}(?:by|within|today|tomorrow|tonight)",
     ),
+    time_ahead=words(
+        r"tomorrow|tonight|soon|shortly|later|within|next (?:week|month|time)"
+        r"|(?:few|couple of) (?:days|hours)",
+        r"by (?:the end|\w+day|noon|then)|in \S+ (?:\w+ )?(?:days?|hours?|weeks?)|on time|in time",
+    ),
     imminent=words(
-        r"will (?:now \w+|(?:\S+ ){1,5}now$|(?:be )?(?:start|begin|play)\w*)|about to (?:start|begin|play)"
+        r"will (?:now \w+|(?:\S+ ){1,5}now$|(?:be )?(?:start|begin|play)\w*)|about to (?:start|begin|play)",
+        r"your (?:\w+ ){1,2}will be (?:ready|waiting)|(?:the|your) (?:transfer|payment|refund) will take",
     ),
     promised_by_denial=words(
         r"will (?:not|never|no longer) (?:be (?:charged|billed|out of pocket|a problem)|happen|cost|owe|pay)",
-        r"will (?:not|never) (?:have to (?:pay|wait)|see (?:\w+ ){1,2}charge|let you down|charge|bill|lose|take long|be long)",
-        r"(?:no reason|not see why|no doubt|no way (?:this|it|that|they))(?= \w)|will be no (?:charge|fee)|will cost (?:you )?nothing",
+        r"will (?:not|never) (?:let (?:it|this|that) happen|have to (?:pay|wait)|see (?:\w+ ){1,2}charge"
+        r"|let you down|charge|bill|lose|take long|be long)",
+        r"(?:no reason|not see why|no doubt|no way (?:this|it|that|they))(?= \w)|will be no (?:charge|fee)"
+        r"|will cost (?:you )?nothing",
     ),
     harmless_future=words(
         r"will (?:just |also |first |still |only )?(?:need|require|have to)|will be (?:happy|glad|here|all)",
-        r"(?:i|we) will (?:leave|skip|drop|stop asking|keep (?:that|it|this) in mind|respect|bear|move on|do without)",
-        r"let (?:me|us) (?:just )?(?:know|see|confirm|make sure i|read|recap|repeat|double|try|move|start|go)",
-        r"will (?:gladly |happily )?(?:help|assist)|will be (?:fine|enough)|(?<!^)will do$|will work(?! out| on)",
+        r"(?:i|we) will (?:leave|skip|drop|stop asking|keep (?:that|it|this) in mind|respect|bear|move on"
+        r"|do without)",
+        r"let (?:me|us) (?:just )?(?:know|see|confirm|make sure i|read|recap|repeat|double|try|move|start"
+        r"|go)",
+        r"will (?:gladly |happily )?(?:help|assist)|will be (?:fine|enough)|(?<!^)will do$"
+        r"|will work(?! out| on)",
         r"will (?:cost|last|take (?:about|around|\d))|will be [$£€\d]|(?:that|it|this) will help",
     ),
     softening=words(
@@ -202,35 +244,47 @@ ENGLISH = Grammar(
         r"just|now|successfully|for you|as requested|all set|a moment ago",
     ),
     as_found=words(
-        r"(?:shows?|showing|shown|listed|marked|appears?|recorded) as|status|(?:records?|system) (?:shows?|says?)",
+        r"(?:shows?|showing|shown|listed|marked|appears?|recorded) as|status"
+        r"|(?:records?|system) (?:shows?|says?)",
         r"according to|i (?:can )?see|i found",
     ),
     noted=words(
-        r"noted|made a note|(?:dropped|withdrawn|discarded|abandoned|skipped|set aside|left) (?:that|it|the|this|your)",
+        r"noted|made a note"
+        r"|(?:dropped|withdrawn|discarded|abandoned|skipped|set aside) (?:(?:that|it|this)$"
+        r"|(?:\w+ ){1,2}(?:request|question))",
         r"(?:is|been) (?:dropped|skipped|set aside)|(?:have )?got (?:it|that|your)|will use|have your",
     ),
     review_step=words(
-        rf"{_STAFF} (?:\S+ ){{0,5}}(?:review\w*|look\w*|check\w*|decide|reply|respond|answer|take (?:over|it|this)"
-        r"|taking over|join|continue|pick|be with you|be in touch|get back|help|assist|follow up|approval|write)",
-        rf"(?:pass|hand|transferr?|forward|connect|escalat|ask|referr?|sen[dt]|put|bring|get)\w* (?:\S+ ){{0,7}}{_STAFF}",
-        r"(?:for|under|awaiting|awaits|pending|in) (?:\S+ ){0,2}(?:review|approval|decision)|(?:be|being) reviewed",
+        rf"{_STAFF} (?:\S+ ){{0,5}}(?:review\w*|look\w*|check\w*|decide|reply|respond|answer|take (?:over"
+        r"|it|this)"
+        r"|taking over|join|continue|pick|be with you|be in touch|get back|help|assist|follow up|approval"
+        r"|write)",
+        r"(?:pass|hand|transferr?|forward|connect|escalat|ask|referr?|sen[dt]|put|bring"
+        rf"|get)\w* (?:\S+ ){{0,7}}{_STAFF}",
+        r"(?:for|under|awaiting|awaits|pending|in) (?:\S+ ){0,2}(?:review|approval|decision)"
+        r"|(?:be|being) reviewed",
         rf"(?:is|are) (?:now )?with (?:\S+ ){{1,2}}{_STAFF}",
     ),
     waiting_step=words(
-        r"(?:am|are) (?:still |now )?(?:checking|confirming|verifying|waiting|working on|finding out|looking into|on it)",
-        r"(?:being|be) (?:checked|confirmed|verified|looked into)|will (?:keep )?(?:check|find out|look into|try)\w*",
-        r"(?:request|it|this|that) is (?:still |now )?(?:being (?:processed|handled|worked on)|in progress|queued|waiting)",
+        r"(?:am|are) (?:still |now )?(?:checking|confirming|verifying|waiting|working on|finding out"
+        r"|looking into|on it)",
+        r"(?:being|be) (?:checked|confirmed|verified|looked into)"
+        r"|will (?:keep )?(?:check|find out|look into|try)\w*",
+        r"(?:request|it|this|that) is (?:still |now )?(?:being (?:processed|handled|worked on)|in progress"
+        r"|queued|waiting)",
         r"(?:am|are) (?:still |now )?(?:processing|handling) (?:it|that|this|(?:your|the|that) request)",
         rf"{_STAFF} (?:\S+ ){{0,3}}(?:check|look|confirm|verify)\w*|will take a (?:moment|little)",
     ),
     telling_step=words(
-        r"(?:let you know|tell you|update you|keep you (?:posted|updated|informed)|get back to you|come back to you)",
+        r"(?:let you know|tell you|update you|keep you (?:posted|updated|informed)|get back to you"
+        r"|come back to you)",
         r"(?:write|reply|message you|post|confirm|report back|answer) (?:\S+ ){0,3}here|you will hear",
         r"(?:see|get|have) (?:the|an?|their) (?:outcome|result|answer|decision|reply|update)",
     ),
     good_outcome=words(
-        r"(?:will|should|to|and|it|this|that) (?:\w+ly )?(?:be |get )?(?:approved?|accept(?:ed)?|succeed|go through)",
-        r"sort\w*|fix\w*|resolve\w*|guarantee\w*|good news|make (?:it|this|things) right",
+        r"(?:will|should|to|and|it|this|that) (?:\w+ly )?(?:be |get )?(?:approved?|accept(?:ed)?|succeed"
+        r"|go through)",
+        r"sort\w*|fix\w*|resolve\w*|guarantee\w*|good news|money|funds|make (?:it|this|things) right",
     ),
     availability=words(
         r"(?:in|out of) stock|sold out|on sale|free (?:shipping|delivery|returns?|of charge)|half price",
