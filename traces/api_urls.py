@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from traces.api import TurnView, WhyView
+
+urlpatterns = [
+    path("turns/<slug:id>/", TurnView.as_view()),
+    path("messages/<slug:id>/why/", WhyView.as_view()),
+]

@@ -78,3 +78,18 @@ UNCHECKED = {
     "whether the summary describes the planned write": _("Whether the summary describes the planned write"),
     "whether the words match the planned action": _("Whether the words match the planned action"),
 }
+
+SOURCES = {
+    "break": _("Break in the chain"),
+    "receipt": _("Receipt"),
+    "call": _("Outcome of the write"),
+    "approval": _("Approval"),
+    "decision": _("Decision"),
+    "confirmation": _("The customer's confirmation"),
+    "correction": _("Correction"),
+    "words": _("The customer's words"),
+    "lookup": _("Lookup"),
+    "control": _("Change of control"),
+    "state": _("Warrant"),
+    "playbook": _("Playbook"),
+}

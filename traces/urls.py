@@ -7,4 +7,5 @@ app_name = "traces"
 urlpatterns = [
     path("messages/<slug:message_id>/why/<int:index>/", views.why, name="why"),
     path("turns/<slug:turn_id>/", views.turn, name="turn"),
+    path("turns/<slug:turn_id>/export/", views.export, name="export"),
 ]

@@ -1,14 +1,50 @@
 from django.contrib.auth.decorators import login_required, permission_required
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from traces.turn.gathering import Gathered
+from traces.turn.telling import gather, tell
+from traces.why.explaining import explain
+from turns.store.models import Message
 
 
+@require_safe
 @login_required
 @permission_required("turns.view_trace", raise_exception=True)
 def why(request: HttpRequest, message_id: str, index: int) -> HttpResponse:
-    raise Http404
+    message = get_object_or_404(Message, id=message_id)
+    chains = explain(message).sentences
+    if index >= max(len(chains), 1):
+        raise Http404
+    return render(request, "traces/why.html", {"said": message, "chain": chains[index] if chains else None})
 
 
+@require_safe
 @login_required
 @permission_required("turns.view_trace", raise_exception=True)
 def turn(request: HttpRequest, turn_id: str) -> HttpResponse:
+    records = _records(turn_id)
+    story = tell(records)
+    context = {
+        "story": story,
+        "replies": [message for message in records.messages if message.role == Message.Role.ASSISTANT],
+        "opened": request.GET.get("open", story.first_block),
+    }
+    return render(request, "traces/turn.html", context)
+
+
+@require_safe
+@login_required
+@permission_required("turns.view_trace", raise_exception=True)
+def export(request: HttpRequest, turn_id: str) -> HttpResponse:
+    story = tell(_records(turn_id))
+    headers = {"Content-Disposition": content_disposition_header(True, f"{story.id}.json")}
+    return HttpResponse(story.model_dump_json(indent=2), content_type="application/json", headers=headers)
+
+
+def _records(turn_id: str) -> Gathered:
+    if records := gather(turn_id):
+        return records
     raise Http404

@@ -1,0 +1,65 @@
+import re
+from typing import get_args
+
+import pytest
+
+from tests.traces import scenes
+from traces.describing import describe_event, describe_reason
+from traces.diffing import diff
+from turns.contracts import events as e
+from turns.store.models import Version
+
+SIMPLE = {
+    "scope": "r1",
+    "slot": "order_id",
+    "key": "k",
+    "reason": "WITHDRAWN",
+    "status": "success",
+    "step": 0,
+}
+
+
+def test_every_kind_of_event_reads_as_a_sentence(world):
+    scenes.approved(world)
+    seen = {type(event): event for version in Version.objects.all() for event in version.events}
+    for kind in get_args(get_args(e.Event)[0]):
+        required = [name for name, field in kind.model_fields.items() if field.is_required()]
+        event = seen.get(kind) or kind.model_construct(**{name: SIMPLE.get(name, "x") for name in required})
+        assert re.fullmatch(r"[^%]+\.", describe_event(event))
+
+
+def test_a_value_is_never_taken_for_a_placeholder():
+    event = e.Inform(slot="order_id", value="100%(slot)s", evidence=("1.1",))
+    assert describe_event(event) == "The customer gave “100%(slot)s” for order id."
+
+
+@pytest.mark.parametrize(
+    ("code", "sentence"),
+    [("PERSON_REQUESTED", "The customer asked for a person."), ("TOO_HEAVY", "Too heavy."), ("", "")],
+)
+def test_a_reason_reads_plainly_even_when_it_is_a_playbooks_own(code, sentence):
+    assert describe_reason(code) == sentence
+
+
+def changes(before, after):
+    return {line.path: (line.kind, line.before, line.after) for line in diff(before, after)}
+
+
+def test_a_diff_lists_what_changed_and_nothing_else(world):
+    chat = scenes.lead(world)
+    before = chat.state
+    chat.correct("organization_region", "北京")
+    assert changes(before, chat.state) == {"slots.organization_region": ("changed", "上海", "北京")}
+    assert changes(Version.objects.get(number=0).state, before)["slots.phone"] == (
+        "added",
+        None,
+        "(declined)",
+    )
+
+
+def test_a_request_that_closed_is_one_line(world):
+    chat = scenes.confirmed(world)
+    before = chat.state
+    chat.decide()
+    found = {path: line for path, line in changes(before, chat.state).items() if path.startswith("requests")}
+    assert found == {"requests.r1": ("removed", "cancel order", None)}

@@ -1,0 +1,178 @@
+import re
+
+import pytest
+from django.urls import reverse
+
+from tests.traces import scenes
+from tests.traces.scenes import marks, story_of, turns_of
+from tests.traces.test_explaining_a_sentence import SCENES
+from turns.contracts.extraction import EventCandidate, Extraction, QuoteCandidate
+from turns.engine.decide import decide
+from turns.runner import working
+from turns.store.committing import ConflictError
+from turns.store.prompts import keep_prompt
+
+
+@pytest.fixture
+def page(signed_in, engineer):
+    client = signed_in(engineer)
+    return lambda turn, **query: client.get(reverse("traces:turn", args=[turn]), query)
+
+
+def said(answer):
+    return " ".join(line.says for line in answer.lines)
+
+
+def statuses(run):
+    return [(stage.name, stage.status) for stage in run.stages]
+
+
+def opened(response):
+    return re.findall(r'data-stage="(\w+)" data-status="(\w+)" open', response.text)
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_every_turn_answers_both_questions_and_each_answer_leads_somewhere(world, page, scene):
+    for index, turn in enumerate(turns_of(chat := scene(world))):
+        story, html = story_of(chat, index), page(turn).text
+        assert said(story.action)
+        assert said(story.reply)
+        for line in (*story.action.lines, *story.reply.lines):
+            assert line.anchor is None or f'id="{line.anchor}"' in html
+
+
+def test_a_turn_that_acted_says_why_and_shows_the_write(world, page):
+    chat = scenes.approved(world)
+    story = story_of(chat)
+    assert story.action.question == "Why did it act?"
+    assert (
+        "cancellation of order #W1000001 succeeded. The customer confirmed it, and it was approved."
+        in said(story.action)
+    )
+    assert [entry.number for entry in story.trace] == [5, None, 6]
+    assert [call.key for call in story.calls] == [chat.attempts[0].key]
+    assert opened(page(story.id)) == []
+    assert len(opened(page(story.id, open="all"))) > 5
+
+
+def test_it_opens_at_the_gate_that_blocked(world, page):
+    story = story_of(scenes.blocked(world))
+    assert story.action.question == "Why didn't it act?"
+    assert "order status was “delivered”" in said(story.action)
+    assert opened(page(story.id)) == [("decide", "blocked")]
+    (plan,) = story.trace[0].runs[0].stages[-1].detail["plans"]
+    assert [(step["status"], step["stop"]) for step in plan["steps"][4:7]] == [
+        ("done", None),
+        ("failed", "ORDER_NOT_PENDING"),
+        ("pending", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("scene", "index", "why"),
+    [
+        (scenes.confirmed, 0, "still needed the email"),
+        (scenes.confirmed, 2, "must say yes to a summary"),
+        (scenes.confirmed, 3, "waiting for approval, with 0 of 1 given"),
+        (scenes.approved_twice, 4, "waiting for approval, with 1 of 2 given"),
+        (scenes.rejected, -1, "An approver rejected"),
+        (scenes.expired, -1, "Nobody decided"),
+        (scenes.parked, -1, "kept failing"),
+    ],
+)
+def test_it_says_why_it_did_not_act(world, scene, index, why):
+    answer = story_of(scene(world), index).action
+    assert not answer.happened
+    assert why in said(answer)
+
+
+@pytest.mark.parametrize(
+    ("scene", "index", "why"),
+    [
+        (scenes.interrupted, 0, "something newer was waiting"),
+        (scenes.told_late, -2, "A person has the conversation"),
+        (scenes.approved_twice, 4, "nothing new to tell"),
+        (scenes.crashed, 0, "crashed at the stage “Decide”"),
+    ],
+)
+def test_it_says_why_there_was_no_reply(world, scene, index, why):
+    answer = story_of(scene(world), index).reply
+    assert answer.question == "Why no reply?"
+    assert why in said(answer)
+
+
+def test_an_input_that_no_worker_has_tried_is_shown_waiting(world, page):
+    chat = world.chat()
+    turn = chat.post("hello").turn
+    assert [(entry.waiting, entry.runs) for entry in story_of(chat).trace] == [(True, ())]
+    assert "waiting to be worked" in page(turn).text
+
+
+def test_a_vetoed_draft_is_shown_with_its_words_marked_and_its_model_call(world, page):
+    keep_prompt("f00d", "You word replies.")
+    response = page(story_of(scenes.vetoed(world)).id)
+    assert opened(response) == [("word", "vetoed")]
+    assert any("$999.00" in mark for mark in marks(response))
+    assert "321 tokens in, 12 out" in response.text
+    assert "You word replies." in response.text
+
+
+def test_rejected_evidence_is_shown_with_its_reason(world, page):
+    invented = Extraction(
+        quotes=(QuoteCandidate(id="q", text="order W1000009"),),
+        events=(EventCandidate(kind="inform", quote="q", subject="order_id", value="W1000009"),),
+    )
+    world.swap(extract=lambda *context: invented)
+    chat = world.chat()
+    chat.say("hello")
+    response = page(turns_of(chat)[0])
+    assert opened(response) == [("evidence", "blocked")]
+    assert "The quote is not in the customer&#x27;s message." in response.text
+
+
+@pytest.mark.parametrize(("port", "stage"), [("extract", "understand"), ("decide", "decide")])
+def test_a_crash_is_placed_at_its_stage_and_later_stages_did_not_run(world, page, port, stage):
+    story = story_of(scenes.crashed(world, port))
+    found = statuses(story.trace[0].runs[0])
+    assert {status for _, status in found[found.index((stage, "crashed")) + 1 :]} == {"skipped"}
+    assert opened(page(story.id)) == [(stage, "crashed")]
+    assert "RuntimeError: planted fault" in page(story.id).text
+
+
+def test_a_crash_that_a_later_try_got_past_stays_on_the_page(world):
+    chat = scenes.crashed(world)
+    world.swap(decide=decide)
+    world.wait(seconds=5)
+    story = story_of(chat)
+    assert [run.result for run in story.trace[0].runs] == ["crashed", "committed"]
+    assert story.reply.happened
+
+
+def test_a_try_lost_to_a_conflict_keeps_its_lookups_and_its_gates(world, page, monkeypatch):
+    def lose_once(*arguments):
+        monkeypatch.undo()
+        raise ConflictError("planned on version 0, but it is now 1")
+
+    monkeypatch.setattr(working, "commit", lose_once)
+    story = story_of(scenes.blocked(world))
+    lost, kept = story.trace[0].runs
+    assert statuses(lost) == [*statuses(kept)[:-1], ("commit", "conflict")]
+    assert lost.stages[3].detail["observation"].tool == "find_user_id_by_email"
+    assert "but it is now 1" in page(story.id).text
+
+
+def test_each_attempt_at_a_write_is_listed_under_one_key(world):
+    (call,) = story_of(scenes.unanswered(world)).calls
+    seen = [(m.observation.via, m.observation.status) for m in call.moments if m.observation]
+    assert (seen[0], seen[-1], call.status) == (("call", "unknown"), ("lookup", "success"), "success")
+
+
+def test_previous_and_next_go_by_when_turns_began(world):
+    scenes.lose_the_first_answer(world)
+    chat = scenes.confirmed(world, "W1000002")
+    chat.say("any news?")
+    world.wait(minutes=1)
+    turns = turns_of(chat)
+    stories = [story_of(chat, index) for index in range(len(turns))]
+    assert [story.previous for story in stories] == [None, *turns[:-1]]
+    assert [story.next for story in stories] == [*turns[1:], None]

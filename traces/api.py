@@ -1,0 +1,84 @@
+"""The serializers document what is promised. The answers hold more, which clients must ignore."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from traces.turn.telling import gather, tell
+from traces.why.explaining import explain
+from turns.api.access import may
+from turns.api.problems import Problem, problems
+from turns.store.models import Message
+
+
+class TurnMessageSerializer(s.Serializer[Any]):
+    id = s.CharField()
+    role = s.CharField(help_text="`customer`, `assistant` or `operator`.")
+    text = s.CharField()
+
+
+class TurnSerializer(s.Serializer[Any]):
+    id = s.CharField()
+    conversation = s.CharField()
+    messages = TurnMessageSerializer(many=True, help_text="Oldest first.")
+    trace = s.ListField(
+        child=s.DictField(),
+        help_text="Each input, with every try at it and its stages. The inside may change in any release.",
+    )
+
+
+class SentenceSourceSerializer(s.Serializer[Any]):
+    kind = s.CharField(
+        help_text="Such as `receipt`, `approval`, `confirmation`, `correction`, `words`, `lookup` or "
+        "`playbook`. A `break` stands for a link that the record lacks."
+    )
+
+
+class SentenceSerializer(s.Serializer[Any]):
+    text = s.CharField()
+    answer = s.CharField(help_text="Why it was allowed, in plain words. They follow `Accept-Language`.")
+    unbroken = s.BooleanField(help_text="False when a link of the chain is missing from the record.")
+    sources = SentenceSourceSerializer(many=True, help_text="What the sentence rests on.")
+    state_version = s.IntegerField(allow_null=True, help_text="The version that was saved with it.")
+
+
+class ExplanationSerializer(s.Serializer[Any]):
+    id = s.CharField()
+    turn = s.CharField()
+    sentences = SentenceSerializer(many=True, help_text="Empty for a customer's or an operator's message.")
+
+
+class TurnView(APIView):
+    permission_classes = [may("turns.view_trace")]
+
+    @extend_schema(
+        operation_id="read_turn",
+        summary="Read a turn's trace",
+        description="All that the turn has recorded so far: what was blocked, vetoed or crashed as well.",
+        responses={200: TurnSerializer, **problems()},
+    )
+    def get(self, request: Request, id: str) -> Response:
+        records = gather(id)
+        if records is None:
+            raise Problem(404, "NOT_FOUND", "No turn has this id.")
+        return Response(tell(records).model_dump(mode="json"))
+
+
+class WhyView(APIView):
+    permission_classes = [may("turns.view_trace")]
+
+    @extend_schema(
+        operation_id="explain_message",
+        summary="Explain why each sentence of a message was allowed",
+        description="Each chain is read from what was stored when the sentence was allowed.",
+        responses={200: ExplanationSerializer, **problems()},
+    )
+    def get(self, request: Request, id: str) -> Response:
+        message = Message.objects.filter(id=id).first()
+        if message is None:
+            raise Problem(404, "NOT_FOUND", "No message has this id.")
+        return Response(explain(message).model_dump(mode="json"))

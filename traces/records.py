@@ -1,0 +1,65 @@
+"""One conversation's history, fetched in batches so that no page queries once for each row."""
+
+from collections.abc import Iterable
+from functools import reduce
+from operator import or_
+
+from django.db.models import Q
+
+from turns.contracts.state import Request
+from turns.contracts.trace import Result
+from turns.store.models import ClosedRequest, EvidenceRecord, Input, PlaybookVersion, Trace, Version
+
+USED_UP = (Result.COMMITTED, Result.PARKED)
+
+
+def mentioning(*words: str) -> Q:
+    """Narrows versions to those whose events may name one of these; the caller looks at the events."""
+    return reduce(or_, (Q(events_json__contains=f'"{word}"') for word in words), Q(pk__in=[]))
+
+
+class Records:
+    """Each `fetch` is one query. What is not in the store is simply absent here."""
+
+    def __init__(self, conversation: str) -> None:
+        self.conversation = conversation
+        self.versions: dict[int, Version] = {}
+        self.evidence: dict[str, EvidenceRecord] = {}
+        self.inputs: dict[int, Input] = {}
+        self.traces: dict[int | None, Trace] = {}  # by input: the commit that used it up
+        self.closed: dict[str, ClosedRequest] = {}
+        self.playbooks: dict[str, PlaybookVersion] = {}
+        self._own = Q(conversation_id=conversation)
+
+    def fetch_versions(self, which: Q) -> None:
+        self.versions |= {row.number: row for row in Version.objects.filter(self._own, which)}
+
+    def fetch_evidence(self, refs: Iterable[str]) -> None:
+        self.evidence |= {row.ref: row for row in EvidenceRecord.objects.filter(self._own, ref__in=set(refs))}
+
+    def fetch_inputs(self, numbers: Iterable[int]) -> None:
+        self.inputs |= {row.number: row for row in Input.objects.filter(self._own, number__in=set(numbers))}
+
+    def fetch_traces(self, inputs: Iterable[int]) -> None:
+        rows = Trace.objects.filter(self._own, input__in=set(inputs), result__in=USED_UP)
+        self.traces |= {row.input: row for row in rows}
+
+    def fetch_closed(self, scopes: Iterable[str]) -> None:
+        rows = ClosedRequest.objects.filter(self._own, scope__in=set(scopes))
+        self.closed |= {row.scope: row for row in rows}
+
+    def fetch_playbooks(self, ids: Iterable[str]) -> None:
+        self.playbooks |= PlaybookVersion.objects.in_bulk(set(ids))
+
+    def in_order(self) -> list[Version]:
+        return [self.versions[number] for number in sorted(self.versions)]
+
+    def request(self, scope: str | None, version: int) -> Request | None:
+        """A request as it stood at a version, open or closed."""
+        if (closed := self.closed.get(scope or "")) and closed.version <= version:
+            return closed.request
+        return self.versions[version].state.request(scope) if version in self.versions else None
+
+    def playbook_name(self, playbook: str) -> str:
+        row = self.playbooks.get(playbook)
+        return f"{row.name} v{row.number}" if row else playbook

@@ -1,0 +1,1 @@
+"""What happened in one turn, read from what each stage stored."""

@@ -1,0 +1,145 @@
+"""Whether a turn acted and whether it replied, and why or why not."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from traces.describing import describe_event, describe_reason, readable
+from traces.turn.gathering import Gathered
+from traces.turn.story import Answer, Call, Entry, Line, Run, Stage
+from turns.contracts import events as e
+from turns.contracts.actions import Reply, StartWrite, Wait
+from turns.contracts.speech import Purpose
+from turns.contracts.state import State
+from turns.contracts.trace import Fate, Result
+from turns.contracts.vocabulary import ApprovalStatus, ControlMode, Lifecycle
+
+
+def why_action(records: Gathered, entries: tuple[Entry, ...], calls: tuple[Call, ...]) -> Answer:
+    runs = _kept(entries)
+    started = {key for trace in records.tries for key in _started(records.events_of(trace))}
+    lines = [Line(says=_outcome(call), anchor=f"call-{call.key}") for call in calls]
+    if started:
+        for run in runs:
+            writes = (each.action for each in run.stored.passes if isinstance(each.action, StartWrite))
+            lines += (Line(says=describe_reason(write.reason)) for write in writes if write.key in started)
+        return Answer(question=_("Why did it act?"), happened=True, lines=_once(lines))
+    lines += _unworked(entries)
+    for run in runs:
+        lines += _stops(records, run)
+    if runs and (version := records.versions.get(runs[-1].version or runs[-1].base_version)):
+        lines += _waits(version.state, runs[-1])
+    nothing = Line(says=_("Nothing in this turn called for a change in another system."))
+    return Answer(question=_("Why didn't it act?"), happened=False, lines=_once(lines or [nothing]))
+
+
+def why_reply(records: Gathered, entries: tuple[Entry, ...]) -> Answer:
+    runs, lines = _kept(entries), []
+    replied = any(message.role == "assistant" for message in records.messages)
+    for run in runs:
+        stored = run.stored
+        if stored.spoken:
+            parts = stored.spoken[0].parts
+            leading = [part for part in parts if part.purpose not in (Purpose.OFFER, Purpose.ACKNOWLEDGE)]
+            lines += [Line(says=_why_said(part.purpose, part.reason)) for part in leading or parts]
+        if failed := [each for each in run.stages if each.name == "word" and each.status != "ran"]:
+            says = ngettext("%(count)d draft was stopped.", "%(count)d drafts were stopped.", len(failed))
+            lines.append(
+                Line(says=f"{says % {'count': len(failed)}} {failed[0].says}", anchor=failed[0].anchor)
+            )
+        if stored.fate is Fate.DROPPED:
+            says = _(
+                "The draft was dropped, because something newer was waiting. What it said is still owed."
+            )
+            lines.append(Line(says=says, anchor=run.stages[-1].anchor))
+    if replied:
+        return Answer(question=_("Why this reply?"), happened=True, lines=_once(lines))
+    if runs and runs[-1].stored.passes and isinstance(last := runs[-1].stored.passes[-1].action, Wait):
+        lines.append(Line(says=describe_reason(last.reason), anchor=_last(runs[-1], "decide").anchor))
+    return Answer(question=_("Why no reply?"), happened=False, lines=_once([*lines, *_unworked(entries)]))
+
+
+def _why_said(purpose: Purpose, reason: str) -> str:
+    if purpose is Purpose.REFUSAL:
+        return _("The request could not go on. %(reason)s") % {"reason": describe_reason(reason)}
+    return describe_reason(reason)
+
+
+def _kept(entries: tuple[Entry, ...]) -> list[Run]:
+    return [run for entry in entries for run in entry.runs if run.result in (Result.COMMITTED, Result.PARKED)]
+
+
+def _started(events: tuple[e.Event, ...]) -> list[str]:
+    return [event.key for event in events if isinstance(event, e.StartAttempt)]
+
+
+def _once(lines: list[Line]) -> tuple[Line, ...]:
+    return tuple({line.says: line for line in lines}.values())
+
+
+def _last(run: Run, name: str) -> Stage:
+    return [stage for stage in run.stages if stage.name == name][-1]
+
+
+def _outcome(call: Call) -> str:
+    wording = {
+        "success": _("The %(what)s succeeded."),
+        "failure": _("The %(what)s failed."),
+        "unknown": _("The %(what)s was sent, and its outcome is unknown."),
+        "pending": _("The %(what)s has no outcome yet."),
+        "withdrawn": _("The %(what)s was withdrawn before it started."),
+    }[call.status]
+    last = call.moments[-1].says if call.status in ("pending", "withdrawn") else ""
+    return f"{wording % {'what': call.what}} {last}".strip()
+
+
+def _unworked(entries: tuple[Entry, ...]) -> Iterator[Line]:
+    for entry in entries:
+        crashes = [stage for run in entry.runs if run.result == Result.CRASHED for stage in run.stages]
+        crash = next((stage for stage in crashes if stage.status == "crashed"), None)
+        if crash and all(run.result != Result.COMMITTED for run in entry.runs):
+            says = _("Warrant crashed at the stage “%(stage)s”.") % {"stage": crash.title}
+            yield Line(says=says, anchor=crash.anchor)
+        if entry.waiting:
+            says = _("The input is stored, and is waiting to be worked.")
+            yield Line(says=says, anchor=f"input-{entry.number}")
+
+
+def _stops(records: Gathered, run: Run) -> Iterator[Line]:
+    blocked = [s for s in run.stages if s.status == "blocked" and s.name in ("intake", "decide")]
+    # A wait for approval is told from the state, which says what for and by how many.
+    blocked = [s for s in blocked if getattr(s.detail.get("action"), "type", "") != "await_approval"]
+    yield from (Line(says=stage.says, anchor=stage.anchor) for stage in blocked)
+    version = records.versions.get(run.version) if run.version else None
+    for event in version.events if version else ():
+        ended = isinstance(event, e.Close) and event.lifecycle not in (Lifecycle.COMPLETED, Lifecycle.REFUSED)
+        handed = isinstance(event, e.ChangeControl) and event.mode is ControlMode.PERSON
+        if ended or handed or isinstance(event, e.Deny | e.LapseConfirmation):
+            yield Line(says=describe_event(event), anchor=run.stages[-1].anchor)
+    for stage in run.stages:
+        if stage.name == "evidence" and stage.status == "blocked":
+            says = _("Part of the message could not be taken as evidence.")
+            yield Line(says=says, anchor=stage.anchor)
+
+
+def _waits(state: State, run: Run) -> Iterator[Line]:
+    anchor = _last(run, "decide").anchor
+    for request in state.requests:
+        if (approval := request.approval) and approval.status is ApprovalStatus.PENDING:
+            says = _("The %(what)s was waiting for approval, with %(given)d of %(needed)d given. %(why)s")
+            counts = {"given": len(approval.votes), "needed": approval.needed}
+            asked = [s.anchor for s in run.stages if s.name == "decide" and s.status == "blocked"]
+            yield Line(
+                says=says % {"what": approval.write.what, "why": approval.why, **counts},
+                anchor=(asked or [anchor])[-1],
+            )
+    last = run.stored.passes[-1].action if run.stored.passes else None
+    if isinstance(last, Wait) and last.reason == "PERSON_IN_CONTROL":
+        yield Line(says=describe_reason(last.reason), anchor=anchor)
+    for part in last.parts if isinstance(last, Reply) else ():
+        if part.purpose is Purpose.ASK and part.subject:
+            says = _("The request still needed the %(slot)s.") % {"slot": readable(part.subject)}
+            yield Line(says=says, anchor=anchor)
+        elif part.purpose is Purpose.CONFIRM or part.reason == "CANNOT_CONTINUE":
+            yield Line(says=describe_reason(part.reason), anchor=anchor)

@@ -1,0 +1,112 @@
+"""Puts a turn's story together."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from traces.describing import describe_event, describe_input
+from traces.turn.answers import why_action, why_reply
+from traces.turn.gathering import Gathered
+from traces.turn.stages import stages_of
+from traces.turn.story import Call, Entry, Moment, Run, Said, Story
+from turns.contracts import events as e
+from turns.contracts.inputs import Payload
+from turns.contracts.trace import Result
+from turns.contracts.vocabulary import AttemptStatus
+from turns.store.models import Input, Trace
+
+
+def gather(turn: str) -> Gathered | None:
+    inputs = list(Input.objects.filter(turn=turn).order_by("number"))
+    return Gathered(inputs) if inputs else None
+
+
+def tell(records: Gathered) -> Story:
+    first = records.inputs[min(records.inputs)]
+    entries, calls = _entries(records), tuple(_calls(records))
+    stages = (stage for entry in entries for run in entry.runs for stage in run.stages)
+    return Story(
+        id=first.turn,
+        conversation=records.conversation,
+        started_at=first.accepted_at,
+        previous=records.previous,
+        next=records.next,
+        action=why_action(records, entries, calls),
+        reply=why_reply(records, entries),
+        messages=tuple(Said(id=each.id, role=each.role, text=each.text) for each in records.messages),
+        first_block=next((stage.anchor for stage in stages if stage.status not in ("ran", "skipped")), None),
+        trace=entries,
+        calls=calls,
+        prompts=records.prompts,
+    )
+
+
+def _entries(records: Gathered) -> tuple[Entry, ...]:
+    """In the order in which they were worked, and then the inputs that no worker has tried."""
+    placed: list[tuple[float, Entry]] = []
+    for row in records.inputs.values():
+        payload, tries = row.arrival.payload, [each for each in records.tries if each.input == row.number]
+        entry = Entry(
+            says=describe_input(payload),
+            at=row.accepted_at,
+            number=row.number,
+            payload=payload,
+            waiting=all(each.result in (Result.CRASHED, Result.CONFLICT) for each in tries),
+            runs=tuple(_run(records, each, payload) for each in tries),
+        )
+        placed.append((tries[0].id if tries else float("inf"), entry))
+    for trace in records.tries:
+        if trace.input is None:
+            entry = Entry(says=_("A write started"), at=trace.created_at, runs=(_run(records, trace, None),))
+            placed.append((trace.id, entry))
+    return tuple(entry for _place, entry in sorted(placed, key=lambda pair: pair[0]))
+
+
+def _run(records: Gathered, trace: Trace, payload: Payload | None) -> Run:
+    return Run(
+        result=trace.result,
+        at=trace.created_at,
+        base_version=trace.base_version,
+        version=trace.version,
+        warrant=trace.stages.warrant,
+        playbook=records.playbook_name(trace.stages.playbook),
+        stages=stages_of(records, trace, payload),
+        stored=trace.stages,
+    )
+
+
+def _calls(records: Gathered) -> Iterator[Call]:
+    history = [(version, event) for version in records.in_order() for event in version.events]
+    for _version, intent in history:
+        if not isinstance(intent, e.Intend) or intent.attempt.key not in records.keys:
+            continue
+        key, write = intent.attempt.key, intent.attempt.write
+        own = [(row, x) for row, x in history if x is intent or getattr(x, "key", None) == key]
+        moments = (
+            Moment(
+                at=row.created_at,
+                says=describe_event(event),
+                turn=row.turn,
+                observation=records.observation(getattr(event, "evidence", None)),
+            )
+            for row, event in own
+        )
+        yield Call(
+            key=key,
+            tool=write.tool,
+            what=write.what,
+            arguments=write.values,
+            status=_status(own[-1][1]),
+            moments=tuple(moments),
+        )
+
+
+def _status(last: e.Event) -> str:
+    match last:
+        case e.Settle() | e.Contradict():
+            return last.status
+        case e.LoseTrack():
+            return AttemptStatus.UNKNOWN
+        case e.WithdrawIntent():
+            return "withdrawn"
+    return AttemptStatus.PENDING

@@ -1,0 +1,1 @@
+"""Why one sentence was allowed, read from what was stored when it was."""

@@ -1,0 +1,122 @@
+"""The chain behind one sentence. The page and the API both show these very objects."""
+
+from datetime import datetime
+from typing import Literal
+
+from traces.marking import Marked
+from turns.contracts.actions import GateVerdict
+from turns.contracts.base import Record, Span
+from turns.contracts.events import Event
+from turns.contracts.evidence import Observation
+from turns.contracts.speech import Fact, Part
+from turns.contracts.state import Approval
+from turns.contracts.validation import Check
+
+# In the order in which a reader follows them back.
+SourceKind = Literal[
+    "break",
+    "receipt",
+    "call",
+    "approval",
+    "decision",
+    "confirmation",
+    "correction",
+    "words",
+    "lookup",
+    "control",
+    "state",
+    "playbook",
+]
+
+
+class Summary(Record):
+    """The assistant's message that a confirmation answered."""
+
+    message: str
+    sentence: int
+    text: str
+    at: datetime
+
+
+class Source(Record):
+    kind: SourceKind
+    says: str
+    anchor: str = ""
+    evidence: tuple[str, ...] = ()
+    turn: str | None = None
+    version: int | None = None
+    at: datetime | None = None
+    by: str | None = None
+    grounds: str = ""  # what that person gave as their reason
+    words: Marked | None = None
+    summary: Summary | None = None
+    observation: Observation | None = None
+    key: str | None = None
+    approval: Approval | None = None
+    votes: tuple["Source", ...] = ()
+
+
+class Pointer(Record):
+    """From a claim to one of the chain's sources."""
+
+    kind: SourceKind
+    anchor: str
+    quote: str = ""
+
+
+class Statement(Record):
+    """A claim or a value in the sentence, and what backs it."""
+
+    quote: str
+    span: Span  # in the sentence
+    check: Check
+    fact: Fact | None = None
+    rests_on: tuple[Pointer, ...] = ()
+
+
+class Gap(Record):
+    what: str
+    quote: str = ""
+
+
+class LaterCorrection(Record):
+    fact: str
+    says: str
+    version: int
+
+
+class PlannedAction(Record):
+    type: str
+    says: str
+    base_version: int
+    part: Part
+    gates: tuple[GateVerdict, ...]
+    approved: bool  # whether an approval that the gates called for had been given
+
+
+class Chain(Record):
+    index: int
+    text: str
+    span: Span
+    answer: str
+    unbroken: bool
+    claims: tuple[Statement, ...] = ()
+    sources: tuple[Source, ...] = ()
+    action: PlannedAction | None = None
+    state_version: int | None = None
+    events: tuple[Event, ...] = ()
+    checked: tuple[Check, ...] = ()
+    unchecked: tuple[Gap, ...] = ()
+    vetoed_drafts: int = 0
+    corrected_since: tuple[LaterCorrection, ...] = ()
+    warrant: str = ""
+    playbook: str = ""
+
+
+class Explanation(Record):
+    id: str
+    conversation: str
+    turn: str
+    role: str
+    text: str
+    sentences: tuple[Chain, ...]

@@ -1,0 +1,146 @@
+"""Follows references to the records that they name. One that leads nowhere becomes a break."""
+
+from collections import Counter
+from typing import get_args
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from traces.describing import describe_call, describe_input
+from traces.marking import Marked
+from traces.why.chain import Source, SourceKind, Summary
+from traces.why.gathering import Background, Gathered
+from turns.contracts import inputs as i
+from turns.contracts.evidence import Observed, Words, input_number_of
+from turns.contracts.speech import Purpose, Receipt
+from turns.contracts.vocabulary import AttemptStatus
+
+
+def broken(says: str, *evidence: str) -> Source:
+    return Source(kind="break", says=says, evidence=evidence)
+
+
+def source_of(records: Gathered, ref: str) -> Source:
+    row, stored = records.evidence.get(ref), records.inputs.get(input_number_of(ref))
+    if row is None:
+        return broken(_("Evidence %(id)s is missing from the record.") % {"id": ref}, ref)
+    if stored is None:
+        return broken(_("The input behind evidence %(id)s is missing from the record.") % {"id": ref}, ref)
+    evidence, payload = row.evidence, stored.arrival.payload
+    found = Source(
+        kind="control",
+        says=describe_input(payload),
+        evidence=(ref,),
+        turn=stored.turn,
+        version=row.version,
+        at=stored.accepted_at,
+    )
+    match evidence, payload:
+        case Words(span=(start, end)), i.CustomerMessage() if payload.text[start:end] == evidence.quote:
+            return found.replace(
+                kind="words", says="", words=Marked(text=payload.text, spans=((start, end),))
+            )
+        case Words(), _:
+            return broken(_("Evidence %(id)s quotes words that its message lacks.") % {"id": ref}, ref)
+        case Observed(observation=call), _:
+            kind = "call" if call.key else "lookup"
+            return found.replace(kind=kind, says=describe_call(call), observation=call, key=call.key)
+        case _, i.Decision():
+            grounds = " · ".join(filter(None, (payload.reason, payload.comment)))
+            return found.replace(kind="decision", by=payload.by.name, grounds=grounds)
+        case _, i.Correction():
+            return found.replace(kind="correction", by=payload.by.name, grounds=payload.reason)
+        case _, i.Settlement():
+            return found.replace(kind="call", by=payload.by.name, grounds=payload.grounds, key=payload.key)
+    return found
+
+
+def consent_and_receipt(records: Gathered, background: Background) -> list[Source]:
+    found = []
+    if receipt := background.part.receipt:
+        found.append(_receipt(records, receipt, background))
+    elif background.part.purpose is Purpose.SUCCESS:
+        found.append(broken(_("It reports a success, and no receipt is recorded.")))
+    if background.approval_id:
+        found += _approval(records, background)
+    if background.confirmation:
+        found += _confirmation(records, background.confirmation)
+    return found
+
+
+def _receipt(records: Gathered, receipt: Receipt, background: Background) -> Source:
+    found = source_of(records, receipt.evidence)
+    if found.kind == "break":
+        return found
+    if background.attempt is None:
+        return broken(_("The intent behind the receipt is missing from the record."), receipt.evidence)
+    payload = records.inputs[input_number_of(receipt.evidence)].arrival.payload
+    succeeded = (
+        found.observation.status is AttemptStatus.SUCCESS
+        if found.observation
+        else isinstance(payload, i.Settlement) and payload.happened
+    )
+    if not succeeded or found.key != background.attempt.key:
+        return broken(_("The receipt does not record a success of this write."), receipt.evidence)
+    return found.replace(kind="receipt")
+
+
+def _approval(records: Gathered, background: Background) -> list[Source]:
+    approval = background.approval
+    if approval is None:
+        return [broken(_("Approval %(id)s is missing from the record.") % {"id": background.approval_id})]
+    votes = [source_of(records, vote.evidence) for vote in approval.votes]
+    needs = ngettext("It needs %(count)d approver.", "It needs %(count)d approvers.", approval.needed)
+    found = Source(
+        kind="approval",
+        says=f"{approval.why} {needs % {'count': approval.needed}}",
+        evidence=tuple(vote.evidence for vote in approval.votes),
+        approval=approval,
+        votes=tuple(vote for vote in votes if vote.kind != "break"),
+    )
+    return [found, *(vote for vote in votes if vote.kind == "break")]
+
+
+def _confirmation(records: Gathered, ref: str) -> list[Source]:
+    words = source_of(records, ref)
+    if words.kind == "break":
+        return [words]
+    found = words.replace(kind="confirmation", summary=_summary(records, ref))
+    missing = broken(_("The summary that the customer confirmed is missing from the record."))
+    return [found] if found.summary else [found, missing]
+
+
+def _summary(records: Gathered, confirmation: str) -> Summary | None:
+    asked = records.asked_at(confirmation) or 0
+    message, trace = records.summaries.get(asked), records.traces.get(asked)
+    if message is None or trace is None or trace.stages.spoken is None:
+        return None
+    summaries = [n for n, part in enumerate(trace.stages.spoken[0].parts) if part.purpose is Purpose.CONFIRM]
+    own = [(n, sentence.span) for n, sentence in enumerate(message.sentences) if sentence.part in summaries]
+    if not own:
+        return None
+    text = message.text[own[0][1][0] : own[-1][1][1]]
+    return Summary(message=message.id, sentence=own[0][0], text=text, at=message.created_at)
+
+
+def arrange(sources: list[Source]) -> tuple[Source, ...]:
+    """Each source once, and each message once with all its quotes. The first of a kind is `#kind`."""
+    kept: dict[object, Source] = {}
+    shown: set[str] = set()
+    for source in sorted(sources, key=lambda each: get_args(SourceKind).index(each.kind)):
+        if source.kind != "break" and source.evidence and shown.issuperset(source.evidence):
+            continue
+        shown.update(source.evidence)
+        key = input_number_of(source.evidence[0]) if source.kind == "words" else source.model_dump_json()
+        if source.kind == "words" and (same := kept.get(key)) and same.words and source.words:
+            words = same.words.replace(spans=same.words.spans + source.words.spans)
+            kept[key] = same.replace(words=words, evidence=same.evidence + source.evidence)
+        else:
+            kept[key] = source
+    count: Counter[str] = Counter()
+    arranged = []
+    for source in kept.values():
+        count[source.kind] += 1
+        nth = count[source.kind]
+        arranged.append(source.replace(anchor=source.kind if nth == 1 else f"{source.kind}-{nth}"))
+    return tuple(arranged)
