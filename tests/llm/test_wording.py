@@ -4,6 +4,7 @@ from tests.llm.samples import ORDER, VOICE, part
 from tests.llm.scripted_server import Reply, worded
 from turns.contracts.speech import Purpose, Voice, WordingMode
 from turns.wording import templates
+from turns.wording.approved import departures
 
 FIXED, FREE = WordingMode.FIXED, WordingMode.FREE
 WHY = part("Why cancel {order_id}?", "What is wrong with {order_id}?", facts=(ORDER,))
@@ -37,6 +38,7 @@ def test_a_chosen_phrasing_and_courtesy_keep_their_quotations_right(serve):
     draft = models.render((WHY,), VOICE, 30)
     assert texts(draft) == ["Of course. What is wrong with #W1234567?"]
     assert quoted(draft.passages[0]) == ["#W1234567"]
+    assert departures(WHY, draft.passages[0], VOICE) == ()
     assert (draft.method, draft.fallback, len(draft.calls)) == ("chosen", None, 1)
 
 
