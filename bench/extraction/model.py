@@ -10,11 +10,13 @@ from turns.contracts.extraction import Extraction
 from turns.llm import Models
 from turns.llm.extraction_prompt import extraction_question
 
-SECONDS = 120.0  # generous, since this measures reading and not speed
+SECONDS = 600.0  # generous, since this measures reading and not speed
 
 
 def sample(cases: list[Case], size: int) -> list[Case]:
-    return sorted(cases, key=lambda case: digest(case.id))[:size]
+    drawn = sorted(cases, key=lambda case: digest(case.id))[:size]
+    # One playbook at a time, so that the server can reuse its prompt.
+    return sorted(drawn, key=lambda case: (case.playbook.name, tuple(case.playbook.slots)))
 
 
 def readings(models: Models, name: str, cases: list[Case], cache: Path) -> Iterator[tuple[Case, Extraction]]:
