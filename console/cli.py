@@ -22,10 +22,14 @@ usage: warrant COMMAND [--help]
   serve           serve the console and the API
   worker          run jobs from the broker
   playbook        check or load a playbook
+  tool            try one of a playbook's tools
   add_user        add a user
   add_key         create an API key
   check_reply     run the validator on JSON Lines
   verify_history  check all stored history
+  writes          show, pause or resume writes to other systems
+  backup          copy the database to a file
+  restore         bring a backup back, with writes paused
 
 `warrant help --commands` lists Django's own commands too."""
 

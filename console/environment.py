@@ -1,6 +1,8 @@
 """Reads the settings that an operator can get wrong, and refuses each mistake in one line."""
 
 import os
+import re
+import secrets
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -33,9 +35,13 @@ def database(home: Path) -> dict[str, Any]:
     if not config.get("NAME"):
         raise mistake
     # Threads outnumber connections: one that waits closes its connection, which returns it to the pool.
-    pool = {"min_size": 1, "max_size": 20, "timeout": 20}
-    config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool}
-    return config | {"CONN_HEALTH_CHECKS": True}
+    # The pool's pause between tries to connect keeps doubling; giving up early makes it start afresh.
+    pool = {"min_size": 1, "max_size": 20, "timeout": 20, "reconnect_timeout": 2}
+    defaults = {"connect_timeout": 5, "tcp_user_timeout": 30_000, "keepalives_idle": 15}
+    # By this name a restore tells that other processes of Warrant are connected.
+    name = {"application_name": f"warrant {secrets.token_hex(4)}"}
+    config["OPTIONS"] = {**defaults, **config.get("OPTIONS", {}), **name, "pool": pool}
+    return config | {"ENGINE": "console.postgresql"}
 
 
 def _sqlite(path: Path) -> dict[str, Any]:
@@ -57,7 +63,18 @@ def broker_url() -> str:
     missing = [name for name in ("WARRANT_SECRET_KEY", "WARRANT_PUBLIC_URL") if not setting(name)]
     if url and missing:
         raise ImproperlyConfigured(f"CELERY_BROKER_URL is set, so {' and '.join(missing)} must be set too.")
+    if url and not _is_redis(url):
+        raise ImproperlyConfigured("CELERY_BROKER_URL must look like redis://:PASSWORD@HOST:PORT/NUMBER.")
     return url
+
+
+def _is_redis(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        located = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
+    except ValueError:
+        return False
+    return bool(located and re.fullmatch("/?[0-9]*", parts.path))
 
 
 def public_url() -> str:

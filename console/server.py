@@ -16,6 +16,7 @@ from granian.log import LogLevels
 from granian.server.mp import MPServer
 
 from console import database
+from turns.llm.settings import read_settings
 
 LOOPBACK = "127.0.0.1"
 PORT = 8000
@@ -30,8 +31,7 @@ def serve(port: int, host: str = LOOPBACK, ready: Callable[[str], None] = lambda
     Call this on the main thread, while no other thread holds a database connection: it may fork.
     """
     address = free_address(port, host)
-    if obstacle := database.obstacle():
-        raise CommandError(obstacle)
+    check_set_up()
     database.disconnect()
 
     class Server(MPServer):
@@ -51,6 +51,16 @@ def serve(port: int, host: str = LOOPBACK, ready: Callable[[str], None] = lambda
         # With no handlers of its own, Granian logs through ours.
         log_dictconfig={"handlers": {}, "loggers": {}},
     ).serve(spawn_target=_run_child)
+
+
+def check_set_up() -> None:
+    """A mistake stops a long-running command as it starts, rather than failing each job."""
+    try:
+        read_settings(os.environ)
+    except ValueError as mistake:
+        raise CommandError(mistake) from None
+    if obstacle := database.obstacle():
+        raise CommandError(obstacle)
 
 
 def free_address(port: int, host: str = LOOPBACK) -> tuple[str, int]:

@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from django.conf import settings
 
+from console.wakeups import Publisher
 from turns import llm
 from turns.jobs.threads import EmbeddedWorker
 from turns.jobs.worker import Worker
@@ -28,7 +29,8 @@ _embedded: EmbeddedWorker | None = None
 
 @cache
 def ports() -> Ports:
-    wired = Ports(tools=HttpTools(os.environ), wake=_wake)
+    wake = Publisher(settings.CELERY_BROKER_URL).wake if settings.CELERY_BROKER_URL else _wake
+    wired = Ports(tools=HttpTools(os.environ), wake=wake)
     if models := llm.from_environment(os.environ, keep_prompt):
         return replace(wired, extract=models.extract, render=models.render, model_seconds=models.deadline)
     return wired

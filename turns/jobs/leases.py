@@ -3,8 +3,10 @@
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
+from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
+from turns.jobs.outages import outlast
 from turns.store.models import Job
 from turns.store.models.conversation import new_id
 
@@ -16,8 +18,10 @@ PATIENCE = timedelta(seconds=3)
 
 def claim(key: str, now: datetime) -> Job | None:
     lease = new_id("lse")
-    _free(now).filter(key=key).update(lease=lease, leased_until=now + LEASE, tries=F("tries") + 1)
-    return Job.objects.filter(key=key, lease=lease).first()
+    free = _free(now).filter(key=key)
+    # A claim that was counted and then forgotten would look like a worker's death.
+    outlast(lambda: free.update(lease=lease, leased_until=now + LEASE, tries=F("tries") + 1))
+    return outlast(Job.objects.filter(key=key, lease=lease).first)
 
 
 def held(job: Job) -> QuerySet[Job]:
@@ -33,7 +37,7 @@ def note_progress(job: Job) -> bool:
 
 def extend(leases: Collection[tuple[str, str]], now: datetime) -> None:
     keys, tokens = [key for key, _ in leases], [token for _, token in leases]
-    Job.objects.filter(key__in=keys, lease__in=tokens).update(leased_until=now + LEASE)
+    _stamp(Job.objects.filter(key__in=keys, lease__in=tokens), leased_until=now + LEASE)
 
 
 def put_back(job: Job, due_at: datetime, error: str = "") -> None:
@@ -41,12 +45,25 @@ def put_back(job: Job, due_at: datetime, error: str = "") -> None:
     held(job).update(due_at=due_at, lease="", leased_until=None, woken_at=None, tries=tries, error=error)
 
 
+def excuse(job: Job, due_at: datetime) -> None:
+    """Put the job back and strike this claim from its count, even if another worker has it by now."""
+    with transaction.atomic():
+        Job.objects.filter(key=job.key, tries__gt=0).update(tries=F("tries") - 1)
+        held(job).update(due_at=due_at, lease="", leased_until=None, woken_at=None)
+
+
 def missed(now: datetime, limit: int = 500) -> list[str]:
     """Jobs that are due, unclaimed and not just woken. They count as woken from here on."""
     waiting = _free(now).filter(Q(woken_at=None) | Q(woken_at__lte=now - PATIENCE))
-    keys = list(waiting.order_by("due_at", "key").values_list("key", flat=True)[:limit])
-    if keys:
-        Job.objects.filter(key__in=keys).update(woken_at=now)
+    # Asked first, because on SQLite a transaction takes the one write lock.
+    return _stamp(waiting.order_by("due_at", "key")[:limit], woken_at=now) if waiting.exists() else []
+
+
+def _stamp(jobs: QuerySet[Job], **times: datetime) -> list[str]:
+    """Passes over rows that a commit holds: waiting for one while holding others could deadlock."""
+    with transaction.atomic():
+        keys = list(jobs.select_for_update(skip_locked=True).values_list("key", flat=True))
+        Job.objects.filter(key__in=keys).update(**times)
     return keys
 
 

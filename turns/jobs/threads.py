@@ -32,12 +32,11 @@ def guarded(work: Callable[[], None]) -> None:
 class Ticker:
     def __init__(self, name: str, seconds: float, work: Callable[[], None]) -> None:
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._loop, args=(seconds, work), name=name, daemon=True)
-        self._thread.start()
+        threading.Thread(target=self._loop, args=(seconds, work), name=name, daemon=True).start()
 
-    def stop(self) -> None:
+    def cancel(self) -> None:
+        """It does not wait for a round under way, which may itself be waiting for the database."""
         self._stopping.set()
-        self._thread.join()
 
     def _loop(self, seconds: float, work: Callable[[], None]) -> None:
         while not self._stopping.wait(seconds):
@@ -45,34 +44,39 @@ class Ticker:
         connection.close()
 
 
-def start_sweep(worker: Worker, wake: Callable[[str], None]) -> Ticker:
-    def sweep() -> None:
-        for key in leases.missed(worker.now()):
-            wake(key)
-
-    return Ticker("sweep", SWEEP_SECONDS, sweep)
-
-
-def start_heartbeat(worker: Worker) -> Ticker:
-    return Ticker("heartbeat", leases.LEASE.total_seconds() / 4, worker.extend_leases)
-
-
 class EmbeddedWorker:
-    """Runs jobs inside the server when no broker is set."""
+    """The sweep, the heartbeat, and threads for the jobs that the sweep finds or `wake` names."""
 
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
+        self._queued: set[str] = set()
         self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="job")
-        self._heartbeat = start_heartbeat(worker)
-        self._sweep = start_sweep(worker, self.wake)
+        self._heartbeat = Ticker("heartbeat", leases.LEASE.total_seconds() / 4, worker.extend_leases)
+        self._sweep = Ticker("sweep", SWEEP_SECONDS, self._wake_missed)
 
     def wake(self, key: str) -> None:
+        # Under load the sweep names a waiting job again and again.
+        if key in self._queued:
+            return
+        self._queued.add(key)
         # After shutdown the pool refuses; the row stays for the next start.
         with suppress(RuntimeError):
-            self._pool.submit(guarded, lambda: self._worker.run(key))
+            self._pool.submit(guarded, lambda: self._run(key))
+
+    def take_no_more(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        self._sweep.cancel()
 
     def stop(self) -> None:
         """Finish the jobs in hand, and take no more."""
-        self._sweep.stop()
-        self._pool.shutdown(cancel_futures=True)
-        self._heartbeat.stop()
+        self.take_no_more()
+        self._pool.shutdown()
+        self._heartbeat.cancel()
+
+    def _wake_missed(self) -> None:
+        for key in leases.missed(self._worker.now()):
+            self.wake(key)
+
+    def _run(self, key: str) -> None:
+        self._queued.discard(key)
+        self._worker.run(key)

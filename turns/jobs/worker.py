@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from turns.jobs import leases
+from turns.jobs.outages import DATABASE_AWAY, outlast
 from turns.store.models import Job
 
 logger = logging.getLogger(__name__)
@@ -12,6 +13,7 @@ logger = logging.getLogger(__name__)
 Handler = Callable[[Job], timedelta | None]
 
 _LONGEST_BACKOFF = timedelta(minutes=5)
+_AFTER_OUTAGE = timedelta(seconds=0.1)
 
 
 @dataclass
@@ -38,14 +40,20 @@ class Worker:
             leases.extend(running, self.now())
 
     def _finish(self, job: Job) -> None:
+        ids = {"job": job.key, "conversation": job.conversation_id}
         try:
             delay = self.handlers[job.kind](job)
+        except DATABASE_AWAY:
+            logger.warning("job met a database that is away", extra=ids, exc_info=True)
+            outlast(lambda: leases.excuse(job, self.now() + _AFTER_OUTAGE))
+            return
         except Exception as error:
-            logger.exception("job failed", extra={"job": job.key, "conversation": job.conversation_id})
+            logger.exception("job failed", extra=ids)
+            cause = type(error).__name__
             backoff = min(timedelta(seconds=0.1) * 2 ** min(job.tries, 16), _LONGEST_BACKOFF)
-            leases.put_back(job, self.now() + backoff, type(error).__name__)
+            outlast(lambda: leases.put_back(job, self.now() + backoff, cause))
             return
         if delay is None:
-            leases.held(job).delete()
+            outlast(leases.held(job).delete)
         else:
-            leases.put_back(job, self.now() + delay)
+            outlast(lambda: leases.put_back(job, self.now() + delay))

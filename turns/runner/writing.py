@@ -1,5 +1,6 @@
 """Lets an intent out, once; and works off an outcome that is unknown."""
 
+import logging
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -13,16 +14,21 @@ from turns.contracts.vocabulary import AttemptStatus
 from turns.engine.intake import can_look_up
 from turns.engine.invariants import InvariantError, check_start
 from turns.jobs import leases
+from turns.jobs.outages import outlast
 from turns.playbook.tools import Tool
+from turns.runner.halting import halt
 from turns.runner.ports import Ports
 from turns.runner.preparing import WARRANT_VERSION
 from turns.runner.submitting import submit
+from turns.runner.working import MAX_TRIES
 from turns.store import resources
 from turns.store.committing import Commit, commit
 from turns.store.locking import locked, release_connection
 from turns.store.models import AttemptRecord, Conversation, Input, Job
 from turns.store.playbooks import playbook_of
 from turns.store.reading import is_paused
+
+logger = logging.getLogger(__name__)
 
 # A message accepted within this time of an intent is heard before the write starts. A later one
 # would have come too late on an idle system as well, so a stream of them cannot hold a write for ever.
@@ -40,12 +46,21 @@ _Start = Literal["started", "gone", "lost", "inputs", "busy", "paused", "stale"]
 def send_write(job: Job, ports: Ports) -> timedelta | None:
     with locked(job.conversation_id) as conversation:
         record = AttemptRecord.objects.filter(key=job.subject, status=AttemptStatus.PENDING).first()
-        start = _start(conversation, record, ports.now()) if record else "gone"
-    if record is None or start == "gone":
-        return None
+        if record is None:
+            return None
+        if record.started_at:
+            start: _Start = "lost"
+        elif job.tries > MAX_TRIES:
+            _give_up(job, conversation, record, ports)
+            return None
+        else:
+            # Fetched first: once the write has started, nothing may fail before it is sent.
+            call = (record.tool, _tool(record), record.write.values, record.key)
+            start = _start(conversation, record, ports.now())
     if start == "started":
         release_connection()
-        observation = ports.tools.call(record.tool, _tool(record), record.write.values, record.key)
+        logger.info("write started", extra=_ids(record))
+        observation = ports.tools.call(*call)
         _report(job, record, Outcome(observation=observation), ports)
     elif start == "lost":
         _report(job, record, _no_news(record, "the worker that started it stopped answering"), ports)
@@ -53,7 +68,7 @@ def send_write(job: Job, ports: Ports) -> timedelta | None:
         _report(job, record, Holdup(key=record.key, cause=start), ports)
     elif start == "inputs" or (start == "busy" and ports.now() - record.intended_at < QUIET_WAIT):
         return timedelta(seconds=0.1)
-    else:
+    elif start != "gone":
         if not record.held_up:
             submit(record.conversation_id, Holdup(key=record.key, cause=start), ports, record.turn)
         return timedelta(seconds=2)
@@ -62,13 +77,15 @@ def send_write(job: Job, ports: Ports) -> timedelta | None:
 
 def resolve_unknown(job: Job, ports: Ports) -> timedelta | None:
     record = AttemptRecord.objects.get(key=job.subject)
+    if job.tries > MAX_TRIES:
+        # It counts as a try that brought no news, and when those run out a person is asked.
+        _report(job, record, _no_news(record, _failures(job)), ports)
+        return None
     tool, call = _tool(record), (record.tool, _tool(record), record.write.values, record.key)
     if record.status != AttemptStatus.UNKNOWN:
         return _double_check(job, record, ports)
-    # Resends alternate with lookups, and stop once a person is asked, who could not know of one in flight.
-    window = tool.remembers * 0.9
-    may_resend = tool.deduplicates and not record.needs_person and ports.now() - record.intended_at < window
-    resend = may_resend and (not can_look_up(tool) or record.tries % 2 == 0) and not is_paused(record.tool)
+    # Resends alternate with lookups.
+    resend = (not can_look_up(tool) or record.tries % 2 == 0) and _may_resend(record, tool, ports.now())
     release_connection()
     if resend:
         outcome = Outcome(observation=ports.tools.resend(*call))
@@ -88,8 +105,6 @@ def wake_conversation(job: Job, ports: Ports) -> None:
 
 def _start(conversation: Conversation, record: AttemptRecord, now: datetime) -> _Start:
     """Serialised with the acceptance of inputs. Once this transaction commits, a crash means UNKNOWN."""
-    if record.started_at:
-        return "lost"
     waiting = Input.objects.filter(conversation=conversation, number__gt=conversation.worked)
     if waiting.exclude(kind="message", accepted_at__gt=record.intended_at + SECOND_THOUGHTS).exists():
         return "inputs"
@@ -110,6 +125,27 @@ def _start(conversation: Conversation, record: AttemptRecord, now: datetime) -> 
     return "started"
 
 
+def _give_up(job: Job, conversation: Conversation, record: AttemptRecord, ports: Ports) -> None:
+    """Nothing was sent, so the intent can be withdrawn, and the job with it."""
+    logger.error("write could not be started", extra=_ids(record))
+    why = f"The write was not sent: {_failures(job)}."
+    halt(conversation, [record.scope], "WRITE_NOT_STARTED", why, record.turn, ports.now(), tell=True)
+    submit(conversation.id, Wake(), ports, record.turn)
+
+
+def _may_resend(record: AttemptRecord, tool: Tool, now: datetime) -> bool:
+    restores = Input.objects.filter(conversation_id=record.conversation_id, kind="restored")
+    return (
+        tool.deduplicates
+        and now - record.intended_at < tool.remembers * 0.9
+        # A person who is asked could not know of a resend in flight.
+        and not record.needs_person
+        and not is_paused(record.tool)
+        # The customer may have taken the request back in the time that the backup does not cover.
+        and not restores.filter(accepted_at__gte=record.intended_at).exists()
+    )
+
+
 def _double_check(job: Job, record: AttemptRecord, ports: Ports) -> timedelta | None:
     tool = _tool(record)
     if not record.settled_by_person or record.contradicted or not can_look_up(tool):
@@ -123,10 +159,31 @@ def _double_check(job: Job, record: AttemptRecord, ports: Ports) -> timedelta | 
 
 
 def _report(job: Job, record: AttemptRecord, payload: Payload, ports: Ports) -> None:
-    """Even a worker that has lost its lease reports what it saw."""
-    with transaction.atomic():
-        submit(record.conversation_id, payload, ports, record.turn)
-        leases.held(job).delete()
+    """Even a worker that has lost its lease reports what it saw. A report made twice settles once."""
+
+    def store() -> None:
+        with transaction.atomic():
+            submit(record.conversation_id, payload, ports, record.turn)
+            leases.held(job).delete()
+
+    # This thread may hold the only copy of the answer.
+    outlast(store)
+    if isinstance(payload, Outcome):
+        seen = payload.observation
+        logger.info("outcome reported", extra=_ids(record) | {"status": seen.status, "via": seen.via})
+
+
+def _ids(record: AttemptRecord) -> dict[str, str]:
+    return {
+        "conversation": record.conversation_id,
+        "turn": record.turn,
+        "key": record.key,
+        "tool": record.tool,
+    }
+
+
+def _failures(job: Job) -> str:
+    return f"its job failed {MAX_TRIES} times ({job.error or 'the worker died'})"
 
 
 def _no_news(record: AttemptRecord, why: str) -> Outcome:

@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from console.backups import finish_restore, restore
+from console.backups.refusals import BackupError
+
+
+class Command(BaseCommand):
+    help = "Bring a backup back, pause writes, and mark those that were open as unknown."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        source = parser.add_mutually_exclusive_group(required=True)
+        source.add_argument("file", nargs="?", type=Path, metavar="FILE", help="made by `warrant backup`")
+        source.add_argument(
+            "--already-restored", action="store_true", help="you restored the database by other means"
+        )
+        parser.add_argument(
+            "--replace", action="store_true", help="destroy the conversations that it has now"
+        )
+
+    def handle(self, *args: Any, file: Path | None, replace: bool, **options: Any) -> None:
+        try:
+            aftermath = restore(file, replace) if file else finish_restore()
+        except BackupError as error:
+            raise CommandError(error) from None
+        except OSError as error:
+            raise CommandError(f"{error.filename or file} cannot be used: {error.strerror}.") from None
+        self.stdout.write(
+            "Restored. All writes are paused.\n"
+            f"Open writes, which now count as unknown: {aftermath.open_writes}\n"
+            f"Conversations that were close to a write, and now wait for a person: {aftermath.handed_over}\n"
+            "Start Warrant, review them, then run `warrant writes resume`."
+        )

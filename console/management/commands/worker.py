@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+
+from console.server import check_set_up
+from console.worker import work
+
+
+class Command(BaseCommand):
+    help = "Run jobs from the broker, and sweep for those that it missed."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not settings.CELERY_BROKER_URL:
+            raise CommandError(
+                "No worker is needed: without CELERY_BROKER_URL, `warrant serve` runs the jobs itself."
+            )
+        check_set_up()
+        work(ready=self.announce)
+
+    def announce(self) -> None:
+        self.stdout.write("Warrant is working.")
+        self.stdout.flush()

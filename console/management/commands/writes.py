@@ -1,0 +1,50 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from turns.contracts.vocabulary import AttemptStatus
+from turns.runner import pausing
+from turns.store.models import AttemptRecord, Pause
+
+
+class Command(BaseCommand):
+    help = "Show, pause or resume writes to other systems."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        actions.add_parser("status", help="show what is paused, and every unsettled write")
+        pause = actions.add_parser("pause", help="start and resend no write until `resume`")
+        pause.add_argument("--reason", default="", metavar="TEXT", help="shown by `status`")
+        for action in (pause, actions.add_parser("resume", help="lift a pause")):
+            action.add_argument("--tool", default=Pause.EVERY_TOOL, metavar="NAME", help="default: all")
+
+    def handle(self, *args: Any, action: str, **options: Any) -> None:
+        try:
+            if action == "pause":
+                pausing.pause(options["tool"], options["reason"])
+            elif action == "resume":
+                pausing.resume(options["tool"])
+        except pausing.PauseError as error:
+            raise CommandError(error) from None
+        self.stdout.write(
+            "\n".join(map(_pause_line, Pause.objects.order_by("tool"))) or "Writes are running."
+        )
+        if action == "status":
+            unsettled = AttemptRecord.objects.filter(settled_at=None).order_by("intended_at", "key")
+            self.stdout.write("\n".join(map(_write_line, unsettled)) or "No write is unsettled.")
+
+
+def _pause_line(pause: Pause) -> str:
+    which = "All writes" if pause.tool == Pause.EVERY_TOOL else f"Writes with {pause.tool}"
+    reason = f": {pause.reason}" if pause.reason else "."
+    return f"{which} are paused since {pause.since:%Y-%m-%d %H:%M} UTC{reason}"
+
+
+def _write_line(record: AttemptRecord) -> str:
+    if record.status == AttemptStatus.UNKNOWN:
+        standing = "unknown, needs a person" if record.needs_person else "unknown, being looked up"
+    else:
+        standing = "sent, no answer yet" if record.started_at else "not started"
+    since = f"{record.intended_at:%Y-%m-%d %H:%M}"
+    return f"{since}  {record.conversation_id}  {record.key}  {record.tool}  {standing}"

@@ -1,0 +1,1 @@
+"""Django's PostgreSQL back end, quick to recover when the server restarts."""
