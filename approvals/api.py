@@ -8,12 +8,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from approvals.deciding import MAX_COMMENT, Reason, submit_decision
+from approvals.deciding import MAX_COMMENT, OVER_LIMIT, Reason, submit_decision
 from turns.api import idempotency
 from turns.api.access import may
 from turns.api.paging import PageQuery, page, page_of
 from turns.api.parsing import WaitQuery, read, seconds_to_wait
-from turns.api.problems import problems, refused
+from turns.api.problems import Problem, problems, refused
 from turns.api.serializers import AcceptedSerializer
 from turns.contracts.inputs import Decision, Refusal
 from turns.contracts.vocabulary import ApprovalStatus
@@ -85,6 +85,7 @@ class Decide(APIView):
             200: DecidedSerializer,
             202: AcceptedSerializer,
             **problems(
+                forbidden="This person may not: their role, amount limit, earlier vote or own correction.",
                 conflict="The approval is no longer pending.",
                 unprocessable_entity="The Idempotency-Key was used before.",
             ),
@@ -115,5 +116,5 @@ class Decide(APIView):
 def _submit(record: ApprovalRecord, decision: Decision) -> Input:
     submitted = submit_decision(record, decision)
     if isinstance(submitted, Refusal):
-        raise refused(submitted)
+        raise Problem(403, OVER_LIMIT, submitted.why) if submitted.code == OVER_LIMIT else refused(submitted)
     return submitted

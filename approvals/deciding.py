@@ -3,6 +3,8 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from approvals.claims import release
+from approvals.limits import exceeds, limit_of
 from turns.contracts.inputs import Decision, Refusal
 from turns.contracts.vocabulary import ApprovalStatus
 from turns.runner.ports import site_ports
@@ -10,6 +12,7 @@ from turns.runner.submitting import submit
 from turns.store.models import ApprovalRecord, Input
 
 MAX_COMMENT = 2000
+OVER_LIMIT = "OVER_LIMIT"
 
 
 class Reason(models.TextChoices):
@@ -23,4 +26,8 @@ class Reason(models.TextChoices):
 def submit_decision(record: ApprovalRecord, decision: Decision) -> Input | Refusal:
     if record.status != ApprovalStatus.PENDING:
         return Refusal(code="NOT_PENDING", why=f"This approval is no longer pending: it is {record.status}.")
+    write, limit = record.approval.write, limit_of(decision.by.id)
+    if decision.approve and exceeds(write, limit):
+        return Refusal(code=OVER_LIMIT, why=f"The amount, {write.amount}, is over your limit of {limit}.")
+    release(record, decision.by.id)
     return submit(record.conversation_id, decision, site_ports())

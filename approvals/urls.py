@@ -1,3 +1,16 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from approvals.views import attending, desk, voting
+
+app_name = "approvals"
+urlpatterns = [
+    path("approvals/", desk.queue, name="queue"),
+    path("approvals/<slug:id>/", desk.detail, name="detail"),
+    path("approvals/<slug:id>/next/", desk.following, name="next"),
+    path("approvals/<slug:id>/decide/", voting.decide, name="decide"),
+    path("approvals/<slug:id>/claim/", voting.claim, name="claim"),
+    path("attention/", attending.needs_attention, name="attention"),
+    path("attention/writes/<slug:key>/", attending.write, name="write"),
+    path("attention/writes/<slug:key>/settle/", attending.settle, name="settle"),
+    path("attention/dismiss/<slug:kind>/<slug:subject>/", attending.dismiss, name="dismiss"),
+]

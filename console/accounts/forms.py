@@ -53,6 +53,12 @@ class AccessForm(forms.Form):
     active = forms.NullBooleanField()
 
 
+class LimitForm(forms.Form):
+    """The most that a person may approve in one action. Empty means no limit."""
+
+    limit = forms.DecimalField(min_value=0, max_digits=14, decimal_places=2, required=False)
+
+
 class KeyForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=100, help_text=_("The program that will use it."))
     user = forms.ModelChoiceField(

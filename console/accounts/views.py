@@ -13,7 +13,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from console.accounts.forms import AccessForm, KeyForm, UserForm, summary
+from approvals.limits import set_limit
+from console.accounts.backend import PERMISSIONS
+from console.accounts.forms import AccessForm, KeyForm, LimitForm, UserForm, summary
 from console.models import Key, Role, User
 
 log = logging.getLogger(__name__)
@@ -44,8 +46,9 @@ def users(request: HttpRequest) -> HttpResponse:
         log.info("User added", extra={"user": person.pk, "role": person.role, "by": request.user.pk})
         messages.success(request, _("Added %(name)s.") % {"name": person.username})
         return redirect("accounts:users")
-    people = User.objects.order_by("-is_active", "username")
-    context = {"form": form, "people": people, "roles": Role.choices}
+    people = User.objects.select_related("amount_limit").order_by("-is_active", "username")
+    deciding = [role for role, allowed in PERMISSIONS.items() if "turns.decide_approval" in allowed]
+    context = {"form": form, "people": people, "roles": Role.choices, "deciding_roles": deciding}
     return render(request, "console/users.html", context, status=400 if form.errors else 200)
 
 
@@ -66,6 +69,22 @@ def change_user(request: HttpRequest, pk: int) -> HttpResponse:
         User.objects.filter(pk=pk).update(**changes)
         log.info("User changed", extra={"user": pk, "by": request.user.pk, **changes})
         messages.success(request, _("Saved %(name)s.") % {"name": person.username})
+    return redirect("accounts:users")
+
+
+@login_required
+@admins_only
+@require_POST
+def change_limit(request: HttpRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=pk)
+    form = LimitForm(request.POST)
+    if form.is_valid():
+        limit = form.cleaned_data["limit"]
+        set_limit(pk, limit)
+        log.info("Limit changed", extra={"user": pk, "limit": str(limit), "by": request.user.pk})
+        messages.success(request, _("Saved %(name)s.") % {"name": person.username})
+    else:
+        messages.error(request, summary(form))
     return redirect("accounts:users")
 
 

@@ -1,0 +1,78 @@
+"""Who voted, and what came of it. An approval is no proof that anything happened."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from approvals.deciding import Reason
+from approvals.offers import status_of
+from turns.contracts.evidence import input_number_of
+from turns.contracts.inputs import Decision
+from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus
+from turns.store.models import ApprovalRecord, AttemptRecord, Input
+
+_TONES = {
+    "done": "success",
+    "pending": "info",
+    "rejected": "info",
+    "under_way": "info",
+    "failed": "error",
+}
+
+
+@dataclass(frozen=True)
+class CastVote:
+    decision: Decision
+    at: datetime
+    turn: str
+
+    @property
+    def reason(self) -> str:
+        return str(dict(Reason.choices).get(self.decision.reason, self.decision.reason))
+
+
+@dataclass(frozen=True)
+class Aftermath:
+    kind: str  # the approval's status or, once it is approved, how its write stands
+    missing: int  # approvers
+    reason: str
+    attempt: AttemptRecord | None = None
+
+    @property
+    def tone(self) -> str:
+        return _TONES.get(self.kind, "warning")
+
+
+def votes_on(record: ApprovalRecord) -> list[CastVote]:
+    numbers = [input_number_of(vote.evidence) for vote in record.approval.votes]
+    inputs = Input.objects.filter(conversation_id=record.conversation_id, number__in=numbers)
+    return [
+        CastVote(stored.arrival.payload, stored.accepted_at, stored.turn)
+        for stored in inputs.order_by("number")
+        if isinstance(stored.arrival.payload, Decision)
+    ]
+
+
+def aftermath_of(record: ApprovalRecord, now: datetime) -> Aftermath:
+    status, approval = status_of(record, now), record.approval
+    if status is not ApprovalStatus.APPROVED:
+        return Aftermath(status, approval.needed - len(approval.votes), record.reason)
+    attempt = _attempt_of(record)
+    return Aftermath(_standing(attempt), 0, record.reason, attempt)
+
+
+def _attempt_of(record: ApprovalRecord) -> AttemptRecord | None:
+    write = record.approval.write
+    attempts = AttemptRecord.objects.filter(
+        conversation_id=record.conversation_id, scope=record.scope, intended_at__gte=record.created_at
+    )
+    return next((a for a in attempts if (a.write.step, a.write.values) == (write.step, write.values)), None)
+
+
+def _standing(attempt: AttemptRecord | None) -> str:
+    if attempt is None:
+        return "not_sent"
+    if attempt.status == AttemptStatus.PENDING:
+        return "held_up" if attempt.held_up and not attempt.started_at else "under_way"
+    if attempt.status == AttemptStatus.UNKNOWN:
+        return "needs_settling" if attempt.needs_person else "being_confirmed"
+    return "done" if attempt.status == AttemptStatus.SUCCESS else "failed"

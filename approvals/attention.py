@@ -1,0 +1,134 @@
+"""What waits for a person. Each kind is one query; templates/approvals/attention/ words it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import Count, Min, OuterRef, Q, QuerySet, Subquery
+
+from approvals import queue
+from approvals.models import Dismissal
+from turns.contracts.trace import Result
+from turns.contracts.vocabulary import AttemptStatus, ControlMode
+from turns.store.models import ApprovalRecord, AttemptRecord, Conversation, Job, Message, Pause, Trace
+
+SHOWN = 50  # of each kind
+FAILURES_STAY = timedelta(days=7)
+SILENCE = timedelta(minutes=1)
+FAILING_TRIES = 3
+MODEL_WINDOW = timedelta(minutes=15)
+MODEL_TRACES = 200
+
+
+@dataclass(frozen=True)
+class Group:
+    kind: str
+    rows: list[Any]
+    more: int
+
+
+def paused(now: datetime) -> QuerySet[Pause]:
+    return Pause.objects.order_by("since")
+
+
+def unknown(now: datetime) -> QuerySet[AttemptRecord]:
+    return AttemptRecord.objects.filter(status=AttemptStatus.UNKNOWN).order_by("-needs_person", "intended_at")
+
+
+def contradicted(now: datetime) -> QuerySet[AttemptRecord]:
+    attempts = AttemptRecord.objects.filter(contradicted=True)
+    return attempts.exclude(key__in=_dismissed(Dismissal.Kind.CONTRADICTED)).order_by("settled_at")
+
+
+def near_deadline(now: datetime) -> QuerySet[ApprovalRecord]:
+    return queue.waiting(now).filter(expires_at__lte=now + queue.NEAR_DEADLINE)
+
+
+def handed_over(now: datetime) -> QuerySet[Conversation]:
+    """A conversation waits until a person has had the last word, and again when the customer answers."""
+    newest = Message.objects.filter(conversation=OuterRef("pk")).order_by("-number")
+    words = newest.filter(role=Message.Role.CUSTOMER).values("text")
+    return (
+        Conversation.objects.filter(control=ControlMode.PERSON)
+        .annotate(last_role=Subquery(newest.values("role")[:1]), last_words=Subquery(words[:1]))
+        .filter(last_role__in=(Message.Role.CUSTOMER, Message.Role.ASSISTANT))
+        .order_by("updated_at")
+    )
+
+
+def failed(now: datetime) -> QuerySet[AttemptRecord]:
+    attempts = AttemptRecord.objects.filter(
+        status=AttemptStatus.FAILURE, settled_at__gte=now - FAILURES_STAY, contradicted=False
+    )
+    return attempts.exclude(key__in=_dismissed(Dismissal.Kind.FAILED)).order_by("settled_at")
+
+
+def parked(now: datetime) -> QuerySet[Trace]:
+    # Parking hands the conversation over, so only those conversations' traces need reading.
+    with_person = Conversation.objects.filter(control=ControlMode.PERSON)
+    traces = Trace.objects.filter(conversation__in=with_person, result=Result.PARKED).defer("stages_json")
+    return traces.exclude(turn__in=_dismissed(Dismissal.Kind.PARKED)).order_by("created_at")
+
+
+def failing_job(now: datetime) -> QuerySet[Job]:
+    return Job.objects.filter(tries__gte=FAILING_TRIES).order_by("due_at")
+
+
+def silent_worker(now: datetime) -> dict[str, Any] | None:
+    long_ago = now - SILENCE
+    unclaimed = Job.objects.filter(Q(leased_until=None) | Q(leased_until__lte=long_ago), due_at__lte=long_ago)
+    found = unclaimed.aggregate(jobs=Count("key"), since=Min("due_at"))
+    return found if found["jobs"] else None
+
+
+def model_down(now: datetime) -> dict[str, Any] | None:
+    """The model failed on the last message that it was given, a short while ago."""
+    newest = Trace.objects.order_by("-id").values("id")[:MODEL_TRACES]
+    recent = Trace.objects.filter(id__in=newest, created_at__gte=now - MODEL_WINDOW)
+    # Matching the stored text spares parsing the traces of inputs that were not messages.
+    trace = recent.filter(stages_json__contains='"extraction":{').order_by("-id").first()
+    extraction = trace.stages.extraction if trace else None
+    return {"trace": trace, "why": extraction.fallback} if extraction and extraction.fallback else None
+
+
+# Most pressing first: what stops everyone, then money in doubt, then people who are waiting.
+_ALARMS = (silent_worker, model_down)
+_LISTS: tuple[Callable[[datetime], QuerySet[Any]], ...] = (
+    paused,
+    contradicted,
+    unknown,
+    near_deadline,
+    handed_over,
+    failed,
+    parked,
+    failing_job,
+)
+
+
+def groups(now: datetime) -> list[Group]:
+    found = [Group(alarm.__name__, [raised], 0) for alarm in _ALARMS if (raised := alarm(now))]
+    for find in _LISTS:
+        if rows := list(find(now)[:SHOWN]):
+            found.append(Group(find.__name__, rows, find(now).count() - SHOWN if len(rows) == SHOWN else 0))
+    return found
+
+
+def count(now: datetime) -> int:
+    return sum(alarm(now) is not None for alarm in _ALARMS) + sum(find(now).count() for find in _LISTS)
+
+
+def dismiss(kind: str, subject: str, user_id: int, now: datetime) -> None:
+    """Only what is on the list can be dismissed, so nothing is hidden before it has happened."""
+    row: Trace | AttemptRecord | None
+    if kind == Dismissal.Kind.PARKED:
+        row = parked(now).filter(turn=subject).first()
+    else:
+        row = (failed if kind == Dismissal.Kind.FAILED else contradicted)(now).filter(key=subject).first()
+    if row:
+        rest = {"conversation_id": row.conversation_id, "user_id": user_id, "created_at": now}
+        Dismissal.objects.get_or_create(kind=kind, subject=subject, defaults=rest)
+
+
+def _dismissed(kind: Dismissal.Kind) -> QuerySet[Dismissal, Any]:
+    return Dismissal.objects.filter(kind=kind).values("subject")

@@ -1,0 +1,101 @@
+"""The grounds for a decision, read from the records that proposed it. They never change."""
+
+from dataclasses import dataclass
+
+from approvals.showing import label_of, show
+from approvals.sources import Source, sources_of
+from turns.contracts.actions import ConditionResult
+from turns.contracts.evidence import input_number_of
+from turns.contracts.state import Write
+from turns.playbook.grammar import Playbook
+from turns.store.models import ApprovalRecord, Message, Trace, Version
+from turns.store.playbooks import playbook_of
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    value: str
+    sources: tuple[Source, ...] = ()
+
+
+@dataclass(frozen=True)
+class Grounds:
+    condition: ConditionResult | None
+    saw: list[Line]
+    arguments: list[Line]
+    identity: list[Line]
+    summary: Message | None
+    confirmation: Source | None
+
+
+def grounds_of(record: ApprovalRecord) -> Grounds:
+    playbook, write = playbook_of(record.playbook_id), record.approval.write
+    state = Version.objects.get(conversation_id=record.conversation_id, number=record.version).state
+    request = state.request(record.scope)
+    confirmation = request.confirmation.evidence if request and request.confirmation else None
+    slots = state.slots | (request.slots if request else {})
+    identity = {name: slots[name] for name in playbook.identity if name in slots and slots[name].value}
+
+    ids = [ref for argument in write.arguments.values() for ref in argument.evidence]
+    ids += [ref for slot in identity.values() for ref in slot.evidence]
+    sources = sources_of(record.conversation_id, [*ids, confirmation] if confirmation else ids)
+    condition = _condition(record)
+    return Grounds(
+        condition=condition,
+        saw=[
+            Line(label_of(name, playbook), show(value, _type_of(name, playbook), playbook))
+            for name, value in (condition.saw if condition else {}).items()
+        ],
+        arguments=argument_lines(write, playbook, sources),
+        identity=[
+            Line(
+                label_of(name, playbook),
+                show(slot.value, "text", playbook),
+                tuple(sources[ref] for ref in slot.evidence),
+            )
+            for name, slot in identity.items()
+        ],
+        summary=_summary(record.conversation_id, input_number_of(confirmation)) if confirmation else None,
+        confirmation=sources[confirmation] if confirmation else None,
+    )
+
+
+def argument_lines(write: Write, playbook: Playbook, sources: dict[str, Source]) -> list[Line]:
+    parameters = playbook.tools[write.tool].arguments
+    return [
+        Line(
+            label_of(name, playbook),
+            show(argument.value, parameters[name].type, playbook),
+            tuple(sources[ref] for ref in argument.evidence),
+        )
+        for name, argument in write.arguments.items()
+    ]
+
+
+def _type_of(name: str, playbook: Playbook) -> str:
+    declared = playbook.slots.get(name) or playbook.facts.get(name)
+    return declared.type if declared else "money" if name == "running_total" else "text"
+
+
+def _condition(record: ApprovalRecord) -> ConditionResult | None:
+    trace = Trace.objects.filter(conversation_id=record.conversation_id, version=record.version).first()
+    conditions = [
+        condition
+        for each in (trace.stages.passes if trace else ())
+        for verdict in each.verdicts
+        if (verdict.kind, verdict.scope) == ("approval", record.scope)
+        for condition in verdict.conditions
+        if condition.code == record.approval.rule
+    ]
+    return conditions[-1] if conditions else None
+
+
+def _summary(conversation_id: str, confirming_input: int) -> Message | None:
+    """The reply that put the question, which need not be the last one before the yes."""
+    versions = Version.objects.filter(conversation_id=conversation_id, input__lt=confirming_input)
+    before = versions.order_by("-number").first()
+    if before is None or before.state.asked is None:
+        return None
+    replies = Message.objects.filter(conversation_id=conversation_id, role=Message.Role.ASSISTANT)
+    return replies.filter(input=before.state.asked.since).first()

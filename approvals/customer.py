@@ -1,0 +1,60 @@
+"""What the customer has said lately, and asked for before."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Q
+
+from approvals.offers import status_of
+from approvals.showing import consequence_of
+from turns.contracts.vocabulary import ApprovalStatus
+from turns.store.models import ApprovalRecord, AttemptRecord, Message
+from turns.store.playbooks import playbook_of
+
+RECENT_MESSAGES = 8
+EARLIER_ACTIONS = 8
+
+
+@dataclass(frozen=True)
+class Action:
+    what: str
+    status: str  # a write's, or that of an approval which led to no write
+    is_write: bool
+    at: datetime
+    conversation_id: str
+
+
+def recent_messages(conversation_id: str) -> list[Message]:
+    newest = Message.objects.filter(conversation_id=conversation_id).order_by("-number")
+    return list(newest[:RECENT_MESSAGES])[::-1]
+
+
+def other_actions(record: ApprovalRecord, now: datetime) -> list[Action]:
+    """Newest first, across conversations; one more than is shown, if there are more."""
+    customer = record.conversation.customer
+    theirs = Q(conversation__customer=customer) if customer else Q(conversation_id=record.conversation_id)
+    own_write = Q(conversation_id=record.conversation_id, scope=record.scope, tool=record.tool)
+    writes = AttemptRecord.objects.filter(theirs).exclude(own_write, intended_at__gte=record.created_at)
+    asked = (
+        ApprovalRecord.objects.filter(theirs).exclude(id=record.id).exclude(status=ApprovalStatus.APPROVED)
+    )
+    actions = [
+        Action(
+            consequence_of(each.write, playbook_of(each.playbook_id)),
+            each.status,
+            True,
+            each.intended_at,
+            each.conversation_id,
+        )
+        for each in writes.order_by("-intended_at")[: EARLIER_ACTIONS + 1]
+    ] + [
+        Action(
+            consequence_of(each.approval.write, playbook_of(each.playbook_id)),
+            status_of(each, now),
+            False,
+            each.created_at,
+            each.conversation_id,
+        )
+        for each in asked.order_by("-created_at")[: EARLIER_ACTIONS + 1]
+    ]
+    return sorted(actions, key=lambda action: action.at, reverse=True)[: EARLIER_ACTIONS + 1]

@@ -1,0 +1,48 @@
+"""What the desk keeps for itself. None of it is history: votes and settlements are inputs."""
+
+from django.conf import settings
+from django.db import models
+
+from turns.store.models import ApprovalRecord, Conversation
+
+
+class Claim(models.Model):
+    """Tells colleagues that someone is looking at an approval. It stops nobody from deciding."""
+
+    approval = models.OneToOneField(ApprovalRecord, models.CASCADE, primary_key=True, related_name="claim")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+
+class AmountLimit(models.Model):
+    """The most that one person may approve in one action, in the currency of that action's playbook."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="amount_limit"
+    )
+    amount = models.DecimalField(max_digits=14, decimal_places=2)
+
+    class Meta:
+        default_permissions = ()
+
+
+class Dismissal(models.Model):
+    """Someone has dealt with a thing that needed attention and would not go away by itself."""
+
+    class Kind(models.TextChoices):
+        FAILED = "failed"
+        CONTRADICTED = "contradicted"
+        PARKED = "parked"
+
+    kind = models.CharField(max_length=16, choices=Kind)
+    subject = models.CharField(max_length=32)  # a write's key, or a parked input's turn
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="+")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["kind", "subject"], name="dismissed_once")]

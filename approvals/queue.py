@@ -1,0 +1,91 @@
+"""Which approvals a person sees, and in what order."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from urllib.parse import urlencode
+
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
+
+from approvals.claims import claim_on
+from approvals.models import Claim
+from approvals.offers import Offer, Viewer, status_of
+from approvals.showing import amount_of, consequence_of
+from turns.contracts.vocabulary import ApprovalStatus
+from turns.store.models import ApprovalRecord
+from turns.store.playbooks import playbook_of
+
+NEAR_DEADLINE = timedelta(minutes=30)
+
+
+@dataclass(frozen=True)
+class Filter:
+    show: str = ""  # every waiting approval; or "mine", "unclaimed" or "decided"
+    tool: str = ""
+
+    @property
+    def query(self) -> str:
+        chosen = {name: value for name, value in vars(self).items() if value}
+        return f"?{urlencode(chosen)}" if chosen else ""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An approval as it stands for one person at one moment."""
+
+    record: ApprovalRecord
+    status: ApprovalStatus
+    offer: Offer
+    claim: Claim | None
+    claimed_by_viewer: bool
+    is_urgent: bool
+    amount: str
+    consequence: str
+
+
+def entry_of(record: ApprovalRecord, viewer: Viewer, now: datetime) -> Entry:
+    claim, write, playbook = claim_on(record, now), record.approval.write, playbook_of(record.playbook_id)
+    return Entry(
+        record=record,
+        status=status_of(record, now),
+        offer=viewer.offer(record, now),
+        claim=claim,
+        claimed_by_viewer=claim is not None and str(claim.user_id) == viewer.id,
+        is_urgent=record.expires_at - now <= NEAR_DEADLINE,
+        amount=amount_of(write, playbook),
+        consequence=consequence_of(write, playbook),
+    )
+
+
+def waiting(now: datetime) -> QuerySet[ApprovalRecord]:
+    return ApprovalRecord.objects.filter(_is_waiting(now)).order_by("expires_at", "id")
+
+
+def listed(chosen: Filter, viewer: Viewer, now: datetime) -> QuerySet[ApprovalRecord]:
+    records, claimed = waiting(now), Q(claim__expires_at__gt=now)
+    if chosen.show == "decided":
+        ended = ApprovalRecord.objects.exclude(_is_waiting(now))
+        records = ended.order_by(Coalesce("ended_at", "expires_at").desc(), "id")
+    elif chosen.show == "mine":
+        records = records.filter(claimed, claim__user=int(viewer.id))
+    elif chosen.show == "unclaimed":
+        records = records.exclude(claimed)
+    return (records.filter(tool=chosen.tool) if chosen.tool else records).select_related("claim__user")
+
+
+def next_after(
+    current: ApprovalRecord, chosen: Filter, viewer: Viewer, now: datetime
+) -> ApprovalRecord | None:
+    """The next one that this person can approve and no colleague has claimed, going round the queue."""
+    others = listed(chosen, viewer, now).filter(_is_waiting(now)).exclude(id=current.id)
+    later = Q(expires_at__gt=current.expires_at) | Q(expires_at=current.expires_at, id__gt=current.id)
+    for records in (others.filter(later), others.exclude(later)):
+        for record in records.iterator(chunk_size=100):
+            entry = entry_of(record, viewer, now)
+            if (entry.offer.approve or not viewer.decides) and (not entry.claim or entry.claimed_by_viewer):
+                return record
+    return None
+
+
+def _is_waiting(now: datetime) -> Q:
+    return Q(status=ApprovalStatus.PENDING, expires_at__gt=now)

@@ -1,0 +1,83 @@
+// The desk's keys, and what keeps its live parts from disturbing the reader.
+(() => {
+  // A second press meant for the card before must not decide this one unread.
+  const ARMED_AFTER_MS = 500;
+  const decision = document.getElementById("decision");
+  const rejecting = document.getElementById("rejecting");
+  const lastAnswer = new WeakMap();
+  let sent = false;
+
+  const isTyping = (event) =>
+    event.isComposing || event.target.matches("input:not([type=radio]), textarea, select");
+
+  function decideAndMoveOn() {
+    const form = document.getElementById(rejecting.open ? "reject" : "approve");
+    if (!form || form.querySelector("button").disabled) return;
+    form.elements.move_on.value = "true";
+    form.requestSubmit();
+    form.elements.move_on.value = "";
+  }
+
+  function showLocalTimes() {
+    const parts = { year: "numeric", month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
+    for (const time of document.querySelectorAll("time[data-moment]:not([title])")) {
+      time.title = time.textContent;
+      time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, parts);
+    }
+  }
+
+  // The forms are never replaced, so what was typed stays; only their buttons follow the server's offer.
+  function followOffer() {
+    const offered = document.querySelector("[data-offered]")?.dataset.offered.split(" ");
+    for (const form of document.querySelectorAll("[data-decision]")) {
+      form.querySelector("button").disabled = !offered.includes(form.dataset.decision);
+    }
+  }
+
+  document.addEventListener("keydown", (event) => {
+    if (event.repeat || event.isComposing || event.altKey || document.querySelector("dialog[open]")) return;
+    if (event.ctrlKey || event.metaKey) {
+      if (event.key !== "Enter" || !decision || event.target.matches("a")) return;
+      event.preventDefault();
+      if ("armed" in decision.dataset) decideAndMoveOn();
+    } else if (!isTyping(event)) {
+      [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === event.key)?.click();
+    }
+  });
+
+  rejecting?.querySelector("summary").addEventListener("click", (event) => {
+    event.preventDefault();
+    rejecting.open = !rejecting.open;
+    if (!rejecting.open) return rejecting.querySelector("summary").focus();
+    (rejecting.querySelector(":checked") ?? rejecting.querySelector("[type=radio]")).focus();
+    rejecting.scrollIntoView({ block: "nearest" });
+  });
+
+  decision?.addEventListener("submit", (event) => {
+    if (sent) event.preventDefault();
+    sent = true;
+    event.target.classList.add("htmx-request");
+    // If the person stops the page from loading, they can send it again.
+    setTimeout(allowSending, 6000);
+  });
+
+  function allowSending() {
+    sent = false;
+    for (const form of document.querySelectorAll("[data-decision]")) form.classList.remove("htmx-request");
+  }
+
+  // An answer with no news in it leaves focus and selected text alone.
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (!detail.target.matches("[data-live]") || detail.xhr.status !== 200) return;
+    if (lastAnswer.get(detail.target) === detail.serverResponse) detail.shouldSwap = false;
+    lastAnswer.set(detail.target, detail.serverResponse);
+  });
+
+  document.addEventListener("htmx:afterSwap", () => {
+    followOffer();
+    showLocalTimes();
+  });
+
+  showLocalTimes();
+  if (decision) setTimeout(() => (decision.dataset.armed = ""), ARMED_AFTER_MS);
+})();

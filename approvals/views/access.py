@@ -1,0 +1,20 @@
+from django.contrib.auth.decorators import permission_required
+from django.http import HttpRequest
+
+from approvals.limits import limit_of
+from approvals.offers import Viewer
+
+# How long a form waits to report what came of it, before saying that it is still being worked.
+WAIT_SECONDS = 5
+
+readers_only = permission_required("turns.view_approval", raise_exception=True)
+deciders_only = permission_required("turns.decide_approval", raise_exception=True)
+
+
+def viewer_of(request: HttpRequest) -> Viewer:
+    user_id = str(request.user.pk)
+    return Viewer(user_id, request.user.has_perm("turns.decide_approval"), limit_of(user_id))
+
+
+def is_poll(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
