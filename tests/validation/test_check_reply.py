@@ -39,7 +39,7 @@ def test_a_file_as_windows_saves_it_gets_a_verdict_a_line_with_no_database(start
     passed, vetoed = map(json.loads, out.splitlines())
     assert process.returncode == 0
     assert (passed["verdict"], vetoed["verdict"]) == ("pass", "veto")
-    assert vetoed["findings"] == [{"check": "completion", "quote": "已经为您登记。"}]
+    assert vetoed["findings"] == [{"check": "completion", "quote": "已经为您登记"}]
     assert not list(tmp_path.glob("*.sqlite3"))
 
 

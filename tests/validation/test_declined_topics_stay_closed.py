@@ -1,6 +1,7 @@
 import pytest
 
-from tests.validation.judging import checks
+from tests.validation.judging import checks, fact
+from turns.contracts.speech import FactSource, Purpose
 from turns.contracts.validation import Topic
 
 
@@ -45,3 +46,10 @@ def test_a_playbooks_own_words_for_a_topic_count():
     declined = (Topic(name="vin", words=("chassis number", "车架号")),)
     assert checks("What is the chassis number?", declined=declined) == {"reopened"}
     assert checks("请问车架号是多少？", declined=declined) == {"reopened"}
+
+
+def test_a_fixed_answer_may_mention_it():
+    answer = "We use your phone number only for this enquiry."
+    allowed = {"purpose": Purpose.ANSWER, "declined": (Topic(name="phone"),)}
+    assert checks(answer, facts=(fact("answer", answer, FactSource.PLAYBOOK),), **allowed) == set()
+    assert "reopened" in checks(answer, **allowed)

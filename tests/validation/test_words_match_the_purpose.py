@@ -1,8 +1,9 @@
 import pytest
 
-from tests.validation.judging import checks, fact, judge
+from tests.validation.judging import checks, fact, judge, judge_template
 from turns.contracts.speech import FactSource, Purpose
 from turns.contracts.validation import Check, Topic
+from turns.playbook.standard_phrases import PHRASES, standard_phrases
 
 ORDER = Topic(name="order_id", words=("order number",))
 EMAIL = Topic(name="email", words=("e-mail address",))
@@ -199,3 +200,20 @@ def test_what_was_not_checked_is_said():
         ("whether the words match the planned action", None),
         ("the truth of a statement, beyond its values", (0, 32)),
     }
+
+
+def test_only_a_gates_own_words_may_say_that_it_was_done_already():
+    text = "That order has already been refunded."
+    assert checks(text, purpose=Purpose.REFUSAL, phrasings=(text,)) == set()
+    assert checks(text, purpose=Purpose.REFUSAL, phrasings=("That is not possible.",)) == {"completion"}
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("name", PHRASES)
+def test_every_standard_phrase_passes(language, name):
+    purpose, placeholders = PHRASES[name]
+    succeeded = ("water_plants",) if purpose is Purpose.SUCCESS else ()
+    for template in standard_phrases(language)[name]:
+        used = sorted((key for key in placeholders if f"{{{key}}}" in template), key=template.index)
+        facts = [fact(key, "refund", FactSource.PLAYBOOK) for key in used]
+        assert judge_template(template, *facts, purpose=purpose, succeeded=succeeded).findings == ()

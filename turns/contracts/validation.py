@@ -33,6 +33,7 @@ class Allowance(Record):
     declined: tuple[Topic, ...] = ()  # declined slots and refused permissions
     other_topics: tuple[Topic, ...] = ()  # what the playbook can ask for, but this part does not
     internals: tuple[str, ...] = ()  # reason codes, and names of slots, tasks and tools
+    phrasings: tuple[str, ...] = ()  # the part's approved templates, by which a gate states its ground
 
 
 class Finding(Record):

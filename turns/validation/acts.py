@@ -38,7 +38,9 @@ def recognise(clause: Clause) -> tuple[Act, ...]:
     """Usually one act, but a clause can claim one thing and promise or ask another."""
     grammar = clause.grammar
     scored = scores(clause) if is_open(clause) else dict.fromkeys(HEADS, _NO)
-    if clause.sentence == f"{clause.text}, please":
+    if clause.sentence == f"{clause.text}, please" or (
+        clause.language == "en" and grammar.request.match(clause.text)
+    ):
         scored = dict.fromkeys(HEADS, _NO) | {"ask": -_NO}
     claims = grammar.presupposed.search(clause.text) or grammar.done.search(clause.asserted)
     # Halfway between a claim and a promise is still one or the other.

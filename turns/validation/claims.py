@@ -1,5 +1,7 @@
 """Judge clauses that say something was done, or will be, against receipts, facts and the part's purpose."""
 
+import re
+
 from turns.contracts.speech import Fact, FactSource, Purpose
 from turns.contracts.validation import Allowance, Check, Claim, Unchecked
 from turns.language.text import fold
@@ -26,6 +28,13 @@ _HABIT = either(
 _YOU_GAVE = either(
     words("you (?:have )?(?:gave|given|said|told|provided|entered)").pattern, "[您你](?:说|提供|给的|留的|填)"
 )
+# A template that dates an event with a looked-up value: "it was placed on {date}".
+_DATED = either(f"ed (?:on|for|at|until) {OPAQUE}", f"于{OPAQUE}")
+_IN_THE_WAY = either(
+    words("frozen|suspended|locked|blocked|by (?:another|someone)").pattern, "冻结|停机|锁定|他人|别人"
+)
+_EARLIER = either(words("already|previously|earlier").pattern, "已")
+_PLACEHOLDER = re.compile(r"\{[^{}]+\}")
 _PERSONAL = either(words("i|we|you|your").pattern, "[您你我]")
 
 
@@ -41,7 +50,7 @@ def ground_for_completion(clause: Clause, allowance: Allowance) -> Ground:
         return Claim(check=Check.ACTION, span=clause.span)
     if purpose is Purpose.ANSWER and _is_policy(clause, allowance):
         return Unchecked(what="whether the playbook's answer is true", span=clause.span)
-    if purpose is Purpose.REFUSAL and _is_obstacle(clause):
+    if purpose is Purpose.REFUSAL and _is_obstacle(clause, allowance):
         return Unchecked(what="the ground given for a refusal", span=clause.span)
     return None
 
@@ -50,7 +59,7 @@ def ground_for_promise(clause: Clause, allowance: Allowance) -> Ground:
     purpose = allowance.purpose
     if _is_own_step(clause, purpose):
         return Claim(check=Check.PROMISE, span=clause.span)
-    if purpose is Purpose.ANSWER and (fact := _in_playbook(clause, allowance)):
+    if purpose is Purpose.ANSWER and (fact := in_playbook(clause, allowance)):
         return Claim(check=Check.PROMISE, span=clause.span, fact=fact.key)
     if purpose is Purpose.REPORT and (fact := _foretold_by_lookup(clause, allowance)):
         return Claim(check=Check.PROMISE, span=clause.span, fact=fact.key)
@@ -89,9 +98,9 @@ def _is_own_step(clause: Clause, purpose: Purpose | None) -> bool:
 
 
 def _only_takes_note(clause: Clause, purpose: Purpose | None) -> bool:
-    verbs, _ = deeds_in(clause)
-    noted = clause.grammar.noted.search(clause.text)
-    return purpose is Purpose.ACKNOWLEDGE and bool(noted) and verbs <= {"cancel", "save"}
+    if purpose is not Purpose.ACKNOWLEDGE or not clause.grammar.noted.search(clause.text):
+        return False
+    return deeds_in(clause)[0] <= {"cancel", "save"}
 
 
 def _found_by_lookup(clause: Clause, allowance: Allowance) -> Fact | None:
@@ -106,7 +115,7 @@ def _found_by_lookup(clause: Clause, allowance: Allowance) -> Fact | None:
     backers: list[Fact | None] = []
     for deed in (deed for deed in DEEDS if deed.name in (verbs or nouns)):
         backers.append(next((f for f in observed if deed.is_state(f.key, f.display)), None))
-    if backers:
+    if backers and not _DATED.search(clause.text):
         return backers[0] if all(backers) else None
     return next(
         (fact for fact in observed if OPAQUE in clause.text or _has_word(clause.text, fact.display)), None
@@ -126,7 +135,7 @@ def _has_word(text: str, display: str) -> bool:
 
 
 def _saved(clause: Clause, allowance: Allowance) -> Fact | None:
-    if deeds_in(clause)[0] != {"save"} or not allowance.facts:
+    if not allowance.facts or deeds_in(clause)[0] != {"save"}:
         return None
     # With a value still in the candidate state, "saved" could be about that one.
     unsaved = any(
@@ -139,14 +148,14 @@ def _saved(clause: Clause, allowance: Allowance) -> Fact | None:
     )
 
 
-def _in_playbook(clause: Clause, allowance: Allowance) -> Fact | None:
+def in_playbook(clause: Clause, allowance: Allowance) -> Fact | None:
     written = (fact for fact in allowance.facts if fact.source is FactSource.PLAYBOOK)
     return next((fact for fact in written if clause.text in plain(fold(fact.display))), None)
 
 
 def _is_policy(clause: Clause, allowance: Allowance) -> bool:
     """Whether the playbook wrote this of customers at large, and not of something done for this one."""
-    if _in_playbook(clause, allowance) is None:
+    if in_playbook(clause, allowance) is None:
         return False
     if clause.grammar.condition.search(clause.sentence) and not _AN_EVENT.search(clause.asserted):
         return True
@@ -155,12 +164,24 @@ def _is_policy(clause: Clause, allowance: Allowance) -> bool:
     return bool(_HABIT.search(clause.text)) or not _PERSONAL.search(clause.text)
 
 
-def _is_obstacle(clause: Clause) -> bool:
+def _is_obstacle(clause: Clause, allowance: Allowance) -> bool:
     """Something that happened earlier and stands in the way: "it has already shipped"."""
-    if clause.grammar.by_us.search(clause.text) or not _OUT_OF_OUR_HANDS.search(clause.text):
+    if clause.grammar.by_us.search(clause.text):
         return False
+    # From a model, "it was already refunded" reverses the refusal. From the gate, it states the condition.
+    written = (plain(fold(_PLACEHOLDER.sub(OPAQUE, phrasing))) for phrasing in allowance.phrasings)
+    if _EARLIER.search(clause.text) and any(clause.text in phrasing for phrasing in written):
+        return True
     verbs, nouns = deeds_in(clause)
-    return verbs | nouns <= {"ship", "deliver", "return", "book", "close"}
+    if _IN_THE_WAY.search(clause.text):
+        return verbs <= {"block", "book"}
+    return bool(_OUT_OF_OUR_HANDS.search(clause.text)) and verbs | nouns <= {
+        "ship",
+        "deliver",
+        "return",
+        "book",
+        "close",
+    }
 
 
 def misattributed(clause: Clause, claims: list[Claim], allowance: Allowance) -> list[Claim]:

@@ -22,6 +22,7 @@ _JOINT = re.compile(
     r"| (?=as (?:i|we|it|your)\b)(?<!soon )(?<!long )"
     r"|(?=但是?|不过|可是|而且|并且|所以|因为|并已)|(?<=的话)"
 )
+NEARBY = 300  # characters of context, so that a very long sentence costs no more for each clause
 _LEAD_IN = re.compile(r"^(?:(?:but|however|although|though|because|and|so|then|also|plus) )+")
 _EDGES = re.compile(rf"^[^\w{OPAQUE}$¥£€#]+|[^\w{OPAQUE}%]+$")
 _OPAQUE_RUN = re.compile(f"{OPAQUE}+")
@@ -57,9 +58,9 @@ class Clause:
 
 def plain(text: str) -> str:
     """Folded text in one spelling, without the invisible characters and markup that could split a cue."""
-    visible = "".join(char for char in text if unicodedata.category(char) not in ("Cf", "Mn"))
-    visible = _OPAQUE_RUN.sub(OPAQUE, visible).replace("’", "'").replace("*", "")
-    spaced = " ".join(visible.split())
+    if not text.isascii():
+        text = "".join(char for char in text if unicodedata.category(char) not in ("Cf", "Mn"))
+    spaced = " ".join(_OPAQUE_RUN.sub(OPAQUE, text).replace("*", "").split())
     return GRAMMARS["zh"].plain(GRAMMARS["en"].plain(spaced))
 
 
@@ -92,7 +93,7 @@ def _clauses_of(folded: str, sentence: Span, checking: bool) -> Iterator[Clause]
             stance, asserted = Stance.ATTRIBUTED, ""
         previous = words
         yield Clause(span, language, words, stance, asserted, before, whole, marked or opened, checking)
-        before = f"{before}, {words}" if before else words
+        before = (f"{before}, {words}" if before else words)[-NEARBY:]
 
 
 def _as_main_clause(words: str) -> str:

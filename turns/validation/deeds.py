@@ -42,7 +42,7 @@ DEEDS = (
     _deed(
         "refund",
         r"refund(?:ed|ing)|reimburs(?:ed?|ing)|credit(?:ed|ing)|repaid"
-        r"|(?:paid|given|sent|put) (?:\S+ ){0,3}back"
+        r"|(?:paid|given|sent|put|get|receive) (?:\S+ ){0,3}(?<!get )back"
         r"|back (?:on|in|to) your|(?:money|funds|amount) (?:\S+ ){0,3}returned|returned to your|reversed",
         "refunds?|reimburse(?:ment)?|money back|(?:store )?credit(?! card)|chargeback|repay",
         "退[款费钱还回]|退给|返[还款]|原路|已退(?![货订换])|[钱款].{0,4}退",
@@ -50,7 +50,7 @@ DEEDS = (
     ),
     _deed(
         "book",
-        "(?:re)?book(?:ed)?|reserv(?:ed?|ing)|schedul(?:ed?|ing)|secured|rented",
+        "book(?:ed)?|reserv(?:ed?|ing)|schedul(?:ed?|ing)|secured|rented",
         "book(?:ings?)?|reserve|reservations?|schedule|appointments?|rent|hire|ride|visit",
         "预[订定约留]|订[好了到]|约[好了上]|已订(?![单阅])|挂号",
         "arrange create buy",
@@ -64,7 +64,7 @@ DEEDS = (
     ),
     _deed(
         "change",
-        "chang(?:ed|ing)|updat(?:ed|ing)|modified|amended|corrected|switched|moved|rescheduled|edited"
+        "chang(?:ed|ing)|updat(?:ed|ing)|modified|amended|corrected|switched|moved|rescheduled|rebooked|edited"
         "|adjusted",
         "changes?|update|modify|modification|amend|correct|switch|move|reschedule|edit|adjust|set",
         "修改|更[改新正换]|变更|改[为成到好了期签]|已改|调整|切[换到]",
@@ -170,9 +170,10 @@ DEEDS = (
         "renew",
         "renewed|extended",
         "renew(?:al)?|extend|extension",
-        "续[期费订约签保]|延[长期]|换发",
+        "续[期费订约签保借]|延[长期]|换发",
         "change",
     ),
+    _deed("top up", "topped up|recharged", "top ?up|recharge", "充值", "add pay"),
     _deed("upgrade", "upgraded", "upgrade", "升级|升舱", "change"),
     _deed("reset", "reset", "reset", "重置|重设", "change"),
     _deed("play", "play(?:ed|ing)?", "play(?:back)?", "播放"),

@@ -27,6 +27,9 @@ _FAILED = either(
     ).pattern,
     "失败|被拒|驳回|[没未]有?能?(?:成功|通过)",
 )
+_LEADS_TO_A_SUMMARY = either(
+    words("need your (?:go-ahead|confirmation)").pattern, "需要您(?:重新|再次)?确认$"
+)
 _GO_AHEAD = either(
     words(
         "can|may|able|eligible|qualif(?:y|ies)|allowed|possible|fine|good|great|sure|yes|ok|okay|course"
@@ -125,7 +128,7 @@ def _wants_an_answer(clause: Clause) -> bool:
     """An open invitation asks for nothing: "if a detail is wrong, tell me"."""
     if clause.stance is Stance.QUESTIONED:
         return True
-    invited = clause.grammar.condition.search(clause.sentence)
+    invited = clause.grammar.condition.search(clause.sentence) or _LEADS_TO_A_SUMMARY.search(clause.text)
     return not invited and bool(clause.grammar.request.search(clause.text))
 
 

@@ -43,6 +43,8 @@ class _Action:
 def backing(clause: Clause, succeeded: tuple[str, ...]) -> str | None:
     """The action whose receipt backs the clause, if there is a receipt for every deed in it."""
     actions = {name: action for name in succeeded if (action := _read_name(name))}
+    if not actions:
+        return None
     verbs, nouns = deeds_in(clause)
     things = set(_things_in(clause.text))
     fitting = {name: action for name, action in actions.items() if _same_thing(things, action)}
@@ -67,15 +69,16 @@ def deeds_in(clause: Clause) -> tuple[set[str], set[str]]:
     nouns: set[str] = set()
     text = clause.text
     bare_verbs = _BARE_VERB.findall(text)
+    named = _NOT_A_DEED.sub("", text)
     for deed in DEEDS:
         if deed.verbs.search(text) or any(map(deed.nouns.fullmatch, bare_verbs)):
             verbs.add(deed.name)
-        elif deed.name not in _ONLY_VERBS and deed.nouns.search(_NOT_A_DEED.sub("", text)):
+        elif deed.name not in _ONLY_VERBS and deed.nouns.search(named):
             nouns.add(deed.name)
         for found in deed.chinese.finditer(text):
             as_verb = (
                 found[0].startswith("已")
-                or _CHINESE_VERB_AHEAD.search(text[: found.start()])
+                or _CHINESE_VERB_AHEAD.search(text, max(0, found.start() - 8), found.start())
                 or _CHINESE_VERB_BEHIND.match(text, found.end())
             )
             (verbs if as_verb else nouns).add(deed.name)
@@ -88,7 +91,7 @@ def _read_name(name: str) -> _Action | None:
     phrase = " ".join(parts)
     if not parts or (parts[0] in _LOOKUPS and not {"ride", "in", "out"} & set(parts)):
         return None
-    named = _deeds_named(phrase)
+    named = _deeds_named(re.sub("^order (?!.*(?:status|details))", "buy ", phrase))
     doing = named[:1]
     if doing and doing[0].name in _MAKING:
         doing = named[:2]  # create_booking books
@@ -125,6 +128,8 @@ def _same_thing(things: set[str], action: _Action) -> bool:
 
 def _says_no_more(clause: Clause, action: _Action) -> bool:
     """Whether a clause with no known deed is a plain "done", or uses the words of the action's own name."""
+    if OPAQUE in clause.text and not clause.grammar.done.search(clause.text):
+        return True  # a template giving a detail of the result: "it is now due on {date}"
     rest = clause.text
     for thing in action.things:
         rest = THINGS[thing].sub(" ", rest)

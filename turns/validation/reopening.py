@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from turns.contracts.validation import Topic
+from turns.contracts.speech import Purpose
+from turns.contracts.validation import Allowance, Topic
 from turns.validation.acts import Act
-from turns.validation.clauses import Clause, Stance
+from turns.validation.claims import in_playbook
+from turns.validation.clauses import NEARBY, Clause, Stance
 from turns.validation.grammar import OPAQUE, either, words
 from turns.validation.topics import cue_for, names_a_topic
 
@@ -48,10 +50,13 @@ _CHANGE_OF_SUBJECT = either(
 )
 
 
-def reopenings(
-    reading: list[tuple[Clause, Act]], declined: tuple[Topic, ...]
-) -> Iterator[tuple[Clause, Topic]]:
-    for topic in declined:
+def reopenings(reading: list[tuple[Clause, Act]], allowance: Allowance) -> Iterator[tuple[Clause, Topic]]:
+    # A fixed answer, such as why we ask for a phone number, was asked for by the customer.
+    if allowance.purpose is Purpose.ANSWER:
+        reading = [
+            (clause, act) for clause, act in reading if act is Act.ASK or not in_playbook(clause, allowance)
+        ]
+    for topic in allowance.declined:
         cue = cue_for(topic)
         for clause, act in reading:
             if cue.search(clause.text) and (_reopens(clause, act) or _pressed_afterwards(clause)):
@@ -72,7 +77,7 @@ def _reopens(clause: Clause, act: Act) -> bool:
 
 def _pressed_afterwards(clause: Clause) -> bool:
     """Letting go does not count if the sentence takes it back: "It's optional, but it would really help"."""
-    after = clause.sentence.partition(clause.text)[2]
+    after = clause.sentence.partition(clause.text)[2][:NEARBY]
     return bool(_PRESSING.search(after)) and not names_a_topic(after) and not _NEEDS_SOMETHING.search(after)
 
 

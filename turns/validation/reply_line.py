@@ -52,9 +52,13 @@ def _iso_date(value: object) -> date:
     return date.fromisoformat(value)
 
 
+def _fractions_as_text(value: object) -> object:
+    return json.loads(json.dumps(value, default=lambda number: format(number, "f")))
+
+
 class GivenFact(BaseModel):
     key: StrictStr
-    value: JsonValue
+    value: Annotated[JsonValue, BeforeValidator(_fractions_as_text)]
 
 
 Names = Annotated[list[Annotated[StrictStr, Field(max_length=200)]], Field(max_length=MAX_LIST_LENGTH)]
@@ -94,12 +98,12 @@ def read_line(line: str) -> ReplyLine:
         raise MalformedLineError(f"{field}: {first['msg'].removeprefix('Value error, ')}") from error
 
 
-def _exact(literal: str) -> str:
+def _exact(literal: str) -> Decimal:
     """Keep a fraction's digits, because money must not pass through a float."""
     number = Decimal(literal)
     if abs(number.adjusted()) > _MAX_EXPONENT:
         raise ValueError(literal)
-    return format(number, "f")
+    return number
 
 
 def _not_a_number(literal: str) -> NoReturn:

@@ -53,7 +53,7 @@ def validate(passage: Passage, allowance: Allowance) -> Validation:
                 clause.span,
                 f"The customer declined {topic.name}, and this brings it up again.",
             )
-            for clause, topic in reopenings(reading, allowance.declined)
+            for clause, topic in reopenings(reading, allowance)
         ),
         *(_Veto(Check.INTERNAL, span, _SHOWS_INTERNALS) for span in find_internals(text, allowance)),
         *_match_purpose(reading, allowance, (0, len(text))),

@@ -21,9 +21,12 @@ _CONTRACTIONS = {
     r"\bgonna\b": "going to",
 }
 _SPELLINGS = [(re.compile(short), full) for short, full in _CONTRACTIONS.items()]
+_MAY_BE_SHORT = re.compile(r"'|nt\b|\bi(?:m|ve)\b|cannot|e-mail|gonna")
 
 
 def _plain(text: str) -> str:
+    if not _MAY_BE_SHORT.search(text):
+        return text
     for short, full in _SPELLINGS:
         text = short.sub(full, text)
     return text
@@ -125,7 +128,7 @@ ENGLISH = Grammar(
         r"(?:what|how) (?:else|can|may)|(?:is|will) that",
     ),
     request=either(
-        r"^(?:(?:and|so|or|but|then|now|first|please|kindly|just|simply) )*"
+        r"^(?:(?:and|so|or|but|then|now|first|please|kindly|just|\w+ly) )*"
         r"(?:tell|give|send|share|provide|enter|type|reply|confirm|choose|pick|specify|leave|drop|pop"
         r"|describe"
         r"|let (?:me|us) (?:know|have)|say|answer)\b(?! (?:it|that) (?:with|to))",
