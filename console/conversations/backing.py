@@ -47,7 +47,12 @@ def unbacked_claims(text: str, state: State, now: datetime) -> list[Finding]:
 def _judge(sentence: str, everything: Allowance, receipts: list[Allowance]) -> Iterator[Finding]:
     passage = Passage(text=sentence)
     verdict = validate(passage, everything)
-    yield from verdict.findings
+    # A person may say that they are looking into it, as the assistant may when it hands over.
+    own_steps = validate(passage, everything.replace(purpose=Purpose.HAND_OVER)).claims
+    allowed = {claim.span for claim in own_steps if claim.check is Check.PROMISE}
+    yield from (
+        each for each in verdict.findings if not (each.check is Check.PROMISE and each.span in allowed)
+    )
     # One request's receipt must not vouch for the order or the amount of another.
     rests_on_receipt = verdict.passed and any(claim.action for claim in verdict.claims)
     if rests_on_receipt and not any(validate(passage, receipt).passed for receipt in receipts):

@@ -41,7 +41,7 @@ class CorrectionForm(forms.Form):
 
     base_version = forms.IntegerField(widget=forms.HiddenInput)
     reason = TextField(
-        label=gettext_lazy("Reason"),
+        label=gettext_lazy("Reason for the correction"),
         help_text=gettext_lazy("Kept in the history with your name. The customer does not see it."),
         error_messages={"required": gettext_lazy("Say why this is being corrected.")},
         widget=forms.Textarea({"rows": 2}),
@@ -127,12 +127,13 @@ class CorrectionForm(forms.Form):
         slot = self.playbook.slots[target.slot]
         # On one line, as a browser would hand it back.
         current = " ".join(shown(self.playbook, target.slot, target.now.value).split())
+        edited = self.data.get(target.field, current) != current
         options = [("", _("Not set")), *((option, option) for option in slot.options)]
         return forms.CharField(
             label=capfirst(slot.label),
             required=False,
             initial=current,
-            help_text=_("Now: %(value)s") % {"value": current} if current and self.is_bound else "",
+            help_text=_("Now: %(value)s") % {"value": current} if current and edited else "",
             widget=forms.Select(choices=options)
             if slot.options
             else forms.TextInput({"autocomplete": "off"}),

@@ -8,7 +8,7 @@ from django.db.models import OuterRef, Subquery
 from console.conversations import badges
 from console.conversations.badges import Badge
 from console.conversations.labels import customer_of, shown, task_label
-from traces.describing import describe_reason, describe_step
+from traces.describing import describe_input, describe_reason, describe_step
 from turns.contracts.evidence import input_number_of
 from turns.contracts.inputs import Correction
 from turns.contracts.state import UNKNOWN_SLOT, Request, SlotState, State
@@ -66,7 +66,7 @@ class Panel:
         self.state = state
         self.playbook = playbook = playbook_of(state.playbook)
         self.customer = customer_of(state, playbook)
-        self.control_reason = describe_reason(state.control_reason) if state.control_reason else ""
+        self.control_reason = _why_a_person_drives(state)
         requests = [(request, playbook) for request in reversed(state.requests)] + _closed_requests(state)
         self._inputs = _inputs_behind(state, [request for request, _ in requests])
         mine = {"conversation_id": state.conversation}
@@ -143,6 +143,16 @@ class Panel:
             badge = badges.ATTEMPT[attempt.status]
             rows[attempt.key] = WriteRow(attempt.key, attempt.write.what, badge, attempt.needs_person)
         return list(rows.values())
+
+
+def _why_a_person_drives(state: State) -> str:
+    if state.control_reason != "TAKEN_OVER":
+        return describe_reason(state.control_reason or "")
+    applied = Version.objects.filter(conversation_id=state.conversation, number__lte=state.version)
+    takeovers = Input.objects.filter(conversation_id=state.conversation, kind="take_over")
+    return describe_input(
+        takeovers.filter(number__in=applied.values("input")).latest("number").arrival.payload
+    )
 
 
 def _closed_requests(state: State) -> list[tuple[Request, Playbook]]:
