@@ -9,6 +9,7 @@ from turns.contracts.state import Request, State
 from turns.contracts.validation import Validation
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, ControlMode, SlotStatus, StepStatus
 from turns.engine.arguments import ArgumentError, check_argument
+from turns.engine.machine import current_step
 from turns.engine.names import Names
 from turns.engine.situation import Situation
 
@@ -58,8 +59,7 @@ def _state(state: State) -> _Broken:
             if slot.status is not SlotStatus.UNKNOWN and not slot.evidence:
                 yield "every_value_has_evidence", name
     for request in state.requests:
-        unsettled = [status for status in request.steps if status is not StepStatus.DONE]
-        behind = request.steps[len(request.steps) - len(unsettled) + 1 :]
+        behind = request.steps[current_step(request) + 1 :]
         if any(status is not StepStatus.PENDING for status in behind):
             yield "steps_run_in_order", request.scope
         if (
