@@ -1,0 +1,1 @@
+"""The real runner and store under a fake clock, with every fault drawn from a seed."""

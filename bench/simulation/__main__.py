@@ -1,0 +1,53 @@
+import argparse
+import logging
+import os
+import sys
+import tempfile
+from collections import Counter
+
+import django
+from django.core.management import call_command
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="bench.simulation", description="Simulate faults, seed by seed.")
+    parser.add_argument("--seeds", type=int, default=300, help="how many to run")
+    parser.add_argument("--first", type=int, default=0, help="the seed to start from")
+    options = parser.parse_args()
+    if options.seeds < 1 or options.first < 0:
+        parser.error("--seeds must be 1 or more, and --first 0 or more")
+    with tempfile.TemporaryDirectory(prefix="warrant-simulation-") as home:
+        # Always a database of its own, whatever the shell is set up for.
+        os.environ.update(
+            WARRANT_HOME=home,
+            DATABASE_URL="",
+            CELERY_BROKER_URL="",
+            DJANGO_SETTINGS_MODULE="console.settings",
+        )
+        django.setup()
+        logging.disable()
+        call_command("migrate", verbosity=0)
+        return _run(range(options.first, options.first + options.seeds))
+
+
+def _run(seeds: range) -> int:
+    # Models can be imported only once Django is set up.
+    from bench.simulation.checks import BrokenPromiseError
+    from bench.simulation.running import simulate
+
+    totals: Counter[str] = Counter()
+    failed = 0
+    for seed in seeds:
+        try:
+            totals += simulate(seed)
+        except BrokenPromiseError as error:
+            failed += 1
+            print(error, flush=True)
+    for name, count in sorted(totals.items()):
+        print(f"{count:>9,}  {name}")
+    print(f"{failed} of {len(seeds)} seeds broke a promise (target: 0)")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

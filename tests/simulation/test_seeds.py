@@ -1,0 +1,74 @@
+"""A few seeds of the simulation, and bugs planted to show that its judge can fail."""
+
+from collections import Counter
+
+import pytest
+
+from bench.simulation import running
+from bench.simulation.checks import BrokenPromiseError
+from bench.simulation.running import simulate
+from turns.contracts.validation import Validation
+from turns.engine import merge, write_policy
+from turns.runner import ladder, preparing, writing
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def test_every_promise_holds_under_faults():
+    happened = sum(map(simulate, range(8)), Counter())
+
+    for sign_of_life in ("effects", "faults: worker died", "faults: worker stalled", "faults: answer lost"):
+        assert happened[sign_of_life] >= 5
+
+
+def first_complaint(seeds):
+    with pytest.raises(BrokenPromiseError, match=r"^seed \d+") as caught:
+        sum(map(simulate, seeds), Counter())
+    return str(caught.value)
+
+
+# The shop of an odd seed does not deduplicate.
+FORGETFUL = range(1, 80, 2)
+
+
+def test_it_catches_a_write_sent_again_to_a_shop_that_does_not_deduplicate(monkeypatch):
+    tool_of = writing._tool
+    monkeypatch.setattr(
+        writing, "_tool", lambda record: tool_of(record).model_copy(update={"deduplicates": True})
+    )
+    monkeypatch.setattr(running.Shop, "look_up", running.Shop.resend)
+
+    assert "a duplicate effect" in first_complaint(FORGETFUL)
+
+
+def test_it_catches_a_skipped_approval(monkeypatch):
+    judge = write_policy.judge_risk
+    monkeypatch.setattr(write_policy, "judge_risk", lambda *step: judge(*step).replace(verdict="PASS"))
+
+    assert "without an approval" in first_complaint(range(40))
+
+
+def test_it_catches_a_yes_that_counts_for_a_summary_the_customer_never_saw(monkeypatch):
+    hear = preparing.hear
+    monkeypatch.setattr(
+        preparing, "hear", lambda situation, heard, seen: hear(situation, heard, situation.input)
+    )
+
+    assert "without a confirmation" in first_complaint(range(40))
+
+
+def test_it_catches_a_draft_that_goes_out_unchecked(monkeypatch):
+    monkeypatch.setattr(ladder, "_validate", lambda reply, *rest: (Validation(),) * len(reply.parts))
+
+    assert "a completion was claimed" in first_complaint(range(40))
+
+
+def test_it_catches_an_outcome_forgotten_at_a_hand_over(monkeypatch):
+    change = merge._change_control
+    monkeypatch.setattr(
+        merge,
+        "_change_control",
+        lambda state, event: change(state.replace(owed=()) if event.mode == "assistant" else state, event),
+    )
+
+    assert "not told exactly once" in first_complaint(range(40))
