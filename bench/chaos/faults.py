@@ -1,0 +1,56 @@
+"""Kills and restarts what the benchmark itself started, one thing at a time."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from random import Random
+
+from bench.chaos.servers import PostgreSQL, Redis
+from bench.deployment import Deployment
+
+MAX_FAULTS = 200
+
+
+class Faults:
+    def __init__(self, site: Deployment, database: PostgreSQL, broker: Redis, random: Random) -> None:
+        self.done: Counter[str] = Counter()
+        self._site, self._database, self._broker, self._random = site, database, broker, random
+        self._workers = [site.work(), site.work()]
+        site.serve()
+
+    def run(self, committed: threading.Event, calm: threading.Event) -> None:
+        """Each kind in turn, until `calm`. Each waits for the worst moment: the shop has just committed."""
+        kinds: list[tuple[str, Callable[[], None]]] = [
+            ("worker killed", self._kill_worker),
+            ("PostgreSQL crashed", lambda: self._crash(self._database)),
+            ("web killed", self._kill_web),
+            ("Redis flushed", self._broker.flush),
+            ("worker killed", self._kill_worker),
+            ("Redis killed", lambda: self._crash(self._broker)),
+        ]
+        for number in range(MAX_FAULTS):
+            committed.clear()
+            committed.wait(3)
+            name, strike = kinds[number % len(kinds)]
+            strike()
+            self.done[name] += 1
+            if calm.wait(self._random.uniform(0.5, 3)):
+                return
+
+    def _kill_worker(self) -> None:
+        victim = self._workers.pop(self._random.randrange(len(self._workers)))
+        victim.kill()
+        victim.wait()
+        self._workers.append(self._site.work())
+
+    def _kill_web(self) -> None:
+        victim = self._site.servers.pop(self._random.choice(list(self._site.servers)))
+        victim.kill()
+        victim.wait()
+        self._site.serve()
+
+    def _crash(self, server: PostgreSQL | Redis) -> None:
+        server.crash()
+        time.sleep(self._random.uniform(0, 3))
+        server.start()
