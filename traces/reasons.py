@@ -5,8 +5,8 @@ from django.utils.translation import gettext_lazy as _
 REASONS = {
     # Why an action was planned
     "ABOUT_TO_WRITE": _("A write is next, so what it rests on is read again."),
-    "APPROVED": _("The customer confirmed it, and it was approved."),
-    "CONFIRMED": _("The customer confirmed it, and it needed no approval."),
+    "APPROVED": _("The customer confirmed the action, and it was approved."),
+    "CONFIRMED": _("The customer confirmed the action, and it needed no approval."),
     "LOOKUP_NEEDED": _("The next step needs a lookup."),
     "NOTHING_NEW_TO_SAY": _("There was nothing new to tell the customer."),
     "PERSON_IN_CONTROL": _("A person has the conversation, so the assistant stays silent."),

@@ -71,10 +71,13 @@ CHECKS = {
 
 # The validator records these in English.
 UNCHECKED = {
+    "a vague time": _("A vague time"),
+    "how many choices there are": _("How many choices there are"),
     "names and places": _("Names and places"),
     "the ground given for a refusal": _("The ground given for a refusal"),
     "the truth of a statement, beyond its values": _("The truth of a statement, beyond its values"),
     "whether the playbook's answer is true": _("Whether the playbook's answer is true"),
+    "whether the question is for the planned topic": _("Whether the question is for the planned topic"),
     "whether the summary describes the planned write": _("Whether the summary describes the planned write"),
     "whether the words match the planned action": _("Whether the words match the planned action"),
 }

@@ -5,6 +5,7 @@ from html import unescape
 
 from django.db import connection
 
+from console.demo.backends.wire import failure
 from tests.conftest import lift_guard
 from tests.world import ADA, KIM
 from traces.turn.telling import gather, tell
@@ -92,16 +93,16 @@ def parked(world):
     return chat
 
 
-def lose_the_first_answer(world):
+def lose_answers_to_writes(world):
     def around(request, proceed):
         answer = proceed()
-        return None if request.method == "POST" and "cancel" in request.path else answer
+        return None if request.is_write else answer
 
     world.around = around
 
 
 def unanswered(world):
-    lose_the_first_answer(world)
+    lose_answers_to_writes(world)
     chat = confirmed(world, "W1000002")
     world.wait(minutes=1)
     return chat
@@ -125,7 +126,7 @@ def interrupted(world):
 
 def wandering(world):
     chat = world.chat()
-    chat.say("hello", "W1000003", "where is my order", "nobody@example.com", ADA, "refund $5000 on it")
+    chat.say("hello", "W1000003", "where is my order", "nobody@example.com", ADA, "refund $5000 on W1000003")
     chat.say("all of it", "no", "make it $20", "also cancel W2000001", "never mind", "yes", "thanks")
     chat.say("blah", "let me talk to a person")
     return chat
@@ -143,6 +144,30 @@ def corrected_lead(world):
     assert chat.replies
     chat.say("确认")
     return chat
+
+
+def failed(world):
+    world.around = lambda request, proceed: failure(422, "too late") if request.is_write else proceed()
+    chat = confirmed(world, "W1000002")
+    assert "did not go through" in chat.replies[-1]
+    return chat
+
+
+ALL = [
+    approved,
+    approved_twice,
+    rejected,
+    expired,
+    failed,
+    blocked,
+    vetoed,
+    parked,
+    unanswered,
+    told_late,
+    interrupted,
+    wandering,
+    corrected_lead,
+]
 
 
 def messages(chat, role="assistant"):

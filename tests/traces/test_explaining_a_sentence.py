@@ -11,21 +11,7 @@ from traces.marking import Marked
 from traces.why.explaining import explain
 from turns.contracts.inputs import OperatorReply, Settlement
 from turns.store.models import ApprovalRecord, EvidenceRecord, Input, Message, Trace, Version
-
-SCENES = [
-    scenes.approved,
-    scenes.approved_twice,
-    scenes.rejected,
-    scenes.expired,
-    scenes.blocked,
-    scenes.vetoed,
-    scenes.parked,
-    scenes.unanswered,
-    scenes.told_late,
-    scenes.interrupted,
-    scenes.wandering,
-    scenes.corrected_lead,
-]
+from turns.wording import templates
 
 
 @pytest.fixture
@@ -38,7 +24,7 @@ def source(chain, kind):
     return next(each for each in chain.sources if each.kind == kind)
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("scene", scenes.ALL)
 def test_every_sentence_sent_has_an_unbroken_chain(world, why, scene):
     replies = messages(scene(world))
     assert replies
@@ -87,7 +73,7 @@ def test_a_refusal_names_the_rule_and_what_it_saw(world, scene):
 
 def test_a_persons_settlement_is_not_passed_off_as_the_shops_answer(world):
     world.around = lambda request, proceed: (
-        None if "cancel" in request.path or "receipts" in request.path else proceed()
+        None if request.is_write or request.tool == "receipts" else proceed()
     )
     chat = scenes.confirmed(world, "W1000002")
     world.wait(minutes=10)
@@ -101,6 +87,18 @@ def test_what_no_check_could_judge_is_shown_as_unchecked(world, why):
     message, chain = chain_of(scenes.blocked(world), "can't cancel")
     assert "Names and places" in [gap.what for gap in chain.unchecked]
     assert "What no check could judge" in why(message, chain.index).text
+
+
+def test_it_says_whether_a_model_or_the_fixed_wording_gave_the_words(world):
+    _, fixed = chain_of(scenes.vetoed(world), "e-mail")
+    assert (fixed.vetoed_drafts, source(fixed, "playbook").says) == (
+        2,
+        "The words are the fixed wording of retail v1.",
+    )
+    world.swap(render=lambda parts, voice, seconds: templates.render(parts, voice).replace(method="chosen"))
+    chat = world.chat()
+    chat.say("I want a refund")
+    assert source(chain_of(chat, "e-mail")[1], "playbook").says.startswith("A model chose")
 
 
 def test_a_chain_reads_the_same_after_a_decision_and_a_new_playbook(world):

@@ -5,7 +5,6 @@ from django.urls import reverse
 
 from tests.traces import scenes
 from tests.traces.scenes import marks, story_of, turns_of
-from tests.traces.test_explaining_a_sentence import SCENES
 from turns.contracts.extraction import EventCandidate, Extraction, QuoteCandidate
 from turns.engine.decide import decide
 from turns.runner import working
@@ -31,7 +30,7 @@ def opened(response):
     return re.findall(r'data-stage="(\w+)" data-status="(\w+)" open', response.text)
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("scene", scenes.ALL)
 def test_every_turn_answers_both_questions_and_each_answer_leads_somewhere(world, page, scene):
     for index, turn in enumerate(turns_of(chat := scene(world))):
         story, html = story_of(chat, index), page(turn).text
@@ -45,10 +44,11 @@ def test_a_turn_that_acted_says_why_and_shows_the_write(world, page):
     chat = scenes.approved(world)
     story = story_of(chat)
     assert story.action.question == "Why did it act?"
-    assert (
-        "cancellation of order #W1000001 succeeded. The customer confirmed it, and it was approved."
-        in said(story.action)
-    )
+    assert [line.says for line in story.action.lines] == [
+        "The customer confirmed the action, and it was approved.",
+        "The cancellation of order #W1000001 succeeded.",
+    ]
+    assert said(story.reply) == "The write has a receipt."
     assert [entry.number for entry in story.trace] == [5, None, 6]
     assert [call.key for call in story.calls] == [chat.attempts[0].key]
     assert opened(page(story.id)) == []
@@ -112,7 +112,7 @@ def test_a_vetoed_draft_is_shown_with_its_words_marked_and_its_model_call(world,
     keep_prompt("f00d", "You word replies.")
     response = page(story_of(scenes.vetoed(world)).id)
     assert opened(response) == [("word", "vetoed")]
-    assert any("$999.00" in mark for mark in marks(response))
+    assert "$999.00" in marks(response)
     assert "321 tokens in, 12 out" in response.text
     assert "You word replies." in response.text
 
@@ -168,7 +168,7 @@ def test_each_attempt_at_a_write_is_listed_under_one_key(world):
 
 
 def test_previous_and_next_go_by_when_turns_began(world):
-    scenes.lose_the_first_answer(world)
+    scenes.lose_answers_to_writes(world)
     chat = scenes.confirmed(world, "W1000002")
     chat.say("any news?")
     world.wait(minutes=1)

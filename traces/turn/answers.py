@@ -15,16 +15,21 @@ from turns.contracts.state import State
 from turns.contracts.trace import Fate, Result
 from turns.contracts.vocabulary import ApprovalStatus, ControlMode, Lifecycle
 
+_STOPPED = ("vetoed", "crashed")
+
 
 def why_action(records: Gathered, entries: tuple[Entry, ...], calls: tuple[Call, ...]) -> Answer:
     runs = _kept(entries)
-    started = {key for trace in records.tries for key in _started(records.events_of(trace))}
+    committed = (event for trace in records.tries if trace.version for event in records.events_of(trace))
+    started = {event.key for event in committed if isinstance(event, e.StartAttempt)}
     lines = [Line(says=_outcome(call), anchor=f"call-{call.key}") for call in calls]
     if started:
-        for run in runs:
-            writes = (each.action for each in run.stored.passes if isinstance(each.action, StartWrite))
-            lines += (Line(says=describe_reason(write.reason)) for write in writes if write.key in started)
-        return Answer(question=_("Why did it act?"), happened=True, lines=_once(lines))
+        actions = (each.action for run in runs for each in run.stored.passes)
+        writes = (action for action in actions if isinstance(action, StartWrite) and action.key in started)
+        grounds = [Line(says=describe_reason(write.reason)) for write in writes]
+        return Answer(question=_("Why did it act?"), happened=True, lines=_once([*grounds, *lines]))
+    if any(call.status not in ("pending", "withdrawn") for call in calls):
+        lines.insert(0, Line(says=_("This turn only followed up a write that another turn had started.")))
     lines += _unworked(entries)
     for run in runs:
         lines += _stops(records, run)
@@ -43,7 +48,7 @@ def why_reply(records: Gathered, entries: tuple[Entry, ...]) -> Answer:
             parts = stored.spoken[0].parts
             leading = [part for part in parts if part.purpose not in (Purpose.OFFER, Purpose.ACKNOWLEDGE)]
             lines += [Line(says=_why_said(part.purpose, part.reason)) for part in leading or parts]
-        if failed := [each for each in run.stages if each.name == "word" and each.status != "ran"]:
+        if failed := [each for each in run.stages if each.name == "word" and each.status in _STOPPED]:
             says = ngettext("%(count)d draft was stopped.", "%(count)d drafts were stopped.", len(failed))
             lines.append(
                 Line(says=f"{says % {'count': len(failed)}} {failed[0].says}", anchor=failed[0].anchor)
@@ -68,10 +73,6 @@ def _why_said(purpose: Purpose, reason: str) -> str:
 
 def _kept(entries: tuple[Entry, ...]) -> list[Run]:
     return [run for entry in entries for run in entry.runs if run.result in (Result.COMMITTED, Result.PARKED)]
-
-
-def _started(events: tuple[e.Event, ...]) -> list[str]:
-    return [event.key for event in events if isinstance(event, e.StartAttempt)]
 
 
 def _once(lines: list[Line]) -> tuple[Line, ...]:

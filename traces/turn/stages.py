@@ -58,7 +58,7 @@ class _Layout:
         yield self._commit()
 
     def start(self) -> Stage:
-        says = _("No input was waiting and consent still held, so the write was let out.")
+        says = _("Its consent still held and nothing stood in its way, so the write was let out.")
         return Stage(name="start", title=_("Start"), status="ran", says=says, detail=self._changes())
 
     def _absent(self, name: StageName, title: str, needless: str = "") -> Stage:
@@ -186,6 +186,8 @@ class _Layout:
         for index, passage in enumerate(draft.passages if draft else ()):
             verdict = attempt.validations[index] if index < len(attempt.validations) else None
             spans = tuple(finding.span for finding in verdict.findings) if verdict else ()
+            # A finding against the whole passage would hide those that point at particular words.
+            spans = tuple(span for span in spans if span != (0, len(passage.text))) or spans
             passages.append({"words": Marked(text=passage.text, spans=spans), "validation": verdict})
         findings = [finding for verdict in attempt.validations for finding in verdict.findings]
         if findings:

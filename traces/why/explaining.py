@@ -161,13 +161,14 @@ def _without_evidence(fact: Fact) -> Source | None:
 
 
 def _wording(part: Part, draft: Draft, playbook: str) -> Source:
-    if part.mode is WordingMode.FIXED or not draft.calls or draft.fallback:
+    by_model = draft.method != "template"
+    if part.mode is WordingMode.FIXED or not by_model:
         says = _("The words are the fixed wording of %(playbook)s.")
     elif part.mode is WordingMode.CHOSEN:
         says = _("A model chose among the wordings that %(playbook)s approves.")
     else:
         says = _("A model wrote the words from the facts and this wording of %(playbook)s.")
-    phrasings = part.phrasings if draft.calls else part.phrasings[:1]
+    phrasings = part.phrasings if by_model else part.phrasings[:1]
     return Source(kind="playbook", says=says % {"playbook": playbook}, grounds="\n".join(phrasings))
 
 

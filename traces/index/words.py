@@ -1,0 +1,78 @@
+"""Cuts a text, and a query, into terms that are the same however the thing was typed."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+import phonenumbers
+
+from turns.language.contacts import find_emails, find_phones
+from turns.language.scan import Scan
+from turns.language.text import HAN, fold
+
+MAX_TERM = 100
+# Enough to tell national numbers apart, and few enough to shed a country code typed without its plus.
+PHONE_DIGITS = 10
+
+WORD = re.compile(rf"(?P<han>[{HAN}]+)|[^\W_{HAN}]+")
+_LONG_NUMBER = re.compile(r"\d{5,}")
+_MAY_HOLD_A_CONTACT = re.compile(r"@|(?:[\d零〇一幺二三四五六七八九]\W{0,3}){7}")
+
+
+def terms_of_text(text: str) -> set[str]:
+    """Every term by which the text can be found."""
+    plain = _plain(text)
+    terms = {term for term, _ in _contacts(plain)}
+    for match in WORD.finditer(plain):
+        if match["han"]:
+            terms.update(match[0], _pairs(match[0]))
+        else:
+            terms.add(_stem(match[0]))
+            # So that the digits alone find "W1000001" or "tel13800138000".
+            for digits in _LONG_NUMBER.findall(match[0]):
+                terms.update((digits[:MAX_TERM], _national(digits)))
+    return terms - {""}
+
+
+def terms_of_query(query: str) -> set[str]:
+    """The terms that a text must all have. An e-mail or a phone counts as a whole, and not by its pieces."""
+    plain, terms = _plain(query), set()
+    for term, (start, end) in list(_contacts(plain)):
+        terms.add(term)
+        plain = plain[:start] + " " * (end - start) + plain[end:]
+    for match in WORD.finditer(plain):
+        terms.update(_pairs(match[0]) or [match[0]] if match["han"] else [_stem(match[0])])
+    return terms - {""}
+
+
+def _plain(text: str) -> str:
+    return fold(unicodedata.normalize("NFKC", text).casefold())
+
+
+def _pairs(han: str) -> list[str]:
+    """Chinese has no spaces, so a word is found by each pair of neighbouring characters in it."""
+    return [han[start : start + 2] for start in range(len(han) - 1)]
+
+
+def _stem(word: str) -> str:
+    return (word.removesuffix("s") if len(word) > 3 and word.isalpha() else word)[:MAX_TERM]
+
+
+def _contacts(plain: str) -> Iterator[tuple[str, tuple[int, int]]]:
+    if not _MAY_HOLD_A_CONTACT.search(plain):
+        return
+    scan = Scan(plain, plain, "en", None, None)
+    emails = list(find_emails(scan))
+    yield from ((email.value[:MAX_TERM], email.span) for email in emails)
+    if emails:
+        scan.take([email.span for email in emails])
+    yield from ((_national(phone.value), phone.span) for phone in find_phones(scan))
+
+
+def _national(phone: str) -> str:
+    if phone.startswith(("+", "00")):
+        try:
+            phone = str(phonenumbers.parse("+" + phone.lstrip("+0")).national_number)
+        except phonenumbers.NumberParseException:
+            phone = phone.lstrip("+")
+    return phone.lstrip("0")[-PHONE_DIGITS:]

@@ -1,0 +1,35 @@
+"""The index and its totals. Both are drawn from history, and `warrant reindex` draws them again."""
+
+from django.db import models
+
+from turns.store.models.conversation import OfConversation
+
+
+class Entry(OfConversation):
+    """One turn, as it is searched. Each of its traces appends to `terms` and `amounts`."""
+
+    id = models.BigIntegerField(primary_key=True)  # that of its first trace, so a rebuild keeps the order
+    turn = models.CharField(max_length=32)
+    started_at = models.DateTimeField()
+    # Words and tags, parted by spaces. On PostgreSQL the migration puts an inverted index on them.
+    terms = models.TextField()
+    amounts = models.TextField()  # "tag=number", parted by spaces
+
+    class Meta(OfConversation.Meta):
+        indexes = [models.Index(fields=["started_at", "id"], name="entry_by_time")]
+        constraints = [models.UniqueConstraint(fields=["conversation", "turn"], name="one_entry_a_turn")]
+
+
+class Total(models.Model):
+    """How many turns of one day (UTC) bear a tag, and the sum of its amounts. It holds no customer data."""
+
+    day = models.DateField()
+    tag = models.TextField()
+    # Transactions that overlap write in different lanes. Only the sum over all lanes means anything.
+    lane = models.PositiveSmallIntegerField()
+    turns = models.BigIntegerField()
+    amount = models.BigIntegerField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["day", "tag", "lane"], name="one_total_a_lane")]

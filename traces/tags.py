@@ -1,0 +1,43 @@
+"""Tags say what happened in a turn. A filter asks for one, and a figure counts the turns that bear one."""
+
+from enum import StrEnum
+from urllib.parse import quote, unquote
+
+MAX_VALUE = 128
+
+
+class Kind(StrEnum):
+    """Each is also a parameter of the Turns page."""
+
+    INPUT = "input"
+    OUTCOME = "outcome"
+    REASON = "reason"
+    CHECK = "check"  # that vetoed a draft
+    TOOL = "tool"
+    PLAYBOOK = "playbook"
+    MODEL = "model"
+    GATE = "gate"  # the reason for which one blocked
+    REJECTION = "rejection"
+    WAIT = "wait"
+    STAGE = "stage"
+    SLOW = "slow"
+
+
+# These are only totalled: no entry lists them among its terms.
+HOUR = "hour"
+TOKENS_IN = "tokens_in"
+TOKENS_OUT = "tokens_out"
+
+
+def tag(kind: str, value: str) -> str:
+    """No word has a colon, and quoting leaves no space, so a tag is one term that no text can imitate."""
+    return f"{kind}:{quote(value[:MAX_VALUE], safe='/', errors='replace')}"
+
+
+def split(term: str) -> tuple[str, str]:
+    kind, _, value = term.partition(":")
+    return kind, unquote(value)
+
+
+def tags_in(terms: str) -> set[str]:
+    return {term for term in terms.split() if ":" in term}
