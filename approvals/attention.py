@@ -58,8 +58,9 @@ def handed_over(now: datetime) -> QuerySet[Conversation]:
 
 
 def failed(now: datetime) -> QuerySet[AttemptRecord]:
+    """A failure that a person settled is no news to anyone."""
     attempts = AttemptRecord.objects.filter(
-        status=AttemptStatus.FAILURE, settled_at__gte=now - FAILURES_STAY, contradicted=False
+        status=AttemptStatus.FAILURE, settled_at__gte=now - FAILURES_STAY, settled_by_person=False
     )
     return attempts.exclude(key__in=_dismissed(Dismissal.Kind.FAILED)).order_by("settled_at")
 

@@ -1,0 +1,166 @@
+from datetime import timedelta
+
+import pytest
+
+from approvals import attention
+from tests.approvals.pages import approve, card, lose_answers, refund, refuse_writes, words
+from tests.world import SAM
+from turns.contracts.inputs import OperatorReply
+from turns.runner import pausing
+from turns.runner.ports import extract_by_rules
+
+
+def shown(client):
+    return words(client.get("/attention/"))
+
+
+def kinds(client):
+    return [group.kind for group in client.get("/attention/").context["groups"]]
+
+
+def settle(client, chat, happened="yes", grounds="Refund R-17 is in the shop's books."):
+    address = f"/attention/writes/{chat.attempts[-1].key}/settle/"
+    return client.post(address, {"happened": happened, "grounds": grounds}, follow=True)
+
+
+def crash(*arguments):
+    raise RuntimeError("broken")
+
+
+@pytest.fixture
+def unknown(ask, world):
+    world.around = lose_answers
+    chat = ask(refund(40))
+    world.wait(minutes=5)
+    return chat
+
+
+def test_a_quiet_desk_says_so(ask, desk):
+    ask(), ask(refund(40))
+    assert "Nothing needs attention" in shown(desk)
+
+
+def test_a_hand_over_waits_whenever_the_customer_has_no_answer(desk, world):
+    chat = world.chat()
+    chat.say("I want to talk to a person")
+    assert "The customer asked for a person. I want to talk to a person" in shown(desk)
+    assert desk.get("/approvals/").context["needing_attention"]() == 1
+    chat.act(OperatorReply(text="Hello, Sam here.", by=SAM))
+    assert kinds(desk) == []
+    chat.say("Hello Sam")
+    assert kinds(desk) == ["handed_over"]
+    chat.hand_back()
+    assert kinds(desk) == []
+
+
+def test_a_long_list_says_how_much_is_not_shown(desk, world, monkeypatch):
+    monkeypatch.setattr(attention, "SHOWN", 1)
+    for _ in range(3):
+        world.chat().say("I want to talk to a person")
+    assert "(3) Needs attention" in shown(desk)
+    assert "2 more of this kind" in shown(desk)
+
+
+def test_an_approval_is_listed_near_its_deadline(ask, desk, world):
+    chat = ask()
+    world.wait(hours=3, minutes=40)
+    assert "it expires in 20 minutes" in shown(desk)
+    assert card(chat) in desk.get("/attention/").text
+
+
+def test_nobody_settles_what_warrant_is_still_checking(ask, desk, world):
+    world.around = lose_answers
+    chat = ask(refund(40))
+    assert "Warrant is still checking" in shown(desk)
+    assert (settle(desk, chat).status_code, chat.attempts[-1].status) == (409, "unknown")
+
+
+def test_a_person_settles_an_unknown_outcome_with_grounds(unknown, desk):
+    attempt = unknown.attempts[-1]
+    assert "Settle it" in shown(desk)
+    page = words(desk.get(f"/attention/writes/{attempt.key}/"))
+    assert f"Idempotency key{attempt.key}" in page
+    assert "Amount $40.00" in page
+    assert page.count("UTC Sent") + page.count("UTC Looked up") == attempt.tries > 1
+    assert "support found at 2026-03-02 15:05 UTC that it happened. Refund R-17" in words(
+        settle(desk, unknown)
+    )
+    assert (unknown.attempts[-1].status, kinds(desk)) == ("success", [])
+    assert "R-17" not in " ".join(unknown.replies)
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"), [({"grounds": " \r\n"}, "Say where you looked"), ({"happened": ""}, "Say whether")]
+)
+def test_a_settlement_needs_a_finding_and_grounds(unknown, desk, fields, cause):
+    page = settle(desk, unknown, **fields)
+    assert (page.status_code, unknown.attempts[-1].status) == (400, "unknown")
+    assert cause in words(page)
+
+
+def test_a_second_settlement_sees_the_first_and_keeps_its_words(unknown, desk, signed_in, support2):
+    settle(desk, unknown)
+    page = settle(signed_in(support2), unknown, "no", "I saw nothing.")
+    assert (page.status_code, unknown.attempts[-1].status) == (409, "success")
+    assert "support found at" in words(page)
+    assert "I saw nothing.</textarea>" in page.text
+
+
+def test_a_late_answer_that_contradicts_a_settlement_is_raised(unknown, desk, world):
+    settle(desk, unknown, "no")
+    assert kinds(desk) == []
+    desk.post(f"/attention/dismiss/contradicted/{unknown.attempts[-1].key}/")
+    world.around = lambda request, proceed: proceed()
+    world.wait(minutes=15)
+    assert "settled as not done, but a late answer says that it happened" in shown(desk)
+    desk.post(f"/attention/dismiss/contradicted/{unknown.attempts[-1].key}/")
+    assert kinds(desk) == ["handed_over"]
+
+
+def test_a_failed_write_stays_until_dismissed_or_old(ask, desk, world):
+    world.around = refuse_writes
+    first, _ = ask(refund(40)), ask(refund(50))
+    assert "The card has expired" in words(desk.get(f"/attention/writes/{first.attempts[-1].key}/"))
+    assert "$40.00" in shown(desk)
+    for _ in range(2):
+        desk.post(f"/attention/dismiss/failed/{first.attempts[-1].key}/")
+    assert ("$40.00" in shown(desk), "$50.00" in shown(desk)) == (False, True)
+    world.wait(days=8)
+    assert kinds(desk) == []
+
+
+def test_an_input_that_keeps_failing_is_shown_and_then_parked(desk, world):
+    world.swap(extract=crash)
+    stored = world.chat().post("hello")
+    world.wait(seconds=1)
+    assert kinds(desk) == ["failing_job"]
+    world.wait(minutes=1)
+    assert kinds(desk) == ["handed_over", "parked"]
+    desk.post(f"/attention/dismiss/parked/{stored.turn}/")
+    assert kinds(desk) == ["handed_over"]
+
+
+def test_paused_writes_are_listed_and_an_approver_is_told(ask, desk):
+    chat = ask()
+    pausing.pause("cancel_pending_order", "stocktaking")
+    assert "Approved, but not sent yet" in words(approve(desk, chat))
+    assert "warrant writes resume --tool cancel_pending_order" in shown(desk)
+
+
+def test_a_worker_is_silent_once_due_work_has_waited(desk, world):
+    world.eager = False
+    world.chat().post("hello")
+    assert kinds(desk) == []
+    world.time += timedelta(minutes=2)
+    assert "One job has waited 2 minutes for a worker" in shown(desk)
+    world.settle()
+    assert kinds(desk) == []
+
+
+def test_a_model_is_down_until_it_answers_again(desk, world):
+    world.swap(extract=lambda *given: extract_by_rules(*given).replace(fallback="it timed out"))
+    world.chat().say("hello")
+    assert "The model failed on the last message: it timed out." in shown(desk)
+    world.swap(extract=extract_by_rules)
+    world.chat().say("hello")
+    assert kinds(desk) == []
