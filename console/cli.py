@@ -27,6 +27,7 @@ usage: warrant COMMAND [--help]
   add_key         create an API key
   check_reply     run the validator on JSON Lines
   verify_history  check all stored history
+  reindex         rebuild the search index and the overview's totals
   writes          show, pause or resume writes to other systems
   backup          copy the database to a file
   restore         bring a backup back, with writes paused

@@ -55,6 +55,8 @@ MIDDLEWARE = [
 ]
 # How the apps below the site reach its tools, model and workers without importing it.
 TURNS_PORTS = "console.wiring.ports"
+# What the store calls with each trace that it writes, in the same transaction.
+TURNS_TRACE_INDEXER = "traces.index.writing.index_trace"
 ROOT_URLCONF = "console.urls"
 # A client follows that redirect with a GET, so a posted message would vanish behind a 200.
 APPEND_SLASH = False

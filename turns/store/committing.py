@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.conf import settings
+from django.utils.module_loading import import_string
+
 from turns.contracts.base import digest
 from turns.contracts.events import Event
 from turns.contracts.evidence import Evidence
@@ -11,6 +14,7 @@ from turns.contracts.state import UNKNOWN_SLOT, State
 from turns.contracts.trace import Result, Sentence, Stages
 from turns.engine.merge import next_version
 from turns.store.accepting import add_message
+from turns.store.locking import locked
 from turns.store.models import (
     ClosedRequest,
     Conversation,
@@ -84,7 +88,9 @@ def commit(conversation: Conversation, change: Commit, now: datetime) -> list[st
 def record_loss(change: Commit, now: datetime) -> None:
     """Keep the trace of a try that crashed or lost to a conflict. It changes nothing else."""
     stages = change.stages.replace(lost_events=change.events, lost_evidence=change.evidence)
-    _write_trace(Commit(change.base, change.turn, change.input, change.result, stages), None, now)
+    # The lock comes first, as in a commit: both write to the turn's row in the index.
+    with locked(change.base.conversation):
+        _write_trace(Commit(change.base, change.turn, change.input, change.result, stages), None, now)
 
 
 def _write_version(conversation: Conversation, change: Commit, now: datetime) -> list[str]:
@@ -125,7 +131,7 @@ def _customer(state: State) -> str:
 def _write_trace(change: Commit, version: int | None, now: datetime) -> None:
     stages = change.stages
     reasons = [step.action.reason for step in stages.passes if step.action]
-    Trace.objects.create(
+    trace = Trace.objects.create(
         conversation_id=change.base.conversation,
         turn=change.turn,
         input=change.input.number if change.input else None,
@@ -136,6 +142,7 @@ def _write_trace(change: Commit, version: int | None, now: datetime) -> None:
         stages_json=stages.model_dump_json(),
         created_at=now,
     )
+    import_string(settings.TURNS_TRACE_INDEXER)(trace, change)
 
 
 def _write_message(conversation: Conversation, change: Commit, cause: Input, now: datetime) -> None:

@@ -1,0 +1,203 @@
+"""The overview's figures. Each counts the turns that bear one tag, and links to the list of just those."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from django.utils.translation import gettext as _
+
+from approvals.deciding import Reason
+from console.overview.period import DAY, Period
+from console.overview.showing import span, whole
+from traces.finding.filters import Filter
+from traces.finding.labels import STAGES, WAITS, label_of
+from traces.tags import HOUR, TOKENS_IN, TOKENS_OUT, Kind
+from traces.totals.reading import Sums, midnight, sums_by_kind, turns_by_day
+
+ENDINGS = ("completed", "refused", "rejected", "expired", "failed", "withdrawn", "handed_over", "taken_over")
+
+
+@dataclass(frozen=True)
+class Figure:
+    code: str
+    label: str
+    turns: int
+    url: str
+    size: float  # what its bar is drawn from
+    shown: str
+    more: tuple[float, ...] = ()  # under its chart's further columns
+    aside: "Figure | None" = None
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    about: str
+    empty: str
+    figures: list[Figure]
+    columns: tuple[str, ...] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(figure.turns for figure in self.figures)
+
+
+@dataclass(frozen=True)
+class Headline:
+    label: str
+    shown: str
+    about: str
+    turns: int
+    url: str
+
+
+@dataclass
+class Overview:
+    period: Period
+    _sums: dict[str, dict[str, Sums]] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._sums = sums_by_kind(self.period.first, self.period.last)
+
+    @property
+    def turn_count(self) -> int:
+        return sum(sums.turns for sums in self._sums[HOUR].values())
+
+    def headlines(self) -> list[Headline]:
+        def headline(label: str, kind: Kind, value: str, shown: str, about: str) -> Headline:
+            return Headline(
+                label, shown, about, self._of(kind, value).turns, self.period.turns_url({kind: value})
+            )
+
+        def share(label: str, outcome: str) -> Headline:
+            part, ended = (self._of(Kind.OUTCOME, name).turns for name in (outcome, "ended"))
+            about = _("%(part)s of %(all)s endings") % {"part": whole(part), "all": whole(ended)}
+            return headline(label, Kind.OUTCOME, outcome, f"{part / ended:.0%}" if ended else "–", about)
+
+        turns, waits = self.turn_count, self._of(Kind.WAIT, "decided")
+        wait = span(waits.amount / waits.turns) if waits.turns else "–"
+        decided = _("mean of %(number)s decided") % {"number": whole(waits.turns)}
+        vetoed = whole(self._of(Kind.OUTCOME, "vetoed").turns)
+        return [
+            Headline(_("Turns"), whole(turns), _("in this period"), turns, self.period.turns_url({})),
+            share(_("Resolved"), "completed"),
+            share(_("Handed over"), "handed_over"),
+            headline(_("Approval wait"), Kind.WAIT, "decided", wait, decided),
+            headline(_("Vetoed"), Kind.OUTCOME, "vetoed", vetoed, _("turns with a vetoed draft")),
+        ]
+
+    def turns(self) -> Chart:
+        start, last = midnight(self.period.first), self.period.last
+        if self.period.days == 1:
+            step, count, about = timedelta(hours=1), 24, _("By the hour in which they began (UTC)")
+            counts = Counter(
+                {start + int(hour) * step: sums.turns for hour, sums in self._sums[HOUR].items()}
+            )
+        else:
+            step, count, about = DAY, self.period.days, _("By the day on which they began (UTC)")
+            counts = turns_by_day(self.period.first, last)
+        figures = []
+        for at in (start + index * step for index in range(count)):
+            code, label = (
+                (f"{at:%Y-%m-%d}", f"{at:%m-%d}") if step == DAY else (f"{at:%Y-%m-%d %H:%M}", f"{at:%H:%M}")
+            )
+            url = Filter(since=at, until=at + step).url()
+            figures.append(Figure(code, label, counts[at], url, counts[at], whole(counts[at])))
+        return Chart(_("Turns"), about, "", figures)
+
+    def endings(self) -> Chart:
+        return Chart(
+            _("Resolution and hand-over"),
+            _("Turns in which a request ended, or a person took the conversation"),
+            _("No request ended, and nothing was handed over."),
+            self._counts(Kind.OUTCOME, ENDINGS),
+        )
+
+    def waits(self) -> Chart:
+        return Chart(
+            _("Approval wait"),
+            _("From the proposal to the deciding vote"),
+            _("No approval was decided, and none expired."),
+            self._counts(Kind.WAIT, (band for band in WAITS if band != "decided")),
+        )
+
+    def rejections(self) -> Chart:
+        presets = dict(Reason.choices)
+        figures = [
+            self._count(Kind.REJECTION, code, str(presets.get(code, code)))
+            for code in self._sums[Kind.REJECTION]
+        ]
+        return Chart(
+            _("Rejection reasons"), _("Why approvers said no"), _("No approval was rejected."), figures
+        )
+
+    def vetoes(self) -> Chart:
+        return Chart(
+            _("Vetoes by check"),
+            _("Turns in which a check stopped a draft"),
+            _("No draft was vetoed."),
+            self._counts(Kind.CHECK, self._sums[Kind.CHECK]),
+        )
+
+    def blocks(self) -> Chart:
+        return Chart(
+            _("Gate blocks by reason"),
+            _("Turns in which a playbook's gate said no"),
+            _("No gate blocked a request."),
+            self._counts(Kind.GATE, self._sums[Kind.GATE]),
+        )
+
+    def latency(self) -> Chart:
+        figures = []
+        for stage, label in STAGES.items():
+            if (sums := self._of(Kind.STAGE, stage)).turns:
+                seconds, url = sums.amount / sums.turns / 1e6, self.period.turns_url({Kind.STAGE: stage})
+                slow = self._count(Kind.SLOW, stage, _("over 1 s"))
+                more = (round(seconds * 1000, 2), slow.turns)
+                figures.append(Figure(stage, str(label), sums.turns, url, seconds, span(seconds), more, slow))
+        return Chart(
+            _("Latency by stage"),
+            _("Mean time in the turns that ran the stage"),
+            _("No stage has run."),
+            figures,
+            (_("Mean (ms)"), _("Turns over 1 s")),
+        )
+
+    def tokens(self) -> Chart:
+        figures = []
+        for model, sums in self._sums[Kind.MODEL].items():
+            read, written = (self._of(kind, model).amount for kind in (TOKENS_IN, TOKENS_OUT))
+            shown = _("%(read)s in, %(written)s out") % {"read": whole(read), "written": whole(written)}
+            url = self.period.turns_url({Kind.MODEL: model})
+            figures.append(Figure(model, model, sums.turns, url, read + written, shown, (read, written)))
+        return Chart(
+            _("Tokens"),
+            _("By model, as its server reported them"),
+            _("No model was called."),
+            figures,
+            (_("Input tokens"), _("Output tokens")),
+        )
+
+    def _of(self, kind: str, value: str) -> Sums:
+        return self._sums[kind].get(value, Sums())
+
+    def _count(self, kind: Kind, value: str, label: str) -> Figure:
+        turns = self._of(kind, value).turns
+        return Figure(value, label, turns, self.period.turns_url({kind: value}), turns, whole(turns))
+
+    def _counts(self, kind: Kind, values: Iterable[str]) -> list[Figure]:
+        return [self._count(kind, value, label_of(kind, value)) for value in values]
+
+
+# In the order of the page, by the name that each has in its export's URL.
+CHARTS: dict[str, Callable[[Overview], Chart]] = {
+    "turns": Overview.turns,
+    "endings": Overview.endings,
+    "waits": Overview.waits,
+    "blocks": Overview.blocks,
+    "rejections": Overview.rejections,
+    "vetoes": Overview.vetoes,
+    "latency": Overview.latency,
+    "tokens": Overview.tokens,
+}

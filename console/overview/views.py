@@ -1,0 +1,69 @@
+from django.contrib.auth.decorators import login_required, permission_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from console.overview import drawing
+from console.overview.exporting import as_csv
+from console.overview.figures import CHARTS, Overview
+from console.overview.period import PRESETS, PeriodForm
+from turns.runner.ports import site_ports
+
+
+@require_safe
+@login_required
+@permission_required("turns.view_trace", raise_exception=True)
+def overview(request: HttpRequest) -> HttpResponse:
+    form = _period_form(request)
+    if not form.is_valid():
+        return _refuse(request, form)
+    period = form.period
+    figures = Overview(period)
+    context = {
+        "form": form,
+        "period": period,
+        "first": period.first.isoformat(),
+        "last": period.last.isoformat(),
+        "presets": PRESETS,
+        "preset": period.days if period.last == form.today else None,
+    }
+    if figures.turn_count:
+        charts = {name: draw(figures) for name, draw in CHARTS.items()}
+        turns = charts.pop("turns")
+        columns, lines = drawing.columns(turns)
+        context |= {
+            "headlines": figures.headlines(),
+            "turns": turns,
+            "columns": columns,
+            "lines": lines,
+            "charts": [(name, chart, drawing.bars(chart)) for name, chart in charts.items()],
+        }
+    return render(request, "overview/overview.html", context)
+
+
+@require_safe
+@login_required
+@permission_required("turns.view_trace", raise_exception=True)
+def export(request: HttpRequest, name: str) -> HttpResponse:
+    if name not in CHARTS:
+        raise Http404
+    form = _period_form(request)
+    if not form.is_valid():
+        return _refuse(request, form)
+    period = form.period
+    disposition = content_disposition_header(True, f"warrant-{name}-{period.first}-{period.last}.csv")
+    return HttpResponse(
+        as_csv(CHARTS[name](Overview(period))),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": disposition},
+    )
+
+
+def _period_form(request: HttpRequest) -> PeriodForm:
+    return PeriodForm(request.GET, site_ports().now().date())
+
+
+def _refuse(request: HttpRequest, form: PeriodForm) -> HttpResponse:
+    typed = {name: request.GET.get(name, "") for name in ("first", "last")}
+    return render(request, "overview/overview.html", {"form": form, "presets": PRESETS, **typed}, status=400)
