@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from traces.diagnosis import models as diagnosis  # noqa: F401 (Django finds an app's models here)
 from turns.store.models.conversation import OfConversation
 
 

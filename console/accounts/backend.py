@@ -12,8 +12,9 @@ _SUPPORT = _READ_AND_CHAT | {"turns.decide_approval", "turns.take_over"}
 
 PERMISSIONS: dict[str, set[str]] = {
     Role.SUPPORT: _SUPPORT,
-    Role.ENGINEER: _READ_AND_CHAT | {"turns.draft_playbook"},
-    Role.SUPERVISOR: _SUPPORT | {"turns.correct_state", "turns.draft_playbook", "turns.activate_playbook"},
+    Role.ENGINEER: _READ_AND_CHAT | {"turns.diagnose", "turns.draft_playbook"},
+    Role.SUPERVISOR: _SUPPORT
+    | {"turns.correct_state", "turns.diagnose", "turns.draft_playbook", "turns.activate_playbook"},
     Role.ADMIN: {"console.manage_users"},
 }
 

@@ -1,0 +1,1 @@
+"""Finds the layer at which a flagged sentence went wrong."""

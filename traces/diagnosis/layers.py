@@ -1,0 +1,48 @@
+"""The seven layers at which a sentence can go wrong, and what about a layer can be at fault."""
+
+from django.db.models import TextChoices
+from django.utils.translation import gettext_lazy as _
+
+
+class Layer(TextChoices):
+    """In the order of the walk back: from the last layer to the first."""
+
+    VALIDATION = "validation", _("Validation")
+    RENDERING = "rendering", _("Rendering")
+    POLICY = "policy", _("Policy")
+    GATE = "gate", _("Gate")
+    EXECUTION = "execution", _("Execution")
+    MERGE = "merge", _("Merge")
+    EXTRACTION = "extraction", _("Extraction")
+
+
+# The verdict on a sentence that was right after all.
+NO_LAYER = "none"
+VERDICTS = {**dict(Layer.choices), NO_LAYER: _("Nothing was wrong")}
+
+CAUSES = {
+    Layer.VALIDATION: _("wording"),
+    Layer.RENDERING: _("wording"),
+    Layer.POLICY: _("decision"),
+    Layer.GATE: _("decision"),
+    Layer.EXECUTION: _("execution"),
+    Layer.MERGE: _("state"),
+    Layer.EXTRACTION: _("state"),
+}
+
+DUTIES = {
+    Layer.VALIDATION: _("Passes or vetoes a draft."),
+    Layer.RENDERING: _("Puts the planned action and its facts into words."),
+    Layer.POLICY: _("Chooses the action and its facts."),
+    Layer.GATE: _("Tests the playbook's conditions."),
+    Layer.EXECUTION: _("Calls the other system and records its answer."),
+    Layer.MERGE: _("Turns a checked input into events and state."),
+    Layer.EXTRACTION: _("Reads the customer's words."),
+}
+
+
+class Defect(TextChoices):
+    RULE = "rule", _("Its rule: the code or the prompt does the wrong thing")
+    CONFIGURATION = "configuration", _("Its configuration: the playbook or a setting is wrong")
+    CONTRACT = "contract", _("Its contract's version: the two sides expect different formats")
+    MEANING = "meaning", _("Its upstream meaning: its input means something other than it assumes")

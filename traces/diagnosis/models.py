@@ -1,0 +1,70 @@
+"""What people add to a diagnosis. The cross-checks themselves are run afresh from the record."""
+
+from functools import cached_property
+
+from django.db import models
+
+from turns.contracts.evidence import Observation
+from turns.store.models import Message
+from turns.store.models.conversation import OfConversation
+
+
+class Drill(OfConversation):
+    """Marks a conversation that was played with a planted fault."""
+
+    class Meta(OfConversation.Meta):
+        constraints = [models.UniqueConstraint(fields=["conversation"], name="one_drill_a_conversation")]
+
+
+class Flag(OfConversation):
+    """One sentence that somebody holds to be wrong. It is open until it has a verdict."""
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="+", db_index=False)
+    sentence = models.PositiveIntegerField()
+    created_at = models.DateTimeField()
+    verdict = models.CharField(max_length=16, blank=True)  # that of its latest note with one
+
+    class Meta(OfConversation.Meta):
+        indexes = [models.Index(fields=["conversation"], name="flag_by_conversation")]
+        constraints = [models.UniqueConstraint(fields=["message", "sentence"], name="one_flag_a_sentence")]
+
+    @property
+    def text(self) -> str:
+        return self.message.text[slice(*self.message.sentences[self.sentence].span)]
+
+
+class OfFlag(OfConversation):
+    flag = models.ForeignKey(Flag, models.CASCADE, related_name="+")
+    by = models.CharField(max_length=150)
+    created_at = models.DateTimeField()
+
+    class Meta(OfConversation.Meta):
+        abstract = True
+        indexes = [models.Index(fields=["conversation"], name="%(class)s_by_conversation")]
+
+
+class Note(OfFlag):
+    """A flagging or a verdict. A later verdict follows an earlier one and does not erase it."""
+
+    text = models.TextField(blank=True)
+    verdict = models.CharField(max_length=16, blank=True)
+    defect = models.CharField(max_length=16, blank=True)
+    proposed = models.CharField(max_length=16, blank=True)  # the layer that Warrant named at the time
+
+
+class Answer(OfFlag):
+    question = models.CharField(max_length=64)
+    yes = models.BooleanField(null=True)  # none: "I can't tell"
+
+    class Meta(OfFlag.Meta):
+        constraints = [models.UniqueConstraint(fields=["flag", "question"], name="one_answer_a_question")]
+
+
+class Lookup(OfFlag):
+    """A receipt, asked for again. It belongs to the diagnosis and never enters the conversation's state."""
+
+    observation_json = models.TextField()
+
+    @cached_property
+    def observation(self) -> Observation:
+        return Observation.model_validate_json(self.observation_json)
