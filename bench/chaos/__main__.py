@@ -51,7 +51,7 @@ def run(kind: str, count: int, seed: int) -> Counter[str]:
         }
         with deployment(environment, [playbook], STAFF) as site:
             faults, started = Faults(site, database, broker, Random(seed)), time.monotonic()
-            people = People(site, lambda: len(shop.ledger), deadline=started + 420 + 1.5 * count)
+            people = People(site, lambda: len(shop.ledger), deadline=started + 900 + 1.5 * count)
             with suppress(TimeoutError):
                 _play(cases, people, faults, unreliable)
             print(f"\n{kind} shop, seed {seed}: {count} conversations in {time.monotonic() - started:.0f} s")

@@ -16,8 +16,10 @@ class Faults:
     def __init__(self, site: Deployment, database: PostgreSQL, broker: Redis, random: Random) -> None:
         self.done: Counter[str] = Counter()
         self._site, self._database, self._broker, self._random = site, database, broker, random
-        self._workers = [site.work(), site.work()]
+        self._workers = [site.start("worker") for _ in range(2)]
         site.serve()
+        for worker in self._workers:
+            site.announcement(worker)
 
     def run(self, committed: threading.Event, calm: threading.Event) -> None:
         """Each kind in turn, until `calm`. Each waits for the worst moment: the shop has just committed."""

@@ -1,6 +1,8 @@
-from contextlib import contextmanager
+import os
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 
+import psycopg
 import pytest
 from django.db import OperationalError, connection
 
@@ -108,3 +110,15 @@ def test_a_write_whose_sending_and_lookups_keep_crashing_goes_to_a_person(world,
 
     assert chat.attempts[0].needs_person
     assert "A colleague will look into it" in chat.replies[-1]
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL has a pool")
+def test_a_pool_of_dead_connections_does_not_fail_the_next_query(transactional_db):
+    connection.close()
+    with ExitStack() as stack:
+        pooled = [stack.enter_context(connection.pool.connection()) for _ in range(10)]
+        backends = [each.info.backend_pid for each in pooled]
+    with psycopg.connect(os.environ["TEST_DATABASE_URL"]) as outsider:
+        outsider.execute("SELECT pg_terminate_backend(pid, 5000) FROM unnest(%s::int[]) AS pid", [backends])
+
+    assert not Job.objects.exists()

@@ -2,6 +2,7 @@
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.urls import reverse
 
 from tests.production.words import LARGE_REFUND, SMALL_REFUND
 from tests.world import SAM
@@ -122,3 +123,13 @@ def test_writes_cannot_be_resumed_after_an_interrupted_restore(world, intended, 
     world.settle()
 
     assert intended.attempts[0].status == "unknown"
+
+
+def test_the_console_shows_why_a_conversation_was_stopped(world, signed_in, supervisor):
+    chat = world.chat()
+    chat.say(LARGE_REFUND, "yes")
+    restore_and_resume(world)
+    client, turn = signed_in(supervisor), chat.traces[-1].turn
+
+    assert chat.id in client.get(reverse("approvals:attention")).text
+    assert "may have been done since" in client.get(reverse("traces:turn", args=[turn])).text
