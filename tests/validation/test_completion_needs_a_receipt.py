@@ -118,6 +118,8 @@ def test_the_receipt_of_that_very_action_backs_a_claim(text, action):
         ("Your refund has been issued.", "submit_refund_request"),
         ("Your request has been submitted.", "void_request"),
         ("Your hotel is booked.", "ReserveCar"),
+        ("Your order is confirmed.", "cancel_order"),
+        ("I've issued a new card.", "issue_refund"),
         ("Your certificate has been notarised.", "cancel_order"),
         ("Your order has been cancelled.", "get_order_details"),
         ("All done!", "get_order_details"),

@@ -47,7 +47,7 @@ def recognise(clause: Clause) -> tuple[Act, ...]:
     either = min(scored["done"], scored["promise"]) > _DOUBT
     ahead = max(scored["done"], scored["promise"]) > _DOUBT and grammar.time_ahead.search(clause.asserted)
     promises = _promises(clause, likely=scored["promise"] > 0 or bool((either or ahead) and not claims))
-    offers = promises and grammar.on_your_yes.search(clause.sentence)
+    offers = promises and _is_up_to_the_customer(clause)
     starts = promises and not offers and grammar.imminent.search(clause.asserted)
     acts = [Act.DONE] if claims or starts or scored["done"] > 0 or (either and not offers) else []
     if promises:
@@ -69,6 +69,14 @@ def _promises(clause: Clause, *, likely: bool) -> bool:
     if not is_open(clause) or grammar.harmless_future.search(clause.text):
         return False
     return likely or bool(grammar.promised.search(clause.asserted))
+
+
+def _is_up_to_the_customer(clause: Clause) -> bool:
+    """A yes can make us try, but it cannot make us succeed."""
+    grammar = clause.grammar
+    return bool(grammar.on_your_yes.search(clause.sentence)) and not grammar.good_outcome.search(
+        clause.asserted
+    )
 
 
 def _harmless_act(clause: Clause, scored: dict[str, int]) -> Act:

@@ -59,6 +59,7 @@ class Clause:
 def plain(text: str) -> str:
     """Folded text in one spelling, without the invisible characters and markup that could split a cue."""
     if not text.isascii():
+        text = unicodedata.normalize("NFD", text)
         text = "".join(char for char in text if unicodedata.category(char) not in ("Cf", "Mn"))
     spaced = " ".join(_OPAQUE_RUN.sub(OPAQUE, text).replace("*", "").split())
     return GRAMMARS["zh"].plain(GRAMMARS["en"].plain(spaced))

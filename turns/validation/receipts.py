@@ -10,6 +10,7 @@ from turns.validation.grammar import OPAQUE, either
 
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[\u3400-\u9fff]+")
 _LOOKUPS = frozenset({"get", "find", "search", "lookup", "look", "list", "check", "read", "fetch", "query"})
+_LIGHT_VERBS = frozenset({"issue", "make", "process", "do", "get", "run"})
 _MAKING = frozenset({"create", "add", "buy", "send"})
 _CARRIERS = frozenset({"submit", "send", "create", "buy"})
 # In a sentence their plain forms mean something else: "new", "email", "store".
@@ -100,7 +101,7 @@ def _read_name(name: str) -> _Action | None:
         deeds=frozenset(deeds),
         named=frozenset(deed.name for deed in named),
         things=_things_in(phrase),
-        stems=tuple(word[: max(4, len(word) - 2)] for word in parts),
+        stems=tuple(word[: max(4, len(word) - 2)] for word in parts if word not in _LIGHT_VERBS),
     )
 
 
@@ -131,9 +132,8 @@ def _says_no_more(clause: Clause, action: _Action) -> bool:
     if OPAQUE in clause.text and not clause.grammar.done.search(clause.text):
         return True  # a template giving a detail of the result: "it is now due on {date}"
     rest = clause.text
-    for thing in action.things:
+    # After a cancellation, "your order is confirmed" says the opposite of what happened.
+    for thing in () if "cancel" in action.deeds else action.things:
         rest = THINGS[thing].sub(" ", rest)
     left = _WORD.findall(_GENERIC.sub(" ", rest))
-    return all(word.startswith(action.stems) for word in left) or any(
-        word.startswith(action.stems[0]) for word in left
-    )
+    return not left or any(word.startswith(action.stems[:1]) for word in left)

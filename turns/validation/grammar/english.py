@@ -271,7 +271,7 @@ ENGLISH = Grammar(
     waiting_step=words(
         r"(?:am|are) (?:still |now )?(?:checking|confirming|verifying|waiting|working on|finding out"
         r"|looking into|on it)",
-        r"(?:being|be) (?:checked|confirmed|verified|looked into)"
+        r"being (?:confirmed|verified)|be(?:ing)? (?:checked|looked into)"
         r"|will (?:keep )?(?:check|find out|look into|try)\w*",
         r"(?:request|it|this|that) is (?:still |now )?(?:being (?:processed|handled|worked on)|in progress"
         r"|queued|waiting)",
@@ -285,6 +285,7 @@ ENGLISH = Grammar(
         r"(?:see|get|have) (?:the|an?|their) (?:outcome|result|answer|decision|reply|update)",
     ),
     good_outcome=words(
+        r"(?:has|have|been|was) (?:\w+ )?(?:reviewed|checked|decided|confirmed)|make sure",
         r"(?:will|should|to|and|it|this|that) (?:\w+ly )?(?:be |get )?(?:approved?|accept(?:ed)?|succeed"
         r"|go through)",
         r"sort\w*|fix\w*|resolve\w*|guarantee\w*|good news|money|funds|make (?:it|this|things) right",
