@@ -3,11 +3,10 @@
 import logging
 import traceback
 
-from django.db import InterfaceError, OperationalError
-
 from turns.contracts.trace import Result
 from turns.engine.invariants import InvariantError
 from turns.jobs import leases
+from turns.jobs.outages import DATABASE_AWAY
 from turns.runner.ports import Ports
 from turns.runner.preparing import Preparation
 from turns.runner.progress import announce
@@ -45,9 +44,8 @@ def _work_next(job: Job, ports: Ports) -> bool:
     except ConflictError as conflict:
         _record(preparation, Result.CONFLICT, str(conflict))
         return True
-    except (InterfaceError, OperationalError):
-        job.tries = 0  # the database is away, which is no fault of this input
-        raise
+    except DATABASE_AWAY:
+        raise  # no fault of this input, so it leaves no crash on record
     except Exception as error:
         _record(preparation, Result.CRASHED, "".join(traceback.format_exception(error, limit=-6)))
         if isinstance(error, InvariantError):
