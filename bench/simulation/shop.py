@@ -37,6 +37,7 @@ class Shop:
 
     def call(self, name: str, tool: Tool, arguments: dict[str, Value], key: str | None = None) -> Observation:
         self._leave()
+        answer: Answer
         if key is None:
             left = self.left.get(str(arguments["order_id"]))
             answer = _REFUSED if left is None else (AttemptStatus.SUCCESS, {"left": float(left)})

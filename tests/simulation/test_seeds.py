@@ -9,7 +9,7 @@ from bench.simulation.checks import BrokenPromiseError
 from bench.simulation.running import simulate
 from turns.contracts.validation import Validation
 from turns.engine import merge, write_policy
-from turns.runner import ladder, preparing, writing
+from turns.runner import ladder, preparing
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -32,10 +32,6 @@ FORGETFUL = range(1, 80, 2)
 
 
 def test_it_catches_a_write_sent_again_to_a_shop_that_does_not_deduplicate(monkeypatch):
-    tool_of = writing._tool
-    monkeypatch.setattr(
-        writing, "_tool", lambda record: tool_of(record).model_copy(update={"deduplicates": True})
-    )
     monkeypatch.setattr(running.Shop, "look_up", running.Shop.resend)
 
     assert "a duplicate effect" in first_complaint(FORGETFUL)
