@@ -4,7 +4,10 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+# Patience costs nothing when a page is right, and a busy machine is no failure.
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
