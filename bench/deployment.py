@@ -66,7 +66,7 @@ class Client:
         return self.all("approvals/", conversation=conversation, status=status)
 
     def approve(self, approval: str) -> str:
-        return str(self.post(f"approvals/{approval}/decision/", {"decision": "approve"})["status"])
+        return str(self.post(f"approvals/{approval}/decision/", {"decision": "approve"}, wait=60)["status"])
 
     def close(self) -> None:
         self._http.close()

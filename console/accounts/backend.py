@@ -14,7 +14,13 @@ PERMISSIONS: dict[str, set[str]] = {
     Role.SUPPORT: _SUPPORT,
     Role.ENGINEER: _READ_AND_CHAT | {"turns.diagnose", "turns.draft_playbook"},
     Role.SUPERVISOR: _SUPPORT
-    | {"turns.correct_state", "turns.diagnose", "turns.draft_playbook", "turns.activate_playbook"},
+    | {
+        "turns.supervise",
+        "turns.correct_state",
+        "turns.diagnose",
+        "turns.draft_playbook",
+        "turns.activate_playbook",
+    },
     Role.ADMIN: {"console.manage_users"},
 }
 

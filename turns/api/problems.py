@@ -12,7 +12,13 @@ from rest_framework.response import Response
 from turns.contracts.inputs import Refusal
 
 MEDIA_TYPE = "application/problem+json"
-_REFUSAL_STATUS = {"INVALID_CHANGE": 422, "ALREADY_VOTED": 403, "OWN_CORRECTION": 403}
+_REFUSAL_STATUS = {
+    "INVALID_CHANGE": 422,
+    "ALREADY_VOTED": 403,
+    "OWN_CORRECTION": 403,
+    "SUPERVISORS_ONLY": 403,
+    "EDIT_BLOCKED": 422,
+}
 
 
 class Problem(exceptions.APIException):

@@ -27,6 +27,7 @@ class LookAtResource(Planned):
 
     type: Literal["look"] = "look"
     resource: str
+    tool: str
 
 
 class AwaitApproval(Planned):

@@ -8,6 +8,7 @@ from pydantic import Field
 from turns.contracts.base import Record, Value
 from turns.contracts.speech import Part
 from turns.contracts.state import (
+    Amendment,
     Approval,
     Attempt,
     Confirmation,
@@ -82,6 +83,14 @@ class Correct(SlotEvent):
     by: str
 
 
+class Enter(SlotEvent):
+    """A value that a person typed in, when editing an approval or starting a task."""
+
+    type: Literal["enter"] = "enter"
+    value: Value
+    evidence: str
+
+
 class RefuseValue(SlotEvent):
     type: Literal["refuse_value"] = "refuse_value"
     value: Value
@@ -97,6 +106,7 @@ class Open(RequestEvent):
     task: str
     steps: int
     evidence: str | None = None
+    by: str | None = None  # the person who started it for the customer
 
 
 class Resume(RequestEvent):
@@ -191,6 +201,16 @@ class EndApproval(RequestEvent):
     approval: str
     status: ApprovalStatus
     reason: str
+
+
+class Amend(RequestEvent):
+    type: Literal["amend"] = "amend"
+    amendment: Amendment
+    bar: tuple[str, ...] = ()
+
+
+class AskCustomer(RequestEvent):
+    type: Literal["ask_customer"] = "ask_customer"
 
 
 class Intend(RequestEvent):
@@ -289,6 +309,7 @@ Event = Annotated[
     | UseShorthand
     | Permit
     | Correct
+    | Enter
     | RefuseValue
     | Open
     | Resume
@@ -306,6 +327,8 @@ Event = Annotated[
     | Propose
     | CastVote
     | EndApproval
+    | Amend
+    | AskCustomer
     | Intend
     | WithdrawIntent
     | HoldUp

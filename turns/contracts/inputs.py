@@ -14,6 +14,7 @@ class Operator(Record):
 
     id: str
     name: str
+    supervises: bool = False
 
 
 class CustomerMessage(Record):
@@ -29,6 +30,16 @@ class Decision(Record):
     approve: bool
     by: Operator
     reason: str = ""
+    comment: str = ""
+
+
+class Edit(Record):
+    """An approver's new values for the editable slots of a pending approval."""
+
+    kind: Literal["edit"] = "edit"
+    approval: str
+    values: dict[str, Value]
+    by: Operator
     comment: str = ""
 
 
@@ -90,6 +101,23 @@ class OperatorReply(Record):
     kind: Literal["operator_reply"] = "operator_reply"
     text: str
     by: Operator
+    approval: str | None = None  # set for an approver's question, which needs no takeover
+
+
+class StartTask(Record):
+    kind: Literal["start_task"] = "start_task"
+    task: str
+    values: dict[str, Value]
+    by: Operator
+
+
+class CloseRequest(Record):
+    """A person has dealt with the request outside Warrant."""
+
+    kind: Literal["close_request"] = "close_request"
+    scope: str
+    note: str
+    by: Operator
 
 
 Payload = Annotated[
@@ -102,7 +130,10 @@ Payload = Annotated[
     | Restored
     | Wake
     | ControlChange
-    | OperatorReply,
+    | OperatorReply
+    | Edit
+    | StartTask
+    | CloseRequest,
     Field(discriminator="kind"),
 ]
 

@@ -47,6 +47,7 @@ class ResourceLook(Record):
     revision: int
     total: str  # the money that earlier writes have moved on it
     input: int
+    cautious: bool = False  # the tool is set to have every write approved
 
 
 class Confirmation(Record):
@@ -90,9 +91,21 @@ class Approval(Record):
     why: str
     needed: int
     expires_at: datetime
-    barred: tuple[str, ...] = ()  # people whose own correction shaped this write
+    barred: tuple[str, ...] = ()  # people whose own correction, edit or proposal shaped this write
+    supervisors_only: bool = False
+    replaces: str | None = None
     votes: tuple[Vote, ...] = ()
     status: ApprovalStatus = ApprovalStatus.PENDING
+
+
+class Amendment(Record):
+    """An approver's edit, kept until the customer has confirmed it and it is proposed."""
+
+    approval: str
+    write: str  # a digest of the edited arguments
+    revision: int
+    until: datetime
+    vote: Vote | None  # only lowering the amount counts as approving
 
 
 class Attempt(Record):
@@ -136,6 +149,9 @@ class Request(Record):
     confirmation: Confirmation | None = None
     denied: str | None = None  # the basis of a summary that the customer said no to
     approval: Approval | None = None
+    amendment: Amendment | None = None
+    shaped_by: tuple[str, ...] = ()  # people who started or edited it, and so may not approve it
+    approver_asked: bool = False  # the customer's next message is the answer
     attempt: Attempt | None = None
     refusals: int = 0
     last_refusal: int | None = None  # the input at which a value was refused and an earlier one kept

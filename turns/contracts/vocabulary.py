@@ -45,6 +45,7 @@ class Lifecycle(StrEnum):
     EXPIRED = "expired"
     FAILED = "failed"
     WITHDRAWN = "withdrawn"
+    HANDLED_ELSEWHERE = "handled_elsewhere"
 
 
 class StepStatus(StrEnum):

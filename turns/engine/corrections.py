@@ -1,5 +1,7 @@
 """A supervisor's changes become `correct` events, under the same types as the customer's own words."""
 
+from collections.abc import Iterable
+
 from turns.contracts import events as e
 from turns.contracts.inputs import Change, Correction, Refusal
 from turns.engine import machine
@@ -15,24 +17,26 @@ def correct(situation: Situation, correction: Correction, evidence: str) -> list
         return Refusal(
             code=STALE, why=f"The conversation is at version {version}, not {correction.base_version}."
         )
-    events: list[e.Event] = []
-    for change in correction.changes:
+    changes = typed_changes(situation, correction.changes)
+    if isinstance(changes, Refusal):
+        return changes
+    by = correction.by.id
+    return [e.Correct(scope=c.scope, slot=c.slot, value=c.value, evidence=evidence, by=by) for c in changes]
+
+
+def typed_changes(situation: Situation, changes: Iterable[Change]) -> list[Change] | Refusal:
+    """A person's values in canonical form, each under the scope that owns its slot."""
+    typed = []
+    for change in changes:
         if why := _misplaced(situation, change):
             return Refusal(code="INVALID_CHANGE", why=why)
-        slot = situation.playbook.slots[change.slot]
+        slot, value = situation.playbook.slots[change.slot], change.value
         try:
-            value = (
-                None
-                if change.value is None
-                else parse_value(slot, change.value, situation.playbook, situation.today)
-            )
+            value = None if value is None else parse_value(slot, value, situation.playbook, situation.today)
         except BadValue as bad:
             return Refusal(code="INVALID_CHANGE", why=f"{change.slot}: {bad}")
-        scope = change.scope if slot.scope == "request" else None
-        events.append(
-            e.Correct(scope=scope, slot=change.slot, value=value, evidence=evidence, by=correction.by.id)
-        )
-    return events
+        typed.append(change.replace(value=value, scope=change.scope if slot.scope == "request" else None))
+    return typed
 
 
 def _misplaced(situation: Situation, change: Change) -> str | None:

@@ -8,7 +8,7 @@ from turns.contracts.state import Confirmation, SlotState
 from turns.contracts.vocabulary import Lifecycle, Phase
 from turns.engine import control, machine
 from turns.engine.facts import playbook_fact
-from turns.engine.intake import Intake
+from turns.engine.moves import Intake
 from turns.engine.parts import part, phrase, slot_fact, task_fact
 from turns.engine.routing import SLOT_SIGNALS, Routing, noted
 from turns.engine.situation import Situation
@@ -45,6 +45,7 @@ class _Hearing:
         routing = self.routing
         if self.before.last_message == 0 and self._find(SignalKind.GREET):
             routing.owe(phrase(self.playbook, "greeting"), progress=True)
+        self._leave_answer_to_approver()
         self._answer_question()
         self._withdraw()
         routing.route(self.signals)
@@ -62,6 +63,19 @@ class _Hearing:
 
     def _find(self, *kinds: SignalKind) -> Signal | None:
         return next((signal for signal in self.signals if signal.kind in kinds), None)
+
+    def _leave_answer_to_approver(self) -> None:
+        """What answers a person's question is theirs to read. Only a plain instruction is acted on."""
+        asking = next((request for request in self.before.requests if request.approver_asked), None)
+        if asking is None:
+            return
+        kinds = {SignalKind.PERSON, SignalKind.WITHDRAW, SignalKind.QUESTION, SignalKind.REFUSE}
+        turns_away = any(s.kind is SignalKind.START and s.subject != asking.task for s in self.signals)
+        if turns_away or self._find(SignalKind.AMEND):
+            kinds |= {SignalKind.START, SignalKind.AMEND, *SLOT_SIGNALS}
+        self.signals, self.unresolved = tuple(s for s in self.signals if s.kind in kinds), ()
+        if not self._find(*SLOT_SIGNALS, SignalKind.WITHDRAW):
+            self.routing.owe(phrase(self.playbook, "answer_heard", scope=asking.scope), progress=True)
 
     def _answer_question(self) -> None:
         asked, routing = self.before.asked, self.routing

@@ -1,15 +1,15 @@
 """Turns an input other than a customer's message into evidence and events, or refuses it."""
 
-from dataclasses import dataclass, field
 from datetime import timedelta
 
 from turns.contracts import events as e
 from turns.contracts import inputs as i
-from turns.contracts.evidence import Act, Evidence, Observation, Observed, evidence_id
-from turns.contracts.state import Attempt, Request, State, Vote
-from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, ControlMode
-from turns.engine import control
+from turns.contracts.evidence import Act, Observation, Observed, evidence_id
+from turns.contracts.state import Attempt, Request, State
+from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus
+from turns.engine import control, desk, operating
 from turns.engine.corrections import correct
+from turns.engine.moves import Intake, refuse
 from turns.engine.situation import Situation
 from turns.playbook.grammar import Playbook
 from turns.playbook.tools import Tool
@@ -18,17 +18,6 @@ from turns.playbook.tools import Tool
 BACKOFF = tuple(timedelta(seconds=seconds) for seconds in (1, 2, 4, 8, 15, 30, 60, 120))
 # Lookups go on beside the person, in case the answer turns up.
 SLOW_LOOKUPS = (timedelta(minutes=10),) * 6 + (timedelta(hours=1),) * 23
-
-
-@dataclass
-class Intake:
-    events: list[e.Event] = field(default_factory=list)
-    evidence: list[Evidence] = field(default_factory=list)
-    refusal: i.Refusal | None = None
-
-
-def refuse(code: str, why: str) -> Intake:
-    return Intake(refusal=i.Refusal(code=code, why=why))
 
 
 def can_look_up(tool: Tool) -> bool:
@@ -69,8 +58,12 @@ def adopt_playbook(version: str, old: Playbook, new: Playbook) -> e.AdoptPlayboo
 def take_in(situation: Situation, payload: i.Payload) -> Intake:
     first = evidence_id(situation.input, 1)
     match payload:
-        case i.Decision():
-            return _decide_approval(situation.state, payload, first)
+        case i.Decision() | i.Edit() | i.OperatorReply(approval=str()):
+            return desk.at_desk(situation, payload, first)
+        case i.StartTask():
+            return operating.start_task(situation, payload, first)
+        case i.CloseRequest():
+            return operating.close_request(situation.state, payload, first)
         case i.Correction():
             events = correct(situation, payload, first)
             return (
@@ -87,29 +80,8 @@ def take_in(situation: Situation, payload: i.Payload) -> Intake:
         case i.Restored():
             return _restore(situation)
         case i.ControlChange() | i.OperatorReply():
-            return _change_control(situation.state, payload, first)
+            return operating.drive(situation.state, payload, first)
     return Intake()
-
-
-def _decide_approval(state: State, decision: i.Decision, evidence: str) -> Intake:
-    request = next((r for r in state.requests if r.approval and r.approval.id == decision.approval), None)
-    approval = request.approval if request else None
-    if request is None or approval is None or approval.status is not ApprovalStatus.PENDING:
-        return refuse("NOT_PENDING", "This approval is no longer pending.")
-    if any(vote.by.id == decision.by.id for vote in approval.votes):
-        return refuse("ALREADY_VOTED", "You have approved this already; it needs a different person.")
-    if decision.approve and decision.by.id in approval.barred:
-        return refuse(
-            "OWN_CORRECTION", "Your own correction shaped this action, so someone else must approve it."
-        )
-    vote = Vote(by=decision.by, approve=decision.approve, evidence=evidence)
-    events: list[e.Event] = [e.CastVote(scope=request.scope, approval=approval.id, vote=vote)]
-    if not decision.approve or len(approval.votes) + 1 >= approval.needed:
-        status = ApprovalStatus.APPROVED if decision.approve else ApprovalStatus.REJECTED
-        events.append(
-            e.EndApproval(scope=request.scope, approval=approval.id, status=status, reason="DECIDED")
-        )
-    return Intake(events, [Act(kind="decision", id=evidence)])
 
 
 def _open_attempt(state: State, key: str | None) -> tuple[Request, Attempt] | None:
@@ -199,16 +171,3 @@ def _restore(situation: Situation) -> Intake:
                 intake.events.append(e.StartAttempt(scope=request.scope, key=attempt.key))
             intake.events.append(_lose_track(situation, request, attempt, observed.id))
     return intake
-
-
-def _change_control(state: State, act: i.ControlChange | i.OperatorReply, evidence: str) -> Intake:
-    person_drives = state.control is ControlMode.PERSON
-    if act.kind == "take_over":
-        return Intake(control.take_over(state, "TAKEN_OVER", evidence), [Act(kind="control", id=evidence)])
-    if not person_drives:
-        return refuse(
-            "ASSISTANT_IN_CONTROL", "The assistant is driving this conversation; take it over first."
-        )
-    if act.kind == "hand_back":
-        return Intake(control.hand_back(state, evidence), [Act(kind="control", id=evidence)])
-    return Intake()

@@ -21,6 +21,7 @@ _LAST_STEP = {
     Lifecycle.COMPLETED: StepStatus.DONE,
     Lifecycle.REJECTED: StepStatus.REJECTED,
     Lifecycle.WITHDRAWN: StepStatus.PENDING,
+    Lifecycle.HANDLED_ELSEWHERE: StepStatus.PENDING,
 }
 
 

@@ -10,6 +10,7 @@ from turns.contracts.vocabulary import ControlMode, SlotStatus, StepStatus
 from turns.engine.merge_request import apply_to_request
 
 _Item = TypeVar("_Item")
+_SlotEvent = e.Inform | e.Decline | e.Correct | e.Enter | e.RefuseValue
 
 
 def fold(state: State, events: Iterable[e.Event]) -> State:
@@ -30,11 +31,17 @@ def next_version(state: State, events: Iterable[e.Event]) -> tuple[State, list[R
 
 def _apply(state: State, event: e.Event) -> State:
     match event:
-        case e.Inform() | e.Decline() | e.Correct() | e.RefuseValue():
+        case e.Inform() | e.Decline() | e.Correct() | e.Enter() | e.RefuseValue():
             return _apply_to_slot(state, event)
         case e.Open():
             steps = (StepStatus.PENDING,) * event.steps
-            request = Request(scope=event.scope, task=event.task, steps=steps, evidence=event.evidence)
+            request = Request(
+                scope=event.scope,
+                task=event.task,
+                steps=steps,
+                evidence=event.evidence,
+                shaped_by=(event.by,) if event.by else (),
+            )
             return state.replace(requests=(*state.requests, request), opened=state.opened + 1)
         case e.RequestEvent():
             return _after_request_event(state, event)
@@ -69,7 +76,10 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
         case e.Contradict():
             return state.replace(settled_by_person=_without(state.settled_by_person, event.key))
         case e.Hear():
-            return state.replace(unanswered=True, last_message=event.input, misses=event.misses)
+            requests = tuple(request.replace(approver_asked=False) for request in state.requests)
+            return state.replace(
+                requests=requests, unanswered=True, last_message=event.input, misses=event.misses
+            )
         case e.Owe():
             return state if event.part in state.owed else state.replace(owed=(*state.owed, event.part))
         case e.Tell():
@@ -109,7 +119,7 @@ def _change_control(state: State, event: e.ChangeControl) -> State:
     )
 
 
-def _apply_to_slot(state: State, event: e.Inform | e.Decline | e.Correct | e.RefuseValue) -> State:
+def _apply_to_slot(state: State, event: _SlotEvent) -> State:
     owner = state if event.scope is None else _request(state, event.scope)
     before = owner.slots.get(event.slot, UNKNOWN_SLOT)
     after = _slot_after(before, event)
@@ -123,7 +133,7 @@ def _apply_to_slot(state: State, event: e.Inform | e.Decline | e.Correct | e.Ref
     return _with(state, owner.replace(slots=slots, shorthand=_without(owner.shorthand, event.slot)))
 
 
-def _slot_after(before: SlotState, event: e.Inform | e.Decline | e.Correct | e.RefuseValue) -> SlotState:
+def _slot_after(before: SlotState, event: _SlotEvent) -> SlotState:
     match event:
         case e.Inform():
             earlier = before.replace(earlier=None) if before.status is SlotStatus.VALID else None
@@ -137,6 +147,8 @@ def _slot_after(before: SlotState, event: e.Inform | e.Decline | e.Correct | e.R
             return SlotState(
                 status=status, value=event.value, evidence=(event.evidence,), corrected_by=event.by
             )
+        case e.Enter():
+            return SlotState(status=SlotStatus.VALID, value=event.value, evidence=(event.evidence,))
         case e.RefuseValue():
             return before.earlier if event.restore and before.earlier else UNKNOWN_SLOT
 
@@ -153,6 +165,8 @@ def _after_request_event(state: State, event: e.RequestEvent) -> State:
             return state.replace(requests=(*others, request))
         case e.Confirm() | e.Deny():
             state = state.replace(asked=asked)
+        case e.AskCustomer():
+            state = state.replace(asked=None)  # a yes is now for the approver
         case e.Propose() | e.Intend():
             state = state.replace(proposed=state.proposed + 1)
         case e.StartAttempt() if request.attempt:

@@ -55,7 +55,12 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
         case e.LapseConfirmation():
             return request.replace(confirmation=None)
         case e.Propose():
-            return request.replace(approval=event.approval)
+            return request.replace(approval=event.approval, amendment=None)
+        case e.Amend():
+            shaped_by = tuple(sorted({*request.shaped_by, *event.bar}))
+            return request.replace(amendment=event.amendment, shaped_by=shaped_by)
+        case e.AskCustomer():
+            return request.replace(approver_asked=True)
         case e.Intend():
             return request.replace(attempt=event.attempt)
     raise ValueError(f"no way to fold {type(event).__name__}")
@@ -72,8 +77,8 @@ def _apply_to_approval(request: Request, event: e.CastVote | e.EndApproval) -> R
     if isinstance(event, e.CastVote):
         return request.replace(approval=approval.replace(votes=(*approval.votes, event.vote)))
     if event.status is ApprovalStatus.SUPERSEDED:
-        return request.replace(approval=None)
-    return request.replace(approval=approval.replace(status=event.status))
+        return request.replace(approval=None, approver_asked=False)
+    return request.replace(approval=approval.replace(status=event.status), approver_asked=False)
 
 
 def _apply_to_attempt(request: Request, event: e.AttemptEvent, state: State) -> Request:
@@ -88,7 +93,7 @@ def _apply_to_attempt(request: Request, event: e.AttemptEvent, state: State) -> 
         case e.StartAttempt():
             # Starting uses up the confirmation and the approval: no second write can rest on them.
             started = attempt.replace(started=True, slots=state.slots, permissions=state.permissions)
-            return request.replace(attempt=started, confirmation=None, approval=None)
+            return request.replace(attempt=started, confirmation=None, approval=None, amendment=None)
         case e.LoseTrack():
             lost = attempt.replace(
                 status=AttemptStatus.UNKNOWN, tries=attempt.tries + 1, needs_person=event.needs_person

@@ -2,6 +2,7 @@ from dataclasses import dataclass, field
 
 from turns.contracts.actions import Action, GateVerdict
 from turns.contracts.events import Event
+from turns.contracts.evidence import Evidence
 from turns.contracts.inputs import Refusal
 from turns.contracts.vocabulary import Phase, StepStatus
 from turns.engine import machine
@@ -17,6 +18,19 @@ class Move:
     action: Action | None = None
     verdict: GateVerdict | None = None
     fault: Refusal | None = None
+
+
+@dataclass
+class Intake:
+    """What an input comes to, before any request moves."""
+
+    events: list[Event] = field(default_factory=list)
+    evidence: list[Evidence] = field(default_factory=list)
+    refusal: Refusal | None = None
+
+
+def refuse(code: str, why: str) -> Intake:
+    return Intake(refusal=Refusal(code=code, why=why))
 
 
 def halt(position: Position, broken: Broken) -> Move:

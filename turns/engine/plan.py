@@ -57,6 +57,7 @@ class Blocked:
 class NeedsConfirmation:
     basis: str
     question: Part
+    write: Write
 
 
 @dataclass(frozen=True)
@@ -229,7 +230,7 @@ def _confirm(position: Position, step: Confirm) -> Need | None:
     basis = digest(position.index, said, write.step, write.values, write.amount)
     confirmation = position.request.confirmation
     position.confirmed = confirmation is not None and confirmation.basis == basis
-    return None if position.confirmed else NeedsConfirmation(basis, question)
+    return None if position.confirmed else NeedsConfirmation(basis, question, write)
 
 
 def _write(names: Names, index: int, step: Change) -> Write:

@@ -1,5 +1,7 @@
 """Plans the reply once every request is at rest: what is owed, how waiting requests stand, one question."""
 
+from zoneinfo import ZoneInfo
+
 from turns.contracts.actions import Reply, Wait
 from turns.contracts.evidence import input_number_of
 from turns.contracts.speech import Part, Purpose
@@ -10,17 +12,22 @@ from turns.engine.facts import playbook_fact
 from turns.engine.parts import phrase, task_fact, write_phrase
 from turns.engine.plan import Position
 from turns.engine.situation import Situation
-from turns.language.display import show_list
+from turns.language.display import show_date, show_list, show_time
 
 # After these, "anything else?" would talk over the customer.
-_LAST_WORDS = ("GOODBYE", "DENIED", "TOO_LATE_TO_CHANGE")
+_LAST_WORDS = ("GOODBYE", "DENIED", "TOO_LATE_TO_CHANGE", "ANSWER_HEARD")
 
 
 def plan_reply(situation: Situation, positions: list[Position]) -> Reply | Wait:
     state, version = situation.state, situation.state.version
     if state.control is ControlMode.PERSON:
         if notice := next((part for part in state.owed if part.purpose is Purpose.HAND_OVER), None):
-            return Reply(type="hand_over", base_version=version, reason=notice.reason, parts=state.owed)
+            return Reply(
+                type="hand_over",
+                base_version=version,
+                reason=notice.reason,
+                parts=(*state.owed, *_when_back(situation)),
+            )
         return Wait(base_version=version, reason="PERSON_IN_CONTROL")
     if any(_just_intended(position) for position in positions):
         return Wait(base_version=version, reason="WRITE_UNDER_WAY")
@@ -31,10 +38,19 @@ def plan_reply(situation: Situation, positions: list[Position]) -> Reply | Wait:
         if news := _standing_to_tell(position):
             standings[position.request.scope], part = news
             parts.append(part)
-    question, asking = _question(situation, positions, parts)
+    if any(part.purpose is Purpose.AWAITING_APPROVAL for part in parts):
+        parts += _when_back(situation)
+    # While an approver's question is open, one of the assistant's would talk over it.
+    listening = any(request.approver_asked for request in state.requests)
+    question, asking = _question(situation, [] if listening else positions, parts)
     if not parts and not state.unanswered and (question is None or question == state.asked):
         return Wait(base_version=version, reason="NOTHING_NEW_TO_SAY")
-    if question is None and not standings and not (parts and parts[-1].reason in _LAST_WORDS):
+    if (
+        question is None
+        and not standings
+        and not listening
+        and not (parts and parts[-1].reason in _LAST_WORDS)
+    ):
         small_talk = all(part.purpose is Purpose.ACKNOWLEDGE and part.scope is None for part in parts)
         asking = [phrase(situation.playbook, "offer" if small_talk else "anything_else")]
         question = Question(kind="offer", since=situation.input)
@@ -48,6 +64,22 @@ def plan_reply(situation: Situation, positions: list[Position]) -> Reply | Wait:
         question=question,
         standings=standings,
     )
+
+
+def _when_back(situation: Situation) -> list[Part]:
+    playbook, now = situation.playbook, situation.now
+    back = playbook.working_hours.next_open(now, playbook.timezone) if playbook.working_hours else now
+    if back == now:
+        return []
+    local = back.astimezone(ZoneInfo(playbook.timezone))
+    day, clock = local.date().isoformat(), f"{local:%H:%M}"
+    # The customer may be in another zone. Chinese has no letters for one, and China has only one.
+    zone = f" {local:%Z}" if playbook.language == "en" else ""
+    facts = (
+        playbook_fact("day", day).replace(display=show_date(day, playbook.language)),
+        playbook_fact("time", clock).replace(display=show_time(clock, playbook.language) + zone),
+    )
+    return [phrase(playbook, "out_of_hours", *facts)]
 
 
 def _just_intended(position: Position) -> bool:

@@ -3,14 +3,13 @@
 from decimal import Decimal
 
 from turns.contracts import events as e
-from turns.contracts.actions import AwaitApproval, GateVerdict, LookAtResource, StartWrite
-from turns.contracts.base import digest
+from turns.contracts.actions import LookAtResource, StartWrite
 from turns.contracts.evidence import input_number_of
 from turns.contracts.speech import FactSource, Part, Purpose, Receipt
-from turns.contracts.state import Approval, Attempt, ResourceLook, Write
+from turns.contracts.state import Attempt, ResourceLook, Write
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, Lifecycle, Phase
-from turns.engine import machine
-from turns.engine.gates import UNDECIDABLE, judge_risk
+from turns.engine import machine, proposals
+from turns.engine.gates import UNDECIDABLE
 from turns.engine.moves import Move, halt
 from turns.engine.names import Known
 from turns.engine.parts import request_part, write_phrase
@@ -51,19 +50,18 @@ def before_write(position: Position, need: AtWrite) -> Move:
             reason="ABOUT_TO_WRITE",
             scope=request.scope,
             resource=write.resource,
+            tool=write.tool,
         )
         return Move(machine.advance(request, position.index, Phase.CHECKING), action)
     running_total = str(Decimal(look.total) + Decimal(write.amount or 0))
     position.names.define("running_total", Known(running_total, FactSource.CANDIDATE_STATE, "money"))
-    verdict = judge_risk(position.names, position.index, need.step)
+    verdict = proposals.judge(position, need, look.cautious)
     if verdict.reason == UNDECIDABLE:
         move = halt(position, Broken(UNDECIDABLE, next(c.error for c in verdict.conditions if c.error)))
-    elif verdict.verdict == "BLOCK" and (
-        approval is None or approval.basis != _approval_basis(write, verdict)
-    ):
-        move = _propose(position, need, verdict)
-    else:
+    elif proposals.is_covered(approval, write, verdict):
         move = _intend(position, write, look)
+    else:
+        move = proposals.propose(position, need, verdict)
     move.verdict = verdict
     return move
 
@@ -121,59 +119,11 @@ def _outcome(
     )
 
 
-def _approval_basis(write: Write, verdict: GateVerdict) -> str:
-    saw = [result.saw for result in verdict.conditions if result.holds]
-    return digest(write.tool, write.values, write.amount, verdict.reason, saw)
-
-
-def _new_id(position: Position, prefix: str, write: Write) -> str:
-    # The arguments count too: after a restore from backup the counter repeats, and a key must not.
-    state = position.names.situation.state
-    return f"{prefix}_{digest(state.conversation, state.proposed, write.tool, write.values)[:24]}"
-
-
-def _propose(position: Position, need: AtWrite, verdict: GateVerdict) -> Move:
-    request, names, write = position.request, position.names, need.write
-    rule = need.step.approval[verdict.reason]
-    correctors = (names.slot(slot).corrected_by for slot in names.playbook.task_slots[request.task])
-    approval = Approval(
-        id=_new_id(position, "apr", write),
-        write=write,
-        basis=_approval_basis(write, verdict),
-        rule=verdict.reason,
-        why=rule.why,
-        needed=rule.approvers,
-        expires_at=names.situation.now + rule.expires,
-        barred=tuple(sorted({person for person in correctors if person})),
-    )
-    events: list[e.Event] = []
-    if request.approval:
-        status = ApprovalStatus.SUPERSEDED
-        events.append(
-            e.EndApproval(
-                scope=request.scope, approval=request.approval.id, status=status, reason="RISK_CHANGED"
-            )
-        )
-    events += [
-        e.Propose(scope=request.scope, approval=approval),
-        *machine.advance(request, position.index, Phase.AWAITING_APPROVAL),
-    ]
-    action = AwaitApproval(
-        base_version=names.situation.state.version,
-        reason=verdict.reason,
-        scope=request.scope,
-        approval=approval.id,
-        tool=write.tool,
-        arguments=write.values,
-    )
-    return Move(events, action)
-
-
 def _intend(position: Position, write: Write, look: ResourceLook) -> Move:
     request, approval = position.request, position.request.approval
     assert request.confirmation
     attempt = Attempt(
-        key=_new_id(position, "key", write),
+        key=proposals.new_id(position, "key", write),
         write=write,
         revision=look.revision,
         confirmation=request.confirmation.evidence,

@@ -98,6 +98,9 @@ def _step_flaws(place: Place, step: Step, names: Namespace) -> Iterator[Flaw]:
         yield from _call_flaws(place, step, "read", step.read, names)
     if isinstance(step, Change):
         yield from _call_flaws(place, step, "write", step.write, names)
+        own = [name for name, slot in names.playbook.slots.items() if slot.scope == "request"]
+        for index, name in enumerate(step.editable):
+            yield from _unknown((*place, "editable", index), "slot of a request", name, own)
         for code, rule in step.approval.items():
             if RUNNING_TOTAL in rule.when and not step.amount:
                 what = f"`{RUNNING_TOTAL}` needs the write's `amount`"

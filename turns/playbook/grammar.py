@@ -8,6 +8,7 @@ from pydantic import Field
 from turns.contracts.base import Language
 from turns.contracts.speech import Purpose, WordingMode
 from turns.playbook.fields import Currency, Name, Phrases, Region, Section, Text, Timezone, Wording
+from turns.playbook.hours import WorkingHours
 from turns.playbook.slots import Permission, Slot
 from turns.playbook.standard_phrases import standard_phrases
 from turns.playbook.steps import Collect, Include, Step, TaskEntry
@@ -48,6 +49,7 @@ class Playbook(Section):
     currency: Currency = "USD"
     timezone: Timezone = "UTC"
     region: Region | None = None  # where phone numbers without a country code are from
+    working_hours: WorkingHours | None = None  # without them, every hour counts
     identity: tuple[Name, ...] = ()
     slots: dict[Name, Slot] = {}
     permissions: dict[Name, Permission] = {}

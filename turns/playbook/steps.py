@@ -1,6 +1,6 @@
 from datetime import timedelta
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag
 
@@ -47,7 +47,8 @@ class ApprovalRule(Section):
     when: Text
     why: Text
     approvers: Annotated[int, Field(ge=1, le=5)] = 1
-    expires: Duration = timedelta(hours=24)
+    role: Literal["support", "supervisor"] = "support"  # the least that each approver must be
+    expires: Annotated[Duration, Field(le=timedelta(days=90))] = timedelta(hours=24)
 
 
 class Change(Call):
@@ -58,6 +59,7 @@ class Change(Call):
     failure: Wording | None = None
     amount: Text | None = None  # an expression for the money at stake
     approval: dict[Code, ApprovalRule] = {}
+    editable: Names = ()  # slots that an approver may change
 
 
 class Condition(Section):

@@ -7,23 +7,24 @@ from importlib.metadata import version
 from turns.contracts import events as e
 from turns.contracts.actions import Action, LookAtResource, Read, Reply, Violation, Wait
 from turns.contracts.base import digest
-from turns.contracts.evidence import Evidence, Observed, evidence_id
+from turns.contracts.evidence import Evidence, Observation, Observed, evidence_id
 from turns.contracts.inputs import CustomerMessage
 from turns.contracts.state import Reading, State
 from turns.contracts.trace import Fate, Pass, Result, Sentence, Stages
-from turns.contracts.vocabulary import ControlMode
+from turns.contracts.vocabulary import AttemptStatus, ControlMode
 from turns.engine import control, intake, invariants
 from turns.engine.hearing import hear
+from turns.engine.moves import Intake
 from turns.engine.reply import plan_reply
 from turns.engine.situation import Situation
 from turns.playbook.steps import Lookup
 from turns.runner.ladder import climb
 from turns.runner.ports import Ports
 from turns.runner.stopwatch import Stopwatch
-from turns.store import playbooks, resources
+from turns.store import playbooks, resources, switches
 from turns.store.committing import Commit
 from turns.store.locking import release_connection
-from turns.store.models import Input
+from turns.store.models import Input, Pause
 from turns.store.reading import observations_of
 from turns.understanding.evidence_check import check
 from turns.wording.message import compose
@@ -110,7 +111,11 @@ class Preparation:
         if not isinstance(arrival.payload, CustomerMessage):
             taken = intake.take_in(self.situation, arrival.payload)
         elif self.base.control is ControlMode.PERSON:
-            taken = intake.Intake()  # it is addressed to the person, so a yes in it confirms nothing
+            taken = Intake()  # it is addressed to the person, so a yes in it confirms nothing
+        elif switches.is_switched_off(Pause.ASSISTANT):
+            taken = Intake(
+                control.hand_over(self.situation.state, self.situation.playbook, "ASSISTANT_PAUSED")
+            )
         else:
             self._adopt_newer_playbook()
             taken = self._understand(arrival.payload)
@@ -127,7 +132,7 @@ class Preparation:
         self.stages = self.stages.replace(playbook=newest)
         self._add([intake.adopt_playbook(newest, old, self.situation.playbook)])
 
-    def _understand(self, message: CustomerMessage) -> intake.Intake:
+    def _understand(self, message: CustomerMessage) -> Intake:
         situation = self.situation
         context = (message.text, situation.state, situation.playbook, situation.today)
         extraction = self.ports.extract(*context, self._seconds_left())
@@ -169,8 +174,7 @@ class Preparation:
         """Reads happen here and now. A write or an approval happens only by being committed."""
         playbook, request = self.situation.playbook, self.situation.state.request(action.scope)
         if isinstance(action, Read) and request:
-            release_connection()
-            observation = self.ports.tools.call(action.tool, playbook.tools[action.tool], action.arguments)
+            observation = self._read(action)
             observed = Observed(id=self._next_evidence_id(), observation=observation)
             reading = Reading(
                 evidence=observed.id, arguments=digest(action.arguments), status=observation.status
@@ -181,8 +185,16 @@ class Preparation:
             steps = list(enumerate(playbook.plans[request.task]))[request.floor :]
             stale = tuple(index for index, step in steps if isinstance(step, Lookup) and step.reread)
             look = resources.look_at(action.resource, self.stored.number)
+            look = look.replace(cautious=switches.is_cautious(action.tool))
             self._add([e.Look(scope=request.scope, look=look, stale=stale)])
         return None
+
+    def _read(self, read: Read) -> Observation:
+        if switches.is_switched_off(read.tool):
+            status, why = AttemptStatus.UNKNOWN, "the tool is paused"
+            return Observation(tool=read.tool, arguments=read.arguments, status=status, error=why)
+        release_connection()
+        return self.ports.tools.call(read.tool, self.situation.playbook.tools[read.tool], read.arguments)
 
     def _next_evidence_id(self) -> str:
         counts = (int(item.id.partition(".")[2]) for item in self.evidence)

@@ -6,7 +6,7 @@ import unicodedata
 from functools import partial
 
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.contrib.auth.models import AnonymousUser
+from django.contrib.auth.models import AnonymousUser, PermissionsMixin
 from django.db import transaction
 
 from turns.contracts.inputs import CustomerMessage, Operator, OperatorReply, Payload
@@ -46,7 +46,8 @@ def check_text(text: str) -> str:
 
 
 def operator_of(user: AbstractBaseUser | AnonymousUser) -> Operator:
-    return Operator(id=str(user.pk), name=user.get_username())
+    supervises = isinstance(user, PermissionsMixin) and user.has_perm("turns.supervise")
+    return Operator(id=str(user.pk), name=user.get_username(), supervises=supervises)
 
 
 def submit(conversation_id: str, payload: Payload, ports: Ports, turn: str | None = None) -> Input:

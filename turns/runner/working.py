@@ -72,7 +72,7 @@ def _is_superseded(conversation: Conversation, preparation: Preparation) -> bool
         return False
     newer = Input.objects.filter(conversation=conversation, number__gt=preparation.stored.number)
     kinds = set(newer.values_list("kind", flat=True))
-    return bool(kinds & {"correction", "take_over"}) or (
+    return bool(kinds & {"correction", "take_over", "edit", "close_request"}) or (
         "message" in kinds and preparation.base.dropped < MAX_DROPPED
     )
 

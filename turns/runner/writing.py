@@ -26,7 +26,7 @@ from turns.store.committing import Commit, commit
 from turns.store.locking import locked, release_connection
 from turns.store.models import AttemptRecord, Conversation, Input, Job
 from turns.store.playbooks import playbook_of
-from turns.store.reading import is_paused
+from turns.store.switches import is_cautious, is_paused
 
 logger = logging.getLogger(__name__)
 
@@ -116,6 +116,8 @@ def _start(conversation: Conversation, record: AttemptRecord, now: datetime) -> 
         raise InvariantError(violations)
     if is_paused(record.tool):
         return "paused"
+    if request.attempt.approval is None and is_cautious(record.tool):
+        return "stale"
     taken = resources.take(request.attempt, fresh=now - record.intended_at < FRESHNESS)
     if taken != "taken":
         return taken

@@ -2,7 +2,7 @@ from collections.abc import Iterable
 
 from turns.contracts.evidence import Evidence, Observation, Observed
 from turns.contracts.state import Request, State
-from turns.store.models import ClosedRequest, EvidenceRecord, Pause
+from turns.store.models import ClosedRequest, EvidenceRecord
 
 
 def evidence_by_id(conversation_id: str, ids: Iterable[str]) -> dict[str, Evidence]:
@@ -22,7 +22,3 @@ def all_requests(state: State) -> list[Request]:
     return sorted(
         (*(row.request for row in closed), *state.requests), key=lambda request: int(request.scope[1:])
     )
-
-
-def is_paused(tool: str) -> bool:
-    return Pause.objects.filter(tool__in=(tool, Pause.EVERY_TOOL)).exists()

@@ -5,6 +5,8 @@ currency: USD
 timezone: America/New_York
 region: US
 identity: [email]
+working_hours:
+  week: {mon-fri: "09:00-17:00"}
 
 slots:
   email:
@@ -185,6 +187,7 @@ tasks:
         what: refund of {amount} on order {order_id}
         resource: order {order_id}
         amount: amount
+        editable: [amount]
         approval:
           OVER_500: {when: given_back > 500, why: More than $500 goes back on one order., expires: 4h}
           OVER_2000: {when: given_back > 2000, why: "More than $2,000 goes back on one order.", approvers: 2, expires: 4h}

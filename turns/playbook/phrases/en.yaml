@@ -12,6 +12,9 @@ permission_refused: "Understood: no {permission}."
 withdrawn: All right, I won't go ahead with the {task}.
 denied: All right, I won't go ahead with that. If a detail is wrong, tell me the right one.
 details_changed: The details have changed, so I need your go-ahead again.
+edited: A colleague suggests a change, so I need your go-ahead again.
+answer_heard: Thank you. My colleague can read your answer here.
+out_of_hours: Our team is away until {day} at {time}.
 back_to: Now, about the {task}.
 too_many_requests: Let's finish what is already open before we start something new.
 offer: What can I help you with?

@@ -12,6 +12,9 @@ permission_refused: 明白，您不希望{permission}。
 withdrawn: 好的，这次{task}就不继续了。
 denied: 好的，先不继续。如果哪里不对，请直接告诉我。
 details_changed: 信息有变化，需要您重新确认。
+edited: 同事建议做一处调整，需要您重新确认。
+answer_heard: 谢谢，同事可以在这里看到您的回复。
+out_of_hours: 现在是非工作时间，同事的上班时间是{day}{time}。
 back_to: 我们接着说{task}。
 too_many_requests: 我们先把手头的事情办完，再开始新的。
 offer: 请问有什么可以帮您？

@@ -1,12 +1,13 @@
 from turns.store.models.conversation import Conversation
 from turns.store.models.history import ClosedRequest, EvidenceRecord, Input, Message, Trace, Version
-from turns.store.models.setup import ActivePlaybook, Pause, PlaybookVersion, Prompt
+from turns.store.models.setup import ActivePlaybook, Caution, Pause, PlaybookVersion, Prompt
 from turns.store.models.work import ApprovalRecord, AttemptRecord, Job, RememberedRequest
 
 __all__ = [
     "ActivePlaybook",
     "ApprovalRecord",
     "AttemptRecord",
+    "Caution",
     "ClosedRequest",
     "Conversation",
     "EvidenceRecord",

@@ -46,12 +46,23 @@ class Prompt(models.Model):
 
 
 class Pause(models.Model):
-    """While this row exists, no write of its tool starts or is resent."""
+    """While this row exists, its tool is not called."""
 
-    EVERY_TOOL = "*"
+    EVERY_TOOL = "*"  # every write, that is
+    ASSISTANT = "(assistant)"  # every write too, and each customer who writes goes to a person
 
     tool = models.CharField(primary_key=True, max_length=64)
     reason = models.CharField(max_length=200)
+    since = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        default_permissions = ()
+
+
+class Caution(models.Model):
+    """While this row exists, every write of its tool needs an approval."""
+
+    tool = models.CharField(primary_key=True, max_length=64)
     since = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -1,0 +1,104 @@
+"""What an approver can do with a pending approval: decide it, edit it, or ask the customer."""
+
+from decimal import Decimal
+
+from turns.contracts import events as e
+from turns.contracts.base import digest
+from turns.contracts.evidence import Act
+from turns.contracts.inputs import Change, Decision, Edit, Operator, OperatorReply, Refusal
+from turns.contracts.state import Amendment, Approval, Request, Vote, Write
+from turns.contracts.vocabulary import ApprovalStatus
+from turns.engine import machine, plan, proposals
+from turns.engine.corrections import typed_changes
+from turns.engine.moves import Intake, refuse
+from turns.engine.parts import phrase
+from turns.engine.situation import Situation
+from turns.playbook import steps
+
+
+def at_desk(situation: Situation, act: Decision | Edit | OperatorReply, evidence: str) -> Intake:
+    request = next(
+        (r for r in situation.state.requests if r.approval and r.approval.id == act.approval), None
+    )
+    approval = request.approval if request else None
+    if request is None or approval is None or approval.status is not ApprovalStatus.PENDING:
+        return refuse("NOT_PENDING", "This approval is no longer pending.")
+    if isinstance(act, OperatorReply):
+        return Intake([e.AskCustomer(scope=request.scope)])
+    if approval.supervisors_only and not act.by.supervises:
+        return refuse("SUPERVISORS_ONLY", "Only a supervisor can decide or edit this action.")
+    if isinstance(act, Edit):
+        return _edit(situation, request, approval, act, evidence)
+    if any(vote.by.id == act.by.id for vote in approval.votes):
+        return refuse("ALREADY_VOTED", "You have approved this already; it needs a different person.")
+    if act.approve and act.by.id in approval.barred:
+        return refuse(
+            "OWN_CORRECTION", "Your own change shaped this action, so someone else must approve it."
+        )
+    vote = Vote(by=act.by, approve=act.approve, evidence=evidence)
+    return Intake(proposals.cast(request, approval, vote), [Act(kind="decision", id=evidence)])
+
+
+def _edit(situation: Situation, request: Request, approval: Approval, edit: Edit, evidence: str) -> Intake:
+    """An edit is a new proposal. One that could not go ahead is refused, and the approval stays as it was."""
+    step = situation.playbook.plans[request.task][approval.write.step]
+    assert isinstance(step, steps.Change)
+    if fixed := [slot for slot, value in edit.values.items() if slot not in step.editable or value is None]:
+        return refuse(
+            "INVALID_CHANGE",
+            f"{fixed[0]} cannot be cleared or edited. Editable: {', '.join(step.editable) or 'nothing'}.",
+        )
+    changes = typed_changes(
+        situation, (Change(scope=request.scope, slot=s, value=v) for s, v in edit.values.items())
+    )
+    if isinstance(changes, Refusal):
+        return Intake(refusal=changes)
+    events: list[e.Event] = [
+        *machine.lapse(request, "EDITED"),
+        *(e.Enter(scope=c.scope, slot=c.slot, value=c.value, evidence=evidence) for c in changes),
+    ]
+    edited = situation.after(events)
+    need = plan.locate(edited, edited.state.request(request.scope) or request).need
+    if isinstance(need, plan.Blocked):
+        return refuse(
+            "EDIT_BLOCKED", f"The gate {need.code} blocks this: it requires {need.condition.require}."
+        )
+    if isinstance(need, plan.Broken | plan.NotFound):
+        return refuse(
+            "EDIT_BLOCKED", need.why if isinstance(need, plan.Broken) else "A lookup found nothing for this."
+        )
+    write = need.write if isinstance(need, plan.NeedsConfirmation) else None
+    if write and write.values == approval.write.values:
+        return refuse("INVALID_CHANGE", "The edit changes nothing.")
+    notice = phrase(situation.playbook, "edited", scope=request.scope, evidence=(evidence,))
+    events += [
+        _amend(request, approval, write, edit.by, evidence),
+        e.Resume(scope=request.scope),
+        e.Owe(part=notice),
+    ]
+    return Intake(events, [Act(kind="edit", id=evidence)])
+
+
+def _amend(request: Request, approval: Approval, write: Write | None, by: Operator, evidence: str) -> e.Amend:
+    lowered = write is not None and _only_lowers(approval.write, write)
+    amendment = Amendment(
+        approval=approval.id,
+        write=digest(write.values) if write else "",
+        revision=request.look.revision if request.look else -1,
+        until=approval.expires_at,
+        vote=Vote(by=by, approve=True, evidence=evidence) if lowered else None,
+    )
+    # Those barred stay barred, or a raise and then a small cut would approve itself.
+    return e.Amend(
+        scope=request.scope, amendment=amendment, bar=(*approval.barred, *(() if lowered else (by.id,)))
+    )
+
+
+def _only_lowers(before: Write, after: Write) -> bool:
+    if before.amount is None or after.amount is None or before.tool != after.tool:
+        return False
+    changed = {name for name, value in after.values.items() if value != before.values.get(name)}
+    only_the_amount = all(
+        (before.values[name], after.values[name]) == (before.amount, after.amount) for name in changed
+    )
+    return only_the_amount and Decimal(after.amount) < Decimal(before.amount)

@@ -1,0 +1,49 @@
+"""How far each tool, and the assistant as a whole, is trusted at the moment."""
+
+from enum import StrEnum
+
+from django.db import transaction
+
+from turns.store.models import Caution, Pause
+
+
+class ToolMode(StrEnum):
+    LIVE = "live"
+    APPROVE_EVERYTHING = "approve_everything"
+    PAUSED = "paused"
+
+
+def mode_of(tool: str) -> ToolMode:
+    """The tool's own switch, whatever else is paused."""
+    if is_switched_off(tool):
+        return ToolMode.PAUSED
+    return ToolMode.APPROVE_EVERYTHING if is_cautious(tool) else ToolMode.LIVE
+
+
+@transaction.atomic
+def set_mode(tool: str, mode: ToolMode, reason: str) -> None:
+    switch(tool, off=mode is ToolMode.PAUSED, reason=reason)
+    if mode is ToolMode.APPROVE_EVERYTHING:
+        Caution.objects.get_or_create(tool=tool)
+    elif mode is ToolMode.LIVE:
+        Caution.objects.filter(tool=tool).delete()
+
+
+def switch(name: str, *, off: bool, reason: str = "") -> None:
+    """`name` is a tool, `Pause.EVERY_TOOL` for all writes, or `Pause.ASSISTANT`."""
+    if off:
+        Pause.objects.update_or_create(tool=name, defaults={"reason": reason})
+    else:
+        Pause.objects.filter(tool=name).delete()
+
+
+def is_switched_off(name: str) -> bool:
+    return Pause.objects.filter(tool=name).exists()
+
+
+def is_cautious(tool: str) -> bool:
+    return Caution.objects.filter(tool=tool).exists()
+
+
+def is_paused(write_tool: str) -> bool:
+    return Pause.objects.filter(tool__in=(write_tool, Pause.EVERY_TOOL, Pause.ASSISTANT)).exists()
