@@ -32,6 +32,7 @@ def allowance_for(part: Part, state: State, playbook: Playbook, today: date) -> 
         today=today,
         purpose=part.purpose,
         facts=part.facts,
+        phrasings=part.phrasings,
         succeeded=part.receipt.actions if part.receipt else (),
         asking=next((topic for topic in topics if topic.name == part.subject), None),
         declined=tuple(topic for topic in topics if topic.name in closed),

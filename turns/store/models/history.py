@@ -92,6 +92,7 @@ class Trace(History):
         indexes = [
             models.Index(fields=["conversation", "input"], name="trace_by_input"),
             models.Index(fields=["turn"], name="trace_by_turn"),
+            models.Index(fields=["created_at"], condition=models.Q(result="parked"), name="trace_parked"),
         ]
 
     @cached_property
