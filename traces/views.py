@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from traces.finding.stepping import steps_from
 from traces.turn.gathering import Gathered
 from traces.turn.telling import gather, tell
 from traces.why.explaining import explain
@@ -31,6 +32,7 @@ def turn(request: HttpRequest, turn_id: str) -> HttpResponse:
         "story": story,
         "replies": [message for message in records.messages if message.role == Message.Role.ASSISTANT],
         "opened": request.GET.get("open", story.first_block),
+        "steps": steps_from(story.conversation, story.id, request.GET),
     }
     return render(request, "traces/turn.html", context)
 

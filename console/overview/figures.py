@@ -84,7 +84,7 @@ class Overview:
             share(_("Resolved"), "completed"),
             share(_("Handed over"), "handed_over"),
             headline(_("Approval wait"), Kind.WAIT, "decided", wait, decided),
-            headline(_("Vetoed"), Kind.OUTCOME, "vetoed", vetoed, _("turns with a vetoed draft")),
+            headline(_("Vetoed drafts"), Kind.OUTCOME, "vetoed", vetoed, _("counted once a turn")),
         ]
 
     def turns(self) -> Chart:

@@ -5,7 +5,9 @@ from django.test.utils import CaptureQueriesContext
 from tests.finding.lists import all_turns, busy_days, link, row_links, search, turns_on
 from tests.traces import scenes
 from tests.traces.scenes import turns_of
+from tests.world import SAM
 from traces.finding import searching, views
+from turns.contracts.inputs import OperatorReply
 
 
 def test_chinese_and_phones_are_found_and_shown_as_typed(world, reader):
@@ -71,6 +73,13 @@ def test_previous_and_next_keep_the_filter(world, reader):
     assert [link(page, "prev") for page in (top, middle, bottom)] == [None, *links[:2]]
     assert [link(page, "next") for page in (top, middle, bottom)] == [*links[1:], None]
     assert 'href="/turns/?q=zebra"' in middle.text
+
+
+def test_an_operators_words_are_found_and_shown_as_theirs(world, reader):
+    chat = world.chat()
+    chat.take_over()
+    chat.act(OperatorReply(text="Zebra crossing", by=SAM))
+    assert "reply</em> · <mark>Zebra</mark> crossing" in reader.get("/turns/?q=zebra").text
 
 
 def test_what_is_typed_stays_text(world, reader):

@@ -84,7 +84,7 @@ class FilterForm(forms.Form):
             self.fields[kind] = (
                 forms.ChoiceField(label=label, required=False, choices=list(VALUES[kind].items()))
                 if kind in VALUES
-                else forms.CharField(label=label, required=False, max_length=MAX_VALUE)
+                else forms.CharField(label=label, required=False, max_length=MAX_VALUE, strip=False)
             )
 
     def clean_q(self) -> str:

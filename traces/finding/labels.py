@@ -7,7 +7,7 @@ from traces.tags import Kind
 KINDS = {
     Kind.OUTCOME: _("Outcome"),
     Kind.REASON: _("Reason code"),
-    Kind.CHECK: _("Vetoed by"),
+    Kind.CHECK: _("Vetoed for"),
     Kind.TOOL: _("Tool"),
     Kind.PLAYBOOK: _("Playbook version"),
     Kind.MODEL: _("Model"),
@@ -43,13 +43,13 @@ OUTCOMES = {
     "replied": (_("Replied"), ""),
 }
 CHECKS = {
-    "action": _("Strays from the planned action"),
+    "action": _("Strays from the plan"),
     "value": _("Unbacked value"),
     "completion": _("Unbacked completion claim"),
     "promise": _("Unplanned promise"),
     "reopened": _("Reopens what was declined"),
     "internal": _("Shows internals"),
-    "error": _("Wording or validation failed"),
+    "error": _("Wording or check broke"),
 }
 WAITS = {
     "under_1m": _("Under 1 minute"),

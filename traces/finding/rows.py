@@ -20,7 +20,7 @@ Excerpt = list[tuple[str, bool]]  # pieces of a text, and whether each was searc
 @dataclass(frozen=True)
 class Row:
     entry: Entry
-    cause: str
+    cause: str  # empty for a customer's message, which speaks for itself
     said: Excerpt
     reply: Excerpt
     badges: list[tuple[str, str]]
@@ -37,6 +37,8 @@ def rows_of(entries: list[Entry], words: str) -> list[Row]:
         tags = tags_in(entry.terms)
         # What comes from outside stands first among the inputs, ahead of what a write adds to its turn.
         cause = next((str(label) for name, label in INPUTS.items() if tag(Kind.INPUT, name) in tags), "")
+        if tag(Kind.INPUT, "message") in tags:
+            cause = ""
         badges = [
             (str(label), tone)
             for name, (label, tone) in OUTCOMES.items()

@@ -54,7 +54,7 @@ def find(chosen: Filter, count: int, past: Place | None = None, newer: bool = Fa
     entries = _within(chosen).filter(_beyond(past, newer)).defer("amounts").order_by(*order)
     terms = chosen.terms
     padded = Concat(Value(" "), "terms", Value(" "), output_field=TextField())
-    has_terms = [GreaterThan(StrIndex(padded, Value(f" {term} ")), 0) for term in terms]
+    has_terms = [Q(GreaterThan(StrIndex(padded, Value(f" {term} ")), 0)) for term in terms]
     if not terms or chosen.ids or connection.vendor != "postgresql":
         return list(entries.filter(*has_terms)[:count])
     # Common terms fill a page from the nearest entries, and rare ones are cheap to fetch from the inverted
