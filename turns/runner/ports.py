@@ -12,10 +12,13 @@ from django.utils.module_loading import import_string
 from turns.contracts.base import Value
 from turns.contracts.evidence import Observation
 from turns.contracts.extraction import Extraction
+from turns.contracts.inputs import Payload
 from turns.contracts.speech import Draft, Part, Passage, Voice
 from turns.contracts.state import State
 from turns.contracts.validation import Allowance, Validation
 from turns.engine.decide import Ruling, decide
+from turns.engine.intake import take_in
+from turns.engine.moves import Intake
 from turns.engine.situation import Situation
 from turns.playbook.grammar import Playbook
 from turns.playbook.tools import Tool
@@ -45,6 +48,7 @@ class Ports:
     extract: Callable[[str, State, Playbook, date, float], Extraction] = extract_by_rules
     render: Callable[[tuple[Part, ...], Voice, float], Draft] = templates.render
     model_seconds: float = 0
+    take_in: Callable[[Situation, Payload], Intake] = take_in  # any input but a customer's message
     decide: Callable[[Situation], Ruling] = decide
     validate: Callable[[Passage, Allowance], Validation] = validate
 

@@ -109,7 +109,7 @@ class Preparation:
         arrival = self.stored.arrival
         self._add(intake.expire_approvals(self.base, arrival))
         if not isinstance(arrival.payload, CustomerMessage):
-            taken = intake.take_in(self.situation, arrival.payload)
+            taken = self.ports.take_in(self.situation, arrival.payload)
         elif self.base.control is ControlMode.PERSON:
             taken = Intake()  # it is addressed to the person, so a yes in it confirms nothing
         elif switches.is_switched_off(Pause.ASSISTANT):
