@@ -62,7 +62,7 @@ class TurnView(APIView):
         responses={200: TurnSerializer, **problems()},
     )
     def get(self, request: Request, id: str) -> Response:
-        records = gather(id)
+        records = gather(id, tracebacks=request.user.has_perm("turns.diagnose"))
         if records is None:
             raise Problem(404, "NOT_FOUND", "No turn has this id.")
         return Response(tell(records).model_dump(mode="json"))

@@ -49,6 +49,8 @@ def _nested_fields(event: e.Event) -> dict[str, str]:
             return {"what": event.attempt.write.what}
         case e.CastVote():
             return {"name": event.vote.by.name}
+        case e.Amend() if event.amendment.vote:
+            return {"name": event.amendment.vote.by.name}
         case e.Observe():
             return {"status": term(event.reading.status)}
         case e.Look():
@@ -78,8 +80,12 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("A supervisor cleared the %(slot)s.")
         case e.Correct():
             return _("A supervisor corrected the %(slot)s to “%(value)s”.")
+        case e.Enter():
+            return _("A member of staff entered “%(value)s” for %(slot)s.")
         case e.RefuseValue():
             return _("“%(value)s” was refused for %(slot)s. %(reason)s")
+        case e.Open(by=str()):
+            return _("A member of staff opened request %(scope)s for the customer: %(task)s.")
         case e.Open():
             return _("Request %(scope)s was opened: %(task)s.")
         case e.Resume():
@@ -116,6 +122,12 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("The approval ended as %(status)s.")
         case e.EndApproval():
             return _("The approval ended as %(status)s. %(reason)s")
+        case e.Amend() if event.amendment.vote:
+            return _("%(name)s lowered the amount, which counts as their approval once the customer agrees.")
+        case e.Amend():
+            return _("An approver edited the action, so it needs a fresh yes and someone else's approval.")
+        case e.AskCustomer():
+            return _("An approver asked the customer a question.")
         case e.Intend():
             return _("The intent to make the %(what)s was recorded.")
         case e.WithdrawIntent():
@@ -178,8 +190,16 @@ def describe_input(payload: i.Payload) -> str:  # noqa: C901 (one flat case an i
             return _("%(name)s took over") % who
         case i.ControlChange():
             return _("%(name)s handed back") % who
+        case i.OperatorReply(approval=str()):
+            return _("%(name)s asked the customer about an approval") % who
         case i.OperatorReply():
             return _("%(name)s replied") % who
+        case i.Edit():
+            return _("%(name)s edited the action") % who
+        case i.StartTask():
+            return _("%(name)s started a task for the customer") % who
+        case i.CloseRequest():
+            return _("%(name)s closed a request as handled elsewhere") % who
     assert_never(payload)
 
 

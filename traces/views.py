@@ -4,6 +4,8 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from traces.diagnosis.forms import FlagForm
+from traces.diagnosis.models import Flag
 from traces.finding.stepping import steps_from
 from traces.turn.gathering import Gathered
 from traces.turn.telling import gather, tell
@@ -15,18 +17,27 @@ from turns.store.models import Message
 @login_required
 @permission_required("turns.view_trace", raise_exception=True)
 def why(request: HttpRequest, message_id: str, index: int) -> HttpResponse:
-    message = get_object_or_404(Message, id=message_id)
+    return why_page(request, get_object_or_404(Message, id=message_id), index, FlagForm())
+
+
+def why_page(request: HttpRequest, message: Message, index: int, form: FlagForm) -> HttpResponse:
     chains = explain(message).sentences
     if index >= max(len(chains), 1):
         raise Http404
-    return render(request, "traces/why.html", {"said": message, "chain": chains[index] if chains else None})
+    context = {
+        "said": message,
+        "chain": chains[index] if chains else None,
+        "flag": Flag.objects.filter(message=message, sentence=index).first(),
+        "form": form,
+    }
+    return render(request, "traces/why.html", context, status=400 if form.errors else 200)
 
 
 @require_safe
 @login_required
 @permission_required("turns.view_trace", raise_exception=True)
 def turn(request: HttpRequest, turn_id: str) -> HttpResponse:
-    records = _records(turn_id)
+    records = _records(request, turn_id)
     story = tell(records)
     context = {
         "story": story,
@@ -41,12 +52,12 @@ def turn(request: HttpRequest, turn_id: str) -> HttpResponse:
 @login_required
 @permission_required("turns.view_trace", raise_exception=True)
 def export(request: HttpRequest, turn_id: str) -> HttpResponse:
-    story = tell(_records(turn_id))
+    story = tell(_records(request, turn_id))
     headers = {"Content-Disposition": content_disposition_header(True, f"{story.id}.json")}
     return HttpResponse(story.model_dump_json(indent=2), content_type="application/json", headers=headers)
 
 
-def _records(turn_id: str) -> Gathered:
-    if records := gather(turn_id):
+def _records(request: HttpRequest, turn_id: str) -> Gathered:
+    if records := gather(turn_id, tracebacks=request.user.has_perm("turns.diagnose")):
         return records
     raise Http404

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from django.db.models import Min, Q
+from django.utils.translation import gettext as _
 
 from traces.records import Records, mentioning
 from turns.contracts import events as e
@@ -11,16 +12,19 @@ from turns.contracts.evidence import Evidence, Observation, Observed
 from turns.contracts.inputs import Holdup, Outcome, Settlement
 from turns.contracts.model_calls import ModelCall
 from turns.contracts.state import State
-from turns.contracts.trace import Stages
+from turns.contracts.trace import Result, Stages
 from turns.store.models import Input, Message, Prompt, Trace
 
 
 class Gathered(Records):
-    def __init__(self, inputs: list[Input]) -> None:
+    def __init__(self, inputs: list[Input], tracebacks: bool) -> None:
         first = inputs[0]
         super().__init__(first.conversation_id)
         self.inputs = {row.number: row for row in inputs}
         self.tries = list(Trace.objects.filter(turn=first.turn).order_by("id"))
+        if not tracebacks:
+            for trace in self.tries:
+                trace.stages = _without_traceback(trace)
         self.messages = list(Message.objects.filter(turn=first.turn).order_by("number"))
         self.previous, self.next = _neighbours(first)
 
@@ -59,6 +63,14 @@ class Gathered(Records):
             if trace.version:
                 yield from (x.key for x in self.events_of(trace) if isinstance(x, e.AttemptEvent))
                 yield from (p.action.key for p in trace.stages.passes if isinstance(p.action, StartWrite))
+
+
+def _without_traceback(trace: Trace) -> Stages:
+    """A traceback shows source code and paths, and an exception's text can hold anything at all."""
+    stages, hidden = trace.stages, _("An error occurred. Engineers and supervisors can read it here.")
+    crashed = stages.error and trace.result in (Result.CRASHED, Result.PARKED)
+    tries = tuple(each.replace(error=hidden) if each.error else each for each in stages.tries)
+    return stages.replace(error=hidden if crashed else stages.error, tries=tries)
 
 
 def _neighbours(first: Input) -> tuple[str | None, str | None]:

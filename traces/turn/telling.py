@@ -16,9 +16,9 @@ from turns.contracts.vocabulary import AttemptStatus
 from turns.store.models import Input, Trace
 
 
-def gather(turn: str) -> Gathered | None:
+def gather(turn: str, tracebacks: bool = False) -> Gathered | None:
     inputs = list(Input.objects.filter(turn=turn).order_by("number"))
-    return Gathered(inputs) if inputs else None
+    return Gathered(inputs, tracebacks) if inputs else None
 
 
 def tell(records: Gathered) -> Story:

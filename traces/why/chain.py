@@ -21,6 +21,7 @@ SourceKind = Literal[
     "decision",
     "confirmation",
     "correction",
+    "entry",
     "words",
     "lookup",
     "control",

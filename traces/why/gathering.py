@@ -9,6 +9,7 @@ from traces.records import Records, mentioning
 from turns.contracts import events as e
 from turns.contracts.actions import Reply
 from turns.contracts.evidence import input_number_of
+from turns.contracts.inputs import Edit
 from turns.contracts.speech import Part, Purpose
 from turns.contracts.state import Approval, Attempt, Request
 from turns.store.models import ApprovalRecord, Message, Trace, Version
@@ -53,6 +54,7 @@ class Gathered(Records):
         self.message = message
         self.backgrounds: list[Background] = []
         self.summaries: dict[int, Message] = {}  # by the input that each answers
+        self.edited: dict[str, Approval] = {}  # by id: those that an edit replaced
         self.corrections: list[tuple[Version, e.Correct]] = []  # those made since
         self.fetch_traces([message.input])
         self.trace = self.traces.get(message.input)
@@ -95,6 +97,9 @@ class Gathered(Records):
         refs |= {event.evidence for _, event in self.corrections}
         self.fetch_evidence(refs)
         self.fetch_inputs(map(input_number_of, refs))
+        payloads = (row.arrival.payload for row in self.inputs.values())
+        edited = ApprovalRecord.objects.filter(id__in=[x.approval for x in payloads if isinstance(x, Edit)])
+        self.edited = {row.id: row.approval for row in edited}
         confirmations = {each.confirmation for each in self.backgrounds if each.confirmation}
         confirmed = [self.evidence[ref].version for ref in confirmations if ref in self.evidence]
         self.fetch_versions(Q(number__in=[*confirmed, *(number - 1 for number in confirmed)]))

@@ -6,7 +6,7 @@ from typing import get_args
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from traces.describing import describe_call, describe_input
+from traces.describing import describe_call, describe_input, readable, show
 from traces.marking import Marked
 from traces.why.chain import Source, SourceKind, Summary
 from traces.why.gathering import Background, Gathered
@@ -20,7 +20,7 @@ def broken(says: str, *evidence: str) -> Source:
     return Source(kind="break", says=says, evidence=evidence)
 
 
-def source_of(records: Gathered, ref: str) -> Source:
+def source_of(records: Gathered, ref: str) -> Source:  # noqa: C901 (one flat case a kind)
     row, stored = records.evidence.get(ref), records.inputs.get(input_number_of(ref))
     if row is None:
         return broken(_("Evidence %(id)s is missing from the record.") % {"id": ref}, ref)
@@ -50,9 +50,35 @@ def source_of(records: Gathered, ref: str) -> Source:
             return found.replace(kind="decision", by=payload.by.name, grounds=grounds)
         case _, i.Correction():
             return found.replace(kind="correction", by=payload.by.name, grounds=payload.reason)
+        case _, i.Edit():
+            says = _edit(records, payload, ref)
+            return found.replace(kind="entry", says=says, by=payload.by.name, grounds=payload.comment)
+        case _, i.StartTask():
+            entered = "\n".join(f"{readable(slot)}: {show(value)}" for slot, value in payload.values.items())
+            return found.replace(kind="entry", by=payload.by.name, grounds=entered)
+        case _, i.CloseRequest():
+            return found.replace(by=payload.by.name, grounds=payload.note)
         case _, i.Settlement():
             return found.replace(kind="call", by=payload.by.name, grounds=payload.grounds, key=payload.key)
     return found
+
+
+def _edit(records: Gathered, edit: i.Edit, ref: str) -> str:
+    """The approval that was edited holds the value as it was."""
+    before = records.edited.get(edit.approval)
+    old = {fact.key: fact.display for fact in before.write.facts} if before else {}
+    facts = (fact for each in records.backgrounds for fact in each.part.facts if ref in fact.evidence)
+    new = {slot: show(value) for slot, value in edit.values.items()} | {x.key: x.display for x in facts}
+    changes = (
+        (
+            _("%(name)s changed the %(slot)s from %(old)s to %(new)s.")
+            if slot in old
+            else _("%(name)s changed the %(slot)s to %(new)s.")
+        )
+        % {"name": edit.by.name, "slot": readable(slot), "old": old.get(slot), "new": new[slot]}
+        for slot in edit.values
+    )
+    return " ".join(changes)
 
 
 def consent_and_receipt(records: Gathered, background: Background) -> list[Source]:
@@ -90,6 +116,8 @@ def _approval(records: Gathered, background: Background) -> list[Source]:
     if approval is None:
         return [broken(_("Approval %(id)s is missing from the record.") % {"id": background.approval_id})]
     votes = [source_of(records, vote.evidence) for vote in approval.votes]
+    counts = _("Lowering the amount counts as their approval.")
+    votes = [vote.replace(says=f"{vote.says} {counts}") if vote.kind == "entry" else vote for vote in votes]
     needs = ngettext("It needs %(count)d approver.", "It needs %(count)d approvers.", approval.needed)
     found = Source(
         kind="approval",

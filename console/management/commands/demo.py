@@ -9,6 +9,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from console import server
 from console.demo import backends
+from console.demo.drills.running import play_demo_drills
 from console.demo.examples import EXAMPLES, example_source
 from console.demo.samples import play_samples
 from console.demo.sign_ins import USERS, SignIns, prepare_sign_ins
@@ -36,6 +37,7 @@ class Command(BaseCommand):
             crm = running.enter_context(backends.serve(backends.Crm(), journal=home / "crm.jsonl"))
             _connect_only(SHOP=shop.url, CRM=crm.url)
             if not Conversation.objects.exists():
+                play_demo_drills()
                 _play_samples()
             server.serve(port, ready=lambda url: self._announce(url, sign_ins, shop.url))
 

@@ -1,0 +1,46 @@
+"""Plants faults across the seven layers, in both languages, and counts how often the right one is named."""
+
+import argparse
+import sys
+
+from bench.scratch_site import scratch_site
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", help="not used: the drills bring their own")
+    parser.parse_args()
+    with scratch_site():
+        return _run()
+
+
+def _run() -> int:
+    # These need Django to be set up.
+    from console.demo.drills.catalogue import controls, every_fault
+    from console.demo.drills.grading import grade
+    from console.demo.drills.scripts import CHINESE, ENGLISH
+
+    faults: list[tuple[bool, bool]] = []
+    honest: list[tuple[bool, bool]] = []
+    print(f"   {'planted':48}{'in':12}{'named':12}by")
+    for script in (ENGLISH, CHINESE):
+        for exercise in (*every_fault(script), *controls(script)):
+            got = grade(exercise, script)
+            right = got.named is exercise.layer
+            how = "a lookup of the receipt" if got.looked_up else "cross-checks alone"
+            how = f"a person's answers ({got.questions})" if got.questions else how
+            missed = "" if right else "  MISSED"
+            planted, named = exercise.layer or "-", got.named or "nothing"
+            print(f"{script.language} {exercise.name:48}{planted:12}{named:12}{how}{missed}")
+            (faults if exercise.layer else honest).append((right, got.questions > 0))
+    found, cleared = (sum(right for right, _asked in group) for group in (faults, honest))
+    print(
+        f"\nThe right layer was named for {found} of {len(faults)} planted faults "
+        f"({sum(asked for _right, asked in faults)} needed a person's answer), "
+        f"and nothing was blamed in {cleared} of {len(honest)} honest controls."
+    )
+    return int(found < len(faults) or cleared < len(honest))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

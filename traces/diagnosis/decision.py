@@ -1,0 +1,158 @@
+"""Cross-checks of the policy and the gates."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from django.utils.translation import gettext as _
+
+from traces.describing import describe_action, describe_event, describe_reason, readable, show
+from traces.diagnosis.comparing import compare
+from traces.diagnosis.gathering import Case, Worked
+from traces.diagnosis.layers import Layer
+from traces.diagnosis.report import CrossCheck, Finding, Point, Question
+from turns.contracts import events as e
+from turns.contracts.actions import Action, GateVerdict, Reply, Wait
+from turns.contracts.base import Value
+from turns.contracts.speech import Fact, Part
+from turns.contracts.trace import Pass, Result
+from turns.engine.decide import decide
+from turns.wording.templates import fill
+
+
+def check_engine(case: Case) -> Iterator[Finding]:
+    for worked in case.worked:
+        for record in _passes_of_the_engine(worked):
+            yield from _decide_again(worked, record)
+    if case.last.trace.result == Result.PARKED:
+        says = _("Warrant kept crashing on this input and gave it up. The turn shows at which stage.")
+        yield CrossCheck(Layer.POLICY, _engine_title(), "differs", says, turn=case.last.trace.turn)
+    yield from _ask_about_policy(case.part)
+    yield from _ask_about_gates(case)
+
+
+def check_facts(case: Case) -> Iterator[Finding]:
+    """Independent of the engine's own code: each fact is followed to what it cites."""
+    title = _("The facts, against the state and the observations that they cite")
+    for fact in case.part.facts:
+        if not (cited := _cited_values(case, fact)):
+            continue
+        if fact.value in cited:
+            yield CrossCheck(Layer.POLICY, title, "agrees")
+        else:
+            stored, found = (_named(fact.key, value) for value in (fact.value, cited[-1]))
+            yield CrossCheck(Layer.POLICY, title, "differs", "", (stored,), (found,))
+
+
+def _engine_title() -> str:
+    return _("The engine again, on the stored state, playbook version and observations")
+
+
+def _passes_of_the_engine(worked: Worked) -> Iterator[Pass]:
+    """A hand-over after a veto or a crash is the runner's doing, and has no ruling to repeat."""
+    for record in worked.stages.passes if worked.trace.result == Result.COMMITTED else ():
+        yield record
+        if isinstance(record.action, Reply | Wait):
+            return
+
+
+def _decide_again(worked: Worked, record: Pass) -> Iterator[CrossCheck]:
+    ruling = decide(worked.situation(record.events[0]))
+    title = _("The gates, worked out again")
+    # Only up to the first difference: from there on, the two runs no longer have the same input.
+    for stored, again in zip_longest(record.verdicts, ruling.verdicts):
+        if _place(stored) != _place(again):
+            break
+        check = compare(Layer.GATE, title, worked, [stored], [again], _describe_verdict)
+        yield check
+        if check.result == "differs":
+            return
+    # The stored slice also holds what the runner added when it carried the action out.
+    events = [x for x in worked.events[slice(*record.events)] if not isinstance(x, e.Observe | e.Look)]
+    then: list[e.Event | Action] = [*events, *filter(None, [record.action])]
+    now: list[e.Event | Action] = [*ruling.events, *filter(None, [ruling.action])]
+    yield compare(Layer.POLICY, _engine_title(), worked, then, now, _describe_output)
+
+
+def _place(verdict: GateVerdict | None) -> object:
+    return verdict and (verdict.scope, verdict.step, verdict.kind)
+
+
+def _named(name: str, value: Value) -> str:
+    return f"{name} = {show(value)}"
+
+
+def _describe_verdict(verdict: GateVerdict) -> str:
+    saw = {name: value for condition in verdict.conditions for name, value in condition.saw.items()}
+    blocked = _("Needs approval: %(rule)s.") if verdict.kind == "approval" else _("Blocked: %(rule)s.")
+    outcome = _("Passed.") if verdict.verdict == "PASS" else blocked % {"rule": readable(verdict.reason)}
+    return f"{outcome} {', '.join(_named(*each) for each in saw.items())}".strip()
+
+
+def _worded(part: Part) -> str:
+    return fill(part.phrasings[0], part.facts).text
+
+
+def _describe_output(output: e.Event | Action) -> str:
+    if isinstance(output, Reply):
+        return f"{describe_action(output)} “{' '.join(map(_worded, output.parts))}”"
+    if isinstance(output, e.Owe):
+        return f"{describe_event(output)} “{_worded(output.part)}”"
+    if hasattr(output, "base_version"):
+        arguments = getattr(output, "arguments", {})
+        says = describe_action(output)  # type: ignore[arg-type]
+        return f"{says} {', '.join(_named(*each) for each in arguments.items())}".strip()
+    return describe_event(output)
+
+
+def _cited_values(case: Case, fact: Fact) -> list[Value]:
+    """Empty for a fact that is worked out from others, which only the engine can repeat."""
+    if fact.key in case.last.playbook.slots:
+        events = (event for worked in case.worked for event in worked.events)
+        return [
+            event.value
+            for event in events
+            if getattr(event, "slot", None) == fact.key
+            and hasattr(event, "value")
+            and _refs(getattr(event, "evidence", ())) & set(fact.evidence)
+        ]
+    root, *path = fact.key.split(".")
+    observation = case.observation(fact.evidence[0]) if len(fact.evidence) == 1 else None
+    if observation is None or not path or root in case.last.playbook.facts:
+        return []
+    value = observation.result
+    for name in path:
+        value = value.get(name) if isinstance(value, dict) else None
+    return [value]
+
+
+def _refs(evidence: str | tuple[str, ...]) -> set[str]:
+    return {evidence} if isinstance(evidence, str) else set(evidence)
+
+
+def _ask_about_policy(part: Part) -> Iterator[Question]:
+    yield Question(
+        "policy",
+        Layer.POLICY,
+        _("If the reason below is true, is this what the business wants said?"),
+        (
+            Point(describe_reason(part.reason), "reason", part.reason),
+            Point(f"“{_worded(part)}”", "wording", part.phrasings[0]),
+        ),
+    )
+
+
+def _ask_about_gates(case: Case) -> Iterator[Question]:
+    verdicts = (v for worked in case.worked for each in worked.stages.passes for v in each.verdicts)
+    latest = {
+        condition.code: (verdict.kind, condition)
+        for verdict in verdicts
+        if verdict.scope == case.part.scope
+        for condition in verdict.conditions
+    }
+    points = []
+    for code, (kind, condition) in latest.items():
+        rule = _("Requires") if kind == "gate" else _("Needs approval when")
+        saw = ", ".join(_named(*each) for each in condition.saw.items())
+        points.append(Point(f"{rule} {condition.expression} ({saw})", code, condition.expression))
+    if points:
+        yield Question("gate", Layer.GATE, _("Are these the rules that the business wants?"), tuple(points))

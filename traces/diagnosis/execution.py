@@ -1,0 +1,183 @@
+"""Cross-checks of the calls to other systems."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+
+from django.utils.translation import gettext as _
+
+from traces.describing import describe_call, show, term
+from traces.diagnosis.gathering import Case
+from traces.diagnosis.layers import Layer
+from traces.diagnosis.report import CrossCheck, Finding, Point, Question
+from turns.contracts import events as e
+from turns.contracts.actions import Read
+from turns.contracts.base import Value
+from turns.contracts.evidence import Observation
+from turns.contracts.inputs import Outcome, Settlement
+from turns.contracts.vocabulary import AttemptStatus
+from turns.engine.intake import can_look_up
+from turns.playbook.http import TURNED_AWAY
+from turns.playbook.tools import Tool
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call as it was planned, and what was recorded of it."""
+
+    name: str
+    tool: Tool
+    arguments: dict[str, Value]
+    key: str | None
+    observation: Observation | None  # none when a person settled it, or nothing has come back
+    status: AttemptStatus
+    turn: str
+
+
+def receipts_to_look_up(case: Case) -> list[Call]:
+    return list({call.key: call for call in _writes(case) if can_look_up(call.tool)}.values())
+
+
+def check_calls(case: Case, lookups: list[Observation]) -> Iterator[Finding]:
+    calls = [*_reads(case), *_writes(case)]
+    for call in calls:
+        if call.observation:
+            yield _against_intent(call, call.observation)
+            yield _against_itself(call, call.observation)
+    latest = {lookup.key: lookup for lookup in lookups}
+    receipts = [_against_receipt(call, latest.get(call.key)) for call in receipts_to_look_up(case)]
+    yield from receipts
+    last = {(call.name, show(call.arguments), call.key): call for call in calls}
+    if last:
+        yield Question(
+            "execution",
+            Layer.EXECUTION,
+            _("Look in the other system. Were these answers true at the time?"),
+            tuple(_point(call) for call in last.values()),
+            pressing=any(check.result == "doubt" for check in receipts),
+        )
+
+
+def _reads(case: Case) -> Iterator[Call]:
+    for worked in case.worked:
+        for record in worked.stages.passes:
+            read, seen = record.action, case.observation(record.observed)
+            if isinstance(read, Read) and seen and case.part.scope in (None, read.scope):
+                tool = worked.playbook.tools[read.tool]
+                yield Call(read.tool, tool, read.arguments, None, seen, seen.status, worked.trace.turn)
+
+
+def _writes(case: Case) -> Iterator[Call]:
+    intents = {
+        event.attempt.key: event.attempt.write
+        for worked in case.worked
+        for event in worked.events
+        if isinstance(event, e.Intend) and event.scope == case.part.scope
+    }
+    seen: Observation | None
+    for worked in case.worked:
+        match worked.arrival.payload:
+            case Outcome(observation=observation):
+                key, status, seen = observation.key, observation.status, observation
+            case Settlement(key=key, happened=happened):
+                status, seen = AttemptStatus.SUCCESS if happened else AttemptStatus.FAILURE, None
+            case _:
+                continue
+        if write := intents.get(key or ""):
+            tool = worked.playbook.tools[write.tool]
+            yield Call(write.tool, tool, write.values, key, seen, status, worked.trace.turn)
+
+
+def _spelled(name: str, arguments: dict[str, Value]) -> str:
+    return f"{name}({', '.join(f'{key} = {show(value)}' for key, value in arguments.items())})"
+
+
+def _answer(seen: Observation) -> str:
+    return seen.error or (show(seen.result) if seen.result is not None else "")
+
+
+def _brief(text: str) -> str:
+    return text if len(text) <= 200 else f"{text[:200]}…"
+
+
+def _point(call: Call) -> Point:
+    seen = call.observation
+    says = (
+        f"{_spelled(call.name, call.arguments)} → {term(call.status)} {_brief(_answer(seen)) if seen else ''}"
+    )
+    result = seen.result if seen else None
+    value: Value = {"arguments": call.arguments, "key": call.key, "status": call.status, "result": result}
+    return Point(says.strip(), call.name, value)
+
+
+def _against_intent(call: Call, seen: Observation) -> CrossCheck:
+    title = _("The call as sent, against what was planned")
+    if (seen.tool, seen.arguments) == (call.name, call.arguments):
+        return CrossCheck(Layer.EXECUTION, title, "agrees")
+    sent, planned = _spelled(seen.tool, seen.arguments), _spelled(call.name, call.arguments)
+    says = _("What went out is not what the engine planned.")
+    return CrossCheck(Layer.EXECUTION, title, "differs", says, (sent,), (planned,), call.turn)
+
+
+def _against_itself(call: Call, seen: Observation) -> CrossCheck:
+    title = _("The observation, against its own status and result")
+    if why := _contradiction(call.tool, seen):
+        return CrossCheck(Layer.EXECUTION, title, "differs", "", (describe_call(seen),), (why,), call.turn)
+    return CrossCheck(Layer.EXECUTION, title, "agrees")
+
+
+def _contradiction(tool: Tool, seen: Observation) -> str | None:
+    http, code = tool.http, seen.http_status
+    # A lookup that the playbook describes itself has statuses of its own.
+    if seen.status is AttemptStatus.UNKNOWN or (seen.via == "lookup" and http.lookup):
+        return None
+    if seen.status is AttemptStatus.SUCCESS:
+        fits = code is None or code in http.success.status
+    elif code is None:
+        if seen.request and not (seen.error or "").startswith("not sent"):
+            return _("The request went out and no answer came, which proves no failure.")
+        fits = True
+    else:
+        fits = code in (*http.failure.status, *TURNED_AWAY) or bool(http.failure.when and code < 300)
+    if not fits:
+        wording = _("For this tool, HTTP %(code)d does not mean %(status)s.")
+        return wording % {"code": code, "status": term(seen.status)}
+    return _other_value(tool, seen.arguments, seen)
+
+
+def _other_value(tool: Tool, arguments: dict[str, Value], seen: Observation) -> str | None:
+    # An API with a mapping of its own may echo a value in other units, such as cents.
+    if tool.http.path or not isinstance(seen.result, dict):
+        return None
+    for name, asked in arguments.items():
+        echoed = seen.result.get(name)
+        if isinstance(echoed, str | int | float) and asked is not None and _plain(echoed) != _plain(asked):
+            wording = _("The answer has %(name)s “%(echoed)s”, and the call had “%(asked)s”.")
+            return wording % {"name": name, "echoed": show(echoed), "asked": show(asked)}
+    return None
+
+
+def _plain(value: Value) -> object:
+    try:
+        return str(Decimal(show(value)).normalize())
+    except InvalidOperation:
+        return "".join(filter(str.isalnum, show(value))).casefold()
+
+
+def _against_receipt(call: Call, now: Observation | None) -> CrossCheck:
+    title = _("The receipt, looked up again")
+    if now is None:
+        return CrossCheck(Layer.EXECUTION, title, "unchecked", _("Nobody has asked for this lookup."))
+    sides = (
+        (f"{_spelled(call.name, call.arguments)} → {term(call.status)}",),
+        (f"{term(now.status)} {_brief(_answer(now))}",),
+    )
+    if now.status is AttemptStatus.UNKNOWN:
+        says = _("A lookup that finds nothing proves nothing: the other system may have forgotten the key.")
+        result = "doubt" if call.status is AttemptStatus.SUCCESS else "unchecked"
+        return CrossCheck(Layer.EXECUTION, title, result, says, *sides, call.turn)  # type: ignore[arg-type]
+    other = _other_value(call.tool, call.arguments, now)
+    # To have said "unknown" while it was unknown is no fault.
+    if other or call.status not in (now.status, AttemptStatus.UNKNOWN):
+        return CrossCheck(Layer.EXECUTION, title, "differs", other or "", *sides, call.turn)
+    return CrossCheck(Layer.EXECUTION, title, "agrees", "", *sides, call.turn)

@@ -1,0 +1,89 @@
+"""What a diagnosis consists of: cross-checks, questions for a person, and a proposal."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from traces.diagnosis.layers import CAUSES, DUTIES, Layer
+from traces.marking import Marked
+from turns.contracts.base import Value
+
+# "doubt" is a disagreement that proves nothing by itself, so it leads to a question.
+Result = Literal["differs", "doubt", "unchecked", "agrees"]
+
+
+@dataclass(frozen=True)
+class CrossCheck:
+    """A stored output set against something independent of it. It is shown, and never stored as state."""
+
+    layer: Layer
+    title: str
+    result: Result
+    says: str = ""
+    stored: tuple[str, ...] = ()
+    found: tuple[str, ...] = ()
+    turn: str = ""
+
+
+class Point(NamedTuple):
+    """One thing that a question asks a person to look at."""
+
+    says: str
+    subject: str
+    value: Value
+
+
+@dataclass(frozen=True)
+class Question:
+    """Each asks about one layer's output given its input, so one answer can name the layer."""
+
+    key: str
+    layer: Layer
+    asks: str
+    points: tuple[Point, ...]
+    words: Marked | None = None
+    faulty_if: bool = False  # the answer that shows the layer to be wrong
+    pressing: bool = False  # a cross-check is in doubt about it, so it is asked first
+
+
+Finding = CrossCheck | Question
+
+
+@dataclass(frozen=True)
+class Standing:
+    layer: Layer
+    status: Literal["wrong", "asking", "open", "right", "unjudged", "idle"]
+    checks: tuple[CrossCheck, ...]
+
+    @property
+    def cause(self) -> str:
+        return str(CAUSES[self.layer])
+
+    @property
+    def duty(self) -> str:
+        return str(DUTIES[self.layer])
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    standings: tuple[Standing, ...]  # from the last layer back to the first
+    culprit: Standing | None = None
+    by_answer: Question | None = None  # the question whose answer named the culprit, if no cross-check did
+    question: Question | None = None  # the next one to ask
+    answered: list[tuple[Question, bool | None]] = field(default_factory=list)
+
+    @property
+    def layer(self) -> Layer | None:
+        return self.culprit.layer if self.culprit else None
+
+    @property
+    def evidence(self) -> list[CrossCheck]:
+        checks = self.culprit.checks if self.culprit else ()
+        return [check for check in checks if check.result in ("differs", "doubt")]
+
+    @property
+    def also_wrong(self) -> list[Standing]:
+        return [each for each in self.standings if each.status == "wrong" and each is not self.culprit]
+
+    @property
+    def unjudged(self) -> list[Standing]:
+        return [each for each in self.standings if each.status == "unjudged"]

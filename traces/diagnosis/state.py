@@ -1,0 +1,166 @@
+"""Cross-checks of merge and extraction."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from traces.describing import describe_event, readable, show
+from traces.diagnosis.comparing import compare
+from traces.diagnosis.gathering import Case, Worked
+from traces.diagnosis.layers import Layer
+from traces.diagnosis.report import CrossCheck, Finding, Point, Question
+from traces.diffing import diff
+from traces.marking import Marked
+from turns.contracts import events as e
+from turns.contracts.extraction import Extraction, Signal, SignalKind, Understanding
+from turns.contracts.inputs import CustomerMessage
+from turns.contracts.trace import Result
+from turns.engine import intake
+from turns.engine.hearing import hear
+from turns.engine.merge import next_version
+from turns.engine.situation import Situation
+from turns.understanding import evidence_check, rules
+
+# Missing one of these cannot make a sentence false.
+_SMALL_TALK = (SignalKind.GREET, SignalKind.THANK)
+
+
+def check_merge(case: Case) -> Iterator[Finding]:
+    for worked in case.worked:
+        # A message is not read at all while a person drives or the assistant is paused.
+        unread = isinstance(worked.arrival.payload, CustomerMessage) and not worked.stages.understanding
+        if worked.trace.result == Result.COMMITTED and not unread:
+            title = _("The checked input, turned into events again")
+            stored = worked.events[_before_the_input(worked) : worked.stages.intake_events]
+            yield compare(Layer.MERGE, title, worked, stored, _take_in(worked), describe_event)
+    # A write's start is a version of its own, without an input.
+    latest = case.last.trace.version or case.last.trace.base_version
+    for version in case.in_order():
+        if version.number <= latest and (before := case.versions.get(version.number - 1)):
+            title, folded = (
+                _("The stored events, folded again"),
+                next_version(before.state, version.events)[0],
+            )
+            if folded == version.state:
+                yield CrossCheck(Layer.MERGE, title, "agrees")
+                continue
+            lines = diff(version.state, folded)
+            yield CrossCheck(
+                Layer.MERGE,
+                title,
+                "differs",
+                _("Version %(number)d is not what its events make.") % {"number": version.number},
+                tuple(f"{line.label}: {line.before or '—'}" for line in lines),
+                tuple(f"{line.label}: {line.after or '—'}" for line in lines),
+                version.turn,
+            )
+
+
+def check_extraction(case: Case) -> Iterator[Finding]:
+    for worked in reversed(case.worked):
+        message, stages = worked.arrival.payload, worked.stages
+        if not (isinstance(message, CustomerMessage) and stages.extraction and stages.understanding):
+            continue
+        stored, title = stages.understanding, _("The evidence check again, on the stored candidates")
+        again = _understand(worked, message.text, stages.extraction)
+        yield compare(Layer.EXTRACTION, title, worked, stored.signals, again.signals, _describe)
+        yield from _second_reader(worked, message.text, stored)
+        yield Question(
+            f"extraction-{worked.arrival.number}",
+            Layer.EXTRACTION,
+            _("Is this what the customer meant by this message, and all that matters in it?"),
+            tuple(map(_point, stored.signals)) or (Point(_("Nothing was understood."), "nothing", None),),
+            Marked(text=message.text, spans=tuple(words.span for words in stored.evidence)),
+        )
+
+
+def _before_the_input(worked: Worked) -> int:
+    """How many events came from a deadline or a new playbook, ahead of the input's own."""
+    expired = len(intake.expire_approvals(worked.base, worked.arrival))
+    return expired + sum(isinstance(event, e.AdoptPlaybook) for event in worked.events)
+
+
+def _on_arrival(worked: Worked) -> Situation:
+    return worked.situation(_before_the_input(worked))
+
+
+def _take_in(worked: Worked) -> list[e.Event]:
+    payload, understanding = worked.arrival.payload, worked.stages.understanding
+    if not isinstance(payload, CustomerMessage):
+        return intake.take_in(_on_arrival(worked), payload).events
+    assert understanding
+    return hear(_on_arrival(worked), understanding, payload.seen).events
+
+
+def _understand(worked: Worked, text: str, extraction: Extraction | None = None) -> Understanding:
+    situation = _on_arrival(worked)
+    context = (text, situation.state, situation.playbook, situation.today)
+    return evidence_check.check(extraction or rules.extract(*context), *context, situation.input)
+
+
+def _second_reader(worked: Worked, text: str, stored: Understanding) -> Iterator[Finding]:
+    """A model may read better than the rules do, so where the two differ a person decides."""
+    title, second = _("The rules, as a second reader of the message"), _understand(worked, text)
+    extra, missed = _only_in(stored, second), _only_in(second, stored)
+    if not extra and not missed:
+        if worked.stages.extraction and worked.stages.extraction.method == "rules":
+            says = _("The rules were the first reader too, so their agreement says little.")
+            yield CrossCheck(Layer.EXTRACTION, title, "agrees", says)
+        else:
+            yield CrossCheck(Layer.EXTRACTION, title, "agrees")
+        return
+    sides = tuple(map(_describe, extra)), tuple(map(_describe, missed))
+    yield CrossCheck(Layer.EXTRACTION, title, "doubt", "", *sides, worked.trace.turn)
+    for reader, signals in ((stored, extra), (second, missed)):
+        for signal in signals:
+            span = next(words.span for words in reader.evidence if words.id == signal.evidence)
+            asks = _("Did the customer mean this by these words?")
+            if signal.kind is SignalKind.INFORM:
+                asks = _("Did the customer mean “%(value)s” as the %(slot)s by these words?") % _fields(
+                    signal
+                )
+            side = "stored" if reader is stored else "missed"
+            yield Question(
+                f"extraction-{worked.arrival.number}-{side}-{reader.signals.index(signal)}",
+                Layer.EXTRACTION,
+                asks,
+                (_point(signal),),
+                Marked(text=text, spans=(span,)),
+                faulty_if=reader is second,
+                pressing=True,
+            )
+
+
+def _only_in(one: Understanding, other: Understanding) -> list[Signal]:
+    known = [(signal.kind, signal.subject, signal.value) for signal in other.signals]
+    return [x for x in one.signals if x.kind not in _SMALL_TALK and (x.kind, x.subject, x.value) not in known]
+
+
+def _fields(signal: Signal) -> dict[str, str]:
+    return {"slot": readable(signal.subject or ""), "value": show(signal.value)}
+
+
+def _describe(signal: Signal) -> str:
+    wording = {
+        SignalKind.INFORM: _("Gives “%(value)s” as the %(slot)s."),
+        SignalKind.DECLINE: _("Declines to give the %(slot)s."),
+        SignalKind.SHORTHAND: _("Refers to the %(slot)s without stating it."),
+        SignalKind.GRANT: _("Gives the permission “%(slot)s”."),
+        SignalKind.REFUSE: _("Refuses the permission “%(slot)s”."),
+        SignalKind.START: _("Asks for: %(slot)s."),
+        SignalKind.WITHDRAW: _("Takes a request back."),
+        SignalKind.AMEND: _("Replaces what was said before."),
+        SignalKind.ANOTHER: _("Means one more request."),
+        SignalKind.AFFIRM: _("Says yes."),
+        SignalKind.DENY: _("Says no."),
+        SignalKind.QUESTION: _("Asks about: %(slot)s."),
+        SignalKind.PROGRESS: _("Asks for news."),
+        SignalKind.PERSON: _("Asks for a person."),
+        SignalKind.GREET: _("Says hello."),
+        SignalKind.THANK: _("Says thanks or goodbye."),
+    }[signal.kind]
+    return wording % _fields(signal)
+
+
+def _point(signal: Signal) -> Point:
+    return Point(_describe(signal), signal.subject or signal.kind, signal.value)

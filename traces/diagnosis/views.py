@@ -1,0 +1,127 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required, permission_required
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from traces.diagnosis import flagging, listing
+from traces.diagnosis.execution import receipts_to_look_up
+from traces.diagnosis.forms import FlagForm, VerdictForm
+from traces.diagnosis.gathering import Case, IncompleteRecordError
+from traces.diagnosis.layers import NO_LAYER, VERDICTS
+from traces.diagnosis.models import Flag, Lookup, Note
+from traces.diagnosis.report import Diagnosis
+from traces.views import why_page
+from turns.runner.ports import site_ports
+from turns.store.models import Message
+
+PAGE = 50
+_ANSWERS = {"yes": True, "no": False, "unsure": None}
+
+
+@require_safe
+@login_required
+@permission_required("turns.view_trace", raise_exception=True)
+def flags(request: HttpRequest) -> HttpResponse:
+    verdict = request.GET.get("verdict", "")
+    verdict = verdict if verdict in VERDICTS else ""
+    page = Paginator(listing.open_first(verdict), PAGE).get_page(request.GET.get("page"))
+    return render(request, "traces/flags.html", {"page": page, "tallies": listing.tallies(), "only": verdict})
+
+
+@require_POST
+@login_required
+@permission_required("turns.view_trace", raise_exception=True)
+def raise_flag(request: HttpRequest, message_id: str, index: int) -> HttpResponse:
+    message, form = get_object_or_404(Message, id=message_id), FlagForm(request.POST)
+    if index >= len(message.sentences):
+        raise Http404
+    if not form.is_valid():
+        return why_page(request, message, index, form)
+    flag = flagging.raise_flag(message, index, request.user.get_username(), form.cleaned_data["note"])
+    messages.success(request, _("The sentence is flagged."))
+    return redirect("traces:diagnosis", flag.id)
+
+
+@require_safe
+@login_required
+@permission_required("turns.view_trace", raise_exception=True)
+def diagnosis(request: HttpRequest, flag_id: int) -> HttpResponse:
+    return _page(request, _flag(flag_id))
+
+
+@require_POST
+@login_required
+@permission_required("turns.diagnose", raise_exception=True)
+def answer(request: HttpRequest, flag_id: int) -> HttpResponse:
+    flag, given = _flag(flag_id), request.POST.get("answer", "")
+    found = _diagnosis(flag, _case(flag))
+    question = found.question if found else None
+    if given == "restart":
+        flagging.take_back_answers(flag)
+    elif question and question.key == request.POST.get("question") and given in _ANSWERS:
+        flagging.answer(flag, question.key, _ANSWERS[given], request.user.get_username())
+    else:
+        messages.warning(request, _("That question is no longer the open one, so your answer was not kept."))
+    return redirect("traces:diagnosis", flag.id)
+
+
+@require_POST
+@login_required
+@permission_required("turns.diagnose", raise_exception=True)
+def look_up(request: HttpRequest, flag_id: int) -> HttpResponse:
+    flag = _flag(flag_id)
+    if case := _case(flag):
+        flagging.look_up_receipts(flag, case, site_ports().tools, request.user.get_username())
+    return redirect("traces:diagnosis", flag.id)
+
+
+@require_POST
+@login_required
+@permission_required("turns.diagnose", raise_exception=True)
+def verdict(request: HttpRequest, flag_id: int) -> HttpResponse:
+    flag, form = _flag(flag_id), VerdictForm(request.POST)
+    if not form.is_valid():
+        return _page(request, flag, form)
+    proposed = _proposal(_diagnosis(flag, _case(flag)))
+    flagging.record_verdict(flag, proposed=proposed, by=request.user.get_username(), **form.cleaned_data)
+    messages.success(request, _("The verdict is recorded."))
+    return redirect("traces:diagnosis", flag.id)
+
+
+def _flag(flag_id: int) -> Flag:
+    return get_object_or_404(Flag.objects.select_related("message"), id=flag_id)
+
+
+def _case(flag: Flag) -> Case | None:
+    try:
+        return Case(flag.message, flag.sentence)
+    except IncompleteRecordError:
+        return None
+
+
+def _diagnosis(flag: Flag, case: Case | None) -> Diagnosis | None:
+    return flagging.diagnosis_of(flag, case) if case else None
+
+
+def _proposal(found: Diagnosis | None) -> str:
+    if found is None or found.question:
+        return ""
+    return found.layer or ("" if found.unjudged else NO_LAYER)
+
+
+def _page(request: HttpRequest, flag: Flag, refused: VerdictForm | None = None) -> HttpResponse:
+    case = _case(flag)
+    found = _diagnosis(flag, case)
+    context = {
+        "flag": flag,
+        "said": flag.message,
+        "diagnosis": found,
+        "can_look_up": bool(case and receipts_to_look_up(case)),
+        "lookups": Lookup.objects.filter(flag=flag).order_by("id"),
+        "notes": Note.objects.filter(flag=flag).order_by("id"),
+        "form": refused or VerdictForm(initial={"verdict": flag.verdict or _proposal(found)}),
+    }
+    return render(request, "traces/diagnosis.html", context, status=400 if refused else 200)
