@@ -222,8 +222,8 @@ PO Box 12, Austin, TX 73301 -> address=PO Box 12, Austin, TX 73301
 WAITING = """
 any news? -> progress
 I never got my refund -> progress
-there is no hurry ->
-no rush ->
+there is no hurry -> progress
+no rush -> progress
 no need to email me ->
 no -> deny
 where is my refund? -> progress

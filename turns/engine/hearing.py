@@ -4,7 +4,7 @@ from turns.contracts import events as e
 from turns.contracts.extraction import Doubt, Signal, SignalKind, Understanding, Unresolved
 from turns.contracts.inputs import Refusal
 from turns.contracts.speech import Part, Purpose
-from turns.contracts.state import Confirmation, SlotState
+from turns.contracts.state import Confirmation, Request, SlotState
 from turns.contracts.vocabulary import Lifecycle, Phase
 from turns.engine import control, machine
 from turns.engine.facts import playbook_fact
@@ -46,6 +46,7 @@ class _Hearing:
         if self.before.last_message == 0 and self._find(SignalKind.GREET):
             routing.owe(phrase(self.playbook, "greeting"), progress=True)
         self._leave_answer_to_approver()
+        self._pass_over_chatter()
         self._answer_question()
         self._withdraw()
         routing.route(self.signals)
@@ -77,6 +78,27 @@ class _Hearing:
         if not self._find(*SLOT_SIGNALS, SignalKind.WITHDRAW):
             self.routing.owe(phrase(self.playbook, "answer_heard", scope=asking.scope), progress=True)
 
+    def _pass_over_chatter(self) -> None:
+        """A passing "I don't need it anyway" is no correction, and must not cost a request its approval."""
+        asked, requests = self.before.asked, self.before.requests
+        waiting = requests and requests[-1].confirmation and (asked is None or asked.kind == "offer")
+        if not waiting or self._find(SignalKind.AMEND, SignalKind.START, SignalKind.WITHDRAW):
+            return
+        self.signals = tuple(
+            Signal(kind=SignalKind.PROGRESS, evidence=signal.evidence) if self._is_loose(signal) else signal
+            for signal in self.signals
+        )
+
+    def _is_loose(self, signal: Signal) -> bool:
+        """Whether everyday words, as opposed to a figure or an id, stand for a value of the last request."""
+        if signal.kind not in SLOT_SIGNALS or not self.routing.takes(
+            self.before.requests[-1].task, signal.subject
+        ):
+            return False
+        return (
+            signal.kind is SignalKind.SHORTHAND or self.playbook.slots[signal.subject or ""].type == "choice"
+        )
+
     def _answer_question(self) -> None:
         asked, routing = self.before.asked, self.routing
         yes, no = self._find(SignalKind.AFFIRM), self._find(SignalKind.DENY, SignalKind.WITHDRAW)
@@ -105,23 +127,16 @@ class _Hearing:
     def _withdraw(self) -> None:
         routing = self.routing
         # A no while a confirmed action waits is a change of mind, and must not be taken for small talk.
-        waiting = self.before.asked is None and any(
-            request.confirmation for request in self.before.requests[-1:]
-        )
-        kinds = (
-            (SignalKind.WITHDRAW, SignalKind.DENY)
-            if waiting and len(self.signals) == 1
-            else (SignalKind.WITHDRAW,)
-        )
+        waiting = self.before.asked is None and any(last.confirmation for last in self.before.requests[-1:])
+        kinds = {SignalKind.WITHDRAW}
+        if waiting and len(self.signals) == 1:
+            kinds.add(SignalKind.DENY)
         for signal in self.signals:
             if signal.kind not in kinds:
                 continue
             named = [request for request in routing.state.requests if signal.subject in (None, request.task)]
-            values = (
-                []
-                if self._find(SignalKind.START)
-                else [s for s in self.signals if s.kind is SignalKind.INFORM]
-            )
+            starts = self._find(SignalKind.START)
+            values = [s for s in self.signals if s.kind is SignalKind.INFORM and not starts]
             # "Forget about A" picks out the request that holds A.
             picked = [r for r in named if any(self._is_id_of(r.slots, value) for value in values)]
             request = next(reversed(picked or named), None)
@@ -132,22 +147,18 @@ class _Hearing:
             elif not picked and any(routing.takes(request.task, value.subject) for value in values):
                 routing.progressed = True  # "never mind, keep 200" takes back a value, not the request
             elif signal.subject is None and request.last_refusal == self.before.last_message:
-                routing.owe(
-                    phrase(self.playbook, "understood"), progress=True
-                )  # as does this, just after a refusal
+                # Just after a refusal, it gives up what was refused and nothing more.
+                routing.owe(phrase(self.playbook, "understood"), progress=True)
             else:
-                label = task_fact(self.playbook, request.task)
-                routing.emit(
-                    machine.close(request, Lifecycle.WITHDRAWN, "WITHDRAWN", evidence=signal.evidence)
-                )
-                routing.owe(
-                    phrase(
-                        self.playbook, "withdrawn", label, scope=request.scope, evidence=(signal.evidence,)
-                    )
-                )
+                self._close_withdrawn(request, signal.evidence)
                 self.signals = tuple(
                     s for s in self.signals if s not in values or not self._is_id_of(request.slots, s)
                 )
+
+    def _close_withdrawn(self, request: Request, evidence: str) -> None:
+        label = task_fact(self.playbook, request.task)
+        self.routing.emit(machine.close(request, Lifecycle.WITHDRAWN, "WITHDRAWN", evidence=evidence))
+        self.routing.owe(phrase(self.playbook, "withdrawn", label, scope=request.scope, evidence=(evidence,)))
 
     def _is_id_of(self, slots: dict[str, SlotState], signal: Signal) -> bool:
         name = signal.subject or ""
@@ -227,6 +238,8 @@ class _Hearing:
             return
         if not self.signals:
             routing.owe(phrase(self.playbook, "not_understood"))
+            if not asking:
+                routing.emit((e.Remind(scope=r.scope) for r in requests if r.confirmation), progress=False)
         elif asking:
             return  # the question is simply asked again
         elif self._find(SignalKind.THANK) or (
@@ -239,7 +252,7 @@ class _Hearing:
     def _catch_up(self) -> None:
         """A yes, a hello or a repeat with nothing being asked: say how things stand."""
         for request in self.routing.state.requests:
-            if request.denied and self._find(SignalKind.AFFIRM):
+            if request.denied and self._find(SignalKind.AFFIRM, SignalKind.AMEND):
                 self.routing.emit([e.Resume(scope=request.scope)])
             else:
                 self.routing.emit(

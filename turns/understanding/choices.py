@@ -41,8 +41,16 @@ def read_choices(message: Message) -> None:
                 message.take(span)
             elif slot:
                 message.claim(SignalKind.INFORM, span, slot, picks[span][slot].example.subject)
+    _restore_objects(message)
     if message.asked_slot in names and message.asked_slot and not message.speaks_of(message.asked_slot):
         _read_position(message, message.asked_slot)
+
+
+def _restore_objects(message: Message) -> None:
+    """The "no longer" of "I no longer need B123" belongs to the reason, so it leaves the id standing."""
+    restored = [finding for finding in message.taken_back if not negated(message, finding.span)]
+    message.taken_back = [finding for finding in message.taken_back if finding not in restored]
+    message.findings += restored
 
 
 def _is_pick(message: Message, slot: str, match: Match) -> bool:

@@ -36,7 +36,15 @@ _VAGUE = pattern(
     r"\b(?:soon|later|sometime|whenever|asap|some|a (?:bit|little|few|lot)|half|part|partial|most)\b|尽快"
     r"|过几天|回头|一些|一点|一半|部分"
 )
-_PLEASANTRY = pattern(r"(?:[\W]|\b(?:um+|uh+|hm+|sorry|one (?:sec|second|moment)|just a \w+|let me \w+)\b)*+")
+_PLEASANTRY = pattern(
+    r"(?:\W|\b(?:um+|uh+|hm+|sorry|wait|(?:hold|hang) on|one (?:sec|second|moment)|just a \w+"
+    r"|let me \w+(?: it| that)?(?: up)?)\b)*+"
+)
+# Asked what they need, people often answer by asking whether it is on offer.
+_ON_OFFER = pattern(
+    r"(?:请问)?(?:你们)?(?:有没有|能不能做|(?:有|能做|可以做|做|卖)(?=.*吗))"
+    r"(?P<thing>[^,.?。吗]{2,30})吗?[? ]*"
+)
 
 
 def is_substantial(folded: str) -> bool:
@@ -72,6 +80,9 @@ def read_free_text(message: Message) -> None:
 
 def _answer(message: Message) -> Span | None:
     """The first words that say something, without the "I'd like" or "would be great" around them."""
+    offer = _ON_OFFER.fullmatch(message.rest)
+    if offer and message.is_free(offer.span()) and is_substantial(offer["thing"]):
+        return offer.span("thing")
     for opening, _ in message.clauses[:_MOST_TRIED]:
         frame = _FRAME.match(message.rest, opening)
         if span := _words_from(message, frame.end() if frame else opening):

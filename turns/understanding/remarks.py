@@ -4,6 +4,7 @@ from turns.contracts.extraction import SignalKind
 from turns.understanding.message import Message
 from turns.understanding.negation import negated
 from turns.understanding.vocabulary import pattern
+from turns.understanding.words import terms_of
 
 _STAFF = (
     r"(?:human(?: being)?|person|people|agent|representative|rep|operator|manager|supervisor|someone|somebody"
@@ -36,24 +37,28 @@ _SOFT_AMEND = pattern(
 )
 _ANOTHER = pattern(
     r"\b(?:another|a second|one more|my other|as well|too(?= ?[.,!?]| please|$)|also)\b|另一|另外"
-    r"|再[来加提登]|还有一|还[想要]"
+    r"|再[来加登]|再提(?!交(?!一))|还有一|还[想要]"
 )
 _NEVER_MIND = pattern(
     r"\b(?:never ?mind|nvm|nevermind|forget (?:about )?(?:it|that|this)(?! \w+ (?:number|one))|scratch that"
-    r"|don'?t (?:bother|worry about it)|leave it(?! at)(?: as it is| alone)?|disregard(?: that)?|abort"
+    r"|don'?t (?:bother|worry about it)|leave it(?! (?:at|with|to|in)\b)(?: as it is| alone)?"
+    r"|disregard(?: that)?|abort"
     r"|(?:i'?ll|i will|i want to|i'?d like to|i'?d rather|let me|just|decided to)"
     r" keep (?:it|them|(?:the|my) \w+)"
     r"(?! at))\b"
     r"|(?:^|(?<=, )|(?<=yes )|(?<=no ))keep (?:it|them)(?! at)\b"
     r"|算了|不[办弄搞]了|当我没说|(?:先|暂时)?不(?:需要|想要|买|咨询)了|撤[回销]"
 )
+_TOPIC = pattern(r" (?:about )?(?:the|my) ([a-z]+(?: [a-z]+)?)")
 _CHANGED_MIND = pattern(r"\bchanged? (?:of |my )(?:mind|heart)\b|改主意")
 _PROGRESS = pattern(
     r"\b(?:any (?:news|updates?|progress|word|luck)|still (?:waiting|there|pending)"
     r"|what'?s (?:happening|going on)"
     r"|what is (?:happening|going on)"
     r"|(?:is|was|has) (?:it|that|this) (?:been )?(?:done|approved|ready|finished)"
-    r"|(?:did|has) (?:it|that) (?:go|gone) through|did (?:it|that) work|how much longer|are you there)\b"
+    r"|(?:did|has) (?:it|that) (?:go|gone) through|did (?:it|that) work|how much longer|are you there"
+    r"|how long(?: (?:will|does|would) (?:it|that|this) (?:usually )?(?:take|be))?(?=[ ?.!]*$)"
+    r"|i(?:'?ll| will| can) wait|no (?:rush|hurry)|take your time|keep me (?:posted|updated))\b"
     r"|有(?:消息|进展|结果)[了吗没]|(?:进度|进展)(?:如何|怎么?样|呢|(?![\u4e00-\u9fff]))|怎么样了"
     r"|(?:好|完|成功|提交|登记)了[吗没]|还要等?多久"
 )
@@ -87,14 +92,26 @@ def read_remarks(message: Message) -> None:
         for match in phrases.finditer(message.rest):
             message.claim(kind, match.span())
     for match in _NEVER_MIND.finditer(message.rest):
-        if not negated(message, match.span()):
+        if not negated(message, match.span()) and not _is_about_something_else(message, match.end()):
             message.claim(SignalKind.WITHDRAW, match.span())
+
+
+def _is_about_something_else(message: Message, end: int) -> bool:
+    """Neither "never mind the wait" nor "I changed my mind about the colour" takes a request back."""
+    topic, vocabulary = _TOPIC.match(message.after(end)), message.vocabulary
+    if not topic or not message.in_hand:
+        return False
+    label = message.playbook.tasks[message.in_hand.task].label
+    own = {*terms_of(f"{label} request thing"), *vocabulary.things}.union(*vocabulary.task_terms.values())
+    return own.isdisjoint(terms_of(topic[1]))
 
 
 def read_change_of_mind(message: Message) -> None:
     """A change of mind withdraws the request in hand, unless it is the reason that was asked for."""
     match = _CHANGED_MIND.search(message.folded)
     if not match or not message.in_hand or negated(message, match.span()):
+        return
+    if _is_about_something_else(message, match.end()):
         return
     values = message.found(SignalKind.INFORM)
     reasons = [each for each in values if each.span[0] < match.end() and match.start() < each.span[1]]

@@ -252,6 +252,9 @@ def _drop_what_is_done_anyway(message: Message) -> None:
     covering = {each.subject or "" for each in started}
     if message.in_hand and message.asked("confirm") and _AGREEING.search(message.folded) and not things:
         covering.add(message.in_hand.task)
+    waiting = message.in_hand and message.in_hand.confirmation and not message.found(SignalKind.WITHDRAW)
+    if message.in_hand and waiting and not message.found(SignalKind.INFORM, SignalKind.ANOTHER):
+        covering.add(message.in_hand.task)
     message.covered = [
         each
         for each in started
@@ -259,3 +262,5 @@ def _drop_what_is_done_anyway(message: Message) -> None:
         and any(task != each.subject and writes <= vocabulary.does[task] for task in covering)
     ]
     message.drop(message.covered)
+    if waiting and message.covered:
+        message.add(SignalKind.PROGRESS, message.covered[0].span)

@@ -7,6 +7,8 @@ from turns.understanding.negation import negated
 from turns.understanding.vocabulary import pattern
 
 _AS_SUBJECT = pattern(r"'s| (?:is|was|has|had|does|did|will|would|says|seems|looks|came|arrived|broke)\b")
+# Between a request and its object: a value at most, and a short word such as "on".
+_GOVERNS = pattern(r"[ \ufffc]*(?:(?:me|back) [ \ufffc]*)?(?:[a-z]{1,4} )?")
 _IDIOM = pattern(r"\b(?:thanks? (?:you )?for|that'?s|that is|at|after|what(?:'?s| is) the) $")
 
 
@@ -46,5 +48,8 @@ def _stands_for(message: Message, slot: str, span: Span, worked_out: bool) -> bo
     if several_words:
         return asked or bool(message.found(SignalKind.START))
     # A bare pronoun points back only as the object of a request, or as the whole answer.
-    governed = any(start < span[0] <= end + len(" for ") for start, end in nearby)
+    governed = any(
+        start < span[0] and _GOVERNS.fullmatch(message.rest, end, span[0]) for start, end in nearby
+    )
+    governed = governed or any(inside(span, request) for request in nearby)
     return governed or (asked and not (before + after).strip(" .!"))

@@ -10,21 +10,23 @@ from turns.understanding.words import SLIGHT_WORDS, stem, terms_of
 _GOOD = r"(?:right|correct|fine|good|great|perfect|ok|okay)"
 _YES = pattern(
     r"\b(?:y+e+s+|yse|yea+h?|yep+|yup|ya|yah|y|aye|ok(?:ay|ey)?|kk?|sure(?: thing)?|alright|all right"
-    r"|absolutely"
-    r"|definitely|certainly|of course|exactly|indeed|affirmative|(?:i )?(?:confirm(?:ed)?|agreed?|approved?)"
+    r"|absolutely|definitely|certainly|of course|exactly|indeed|affirmative"
+    r"|(?:i )?(?:confirm(?:ed)?|agreed?|approved?)"
     r"|go (?:ahead|for it|on)|(?:please |let'?s )?do (?:it|that|so)|please do|proceed|no problem|why not"
     r"|(?:(?:that|this|it|everything|all)(?:'?s| is| would be| will be)? )?(?:sounds |looks )?"
     rf"(?:all )?{_GOOD}"
     r"|(?:that|it) (?:works|will do)|works for me|i(?:'?m| am) sure|you got it"
-    r"|that'?s (?:it|the one|what i want))\b"
+    r"|that'?s (?:it|the one|what i want)|get (?:on with it|it done))\b"
     r"|没有?问题|没错|(?:确认|确定|信息)?无误|确认|确定|同意|正确|当然|方便|可以|就这样|提交|是的|是这样"
     r"|好[的啊呀吧嘞滴哒]?|对[的啊呀]?|行[的啊吧]?|嗯+|是|要得|[👍👌✅✔]"
 )
 _HARMLESS = pattern(
     rf"{THANKS}|\b(?:please|pls|plz|and|then|now|just|also|oh|ah|well|hi|hello|so|(?:for|with) me|right away"
-    r"|asap|awesome"
-    r"|cool|lovely|very|totally|sir|maam|you (?:can|may)|i do|i would|i did|it is|by the way|btw|that'?s all"
-    r"|nothing else)\b"
+    r"|asap|awesome|cool|lovely|very|totally|sir|maam|you (?:can|may)|i do|i would|i did|it is"
+    r"|by the way|btw|that'?s all|nothing else|for (?:all )?(?:your|the) help"
+    r"|i (?:already |just )?(?:said|told you)|already|obviously"
+    r"|(?:god)?damn? ?m?it|hurry up|as soon as possible)\b"
+    r"|(?:尽快|尽早|早点)(?:联系我?|安排|处理)?|等[你您]们?的?(?:电话|消息|联系)|赶紧|快点"
     r"|麻烦[你您]?了?|请|帮我|直接|那就?|就|都|全部|信息|以上|[的了吧啊呀哦哈啦呢]|你好|您好|另外|顺便|还有"
     r"|:-?\)|[\s,.!;:。、~'\"()\-–—\ufe0f\U0001f3fb-\U0001f3ff🙂😊😀😄]"
 )
@@ -40,17 +42,18 @@ _NO = pattern(
     r"|(?:先|暂时)?(?:别|不要?)提交|[👎❌]"
     r"|(?:^|(?<=[, ]))(?:先|暂时)?(?:不要|不用|不需要|不|否|别|没有)(?=[了的啊吧]*(?:[ ,.!。]|$))"
 )
+# These hold back a summary. Said at any other time they refuse nothing.
+_PAUSE = pattern(r"wait|hold on|hang on|等等|等一下|稍等")
 _FAULT = pattern(r"(?<!not )(?<!nothing )\b(?:wrong|incorrect)\b|[说写打填搞弄记]错")
 _DOUBT = pattern(
     r"\b(?:maybe|perhaps|probably|possibly|i (?:guess|suppose|think)|not sure|unsure|don'?t know|dunno|idk"
-    r"|depends"
-    r"|let me think|kind of|sort of|if you say so|whatever|yeah right|might)\b"
+    r"|depends|let me think|kind of|sort of|if you say so|whatever|yeah right|might)\b"
     r"|应该(?!是)|大概|可能|也许|或许|好像|差不多|不确定|不一定|再说|考虑|再?想想|看情况|随便|[是对]吧"
 )
 _CONDITION = pattern(
     r"\b(?:if|but|unless|provided|providing|assuming|as long as|so long as|only|except|though|although"
-    r"|however"
-    r"|first|before|after|once|until|later|instead|actually|wrong|incorrect)\b|如果|要是|只要|除非|但|不过|前提|的话|先|等"
+    r"|however|first|before|after|once|until|later|instead|actually|wrong|incorrect)\b"
+    r"|如果|要是|只要|除非|但|不过|前提|的话|先|等(?![你您]们?的?(?:电话|消息|联系)[ .!。]*$)"
 )
 _JOINS = pattern(r"\b(?:also|too|as well|and|another|btw|by the way)\b|另外|顺便|还[有要想]|再")
 _LEAD_IN = frozenset(
@@ -75,6 +78,7 @@ def read_stance(message: Message) -> None:
         _read_reluctance(message, no.span() if no else None)
     elif (
         no
+        and not _PAUSE.fullmatch(no[0])
         and all(each.kind is SignalKind.GREET for each in message.findings)
         and _stands_alone(message, no.span())
     ):

@@ -6,12 +6,14 @@ is cheap, such as which task is meant, and none at all on a yes.
 
 from turns.contracts.base import Span
 from turns.contracts.extraction import Doubt, EventCandidate, SignalKind
-from turns.understanding.message import Finding, Message, inside, overlap
+from turns.understanding.free_text import is_substantial
+from turns.understanding.message import TAKEN, Finding, Message, inside, overlap
 from turns.understanding.negation import NEGATIVE, negated
 from turns.understanding.stance import says_yes
 from turns.understanding.unsupported import UnsupportedError
 from turns.understanding.value_support import supported_value
 from turns.understanding.vocabulary import pattern
+from turns.understanding.words import terms_of
 
 _REFUSING = rf"{NEGATIVE.pattern}|\b(?:skip|pass|private|lost|forgot\w*|refuse)\b|保密|算了|拒绝|忘"
 _CUES = {
@@ -63,6 +65,7 @@ def support(message: Message, event: EventCandidate, span: Span) -> Finding:
         _check_is_a_request(message, event, span)
     if event.kind in (SignalKind.START, SignalKind.QUESTION):
         _check_not_taken_back(message, event, span)
+        _check_says_more(message, event, span)
     elif event.kind in (SignalKind.AFFIRM, SignalKind.GRANT):
         doubt = Doubt.CONDITIONAL if message.found(Doubt.CONDITIONAL) else None
         raise UnsupportedError(
@@ -94,6 +97,45 @@ def _check_is_a_request(message: Message, event: EventCandidate, span: Span) -> 
         raise UnsupportedError("ALREADY_COVERED", "Another request in the message already does this.")
     if any(inside(span, message.clause(each.span[0])) for each in message.found(SignalKind.QUESTION)):
         raise UnsupportedError("ONLY_A_QUESTION", "These words ask about the task, and not for it.")
+
+
+def _check_says_more(message: Message, event: EventCandidate, span: Span) -> None:
+    """A true quote is not enough. A paraphrase needs words of its own, which mean nothing else."""
+    intents = message.found(SignalKind.START, SignalKind.QUESTION)
+    if any(overlap(each.span, span) for each in intents) or not _unexplained(message, event, span):
+        raise UnsupportedError("NOT_IN_QUOTE", "These words mean something else in the message.")
+    if event.kind is SignalKind.QUESTION and not _could_ask(message, event, span):
+        raise UnsupportedError("NOT_IN_QUOTE", "These words ask no question.")
+
+
+def _unexplained(message: Message, event: EventCandidate, span: Span) -> bool:
+    if event.kind is SignalKind.START and any(
+        overlap(each.span, span) and _only_for(message, each.subject or "", event.subject)
+        for each in message.found(SignalKind.INFORM)
+    ):
+        return True  # a reason that only one task takes can be a way of asking for that task
+    left = message.rest[slice(*span)].replace(TAKEN, " ")
+    for words in message.vocabulary.slots.values():
+        left = words.cue.sub(" ", words.name.sub(" ", left))
+    if not is_substantial(left.strip()) and not message.in_question(span[0]):
+        return False
+    return not left.isascii() or bool(set(terms_of(left)) - message.vocabulary.things)
+
+
+def _only_for(message: Message, slot: str, task: str | None) -> bool:
+    playbook = message.playbook
+    takers = [name for name, slots in playbook.task_slots.items() if slot in slots]
+    return takers == [task] and playbook.slots[slot].scope == "request"
+
+
+def _could_ask(message: Message, event: EventCandidate, span: Span) -> bool:
+    """Whether the words are put as a question, or share a term with the playbook's ways of asking it."""
+    if message.in_question(span[0]) or message.in_question(span[1] - 1):
+        return True
+    terms = {
+        term for each in message.vocabulary.answers if each.subject == event.subject for term in each.terms
+    }
+    return any(word.stem in terms - message.vocabulary.things for word in message.words_in(span))
 
 
 def _has_cue(message: Message, event: EventCandidate, span: Span) -> bool:

@@ -26,6 +26,8 @@ _BOUND = pattern(
     r"|(?:至少|最多|超过|不到|低于|高于)$"
 )
 _BOUND_AFTER = pattern(r" or (?:more|less)\b| ?(?:以上|以下|以内)| ?(?:-|–|~|到|至) ?[$¥]?\d")
+_SUM_BEFORE = pattern(r"\d ?[*×^+] ?$")
+_SUM_AFTER = pattern(r" ?[*×^+] ?[$¥]?\d")
 _RANGE_END = pattern(r"\d ?(?:-|–|~|到|至) ?$")
 _PRICE_BEFORE = pattern(
     r"\b(?:paid|spent|costs?|worth|charged(?: me)?|total (?:was|is|of))(?: about)? $|(?:花了|付了|原价)$"
@@ -59,6 +61,8 @@ def value_of(message: Message, slot: str, mention: Mention) -> Finding:
         return Finding(Doubt.VAGUE, mention.span, slot)
     if of_money and message.folded[mention.span[1] - 1].isdigit() and _JOINED_AFTER.match(after):
         return Finding(Doubt.INVALID, mention.span, slot)  # "$2OO" is not $2
+    if of_money and (_SUM_BEFORE.search(before) or _SUM_AFTER.match(after)):
+        return Finding(Doubt.VAGUE, mention.span, slot)  # nor is "2*20"
     try:
         value = mention_value(message.playbook.slots[slot], mention, message.text, message.playbook)
     except BadValue as error:

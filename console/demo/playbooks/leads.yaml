@@ -13,7 +13,7 @@ slots:
     label: 需求
     ask: [请问您有什么需求？, 请问您想了解哪方面的产品或服务？]
     cues:
-      [需求是, 需求改成, 需求改为, 想了解, 想咨询, 想采购, 想购买, 想买, 想找, 想做, 想要, 要采购, 要买, 打算买, 在找,
+      [需求是, 需求改成, 需求改为, 想了解, 想咨询, 想采购, 想购买, 想买, 想找人, 想找, 想做, 想订, 求购, 想要, 要采购, 要买, 打算买, 在找,
        需要, 采购, 购买, 咨询, 了解一下]
   organization_region:
     type: place
@@ -72,6 +72,8 @@ tasks:
       - when: phone == null
         confirm: 请您核对：需求是{need}，单位在{organization_region}，微信号是{wechat}。确认提交吗？
       - write: submit_request
+        # The CRM takes one contact, so it gets the one that the customer was shown.
+        with: {wechat: "phone == null ? wechat : null"}
         as: request
         what: 需求登记
         resource: lead {conversation}
@@ -84,6 +86,9 @@ answers:
   working_hours:
     examples: [你们几点上班, 工作时间是什么时候, 周末上班吗, 几点下班]
     say: 我们的工作时间是周一至周五，上午9点到下午6点。
+  contact_time:
+    examples: [什么时候联系我, 多久联系我, 多久回复, 什么时候回复]
+    say: 具体的联系时间我这里无法确定。
   privacy:
     examples: [会泄露我的信息吗, 信息安全吗, 为什么要留电话, 为什么要联系方式, 为什么要手机号, 为什么要微信]
     say: 联系方式只用于沟通本次需求。

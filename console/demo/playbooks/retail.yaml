@@ -30,11 +30,11 @@ slots:
     type: choice
     label: reason
     ask: Is that because you no longer need it, or because you ordered it by mistake?
-    hint: Sorry, I can only accept certain reasons.
+    hint: Sorry, I can only cancel for one of these reasons.
     options:
       no longer needed:
         [no longer need, don't need, don't want it, no longer want, changed my mind, no need for it,
-         no use for it, no longer required]
+         no use for it, no longer required, not needed, useless to me, already have one]
       ordered by mistake:
         [mistake, mistakenly, by accident, accidental, in error, ordered the wrong, bought the wrong,
          ordered it twice, didn't mean to order, didn't mean to buy]
@@ -258,6 +258,18 @@ answers:
       - do you take credit cards
       - do you accept credit cards
     say: We accept credit cards, PayPal and gift cards.
+  returns:
+    examples:
+      - return my order
+      - return an item
+      - I want to return it
+      - return policy
+      - exchange
+      - exchange my order
+      - exchange an item
+      - I want to exchange it
+      - different size
+    say: Sorry, I can't arrange a return or an exchange. You can ask to speak to a person about it.
   opening_hours:
     examples: [what are your opening hours, when are you open, what are your hours, what time do you close, are you open on weekends]
     say: Our support team works Monday to Friday, 9 am to 5 pm Eastern time.
