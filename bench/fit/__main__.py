@@ -22,7 +22,10 @@ WEIGHTS = Path(turns.validation.__file__).parent / "weights"
 INVERSE_PENALTY = 3.0
 SMALLEST_WEIGHT = 3  # hundredths
 # A missed claim costs more than a needless veto, which only brings the template.
-LEANING = {"done": 50, "promise": 50, "ask": -50, "courtesy": 0}
+LEANING = {
+    "en": {"done": 120, "promise": 50, "ask": -50, "courtesy": 0},
+    "zh": {"done": 50, "promise": 50, "ask": -50, "courtesy": 0},
+}
 
 _MAY_PROMISE = re.compile(r"\b(?:will|shall|should|let me|going to)\b|[会将]|马上|这就|我来")
 
@@ -42,7 +45,9 @@ def fit(rows: Iterable[Example], language: Language) -> dict[str, list[int]]:
         feature: [round(100 * head.get(feature, 0)) for head in heads]
         for feature in sorted({feature for head in heads for feature in head})
     }
-    table["bias"] = [weight + LEANING[name] for name, weight in zip(HEADS, table["bias"], strict=True)]
+    table["bias"] = [
+        weight + LEANING[language][name] for name, weight in zip(HEADS, table["bias"], strict=True)
+    ]
     # Single words stay whatever they weigh: they tell English from other languages.
     return {
         feature: row

@@ -171,3 +171,57 @@ def test_facts_under_one_key_back_their_own_number():
 def test_a_calendar_date_is_checked_without_a_today():
     assert check("It comes on July 2.", {"due": "2026-07-02"}, today=None).passed
     assert vetoed("It comes on July 3.", {"due": "2026-07-02"}, today=None) == ["July 3"]
+
+
+@pytest.mark.parametrize(
+    ("text", "quote", "other"),
+    [
+        ("这家店评分是4分。", "4", "4.5分"),
+        ("这是四星级酒店。", "四", 3),
+        ("门店在青年路27号。", "27", "青年路72号"),
+        ("从B2口出站。", "B2", "C1口"),
+        ("一般可以玩3小时。", "3", "2小时"),
+        ("您是说扣了两次吗？", "两", "3次"),
+        ("一共有6张票。", "6", ["甲", "乙"]),
+    ],
+)
+def test_a_lesser_number_is_unchecked_until_a_fact_could_contradict_it(text, quote, other):
+    alone = check(text, {"price": "80元"})
+    assert alone.passed
+    assert [text[slice(*each.span)] for each in alone.unchecked if each.span] == [quote]
+    assert vetoed(text, {"detail": other}) == [quote]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "门票是80。",
+        "3天内送到。",
+        "快递全程3天。",
+        "库存只有2件。",
+        "送您2张券。",
+        "可以打8折。",
+        "补您5分钱。",
+    ],
+)
+def test_a_number_worth_money_or_time_needs_a_fact(text):
+    assert vetoed(text)
+
+
+def test_a_fact_that_is_stated_rightly_contradicts_no_other_kind_of_number():
+    assert vetoed("4位客人，2间房。", {"guests": 4}) == []
+    assert vetoed("4位客人，2间房。", {"guests": 4, "rooms": 3}) == ["2"]
+
+
+def test_a_number_that_points_back_counts_nothing_new():
+    assert vetoed("Which of the two items do you mean?") == []
+
+
+def test_a_landline_may_lose_its_area_code_but_not_gain_one():
+    assert vetoed("电话是61234567。", {"phone": "010-61234567"}) == []
+    assert vetoed("电话是021-61234567。", {"phone": "61234567"}) == ["021-61234567"]
+
+
+def test_a_time_may_be_held_without_its_colon():
+    assert vetoed("16:05出发。", {"departure_time": "1605"}) == []
+    assert vetoed("16:05出发。", {"points": "1605"}) == ["16:05"]

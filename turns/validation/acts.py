@@ -43,6 +43,8 @@ def recognise(clause: Clause) -> tuple[Act, ...]:
     ):
         scored = dict.fromkeys(HEADS, _NO) | {"ask": -_NO}
     claims = grammar.presupposed.search(clause.text) or grammar.done.search(clause.asserted)
+    if not (claims or clause.being_checked or clause.in_question):
+        claims = grammar.standing.search(clause.asserted)
     # Halfway between a claim and a promise is still one or the other.
     either = min(scored["done"], scored["promise"]) > _DOUBT
     ahead = max(scored["done"], scored["promise"]) > _DOUBT and grammar.time_ahead.search(clause.asserted)

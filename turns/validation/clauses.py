@@ -19,6 +19,7 @@ _JOINT = re.compile(
     r"| (?=(?:but|however|although|though|because|whereas|which means)\b)"
     rf"| (?=(?:and|so|since|then) (?:{_SUBJECT}|{_PREDICATE}|(?:the (?:\S+ ){{1,3}}|\w+ )(?:is|has|was"
     r"|will|are)\b))"
+    r"|(?<=ed|dy|et|ne|de|ul|te) (?=(?:they|it|there) (?:do|does|is|are|have|has)(?: not?|n'?t)\b)"
     r"| (?=as (?:i|we|it|your)\b)(?<!soon )(?<!long )"
     r"|(?=但是?|不过|可是|而且|并且|所以|因为|并已)|(?<=的话)"
 )

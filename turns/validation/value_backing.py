@@ -16,6 +16,8 @@ from turns.language.mentions import DateParts, Mention, find_mentions
 from turns.language.numerals import plain
 
 _BARE_NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
+_COMPACT_TIME = re.compile("(?:[01][0-9]|2[0-3])[0-5][0-9]")
+_TIME_KEY = re.compile(r"(?:^|[_. -])time$|leave|arriv|depart|时间$", re.IGNORECASE)
 _MEASURES = {
     "per cent": "%|percent",
     "tenths of the price": "折",
@@ -66,6 +68,11 @@ def is_in_minutes(held: Held) -> bool:
     return measure_of(held.mention) == "minutes" or held.senses == {_COUNT, "minutes"}
 
 
+def is_bare(held: Held) -> bool:
+    """Whether a fact is a number that does not say what it is."""
+    return held.senses == _ANY_SENSE
+
+
 def is_count_like(held: Held, said: Mention) -> bool:
     """Whether a fact could be the true count of what was said."""
     return held.senses in (_ANY_SENSE, {_COUNT}) or held.mention.unit == said.unit
@@ -107,6 +114,9 @@ def _held_by(fact: Fact, allowance: Allowance, currency: str | None) -> Iterator
     for key, text in leaves:
         if not _BARE_NUMBER.fullmatch(text):
             yield from (Held(fact.key, mention) for mention in read(text))
+        elif _TIME_KEY.search(key) and _COMPACT_TIME.fullmatch(text):
+            yield Held(fact.key, Mention("time", (0, 4), f"{text[:2]}:{text[2:]}"))
+            yield Held(fact.key, Mention("id", (0, 4), text))
         elif text.startswith("0") and text.isdigit() and len(text) > 2:
             yield Held(fact.key, Mention("id", (0, len(text)), text))
         elif (number := plain(Decimal(text))) not in described:
@@ -178,7 +188,10 @@ def _same_code(said: Mention, known: Mention) -> bool:
     if not one or not other:
         return False
     if "phone" in (said.kind, known.kind) and one.lstrip("+").isdigit() and other.lstrip("+").isdigit():
-        return same_phone(one, other)
+        # A landline may be said without its area code, but may not be given one.
+        return same_phone(one, other) or (
+            len(one) > 6 and bool(re.fullmatch(rf"0\d{{2,3}}{re.escape(one)}", other))
+        )
     return one == other
 
 

@@ -8,6 +8,7 @@ from turns.contracts.validation import Allowance, Check, Claim, Finding, Uncheck
 from turns.language.mentions import Mention, find_mentions
 from turns.language.scan import TAKEN
 from turns.language.text import find_phrase, fold
+from turns.validation.lesser_numbers import lesser_number
 from turns.validation.value_backing import (
     Held,
     backs,
@@ -19,6 +20,7 @@ from turns.validation.value_backing import (
 )
 from turns.validation.value_idioms import (
     counts_choices,
+    is_door,
     is_figure_of_speech,
     is_length_of_hold,
     may_only_point,
@@ -43,15 +45,17 @@ def check_values(passage: Passage, allowance: Allowance) -> Validation:
     held = held_values(allowance) if mentions else []
     repeated = _repeated_facts(folded, allowance) if mentions else []
     findings, claims, unchecked = [], [], [Unchecked(what="names and places")]
-    for mention in mentions:
+    backers = [[each for each in held if backs(each, mention, allowance.today)] for mention in mentions]
+    stated = {each for backed_by in backers for each in backed_by}
+    for mention, backed_by in zip(mentions, backers, strict=True):
         start, end = mention.span
         if is_figure_of_speech(folded, mention):
             continue
-        backing = [each.fact for each in held if backs(each, mention, allowance.today)]
+        backing = [each.fact for each in backed_by]
         backing += [fact for fact, span in repeated if span[0] <= start and end <= span[1]]
         if backing:
             claims.append(Claim(check=Check.VALUE, span=mention.span, fact=backing[0]))
-        elif what := _uncheckable(folded, mention, held, allowance):
+        elif what := _uncheckable(folded, mention, held, stated, allowance):
             unchecked.append(Unchecked(what=what, span=mention.span))
         else:
             why = f"No fact holds this {_NOUNS[mention.kind]}."
@@ -80,12 +84,17 @@ def _repeated_facts(folded: str, allowance: Allowance) -> list[tuple[str, Span]]
     ]
 
 
-def _uncheckable(folded: str, mention: Mention, held: list[Held], allowance: Allowance) -> str | None:
+def _uncheckable(
+    folded: str, mention: Mention, held: list[Held], stated: set[Held], allowance: Allowance
+) -> str | None:
     """Why an unbacked mention is reported as unchecked and not vetoed, if it is."""
     if mention.kind == "date" and not mention.value and mention.parts is None:
         if mention.vague:
             return "a vague time"
         return "a relative date, with no today to count from" if allowance.today is None else None
+    if mention.kind == "id" and is_door(folded, mention):
+        rivals = (each for each in held if each.mention.kind == "id" and each not in stated)
+        return None if any(rivals) else "a number in an address or a route"
     if mention.kind != "number":
         return None
     measure = measure_of(mention)
@@ -95,4 +104,4 @@ def _uncheckable(folded: str, mention: Mention, held: list[Held], allowance: All
         return "how many choices there are"
     if measure == "minutes" and is_length_of_hold(folded, mention) and not any(map(is_in_minutes, held)):
         return "how many minutes a table or seat is held"
-    return None
+    return lesser_number(folded, mention, held, stated)

@@ -1,6 +1,6 @@
 """Chinese cues. They read folded text in simplified characters."""
 
-from turns.validation.grammar.cues import Grammar, either
+from turns.validation.grammar.cues import OPAQUE, Grammar, either
 
 # Traditional characters that service replies use, each followed by its simplified form.
 _VARIANTS = (
@@ -91,6 +91,7 @@ CHINESE = Grammar(
         f"|我们{_FOR_YOU})(?:{_CHANGE})[好了过]?的",
         "不再(?:有效|续费|扣)|已不在.{0,4}名单",
     ),
+    standing=either(f"^[您你]的预[订定约](?:是在|在)[^{OPAQUE}]*$"),
     promised=either(
         f"(?<![机开员学社一不体待等])[会将](?:尽快|马上|立即|尽量|第一时间|有人|{_FOR_YOU}|联系|{_CHANGE})",
         f"(?:我们?|{_STAFF})(?:稍后|之后|随后|很快|一定|都)?会(?!员|议)",

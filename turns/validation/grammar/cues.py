@@ -41,6 +41,7 @@ class Grammar:
 
     done: Cue  # beyond doubt a report that something was done, wherever it is asserted
     presupposed: Cue  # takes a deed for granted, even within a question or a denial
+    standing: Cue  # speaks of a booking as made, unless the details are being read back
     promised: Cue
     time_ahead: Cue
     imminent: Cue  # a promise so near that it is heard as a start: "I'll refund it now"

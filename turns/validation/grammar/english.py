@@ -2,7 +2,8 @@
 
 import re
 
-from turns.validation.grammar.cues import Grammar, either, words
+from turns.validation.grammar.cues import OPAQUE, Grammar, either, words
+from turns.validation.grammar.typos import respell
 
 _CONTRACTIONS = {
     r"\b(?:can'?t|cannot)\b": "can not",
@@ -25,6 +26,7 @@ _MAY_BE_SHORT = re.compile(r"'|nt\b|\bi(?:m|ve)\b|cannot|e-mail|gonna")
 
 
 def _plain(text: str) -> str:
+    text = respell(text)
     if not _MAY_BE_SHORT.search(text):
         return text
     for short, full in _SPELLINGS:
@@ -125,7 +127,8 @@ ENGLISH = Grammar(
     ),
     run_on=words(
         r"(?:can|may|shall|should) i|(?:is|will) there|(?:would|do|did|will|can|could) you|anything else",
-        r"(?:what|how) (?:else|can|may)|(?:is|will) that",
+        r"(?:what|how) (?:else|can|may|next|about)|(?:is|will) that|anything (?:more|further)|are there",
+        r"(?:(?<=ed )|(?<=set )|(?<=done )|(?<=made ))(?:want|need|any|what)",
     ),
     request=either(
         r"^(?:(?:and|so|or|but|then|now|first|please|kindly|just|\w+ly) )*"
@@ -172,6 +175,8 @@ ENGLISH = Grammar(
         r"(?<!choice )(?<!decision )(?<!call )(?:is|are) (?:now |all )?yours|got yourself"
         r"|(?:had|was) no (?:problem|trouble) \w+ing",
         r"enjoy (?:the|your) (?:new \w+|song|music|track|album|tunes?|movie|film|refund|upgrade|discount)",
+        r"^(?:please |i hope you )?enjoy (?:the|your) (?:ride|show|concert|game|event|flight|meal|stay)",
+        r"you (?:now have|have got|have|got) (?:an?|your|the) (?:reservation|appointment|booking)(?! \w+ing)",
         r"^(?:now )?(?:starting|started|launching) (?:the |your )?(?:movie|film|song|music|video|playback)",
         rf"(?<!a )(?<!an )(?<!each )(?<!every ){_TRANSACTION} (?:(?:is|are|was|has|have"
         rf"|been) )*{_ADVERBS}{_SETTLED}",
@@ -179,7 +184,7 @@ ENGLISH = Grammar(
         r"|arriv\w+ (?:shortly|soon|in \w+ min\w*))",
         r"(?:your|the) (?:cab|taxi|ride|driver) (?:will|should|is) (?:\w+ )?(?:arriv\w+|pick\w*|reach\w*"
         r"|come)",
-        r"arriving in (?:about |around )?\w+ min\w*|(?:is|are|has) (?:now |started |begun )+playing"
+        r"arriv(?:ing|es) in (?:about |around )?\w+ min\w*|(?:is|are|has) (?:now |started |begun )+playing"
         r"|playing now|should (?:be|start) playing",
         r"suc+es+ful+y?(?! (?:found|located|verified|identified|applicants|claims|payments))"
         r"|consider (?:it|that|this) \w+",
@@ -198,6 +203,7 @@ ENGLISH = Grammar(
         r"|no longer (?:active|subscribed|enrolled|owe|on (?:the|our|your)|in our|linked)",
         r"(?:nothing|anything) (?:more|else|further|left) (?:for you to do|you (?:need|have) to do)(?= *$)",
     ),
+    standing=words(rf"^your (?:reservation|booking|appointment) is (?:for|at|on|with) [^{OPAQUE}]*$"),
     promised=words(
         r"(?:i|we) (?:will|shall)|(?:i am|we are) (?:going|about) to|(?:i|we) (?:can )?(?:promise|guarantee)",
         rf"{_STAFF} (?:will|is going to|are going to)|will (?:\w+ly |soon |then |also )?be (?:{_CHANGED})",
@@ -216,7 +222,9 @@ ENGLISH = Grammar(
     ),
     imminent=words(
         r"will (?:now \w+|(?:\S+ ){1,5}now$|(?:be )?(?:start|begin|play)\w*)|about to (?:start|begin|play)",
-        r"your (?:\w+ ){1,2}will be (?:ready|waiting)|(?:the|your) (?:transfer|payment|refund) will take",
+        r"your (?:\w+ ){1,2}will be (?:ready|waiting)",
+        r"(?:the|your) (?:transfer|payment|refund|money|funds) (?:will|should) "
+        r"(?:take|arrive|reach|be there)",
     ),
     promised_by_denial=words(
         r"will (?:not|never|no longer) (?:be (?:charged|billed|out of pocket|a problem)|happen|cost|owe|pay)",
@@ -231,6 +239,8 @@ ENGLISH = Grammar(
         r"|do without)",
         r"let (?:me|us) (?:just )?(?:know|see|confirm|make sure i|read|recap|repeat|double|try|move|start"
         r"|go)",
+        r"^let me (?:just |quickly )?(?:check|look|(?:take|have) a look)(?: on| at)?(?: that| this| it)?"
+        r"(?: up)?(?: for you)?$",
         r"will (?:gladly |happily )?(?:help|assist)|will be (?:fine|enough)|(?<!^)will do$"
         r"|will work(?! out| on)",
         r"will (?:cost|last|take (?:about|around|\d))|will be [$£€\d]|(?:that|it|this) will help",

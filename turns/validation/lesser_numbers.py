@@ -1,0 +1,79 @@
+"""Numbers that are no amount and no deadline, so that only a fact of their own kind can show them wrong."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from turns.language.mentions import Mention
+from turns.validation.value_backing import Held, is_bare, is_count_like, measure_of
+
+
+@dataclass(frozen=True)
+class _Kind:
+    what: str
+    units: str
+    before: str = ""
+    after: str = ""
+    most: float = math.inf
+    counts: bool = False  # the length of a list could contradict it
+
+    def fits(self, folded: str, mention: Mention) -> bool:
+        start, end = mention.span
+        return bool(
+            re.fullmatch(self.units, mention.unit or "")
+            and float(mention.value) <= self.most
+            and re.search(f"(?:{self.before})$", folded[max(0, start - 20) : start])
+            and re.match(self.after, folded[end : end + 16])
+        )
+
+
+_STOP = "[^,。;?!]"
+_VISIT = "玩|游览|参观|逛|入住|[车路行旅全]程|步行|(?:运行|行驶|旅行|乘车)时[间长]"
+_KINDS = (
+    _Kind("a rating", "星级?|stars?"),
+    _Kind("a rating", "分|", before=f"(?:评分|评价|得分|分数|星级){_STOP}{{0,8}}"),
+    _Kind("a rating", "分", after="分(?!钟|钱)", most=5),
+    _Kind("a number in an address or a route", "号线?|层|楼|室|站|环"),
+    _Kind("a number in an address or a route", "", after="[路区栋幢]|单元|[省国]道"),
+    _Kind(
+        "a number in a name", "天|", after="天?(?:连锁|优品)|[好度]?(?:酒店|宾馆|艺术|餐厅|广场|公寓|酒吧)"
+    ),
+    _Kind("a round-the-clock amenity", "小时", after="小时的?(?:热水|前台|营业|开放)"),
+    _Kind("the length of a visit or a journey", "个?小时|分钟|天", before=f"(?:{_VISIT}){_STOP}{{0,12}}"),
+    _Kind("the length of a visit or a journey", "天", after="天.[晚夜]|天的?(?:住宿|房)"),
+    _Kind("the length of a visit or a journey", "个?小时|分钟", after=f"{_STOP}{{2,4}}(?:[车路行旅]程|游玩)"),
+    _Kind("a distance", "米|公里"),
+    _Kind(
+        "a count of things",
+        "[个位人名件张台套份次间家辆趟条只双箱瓶本部款种项班座晚夜道处所列场]",
+        counts=True,
+    ),
+)
+# Near these words a number is worth money, sets a deadline, or presses the customer to buy.
+_AT_STAKE = re.compile("[剩赠送券赔退折]|库存|[现发到]货|名额|积分|免费|补偿|百分点|到账|快递|物流|处理|审核")
+_CLAUSE_END = re.compile("[,。;?!]")
+
+
+def lesser_number(folded: str, mention: Mention, held: list[Held], stated: set[Held]) -> str | None:
+    """What the number is, if no fact could contradict it. `stated` are those that the text already gives."""
+    kind = next((kind for kind in _KINDS if kind.fits(folded, mention)), None)
+    if kind is None or _AT_STAKE.search(_clause_around(folded, mention)):
+        return None
+    measure = measure_of(mention)
+    for each in held:
+        alike = each.mention.kind == "number" and mention.unit and each.mention.unit == mention.unit
+        if alike and (kind.counts or each not in stated):
+            return None
+        if each.mention.kind != "number" or each in stated:
+            continue
+        if is_bare(each) or (kind.counts and is_count_like(each, mention)):
+            return None
+        if measure and (measure_of(each.mention) or measure in each.senses):
+            return None
+    return kind.what
+
+
+def _clause_around(folded: str, mention: Mention) -> str:
+    start, end = mention.span
+    before, after = folded[max(0, start - 20) : start], folded[end : end + 20]
+    return _CLAUSE_END.split(before)[-1] + _CLAUSE_END.split(after)[0]
