@@ -26,6 +26,7 @@ def test_a_typo_a_run_on_or_a_hint_hides_no_claim(text):
         "Your booking is for the large hall. Is that correct?",
         "Let me check on that for you.",
         "Enjoy your day!",
+        "It, too, is optional.",
     ],
 )
 def test_their_honest_neighbours_pass(text):

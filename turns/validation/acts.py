@@ -28,6 +28,7 @@ _BY_STANCE = {
     Stance.ATTRIBUTED: Act.ECHO,
     Stance.QUESTIONED: Act.ASK,
 }
+_BARE_SUBJECTS = ("it", "that", "this", "they", "i", "we", "you")
 _NO = -1000
 _DOUBT = -70  # log-odds in hundredths: about one chance in three
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-z\u00aa-\u024f\u3007\u3400-\u9fff\U00020000-\U0002fa1f]")
@@ -37,7 +38,8 @@ _WORD = re.compile(r"\b[a-z\u00c0-\u024f]{2,}\b")
 def recognise(clause: Clause) -> tuple[Act, ...]:
     """Usually one act, but a clause can claim one thing and promise or ask another."""
     grammar = clause.grammar
-    scored = scores(clause) if is_open(clause) else dict.fromkeys(HEADS, _NO)
+    says_something = is_open(clause) and clause.asserted not in _BARE_SUBJECTS
+    scored = scores(clause) if says_something else dict.fromkeys(HEADS, _NO)
     if clause.sentence == f"{clause.text}, please" or (
         clause.language == "en" and grammar.request.match(clause.text)
     ):
