@@ -6,7 +6,7 @@ from datetime import datetime
 from approvals.deciding import Reason
 from approvals.offers import status_of
 from turns.contracts.evidence import input_number_of
-from turns.contracts.inputs import Decision
+from turns.contracts.inputs import Decision, Edit
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus
 from turns.store.models import ApprovalRecord, AttemptRecord, Input
 
@@ -45,11 +45,14 @@ class Aftermath:
 def votes_on(record: ApprovalRecord) -> list[CastVote]:
     numbers = [input_number_of(vote.evidence) for vote in record.approval.votes]
     inputs = Input.objects.filter(conversation_id=record.conversation_id, number__in=numbers)
-    return [
-        CastVote(stored.arrival.payload, stored.accepted_at, stored.turn)
-        for stored in inputs.order_by("number")
-        if isinstance(stored.arrival.payload, Decision)
-    ]
+    votes = []
+    for stored in inputs.order_by("number"):
+        payload = stored.arrival.payload
+        if isinstance(payload, Edit):  # lowering the amount was their vote
+            payload = Decision(approval=record.id, approve=True, by=payload.by, comment=payload.comment)
+        if isinstance(payload, Decision):
+            votes.append(CastVote(payload, stored.accepted_at, stored.turn))
+    return votes
 
 
 def aftermath_of(record: ApprovalRecord, now: datetime) -> Aftermath:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Min, OuterRef, Q, QuerySet, Subquery, Value
 
 from approvals import queue
 from approvals.models import Dismissal
@@ -57,6 +57,13 @@ def handed_over(now: datetime) -> QuerySet[Conversation]:
     )
 
 
+def halted(now: datetime) -> QuerySet[Conversation]:
+    """A failed step hands its conversation over, and handing back puts the step back to pending."""
+    with_person = Conversation.objects.filter(control=ControlMode.PERSON)
+    # Quotes are escaped in a customer's words, so only a request's own steps can match.
+    return with_person.filter(state_json__regex=r'"steps":\[[a-z_",]*"failed"').order_by("updated_at")
+
+
 def failed(now: datetime) -> QuerySet[AttemptRecord]:
     """A failure that a person settled is no news to anyone."""
     attempts = AttemptRecord.objects.filter(
@@ -66,9 +73,7 @@ def failed(now: datetime) -> QuerySet[AttemptRecord]:
 
 
 def parked(now: datetime) -> QuerySet[Trace]:
-    # Parking hands the conversation over, so only those conversations' traces need reading.
-    with_person = Conversation.objects.filter(control=ControlMode.PERSON)
-    traces = Trace.objects.filter(conversation__in=with_person, result=Result.PARKED).defer("stages_json")
+    traces = Trace.objects.filter(result=Result.PARKED).defer("stages_json")
     return traces.exclude(turn__in=_dismissed(Dismissal.Kind.PARKED)).order_by("created_at")
 
 
@@ -76,10 +81,13 @@ def failing_job(now: datetime) -> QuerySet[Job]:
     return Job.objects.filter(tries__gte=FAILING_TRIES).order_by("due_at")
 
 
-def silent_worker(now: datetime) -> dict[str, Any] | None:
+def _neglected(now: datetime) -> QuerySet[Job]:
     long_ago = now - SILENCE
-    unclaimed = Job.objects.filter(Q(leased_until=None) | Q(leased_until__lte=long_ago), due_at__lte=long_ago)
-    found = unclaimed.aggregate(jobs=Count("key"), since=Min("due_at"))
+    return Job.objects.filter(Q(leased_until=None) | Q(leased_until__lte=long_ago), due_at__lte=long_ago)
+
+
+def silent_worker(now: datetime) -> dict[str, Any] | None:
+    found = _neglected(now).aggregate(jobs=Count("key"), since=Min("due_at"))
     return found if found["jobs"] else None
 
 
@@ -101,6 +109,7 @@ _LISTS: tuple[Callable[[datetime], QuerySet[Any]], ...] = (
     unknown,
     near_deadline,
     handed_over,
+    halted,
     failed,
     parked,
     failing_job,
@@ -116,7 +125,10 @@ def groups(now: datetime) -> list[Group]:
 
 
 def count(now: datetime) -> int:
-    return sum(alarm(now) is not None for alarm in _ALARMS) + sum(find(now).count() for find in _LISTS)
+    """Every page shows this, so all but the model's health is one query."""
+    silence = _neglected(now).order_by().values(one=Value(1)).distinct()
+    lists = (find(now).order_by().values(one=Value(1)) for find in _LISTS)
+    return silence.union(*lists, all=True).count() + (model_down(now) is not None)
 
 
 def dismiss(kind: str, subject: str, user_id: int, now: datetime) -> None:

@@ -40,13 +40,10 @@ def grounds_of(record: ApprovalRecord) -> Grounds:
     ids = [ref for argument in write.arguments.values() for ref in argument.evidence]
     ids += [ref for slot in identity.values() for ref in slot.evidence]
     sources = sources_of(record.conversation_id, [*ids, confirmation] if confirmation else ids)
-    condition = _condition(record)
+    condition = condition_of(record, record.approval.rule)
     return Grounds(
         condition=condition,
-        saw=[
-            Line(label_of(name, playbook), show(value, _type_of(name, playbook), playbook))
-            for name, value in (condition.saw if condition else {}).items()
-        ],
+        saw=seen_by(condition, playbook),
         arguments=argument_lines(write, playbook, sources),
         identity=[
             Line(
@@ -78,15 +75,22 @@ def _type_of(name: str, playbook: Playbook) -> str:
     return declared.type if declared else "money" if name == "running_total" else "text"
 
 
-def _condition(record: ApprovalRecord) -> ConditionResult | None:
+def seen_by(condition: ConditionResult | None, playbook: Playbook) -> list[Line]:
+    return [
+        Line(label_of(name, playbook), show(value, _type_of(name, playbook), playbook))
+        for name, value in (condition.saw if condition else {}).items()
+    ]
+
+
+def condition_of(record: ApprovalRecord, code: str) -> ConditionResult | None:
     trace = Trace.objects.filter(conversation_id=record.conversation_id, version=record.version).first()
     conditions = [
         condition
         for each in (trace.stages.passes if trace else ())
         for verdict in each.verdicts
-        if (verdict.kind, verdict.scope) == ("approval", record.scope)
+        if verdict.scope == record.scope
         for condition in verdict.conditions
-        if condition.code == record.approval.rule
+        if condition.code == code
     ]
     return conditions[-1] if conditions else None
 

@@ -41,6 +41,12 @@ class DecisionForm(forms.Form):
         return reason
 
 
+class CommentForm(forms.Form):
+    comment = NoteField(
+        required=False, label=_("Comment"), help_text=_("For colleagues. The customer never sees it.")
+    )
+
+
 class SettlementForm(forms.Form):
     happened = forms.ChoiceField(
         choices=[("yes", _("It happened")), ("no", _("It did not happen"))],

@@ -9,7 +9,7 @@ from approvals.limits import exceeds
 from turns.contracts.vocabulary import ApprovalStatus
 from turns.store.models import ApprovalRecord
 
-Obstacle = Literal["ended", "role", "already_voted", "own_correction", "over_limit"]
+Obstacle = Literal["ended", "role", "supervisors_only", "already_voted", "own_correction", "over_limit"]
 
 
 def status_of(record: ApprovalRecord, now: datetime) -> ApprovalStatus:
@@ -31,12 +31,21 @@ class Offer:
         """Saying no moves no money, so neither a limit nor one's own correction stands in its way."""
         return self.obstacle in (None, "own_correction", "over_limit")
 
+    @property
+    def edit(self) -> bool:
+        return self.reject or self.obstacle == "already_voted"
+
+    @property
+    def ask(self) -> bool:
+        return self.obstacle not in ("ended", "role")
+
 
 @dataclass(frozen=True)
 class Viewer:
     id: str
     decides: bool
     limit: Decimal | None
+    supervises: bool = False
 
     def offer(self, record: ApprovalRecord, now: datetime) -> Offer:
         approval = record.approval
@@ -44,6 +53,8 @@ class Viewer:
             return Offer("ended")
         if not self.decides:
             return Offer("role")
+        if approval.supervisors_only and not self.supervises:
+            return Offer("supervisors_only")
         if any(vote.by.id == self.id for vote in approval.votes):
             return Offer("already_voted")
         if self.id in approval.barred:

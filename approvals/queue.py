@@ -41,9 +41,10 @@ class Entry:
     is_urgent: bool
     amount: str
     consequence: str
+    question: str  # "asked" or "answered", once an approver has put one to the customer
 
 
-def entry_of(record: ApprovalRecord, viewer: Viewer, now: datetime) -> Entry:
+def entry_of(record: ApprovalRecord, viewer: Viewer, now: datetime, question: str = "") -> Entry:
     claim, write, playbook = claim_on(record, now), record.approval.write, playbook_of(record.playbook_id)
     return Entry(
         record=record,
@@ -54,6 +55,7 @@ def entry_of(record: ApprovalRecord, viewer: Viewer, now: datetime) -> Entry:
         is_urgent=record.expires_at - now <= NEAR_DEADLINE,
         amount=amount_of(write, playbook),
         consequence=consequence_of(write, playbook),
+        question=question,
     )
 
 
@@ -70,7 +72,9 @@ def listed(chosen: Filter, viewer: Viewer, now: datetime) -> QuerySet[ApprovalRe
         records = records.filter(claimed, claim__user=int(viewer.id))
     elif chosen.show == "unclaimed":
         records = records.exclude(claimed)
-    return (records.filter(tool=chosen.tool) if chosen.tool else records).select_related("claim__user")
+    return (records.filter(tool=chosen.tool) if chosen.tool else records).select_related(
+        "claim__user", "conversation"
+    )
 
 
 def next_after(

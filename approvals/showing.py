@@ -6,12 +6,22 @@ from turns.contracts.base import Value
 from turns.contracts.state import Write
 from turns.language.display import show_money
 from turns.playbook.grammar import Playbook
+from turns.playbook.slot_values import show_value
 
 
 def show(value: Value, kind: str, playbook: Playbook) -> str:
     if kind == "money" and isinstance(value, str):
         return show_money(value, playbook.currency, playbook.language)
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def shown(playbook: Playbook, name: str, value: Value) -> str:
+    if value is None:
+        return ""
+    try:
+        return show_value(playbook.slots[name], value, playbook)
+    except (KeyError, ValueError, ArithmeticError):  # it was set when the slot had another type
+        return str(value)
 
 
 def amount_of(write: Write, playbook: Playbook) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from turns.contracts.evidence import Evidence, Observation, Observed, Words, input_number_of
-from turns.contracts.inputs import Correction, CustomerMessage, Payload
+from turns.contracts.inputs import Correction, CustomerMessage, Edit, Operator, Payload, StartTask
 from turns.store.models import Input
 from turns.store.reading import evidence_by_id
 
@@ -21,11 +21,12 @@ class Quote:
 
 @dataclass(frozen=True)
 class Source:
-    """One of the three is set. With none, the record has a break in it."""
+    """One of these is set. With none, the record has a break in it."""
 
     quote: Quote | None = None
     observation: Observation | None = None
     correction: Correction | None = None
+    entered_by: Operator | None = None
 
 
 def sources_of(conversation_id: str, ids: Iterable[str]) -> dict[str, Source]:
@@ -45,4 +46,6 @@ def _source(evidence: Evidence | None, payload: Payload | None) -> Source:
         before = before if len(before) <= CONTEXT else f"…{before[-CONTEXT:]}"
         after = after if len(after) <= CONTEXT else f"{after[:CONTEXT]}…"
         return Source(quote=Quote(before, payload.text[start:end], after))
+    if isinstance(payload, Edit | StartTask):
+        return Source(entered_by=payload.by)
     return Source(correction=payload if isinstance(payload, Correction) else None)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from approvals.views import attending, desk, voting
+from approvals.views import amending, attending, desk, voting
 
 app_name = "approvals"
 urlpatterns = [
@@ -9,6 +9,8 @@ urlpatterns = [
     path("approvals/<slug:id>/next/", desk.following, name="next"),
     path("approvals/<slug:id>/decide/", voting.decide, name="decide"),
     path("approvals/<slug:id>/claim/", voting.claim, name="claim"),
+    path("approvals/<slug:id>/edit/", amending.edit, name="edit"),
+    path("approvals/<slug:id>/ask/", amending.ask, name="ask"),
     path("attention/", attending.needs_attention, name="attention"),
     path("attention/writes/<slug:key>/", attending.write, name="write"),
     path("attention/writes/<slug:key>/settle/", attending.settle, name="settle"),

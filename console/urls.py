@@ -18,6 +18,7 @@ urlpatterns = [
     path("", include("traces.urls")),
     path("", include("traces.finding.urls")),
     path("", include("console.overview.urls")),
+    path("", include("console.switches.urls")),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="api_schema"),
     path("api/v1/docs/", api_docs, name="api_docs"),
     path("api/v1/", include("turns.api.urls")),

@@ -13,7 +13,8 @@ deciders_only = permission_required("turns.decide_approval", raise_exception=Tru
 
 def viewer_of(request: HttpRequest) -> Viewer:
     user_id = str(request.user.pk)
-    return Viewer(user_id, request.user.has_perm("turns.decide_approval"), limit_of(user_id))
+    may = request.user.has_perm
+    return Viewer(user_id, may("turns.decide_approval"), limit_of(user_id), may("turns.supervise"))
 
 
 def is_poll(request: HttpRequest) -> bool:

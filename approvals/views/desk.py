@@ -14,9 +14,13 @@ from approvals import customer
 from approvals.aftermath import aftermath_of, votes_on
 from approvals.card import grounds_of
 from approvals.deciding import MAX_COMMENT, Reason
-from approvals.forms import VIEWS, FilterForm
+from approvals.editing import EditForm
+from approvals.forms import VIEWS, CommentForm, FilterForm
+from approvals.lineage import lineage_of
 from approvals.offers import Viewer
+from approvals.questions import questions_on
 from approvals.queue import Filter, entry_of, listed, next_after
+from approvals.sending import MessageForm
 from approvals.showing import show
 from approvals.views.access import is_poll, readers_only, viewer_of
 from turns.runner.ports import site_ports
@@ -47,7 +51,8 @@ def card_url(record: ApprovalRecord, chosen: Filter) -> str:
 def queue(request: HttpRequest) -> HttpResponse:
     chosen, viewer, now = filter_of(request), viewer_of(request), site_ports().now()
     page = Paginator(listed(chosen, viewer, now), PAGE_SIZE).get_page(request.GET.get("page"))
-    entries = [entry_of(record, viewer, now) for record in page]
+    questions = questions_on(list(page))
+    entries = [entry_of(record, viewer, now, questions.get(record.id, "")) for record in page]
     context = {"filter": chosen, "page": page, "entries": entries, "now": now}
     if is_poll(request):
         return render(request, "approvals/queue_news.html", context)
@@ -82,7 +87,8 @@ def move_on(request: HttpRequest, record: ApprovalRecord) -> HttpResponse:
 
 
 def card_page(request: HttpRequest, record: ApprovalRecord, status: int = 200, **extra: Any) -> HttpResponse:
-    context = _standing(record, viewer_of(request))
+    viewer = viewer_of(request)
+    context = _standing(record, viewer)
     actions = customer.other_actions(record, context["now"])
     context |= {
         "filter": filter_of(request),
@@ -91,6 +97,9 @@ def card_page(request: HttpRequest, record: ApprovalRecord, status: int = 200, *
         "more_actions": len(actions) > customer.EARLIER_ACTIONS,
         "reasons": Reason.choices,
         "max_comment": MAX_COMMENT,
+        "edit_form": EditForm(record, viewer, context["now"]),
+        "comment_form": CommentForm(prefix="edit"),
+        "question_form": MessageForm(),
     }
     return render(request, "approvals/card.html", context | extra, status=status)
 
@@ -101,7 +110,9 @@ def _standing(record: ApprovalRecord, viewer: Viewer) -> dict[str, Any]:
     return {
         "now": now,
         "record": record,
-        "entry": entry_of(record, viewer, now),
+        "entry": entry_of(record, viewer, now, questions_on([record]).get(record.id, "")),
+        "lineage": lineage_of(record),
+        "counts_working_hours": playbook.working_hours is not None,
         "limit": "" if viewer.limit is None else show(str(viewer.limit), "money", playbook),
         "votes": votes_on(record),
         "aftermath": aftermath_of(record, now),

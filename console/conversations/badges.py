@@ -59,6 +59,7 @@ _ONCE_CLOSED = {
     Lifecycle.EXPIRED: Badge(_("Expired"), "neutral"),
     Lifecycle.FAILED: Badge(_("Failed"), "bad"),
     Lifecycle.WITHDRAWN: Badge(_("Withdrawn"), "neutral"),
+    Lifecycle.HANDLED_ELSEWHERE: Badge(_("Handled elsewhere"), "neutral"),
 }
 
 

@@ -1,9 +1,8 @@
 """A playbook's names as people read them. History can name what a later playbook has dropped."""
 
-from turns.contracts.base import Value
+from approvals.showing import shown as shown
 from turns.contracts.state import State
 from turns.playbook.grammar import Playbook
-from turns.playbook.slot_values import show_value
 
 
 def task_label(playbook: Playbook, task: str) -> str:
@@ -13,15 +12,6 @@ def task_label(playbook: Playbook, task: str) -> str:
 def slot_label(playbook: Playbook, name: str) -> str:
     entry = playbook.slots.get(name) or playbook.permissions.get(name)
     return entry.label if entry else name
-
-
-def shown(playbook: Playbook, name: str, value: Value) -> str:
-    if value is None:
-        return ""
-    try:
-        return show_value(playbook.slots[name], value, playbook)
-    except (KeyError, ValueError, ArithmeticError):  # it was set when the slot had another type
-        return str(value)
 
 
 def customer_of(state: State, playbook: Playbook) -> str:

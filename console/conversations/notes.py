@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from console.conversations.labels import shown, slot_label
+from console.conversations.labels import shown, slot_label, task_label
 from traces.describing import describe_reason
 from turns.contracts import events as e
 from turns.contracts import inputs as i
@@ -23,12 +23,20 @@ class Note:
     aside: str = ""  # a person's own words
 
 
-def notes_of(payload: i.Payload, version: Version, writes: Mapping[str, str]) -> Iterator[Note]:
+def notes_of(
+    payload: i.Payload, version: Version, writes: Mapping[str, str], *, refused: bool
+) -> Iterator[Note]:
     """`writes` says what each approval id and each attempt's key would do."""
     if isinstance(payload, i.Correction) and any(isinstance(event, e.Correct) for event in version.events):
         yield _correction(payload, version)
+    if not refused and isinstance(payload, i.StartTask | i.Edit | i.CloseRequest):
+        yield from _by_hand(payload, version)
     for event in version.events:
         match event:
+            case e.AskCustomer() if isinstance(payload, i.OperatorReply) and payload.approval:
+                text = _("%(name)s asked this before deciding: %(what)s")
+                url = reverse("approvals:detail", args=[payload.approval])
+                yield Note(text % {"name": payload.by.name, "what": writes[payload.approval]}, "info", url)
             case e.ChangeControl():
                 yield _control(event, payload)
             case e.Propose() | e.CastVote() | e.EndApproval():
@@ -38,6 +46,26 @@ def notes_of(payload: i.Payload, version: Version, writes: Mapping[str, str]) ->
             case e.WithdrawIntent():
                 why = describe_reason(event.reason)
                 yield Note(_("A write was called off before it started. %(why)s") % {"why": why})
+
+
+def _by_hand(payload: i.StartTask | i.Edit | i.CloseRequest, version: Version) -> Iterator[Note]:
+    playbook, words = playbook_of(version.state.playbook), {"name": payload.by.name}
+    values = "; ".join(
+        f"{slot_label(playbook, event.slot)} {shown(playbook, event.slot, event.value)}"
+        for event in version.events
+        if isinstance(event, e.Enter)
+    )
+    match payload:
+        case i.StartTask():
+            words["task"] = task_label(playbook, payload.task)
+            yield Note(_("%(name)s started a task: %(task)s") % words, "info", aside=values)
+        case i.Edit():
+            words["values"], url = values, reverse("approvals:detail", args=[payload.approval])
+            yield Note(_("%(name)s changed it to: %(values)s") % words, "info", url, payload.comment)
+        case i.CloseRequest():
+            words["scope"] = payload.scope
+            text = _("%(name)s closed request %(scope)s as handled elsewhere") % words
+            yield Note(text, "info", aside=payload.note)
 
 
 def _correction(correction: i.Correction, version: Version) -> Note:
@@ -59,7 +87,7 @@ def _correction(correction: i.Correction, version: Version) -> Note:
 def _control(event: e.ChangeControl, payload: i.Payload) -> Note:
     if event.reason == "TAKEN_OVER" and isinstance(payload, i.ControlChange):
         return Note(_("%(name)s took over") % {"name": payload.by.name}, "info")
-    if event.mode is ControlMode.ASSISTANT and isinstance(payload, i.ControlChange):
+    if event.mode is ControlMode.ASSISTANT and isinstance(payload, i.ControlChange | i.StartTask):
         return Note(_("%(name)s handed back to the assistant") % {"name": payload.by.name}, "info")
     return Note(_("Handed over to a person. %(why)s") % {"why": describe_reason(event.reason)}, "warn")
 

@@ -10,10 +10,10 @@ from console.conversations.badges import Badge
 from console.conversations.labels import customer_of, shown, task_label
 from traces.describing import describe_input, describe_reason, describe_step
 from turns.contracts.evidence import input_number_of
-from turns.contracts.inputs import Correction
+from turns.contracts.inputs import Correction, Edit, StartTask
 from turns.contracts.state import UNKNOWN_SLOT, Request, SlotState, State
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, Lifecycle
-from turns.engine.machine import current_step
+from turns.engine.machine import current_step, is_sent
 from turns.playbook.grammar import Playbook
 from turns.store.models import ApprovalRecord, AttemptRecord, ClosedRequest, Input, Version
 from turns.store.playbooks import playbook_of
@@ -26,6 +26,7 @@ class ValueRow:
     value: str = ""
     turn: str = ""  # in which it was set
     corrector: str = ""
+    entered_by: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class RequestCard:
     label: str
     standing: Badge
     is_open: bool
+    can_close: bool
     stop: str
     slots: list[ValueRow]
     steps: list[StepRow]
@@ -63,7 +65,7 @@ class Panel:
     """With `live`, it adds the approvals and attempts that the state has used up, as they stand today."""
 
     def __init__(self, state: State, *, live: bool) -> None:
-        self.state = state
+        self.state, self._live = state, live
         self.playbook = playbook = playbook_of(state.playbook)
         self.customer = customer_of(state, playbook)
         self.control_reason = _why_a_person_drives(state)
@@ -94,6 +96,7 @@ class Panel:
                     value=shown(playbook, name, slot.value),
                     turn=source.turn if source else "",
                     corrector=payload.by.name if isinstance(payload, Correction) else "",
+                    entered_by=payload.by.name if isinstance(payload, Edit | StartTask) else "",
                 )
             )
         return rows
@@ -113,6 +116,7 @@ class Panel:
             label=task_label(playbook, request.task),
             standing=badges.standing_of(request),
             is_open=request.lifecycle is Lifecycle.OPEN,
+            can_close=self._live and request.lifecycle is Lifecycle.OPEN and not is_sent(request),
             stop=describe_reason(request.stop.reason) if request.stop else "",
             slots=self._slot_rows(playbook, own, request.slots),
             steps=[

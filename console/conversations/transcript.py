@@ -117,7 +117,7 @@ def _fill_in(entry: Entry, trace: Trace, version: Version | None, writes: dict[s
         entry.notes.append(Note(text, "bad", aside=refusal.why))
     if version:
         entry.version = version.number
-        entry.notes += notes_of(entry.input.arrival.payload, version, writes)
+        entry.notes += notes_of(entry.input.arrival.payload, version, writes, refused=bool(refusal))
     if entry.reply:
         return
     if trace.stages.fate is Fate.DROPPED:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from console.conversations.views import browsing, chatting, correcting, driving, versions
+from console.conversations.views import browsing, chatting, correcting, driving, operating, versions
 
 app_name = "conversations"
 urlpatterns = [
@@ -12,6 +12,8 @@ urlpatterns = [
     path("conversations/<slug:id>/reply/", driving.reply, name="reply"),
     path("conversations/<slug:id>/versions/<int:number>/", versions.version, name="version"),
     path("conversations/<slug:id>/correct/", correcting.correct, name="correct"),
+    path("conversations/<slug:id>/start-task/", operating.start_task, name="start_task"),
+    path("conversations/<slug:id>/requests/<slug:scope>/close/", operating.close_request, name="close"),
     path("chat/", chatting.start, name="chat_start"),
     path("chat/<slug:id>/", chatting.chat, name="chat"),
     path("chat/<slug:id>/news/", chatting.news, name="chat_news"),

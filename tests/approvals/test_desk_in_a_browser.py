@@ -81,3 +81,16 @@ def test_a_new_row_leaves_the_chosen_one_chosen(console, ask, world):
     ask(refund(600))
     expect(console.locator("[data-row]")).to_have_count(2)
     expect(console.locator(f"#{first.approvals[-1].id}")).to_be_focused()
+
+
+def test_the_chord_sends_an_open_edit_and_never_the_first_amount(console, ask, world, live_server):
+    chat = ask(refund(700))
+    console.goto(live_server.url + card(chat))
+    wait_for_card(console, chat)
+    console.keyboard.press("e")
+    expect(console.locator("[name=slot-amount]")).to_be_focused()
+    console.keyboard.type("600")
+    expect(console.get_by_role("button", name="Lower to $600.00 and approve")).to_be_visible()
+    console.keyboard.press("Control+Enter")
+    expect(console.get_by_text("Waiting for the customer to confirm.")).to_be_visible()
+    assert world.shop.write_requests == 0

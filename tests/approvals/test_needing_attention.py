@@ -1,10 +1,11 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 
 from approvals import attention
 from tests.approvals.pages import approve, card, lose_answers, refund, refuse_writes, words
-from tests.world import SAM
+from tests.world import ADA, SAM
 from turns.contracts.inputs import OperatorReply
 from turns.runner import pausing
 from turns.runner.ports import extract_by_rules
@@ -144,7 +145,7 @@ def test_paused_writes_are_listed_and_an_approver_is_told(ask, desk):
     chat = ask()
     pausing.pause("cancel_pending_order", "stocktaking")
     assert "Approved, but not sent yet" in words(approve(desk, chat))
-    assert "warrant writes resume --tool cancel_pending_order" in shown(desk)
+    assert "The tool cancel_pending_order is paused. Stocktaking" in shown(desk)
 
 
 def test_a_worker_is_silent_once_due_work_has_waited(desk, world):
@@ -164,3 +165,33 @@ def test_a_model_is_down_until_it_answers_again(desk, world):
     world.swap(extract=extract_by_rules)
     world.chat().say("hello")
     assert kinds(desk) == []
+
+
+def test_a_failed_step_is_listed_until_it_is_put_back(desk, world):
+    world.around = lambda request, proceed: None
+    chat = world.chat()
+    chat.say(f"where is W1000002? {ADA}")
+    world.wait(minutes=5)
+    assert kinds(desk) == ["handed_over", "halted"]
+    world.around = lambda request, proceed: proceed()
+    chat.hand_back()
+    assert kinds(desk) == []
+
+
+def test_the_count_on_every_page_is_two_queries_and_matches_the_list(ask, world, django_assert_num_queries):
+    ask()
+    pausing.pause("issue_refund", "")
+    pausing.pause("*", "")
+    later = world.time + timedelta(hours=3, minutes=45)
+    world.eager = False
+    for text in ("hello", "hi"):
+        world.chat().post(text)
+    with django_assert_num_queries(2):
+        counted = attention.count(later)
+    assert counted == sum(len(group.rows) for group in attention.groups(later)) == 4
+
+
+def test_parked_inputs_are_found_by_their_own_index(world):
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("SET LOCAL enable_seqscan = off")  # the table is tiny
+    assert "trace_parked" in attention.parked(world.time).explain()

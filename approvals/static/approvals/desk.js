@@ -37,9 +37,12 @@
   document.addEventListener("keydown", (event) => {
     if (event.repeat || event.isComposing || event.altKey || document.querySelector("dialog[open]")) return;
     if (event.ctrlKey || event.metaKey) {
-      if (event.key !== "Enter" || !decision || event.target.matches("a")) return;
+      if (event.key !== "Enter" || event.target.matches("a")) return;
       event.preventDefault();
-      if ("armed" in decision.dataset) decideAndMoveOn();
+      // With a change or a question open, the chord must never approve what the card first proposed.
+      const amending = document.querySelector(".amending [open] > form");
+      if (amending?.contains(event.target)) amending.requestSubmit();
+      else if (!amending && decision && "armed" in decision.dataset) decideAndMoveOn();
     } else if (!isTyping(event)) {
       [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === event.key)?.click();
     }
@@ -52,6 +55,15 @@
     (rejecting.querySelector(":checked") ?? rejecting.querySelector("[type=radio]")).focus();
     rejecting.scrollIntoView({ block: "nearest" });
   });
+
+  for (const details of document.querySelectorAll(".amending > details")) {
+    details.addEventListener("toggle", () => {
+      if (!details.open) return;
+      const field = details.querySelector("input:not([type=hidden]), select, textarea");
+      field.focus();
+      if (field.matches("input")) field.select();
+    });
+  }
 
   decision?.addEventListener("submit", (event) => {
     if (sent) event.preventDefault();

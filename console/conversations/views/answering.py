@@ -47,7 +47,7 @@ def show(
 
 def composer_status(request: HttpRequest, form: MessageForm, status: int, **context: object) -> HttpResponse:
     """Only the part of the composer beside the text box is replaced, so what was typed stays."""
-    return render(request, "conversations/composer_status.html", {"form": form, **context}, status=status)
+    return render(request, "approvals/sending_status.html", {"form": form, **context}, status=status)
 
 
 def sent(request: HttpRequest) -> HttpResponse:

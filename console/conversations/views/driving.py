@@ -11,11 +11,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
-from console.conversations.backing import unbacked_claims
+from approvals.backing import warning_for
 from console.conversations.sending import WAIT_SECONDS, MessageForm, submit_once
 from console.conversations.transcript import Transcript
 from console.conversations.views.answering import CHANGED, composer_status, is_htmx, sent, show
-from turns.contracts.base import digest
 from turns.contracts.inputs import ControlChange, OperatorReply, Refusal
 from turns.runner.ports import site_ports
 from turns.runner.progress import refusal_of, trace_of, wait_for_input
@@ -30,7 +29,7 @@ drivers_only = permission_required("turns.take_over", raise_exception=True)
 @require_POST
 def change_control(request: HttpRequest, id: str, kind: Literal["take_over", "hand_back"]) -> HttpResponse:
     get_object_or_404(Conversation, id=id)
-    refusal = _refusal(submit(id, ControlChange(kind=kind, by=operator_of(request.user)), site_ports()))
+    refusal = refusal_after(submit(id, ControlChange(kind=kind, by=operator_of(request.user)), site_ports()))
     if not is_htmx(request):
         if refusal:
             messages.error(request, refusal.why)
@@ -49,13 +48,10 @@ def reply(request: HttpRequest, id: str) -> HttpResponse:
     if not form.is_valid():
         return _not_sent(request, conversation, form, 400)
     text = form.cleaned_data["text"]
-    # A warning is waved through for one exact text: an edit is checked afresh.
-    if request.POST.get("anyway") != digest(text):
-        findings = unbacked_claims(text, conversation.state, site_ports().now())
-        if findings:
-            return _not_sent(request, conversation, form, 422, findings=findings, anyway=digest(text))
+    if warning := warning_for(text, request.POST.get("anyway", ""), conversation.state, site_ports().now()):
+        return _not_sent(request, conversation, form, 422, **warning)
     stored = submit_once(id, OperatorReply(text=text, by=operator_of(request.user)), form.sending_token)
-    if refusal := _refusal(stored):
+    if refusal := refusal_after(stored):
         # With a new token, or the next try would be taken for a repeat of this one.
         again = MessageForm({"text": text, "token": secrets.token_hex()})
         driving = _("The assistant is driving this conversation. Take it over, then send this again.")
@@ -64,7 +60,7 @@ def reply(request: HttpRequest, id: str) -> HttpResponse:
     return sent(request) if is_htmx(request) else redirect("conversations:detail", id)
 
 
-def _refusal(stored: Input) -> Refusal | None:
+def refusal_after(stored: Input) -> Refusal | None:
     """An input that is still waiting is shown as such in the transcript, and so is its fate."""
     wait_for_input(stored, WAIT_SECONDS)
     trace = trace_of(stored)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from console.conversations.labels import shown
+from approvals.showing import shown
+from turns.contracts.base import digest
 from turns.contracts.evidence import Observed
 from turns.contracts.speech import Fact, FactSource, Part, Passage, Purpose
 from turns.contracts.state import Request, State, Write
@@ -18,6 +19,12 @@ from turns.store.models import AttemptRecord
 from turns.store.playbooks import playbook_of
 from turns.store.reading import all_requests, evidence_by_id
 from turns.validation import validate
+
+
+def warning_for(text: str, waved_through: str, state: State, now: datetime) -> dict[str, object]:
+    """What to show before this is sent, if anything. A warning is waved through for one exact text."""
+    findings = [] if waved_through == digest(text) else unbacked_claims(text, state, now)
+    return {"findings": findings, "anyway": digest(text)} if findings else {}
 
 
 def unbacked_claims(text: str, state: State, now: datetime) -> list[Finding]:

@@ -1,0 +1,50 @@
+"""Every switch there is, and how it stands."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from turns.store import playbooks
+from turns.store.models import AttemptRecord, Caution, Pause
+from turns.store.switches import ToolMode
+
+
+@dataclass(frozen=True)
+class Switch:
+    name: str
+    label: str
+    about: str
+    mode: ToolMode
+    modes: tuple[ToolMode, ...]
+    pause: Pause | None
+
+
+def switches() -> list[Switch]:
+    """The whole assistant, all writes, and then each tool."""
+    pauses, cautious = Pause.objects.in_bulk(), set(Caution.objects.values_list("tool", flat=True))
+
+    def switch(name: str, label: str, about: str, *, approvable: bool = False) -> Switch:
+        running = ToolMode.APPROVE_EVERYTHING if name in cautious else ToolMode.LIVE
+        modes = tuple(ToolMode) if approvable else (ToolMode.LIVE, ToolMode.PAUSED)
+        return Switch(
+            name, label, about, ToolMode.PAUSED if name in pauses else running, modes, pauses.get(name)
+        )
+
+    # A tool that the playbooks have dropped keeps its switch while it is set, or has a write to make.
+    unsettled = AttemptRecord.objects.filter(settled_at=None).values_list("tool", flat=True)
+    writes = dict.fromkeys(pauses.keys() - {Pause.ASSISTANT, Pause.EVERY_TOOL}, False)
+    writes |= dict.fromkeys({*cautious, *unsettled}, True)
+    for playbook in playbooks.active_names():
+        for name, tool in playbooks.playbook_of(playbooks.active_id(playbook)).tools.items():
+            writes[name] = writes.get(name, False) or tool.effect == "write"
+    write = _("Writes. While it is paused, its writes wait.")
+    read = _("Reads. While it is paused, customers hear that the records cannot be reached.")
+    everything = _("While it is paused, each customer who writes goes to a person, and no write starts.")
+    return [
+        switch(Pause.ASSISTANT, _("The whole assistant"), everything),
+        switch(Pause.EVERY_TOOL, _("All writes"), _("While they are paused, conversations and reads go on.")),
+        *(
+            switch(name, name, write if writes[name] else read, approvable=writes[name])
+            for name in sorted(writes, key=lambda name: (not writes[name], name))
+        ),
+    ]

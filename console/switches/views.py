@@ -1,0 +1,56 @@
+import logging
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required, permission_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from console.switches.board import switches
+from turns.runner.restoring import UNFINISHED
+from turns.store.models import Pause
+from turns.store.switches import ToolMode, set_mode
+
+log = logging.getLogger(__name__)
+
+
+class SwitchForm(forms.Form):
+    name = forms.CharField()
+    mode = forms.CharField()
+    reason = forms.CharField(required=False, max_length=Pause._meta.get_field("reason").max_length)
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        switch = next((each for each in switches() if each.name == self.cleaned_data["name"]), None)
+        if switch is None:
+            raise forms.ValidationError(_("No active playbook has this tool."))
+        if self.cleaned_data["mode"] not in switch.modes:
+            raise forms.ValidationError(_("This switch has no such setting."))
+        if switch.pause and switch.pause.reason == UNFINISHED:
+            raise forms.ValidationError(
+                _("A restore was interrupted. Run `warrant restore --already-restored` first.")
+            )
+
+
+@login_required
+@permission_required("turns.view_conversation", raise_exception=True)
+@require_safe
+def board(request: HttpRequest) -> HttpResponse:
+    return render(request, "switches/board.html", {"switches": switches()})
+
+
+@login_required
+@permission_required("turns.supervise", raise_exception=True)
+@require_POST
+def change(request: HttpRequest) -> HttpResponse:
+    form = SwitchForm(request.POST)
+    if not form.is_valid():
+        return render(request, "switches/board.html", {"switches": switches(), "form": form}, status=400)
+    name, mode = form.cleaned_data["name"], ToolMode(form.cleaned_data["mode"])
+    set_mode(name, mode, form.cleaned_data["reason"])
+    log.info("Switch set", extra={"switch": name, "mode": mode.value, "by": request.user.pk})
+    messages.success(request, _("The switch is set."))
+    return redirect("switches:switches")
