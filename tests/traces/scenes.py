@@ -7,9 +7,10 @@ from django.db import connection
 
 from console.demo.backends.wire import failure
 from tests.conftest import lift_guard
-from tests.world import ADA, KIM
+from tests.world import ADA, KIM, SAM
 from traces.turn.telling import gather, tell
 from traces.why.explaining import explain
+from turns.contracts.inputs import CloseRequest, Edit, OperatorReply, StartTask
 from turns.contracts.model_calls import ModelCall
 from turns.contracts.speech import Draft, Passage
 from turns.store.guard import install_guard
@@ -153,7 +154,40 @@ def failed(world):
     return chat
 
 
+def awaiting_a_refund(world):
+    chat = world.chat()
+    chat.say(f"Refund $700 on W1000007, {ADA}", "yes")
+    return chat
+
+
+def lowered(world):
+    chat = awaiting_a_refund(world)
+    chat.act(Edit(approval=chat.approvals[-1].id, values={"amount": "600"}, by=SAM, comment="Only the lid"))
+    assert chat.replies
+    chat.say("yes")
+    return chat
+
+
+def asked_and_closed(world):
+    chat = awaiting_a_refund(world)
+    chat.act(OperatorReply(text="Was it damaged?", by=SAM, approval=chat.approvals[-1].id))
+    chat.say("The lid was cracked")
+    chat.act(CloseRequest(scope="r1", note="Refunded at the till", by=SAM))
+    return chat
+
+
+def started_by_staff(world):
+    chat = world.chat()
+    chat.act(StartTask(task="refund", values={"email": ADA, "order_id": "W1000003", "amount": "20"}, by=SAM))
+    assert chat.replies
+    chat.say("yes")
+    return chat
+
+
 ALL = [
+    lowered,
+    asked_and_closed,
+    started_by_staff,
     approved,
     approved_twice,
     rejected,

@@ -1,12 +1,19 @@
 import re
+from pathlib import Path
 from typing import get_args
 
 import pytest
 
+import turns
 from tests.traces import scenes
-from traces.describing import describe_event, describe_reason
+from tests.world import SAM
+from traces.describing import describe_event, describe_input, describe_reason
 from traces.diffing import diff
+from traces.reasons import REASONS
 from turns.contracts import events as e
+from turns.contracts import inputs
+from turns.contracts.speech import Purpose
+from turns.playbook.standard_phrases import PHRASES
 from turns.store.models import Version
 
 SIMPLE = {
@@ -21,11 +28,29 @@ SIMPLE = {
 
 def test_every_kind_of_event_reads_as_a_sentence(world):
     scenes.approved(world)
+    scenes.lowered(world)
     seen = {type(event): event for version in Version.objects.all() for event in version.events}
     for kind in get_args(get_args(e.Event)[0]):
         required = [name for name, field in kind.model_fields.items() if field.is_required()]
         event = seen.get(kind) or kind.model_construct(**{name: SIMPLE.get(name, "x") for name in required})
         assert re.fullmatch(r"[^%]+\.", describe_event(event))
+
+
+@pytest.mark.parametrize("kind", get_args(get_args(inputs.Payload)[0]))
+def test_every_kind_of_input_has_a_description(kind):
+    required = [name for name, field in kind.model_fields.items() if field.is_required()]
+    payload = kind.model_construct(**{name: SAM if name == "by" else "x" for name in required})
+    assert re.fullmatch(r"[^%]+", describe_input(payload))
+
+
+def test_every_standard_reason_code_has_a_description():
+    folders = (Path(turns.__file__).with_name(name) for name in ("engine", "runner", "understanding"))
+    source = "".join(file.read_text("utf-8") for folder in folders for file in folder.glob("*.py"))
+    codes = set(re.findall(r'"([A-Z][A-Z_]{3,})"', source)) - {"PASS", "BLOCK"}
+    # A hand-over carries the reason for it in place of its phrase's name.
+    codes |= {name.upper() for name, (purpose, *_) in PHRASES.items() if purpose is not Purpose.HAND_OVER}
+    assert len(codes) > 80
+    assert codes - REASONS.keys() == set()
 
 
 def test_a_value_is_never_taken_for_a_placeholder():
