@@ -65,6 +65,8 @@ def _decide_again(worked: Worked, record: Pass) -> Iterator[CrossCheck]:
         check = compare(Layer.GATE, title, worked, [stored], [again], _describe_verdict)
         yield check
         if check.result == "differs":
+            says = _("A gate differed first, so the rest of that pass cannot be compared.")
+            yield CrossCheck(Layer.POLICY, _engine_title(), "unchecked", says)
             return
     # The stored slice also holds what the runner added when it carried the action out.
     events = [x for x in worked.events[slice(*record.events)] if not isinstance(x, e.Observe | e.Look)]
