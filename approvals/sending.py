@@ -13,9 +13,12 @@ from turns.store.locking import locked
 from turns.store.models import Input
 
 
-def submit_once(conversation_id: str, payload: Payload, token: str = "") -> Input:
-    """The turn is named after what was sent, so a repeat finds the first one's input."""
-    turn = f"trn_{digest(conversation_id, token, payload.model_dump_json())[:24]}"
+def submit_once(conversation_id: str, payload: Payload, token: str = "", *, sent: str = "") -> Input:
+    """The turn is named after what was sent, so a repeat finds the first one's input.
+
+    Give `sent` where the payload depends on the state, which the first sending has changed.
+    """
+    turn = f"trn_{digest(conversation_id, token, sent or payload.model_dump_json())[:24]}"
     with locked(conversation_id):
         first = Input.objects.filter(turn=turn).order_by("number").first()
         return first or submit(conversation_id, payload, site_ports(), turn)

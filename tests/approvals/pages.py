@@ -42,3 +42,9 @@ def lose_answers(request, proceed):
 
 def refuse_writes(request, proceed):
     return failure(422, "the card has expired") if request.is_write else proceed()
+
+
+def agree(channel, chat):
+    """A yes counts only once the customer's channel has fetched the summary."""
+    channel.get(f"/api/v1/conversations/{chat.id}/messages/")
+    return chat.say("yes")

@@ -148,4 +148,5 @@ def test_of_two_opposite_buttons_one_wins_and_the_other_keeps_their_comment(
     assert (won.status_code, lost.status_code, chat.approvals[-1].status) == (200, 409, status)
     assert f"Your decision was not counted. {winner} {status} it at" in words(lost)
     assert f"note of {loser}.</textarea>" in lost.text
+    world.wait(seconds=10)  # a write gives way to the loser's input, and is then taken up again
     assert world.shop.write_requests == (status == "approved")

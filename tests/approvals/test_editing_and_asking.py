@@ -4,7 +4,7 @@ import pytest
 
 from approvals.limits import set_limit
 from console.demo.examples import example_source
-from tests.approvals.pages import card, refund, reject, words
+from tests.approvals.pages import agree, card, refund, reject, words
 from tests.conversations.pages import HTMX, fields, link
 
 
@@ -25,11 +25,11 @@ def test_the_button_says_what_an_edit_would_do_and_typing_changes_nothing(ask, d
     assert [approval.status for approval in chat.approvals] == ["pending"]
 
 
-def test_lowering_waits_for_the_customer_and_both_cards_tell_of_each_other(ask, desk, world):
+def test_lowering_waits_for_the_customer_and_both_cards_tell_of_each_other(ask, desk, world, api):
     chat = ask(refund(700))
     first = card(chat)
     assert "$600.00. Waiting for the customer to confirm." in words(edit(desk, first, "600"))
-    chat.say("yes")
+    agree(api(), chat)
     old, new = words(desk.get(first)), words(desk.get(card(chat)))
     assert "Replaced by: refund of $600.00" in old
     assert "Waiting for the customer" not in old
@@ -55,11 +55,11 @@ def test_an_edit_that_cannot_go_ahead_says_why_and_keeps_the_input(ask, desk, su
     assert [approval.status for approval in chat.approvals] == ["pending"]
 
 
-def test_someone_over_their_limit_can_lower_it_to_within(ask, desk, support, world):
+def test_someone_over_their_limit_can_lower_it_to_within(ask, desk, support, api):
     chat = ask(refund(700))
     set_limit(support.pk, Decimal(600))
     edit(desk, card(chat), "600")
-    assert chat.say("yes").startswith("I have refunded $600.00")
+    assert agree(api(), chat).startswith("I have refunded $600.00")
 
 
 def test_a_question_keeps_the_card_and_is_marked_until_answered(ask, desk):

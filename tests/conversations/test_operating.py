@@ -1,3 +1,4 @@
+from tests.approvals.pages import agree
 from tests.conversations.pages import awaiting_approval, fields, url, words
 from tests.world import ADA
 
@@ -8,7 +9,7 @@ def start(client, chat, **slots):
     return lambda: client.post(address, given, follow=True)
 
 
-def test_a_task_started_by_hand_is_shown_as_theirs_and_starts_once(world, signed_in, support):
+def test_a_task_started_by_hand_is_shown_as_theirs_and_starts_once(world, signed_in, support, api):
     chat, client = world.chat(), signed_in(support)
     send = start(client, chat, email=ADA, order_id="w1000007", amount="700")
     send()
@@ -16,7 +17,7 @@ def test_a_task_started_by_hand_is_shown_as_theirs_and_starts_once(world, signed
     assert "support started a task: refund" in page
     assert "entered by support" in page
     assert chat.replies == ["Shall I refund $700.00 on order #W1000007?"]
-    chat.say("yes")
+    agree(api(), chat)
     card = words(client.get(f"/approvals/{chat.approvals[0].id}/"))
     assert "Entered by support" in card
     assert "someone else must approve it" in card

@@ -75,7 +75,9 @@ def close_request(request: HttpRequest, id: str, scope: str) -> HttpResponse:
 
 
 def _applied(request: HttpRequest, id: str, payload: Payload, form: forms.Form) -> bool:
-    refusal = refusal_after(submit_once(id, payload, request.POST.get("token") or secrets.token_hex()))
+    token = request.POST.get("token") or secrets.token_hex()
+    sent = f"{request.get_full_path()} {form.cleaned_data}"
+    refusal = refusal_after(submit_once(id, payload, token, sent=sent))
     if refusal:
         form.add_error(None, _in_words(refusal))
     return refusal is None
