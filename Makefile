@@ -26,7 +26,7 @@ messages: install
 	$(BIN)/warrant compilemessages --locale zh_Hans --ignore .venv
 
 bench-%: install FORCE
-	$(BIN)/python -m bench.$(subst -,_,$*) $(if $(DATA),--data "$(DATA)") $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/python -m bench.$(subst -,_,$*) $(if $(DATA),--data "$(DATA)") $(ARGS)
 
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Warrant needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'

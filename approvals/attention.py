@@ -9,9 +9,20 @@ from django.db.models import Count, Min, OuterRef, Q, QuerySet, Subquery, Value
 
 from approvals import queue
 from approvals.models import Dismissal
+from turns.contracts.inputs import Operator
 from turns.contracts.trace import Result
 from turns.contracts.vocabulary import AttemptStatus, ControlMode
-from turns.store.models import ApprovalRecord, AttemptRecord, Conversation, Job, Message, Pause, Trace
+from turns.store.auditing import audit
+from turns.store.models import (
+    ApprovalRecord,
+    AttemptRecord,
+    AuditEntry,
+    Conversation,
+    Job,
+    Message,
+    Pause,
+    Trace,
+)
 
 SHOWN = 50  # of each kind
 FAILURES_STAY = timedelta(days=7)
@@ -131,7 +142,7 @@ def count(now: datetime) -> int:
     return silence.union(*lists, all=True).count() + (model_down(now) is not None)
 
 
-def dismiss(kind: str, subject: str, user_id: int, now: datetime) -> None:
+def dismiss(kind: str, subject: str, by: Operator, now: datetime) -> None:
     """Only what is on the list can be dismissed, so nothing is hidden before it has happened."""
     row: Trace | AttemptRecord | None
     if kind == Dismissal.Kind.PARKED:
@@ -139,8 +150,9 @@ def dismiss(kind: str, subject: str, user_id: int, now: datetime) -> None:
     else:
         row = (failed if kind == Dismissal.Kind.FAILED else contradicted)(now).filter(key=subject).first()
     if row:
-        rest = {"conversation_id": row.conversation_id, "user_id": user_id, "created_at": now}
+        rest = {"conversation_id": row.conversation_id, "user_id": by.id, "created_at": now}
         Dismissal.objects.get_or_create(kind=kind, subject=subject, defaults=rest)
+        audit(by, AuditEntry.Act.DISMISSAL, subject, row.conversation_id, kind)
 
 
 def _dismissed(kind: Dismissal.Kind) -> QuerySet[Dismissal, Any]:

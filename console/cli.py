@@ -27,6 +27,8 @@ usage: warrant COMMAND [--help]
   add_key         create an API key
   check_reply     run the validator on JSON Lines
   verify_history  check all stored history
+  erase           erase a conversation, or a customer's
+  purge           erase conversations that have long been idle
   reindex         rebuild the search index and the overview's totals
   writes          show, pause or resume writes to other systems
   backup          copy the database to a file
@@ -78,7 +80,19 @@ def _prepare(command: str) -> None:
             home.create_database_file(Path(str(name)))
         except OSError as error:
             sys.exit(f"WARRANT_HOME cannot be used: {error}")
+    if command in ("demo", "serve", "worker"):
+        _check_model_settings()
     if command == "migrate":
         django.setup()
         if (obstacle := database.obstacle()) not in (None, database.UNMIGRATED):
             sys.exit(obstacle)
+
+
+def _check_model_settings() -> None:
+    # Imported late: the commands that never call a model should start quickly.
+    from turns.llm.settings import read_settings
+
+    try:
+        read_settings(os.environ)
+    except ValueError as mistake:
+        sys.exit(str(mistake))

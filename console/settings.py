@@ -51,12 +51,15 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "console.middleware.private_pages",
+    "console.oversight.masking.veiled",
     "axes.middleware.AxesMiddleware",
 ]
 # How the apps below the site reach its tools, model and workers without importing it.
 TURNS_PORTS = "console.wiring.ports"
 # What the store calls with each trace that it writes, in the same transaction.
 TURNS_TRACE_INDEXER = "traces.index.writing.index_trace"
+# And before it erases a conversation.
+TURNS_INDEX_FORGETTER = "traces.index.writing.forget"
 ROOT_URLCONF = "console.urls"
 # A client follows that redirect with a GET, so a posted message would vanish behind a 200.
 APPEND_SLASH = False

@@ -1,19 +1,20 @@
-from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from console.accounts.views import home
+from console.oversight.audit_log import SignIn, SignOut
 
 api_docs = SpectacularSwaggerSplitView.as_view(url_name="api_schema", template_name="console/api_docs.html")
 
 urlpatterns = [
     path("", home, name="home"),
-    path("sign-in/", LoginView.as_view(template_name="console/sign_in.html"), name="sign_in"),
-    path("sign-out/", LogoutView.as_view(), name="sign_out"),
+    path("sign-in/", SignIn.as_view(), name="sign_in"),
+    path("sign-out/", SignOut.as_view(), name="sign_out"),
     path("language/", set_language, name="set_language"),
     path("", include("console.accounts.urls")),
     path("", include("console.conversations.urls")),
+    path("", include("console.oversight.urls")),
     path("", include("approvals.urls")),
     path("", include("traces.urls")),
     path("", include("traces.finding.urls")),

@@ -10,6 +10,7 @@ from console.wakeups import Publisher
 from turns import llm
 from turns.jobs.threads import EmbeddedWorker
 from turns.jobs.worker import Worker
+from turns.privacy.erasing import erase_when_settled
 from turns.runner.ports import Ports
 from turns.runner.working import work_inputs
 from turns.runner.writing import resolve_unknown, send_write, wake_conversation
@@ -22,6 +23,7 @@ _HANDLERS = {
     Job.Kind.WRITE: send_write,
     Job.Kind.RESOLVE: resolve_unknown,
     Job.Kind.WAKE: wake_conversation,
+    Job.Kind.ERASE: erase_when_settled,
 }
 
 _embedded: EmbeddedWorker | None = None

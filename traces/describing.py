@@ -76,6 +76,20 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("The customer gave the permission “%(permission)s”.")
         case e.Permit():
             return _("The customer refused the permission “%(permission)s”.")
+        case e.CorrectPermission(granted=None):
+            return _("A supervisor cleared the permission “%(permission)s”.")
+        case e.CorrectPermission(granted=True):
+            return _("A supervisor set the permission “%(permission)s” to allowed.")
+        case e.CorrectPermission():
+            return _("A supervisor set the permission “%(permission)s” to forbidden.")
+        case e.CorrectRequest(change="start"):
+            return _("A supervisor started request %(scope)s as the one that was meant.")
+        case e.CorrectRequest(change="close"):
+            return _("A supervisor closed request %(scope)s as misread.")
+        case e.CorrectRequest():
+            return _("A supervisor withdrew the confirmation of request %(scope)s.")
+        case e.Correct(declined=True):
+            return _("A supervisor marked the %(slot)s as declined.")
         case e.Correct(value=None):
             return _("A supervisor cleared the %(slot)s.")
         case e.Correct():
@@ -196,6 +210,10 @@ def describe_input(payload: i.Payload) -> str:  # noqa: C901 (one flat case an i
             return _("%(name)s replied") % who
         case i.Edit():
             return _("%(name)s edited the action") % who
+        case i.Compensation():
+            return _("%(name)s proposed to compensate an earlier write") % who
+        case i.Retraction():
+            return _("%(name)s asked for a correcting message") % who
         case i.StartTask():
             return _("%(name)s started a task for the customer") % who
         case i.CloseRequest():

@@ -16,6 +16,13 @@ REASONS = {
     "APPROVE_EVERYTHING": _("Every use of this tool is set to need approval for now."),
     # Why something was said
     "ANSWER_HEARD": _("The customer answered an approver's question."),
+    "MISREAD": _("A supervisor found that the request had been misread."),
+    "CONFIRMATION_WITHDRAWN": _("A supervisor withdrew the customer's confirmation."),
+    "CORRECTION": _("An earlier message had a value wrong."),
+    "CORRECTION_CLEARED": _("An earlier message had a value that has since been cleared."),
+    "NO_COMPENSATION": _("The playbook names nothing that compensates this action."),
+    "ALREADY_COMPENSATED": _("The action has been compensated, or is being now."),
+    "NOTHING_TO_RETRACT": _("The value no longer stands as it was corrected."),
     "EDITED": _("An approver edited the action, so the customer must confirm it again."),
     "OUT_OF_HOURS": _("It is outside the team's working hours."),
     "ANSWERED": _("The customer asked a question that the playbook answers."),

@@ -41,7 +41,7 @@ def needs_attention(request: HttpRequest) -> HttpResponse:
 def dismiss(request: HttpRequest, kind: str, subject: str) -> HttpResponse:
     if kind not in Dismissal.Kind.values:
         raise Http404
-    attention.dismiss(kind, subject, int(str(request.user.pk)), site_ports().now())
+    attention.dismiss(kind, subject, operator_of(request.user), site_ports().now())
     return redirect("approvals:attention")
 
 

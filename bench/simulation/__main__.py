@@ -1,12 +1,8 @@
 import argparse
-import logging
-import os
 import sys
-import tempfile
 from collections import Counter
 
-import django
-from django.core.management import call_command
+from bench.scratch_site import scratch_site
 
 
 def main() -> int:
@@ -16,17 +12,7 @@ def main() -> int:
     options = parser.parse_args()
     if options.seeds < 1 or options.first < 0:
         parser.error("--seeds must be 1 or more, and --first 0 or more")
-    with tempfile.TemporaryDirectory(prefix="warrant-simulation-") as home:
-        # Always a database of its own, whatever the shell is set up for.
-        os.environ.update(
-            WARRANT_HOME=home,
-            DATABASE_URL="",
-            CELERY_BROKER_URL="",
-            DJANGO_SETTINGS_MODULE="console.settings",
-        )
-        django.setup()
-        logging.disable()
-        call_command("migrate", verbosity=0)
+    with scratch_site():
         return _run(range(options.first, options.first + options.seeds))
 
 

@@ -8,7 +8,7 @@ from django.db.models import Model
 from console.models import Role, User
 
 _READ_AND_CHAT = {"turns.view_conversation", "turns.view_approval", "turns.view_trace", "turns.chat"}
-_SUPPORT = _READ_AND_CHAT | {"turns.decide_approval", "turns.take_over"}
+_SUPPORT = _READ_AND_CHAT | {"turns.decide_approval", "turns.take_over", "turns.see_personal"}
 
 PERMISSIONS: dict[str, set[str]] = {
     Role.SUPPORT: _SUPPORT,
@@ -16,12 +16,14 @@ PERMISSIONS: dict[str, set[str]] = {
     Role.SUPERVISOR: _SUPPORT
     | {
         "turns.supervise",
+        "turns.erase",
+        "turns.view_audit",
         "turns.correct_state",
         "turns.diagnose",
         "turns.draft_playbook",
         "turns.activate_playbook",
     },
-    Role.ADMIN: {"console.manage_users"},
+    Role.ADMIN: {"console.manage_users", "turns.view_audit"},
 }
 
 

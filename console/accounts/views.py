@@ -1,6 +1,6 @@
 """The start page, one's own password, and the admin's pages for users and keys."""
 
-import logging
+from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required, permission_required
@@ -17,8 +17,11 @@ from approvals.limits import set_limit
 from console.accounts.backend import PERMISSIONS
 from console.accounts.forms import AccessForm, KeyForm, LimitForm, UserForm, summary
 from console.models import Key, Role, User
+from turns.runner.submitting import operator_of
+from turns.store.auditing import audit
+from turns.store.models import AuditEntry
 
-log = logging.getLogger(__name__)
+Act = AuditEntry.Act
 admins_only = permission_required("console.manage_users", raise_exception=True)
 
 
@@ -36,6 +39,10 @@ class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[t
     success_url = reverse_lazy("home")
     success_message = gettext_lazy("Your password is changed, and your other sessions are signed out.")
 
+    def form_valid(self, form: Any) -> HttpResponse:
+        _audit(self.request, Act.PASSWORD, "", "")
+        return super().form_valid(form)
+
 
 @login_required
 @admins_only
@@ -43,7 +50,7 @@ def users(request: HttpRequest) -> HttpResponse:
     form = UserForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         person = form.save()
-        log.info("User added", extra={"user": person.pk, "role": person.role, "by": request.user.pk})
+        _audit(request, Act.USER, person.username, f"added as {person.role}")
         messages.success(request, _("Added %(name)s.") % {"name": person.username})
         return redirect("accounts:users")
     people = User.objects.select_related("amount_limit").order_by("-is_active", "username")
@@ -67,7 +74,12 @@ def change_user(request: HttpRequest, pk: int) -> HttpResponse:
         changes = {"role": form.cleaned_data["role"] or None, "is_active": form.cleaned_data["active"]}
         changes = {field: value for field, value in changes.items() if value is not None}
         User.objects.filter(pk=pk).update(**changes)
-        log.info("User changed", extra={"user": pk, "by": request.user.pk, **changes})
+        _audit(
+            request,
+            Act.USER,
+            person.username,
+            " ".join(f"{field}={value}" for field, value in changes.items()),
+        )
         messages.success(request, _("Saved %(name)s.") % {"name": person.username})
     return redirect("accounts:users")
 
@@ -81,7 +93,7 @@ def change_limit(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         limit = form.cleaned_data["limit"]
         set_limit(pk, limit)
-        log.info("Limit changed", extra={"user": pk, "limit": str(limit), "by": request.user.pk})
+        _audit(request, Act.USER, person.username, f"limit={limit}")
         messages.success(request, _("Saved %(name)s.") % {"name": person.username})
     else:
         messages.error(request, summary(form))
@@ -96,7 +108,7 @@ def keys(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         # Shown in this very response: a redirect would have to keep the secret somewhere.
         key, secret = Key.objects.issue(**form.cleaned_data)
-        log.info("Key created", extra={"key": key.pk, "user": key.user_id, "by": request.user.pk})
+        _audit(request, Act.KEY, key.hint, f"created for {key.user or 'a channel'}")
         form = KeyForm()
     issued = Key.objects.select_related("user").order_by("-created_at")
     context = {"form": form, "keys": issued, "secret": secret}
@@ -109,6 +121,10 @@ def keys(request: HttpRequest) -> HttpResponse:
 def revoke_key(request: HttpRequest, pk: int) -> HttpResponse:
     key = get_object_or_404(Key, pk=pk)
     key.revoke()
-    log.info("Key revoked", extra={"key": pk, "by": request.user.pk})
+    _audit(request, Act.KEY, key.hint, "revoked")
     messages.success(request, _("Revoked %(name)s.") % {"name": key.name})
     return redirect("accounts:keys")
+
+
+def _audit(request: HttpRequest, act: AuditEntry.Act, subject: str, detail: str) -> None:
+    audit(operator_of(request.user), act, subject, detail=detail)

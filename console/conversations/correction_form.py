@@ -1,4 +1,4 @@
-"""A field for each slot that a supervisor may change at one version."""
+"""A field for everything that a supervisor may change at one version."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -13,12 +13,15 @@ from django.utils.translation import gettext_lazy
 
 from console.conversations.labels import shown, task_label
 from console.conversations.sending import TextField
-from turns.contracts.inputs import Change
-from turns.contracts.state import UNKNOWN_SLOT, SlotState, State
+from turns.contracts.inputs import Change, Correction, Operator
+from turns.contracts.state import UNKNOWN_SLOT, Request, SlotState, State
 from turns.contracts.vocabulary import SlotStatus
 from turns.engine.machine import is_sent
 from turns.playbook.slot_values import BadValue, parse_value
 from turns.store.playbooks import playbook_of
+
+_PERMISSIONS = {"": None, "granted": True, "refused": False}
+_OWN_FIELDS = ("base_version", "reason")
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,16 @@ class Target:
         return f"{self.scope or 'conversation'}-{self.slot}"
 
     @property
-    def clear_field(self) -> str:
-        return f"clear-{self.field}"
+    def declined_field(self) -> str:
+        return f"declined-{self.field}"
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    is_sent: bool
+    fields: list[tuple[forms.BoundField, forms.BoundField | None]]
+    boxes: list[forms.BoundField]
 
 
 class CorrectionForm(forms.Form):
@@ -49,79 +60,131 @@ class CorrectionForm(forms.Form):
 
     def __init__(self, state: State, now: datetime, data: Mapping[str, Any] | None = None) -> None:
         super().__init__(data, initial={"base_version": state.version})
-        self.state, self.playbook = state, playbook_of(state.playbook)
-        self.today = now.astimezone(ZoneInfo(self.playbook.timezone)).date()
+        self.state, self.playbook, self.now = state, playbook_of(state.playbook), now
         self.changes: list[Change] = []
+        self.requests = [request for request in state.requests if not is_sent(request)]
         self.targets = list(self._targets())
         for target in self.targets:
             self.fields[target.field] = self._field(target)
-            if target.now.status is SlotStatus.DECLINED:
-                label = _("The customer declined this. Clear that, so that it may be asked for again.")
-                self.fields[target.clear_field] = forms.BooleanField(label=label, required=False)
+            declined = target.now.status is SlotStatus.DECLINED
+            self.fields[target.declined_field] = _box(_("The customer declined to give this"), declined)
+        for name, permission in self.playbook.permissions.items():
+            self.fields[f"permission-{name}"] = self._permission_field(name, permission.label)
+        for request in self.requests:
+            if request.confirmation:
+                self.fields[f"unconfirm-{request.scope}"] = _box(_("Withdraw the customer's confirmation"))
+            self.fields[f"close-{request.scope}"] = _box(_("Close this request: it was misread"))
+        tasks = [(name, capfirst(task.label)) for name, task in self.playbook.offered_tasks.items()]
+        self.fields["start"] = forms.ChoiceField(
+            label=_("Start the right request"), required=False, initial="", choices=[("", _("None")), *tasks]
+        )
 
-    def sections(self) -> Iterator[tuple[str, bool, list[tuple[forms.BoundField, forms.BoundField | None]]]]:
-        """Each heading, whether its write has started, and its fields with their boxes for clearing."""
-        owners: list[tuple[str | None, str, bool]] = [(None, _("Conversation"), False)]
+    def sections(self) -> Iterator[Section]:
+        permissions = [(self[f"permission-{name}"], None) for name in self.playbook.permissions]
+        if fields := [*self._slot_fields(None), *permissions]:
+            yield Section(_("Conversation"), False, fields, [])
         for request in self.state.requests:
-            label = f"{task_label(self.playbook, request.task)} · {request.scope}"
-            owners.append((request.scope, label, is_sent(request)))
-        for scope, label, sent in owners:
-            fields = [
-                (self[target.field], self[target.clear_field] if target.clear_field in self.fields else None)
-                for target in self.targets
-                if target.scope == scope
+            heading = f"{task_label(self.playbook, request.task)} · {request.scope}"
+            boxes = [
+                self[name]
+                for act in ("unconfirm", "close")
+                if (name := f"{act}-{request.scope}") in self.fields
             ]
-            if fields or sent:
-                yield label, sent, fields
+            yield Section(heading, is_sent(request), self._slot_fields(request.scope), boxes)
 
     def clean(self) -> None:
-        for target in self.targets:
-            typed = self._typed(target)
-            if target.field in self.errors or (
-                typed is None and not self.cleaned_data.get(target.clear_field)
-            ):
-                continue
-            slot = self.playbook.slots[target.slot]
-            try:
-                if not typed or parse_value(slot, typed, self.playbook, self.today) != target.now.value:
-                    self.changes.append(Change(scope=target.scope, slot=target.slot, value=typed or None))
-            except BadValue as bad:
-                self.add_error(target.field, str(bad))
-        if not self.changes and not self.errors:
+        self.changes = [change for target in self.targets if (change := self._change(target))]
+        if not self.errors and not (
+            self.changes
+            or self._permissions()
+            or self._ticked("unconfirm", "close")
+            or self.cleaned_data["start"]
+        ):
             self.add_error(None, _("No value differs from what the conversation holds."))
 
-    def moved_to(self, state: State, now: datetime) -> tuple["CorrectionForm", list[tuple[str, str]]]:
-        """The same edits on a newer version, and the label and text of each that has no field there."""
-        data = {name: field.initial for name, field in CorrectionForm(state, now).fields.items()}
-        data |= {"base_version": state.version, "reason": self.data.get("reason", "")}
-        lost = []
-        for target in self.targets:
-            if target.clear_field in data:
-                data[target.clear_field] = self.data.get(target.clear_field)
-            if (typed := self._typed(target)) is None:
-                continue
-            if target.field in data:
-                data[target.field] = typed
-            else:
-                lost.append((self.playbook.slots[target.slot].label, typed))
-        return CorrectionForm(state, now, data), lost
+    def correction(self, by: Operator) -> Correction:
+        return Correction(
+            base_version=self.state.version,
+            reason=self.cleaned_data["reason"],
+            changes=tuple(self.changes),
+            permissions=self._permissions(),
+            unconfirm=self._ticked("unconfirm"),
+            close=self._ticked("close"),
+            start=self.cleaned_data["start"] or None,
+            by=by,
+        )
 
-    def _typed(self, target: Target) -> str | None:
-        """What was put in place of the value shown, or None if that was left alone."""
-        typed: str | None = self.data.get(target.field)
-        if typed is None or typed.strip() == self.fields[target.field].initial:
+    def moved_to(self, state: State) -> tuple["CorrectionForm", list[tuple[str, str]]]:
+        """The same edits on a newer version, and the label and text of each that has no field there."""
+        data = CorrectionForm(state, self.now)._shown() | {"reason": self.data.get("reason", "")}
+        edits = {name: self.cleaned_data[name] for name in self._shown() if self._is_edited(name)}
+        lost = [
+            (str(self.fields[name].label), "✓" if edit is True else edit)
+            for name, edit in edits.items()
+            if name not in data
+        ]
+        return CorrectionForm(state, self.now, data | edits), lost
+
+    def restoring(self, earlier: State) -> "CorrectionForm":
+        """Filled in with an earlier version's values, wherever that version had the same field."""
+        then = CorrectionForm(earlier, self.now)._shown()
+        reason = _("Bring back the values of version %(number)d.") % {"number": earlier.version}
+        data = self._shown() | then | {"base_version": self.state.version, "reason": reason}
+        return CorrectionForm(self.state, self.now, data)
+
+    def _shown(self) -> dict[str, Any]:
+        return {name: self.get_initial_for_field(field, name) for name, field in self.fields.items()}
+
+    def _is_edited(self, name: str) -> bool:
+        is_box = isinstance(self.fields[name], forms.BooleanField)
+        sent = name not in _OWN_FIELDS and name in self.cleaned_data and (is_box or name in self.data)
+        return sent and self.cleaned_data[name] != self.fields[name].initial
+
+    def _change(self, target: Target) -> Change | None:
+        change = Change(scope=target.scope, slot=target.slot, value=None)
+        typed = self.cleaned_data[target.field] if self._is_edited(target.field) else None
+        if self._is_edited(target.declined_field) and not typed:
+            return change.replace(declined=self.cleaned_data[target.declined_field])
+        if not typed:
+            return None if typed is None else change
+        today = self.now.astimezone(ZoneInfo(self.playbook.timezone)).date()
+        try:
+            value = parse_value(self.playbook.slots[target.slot], typed, self.playbook, today)
+        except BadValue as bad:
+            self.add_error(target.field, str(bad))
             return None
-        return typed.strip()
+        return change.replace(value=typed) if value != target.now.value else None
+
+    def _permissions(self) -> dict[str, bool | None]:
+        fields = {name: f"permission-{name}" for name in self.playbook.permissions}
+        return {
+            name: _PERMISSIONS[self.cleaned_data[field]]
+            for name, field in fields.items()
+            if self._is_edited(field)
+        }
+
+    def _ticked(self, *acts: str) -> tuple[str, ...]:
+        return tuple(
+            r.scope for r in self.requests if any(self.cleaned_data.get(f"{act}-{r.scope}") for act in acts)
+        )
+
+    def _slot_fields(self, scope: str | None) -> list[tuple[forms.BoundField, forms.BoundField | None]]:
+        return [
+            (self[target.field], self[target.declined_field])
+            for target in self.targets
+            if target.scope == scope
+        ]
 
     def _targets(self) -> Iterator[Target]:
         slots = self.playbook.slots
-        for name in slots:
-            if slots[name].scope == "conversation":
-                yield Target(None, name, self.state.slots.get(name, UNKNOWN_SLOT))
-        for request in self.state.requests:
-            for name in self.playbook.task_slots[request.task]:
-                if slots[name].scope == "request" and not is_sent(request):
-                    yield Target(request.scope, name, request.slots.get(name, UNKNOWN_SLOT))
+        owners: list[tuple[str | None, State | Request, tuple[str, ...]]] = [(None, self.state, tuple(slots))]
+        owners += [
+            (request.scope, request, self.playbook.task_slots[request.task]) for request in self.requests
+        ]
+        for scope, owner, names in owners:
+            for name in names:
+                if (slots[name].scope == "conversation") == (scope is None):
+                    yield Target(scope, name, owner.slots.get(name, UNKNOWN_SLOT))
 
     def _field(self, target: Target) -> forms.Field:
         slot = self.playbook.slots[target.slot]
@@ -138,3 +201,20 @@ class CorrectionForm(forms.Form):
             if slot.options
             else forms.TextInput({"autocomplete": "off"}),
         )
+
+    def _permission_field(self, name: str, label: str) -> forms.Field:
+        given = self.state.permissions.get(name)
+        return forms.ChoiceField(
+            label=capfirst(label),
+            required=False,
+            initial="" if given is None else "granted" if given.granted else "refused",
+            choices=[
+                ("", _("The customer has not said")),
+                ("granted", _("Allowed")),
+                ("refused", _("Forbidden")),
+            ],
+        )
+
+
+def _box(label: str, ticked: bool = False) -> forms.Field:
+    return forms.BooleanField(label=label, required=False, initial=ticked)

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from console.conversations.labels import shown, slot_label, task_label
-from traces.describing import describe_reason
+from traces.describing import describe_event, describe_input, describe_reason
 from turns.contracts import events as e
 from turns.contracts import inputs as i
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, ControlMode
@@ -27,8 +27,10 @@ def notes_of(
     payload: i.Payload, version: Version, writes: Mapping[str, str], *, refused: bool
 ) -> Iterator[Note]:
     """`writes` says what each approval id and each attempt's key would do."""
-    if isinstance(payload, i.Correction) and any(isinstance(event, e.Correct) for event in version.events):
+    if isinstance(payload, i.Correction) and not refused:
         yield _correction(payload, version)
+    if isinstance(payload, i.Compensation | i.Retraction) and not refused:
+        yield Note(describe_input(payload), "info", reverse("traces:turn", args=[version.turn]))
     if not refused and isinstance(payload, i.StartTask | i.Edit | i.CloseRequest):
         yield from _by_hand(payload, version)
     for event in version.events:
@@ -73,8 +75,10 @@ def _correction(correction: i.Correction, version: Version) -> Note:
     changes = [
         (_("cleared %(slot)s") if event.value is None else _("set %(slot)s to %(value)s"))
         % {"slot": slot_label(playbook, event.slot), "value": shown(playbook, event.slot, event.value)}
+        if isinstance(event, e.Correct) and not event.declined
+        else describe_event(event)
         for event in version.events
-        if isinstance(event, e.Correct)
+        if event.type == "correct"
     ]
     text = _("Correction by %(name)s: %(changes)s") % {
         "name": correction.by.name,

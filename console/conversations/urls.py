@@ -1,6 +1,14 @@
 from django.urls import path
 
-from console.conversations.views import browsing, chatting, correcting, driving, operating, versions
+from console.conversations.views import (
+    browsing,
+    chatting,
+    correcting,
+    driving,
+    operating,
+    repairing,
+    versions,
+)
 
 app_name = "conversations"
 urlpatterns = [
@@ -14,6 +22,12 @@ urlpatterns = [
     path("conversations/<slug:id>/correct/", correcting.correct, name="correct"),
     path("conversations/<slug:id>/start-task/", operating.start_task, name="start_task"),
     path("conversations/<slug:id>/requests/<slug:scope>/close/", operating.close_request, name="close"),
+    path("conversations/<slug:id>/compensate/<slug:key>/", repairing.compensate, name="compensate"),
+    path(
+        "conversations/<slug:id>/versions/<int:number>/retract/<slug:message>/",
+        repairing.retract,
+        name="retract",
+    ),
     path("chat/", chatting.start, name="chat_start"),
     path("chat/<slug:id>/", chatting.chat, name="chat"),
     path("chat/<slug:id>/news/", chatting.news, name="chat_news"),

@@ -1,4 +1,3 @@
-import logging
 
 from django import forms
 from django.contrib import messages
@@ -10,10 +9,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from console.switches.board import switches
 from turns.runner.restoring import UNFINISHED
-from turns.store.models import Pause
+from turns.runner.submitting import operator_of
+from turns.store.auditing import audit
+from turns.store.models import AuditEntry, Pause
 from turns.store.switches import ToolMode, set_mode
-
-log = logging.getLogger(__name__)
 
 
 class SwitchForm(forms.Form):
@@ -51,6 +50,6 @@ def change(request: HttpRequest) -> HttpResponse:
         return render(request, "switches/board.html", {"switches": switches(), "form": form}, status=400)
     name, mode = form.cleaned_data["name"], ToolMode(form.cleaned_data["mode"])
     set_mode(name, mode, form.cleaned_data["reason"])
-    log.info("Switch set", extra={"switch": name, "mode": mode.value, "by": request.user.pk})
+    audit(operator_of(request.user), AuditEntry.Act.SWITCH, name, detail=mode)
     messages.success(request, _("The switch is set."))
     return redirect("switches:switches")

@@ -11,7 +11,9 @@ from turns.store.models import Input, Job, Version
 
 
 def commit_on(chat, base, stored=None):
-    change = Commit(base, "trn_1", stored, Result.COMMITTED, Stages(warrant="", playbook=""), (DropDraft(),))
+    change = Commit(
+        base, "trn_1", stored, Result.COMMITTED, Stages(warrant="", playbook=base.playbook), (DropDraft(),)
+    )
     with locked(chat.id) as conversation:
         commit(conversation, change, chat.world.time)
 

@@ -5,6 +5,9 @@ from django.db import IntegrityError, connection, transaction
 
 from tests.conftest import lift_guard
 from tests.runner.steps import refund
+from tests.world import LEE
+from turns.privacy.erasing import erase
+from turns.store import verifying
 from turns.store.guard import GUARDED
 from turns.store.models.history import History
 from turns.store.prompts import keep_prompt
@@ -14,6 +17,7 @@ from turns.store.prompts import keep_prompt
 def history(world):
     keep_prompt("fingerprint", "text")
     refund(world).say("yes")
+    erase(world.chat().id, LEE, world.time)
 
 
 def execute(statement):
@@ -46,18 +50,23 @@ def edit(table, column, old="200.00", new="900.00"):
 
 
 EDITS = {
-    edit("version", "events_json"): "version 1 is not what its events fold to",
-    edit("version", "state_json"): "version 1 is not what its events fold to",
-    edit("version", "events_json", "inform", "whisper"): "version 1 cannot be read",
-    edit("closedrequest", "request_json"): "request r1 is not as version",
+    edit("version", "events_json"): "(version 1) was changed",
+    edit("version", "state_json"): "(version 1) was changed",
+    edit("closedrequest", "request_json"): "(closed request r1) was changed",
     edit("conversation", "state_json", "ada.park", "eve"): "the current state is not version",
-    edit("message", "text"): "message 2 is not the draft that was validated",
-    edit("message", "text", "yes", "no"): "message 3 is not what its input holds",
-    edit("input", "payload_json", "$200", "$900"): "does not stand in its input",
-    edit("evidencerecord", "evidence_json", '"yes"', '"no"'): "evidence 2.1 does not stand in its input",
-    "DELETE FROM turns_version WHERE number = 2": "version 2 is missing",
-    "DELETE FROM turns_input WHERE number = 3": "input 3 is missing",
-    "DELETE FROM turns_message WHERE number = 4": "message 4 is missing",
+    edit("message", "text"): "(message 2) was changed",
+    edit("message", "role", "customer", "operator"): "record 3 (message 1) was changed",
+    edit("input", "payload_json", "$200", "$900"): "record 2 (input 1) was changed",
+    edit("evidencerecord", "evidence_json", '"yes"', '"no"'): "(evidence 2.1) was changed",
+    edit("trace", "stages_json", "PASSED", "BLOCKED"): "was changed",
+    edit("playbookversion", "source", "500", "5000"): "playbook retail, version 1: its text was changed",
+    "UPDATE turns_input SET accepted_at = '2020-01-01 00:00:00'": "(input 1) was changed",
+    "DELETE FROM turns_version WHERE number = 2": "is missing",
+    "DELETE FROM turns_input WHERE number = 1": "record 2 is missing",
+    "DELETE FROM turns_message WHERE number = 4": "is missing",
+    "UPDATE turns_conversation SET seal = ''": "the head's seal was changed",
+    "INSERT INTO turns_evidencerecord (conversation_id, link, seal, ref, version, evidence_json) "
+    "SELECT id, 999, '', '9.9', 1, '{}' FROM turns_conversation": "(evidence 9.9) was inserted",
 }
 
 
@@ -69,7 +78,14 @@ def test_verify_history_catches_each_edit_made_with_the_guard_lifted(history, ca
         with transaction.atomic():
             lift_guard(connection)
             execute(statement)
-            with pytest.raises(CommandError, match="1 of 1 conversations"):
+            with pytest.raises(CommandError, match="1 do not match"):
                 call_command("verify_history")
             transaction.set_rollback(True)
         assert complaint in capsys.readouterr().err
+
+
+def test_a_well_sealed_version_that_its_events_do_not_fold_to_is_caught(history, monkeypatch):
+    monkeypatch.setattr(verifying, "next_version", lambda state, events: (state.replace(version=1), []))
+    with pytest.raises(CommandError, match="version 1 is not what its events fold to"):
+        call_command("verify_history")
+    monkeypatch.undo()

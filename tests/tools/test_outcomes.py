@@ -191,8 +191,8 @@ def test_a_missing_kept_field_spoils_a_read_but_not_a_write(tools):
 
 @pytest.mark.parametrize("http", [{"lookup": "none"}, {"path": "/refunds"}])
 def test_receipts_are_not_asked_of_an_api_that_has_none(server, tools, http):
-    assert tools.can_look_up(write())
-    assert not tools.can_look_up(write(http))
+    assert write().can_be_looked_up
+    assert not write(http).can_be_looked_up
     assert tools.look_up("refund", write(http), ARGUMENTS, "k1").status == U
     assert server.arrivals == []
 

@@ -16,7 +16,6 @@ from turns.contracts.base import Value
 from turns.contracts.evidence import Observation
 from turns.contracts.inputs import Outcome, Settlement
 from turns.contracts.vocabulary import AttemptStatus
-from turns.engine.intake import can_look_up
 from turns.playbook.http import TURNED_AWAY
 from turns.playbook.tools import Tool
 
@@ -35,7 +34,7 @@ class Call:
 
 
 def receipts_to_look_up(case: Case) -> list[Call]:
-    return list({call.key: call for call in _writes(case) if can_look_up(call.tool)}.values())
+    return list({call.key: call for call in _writes(case) if call.tool.can_be_looked_up}.values())
 
 
 def check_calls(case: Case, lookups: list[Observation]) -> Iterator[Finding]:

@@ -7,6 +7,7 @@ from django.db import models
 from turns.contracts.evidence import Observation
 from turns.store.models import Message
 from turns.store.models.conversation import OfConversation
+from turns.store.models.personal import PersonalText
 
 
 class Drill(OfConversation):
@@ -46,7 +47,7 @@ class OfFlag(OfConversation):
 class Note(OfFlag):
     """A flagging or a verdict. A later verdict follows an earlier one and does not erase it."""
 
-    text = models.TextField(blank=True)
+    text = PersonalText(blank=True)
     verdict = models.CharField(max_length=16, blank=True)
     defect = models.CharField(max_length=16, blank=True)
     proposed = models.CharField(max_length=16, blank=True)  # the layer that Warrant named at the time
@@ -63,7 +64,7 @@ class Answer(OfFlag):
 class Lookup(OfFlag):
     """A receipt, asked for again. It belongs to the diagnosis and never enters the conversation's state."""
 
-    observation_json = models.TextField()
+    observation_json = PersonalText()
 
     @cached_property
     def observation(self) -> Observation:

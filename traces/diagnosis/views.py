@@ -13,9 +13,13 @@ from traces.diagnosis.gathering import Case, IncompleteRecordError
 from traces.diagnosis.layers import NO_LAYER, VERDICTS
 from traces.diagnosis.models import Flag, Lookup, Note
 from traces.diagnosis.report import Diagnosis
+from traces.diagnosis.veiling import veiled
 from traces.views import why_page
 from turns.runner.ports import site_ports
-from turns.store.models import Message
+from turns.runner.submitting import operator_of
+from turns.store.auditing import audit
+from turns.store.models import AuditEntry, Message
+from turns.store.models.personal import behind
 
 PAGE = 50
 _ANSWERS = {"yes": True, "no": False, "unsure": None}
@@ -74,7 +78,8 @@ def answer(request: HttpRequest, flag_id: int) -> HttpResponse:
 def look_up(request: HttpRequest, flag_id: int) -> HttpResponse:
     flag = _flag(flag_id)
     if case := _case(flag):
-        flagging.look_up_receipts(flag, case, site_ports().tools, request.user.get_username())
+        with behind(None):
+            flagging.look_up_receipts(flag, case, site_ports().tools, request.user.get_username())
     return redirect("traces:diagnosis", flag.id)
 
 
@@ -87,6 +92,8 @@ def verdict(request: HttpRequest, flag_id: int) -> HttpResponse:
         return _page(request, flag, form)
     proposed = _proposal(_diagnosis(flag, _case(flag)))
     flagging.record_verdict(flag, proposed=proposed, by=request.user.get_username(), **form.cleaned_data)
+    verdict = form.cleaned_data["verdict"]
+    audit(operator_of(request.user), AuditEntry.Act.VERDICT, flag.id, flag.conversation_id, verdict)
     messages.success(request, _("The verdict is recorded."))
     return redirect("traces:diagnosis", flag.id)
 
@@ -97,13 +104,15 @@ def _flag(flag_id: int) -> Flag:
 
 def _case(flag: Flag) -> Case | None:
     try:
-        return Case(flag.message, flag.sentence)
+        with behind(None):
+            return Case(flag.message, flag.sentence)
     except IncompleteRecordError:
         return None
 
 
 def _diagnosis(flag: Flag, case: Case | None) -> Diagnosis | None:
-    return flagging.diagnosis_of(flag, case) if case else None
+    with behind(None):
+        return flagging.diagnosis_of(flag, case) if case else None
 
 
 def _proposal(found: Diagnosis | None) -> str:
@@ -118,7 +127,7 @@ def _page(request: HttpRequest, flag: Flag, refused: VerdictForm | None = None) 
     context = {
         "flag": flag,
         "said": flag.message,
-        "diagnosis": found,
+        "diagnosis": veiled(flag.conversation_id, found),
         "can_look_up": bool(case and receipts_to_look_up(case)),
         "lookups": Lookup.objects.filter(flag=flag).order_by("id"),
         "notes": Note.objects.filter(flag=flag).order_by("id"),

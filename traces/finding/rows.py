@@ -29,8 +29,8 @@ class Row:
 def rows_of(entries: list[Entry], words: str) -> list[Row]:
     texts: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
     messages = Message.objects.filter(turn__in=[entry.turn for entry in entries]).order_by("number")
-    for turn, role, text in messages.values_list("turn", "role", "text"):
-        texts[turn, role == Message.Role.ASSISTANT].append(text)
+    for message in messages.defer("sentences_json"):
+        texts[message.turn, message.role == Message.Role.ASSISTANT].append(message.text)
     sought = _pattern(words)
     rows = []
     for entry in entries:

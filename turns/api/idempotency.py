@@ -13,7 +13,7 @@ from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
-from turns.api.problems import Problem
+from turns.api.problems import Problem, erased
 from turns.contracts.base import digest
 from turns.store.models import Conversation, Input, RememberedRequest
 
@@ -63,6 +63,8 @@ def _once(
             remembered = RememberedRequest.objects.filter(key=key).first()
             if remembered is None:
                 raise
+    if not remembered.fingerprint:
+        raise erased()
     if remembered.fingerprint != fingerprint:
         raise Problem(
             422, "IDEMPOTENCY_KEY_REUSED", f"This {HEADER} was used before with another route or body."

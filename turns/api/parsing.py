@@ -1,6 +1,7 @@
 """What the API accepts, more strictly than DRF's defaults."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import IO, Any
 
 from rest_framework import parsers, serializers
@@ -44,7 +45,7 @@ class WaitQuery(serializers.Serializer[Any]):
         decimal_places=None,
         min_value=0,
         max_value=MAX_WAIT,
-        default=10,
+        default=Decimal(10),
         coerce_to_string=False,
         help_text="Seconds to wait for the turn, writes included but not people.",
     )

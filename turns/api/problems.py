@@ -10,6 +10,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
 from turns.contracts.inputs import Refusal
+from turns.store.models import Conversation, Tombstone
 
 MEDIA_TYPE = "application/problem+json"
 _REFUSAL_STATUS = {
@@ -32,6 +33,10 @@ def refused(refusal: Refusal) -> Problem:
     return Problem(_REFUSAL_STATUS.get(refusal.code, 409), refusal.code, refusal.why)
 
 
+def erased() -> Problem:
+    return Problem(410, "ERASED", "This conversation has been erased.")
+
+
 class ProblemSerializer(serializers.Serializer[Any]):
     type = serializers.CharField()
     title = serializers.CharField()
@@ -47,6 +52,7 @@ def problems(**descriptions: str) -> dict[Any, OpenApiResponse]:
         "unauthorized": "The key is missing, unknown or revoked.",
         "forbidden": "The key's role does not allow this.",
         "not_found": "Nothing has this id.",
+        "gone": "The conversation has been erased.",
     }
     return {
         (HTTPStatus[name.upper()].value, MEDIA_TYPE): OpenApiResponse(ProblemSerializer, description)
@@ -55,8 +61,9 @@ def problems(**descriptions: str) -> dict[Any, OpenApiResponse]:
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, Http404):
-        error = exceptions.NotFound("Nothing has this id.")
+    if isinstance(error, Http404 | Conversation.DoesNotExist):
+        gone = Tombstone.objects.filter(conversation=context["kwargs"].get("id", "")).exists()
+        error = erased() if gone else exceptions.NotFound("Nothing has this id.")
     if not isinstance(error, exceptions.APIException):
         return None
     status, codes = error.status_code, error.get_codes()

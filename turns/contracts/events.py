@@ -14,6 +14,7 @@ from turns.contracts.state import (
     Confirmation,
     Question,
     Reading,
+    Repair,
     ResourceLook,
     Vote,
 )
@@ -78,7 +79,28 @@ class Permit(Record):
 
 class Correct(SlotEvent):
     type: Literal["correct"] = "correct"
+    of: Literal["slot"] = "slot"
     value: Value
+    evidence: str
+    by: str
+    declined: bool = False
+
+
+class CorrectPermission(Record):
+    type: Literal["correct"] = "correct"
+    of: Literal["permission"] = "permission"
+    permission: str
+    granted: bool | None
+    evidence: str
+    by: str
+
+
+class CorrectRequest(RequestEvent):
+    """Says that a supervisor is behind the opening, closing or lapse beside it."""
+
+    type: Literal["correct"] = "correct"
+    of: Literal["request"] = "request"
+    change: Literal["start", "close", "unconfirm"]
     evidence: str
     by: str
 
@@ -107,6 +129,7 @@ class Open(RequestEvent):
     steps: int
     evidence: str | None = None
     by: str | None = None  # the person who started it for the customer
+    repairs: Repair | None = None
 
 
 class Resume(RequestEvent):
@@ -308,7 +331,7 @@ Event = Annotated[
     | Decline
     | UseShorthand
     | Permit
-    | Correct
+    | Annotated[Correct | CorrectPermission | CorrectRequest, Field(discriminator="of")]
     | Enter
     | RefuseValue
     | Open

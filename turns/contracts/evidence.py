@@ -41,7 +41,17 @@ class Observed(Record):
 class Act(Record):
     """Something that a signed-in person did. The input with this id's number holds the rest."""
 
-    kind: Literal["decision", "correction", "settlement", "control", "edit", "start_task", "close_request"]
+    kind: Literal[
+        "decision",
+        "correction",
+        "settlement",
+        "control",
+        "edit",
+        "start_task",
+        "close_request",
+        "compensation",
+        "retraction",
+    ]
     id: str
 
 

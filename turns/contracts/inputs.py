@@ -47,6 +47,7 @@ class Change(Record):
     slot: str
     value: Value
     scope: str | None = None
+    declined: bool = False  # with no value
 
 
 class Correction(Record):
@@ -54,6 +55,37 @@ class Correction(Record):
     base_version: int
     reason: str
     changes: tuple[Change, ...]
+    by: Operator
+    permissions: dict[str, bool | None] = {}
+    unconfirm: tuple[str, ...] = ()  # scopes whose confirmation is withdrawn
+    close: tuple[str, ...] = ()  # scopes of requests that were misread
+    start: str | None = None  # the task that was meant
+
+
+class Carried(Record):
+    slot: str
+    value: Value
+    evidence: tuple[str, ...]
+
+
+class Compensation(Record):
+    """Asks for the task that repairs a write. It carries what the state no longer holds of that write."""
+
+    kind: Literal["compensation"] = "compensation"
+    key: str
+    tool: str
+    receipt: str
+    values: tuple[Carried, ...]
+    by: Operator
+
+
+class Retraction(Record):
+    """Asks for a message that corrects an earlier one about a slot."""
+
+    kind: Literal["retraction"] = "retraction"
+    message: str
+    scope: str | None
+    slot: str
     by: Operator
 
 
@@ -131,6 +163,8 @@ Payload = Annotated[
     | Wake
     | ControlChange
     | OperatorReply
+    | Compensation
+    | Retraction
     | Edit
     | StartTask
     | CloseRequest,

@@ -127,6 +127,13 @@ class Attempt(Record):
     outcome: str | None = None  # the evidence that settled it
 
 
+class Repair(Record):
+    """The write that a request compensates."""
+
+    key: str
+    receipt: Reading
+
+
 class Stop(Record):
     step: int
     reason: str
@@ -137,6 +144,7 @@ class Request(Record):
     task: str
     steps: tuple[StepStatus, ...]
     evidence: str | None = None
+    repairs: Repair | None = None
     phase: Phase = Phase.COLLECTING
     lifecycle: Lifecycle = Lifecycle.OPEN
     stop: Stop | None = None
@@ -185,6 +193,7 @@ class State(Record):
     opened: int = 0
     proposed: int = 0  # approvals and intents so far, which keeps their ids apart
     settled_by_person: dict[str, AttemptStatus] = {}  # by key, in case a late answer disagrees
+    repaired: tuple[str, ...] = ()  # keys of writes that are, or are being, compensated
     owed: tuple[Part, ...] = ()
     unanswered: bool = False  # a customer's message still awaits its reply
     asked: Question | None = None

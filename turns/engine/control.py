@@ -31,3 +31,7 @@ def lapse_all(state: State, reason: str) -> list[e.Event]:
 def hand_back(state: State, evidence: str) -> list[e.Event]:
     retried = [e.Resume(scope=request.scope) for request in state.requests if machine.is_halted(request)]
     return [e.ChangeControl(mode=ControlMode.ASSISTANT, reason="HANDED_BACK", evidence=evidence), *retried]
+
+
+def resume_assistant(state: State, evidence: str) -> list[e.Event]:
+    return hand_back(state, evidence) if state.control is ControlMode.PERSON else []

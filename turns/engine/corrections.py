@@ -1,11 +1,15 @@
 """A supervisor's changes become `correct` events, under the same types as the customer's own words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from turns.contracts import events as e
 from turns.contracts.inputs import Change, Correction, Refusal
+from turns.contracts.state import State
+from turns.contracts.vocabulary import Lifecycle
 from turns.engine import machine
+from turns.engine.invariants import MAX_OPEN_REQUESTS
 from turns.engine.situation import Situation
+from turns.playbook.grammar import Playbook
 from turns.playbook.slot_values import BadValue, parse_value
 
 STALE = "STALE_VERSION"
@@ -20,8 +24,70 @@ def correct(situation: Situation, correction: Correction, evidence: str) -> list
     changes = typed_changes(situation, correction.changes)
     if isinstance(changes, Refusal):
         return changes
-    by = correction.by.id
-    return [e.Correct(scope=c.scope, slot=c.slot, value=c.value, evidence=evidence, by=by) for c in changes]
+    if refusal := _refusal_of_rest(situation, correction):
+        return refusal
+    signed = {"evidence": evidence, "by": correction.by.id}
+    return [
+        *(
+            e.Correct(
+                scope=c.scope, slot=c.slot, value=c.value, declined=c.declined and c.value is None, **signed
+            )
+            for c in changes
+        ),
+        *(
+            e.CorrectPermission(permission=name, granted=granted, **signed)
+            for name, granted in correction.permissions.items()
+        ),
+        *_correct_requests(situation, correction, evidence),
+    ]
+
+
+def cannot_start(state: State, playbook: Playbook, task: str, closing: int = 0) -> Refusal | None:
+    if task not in playbook.offered_tasks:
+        return _invalid(f"There is no task {task}. The tasks are: {', '.join(playbook.offered_tasks)}.")
+    return too_many_requests(state, closing)
+
+
+def too_many_requests(state: State, closing: int = 0) -> Refusal | None:
+    if len(state.requests) - closing < MAX_OPEN_REQUESTS:
+        return None
+    return Refusal(
+        code="TOO_MANY_REQUESTS", why=f"{MAX_OPEN_REQUESTS} requests are open already; close one first."
+    )
+
+
+def _invalid(why: str) -> Refusal:
+    return Refusal(code="INVALID_CHANGE", why=why)
+
+
+def _refusal_of_rest(situation: Situation, correction: Correction) -> Refusal | None:
+    state, playbook = situation.state, situation.playbook
+    for name in correction.permissions:
+        if name not in playbook.permissions:
+            return _invalid(f"There is no permission {name}.")
+    for scope in (*correction.unconfirm, *correction.close):
+        if (request := state.request(scope)) is None or machine.is_sent(request):
+            return _invalid(f"Request {scope} has closed, or its write has started.")
+    return (
+        cannot_start(state, playbook, correction.start, len(set(correction.close)))
+        if correction.start
+        else None
+    )
+
+
+def _correct_requests(situation: Situation, correction: Correction, evidence: str) -> Iterator[e.Event]:
+    state, by = situation.state, correction.by.id
+    for request in state.requests:
+        if request.scope in correction.close:
+            yield e.CorrectRequest(scope=request.scope, change="close", evidence=evidence, by=by)
+            yield from machine.close(request, Lifecycle.WITHDRAWN, "MISREAD", evidence=evidence)
+        elif request.scope in correction.unconfirm:
+            yield e.CorrectRequest(scope=request.scope, change="unconfirm", evidence=evidence, by=by)
+            yield from machine.lapse(request, "CONFIRMATION_WITHDRAWN")
+    if task := correction.start:
+        scope = f"r{state.opened + 1}"
+        yield e.Open(scope=scope, task=task, steps=len(situation.playbook.plans[task]), evidence=evidence)
+        yield e.CorrectRequest(scope=scope, change="start", evidence=evidence, by=by)
 
 
 def typed_changes(situation: Situation, changes: Iterable[Change]) -> list[Change] | Refusal:
@@ -29,12 +95,12 @@ def typed_changes(situation: Situation, changes: Iterable[Change]) -> list[Chang
     typed = []
     for change in changes:
         if why := _misplaced(situation, change):
-            return Refusal(code="INVALID_CHANGE", why=why)
+            return _invalid(why)
         slot, value = situation.playbook.slots[change.slot], change.value
         try:
             value = None if value is None else parse_value(slot, value, situation.playbook, situation.today)
         except BadValue as bad:
-            return Refusal(code="INVALID_CHANGE", why=f"{change.slot}: {bad}")
+            return _invalid(f"{change.slot}: {bad}")
         typed.append(change.replace(value=value, scope=change.scope if slot.scope == "request" else None))
     return typed
 

@@ -7,21 +7,16 @@ from turns.contracts import inputs as i
 from turns.contracts.evidence import Act, Observation, Observed, evidence_id
 from turns.contracts.state import Attempt, Request, State
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus
-from turns.engine import control, desk, operating
+from turns.engine import control, desk, operating, repairing
 from turns.engine.corrections import correct
 from turns.engine.moves import Intake, refuse
 from turns.engine.situation import Situation
 from turns.playbook.grammar import Playbook
-from turns.playbook.tools import Tool
 
 # How long to wait before each further try at an unknown outcome. When these run out a person is asked.
 BACKOFF = tuple(timedelta(seconds=seconds) for seconds in (1, 2, 4, 8, 15, 30, 60, 120))
 # Lookups go on beside the person, in case the answer turns up.
 SLOW_LOOKUPS = (timedelta(minutes=10),) * 6 + (timedelta(hours=1),) * 23
-
-
-def can_look_up(tool: Tool) -> bool:
-    return tool.http.has_receipts or tool.http.lookup is not None
 
 
 def expire_approvals(state: State, arrival: i.Arrival) -> list[e.Event]:
@@ -55,11 +50,15 @@ def adopt_playbook(version: str, old: Playbook, new: Playbook) -> e.AdoptPlayboo
     )
 
 
-def take_in(situation: Situation, payload: i.Payload) -> Intake:
+def take_in(situation: Situation, payload: i.Payload) -> Intake:  # noqa: C901 (one flat case an input)
     first = evidence_id(situation.input, 1)
     match payload:
         case i.Decision() | i.Edit() | i.OperatorReply(approval=str()):
             return desk.at_desk(situation, payload, first)
+        case i.Compensation():
+            return repairing.compensate(situation, payload, first)
+        case i.Retraction():
+            return repairing.retract(situation, payload, first)
         case i.StartTask():
             return operating.start_task(situation, payload, first)
         case i.CloseRequest():
@@ -111,7 +110,7 @@ def _observe_outcome(situation: Situation, observed: Observed) -> Intake:
 
 def _lose_track(situation: Situation, request: Request, attempt: Attempt, evidence: str) -> e.LoseTrack:
     tool = situation.playbook.tools[attempt.write.tool]
-    waits = BACKOFF + SLOW_LOOKUPS if can_look_up(tool) else BACKOFF if tool.deduplicates else ()
+    waits = BACKOFF + SLOW_LOOKUPS if tool.can_be_looked_up else BACKOFF if tool.deduplicates else ()
     return e.LoseTrack(
         scope=request.scope,
         key=attempt.key,

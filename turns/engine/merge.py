@@ -6,8 +6,8 @@ from typing import TypeVar, assert_never
 from turns.contracts import events as e
 from turns.contracts.speech import Purpose
 from turns.contracts.state import UNKNOWN_SLOT, PermissionState, Request, SlotState, State
-from turns.contracts.vocabulary import ControlMode, SlotStatus, StepStatus
-from turns.engine.merge_request import apply_to_request
+from turns.contracts.vocabulary import ControlMode, Lifecycle, SlotStatus, StepStatus
+from turns.engine.merge_request import apply_to_request, shaped
 
 _Item = TypeVar("_Item")
 _SlotEvent = e.Inform | e.Decline | e.Correct | e.Enter | e.RefuseValue
@@ -34,12 +34,14 @@ def _apply(state: State, event: e.Event) -> State:
         case e.Inform() | e.Decline() | e.Correct() | e.Enter() | e.RefuseValue():
             return _apply_to_slot(state, event)
         case e.Open():
+            state = state.replace(repaired=(*state.repaired, event.repairs.key)) if event.repairs else state
             steps = (StepStatus.PENDING,) * event.steps
             request = Request(
                 scope=event.scope,
                 task=event.task,
                 steps=steps,
                 evidence=event.evidence,
+                repairs=event.repairs,
                 shaped_by=(event.by,) if event.by else (),
             )
             return state.replace(requests=(*state.requests, request), opened=state.opened + 1)
@@ -52,6 +54,7 @@ def _apply(state: State, event: e.Event) -> State:
 _ConversationEvent = (
     e.Hold
     | e.Permit
+    | e.CorrectPermission
     | e.Contradict
     | e.Hear
     | e.Owe
@@ -73,6 +76,8 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
         case e.Permit():
             permission = PermissionState(granted=event.granted, evidence=event.evidence)
             return state.replace(permissions={**state.permissions, event.permission: permission})
+        case e.CorrectPermission():
+            return _correct_permission(state, event)
         case e.Contradict():
             return state.replace(settled_by_person=_without(state.settled_by_person, event.key))
         case e.Hear():
@@ -104,6 +109,14 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
                 recent=_without(state.recent, *event.forget),
             )
     assert_never(event)
+
+
+def _correct_permission(state: State, event: e.CorrectPermission) -> State:
+    permissions = _without(state.permissions, event.permission)
+    if event.granted is not None:
+        permissions[event.permission] = PermissionState(granted=event.granted, evidence=event.evidence)
+    requests = tuple(shaped(request, event.by) for request in state.requests)
+    return state.replace(permissions=permissions, requests=requests)
 
 
 def _change_control(state: State, event: e.ChangeControl) -> State:
@@ -143,7 +156,8 @@ def _slot_after(before: SlotState, event: _SlotEvent) -> SlotState:
         case e.Decline():
             return SlotState(status=SlotStatus.DECLINED, evidence=(event.evidence,))
         case e.Correct():
-            status = SlotStatus.UNKNOWN if event.value is None else SlotStatus.VALID
+            absent = SlotStatus.DECLINED if event.declined else SlotStatus.UNKNOWN
+            status = absent if event.value is None else SlotStatus.VALID
             return SlotState(
                 status=status, value=event.value, evidence=(event.evidence,), corrected_by=event.by
             )
@@ -160,7 +174,10 @@ def _after_request_event(state: State, event: e.RequestEvent) -> State:
     asked = None if state.asked and state.asked.scope == event.scope else state.asked
     match event:
         case e.Close():
-            return state.replace(requests=others, asked=asked)
+            # A compensation that ended before it did anything may be proposed again.
+            idle = None if request.floor or event.lifecycle is Lifecycle.COMPLETED else request.repairs
+            repaired = tuple(key for key in state.repaired if idle is None or key != idle.key)
+            return state.replace(requests=others, asked=asked, repaired=repaired)
         case e.Resume():
             return state.replace(requests=(*others, request))
         case e.Confirm() | e.Deny():

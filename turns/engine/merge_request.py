@@ -57,13 +57,18 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
         case e.Propose():
             return request.replace(approval=event.approval, amendment=None)
         case e.Amend():
-            shaped_by = tuple(sorted({*request.shaped_by, *event.bar}))
-            return request.replace(amendment=event.amendment, shaped_by=shaped_by)
+            return shaped(request, *event.bar).replace(amendment=event.amendment)
+        case e.CorrectRequest():
+            return shaped(request, event.by) if event.change == "start" else request
         case e.AskCustomer():
             return request.replace(approver_asked=True)
         case e.Intend():
             return request.replace(attempt=event.attempt)
     raise ValueError(f"no way to fold {type(event).__name__}")
+
+
+def shaped(request: Request, *people: str) -> Request:
+    return request.replace(shaped_by=tuple(sorted({*request.shaped_by, *people})))
 
 
 def _steps(request: Request, step: int, status: StepStatus) -> tuple[StepStatus, ...]:

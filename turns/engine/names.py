@@ -43,6 +43,10 @@ class Names:
             "today": Known(situation.today.isoformat(), FactSource.CANDIDATE_STATE, "date"),
             "conversation": Known(situation.state.conversation, FactSource.COMMITTED_STATE),
         }
+        if request.repairs:
+            receipt = request.repairs.receipt.evidence
+            result = situation.observations[receipt].result
+            self._bound["repaired"] = Known(result, FactSource.OBSERVATION, evidence=(receipt,))
         self._worked_out: dict[str, Known] = {}
 
     def bind(self, index: int) -> None:

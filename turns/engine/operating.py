@@ -6,8 +6,7 @@ from turns.contracts.inputs import Change, CloseRequest, ControlChange, Operator
 from turns.contracts.state import State
 from turns.contracts.vocabulary import ControlMode, Lifecycle
 from turns.engine import control, machine
-from turns.engine.corrections import typed_changes
-from turns.engine.invariants import MAX_OPEN_REQUESTS
+from turns.engine.corrections import cannot_start, typed_changes
 from turns.engine.moves import Intake, refuse
 from turns.engine.situation import Situation
 
@@ -27,12 +26,8 @@ def drive(state: State, act: ControlChange | OperatorReply, evidence: str) -> In
 def start_task(situation: Situation, start: StartTask, evidence: str) -> Intake:
     """The assistant takes it from here, since only the customer's own yes to its summary confirms it."""
     state, playbook = situation.state, situation.playbook
-    if start.task not in playbook.tasks:
-        return refuse(
-            "INVALID_CHANGE", f"There is no task {start.task}. The tasks are: {', '.join(playbook.tasks)}."
-        )
-    if len(state.requests) >= MAX_OPEN_REQUESTS:
-        return refuse("TOO_MANY_REQUESTS", f"{MAX_OPEN_REQUESTS} requests are open already; close one first.")
+    if refusal := cannot_start(state, playbook, start.task):
+        return Intake(refusal=refusal)
     scope = f"r{state.opened + 1}"
     opened = e.Open(
         scope=scope, task=start.task, steps=len(playbook.plans[start.task]), evidence=evidence, by=start.by.id
@@ -46,8 +41,9 @@ def start_task(situation: Situation, start: StartTask, evidence: str) -> Intake:
     if isinstance(changes, Refusal):
         return Intake(refusal=changes)
     entered = (e.Enter(scope=c.scope, slot=c.slot, value=c.value, evidence=evidence) for c in changes)
-    resumed = control.hand_back(state, evidence) if state.control is ControlMode.PERSON else []
-    return Intake([*resumed, opened, *entered], [Act(kind="start_task", id=evidence)])
+    return Intake(
+        [*control.resume_assistant(state, evidence), opened, *entered], [Act(kind="start_task", id=evidence)]
+    )
 
 
 def close_request(state: State, close: CloseRequest, evidence: str) -> Intake:

@@ -15,7 +15,7 @@ from turns.engine.situation import Situation
 from turns.language.display import show_date, show_list, show_time
 
 # After these, "anything else?" would talk over the customer.
-_LAST_WORDS = ("GOODBYE", "DENIED", "TOO_LATE_TO_CHANGE", "ANSWER_HEARD")
+_LAST_WORDS = ("GOODBYE", "DENIED", "TOO_LATE_TO_CHANGE", "ANSWER_HEARD", "CORRECTION", "CORRECTION_CLEARED")
 
 
 def plan_reply(situation: Situation, positions: list[Position]) -> Reply | Wait:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from turns.jobs import leases
 from turns.jobs.outages import DATABASE_AWAY, outlast
 from turns.store.models import Job
+from turns.store.models.personal import behind
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +32,9 @@ class Worker:
             return
         self._running.add((job.key, job.lease))
         try:
-            self._finish(job)
+            # A job may run on the thread of a masked reader, and must never store what they see.
+            with behind(None):
+                self._finish(job)
         finally:
             self._running.discard((job.key, job.lease))
 

@@ -11,6 +11,7 @@ from turns.playbook.steps import Call
 
 BUILT_IN = ("today", "conversation")
 RUNNING_TOTAL = "running_total"
+REPAIRED = "repaired"
 MAX_FACT_DEPTH = 20
 
 RESERVED = frozenset(
@@ -47,7 +48,7 @@ class Namespace:
             step.result for _, step in written_steps(playbook) if isinstance(step, Call) and step.result
         )
         self.topics = dict.fromkeys((*playbook.slots, *playbook.permissions))
-        self.known = dict.fromkeys((*self.topics, *playbook.facts, *self.results, *BUILT_IN))
+        self.known = dict.fromkeys((*self.topics, *playbook.facts, *self.results, *BUILT_IN, REPAIRED))
         self.reads = {name: names_in(fact.value) for name, fact in playbook.facts.items()}
         # Facts that are circular or too deep never get an entry.
         self.grounds: dict[str, tuple[Need, ...]] = {}
@@ -75,7 +76,7 @@ class Namespace:
 
 
 def clashes(playbook: Playbook) -> Iterator[Flaw]:
-    taken = dict.fromkeys((*BUILT_IN, RUNNING_TOTAL), "built-in name")
+    taken = dict.fromkeys((*BUILT_IN, RUNNING_TOTAL, REPAIRED), "built-in name")
     for place, name, kind in _definitions(playbook):
         if name in RESERVED:
             yield Flaw(place, f"`{name}` is a reserved word in conditions", f"Give the {kind} another name.")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from turns.lint import uses
-from turns.lint.names import BUILT_IN, Namespace, Need, allows_for_null, names_in
+from turns.lint.names import BUILT_IN, REPAIRED, Namespace, Need, allows_for_null, names_in
 from turns.lint.uses import Template
 from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import Flaw, Place, did_you_mean
@@ -51,6 +51,9 @@ class _Walk:
             *self.playbook.permissions,
             *(name for name, slot in self.playbook.slots.items() if slot.scope == "conversation"),
         }
+        if self.playbook.tasks[task].compensates:
+            self.certain.add(REPAIRED)
+            self.possible.add(REPAIRED)
         self.collected: dict[str, None] = {}
         self.settled: dict[str, str] = {}  # slot -> the kind of step that put it beyond change
         self.tools: dict[str, str] = {}  # result -> the tool that gave it
@@ -157,7 +160,10 @@ class _Walk:
 
     def _available(self, place: Place, used: Iterable[str], certain: bool) -> Iterator[Flaw]:
         for need in (need for name in used for need in self.names.needs(name)):
-            if need.name not in self.possible:
+            if need.name == REPAIRED and REPAIRED not in self.possible:
+                what = f"{_subject(need)} is known only in a task that `compensates`"
+                yield Flaw(place, what, f"The task `{self.task}` does not.")
+            elif need.name not in self.possible:
                 how = "the step with that `as`" if need.name in self.names.results else "a `collect` of it"
                 what = f"{_subject(need)} is used before any step provides it"
                 yield Flaw(place, what, f"In the task `{self.task}`, put {how} earlier.")

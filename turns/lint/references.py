@@ -49,8 +49,16 @@ def _heading_flaws(names: Namespace) -> Iterator[Flaw]:
     for index, name in enumerate(playbook.identity):
         yield from _unknown(("identity", index), "slot", name, playbook.slots)
     if playbook.default_task:
-        yield from _unknown(("default_task",), "task", playbook.default_task, playbook.tasks)
+        yield from _unknown(("default_task",), "task", playbook.default_task, playbook.offered_tasks)
+    writes = [name for name, tool in playbook.tools.items() if tool.effect == "write"]
     for name, task in playbook.tasks.items():
+        if task.compensates:
+            place = ("tasks", name, "compensates")
+            yield from _unknown(place, "tool that writes", task.compensates, writes)
+            if (first := playbook.compensation_of(task.compensates)) != name:
+                yield Flaw(
+                    place, f"`{first}` compensates `{task.compensates}` already", "Keep one of the two."
+                )
         for index, entry in enumerate(task.steps):
             if isinstance(entry, Include):
                 yield from _unknown(("tasks", name, "steps", index), "routine", entry.do, playbook.routines)

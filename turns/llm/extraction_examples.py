@@ -74,7 +74,7 @@ def examples(playbook: Playbook) -> Iterator[Example]:
         for name, slot in playbook.slots.items()
         if (value := _sample(slot, playbook))
     ]
-    wanted = _first_examples("wants", {name: task.examples for name, task in playbook.tasks.items()})
+    wanted = _first_examples("wants", {name: task.examples for name, task in playbook.offered_tasks.items()})
     questions = _first_examples("asks", {name: answer.examples for name, answer in playbook.answers.items()})
 
     def said(asked: Asked | None, *findings: tuple[str, str, str]) -> Example:

@@ -60,7 +60,7 @@ def extraction_question(text: str, state: State, playbook: Playbook) -> str:
 
 
 def _worked(example: Example, playbook: Playbook) -> tuple[str, str]:
-    tasks = list(playbook.tasks)[-1:] if example.asked else []
+    tasks = list(playbook.offered_tasks)[-1:] if example.asked else []
     found = [dict(zip(Finding.model_fields, finding, strict=True)) for finding in example.findings]
     return _question(example.message, example.asked, tasks, playbook), as_json({"found": found})
 

@@ -44,7 +44,7 @@ _TYPES = {
 
 def labels(playbook: Playbook) -> dict[str, Label]:
     table: dict[str, Label] = {}
-    for name, task in playbook.tasks.items():
+    for name, task in playbook.offered_tasks.items():
         table[f"wants_{name}"] = Label(SignalKind.START, name, f"{task.label}, {_such_as(task.examples)}")
     for name, slot in playbook.slots.items():
         table[f"gives_{name}"] = Label(SignalKind.INFORM, name, _describe(slot))

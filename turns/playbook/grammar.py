@@ -1,9 +1,9 @@
 """The shape of a playbook. `turns.lint` checks that its parts refer to each other rightly."""
 
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from turns.contracts.base import Language
 from turns.contracts.speech import Purpose, WordingMode
@@ -25,8 +25,15 @@ class NamedFact(Section):
 
 class Task(Section):
     label: Text  # a noun, as in "the cancellation"
-    examples: Phrases
+    examples: Phrases = ()
+    compensates: Name | None = None  # a write tool. Only a supervisor starts such a task.
     steps: Annotated[tuple[TaskEntry, ...], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _has_one_way_in(self) -> Self:
+        if bool(self.examples) == bool(self.compensates):
+            raise ValueError("a task has either `examples`, by which customers ask for it, or `compensates`")
+        return self
 
 
 class Answer(Section):
@@ -90,6 +97,14 @@ class Playbook(Section):
             )
             for task, steps in self.plans.items()
         }
+
+    @cached_property
+    def offered_tasks(self) -> dict[str, Task]:
+        """Those that a customer can ask for."""
+        return {name: task for name, task in self.tasks.items() if not task.compensates}
+
+    def compensation_of(self, tool: str) -> str | None:
+        return next((name for name, task in self.tasks.items() if task.compensates == tool), None)
 
     def phrase(self, name: str) -> tuple[str, ...]:
         return self.phrases.get(name) or standard_phrases(self.language)[name]

@@ -14,6 +14,7 @@ from babel.numbers import get_currency_precision
 from turns.contracts.base import Value
 from turns.contracts.extraction import Doubt
 from turns.language.display import show_date, show_money, show_time
+from turns.language.masking import MASK
 from turns.language.mentions import Mention, find_mentions
 from turns.language.numerals import plain
 from turns.language.text import fold, narrow
@@ -79,6 +80,8 @@ def show_value(slot: Slot, value: Value, playbook: Playbook) -> str:
     """The value as the customer reads it. `parse_value` reads that back."""
     if isinstance(value, dict):
         return address_line({name: str(field) for name, field in value.items()})
+    if MASK in str(value):
+        return str(value)
     if slot.type == "money":
         return show_money(str(value), playbook.currency, playbook.language)
     if slot.type == "date":

@@ -27,6 +27,8 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "edited": (Purpose.ACKNOWLEDGE, ()),
     "answer_heard": (Purpose.ACKNOWLEDGE, ()),
     "out_of_hours": (Purpose.ACKNOWLEDGE, ("day", "time")),
+    "correction": (Purpose.ACKNOWLEDGE, ("slot", "value")),
+    "correction_cleared": (Purpose.ACKNOWLEDGE, ("slot",)),
     "back_to": (Purpose.ACKNOWLEDGE, ("task",)),
     "too_many_requests": (Purpose.ACKNOWLEDGE, ()),
     "offer": (Purpose.OFFER, ()),

@@ -27,6 +27,10 @@ class Tool(Section):
     remembers: Duration = timedelta(hours=24)  # how long the other side knows a key
     http: Http = Http()
 
+    @property
+    def can_be_looked_up(self) -> bool:
+        return self.effect == "write" and (self.http.has_receipts or self.http.lookup is not None)
+
     @model_validator(mode="after")
     def _description_fits(self) -> Self:
         types = {name: parameter.type for name, parameter in self.arguments.items()}

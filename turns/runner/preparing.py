@@ -8,7 +8,7 @@ from turns.contracts import events as e
 from turns.contracts.actions import Action, LookAtResource, Read, Reply, Violation, Wait
 from turns.contracts.base import digest
 from turns.contracts.evidence import Evidence, Observation, Observed, evidence_id
-from turns.contracts.inputs import CustomerMessage
+from turns.contracts.inputs import Compensation, CustomerMessage
 from turns.contracts.state import Reading, State
 from turns.contracts.trace import Fate, Pass, Result, Sentence, Stages
 from turns.contracts.vocabulary import AttemptStatus, ControlMode
@@ -120,6 +120,8 @@ class Preparation:
             self._adopt_newer_playbook()
             taken = self._understand(arrival.payload)
         self._add(taken.events, taken.evidence)
+        if isinstance(arrival.payload, Compensation):
+            self.situation = replace(self.situation, observations=observations_of(self.situation.state))
         self.stages = self.stages.replace(
             refusal=taken.refusal, intake_events=len(self.events), understand_microseconds=self.watch.lap()
         )

@@ -11,7 +11,6 @@ from turns.contracts.evidence import Observation
 from turns.contracts.inputs import Holdup, Outcome, Payload, Wake
 from turns.contracts.trace import Result, Stages
 from turns.contracts.vocabulary import AttemptStatus
-from turns.engine.intake import can_look_up
 from turns.engine.invariants import InvariantError, check_start
 from turns.jobs import leases
 from turns.jobs.outages import outlast
@@ -85,11 +84,11 @@ def resolve_unknown(job: Job, ports: Ports) -> timedelta | None:
     if record.status != AttemptStatus.UNKNOWN:
         return _double_check(job, record, ports)
     # Resends alternate with lookups.
-    resend = (not can_look_up(tool) or record.tries % 2 == 0) and _may_resend(record, tool, ports.now())
+    resend = (not tool.can_be_looked_up or record.tries % 2 == 0) and _may_resend(record, tool, ports.now())
     release_connection()
     if resend:
         outcome = Outcome(observation=ports.tools.resend(*call))
-    elif can_look_up(tool):
+    elif tool.can_be_looked_up:
         outcome = Outcome(observation=ports.tools.look_up(*call))
     else:
         outcome = _no_news(record, "it can neither be looked up nor safely sent again")
@@ -150,7 +149,7 @@ def _may_resend(record: AttemptRecord, tool: Tool, now: datetime) -> bool:
 
 def _double_check(job: Job, record: AttemptRecord, ports: Ports) -> timedelta | None:
     tool = _tool(record)
-    if not record.settled_by_person or record.contradicted or not can_look_up(tool):
+    if not record.settled_by_person or record.contradicted or not tool.can_be_looked_up:
         return None
     release_connection()
     observation = ports.tools.look_up(record.tool, tool, record.write.values, record.key)

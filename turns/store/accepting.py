@@ -5,11 +5,12 @@ from datetime import datetime
 from django.db import transaction
 
 from turns.contracts.events import AdoptPlaybook
-from turns.contracts.inputs import CustomerMessage, Payload
+from turns.contracts.inputs import CustomerMessage, Decision, Payload
 from turns.contracts.state import State
 from turns.engine.merge import fold
-from turns.store import playbooks
-from turns.store.models import Conversation, Input, Job, Message, Version
+from turns.store import chain, playbooks
+from turns.store.auditing import audit
+from turns.store.models import AuditEntry, Conversation, Input, Job, Message, Version
 from turns.store.models.conversation import new_id
 from turns.store.models.history import EVENTS
 from turns.store.scheduling import schedule
@@ -19,17 +20,16 @@ def start_conversation(playbook: str, now: datetime, conversation_id: str | None
     conversation_id = conversation_id or new_id("cnv")
     events = (AdoptPlaybook(playbook=playbooks.active_id(playbook)),)
     state_json = fold(State(conversation=conversation_id), events).model_dump_json()
+    conversation = Conversation(
+        id=conversation_id, playbook=playbook, created_at=now, updated_at=now, state_json=state_json
+    )
+    first = Version(
+        number=0, events_json=EVENTS.dump_json(events).decode(), state_json=state_json, created_at=now
+    )
     with transaction.atomic():
-        conversation = Conversation.objects.create(
-            id=conversation_id, playbook=playbook, created_at=now, updated_at=now, state_json=state_json
-        )
-        Version.objects.create(
-            conversation=conversation,
-            number=0,
-            events_json=EVENTS.dump_json(events).decode(),
-            state_json=state_json,
-            created_at=now,
-        )
+        conversation.save(force_insert=True)
+        chain.append(conversation, first)
+        conversation.save(update_fields=chain.HEAD)
     return conversation
 
 
@@ -42,28 +42,29 @@ def accept(
     conversation.updated_at = now
     if isinstance(payload, CustomerMessage):
         payload = payload.replace(seen=conversation.handed)
-    stored = Input.objects.create(
-        conversation=conversation,
+    stored = Input(
         number=conversation.accepted,
         turn=turn or new_id("trn"),
         kind=payload.kind,
         payload_json=payload.model_dump_json(),
         accepted_at=now,
     )
+    chain.append(conversation, stored)
+    if by := getattr(payload, "by", None):
+        audit(by, AuditEntry.Act(payload.kind), stored.turn, conversation.id, _detail(payload))
     if isinstance(payload, CustomerMessage):
         add_message(conversation, stored, Message.Role.CUSTOMER, payload.text, now)
-    conversation.save(update_fields=["accepted", "updated_at", "message_count"])
+    conversation.save(update_fields=["accepted", "updated_at", "message_count", *chain.HEAD])
     # While inputs wait, their job exists: the commit that uses up the last of them removes it.
     return stored, schedule(conversation.id, Job.Kind.WORK, conversation.id, now, now) if idle else []
 
 
 def add_message(
     conversation: Conversation, cause: Input, role: Message.Role, text: str, now: datetime, **rest: str
-) -> Message:
+) -> None:
     conversation.message_count += 1
-    return Message.objects.create(
+    message = Message(
         id=new_id("msg"),
-        conversation=conversation,
         number=conversation.message_count,
         role=role,
         text=text,
@@ -72,3 +73,10 @@ def add_message(
         created_at=now,
         **rest,
     )
+    chain.append(conversation, message)
+
+
+def _detail(payload: Payload) -> str:
+    if isinstance(payload, Decision):
+        return f"{'approve' if payload.approve else 'reject'} {payload.approval}"
+    return getattr(payload, "approval", None) or getattr(payload, "key", "")

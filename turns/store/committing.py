@@ -1,5 +1,6 @@
 """The one function that writes a conversation's next version, and all that goes with it."""
 
+import json
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -13,6 +14,8 @@ from turns.contracts.inputs import OperatorReply
 from turns.contracts.state import UNKNOWN_SLOT, State
 from turns.contracts.trace import Result, Sentence, Stages
 from turns.engine.merge import next_version
+from turns.engine.personal import personal_values
+from turns.store import chain
 from turns.store.accepting import add_message
 from turns.store.locking import locked
 from turns.store.models import (
@@ -55,42 +58,30 @@ def commit(conversation: Conversation, change: Commit, now: datetime) -> list[st
     if change.base.version != conversation.version:
         raise ConflictError(f"planned on version {change.base.version}, but it is now {conversation.version}")
     due = _write_version(conversation, change, now) if change.events else []
-    EvidenceRecord.objects.bulk_create(
-        EvidenceRecord(
-            conversation=conversation,
-            ref=item.id,
-            version=conversation.version,
-            evidence_json=item.model_dump_json(),
-        )
+    evidence = (
+        EvidenceRecord(ref=item.id, version=conversation.version, evidence_json=item.model_dump_json())
         for item in change.evidence
     )
-    _write_trace(change, conversation.version if change.events else None, now)
+    chain.append(conversation, *evidence)
+    _write_trace(conversation, change, conversation.version if change.events else None, now)
     if change.input:
         _write_message(conversation, change, change.input, now)
         conversation.worked = change.input.number
         if conversation.worked == conversation.accepted:
             unschedule(Job.Kind.WORK, conversation.id)
     conversation.updated_at = now
-    conversation.save(
-        update_fields=[
-            "version",
-            "state_json",
-            "control",
-            "customer",
-            "worked",
-            "message_count",
-            "updated_at",
-        ]
-    )
+    conversation.save()
     return due
 
 
 def record_loss(change: Commit, now: datetime) -> None:
     """Keep the trace of a try that crashed or lost to a conflict. It changes nothing else."""
     stages = change.stages.replace(lost_events=change.events, lost_evidence=change.evidence)
-    # The lock comes first, as in a commit: both write to the turn's row in the index.
-    with locked(change.base.conversation):
-        _write_trace(Commit(change.base, change.turn, change.input, change.result, stages), None, now)
+    with locked(change.base.conversation) as conversation:
+        _write_trace(
+            conversation, Commit(change.base, change.turn, change.input, change.result, stages), None, now
+        )
+        conversation.save(update_fields=["personal_json", *chain.HEAD])
 
 
 def _write_version(conversation: Conversation, change: Commit, now: datetime) -> list[str]:
@@ -100,8 +91,7 @@ def _write_version(conversation: Conversation, change: Commit, now: datetime) ->
     conversation.state_json = state.model_dump_json()
     conversation.control = state.control
     conversation.customer = _customer(state)
-    Version.objects.create(
-        conversation=conversation,
+    version = Version(
         number=state.version,
         turn=change.turn,
         input=change.input.number if change.input else None,
@@ -109,15 +99,11 @@ def _write_version(conversation: Conversation, change: Commit, now: datetime) ->
         state_json=conversation.state_json,
         created_at=now,
     )
-    ClosedRequest.objects.bulk_create(
-        ClosedRequest(
-            conversation=conversation,
-            scope=request.scope,
-            version=state.version,
-            request_json=request.model_dump_json(),
-        )
-        for request in closed
+    ended = (
+        ClosedRequest(scope=each.scope, version=state.version, request_json=each.model_dump_json())
+        for each in closed
     )
+    chain.append(conversation, version, *ended)
     return Projection(state, change.turn, now).follow(change.events)
 
 
@@ -128,11 +114,10 @@ def _customer(state: State) -> str:
     return next((digest(name, value) for name, value in known if value is not None), "")
 
 
-def _write_trace(change: Commit, version: int | None, now: datetime) -> None:
+def _write_trace(conversation: Conversation, change: Commit, version: int | None, now: datetime) -> None:
     stages = change.stages
     reasons = [step.action.reason for step in stages.passes if step.action]
-    trace = Trace.objects.create(
-        conversation_id=change.base.conversation,
+    trace = Trace(
         turn=change.turn,
         input=change.input.number if change.input else None,
         result=change.result,
@@ -142,7 +127,18 @@ def _write_trace(change: Commit, version: int | None, now: datetime) -> None:
         stages_json=stages.model_dump_json(),
         created_at=now,
     )
+    chain.append(conversation, trace)
+    _note_personal(conversation, change)
     import_string(settings.TURNS_TRACE_INDEXER)(trace, change)
+
+
+def _note_personal(conversation: Conversation, change: Commit) -> None:
+    playbook, stages = playbook_of(change.stages.playbook), change.stages
+    # Being unreadable may be why an input was not committed.
+    payload = change.input.arrival.payload if change.input and change.result is Result.COMMITTED else None
+    events, evidence = (*change.events, *stages.lost_events), (*change.evidence, *stages.lost_evidence)
+    if found := personal_values(playbook, payload, stages, events, evidence):
+        conversation.personal_json = json.dumps(sorted({*json.loads(conversation.personal_json), *found}))
 
 
 def _write_message(conversation: Conversation, change: Commit, cause: Input, now: datetime) -> None:

@@ -1,19 +1,16 @@
 """Triggers by which the database itself refuses to update or delete history."""
 
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import Model
 
-from turns.store.models import (
-    ClosedRequest,
-    EvidenceRecord,
-    Input,
-    Message,
-    PlaybookVersion,
-    Prompt,
-    Trace,
-    Version,
+from turns.store.chain import SEALED
+from turns.store.models import AuditEntry, PlaybookVersion, Prompt, Tombstone
+
+GUARDED: tuple[type[Model], ...] = (*SEALED, PlaybookVersion, Prompt, AuditEntry, Tombstone)
+_ERASABLE = {model._meta.db_table for model in SEALED}
+_NOT_ERASED = (
+    f"NOT EXISTS (SELECT 1 FROM {Tombstone._meta.db_table} WHERE conversation = OLD.conversation_id)"
 )
-
-GUARDED = (Input, Version, EvidenceRecord, Trace, Message, ClosedRequest, PlaybookVersion, Prompt)
 _REFUSAL = "history is never edited"
 
 
@@ -30,20 +27,26 @@ def install_guard(connection: BaseDatabaseWrapper) -> None:
 def _sqlite(tables: list[str]) -> list[str]:
     return [
         f"CREATE TRIGGER IF NOT EXISTS {table}_no_{verb} BEFORE {verb} ON {table} "
-        f"BEGIN SELECT RAISE(ABORT, '{_REFUSAL}'); END"
+        f"WHEN {_NOT_ERASED if _is_erasure(table, verb) else 1} BEGIN SELECT RAISE(ABORT, '{_REFUSAL}'); END"
         for table in tables
         for verb in ("update", "delete")
     ]
 
 
 def _postgresql(tables: list[str]) -> list[str]:
-    function = (
-        "CREATE OR REPLACE FUNCTION turns_refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
-        f"RAISE EXCEPTION '{_REFUSAL}' USING ERRCODE = 'integrity_constraint_violation'; END $$"
-    )
-    return [function] + [
-        f"CREATE OR REPLACE TRIGGER {table}_no_{verb} BEFORE {verb} ON {table} "
-        f"FOR EACH {each} EXECUTE FUNCTION turns_refuse()"
+    functions = [
+        f"CREATE OR REPLACE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN IF {when} THEN "
+        f"RAISE EXCEPTION '{_REFUSAL}' USING ERRCODE = 'integrity_constraint_violation'; "
+        "END IF; RETURN OLD; END $$"
+        for name, when in (("turns_refuse", "true"), ("turns_refuse_unless_erased", _NOT_ERASED))
+    ]
+    return functions + [
+        f"CREATE OR REPLACE TRIGGER {table}_no_{verb} BEFORE {verb} ON {table} FOR EACH {each} "
+        f"EXECUTE FUNCTION {'turns_refuse_unless_erased' if _is_erasure(table, verb) else 'turns_refuse'}()"
         for table in tables
         for verb, each in (("update", "ROW"), ("delete", "ROW"), ("truncate", "STATEMENT"))
     ]
+
+
+def _is_erasure(table: str, verb: str) -> bool:
+    return verb == "delete" and table in _ERASABLE

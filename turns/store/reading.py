@@ -11,7 +11,8 @@ def evidence_by_id(conversation_id: str, ids: Iterable[str]) -> dict[str, Eviden
 
 
 def observations_of(state: State) -> dict[str, Observation]:
-    ids = (reading.evidence for request in state.requests for reading in request.readings.values())
+    ids = [reading.evidence for request in state.requests for reading in request.readings.values()]
+    ids += [request.repairs.receipt.evidence for request in state.requests if request.repairs]
     found = evidence_by_id(state.conversation, ids)
     return {ref: item.observation for ref, item in found.items() if isinstance(item, Observed)}
 

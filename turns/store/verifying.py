@@ -1,49 +1,24 @@
-"""Folds a conversation's stored events again, and holds each record against those that it came from."""
+"""Checks a conversation's chain, then folds its events again and compares each stored version."""
 
 from collections.abc import Iterator
 
 from pydantic import ValidationError
 
-from turns.contracts.evidence import Words, input_number_of
+from turns.contracts.base import digest
 from turns.contracts.state import State
-from turns.contracts.trace import Result
 from turns.engine.merge import fold, next_version
-from turns.store.models import ClosedRequest, Conversation, EvidenceRecord, Input, Message, Trace, Version
+from turns.store.chain import first_break
+from turns.store.models import ClosedRequest, Conversation, PlaybookVersion, Version
 
 
 def first_mismatch(conversation: Conversation) -> str | None:
     """What is wrong with the first bad record, or None. Safe beside a running server."""
-    try:
-        return _check_versions(conversation) or next(_check_words(conversation), None)
-    except ValidationError:
-        return "an input, a trace or a piece of evidence cannot be read"
+    return first_break(conversation) or _check_versions(conversation)
 
 
-def _check_words(conversation: Conversation) -> Iterator[str]:
-    """Messages and quotes are second copies of what an input or a validated draft holds."""
-    inputs = Input.objects.filter(conversation=conversation, number__lte=conversation.accepted)
-    said = {row.number: getattr(row.arrival.payload, "text", "") for row in inputs}
-    yield from (f"input {n} is missing" for n in range(1, conversation.accepted + 1) if n not in said)
-    for row in EvidenceRecord.objects.filter(conversation=conversation):
-        words, number = row.evidence, input_number_of(row.ref)
-        if isinstance(words, Words) and number in said and said[number][slice(*words.span)] != words.quote:
-            yield f"evidence {row.ref} does not stand in its input"
-    rows = Message.objects.filter(conversation=conversation, number__lte=conversation.message_count)
-    messages = {row.number: row for row in rows}
-    traces = Trace.objects.filter(conversation=conversation, result__in=(Result.COMMITTED, Result.PARKED))
-    spoken = {trace.input: trace.stages.spoken for trace in traces}
-    for number in range(1, conversation.message_count + 1):
-        message = messages.get(number)
-        if message is None:
-            yield f"message {number} is missing"
-        elif message.role != Message.Role.ASSISTANT:
-            if message.text != said.get(message.input):
-                yield f"message {number} is not what its input holds"
-        else:
-            draft = reply[1].draft if (reply := spoken.get(message.input)) else None
-            texts = [passage.text for passage in draft.passages] if draft else []
-            if message.text not in (" ".join(texts), "".join(texts)):
-                yield f"message {number} is not the draft that was validated"
+def changed_playbooks() -> Iterator[PlaybookVersion]:
+    """History names a playbook by the digest of its text."""
+    return (version for version in PlaybookVersion.objects.iterator() if digest(version.source) != version.id)
 
 
 def _check_versions(conversation: Conversation) -> str | None:

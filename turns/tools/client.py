@@ -40,9 +40,6 @@ class HttpTools:
     def look_up(self, name: str, tool: Tool, arguments: dict[str, Value], key: str) -> Observation:
         return self._observe("lookup", name, tool, arguments, key)
 
-    def can_look_up(self, tool: Tool) -> bool:
-        return tool.effect == "write" and (tool.http.has_receipts or tool.http.lookup is not None)
-
     def timeout(self, tool: Tool) -> float:
         """The most seconds that one call can take."""
         try:
@@ -58,7 +55,7 @@ class HttpTools:
             ["Authorization"] if isinstance(credentials, OAuthClient) else credentials, HIDDEN
         )
         drafts = {"The write, not sent:": draft_call(name, tool, arguments, key)}
-        if self.can_look_up(tool):
+        if tool.can_be_looked_up:
             drafts["Its lookup, not sent:"] = draft_lookup(tool, arguments, key)
         blocks = []
         for title, draft in drafts.items():
@@ -116,7 +113,7 @@ class HttpTools:
             raise NotSentError("the tool does not deduplicate, so a second send could act twice")
         if kind != "lookup":
             return draft_call(name, tool, arguments, key)
-        if not key or not self.can_look_up(tool):
+        if not key or not tool.can_be_looked_up:
             raise NotSentError("this tool's outcomes cannot be looked up")
         return draft_lookup(tool, arguments, key)
 

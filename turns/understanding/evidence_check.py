@@ -84,7 +84,7 @@ def _check_subject(event: EventCandidate, playbook: Playbook) -> None:
         SignalKind.SHORTHAND: [name for name, slot in playbook.slots.items() if slot.shorthand],
         SignalKind.GRANT: [*playbook.permissions],
         SignalKind.REFUSE: [*playbook.permissions],
-        SignalKind.START: [*playbook.tasks],
+        SignalKind.START: [*playbook.offered_tasks],
         SignalKind.WITHDRAW: [None, *playbook.tasks],
         SignalKind.QUESTION: [*playbook.answers],
     }

@@ -62,7 +62,9 @@ class Vocabulary:
             name: pattern(any_phrase((permission.label, *permission.words)))
             for name, permission in playbook.permissions.items()
         }
-        self.tasks = _examples({name: (*task.examples, task.label) for name, task in playbook.tasks.items()})
+        self.tasks = _examples(
+            {name: (*task.examples, task.label) for name, task in playbook.offered_tasks.items()}
+        )
         self.answers = _examples({name: answer.examples for name, answer in playbook.answers.items()})
         self.task_terms = {
             name: frozenset(term for each in self.tasks if each.subject == name for term in each.terms)

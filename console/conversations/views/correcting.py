@@ -10,14 +10,24 @@ from django.views.decorators.http import require_http_methods
 
 from console.conversations.correction_form import CorrectionForm
 from console.conversations.panel import Panel
+from console.conversations.repairs import harm
 from console.conversations.sending import WAIT_SECONDS, submit_once
+from console.conversations.views.answering import number_in
+from traces.describing import describe_action
 from traces.diffing import diff
-from turns.contracts.inputs import Correction
+from turns.contracts.actions import Reply
+from turns.contracts.inputs import Correction, Refusal
+from turns.contracts.speech import Voice
 from turns.engine.corrections import STALE
+from turns.engine.previewing import preview
+from turns.engine.situation import Situation
 from turns.runner.ports import site_ports
 from turns.runner.progress import refusal_of, trace_of, wait_for_input
 from turns.runner.submitting import operator_of
 from turns.store.models import Conversation, Message, Version
+from turns.store.reading import observations_of
+from turns.wording import templates
+from turns.wording.message import compose
 
 
 @login_required
@@ -26,17 +36,20 @@ from turns.store.models import Conversation, Message, Version
 def correct(request: HttpRequest, id: str) -> HttpResponse:
     conversation, now = get_object_or_404(Conversation, id=id), site_ports().now()
     if request.method == "GET":
-        return _page(request, CorrectionForm(conversation.state, now), 200)
+        form = CorrectionForm(conversation.state, now)
+        if (number := number_in(request, "restore")) is not None:
+            form = form.restoring(get_object_or_404(Version, conversation=conversation, number=number).state)
+        return _page(request, form, 200)
     base = _base_version(request, conversation)
     form = CorrectionForm(base.state, now, request.POST)
     if not form.is_valid():
         return _page(request, form, 400)
-    correction = Correction(
-        base_version=base.number,
-        reason=form.cleaned_data["reason"],
-        changes=tuple(form.changes),
-        by=operator_of(request.user),
-    )
+    correction = form.correction(operator_of(request.user))
+    if "preview" in request.POST:
+        is_current = base.number == conversation.version
+        return (
+            _preview(request, form, correction, conversation) if is_current else _stale(request, form, base)
+        )
     stored = submit_once(id, correction)
     wait_for_input(stored, WAIT_SECONDS)
     trace = trace_of(stored)
@@ -55,6 +68,33 @@ def correct(request: HttpRequest, id: str) -> HttpResponse:
     return _page(request, form, 400)
 
 
+def _preview(
+    request: HttpRequest, form: CorrectionForm, correction: Correction, conversation: Conversation
+) -> HttpResponse:
+    state = form.state
+    found = preview(
+        Situation(state, form.playbook, observations_of(state), form.now, conversation.accepted + 1),
+        correction,
+    )
+    if isinstance(found, Refusal):
+        form.add_error(None, found.why)
+        return _page(request, form, 400)
+    words = ""
+    if isinstance(found.next, Reply):
+        language = form.playbook.language
+        words = compose(templates.render(found.next.parts, Voice(language=language)), language)[0]
+    return _page(
+        request,
+        form,
+        200,
+        preview=found,
+        differences=diff(state, found.corrected),
+        next=describe_action(found.next) if found.next else _("Hand the conversation to a person."),
+        words=words,
+        harm=harm(state, found.events, state),
+    )
+
+
 def _base_version(request: HttpRequest, conversation: Conversation) -> Version:
     try:
         number = CorrectionForm.base_fields["base_version"].clean(request.POST.get("base_version"))
@@ -65,7 +105,7 @@ def _base_version(request: HttpRequest, conversation: Conversation) -> Version:
 
 def _stale(request: HttpRequest, form: CorrectionForm, base: Version) -> HttpResponse:
     state = Conversation.objects.get(id=base.conversation_id).state
-    moved, lost = form.moved_to(state, site_ports().now())
+    moved, lost = form.moved_to(state)
     inputs = Version.objects.filter(conversation_id=state.conversation, number__gt=base.number)
     said = Message.objects.filter(conversation_id=state.conversation, input__in=inputs.values("input"))
     meanwhile = {

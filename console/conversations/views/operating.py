@@ -40,8 +40,8 @@ def start_task(request: HttpRequest, id: str) -> HttpResponse:
     conversation = get_object_or_404(Conversation, id=id)
     state, data = conversation.state, request.POST if request.method == "POST" else None
     playbook = playbook_of(state.playbook)
-    task = request.GET.get("task") or next(iter(playbook.tasks))
-    if task not in playbook.tasks:
+    task = request.GET.get("task") or next(iter(playbook.offered_tasks))
+    if task not in playbook.offered_tasks:
         raise Http404
     form = SlotForm(playbook, playbook.task_slots[task], site_ports().now(), data)
     known = {name: slot.value for name, slot in state.slots.items() if slot.value is not None}
@@ -53,7 +53,7 @@ def start_task(request: HttpRequest, id: str) -> HttpResponse:
         values = {name: value for name, value in form.given.items() if value != known.get(name)}
         if _applied(request, id, StartTask(task=task, values=values, by=operator_of(request.user)), form):
             return redirect("conversations:detail", id)
-    tasks = [(name, each.label) for name, each in playbook.tasks.items()]
+    tasks = [(name, each.label) for name, each in playbook.offered_tasks.items()]
     return _page(request, "start_task", conversation, form, task=task, tasks=tasks)
 
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from console.conversations.panel import Panel
+from console.conversations.repairs import harm
 from console.conversations.views.answering import number_in
 from console.conversations.views.browsing import readers_only
 from traces.describing import describe_event, describe_input
@@ -48,6 +49,9 @@ def version(request: HttpRequest, id: str, number: int) -> HttpResponse:
         "newer": first + 2 * REACH + 1 if first + 2 * REACH < conversation.version else None,
         "raw": shown.state.model_dump_json(indent=2),
     }
+    if any(event.type == "correct" for event in shown.events):
+        before = other if against == number - 1 and other else versions.get(number=number - 1)
+        context["harm"] = harm(before.state, shown.events, conversation.state)
     return render(request, "conversations/version.html", context)
 
 

@@ -58,26 +58,49 @@ tools:
       phone: {optional: true}
       wechat: {optional: true}
       may_call: {type: flag}
+  void_request:
+    connection: crm
+    effect: write
+    deduplicates: true
+    arguments: {request_id: {}}
+
+routines:
+  submit:
+    - collect: [need, organization_region, {one_of: [phone, wechat]}]
+    - when: may_call
+      confirm: 请您核对：需求是{need}，单位在{organization_region}，电话是{phone}。确认提交吗？
+    - when: phone != null && !may_call
+      confirm: 请您核对：需求是{need}，单位在{organization_region}，号码是{phone}，但不要来电。确认提交吗？
+    - when: phone == null
+      confirm: 请您核对：需求是{need}，单位在{organization_region}，微信号是{wechat}。确认提交吗？
+    - write: submit_request
+      # The CRM takes one contact, so it gets the one that the customer was shown.
+      with: {wechat: "phone == null ? wechat : null"}
+      as: request
+      what: 需求登记
+      resource: lead {conversation}
+      success: 您的需求已提交，编号是{request.request_id}。
 
 tasks:
   request_contact:
     label: 需求登记
     examples: [我想咨询, 想了解一下, 请联系我, 登记需求, 我有采购需求, 要个报价]
     steps:
-      - collect: [need, organization_region, {one_of: [phone, wechat]}]
-      - when: may_call
-        confirm: 请您核对：需求是{need}，单位在{organization_region}，电话是{phone}。确认提交吗？
-      - when: phone != null && !may_call
-        confirm: 请您核对：需求是{need}，单位在{organization_region}，号码是{phone}，但不要来电。确认提交吗？
-      - when: phone == null
-        confirm: 请您核对：需求是{need}，单位在{organization_region}，微信号是{wechat}。确认提交吗？
-      - write: submit_request
-        # The CRM takes one contact, so it gets the one that the customer was shown.
-        with: {wechat: "phone == null ? wechat : null"}
-        as: request
-        what: 需求登记
+      - do: submit
+
+  replace_request:
+    label: 更正登记
+    compensates: submit_request
+    steps:
+      - confirm: 编号为{repaired.request_id}的登记信息有误，需要先作废再重新提交。可以吗？
+      - write: void_request
+        with: {request_id: repaired.request_id}
+        what: 作废{repaired.request_id}
         resource: lead {conversation}
-        success: 您的需求已提交，编号是{request.request_id}。
+        approval:
+          VOIDS_A_REQUEST: {when: "true", why: 作废之后无法恢复。}
+        success: 编号为{repaired.request_id}的登记已作废。
+      - do: submit
 
 answers:
   price:
@@ -92,6 +115,9 @@ answers:
   privacy:
     examples: [会泄露我的信息吗, 信息安全吗, 为什么要留电话, 为什么要联系方式, 为什么要手机号, 为什么要微信]
     say: 联系方式只用于沟通本次需求。
+  who:
+    examples: [你是机器人吗, 你是真人吗, 你是谁]
+    say: 我是智能客服。如果需要，您可以随时要求转人工。
 
 phrases:
   offer: 我可以帮您登记需求。请问有什么可以帮您？

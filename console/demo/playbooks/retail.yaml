@@ -239,6 +239,7 @@ answers:
       - when do I get the refund
       - when will the refund arrive
       - when will I be refunded
+      - where is my refund
     say: Refunds to a gift card are immediate. Other payment methods take 5 to 7 business days.
   cancellation_policy:
     examples:
@@ -273,6 +274,12 @@ answers:
   opening_hours:
     examples: [what are your opening hours, when are you open, what are your hours, what time do you close, are you open on weekends]
     say: Our support team works Monday to Friday, 9 am to 5 pm Eastern time.
+  who:
+    examples: [are you a bot, are you a robot, are you an AI, am I talking to a bot, who are you]
+    say: I'm an automated assistant. You can ask for a person at any time.
+  why_email:
+    examples: [why do you need my email, why do you want my e-mail address, what do you need my email for]
+    say: It is how I find your account and your orders.
 
 phrases:
   offer: I can look up an order, cancel one, refund one or change its address. What would you like to do?

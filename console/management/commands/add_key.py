@@ -4,6 +4,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from console.accounts.forms import KeyForm, summary
 from console.models import Key
+from turns.store.auditing import COMMAND_LINE, audit
+from turns.store.models import AuditEntry
 
 
 class Command(BaseCommand):
@@ -17,5 +19,6 @@ class Command(BaseCommand):
         form = KeyForm({"name": name, "user": user})
         if not form.is_valid():
             raise CommandError(summary(form))
-        _, secret = Key.objects.issue(**form.cleaned_data)
+        key, secret = Key.objects.issue(**form.cleaned_data)
+        audit(COMMAND_LINE, AuditEntry.Act.KEY, key.hint, detail=f"created for {key.user or 'a channel'}")
         self.stdout.write(secret)

@@ -6,6 +6,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from console.accounts.forms import UserForm, summary
 from console.models import Role
+from turns.store.auditing import COMMAND_LINE, audit
+from turns.store.models import AuditEntry
 
 
 class Command(BaseCommand):
@@ -21,7 +23,9 @@ class Command(BaseCommand):
         form = _checked({"username": name, "role": role})
         if not no_password:
             form = _checked({"username": name, "role": role, "password": _read_password()})
-        self.stdout.write(f"Added {form.save().username} as {role}.")
+        person = form.save()
+        audit(COMMAND_LINE, AuditEntry.Act.USER, person.username, detail=f"added as {role}")
+        self.stdout.write(f"Added {person.username} as {role}.")
 
 
 def _checked(fields: dict[str, str]) -> UserForm:

@@ -13,6 +13,8 @@ from turns.playbook.document import MAX_CHARACTERS, decode, oversized, plain_tex
 from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import MAX_MISTAKES, PlaybookError
 from turns.playbook.schema import playbook_schema
+from turns.store.auditing import COMMAND_LINE, audit
+from turns.store.models import AuditEntry
 from turns.store.playbooks import activate
 from turns.tools.connections import Connection
 
@@ -53,6 +55,7 @@ class Command(BaseCommand):
 
     def _load(self, playbook: Playbook, source: str) -> None:
         version = activate(playbook, source)
+        audit(COMMAND_LINE, AuditEntry.Act.PLAYBOOK, version.name, detail=f"version {version.number}")
         self.stdout.write(f"{version.name} version {version.number} is active.")
         for connection in sorted({tool.connection for tool in playbook.tools.values()}):
             setting = Connection(connection, os.environ).setting("URL")

@@ -3,20 +3,31 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from turns.store.models import Conversation
-from turns.store.verifying import first_mismatch
+from turns.store.verifying import changed_playbooks, first_mismatch
+
+PROGRESS_EVERY = 500
 
 
 class Command(BaseCommand):
-    help = "Fold all stored events again and compare the result with every stored version."
+    help = "Check each conversation's chain of seals, and fold its events again into every stored version."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        conversations = versions = bad = 0
-        for conversation in Conversation.objects.order_by("id").iterator():
-            conversations += 1
+        bad = [
+            f"playbook {each.name}, version {each.number}: its text was changed"
+            for each in changed_playbooks()
+        ]
+        for line in bad:
+            self.stderr.write(line)
+        total, done, versions = Conversation.objects.count(), 0, 0
+        for done, conversation in enumerate(Conversation.objects.order_by("id").iterator(), 1):
             versions += conversation.version + 1
-            if mismatch := first_mismatch(conversation):
-                bad += 1
-                self.stderr.write(f"{conversation.id}: {mismatch}")
+            mismatch = first_mismatch(conversation)
+            # It may have been erased while it was being read.
+            if mismatch and Conversation.objects.filter(id=conversation.id).exists():
+                bad.append(f"{conversation.id}: {mismatch}")
+                self.stderr.write(bad[-1])
+            if done % PROGRESS_EVERY == 0:
+                self.stdout.write(f"{done} of {total} conversations checked")
         if bad:
-            raise CommandError(f"{bad} of {conversations} conversations do not match their history.")
-        self.stdout.write(f"{conversations} conversations and {versions} versions match their history.")
+            raise CommandError(f"{len(bad)} do not match their history. The first: {bad[0]}")
+        self.stdout.write(f"{done} conversations and {versions} versions match their history.")

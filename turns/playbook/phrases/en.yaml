@@ -7,7 +7,7 @@ invalid_value: Sorry, that doesn't look like a valid {slot}.
 out_of_range: Sorry, that {slot} is outside what I can accept.
 unclear_yes: I need a plain yes or no before I go ahead.
 noted: Thanks, you gave {value} as the {slot}.
-declined: That's fine.
+declined: I understand.
 permission_refused: "Understood: no {permission}."
 withdrawn: All right, I won't go ahead with the {task}.
 denied: All right, I won't go ahead with that. If a detail is wrong, tell me the right one.
@@ -15,6 +15,8 @@ details_changed: The details have changed, so I need your go-ahead again.
 edited: A colleague suggests a change, so I need your go-ahead again.
 answer_heard: Thank you. My colleague can read your answer here.
 out_of_hours: Our team is away until {day} at {time}.
+correction: Sorry, I had the {slot} wrong earlier. The right one is {value}.
+correction_cleared: Sorry, I had the {slot} wrong earlier.
 back_to: Now, about the {task}.
 too_many_requests: Let's finish what is already open before we start something new.
 offer: What can I help you with?

@@ -15,6 +15,8 @@ details_changed: 信息有变化，需要您重新确认。
 edited: 同事建议做一处调整，需要您重新确认。
 answer_heard: 谢谢，同事可以在这里看到您的回复。
 out_of_hours: 现在是非工作时间，同事的上班时间是{day}{time}。
+correction: 抱歉，之前我说的{slot}有误，正确的是{value}。
+correction_cleared: 抱歉，之前我说的{slot}有误。
 back_to: 我们接着说{task}。
 too_many_requests: 我们先把手头的事情办完，再开始新的。
 offer: 请问有什么可以帮您？

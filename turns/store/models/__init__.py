@@ -1,5 +1,6 @@
 from turns.store.models.conversation import Conversation
 from turns.store.models.history import ClosedRequest, EvidenceRecord, Input, Message, Trace, Version
+from turns.store.models.oversight import AuditEntry, Tombstone
 from turns.store.models.setup import ActivePlaybook, Caution, Pause, PlaybookVersion, Prompt
 from turns.store.models.work import ApprovalRecord, AttemptRecord, Job, RememberedRequest
 
@@ -7,6 +8,7 @@ __all__ = [
     "ActivePlaybook",
     "ApprovalRecord",
     "AttemptRecord",
+    "AuditEntry",
     "Caution",
     "ClosedRequest",
     "Conversation",
@@ -18,6 +20,7 @@ __all__ = [
     "PlaybookVersion",
     "Prompt",
     "RememberedRequest",
+    "Tombstone",
     "Trace",
     "Version",
 ]

@@ -1,8 +1,10 @@
 import secrets
+from typing import Any, Self
 
 from django.db import models
 
 from turns.contracts.state import State
+from turns.store.models.personal import PersonalText, expect
 
 
 def new_id(prefix: str) -> str:
@@ -18,7 +20,7 @@ class Conversation(models.Model):
     updated_at = models.DateTimeField()
     version = models.PositiveIntegerField(default=0)
     # Records are kept as JSON text: jsonb would reorder their keys and refuse some of their characters.
-    state_json = models.TextField()
+    state_json = PersonalText()
     control = models.CharField(max_length=16, default="assistant")
     # A digest of the playbook's first identity slot that has a value. It finds their other conversations.
     customer = models.CharField(max_length=32, blank=True)
@@ -26,6 +28,9 @@ class Conversation(models.Model):
     worked = models.PositiveIntegerField(default=0)  # and of the last one used up
     handed = models.PositiveIntegerField(default=0)  # and of the last whose reply reached the channel
     message_count = models.PositiveIntegerField(default=0)
+    links = models.PositiveIntegerField(default=0)  # the length of its history's chain
+    seal = models.CharField(max_length=32, blank=True)  # and the last seal in it
+    personal_json = models.TextField(default="[]")  # the values to mask
 
     class Meta:
         default_permissions = ()
@@ -36,6 +41,16 @@ class Conversation(models.Model):
                 fields=["updated_at"], condition=models.Q(control="person"), name="conversation_with_person"
             ),
         ]
+
+    @classmethod
+    def from_db(cls, *args: Any) -> Self:
+        row = super().from_db(*args)
+        expect(row.id)
+        return row
+
+    @property
+    def conversation_id(self) -> str:
+        return self.id
 
     @property
     def state(self) -> State:
@@ -51,3 +66,9 @@ class OfConversation(models.Model):
     class Meta:
         abstract = True
         default_permissions = ()
+
+    @classmethod
+    def from_db(cls, *args: Any) -> Self:
+        row = super().from_db(*args)
+        expect(row.__dict__.get("conversation_id"))
+        return row

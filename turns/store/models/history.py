@@ -11,6 +11,7 @@ from turns.contracts.inputs import Arrival, Payload
 from turns.contracts.state import Request, State
 from turns.contracts.trace import Sentence, Stages
 from turns.store.models.conversation import OfConversation
+from turns.store.models.personal import PersonalText
 
 EVENTS: TypeAdapter[tuple[Event, ...]] = TypeAdapter(tuple[Event, ...])
 EVIDENCE: TypeAdapter[Evidence] = TypeAdapter(Evidence)
@@ -19,6 +20,9 @@ SENTENCES: TypeAdapter[tuple[Sentence, ...]] = TypeAdapter(tuple[Sentence, ...])
 
 
 class History(OfConversation):
+    link = models.PositiveIntegerField()  # its place in the conversation's chain: see `turns.store.chain`
+    seal = models.CharField(max_length=32)
+
     class Meta(OfConversation.Meta):
         abstract = True
 
@@ -27,7 +31,7 @@ class Input(History):
     number = models.PositiveIntegerField()
     turn = models.CharField(max_length=32)
     kind = models.CharField(max_length=16)
-    payload_json = models.TextField()
+    payload_json = PersonalText()
     accepted_at = models.DateTimeField()
 
     class Meta(History.Meta):
@@ -45,8 +49,8 @@ class Version(History):
     turn = models.CharField(max_length=32, blank=True)
     input = models.PositiveIntegerField(null=True)  # none for the first version and for a write's start
     format = models.PositiveSmallIntegerField(default=FORMAT)
-    events_json = models.TextField()
-    state_json = models.TextField()
+    events_json = PersonalText()
+    state_json = PersonalText()
     created_at = models.DateTimeField()
 
     class Meta(History.Meta):
@@ -66,7 +70,7 @@ class Version(History):
 class EvidenceRecord(History):
     ref = models.CharField(max_length=24)
     version = models.PositiveIntegerField()  # the conversation's version once this was recorded
-    evidence_json = models.TextField()
+    evidence_json = PersonalText()
 
     class Meta(History.Meta):
         constraints = [models.UniqueConstraint(fields=["conversation", "ref"], name="evidence_is_named_once")]
@@ -85,7 +89,7 @@ class Trace(History):
     reason = models.CharField(max_length=64, blank=True)  # of the last planned action
     base_version = models.PositiveIntegerField()
     version = models.PositiveIntegerField(null=True)  # the version that it wrote, if anything changed
-    stages_json = models.TextField()
+    stages_json = PersonalText()
     created_at = models.DateTimeField()
 
     class Meta(History.Meta):
@@ -110,7 +114,7 @@ class Message(History):
     number = models.PositiveIntegerField()
     role = models.CharField(max_length=16, choices=Role)
     author = models.CharField(max_length=150, blank=True)  # an operator's name
-    text = models.TextField()
+    text = PersonalText()
     turn = models.CharField(max_length=32)
     input = models.PositiveIntegerField()  # the input that it is, or that it answers
     sentences_json = models.TextField(default="[]")
@@ -130,7 +134,7 @@ class Message(History):
 class ClosedRequest(History):
     scope = models.CharField(max_length=16)
     version = models.PositiveIntegerField()
-    request_json = models.TextField()
+    request_json = PersonalText()
 
     class Meta(History.Meta):
         constraints = [models.UniqueConstraint(fields=["conversation", "scope"], name="requests_close_once")]

@@ -7,6 +7,7 @@ from django.db import models
 from turns.contracts.state import Approval, Write
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus
 from turns.store.models.conversation import OfConversation
+from turns.store.models.personal import PersonalText
 from turns.store.models.setup import PlaybookVersion
 
 
@@ -19,7 +20,7 @@ class ApprovalRecord(OfConversation):
     tool = models.CharField(max_length=64)
     status = models.CharField(max_length=16, default=ApprovalStatus.PENDING)
     reason = models.CharField(max_length=64, blank=True)  # why it ended
-    approval_json = models.TextField()
+    approval_json = PersonalText()
     created_at = models.DateTimeField()
     expires_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
@@ -50,7 +51,7 @@ class AttemptRecord(OfConversation):
     turn = models.CharField(max_length=32)
     playbook = models.ForeignKey(PlaybookVersion, models.PROTECT, related_name="+", db_index=False)
     tool = models.CharField(max_length=64)
-    write_json = models.TextField()
+    write_json = PersonalText()
     resource = models.CharField(max_length=32)  # a digest of its name
     holds_resource = models.BooleanField(default=False)
     status = models.CharField(max_length=16, default=AttemptStatus.PENDING)
@@ -93,6 +94,7 @@ class Job(OfConversation):
         WRITE = "write"
         RESOLVE = "resolve"  # learn an unknown outcome
         WAKE = "wake"
+        ERASE = "erase"
 
     key = models.CharField(primary_key=True, max_length=96)
     kind = models.CharField(max_length=16)
@@ -111,13 +113,15 @@ class Job(OfConversation):
         ]
 
 
-class RememberedRequest(OfConversation):
+class RememberedRequest(models.Model):
     """An API call with an Idempotency-Key. It is written in the same transaction as its effect."""
 
     key = models.CharField(primary_key=True, max_length=32)  # a digest of the API key and the header
-    fingerprint = models.CharField(max_length=32)  # of the route and the body
+    fingerprint = models.CharField(max_length=32, blank=True)  # of the route and the body, until erased
+    conversation_id = models.CharField(max_length=32)  # no foreign key: it outlives an erasure
     input = models.PositiveIntegerField(null=True)
     created_at = models.DateTimeField()
 
-    class Meta(OfConversation.Meta):
-        indexes = [models.Index(fields=["conversation"], name="remembered_by_conversation")]
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["conversation_id"], name="remembered_by_conversation")]

@@ -1,0 +1,65 @@
+"""Builds the inputs that repair a write or a message, from the record and never from a form."""
+
+from dataclasses import dataclass
+
+from traces.damage import Said, damage, repairs, wrong_values
+from turns.contracts.events import Event
+from turns.contracts.inputs import Carried, Compensation, Operator
+from turns.contracts.state import State
+from turns.contracts.vocabulary import AttemptStatus
+from turns.store.models import AttemptRecord, Input
+from turns.store.playbooks import playbook_of
+from turns.store.reading import all_requests
+
+
+@dataclass(frozen=True)
+class Done:
+    record: AttemptRecord
+    standing: str  # "unsettled", "repaired", "possible", "no_receipt" or "impossible"
+    remedy: str  # the compensating task's label
+    repair: Input | None
+
+
+@dataclass(frozen=True)
+class Harm:
+    said: list[tuple[Said, Input | None]]
+    done: list[Done]
+    other: list[Done]
+
+
+def harm(before: State, events: list[Event] | tuple[Event, ...], current: State) -> Harm:
+    found, repaired = damage(before.conversation, wrong_values(before, events)), repairs(before.conversation)
+    playbook = playbook_of(current.playbook)
+
+    def done(record: AttemptRecord) -> Done:
+        task = playbook.compensation_of(record.tool)
+        if record.status != AttemptStatus.SUCCESS:
+            standing = "unsettled"
+        elif record.key in current.repaired:
+            standing = "repaired"
+        else:
+            standing = (
+                "impossible" if task is None else "no_receipt" if record.settled_by_person else "possible"
+            )
+        return Done(record, standing, playbook.tasks[task].label if task else "", repaired.get(record.key))
+
+    said = [(each, repaired.get(each.message.id)) for each in found.said]
+    return Harm(said, list(map(done, found.done)), list(map(done, found.other)))
+
+
+def compensation_for(record: AttemptRecord, state: State, by: Operator) -> Compensation | None:
+    """None when the write has no receipt for a compensation to start from."""
+    request = next(request for request in all_requests(state) if request.scope == record.scope)
+    receipt = request.readings.get(record.write.step)
+    if (
+        record.status != AttemptStatus.SUCCESS
+        or receipt is None
+        or receipt.status is not AttemptStatus.SUCCESS
+    ):
+        return None
+    values = tuple(
+        Carried(slot=name, value=slot.value, evidence=slot.evidence)
+        for name, slot in request.slots.items()
+        if slot.value is not None
+    )
+    return Compensation(key=record.key, tool=record.tool, receipt=receipt.evidence, values=values, by=by)

@@ -1,0 +1,1 @@
+"""Pages for the audit log, for revealing masked values, and for erasure."""

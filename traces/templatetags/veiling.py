@@ -1,0 +1,11 @@
+from django import template
+
+from turns.store.models import personal
+
+register = template.Library()
+
+
+@register.filter
+def covered(text: str, conversation_id: str) -> str:
+    """For a customer's words that came from an annotation, and so not through their masked column."""
+    return personal.covered(conversation_id, text)

@@ -1,0 +1,70 @@
+"""Which strings, in what a turn left behind, are values of the playbook's personal slots."""
+
+from collections.abc import Iterable, Iterator
+
+from turns.contracts import events as e
+from turns.contracts import inputs as i
+from turns.contracts.base import Value
+from turns.contracts.evidence import Evidence, Observed
+from turns.contracts.extraction import SignalKind
+from turns.contracts.trace import Stages
+from turns.playbook.grammar import Playbook
+from turns.playbook.slot_values import show_value
+
+
+def personal_values(
+    playbook: Playbook,
+    payload: i.Payload | None,
+    stages: Stages,
+    events: Iterable[e.Event],
+    evidence: Iterable[Evidence],
+) -> set[str]:
+    """As typed and as stored, accepted or not: a mistyped address is still someone's address."""
+    personal = {name for name, slot in playbook.slots.items() if slot.personal}
+    found = {text for slot, value in _typed(payload, stages) if slot in personal for text in _strings(value)}
+    for event in events:
+        if (
+            isinstance(event, e.Inform | e.Hold | e.Correct | e.Enter)
+            and event.slot in personal
+            and event.value
+        ):
+            found |= {*_strings(event.value), show_value(playbook.slots[event.slot], event.value, playbook)}
+    results = (item.observation.result for item in evidence if isinstance(item, Observed))
+    return found | {text for result in results for text in _named(result, personal)}
+
+
+def _named(result: Value, names: set[str]) -> Iterator[str]:
+    """What a tool's answer holds under the name of a personal slot."""
+    if isinstance(result, list):
+        yield from (text for item in result for text in _named(item, names))
+    elif isinstance(result, dict):
+        for name, item in result.items():
+            yield from _strings(item) if name in names else _named(item, names)
+
+
+def _typed(payload: i.Payload | None, stages: Stages) -> Iterator[tuple[str | None, Value]]:
+    if isinstance(payload, i.Correction):
+        yield from ((change.slot, change.value) for change in payload.changes)
+    if isinstance(payload, i.Edit | i.StartTask):
+        yield from payload.values.items()
+    if extraction := stages.extraction:
+        quotes = {quote.id: quote.text for quote in extraction.quotes}
+        for event in extraction.events:
+            if event.kind is SignalKind.INFORM:
+                yield event.subject, [event.value, quotes.get(event.quote)]
+    if understanding := stages.understanding:
+        words = {item.id: item.quote for item in understanding.evidence}
+        yield from (
+            (s.subject, words[s.evidence]) for s in understanding.signals if s.kind is SignalKind.INFORM
+        )
+        yield from ((point.subject, point.quote) for point in understanding.unresolved)
+
+
+def _strings(value: Value) -> Iterator[str]:
+    if isinstance(value, dict):
+        # A state's or a country's code says little by itself, and hiding it would hide ordinary words.
+        yield from (text for field in value.values() for text in _strings(field) if len(text) > 3)
+    elif isinstance(value, list):
+        yield from (text for item in value for text in _strings(item))
+    elif value not in (None, ""):
+        yield str(value)

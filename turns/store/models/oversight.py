@@ -1,0 +1,58 @@
+"""What stays when a conversation goes. None of it holds customer data."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class AuditEntry(models.Model):
+    class Act(models.TextChoices):
+        SIGN_IN = "sign_in", _("Signed in")
+        SIGN_OUT = "sign_out", _("Signed out")
+        PASSWORD = "password", _("Changed their password")
+        DECISION = "decision", _("Decided an approval")
+        EDIT = "edit", _("Edited an approval")
+        SETTLEMENT = "settlement", _("Settled a write")
+        CORRECTION = "correction", _("Issued a correction")
+        COMPENSATION = "compensation", _("Proposed a compensation")
+        RETRACTION = "retraction", _("Sent a correcting message")
+        TAKE_OVER = "take_over", _("Took over")
+        HAND_BACK = "hand_back", _("Handed back")
+        OPERATOR_REPLY = "operator_reply", _("Wrote to a customer")
+        START_TASK = "start_task", _("Started a task")
+        CLOSE_REQUEST = "close_request", _("Closed a request")
+        DISMISSAL = "dismissal", _("Dismissed a notice")
+        VERDICT = "verdict", _("Recorded a verdict")
+        REVEAL = "reveal", _("Revealed personal values")
+        ERASURE_REQUEST = "erasure_request", _("Asked for an erasure")
+        ERASURE = "erasure", _("Erased a conversation")
+        SWITCH = "switch", _("Set a switch")
+        PLAYBOOK = "playbook", _("Activated a playbook")
+        USER = "user", _("Added or changed a user")
+        KEY = "key", _("Created or revoked a key")
+        EXPORT = "export", _("Exported the audit log")
+
+    at = models.DateTimeField()
+    actor = models.CharField(max_length=150)
+    actor_id = models.CharField(max_length=32, blank=True)
+    act = models.CharField(max_length=24, choices=Act)
+    subject = models.CharField(max_length=150, blank=True)
+    conversation = models.CharField(max_length=32, blank=True)
+    detail = models.TextField(blank=True)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [
+            models.Index(fields=[name, "id"], name=f"audit_by_{name}")
+            for name in ("actor", "act", "subject", "conversation")
+        ]
+
+
+class Tombstone(models.Model):
+    """The mark of an erased conversation. The database lets history be deleted only where one stands."""
+
+    conversation = models.CharField(primary_key=True, max_length=32)
+    cause = models.CharField(max_length=16)
+    erased_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()

@@ -1,0 +1,78 @@
+"""Columns that hold customers' words. While a veil is down, reading one gives masked text.
+
+Masking here, under every page, API answer and export, means that a new page cannot forget it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any, Protocol
+
+from django.db import models
+from django.db.models.query_utils import DeferredAttribute
+
+
+class Veil(Protocol):
+    def expect(self, conversation_id: str) -> None:
+        """A row of this conversation was loaded, so its values may soon be needed."""
+
+    def cover(self, conversation_id: str, text: str, *, is_json: bool = False) -> str: ...
+
+
+_veil: ContextVar[Veil | None] = ContextVar("veil", default=None)
+
+
+@contextmanager
+def behind(veil: Veil | None) -> Iterator[None]:
+    """With None, rows read as they are stored: for work whose results are stored, not shown."""
+    token = _veil.set(veil)
+    try:
+        yield
+    finally:
+        _veil.reset(token)
+
+
+def covered(conversation_id: str, text: str, *, is_json: bool = False) -> str:
+    """For text that did not come through a model's attribute."""
+    veil = _veil.get()
+    return veil.cover(conversation_id, text, is_json=is_json) if veil else text
+
+
+def expect(conversation_id: str | None) -> None:
+    if conversation_id and (veil := _veil.get()):
+        veil.expect(conversation_id)
+
+
+class _Covered(DeferredAttribute):
+    def __get__(self, instance: Any, cls: Any = None) -> Any:
+        if instance is None:
+            return self
+        if self.field.attname not in instance.__dict__:
+            with behind(None):
+                super().__get__(instance, cls)
+        text = instance.__dict__[self.field.attname]
+        if instance._state.adding:
+            return text
+        return covered(instance.conversation_id, text, is_json=self.field.attname.endswith("_json"))
+
+    def __set__(self, instance: Any, text: str) -> None:
+        instance.__dict__[self.field.attname] = text
+
+
+if TYPE_CHECKING:
+    _TextField = models.TextField[str, str]
+else:
+    _TextField = models.TextField
+
+
+class PersonalText(_TextField):
+    descriptor_class = _Covered
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> Any:
+        with behind(None):
+            return super().pre_save(model_instance, add)
+
+    def deconstruct(self) -> Any:
+        """To the database, and so to migrations, it is a plain text column."""
+        name, _, args, kwargs = super().deconstruct()
+        return name, "django.db.models.TextField", args, kwargs
