@@ -1,13 +1,17 @@
 """The database stands for the backup; a call to the shop behind its back, for the time that was lost."""
 
+from datetime import timedelta
+
 import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from console.demo.backends import Response
 from tests.production.words import LARGE_REFUND, SMALL_REFUND
 from tests.world import SAM
 from turns.contracts.inputs import Decision
 from turns.runner import restoring
+from turns.runner.writing import FRESHNESS
 from turns.store.models import Job
 from turns.store.playbooks import playbook_of
 
@@ -133,3 +137,37 @@ def test_the_console_shows_why_a_conversation_was_stopped(world, signed_in, supe
 
     assert chat.id in client.get(reverse("approvals:attention")).text
     assert "may have been done since" in client.get(reverse("traces:turn", args=[turn])).text
+
+
+def go_stale(world):
+    """The intent has waited so long that the next input withdraws it, and makes another on the same yes."""
+    world.time += FRESHNESS
+    world.run(Job.objects.get(kind="write"))
+
+
+def test_an_intent_made_anew_from_a_waiting_input_is_never_sent(world, intended):
+    go_stale(world)
+    restoring.after_restore(world.ports)
+    world.time += timedelta(minutes=1)
+    call_command("writes", "resume")
+    world.wait(minutes=10)
+
+    assert (intended.attempts[0].needs_person, world.shop.write_requests) == (True, 0)
+
+
+def test_a_yes_from_before_the_restore_starts_no_write_later(world, intended):
+    go_stale(world)
+    restoring.after_restore(world.ports)
+    world.around = lambda request, proceed: Response(503, {})
+    world.settle()
+    assert not intended.attempts
+    world.around = lambda request, proceed: proceed()
+    call_command("writes", "resume")
+    world.wait(minutes=10)
+
+    assert world.shop.write_requests == 0
+    assert (intended.state.control, intended.state.control_reason) == ("person", "RESTORED")
+
+    intended.hand_back()
+    assert "Shall I refund $40.00" in intended.replies[-1]
+    assert "I have refunded $40.00" in intended.say("yes")

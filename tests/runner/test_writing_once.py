@@ -261,6 +261,20 @@ def test_a_paused_write_waits_and_is_read_again_before_it_goes(world):
     assert [record.status for record in chat.approvals] == ["pending"]
 
 
+@pytest.mark.parametrize(("words", "refunds"), [("never mind", []), ("thanks", [200])])
+def test_what_is_said_during_a_pause_is_heard_before_the_write_starts(world, words, refunds):
+    pause = Pause.objects.create(tool="issue_refund", reason="incident")
+    chat = refund(world)
+    chat.say("yes")
+    world.time += timedelta(minutes=1)
+    chat.post(words)
+    pause.delete()
+    world.run(job(chat, "write"))
+    world.wait(minutes=1)
+
+    assert refunded(world) == refunds
+
+
 def test_after_a_restore_an_unstarted_intent_counts_as_unknown(world):
     describe_writes(world, "deduplicates: false")
     chat = intended(world)

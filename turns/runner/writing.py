@@ -7,8 +7,9 @@ from typing import Literal
 from django.db import transaction
 
 from turns.contracts.events import StartAttempt
-from turns.contracts.evidence import Observation
+from turns.contracts.evidence import Observation, input_number_of
 from turns.contracts.inputs import Holdup, Outcome, Payload, Wake
+from turns.contracts.state import Attempt
 from turns.contracts.trace import Result, Stages
 from turns.contracts.vocabulary import AttemptStatus
 from turns.engine.invariants import InvariantError, check_start
@@ -50,12 +51,13 @@ def send_write(job: Job, ports: Ports) -> timedelta | None:
         if record.started_at:
             start: _Start = "lost"
         elif job.tries > MAX_TRIES:
-            _give_up(job, conversation, record, ports)
+            why = f"The write was not sent: {_failures(job)}."
+            _give_up(conversation, record, "WRITE_NOT_STARTED", why, ports, tell=True)
             return None
         else:
             # Fetched first: once the write has started, nothing may fail before it is sent.
             call = (record.tool, _tool(record), record.write.values, record.key)
-            start = _start(conversation, record, ports.now())
+            start = _start(conversation, record, ports)
     if start == "started":
         release_connection()
         logger.info("write started", extra=_ids(record))
@@ -102,7 +104,7 @@ def wake_conversation(job: Job, ports: Ports) -> None:
         leases.held(job).delete()
 
 
-def _start(conversation: Conversation, record: AttemptRecord, now: datetime) -> _Start:
+def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _Start:
     """Serialised with the acceptance of inputs. Once this transaction commits, a crash means UNKNOWN."""
     waiting = Input.objects.filter(conversation=conversation, number__gt=conversation.worked)
     if waiting.exclude(kind="message", accepted_at__gt=record.intended_at + SECOND_THOUGHTS).exists():
@@ -113,11 +115,17 @@ def _start(conversation: Conversation, record: AttemptRecord, now: datetime) -> 
         return "gone"
     if violations := check_start(request):
         raise InvariantError(violations)
+    if _predates_a_restore(conversation, request.attempt):
+        why = "The write was not sent: its yes is older than a restore, and may have been acted on since."
+        _give_up(conversation, record, "RESTORED", why, ports, tell=False)
+        return "gone"
     if is_paused(record.tool):
         return "paused"
     if request.attempt.approval is None and is_cautious(record.tool):
         return "stale"
-    taken = resources.take(request.attempt, fresh=now - record.intended_at < FRESHNESS)
+    # The customer was told that nothing has been done yet, so whatever they have said since comes first.
+    unheard, now = record.held_up and waiting.exists(), ports.now()
+    taken = resources.take(request.attempt, fresh=now - record.intended_at < FRESHNESS and not unheard)
     if taken != "taken":
         return taken
     stages = Stages(warrant=WARRANT_VERSION, playbook=state.playbook)
@@ -126,16 +134,20 @@ def _start(conversation: Conversation, record: AttemptRecord, now: datetime) -> 
     return "started"
 
 
-def _give_up(job: Job, conversation: Conversation, record: AttemptRecord, ports: Ports) -> None:
+def _give_up(
+    conversation: Conversation, record: AttemptRecord, reason: str, why: str, ports: Ports, *, tell: bool
+) -> None:
     """Nothing was sent, so the intent can be withdrawn, and the job with it."""
     logger.error("write could not be started", extra=_ids(record))
-    why = f"The write was not sent: {_failures(job)}."
-    halt(conversation, [record.scope], "WRITE_NOT_STARTED", why, record.turn, ports.now(), tell=True)
+    halt(conversation, [record.scope], reason, why, record.turn, ports.now(), tell=tell)
     submit(conversation.id, Wake(), ports, record.turn)
 
 
 def _may_resend(record: AttemptRecord, tool: Tool, now: datetime) -> bool:
-    restores = Input.objects.filter(conversation_id=record.conversation_id, kind="restored")
+    conversation = Conversation.objects.get(id=record.conversation_id)
+    request = conversation.state.request(record.scope)
+    if request is None or request.attempt is None or request.attempt.key != record.key:
+        return False  # it has been settled since its row was read
     return (
         tool.deduplicates
         and now - record.intended_at < tool.remembers * 0.9
@@ -143,8 +155,14 @@ def _may_resend(record: AttemptRecord, tool: Tool, now: datetime) -> bool:
         and not record.needs_person
         and not is_paused(record.tool)
         # The customer may have taken the request back in the time that the backup does not cover.
-        and not restores.filter(accepted_at__gte=record.intended_at).exists()
+        and not _predates_a_restore(conversation, request.attempt)
     )
+
+
+def _predates_a_restore(conversation: Conversation, attempt: Attempt) -> bool:
+    """Judged by the yes, since an input that waited in the backup can make a new intent of an old one."""
+    later = Input.objects.filter(conversation=conversation, number__gt=input_number_of(attempt.confirmation))
+    return later.filter(kind="restored").exists()
 
 
 def _double_check(job: Job, record: AttemptRecord, ports: Ports) -> timedelta | None:
