@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import psycopg
 import pytest
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, transaction
 
 from tests.production.words import LARGE_REFUND, SMALL_REFUND
 from turns.jobs import leases
@@ -66,6 +66,20 @@ def test_outages_never_park_an_input(world, statements_that_pass):
     world.settle()
 
     assert "e-mail address" in chat.replies[-1]
+
+
+def test_a_statement_that_the_database_always_refuses_is_no_outage(world):
+    def exceed_a_limit(*arguments):
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SELECT " + ", ".join(["1"] * 2001))
+
+    chat = world.chat()
+    world.swap(extract=exceed_a_limit)
+    chat.post("where is my order")
+    world.wait(seconds=10)
+
+    assert (chat.state.control, chat.state.control_reason) == ("person", "INPUT_PARKED")
+    assert "OperationalError" in chat.traces[-1].stages.error
 
 
 def test_a_claim_that_an_outage_ended_is_not_counted_once_another_worker_has_the_job(world):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from turns.jobs import leases
-from turns.jobs.outages import DATABASE_AWAY, outlast
+from turns.jobs.outages import is_outage, outlast
 from turns.store.models import Job
 from turns.store.models.personal import behind
 
@@ -46,11 +46,11 @@ class Worker:
         ids = {"job": job.key, "conversation": job.conversation_id}
         try:
             delay = self.handlers[job.kind](job)
-        except DATABASE_AWAY:
-            logger.warning("job met a database that is away", extra=ids, exc_info=True)
-            outlast(lambda: leases.excuse(job, self.now() + _AFTER_OUTAGE))
-            return
         except Exception as error:
+            if is_outage(error):
+                logger.warning("job met a database that is away", extra=ids, exc_info=True)
+                outlast(lambda: leases.excuse(job, self.now() + _AFTER_OUTAGE))
+                return
             logger.exception("job failed", extra=ids)
             cause = type(error).__name__
             backoff = min(timedelta(seconds=0.1) * 2 ** min(job.tries, 16), _LONGEST_BACKOFF)

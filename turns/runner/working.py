@@ -6,7 +6,7 @@ import traceback
 from turns.contracts.trace import Result
 from turns.engine.invariants import InvariantError
 from turns.jobs import leases
-from turns.jobs.outages import DATABASE_AWAY
+from turns.jobs.outages import is_outage
 from turns.runner.ports import Ports
 from turns.runner.preparing import Preparation
 from turns.runner.progress import announce
@@ -44,9 +44,9 @@ def _work_next(job: Job, ports: Ports) -> bool:
     except ConflictError as conflict:
         _record(preparation, Result.CONFLICT, str(conflict))
         return True
-    except DATABASE_AWAY:
-        raise  # no fault of this input, so it leaves no crash on record
     except Exception as error:
+        if is_outage(error):
+            raise  # no fault of this input, so it leaves no crash on record
         _record(preparation, Result.CRASHED, "".join(traceback.format_exception(error, limit=-6)))
         if isinstance(error, InvariantError):
             job.tries = max(job.tries, MAX_TRIES)  # the same input would break it the same way
