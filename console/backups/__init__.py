@@ -52,8 +52,8 @@ def restore(file: Path, replace: bool) -> Aftermath:
 
 
 def finish_restore() -> Aftermath:
-    tables = connection.introspection.table_names()
-    if Pause._meta.db_table not in tables:
+    absent = connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
+    if absent or Pause._meta.db_table not in connection.introspection.table_names():
         raise BackupError("This database holds none of Warrant's tables, so nothing was restored into it.")
     with connection.cursor() as cursor:
         cursor.execute(_PAUSE)

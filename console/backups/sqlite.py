@@ -23,6 +23,11 @@ def dump(file: Path) -> None:
 
 def load(file: Path, pause: str, replace: bool) -> None:
     home.create_database_file(_live())
+    # Its copy would lack whatever is still in the write-ahead log.
+    if file.samefile(_live()):
+        raise refusals.BackupError(
+            f"{file} is the database itself. If you put it there, run `warrant restore --already-restored`."
+        )
     with (
         closing(sqlite3.connect(_live(), timeout=1, isolation_level=None)) as live,
         tempfile.TemporaryDirectory(dir=_live().parent) as folder,

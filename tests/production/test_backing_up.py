@@ -1,10 +1,14 @@
 """On SQLite, or on the PostgreSQL at TEST_DATABASE_URL."""
 
 import stat
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
 
+from console.backups import sqlite
+from console.backups.refusals import BackupError
 from tests.production.words import LARGE_REFUND, SMALL_REFUND, post, told
 
 
@@ -57,6 +61,12 @@ def test_a_backup_never_replaces_a_file(db, tmp_path):
     with pytest.raises(CommandError, match="exists already"):
         call_command("backup", tmp_path / "notes")
     assert (tmp_path / "notes").read_text() == "mine"
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite is a file")
+def test_the_database_is_not_restored_from_itself(db):
+    with pytest.raises(BackupError, match="is the database itself"):
+        sqlite.load(Path(connection.settings_dict["NAME"]), "", replace=True)
 
 
 def test_a_backup_into_a_missing_folder_names_the_cause(db, tmp_path):

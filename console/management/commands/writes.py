@@ -36,7 +36,8 @@ class Command(BaseCommand):
 
 
 def _pause_line(pause: Pause) -> str:
-    which = "All writes" if pause.tool == Pause.EVERY_TOOL else f"Writes with {pause.tool}"
+    broad = {Pause.EVERY_TOOL: "All writes", Pause.ASSISTANT: "The assistant and all writes"}
+    which = broad.get(pause.tool, f"Writes with {pause.tool}")
     reason = f": {pause.reason}" if pause.reason else "."
     return f"{which} are paused since {pause.since:%Y-%m-%d %H:%M} UTC{reason}"
 
