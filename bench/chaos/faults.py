@@ -37,7 +37,7 @@ class Faults:
             name, strike = kinds[number % len(kinds)]
             strike()
             self.done[name] += 1
-            if calm.wait(self._random.uniform(0.5, 3)):
+            if calm.wait(self._random.uniform(2, 8)):
                 return
 
     def _kill_worker(self) -> None:
