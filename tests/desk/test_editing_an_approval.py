@@ -1,6 +1,7 @@
 import pytest
 
-from tests.world import KIM, LEE, SAM
+from console.demo.examples import example_source
+from tests.world import ADA, KIM, LEE, SAM
 from turns.contracts.inputs import Edit
 
 
@@ -109,3 +110,20 @@ def test_a_rule_can_demand_supervisors(world, refund, retail_with):
         "SUPERVISORS_ONLY",
     ) * 3
     assert (chat.decide(by=LEE.replace(supervises=True)), paid(world)) == (None, ["700.00"])
+
+
+def test_lowering_together_with_another_change_is_no_approval(world):
+    world.load(
+        example_source("retail")
+        .replace("- collect: [amount]", "- collect: [amount, reason]")
+        .replace("editable: [amount]", "editable: [amount, reason]")
+        .replace("when: given_back > 2000,", "when: reason == 'no longer needed',")
+    )
+    chat = world.chat()
+    chat.say(f"Refund $700 on W1000007, {ADA}", "I no longer need it", "yes")
+    assert chat.approvals[-1].approval.needed == 2
+    assert edit(chat, amount="699", reason="ordered by mistake") is None
+    assert "$699.00" in chat.replies[-1]
+    chat.say("yes")
+    assert (paid(world), chat.decide(by=SAM)) == ([], "OWN_CORRECTION")
+    assert (chat.decide(by=KIM), paid(world)) == (None, ["699.00"])

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from turns.contracts import events as e
-from turns.contracts.base import digest
+from turns.contracts.base import Value, digest
 from turns.contracts.evidence import Act
 from turns.contracts.inputs import Change, Decision, Edit, Operator, OperatorReply, Refusal
 from turns.contracts.state import Amendment, Approval, Request, Vote, Write
@@ -70,35 +70,44 @@ def _edit(situation: Situation, request: Request, approval: Approval, edit: Edit
     write = need.write if isinstance(need, plan.NeedsConfirmation) else None
     if write and write.values == approval.write.values:
         return refuse("INVALID_CHANGE", "The edit changes nothing.")
+    # A second value may be no argument of the write and still decide which rule applies to it.
+    altered = [c for c in changes if c.value != _held(situation, request, c.slot)]
+    lowered = len(altered) == 1 and write is not None and _only_lowers(approval.write, write)
+    vote = Vote(by=edit.by, approve=True, evidence=evidence) if lowered else None
     notice = phrase(situation.playbook, "edited", scope=request.scope, evidence=(evidence,))
     events += [
-        _amend(request, approval, write, edit.by, evidence),
+        _amend(request, approval, write, edit.by, vote),
         e.Resume(scope=request.scope),
         e.Owe(part=notice),
     ]
     return Intake(events, [Act(kind="edit", id=evidence)])
 
 
-def _amend(request: Request, approval: Approval, write: Write | None, by: Operator, evidence: str) -> e.Amend:
-    lowered = write is not None and _only_lowers(approval.write, write)
+def _held(situation: Situation, request: Request, name: str) -> Value:
+    slot = (situation.state.slots | request.slots).get(name)
+    return slot.value if slot else None
+
+
+def _amend(
+    request: Request, approval: Approval, write: Write | None, by: Operator, vote: Vote | None
+) -> e.Amend:
     amendment = Amendment(
         approval=approval.id,
         write=digest(write.values) if write else "",
         revision=request.look.revision if request.look else -1,
         until=approval.expires_at,
-        vote=Vote(by=by, approve=True, evidence=evidence) if lowered else None,
+        vote=vote,
     )
     # Those barred stay barred, or a raise and then a small cut would approve itself.
     return e.Amend(
-        scope=request.scope, amendment=amendment, bar=(*approval.barred, *(() if lowered else (by.id,)))
+        scope=request.scope, amendment=amendment, bar=(*approval.barred, *(() if vote else (by.id,)))
     )
 
 
 def _only_lowers(before: Write, after: Write) -> bool:
     if before.amount is None or after.amount is None or before.tool != after.tool:
         return False
-    changed = {name for name, value in after.values.items() if value != before.values.get(name)}
-    only_the_amount = all(
-        (before.values[name], after.values[name]) == (before.amount, after.amount) for name in changed
-    )
-    return only_the_amount and Decimal(after.amount) < Decimal(before.amount)
+    pairs = ((before.values.get(name), after.values.get(name)) for name in before.values | after.values)
+    only_the_amount = all(old == new or (old, new) == (before.amount, after.amount) for old, new in pairs)
+    # Below zero, a smaller number moves more money.
+    return only_the_amount and 0 <= Decimal(after.amount) < Decimal(before.amount)
