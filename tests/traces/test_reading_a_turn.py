@@ -7,7 +7,7 @@ from tests.traces import scenes
 from tests.traces.scenes import marks, story_of, turns_of
 from turns.contracts.extraction import EventCandidate, Extraction, QuoteCandidate
 from turns.engine.decide import decide
-from turns.runner import working
+from turns.runner import working, writing
 from turns.store.committing import ConflictError
 from turns.store.prompts import keep_prompt
 
@@ -176,3 +176,20 @@ def test_previous_and_next_go_by_when_turns_began(world):
     stories = [story_of(chat, index) for index in range(len(turns))]
     assert [story.previous for story in stories] == [None, *turns[:-1]]
     assert [story.next for story in stories] == [*turns[1:], None]
+
+
+def test_a_write_that_was_stopped_is_not_told_as_started_or_as_a_lost_input(
+    world, monkeypatch, page, signed_in, support
+):
+    monkeypatch.setattr(writing.resources, "take", lambda *arguments, **options: 1 / 0)
+    monkeypatch.setattr(writing, "submit", lambda *arguments: None)  # the stop is the turn's last commit
+    chat = scenes.confirmed(world, "W1000002")
+    world.wait(minutes=1)
+
+    story = story_of(chat)
+    stop = story.trace[-1]
+    assert (stop.says, statuses(stop.runs[0])) == ("Stopped before a write", [("start", "blocked")])
+    assert "could not be started, and nothing was sent" in said(story.action)
+    assert "let out" not in page(story.id).text
+    attention = signed_in(support).get("/attention/").text
+    assert ("Stopped before a write" in attention, "on an input" in attention) == (True, False)

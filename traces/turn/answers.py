@@ -108,7 +108,7 @@ def _unworked(entries: tuple[Entry, ...]) -> Iterator[Line]:
 
 
 def _stops(records: Gathered, run: Run) -> Iterator[Line]:
-    blocked = [s for s in run.stages if s.status == "blocked" and s.name in ("intake", "decide")]
+    blocked = [s for s in run.stages if s.status == "blocked" and s.name in ("intake", "decide", "start")]
     # A wait for approval is told from the state, which says what for and by how many.
     blocked = [s for s in blocked if getattr(s.detail.get("action"), "type", "") != "await_approval"]
     yield from (Line(says=stage.says, anchor=stage.anchor) for stage in blocked)
@@ -125,6 +125,8 @@ def _stops(records: Gathered, run: Run) -> Iterator[Line]:
 
 
 def _waits(state: State, run: Run) -> Iterator[Line]:
+    if not run.stored.passes:
+        return
     anchor = _last(run, "decide").anchor
     for request in state.requests:
         if (approval := request.approval) and approval.status is ApprovalStatus.PENDING:

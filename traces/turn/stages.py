@@ -26,6 +26,8 @@ from turns.contracts.trace import Fate, Pass, Result, Try
 from turns.contracts.vocabulary import AttemptStatus, ControlMode
 from turns.store.models import Trace
 
+_HALTING = e.WithdrawIntent | e.EndApproval | e.LapseConfirmation | e.ChangeControl
+
 
 def stages_of(records: Gathered, trace: Trace, payload: Payload | None) -> tuple[Stage, ...]:
     layout = _Layout(records, trace)
@@ -58,8 +60,16 @@ class _Layout:
         yield self._commit()
 
     def start(self) -> Stage:
+        if self.trace.result == Result.PARKED:
+            return self._halt()
         says = _("Its consent still held and nothing stood in its way, so the write was let out.")
         return Stage(name="start", title=_("Start"), status="ran", says=says, detail=self._changes())
+
+    def _halt(self) -> Stage:
+        reasons = (event.reason for event in self.events if isinstance(event, _HALTING))
+        says = " ".join(map(describe_reason, dict.fromkeys(reasons)))
+        detail = {**self._changes(), "error": self.stored.error}
+        return Stage(name="start", title=_("Start"), status="blocked", says=says, detail=detail)
 
     def _absent(self, name: StageName, title: str, needless: str = "") -> Stage:
         if self.crash_to_place and not needless:

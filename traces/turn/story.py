@@ -23,7 +23,7 @@ class Stage(Record):
 
 
 class Run(Record):
-    """One try at working an input, or the commit that let a write out."""
+    """One try at working an input, or the commit that let a write out or stopped it."""
 
     result: str
     at: datetime
@@ -36,7 +36,7 @@ class Run(Record):
 
 
 class Entry(Record):
-    """An input with each try at it. The start of a write has no input."""
+    """An input with each try at it. Starting or stopping a write has no input."""
 
     says: str
     at: datetime

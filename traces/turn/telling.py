@@ -57,7 +57,8 @@ def _entries(records: Gathered) -> tuple[Entry, ...]:
         placed.append((tries[0].id if tries else float("inf"), entry))
     for trace in records.tries:
         if trace.input is None:
-            entry = Entry(says=_("A write started"), at=trace.created_at, runs=(_run(records, trace, None),))
+            says = _("Stopped before a write") if trace.result == Result.PARKED else _("A write started")
+            entry = Entry(says=says, at=trace.created_at, runs=(_run(records, trace, None),))
             placed.append((trace.id, entry))
     return tuple(entry for _place, entry in sorted(placed, key=lambda pair: pair[0]))
 
