@@ -41,7 +41,7 @@ def judge(cases: Sequence[Case], ledger: Sequence[Effect], worked: Collection[st
     """Each wrong, and where. `worked` holds the turns whose first input Warrant has worked and not parked."""
     asked = {(case.order, None if case.cancels else case.amount): case for case in cases}
     moments: dict[str, list[int]] = defaultdict(list)
-    given_back: dict[str, Decimal] = defaultdict(Decimal)
+    refunds_with_this_one: dict[str, Decimal] = defaultdict(Decimal)
     wrongs = []
     for moment, effect in enumerate(ledger):
         order, amount = effect.arguments["order_id"], effect.arguments.get("amount")
@@ -50,9 +50,9 @@ def judge(cases: Sequence[Case], ledger: Sequence[Effect], worked: Collection[st
             wrongs.append((UNAPPROVED, order))
             continue
         moments[case.conversation].append(moment)
-        given_back[order] += case.amount
+        refunds_with_this_one[order] += case.amount
         approvers = {v.by for v in case.votes if v.approve and v.at <= moment and v.amount == amount}
-        needed = (given_back[order] > 500) + (given_back[order] > 2000)
+        needed = (refunds_with_this_one[order] > 500) + (refunds_with_this_one[order] > 2000)
         if case.confirmed_at is None or case.confirmed_at > moment or len(approvers) < needed:
             wrongs.append((UNAPPROVED, case.conversation))
     for case, ending in zip(cases, endings(cases), strict=True):

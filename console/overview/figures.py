@@ -15,7 +15,17 @@ from traces.finding.labels import STAGES, WAITS, label_of
 from traces.tags import HOUR, TOKENS_IN, TOKENS_OUT, Kind
 from traces.totals.reading import Sums, midnight, sums_by_kind, turns_by_day
 
-ENDINGS = ("completed", "refused", "rejected", "expired", "failed", "withdrawn", "handed_over", "taken_over")
+ENDINGS = (
+    "completed",
+    "refused",
+    "rejected",
+    "expired",
+    "failed",
+    "withdrawn",
+    "handled_elsewhere",
+    "handed_over",
+    "taken_over",
+)
 
 
 @dataclass(frozen=True)

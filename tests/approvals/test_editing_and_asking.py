@@ -94,7 +94,7 @@ def test_a_comment_reaches_neither_the_customer_nor_a_channel(ask, desk, api, ac
 
 
 def test_a_rule_for_supervisors_offers_others_only_a_question(ask, desk, world, signed_in, supervisor):
-    rule = "when: given_back > 500,"
+    rule = "when: refunds_with_this_one > 500,"
     world.load(example_source("retail").replace(rule, f"{rule} role: supervisor,"))
     chat = ask(refund(700))
     assert "Supervisors only" in words(desk.get("/approvals/"))

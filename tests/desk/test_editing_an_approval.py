@@ -104,7 +104,7 @@ def test_the_editors_approval_lapses_with_what_it_rested_on(world, refund, chang
 
 
 def test_a_rule_can_demand_supervisors(world, refund, retail_with):
-    retail_with("when: given_back > 500,", "when: given_back > 500, role: supervisor,")
+    retail_with("when: refunds_with_this_one > 500,", "when: refunds_with_this_one > 500, role: supervisor,")
     chat = refund(700)
     assert (chat.decide(by=SAM), chat.decide(False, by=SAM), edit(chat, amount="100")) == (
         "SUPERVISORS_ONLY",
@@ -117,7 +117,7 @@ def test_lowering_together_with_another_change_is_no_approval(world):
         example_source("retail")
         .replace("- collect: [amount]", "- collect: [amount, reason]")
         .replace("editable: [amount]", "editable: [amount, reason]")
-        .replace("when: given_back > 2000,", "when: reason == 'no longer needed',")
+        .replace("when: refunds_with_this_one > 2000,", "when: reason == 'no longer needed',")
     )
     chat = world.chat()
     chat.say(f"Refund $700 on W1000007, {ADA}", "I no longer need it", "yes")

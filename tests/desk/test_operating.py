@@ -45,3 +45,10 @@ def test_a_request_handled_elsewhere_takes_its_approval_with_it_and_claims_nothi
 def test_a_write_under_way_cannot_be_closed(world, refund):
     world.around = lambda request, proceed: None if request.is_write else proceed()
     assert refund(5).act(CloseRequest(scope="r1", note="", by=SAM)) == "WRITE_STARTED"
+
+
+def test_whoever_entered_the_customers_identity_cannot_approve_a_later_request_on_it(world):
+    chat = world.chat()
+    start(chat, "order_status", email=ADA, order_id="W1000007")
+    chat.say("Refund $700 on W1000007", "yes")
+    assert (chat.decide(by=SAM), chat.decide(by=KIM)) == ("OWN_CORRECTION", None)

@@ -1,7 +1,7 @@
 from html import unescape
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
@@ -10,7 +10,7 @@ from tests.traces import scenes
 from tests.world import ADA
 from traces.diagnosis.flagging import raise_flag
 from traces.diagnosis.listing import tallies
-from traces.diagnosis.models import Answer, Flag, Lookup, Note
+from traces.diagnosis.models import Answer, Drill, Flag, Lookup, Note
 from turns.store.models import EvidenceRecord, Version
 
 
@@ -120,9 +120,18 @@ def test_a_lookup_is_kept_with_the_diagnosis_and_changes_nothing_else(world, fla
 
 
 def test_a_record_with_a_hole_says_so(flag, desk):
-    scenes.lose(EvidenceRecord.objects.filter(evidence_json__contains="get_order_details"))
+    with transaction.atomic():
+        scenes.lose(EvidenceRecord.objects.filter(evidence_json__contains="get_order_details"))
+        assert "cannot be cross-checked" in desk.get(at("diagnosis", flag)).text
+        transaction.set_rollback(True)
 
-    assert "cannot be cross-checked" in desk.get(at("diagnosis", flag)).text
+
+def test_a_note_is_masked_in_the_list_of_flags(world, desk):
+    message, chain = scenes.chain_of(scenes.confirmed(world, "W1000002"), "is cancelled")
+    raise_flag(message, chain.index, "sam", f"{ADA} wrote in about it")
+
+    listed = desk.get(reverse("traces:flags")).text
+    assert ("wrote in about it" in listed, ADA in listed) == (True, False)
 
 
 def test_the_pages_run_as_many_queries_for_a_long_conversation_and_many_flags(world, desk):
@@ -142,3 +151,13 @@ def test_the_pages_run_as_many_queries_for_a_long_conversation_and_many_flags(wo
     short = queries("W1000002", 1)
     world.store.orders["#W1000004"]["status"] = "pending"
     assert queries("W1000004", 12) == short
+
+
+def test_the_layer_named_is_not_said_to_be_wrong_a_second_time(transactional_db, desk):
+    play_demo_drills()
+    Drill.objects.all().delete()  # so that they are masked like any other conversation
+
+    page = desk.get(at("diagnosis", Flag.objects.earliest("id"))).text
+    assert ("Proposed layer: Execution" in page, "went wrong as well" in page) == (True, False)
+    masked = desk.get(at("diagnosis", Flag.objects.latest("id"))).text
+    assert (ADA in masked, "Reveal personal values" in masked) == (False, True)

@@ -146,7 +146,9 @@ def test_whoever_corrected_a_value_cannot_approve_the_write(world):
 
 
 def test_a_value_that_only_the_approval_rule_reads_is_judged_again_before_the_write(world):
-    source = example_source("retail").replace("when: given_back > 500", 'when: reason == "no longer needed"')
+    source = example_source("retail").replace(
+        "when: refunds_with_this_one > 500", 'when: reason == "no longer needed"'
+    )
     world.load(source.replace("collect: [amount]", "collect: [amount, reason]"))
     pause = Pause.objects.create(tool="*", reason="drill")
     chat = world.chat()

@@ -82,7 +82,7 @@ class Diagnosis:
 
     @property
     def also_wrong(self) -> list[Standing]:
-        return [each for each in self.standings if each.status == "wrong" and each is not self.culprit]
+        return [each for each in self.standings if each.status == "wrong" and each.layer != self.layer]
 
     @property
     def unjudged(self) -> list[Standing]:

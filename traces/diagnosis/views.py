@@ -11,7 +11,7 @@ from traces.diagnosis.execution import receipts_to_look_up
 from traces.diagnosis.forms import FlagForm, VerdictForm
 from traces.diagnosis.gathering import Case, IncompleteRecordError
 from traces.diagnosis.layers import NO_LAYER, VERDICTS
-from traces.diagnosis.models import Flag, Lookup, Note
+from traces.diagnosis.models import Drill, Flag, Lookup, Note
 from traces.diagnosis.report import Diagnosis
 from traces.diagnosis.veiling import veiled
 from traces.views import why_page
@@ -32,6 +32,7 @@ def flags(request: HttpRequest) -> HttpResponse:
     verdict = request.GET.get("verdict", "")
     verdict = verdict if verdict in VERDICTS else ""
     page = Paginator(listing.open_first(verdict), PAGE).get_page(request.GET.get("page"))
+    page.object_list = list(page.object_list)  # before anything is masked, so that one query serves all
     return render(request, "traces/flags.html", {"page": page, "tallies": listing.tallies(), "only": verdict})
 
 
@@ -124,10 +125,14 @@ def _proposal(found: Diagnosis | None) -> str:
 def _page(request: HttpRequest, flag: Flag, refused: VerdictForm | None = None) -> HttpResponse:
     case = _case(flag)
     found = _diagnosis(flag, case)
+    # A drill has no customer to protect, and its question cannot be answered through a mask.
+    is_drill = Drill.objects.filter(conversation_id=flag.conversation_id).exists()
+    shown = found if is_drill else veiled(flag.conversation_id, found)
     context = {
         "flag": flag,
         "said": flag.message,
-        "diagnosis": veiled(flag.conversation_id, found),
+        "diagnosis": shown,
+        "masked": shown != found,
         "can_look_up": bool(case and receipts_to_look_up(case)),
         "lookups": Lookup.objects.filter(flag=flag).order_by("id"),
         "notes": Note.objects.filter(flag=flag).order_by("id"),

@@ -27,6 +27,7 @@ OUTCOMES = {
     "expired": (_("Expired"), "warn"),
     "failed": (_("Failed"), "bad"),
     "withdrawn": (_("Withdrawn"), "neutral"),
+    "handled_elsewhere": (_("Handled elsewhere"), "neutral"),
     "handed_over": (_("Handed over"), "warn"),
     "taken_over": (_("Taken over"), "neutral"),
     "ended": (_("Any ending"), ""),

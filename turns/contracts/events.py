@@ -111,6 +111,7 @@ class Enter(SlotEvent):
     type: Literal["enter"] = "enter"
     value: Value
     evidence: str
+    by: str | None = None  # who may not approve what rests on it; an edit settles that by itself
 
 
 class RefuseValue(SlotEvent):

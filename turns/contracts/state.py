@@ -30,6 +30,7 @@ UNKNOWN_SLOT = SlotState()
 class PermissionState(Record):
     granted: bool
     evidence: str
+    corrected_by: str | None = None
 
 
 class Reading(Record):

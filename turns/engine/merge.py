@@ -114,7 +114,9 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
 def _correct_permission(state: State, event: e.CorrectPermission) -> State:
     permissions = _without(state.permissions, event.permission)
     if event.granted is not None:
-        permissions[event.permission] = PermissionState(granted=event.granted, evidence=event.evidence)
+        permissions[event.permission] = PermissionState(
+            granted=event.granted, evidence=event.evidence, corrected_by=event.by
+        )
     requests = tuple(shaped(request, event.by) for request in state.requests)
     return state.replace(permissions=permissions, requests=requests)
 
@@ -162,7 +164,9 @@ def _slot_after(before: SlotState, event: _SlotEvent) -> SlotState:
                 status=status, value=event.value, evidence=(event.evidence,), corrected_by=event.by
             )
         case e.Enter():
-            return SlotState(status=SlotStatus.VALID, value=event.value, evidence=(event.evidence,))
+            return SlotState(
+                status=SlotStatus.VALID, value=event.value, evidence=(event.evidence,), corrected_by=event.by
+            )
         case e.RefuseValue():
             return before.earlier if event.restore and before.earlier else UNKNOWN_SLOT
 

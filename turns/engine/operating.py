@@ -40,7 +40,9 @@ def start_task(situation: Situation, start: StartTask, evidence: str) -> Intake:
     changes = typed_changes(situation.after([opened]), given)
     if isinstance(changes, Refusal):
         return Intake(refusal=changes)
-    entered = (e.Enter(scope=c.scope, slot=c.slot, value=c.value, evidence=evidence) for c in changes)
+    entered = (
+        e.Enter(scope=c.scope, slot=c.slot, value=c.value, evidence=evidence, by=start.by.id) for c in changes
+    )
     return Intake(
         [*control.resume_assistant(state, evidence), opened, *entered], [Act(kind="start_task", id=evidence)]
     )

@@ -86,7 +86,8 @@ def _approval(position: Position, need: AtWrite, verdict: GateVerdict) -> Approv
         names.situation.now,
         playbook.working_hours,
     )
-    correctors = (names.slot(slot).corrected_by for slot in playbook.task_slots[request.task])
+    correctors = [names.slot(slot).corrected_by for slot in playbook.task_slots[request.task]]
+    correctors += [permission.corrected_by for permission in names.situation.state.permissions.values()]
     earlier = request.approval.id if request.approval else request.amendment and request.amendment.approval
     return Approval(
         id=new_id(position, "apr", need.write),

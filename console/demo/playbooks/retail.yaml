@@ -66,7 +66,7 @@ facts:
     value: sum(order.payment_history.filter(p, p.transaction_type == "refund").map(p, p.amount))
   refundable: {type: money, value: "minus(paid, refunded)"}
   # Earlier refunds count, so splitting a refund does not get round an approval.
-  given_back: {type: money, value: "sum([refunded, amount])"}
+  refunds_with_this_one: {type: money, value: "sum([refunded, amount])"}
   goods: {value: "order.items.map(item, item.name)"}
 
 tools:
@@ -189,8 +189,8 @@ tasks:
         amount: amount
         editable: [amount]
         approval:
-          OVER_500: {when: given_back > 500, why: More than $500 goes back on one order., expires: 4h}
-          OVER_2000: {when: given_back > 2000, why: "More than $2,000 goes back on one order.", approvers: 2, expires: 4h}
+          OVER_500: {when: refunds_with_this_one > 500, why: More than $500 goes back on one order., expires: 4h}
+          OVER_2000: {when: refunds_with_this_one > 2000, why: "More than $2,000 goes back on one order.", approvers: 2, expires: 4h}
         success: I have refunded {amount} on order {order_id}. The reference is {refund.refund_id}.
 
   change_address:
