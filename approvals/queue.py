@@ -60,7 +60,8 @@ def entry_of(record: ApprovalRecord, viewer: Viewer, now: datetime, question: st
 
 
 def waiting(now: datetime) -> QuerySet[ApprovalRecord]:
-    return ApprovalRecord.objects.filter(_is_waiting(now)).order_by("expires_at", "id")
+    # All that arrives out of hours shares one deadline, so the longest wait breaks the tie.
+    return ApprovalRecord.objects.filter(_is_waiting(now)).order_by("expires_at", "created_at", "id")
 
 
 def listed(chosen: Filter, viewer: Viewer, now: datetime) -> QuerySet[ApprovalRecord]:
@@ -82,7 +83,8 @@ def next_after(
 ) -> ApprovalRecord | None:
     """The next one that this person can approve and no colleague has claimed, going round the queue."""
     others = listed(chosen, viewer, now).filter(_is_waiting(now)).exclude(id=current.id)
-    later = Q(expires_at__gt=current.expires_at) | Q(expires_at=current.expires_at, id__gt=current.id)
+    newer = Q(created_at__gt=current.created_at) | Q(created_at=current.created_at, id__gt=current.id)
+    later = Q(expires_at__gt=current.expires_at) | (Q(expires_at=current.expires_at) & newer)
     for records in (others.filter(later), others.exclude(later)):
         for record in records.iterator(chunk_size=100):
             entry = entry_of(record, viewer, now)

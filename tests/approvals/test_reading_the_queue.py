@@ -20,6 +20,17 @@ def test_the_nearest_deadline_is_first_and_the_tab_counts(ask, desk, world):
     assert "3 hours, 30 minutes left" in words(page)
 
 
+def test_among_equal_deadlines_the_longest_wait_is_first_and_next_follows_the_list(ask, desk, world):
+    world.wait(hours=10)  # after closing time
+    chats = []
+    for amount in range(600, 606):
+        chats.append(ask(refund(amount)))
+        world.wait(minutes=1)
+    assert len({chat.approvals[0].expires_at for chat in chats}) == 1
+    assert listed(desk) == [chat.id for chat in chats]
+    assert [desk.get(f"{card(chat)}next/").url for chat in chats[:-1]] == [card(chat) for chat in chats[1:]]
+
+
 def test_a_poll_brings_rows_and_counts_but_no_form(ask, desk):
     ask()
     news = desk.get("/approvals/", headers={"HX-Request": "true"})
