@@ -8,5 +8,8 @@ from console.spreadsheets import csv_lines
 
 def as_csv(chart: Chart) -> bytes:
     rows: list[tuple[str | float, ...]] = [(_("Code"), _("Name"), _("Turns"), *chart.columns)]
-    rows += [(figure.code, figure.label, figure.turns, *figure.more) for figure in chart.figures]
+    for figure in chart.figures:
+        # A spreadsheet would read the axis's "12-19" as a date of its own choosing.
+        name = figure.code if chart.is_timeline else figure.label
+        rows.append((figure.code, name, figure.turns, *figure.more))
     return b"".join(csv_lines(rows))

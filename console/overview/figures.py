@@ -47,6 +47,7 @@ class Chart:
     empty: str
     figures: list[Figure]
     columns: tuple[str, ...] = ()
+    is_timeline: bool = False
 
     @property
     def is_empty(self) -> bool:
@@ -114,7 +115,7 @@ class Overview:
             )
             url = Filter(since=at, until=at + step).url()
             figures.append(Figure(code, label, counts[at], url, counts[at], whole(counts[at])))
-        return Chart(_("Turns"), about, "", figures)
+        return Chart(_("Turns"), about, "", figures, is_timeline=True)
 
     def endings(self) -> Chart:
         return Chart(

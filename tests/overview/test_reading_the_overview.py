@@ -88,7 +88,7 @@ def test_an_exported_cell_stays_text(world, reader, model, cell):
 def test_every_chart_exports(world, reader):
     scenes.blocked(world)
     files = {name: exported(reader, name) for name in CHARTS}
-    assert files["turns"][-1] == ["2026-03-02", "03-02", "1"]
+    assert files["turns"][-1] == ["2026-03-02", "2026-03-02", "1"]
     assert files["blocks"][1:] == [["ORDER_NOT_PENDING", "ORDER_NOT_PENDING", "1"]]
     assert reader.get("/overview/weather.csv").status_code == 404
 
