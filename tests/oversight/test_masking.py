@@ -10,7 +10,7 @@ from turns.contracts.inputs import Decision, OperatorReply
 from turns.contracts.model_calls import ModelCall
 from turns.language.masking import mask_json, mask_text
 from turns.runner.ports import extract_by_rules
-from turns.store.models import AuditEntry, Message
+from turns.store.models import AuditEntry, Input, Message
 
 PLANTED = (
     "0013 8000",
@@ -33,6 +33,12 @@ PLANTED = (
         ("+1 (415) 555-0123", "•••••••••••••••••"),
         ("tel13800138000", "tel•••••••••••"),
         ("I'm Li.Wei@Example.com!", "I'm ••••••••••••••••••!"),
+        ("josé.o'neil@exämple.com", "•" * 23),
+        ("邮箱：张三@qq.com", "邮箱：•••••••••"),
+        ("GET /users/ada%40example.com", "GET /users/•••••••••••••••••"),
+        ("ada at example dot com, ada(at)example.com", "•" * 22 + ", " + "•" * 18),
+        ("138_0013_8000 qq12345678", "••••••••••••• qq••••••••"),
+        ("I was at home at 5", None),
         ("ED asked, edited", "•• asked, edited"),
         ("#W1000001, $1,200.00 or 1200000.50 on 2026-03-02", None),
         ("2026-03-02T15:00:00.123456Z trn_012345678901234567890123 REQ000001", None),
@@ -119,7 +125,7 @@ def test_an_engineer_finds_a_planted_value_on_no_page_answer_or_export(
         ).text
         assert "differs" not in pages[message.id]
     pages["flags"] = client.get("/flags/").text
-    for turn in set(Message.objects.values_list("turn", flat=True)):
+    for turn in set(Input.objects.values_list("turn", flat=True)):
         pages[turn] = (
             client.get(f"/turns/{turn}/?open=all").text + api(engineer).get(f"/api/v1/turns/{turn}/").text
         )
@@ -158,3 +164,43 @@ def test_what_a_masked_reader_sends_is_stored_and_worked_unmasked(transactional_
     chat = world.chat()
     api(engineer).post(f"/api/v1/conversations/{chat.id}/messages/", {"text": f"Where is W1000002? {ADA}"})
     assert (chat.state.slots["email"].value, chat.requests[0].lifecycle) == (ADA, "completed")
+
+
+def test_a_short_value_leaves_times_and_longer_numbers_whole():
+    record = {"expires_at": "2026-12-02T15:12:00Z", "text": "12, not $120.00"}
+    assert json.loads(mask_json(json.dumps(record), ["12"])) == record | {"text": "••, not $120.00"}
+
+
+def test_a_value_is_hidden_under_any_name_in_a_path_and_as_a_key():
+    record = {
+        "arguments": {"id": ADA, "code": "8 Sample Road"},
+        "request": "GET /at/8%20Sample%20Road",
+        "result": {ADA: 1},
+    }
+    masked = mask_json(json.dumps(record), ["8 Sample Road"])
+    assert [word for word in ("ada", "Sample") if word in masked] == []
+
+
+def test_a_message_is_hidden_whole_until_it_has_been_worked(world, signed_in, api, engineer):
+    chat = world.chat("leads")
+    chat.say("想采购一批服务器", "单位在上海，电话就不留了")
+    turn = chat.post("微信是 example_2026").turn
+    client, key = signed_in(engineer), api(engineer)
+
+    def seen():
+        urls = ("/conversations/", f"/conversations/{chat.id}/", f"/turns/{turn}/")
+        routes = (f"conversations/{chat.id}/messages/", f"turns/{turn}/")
+        answers = [*map(client.get, urls), *(key.get(f"/api/v1/{route}") for route in routes)]
+        return "".join(answer.text for answer in answers)
+
+    assert (leaks(seen()), "•" * 16 in seen()) == ([], True)
+    world.settle()
+    assert (leaks(seen()), "微信是 •" in seen()) == ([], True)
+
+
+def test_an_address_told_to_a_person_is_hidden(world, signed_in, engineer):
+    chat = world.chat()
+    chat.take_over()
+    chat.say("Send it to 8 Sample Road, Austin, TX 78701 please")
+    page = signed_in(engineer).get(f"/conversations/{chat.id}/").text
+    assert (leaks(page), "Send it to •" in page) == ([], True)

@@ -3,24 +3,34 @@
 import json
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import Any
+from urllib.parse import quote, quote_plus
 
 from turns.contracts.base import Span
 from turns.language.text import fold
 
 MASK = "•"
 
-_EMAIL = re.compile(r"(?<![a-z0-9._%+-])[a-z0-9._%+-]+ ?@ ?[a-z0-9-]+(?:\.[a-z0-9-]+)*")
+_MAILBOX = "[a-z0-9à-ɏ._%+'-]"
+_LABEL = "[a-z0-9à-ɏ-]+"
+_EMAIL = re.compile(
+    rf"(?:(?<!{_MAILBOX}){_MAILBOX}+|[一-鿿]{{1,4}})"
+    rf"(?:(?: ?@ ?|%40| ?[(\[]at[)\]] ?){_LABEL}(?:\.{_LABEL})*| at {_LABEL}(?: dot {_LABEL})+)"
+)
 _DIGIT = "[0-9〇零幺一二三四五六七八九]"
-_PHONE = re.compile(rf"\+?\(?{_DIGIT}(?:[-–—. ()]{{0,3}}{_DIGIT}){{6,}}")
+_PHONE = re.compile(rf"\+?\(?{_DIGIT}(?:(?:[-–—. ()_·\u200b]{{0,3}}|%20){_DIGIT}){{6,}}")
 # Runs of digits that are something else: an id with letters, a time stamp, a date, an amount.
 _NO_PHONE = re.compile(
-    r"(?<![a-z0-9])(?:[a-z]{3}_)?[0-9a-f]{24,}|(?<![a-z0-9])[a-z]{1,4}[0-9]{1,9}(?![0-9]|[-. ][0-9]{3})"
+    r"(?<![a-z0-9])(?:[a-z]{3}_)?[0-9a-f]{24,}"
+    r"|(?<![a-z0-9])(?!tel|qq)[a-z]{1,4}[0-9]{1,9}(?![0-9]|[-. ][0-9]{3})"
     r"|(?<![0-9])[12][0-9]{3}-[01][0-9]-[0-3][0-9](?![0-9])(?:t[0-9:.]+z?)?"
     r"|(?<![0-9.-])[0-9]{1,9}\.[0-9]{1,2}(?![0-9.])"
 )
 _SHORT_NUMBER = re.compile(r"-?[0-9]{1,9}(?:\.[0-9]+)?")
-_TYPED = ("text", "quote")
+_MOMENT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]+(?:Z|[+-][0-9:]+)?")
+_TYPED = ("text", "quote", "comment", "note", "grounds", "reason")
+_BY_NAME = ("arguments", "values")  # a playbook names their keys, and may well call one "id" or "code"
 # Codes, names and ids. A short personal value must not break the record around it.
 _STRUCTURE = re.compile(
     "type|kind|of|status|phase|lifecycle|steps|purpose|source|mode|check|rung|fate|via|doubt|point|verdict"
@@ -43,31 +53,48 @@ def mask_json(source: str, values: Collection[str]) -> str:
 
     def walk(node: Any, key: str, foreign: bool) -> Any:
         foreign |= key == "result"  # a tool's answer, whose keys mean nothing to us
+        if isinstance(node, dict) and foreign:
+            return {_mask_key(name, values): walk(item, name, foreign) for name, item in node.items()}
         if isinstance(node, dict):
-            return {name: walk(item, name, foreign) for name, item in node.items()}
+            return {
+                name: walk(item, "value" if key in _BY_NAME else name, foreign) for name, item in node.items()
+            }
         if isinstance(node, list):
             return [walk(item, key, foreign) for item in node]
         if foreign and str(node) in values:
             return MASK * len(str(node))
         if not isinstance(node, str) or (_STRUCTURE.fullmatch(key) and not foreign):
             return node
-        is_amount = key not in _TYPED and node not in values and _SHORT_NUMBER.fullmatch(node)
-        return node if is_amount else mask_text(node, values)
+        is_figure = _SHORT_NUMBER.fullmatch(node) or _MOMENT.fullmatch(node)
+        return node if is_figure and key not in _TYPED and node not in values else mask_text(node, values)
 
     return json.dumps(walk(json.loads(source), "", False), ensure_ascii=False)
 
 
+def _mask_key(name: str, values: Collection[str]) -> str:
+    """Only a key that is itself an address or a number: pages look the others up by name."""
+    return name if name.isidentifier() else mask_text(name, values)
+
+
+@lru_cache(maxsize=1024)
+def _patterns(value: str) -> tuple[re.Pattern[str], ...]:
+    """As written, as escaped in a model's raw output, and as quoted in the path of a tool's request."""
+    spellings = {value, json.dumps(value)[1:-1]}
+    spellings |= {spell(value, safe="", errors="replace") for spell in (quote, quote_plus)}
+    patterns = []
+    for spelling in map(fold, spellings):
+        # A short word or number must not eat into longer ones.
+        edge = "[a-z]" if spelling.isalpha() else "[0-9]" if spelling.isdigit() else None
+        plain = re.escape(spelling)
+        patterns.append(re.compile(f"(?<!{edge}){plain}(?!{edge})" if edge and spelling.isascii() else plain))
+    return tuple(patterns)
+
+
 def _spans(folded: str, values: Collection[str]) -> Iterator[Span]:
     for value in values:
-        # A model's raw output may spell Chinese as escapes.
-        for spelling in {fold(value), fold(json.dumps(value)[1:-1])} if len(value) > 1 else ():
-            bounded = (
-                rf"(?<![a-z]){re.escape(spelling)}(?![a-z])"
-                if spelling.isalpha() and spelling.isascii()
-                else re.escape(spelling)
-            )
-            yield from (match.span() for match in re.finditer(bounded, folded))
+        for pattern in _patterns(value) if len(value) > 1 else ():
+            yield from (match.span() for match in pattern.finditer(folded))
     yield from (match.span() for match in _EMAIL.finditer(folded))
     yield from (
-        match.span() for match in _PHONE.finditer(_NO_PHONE.sub(lambda match: "_" * len(match[0]), folded))
+        match.span() for match in _PHONE.finditer(_NO_PHONE.sub(lambda match: "x" * len(match[0]), folded))
     )
