@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from console.spreadsheets import csv_lines
 from turns.runner.submitting import operator_of
 from turns.store.auditing import audit
-from turns.store.models import AuditEntry
+from turns.store.models import AuditEntry, Conversation
 
 PAGE = 100
 COLUMNS = ("at", "actor", "act", "subject", "conversation", "detail")
@@ -67,8 +67,10 @@ class Filter(forms.Form):
 def audit_log(request: HttpRequest) -> HttpResponse:
     form = Filter(request.GET)
     entries = list(form.entries()[: PAGE + 1])
+    living = Conversation.objects.filter(id__in={entry.conversation for entry in entries})
     context = {
         "form": form,
+        "living": set(living.values_list("id", flat=True)),
         "entries": entries[:PAGE],
         "older": entries[PAGE - 1].id if len(entries) > PAGE else None,
     }

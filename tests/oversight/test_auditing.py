@@ -51,3 +51,18 @@ def test_the_log_filters_and_exports_as_text(signed_in, admin):
     exported = client.get("/audit/export/?act=user").getvalue()
     [row] = csv.DictReader(io.StringIO(exported.decode("utf-8-sig")))
     assert (exported[:3], row["subject"], row["detail"]) == (b"\xef\xbb\xbf", "'+maria", "added as support")
+
+
+def test_pausing_and_resuming_writes_are_logged(db):
+    for action in ("pause", "status", "resume"):
+        call_command("writes", action)
+    logged = AuditEntry.objects.order_by("id").values_list("detail", flat=True)
+    assert list(logged) == ["writes pause", "writes resume"]
+
+
+def test_an_entry_links_to_its_turn_until_the_conversation_is_erased(desk, submitted):
+    submitted.correct("phone", RIGHT)
+    links = (f'href="/conversations/{submitted.id}/"', f'href="/turns/{submitted.traces[-1].turn}/"')
+    assert all(link in desk.get("/audit/").text for link in links)
+    call_command("erase", submitted.id)
+    assert not any(link in desk.get("/audit/").text for link in links)

@@ -2,13 +2,14 @@ from datetime import timedelta
 
 import pytest
 from django.apps import apps
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection, transaction
 
+from approvals.models import Claim, Dismissal
 from tests.oversight.conftest import WRONG
 from tests.world import ADA, LEE
 from turns.privacy import erasing
-from turns.store.models import AuditEntry, Conversation, Tombstone
+from turns.store.models import AuditEntry, Conversation, Message, Tombstone
 
 
 def tables_holding(text):
@@ -102,3 +103,28 @@ def test_an_interrupted_purge_resumes_and_spares_open_approvals_unknown_writes_a
     assert (Tombstone.objects.count(), removed[-1] in alive()) == (2, True)
     assert sorted(erasing.purge(cutoff, LEE, world.time)) == [False, False, True, True, True]
     assert alive() == {approval.id, unknown.id, recent.id}
+
+
+def test_a_tombstone_put_beside_a_living_conversation_is_caught(world):
+    chat = world.chat()
+    with transaction.atomic():
+        Tombstone.objects.create(conversation=chat.id, cause="request", erased_at=world.time)
+        with pytest.raises(CommandError, match="has a tombstone"):
+            call_command("verify_history")
+        transaction.set_rollback(True)
+
+
+def test_claims_dismissals_and_flags_go_with_their_conversation(desk, world, supervisor):
+    chat = world.chat()
+    chat.say(f"Refund $700 on W1000007, {ADA}", "yes")
+    reply = Message.objects.filter(role="assistant").latest("number")
+    desk.post(f"/messages/{reply.id}/why/0/flag/", {"note": ADA})
+    chat.decide()
+    Claim.objects.create(approval=chat.approvals[0], user=supervisor, expires_at=world.time)
+    Dismissal.objects.create(
+        kind="parked", subject=reply.turn, conversation_id=chat.id, user=supervisor, created_at=world.time
+    )
+    assert "Note" in tables_holding(ADA)
+    assert erasing.erase(chat.id, LEE, world.time)
+    connection.check_constraints()
+    assert (tables_holding(ADA), tables_holding(chat.id)) == (set(), {"Tombstone", "AuditEntry"})

@@ -8,17 +8,23 @@ from turns.contracts.base import digest
 from turns.contracts.state import State
 from turns.engine.merge import fold, next_version
 from turns.store.chain import first_break
-from turns.store.models import ClosedRequest, Conversation, PlaybookVersion, Version
+from turns.store.models import ClosedRequest, Conversation, PlaybookVersion, Tombstone, Version
 
 
 def first_mismatch(conversation: Conversation) -> str | None:
     """What is wrong with the first bad record, or None. Safe beside a running server."""
-    return first_break(conversation) or _check_versions(conversation)
+    return first_break(conversation) or _check_versions(conversation) or _stray_tombstone(conversation)
 
 
 def changed_playbooks() -> Iterator[PlaybookVersion]:
     """History names a playbook by the digest of its text."""
     return (version for version in PlaybookVersion.objects.iterator() if digest(version.source) != version.id)
+
+
+def _stray_tombstone(conversation: Conversation) -> str | None:
+    """An erasure leaves none beside a conversation, and one that stands there holds the guard open."""
+    marked = Tombstone.objects.filter(conversation=conversation.id).exists()
+    return "it has a tombstone, but was not erased" if marked else None
 
 
 def _check_versions(conversation: Conversation) -> str | None:

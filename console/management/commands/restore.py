@@ -5,6 +5,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from console.backups import finish_restore, restore
 from console.backups.refusals import BackupError
+from turns.store.auditing import COMMAND_LINE, audit
+from turns.store.models import AuditEntry, Pause
 
 
 class Command(BaseCommand):
@@ -27,6 +29,7 @@ class Command(BaseCommand):
             raise CommandError(error) from None
         except OSError as error:
             raise CommandError(f"{error.filename or file} cannot be used: {error.strerror}.") from None
+        audit(COMMAND_LINE, AuditEntry.Act.SWITCH, Pause.EVERY_TOOL, detail="restore, which pauses writes")
         self.stdout.write(
             "Restored. All writes are paused.\n"
             f"Open writes, which now count as unknown: {aftermath.open_writes}\n"

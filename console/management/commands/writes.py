@@ -5,7 +5,8 @@ from django.core.management.base import BaseCommand, CommandError
 
 from turns.contracts.vocabulary import AttemptStatus
 from turns.runner import pausing
-from turns.store.models import AttemptRecord, Pause
+from turns.store.auditing import COMMAND_LINE, audit
+from turns.store.models import AttemptRecord, AuditEntry, Pause
 
 
 class Command(BaseCommand):
@@ -27,6 +28,8 @@ class Command(BaseCommand):
                 pausing.resume(options["tool"])
         except pausing.PauseError as error:
             raise CommandError(error) from None
+        if action != "status":
+            audit(COMMAND_LINE, AuditEntry.Act.SWITCH, options["tool"], detail=f"writes {action}")
         self.stdout.write(
             "\n".join(map(_pause_line, Pause.objects.order_by("tool"))) or "Writes are running."
         )
