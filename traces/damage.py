@@ -30,7 +30,7 @@ class Wrong:
 class Said:
     message: Message
     sentence: int
-    wrong: Wrong
+    wrongs: list[Wrong]
 
     @property
     def text(self) -> str:
@@ -68,6 +68,29 @@ def damage(conversation_id: str, wrongs: list[Wrong]) -> Damage:
 
 def repairs(conversation_id: str) -> dict[str, Input]:
     """The latest repair that took effect, by the write's key or the message's id."""
+    return {
+        payload.key if isinstance(payload, Compensation) else payload.message: row
+        for row, payload in _repairs(conversation_id)
+    }
+
+
+def retractions(conversation_id: str) -> dict[tuple[str, str | None, str], Input]:
+    """By message, scope and slot: one message can be wrong about several values."""
+    return {
+        (payload.message, payload.scope, payload.slot): row
+        for row, payload in _repairs(conversation_id)
+        if isinstance(payload, Retraction)
+    }
+
+
+def origin(conversation_id: str, wrongs: list[Wrong]) -> Message | None:
+    """The assistant's first reply after a wrong value came in."""
+    numbers = [input_number_of(evidence) for wrong in wrongs for evidence in wrong.evidence]
+    replies = Message.objects.filter(conversation_id=conversation_id, role=Message.Role.ASSISTANT)
+    return replies.filter(input__gte=min(numbers)).order_by("number").first() if numbers else None
+
+
+def _repairs(conversation_id: str) -> list[tuple[Input, Compensation | Retraction]]:
     traces = Trace.objects.filter(
         conversation_id=conversation_id, result=Result.COMMITTED, version__isnull=False
     )
@@ -77,11 +100,7 @@ def repairs(conversation_id: str) -> dict[str, Input]:
         number__in=traces.values("input"),
     )
     payloads = ((row, row.arrival.payload) for row in rows.order_by("number"))
-    return {
-        payload.key if isinstance(payload, Compensation) else payload.message: row
-        for row, payload in payloads
-        if isinstance(payload, Compensation | Retraction)
-    }
+    return [(row, payload) for row, payload in payloads if isinstance(payload, Compensation | Retraction)]
 
 
 def _said(conversation_id: str, wrongs: list[Wrong]) -> list[Said]:
@@ -109,5 +128,6 @@ def _said(conversation_id: str, wrongs: list[Wrong]) -> list[Said]:
                 if fact.key in named
                 for item in fact.evidence
             }
-            found += [Said(message, index, wrong) for wrong in wrongs if wrong.evidence & cited][:1]
+            if stated := [wrong for wrong in wrongs if wrong.evidence & cited]:
+                found.append(Said(message, index, stated))
     return found

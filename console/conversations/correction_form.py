@@ -145,6 +145,9 @@ class CorrectionForm(forms.Form):
         typed = self.cleaned_data[target.field] if self._is_edited(target.field) else None
         if self._is_edited(target.declined_field) and not typed:
             return change.replace(declined=self.cleaned_data[target.declined_field])
+        if self._is_edited(target.declined_field) and self.cleaned_data[target.declined_field]:
+            self.add_error(target.field, _("Give a value or mark it as declined, not both."))
+            return None
         if not typed:
             return None if typed is None else change
         today = self.now.astimezone(ZoneInfo(self.playbook.timezone)).date()

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from traces.damage import Said, damage, repairs, wrong_values
+from traces.damage import Said, Wrong, damage, origin, repairs, retractions, wrong_values
 from turns.contracts.events import Event
 from turns.contracts.inputs import Carried, Compensation, Operator
 from turns.contracts.state import State
 from turns.contracts.vocabulary import AttemptStatus
-from turns.store.models import AttemptRecord, Input
+from turns.store.models import AttemptRecord, Input, Message
 from turns.store.playbooks import playbook_of
 from turns.store.reading import all_requests
 
@@ -21,15 +21,24 @@ class Done:
 
 
 @dataclass(frozen=True)
+class Told:
+    said: Said
+    untold: list[Wrong]  # the slots of it that no correcting message has covered
+    repair: Input | None
+
+
+@dataclass(frozen=True)
 class Harm:
-    said: list[tuple[Said, Input | None]]
+    said: list[Told]
     done: list[Done]
     other: list[Done]
+    origin: Message | None
 
 
 def harm(before: State, events: list[Event] | tuple[Event, ...], current: State) -> Harm:
-    found, repaired = damage(before.conversation, wrong_values(before, events)), repairs(before.conversation)
-    playbook = playbook_of(current.playbook)
+    conversation, wrongs = before.conversation, wrong_values(before, events)
+    found, repaired = damage(conversation, wrongs), repairs(conversation)
+    playbook, retracted = playbook_of(current.playbook), retractions(conversation)
 
     def done(record: AttemptRecord) -> Done:
         task = playbook.compensation_of(record.tool)
@@ -43,8 +52,18 @@ def harm(before: State, events: list[Event] | tuple[Event, ...], current: State)
             )
         return Done(record, standing, playbook.tasks[task].label if task else "", repaired.get(record.key))
 
-    said = [(each, repaired.get(each.message.id)) for each in found.said]
-    return Harm(said, list(map(done, found.done)), list(map(done, found.other)))
+    def told(said: Said) -> Told:
+        slots = (wrong for wrong in said.wrongs if wrong.name in playbook.slots)
+        sent = {wrong: retracted.get((said.message.id, wrong.scope, wrong.name)) for wrong in slots}
+        untold = [wrong for wrong, repair in sent.items() if repair is None]
+        return Told(said, untold, next(filter(None, sent.values()), None))
+
+    return Harm(
+        list(map(told, found.said)),
+        list(map(done, found.done)),
+        list(map(done, found.other)),
+        origin(conversation, wrongs),
+    )
 
 
 def compensation_for(record: AttemptRecord, state: State, by: Operator) -> Compensation | None:

@@ -34,9 +34,9 @@ def test_a_correction_is_a_new_version_and_the_old_one_reads_as_before(world, cl
 
 def test_a_value_and_a_refusal_can_each_be_cleared(world, client):
     chat = lead(world)
-    client.post(
-        url("correct", chat.id), filled(client, chat, {"r1-need": "", "clear-conversation-phone": "on"})
-    )
+    form = filled(client, chat, {"r1-need": ""})
+    assert form.pop("declined-conversation-phone") == "on"
+    client.post(url("correct", chat.id), form)
     assert chat.state.slots["phone"].status == "unknown"
     assert chat.state.requests[0].slots["need"].status == "unknown"
 

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.browser.conftest import browser, page  # noqa: F401
+
 WRONG, RIGHT = "13800138000", "13900139000"
 
 

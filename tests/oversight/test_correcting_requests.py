@@ -99,3 +99,19 @@ def test_an_earlier_versions_values_come_back_as_a_new_version(desk, world):
         f"/conversations/{chat.id}/correct/", {name: value for name, value in shown.data.items() if value}
     )
     assert (chat.state.version, chat.state.requests[0].slots["amount"].value) == (then + 2, "40.00")
+
+
+def test_bringing_values_back_first_shows_what_it_would_clear(desk, world):
+    chat = world.chat("leads")
+    chat.say("想采购一批服务器", "单位在上海")
+    then = chat.state.version
+    chat.say(RIGHT)
+    page = desk.get(f"/conversations/{chat.id}/correct/?restore={then}").text
+    assert f"<del>{RIGHT}</del>" in page
+    assert chat.state.version == then + 1
+
+
+def test_a_value_cannot_be_both_given_and_declined(desk, submitted):
+    both = {"conversation-phone": RIGHT, "declined-conversation-phone": "on"}
+    response = desk.post(f"/conversations/{submitted.id}/correct/", form(submitted, **both))
+    assert (response.status_code, "not both" in response.text) == (400, True)

@@ -39,6 +39,9 @@ def correct(request: HttpRequest, id: str) -> HttpResponse:
         form = CorrectionForm(conversation.state, now)
         if (number := number_in(request, "restore")) is not None:
             form = form.restoring(get_object_or_404(Version, conversation=conversation, number=number).state)
+            # The fields alone do not show what is cleared, declined or forbidden again.
+            if form.is_valid():
+                return _preview(request, form, form.correction(operator_of(request.user)), conversation)
         return _page(request, form, 200)
     base = _base_version(request, conversation)
     form = CorrectionForm(base.state, now, request.POST)
