@@ -157,7 +157,8 @@ class Chat:
 
     @property
     def attempts(self):
-        return list(AttemptRecord.objects.filter(conversation_id=self.id).order_by("intended_at"))
+        rows = AttemptRecord.objects.filter(conversation_id=self.id)
+        return sorted(rows, key=lambda row: (row.intended_at, row.scope, row.write.step))
 
     @property
     def traces(self):

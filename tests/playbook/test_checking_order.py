@@ -96,7 +96,7 @@ def test_success_may_use_the_result_of_its_own_write():
 
 
 def test_a_member_of_one_of_is_a_placeholder_only_under_a_when():
-    source = edited("- when: may_call\n        confirm", "- confirm", source=example_source("leads"))
+    source = edited("- when: may_call\n      confirm", "- confirm", source=example_source("leads"))
     assert_reported(source, "电话是{phone}", "`phone` may have no value here")
 
 

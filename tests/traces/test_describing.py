@@ -26,11 +26,16 @@ SIMPLE = {
 }
 
 
+def members(union):
+    inner = [each for each in get_args(union) if get_args(each) or isinstance(each, type)]
+    return [kind for each in inner for kind in members(each)] if inner else [union]
+
+
 def test_every_kind_of_event_reads_as_a_sentence(world):
     scenes.approved(world)
     scenes.lowered(world)
     seen = {type(event): event for version in Version.objects.all() for event in version.events}
-    for kind in get_args(get_args(e.Event)[0]):
+    for kind in members(e.Event):
         required = [name for name, field in kind.model_fields.items() if field.is_required()]
         event = seen.get(kind) or kind.model_construct(**{name: SIMPLE.get(name, "x") for name in required})
         assert re.fullmatch(r"[^%]+\.", describe_event(event))

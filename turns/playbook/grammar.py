@@ -31,7 +31,7 @@ class Task(Section):
 
     @model_validator(mode="after")
     def _has_one_way_in(self) -> Self:
-        if bool(self.examples) == bool(self.compensates):
+        if ("examples" in self.model_fields_set) == bool(self.compensates):
             raise ValueError("a task has either `examples`, by which customers ask for it, or `compensates`")
         return self
 

@@ -239,7 +239,6 @@ answers:
       - when do I get the refund
       - when will the refund arrive
       - when will I be refunded
-      - where is my refund
     say: Refunds to a gift card are immediate. Other payment methods take 5 to 7 business days.
   cancellation_policy:
     examples:
