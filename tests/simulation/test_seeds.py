@@ -8,7 +8,7 @@ from bench.simulation import running
 from bench.simulation.checks import BrokenPromiseError
 from bench.simulation.running import simulate
 from turns.contracts.validation import Validation
-from turns.engine import merge, write_policy
+from turns.engine import merge, proposals
 from turns.runner import ladder, preparing
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -38,8 +38,8 @@ def test_it_catches_a_write_sent_again_to_a_shop_that_does_not_deduplicate(monke
 
 
 def test_it_catches_a_skipped_approval(monkeypatch):
-    judge = write_policy.judge_risk
-    monkeypatch.setattr(write_policy, "judge_risk", lambda *step: judge(*step).replace(verdict="PASS"))
+    judge = proposals.judge_risk
+    monkeypatch.setattr(proposals, "judge_risk", lambda *step: judge(*step).replace(verdict="PASS"))
 
     assert "without an approval" in first_complaint(range(40))
 
