@@ -22,6 +22,9 @@ usage: warrant COMMAND [--help]
   serve           serve the console and the API
   worker          run jobs from the broker
   playbook        check or load a playbook
+  replay          run recorded conversations under another playbook
+  evaluate        run regression cases
+  calibrate       measure the judging model on your own labels
   tool            try one of a playbook's tools
   add_user        add a user
   add_key         create an API key

@@ -8,6 +8,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from console.playbooks import models as playbooks  # noqa: F401 (Django finds an app's models here)
+from console.widget import models as widget  # noqa: F401
+
 
 class Role(models.TextChoices):
     SUPPORT = "support", _("Support")

@@ -1,88 +1,21 @@
-"""Who gets past the door of each route. A route without a row here fails the suite."""
+"""Who gets past the door of each route. A route without a row in some `routes.py` fails the suite."""
 
 import re
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from console.models import Role
+from tests.doors import ANYONE, CHANNEL
 
-SUPERVISOR, ADMIN = {"supervisor"}, {"admin"}
-DESK = SUPERVISOR | {"support"}
-DIAGNOSERS = SUPERVISOR | {"engineer"}
-STAFF = DESK | DIAGNOSERS
-SIGNED_IN = STAFF | ADMIN
-CHANNEL = {"a key without a user"}
-ANYONE = SIGNED_IN | CHANNEL | {"signed out"}
-
-ROUTES = {
-    "": {"get": SIGNED_IN},
-    "sign-in/": {"get": ANYONE, "post": ANYONE},
-    "sign-out/": {"post": ANYONE},
-    "language/": {"post": ANYONE},
-    "password/": {"get": SIGNED_IN, "post": SIGNED_IN},
-    "users/": {"get": ADMIN, "post": ADMIN},
-    "users/*/": {"post": ADMIN},
-    "users/*/limit/": {"post": ADMIN},
-    "keys/": {"get": ADMIN, "post": ADMIN},
-    "keys/*/revoke/": {"post": ADMIN},
-    "conversations/": {"get": STAFF},
-    "conversations/*/": {"get": STAFF},
-    "conversations/*/news/": {"get": STAFF},
-    "conversations/*/take-over/": {"post": DESK},
-    "conversations/*/hand-back/": {"post": DESK},
-    "conversations/*/reply/": {"post": DESK},
-    "conversations/*/start-task/": {"get": DESK, "post": DESK},
-    "conversations/*/requests/*/close/": {"get": DESK, "post": DESK},
-    "conversations/*/versions/*/": {"get": STAFF},
-    "conversations/*/correct/": {"get": SUPERVISOR, "post": SUPERVISOR},
-    "conversations/*/compensate/*/": {"post": SUPERVISOR},
-    "conversations/*/versions/*/retract/*/": {"post": SUPERVISOR},
-    "conversations/*/reveal/": {"post": STAFF},
-    "conversations/*/erase/": {"get": SUPERVISOR, "post": SUPERVISOR},
-    "audit/": {"get": SUPERVISOR | ADMIN},
-    "audit/export/": {"get": SUPERVISOR | ADMIN},
-    "chat/": {"get": STAFF, "post": STAFF},
-    "chat/*/": {"get": STAFF, "post": STAFF},
-    "chat/*/news/": {"get": STAFF},
-    "approvals/": {"get": STAFF},
-    "approvals/*/": {"get": STAFF},
-    "approvals/*/next/": {"get": STAFF},
-    "approvals/*/decide/": {"post": DESK},
-    "approvals/*/claim/": {"post": DESK},
-    "approvals/*/edit/": {"post": DESK},
-    "approvals/*/ask/": {"post": DESK},
-    "attention/": {"get": STAFF},
-    "attention/writes/*/": {"get": STAFF},
-    "attention/writes/*/settle/": {"post": DESK},
-    "attention/dismiss/*/*/": {"post": DESK},
-    "switches/": {"get": STAFF},
-    "switches/set/": {"post": SUPERVISOR},
-    "messages/*/why/*/": {"get": STAFF},
-    "messages/*/why/*/flag/": {"post": STAFF},
-    "turns/": {"get": STAFF},
-    "turns/*/": {"get": STAFF},
-    "turns/*/export/": {"get": STAFF},
-    "flags/": {"get": STAFF},
-    "flags/*/": {"get": STAFF},
-    "flags/*/answer/": {"post": DIAGNOSERS},
-    "flags/*/look-up/": {"post": DIAGNOSERS},
-    "flags/*/verdict/": {"post": DIAGNOSERS},
-    "overview/": {"get": STAFF},
-    "overview/*.csv": {"get": STAFF},
-    "api/v1/schema/": {"get": ANYONE},
-    "api/v1/docs/": {"get": ANYONE},
-    "api/v1/conversations/": {"post": STAFF | CHANNEL},
-    "api/v1/conversations/*/": {"get": STAFF | CHANNEL},
-    "api/v1/conversations/*/versions/*/": {"get": STAFF | CHANNEL},
-    "api/v1/conversations/*/messages/": {"get": STAFF | CHANNEL, "post": STAFF | CHANNEL},
-    "api/v1/conversations/*/corrections/": {"post": SUPERVISOR},
-    "api/v1/approvals/": {"get": STAFF},
-    "api/v1/approvals/*/decision/": {"post": DESK},
-    "api/v1/turns/*/": {"get": STAFF},
-    "api/v1/messages/*/why/": {"get": STAFF},
-}
+TABLES = [
+    import_module(f"tests.{path.parent.name}.routes")
+    for path in Path(__file__).parents[1].glob("*/routes.py")
+]
+ROUTES = {route: doors for table in TABLES for route, doors in table.ROUTES.items()}
 
 
 @pytest.fixture(autouse=True)

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from django.db import connection
 
 from traces.index.noting import Notes
+from traces.judging.collecting import collect
 from traces.models import Entry
 from traces.tags import tags_in
 from traces.totals.adding import Tally, hour_tag
@@ -39,6 +40,7 @@ def index_trace(trace: Trace, change: Commit) -> None:
     if not earlier:
         tally.turns[hour_tag(started_at)] = 1
     tally.add_to(started_at.date())
+    collect(trace, change)
 
 
 def forget(conversation_id: str) -> None:

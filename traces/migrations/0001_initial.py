@@ -16,58 +16,11 @@ def index_terms(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = [("turns", "0001_initial")]
+    dependencies = [
+        ("turns", "0001_initial"),
+    ]
 
     operations = [
-        migrations.CreateModel(
-            name="Entry",
-            fields=[
-                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
-                ("turn", models.CharField(max_length=32)),
-                ("started_at", models.DateTimeField()),
-                ("terms", models.TextField()),
-                ("amounts", models.TextField()),
-                (
-                    "conversation",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="turns.conversation",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-                "default_permissions": (),
-                "indexes": [models.Index(fields=["started_at", "id"], name="entry_by_time")],
-                "constraints": [
-                    models.UniqueConstraint(fields=("conversation", "turn"), name="one_entry_a_turn")
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="Total",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("day", models.DateField()),
-                ("tag", models.TextField()),
-                ("lane", models.PositiveSmallIntegerField()),
-                ("turns", models.BigIntegerField()),
-                ("amount", models.BigIntegerField()),
-            ],
-            options={
-                "default_permissions": (),
-                "constraints": [
-                    models.UniqueConstraint(fields=("day", "tag", "lane"), name="one_total_a_lane")
-                ],
-            },
-        ),
         migrations.CreateModel(
             name="Flag",
             fields=[
@@ -208,6 +161,28 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Total",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("day", models.DateField()),
+                ("tag", models.TextField()),
+                ("lane", models.PositiveSmallIntegerField()),
+                ("turns", models.BigIntegerField()),
+                ("amount", models.BigIntegerField()),
+            ],
+            options={
+                "default_permissions": (),
+                "constraints": [
+                    models.UniqueConstraint(fields=("day", "tag", "lane"), name="one_total_a_lane")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Drill",
             fields=[
                 (
@@ -231,6 +206,33 @@ class Migration(migrations.Migration):
                 "default_permissions": (),
                 "constraints": [
                     models.UniqueConstraint(fields=("conversation",), name="one_drill_a_conversation")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Entry",
+            fields=[
+                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("turn", models.CharField(max_length=32)),
+                ("started_at", models.DateTimeField()),
+                ("terms", models.TextField()),
+                ("amounts", models.TextField()),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="turns.conversation",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+                "default_permissions": (),
+                "indexes": [models.Index(fields=["started_at", "id"], name="entry_by_time")],
+                "constraints": [
+                    models.UniqueConstraint(fields=("conversation", "turn"), name="one_entry_a_turn")
                 ],
             },
         ),

@@ -152,8 +152,17 @@ class CloseRequest(Record):
     by: Operator
 
 
+class Identification(Record):
+    """Who the channel says that the customer is: values for the playbook's identity slots."""
+
+    kind: Literal["identification"] = "identification"
+    values: dict[str, Value]
+    voucher: str  # the name of the API key or site that vouches for them
+
+
 Payload = Annotated[
     CustomerMessage
+    | Identification
     | Decision
     | Correction
     | Outcome

@@ -8,6 +8,7 @@ from turns.contracts.base import Record, Span
 from turns.contracts.events import Event
 from turns.contracts.evidence import Evidence
 from turns.contracts.extraction import Extraction, Understanding
+from turns.contracts.generation import Judged
 from turns.contracts.inputs import Refusal
 from turns.contracts.speech import Draft
 from turns.contracts.validation import Validation
@@ -71,6 +72,7 @@ class Stages(Record):
     intake_events: int = 0  # how many of the commit's events came straight from the input
     passes: tuple[Pass, ...] = ()
     tries: tuple[Try, ...] = ()
+    judged: tuple[Judged, ...] = ()
     fate: Fate | None = None
     error: str | None = None
     # Only when nothing was committed: otherwise the version and the evidence table hold these.

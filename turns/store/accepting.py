@@ -61,7 +61,7 @@ def accept(
 
 def add_message(
     conversation: Conversation, cause: Input, role: Message.Role, text: str, now: datetime, **rest: str
-) -> None:
+) -> Message:
     conversation.message_count += 1
     message = Message(
         id=new_id("msg"),
@@ -74,6 +74,7 @@ def add_message(
         **rest,
     )
     chain.append(conversation, message)
+    return message
 
 
 def _detail(payload: Payload) -> str:

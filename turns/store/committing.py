@@ -15,7 +15,7 @@ from turns.contracts.state import UNKNOWN_SLOT, State
 from turns.contracts.trace import Result, Sentence, Stages
 from turns.engine.merge import next_version
 from turns.engine.personal import personal_values
-from turns.store import chain
+from turns.store import chain, outbox
 from turns.store.accepting import add_message
 from turns.store.locking import locked
 from turns.store.models import (
@@ -57,15 +57,16 @@ def commit(conversation: Conversation, change: Commit, now: datetime) -> list[st
         raise ConflictError(f"input {change.input.number} was used up by another worker")
     if change.base.version != conversation.version:
         raise ConflictError(f"planned on version {change.base.version}, but it is now {conversation.version}")
-    due = _write_version(conversation, change, now) if change.events else []
+    state, due = _write_version(conversation, change, now) if change.events else (change.base, [])
     evidence = (
         EvidenceRecord(ref=item.id, version=conversation.version, evidence_json=item.model_dump_json())
         for item in change.evidence
     )
     chain.append(conversation, *evidence)
     _write_trace(conversation, change, conversation.version if change.events else None, now)
+    messages = _write_messages(conversation, change, change.input, now) if change.input else []
+    due += outbox.post(state, change.turn, change.events, messages, now)
     if change.input:
-        _write_message(conversation, change, change.input, now)
         conversation.worked = change.input.number
         if conversation.worked == conversation.accepted:
             unschedule(Job.Kind.WORK, conversation.id)
@@ -84,7 +85,7 @@ def record_loss(change: Commit, now: datetime) -> None:
         conversation.save(update_fields=["personal_json", *chain.HEAD])
 
 
-def _write_version(conversation: Conversation, change: Commit, now: datetime) -> list[str]:
+def _write_version(conversation: Conversation, change: Commit, now: datetime) -> tuple[State, list[str]]:
     # Folded here from the very events that are stored, so the two cannot differ.
     state, closed = next_version(change.base, change.events)
     conversation.version = state.version
@@ -104,7 +105,7 @@ def _write_version(conversation: Conversation, change: Commit, now: datetime) ->
         for each in closed
     )
     chain.append(conversation, version, *ended)
-    return Projection(state, change.turn, now).follow(change.events)
+    return state, Projection(state, change.turn, now).follow(change.events)
 
 
 def _customer(state: State) -> str:
@@ -141,11 +142,14 @@ def _note_personal(conversation: Conversation, change: Commit) -> None:
         conversation.personal_json = json.dumps(sorted({*json.loads(conversation.personal_json), *found}))
 
 
-def _write_message(conversation: Conversation, change: Commit, cause: Input, now: datetime) -> None:
+def _write_messages(conversation: Conversation, change: Commit, cause: Input, now: datetime) -> list[Message]:
+    written = []
     # A parked input is not read here: being unreadable may be why it was parked.
     applied = change.result is Result.COMMITTED and change.stages.refusal is None
     if applied and isinstance(payload := cause.arrival.payload, OperatorReply):
-        add_message(conversation, cause, Message.Role.OPERATOR, payload.text, now, author=payload.by.name)
+        role = Message.Role.OPERATOR
+        written.append(add_message(conversation, cause, role, payload.text, now, author=payload.by.name))
     if change.text:
-        sentences = SENTENCES.dump_json(change.sentences).decode()
-        add_message(conversation, cause, Message.Role.ASSISTANT, change.text, now, sentences_json=sentences)
+        role, sentences = Message.Role.ASSISTANT, SENTENCES.dump_json(change.sentences).decode()
+        written.append(add_message(conversation, cause, role, change.text, now, sentences_json=sentences))
+    return written

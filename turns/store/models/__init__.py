@@ -1,3 +1,4 @@
+from turns.store.models.calibration import Calibration
 from turns.store.models.conversation import Conversation
 from turns.store.models.history import ClosedRequest, EvidenceRecord, Input, Message, Trace, Version
 from turns.store.models.oversight import AuditEntry, Tombstone
@@ -9,6 +10,7 @@ __all__ = [
     "ApprovalRecord",
     "AttemptRecord",
     "AuditEntry",
+    "Calibration",
     "Caution",
     "ClosedRequest",
     "Conversation",

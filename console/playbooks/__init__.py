@@ -1,0 +1,1 @@
+"""The pages on which playbooks are read, drafted, tried and activated."""

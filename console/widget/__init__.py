@@ -1,0 +1,1 @@
+"""The chat that a site puts on its own pages."""

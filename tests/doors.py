@@ -1,0 +1,9 @@
+"""Who a route may admit. Each area of the tests lists its routes in a `routes.py`."""
+
+SUPERVISOR, ADMIN = {"supervisor"}, {"admin"}
+DESK = SUPERVISOR | {"support"}
+DIAGNOSERS = SUPERVISOR | {"engineer"}
+STAFF = DESK | DIAGNOSERS
+SIGNED_IN = STAFF | ADMIN
+CHANNEL = {"a key without a user"}
+ANYONE = SIGNED_IN | CHANNEL | {"signed out"}

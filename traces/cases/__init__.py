@@ -1,0 +1,1 @@
+"""Regression cases: recorded turns as files that can be run again."""

@@ -1,0 +1,1 @@
+"""Labels for generated outputs, and how well a judging model agrees with them."""
