@@ -29,7 +29,7 @@ class Request:
 
     @property
     def job(self):
-        """`extraction` or `wording`."""
+        """`extraction`, `wording`, `generation` or `judgement`."""
         return self.body["response_format"]["json_schema"]["name"]
 
     @property
@@ -84,6 +84,11 @@ def worded(request, text="", phrasing=1, courtesy=0):
         for name, shape in request.schema["properties"].items()
     }
     return answer | ({"courtesy": courtesy} if "courtesy" in answer else {})
+
+
+def verdict(name="good", why="It does what the goal asks."):
+    """A judgement's answer."""
+    return {"why": why, "verdict": name}
 
 
 class ScriptedServer:

@@ -1,4 +1,4 @@
-"""A model at both ends of a turn. It proposes readings and wordings; it decides nothing."""
+"""A model's jobs in a turn. It proposes readings, wordings, drafts and verdicts; it decides nothing."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from turns.llm.client import ModelClient
 from turns.llm.extractor import ModelExtractor
+from turns.llm.generator import ModelGenerator
+from turns.llm.judge import ModelJudge
 from turns.llm.renderer import ModelRenderer
 from turns.llm.settings import read_settings
 
@@ -14,6 +16,8 @@ from turns.llm.settings import read_settings
 class Models:
     extract: ModelExtractor
     render: ModelRenderer
+    generate: ModelGenerator
+    judge: ModelJudge
     deadline: float  # seconds for all the model calls of one input
 
 
@@ -29,4 +33,10 @@ def from_environment(
     from turns.llm.server import Server
 
     client = ModelClient(settings, Server(settings).post, keep_prompt)
-    return Models(ModelExtractor(client), ModelRenderer(client), settings.deadline)
+    return Models(
+        ModelExtractor(client),
+        ModelRenderer(client),
+        ModelGenerator(client),
+        ModelJudge(client),
+        settings.deadline,
+    )

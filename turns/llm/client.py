@@ -57,6 +57,7 @@ class Outcome(Generic[Answer]):
     answer: Answer | None = None
     calls: tuple[ModelCall, ...] = ()
     failure: str | None = None
+    broke_format: bool = False  # the last attempt got an answer, but not in the prompt's shape
 
 
 class ModelClient:
@@ -72,6 +73,10 @@ class ModelClient:
         self._dialect = Dialect()
         self._breaker = Breaker()
 
+    @property
+    def model(self) -> str:
+        return self._settings.model
+
     def ask(self, prompt: Prompt[Answer], question: str, seconds: float) -> Outcome[Answer]:
         ends_at = monotonic() + seconds
         if seconds <= 0:
@@ -83,7 +88,7 @@ class ModelClient:
         self._note_health(last, seconds)
         if last.error:
             logger.warning("The model gave no usable %s: %s.", prompt.name, last.error)
-        return Outcome(last.answer, calls, last.error)
+        return Outcome(last.answer, calls, last.error, last.trouble is Trouble.OUTPUT)
 
     def _attempts(
         self, prompt: Prompt[Answer], question: str, ends_at: float

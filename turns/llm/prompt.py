@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict
 
 from turns.contracts.base import digest
 
+LANGUAGES = {"en": "English", "zh": "Simplified Chinese"}
+
 
 class Shape(BaseModel):
     """The base of every answer's schema. OpenAI's strict mode wants closed objects with no optional field."""

@@ -5,15 +5,13 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, create_model
 
 from turns.contracts.speech import Part, Purpose, Voice, WordingMode
-from turns.llm.prompt import Prompt, Shape, as_json
+from turns.llm.prompt import LANGUAGES, Prompt, Shape, as_json
 from turns.wording.templates import fill
 
 COURTESY = "courtesy"
 LONGEST_PASSAGE = 4000
 # At 0, rendering once more after a veto would only bring the vetoed draft back.
 TEMPERATURE = 0.7
-
-_LANGUAGES = {"en": "English", "zh": "Simplified Chinese"}
 
 _INSTRUCTIONS = """\
 You word a customer-service reply whose content is already decided. Language: {language}. Tone: {tone}
@@ -84,7 +82,7 @@ def wording_prompt(choices: dict[str, dict[str, Any]], voice: Voice) -> Prompt[S
         as_json({part_key(0): _reword(Purpose.ASK, approved, [value])}),
         as_json({part_key(0): reworded}),
     )
-    instructions = _INSTRUCTIONS.format(language=_LANGUAGES[voice.language], tone=voice.tone or "Plain.")
+    instructions = _INSTRUCTIONS.format(language=LANGUAGES[voice.language], tone=voice.tone or "Plain.")
     shape = create_model("Wording", __base__=Shape, **fields)
     return Prompt("wording", instructions, shape, (example,), TEMPERATURE)
 
