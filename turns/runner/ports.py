@@ -1,7 +1,7 @@
 """Everything outside that a turn touches, in one value. Tests, simulations and drills swap it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Protocol
 
@@ -22,6 +22,7 @@ from turns.engine.moves import Intake
 from turns.engine.situation import Situation
 from turns.playbook.grammar import Playbook
 from turns.playbook.tools import Tool
+from turns.runner.books import Books, StoredBooks
 from turns.understanding import rules
 from turns.validation import validate
 from turns.wording import templates
@@ -51,6 +52,7 @@ class Ports:
     take_in: Callable[[Situation, Payload], Intake] = take_in  # any input but a customer's message
     decide: Callable[[Situation], Ruling] = decide
     validate: Callable[[Passage, Allowance], Validation] = validate
+    books: Books = field(default_factory=StoredBooks)
 
 
 def site_ports() -> Ports:

@@ -21,11 +21,8 @@ from turns.playbook.steps import Lookup
 from turns.runner.ladder import climb
 from turns.runner.ports import Ports
 from turns.runner.stopwatch import Stopwatch
-from turns.store import playbooks, resources, switches
 from turns.store.committing import Commit
-from turns.store.locking import release_connection
 from turns.store.models import Input, Pause
-from turns.store.reading import observations_of
 from turns.understanding.evidence_check import check
 from turns.wording.message import compose
 
@@ -43,14 +40,17 @@ class Preparation:
         self.base = base
         self.stored = stored
         self.ports = ports
+        self.books = ports.books
         self.watch = Stopwatch()
         self.events: list[e.Event] = []
         self.evidence: list[Evidence] = []
         self.stages = Stages(warrant=WARRANT_VERSION, playbook=base.playbook)
-        self.situation = Situation(base, playbooks.playbook_of(base.playbook), {}, ports.now(), stored.number)
+        self.situation = Situation(
+            base, self.books.playbook_of(base.playbook), {}, ports.now(), stored.number
+        )
 
     def run(self) -> None:
-        self.situation = replace(self.situation, observations=observations_of(self.base))
+        self.situation = replace(self.situation, observations=self.books.observations_of(self.base))
         self._take_in()
         action = self._decide()
         if isinstance(action, Reply) and not self._word(action):
@@ -112,7 +112,7 @@ class Preparation:
             taken = self.ports.take_in(self.situation, arrival.payload)
         elif self.base.control is ControlMode.PERSON:
             taken = Intake()  # it is addressed to the person, so a yes in it confirms nothing
-        elif switches.is_switched_off(Pause.ASSISTANT):
+        elif self.books.is_switched_off(Pause.ASSISTANT):
             taken = Intake(
                 control.hand_over(self.situation.state, self.situation.playbook, "ASSISTANT_PAUSED")
             )
@@ -121,16 +121,18 @@ class Preparation:
             taken = self._understand(arrival.payload)
         self._add(taken.events, taken.evidence)
         if isinstance(arrival.payload, Compensation):
-            self.situation = replace(self.situation, observations=observations_of(self.situation.state))
+            self.situation = replace(
+                self.situation, observations=self.books.observations_of(self.situation.state)
+            )
         self.stages = self.stages.replace(
             refusal=taken.refusal, intake_events=len(self.events), understand_microseconds=self.watch.lap()
         )
 
     def _adopt_newer_playbook(self) -> None:
         old = self.situation.playbook
-        if self.base.requests or (newest := playbooks.active_id(old.name)) == self.base.playbook:
+        if self.base.requests or (newest := self.books.active_id(old.name)) == self.base.playbook:
             return
-        self.situation = replace(self.situation, playbook=playbooks.playbook_of(newest))
+        self.situation = replace(self.situation, playbook=self.books.playbook_of(newest))
         self.stages = self.stages.replace(playbook=newest)
         self._add([intake.adopt_playbook(newest, old, self.situation.playbook)])
 
@@ -186,16 +188,16 @@ class Preparation:
         if isinstance(action, LookAtResource) and request:
             steps = list(enumerate(playbook.plans[request.task]))[request.floor :]
             stale = tuple(index for index, step in steps if isinstance(step, Lookup) and step.reread)
-            look = resources.look_at(action.resource, self.stored.number)
-            look = look.replace(cautious=switches.is_cautious(action.tool))
+            look = self.books.look_at(action.resource, self.stored.number)
+            look = look.replace(cautious=self.books.is_cautious(action.tool))
             self._add([e.Look(scope=request.scope, look=look, stale=stale)])
         return None
 
     def _read(self, read: Read) -> Observation:
-        if switches.is_switched_off(read.tool):
+        if self.books.is_switched_off(read.tool):
             status, why = AttemptStatus.UNKNOWN, "the tool is paused"
             return Observation(tool=read.tool, arguments=read.arguments, status=status, error=why)
-        release_connection()
+        self.books.release()
         return self.ports.tools.call(read.tool, self.situation.playbook.tools[read.tool], read.arguments)
 
     def _next_evidence_id(self) -> str:
@@ -203,7 +205,7 @@ class Preparation:
         return evidence_id(self.stored.number, max(counts, default=0) + 1)
 
     def _word(self, reply: Reply) -> bool:
-        release_connection()
+        self.books.release()
         for attempt in climb(
             reply, len(self.stages.passes) - 1, self.situation, self.ports, self._seconds_left
         ):

@@ -1,0 +1,119 @@
+"""What a rehearsal keeps, and what it has in place of the database and of tools that write."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Literal, NoReturn
+
+from turns.contracts.base import Record, Value
+from turns.contracts.evidence import Observation
+from turns.contracts.state import Request, ResourceLook, State, Write
+from turns.contracts.vocabulary import AttemptStatus
+from turns.playbook.grammar import Playbook
+from turns.playbook.tools import Tool
+from turns.runner.ports import Tools
+
+
+class Line(Record):
+    role: Literal["customer", "assistant", "operator"]
+    text: str
+    input: int  # the input that it is, or that it answers
+
+
+class PretendedWrite(Record):
+    write: Write
+    status: AttemptStatus = AttemptStatus.PENDING
+
+
+class Memory(Record):
+    """All of a rehearsal. It holds whatever the customer typed and the lookups returned, unmasked."""
+
+    state: State
+    worked: int = 0  # the number of the last input
+    handed: int = 0  # and of the last that was answered
+    skipped: timedelta = timedelta()  # how far its clock is ahead
+    transcript: tuple[Line, ...] = ()
+    observations: dict[str, Observation] = {}  # by evidence id
+    closed: tuple[Request, ...] = ()
+    writes: dict[str, PretendedWrite] = {}  # by key, from their start
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """How things stood around one input, where that was out of the ordinary."""
+
+    accepted_at: datetime | None = None  # if earlier than it is worked
+    seen: int | None = None  # if the customer had not been handed the last reply
+    ahead_of_writes: bool = False  # it arrived before a waiting write could start
+    superseded: bool = False  # something newer is waiting, so its draft is dropped
+    parked: str | None = None  # why it was given up
+    switched_off: frozenset[str] = frozenset()
+    cautious: frozenset[str] = frozenset()
+    judge_blocks: bool = False
+    # What all conversations had done to each resource. Otherwise only this one's writes count.
+    looks: Mapping[str, ResourceLook] = field(default_factory=dict)
+    newer: tuple[str, Playbook] | None = None  # a version that has become the active one, with its id
+
+
+@dataclass(frozen=True)
+class PretendedBooks:
+    playbook: Playbook
+    memory: Memory
+    around: Circumstances
+
+    def playbook_of(self, version: str) -> Playbook:
+        newer = self.around.newer
+        return newer[1] if newer and newer[0] == version else self.playbook
+
+    def active_id(self, name: str) -> str:
+        return self.around.newer[0] if self.around.newer else self.memory.state.playbook
+
+    def observations_of(self, state: State) -> dict[str, Observation]:
+        return self.memory.observations
+
+    def is_switched_off(self, name: str) -> bool:
+        return name in self.around.switched_off
+
+    def is_cautious(self, tool: str) -> bool:
+        return tool in self.around.cautious
+
+    def look_at(self, resource: str, input_number: int) -> ResourceLook:
+        if known := self.around.looks.get(resource):
+            return known.replace(input=input_number)
+        writes = [each for each in self.memory.writes.values() if each.write.resource == resource]
+        total = sum(
+            Decimal(each.write.amount or 0) for each in writes if each.status is AttemptStatus.SUCCESS
+        )
+        revision = sum(1 if each.status is AttemptStatus.PENDING else 2 for each in writes)
+        return ResourceLook(resource=resource, revision=revision, total=str(total), input=input_number)
+
+    def may_block(self, judge: str, playbook: str, bar: Decimal) -> bool:
+        return self.around.judge_blocks
+
+    def release(self) -> None:
+        """No connection is held."""
+
+
+class WriteRefusedError(RuntimeError):
+    def __init__(self, tool: str) -> None:
+        super().__init__(f"A rehearsal sends no write, so {tool} was not called.")
+
+
+class WithoutWrites:
+    """The part of `Tools` that only a write needs."""
+
+    def resend(self, name: str, tool: Tool, arguments: dict[str, Value], key: str) -> NoReturn:
+        raise WriteRefusedError(name)
+
+    look_up = resend
+
+
+@dataclass(frozen=True)
+class ReadsOnly(WithoutWrites):
+    tools: Tools
+
+    def call(self, name: str, tool: Tool, arguments: dict[str, Value], key: str | None = None) -> Observation:
+        if tool.effect != "read":
+            raise WriteRefusedError(name)
+        return self.tools.call(name, tool, arguments)

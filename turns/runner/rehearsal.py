@@ -1,0 +1,204 @@
+"""A conversation held in memory. It runs the real stages, touches no database and can send no write.
+
+    rehearsal = Rehearsal(playbook, ports)
+    rehearsal.say("Cancel my booking").text         # the reply; `.stages` is its trace
+    rehearsal.decide(approve=True)                  # while `rehearsal.approvals`
+    rehearsal.pretend(AttemptStatus.SUCCESS, {...}) # while `rehearsal.attempts`
+    kept = rehearsal.memory.model_dump_json()
+    rehearsal = Rehearsal(playbook, ports, Memory.model_validate_json(kept))
+
+Lookups and models are those of the ports that it is given.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from turns.contracts import events as e
+from turns.contracts.base import Value
+from turns.contracts.evidence import Observation, Observed
+from turns.contracts.inputs import CustomerMessage, Decision, Operator, OperatorReply, Outcome, Payload, Wake
+from turns.contracts.state import Approval, Attempt, Request, State
+from turns.contracts.trace import Result
+from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus
+from turns.engine.invariants import InvariantError, check_start
+from turns.engine.merge import next_version
+from turns.playbook.grammar import Playbook
+from turns.runner.ports import Ports
+from turns.runner.preparing import Preparation
+from turns.runner.pretending import Circumstances, Line, Memory, PretendedBooks, PretendedWrite, ReadsOnly
+from turns.runner.submitting import check_text
+from turns.store.committing import Commit
+from turns.store.models import Input
+
+__all__ = ["Circumstances", "Memory", "NothingWaitsError", "Rehearsal"]
+
+_ORDINARY = Circumstances()
+
+
+class NothingWaitsError(LookupError):
+    pass
+
+
+class Rehearsal:
+    """Each input gives the `Commit` that a real conversation would have stored.
+
+    A memory is good only for the playbook that it was made with: after an edit, begin again.
+    """
+
+    def __init__(self, playbook: Playbook, ports: Ports, memory: Memory | None = None) -> None:
+        self.playbook = playbook
+        self.ports = ports
+        self.memory = memory or Memory(state=State(conversation="rehearsal", playbook="rehearsed"))
+
+    @property
+    def state(self) -> State:
+        return self.memory.state
+
+    @property
+    def now(self) -> datetime:
+        return self.ports.now() + self.memory.skipped
+
+    @property
+    def requests(self) -> list[Request]:
+        """Open and closed, oldest first."""
+        return sorted((*self.memory.closed, *self.state.requests), key=lambda each: int(each.scope[1:]))
+
+    @property
+    def approvals(self) -> list[Approval]:
+        """Those that wait for a decision."""
+        proposed = (request.approval for request in self.state.requests)
+        return [each for each in proposed if each and each.status is ApprovalStatus.PENDING]
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        """The writes that would have gone out, and wait for a pretended outcome."""
+        intended = (request.attempt for request in self.state.requests)
+        return [each for each in intended if each and each.outcome is None]
+
+    def say(self, text: str) -> Commit:
+        """Raises `BadTextError` for a text that a real conversation would refuse."""
+        return self.take(CustomerMessage(text=check_text(text)))
+
+    def decide(self, approve: bool, approval: str | None = None) -> Commit:
+        """One vote on this approval, or the oldest, by a made-up supervisor who has not voted on it."""
+        waiting = next((each for each in self.approvals if approval in (None, each.id)), None)
+        if waiting is None:
+            raise NothingWaitsError("No approval is pending.")
+        name = f"approver {len(waiting.votes) + 1}"
+        by = Operator(id=name, name=name, supervises=True)
+        return self.take(Decision(approval=waiting.id, approve=approve, by=by))
+
+    def pretend(self, status: AttemptStatus, result: Value = None, key: str | None = None) -> Commit:
+        """The outcome of this write, or the oldest. Later lookups go to the real tools, which never saw it.
+
+        Where the playbook's wording names a value that `result` lacks, the standard wording is used.
+        """
+        attempt = next((each for each in self.attempts if key in (None, each.key)), None)
+        if attempt is None:
+            raise NothingWaitsError("No write is waiting for an outcome.")
+        seen = Observation(
+            tool=attempt.write.tool,
+            arguments=attempt.write.values,
+            status=status,
+            result=result,
+            error=None if status is AttemptStatus.SUCCESS else "pretended",
+            key=attempt.key,
+            via="lookup" if attempt.tries else "call",
+        )
+        return self.take(Outcome(observation=seen))
+
+    def wait(self, span: timedelta) -> list[Commit]:
+        """Let time pass, waking the conversation at each deadline and each new try at a lookup."""
+        end, woken = self.now + span, list[Commit]()
+        last: datetime | None = None
+        while due := [at for at in self._alarms() if at <= end and (last is None or at > last)]:
+            last = min(due)
+            self.skip_to(last)
+            woken.append(self.take(Wake()))
+        self.skip_to(end)
+        return woken
+
+    def skip_to(self, moment: datetime) -> None:
+        """Put the clock forward and wake nothing."""
+        self._remember(skipped=self.memory.skipped + max(moment - self.now, timedelta()))
+
+    def take(self, payload: Payload, around: Circumstances = _ORDINARY) -> Commit:
+        """Work any input. One that crashes is parked, with the error in its stages."""
+        if not around.ahead_of_writes:
+            self.start_writes()
+        if isinstance(payload, CustomerMessage):
+            payload = payload.replace(seen=self.memory.handed if around.seen is None else around.seen)
+        now, number = self.now, self.memory.worked + 1
+        unsaved = Input(
+            number=number,
+            turn=f"rehearsed {number}",
+            kind=payload.kind,
+            payload_json=payload.model_dump_json(),
+            accepted_at=around.accepted_at or now,
+        )
+        books = PretendedBooks(self.playbook, self.memory, around)
+        ports = replace(self.ports, tools=ReadsOnly(self.ports.tools), books=books, now=lambda: now)
+        change = _prepare(self.state, unsaved, ports, around)
+        self.apply(change.events)
+        self.playbook = books.playbook_of(self.state.playbook)
+        self._note(number, payload, change)
+        return change
+
+    def start_writes(self) -> None:
+        for request in self.state.requests:
+            if request.attempt and not request.attempt.started:
+                if violations := check_start(request):
+                    raise InvariantError(violations)
+                self.apply([e.StartAttempt(scope=request.scope, key=request.attempt.key)])
+
+    def apply(self, events: Sequence[e.Event]) -> None:
+        """Make the next version. Called from outside, it is a commit that has no input."""
+        if not events:
+            return
+        writes = dict(self.memory.writes)
+        intended = {attempt.key: attempt.write for attempt in self.attempts}
+        for event in events:
+            if isinstance(event, e.StartAttempt):
+                writes[event.key] = PretendedWrite(write=intended[event.key])
+            elif isinstance(event, e.Settle | e.Contradict):
+                writes[event.key] = writes[event.key].replace(status=event.status)
+        state, closed = next_version(self.state, events)
+        self._remember(state=state, closed=(*self.memory.closed, *closed), writes=writes)
+
+    def _note(self, number: int, payload: Payload, change: Commit) -> None:
+        lines = []
+        if isinstance(payload, CustomerMessage):
+            lines.append(Line(role="customer", text=payload.text, input=number))
+        elif isinstance(payload, OperatorReply) and change.stages.refusal is None:
+            lines.append(Line(role="operator", text=payload.text, input=number))
+        if change.text:
+            lines.append(Line(role="assistant", text=change.text, input=number))
+        observed = {item.id: item.observation for item in change.evidence if isinstance(item, Observed)}
+        self._remember(
+            worked=number,
+            handed=number if change.text else self.memory.handed,
+            transcript=(*self.memory.transcript, *lines),
+            observations=self.memory.observations | observed,
+        )
+
+    def _alarms(self) -> list[datetime]:
+        retries = (request.retry_at for request in self.state.requests if request.retry_at)
+        return [*retries, *(approval.expires_at for approval in self.approvals)]
+
+    def _remember(self, **changes: object) -> None:
+        self.memory = self.memory.replace(**changes)
+
+
+def _prepare(base: State, unsaved: Input, ports: Ports, around: Circumstances) -> Commit:
+    why = around.parked
+    if why is None:
+        try:
+            preparation = Preparation(base, unsaved, ports)
+            preparation.run()
+            return preparation.commit(Result.COMMITTED, around.superseded)
+        except Exception as error:
+            why = f"{type(error).__name__}: {error}"
+    preparation = Preparation(base, unsaved, ports)
+    preparation.park(why)
+    return preparation.commit(Result.PARKED, around.superseded)
