@@ -20,9 +20,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("judge", models.CharField(max_length=32)),
+                ("model", models.TextField(blank=True)),
                 ("playbook", models.CharField(max_length=64)),
                 ("labelled", models.PositiveIntegerField()),
                 ("agreed", models.PositiveIntegerField()),
+                ("bad", models.PositiveIntegerField()),
+                ("caught", models.PositiveIntegerField()),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
             options={
