@@ -3,8 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from turns.contracts.evidence import Evidence, Observation, Observed, Words, input_number_of
-from turns.contracts.inputs import Correction, CustomerMessage, Edit, Operator, Payload, StartTask
+from turns.contracts.evidence import Evidence, Generated, Observation, Observed, Words, input_number_of
+from turns.contracts.inputs import (
+    Correction,
+    CustomerMessage,
+    Edit,
+    Identification,
+    Operator,
+    Payload,
+    StartTask,
+)
 from turns.store.models import Input
 from turns.store.reading import evidence_by_id
 
@@ -27,6 +35,8 @@ class Source:
     observation: Observation | None = None
     correction: Correction | None = None
     entered_by: Operator | None = None
+    vouched_by: str | None = None
+    generated: Generated | None = None
 
 
 def sources_of(conversation_id: str, ids: Iterable[str]) -> dict[str, Source]:
@@ -46,6 +56,10 @@ def _source(evidence: Evidence | None, payload: Payload | None) -> Source:
         before = before if len(before) <= CONTEXT else f"…{before[-CONTEXT:]}"
         after = after if len(after) <= CONTEXT else f"{after[:CONTEXT]}…"
         return Source(quote=Quote(before, payload.text[start:end], after))
+    if isinstance(evidence, Generated):
+        return Source(generated=evidence)
+    if isinstance(payload, Identification):
+        return Source(vouched_by=payload.voucher)
     if isinstance(payload, Edit | StartTask):
         return Source(entered_by=payload.by)
     return Source(correction=payload if isinstance(payload, Correction) else None)

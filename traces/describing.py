@@ -53,6 +53,10 @@ def _nested_fields(event: e.Event) -> dict[str, str]:
             return {"name": event.amendment.vote.by.name}
         case e.Observe():
             return {"status": term(event.reading.status)}
+        case e.Reopen():
+            return {"scope": event.request.scope, "earlier": event.request.retries or ""}
+        case e.Produce():
+            return {"reason": describe_reason(event.output.problem or "")}
         case e.Look():
             return {"resource": event.look.resource}
         case e.Owe():
@@ -96,12 +100,24 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("A supervisor corrected the %(slot)s to “%(value)s”.")
         case e.Enter():
             return _("A member of staff entered “%(value)s” for %(slot)s.")
+        case e.Vouch(value=None):
+            return _("The %(slot)s that the customer had typed was dropped when they signed in.")
+        case e.Vouch():
+            return _("The channel vouched for “%(value)s” as the %(slot)s.")
         case e.RefuseValue():
             return _("“%(value)s” was refused for %(slot)s. %(reason)s")
         case e.Open(by=str()):
             return _("A member of staff opened request %(scope)s for the customer: %(task)s.")
         case e.Open():
             return _("Request %(scope)s was opened: %(task)s.")
+        case e.Reopen():
+            return _("Request %(scope)s was opened to try request %(earlier)s again.")
+        case e.Produce() if event.output.problem is None:
+            return _("The model wrote the output of step %(step)s.")
+        case e.Produce() if event.output.values is not None:
+            return _("Step %(step)s used its template. %(reason)s")
+        case e.Produce():
+            return _("Step %(step)s got no output. %(reason)s")
         case e.Resume():
             return _("Request %(scope)s was taken up again.")
         case e.Advance(stop=None):
@@ -216,6 +232,10 @@ def describe_input(payload: i.Payload) -> str:  # noqa: C901 (one flat case an i
             return _("%(name)s asked for a correcting message") % who
         case i.StartTask():
             return _("%(name)s started a task for the customer") % who
+        case i.RetryStep():
+            return _("%(name)s had a step tried again") % who
+        case i.Identification():
+            return _("%(name)s vouched for the customer's identity") % {"name": payload.voucher}
         case i.CloseRequest():
             return _("%(name)s closed a request as handled elsewhere") % who
     assert_never(payload)
@@ -225,6 +245,8 @@ def describe_action(action: a.Action) -> str:
     match action:
         case a.Read():
             return _("Look up with %(tool)s.") % {"tool": action.tool}
+        case a.Generate():
+            return _("Have the model write %(name)s.") % {"name": action.name}
         case a.LookAtResource():
             return _("Count earlier writes to “%(resource)s”.") % {"resource": action.resource}
         case a.AwaitApproval():
@@ -257,6 +279,8 @@ def describe_step(step: steps.Step) -> str:
             return _("Collect %(names)s") % {"names": names}
         case steps.Lookup():
             return _("Look up with %(tool)s") % {"tool": step.read}
+        case steps.Generate():
+            return _("Generate %(name)s") % {"name": readable(step.result)}
         case steps.Gate():
             return _("Pass the gate %(codes)s") % {"codes": ", ".join(step.gate)}
         case steps.Confirm():

@@ -29,6 +29,7 @@ STEP = {
     StepStatus.IN_PROGRESS: Badge(_("In progress"), "info"),
     StepStatus.DONE: Badge(_("Done"), "ok"),
     StepStatus.FAILED: Badge(_("Failed"), "bad"),
+    StepStatus.OFF_TOPIC: Badge(_("Off topic"), "bad"),
     StepStatus.REJECTED: Badge(_("Rejected"), "bad"),
 }
 APPROVAL = {

@@ -13,10 +13,13 @@ from traces.reasons import REASONS
 from turns.contracts import events as e
 from turns.contracts import inputs
 from turns.contracts.speech import Purpose
+from turns.contracts.state import Output, Request
 from turns.playbook.standard_phrases import PHRASES
 from turns.store.models import Version
 
 SIMPLE = {
+    "request": Request(scope="r2", task="x", steps=()),
+    "output": Output(evidence="1.1", material="", values={}),
     "scope": "r1",
     "slot": "order_id",
     "key": "k",

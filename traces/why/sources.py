@@ -11,7 +11,7 @@ from traces.marking import Marked
 from traces.why.chain import Source, SourceKind, Summary
 from traces.why.gathering import Background, Gathered
 from turns.contracts import inputs as i
-from turns.contracts.evidence import Observed, Words, input_number_of
+from turns.contracts.evidence import Generated, Observed, Words, input_number_of
 from turns.contracts.speech import Purpose, Receipt
 from turns.contracts.vocabulary import AttemptStatus
 
@@ -45,6 +45,18 @@ def source_of(records: Gathered, ref: str) -> Source:  # noqa: C901 (one flat ca
         case Observed(observation=call), _:
             kind = "call" if call.key else "lookup"
             return found.replace(kind=kind, says=describe_call(call), observation=call, key=call.key)
+        case Generated(), _:
+            says = (
+                _("Its template wrote this.")
+                if evidence.problem
+                else _("A model wrote this. It is not a verified fact.")
+            )
+            grounds = "\n".join(
+                f"{readable(name)}: {show(text)}" for name, text in (evidence.output or {}).items()
+            )
+            return found.replace(kind="generated", says=says, grounds=grounds)
+        case _, i.Identification():
+            return found.replace(kind="identity", by=payload.voucher)
         case _, i.Decision():
             grounds = " · ".join(filter(None, (payload.reason, payload.comment)))
             return found.replace(kind="decision", by=payload.by.name, grounds=grounds)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from turns.contracts.base import Record, Value
+from turns.contracts.generation import Assignment
 from turns.contracts.speech import Part
 from turns.contracts.state import Question
 
@@ -20,6 +21,15 @@ class Read(Planned):
     step: int
     tool: str
     arguments: dict[str, Value]
+
+
+class Generate(Planned):
+    type: Literal["generate"] = "generate"
+    step: int
+    name: str
+    assignment: Assignment
+    checks: Literal["schema", "goal"]
+    template: dict[str, Value] | None  # the output to use if the model's cannot be
 
 
 class LookAtResource(Planned):
@@ -56,7 +66,7 @@ class Wait(Planned):
 
 
 Action = Annotated[
-    Read | LookAtResource | AwaitApproval | StartWrite | Reply | Wait, Field(discriminator="type")
+    Read | Generate | LookAtResource | AwaitApproval | StartWrite | Reply | Wait, Field(discriminator="type")
 ]
 
 

@@ -12,9 +12,11 @@ from turns.contracts.state import (
     Approval,
     Attempt,
     Confirmation,
+    Output,
     Question,
     Reading,
     Repair,
+    Request,
     ResourceLook,
     Vote,
 )
@@ -114,6 +116,14 @@ class Enter(SlotEvent):
     by: str | None = None  # who may not approve what rests on it; an edit settles that by itself
 
 
+class Vouch(SlotEvent):
+    """The channel's word on an identity slot. With no value, what the customer had typed there goes."""
+
+    type: Literal["vouch"] = "vouch"
+    value: Value
+    evidence: str
+
+
 class RefuseValue(SlotEvent):
     type: Literal["refuse_value"] = "refuse_value"
     value: Value
@@ -131,6 +141,13 @@ class Open(RequestEvent):
     evidence: str | None = None
     by: str | None = None  # the person who started it for the customer
     repairs: Repair | None = None
+
+
+class Reopen(Record):
+    """A person has a closed request tried again, under a new scope."""
+
+    type: Literal["reopen"] = "reopen"
+    request: Request
 
 
 class Resume(RequestEvent):
@@ -167,6 +184,12 @@ class Observe(RequestEvent):
     type: Literal["observe"] = "observe"
     step: int
     reading: Reading
+
+
+class Produce(RequestEvent):
+    type: Literal["produce"] = "produce"
+    step: int
+    output: Output
 
 
 class Look(RequestEvent):
@@ -334,13 +357,16 @@ Event = Annotated[
     | Permit
     | Annotated[Correct | CorrectPermission | CorrectRequest, Field(discriminator="of")]
     | Enter
+    | Vouch
     | RefuseValue
     | Open
+    | Reopen
     | Resume
     | Advance
     | PassStep
     | Close
     | Observe
+    | Produce
     | Look
     | ScheduleRetry
     | CountRefusal

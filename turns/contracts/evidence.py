@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from turns.contracts.base import Record, Span, Value
+from turns.contracts.generation import Generation
 from turns.contracts.vocabulary import AttemptStatus
 
 
@@ -38,8 +39,19 @@ class Observed(Record):
     observation: Observation
 
 
+class Generated(Record):
+    """What a generated step came to. It proves only that this text was produced."""
+
+    kind: Literal["generated"] = "generated"
+    id: str
+    name: str
+    output: dict[str, Value] | None  # the model's; with a problem, the template's if there is one
+    problem: str | None = None  # a reason code: why the model's output was not used
+    generation: Generation | None = None
+
+
 class Act(Record):
-    """Something that a signed-in person did. The input with this id's number holds the rest."""
+    """Something that a signed-in person or a channel did. The input with this id's number holds the rest."""
 
     kind: Literal[
         "decision",
@@ -51,11 +63,13 @@ class Act(Record):
         "close_request",
         "compensation",
         "retraction",
+        "retry_step",
+        "identification",
     ]
     id: str
 
 
-Evidence = Annotated[Words | Observed | Act, Field(discriminator="kind")]
+Evidence = Annotated[Words | Observed | Generated | Act, Field(discriminator="kind")]
 
 
 def evidence_id(input_number: int, count: int) -> str:

@@ -55,4 +55,4 @@ class Judged(Record):
 
     @property
     def blocked(self) -> bool:
-        return self.binding and self.judgement.serves_goal is False
+        return self.binding and not self.judgement.serves_goal

@@ -160,6 +160,16 @@ class Identification(Record):
     voucher: str  # the name of the API key or site that vouches for them
 
 
+class RetryStep(Record):
+    """Puts a request's stopped step back to pending. It carries a request that the state no longer holds."""
+
+    kind: Literal["retry_step"] = "retry_step"
+    scope: str
+    by: Operator
+    closed: dict[str, Value] | None = None
+    playbook: str | None = None  # the version that the closed request ran under
+
+
 Payload = Annotated[
     CustomerMessage
     | Identification
@@ -176,6 +186,7 @@ Payload = Annotated[
     | Retraction
     | Edit
     | StartTask
+    | RetryStep
     | CloseRequest,
     Field(discriminator="kind"),
 ]

@@ -35,6 +35,7 @@ class FactSource(StrEnum):
     EVIDENCE = "evidence"
     OBSERVATION = "observation"
     PLAYBOOK = "playbook"
+    GENERATED = "generated"  # a model's text: it is checked as speech, and backs nothing
 
 
 class Fact(Record):

@@ -20,6 +20,7 @@ class SlotState(Record):
     value: Value = None
     evidence: tuple[str, ...] = ()
     corrected_by: str | None = None
+    vouched: bool = False  # the channel gave it, not the customer
     # The value that last passed the gates, to fall back on if they refuse this one.
     earlier: "SlotState | None" = None
 
@@ -39,6 +40,15 @@ class Reading(Record):
     evidence: str
     arguments: str  # a digest: the reading answers only these
     status: AttemptStatus
+
+
+class Output(Record):
+    """What one generated step produced."""
+
+    evidence: str
+    material: str  # a digest: the output answers only this
+    values: dict[str, Value] | None
+    problem: str | None = None
 
 
 class ResourceLook(Record):
@@ -146,6 +156,8 @@ class Request(Record):
     steps: tuple[StepStatus, ...]
     evidence: str | None = None
     repairs: Repair | None = None
+    retries: str | None = None  # the scope of the closed request that this one tries again
+    rejected_before: bool = False
     phase: Phase = Phase.COLLECTING
     lifecycle: Lifecycle = Lifecycle.OPEN
     stop: Stop | None = None
@@ -154,6 +166,7 @@ class Request(Record):
     slots: dict[str, SlotState] = {}
     shorthand: dict[str, str] = {}  # slot -> evidence of a phrase not yet turned into a value
     readings: dict[int, Reading] = {}
+    outputs: dict[int, Output] = {}
     look: ResourceLook | None = None
     confirmation: Confirmation | None = None
     denied: str | None = None  # the basis of a summary that the customer said no to
@@ -195,6 +208,7 @@ class State(Record):
     proposed: int = 0  # approvals and intents so far, which keeps their ids apart
     settled_by_person: dict[str, AttemptStatus] = {}  # by key, in case a late answer disagrees
     repaired: tuple[str, ...] = ()  # keys of writes that are, or are being, compensated
+    retried: tuple[str, ...] = ()  # scopes of closed requests that have been tried again
     owed: tuple[Part, ...] = ()
     unanswered: bool = False  # a customer's message still awaits its reply
     asked: Question | None = None

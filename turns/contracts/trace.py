@@ -36,7 +36,8 @@ class Pass(Record):
     faults: tuple[Refusal, ...] = ()
     violations: tuple[Violation, ...] = ()
     action: Action | None = None
-    observed: str | None = None  # the evidence that a read brought back
+    observed: str | None = None  # the evidence that a read or a generated step brought back
+    judged: Judged | None = None
     microseconds: int = 0
 
 
@@ -48,12 +49,19 @@ class Try(Record):
     draft: Draft | None = None
     validations: tuple[Validation, ...] = ()  # one for each passage
     error: str | None = None  # the renderer or the validator threw, which counts as a veto
+    judged: tuple[Judged, ...] = ()  # passages that a model wrote and the validator passed
     render_microseconds: int = 0
     validate_microseconds: int = 0
 
     @property
     def passed(self) -> bool:
-        return self.draft is not None and self.error is None and all(v.passed for v in self.validations)
+        blocked = any(each.blocked for each in self.judged)
+        return (
+            self.draft is not None
+            and self.error is None
+            and not blocked
+            and all(v.passed for v in self.validations)
+        )
 
 
 class Sentence(Record):
@@ -72,12 +80,16 @@ class Stages(Record):
     intake_events: int = 0  # how many of the commit's events came straight from the input
     passes: tuple[Pass, ...] = ()
     tries: tuple[Try, ...] = ()
-    judged: tuple[Judged, ...] = ()
     fate: Fate | None = None
     error: str | None = None
     # Only when nothing was committed: otherwise the version and the evidence table hold these.
     lost_events: tuple[Event, ...] = ()
     lost_evidence: tuple[Evidence, ...] = ()
+
+    @property
+    def judged(self) -> tuple[Judged, ...]:
+        steps = (each.judged for each in self.passes if each.judged)
+        return (*steps, *(each for attempt in self.tries for each in attempt.judged))
 
     @property
     def spoken(self) -> tuple[Reply, Try] | None:

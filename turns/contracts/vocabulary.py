@@ -53,7 +53,12 @@ class StepStatus(StrEnum):
     IN_PROGRESS = "in_progress"
     DONE = "done"
     FAILED = "failed"
+    OFF_TOPIC = "off_topic"
     REJECTED = "rejected"
+
+    @property
+    def halts(self) -> bool:
+        return self in (StepStatus.FAILED, StepStatus.OFF_TOPIC)
 
 
 class ApprovalStatus(StrEnum):

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from turns.contracts.speech import Part
+from turns.contracts.speech import FactSource, Part
 from turns.contracts.state import State
 from turns.contracts.validation import Allowance, Topic
 from turns.contracts.vocabulary import SlotStatus
@@ -31,7 +31,7 @@ def allowance_for(part: Part, state: State, playbook: Playbook, today: date) -> 
         language=playbook.language,
         today=today,
         purpose=part.purpose,
-        facts=part.facts,
+        facts=tuple(fact for fact in part.facts if fact.source is not FactSource.GENERATED),
         phrasings=part.phrasings,
         succeeded=part.receipt.actions if part.receipt else (),
         asking=next((topic for topic in topics if topic.name == part.subject), None),

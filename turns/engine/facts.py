@@ -1,16 +1,25 @@
 """The facts snapshot: each value that a part may say, with its source, and nothing else."""
 
 from turns.contracts.speech import Fact, FactSource
+from turns.engine.generated import repeated_facts
 from turns.engine.names import Known, Names
 from turns.language.display import show_date, show_list, show_money, show_time
 from turns.playbook.expressions import ExpressionError
 from turns.playbook.grammar import Playbook
-from turns.playbook.placeholders import placeholders
+from turns.playbook.placeholders import PLACEHOLDER, placeholders
 from turns.playbook.slot_values import show_value
 
 
 def snapshot(names: Names, *templates: str) -> tuple[Fact, ...]:
-    return tuple(_fact(names, path) for path in placeholders(*templates))
+    facts = {path: _fact(names, path) for path in placeholders(*templates)}
+    for fact in [fact for fact in facts.values() if fact.source is FactSource.GENERATED]:
+        for repeated in repeated_facts(fact.display, names.at(fact.key)):
+            facts.setdefault(repeated.key, repeated)
+    return tuple(facts.values())
+
+
+def filled(names: Names, template: str) -> str:
+    return PLACEHOLDER.sub(lambda match: _fact(names, match[1]).display, template)
 
 
 def playbook_fact(key: str, text: str) -> Fact:

@@ -7,7 +7,7 @@ from turns.contracts import inputs as i
 from turns.contracts.evidence import Act, Observation, Observed, evidence_id
 from turns.contracts.state import Attempt, Request, State
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus
-from turns.engine import control, desk, operating, repairing
+from turns.engine import control, desk, operating, repairing, retrying, vouching
 from turns.engine.corrections import correct
 from turns.engine.moves import Intake, refuse
 from turns.engine.situation import Situation
@@ -63,6 +63,11 @@ def take_in(situation: Situation, payload: i.Payload) -> Intake:  # noqa: C901 (
             return operating.start_task(situation, payload, first)
         case i.CloseRequest():
             return operating.close_request(situation.state, payload, first)
+        case i.RetryStep():
+            return retrying.retry(situation.state, payload, first)
+        case i.Identification():
+            vouched = vouching.vouch(situation.state, situation.playbook, payload, situation.today, first)
+            return Intake(refusal=vouched) if isinstance(vouched, i.Refusal) else Intake(*vouched)
         case i.Correction():
             events = correct(situation, payload, first)
             return (

@@ -75,8 +75,8 @@ def current_step(request: Request) -> int:
 
 
 def is_halted(request: Request) -> bool:
-    """A step failed, and stays failed until a person puts it back."""
-    return StepStatus.FAILED in request.steps
+    """A step failed or went off topic, and stays so until a person puts it back."""
+    return any(status.halts for status in request.steps)
 
 
 def is_sent(request: Request) -> bool:

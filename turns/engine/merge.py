@@ -10,7 +10,7 @@ from turns.contracts.vocabulary import ControlMode, Lifecycle, SlotStatus, StepS
 from turns.engine.merge_request import apply_to_request, shaped
 
 _Item = TypeVar("_Item")
-_SlotEvent = e.Inform | e.Decline | e.Correct | e.Enter | e.RefuseValue
+_SlotEvent = e.Inform | e.Decline | e.Correct | e.Enter | e.Vouch | e.RefuseValue
 
 
 def fold(state: State, events: Iterable[e.Event]) -> State:
@@ -31,7 +31,7 @@ def next_version(state: State, events: Iterable[e.Event]) -> tuple[State, list[R
 
 def _apply(state: State, event: e.Event) -> State:
     match event:
-        case e.Inform() | e.Decline() | e.Correct() | e.Enter() | e.RefuseValue():
+        case e.Inform() | e.Decline() | e.Correct() | e.Enter() | e.Vouch() | e.RefuseValue():
             return _apply_to_slot(state, event)
         case e.Open():
             state = state.replace(repaired=(*state.repaired, event.repairs.key)) if event.repairs else state
@@ -45,6 +45,12 @@ def _apply(state: State, event: e.Event) -> State:
                 shaped_by=(event.by,) if event.by else (),
             )
             return state.replace(requests=(*state.requests, request), opened=state.opened + 1)
+        case e.Reopen():
+            return state.replace(
+                requests=(*state.requests, event.request),
+                opened=state.opened + 1,
+                retried=(*state.retried, event.request.retries),
+            )
         case e.RequestEvent():
             return _after_request_event(state, event)
         case _:
@@ -167,6 +173,11 @@ def _slot_after(before: SlotState, event: _SlotEvent) -> SlotState:
             return SlotState(
                 status=SlotStatus.VALID, value=event.value, evidence=(event.evidence,), corrected_by=event.by
             )
+        case e.Vouch():
+            vouched = SlotState(
+                status=SlotStatus.VALID, value=event.value, evidence=(event.evidence,), vouched=True
+            )
+            return UNKNOWN_SLOT if event.value is None else vouched
         case e.RefuseValue():
             return before.earlier if event.restore and before.earlier else UNKNOWN_SLOT
 

@@ -22,9 +22,10 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
             steps = _steps(request, event.step, event.status)
             return request.replace(steps=steps, phase=Phase.CLOSED, lifecycle=event.lifecycle, stop=stop)
         case e.Resume():
-            retried = {"refusals": 0, "outages": 0} if StepStatus.FAILED in request.steps else {}
-            steps = tuple(StepStatus.PENDING if s is StepStatus.FAILED else s for s in request.steps)
-            return request.replace(steps=steps, stop=None, denied=None, **retried)
+            retried = {"refusals": 0, "outages": 0} if any(s.halts for s in request.steps) else {}
+            steps = tuple(StepStatus.PENDING if s.halts else s for s in request.steps)
+            outputs = {step: output for step, output in request.outputs.items() if output.values is not None}
+            return request.replace(steps=steps, stop=None, denied=None, outputs=outputs, **retried)
         case e.PassStep():
             return request.replace(floor=event.step + 1, attempt=None, look=None)
         case e.UseShorthand():
@@ -34,6 +35,8 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
             outages = request.outages + 1 if event.reading.status is AttemptStatus.UNKNOWN else 0
             readings = {**request.readings, event.step: event.reading}
             return request.replace(readings=readings, outages=outages, retry_at=None)
+        case e.Produce():
+            return request.replace(outputs={**request.outputs, event.step: event.output})
         case e.Look():
             readings = {
                 step: reading for step, reading in request.readings.items() if step not in event.stale

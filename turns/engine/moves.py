@@ -4,7 +4,7 @@ from turns.contracts.actions import Action, GateVerdict
 from turns.contracts.events import Event
 from turns.contracts.evidence import Evidence
 from turns.contracts.inputs import Refusal
-from turns.contracts.vocabulary import Phase, StepStatus
+from turns.contracts.vocabulary import Phase
 from turns.engine import machine
 from turns.engine.control import hand_over
 from turns.engine.plan import Broken, Position
@@ -38,7 +38,7 @@ def halt(position: Position, broken: Broken) -> Move:
     request, situation = position.request, position.names.situation
     events = [
         *machine.lapse(request, broken.reason),
-        *machine.advance(request, position.index, Phase.STOPPED, broken.reason, StepStatus.FAILED),
+        *machine.advance(request, position.index, Phase.STOPPED, broken.reason, broken.status),
     ]
     events += hand_over(situation.after(events).state, situation.playbook, broken.reason)
     return Move(events, fault=Refusal(code=broken.reason, why=broken.why))

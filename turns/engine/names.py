@@ -12,7 +12,7 @@ from turns.contracts.state import UNKNOWN_SLOT, Request, SlotState
 from turns.contracts.vocabulary import AttemptStatus
 from turns.engine.situation import Situation
 from turns.playbook.expressions import ExpressionError, compile_expression, exact
-from turns.playbook.steps import Call
+from turns.playbook.steps import Call, Generate
 
 NUMERIC = ("money", "number")
 
@@ -24,6 +24,7 @@ class Known:
     type: str = "text"
     evidence: tuple[str, ...] = ()
     roots: frozenset[str] = frozenset()  # the slots and permissions that it was worked out from
+    grounds: tuple[tuple[str, "Known"], ...] = ()  # the material that generated text was written from
 
     @property
     def for_cel(self) -> Any:
@@ -55,6 +56,11 @@ class Names:
         if isinstance(step, Call) and step.result and reading and reading.status is AttemptStatus.SUCCESS:
             result = self.situation.observations[reading.evidence].result
             self.define(step.result, Known(result, FactSource.OBSERVATION, evidence=(reading.evidence,)))
+        elif isinstance(step, Generate) and (output := self.request.outputs.get(index)):
+            grounds = tuple((name, self.evaluate(source)) for name, source in step.given.items())
+            roots = frozenset(root for _, known in grounds for root in known.roots)
+            known = Known(output.values, FactSource.GENERATED, "text", (output.evidence,), roots, grounds)
+            self.define(step.result, known)
 
     def define(self, name: str, known: Known) -> None:
         self._bound[name] = known
@@ -92,13 +98,16 @@ class Names:
             )
         value = expression.evaluate({name: known.for_cel for name, known in used.items()})
         sources = {known.source for known in used.values()} - {FactSource.PLAYBOOK}
-        if FactSource.OBSERVATION in sources:
+        if FactSource.GENERATED in sources:
+            origin = FactSource.GENERATED
+        elif FactSource.OBSERVATION in sources:
             origin = FactSource.OBSERVATION
         else:
             origin = FactSource.CANDIDATE_STATE if sources else FactSource.PLAYBOOK
         evidence = tuple(dict.fromkeys(item for known in used.values() for item in known.evidence))
         roots = frozenset(root for known in used.values() for root in known.roots)
-        return Known(self._typed(value, type), origin, type, evidence, roots)
+        grounds = tuple(ground for known in used.values() for ground in known.grounds)
+        return Known(self._typed(value, type), origin, type, evidence, roots, grounds)
 
     def holds(self, source: str) -> bool:
         value = self.evaluate(source).value

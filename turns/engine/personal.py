@@ -24,7 +24,7 @@ def personal_values(
     found = {text for slot, value in _typed(payload, stages) if slot in personal for text in _strings(value)}
     for event in events:
         if (
-            isinstance(event, e.Inform | e.Hold | e.Correct | e.Enter)
+            isinstance(event, e.Inform | e.Hold | e.Correct | e.Enter | e.Vouch)
             and event.slot in personal
             and event.value
         ):
@@ -45,7 +45,7 @@ def _named(result: Value, names: set[str]) -> Iterator[str]:
 def _typed(payload: i.Payload | None, stages: Stages) -> Iterator[tuple[str | None, Value]]:
     if isinstance(payload, i.Correction):
         yield from ((change.slot, change.value) for change in payload.changes)
-    if isinstance(payload, i.Edit | i.StartTask):
+    if isinstance(payload, i.Edit | i.StartTask | i.Identification):
         yield from payload.values.items()
     if extraction := stages.extraction:
         quotes = {quote.id: quote.text for quote in extraction.quotes}

@@ -9,18 +9,21 @@ from dataclasses import dataclass, field
 
 from turns.contracts.actions import GateVerdict
 from turns.contracts.base import Value, digest
+from turns.contracts.generation import Assignment
 from turns.contracts.speech import Part, Purpose
 from turns.contracts.state import Argument, Reading, Request, Write
-from turns.contracts.vocabulary import AttemptStatus, SlotStatus
+from turns.contracts.vocabulary import AttemptStatus, SlotStatus, StepStatus
 from turns.engine.arguments import ArgumentError, arguments_for
 from turns.engine.facts import snapshot
 from turns.engine.gates import UNDECIDABLE, judge_gate
+from turns.engine.generated import assignment_for
 from turns.engine.names import Names
 from turns.engine.parts import request_part
 from turns.engine.situation import Situation
+from turns.engine.vouching import is_vouched
 from turns.playbook.expressions import ExpressionError
 from turns.playbook.placeholders import PLACEHOLDER
-from turns.playbook.steps import Change, Collect, Condition, Confirm, Gate, Lookup, Report, Step
+from turns.playbook.steps import Change, Collect, Condition, Confirm, Gate, Generate, Lookup, Report, Step
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,17 @@ class NeedsLookup:
     step: Lookup
     arguments: dict[str, Value]
     earlier: Reading | None  # a reading for other arguments, or one that got no answer
+
+
+@dataclass(frozen=True)
+class NeedsOutput:
+    step: Generate
+    assignment: Assignment
+
+
+@dataclass(frozen=True)
+class NeedsVouching:
+    pass
 
 
 @dataclass(frozen=True)
@@ -89,12 +103,15 @@ class Broken:
 
     reason: str
     why: str
+    status: StepStatus = StepStatus.FAILED
 
 
 Need = (
     NeedsValue
     | Declined
     | NeedsLookup
+    | NeedsOutput
+    | NeedsVouching
     | NotFound
     | Blocked
     | NeedsConfirmation
@@ -147,15 +164,19 @@ def broken_by(error: ExpressionError) -> Broken:
     return Broken("ARGUMENT_OUT_OF_RANGE" if isinstance(error, ArgumentError) else UNDECIDABLE, str(error))
 
 
-def _try_step(position: Position, step: Step) -> Need | None:
+def _try_step(position: Position, step: Step) -> Need | None:  # noqa: C901 (one flat case a step)
     try:
         if not _applies(position.names, step):
             return None
+        if _lacks_vouching(position, step):
+            return NeedsVouching()
         match step:
             case Collect():
                 return _collect(position, step)
             case Lookup():
                 return _look_up(position, step)
+            case Generate():
+                return _generate(position, step)
             case Gate():
                 return _pass_gate(position, step)
             case Confirm():
@@ -172,6 +193,19 @@ def _try_step(position: Position, step: Step) -> Need | None:
 
 def _applies(names: Names, step: Step) -> bool:
     return step.when is None or names.holds(step.when)
+
+
+def _lacks_vouching(position: Position, step: Step) -> bool:
+    """Said at the first step if it is certain, so that nothing is asked or looked up in vain."""
+    names = position.names
+    later = names.playbook.plans[position.request.task][position.index :]
+    guarded = [each for each in later if isinstance(each, Change) and each.identity == "vouched"]
+    if not guarded or is_vouched(names.situation.state, names.playbook):
+        return False
+    upcoming = next(each for each in later if isinstance(each, Change))
+    return any(each.when is None for each in guarded) or (
+        isinstance(step, Confirm | Change) and upcoming.identity == "vouched" and _applies(names, upcoming)
+    )
 
 
 def _collect(position: Position, step: Collect) -> Need | None:
@@ -203,6 +237,19 @@ def _look_up(position: Position, step: Lookup) -> Need | None:
         return NeedsLookup(step, arguments, reading)
     if reading.status is AttemptStatus.FAILURE:
         return NotFound(step, reading.evidence)
+    position.names.bind(position.index)
+    return None
+
+
+def _generate(position: Position, step: Generate) -> Need | None:
+    assignment = assignment_for(position.names, step)
+    output = position.request.outputs.get(position.index)
+    if output is None or output.material != digest(assignment.material):
+        return NeedsOutput(step, assignment)
+    if output.values is None:
+        assert output.problem
+        status = StepStatus.OFF_TOPIC if output.problem == "OFF_TOPIC" else StepStatus.FAILED
+        return Broken(output.problem, f"{step.result} has no usable output and no template", status)
     position.names.bind(position.index)
     return None
 

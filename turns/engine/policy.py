@@ -3,15 +3,17 @@
 from datetime import timedelta
 
 from turns.contracts import events as e
-from turns.contracts.actions import Read
-from turns.contracts.base import digest
+from turns.contracts.actions import Generate, Read
+from turns.contracts.base import Value, digest
 from turns.contracts.evidence import input_number_of
 from turns.contracts.speech import Part, Purpose
 from turns.contracts.vocabulary import Lifecycle, Phase
 from turns.engine import machine, plan, write_policy
+from turns.engine.facts import filled
 from turns.engine.moves import Move, halt
-from turns.engine.parts import phrase, request_part
+from turns.engine.parts import phrase, request_part, task_fact
 from turns.engine.plan import Broken, Position
+from turns.engine.vouching import is_settled
 from turns.playbook.expressions import ExpressionError
 from turns.playbook.slot_values import BadValue, parse_value
 
@@ -39,6 +41,11 @@ def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
             return Move(machine.advance(request, index, Phase.STOPPED, "VALUE_DECLINED"))
         case plan.NeedsLookup():
             return _look_up(position, need)
+        case plan.NeedsOutput():
+            return _generate(position, need)
+        case plan.NeedsVouching():
+            task = task_fact(names.playbook, request.task)
+            return _refuse(position, phrase(names.playbook, "sign_in_first", task, scope=request.scope), ())
         case plan.NotFound():
             wording = need.step.failure or names.playbook.phrase("not_found")
             notice = request_part(names, Purpose.REFUSAL, "NOT_FOUND", wording, evidence=(need.evidence,))
@@ -76,7 +83,7 @@ def _lapse_if_moot(position: Position) -> Move | None:
             return None  # only being read again: too early to say
         case plan.NeedsValue() if need.name in request.shorthand:
             return None  # "all of it" may well be the value that was confirmed
-        case plan.Blocked() | plan.NotFound() | Broken():
+        case plan.Blocked() | plan.NotFound() | plan.NeedsVouching() | Broken():
             return None  # these lapse it themselves, with their own reason
     notice = phrase(position.names.playbook, "details_changed", scope=request.scope)
     return Move([*machine.lapse(request, "DETAILS_CHANGED"), e.Owe(part=notice)])
@@ -110,8 +117,31 @@ def _look_up(position: Position, need: plan.NeedsLookup) -> Move:
     return Move([*checking, e.ScheduleRetry(scope=request.scope, step=position.index, at=retry_at)])
 
 
+def _generate(position: Position, need: plan.NeedsOutput) -> Move:
+    request, names, step = position.request, position.names, need.step
+    template: dict[str, Value] = {}
+    for name, texts in step.template.items():
+        field = step.fields[name]
+        written: list[Value] = [filled(names, text)[: field.max_length] for text in texts]
+        template[name] = written if field.type == "list" else written[0]
+    action = Generate(
+        base_version=names.situation.state.version,
+        reason="OUTPUT_NEEDED",
+        scope=request.scope,
+        step=position.index,
+        name=step.result,
+        assignment=need.assignment,
+        checks=step.checks,
+        template=template or None,
+    )
+    return Move(machine.advance(request, position.index, Phase.CHECKING), action)
+
+
 def _refuse(position: Position, notice: Part, ask_again: tuple[str, ...]) -> Move:
     request, names, reason = position.request, position.names, notice.reason
+    ask_again = tuple(
+        name for name in ask_again if not is_settled(names.situation.state, names.playbook, name)
+    )
     if not ask_again:
         return Move([e.Owe(part=notice), *machine.close(request, Lifecycle.REFUSED, reason, position.index)])
     refusals = []

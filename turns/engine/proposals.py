@@ -1,7 +1,5 @@
 """Whether a write must wait for people, and the approval that it then waits for."""
 
-from datetime import timedelta
-
 from turns.contracts import events as e
 from turns.contracts.actions import AwaitApproval, GateVerdict
 from turns.contracts.base import digest
@@ -14,15 +12,18 @@ from turns.engine.plan import AtWrite, Position
 from turns.playbook.steps import ApprovalRule
 
 APPROVE_EVERYTHING = "APPROVE_EVERYTHING"
-_CAUTION = ApprovalRule(
-    when="true", why="Every use of this tool is reviewed for now.", expires=timedelta(hours=24)
-)
+REJECTED_BEFORE = "REJECTED_BEFORE"
+_OWN_RULES = {
+    APPROVE_EVERYTHING: ApprovalRule(when="true", why="Every use of this tool is reviewed for now."),
+    REJECTED_BEFORE: ApprovalRule(when="true", why="This was rejected once, and is being tried again."),
+}
 
 
 def judge(position: Position, need: AtWrite, cautious: bool) -> GateVerdict:
     verdict = judge_risk(position.names, position.index, need.step)
-    if cautious and verdict.verdict == "PASS":
-        return verdict.replace(verdict="BLOCK", reason=APPROVE_EVERYTHING, blockers=(APPROVE_EVERYTHING,))
+    own = REJECTED_BEFORE if position.request.rejected_before else APPROVE_EVERYTHING if cautious else None
+    if own and verdict.verdict == "PASS":
+        return verdict.replace(verdict="BLOCK", reason=own, blockers=(own,))
     return verdict
 
 
@@ -80,12 +81,9 @@ def _basis(write: Write, verdict: GateVerdict) -> str:
 
 def _approval(position: Position, need: AtWrite, verdict: GateVerdict) -> Approval:
     request, names, playbook = position.request, position.names, position.names.playbook
-    rules = [need.step.approval.get(code, _CAUTION) for code in verdict.blockers]
-    rule, now, hours = (
-        need.step.approval.get(verdict.reason, _CAUTION),
-        names.situation.now,
-        playbook.working_hours,
-    )
+    by_code = _OWN_RULES | need.step.approval
+    rules = [by_code[code] for code in verdict.blockers]
+    rule, now, hours = by_code[verdict.reason], names.situation.now, playbook.working_hours
     correctors = [names.slot(slot).corrected_by for slot in playbook.task_slots[request.task]]
     correctors += [permission.corrected_by for permission in names.situation.state.permissions.values()]
     earlier = request.approval.id if request.approval else request.amendment and request.amendment.approval

@@ -11,6 +11,7 @@ from turns.engine import machine
 from turns.engine.invariants import MAX_OPEN_REQUESTS
 from turns.engine.merge import fold
 from turns.engine.parts import phrase, slot_fact, write_phrase
+from turns.engine.vouching import is_settled
 from turns.playbook.grammar import Playbook
 from turns.playbook.slot_values import show_value
 
@@ -186,6 +187,9 @@ class Routing:
             return
         if request and machine.is_sent(request):
             self.too_late(request)
+            return
+        if is_settled(self.state, self.playbook, slot):
+            self.owe(phrase(self.playbook, "signed_in", evidence=(signal.evidence,)))
             return
         self.emit([event])
         if isinstance(event, e.Decline):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from turns.lint.declarations import declaration_flaws
+from turns.lint.generated import generated_flaws
 from turns.lint.names import Namespace, clashes
 from turns.lint.order import order_flaws
 from turns.lint.references import reference_flaws
@@ -30,4 +31,5 @@ def _flaws(playbook: Playbook) -> Iterator[Flaw]:
     yield from declaration_flaws(names)
     yield from reference_flaws(names)
     yield from order_flaws(names)
+    yield from generated_flaws(names)
     yield from veto_flaws(names)

@@ -7,7 +7,7 @@ from turns.lint.uses import written_steps
 from turns.playbook.expressions import ExpressionError, compile_expression
 from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import Flaw, Place
-from turns.playbook.steps import Call
+from turns.playbook.steps import Call, Generate
 
 BUILT_IN = ("today", "conversation")
 RUNNING_TOTAL = "running_total"
@@ -45,7 +45,9 @@ class Namespace:
     def __init__(self, playbook: Playbook) -> None:
         self.playbook = playbook
         self.results = dict.fromkeys(
-            step.result for _, step in written_steps(playbook) if isinstance(step, Call) and step.result
+            step.result
+            for _, step in written_steps(playbook)
+            if isinstance(step, Call | Generate) and step.result
         )
         self.topics = dict.fromkeys((*playbook.slots, *playbook.permissions))
         self.known = dict.fromkeys((*self.topics, *playbook.facts, *self.results, *BUILT_IN, REPAIRED))
@@ -92,3 +94,5 @@ def _definitions(playbook: Playbook) -> Iterator[tuple[Place, str, str]]:
     for place, step in written_steps(playbook):
         if isinstance(step, Call) and step.result:
             yield (*place, "as"), step.result, "result"
+        if isinstance(step, Generate):
+            yield (*place, "generate"), step.result, "generated result"

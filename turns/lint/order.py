@@ -9,7 +9,7 @@ from turns.lint.uses import Template
 from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import Flaw, Place, did_you_mean
 from turns.playbook.placeholders import placeholders
-from turns.playbook.steps import Change, Collect, Confirm, Gate, Include, Lookup, Report, Step
+from turns.playbook.steps import Change, Collect, Confirm, Gate, Generate, Include, Lookup, Report, Step
 
 MAX_STEPS = 200
 
@@ -60,7 +60,7 @@ class _Walk:
         self.guarded = False
         self.provided_since_confirm: set[str] | None = None
 
-    def take(self, place: Place, step: Step) -> Iterator[Flaw]:
+    def take(self, place: Place, step: Step) -> Iterator[Flaw]:  # noqa: C901 (one flat case a step)
         self.guarded = step.when is not None
         for formula in uses.step_formulas(place, step):
             yield from self._available(formula.place, names_in(formula.source), certain=False)
@@ -77,6 +77,8 @@ class _Walk:
         if isinstance(step, Lookup | Change):
             yield from self._call(place, step)
         yield from self._filled(each for each in templates if each.place[-2] == "success")
+        if isinstance(step, Generate):
+            self._provide(step.result, certain=True)
         if isinstance(step, Gate):
             for code, condition in step.gate.items():
                 yield from self._asked_again((*place, "gate", code), condition.ask_again)

@@ -48,6 +48,21 @@ def _heading_flaws(names: Namespace) -> Iterator[Flaw]:
     playbook = names.playbook
     for index, name in enumerate(playbook.identity):
         yield from _unknown(("identity", index), "slot", name, playbook.slots)
+    if mail := playbook.email_outcomes:
+        addresses = [
+            name
+            for name, slot in playbook.slots.items()
+            if (slot.type, slot.scope) == ("email", "conversation")
+        ]
+        advice = "It needs `type: email` and `scope: conversation`."
+        yield from _unknown(
+            ("email_outcomes", "to"), "slot for an e-mail address", mail.to, addresses, advice
+        )
+        if mail.permission:
+            yield from _unknown(
+                ("email_outcomes", "permission"), "permission", mail.permission, playbook.permissions
+            )
+        yield from _limited_flaws(("email_outcomes", "subject"), mail.subject, (), "an e-mail's subject")
     if playbook.default_task:
         yield from _unknown(("default_task",), "task", playbook.default_task, playbook.offered_tasks)
     writes = [name for name, tool in playbook.tools.items() if tool.effect == "write"]
@@ -106,6 +121,11 @@ def _step_flaws(place: Place, step: Step, names: Namespace) -> Iterator[Flaw]:
         yield from _call_flaws(place, step, "read", step.read, names)
     if isinstance(step, Change):
         yield from _call_flaws(place, step, "write", step.write, names)
+        if step.identity == "vouched" and not names.playbook.identity:
+            what = "this write needs a vouched identity, and the playbook names none"
+            yield Flaw(
+                (*place, "identity"), what, "List the slots that identify a customer under `identity`."
+            )
         own = [name for name, slot in names.playbook.slots.items() if slot.scope == "request"]
         for index, name in enumerate(step.editable):
             yield from _unknown((*place, "editable", index), "slot of a request", name, own)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from turns.contracts.speech import Purpose
 from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import Place
-from turns.playbook.steps import Call, Change, Collect, Confirm, Gate, Include, Lookup, Report, Step
+from turns.playbook.steps import Call, Change, Collect, Confirm, Gate, Generate, Include, Lookup, Report, Step
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def collected(place: Place, step: Collect) -> Iterator[tuple[Place, str]]:
 def step_formulas(place: Place, step: Step) -> Iterator[Formula]:
     if step.when:
         yield Formula((*place, "when"), step.when)
-    if isinstance(step, Call):
+    if isinstance(step, Call | Generate):
         yield from (Formula((*place, "with", name), source) for name, source in step.given.items())
     if isinstance(step, Gate):
         for code, condition in step.gate.items():
@@ -71,13 +71,16 @@ def phrasings(
         yield Template((*place, index), source, purpose, subject)
 
 
-def step_templates(place: Place, step: Step) -> Iterator[Template]:
+def step_templates(place: Place, step: Step) -> Iterator[Template]:  # noqa: C901 (one flat case a step)
     match step:
         case Collect():
             for name, wording in step.ask.items():
                 yield from phrasings((*place, "ask", name), wording, Purpose.ASK, name)
         case Lookup():
             yield from phrasings((*place, "failure"), step.failure, Purpose.REFUSAL)
+        case Generate():
+            for name, texts in step.template.items():
+                yield from (Template((*place, "template", name, n), text) for n, text in enumerate(texts))
         case Gate():
             for code, condition in step.gate.items():
                 yield from phrasings((*place, "gate", code, "say"), condition.say, Purpose.REFUSAL)

@@ -1,5 +1,7 @@
 """The shape of a playbook. `turns.lint` checks that its parts refer to each other rightly."""
 
+from datetime import timedelta
+from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
@@ -7,7 +9,7 @@ from pydantic import Field, model_validator
 
 from turns.contracts.base import Language
 from turns.contracts.speech import Purpose, WordingMode
-from turns.playbook.fields import Currency, Name, Phrases, Region, Section, Text, Timezone, Wording
+from turns.playbook.fields import Currency, Duration, Name, Phrases, Region, Section, Text, Timezone, Wording
 from turns.playbook.hours import WorkingHours
 from turns.playbook.slots import Permission, Slot
 from turns.playbook.standard_phrases import standard_phrases
@@ -49,6 +51,21 @@ class Style(Section):
     courtesies: Phrases = ()
 
 
+class Judging(Section):
+    # The share of the deployment's own labels that a judging model must match before it may block.
+    bar: Annotated[Decimal, Field(ge=Decimal("0.5"), le=1)] = Decimal("0.9")
+    replies: bool = True  # whether it reads `free` replies too
+
+
+class EmailOutcomes(Section):
+    """An outcome that the customer has not come back for goes to them by e-mail."""
+
+    to: Name
+    subject: Annotated[Text, Field(max_length=120, pattern=r"^[^\r\n]+$")]
+    permission: Name | None = None  # no e-mail once the customer has refused it
+    after: Duration = timedelta(minutes=2)
+
+
 class Playbook(Section):
     format: Literal[1]
     name: Name
@@ -68,6 +85,8 @@ class Playbook(Section):
     answers: dict[Name, Answer] = {}
     phrases: dict[Name, Wording] = {}
     wording: Style = Style()
+    judge: Judging = Judging()
+    email_outcomes: EmailOutcomes | None = None
 
     @cached_property
     def plans(self) -> dict[str, tuple[Step, ...]]:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag
 
-from turns.playbook.fields import Code, Duration, Name, Names, Section, Text, Wording
+from turns.playbook.fields import Code, Duration, Name, Names, Phrases, Section, Text, Wording
 
 
 class BaseStep(Section):
@@ -43,6 +43,26 @@ class Lookup(Call):
     reread: bool = True  # just before a write, since the answer can go stale
 
 
+class GeneratedField(Section):
+    about: Text
+    type: Literal["text", "list", "choice"] = "text"
+    options: Phrases = ()
+    max_length: Annotated[int, Field(ge=1, le=2000)] = 500
+
+
+class Generate(BaseStep):
+    generate: Name  # what later steps call the output
+    goal: Text
+    given: Annotated[dict[Name, Text], Field(min_length=1, alias="with")]  # all that the model is shown
+    fields: Annotated[dict[Name, GeneratedField], Field(min_length=1, max_length=12)]
+    template: dict[Name, Phrases] = {}
+    checks: Literal["schema", "goal"] = "goal"
+
+    @property
+    def result(self) -> str:
+        return self.generate
+
+
 class ApprovalRule(Section):
     when: Text
     why: Text
@@ -59,6 +79,7 @@ class Change(Call):
     failure: Wording | None = None
     amount: Text | None = None  # an expression for the money at stake
     approval: dict[Code, ApprovalRule] = {}
+    identity: Literal["typed", "vouched"] = "typed"
     editable: Names = ()  # slots that an approver may change
 
 
@@ -87,6 +108,7 @@ class Include(Section):
 STEP_KEYS = {
     "collect": Collect,
     "read": Lookup,
+    "generate": Generate,
     "gate": Gate,
     "confirm": Confirm,
     "write": Change,
@@ -103,6 +125,7 @@ def step_kind(step: Any) -> str | None:
 _Steps = (
     Annotated[Collect, Tag("collect")]
     | Annotated[Lookup, Tag("read")]
+    | Annotated[Generate, Tag("generate")]
     | Annotated[Gate, Tag("gate")]
     | Annotated[Confirm, Tag("confirm")]
     | Annotated[Change, Tag("write")]

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator
 from typing import Literal
 
 from turns.contracts.actions import Reply
-from turns.contracts.speech import Draft, Part, Passage, Voice
+from turns.contracts.generation import Judged, Specimen
+from turns.contracts.speech import Draft, Part, Passage, Voice, WordingMode
 from turns.contracts.trace import Try
 from turns.contracts.validation import Validation
 from turns.engine.allowance import allowance_for
 from turns.engine.situation import Situation
+from turns.runner.generating import judge
 from turns.runner.ports import Ports
 from turns.runner.stopwatch import Stopwatch
 from turns.wording import templates
@@ -32,6 +34,8 @@ def climb(
             attempt = attempt.replace(draft=draft, render_microseconds=watch.lap())
             validations = _validate(reply, draft, voice, situation, ports)
             attempt = attempt.replace(validations=validations, validate_microseconds=watch.lap())
+            if attempt.passed and draft.method == WordingMode.FREE and situation.playbook.judge.replies:
+                attempt = attempt.replace(judged=tuple(_judged(reply, draft, situation, ports, seconds_left)))
         except Exception as error:
             attempt = attempt.replace(error=f"{type(error).__name__}: {error}")
         yield attempt
@@ -42,10 +46,29 @@ def climb(
 def _validate(
     reply: Reply, draft: Draft, voice: Voice, situation: Situation, ports: Ports
 ) -> tuple[Validation, ...]:
-    def judge(part: Part, passage: Passage) -> Validation:
+    def check(part: Part, passage: Passage) -> Validation:
         verdict = ports.validate(
             passage, allowance_for(part, situation.state, situation.playbook, situation.today)
         )
         return verdict.replace(findings=verdict.findings + departures(part, passage, voice))
 
-    return tuple(judge(part, passage) for part, passage in zip(reply.parts, draft.passages, strict=True))
+    return tuple(check(part, passage) for part, passage in zip(reply.parts, draft.passages, strict=True))
+
+
+def _judged(
+    reply: Reply, draft: Draft, situation: Situation, ports: Ports, seconds_left: Callable[[], float]
+) -> Iterator[Judged]:
+    """The goal of a freely written passage is to say what its template says."""
+    for part, passage in zip(reply.parts, draft.passages, strict=True):
+        plain = templates.fill(part.phrasings[0], part.facts).text
+        if part.mode is not WordingMode.FREE or passage.text == plain:
+            continue
+        specimen = Specimen(
+            kind="reply",
+            goal="Say to the customer what the approved wording says, in any words, and nothing more.",
+            language=situation.playbook.language,
+            material={"approved_wording": plain},
+            output=passage.text,
+        )
+        if judged := judge(specimen, situation.playbook, ports, seconds_left()):
+            yield judged.replace(scope=part.scope)

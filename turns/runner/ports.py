@@ -12,6 +12,7 @@ from django.utils.module_loading import import_string
 from turns.contracts.base import Value
 from turns.contracts.evidence import Observation
 from turns.contracts.extraction import Extraction
+from turns.contracts.generation import Assignment, Generation, Judgement, Specimen
 from turns.contracts.inputs import Payload
 from turns.contracts.speech import Draft, Part, Passage, Voice
 from turns.contracts.state import State
@@ -45,9 +46,11 @@ class Ports:
     tools: Tools
     wake: Callable[[str], None]  # tells a worker that the job with this key is due; it may be lost
     now: Callable[[], datetime] = timezone.now
-    # The last argument of these two is what remains of `model_seconds` for this input.
+    # The last argument of these four is what remains of `model_seconds` for this input.
     extract: Callable[[str, State, Playbook, date, float], Extraction] = extract_by_rules
     render: Callable[[tuple[Part, ...], Voice, float], Draft] = templates.render
+    generate: Callable[[Assignment, float], Generation] | None = None
+    judge: Callable[[Specimen, float], Judgement] | None = None
     model_seconds: float = 0
     take_in: Callable[[Situation, Payload], Intake] = take_in  # any input but a customer's message
     decide: Callable[[Situation], Ruling] = decide

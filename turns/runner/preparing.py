@@ -5,11 +5,11 @@ from dataclasses import replace
 from importlib.metadata import version
 
 from turns.contracts import events as e
-from turns.contracts.actions import Action, LookAtResource, Read, Reply, Violation, Wait
+from turns.contracts.actions import Action, Generate, LookAtResource, Read, Reply, Violation, Wait
 from turns.contracts.base import digest
 from turns.contracts.evidence import Evidence, Observation, Observed, evidence_id
-from turns.contracts.inputs import Compensation, CustomerMessage
-from turns.contracts.state import Reading, State
+from turns.contracts.inputs import Compensation, CustomerMessage, RetryStep
+from turns.contracts.state import Output, Reading, State
 from turns.contracts.trace import Fate, Pass, Result, Sentence, Stages
 from turns.contracts.vocabulary import AttemptStatus, ControlMode
 from turns.engine import control, intake, invariants
@@ -18,6 +18,7 @@ from turns.engine.moves import Intake
 from turns.engine.reply import plan_reply
 from turns.engine.situation import Situation
 from turns.playbook.steps import Lookup
+from turns.runner.generating import generate
 from turns.runner.ladder import climb
 from turns.runner.ports import Ports
 from turns.runner.stopwatch import Stopwatch
@@ -120,7 +121,7 @@ class Preparation:
             self._adopt_newer_playbook()
             taken = self._understand(arrival.payload)
         self._add(taken.events, taken.evidence)
-        if isinstance(arrival.payload, Compensation):
+        if isinstance(arrival.payload, Compensation | RetryStep):
             self.situation = replace(
                 self.situation, observations=self.books.observations_of(self.situation.state)
             )
@@ -161,7 +162,10 @@ class Preparation:
             try:
                 if ruling.violations or ruling.action is None:
                     raise invariants.InvariantError(ruling.violations)
-                record = record.replace(observed=self._carry_out(ruling.action))
+                if isinstance(ruling.action, Generate):
+                    record = self._generate(ruling.action, record)
+                else:
+                    record = record.replace(observed=self._carry_out(ruling.action))
             finally:
                 self._record(record)
             if isinstance(ruling.action, Reply | Wait):
@@ -192,6 +196,15 @@ class Preparation:
             look = look.replace(cautious=self.books.is_cautious(action.tool))
             self._add([e.Look(scope=request.scope, look=look, stale=stale)])
         return None
+
+    def _generate(self, action: Generate, record: Pass) -> Pass:
+        self.books.release()
+        playbook, evidence = self.situation.playbook, self._next_evidence_id()
+        made, judged = generate(action, evidence, playbook, self.ports, self._seconds_left)
+        material = digest(action.assignment.material)
+        output = Output(evidence=evidence, material=material, values=made.output, problem=made.problem)
+        self._add([e.Produce(scope=action.scope, step=action.step, output=output)], [made])
+        return record.replace(observed=evidence, judged=judged)
 
     def _read(self, read: Read) -> Observation:
         if self.books.is_switched_off(read.tool):

@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 
-from turns.contracts.speech import Draft, Fact, Part, Passage, Quotation, Voice
+from turns.contracts.speech import Draft, Fact, FactSource, Part, Passage, Quotation, Voice
 from turns.playbook.placeholders import PLACEHOLDER
 
 
@@ -15,14 +15,17 @@ def render(parts: tuple[Part, ...], voice: Voice, seconds: float = 0) -> Draft:
 
 def fill(template: str, facts: Iterable[Fact]) -> Passage:
     """Put facts into a template in one sweep, so that braces inside a value stay text."""
-    displays = {fact.key: fact.display for fact in facts}
+    by_key = {fact.key: fact for fact in facts}
     text, done, quotations = "", 0, []
     for match in PLACEHOLDER.finditer(template):
         key = match[1]
-        if key not in displays:
+        if key not in by_key:
             raise WordingError(f"the snapshot has no fact for {{{key}}}")
         text += template[done : match.start()]
-        quotations.append(Quotation(span=(len(text), len(text) + len(displays[key])), fact=key))
-        text += displays[key]
+        fact = by_key[key]
+        # A model's text is not quoted data: the validator must read it as it reads any other sentence.
+        if fact.source is not FactSource.GENERATED:
+            quotations.append(Quotation(span=(len(text), len(text) + len(fact.display)), fact=key))
+        text += fact.display
         done = match.end()
     return Passage(text=text + template[done:], quotations=tuple(quotations))

@@ -19,9 +19,11 @@ correction: Sorry, I had the {slot} wrong earlier. The right one is {value}.
 correction_cleared: Sorry, I had the {slot} wrong earlier.
 back_to: Now, about the {task}.
 too_many_requests: Let's finish what is already open before we start something new.
+signed_in: I can only go by the account that you are signed in with.
 offer: What can I help you with?
 anything_else: Is there anything else I can help with?
 cannot_continue: Sorry, I can't go on with the {task} without the {slot}.
+sign_in_first: Sorry, I can't go on with the {task} unless you are signed in.
 not_found: Sorry, I couldn't find that in our records.
 unreachable: Sorry, I can't reach our records at the moment. I'll try again and let you know here.
 awaiting_approval: The {what} needs a colleague's review first. Nothing has been done yet, and I'll let you know here.

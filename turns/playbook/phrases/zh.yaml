@@ -19,9 +19,11 @@ correction: 抱歉，之前我说的{slot}有误，正确的是{value}。
 correction_cleared: 抱歉，之前我说的{slot}有误。
 back_to: 我们接着说{task}。
 too_many_requests: 我们先把手头的事情办完，再开始新的。
+signed_in: 抱歉，这里只能以您登录的账号为准。
 offer: 请问有什么可以帮您？
 anything_else: 还有其他可以帮您的吗？
 cannot_continue: 抱歉，没有{slot}，这次{task}无法继续。
+sign_in_first: 抱歉，没有登录，这次{task}无法继续。
 not_found: 抱歉，没有查到相关记录。
 unreachable: 抱歉，系统暂时查询不到。我会再试一次，有结果会在这里告诉您。
 awaiting_approval: "{what}需要同事先审核，目前尚未办理。有结果我会在这里告诉您。"

@@ -1,0 +1,52 @@
+"""What a generated step asks of a model, and which true values its text may repeat."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from turns.contracts.base import Value
+from turns.contracts.generation import Assignment, OutputField
+from turns.contracts.speech import Fact, FactSource
+from turns.engine.names import Known, Names
+from turns.playbook.steps import Generate
+
+
+def assignment_for(names: Names, step: Generate) -> Assignment:
+    return Assignment(
+        goal=step.goal,
+        language=names.playbook.language,
+        material={name: names.evaluate(source).value for name, source in step.given.items()},
+        fields={name: OutputField(**dict(field)) for name, field in step.fields.items()},
+    )
+
+
+def repeated_facts(text: str, known: Known) -> Iterator[Fact]:
+    """Generated text backs nothing. A value in it passes only if it was among the step's true material."""
+    plain = text.replace(",", "").casefold()
+    for name, ground in known.grounds:
+        if ground.source is FactSource.GENERATED:
+            yield from repeated_facts(text, ground)
+            continue
+        for key, value in _leaves(name, ground.value):
+            if ground.type in ("date", "time") or _as_written(value, ground.type).casefold() in plain:
+                yield Fact(
+                    key=key,
+                    value=str(value),
+                    display=str(value),
+                    source=ground.source,
+                    evidence=ground.evidence,
+                )
+
+
+def _as_written(value: Value, type: str) -> str:
+    is_figure = type in ("money", "number") or not isinstance(value, str)
+    return (
+        format(Decimal(str(value)).normalize(), "f") if is_figure else str(value).lstrip("#").replace(",", "")
+    )
+
+
+def _leaves(key: str, value: Value) -> Iterator[tuple[str, Value]]:
+    if isinstance(value, dict | list):
+        for name, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _leaves(f"{key}.{name}", item)
+    elif value not in (None, "") and not isinstance(value, bool):
+        yield key, value

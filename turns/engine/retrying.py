@@ -1,0 +1,55 @@
+"""A person puts a stopped step back to pending."""
+
+from turns.contracts import events as e
+from turns.contracts.evidence import Act
+from turns.contracts.inputs import RetryStep
+from turns.contracts.state import Request, State
+from turns.contracts.vocabulary import Lifecycle, StepStatus
+from turns.engine import control, machine
+from turns.engine.corrections import too_many_requests
+from turns.engine.moves import Intake, refuse
+
+_STOPPED = (Lifecycle.REFUSED, Lifecycle.REJECTED, Lifecycle.EXPIRED, Lifecycle.FAILED)
+
+
+def can_retry(state: State, request: Request) -> bool:
+    if request.lifecycle is Lifecycle.OPEN:
+        return machine.is_halted(request)
+    # A compensation that ended is proposed again, by a supervisor.
+    return request.lifecycle in _STOPPED and request.scope not in state.retried and request.repairs is None
+
+
+def retry(state: State, act: RetryStep, evidence: str) -> Intake:
+    closed = act.closed and Request.model_validate(act.closed)
+    request = state.request(act.scope) or closed
+    if not request or not can_retry(state, request):
+        return refuse("NOTHING_TO_RETRY", "No step of this request is waiting to be tried again.")
+    if request.lifecycle is Lifecycle.OPEN:
+        event: e.Event = e.Resume(scope=request.scope)
+    elif act.playbook != state.playbook:
+        return refuse("PLAYBOOK_CHANGED", "The playbook has changed since. Start the task afresh instead.")
+    elif refusal := too_many_requests(state):
+        return Intake(refusal=refusal)
+    else:
+        event = e.Reopen(request=_successor(state, request, act, evidence))
+    # Handing back would also put back the stopped steps of other requests.
+    back = [each for each in control.resume_assistant(state, evidence) if not isinstance(each, e.Resume)]
+    return Intake([*back, event], [Act(kind="retry_step", id=evidence)])
+
+
+def _successor(state: State, closed: Request, act: RetryStep, evidence: str) -> Request:
+    """A closed request stays as it ended. This one has its values and what it finished, but no consent."""
+    floor = closed.floor
+    return Request(
+        scope=f"r{state.opened + 1}",
+        task=closed.task,
+        steps=(StepStatus.DONE,) * floor + (StepStatus.PENDING,) * (len(closed.steps) - floor),
+        evidence=evidence,
+        retries=closed.scope,
+        rejected_before=closed.rejected_before or closed.lifecycle is Lifecycle.REJECTED,
+        floor=floor,
+        slots=closed.slots,
+        readings={step: reading for step, reading in closed.readings.items() if step < floor},
+        outputs={step: output for step, output in closed.outputs.items() if step < floor},
+        shaped_by=tuple(sorted({*closed.shaped_by, act.by.id})),
+    )

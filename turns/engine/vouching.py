@@ -1,0 +1,65 @@
+"""An identity that the channel vouches for. Nothing that the customer types can replace it."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from turns.contracts import events as e
+from turns.contracts.base import Value
+from turns.contracts.evidence import Act, Evidence
+from turns.contracts.inputs import Identification, Refusal
+from turns.contracts.state import UNKNOWN_SLOT, State
+from turns.playbook.grammar import Playbook
+from turns.playbook.slot_values import BadValue, parse_value
+
+
+def identity_values(
+    playbook: Playbook, given: Mapping[str, Value], today: date
+) -> dict[str, Value] | Refusal:
+    """The values in canonical form, or why they cannot identify a customer of this playbook."""
+    names = [name for name in playbook.identity if playbook.slots[name].scope == "conversation"]
+    if not names:
+        return _invalid(f"The playbook {playbook.name} has no identity slot that a conversation shares.")
+    if not given or any(name not in names for name in given):
+        return _invalid(f"An identity gives one or more of: {', '.join(names)}.")
+    values = {}
+    for name, value in given.items():
+        try:
+            values[name] = parse_value(playbook.slots[name], value, playbook, today)
+        except BadValue as bad:
+            return _invalid(f"{name}: {bad}")
+    return values
+
+
+def vouch(
+    state: State, playbook: Playbook, identity: Identification, today: date, evidence: str
+) -> tuple[list[e.Event], list[Evidence]] | Refusal:
+    values = identity_values(playbook, identity.values, today)
+    if isinstance(values, Refusal):
+        return values
+    if standing := {name: slot.value for name, slot in state.slots.items() if slot.vouched}:
+        if standing == values:
+            return [], []
+        return Refusal(
+            code="ANOTHER_IDENTITY", why="This conversation belongs to another signed-in customer."
+        )
+    # What was typed before may name someone else, so it goes.
+    typed = [name for name in playbook.identity if name in state.slots and name not in values]
+    events: list[e.Event] = [
+        e.Vouch(slot=name, value=values.get(name), evidence=evidence) for name in (*values, *typed)
+    ]
+    return events, [Act(kind="identification", id=evidence)]
+
+
+def is_settled(state: State, playbook: Playbook, slot: str) -> bool:
+    """Whether the channel's word has put this slot beyond the customer's."""
+    return slot in playbook.identity and any(held.vouched for held in state.slots.values())
+
+
+def is_vouched(state: State, playbook: Playbook) -> bool:
+    slots = (state.slots.get(name, UNKNOWN_SLOT) for name in playbook.identity)
+    known = [slot for slot in slots if slot.value is not None]
+    return bool(known) and all(slot.vouched for slot in known)
+
+
+def _invalid(why: str) -> Refusal:
+    return Refusal(code="INVALID_IDENTITY", why=why)
