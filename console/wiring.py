@@ -34,7 +34,14 @@ def ports() -> Ports:
     wake = Publisher(settings.CELERY_BROKER_URL).wake if settings.CELERY_BROKER_URL else _wake
     wired = Ports(tools=HttpTools(os.environ), wake=wake)
     if models := llm.from_environment(os.environ, keep_prompt):
-        return replace(wired, extract=models.extract, render=models.render, model_seconds=models.deadline)
+        return replace(
+            wired,
+            extract=models.extract,
+            render=models.render,
+            generate=models.generate,
+            judge=models.judge,
+            model_seconds=models.deadline,
+        )
     return wired
 
 
