@@ -20,6 +20,13 @@ def setting(name: str) -> str:
     return os.environ.get(name, "").strip()
 
 
+def whole_number(name: str, default: int, least: int) -> int:
+    value = setting(name) or str(default)
+    if not re.fullmatch("[0-9]{1,9}", value) or int(value) < least:
+        raise ImproperlyConfigured(f"{name} must be a whole number, {least} or more.")
+    return int(value)
+
+
 def database(home: Path) -> dict[str, Any]:
     url = setting("DATABASE_URL")
     if not url:

@@ -95,6 +95,8 @@ TIME_ZONE = "UTC"
 # Exposure
 
 HTTPS = WARRANT_PUBLIC_URL.startswith("https://")
+WARRANT_PROXIES = environment.whole_number("WARRANT_PROXIES", default=int(HTTPS), least=0)
+WARRANT_API_RATE = environment.whole_number("WARRANT_API_RATE", default=30_000, least=1)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if WARRANT_PUBLIC_URL:
     ALLOWED_HOSTS.append(split_domain_port(WARRANT_PUBLIC_URL.partition("://")[2])[0])

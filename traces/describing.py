@@ -216,6 +216,8 @@ def describe_input(payload: i.Payload) -> str:  # noqa: C901 (one flat case an i
             return _("The database was restored from a backup")
         case i.Wake():
             return _("A deadline or a retry fell due")
+        case i.ControlChange(new_playbook=str()):
+            return _("%(name)s handed it to a person, as its playbook was replaced") % who
         case i.ControlChange(kind="take_over"):
             return _("%(name)s took over") % who
         case i.ControlChange():

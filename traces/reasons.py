@@ -104,6 +104,7 @@ REASONS = {
     "REPLY_VETOED": _("The validator vetoed every draft of the reply."),
     "RESTORED": _("The database was restored from a backup."),
     "SETTLEMENT_CONTRADICTED": _("A late answer contradicted how a person had settled a write."),
+    "PLAYBOOK_REPLACED": _("The playbook was replaced, and its open requests were handed to a person."),
     "TAKEN_OVER": _("A person took the conversation over."),
     # Why an input was refused
     "ALREADY_SETTLED": _("The write had been settled already."),

@@ -127,6 +127,8 @@ class Wake(Record):
 class ControlChange(Record):
     kind: Literal["take_over", "hand_back"]
     by: Operator
+    # With a takeover: the playbook version now active. Requests that began under another go to any colleague.
+    new_playbook: str | None = None
 
 
 class OperatorReply(Record):

@@ -1,5 +1,6 @@
 """What each stage left behind while one input was worked. Its inside is not a public format."""
 
+from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
@@ -73,6 +74,7 @@ class Sentence(Record):
 class Stages(Record):
     warrant: str
     playbook: str
+    planned_at: datetime | None = None  # the clock as the engine saw it
     extraction: Extraction | None = None
     understanding: Understanding | None = None
     understand_microseconds: int = 0

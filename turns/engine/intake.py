@@ -83,6 +83,8 @@ def take_in(situation: Situation, payload: i.Payload) -> Intake:  # noqa: C901 (
             return _hold_up(situation.state, payload)
         case i.Restored():
             return _restore(situation)
+        case i.ControlChange(new_playbook=str(version)):
+            return operating.hand_over_outdated(situation, version, first)
         case i.ControlChange() | i.OperatorReply():
             return operating.drive(situation.state, payload, first)
     return Intake()

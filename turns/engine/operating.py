@@ -23,6 +23,16 @@ def drive(state: State, act: ControlChange | OperatorReply, evidence: str) -> In
     return Intake()
 
 
+def hand_over_outdated(situation: Situation, new_playbook: str, evidence: str) -> Intake:
+    """Nothing more goes out on consent that was given under the replaced version."""
+    state, reason = situation.state, "PLAYBOOK_REPLACED"
+    if not state.requests or state.playbook == new_playbook:
+        return refuse("NOT_OPEN", "This request is no longer open.")
+    lapsed = control.lapse_all(state, reason)
+    handed = control.hand_over(situation.after(lapsed).state, situation.playbook, reason, evidence)
+    return Intake([*lapsed, *handed], [Act(kind="control", id=evidence)])
+
+
 def start_task(situation: Situation, start: StartTask, evidence: str) -> Intake:
     """The assistant takes it from here, since only the customer's own yes to its summary confirms it."""
     state, playbook = situation.state, situation.playbook

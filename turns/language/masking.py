@@ -31,6 +31,8 @@ _SHORT_NUMBER = re.compile(r"-?[0-9]{1,9}(?:\.[0-9]+)?")
 _MOMENT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]+(?:Z|[+-][0-9:]+)?")
 _TYPED = ("text", "quote", "comment", "note", "grounds", "reason")
 _BY_NAME = ("arguments", "values")  # a playbook names their keys, and may well call one "id" or "code"
+# A tool's answer, and what a model is shown and writes: their keys mean nothing to us.
+_FOREIGN = ("result", "material", "output", "template")
 # Codes, names and ids. A short personal value must not break the record around it.
 _STRUCTURE = re.compile(
     "type|kind|of|status|phase|lifecycle|steps|purpose|source|mode|check|rung|fate|via|doubt|point|verdict"
@@ -52,7 +54,7 @@ def mask_json(source: str, values: Collection[str]) -> str:
     """The same in each string of a stored record, leaving it a valid record."""
 
     def walk(node: Any, key: str, foreign: bool) -> Any:
-        foreign |= key == "result"  # a tool's answer, whose keys mean nothing to us
+        foreign |= key in _FOREIGN
         if isinstance(node, dict) and foreign:
             return {_mask_key(name, values): walk(item, name, foreign) for name, item in node.items()}
         if isinstance(node, dict):
