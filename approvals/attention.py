@@ -107,7 +107,8 @@ def model_down(now: datetime) -> dict[str, Any] | None:
     newest = Trace.objects.order_by("-id").values("id")[:MODEL_TRACES]
     recent = Trace.objects.filter(id__in=newest, created_at__gte=now - MODEL_WINDOW)
     # Matching the stored text spares parsing the traces of inputs that were not messages.
-    trace = recent.filter(stages_json__contains='"extraction":{').order_by("-id").first()
+    traces = recent.order_by("-id").iterator(chunk_size=10)
+    trace = next((each for each in traces if '"extraction":{' in each.stages_json), None)
     extraction = trace.stages.extraction if trace else None
     return {"trace": trace, "why": extraction.fallback} if extraction and extraction.fallback else None
 

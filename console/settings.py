@@ -105,6 +105,10 @@ if HTTPS:
     # Warrant speaks plain HTTP, so an https address means that a proxy stands in front.
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = WARRANT_PUBLIC_URL.partition("://")[2]
+    # A client follows a redirect with a GET, so a posted message would vanish behind a 200.
+    SECURE_REDIRECT_EXEMPT = ["^api/"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = HTTPS
 # Cookies ignore ports, so Django's usual names would clash with any other Django site on localhost.
 SESSION_COOKIE_NAME = "warrant_session"

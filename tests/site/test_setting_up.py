@@ -1,4 +1,5 @@
 import os
+import secrets
 import socket
 import stat
 from concurrent.futures import ThreadPoolExecutor
@@ -54,6 +55,15 @@ def test_a_broker_needs_a_secret_key_and_a_public_url(warrant):
     assert "WARRANT_SECRET_KEY and WARRANT_PUBLIC_URL" in line
 
 
+def test_the_production_set_up_passes_djangos_deployment_checks(warrant):
+    production = {
+        "WARRANT_PUBLIC_URL": "https://desk.example.com",
+        "WARRANT_SECRET_KEY": secrets.token_urlsafe(48),
+    }
+    result = warrant("check", "--deploy", "--fail-level", "WARNING", **production)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_an_https_address_sets_hosts_and_secure_cookies(warrant):
     printed = warrant("diffsettings", WARRANT_PUBLIC_URL="https://Desk.example.com:443/").stdout
     assert "CSRF_TRUSTED_ORIGINS = ['https://desk.example.com']" in printed
@@ -82,7 +92,6 @@ def test_the_demo_and_its_children_keep_to_their_own_database(monkeypatch, home)
     deployment = {
         "WARRANT_HOME": str(home),
         "DATABASE_URL": "postgresql:///x",
-        "CELERY_BROKER_URL": "memory://",
     }
     monkeypatch.setattr(os, "environ", deployment)
     monkeypatch.setattr("sys.argv", ["warrant", "demo"])

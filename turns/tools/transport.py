@@ -7,6 +7,7 @@ import time
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cache
 
 import httpx2
 
@@ -20,6 +21,12 @@ _PAUSES = (0.05, 0.2)  # before each further try
 class Reply:
     status: int
     content: bytes | None  # None when it is over the limit
+
+
+@cache
+def _trust() -> ssl.SSLContext:
+    # Reading the system's certificates takes a twentieth of a second.
+    return httpx2.create_ssl_context()
 
 
 @dataclass(frozen=True)
@@ -36,7 +43,7 @@ class Transport:
     log URLs, and take proxies and .netrc credentials from outside the connection's settings."""
 
     def __init__(self) -> None:
-        trust = httpx2.create_ssl_context()
+        trust = _trust()
         # No cap on connections: a slow tool must not make other conversations queue.
         self._pooled = httpx2.HTTPTransport(
             trust, limits=httpx2.Limits(max_connections=None, max_keepalive_connections=20)

@@ -30,7 +30,7 @@ class Server:
         self._listener = _Listener(service, port, token)
         self.url = f"http://{HOST}:{self._listener.server_address[1]}"
         # Closing waits for the next poll, and the default is half a second.
-        threading.Thread(target=self._listener.serve_forever, args=(0.05,), daemon=True).start()
+        threading.Thread(target=self._listener.serve_forever, args=(0.02,), daemon=True).start()
 
     @property
     def ledger(self) -> list[Effect]:
