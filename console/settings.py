@@ -7,6 +7,7 @@ from django.http.request import split_domain_port
 from django.utils.functional import lazy
 
 from console import environment, home
+from console.destinations import configured
 
 PACKAGE = Path(__file__).resolve().parent
 
@@ -91,6 +92,11 @@ LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LOCALE_PATHS = [PACKAGE / "locale"]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 TIME_ZONE = "UTC"
+
+# Channels
+
+TURNS_MAIL_SERVER = configured.mail_server()
+TURNS_DESTINATIONS = configured.destinations([code for code, _ in LANGUAGES])
 
 # Exposure
 

@@ -1,29 +1,42 @@
 """Builds the ports from the environment, and maps job kinds to their handlers."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
+from datetime import timedelta
 from functools import cache, partial
 
 from django.conf import settings
 
+from console.notices.wording import compose_notice
 from console.wakeups import Publisher
 from turns import llm
+from turns.channels.composing import compose_event, compose_late_outcome
+from turns.channels.delivering import deliver
+from turns.channels.rationing import RationedWorker
 from turns.jobs.threads import EmbeddedWorker
 from turns.jobs.worker import Worker
 from turns.privacy.erasing import erase_when_settled
 from turns.runner.ports import Ports
 from turns.runner.working import work_inputs
 from turns.runner.writing import resolve_unknown, send_write, wake_conversation
-from turns.store.models import Job
+from turns.store.models import Destination, Job
 from turns.store.prompts import keep_prompt
 from turns.tools import HttpTools
 
-_HANDLERS = {
+_COMPOSERS = {
+    Destination.Audience.PROGRAM.value: compose_event,
+    Destination.Audience.STAFF.value: compose_notice,
+    Destination.Audience.CUSTOMER.value: compose_late_outcome,
+}
+
+_HANDLERS: dict[str, Callable[..., timedelta | None]] = {
     Job.Kind.WORK: work_inputs,
     Job.Kind.WRITE: send_write,
     Job.Kind.RESOLVE: resolve_unknown,
     Job.Kind.WAKE: wake_conversation,
     Job.Kind.ERASE: erase_when_settled,
+    Job.Kind.DELIVER: partial(deliver, composers=_COMPOSERS),
 }
 
 _embedded: EmbeddedWorker | None = None
@@ -46,7 +59,8 @@ def ports() -> Ports:
 
 
 def worker_on(ports: Ports) -> Worker:
-    return Worker({kind: partial(handler, ports=ports) for kind, handler in _HANDLERS.items()}, ports.now)
+    handlers = {kind: partial(handler, ports=ports) for kind, handler in _HANDLERS.items()}
+    return RationedWorker(handlers, ports.now, ports.wake)
 
 
 def start_embedded_worker() -> EmbeddedWorker | None:

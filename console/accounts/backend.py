@@ -7,8 +7,14 @@ from django.db.models import Model
 
 from console.models import Role, User
 
-_READ_AND_CHAT = {"turns.view_conversation", "turns.view_approval", "turns.view_trace", "turns.chat"}
-_SUPPORT = _READ_AND_CHAT | {"turns.decide_approval", "turns.take_over", "turns.see_personal"}
+_READ_AND_CHAT = {
+    "turns.view_conversation",
+    "turns.view_approval",
+    "turns.view_trace",
+    "turns.view_delivery",
+    "turns.chat",
+}
+_SUPPORT = _READ_AND_CHAT | {"turns.decide_approval", "turns.take_over", "turns.see_personal", "turns.resend"}
 
 PERMISSIONS: dict[str, set[str]] = {
     Role.SUPPORT: _SUPPORT,
@@ -23,7 +29,7 @@ PERMISSIONS: dict[str, set[str]] = {
         "turns.draft_playbook",
         "turns.activate_playbook",
     },
-    Role.ADMIN: {"console.manage_users", "turns.view_audit"},
+    Role.ADMIN: {"console.manage_users", "turns.view_audit", "turns.view_delivery", "turns.resend"},
 }
 
 

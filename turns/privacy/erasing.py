@@ -68,10 +68,13 @@ def purge(idle_since: datetime, by: Operator, now: datetime) -> Iterator[bool]:
 
 
 def is_settled(conversation: Conversation) -> bool:
-    """No input waits, no approval is open, and no write is under way, unknown or being checked again."""
+    """No input waits, no approval is open, and no write is under way, unknown or being checked again.
+
+    Deliveries don't count: what has not been sent goes with the conversation.
+    """
     own = {"conversation": conversation}
     return not (
-        Job.objects.filter(**own).exclude(kind=Job.Kind.ERASE).exists()
+        Job.objects.filter(**own).exclude(kind__in=(Job.Kind.ERASE, Job.Kind.DELIVER)).exists()
         or ApprovalRecord.objects.filter(**own, status=ApprovalStatus.PENDING).exists()
         or AttemptRecord.objects.filter(**own, settled_at=None).exists()
     )

@@ -1,15 +1,96 @@
 """Writes what a commit owes to the channels, in the commit's own transaction."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import datetime
 
-from turns.contracts.events import Event
+from django.db import transaction
+from django.utils.translation import gettext_noop
+
+from turns.contracts.base import digest
+from turns.contracts.events import EndApproval, Event
 from turns.contracts.state import State
-from turns.store.models import Message
+from turns.store.destinations import every_destination
+from turns.store.models import Delivery, Destination, Job, Message
+from turns.store.models.conversation import new_id
+from turns.store.news import Item, News
+from turns.store.scheduling import ensure
+
+Audience = Destination.Audience
+
+_TELLERS = {
+    Audience.PROGRAM: News.for_programs,
+    Audience.STAFF: News.for_staff,
+    Audience.CUSTOMER: News.for_customer,
+}
+_muted: ContextVar[bool] = ContextVar("muted", default=False)
+
+
+@contextmanager
+def muted() -> Iterator[None]:
+    """For conversations that are only played, such as drills and samples: nobody is told of them."""
+    token = _muted.set(True)
+    try:
+        yield
+    finally:
+        _muted.reset(token)
 
 
 def post(
     state: State, turn: str, events: Sequence[Event], messages: Sequence[Message], now: datetime
 ) -> list[str]:
-    """Returns the jobs that are due at once."""
-    return []
+    """Returns the jobs that are due at once. With no destination it costs one query."""
+    if _muted.get() or not (events or messages):
+        return []
+    news, destinations, deliveries = News(state, turn, events, messages, now), every_destination(), []
+    for audience, tell in _TELLERS.items():
+        if listeners := [each for each in destinations if each.audience == audience]:
+            deliveries += [_address(item, each, news) for item in tell(news) for each in listeners]
+    Delivery.objects.bulk_create(deliveries, ignore_conflicts=True)
+    due = ensure(state.conversation, Job.Kind.DELIVER, {each.lane: each.due_at for each in deliveries}, now)
+    if any(each.audience == Audience.STAFF for each in destinations):
+        _withdraw_reminders(news)
+    return due
+
+
+@transaction.atomic
+def hold_after_restore() -> None:
+    """What a backup shows as unsent may have gone out since, so none of it goes again by itself."""
+    unsent = Delivery.objects.filter(status__in=Delivery.UNFINISHED)
+    why = gettext_noop("The database was restored from a backup.")
+    unsent.filter(audience=Audience.STAFF).update(status=Delivery.Status.SKIPPED, answer=why)
+    unsent.update(status=Delivery.Status.UNKNOWN, in_doubt=True, answer=why)
+    Job.objects.filter(kind=Job.Kind.DELIVER).delete()
+
+
+def _address(item: Item, destination: Destination, news: News) -> Delivery:
+    conversation = news.state.conversation
+    id = f"dlv_{digest(destination.id, item.topic, item.subject)[:24]}" if item.once else new_id("dlv")
+    # Only events keep an order. A reminder that is due in hours must not hold up the next notice.
+    queue = conversation if destination.audience == Audience.PROGRAM else id
+    is_message = item.topic in (Delivery.Topic.MESSAGE, Delivery.Topic.LATE_OUTCOME)
+    return Delivery(
+        id=id,
+        conversation_id=conversation,
+        destination=destination.id,
+        audience=destination.audience,
+        reaches_customer=destination.reaches_customers and is_message,
+        lane=f"{destination.id}/{queue}",
+        topic=item.topic,
+        subject=item.subject,
+        payload_json=json.dumps(item.payload, ensure_ascii=False, separators=(",", ":")),
+        created_at=news.now,
+        due_at=news.now + item.delay,
+    )
+
+
+def _withdraw_reminders(news: News) -> None:
+    if ended := [event.approval for event in news.events if isinstance(event, EndApproval)]:
+        own = {"conversation_id": news.state.conversation}
+        reminders = Delivery.objects.filter(
+            **own, topic=Delivery.Topic.DEADLINE_NEARS, subject__in=ended, tries=0
+        )
+        Job.objects.filter(**own, kind=Job.Kind.DELIVER, subject__in=reminders.values("lane")).delete()
+        reminders.delete()

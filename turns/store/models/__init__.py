@@ -1,5 +1,6 @@
 from turns.store.models.calibration import Calibration
 from turns.store.models.conversation import Conversation
+from turns.store.models.delivery import Delivery, Destination, Handing, Trouble
 from turns.store.models.history import ClosedRequest, EvidenceRecord, Input, Message, Trace, Version
 from turns.store.models.oversight import AuditEntry, Tombstone
 from turns.store.models.setup import ActivePlaybook, Caution, Pause, PlaybookVersion, Prompt
@@ -14,7 +15,10 @@ __all__ = [
     "Caution",
     "ClosedRequest",
     "Conversation",
+    "Delivery",
+    "Destination",
     "EvidenceRecord",
+    "Handing",
     "Input",
     "Job",
     "Message",
@@ -24,5 +28,6 @@ __all__ = [
     "RememberedRequest",
     "Tombstone",
     "Trace",
+    "Trouble",
     "Version",
 ]

@@ -95,6 +95,7 @@ class Job(OfConversation):
         RESOLVE = "resolve"  # learn an unknown outcome
         WAKE = "wake"
         ERASE = "erase"
+        DELIVER = "deliver"  # send one lane's deliveries
 
     key = models.CharField(primary_key=True, max_length=96)
     kind = models.CharField(max_length=16)

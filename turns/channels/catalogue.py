@@ -1,0 +1,3 @@
+from turns.channels import mail, slack, webhook
+
+CHANNELS = {"webhook": webhook.CHANNEL, "slack": slack.CHANNEL, "email": mail.CHANNEL}

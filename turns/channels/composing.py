@@ -1,0 +1,34 @@
+"""Turns a delivery into a letter at the moment of sending, unless it is no longer wanted."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils.translation import gettext_noop
+
+from turns.channels.channel import Letter
+from turns.store.models import Delivery, Destination, Handing
+from turns.store.news import customer_mailbox
+
+
+@dataclass(frozen=True)
+class Needless:
+    why: str
+
+
+Composer = Callable[[Delivery, Destination, datetime], Letter | Needless]
+
+
+def compose_event(delivery: Delivery, destination: Destination, now: datetime) -> Letter | Needless:
+    return Letter(delivery.id, destination.address, delivery.payload_json)
+
+
+def compose_late_outcome(delivery: Delivery, destination: Destination, now: datetime) -> Letter | Needless:
+    """The text is the message that the validator passed, with nothing added."""
+    mail = json.loads(delivery.payload_json)
+    if Handing.objects.filter(message=delivery.subject).exists():
+        return Needless(gettext_noop("The customer's channel has the message."))
+    if customer_mailbox(delivery.conversation.state) != mail["to"]:
+        return Needless(gettext_noop("The address was changed, or the customer has refused e-mail."))
+    return Letter(delivery.id, mail["to"], mail["text"], mail["subject"])

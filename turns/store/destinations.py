@@ -1,0 +1,19 @@
+from django.conf import settings
+
+from turns.store.models import Destination
+
+
+def every_destination() -> list[Destination]:
+    """The environment's, then the admins'. It costs one query."""
+    return [*_configured(), *Destination.objects.order_by("created_at", "id")]
+
+
+def find_destination(id: str) -> Destination | None:
+    return (
+        next((each for each in _configured() if each.id == id), None)
+        or Destination.objects.filter(id=id).first()
+    )
+
+
+def _configured() -> list[Destination]:
+    return [Destination(**fields) for fields in settings.TURNS_DESTINATIONS]

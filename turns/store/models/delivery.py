@@ -1,0 +1,118 @@
+"""What leaves over a channel, where it goes, and what is known of its arrival."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from turns.contracts.base import digest
+from turns.store.models.conversation import OfConversation
+from turns.store.models.personal import PersonalText
+
+
+class Destination(models.Model):
+    """An admin's are rows. The environment's are instances that are never saved."""
+
+    class Audience(models.TextChoices):
+        PROGRAM = "program", _("Events")
+        STAFF = "staff", _("Notices for staff")
+        CUSTOMER = "customer", _("Outcomes for customers")
+
+    id = models.CharField(primary_key=True, max_length=32)
+    name = models.CharField(max_length=100)
+    channel = models.CharField(max_length=16)
+    audience = models.CharField(max_length=16, choices=Audience)
+    address = models.TextField()  # a URL may itself be the credential, so it is never shown
+    secret = models.CharField(max_length=100, blank=True)
+    # Only then does its receipt of a message count as the message's delivery.
+    reaches_customers = models.BooleanField(default=False)
+    language = models.CharField(max_length=16, default="en")
+    origin = models.TextField(blank=True)  # of the console as its admin saw it, for links
+    created_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with the address, so that a new one starts with a clean record."""
+        return digest(self.id, self.address)
+
+
+class Trouble(models.Model):
+    """While this row exists, the last try at its destination went wrong."""
+
+    fingerprint = models.CharField(primary_key=True, max_length=32)
+    since = models.DateTimeField()
+    resting_until = models.DateTimeField()
+    answer = models.CharField(max_length=100)
+    disabled = models.BooleanField(default=False)
+
+    class Meta:
+        default_permissions = ()
+
+
+class Delivery(OfConversation):
+    """One event, notice or e-mail on its way to one destination."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting", _("Waiting")
+        SENDING = "sending", _("Sending")
+        DELIVERED = "delivered", _("Delivered")
+        FAILED = "failed", _("Failed")
+        UNKNOWN = "unknown", _("Unknown")
+        SKIPPED = "skipped", _("Not needed")
+
+    class Topic(models.TextChoices):
+        # The types of a webhook's events, which are public.
+        MESSAGE = "message.created", _("A reply")
+        APPROVAL_REQUESTED = "approval.requested", _("An approval was requested")
+        APPROVAL_ENDED = "approval.ended", _("An approval ended")
+        OUTCOME = "outcome.recorded", _("A write's outcome")
+        HANDED_OVER = "conversation.handed_over", _("Handed over to a person")
+        HANDED_BACK = "conversation.handed_back", _("Handed back to the assistant")
+
+        APPROVAL_WAITS = "approval_waits", _("An approval is waiting")
+        DEADLINE_NEARS = "deadline_nears", _("An approval is near its deadline")
+        PERSON_NEEDED = "person_needed", _("A customer is waiting for a person")
+        OUTCOME_UNKNOWN = "outcome_unknown", _("The outcome of a write is unknown")
+        SETTLING_NEEDED = "settling_needed", _("A write with an unknown outcome needs a person")
+
+        LATE_OUTCOME = "late_outcome", _("An outcome for a customer who has left")
+
+    UNFINISHED = (Status.WAITING, Status.SENDING)
+    MISCARRIED = (Status.FAILED, Status.UNKNOWN)
+
+    # Rows of one conversation are written under its lock, so their numbers are in order.
+    number = models.BigAutoField(primary_key=True)
+    id = models.CharField(max_length=32, unique=True)
+    destination = models.CharField(max_length=32)
+    audience = models.CharField(max_length=16, choices=Destination.Audience)
+    reaches_customer = models.BooleanField(default=False)
+    lane = models.CharField(max_length=64)  # its job's subject; one lane's deliveries go in order
+    topic = models.CharField(max_length=32, choices=Topic)
+    subject = models.CharField(max_length=32)  # the id of a message, approval, write or conversation
+    payload_json = PersonalText(default="{}")
+    status = models.CharField(max_length=16, choices=Status, default=Status.WAITING)
+    in_doubt = models.BooleanField(default=False)  # some try may have arrived
+    dismissed = models.BooleanField(default=False)
+    tries = models.PositiveIntegerField(default=0)
+    answer = models.CharField(max_length=100, blank=True)  # in our own words, never the other side's
+    log = models.JSONField(default=list)  # the latest tries
+    created_at = models.DateTimeField()
+    due_at = models.DateTimeField()  # not sent before; patience is counted from here
+
+    class Meta(OfConversation.Meta):
+        indexes = [
+            models.Index(fields=["conversation", "lane"], name="delivery_by_lane"),
+            models.Index(fields=["status", "dismissed", "due_at"], name="delivery_by_status"),
+        ]
+
+
+class Handing(OfConversation):
+    """The observation that a message reached the customer's channel. The first one stands."""
+
+    message = models.CharField(primary_key=True, max_length=32)
+    delivery = models.CharField(max_length=32, blank=True)  # none when the channel fetched it
+    at = models.DateTimeField()
+
+    class Meta(OfConversation.Meta):
+        indexes = [models.Index(fields=["conversation"], name="handing_by_conversation")]
