@@ -43,6 +43,34 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Destination",
+            fields=[
+                ("id", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("name", models.CharField(max_length=100)),
+                ("channel", models.CharField(max_length=16)),
+                (
+                    "audience",
+                    models.CharField(
+                        choices=[
+                            ("program", "Events"),
+                            ("staff", "Notices for staff"),
+                            ("customer", "Outcomes for customers"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("address", models.TextField()),
+                ("secret", models.CharField(blank=True, max_length=100)),
+                ("reaches_customers", models.BooleanField(default=False)),
+                ("language", models.CharField(default="en", max_length=16)),
+                ("origin", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(null=True)),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="Pause",
             fields=[
                 ("tool", models.CharField(max_length=64, primary_key=True, serialize=False)),
@@ -69,6 +97,19 @@ class Migration(migrations.Migration):
                 ("conversation", models.CharField(max_length=32, primary_key=True, serialize=False)),
                 ("cause", models.CharField(max_length=16)),
                 ("erased_at", models.DateTimeField()),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Trouble",
+            fields=[
+                ("fingerprint", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("since", models.DateTimeField()),
+                ("resting_until", models.DateTimeField()),
+                ("answer", models.CharField(max_length=100)),
+                ("disabled", models.BooleanField(default=False)),
             ],
             options={
                 "default_permissions": (),
@@ -252,6 +293,88 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                ("number", models.BigAutoField(primary_key=True, serialize=False)),
+                ("id", models.CharField(max_length=32, unique=True)),
+                ("destination", models.CharField(max_length=32)),
+                (
+                    "audience",
+                    models.CharField(
+                        choices=[
+                            ("program", "Events"),
+                            ("staff", "Notices for staff"),
+                            ("customer", "Outcomes for customers"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("reaches_customer", models.BooleanField(default=False)),
+                ("lane", models.CharField(max_length=64)),
+                (
+                    "topic",
+                    models.CharField(
+                        choices=[
+                            ("message.created", "A reply"),
+                            ("approval.requested", "An approval was requested"),
+                            ("approval.ended", "An approval ended"),
+                            ("outcome.recorded", "A write's outcome"),
+                            ("conversation.handed_over", "Handed over to a person"),
+                            ("conversation.handed_back", "Handed back to the assistant"),
+                            ("approval_waits", "An approval is waiting"),
+                            ("deadline_nears", "An approval is near its deadline"),
+                            ("person_needed", "A customer is waiting for a person"),
+                            ("outcome_unknown", "The outcome of a write is unknown"),
+                            ("settling_needed", "A write with an unknown outcome needs a person"),
+                            ("late_outcome", "An outcome for a customer who has left"),
+                        ],
+                        max_length=32,
+                    ),
+                ),
+                ("subject", models.CharField(max_length=32)),
+                ("payload_json", models.TextField(default="{}")),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("sending", "Sending"),
+                            ("delivered", "Delivered"),
+                            ("failed", "Failed"),
+                            ("unknown", "Unknown"),
+                            ("skipped", "Not needed"),
+                        ],
+                        default="waiting",
+                        max_length=16,
+                    ),
+                ),
+                ("in_doubt", models.BooleanField(default=False)),
+                ("dismissed", models.BooleanField(default=False)),
+                ("tries", models.PositiveIntegerField(default=0)),
+                ("answer", models.CharField(blank=True, max_length=100)),
+                ("log", models.JSONField(default=list)),
+                ("created_at", models.DateTimeField()),
+                ("due_at", models.DateTimeField()),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="turns.conversation",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+                "default_permissions": (),
+                "indexes": [
+                    models.Index(fields=["conversation", "lane"], name="delivery_by_lane"),
+                    models.Index(fields=["status", "dismissed", "due_at"], name="delivery_by_status"),
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="EvidenceRecord",
             fields=[
                 (
@@ -281,6 +404,28 @@ class Migration(migrations.Migration):
                 "constraints": [
                     models.UniqueConstraint(fields=("conversation", "ref"), name="evidence_is_named_once")
                 ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Handing",
+            fields=[
+                ("message", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("delivery", models.CharField(blank=True, max_length=32)),
+                ("at", models.DateTimeField()),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="turns.conversation",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+                "default_permissions": (),
+                "indexes": [models.Index(fields=["conversation"], name="handing_by_conversation")],
             },
         ),
         migrations.CreateModel(
