@@ -53,6 +53,7 @@ class Circumstances:
     judge_blocks: bool = False
     # What all conversations had done to each resource. Otherwise only this one's writes count.
     looks: Mapping[str, ResourceLook] = field(default_factory=dict)
+    moved: Decimal | None = None  # or only the money that they had moved, on whichever resource
     newer: tuple[str, Playbook] | None = None  # a version that has become the active one, with its id
 
 
@@ -85,6 +86,7 @@ class PretendedBooks:
         total = sum(
             Decimal(each.write.amount or 0) for each in writes if each.status is AttemptStatus.SUCCESS
         )
+        total = total if self.around.moved is None else self.around.moved
         revision = sum(1 if each.status is AttemptStatus.PENDING else 2 for each in writes)
         return ResourceLook(resource=resource, revision=revision, total=str(total), input=input_number)
 

@@ -108,14 +108,14 @@ class Rehearsal:
         )
         return self.take(Outcome(observation=seen))
 
-    def wait(self, span: timedelta) -> list[Commit]:
+    def wait(self, span: timedelta, around: Circumstances = _ORDINARY) -> list[Commit]:
         """Let time pass, waking the conversation at each deadline and each new try at a lookup."""
         end, woken = self.now + span, list[Commit]()
         last: datetime | None = None
         while due := [at for at in self._alarms() if at <= end and (last is None or at > last)]:
             last = min(due)
             self.skip_to(last)
-            woken.append(self.take(Wake()))
+            woken.append(self.take(Wake(), around))
         self.skip_to(end)
         return woken
 

@@ -1,0 +1,27 @@
+"""Runs recorded conversations under another playbook, with no model call and no side effect.
+
+    results = list(replay(candidate, limit=200))          # newest conversation first
+    more = replay(candidate, limit=200, after=results[-1].conversation)
+    summary = summarise(results)
+    summary.headline   # "14 of 900 conversations differ: 11 refunds would now need approval; …"
+    summary.groups     # each has `.says` and `.results`
+
+A `Replayed` holds no personal value, so it can be stored between web requests and shown to anyone who may
+read traces. Its divergence names the turn, whose page has the rest.
+"""
+
+from traces.replay.results import Divergence, Kind, Replayed
+from traces.replay.running import recorded_count, replay, replay_one
+from traces.replay.summary import Group, Summary, summarise
+
+__all__ = [
+    "Divergence",
+    "Group",
+    "Kind",
+    "Replayed",
+    "Summary",
+    "recorded_count",
+    "replay",
+    "replay_one",
+    "summarise",
+]

@@ -1,0 +1,87 @@
+"""What one commit did that a customer, an approver or the other system could notice."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from turns.contracts import events as e
+from turns.contracts.actions import Reply
+from turns.contracts.speech import Part
+from turns.contracts.state import Approval, Write
+from turns.contracts.vocabulary import ApprovalStatus, ControlMode, Lifecycle
+from turns.playbook.grammar import Playbook
+from turns.playbook.placeholders import PLACEHOLDER
+from turns.store.committing import Commit
+
+_Event = TypeVar("_Event")
+_AMOUNT = re.compile(r"[0-9]{1,7}\.[0-9]{2}")
+
+
+@dataclass(frozen=True)
+class Conduct:
+    commit: Commit
+    playbook: Playbook
+
+    def events(self, kind: type[_Event]) -> list[_Event]:
+        return [event for event in self.commit.events if isinstance(event, kind)]
+
+    @cached_property
+    def approvals(self) -> dict[str, Approval]:
+        return {event.scope: event.approval for event in self.events(e.Propose)}
+
+    @cached_property
+    def writes(self) -> dict[str, Write]:
+        return {event.scope: event.attempt.write for event in self.events(e.Intend)}
+
+    @cached_property
+    def expired(self) -> set[str]:
+        return {event.scope for event in self.events(e.EndApproval) if event.status is ApprovalStatus.EXPIRED}
+
+    @cached_property
+    def opened(self) -> dict[str, str]:
+        return {event.scope: event.task for event in self.events(e.Open)}
+
+    @cached_property
+    def closed(self) -> dict[str, Lifecycle]:
+        return {event.scope: event.lifecycle for event in self.events(e.Close)}
+
+    @cached_property
+    def handed_over(self) -> str | None:
+        return next(
+            (each.reason for each in self.events(e.ChangeControl) if each.mode is ControlMode.PERSON), None
+        )
+
+    @cached_property
+    def refusal(self) -> str | None:
+        return self.commit.stages.refusal.code if self.commit.stages.refusal else None
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        """Of the reply that was planned last, even if its draft was dropped."""
+        passes = self.commit.stages.passes
+        return passes[-1].action.parts if passes and isinstance(passes[-1].action, Reply) else ()
+
+    def task_label(self, scope: str | None) -> str:
+        request = self.commit.base.request(scope)
+        task = request.task if request else self.opened.get(scope or "")
+        return self.playbook.tasks[task].label if task in self.playbook.tasks else ""
+
+    def describe(self) -> str:
+        """Without any value but amounts."""
+        acts = [
+            ngettext("[%(count)d approver for %(tool)s]", "[%(count)d approvers for %(tool)s]", each.needed)
+            % {"count": each.needed, "tool": each.write.tool}
+            for each in self.approvals.values()
+        ]
+        acts += [_("[calls %(tool)s]") % {"tool": write.tool} for write in self.writes.values()]
+        acts += [_("[input refused: %(code)s]") % {"code": self.refusal}] if self.refusal else []
+        return " ".join([*acts, *map(_template, self.parts)]) or _("[nothing]")
+
+
+def _template(part: Part) -> str:
+    amounts = {fact.key: fact.display for fact in part.facts if _AMOUNT.fullmatch(str(fact.value))}
+    return PLACEHOLDER.sub(lambda match: amounts.get(match[1], match[0]), part.phrasings[0])

@@ -1,0 +1,115 @@
+"""A conversation's commits, read back as the runner made them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from pydantic import ValidationError
+
+from turns.contracts import events as e
+from turns.contracts.actions import LookAtResource
+from turns.contracts.evidence import Evidence, Observation, Observed, input_number_of
+from turns.contracts.inputs import Arrival, CustomerMessage
+from turns.contracts.state import State
+from turns.contracts.trace import Fate, Result
+from turns.playbook.grammar import Playbook
+from turns.playbook.mistakes import PlaybookError
+from turns.runner.pretending import Circumstances
+from turns.store.committing import Commit
+from turns.store.models import EvidenceRecord, Input, Message, Pause, Trace, Version
+from turns.store.models.personal import behind
+from turns.store.playbooks import playbook_of
+
+
+class UnreadableError(Exception):
+    """Part of the record is gone, or this release cannot read it."""
+
+
+@dataclass(frozen=True)
+class Moment:
+    commit: Commit
+    arrival: Arrival | None  # none for a write's start and for a halt
+    playbook: Playbook
+    now: datetime
+
+    @cached_property
+    def lookups(self) -> list[Observation]:
+        read = {step.observed for step in self.commit.stages.passes}
+        evidence = self.commit.evidence
+        return [item.observation for item in evidence if isinstance(item, Observed) and item.id in read]
+
+    @cached_property
+    def circumstances(self) -> Circumstances:
+        """What the switches and other conversations did to it, as far as its own record shows."""
+        assert self.arrival
+        stages, events, payload = self.commit.stages, self.commit.events, self.arrival.payload
+        looks = {event.look.resource: event.look for event in events if isinstance(event, e.Look)}
+        looked = (step.action for step in stages.passes if isinstance(step.action, LookAtResource))
+        paused = any(
+            isinstance(each, e.ChangeControl) and each.reason == "ASSISTANT_PAUSED" for each in events
+        )
+        return Circumstances(
+            accepted_at=self.arrival.accepted_at,
+            seen=payload.seen if isinstance(payload, CustomerMessage) else None,
+            ahead_of_writes=True,  # their starts are moments of their own
+            superseded=stages.fate is Fate.DROPPED,
+            parked=(stages.error or "") if self.commit.result is Result.PARKED else None,
+            switched_off=frozenset([Pause.ASSISTANT] if paused else []),
+            cautious=frozenset(each.tool for each in looked if looks[each.resource].cautious),
+            judge_blocks=any(each.binding for each in stages.judged),
+            looks=looks,
+        )
+
+
+@dataclass(frozen=True)
+class Recording:
+    first: State
+    moments: tuple[Moment, ...]
+
+    @cached_property
+    def versions(self) -> dict[str, Playbook]:
+        """Those that it ran under, in order."""
+        later = {moment.commit.stages.playbook: moment.playbook for moment in self.moments}
+        return {self.first.playbook: playbook_of(self.first.playbook)} | later
+
+
+def read_recording(conversation_id: str) -> Recording:
+    """Unmasked, whoever asks: a masked value would not be decided as the true one was."""
+    try:
+        with behind(None):
+            return _read(conversation_id)
+    except (KeyError, ValidationError, PlaybookError) as error:
+        raise UnreadableError from error
+
+
+def _read(conversation_id: str) -> Recording:
+    own = {"conversation_id": conversation_id}
+    # Traces first: the conversation may be moving on, and whatever they name was committed with them.
+    kept = Trace.objects.filter(**own).exclude(result__in=(Result.CONFLICT, Result.CRASHED))
+    traces = list(kept.order_by("link"))
+    versions = {row.number: row for row in Version.objects.filter(**own)}
+    inputs = {row.number: row for row in Input.objects.filter(**own)}
+    replies = {row.input: row.text for row in Message.objects.filter(**own, role=Message.Role.ASSISTANT)}
+    evidence: dict[int | None, list[Evidence]] = defaultdict(list)
+    for row in EvidenceRecord.objects.filter(**own).order_by("link"):
+        evidence[input_number_of(row.ref)].append(row.evidence)
+
+    def moment(trace: Trace) -> Moment:
+        stored = None if trace.input is None else inputs[trace.input]
+        commit = Commit(
+            versions[trace.base_version].state,
+            trace.turn,
+            stored,
+            Result(trace.result),
+            trace.stages,
+            () if trace.version is None else versions[trace.version].events,
+            tuple(evidence[trace.input]),
+            replies.get(stored.number, "") if stored else "",
+        )
+        arrival = stored.arrival if stored else None
+        now = getattr(trace.stages, "planned_at", None) or trace.created_at
+        return Moment(commit, arrival, playbook_of(trace.stages.playbook), now)
+
+    playbook_of(versions[0].state.playbook)
+    return Recording(versions[0].state, tuple(map(moment, traces)))

@@ -1,0 +1,117 @@
+"""Ports that answer from the record. They have no model and no network behind them."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import takewhile
+
+from traces.replay.recording import Moment
+from traces.replay.results import Kind
+from turns.contracts import events as e
+from turns.contracts.actions import Reply
+from turns.contracts.base import Value
+from turns.contracts.evidence import Observation
+from turns.contracts.extraction import Extraction
+from turns.contracts.speech import Draft, Part, Passage, Voice
+from turns.contracts.state import State
+from turns.contracts.trace import Try
+from turns.contracts.validation import Allowance, Validation
+from turns.contracts.vocabulary import AttemptStatus
+from turns.playbook.grammar import Playbook
+from turns.playbook.tools import Tool
+from turns.runner.ports import Ports
+from turns.runner.pretending import WithoutWrites
+from turns.understanding import rules
+from turns.validation import validate
+from turns.wording import templates
+
+
+class RecordedFaultError(Exception):
+    """The renderer or the validator threw at this point of the record."""
+
+
+class Served(WithoutWrites):
+    """For one input."""
+
+    def __init__(self, moments: Sequence[Moment], index: int) -> None:
+        self.moments, self.index, self.moment = moments, index, moments[index]
+        self.missing: tuple[Kind, str] | None = None  # the first thing wanted that the record lacks
+        self._lookups = list(self.moment.lookups)
+        self._tries = [attempt for attempt in self.moment.commit.stages.tries if attempt.rung != "template"]
+        self._rendered: Try | None = None
+
+    @property
+    def ports(self) -> Ports:
+        return Ports(
+            tools=self,
+            wake=lambda key: None,
+            now=lambda: self.moment.now,
+            extract=self._extract,
+            render=self._render if self._tries else templates.render,
+            validate=self._validate,
+        )
+
+    def call(self, name: str, tool: Tool, arguments: dict[str, Value], key: str | None = None) -> Observation:
+        for seen in self._lookups:
+            if (seen.tool, seen.arguments) == (name, arguments):
+                self._lookups.remove(seen)
+                return seen
+        for seen in self._nearby():
+            if (seen.tool, seen.arguments) == (name, arguments) and seen.status is not AttemptStatus.UNKNOWN:
+                return seen
+        self.missing = self.missing or (Kind.UNRECORDED_LOOKUP, name)
+        return Observation(tool=name, arguments=arguments, status=AttemptStatus.UNKNOWN, error="not recorded")
+
+    def _nearby(self) -> Iterator[Observation]:
+        """For a lookup that has moved to another turn. An answer does not hold across a write."""
+        if _touches_a_write(self.moment):
+            yield from reversed(self.moment.lookups)
+            earlier: Sequence[Moment] = ()
+        else:
+            earlier = self.moments[self.index :: -1]
+        for moment in earlier:
+            yield from reversed(moment.lookups)
+            if _touches_a_write(moment):
+                break
+        for moment in takewhile(lambda each: not _touches_a_write(each), self.moments[self.index + 1 :]):
+            yield from moment.lookups
+
+    def _extract(
+        self, text: str, state: State, playbook: Playbook, today: date, seconds: float
+    ) -> Extraction:
+        """As stored, unless it was the rules that read it and the candidate's phrases change those rules."""
+        stored, recorded = self.moment.commit.stages.extraction or Extraction(), self.moment
+        if stored.method != "rules" or playbook is recorded.playbook:
+            return stored
+        anew = rules.extract(text, state, playbook, today)
+        if anew == stored or anew == rules.extract(text, recorded.commit.base, recorded.playbook, today):
+            return stored
+        return anew
+
+    def _render(self, parts: tuple[Part, ...], voice: Voice, seconds: float) -> Draft:
+        passes = self.moment.commit.stages.passes
+        for attempt in self._tries:
+            if isinstance(reply := passes[attempt.of_pass].action, Reply) and _gist(reply.parts) == _gist(
+                parts
+            ):
+                self._tries.remove(attempt)
+                if attempt.draft is None:
+                    raise RecordedFaultError(attempt.error)
+                self._rendered = attempt
+                return attempt.draft
+        return templates.render(parts, voice)
+
+    def _validate(self, passage: Passage, allowance: Allowance) -> Validation:
+        drafted, self._rendered = self._rendered, None
+        fixed = (attempt for attempt in self.moment.commit.stages.tries if attempt.rung == "template")
+        for attempt in [drafted] if drafted else fixed:
+            if attempt.error and attempt.draft and passage in attempt.draft.passages:
+                raise RecordedFaultError(attempt.error)
+        return validate(passage, allowance)
+
+
+def _touches_a_write(moment: Moment) -> bool:
+    return any(isinstance(event, e.StartAttempt | e.Settle | e.Contradict) for event in moment.commit.events)
+
+
+def _gist(parts: tuple[Part, ...]) -> list[object]:
+    return [(part.purpose, part.reason, part.subject, part.phrasings[0]) for part in parts]

@@ -1,0 +1,155 @@
+"""A replay's results, grouped and said in plain words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.utils.translation import get_language, ngettext
+from django.utils.translation import gettext as _
+
+from traces.replay.results import Divergence, Kind, Replayed
+
+_IN_HEADLINE = 3
+
+
+@dataclass(frozen=True)
+class Group:
+    says: str
+    results: tuple[Replayed, ...]
+
+
+@dataclass(frozen=True)
+class Summary:
+    total: int  # conversations that could be replayed
+    differing: int
+    groups: tuple[Group, ...]  # of those that differ
+    obstacles: tuple[Group, ...]  # of those that could not be replayed
+    already: int  # of those that differ, how many do so under the active version too
+
+    @property
+    def headline(self) -> str:
+        counts = {"count": self.differing, "total": self.total}
+        if not self.total:
+            return _("There is no conversation to replay.")
+        if not self.differing:
+            none = ngettext(
+                "%(count)d of %(total)d conversation differs.",
+                "%(count)d of %(total)d conversations differ.",
+                self.total,
+            )
+            return none % counts
+        reasons = [group.says for group in self.groups[:_IN_HEADLINE]] + ["…"] * (
+            len(self.groups) > _IN_HEADLINE
+        )
+        some = ngettext(
+            "%(count)d of %(total)d conversation differs: %(reasons)s",
+            "%(count)d of %(total)d conversations differ: %(reasons)s",
+            self.total,
+        )
+        return some % {**counts, "reasons": _("; ").join(reasons)}
+
+    @property
+    def notes(self) -> list[str]:
+        """What belongs beside the headline, wherever it is shown."""
+        already = ngettext(
+            "%(count)d of them is from an older version, and differs in the same way under the active one.",
+            "%(count)d of them are from older versions, and differ in the same way under the active one.",
+            self.already,
+        )
+        return [already % {"count": self.already}] * bool(self.already) + [
+            each.says for each in self.obstacles
+        ]
+
+
+def summarise(results: Iterable[Replayed]) -> Summary:
+    results = list(results)
+    grouped: dict[tuple[int, str, str], list[Replayed]] = defaultdict(list)
+    blocked: dict[str, list[Replayed]] = defaultdict(list)
+    for result in results:
+        if result.obstacle:
+            blocked[result.obstacle].append(result)
+        elif found := result.divergence:
+            grouped[list(Kind).index(found.kind), found.task, found.detail].append(result)
+    ordered = sorted(grouped.items(), key=lambda item: (item[0][0], -len(item[1]), item[0]))
+    return Summary(
+        total=len(results) - sum(map(len, blocked.values())),
+        differing=sum(map(len, grouped.values())),
+        groups=tuple(Group(_says(alike), tuple(alike)) for _key, alike in ordered),
+        obstacles=tuple(Group(_obstacle(why, len(alike)), tuple(alike)) for why, alike in blocked.items()),
+        already=sum(result.already for result in results),
+    )
+
+
+def _says(alike: list[Replayed]) -> str:
+    found = alike[0].divergence
+    assert found
+    return _predicates()[found.kind] % {"these": _subject(found, len(alike)), "detail": found.detail}
+
+
+def _predicates() -> dict[Kind, str]:
+    return {
+        Kind.SKIPS_APPROVAL: _("%(these)s would no longer need approval"),
+        Kind.WRITES: _("%(these)s would now go on to %(detail)s"),
+        Kind.WRITES_OTHERWISE: _("%(these)s would be sent differently (%(detail)s)"),
+        Kind.NO_LONGER_REFUSED: _("%(these)s would no longer be refused (%(detail)s)"),
+        Kind.NEEDS_APPROVAL: _("%(these)s would now need approval"),
+        Kind.OTHER_APPROVERS: _("%(these)s would need other approvers, or another number of them"),
+        Kind.EXPIRES: _("%(these)s would now expire while waiting for approval"),
+        Kind.NO_LONGER_EXPIRES: _("%(these)s would wait longer for approval, and not expire then"),
+        Kind.REFUSED: _("%(these)s would now be refused (%(detail)s)"),
+        Kind.NO_LONGER_WRITES: _("%(these)s would no longer go on to %(detail)s at that point"),
+        Kind.HANDED_OVER: _("%(these)s would now go to a person (%(detail)s)"),
+        Kind.NO_LONGER_HANDED_OVER: _("%(these)s would no longer go to a person (%(detail)s)"),
+        Kind.ACT_TAKEN_OTHERWISE: _("%(these)s would take a colleague's act differently (%(detail)s)"),
+        Kind.UNDERSTOOD_OTHERWISE: _("%(these)s would be understood differently"),
+        Kind.ASKS: _("%(these)s would now ask for the %(detail)s"),
+        Kind.NO_LONGER_ASKS: _("%(these)s would no longer ask for the %(detail)s"),
+        Kind.STATES_OTHER_VALUES: _("%(these)s would state other values (%(detail)s)"),
+        Kind.OTHER_COURSE: _("%(these)s would take another course"),
+        Kind.UNRECORDED_LOOKUP: _("%(these)s would make a lookup that was never recorded (%(detail)s)"),
+        Kind.UNRECORDED_OUTPUT: _("%(these)s would need generated text that was never recorded"),
+        Kind.OTHER_DEADLINE: _("%(these)s would have another deadline for approval"),
+        Kind.REWORDED: _("%(these)s would only be worded differently"),
+    }
+
+
+def _subject(found: Divergence, count: int) -> str:
+    if not found.task:
+        return ngettext("%(count)d conversation", "%(count)d conversations", count) % {"count": count}
+    in_english = found.language == "en" and (get_language() or "en").startswith("en")
+    # Translators: a number of requests of one kind, such as "11 refunds".
+    return _("%(count)d %(task)s") % {
+        "count": count,
+        "task": _plural(found.task) if in_english and count != 1 else found.task,
+    }
+
+
+def _plural(label: str) -> str:
+    """Of "refund", "enquiry" or "change of address"."""
+    head, *rest = re.split(r"(?= (?:of|for|to|on|in|about) )", label, maxsplit=1)
+    if re.search("[^aeiou]y$", head):
+        head = head[:-1] + "ies"
+    elif re.search("(ss|x|ch|sh|us)$", head):
+        head += "es"
+    elif not head.endswith("s"):
+        head += "s"
+    return "".join([head, *rest])
+
+
+def _obstacle(why: str, count: int) -> str:
+    if why == "unreadable":
+        says = ngettext(
+            "%(count)d conversation could not be replayed: its record cannot be read.",
+            "%(count)d conversations could not be replayed: their records cannot be read.",
+            count,
+        )
+    else:
+        says = ngettext(
+            "%(count)d conversation could not be replayed: it differs even under its own version, "
+            "as after a drill or an upgrade.",
+            "%(count)d conversations could not be replayed: they differ even under their own versions, "
+            "as after a drill or an upgrade.",
+            count,
+        )
+    return says % {"count": count}
