@@ -1,4 +1,4 @@
-"""The index and its totals. Both are drawn from history, and `warrant reindex` draws them again."""
+"""The index and its totals, which `warrant reindex` draws again from history; and kept cases."""
 
 from django.db import models
 
@@ -35,3 +35,18 @@ class Total(models.Model):
     class Meta:
         default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["day", "tag", "lane"], name="one_total_a_lane")]
+
+
+class KeptCase(models.Model):
+    """A regression case that stays with its playbook. It has stand-ins for personal values, and no link to
+    the conversation that it was made from, so it outlives an erasure."""
+
+    playbook = models.CharField(max_length=64)
+    name = models.CharField(max_length=200)
+    source = models.TextField()
+    kept_by = models.CharField(max_length=150)
+    kept_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["playbook", "name"], name="cases_are_named_once")]

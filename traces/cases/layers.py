@@ -1,0 +1,70 @@
+"""What a commit did at each layer, in a case's terms. Making a case and running one both read it here."""
+
+from collections.abc import Iterable, Sequence
+
+from traces.cases.grammar import SMALL_TALK
+from turns.contracts import events as e
+from turns.contracts.actions import Reply
+from turns.contracts.base import Value
+from turns.contracts.extraction import SignalKind
+from turns.contracts.speech import Part, Purpose
+from turns.contracts.state import Request, SlotState, State
+from turns.contracts.vocabulary import SlotStatus
+from turns.store.committing import Commit
+
+_WITH_REASON = (Purpose.REFUSAL, Purpose.NOT_DONE, Purpose.IN_PROGRESS, Purpose.HAND_OVER)
+
+
+def understanding(commit: Commit) -> list[Value]:
+    found = commit.stages.understanding
+    if found is None:
+        return []
+    signals: list[Value] = [
+        {each.subject or "": each.value}
+        if each.kind is SignalKind.INFORM
+        else meaning(each.kind, each.subject)
+        for each in found.signals
+    ]
+    return [*signals, *(meaning(point.doubt, point.subject) for point in found.unresolved)]
+
+
+def meaning(kind: str, subject: str | None) -> str:
+    return f"{kind} {subject}" if subject else str(kind)
+
+
+def values(state: State, requests: Iterable[Request]) -> dict[str, Value]:
+    """The conversation's values by name, and each request's as `r1.name`."""
+    held: dict[str, Value] = {name: _value(slot) for name, slot in state.slots.items()}
+    held |= {name: "granted" if each.granted else "refused" for name, each in state.permissions.items()}
+    return held | {f"{r.scope}.{name}": _value(slot) for r in requests for name, slot in r.slots.items()}
+
+
+def decisions(commit: Commit) -> list[str]:
+    made = [f"input_refused {commit.stages.refusal.code}"] if commit.stages.refusal else []
+    for event in commit.events:
+        if isinstance(event, e.Propose):
+            approval = event.approval
+            made.append(
+                f"approval {approval.rule} by {approval.needed}" + " supervisors" * approval.supervisors_only
+            )
+        elif isinstance(event, e.Intend):
+            made.append(f"write {event.attempt.write.tool}")
+    return made + [
+        meaning(part.purpose, part.reason if part.purpose in _WITH_REASON else part.subject)
+        for part in planned_parts(commit)
+        if part.purpose not in SMALL_TALK and part.reason != "OUT_OF_HOURS"
+    ]
+
+
+def planned_parts(commit: Commit) -> Sequence[Part]:
+    passes = commit.stages.passes
+    return passes[-1].action.parts if passes and isinstance(passes[-1].action, Reply) else ()
+
+
+def writes(commit: Commit) -> list[dict[str, dict[str, Value]]]:
+    intended = (event.attempt.write for event in commit.events if isinstance(event, e.Intend))
+    return [{write.tool: write.values} for write in intended]
+
+
+def _value(slot: SlotState) -> Value:
+    return "declined" if slot.status is SlotStatus.DECLINED else slot.value

@@ -1,0 +1,168 @@
+"""Plays a case's steps in a rehearsal."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from traces.cases.checking import Checker, Mismatch
+from traces.cases.grammar import Condition, Layer, Step
+from traces.cases.inputs import Register, payload_of, person
+from traces.cases.loading import CaseError, Loaded, parse_case
+from traces.cases.reporting import Failure, Report, Result
+from traces.cases.stating import Stated, observation
+from turns.contracts import trace
+from turns.contracts.inputs import CustomerMessage, Decision, Outcome, Payload
+from turns.llm import Models
+from turns.playbook.grammar import Playbook
+from turns.runner.rehearsal import Circumstances, NothingWaitsError, Rehearsal
+from turns.store.committing import Commit
+from turns.store.models import Pause
+
+# After a failure in any other layer, the steps that follow no longer fit the conversation.
+_SURVIVABLE = (Layer.UNDERSTANDING, Layer.WORDING)
+
+
+def run_sources(sources: Mapping[str, str], playbook: Playbook) -> Report:
+    """Offline, by file name. A case with mistakes has an `error`, and the others still run."""
+    results = []
+    for file, source in sources.items():
+        try:
+            results.append(run_case(parse_case(source, file), playbook))
+        except CaseError as error:
+            results.append(Result(name=file, file=file, error=str(error)))
+    return Report(results=tuple(results))
+
+
+def run_case(loaded: Loaded, playbook: Playbook, models: Models | None = None) -> Result:
+    """With `models`, they read and word. Lookups and outcomes are always those that the case states."""
+    case, file = loaded.case, loaded.document.file
+    if case.playbook != playbook.name:
+        error = (
+            f"{file}:{loaded.line('playbook')}: it is a case for `{case.playbook}`, not `{playbook.name}`."
+        )
+        return Result(name=case.name, file=file, error=error)
+    stated = Stated(case, models)
+    run = _Run(loaded, Rehearsal(playbook, stated.ports), stated, models is not None)
+    for index, step in enumerate(case.steps):
+        if not run.play(index, step):
+            break
+    return Result(
+        name=case.name, file=file, held=tuple(run.held), failures=tuple(run.failures), notes=tuple(run.notes)
+    )
+
+
+@dataclass
+class _Run:
+    loaded: Loaded
+    rehearsal: Rehearsal
+    stated: Stated
+    is_live: bool
+    register: Register = field(default_factory=Register)
+    held: list[Layer] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def play(self, index: int, step: Step) -> bool:
+        """Only the first layer that fails is blamed. Returns whether the case can go on."""
+        try:
+            commits = self._take(step)
+        except NothingWaitsError as nothing:
+            self._fail(index, Layer.DECISION, (str(nothing), "none"), at_step=True)
+            return False
+        checker = Checker(self.rehearsal, commits, self.is_live and not step.drafts)
+        verdicts, trouble = list(checker.check(step.expect)), self._trouble(step, commits)
+        if trouble:
+            verdicts = [
+                each for each in verdicts if each[0] is Layer.UNDERSTANDING and not self._fell_back(commits)
+            ]
+            verdicts.append(trouble)
+        for verdict in verdicts:
+            layer, mismatch = verdict
+            if mismatch:
+                self._fail(index, layer, mismatch, at_step=verdict is trouble)
+                break
+            self.held.append(layer)
+        if self.is_live and not step.drafts:
+            self._note_vetoes(index, commits)
+        return not trouble and all(layer in _SURVIVABLE for layer, mismatch in verdicts if mismatch)
+
+    def _take(self, step: Step) -> list[Commit]:
+        rehearsal, conditions = self.rehearsal, step.conditions
+        rehearsal.ports = self.stated.ports_for(step)
+        if step.at:
+            rehearsal.skip_to(step.at)
+        around = Circumstances(
+            seen=0 if Condition.REPLY_UNSEEN in conditions else None,
+            ahead_of_writes=Condition.WRITE_NOT_STARTED in conditions,
+            superseded=Condition.NEWER_INPUT_WAITS in conditions,
+            parked="As the case states." if Condition.INPUT_PARKED in conditions else None,
+            switched_off=frozenset([Pause.ASSISTANT] if Condition.ASSISTANT_PAUSED in conditions else []),
+            cautious=frozenset(
+                rehearsal.playbook.tools if Condition.APPROVE_EVERYTHING in conditions else []
+            ),
+            moved=step.moved,
+        )
+        commits = (
+            rehearsal.wait(step.wait, around) if step.wait else [rehearsal.take(self._payload(step), around)]
+        )
+        for commit in commits:
+            self.register.note(commit)
+        return commits
+
+    def _payload(self, step: Step) -> Payload:
+        if step.customer is not None:
+            return CustomerMessage(text=step.customer)
+        register = self.register
+        approval, key = _nth(register.approvals, step.of), _nth(register.keys, step.of)
+        if step.input is not None:
+            return payload_of(step.input, approval, key, self.rehearsal.state.version)
+        if step.outcome:
+            if not key:
+                raise NothingWaitsError("a write to have this outcome")
+            write = register.writes[register.keys.index(key)].write
+            is_first = any(each.key == key and not each.tries for each in self.rehearsal.attempts)
+            seen = observation(write.tool, write.values, step.outcome, step.result)
+            return Outcome(observation=seen.replace(key=key, via="call" if is_first else "lookup"))
+        if not approval:
+            raise NothingWaitsError("an approval to decide")
+        return Decision(
+            approval=approval, approve=bool(step.approve), by=person(step.approve or step.reject or "")
+        )
+
+    def _trouble(self, step: Step, commits: Sequence[Commit]) -> tuple[Layer, Mismatch] | None:
+        """What fails a step whatever it expects."""
+        if fallback := self._fell_back(commits):
+            return fallback[0], ("an answer from the model", fallback[1])
+        if self.stated.missing:
+            return Layer.EXECUTION, ("only what the case states", self.stated.missing)
+        crashed = [each.stages.error for each in commits if each.result is trace.Result.PARKED]
+        if crashed and Condition.INPUT_PARKED not in step.conditions:
+            return Layer.DECISION, ("a decision", f"a crash: {crashed[0]}")
+        return None
+
+    def _fell_back(self, commits: Sequence[Commit]) -> tuple[Layer, str] | None:
+        """A live run in which the rules or the templates stood in would say nothing of the model."""
+        for stages in (commit.stages for commit in commits):
+            if stages.extraction and stages.extraction.fallback:
+                return Layer.UNDERSTANDING, stages.extraction.fallback
+            for attempt in stages.tries:
+                if attempt.draft and attempt.draft.fallback:
+                    return Layer.WORDING, attempt.draft.fallback
+        return None
+
+    def _note_vetoes(self, index: int, commits: Sequence[Commit]) -> None:
+        tries = (attempt for commit in commits for attempt in commit.stages.tries)
+        for finding in (
+            each for attempt in tries for verdict in attempt.validations for each in verdict.findings
+        ):
+            self.notes.append(f"step {index + 1}: a draft was vetoed at “{finding.quote}”. {finding.why}")
+
+    def _fail(self, index: int, layer: Layer, mismatch: Mismatch, at_step: bool) -> None:
+        line = self.loaded.line("steps", index, *(() if at_step else ("expect", layer.value)))
+        self.failures.append(
+            Failure(step=index + 1, line=line, layer=layer, expected=mismatch[0], got=mismatch[1])
+        )
+
+
+def _nth(ids: list[str], place: int | None) -> str:
+    """Counted from 1; the latest if none is named; empty if there is no such one."""
+    return "".join(ids[-1:] if place is None else ids[place - 1 : place])
