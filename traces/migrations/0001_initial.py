@@ -92,6 +92,28 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="KeptCase",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("playbook", models.CharField(max_length=64)),
+                ("name", models.CharField(max_length=200)),
+                ("source", models.TextField()),
+                ("kept_by", models.CharField(max_length=150)),
+                ("kept_at", models.DateTimeField(auto_now=True)),
+            ],
+            options={
+                "default_permissions": (),
+                "constraints": [
+                    models.UniqueConstraint(fields=("playbook", "name"), name="cases_are_named_once")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Lookup",
             fields=[
                 (
