@@ -8,7 +8,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from console.playbooks import models as playbooks  # noqa: F401 (Django finds an app's models here)
+from console.limits import models as limits  # noqa: F401 (Django finds an app's models here)
+from console.playbooks import models as playbooks  # noqa: F401
 from console.widget import models as widget  # noqa: F401
 
 
@@ -36,10 +37,11 @@ def _digest(secret: str) -> str:
 
 
 class KeyManager(models.Manager["Key"]):
-    def issue(self, name: str, user: User | None = None) -> tuple["Key", str]:
+    def issue(self, name: str, user: User | None = None, vouches: bool = False) -> tuple["Key", str]:
         """Return a new key and its secret, which is not stored and cannot be shown again."""
         secret = f"wrt_{secrets.token_urlsafe(32)}"
-        return self.create(name=name, user=user, hint=secret[:10], digest=_digest(secret)), secret
+        key = self.create(name=name, user=user, vouches=vouches, hint=secret[:10], digest=_digest(secret))
+        return key, secret
 
     def find(self, secret: str) -> "Key | None":
         """The key with this secret, unless it is revoked or its user is deactivated."""
@@ -52,12 +54,26 @@ class Key(models.Model):
 
     name = models.CharField(_("name"), max_length=100)
     user = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="keys")
+    vouches = models.BooleanField(default=False)  # it may say who a customer is
     hint = models.CharField(max_length=10, editable=False)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     revoked_at = models.DateTimeField(null=True, editable=False)
 
     objects = KeyManager()
+
+    class Meta:
+        constraints = [
+            # Otherwise a member of staff could pose as any customer, and approve what they asked for.
+            models.CheckConstraint(
+                condition=models.Q(vouches=False) | models.Q(user=None), name="only_channels_vouch"
+            ),
+        ]
+
+    @property
+    def holder(self) -> str:
+        """Whose it is, as the audit log says."""
+        return str(self.user or ("a channel that vouches" if self.vouches else "a channel"))
 
     def revoke(self) -> None:
         Key.objects.filter(pk=self.pk, revoked_at=None).update(revoked_at=timezone.now())

@@ -1,11 +1,13 @@
 """`Authorization: Bearer KEY` for the API."""
 
+from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
-from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.exceptions import AuthenticationFailed, Throttled
 from rest_framework.request import Request
 
+from console.limits.rates import Limit, OverLimitError
 from console.models import Key, User
 
 
@@ -19,10 +21,20 @@ class BearerAuthentication(BaseAuthentication):
         key = Key.objects.find(header[1])
         if key is None:
             raise AuthenticationFailed("The key is unknown or revoked, or its user is deactivated.")
+        _count(key)
         return key.user or AnonymousUser(), key
 
     def authenticate_header(self, request: Request) -> str:
         return 'Bearer realm="Warrant"'
+
+
+def _count(key: Key) -> None:
+    """Here and not in a DRF throttle, which would leave out the calls that a permission refuses."""
+    try:
+        Limit("key", settings.WARRANT_API_RATE).spend(key.digest)
+    except OverLimitError as over:
+        why = f"This key has made its {settings.WARRANT_API_RATE:,} requests for this minute."
+        raise Throttled(over.wait, why, "rate_limited") from None
 
 
 class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

@@ -1,6 +1,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -9,14 +10,17 @@ from rest_framework.views import APIView
 
 from turns.api import idempotency
 from turns.api.access import may
+from turns.api.identity import identification, voucher_of
 from turns.api.parsing import read
 from turns.api.problems import Problem, problems
 from turns.api.serializers import ConversationSerializer, NewConversationSerializer, VersionSerializer
+from turns.contracts.base import Value
 from turns.contracts.state import UNKNOWN_SLOT, SlotState, State
 from turns.runner.ports import site_ports
+from turns.runner.submitting import submit
 from turns.store.accepting import start_conversation
 from turns.store.models import Conversation, Version
-from turns.store.playbooks import UnknownPlaybookError, playbook_of
+from turns.store.playbooks import UnknownPlaybookError, active_id, playbook_of
 from turns.store.reading import all_requests
 
 
@@ -36,13 +40,22 @@ class Conversations(APIView):
         """Start a conversation under the active version of a playbook."""
         body = read(NewConversationSerializer, request.data)
         try:
-            started = idempotency.start_once(
-                request, body, lambda: start_conversation(body["playbook"], site_ports().now())
-            )
+            started = idempotency.start_once(request, body, lambda: _start(request, **body))
         except UnknownPlaybookError as error:
             raise Problem(400, "UNKNOWN_PLAYBOOK", str(error)) from None
         first = Version.objects.get(conversation_id=started, number=0)
         return Response(ConversationSerializer(_shown(first.state)).data, 201)
+
+
+def _start(request: Request, playbook: str, identity: dict[str, Value] | None = None) -> Conversation:
+    ports = site_ports()
+    if identity is None:
+        return start_conversation(playbook, ports.now())
+    vouched = identification(voucher_of(request), playbook_of(active_id(playbook)), identity)
+    with transaction.atomic():
+        conversation = start_conversation(playbook, ports.now())
+        submit(conversation.id, vouched, ports)
+    return conversation
 
 
 class OneConversation(APIView):

@@ -8,9 +8,10 @@ from rest_framework.views import APIView
 
 from turns.api import idempotency
 from turns.api.access import may
+from turns.api.identity import CANNOT_VOUCH, speaks_for_customer
 from turns.api.paging import PageQuery, page, page_of
 from turns.api.parsing import WaitQuery, read, seconds_to_wait
-from turns.api.problems import problems
+from turns.api.problems import Problem, problems
 from turns.api.serializers import (
     AcceptedSerializer,
     MessageSerializer,
@@ -41,9 +42,10 @@ class Messages(APIView):
     )
     def get(self, request: Request, id: str) -> Response:
         """The messages, oldest first. Reading a summary here lets the customer's next yes confirm it."""
-        conversation = get_object_or_404(Conversation.objects.only("id"), id=id)
+        conversation = get_object_or_404(Conversation, id=id)
         messages, following = page(request, Message.objects.filter(conversation=conversation), "number")
-        note_handed(messages)
+        if messages and speaks_for_customer(request, conversation):
+            note_handed(messages)
         return Response({"results": MessageSerializer(messages, many=True).data, "next": following})
 
     @extend_schema(
@@ -55,13 +57,14 @@ class Messages(APIView):
             202: AcceptedSerializer,
             **problems(
                 unprocessable_entity="The Idempotency-Key was used before.",
-                too_many_requests="Too many messages of this conversation are waiting.",
+                too_many_requests="The key is over its rate, or too many messages are waiting.",
             ),
         },
     )
     def post(self, request: Request, id: str) -> Response:
         """Send the customer's message, and wait for its turn."""
-        get_object_or_404(Conversation.objects.only("id"), id=id)
+        if not speaks_for_customer(request, get_object_or_404(Conversation, id=id)):
+            raise Problem(403, "CANNOT_VOUCH", CANNOT_VOUCH.format("write as a signed-in customer"))
         seconds, body = seconds_to_wait(request), read(NewMessageSerializer, request.data)
         try:
             stored = idempotency.submit_once(

@@ -53,6 +53,7 @@ def problems(**descriptions: str) -> dict[Any, OpenApiResponse]:
         "forbidden": "The key's role does not allow this.",
         "not_found": "Nothing has this id.",
         "gone": "The conversation has been erased.",
+        "too_many_requests": "The key is over its rate; `Retry-After` says for how long.",
     }
     return {
         (HTTPStatus[name.upper()].value, MEDIA_TYPE): OpenApiResponse(ProblemSerializer, description)

@@ -13,6 +13,7 @@ from turns.store.models import Message
 
 MAX_CHANGES = 50
 MAX_REASON = 1000
+IDENTITY = "Values for the playbook's identity slots. It needs a key that vouches."
 SLOT_STATUSES = list(map(str, SlotStatus))
 
 
@@ -36,8 +37,13 @@ class ValueField(serializers.Field[Any, Any, Any, Any]):
         return value
 
 
+class IdentitySerializer(serializers.Serializer[Any]):
+    identity = serializers.DictField(child=ValueField(), help_text=IDENTITY)
+
+
 class NewConversationSerializer(serializers.Serializer[Any]):
     playbook = StringField(max_length=64)
+    identity = serializers.DictField(child=ValueField(), help_text=IDENTITY, required=False, allow_null=True)
 
 
 class NewMessageSerializer(serializers.Serializer[Any]):

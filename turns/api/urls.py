@@ -2,6 +2,7 @@ from django.urls import path
 
 from turns.api.conversations import Conversations, OneConversation, OneVersion
 from turns.api.corrections import Corrections
+from turns.api.identity import Identity
 from turns.api.messages import Messages
 
 urlpatterns = [
@@ -9,5 +10,6 @@ urlpatterns = [
     path("conversations/<slug:id>/", OneConversation.as_view()),
     path("conversations/<slug:id>/versions/<int:number>/", OneVersion.as_view()),
     path("conversations/<slug:id>/messages/", Messages.as_view()),
+    path("conversations/<slug:id>/identity/", Identity.as_view()),
     path("conversations/<slug:id>/corrections/", Corrections.as_view()),
 ]

@@ -13,12 +13,14 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", metavar="NAME", help="the program that will use the key")
-        parser.add_argument("--user", metavar="NAME", help="the user that the key acts as")
+        kind = parser.add_mutually_exclusive_group()
+        kind.add_argument("--user", metavar="NAME", help="the user that the key acts as")
+        kind.add_argument("--vouches", action="store_true", help="let a channel say who a customer is")
 
-    def handle(self, *args: Any, name: str, user: str | None, **options: Any) -> None:
+    def handle(self, *args: Any, name: str, user: str | None, vouches: bool, **options: Any) -> None:
         form = KeyForm({"name": name, "user": user})
         if not form.is_valid():
             raise CommandError(summary(form))
-        key, secret = Key.objects.issue(**form.cleaned_data)
-        audit(COMMAND_LINE, AuditEntry.Act.KEY, key.hint, detail=f"created for {key.user or 'a channel'}")
+        key, secret = Key.objects.issue(**form.cleaned_data | {"vouches": vouches})
+        audit(COMMAND_LINE, AuditEntry.Act.KEY, key.hint, detail=f"created for {key.holder}")
         self.stdout.write(secret)

@@ -1,0 +1,1 @@
+"""How often a key or a visitor may call."""
