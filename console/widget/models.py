@@ -1,0 +1,37 @@
+import secrets
+
+from django.db import models
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+
+def new_site_id() -> str:
+    return f"site_{secrets.token_hex(8)}"
+
+
+def new_salt() -> str:
+    return secrets.token_hex(16)
+
+
+class Site(models.Model):
+    """A website that may show the chat. Its id is public: it stands in the script tag."""
+
+    id = models.CharField(primary_key=True, max_length=32, default=new_site_id, editable=False)
+    name = models.CharField(max_length=60)
+    playbook = models.CharField(max_length=64)
+    origins = models.TextField()  # one a line, spelled as browsers send them
+    is_on = models.BooleanField(default=True)
+    salt = models.CharField(max_length=32, default=new_salt, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        default_permissions = ()
+
+    @property
+    def secret(self) -> str:
+        """What the site signs identities with. It is derived, so a copy of the database does not hold it."""
+        return "wis_" + salted_hmac("widget identity", self.salt, algorithm="sha256").hexdigest()
+
+    @property
+    def allowed_origins(self) -> list[str]:
+        return self.origins.split()

@@ -1,5 +1,14 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from console.widget import calls, sites
 
 app_name = "widget"
-
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("sites/", sites.sites, name="sites"),
+    path("sites/<slug:id>/", sites.site, name="site"),
+    path("sites/<slug:id>/secret/", sites.replace_secret, name="replace_secret"),
+    path("sites/<slug:id>/switch/", sites.switch, name="switch"),
+    path("widget/<slug:id>/session/", calls.open_session),
+    path("widget/<slug:id>/news/", calls.news),
+    path("widget/<slug:id>/send/", calls.send),
+]

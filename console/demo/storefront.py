@@ -1,0 +1,76 @@
+"""An example shop's page with the chat on it, from another origin and under a strict policy."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+import jwt
+from django.template.loader import render_to_string
+
+from console.widget.models import Site
+
+SITES = {"retail": "Juniper Goods", "leads": "杜松企业采购"}
+CUSTOMERS = {"Ada": "ada.park@example.com", "Ben": "ben.okafor@example.com"}
+
+
+@contextmanager
+def serve_storefront(warrant: str) -> Iterator[str]:
+    """Yields the page's address. `warrant` is the origin that serves the chat."""
+    sites: dict[str, Site] = {}
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Page, warrant, sites)) as server:
+        origin = f"http://127.0.0.1:{server.server_port}"
+        for playbook, name in SITES.items():
+            sites[playbook], _ = Site.objects.update_or_create(
+                id=f"site_demo_{playbook}", defaults={"name": name, "playbook": playbook, "origins": origin}
+            )
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield f"{origin}/"
+        finally:
+            server.shutdown()
+
+
+class _Page(BaseHTTPRequestHandler):
+    def __init__(self, warrant: str, sites: dict[str, Site], *arguments: Any) -> None:
+        self.warrant, self.sites = warrant, sites
+        super().__init__(*arguments)
+
+    def do_GET(self) -> None:
+        address = urlsplit(self.path)
+        if address.path == "/shop.css":
+            self._send("text/css", render_to_string("widget/storefront/shop.css"))
+        elif address.path == "/":
+            # A real shop would know its customer from a session.
+            self._send("text/html", self._shop(parse_qs(address.query).get("as", [""])[0]))
+        elif address.path == "/zh/":
+            context = {"warrant": self.warrant, "site": self.sites["leads"]}
+            self._send("text/html", render_to_string("widget/storefront/leads.html", context))
+        else:
+            self.send_error(404)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Keep quiet: the demo's terminal shows the sign-ins."""
+
+    def _shop(self, name: str) -> str:
+        site = self.sites["retail"]
+        context: dict[str, object] = {"warrant": self.warrant, "site": site, "customers": CUSTOMERS}
+        if email := CUSTOMERS.get(name):
+            claims = {"identity": {"email": email}, "exp": int(time.time()) + 600}
+            context |= {"name": name, "identity": jwt.encode(claims, site.secret, "HS256")}
+        return render_to_string("widget/storefront/shop.html", context)
+
+    def _send(self, media_type: str, text: str) -> None:
+        policy = (
+            f"default-src 'none'; style-src 'self'; script-src {self.warrant}; connect-src {self.warrant}"
+        )
+        self.send_response(200)
+        self.send_header("Content-Type", f"{media_type}; charset=utf-8")
+        self.send_header("Content-Security-Policy", f"{policy}; require-trusted-types-for 'script'")
+        self.send_header("Cache-Control", "no-store")
+        self.end_headers()
+        self.wfile.write(text.encode())

@@ -1,0 +1,37 @@
+// Elements are built one by one and text is only ever text, so nothing typed can become markup.
+const ICONS = {
+  chat: "M12 3.5c-5 0-9 3.5-9 7.9 0 2.1.9 4 2.4 5.4L4.6 20.5l4.2-1.7c1 .3 2.1.5 3.2.5 5 0 9-3.5 9-7.9S17 3.5 12 3.5z",
+  down: "m6 9.5 6 6 6-6",
+  close: "M6 6l12 12M18 6 6 18",
+  afresh: "M11 5H6a2 2 0 0 0-2 2v11a2 2 0 0 0 2 2h11a2 2 0 0 0 2-2v-5M18 3l3 3-8 8-4 1 1-4z",
+  send: "M12 19V5M6 11l6-6 6 6",
+};
+
+export function make(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else element.setAttribute(name, value);
+  }
+  element.append(...children);
+  return element;
+}
+
+export function icon(name) {
+  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.setAttribute("aria-hidden", "true");
+  svg.classList.add(`icon-${name}`);
+  path.setAttribute("d", ICONS[name]);
+  svg.append(path);
+  return svg;
+}
+
+export function iconButton(name, label, onclick) {
+  return make("button", { type: "button", class: "icon", "aria-label": label, title: label, onclick }, icon(name));
+}
+
+// Rewriting the same words would drop a selection, and make a screen reader say them again.
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}

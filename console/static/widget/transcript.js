@@ -1,0 +1,103 @@
+// The list of messages. Rows are added and never rebuilt, so a selection or a reader's place is kept.
+import { icon, make } from "./elements.js";
+
+const TIME_SHOWN_AFTER = 10 * 60 * 1000;
+
+export class Transcript {
+  #chat;
+  #words;
+  #announce;
+  #refocus;
+  #shown = [];
+  #unsent = new Map();
+  #following = true;
+
+  constructor(chat, words, announce, refocus) {
+    [this.#chat, this.#words, this.#announce, this.#refocus] = [chat, words, announce, refocus];
+    this.welcome = make("div", { class: "welcome" }, icon("chat"), make("strong", {}, words.welcome), make("p", {}, words.invitation));
+    this.sent = make("div");
+    this.waiting = make("div");
+    this.dots = make("div", { class: "dots", role: "img", "aria-label": words.working }, make("i"), make("i"), make("i"));
+    // It is not live, or it would read out the customer's own words and the whole of a reloaded transcript.
+    const log = { class: "log", role: "log", "aria-live": "off", "aria-label": words.transcript, tabindex: 0 };
+    this.log = make("div", { ...log, onscroll: () => this.#scrolled() }, this.welcome, this.sent, this.waiting, this.dots);
+    this.latest = make("button", { type: "button", class: "latest", hidden: "", onclick: () => (this.toEnd(), refocus()) }, icon("down"), words.latest);
+    this.element = make("div", { class: "transcript" }, this.log, this.latest);
+    new ResizeObserver(() => this.#following && this.toEnd()).observe(this.log);
+  }
+
+  // Whether the newest message is in view, as it is until the customer scrolls up.
+  get isAtEnd() {
+    return this.#following;
+  }
+
+  draw() {
+    const { messages, unsent, working, isReady } = this.#chat;
+    if (this.#shown[0] !== messages[0]) {
+      [this.#shown, this.#following] = [[], true];
+      this.sent.replaceChildren();
+    }
+    for (const message of messages.slice(this.#shown.length)) this.#add(message);
+    this.#drawUnsent(unsent);
+    this.welcome.hidden = !isReady || messages.length + unsent.length > 0;
+    this.dots.hidden = !working;
+    if (this.#following) this.toEnd();
+  }
+
+  toEnd() {
+    this.log.scrollTop = this.log.scrollHeight;
+    [this.#following, this.latest.hidden] = [true, true];
+  }
+
+  #scrolled() {
+    this.#following = this.log.scrollHeight - this.log.scrollTop - this.log.clientHeight < 24;
+    if (this.#following) this.latest.hidden = true;
+  }
+
+  #add(message) {
+    const before = this.#shown.at(-1);
+    const at = new Date(message.at);
+    const isLater = !before || at - new Date(before.at) > TIME_SHOWN_AFTER;
+    if (isLater) this.sent.append(make("time", { datetime: message.at }, this.#time(at)));
+    const row = this.#row(message.role, message.text, isLater || before.role !== message.role);
+    this.sent.append(row);
+    this.#shown.push(message);
+    if (message.role === "customer" || !this.#chat.loaded) return;
+    row.classList.add("arriving");
+    this.latest.hidden = this.#following;
+    this.#announce(`${this.#words[message.role]}: ${message.text}`);
+  }
+
+  #drawUnsent(items) {
+    const rows = new Map();
+    for (const item of items) {
+      const name = `${item.key} ${item.held} ${item.accepted}`;
+      rows.set(name, this.#unsent.get(name) ?? this.#unsentRow(item));
+    }
+    if (String([...rows.keys()]) !== String([...this.#unsent.keys()])) this.waiting.replaceChildren(...rows.values());
+    this.#unsent = rows;
+  }
+
+  #unsentRow({ key, text, held, accepted }) {
+    const words = this.#words;
+    const row = this.#row("customer", text, true);
+    const button = (label, act) => make("button", { type: "button", onclick: () => (act(), this.#refocus()) }, label);
+    if (held) {
+      const choices = [button(words.retry, () => this.#chat.say(text, key)), button(words.remove, () => this.#chat.discard(key))];
+      row.append(make("div", { class: "state held" }, words.notSent, ...choices));
+      this.#announce(`${words.notSent} ${text}`);
+    } else if (!accepted) row.append(make("div", { class: "state sending" }, words.sending));
+    return row;
+  }
+
+  #row(role, text, isFirst) {
+    const named = isFirst && role !== "customer";
+    const speaker = make("div", { class: named ? "speaker" : "unseen" }, this.#words[role]);
+    return make("div", { class: `message ${role}` }, speaker, make("p", { dir: "auto" }, text));
+  }
+
+  #time(at) {
+    const day = at.toDateString() === new Date().toDateString() ? {} : { month: "short", day: "numeric" };
+    return at.toLocaleString(this.#words.tag, { ...day, hour: "numeric", minute: "2-digit" });
+  }
+}

@@ -1,0 +1,44 @@
+"""Reads the token in which a site says who its signed-in customer is."""
+
+import time
+
+import jwt
+
+from console.widget.models import Site
+from console.widget.refusals import RefusedError
+from turns.contracts.base import Value
+from turns.contracts.inputs import Refusal
+from turns.engine.vouching import identity_values
+from turns.runner.ports import site_ports
+from turns.store.playbooks import active_id, playbook_of
+
+MAX_LIFE = 3600
+CLOCK_DRIFT = 60
+
+
+def identity_in(token: str, site: Site) -> dict[str, Value]:
+    try:
+        claims = jwt.decode(
+            token,
+            site.secret,
+            algorithms=["HS256"],
+            leeway=CLOCK_DRIFT,
+            # The secret is this site's alone, so it says all that an audience would.
+            options={"require": ["exp", "identity"], "verify_aud": False, "verify_sub": False},
+        )
+    except jwt.InvalidTokenError as error:
+        raise _refused(f"{error}.") from None
+    if int(claims["exp"]) > time.time() + MAX_LIFE + CLOCK_DRIFT:
+        raise _refused("`exp` must be at most an hour ahead, in seconds since 1970.")
+    if not isinstance(claims["identity"], dict):
+        raise _refused("`identity` must be an object that maps the playbook's identity slots to values.")
+    values = identity_values(
+        playbook_of(active_id(site.playbook)), claims["identity"], site_ports().now().date()
+    )
+    if isinstance(values, Refusal):
+        raise _refused(values.why)
+    return values
+
+
+def _refused(why: str) -> RefusedError:
+    return RefusedError(400, "identity", f"The identity token was refused: {why}")

@@ -1,0 +1,60 @@
+"""A session is signed and not stored, so a visitor who never writes leaves nothing behind.
+
+Its conversation's id is derived from the site, the browser's random `thread` and the identity. Two
+customers who share a browser therefore never share a conversation, and the thread, which is all that the
+browser keeps, does not open a signed-in customer's without a fresh token from the site.
+"""
+
+import time
+
+from django.core import signing
+from django.utils.crypto import salted_hmac
+
+from console.widget.models import Site
+from console.widget.refusals import RefusedError
+from turns.contracts.base import Record, Value, digest
+
+LIFE = 12 * 3600
+
+
+class Session(Record):
+    site: str
+    thread: str
+    identity: dict[str, Value]
+    ends: int
+
+    @property
+    def conversation_id(self) -> str:
+        return f"cnv_{_derived('conversation', self.site, self.thread, self.identity)}"
+
+    @property
+    def customer(self) -> str:
+        """A name under which the browser keeps this customer's things apart. It gives nothing away."""
+        return _derived("customer", self.site, self.identity) if self.identity else ""
+
+
+def begin(site: Site, thread: str, identity: dict[str, Value]) -> Session:
+    return Session(site=site.id, thread=thread, identity=identity, ends=int(time.time()) + LIFE)
+
+
+def sign(session: Session, site: Site) -> str:
+    return _signer(site).sign_object(session.model_dump())
+
+
+def verify(token: str, site: Site) -> Session:
+    try:
+        session = Session.model_validate(_signer(site).unsign_object(token))
+    except signing.BadSignature:
+        session = None
+    if session is None or session.ends < time.time():
+        raise RefusedError(401, "session", "The session has ended.")
+    return session
+
+
+def _signer(site: Site) -> signing.Signer:
+    """A new secret has a new salt, which ends the sessions that the old one let in."""
+    return signing.Signer(salt=f"widget session {site.id} {site.salt}")
+
+
+def _derived(purpose: str, *parts: object) -> str:
+    return salted_hmac(f"widget {purpose}", digest(*parts), algorithm="sha256").hexdigest()[:24]

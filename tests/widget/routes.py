@@ -1,0 +1,11 @@
+from tests.doors import ADMIN, ANYONE
+
+ROUTES = {
+    "sites/": {"get": ADMIN, "post": ADMIN},
+    "sites/*/": {"get": ADMIN, "post": ADMIN},
+    "sites/*/secret/": {"post": ADMIN},
+    "sites/*/switch/": {"post": ADMIN},
+    "widget/*/session/": {"post": ANYONE},
+    "widget/*/news/": {"post": ANYONE},
+    "widget/*/send/": {"post": ANYONE},
+}
