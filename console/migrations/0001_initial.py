@@ -5,6 +5,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import console.widget.models
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -14,6 +16,44 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="RateWindow",
+            fields=[
+                ("id", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("ends", models.BigIntegerField(db_index=True)),
+                ("taken", models.BigIntegerField(default=0)),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Site",
+            fields=[
+                (
+                    "id",
+                    models.CharField(
+                        default=console.widget.models.new_site_id,
+                        editable=False,
+                        max_length=32,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("name", models.CharField(max_length=60)),
+                ("playbook", models.CharField(max_length=64)),
+                ("origins", models.TextField()),
+                ("is_on", models.BooleanField(default=True)),
+                (
+                    "salt",
+                    models.CharField(default=console.widget.models.new_salt, editable=False, max_length=32),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
         migrations.CreateModel(
             name="User",
             fields=[
@@ -120,6 +160,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=100, verbose_name="name")),
+                ("vouches", models.BooleanField(default=False)),
                 ("hint", models.CharField(editable=False, max_length=10)),
                 ("digest", models.CharField(editable=False, max_length=64, unique=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
@@ -140,6 +181,13 @@ class Migration(migrations.Migration):
             model_name="user",
             constraint=models.CheckConstraint(
                 condition=models.Q(("is_superuser", False)), name="no_superusers"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="key",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("vouches", False), ("user", None), _connector="OR"),
+                name="only_channels_vouch",
             ),
         ),
     ]
