@@ -70,6 +70,16 @@ class KeyForm(forms.Form):
         empty_label=_("No user"),
         error_messages={"invalid_choice": _("No active user is named %(value)s.")},
     )
+    vouches = forms.BooleanField(
+        label=_("Vouches for customers"),
+        help_text=_("It may say who a customer is, and is believed. Only for a key without a user."),
+        required=False,
+    )
+
+    def clean_vouches(self) -> bool:
+        if self.cleaned_data["vouches"] and self.cleaned_data.get("user"):
+            raise forms.ValidationError(_("A key that acts as a user cannot vouch for customers."))
+        return bool(self.cleaned_data["vouches"])
 
 
 def summary(form: forms.BaseForm) -> str:

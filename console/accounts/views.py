@@ -108,7 +108,7 @@ def keys(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         # Shown in this very response: a redirect would have to keep the secret somewhere.
         key, secret = Key.objects.issue(**form.cleaned_data)
-        _audit(request, Act.KEY, key.hint, f"created for {key.user or 'a channel'}")
+        _audit(request, Act.KEY, key.hint, f"created for {key.holder}")
         form = KeyForm()
     issued = Key.objects.select_related("user").order_by("-created_at")
     context = {"form": form, "keys": issued, "secret": secret}

@@ -121,7 +121,8 @@ def test_a_lookup_is_kept_with_the_diagnosis_and_changes_nothing_else(world, fla
 
 def test_a_record_with_a_hole_says_so(flag, desk):
     with transaction.atomic():
-        scenes.lose(EvidenceRecord.objects.filter(evidence_json__contains="get_order_details"))
+        lookups = [row.id for row in EvidenceRecord.objects.all() if "get_order_details" in row.evidence_json]
+        scenes.lose(EvidenceRecord.objects.filter(id__in=lookups))
         assert "cannot be cross-checked" in desk.get(at("diagnosis", flag)).text
         transaction.set_rollback(True)
 

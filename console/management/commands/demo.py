@@ -13,6 +13,7 @@ from console.demo.drills.running import play_demo_drills
 from console.demo.examples import EXAMPLES, example_source
 from console.demo.samples import play_samples
 from console.demo.sign_ins import USERS, SignIns, prepare_sign_ins
+from console.demo.storefront import serve_storefront
 from turns.lint import check_playbook
 from turns.runner.ports import Ports
 from turns.store import playbooks
@@ -39,15 +40,17 @@ class Command(BaseCommand):
             if not Conversation.objects.exists():
                 play_demo_drills()
                 _play_samples()
-            server.serve(port, ready=lambda url: self._announce(url, sign_ins, shop.url))
+            page = running.enter_context(serve_storefront(f"http://{server.LOOPBACK}:{port}"))
+            server.serve(port, ready=lambda url: self._announce(url, sign_ins, shop.url, page))
 
-    def _announce(self, url: str, sign_ins: SignIns, shop: str) -> None:
+    def _announce(self, url: str, sign_ins: SignIns, shop: str, page: str) -> None:
         self.stdout.write(
             f"Warrant is serving at {url}\n\n"
             f"  Sign in as   {', '.join(USERS)}\n"
             f"  Password     {sign_ins.password}\n"
             f"  API key      {sign_ins.key} (the supervisor's; see {url}api/v1/docs/)\n"
-            f"  Shop ledger  {shop}/ledger\n\n"
+            f"  Shop ledger  {shop}/ledger\n"
+            f"  Chat widget  {page} (an example shop's page)\n\n"
             f"Stop with Ctrl+C. To start afresh, delete {settings.WARRANT_HOME}"
         )
         self.stdout.flush()
