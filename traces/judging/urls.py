@@ -1,5 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from traces.judging import views
 
 app_name = "judging"
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("judge/", views.outputs, name="outputs"),
+    path("judge/outputs/<int:output_id>/", views.output, name="output"),
+]

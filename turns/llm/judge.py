@@ -62,11 +62,15 @@ _PROMPT = Prompt(
 )
 
 
+def fingerprint_of(model: str) -> str:
+    """A measured accuracy belongs to a model and a prompt: change either, and it must be measured again."""
+    return digest(model, _PROMPT.fingerprint)
+
+
 class ModelJudge:
     def __init__(self, client: ModelClient) -> None:
         self._client = client
-        # A measured accuracy belongs to this pair: change either, and it must be measured again.
-        self.fingerprint = digest(client.model, _PROMPT.fingerprint)
+        self.fingerprint = fingerprint_of(client.model)
         self.model = client.model
 
     def __call__(self, specimen: Specimen, seconds: float) -> Judgement:
