@@ -27,12 +27,8 @@ def notes_of(
     payload: i.Payload, version: Version, writes: Mapping[str, str], *, refused: bool
 ) -> Iterator[Note]:
     """`writes` says what each approval id and each attempt's key would do."""
-    if isinstance(payload, i.Correction) and not refused:
-        yield _correction(payload, version)
-    if isinstance(payload, i.Compensation | i.Retraction) and not refused:
-        yield Note(describe_input(payload), "info", reverse("traces:turn", args=[version.turn]))
-    if not refused and isinstance(payload, i.StartTask | i.Edit | i.CloseRequest):
-        yield from _by_hand(payload, version)
+    if not refused:
+        yield from _act(payload, version)
     for event in version.events:
         match event:
             case e.AskCustomer() if isinstance(payload, i.OperatorReply) and payload.approval:
@@ -48,6 +44,16 @@ def notes_of(
             case e.WithdrawIntent():
                 why = describe_reason(event.reason)
                 yield Note(_("A write was called off before it started. %(why)s") % {"why": why})
+
+
+def _act(payload: i.Payload, version: Version) -> Iterator[Note]:
+    match payload:
+        case i.Correction():
+            yield _correction(payload, version)
+        case i.Compensation() | i.Retraction() | i.RetryStep():
+            yield Note(describe_input(payload), "info", reverse("traces:turn", args=[version.turn]))
+        case i.StartTask() | i.Edit() | i.CloseRequest():
+            yield from _by_hand(payload, version)
 
 
 def _by_hand(payload: i.StartTask | i.Edit | i.CloseRequest, version: Version) -> Iterator[Note]:
@@ -91,7 +97,9 @@ def _correction(correction: i.Correction, version: Version) -> Note:
 def _control(event: e.ChangeControl, payload: i.Payload) -> Note:
     if event.reason == "TAKEN_OVER" and isinstance(payload, i.ControlChange):
         return Note(_("%(name)s took over") % {"name": payload.by.name}, "info")
-    if event.mode is ControlMode.ASSISTANT and isinstance(payload, i.ControlChange | i.StartTask):
+    if event.mode is ControlMode.ASSISTANT and isinstance(
+        payload, i.ControlChange | i.StartTask | i.RetryStep
+    ):
         return Note(_("%(name)s handed back to the assistant") % {"name": payload.by.name}, "info")
     return Note(_("Handed over to a person. %(why)s") % {"why": describe_reason(event.reason)}, "warn")
 

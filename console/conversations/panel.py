@@ -11,9 +11,10 @@ from console.conversations.labels import customer_of, shown, task_label
 from traces.describing import describe_input, describe_reason, describe_step
 from turns.contracts.evidence import input_number_of
 from turns.contracts.inputs import Correction, Edit, StartTask
-from turns.contracts.state import UNKNOWN_SLOT, Request, SlotState, State
+from turns.contracts.state import UNKNOWN_SLOT, Output, Request, SlotState, State
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, Lifecycle
 from turns.engine.machine import current_step, is_sent
+from turns.engine.retrying import can_retry
 from turns.playbook.grammar import Playbook
 from turns.store.models import ApprovalRecord, AttemptRecord, ClosedRequest, Input, Version
 from turns.store.playbooks import playbook_of
@@ -34,6 +35,7 @@ class StepRow:
     label: str
     badge: Badge
     conditional: bool
+    output: Output | None  # of a generated step
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,9 @@ class RequestCard:
     standing: Badge
     is_open: bool
     can_close: bool
+    can_retry: bool
+    retries: str | None
+    was_rejected: bool
     stop: str
     slots: list[ValueRow]
     steps: list[StepRow]
@@ -110,17 +115,21 @@ class Panel:
 
     def _card(self, request: Request, playbook: Playbook) -> RequestCard:
         own = [name for name in playbook.task_slots[request.task] if playbook.slots[name].scope == "request"]
-        plan = zip(playbook.plans[request.task], request.steps, strict=True)
+        plan = enumerate(zip(playbook.plans[request.task], request.steps, strict=True))
         return RequestCard(
             scope=request.scope,
             label=task_label(playbook, request.task),
             standing=badges.standing_of(request),
             is_open=request.lifecycle is Lifecycle.OPEN,
             can_close=self._live and request.lifecycle is Lifecycle.OPEN and not is_sent(request),
+            can_retry=self._live and playbook is self.playbook and can_retry(self.state, request),
+            retries=request.retries,
+            was_rejected=request.lifecycle is Lifecycle.REJECTED or request.rejected_before,
             stop=describe_reason(request.stop.reason) if request.stop else "",
             slots=self._slot_rows(playbook, own, request.slots),
             steps=[
-                StepRow(describe_step(each), badges.STEP[status], bool(each.when)) for each, status in plan
+                StepRow(describe_step(each), badges.STEP[status], bool(each.when), request.outputs.get(index))
+                for index, (each, status) in plan
             ],
             step=(request.stop.step if request.stop else current_step(request)) + 1,
             approvals=self._approval_rows(request),

@@ -22,6 +22,7 @@ urlpatterns = [
     path("conversations/<slug:id>/correct/", correcting.correct, name="correct"),
     path("conversations/<slug:id>/start-task/", operating.start_task, name="start_task"),
     path("conversations/<slug:id>/requests/<slug:scope>/close/", operating.close_request, name="close"),
+    path("conversations/<slug:id>/requests/<slug:scope>/retry/", operating.retry_step, name="retry"),
     path("conversations/<slug:id>/compensate/<slug:key>/", repairing.compensate, name="compensate"),
     path(
         "conversations/<slug:id>/versions/<int:number>/retract/<slug:message>/",

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from traces.records import Records, mentioning
 from turns.contracts import events as e
 from turns.contracts.actions import StartWrite
-from turns.contracts.evidence import Evidence, Observation, Observed
+from turns.contracts.evidence import Evidence, Generated, Observation, Observed
 from turns.contracts.inputs import Holdup, Outcome, Settlement
 from turns.contracts.model_calls import ModelCall
 from turns.contracts.state import State
@@ -37,7 +37,7 @@ class Gathered(Records):
         self.fetch_evidence([*outcomes, *(p.observed for s in stages for p in s.passes if p.observed)])
         self.fetch_closed(event.scope for event in events if isinstance(event, e.Close))
         self.fetch_playbooks(each.playbook for each in stages)
-        fingerprints = {call.prompt for each in stages for call in _model_calls(each)}
+        fingerprints = {call.prompt for each in stages for call in self._model_calls(each)}
         self.prompts = dict(Prompt.objects.filter(pk__in=fingerprints).values_list("fingerprint", "text"))
 
     def events_of(self, trace: Trace) -> tuple[e.Event, ...]:
@@ -49,10 +49,25 @@ class Gathered(Records):
         return version.state if version else None
 
     def observation(self, ref: str | None, lost: tuple[Evidence, ...] = ()) -> Observation | None:
+        found = self._evidence(ref, lost)
+        return found.observation if isinstance(found, Observed) else None
+
+    def generated(self, ref: str | None, lost: tuple[Evidence, ...]) -> Generated | None:
+        found = self._evidence(ref, lost)
+        return found if isinstance(found, Generated) else None
+
+    def _evidence(self, ref: str | None, lost: tuple[Evidence, ...]) -> Evidence | None:
         # A try that was lost used the same ids as the one that followed it, so its own come first.
         stored = [self.evidence[ref].evidence] if ref in self.evidence else []
-        found = next((item for item in (*lost, *stored) if item.id == ref), None)
-        return found.observation if isinstance(found, Observed) else None
+        return next((item for item in (*lost, *stored) if item.id == ref), None)
+
+    def _model_calls(self, stages: Stages) -> Iterator[ModelCall]:
+        yield from stages.extraction.calls if stages.extraction else ()
+        yield from (call for attempt in stages.tries if attempt.draft for call in attempt.draft.calls)
+        yield from (call for judged in stages.judged for call in judged.judgement.calls)
+        for each in stages.passes:
+            generated = self.generated(each.observed, stages.lost_evidence)
+            yield from generated.generation.calls if generated and generated.generation else ()
 
     def _keys(self) -> Iterator[str]:
         for row in self.inputs.values():
@@ -80,8 +95,3 @@ def _neighbours(first: Input) -> tuple[str | None, str | None]:
     before = turns.filter(began__lt=first.number).order_by("-began").first()
     after = turns.filter(began__gt=first.number).order_by("began").first()
     return before["turn"] if before else None, after["turn"] if after else None
-
-
-def _model_calls(stages: Stages) -> Iterator[ModelCall]:
-    yield from stages.extraction.calls if stages.extraction else ()
-    yield from (call for attempt in stages.tries if attempt.draft for call in attempt.draft.calls)

@@ -17,10 +17,11 @@ from traces.describing import (
 from traces.diffing import diff
 from traces.marking import Marked
 from traces.turn.gathering import Gathered
+from traces.turn.generating import generation_stage
 from traces.turn.story import Stage, StageName, StageStatus
 from traces.why.answers import describe_block
 from turns.contracts import events as e
-from turns.contracts.actions import AwaitApproval, Read, Reply, StartWrite, Wait
+from turns.contracts.actions import AwaitApproval, Generate, Read, Reply, StartWrite, Wait
 from turns.contracts.inputs import CustomerMessage, Payload
 from turns.contracts.trace import Fate, Pass, Result, Try
 from turns.contracts.vocabulary import AttemptStatus, ControlMode
@@ -50,6 +51,8 @@ class _Layout:
         yield self._intake()
         for index, record in enumerate(self.stored.passes):
             yield self._pass(index, record)
+            if isinstance(record.action, Generate):
+                yield self._generation(record, record.action)
             yield from (self._try(attempt) for attempt in self.stored.tries if attempt.of_pass == index)
         last = self.stored.passes[-1].action if self.stored.passes else None
         if not self.stored.passes or (self.crash_to_place and not isinstance(last, Reply | Wait)):
@@ -182,6 +185,13 @@ class _Layout:
         broke = record.violations or (isinstance(action, Read) and record.observed is None)
         return self._crashed(stage) if broke and self.crash_to_place else stage
 
+    def _generation(self, record: Pass, action: Generate) -> Stage:
+        generated = self.records.generated(record.observed, self.stored.lost_evidence)
+        title = _("Generate %(name)s") % {"name": readable(action.name)}
+        if generated is None:
+            return self._absent("generate", title)
+        return generation_stage(title, action, generated, record.judged)
+
     def _gave_up(self, index: int) -> bool:
         """A hand-over after a veto or a crash is planned without the policy and its invariants."""
         return self.trace.result == Result.PARKED or any(each.of_pass < index for each in self.stored.tries)
@@ -202,6 +212,8 @@ class _Layout:
         findings = [finding for verdict in attempt.validations for finding in verdict.findings]
         if findings:
             says = _("Vetoed: “%(quote)s”") % {"quote": findings[0].quote}
+        elif blocked := [each.judgement.why for each in attempt.judged if each.blocked]:
+            says = _("Stopped by the judge: %(why)s") % {"why": blocked[0]}
         else:
             says = attempt.error or _("Every check passed.")
         return Stage(
@@ -214,6 +226,7 @@ class _Layout:
                 "passages": passages,
                 "calls": draft.calls if draft else (),
                 "fallback": draft.fallback if draft else None,
+                "judged": attempt.judged,
                 "error": attempt.error,
                 "render_microseconds": attempt.render_microseconds,
                 "validate_microseconds": attempt.validate_microseconds,

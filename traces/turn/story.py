@@ -8,7 +8,7 @@ from turns.contracts.evidence import Observation
 from turns.contracts.inputs import Payload
 from turns.contracts.trace import Stages
 
-StageName = Literal["understand", "evidence", "intake", "decide", "word", "start", "commit"]
+StageName = Literal["understand", "evidence", "intake", "decide", "generate", "word", "start", "commit"]
 StageStatus = Literal["ran", "blocked", "vetoed", "conflict", "crashed", "skipped"]
 
 

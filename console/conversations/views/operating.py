@@ -1,14 +1,15 @@
-"""Starting a task for the customer, and closing a request that was handled elsewhere."""
+"""Starting a task for the customer, retrying a step, and closing a request that was handled elsewhere."""
 
 import secrets
 
 from django import forms
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_POST
 
 from approvals.forms import NoteField
 from approvals.sending import submit_once
@@ -19,6 +20,7 @@ from console.conversations.views.driving import drivers_only, refusal_after
 from traces.describing import describe_reason
 from turns.contracts.inputs import CloseRequest, Payload, Refusal, StartTask
 from turns.runner.ports import site_ports
+from turns.runner.retrying import retry_of
 from turns.runner.submitting import operator_of
 from turns.store.models import Conversation
 from turns.store.playbooks import playbook_of
@@ -72,6 +74,21 @@ def close_request(request: HttpRequest, id: str, scope: str) -> HttpResponse:
             return redirect("conversations:detail", id)
     label = task_label(playbook_of(conversation.state.playbook), closing.task)
     return _page(request, "close_request", conversation, form, label=label, scope=scope)
+
+
+@login_required
+@drivers_only
+@require_POST
+def retry_step(request: HttpRequest, id: str, scope: str) -> HttpResponse:
+    conversation = get_object_or_404(Conversation, id=id)
+    if scope not in (each.scope for each in all_requests(conversation.state)):
+        raise Http404
+    retry = retry_of(id, scope, operator_of(request.user))
+    # A double click names the same version twice, so it is one retry even if the step fails again at once.
+    seen = request.POST.get("version") or secrets.token_hex()
+    if refusal := refusal_after(submit_once(id, retry, seen, sent=f"retry {scope} {retry.by.id}")):
+        messages.error(request, _in_words(refusal))
+    return redirect("conversations:detail", id)
 
 
 def _applied(request: HttpRequest, id: str, payload: Payload, form: forms.Form) -> bool:
