@@ -16,6 +16,7 @@ class Crm(Backend):
         phone: Text | None = None,
         wechat: Text | None = None,
         may_call: bool | None = None,
+        summary: Text | None = None,
     ) -> Record:
         if (phone is None) == (wechat is None):
             raise RefusalError("Give exactly one contact: phone or wechat.")
@@ -28,6 +29,7 @@ class Crm(Backend):
             "phone": phone,
             "wechat": wechat,
             "may_call": may_call,
+            "summary": summary,
         }
         return {"request_id": request_id}
 

@@ -58,6 +58,7 @@ tools:
       phone: {optional: true}
       wechat: {optional: true}
       may_call: {type: flag}
+      summary: {}
   void_request:
     connection: crm
     effect: write
@@ -67,6 +68,14 @@ tools:
 routines:
   submit:
     - collect: [need, organization_region, {one_of: [phone, wechat]}]
+    # A note for the sales team, beside the confirmed values. The model is shown no contact details.
+    - generate: brief
+      goal: 用一句话向销售同事说明客户的需求和所在地区。
+      with: {need: need, region: organization_region}
+      fields:
+        summary: {about: 一句话的需求摘要, max_length: 200}
+      template:
+        summary: "{organization_region}的客户，需求是{need}。"
     - when: may_call
       confirm: 请您核对：需求是{need}，单位在{organization_region}，电话是{phone}。确认提交吗？
     - when: phone != null && !may_call
@@ -75,7 +84,7 @@ routines:
       confirm: 请您核对：需求是{need}，单位在{organization_region}，微信号是{wechat}。确认提交吗？
     - write: submit_request
       # The CRM takes one contact, so it gets the one that the customer was shown.
-      with: {wechat: "phone == null ? wechat : null"}
+      with: {wechat: "phone == null ? wechat : null", summary: brief.summary}
       as: request
       what: 需求登记
       resource: lead {conversation}
