@@ -183,6 +183,45 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Output",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("place", models.PositiveSmallIntegerField()),
+                ("playbook", models.CharField(max_length=64)),
+                ("digest", models.CharField(max_length=32)),
+                ("serves_goal", models.BooleanField(null=True)),
+                ("labelled_by", models.CharField(blank=True, max_length=150)),
+                ("labelled_at", models.DateTimeField(null=True)),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="turns.conversation",
+                    ),
+                ),
+                (
+                    "trace",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="turns.trace",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="Total",
             fields=[
                 (
@@ -281,6 +320,26 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="note",
             index=models.Index(fields=["conversation"], name="note_by_conversation"),
+        ),
+        migrations.AddIndex(
+            model_name="output",
+            index=models.Index(fields=["conversation"], name="output_by_conversation"),
+        ),
+        migrations.AddIndex(
+            model_name="output",
+            index=models.Index(fields=["playbook", "digest"], name="output_by_digest"),
+        ),
+        migrations.AddIndex(
+            model_name="output",
+            index=models.Index(
+                condition=models.Q(("serves_goal__isnull", False)),
+                fields=["playbook", "labelled_at"],
+                name="output_labelled",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="output",
+            constraint=models.UniqueConstraint(fields=("trace", "place"), name="one_output_a_place"),
         ),
         migrations.RunPython(index_terms, migrations.RunPython.noop),
     ]
