@@ -10,6 +10,7 @@ from turns.channels.handing import note_handed
 from turns.contracts.inputs import Change, Correction, CustomerMessage, Decision, Payload
 from turns.runner.ports import Ports
 from turns.runner.submitting import operator_of, submit
+from turns.store import outbox
 from turns.store.accepting import start_conversation
 from turns.store.models import ApprovalRecord, Conversation, Message
 
@@ -41,8 +42,9 @@ class Play:
         )
 
     def _run(self, payload: Payload) -> Self:
-        submit(self.conversation, payload, self._ports)
-        worker = worker_on(self._ports)
-        while self._due:
-            worker.run(self._due.popleft())
+        with outbox.muted():
+            submit(self.conversation, payload, self._ports)
+            worker = worker_on(self._ports)
+            while self._due:
+                worker.run(self._due.popleft())
         return self

@@ -158,7 +158,7 @@ def _describe(signal: Signal) -> str:
         SignalKind.PERSON: _("Asks for a person."),
         SignalKind.GREET: _("Says hello."),
         SignalKind.THANK: _("Says thanks or goodbye."),
-    }[signal.kind]
+    }.get(signal.kind, _("Describes what to pick: “%(value)s”."))
     return wording % _fields(signal)
 
 

@@ -12,6 +12,7 @@ from turns.contracts.vocabulary import AttemptStatus, Phase
 from turns.runner.halting import halt
 from turns.runner.ports import Ports
 from turns.runner.submitting import submit
+from turns.store import outbox
 from turns.store.locking import locked
 from turns.store.models import Conversation, Input, Pause
 
@@ -31,6 +32,7 @@ class Aftermath:
 def after_restore(ports: Ports) -> Aftermath:
     """Safe to repeat, and so to interrupt."""
     Pause.objects.update_or_create(tool=Pause.EVERY_TOOL, defaults={"reason": UNFINISHED})
+    outbox.hold_after_restore()
     aftermath = Aftermath()
     everything = Conversation.objects.order_by("id").iterator()
     unfinished = [row.id for row in everything if row.worked < row.accepted or row.state.requests]

@@ -13,7 +13,7 @@ from turns.contracts.base import digest
 from turns.contracts.events import EndApproval, Event
 from turns.contracts.state import State
 from turns.store.destinations import every_destination
-from turns.store.models import Delivery, Destination, Job, Message
+from turns.store.models import Conversation, Delivery, Destination, Job, Message
 from turns.store.models.conversation import new_id
 from turns.store.news import Item, News
 from turns.store.scheduling import ensure
@@ -48,6 +48,10 @@ def post(
     for audience, tell in _TELLERS.items():
         if listeners := [each for each in destinations if each.audience == audience]:
             deliveries += [_address(item, each, news) for item in tell(news) for each in listeners]
+    relayed = [each for each in deliveries if each.reaches_customer and each.audience == Audience.PROGRAM]
+    if relayed and Conversation.objects.filter(id=state.conversation, in_widget=True).exists():
+        for each in relayed:
+            each.reaches_customer = False
     Delivery.objects.bulk_create(deliveries, ignore_conflicts=True)
     due = ensure(state.conversation, Job.Kind.DELIVER, {each.lane: each.due_at for each in deliveries}, now)
     if any(each.audience == Audience.STAFF for each in destinations):

@@ -24,6 +24,7 @@ class Conversation(models.Model):
     control = models.CharField(max_length=16, default="assistant")
     # A digest of the playbook's first identity slot that has a value. It finds their other conversations.
     customer = models.CharField(max_length=32, blank=True)
+    in_widget = models.BooleanField(default=False)  # its customer reads there, so no webhook reaches them
     accepted = models.PositiveIntegerField(default=0)  # the number of the last input accepted
     worked = models.PositiveIntegerField(default=0)  # and of the last one used up
     handed = models.PositiveIntegerField(default=0)  # and of the last whose reply reached the channel
