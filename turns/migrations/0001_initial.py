@@ -192,6 +192,7 @@ class Migration(migrations.Migration):
                 ("state_json", models.TextField()),
                 ("control", models.CharField(default="assistant", max_length=16)),
                 ("customer", models.CharField(blank=True, max_length=32)),
+                ("in_widget", models.BooleanField(default=False)),
                 ("accepted", models.PositiveIntegerField(default=0)),
                 ("worked", models.PositiveIntegerField(default=0)),
                 ("handed", models.PositiveIntegerField(default=0)),
