@@ -8,8 +8,9 @@ from functools import cached_property
 from pydantic import ValidationError
 
 from turns.contracts import events as e
-from turns.contracts.actions import LookAtResource
-from turns.contracts.evidence import Evidence, Observation, Observed, input_number_of
+from turns.contracts.actions import Generate, LookAtResource
+from turns.contracts.evidence import Evidence, Generated, Observation, Observed, input_number_of
+from turns.contracts.generation import Assignment, Generation
 from turns.contracts.inputs import Arrival, CustomerMessage
 from turns.contracts.state import State
 from turns.contracts.trace import Fate, Result
@@ -38,6 +39,20 @@ class Moment:
         read = {step.observed for step in self.commit.stages.passes}
         evidence = self.commit.evidence
         return [item.observation for item in evidence if isinstance(item, Observed) and item.id in read]
+
+    @cached_property
+    def generations(self) -> list[tuple[Assignment, Generation | None]]:
+        """None where no model was set."""
+        made = {item.id: item.generation for item in self.commit.evidence if isinstance(item, Generated)}
+        asked = ((step.action, step.observed) for step in self.commit.stages.passes)
+        return [
+            (action.assignment, made[ref]) for action, ref in asked if isinstance(action, Generate) and ref
+        ]
+
+    @property
+    def had_a_model(self) -> bool:
+        extraction = self.commit.stages.extraction
+        return bool(extraction and (extraction.calls or extraction.fallback))
 
     @cached_property
     def circumstances(self) -> Circumstances:
@@ -108,7 +123,7 @@ def _read(conversation_id: str) -> Recording:
             replies.get(stored.number, "") if stored else "",
         )
         arrival = stored.arrival if stored else None
-        now = getattr(trace.stages, "planned_at", None) or trace.created_at
+        now = trace.stages.planned_at or trace.created_at
         return Moment(commit, arrival, playbook_of(trace.stages.playbook), now)
 
     playbook_of(versions[0].state.playbook)

@@ -10,7 +10,7 @@ from traces.replay.conduct import Conduct
 from traces.replay.recording import Moment, Recording, UnreadableError, read_recording
 from traces.replay.results import Divergence, Kind, Replayed
 from traces.replay.serving import Served
-from turns.contracts.inputs import Correction
+from turns.contracts.inputs import Correction, RetryStep
 from turns.playbook.grammar import Playbook
 from turns.runner.rehearsal import Memory, Rehearsal
 from turns.store import playbooks
@@ -39,7 +39,7 @@ def replay(candidate: Playbook, limit: int = DEFAULT_LIMIT, after: str | None = 
     """
     rows = _conversations(candidate.name).order_by("-created_at", "id")
     if after:
-        begun = Conversation.objects.filter(id=after).values("created_at")
+        begun = Conversation.objects.filter(id=after).values("created_at")[:1]
         rows = rows.filter(Q(created_at__lt=begun) | Q(created_at=begun, id__gt=after))
     for conversation_id in list(rows.values_list("id", flat=True)[:limit]):
         yield replay_one(conversation_id, candidate)
@@ -83,6 +83,9 @@ def play(recording: Recording, candidate: Playbook | None) -> Iterator[Step]:
             # The candidate may have made more or fewer versions on the way, and stale must stay stale.
             behind = moment.commit.base.version - payload.base_version
             payload = payload.replace(base_version=rehearsal.state.version - behind)
+        elif isinstance(payload, RetryStep) and payload.closed:
+            # The request that it carries counts its steps as the recorded version did.
+            payload = payload.replace(closed=rehearsal.retry_of(payload.scope, payload.by).closed)
         rehearsal.ports = served.ports
         change = rehearsal.take(payload, around)
         yield Step(moment, change, rehearsal.playbook, served.missing)

@@ -11,6 +11,7 @@ from turns.contracts.actions import Reply
 from turns.contracts.base import Value
 from turns.contracts.evidence import Observation
 from turns.contracts.extraction import Extraction
+from turns.contracts.generation import Assignment, Generation, Judgement, Specimen
 from turns.contracts.speech import Draft, Part, Passage, Voice
 from turns.contracts.state import State
 from turns.contracts.trace import Try
@@ -37,16 +38,21 @@ class Served(WithoutWrites):
         self.missing: tuple[Kind, str] | None = None  # the first thing wanted that the record lacks
         self._lookups = list(self.moment.lookups)
         self._tries = [attempt for attempt in self.moment.commit.stages.tries if attempt.rung != "template"]
+        self._judged = list(self.moment.commit.stages.judged)
         self._rendered: Try | None = None
 
     @property
     def ports(self) -> Ports:
+        own = [generation is not None for _, generation in self.moment.generations]
+        generates = any(own) if own else any(moment.had_a_model for moment in self.moments)
         return Ports(
             tools=self,
             wake=lambda key: None,
             now=lambda: self.moment.now,
             extract=self._extract,
             render=self._render if self._tries else templates.render,
+            generate=self._generate if generates else None,
+            judge=self._judge if self._judged else None,
             validate=self._validate,
         )
 
@@ -86,6 +92,21 @@ class Served(WithoutWrites):
         if anew == stored or anew == rules.extract(text, recorded.commit.base, recorded.playbook, today):
             return stored
         return anew
+
+    def _generate(self, assignment: Assignment, seconds: float) -> Generation:
+        for moment in (self.moment, *self.moments):
+            for asked, generation in moment.generations:
+                if generation and asked == assignment:
+                    return generation
+        self.missing = self.missing or (Kind.UNRECORDED_OUTPUT, "")
+        return Generation(output=None, failure="not recorded")
+
+    def _judge(self, specimen: Specimen, seconds: float) -> Judgement:
+        for judged in self._judged:
+            if judged.specimen == specimen:
+                self._judged.remove(judged)
+                return judged.judgement
+        return Judgement(judge="", serves_goal=True, why="Nothing on record speaks against it.")
 
     def _render(self, parts: tuple[Part, ...], voice: Voice, seconds: float) -> Draft:
         passes = self.moment.commit.stages.passes

@@ -45,10 +45,9 @@ class Preparation:
         self.watch = Stopwatch()
         self.events: list[e.Event] = []
         self.evidence: list[Evidence] = []
-        self.stages = Stages(warrant=WARRANT_VERSION, playbook=base.playbook)
-        self.situation = Situation(
-            base, self.books.playbook_of(base.playbook), {}, ports.now(), stored.number
-        )
+        now = ports.now()
+        self.stages = Stages(warrant=WARRANT_VERSION, playbook=base.playbook, planned_at=now)
+        self.situation = Situation(base, self.books.playbook_of(base.playbook), {}, now, stored.number)
 
     def run(self) -> None:
         self.situation = replace(self.situation, observations=self.books.observations_of(self.base))

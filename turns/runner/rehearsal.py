@@ -17,7 +17,16 @@ from datetime import datetime, timedelta
 from turns.contracts import events as e
 from turns.contracts.base import Value
 from turns.contracts.evidence import Observation, Observed
-from turns.contracts.inputs import CustomerMessage, Decision, Operator, OperatorReply, Outcome, Payload, Wake
+from turns.contracts.inputs import (
+    CustomerMessage,
+    Decision,
+    Operator,
+    OperatorReply,
+    Outcome,
+    Payload,
+    RetryStep,
+    Wake,
+)
 from turns.contracts.state import Approval, Attempt, Request, State
 from turns.contracts.trace import Result
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus
@@ -107,6 +116,13 @@ class Rehearsal:
             via="lookup" if attempt.tries else "call",
         )
         return self.take(Outcome(observation=seen))
+
+    def retry_of(self, scope: str, by: Operator) -> RetryStep:
+        """The input, for `take`, that puts this request's stopped step back to pending."""
+        closed = next(
+            (each.model_dump(mode="json") for each in self.memory.closed if each.scope == scope), None
+        )
+        return RetryStep(scope=scope, by=by, closed=closed, playbook=self.state.playbook)
 
     def wait(self, span: timedelta, around: Circumstances = _ORDINARY) -> list[Commit]:
         """Let time pass, waking the conversation at each deadline and each new try at a lookup."""
