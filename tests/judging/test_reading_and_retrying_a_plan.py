@@ -86,7 +86,7 @@ def test_a_turn_says_whether_a_verdict_was_binding(world, model, signed_in, engi
     page = turn_page(client, review(world, WITHOUT_TEMPLATES))
     assert f"Generated output Not used products – {DRIFT}" in page
     assert f"Bad {REASONING} Binding" in page
-    assert "The step stopped." in page.partition("Stage by stage")[0]
+    assert "does not serve the step's goal. The step stopped." in page
 
 
 def test_a_turn_shows_a_reply_that_the_judge_stopped(world, model, signed_in, engineer):

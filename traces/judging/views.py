@@ -68,5 +68,5 @@ def _answer(request: HttpRequest, shown: Output, given: str) -> HttpResponse:
         return HttpResponseBadRequest(_("A label is “good” or “bad”."), content_type="text/plain")
     if following := labelling.next_unlabelled(shown.playbook, before=shown.id):
         return redirect(reverse("judging:output", args=[following], query={"last": shown.id}))
-    messages.success(request, _("That was the last output."))
+    messages.success(request, _("No older output is waiting for a label."))
     return redirect("judging:outputs")

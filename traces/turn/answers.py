@@ -16,7 +16,6 @@ from turns.contracts.trace import Fate, Result
 from turns.contracts.vocabulary import ApprovalStatus, ControlMode, Lifecycle
 
 _STOPPED = ("vetoed", "crashed")
-_DECIDING = ("intake", "decide", "generate", "start")
 
 
 def why_action(records: Gathered, entries: tuple[Entry, ...], calls: tuple[Call, ...]) -> Answer:
@@ -109,11 +108,9 @@ def _unworked(entries: tuple[Entry, ...]) -> Iterator[Line]:
 
 
 def _stops(records: Gathered, run: Run) -> Iterator[Line]:
-    blocked = [s for s in run.stages if s.status == "blocked" and s.name in _DECIDING]
+    blocked = [s for s in run.stages if s.status == "blocked" and s.name in ("intake", "decide", "start")]
     # A wait for approval is told from the state, which says what for and by how many.
     blocked = [s for s in blocked if getattr(s.detail.get("action"), "type", "") != "await_approval"]
-    # A step that fell back on its template held nothing up.
-    blocked = [s for s in blocked if not s.detail.get("template")]
     yield from (Line(says=stage.says, anchor=stage.anchor) for stage in blocked)
     version = records.versions.get(run.version) if run.version else None
     for event in version.events if version else ():
