@@ -21,6 +21,7 @@ from turns.store.locking import locked
 from turns.store.models import Conversation, Input, Message, Tombstone
 
 PAGE_SIZE = 200
+SEEN_AT_ONCE = 50  # so that a message costs the same however long the conversation is
 KEPT_OPEN = timedelta(days=30)
 
 MESSAGES_OF_A_CONVERSATION = Limit("widget conversation", 20)
@@ -88,8 +89,8 @@ def _start(site: Site, session: Session) -> None:
 def _note_seen(conversation: Conversation, seen: int) -> None:
     """On the browser's word that it showed them: an answer lost on the way must not let a yes confirm it."""
     if seen:
-        shown = Message.objects.filter(conversation=conversation, number__lte=seen)
-        note_handed(shown.exclude(role=Message.Role.CUSTOMER).filter(input__gt=conversation.handed))
+        shown = Message.objects.filter(conversation=conversation, number__range=(seen - SEEN_AT_ONCE, seen))
+        note_handed(shown.exclude(role=Message.Role.CUSTOMER).defer("text", "sentences_json"))
 
 
 def _turn(session: Session, key: str) -> str:

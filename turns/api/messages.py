@@ -18,7 +18,7 @@ from turns.api.serializers import (
     NewMessageSerializer,
     RepliesSerializer,
 )
-from turns.channels.handing import note_handed
+from turns.channels.handing import await_receipt, note_handed
 from turns.contracts.inputs import CustomerMessage
 from turns.runner.ports import site_ports
 from turns.runner.progress import replies_of, wait_for_turn
@@ -66,6 +66,7 @@ class Messages(APIView):
         if not speaks_for_customer(request, get_object_or_404(Conversation, id=id)):
             raise Problem(403, "CANNOT_VOUCH", CANNOT_VOUCH.format("write as a signed-in customer"))
         seconds, body = seconds_to_wait(request), read(NewMessageSerializer, request.data)
+        await_receipt(id)
         try:
             stored = idempotency.submit_once(
                 request, body, lambda: submit(id, CustomerMessage(**body), site_ports())

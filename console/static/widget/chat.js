@@ -32,6 +32,7 @@ export class Chat extends EventTarget {
   #customer = null; // "" for a visitor who is not signed in
   #thread = random();
   #calls = new AbortController();
+  #reported = 0; // how far the server knows that the customer has read
   #failures = 0;
   #sendAfter = 0;
   #stirredAt = 0;
@@ -131,7 +132,7 @@ export class Chat extends EventTarget {
 
   #clear() {
     this.#calls.abort();
-    [this.messages, this.working, this.loaded] = [[], false, false];
+    [this.messages, this.working, this.loaded, this.#reported] = [[], false, false, 0];
   }
 
   #leave() {
@@ -165,9 +166,10 @@ export class Chat extends EventTarget {
     if (this.#wantedThread !== this.#thread) return this.#open({ session: this.#session });
     const [next] = this.#outgoing;
     if (next && Date.now() >= this.#sendAfter) return this.#send(next);
+    if (this.messages.length || this.#shelf.get(this.#own("thread"))) return this.#ask();
     // A visitor who has never written costs the server nothing further.
-    if (!this.messages.length && !this.#shelf.get(this.#own("thread"))) return Infinity;
-    return this.#ask();
+    this.loaded = true;
+    return Infinity;
   }
 
   async #open(proof) {
@@ -204,13 +206,15 @@ export class Chat extends EventTarget {
 
   async #ask() {
     const unsent = this.unsent.map((item) => item.key);
+    // A yes that is still on its way must not come to confirm something that arrived after it was written.
+    const seen = Math.min(this.#read, ...this.#outgoing.map((item) => item.seen));
     const news = await this.#call("news", {
       session: this.#session,
       after: this.messages.at(-1)?.number ?? 0,
-      // A yes that is still on its way must not come to confirm something that arrived after it was written.
-      seen: Math.min(this.#read, ...this.#outgoing.map((item) => item.seen)),
+      seen: seen > this.#reported ? seen : 0,
       unsent: unsent.slice(-100),
     });
+    this.#reported = seen;
     // Another tab may have sent one meanwhile, which this answer would show twice.
     if (this.unsent.some((item) => !unsent.includes(item.key))) return 0;
     this.messages = [...this.messages, ...news.messages];
@@ -248,7 +252,7 @@ export class Chat extends EventTarget {
       const longest = this.watched ? 8 * SECOND : MINUTE;
       return error.wait || Math.min(2 ** this.#failures * 250, longest) * (1 + Math.random() / 2);
     }
-    return 0;
+    return SECOND / 4;
   }
 
   async #call(name, body) {

@@ -136,9 +136,9 @@ export class Panel {
     if (this.send.disabled) return;
     const text = this.#text;
     this.box.value = "";
-    this.transcript.toEnd();
-    this.#chat.markRead();
+    if (this.transcript.isAtEnd) this.#chat.markRead();
     this.#chat.say(text);
+    this.transcript.toEnd();
   }
 
   #forgetDraft() {

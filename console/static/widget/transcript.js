@@ -11,6 +11,7 @@ export class Transcript {
   #shown = [];
   #unsent = new Map();
   #following = true;
+  #top = 0;
 
   constructor(chat, words, announce, refocus) {
     [this.#chat, this.#words, this.#announce, this.#refocus] = [chat, words, announce, refocus];
@@ -23,7 +24,8 @@ export class Transcript {
     this.log = make("div", { ...log, onscroll: () => this.#scrolled() }, this.welcome, this.sent, this.waiting, this.dots);
     this.latest = make("button", { type: "button", class: "latest", hidden: "", onclick: () => (this.toEnd(), refocus()) }, icon("down"), words.latest);
     this.element = make("div", { class: "transcript" }, this.log, this.latest);
-    new ResizeObserver(() => this.#following && this.toEnd()).observe(this.log);
+    const sizes = new ResizeObserver(() => this.#following && this.toEnd());
+    for (const element of [this.log, this.sent, this.waiting, this.dots]) sizes.observe(element);
   }
 
   // Whether the newest message is in view, as it is until the customer scrolls up.
@@ -32,25 +34,27 @@ export class Transcript {
   }
 
   draw() {
-    const { messages, unsent, working, isReady } = this.#chat;
+    const { messages, unsent, working, loaded } = this.#chat;
     if (this.#shown[0] !== messages[0]) {
       [this.#shown, this.#following] = [[], true];
       this.sent.replaceChildren();
     }
     for (const message of messages.slice(this.#shown.length)) this.#add(message);
     this.#drawUnsent(unsent);
-    this.welcome.hidden = !isReady || messages.length + unsent.length > 0;
+    this.welcome.hidden = !loaded || messages.length + unsent.length > 0;
     this.dots.hidden = !working;
-    if (this.#following) this.toEnd();
   }
 
   toEnd() {
     this.log.scrollTop = this.log.scrollHeight;
-    [this.#following, this.latest.hidden] = [true, true];
+    [this.#following, this.#top, this.latest.hidden] = [true, this.log.scrollTop, true];
   }
 
   #scrolled() {
-    this.#following = this.log.scrollHeight - this.log.scrollTop - this.log.clientHeight < 24;
+    const { scrollTop, scrollHeight, clientHeight } = this.log;
+    // Only moving up lets go of the end. The end also moves away by itself, when a row grows or a keyboard rises.
+    this.#following = scrollHeight - scrollTop - clientHeight < 24 || (this.#following && scrollTop >= this.#top);
+    this.#top = scrollTop;
     if (this.#following) this.latest.hidden = true;
   }
 
