@@ -1,0 +1,97 @@
+"""Made-up customers of the example shop, played through the real runner with no network."""
+
+import json
+from collections import deque
+from copy import deepcopy
+from dataclasses import dataclass
+from random import Random
+
+from console.demo.backends import Crm, RefusalError, Shop
+from console.demo.backends.wire import decode, encode
+from console.demo.examples import example_source
+from console.wiring import worker_on
+from turns.channels.handing import note_handed
+from turns.contracts.base import Value
+from turns.contracts.evidence import Observation
+from turns.contracts.inputs import CustomerMessage, Payload
+from turns.contracts.vocabulary import AttemptStatus
+from turns.playbook.loading import parse_playbook
+from turns.playbook.tools import Tool
+from turns.runner.ports import Ports
+from turns.runner.progress import replies_of
+from turns.runner.submitting import submit
+from turns.store import playbooks
+from turns.store.accepting import start_conversation
+
+
+@dataclass(frozen=True)
+class Customer:
+    email: str
+    order: str
+
+
+class LocalTools:
+    """The example shop and CRM, called in this process."""
+
+    def __init__(self) -> None:
+        self.calls = 0
+        self._sample = Shop.sample()
+        self._unrefunded = [each for each in self._sample.orders.values() if len(each["payment_history"]) == 1]
+        self._shop, self._crm = Shop({}, {}, self._sample.products), Crm()
+
+    def new_customer(self, chance: Random, email: str = "") -> Customer:
+        """Someone with a copy of one of the sample shop's orders. With `email`, a further order of theirs."""
+        number = 1_000_000 + len(self._shop.orders)
+        email = email or f"customer{number}@example.com"
+        order = deepcopy(chance.choice(self._unrefunded))
+        user = deepcopy(self._sample.users[order["user_id"]]) | {"email": email}
+        user["user_id"] = order["user_id"] = email.partition("@")[0]
+        order["order_id"] = f"#W{number}"
+        # The shop searches its users from the front.
+        self._shop.users = {user["user_id"]: user} | self._shop.users
+        self._shop.orders[order["order_id"]] = order
+        return Customer(email, f"W{number}")
+
+    def call(self, name: str, tool: Tool, arguments: dict[str, Value], key: str | None = None) -> Observation:
+        self.calls += 1
+        seen = Observation(
+            tool=name, arguments=arguments, key=key, status=AttemptStatus.SUCCESS, request=f"POST /{name}"
+        )
+        sent = arguments | ({"amount": decode(str(arguments["amount"]).encode())} if "amount" in arguments else {})
+        try:
+            result = (self._shop if tool.connection == "shop" else self._crm).call(name, sent)
+        except RefusalError as refusal:
+            return seen.replace(status=AttemptStatus.FAILURE, error=str(refusal), http_status=refusal.status)
+        return seen.replace(result=json.loads(encode(result)), http_status=200)
+
+    def resend(self, name: str, tool: Tool, arguments: dict[str, Value], key: str) -> Observation:
+        raise AssertionError("a call in this process always has an outcome")
+
+    look_up = resend
+
+
+class Channel:
+    """Does for each input what the API and a worker would, one after the other."""
+
+    def __init__(self) -> None:
+        self.tools = LocalTools()
+        self._due: deque[str] = deque()
+        self.ports = Ports(tools=self.tools, wake=self._due.append)
+        self._worker = worker_on(self.ports)
+        for source in map(example_source, ("retail", "leads")):
+            playbooks.activate(parse_playbook(source), source)
+
+    def start(self, playbook: str = "retail") -> str:
+        return start_conversation(playbook, self.ports.now()).id
+
+    def say(self, conversation: str, text: str) -> str:
+        replies = replies_of(self.submit(conversation, CustomerMessage(text=text)))
+        assert replies, f"no reply to {text!r}"
+        note_handed(replies)
+        return " ".join(reply.text for reply in replies)
+
+    def submit(self, conversation: str, payload: Payload) -> str:
+        turn = submit(conversation, payload, self.ports).turn
+        while self._due:
+            self._worker.run(self._due.popleft())
+        return turn

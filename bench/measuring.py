@@ -1,0 +1,41 @@
+"""What the speed benchmarks share: CPU and memory as Linux counts them, and their tables."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+
+def family_of(pid: int) -> list[int]:
+    """A process and all its descendants."""
+    parents = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            parents[int(stat.parent.name)] = int(stat.read_text().rpartition(")")[2].split()[1])
+    family = [pid]
+    for member in family:
+        family += [child for child, parent in parents.items() if parent == member]
+    return family
+
+
+def cpu_seconds(pids: Iterable[int]) -> dict[int, float]:
+    """By process, to the nanosecond, for processes of one thread. One that has ended is left out."""
+    seconds = {}
+    for pid in pids:
+        with suppress(OSError):
+            seconds[pid] = int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9
+    return seconds
+
+
+def print_table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(f"\n| {' | '.join(head)} |\n{'|---' * len(head)}|")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |")
+    print(flush=True)
+
+
+def print_verdict(headline: str, met: bool) -> int:
+    """Returns the exit status."""
+    print(f"Load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores.")
+    print(f"{headline}: {'met' if met else 'MISSED'}")
+    return int(not met)

@@ -1,0 +1,1 @@
+"""The cost of one turn, beside LangGraph and bare SQL."""
