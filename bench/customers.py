@@ -36,7 +36,9 @@ class LocalTools:
     def __init__(self) -> None:
         self.calls = 0
         self._sample = Shop.sample()
-        self._unrefunded = [each for each in self._sample.orders.values() if len(each["payment_history"]) == 1]
+        self._unrefunded = [
+            each for each in self._sample.orders.values() if len(each["payment_history"]) == 1
+        ]
         self._shop, self._crm = Shop({}, {}, self._sample.products), Crm()
 
     def new_customer(self, chance: Random, email: str = "") -> Customer:
@@ -57,7 +59,9 @@ class LocalTools:
         seen = Observation(
             tool=name, arguments=arguments, key=key, status=AttemptStatus.SUCCESS, request=f"POST /{name}"
         )
-        sent = arguments | ({"amount": decode(str(arguments["amount"]).encode())} if "amount" in arguments else {})
+        sent = arguments | (
+            {"amount": decode(str(arguments["amount"]).encode())} if "amount" in arguments else {}
+        )
         try:
             result = (self._shop if tool.connection == "shop" else self._crm).call(name, sent)
         except RefusalError as refusal:

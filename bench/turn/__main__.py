@@ -38,8 +38,8 @@ def report(found: dict[str, Results]) -> int:
     growth = max(max(each.growth.cpu, each.growth.stored) for each in found.values())
     stored = max(each.stored(name) for each in found.values() for name in (PLAIN, TOOLS))
     return print_verdict(
-        f"at worst, CPU {cpu:.2f} × LangGraph sync (target {MOST_CPU}), growth {growth:.2f} × ({MOST_GROWTH}), "
-        f"{stored / 1000:.1f} kB a turn ({MOST_BYTES // 1000})",
+        f"at worst, CPU {cpu:.2f} × LangGraph sync (target {MOST_CPU}), "
+        f"growth {growth:.2f} × ({MOST_GROWTH}), {stored / 1000:.1f} kB a turn ({MOST_BYTES // 1000})",
         cpu <= MOST_CPU and growth <= MOST_GROWTH and stored <= MOST_BYTES,
     )
 
@@ -47,7 +47,9 @@ def report(found: dict[str, Results]) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", help="not used")
-    parser.add_argument("--rounds", type=int, default=60, help="conversations for each (default: %(default)s)")
+    parser.add_argument(
+        "--rounds", type=int, default=60, help="conversations for each (default: %(default)s)"
+    )
     rounds = parser.parse_args().rounds
     if rounds < 1:
         parser.error("--rounds must be at least 1")

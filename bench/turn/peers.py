@@ -38,7 +38,9 @@ def langgraph(place: str, durability: Literal["sync", "exit"]) -> Turn:
     os.environ["LANGSMITH_TRACING"] = os.environ["LANGCHAIN_TRACING_V2"] = "false"
     saver: PostgresSaver | SqliteSaver
     if is_url(place):
-        saver = PostgresSaver(psycopg.connect(place, autocommit=True, prepare_threshold=0, row_factory=dict_row))
+        saver = PostgresSaver(
+            psycopg.connect(place, autocommit=True, prepare_threshold=0, row_factory=dict_row)
+        )
     else:
         saver = SqliteSaver(sqlite3.connect(place, check_same_thread=False))
     saver.setup()
@@ -69,7 +71,9 @@ def bare_sql(place: str) -> Turn:
     )
 
     def turn(conversation: str) -> None:
-        head = database.execute(f"SELECT version FROM head WHERE conversation = {mark}", [conversation]).fetchone()
+        head = database.execute(
+            f"SELECT version FROM head WHERE conversation = {mark}", [conversation]
+        ).fetchone()
         version = head[0] + 1 if head else 1
         records = {stage: _artifact(stage) for stage in (*STAGES, "state")}
         records |= {role: _message(role) for role in ("user", "assistant")}

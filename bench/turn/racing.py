@@ -114,7 +114,11 @@ def _allocated(place: str) -> int:
             return sum(size for (size,) in sizes)
     with closing(sqlite3.connect(place)) as file:
         used = "SELECT (page_count - freelist_count) * page_size"
-        return int(file.execute(f"{used} FROM pragma_page_count, pragma_freelist_count, pragma_page_size").fetchone()[0])
+        return int(
+            file.execute(
+                f"{used} FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+            ).fetchone()[0]
+        )
 
 
 def _bytes_of(conversation: str) -> int:

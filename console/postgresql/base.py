@@ -1,10 +1,35 @@
 from typing import Any
 
 import psycopg
-from django.db.backends.postgresql import base
+from django.db.backends.postgresql import base, operations, schema
+from django.db.backends.utils import CursorWrapper
+
+
+class SchemaEditor(schema.DatabaseSchemaEditor):
+    def _create_like_index_sql(self, model: object, field: object) -> None:
+        """Django would index each text key twice, once for searches by prefix, which Warrant never makes."""
+
+
+class Operations(operations.DatabaseOperations):
+    def last_executed_query(self, cursor: Any, sql: str, params: Any) -> str:
+        """For query logs. The driver keeps no text of a statement that it ran prepared."""
+        return super().last_executed_query(cursor, sql, params) or sql
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = Operations
+    SchemaEditorClass = SchemaEditor
+
+    def get_connection_params(self) -> dict[str, Any]:
+        # Only `preparing_cursor` is affected: Django's own cursors never prepare.
+        return super().get_connection_params() | {"prepare_threshold": 1}
+
+    def preparing_cursor(self) -> CursorWrapper:
+        """For statements that recur unchanged: the server parses and plans each once a connection."""
+        wrapper = self.cursor()
+        wrapper.cursor = psycopg.Cursor(self.connection)
+        return wrapper
+
     def get_new_connection(self, conn_params: Any) -> Any:
         """A restart kills every pooled connection. The pool's own check would sleep between each two."""
         while True:

@@ -49,16 +49,23 @@ def edit(table, column, old="200.00", new="900.00"):
     return f"UPDATE turns_{table} SET {column} = replace({column}, '{old}', '{new}')"
 
 
+def swap(table, column):
+    """For a compressed column: put another well-formed value in its place."""
+    return f"UPDATE turns_{table} SET {column} = (SELECT state_json FROM turns_version WHERE number = 1)"
+
+
 EDITS = {
     edit("version", "events_json"): "(version 1) was changed",
-    edit("version", "state_json"): "(version 1) was changed",
-    edit("closedrequest", "request_json"): "(closed request r1) was changed",
+    swap("version", "state_json"): "(version 0) was changed",
+    swap("closedrequest", "request_json"): "(closed request r1) was changed",
     edit("conversation", "state_json", "ada.park", "eve"): "the current state is not version",
     edit("message", "text"): "(message 2) was changed",
     edit("message", "role", "customer", "operator"): "record 3 (message 1) was changed",
     edit("input", "payload_json", "$200", "$900"): "record 2 (input 1) was changed",
-    edit("evidencerecord", "evidence_json", '"yes"', '"no"'): "(evidence 2.1) was changed",
-    edit("trace", "stages_json", "PASSED", "BLOCKED"): "was changed",
+    swap("evidencerecord", "evidence_json"): "(evidence 1.1) was changed",
+    swap("trace", "stages_json"): "was changed",
+    "UPDATE turns_trace SET stages_json = substr(stages_json, 1, length(stages_json) - 1)": "was changed",
+    "UPDATE turns_trace SET stages_json = 'not packed'": "was changed",
     edit("playbookversion", "source", "500", "5000"): "playbook retail, version 1: its text was changed",
     "UPDATE turns_input SET accepted_at = '2020-01-01 00:00:00'": "(input 1) was changed",
     "DELETE FROM turns_version WHERE number = 2": "is missing",

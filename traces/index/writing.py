@@ -3,13 +3,12 @@
 from collections import Counter, defaultdict
 from datetime import date, datetime
 
-from django.db import connection
-
 from traces.index.noting import Notes
 from traces.judging.collecting import collect
 from traces.models import Entry
 from traces.tags import tags_in
 from traces.totals.adding import Tally, hour_tag
+from turns.store import statements
 from turns.store.committing import Commit
 from turns.store.models import Trace
 
@@ -28,12 +27,9 @@ def index_trace(trace: Trace, change: Commit) -> None:
     notes = Notes(change)
     terms = " ".join(sorted(notes.terms))
     amounts = " ".join(f"{name}={number}" for name, number in sorted(notes.amounts.items()))
-    at = connection.ops.adapt_datetimefield_value(
-        change.input.accepted_at if change.input else trace.created_at
-    )
-    with connection.cursor() as cursor:
-        cursor.execute(_APPEND, [trace.id, trace.conversation_id, trace.turn, at, terms, amounts])
-        stored_at, all_terms = cursor.fetchone()
+    at = change.input.accepted_at if change.input else trace.created_at
+    entry = (trace.id, trace.conversation_id, trace.turn, at, terms, amounts)
+    [(stored_at, all_terms)] = statements.run(_APPEND, *entry)
     started_at = datetime.fromisoformat(str(stored_at))  # in UTC, which SQLite may give as text
     earlier = all_terms.removesuffix(terms)
     tally = Tally(Counter(tags_in(terms) - tags_in(earlier)), notes.amounts)

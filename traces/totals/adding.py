@@ -7,6 +7,7 @@ from datetime import date, datetime
 from django.db import connection
 
 from traces.tags import HOUR, tag, tags_in
+from turns.store import statements
 
 # The lowest lane that no other transaction holds, kept until this one ends. The series is made lazily, so
 # the search stops at the first free lane. The first number is arbitrary, and sets these locks apart.
@@ -23,6 +24,8 @@ _ADD = (
     "ON CONFLICT (day, tag, lane) DO UPDATE "
     "SET turns = traces_total.turns + excluded.turns, amount = traces_total.amount + excluded.amount"
 )
+# Numbers travel as text: the driver would type each by its size, and prepare a statement for every mix.
+_ROW = "(%s, CAST(%s AS bigint), CAST(%s AS bigint))"
 
 
 @dataclass
@@ -44,11 +47,10 @@ class Tally:
             return
         statement = _ADD.format(
             lane=_FREE_LANE if connection.vendor == "postgresql" else _ONLY_LANE,
-            rows=", ".join(["(%s, %s, %s)"] * len(names)),
+            rows=", ".join([_ROW] * len(names)),
         )
-        values = [value for name in names for value in (name, self.turns[name], self.amounts[name])]
-        with connection.cursor() as cursor:
-            cursor.execute(statement, [*values, connection.ops.adapt_datefield_value(day)])
+        values = [str(value) for name in names for value in (name, self.turns[name], self.amounts[name])]
+        statements.run(statement, *values, connection.ops.adapt_datefield_value(day))
 
 
 def hour_tag(started_at: datetime) -> str:

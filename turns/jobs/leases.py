@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from turns.jobs.outages import outlast
+from turns.store import statements
 from turns.store.models import Job
 from turns.store.models.conversation import new_id
 
@@ -15,18 +16,29 @@ LEASE = timedelta(seconds=10)
 # How long the sweep trusts that a wake-up is still on its way.
 PATIENCE = timedelta(seconds=3)
 
+# An outage can swallow the answer to a claim that succeeded, and one that was counted and then forgotten
+# would look like a worker's death. So the same lease may claim again, and counts once.
+_CLAIM = (
+    "UPDATE turns_job "
+    "SET tries = tries + CASE lease WHEN %s THEN 0 ELSE 1 END, lease = %s, leased_until = %s "
+    "WHERE key = %s AND (lease = %s OR due_at <= %s AND (leased_until IS NULL OR leased_until <= %s)) "
+    f"RETURNING {statements.columns_of(Job)}"
+)
+
 
 def claim(key: str, now: datetime) -> Job | None:
     lease = new_id("lse")
-    free = _free(now).filter(key=key)
-    # A claim that was counted and then forgotten would look like a worker's death.
-    outlast(lambda: free.update(lease=lease, leased_until=now + LEASE, tries=F("tries") + 1))
-    return outlast(Job.objects.filter(key=key, lease=lease).first)
+    found = outlast(lambda: statements.run(_CLAIM, lease, lease, now + LEASE, key, lease, now, now))
+    return next(iter(statements.as_rows(Job, found)), None)
 
 
 def held(job: Job) -> QuerySet[Job]:
     """The job's row, unless it has passed to another worker."""
     return Job.objects.filter(key=job.key, lease=job.lease)
+
+
+def finish(job: Job) -> None:
+    statements.run("DELETE FROM turns_job WHERE key = %s AND lease = %s", job.key, job.lease)
 
 
 def note_progress(job: Job) -> bool:

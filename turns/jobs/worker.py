@@ -57,6 +57,6 @@ class Worker:
             outlast(lambda: leases.put_back(job, self.now() + backoff, cause))
             return
         if delay is None:
-            outlast(leases.held(job).delete)
+            outlast(lambda: leases.finish(job))
         else:
             outlast(lambda: leases.put_back(job, self.now() + delay))

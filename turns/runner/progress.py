@@ -5,13 +5,19 @@ import time
 from collections.abc import Callable
 from weakref import WeakValueDictionary
 
-from django.db.models import F
-
 from turns.contracts.inputs import Refusal
 from turns.contracts.trace import Result
-from turns.contracts.vocabulary import AttemptStatus
+from turns.store import statements
 from turns.store.locking import release_connection
-from turns.store.models import AttemptRecord, Input, Message, Trace
+from turns.store.models import Input, Message, Trace
+
+# The turn's waiting inputs and its writes under way, at one moment: a commit turns either into the other.
+_UNFINISHED = (
+    "SELECT 1 FROM turns_conversation AS head "
+    "JOIN turns_input ON conversation_id = head.id AND number > head.worked WHERE head.id = %s AND turn = %s "
+    "UNION ALL SELECT 1 FROM turns_attemptrecord WHERE conversation_id = %s AND turn = %s "
+    "AND status = 'pending' AND NOT (held_up AND started_at IS NULL)"
+)
 
 _bells: WeakValueDictionary[str, threading.Event] = WeakValueDictionary()
 
@@ -31,11 +37,7 @@ def wait_for_input(stored: Input, seconds: float) -> bool:
 
 
 def is_turn_done(stored: Input) -> bool:
-    waiting = Input.objects.filter(turn=stored.turn, number__gt=F("conversation__worked"))
-    writes = AttemptRecord.objects.filter(conversation_id=stored.conversation_id, turn=stored.turn)
-    under_way = writes.filter(status=AttemptStatus.PENDING).exclude(held_up=True, started_at=None)
-    # In this order: the commit that uses up an input is the one that adds or settles its write.
-    return not waiting.exists() and not under_way.exists()
+    return not statements.run(_UNFINISHED, *(stored.conversation_id, stored.turn) * 2)
 
 
 def trace_of(stored: Input) -> Trace | None:
@@ -53,7 +55,7 @@ def refusal_of(trace: Trace) -> Refusal | None:
 
 
 def replies_of(turn: str) -> list[Message]:
-    return list(Message.objects.filter(turn=turn, role=Message.Role.ASSISTANT).order_by("number"))
+    return statements.select(Message, "turn = %s AND role = 'assistant' ORDER BY number", turn)
 
 
 def _wait(stored: Input, seconds: float, done: Callable[[], bool]) -> bool:

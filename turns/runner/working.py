@@ -11,8 +11,9 @@ from turns.runner.ports import Ports
 from turns.runner.preparing import Preparation
 from turns.runner.progress import announce
 from turns.runner.submitting import wake_workers
+from turns.store import statements
 from turns.store.committing import ConflictError, commit, record_loss
-from turns.store.locking import locked
+from turns.store.locking import head_of, locked
 from turns.store.models import Conversation, Input, Job
 
 logger = logging.getLogger(__name__)
@@ -30,10 +31,11 @@ def work_inputs(job: Job, ports: Ports) -> None:
 
 def _work_next(job: Job, ports: Ports) -> bool:
     """Returns whether there may be more to do."""
-    conversation = Conversation.objects.get(id=job.conversation_id)
-    stored = Input.objects.filter(conversation=conversation, number=conversation.worked + 1).first()
-    if stored is None:
+    conversation = head_of(job.conversation_id)
+    if conversation.worked == conversation.accepted:
         return False
+    following = (conversation.id, conversation.worked + 1)
+    [stored] = statements.select(Input, "conversation_id = %s AND number = %s", *following)
     preparation = Preparation(conversation.state, stored, ports)
     try:
         if job.tries > MAX_TRIES:

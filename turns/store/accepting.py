@@ -8,7 +8,7 @@ from turns.contracts.events import AdoptPlaybook
 from turns.contracts.inputs import CustomerMessage, Decision, Payload
 from turns.contracts.state import State
 from turns.engine.merge import fold
-from turns.store import chain, playbooks
+from turns.store import chain, playbooks, statements
 from turns.store.auditing import audit
 from turns.store.models import AuditEntry, Conversation, Input, Job, Message, Version
 from turns.store.models.conversation import new_id
@@ -27,9 +27,9 @@ def start_conversation(playbook: str, now: datetime, conversation_id: str | None
         number=0, events_json=EVENTS.dump_json(events).decode(), state_json=state_json, created_at=now
     )
     with transaction.atomic():
-        conversation.save(force_insert=True)
+        statements.insert(conversation)
         chain.append(conversation, first)
-        conversation.save(update_fields=chain.HEAD)
+        statements.update(conversation, *chain.HEAD)
     return conversation
 
 
@@ -54,7 +54,7 @@ def accept(
         audit(by, AuditEntry.Act(payload.kind), stored.turn, conversation.id, _detail(payload))
     if isinstance(payload, CustomerMessage):
         add_message(conversation, stored, Message.Role.CUSTOMER, payload.text, now)
-    conversation.save(update_fields=["accepted", "updated_at", "message_count", *chain.HEAD])
+    statements.update(conversation, "accepted", "updated_at", "message_count", *chain.HEAD)
     # While inputs wait, their job exists: the commit that uses up the last of them removes it.
     return stored, schedule(conversation.id, Job.Kind.WORK, conversation.id, now, now) if idle else []
 

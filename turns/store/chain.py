@@ -7,6 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from turns.contracts.base import digest
+from turns.store import statements
 from turns.store.models import ClosedRequest, Conversation, EvidenceRecord, Input, Message, Trace, Version
 from turns.store.models.history import History
 
@@ -31,12 +32,11 @@ HEAD = ("links", "seal")
 def append(conversation: Conversation, *rows: History) -> None:
     """The only way into history. The caller holds the conversation's lock, and saves its `HEAD`."""
     for row in rows:
-        row.conversation = conversation
+        row.conversation_id = conversation.id
         row.link = conversation.links = conversation.links + 1
         row.seal = conversation.seal = _seal(conversation.seal, row)
     for _, alike in groupby(rows, type):
-        batch = list(alike)
-        type(batch[0])._default_manager.bulk_create(batch)
+        statements.insert(*alike)
 
 
 def first_break(conversation: Conversation) -> str | None:

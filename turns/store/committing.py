@@ -15,7 +15,7 @@ from turns.contracts.state import UNKNOWN_SLOT, State
 from turns.contracts.trace import Result, Sentence, Stages
 from turns.engine.merge import next_version
 from turns.engine.personal import personal_values
-from turns.store import chain, outbox
+from turns.store import chain, outbox, statements
 from turns.store.accepting import add_message
 from turns.store.locking import locked
 from turns.store.models import (
@@ -32,6 +32,11 @@ from turns.store.models.history import EVENTS, SENTENCES
 from turns.store.playbooks import playbook_of
 from turns.store.projecting import Projection
 from turns.store.scheduling import unschedule
+
+_MOVED_BY_A_COMMIT = (
+    *("version", "state_json", "control", "customer"),
+    *("worked", "message_count", "updated_at", "personal_json", *chain.HEAD),
+)
 
 
 class ConflictError(Exception):
@@ -71,7 +76,7 @@ def commit(conversation: Conversation, change: Commit, now: datetime) -> list[st
         if conversation.worked == conversation.accepted:
             unschedule(Job.Kind.WORK, conversation.id)
     conversation.updated_at = now
-    conversation.save()
+    statements.update(conversation, *_MOVED_BY_A_COMMIT)
     return due
 
 
@@ -82,7 +87,7 @@ def record_loss(change: Commit, now: datetime) -> None:
         _write_trace(
             conversation, Commit(change.base, change.turn, change.input, change.result, stages), None, now
         )
-        conversation.save(update_fields=["personal_json", *chain.HEAD])
+        statements.update(conversation, "personal_json", *chain.HEAD)
 
 
 def _write_version(conversation: Conversation, change: Commit, now: datetime) -> tuple[State, list[str]]:

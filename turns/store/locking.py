@@ -3,6 +3,7 @@ from contextlib import contextmanager
 
 from django.db import connection, transaction
 
+from turns.store import statements
 from turns.store.models import Conversation
 
 
@@ -10,7 +11,13 @@ from turns.store.models import Conversation
 def locked(conversation_id: str) -> Iterator[Conversation]:
     """A transaction that holds the conversation. SQLite has no row locks, but takes its one write lock."""
     with transaction.atomic():
-        yield Conversation.objects.select_for_update().get(id=conversation_id)
+        yield head_of(conversation_id, lock=True)
+
+
+def head_of(conversation_id: str, lock: bool = False) -> Conversation:
+    for conversation in statements.select(Conversation, "id = %s", conversation_id, lock=lock):
+        return conversation
+    raise Conversation.DoesNotExist(f"There is no conversation {conversation_id}.")
 
 
 def release_connection() -> None:

@@ -2,12 +2,15 @@ from collections.abc import Iterable
 
 from turns.contracts.evidence import Evidence, Observation, Observed
 from turns.contracts.state import Request, State
+from turns.store import statements
 from turns.store.models import ClosedRequest, EvidenceRecord
 
 
 def evidence_by_id(conversation_id: str, ids: Iterable[str]) -> dict[str, Evidence]:
-    rows = EvidenceRecord.objects.filter(conversation_id=conversation_id, ref__in=set(ids))
-    return {row.ref: row.evidence for row in rows}
+    if not (refs := sorted(set(ids))):
+        return {}
+    where = f"conversation_id = %s AND ref IN ({statements.marks(refs)})"
+    return {row.ref: row.evidence for row in statements.select(EvidenceRecord, where, conversation_id, *refs)}
 
 
 def observations_of(state: State) -> dict[str, Observation]:

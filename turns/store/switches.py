@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from django.db import transaction
 
+from turns.store import statements
 from turns.store.models import Caution, Pause
 
 
@@ -38,11 +39,11 @@ def switch(name: str, *, off: bool, reason: str = "") -> None:
 
 
 def is_switched_off(name: str) -> bool:
-    return Pause.objects.filter(tool=name).exists()
+    return bool(statements.run("SELECT 1 FROM turns_pause WHERE tool = %s", name))
 
 
 def is_cautious(tool: str) -> bool:
-    return Caution.objects.filter(tool=tool).exists()
+    return bool(statements.run("SELECT 1 FROM turns_caution WHERE tool = %s", tool))
 
 
 def is_paused(write_tool: str) -> bool:

@@ -11,6 +11,7 @@ from turns.contracts.inputs import Arrival, Payload
 from turns.contracts.state import Request, State
 from turns.contracts.trace import Sentence, Stages
 from turns.store.models.conversation import OfConversation
+from turns.store.models.packed import PackedText
 from turns.store.models.personal import PersonalText
 
 EVENTS: TypeAdapter[tuple[Event, ...]] = TypeAdapter(tuple[Event, ...])
@@ -50,7 +51,7 @@ class Version(History):
     input = models.PositiveIntegerField(null=True)  # none for the first version and for a write's start
     format = models.PositiveSmallIntegerField(default=FORMAT)
     events_json = PersonalText()
-    state_json = PersonalText()
+    state_json = PackedText()
     created_at = models.DateTimeField()
 
     class Meta(History.Meta):
@@ -70,7 +71,7 @@ class Version(History):
 class EvidenceRecord(History):
     ref = models.CharField(max_length=24)
     version = models.PositiveIntegerField()  # the conversation's version once this was recorded
-    evidence_json = PersonalText()
+    evidence_json = PackedText()
 
     class Meta(History.Meta):
         constraints = [models.UniqueConstraint(fields=["conversation", "ref"], name="evidence_is_named_once")]
@@ -89,7 +90,7 @@ class Trace(History):
     reason = models.CharField(max_length=64, blank=True)  # of the last planned action
     base_version = models.PositiveIntegerField()
     version = models.PositiveIntegerField(null=True)  # the version that it wrote, if anything changed
-    stages_json = PersonalText()
+    stages_json = PackedText()
     created_at = models.DateTimeField()
 
     class Meta(History.Meta):
@@ -134,7 +135,7 @@ class Message(History):
 class ClosedRequest(History):
     scope = models.CharField(max_length=16)
     version = models.PositiveIntegerField()
-    request_json = PersonalText()
+    request_json = PackedText()
 
     class Meta(History.Meta):
         constraints = [models.UniqueConstraint(fields=["conversation", "scope"], name="requests_close_once")]

@@ -1,0 +1,98 @@
+"""SQL for the few statements that every turn runs. Building one through the ORM costs more than running it.
+
+Columns and conversions still come from the models. Everything off the path of a turn uses the ORM.
+"""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import cache
+from typing import Any, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import Field, Model
+
+Row = TypeVar("Row", bound=Model)
+
+
+def run(sql: str, *values: object) -> list[tuple[Any, ...]]:
+    """Returns the rows, if the statement gives any, as the driver has them."""
+    database = connections[DEFAULT_DB_ALIAS]
+    adapt = database.ops.adapt_datetimefield_value
+    return _run(database, sql, [adapt(value) if isinstance(value, datetime) else value for value in values])
+
+
+def select(model: type[Row], where: str, *values: object, lock: bool = False) -> list[Row]:
+    lock = lock and connections[DEFAULT_DB_ALIAS].features.has_select_for_update
+    sql = f"SELECT {columns_of(model)} FROM {model._meta.db_table} WHERE {where}"
+    return as_rows(model, run(f"{sql} FOR UPDATE" if lock else sql, *values))
+
+
+def as_rows(model: type[Row], found: list[tuple[Any, ...]]) -> list[Row]:
+    """For what a statement returned as `columns_of(model)`."""
+    database, rows = connections[DEFAULT_DB_ALIAS], []
+    for values in map(list, found):
+        for place, convert, column in _conversions(model):
+            values[place] = convert(values[place], column, database)
+        rows.append(model.from_db(DEFAULT_DB_ALIAS, (), values))
+    return rows
+
+
+def insert(*rows: Model, on_conflict: str = "") -> None:
+    """Rows of one model. A single row learns the id that the database gave it."""
+    database, meta = connections[DEFAULT_DB_ALIAS], rows[0]._meta
+    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    sql = (
+        f"INSERT INTO {meta.db_table} ({', '.join(map(_column, fields))}) "
+        f"VALUES {', '.join([f'({marks(fields)})'] * len(rows))}"
+    )
+    sql += f" ON CONFLICT {on_conflict}" if on_conflict else ""
+    sql += " RETURNING id" if meta.auto_field and len(rows) == 1 else ""
+    for (given,) in _run(database, sql, [each for row in rows for each in _values(row, fields, database)]):
+        rows[0].pk = given
+    for row in rows:
+        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+def update(row: Model, *names: str) -> None:
+    database, meta = connections[DEFAULT_DB_ALIAS], row._meta
+    fields = [field for field in meta.concrete_fields if field.attname in names]
+    changes = ", ".join(f"{_column(field)} = %s" for field in fields)
+    sql = f"UPDATE {meta.db_table} SET {changes} WHERE {_column(meta.pk)} = %s"
+    _run(database, sql, [*_values(row, fields, database), row.pk])
+
+
+def marks(values: Sequence[object]) -> str:
+    return ", ".join(["%s"] * len(values))
+
+
+@cache
+def columns_of(model: type[Model]) -> str:
+    return ", ".join(map(_column, model._meta.concrete_fields))
+
+
+def _column(field: "Field[Any, Any]") -> str:
+    return f'"{field.column}"'
+
+
+def _values(row: Model, fields: "list[Field[Any, Any]]", database: BaseDatabaseWrapper) -> list[object]:
+    # Past the attributes, which a veil would mask.
+    return [field.get_db_prep_save(row.__dict__[field.attname], database) for field in fields]
+
+
+@cache
+def _conversions(model: type[Model]) -> list[tuple[int, Callable[..., object], object]]:
+    database = connections[DEFAULT_DB_ALIAS]
+    columns = [field.get_col(model._meta.db_table) for field in model._meta.concrete_fields]
+    return [
+        (place, convert, column)
+        for place, column in enumerate(columns)
+        for convert in (*database.ops.get_db_converters(column), *column.get_db_converters(database))
+    ]
+
+
+def _run(database: BaseDatabaseWrapper, sql: str, values: list[Any]) -> list[tuple[Any, ...]]:
+    # The site's PostgreSQL backend can have the server keep a statement's plan. SQLite's driver always does.
+    with getattr(database, "preparing_cursor", database.cursor)() as cursor:
+        cursor.execute(sql, values)
+        return cursor.fetchall() if sql.startswith("SELECT") or " RETURNING " in sql else []
