@@ -274,7 +274,7 @@ class Migration(migrations.Migration):
                 ("seal", models.CharField(max_length=32)),
                 ("scope", models.CharField(max_length=16)),
                 ("version", models.PositiveIntegerField()),
-                ("request_json", models.TextField()),
+                ("request_json", models.BinaryField()),
                 (
                     "conversation",
                     models.ForeignKey(
@@ -388,7 +388,7 @@ class Migration(migrations.Migration):
                 ("seal", models.CharField(max_length=32)),
                 ("ref", models.CharField(max_length=24)),
                 ("version", models.PositiveIntegerField()),
-                ("evidence_json", models.TextField()),
+                ("evidence_json", models.BinaryField()),
                 (
                     "conversation",
                     models.ForeignKey(
@@ -674,7 +674,7 @@ class Migration(migrations.Migration):
                 ("reason", models.CharField(blank=True, max_length=64)),
                 ("base_version", models.PositiveIntegerField()),
                 ("version", models.PositiveIntegerField(null=True)),
-                ("stages_json", models.TextField()),
+                ("stages_json", models.BinaryField()),
                 ("created_at", models.DateTimeField()),
                 (
                     "conversation",
@@ -714,7 +714,7 @@ class Migration(migrations.Migration):
                 ("input", models.PositiveIntegerField(null=True)),
                 ("format", models.PositiveSmallIntegerField(default=1)),
                 ("events_json", models.TextField()),
-                ("state_json", models.TextField()),
+                ("state_json", models.BinaryField()),
                 ("created_at", models.DateTimeField()),
                 (
                     "conversation",
