@@ -21,6 +21,10 @@ worker = wiring.start_embedded_worker()
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    # Django would decode with any codec that a parameter names, and fail on most. Everything here is UTF-8.
+    media_type, *parameters = environ.get("CONTENT_TYPE", "").split(";")
+    boundary = [each for each in parameters if each.strip().lower().startswith("boundary=")]
+    environ["CONTENT_TYPE"] = ";".join([media_type, *boundary])
     # Django takes a chunked body for an empty one. One byte past the limit is enough to refuse it.
     if "chunked" in environ.get("HTTP_TRANSFER_ENCODING", "").lower():
         body = environ["wsgi.input"].read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)

@@ -25,9 +25,9 @@ def connect(server):
     return http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)
 
 
-def ask(server, method, path, body=None):
+def ask(server, method, path, body=None, headers=()):
     connection = connect(server)
-    connection.request(method, path, body)
+    connection.request(method, path, body, dict(headers))
     answer = connection.getresponse()
     body = answer.read()
     connection.close()
@@ -51,6 +51,10 @@ def test_it_serves_pages_and_files_and_keeps_its_port_to_itself(server, warrant)
     status, problem = ask(server, "POST", "/api/v1/conversations/", iter([b"x" * 33_000] * 2))
     assert status == 413
     assert "64 kB" in json.loads(problem)["detail"]
+
+    for odd in ("a*=bogus''%41", "charset=hex", "charset=idna"):
+        headers = {"Content-Type": f"application/json; {odd}"}
+        assert ask(server, "GET", "/api/v1/approvals/?status=%ff", headers=headers)[0] == 401
 
     second = warrant("serve", "--port", str(server.port))
     assert second.returncode == 1

@@ -13,6 +13,7 @@ from turns.contracts import actions as a
 from turns.contracts import events as e
 from turns.contracts import inputs as i
 from turns.contracts.base import Value
+from turns.contracts.evidence import Generated
 from turns.contracts.model_calls import ModelCall
 from turns.contracts.trace import Fate, Pass, Result, Try
 from turns.contracts.vocabulary import ApprovalStatus, ControlMode
@@ -49,6 +50,7 @@ class Notes:
             self._note_try(attempt)
         for event in change.events:
             self._note_event(event)
+        self._note_generation()
         self._note_ending()
 
     def _tag(self, kind: Kind, *values: str) -> None:
@@ -84,6 +86,13 @@ class Notes:
         if stages.understanding:
             self._tag(Kind.REASON, *(rejection.reason for rejection in stages.understanding.rejections))
 
+    def _note_generation(self) -> None:
+        stages = self._change.stages
+        for item in (*self._change.evidence, *stages.lost_evidence):
+            if isinstance(item, Generated) and item.generation:
+                self._note_calls(item.generation.calls)
+        self._note_calls(call for each in stages.judged for call in each.judgement.calls)
+
     def _note_calls(self, calls: Iterable[ModelCall]) -> None:
         for call in calls:
             self._tag(Kind.MODEL, call.model)
@@ -94,7 +103,8 @@ class Notes:
 
     def _note_pass(self, step: Pass) -> None:
         action = step.action
-        self._microseconds["read" if isinstance(action, a.Read) else "decide"] += step.microseconds
+        waits = isinstance(action, a.Read | a.Generate)
+        self._microseconds["read" if waits else "decide"] += step.microseconds
         self._tag(Kind.REASON, action.reason if action else "", *(fault.code for fault in step.faults))
         if isinstance(action, a.Read | a.AwaitApproval | a.StartWrite):
             self._tag(Kind.TOOL, action.tool)

@@ -1,5 +1,6 @@
 """Draws the index from history, and the totals from the index, while conversations go on."""
 
+from collections import defaultdict
 from datetime import date, timedelta
 
 from django.db.models import BigIntegerField, DateTimeField, F, TextField, Value
@@ -8,10 +9,11 @@ from traces.index.writing import forget, index_trace
 from traces.models import Entry, Total
 from traces.totals.adding import Tally
 from traces.totals.reading import midnight
+from turns.contracts.evidence import Evidence, input_number_of
 from turns.contracts.trace import Result
 from turns.store.committing import Commit
 from turns.store.locking import locked
-from turns.store.models import Input, Message, Trace, Version
+from turns.store.models import EvidenceRecord, Input, Message, Trace, Version
 
 
 def reindex_conversation(conversation_id: str) -> None:
@@ -21,6 +23,9 @@ def reindex_conversation(conversation_id: str) -> None:
         versions = {version.number: version for version in Version.objects.filter(conversation=conversation)}
         said = Message.objects.filter(conversation=conversation, role=Message.Role.ASSISTANT)
         replies: dict[int | None, str] = dict(said.values_list("input", "text"))
+        evidence = defaultdict[int | None, list[Evidence]](list)
+        for row in EvidenceRecord.objects.filter(conversation=conversation):
+            evidence[input_number_of(row.ref)].append(row.evidence)
         state = conversation.state  # the index reads nothing from a commit's base
         for trace in Trace.objects.filter(conversation=conversation).order_by("id"):
             lost = trace.result in (Result.CONFLICT, Result.CRASHED)
@@ -31,6 +36,7 @@ def reindex_conversation(conversation_id: str) -> None:
                 result=Result(trace.result),
                 stages=trace.stages,
                 events=versions[trace.version].events if trace.version else (),
+                evidence=() if lost else tuple(evidence[trace.input]),
                 text="" if lost else replies.get(trace.input, ""),
             )
             index_trace(trace, change)

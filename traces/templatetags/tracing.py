@@ -27,7 +27,7 @@ for _describe in (
 _TONES = {
     "ok": ("approved", "committed", "completed", "done", "ran", "success"),
     "warn": ("awaiting_approval", "blocked", "conflict", "expired", "refused", "stopped", "unknown"),
-    "bad": ("crashed", "failed", "failure", "parked", "rejected", "vetoed"),
+    "bad": ("crashed", "failed", "failure", "off_topic", "parked", "rejected", "vetoed"),
     "info": ("checking", "collecting", "confirming", "executing", "in_progress"),
 }
 

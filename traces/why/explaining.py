@@ -57,9 +57,10 @@ def _chain(records: Gathered, index: int, sentence: Sentence) -> Chain:
     part, version = background.part, records.versions.get(trace.version or trace.base_version)
     claims = _claims_in(sentence, validation)
     facts = [fact for fact in part.facts if any(claim.fact == fact.key for claim in claims)]
+    written = _generated_in(sentence, part, attempt.draft.passages[sentence.part].text)
     gates = _gates(records, background)
     # What a refusal or an answer rests on is in the part; what a value rests on is in its fact.
-    refs = [*(ref for fact in facts for ref in fact.evidence), *background.evidence]
+    refs = [*(ref for fact in (*facts, *written) for ref in fact.evidence), *background.evidence]
     planned_in = records.traces.get(background.judged_at[-1], trace).stages.playbook
     found = [
         *consent_and_receipt(records, background),
@@ -73,11 +74,13 @@ def _chain(records: Gathered, index: int, sentence: Sentence) -> Chain:
     if not records.message.text.startswith(attempt.draft.passages[sentence.part].text, sentence.offset):
         found.append(broken(_("The message differs from the draft that the validator passed.")))
     sources = arrange(found)
+    answer = plain_answer(background, sources, gates)
+    caution = _("It holds generated text, which is not a verified fact.")
     return Chain(
         index=index,
         text=text,
         span=sentence.span,
-        answer=plain_answer(background, sources, gates),
+        answer=f"{caution} {answer}" if written else answer,
         unbroken=all(source.kind != "break" for source in sources),
         claims=tuple(_statement(records, claim, text, facts, sources) for claim in claims),
         sources=sources,
@@ -105,6 +108,12 @@ def _within(sentence: Sentence, span: Span) -> Span | None:
     first, last = sentence.span
     start, end = max(span[0] + sentence.offset, first), min(span[1] + sentence.offset, last)
     return (start - first, end - first) if start < end else None
+
+
+def _generated_in(sentence: Sentence, part: Part, passage: str) -> list[Fact]:
+    """Generated text makes no claim, so it is found by its place. Once reworded, it may be anywhere."""
+    places = ((f, passage.find(f.display)) for f in part.facts if f.source is FactSource.GENERATED)
+    return [fact for fact, at in places if at < 0 or _within(sentence, (at, at + len(fact.display)))]
 
 
 def _claims_in(sentence: Sentence, validation: Validation) -> list[Claim]:
