@@ -1,12 +1,14 @@
 """What every response needs, so that no view has to remember it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.urls import is_valid_path, reverse
 from django.utils.cache import add_never_cache_headers, patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
@@ -14,6 +16,7 @@ from django_htmx.middleware import HtmxDetails
 from console import errors
 
 View = Callable[[HttpRequest], HttpResponse]
+_AnyView = TypeVar("_AnyView", bound=Callable[..., HttpResponse])
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -30,13 +33,35 @@ def content_security_policy(get_response: View) -> View:
     return middleware
 
 
+@dataclass(frozen=True)
+class LargeBody:
+    """Decorates a view that takes more than the site's limit."""
+
+    limit: int
+    refusal: View
+
+    def __call__(self, view: _AnyView) -> _AnyView:
+        vars(view)["large_body"] = self
+        return view
+
+
 def body_limit(get_response: View) -> View:
     """Django's own limit spares file uploads, and a parser that reads the stream."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        length = request.META.get("CONTENT_LENGTH") or "0"
-        if str(length).isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        declared = str(request.META.get("CONTENT_LENGTH") or "0")
+        length = int(declared) if declared.isdecimal() else 0
+        if length <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            return get_response(request)
+        route = is_valid_path(request.path_info)
+        allowed: LargeBody | None = getattr(route.func, "large_body", None) if route else None
+        if allowed is None:
             return errors.too_large(request)
+        if length > allowed.limit:
+            return allowed.refusal(request)
+        if request.content_type == "application/x-www-form-urlencoded":
+            # Django would hold the form to the site's limit, which it has no way to lift for one request.
+            request.POST = QueryDict(request.read())
         return get_response(request)
 
     return middleware

@@ -21,6 +21,8 @@ if not os.environ.pop("DATABASE_URL"):
     # A file, because threads cannot share an in-memory database as they share a real one.
     DATABASES["default"]["TEST"] = {"NAME": str(WARRANT_HOME / "test.sqlite3")}
 
+# As in the demo, staff may chat as a customer against the live playbook.
+DEMO = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Looks each file up when asked, instead of listing them all for every test client.
 WHITENOISE_AUTOREFRESH = True

@@ -2,7 +2,8 @@ from django.db import transaction
 
 from turns.contracts.base import digest
 from turns.playbook.grammar import Playbook
-from turns.store.models import ActivePlaybook, PlaybookVersion
+from turns.store.auditing import COMMAND_LINE
+from turns.store.models.setup import Activation, ActivePlaybook, PlaybookVersion
 
 _by_id: dict[str, Playbook] = {}
 
@@ -13,16 +14,25 @@ class UnknownPlaybookError(LookupError):
         super().__init__(f"There is no playbook named {name!r}. Loaded playbooks: {loaded}.")
 
 
-def activate(playbook: Playbook, source: str) -> PlaybookVersion:
+def activate(playbook: Playbook, source: str, by: str = COMMAND_LINE.name) -> PlaybookVersion:
     """Make this text the active version of its playbook, storing it unless it is stored already."""
     with transaction.atomic():
+        replaced = hold_active(playbook.name)
         versions = PlaybookVersion.objects.filter(name=playbook.name)
         version, _ = PlaybookVersion.objects.get_or_create(
             id=digest(source),
             defaults={"name": playbook.name, "number": versions.count() + 1, "source": source},
         )
         ActivePlaybook.objects.update_or_create(name=playbook.name, defaults={"version": version})
+        if version.id != replaced:
+            Activation.objects.create(version=version, replaced_id=replaced, by=by)
     return version
+
+
+def hold_active(name: str) -> str | None:
+    """The active version's id, which nobody else can change until this transaction ends."""
+    row = ActivePlaybook.objects.select_for_update().filter(name=name).first()
+    return row.version_id if row else None
 
 
 def active(name: str) -> PlaybookVersion:

@@ -1,4 +1,7 @@
-"""Talking to the assistant as a customer. This page is that customer's channel."""
+"""Talking to the assistant as a customer. In the demo this page is that customer's channel.
+
+Anywhere else it is a trial of the active version, which changes nothing.
+"""
 
 from django import forms
 from django.contrib import messages
@@ -12,10 +15,11 @@ from console.conversations.own_chats import is_own_chat, own_chats, remember_cha
 from console.conversations.sending import WAIT_SECONDS, MessageForm, submit_once
 from console.conversations.transcript import Transcript
 from console.conversations.views.answering import composer_status, is_htmx, news_for, number_in, sent, show
-from console.demo import hints
+from console.playbooks.demo_mode import is_demo
+from console.playbooks.texts import Text
+from console.playbooks.views.trying import things_to_try, trial_page
 from turns.channels.handing import note_handed
 from turns.contracts.inputs import CustomerMessage
-from turns.playbook.grammar import Playbook
 from turns.runner.ports import site_ports
 from turns.runner.progress import wait_for_turn
 from turns.runner.submitting import BacklogError
@@ -34,13 +38,18 @@ class StartForm(forms.Form):
 @chatters_only
 @require_http_methods(["GET", "POST"])
 def start(request: HttpRequest) -> HttpResponse:
-    form = StartForm(request.POST if request.method == "POST" else None)
+    chosen = request.POST if request.method == "POST" else None
+    form = StartForm(chosen if is_demo() else request.GET or chosen)
     if form.is_valid():
+        if not is_demo():
+            version = playbooks.active(form.cleaned_data["playbook"])
+            return trial_page(request, Text.of(version), version.playbook)
         conversation = start_conversation(form.cleaned_data["playbook"], site_ports().now())
         remember_chat(request, conversation.id)
         return redirect("conversations:chat", conversation.id)
     context = {
         "form": form,
+        "is_demo": is_demo(),
         "playbooks": [playbooks.playbook_of(playbooks.active_id(name)) for name in playbooks.active_names()],
         "earlier": Conversation.objects.filter(id__in=own_chats(request)).order_by("-updated_at")[:10],
     }
@@ -68,7 +77,7 @@ def chat(request: HttpRequest, id: str) -> HttpResponse:
     if form.errors and is_htmx(request):
         return composer_status(request, form, 400)
     transcript = Transcript.ending(conversation, number_in(request, "until"))
-    examples = _things_to_try(playbooks.playbook_of(conversation.state.playbook))
+    examples = things_to_try(playbooks.playbook_of(conversation.state.playbook))
     return _hand(request, "chat", transcript, 400 if form.errors else 200, form=form, examples=examples)
 
 
@@ -93,12 +102,9 @@ def _hand(
 
 def _turn_away(request: HttpRequest, conversation_id: str) -> HttpResponse:
     why = _("You can only speak as the customer in a chat that you began since you signed in.")
+    if not is_demo():
+        why = _("Staff can speak as a customer only in a trial, which changes nothing.")
     if is_htmx(request) or request.method == "POST":
         return HttpResponse(why, status=403, content_type="text/plain; charset=utf-8")
     messages.info(request, why)
     return redirect("conversations:detail", conversation_id)
-
-
-def _things_to_try(playbook: Playbook) -> tuple[str, ...]:
-    examples = tuple(text for task in playbook.tasks.values() for text in task.examples[:1])
-    return hints.for_playbook(playbook.name) or examples[:6]

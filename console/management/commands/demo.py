@@ -14,6 +14,7 @@ from console.demo.examples import EXAMPLES, example_source
 from console.demo.samples import play_samples
 from console.demo.sign_ins import USERS, SignIns, prepare_sign_ins
 from console.demo.storefront import serve_storefront
+from console.playbooks import demo_mode
 from turns.lint import check_playbook
 from turns.runner.ports import Ports
 from turns.store import playbooks
@@ -30,6 +31,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, port: int, **options: Any) -> None:
         _, port = server.free_address(port)
         home: Path = settings.WARRANT_HOME
+        demo_mode.turn_on()
         call_command("migrate", verbosity=0)
         _load_examples()
         sign_ins = prepare_sign_ins(home)
@@ -61,7 +63,7 @@ def _load_examples() -> None:
     for name in EXAMPLES:
         source = example_source(name)
         if not PlaybookVersion.objects.filter(source=source).exists():
-            playbooks.activate(check_playbook(source, f"example:{name}"), source)
+            playbooks.activate(check_playbook(source, f"example:{name}"), source, by="(demo)")
 
 
 def _connect_only(**urls: str) -> None:

@@ -1,13 +1,14 @@
 import json
-import os
 from argparse import ArgumentParser
 from collections.abc import Sized
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
+from django.db import transaction
 
 from console.demo.examples import example_source
+from console.playbooks.connections import unset_connections
 from turns.lint import check_playbook
 from turns.playbook.document import MAX_CHARACTERS, decode, oversized, plain_text
 from turns.playbook.grammar import Playbook
@@ -16,7 +17,6 @@ from turns.playbook.schema import playbook_schema
 from turns.store.auditing import COMMAND_LINE, audit
 from turns.store.models import AuditEntry
 from turns.store.playbooks import activate
-from turns.tools.connections import Connection
 
 _EXAMPLE = "example:"
 _MAX_BYTES = 4 * (MAX_CHARACTERS + 1)
@@ -54,14 +54,13 @@ class Command(BaseCommand):
             self._load(playbook, source)
 
     def _load(self, playbook: Playbook, source: str) -> None:
-        version = activate(playbook, source)
-        audit(COMMAND_LINE, AuditEntry.Act.PLAYBOOK, version.name, detail=f"version {version.number}")
+        with transaction.atomic():
+            version = activate(playbook, source)
+            audit(COMMAND_LINE, AuditEntry.Act.PLAYBOOK, version.name, detail=f"version {version.number}")
         self.stdout.write(f"{version.name} version {version.number} is active.")
-        for connection in sorted({tool.connection for tool in playbook.tools.values()}):
-            setting = Connection(connection, os.environ).setting("URL")
-            if not os.environ.get(setting, "").strip():
-                warning = f"Warning: {setting} is not set here. The server needs it to reach `{connection}`."
-                self.stderr.write(warning, self.style.WARNING)
+        for connection, setting in unset_connections(playbook).items():
+            warning = f"Warning: {setting} is not set here. The server needs it to reach `{connection}`."
+            self.stderr.write(warning, self.style.WARNING)
 
 
 def _read(file: str) -> str:

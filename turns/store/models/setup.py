@@ -35,6 +35,18 @@ class ActivePlaybook(models.Model):
         default_permissions = ()
 
 
+class Activation(models.Model):
+    """One change of a playbook's active version."""
+
+    version = models.ForeignKey(PlaybookVersion, models.PROTECT, related_name="+")
+    replaced = models.ForeignKey(PlaybookVersion, models.PROTECT, related_name="+", null=True, db_index=False)
+    by = models.CharField(max_length=150)
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        default_permissions = ()
+
+
 class Prompt(models.Model):
     """The fixed part of a model's prompt, kept once however many calls use it."""
 

@@ -1,0 +1,11 @@
+import os
+
+from turns.playbook.grammar import Playbook
+from turns.tools.connections import Connection
+
+
+def unset_connections(playbook: Playbook) -> dict[str, str]:
+    """Each connection that leads nowhere from this process, with the setting that it lacks."""
+    names = sorted({tool.connection for tool in playbook.tools.values()})
+    settings = {name: Connection(name, os.environ).setting("URL") for name in names}
+    return {name: setting for name, setting in settings.items() if not os.environ.get(setting, "").strip()}

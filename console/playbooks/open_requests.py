@@ -1,0 +1,68 @@
+"""The requests that began under another version than the one that is, or is about to be, active."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from console.conversations.badges import Badge, standing_of
+from console.conversations.labels import customer_of, task_label
+from turns.contracts.inputs import ControlChange, Operator
+from turns.runner.ports import site_ports
+from turns.runner.submitting import submit
+from turns.store.models import Conversation, PlaybookVersion
+from turns.store.playbooks import playbook_of
+
+SHOWN = 50
+
+
+@dataclass(frozen=True)
+class Row:
+    conversation: Conversation
+    customer: str
+    version: int
+    requests: list[tuple[str, Badge]]
+
+
+@dataclass(frozen=True)
+class OpenRequests:
+    conversations: int
+    rows: list[Row]
+
+    @property
+    def more(self) -> int:
+        return self.conversations - len(self.rows)
+
+
+def outdated(name: str, version: str) -> OpenRequests:
+    found = _outdated(name, version)
+    numbers = dict(PlaybookVersion.objects.filter(name=name).values_list("id", "number"))
+    return OpenRequests(found.count(), [_row(each, numbers) for each in found[:SHOWN]])
+
+
+def hand_over(name: str, version: str, by: Operator) -> int:
+    """Returns the number of conversations. Run again after a crash, it finds those that are left."""
+    handed, ports = 0, site_ports()
+    for each in list(_outdated(name, version).values_list("id", flat=True)):
+        try:
+            submit(each, ControlChange(kind="take_over", by=by, new_playbook=version), ports)
+        except Conversation.DoesNotExist:
+            continue  # erased meanwhile
+        handed += 1
+    return handed
+
+
+def _outdated(name: str, version: str) -> QuerySet[Conversation]:
+    # Quotes are escaped in a customer's words, so only the state's own keys can match.
+    with_requests = Conversation.objects.filter(playbook=name, state_json__contains='"requests":[{')
+    return (
+        with_requests.exclude(state_json__contains=f'"playbook":"{version}"')
+        .exclude(state_json__contains='"control_reason":"PLAYBOOK_REPLACED"')
+        .order_by("-updated_at", "id")
+    )
+
+
+def _row(conversation: Conversation, numbers: dict[str, int]) -> Row:
+    state = conversation.state
+    playbook = playbook_of(state.playbook)
+    requests = [(task_label(playbook, request.task), standing_of(request)) for request in state.requests]
+    return Row(conversation, customer_of(state, playbook), numbers[state.playbook], requests)

@@ -1,0 +1,118 @@
+"""Takes a trial one act further."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+from typing import assert_never
+
+from django.utils.translation import gettext as _
+
+from console.playbooks.trial.acts import Act, Held, Note, Pretend, Say, SignIn, Trial, Vote, Wait
+from console.playbooks.trial.lookups import TrialTools
+from traces.describing import describe_input
+from turns.contracts.evidence import Observation, Observed
+from turns.contracts.inputs import CustomerMessage, Identification, Outcome
+from turns.contracts.trace import Stages
+from turns.contracts.vocabulary import AttemptStatus
+from turns.playbook.grammar import Playbook
+from turns.runner.ports import Ports
+from turns.runner.rehearsal import NothingWaitsError, Rehearsal
+from turns.store.committing import Commit
+
+
+class LookupWaitsError(Exception):
+    pass
+
+
+def play(
+    trial: Trial, act: Act, playbook: Playbook, ports: Ports, real: frozenset[str]
+) -> tuple[Trial, set[str]]:
+    """The trial afterwards, and the tools that were really called."""
+    if trial.held:
+        trial, act = _answered(trial, trial.held, act), trial.held.act
+    elif isinstance(act, Pretend) and act.status is AttemptStatus.SUCCESS:
+        trial = trial.replace(answers={})  # the write has changed what they said
+    tools = TrialTools(ports.tools, real, trial.answers)
+    rehearsal = Rehearsal(playbook, replace(ports, tools=tools), trial.memory)
+    commits = _carry_out(act, rehearsal)
+    if tools.unanswered:
+        return trial.replace(held=Held(act=act, asked=tools.unanswered)), tools.called
+    notes = (*trial.notes, *dict.fromkeys(note for commit in commits for note in _notes(commit, real)))
+    # What was found is not asked again. A lookup that failed is, since it may go better next time.
+    found = {key: each for key, each in trial.answers.items() if each.status is AttemptStatus.SUCCESS}
+    return trial.replace(memory=rehearsal.memory, notes=notes, held=None, answers=found), tools.called
+
+
+def _answered(trial: Trial, held: Held, answer: Act) -> Trial:
+    if not isinstance(answer, Pretend) or answer.key != held.asked.key:
+        raise LookupWaitsError
+    tool, is_found = held.asked.tool, answer.status is AttemptStatus.SUCCESS
+    observation = Observation(
+        tool=tool,
+        arguments=held.asked.arguments,
+        status=answer.status,
+        result=answer.result,
+        error=None if is_found else "pretended",
+    )
+    return trial.replace(
+        answers=trial.answers | {answer.key: observation},
+        last_results=trial.last_results | ({tool: answer.result} if is_found else {}),
+    )
+
+
+def _carry_out(act: Act, rehearsal: Rehearsal) -> list[Commit]:
+    match act:
+        case Say():
+            return [rehearsal.say(act.text)]
+        case SignIn():
+            return [rehearsal.take(Identification(values=act.values, voucher="trial"))]
+        case Vote():
+            return [rehearsal.decide(act.approve, act.approval)]
+        case Pretend():
+            return [rehearsal.pretend(act.status, act.result, act.key)]
+        case Wait():
+            retries = [request.retry_at for request in rehearsal.state.requests if request.retry_at]
+            due = min(retries or [approval.expires_at for approval in rehearsal.approvals], default=None)
+            if due is None:
+                raise NothingWaitsError
+            return rehearsal.wait(max(due - rehearsal.now, timedelta()))
+    assert_never(act)
+
+
+def _notes(commit: Commit, real: frozenset[str]) -> Iterator[Note]:
+    """A trial has no trace to open, so what decided a reply is told beside it."""
+    assert commit.input
+    payload, stages = commit.input.arrival.payload, commit.stages
+    note = partial(Note, input=commit.input.number)
+    if not isinstance(payload, CustomerMessage | Outcome):
+        yield note(text=describe_input(payload))
+    if stages.refusal:
+        yield note(text=stages.refusal.why, tone="warn")
+    for seen in (item.observation for item in commit.evidence if isinstance(item, Observed)):
+        tone = "neutral" if seen.status is AttemptStatus.SUCCESS else "warn"
+        yield note(text=_call(seen, seen.tool in real), tone=tone)
+    for verdict in (verdict for each in stages.passes for verdict in each.verdicts):
+        if verdict.kind == "gate" and verdict.blockers:
+            yield note(text=_("Blocked by %(codes)s") % {"codes": ", ".join(verdict.blockers)}, tone="warn")
+    yield from (note(text=fault, tone="bad") for fault in _faults(stages))
+
+
+def _faults(stages: Stages) -> Iterator[str]:
+    for each in stages.passes:
+        conditions = (condition for verdict in each.verdicts for condition in verdict.conditions)
+        yield from (f"{condition.code}: {condition.error}" for condition in conditions if condition.error)
+        yield from (fault.why for fault in each.faults)
+    for validation in (validation for attempt in stages.tries for validation in attempt.validations):
+        for finding in validation.findings:
+            yield _("Vetoed: “%(quote)s”. %(why)s") % {"quote": finding.quote, "why": finding.why}
+    if stages.error:
+        yield stages.error
+
+
+def _call(seen: Observation, is_real: bool) -> str:
+    outcome = {AttemptStatus.SUCCESS: _("success"), AttemptStatus.FAILURE: _("failure")}
+    said = {"tool": seen.tool, "outcome": outcome.get(seen.status, _("no answer"))}
+    if not is_real:
+        return _("Pretended %(tool)s: %(outcome)s") % said
+    return _("Really looked up %(tool)s: %(outcome)s") % said + (f" ({seen.error})" if seen.error else "")

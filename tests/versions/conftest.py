@@ -1,0 +1,19 @@
+import pytest
+
+from tests.browser.conftest import browser, page  # noqa: F401
+from tests.versions.pages import COUNTER
+
+
+@pytest.fixture
+def counter(world):
+    return world.load(COUNTER)
+
+
+@pytest.fixture
+def drafter(signed_in, engineer, counter):
+    return signed_in(engineer)
+
+
+@pytest.fixture
+def boss(signed_in, supervisor, counter):
+    return signed_in(supervisor)
