@@ -2,17 +2,21 @@
 
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from console.conversations.badges import Badge, standing_of
 from console.conversations.labels import customer_of, task_label
 from turns.contracts.inputs import ControlChange, Operator
+from turns.contracts.vocabulary import ControlMode
 from turns.runner.ports import site_ports
 from turns.runner.submitting import submit
 from turns.store.models import Conversation, PlaybookVersion
 from turns.store.playbooks import playbook_of
 
 SHOWN = 50
+
+# Here and below, only the state's own keys can match: quotes are escaped in a customer's words.
+_UNATTENDED = Q(control=ControlMode.ASSISTANT) | Q(state_json__contains='"confirmation":{')
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Row:
 @dataclass(frozen=True)
 class OpenRequests:
     conversations: int
+    unattended: int  # those that a hand-over would change
     rows: list[Row]
 
     @property
@@ -36,13 +41,15 @@ class OpenRequests:
 def outdated(name: str, version: str) -> OpenRequests:
     found = _outdated(name, version)
     numbers = dict(PlaybookVersion.objects.filter(name=name).values_list("id", "number"))
-    return OpenRequests(found.count(), [_row(each, numbers) for each in found[:SHOWN]])
+    return OpenRequests(
+        found.count(), found.filter(_UNATTENDED).count(), [_row(each, numbers) for each in found[:SHOWN]]
+    )
 
 
 def hand_over(name: str, version: str, by: Operator) -> int:
     """Returns the number of conversations. Run again after a crash, it finds those that are left."""
     handed, ports = 0, site_ports()
-    for each in list(_outdated(name, version).values_list("id", flat=True)):
+    for each in list(_outdated(name, version).filter(_UNATTENDED).values_list("id", flat=True)):
         try:
             submit(each, ControlChange(kind="take_over", by=by, new_playbook=version), ports)
         except Conversation.DoesNotExist:
@@ -52,13 +59,8 @@ def hand_over(name: str, version: str, by: Operator) -> int:
 
 
 def _outdated(name: str, version: str) -> QuerySet[Conversation]:
-    # Quotes are escaped in a customer's words, so only the state's own keys can match.
     with_requests = Conversation.objects.filter(playbook=name, state_json__contains='"requests":[{')
-    return (
-        with_requests.exclude(state_json__contains=f'"playbook":"{version}"')
-        .exclude(state_json__contains='"control_reason":"PLAYBOOK_REPLACED"')
-        .order_by("-updated_at", "id")
-    )
+    return with_requests.exclude(state_json__contains=f'"playbook":"{version}"').order_by("-updated_at", "id")
 
 
 def _row(conversation: Conversation, numbers: dict[str, int]) -> Row:

@@ -17,6 +17,18 @@ def refund(amount):
     return f"I want a refund of ${amount} on order #W1000001. My e-mail is {ADA}"
 
 
+CASE = f"""
+format: 1
+name: a small refund goes straight out
+playbook: counter
+lookups: [{{tool: get_order_details, result: {{status: pending}}}}]
+steps:
+  - customer: "{refund(40)}"
+  - customer: "yes"
+    expect: {{decision: [write issue_refund]}}
+"""
+
+
 def url(page, *args, name="counter"):
     return reverse(f"playbooks:{page}", args=(name, *args))
 

@@ -1,21 +1,21 @@
 from console.playbooks import proving
 from console.playbooks.drafting import open_draft
 from tests.conversations.pages import HTMX, fields, words
-from tests.versions.pages import COUNTER, STRICTER, activate, active_source, post, refund, reviewed, save, url
+from tests.versions.pages import (
+    CASE,
+    COUNTER,
+    STRICTER,
+    activate,
+    active_source,
+    post,
+    refund,
+    reviewed,
+    save,
+    url,
+)
 from tests.world import ADA
 from traces.models import KeptCase
 from turns.store.models import AuditEntry
-
-CASE = f"""
-format: 1
-name: a small refund goes straight out
-playbook: counter
-lookups: [{{tool: get_order_details, result: {{status: pending}}}}]
-steps:
-  - customer: "{refund(40)}"
-  - customer: "yes"
-    expect: {{decision: [write issue_refund]}}
-"""
 
 
 def talked(world, *texts):
@@ -111,7 +111,18 @@ def test_requests_handed_to_a_person_lose_their_consent_and_the_customer_is_told
         "assistant",
     ]
     assert "The playbook was replaced" in words(boss.get("/attention/"))
-    assert "Still open" not in words(boss.get(url("playbook")))
+    page = words(boss.get(url("playbook")))
+    assert "With a person" in page
+    assert "Hand 1 conversation" not in page
+
+
+def test_an_approval_lapses_too_where_a_person_had_taken_over_already(world, boss):
+    chat = talked(world, refund(200), "yes")
+    chat.take_over()
+    world.load(STRICTER)
+    post(boss, url("hand_over"), fields(boss.get(url("playbook"))))
+    world.settle()
+    assert [approval.status for approval in chat.approvals] == ["superseded"]
 
 
 def test_a_request_that_ends_before_its_hand_over_is_worked_is_left_alone(world, boss):

@@ -31,7 +31,7 @@ def test_every_mistake_is_shown_at_its_line_and_the_draft_is_saved_all_the_same(
     assert not DraftSave.objects.exists()
     assert save(drafter, BROKEN, then="trial").url == url("draft")
     for page in (typing, drafter.get(url("draft"))):
-        assert "Did you mean `get_order_details`?" in words(page)
+        assert "Did you mean <code>get_order_details</code>?" in page.text
         for word in ("get_ordr_details", "aproval"):
             assert f'data-line="{line_of(BROKEN, word)}"' in page.text
     assert f'id="L{line_of(BROKEN, "aproval")}" class="wrong"' in drafter.get(url("text", "d1")).text
@@ -41,7 +41,12 @@ def test_every_mistake_is_shown_at_its_line_and_the_draft_is_saved_all_the_same(
 
 def test_a_draft_cannot_take_the_name_of_another_playbook(drafter):
     page = post(drafter, url("mistakes"), {"source": COUNTER.replace("name: counter", "name: retail")})
-    assert "Line 2 This is a draft of `counter`, but it is named `retail`" in words(page)
+    assert "Line 2 This is a draft of counter , but it is named retail" in words(page)
+
+
+def test_markup_in_a_mistake_stays_text(drafter):
+    page = post(drafter, url("mistakes"), {"source": COUNTER + "<img src=x>: 1"})
+    assert "<code>&lt;img src=x&gt;</code>" in page.text
 
 
 def test_of_two_people_editing_at_once_the_second_is_shown_the_difference_and_neither_loses_a_word(

@@ -41,3 +41,7 @@ def test_a_draft_outlasts_a_session_and_is_tried_and_activated(live_server, coun
     page.get_by_role("button", name="Activate draft 1 of counter").click()
     expect(page.get_by_text("Version 2 is active.")).to_be_visible()
     assert active_source() == STRICTER
+
+    page.get_by_role("button", name="Go back to version 1").click()
+    page.get_by_role("link", name="Edit", exact=True).click()
+    expect(box).to_have_value(COUNTER)

@@ -1,9 +1,12 @@
+import json
+
 import pytest
 from django.apps import apps
 
 from tests.conversations.pages import begin_chat, fields, words
-from tests.versions.pages import COUNTER, STRICTER, Tester, refund, save, url
+from tests.versions.pages import CASE, COUNTER, STRICTER, Tester, refund, save, url
 from tests.world import ADA
+from traces.models import KeptCase
 from turns.store import switches
 from turns.store.models import AuditEntry, Conversation
 
@@ -68,6 +71,20 @@ def test_a_gate_that_blocks_is_named_and_a_lookup_that_timed_out_is_asked_again(
     assert "Skip ahead" in tester.send(act="unknown")
     assert "You answer this lookup" in tester.send(act="wait")
     assert "Blocked by CANCELLED" in tester.send(act="success", result='{"status": "cancelled"}')
+
+
+def test_a_suggested_result_has_the_fields_that_the_playbook_reads_or_is_that_of_a_case(drafter):
+    condition = 'order.lines.exists(l, l.kind == "goods") && order.buyer.name.startsWith("A")'
+    save(drafter, COUNTER.replace('order.status != "cancelled"', condition))
+
+    def suggested():
+        tester = Tester(drafter, url("trial", "d1"))
+        tester.say(refund(40))
+        return json.loads(fields(tester.page)["result"])
+
+    assert suggested() == {"lines": [{"kind": "goods"}], "buyer": {"name": "EXAMPLE"}, "status": "EXAMPLE"}
+    KeptCase.objects.create(playbook="counter", name="small", source=CASE)
+    assert suggested() == {"status": "pending"}
 
 
 def test_a_read_that_a_draft_has_changed_is_not_sent_because_it_may_be_a_write(boss, calls):

@@ -1,24 +1,20 @@
 """A trial, laid out as the chat page is."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from console.conversations import badges
 from console.conversations.labels import shown, task_label
 from console.conversations.panel import StepRow, ValueRow
 from console.playbooks.trial.acts import Note, Say, Trial
+from console.playbooks.trial.suggesting import suggested_result
 from traces.describing import describe_reason, describe_step
 from turns.contracts.base import Value
 from turns.contracts.state import UNKNOWN_SLOT, Request, SlotState
 from turns.engine.machine import current_step
-from turns.playbook.steps import Call, Change, Lookup
 from turns.runner.pretending import Line
 from turns.runner.rehearsal import Rehearsal
-
-_OVER_A_LIST = ("all", "exists", "exists_one", "filter", "map")
 
 
 @dataclass(frozen=True)
@@ -114,7 +110,10 @@ class Scene:
             badges.standing_of(request),
             describe_reason(request.stop.reason) if request.stop else "",
             self._rows(own, request.slots),
-            [StepRow(describe_step(step), badges.STEP[status], bool(step.when)) for step, status in plan],
+            [
+                StepRow(describe_step(step), badges.STEP[status], bool(step.when), request.outputs.get(n))
+                for n, (step, status) in enumerate(plan)
+            ],
             (request.stop.step if request.stop else current_step(request)) + 1,
         )
 
@@ -130,40 +129,11 @@ class Scene:
         ]
 
     def _question(self, key: str, tool: str, arguments: dict[str, Value], what: str = "") -> Question:
-        result = self._trial.last_results.get(tool) or self._outline(tool, arguments)
+        result = self._trial.last_results.get(tool) or suggested_result(
+            tool, arguments, self.playbook, self._source
+        )
         as_sent, suggested = (
             json.dumps(arguments, ensure_ascii=False),
             json.dumps(result, ensure_ascii=False, indent=2),
         )
         return Question(key, tool, as_sent, suggested, what)
-
-    def _outline(self, tool: str, arguments: dict[str, Value]) -> dict[str, Any]:
-        """The fields that the playbook reads from this tool's result, for the tester to fill in."""
-        steps = (step for plan in self.playbook.plans.values() for step in plan if isinstance(step, Call))
-        names = {step.result for step in steps if step.result and _tool_of(step) == tool}
-        outline: dict[str, Any] = {}
-        for name in sorted(names):
-            for path, bracket in re.findall(rf"(?<![\w.]){name}((?:\.\w+)+)(\(?)", self._source):
-                fields = path.split(".")[1:]
-                method = fields.pop() if bracket else ""
-                if fields:
-                    _place(
-                        outline,
-                        fields,
-                        [] if method in _OVER_A_LIST else arguments.get(fields[-1], "EXAMPLE"),
-                    )
-        return outline
-
-
-def _tool_of(step: Call) -> str:
-    assert isinstance(step, Lookup | Change)
-    return step.read if isinstance(step, Lookup) else step.write
-
-
-def _place(outline: dict[str, Any], fields: list[str], value: Value) -> None:
-    for field in fields[:-1]:
-        if not isinstance(outline.get(field), dict):
-            outline[field] = {}
-        outline = outline[field]
-    if outline.get(fields[-1], "EXAMPLE") == "EXAMPLE":
-        outline[fields[-1]] = value

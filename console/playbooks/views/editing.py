@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from console.playbooks import drafting
 from console.playbooks.diffing import diff
 from console.playbooks.forms import NAME, BeginForm, DraftForm, SourceField
+from console.playbooks.models import DraftSave
 from console.playbooks.texts import Text, active_text, check, find_text, newest_version
 from console.playbooks.views.access import drafters_only, takes_a_playbook
 from console.playbooks.views.reading import list_page, schema_url
@@ -127,6 +128,7 @@ def _editor(
     request: HttpRequest, name: str, editing: Editing, status: int = 200, **context: object
 ) -> HttpResponse:
     active, saved = active_text(name), drafting.open_draft(name)
+    mine = DraftSave.objects.filter(name=name, by=request.user.get_username()).order_by("-number").first()
     context |= {
         "name": name,
         "editing": editing,
@@ -134,6 +136,7 @@ def _editor(
         "active": active,
         "saved": saved,
         "is_saved": status == 200 and saved and saved.source == editing.source,
+        "last_of_mine": mine.source if mine and mine.source != editing.source else "",
         "is_refused": status != 200,
         "is_behind": active and active.digest != editing.base and active.source != editing.source,
         "exists": bool(editing.after or newest_version(name)),

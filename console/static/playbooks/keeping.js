@@ -42,7 +42,9 @@
   });
 
   const kept = JSON.parse(localStorage.getItem(key));
-  if (kept && kept.source !== served.source && !isUnsaved()) {
+  // After "Save and try", the copy here outlives its saving.
+  const saved = [served.source, document.getElementById("last-of-mine")?.value];
+  if (kept && !saved.includes(kept.source) && !isUnsaved()) {
     restored.hidden = false;
     fill(kept);
   }
