@@ -13,6 +13,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("auth", "0012_alter_user_first_name_max_length"),
+        ("turns", "0001_initial"),
     ]
 
     operations = [
@@ -151,6 +152,37 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="DraftSave",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=64)),
+                ("number", models.PositiveIntegerField()),
+                ("source", models.TextField()),
+                ("digest", models.CharField(db_index=True, max_length=32)),
+                ("by", models.CharField(max_length=150)),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                ("is_closed", models.BooleanField(default=False)),
+                (
+                    "base",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="turns.playbookversion",
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="Key",
             fields=[
                 (
@@ -182,6 +214,10 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("is_superuser", False)), name="no_superusers"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="draftsave",
+            constraint=models.UniqueConstraint(fields=("name", "number"), name="draft_saves_are_numbered"),
         ),
         migrations.AddConstraint(
             model_name="key",
