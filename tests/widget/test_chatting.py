@@ -1,15 +1,17 @@
 import re
 import time
+from dataclasses import replace
 
 import pytest
 
 from console.widget import sessions, talking
 from console.widget.models import Site
+from tests.channels.conftest import configure, hook, receiver  # noqa: F401
 from tests.widget.conftest import ORIGIN
 from tests.world import ADA, SAM, Chat
 from turns.contracts.inputs import OperatorReply
 from turns.privacy.erasing import erase
-from turns.store.models import Conversation
+from turns.store.models import Conversation, Handing
 
 KEY = "a" * 32
 
@@ -49,6 +51,16 @@ def test_a_yes_cannot_confirm_a_summary_that_was_lost_on_the_way(visitor, world)
     assert the_chat(world).attempts == []
     ada.read()
     assert "I have refunded $40.00" in ada.say("yes")
+
+
+def test_a_message_is_delivered_when_the_browser_has_shown_it_and_not_by_a_webhook(visitor, hook):  # noqa: F811
+    ada = visitor().open()
+    ada.send("Hello")
+    ada.read()
+    assert hook.taken
+    assert not Handing.objects.exists()
+    ada.ask(seen=ada.seen)
+    assert Handing.objects.count() == 1
 
 
 def test_nothing_internal_reaches_the_browser(visitor, world):
@@ -149,11 +161,13 @@ def test_a_conversation_is_limited_and_may_go_on_when_told(visitor, clock):
     assert ada.call("send", session=ada.session, key=f"{20:032}", text="Hello").status_code == 200
 
 
-def test_one_address_cannot_start_conversations_without_end(visitor, clock):
+def test_one_address_cannot_start_conversations_without_end(visitor, clock, monkeypatch):
+    monkeypatch.setattr(talking, "STARTS_OF_AN_ADDRESS", replace(talking.STARTS_OF_AN_ADDRESS, most=3))
+
     def start(address):
         someone = visitor(address=address).open()
         return someone.call("send", session=someone.session, key=KEY, text="Hello").status_code
 
-    assert [start("192.0.2.1") for _ in range(31)] == [200] * 30 + [429]
+    assert [start("192.0.2.1") for _ in range(4)] == [200] * 3 + [429]
     assert start("192.0.2.2") == 200
-    assert Conversation.objects.count() == 31
+    assert Conversation.objects.count() == 4

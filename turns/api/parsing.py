@@ -9,6 +9,9 @@ from rest_framework.exceptions import ParseError
 from rest_framework.request import Request
 
 MAX_WAIT = 60
+MAX_DEPTH = 16
+MAX_VALUES = 1000
+_TOO_DEEP = f"The body is nested too deeply: the limit is {MAX_DEPTH} levels."
 
 
 class JsonParser(parsers.JSONParser):
@@ -16,9 +19,26 @@ class JsonParser(parsers.JSONParser):
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
         try:
-            return super().parse(stream, media_type, parser_context)
+            return _bounded(super().parse(stream, media_type, {"encoding": "utf-8-sig"}))
         except RecursionError:
-            raise ParseError("JSON parse error - it is nested too deeply") from None
+            raise ParseError(_TOO_DEEP) from None
+
+
+def _bounded(body: Any) -> Any:
+    """Before any serializer, which would check every item of a long list and only then its length."""
+    level, count = [body], 0
+    for _ in range(MAX_DEPTH):
+        lists = [
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, dict | list)
+        ]
+        level = [value for values in lists for value in values]
+        if (count := count + len(level)) > MAX_VALUES:
+            raise ParseError(f"The body holds more than the limit of {MAX_VALUES:,} values.")
+    if any(isinstance(each, dict | list) for each in level):
+        raise ParseError(_TOO_DEEP)
+    return body
 
 
 class StringField(serializers.CharField):

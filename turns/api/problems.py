@@ -13,6 +13,7 @@ from turns.contracts.inputs import Refusal
 from turns.store.models import Conversation, Tombstone
 
 MEDIA_TYPE = "application/problem+json"
+MAX_DETAIL = 1000
 _REFUSAL_STATUS = {
     "INVALID_CHANGE": 422,
     "ALREADY_VOTED": 403,
@@ -74,7 +75,7 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         "status": status,
         "code": (codes if isinstance(codes, str) else "invalid").upper(),
         # A detail may repeat what was sent, and half a surrogate pair cannot be encoded.
-        "detail": " ".join(_causes(error.detail, "")).encode(errors="replace").decode(),
+        "detail": _shortened(" ".join(_causes(error.detail, ""))).encode(errors="replace").decode(),
     }
     headers = {
         "WWW-Authenticate": getattr(error, "auth_header", None),
@@ -82,6 +83,11 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     }
     present = {name: str(value) for name, value in headers.items() if value}
     return Response(document, status, headers=present, content_type=MEDIA_TYPE)
+
+
+def _shortened(detail: str) -> str:
+    """Its end is kept too, where the complaint about a long value stands."""
+    return detail if len(detail) <= MAX_DETAIL else f"{detail[: MAX_DETAIL - 100]}…{detail[-99:]}"
 
 
 def _causes(detail: object, field: str) -> Iterator[str]:
