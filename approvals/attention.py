@@ -9,6 +9,7 @@ from django.db.models import Count, Min, OuterRef, Q, QuerySet, Subquery, Value
 
 from approvals import queue
 from approvals.models import Dismissal
+from turns.channels.resending import troubled
 from turns.contracts.inputs import Operator
 from turns.contracts.trace import Result
 from turns.contracts.vocabulary import AttemptStatus, ControlMode
@@ -94,12 +95,24 @@ def failing_job(now: datetime) -> QuerySet[Job]:
 
 def _neglected(now: datetime) -> QuerySet[Job]:
     long_ago = now - SILENCE
-    return Job.objects.filter(Q(leased_until=None) | Q(leased_until__lte=long_ago), due_at__lte=long_ago)
+    free = Job.objects.filter(Q(leased_until=None) | Q(leased_until__lte=long_ago), due_at__lte=long_ago)
+    # Behind a slow receiver deliveries wait their turn, though the worker is well.
+    return free.exclude(kind=Job.Kind.DELIVER, woken_at__gt=long_ago)
 
 
 def silent_worker(now: datetime) -> dict[str, Any] | None:
     found = _neglected(now).aggregate(jobs=Count("key"), since=Min("due_at"))
     return found if found["jobs"] else None
+
+
+def undelivered(now: datetime) -> dict[str, Any] | None:
+    """One row for all, since a receiver that is away fails them by the thousand."""
+    found = troubled(now).aggregate(
+        deliveries=Count("pk"),
+        to_customers=Count("pk", filter=Q(reaches_customer=True)),
+        since=Min("created_at"),
+    )
+    return found if found["deliveries"] else None
 
 
 def model_down(now: datetime) -> dict[str, Any] | None:
@@ -114,7 +127,7 @@ def model_down(now: datetime) -> dict[str, Any] | None:
 
 
 # Most pressing first: what stops everyone, then money in doubt, then people who are waiting.
-_ALARMS = (silent_worker, model_down)
+_ALARMS = (silent_worker, model_down, undelivered)
 _LISTS: tuple[Callable[[datetime], QuerySet[Any]], ...] = (
     paused,
     contradicted,
@@ -138,9 +151,11 @@ def groups(now: datetime) -> list[Group]:
 
 def count(now: datetime) -> int:
     """Every page shows this, so all but the model's health is one query."""
-    silence = _neglected(now).order_by().values(one=Value(1)).distinct()
+    silence, trouble = (
+        rows.order_by().values(one=Value(1)).distinct() for rows in (_neglected(now), troubled(now))
+    )
     lists = (find(now).order_by().values(one=Value(1)) for find in _LISTS)
-    return silence.union(*lists, all=True).count() + (model_down(now) is not None)
+    return silence.union(trouble, *lists, all=True).count() + (model_down(now) is not None)
 
 
 def dismiss(kind: str, subject: str, by: Operator, now: datetime) -> None:

@@ -1,8 +1,10 @@
 """A run of a conversation's inputs, each with all that came of it.
 
 A worked input never changes, so a live page only appends those and replaces its tail of waiting ones.
+Only how its messages stand with the customer's channel is replaced in place.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
@@ -11,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from console.conversations.notes import Note, notes_of
 from traces.describing import describe_input, describe_reason
+from turns.channels.arrivals import Arrival, arrivals_mark, arrivals_of
 from turns.contracts.trace import Fate, Result
 from turns.contracts.vocabulary import AttemptStatus, ControlMode
 from turns.runner.progress import refusal_of
@@ -27,6 +30,8 @@ class Entry:
     notes: list[Note] = field(default_factory=list)
     version: int | None = None
     silence: str = ""  # why a customer's message got no reply
+    said_arrival: Arrival | None = None
+    reply_arrival: Arrival | None = None
 
     @property
     def title(self) -> str:
@@ -35,7 +40,8 @@ class Entry:
 
 def mark_of(conversation: Conversation) -> str:
     """Changes whenever there is something new to show."""
-    return f"{conversation.accepted}-{conversation.worked}-{conversation.version}"
+    arrivals = arrivals_mark(conversation.id)
+    return f"{conversation.accepted}-{conversation.worked}-{conversation.version}-{arrivals}"
 
 
 @dataclass(frozen=True)
@@ -45,24 +51,24 @@ class Transcript:
     conversation: Conversation
     after: int
     until: int
+    mark: str  # taken before anything is read, so that what changes meanwhile counts as news
+    is_sequel: bool = False  # to a page that shows the inputs before it
 
     @classmethod
     def ending(cls, conversation: Conversation, until: int | None = None) -> Self:
         until = conversation.accepted if until is None else min(until, conversation.accepted)
-        return cls(conversation, max(min(until, conversation.worked) - PAGE, 0), until)
+        mark = mark_of(conversation) if until == conversation.accepted else ""
+        return cls(conversation, max(min(until, conversation.worked) - PAGE, 0), until, mark)
 
     @classmethod
     def following(cls, conversation: Conversation, after: int) -> Self:
-        far_behind = conversation.worked - after > PAGE
-        return cls(conversation, after, after + PAGE if far_behind else conversation.accepted)
+        if conversation.worked - after > PAGE:
+            return cls(conversation, after, after + PAGE, "", is_sequel=True)
+        return cls(conversation, after, conversation.accepted, mark_of(conversation), is_sequel=True)
 
     @property
     def is_latest(self) -> bool:
         return self.until == self.conversation.accepted
-
-    @property
-    def mark(self) -> str:
-        return mark_of(self.conversation) if self.is_latest else ""
 
     @property
     def last_worked(self) -> int:
@@ -78,7 +84,19 @@ class Transcript:
 
     @property
     def replies(self) -> list[Message]:
-        return [entry.reply for entry in self._entries if entry.reply]
+        """All that was said to the customer, by an operator or the assistant."""
+        return _replies(self._entries)
+
+    @property
+    def earlier_arrivals(self) -> dict[str, Arrival]:
+        """Of the messages that the page is sure to show already."""
+        if not self.is_sequel:
+            return {}
+        shown = Message.objects.filter(
+            conversation=self.conversation, input__gt=self.after - PAGE, input__lte=self.after
+        )
+        ids = shown.exclude(role=Message.Role.CUSTOMER).values_list("id", flat=True)
+        return arrivals_of(self.conversation.id, list(ids))
 
     @cached_property
     def is_reply_pending(self) -> bool:
@@ -104,10 +122,18 @@ class Transcript:
         by_input = {row.input: row for row in traces}
         writes = {row.id: row.approval.write.what for row in ApprovalRecord.objects.filter(**mine)}
         writes |= {row.key: row.write.what for row in AttemptRecord.objects.filter(**mine)}
+        arrivals = arrivals_of(self.conversation.id, [each.id for each in _replies(entries.values())])
         for number, entry in entries.items():
+            entry.said_arrival = arrivals.get(entry.said.id) if entry.said else None
+            entry.reply_arrival = arrivals.get(entry.reply.id) if entry.reply else None
             if trace := by_input.get(number):
                 _fill_in(entry, trace, versions.get(number), writes)
         return list(entries.values())
+
+
+def _replies(entries: Iterable[Entry]) -> list[Message]:
+    messages = (message for entry in entries for message in (entry.said, entry.reply) if message)
+    return [message for message in messages if message.role != Message.Role.CUSTOMER]
 
 
 def _fill_in(entry: Entry, trace: Trace, version: Version | None, writes: dict[str, str]) -> None:

@@ -1,5 +1,18 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from console.destinations import log, managing
 
 app_name = "destinations"
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("destinations/", managing.destinations, name="list"),
+    path("destinations/<slug:id>/test/", managing.send_test, name="test"),
+    path("destinations/<slug:id>/enable/", managing.enable, name="enable"),
+    path("destinations/<slug:id>/remove/", managing.remove, name="remove"),
+    path("deliveries/", log.deliveries, name="deliveries"),
+    path("deliveries/resend/", log.resend_all, name="resend_deliveries"),
+    path("deliveries/dismiss/", log.dismiss_all, name="dismiss_deliveries"),
+    path("deliveries/<slug:id>/", log.delivery, name="delivery"),
+    path("deliveries/<slug:id>/resend/", log.resend_one, name="resend_delivery"),
+    path("deliveries/<slug:id>/dismiss/", log.dismiss_one, name="dismiss_delivery"),
+]

@@ -1,8 +1,9 @@
 """What can be sent to. Settings are checked with this too, before Django is set up."""
 
-from email.errors import MessageError
-from email.headerregistry import Address
 from urllib.parse import urlsplit
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
 
 MAX_ADDRESS = 2000
 
@@ -18,12 +19,12 @@ def is_url(text: str) -> bool:
 
 def is_mailbox(text: str) -> bool:
     """One plain address, so that it cannot name a second recipient or begin another header."""
-    if not _is_one_word(text) or "@" not in text.strip("@"):
-        return False
     try:
-        return Address(addr_spec=text).addr_spec == text
-    except (ValueError, MessageError):
+        validate_email(text)
+    except ValidationError:
         return False
+    # A quoted or an encoded name could hide anything.
+    return _is_one_word(text) and text.isascii() and '"' not in text and "=?" not in text
 
 
 def _is_one_word(text: str) -> bool:

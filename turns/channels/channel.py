@@ -31,6 +31,7 @@ class Outcome:
     hopeless: bool = False  # this letter will never be taken
     unavailable: bool = False  # for now no letter would be
     gone: bool = False  # no letter ever will be
+    unshown: bool = False  # it was taken, by a receiver that says it is not this customer's channel
     retry_after: timedelta = timedelta()
 
 

@@ -115,7 +115,7 @@ def _end(begun: _Try, outcome: Outcome, now: datetime) -> bool:
         if is_current or (succeeded and delivery.status != Status.DELIVERED):
             _apply(delivery, begun.destination, outcome, now)
             _save(delivery)
-            if succeeded and delivery.reaches_customer:
+            if succeeded and delivery.reaches_customer and not outcome.unshown:
                 note_delivered(delivery, now)
     return delivery.status not in Delivery.UNFINISHED
 

@@ -36,6 +36,10 @@ def note(destination: Destination, outcome: Outcome, now: datetime) -> None:
         _note_failure(destination, outcome, now)
 
 
+def end_rest(destination: Destination, now: datetime) -> None:
+    Trouble.objects.filter(fingerprint=destination.fingerprint).update(resting_until=now)
+
+
 def revive(destination: Destination, now: datetime) -> None:
     """A person says that it works again: all that waits for it is tried at once."""
     Trouble.objects.filter(fingerprint=destination.fingerprint).delete()

@@ -29,7 +29,7 @@ def post_json(url: str, body: str, headers: dict[str, str]) -> Outcome:
     try:
         request = httpx2.Request("POST", url, headers=headers, content=body.encode(), extensions=extensions)
         with closing(_transport().handle_request(request)) as response:
-            return _outcome(response.status_code, response.headers.get("Retry-After", ""))
+            return _outcome(response.status_code, response.headers)
     except (httpx2.TransportError, httpx2.InvalidURL, UnicodeError) as error:
         return NO_ANSWER if any("send_request" in step for step in steps) else unreached(error)
 
@@ -43,15 +43,15 @@ def _transport() -> httpx2.HTTPTransport:
     return httpx2.HTTPTransport(limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0))
 
 
-def _outcome(status: int, retry_after: str) -> Outcome:
+def _outcome(status: int, headers: httpx2.Headers) -> Outcome:
     if 200 <= status < 300:
-        return Outcome(AttemptStatus.SUCCESS, f"HTTP {status}")
+        return Outcome(AttemptStatus.SUCCESS, f"HTTP {status}", unshown=headers.get("Warrant-Shown") == "no")
     return Outcome(
         AttemptStatus.UNKNOWN if status in _IN_DOUBT else AttemptStatus.FAILURE,
         f"HTTP {status}",
         unavailable=status in _UNAVAILABLE,
         gone=status == HTTPStatus.GONE,
-        retry_after=_wait(retry_after),
+        retry_after=_wait(headers.get("Retry-After", "")),
     )
 
 

@@ -1,0 +1,131 @@
+import re
+
+import pytest
+
+from console.demo.examples import example_source
+from tests.channels.receivers import HANG_UP
+from tests.runner.steps import awaiting, die, die_in, job
+from tests.world import ADA
+from turns.channels import catalogue, mail
+from turns.channels.addresses import is_mailbox
+from turns.channels.channel import Channel, Letter
+from turns.store.models import Conversation, Delivery, Destination, Handing, Message
+
+SILENT = re.sub(r"^email_outcomes:.*\n(?: .*\n)*", "", example_source("retail"), flags=re.M)
+MAILING = f"""{SILENT}
+permissions:
+  mail: {{label: writing to you, words: [write to me]}}
+email_outcomes: {{to: email, subject: Your request 退款, permission: mail}}
+"""
+
+
+@pytest.fixture
+def left(world, mailbox):
+    """The customer has asked for a large refund, and gone."""
+    world.load(MAILING)
+    return awaiting(world)
+
+
+@pytest.mark.parametrize("approve", [True, False])
+def test_an_outcome_that_nobody_came_back_for_is_mailed_once_word_for_word(world, mailbox, left, approve):
+    left.decide(approve)
+    handed = Conversation.objects.get().handed
+    world.wait(seconds=119)
+    assert mailbox.mails == []
+
+    world.wait(hours=1)
+    [sent], outcome = mailbox.mails, Message.objects.latest("number")
+    assert (sent["To"], sent["Subject"]) == (ADA, "Your request 退款")
+    assert sent.get_content().splitlines() == outcome.text.splitlines()
+    assert Handing.objects.get(message=outcome.id).delivery == Delivery.objects.get().id
+    assert Conversation.objects.get().handed == handed
+
+
+def test_a_customer_who_has_read_the_outcome_gets_no_mail(world, mailbox, left):
+    left.decide()
+    assert "refunded" in left.replies[-1]
+    world.wait(hours=1)
+
+    assert (mailbox.mails, Delivery.objects.get().status) == ([], "skipped")
+
+
+def test_a_refusal_stops_a_mail_that_is_already_waiting(world, mailbox, left):
+    left.decide()
+    left.say("Don't write to me")
+    assert left.state.permissions["mail"].granted is False
+    world.wait(hours=1)
+
+    assert (mailbox.mails, Delivery.objects.get().status) == ([], "skipped")
+
+
+def test_an_outcome_does_not_follow_a_change_of_address(world, mailbox, left):
+    left.decide()
+    assert left.correct("email", "someone.else@example.com") is None
+    world.wait(hours=1)
+
+    assert mailbox.mails == []
+
+
+def test_nothing_is_mailed_unless_the_playbook_allows_it(world, mailbox):
+    world.load(SILENT)
+    awaiting(world).decide()
+
+    assert not Delivery.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("stage", "answer", "status", "mails"),
+    [
+        ("on_text", HANG_UP, "unknown", 1),
+        ("on_text", "451 Later", "delivered", 1),
+        ("on_recipient", f"550 No such user as {ADA}", "failed", 0),
+    ],
+)
+def test_a_mail_is_repeated_only_if_it_surely_did_not_arrive(
+    world, mailbox, left, stage, answer, status, mails
+):
+    setattr(mailbox, stage, answer)
+    left.decide()
+    world.wait(minutes=2)
+    setattr(mailbox, stage, "250 OK")
+    world.wait(hours=1)
+
+    delivery = Delivery.objects.get()
+    assert (delivery.status, len(mailbox.mails)) == (status, mails)
+    assert ADA not in f"{delivery.answer}{delivery.log}"
+
+
+def test_a_mail_whose_worker_died_is_not_repeated(world, mailbox, left, monkeypatch):
+    left.decide()
+    world.time = Delivery.objects.get().due_at
+    with monkeypatch.context() as patch:
+        patch.setitem(catalogue.CHANNELS, "email", Channel(die, deduplicates=False))
+        die_in(world, job(left, "deliver"))
+    world.wait(hours=1)
+
+    assert (mailbox.mails, Delivery.objects.get().status) == ([], "unknown")
+
+
+def test_no_mail_goes_unencrypted_when_encryption_is_asked_for(mailbox, configure):
+    configure(SMTP_URL=f"smtp+starttls://shop:hunter2@127.0.0.1:{mailbox.port}")
+    outcome = mail.send(Destination(), Letter("dlv_1", ADA, "text"))
+
+    assert (outcome.status, mailbox.mails) == ("failure", [])
+    assert "encryption" in outcome.answer
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a@b.example\r\nBcc: c@d.example",
+        "a@b.example,c@d.example",
+        "<a@b.example>",
+        "a@",
+        "@b",
+        "a@b@c",
+        "a@[",
+        "雷@b.example",
+    ],
+)
+def test_an_address_names_one_mailbox(text):
+    assert not is_mailbox(text)
