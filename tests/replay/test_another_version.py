@@ -1,0 +1,124 @@
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from tests.replay.steps import candidate, edited
+from tests.runner.steps import awaiting, refund
+from tests.runner.test_generating import CHAIN, Model
+from tests.world import ADA
+from traces.replay import replay, summarise
+from turns.playbook.loading import parse_playbook
+from turns.privacy.veil import Veil
+from turns.store.models.personal import behind
+
+RULE = (
+    "OVER_500: {when: refunds_with_this_one > 500, why: More than $500 goes back on one order., expires: 4h}"
+)
+STRICTER = ("refunds_with_this_one > 500", "refunds_with_this_one > 100")
+REWORDED = ("Shall I refund {amount} on", "May I refund {amount} on")
+CONFIRM = "      - confirm: Shall I refund {amount}"
+
+CHANGES = {
+    "1 refund would no longer need approval": ("this_one > 500", "this_one > 900"),
+    "1 refund would need other approvers, or another number of them": (RULE, RULE[:-1] + ", approvers: 2}"),
+    "1 refund would now expire while waiting for approval": (RULE, RULE.replace("4h", "10m")),
+    "1 refund would have another deadline for approval": (RULE, RULE.replace("4h", "5h")),
+    "1 refund would now be refused (MORE_THAN_WAS_PAID)": ("amount <= refundable", "amount <= 100"),
+    "1 refund would now ask for the reason": (CONFIRM, f"      - collect: reason\n{CONFIRM}"),
+    "1 refund would be sent differently (amount)": (
+        "- write: issue_refund\n",
+        "- write: issue_refund\n        with: {amount: paid}\n",
+    ),
+    "1 conversation would only be worded differently": REWORDED,
+    "1 conversation would be understood differently": ("W[0-9]{7}", "X[0-9]{7}"),
+    "1 conversation would make a lookup that was never recorded (get_order_details)": (
+        CONFIRM,
+        f"      - {{read: get_order_details, as: other, with: {{order_id: \"'#W1'\"}}}}\n{CONFIRM}",
+    ),
+}
+
+
+def test_each_kind_of_difference_is_said_in_plain_words(world):
+    chat = awaiting(world)
+    world.wait(minutes=30)
+    chat.decide()
+    said = [summarise(replay(candidate(change))).headline for change in CHANGES.values()]
+    assert said == [f"1 of 1 conversation differs: {words}" for words in CHANGES]
+
+
+def test_the_first_change_of_course_is_found_behind_a_rewording_and_nothing_is_touched(world):
+    chats = [refund(world, amount, order) for amount, order in ((200, "W1000003"), (300, "W1000007"))]
+    for chat in chats:
+        chat.say("yes")
+    world.chat().say("hello")
+    world.around = lambda request, proceed: pytest.fail("the shop was called")
+    with CaptureQueriesContext(connection) as queries:
+        summary = summarise(replay(candidate(STRICTER, REWORDED)))
+    assert summary.headline == "2 of 3 conversations differ: 2 refunds would now need approval"
+    assert {each.divergence.turn for each in summary.groups[0].results} == {c.traces[1].turn for c in chats}
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+
+
+def test_an_engineer_gets_the_same_result_and_it_holds_no_personal_value(world):
+    world.chat().say("where is W1000002? I'm nobody@example.com")
+    reworded = candidate(("find an account for {email}", "find {email}"))
+    with behind(Veil(lambda conversation: False)):
+        [result] = replay(reworded)
+    assert [result] == list(replay(reworded))
+    assert "{email}" in result.divergence.replayed
+    assert "nobody" not in result.model_dump_json()
+
+
+def test_a_step_that_changes_nothing_makes_no_difference(world):
+    chat = refund(world)
+    chat.correct("amount", "150", "r1")
+    assert "refunded $150.00" in (chat.replies and chat.say("yes"))
+    again = (CONFIRM, f"      - {{read: get_order_details, as: again}}\n{CONFIRM}")
+    assert summarise(replay(candidate(again))).headline == "0 of 1 conversation differs."
+
+
+def test_a_new_example_phrase_counts_where_the_rules_did_the_reading(world):
+    world.chat().say("I fancy a rebate")
+    summary = summarise(replay(candidate(("[I want a refund, ", "[I want a refund, rebate, "))))
+    assert summary.headline.endswith("1 conversation would be understood differently")
+
+
+def test_a_new_goal_needs_text_that_was_never_generated(world):
+    world.load(CHAIN)
+    world.swap(generate=Model())
+    world.chat("chain").say("review my order W1000001")
+    summary = summarise(replay(parse_playbook(CHAIN.replace("Sum the notes up", "Praise the order"))))
+    assert summary.headline.endswith("would need generated text that was never recorded")
+
+
+def test_what_the_active_version_changed_already_is_told_apart(world):
+    refund(world).say("yes")
+    world.load(edited(STRICTER))
+    summary = summarise(replay(candidate(STRICTER, REWORDED)))
+    assert (summary.differing, summary.already) == (1, 1)
+
+
+def test_batches_cover_each_conversation_once_and_the_newest_first(world):
+    chats = []
+    for seconds in (0, 0, 1, 1):
+        world.wait(seconds=seconds)
+        chats.append(world.chat())
+        chats[-1].say("hello")
+    first = list(replay(candidate(), limit=3))
+    ids = [each.conversation for each in (*first, *replay(candidate(), after=first[-1].conversation))]
+    assert ids == [chats[3].id, chats[2].id, *sorted(chat.id for chat in chats[:2])]
+
+
+def test_the_command_ends_with_the_headline(world, tmp_path):
+    world.chat().say(f"refund $200 on W1000003, {ADA}", "yes")
+    file, out = tmp_path / "draft.yaml", StringIO()
+    file.write_text(edited(STRICTER), encoding="utf-8-sig", newline="\r\n")
+    call_command("replay", str(file), stdout=out)
+    assert "recorded  [calls issue_refund]" in out.getvalue()
+    assert out.getvalue().endswith("1 of 1 conversation differs: 1 refund would now need approval\n")
+    file.write_text(edited(("name: retail", "name: other")), encoding="utf-8")
+    with pytest.raises(CommandError, match="no playbook named 'other'"):
+        call_command("replay", str(file))
