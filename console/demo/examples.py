@@ -1,11 +1,24 @@
-"""The example playbooks, read as package data so that they are found in a wheel too."""
+"""The example playbooks and their cases, read as package data so that they are found in a wheel too."""
 
 from importlib.resources import files
 
 EXAMPLES = ("retail", "leads")
+EXAMPLE = "example:"  # names one on the command line
 
 
 def example_source(name: str) -> str:
+    return files("console.demo").joinpath("playbooks", f"{_known(name)}.yaml").read_text("utf-8")
+
+
+def example_cases(name: str) -> dict[str, str]:
+    """By file name."""
+    found = sorted(
+        files("console.demo").joinpath("cases", _known(name)).iterdir(), key=lambda file: file.name
+    )
+    return {f"{EXAMPLE}{name}/{file.name}": file.read_text("utf-8") for file in found}
+
+
+def _known(name: str) -> str:
     if name not in EXAMPLES:
         raise LookupError(f"There is no example called {name!r}. Choose from {', '.join(EXAMPLES)}.")
-    return files("console.demo").joinpath("playbooks", f"{name}.yaml").read_text("utf-8")
+    return name

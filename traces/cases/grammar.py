@@ -45,6 +45,7 @@ class Condition(StrEnum):
     NEWER_INPUT_WAITS = "newer_input_waits"
     WRITE_NOT_STARTED = "write_not_started"
     INPUT_PARKED = "input_parked"
+    JUDGE_BLOCKS = "judge_blocks"
 
 
 def _starting_with(known: tuple[str, ...], text: str) -> str:
@@ -131,6 +132,7 @@ class Step(Section):
     heard: tuple[Heard, ...] | None = None
     lookups: tuple[Lookup, ...] = ()
     drafts: tuple[tuple[str | None, ...], ...] = ()  # each has a text for each part, or null for the template
+    generated: tuple[dict[str, Value] | None, ...] = ()  # for each generated step in turn; null if none came
     expect: Expectation = Expectation()
 
     @model_validator(mode="after")

@@ -64,7 +64,7 @@ def stated_of(
     payload: Payload, version: int, by: str | None, swap: Callable[[Value], Value]
 ) -> dict[str, Value]:
     fields = payload.model_dump(
-        mode="json", exclude_defaults=True, exclude={*_PROSE, "approval", "key", "by"}
+        mode="json", exclude_defaults=True, exclude={*_PROSE, "approval", "key", "by", "closed", "playbook"}
     )
     if isinstance(payload, Correction):
         del fields["base_version"]

@@ -100,7 +100,7 @@ def _typed(value: Any, place: Place) -> Any:
         return {key: _typed(part, (*place, key)) for key, part in value.items()}
     if isinstance(value, list):
         return [_typed(part, (*place, index)) for index, part in enumerate(value)]
-    is_json = place == ("format",) or "result" in place[2:5] or place[2:3] in (("input",), ("generated",))
+    is_json = place == ("format",) or "result" in place[2:5] or place[2:3] == ("input",)
     if isinstance(value, Unquoted) and is_json and _JSON_LITERAL.fullmatch(value):
         return json.loads(value)
     return None if value is None else str(value)

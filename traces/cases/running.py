@@ -10,7 +10,8 @@ from traces.cases.loading import CaseError, Loaded, parse_case
 from traces.cases.reporting import Failure, Report, Result
 from traces.cases.stating import Stated, observation
 from turns.contracts import trace
-from turns.contracts.inputs import CustomerMessage, Decision, Outcome, Payload
+from turns.contracts.evidence import Generated
+from turns.contracts.inputs import CustomerMessage, Decision, Outcome, Payload, RetryStep
 from turns.llm import Models
 from turns.playbook.grammar import Playbook
 from turns.runner.rehearsal import Circumstances, NothingWaitsError, Rehearsal
@@ -82,7 +83,7 @@ class _Run:
                 break
             self.held.append(layer)
         if self.is_live and not step.drafts:
-            self._note_vetoes(index, commits)
+            self.notes += [f"step {index + 1}: {veto}" for veto in _vetoes(commits)]
         return not trouble and all(layer in _SURVIVABLE for layer, mismatch in verdicts if mismatch)
 
     def _take(self, step: Step) -> list[Commit]:
@@ -99,6 +100,7 @@ class _Run:
             cautious=frozenset(
                 rehearsal.playbook.tools if Condition.APPROVE_EVERYTHING in conditions else []
             ),
+            judge_blocks=Condition.JUDGE_BLOCKS in conditions,
             moved=step.moved,
         )
         commits = (
@@ -114,7 +116,12 @@ class _Run:
         register = self.register
         approval, key = _nth(register.approvals, step.of), _nth(register.keys, step.of)
         if step.input is not None:
-            return payload_of(step.input, approval, key, self.rehearsal.state.version)
+            payload = payload_of(step.input, approval, key, self.rehearsal.state.version)
+            return (
+                self.rehearsal.retry_of(payload.scope, payload.by)
+                if isinstance(payload, RetryStep)
+                else payload
+            )
         if step.outcome:
             if not key:
                 raise NothingWaitsError("a write to have this outcome")
@@ -137,6 +144,10 @@ class _Run:
         crashed = [each.stages.error for each in commits if each.result is trace.Result.PARKED]
         if crashed and Condition.INPUT_PARKED not in step.conditions:
             return Layer.DECISION, ("a decision", f"a crash: {crashed[0]}")
+        # The hand-over that follows is no fault of the decision.
+        withheld = any(each.stages.fate is trace.Fate.WITHHELD for each in commits)
+        if withheld and "hand_over REPLY_VETOED" not in (step.expect.decision or ()):
+            return Layer.WORDING, ("a reply that the validator passes", " ".join(_vetoes(commits)[-1:]))
         return None
 
     def _fell_back(self, commits: Sequence[Commit]) -> tuple[Layer, str] | None:
@@ -147,20 +158,21 @@ class _Run:
             for attempt in stages.tries:
                 if attempt.draft and attempt.draft.fallback:
                     return Layer.WORDING, attempt.draft.fallback
+        for item in (item for commit in commits for item in commit.evidence if self.is_live):
+            if isinstance(item, Generated) and item.generation and item.generation.output is None:
+                return Layer.WORDING, item.generation.failure or "no output"
         return None
-
-    def _note_vetoes(self, index: int, commits: Sequence[Commit]) -> None:
-        tries = (attempt for commit in commits for attempt in commit.stages.tries)
-        for finding in (
-            each for attempt in tries for verdict in attempt.validations for each in verdict.findings
-        ):
-            self.notes.append(f"step {index + 1}: a draft was vetoed at “{finding.quote}”. {finding.why}")
 
     def _fail(self, index: int, layer: Layer, mismatch: Mismatch, at_step: bool) -> None:
         line = self.loaded.line("steps", index, *(() if at_step else ("expect", layer.value)))
         self.failures.append(
             Failure(step=index + 1, line=line, layer=layer, expected=mismatch[0], got=mismatch[1])
         )
+
+
+def _vetoes(commits: Sequence[Commit]) -> list[str]:
+    verdicts = (each for commit in commits for attempt in commit.stages.tries for each in attempt.validations)
+    return [f"a veto of “{each.quote}”. {each.why}" for verdict in verdicts for each in verdict.findings]
 
 
 def _nth(ids: list[str], place: int | None) -> str:

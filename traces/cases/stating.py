@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from traces.cases.checking import includes, shown
-from traces.cases.grammar import Case, Heard, Lookup, Step
+from traces.cases.grammar import Case, Condition, Heard, Lookup, Step
 from turns.contracts.base import Value
 from turns.contracts.evidence import Observation
 from turns.contracts.extraction import (
@@ -16,6 +16,7 @@ from turns.contracts.extraction import (
     SignalKind,
     Unresolved,
 )
+from turns.contracts.generation import Assignment, Generation, Judgement, Specimen
 from turns.contracts.speech import Draft, Part, Passage, Voice
 from turns.contracts.state import State
 from turns.contracts.vocabulary import AttemptStatus
@@ -33,7 +34,11 @@ class Stated(WithoutWrites):
         self.ports = Ports(tools=self, wake=lambda key: None, now=lambda: case.now)
         if models:
             self.ports = replace(
-                self.ports, extract=models.extract, render=models.render, model_seconds=models.deadline
+                self.ports,
+                extract=models.extract,
+                generate=models.generate,
+                render=models.render,
+                model_seconds=models.deadline,
             )
         self._is_live = models is not None
         self._lookups = list(case.lookups)
@@ -52,6 +57,10 @@ class Stated(WithoutWrites):
                 return reading
 
             ports = replace(ports, extract=extract)
+        if step.generated and not self._is_live:
+            ports = replace(ports, generate=_Outputs(step.generated))
+        if Condition.JUDGE_BLOCKS in step.conditions:
+            ports = replace(ports, judge=_off_topic)
         return replace(ports, render=_Drafts(step.drafts)) if step.drafts else ports
 
     def call(self, name: str, tool: Tool, arguments: dict[str, Value], key: str | None = None) -> Observation:
@@ -83,6 +92,21 @@ class _Drafts:
             for index, passage in enumerate(fixed.passages)
         )
         return Draft(passages=tuple(passages), method="case")
+
+
+class _Outputs:
+    def __init__(self, outputs: Iterable[dict[str, Value] | None]) -> None:
+        self._left = iter(outputs)
+
+    def __call__(self, assignment: Assignment, seconds: float) -> Generation:
+        output = next(self._left, None)
+        if output is None or not output.keys() >= assignment.fields.keys():
+            return Generation(output=None, failure="as the case states", broke_format=output is not None)
+        return Generation(output=output)
+
+
+def _off_topic(specimen: Specimen, seconds: float) -> Judgement:
+    return Judgement(judge="case", serves_goal=False, why="As the case states.")
 
 
 def _extraction(heard: Sequence[Heard]) -> Extraction:

@@ -1,5 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from traces.cases import views
 
 app_name = "cases"
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("turns/<slug:turn_id>/case/", views.make, name="make"),
+    path("cases/", views.listing, name="list"),
+    path("cases/<int:case_id>/", views.kept, name="kept"),
+    path("cases/<int:case_id>/remove/", views.remove, name="remove"),
+]

@@ -1,0 +1,8 @@
+from tests.doors import DIAGNOSERS
+
+ROUTES = {
+    "turns/*/case/": {"get": DIAGNOSERS, "post": DIAGNOSERS},
+    "cases/": {"get": DIAGNOSERS},
+    "cases/*/": {"get": DIAGNOSERS, "post": DIAGNOSERS},
+    "cases/*/remove/": {"post": DIAGNOSERS},
+}
