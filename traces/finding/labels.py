@@ -65,6 +65,7 @@ STAGES = {
     "understand": _("Understand"),
     "decide": _("Decide"),
     "read": _("Look up"),
+    "generate": _("Generate"),
     "write": _("Write"),
     "word": _("Word the reply"),
     "validate": _("Validate"),

@@ -103,8 +103,8 @@ class Notes:
 
     def _note_pass(self, step: Pass) -> None:
         action = step.action
-        waits = isinstance(action, a.Read | a.Generate)
-        self._microseconds["read" if waits else "decide"] += step.microseconds
+        stage = action.type if isinstance(action, a.Read | a.Generate) else "decide"
+        self._microseconds[stage] += step.microseconds
         self._tag(Kind.REASON, action.reason if action else "", *(fault.code for fault in step.faults))
         if isinstance(action, a.Read | a.AwaitApproval | a.StartWrite):
             self._tag(Kind.TOOL, action.tool)

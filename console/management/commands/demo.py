@@ -10,11 +10,13 @@ from django.core.management.base import BaseCommand, CommandParser
 from console import server
 from console.demo import backends
 from console.demo.drills.running import play_demo_drills
-from console.demo.examples import EXAMPLES, example_source
+from console.demo.examples import EXAMPLES, example_cases, example_source
 from console.demo.samples import play_samples
 from console.demo.sign_ins import USERS, SignIns, prepare_sign_ins
 from console.demo.storefront import serve_storefront
 from console.playbooks import demo_mode
+from traces.cases.loading import parse_case
+from traces.models import KeptCase
 from turns.lint import check_playbook
 from turns.runner.ports import Ports
 from turns.store import playbooks
@@ -64,6 +66,9 @@ def _load_examples() -> None:
         source = example_source(name)
         if not PlaybookVersion.objects.filter(source=source).exists():
             playbooks.activate(check_playbook(source, f"example:{name}"), source, by="(demo)")
+            for case in example_cases(name).values():
+                kept = {"source": case, "kept_by": "(demo)"}
+                KeptCase.objects.get_or_create(playbook=name, name=parse_case(case).case.name, defaults=kept)
 
 
 def _connect_only(**urls: str) -> None:

@@ -1,25 +1,20 @@
 import json
 from argparse import ArgumentParser
 from collections.abc import Sized
-from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 from django.db import transaction
 
-from console.demo.examples import example_source
+from console.playbook_files import read_source
 from console.playbooks.connections import unset_connections
 from turns.lint import check_playbook
-from turns.playbook.document import MAX_CHARACTERS, decode, oversized, plain_text
 from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import MAX_MISTAKES, PlaybookError
 from turns.playbook.schema import playbook_schema
 from turns.store.auditing import COMMAND_LINE, audit
 from turns.store.models import AuditEntry
 from turns.store.playbooks import activate
-
-_EXAMPLE = "example:"
-_MAX_BYTES = 4 * (MAX_CHARACTERS + 1)
 
 
 class Command(BaseCommand):
@@ -39,7 +34,7 @@ class Command(BaseCommand):
             self.stdout.write(json.dumps(playbook_schema(), indent=2))
             return
         try:
-            source = _read(file)
+            source = read_source(file)
             playbook = check_playbook(source, file)
         except PlaybookError as error:
             self.stderr.write(str(error))
@@ -61,21 +56,6 @@ class Command(BaseCommand):
         for connection, setting in unset_connections(playbook).items():
             warning = f"Warning: {setting} is not set here. The server needs it to reach `{connection}`."
             self.stderr.write(warning, self.style.WARNING)
-
-
-def _read(file: str) -> str:
-    try:
-        if file.startswith(_EXAMPLE):
-            return example_source(file.removeprefix(_EXAMPLE))
-        with Path(file).open("rb") as stream:
-            content = stream.read(_MAX_BYTES + 1)
-    except LookupError as error:
-        raise CommandError(error) from None
-    except OSError as error:
-        raise CommandError(f"{file} cannot be read: {error.strerror}.") from None
-    if len(content) > _MAX_BYTES:
-        raise oversized(file)
-    return plain_text(decode(content, file))
 
 
 def _summary(playbook: Playbook) -> str:
