@@ -145,7 +145,7 @@ def _flaws(case: Case) -> Iterator[Flaw]:
                 payload_of(step.input, "", "", 0)
         except ValidationError as error:
             errors = [each | {"loc": each["loc"][1:]} for each in error.errors(include_url=False)]
-            yield from _misfits(errors, (*place, "input"))  # type: ignore[arg-type]
+            yield from _misfits(errors, (*place, "input"))
         except ValueError as error:
             yield Flaw((*place, "input"), "`input` is not valid", f"{str(error).capitalize()}.")
     if not any(step.expect.model_fields_set for step in case.steps):

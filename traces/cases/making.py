@@ -141,7 +141,7 @@ class _Writer:
         ):
             return None
         quotes = {words.id: words.quote for words in stages.understanding.evidence}
-        read = [
+        read: list[tuple[str, str | None, str, Value]] = [
             (each.kind.value, each.subject, quotes[each.evidence], each.value)
             for each in stages.understanding.signals
         ]
@@ -288,7 +288,8 @@ def _time(moment: datetime) -> str:
 
 def _yaml(case: dict[str, Any]) -> str:
     yaml, text = YAML(typ="safe", pure=True), io.StringIO()
-    yaml.default_flow_style, yaml.width, yaml.sort_base_mapping_type_on_output = None, 10_000, False
+    yaml.default_flow_style, yaml.width = None, 10_000
+    yaml.representer.sort_base_mapping_type_on_output = False
     yaml.representer.ignore_aliases = lambda data: True
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.dump(case, text)

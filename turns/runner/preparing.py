@@ -28,7 +28,7 @@ from turns.understanding.evidence_check import check
 from turns.wording.message import compose
 
 WARRANT_VERSION = version("warrant-console")
-# Room for five requests to make their lookups, some for each entry of a list, and to make them again before a write.
+# Room for five requests to make their lookups, some for each entry of a list, and again before a write.
 MAX_PASSES = 250
 # Nothing would bring these again, and the write would hold its resource for good: even parked, they count.
 _NEWS_OF_WRITES = ("outcome", "restored")
