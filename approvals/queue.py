@@ -16,6 +16,8 @@ from turns.store.models import ApprovalRecord
 from turns.store.playbooks import playbook_of
 
 NEAR_DEADLINE = timedelta(minutes=30)
+# The list is counted and filtered whole, so it has an end. Older decisions are found among the turns.
+DECIDED_SHOWN = 500
 
 
 @dataclass(frozen=True)
@@ -67,8 +69,7 @@ def waiting(now: datetime) -> QuerySet[ApprovalRecord]:
 def listed(chosen: Filter, viewer: Viewer, now: datetime) -> QuerySet[ApprovalRecord]:
     records, claimed = waiting(now), Q(claim__expires_at__gt=now)
     if chosen.show == "decided":
-        ended = ApprovalRecord.objects.exclude(_is_waiting(now))
-        records = ended.order_by(Coalesce("ended_at", "expires_at").desc(), "id")
+        records = _lately_ended(now).order_by(Coalesce("ended_at", "expires_at").desc(), "id")
     elif chosen.show == "mine":
         records = records.filter(claimed, claim__user=int(viewer.id))
     elif chosen.show == "unclaimed":
@@ -91,6 +92,15 @@ def next_after(
             if (entry.offer.approve or not viewer.decides) and (not entry.claim or entry.claimed_by_viewer):
                 return record
     return None
+
+
+def _lately_ended(now: datetime) -> QuerySet[ApprovalRecord]:
+    """With those whose deadline has passed and is not yet on record."""
+    ended = Q(ended_at__isnull=False)
+    times = ApprovalRecord.objects.filter(ended).order_by("-ended_at").values_list("ended_at", flat=True)
+    if oldest := times[DECIDED_SHOWN - 1 :].first():
+        ended = Q(ended_at__gte=oldest)
+    return ApprovalRecord.objects.filter(ended | Q(status=ApprovalStatus.PENDING, expires_at__lte=now))
 
 
 def _is_waiting(now: datetime) -> Q:

@@ -2,12 +2,17 @@
 
 import json
 from collections import deque
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
 from random import Random
 
+from django.utils import timezone
+
 from console.demo.backends import Crm, RefusalError, Shop
-from console.demo.backends.wire import decode, encode
+from console.demo.backends.wire import Record, decode, encode
 from console.demo.examples import example_source
 from console.wiring import worker_on
 from turns.channels.handing import note_handed
@@ -30,6 +35,10 @@ class Customer:
     order: str
 
 
+def _paid(order: Record) -> Decimal:
+    return Decimal(order["payment_history"][0]["amount"])
+
+
 class LocalTools:
     """The example shop and CRM, called in this process."""
 
@@ -41,11 +50,11 @@ class LocalTools:
         ]
         self._shop, self._crm = Shop({}, {}, self._sample.products), Crm()
 
-    def new_customer(self, chance: Random, email: str = "") -> Customer:
+    def new_customer(self, chance: Random, email: str = "", dearer_than: int = 0) -> Customer:
         """Someone with a copy of one of the sample shop's orders. With `email`, a further order of theirs."""
         number = 1_000_000 + len(self._shop.orders)
         email = email or f"customer{number}@example.com"
-        order = deepcopy(chance.choice(self._unrefunded))
+        order = deepcopy(chance.choice([each for each in self._unrefunded if _paid(each) > dearer_than]))
         user = deepcopy(self._sample.users[order["user_id"]]) | {"email": email}
         user["user_id"] = order["user_id"] = email.partition("@")[0]
         order["order_id"] = f"#W{number}"
@@ -77,10 +86,10 @@ class LocalTools:
 class Channel:
     """Does for each input what the API and a worker would, one after the other."""
 
-    def __init__(self) -> None:
+    def __init__(self, now: Callable[[], datetime] = timezone.now) -> None:
         self.tools = LocalTools()
         self._due: deque[str] = deque()
-        self.ports = Ports(tools=self.tools, wake=self._due.append)
+        self.ports = Ports(tools=self.tools, wake=self._due.append, now=now)
         self._worker = worker_on(self.ports)
         for source in map(example_source, ("retail", "leads")):
             playbooks.activate(parse_playbook(source), source)
@@ -88,11 +97,9 @@ class Channel:
     def start(self, playbook: str = "retail") -> str:
         return start_conversation(playbook, self.ports.now()).id
 
-    def say(self, conversation: str, text: str) -> str:
+    def say(self, conversation: str, text: str) -> None:
         replies = replies_of(self.submit(conversation, CustomerMessage(text=text)))
-        assert replies, f"no reply to {text!r}"
         note_handed(replies)
-        return " ".join(reply.text for reply in replies)
 
     def submit(self, conversation: str, payload: Payload) -> str:
         turn = submit(conversation, payload, self.ports).turn

@@ -29,7 +29,10 @@ class Client:
 
     def __init__(self, url: str, key: str) -> None:
         headers = {"Authorization": f"Bearer {key}"}
-        self._http = httpx2.Client(base_url=f"{url}api/v1/", headers=headers, timeout=90, trust_env=False)
+        limits = httpx2.Limits(max_connections=None, max_keepalive_connections=20)
+        self._http = httpx2.Client(
+            base_url=f"{url}api/v1/", headers=headers, timeout=90, limits=limits, trust_env=False
+        )
 
     def request(
         self, method: str, path: str, body: Json | None = None, key: str | None = None, **query: str | float
@@ -128,6 +131,16 @@ class Deployment:
     def client(self, user: str = CHANNEL, url: str | None = None) -> Client:
         self._clients.append(client := Client(url or self.url, self.keys[user]))
         return client
+
+    @contextmanager
+    def signed_in(self, user: str, url: str | None = None) -> Iterator[httpx2.Client]:
+        """The console, as a browser without scripts sees it."""
+        with httpx2.Client(base_url=url or self.url, timeout=90, trust_env=False) as browser:
+            token = browser.get("sign-in/").cookies["warrant_csrf"]
+            form = {"username": user, "password": PASSWORD, "csrfmiddlewaretoken": token}
+            if not browser.post("sign-in/", data=form).is_redirect:
+                raise RuntimeError(f"{user} could not sign in.")
+            yield browser
 
     def prepare(self, playbooks: Sequence[str | Path], users: Mapping[str, str]) -> None:
         commands: list[Sequence[str]] = [("migrate",)]

@@ -1,6 +1,7 @@
 """What the speed benchmarks share: CPU and memory as Linux counts them, and their tables."""
 
 import os
+import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -19,11 +20,11 @@ def family_of(pid: int) -> list[int]:
 
 
 def cpu_seconds(pids: Iterable[int]) -> dict[int, float]:
-    """By process, to the nanosecond, for processes of one thread. One that has ended is left out."""
+    """By process, to the nanosecond, with threads that have ended. A process that has ended is left out."""
     seconds = {}
     for pid in pids:
         with suppress(OSError):
-            seconds[pid] = int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9
+            seconds[pid] = time.clock_gettime(~pid << 3 | 2)  # the clock that clock_getcpuclockid(3) names
     return seconds
 
 

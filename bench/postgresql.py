@@ -41,10 +41,21 @@ class PostgreSQL:
 
     def create(self, database: str, template: str = "template1") -> str:
         """Replaces any database of that name, and returns its URL."""
-        with psycopg.connect(self.url, autocommit=True) as connection:
-            connection.execute(f"DROP DATABASE IF EXISTS {database}")
-            connection.execute(f"CREATE DATABASE {database} TEMPLATE {template}")
+        self.drop(database)
+        self._execute(f"CREATE DATABASE {database} TEMPLATE {template}")
         return self.url_of(database)
+
+    def drop(self, database: str) -> None:
+        self._execute(f"DROP DATABASE IF EXISTS {database}")
+
+    def rename(self, database: str, name: str) -> None:
+        self._execute(f"ALTER DATABASE {database} RENAME TO {name}")
+
+    def databases(self) -> list[str]:
+        """Those that `create` made."""
+        return self._execute(
+            "SELECT datname FROM pg_database WHERE NOT datistemplate AND datname <> 'postgres'"
+        )
 
     def start(self) -> None:
         options = f"-h 127.0.0.1 -p {self._port} -k '' -c max_connections=200"
@@ -57,6 +68,11 @@ class PostgreSQL:
     def crash(self) -> None:
         """No checkpoint and no goodbye: the next start recovers from the log."""
         self.stop("immediate")
+
+    def _execute(self, statement: str) -> list[str]:
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            cursor = connection.execute(statement)
+            return [row[0] for row in cursor] if cursor.description else []
 
     def _run(self, name: str, *arguments: str) -> None:
         command = [program(name), "--pgdata=data", *arguments]

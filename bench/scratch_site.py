@@ -1,11 +1,16 @@
 import logging
+import multiprocessing
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from typing import TypeVar
 
 import django
 from django.core.management import call_command
+
+Result = TypeVar("Result")
 
 
 @contextmanager
@@ -22,3 +27,9 @@ def scratch_site(database_url: str = "") -> Iterator[None]:
         logging.disable()
         call_command("migrate", verbosity=0)
         yield
+
+
+def in_own_process(function: Callable[..., Result], *arguments: object) -> Result:
+    """Django takes one database for the life of a process."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(function, *arguments).result()

@@ -1,12 +1,11 @@
 """CPU and bytes of Warrant's whole turn, beside LangGraph and bare SQL, on SQLite and PostgreSQL."""
 
 import argparse
-import multiprocessing
 import sys
-from concurrent.futures import ProcessPoolExecutor
 
 from bench.measuring import print_table, print_verdict
 from bench.postgresql import MissingProgramError
+from bench.scratch_site import in_own_process
 from bench.turn.databases import on_postgresql, on_sqlite
 from bench.turn.results import EXIT, PLAIN, SYNC, TOOLS, Results
 
@@ -53,13 +52,11 @@ def main() -> int:
     rounds = parser.parse_args().rounds
     if rounds < 1:
         parser.error("--rounds must be at least 1")
-    # Django takes one database for the life of a process.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as fresh:
-        races = {"SQLite": on_sqlite, "PostgreSQL": on_postgresql}
-        try:
-            return report({name: fresh.submit(race, rounds).result() for name, race in races.items()})
-        except MissingProgramError as error:
-            parser.error(str(error))
+    races = {"SQLite": on_sqlite, "PostgreSQL": on_postgresql}
+    try:
+        return report({name: in_own_process(race, rounds) for name, race in races.items()})
+    except MissingProgramError as error:
+        parser.error(str(error))
 
 
 if __name__ == "__main__":

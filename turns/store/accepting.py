@@ -54,7 +54,7 @@ def accept(
         audit(by, AuditEntry.Act(payload.kind), stored.turn, conversation.id, _detail(payload))
     if isinstance(payload, CustomerMessage):
         add_message(conversation, stored, Message.Role.CUSTOMER, payload.text, now)
-    statements.update(conversation, "accepted", "updated_at", "message_count", *chain.HEAD)
+    statements.update(conversation, "accepted", "updated_at", "message_count", "last_role", *chain.HEAD)
     # While inputs wait, their job exists: the commit that uses up the last of them removes it.
     return stored, schedule(conversation.id, Job.Kind.WORK, conversation.id, now, now) if idle else []
 
@@ -63,6 +63,7 @@ def add_message(
     conversation: Conversation, cause: Input, role: Message.Role, text: str, now: datetime, **rest: str
 ) -> Message:
     conversation.message_count += 1
+    conversation.last_role = role
     message = Message(
         id=new_id("msg"),
         number=conversation.message_count,

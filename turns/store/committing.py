@@ -13,6 +13,7 @@ from turns.contracts.evidence import Evidence
 from turns.contracts.inputs import OperatorReply
 from turns.contracts.state import UNKNOWN_SLOT, State
 from turns.contracts.trace import Result, Sentence, Stages
+from turns.contracts.vocabulary import StepStatus
 from turns.engine.merge import next_version
 from turns.engine.personal import personal_values
 from turns.store import chain, outbox, statements
@@ -34,8 +35,8 @@ from turns.store.projecting import Projection
 from turns.store.scheduling import unschedule
 
 _MOVED_BY_A_COMMIT = (
-    *("version", "state_json", "control", "customer"),
-    *("worked", "message_count", "updated_at", "personal_json", *chain.HEAD),
+    *("version", "state_json", "control", "halted", "customer"),
+    *("worked", "message_count", "last_role", "updated_at", "personal_json", *chain.HEAD),
 )
 
 
@@ -96,6 +97,7 @@ def _write_version(conversation: Conversation, change: Commit, now: datetime) ->
     conversation.version = state.version
     conversation.state_json = state.model_dump_json()
     conversation.control = state.control
+    conversation.halted = any(StepStatus.FAILED in request.steps for request in state.requests)
     conversation.customer = _customer(state)
     version = Version(
         number=state.version,

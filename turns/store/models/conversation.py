@@ -6,6 +6,8 @@ from django.db import models
 from turns.contracts.state import State
 from turns.store.models.personal import PersonalText, expect
 
+_WITH_PERSON = models.Q(control="person")
+
 
 def new_id(prefix: str) -> str:
     return f"{prefix}_{secrets.token_hex(12)}"
@@ -22,6 +24,8 @@ class Conversation(models.Model):
     # Records are kept as JSON text: jsonb would reorder their keys and refuse some of their characters.
     state_json = PersonalText()
     control = models.CharField(max_length=16, default="assistant")
+    halted = models.BooleanField(default=False)  # a step of an open request has failed
+    last_role = models.CharField(max_length=16, blank=True)  # who wrote the last message
     # A digest of the playbook's first identity slot that has a value. It finds their other conversations.
     customer = models.CharField(max_length=32, blank=True)
     in_widget = models.BooleanField(default=False)  # its customer reads there, so no webhook reaches them
@@ -38,8 +42,18 @@ class Conversation(models.Model):
         indexes = [
             models.Index(fields=["customer"], name="conversation_by_customer"),
             models.Index(fields=["-updated_at", "id"], name="conversation_by_activity"),
+            models.Index(fields=["playbook", "-updated_at"], name="conversation_by_playbook"),
+            models.Index(fields=["updated_at"], condition=_WITH_PERSON, name="conversation_with_person"),
+            # Every page counts these two. Most that a person took stay with them for good, and are in neither.
             models.Index(
-                fields=["updated_at"], condition=models.Q(control="person"), name="conversation_with_person"
+                fields=["updated_at"],
+                condition=_WITH_PERSON & models.Q(last_role__in=("customer", "assistant")),
+                name="conversation_unanswered",
+            ),
+            models.Index(
+                fields=["updated_at"],
+                condition=_WITH_PERSON & models.Q(halted=True),
+                name="conversation_halted",
             ),
         ]
 

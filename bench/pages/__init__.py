@@ -1,0 +1,1 @@
+"""The console's pages on a large database against a small one."""

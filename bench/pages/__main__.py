@@ -1,0 +1,139 @@
+"""Times the console's pages on PostgreSQL with a million turns stored, against ten thousand."""
+
+import argparse
+import hashlib
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import httpx2
+import psycopg
+
+from bench.deployment import Deployment
+from bench.measuring import cpu_seconds, family_of, print_table, print_verdict
+from bench.pages import filling
+from bench.postgresql import MissingProgramError, PostgreSQL, postgresql
+from bench.scratch_site import in_own_process
+
+SMALL = 10_000
+MOST_RATIO = 2
+MOST_SECONDS = 0.15
+WARM_UP = 2
+READER = "lee"
+
+
+@dataclass(frozen=True)
+class Console:
+    browser: httpx2.Client
+    pages: dict[str, tuple[str, str]]
+    processes: tuple[int, int]  # the first of Warrant's, and of PostgreSQL's
+
+    def time(self, name: str) -> tuple[float, float]:
+        """Seconds to the last byte, and of CPU."""
+        address, wanted = self.pages[name]
+        before = cpu_seconds(pid for first in self.processes for pid in family_of(first))
+        started = time.perf_counter()
+        page = self.browser.get(address)
+        seconds = time.perf_counter() - started
+        if page.status_code != 200 or wanted not in page.text:
+            raise RuntimeError(f"{address} answered {page.status_code}, and should show {wanted}")
+        return seconds, sum(now - before[pid] for pid, now in cpu_seconds(before).items())
+
+
+def database_of(turns: int, server: PostgreSQL) -> str:
+    """Its URL. A kept database is used again for as long as the migrations stay the same."""
+    migrations = sorted(Path(__file__).parents[2].glob("*/migrations/0*.py"))
+    schema = hashlib.sha256(b"".join(file.read_bytes() for file in migrations)).hexdigest()[:8]
+    seed, name = f"seed_{schema}", f"turns_{turns}_{schema}"
+    for outdated in (each for each in server.databases() if not each.endswith(schema)):
+        server.drop(outdated)
+    if seed not in server.databases():
+        url = server.create("unfinished")
+        with _installed(url) as site:
+            site.prepare((), {READER: "supervisor"})
+        in_own_process(filling.seed, url)
+        server.rename("unfinished", seed)
+    if name not in server.databases():
+        print(f"Filling a database with {turns:,} turns.", flush=True)
+        in_own_process(filling.fill, server.create("unfinished", template=seed), turns)
+        server.rename("unfinished", name)
+    return server.url_of(name)
+
+
+@contextmanager
+def _installed(url: str) -> Iterator[Deployment]:
+    with (
+        tempfile.TemporaryDirectory(prefix="warrant-") as folder,
+        closing(Deployment(Path(folder), {"DATABASE_URL": url})) as site,
+    ):
+        yield site
+
+
+def _describe(url: str) -> str:
+    with psycopg.connect(url) as database:
+        sizes = "SELECT count(*), pg_database_size(current_database()) FROM traces_entry"
+        [(turns, size)] = database.execute(sizes).fetchall()
+    return f"{turns:,} turns take {size / 1e9:.2f} GB."
+
+
+def compare(server: PostgreSQL, turns: int, rounds: int) -> int:
+    with ExitStack() as stack:
+        consoles = []
+        for url in [database_of(size, server) for size in (SMALL, turns)]:
+            pages, site = in_own_process(filling.open_for_business, url), stack.enter_context(_installed(url))
+            serving = site.servers[site.serve()]
+            browser = stack.enter_context(site.signed_in(READER))
+            consoles.append(Console(browser, pages, (serving.pid, server.pid)))
+            print(_describe(url), flush=True)
+        rows = []
+        for name in consoles[0].pages:
+            laps = [[console.time(name) for console in consoles] for _ in range(WARM_UP + rounds)][WARM_UP:]
+            rows.append(
+                (name, *(median(lap[size][unit] for lap in laps) for unit in (0, 1) for size in (0, 1)))
+            )
+    print_table(
+        ("Page", f"{SMALL:,} turns, ms", f"{turns:,} turns, ms", "Ratio", "CPU of each, ms"),
+        (
+            (
+                name,
+                f"{small * 1e3:.0f}",
+                f"{large * 1e3:.0f}",
+                f"{large / small:.1f}",
+                f"{a * 1e3:.0f}, {b * 1e3:.0f}",
+            )
+            for name, small, large, a, b in rows
+        ),
+    )
+    ratio, slowest = max(row[2] / row[1] for row in rows), max(row[2] for row in rows)
+    return print_verdict(
+        f"at {turns:,} turns, at worst {ratio:.1f} × the time (target {MOST_RATIO}) "
+        f"and {slowest * 1e3:.0f} ms ({MOST_SECONDS * 1e3:.0f})",
+        ratio <= MOST_RATIO and slowest <= MOST_SECONDS,
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", help="not used")
+    parser.add_argument(
+        "--keep", type=Path, metavar="FOLDER", help="keep the databases here for the next run"
+    )
+    parser.add_argument("--turns", type=int, default=1_000_000, help="the larger size (default: %(default)s)")
+    parser.add_argument("--rounds", type=int, default=15, help="loads of each page (default: %(default)s)")
+    given = parser.parse_args()
+    if not SMALL < given.turns <= 5_000_000 or given.rounds < 1:
+        parser.error(f"--turns must be above {SMALL} and at most 5000000, and --rounds at least 1")
+    try:
+        with postgresql(given.keep and given.keep.resolve()) as server:
+            return compare(server, given.turns, given.rounds)
+    except MissingProgramError as error:
+        parser.error(str(error))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
