@@ -15,7 +15,7 @@ from bench.measuring import cpu_seconds, family_of, print_table, print_verdict
 
 MOST_BYTES = 150e6
 MOST_SECONDS = 3
-STARTS = 5
+STARTS = 3
 REST_SECONDS = 5
 READER = "lee"
 

@@ -1,6 +1,7 @@
 """Runs the site on Granian: this process supervises, and one child serves."""
 
 import errno
+import gc
 import multiprocessing
 import os
 import socket
@@ -33,6 +34,8 @@ def serve(port: int, host: str = LOOPBACK, ready: Callable[[str], None] = lambda
     address = free_address(port, host)
     check_set_up()
     database.disconnect()
+    # The collector writes to each object that it visits, which would give the child its own copy of them all.
+    gc.freeze()
 
     class Server(MPServer):
         def startup(self, *args: Any) -> None:

@@ -44,7 +44,7 @@ class Conversation(models.Model):
             models.Index(fields=["-updated_at", "id"], name="conversation_by_activity"),
             models.Index(fields=["playbook", "-updated_at"], name="conversation_by_playbook"),
             models.Index(fields=["updated_at"], condition=_WITH_PERSON, name="conversation_with_person"),
-            # Every page counts these two. Most that a person took stay with them for good, and are in neither.
+            # Every page counts these two. Most that a person took stay with them, and are in neither.
             models.Index(
                 fields=["updated_at"],
                 condition=_WITH_PERSON & models.Q(last_role__in=("customer", "assistant")),
