@@ -28,6 +28,8 @@ messages: install
 bench-%: install FORCE
 	OMP_NUM_THREADS=1 $(BIN)/python -m bench.$(subst -,_,$*) $(if $(DATA),--data "$(DATA)") $(ARGS)
 
+bench-turn: .venv/.peers
+
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Warrant needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
@@ -40,3 +42,7 @@ $(BIN)/uv:
 .venv/.development: uv.lock | $(BIN)/uv
 	$(SYNC)
 	@touch .venv/.runtime $@
+
+.venv/.peers: uv.lock | install
+	$(SYNC) --group peers
+	@touch $@

@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Iterable
+from importlib import import_module
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
@@ -13,6 +14,7 @@ from console import logs
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "console.settings")
 site = get_wsgi_application()
 logs.record_activity()
+import_module(settings.ROOT_URLCONF)  # now, so that the first caller does not wait for it
 
 # Wiring imports models, which need Django set up.
 from console import wiring  # noqa: E402

@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from approvals import queue
 from tests.approvals.pages import TWO_PEOPLE, approve, card, listed, refund, reject, words
 
 
@@ -80,6 +81,15 @@ def test_expired_rejected_and_superseded_stay_distinct(ask, desk, world):
     page = desk.get("/approvals/?show=decided")
     assert [words(page).count(word) for word in ("Rejected", "Superseded", "Expired")] == [1, 1, 1]
     assert listed(desk) == []
+
+
+def test_the_decided_list_ends_with_the_latest_few(ask, desk, world, monkeypatch):
+    monkeypatch.setattr(queue, "DECIDED_SHOWN", 2)
+    chats = [ask(refund(amount)) for amount in (600, 601, 602)]
+    for chat in chats:
+        world.wait(minutes=1)
+        chat.decide(approve=False)
+    assert listed(desk, "?show=decided") == [chat.approvals[0].id for chat in (chats[2], chats[1])]
 
 
 @pytest.mark.parametrize("page", ["/approvals/", "/attention/", "card"])

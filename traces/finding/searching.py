@@ -15,6 +15,8 @@ from turns.store.models import Input, Message
 
 # How many entries PostgreSQL reads in order before it turns to the inverted index.
 NEARBY = 2000
+# And how many times as far it reads on, if the matches so far promise a full page by then.
+FURTHER = 10
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICK = timedelta(microseconds=1)
@@ -59,9 +61,14 @@ def find(chosen: Filter, count: int, past: Place | None = None, newer: bool = Fa
         return list(entries.filter(*has_terms)[:count])
     # Common terms fill a page from the nearest entries, and rare ones are cheap to fetch from the inverted
     # index. Left to choose, the planner may take a rare term for a common one and read the whole table.
-    nearby = Entry.objects.filter(id__in=entries.values("id")[:NEARBY]).defer("amounts").order_by(*order)
-    if len(found := list(nearby.filter(*has_terms)[:count])) == count:
-        return found
+    for reach in (NEARBY, NEARBY * FURTHER):
+        edge = entries.values_list("started_at", flat=True)[reach:].first()
+        nearby = entries.filter(**{f"started_at__{'lte' if newer else 'gte'}": edge}) if edge else entries
+        found = list(nearby.filter(*has_terms)[:count])
+        if len(found) == count or edge is None:
+            return found
+        if len(found) * FURTHER < count:
+            break
     unindexed = F("started_at") + timedelta()
     matches = entries.filter(_InvertedIndexHas("terms", Value(" ".join(terms))))
     return list(matches.order_by(unindexed.asc() if newer else unindexed.desc(), order[1])[:count])
