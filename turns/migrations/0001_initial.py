@@ -191,6 +191,8 @@ class Migration(migrations.Migration):
                 ("version", models.PositiveIntegerField(default=0)),
                 ("state_json", models.TextField()),
                 ("control", models.CharField(default="assistant", max_length=16)),
+                ("halted", models.BooleanField(default=False)),
+                ("last_role", models.CharField(blank=True, max_length=16)),
                 ("customer", models.CharField(blank=True, max_length=32)),
                 ("in_widget", models.BooleanField(default=False)),
                 ("accepted", models.PositiveIntegerField(default=0)),
@@ -206,10 +208,23 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(fields=["customer"], name="conversation_by_customer"),
                     models.Index(fields=["-updated_at", "id"], name="conversation_by_activity"),
+                    models.Index(fields=["playbook", "-updated_at"], name="conversation_by_playbook"),
                     models.Index(
                         condition=models.Q(("control", "person")),
                         fields=["updated_at"],
                         name="conversation_with_person",
+                    ),
+                    models.Index(
+                        condition=models.Q(
+                            ("control", "person"), ("last_role__in", ("customer", "assistant"))
+                        ),
+                        fields=["updated_at"],
+                        name="conversation_unanswered",
+                    ),
+                    models.Index(
+                        condition=models.Q(("control", "person"), ("halted", True)),
+                        fields=["updated_at"],
+                        name="conversation_halted",
                     ),
                 ],
             },
