@@ -191,6 +191,19 @@ def test_a_doubt_keeps_no_invented_quote_or_subject():
     assert result.unresolved == (Unresolved(doubt=Doubt.VAGUE),)
 
 
+@pytest.mark.parametrize(
+    ("text", "claimed", "rejected"),
+    [
+        ("我们学校缺一套考勤系统，单位在上海", "考勤系统", []),
+        ("我们学校缺一套考勤系统，单位在上海", "我们学校缺一套考勤系统，单位在上海", ["WRONG_KIND"]),
+        ("单位所在地区还没定", "单位所在地区", ["WRONG_KIND"]),
+    ],
+)
+def test_text_that_was_not_asked_for_is_neither_the_slots_name_nor_another_value(text, claimed, rejected):
+    result = checked(text, (claimed, "inform", "need", claimed), state=during("request_contact", "phone"))
+    assert [rejection.reason for rejection in result.rejections] == rejected
+
+
 def test_a_flood_of_events_is_cut_short_on_the_record():
     result = checked("hello", *[("hello", "greet")] * (MOST_EVENTS + 1))
     assert len(result.signals) == 1

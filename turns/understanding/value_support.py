@@ -50,6 +50,8 @@ def _check_stands(message: Message, finding: Finding) -> None:
     if negated(message, finding.span):
         raise UnsupportedError("NEGATED", "The message takes this value back.")
     kind = message.playbook.slots[finding.subject or ""].type
+    if kind == "text" and finding.subject != message.asked_slot:
+        _check_unasked_text(message, finding)
     for other in message.findings:
         if other.subject == finding.subject and other.kind is SignalKind.INFORM:
             if (
@@ -60,6 +62,17 @@ def _check_stands(message: Message, finding: Finding) -> None:
                 raise UnsupportedError("REPLACED", "The message gives another value in place of this one.")
         elif other.kind in _NO_VALUES and inside(finding.span, other.span) and _differs(message, other, kind):
             raise UnsupportedError("WRONG_KIND", "These words mean something else in the message.")
+
+
+def _check_unasked_text(message: Message, finding: Finding) -> None:
+    """Any words fit a text slot, and a weak model fills one with whatever is there."""
+    said = message.folded[slice(*finding.span)].strip()
+    slots = message.playbook.slots.values()
+    if any(said in fold(word) for slot in slots for word in (slot.label, *slot.words)):
+        raise UnsupportedError("WRONG_KIND", "These words name what is wanted, and give no value for it.")
+    others = (each for each in message.findings if each.subject != finding.subject)
+    if any(each.kind is SignalKind.INFORM and overlap(each.span, finding.span) for each in others):
+        raise UnsupportedError("WRONG_KIND", "These words hold the value of another slot.")
 
 
 _NO_VALUES = (
