@@ -14,6 +14,7 @@ from turns.contracts.base import Value
 from turns.contracts.evidence import Observation
 from turns.contracts.vocabulary import AttemptStatus, ControlMode
 from turns.playbook import steps
+from turns.playbook.picks import picks_in, show_picks
 
 
 def readable(code: str) -> str:
@@ -25,6 +26,10 @@ def term(code: str) -> str:
 
 
 def show(value: Value) -> str:
+    if (picks := picks_in(value)) and all(
+        {"id", "label"} <= set(pick) <= {"id", "label", "for"} for pick in picks
+    ):
+        return show_picks(value, "en")
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
@@ -43,6 +48,12 @@ def describe_event(event: e.Event) -> str:
 
 def _nested_fields(event: e.Event) -> dict[str, str]:
     match event:
+        case e.Describe():
+            return {"words": event.description.words}
+        case e.Offer():
+            return {"count": str(sum(option.on_offer for menu in event.menus for option in menu.options))}
+        case e.Identify():
+            return {"slots": ", ".join(map(readable, event.slots))}
         case e.Propose():
             return {"what": event.approval.write.what, "why": event.approval.why}
         case e.Intend():
@@ -76,6 +87,16 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("The customer declined to give the %(slot)s.")
         case e.UseShorthand():
             return _("The customer referred to the %(slot)s without stating it.")
+        case e.Describe():
+            return _("The customer's words “%(words)s” were kept, to be held against the options.")
+        case e.Offer(tried=None):
+            return _("The options for %(slot)s were worked out: %(count)s on offer.")
+        case e.Offer():
+            return _("The customer's words were held against the options for %(slot)s.")
+        case e.Identify():
+            return _("The customer was found by %(slots)s, and the conversation is theirs alone.")
+        case e.Repeat():
+            return _("Step %(step)s looks up each entry of a list.")
         case e.Permit(granted=True):
             return _("The customer gave the permission “%(permission)s”.")
         case e.Permit():

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from turns.contracts.base import Record, Value
+from turns.contracts.menus import Description, Menu
 from turns.contracts.speech import Part
 from turns.contracts.state import (
     Amendment,
@@ -69,6 +70,28 @@ class Decline(SlotEvent):
 class UseShorthand(RequestEvent):
     type: Literal["shorthand"] = "shorthand"
     slot: str
+    evidence: str
+
+
+class Describe(RequestEvent):
+    type: Literal["describe"] = "describe"
+    description: Description
+
+
+class Offer(RequestEvent):
+    """A pick slot's options as they stand, after trying a description against them if `tried` names one."""
+
+    type: Literal["offer"] = "offer"
+    slot: str
+    menus: tuple[Menu, ...]
+    tried: str | None = None
+
+
+class Identify(Record):
+    """A lookup found the customer by these slots, so the conversation is theirs from here on."""
+
+    type: Literal["identify"] = "identify"
+    slots: tuple[str, ...]
     evidence: str
 
 
@@ -178,6 +201,13 @@ class Close(RequestEvent):
     step: int
     status: StepStatus
     evidence: str | None = None
+
+
+class Repeat(RequestEvent):
+    """This step reads once for each entry of a list, so its readings are kept side by side."""
+
+    type: Literal["repeat"] = "repeat"
+    step: int
 
 
 class Observe(RequestEvent):
@@ -354,6 +384,9 @@ Event = Annotated[
     | Hold
     | Decline
     | UseShorthand
+    | Describe
+    | Offer
+    | Identify
     | Permit
     | Annotated[Correct | CorrectPermission | CorrectRequest, Field(discriminator="of")]
     | Enter
@@ -365,6 +398,7 @@ Event = Annotated[
     | Advance
     | PassStep
     | Close
+    | Repeat
     | Observe
     | Produce
     | Look

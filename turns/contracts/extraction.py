@@ -10,9 +10,10 @@ from turns.contracts.model_calls import ModelCall
 class SignalKind(StrEnum):
     """What a customer can mean. The comment says what `subject` names, where there is one."""
 
-    INFORM = "inform"  # slot; the only kind with a value
+    INFORM = "inform"  # slot; the only kind for which an extractor gives a value
     DECLINE = "decline"  # slot: will not, or cannot, give it
     SHORTHAND = "shorthand"  # slot: one of its shorthand phrases, such as "all of it"
+    DESCRIBE = "describe"  # pick slot, or None for any: words that code will hold against its options
     GRANT = "grant"  # permission
     REFUSE = "refuse"  # permission
     START = "start"  # task: asks for it, or comes back to it

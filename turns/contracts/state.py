@@ -1,8 +1,11 @@
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from turns.contracts.base import Record, Value
 from turns.contracts.inputs import Operator
+from turns.contracts.menus import Description, Menu
 from turns.contracts.speech import Fact, Part
 from turns.contracts.vocabulary import (
     ApprovalStatus,
@@ -40,6 +43,18 @@ class Reading(Record):
     evidence: str
     arguments: str  # a digest: the reading answers only these
     status: AttemptStatus
+
+
+# The step, or for a step that reads for each entry of a list "<step>/<digest of the arguments>".
+ReadingKey = Annotated[int | str, Field(union_mode="left_to_right")]
+
+
+def entry_key(step: int, arguments: str) -> str:
+    return f"{step}/{arguments}"
+
+
+def step_of(key: int | str) -> int:
+    return int(str(key).partition("/")[0])
 
 
 class Output(Record):
@@ -165,7 +180,10 @@ class Request(Record):
     floor: int = 0
     slots: dict[str, SlotState] = {}
     shorthand: dict[str, str] = {}  # slot -> evidence of a phrase not yet turned into a value
-    readings: dict[int, Reading] = {}
+    menus: dict[str, tuple[Menu, ...]] = {}  # by pick slot: one, or one for each entry
+    descriptions: tuple[Description, ...] = ()
+    readings: dict[ReadingKey, Reading] = {}
+    repeated: tuple[int, ...] = ()  # steps that read once for each entry of a list
     outputs: dict[int, Output] = {}
     look: ResourceLook | None = None
     confirmation: Confirmation | None = None
@@ -202,6 +220,7 @@ class State(Record):
     permissions: dict[str, PermissionState] = {}
     held: dict[str, SlotState] = {}  # values given before any request could take them
     recent: dict[str, SlotState] = {}  # what "that one" can point back to
+    identified: tuple[str, ...] = ()  # the slots by which a lookup has found the customer
     written: tuple[str, ...] = ()  # conversation slots and permissions that a write has carried outside
     requests: tuple[Request, ...] = ()  # open ones; the last is the one in hand
     opened: int = 0

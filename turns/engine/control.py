@@ -12,7 +12,7 @@ def hand_over(state: State, playbook: Playbook, reason: str, evidence: str | Non
     """The assistant gives the conversation up, and owes the customer a word about that."""
     if state.control is ControlMode.PERSON:
         return []
-    meant = reason in ("PERSON_REQUESTED", "ASSISTANT_PAUSED", "PLAYBOOK_REPLACED")
+    meant = reason in ("PERSON_REQUESTED", "ASSISTANT_PAUSED", "PLAYBOOK_REPLACED", "NEEDS_A_PERSON")
     name = "hand_over" if meant else "hand_over_stuck"
     notice = phrase(playbook, name, reason=reason, evidence=(evidence,) if evidence else ())
     return [*take_over(state, reason, evidence), e.Owe(part=notice)]

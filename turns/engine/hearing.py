@@ -46,6 +46,7 @@ class _Hearing:
         if self.before.last_message == 0 and self._find(SignalKind.GREET):
             routing.owe(phrase(self.playbook, "greeting"), progress=True)
         self._leave_answer_to_approver()
+        self._keep_to_one_customer()
         self._pass_over_chatter()
         self._answer_question()
         self._withdraw()
@@ -77,6 +78,36 @@ class _Hearing:
         self.signals, self.unresolved = tuple(s for s in self.signals if s.kind in kinds), ()
         if not self._find(*SLOT_SIGNALS, SignalKind.WITHDRAW):
             self.routing.owe(phrase(self.playbook, "answer_heard", scope=asking.scope), progress=True)
+
+    def _keep_to_one_customer(self) -> None:
+        """Once a lookup has found the customer, nothing that they type makes the conversation another's."""
+        state, identity = self.before, self.playbook.identity
+        if not state.identified or any(slot.vouched for slot in state.slots.values()):
+            return
+        about = [s for s in self.signals if s.subject in identity and s.kind in SLOT_SIGNALS]
+        stated = [s for s in about if s.kind is SignalKind.INFORM]
+        # A name alone identifies nobody, and may well be the customer's own.
+        differing = [
+            s
+            for s in stated
+            if s.subject in state.identified
+            and str(s.value).lower() != str(state.slots[s.subject or ""].value).lower()
+        ]
+        unverified = [
+            s
+            for s in stated
+            if s.subject not in state.identified and self.playbook.slots[s.subject or ""].type != "name"
+        ]
+        self.signals = tuple(s for s in self.signals if s not in about)
+        self.unresolved = tuple(point for point in self.unresolved if point.subject not in identity)
+        if other := next(iter(differing or unverified), None):
+            self.routing.owe(phrase(self.playbook, "one_customer", evidence=(other.evidence,)), progress=True)
+        if differing:
+            self.signals = tuple(
+                s for s in self.signals if s.kind in (SignalKind.PERSON, SignalKind.WITHDRAW)
+            )
+        elif about and not self.signals:
+            self.routing.owe(phrase(self.playbook, "understood"), progress=True)
 
     def _pass_over_chatter(self) -> None:
         """A passing "I don't need it anyway" is no correction, and must not cost a request its approval."""
@@ -116,7 +147,9 @@ class _Hearing:
             )
         elif asked.kind == "confirm" and yes:
             # A yes that comes with a doubtful value may be a yes to something else.
-            if not self.unresolved:
+            if not self.unresolved and not any(
+                s.kind is SignalKind.DESCRIBE and s.subject for s in self.signals
+            ):
                 confirmation = Confirmation(basis=asked.subject, evidence=yes.evidence)
                 routing.emit([e.Confirm(scope=asked.scope, confirmation=confirmation)])
         elif asked.kind == "confirm" and not self._find(SignalKind.WITHDRAW):
@@ -202,8 +235,12 @@ class _Hearing:
                 self.routing.emit(machine.lapse(request, "VALUE_IN_DOUBT"), progress=False)
 
     def _doubt(self, name: str, doubt: Doubt) -> Part:
-        if doubt is Doubt.INVALID and (hint := self.playbook.slots[name].hint):
-            return part(self.playbook, Purpose.ACKNOWLEDGE, "INVALID_VALUE", hint)
+        slot = self.playbook.slots[name]
+        reason = "NOT_AN_OPTION" if slot.type == "pick" else "INVALID_VALUE"
+        if doubt is Doubt.INVALID and slot.hint:
+            return part(self.playbook, Purpose.ACKNOWLEDGE, reason, slot.hint)
+        if doubt is Doubt.INVALID and slot.type == "pick":
+            return phrase(self.playbook, "not_an_option")
         return phrase(self.playbook, _DOUBTS[doubt], slot_fact(self.playbook, name))
 
     def _open_default_task(self) -> None:
@@ -262,6 +299,9 @@ class _Hearing:
     def _reason_to_hand_over(self, misses: int) -> tuple[str, str | None] | None:
         if person := self._find(SignalKind.PERSON):
             return "PERSON_REQUESTED", person.evidence
+        for signal in self.signals:
+            if signal.kind is SignalKind.QUESTION and self.playbook.answers[signal.subject or ""].hand_over:
+                return "NEEDS_A_PERSON", signal.evidence
         # The other system still holds the old value, and only a person can put that right.
         changed = {
             event.slot

@@ -132,6 +132,8 @@ def _part(part: Part, situation: Situation) -> _Broken:
     if (
         request
         and slot in situation.playbook.slots
+        # With a pick for each entry, it is asked for again until each has one.
+        and not situation.playbook.slots[slot].for_each
         and Names(situation, request).slot(slot).status is not SlotStatus.UNKNOWN
     ):
         yield "settled_points_stay_closed", slot

@@ -7,7 +7,7 @@ from turns.contracts import events as e
 from turns.contracts.speech import Purpose
 from turns.contracts.state import UNKNOWN_SLOT, PermissionState, Request, SlotState, State
 from turns.contracts.vocabulary import ControlMode, Lifecycle, SlotStatus, StepStatus
-from turns.engine.merge_request import apply_to_request, shaped
+from turns.engine.merge_request import apply_to_request, shaped, tried
 
 _Item = TypeVar("_Item")
 _SlotEvent = e.Inform | e.Decline | e.Correct | e.Enter | e.Vouch | e.RefuseValue
@@ -59,6 +59,7 @@ def _apply(state: State, event: e.Event) -> State:
 
 _ConversationEvent = (
     e.Hold
+    | e.Identify
     | e.Permit
     | e.CorrectPermission
     | e.Contradict
@@ -79,6 +80,8 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
         case e.Hold():
             held = SlotState(status=SlotStatus.VALID, value=event.value, evidence=event.evidence)
             return state.replace(held={**state.held, event.slot: held})
+        case e.Identify():
+            return state.replace(identified=event.slots)
         case e.Permit():
             permission = PermissionState(granted=event.granted, evidence=event.evidence)
             return state.replace(permissions={**state.permissions, event.permission: permission})
@@ -113,6 +116,7 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
                 slots=_without(state.slots, *event.forget),
                 held=_without(state.held, *event.forget),
                 recent=_without(state.recent, *event.forget),
+                identified=() if set(state.identified) & set(event.forget) else state.identified,
             )
     assert_never(event)
 
@@ -150,7 +154,12 @@ def _apply_to_slot(state: State, event: _SlotEvent) -> State:
     elif event.slot in state.recent and state.recent[event.slot].value == before.value:
         state = state.replace(recent=_without(state.recent, event.slot))
     if isinstance(owner, State):
-        return state.replace(slots=slots)
+        return state.replace(
+            slots=slots, identified=() if event.slot in state.identified else state.identified
+        )
+    if event.slot in owner.menus:
+        # What was said before this value must not come back to fill the slot once it is cleared.
+        owner = owner.replace(descriptions=tried(owner.descriptions, event.slot))
     return _with(state, owner.replace(slots=slots, shorthand=_without(owner.shorthand, event.slot)))
 
 

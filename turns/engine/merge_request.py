@@ -1,8 +1,11 @@
 """The part of folding that changes one request."""
 
 from turns.contracts import events as e
-from turns.contracts.state import Reading, Request, State, Stop
+from turns.contracts.menus import Description
+from turns.contracts.state import Reading, Request, State, Stop, entry_key, step_of
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, Phase, StepStatus
+
+MOST_DESCRIPTIONS = 6
 
 
 def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> Request:  # noqa: C901 (one flat case an event)
@@ -31,15 +34,29 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
         case e.UseShorthand():
             slots = {name: slot for name, slot in request.slots.items() if name != event.slot}
             return request.replace(slots=slots, shorthand={**request.shorthand, event.slot: event.evidence})
+        case e.Describe():
+            return request.replace(
+                descriptions=(*request.descriptions, event.description)[-MOST_DESCRIPTIONS:]
+            )
+        case e.Offer():
+            descriptions = tried(request.descriptions, event.slot, event.tried) if event.tried else None
+            return request.replace(
+                menus={**request.menus, event.slot: event.menus},
+                descriptions=descriptions or request.descriptions,
+            )
+        case e.Repeat():
+            return request.replace(repeated=(*request.repeated, event.step))
         case e.Observe():
             outages = request.outages + 1 if event.reading.status is AttemptStatus.UNKNOWN else 0
-            readings = {**request.readings, event.step: event.reading}
+            repeated = event.step in request.repeated
+            key = entry_key(event.step, event.reading.arguments) if repeated else event.step
+            readings = {**request.readings, key: event.reading}
             return request.replace(readings=readings, outages=outages, retry_at=None)
         case e.Produce():
             return request.replace(outputs={**request.outputs, event.step: event.output})
         case e.Look():
             readings = {
-                step: reading for step, reading in request.readings.items() if step not in event.stale
+                key: reading for key, reading in request.readings.items() if step_of(key) not in event.stale
             }
             return request.replace(look=event.look, readings=readings)
         case e.ScheduleRetry():
@@ -68,6 +85,17 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
         case e.Intend():
             return request.replace(attempt=event.attempt)
     raise ValueError(f"no way to fold {type(event).__name__}")
+
+
+def tried(
+    descriptions: tuple[Description, ...], slot: str, only: str | None = None
+) -> tuple[Description, ...]:
+    return tuple(
+        each.replace(tried=(*each.tried, slot))
+        if only in (None, each.evidence) and slot not in each.tried
+        else each
+        for each in descriptions
+    )
 
 
 def shaped(request: Request, *people: str) -> Request:

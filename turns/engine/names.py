@@ -1,20 +1,28 @@
 """What each name in a condition or a template stands for in one request, and where that came from."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from babel.numbers import get_currency_precision
 
+from turns.contracts.base import Value, digest
 from turns.contracts.evidence import input_number_of
 from turns.contracts.speech import FactSource
 from turns.contracts.state import UNKNOWN_SLOT, Request, SlotState
-from turns.contracts.vocabulary import AttemptStatus
+from turns.contracts.vocabulary import AttemptStatus, SlotStatus
 from turns.engine.situation import Situation
 from turns.playbook.expressions import ExpressionError, compile_expression, exact
+from turns.playbook.picks import by_entry, picks_in, places
+from turns.playbook.slots import Slot
 from turns.playbook.steps import Call, Generate
 
 NUMERIC = ("money", "number")
+THIS = "this"  # the option or the entry that is being shown or tested
+EACH = "each"  # the entry that a `for_each` has come to
+DECLINED = "declined"
+MOST_OPTIONS = 500
 
 
 @dataclass(frozen=True)
@@ -25,10 +33,18 @@ class Known:
     evidence: tuple[str, ...] = ()
     roots: frozenset[str] = frozenset()  # the slots and permissions that it was worked out from
     grounds: tuple[tuple[str, "Known"], ...] = ()  # the material that generated text was written from
+    display: str | None = None  # for a record that has a label
 
     @property
     def for_cel(self) -> Any:
         return float(self.value) if self.type in NUMERIC and self.value is not None else self.value
+
+
+def id_of(slot: Slot, record: Value) -> Value:
+    if slot.id and not (isinstance(record, dict) and record.get(slot.id) is not None):
+        raise ExpressionError(f"an option of the {slot.label} has no field {slot.id}")
+    key = record[slot.id] if slot.id and isinstance(record, dict) else record
+    return key if slot.fills else digest(key) if isinstance(key, dict | list) else str(key)
 
 
 class Names:
@@ -66,6 +82,26 @@ class Names:
         self._bound[name] = known
         self._worked_out.clear()
 
+    def given(self, name: str, known: Known) -> "Names":
+        """The same names, and one more."""
+        names = copy(self)
+        names._bound = {**self._bound, name: known}
+        names._worked_out = {n: k for n, k in self._worked_out.items() if n in self.playbook.slots}
+        return names
+
+    def records(self, source: str) -> list[Known]:
+        """The entries of a list, or the values of a record in the order of their keys."""
+        known = self.evaluate(source)
+        entries = known.value
+        if isinstance(entries, dict):
+            slot = self.playbook.slots.get(source)
+            entries = [entries] if slot else [entries[key] for key in sorted(entries)]
+        elif source in self.playbook.slots and not isinstance(entries, list):
+            entries = [] if entries is None else [entries]
+        if not isinstance(entries, list) or len(entries) > MOST_OPTIONS:
+            raise ExpressionError(f"`{source}` is not a list of at most {MOST_OPTIONS} entries")
+        return [replace(known, value=entry, type="text") for entry in entries]
+
     def slot(self, name: str) -> SlotState:
         owner = self._conversation if self.playbook.slots[name].scope == "conversation" else self.request
         return owner.slots.get(name, UNKNOWN_SLOT)
@@ -84,7 +120,7 @@ class Names:
         value = known.value
         for field in fields:
             value = value.get(field) if isinstance(value, dict) else None
-        return replace(known, value=value, type="text") if fields else known
+        return replace(known, value=value, type="text", display=None) if fields else known
 
     def evaluate(self, source: str, type: str = "text") -> Known:
         expression = compile_expression(source)
@@ -117,6 +153,8 @@ class Names:
 
     def _work_out(self, name: str) -> Known:
         playbook = self.playbook
+        if name in playbook.slots and playbook.slots[name].type == "pick":
+            return self._picked(name)
         if name in playbook.slots:
             slot = self.slot(name)
             return Known(
@@ -130,8 +168,41 @@ class Names:
             if fact.value is None:
                 return Known(self._typed(fact.text, fact.type), FactSource.PLAYBOOK, fact.type)
             return self.evaluate(fact.value, fact.type)
+        if name == DECLINED:
+            slots = [name for name in playbook.slots if self.slot(name).status is SlotStatus.DECLINED]
+            return Known(slots, FactSource.CANDIDATE_STATE)
         # The result of a step that was skipped or has not run.
         return Known(None, FactSource.CANDIDATE_STATE)
+
+    def _picked(self, name: str) -> Known:
+        """The records that the picks stand for, as last read. Null until every pick is made and found."""
+        slot, held = self.playbook.slots[name], self.slot(name)
+        nothing = Known(None, FactSource.CANDIDATE_STATE)
+        if held.value is None:
+            return nothing
+        found: list[Known] = []
+        try:
+            for names, picks in self._shelves(slot, held.value):
+                records = names.records(slot.source or "")
+                at = places([pick["id"] for pick in picks], [id_of(slot, each.value) for each in records])
+                if not at or None in at:
+                    return nothing
+                found += [records[index] for index in at if index is not None]
+        except ExpressionError:  # its lookup has not run, and its own step says so if it never can
+            return nothing
+        if not found:
+            return nothing
+        values = [each.value for each in found]
+        evidence = tuple(dict.fromkeys((*held.evidence, *(item for each in found for item in each.evidence))))
+        value = values if slot.many or slot.for_each else values[0]
+        return Known(value, found[0].source, evidence=evidence, roots=frozenset({name}))
+
+    def _shelves(self, slot: Slot, value: Value) -> list[tuple["Names", list[dict[str, Any]]]]:
+        if not slot.for_each:
+            return [(self, picks_in(value))]
+        entries, listed = self.records(slot.for_each), self.playbook.slots[slot.for_each]
+        made = by_entry(value, [id_of(listed, entry.value) for entry in entries])
+        return [(self.given(EACH, entry), picks_in(pick)) for entry, pick in zip(entries, made, strict=True)]
 
     def _source(self, slot: SlotState) -> FactSource:
         if all(input_number_of(evidence) < self.situation.input for evidence in slot.evidence):

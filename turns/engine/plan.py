@@ -5,25 +5,31 @@ with, and a confirmation only for the summary that it answered. So a change of m
 its own: the walk stops earlier.
 """
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from turns.contracts import events as e
 from turns.contracts.actions import GateVerdict
 from turns.contracts.base import Value, digest
 from turns.contracts.generation import Assignment
-from turns.contracts.speech import Part, Purpose
-from turns.contracts.state import Argument, Reading, Request, Write
+from turns.contracts.speech import FactSource, Part, Purpose
+from turns.contracts.state import Argument, Reading, Request, Write, entry_key
 from turns.contracts.vocabulary import AttemptStatus, SlotStatus, StepStatus
 from turns.engine.arguments import ArgumentError, arguments_for
 from turns.engine.facts import snapshot
 from turns.engine.gates import UNDECIDABLE, judge_gate
 from turns.engine.generated import assignment_for
-from turns.engine.names import Names
+from turns.engine.names import EACH, Known, Names
 from turns.engine.parts import request_part
+from turns.engine.picking import Bookkeeping, Picker, PickRefused
 from turns.engine.situation import Situation
 from turns.engine.vouching import is_vouched
 from turns.playbook.expressions import ExpressionError
 from turns.playbook.placeholders import PLACEHOLDER
 from turns.playbook.steps import Change, Collect, Condition, Confirm, Gate, Generate, Lookup, Report, Step
+
+MOST_LOOKUPS = 20  # of one step with `for_each`
 
 
 @dataclass(frozen=True)
@@ -108,6 +114,8 @@ class Broken:
 
 Need = (
     NeedsValue
+    | Bookkeeping
+    | PickRefused
     | Declined
     | NeedsLookup
     | NeedsOutput
@@ -154,6 +162,9 @@ def locate(situation: Situation, request: Request) -> Position:
             break
         if index < request.floor or sent is not None:
             position.names.bind(index)
+            if isinstance(step, Lookup) and step.for_each:
+                with suppress(ExpressionError):  # it was skipped
+                    _look_up_each(position, step)
         elif need := _try_step(position, step):
             position.need = need
             break
@@ -174,7 +185,7 @@ def _try_step(position: Position, step: Step) -> Need | None:  # noqa: C901 (one
             case Collect():
                 return _collect(position, step)
             case Lookup():
-                return _look_up(position, step)
+                return _look_up_each(position, step) if step.for_each else _look_up(position, step)
             case Generate():
                 return _generate(position, step)
             case Gate():
@@ -214,31 +225,88 @@ def _collect(position: Position, step: Collect) -> Need | None:
     def declined(name: str) -> bool:
         return name in playbook.slots and names.slot(name).status is SlotStatus.DECLINED
 
-    unmet = [group for group in step.groups if all(names.get(name).value is None for name in group)]
-    if not unmet:
-        return None
+    def missing(name: str) -> bool:
+        slot = playbook.slots.get(name)
+        return names.get(slot.fills if slot and slot.fills else name).value is None
+
+    unmet = [group for group in step.groups if all(map(missing, group))]
     # Someone who has just declined one way is offered the other at once.
-    group = next((group for group in unmet if any(map(declined, group))), unmet[0])
+    group = next((group for group in unmet if any(map(declined, group))), unmet[0] if unmet else ())
     name = next((name for name in group if not declined(name)), None)
+    pickers = {each.name: each for each in _pickers(position, step, unmet, group) if not declined(each.name)}
+    for picker in pickers.values():
+        if need := picker.need(asking=picker.name == name):
+            return need
     if name is None:
-        return Declined(group)
+        return Declined(group) if unmet else None
     phrasings = step.ask.get(name) or (playbook.slots.get(name) or playbook.permissions[name]).ask
     assert phrasings
+    if name in pickers:
+        return NeedsValue(name, pickers[name].question(phrasings, position.gates))
     question = request_part(
         names, Purpose.ASK, "VALUE_MISSING", phrasings, subject=name, gates=position.gates
     )
     return NeedsValue(name, question)
 
 
+def _pickers(
+    position: Position, step: Collect, unmet: list[tuple[str, ...]], gap: tuple[str, ...]
+) -> Iterator[Picker]:
+    """The step's picks as far as the gap that is asked about, since a later one's options may rest on that."""
+    names = position.names
+    for group in step.groups:
+        for name in group:
+            slot = names.playbook.slots.get(name)
+            if slot and slot.type == "pick" and (group in unmet or names.slot(name).value is not None):
+                yield Picker(names, name, position.index, position.verdicts)
+        if group == gap:
+            return
+
+
 def _look_up(position: Position, step: Lookup) -> Need | None:
-    arguments = {name: known.value for name, known in arguments_for(position.names, step.read, step).items()}
+    names = position.names
+    given = arguments_for(names, step.read, step)
     reading = position.request.readings.get(position.index)
+    if need := _unread(step, {name: known.value for name, known in given.items()}, reading):
+        return need
+    assert reading
+    names.bind(position.index)
+    if step.identifies and not names.situation.state.identified:
+        roots = {root for known in given.values() for root in known.roots}
+        if slots := tuple(name for name in names.playbook.identity if name in roots):
+            return Bookkeeping([e.Identify(slots=slots, evidence=reading.evidence)])
+    return None
+
+
+def _look_up_each(position: Position, step: Lookup) -> Need | None:
+    names, request, index = position.names, position.request, position.index
+    entries = names.records(step.for_each or "")
+    if len(entries) > MOST_LOOKUPS:
+        raise ExpressionError(f"`{step.for_each}` has over {MOST_LOOKUPS} entries to look up")
+    found = []
+    for entry in entries:
+        given = arguments_for(names.given(EACH, entry), step.read, step)
+        arguments = {name: known.value for name, known in given.items()}
+        reading = request.readings.get(entry_key(index, digest(arguments)))
+        if need := _unread(step, arguments, reading):
+            return (
+                need
+                if index in request.repeated
+                else Bookkeeping([e.Repeat(scope=request.scope, step=index)])
+            )
+        assert reading
+        found.append(reading.evidence)
+    if step.result:
+        results = [names.situation.observations[evidence].result for evidence in found]
+        evidence = tuple(dict.fromkeys(found)) or names.evaluate(step.for_each or "").evidence
+        names.define(step.result, Known(results, FactSource.OBSERVATION, evidence=evidence))
+    return None
+
+
+def _unread(step: Lookup, arguments: dict[str, Value], reading: Reading | None) -> Need | None:
     if reading is None or reading.arguments != digest(arguments) or reading.status is AttemptStatus.UNKNOWN:
         return NeedsLookup(step, arguments, reading)
-    if reading.status is AttemptStatus.FAILURE:
-        return NotFound(step, reading.evidence)
-    position.names.bind(position.index)
-    return None
+    return NotFound(step, reading.evidence) if reading.status is AttemptStatus.FAILURE else None
 
 
 def _generate(position: Position, step: Generate) -> Need | None:

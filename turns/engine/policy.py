@@ -1,5 +1,6 @@
 """Chooses what to do about a request, given where its plan stands."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from turns.contracts import events as e
@@ -12,6 +13,7 @@ from turns.engine import machine, plan, write_policy
 from turns.engine.facts import filled
 from turns.engine.moves import Move, halt
 from turns.engine.parts import phrase, request_part, task_fact
+from turns.engine.picking import Bookkeeping, PickRefused, set_aside
 from turns.engine.plan import Broken, Position
 from turns.engine.vouching import is_settled
 from turns.playbook.expressions import ExpressionError
@@ -37,6 +39,14 @@ def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
             return _resolve_shorthand(position, need.name)
         case plan.NeedsValue():
             return Move(machine.advance(request, index, Phase.COLLECTING))
+        case Bookkeeping():
+            return Move(need.events)
+        case PickRefused(slot=str(name)):
+            return _after_refusal(
+                position, need.notice, set_aside(names, name, need.notice.reason, need.kept)
+            )
+        case PickRefused():
+            return _refuse(position, need.notice, ())
         case plan.Declined():
             return Move(machine.advance(request, index, Phase.STOPPED, "VALUE_DECLINED"))
         case plan.NeedsLookup():
@@ -83,7 +93,9 @@ def _lapse_if_moot(position: Position) -> Move | None:
             return None  # only being read again: too early to say
         case plan.NeedsValue() if need.name in request.shorthand:
             return None  # "all of it" may well be the value that was confirmed
-        case plan.Blocked() | plan.NotFound() | plan.NeedsVouching() | Broken():
+        case Bookkeeping():
+            return None
+        case plan.Blocked() | PickRefused() | plan.NotFound() | plan.NeedsVouching() | Broken():
             return None  # these lapse it themselves, with their own reason
     notice = phrase(position.names.playbook, "details_changed", scope=request.scope)
     return Move([*machine.lapse(request, "DETAILS_CHANGED"), e.Owe(part=notice)])
@@ -154,6 +166,13 @@ def _refuse(position: Position, notice: Part, ask_again: tuple[str, ...]) -> Mov
             e.RefuseValue(scope=scope, slot=name, value=held.value, reason=reason, restore=restore)
         )
     kept_earlier_at = names.situation.input if any(refusal.restore for refusal in refusals) else None
+    return _after_refusal(position, notice, refusals, kept_earlier_at)
+
+
+def _after_refusal(
+    position: Position, notice: Part, refusals: Sequence[e.Event], kept_earlier_at: int | None = None
+) -> Move:
+    request, reason = position.request, notice.reason
     events: list[e.Event] = [
         e.Owe(part=notice),
         *refusals,

@@ -3,7 +3,7 @@
 from turns.contracts import events as e
 from turns.contracts.evidence import Act
 from turns.contracts.inputs import RetryStep
-from turns.contracts.state import Request, State
+from turns.contracts.state import Request, State, step_of
 from turns.contracts.vocabulary import Lifecycle, StepStatus
 from turns.engine import control, machine
 from turns.engine.corrections import too_many_requests
@@ -49,7 +49,8 @@ def _successor(state: State, closed: Request, act: RetryStep, evidence: str) -> 
         rejected_before=closed.rejected_before or closed.lifecycle is Lifecycle.REJECTED,
         floor=floor,
         slots=closed.slots,
-        readings={step: reading for step, reading in closed.readings.items() if step < floor},
+        readings={key: reading for key, reading in closed.readings.items() if step_of(key) < floor},
+        menus=closed.menus,
         outputs={step: output for step, output in closed.outputs.items() if step < floor},
         shaped_by=tuple(sorted({*closed.shaped_by, act.by.id})),
     )

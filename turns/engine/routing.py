@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from turns.contracts import events as e
 from turns.contracts.extraction import Signal, SignalKind
+from turns.contracts.menus import Description
 from turns.contracts.speech import Fact, FactSource, Part
 from turns.contracts.state import UNKNOWN_SLOT, Request, State
 from turns.contracts.vocabulary import SlotStatus
@@ -44,12 +45,14 @@ class Routing:
         for slot, said in _by_slot(loose).items():
             if signal := self._only(slot, said):
                 self._place_loose(signal)
-        first = None
-        for start, values in started:
-            scope = self._start(
+        scopes = {
+            start: self._start(
                 start, _by_slot(values), SignalKind.AMEND in kinds, SignalKind.ANOTHER in kinds
             )
-            first = first or scope
+            for start, values in started
+        }
+        self._describe(signals, scopes)
+        first = next((scope for own in scopes.values() for scope in own), None)
         # What was asked for first is dealt with first.
         if first and self.state.requests[-1].scope != first:
             self.emit([e.Resume(scope=first)], progress=False)
@@ -96,11 +99,9 @@ class Routing:
                 started[earlier[-1] if earlier else takers[0]][1].append(signal)
         return loose, list(started.values())
 
-    def _start(
-        self, start: Signal, values: dict[str, list[Signal]], amend: bool, another: bool
-    ) -> str | None:
+    def _start(self, start: Signal, values: dict[str, list[Signal]], amend: bool, another: bool) -> list[str]:
         """One request for each id named: "cancel A and B" is two."""
-        task, first = start.subject or "", None
+        task, scopes = start.subject or "", []
         count = max(
             (len(said) for slot, said in values.items() if self.playbook.slots[slot].type == "id"), default=1
         )
@@ -114,10 +115,49 @@ class Routing:
                 self.emit([e.Remind(scope=request.scope)], progress=False)
             elif (request := self.open(task, start.evidence)) is None:
                 break
-            first = first or request.scope
+            scopes.append(request.scope)
             for signal in own:
                 self._place(signal, request.scope)
-        return first
+        return scopes
+
+    def _describe(self, signals: tuple[Signal, ...], started: dict[Signal, list[str]]) -> None:
+        """Words about options go to the request that was named before them, or else to the one in hand."""
+        asked = self.state.asked
+        in_hand = [asked.scope] if asked and asked.scope else [r.scope for r in self.state.requests[-1:]]
+        scopes = next(iter(started.values()), in_hand)
+        given = tuple(signal.subject or "" for signal in signals if signal.kind is SignalKind.INFORM)
+        for signal in signals:
+            scopes = started[signal] if signal.kind is SignalKind.START else scopes
+            if signal.kind is not SignalKind.DESCRIBE:
+                continue
+            answers = asked is not None and signal.subject is not None and asked.subject == signal.subject
+            # Which of two requests "the blue one" is for would be a guess. What fills a slot can serve both.
+            shared = len(scopes) == 1 or signal.subject is not None
+            for request in filter(
+                None, map(self.state.request, in_hand if answers else scopes if shared else ())
+            ):
+                description = Description(
+                    words=str(signal.value),
+                    evidence=signal.evidence,
+                    slot=signal.subject,
+                    answers=answers,
+                    tried=() if signal.subject else given,
+                )
+                self._keep(description, request)
+
+    def _keep(self, description: Description, request: Request) -> None:
+        name = description.slot
+        if name and not self.takes(request.task, name):
+            return
+        if machine.is_sent(request):
+            if name:
+                self.too_late(request)
+            return
+        self.touched.add(request.scope)
+        filled = self.playbook.slots[name].fills if name else None
+        if filled and (held := request.slots.get(filled, UNKNOWN_SLOT)).value is not None:
+            self.emit([e.RefuseValue(scope=request.scope, slot=filled, value=held.value, reason="REPLACED")])
+        self.emit([e.Describe(scope=request.scope, description=description)], progress=name is not None)
 
     def _share(self, slot: str, said: list[Signal], nth: int, count: int) -> Signal | None:
         if len(said) == count:

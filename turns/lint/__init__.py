@@ -7,6 +7,7 @@ from turns.lint.declarations import declaration_flaws
 from turns.lint.generated import generated_flaws
 from turns.lint.names import Namespace, clashes
 from turns.lint.order import order_flaws
+from turns.lint.picks import pick_flaws
 from turns.lint.references import reference_flaws
 from turns.lint.vetoes import veto_flaws
 from turns.playbook.document import read_document
@@ -31,5 +32,6 @@ def _flaws(playbook: Playbook) -> Iterator[Flaw]:
     yield from declaration_flaws(names)
     yield from reference_flaws(names)
     yield from order_flaws(names)
+    yield from pick_flaws(names)
     yield from generated_flaws(names)
     yield from veto_flaws(names)

@@ -91,6 +91,9 @@ def _fact_flaws(name: str, fact: NamedFact) -> Iterator[Flaw]:
         has = "neither `value` nor `text`" if fact.value is None else "both `value` and `text`"
         suggestion = "Give `value` for an expression or `text` for a constant."
         yield Flaw(("facts", name), f"the fact `{name}` has {has}", suggestion)
+    elif fact.show and (fact.text or "type" in fact.model_fields_set):
+        what = "`show` is for a list, and this fact has `text` or a `type`"
+        yield Flaw(("facts", name, "show"), what, "Give it only a `value` that is a list.")
     elif fact.text and fact.type in _CONSTANTS:
         read, example = _CONSTANTS[fact.type]
         try:

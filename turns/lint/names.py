@@ -7,9 +7,11 @@ from turns.lint.uses import written_steps
 from turns.playbook.expressions import ExpressionError, compile_expression
 from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import Flaw, Place
+from turns.playbook.placeholders import placeholders
 from turns.playbook.steps import Call, Generate
 
-BUILT_IN = ("today", "conversation")
+BUILT_IN = ("today", "conversation", "declined")
+THIS, EACH = "this", "each"
 RUNNING_TOTAL = "running_total"
 REPAIRED = "repaired"
 MAX_FACT_DEPTH = 20
@@ -36,6 +38,10 @@ def names_in(source: str | None) -> tuple[str, ...]:
         return ()
 
 
+def names_shown(template: str | None) -> tuple[str, ...]:
+    return tuple(path.partition(".")[0] for path in placeholders(template or ""))
+
+
 def allows_for_null(source: str) -> bool:
     """Whether an expression looks ready for a value that is not there."""
     return "null" in source or "?" in source
@@ -50,8 +56,12 @@ class Namespace:
             if isinstance(step, Call | Generate) and step.result
         )
         self.topics = dict.fromkeys((*playbook.slots, *playbook.permissions))
-        self.known = dict.fromkeys((*self.topics, *playbook.facts, *self.results, *BUILT_IN, REPAIRED))
-        self.reads = {name: names_in(fact.value) for name, fact in playbook.facts.items()}
+        self.known = dict.fromkeys(
+            (*self.topics, *playbook.facts, *self.results, *BUILT_IN, REPAIRED, THIS, EACH)
+        )
+        self.reads = {
+            name: (*names_in(fact.value), *names_shown(fact.show)) for name, fact in playbook.facts.items()
+        }
         # Facts that are circular or too deep never get an entry.
         self.grounds: dict[str, tuple[Need, ...]] = {}
         for _ in range(MAX_FACT_DEPTH):
@@ -67,18 +77,20 @@ class Namespace:
         return fact not in self.grounds and not any(waiting)
 
     def _ground(self, fact: str) -> tuple[Need, ...]:
-        lenient = allows_for_null(self.playbook.facts[fact].value or "")
+        definition = self.playbook.facts[fact]
+        lenient = allows_for_null(definition.value or "")
         return tuple(
             dict.fromkeys(
                 Need(need.name, lenient or need.may_be_null, fact)
                 for name in self.reads[fact]
                 for need in self.needs(name)
+                if need.name != THIS or not definition.show or name in names_in(definition.value)
             )
         )
 
 
 def clashes(playbook: Playbook) -> Iterator[Flaw]:
-    taken = dict.fromkeys((*BUILT_IN, RUNNING_TOTAL, REPAIRED), "built-in name")
+    taken = dict.fromkeys((*BUILT_IN, RUNNING_TOTAL, REPAIRED, THIS, EACH), "built-in name")
     for place, name, kind in _definitions(playbook):
         if name in RESERVED:
             yield Flaw(place, f"`{name}` is a reserved word in conditions", f"Give the {kind} another name.")

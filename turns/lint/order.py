@@ -1,10 +1,12 @@
 """Walks each task as the engine would, and finds what is used before a step provides it."""
 
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 
 from turns.lint import uses
-from turns.lint.names import BUILT_IN, REPAIRED, Namespace, Need, allows_for_null, names_in
+from turns.lint.names import BUILT_IN, EACH, REPAIRED, THIS, Namespace, Need, allows_for_null, names_in
 from turns.lint.uses import Template
 from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import Flaw, Place, did_you_mean
@@ -12,6 +14,11 @@ from turns.playbook.placeholders import placeholders
 from turns.playbook.steps import Change, Collect, Confirm, Gate, Generate, Include, Lookup, Report, Step
 
 MAX_STEPS = 200
+
+_LOCALS = {
+    THIS: "a pick's `show`, `called` and `gate`, and a fact's `show`",
+    EACH: "a pick or a `read` that has `for_each`",
+}
 
 
 def walkable_tasks(playbook: Playbook) -> Iterator[str]:
@@ -58,12 +65,19 @@ class _Walk:
         self.settled: dict[str, str] = {}  # slot -> the kind of step that put it beyond change
         self.tools: dict[str, str] = {}  # result -> the tool that gave it
         self.guarded = False
+        self.condition: str | None = None
+        self.provided_when: dict[str, set[str]] = {}  # name -> the conditions under which it has a value
         self.provided_since_confirm: set[str] | None = None
 
     def take(self, place: Place, step: Step) -> Iterator[Flaw]:  # noqa: C901 (one flat case a step)
-        self.guarded = step.when is not None
+        self.guarded, self.condition = step.when is not None, step.when
+        repeats = (EACH,) if isinstance(step, Lookup) and step.for_each else ()
         for formula in uses.step_formulas(place, step):
-            yield from self._available(formula.place, names_in(formula.source), certain=False)
+            key = formula.place[len(place)]
+            # A step may depend on whether the customer has already given what is collected later.
+            early = self.playbook.task_slots[self.task] if key == "when" and "null" in formula.source else ()
+            with self._knowing(*(repeats if key == "with" else early)):
+                yield from self._available(formula.place, names_in(formula.source), certain=False)
         if isinstance(step, Collect):
             yield from self._collect(place, step)
             return
@@ -75,7 +89,8 @@ class _Walk:
         if isinstance(step, Change):
             yield from self._confirmed(place, step)
         if isinstance(step, Lookup | Change):
-            yield from self._call(place, step)
+            with self._knowing(*repeats):
+                yield from self._call(place, step)
         yield from self._filled(each for each in templates if each.place[-2] == "success")
         if isinstance(step, Generate):
             self._provide(step.result, certain=True)
@@ -91,21 +106,48 @@ class _Walk:
         if self.provided_since_confirm is not None and name not in self.certain:
             self.provided_since_confirm.add(name)
         self.possible.add(name)
-        if certain and not self.guarded:
+        conditions = self.provided_when.setdefault(name, set())
+        if certain and self.condition:
+            conditions.add("".join(self.condition.split()))
+        if certain and (not self.guarded or any(_opposite(each) in conditions for each in conditions)):
             self.certain.add(name)
+
+    @contextmanager
+    def _knowing(self, *names: str) -> Iterator[None]:
+        """Names that have a value only here."""
+        added = [(known, set(names) - known) for known in (self.certain, self.possible)]
+        for known, new in added:
+            known |= new
+        yield
+        for known, new in added:
+            known -= new
+
+    def _options(self, name: str) -> Iterator[Flaw]:
+        slot, place = self.playbook.slots[name], ("slots", name)
+        if slot.for_each in self.playbook.slots:
+            yield from self._available((*place, "for_each"), [slot.for_each or ""], certain=True)
+        # What a stand-in rests on need only be there when it is reached, which its lookups' `when` decides.
+        yield from self._available((*place, "from"), names_in(slot.source), certain=not slot.fills)
+        with self._knowing(THIS):
+            for formula in uses.option_formulas(place, slot):
+                yield from self._available(formula.place, names_in(formula.source), certain=False)
+            yield from self._filled(uses.option_templates(place, slot))
 
     def _collect(self, place: Place, step: Collect) -> Iterator[Flaw]:
         for group in step.groups:
             for name in group:
-                yield from self._filled(t for t in uses.step_templates(place, step) if t.subject == name)
-                own = uses.topic_templates(self.playbook, name)
-                yield from self._filled(t for t in own if t.subject not in step.ask)
-                slot = self.playbook.slots.get(name)
+                slot, own = self.playbook.slots.get(name), list(uses.topic_templates(self.playbook, name))
+                with self._knowing(*((EACH,) if slot and slot.for_each else ())):
+                    yield from self._filled(t for t in uses.step_templates(place, step) if t.subject == name)
+                    yield from self._filled(t for t in own if t.subject == name and name not in step.ask)
+                    yield from self._options(name) if slot and slot.type == "pick" else ()
+                yield from self._filled(t for t in own if t.subject is None)
                 if slot and slot.shorthand:
                     means = ("slots", name, "shorthand", "means")
                     yield from self._available(means, names_in(slot.shorthand.means), certain=False)
+            filled = {name: getattr(self.playbook.slots.get(name), "fills", None) or name for name in group}
             for name in group:
-                self._provide(name, certain=len(group) == 1)
+                self._provide(name, certain=set(filled.values()) == {name})
                 self.collected[name] = None
                 if self.settled.get(name) == "report":
                     del self.settled[name]
@@ -165,6 +207,10 @@ class _Walk:
             if need.name == REPAIRED and REPAIRED not in self.possible:
                 what = f"{_subject(need)} is known only in a task that `compensates`"
                 yield Flaw(place, what, f"The task `{self.task}` does not.")
+            elif need.name in _LOCALS and need.name not in self.possible:
+                yield Flaw(
+                    place, f"{_subject(need)} has no meaning here", f"It is known in {_LOCALS[need.name]}."
+                )
             elif need.name not in self.possible:
                 how = "the step with that `as`" if need.name in self.names.results else "a `collect` of it"
                 what = f"{_subject(need)} is used before any step provides it"
@@ -175,6 +221,11 @@ class _Walk:
                     f"or give the step `when: {need.name} != null`."
                 )
                 yield Flaw(place, f"{_subject(need)} may have no value here", suggestion)
+
+
+def _opposite(condition: str) -> str:
+    """Of a plain test for null, written without spaces."""
+    return condition.replace("==", "!=") if re.fullmatch(r"\w+==null", condition) else f"!({condition})"
 
 
 def _subject(need: Need) -> str:

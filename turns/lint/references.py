@@ -9,6 +9,7 @@ from turns.lint.uses import Formula, Template
 from turns.playbook.expressions import FUNCTIONS, ExpressionError, compile_expression
 from turns.playbook.mistakes import Flaw, Place, did_you_mean, quoted
 from turns.playbook.placeholders import PLACEHOLDER, placeholders
+from turns.playbook.slots import Slot
 from turns.playbook.standard_phrases import PHRASES
 from turns.playbook.steps import Call, Change, Collect, Include, Lookup, Step
 
@@ -84,12 +85,15 @@ def _definition_flaws(names: Namespace) -> Iterator[Flaw]:
     for name, fact in playbook.facts.items():
         if fact.value:
             yield from _formula_flaws(Formula(("facts", name, "value"), fact.value), names)
+        if fact.show:
+            yield from _template_flaws(Template(("facts", name, "show"), fact.show), names)
         if fact.text:
             yield from _limited_flaws(("facts", name, "text"), fact.text, (), "a fact's `text`")
     for name, slot in playbook.slots.items():
         if slot.shorthand and slot.shorthand.means:
             means = Formula(("slots", name, "shorthand", "means"), slot.shorthand.means)
             yield from _formula_flaws(means, names)
+        yield from _option_flaws(("slots", name), slot, names)
     for name in names.topics:
         for template in uses.topic_templates(playbook, name):
             yield from _template_flaws(template, names)
@@ -97,6 +101,15 @@ def _definition_flaws(names: Namespace) -> Iterator[Flaw]:
         yield from _limited_flaws(template.place, template.source, (), "an answer")
     for template in uses.courtesies(playbook):
         yield from _limited_flaws(template.place, template.source, (), "a courtesy")
+
+
+def _option_flaws(place: Place, slot: Slot, names: Namespace) -> Iterator[Flaw]:
+    if slot.source:
+        yield from _formula_flaws(Formula((*place, "from"), slot.source), names)
+    for formula in uses.option_formulas(place, slot):
+        yield from _formula_flaws(formula, names)
+    for template in uses.option_templates(place, slot):
+        yield from _template_flaws(template, names)
 
 
 def _phrase_flaws(names: Namespace) -> Iterator[Flaw]:
@@ -195,7 +208,8 @@ def _template_flaws(template: Template, names: Namespace) -> Iterator[Flaw]:
         name, _, field = path.partition(".")
         yield from _unknown(template.place, "placeholder", name, names.known, _DEFINE)
         slot = names.playbook.slots.get(name)
-        is_plain = slot.type != "address" if slot else name in BUILT_IN or name in names.playbook.permissions
+        has_fields = slot and slot.type in ("address", "name", "pick") and not (slot.many or slot.for_each)
+        is_plain = not has_fields if slot else name in BUILT_IN or name in names.playbook.permissions
         if field and is_plain:
             yield Flaw(template.place, f"`{name}` has no field {quoted(field)}", f"Write `{{{name}}}`.")
 

@@ -6,7 +6,7 @@ from turns.contracts.speech import Fact, FactSource, Receipt
 from turns.contracts.state import Request, SlotState, State
 from turns.contracts.vocabulary import SlotStatus, StepStatus
 from turns.engine.facts import playbook_fact
-from turns.lint.names import Namespace
+from turns.lint.names import EACH, THIS, Namespace
 from turns.playbook.grammar import Playbook
 from turns.playbook.steps import Change
 
@@ -34,7 +34,7 @@ def sample_fact(path: str, names: Namespace) -> Fact:
         value = TODAY.isoformat()
     if name in playbook.facts and (text := playbook.facts[name].text):
         return fixed_fact(path, text)
-    observed = any(need.name in names.results for need in names.needs(name))
+    observed = any(need.name in (*names.results, THIS, EACH) for need in names.needs(name))
     # A value may have arrived in this very turn, so nothing here counts as saved.
     source = FactSource.OBSERVATION if observed else FactSource.CANDIDATE_STATE
     return Fact(key=path, value=value, display=value, source=source, evidence=(SCOPE,))

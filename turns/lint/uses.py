@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from turns.contracts.speech import Purpose
 from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import Place
+from turns.playbook.slots import Slot
 from turns.playbook.steps import Call, Change, Collect, Confirm, Gate, Generate, Include, Lookup, Report, Step
 
 
@@ -54,6 +55,8 @@ def step_formulas(place: Place, step: Step) -> Iterator[Formula]:
         yield Formula((*place, "when"), step.when)
     if isinstance(step, Call | Generate):
         yield from (Formula((*place, "with", name), source) for name, source in step.given.items())
+    if isinstance(step, Lookup) and step.for_each:
+        yield Formula((*place, "for_each"), step.for_each)
     if isinstance(step, Gate):
         for code, condition in step.gate.items():
             yield Formula((*place, "gate", code, "require"), condition.require)
@@ -102,6 +105,23 @@ def topic_templates(playbook: Playbook, name: str) -> Iterator[Template]:
         yield from phrasings(("slots", name, "hint"), slot.hint, Purpose.ACKNOWLEDGE)
     elif permission := playbook.permissions.get(name):
         yield from phrasings(("permissions", name, "ask"), permission.ask, Purpose.ASK, name)
+
+
+def option_formulas(place: Place, slot: Slot) -> Iterator[Formula]:
+    """A pick's expressions about one option, in which `this` stands for it."""
+    for index, alias in enumerate(slot.called):
+        if alias.when:
+            yield Formula((*place, "called", index, "when"), alias.when)
+    yield from (Formula((*place, "gate", code, "require"), rule.require) for code, rule in slot.gate.items())
+
+
+def option_templates(place: Place, slot: Slot) -> Iterator[Template]:
+    if slot.type == "pick":
+        yield Template((*place, "show"), slot.show)
+    for index, alias in enumerate(slot.called):
+        yield from (Template((*place, "called", index, "phrases", n), t) for n, t in enumerate(alias.phrases))
+    for code, rule in slot.gate.items():
+        yield from phrasings((*place, "gate", code, "say"), rule.say, Purpose.REFUSAL)
 
 
 def answer_templates(playbook: Playbook) -> Iterator[Template]:

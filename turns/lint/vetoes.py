@@ -48,6 +48,9 @@ class _Judge:
         for name in self.names.topics:
             for template in uses.topic_templates(self.playbook, name):
                 yield from self._judge(template)
+        for name, slot in self.playbook.slots.items():
+            for template in uses.option_templates(("slots", name), slot):
+                yield from self._judge(template)
         for template in uses.courtesies(self.playbook):
             yield from self._judge(template)
         for template in uses.answer_templates(self.playbook):

@@ -84,7 +84,7 @@ def examples(playbook: Playbook) -> Iterator[Example]:
     yield said(None, (words["hello"], "says_hello", ""), *wanted[-1:], *given[:1])
     for finding in (*wanted[:-1][:3], *questions[:1]):
         yield said(None, finding)
-    for name, slot in list(playbook.slots.items())[-1:]:
+    for name, slot in [each for each in playbook.slots.items() if each[1].type != "pick"][-1:]:
         yield said(("slot", name), (words["decline"].format(label=slot.label), f"declines_{name}", ""))
         yield said(("slot", name), (words["person"], "needs_person", ""))
     for name, permission in list(playbook.permissions.items())[:1]:

@@ -39,6 +39,8 @@ _TYPES = {
     "time": "a time of day",
     "place": "a place name",
     "address": "a street address",
+    "name": "first and last name",
+    "pick": "words that say which",
 }
 
 
@@ -47,7 +49,9 @@ def labels(playbook: Playbook) -> dict[str, Label]:
     for name, task in playbook.offered_tasks.items():
         table[f"wants_{name}"] = Label(SignalKind.START, name, f"{task.label}, {_such_as(task.examples)}")
     for name, slot in playbook.slots.items():
-        table[f"gives_{name}"] = Label(SignalKind.INFORM, name, _describe(slot))
+        # A model never sees a pick's options, so it can only point at the words.
+        means = SignalKind.DESCRIBE if slot.type == "pick" else SignalKind.INFORM
+        table[f"gives_{name}"] = Label(means, name, _describe(slot))
         table[f"declines_{name}"] = Label(SignalKind.DECLINE, name)
         table[f"vague_{name}"] = Label(Doubt.VAGUE, name)
     for name, permission in playbook.permissions.items():

@@ -26,7 +26,7 @@ _INTENTS = {
     SignalKind.AFFIRM,
     SignalKind.DENY,
 }
-_ABOUT_A_SLOT = {SignalKind.INFORM, SignalKind.DECLINE, SignalKind.SHORTHAND}
+_ABOUT_A_SLOT = {SignalKind.INFORM, SignalKind.DECLINE, SignalKind.SHORTHAND, SignalKind.DESCRIBE}
 _CONSENTS = {SignalKind.AFFIRM, SignalKind.GRANT}
 
 

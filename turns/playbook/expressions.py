@@ -47,6 +47,11 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "number": lambda text: float(exact(text)),
     # CEL's size() counts the bytes of a text.
     "length": len,
+    # CEL goes through a record's keys in a different order each time.
+    "values": lambda record: [record[key] for key in sorted(record)],
+    "join": lambda texts, between: between.join(map(str, texts)),
+    "last": lambda entries, count: entries[-count:] if count > 0 else [],
+    "concat": lambda first, second: [*first, *second],
 }
 
 
@@ -64,7 +69,7 @@ class Expression:
             return self.program.execute(cel.Context(dict(variables), used))
         except KeyError as error:
             raise ExpressionError(f"there is no field {error}") from None
-        except (ArithmeticError, LookupError, RuntimeError, TypeError, ValueError) as error:
+        except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:
             raise ExpressionError(str(error)) from None
 
 

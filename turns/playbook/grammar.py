@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 from turns.contracts.base import Language
 from turns.contracts.speech import Purpose, WordingMode
+from turns.language.option_words import words_of
 from turns.playbook.fields import Currency, Duration, Name, Phrases, Region, Section, Text, Timezone, Wording
 from turns.playbook.hours import WorkingHours
 from turns.playbook.slots import Permission, Slot
@@ -23,6 +24,7 @@ class NamedFact(Section):
     value: Text | None = None
     text: Text | None = None
     type: Literal["text", "money", "number", "date", "time"] = "text"
+    show: Text | None = None  # for a list: a template for each line, in which `this` is one entry
 
 
 class Task(Section):
@@ -41,6 +43,7 @@ class Task(Section):
 class Answer(Section):
     examples: Phrases
     say: Wording
+    hand_over: bool = False  # only a person can help with this
 
 
 class Style(Section):
@@ -121,6 +124,12 @@ class Playbook(Section):
     def offered_tasks(self) -> dict[str, Task]:
         """Those that a customer can ask for."""
         return {name: task for name, task in self.tasks.items() if not task.compensates}
+
+    @cached_property
+    def own_words(self) -> frozenset[str]:
+        """The words in which customers ask for its tasks."""
+        examples = (text for task in self.tasks.values() for text in (task.label, *task.examples))
+        return frozenset(word for text in examples for word in words_of(text))
 
     def compensation_of(self, tool: str) -> str | None:
         return next((name for name, task in self.tasks.items() if task.compensates == tool), None)

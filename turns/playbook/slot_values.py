@@ -19,7 +19,9 @@ from turns.language.mentions import Mention, find_mentions
 from turns.language.numerals import plain
 from turns.language.text import fold, narrow
 from turns.playbook.address import address_from_fields, address_line, find_addresses
+from turns.playbook.full_name import name_from_fields, name_from_line, name_line
 from turns.playbook.grammar import Playbook
+from turns.playbook.picks import MOST_LISTED, show_picks, value_of
 from turns.playbook.slots import Slot
 
 LONGEST_TEXT = 500
@@ -50,6 +52,10 @@ class BadValue(ValueError):  # noqa: N818
 def parse_value(slot: Slot, raw: Value, playbook: Playbook, today: date) -> Value:
     if slot.type == "address" and isinstance(raw, dict):
         return _address_fields(raw)
+    if slot.type == "pick":
+        return _picks(slot, raw)
+    if slot.type == "name":
+        return _name(raw)
     written = _written(raw)
     if slot.type in _NOUNS:
         return mention_value(slot, _only_mention(slot, written, playbook, today), written, playbook)
@@ -78,8 +84,11 @@ def mention_value(slot: Slot, mention: Mention, text: str, playbook: Playbook) -
 
 def show_value(slot: Slot, value: Value, playbook: Playbook) -> str:
     """The value as the customer reads it. `parse_value` reads that back."""
+    if slot.type == "pick":
+        return show_picks(value, playbook.language)
     if isinstance(value, dict):
-        return address_line({name: str(field) for name, field in value.items()})
+        fields = {name: str(field) for name, field in value.items()}
+        return name_line(fields) if slot.type == "name" else address_line(fields)
     if MASK in str(value):
         return str(value)
     if slot.type == "money":
@@ -200,6 +209,32 @@ def _address_fields(raw: dict[str, Value]) -> Value:
         return {**address_from_fields(fields)}
     except ValueError as error:
         raise BadValue(str(error)) from None
+
+
+def _name(raw: Value) -> Value:
+    try:
+        if isinstance(raw, dict):
+            return {**name_from_fields({name: narrow(_written(field)) for name, field in raw.items()})}
+        return {**name_from_line(narrow(_written(raw)))}
+    except ValueError as error:
+        raise BadValue(str(error)) from None
+
+
+def _picks(slot: Slot, raw: Value) -> Value:
+    """Ids, or picks as they are stored. Whether they are among the options is judged when the step is reached."""
+    entries = raw if isinstance(raw, list) else [raw]
+    if not entries or (len(entries) > 1 and not (slot.many or slot.for_each)):
+        raise BadValue(f"Give {'at least ' if slot.many or slot.for_each else ''}one {slot.label}.")
+    if len(entries) > MOST_LISTED * 20:
+        raise BadValue(f"A list can have at most {MOST_LISTED * 20} entries.", Doubt.OUT_OF_RANGE)
+    return value_of(slot, [_pick(entry) for entry in entries])
+
+
+def _pick(raw: Value, nested: bool = False) -> dict[str, Value]:
+    fields = raw if isinstance(raw, dict) else {"id": raw}
+    key = _written(fields.get("id"))
+    pick: dict[str, Value] = {"id": key, "label": _written(fields.get("label", key))}
+    return pick | ({"for": _pick(fields["for"], True)} if "for" in fields and not nested else {})
 
 
 _READERS: dict[str, Callable[[Slot, str], Value]] = {

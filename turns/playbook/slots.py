@@ -1,10 +1,24 @@
 from decimal import Decimal
 from typing import Literal
 
-from turns.playbook.fields import Phrases, Section, Text, Wording
+from pydantic import Field
+
+from turns.playbook.fields import Code, Name, Phrases, Section, Text, Wording
 
 SlotType = Literal[
-    "text", "id", "email", "phone", "money", "number", "date", "time", "choice", "place", "address"
+    "text",
+    "id",
+    "email",
+    "phone",
+    "money",
+    "number",
+    "date",
+    "time",
+    "choice",
+    "place",
+    "address",
+    "name",
+    "pick",
 ]
 
 
@@ -13,6 +27,20 @@ class Shorthand(Section):
 
     phrases: Phrases
     means: Text | None = None  # an expression; without one, the value from the previous request
+
+
+class Alias(Section):
+    """Other ways to name the options of a pick, or those for which `when` holds."""
+
+    phrases: Phrases
+    when: Text | None = None
+
+
+class OptionRule(Section):
+    """An option that fails it is not listed, and is refused in these words when it is named."""
+
+    require: Text
+    say: Wording
 
 
 class Slot(Section):
@@ -31,6 +59,15 @@ class Slot(Section):
     options: dict[Text, Phrases] = {}  # choice: each value, with other ways to say it
     min: Decimal | None = None
     max: Decimal | None = None
+    # The rest is for a pick. In its expressions and templates, `this` is one option.
+    source: Text | None = Field(default=None, alias="from")  # an expression for the options
+    id: Text | None = None  # the field that tells them apart; none if they are plain values
+    show: Text = "{this}"
+    called: tuple[Alias, ...] = ()
+    gate: dict[Code, OptionRule] = {}
+    many: bool = False
+    for_each: Name | None = None  # a pick with `many`; `each` is then one of its entries
+    fills: Name | None = None  # the slot that gets the picked id, in place of this one
 
 
 class Permission(Section):

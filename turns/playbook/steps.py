@@ -40,6 +40,8 @@ class Lookup(Call):
     read: Name
     failure: Wording | None = None
     ask_again: Names = ()
+    for_each: Text | None = None  # an expression for a list; `each` is then one of its entries
+    identifies: bool = False  # its success settles whose conversation this is
     reread: bool = True  # just before a write, since the answer can go stale
 
 

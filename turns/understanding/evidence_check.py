@@ -82,6 +82,7 @@ def _check_subject(event: EventCandidate, playbook: Playbook) -> None:
         SignalKind.INFORM: [*playbook.slots],
         SignalKind.DECLINE: [*playbook.slots],
         SignalKind.SHORTHAND: [name for name, slot in playbook.slots.items() if slot.shorthand],
+        SignalKind.DESCRIBE: [None, *(name for name, slot in playbook.slots.items() if slot.type == "pick")],
         SignalKind.GRANT: [*playbook.permissions],
         SignalKind.REFUSE: [*playbook.permissions],
         SignalKind.START: [*playbook.offered_tasks],

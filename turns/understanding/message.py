@@ -155,7 +155,9 @@ class Message:
         self.findings = [finding for finding in self.findings if id(finding) not in dropped]
 
 
-_ABOUT_A_SLOT = frozenset((SignalKind.INFORM, SignalKind.DECLINE, SignalKind.SHORTHAND, *Doubt))
+_ABOUT_A_SLOT = frozenset(
+    (SignalKind.INFORM, SignalKind.DECLINE, SignalKind.SHORTHAND, SignalKind.DESCRIBE, *Doubt)
+)
 
 
 def is_question(folded: str) -> bool:

@@ -14,7 +14,9 @@ from turns.contracts.state import State
 from turns.playbook.grammar import Playbook
 from turns.understanding.choices import read_asked_choice, read_choices
 from turns.understanding.free_text import read_failed_answer, read_free_text
+from turns.understanding.full_names import read_full_names
 from turns.understanding.message import TAKEN, Finding, Message
+from turns.understanding.picks import read_cued_picks, read_early_words, read_picks
 from turns.understanding.places import read_places
 from turns.understanding.refusals import read_declines, read_permissions
 from turns.understanding.remarks import read_change_of_mind, read_qualifiers, read_remarks, read_thanks
@@ -22,10 +24,14 @@ from turns.understanding.requests import read_questions, read_requests
 from turns.understanding.rivals import settle_rivals
 from turns.understanding.shorthand import read_shorthand
 from turns.understanding.stance import is_yes_or_no, read_stance
-from turns.understanding.typed_values import read_typed_values
+from turns.understanding.typed_values import read_contacts, read_typed_values
 
 # The surest readers go first, so that the "cancel" in an e-mail address is never a request.
 _READERS = (
+    read_contacts,
+    read_cued_picks,
+    read_picks,
+    read_full_names,
     read_typed_values,
     read_permissions,
     read_asked_choice,
@@ -43,6 +49,7 @@ _READERS = (
     read_stance,
     read_thanks,
     read_failed_answer,
+    read_early_words,
 )
 _ANSWERS = (SignalKind.AFFIRM, SignalKind.DENY, SignalKind.GRANT, SignalKind.REFUSE, SignalKind.DECLINE)
 
@@ -65,9 +72,8 @@ def extract(text: str, state: State, playbook: Playbook, today: date) -> Extract
         else:
             name = f"q{len(events) + 1}"
             quotes.append(QuoteCandidate(id=name, text=quote))
-            events.append(
-                EventCandidate(kind=finding.kind, quote=name, subject=finding.subject, value=finding.value)
-            )
+            value = finding.value if finding.kind is SignalKind.INFORM else None
+            events.append(EventCandidate(kind=finding.kind, quote=name, subject=finding.subject, value=value))
     return Extraction(quotes=tuple(quotes), events=tuple(events), unresolved=tuple(unresolved))
 
 

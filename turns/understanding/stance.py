@@ -148,7 +148,7 @@ def _read_reluctance(message: Message, no: Span | None) -> None:
 
 _MOVING_ON = (
     *(SignalKind.INFORM, SignalKind.SHORTHAND, SignalKind.DECLINE, SignalKind.WITHDRAW, SignalKind.PERSON),
-    *(SignalKind.GRANT, SignalKind.REFUSE),
+    *(SignalKind.GRANT, SignalKind.REFUSE, SignalKind.DESCRIBE),
 )
 
 

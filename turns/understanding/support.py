@@ -11,7 +11,7 @@ from turns.understanding.message import TAKEN, Finding, Message, inside, overlap
 from turns.understanding.negation import NEGATIVE, negated
 from turns.understanding.stance import says_yes
 from turns.understanding.unsupported import UnsupportedError
-from turns.understanding.value_support import supported_value
+from turns.understanding.value_support import supported_description, supported_value
 from turns.understanding.vocabulary import pattern
 from turns.understanding.words import terms_of
 
@@ -48,6 +48,8 @@ def support(message: Message, event: EventCandidate, span: Span) -> Finding:
     """The event with its canonical value and the words that carry it. Raises UnsupportedError."""
     if event.kind is SignalKind.INFORM:
         return supported_value(message, event, span)
+    if event.kind is SignalKind.DESCRIBE:
+        return supported_description(message, event, span)
     for finding in message.findings:
         if (
             finding.kind is event.kind

@@ -41,12 +41,15 @@ _LEADS_TO_VALUE = pattern(r"(?: (?:me|us|of|for|just|only|an?|the))* ?$")
 _PLAIN_WORDS = ("example", "Example1")
 
 
-def read_typed_values(message: Message) -> None:
+def read_contacts(message: Message) -> None:
     _read_addresses(message)
     for mention in message.mentions:
         if mention.kind == "email":
             _read_mention(message, mention)
             message.take(mention.span)
+
+
+def read_typed_values(message: Message) -> None:
     _read_ids(message)
     for mention in message.mentions:
         if message.is_free(mention.span):

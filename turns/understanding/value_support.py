@@ -1,16 +1,18 @@
 """Whether a claimed value follows from its quote, and which words of the quote carry it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from turns.contracts.base import Span, Value
 from turns.contracts.extraction import Doubt, EventCandidate, SignalKind
-from turns.language.text import fold
+from turns.language.text import fold, sentences
 from turns.playbook.address import find_addresses
-from turns.playbook.slot_values import BadValue, parse_value
+from turns.playbook.slot_values import BadValue, parse_value, show_value
 from turns.understanding.choices import supported_options
 from turns.understanding.free_text import is_substantial
 from turns.understanding.message import Finding, Message, inside, overlap
 from turns.understanding.negation import negated
+from turns.understanding.picks import early_words, pick_in
 from turns.understanding.places import vague_place
 from turns.understanding.typed_values import counts_something, id_spans, value_of
 from turns.understanding.unsupported import UnsupportedError
@@ -34,6 +36,25 @@ def supported_value(message: Message, event: EventCandidate, span: Span) -> Find
             _check_stands(message, finding)
             return finding
     raise UnsupportedError("VALUE_NOT_IN_QUOTE", "The value does not follow from the quote.")
+
+
+def supported_description(message: Message, event: EventCandidate, span: Span) -> Finding:
+    """An extractor only points at words. Which options they pick is for code, reading their whole sentence."""
+    for finding in message.found(SignalKind.DESCRIBE):
+        if finding.subject == event.subject and overlap(finding.span, span):
+            return finding
+    slot, request = event.subject or "", message.in_hand
+    read = any(overlap(each.span, span) for each in message.found(SignalKind.INFORM, SignalKind.DESCRIBE))
+    if not slot or read or message.in_question(span[0]):
+        raise UnsupportedError("NOT_IN_QUOTE", "These words mean something else in the message.")
+    around = [each for each in sentences(message.text) if overlap(each, span)]
+    whole = (around[0][0], around[-1][1])
+    if request is None or slot not in request.menus:
+        return Finding(SignalKind.DESCRIBE, whole, None, early_words(message, whole))
+    finding = pick_in(message, slot, " " * whole[0] + message.folded[slice(*whole)])
+    if finding is None or isinstance(finding.kind, Doubt):
+        raise UnsupportedError("VALUE_NOT_IN_QUOTE", "The quote names none of the options.")
+    return finding
 
 
 def _claimed(message: Message, event: EventCandidate) -> Value:
@@ -98,6 +119,11 @@ def _values_in(message: Message, slot: str, span: Span, claimed: Value) -> Itera
             yield Finding(SignalKind.INFORM, span, slot, claimed)
     elif definition.type in ("text", "place"):
         yield from _words_in(message, slot, span, str(claimed))
+    elif definition.type == "name":
+        written = show_value(definition, claimed, message.playbook)
+        yield from (replace(each, value=claimed) for each in _words_in(message, slot, span, written))
+    elif definition.type == "pick":
+        return  # only what the rules read there
     elif definition.type == "address":
         found = find_addresses(message.narrow)
         yield from (

@@ -9,7 +9,10 @@ def compose(draft: Draft, language: Language) -> tuple[str, tuple[Sentence, ...]
     text = ""
     found: list[Sentence] = []
     for index, passage in enumerate(draft.passages):
-        text += " " if text and language == "en" else ""
+        if index and _ends_in_a_list(draft.passages[index - 1]):
+            text += "\n"
+        elif text and language == "en":
+            text += " "
         offset = len(text)
         found += (
             Sentence(span=(offset + start, offset + end), part=index, offset=offset)
@@ -17,6 +20,11 @@ def compose(draft: Draft, language: Language) -> tuple[str, tuple[Sentence, ...]
         )
         text += passage.text
     return text, tuple(found)
+
+
+def _ends_in_a_list(passage: Passage) -> bool:
+    ending = (start for start, end in (each.span for each in passage.quotations) if end == len(passage.text))
+    return any(passage.text[:start].endswith("\n") for start in ending)
 
 
 def _spans(passage: Passage) -> list[Span]:

@@ -4,7 +4,7 @@ language: en
 currency: USD
 timezone: America/New_York
 region: US
-identity: [email]
+identity: [email, full_name, zip]
 working_hours:
   week: {mon-fri: "09:00-17:00"}
 
@@ -16,6 +16,20 @@ slots:
     scope: conversation
     personal: true
     ask: [Which e-mail address is on your account?, What e-mail address do you use for your account?]
+  full_name:
+    type: name
+    label: name
+    scope: conversation
+    personal: true
+    ask: What are your first name and last name?
+  zip:
+    type: id
+    label: zip code
+    words: [zip, zipcode, postcode, postal code]
+    pattern: "[0-9]{5}"
+    scope: conversation
+    personal: true
+    ask: What is the zip code on your account?
   order_id:
     type: id
     label: order number
@@ -26,6 +40,14 @@ slots:
     hint: An order number is the letter W followed by digits, as shown at the top of your receipt.
     shorthand:
       phrases: [it, that order, this order, the same order, that one, the same one]
+  listed_order:
+    type: pick
+    label: purchase
+    from: orders
+    id: order_id
+    show: "{this.order_id} ({contents}, status: {this.status})"
+    fills: order_id
+    ask: Which of these is it?
   reason:
     type: choice
     label: reason
@@ -56,6 +78,96 @@ slots:
     personal: true
     ask: What is the new address, with street, city, state and zip code?
     hint: Sorry, I can't make out a full address there.
+  known_address:
+    type: pick
+    label: address on file
+    cues: [same as, same address as, to match, address on file, address from]
+    personal: true
+    from: 'concat([{"order_id": "", "address": profile.address}], orders)'
+    id: address
+    show: "{this.address}"
+    called:
+      - {when: this.order_id == "", phrases: [default, default address, profile, account, on file, home]}
+      - {when: this.order_id != "", phrases: "{this.order_id}"}
+    fills: address
+    ask: Is it one of these?
+  item:
+    type: pick
+    label: item
+    from: order.items
+    id: item_id
+    show: &item "{this.name} ({this.options}, {price})"
+    ask: Which item is it about?
+  items:
+    type: pick
+    label: items
+    many: true
+    from: order.items
+    id: item_id
+    show: *item
+    ask: Which items is it about?
+    hint: Sorry, I can't find that among the items of this order.
+  new_items:
+    type: pick
+    label: replacement
+    for_each: items
+    from: products.filter(p, p.product_id == each.product_id)[0].variants
+    id: item_id
+    show: "{this.options}, {price}"
+    gate:
+      SAME_ITEM:
+        require: this.item_id != each.item_id
+        say: Sorry, I can't swap the {each.name} for the very same version.
+      ITEM_UNAVAILABLE:
+        require: this.available
+        say: Sorry, I can't offer that {each.name} ({this.options}). It shows as out of stock.
+    ask: Which version would you like in place of the {each}?
+    hint: Sorry, I can only swap an item for one of these versions of the same product.
+  refund_method:
+    type: pick
+    label: refund method
+    from: profile.payment_methods
+    id: id
+    show: "{method}"
+    called: &methods
+      - when: this.id == paid_with
+        phrases: [original, originally, same card, same method, same payment, same way, way I paid, card I used, card I paid with]
+      - {when: this.source == "credit_card", phrases: [credit card, credit, debit card]}
+    gate:
+      NOT_ORIGINAL_OR_GIFT_CARD:
+        require: this.id == paid_with || this.source == "gift_card"
+        say: Sorry, I can't use your {this}. A refund can only go to the original payment method or to a gift card.
+    ask: Where should the money go back to?
+    hint: &not_on_file Sorry, I can only use a payment method that is on your account.
+  payment_method:
+    type: pick
+    label: payment method
+    from: profile.payment_methods
+    id: id
+    show: "{method}"
+    called: *methods
+    gate:
+      GIFT_CARD_TOO_LOW:
+        require: this.source != "gift_card" || this.balance >= difference
+        say: Sorry, I can't use your gift card. It shows {balance}, and the difference is {difference}.
+    ask: Which payment method should I use for the price difference?
+    hint: *not_on_file
+  new_payment_method:
+    type: pick
+    label: other payment method
+    from: profile.payment_methods
+    id: id
+    show: "{method}"
+    called: *methods
+    gate:
+      SAME_PAYMENT_METHOD:
+        require: this.id != paid_with
+        say: Sorry, I can't switch to your {this}. The order already uses it.
+      GIFT_CARD_TOO_LOW:
+        require: this.source != "gift_card" || this.balance >= refundable
+        say: Sorry, I can't use your gift card. It shows {balance}, and the order comes to {refundable}.
+    ask: Which other payment method would you like to use?
+    hint: *not_on_file
 
 facts:
   paid:
@@ -64,16 +176,64 @@ facts:
   refunded:
     type: money
     value: sum(order.payment_history.filter(p, p.transaction_type == "refund").map(p, p.amount))
-  refundable: {type: money, value: "minus(paid, refunded)"}
-  # Earlier refunds count, so splitting a refund does not get round an approval.
-  refunds_with_this_one: {type: money, value: "sum([refunded, amount])"}
-  goods: {value: "order.items.map(item, item.name)"}
+  # A return or an exchange pays out only when the goods arrive, so the history does not list it yet.
+  promised:
+    type: money
+    value: >-
+      has(order.return_items)
+      ? sum(order.return_items.map(id, order.items.filter(i, i.item_id == id)[0].price))
+      : has(order.exchange_price_difference) && order.exchange_price_difference < 0
+      ? minus(0, order.exchange_price_difference) : 0
+  refundable: {type: money, value: "minus(paid, sum([refunded, promised]))"}
+  # Whatever went back earlier counts, so splitting it up does not get round an approval.
+  refunds_with_this_one: {type: money, value: "sum([refunded, promised, amount])"}
+  refunds_with_return: {type: money, value: "sum([refunded, promised, worth])"}
+  refunds_with_saving: {type: money, value: "saving > 0 ? sum([refunded, promised, saving]) : 0"}
+  goods: {value: "order.items.map(i, i.name)"}
+  payments: {value: 'order.payment_history.filter(p, p.transaction_type == "payment")'}
+  # After a change to dearer items, the last payment was only for the difference.
+  paid_with:
+    value: >-
+      last(payments, has(order.modification_price_difference) && order.modification_price_difference > 0
+      ? 2 : 1)[0].payment_method_id
+  worth: {type: money, value: "sum(items.map(i, i.price))"}
+  difference: {type: money, value: "minus(sum(new_items.map(i, i.price)), worth)"}
+  saving: {type: money, value: "difference < 0 ? minus(0, difference) : 0"}
+  tracking: {value: "order.fulfillments.map(f, join(f.tracking_id, ', '))"}
+  order_lines: {value: order.items, show: *item}
+  order_list: {value: orders, show: "{this.order_id} ({this.status}): {contents}"}
+  method_list: {value: values(profile.payment_methods), show: "{method}"}
+  gift_cards: {value: 'values(profile.payment_methods).filter(m, m.source == "gift_card")'}
+  gift_balance: {type: money, value: "sum(gift_cards.map(card, card.balance))"}
+  in_stock: {value: "values(product.variants).filter(v, v.available)", show: "{this.options}, {price}"}
+  versions: {type: number, value: size(in_stock)}
+  card_refund_time: {text: 5 to 7 business days}
+  # These describe one option or one line of a list.
+  price: {type: money, value: this.price}
+  balance: {type: money, value: this.balance}
+  contents: {value: "join(this.items.map(i, i.name), ', ')"}
+  method:
+    value: >-
+      this.source == "credit_card" ? join([this.brand, "card ending in", this.last_four], " ")
+      : this.source == "paypal" ? "PayPal account" : "gift card"
 
 tools:
   find_user_id_by_email:
     connection: shop
     effect: read
     arguments: {email: {}}
+  find_user_id_by_name_zip:
+    connection: shop
+    effect: read
+    arguments: {first_name: {}, last_name: {}, zip: {}}
+  get_user_details:
+    connection: shop
+    effect: read
+    arguments: {user_id: {}}
+  get_product_details:
+    connection: shop
+    effect: read
+    arguments: {product_id: {}}
   get_order_details:
     connection: shop
     effect: read
@@ -98,16 +258,67 @@ tools:
     effect: write
     deduplicates: true
     arguments: {order_id: {}, address1: {}, address2: {}, city: {}, state: {}, country: {}, zip: {}}
+  modify_user_address:
+    connection: shop
+    effect: write
+    deduplicates: true
+    arguments: {user_id: {}, address1: {}, address2: {}, city: {}, state: {}, country: {}, zip: {}}
+  modify_pending_order_payment:
+    connection: shop
+    effect: write
+    deduplicates: true
+    does: [issue_refund]
+    arguments: {order_id: {}, payment_method_id: {}}
+  modify_pending_order_items:
+    connection: shop
+    effect: write
+    deduplicates: true
+    does: [issue_refund]
+    arguments: {order_id: {}, item_ids: {}, new_item_ids: {}, payment_method_id: {}}
+  return_delivered_order_items:
+    connection: shop
+    effect: write
+    deduplicates: true
+    does: [issue_refund]
+    arguments: {order_id: {}, item_ids: {}, payment_method_id: {}}
+  exchange_delivered_order_items:
+    connection: shop
+    effect: write
+    deduplicates: true
+    does: [issue_refund]
+    arguments: {order_id: {}, item_ids: {}, new_item_ids: {}, payment_method_id: {}}
 
 routines:
-  find_order:
-    - collect: [email]
+  identify:
+    - collect: [{one_of: [email, full_name]}]
     - read: find_user_id_by_email
+      when: email != null
       as: customer
+      identifies: true
       reread: false
       failure: Sorry, I can't find an account for {email}.
       ask_again: [email]
-    - collect: [order_id]
+    - collect: [zip]
+      when: email == null
+    - read: find_user_id_by_name_zip
+      when: email == null
+      with: {first_name: full_name.first_name, last_name: full_name.last_name}
+      as: customer
+      identifies: true
+      reread: false
+      failure: Sorry, I can't find an account for {full_name} with the zip code {zip}.
+      ask_again: [zip]
+  read_profile:
+    - {read: get_user_details, with: {user_id: customer.user_id}, as: profile}
+  find_order:
+    # Someone who does not know the number picks from their own orders.
+    - {read: get_user_details, when: '"order_id" in declined', with: {user_id: customer.user_id}, as: profile}
+    - read: get_order_details
+      when: '"order_id" in declined'
+      for_each: last(profile.orders, 20)
+      with: {order_id: each}
+      as: orders
+    - collect: [{one_of: [order_id, listed_order]}]
     - read: get_order_details
       as: order
       # The same words as for someone else's order, so that nobody learns which numbers exist.
@@ -118,6 +329,26 @@ routines:
           require: order.user_id == customer.user_id
           say: Sorry, I can't find order {order_id} on your account.
           ask_again: [order_id]
+  choose_address:
+    - {read: get_user_details, when: address == null, with: {user_id: customer.user_id}, as: profile}
+    - read: get_order_details
+      when: address == null
+      for_each: last(profile.orders, 20)
+      with: {order_id: each}
+      as: orders
+    - collect: [{one_of: [address, known_address]}]
+  choose_replacements:
+    - read: get_product_details
+      for_each: items
+      with: {product_id: each.product_id}
+      as: products
+    - collect: [new_items]
+    - {read: get_user_details, with: {user_id: customer.user_id}, as: profile}
+    - collect: [payment_method]
+    - gate:
+        ALREADY_REFUNDED:
+          require: saving <= refundable
+          say: Sorry, I can't give back {saving}. Only {refundable} is left to refund on order {order_id}.
 
 tasks:
   order_status:
@@ -142,6 +373,7 @@ tasks:
       - when is my order coming
       - when do I get my order
     steps:
+      - do: identify
       - do: find_order
       - report: Order {order_id} ({goods}) shows as {order.status}.
 
@@ -149,6 +381,7 @@ tasks:
     label: cancellation
     examples: [cancel my order, cancel, cancellation, stop my order, call off my order]
     steps:
+      - do: identify
       - do: find_order
       - gate:
           ORDER_NOT_PENDING:
@@ -160,7 +393,7 @@ tasks:
         what: cancellation of order {order_id}
         resource: order {order_id}
         amount: refundable
-        approval:
+        approval: &whole_order
           OVER_500: {when: paid > 500, why: More than $500 goes back on one order., expires: 4h}
           OVER_2000: {when: paid > 2000, why: "More than $2,000 goes back on one order.", approvers: 2, expires: 4h}
         success: Order {order_id} is cancelled, and {refundable} has been refunded to your original payment method.
@@ -169,6 +402,7 @@ tasks:
     label: refund
     examples: [I want a refund, refund, give me my money back, money back, reimburse me, reimbursement, pay me back]
     steps:
+      - do: identify
       - do: find_order
       - gate:
           NOTHING_TO_REFUND:
@@ -209,12 +443,13 @@ tasks:
       - deliver to this address
       - correct the address
     steps:
+      - do: identify
       - do: find_order
       - gate:
           ORDER_NOT_PENDING:
             require: order.status == "pending"
             say: Sorry, I can't change the address for order {order_id}. It shows as {order.status}, and I can only change pending orders.
-      - collect: [address]
+      - do: choose_address
       - confirm: Shall I change the address for order {order_id} to {address}?
       - write: modify_pending_order_address
         with:
@@ -227,6 +462,248 @@ tasks:
         what: change of address for order {order_id}
         resource: order {order_id}
         success: The address for order {order_id} has been changed to {address}.
+
+  change_default_address:
+    label: change of default address
+    examples:
+      - change my default address
+      - change my default shipping address
+      - change my default delivery address
+      - change the address on my account
+      - change my profile address
+      - change my user address
+      - change my home address
+      - my default address is wrong
+      - the address on my account is wrong
+      - make it my default address
+      - set my default address
+    steps:
+      - do: identify
+      - do: choose_address
+      - confirm: Shall I change the default address on your account to {address}? Orders already placed keep theirs.
+      - write: modify_user_address
+        with:
+          user_id: customer.user_id
+          address1: address.address1
+          address2: address.address2
+          city: address.city
+          state: address.state
+          country: address.country
+          zip: address.zip
+        what: change of default address
+        resource: customer {customer.user_id}
+        success: Your default address has been changed to {address}.
+
+  change_payment:
+    label: change of payment method
+    examples:
+      - change the payment method
+      - change my payment
+      - change how I pay
+      - pay with a different card
+      - use a different card
+      - use a different payment method
+      - wrong card
+      - wrong payment method
+      - switch the card
+      - charge another card
+    steps:
+      - do: identify
+      - do: find_order
+      - gate:
+          ORDER_NOT_PENDING:
+            require: order.status == "pending"
+            say: Sorry, I can't change the payment for order {order_id}. It shows as {order.status}, and I can only change pending orders.
+      - do: read_profile
+      - collect: [new_payment_method]
+      - confirm: Shall I charge {refundable} for order {order_id} to your {new_payment_method} and refund the original payment?
+      - write: modify_pending_order_payment
+        with: {payment_method_id: new_payment_method.id}
+        what: change of payment for order {order_id} to the {new_payment_method}
+        resource: order {order_id}
+        amount: refundable
+        # The whole of the first payment goes back.
+        approval: *whole_order
+        success: >-
+          The payment for order {order_id} has been changed to your {new_payment_method}.
+          Refunds to a gift card are immediate, and others take {card_refund_time}.
+
+  change_items:
+    label: change of items
+    examples:
+      - change an item
+      - change the items in my order
+      - change my order
+      - modify my pending order
+      - change the color
+      - change the colour
+      - change the size
+      - change the version
+      - change the model
+    steps:
+      - do: identify
+      - do: find_order
+      - gate:
+          ORDER_NOT_PENDING:
+            require: order.status == "pending"
+            say: Sorry, I can't change the items in order {order_id}. It shows as {order.status}, and I can only change pending orders.
+      - collect: [items]
+        ask: {items: "Which items would you like to change? Please name all of them, since items can be changed only once."}
+      - do: choose_replacements
+      - when: difference >= 0
+        confirm: >-
+          Shall I change {new_items} in order {order_id} and charge {difference} to your {payment_method}?
+          Say yes only if those are all the items, because after that the order can't be changed or cancelled.
+      - when: difference < 0
+        confirm: >-
+          Shall I change {new_items} in order {order_id} and refund {saving} to your {payment_method}?
+          Say yes only if those are all the items, because after that the order can't be changed or cancelled.
+      - write: modify_pending_order_items
+        with: &swaps
+          item_ids: items.map(i, i.item_id)
+          new_item_ids: new_items.map(i, i.item_id)
+          payment_method_id: payment_method.id
+        what: change of items in order {order_id}
+        resource: order {order_id}
+        amount: saving
+        approval: &saving
+          OVER_500: {when: refunds_with_saving > 500, why: More than $500 goes back on one order., expires: 4h}
+          OVER_2000: {when: refunds_with_saving > 2000, why: "More than $2,000 goes back on one order.", approvers: 2, expires: 4h}
+        success: "The items in order {order_id} have been changed: {new_items}."
+
+  return_items:
+    label: return
+    examples: [return, return my order, return an item, send it back, send an item back, ship it back]
+    steps:
+      - do: identify
+      - do: find_order
+      - gate:
+          ORDER_NOT_DELIVERED:
+            require: order.status == "delivered"
+            say: Sorry, I can't take a return on order {order_id}. It shows as {order.status}, and only delivered orders qualify.
+      - collect: [items]
+        ask: {items: "Which items would you like to return? Please name all of them, since an order allows only one return."}
+      - gate:
+          ALREADY_REFUNDED:
+            require: worth <= refundable
+            say: Sorry, I can't give back {worth}. Only {refundable} is left to refund on order {order_id}.
+      - do: read_profile
+      - collect: [refund_method]
+      - confirm: Shall I request the return of {items} from order {order_id}, with {worth} going back to your {refund_method}?
+      - write: return_delivered_order_items
+        with:
+          item_ids: items.map(i, i.item_id)
+          payment_method_id: refund_method.id
+        what: return of items from order {order_id}
+        resource: order {order_id}
+        amount: worth
+        approval:
+          OVER_500: {when: refunds_with_return > 500, why: More than $500 goes back on one order., expires: 4h}
+          OVER_2000: {when: refunds_with_return > 2000, why: "More than $2,000 goes back on one order.", approvers: 2, expires: 4h}
+        success: I have requested the return for order {order_id}. The instructions for sending it back come by e-mail.
+
+  exchange_items:
+    label: exchange
+    examples: [exchange, exchange my order, exchange an item, swap, replace, replacement, trade it in, different size]
+    steps:
+      - do: identify
+      - do: find_order
+      - gate:
+          ORDER_NOT_DELIVERED:
+            require: order.status == "delivered"
+            say: >-
+              Sorry, I can't arrange an exchange on order {order_id}. It shows as {order.status}, and only delivered
+              orders qualify. For a pending order, I can change the items.
+      - collect: [items]
+        ask: {items: "Which items would you like to exchange? Please name all of them, since an order allows only one exchange."}
+      - do: choose_replacements
+      - when: difference >= 0
+        confirm: >-
+          Shall I request the exchange of {new_items} on order {order_id}, with {difference} to pay by your {payment_method}?
+          Say yes only if those are all the items, because an order allows only one exchange.
+      - when: difference < 0
+        confirm: >-
+          Shall I request the exchange of {new_items} on order {order_id}, with {saving} going back to your {payment_method}?
+          Say yes only if those are all the items, because an order allows only one exchange.
+      - write: exchange_delivered_order_items
+        with: *swaps
+        what: exchange of items from order {order_id}
+        resource: order {order_id}
+        amount: saving
+        approval: *saving
+        success: >-
+          I have requested the exchange for order {order_id}. The instructions for sending the items back come by
+          e-mail, and there is no need for a new order.
+
+  order_details:
+    label: order summary
+    examples:
+      - what is in my order
+      - what did I order
+      - order details
+      - how much did I pay
+      - order total
+      - tracking number
+      - which address is my order going to
+      - how did I pay for my order
+    steps:
+      - do: identify
+      - do: find_order
+      - report: "Order {order_id} shows as {order.status}, with {paid} paid and the address {order.address}:\n{order_lines}"
+      - when: size(tracking) > 0
+        report: The tracking number is {tracking}.
+
+  list_orders:
+    label: list of orders
+    examples: [list my orders, show all my orders, what orders have I placed, order history, my recent orders, what are my order numbers]
+    steps:
+      - do: identify
+      - do: read_profile
+      - gate:
+          NO_ORDERS: {require: size(profile.orders) > 0, say: "Sorry, I can't find any orders on your account."}
+      - read: get_order_details
+        for_each: last(profile.orders, 20)
+        with: {order_id: each}
+        as: orders
+      - report: "These are your latest orders:\n{order_list}"
+
+  show_profile:
+    label: account summary
+    examples:
+      - show my profile
+      - my account details
+      - what is my default address
+      - what address is on file
+      - which payment methods are on my account
+      - which cards are on file
+      - gift card balance
+      - how much is on my gift card
+    steps:
+      - do: identify
+      - do: read_profile
+      - report: "Your account shows the e-mail address {profile.email}, the default address {profile.address} and these payment methods:\n{method_list}"
+      - when: size(gift_cards) > 0
+        report: Your gift card balance is {gift_balance}.
+
+  show_product:
+    label: product lookup
+    examples:
+      - which versions are available
+      - what options are available
+      - what options are there
+      - how many options
+      - what colors are available
+      - what sizes are available
+      - does it come in another color
+      - is it in stock
+    steps:
+      - do: identify
+      - do: find_order
+      - collect: [item]
+      - {read: get_product_details, with: {product_id: item.product_id}, as: product}
+      - gate:
+          OUT_OF_STOCK: {require: versions > 0, say: "Sorry, I can't find any version of the {item.name} in stock."}
+      - report: "Versions of the {item.name} in stock ({versions}):\n{in_stock}"
 
 answers:
   refund_time:
@@ -259,17 +736,33 @@ answers:
       - do you accept credit cards
     say: We accept credit cards, PayPal and gift cards.
   returns:
+    examples: [return policy, exchange policy, how do returns work, how do exchanges work]
+    say: A delivered order allows one return or one exchange, for any number of its items.
+  adding_or_removing:
     examples:
-      - return my order
-      - return an item
-      - I want to return it
-      - return policy
-      - exchange
-      - exchange my order
-      - exchange an item
-      - I want to exchange it
-      - different size
-    say: Sorry, I can't arrange a return or an exchange. You can ask to speak to a person about it.
+      - add an item to my order
+      - remove an item from my order
+      - cancel one item
+      - cancel part of my order
+      - change the quantity
+    say: Sorry, I can't add items to an order or take them out. On a pending order I can change the address, the payment method or the version of an item.
+  two_payment_methods:
+    examples: [split the payment, pay with two cards, split it between cards]
+    say: Sorry, I can't split a payment. An order takes a single payment method.
+  advice:
+    examples: [what do you recommend, which one is best, which is better, what would you choose, what do you suggest]
+    say: Sorry, I can't recommend one product over another.
+  beyond_the_assistant:
+    examples:
+      - undo the cancellation
+      - reverse the cancellation
+      - reinstate my order
+      - place a new order
+      - add a new card to my account
+      - change the email on my account
+      - delete my account
+    say: Sorry, I can't do that myself.
+    hand_over: true
   opening_hours:
     examples: [what are your opening hours, when are you open, what are your hours, what time do you close, are you open on weekends]
     say: Our support team works Monday to Friday, 9 am to 5 pm Eastern time.
@@ -281,7 +774,7 @@ answers:
     say: It is how I find your account and your orders.
 
 phrases:
-  offer: I can look up an order, cancel one, refund one or change its address. What would you like to do?
+  offer: I can look up, change, cancel, return, exchange or refund an order. What would you like to do?
 
 wording:
   mode: chosen

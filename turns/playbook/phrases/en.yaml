@@ -19,6 +19,10 @@ correction: Sorry, I had the {slot} wrong earlier. The right one is {value}.
 correction_cleared: Sorry, I had the {slot} wrong earlier.
 back_to: Now, about the {task}.
 too_many_requests: Let's finish what is already open before we start something new.
+several_fit: I want to be sure which you mean.
+not_an_option: Sorry, I can't match all of that to the options.
+one_customer: Sorry, I can't switch to another account in this conversation.
+nothing_to_pick: Sorry, I can't offer any {slot} for this.
 signed_in: I can only go by the account that you are signed in with.
 offer: What can I help you with?
 anything_else: Is there anything else I can help with?

@@ -19,6 +19,10 @@ correction: 抱歉，之前我说的{slot}有误，正确的是{value}。
 correction_cleared: 抱歉，之前我说的{slot}有误。
 back_to: 我们接着说{task}。
 too_many_requests: 我们先把手头的事情办完，再开始新的。
+several_fit: 抱歉，我还不能确定您指的是哪一个。
+not_an_option: 抱歉，您说的和可选的对不上。
+one_customer: 抱歉，同一次对话里不能换成别的账号。
+nothing_to_pick: 抱歉，没有可选的{slot}。
 signed_in: 抱歉，这里只能以您登录的账号为准。
 offer: 请问有什么可以帮您？
 anything_else: 还有其他可以帮您的吗？

@@ -1,0 +1,276 @@
+"""Which options of a menu a customer's words pick: "the blue one", "the second", "both", an id, a name.
+
+Words that fit several options, or that say something which no option has, settle nothing. They only narrow
+what is asked about next.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from turns.contracts.base import Span
+from turns.contracts.menus import Menu
+from turns.language.option_phrases import PLAIN_WORDS, Phrase, phrases_in
+from turns.language.option_words import Mention, lexicon_of, price_of, traits_of, words_of
+from turns.language.text import fold
+
+_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+_HAN_DIGITS = "一二三四五六七八九十"
+_ORDINAL = re.compile(
+    rf"(?<!\ba )(?<!\bone )\b(?P<word>{'|'.join(_ORDINALS)})\b(?! (?:of all|thoughts?|name|two|three))"
+    r"|(?P<last>\blast\b(?! (?:week|month|year|time|name|four|two))|\blatter\b|最后|后者)"
+    r"|(?P<former>\bformer\b|前者)|(?:\b(?:number|option|item|no\.?) ?|#|第)(?P<digits>\d{1,2})(?!\d)"
+    rf"|(?<!\d)(?P<nth>\d{{1,2}})(?:st|nd|rd|th|号)|第(?P<han>[{_HAN_DIGITS}])",
+    re.ASCII,
+)
+_FIRST_FEW = re.compile(r"\bfirst (two|three)\b|前([两三])")
+_NUMBER = re.compile(r"(?<![\w$.#])\d{1,2}(?![\w%]|\.\d)", re.ASCII)
+_BETWEEN_NUMBERS = frozenset((*PLAIN_WORDS, "and", "or", "plus", *",.!;、。&#和跟要选个吧的就我"))
+_ALL = re.compile(
+    r"(?<!that's )(?<!that is )(?<!\bat )(?<!after )(?<!first of )\ball\b(?! (?:right|good|set|i\b))"
+    r"|(?<!that's )\beverything\b(?! else| is| looks)|\b(?:whole|entire) (?:order|lot|thing)\b|\bevery \w+"
+    r"|全部|所有|全都|都[要退换]|整[个单]"
+)
+_BOTH = re.compile(r"\bboth\b|\b(?:the )?two\b|(?<![\w.])2 ?x?(?= )|两[个件样台只]|俩")
+_JUST_ONE = re.compile(r"\bone of\b|\b(?:just|only) one\b|^(?:one|1) |其中一|一[个件台只]")
+_CHEAPEST = re.compile(r"\bcheape(?:st|r)\b|\b(?:least|less) expensive\b|\blowest.price|最?便宜")
+_DEAREST = re.compile(
+    r"\b(?:most|more) expensive\b|\bpricie(?:st|r)\b|\bdeare(?:st|r)\b|\bhighest.price|最?贵"
+)
+_ONLY_ONE = re.compile(
+    r"\W*(?:(?:yes|yeah|yep|sure|ok|okay|it|that|this|one|the|is|that's|fine|right|please|thanks|correct)\b\W*"
+    r"|[对是好的就这那个可以行嗯]\W*)+",
+    re.ASCII,
+)
+_ADDING = re.compile(r"\b(?:also|add|too|as well|plus)\b|^\W*(?:oh,? )?and\b|还有|还要|也|加上")
+_OTHERWISE_SAME = re.compile(
+    r"\bsame\b|\b(?:only|just) (?:change|the \w+ (?:to|should))|其[他余]不变|一样|同款"
+)
+
+
+@dataclass(frozen=True)
+class Choice:
+    picked: tuple[int, ...] = ()
+    unsettled: tuple[int, ...] = ()  # what the words leave to be asked about
+    span: Span | None = None  # None when the words are not about this menu
+    unknown: bool = False  # they ask for something that is not on it
+
+    @property
+    def is_settled(self) -> bool:
+        return bool(self.picked) and not self.unsettled and not self.unknown
+
+
+@dataclass(frozen=True)
+class Chooser:
+    menu: Menu
+    asked: bool  # its list is what the customer is answering, so places in it and bare traits count
+    familiar: Collection[str] = ()
+
+    def one(self, text: str) -> Choice:
+        phrases = self._phrases(text)
+        if by_number := self._by_numbers(text, phrases):
+            return by_number if len(by_number.picked) < 2 else Choice((), by_number.picked, by_number.span)
+        # "From this one to that one" asks for that one.
+        towards = [m for p in phrases if p.towards is not None for m in p.mentions[p.towards :]]
+        wanted = towards or [mention for phrase in phrases for mention in phrase.mentions]
+        left_out = [mention for phrase in phrases for mention in phrase.left_out]
+        if any(phrase.joined_by in ("or", "或") and phrase.mentions for phrase in phrases):
+            return Choice((), self._best(_any(wanted)), _reach(phrases))
+        if not wanted and not left_out:
+            return self._unnamed(text, phrases)
+        fitting = (_all(wanted) if wanted else set(self._everything)) - _any(left_out)
+        if not fitting:
+            return Choice((), self._nearest(wanted), _reach(phrases), unknown=True)
+        fitting = self._otherwise_same(text, wanted, fitting)
+        found = self._narrowed(" ".join(phrase.rest for phrase in phrases), self._best(fitting))
+        if any(phrase.strange for phrase in phrases) or not (wanted or self.asked):
+            return Choice((), found, _reach(phrases))
+        return self._settle(found, _reach(phrases))
+
+    def several(self, text: str, current: Sequence[int] = ()) -> Choice:
+        phrases = self._phrases(text)
+        choice = self._by_numbers(text, phrases) or self._by_names(text, phrases, current)
+        if choice.span is None:
+            return choice
+        adding = _ADDING.search(fold(text)) and not self.asked
+        before = self.menu.kept if self.asked else current if adding else ()
+        return replace(choice, picked=tuple(dict.fromkeys((*before, *choice.picked))))
+
+    def _by_names(self, text: str, phrases: list[Phrase], current: Sequence[int]) -> Choice:
+        choices = [self._of_group(*group) for group in self._groups(phrases)]
+        choices = [choice for choice in choices if choice.span]
+        unwanted = [p.left_out for p in phrases if p.left_out and (self.asked or _named(p.left_out))]
+        left_out = {option for mentions in unwanted for option in _all(mentions)}
+        if not choices and unwanted:
+            remaining = tuple(option for option in current if option not in left_out)
+            everything = () if remaining or current else self._best(set(self._everything) - left_out)
+            return Choice(remaining, everything, _reach(phrases))
+        if not choices:
+            return self._unnamed(text, phrases)
+        spans = [*(choice.span for choice in choices), _reach(phrases) if unwanted else None]
+        return Choice(
+            tuple(option for choice in choices for option in choice.picked if option not in left_out),
+            tuple(dict.fromkeys(option for choice in choices for option in choice.unsettled)),
+            _around(span for span in spans if span),
+            any(choice.unknown for choice in choices) or _lists_an_unknown(phrases),
+        )
+
+    def _groups(self, phrases: list[Phrase]) -> list[tuple[list[Mention], Phrase]]:
+        """The mentions of each thing. "The lamp, the white one" is one thing, and "for a blue one" none."""
+        groups: list[tuple[list[Mention], Phrase]] = []
+        turned = None
+        for phrase in phrases:
+            mentions = phrase.mentions[: phrase.towards]
+            if mentions and not _named(mentions) and turned == phrase.sentence:
+                continue
+            turned = phrase.sentence if phrase.towards is not None else None
+            if mentions and not _named(mentions) and groups and _all([*groups[-1][0], *mentions]):
+                earlier = groups[-1][0]
+                if earlier and not any(a.traits & b.traits for a in earlier for b in mentions):
+                    earlier += mentions
+                    continue
+            groups.append(([], phrase))
+            for mention in mentions:
+                if mention.names and _named(groups[-1][0]) and not _all([*groups[-1][0], mention]):
+                    groups.append(([], phrase))
+                groups[-1][0].append(mention)
+        return groups
+
+    def _of_group(self, mentions: list[Mention], phrase: Phrase) -> Choice:
+        if not mentions:
+            return Choice() if phrase.mentions else self._unnamed_among_several(phrase)
+        if not self.asked and not _named(mentions):
+            return Choice()
+        span = phrase.reach
+        if not (fitting := _all(mentions)):
+            return Choice((), self._nearest(mentions), span, unknown=True)
+        found = self._narrowed(phrase.rest, self._best(fitting))
+        if phrase.strange or phrase.joined_by in ("or", "或"):
+            return Choice((), found if phrase.strange else self._everything, span)
+        both = _BOTH.search(phrase.rest)
+        if _JUST_ONE.search(phrase.rest) and self._are_alike(found):
+            return Choice(found[:1], (), span)
+        plural = any(mention.plural for mention in mentions) and not _JUST_ONE.search(phrase.rest)
+        everything = len(found) == 2 if both else plural or _ALL.search(phrase.rest)
+        return Choice(found, (), span) if everything or len(found) == 1 else Choice((), found, span)
+
+    def _unnamed_among_several(self, phrase: Phrase) -> Choice:
+        start, listed = phrase.span[0], self.menu.listed if self.asked else self._everything
+        if few := self.asked and _FIRST_FEW.search(phrase.text):
+            return Choice(listed[: 2 if few[0].endswith(("two", "两")) else 3], (), phrase.span)
+        if (found := self._narrowed(phrase.text, listed)) != listed and self.asked:
+            return self._settle(found, phrase.span)
+        match = _BOTH.search(phrase.text) or _ALL.search(phrase.text)
+        if not match or re.search(r"\b(?:not|n't)\b|不", phrase.text[: match.start()]):
+            return Choice()
+        span = (start + match.start(), start + match.end())
+        if match.re is _ALL or len(listed) == 2:
+            return Choice(listed, (), span)
+        return Choice((), listed, span) if self.asked else Choice()
+
+    def _unnamed(self, text: str, phrases: list[Phrase]) -> Choice:
+        listed, whole = self.menu.listed, _around(phrase.span for phrase in phrases)
+        if not self.asked or not whole:
+            return Choice()
+        if len(listed) == 1 and _ONLY_ONE.fullmatch(fold(text)):
+            return Choice(listed, (), whole)
+        found = self._narrowed(fold(text), listed)
+        if found == listed and not (len(listed) == 1 and _ORDINAL.search(fold(text))):
+            return Choice()
+        return Choice() if re.search(r"\bnot\b|n't\b|不", fold(text)) else self._settle(found, whole)
+
+    def _by_numbers(self, text: str, phrases: list[Phrase]) -> Choice | None:
+        """ "1 and 3". A number that is also some option's size can mean either."""
+        folded, listed = fold(text), self.menu.listed
+        numbers = list(_NUMBER.finditer(folded))
+        others = set(words_of(_NUMBER.sub(" ", folded)))
+        hedged = others & {"not", "except", "size", "without", "don't", "or", "keep"}
+        if not self.asked or not numbers or hedged or not others <= _BETWEEN_NUMBERS | {*self.familiar}:
+            return None
+        span = (numbers[0].start(), numbers[-1].end())
+        placed = tuple(listed[int(each[0]) - 1] for each in numbers if 0 < int(each[0]) <= len(listed))
+        mentions = [mention for phrase in phrases for mention in phrase.mentions]
+        if mentions and (not placed or any(mention.end - mention.start > 1 for mention in mentions)):
+            return None
+        if mentions and not _ORDINAL.search(folded) and (rivals := _any(mentions) & set(listed)):
+            return self._settle(tuple(sorted({*placed, *rivals})), span)
+        return Choice(tuple(dict.fromkeys(placed)), (), span, unknown=len(placed) < len(numbers))
+
+    def _narrowed(self, words: str, found: tuple[int, ...]) -> tuple[int, ...]:
+        """By "the second" and by "the cheapest"."""
+        places = list(_ORDINAL.finditer(words)) if self.asked else []
+        if places and all(0 <= _place(match, len(found)) < len(found) for match in places):
+            return tuple(dict.fromkeys(found[_place(match, len(found))] for match in places))
+        prices = {option: price_of(self.menu.options[option].label) for option in found}
+        known = [price for price in prices.values() if price is not None]
+        for phrases, extreme in ((_CHEAPEST, min), (_DEAREST, max)):
+            match = phrases.search(words)
+            # "A cheaper one" is any of several.
+            if match and len(known) == len(found) and (len(found) == 2 or re.search("st|最", match[0])):
+                return tuple(option for option in found if prices[option] == extreme(known))
+        return found
+
+    def _otherwise_same(self, text: str, wanted: list[Mention], fitting: set[int]) -> set[int]:
+        """ "The same, but blue" changes nothing else about what it replaces."""
+        if not self.menu.entry or not _OTHERWISE_SAME.search(fold(text)):
+            return fitting
+        stated = {trait for mention in wanted for trait in mention.traits}
+        kept = {item for item in traits_of(self.menu.entry.label).items() if item[0] not in stated}
+        same = {option for option in fitting if kept <= traits_of(self.menu.options[option].label).items()}
+        return same or fitting
+
+    def _best(self, fitting: Collection[int]) -> tuple[int, ...]:
+        """Those on the list, or else those on offer, or else those that will be refused."""
+        tiers = (self.menu.listed if self.asked else (), self._everything, sorted(fitting))
+        return next((found for tier in tiers if (found := tuple(o for o in tier if o in fitting))), ())
+
+    def _nearest(self, mentions: list[Mention]) -> tuple[int, ...]:
+        fit = {o: sum((1 + m.names) * (o in m.options) for m in mentions) for o in self._everything}
+        return tuple(option for option, count in fit.items() if count == max(fit.values()))
+
+    def _settle(self, found: tuple[int, ...], span: Span | None) -> Choice:
+        if found and not any(self.menu.options[option].on_offer for option in found) and len(found) > 1:
+            return Choice((), (), span, unknown=True)
+        return Choice(found, (), span) if len(found) == 1 else Choice((), found, span)
+
+    def _are_alike(self, found: tuple[int, ...]) -> bool:
+        return len({self.menu.options[option].label for option in found}) == 1
+
+    def _phrases(self, text: str) -> list[Phrase]:
+        return phrases_in(text, lexicon_of(self.menu.options), self.familiar)
+
+    @property
+    def _everything(self) -> tuple[int, ...]:
+        return tuple(index for index, option in enumerate(self.menu.options) if option.on_offer)
+
+
+def _place(match: re.Match[str], count: int) -> int:
+    if match["word"] or match["han"]:
+        return _ORDINALS.index(match["word"]) if match["word"] else _HAN_DIGITS.index(match["han"])
+    return count - 1 if match["last"] else 0 if match["former"] else int(match["digits"] or match["nth"]) - 1
+
+
+def _lists_an_unknown(phrases: list[Phrase]) -> bool:
+    sentences = {phrase.sentence for phrase in phrases if phrase.mentions and phrase.towards is None}
+    return any(phrase.is_unknown_thing and phrase.sentence in sentences for phrase in phrases)
+
+
+def _named(mentions: Iterable[Mention]) -> bool:
+    return any(mention.names for mention in mentions)
+
+
+def _all(mentions: Sequence[Mention]) -> set[int]:
+    return set(mentions[0].options).intersection(*(mention.options for mention in mentions))
+
+
+def _any(mentions: Iterable[Mention]) -> set[int]:
+    return {option for mention in mentions for option in mention.options}
+
+
+def _reach(phrases: Iterable[Phrase]) -> Span | None:
+    return _around(phrase.reach for phrase in phrases if phrase.reach)
+
+
+def _around(spans: Iterable[Span]) -> Span | None:
+    edges = [edge for span in spans for edge in span]
+    return (min(edges), max(edges)) if edges else None
