@@ -46,7 +46,7 @@ def describe_event(event: e.Event) -> str:
     return _event_wording(event) % (fields | _nested_fields(event))
 
 
-def _nested_fields(event: e.Event) -> dict[str, str]:
+def _nested_fields(event: e.Event) -> dict[str, str]:  # noqa: C901 (one flat case an event)
     match event:
         case e.Describe():
             return {"words": event.description.words}

@@ -33,6 +33,7 @@ _DEFINE = "Define it under `slots`, `permissions` or `facts`, or as a step's res
 
 def reference_flaws(names: Namespace) -> Iterator[Flaw]:
     yield from _heading_flaws(names)
+    yield from _fact_flaws(names)
     yield from _definition_flaws(names)
     yield from _phrase_flaws(names)
     for place, step in uses.written_steps(names.playbook):
@@ -80,15 +81,18 @@ def _heading_flaws(names: Namespace) -> Iterator[Flaw]:
                 yield from _unknown(("tasks", name, "steps", index), "routine", entry.do, playbook.routines)
 
 
-def _definition_flaws(names: Namespace) -> Iterator[Flaw]:
-    playbook = names.playbook
-    for name, fact in playbook.facts.items():
+def _fact_flaws(names: Namespace) -> Iterator[Flaw]:
+    for name, fact in names.playbook.facts.items():
         if fact.value:
             yield from _formula_flaws(Formula(("facts", name, "value"), fact.value), names)
         if fact.show:
             yield from _template_flaws(Template(("facts", name, "show"), fact.show), names)
         if fact.text:
             yield from _limited_flaws(("facts", name, "text"), fact.text, (), "a fact's `text`")
+
+
+def _definition_flaws(names: Namespace) -> Iterator[Flaw]:
+    playbook = names.playbook
     for name, slot in playbook.slots.items():
         if slot.shorthand and slot.shorthand.means:
             means = Formula(("slots", name, "shorthand", "means"), slot.shorthand.means)

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from turns.contracts.base import Span
 from turns.contracts.extraction import Doubt, SignalKind
 from turns.understanding.matching import Match, best_first, matches
-from turns.understanding.message import Finding, Message, Word, is_question
+from turns.understanding.message import Finding, Message, Word, inside, is_question
 from turns.understanding.negation import NOT, negated
 from turns.understanding.vocabulary import pattern
 from turns.understanding.words import stem
 
+_INTENTS = (SignalKind.START, SignalKind.WITHDRAW, SignalKind.QUESTION, SignalKind.PROGRESS)
 _DROP = r"\b(?:cancel|forget(?: about)?|drop|scrap|skip|stop|withdraw|undo|never ?mind|hold off on)"
 _DROPS_NEXT = pattern(rf"{_DROP} (?:the|my|that|this) $|(?:取消|撤销|撤回|放弃)(?:这个|那个|我的|刚才的)?$")
 _DROPPED = pattern(r"(?:就|先)?(?:算了|不[用要办]了|取消)| (?:is not|isn'?t) (?:needed|necessary)")
@@ -77,7 +78,9 @@ def read_requests(message: Message) -> None:
         words = [word for word in _free_words(message, clause) if not _ends_a_slot_name(message, word)]
         found = best_first(matches(sorted(words + standing), message.vocabulary.tasks))
         # "Cancel the booking change" names one task, so the one that is being dropped is read first.
-        for match in sorted(found, key=lambda each: not _is_dropped(message, each)):
+        for match in sorted(found, key=lambda each: (not _is_dropped(message, each), _is_bare(message, each))):
+            if _is_bare(message, match) and any(inside(each.span, clause) for each in message.found(*_INTENTS)):
+                continue
             # Two requests can be about the same thing, but share no other word.
             own = [word for word in match.words if word.text and word.stem not in message.vocabulary.things]
             own = own or [word for word in match.words if word.text]
@@ -86,6 +89,11 @@ def read_requests(message: Message) -> None:
     _read_replacement(message)
     _read_withdrawn_id(message)
     _drop_what_is_done_anyway(message)
+
+
+def _is_bare(message: Message, match: Match) -> bool:
+    """ "What is in my booking" comes down to "what" and "booking", which many other requests have too."""
+    return set(match.example.terms) - message.vocabulary.things == {"what"}
 
 
 def _stand_ins(message: Message) -> Iterator[Word]:

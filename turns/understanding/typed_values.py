@@ -1,7 +1,7 @@
 """Values with a shape of their own: addresses, ids, contacts, amounts, numbers, dates and times."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from turns.contracts.base import Span
 from turns.contracts.extraction import Doubt, SignalKind
@@ -187,14 +187,15 @@ def _read_mistyped_id(message: Message, mention: Mention) -> None:
     for name in message.slots_of_type("id"):
         slot = message.playbook.slots[name]
         alike = fold(mention.value.removeprefix(slot.prefix))[:1] == fold(slot.pattern or "")[:1]
-        if alike or is_named(message, name, mention.span) or _follows_a_thing(message, mention):
+        things = message.vocabulary.slots[name].thing
+        if alike or is_named(message, name, mention.span) or _follows_a_thing(message, mention, things):
             _keep(message, Finding(Doubt.INVALID, mention.span, name), mention.span)
             return
 
 
-def _follows_a_thing(message: Message, mention: Mention) -> bool:
+def _follows_a_thing(message: Message, mention: Mention, things: Collection[str]) -> bool:
     last = message.before(mention.span[0]).rstrip(" #").rpartition(" ")[2]
-    return stem(last) in message.vocabulary.things
+    return stem(last) in things
 
 
 def _keep(message: Message, finding: Finding | None, span: Span) -> None:
@@ -248,7 +249,7 @@ def _is_money(message: Message, slot: str, mention: Mention) -> bool:
 def counts_something(message: Message, mention: Mention) -> bool:
     """Whether a number counts or numbers a thing, as in "2 lamps" and "booking 123"."""
     vocabulary = message.vocabulary
-    if _follows_a_thing(message, mention):
+    if _follows_a_thing(message, mention, vocabulary.things):
         return True
     unit = terms_of(mention.unit or "")
     if not unit:

@@ -463,7 +463,7 @@ tasks:
         resource: order {order_id}
         success: The address for order {order_id} has been changed to {address}.
 
-  change_default_address:
+  change_account_address:
     label: change of default address
     examples:
       - change my default address
