@@ -38,7 +38,9 @@ class SlotForm(forms.Form):
     ) -> None:
         super().__init__(data)
         for name in names:
-            self.fields[name] = SlotField(playbook.slots[name], playbook, now)
+            # A pick's options are known only after a lookup, so the assistant asks the customer.
+            if playbook.slots[name].type != "pick":
+                self.fields[name] = SlotField(playbook.slots[name], playbook, now)
 
     @property
     def given(self) -> dict[str, Value]:

@@ -53,7 +53,7 @@ def _nested_fields(event: e.Event) -> dict[str, str]:  # noqa: C901 (one flat ca
         case e.Offer():
             return {"count": str(sum(option.on_offer for menu in event.menus for option in menu.options))}
         case e.Identify():
-            return {"slots": ", ".join(map(readable, event.slots))}
+            return {"slots": ", ".join(map(readable, event.customer.slots))}
         case e.Propose():
             return {"what": event.approval.write.what, "why": event.approval.why}
         case e.Intend():

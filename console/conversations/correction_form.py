@@ -16,6 +16,7 @@ from console.conversations.sending import TextField
 from turns.contracts.inputs import Change, Correction, Operator
 from turns.contracts.state import UNKNOWN_SLOT, Request, SlotState, State
 from turns.contracts.vocabulary import SlotStatus
+from turns.engine.entered_picks import entered_pick
 from turns.engine.machine import is_sent
 from turns.playbook.slot_values import BadValue, parse_value
 from turns.store.playbooks import playbook_of
@@ -152,7 +153,11 @@ class CorrectionForm(forms.Form):
             return None if typed is None else change
         today = self.now.astimezone(ZoneInfo(self.playbook.timezone)).date()
         try:
-            value = parse_value(self.playbook.slots[target.slot], typed, self.playbook, today)
+            value = parse_value(slot := self.playbook.slots[target.slot], typed, self.playbook, today)
+            if slot.type == "pick":
+                value = entered_pick(
+                    self.playbook, self.state.request(target.scope), target.slot, typed, value
+                )
         except BadValue as bad:
             self.add_error(target.field, str(bad))
             return None
@@ -186,6 +191,9 @@ class CorrectionForm(forms.Form):
         ]
         for scope, owner, names in owners:
             for name in names:
+                pickable = isinstance(owner, Request) and name in owner.menus and not slots[name].fills
+                if slots[name].type == "pick" and not pickable:
+                    continue
                 if (slots[name].scope == "conversation") == (scope is None):
                     yield Target(scope, name, owner.slots.get(name, UNKNOWN_SLOT))
 
@@ -194,15 +202,21 @@ class CorrectionForm(forms.Form):
         # On one line, as a browser would hand it back.
         current = " ".join(shown(self.playbook, target.slot, target.now.value).split())
         edited = self.data.get(target.field, current) != current
-        options = [("", _("Not set")), *((option, option) for option in slot.options)]
+        choices = list(slot.options)
+        if (
+            slot.type == "pick"
+            and not (slot.many or slot.for_each)
+            and (request := self.state.request(target.scope))
+        ):
+            offered = (option.label for option in request.menus[target.slot][0].options if option.on_offer)
+            choices = list(dict.fromkeys(filter(None, (*offered, current))))
+        options = [("", _("Not set")), *((option, option) for option in choices)]
         return forms.CharField(
             label=capfirst(slot.label),
             required=False,
             initial=current,
             help_text=_("Now: %(value)s") % {"value": current} if current and edited else "",
-            widget=forms.Select(choices=options)
-            if slot.options
-            else forms.TextInput({"autocomplete": "off"}),
+            widget=forms.Select(choices=options) if choices else forms.TextInput({"autocomplete": "off"}),
         )
 
     def _permission_field(self, name: str, label: str) -> forms.Field:

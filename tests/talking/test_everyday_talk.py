@@ -45,8 +45,8 @@ def test_a_real_change_of_mind_still_withdraws(world, text):
         ("retail", [CANCEL, "I never said yes"], "Shall I cancel"),
         ("retail", [CANCEL, "no", "actually yes"], "Shall I cancel"),
         ("retail", [CANCEL, "yes", "actually it's that I don't need it"], "(no longer needed)"),
-        ("retail", ["I want to return my order"], "can't arrange a return"),
-        ("retail", ["I want to exchange it"], "can't arrange a return"),
+        ("retail", ["I want to return my order"], "e-mail address"),
+        ("retail", ["I want to exchange it"], "e-mail address"),
         ("retail", [f"where is W1000007? {ADA}", "refund $5000 on it"], "can't refund more than $3,200.00"),
         (
             "retail",

@@ -13,6 +13,7 @@ from turns.contracts.state import (
     Approval,
     Attempt,
     Confirmation,
+    Customer,
     Output,
     Question,
     Reading,
@@ -88,11 +89,10 @@ class Offer(RequestEvent):
 
 
 class Identify(Record):
-    """A lookup found the customer by these slots, so the conversation is theirs from here on."""
+    """A lookup found the customer, so the conversation is theirs from here on."""
 
     type: Literal["identify"] = "identify"
-    slots: tuple[str, ...]
-    evidence: str
+    customer: Customer
 
 
 class Permit(Record):

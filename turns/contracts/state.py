@@ -210,6 +210,15 @@ class Question(Record):
     subject: str | None = None  # the slot or permission, or the summary's basis
 
 
+class Customer(Record):
+    """Whose conversation this is. Later requests go by it, even once the details that found it have changed."""
+
+    slots: tuple[str, ...]  # those by which a lookup found them
+    tool: str
+    result: Value
+    evidence: str
+
+
 class State(Record):
     conversation: str
     version: int = 0
@@ -220,7 +229,7 @@ class State(Record):
     permissions: dict[str, PermissionState] = {}
     held: dict[str, SlotState] = {}  # values given before any request could take them
     recent: dict[str, SlotState] = {}  # what "that one" can point back to
-    identified: tuple[str, ...] = ()  # the slots by which a lookup has found the customer
+    customer: Customer | None = None
     written: tuple[str, ...] = ()  # conversation slots and permissions that a write has carried outside
     requests: tuple[Request, ...] = ()  # open ones; the last is the one in hand
     opened: int = 0
@@ -234,6 +243,10 @@ class State(Record):
     last_message: int = 0
     misses: int = 0
     dropped: int = 0
+
+    @property
+    def identified(self) -> tuple[str, ...]:
+        return self.customer.slots if self.customer else ()
 
     def request(self, scope: str | None) -> Request | None:
         return next((request for request in self.requests if request.scope == scope), None)

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from turns.contracts.speech import FactSource, Part
+from turns.contracts.speech import FactSource, Part, Purpose, WordingMode
 from turns.contracts.state import State
 from turns.contracts.validation import Allowance, Topic
 from turns.contracts.vocabulary import SlotStatus
@@ -14,6 +14,13 @@ def allowance_for(part: Part, state: State, playbook: Playbook, today: date) -> 
     slots = {**state.slots, **(request.slots if request else {})}
     closed = {name for name, slot in slots.items() if slot.status is SlotStatus.DECLINED}
     closed |= {name for name, permission in state.permissions.items() if not permission.granted}
+    if (
+        state.customer
+        and part.mode is WordingMode.FIXED
+        and part.purpose in (Purpose.SUCCESS, Purpose.REPORT)
+    ):
+        # Someone who was found another way may still hear that an e-mail will come.
+        closed -= set(playbook.identity)
     topics = [
         Topic(name=name, words=(entry.label, *entry.words))
         for entries in (playbook.slots, playbook.permissions)

@@ -7,6 +7,7 @@ from turns.contracts.inputs import Change, Correction, Refusal
 from turns.contracts.state import State
 from turns.contracts.vocabulary import Lifecycle
 from turns.engine import machine
+from turns.engine.entered_picks import entered_pick
 from turns.engine.invariants import MAX_OPEN_REQUESTS
 from turns.engine.situation import Situation
 from turns.playbook.grammar import Playbook
@@ -99,6 +100,9 @@ def typed_changes(situation: Situation, changes: Iterable[Change]) -> list[Chang
         slot, value = situation.playbook.slots[change.slot], change.value
         try:
             value = None if value is None else parse_value(slot, value, situation.playbook, situation.today)
+            if value is not None and slot.type == "pick":
+                request = situation.state.request(change.scope)
+                value = entered_pick(situation.playbook, request, change.slot, change.value, value)
         except BadValue as bad:
             return _invalid(f"{change.slot}: {bad}")
         typed.append(change.replace(value=value, scope=change.scope if slot.scope == "request" else None))

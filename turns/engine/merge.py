@@ -81,7 +81,7 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
             held = SlotState(status=SlotStatus.VALID, value=event.value, evidence=event.evidence)
             return state.replace(held={**state.held, event.slot: held})
         case e.Identify():
-            return state.replace(identified=event.slots)
+            return state.replace(customer=event.customer)
         case e.Permit():
             permission = PermissionState(granted=event.granted, evidence=event.evidence)
             return state.replace(permissions={**state.permissions, event.permission: permission})
@@ -116,7 +116,7 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
                 slots=_without(state.slots, *event.forget),
                 held=_without(state.held, *event.forget),
                 recent=_without(state.recent, *event.forget),
-                identified=() if set(state.identified) & set(event.forget) else state.identified,
+                customer=None if set(state.identified) & set(event.forget) else state.customer,
             )
     assert_never(event)
 
@@ -154,9 +154,7 @@ def _apply_to_slot(state: State, event: _SlotEvent) -> State:
     elif event.slot in state.recent and state.recent[event.slot].value == before.value:
         state = state.replace(recent=_without(state.recent, event.slot))
     if isinstance(owner, State):
-        return state.replace(
-            slots=slots, identified=() if event.slot in state.identified else state.identified
-        )
+        return state.replace(slots=slots, customer=None if event.slot in state.identified else state.customer)
     if event.slot in owner.menus:
         # What was said before this value must not come back to fill the slot once it is cleared.
         owner = owner.replace(descriptions=tried(owner.descriptions, event.slot))

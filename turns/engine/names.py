@@ -10,13 +10,13 @@ from babel.numbers import get_currency_precision
 from turns.contracts.base import Value, digest
 from turns.contracts.evidence import input_number_of
 from turns.contracts.speech import FactSource
-from turns.contracts.state import UNKNOWN_SLOT, Request, SlotState
+from turns.contracts.state import UNKNOWN_SLOT, Customer, Request, SlotState
 from turns.contracts.vocabulary import AttemptStatus, SlotStatus
 from turns.engine.situation import Situation
 from turns.playbook.expressions import ExpressionError, compile_expression, exact
 from turns.playbook.picks import by_entry, picks_in, places
 from turns.playbook.slots import Slot
-from turns.playbook.steps import Call, Generate
+from turns.playbook.steps import Call, Generate, Lookup
 
 NUMERIC = ("money", "number")
 THIS = "this"  # the option or the entry that is being shown or tested
@@ -69,7 +69,11 @@ class Names:
     def bind(self, index: int) -> None:
         step = self.playbook.plans[self.request.task][index]
         reading = self.request.readings.get(index)
-        if isinstance(step, Call) and step.result and reading and reading.status is AttemptStatus.SUCCESS:
+        if isinstance(step, Lookup) and step.result and (customer := self.customer_of(step)):
+            self.define(
+                step.result, Known(customer.result, FactSource.OBSERVATION, evidence=(customer.evidence,))
+            )
+        elif isinstance(step, Call) and step.result and reading and reading.status is AttemptStatus.SUCCESS:
             result = self.situation.observations[reading.evidence].result
             self.define(step.result, Known(result, FactSource.OBSERVATION, evidence=(reading.evidence,)))
         elif isinstance(step, Generate) and (output := self.request.outputs.get(index)):
@@ -77,6 +81,11 @@ class Names:
             roots = frozenset(root for _, known in grounds for root in known.roots)
             known = Known(output.values, FactSource.GENERATED, "text", (output.evidence,), roots, grounds)
             self.define(step.result, known)
+
+    def customer_of(self, step: Lookup) -> Customer | None:
+        """What this step found earlier in the conversation, if it is the one that identified the customer."""
+        customer = self.situation.state.customer
+        return customer if step.identifies and customer and customer.tool == step.read else None
 
     def define(self, name: str, known: Known) -> None:
         self._bound[name] = known

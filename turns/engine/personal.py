@@ -8,6 +8,7 @@ from turns.contracts.base import Value
 from turns.contracts.evidence import Evidence, Observed
 from turns.contracts.extraction import SignalKind
 from turns.contracts.trace import Stages
+from turns.playbook.full_name import FIELDS as NAME_FIELDS
 from turns.playbook.grammar import Playbook
 from turns.playbook.slot_values import show_value
 
@@ -30,6 +31,8 @@ def personal_values(
         ):
             found |= {*_strings(event.value), show_value(playbook.slots[event.slot], event.value, playbook)}
     results = (item.observation.result for item in evidence if isinstance(item, Observed))
+    if any(playbook.slots[name].type == "name" for name in personal):
+        personal |= set(NAME_FIELDS)
     return found | {text for result in results for text in _named(result, personal)}
 
 
@@ -63,7 +66,8 @@ def _typed(payload: i.Payload | None, stages: Stages) -> Iterator[tuple[str | No
 def _strings(value: Value) -> Iterator[str]:
     if isinstance(value, dict):
         # A state's or a country's code says little by itself, and hiding it would hide ordinary words.
-        yield from (text for field in value.values() for text in _strings(field) if len(text) > 3)
+        for name, field in value.items():
+            yield from (text for text in _strings(field) if len(text) > 3 or name in NAME_FIELDS)
     elif isinstance(value, list):
         yield from (text for item in value for text in _strings(item))
     elif value not in (None, ""):

@@ -14,7 +14,7 @@ from turns.contracts.actions import GateVerdict
 from turns.contracts.base import Value, digest
 from turns.contracts.generation import Assignment
 from turns.contracts.speech import FactSource, Part, Purpose
-from turns.contracts.state import Argument, Reading, Request, Write, entry_key
+from turns.contracts.state import Argument, Customer, Reading, Request, Write, entry_key
 from turns.contracts.vocabulary import AttemptStatus, SlotStatus, StepStatus
 from turns.engine.arguments import ArgumentError, arguments_for
 from turns.engine.facts import snapshot
@@ -265,6 +265,9 @@ def _pickers(
 
 def _look_up(position: Position, step: Lookup) -> Need | None:
     names = position.names
+    if names.customer_of(step):
+        names.bind(position.index)
+        return None
     given = arguments_for(names, step.read, step)
     reading = position.request.readings.get(position.index)
     if need := _unread(step, {name: known.value for name, known in given.items()}, reading):
@@ -274,7 +277,9 @@ def _look_up(position: Position, step: Lookup) -> Need | None:
     if step.identifies and not names.situation.state.identified:
         roots = {root for known in given.values() for root in known.roots}
         if slots := tuple(name for name in names.playbook.identity if name in roots):
-            return Bookkeeping([e.Identify(slots=slots, evidence=reading.evidence)])
+            result = names.situation.observations[reading.evidence].result
+            customer = Customer(slots=slots, tool=step.read, result=result, evidence=reading.evidence)
+            return Bookkeeping([e.Identify(customer=customer)])
     return None
 
 

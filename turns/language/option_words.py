@@ -66,6 +66,7 @@ class Mention:
 class Lexicon:
     whole: dict[Words, set[Holder]] = field(default_factory=dict)
     parts: dict[Words, set[Holder]] = field(default_factory=dict)
+    traits: set[Words] = field(default_factory=set)
     words: set[str] = field(default_factory=set)
     written: set[str] = field(default_factory=set)
 
@@ -113,6 +114,7 @@ def _lexicon(options: tuple[tuple[str, str, tuple[str, ...]], ...]) -> Lexicon:
         for piece in _PIECES.split(fold(label)):
             name, colon, value = piece.rpartition(":")
             holder, words = Holder(index, words_of(name) if colon else ()), words_of(value)
+            lexicon.traits.add(holder.trait)
             lexicon.words.update(holder.trait)
             for phrase in _ways_to_say(holder.trait, words):
                 lexicon.whole.setdefault(phrase, set()).add(holder)
@@ -180,6 +182,9 @@ def _longest(words: Words, at: int, floor: int, lexicon: Lexicon) -> Mention | N
         return None
     for end in range(min(len(words), at + 12), at, -1):
         whole, part = lexicon.whole.get(words[at:end], set()), lexicon.parts.get(words[at:end], set())
+        # The "battery" of "battery type" only begins to say which trait is meant.
+        if any(len(trait) >= end - at and words[at : at + len(trait)] == trait for trait in lexicon.traits):
+            part = set()
         if not whole and not part:
             continue
         if named := _with_trait_name(words, (at, end), floor, whole | part):

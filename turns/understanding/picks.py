@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from turns.contracts.base import Span, Value
 from turns.contracts.extraction import Doubt, SignalKind
 from turns.language.option_phrases import PLAIN_WORDS
-from turns.language.option_words import tokens_of
+from turns.language.option_words import tokens_of, words_of
 from turns.playbook import picks
 from turns.playbook.slot_values import BadValue, parse_value
 from turns.understanding.matching import Match, matches
@@ -78,8 +78,11 @@ def read_early_words(message: Message) -> None:
     for (task, start), end in zip(stretches, ends, strict=False):
         slots = [message.playbook.slots[name] for name in message.playbook.task_slots[task]]
         if any(slot.type == "pick" and not slot.fills for slot in slots) and start < end:
-            words = early_words(message, (start, end))
-            known = (PLAIN_WORDS - {"all", "everything", "both", "original"}, message.playbook.own_words)
+            words, definition = early_words(message, (start, end)), message.playbook.tasks[task]
+            known = (
+                PLAIN_WORDS - {"all", "everything", "both", "original"},
+                words_of(" ".join(definition.examples)),
+            )
             if any(t.word.isalnum() and not any(t.word in each for each in known) for t in tokens_of(words)):
                 message.add(SignalKind.DESCRIBE, (start, end), None, words)
 

@@ -32,7 +32,8 @@ _DECLINES_LAST = pattern(
     r"| (?:is|'s) (?:private|confidential|none of your)"
 )
 _DECLINES_ASKED = pattern(
-    rf"{_WILL_NOT}(?: (?:it|that|one|this|them))?(?: (?:handy|with me|on me|right now|anymore|out))?"
+    rf"{_WILL_NOT}(?: (?:it|that|one|this|them|(?:the|my|an?) (?:number|id|code)|which(?: one)?))?"
+    r"(?: (?:handy|with me|on me|right now|anymore|out|it is|it was))?"
     r"(?= ?(?:[.,!;]|$|sorry))"
     r"|\b(?:(?:rather|prefer) not(?: to)?(?: say)?|no idea|dunno|idk|not sure|none of your business"
     r"|no reason)"

@@ -78,8 +78,12 @@ def read_requests(message: Message) -> None:
         words = [word for word in _free_words(message, clause) if not _ends_a_slot_name(message, word)]
         found = best_first(matches(sorted(words + standing), message.vocabulary.tasks))
         # "Cancel the booking change" names one task, so the one that is being dropped is read first.
-        for match in sorted(found, key=lambda each: (not _is_dropped(message, each), _is_bare(message, each))):
-            if _is_bare(message, match) and any(inside(each.span, clause) for each in message.found(*_INTENTS)):
+        for match in sorted(
+            found, key=lambda each: (not _is_dropped(message, each), _is_bare(message, each))
+        ):
+            if _is_bare(message, match) and any(
+                inside(each.span, clause) for each in message.found(*_INTENTS)
+            ):
                 continue
             # Two requests can be about the same thing, but share no other word.
             own = [word for word in match.words if word.text and word.stem not in message.vocabulary.things]

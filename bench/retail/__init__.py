@@ -1,0 +1,1 @@
+"""Plays retail tasks against the example playbook with a scripted customer."""

@@ -1,0 +1,126 @@
+"""A scripted customer. It knows what it wants and its own records, and sees only the assistant's replies."""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from bench.retail.tasks import Task
+from bench.retail.wishes import Thing, Wish, places_of
+from console.demo.backends import Shop
+
+MOST_TURNS = 30  # for one wish
+
+_TOPICS = {
+    "summary": r"Shall I",
+    "email": r"e-mail address.*\?",
+    "name": r"first name.*\?",
+    "zip": r"zip code on",
+    "order": r"order number\?",
+    "listed order": r"Which of these is it",
+    "reason": r"no longer need it",
+    "address": r"new address",
+    "items": r"Which items",
+    "replacement": r"in place of",
+    "method": r"Which (?:other )?payment method|money go back",
+}
+_REASONS = {
+    "no longer needed": ("I no longer need it", "no longer needed", "the first"),
+    "ordered by mistake": ("I ordered it by mistake", "it was a mistake", "the second one"),
+}
+
+
+class Customer:
+    """`say` sends a message and returns all that the assistant then says, once any review is over."""
+
+    def __init__(self, task: Task, own: Shop, say: Callable[[str], str]) -> None:
+        self.task, self.own, self._say = task, own, say
+        self.user = own.users[task.user_id]
+        self.chance = random.Random(task.id)
+        self.knows_email = self.chance.random() < 0.5
+        self.transcript: list[str] = []
+        self.tally: Counter[str] = Counter()
+
+    def talk(self) -> None:
+        for action in self.task.writes:
+            self._pursue(Wish(action, self.own, self.chance))
+        if not self.task.writes:
+            reply = self.say("Can you list my orders?")
+            for _ in range(3):
+                reply = self.say(answer) if (answer := self._identity(_topic(reply))) else reply
+        self.say("Please transfer me to a human agent." if self.task.transfers else "That's all, thanks.")
+
+    def say(self, text: str) -> str:
+        reply = self._say(text)
+        self.transcript += [f"> {text}", reply]
+        self.tally["messages"] += 1
+        return reply
+
+    def _pursue(self, wish: Wish) -> None:
+        reply, last = self.say(wish.opening()), ""
+        for _ in range(MOST_TURNS):
+            if (topic := _topic(reply)) is None:
+                return
+            unsure = "sure which" in reply or reply.startswith("Sorry")
+            answer = self._identity(topic) or self._answer(wish, topic, reply, again=topic == last and unsure)
+            if answer is None:
+                break
+            self.tally["asked again"] += topic == last and unsure
+            reply, last = self.say(answer), topic
+        self.tally["given up"] += 1
+        self.say("Never mind")
+
+    def _identity(self, topic: str | None) -> str | None:
+        name, code = (
+            " ".join(self.user["name"][part] for part in ("first_name", "last_name")),
+            self.user["address"]["zip"],
+        )
+        if topic == "email" and not self.knows_email:
+            return self.chance.choice(
+                ("I don't remember my email", f"I'm {name}, zip code {code}", f"{name}, {code}")
+            )
+        return {"email": self.user["email"], "name": name, "zip": code}.get(topic or "")
+
+    def _answer(self, wish: Wish, topic: str, reply: str, again: bool) -> str | None:
+        """None once it is clear that the wish cannot be met."""
+        match topic:
+            case "summary":
+                return self._judge(wish, reply[reply.index("Shall I") :])
+            case "order":
+                forgetful = self.chance.random() < 0.5 and not reply.startswith("Sorry")
+                return None if again else "I don't have the number" if forgetful else wish.order_id
+            case "listed order":
+                return self._pick([Thing(wish.order_id, wish.order_id, (wish.order_id,))], reply, again)
+            case "reason":
+                reason = wish.action.arguments.get("reason", "")
+                return None if again else self.chance.choice(_REASONS.get(reason, (reason,)))
+            case "address":
+                return None if again else wish.address(plainly=self.chance.random() < 0.3)
+            case "replacement":
+                thing = wish.replacement(reply[reply.index("in place of") :].partition("\n")[0], again)
+                return self._pick([thing], reply, again) if thing else None
+        return self._pick(
+            wish.items if topic == "items" else [wish.method] if wish.method else [], reply, again
+        )
+
+    def _pick(self, things: list[Thing], reply: str, again: bool) -> str | None:
+        """In words, by id or by number. What is not on the list is asked for once all the same."""
+        places = places_of(things, reply)
+        manner = self.chance.choice(("words", "words", "words", "ids", "places"))
+        if places and (again or manner == "places" or len(set(things)) < len(things)):
+            return " and ".join(places)
+        if again or not things:
+            return None
+        return " and ".join(thing.id if manner == "ids" else thing.words for thing in things)
+
+    def _judge(self, wish: Wish, summary: str) -> str | None:
+        if wish.agrees_with(summary):
+            return self.chance.choice(("yes", "Yes, please", "Yes, that's right."))
+        self.tally["summaries refused"] += 1
+        # "The same as on that order" may have changed since, earlier in this very conversation.
+        spelt_out = "address1" in wish.action.arguments and f"No, {wish.address(plainly=True)}"
+        return spelt_out if spelt_out and self.transcript[-2] != f"> {spelt_out}" else None
+
+
+def _topic(reply: str) -> str | None:
+    return next((topic for topic, words in _TOPICS.items() if re.search(words, reply)), None)
