@@ -1,4 +1,4 @@
-"""Plays each retail task through the API, and compares the shop with a replay of the task's listed actions."""
+"""Plays each retail task through the API, and compares the shop with a replay of its listed actions."""
 
 import argparse
 import copy
@@ -124,9 +124,10 @@ def main() -> int:
     )
     print("A scripted customer measures the control layer. This is not the public leaderboard's score.")
     right = [outcome for outcome in outcomes if outcome.fault is None]
-    writing = f"{sum(bool(o.task.writes) for o in right)}/{sum(bool(task.writes) for task in tasks)} that list a write"
+    writing = [outcome.fault is None for outcome in outcomes if outcome.task.writes]
+    print(f"{sum(writing)}/{len(writing)} of the tasks that list a write end right")
     print(
-        f"{len(right)}/{len(tasks)} tasks ({len(right) / len(tasks):.1%}) end as their actions leave the shop; {writing}"
+        f"{len(right)}/{len(tasks)} tasks ({len(right) / len(tasks):.1%}) end as their actions leave the shop"
     )
     return int(len(right) < TARGET * len(tasks) or not sound)
 

@@ -7,6 +7,7 @@ _HINTS = {
         "Where is order #W1000004? My e-mail is ada.park@example.com",
         "Cancel order #W1000001, I no longer need it. My e-mail is ada.park@example.com",
         "I want a refund of $40 on order #W1000003. My e-mail is ada.park@example.com",
+        "I'm Ada Park, zip 94110. Change the lamp in order #W1000002 to a blue one",
         "How long do refunds take?",
         "I'd like to talk to a person",
     ),

@@ -12,6 +12,7 @@ from traces.diffing import diff
 from traces.reasons import REASONS
 from turns.contracts import events as e
 from turns.contracts import inputs
+from turns.contracts.menus import Description
 from turns.contracts.speech import Purpose
 from turns.contracts.state import Output, Request
 from turns.playbook.standard_phrases import PHRASES
@@ -20,6 +21,8 @@ from turns.store.models import Version
 SIMPLE = {
     "request": Request(scope="r2", task="x", steps=()),
     "output": Output(evidence="1.1", material="", values={}),
+    "description": Description(words="the blue one", evidence="1.1"),
+    "menus": (),
     "scope": "r1",
     "slot": "order_id",
     "key": "k",

@@ -211,7 +211,7 @@ class Question(Record):
 
 
 class Customer(Record):
-    """Whose conversation this is. Later requests go by it, even once the details that found it have changed."""
+    """Whose conversation this is. Later requests go by it, even once what found it has changed."""
 
     slots: tuple[str, ...]  # those by which a lookup found them
     tool: str

@@ -252,7 +252,7 @@ def _collect(position: Position, step: Collect) -> Need | None:
 def _pickers(
     position: Position, step: Collect, unmet: list[tuple[str, ...]], gap: tuple[str, ...]
 ) -> Iterator[Picker]:
-    """The step's picks as far as the gap that is asked about, since a later one's options may rest on that."""
+    """The step's picks up to the gap that is asked about, since later options may rest on that."""
     names = position.names
     for group in step.groups:
         for name in group:

@@ -12,7 +12,8 @@ _BREAKS = frozenset((*",.;!?。、&\n和跟及与或", "and", "or", "but", "plus
 _ENDS = frozenset(".!?。\n")
 _LEAVING_OUT = re.compile(
     r"\b(?:not|no longer|never ?mind|(?:do|does|did|is|wo)n'?t|except|excluding|besides|apart from|other than"
-    r"|instead of|rather than|without|keep(?:ing)?|remove|drop|skip|forget|leave(?: out)?|minus|neither|nor)\b"
+    r"|instead of|rather than|without|keep(?:ing)?|remove|drop|skip|forget|leave(?: out)?|minus"
+    r"|neither|nor)\b"
     r"|除了?|不要|不是|不用|不想|别|保留|留下|去掉"
 )
 _LEFT_OUT = re.compile(

@@ -50,7 +50,7 @@ def _stretches(phrases: list[Phrase]) -> list[tuple[list[int], Span]]:
     for phrase in phrases:
         mentions = phrase.mentions[: phrase.towards] or phrase.mentions
         names = [mention.options for mention in mentions if mention.names]
-        if stretches and (not names or stretches[-1][0] == sorted(names[0]) and len(names[0]) == 1):
+        if stretches and (not names or (stretches[-1][0] == sorted(names[0]) and len(names[0]) == 1)):
             stretches[-1] = (stretches[-1][0], (stretches[-1][1][0], phrase.span[1]))
             continue
         named = set(names[0]).intersection(*names) if names else set()

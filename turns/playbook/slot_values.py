@@ -221,7 +221,7 @@ def _name(raw: Value) -> Value:
 
 
 def _picks(slot: Slot, raw: Value) -> Value:
-    """Ids, or picks as they are stored. Whether they are among the options is judged when the step is reached."""
+    """Ids, or picks as they are stored. The engine holds them to the options."""
     entries = raw if isinstance(raw, list) else [raw]
     if not entries or (len(entries) > 1 and not (slot.many or slot.for_each)):
         raise BadValue(f"Give {'at least ' if slot.many or slot.for_each else ''}one {slot.label}.")

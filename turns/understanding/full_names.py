@@ -1,4 +1,4 @@
-"""A customer's own name. Nothing marks words as a name, so it is read only where it is announced or asked for."""
+"""A customer's own name. Nothing marks words as one, so it is read only where announced or asked for."""
 
 import re
 from collections.abc import Iterator

@@ -68,7 +68,7 @@ def pick_in(message: Message, slot: str, words: str) -> Finding | None:
 
 
 def read_early_words(message: Message) -> None:
-    """What comes with a request may describe options that have not been looked up yet. It is kept for then."""
+    """What comes with a request may describe options that are not looked up yet. It is kept for then."""
     starts = sorted(message.found(SignalKind.START), key=lambda each: each.span)
     stretches = [(each.subject or "", _opening(message, each)) for each in starts]
     given = message.found(SignalKind.INFORM)

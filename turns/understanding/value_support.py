@@ -39,7 +39,7 @@ def supported_value(message: Message, event: EventCandidate, span: Span) -> Find
 
 
 def supported_description(message: Message, event: EventCandidate, span: Span) -> Finding:
-    """An extractor only points at words. Which options they pick is for code, reading their whole sentence."""
+    """An extractor only points at words. Code works out what they pick, from their whole sentence."""
     for finding in message.found(SignalKind.DESCRIBE):
         if finding.subject == event.subject and overlap(finding.span, span):
             return finding
