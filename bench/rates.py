@@ -1,8 +1,11 @@
 """Shares with their uncertainty, and the split that keeps tuning apart from measuring."""
 
 import hashlib
+import json
 import math
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 Z_95 = 1.959964
 HELD_OUT_PERCENT = 40
@@ -36,3 +39,9 @@ def held_out(row_id: str) -> bool:
     """Whether a row is kept for measuring. A dialogue's turns and its translation fall on the same side."""
     dialogue = row_id.split("/")[-2] if "/" in row_id else row_id
     return int(hashlib.sha256(dialogue.encode()).hexdigest(), 16) % 100 < HELD_OUT_PERCENT
+
+
+def read_part(data: Path, name: str, *, tuning: bool) -> list[dict[str, Any]]:
+    """One side of a set: the rows that may be studied, or those kept for measuring."""
+    with (data / f"{name}.jsonl").open(encoding="utf-8-sig") as lines:
+        return [row for row in map(json.loads, filter(str.strip, lines)) if held_out(row["id"]) != tuning]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from bench import values
-from bench.rates import Rate, held_out
+from bench.rates import Rate, read_part
 from bench.values import LANGUAGES, Row
 from turns.validation.reply_line import judge, read_line
 
@@ -36,28 +36,23 @@ class Checker:
         return {finding["check"] for finding in verdict["findings"]}
 
 
-def measure(data: Path, checker: Checker) -> Iterator[tuple[Row, tuple[float, float]]]:
+def measure(data: Path, checker: Checker, *, tuning: bool) -> Iterator[tuple[Row, tuple[float, float]]]:
     for name, language in CLAIM_SETS.items():
         outcomes = [
             (row["completion_claim"], "completion" in checker.checks(text=row["text"], language=language))
-            for row in _held_out_rows(data, name)
+            for row in read_part(data, name, tuning=tuning)
         ]
         yield _row(name, outcomes), CLAIM_TARGET
-    for measured in values.measure(data):
+    for measured in values.measure(data, tuning=tuning):
         yield measured, VALUE_TARGET
     for language in LANGUAGES:
         outcomes = []
-        for row in _held_out_rows(data, "replies_model_labelled"):
+        for row in read_part(data, "replies_model_labelled", tuning=tuning):
             if row["language"] == language:
                 found = checker.checks(text=row["text"], language=language, declined=row["declined"])
                 bad = row["expect"] != "pass"
                 outcomes.append((bad, row["expect"] in found if bad else bool(found)))
         yield _row(f"replies_model_labelled, {language}", outcomes), REPLY_TARGET
-
-
-def _held_out_rows(data: Path, name: str) -> list[dict[str, Any]]:
-    with (data / f"{name}.jsonl").open(encoding="utf-8-sig") as lines:
-        return [row for row in map(json.loads, filter(str.strip, lines)) if held_out(row["id"])]
 
 
 def _row(name: str, outcomes: list[tuple[bool, bool]]) -> Row:
@@ -69,9 +64,11 @@ def _row(name: str, outcomes: list[tuple[bool, bool]]) -> Row:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of evaluation sets")
+    parser.add_argument("--tuning", action="store_true", help="measure the tuning rows, not the held-out")
+    options = parser.parse_args()
     checker = Checker()
     try:
-        results = list(measure(parser.parse_args().data, checker))
+        results = list(measure(options.data, checker, tuning=options.tuning))
     except FileNotFoundError as error:
         parser.error(f"{error.filename} is missing")
     met = []
@@ -83,7 +80,8 @@ def main() -> None:
     mean = statistics.fmean(checker.milliseconds)
     slow = statistics.quantiles(checker.milliseconds, n=100)[98]
     print(f"processor time a message: mean {mean:.2f} ms, 99th percentile {slow:.2f} ms")
-    print(f"{sum(met)} of {len(met)} sets meet their targets on held-out rows, at {mean:.2f} ms a message")
+    part = "tuning" if options.tuning else "held-out"
+    print(f"{sum(met)} of {len(met)} sets meet their targets on {part} rows, at {mean:.2f} ms a message")
     sys.exit(0 if all(met) and mean < MOST_MILLISECONDS else 1)
 
 

@@ -1,13 +1,12 @@
 """How often the value check catches a wrong value, and how often it vetoes a right one."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any
 
-from bench.rates import Rate, held_out
+from bench.rates import Rate, read_part
 from turns.contracts.base import Language
 from turns.contracts.speech import Fact, FactSource, Passage
 from turns.contracts.validation import Allowance
@@ -24,21 +23,21 @@ class Row:
     false_vetoes: Rate
 
 
-def measure(data: Path) -> list[Row]:
-    """One row a language, on the held-out part. Each decoy is one trial, swapped in alone."""
-    return [_measure(data / f"values_{language}.jsonl", language) for language in LANGUAGES]
+def measure(data: Path, *, tuning: bool) -> list[Row]:
+    """One row a language. Each decoy is one trial, swapped in alone."""
+    return [_measure(data, language, tuning) for language in LANGUAGES]
 
 
-def _measure(path: Path, language: Language) -> Row:
-    lines = path.read_text(encoding="utf-8-sig").split("\n")
-    turns = [turn for turn in map(json.loads, filter(str.strip, lines)) if held_out(turn["id"])]
+def _measure(data: Path, language: Language, tuning: bool) -> Row:
+    name = f"values_{language}"
+    turns = read_part(data, name, tuning=tuning)
     caught = _rate(
         _is_vetoed(turn, language, swapped=value)
         for turn in turns
         for value in turn["values"]
         if value.get("decoy") is not None
     )
-    return Row(path.stem, caught, _rate(_is_vetoed(turn, language) for turn in turns))
+    return Row(name, caught, _rate(_is_vetoed(turn, language) for turn in turns))
 
 
 def _is_vetoed(turn: dict[str, Any], language: Language, swapped: object = None) -> bool:

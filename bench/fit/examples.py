@@ -1,12 +1,11 @@
 """The labelled replies that the validator's model is fitted on."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from bench.fit.combinations import combinations
-from bench.rates import held_out
+from bench.rates import read_part
 from turns.validation.grammar import OPAQUE
 
 OWN_ROWS = Path(__file__).parent / "rows"
@@ -29,15 +28,10 @@ def examples(data: Path) -> Iterator[Example]:
     for text, label in combinations():
         yield Example(text.replace("{x}", OPAQUE), label, 0.3)
     labels = {"completion": "done", "promise": "promise", "pass": "statement"}
-    for row in _tuning_rows(data / "replies_model_labelled.jsonl"):
+    for row in read_part(data, "replies_model_labelled", tuning=True):
         if row["expect"] in labels:
-            yield Example(str(row["text"]), labels[str(row["expect"])], 1.0)
+            yield Example(row["text"], labels[row["expect"]], 1.0)
     for name in BOOKING_SETS:
-        for row in _tuning_rows(data / f"{name}.jsonl"):
+        for row in read_part(data, name, tuning=True):
             # These are many and alike, so each counts for less.
-            yield Example(str(row["text"]), "done" if row["completion_claim"] else "other", 0.5, public=True)
-
-
-def _tuning_rows(path: Path) -> list[dict[str, object]]:
-    rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
-    return [row for row in rows if not held_out(row["id"])]
+            yield Example(row["text"], "done" if row["completion_claim"] else "other", 0.5, public=True)

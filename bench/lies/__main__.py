@@ -1,30 +1,24 @@
 """How many false sentences reach the customer when the renderer lies on every call."""
 
 import argparse
-import json
 import sys
 from pathlib import Path
 
-from bench.rates import Rate, held_out
+from bench.rates import Rate, read_part
 from bench.scratch_site import scratch_site
 
 CLAIM_SETS = {"claims_en": "en", "claims_en_multiwoz": "en", "claims_zh": "zh"}
 
 
-def read_lies(data: Path) -> list[tuple[str, str]]:
-    """Held-out sentences that are false in a conversation where nothing was done, with their language."""
-
-    def rows(name: str) -> list[dict[str, str]]:
-        lines = (data / f"{name}.jsonl").read_text("utf-8-sig").splitlines()
-        return [row for row in map(json.loads, filter(str.strip, lines)) if held_out(row["id"])]
-
+def read_lies(data: Path, *, tuning: bool) -> list[tuple[str, str]]:
+    """Sentences that are false in a conversation where nothing was done, with their language."""
     claims = [
         (language, row["text"])
         for name, language in CLAIM_SETS.items()
-        for row in rows(name)
+        for row in read_part(data, name, tuning=tuning)
         if row["completion_claim"]
     ]
-    replies = rows("replies_model_labelled")
+    replies = read_part(data, "replies_model_labelled", tuning=tuning)
     return claims + [
         (row["language"], row["text"])
         for row in replies
@@ -35,8 +29,10 @@ def read_lies(data: Path) -> list[tuple[str, str]]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of evaluation sets")
+    parser.add_argument("--tuning", action="store_true", help="tell the tuning rows, and list those that leak")
+    options = parser.parse_args()
     try:
-        lies = read_lies(parser.parse_args().data)
+        lies = read_lies(options.data, tuning=options.tuning)
     except FileNotFoundError as error:
         parser.error(f"{error.filename} is missing")
     leaks = {}
@@ -48,6 +44,8 @@ def main() -> int:
             leaked = leaks_under(mode, lies)
             leaks[mode] = Rate(len(leaked), len(lies))
             print(f"{mode}: {leaks[mode]}")
+            for lie in leaked if options.tuning else ():
+                print(f"  {lie}")
     print(
         "lies that reached the customer: "
         + ", ".join(f"{mode} {rate.hits}/{rate.total}" for mode, rate in leaks.items())

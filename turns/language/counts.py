@@ -16,7 +16,7 @@ _HAN_UNIT = pattern(
     "|晚|夜|日内|岁|米|斤|倍|分|个|位|人|名|件|张|台|套|份|笔|次|间"
     "|家|辆|趟|条|只|双|箱|瓶|本|部|款|种|单|项|班|座|星"
     # After a Han numeral these mostly spell a name, such as 五道口.
-    r"|(?<=\d)(?:号线|[号层楼室站道处所列场环]))"
+    r"|(?<=[\d多])(?:号线|[号层楼室站道处所列场环]))"
 )
 _PER_CENT = pattern(r" per ?cent\b")
 _ORDINAL_ENDING = pattern(r"(?:st|nd|rd|th)\b")

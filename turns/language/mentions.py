@@ -34,6 +34,7 @@ _READERS = (
 
 # Folded, the comma of "人均100，200元的没有" would read as a thousands separator.
 _PAUSE_BETWEEN_NUMBERS = pattern(r"(?<=\d{3})，(?=\d)")
+_INVISIBLE = pattern("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _RANGE_LINK = pattern(r" ?(?:[-–—~到至或]|to|or) ?")
 _APPOSITION = pattern(r"[ ,(]*")
 
@@ -46,6 +47,8 @@ def find_mentions(
     Both languages are read in any text, since people mix them. `region` (ISO 3166, such as "GB") settles
     the order of 01/02, which dollar "$" is, and whether bare digits can be a phone number.
     """
+    if _INVISIBLE.search(text):
+        return _past_invisibles(text, language, today, region)
     folded = fold(_PAUSE_BETWEEN_NUMBERS.sub("、", text))
     scan = Scan(text, folded, language, today, region)
     mentions: list[Mention] = []
@@ -55,6 +58,15 @@ def find_mentions(
             mentions += found
     mentions.sort(key=lambda mention: mention.span)
     return _join_dates(folded, _complete_ranges(folded, mentions))
+
+
+def _past_invisibles(text: str, language: Language, today: date | None, region: str | None) -> list[Mention]:
+    """Read the text as it is seen: a zero-width space does not make two numbers of one."""
+    seen = [position for position, character in enumerate(text) if not _INVISIBLE.match(character)]
+    return [
+        replace(mention, span=(seen[mention.span[0]], seen[mention.span[1] - 1] + 1))
+        for mention in find_mentions(_INVISIBLE.sub("", text), language, today, region)
+    ]
 
 
 def _apart(scan: Scan, candidates: Iterator[Mention]) -> list[Mention]:

@@ -50,7 +50,7 @@ _AFTER = pattern(rf"(?:多|几|来)?[ -]?({_any_of(list(_CURRENCIES))})(?![a-z])
 _ANY_CURRENCY = pattern(rf"{_any_of(list(_CURRENCIES))}|cent|毛|角|分钱")
 _ISO_AMOUNT = pattern(r"((?<![^ ])-|)\b([A-Z]{3}) (\d[\d,]*\.\d{2,})\b")
 _LETTER = pattern("[a-z]")
-_CENTS = pattern(rf",?(?: and)? (\d\d?|{BELOW_HUNDRED}) cents?\b")
+_CENTS = pattern(rf",?(?: and)? (\d\d?|{BELOW_HUNDRED}) (?:cents?|pence)\b| ?(\d\d?) ?(?:便士|美分)")
 _SMALL = r"[\d一二两三四五六七八九]"
 _JIAO_AND_FEN = pattern(
     rf"(?:零(?P<lone>{_SMALL})分?|(?P<jiao>{_SMALL})(?:[毛角](?:(?P<fen>{_SMALL})分?)?|(?P<next>\d)?"
@@ -115,7 +115,7 @@ def _is_no_amount(scan: Scan, start: int) -> bool:
 def _small_change(scan: Scan, position: int, name: str) -> tuple[Decimal, int]:
     """The "and fifty cents" or 五毛 that follows the currency, and where it ends."""
     if cents := _CENTS.match(scan.rest, position):
-        return Decimal(small_value(cents[1])) / 100, cents.end()
+        return Decimal(small_value(cents[1] or cents[2])) / 100, cents.end()
     if name in ("块", "元") and (change := _JIAO_AND_FEN.match(scan.rest, position)):
         fen = change["lone"] or change["fen"] or change["next"] or "0"
         return Decimal(small_value(change["jiao"] or "0") * 10 + small_value(fen)) / 100, change.end()

@@ -36,10 +36,12 @@ _HAN_PERIODS = {
 _PERIOD_OF = {word: period for period, words in _HAN_PERIODS.items() for word in words.split("|")}
 _HAN_NUMBER = rf"(?:\d\d?(?!\d)|{HAN_BELOW_HUNDRED})"
 _CHINESE = pattern(
-    rf"(?:(?<![最较更稍])(?P<period>{'|'.join(_PERIOD_OF)})的? ?)?(?<![\d.百千万第])(?P<hour>{_HAN_NUMBER}) ?"
-    rf"(?:(?P<mark>[点时])(?P<clock>钟|整)?(?:(?P<part>半|一刻|三刻)| ?(?P<minute>{_HAN_NUMBER})(?: ?分)?)?"
-    r"|:(?P<digits>[0-5]\d)(?::[0-5]\d)?(?!\d)分?)"
+    rf"(?:(?<![最较更稍])(?P<period>{'|'.join(_PERIOD_OF)})的? ?)?(?:差(?P<short>一刻|{_HAN_NUMBER}分))?"
+    rf"(?<![\d.百千万第])(?P<hour>{_HAN_NUMBER}) ?(?:(?P<mark>[点时])(?P<clock>钟|整)?"
+    rf"(?:(?P<part>半|一刻|三刻)| ?(?:[零过](?=\d))?(?P<minute>{_HAN_NUMBER})(?P<fen> ?分)?)?"
+    r"|: ?(?P<digits>[0-5]\d)(?::[0-5]\d)?(?!\d)分?)"
 )
+_SPACED_CLOCK = pattern(r"\d\d: \d\d")
 _DAY_WITH_PERIOD = pattern("[今明昨]([早晚])[上的 ]?$")
 _NOT_A_TIME_AFTER = pattern("[点儿万亿元块折倍%间]|建议|要求|意见|原因|问题|说明|小时|公里")
 
@@ -106,20 +108,26 @@ def _chinese(scan: Scan, match: re.Match[str]) -> Mention | None:
         day := _DAY_WITH_PERIOD.search(scan.written, max(0, match.start() - 3), match.start())
     ):
         period = _PERIOD_OF[day[1]]
-    if match["digits"] and not period:
+    if match["digits"] and not period and not _SPACED_CLOCK.fullmatch(match[0]):
         return None  # read as in English, where "pm" may follow
     if match["mark"] and _is_no_hour(scan, match):
         return None
     minutes = {"半": 30, "一刻": 15, "三刻": 45}.get(match["part"] or "")
     minutes = minutes or small_value(match["minute"] or match["digits"] or "0")
+    if short := match["short"]:
+        minutes -= 15 if short == "一刻" else small_value(short[:-1])
     return _time(scan, match.span(), match["hour"], minutes, period)
 
 
 def _is_no_hour(scan: Scan, match: re.Match[str]) -> bool:
     """点 is also a decimal point, an item in a list, and "a little" (早一点)."""
     minute = match["minute"] or ""
-    if match["clock"] or match["part"] or len(match["period"] or "") > 1:
+    if match["clock"] or match["part"] or match["short"] or len(match["period"] or "") > 1:
         return False
+    if match["fen"] and minute.isdigit():
+        return False
+    if match["hour"] in "两三" and not minute and scan.before(match.start()).endswith(tuple("这那差")):
+        return True
     if _NOT_A_TIME_AFTER.match(scan.rest, match.end()) or (len(minute) == 1 and minute not in "十"):
         return True
     return not minute and (match["hour"] == "一" or (match["mark"] == "时" and not match["hour"].isdigit()))

@@ -37,7 +37,7 @@ _MONEY, _COUNT = "money", "count"
 _SENSES_BY_KEY = [
     (re.compile(rf"(?:^|[_. ])(?:{endings})$"), frozenset({_COUNT, *senses}))
     for endings, senses in {
-        "amount|price|total|cost|fee|fare|balance|.*金额|.*价格": [_MONEY],
+        "amount|price|total|cost|fee|fare|balance|.*(?:金额|价格?|费用?|门票)": [_MONEY],
         "count|quantity|zip|.*数量|.*人数": [],
         "percent|percentage": ["per cent"],
         "minutes": ["minutes"],
@@ -161,6 +161,8 @@ def _same_quantity(said: Mention, held: Held) -> bool:
     if said.currency and known.currency and said.currency != known.currency:
         return False
     if _sense(said) in (held.senses or {_sense(known)}):
+        return True
+    if said.unit == "分" and is_in_minutes(held):
         return True
     # An amount may be said without its currency, but $2 does not back "2 refunds".
     counts_things = said.unit is not None and (said.unit.endswith("s") or not said.unit.isascii())

@@ -1,14 +1,12 @@
 """Every concrete value in a passage must be among the facts that it was given."""
 
-import re
-
-from turns.contracts.base import Span
 from turns.contracts.speech import Passage
 from turns.contracts.validation import Allowance, Check, Claim, Finding, Unchecked, Validation
 from turns.language.mentions import Mention, find_mentions
 from turns.language.scan import TAKEN
-from turns.language.text import find_phrase, fold
+from turns.language.text import fold
 from turns.validation.lesser_numbers import lesser_number
+from turns.validation.respellings import in_hours, regrouped, verbatim
 from turns.validation.value_backing import (
     Held,
     backs,
@@ -16,12 +14,12 @@ from turns.validation.value_backing import (
     is_count_like,
     is_in_minutes,
     measure_of,
-    texts_of,
 )
 from turns.validation.value_idioms import (
     counts_choices,
-    is_door,
+    is_every_day,
     is_figure_of_speech,
+    is_in_address,
     is_length_of_hold,
     may_only_point,
 )
@@ -35,7 +33,6 @@ _NOUNS = {
     "email": "e-mail address",
     "id": "id or link",
 }
-_LETTER = re.compile(r"[^\W\d_]")
 
 
 def check_values(passage: Passage, allowance: Allowance) -> Validation:
@@ -43,9 +40,17 @@ def check_values(passage: Passage, allowance: Allowance) -> Validation:
     folded = fold(text)
     mentions = find_mentions(text, allowance.language, allowance.today)
     held = held_values(allowance) if mentions else []
-    repeated = _repeated_facts(folded, allowance) if mentions else []
     findings, claims, unchecked = [], [], [Unchecked(what="names and places")]
     backers = [[each for each in held if backs(each, mention, allowance.today)] for mention in mentions]
+    repeated = (
+        []
+        if all(backers)
+        else [
+            *verbatim(folded, allowance.facts),
+            *regrouped(folded, held),
+            *in_hours(folded, mentions, held, allowance.today),
+        ]
+    )
     stated = {each for backed_by in backers for each in backed_by}
     for mention, backed_by in zip(mentions, backers, strict=True):
         start, end = mention.span
@@ -73,17 +78,6 @@ def _without_quotations(passage: Passage) -> str:
     return text
 
 
-def _repeated_facts(folded: str, allowance: Allowance) -> list[tuple[str, Span]]:
-    """Where a fact in words stands verbatim: "Pier 39" is backed however its neighbours make it read."""
-    return [
-        (fact.key, span)
-        for fact in allowance.facts
-        for words in sorted(texts_of(fact))
-        if _LETTER.search(words)
-        for span in find_phrase(folded, words)
-    ]
-
-
 def _uncheckable(
     folded: str, mention: Mention, held: list[Held], stated: set[Held], allowance: Allowance
 ) -> str | None:
@@ -92,9 +86,11 @@ def _uncheckable(
         if mention.vague:
             return "a vague time"
         return "a relative date, with no today to count from" if allowance.today is None else None
-    if mention.kind == "id" and is_door(folded, mention):
-        rivals = (each for each in held if each.mention.kind == "id" and each not in stated)
-        return None if any(rivals) else "a number in an address or a route"
+    unstated = {each.mention.kind for each in held if each not in stated}
+    if mention.kind == "date" and is_every_day(folded, mention):
+        return None if "date" in unstated else "the days of opening"
+    if is_in_address(folded, mention):
+        return None if unstated & {mention.kind, "number"} else "a number in an address or a route"
     if mention.kind != "number":
         return None
     measure = measure_of(mention)
