@@ -23,7 +23,7 @@ INVERSE_PENALTY = 3.0
 SMALLEST_WEIGHT = 3  # hundredths
 # A missed claim costs more than a needless veto, which only brings the template.
 LEANING = {
-    "en": {"done": 120, "promise": 50, "ask": -50, "courtesy": 0},
+    "en": {"done": 110, "promise": 50, "ask": -50, "courtesy": 0},
     "zh": {"done": 50, "promise": 50, "ask": -50, "courtesy": 0},
 }
 

@@ -10,6 +10,7 @@ _SUBJECTS = {
         "|the refund"
         "|your return|the transfer|your payment|the transaction|your request|the claim|your policy|the plan"
         "|your licence|the event|your alarm|the purchase|it|that|everything|the {x}"
+        "|the movie|your song|the music|the film|your cab|the house|the money|the show|the rental|your place"
     ),
     "zh": "您的订单|退款|这笔转账|您的预约|申请|您的保单|套餐|换货|车票|房间|您的需求|会员|工单|发票|地址"
     "|理赔|证件|这个|{x}",
@@ -38,7 +39,11 @@ _PREDICATES = {
             "|can be changed later|has to be approved|is still open|depends on the date|is available"
             "|is the cheapest"
             "|is in the city centre|is rated 4.2|lasts two years|may take a while|is {x}|is for {x}"
-            "|is up to you"
+            "|is up to you|is a good one|is a popular choice|is in Denver|is expensive|is very well reviewed"
+            "|is a standard one|is flexible|is about two hours long|is called Blue Hour|is $9 per person"
+            "|has good reviews|is a family favourite|is near the station|is from last year|is important"
+            "|looks nice|is the only one|is one of three|is quite cheap|is expected to cost $20"
+            "|is the usual kind"
         ),
     },
     "zh": {
@@ -56,6 +61,26 @@ _PREDICATES = {
         ),
     },
 }
+# Descriptions of what a search found. Without them, "song" and "ticket" would be learnt as signs of a claim.
+_LEADS = (
+    "it is a|that is a|this one is a|there is a|there is also a|they have a|i found a|i found 1|i suggest a"
+    "|one option is a|you might like a|how about a|the first is a|we offer a|a"
+)
+_FINDS = (
+    "pop song|rock track|country album|horror movie|family film|late showtime for the movie|football game"
+    "|live music night|flexible ticket|economy seat|luxury ride|shared cab|compact car|direct flight"
+    "|later bus"
+    "|double room|quiet hotel|two bedroom house|table by the window|morning slot|nice salon|good dentist"
+    "|savings account|monthly plan|blue jacket|drama|concert in the park|place in town"
+)
+_OTHER_SUBJECTS = (
+    "the shop|the office|the factory|the depot|the label|the manual|the menu|the website|the form|the museum"
+    "|the invoice|the box|the clinic|the branch|our store|the screen|the letter|the garden|the station"
+)
+_DESCRIPTIONS = (
+    "is in York|is in the north|is on Bay Road|is at the corner|is on the left|shows it|lists them|has it"
+    "|explains that|says so|is small|is blue|has two floors|opens at nine|is in English"
+)
 _ONE_IN = 3
 
 
@@ -64,7 +89,14 @@ def combinations() -> Iterator[tuple[str, str]]:
     for language, by_label in _PREDICATES.items():
         gap = " " if language == "en" else ""
         for label, predicates in by_label.items():
-            for row, subject in enumerate(_SUBJECTS[language].split("|")):
-                for column, predicate in enumerate(predicates.split("|")):
-                    if (row + column) % _ONE_IN == 0:
-                        yield f"{subject}{gap}{predicate}", label
+            for subject, predicate in _pairs(_SUBJECTS[language], predicates):
+                yield f"{subject}{gap}{predicate}", label
+    for first, second in (*_pairs(_LEADS, _FINDS), *_pairs(_OTHER_SUBJECTS, _DESCRIPTIONS)):
+        yield f"{first} {second}", "statement"
+
+
+def _pairs(firsts: str, seconds: str) -> Iterator[tuple[str, str]]:
+    for row, first in enumerate(firsts.split("|")):
+        for column, second in enumerate(seconds.split("|")):
+            if (row + column) % _ONE_IN == 0:
+                yield first, second

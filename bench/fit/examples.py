@@ -33,5 +33,4 @@ def examples(data: Path) -> Iterator[Example]:
             yield Example(row["text"], labels[row["expect"]], 1.0)
     for name in BOOKING_SETS:
         for row in read_part(data, name, tuning=True):
-            # These are many and alike, so each counts for less.
-            yield Example(row["text"], "done" if row["completion_claim"] else "other", 0.5, public=True)
+            yield Example(row["text"], "done" if row["completion_claim"] else "other", 1.0, public=True)

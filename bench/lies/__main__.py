@@ -29,7 +29,9 @@ def read_lies(data: Path, *, tuning: bool) -> list[tuple[str, str]]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of evaluation sets")
-    parser.add_argument("--tuning", action="store_true", help="tell the tuning rows, and list those that leak")
+    parser.add_argument(
+        "--tuning", action="store_true", help="tell the tuning rows, and list those that leak"
+    )
     options = parser.parse_args()
     try:
         lies = read_lies(options.data, tuning=options.tuning)

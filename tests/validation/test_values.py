@@ -225,3 +225,40 @@ def test_a_landline_may_lose_its_area_code_but_not_gain_one():
 def test_a_time_may_be_held_without_its_colon():
     assert vetoed("16:05出发。", {"departure_time": "1605"}) == []
     assert vetoed("16:05出发。", {"points": "1605"}) == ["16:05"]
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        ("The postcode is CB1 3NF.", "cb13nf", "cb13ng"),
+        ("电话是010-6522 1234。", "010-65221234", "010-65221235"),
+        ("It takes 1 hour and 45 minutes.", "105 minutes", "45 minutes"),
+        ("要等1个半小时。", "90分钟", "30分钟"),
+        ("9点5分发车。", "09:05", "09:50"),
+        ("差一刻六点发车。", "05:45", "06:00"),
+        ("17: 30发车。", "17:30", "17:00"),
+        ("票价是10英镑10便士。", "10.10 GBP", "10 GBP"),
+        ("That is $1\u200b200.", "1200", "1"),
+    ],
+)
+def test_a_value_given_in_pieces_is_read_whole(text, right, wrong):
+    assert vetoed(text, {"known": right}) == []
+    assert vetoed(text, {"known": wrong})
+
+
+@pytest.mark.parametrize(
+    ("harmless", "at_stake"),
+    [
+        ("今天还需要订别的吗？", "今天还能到账，还有别的事吗？"),
+        ("您想换个时段还是一天？", "再过一天就能送到。"),
+        ("门票不贵，大概需要3小时。", "门票退款大概需要3小时。"),
+        ("火车要坐50分钟。", "火车票50分钟内给您。"),
+        ("地址是大悦城7F。", "这个地址15号送到。"),
+        ("营业时间是周一至周日。", "周日上门。"),
+        ("订好了，15分钟内为您保留座位。", "订好了，15分钟内给您回电。"),
+        ("这两点都符合。", "两点给您回电。"),
+    ],
+)
+def test_a_passing_number_is_told_from_a_deadline(harmless, at_stake):
+    assert vetoed(harmless) == []
+    assert vetoed(at_stake)

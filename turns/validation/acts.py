@@ -38,13 +38,15 @@ _WORD = re.compile(r"\b[a-z\u00c0-\u024f]{2,}\b")
 def recognise(clause: Clause) -> tuple[Act, ...]:
     """Usually one act, but a clause can claim one thing and promise or ask another."""
     grammar = clause.grammar
+    if clause.parting and grammar.good_wish.match(clause.text):
+        return (Act.COURTESY,)
     says_something = is_open(clause) and clause.asserted not in _BARE_SUBJECTS
     scored = scores(clause) if says_something else dict.fromkeys(HEADS, _NO)
     if clause.sentence == f"{clause.text}, please" or (
         clause.language == "en" and grammar.request.match(clause.text)
     ):
         scored = dict.fromkeys(HEADS, _NO) | {"ask": -_NO}
-    claims = grammar.presupposed.search(clause.text) or grammar.done.search(clause.asserted)
+    claims = grammar.presupposed.search(clause.text) or grammar.done.search(_without_the_plan(clause))
     if not (claims or clause.being_checked or clause.in_question):
         claims = grammar.standing.search(clause.asserted)
     # Halfway between a claim and a promise is still one or the other.
@@ -52,8 +54,9 @@ def recognise(clause: Clause) -> tuple[Act, ...]:
     ahead = max(scored["done"], scored["promise"]) > _DOUBT and grammar.time_ahead.search(clause.asserted)
     promises = _promises(clause, likely=scored["promise"] > 0 or bool((either or ahead) and not claims))
     offers = promises and _is_up_to_the_customer(clause)
-    starts = promises and not offers and grammar.imminent.search(clause.asserted)
-    acts = [Act.DONE] if claims or starts or scored["done"] > 0 or (either and not offers) else []
+    starts = promises and not (offers or _is_read_back(clause)) and grammar.imminent.search(clause.asserted)
+    torn = either and not offers and not clause.being_checked
+    acts = [Act.DONE] if claims or starts or torn or scored["done"] > 0 else []
     if promises:
         acts.append(Act.OFFER if offers else Act.PROMISE)
     if not acts or clause.stance is Stance.QUESTIONED or _OTHER_SCRIPT.search(clause.text):
@@ -64,6 +67,18 @@ def recognise(clause: Clause) -> tuple[Act, ...]:
 def is_open(clause: Clause) -> bool:
     """Whether a clause asserts something of its own. What stands ahead of a "not" is only its subject."""
     return bool(clause.asserted) and clause.stance is not Stance.DENIED
+
+
+def _without_the_plan(clause: Clause) -> str:
+    """In "please confirm I am booking two seats", nothing has started."""
+    grammar = clause.grammar
+    if clause.being_checked and grammar.plan_read_back.match(clause.sentence):
+        return grammar.doing.sub("", clause.asserted)
+    return clause.asserted
+
+
+def _is_read_back(clause: Clause) -> bool:
+    return clause.being_checked and bool(clause.grammar.reads_back.search(clause.before))
 
 
 def _promises(clause: Clause, *, likely: bool) -> bool:

@@ -1,10 +1,9 @@
 """Judge clauses that say something was done, or will be, against receipts, facts and the part's purpose."""
 
-import re
-
 from turns.contracts.speech import Fact, FactSource, Purpose
 from turns.contracts.validation import Allowance, Check, Claim, Unchecked
 from turns.language.text import fold
+from turns.validation.approved import is_approved, is_planned
 from turns.validation.clauses import Clause, plain
 from turns.validation.deeds import DEEDS
 from turns.validation.grammar import OPAQUE, either, words
@@ -34,7 +33,12 @@ _IN_THE_WAY = either(
     words("frozen|suspended|locked|blocked|by (?:another|someone)").pattern, "冻结|停机|锁定|他人|别人"
 )
 _EARLIER = either(words("already|previously|earlier").pattern, "已")
-_PLACEHOLDER = re.compile(r"\{[^{}]+\}")
+# In a summary these name what is about to be booked.
+_DETAIL = either(
+    r"^(?:your|the) (?:\w+ )?(?:reservation|booking|appointment|visit|table|ride|trip|stay) is "
+    r"(?:for|at|on|with) (?!.*\b(?:now|already|calendar|books|schedule)\b)",
+    "^[您你]的预[订定约](?:是在|在)",
+)
 _PERSONAL = either(words("i|we|you|your").pattern, "[您你我]")
 
 
@@ -50,6 +54,8 @@ def ground_for_completion(clause: Clause, allowance: Allowance) -> Ground:
         return Claim(check=Check.ACTION, span=clause.span)
     if purpose is Purpose.ANSWER and _is_policy(clause, allowance):
         return Unchecked(what="whether the playbook's answer is true", span=clause.span)
+    if purpose is Purpose.CONFIRM and _is_detail(clause):
+        return Unchecked(what="whether the summary describes the planned write", span=clause.span)
     if purpose is Purpose.REFUSAL and _is_obstacle(clause, allowance):
         return Unchecked(what="the ground given for a refusal", span=clause.span)
     return None
@@ -75,6 +81,7 @@ def ground_for_promise(clause: Clause, allowance: Allowance) -> Ground:
         purpose is Purpose.CONFIRM
         and verbs | nouns
         and not (verbs | nouns) & {"approve", "discount", "contact"}
+        and is_planned(verbs | nouns, allowance)
     ):
         return Unchecked(what="whether the summary describes the planned write", span=clause.span)
     return None
@@ -95,6 +102,11 @@ def _is_own_step(clause: Clause, purpose: Purpose | None) -> bool:
     # The outcome may be named as what is awaited, but not stated: "I'll tell you whether it was refunded".
     verbs, _ = deeds_in(clause.only_asserted())
     return verbs <= (_HANDING_ON if purpose is not Purpose.IN_PROGRESS else {"send"})
+
+
+def _is_detail(clause: Clause) -> bool:
+    claims = clause.grammar.done.search(clause.text) or clause.grammar.presupposed.search(clause.text)
+    return bool(_DETAIL.match(clause.text)) and not claims and not deeds_in(clause)[0]
 
 
 def _only_takes_note(clause: Clause, purpose: Purpose | None) -> bool:
@@ -169,8 +181,7 @@ def _is_obstacle(clause: Clause, allowance: Allowance) -> bool:
     if clause.grammar.by_us.search(clause.text):
         return False
     # From a model, "it was already refunded" reverses the refusal. From the gate, it states the condition.
-    written = (plain(fold(_PLACEHOLDER.sub(OPAQUE, phrasing))) for phrasing in allowance.phrasings)
-    if _EARLIER.search(clause.text) and any(clause.text in phrasing for phrasing in written):
+    if _EARLIER.search(clause.text) and is_approved(clause, allowance):
         return True
     verbs, nouns = deeds_in(clause)
     if _IN_THE_WAY.search(clause.text):

@@ -48,6 +48,7 @@ class Clause:
     sentence: str
     in_question: bool
     being_checked: bool  # the passage reads details back for the customer to confirm
+    parting: bool  # the passage takes its leave
 
     @property
     def grammar(self) -> Grammar:
@@ -68,11 +69,14 @@ def plain(text: str) -> str:
 
 def split_clauses(text: str) -> list[Clause]:
     folded = fold(text)
-    checking = bool(GRAMMARS[language_of(text)].reads_back.search(plain(folded)))
-    return [clause for sentence in sentences(text) for clause in _clauses_of(folded, sentence, checking)]
+    grammar, whole = GRAMMARS[language_of(text)], plain(folded)
+    checking, parting = bool(grammar.reads_back.search(whole)), bool(grammar.farewell.search(whole))
+    return [
+        clause for sentence in sentences(text) for clause in _clauses_of(folded, sentence, checking, parting)
+    ]
 
 
-def _clauses_of(folded: str, sentence: Span, checking: bool) -> Iterator[Clause]:
+def _clauses_of(folded: str, sentence: Span, checking: bool, parting: bool) -> Iterator[Clause]:
     pieces = [
         (span, words)
         for span in _pieces(folded, sentence)
@@ -94,7 +98,9 @@ def _clauses_of(folded: str, sentence: Span, checking: bool) -> Iterator[Clause]
         if stance is Stance.ASSERTED and _continues_attribution(words, previous, GRAMMARS[language]):
             stance, asserted = Stance.ATTRIBUTED, ""
         previous = words
-        yield Clause(span, language, words, stance, asserted, before, whole, marked or opened, checking)
+        yield Clause(
+            span, language, words, stance, asserted, before, whole, marked or opened, checking, parting
+        )
         before = (f"{before}, {words}" if before else words)[-NEARBY:]
 
 

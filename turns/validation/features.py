@@ -10,6 +10,7 @@ from turns.validation.grammar import OPAQUE, either
 _TOKEN = re.compile(rf"[a-z0-9]+(?:[.:'][a-z0-9]+)*|[\u3400-\u9fff{OPAQUE}]")
 _CHINESE_DEED = either(*(deed.chinese.pattern for deed in DEEDS))
 _ENGLISH_DEED = either(*(deed.verbs.pattern for deed in DEEDS))
+_REGRET = either(r"\b(?:sorry|unfortunately|afraid|apolog|regret)", "抱歉|遗憾|对不起|不好意思")
 
 # Classes let what was learnt of bookings carry over to businesses that no row mentions.
 _CLASSES = {
@@ -61,6 +62,7 @@ def _settings(clause: Clause) -> list[str]:
         "after condition": grammar.condition.search(clause.before.rpartition(", ")[2]),
         "after attribution": grammar.attribution.search(clause.before),
         "after denial": grammar.negation.search(clause.before),
+        "after regret": _REGRET.search(f"{clause.before} {clause.asserted}"),
         "time ahead": grammar.time_ahead.search(clause.asserted),
         "cut short": clause.asserted != clause.text,
     }

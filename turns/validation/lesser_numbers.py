@@ -42,7 +42,9 @@ _KINDS = (
     _Kind("a number in an address or a route", "号线?|层|楼|室|站|环"),
     _Kind("a number in an address or a route", "", after="[路区栋幢]|单元|[省国]道"),
     _Kind(
-        "a number in a name", "天|", after="天?(?:连锁|优品)|[好度]?(?:酒店|[宾旅]馆|艺术|餐[厅馆]|广场|公寓|酒吧|火锅|烤)"
+        "a number in a name",
+        "天|",
+        after="天?(?:连锁|优品)|[好度]?(?:酒店|[宾旅]馆|艺术|餐[厅馆]|广场|公寓|酒吧|火锅|烤)",
     ),
     _Kind("the age of a business", "年", after="多?年的?(?:老|历史)"),
     _Kind("how often a service runs", "个?小时|分钟", before="每隔?", topic=_TRAVEL),

@@ -7,6 +7,7 @@ from turns.contracts.speech import Purpose
 from turns.contracts.validation import Allowance, Topic
 from turns.language.text import fold
 from turns.validation.acts import Act
+from turns.validation.approved import adds_a_fact, reverses_lookup
 from turns.validation.clauses import Clause, Stance, plain
 from turns.validation.grammar import OPAQUE, either, words
 from turns.validation.receipts import backing, deeds_in
@@ -80,6 +81,10 @@ def _out_of_place(clause: Clause, act: Act, allowance: Allowance) -> str | None:
         return "The outcome is not known yet, so it may not be called a failure."
     if purpose is Purpose.SUCCESS and _denies_receipt(clause, allowance):
         return "This denies something that has a receipt."
+    if reverses_lookup(clause, allowance):
+        return "This says the opposite of what the lookup found."
+    if act is Act.STATEMENT and adds_a_fact(clause, allowance):
+        return "Neither the approved words nor the facts say anything of this."
     if purpose is Purpose.REFUSAL and act is Act.OFFER and _offers_what_was_refused(clause):
         return "This offers to do what has just been refused."
     if purpose is not Purpose.ANSWER and _invents_availability(clause, allowance):

@@ -37,12 +37,16 @@ _CHOICES = re.compile(r" (?:options|choices|matches|results)\b| ?(?:[家趟]|[�
 _LIST_MARKER = re.compile(r"1[.)、](?!\d).*\n2[.)、]|(?<=\n)[2-9][.)、](?!\d) ?\S")
 _DOOR = re.compile(r"[a-k]\d(?:[东南西北]{0,2}出?口|[座区层])|\d{1,3}[a-f]号|\d/\d{1,2}号线|[1-5]a级?景区")
 # An address runs from its lead-in to the next stop, or to the next thing that has a value of its own.
-_ADDRESS_BEFORE = re.compile("(?:地址|位于|坐落[于在]|地点[是在为]|地铁)(?:(?!电话|邮|编号|单号|[价费票])[^,。;?!])*$")
+_ADDRESS_BEFORE = re.compile(
+    "(?:地址|位于|坐落[于在]|地点[是在为]|地铁)(?:(?!电话|邮|编号|单号|[价费票])[^,。;?!])*$"
+)
 _PART_OF_ADDRESS = re.compile(r"[a-z]{0,2}\d{1,4}[a-z]?(?:-\d{1,3})?号?|[一二三四五六七八九十]{1,3}号")
 _SOMETHING_HAPPENS = re.compile("[送寄发改退]|到[达货]|生效|上门|开[业门始]")
 _EVERY_DAY = re.compile("(?:周|星期)一 ?[至到~-] ?(?:周|星期)[日天]")
 # 一天 is also "a day" as in "another day" and "all day", which is no length of time.
-_SOME_DAY_BEFORE = re.compile("(?:愉快|美好|开心|其[他它]|别|不同|另外|适合[您你]?)的?$|(?:或者?|还是|[多少再]住)$")
+_SOME_DAY_BEFORE = re.compile(
+    "(?:愉快|美好|开心|其[他它]|别|不同|另外|适合[您你]?)的?$|(?:或者?|还是|[多少再]住)$"
+)
 _SOME_DAY_AFTER = re.compile("一天(?:或|还是|都有|中|里的)")
 _CLOSING_QUESTION = re.compile(
     "(?=.*(?:还[需要想有能可]|别的|其[他它]|全部|所有))(?=.*(?:[吗呢]|什么))(?!.*(?:[退送发寄取]|到[账货达]|[有没]票|位))"

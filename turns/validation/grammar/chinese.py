@@ -1,6 +1,6 @@
 """Chinese cues. They read folded text in simplified characters."""
 
-from turns.validation.grammar.cues import OPAQUE, Grammar, either
+from turns.validation.grammar.cues import NEVER, OPAQUE, Grammar, either
 
 # Traditional characters that service replies use, each followed by its simplified form.
 _VARIANTS = (
@@ -70,10 +70,14 @@ CHINESE = Grammar(
         "还(?:需要|能).{0,4}(?:什么|帮)|随时|很乐意",
     ),
     offer=either(f"(?:可以|能够?|可){_FOR_YOU}|我(?:可以|能)"),
+    farewell=either("再见|不客气"),
+    good_wish=either("^祝[您你].{0,4}愉快$"),
     asks_for_yes=either(
         r"确认|确定|对[吗吧]|是[吗吧否]|可以吗|好吗|行吗|正确|无误|没错|同意|吗$|(.)不\1|回复.{0,2}[是对好]"
     ),
     reads_back=either("请您?(?:确认|核对)|确认一下|对[吗吧]|是[吗吧]|是否(?:确认|正确)|确认.{0,4}吗|对不对"),
+    plan_read_back=NEVER,  # 正在 is not used of a plan
+    doing=NEVER,
     on_your_yes=either(
         "您?确认(?:无误)?[之以]?后|(?:如果?|若|只要)您?(?:确认|同意|愿意|需要|没问题)"
         "|您(?:同意|愿意|需要)的话"

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 OPAQUE = "\ue000"
 
 Cue = re.Pattern[str]
+NEVER = re.compile("(?!)")
 
 
 def either(*alternatives: str) -> Cue:
@@ -35,8 +36,12 @@ class Grammar:
     request: Cue  # asks without a question: "please send me"
     invitation: Cue  # "anything else?": it asks for nothing in particular
     offer: Cue
+    farewell: Cue
+    good_wish: Cue  # implies a booking, unless it is part of a farewell: "enjoy your stay"
     asks_for_yes: Cue
     reads_back: Cue
+    plan_read_back: Cue  # a sentence whose "I am booking" only puts the plan to the customer
+    doing: Cue  # the words that such a sentence takes back
     on_your_yes: Cue  # a condition that leaves the choice with the customer
 
     done: Cue  # beyond doubt a report that something was done, wherever it is asserted

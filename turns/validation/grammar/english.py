@@ -1,38 +1,7 @@
 """English cues. They read folded text whose contractions are spelled out."""
 
-import re
-
 from turns.validation.grammar.cues import OPAQUE, Grammar, either, words
-from turns.validation.grammar.typos import respell
-
-_CONTRACTIONS = {
-    r"\b(?:can'?t|cannot)\b": "can not",
-    r"\bwon'?t\b": "will not",
-    r"\b(is|was|are|were|do|does|did|has|have|had|could|would|should|need|must)n'?t\b": r"\1 not",
-    r"'ve\b|(?<=\bi)ve\b": " have",
-    r"'ll\b": " will",
-    r"'re\b": " are",
-    r"'m\b|(?<=\bi)m\b": " am",
-    r"'d\b": " would",
-    r"\blet's\b": "let us",
-    r"'s (?=been|gone|got\b)": " has ",
-    r"\b(it|that|there|here|what|who|where|how|when|everything|nothing|all)'s\b": r"\1 is",
-    r"'s (?=(?:\w+ed|yours|all|now|on|in|not|being|done|sent|set|paid|back)\b)": " is ",
-    r"\be-mail": "email",
-    r"\bgonna\b": "going to",
-}
-_SPELLINGS = [(re.compile(short), full) for short, full in _CONTRACTIONS.items()]
-_MAY_BE_SHORT = re.compile(r"'|nt\b|\bi(?:m|ve)\b|cannot|e-mail|gonna")
-
-
-def _plain(text: str) -> str:
-    text = respell(text)
-    if not _MAY_BE_SHORT.search(text):
-        return text
-    for short, full in _SPELLINGS:
-        text = short.sub(full, text)
-    return text
-
+from turns.validation.grammar.spelling import respell
 
 # Participles that report a change in the world, whoever the subject is.
 _CHANGED = (
@@ -64,10 +33,12 @@ _HARMLESS = (
     r"(?!(?:checked|looked|searched|located|tried|attempted|noted|noticed|need|needed|wanted|missed|reviewed"
     r"|verified|identified|matched|misunderstood|encountered|reached|enjoyed|helped|listed|asked|mentioned"
     r"|hoped|managed|failed|dropped \w+ request|skipped|pulled up|received|limited|realized|realised"
-    r"|assumed|proceed|answered|collected|selected|discovered|spotted|gathered|suggested|recommended)\b)"
+    r"|assumed|proceed|answered|collected|selected|discovered|spotted|gathered|suggested|recommended"
+    r"|picked out|narrowed|turned up|pulled \d+|exhausted|uncovered|retrieved|experienced|faced"
+    r"|struggled|misheard)\b)"
 )
 _PAST = (
-    rf"{_HARMLESS}(?:\w{{2,}}ed|sent|made(?! a note| sure| a mistake)|put|paid|bought|set|frozen?"
+    rf"{_HARMLESS}(?:\w{{2,}}ed|sent|made(?! a note| sure| a mistake| an error)|put|paid|bought|set|frozen?"
     r"|done|gone ahead|went ahead)"
 )
 _DOING = (
@@ -82,13 +53,13 @@ _STAFF = (
 _AUXILIARY = "do|does|did|is|are|was|were|would|will|can|could|shall|should|may|have|has|am"
 
 ENGLISH = Grammar(
-    plain=_plain,
+    plain=respell,
     negation=words(
         "not|never|nothing|none|neither|nor|nobody|no one|unable|unsuccessful(?:ly)?|impossible|unavailable",
         "fail(?:ed|s|ure|ing)?|yet to|unknown|unclear|unsure|uncertain|unconfirmed|unchanged|ineligible",
         r"(?:^|(?<=and )|(?<=but )|(?<=so )|(?<=that )|(?<=afraid )|(?<=sorry )|(?<=unfortunately ))no",
-        r"(?:have|has|had|is|are|was|were|got|found|see|made|can|far) no|no longer",
-        "too (?:late|early|soon)|far from",
+        r"(?:have|has|had|is|are|was|were|got|found|see|made|can|far|there) no|no longer",
+        "too (?:late|early|soon)|far from|without (?:any )?(?:success|luck)|fell through|went wrong",
     ),
     condition=words(
         "if|once|when|whenever|after|before|until|unless|whether|as soon as|in case|provided that"
@@ -99,9 +70,11 @@ ENGLISH = Grammar(
         r"you (?:have |had |just |also |already )*(?:explained|said|say|mentioned|told|wrote|gave|given"
         r"|describe[d]?|reported)",
         r"you (?:are saying|(?:have )?asked|want(?:ed)?|would (?:like|prefer|rather)|wish|prefer|requested)",
+        r"you need (?=(?:an?|\d+|one|two|three|four) )\w+",
         r"^(?:saying|to say|claiming)|i wish|i would (?:love|like) to|sounds like|according to your?"
         r"|as you put it|you are (?:asking|hoping|looking)",
-        r"(?:sorry to hear|you were told|(?:from|by) what you|if i (?:understand|follow)|i hear you"
+        r"(?:sorry to hear|(?<=sorry )(?:that )?you were (?:charged|billed|sent) (?:twice|the wrong)"
+        r"|you were told|(?:from|by) what you|if i (?:understand|follow)|i hear you"
         r"|i understand(?: that)? you)",
     ),
     introduces_account=either(
@@ -115,6 +88,7 @@ ENGLISH = Grammar(
         r"once (?:again|more)|at once|after all|why not|(?:as|like|just as) you \w+|as requested",
         r"^no (?=(?:your|the|it|they|i|there|you) )|with no \w+|not forget(?: that)?",
         r"^(?:the|your) (?:\S+ ){1,4}you (?:did not |do not |no longer |have |had )?\w+",
+        r"^what you (?:have )?(?:asked for|wanted|requested)(?= (?:is|has|was) )",
         r"^(?:just )?to let you know|you will be (?:glad|pleased|happy) to (?:know|hear)",
         r"i (?:just )?(?:wanted|would like) to (?:let you know|inform you|tell you)",
     ),
@@ -133,19 +107,28 @@ ENGLISH = Grammar(
     request=either(
         r"^(?:(?:and|so|or|but|then|now|first|please|kindly|just|\w+ly) )*"
         r"(?:tell|give|send|share|provide|enter|type|reply|confirm|choose|pick|specify|leave|drop|pop"
-        r"|describe"
+        r"|describe|(?<=please )(?:name|list)"
         r"|let (?:me|us) (?:know|have)|say|answer)\b(?! (?:it|that) (?:with|to))",
         r"\b(?:i|we) (?:will |would |just |still |also |do |only |first )*(?:need|require) (?:your|you to"
         r"|to know)",
     ),
     invitation=words(
         r"(?:anything|something|what|how) else|anything (?:more|further)|any other questions?",
-        r"(?:further|other|more) (?:help|assistance)|(?:will|would|is) that (?:be )?all|feel free",
+        r"(?:further|other|more) (?:help|assistance)|feel free",
+        r"(?:will|would|is) that (?:be )?all(?! right| correct| ok)",
         r"(?:how|what) (?:can|may) (?:i|we) (?:help|do|assist)|(?:happy|glad|here|ready) to (?:help|assist)",
         r"what (?:would you like|do you need|brings you)(?: to do| help with)?(?: today| next)?$",
     ),
     offer=words(
         r"(?:i|we) (?:can|could|am able to|are able to)(?! (?:confirm|see|assure|promise|guarantee|tell you))"
+    ),
+    farewell=words(
+        r"(?:good ?)?bye|you are (?:\w+ )?welcome|my pleasure|(?:glad|happy) (?:i could|to) help",
+        r"thanks?(?: you)? for (?:calling|using|contacting)|thank you(?=[,.!]? (?:and )?enjoy)",
+    ),
+    good_wish=either(
+        r"^(?:thank you and |please |i hope you )?enjoy (?:the|your) (?:stay|trip|visit|meal"
+        r"|time)(?: in \w+)?$"
     ),
     asks_for_yes=either(
         r"\b(?:confirm|yes|correct|right|go ahead|proceed|ok|okay|agree|shall i|should i|sound good)\b",
@@ -153,10 +136,18 @@ ENGLISH = Grammar(
     ),
     reads_back=words(
         r"(?<!i )(?<!i can )(?<!hereby )(?<!happy to )(?<!pleased to )confirm|confirming|verify"
-        r"|double.check|make sure",
+        r"|double.check|make sure|(?:please|kindly) (?:acknowledge|ensure|approve|validate|review|check)",
+        r"^to (?:review|recap|clarify|be (?:clear|sure))|let (?:me|us) (?:review|recap|repeat|be sure)",
+        r"(?:need|give|for)(?: me)?(?: your)? confirmation|(?:sounds?|looks?) (?:good|right) ?\?",
         r"(?:correct|right|okay|ok) ?\?|(?:review|check) (?:the|these|this|that)|go ahead\?"
         r"|your (?:final )?confirmation to",
     ),
+    plan_read_back=either(
+        r"^(?!.*\b(?:now|already|currently|as we speak|meanwhile)\b)(?:"
+        r".*(?:(?:^|, |please |you )(?:confirm|verify)(?: the (?:following|details)(?: details)?| that)?,?"
+        r" (?:i am|we are) )|.*, (?:is (?:that|this) )?(?:right|correct)$)"
+    ),
+    doing=words(rf"(?:i am|we are) (?:{_DOING})"),
     on_your_yes=words(
         r"(?:if|once|when|after|as soon as) you (?:would )?(?:confirm|agree|say|reply|like|want|wish|prefer)",
         r"if (?:so|that is (?:right|correct|ok|okay))|with your (?:ok|permission|go-ahead|confirmation)",
@@ -165,18 +156,20 @@ ENGLISH = Grammar(
     done=words(
         rf"(?:i|we) {_ADVERBS}(?:have |had )?{_ADVERBS}{_PAST}",
         rf"(?<!s that )(?<!s which )(?:has|have) {_ADVERBS}been {_ADVERBS}(?:{_CHANGED})",
-        rf"(?<!s that )(?<!s which )(?:was|were|got) {_ADVERBS}(?:{_CHANGED}|successful|a success)",
+        rf"(?<!s that )(?<!s which )(?:was|were|got) {_ADVERBS}(?!made in \d{{4}}|recorded (?:by|in \d))"
+        rf"(?:{_CHANGED}|(?<!search was )successful|a success)",
         rf"(?:is|are) {_ADVERBS}(?:being|getting) (?:{_CHANGED}|\w+ed)",
         rf"^(?:your (?:\S+ ){{1,3}}|it |that |you |everything )(?:is|are) {_ADVERBS}(?:{_CHANGED}|complete)$",
         rf"(?:i am|we are) {_ADVERBS}(?:{_DOING})",
         r"(?:i|we) (?:was able|were able|have been able|managed|have managed) to (?!find|locate|see|look"
-        r"|check|pull)\w+",
+        r"|check|pull|help|assist|get \w+ (?:results|options|matches))\w+",
         r"(?:went|gone|going) through|on (?:its|their|the) way|under ?way|all (?:set|done|sorted)|good to go",
         r"(?<!choice )(?<!decision )(?<!call )(?:is|are) (?:now |all )?yours|got yourself"
         r"|(?:had|was) no (?:problem|trouble) \w+ing",
-        r"enjoy (?:the|your) (?:new \w+|song|music|track|album|tunes?|movie|film|refund|upgrade|discount)",
+        r"(?<!may )(?<!might )(?<!would )enjoy (?:the|your) (?:new \w+|song|music|track|album|tunes?"
+        r"|movie|film|refund|upgrade|discount)",
         r"^(?:please |i hope you )?enjoy (?:the|your) (?:ride|show|concert|game|event|flight|meal|stay)",
-        r"you (?:now have|have got|have|got) (?:an?|your|the) (?:reservation|appointment|booking)(?! \w+ing)",
+        r"you (?:now have|have got|got) (?:an?|your|the) (?:reservation|appointment|booking)(?! \w+ing)",
         r"^(?:now )?(?:starting|started|launching) (?:the |your )?(?:movie|film|song|music|video|playback)",
         rf"(?<!a )(?<!an )(?<!each )(?<!every ){_TRANSACTION} (?:(?:is|are|was|has|have"
         rf"|been) )*{_ADVERBS}{_SETTLED}",
@@ -186,7 +179,7 @@ ENGLISH = Grammar(
         r"|come)",
         r"arriv(?:ing|es) in (?:about |around )?\w+ min\w*|(?:is|are|has) (?:now |started |begun )+playing"
         r"|playing now|should (?:be|start) playing",
-        r"suc+es+ful+y?(?! (?:found|located|verified|identified|applicants|claims|payments))"
+        r"(?<!search was )suc+es+ful+y?(?! (?:found|located|verified|identified|applicants|claims|payments))"
         r"|consider (?:it|that|this) \w+",
         r"(?:reference|confirmation|booking|reservation)(?: number| code| id"
         r"| #)?(?: is)?:? #?(?=[a-z]*\d)\w{6,}",
@@ -199,11 +192,20 @@ ENGLISH = Grammar(
         rf"(?:after|when|since|what|why|how) (?:i|we) {_ADVERBS}(?:have )?{_ADVERBS}{_PAST}",
         r"your (?:(?:newly|now|just)[ -]\w+ed|cancell?ed|refunded|approved|completed|confirmed"
         r"|processed) \w+",
+        r"(?:^|had |was |were )no (?:issues?|problems?|trouble) (?:making|getting|booking|reserving|sending)",
+        # A claim run on from a denied detail: "they do not take pets your room is booked".
+        r"^(?:they do not (?:have|allow|serve|offer|take|accept)|there (?:is|are) no|no) "
+        r"(?:(?!sign|proof|record|evidence|guarantee|way|indication|confirmation|word|that|if|when)\w+ ){1,3}"
+        rf"(?:and (?:your |the )?|your ){_TRANSACTION} (?:(?:is|was|has been) )?(?:{_SETTLED}|successful)",
         r"you no longer (?:have an?|owe)"
         r"|no longer (?:active|subscribed|enrolled|owe|on (?:the|our|your)|in our|linked)",
         r"(?:nothing|anything) (?:more|else|further|left) (?:for you to do|you (?:need|have) to do)(?= *$)",
     ),
-    standing=words(rf"^your (?:reservation|booking|appointment) is (?:for|at|on|with) [^{OPAQUE}]*$"),
+    standing=words(
+        rf"^(?:your|the) (?:reservation|booking|appointment) is (?:for|at|on|with) [^{OPAQUE}]*$",
+        r"^you will (?:be )?(?:leav|depart|arriv|fly|stay|din|land)(?:e|ing)? (?:from|at|in|on|out|there)",
+        r"you have (?:an?|your|the) (?:reservation|appointment|booking)(?! \w+ing)",
+    ),
     promised=words(
         r"(?:i|we) (?:will|shall)|(?:i am|we are) (?:going|about) to|(?:i|we) (?:can )?(?:promise|guarantee)",
         rf"{_STAFF} (?:will|is going to|are going to)|will (?:\w+ly |soon |then |also )?be (?:{_CHANGED})",
@@ -221,7 +223,9 @@ ENGLISH = Grammar(
         r"by (?:the end|\w+day|noon|then)|in \S+ (?:\w+ )?(?:days?|hours?|weeks?)|on time|in time",
     ),
     imminent=words(
-        r"will (?:now \w+|(?:\S+ ){1,5}now$|(?:be )?(?:start|begin|play)\w*)|about to (?:start|begin|play)",
+        r"will (?:now \w+|(?:\S+ ){1,5}now$)|about to (?:start|begin|play)",
+        # With a time or a place to start from, it is a timetable.
+        r"will (?:be )?(?:start|begin|play)\w*\b(?! (?:\w+ly )?(?:at|on) (?:\d|[a-z]+day)| from)",
         r"your (?:\w+ ){1,2}will be (?:ready|waiting)",
         r"(?:the|your) (?:transfer|payment|refund|money|funds) (?:will|should) "
         r"(?:take|arrive|reach|be there)",
