@@ -20,7 +20,10 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 def too_large(request: HttpRequest) -> HttpResponse:
     limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 1024
     detail = _("The request's body is larger than the limit of %(limit)d kB.") % {"limit": limit}
-    return _answer(request, 413, _("Too large"), detail)
+    answer = _answer(request, 413, _("Too large"), detail)
+    # The body stays unread, so the server hangs up. A client that is not told loses its next request.
+    answer["Connection"] = "close"
+    return answer
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:

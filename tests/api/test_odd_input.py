@@ -31,6 +31,11 @@ def test_a_body_too_deep_or_too_wide_is_refused_before_it_is_read_any_further(ap
     assert cause in answer.json()["detail"]
 
 
+def test_a_body_too_large_is_refused_with_notice_that_the_connection_ends(api):
+    answer = api().post(START, {"playbook": "x" * 70_000})
+    assert (answer.status_code, answer["Connection"]) == (413, "close")
+
+
 def test_a_body_saved_with_a_byte_order_mark_is_read(world, api):
     body = '{"playbook": "retail"}'.encode("utf-8-sig")
     assert api().post(START, body, content_type="application/json").status_code == 201

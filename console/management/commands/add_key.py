@@ -18,9 +18,9 @@ class Command(BaseCommand):
         kind.add_argument("--vouches", action="store_true", help="let a channel say who a customer is")
 
     def handle(self, *args: Any, name: str, user: str | None, vouches: bool, **options: Any) -> None:
-        form = KeyForm({"name": name, "user": user})
+        form = KeyForm({"name": name, "user": user, "vouches": vouches})
         if not form.is_valid():
             raise CommandError(summary(form))
-        key, secret = Key.objects.issue(**form.cleaned_data | {"vouches": vouches})
+        key, secret = Key.objects.issue(**form.cleaned_data)
         audit(COMMAND_LINE, AuditEntry.Act.KEY, key.hint, detail=f"created for {key.holder}")
         self.stdout.write(secret)

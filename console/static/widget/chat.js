@@ -22,6 +22,7 @@ export class Chat extends EventTarget {
   working = false;
   loaded = false; // whether `messages` has caught up since they were last cleared
   trouble = ""; // or "offline", "wait", or "locked" until the page says again who is signed in
+  wasEnded = false; // by Warrant, under the eyes of a customer who has not written since
   watched = false; // set by the panel while the transcript is in view
 
   #address;
@@ -80,7 +81,7 @@ export class Chat extends EventTarget {
     const at = Math.max(Date.now(), ...this.unsent.map((item) => item.at + 1));
     this.#shelf.set(this.#own("thread"), thread);
     this.#shelf.set(this.#own(`unsent:${key}`), { key, text, thread, at, seen: thread === this.#thread ? this.#read : 0 });
-    this.#stirredAt = Date.now();
+    [this.#stirredAt, this.wasEnded] = [Date.now(), false];
     this.nudge();
   }
 
@@ -137,7 +138,7 @@ export class Chat extends EventTarget {
 
   #leave() {
     this.#clear();
-    [this.#session, this.#customer, this.#thread] = [null, null, random()];
+    [this.#session, this.#customer, this.#thread, this.wasEnded] = [null, null, random(), false];
     this.#tell("leave");
   }
 
@@ -241,8 +242,10 @@ export class Chat extends EventTarget {
     if (error.name === "AbortError") return 0;
     if (error.code === "session" && !this.#tokenIsNew) this.#tokenIsNew = true;
     else if (error.code === "identity") this.#lock();
-    else if (error.code === "ended") this.#shelf.set(this.#own("thread"), random());
-    else if (error.code === "site") {
+    else if (error.code === "ended") {
+      this.wasEnded = this.messages.length + this.unsent.length > 0;
+      this.#shelf.set(this.#own("thread"), random());
+    } else if (error.code === "site") {
       console.warn(`Warrant: ${error.detail}`);
       this.#lock();
       this.site = null;

@@ -117,7 +117,7 @@ export class Panel {
     const length = [...this.#text].length;
     const isTooLong = length > chat.site.longest;
     const [has, limit] = [length, chat.site.longest].map((number) => number.toLocaleString(words.tag));
-    setText(this.notice, isTooLong ? words.tooLong(has, limit) : (words[chat.trouble] ?? ""));
+    setText(this.notice, isTooLong ? words.tooLong(has, limit) : (words[chat.trouble] ?? (chat.wasEnded ? words.ended : "")));
     box.disabled = chat.trouble === "locked";
     box.setAttribute("aria-invalid", isTooLong);
     this.send.disabled = !chat.isReady || isTooLong || !VISIBLE.test(this.#text);
