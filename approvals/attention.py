@@ -63,17 +63,15 @@ def handed_over(now: datetime) -> QuerySet[Conversation]:
     words = newest.filter(role=Message.Role.CUSTOMER).values("text")
     return (
         Conversation.objects.filter(control=ControlMode.PERSON)
-        .annotate(last_role=Subquery(newest.values("role")[:1]), last_words=Subquery(words[:1]))
         .filter(last_role__in=(Message.Role.CUSTOMER, Message.Role.ASSISTANT))
+        .annotate(last_words=Subquery(words[:1]))
         .order_by("updated_at")
     )
 
 
 def halted(now: datetime) -> QuerySet[Conversation]:
     """A failed step hands its conversation over, and handing back puts the step back to pending."""
-    with_person = Conversation.objects.filter(control=ControlMode.PERSON)
-    # Quotes are escaped in a customer's words, so only a request's own steps can match.
-    return with_person.filter(state_json__regex=r'"steps":\[[a-z_",]*"failed"').order_by("updated_at")
+    return Conversation.objects.filter(control=ControlMode.PERSON, halted=True).order_by("updated_at")
 
 
 def failed(now: datetime) -> QuerySet[AttemptRecord]:

@@ -8,6 +8,7 @@ from django.db.models import Q
 from approvals.offers import status_of
 from approvals.showing import consequence_of
 from turns.contracts.vocabulary import ApprovalStatus
+from turns.privacy.finding import of_same_customer
 from turns.store.models import ApprovalRecord, AttemptRecord, Message
 from turns.store.playbooks import playbook_of
 
@@ -31,8 +32,7 @@ def recent_messages(conversation_id: str) -> list[Message]:
 
 def other_actions(record: ApprovalRecord, now: datetime) -> list[Action]:
     """Newest first, across conversations; one more than is shown, if there are more."""
-    customer = record.conversation.customer
-    theirs = Q(conversation__customer=customer) if customer else Q(conversation_id=record.conversation_id)
+    theirs = Q(conversation__in=of_same_customer(record.conversation))
     own_write = Q(conversation_id=record.conversation_id, scope=record.scope, tool=record.tool)
     writes = AttemptRecord.objects.filter(theirs).exclude(own_write, intended_at__gte=record.created_at)
     asked = (

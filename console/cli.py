@@ -12,7 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import DatabaseError, connection
 
-from console import database, home
+from console import database, home, imports
 
 USAGE = """\
 usage: warrant COMMAND [--help]
@@ -52,6 +52,7 @@ def main() -> None:
         return
     if command == "demo":
         _isolate_demo()
+    imports.leave_out_unused()
     try:
         _prepare(command)
         execute_from_command_line(["warrant", *arguments])

@@ -55,6 +55,7 @@ def _sqlite(path: Path) -> dict[str, Any]:
     return {
         "ENGINE": SQLITE,
         "NAME": str(path),
+        "CONN_MAX_AGE": None,  # a new connection reads the whole schema before its first statement
         "OPTIONS": {
             # A deferred transaction that reads and then writes fails at once when it meets another writer.
             "transaction_mode": "IMMEDIATE",

@@ -19,9 +19,10 @@ from bench.chaos.cases import Case, draw
 from bench.chaos.faults import Faults
 from bench.chaos.judge import WRONGS, endings, judge
 from bench.chaos.people import STAFF, People
-from bench.chaos.servers import MissingProgramError, servers
+from bench.chaos.servers import servers
 from bench.chaos.shop import TIMEOUT_SECONDS, StockedShop, Unreliable
 from bench.deployment import deployment
+from bench.postgresql import MissingProgramError
 from console.demo.backends import serve
 from console.demo.examples import example_source
 

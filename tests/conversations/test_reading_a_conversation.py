@@ -89,7 +89,7 @@ def test_a_closed_request_keeps_its_approval_and_its_write(world, client):
 def test_a_stopped_request_names_its_step(world, client):
     chat = world.chat()
     chat.say(f"cancel order #W1000003, my e-mail is {ADA}")
-    assert "Cancellation r1 Refused Stopped at step 6." in words(client.get(url("detail", chat.id)))
+    assert "Cancellation r1 Refused Stopped at step 10." in words(client.get(url("detail", chat.id)))
 
 
 def test_slots_show_their_status_and_who_set_them(world, client):

@@ -153,7 +153,7 @@ def test_a_parked_message_stops_an_approved_write_that_has_not_started(world):
     assert (world.shop.write_requests, chat.approvals[0].status) == (0, "superseded")
 
 
-@pytest.mark.parametrize("tool", ["issue_refund", "get_user_details"])
+@pytest.mark.parametrize("tool", ["issue_refund", "get_gift_cards"])
 def test_a_policy_that_plans_a_read_of_a_write_or_of_an_unlisted_tool_is_refused(world, tool):
     def reckless(situation):
         action = Read(base_version=0, reason="WHY_NOT", scope="r1", step=0, tool=tool, arguments={})

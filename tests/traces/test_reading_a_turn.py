@@ -61,7 +61,7 @@ def test_it_opens_at_the_gate_that_blocked(world, page):
     assert "order status was “delivered”" in said(story.action)
     assert opened(page(story.id)) == [("decide", "blocked")]
     (plan,) = story.trace[0].runs[0].stages[-1].detail["plans"]
-    assert [(step["status"], step["stop"]) for step in plan["steps"][4:7]] == [
+    assert [(step["status"], step["stop"]) for step in plan["steps"][8:11]] == [
         ("done", None),
         ("failed", "ORDER_NOT_PENDING"),
         ("pending", None),

@@ -3,16 +3,28 @@
 import time
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import partial
 
 from django.db import transaction
-from django.db.models import F
-from django.db.models.functions import Greatest
 from django.utils import timezone
 
+from turns.store import statements
 from turns.store.locking import release_connection
 from turns.store.models import Conversation, Delivery, Handing, Message
 
 RECEIPT_SECONDS = 2.0
+
+_MARKS = (
+    "SELECT handed FROM turns_handing JOIN turns_conversation ON id = conversation_id WHERE message IN ({})"
+)
+_IN_FLIGHT = (
+    "SELECT 1 FROM turns_delivery "
+    "WHERE conversation_id = %s AND status = %s AND topic = %s AND reaches_customer"
+)
+_ADVANCE = (
+    "UPDATE turns_conversation SET handed = CASE WHEN handed < %s THEN %s ELSE handed END "
+    "WHERE id = %s RETURNING id"
+)
 
 
 def note_handed(messages: Iterable[Message]) -> None:
@@ -21,8 +33,8 @@ def note_handed(messages: Iterable[Message]) -> None:
     if not outgoing:
         return
     # Polling channels ask often, and on SQLite even an UPDATE of no rows takes the write lock.
-    known = Handing.objects.filter(message__in=[message.id for message in outgoing])
-    marks = list(known.values_list("conversation__handed", flat=True))
+    ids = [message.id for message in outgoing]
+    marks = [handed for (handed,) in statements.run(_MARKS.format(statements.marks(ids)), *ids)]
     if len(marks) < len(outgoing) or marks[0] < _last_reply(outgoing):
         _record(outgoing, _last_reply(outgoing), "", timezone.now())
 
@@ -40,14 +52,11 @@ def await_receipt(conversation_id: str) -> None:
     A receiver shows a question and answers 2xx at about the same moment, so the customer's yes can
     overtake the record of that 2xx. While the open question is in flight, this waits briefly for the record.
     """
-    in_flight = Delivery.objects.filter(
-        conversation_id=conversation_id,
-        status=Delivery.Status.SENDING,
-        topic=Delivery.Topic.MESSAGE,
-        reaches_customer=True,
+    in_flight = partial(
+        statements.run, _IN_FLIGHT, conversation_id, Delivery.Status.SENDING, Delivery.Topic.MESSAGE
     )
     deadline = time.monotonic() + RECEIPT_SECONDS
-    while in_flight.exists() and _has_unseen_question(conversation_id) and time.monotonic() < deadline:
+    while in_flight() and _has_unseen_question(conversation_id) and time.monotonic() < deadline:
         release_connection()
         time.sleep(0.02)
 
@@ -67,6 +76,6 @@ def _last_reply(messages: Sequence[Message]) -> int:
 def _record(messages: Sequence[Message], answerable: int, delivery: str, now: datetime) -> None:
     own = messages[0].conversation_id
     # This takes the conversation's lock, and finds no row once it has been erased.
-    if Conversation.objects.filter(id=own).update(handed=Greatest(F("handed"), answerable)):
+    if statements.run(_ADVANCE, answerable, answerable, own):
         rows = [Handing(conversation_id=own, message=each.id, delivery=delivery, at=now) for each in messages]
-        Handing.objects.bulk_create(rows, ignore_conflicts=True)
+        statements.insert(*rows, on_conflict="DO NOTHING")

@@ -39,7 +39,7 @@ def allowance_for(part: Part, state: State, playbook: Playbook, today: date) -> 
         today=today,
         purpose=part.purpose,
         facts=tuple(fact for fact in part.facts if fact.source is not FactSource.GENERATED),
-        phrasings=part.phrasings,
+        phrasings=(*part.phrasings, *playbook.wording.courtesies),
         succeeded=part.receipt.actions if part.receipt else (),
         asking=next((topic for topic in topics if topic.name == part.subject), None),
         declined=tuple(topic for topic in topics if topic.name in closed),

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Case, F, Q, QuerySet, When
 
 from turns.jobs.outages import outlast
 from turns.store import statements
@@ -67,8 +67,10 @@ def excuse(job: Job, due_at: datetime) -> None:
 def missed(now: datetime, limit: int = 500) -> list[str]:
     """Jobs that are due, unclaimed and not just woken. They count as woken from here on."""
     waiting = _free(now).filter(Q(woken_at=None) | Q(woken_at__lte=now - PATIENCE))
+    # A backlog behind a slow receiver must not crowd out deadlines and writes.
+    in_order = waiting.order_by(Case(When(kind=Job.Kind.DELIVER, then=1), default=0), "due_at", "key")
     # Asked first, because on SQLite a transaction takes the one write lock.
-    return _stamp(waiting.order_by("due_at", "key")[:limit], woken_at=now) if waiting.exists() else []
+    return _stamp(in_order[:limit], woken_at=now) if waiting.exists() else []
 
 
 def _stamp(jobs: QuerySet[Job], **times: datetime) -> list[str]:

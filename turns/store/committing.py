@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 
 from django.conf import settings
 from django.utils.module_loading import import_string
@@ -13,7 +14,7 @@ from turns.contracts.evidence import Evidence
 from turns.contracts.inputs import OperatorReply
 from turns.contracts.state import UNKNOWN_SLOT, State
 from turns.contracts.trace import Result, Sentence, Stages
-from turns.contracts.vocabulary import StepStatus
+from turns.engine.machine import is_halted
 from turns.engine.merge import next_version
 from turns.engine.personal import personal_values
 from turns.store import chain, outbox, statements
@@ -35,7 +36,7 @@ from turns.store.projecting import Projection
 from turns.store.scheduling import unschedule
 
 _MOVED_BY_A_COMMIT = (
-    *("version", "state_json", "control", "halted", "customer"),
+    *("version", "state_json", "control", "halted", "customer", "account"),
     *("worked", "message_count", "last_role", "updated_at", "personal_json", *chain.HEAD),
 )
 
@@ -97,8 +98,9 @@ def _write_version(conversation: Conversation, change: Commit, now: datetime) ->
     conversation.version = state.version
     conversation.state_json = state.model_dump_json()
     conversation.control = state.control
-    conversation.halted = any(StepStatus.FAILED in request.steps for request in state.requests)
+    conversation.halted = any(map(is_halted, state.requests))
     conversation.customer = _customer(state)
+    conversation.account = digest(conversation.playbook, state.customer.result) if state.customer else ""
     version = Version(
         number=state.version,
         turn=change.turn,
@@ -116,9 +118,10 @@ def _write_version(conversation: Conversation, change: Commit, now: datetime) ->
 
 
 def _customer(state: State) -> str:
-    known = (
-        (name, state.slots.get(name, UNKNOWN_SLOT).value) for name in playbook_of(state.playbook).identity
-    )
+    playbook = playbook_of(state.playbook)
+    # Many people share a name, and whatever is listed after one only narrows it down.
+    telling = takewhile(lambda name: playbook.slots[name].type != "name", playbook.identity)
+    known = ((name, state.slots.get(name, UNKNOWN_SLOT).value) for name in telling)
     return next((digest(name, value) for name, value in known if value is not None), "")
 
 

@@ -1,11 +1,12 @@
 from django.conf import settings
 
+from turns.store import statements
 from turns.store.models import Destination
 
 
 def every_destination() -> list[Destination]:
     """The environment's, then the admins'. It costs one query."""
-    return [*_configured(), *Destination.objects.order_by("created_at", "id")]
+    return [*_configured(), *statements.select(Destination, "true ORDER BY created_at, id")]
 
 
 def find_destination(id: str) -> Destination | None:

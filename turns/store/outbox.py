@@ -45,6 +45,8 @@ def post(
     if _muted.get() or not (events or messages):
         return []
     news, destinations, deliveries = News(state, turn, events, messages, now), every_destination(), []
+    if not destinations:
+        return []
     for audience, tell in _TELLERS.items():
         if listeners := [each for each in destinations if each.audience == audience]:
             deliveries += [_address(item, each, news) for item in tell(news) for each in listeners]

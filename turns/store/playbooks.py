@@ -2,6 +2,7 @@ from django.db import transaction
 
 from turns.contracts.base import digest
 from turns.playbook.grammar import Playbook
+from turns.store import statements
 from turns.store.auditing import COMMAND_LINE
 from turns.store.models.setup import Activation, ActivePlaybook, PlaybookVersion
 
@@ -40,12 +41,9 @@ def active(name: str) -> PlaybookVersion:
 
 
 def active_id(name: str) -> str:
-    version: str | None = (
-        ActivePlaybook.objects.filter(name=name).values_list("version_id", flat=True).first()
-    )
-    if version is None:
-        raise UnknownPlaybookError(name)
-    return version
+    for row in statements.select(ActivePlaybook, "name = %s", name):
+        return row.version_id
+    raise UnknownPlaybookError(name)
 
 
 def active_names() -> list[str]:

@@ -3,7 +3,12 @@
 from collections.abc import Mapping
 from datetime import datetime
 
+from turns.store import statements
 from turns.store.models import Job
+
+_RESET = "(key) DO UPDATE SET " + ", ".join(
+    f"{column} = excluded.{column}" for column in ("due_at", "woken_at", "lease", "leased_until", "tries")
+)
 
 
 def job_key(kind: str, subject: str) -> str:
@@ -15,8 +20,7 @@ def schedule(
 ) -> list[str]:
     """Set the job's time, taking it from any worker that holds it. Returns its key if it is due now."""
     job = _job(conversation_id, kind, subject, due_at, now)
-    reset = ["due_at", "woken_at", "lease", "leased_until", "tries"]
-    Job.objects.bulk_create([job], update_conflicts=True, unique_fields=["key"], update_fields=reset)
+    statements.insert(job, on_conflict=_RESET)
     return [job.key] if job.woken_at else []
 
 
@@ -28,7 +32,7 @@ def ensure(conversation_id: str, kind: Job.Kind, times: Mapping[str, datetime], 
 
 
 def unschedule(kind: Job.Kind, subject: str) -> None:
-    Job.objects.filter(key=job_key(kind, subject)).delete()
+    statements.run("DELETE FROM turns_job WHERE key = %s", job_key(kind, subject))
 
 
 def _job(conversation_id: str, kind: Job.Kind, subject: str, due_at: datetime, now: datetime) -> Job:

@@ -5,6 +5,7 @@ currency: USD
 timezone: America/New_York
 region: US
 identity: [email, full_name, zip]
+email_outcomes: {to: email, subject: About your request}
 working_hours:
   week: {mon-fri: "09:00-17:00"}
 

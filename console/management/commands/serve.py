@@ -7,6 +7,8 @@ from console import server
 
 class Command(BaseCommand):
     help = "Serve the console and the API."
+    # They check the code, not the set-up, and would load every page into a supervisor that serves none.
+    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=int, default=server.PORT, metavar="N", help="default: %(default)s")

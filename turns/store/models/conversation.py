@@ -28,6 +28,7 @@ class Conversation(models.Model):
     last_role = models.CharField(max_length=16, blank=True)  # who wrote the last message
     # A digest of the playbook's first identity slot that has a value. It finds their other conversations.
     customer = models.CharField(max_length=32, blank=True)
+    account = models.CharField(max_length=32, blank=True)  # likewise, of what the identifying lookup found
     in_widget = models.BooleanField(default=False)  # its customer reads there, so no webhook reaches them
     accepted = models.PositiveIntegerField(default=0)  # the number of the last input accepted
     worked = models.PositiveIntegerField(default=0)  # and of the last one used up
@@ -41,6 +42,7 @@ class Conversation(models.Model):
         default_permissions = ()
         indexes = [
             models.Index(fields=["customer"], name="conversation_by_customer"),
+            models.Index(fields=["account"], name="conversation_by_account"),
             models.Index(fields=["-updated_at", "id"], name="conversation_by_activity"),
             models.Index(fields=["playbook", "-updated_at"], name="conversation_by_playbook"),
             models.Index(fields=["updated_at"], condition=_WITH_PERSON, name="conversation_with_person"),

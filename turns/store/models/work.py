@@ -29,6 +29,7 @@ class ApprovalRecord(OfConversation):
         indexes = [
             models.Index(fields=["conversation", "created_at"], name="approval_by_conversation"),
             models.Index(fields=["status", "expires_at"], name="approval_by_deadline"),
+            models.Index(fields=["ended_at"], name="approval_by_end"),
         ]
         constraints = [
             models.UniqueConstraint(
