@@ -194,6 +194,7 @@ class Migration(migrations.Migration):
                 ("halted", models.BooleanField(default=False)),
                 ("last_role", models.CharField(blank=True, max_length=16)),
                 ("customer", models.CharField(blank=True, max_length=32)),
+                ("account", models.CharField(blank=True, max_length=32)),
                 ("in_widget", models.BooleanField(default=False)),
                 ("accepted", models.PositiveIntegerField(default=0)),
                 ("worked", models.PositiveIntegerField(default=0)),
@@ -207,6 +208,7 @@ class Migration(migrations.Migration):
                 "default_permissions": (),
                 "indexes": [
                     models.Index(fields=["customer"], name="conversation_by_customer"),
+                    models.Index(fields=["account"], name="conversation_by_account"),
                     models.Index(fields=["-updated_at", "id"], name="conversation_by_activity"),
                     models.Index(fields=["playbook", "-updated_at"], name="conversation_by_playbook"),
                     models.Index(
@@ -696,6 +698,7 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(fields=["conversation", "created_at"], name="approval_by_conversation"),
                     models.Index(fields=["status", "expires_at"], name="approval_by_deadline"),
+                    models.Index(fields=["ended_at"], name="approval_by_end"),
                 ],
                 "constraints": [
                     models.UniqueConstraint(
