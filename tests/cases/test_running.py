@@ -120,6 +120,8 @@ def test_a_stated_draft_meets_the_validator():
             ("approve: sam", "approve: sam\n    at: 2026-03-02"),
             "a.yaml:16: `at` is not valid. Write a time with",
         ),
+        (("approve: sam", "wait: 999999d"), "a.yaml:15: `wait` is not valid. One step waits for at most"),
+        (("A large credit waits for approval", ""), "a.yaml:2: `name` is empty."),
         ((CASE, ""), "a.yaml:1: the case is empty. Start with `format: 1`, `name`, `playbook` and `steps`."),
         ((CASE, "#" * 200_001), "a.yaml:1: the case is over 200,000 characters."),
         ((CASE[CASE.index("    expect") :], ""), "a.yaml:4: no step expects anything"),

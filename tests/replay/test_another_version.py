@@ -12,6 +12,7 @@ from tests.world import ADA
 from traces.replay import replay, summarise
 from turns.playbook.loading import parse_playbook
 from turns.privacy.veil import Veil
+from turns.store.models import Input, Tombstone
 from turns.store.models.personal import behind
 
 RULE = (
@@ -99,6 +100,17 @@ def test_what_the_active_version_changed_already_is_told_apart(world):
     world.load(edited(STRICTER))
     summary = summarise(replay(candidate(STRICTER, REWORDED)))
     assert (summary.differing, summary.already) == (1, 1)
+
+
+def test_a_broken_record_is_counted_apart(world):
+    chats = [world.chat(), world.chat()]
+    for chat in chats:
+        chat.say("hello")
+    Tombstone.objects.create(conversation=chats[0].id, cause="request", erased_at=world.time)
+    Input.objects.filter(conversation_id=chats[0].id).delete()
+    summary = summarise(replay(candidate()))
+    assert summary.headline == "0 of 1 conversation differs."
+    assert summary.notes == ["1 conversation could not be replayed: its record cannot be read."]
 
 
 def test_batches_cover_each_conversation_once_and_the_newest_first(world):

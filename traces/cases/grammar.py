@@ -1,6 +1,6 @@
 """The shape of a case file."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
@@ -77,6 +77,12 @@ def _moment(value: object) -> datetime:
     return moment
 
 
+def _within_a_year(span: timedelta) -> timedelta:
+    if span.days > 366:
+        raise ValueError("one step waits for at most 366d")
+    return span
+
+
 Moment = Annotated[datetime, BeforeValidator(_moment)]
 Status = Literal["success", "failure", "unknown"]
 
@@ -121,7 +127,7 @@ class Step(Section):
     approve: Text | None = None  # by whom
     reject: Text | None = None
     outcome: Status | None = None
-    wait: Duration | None = None
+    wait: Annotated[Duration, AfterValidator(_within_a_year)] | None = None
     input: dict[str, Value] | None = None  # any other kind, as a turn's record shows it
 
     result: Value = None

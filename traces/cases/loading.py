@@ -100,7 +100,9 @@ def _typed(value: Any, place: Place) -> Any:
         return {key: _typed(part, (*place, key)) for key, part in value.items()}
     if isinstance(value, list):
         return [_typed(part, (*place, index)) for index, part in enumerate(value)]
-    is_json = place == ("format",) or "result" in place[2:5] or place[2:3] == ("input",)
+    if place == ("format",) and value == "1":
+        return 1
+    is_json = "result" in place[2:5] or place[2:3] == ("input",)
     if isinstance(value, Unquoted) and is_json and _JSON_LITERAL.fullmatch(value):
         return json.loads(value)
     return None if value is None else str(value)
@@ -117,6 +119,8 @@ def _misfits(errors: list[ErrorDetails], within: Place) -> Iterator[Flaw]:
             yield Flaw(place, f"unknown key {subject}", did_you_mean(keys[-1], known, "Otherwise remove it."))
         elif kind == "missing":
             yield Flaw(place, f"{subject} is missing", "Add it here.")
+        elif error["input"] is None:
+            yield Flaw(place, f"{subject} is empty", "Give it a value.")
         # A list whose entries were refused is also reported as too short.
         elif kind != "too_short" or not error["input"]:
             advice = error["msg"].removeprefix("Value error, ").replace("Input", "It").replace("Tuple", "It")

@@ -78,12 +78,16 @@ class _Writer:
 
     def _step(self, moment: Moment, arrival: i.Arrival) -> dict[str, Any]:
         commit, step = moment.commit, self._input(moment, arrival.payload)
-        if moment.now - self.clock >= (timedelta.resolution if self.in_full else _NOTICEABLE):
-            self.clock = moment.now
-            step["at"] = _time(moment.now)
+        # A deadline is judged by when a decision was accepted, however late it was worked.
+        now = arrival.accepted_at if isinstance(arrival.payload, i.Decision) else moment.now
+        if now - self.clock >= (timedelta.resolution if self.in_full else _NOTICEABLE):
+            self.clock, step["at"] = now, _time(now)
         self.generated |= {item.id for item in commit.evidence if isinstance(item, Generated)}
         totals = [event.look.total for event in commit.events if isinstance(event, e.Look)]
-        outputs = [made and self.swap.value(made.output) for _, made in moment.generations]
+        outputs = [
+            {} if made and made.broke_format else made and self.swap.value(made.output)
+            for _, made in moment.generations
+        ]
         drafts = self._drafts(moment)
         optional = {
             "while": [each.value for each in _conditions(moment, arrival.payload)],

@@ -56,7 +56,7 @@ class Replayed(Record):
     # It was recorded under an older version, and the active one departs from it in the same way.
     already: bool = False
     # Why nothing can be said of it. With `own_version`, the divergence is that under its own version.
-    obstacle: Literal["unreadable", "own_version"] | None = None
+    obstacle: Literal["unreadable", "own_version", "crashed"] | None = None
 
     @property
     def differs(self) -> bool:

@@ -1,8 +1,10 @@
 """Feeds a recording's inputs to a rehearsal, and stops where the two part."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from django.db import DatabaseError
 from django.db.models import Q, QuerySet
 
 from traces.replay.comparing import Difference, first_difference
@@ -16,6 +18,8 @@ from turns.runner.rehearsal import Memory, Rehearsal
 from turns.store import playbooks
 from turns.store.committing import Commit
 from turns.store.models import Conversation
+
+logger = logging.getLogger(__name__)
 
 DEFAULT_LIMIT = 1000
 
@@ -48,9 +52,18 @@ def replay(candidate: Playbook, limit: int = DEFAULT_LIMIT, after: str | None = 
 def replay_one(conversation_id: str, candidate: Playbook | None) -> Replayed:
     """With no candidate, each input runs under the version that it was recorded under."""
     try:
-        recording = read_recording(conversation_id)
+        return _compare(conversation_id, read_recording(conversation_id), candidate)
     except UnreadableError:
         return Replayed(conversation=conversation_id, obstacle="unreadable")
+    except DatabaseError:
+        raise
+    except Exception:
+        # One odd record must not hide what the others show.
+        logger.exception("replay failed", extra={"conversation": conversation_id})
+        return Replayed(conversation=conversation_id, obstacle="crashed")
+
+
+def _compare(conversation_id: str, recording: Recording, candidate: Playbook | None) -> Replayed:
     found = _divergence(recording, candidate)
     if found is None:
         return Replayed(conversation=conversation_id)

@@ -144,6 +144,12 @@ def _obstacle(why: str, count: int) -> str:
             "%(count)d conversations could not be replayed: their records cannot be read.",
             count,
         )
+    elif why == "crashed":
+        says = ngettext(
+            "%(count)d conversation could not be replayed: Warrant failed on it, and logged why.",
+            "%(count)d conversations could not be replayed: Warrant failed on them, and logged why.",
+            count,
+        )
     else:
         says = ngettext(
             "%(count)d conversation could not be replayed: it differs even under its own version, "
