@@ -1,3 +1,5 @@
+from functools import cache
+
 from console.demo.examples import example_source
 from traces.replay import replay_one
 from traces.replay.recording import read_recording
@@ -14,6 +16,7 @@ def edited(*replacements, name="retail"):
     return source
 
 
+@cache
 def candidate(*replacements, name="retail"):
     return parse_playbook(edited(*replacements, name=name))
 

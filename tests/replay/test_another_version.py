@@ -8,11 +8,11 @@ from django.test.utils import CaptureQueriesContext
 from tests.replay.steps import candidate, edited
 from tests.runner.steps import awaiting, refund
 from tests.runner.test_generating import CHAIN, Model
-from tests.world import ADA
-from traces.replay import replay, summarise
+from tests.world import ADA, LEE
+from traces.replay import replay, replay_one, summarise
 from turns.playbook.loading import parse_playbook
+from turns.privacy.erasing import erase
 from turns.privacy.veil import Veil
-from turns.store.models import Input, Tombstone
 from turns.store.models.personal import behind
 
 RULE = (
@@ -102,13 +102,12 @@ def test_what_the_active_version_changed_already_is_told_apart(world):
     assert (summary.differing, summary.already) == (1, 1)
 
 
-def test_a_broken_record_is_counted_apart(world):
+def test_a_record_that_is_gone_is_counted_apart(world):
     chats = [world.chat(), world.chat()]
     for chat in chats:
         chat.say("hello")
-    Tombstone.objects.create(conversation=chats[0].id, cause="request", erased_at=world.time)
-    Input.objects.filter(conversation_id=chats[0].id).delete()
-    summary = summarise(replay(candidate()))
+    erase(chats[0].id, LEE, world.time)
+    summary = summarise(replay_one(chat.id, candidate()) for chat in chats)
     assert summary.headline == "0 of 1 conversation differs."
     assert summary.notes == ["1 conversation could not be replayed: its record cannot be read."]
 
