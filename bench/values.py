@@ -1,5 +1,6 @@
 """How often the value check catches a wrong value, and how often it vetoes a right one."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -8,9 +9,7 @@ from typing import Any
 
 from bench.rates import Rate, read_part
 from turns.contracts.base import Language
-from turns.contracts.speech import Fact, FactSource, Passage
-from turns.contracts.validation import Allowance
-from turns.validation.values import check_values
+from turns.validation.reply_line import judge, read_line
 
 TODAY = date(2019, 3, 1)  # the day from which the sets count "tomorrow"
 LANGUAGES: tuple[Language, ...] = ("en", "zh")
@@ -42,11 +41,10 @@ def _measure(data: Path, language: Language, tuning: bool) -> Row:
 
 def _is_vetoed(turn: dict[str, Any], language: Language, swapped: object = None) -> bool:
     held = [(value["slot"], value["decoy" if value is swapped else "canonical"]) for value in turn["values"]]
-    facts = tuple(
-        Fact(key=slot, value=value, display=str(value), source=FactSource.OBSERVATION) for slot, value in held
-    )
-    allowance = Allowance(language=language, today=TODAY, facts=facts)
-    return not check_values(Passage(text=turn["text"]), allowance).passed
+    facts = [{"key": slot, "value": value} for slot, value in held]
+    line = {"text": turn["text"], "language": language, "today": TODAY.isoformat(), "facts": facts}
+    verdict: Any = judge(read_line(json.dumps(line)))
+    return any(finding["check"] == "value" for finding in verdict["findings"])
 
 
 def _rate(outcomes: Iterable[bool]) -> Rate:

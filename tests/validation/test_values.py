@@ -262,3 +262,13 @@ def test_a_value_given_in_pieces_is_read_whole(text, right, wrong):
 def test_a_passing_number_is_told_from_a_deadline(harmless, at_stake):
     assert vetoed(harmless) == []
     assert vetoed(at_stake)
+
+
+def test_one_fact_from_two_sources_is_no_list_of_two():
+    sources = (FactSource.OBSERVATION, FactSource.EVIDENCE)
+    facts = tuple(Fact(key="item", value="lamp", display="lamp", source=source) for source in sources)
+    assert not check_values(Passage(text="You have two items."), Allowance(language="en", facts=facts)).passed
+
+
+def test_a_list_of_times_contradicts_no_count_of_things():
+    assert vetoed("有9趟，最早6:10，最晚21:40。", {"departures": ["06:10", "21:40"]}) == []

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from turns.language.mentions import Mention
-from turns.validation.value_backing import Held, is_bare, is_count_like, measure_of
+from turns.validation.value_backing import Held, is_bare, is_count_like, is_length, measure_of
 from turns.validation.value_idioms import clause_around
 
 
@@ -31,7 +31,7 @@ class _Kind:
 
 
 _STOP = "[^,。;?!]"
-_VISIT = "玩|游览|参观|逛|入住|[车路行旅全]程|步行|(?:运行|行驶|旅行|乘车)时[间长]"
+_VISIT = "玩|游览|参观|逛|入住|[车路行旅全]程|步行|行驶|(?:运行|旅行|乘车)时[间长]"
 _TRAVEL = "景[点区]|门票|票价|[火列班]车|车次|发车|酒店|[宾旅]馆|住"
 _NO_DEADLINE = "(?!.{0,4}[内后前])"
 _KINDS = (
@@ -75,11 +75,13 @@ def lesser_number(folded: str, mention: Mention, held: list[Held], stated: set[H
     if kind is None or _AT_STAKE.search(clause_around(folded, mention)):
         return None
     measure = measure_of(mention)
+    # How many times or phones the facts list says nothing of how many trains or dishes there are.
+    no_things = {each.fact for each in held if each.mention.kind in ("time", "phone", "money")}
     for each in held:
         alike = each.mention.kind == "number" and mention.unit and each.mention.unit == mention.unit
         if alike and (kind.counts or each not in stated):
             return None
-        if each.mention.kind != "number" or each in stated:
+        if each.mention.kind != "number" or each in stated or (is_length(each) and each.fact in no_things):
             continue
         if is_bare(each) or (kind.counts and is_count_like(each, mention)):
             return None

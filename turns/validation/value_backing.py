@@ -73,6 +73,11 @@ def is_bare(held: Held) -> bool:
     return held.senses == _ANY_SENSE
 
 
+def is_length(held: Held) -> bool:
+    """Whether a number is only how long a list is, and stands in no fact."""
+    return held.mention.span == (0, 0)
+
+
 def is_count_like(held: Held, said: Mention) -> bool:
     """Whether a fact could be the true count of what was said."""
     return held.senses in (_ANY_SENSE, {_COUNT}) or held.mention.unit == said.unit
@@ -85,9 +90,9 @@ def texts_of(fact: Fact) -> set[str]:
 def held_values(allowance: Allowance) -> list[Held]:
     currency = _stated_currency(allowance)
     held = [each for fact in allowance.facts for each in _held_by(fact, allowance, currency)]
-    # Two facts under one key are a list of two.
-    repeats = Counter(fact.key for fact in allowance.facts)
-    return held + [_length(key, count) for key, count in repeats.items() if count > 1]
+    # Two facts under one key are a list of two. One fact from two sources is not.
+    repeats = Counter((fact.key, fact.source) for fact in allowance.facts)
+    return held + [_length(key, count) for (key, _), count in repeats.items() if count > 1]
 
 
 def backs(held: Held, said: Mention, today: date | None) -> bool:
