@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Min, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery, Value
 
 from approvals import queue
 from approvals.models import Dismissal
@@ -19,6 +19,7 @@ from turns.store.models import (
     AttemptRecord,
     AuditEntry,
     Conversation,
+    Handing,
     Job,
     Message,
     Pause,
@@ -105,11 +106,8 @@ def silent_worker(now: datetime) -> dict[str, Any] | None:
 
 def undelivered(now: datetime) -> dict[str, Any] | None:
     """One row for all, since a receiver that is away fails them by the thousand."""
-    found = troubled(now).aggregate(
-        deliveries=Count("pk"),
-        to_customers=Count("pk", filter=Q(reaches_customer=True)),
-        since=Min("created_at"),
-    )
+    unread = Q(reaches_customer=True) & ~Q(Exists(Handing.objects.filter(message=OuterRef("subject"))))
+    found = troubled(now).aggregate(deliveries=Count("pk"), to_customers=Count("pk", filter=unread))
     return found if found["deliveries"] else None
 
 

@@ -103,7 +103,13 @@ def resend_all(request: HttpRequest) -> HttpResponse:
     """Oldest first. What could reach someone twice is left for a decision of its own."""
     by, now, known = operator_of(request.user), site_ports().now(), every_destination()
     repeatable = [each.id for each in known if CHANNELS[each.channel].deduplicates]
+    disabled = [each.id for each in known if (trouble := health.trouble_of(each)) and trouble.disabled]
     chosen = _chosen(request, now).filter(destination__in=[each.id for each in known])
+    if chosen.filter(destination__in=disabled).exists():
+        messages.warning(
+            request, _("Those for a disabled destination were left out. An admin can enable it.")
+        )
+        chosen = chosen.exclude(destination__in=disabled)
     safe = chosen.filter(in_doubt=False) | chosen.filter(destination__in=repeatable)
     count = sum(resending.resend(each, by, now) for each in safe[:AT_ONCE])
     done = ngettext(

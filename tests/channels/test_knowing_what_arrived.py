@@ -1,18 +1,20 @@
 import re
 import threading
+from datetime import timedelta
 
 import pytest
+from django.db import connection
 
 from tests.channels.receivers import HANG_UP
 from tests.channels.steps import greeted
 from tests.conversations.pages import poll, url, words
-from tests.runner.steps import refunded
+from tests.runner.steps import job, refunded
 from tests.world import ADA, SAM
-from turns.channels import rationing
+from turns.channels import handing, rationing
 from turns.channels.rationing import RationedWorker
 from turns.contracts.inputs import OperatorReply
 from turns.jobs.worker import Worker
-from turns.store.models import Conversation, Delivery, Message
+from turns.store.models import Conversation
 
 REFUND = f"refund $200 on order W1000003, {ADA}"
 
@@ -56,6 +58,14 @@ def test_only_a_message_that_was_fetched_is_delivered_and_an_open_page_learns_of
     assert shown(poll(desk, page)) == ["Delivered"] * 3
 
 
+def test_a_webhook_does_not_speak_for_a_customer_in_the_widget(world, hook):
+    chat = world.chat()
+    Conversation.objects.update(in_widget=True)
+    chat.act("hello")
+
+    assert (len(hook.taken), Conversation.objects.get().handed) == (1, 0)
+
+
 def test_a_yes_cannot_confirm_a_summary_that_the_receiver_refused(world, hook):
     hook.answer = lambda: 500
     chat = world.chat()
@@ -65,20 +75,43 @@ def test_a_yes_cannot_confirm_a_summary_that_the_receiver_refused(world, hook):
     assert (chat.act("yes"), refunded(world)) == ("QUESTION_NOT_SEEN", [])
 
 
+@pytest.mark.parametrize(("answer", "refunds"), [(200, [200]), (500, [])])
+def test_a_yes_that_overtakes_the_receivers_answer_counts_only_if_that_is_a_2xx(
+    transactional_db, world, hook, api, monkeypatch, answer, refunds
+):
+    chat, arrived, may_answer = world.chat(), threading.Event(), threading.Event()
+    hook.answer = lambda: (arrived.set(), may_answer.wait(5), answer)[-1]
+    chat.post(REFUND)
+    world.run(job(chat, "work"))
+    sender = threading.Thread(target=lambda: (world.run(job(chat, "deliver")), connection.close()))
+    sender.start()
+    assert arrived.wait(10)
+    # The receiver answers only once the yes is seen to be waiting.
+    monkeypatch.setattr(handing, "release_connection", lambda: (may_answer.set(), sender.join()))
+
+    api().post(f"/api/v1/conversations/{chat.id}/messages/?wait=0", {"text": "yes"})
+    may_answer.set()
+    sender.join()
+    world.settle()
+
+    assert refunded(world) == refunds
+
+
 def test_a_delivery_that_keeps_failing_needs_attention_until_it_arrives(world, hook, signed_in, support):
     hook.answer = lambda: 500
-    greeted(world)
+    chat = world.chat()
+    chat.say("hello")  # this reply is fetched, and the next waits behind its event
+    chat.act("hello again")
     desk = signed_in(support)
     assert "Nothing needs attention" in words(desk.get("/attention/"))
 
-    world.wait(minutes=5)
+    world.time += timedelta(minutes=5)
     assert "One is a reply that a customer may be waiting for." in words(desk.get("/attention/"))
     assert 'id="needing-attention" class="count">1<' in desk.get("/deliveries/").text
 
     hook.answer = lambda: 200
     world.wait(minutes=5)
     assert "Nothing needs attention" in words(desk.get("/attention/"))
-    assert Delivery.objects.get().subject == Message.objects.latest("number").id
 
 
 def test_a_receiver_that_hangs_takes_only_a_few_threads_and_its_backlog_follows(monkeypatch):

@@ -9,6 +9,7 @@ from tests.world import ADA
 from turns.channels import catalogue, mail
 from turns.channels.addresses import is_mailbox
 from turns.channels.channel import Channel, Letter
+from turns.runner.restoring import after_restore
 from turns.store.models import Conversation, Delivery, Destination, Handing, Message
 
 SILENT = re.sub(r"^email_outcomes:.*\n(?: .*\n)*", "", example_source("retail"), flags=re.M)
@@ -104,6 +105,18 @@ def test_a_mail_whose_worker_died_is_not_repeated(world, mailbox, left, monkeypa
     world.wait(hours=1)
 
     assert (mailbox.mails, Delivery.objects.get().status) == ([], "unknown")
+
+
+def test_a_restore_sends_nothing_that_may_have_gone_and_floods_nobody(world, mailbox, slack, left):
+    left.decide()
+    world.chat().say(f"refund $10 on order W1000003, {ADA}")
+    notices = len(slack.received)
+
+    assert after_restore(world.ports).handed_over == 1
+    world.wait(hours=1)
+
+    assert (mailbox.mails, len(slack.received)) == ([], notices)
+    assert Delivery.objects.get(audience="customer").status == "unknown"
 
 
 def test_no_mail_goes_unencrypted_when_encryption_is_asked_for(mailbox, configure):

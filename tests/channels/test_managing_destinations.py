@@ -94,6 +94,7 @@ def test_what_a_disabled_destination_missed_is_sent_again_in_order_under_the_sam
     hook.answer = lambda: 200
     client = signed_in(admin)
     assert "Disabled" in words(client.get("/destinations/"))
+    assert "were left out" in words(client.post("/deliveries/resend/", follow=True))
 
     client.post("/destinations/program-webhook/enable/")
     client.post("/deliveries/resend/")

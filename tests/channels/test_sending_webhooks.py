@@ -81,11 +81,12 @@ def test_a_receiver_that_was_down_gets_everything_afterwards_in_order(world, hoo
     first, second = awaiting(world), refund(world, amount=10)
     first.decide()
     assert len(world.shop.ledger) == 1
-    world.wait(minutes=2)
+    world.time += timedelta(hours=1)
+    world.wait(minutes=10)
     assert Delivery.objects.earliest("number").answer == "The connection was refused."
 
     hook.come_up()
-    world.wait(minutes=1)
+    world.wait(minutes=5)
 
     events = hook.events()
     assert kinds(event for event in events if event["data"]["conversation"] == first.id) == STORY

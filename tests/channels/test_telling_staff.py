@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from datetime import timedelta
 
 import pytest
 from django.utils.translation import get_language
@@ -81,7 +82,11 @@ def test_an_unknown_outcome_is_announced_once_and_again_when_it_needs_a_person(w
     chat = refund(world)
     world.swap(tools=Deaf(world.tools))
     chat.say("yes")
-    world.wait(days=2)
+    world.wait(seconds=6)
+    while not chat.attempts[0].needs_person:
+        world.time += timedelta(hours=12)
+        world.settle()
+    world.wait(hours=1)
 
     first, second = slack.texts
     assert first.endswith(f"Do not repeat it by hand.\n{SITE}/attention/writes/{chat.attempts[0].key}/")

@@ -20,9 +20,9 @@ OVERDUE = timedelta(minutes=5)
 
 
 def troubled(now: datetime) -> QuerySet[Delivery]:
-    """Those that were given up, and those that have been failing for a while."""
-    failing = Q(status__in=Delivery.UNFINISHED, due_at__lte=now - OVERDUE) & ~Q(answer="")
-    return Delivery.objects.filter(Q(status__in=Delivery.MISCARRIED) | failing, dismissed=False)
+    """Those that were given up, and those that have long been failing or waiting behind one that is."""
+    overdue = Q(status__in=Delivery.UNFINISHED, due_at__lte=now - OVERDUE)
+    return Delivery.objects.filter(Q(status__in=Delivery.MISCARRIED) | overdue, dismissed=False)
 
 
 def may_resend(delivery: Delivery, destination: Destination | None) -> bool:
