@@ -1,4 +1,4 @@
-"""Two libraries load parts that Warrant never uses: together 20 MB and a sixth of the time to start."""
+"""Two libraries load parts that Warrant never uses: together 25 MB, and a fifth of the time to start."""
 
 import sys
 from types import ModuleType
@@ -8,5 +8,14 @@ def leave_out_unused() -> None:
     """Call it before Django is set up."""
     # The CEL package imports its own interactive shell, with three terminal libraries.
     sys.modules.setdefault("cel.cli", ModuleType("cel.cli"))
-    # REST framework tries these fields, which load PostgreSQL's driver even on SQLite. None means absent.
-    sys.modules.setdefault("django.contrib.postgres.fields", None)  # type: ignore[arg-type]
+    # REST framework tries these fields, which load PostgreSQL's driver even on SQLite.
+    _declare_absent("django.contrib.postgres.fields")
+
+
+def leave_out_test_client() -> None:
+    """REST framework has one that is built on this package, and loads it wherever that is installed."""
+    _declare_absent("requests")
+
+
+def _declare_absent(module: str) -> None:
+    sys.modules.setdefault(module, None)  # type: ignore[arg-type]

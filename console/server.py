@@ -16,7 +16,7 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.server.mp import MPServer
 
-from console import database
+from console import database, imports
 from turns.llm.settings import read_settings
 
 LOOPBACK = "127.0.0.1"
@@ -93,6 +93,7 @@ def _announce(address: tuple[str, int], ready: Callable[[str], None]) -> None:
 
 def _run_child(*args: Any) -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    imports.leave_out_test_client()
     # Importing it starts the embedded worker, which belongs in the child alone.
     from console import wsgi
 
