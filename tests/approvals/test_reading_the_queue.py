@@ -89,7 +89,7 @@ def test_the_decided_list_ends_with_the_latest_few(ask, desk, world, monkeypatch
     for chat in chats:
         world.wait(minutes=1)
         chat.decide(approve=False)
-    assert listed(desk, "?show=decided") == [chat.approvals[0].id for chat in (chats[2], chats[1])]
+    assert listed(desk, "?show=decided") == [chats[2].id, chats[1].id]
 
 
 @pytest.mark.parametrize("page", ["/approvals/", "/attention/", "card"])
