@@ -106,6 +106,7 @@ def test_a_delivery_that_keeps_failing_needs_attention_until_it_arrives(world, h
     assert "Nothing needs attention" in words(desk.get("/attention/"))
 
     world.time += timedelta(minutes=5)
+    world.settle()
     assert "One is a reply that a customer may be waiting for." in words(desk.get("/attention/"))
     assert 'id="needing-attention" class="count">1<' in desk.get("/deliveries/").text
 
