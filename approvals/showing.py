@@ -5,6 +5,8 @@ import json
 from turns.contracts.base import Value
 from turns.contracts.state import Write
 from turns.language.display import show_money
+from turns.playbook.full_name import FIELDS as NAME_FIELDS
+from turns.playbook.full_name import name_line
 from turns.playbook.grammar import Playbook
 from turns.playbook.slot_values import show_value
 
@@ -12,6 +14,10 @@ from turns.playbook.slot_values import show_value
 def show(value: Value, kind: str, playbook: Playbook) -> str:
     if kind == "money" and isinstance(value, str):
         return show_money(value, playbook.currency, playbook.language)
+    if isinstance(value, list) and value and all(isinstance(entry, str) for entry in value):
+        return ", ".join(map(str, value))
+    if isinstance(value, dict) and set(value) == set(NAME_FIELDS):
+        return name_line({name: str(field) for name, field in value.items()})
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 

@@ -14,6 +14,8 @@ from turns.contracts.base import Value
 from turns.contracts.evidence import Observation
 from turns.contracts.vocabulary import AttemptStatus, ControlMode
 from turns.playbook import steps
+from turns.playbook.full_name import FIELDS as NAME_FIELDS
+from turns.playbook.full_name import name_line
 from turns.playbook.picks import picks_in, show_picks
 
 
@@ -30,6 +32,8 @@ def show(value: Value) -> str:
         {"id", "label"} <= set(pick) <= {"id", "label", "for"} for pick in picks
     ):
         return show_picks(value, "en")
+    if isinstance(value, dict) and set(value) == set(NAME_FIELDS):
+        return name_line({name: str(field) for name, field in value.items()})
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 

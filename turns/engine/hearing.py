@@ -74,7 +74,7 @@ class _Hearing:
         kinds = {SignalKind.PERSON, SignalKind.WITHDRAW, SignalKind.QUESTION, SignalKind.REFUSE}
         turns_away = any(s.kind is SignalKind.START and s.subject != asking.task for s in self.signals)
         if turns_away or self._find(SignalKind.AMEND):
-            kinds |= {SignalKind.START, SignalKind.AMEND, *SLOT_SIGNALS}
+            kinds |= {SignalKind.START, SignalKind.AMEND, SignalKind.DESCRIBE, *SLOT_SIGNALS}
         self.signals, self.unresolved = tuple(s for s in self.signals if s.kind in kinds), ()
         if not self._find(*SLOT_SIGNALS, SignalKind.WITHDRAW):
             self.routing.owe(phrase(self.playbook, "answer_heard", scope=asking.scope), progress=True)

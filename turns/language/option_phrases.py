@@ -17,10 +17,11 @@ _LEAVING_OUT = re.compile(
     r"|除了?|不要|不是|不用|不想|别|保留|留下|去掉"
 )
 _LEFT_OUT = re.compile(
-    r"^ ?(?:(?:is|are|was|were|works?) (?:fine|ok|okay|great|good|staying|wrong)|stays?|can stay|i'?ll keep"
+    r"^ ?(?:(?:is|are|was|were) (?:staying|wrong)|stays?|can stay|i'?ll keep"
     r"|i'?m keeping|(?:i )?(?:do|does|is|are)(?:n'?t| not) (?:want|need|what|right))\b"
     r"|^的?(?:就|我|先)?(?:不要|不用|不退|不换|留着|留下|保留|除外|以外|之外)"
 )
+_PRAISED = re.compile(r" (?:is|are|was|were|works?) (?:fine|ok|okay|great|good)\b")
 _ONLY_TOLD = re.compile(r"\b(?:paid|bought|purchased|charged|ordered) (?:\w+ ){0,3}(?:with|by|on|using)\b")
 _TOWARDS = re.compile(r"\b(?:for|to|into|with)\b|换成|改成|改为|换到|换个|换一")
 _POINTING = re.compile(r"\b(?:it|them|that|this|one|ones)\b(?= (?:for|to|into|with)\b)")
@@ -95,10 +96,9 @@ def _weigh(
     phrase.reach = (spans[0][0], spans[-1][1]) if spans else None
     # "Everything but this and that": the second is left out like the first.
     goes_on = earlier is not None and earlier.sentence == phrase.sentence and gaps[0].strip() in ("", "the")
-    out = bool(_LEFT_OUT.match(gaps[-1])) and len(gaps) > 1 and earlier is not None
-    out |= bool(_LEFT_OUT.match(gaps[-1])) and not gaps[-1].strip().endswith(
-        ("fine", "ok", "okay", "great", "good")
-    )
+    # "The lamp is fine" leaves it out after another was named, and is an answer when it stands alone.
+    praised = earlier is not None and any(each.names for each in earlier.mentions)
+    out = bool(_LEFT_OUT.match(gaps[-1]) or (praised and _PRAISED.match(gaps[-1])))
     if earlier and goes_on:
         out |= bool(earlier.left_out) and phrase.joined_by in ("and", "or", "和", "跟", "、")
         out |= phrase.joined_by == "but" and bool(re.search(r"\b(?:all|everything|anything)\b", earlier.rest))

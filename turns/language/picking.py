@@ -72,7 +72,8 @@ class Chooser:
             return by_number if len(by_number.picked) < 2 else Choice((), by_number.picked, by_number.span)
         # "From this one to that one" asks for that one.
         towards = [m for p in phrases if p.towards is not None for m in p.mentions[p.towards :]]
-        wanted = towards or [mention for phrase in phrases for mention in phrase.mentions]
+        wanted = [mention for phrase in phrases for mention in phrase.mentions]
+        wanted = towards if towards and not _all(wanted) else wanted
         left_out = [mention for phrase in phrases for mention in phrase.left_out]
         if any(phrase.joined_by in ("or", "或") and phrase.mentions for phrase in phrases):
             return Choice((), self._best(_any(wanted)), _reach(phrases))
@@ -104,6 +105,8 @@ class Chooser:
         if not choices and unwanted:
             remaining = tuple(option for option in current if option not in left_out)
             everything = () if remaining or current else self._best(set(self._everything) - left_out)
+            if self.asked and len(everything) == 1:
+                return Choice(everything, (), _reach(phrases))
             return Choice(remaining, everything, _reach(phrases))
         if not choices:
             return self._unnamed(text, phrases)

@@ -25,9 +25,11 @@ _ONLY_HAN = re.compile(rf"^(?:我是)?([{HAN}]{{2,4}})(?=[ ,.!。、]|$)")
 _APART = re.compile(
     rf"first name(?: is|:)? ({_WORD})\W+(?:and )?(?:my )?(?:last |sur)name(?: is|:)? ({_WORD})"
 )
-_NO_NAMES = frozenset(
-    (*SLIGHT_WORDS, *PLAIN_WORDS, "hi", "hello", "hey", "name", "from", "living", "live", "but", "or", "code")
-) - {"will"}
+_OTHER_WORDS = """
+hi hello hey name from living live but or code very quite extremely totally absolutely still looking calling
+writing trying having getting waiting angry upset unhappy disappointed ridiculous urgent forgot remember idea
+"""
+_NO_NAMES = frozenset((*SLIGHT_WORDS, *PLAIN_WORDS, *_OTHER_WORDS.split())) - {"will"}
 _CODE_AFTER = pattern(r"[ ,;/]+(?:(?:and|in|at|from) )?([a-z0-9-]+)\b")
 
 

@@ -71,7 +71,7 @@ def read_early_words(message: Message) -> None:
     """What comes with a request may describe options that are not looked up yet. It is kept for then."""
     starts = sorted(message.found(SignalKind.START), key=lambda each: each.span)
     stretches = [(each.subject or "", _opening(message, each)) for each in starts]
-    given = message.found(SignalKind.INFORM)
+    given = message.found(SignalKind.INFORM) or message.covered
     if not starts and given and message.in_hand and not message.found(SignalKind.AFFIRM, SignalKind.WITHDRAW):
         stretches = [(message.in_hand.task, 0)]
     ends = [*(start for _, start in stretches[1:]), len(message.text)]
@@ -174,8 +174,7 @@ def _is_own(message: Message, match: Match) -> bool:
     if task == own or covered or shared:
         return True
     # A task that asks for the very same things is a twin, and shares its ways of being asked for.
-    others = set(message.playbook.task_slots[task]) - set(message.playbook.task_slots[own])
-    return bool(vocabulary.writes[task]) and not others
+    return message.playbook.task_slots[task] == message.playbook.task_slots[own]
 
 
 def _take_own_verbs(message: Message, span: Span) -> None:

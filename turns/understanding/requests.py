@@ -264,6 +264,14 @@ def _drop_what_is_done_anyway(message: Message) -> None:
     covering = {each.subject or "" for each in started}
     if message.in_hand and message.asked("confirm") and _AGREEING.search(message.folded) and not things:
         covering.add(message.in_hand.task)
+    picking = message.asked_slot in message.slots_of_type("pick")
+    if (
+        message.in_hand
+        and picking
+        and not message.found(SignalKind.INFORM)
+        and not _INSTEAD.search(message.folded)
+    ):
+        covering.add(message.in_hand.task)  # "refund it to my card", in the middle of an exchange
     waiting = message.in_hand and message.in_hand.confirmation and not message.found(SignalKind.WITHDRAW)
     if message.in_hand and waiting and not message.found(SignalKind.INFORM, SignalKind.ANOTHER):
         covering.add(message.in_hand.task)

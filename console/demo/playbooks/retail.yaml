@@ -133,7 +133,7 @@ slots:
     called: &methods
       - when: this.id == paid_with
         phrases: [original, originally, same card, same method, same payment, same way, way I paid, card I used, card I paid with]
-      - {when: this.source == "credit_card", phrases: [credit card, credit, debit card]}
+      - {when: this.source == "credit_card", phrases: [debit card, bank card]}
     gate:
       NOT_ORIGINAL_OR_GIFT_CARD:
         require: this.id == paid_with || this.source == "gift_card"
@@ -191,6 +191,7 @@ facts:
   refunds_with_return: {type: money, value: "sum([refunded, promised, worth])"}
   refunds_with_saving: {type: money, value: "saving > 0 ? sum([refunded, promised, saving]) : 0"}
   goods: {value: "order.items.map(i, i.name)"}
+  picked_goods: {value: "items.map(i, i.name)"}
   payments: {value: 'order.payment_history.filter(p, p.transaction_type == "payment")'}
   # After a change to dearer items, the last payment was only for the difference.
   paid_with:
@@ -215,7 +216,7 @@ facts:
   contents: {value: "join(this.items.map(i, i.name), ', ')"}
   method:
     value: >-
-      this.source == "credit_card" ? join([this.brand, "card ending in", this.last_four], " ")
+      this.source == "credit_card" ? join(["credit card (", this.brand, " ending in ", this.last_four, ")"], "")
       : this.source == "paypal" ? "PayPal account" : "gift card"
 
 tools:
@@ -564,7 +565,7 @@ tasks:
           item_ids: items.map(i, i.item_id)
           new_item_ids: new_items.map(i, i.item_id)
           payment_method_id: payment_method.id
-        what: change of items in order {order_id}
+        what: change of {picked_goods} in order {order_id}
         resource: order {order_id}
         amount: saving
         approval: &saving
@@ -595,7 +596,7 @@ tasks:
         with:
           item_ids: items.map(i, i.item_id)
           payment_method_id: refund_method.id
-        what: return of items from order {order_id}
+        what: return of {picked_goods} from order {order_id}
         resource: order {order_id}
         amount: worth
         approval:
@@ -605,7 +606,8 @@ tasks:
 
   exchange_items:
     label: exchange
-    examples: [exchange, exchange my order, exchange an item, swap, replace, replacement, trade it in, different size]
+    examples: [exchange, exchange my order, exchange an item, swap, replace, replacement, trade it in, different size,
+               different color, different colour, wrong size, wrong color, wrong colour, does not fit]
     steps:
       - do: identify
       - do: find_order
@@ -614,7 +616,7 @@ tasks:
             require: order.status == "delivered"
             say: >-
               Sorry, I can't arrange an exchange on order {order_id}. It shows as {order.status}, and only delivered
-              orders qualify. For a pending order, I can change the items.
+              orders qualify. For a pending order, the way to go is a change of items.
       - collect: [items]
         ask: {items: "Which items would you like to exchange? Please name all of them, since an order allows only one exchange."}
       - do: choose_replacements
@@ -628,7 +630,7 @@ tasks:
           Say yes only if those are all the items, because an order allows only one exchange.
       - write: exchange_delivered_order_items
         with: *swaps
-        what: exchange of items from order {order_id}
+        what: exchange of {picked_goods} from order {order_id}
         resource: order {order_id}
         amount: saving
         approval: *saving
