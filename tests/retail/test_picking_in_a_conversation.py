@@ -174,7 +174,8 @@ slots:
   full_name: {type: name, label: 姓名, scope: conversation, ask: 请问您的姓名是？}
   zip: {type: id, label: 邮编, pattern: "[0-9]{5}", scope: conversation, ask: 请问您的邮编是？}
   order_id: {type: id, label: 订单号, pattern: "W[0-9]{7}", prefix: "#", ask: 请问订单号是多少？}
-  items: {type: pick, label: 商品, many: true, from: order.items, id: item_id, show: "{this.name}", ask: 您要换哪些商品？}
+  items:
+    {type: pick, label: 商品, many: true, from: order.items, id: item_id, show: "{this.name}", ask: 换哪些？}
   new_items:
     type: pick
     label: 款式
@@ -184,7 +185,8 @@ slots:
     show: "{this.options}"
     ask: "{each}要换成哪个款式？"
 tools:
-  find_user_id_by_name_zip: {connection: shop, effect: read, arguments: {first_name: {}, last_name: {}, zip: {}}}
+  find_user_id_by_name_zip:
+    {connection: shop, effect: read, arguments: {first_name: {}, last_name: {}, zip: {}}}
   get_order_details: {connection: shop, effect: read, arguments: {order_id: {}}}
   get_product_details: {connection: shop, effect: read, arguments: {product_id: {}}}
 facts:

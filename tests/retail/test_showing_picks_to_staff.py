@@ -34,6 +34,3 @@ def test_staff_read_picks_as_labels_and_engineers_read_no_name(
     staff.post(url("correct", chat.id), form | edits)
     assert "with $900.00 going back to your gift card" in chat.replies[-1]
     assert chat.approvals[0].status == "superseded"
-    open("/tmp/w/retail.pages", "w").write(
-        card + "\n\n" + explained + "\n\n" + str(form) + "\n\n" + words(staff.get(url("detail", chat.id)))
-    )

@@ -175,7 +175,9 @@ class Picker:
     def _take(self, value: Value, said: tuple[str, ...]) -> list[e.Event]:
         names = self.names
         seen = [record for _, _, records in shelves(names, self.slot) for record in records[:1]]
-        evidence = tuple(dict.fromkeys((*said, *(item for record in seen for item in record.evidence))))
+        # A pick always leads to the latest lookup as well, so its words are enough where it has any.
+        found = () if said and not self.slot.fills else [item for record in seen for item in record.evidence]
+        evidence = tuple(dict.fromkeys((*said, *found)))
         evidence = evidence or (names.request.evidence or "",)
         if not self.slot.fills:
             return [e.Inform(scope=self.scope, slot=self.name, value=value, evidence=evidence)]
