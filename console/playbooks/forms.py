@@ -33,13 +33,13 @@ class BeginForm(forms.Form):
         label=_("Name"),
         required=False,
         strip=True,
-        help_text=_("Small letters, digits and underscores, such as bike_shop."),
+        help_text=_("Lower case, with underscores: bike_shop."),
         error_messages={"invalid": _("A name has up to 64 of a–z, 0–9 and _, and starts with a letter.")},
     )
     file = forms.FileField(
         label=_("File"),
         required=False,
-        help_text=_("Optional. It becomes the draft, and needs no name beside it."),
+        help_text=_("Or upload a playbook, which names itself."),
         widget=forms.FileInput({"accept": ".yaml,.yml,.txt"}),
     )
 
@@ -58,7 +58,7 @@ class BeginForm(forms.Form):
         return data
 
 
-def _read(file: "UploadedFile[bytes]") -> str:
+def _read(file: UploadedFile) -> str:
     name = file.name or ""
     return storable(plain_text(decode(file.read(), name)), name)
 

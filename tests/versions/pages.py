@@ -21,7 +21,7 @@ CASE = f"""
 format: 1
 name: a small refund goes straight out
 playbook: counter
-lookups: [{{tool: get_order_details, result: {{status: pending}}}}]
+lookups: [{{tool: get_order_details, result: {{order_id: "#W7654321", status: pending}}}}]
 steps:
   - customer: "{refund(40)}"
   - customer: "yes"

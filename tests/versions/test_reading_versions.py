@@ -30,6 +30,11 @@ def test_any_two_versions_are_compared_and_markup_stays_text(world, drafter):
     assert drafter.get(url("compare"), {"from": "v1", "to": "v" + "9" * 30}).status_code == 404
 
 
+def test_a_change_that_cannot_be_seen_is_spelt_out(world, drafter):
+    world.load(COUNTER.replace("large refund", "large\u202e refund"))
+    assert "<ins>⟨U+202E⟩</ins>" in drafter.get(url("compare"), {"from": "v1", "to": "v2"}).text
+
+
 def test_a_download_is_the_stored_text(drafter):
     answer = drafter.get(url("download", "v1"))
     assert answer.content == COUNTER.encode()

@@ -84,7 +84,7 @@ def test_a_suggested_result_has_the_fields_that_the_playbook_reads_or_is_that_of
 
     assert suggested() == {"lines": [{"kind": "goods"}], "buyer": {"name": "EXAMPLE"}, "status": "EXAMPLE"}
     KeptCase.objects.create(playbook="counter", name="small", source=CASE)
-    assert suggested() == {"status": "pending"}
+    assert suggested() == {"order_id": "#W1000001", "status": "pending"}
 
 
 def test_a_read_that_a_draft_has_changed_is_not_sent_because_it_may_be_a_write(boss, calls):

@@ -29,8 +29,8 @@ def play(
     trial: Trial, act: Act, playbook: Playbook, ports: Ports, real: frozenset[str]
 ) -> tuple[Trial, set[str]]:
     """The trial afterwards, and the tools that were really called."""
-    if trial.held:
-        trial, act = _answered(trial, trial.held, act), trial.held.act
+    if held := trial.held:
+        trial, act = _answered(trial, held, act), held.act
     elif isinstance(act, Pretend) and act.status is AttemptStatus.SUCCESS:
         trial = trial.replace(answers={})  # the write has changed what they said
     tools = TrialTools(ports.tools, real, trial.answers)

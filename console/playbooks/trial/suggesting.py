@@ -19,7 +19,11 @@ _USE = (
 
 
 def suggested_result(tool: str, arguments: dict[str, Value], playbook: Playbook, source: str) -> Value:
-    return _from_a_case(tool, playbook) or _outline(tool, arguments, playbook, source)
+    result = _from_a_case(tool, playbook) or _outline(tool, playbook, source)
+    if isinstance(result, dict):
+        # A record repeats what it was asked for by.
+        return {name: arguments.get(name, value) for name, value in result.items()}
+    return result
 
 
 def _from_a_case(tool: str, playbook: Playbook) -> Value:
@@ -35,7 +39,7 @@ def _from_a_case(tool: str, playbook: Playbook) -> Value:
     return None
 
 
-def _outline(tool: str, arguments: dict[str, Value], playbook: Playbook, source: str) -> dict[str, Any]:
+def _outline(tool: str, playbook: Playbook, source: str) -> dict[str, Any]:
     """The fields that the playbook's text reads from the result."""
     names = {
         step.result
@@ -47,11 +51,11 @@ def _outline(tool: str, arguments: dict[str, Value], playbook: Playbook, source:
     outline: dict[str, Any] = {}
     for name in sorted(filter(None, names)):
         for line in source.split("\n"):
-            _add_uses(outline, name, line, arguments)
+            _add_uses(outline, name, line)
     return outline
 
 
-def _add_uses(outline: dict[str, Any], name: str, line: str, arguments: dict[str, Value]) -> None:
+def _add_uses(outline: dict[str, Any], name: str, line: str) -> None:
     for use in re.finditer(_USE.replace("NAME", name), line):
         *parents, field = use[1].split(".")[1:]
         holder = outline
@@ -62,7 +66,6 @@ def _add_uses(outline: dict[str, Any], name: str, line: str, arguments: dict[str
         if use[2]:
             if not isinstance(holder.get(field), list):
                 holder[field] = [{}]
-            _add_uses(holder[field][0], use[2], line[use.end() :], {})
+            _add_uses(holder[field][0], use[2], line[use.end() :])
         elif holder.get(field, _BLANK) == _BLANK:
-            given = arguments.get(field)
-            holder[field] = use[3] or (given if isinstance(given, str) else _BLANK)
+            holder[field] = use[3] or _BLANK

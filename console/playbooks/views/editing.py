@@ -39,7 +39,7 @@ def begin(request: HttpRequest) -> HttpResponse:
     name = form.cleaned_data["name"]
     if "source" in form.cleaned_data:
         last, active = drafting.last_save(name), active_text(name)
-        editing = Editing(form.cleaned_data["source"], last.number if last else 0, active and active.digest)
+        editing = Editing(form.cleaned_data["source"], last.number if last else 0, _id_of(active))
         if last and not last.is_closed and last.source != editing.source:
             note = _("The file takes the place of draft %(number)d, by %(name)s, which stays in the history.")
             messages.info(request, note % {"number": last.number, "name": last.by})
@@ -90,17 +90,21 @@ def discard(request: HttpRequest, name: str, ref: str) -> HttpResponse:
     return redirect("playbooks:playbook", name)
 
 
+def _id_of(version: Text | None) -> str | None:
+    return version.digest if version else None
+
+
 def _opening(request: HttpRequest, name: str) -> Editing:
     last, active = drafting.last_save(name), active_text(name)
     after = last.number if last else 0
     if "from" in request.GET:
         text = find_text(name, request.GET["from"])
-        return Editing(text.source, after, text.save.base_id if text.save else active and active.digest)
+        return Editing(text.source, after, text.save.base_id if text.save else _id_of(active))
     if last and not last.is_closed:
         return Editing(last.source, after, last.base_id)
     version = active or newest_version(name)
     source = version.source if version else drafting.starter(name, schema_url(request))
-    return Editing(source, after, active and active.digest)
+    return Editing(source, after, _id_of(active))
 
 
 def _save(request: HttpRequest, name: str, editing: Editing) -> HttpResponse:

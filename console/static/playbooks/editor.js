@@ -16,6 +16,8 @@
     let tail = 0;
     while (head < shortest && lines[head] === shown[head]) head++;
     while (tail < shortest - head && lines.at(-1 - tail) === shown.at(-1 - tail)) tail++;
+    // Adding or removing a row has the browser number all later ones again, so typing in a line does neither.
+    for (; head < shortest - tail; head++) mirror.children[head].textContent = lines[head];
     const rows = [...mirror.children];
     for (const row of rows.slice(head, rows.length - tail)) row.remove();
     const fresh = new DocumentFragment();
