@@ -158,6 +158,19 @@ def the_channel_vouches_and_an_input_is_parked(world):
     return chat
 
 
+@scene
+def a_customer_known_by_name_picks_from_lists(world):
+    def extract(text, *context):
+        return extract_by_rules(text, *context).replace(method="model" if "first" in text else "rules")
+
+    world.swap(extract=extract)
+    chat = world.chat()
+    chat.say("I want to return something", "I don't know my email", "Ada Park", "94110", "I don't know")
+    chat.say("W1000003", "the first", "to my gift card", "yes")
+    assert chat.requests[0].confirmation, chat.replies
+    return chat
+
+
 def the_validator_throws(world):
     """No case can state this."""
     throws = iter([True, False, True, True, True])

@@ -15,20 +15,18 @@ from turns.privacy.erasing import erase
 from turns.privacy.veil import Veil
 from turns.store.models.personal import behind
 
-RULE = (
-    "OVER_500: {when: refunds_with_this_one > 500, why: More than $500 goes back on one order., expires: 4h}"
-)
-STRICTER = ("refunds_with_this_one > 500", "refunds_with_this_one > 100")
+RULE = "LARGE: {when: running_total > 500, why: It is large., expires: 4h}"
+STRICTER = ("running_total > 500", "running_total > 100")
 REWORDED = ("Shall I refund {amount} on", "May I refund {amount} on")
 CONFIRM = "      - confirm: Shall I refund {amount}"
 
 CHANGES = {
-    "1 refund would no longer need approval": ("this_one > 500", "this_one > 900"),
+    "1 refund would no longer need approval": ("total > 500", "total > 900"),
     "1 refund would need other approvers, or another number of them": (RULE, RULE[:-1] + ", approvers: 2}"),
     "1 refund would now expire while waiting for approval": (RULE, RULE.replace("4h", "10m")),
     "1 refund would have another deadline for approval": (RULE, RULE.replace("4h", "5h")),
-    "1 refund would now be refused (MORE_THAN_WAS_PAID)": ("amount <= refundable", "amount <= 100"),
-    "1 refund would now ask for the reason": (CONFIRM, f"      - collect: reason\n{CONFIRM}"),
+    "1 refund would now be refused (TOO_MUCH)": ("amount <= paid", "amount <= 100"),
+    "1 refund would now ask for the day of delivery": (CONFIRM, f"      - collect: day\n{CONFIRM}"),
     "1 refund would be sent differently (amount)": (
         "- write: issue_refund\n",
         "- write: issue_refund\n        with: {amount: paid}\n",
@@ -40,6 +38,11 @@ CHANGES = {
         f"      - {{read: get_order_details, as: other, with: {{order_id: \"'#W1'\"}}}}\n{CONFIRM}",
     ),
 }
+
+
+@pytest.fixture(autouse=True)
+def short_playbook(world):
+    world.load(edited())
 
 
 def test_each_kind_of_difference_is_said_in_plain_words(world):
@@ -64,7 +67,7 @@ def test_the_first_change_of_course_is_found_behind_a_rewording_and_nothing_is_t
 
 
 def test_an_engineer_gets_the_same_result_and_it_holds_no_personal_value(world):
-    world.chat().say("where is W1000002? I'm nobody@example.com")
+    world.chat().say("refund $5 on W1000002, I'm nobody@example.com")
     reworded = candidate(("find an account for {email}", "find {email}"))
     with behind(Veil(lambda conversation: False)):
         [result] = replay(reworded)

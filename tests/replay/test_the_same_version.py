@@ -24,7 +24,11 @@ def test_it_replays_exactly_and_makes_a_case_that_passes(world, name):
     assert_everything_replays_exactly()
     made = make_case(chat.id, chat.traces[-1].turn)
     assert made.result.passed, f"{made.source}\n{made.result.details}"
-    assert not [word for word in (ADA, "ada_park", "Wilhelmina", "13800138000", "sam") if word in made.source]
+    assert not [
+        word
+        for word in (ADA, "ada_park", "Park", "94110", "Wilhelmina", "13800138000", "sam")
+        if word in made.source
+    ]
 
 
 def test_a_validator_that_threw_throws_again(world):
@@ -55,20 +59,18 @@ def test_a_deadline_is_counted_from_the_clock_that_the_engine_saw(world):
 
 
 def test_a_conversation_that_moved_between_versions(world):
+    world.load(edited())
     chat = world.chat()
-    chat.say(f"where is order W1000002? {ADA}")
-    newer = [
-        ("What is the order number?", "Which order is it?"),
-        ("shows as {order.status}.\n", "is {order.status}.\n"),
-    ]
-    world.load(edited(*newer))
+    chat.say(f"refund $5 on order W1000002, {ADA}", "yes")
+    world.load(edited(("What is the order number?", "Which order is it?"), ("Shall I", "May I")))
     assert "Which order is it?" in chat.say("I want a refund")
     assert "adopt_playbook" in assert_everything_replays_exactly()
     assert summarise(replay(candidate())).differing == 1
 
 
 def test_a_record_that_a_fault_made_is_not_blamed_on_the_candidate(world):
-    lenient = candidate(("refunds_with_this_one > 500", "refunds_with_this_one > 900"))
+    world.load(edited())
+    lenient = candidate(("total > 500", "total > 900"))
     awaiting(world)
     world.swap(decide=lambda situation: decide(replace(situation, playbook=lenient)))
     assert "I have refunded" in world.chat().say(f"refund $700 on W1000003, {ADA}", "yes")

@@ -24,6 +24,7 @@ def understanding(commit: Commit) -> list[Value]:
         if each.kind is SignalKind.INFORM
         else meaning(each.kind, each.subject)
         for each in found.signals
+        if each.kind is not SignalKind.DESCRIBE  # only words put by for a pick, which the state then shows
     ]
     return [*signals, *(meaning(point.doubt, point.subject) for point in found.unresolved)]
 

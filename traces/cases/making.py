@@ -25,6 +25,7 @@ from turns.contracts.evidence import Generated, Observation
 from turns.contracts.speech import Draft, FactSource, Part, Passage, Voice
 from turns.contracts.vocabulary import AttemptStatus, ControlMode
 from turns.engine.merge import next_version
+from turns.playbook.slot_values import show_value
 from turns.wording import templates
 from turns.wording.approved import departures
 from turns.wording.message import compose
@@ -201,7 +202,7 @@ class _Writer:
         if commit.stages.understanding:
             meant = layers.understanding(commit)
             expect["understanding"] = [
-                each if isinstance(each, str) else self._by_name(each) for each in meant
+                each if isinstance(each, str) else self._by_name(each, moment) for each in meant
             ]
         if changes := self._changes(moment):
             expect["state"] = changes
@@ -236,13 +237,18 @@ class _Writer:
         state, closed = next_version(base, moment.commit.events)
         before, after = layers.values(base, base.requests), layers.values(state, (*closed, *state.requests))
         changed = {key: after.get(key) for key in before | after if before.get(key) != after.get(key)}
-        return {
-            key.removeprefix("r1.") if state.opened == 1 else key: self.swap.value(v)
-            for key, v in changed.items()
-        }
+        only = "r1." if state.opened == 1 else ""
+        return self._by_name({key.removeprefix(only): value for key, value in changed.items()}, moment)
 
-    def _by_name(self, values: Any) -> dict[str, Value]:
-        return {name: self.swap.value(value) for name, value in values.items()}
+    def _by_name(self, values: Any, moment: Moment) -> dict[str, Value]:
+        """An address or a pick is written as the customer reads it."""
+        written = {}
+        for key, value in values.items():
+            slot = moment.playbook.slots.get(key.rpartition(".")[2])
+            swapped = self.swap.value(value)
+            is_structured = isinstance(value, dict | list)
+            written[key] = show_value(slot, swapped, moment.playbook) if slot and is_structured else swapped
+        return written
 
     def _fill(self, part: Part) -> Passage:
         """The playbook's own words stay, even where they hold the business's phone number."""

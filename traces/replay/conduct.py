@@ -79,9 +79,10 @@ class Conduct:
         ]
         acts += [_("[calls %(tool)s]") % {"tool": write.tool} for write in self.writes.values()]
         acts += [_("[input refused: %(code)s]") % {"code": self.refusal}] if self.refusal else []
-        return " ".join([*acts, *map(_template, self.parts)]) or _("[nothing]")
+        return " ".join([*acts, *map(self._template, self.parts)]) or _("[nothing]")
 
-
-def _template(part: Part) -> str:
-    amounts = {fact.key: fact.display for fact in part.facts if _AMOUNT.fullmatch(str(fact.value))}
-    return PLACEHOLDER.sub(lambda match: amounts.get(match[1], match[0]), part.phrasings[0])
+    def _template(self, part: Part) -> str:
+        personal = {name for name, slot in self.playbook.slots.items() if slot.personal}
+        shown = (fact for fact in part.facts if fact.key.rpartition(".")[2] not in personal)
+        amounts = {fact.key: fact.display for fact in shown if _AMOUNT.fullmatch(str(fact.value))}
+        return PLACEHOLDER.sub(lambda match: amounts.get(match[1], match[0]), part.phrasings[0])
