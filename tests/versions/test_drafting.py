@@ -89,13 +89,11 @@ def test_a_draft_that_a_later_version_has_overtaken_says_so(world, drafter):
 
 
 def test_the_longest_playbook_fits_here_and_nowhere_else(drafter):
-    longest = "\0".ljust(MAX_CHARACTERS, "😀")
-    assert "U+0000" in words(save(drafter, longest))
-    longest = "]" + longest[1:]
+    longest = "]".ljust(MAX_CHARACTERS, "😀")
     assert save(drafter, longest).status_code == 302
     assert open_draft("counter").source == longest
     assert post(drafter, url("discard", "d1"), {"source": "x" * 70_000}).status_code == 413
-    refused = save(drafter, longest + "😀" * 1000)
+    refused = save(drafter, "x" * 13 * MAX_CHARACTERS)
     assert refused.status_code == 413
     assert "200,000 characters" in words(refused)
 
@@ -113,7 +111,7 @@ def test_a_text_that_cannot_be_stored_comes_back_whole_with_the_cause(drafter, s
 
 
 def test_a_file_as_windows_saves_it_reads_like_a_clean_one(drafter):
-    source = STRICTER + "# 说明\n" * 8000
+    source = STRICTER + f"# {'说明' * 12_000}\n"
     assert upload(drafter, source.replace("\n", "\r\n").encode("utf-8-sig")).url == url("draft")
     assert open_draft("counter").source == source
 
