@@ -1,8 +1,9 @@
 """What waits for a person. Each kind is one query; templates/approvals/attention/ words it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import takewhile
 from typing import Any
 
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery, Value
@@ -113,13 +114,19 @@ def undelivered(now: datetime) -> dict[str, Any] | None:
 
 def model_down(now: datetime) -> dict[str, Any] | None:
     """The model failed on the last message that it was given, a short while ago."""
-    newest = Trace.objects.order_by("-id").values("id")[:MODEL_TRACES]
-    recent = Trace.objects.filter(id__in=newest, created_at__gte=now - MODEL_WINDOW)
+    recent = takewhile(lambda each: each.created_at >= now - MODEL_WINDOW, _newest_traces())
     # Matching the stored text spares parsing the traces of inputs that were not messages.
-    traces = recent.order_by("-id").iterator(chunk_size=10)
-    trace = next((each for each in traces if '"extraction":{' in each.stages_json), None)
+    trace = next((each for each in recent if '"extraction":{' in each.stages_json), None)
     extraction = trace.stages.extraction if trace else None
     return {"trace": trace, "why": extraction.fallback} if extraction and extraction.fallback else None
+
+
+def _newest_traces() -> Iterator[Trace]:
+    """The first few nearly always suffice. A cursor would have PostgreSQL plan a walk of the whole table."""
+    newest, few = Trace.objects.order_by("-id"), 10
+    yield from (first := list(newest[:few]))
+    if len(first) == few:
+        yield from newest[few:MODEL_TRACES]
 
 
 # Most pressing first: what stops everyone, then money in doubt, then people who are waiting.

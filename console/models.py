@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from console.limits import models as limits  # noqa: F401 (Django finds an app's models here)
 from console.playbooks import models as playbooks  # noqa: F401
 from console.widget import models as widget  # noqa: F401
+from turns.store import statements
 
 
 class Role(models.TextChoices):
@@ -45,8 +46,8 @@ class KeyManager(models.Manager["Key"]):
 
     def find(self, secret: str) -> "Key | None":
         """The key with this secret, unless it is revoked or its user is deactivated."""
-        usable = self.filter(models.Q(user=None) | models.Q(user__is_active=True), revoked_at=None)
-        return usable.select_related("user").filter(digest=_digest(secret)).first()
+        found = statements.select(Key, "digest = %s AND revoked_at IS NULL", _digest(secret))
+        return next((key for key in found if key.user is None or key.user.is_active), None)
 
 
 class Key(models.Model):

@@ -1,5 +1,6 @@
 """What a model is told about a playbook, and about one message."""
 
+import weakref
 from typing import Any, Literal
 
 from pydantic import Field, create_model
@@ -36,7 +37,18 @@ class Findings(Shape):
     found: list[Finding]
 
 
+# A prompt is costly to build. A playbook cannot be hashed; its entry goes when it does.
+_BY_PLAYBOOK: dict[int, Prompt[Findings]] = {}
+
+
 def extraction_prompt(playbook: Playbook) -> Prompt[Findings]:
+    if id(playbook) not in _BY_PLAYBOOK:
+        _BY_PLAYBOOK[id(playbook)] = _build(playbook)
+        weakref.finalize(playbook, _BY_PLAYBOOK.pop, id(playbook), None)
+    return _BY_PLAYBOOK[id(playbook)]
+
+
+def _build(playbook: Playbook) -> Prompt[Findings]:
     """One flat list and one enum, with no pattern or number: the shape that every server's grammar takes."""
     table = labels(playbook)
     label: Any = Literal[tuple(table)]

@@ -54,7 +54,8 @@ class Server:
         )
         create = sdk.chat.completions.with_streaming_response.create
         try:
-            async with sdk, create(model=self._settings.model, **request) as response:
+            # As an extra body it goes out as it is. The SDK would walk every message to check its type.
+            async with sdk, create(model=self._settings.model, messages=[], extra_body=request) as response:
                 body = bytearray()
                 async for chunk in response.iter_bytes():
                     body += chunk
