@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from bench.retail.tasks import Action, Json
 from console.demo.backends import Shop
 
-_OPENINGS = {
+_OPENINGS: dict[str, tuple[str, ...]] = {
     "cancel_pending_order": ("I want to cancel {order}", "Please cancel {order}"),
     "modify_pending_order_address": (
         "I need to change the shipping address of {order}",

@@ -141,6 +141,11 @@ def test_unasked_only_a_name_changes_a_list(text, expected):
     assert told(Chooser(BASKET, asked=False).several(text, current=[0])) == expected
 
 
+@pytest.mark.parametrize(("text", "expected"), [("make the kettle larger", ""), ("only the kettle", "3")])
+def test_a_remark_on_one_entry_drops_no_other(text, expected):
+    assert told(Chooser(BASKET, asked=False).several(text, current=[0, 2])) == expected
+
+
 @pytest.mark.parametrize(
     ("text", "asked", "expected"),
     [

@@ -56,6 +56,18 @@ def test_a_yes_that_names_anything_else_confirms_nothing(text):
     assert not visit.rehearsal.approvals
 
 
+def test_changing_one_replacement_keeps_the_other():
+    visit = Visit()
+    visit.say(
+        f"{ADA} change both items in order W1000002", "blue", "blue", "visa", "actually make the lamp black"
+    )
+    assert ids(visit.value("new_items")) == ["8000000103", "8000000202"]
+
+
+def test_a_zip_code_that_was_not_at_hand_can_still_be_given():
+    assert "shows as" in Visit().say("where is W1000002", "Ada Park", "I don't know", "oh, it's 94110")
+
+
 def test_a_changed_pick_lapses_confirmation_and_approval():
     visit = Visit()
     visit.say(RETURN, "both", "visa", "yes")

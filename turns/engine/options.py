@@ -26,8 +26,8 @@ def shelves(names: Names, slot: Slot) -> Iterator[tuple[Option | None, Names, li
 def judge_option(names: Names, slot: Slot, record: Known, step: int) -> GateVerdict | None:
     if not slot.gate:
         return None
-    gate = Gate.model_construct(
-        gate={code: Condition.model_construct(require=rule.require) for code, rule in slot.gate.items()}
+    gate = Gate(
+        gate={code: Condition(require=rule.require, say=rule.say) for code, rule in slot.gate.items()}
     )
     verdict = judge_gate(names.given(THIS, record), step, gate)
     if verdict.reason == UNDECIDABLE:

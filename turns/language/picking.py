@@ -42,7 +42,8 @@ _ONLY_ONE = re.compile(
     r"|[对是好的就这那个可以行嗯]\W*)+",
     re.ASCII,
 )
-_ADDING = re.compile(r"\b(?:also|add|too|as well|plus)\b|^\W*(?:oh,? )?and\b|还有|还要|也|加上")
+_ADDING = re.compile(r"\b(?:also|add|too(?! \w)|as well|plus)\b|^\W*(?:oh,? )?and\b|还有|还要|也|加上")
+_NARROWING = re.compile(r"\b(?:just|only|meant?)\b|^\W*no\b|只|不对")
 _OTHERWISE_SAME = re.compile(
     r"\bsame\b|\b(?:only|just) (?:change|the \w+ (?:to|should))|其[他余]不变|一样|同款"
 )
@@ -94,6 +95,10 @@ class Chooser:
         if choice.span is None:
             return choice
         adding = _ADDING.search(fold(text)) and not self.asked
+        # Naming one that is on the list already says something about it, and drops none of the others.
+        among = set(choice.picked or choice.unsettled) < set(current) and not self.asked
+        if among and not _NARROWING.search(fold(text)) and not any(phrase.left_out for phrase in phrases):
+            return Choice()
         before = self.menu.kept if self.asked else current if adding else ()
         return replace(choice, picked=tuple(dict.fromkeys((*before, *choice.picked))))
 

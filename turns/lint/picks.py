@@ -17,7 +17,7 @@ _KEYS = {"source": "from"} | {
 def pick_flaws(names: Namespace) -> Iterator[Flaw]:
     playbook = names.playbook
     for name, slot in playbook.slots.items():
-        place = ("slots", name)
+        place: Place = ("slots", name)
         if slot.type == "pick":
             yield from _shape_flaws(place, slot, names)
             yield from _partner_flaws(place, slot, playbook)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from turns.contracts.base import Span
 from turns.contracts.extraction import Doubt, SignalKind
+from turns.contracts.vocabulary import SlotStatus
 from turns.language.mentions import Mention
 from turns.language.text import fold
 from turns.playbook.address import find_addresses
@@ -142,7 +143,10 @@ def _is_meant_as_id(message: Message, name: str, span: Span, loose: bool) -> boo
     # A word among other English words is only a word.
     if written.isalpha() and _AMONG_WORDS.match(message.after(span[1])):
         return False
-    if is_named(message, name, span):
+    held = message.state.slots.get(name)
+    # What a request has stopped for, because it was declined, may still come.
+    awaited = held and held.status is SlotStatus.DECLINED and message.in_hand and message.in_hand.stop
+    if is_named(message, name, span) or (awaited and written.isdigit()):
         return True
     if name != message.asked_slot or any(is_named(message, other, span) for other in message.playbook.slots):
         return False

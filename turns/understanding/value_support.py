@@ -51,10 +51,10 @@ def supported_description(message: Message, event: EventCandidate, span: Span) -
     whole = (around[0][0], around[-1][1])
     if request is None or slot not in request.menus:
         return Finding(SignalKind.DESCRIBE, whole, None, early_words(message, whole))
-    finding = pick_in(message, slot, " " * whole[0] + message.folded[slice(*whole)])
-    if finding is None or isinstance(finding.kind, Doubt):
+    picked = pick_in(message, slot, " " * whole[0] + message.folded[slice(*whole)])
+    if picked is None or isinstance(picked.kind, Doubt):
         raise UnsupportedError("VALUE_NOT_IN_QUOTE", "The quote names none of the options.")
-    return finding
+    return picked
 
 
 def _claimed(message: Message, event: EventCandidate) -> Value:

@@ -192,6 +192,7 @@ facts:
   refunds_with_saving: {type: money, value: "saving > 0 ? sum([refunded, promised, saving]) : 0"}
   goods: {value: "order.items.map(i, i.name)"}
   picked_goods: {value: "items.map(i, i.name)"}
+  total: {type: money, value: "sum(order.items.map(i, i.price))"}
   payments: {value: 'order.payment_history.filter(p, p.transaction_type == "payment")'}
   # After a change to dearer items, the last payment was only for the difference.
   paid_with:
@@ -477,7 +478,8 @@ tasks:
       - change my home address
       - my default address is wrong
       - the address on my account is wrong
-      - make it my default address
+      - my default address too
+      - as my default address
       - set my default address
     steps:
       - do: identify
@@ -652,7 +654,7 @@ tasks:
     steps:
       - do: identify
       - do: find_order
-      - report: "Order {order_id} shows as {order.status}, with {paid} paid and the address {order.address}:\n{order_lines}"
+      - report: "Order {order_id} shows as {order.status}, with a total of {total} and the address {order.address}:\n{order_lines}"
       - when: size(tracking) > 0
         report: The tracking number is {tracking}.
 
