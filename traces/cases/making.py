@@ -153,11 +153,15 @@ class _Writer:
         read += [
             (each.doubt.value, each.subject, each.quote, None) for each in stages.understanding.unresolved
         ]
-        return [
-            {"means": layers.meaning(kind, subject), "quote": self.swap.text(quote)}
-            | ({} if value is None else {"value": self.swap.value(value)})
+        entries = (
+            {
+                "means": layers.meaning(kind, subject),
+                "quote": self.swap.text(quote),
+                "value": self.swap.value(value),
+            }
             for kind, subject, quote, value in read
-        ]
+        )
+        return [{key: each for key, each in entry.items() if each is not None} for entry in entries]
 
     def _lookups(self, moment: Moment) -> list[dict[str, Any]]:
         """A first answer goes to the end of the file. A step states only those that have changed."""
