@@ -10,6 +10,7 @@ _SUBJECTS = {
         "|the refund"
         "|your return|the transfer|your payment|the transaction|your request|the claim|your policy|the plan"
         "|your licence|the event|your alarm|the purchase|it|that|everything|the {x}"
+        "|the change of {x} in order {x}|the exchange of {x} from order {x}"
         "|the movie|your song|the music|the film|your cab|the house|the money|the show|the rental|your place"
     ),
     "zh": "您的订单|退款|这笔转账|您的预约|申请|您的保单|套餐|换货|车票|房间|您的需求|会员|工单|发票|地址"
@@ -43,7 +44,7 @@ _PREDICATES = {
             "|is a standard one|is flexible|is about two hours long|is called Blue Hour|is $9 per person"
             "|has good reviews|is a family favourite|is near the station|is from last year|is important"
             "|looks nice|is the only one|is one of three|is quite cheap|is expected to cost $20"
-            "|is the usual kind"
+            "|is the usual kind|has to wait for now|must wait a little|is still waiting for a review"
         ),
     },
     "zh": {
