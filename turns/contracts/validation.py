@@ -34,6 +34,7 @@ class Allowance(Record):
     other_topics: tuple[Topic, ...] = ()  # what the playbook can ask for, but this part does not
     internals: tuple[str, ...] = ()  # reason codes, and names of slots, tasks and tools
     phrasings: tuple[str, ...] = ()  # the part's approved templates, by which a gate states its ground
+    generated: tuple[str, ...] = ()  # text that the playbook has a step write: on topic, but backing nothing
 
 
 class Finding(Record):

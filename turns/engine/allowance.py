@@ -40,6 +40,7 @@ def allowance_for(part: Part, state: State, playbook: Playbook, today: date) -> 
         purpose=part.purpose,
         facts=tuple(fact for fact in part.facts if fact.source is not FactSource.GENERATED),
         phrasings=(*part.phrasings, *playbook.wording.courtesies),
+        generated=tuple(fact.display for fact in part.facts if fact.source is FactSource.GENERATED),
         succeeded=part.receipt.actions if part.receipt else (),
         asking=next((topic for topic in topics if topic.name == part.subject), None),
         declined=tuple(topic for topic in topics if topic.name in closed),

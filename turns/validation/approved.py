@@ -97,6 +97,7 @@ def adds_a_fact(clause: Clause, allowance: Allowance) -> bool:
     known = [
         *(each.text for each in _clauses(allowance.phrasings)),
         *(plain(fold(f"{fact.key.replace('_', ' ')} {fact.display}")) for fact in allowance.facts),
+        *(plain(fold(text)) for text in allowance.generated),
         *(fold(word) for word in (allowance.asking.words if allowance.asking else ())),
     ]
     return said.isdisjoint(_content(" ".join(known))) and not any(deeds_in(clause))
