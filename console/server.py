@@ -22,7 +22,7 @@ from turns.llm.settings import read_settings
 LOOPBACK = "127.0.0.1"
 PORT = 8000
 # An API call holds its thread while it waits for its turn, so there are far more threads than cores.
-THREADS = 64
+THREADS = 128
 DRAIN_SECONDS = 60
 
 

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 0.25
 # Each thread mostly waits, for a model or a tool, and a slow one holds up only its own conversation.
-THREADS = 64
+THREADS = 128
 
 
 def guarded(work: Callable[[], None]) -> None:

@@ -56,7 +56,7 @@ def insert(*rows: Model, on_conflict: str = "") -> None:
 
 def update(row: Model, *names: str) -> None:
     database, meta = connections[DEFAULT_DB_ALIAS], row._meta
-    fields = [field for field in meta.concrete_fields if field.attname in names]
+    fields = [_fields_by_name(type(row))[name] for name in names]
     changes = ", ".join(f"{_column(field)} = %s" for field in fields)
     sql = f"UPDATE {meta.db_table} SET {changes} WHERE {_column(meta.pk)} = %s"
     _run(database, sql, [*_values(row, fields, database), row.pk])
@@ -69,6 +69,11 @@ def marks(values: Sequence[object]) -> str:
 @cache
 def columns_of(model: type[Model]) -> str:
     return ", ".join(map(_column, model._meta.concrete_fields))
+
+
+@cache
+def _fields_by_name(model: type[Model]) -> "dict[str, Field[Any, Any]]":
+    return {field.attname: field for field in model._meta.concrete_fields}
 
 
 def _column(field: "Field[Any, Any]") -> str:
@@ -95,4 +100,4 @@ def _run(database: BaseDatabaseWrapper, sql: str, values: list[Any]) -> list[tup
     # The site's PostgreSQL backend can have the server keep a statement's plan. SQLite's driver always does.
     with getattr(database, "preparing_cursor", database.cursor)() as cursor:
         cursor.execute(sql, values)
-        return cursor.fetchall() if sql.startswith("SELECT") or " RETURNING " in sql else []
+        return cursor.fetchall() if cursor.description else []
