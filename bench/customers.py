@@ -97,9 +97,9 @@ class Channel:
     def start(self, playbook: str = "retail") -> str:
         return start_conversation(playbook, self.ports.now()).id
 
-    def say(self, conversation: str, text: str) -> None:
-        replies = replies_of(self.submit(conversation, CustomerMessage(text=text)))
-        note_handed(replies)
+    def say(self, conversation: str, *texts: str) -> None:
+        for text in texts:
+            note_handed(replies_of(self.submit(conversation, CustomerMessage(text=text))))
 
     def submit(self, conversation: str, payload: Payload) -> str:
         turn = submit(conversation, payload, self.ports).turn

@@ -28,13 +28,18 @@ READER = "lee"
 
 
 @dataclass(frozen=True)
+class Cost:
+    seconds: float  # to the last byte
+    cpu: float
+
+
+@dataclass(frozen=True)
 class Console:
     browser: httpx2.Client
     pages: dict[str, tuple[str, str]]
     processes: tuple[int, int]  # the first of Warrant's, and of PostgreSQL's
 
-    def time(self, name: str) -> tuple[float, float]:
-        """Seconds to the last byte, and of CPU."""
+    def load(self, name: str) -> Cost:
         address, wanted = self.pages[name]
         before = cpu_seconds(pid for first in self.processes for pid in family_of(first))
         started = time.perf_counter()
@@ -42,7 +47,7 @@ class Console:
         seconds = time.perf_counter() - started
         if page.status_code != 200 or wanted not in page.text:
             raise RuntimeError(f"{address} answered {page.status_code}, and should show {wanted}")
-        return seconds, sum(now - before[pid] for pid, now in cpu_seconds(before).items())
+        return Cost(seconds, sum(now - before[pid] for pid, now in cpu_seconds(before).items()))
 
 
 def database_of(turns: int, server: PostgreSQL) -> str:
@@ -81,6 +86,15 @@ def _describe(url: str) -> str:
     return f"{turns:,} turns take {size / 1e9:.2f} GB."
 
 
+def _measure(name: str, consoles: list[Console], rounds: int) -> list[Cost]:
+    """The medians on each console, which take turns."""
+    laps = [[console.load(name) for console in consoles] for _ in range(WARM_UP + rounds)][WARM_UP:]
+    return [
+        Cost(median(cost.seconds for cost in costs), median(cost.cpu for cost in costs))
+        for costs in zip(*laps, strict=True)
+    ]
+
+
 def compare(server: PostgreSQL, turns: int, rounds: int) -> int:
     with ExitStack() as stack:
         consoles = []
@@ -90,26 +104,21 @@ def compare(server: PostgreSQL, turns: int, rounds: int) -> int:
             browser = stack.enter_context(site.signed_in(READER))
             consoles.append(Console(browser, pages, (serving.pid, server.pid)))
             print(_describe(url), flush=True)
-        rows = []
-        for name in consoles[0].pages:
-            laps = [[console.time(name) for console in consoles] for _ in range(WARM_UP + rounds)][WARM_UP:]
-            rows.append(
-                (name, *(median(lap[size][unit] for lap in laps) for unit in (0, 1) for size in (0, 1)))
-            )
+        costs = {name: _measure(name, consoles, rounds) for name in consoles[0].pages}
     print_table(
         ("Page", f"{SMALL:,} turns, ms", f"{turns:,} turns, ms", "Ratio", "CPU of each, ms"),
         (
             (
                 name,
-                f"{small * 1e3:.0f}",
-                f"{large * 1e3:.0f}",
-                f"{large / small:.1f}",
-                f"{a * 1e3:.0f}, {b * 1e3:.0f}",
+                *(f"{cost.seconds * 1e3:.0f}" for cost in (small, large)),
+                f"{large.seconds / small.seconds:.1f}",
+                f"{small.cpu * 1e3:.0f}, {large.cpu * 1e3:.0f}",
             )
-            for name, small, large, a, b in rows
+            for name, (small, large) in costs.items()
         ),
     )
-    ratio, slowest = max(row[2] / row[1] for row in rows), max(row[2] for row in rows)
+    ratio = max(large.seconds / small.seconds for small, large in costs.values())
+    slowest = max(large.seconds for _, large in costs.values())
     return print_verdict(
         f"at {turns:,} turns, at worst {ratio:.1f} × the time (target {MOST_RATIO}) "
         f"and {slowest * 1e3:.0f} ms ({MOST_SECONDS * 1e3:.0f})",

@@ -44,7 +44,7 @@ _TOTALS = """
 
 def multiply(turns: int) -> None:
     owned = (model for model in apps.get_models() if issubclass(model, OfConversation) and model is not Job)
-    models = [Conversation, *(model for model in owned if model._default_manager.exists())]
+    models: list[type[Model]] = [Conversation, *(model for model in owned if model._default_manager.exists())]
     copies = -(-turns // Entry.objects.count()) - 1
     _run("SET session_replication_role = replica")  # which spares the checks of foreign keys
     _run("SET maintenance_work_mem = '1GB'")

@@ -13,6 +13,7 @@ from uuid import uuid4
 import psycopg
 from django.apps import apps
 from django.db import connection
+from django.db.models import Model
 
 from bench.customers import Channel
 from bench.measuring import cpu_seconds, family_of
@@ -65,7 +66,7 @@ class Race:
         conversation = conversation or self.channel.start()
         customer = self.channel.tools.new_customer(self.chance, email)
         texts = [text.format(email=customer.email, order=customer.order) for text in WITH_TOOLS]
-        return lambda: [self.channel.say(conversation, text) for text in texts]
+        return lambda: self.channel.say(conversation, *texts)
 
     def _growth(self) -> Growth:
         """Ten turns of a conversation that has had 500, and of one that has had 10, by turns."""
@@ -123,10 +124,13 @@ def _allocated(place: str) -> int:
 
 def _bytes_of(conversation: str) -> int:
     """The values in its rows, as stored. Whole pages are too coarse a measure for ten turns."""
-    owners = {model: "conversation_id" for model in apps.get_models() if issubclass(model, OfConversation)}
+    owners: dict[type[Model], str] = {
+        model: "conversation_id" for model in apps.get_models() if issubclass(model, OfConversation)
+    }
+    owners[Conversation] = "id"
     total = 0
     with connection.cursor() as cursor:
-        for model, column in {**owners, Conversation: "id"}.items():
+        for model, column in owners.items():
             cursor.execute(f"SELECT * FROM {model._meta.db_table} WHERE {column} = %s", [conversation])
             values = (value for row in cursor.fetchall() for value in row)
             total += sum(len(value) if isinstance(value, str | bytes) else 8 for value in values)
