@@ -12,9 +12,10 @@ def leave_out_unused() -> None:
     _declare_absent("django.contrib.postgres.fields")
 
 
-def leave_out_test_client() -> None:
-    """REST framework has one that is built on this package, and loads it wherever that is installed."""
+def leave_out_development_aids() -> None:
+    """REST framework loads these wherever they are installed, for its test client and its browsable API."""
     _declare_absent("requests")
+    _declare_absent("pygments")
 
 
 def _declare_absent(module: str) -> None:

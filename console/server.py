@@ -16,8 +16,7 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.server.mp import MPServer
 
-from console import database, imports
-from turns.llm.settings import read_settings
+from console import database, environment, imports
 
 LOOPBACK = "127.0.0.1"
 PORT = 8000
@@ -58,10 +57,14 @@ def serve(port: int, host: str = LOOPBACK, ready: Callable[[str], None] = lambda
 
 def check_set_up() -> None:
     """A mistake stops a long-running command as it starts, rather than failing each job."""
-    try:
-        read_settings(os.environ)
-    except ValueError as mistake:
-        raise CommandError(mistake) from None
+    if environment.setting("WARRANT_MODEL"):
+        # Imported late: it brings all the rules of reading with it, which a supervisor never uses.
+        from turns.llm.settings import read_settings
+
+        try:
+            read_settings(os.environ)
+        except ValueError as mistake:
+            raise CommandError(mistake) from None
     if obstacle := database.obstacle():
         raise CommandError(obstacle)
 
@@ -93,7 +96,7 @@ def _announce(address: tuple[str, int], ready: Callable[[str], None]) -> None:
 
 def _run_child(*args: Any) -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    imports.leave_out_test_client()
+    imports.leave_out_development_aids()
     # Importing it starts the embedded worker, which belongs in the child alone.
     from console import wsgi
 
