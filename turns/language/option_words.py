@@ -183,8 +183,8 @@ def _longest(words: Words, at: int, floor: int, lexicon: Lexicon) -> Mention | N
     for end in range(min(len(words), at + 12), at, -1):
         whole, part = lexicon.whole.get(words[at:end], set()), lexicon.parts.get(words[at:end], set())
         # The "battery" of "battery type" only begins to say which trait is meant.
-        if any(len(trait) >= end - at and words[at : at + len(trait)] == trait for trait in lexicon.traits):
-            part = set()
+        naming = max((len(each) for each in lexicon.traits if words[at : at + len(each)] == each), default=0)
+        whole, part = whole if end - at >= naming else set(), part if end - at > naming else set()
         if not whole and not part:
             continue
         if named := _with_trait_name(words, (at, end), floor, whole | part):
