@@ -70,6 +70,10 @@ class Conversation(models.Model):
         return self.id
 
     @property
+    def is_identified(self) -> bool:
+        return bool(self.customer or self.account)
+
+    @property
     def state(self) -> State:
         return State.model_validate_json(self.state_json)
 
