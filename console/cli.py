@@ -84,7 +84,7 @@ def _prepare(command: str) -> None:
             home.create_database_file(Path(str(name)))
         except OSError as error:
             sys.exit(f"WARRANT_HOME cannot be used: {error}")
-    if command in ("demo", "serve", "worker"):
+    if command in ("demo", "serve", "worker") and os.environ.get("WARRANT_MODEL"):
         _check_model_settings()
     if command == "migrate":
         django.setup()

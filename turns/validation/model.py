@@ -14,8 +14,9 @@ HEADS = ("done", "promise", "ask", "courtesy")
 @cache
 def weights(language: Language) -> dict[str, list[int]]:
     """Each feature's weight for each head, in hundredths: whole numbers add up alike on every machine."""
+    # Few numbers recur many times, so each is made once.
     loaded: dict[str, list[int]] = json.loads(
-        (files(__package__) / "weights" / f"{language}.json").read_bytes()
+        (files(__package__) / "weights" / f"{language}.json").read_bytes(), parse_int=cache(int)
     )
     return loaded
 
