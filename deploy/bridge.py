@@ -61,13 +61,15 @@ class Bridge:
         # Replies come by the webhook, those that follow an approval included, so none is waited for.
         path = f"conversations/{self._conversation_of(ticket)}/messages/?wait=0"
         answer = self._call(path, {"text": text}, "message", ticket, id)
-        return (202, {}, "") if answer.is_success else (answer.status_code, {}, answer.text)
+        if answer.is_success:
+            return 202, {}, ""
+        return answer.status_code, _patience(answer), answer.text
 
     def from_warrant(self, body: bytes, headers: dict[str, str]) -> Answer:
         """It answers 2xx only once the helpdesk has the comment. Until then Warrant repeats the event."""
         try:
             event = self.webhook.verify(body, headers)
-        except WebhookVerificationError:
+        except (WebhookVerificationError, ValueError):
             return 401, {}, "The signature is wrong."
         id, data = headers["webhook-id"], event["data"]
         ticket = self._sql("SELECT ticket FROM tickets WHERE conversation = ?", data.get("conversation"))
@@ -96,7 +98,8 @@ class Bridge:
     def _call(self, path: str, body: object, *identity: object) -> httpx2.Response:
         url = f"{self.settings['WARRANT_URL'].rstrip('/')}/api/v1/{path}"
         key = hashlib.sha256(json.dumps(identity).encode()).hexdigest()
-        return self.warrant.post(url, json=body, headers={"Idempotency-Key": key})
+        # A repeated call can find its replies ready. Nobody reads them here, so they are not delivered yet.
+        return self.warrant.post(url, json=body, headers={"Idempotency-Key": key, "Warrant-Shown": "no"})
 
     def _sql(self, statement: str, *values: str | None) -> str | None:
         with closing(sqlite3.connect(self.settings.get("BRIDGE_FILE", "bridge.sqlite3"))) as db, db:
@@ -106,6 +109,21 @@ class Bridge:
 
 def _client(token: str) -> httpx2.Client:
     return httpx2.Client(headers={"Authorization": f"Bearer {token}"}, timeout=10)
+
+
+def _patience(answer: httpx2.Response) -> dict[str, str]:
+    return {"Retry-After": answer.headers["Retry-After"]} if "Retry-After" in answer.headers else {}
+
+
+def _not_passed_on(error: httpx2.HTTPError) -> Answer:
+    """The status says whether the other side is away, may have it after all, or refuses just this one."""
+    if isinstance(error, httpx2.HTTPStatusError):
+        status = error.response.status_code
+        is_away = status in (429, 502, 503, 504)
+        return status if is_away else 500, _patience(error.response), f"It was answered with {status}."
+    if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
+        return 503, {}, "It could not be passed on. Try again."
+    return 504, {}, "It was passed on, but no answer came. Try again."
 
 
 def server(bridge: Bridge, port: int) -> ThreadingHTTPServer:
@@ -131,7 +149,7 @@ def server(bridge: Bridge, port: int) -> ThreadingHTTPServer:
                 return routes[self.path](self.rfile.read(int(length)), headers)
             except httpx2.HTTPError as error:
                 self.log_error("could not pass it on: %s", error)
-                return 503, {}, "It could not be passed on. Try again."
+                return _not_passed_on(error)
 
     return ThreadingHTTPServer(("127.0.0.1", port), Handler)
 

@@ -1,5 +1,6 @@
 import json
 import threading
+import time
 from contextlib import closing
 from itertools import count
 
@@ -8,10 +9,10 @@ import pytest
 
 from console.models import Key
 from deploy import bridge
-from tests.channels.receivers import SECRET, Receiver
+from tests.channels.receivers import HANG_UP, SECRET, Receiver
 from tests.channels.steps import greeted
 from tests.world import ADA
-from turns.store.models import Delivery, Handing, Message
+from turns.store.models import Delivery, Handing, Message, Trouble
 
 
 class Helpdesk(Receiver):
@@ -75,9 +76,25 @@ def test_a_large_refund_passes_through_the_bridge(helpdesk, world, slack, signed
     ]
 
 
+@pytest.mark.parametrize(
+    ("answer", "in_doubt", "rests"), [(404, False, False), (503, False, True), (HANG_UP, True, True)]
+)
+def test_a_reply_that_the_helpdesk_did_not_take_is_not_delivered(helpdesk, world, answer, in_doubt, rests):
+    helpdesk.answer = lambda: answer
+    for _ in range(2):  # the repeat finds the reply ready, and the bridge shows it to nobody
+        helpdesk.customer_writes(f"Refund $20 on order W1000003, {ADA}", "first")
+        world.settle()
+
+    assert not Handing.objects.exists()
+    assert Delivery.objects.get().in_doubt == in_doubt
+    assert (Trouble.objects.get().resting_until > world.time) == rests
+
+
 def test_the_bridge_takes_nothing_from_strangers_and_claims_no_other_channels_message(helpdesk, world):
     assert helpdesk.customer_writes("hello", token="wrong").status_code == 401
     assert helpdesk.client.post("/warrant", json={"type": "message.created"}).status_code == 401
+    garbled = {"webhook-id": "1", "webhook-timestamp": str(int(time.time())), "webhook-signature": "x"}
+    assert helpdesk.client.post("/warrant", json={}, headers=garbled).status_code == 401
     greeted(world)
 
     assert (Delivery.objects.get().status, Handing.objects.count(), helpdesk.received) == ("delivered", 0, [])

@@ -14,7 +14,7 @@ from turns.channels import handing, rationing
 from turns.channels.rationing import RationedWorker
 from turns.contracts.inputs import OperatorReply
 from turns.jobs.worker import Worker
-from turns.store.models import Conversation
+from turns.store.models import Conversation, Handing
 
 REFUND = f"refund $200 on order W1000003, {ADA}"
 
@@ -64,6 +64,26 @@ def test_a_webhook_does_not_speak_for_a_customer_in_the_widget(world, hook):
     chat.act("hello")
 
     assert (len(hook.taken), Conversation.objects.get().handed) == (1, 0)
+
+
+@pytest.mark.parametrize(("in_widget", "headers"), [(True, {}), (False, {"Warrant-Shown": "no"})])
+def test_a_program_that_only_reads_the_transcript_delivers_nothing(world, api, in_widget, headers):
+    chat = world.chat()
+    Conversation.objects.update(in_widget=in_widget)
+    chat.act(REFUND)
+
+    assert "Shall I refund" in api().get(f"/api/v1/conversations/{chat.id}/messages/", headers=headers).text
+    assert not Handing.objects.exists()
+    assert (chat.act("yes"), refunded(world)) == ("QUESTION_NOT_SEEN", [])
+
+
+def test_staff_who_read_over_the_api_deliver_nothing_but_can_play_the_customer(world, api, support):
+    chat = world.chat()
+    chat.act(REFUND)
+    api(support).get(f"/api/v1/conversations/{chat.id}/messages/")
+
+    assert not Handing.objects.exists()
+    assert (chat.act("yes"), refunded(world)) == (None, [200])
 
 
 def test_a_yes_cannot_confirm_a_summary_that_the_receiver_refused(world, hook):

@@ -9,12 +9,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from turns.api import idempotency
+from turns.api import idempotency, showing
 from turns.api.access import may
 from turns.api.parsing import WaitQuery, read, seconds_to_wait
 from turns.api.problems import Problem, problems, refused
 from turns.api.serializers import AcceptedSerializer, IdentitySerializer, RepliesSerializer
-from turns.channels.handing import note_handed
 from turns.contracts.base import Value
 from turns.contracts.inputs import Identification, Refusal
 from turns.engine.vouching import identity_values
@@ -61,7 +60,7 @@ class Identity(APIView):
 
     @extend_schema(
         operation_id="identify_customer",
-        parameters=[WaitQuery, idempotency.PARAMETER],
+        parameters=[WaitQuery, idempotency.PARAMETER, showing.PARAMETER],
         request=IdentitySerializer,
         responses={
             200: RepliesSerializer,
@@ -85,5 +84,5 @@ class Identity(APIView):
         if not done:
             return Response({"turn": stored.turn}, 202)
         replies = replies_of(stored.turn)
-        note_handed(replies)
+        showing.note_returned(request, conversation, replies)
         return Response(RepliesSerializer({"turn": stored.turn, "replies": replies}).data)

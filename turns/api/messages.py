@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from turns.api import idempotency
+from turns.api import idempotency, showing
 from turns.api.access import may
 from turns.api.identity import CANNOT_VOUCH, speaks_for_customer
 from turns.api.paging import PageQuery, page, page_of
@@ -18,7 +18,7 @@ from turns.api.serializers import (
     NewMessageSerializer,
     RepliesSerializer,
 )
-from turns.channels.handing import await_receipt, note_handed
+from turns.channels.handing import await_receipt
 from turns.contracts.inputs import CustomerMessage
 from turns.runner.ports import site_ports
 from turns.runner.progress import replies_of, wait_for_turn
@@ -37,7 +37,7 @@ class Messages(APIView):
 
     @extend_schema(
         operation_id="list_messages",
-        parameters=[PageQuery],
+        parameters=[PageQuery, showing.PARAMETER],
         responses={200: page_of(MessageSerializer), **problems()},
     )
     def get(self, request: Request, id: str) -> Response:
@@ -45,12 +45,12 @@ class Messages(APIView):
         conversation = get_object_or_404(Conversation, id=id)
         messages, following = page(request, Message.objects.filter(conversation=conversation), "number")
         if messages and speaks_for_customer(request, conversation):
-            note_handed(messages)
+            showing.note_returned(request, conversation, messages)
         return Response({"results": MessageSerializer(messages, many=True).data, "next": following})
 
     @extend_schema(
         operation_id="send_message",
-        parameters=[WaitQuery, idempotency.PARAMETER],
+        parameters=[WaitQuery, idempotency.PARAMETER, showing.PARAMETER],
         request=NewMessageSerializer,
         responses={
             200: RepliesSerializer,
@@ -63,7 +63,8 @@ class Messages(APIView):
     )
     def post(self, request: Request, id: str) -> Response:
         """Send the customer's message, and wait for its turn."""
-        if not speaks_for_customer(request, get_object_or_404(Conversation, id=id)):
+        conversation = get_object_or_404(Conversation, id=id)
+        if not speaks_for_customer(request, conversation):
             raise Problem(403, "CANNOT_VOUCH", CANNOT_VOUCH.format("write as a signed-in customer"))
         seconds, body = seconds_to_wait(request), read(NewMessageSerializer, request.data)
         await_receipt(id)
@@ -76,5 +77,5 @@ class Messages(APIView):
         if not wait_for_turn(stored, seconds):
             return Response({"turn": stored.turn}, 202)
         replies = replies_of(stored.turn)
-        note_handed(replies)
+        showing.note_returned(request, conversation, replies)
         return Response(RepliesSerializer({"turn": stored.turn, "replies": replies}).data)

@@ -13,6 +13,7 @@ from turns.store.locking import release_connection
 from turns.store.models import Conversation, Delivery, Handing, Message
 
 RECEIPT_SECONDS = 2.0
+SHOWN_HEADER = "Warrant-Shown"  # with "no", a program says that it takes a message without showing it
 
 _MARKS = (
     "SELECT handed FROM turns_handing JOIN turns_conversation ON id = conversation_id WHERE message IN ({})"
@@ -37,6 +38,12 @@ def note_handed(messages: Iterable[Message]) -> None:
     marks = [handed for (handed,) in statements.run(_MARKS.format(statements.marks(ids)), *ids)]
     if len(marks) < len(outgoing) or marks[0] < _last_reply(outgoing):
         _record(outgoing, _last_reply(outgoing), "", timezone.now())
+
+
+def note_answerable(conversation: Conversation, messages: Sequence[Message]) -> None:
+    """A yes may now answer these, though nothing says that they were delivered."""
+    if conversation.handed < (last := _last_reply(messages)):
+        statements.run(_ADVANCE, last, last, conversation.id)
 
 
 def note_delivered(delivery: Delivery, now: datetime) -> None:

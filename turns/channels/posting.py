@@ -11,6 +11,7 @@ from django.utils.http import parse_http_date_safe
 
 from turns.channels import channel
 from turns.channels.channel import NO_ANSWER, Outcome, unreached
+from turns.channels.handing import SHOWN_HEADER
 from turns.contracts.vocabulary import AttemptStatus
 
 LONGEST_RETRY_AFTER = timedelta(days=1)
@@ -45,7 +46,7 @@ def _transport() -> httpx2.HTTPTransport:
 
 def _outcome(status: int, headers: httpx2.Headers) -> Outcome:
     if 200 <= status < 300:
-        return Outcome(AttemptStatus.SUCCESS, f"HTTP {status}", unshown=headers.get("Warrant-Shown") == "no")
+        return Outcome(AttemptStatus.SUCCESS, f"HTTP {status}", unshown=headers.get(SHOWN_HEADER) == "no")
     return Outcome(
         AttemptStatus.UNKNOWN if status in _IN_DOUBT else AttemptStatus.FAILURE,
         f"HTTP {status}",
