@@ -4,7 +4,7 @@ import pytest
 
 from console.demo.examples import example_source
 from tests.channels.receivers import HANG_UP
-from tests.runner.steps import awaiting, die, die_in, job
+from tests.runner.steps import awaiting, die, die_in, job, refund
 from tests.world import ADA
 from turns.channels import catalogue, mail
 from turns.channels.addresses import is_mailbox
@@ -12,7 +12,7 @@ from turns.channels.channel import Channel, Letter
 from turns.runner.restoring import after_restore
 from turns.store.models import Conversation, Delivery, Destination, Handing, Message
 
-SILENT = re.sub(r"^email_outcomes:.*\n(?: .*\n)*", "", example_source("retail"), flags=re.M)
+SILENT = re.sub(r"^(?:email_outcomes|permissions):.*\n(?: .*\n)*", "", example_source("retail"), flags=re.M)
 MAILING = f"""{SILENT}
 permissions:
   mail: {{label: writing to you, words: [write to me]}}
@@ -65,6 +65,25 @@ def test_an_outcome_does_not_follow_a_change_of_address(world, mailbox, left):
     world.wait(hours=1)
 
     assert mailbox.mails == []
+
+
+@pytest.mark.parametrize(("identifies", "mails"), [("true", 1), ("false", 0)])
+def test_an_answer_left_unread_goes_only_to_an_address_that_is_known_to_be_a_customers(
+    world, mailbox, identifies, mails
+):
+    world.load(MAILING.replace("identifies: true", f"identifies: {identifies}"))
+    refund(world).act("yes")
+    world.wait(hours=1)
+
+    assert (len(world.shop.ledger), len(mailbox.mails)) == (1, mails)
+
+
+def test_an_address_that_was_only_typed_hears_of_what_staff_decided(world, mailbox):
+    world.load(MAILING.replace("identifies: true", "identifies: false"))
+    awaiting(world).decide()
+    world.wait(hours=1)
+
+    assert [each["To"] for each in mailbox.mails] == [ADA]
 
 
 def test_nothing_is_mailed_unless_the_playbook_allows_it(world, mailbox):

@@ -18,6 +18,7 @@ Topic = Delivery.Topic
 REMINDER = timedelta(minutes=30)  # before an approval's deadline
 # A lookup settles most unknown outcomes at once, and nobody needs to hear of those.
 GRACE = timedelta(seconds=5)
+AT_ONCE = timedelta(minutes=1)  # an outcome this soon after a message is its answer
 
 
 @dataclass(frozen=True)
@@ -90,10 +91,21 @@ class News:
 
     def for_customer(self) -> Iterator[Item]:
         rule, mailbox = playbook_of(self.state.playbook).email_outcomes, customer_mailbox(self.state)
+        if rule is None or mailbox is None:
+            return
         for message in self.messages:
-            if rule and mailbox and message.role == Message.Role.ASSISTANT and _tells_an_outcome(message):
+            if _tells_an_outcome(message) and not self._is_at_a_strangers_bidding(rule.to):
                 payload: dict[str, Value] = {"to": mailbox, "subject": rule.subject, "text": message.text}
                 yield Item(Topic.LATE_OUTCOME, message.id, payload, rule.after)
+
+    def _is_at_a_strangers_bidding(self, slot: str) -> bool:
+        """Otherwise anyone could have the business write to any address, by typing it and looking away."""
+        address = self.state.slots[slot]
+        if address.vouched or address.corrected_by or slot in self.state.identified:
+            return False
+        return Input.objects.filter(
+            turn=self.turn, kind="message", accepted_at__gt=self.now - AT_ONCE
+        ).exists()
 
     def _approval(self, topic: Topic, id: str, status: str) -> Item:
         record = ApprovalRecord.objects.defer("approval_json").get(id=id)
@@ -117,6 +129,8 @@ class News:
 
 
 def _tells_an_outcome(message: Message) -> bool:
+    if message.role != Message.Role.ASSISTANT:
+        return False
     traces = Trace.objects.filter(conversation_id=message.conversation_id, input=message.input)
     stages = traces.filter(result__in=(Result.COMMITTED, Result.PARKED)).latest("id").stages
     purposes = {part.purpose for part in stages.spoken[0].parts} if stages.spoken else set()
