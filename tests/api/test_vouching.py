@@ -41,6 +41,16 @@ def test_what_is_no_identity_starts_nothing(shop):
     assert not Conversation.objects.exists()
 
 
+def test_half_an_identity_is_refused_since_the_customer_could_not_add_the_rest(shop):
+    def start(**identity):
+        return shop.post(START, {"playbook": "retail", "identity": identity})
+
+    for half in (start(full_name="Ada Park"), start(zip="10001")):
+        assert half.status_code == 400
+        assert "Give email, or full_name and zip." in half.json()["detail"]
+    assert start(full_name="Ada Park", zip="10001").status_code == 201
+
+
 @pytest.mark.parametrize("is_worked", [True, False])
 def test_no_other_key_can_vouch_or_speak_for_such_a_customer(shop, world, api, supervisor, is_worked):
     world.eager = is_worked

@@ -8,8 +8,10 @@ from turns.contracts.base import Value
 from turns.contracts.evidence import Act, Evidence
 from turns.contracts.inputs import Identification, Refusal
 from turns.contracts.state import UNKNOWN_SLOT, State
+from turns.playbook.expressions import compile_expression
 from turns.playbook.grammar import Playbook
 from turns.playbook.slot_values import BadValue, parse_value
+from turns.playbook.steps import Lookup
 
 
 def identity_values(
@@ -27,6 +29,11 @@ def identity_values(
             values[name] = parse_value(playbook.slots[name], value, playbook, today)
         except BadValue as bad:
             return _invalid(f"{name}: {bad}")
+    # The customer could not supply the rest, since nothing that they type is added to it.
+    ways = _ways_to_identify(playbook, names)
+    if ways and not any(set(way) <= set(values) for way in ways):
+        wanted = ", or ".join(" and ".join(way) for way in ways)
+        return _invalid(f"That is not enough to find the customer. Give {wanted}.")
     return values
 
 
@@ -59,6 +66,18 @@ def is_vouched(state: State, playbook: Playbook) -> bool:
     slots = (state.slots.get(name, UNKNOWN_SLOT) for name in playbook.identity)
     known = [slot for slot in slots if slot.value is not None]
     return bool(known) and all(slot.vouched for slot in known)
+
+
+def _ways_to_identify(playbook: Playbook, names: list[str]) -> list[tuple[str, ...]]:
+    """For each lookup that identifies, those of these slots that it cannot do without."""
+    ways = []
+    for step in (step for plan in playbook.plans.values() for step in plan):
+        if isinstance(step, Lookup) and step.identifies:
+            arguments = playbook.tools[step.read].arguments
+            sources = (step.given.get(name, name) for name, each in arguments.items() if not each.optional)
+            used = {name for source in sources for name in compile_expression(source).names}
+            ways.append(tuple(name for name in names if name in used))
+    return list(dict.fromkeys(ways))
 
 
 def _invalid(why: str) -> Refusal:
