@@ -1,5 +1,6 @@
 """The serving process: the site, and beside it the worker that runs jobs when there is no broker."""
 
+import gc
 import io
 import os
 from collections.abc import Iterable
@@ -20,6 +21,9 @@ import_module(settings.ROOT_URLCONF)  # now, so that the first caller does not w
 from console import wiring  # noqa: E402
 
 worker = wiring.start_embedded_worker()
+# What is loaded by now lives as long as the process, and a request's own objects mostly go by their counts.
+gc.freeze()
+gc.set_threshold(5000)
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from weakref import WeakValueDictionary
 
+from django.conf import settings
+
 from turns.contracts.inputs import Refusal
 from turns.contracts.trace import Result
 from turns.store import statements
@@ -59,7 +61,9 @@ def replies_of(turn: str) -> list[Message]:
 
 
 def _wait(stored: Input, seconds: float, done: Callable[[], bool]) -> bool:
-    deadline, pause = time.monotonic() + seconds, 0.02
+    # Without a broker this process does the work and rings the bell, so looking is only a fallback.
+    pause, longest = (0.02, 0.25) if settings.CELERY_BROKER_URL else (1.0, 1.0)
+    deadline = time.monotonic() + seconds
     while True:
         bell = _bells.setdefault(stored.conversation_id, threading.Event())
         if done():
@@ -69,4 +73,4 @@ def _wait(stored: Input, seconds: float, done: Callable[[], bool]) -> bool:
             return False
         release_connection()
         bell.wait(min(pause, left))
-        pause = min(pause * 1.5, 0.25)
+        pause = min(pause * 1.5, longest)
