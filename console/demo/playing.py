@@ -16,32 +16,30 @@ from turns.store.models import ApprovalRecord, Conversation, Message
 
 
 class Play:
-    def __init__(self, playbook: str, ports: Ports) -> None:
+    def __init__(self, playbook: str, ports: Ports, conversation: str | None = None) -> None:
         self._due: deque[str] = deque()
         self._ports = replace(ports, wake=self._due.append)
-        self.conversation = start_conversation(playbook, ports.now()).id
+        self.conversation = conversation or start_conversation(playbook, ports.now()).id
 
     def say(self, *texts: str) -> Self:
         for text in texts:
             note_handed(Message.objects.filter(conversation_id=self.conversation))
-            self._run(CustomerMessage(text=text))
+            self.act(CustomerMessage(text=text))
         return self
 
     def decide(self, user: str, approve: bool = True, reason: str = "", comment: str = "") -> Self:
         pending = ApprovalRecord.objects.get(conversation_id=self.conversation, status="pending")
         by = operator_of(User.objects.get(username=user))
-        return self._run(
-            Decision(approval=pending.id, approve=approve, by=by, reason=reason, comment=comment)
-        )
+        return self.act(Decision(approval=pending.id, approve=approve, by=by, reason=reason, comment=comment))
 
     def correct(self, user: str, slot: str, value: str, reason: str) -> Self:
         version = Conversation.objects.get(id=self.conversation).version
         by = operator_of(User.objects.get(username=user))
-        return self._run(
+        return self.act(
             Correction(base_version=version, reason=reason, changes=(Change(slot=slot, value=value),), by=by)
         )
 
-    def _run(self, payload: Payload) -> Self:
+    def act(self, payload: Payload) -> Self:
         with outbox.muted():
             submit(self.conversation, payload, self._ports)
             worker = worker_on(self._ports)

@@ -86,7 +86,7 @@ class _Play(Play):
             self.say(given)
         else:
             version = Conversation.objects.get(id=self.conversation).version
-            self._run(Correction(base_version=version, reason="drill", changes=(given,), by=_BY))
+            self.act(Correction(base_version=version, reason="drill", changes=(given,), by=_BY))
 
 
 def _is_throwaway_database() -> bool:
