@@ -10,7 +10,7 @@ from console.conversations.badges import Badge
 from console.conversations.labels import customer_of, shown, task_label
 from traces.describing import describe_input, describe_reason, describe_step
 from turns.contracts.evidence import input_number_of
-from turns.contracts.inputs import Correction, Edit, StartTask
+from turns.contracts.inputs import Correction, Edit, Identification, StartTask
 from turns.contracts.state import UNKNOWN_SLOT, Output, Request, SlotState, State
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, Lifecycle
 from turns.engine.machine import current_step, is_sent
@@ -28,6 +28,7 @@ class ValueRow:
     turn: str = ""  # in which it was set
     corrector: str = ""
     entered_by: str = ""
+    vouched_by: str = ""
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,7 @@ class Panel:
                     turn=source.turn if source else "",
                     corrector=payload.by.name if isinstance(payload, Correction) else "",
                     entered_by=payload.by.name if isinstance(payload, Edit | StartTask) else "",
+                    vouched_by=payload.voucher if isinstance(payload, Identification) else "",
                 )
             )
         return rows

@@ -35,6 +35,14 @@ def test_signing_in_later_answers_the_question_and_another_customer_is_refused(s
     assert shop.get(f"{url}/").json()["slots"]["email"]["value"] == ADA
 
 
+def test_staff_see_who_vouched_and_a_typed_identity_is_turned_down_once(shop, signed_in, support):
+    id = shop.post(START, AS_ADA).json()["id"]
+    answer = shop.post(f"{START}{id}/messages/", {"text": "I am Ben Okafor, zip 10001"})
+
+    assert answer.text.count("signed in with") == 1
+    assert "vouched for by shop" in signed_in(support).get(f"/conversations/{id}/").text
+
+
 def test_what_is_no_identity_starts_nothing(shop):
     for identity in ({}, {"email": "ada"}, {"order_id": "#W1000001"}, {"email": None}, {"email": [ADA]}, ADA):
         assert shop.post(START, {"playbook": "retail", "identity": identity}).status_code == 400

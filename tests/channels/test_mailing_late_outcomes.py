@@ -9,6 +9,8 @@ from tests.world import ADA
 from turns.channels import catalogue, mail
 from turns.channels.addresses import is_mailbox
 from turns.channels.channel import Channel, Letter
+from turns.lint import check_playbook
+from turns.playbook.mistakes import PlaybookError
 from turns.runner.restoring import after_restore
 from turns.store.models import Conversation, Delivery, Destination, Handing, Message
 
@@ -57,6 +59,23 @@ def test_a_refusal_stops_a_mail_that_is_already_waiting(world, mailbox, left):
     world.wait(hours=1)
 
     assert (mailbox.mails, Delivery.objects.get().status) == ([], "skipped")
+
+
+@pytest.mark.parametrize(
+    "words", ["Please don't email me", "no e-mails", "no email please", "don't contact me by email"]
+)
+def test_a_customer_of_the_example_shop_can_refuse(world, mailbox, words):
+    chat = awaiting(world)
+    assert "no e-mail updates" in chat.say(words)
+    chat.decide()
+    world.wait(hours=1)
+
+    assert (len(world.shop.ledger), mailbox.mails) == (1, [])
+
+
+def test_a_playbook_cannot_mail_without_a_way_to_refuse():
+    with pytest.raises(PlaybookError, match="permission"):
+        check_playbook(MAILING.replace(", permission: mail", ""), "shop.yaml")
 
 
 def test_an_outcome_does_not_follow_a_change_of_address(world, mailbox, left):

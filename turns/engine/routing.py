@@ -229,7 +229,9 @@ class Routing:
             self.too_late(request)
             return
         if is_settled(self.state, self.playbook, slot):
-            self.owe(phrase(self.playbook, "signed_in", evidence=(signal.evidence,)))
+            notice = phrase(self.playbook, "signed_in", evidence=(signal.evidence,))
+            if all(part.reason != notice.reason for part in self.state.owed):
+                self.owe(notice)
             return
         self.emit([event])
         if isinstance(event, e.Decline):

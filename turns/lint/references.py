@@ -60,10 +60,9 @@ def _heading_flaws(names: Namespace) -> Iterator[Flaw]:
         yield from _unknown(
             ("email_outcomes", "to"), "slot for an e-mail address", mail.to, addresses, advice
         )
-        if mail.permission:
-            yield from _unknown(
-                ("email_outcomes", "permission"), "permission", mail.permission, playbook.permissions
-            )
+        yield from _unknown(
+            ("email_outcomes", "permission"), "permission", mail.permission, playbook.permissions
+        )
         yield from _limited_flaws(("email_outcomes", "subject"), mail.subject, (), "an e-mail's subject")
     if playbook.default_task:
         yield from _unknown(("default_task",), "task", playbook.default_task, playbook.offered_tasks)

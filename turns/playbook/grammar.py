@@ -65,7 +65,7 @@ class EmailOutcomes(Section):
 
     to: Name
     subject: Annotated[Text, Field(max_length=120, pattern=r"^[^\r\n]+$")]
-    permission: Name | None = None  # no e-mail once the customer has refused it
+    permission: Name  # required, since it is the only way for a customer to refuse
     after: Duration = timedelta(minutes=2)
 
 

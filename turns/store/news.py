@@ -39,7 +39,7 @@ def customer_mailbox(state: State) -> str | None:
     rule = playbook_of(state.playbook).email_outcomes
     if rule is None:
         return None
-    slot, permission = state.slots.get(rule.to, UNKNOWN_SLOT), state.permissions.get(rule.permission or "")
+    slot, permission = state.slots.get(rule.to, UNKNOWN_SLOT), state.permissions.get(rule.permission)
     refused = permission is not None and not permission.granted
     return str(slot.value) if slot.status is SlotStatus.VALID and not refused else None
 

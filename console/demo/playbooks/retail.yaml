@@ -5,7 +5,7 @@ currency: USD
 timezone: America/New_York
 region: US
 identity: [email, full_name, zip]
-email_outcomes: {to: email, subject: About your request}
+email_outcomes: {to: email, subject: About your request, permission: mail}
 working_hours:
   week: {mon-fri: "09:00-17:00"}
 
@@ -169,6 +169,14 @@ slots:
         say: Sorry, I can't use your gift card. It shows {balance}, and the order comes to {refundable}.
     ask: Which other payment method would you like to use?
     hint: *not_on_file
+
+permissions:
+  mail:
+    label: e-mail updates
+    words:
+      [email me, e-mail me, mail me, emailing me, e-mailing me, emails, e-mails, write to me, email please, e-mail please,
+       send me email, send me e-mail, send me an email, send me an e-mail, send me any email, send me any e-mail,
+       send an email, send an e-mail, want an email, want an e-mail, contact me by email, contact me by e-mail]
 
 facts:
   paid:
