@@ -30,14 +30,24 @@ def test_the_state_shows_open_and_closed_requests_with_money_as_a_string(talk):
     chat.say(f"where is W1000002? I'm {ADA}", "I want a refund of $20")
     state = chat.state()
     assert state["control_mode"] == "assistant"
-    assert state["slots"] == {"email": {"status": "valid", "value": ADA}}
+    unknown = {"status": "unknown", "value": None}
+    assert state["slots"] == {
+        "email": {"status": "valid", "value": ADA},
+        "full_name": unknown,
+        "zip": unknown,
+    }
     assert [(r["task"], r["lifecycle"], r["slots"]) for r in state["requests"]] == [
-        ("order_status", "completed", {"order_id": {"status": "valid", "value": "#W1000002"}}),
+        (
+            "order_status",
+            "completed",
+            {"order_id": {"status": "valid", "value": "#W1000002"}, "listed_order": unknown},
+        ),
         (
             "refund",
             "open",
             {
-                "order_id": {"status": "unknown", "value": None},
+                "order_id": unknown,
+                "listed_order": unknown,
                 "amount": {"status": "valid", "value": "20.00"},
             },
         ),
