@@ -1,6 +1,9 @@
 import pytest
 
+from console.demo.backends import Response
 from console.demo.examples import example_source
+from tests.runner.steps import refund
+from tests.runner.test_writing_once import settle, swallow_writes
 from tests.world import ADA, KIM, LEE, SAM
 from turns.runner.retrying import retry_of
 from turns.store import switches
@@ -63,3 +66,25 @@ def test_a_plan_is_not_retried_under_another_playbook(world, rejected):
     world.load(example_source("retail") + "\n# newer\n")
     rejected.say("thanks")
     assert retry(rejected) == "PLAYBOOK_CHANGED"
+
+
+@pytest.mark.parametrize(("lands", "refusal"), [(False, None), (True, "NOTHING_TO_RETRY")])
+def test_a_write_that_was_written_off_is_not_retried_once_it_turns_out_to_have_happened(
+    world, lands, refusal
+):
+    chat, held = refund(world), swallow_writes(world)
+    chat.say("yes")
+    world.wait(minutes=5)
+    assert settle(chat, happened=False) is None
+    if lands:
+        held[0][1]()
+        world.wait(minutes=30)
+    assert retry(chat) == refusal
+
+
+def test_a_write_that_the_other_side_refused_can_be_retried(world):
+    chat = refund(world)
+    world.around = lambda request, proceed: Response(422, {"error": "no"}) if request.is_write else proceed()
+    chat.say("yes")
+    assert chat.requests[0].lifecycle == "failed"
+    assert retry(chat) is None

@@ -4,7 +4,7 @@ from turns.contracts import events as e
 from turns.contracts.evidence import Act
 from turns.contracts.inputs import RetryStep
 from turns.contracts.state import Request, State, step_of
-from turns.contracts.vocabulary import Lifecycle, StepStatus
+from turns.contracts.vocabulary import AttemptStatus, Lifecycle, StepStatus
 from turns.engine import control, machine
 from turns.engine.corrections import too_many_requests
 from turns.engine.moves import Intake, refuse
@@ -15,8 +15,21 @@ _STOPPED = (Lifecycle.REFUSED, Lifecycle.REJECTED, Lifecycle.EXPIRED, Lifecycle.
 def can_retry(state: State, request: Request) -> bool:
     if request.lifecycle is Lifecycle.OPEN:
         return machine.is_halted(request)
+    if request.scope in state.retried or _happened_after_all(state, request):
+        return False
     # A compensation that ended is proposed again, by a supervisor.
-    return request.lifecycle in _STOPPED and request.scope not in state.retried and request.repairs is None
+    return request.lifecycle in _STOPPED and request.repairs is None
+
+
+def _happened_after_all(state: State, request: Request) -> bool:
+    """A person wrote its write off, which leaves no reading, and a late answer has since overruled them."""
+    attempt = request.attempt
+    if attempt is None or attempt.status is not AttemptStatus.FAILURE:
+        return False
+    reading = request.readings.get(attempt.write.step)
+    return (
+        not (reading and reading.evidence == attempt.outcome) and attempt.key not in state.settled_by_person
+    )
 
 
 def retry(state: State, act: RetryStep, evidence: str) -> Intake:
