@@ -188,3 +188,36 @@ def test_the_judge_covers_free_replies(world, books, said):
 )
 def test_mistakes_are_found_before_a_customer_finds_them(old, new, line, saying):
     assert_reported(edited(old, new, source=CHAIN), line, saying, alone=False)
+
+
+PICK = "{type: pick, label: thing, ask: Which one?, from: order.items, id: item_id, show: '{this.name}'"
+LISTED = "'this.name in notes.points'"
+
+
+@pytest.mark.parametrize(
+    "slot",
+    [
+        "{type: money, label: sum, ask: Much?, shorthand: {phrases: [all], means: double(analysis.text)}}",
+        "{type: pick, label: thing, ask: Which one?, from: notes.points}",
+        PICK.replace("{this.name}", "{this.name} {analysis.text}") + "}",
+        PICK + ", gate: {UNLISTED: {require: " + LISTED + ", say: Not that one.}}}",
+        PICK + ", called: [{phrases: [best], when: " + LISTED + "}]}",
+    ],
+)
+def test_generated_text_cannot_become_a_slots_value_or_shape_its_options(slot):
+    collected = "      - collect: thing\n      - report:"
+    source = edited("tools:", f"  thing: {slot}\ntools:", "      - report:", collected, source=CHAIN)
+    assert_reported(source, "thing: {", "is generated text")
+
+
+@pytest.mark.parametrize(
+    "fact", ["{type: money, value: double(analysis.text)}", "{value: order.items, show: '{analysis.text}'}"]
+)
+def test_generated_text_cannot_be_dressed_as_a_fact(fact):
+    source = edited("tools:", f"facts:\n  due: {fact}\ntools:", '{analysis.text}"', '{due}"', source=CHAIN)
+    assert_reported(source, "due: {", "is generated text")
+
+
+def test_generated_text_cannot_stand_in_for_an_id():
+    lookup = "      - {read: get_order_details, as: other, with: {order_id: analysis.text}}\n      - report:"
+    assert_reported(edited("      - report:", lookup, source=CHAIN), "as: other", "is generated text")

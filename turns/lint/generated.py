@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from turns.lint import uses
-from turns.lint.names import Namespace, names_in
+from turns.lint.names import Namespace, names_in, names_shown
+from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import Flaw, Place, did_you_mean
 from turns.playbook.placeholders import placeholders
 from turns.playbook.steps import Change, Generate, Lookup, Step
@@ -16,11 +17,12 @@ def generated_flaws(names: Namespace) -> Iterator[Flaw]:
         if isinstance(step, Generate):
             fields.setdefault(step.generate, set()).update(step.fields)
             yield from _step_flaws(place, step)
+    in_steps = (use for place, step in steps for use in _deciding(place, step, names))
+    for spot, used in (*in_steps, *_defining(names.playbook)):
+        for need in (need for name in used for need in names.needs(name) if need.name in fields):
+            what = f"`{need.name}` is generated text, so it cannot decide this"
+            yield Flaw(spot, what, "Use a slot or a lookup's result.")
     for place, step in steps:
-        for spot, used in _deciding(place, step, names):
-            for need in (need for name in used for need in names.needs(name) if need.name in fields):
-                what = f"`{need.name}` is generated text, so it cannot decide this"
-                yield Flaw(spot, what, "Use a slot or a lookup's result.")
         for template in uses.step_templates(place, step):
             for name, _, field in (path.partition(".") for path in placeholders(template.source)):
                 if name in fields and field not in fields[name]:
@@ -55,9 +57,27 @@ def _deciding(place: Place, step: Step, names: Namespace) -> Iterator[tuple[Plac
             yield formula.place, names_in(formula.source)
     if isinstance(step, Change):
         for key, template in (("what", step.what), ("resource", step.resource)):
-            yield (*place, key), [path.partition(".")[0] for path in placeholders(template)]
+            yield (*place, key), names_shown(template)
     if isinstance(step, Lookup | Change):
         tool = names.playbook.tools.get(step.read if isinstance(step, Lookup) else step.write)
         for argument, parameter in tool.arguments.items() if tool else ():
-            if parameter.type != "text":
+            # An argument is text unless it says otherwise, but one named after an id slot is an id.
+            namesake = names.playbook.slots.get(argument)
+            if parameter.type != "text" or (namesake and namesake.type != "text"):
                 yield (*place, "with", argument), names_in(step.given.get(argument, argument))
+
+
+def _defining(playbook: Playbook) -> Iterator[tuple[Place, Iterable[str]]]:
+    """Where it would come out as something else: a slot's value, an option, a sum or a lookup's line."""
+    for name, slot in playbook.slots.items():
+        place = ("slots", name)
+        yield (*place, "from"), names_in(slot.source)
+        if slot.shorthand:
+            yield (*place, "shorthand", "means"), names_in(slot.shorthand.means)
+        yield from ((each.place, names_in(each.source)) for each in uses.option_formulas(place, slot))
+        labels = (each for each in uses.option_templates(place, slot) if each.purpose is None)
+        yield from ((each.place, names_shown(each.source)) for each in labels)
+    for name, fact in playbook.facts.items():
+        yield ("facts", name, "show"), names_shown(fact.show)
+        if fact.type != "text":
+            yield ("facts", name, "value"), names_in(fact.value)
