@@ -6,7 +6,7 @@ import pytest
 from tests.cases.sample import CASE, PLAYBOOK, changed
 from tests.runner.steps import refund
 from tests.world import ADA
-from traces.cases import run_kept
+from traces.cases import kept_sources, run_sources
 from traces.cases.making import make_case
 from traces.models import KeptCase
 from turns.contracts.evidence import Observation
@@ -15,6 +15,10 @@ from turns.privacy.erasing import erase
 from turns.runner.submitting import operator_of
 from turns.store import playbooks
 from turns.store.models import AuditEntry
+
+
+def run_kept(playbook):
+    return run_sources(kept_sources(playbook.name), playbook)
 
 
 def made_of(chat):
@@ -143,3 +147,27 @@ def test_a_kept_case_can_be_edited_and_shows_where_it_fails(world, engineer, sig
     assert [result.name for result in run_kept(parse_playbook(PLAYBOOK)).results] == [
         "A large credit waits for approval"
     ]
+
+
+@pytest.mark.parametrize(
+    ("slot", "typed", "answered", "planted"),
+    [
+        ("type: money", "83417", {"income": 83417}, "83,?417"),
+        ("type: money", "$83,417.25", {"income": 83417.25}, "83,?417"),
+        ("type: money", "$83,417", {"yearly": 83417.0}, "83,?417"),
+        ("type: number", "83417", {"yearly": 83417}, "83,?417"),
+        ("type: choice, options: {salary: [], pension: []}", "pension", {"income": "pension"}, "pension"),
+    ],
+)
+def test_personal_figures_and_choices_are_replaced(world, slot, typed, answered, planted):
+    class Members:
+        def call(self, name, tool, arguments, key=None):
+            result = {"active": True, "visits": 3} | answered
+            return Observation(tool=name, arguments=arguments, status="success", result=result)
+
+    income = f"  income: {{{slot}, label: income, personal: true, ask: What is your income?}}\ntools:"
+    world.load(changed(PLAYBOOK, ("tools:", income), ("[email, amount]", "[email, amount, income]")))
+    world.swap(tools=Members())
+    chat = world.chat("gym")
+    assert "Shall I credit $20.00" in chat.say("I want a credit, jo@example.com", "$20", typed)
+    assert not re.search(planted, made_of(chat))

@@ -136,3 +136,27 @@ def test_the_command_ends_with_the_headline(world, tmp_path):
     file.write_text(edited(("name: retail", "name: other")), encoding="utf-8")
     with pytest.raises(CommandError, match="no playbook named 'other'"):
         call_command("replay", str(file))
+
+
+@pytest.mark.parametrize(
+    "fact", ["{type: money, value: double(order.address.zip)}", "{type: money, value: double(size(email))}"]
+)
+def test_a_draft_cannot_read_a_personal_value_out_as_an_amount(world, fact):
+    refund(world, 200)
+    prying = candidate(
+        ("facts:\n", f"facts:\n  due: {fact}\n"), ("refund {amount} on", "refund {amount} of {due} on")
+    )
+    [result] = replay(prying)
+    assert result.divergence.replayed == "Shall I refund $200.00 of {due} on order {order_id}?"
+
+
+def test_an_amount_that_pages_mask_is_not_shown_under_another_name(world):
+    personal = ("label: amount,", "label: amount, personal: true,")
+    renamed = (
+        ("facts:\n", "facts:\n  due: {type: money, value: amount}\n"),
+        ("refund {amount} on", "refund {due} on"),
+    )
+    world.load(edited(personal, *renamed))
+    refund(world, 200)
+    [result] = replay(candidate(*renamed, ("Shall I", "May I")))
+    assert "200" not in result.divergence.recorded + result.divergence.replayed

@@ -4,12 +4,9 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from traces.cases.grammar import Case
-from traces.cases.personal import known_values
-from traces.cases.reporting import Report
-from traces.cases.running import run_sources
 from traces.models import KeptCase
+from traces.replay.recording import known_values
 from turns.language.text import fold
-from turns.playbook.grammar import Playbook
 from turns.store import playbooks
 
 # All of them run while a page waits.
@@ -25,10 +22,6 @@ class NotKeptError(Exception):
 def kept_sources(playbook: str) -> dict[str, str]:
     """By the case's name."""
     return dict(KeptCase.objects.filter(playbook=playbook).order_by("name").values_list("name", "source"))
-
-
-def run_kept(candidate: Playbook) -> Report:
-    return run_sources(kept_sources(candidate.name), candidate)
 
 
 def keep(row: KeptCase, case: Case, source: str, by: str, conversation: str = "") -> None:

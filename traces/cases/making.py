@@ -41,12 +41,13 @@ class Made:
 
 def make_case(conversation_id: str, turn: str) -> Made:
     """Raises UnreadableError, also while the turn has no commit yet."""
-    everything = read_recording(conversation_id).moments
+    recording = read_recording(conversation_id)
+    everything = recording.moments
     ends = [index for index, moment in enumerate(everything) if moment.arrival and moment.commit.turn == turn]
     if not ends:
         raise UnreadableError
     moments = everything[: ends[-1] + 1]
-    playbook, personal = moments[-1].playbook, gather(conversation_id, everything)
+    playbook, personal = moments[-1].playbook, gather(recording)
     # The short form leaves out times and readings that mostly make no difference.
     for in_full in (False, True):
         source = _yaml(_Writer(StandIns(personal, playbook), in_full).case(moments))

@@ -1,11 +1,10 @@
 """Gathers a conversation's personal values, each with what is known of its kind."""
 
-import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from traces.replay.recording import Moment
+from traces.replay.recording import Recording
 from turns.contracts import events as e
 from turns.contracts.base import Value
 from turns.contracts.evidence import Observed, Words
@@ -13,7 +12,6 @@ from turns.contracts.inputs import CustomerMessage
 from turns.language.text import narrow
 from turns.playbook.address import find_addresses
 from turns.playbook.slots import Slot
-from turns.store.models import Conversation
 
 # Tools answer with more about a person than any slot asks for. These are known by their keys.
 _KEYS = {
@@ -34,14 +32,9 @@ class Personal:
     of_slots: list[tuple[Slot, Value, list[str]]] = field(default_factory=list)  # with the customer's words
 
 
-def known_values(conversation_id: str) -> list[str]:
-    stored = Conversation.objects.filter(id=conversation_id).values_list("personal_json", flat=True).first()
-    return list(json.loads(stored or "[]"))
-
-
-def gather(conversation_id: str, moments: Sequence[Moment]) -> Personal:
-    found = Personal(known_values(conversation_id))
-    for moment in moments:
+def gather(recording: Recording) -> Personal:
+    found = Personal(recording.personal)
+    for moment in recording.moments:
         commit = moment.commit
         quotes = {item.id: item.quote for item in commit.evidence if isinstance(item, Words)}
         for event in commit.events:

@@ -5,6 +5,7 @@ import string
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
+from decimal import Decimal
 from itertools import count
 
 from traces.cases.personal import Personal
@@ -42,6 +43,8 @@ class StandIns:
         self._vocabulary = set(_WORD.findall(fold(approved)))
         self._taken = fold(" ".join([*personal.known, *(value for _, value in personal.by_kind)]))
         self._fixed: dict[str, str] = {}  # by folded value
+        self._figures: dict[Decimal, Decimal] = {}
+        self._choices: dict[str, dict[str, str]] = {}  # by the slot's label
         self._as_written: set[str] = set()  # names that are ordinary words too, such as Will
         self._issued: dict[tuple[str, str], str] = {}
         for kind, value in personal.by_kind:
@@ -60,9 +63,20 @@ class StandIns:
             return {key if key.isalpha() else self.text(key): self.value(item) for key, item in value.items()}
         if isinstance(value, list):
             return [self.value(item) for item in value]
-        if type(value) is int and (str(value) in self._fixed or str(value) in self._known):
-            return int(self.text(str(value)))
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            return self._number(value)
         return self.text(value) if isinstance(value, str) else value
+
+    def _number(self, number: float) -> Value:
+        """A tool may answer 83417 or 83417.0 for what the customer gave as $83,417."""
+        if (figure := self._figures.get(Decimal(str(number)))) is not None:
+            return type(number)(figure)
+        if str(number) not in self._fixed and str(number) not in self._known:
+            return number
+        stand_in = self.text(str(number))
+        with suppress(ValueError):
+            return type(number)(stand_in)
+        return stand_in
 
     def text(self, text: str) -> str:
         folded, pieces, done = fold(text), [], 0
@@ -149,13 +163,21 @@ class StandIns:
         self._fixed[fold(value)] = "".join(pieces)
 
     def _learn_slot(self, slot: Slot, value: Value, quotes: list[str]) -> None:
-        if not isinstance(value, str) or slot.type in ("email", "phone", "choice"):
+        if not isinstance(value, str) or slot.type in ("email", "phone"):
             return
         if slot.type in ("text", "place"):
             self._learn("name" if slot.type == "text" else "city", value)
             return
-        if fold(value) not in self._fixed:
+        if slot.type == "choice":
+            # The options in their order, even where that gives the true one: leaving it out would tell it.
+            given = self._choices.setdefault(slot.label, {})
+            self._fixed[fold(value)] = given.setdefault(
+                value, list(slot.options)[len(given) % len(slot.options)]
+            )
+        elif fold(value) not in self._fixed:
             self._fixed[fold(value)] = self._issue("slot", value, lambda n: self._valid(slot, value, n))
+            if slot.type in ("money", "number"):
+                self._figures[Decimal(value)] = Decimal(self._fixed[fold(value)])
         shown = show_value(slot, self._fixed[fold(value)], self._playbook)
         for spelling in (show_value(slot, value, self._playbook), *quotes):
             if slot.type != "id" or fold(value) not in fold(spelling):
@@ -165,8 +187,9 @@ class StandIns:
         """It keeps as little of the value's beginning as the slot's pattern or range allows."""
         if slot.type == "date":
             return _made_up("birth", value, n)
-        for kept in range(len(value) // 2 + 1):
-            candidate = value[:kept] + _scrambled(value[kept:], n)
+        whole = value.removesuffix(".00") if slot.type == "money" else value
+        for kept in range(len(whole) // 2 + 1):
+            candidate = whole[:kept] + _scrambled(whole[kept:], n)
             with suppress(BadValue):
                 return str(parse_value(slot, candidate, self._playbook, date.min))
         return _scrambled(value, n)

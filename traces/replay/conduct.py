@@ -1,8 +1,10 @@
 """What one commit did that a customer, an approver or the other system could notice."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import TypeVar
 
 from django.utils.translation import gettext as _
@@ -13,6 +15,7 @@ from turns.contracts.actions import Reply
 from turns.contracts.speech import Part
 from turns.contracts.state import Approval, Write
 from turns.contracts.vocabulary import ApprovalStatus, ControlMode, Lifecycle
+from turns.language.masking import mask_text
 from turns.playbook.grammar import Playbook
 from turns.playbook.placeholders import PLACEHOLDER
 from turns.store.committing import Commit
@@ -70,8 +73,15 @@ class Conduct:
         task = request.task if request else self.opened.get(scope or "")
         return self.playbook.tasks[task].label if task in self.playbook.tasks else ""
 
-    def describe(self) -> str:
-        """Without any value but amounts."""
+    def amounts(self, personal: Collection[str]) -> set[str]:
+        """The sums that it named, as they were shown, but for those that an engineer would find masked."""
+        writes = (*self.writes.values(), *(approval.write for approval in self.approvals.values()))
+        facts = chain(*(part.facts for part in self.parts), *(write.facts for write in writes))
+        shown = {fact.display for fact in facts if _AMOUNT.fullmatch(str(fact.value))}
+        return {each for each in shown if mask_text(each, personal) == each}
+
+    def describe(self, amounts: Collection[str]) -> str:
+        """With no value but these. They must be the record's: a draft can call any number a sum."""
         acts = [
             ngettext("[%(count)d approver for %(tool)s]", "[%(count)d approvers for %(tool)s]", each.needed)
             % {"count": each.needed, "tool": each.write.tool}
@@ -79,10 +89,9 @@ class Conduct:
         ]
         acts += [_("[calls %(tool)s]") % {"tool": write.tool} for write in self.writes.values()]
         acts += [_("[input refused: %(code)s]") % {"code": self.refusal}] if self.refusal else []
-        return " ".join([*acts, *map(self._template, self.parts)]) or _("[nothing]")
+        return " ".join([*acts, *(_template(part, amounts) for part in self.parts)]) or _("[nothing]")
 
-    def _template(self, part: Part) -> str:
-        personal = {name for name, slot in self.playbook.slots.items() if slot.personal}
-        shown = (fact for fact in part.facts if fact.key.rpartition(".")[2] not in personal)
-        amounts = {fact.key: fact.display for fact in shown if _AMOUNT.fullmatch(str(fact.value))}
-        return PLACEHOLDER.sub(lambda match: amounts.get(match[1], match[0]), part.phrasings[0])
+
+def _template(part: Part, amounts: Collection[str]) -> str:
+    shown = {fact.key: fact.display for fact in part.facts if fact.display in amounts}
+    return PLACEHOLDER.sub(lambda match: shown.get(match[1], match[0]), part.phrasings[0])

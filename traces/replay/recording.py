@@ -1,5 +1,6 @@
 """A conversation's commits, read back as the runner made them."""
 
+import json
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,7 +19,7 @@ from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import PlaybookError
 from turns.runner.pretending import Circumstances
 from turns.store.committing import Commit
-from turns.store.models import EvidenceRecord, Input, Message, Pause, Trace, Version
+from turns.store.models import Conversation, EvidenceRecord, Input, Message, Pause, Trace, Version
 from turns.store.models.personal import behind
 from turns.store.playbooks import playbook_of
 
@@ -81,6 +82,7 @@ class Moment:
 class Recording:
     first: State
     moments: tuple[Moment, ...]
+    personal: list[str]  # the values that pages mask
 
     @cached_property
     def versions(self) -> dict[str, Playbook]:
@@ -96,6 +98,11 @@ def read_recording(conversation_id: str) -> Recording:
             return _read(conversation_id)
     except (KeyError, ValidationError, PlaybookError) as error:
         raise UnreadableError from error
+
+
+def known_values(conversation_id: str) -> list[str]:
+    stored = Conversation.objects.filter(id=conversation_id).values_list("personal_json", flat=True).first()
+    return list(json.loads(stored or "[]"))
 
 
 def _read(conversation_id: str) -> Recording:
@@ -127,4 +134,4 @@ def _read(conversation_id: str) -> Recording:
         return Moment(commit, arrival, playbook_of(trace.stages.playbook), now)
 
     playbook_of(versions[0].state.playbook)
-    return Recording(versions[0].state, tuple(map(moment, traces)))
+    return Recording(versions[0].state, tuple(map(moment, traces)), known_values(conversation_id))

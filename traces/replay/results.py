@@ -45,7 +45,7 @@ class Divergence(Record):
     task: str = ""  # the label of the request's task, if it concerns one request
     language: Language = "en"  # of that label
     detail: str = ""  # a reason code, a tool, or a slot's label
-    # What was done and said, in the playbook's templates. Only amounts are filled in.
+    # What was done and said, in the playbook's templates. Only the record's own amounts are filled in.
     recorded: str
     replayed: str
 

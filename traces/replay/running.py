@@ -132,6 +132,7 @@ def _divergence(
         number = step.moment.arrival.number
         was, now = Conduct(step.moment.commit, step.moment.playbook), Conduct(step.replayed, step.playbook)
         if found := _lacking(step) or first_difference(was, now):
+            amounts = was.amounts(recording.personal)
             divergence = Divergence(
                 turn=step.moment.commit.turn,
                 input=number,
@@ -139,8 +140,8 @@ def _divergence(
                 task=now.task_label(found.scope) or was.task_label(found.scope),
                 language=step.playbook.language,
                 detail=found.detail,
-                recorded=was.describe(),
-                replayed="" if step.missing else now.describe(),
+                recorded=was.describe(amounts),
+                replayed="" if step.missing else now.describe(amounts),
             )
             if found.kind.changes_course:
                 return divergence
