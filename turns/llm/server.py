@@ -1,7 +1,8 @@
 """One HTTP request through the SDK, bounded in time and size."""
 
 import asyncio
-from concurrent.futures import Future
+import os
+from functools import cache
 from threading import Thread
 from typing import Any
 
@@ -15,26 +16,33 @@ CONNECT_SECONDS = 3.0
 LARGEST_RESPONSE = 1_000_000
 
 
+@cache
+def _event_loop(process: int) -> asyncio.AbstractEventLoop:
+    """One for each process, since its thread does not survive a fork."""
+    loop = asyncio.new_event_loop()
+    Thread(target=loop.run_forever, name="model-calls", daemon=True).start()
+    return loop
+
+
 class Server:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._tls = httpx2.create_ssl_context()
+        self._sdk = openai.AsyncOpenAI(
+            base_url=settings.url,
+            api_key=settings.key or "none",  # the SDK insists on a key; local servers ignore it
+            max_retries=0,
+            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+            # Customers' words go to the address that the operator set, and nowhere that it points on to.
+            http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False),
+        )
 
     def post(self, request: dict[str, Any], seconds: float) -> Response:
         """Return or raise within `seconds`.
 
-        The SDK's time-out restarts with each byte, so only cancellation stops a response that drips. The
-        event loop gets a thread of its own because a stuck name lookup cannot be cancelled, only left.
+        The SDK's time-out restarts with each byte, so only cancellation stops a response that drips.
         """
-        outcome: Future[Response] = Future()
-
-        async def settle() -> None:
-            try:
-                outcome.set_result(await asyncio.wait_for(self._post(request), seconds))
-            except Exception as error:
-                outcome.set_exception(error)
-
-        Thread(target=lambda: asyncio.run(settle()), name="model-call", daemon=True).start()
+        bounded = asyncio.wait_for(self._post(request), seconds)
+        outcome = asyncio.run_coroutine_threadsafe(bounded, _event_loop(os.getpid()))
         try:
             return outcome.result(seconds)
         except TimeoutError:
@@ -44,18 +52,10 @@ class Server:
             raise NoResponseError(f"the connection to the server failed ({cause})") from None
 
     async def _post(self, request: dict[str, Any]) -> Response:
-        sdk = openai.AsyncOpenAI(
-            base_url=self._settings.url,
-            api_key=self._settings.key or "none",  # the SDK insists on a key; local servers ignore it
-            max_retries=0,
-            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
-            # Customers' words go to the address that the operator set, and nowhere that it points on to.
-            http_client=openai.DefaultAsyncHttpxClient(verify=self._tls, follow_redirects=False),
-        )
-        create = sdk.chat.completions.with_streaming_response.create
+        create = self._sdk.chat.completions.with_streaming_response.create
         try:
             # As an extra body it goes out as it is. The SDK would walk every message to check its type.
-            async with sdk, create(model=self._settings.model, messages=[], extra_body=request) as response:
+            async with create(model=self._settings.model, messages=[], extra_body=request) as response:
                 body = bytearray()
                 async for chunk in response.iter_bytes():
                     body += chunk
