@@ -13,6 +13,7 @@ from turns.contracts import inputs as i
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, ControlMode
 from turns.store.models import Version
 from turns.store.playbooks import playbook_of
+from turns.stored_texts import retell
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ def _approval(
     url, words = reverse("approvals:detail", args=[approval]), {"what": writes[approval]}
     match event:
         case e.Propose():
-            yield Note(_("Approval requested: %(what)s") % words, "warn", url, event.approval.why)
+            yield Note(_("Approval requested: %(what)s") % words, "warn", url, retell(event.approval.why))
         case e.CastVote():
             words["name"] = event.vote.by.name
             comment = payload.comment if isinstance(payload, i.Decision) else ""
@@ -138,7 +139,7 @@ def _write(event: e.Settle | e.LoseTrack | e.HoldUp | e.Contradict, payload: i.P
             return Note(_("Done, with a receipt: %(what)s") % words, "ok")
         case e.Settle():
             error = payload.observation.error if isinstance(payload, i.Outcome) else None
-            return Note(_("Failed: %(what)s") % words, "bad", aside=error or "")
+            return Note(_("Failed: %(what)s") % words, "bad", aside=retell(error or ""))
         case e.LoseTrack(needs_person=True):
             return Note(_("Outcome unknown, and a person must check: %(what)s") % words, "warn")
         case e.LoseTrack():

@@ -18,6 +18,7 @@ from turns.contracts.inputs import Outcome, Settlement
 from turns.contracts.vocabulary import AttemptStatus
 from turns.playbook.http import TURNED_AWAY
 from turns.playbook.tools import Tool
+from turns.stored_texts import retell
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ def _spelled(name: str, arguments: dict[str, Value]) -> str:
 
 
 def _answer(seen: Observation) -> str:
-    return seen.error or (show(seen.result) if seen.result is not None else "")
+    return retell(seen.error or "") or (show(seen.result) if seen.result is not None else "")
 
 
 def _brief(text: str) -> str:

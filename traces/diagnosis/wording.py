@@ -13,6 +13,7 @@ from turns.contracts.actions import Reply
 from turns.contracts.speech import Part, Passage, Voice, WordingMode
 from turns.contracts.trace import Fate, Try
 from turns.engine.allowance import allowance_for
+from turns.stored_texts import retell
 from turns.validation import validate
 from turns.wording.approved import departures
 from turns.wording.templates import fill
@@ -27,7 +28,7 @@ def check_validation(case: Case) -> Iterator[Finding]:
     else:
         yield CrossCheck(Layer.VALIDATION, title, "agrees")
     if (given_up := _given_up(worked)) and given_up.draft and not _objections_to(worked, given_up):
-        vetoes = tuple(finding.why for each in given_up.validations for finding in each.findings)
+        vetoes = tuple(retell(finding.why) for each in given_up.validations for finding in each.findings)
         says = _("This sentence went out in place of a draft that should have passed: “%(text)s”")
         says %= {"text": " ".join(passage.text for passage in given_up.draft.passages)}
         stored = vetoes or (_("The validator crashed."),)
@@ -94,4 +95,4 @@ def _objections(worked: Worked, attempt: Try, part: Part, passage: Passage) -> t
     situation = worked.situation(worked.stages.passes[attempt.of_pass].events[1])
     verdict = validate(passage, allowance_for(part, situation.state, situation.playbook, situation.today))
     findings = verdict.findings + departures(part, passage, _voice(worked))
-    return tuple(f"“{finding.quote}”: {finding.why}" for finding in findings)
+    return tuple(f"“{finding.quote}”: {retell(finding.why)}" for finding in findings)

@@ -10,6 +10,7 @@ from pydantic_core import to_json
 from traces import describing
 from traces.marking import Marked
 from traces.terms import CHECKS, SOURCES, UNCHECKED
+from turns.stored_texts import retell
 
 register = template.Library()
 
@@ -71,7 +72,7 @@ def source_name(kind: str) -> str:
 
 @register.filter
 def unchecked_name(what: str) -> str:
-    return str(UNCHECKED.get(what, what))
+    return str(UNCHECKED.get(what) or retell(what))
 
 
 @register.filter

@@ -14,6 +14,7 @@ from turns.contracts.speech import Purpose
 from turns.contracts.state import State
 from turns.contracts.trace import Fate, Result
 from turns.contracts.vocabulary import ApprovalStatus, ControlMode, Lifecycle
+from turns.stored_texts import retell
 
 _STOPPED = ("vetoed", "crashed")
 
@@ -134,7 +135,7 @@ def _waits(state: State, run: Run) -> Iterator[Line]:
             counts = {"given": len(approval.votes), "needed": approval.needed}
             asked = [s.anchor for s in run.stages if s.name == "decide" and s.status == "blocked"]
             yield Line(
-                says=says % {"what": approval.write.what, "why": approval.why, **counts},
+                says=says % {"what": approval.write.what, "why": retell(approval.why), **counts},
                 anchor=(asked or [anchor])[-1],
             )
     last = run.stored.passes[-1].action if run.stored.passes else None

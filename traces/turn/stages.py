@@ -26,6 +26,7 @@ from turns.contracts.inputs import CustomerMessage, Payload
 from turns.contracts.trace import Fate, Pass, Result, Try
 from turns.contracts.vocabulary import AttemptStatus, ControlMode
 from turns.store.models import Trace
+from turns.stored_texts import retell
 
 _HALTING = e.WithdrawIntent | e.EndApproval | e.LapseConfirmation | e.ChangeControl
 
@@ -212,7 +213,7 @@ class _Layout:
         findings = [finding for verdict in attempt.validations for finding in verdict.findings]
         if findings:
             says = _("Vetoed: “%(quote)s”") % {"quote": findings[0].quote}
-        elif blocked := [each.judgement.why for each in attempt.judged if each.blocked]:
+        elif blocked := [retell(each.judgement.why) for each in attempt.judged if each.blocked]:
             says = _("Stopped by the judge: %(why)s") % {"why": blocked[0]}
         else:
             says = attempt.error or _("Every check passed.")

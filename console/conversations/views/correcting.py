@@ -26,6 +26,7 @@ from turns.runner.progress import refusal_of, trace_of, wait_for_input
 from turns.runner.submitting import operator_of
 from turns.store.models import Conversation, Message, Version
 from turns.store.reading import observations_of
+from turns.stored_texts import retell
 from turns.wording import templates
 from turns.wording.message import compose
 
@@ -67,7 +68,7 @@ def correct(request: HttpRequest, id: str) -> HttpResponse:
         return redirect("conversations:version", id, trace.version)
     if refusal.code == STALE:
         return _stale(request, form, base)
-    form.add_error(None, refusal.why)
+    form.add_error(None, retell(refusal.why))
     return _page(request, form, 400)
 
 
@@ -80,7 +81,7 @@ def _preview(
         correction,
     )
     if isinstance(found, Refusal):
-        form.add_error(None, found.why)
+        form.add_error(None, retell(found.why))
         return _page(request, form, 400)
     words = ""
     if isinstance(found.next, Reply):

@@ -25,6 +25,7 @@ from turns.runner.submitting import operator_of
 from turns.store.models import Conversation
 from turns.store.playbooks import playbook_of
 from turns.store.reading import all_requests
+from turns.stored_texts import retell
 
 
 class CloseForm(forms.Form):
@@ -101,7 +102,7 @@ def _applied(request: HttpRequest, id: str, payload: Payload, form: forms.Form) 
 
 
 def _in_words(refusal: Refusal) -> str:
-    return refusal.why if refusal.code == "INVALID_CHANGE" else describe_reason(refusal.code)
+    return retell(refusal.why) if refusal.code == "INVALID_CHANGE" else describe_reason(refusal.code)
 
 
 def _page(

@@ -15,6 +15,7 @@ from turns.contracts.inputs import Compensation, Retraction
 from turns.runner.progress import refusal_of, trace_of, wait_for_input
 from turns.runner.submitting import operator_of
 from turns.store.models import AttemptRecord, Conversation, Version
+from turns.stored_texts import retell
 
 supervisors_only = permission_required("turns.correct_state", raise_exception=True)
 
@@ -58,7 +59,7 @@ def _submit(
     if len(traces) < len(stored):
         messages.warning(request, _("It is stored and waits its turn. Its result will show here."))
     elif refusal := next(filter(None, map(refusal_of, traces)), None):
-        messages.error(request, refusal.why)
+        messages.error(request, retell(refusal.why))
     else:
         messages.success(request, done)
     return redirect("conversations:detail", id)
