@@ -104,7 +104,14 @@ def test_things_to_try_come_from_the_playbook_except_in_the_demo(client, chat, s
 
 def test_the_demos_hints_lead_somewhere(world, settings, tmp_path):
     settings.WARRANT_HOME = tmp_path / "demo"
-    expected = ("shows as processed", "Shall I cancel", "Shall I refund $40.00", "business days", "colleague")
+    expected = (
+        "shows as processed",
+        "Shall I cancel",
+        "Shall I refund $40.00",
+        "Which payment method",
+        "business days",
+        "colleague",
+    )
     for hint, reply in zip(hints.for_playbook("retail"), expected, strict=True):
         assert reply in world.chat().say(hint)
     assert "确认提交吗" in world.chat("leads").say(*hints.for_playbook("leads")[:3])

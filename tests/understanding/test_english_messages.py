@@ -224,7 +224,7 @@ any news? -> progress
 I never got my refund -> progress
 there is no hurry -> progress
 no rush -> progress
-no need to email me ->
+no need to email me -> refuse:mail
 no -> deny
 where is my refund? -> progress
 has the refund been approved? -> progress
