@@ -158,10 +158,11 @@ def test_a_worker_is_silent_once_due_work_has_waited(desk, world):
     assert kinds(desk) == []
 
 
-def test_a_model_is_down_until_it_answers_again(desk, world):
+def test_a_model_is_down_until_it_answers_again(desk, world, engineer, signed_in):
     world.swap(extract=lambda *given: extract_by_rules(*given).replace(fallback="it timed out"))
     world.chat().say("hello")
     assert "The model failed on the last message: it timed out." in shown(desk)
+    assert "The model failed on the last message" in shown(signed_in(engineer))
     world.swap(extract=extract_by_rules)
     world.chat().say("hello")
     assert kinds(desk) == []

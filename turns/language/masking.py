@@ -70,7 +70,7 @@ def mask_json(source: str, values: Collection[str]) -> str:
         is_figure = _SHORT_NUMBER.fullmatch(node) or _MOMENT.fullmatch(node)
         return node if is_figure and key not in _TYPED and node not in values else mask_text(node, values)
 
-    return json.dumps(walk(json.loads(source), "", False), ensure_ascii=False)
+    return json.dumps(walk(json.loads(source), "", False), ensure_ascii=False, separators=(",", ":"))
 
 
 def _mask_key(name: str, values: Collection[str]) -> str:
