@@ -30,5 +30,6 @@ DETAILS = (
     gettext_noop("open requests %(kind)s"),
     gettext_noop("handed over"),
     gettext_noop("finish"),
+    gettext_noop("went back"),
     gettext_noop("restore, which pauses writes"),
 )
