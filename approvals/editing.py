@@ -18,6 +18,7 @@ from turns.contracts.inputs import Refusal
 from turns.playbook import steps
 from turns.store.models import ApprovalRecord, Version
 from turns.store.playbooks import playbook_of
+from turns.stored_texts import retell
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ class EditForm(SlotForm):
         code = next((word for word in refusal.why.split() if word in gates), None)
         first = next(iter(self.changes))
         if code is None:
-            self.add_error(first, refusal.why)
+            self.add_error(first, retell(refusal.why))
             return
         words = _("The playbook does not allow this: %(rule)s.") % {"rule": code.replace("_", " ").lower()}
         field = next((name for name in gates[code].ask_again if name in self.changes), first)

@@ -17,6 +17,7 @@ from turns.playbook import steps
 from turns.playbook.full_name import FIELDS as NAME_FIELDS
 from turns.playbook.full_name import name_line
 from turns.playbook.picks import picks_in, show_picks
+from turns.stored_texts import retell
 
 
 def readable(code: str) -> str:
@@ -59,7 +60,7 @@ def _nested_fields(event: e.Event) -> dict[str, str]:  # noqa: C901 (one flat ca
         case e.Identify():
             return {"slots": ", ".join(map(readable, event.customer.slots))}
         case e.Propose():
-            return {"what": event.approval.write.what, "why": event.approval.why}
+            return {"what": event.approval.write.what, "why": retell(event.approval.why)}
         case e.Intend():
             return {"what": event.attempt.write.what}
         case e.CastVote():

@@ -14,6 +14,7 @@ from turns.contracts import inputs as i
 from turns.contracts.evidence import Generated, Observed, Words, input_number_of
 from turns.contracts.speech import Purpose, Receipt
 from turns.contracts.vocabulary import AttemptStatus
+from turns.stored_texts import retell
 
 
 def broken(says: str, *evidence: str) -> Source:
@@ -133,7 +134,7 @@ def _approval(records: Gathered, background: Background) -> list[Source]:
     needs = ngettext("It needs %(count)d approver.", "It needs %(count)d approvers.", approval.needed)
     found = Source(
         kind="approval",
-        says=f"{approval.why} {needs % {'count': approval.needed}}",
+        says=f"{retell(approval.why)} {needs % {'count': approval.needed}}",
         evidence=tuple(vote.evidence for vote in approval.votes),
         approval=approval,
         votes=tuple(vote for vote in votes if vote.kind != "break"),

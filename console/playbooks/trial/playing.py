@@ -19,6 +19,7 @@ from turns.playbook.grammar import Playbook
 from turns.runner.ports import Ports
 from turns.runner.rehearsal import NothingWaitsError, Rehearsal
 from turns.store.committing import Commit
+from turns.stored_texts import retell
 
 
 class LookupWaitsError(Exception):
@@ -88,7 +89,7 @@ def _notes(commit: Commit, real: frozenset[str]) -> Iterator[Note]:
     if not isinstance(payload, CustomerMessage | Outcome):
         yield note(text=describe_input(payload))
     if stages.refusal:
-        yield note(text=stages.refusal.why, tone="warn")
+        yield note(text=retell(stages.refusal.why), tone="warn")
     for seen in (item.observation for item in commit.evidence if isinstance(item, Observed)):
         tone = "neutral" if seen.status is AttemptStatus.SUCCESS else "warn"
         yield note(text=_call(seen, seen.tool in real), tone=tone)
@@ -102,10 +103,10 @@ def _faults(stages: Stages) -> Iterator[str]:
     for each in stages.passes:
         conditions = (condition for verdict in each.verdicts for condition in verdict.conditions)
         yield from (f"{condition.code}: {condition.error}" for condition in conditions if condition.error)
-        yield from (fault.why for fault in each.faults)
+        yield from (retell(fault.why) for fault in each.faults)
     for validation in (validation for attempt in stages.tries for validation in attempt.validations):
         for finding in validation.findings:
-            yield _("Vetoed: “%(quote)s”. %(why)s") % {"quote": finding.quote, "why": finding.why}
+            yield _("Vetoed: “%(quote)s”. %(why)s") % {"quote": finding.quote, "why": retell(finding.why)}
     if stages.error:
         yield stages.error
 
@@ -115,4 +116,6 @@ def _call(seen: Observation, is_real: bool) -> str:
     said = {"tool": seen.tool, "outcome": outcome.get(seen.status, _("no answer"))}
     if not is_real:
         return _("Pretended %(tool)s: %(outcome)s") % said
-    return _("Really looked up %(tool)s: %(outcome)s") % said + (f" ({seen.error})" if seen.error else "")
+    return _("Really looked up %(tool)s: %(outcome)s") % said + (
+        f" ({retell(seen.error)})" if seen.error else ""
+    )
