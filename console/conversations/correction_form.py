@@ -211,12 +211,15 @@ class CorrectionForm(forms.Form):
             offered = (option.label for option in request.menus[target.slot][0].options if option.on_offer)
             choices = list(dict.fromkeys(filter(None, (*offered, current))))
         options = [("", _("Not set")), *((option, option) for option in choices)]
+        # The labels of a whole list are too long for one line.
+        typed = forms.Textarea({"rows": 3}) if slot.many or slot.for_each else forms.TextInput()
+        typed.attrs["autocomplete"] = "off"
         return forms.CharField(
             label=capfirst(slot.label),
             required=False,
             initial=current,
             help_text=_("Now: %(value)s") % {"value": current} if current and edited else "",
-            widget=forms.Select(choices=options) if choices else forms.TextInput({"autocomplete": "off"}),
+            widget=forms.Select(choices=options) if choices else typed,
         )
 
     def _permission_field(self, name: str, label: str) -> forms.Field:

@@ -76,6 +76,23 @@ def rows(options, table):
         the kettle. The white lamp is fine -> 3
         the kettle for a white one -> 3
         give me a second ->
+        the kettle, it's the second time this happens -> 3
+        all except the second -> 1345
+        everything but the first and the last -> 234
+        all but 2 -> ?12345
+        everything but the skateboard -> ?12345
+        everything except one mat -> 1234
+        not the first -> ?12345
+        all the clothes -> ?12345
+        all the items -> 12345
+        1-3 -> 123
+        1 to 3 and 5 -> 1235
+        the kettle, no wait, the white lamp -> ?13
+        1, no 2 -> ?12
+        two mats and the kettle -> 453
+        three mats -> ?45
+        two kettles -> ?3
+        the two cheapest -> ?12345
         """,
     )
     + rows(
@@ -118,6 +135,8 @@ def test_words_pick_several(options, text, expected):
         black laces, size 2 -> ?13!
         the first or the second -> ?12
         not the first ->
+        anything but the first ->
+        black laces size 15 -> ?1
         yes ->
         """,
     )
@@ -141,7 +160,10 @@ def test_unasked_only_a_name_changes_a_list(text, expected):
     assert told(Chooser(BASKET, asked=False).several(text, current=[0])) == expected
 
 
-@pytest.mark.parametrize(("text", "expected"), [("make the kettle larger", ""), ("only the kettle", "3")])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("make the kettle larger", ""), ("only the kettle", "3"), ("not the kettle, the blue lamp", "12")],
+)
 def test_a_remark_on_one_entry_drops_no_other(text, expected):
     assert told(Chooser(BASKET, asked=False).several(text, current=[0, 2])) == expected
 

@@ -93,8 +93,8 @@ def test_breaking_a_rule_is_refused_with_its_reason(rule):
 @pytest.mark.parametrize(
     ("first", "second", "reason"),
     [
-        ((f"{LAMP} to black", "visa"), "change the kettle in order W1000002", "ORDER_NOT_PENDING"),
-        ((f"{LAMP} to black", "visa"), "cancel W1000002", "ORDER_NOT_PENDING"),
+        ((f"{LAMP} to black", "visa"), "change the kettle in order W1000002", "ITEMS_ALREADY_CHANGED"),
+        ((f"{LAMP} to black", "visa"), "cancel W1000002", "ITEMS_ALREADY_CHANGED"),
         ((f"{HEADPHONES} for white ones", "visa"), "exchange the desk in W1000003", "ORDER_NOT_DELIVERED"),
         ((f"{ADA} return the headphones in W1000003", "visa"), "return W1000003", "ORDER_NOT_DELIVERED"),
         (

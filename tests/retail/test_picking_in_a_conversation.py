@@ -253,3 +253,13 @@ def test_a_scripted_customer_leaves_the_shop_as_a_replay_does(task):
     Customer(task, account(shop, task.user_id), say).talk()
     expected, _ = replay(task, shop)
     assert (visit.shop.orders, visit.shop.users) == (expected.orders, expected.users)
+
+
+@pytest.mark.parametrize("words", ["my gift card", "my visa ending in 1234"])
+def test_a_method_that_is_not_on_file_is_not_taken_for_one_that_is(words):
+    shop = Shop.sample()
+    methods = next(user for user in shop.users.values() if user["email"] == ADA)["payment_methods"]
+    del methods["gift_card_1001"]
+    visit = Visit(shop)
+    reply = visit.say(f"{ADA} return the headphones in W1000003 to {words}")
+    assert (visit.value("refund_method"), "Shall I" in reply) == (None, False)

@@ -83,9 +83,11 @@ class Names:
             self.define(step.result, known)
 
     def customer_of(self, step: Lookup) -> Customer | None:
-        """What this step found earlier in the conversation, if it is the one that identified the customer."""
+        """What this step found when it identified the customer, if that serves the whole conversation."""
         customer = self.situation.state.customer
-        return customer if step.identifies and customer and customer.tool == step.read else None
+        # A result that is to be read again may have changed, and gates must not rest on the first one.
+        is_kept = step.identifies and not step.reread
+        return customer if is_kept and customer and customer.tool == step.read else None
 
     def define(self, name: str, known: Known) -> None:
         self._bound[name] = known

@@ -148,7 +148,9 @@ class Picker:
         elif answer.value != self.held.value:
             earlier = self.held.evidence if self.slot.for_each else ()
             events += self._take(answer.value, (*earlier, description.evidence))
-        if not answer.settled and (description.slot or answer.unknown):
+        # The only option on offer would otherwise be taken, though the words asked for something else.
+        lone = not self.slot.many and sum(each.on_offer for menu in menus for each in menu.options) == 1
+        if not answer.settled and (description.slot or answer.unknown or lone):
             events.append(e.Owe(part=self._doubt(answer.unknown, description.evidence)))
         return events
 

@@ -16,6 +16,7 @@ _LEAVING_OUT = re.compile(
     r"|neither|nor)\b"
     r"|除了?|不要|不是|不用|不想|别|保留|留下|去掉"
 )
+_VERBS = re.compile(r"\b(?:keep|remove|drop|skip|leave)\b")
 _LEFT_OUT = re.compile(
     r"^ ?(?:(?:is|are|was|were) (?:staying|wrong)|stays?|can stay|i'?ll keep"
     r"|i'?m keeping|(?:i )?(?:do|does|is|are)(?:n'?t| not) (?:want|need|what|right))\b"
@@ -26,6 +27,7 @@ _ONLY_TOLD = re.compile(r"\b(?:paid|bought|purchased|charged|ordered) (?:\w+ ){0
 _TOWARDS = re.compile(r"\b(?:for|to|into|with)\b|换成|改成|改为|换到|换个|换一")
 _POINTING = re.compile(r"\b(?:it|them|that|this|one|ones)\b(?= (?:for|to|into|with)\b)")
 _THING = re.compile(r" ?(?:(?:also )?(?:the|my|an?) (?:[a-z-]+ ){0,2}[a-z-]+|\d{5,})(?: too)? ?")
+_BEFORE_A_PLACE = ("number", "option", "item", "#", "(", "第")
 _HAN_TRAIT = re.compile(r"(?<!颜)色")
 _PLAIN = """
 a an the my our your this that these those it its them one ones both all each every either two three four five
@@ -56,6 +58,11 @@ class Phrase:
     reach: Span | None = None  # from the first mention to the last
 
     @property
+    def lead(self) -> str:
+        """Its words before the first mention."""
+        return self.text[: self.reach[0] - self.span[0]] if self.reach else ""
+
+    @property
     def is_unknown_thing(self) -> bool:
         """ "And the skateboard", where there is none."""
         if self.mentions or self.left_out or not _THING.fullmatch(self.text):
@@ -69,6 +76,8 @@ def phrases_in(text: str, lexicon: Lexicon, familiar: Collection[str] = ()) -> l
     mentions = mentions_in(tokens, lexicon)
     inside = {at for mention in mentions for at in range(mention.start, mention.end)}
     known = {*PLAIN_WORDS, *lexicon.words, *familiar}
+    # Where the request itself is to keep or to remove things, that verb leaves nothing out.
+    weighed = _VERBS.sub(lambda verb: " " * len(verb[0]) if verb[0] in familiar else verb[0], folded)
     phrases: list[Phrase] = []
     start, depth, sentence, joined_by = 0, 0, 0, ""
     for at, word in enumerate((*(token.word for token in tokens), ".")):
@@ -79,7 +88,7 @@ def phrases_in(text: str, lexicon: Lexicon, familiar: Collection[str] = ()) -> l
             span = (tokens[start].span[0], tokens[at - 1].span[1])
             phrase = Phrase(folded[slice(*span)], span, sentence, joined_by)
             own = [mention for mention in mentions if start <= mention.start < at]
-            _weigh(phrase, own, tokens, folded, phrases[-1] if phrases else None)
+            _weigh(phrase, own, tokens, weighed, phrases[-1] if phrases else None)
             phrase.strange = _is_strange(phrase, own, tokens[start:at], start, known)
             phrases.append(phrase)
         start, sentence, joined_by = at + 1, sentence + (word in _ENDS), word
@@ -122,4 +131,9 @@ def _is_strange(
     words = (tokens[at].word for at in beside if 0 <= at < len(tokens))
     if any(word.isascii() and word.isalpha() and word not in known for word in words):
         return True
+    # "Ending in 1234" and "size 15", where no option has that number.
+    for end in (mention.end - offset for mention in phrase.mentions):
+        for at in set(range(end, min(end + 3, len(tokens)))) - inside:
+            if tokens[at].word.isdigit() and tokens[at - 1].word not in _BEFORE_A_PLACE:
+                return True
     return bool(phrase.mentions and phrase.towards is None and _HAN_TRAIT.search(phrase.rest))

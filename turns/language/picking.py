@@ -10,43 +10,10 @@ from dataclasses import dataclass, replace
 
 from turns.contracts.base import Span
 from turns.contracts.menus import Menu
+from turns.language import picking_cues as cues
 from turns.language.option_phrases import PLAIN_WORDS, Phrase, phrases_in
 from turns.language.option_words import Mention, lexicon_of, price_of, traits_of, words_of
 from turns.language.text import fold
-
-_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
-_HAN_DIGITS = "一二三四五六七八九十"
-_ORDINAL = re.compile(
-    rf"(?<!\ba )(?<!\bone )\b(?P<word>{'|'.join(_ORDINALS)})\b(?! (?:of all|thoughts?|name|two|three))"
-    r"|(?P<last>\blast\b(?! (?:week|month|year|time|name|four|two))|\blatter\b|最后|后者)"
-    r"|(?P<former>\bformer\b|前者)|(?:\b(?:number|option|item|no\.?) ?|#|第)(?P<digits>\d{1,2})(?!\d)"
-    rf"|(?<!\d)(?P<nth>\d{{1,2}})(?:st|nd|rd|th|号)|第(?P<han>[{_HAN_DIGITS}])",
-    re.ASCII,
-)
-_FIRST_FEW = re.compile(r"\bfirst (two|three)\b|前([两三])")
-_NUMBER = re.compile(r"(?<![\w$.#])\d{1,2}(?![\w%]|\.\d)", re.ASCII)
-_BETWEEN_NUMBERS = frozenset((*PLAIN_WORDS, "and", "or", "plus", *",.!;、。&#和跟要选个吧的就我"))
-_ALL = re.compile(
-    r"(?<!that's )(?<!that is )(?<!\bat )(?<!after )(?<!first of )\ball\b(?! (?:right|good|set|i\b))"
-    r"|(?<!that's )\beverything\b(?! else| is| looks)|\b(?:whole|entire) (?:order|lot|thing)\b|\bevery \w+"
-    r"|全部|所有|全都|都[要退换]|整[个单]"
-)
-_BOTH = re.compile(r"\bboth\b|\b(?:the )?two\b|(?<![\w.])2 ?x?(?= )|两[个件样台只]|俩")
-_JUST_ONE = re.compile(r"\bone of\b|\b(?:just|only) one\b|^(?:one|1) |其中一|一[个件台只]")
-_CHEAPEST = re.compile(r"\bcheape(?:st|r)\b|\b(?:least|less) expensive\b|\blowest.price|最?便宜")
-_DEAREST = re.compile(
-    r"\b(?:most|more) expensive\b|\bpricie(?:st|r)\b|\bdeare(?:st|r)\b|\bhighest.price|最?贵"
-)
-_ONLY_ONE = re.compile(
-    r"\W*(?:(?:yes|yeah|yep|sure|ok|okay|it|that|this|one|the|is|that's|fine|right|please|thanks|correct)\b\W*"
-    r"|[对是好的就这那个可以行嗯]\W*)+",
-    re.ASCII,
-)
-_ADDING = re.compile(r"\b(?:also|add|too(?! \w)|as well|plus)\b|^\W*(?:oh,? )?and\b|还有|还要|也|加上")
-_NARROWING = re.compile(r"\b(?:just|only|meant?)\b|^\W*no\b|只|不对")
-_OTHERWISE_SAME = re.compile(
-    r"\bsame\b|\b(?:only|just) (?:change|the \w+ (?:to|should))|其[他余]不变|一样|同款"
-)
 
 
 @dataclass(frozen=True)
@@ -91,22 +58,45 @@ class Chooser:
 
     def several(self, text: str, current: Sequence[int] = ()) -> Choice:
         phrases = self._phrases(text)
-        choice = self._by_numbers(text, phrases) or self._by_names(text, phrases, current)
+        choice = (
+            self._all_but(text, phrases)
+            or self._by_numbers(text, phrases)
+            or self._by_names(text, phrases, current)
+        )
         if choice.span is None:
             return choice
-        adding = _ADDING.search(fold(text)) and not self.asked
+        if len(choice.picked) > 1 and cues.SECOND_THOUGHTS.match(fold(text)):
+            return replace(choice, picked=(), unsettled=tuple(sorted({*choice.picked, *choice.unsettled})))
+        # "Not this, that" swaps one entry of the list, and leaves the others.
+        dropped = {option for phrase in phrases if phrase.left_out for option in self._left_out(phrase)}
+        swapping = dropped & set(current) and not re.search(r"\b(?:just|only)\b|只", fold(text))
+        adding = (swapping or cues.ADDING.search(fold(text))) and not self.asked
         # Naming one that is on the list already says something about it, and drops none of the others.
         among = set(choice.picked or choice.unsettled) < set(current) and not self.asked
-        if among and not _NARROWING.search(fold(text)) and not any(phrase.left_out for phrase in phrases):
+        if among and not cues.NARROWING.search(fold(text)) and not any(phrase.left_out for phrase in phrases):
             return Choice()
-        before = self.menu.kept if self.asked else current if adding else ()
+        staying = (option for option in current if adding and option not in dropped)
+        before = self.menu.kept if self.asked else staying
         return replace(choice, picked=tuple(dict.fromkeys((*before, *choice.picked))))
+
+    def _all_but(self, text: str, phrases: list[Phrase]) -> Choice | None:
+        """ "All but the second". An exception that cannot be made out is asked about."""
+        folded = fold(text)
+        turn = cues.ALL_BUT.search(folded)
+        if not turn or any(phrase.mentions or phrase.left_out for phrase in phrases):
+            return None
+        listed, span = self.menu.listed, (turn.start(), len(folded))
+        excepted = self.several(folded[turn.end() :]) if self.asked else Choice()
+        # "All but 2" may as well be a count.
+        if not excepted.is_settled or folded[turn.end() :].strip(" .!").isdigit():
+            return Choice((), listed, span)
+        return Choice(tuple(option for option in listed if option not in excepted.picked), (), span)
 
     def _by_names(self, text: str, phrases: list[Phrase], current: Sequence[int]) -> Choice:
         choices = [self._of_group(*group) for group in self._groups(phrases)]
         choices = [choice for choice in choices if choice.span]
-        unwanted = [p.left_out for p in phrases if p.left_out and (self.asked or _named(p.left_out))]
-        left_out = {option for mentions in unwanted for option in _all(mentions)}
+        unwanted = [p for p in phrases if p.left_out and (self.asked or _named(p.left_out))]
+        left_out = {option for phrase in unwanted for option in self._left_out(phrase)}
         if not choices and unwanted:
             remaining = tuple(option for option in current if option not in left_out)
             everything = () if remaining or current else self._best(set(self._everything) - left_out)
@@ -122,6 +112,10 @@ class Chooser:
             _around(span for span in spans if span),
             any(choice.unknown for choice in choices) or _lists_an_unknown(phrases),
         )
+
+    def _left_out(self, phrase: Phrase) -> tuple[int, ...]:
+        found = tuple(sorted(_all(phrase.left_out)))
+        return found[-1:] if cues.ONE_OF_ITS_KIND.search(phrase.lead) and self._are_alike(found) else found
 
     def _groups(self, phrases: list[Phrase]) -> list[tuple[list[Mention], Phrase]]:
         """The mentions of each thing. "The lamp, the white one" is one thing, and "for a blue one" none."""
@@ -155,24 +149,31 @@ class Chooser:
         found = self._narrowed(phrase.rest, self._best(fitting))
         if phrase.strange or phrase.joined_by in ("or", "或"):
             return Choice((), found if phrase.strange else self._everything, span)
-        both = _BOTH.search(phrase.rest)
-        if _JUST_ONE.search(phrase.rest) and self._are_alike(found):
+        if mentions[0] is phrase.mentions[0] and (count := cues.count_in(phrase.lead)):
+            return Choice(found, (), span) if count == len(found) else Choice((), found, span)
+        both = cues.BOTH.search(phrase.rest)
+        if cues.JUST_ONE.search(phrase.rest) and self._are_alike(found):
             return Choice(found[:1], (), span)
-        plural = any(mention.plural for mention in mentions) and not _JUST_ONE.search(phrase.rest)
-        everything = len(found) == 2 if both else plural or _ALL.search(phrase.rest)
+        plural = any(mention.plural for mention in mentions) and not cues.JUST_ONE.search(phrase.rest)
+        everything = len(found) == 2 if both else plural or cues.ALL.search(phrase.rest)
         return Choice(found, (), span) if everything or len(found) == 1 else Choice((), found, span)
 
     def _unnamed_among_several(self, phrase: Phrase) -> Choice:
         start, listed = phrase.span[0], self.menu.listed if self.asked else self._everything
-        if few := self.asked and _FIRST_FEW.search(phrase.text):
+        if self.asked and cues.AGAINST.search(phrase.text) and self._narrowed(phrase.text, listed) != listed:
+            return Choice((), listed, phrase.span)
+        if few := self.asked and cues.FIRST_FEW.search(phrase.text):
             return Choice(listed[: 2 if few[0].endswith(("two", "两")) else 3], (), phrase.span)
         if (found := self._narrowed(phrase.text, listed)) != listed and self.asked:
             return self._settle(found, phrase.span)
-        match = _BOTH.search(phrase.text) or _ALL.search(phrase.text)
+        match = cues.BOTH.search(phrase.text) or cues.ALL.search(phrase.text)
         if not match or re.search(r"\b(?:not|n't)\b|不", phrase.text[: match.start()]):
             return Choice()
         span = (start + match.start(), start + match.end())
-        if match.re is _ALL or len(listed) == 2:
+        kind = cues.ALL_OF_A_KIND.match(phrase.text, match.start())
+        if kind and not set(words_of(kind[1])) <= {*PLAIN_WORDS, *self.familiar}:
+            return Choice((), listed, span) if self.asked else Choice()
+        if match.re is cues.ALL or len(listed) == 2:
             return Choice(listed, (), span)
         return Choice((), listed, span) if self.asked else Choice()
 
@@ -180,38 +181,39 @@ class Chooser:
         listed, whole = self.menu.listed, _around(phrase.span for phrase in phrases)
         if not self.asked or not whole:
             return Choice()
-        if len(listed) == 1 and _ONLY_ONE.fullmatch(fold(text)):
+        if len(listed) == 1 and cues.ONLY_ONE.fullmatch(fold(text)):
             return Choice(listed, (), whole)
         found = self._narrowed(fold(text), listed)
-        if found == listed and not (len(listed) == 1 and _ORDINAL.search(fold(text))):
+        if found == listed and not (len(listed) == 1 and cues.ORDINAL.search(fold(text))):
             return Choice()
-        return Choice() if re.search(r"\bnot\b|n't\b|不", fold(text)) else self._settle(found, whole)
+        return Choice() if cues.AGAINST.search(fold(text)) else self._settle(found, whole)
 
     def _by_numbers(self, text: str, phrases: list[Phrase]) -> Choice | None:
         """ "1 and 3". A number that is also some option's size can mean either."""
         folded, listed = fold(text), self.menu.listed
-        numbers = list(_NUMBER.finditer(folded))
-        others = set(words_of(_NUMBER.sub(" ", folded)))
+        numbers, spelt_out = list(cues.NUMBER.finditer(folded)), cues.with_ranges_spelt_out(folded)
+        others = set(words_of(cues.NUMBER.sub(" ", spelt_out)))
         hedged = others & {"not", "except", "size", "without", "don't", "or", "keep"}
-        if not self.asked or not numbers or hedged or not others <= _BETWEEN_NUMBERS | {*self.familiar}:
+        if not self.asked or not numbers or hedged or not others <= cues.BETWEEN_NUMBERS | {*self.familiar}:
             return None
         span = (numbers[0].start(), numbers[-1].end())
-        placed = tuple(listed[int(each[0]) - 1] for each in numbers if 0 < int(each[0]) <= len(listed))
+        given = [int(number) for number in cues.NUMBER.findall(spelt_out)]
+        placed = tuple(listed[number - 1] for number in given if 0 < number <= len(listed))
         mentions = [mention for phrase in phrases for mention in phrase.mentions]
         if mentions and (not placed or any(mention.end - mention.start > 1 for mention in mentions)):
             return None
-        if mentions and not _ORDINAL.search(folded) and (rivals := _any(mentions) & set(listed)):
+        if mentions and not cues.ORDINAL.search(folded) and (rivals := _any(mentions) & set(listed)):
             return self._settle(tuple(sorted({*placed, *rivals})), span)
-        return Choice(tuple(dict.fromkeys(placed)), (), span, unknown=len(placed) < len(numbers))
+        return Choice(tuple(dict.fromkeys(placed)), (), span, unknown=len(placed) < len(given))
 
     def _narrowed(self, words: str, found: tuple[int, ...]) -> tuple[int, ...]:
         """By "the second" and by "the cheapest"."""
-        places = list(_ORDINAL.finditer(words)) if self.asked else []
-        if places and all(0 <= _place(match, len(found)) < len(found) for match in places):
-            return tuple(dict.fromkeys(found[_place(match, len(found))] for match in places))
+        places = list(cues.ORDINAL.finditer(words)) if self.asked else []
+        if places and all(0 <= cues.place_of(match, len(found)) < len(found) for match in places):
+            return tuple(dict.fromkeys(found[cues.place_of(match, len(found))] for match in places))
         prices = {option: price_of(self.menu.options[option].label) for option in found}
         known = [price for price in prices.values() if price is not None]
-        for phrases, extreme in ((_CHEAPEST, min), (_DEAREST, max)):
+        for phrases, extreme in ((cues.CHEAPEST, min), (cues.DEAREST, max)):
             match = phrases.search(words)
             # "A cheaper one" is any of several.
             if match and len(known) == len(found) and (len(found) == 2 or re.search("st|最", match[0])):
@@ -220,7 +222,7 @@ class Chooser:
 
     def _otherwise_same(self, text: str, wanted: list[Mention], fitting: set[int]) -> set[int]:
         """ "The same, but blue" changes nothing else about what it replaces."""
-        if not self.menu.entry or not _OTHERWISE_SAME.search(fold(text)):
+        if not self.menu.entry or not cues.OTHERWISE_SAME.search(fold(text)):
             return fitting
         stated = {trait for mention in wanted for trait in mention.traits}
         kept = {item for item in traits_of(self.menu.entry.label).items() if item[0] not in stated}
@@ -250,12 +252,6 @@ class Chooser:
     @property
     def _everything(self) -> tuple[int, ...]:
         return tuple(index for index, option in enumerate(self.menu.options) if option.on_offer)
-
-
-def _place(match: re.Match[str], count: int) -> int:
-    if match["word"] or match["han"]:
-        return _ORDINALS.index(match["word"]) if match["word"] else _HAN_DIGITS.index(match["han"])
-    return count - 1 if match["last"] else 0 if match["former"] else int(match["digits"] or match["nth"]) - 1
 
 
 def _lists_an_unknown(phrases: list[Phrase]) -> bool:

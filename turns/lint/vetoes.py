@@ -26,6 +26,7 @@ _FIXES = {
     Check.REOPENED: "Leave out what the customer has declined by then.",
     Check.INTERNAL: "Use the customer's words for it.",
 }
+_AS_A_GROUND = 'To name what stands in the way, say that it "already" happened, or what a lookup shows.'
 
 
 def veto_flaws(names: Namespace) -> Iterator[Flaw]:
@@ -138,7 +139,9 @@ class _Judge:
         for finding in verdict.findings:
             words = _as_written(passage, finding.span)
             what = f"the validator would veto {quoted(words)} ({finding.check})"
-            yield Flaw(template.place, what, f"{finding.why} {_FIXES[finding.check]}")
+            is_ground = template.purpose is Purpose.REFUSAL and finding.check is Check.COMPLETION
+            fix = _AS_A_GROUND if is_ground else _FIXES[finding.check]
+            yield Flaw(template.place, what, f"{finding.why} {fix}")
 
 
 def _labels(template: Template) -> tuple[Fact, ...]:

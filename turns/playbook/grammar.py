@@ -126,10 +126,13 @@ class Playbook(Section):
         return {name: task for name, task in self.tasks.items() if not task.compensates}
 
     @cached_property
-    def own_words(self) -> frozenset[str]:
-        """The words in which customers ask for its tasks."""
-        examples = (text for task in self.tasks.values() for text in (task.label, *task.examples))
-        return frozenset(word for text in examples for word in words_of(text))
+    def words_around(self) -> dict[str, frozenset[str]]:
+        """For each slot, the words in which customers ask for the tasks that collect it."""
+        found = dict.fromkeys(self.slots, frozenset[str]())
+        for name, task in self.tasks.items():
+            for slot in self.task_slots[name]:
+                found[slot] |= set(words_of(" ".join((task.label, *task.examples))))
+        return found
 
     def compensation_of(self, tool: str) -> str | None:
         return next((name for name, task in self.tasks.items() if task.compensates == tool), None)

@@ -85,7 +85,8 @@ def answer(
 ) -> Answer | None:
     """None if the words are not about this slot's options."""
     slot, text = playbook.slots[name], text[:LONGEST_ANSWER]
-    familiar = {*playbook.own_words, *words_of(" ".join((slot.label, *slot.words, *slot.cues)))}
+    # Only its own tasks' words: the "gift" of some other task must not let "gift card" pass for any card.
+    familiar = {*playbook.words_around[name], *words_of(" ".join((slot.label, *slot.words, *slot.cues)))}
     if slot.for_each:
         return _for_each(
             menus,

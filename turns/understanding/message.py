@@ -77,7 +77,9 @@ class Message:
         """Every Latin word, and each Chinese term of the playbook, in order."""
         words = []
         for match in _WORD.finditer(self.folded):
-            word = self.vocabulary.speller.correct(match[0].replace("'", ""))
+            word = self.vocabulary.speller.correct(
+                "will" if match[0] == "i'll" else match[0].replace("'", "")
+            )
             words.append(Word(*match.span(), word, stem(word)))
         if not self.folded.isascii():
             for term in self.vocabulary.han_terms:

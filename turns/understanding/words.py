@@ -54,7 +54,7 @@ def terms_of(phrase: str) -> tuple[str, ...]:
         if piece[0] > "\u2fff":
             for run in filter(None, _SLIGHT_HAN.split(piece)):
                 terms += [run] if len(run) < 4 else [run[at : at + 2] for at in range(0, len(run), 2)]
-        elif piece.replace("'", "") not in SLIGHT_WORDS:
+        elif piece == "ill" or piece.replace("'", "") not in SLIGHT_WORDS:  # "I was ill" is no "I'll"
             terms.append(stem(piece))
     # One Chinese character is too little to go by, unless the phrase is no more than that.
     if len(terms) == 1 and len(terms[0]) == 1 and terms[0] > "\u2fff":

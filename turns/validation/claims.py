@@ -32,6 +32,7 @@ _DATED = either(f"ed (?:on|for|at|until) {OPAQUE}", f"于{OPAQUE}")
 _IN_THE_WAY = either(
     words("frozen|suspended|locked|blocked|by (?:another|someone)").pattern, "冻结|停机|锁定|他人|别人"
 )
+_BEFELL = words(r"(?:has|have|was|were) (?:been )?(?:\w+ed|gone by|withdrawn|stolen|lost)")
 _EARLIER = either(words("already|previously|earlier").pattern, "已")
 # In a summary these name what is about to be booked.
 _DETAIL = either(
@@ -184,6 +185,9 @@ def _is_obstacle(clause: Clause, allowance: Allowance) -> bool:
     if _EARLIER.search(clause.text) and is_approved(clause, allowance):
         return True
     verbs, nouns = deeds_in(clause)
+    # No list holds every business's obstacles, so a gate may state any that is not a deed.
+    if not verbs | nouns and _BEFELL.search(clause.text) and is_approved(clause, allowance):
+        return True
     if _IN_THE_WAY.search(clause.text):
         return verbs <= {"block", "book"}
     return bool(_OUT_OF_OUR_HANDS.search(clause.text)) and verbs | nouns <= {

@@ -395,6 +395,9 @@ tasks:
       - do: identify
       - do: find_order
       - gate:
+          ITEMS_ALREADY_CHANGED: &not_changed_before
+            require: order.status != "pending (items modified)"
+            say: Sorry, I can't change or cancel order {order_id}, because its items were already changed once.
           ORDER_NOT_PENDING:
             require: order.status == "pending"
             say: Sorry, I can't cancel order {order_id}. It shows as {order.status}, and I can only cancel pending orders.
@@ -407,7 +410,9 @@ tasks:
         approval: &whole_order
           OVER_500: {when: paid > 500, why: More than $500 goes back on one order., expires: 4h}
           OVER_2000: {when: paid > 2000, why: "More than $2,000 goes back on one order.", approvers: 2, expires: 4h}
-        success: Order {order_id} is cancelled, and {refundable} has been refunded to your original payment method.
+        success: >-
+          Order {order_id} is cancelled, and {refundable} has been refunded to your original payment method.
+          Refunds to a gift card are immediate, and others take {card_refund_time}.
 
   refund:
     label: refund
@@ -457,6 +462,7 @@ tasks:
       - do: identify
       - do: find_order
       - gate:
+          ITEMS_ALREADY_CHANGED: *not_changed_before
           ORDER_NOT_PENDING:
             require: order.status == "pending"
             say: Sorry, I can't change the address for order {order_id}. It shows as {order.status}, and I can only change pending orders.
@@ -487,6 +493,7 @@ tasks:
       - my default address is wrong
       - the address on my account is wrong
       - my default address too
+      - also my default address
       - as my default address
       - set my default address
     steps:
@@ -523,6 +530,7 @@ tasks:
       - do: identify
       - do: find_order
       - gate:
+          ITEMS_ALREADY_CHANGED: *not_changed_before
           ORDER_NOT_PENDING:
             require: order.status == "pending"
             say: Sorry, I can't change the payment for order {order_id}. It shows as {order.status}, and I can only change pending orders.
@@ -556,11 +564,12 @@ tasks:
       - do: identify
       - do: find_order
       - gate:
+          ITEMS_ALREADY_CHANGED: *not_changed_before
           ORDER_NOT_PENDING:
             require: order.status == "pending"
             say: Sorry, I can't change the items in order {order_id}. It shows as {order.status}, and I can only change pending orders.
       - collect: [items]
-        ask: {items: "Which items would you like to change? Please name all of them, since items can be changed only once."}
+        ask: {items: "Which items of order {order_id} would you like to change? Please name them all, since I can do this only once."}
       - do: choose_replacements
       - when: difference >= 0
         confirm: >-
@@ -594,7 +603,7 @@ tasks:
             require: order.status == "delivered"
             say: Sorry, I can't take a return on order {order_id}. It shows as {order.status}, and only delivered orders qualify.
       - collect: [items]
-        ask: {items: "Which items would you like to return? Please name all of them, since an order allows only one return."}
+        ask: {items: "Which items of order {order_id} would you like to return? Please name them all, since an order allows only one return."}
       - gate:
           ALREADY_REFUNDED:
             require: worth <= refundable
@@ -628,7 +637,7 @@ tasks:
               Sorry, I can't arrange an exchange on order {order_id}. It shows as {order.status}, and only delivered
               orders qualify. For a pending order, the way to go is a change of items.
       - collect: [items]
-        ask: {items: "Which items would you like to exchange? Please name all of them, since an order allows only one exchange."}
+        ask: {items: "Which items of order {order_id} would you like to exchange? Please name them all, since an order allows only one exchange."}
       - do: choose_replacements
       - when: difference >= 0
         confirm: >-
