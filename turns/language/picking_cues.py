@@ -53,7 +53,7 @@ ALL_BUT = re.compile(
 )
 # The words that follow take back some of what went before, and do not say how much.
 SECOND_THOUGHTS = re.compile(r"\w.*(?:\bno,? (?:wait|sorry)\b|\bi mean\b|\bscratch that\b|, no \d|哦不|不对)")
-ALL_OF_A_KIND = re.compile(r"\ball (?:of )?(?:the|my) (?!stuff|products|goods)([a-z]+)")
+ALL_OF_A_KIND = re.compile(r"\ball (?:of )?(?:the|my) (?!stuff)([a-z]+)")
 ONE_OF_ITS_KIND = re.compile(r"\b(?:one|1)(?: of(?: the| my)?)? $")
 _COUNTS = ("two", "three", "four", "five")
 _COUNTED = re.compile(rf"\b({'|'.join(_COUNTS)})(?: of(?: the| my)?)? $")
