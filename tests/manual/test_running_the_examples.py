@@ -1,0 +1,87 @@
+"""Examples as they are printed. The playbooks, the case and the API's script run with their own areas."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from io import BytesIO, TextIOWrapper
+from pathlib import Path
+from types import SimpleNamespace
+
+import httpx2
+import pytest
+from django.core.management import call_command
+from django.db import connection
+
+from console.models import Key
+from tests.cast import PASSWORD
+from tests.channels.test_mailing_late_outcomes import SILENT
+from tests.manual.pages import example
+from tests.playbook.tutorial import WORKSHOP, checked, edited
+from tests.widget.conftest import site, visitor  # noqa: F401
+from tests.world import ADA
+
+
+@pytest.mark.processes
+def test_the_readmes_own_deployment_serves_the_tutorials_playbook(tmp_path):
+    install, *steps, serve = example("README.md", "warrant serve").splitlines()
+    assert install.startswith("make install")
+    (tmp_path / "my-playbook.yaml").write_text(WORKSHOP, encoding="utf-8")
+    environment = {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
+        "WARRANT_HOME": str(tmp_path / "home"),
+    }
+    shell = {"cwd": tmp_path, "env": environment, "text": True, "stdout": subprocess.PIPE}
+    printed = subprocess.run(["sh", "-ec", "\n".join(steps)], input=PASSWORD, check=True, **shell).stdout
+    headers = {"Authorization": f"Bearer {printed.split()[-1]}"}
+
+    with subprocess.Popen(["sh", "-ec", f"exec env {serve} --port 0"], **shell) as server:
+        try:
+            url = server.stdout.readline().split()[-1]
+            with httpx2.Client(base_url=f"{url}api/v1/", headers=headers, timeout=60, trust_env=False) as api:
+                chat = api.post("conversations/", json={"playbook": "workshop"}).json()["id"]
+                answer = api.post(
+                    f"conversations/{chat}/messages/?wait=50", json={"text": "cancel my booking"}
+                )
+        finally:
+            server.terminate()
+    assert answer.json()["replies"][0]["text"].endswith("?")
+
+
+def test_check_reply_answers_as_printed(monkeypatch, capsys):
+    command, answer = example("docs/validator.md", "check_reply").splitlines()
+    monkeypatch.setattr(sys, "stdin", TextIOWrapper(BytesIO(shlex.split(command)[2].encode())))
+    call_command("check_reply")
+    assert capsys.readouterr().out == f"{answer}\n"
+
+
+def test_the_widgets_token_signs_a_customer_in(visitor, site):  # noqa: F811
+    names = {"customer": SimpleNamespace(email=ADA), "secret": site.secret}
+    exec(example("docs/widget.md", "jwt.encode"), names)
+    assert "#W1000004" in visitor().open(names["token"]).say("Where is order W1000004?")
+
+
+def test_a_conversation_starts_with_an_identity(world, client):
+    _, secret = Key.objects.issue("site", None, vouches=True)
+    body = json.loads(example("docs/api.md", '"identity"'))
+    headers = {"Authorization": f"Bearer {secret}"}
+    started = client.post("/api/v1/conversations/", body, "application/json", headers=headers)
+    world.settle()
+    shown = client.get(f"/api/v1/conversations/{started.json()['id']}/", headers=headers)
+    assert shown.json()["slots"]["email"] == {"status": "valid", "value": ADA}
+
+
+def test_the_fragments_of_playbooks_are_sound():
+    assert checked(SILENT + example("docs/channels.md", "email_outcomes")).email_outcomes.to == "email"
+    assert checked(edited("", example("docs/generation.md", "judge: {"))).judge.replies is False
+
+
+def test_the_size_of_a_turn_can_be_asked_for(world):
+    if connection.vendor != "postgresql":
+        pytest.skip("the query is PostgreSQL's")
+    world.chat().say("hello")
+    with connection.cursor() as cursor:
+        cursor.execute(example("docs/operations.md", "pg_database_size"))
+        assert cursor.fetchone()[0] > 0

@@ -1,0 +1,1 @@
+from tests.channels.conftest import configure, hook, mailbox, receiver, slack  # noqa: F401
