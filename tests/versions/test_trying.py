@@ -3,10 +3,12 @@ import json
 import pytest
 from django.apps import apps
 
+from console.demo.examples import example_source
 from tests.conversations.pages import begin_chat, fields, words
 from tests.versions.pages import CASE, COUNTER, STRICTER, Tester, refund, save, url
 from tests.world import ADA
 from traces.models import KeptCase
+from turns.contracts.generation import Generation, Judgement
 from turns.store import switches
 from turns.store.models import AuditEntry, Conversation
 
@@ -138,3 +140,14 @@ def test_outside_the_demo_a_chat_begun_earlier_cannot_be_typed_into(world, boss,
     settings.DEMO = False
     assert boss.post(f"/chat/{chat.id}/", {"text": refund(200)}).status_code == 403
     assert Conversation.objects.get().accepted == 0
+
+
+def test_a_trial_says_when_a_template_stood_in_and_when_the_judge_objects(world, drafter):
+    world.load(example_source("leads"))
+    address, lead = url("trial", "v1", name="leads"), "想买打印机，单位在上海，电话13917246835"
+    assert "Brief: No model is set." in Tester(drafter, address).say(lead)
+    world.swap(
+        generate=lambda *_: Generation(output={"summary": "今天天气很好。"}),
+        judge=lambda *_: Judgement(judge="j", serves_goal=False, why="It is about the weather."),
+    )
+    assert "The judge objects: It is about the weather." in Tester(drafter, address).say(lead)

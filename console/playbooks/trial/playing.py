@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from console.playbooks.trial.acts import Act, Held, Note, Pretend, Say, SignIn, Trial, Vote, Wait
 from console.playbooks.trial.lookups import TrialTools
-from traces.describing import describe_input
-from turns.contracts.evidence import Observation, Observed
+from traces.describing import describe_input, describe_reason
+from turns.contracts.evidence import Generated, Observation, Observed
 from turns.contracts.inputs import CustomerMessage, Identification, Outcome
 from turns.contracts.trace import Stages
 from turns.contracts.vocabulary import AttemptStatus
@@ -96,7 +96,18 @@ def _notes(commit: Commit, real: frozenset[str]) -> Iterator[Note]:
     for verdict in (verdict for each in stages.passes for verdict in each.verdicts):
         if verdict.kind == "gate" and verdict.blockers:
             yield note(text=_("Blocked by %(codes)s") % {"codes": ", ".join(verdict.blockers)}, tone="warn")
+    yield from (note(text=doubt, tone="warn") for doubt in _doubts(commit))
     yield from (note(text=fault, tone="bad") for fault in _faults(stages))
+
+
+def _doubts(commit: Commit) -> Iterator[str]:
+    """A template that stood in, or an objection that blocked nothing, would otherwise pass unseen."""
+    for made in (item for item in commit.evidence if isinstance(item, Generated)):
+        if made.problem:
+            yield f"{made.name}: {describe_reason(made.problem)}"
+    for judgement in (each.judgement for each in commit.stages.judged):
+        if judgement.serves_goal is False:
+            yield _("The judge objects: %(why)s") % {"why": judgement.why}
 
 
 def _faults(stages: Stages) -> Iterator[str]:
