@@ -1,4 +1,5 @@
 from io import StringIO
+from unittest.mock import Mock
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -160,3 +161,13 @@ def test_an_amount_that_pages_mask_is_not_shown_under_another_name(world):
     refund(world, 200)
     [result] = replay(candidate(*renamed, ("Shall I", "May I")))
     assert "200" not in result.divergence.recorded + result.divergence.replayed
+
+
+def test_a_version_that_this_release_refuses_is_parsed_once_and_said_to_be_unreadable(world, monkeypatch):
+    world.load(edited() + "# from another release\n")
+    for _ in range(2):
+        world.chat().say("hello")
+    refusing = Mock(side_effect=lambda version: parse_playbook("format: 0"))
+    monkeypatch.setattr("traces.replay.recording.playbook_of", refusing)
+    summary = summarise(replay(candidate()))
+    assert (summary.headline, refusing.call_count) == ("No conversation could be replayed.", 1)

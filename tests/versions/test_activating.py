@@ -155,3 +155,10 @@ def test_a_case_that_fails_is_shown_and_must_be_owned_before_activation(boss):
     assert active_source() == COUNTER
     activate(boss, "d1", review, despite_cases="on")
     assert "1 of 1 cases failed" in audited()[0][1]
+
+
+def test_a_review_marks_the_differences_that_are_not_this_drafts_doing(world, boss):
+    talked(world, refund(40), "yes")
+    world.load(STRICTER)
+    save(boss, STRICTER + "# a remark\n")
+    assert "under the active version too" in words(reviewed(boss, "d1"))

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 
 from pydantic import ValidationError
 
@@ -96,8 +96,18 @@ def read_recording(conversation_id: str) -> Recording:
     try:
         with behind(None):
             return _read(conversation_id)
-    except (KeyError, ValidationError, PlaybookError) as error:
+    except (KeyError, ValidationError) as error:
         raise UnreadableError from error
+
+
+@cache
+def _is_loadable(version: str) -> bool:
+    """Remembered, or a text that this release refuses would be parsed again for every conversation."""
+    try:
+        playbook_of(version)
+    except PlaybookError:
+        return False
+    return True
 
 
 def known_values(conversation_id: str) -> list[str]:
@@ -133,5 +143,6 @@ def _read(conversation_id: str) -> Recording:
         now = trace.stages.planned_at or trace.created_at
         return Moment(commit, arrival, playbook_of(trace.stages.playbook), now)
 
-    playbook_of(versions[0].state.playbook)
+    if not all(map(_is_loadable, {versions[0].state.playbook, *(each.stages.playbook for each in traces)})):
+        raise UnreadableError
     return Recording(versions[0].state, tuple(map(moment, traces)), known_values(conversation_id))

@@ -31,7 +31,11 @@ class Summary:
     def headline(self) -> str:
         counts = {"count": self.differing, "total": self.total}
         if not self.total:
-            return _("There is no conversation to replay.")
+            return (
+                _("No conversation could be replayed.")
+                if self.obstacles
+                else _("There is no conversation to replay.")
+            )
         if not self.differing:
             none = ngettext(
                 "%(count)d of %(total)d conversation differs.",
