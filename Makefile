@@ -10,8 +10,9 @@ install: .venv/.development
 demo: .venv/.runtime
 	exec $(BIN)/warrant demo $(if $(PORT),--port $(PORT))
 
+# More workers than two cores need, since many tests wait for a server or a browser.
 test: install
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 3 $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,12 +1,14 @@
 """A pytest plugin that keeps only the tests which a change of database or broker could affect."""
 
-FIXTURES = {"db", "transactional_db", "live_server", "django_db_setup"}
-MARKERS = {"django_db", "processes"}
+FIXTURES = {"db", "transactional_db", "django_db_setup", "database_url"}
 
 
 def pytest_collection_modifyitems(config, items):
     def is_affected(item):
-        return FIXTURES & set(item.fixturenames) or MARKERS & {mark.name for mark in item.iter_markers()}
+        # A browser adds scripts and layout to pages whose queries other tests run.
+        if item.get_closest_marker("browser"):
+            return False
+        return FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db")
 
     config.hook.pytest_deselected(items=[item for item in items if not is_affected(item)])
     items[:] = filter(is_affected, items)
