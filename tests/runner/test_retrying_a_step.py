@@ -82,6 +82,20 @@ def test_a_write_that_was_written_off_is_not_retried_once_it_turns_out_to_have_h
     assert retry(chat) == refusal
 
 
+def test_a_retry_that_waits_for_approval_lapses_when_the_first_write_turns_up(world):
+    chat, held = refund(world), swallow_writes(world)
+    chat.say("yes")
+    world.wait(minutes=5)
+    settle(chat, happened=False)
+    Caution.objects.create(tool="issue_refund")
+    retry(chat)
+    assert "Shall I refund" in chat.replies[-1]
+    chat.say("yes")
+    held[0][1]()
+    world.wait(minutes=30)
+    assert [approval.status for approval in chat.approvals] == ["superseded"]
+
+
 def test_a_write_that_the_other_side_refused_can_be_retried(world):
     chat = refund(world)
     world.around = lambda request, proceed: Response(422, {"error": "no"}) if request.is_write else proceed()

@@ -131,8 +131,12 @@ def _late_answer(situation: Situation, observed: Observed) -> Intake:
     state, key, status = situation.state, observed.observation.key or "", observed.observation.status
     if status is AttemptStatus.UNKNOWN or state.settled_by_person.get(key, status) is status:
         return Intake([], [observed], i.Refusal(code="ALREADY_SETTLED", why="This write was settled before."))
-    raised = control.hand_over(state, situation.playbook, "SETTLEMENT_CONTRADICTED", observed.id)
-    return Intake([e.Contradict(key=key, status=status, evidence=observed.id), *raised], [observed])
+    # Whatever has been agreed since may be this very write again.
+    lapsed = control.lapse_all(state, "SETTLEMENT_CONTRADICTED")
+    raised = control.hand_over(
+        situation.after(lapsed).state, situation.playbook, "SETTLEMENT_CONTRADICTED", observed.id
+    )
+    return Intake([e.Contradict(key=key, status=status, evidence=observed.id), *lapsed, *raised], [observed])
 
 
 def _settle(state: State, settlement: i.Settlement, evidence: str) -> Intake:
