@@ -12,7 +12,7 @@ demo: .venv/.runtime
 
 # More workers than two cores need, since many tests wait for a server or a browser.
 test: install
-	$(BIN)/pytest -n 3 $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .
