@@ -90,6 +90,9 @@ def rows(options, table):
         the kettle, no wait, the white lamp -> ?13
         1, no 2 -> ?12
         two mats and the kettle -> 453
+        I ordered 2 mats but only want one -> ?45
+        the kettle is great but the white lamp is broken -> 1
+        all of them, not the second -> 12345?12345
         three mats -> ?45
         two kettles -> ?3
         the two cheapest -> ?12345
@@ -136,6 +139,9 @@ def test_words_pick_several(options, text, expected):
         the first or the second -> ?12
         not the first ->
         anything but the first ->
+        red laces, not the first -> ?23
+        red laces, but not the cheapest -> ?23
+        the second cheapest ->
         black laces size 15 -> ?1
         yes ->
         """,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from turns.contracts.base import Span
 from turns.language.option_words import Lexicon, Mention, Token, mentions_in, tokens_of, words_of
@@ -92,6 +93,11 @@ def phrases_in(text: str, lexicon: Lexicon, familiar: Collection[str] = ()) -> l
             phrase.strange = _is_strange(phrase, own, tokens[start:at], start, known)
             phrases.append(phrase)
         start, sentence, joined_by = at + 1, sentence + (word in _ENDS), word
+    for praised, faulted in pairwise(phrases):
+        # "This is fine but that is broken".
+        both_named = all(any(each.names for each in phrase.mentions) for phrase in (praised, faulted))
+        if both_named and faulted.joined_by == "but" and _PRAISED.search(praised.text):
+            praised.left_out, praised.mentions = [*praised.left_out, *praised.mentions], []
     return phrases
 
 

@@ -160,7 +160,7 @@ class Chooser:
 
     def _unnamed_among_several(self, phrase: Phrase) -> Choice:
         start, listed = phrase.span[0], self.menu.listed if self.asked else self._everything
-        if self.asked and cues.AGAINST.search(phrase.text) and self._narrowed(phrase.text, listed) != listed:
+        if self.asked and cues.NOT_THAT_ONE.search(phrase.text):
             return Choice((), listed, phrase.span)
         if few := self.asked and cues.FIRST_FEW.search(phrase.text):
             return Choice(listed[: 2 if few[0].endswith(("two", "两")) else 3], (), phrase.span)
@@ -208,6 +208,8 @@ class Chooser:
 
     def _narrowed(self, words: str, found: tuple[int, ...]) -> tuple[int, ...]:
         """By "the second" and by "the cheapest"."""
+        if cues.NOT_THAT_ONE.search(words):
+            return found
         places = list(cues.ORDINAL.finditer(words)) if self.asked else []
         if places and all(0 <= cues.place_of(match, len(found)) < len(found) for match in places):
             return tuple(dict.fromkeys(found[cues.place_of(match, len(found))] for match in places))

@@ -47,12 +47,21 @@ AGAINST = re.compile(
     r"\b(?:not|except|excluding|besides|apart from|other than|without|minus|keep(?:ing)?)\b|n't\b"
     r"|\b(?:all|any|anything|everything) but\b|不|除了"
 )
+# A place or a price that is not to be taken as it stands.
+NOT_THAT_ONE = re.compile(
+    rf"(?:{AGAINST.pattern}) *(?:want +)?(?:the +)?(?:{ORDINAL.pattern}|{CHEAPEST.pattern}|{DEAREST.pattern})"
+    r"|\b(?:second|third|2nd|3rd|next)[ -](?:cheapest|priciest|dearest|most|least)\b",
+    re.ASCII,
+)
 ALL_BUT = re.compile(
     r"\b(?:all|everything)(?: (?:of )?(?:them|it|the \w+))?,? "
     r"(?:but(?: not)?|except(?: for)?|excluding|besides|apart from|other than|minus)\b"
 )
 # The words that follow take back some of what went before, and do not say how much.
-SECOND_THOUGHTS = re.compile(r"\w.*(?:\bno,? (?:wait|sorry)\b|\bi mean\b|\bscratch that\b|, no \d|哦不|不对)")
+SECOND_THOUGHTS = re.compile(
+    r"\w.*(?:\bno,? (?:wait|sorry)\b|\bi mean\b|\bscratch that\b"
+    r"|\bbut (?:i )?(?:only|just)\b|, no \d|哦不|不对)"
+)
 ALL_OF_A_KIND = re.compile(r"\ball (?:of )?(?:the|my) (?!stuff)([a-z]+)")
 ONE_OF_ITS_KIND = re.compile(r"\b(?:one|1)(?: of(?: the| my)?)? $")
 _COUNTS = ("two", "three", "four", "five")

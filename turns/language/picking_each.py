@@ -22,14 +22,14 @@ def choose_for_each(
     entries = [menu.entry for menu in menus if menu.entry]
     lexicon = lexicon_of(entries)
     familiar = {*familiar, *(word for entry in entries for word in words_of(entry.label))}
-    folded, choices = fold(text), {}
+    folded, choices = fold(text), dict[int, Choice]()
     for named, span in _stretches(phrases_in(text, lexicon)):
         every = _EVERY.search(folded, *span)
         describes = any(phrase.mentions for phrase in phrases_in(folded[slice(*span)], lexicon))
         if describes and not named and asked is None and not _TURN.search(folded, *span):
             continue  # "the black one" says which entry, and nothing of what it is to become
         meant = named or (range(len(menus)) if every or asked is None else [asked])
-        if len(meant) > 1 and not every and asked in meant:
+        if len(meant) > 1 and not every and asked is not None and asked in meant:
             meant = [asked]
         found = {
             index: choice
