@@ -1,5 +1,6 @@
 import pytest
 from django.db import connection
+from django.utils import translation
 
 from turns.store.guard import GUARDED, install_guard
 
@@ -28,3 +29,10 @@ def flush_past_the_guard():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(operations, "execute_sql_flush", unguarded_flush)
         yield
+
+
+@pytest.fixture(autouse=True)
+def forget_the_language():
+    """A request leaves its language active in the thread, where the next test would find it."""
+    yield
+    translation.deactivate()
