@@ -16,7 +16,7 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.server.mp import MPServer
 
-from console import database, environment, imports
+from console import database, imports
 
 LOOPBACK = "127.0.0.1"
 PORT = 8000
@@ -31,7 +31,7 @@ def serve(port: int, host: str = LOOPBACK, ready: Callable[[str], None] = lambda
     Call this on the main thread, while no other thread holds a database connection: it may fork.
     """
     address = free_address(port, host)
-    check_set_up()
+    require_database()
     database.disconnect()
     # The collector writes to each object that it visits, which would give the child its own copy of them all.
     gc.freeze()
@@ -55,16 +55,8 @@ def serve(port: int, host: str = LOOPBACK, ready: Callable[[str], None] = lambda
     ).serve(spawn_target=_run_child)
 
 
-def check_set_up() -> None:
-    """A mistake stops a long-running command as it starts, rather than failing each job."""
-    if environment.setting("WARRANT_MODEL"):
-        # Imported late: it brings all the rules of reading with it, which a supervisor never uses.
-        from turns.llm.settings import read_settings
-
-        try:
-            read_settings(os.environ)
-        except ValueError as mistake:
-            raise CommandError(mistake) from None
+def require_database() -> None:
+    """An obstacle stops a long-running command as it starts, rather than failing each job."""
     if obstacle := database.obstacle():
         raise CommandError(obstacle)
 

@@ -1,6 +1,6 @@
 from tests.world import ADA
 from turns.store.models import Job, Pause
-from turns.store.switches import ToolMode, mode_of, set_mode, switch
+from turns.store.switches import ToolMode, is_switched_off, set_mode, switch
 
 
 def test_approve_everything_stops_even_a_small_write(world, refund):
@@ -26,7 +26,7 @@ def test_a_paused_write_waits_is_told_once_and_goes_out_once_resumed(world, refu
     chat = refund(5)
     world.wait(seconds=20)
     assert [reply for reply in chat.replies if "has to wait" in reply] == chat.replies[-1:]
-    assert (mode_of("issue_refund"), world.shop.write_requests) == (ToolMode.PAUSED, 0)
+    assert (is_switched_off("issue_refund"), world.shop.write_requests) == (True, 0)
     set_mode("issue_refund", ToolMode.LIVE, "")
     world.wait(seconds=5)
     assert chat.replies[-1].startswith("I have refunded $5.00")

@@ -55,6 +55,13 @@ def test_a_broker_needs_a_secret_key_and_a_public_url(warrant):
     assert "WARRANT_SECRET_KEY and WARRANT_PUBLIC_URL" in line
 
 
+def test_a_mistake_in_the_models_settings_stops_the_server_in_one_line(warrant):
+    result = warrant("serve", "--port", "0", WARRANT_MODEL="any", WARRANT_MODEL_DEADLINE="soon")
+    assert result.returncode == 1
+    [line] = result.stderr.splitlines()
+    assert line.startswith("WARRANT_MODEL_DEADLINE must be")
+
+
 def test_the_production_set_up_passes_djangos_deployment_checks(warrant):
     production = {
         "WARRANT_PUBLIC_URL": "https://desk.example.com",

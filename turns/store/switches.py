@@ -14,13 +14,6 @@ class ToolMode(StrEnum):
     PAUSED = "paused"
 
 
-def mode_of(tool: str) -> ToolMode:
-    """The tool's own switch, whatever else is paused."""
-    if is_switched_off(tool):
-        return ToolMode.PAUSED
-    return ToolMode.APPROVE_EVERYTHING if is_cautious(tool) else ToolMode.LIVE
-
-
 @transaction.atomic
 def set_mode(tool: str, mode: ToolMode, reason: str) -> None:
     switch(tool, off=mode is ToolMode.PAUSED, reason=reason)

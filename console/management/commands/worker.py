@@ -3,7 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from console.server import check_set_up
+from console.server import require_database
 from console.worker import work
 
 
@@ -15,7 +15,7 @@ class Command(BaseCommand):
             raise CommandError(
                 "No worker is needed: without CELERY_BROKER_URL, `warrant serve` runs the jobs itself."
             )
-        check_set_up()
+        require_database()
         work(ready=self.announce)
 
     def announce(self) -> None:

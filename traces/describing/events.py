@@ -1,45 +1,13 @@
-"""Stored records as plain sentences, in the reader's language."""
+"""Each change of state in one sentence."""
 
-import json
 from typing import assert_never
 
 from django.utils.translation import gettext as _
 
-from traces.reasons import REASONS
-from traces.terms import TERMS
-from turns.contracts import actions as a
+from traces.describing.values import describe_reason, readable, show, term
 from turns.contracts import events as e
-from turns.contracts import inputs as i
-from turns.contracts.base import Value
-from turns.contracts.evidence import Observation
-from turns.contracts.vocabulary import AttemptStatus, ControlMode
-from turns.playbook import steps
-from turns.playbook.full_name import FIELDS as NAME_FIELDS
-from turns.playbook.full_name import name_line
-from turns.playbook.picks import picks_in, show_picks
+from turns.contracts.vocabulary import ControlMode
 from turns.stored_texts import retell
-
-
-def readable(code: str) -> str:
-    return code.replace("_", " ").lower()
-
-
-def term(code: str) -> str:
-    return str(TERMS.get(code, readable(code)))
-
-
-def show(value: Value) -> str:
-    if (picks := picks_in(value)) and all(
-        {"id", "label"} <= set(pick) <= {"id", "label", "for"} for pick in picks
-    ):
-        return show_picks(value, "en")
-    if isinstance(value, dict) and set(value) == set(NAME_FIELDS):
-        return name_line({name: str(field) for name, field in value.items()})
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def describe_reason(code: str) -> str:
-    return str(REASONS.get(code, f"{readable(code).capitalize()}." if code else ""))
 
 
 def describe_event(event: e.Event) -> str:
@@ -219,102 +187,3 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
         case e.AdoptPlaybook():
             return _("The conversation took up a version of its playbook.")
     assert_never(event)
-
-
-def describe_input(payload: i.Payload) -> str:  # noqa: C901 (one flat case an input)
-    who = {"name": by.name} if (by := getattr(payload, "by", None)) else {}
-    match payload:
-        case i.CustomerMessage():
-            return _("The customer wrote")
-        case i.Decision():
-            return (_("%(name)s approved") if payload.approve else _("%(name)s rejected it")) % who
-        case i.Correction():
-            return _("%(name)s issued a correction") % who
-        case i.Outcome():
-            return _("The write's outcome came in")
-        case i.Settlement(happened=True):
-            return _("%(name)s found that the write had happened") % who
-        case i.Settlement():
-            return _("%(name)s found that the write had not happened") % who
-        case i.Holdup():
-            return _("A write could not start")
-        case i.Restored():
-            return _("The database was restored from a backup")
-        case i.Wake():
-            return _("A deadline or a retry fell due")
-        case i.ControlChange(new_playbook=str()):
-            return _("%(name)s handed it to a person, as its playbook was replaced") % who
-        case i.ControlChange(kind="take_over"):
-            return _("%(name)s took over") % who
-        case i.ControlChange():
-            return _("%(name)s handed back") % who
-        case i.OperatorReply(approval=str()):
-            return _("%(name)s asked the customer about an approval") % who
-        case i.OperatorReply():
-            return _("%(name)s replied") % who
-        case i.Edit():
-            return _("%(name)s edited the action") % who
-        case i.Compensation():
-            return _("%(name)s proposed to compensate an earlier write") % who
-        case i.Retraction():
-            return _("%(name)s asked for a correcting message") % who
-        case i.StartTask():
-            return _("%(name)s started a task for the customer") % who
-        case i.RetryStep():
-            return _("%(name)s had a step tried again") % who
-        case i.Identification():
-            return _("%(name)s vouched for the customer's identity") % {"name": payload.voucher}
-        case i.CloseRequest():
-            return _("%(name)s closed a request as handled elsewhere") % who
-    assert_never(payload)
-
-
-def describe_action(action: a.Action) -> str:
-    match action:
-        case a.Read():
-            return _("Look up with %(tool)s.") % {"tool": action.tool}
-        case a.Generate():
-            return _("Have the model write %(name)s.") % {"name": action.name}
-        case a.LookAtResource():
-            return _("Count earlier writes to “%(resource)s”.") % {"resource": action.resource}
-        case a.AwaitApproval():
-            return _("Ask a person to approve %(tool)s.") % {"tool": action.tool}
-        case a.StartWrite():
-            return _("Write with %(tool)s.") % {"tool": action.tool}
-        case a.Reply():
-            return _("Reply.") if action.type == "reply" else _("Hand over to a person.")
-        case a.Wait():
-            return _("Wait.")
-    assert_never(action)
-
-
-def describe_call(observation: Observation) -> str:
-    wording = {
-        AttemptStatus.SUCCESS: _("%(tool)s answered with success."),
-        AttemptStatus.FAILURE: _("%(tool)s answered with a failure."),
-    }.get(observation.status, _("%(tool)s gave no answer that could be trusted."))
-    how = {
-        "resend": _("It was sent again with the same key."),
-        "lookup": _("Its receipt was looked up by its key."),
-    }.get(observation.via, "")
-    return f"{how} {wording % {'tool': observation.tool}}".strip()
-
-
-def describe_step(step: steps.Step) -> str:
-    match step:
-        case steps.Collect():
-            names = ", ".join(" / ".join(map(readable, group)) for group in step.groups)
-            return _("Collect %(names)s") % {"names": names}
-        case steps.Lookup():
-            return _("Look up with %(tool)s") % {"tool": step.read}
-        case steps.Generate():
-            return _("Generate %(name)s") % {"name": readable(step.result)}
-        case steps.Gate():
-            return _("Pass the gate %(codes)s") % {"codes": ", ".join(step.gate)}
-        case steps.Confirm():
-            return _("Get the customer's confirmation")
-        case steps.Change():
-            return _("Write with %(tool)s") % {"tool": step.write}
-        case steps.Report():
-            return _("Report what was found")
-    assert_never(step)
