@@ -58,6 +58,9 @@ class People:
         else:
             text = YES if "Shall I" in self._last_read[conversation] else f"refund ${amount} on order {order}"
         self._submit(conversation, i.CustomerMessage(text=text))
+        # The impatient agree to a summary that has not reached them.
+        if dice.random() < 0.1:
+            self._submit(conversation, i.CustomerMessage(text=YES))
 
     def burst(self, conversation: str) -> None:
         for _ in range(self._faults.dice.randint(2, 4)):

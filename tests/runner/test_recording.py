@@ -98,7 +98,7 @@ def test_a_commit_that_breaks_off_leaves_nothing_of_itself(world, monkeypatch):
     evidence = EvidenceRecord.objects.count()
     chat.post("yes")
     with monkeypatch.context() as patch:
-        patch.setattr(committing, "_write_message", die)
+        patch.setattr(committing, "_write_messages", die)
         die_in(world, job(chat, "work"))
 
     assert (chat.state.version, len(chat.traces), chat.attempts) == (1, 1, [])

@@ -45,6 +45,15 @@ def test_a_pattern_that_unfolds_to_a_billion_states_is_refused():
         check_playbook(with_pattern("((a{1000}){1000}){1000}"), "gym.yaml")
 
 
+def test_loops_may_follow_each_other_but_not_nest_without_end():
+    def requiring(condition):
+        return check_playbook(changed(PLAYBOOK, ("member.visits > 2", condition)), "gym.yaml")
+
+    assert requiring("member.a.map(x, x).map(x, x).all(x, x.all(y, y.all(z, z)))")
+    with pytest.raises(PlaybookError, match="more than 3 loops"):
+        requiring("member.a.all(w, w.all(x, x.all(y, y.all(z, z))))")
+
+
 def test_a_pattern_that_would_backtrack_reads_a_long_message(world):
     world.load(with_pattern("(a+)+b"))
     chat = world.chat("gym")

@@ -78,7 +78,7 @@ def test_a_malformed_line_names_its_cause(line, cause):
 
 
 def test_every_finding_is_reported():
-    text = "I've refunded $40. Someone will be in touch. What's your phone? See ORDER_OK."
+    text = "I've refunded $40. Someone will be in touch. What's your phone? See AMOUNT_LIMIT."
     assert checks(text=text, declined=["phone"]) == ["completion", "value", "promise", "reopened", "internal"]
 
 

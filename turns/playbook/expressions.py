@@ -16,6 +16,8 @@ import cel
 
 MAX_LENGTH = 500
 MAX_NESTING = 12
+# Each loop inside another multiplies the work: eleven over ten entries fit the length, and take hours.
+MAX_LOOPS = 3
 
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 _ARITHMETIC = re.compile(r"[+*/%]|(?<=[\w)\]])\s*-")
@@ -78,6 +80,8 @@ def compile_expression(source: str) -> Expression:
     bare = _STRING.sub("_", source)
     if len(source) > MAX_LENGTH or _nesting(bare) > MAX_NESTING:
         raise ExpressionError(f"it is over {MAX_LENGTH} characters or {MAX_NESTING} brackets deep")
+    if _loops_within_loops(bare) > MAX_LOOPS:
+        raise ExpressionError(f"it has more than {MAX_LOOPS} loops inside each other")
     try:
         program = cel.compile(source)
     except ValueError as error:
@@ -96,6 +100,19 @@ def _nesting(source: str) -> int:
     for character in source:
         depth += (character in "([{") - (character in ")]}")
         deepest = max(deepest, depth)
+    return deepest
+
+
+def _loops_within_loops(source: str) -> int:
+    starts = {source.index("(", loop.start()) for loop in _LOOP_VARIABLE.finditer(source)}
+    brackets: list[bool] = []  # for each that is open, whether it is a loop's
+    deepest = 0
+    for position, character in enumerate(source):
+        if character == "(":
+            brackets.append(position in starts)
+            deepest = max(deepest, sum(brackets))
+        elif character == ")" and brackets:
+            brackets.pop()
     return deepest
 
 
