@@ -16,11 +16,13 @@ from django.db import connection
 
 from console.models import Key
 from tests.cast import PASSWORD
+from tests.channels.conftest import configure, hook, receiver  # noqa: F401
 from tests.channels.test_mailing_late_outcomes import SILENT
 from tests.manual.pages import example
 from tests.playbook.tutorial import WORKSHOP, checked, edited
 from tests.widget.conftest import site, visitor  # noqa: F401
 from tests.world import ADA
+from turns.llm.measuring import read_rows
 
 
 @pytest.mark.processes
@@ -76,6 +78,17 @@ def test_a_conversation_starts_with_an_identity(world, client):
 def test_the_fragments_of_playbooks_are_sound():
     assert checked(SILENT + example("docs/channels.md", "email_outcomes")).email_outcomes.to == "email"
     assert checked(edited("", example("docs/generation.md", "judge: {"))).judge.replies is False
+
+
+def test_a_webhook_has_the_fields_shown(world, hook):  # noqa: F811
+    world.chat().say("hello")
+    shown, sent = json.loads(example("docs/channels.md", '"timestamp"')), json.loads(hook.received[0].body)
+    assert (sent["type"], set(sent), set(sent["data"])) == (shown["type"], set(shown), set(shown["data"]))
+
+
+def test_a_row_for_calibrating_can_be_read(tmp_path):
+    (tmp_path / "rows.jsonl").write_text(example("docs/generation.md", "serves_goal"), encoding="utf-8")
+    assert [row.serves_goal for row in read_rows(tmp_path / "rows.jsonl")] == [True]
 
 
 def test_the_size_of_a_turn_can_be_asked_for(world):
