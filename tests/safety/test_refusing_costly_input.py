@@ -47,7 +47,8 @@ def test_a_pattern_that_unfolds_to_a_billion_states_is_refused():
 
 def test_loops_may_follow_each_other_but_not_nest_without_end():
     def requiring(condition):
-        return check_playbook(changed(PLAYBOOK, ("member.visits > 2", condition)), "gym.yaml")
+        source = changed(PLAYBOOK, ("member.active && member.visits > 2", f'"{condition}"'))
+        return check_playbook(source, "gym.yaml")
 
     assert requiring("member.a.map(x, x).map(x, x).all(x, x.all(y, y.all(z, z)))")
     with pytest.raises(PlaybookError, match="more than 3 loops"):
