@@ -52,7 +52,7 @@ def test_loops_may_follow_each_other_but_not_nest_without_end():
 
     assert requiring("member.a.map(x, x).map(x, x).all(x, x.all(y, y.all(z, z)))")
     with pytest.raises(PlaybookError, match="more than 3 loops"):
-        requiring("member.a.all(w, w.all(x, x.all(y, y.all(z, z))))")
+        requiring("member.a.all(w, w.all((x), x.all(y, y.all(z, z))))")
 
 
 def test_a_pattern_that_would_backtrack_reads_a_long_message(world):

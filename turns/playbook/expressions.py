@@ -21,7 +21,8 @@ MAX_LOOPS = 3
 
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 _ARITHMETIC = re.compile(r"[+*/%]|(?<=[\w)\]])\s*-")
-_LOOP_VARIABLE = re.compile(r"\.\s*(?:all|exists|exists_one|filter|map)\s*\(\s*(\w+)\s*,")
+_LOOP = re.compile(r"\.\s*(?:all|exists|exists_one|filter|map)\s*\(")
+_LOOP_VARIABLE = re.compile(rf"{_LOOP.pattern}\s*(\w+)\s*,")
 _PATH = re.compile(r"(?<![\w.])[A-Za-z_]\w*(?:\.[A-Za-z_]\w*\b(?!\s*\())*")
 
 
@@ -104,7 +105,7 @@ def _nesting(source: str) -> int:
 
 
 def _loops_within_loops(source: str) -> int:
-    starts = {source.index("(", loop.start()) for loop in _LOOP_VARIABLE.finditer(source)}
+    starts = {loop.end() - 1 for loop in _LOOP.finditer(source)}
     brackets: list[bool] = []  # for each that is open, whether it is a loop's
     deepest = 0
     for position, character in enumerate(source):
