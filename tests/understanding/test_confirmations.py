@@ -4,7 +4,7 @@ import pytest
 
 from tests.understanding.conversations import LEADS, RETAIL, TODAY, during, rows, understood
 from turns.contracts.state import Question
-from turns.understanding.rules import settles_alone
+from turns.understanding.rules import read, settles_alone
 
 REFUND = during("refund", "confirm", order_id="#W1234567", amount="200.00")
 CANCELLATION = during("cancel_order", "confirm", order_id="#W1234567", reason="no longer needed")
@@ -160,4 +160,4 @@ def test_an_answer_about_a_permission_grants_or_refuses_it(text, expected):
     ],
 )
 def test_only_the_bare_answer_needs_no_model(text, state, settled):
-    assert settles_alone(text, state, RETAIL, TODAY) is settled
+    assert settles_alone(read(text, state, RETAIL, TODAY)) is settled

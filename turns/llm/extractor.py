@@ -25,16 +25,14 @@ class ModelExtractor:
     ) -> Extraction:
         by_rules = by_model = Extraction()
         try:
-            by_rules = rules.extract(text, state, playbook, today)
-            if rules.settles_alone(text, state, playbook, today):
+            message = rules.read(text, state, playbook, today)
+            by_rules = rules.proposals_in(message)
+            if rules.settles_alone(message):
                 return by_rules
             by_model = self.model_alone(text, state, playbook, seconds)
             if by_model.fallback:
                 return by_rules.replace(calls=by_model.calls, fallback=by_model.fallback)
-            check = partial(
-                evidence_check.check, text=text, state=state, playbook=playbook, today=today, input_number=0
-            )
-            return combine(by_rules, by_model, check)
+            return combine(by_rules, by_model, partial(evidence_check.check_against, message))
         except Exception as error:
             logger.exception("Reading a message with the model failed.")
             fallback = f"an error inside Warrant ({type(error).__name__})"

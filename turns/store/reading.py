@@ -22,7 +22,6 @@ def observations_of(state: State) -> dict[str, Observation]:
 
 def all_requests(state: State) -> list[Request]:
     """The requests that were open or closed at this version, oldest first."""
-    closed = ClosedRequest.objects.filter(conversation_id=state.conversation, version__lte=state.version)
-    return sorted(
-        (*(row.request for row in closed), *state.requests), key=lambda request: int(request.scope[1:])
-    )
+    rows = ClosedRequest.objects.filter(conversation_id=state.conversation, version__lte=state.version)
+    closed = [row.request for row in rows] if state.opened > len(state.requests) else []
+    return sorted((*closed, *state.requests), key=lambda request: int(request.scope[1:]))

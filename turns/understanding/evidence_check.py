@@ -31,7 +31,11 @@ _MOST_OCCURRENCES = 20
 def check(
     extraction: Extraction, text: str, state: State, playbook: Playbook, today: date, input_number: int
 ) -> Understanding:
-    message = read(text, state, playbook, today)
+    return check_against(read(text, state, playbook, today), extraction, input_number)
+
+
+def check_against(message: Message, extraction: Extraction, input_number: int = 0) -> Understanding:
+    text, playbook = message.text, message.playbook
     quotes = {quote.id: quote.text for quote in extraction.quotes}
     accepted: list[Finding] = []
     rejections = []

@@ -63,10 +63,14 @@ def read(text: str, state: State, playbook: Playbook, today: date) -> Message:
 
 
 def extract(text: str, state: State, playbook: Playbook, today: date) -> Extraction:
+    return proposals_in(read(text, state, playbook, today))
+
+
+def proposals_in(message: Message) -> Extraction:
     quotes, unresolved = [], []
     events: list[EventCandidate] = []
-    for finding in read(text, state, playbook, today).findings:
-        quote = text[slice(*finding.span)]
+    for finding in message.findings:
+        quote = message.text[slice(*finding.span)]
         if isinstance(finding.kind, Doubt):
             unresolved.append(Unresolved(doubt=finding.kind, subject=finding.subject, quote=quote))
         else:
@@ -77,12 +81,9 @@ def extract(text: str, state: State, playbook: Playbook, today: date) -> Extract
     return Extraction(quotes=tuple(quotes), events=tuple(events), unresolved=tuple(unresolved))
 
 
-def settles_alone(text: str, state: State, playbook: Playbook, today: date) -> bool:
+def settles_alone(message: Message) -> bool:
     """Whether the message is exactly the value or the yes or no just asked for, so no model is needed."""
-    if state.asked is None:
-        return False
-    message = read(text, state, playbook, today)
-    if len(message.findings) != 1:
+    if message.state.asked is None or len(message.findings) != 1:
         return False
     finding = message.findings[0]
     if finding.kind in _ANSWERS:
@@ -90,7 +91,7 @@ def settles_alone(text: str, state: State, playbook: Playbook, today: date) -> b
     if finding.kind is not SignalKind.INFORM or finding.subject != message.asked_slot:
         return False
     # Any words can pass for free text, and a model may well see more in them.
-    free_text = playbook.slots[finding.subject or ""].type == "text"
+    free_text = message.playbook.slots[finding.subject or ""].type == "text"
     return not free_text and not message.rest.replace(TAKEN, "").strip(" \t\r\n.,!。")
 
 
