@@ -3,7 +3,7 @@
 import asyncio
 import os
 from functools import cache
-from threading import Thread
+from threading import Lock, Thread
 from typing import Any
 
 import httpx2
@@ -15,6 +15,9 @@ from turns.llm.wire import NoResponseError, OutOfTimeError, Response
 CONNECT_SECONDS = 3.0
 LARGEST_RESPONSE = 1_000_000
 
+# A cache alone lets the first callers each make a loop, and a connection is of no use on another's loop.
+_starting = Lock()
+
 
 @cache
 def _event_loop(process: int) -> asyncio.AbstractEventLoop:
@@ -24,25 +27,35 @@ def _event_loop(process: int) -> asyncio.AbstractEventLoop:
     return loop
 
 
+def _connect(settings: Settings) -> openai.AsyncOpenAI:
+    return openai.AsyncOpenAI(
+        base_url=settings.url,
+        api_key=settings.key or "none",  # the SDK insists on a key; local servers ignore it
+        max_retries=0,
+        timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+        # Customers' words go to the address that the operator set, and nowhere that it points on to.
+        http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False),
+    )
+
+
 class Server:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._sdk = openai.AsyncOpenAI(
-            base_url=settings.url,
-            api_key=settings.key or "none",  # the SDK insists on a key; local servers ignore it
-            max_retries=0,
-            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
-            # Customers' words go to the address that the operator set, and nowhere that it points on to.
-            http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False),
-        )
+        # By process: on a connection that it inherited, a child could be given its parent's answer.
+        self._sdks = {os.getpid(): _connect(settings)}
 
     def post(self, request: dict[str, Any], seconds: float) -> Response:
         """Return or raise within `seconds`.
 
         The SDK's time-out restarts with each byte, so only cancellation stops a response that drips.
         """
-        bounded = asyncio.wait_for(self._post(request), seconds)
-        outcome = asyncio.run_coroutine_threadsafe(bounded, _event_loop(os.getpid()))
+        process = os.getpid()
+        with _starting:
+            loop = _event_loop(process)
+            if process not in self._sdks:
+                self._sdks[process] = _connect(self._settings)
+        bounded = asyncio.wait_for(self._post(self._sdks[process], request), seconds)
+        outcome = asyncio.run_coroutine_threadsafe(bounded, loop)
         try:
             return outcome.result(seconds)
         except TimeoutError:
@@ -51,8 +64,8 @@ class Server:
             cause = type(error.__cause__ or error).__name__
             raise NoResponseError(f"the connection to the server failed ({cause})") from None
 
-    async def _post(self, request: dict[str, Any]) -> Response:
-        create = self._sdk.chat.completions.with_streaming_response.create
+    async def _post(self, sdk: openai.AsyncOpenAI, request: dict[str, Any]) -> Response:
+        create = sdk.chat.completions.with_streaming_response.create
         try:
             # As an extra body it goes out as it is. The SDK would walk every message to check its type.
             async with create(model=self._settings.model, messages=[], extra_body=request) as response:
