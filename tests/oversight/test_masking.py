@@ -159,6 +159,14 @@ def test_a_reveal_is_audited_and_reaches_one_conversation_for_one_session(
     assert (entry.actor, entry.conversation) == ("engineer", submitted.id)
 
 
+def test_a_reveal_is_offered_only_while_values_are_masked(submitted, signed_in, engineer):
+    client, page, offer = signed_in(engineer), f"/conversations/{submitted.id}/", "Reveal personal values"
+    assert offer in client.get(page).text
+    client.post(f"{page}reveal/")
+    assert offer not in client.get(page).text
+    assert offer not in client.get(f"{page}news/").text
+
+
 def test_what_a_masked_reader_sends_is_stored_and_worked_unmasked(transactional_db, world, api, engineer):
     world.eager = True
     chat = world.chat()

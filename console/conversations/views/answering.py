@@ -8,6 +8,7 @@ from django_htmx.http import trigger_client_event
 from console.conversations.panel import Panel
 from console.conversations.sending import MessageForm
 from console.conversations.transcript import Transcript, mark_of
+from console.oversight.masking import may_see
 from turns.store.models import Conversation
 
 CHANGED = "changed-conversation"  # tells the page to ask for news at once
@@ -41,6 +42,7 @@ def show(
         "transcript": transcript,
         "as_customer": False,
         "panel": Panel(conversation.state, live=True),
+        "masked": not may_see(request, conversation.id),
     }
     return render(request, f"conversations/{template}.html", shared | context, status=status)
 
