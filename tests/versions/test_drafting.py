@@ -44,6 +44,13 @@ def test_a_draft_cannot_take_the_name_of_another_playbook(drafter):
     assert "Line 2 This is a draft of counter , but it is named retail" in words(page)
 
 
+def test_cases_are_offered_only_once_a_version_is_active(drafter):
+    post(drafter, "/playbooks/bike_shop/draft/", {"source": "name: bike_shop", "after": 0})
+    assert "/cases/?playbook=counter" in drafter.get("/playbooks/counter/").text
+    unstarted = drafter.get("/playbooks/bike_shop/")
+    assert (unstarted.status_code, "/cases/" in unstarted.text) == (200, False)
+
+
 def test_markup_in_a_mistake_stays_text(drafter):
     page = post(drafter, url("mistakes"), {"source": COUNTER + "<img src=x>: 1"})
     assert "<code>&lt;img src=x&gt;</code>" in page.text
