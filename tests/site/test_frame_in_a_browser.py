@@ -32,6 +32,18 @@ def test_keys_do_nothing_while_typing(console):
     expect(console.get_by_role("dialog")).to_be_hidden()
 
 
+def test_the_navigation_is_a_sidebar_where_there_is_room_and_a_menu_elsewhere(console):
+    users, menu = console.get_by_role("link", name="Users"), console.get_by_role("button", name="Menu")
+    expect(users).to_be_visible()
+    expect(menu).to_be_hidden()
+    console.set_viewport_size({"width": 375, "height": 700})
+    expect(users).to_be_hidden()
+    menu.click()
+    expect(console.get_by_role("button", name="Sign out")).to_be_in_viewport()
+    users.click()
+    console.wait_for_url("**/users/")
+
+
 def test_a_conflict_is_swapped_in(console):
     console.get_by_text("Conflict").click()
     expect(console.locator("#answer")).to_have_text("Already decided")
