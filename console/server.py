@@ -5,6 +5,7 @@ import gc
 import multiprocessing
 import os
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -23,6 +24,8 @@ PORT = 8000
 # An API call holds its thread while it waits for its turn, so there are far more threads than cores.
 THREADS = 128
 DRAIN_SECONDS = 60
+# Each thread of a request or a job may hold a socket and two of SQLite's files. Defaults are 256 or 1,024.
+OPEN_FILES = 8192
 
 
 def serve(port: int, host: str = LOOPBACK, ready: Callable[[str], None] = lambda url: None) -> None:
@@ -33,6 +36,7 @@ def serve(port: int, host: str = LOOPBACK, ready: Callable[[str], None] = lambda
     address = free_address(port, host)
     require_database()
     database.disconnect()
+    allow_open_files()
     # The collector writes to each object that it visits, which would give the child its own copy of them all.
     gc.freeze()
 
@@ -59,6 +63,16 @@ def require_database() -> None:
     """An obstacle stops a long-running command as it starts, rather than failing each job."""
     if obstacle := database.obstacle():
         raise CommandError(obstacle)
+
+
+def allow_open_files() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def free_address(port: int, host: str = LOOPBACK) -> tuple[str, int]:
