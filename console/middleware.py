@@ -45,6 +45,16 @@ class LargeBody:
         return view
 
 
+def largest_body(path: str) -> int:
+    allowed = _allowance(path)
+    return allowed.limit if allowed else int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+
+
+def _allowance(path: str) -> LargeBody | None:
+    route = is_valid_path(path)
+    return getattr(route.func, "large_body", None) if route else None
+
+
 def body_limit(get_response: View) -> View:
     """Django's own limit spares file uploads, and a parser that reads the stream."""
 
@@ -53,8 +63,7 @@ def body_limit(get_response: View) -> View:
         length = int(declared) if declared.isdecimal() else 0
         if length <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             return get_response(request)
-        route = is_valid_path(request.path_info)
-        allowed: LargeBody | None = getattr(route.func, "large_body", None) if route else None
+        allowed = _allowance(request.path_info)
         if allowed is None:
             return errors.too_large(request)
         if length > allowed.limit:

@@ -18,7 +18,7 @@ logs.record_activity()
 import_module(settings.ROOT_URLCONF)  # now, so that the first caller does not wait for it
 
 # Wiring imports models, which need Django set up.
-from console import wiring  # noqa: E402
+from console import middleware, wiring  # noqa: E402
 
 worker = wiring.start_embedded_worker()
 # What is loaded by now lives as long as the process, and a request's own objects mostly go by their counts.
@@ -33,6 +33,6 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
     environ["CONTENT_TYPE"] = ";".join([media_type, *boundary])
     # Django takes a chunked body for an empty one. One byte past the limit is enough to refuse it.
     if "chunked" in environ.get("HTTP_TRANSFER_ENCODING", "").lower():
-        body = environ["wsgi.input"].read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+        body = environ["wsgi.input"].read(middleware.largest_body(environ["PATH_INFO"]) + 1)
         environ |= {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}
     return site(environ, start_response)

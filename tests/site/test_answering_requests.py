@@ -18,6 +18,13 @@ def test_health_needs_no_database_and_no_known_host(client):
     assert client.get("/healthz", headers={"Host": "container"}).json() == {"status": "ok"}
 
 
+def test_probes_and_the_redirect_to_https_carry_the_content_policy(client, settings):
+    settings.SECURE_SSL_REDIRECT = True
+    answers = [client.get(path) for path in ("/healthz", "/sign-in/")]
+    assert [each.status_code for each in answers] == [200, 301]
+    assert all("default-src 'none'" in each["Content-Security-Policy"] for each in answers)
+
+
 def test_readiness_needs_every_migration(client, db):
     assert client.get("/readyz").status_code == 200
     MigrationRecorder.Migration.objects.filter(app="sessions").delete()

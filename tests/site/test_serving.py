@@ -52,6 +52,9 @@ def test_it_serves_pages_and_files_and_keeps_its_port_to_itself(server, warrant)
     assert status == 413
     assert "64 kB" in json.loads(problem)["detail"]
 
+    # A route that takes more than the site's limit is held to its own, and never given half a body.
+    assert ask(server, "POST", "/drafts/", iter([b"x" * 100_000] * 26))[0] == 413
+
     for odd in ("a*=bogus''%41", "charset=hex", "charset=idna"):
         headers = {"Content-Type": f"application/json; {odd}"}
         assert ask(server, "GET", "/api/v1/approvals/?status=%ff", headers=headers)[0] == 401

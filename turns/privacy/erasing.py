@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 
 from django.apps import apps
 from django.conf import settings
-from django.db import connection
 from django.utils.module_loading import import_string
 
 from turns.contracts.inputs import Operator
@@ -81,9 +80,6 @@ def is_settled(conversation: Conversation) -> bool:
 
 
 def _remove(conversation: Conversation, by: Operator, cause: str, now: datetime) -> None:
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA secure_delete = ON")  # or freed pages would keep the words
     Tombstone.objects.create(conversation=conversation.id, cause=cause, erased_at=now)
     audit(by, AuditEntry.Act.ERASURE, conversation=conversation.id, detail=cause)
     # The keys stay, so that a late retry is turned away. A digest of a short message could be guessed.
