@@ -42,9 +42,10 @@ def caller(request):
 
 
 conversations = [path("", page, name="list"), path("chat/", page, name="chat_start")]
+approvals = [path("", page, name="queue"), path("attention/", page, name="attention")]
 urlpatterns = [
     path("stand-in/", include((conversations, "conversations"))),
-    path("stand-in/queue/", include(([path("", page, name="queue")], "approvals"))),
+    path("stand-in/queue/", include((approvals, "approvals"))),
     path("stand-in/conflict/", conflict),
     path("stand-in/crash/", crash),
     path("api/v1/crash/", crash),
