@@ -57,6 +57,7 @@ def _database() -> str:
     parameters = connection.get_connection_params()
     plain = {name: value for name, value in parameters.items() if isinstance(value, str | int)}
     plain.pop("password", None)
+    del plain["prepare_threshold"]  # the driver's own, which PostgreSQL's programs refuse
     return f"--dbname={make_conninfo(**plain)}"  # type: ignore[arg-type]
 
 

@@ -16,6 +16,8 @@ from turns.engine import merge
 from turns.runner import preparing
 from turns.store import committing
 
+pytestmark = pytest.mark.any_database
+
 
 def diagnosed(chat, words, answers=None):
     message, chain = scenes.chain_of(chat, words)

@@ -31,12 +31,14 @@ def first_complaint(seeds):
 FORGETFUL = range(1, 80, 2)
 
 
+@pytest.mark.any_database
 def test_it_catches_a_write_sent_again_to_a_shop_that_does_not_deduplicate(monkeypatch):
     monkeypatch.setattr(running.Shop, "look_up", running.Shop.resend)
 
     assert "a duplicate effect" in first_complaint(FORGETFUL)
 
 
+@pytest.mark.any_database
 def test_it_catches_a_skipped_approval(monkeypatch):
     judge = proposals.judge_risk
     monkeypatch.setattr(proposals, "judge_risk", lambda *step: judge(*step).replace(verdict="PASS"))
@@ -44,6 +46,7 @@ def test_it_catches_a_skipped_approval(monkeypatch):
     assert "without an approval" in first_complaint(range(40))
 
 
+@pytest.mark.any_database
 def test_it_catches_a_yes_that_counts_for_a_summary_the_customer_never_saw(monkeypatch):
     hear = preparing.hear
     monkeypatch.setattr(
@@ -53,12 +56,14 @@ def test_it_catches_a_yes_that_counts_for_a_summary_the_customer_never_saw(monke
     assert "without a confirmation" in first_complaint(range(40))
 
 
+@pytest.mark.any_database
 def test_it_catches_a_draft_that_goes_out_unchecked(monkeypatch):
     monkeypatch.setattr(ladder, "_validate", lambda reply, *rest: (Validation(),) * len(reply.parts))
 
     assert "a completion was claimed" in first_complaint(range(40))
 
 
+@pytest.mark.any_database
 def test_it_catches_an_outcome_forgotten_at_a_hand_over(monkeypatch):
     change = merge._change_control
     monkeypatch.setattr(

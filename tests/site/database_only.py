@@ -6,7 +6,7 @@ FIXTURES = {"db", "transactional_db", "django_db_setup", "database_url"}
 def pytest_collection_modifyitems(config, items):
     def is_affected(item):
         # A browser adds scripts and layout to pages whose queries other tests run.
-        if item.get_closest_marker("browser"):
+        if item.get_closest_marker("browser") or item.get_closest_marker("any_database"):
             return False
         return FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db")
 

@@ -11,6 +11,8 @@ from django.urls import URLResolver, get_resolver
 from console.models import Role
 from tests.doors import ANYONE, CHANNEL
 
+pytestmark = pytest.mark.any_database
+
 TABLES = [
     import_module(f"tests.{path.parent.name}.routes")
     for path in Path(__file__).parents[1].glob("*/routes.py")

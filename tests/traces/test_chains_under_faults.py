@@ -8,6 +8,8 @@ from traces.diagnosis.walking import diagnose
 from traces.why.explaining import explain
 from turns.store.models import Message, Trace
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("seed", range(3))
