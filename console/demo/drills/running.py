@@ -21,6 +21,7 @@ from turns.playbook.loading import parse_playbook
 from turns.runner.ports import Ports
 from turns.store import playbooks
 from turns.store.models import ActivePlaybook, Conversation, Message
+from turns.store.models.setup import Activation
 from turns.tools import HttpTools
 
 _BY = Operator(id="drill", name="drill")
@@ -75,6 +76,7 @@ def play(exercise: Exercise, script: Script, shop: ThrowawayShop, note: str = ""
     finally:
         # Nobody is to start a conversation with a playbook whose shop is gone.
         ActivePlaybook.objects.filter(name=name).delete()
+        Activation.objects.filter(version__name=name).delete()
     said = Message.objects.filter(conversation_id=chat.conversation, role=Message.Role.ASSISTANT)
     message = said.latest("number")
     return raise_flag(message, exercise.sentence % len(message.sentences), _BY.name, note)
