@@ -7,6 +7,7 @@ from approvals.sources import Source, sources_of
 from turns.contracts.actions import ConditionResult
 from turns.contracts.evidence import input_number_of
 from turns.contracts.state import Write
+from turns.engine.vouching import is_vouched
 from turns.playbook.grammar import Playbook
 from turns.store.models import ApprovalRecord, Message, Trace, Version
 from turns.store.playbooks import playbook_of
@@ -25,6 +26,7 @@ class Grounds:
     saw: list[Line]
     arguments: list[Line]
     identity: list[Line]
+    vouched: bool
     summary: Message | None
     confirmation: Source | None
 
@@ -53,6 +55,7 @@ def grounds_of(record: ApprovalRecord) -> Grounds:
             )
             for name, slot in identity.items()
         ],
+        vouched=is_vouched(state, playbook),
         summary=_summary(record.conversation_id, input_number_of(confirmation)) if confirmation else None,
         confirmation=sources[confirmation] if confirmation else None,
     )

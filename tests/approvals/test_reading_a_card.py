@@ -1,6 +1,6 @@
 from tests.approvals.pages import TWO_PEOPLE, card, refund, reject, words
 from tests.world import ADA
-from turns.contracts.inputs import Operator
+from turns.contracts.inputs import Identification, Operator
 
 
 def test_one_card_holds_what_the_decision_needs(ask, desk):
@@ -66,3 +66,13 @@ def test_an_engineer_sees_the_card_and_is_offered_nothing(ask, signed_in, engine
     assert "can read approvals, but not decide" in words(page)
     assert "/decide/" not in page.text
     assert "/claim/" not in page.text
+
+
+def test_a_card_tells_a_vouched_identity_from_a_typed_one(world, desk):
+    signed_in, by_name = world.chat(), world.chat()
+    signed_in.act(Identification(values={"email": ADA}, voucher="the shop"))
+    signed_in.say("cancel W1000001, by mistake", "yes")
+    by_name.say("I'm Ada Park, zip 94110. Cancel W1000001, by mistake", "yes")
+    vouched, typed = (words(desk.get(card(chat))) for chat in (signed_in, by_name))
+    assert ("Signed identity" in vouched, "Only typed" in vouched) == (True, False)
+    assert "Only typed, not verified Name Ada Park" in typed
