@@ -1,0 +1,25 @@
+import lzma
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from console.home import DATABASE_FILE
+
+FOLDER = Path(__file__).parent
+
+
+@pytest.mark.parametrize("release", ["0.1.0"])
+def test_what_a_release_stored_opens_verifies_and_carries_on(release, tmp_path):
+    (tmp_path / DATABASE_FILE).write_bytes(lzma.decompress((FOLDER / f"{release}.sqlite3.xz").read_bytes()))
+    environment = os.environ | {"WARRANT_HOME": str(tmp_path), "DJANGO_SETTINGS_MODULE": "console.settings"}
+    opened = subprocess.run(
+        [sys.executable, "-m", "tests.releases.opening"],
+        env=environment,
+        cwd=FOLDER.parents[1],
+        capture_output=True,
+        text=True,
+    )
+    assert opened.returncode == 0, opened.stdout + opened.stderr
