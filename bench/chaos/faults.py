@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Callable
 from random import Random
 
-from bench.chaos.servers import PostgreSQL, Redis
+from bench.chaos.servers import Redis
 from bench.deployment import Deployment
+from bench.postgresql import PostgreSQL
 
 MAX_FAULTS = 200
 
