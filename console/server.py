@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import socket
 import sys
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -102,6 +103,8 @@ def _announce(address: tuple[str, int], ready: Callable[[str], None]) -> None:
 
 def _run_child(*args: Any) -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    # A transaction gives the interpreter up at each statement, and would wait 5 ms for it with its lock held.
+    sys.setswitchinterval(0.0005)
     imports.leave_out_development_aids()
     # Importing it starts the embedded worker, which belongs in the child alone.
     from console import wsgi

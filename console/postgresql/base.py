@@ -1,3 +1,4 @@
+import selectors
 from typing import Any
 
 import psycopg
@@ -14,6 +15,13 @@ class Operations(operations.DatabaseOperations):
     def last_executed_query(self, cursor: Any, sql: str, params: Any) -> str:
         """For query logs. The driver keeps no text of a statement that it ran prepared."""
         return super().last_executed_query(cursor, sql, params) or sql
+
+
+def _is_quiet(connection: psycopg.Connection[Any]) -> bool:
+    """A connection that the server has ended has its last words, or the end of the stream, waiting."""
+    with selectors.DefaultSelector() as selector:
+        selector.register(connection.fileno(), selectors.EVENT_READ)
+        return not selector.select(0)
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -34,7 +42,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         """A restart kills every pooled connection. The pool's own check would sleep between each two."""
         while True:
             connection = super().get_new_connection(conn_params)
-            if (pool := self.pool) is None:  # type: ignore[attr-defined]
+            if (pool := self.pool) is None or _is_quiet(connection):  # type: ignore[attr-defined]
                 return connection
             try:
                 pool.check_connection(connection)

@@ -62,7 +62,7 @@ def replies_of(turn: str) -> list[Message]:
 
 def _wait(stored: Input, seconds: float, done: Callable[[], bool]) -> bool:
     # Without a broker this process does the work and rings the bell, so looking is only a fallback.
-    pause, longest = (0.02, 0.25) if settings.CELERY_BROKER_URL else (1.0, 1.0)
+    pause, longest = (0.02, 0.25) if settings.CELERY_BROKER_URL else (3.0, 3.0)
     deadline = time.monotonic() + seconds
     while True:
         bell = _bells.setdefault(stored.conversation_id, threading.Event())
