@@ -42,8 +42,9 @@ def database(home: Path) -> dict[str, Any]:
     if not config.get("NAME"):
         raise mistake
     # Threads outnumber connections: one that waits closes its connection, which returns it to the pool.
+    # More connections than this only add cold caches, since one thread runs Python at a time.
     # The pool's pause between tries to connect keeps doubling; giving up early makes it start afresh.
-    pool = {"min_size": 1, "max_size": 20, "timeout": 20, "reconnect_timeout": 2}
+    pool = {"min_size": 1, "max_size": 8, "timeout": 20, "reconnect_timeout": 2}
     defaults = {"connect_timeout": 5, "tcp_user_timeout": 30_000, "keepalives_idle": 15}
     # By this name a restore tells that other processes of Warrant are connected.
     name = {"application_name": f"warrant {secrets.token_hex(4)}"}

@@ -26,7 +26,7 @@ services:
   postgres:
     image: postgres:17
     restart: unless-stopped
-    # Each web or worker process may use 20.
+    # Each web or worker process may use 8.
     command: [postgres, -c, max_connections=200]
     environment:
       POSTGRES_USER: warrant
