@@ -34,9 +34,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def preparing_cursor(self) -> CursorWrapper:
         """For statements that recur unchanged: the server parses and plans each once a connection."""
-        wrapper = self.cursor()
-        wrapper.cursor = psycopg.Cursor(self.connection)
-        return wrapper
+        self.ensure_connection()
+        with self.wrap_database_errors:
+            cursor: CursorWrapper = self._prepare_cursor(psycopg.Cursor(self.connection))  # type: ignore[attr-defined]
+        return cursor
 
     def get_new_connection(self, conn_params: Any) -> Any:
         """A restart kills every pooled connection. The pool's own check would sleep between each two."""

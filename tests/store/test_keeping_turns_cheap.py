@@ -6,7 +6,7 @@ from django.db.models.sql import Query
 from turns.jobs import leases
 from turns.store.models import Job
 
-MOST_STATEMENTS = 21
+MOST_STATEMENTS = 20
 
 
 def statements_of(world, chat, text):

@@ -38,7 +38,13 @@ def held(job: Job) -> QuerySet[Job]:
 
 
 def finish(job: Job) -> None:
-    statements.run("DELETE FROM turns_job WHERE key = %s AND lease = %s", job.key, job.lease)
+    if job.lease:
+        statements.run("DELETE FROM turns_job WHERE key = %s AND lease = %s", job.key, job.lease)
+
+
+def note_removed(job: Job) -> None:
+    """A commit has removed the job's row, so there is nothing left to finish."""
+    job.lease = ""
 
 
 def note_progress(job: Job) -> bool:

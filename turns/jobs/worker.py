@@ -30,13 +30,13 @@ class Worker:
         job = leases.claim(key, self.now())
         if job is None:
             return
-        self._running.add((job.key, job.lease))
+        self._running.add(held := (job.key, job.lease))
         try:
             # A job may run on the thread of a masked reader, and must never store what they see.
             with behind(None):
                 self._finish(job)
         finally:
-            self._running.discard((job.key, job.lease))
+            self._running.discard(held)
 
     def extend_leases(self) -> None:
         if running := self._running.copy():

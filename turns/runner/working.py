@@ -40,9 +40,9 @@ def _work_next(job: Job, ports: Ports) -> bool:
     try:
         if job.tries > MAX_TRIES:
             preparation.park(f"It failed {MAX_TRIES} times ({job.error or 'the worker died'}).")
-            return _commit(preparation, Result.PARKED)
+            return _commit(job, preparation, Result.PARKED)
         preparation.run()
-        return _commit(preparation, Result.COMMITTED)
+        return _commit(job, preparation, Result.COMMITTED)
     except ConflictError as conflict:
         _record(preparation, Result.CONFLICT, str(conflict))
         return True
@@ -55,7 +55,7 @@ def _work_next(job: Job, ports: Ports) -> bool:
         raise
 
 
-def _commit(preparation: Preparation, result: Result) -> bool:
+def _commit(job: Job, preparation: Preparation, result: Result) -> bool:
     ports, stored = preparation.ports, preparation.stored
     with locked(stored.conversation_id) as conversation:
         change = preparation.commit(result, _is_superseded(conversation, preparation))
@@ -65,7 +65,10 @@ def _commit(preparation: Preparation, result: Result) -> bool:
     )
     announce(conversation.id)
     wake_workers(due, ports)
-    return conversation.worked < conversation.accepted
+    if conversation.worked < conversation.accepted:
+        return True
+    leases.note_removed(job)
+    return False
 
 
 def _is_superseded(conversation: Conversation, preparation: Preparation) -> bool:

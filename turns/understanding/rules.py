@@ -52,13 +52,19 @@ _READERS = (
     read_early_words,
 )
 _ANSWERS = (SignalKind.AFFIRM, SignalKind.DENY, SignalKind.GRANT, SignalKind.REFUSE, SignalKind.DECLINE)
+# The evidence check asks for the very reading that the rules have just proposed from.
+_last_read: list[Message] = []
 
 
 def read(text: str, state: State, playbook: Playbook, today: date) -> Message:
+    for last in tuple(_last_read):
+        if last.state is state and last.playbook is playbook and (last.text, last.today) == (text, today):
+            return last
     message = Message(text, state, playbook, today)
     for reader in _READERS:
         reader(message)
     message.findings = _without_repeats(message)
+    _last_read[:] = [message]
     return message
 
 
