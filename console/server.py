@@ -6,7 +6,6 @@ import multiprocessing
 import os
 import socket
 import sys
-import sys
 import threading
 import time
 from collections.abc import Callable
