@@ -130,7 +130,7 @@ def test_a_write_whose_sending_and_lookups_keep_crashing_goes_to_a_person(world,
 def test_a_pool_of_dead_connections_does_not_fail_the_next_query(transactional_db):
     connection.close()
     with ExitStack() as stack:
-        pooled = [stack.enter_context(connection.pool.connection()) for _ in range(10)]
+        pooled = [stack.enter_context(connection.pool.connection()) for _ in range(connection.pool.max_size)]
         backends = [each.info.backend_pid for each in pooled]
     with psycopg.connect(os.environ["TEST_DATABASE_URL"]) as outsider:
         outsider.execute("SELECT pg_terminate_backend(pid, 5000) FROM unnest(%s::int[]) AS pid", [backends])
