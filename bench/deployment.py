@@ -80,7 +80,9 @@ class Deployment:
 
     def __init__(self, folder: Path, environment: Mapping[str, str]) -> None:
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(_SETTINGS)}
-        self.environment = inherited | {"WARRANT_HOME": str(folder / "home")} | dict(environment)
+        # Scripted customers have no mailbox, and the public policies ask only for a typed identity.
+        own = {"WARRANT_HOME": str(folder / "home"), "WARRANT_TYPED_IDENTITY": "trust"}
+        self.environment = inherited | own | dict(environment)
         # Without bytecode each start compiles Django afresh, which takes seconds.
         if self.environment.pop("PYTHONDONTWRITEBYTECODE", None):
             self.environment["PYTHONPYCACHEPREFIX"] = str(_ROOT / ".venv" / ".bytecode")

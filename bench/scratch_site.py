@@ -19,6 +19,7 @@ def scratch_site(database_url: str = "") -> Iterator[None]:
     with tempfile.TemporaryDirectory(prefix="warrant-bench-") as home:
         os.environ.update(
             WARRANT_HOME=home,
+            WARRANT_TYPED_IDENTITY="trust",
             DATABASE_URL=database_url,
             CELERY_BROKER_URL="",
             DJANGO_SETTINGS_MODULE="console.settings",

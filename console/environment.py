@@ -27,6 +27,13 @@ def whole_number(name: str, default: int, least: int) -> int:
     return int(value)
 
 
+def typed_identity() -> str:
+    value = setting("WARRANT_TYPED_IDENTITY").lower() or "verify"
+    if value not in ("verify", "trust"):
+        raise ImproperlyConfigured("WARRANT_TYPED_IDENTITY must be verify or trust.")
+    return value
+
+
 def database(home: Path) -> dict[str, Any]:
     url = setting("DATABASE_URL")
     if not url:

@@ -95,6 +95,7 @@ TIME_ZONE = "UTC"
 
 # Channels
 
+TURNS_TYPED_IDENTITY = environment.typed_identity()
 TURNS_MAIL_SERVER = configured.mail_server()
 TURNS_DESTINATIONS = configured.destinations([code for code, _ in LANGUAGES])
 

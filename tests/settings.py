@@ -11,6 +11,8 @@ for name in list(os.environ):
 
 os.environ["WARRANT_HOME"] = tempfile.mkdtemp(prefix="warrant-test-")
 atexit.register(shutil.rmtree, os.environ["WARRANT_HOME"], ignore_errors=True)
+# The tests in tests/identity turn verification on.
+os.environ["WARRANT_TYPED_IDENTITY"] = "trust"
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 
 from console.settings import *  # noqa: E402, F403
