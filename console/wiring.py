@@ -18,8 +18,9 @@ from turns.jobs.threads import EmbeddedWorker
 from turns.jobs.worker import Worker
 from turns.privacy.erasing import erase_when_settled
 from turns.runner.ports import Ports
+from turns.runner.unknown_outcomes import resolve_unknown
 from turns.runner.working import work_inputs
-from turns.runner.writing import resolve_unknown, send_write, wake_conversation
+from turns.runner.writing import send_write, wake_conversation
 from turns.store.models import Destination, Job
 from turns.store.prompts import keep_prompt
 from turns.tools import HttpTools

@@ -1,21 +1,18 @@
-"""Lets an intent out, once; and works off an outcome that is unknown."""
+"""The job that starts and sends a write."""
 
 import logging
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Literal
 
 from django.db import transaction
 
 from turns.contracts.events import StartAttempt
-from turns.contracts.evidence import Observation, input_number_of
-from turns.contracts.inputs import Holdup, Outcome, Payload, Wake
-from turns.contracts.state import Attempt
+from turns.contracts.inputs import Holdup, Outcome, Wake
 from turns.contracts.trace import Result, Stages
 from turns.contracts.vocabulary import AttemptStatus
 from turns.engine.invariants import InvariantError, check_start
 from turns.jobs import leases
-from turns.jobs.outages import outlast
-from turns.playbook.tools import Tool
+from turns.runner.attempts import job_failures, log_ids, no_news, predates_a_restore, report, tool_of
 from turns.runner.halting import halt
 from turns.runner.ports import Ports
 from turns.runner.preparing import WARRANT_VERSION
@@ -25,7 +22,6 @@ from turns.store import resources
 from turns.store.committing import Commit, commit
 from turns.store.locking import locked, release_connection
 from turns.store.models import AttemptRecord, Conversation, Input, Job
-from turns.store.playbooks import playbook_of
 from turns.store.switches import is_cautious, is_paused
 
 logger = logging.getLogger(__name__)
@@ -37,8 +33,6 @@ SECOND_THOUGHTS = timedelta(seconds=5)
 FRESHNESS = timedelta(minutes=5)
 # A wait shorter than this is not worth telling the customer about.
 QUIET_WAIT = timedelta(seconds=3)
-# Lookups go on this long after the intent, even when a person has settled it.
-DOUBLE_CHECK = timedelta(hours=24)
 
 _Start = Literal["started", "gone", "lost", "inputs", "busy", "paused", "stale"]
 
@@ -51,50 +45,28 @@ def send_write(job: Job, ports: Ports) -> timedelta | None:
         if record.started_at:
             start: _Start = "lost"
         elif job.tries > MAX_TRIES:
-            why = f"The write was not sent: {_failures(job)}."
+            why = f"The write was not sent: {job_failures(job)}."
             _give_up(conversation, record, "WRITE_NOT_STARTED", why, ports, tell=True)
             return None
         else:
             # Fetched first: once the write has started, nothing may fail before it is sent.
-            call = (record.tool, _tool(record), record.write.values, record.key)
+            call = (record.tool, tool_of(record), record.write.values, record.key)
             start = _start(conversation, record, ports)
     if start == "started":
         release_connection()
-        logger.info("write started", extra=_ids(record))
+        logger.info("write started", extra=log_ids(record))
         observation = ports.tools.call(*call)
-        _report(job, record, Outcome(observation=observation), ports)
+        report(job, record, Outcome(observation=observation), ports)
     elif start == "lost":
-        _report(job, record, _no_news(record, "the worker that started it stopped answering"), ports)
+        report(job, record, no_news(record, "the worker that started it stopped answering"), ports)
     elif start == "stale":
-        _report(job, record, Holdup(key=record.key, cause=start), ports)
+        report(job, record, Holdup(key=record.key, cause=start), ports)
     elif start == "inputs" or (start == "busy" and ports.now() - record.intended_at < QUIET_WAIT):
         return timedelta(seconds=0.1)
     elif start != "gone":
         if not record.held_up:
             submit(record.conversation_id, Holdup(key=record.key, cause=start), ports, record.turn)
         return timedelta(seconds=2)
-    return None
-
-
-def resolve_unknown(job: Job, ports: Ports) -> timedelta | None:
-    record = AttemptRecord.objects.get(key=job.subject)
-    if job.tries > MAX_TRIES:
-        # It counts as a try that brought no news, and when those run out a person is asked.
-        _report(job, record, _no_news(record, _failures(job)), ports)
-        return None
-    tool, call = _tool(record), (record.tool, _tool(record), record.write.values, record.key)
-    if record.status != AttemptStatus.UNKNOWN:
-        return _double_check(job, record, ports)
-    # Resends alternate with lookups.
-    resend = (not tool.can_be_looked_up or record.tries % 2 == 0) and _may_resend(record, tool, ports.now())
-    release_connection()
-    if resend:
-        outcome = Outcome(observation=ports.tools.resend(*call))
-    elif tool.can_be_looked_up:
-        outcome = Outcome(observation=ports.tools.look_up(*call))
-    else:
-        outcome = _no_news(record, "it can neither be looked up nor safely sent again")
-    _report(job, record, outcome, ports)
     return None
 
 
@@ -115,7 +87,7 @@ def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _
         return "gone"
     if violations := check_start(request):
         raise InvariantError(violations)
-    if _predates_a_restore(conversation, request.attempt):
+    if predates_a_restore(conversation, request.attempt):
         why = "The write was not sent: its yes is older than a restore, and may have been acted on since."
         _give_up(conversation, record, "RESTORED", why, ports, tell=False)
         return "gone"
@@ -138,84 +110,6 @@ def _give_up(
     conversation: Conversation, record: AttemptRecord, reason: str, why: str, ports: Ports, *, tell: bool
 ) -> None:
     """Nothing was sent, so the intent can be withdrawn, and the job with it."""
-    logger.error("write could not be started", extra=_ids(record))
+    logger.error("write could not be started", extra=log_ids(record))
     halt(conversation, [record.scope], reason, why, record.turn, ports.now(), tell=tell)
     submit(conversation.id, Wake(), ports, record.turn)
-
-
-def _may_resend(record: AttemptRecord, tool: Tool, now: datetime) -> bool:
-    conversation = Conversation.objects.get(id=record.conversation_id)
-    request = conversation.state.request(record.scope)
-    if request is None or request.attempt is None or request.attempt.key != record.key:
-        return False  # it has been settled since its row was read
-    return (
-        tool.deduplicates
-        and now - record.intended_at < tool.remembers * 0.9
-        # A person who is asked could not know of a resend in flight.
-        and not record.needs_person
-        and not is_paused(record.tool)
-        # The customer may have taken the request back in the time that the backup does not cover.
-        and not _predates_a_restore(conversation, request.attempt)
-    )
-
-
-def _predates_a_restore(conversation: Conversation, attempt: Attempt) -> bool:
-    """Judged by the yes, since an input that waited in the backup can make a new intent of an old one."""
-    later = Input.objects.filter(conversation=conversation, number__gt=input_number_of(attempt.confirmation))
-    return later.filter(kind="restored").exists()
-
-
-def _double_check(job: Job, record: AttemptRecord, ports: Ports) -> timedelta | None:
-    tool = _tool(record)
-    if not record.settled_by_person or record.contradicted or not tool.can_be_looked_up:
-        return None
-    release_connection()
-    observation = ports.tools.look_up(record.tool, tool, record.write.values, record.key)
-    if observation.status is not AttemptStatus.UNKNOWN:
-        _report(job, record, Outcome(observation=observation), ports)
-        return None
-    return timedelta(minutes=10) if ports.now() - record.intended_at < DOUBLE_CHECK else None
-
-
-def _report(job: Job, record: AttemptRecord, payload: Payload, ports: Ports) -> None:
-    """Even a worker that has lost its lease reports what it saw. A report made twice settles once."""
-
-    def store() -> None:
-        with transaction.atomic():
-            submit(record.conversation_id, payload, ports, record.turn)
-            leases.held(job).delete()
-
-    # This thread may hold the only copy of the answer.
-    outlast(store)
-    if isinstance(payload, Outcome):
-        seen = payload.observation
-        logger.info("outcome reported", extra=_ids(record) | {"status": seen.status, "via": seen.via})
-
-
-def _ids(record: AttemptRecord) -> dict[str, str]:
-    return {
-        "conversation": record.conversation_id,
-        "turn": record.turn,
-        "key": record.key,
-        "tool": record.tool,
-    }
-
-
-def _failures(job: Job) -> str:
-    return f"its job failed {MAX_TRIES} times ({job.error or 'the worker died'})"
-
-
-def _no_news(record: AttemptRecord, why: str) -> Outcome:
-    unknown = Observation(
-        tool=record.tool,
-        arguments=record.write.values,
-        status=AttemptStatus.UNKNOWN,
-        error=why,
-        key=record.key,
-        via="recovery",
-    )
-    return Outcome(observation=unknown)
-
-
-def _tool(record: AttemptRecord) -> Tool:
-    return playbook_of(record.playbook_id).tools[record.tool]

@@ -1,0 +1,70 @@
+"""What the jobs that send a write and that resolve its outcome share."""
+
+import logging
+
+from django.db import transaction
+
+from turns.contracts.evidence import Observation, input_number_of
+from turns.contracts.inputs import Outcome, Payload
+from turns.contracts.state import Attempt
+from turns.contracts.vocabulary import AttemptStatus
+from turns.jobs import leases
+from turns.jobs.outages import outlast
+from turns.playbook.tools import Tool
+from turns.runner.ports import Ports
+from turns.runner.submitting import submit
+from turns.runner.working import MAX_TRIES
+from turns.store.models import AttemptRecord, Conversation, Input, Job
+from turns.store.playbooks import playbook_of
+
+logger = logging.getLogger(__name__)
+
+
+def report(job: Job, record: AttemptRecord, payload: Payload, ports: Ports) -> None:
+    """Even a worker that has lost its lease reports what it saw. A report made twice settles once."""
+
+    def store() -> None:
+        with transaction.atomic():
+            submit(record.conversation_id, payload, ports, record.turn)
+            leases.held(job).delete()
+
+    # This thread may hold the only copy of the answer.
+    outlast(store)
+    if isinstance(payload, Outcome):
+        seen = payload.observation
+        logger.info("outcome reported", extra=log_ids(record) | {"status": seen.status, "via": seen.via})
+
+
+def log_ids(record: AttemptRecord) -> dict[str, str]:
+    return {
+        "conversation": record.conversation_id,
+        "turn": record.turn,
+        "key": record.key,
+        "tool": record.tool,
+    }
+
+
+def job_failures(job: Job) -> str:
+    return f"its job failed {MAX_TRIES} times ({job.error or 'the worker died'})"
+
+
+def no_news(record: AttemptRecord, why: str) -> Outcome:
+    unknown = Observation(
+        tool=record.tool,
+        arguments=record.write.values,
+        status=AttemptStatus.UNKNOWN,
+        error=why,
+        key=record.key,
+        via="recovery",
+    )
+    return Outcome(observation=unknown)
+
+
+def tool_of(record: AttemptRecord) -> Tool:
+    return playbook_of(record.playbook_id).tools[record.tool]
+
+
+def predates_a_restore(conversation: Conversation, attempt: Attempt) -> bool:
+    """Judged by the yes, since an input that waited in the backup can make a new intent of an old one."""
+    later = Input.objects.filter(conversation=conversation, number__gt=input_number_of(attempt.confirmation))
+    return later.filter(kind="restored").exists()
