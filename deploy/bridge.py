@@ -58,6 +58,11 @@ class Bridge:
             ticket, id, text = str(said["ticket"]), said["id"], said["text"]
         except (KeyError, TypeError, ValueError):
             return 400, {}, "Send a JSON object with ticket, id and text."
+        # A helpdesk may post every comment. An agent's "yes" must not count as the customer's.
+        if said.get("author", "customer") != "customer" or not said.get("public", True):
+            return 204, {}, ""
+        if self._sql("SELECT event FROM seen WHERE event = ?", str(id)):
+            return 204, {}, ""  # the bridge's own comment
         # Replies come by the webhook, those that follow an approval included, so none is waited for.
         path = f"conversations/{self._conversation_of(ticket)}/messages/?wait=0"
         answer = self._call(path, {"text": text}, "message", ticket, id)

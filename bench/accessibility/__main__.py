@@ -44,7 +44,7 @@ def every_page(page: Page, running: ExitStack) -> Iterator[str]:
     demo = site.start("demo", "--port", "0")
     url = site.announcement(demo).split()[-1]
     sign_ins = json.loads((folder / "home" / "demo" / "sign-ins.json").read_bytes())
-    api = running.enter_context(closing(Client(url, sign_ins["key"])))
+    api = running.enter_context(closing(Client(url, sign_ins["channel_key"])))
 
     seen: set[str] = set()
     yield from tour(page, [f"{url}sign-in/"], seen)

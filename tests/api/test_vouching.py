@@ -63,9 +63,12 @@ def test_half_an_identity_is_refused_since_the_customer_could_not_add_the_rest(s
 def test_no_other_key_can_vouch_or_speak_for_such_a_customer(shop, world, api, supervisor, is_worked):
     world.eager = is_worked
     url = START + shop.post(START, AS_ADA).json()["id"]
-    for other in (api(), api(supervisor)):
+    for other, code in ((api(), "CANNOT_VOUCH"), (api(supervisor), "STAFF_KEY")):
         answers = [other.post(START, AS_ADA), other.post(f"{url}/messages/?wait=0", {"text": "yes"})]
-        assert [(each.status_code, each.json()["code"]) for each in answers] == [(403, "CANNOT_VOUCH")] * 2
+        assert [(each.status_code, each.json()["code"]) for each in answers] == [
+            (403, "CANNOT_VOUCH"),
+            (403, code),
+        ]
 
 
 def test_a_summary_that_only_staff_fetched_has_not_reached_such_a_customer(shop, world, api, supervisor):

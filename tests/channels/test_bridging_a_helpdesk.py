@@ -18,8 +18,8 @@ from turns.store.models import Delivery, Handing, Message, Trouble
 class Helpdesk(Receiver):
     ids = count()
 
-    def customer_writes(self, text, id=None, token="desk-token"):
-        said = {"ticket": 7, "id": id or f"comment-{next(self.ids)}", "text": text}
+    def customer_writes(self, text, id=None, token="desk-token", **more):
+        said = {"ticket": 7, "id": id or f"comment-{next(self.ids)}", "text": text, **more}
         return self.client.post("/helpdesk", json=said, headers={"Authorization": f"Bearer {token}"})
 
     def comments(self, public):
@@ -98,3 +98,13 @@ def test_the_bridge_takes_nothing_from_strangers_and_claims_no_other_channels_me
     greeted(world)
 
     assert (Delivery.objects.get().status, Handing.objects.count(), helpdesk.received) == ("delivered", 0, [])
+
+
+def test_what_the_helpdesks_agents_or_the_bridge_wrote_is_not_the_customers(helpdesk, world):
+    helpdesk.customer_writes(f"Refund $40 on order W1000003, {ADA}")
+    world.settle()
+    own = json.loads(helpdesk.taken[0].body)["id"]
+    for marks in ({"author": "agent"}, {"public": False}, {"id": own}):
+        assert helpdesk.customer_writes("yes", **marks).status_code == 204
+    world.settle()
+    assert (Message.objects.filter(role="customer").count(), world.shop.write_requests) == (1, 0)

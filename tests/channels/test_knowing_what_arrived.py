@@ -77,15 +77,6 @@ def test_a_program_that_only_reads_the_transcript_delivers_nothing(world, api, i
     assert (chat.act("yes"), refunded(world)) == ("QUESTION_NOT_SEEN", [])
 
 
-def test_staff_who_read_over_the_api_deliver_nothing_but_can_play_the_customer(world, api, support):
-    chat = world.chat()
-    chat.act(REFUND)
-    api(support).get(f"/api/v1/conversations/{chat.id}/messages/")
-
-    assert not Handing.objects.exists()
-    assert (chat.act("yes"), refunded(world)) == (None, [200])
-
-
 def test_a_yes_cannot_confirm_a_summary_that_the_receiver_refused(world, hook):
     hook.answer = lambda: 500
     chat = world.chat()

@@ -9,8 +9,10 @@ from tests.world import ADA, SAM
 from turns.contracts.inputs import Decision, OperatorReply
 from turns.contracts.model_calls import ModelCall
 from turns.language.masking import mask_json, mask_text
+from turns.privacy.veil import Veil
 from turns.runner.ports import extract_by_rules
 from turns.store.models import AuditEntry, Input, Message
+from turns.store.models.personal import behind
 
 PLANTED = (
     "0013 8000",
@@ -167,10 +169,11 @@ def test_a_reveal_is_offered_only_while_values_are_masked(submitted, signed_in, 
     assert offer not in client.get(f"{page}news/").text
 
 
-def test_what_a_masked_reader_sends_is_stored_and_worked_unmasked(transactional_db, world, api, engineer):
+def test_what_is_sent_behind_a_mask_is_stored_and_worked_unmasked(transactional_db, world):
     world.eager = True
     chat = world.chat()
-    api(engineer).post(f"/api/v1/conversations/{chat.id}/messages/", {"text": f"Where is W1000002? {ADA}"})
+    with behind(Veil(lambda conversation_id: False)):
+        chat.post(f"Where is W1000002? {ADA}")
     assert (chat.state.slots["email"].value, chat.requests[0].lifecycle) == (ADA, "completed")
 
 

@@ -60,7 +60,7 @@ ROUTES = {
     "api/v1/conversations/": {"post": STAFF | CHANNEL},
     "api/v1/conversations/*/": {"get": STAFF | CHANNEL},
     "api/v1/conversations/*/versions/*/": {"get": STAFF | CHANNEL},
-    "api/v1/conversations/*/messages/": {"get": STAFF | CHANNEL, "post": STAFF | CHANNEL},
+    "api/v1/conversations/*/messages/": {"get": STAFF | CHANNEL, "post": CHANNEL},
     "api/v1/conversations/*/corrections/": {"post": SUPERVISOR},
     "api/v1/approvals/": {"get": STAFF},
     "api/v1/approvals/*/decision/": {"post": DESK},

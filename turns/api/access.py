@@ -12,6 +12,16 @@ class HasKey(BasePermission):
         return request.auth is not None
 
 
+class IsChannel(HasKey):
+    """Staff who could speak as a customer could confirm a request and then approve it."""
+
+    code = "STAFF_KEY"
+    message = "A user's key cannot act as the customer. Use a key from `warrant add_key NAME`, with no user."
+
+    def has_permission(self, request: Request, view: "APIView") -> bool:
+        return super().has_permission(request, view) and not request.user.is_authenticated
+
+
 def may(permission: str, *, without_user: bool = False) -> type[BasePermission]:
     """Allows a key whose user has the permission; and, if told, a channel's key, which has no user."""
 

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from turns.api import idempotency, showing
-from turns.api.access import may
+from turns.api.access import IsChannel
 from turns.api.parsing import WaitQuery, read, seconds_to_wait
 from turns.api.problems import Problem, problems, refused
 from turns.api.serializers import AcceptedSerializer, IdentitySerializer, RepliesSerializer
@@ -56,7 +56,7 @@ def _vouches(request: Request) -> bool:
 
 
 class Identity(APIView):
-    permission_classes = [may("turns.chat", without_user=True)]
+    permission_classes = [IsChannel]
 
     @extend_schema(
         operation_id="identify_customer",

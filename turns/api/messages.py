@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from turns.api import idempotency, showing
-from turns.api.access import may
+from turns.api.access import IsChannel, may
 from turns.api.identity import CANNOT_VOUCH, speaks_for_customer
 from turns.api.paging import PageQuery, page, page_of
 from turns.api.parsing import WaitQuery, read, seconds_to_wait
@@ -28,12 +28,9 @@ from turns.store.models import Conversation, Message
 
 class Messages(APIView):
     def get_permissions(self) -> list[BasePermission]:
-        return [
-            may(
-                "turns.chat" if self.request.method == "POST" else "turns.view_conversation",
-                without_user=True,
-            )()
-        ]
+        if self.request.method == "POST":
+            return [IsChannel()]
+        return [may("turns.view_conversation", without_user=True)()]
 
     @extend_schema(
         operation_id="list_messages",
@@ -41,7 +38,7 @@ class Messages(APIView):
         responses={200: page_of(MessageSerializer), **problems()},
     )
     def get(self, request: Request, id: str) -> Response:
-        """The messages, oldest first. Reading a summary here lets the customer's next yes confirm it."""
+        """The messages, oldest first. Once the channel has read a summary, a yes can confirm it."""
         conversation = get_object_or_404(Conversation, id=id)
         messages, following = page(request, Message.objects.filter(conversation=conversation), "number")
         if messages and speaks_for_customer(request, conversation):
@@ -56,6 +53,7 @@ class Messages(APIView):
             200: RepliesSerializer,
             202: AcceptedSerializer,
             **problems(
+                forbidden="This is a user's key, or the customer is signed in and this key does not vouch.",
                 unprocessable_entity="The Idempotency-Key was used before.",
                 too_many_requests="The key is over its rate, or too many messages are waiting.",
             ),

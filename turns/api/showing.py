@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
-from turns.channels.handing import SHOWN_HEADER, note_answerable, note_handed
+from turns.channels.handing import SHOWN_HEADER, note_handed
 from turns.store.models import Conversation, Message
 
 PARAMETER = OpenApiParameter(
@@ -18,10 +18,6 @@ PARAMETER = OpenApiParameter(
 
 
 def note_returned(request: Request, conversation: Conversation, messages: Sequence[Message]) -> None:
-    if conversation.in_widget or request.headers.get(SHOWN_HEADER) == "no":
-        return
-    if request.method == "POST" or not request.user.is_authenticated:
+    is_staff = request.user.is_authenticated
+    if not (is_staff or conversation.in_widget or request.headers.get(SHOWN_HEADER) == "no"):
         note_handed(messages)
-    else:
-        # Staff mostly read for themselves, but may be playing the customer, whose yes must then count.
-        note_answerable(conversation, messages)

@@ -40,12 +40,6 @@ def note_handed(messages: Iterable[Message]) -> None:
         _record(outgoing, _last_reply(outgoing), "", timezone.now())
 
 
-def note_answerable(conversation: Conversation, messages: Sequence[Message]) -> None:
-    """A yes may now answer these, though nothing says that they were delivered."""
-    if conversation.handed < (last := _last_reply(messages)):
-        statements.run(_ADVANCE, last, last, conversation.id)
-
-
 def note_delivered(delivery: Delivery, now: datetime) -> None:
     messages = [Message.objects.get(id=delivery.subject)]
     # Nobody answers in the conversation from their mailbox, so an e-mail makes no question answerable.

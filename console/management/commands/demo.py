@@ -52,8 +52,9 @@ class Command(BaseCommand):
             f"Warrant is serving at {url}\n\n"
             f"  Sign in as   {', '.join(USERS)}\n"
             f"  Password     {sign_ins.password}\n"
-            f"  API key      {sign_ins.key} (the supervisor's; see {url}api/v1/docs/)\n"
+            f"  API key      {sign_ins.channel_key} (for customers' messages; see {url}api/v1/docs/)\n"
             f"  Shop ledger  {shop}/ledger\n"
+            f"  Staff key    {sign_ins.key} (the supervisor's, for approvals and traces)\n"
             f"  Chat widget  {page} (an example shop's page)\n\n"
             f"Stop with Ctrl+C. To start afresh, delete {settings.WARRANT_HOME}"
         )
