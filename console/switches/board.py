@@ -1,12 +1,20 @@
 """Every switch there is, and how it stands."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.utils.translation import gettext as _
 
+from approvals.showing import consequence_of
 from turns.store import playbooks
 from turns.store.models import AttemptRecord, Caution, Pause
-from turns.store.switches import ToolMode
+from turns.store.switches import ToolMode, held_by, released_by
+
+LISTED = 200
+
+
+def describe_write(record: AttemptRecord) -> str:
+    return consequence_of(record.write, playbooks.playbook_of(record.playbook_id))
 
 
 @dataclass(frozen=True)
@@ -14,9 +22,26 @@ class Switch:
     name: str
     label: str
     about: str
-    mode: ToolMode
+    needs_approval: bool
     modes: tuple[ToolMode, ...]
     pause: Pause | None
+
+    @cached_property
+    def released_count(self) -> int:
+        return released_by(self.name).count()
+
+    @property
+    def released(self) -> list[tuple[AttemptRecord, str]]:
+        """The first of the writes that resuming will release, each with what it does."""
+        return [(record, describe_write(record)) for record in released_by(self.name)[:LISTED]]
+
+    @property
+    def unlisted_count(self) -> int:
+        return max(0, self.released_count - LISTED)
+
+    @cached_property
+    def still_held_count(self) -> int:
+        return held_by(self.name).count() - self.released_count
 
 
 def switches() -> list[Switch]:
@@ -24,11 +49,8 @@ def switches() -> list[Switch]:
     pauses, cautious = Pause.objects.in_bulk(), set(Caution.objects.values_list("tool", flat=True))
 
     def switch(name: str, label: str, about: str, *, approvable: bool = False) -> Switch:
-        running = ToolMode.APPROVE_EVERYTHING if name in cautious else ToolMode.LIVE
         modes = tuple(ToolMode) if approvable else (ToolMode.LIVE, ToolMode.PAUSED)
-        return Switch(
-            name, label, about, ToolMode.PAUSED if name in pauses else running, modes, pauses.get(name)
-        )
+        return Switch(name, label, about, name in cautious, modes, pauses.get(name))
 
     # A tool that the playbooks have dropped keeps its switch while it is set, or has a write to make.
     unsettled = AttemptRecord.objects.filter(settled_at=None).values_list("tool", flat=True)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from console.switches.board import switches
+from turns.runner.ports import site_ports
 from turns.runner.restoring import UNFINISHED
 from turns.runner.submitting import operator_of
 from turns.store.auditing import audit
@@ -37,7 +38,7 @@ class SwitchForm(forms.Form):
 @permission_required("turns.view_conversation", raise_exception=True)
 @require_safe
 def board(request: HttpRequest) -> HttpResponse:
-    return render(request, "switches/board.html", {"switches": switches()})
+    return _page(request)
 
 
 @login_required
@@ -46,9 +47,14 @@ def board(request: HttpRequest) -> HttpResponse:
 def change(request: HttpRequest) -> HttpResponse:
     form = SwitchForm(request.POST)
     if not form.is_valid():
-        return render(request, "switches/board.html", {"switches": switches(), "form": form}, status=400)
+        return _page(request, form)
     name, mode = form.cleaned_data["name"], ToolMode(form.cleaned_data["mode"])
     set_mode(name, mode, form.cleaned_data["reason"])
     audit(operator_of(request.user), AuditEntry.Act.SWITCH, name, detail=mode)
     messages.success(request, _("The switch is set."))
     return redirect("switches:switches")
+
+
+def _page(request: HttpRequest, refused: SwitchForm | None = None) -> HttpResponse:
+    context = {"switches": switches(), "form": refused, "now": site_ports().now()}
+    return render(request, "switches/board.html", context, status=400 if refused else 200)

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from tests.production.words import SMALL_REFUND
+from turns.store.switches import ToolMode, set_mode
 
 
 def writes(*arguments):
@@ -23,7 +24,10 @@ def test_a_paused_write_waits_is_listed_and_goes_out_on_resuming(world, which):
     assert pause.endswith("UTC: the shop is being moved")
     assert write.endswith(f"{chat.id}  {chat.attempts[0].key}  issue_refund  not started")
 
-    writes("resume", *which)
+    count, released, running = writes("resume", *which).splitlines()
+    assert (count, running) == ("Writes released: 1", "Writes are running.")
+    assert released.startswith(f"  {chat.id}  refund of $40.00 on order ")
+    assert released.endswith("waited 0\xa0minutes")
     world.wait(seconds=10)
     assert "I have refunded $40.00" in chat.replies[-1]
     assert writes("status") == "Writes are running.\nNo write is unsettled.\n"
@@ -48,3 +52,10 @@ def test_a_mistake_is_named_and_pauses_nothing(world, arguments, cause):
     with pytest.raises(CommandError, match=cause):
         writes(*arguments)
     assert writes("status").startswith("Writes are running.")
+
+
+def test_resuming_keeps_the_need_for_approval_and_says_so(world):
+    set_mode("issue_refund", ToolMode.APPROVE_EVERYTHING, "")
+    writes("pause", "--tool", "issue_refund")
+    assert "Every write with issue_refund needs approval." in writes("resume", "--tool", "issue_refund")
+    assert "review" in world.chat().say(SMALL_REFUND, "yes")

@@ -2,25 +2,29 @@
 
 from enum import StrEnum
 
-from django.db import transaction
+from django.db.models import QuerySet
 
+from turns.contracts.vocabulary import AttemptStatus
 from turns.store import statements
-from turns.store.models import Caution, Pause
+from turns.store.models import AttemptRecord, Caution, Pause
 
 
 class ToolMode(StrEnum):
+    """A tool has two settings, and each of these changes only one of them."""
+
     LIVE = "live"
-    APPROVE_EVERYTHING = "approve_everything"
     PAUSED = "paused"
+    APPROVE_EVERYTHING = "approve_everything"
+    APPROVE_BY_RULES = "approve_by_rules"
 
 
-@transaction.atomic
 def set_mode(tool: str, mode: ToolMode, reason: str) -> None:
-    switch(tool, off=mode is ToolMode.PAUSED, reason=reason)
     if mode is ToolMode.APPROVE_EVERYTHING:
         Caution.objects.get_or_create(tool=tool)
-    elif mode is ToolMode.LIVE:
+    elif mode is ToolMode.APPROVE_BY_RULES:
         Caution.objects.filter(tool=tool).delete()
+    else:
+        switch(tool, off=mode is ToolMode.PAUSED, reason=reason)
 
 
 def switch(name: str, *, off: bool, reason: str = "") -> None:
@@ -41,3 +45,19 @@ def is_cautious(tool: str) -> bool:
 
 def is_paused(write_tool: str) -> bool:
     return Pause.objects.filter(tool__in=(write_tool, Pause.EVERY_TOOL, Pause.ASSISTANT)).exists()
+
+
+def held_by(name: str) -> QuerySet[AttemptRecord]:
+    """The writes that have not started and that this pause covers, longest wait first."""
+    waiting = AttemptRecord.objects.filter(status=AttemptStatus.PENDING, started_at=None).order_by(
+        "intended_at", "key"
+    )
+    return waiting if name in (Pause.EVERY_TOOL, Pause.ASSISTANT) else waiting.filter(tool=name)
+
+
+def released_by(name: str) -> QuerySet[AttemptRecord]:
+    """The writes that this pause holds and no other does."""
+    others = set(Pause.objects.exclude(tool=name).values_list("tool", flat=True))
+    if others & {Pause.EVERY_TOOL, Pause.ASSISTANT}:
+        return AttemptRecord.objects.none()
+    return held_by(name).exclude(tool__in=others)

@@ -2,11 +2,17 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
+from django.utils.timesince import timesince
 
+from console.switches.board import describe_write
 from turns.contracts.vocabulary import AttemptStatus
+from turns.privacy.veil import Veil
 from turns.runner import pausing
+from turns.runner.ports import site_ports
 from turns.store.auditing import COMMAND_LINE, audit
-from turns.store.models import AttemptRecord, AuditEntry, Pause
+from turns.store.models import AttemptRecord, AuditEntry, Caution, Pause
+from turns.store.models.personal import behind
+from turns.store.switches import is_switched_off, released_by
 
 
 class Command(BaseCommand):
@@ -25,7 +31,7 @@ class Command(BaseCommand):
             if action == "pause":
                 pausing.pause(options["tool"], options["reason"])
             elif action == "resume":
-                pausing.resume(options["tool"])
+                self._resume(options["tool"])
         except pausing.PauseError as error:
             raise CommandError(error) from None
         if action != "status":
@@ -33,9 +39,29 @@ class Command(BaseCommand):
         self.stdout.write(
             "\n".join(map(_pause_line, Pause.objects.order_by("tool"))) or "Writes are running."
         )
+        for tool in Caution.objects.order_by("tool").values_list("tool", flat=True):
+            self.stdout.write(f"Every write with {tool} needs approval.")
         if action == "status":
             unsettled = AttemptRecord.objects.filter(settled_at=None).order_by("intended_at", "key")
             self.stdout.write("\n".join(map(_write_line, unsettled)) or "No write is unsettled.")
+
+    def _resume(self, tool: str) -> None:
+        # Read first: once the pause is lifted, a worker may start them.
+        released = _released_lines(tool) if is_switched_off(tool) else []
+        pausing.resume(tool)
+        self.stdout.write(f"Writes released: {len(released)}")
+        for line in released:
+            self.stdout.write(line)
+
+
+def _released_lines(tool: str) -> list[str]:
+    now = site_ports().now()
+    # Masked, because a command's output ends up in logs and tickets.
+    with behind(Veil(lambda conversation_id: False)):
+        return [
+            f"  {each.conversation_id}  {describe_write(each)}  waited {timesince(each.intended_at, now)}"
+            for each in released_by(tool)
+        ]
 
 
 def _pause_line(pause: Pause) -> str:
