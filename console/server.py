@@ -75,7 +75,7 @@ def allow_open_files() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def free_address(port: int, host: str = LOOPBACK) -> tuple[str, int]:
+def free_address(port: int, host: str = LOOPBACK, option: str = "--port") -> tuple[str, int]:
     """Refuse a port in use, which Granian would silently share with another Warrant. Port 0 picks one."""
     if not 0 <= port <= 65535:
         raise CommandError(f"The port must be between 0 and 65535, not {port}.")
@@ -85,7 +85,7 @@ def free_address(port: int, host: str = LOOPBACK) -> tuple[str, int]:
             host, port = probe.getsockname()[:2]
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise CommandError(f"Port {port} is already in use. Choose another with --port.") from None
+            raise CommandError(f"Port {port} is already in use. Choose another with {option}.") from None
         raise CommandError(f"Cannot listen on {host}: {error.strerror}") from None
     return host, port
 

@@ -12,6 +12,7 @@ from urllib.parse import parse_qs, urlsplit
 import jwt
 from django.template.loader import render_to_string
 
+from console.playbooks.demo_mode import mailbox_url
 from console.widget.models import Site
 
 SITES = {"retail": "Juniper Goods", "leads": "杜松企业采购"}
@@ -59,6 +60,7 @@ class _Page(BaseHTTPRequestHandler):
     def _shop(self, name: str) -> str:
         site = self.sites["retail"]
         context: dict[str, object] = {"warrant": self.warrant, "site": site, "customers": CUSTOMERS}
+        context["mailbox"] = mailbox_url()
         if email := CUSTOMERS.get(name):
             claims = {"identity": {"email": email}, "exp": int(time.time()) + 600}
             context |= {"name": name, "identity": jwt.encode(claims, site.secret, "HS256")}

@@ -15,7 +15,7 @@ from console.conversations.own_chats import is_own_chat, own_chats, remember_cha
 from console.conversations.sending import WAIT_SECONDS, MessageForm, submit_once
 from console.conversations.transcript import Transcript
 from console.conversations.views.answering import composer_status, is_htmx, news_for, number_in, sent, show
-from console.playbooks.demo_mode import is_demo
+from console.playbooks.demo_mode import is_demo, mailbox_url
 from console.playbooks.texts import Text
 from console.playbooks.views.trying import things_to_try, trial_page
 from turns.channels.handing import note_handed
@@ -78,7 +78,8 @@ def chat(request: HttpRequest, id: str) -> HttpResponse:
         return composer_status(request, form, 400)
     transcript = Transcript.ending(conversation, number_in(request, "until"))
     examples = things_to_try(playbooks.playbook_of(conversation.state.playbook))
-    return _hand(request, "chat", transcript, 400 if form.errors else 200, form=form, examples=examples)
+    context = {"form": form, "examples": examples, "mailbox": mailbox_url()}
+    return _hand(request, "chat", transcript, 400 if form.errors else 200, **context)
 
 
 @login_required

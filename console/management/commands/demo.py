@@ -11,9 +11,11 @@ from console import server
 from console.demo import backends
 from console.demo.drills.running import play_demo_drills
 from console.demo.examples import EXAMPLES, example_cases, example_source
+from console.demo.mailbox import Mailbox, serve_mailbox
 from console.demo.samples import play_samples
 from console.demo.sign_ins import USERS, SignIns, prepare_sign_ins
 from console.demo.storefront import serve_storefront
+from console.destinations import configured
 from console.playbooks import demo_mode
 from traces.cases.loading import parse_case
 from traces.models import KeptCase
@@ -41,6 +43,8 @@ class Command(BaseCommand):
             shop = running.enter_context(backends.serve(backends.Shop.sample(), journal=home / "shop.jsonl"))
             crm = running.enter_context(backends.serve(backends.Crm(), journal=home / "crm.jsonl"))
             _connect_only(SHOP=shop.url, CRM=crm.url)
+            if not settings.TURNS_MAIL_SERVER:
+                _send_mail_to(running.enter_context(serve_mailbox()))
             if not Conversation.objects.exists():
                 play_demo_drills()
                 _play_samples()
@@ -55,7 +59,8 @@ class Command(BaseCommand):
             f"  API key      {sign_ins.channel_key} (for customers' messages; see {url}api/v1/docs/)\n"
             f"  Shop ledger  {shop}/ledger\n"
             f"  Staff key    {sign_ins.key} (the supervisor's, for approvals and traces)\n"
-            f"  Chat widget  {page} (an example shop's page)\n\n"
+            f"  Chat widget  {page} (an example shop's page)\n"
+            f"  Mailbox      {demo_mode.mailbox_url() or 'that of WARRANT_SMTP_URL'} (customers' codes)\n\n"
             f"Stop with Ctrl+C. To start afresh, delete {settings.WARRANT_HOME}"
         )
         self.stdout.flush()
@@ -77,6 +82,14 @@ def _connect_only(**urls: str) -> None:
     for name in [name for name in os.environ if name.startswith("WARRANT_CONNECTION_")]:
         del os.environ[name]
     os.environ.update({f"WARRANT_CONNECTION_{name}_URL": url for name, url in urls.items()})
+
+
+def _send_mail_to(mailbox: Mailbox) -> None:
+    """In the environment too, since the server's process may read the settings afresh."""
+    os.environ.update(WARRANT_SMTP_URL=mailbox.smtp_url, WARRANT_EMAIL_FROM="Warrant demo <help@example.com>")
+    settings.TURNS_MAIL_SERVER = configured.mail_server()
+    settings.TURNS_DESTINATIONS = configured.destinations([code for code, _ in settings.LANGUAGES])
+    demo_mode.set_mailbox_url(mailbox.page_url)
 
 
 def _play_samples() -> None:
