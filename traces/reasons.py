@@ -15,6 +15,13 @@ REASONS = {
     "PASSED": _("Every condition held."),
     "APPROVE_EVERYTHING": _("Every use of this tool is set to need approval for now."),
     "REJECTED_BEFORE": _("It was rejected once, so trying it again needs a fresh approval."),
+    "CORRECTED_AFTER_REJECTION": _("An earlier version of this was rejected for wrong details."),
+    "RESOURCE_HELD": _("An earlier action on the same record was rejected or settled wrongly."),
+    "RULES_REPLACED": _("The active playbook's approval rules cannot be applied to this older request."),
+    "MESSAGE_UNREAD": _("The customer has written something that must be read first."),
+    "ALREADY_REJECTED": _("The same request was rejected before."),
+    "OFFER_PERSON": _("After a rejection, the customer is offered a person."),
+    "OVER_LIMIT": _("The running total is over that person's limit."),
     "OUTPUT_NEEDED": _("The next step needs generated text."),
     # Why a model's output was not used
     "NO_MODEL": _("No model is set."),

@@ -75,7 +75,8 @@ class Conversation(RuleBasedStateMachine):
         self.yeses |= {signal.evidence for signal in signals if signal.kind == "affirm" and seen}
         heard = Understanding(signals=signals, unresolved=tuple(unresolved))
         silent = self.state.control == "person"
-        self.work(lambda at: intake.Intake() if silent else hear(at, heard, number * seen))
+        message = i.CustomerMessage(text="", seen=number * seen)
+        self.work(lambda at: intake.Intake() if silent else hear(at, heard, message))
 
     @rule(
         account=st.sampled_from(VALUES["account"][:2]),
@@ -110,7 +111,7 @@ class Conversation(RuleBasedStateMachine):
         if holdup:
             self.take(i.Holdup(key=attempt.key, cause=holdup))
             return
-        assert invariants.check_start(request) == ()
+        assert invariants.check_start(self.state, request) == ()
         assert attempt.confirmation in self.yeses - self.used
         amount = float(values.get("amount", 0))
         assert len(self.approvers.get((attempt.approval, digest(values)), ())) >= (amount > 500) + (

@@ -96,10 +96,12 @@ def test_a_write_starts_only_on_its_own_confirmation_and_exact_approval():
         e.Advance(scope="r1", step=5, phase="checking"),
     ]
     request = request_of(decide(waiting.situation.after(approved)).situation)
-    approval = request.approval
-    assert invariants.check_start(request) == ()
+    approval, state = request.approval, waiting.situation.state
+    assert invariants.check_start(state, request) == ()
 
-    assert broken(invariants.check_start(request.replace(confirmation=None))) == [
+    unread = state.replace(unread=(9,))
+    assert broken(invariants.check_start(unread, request)) == [("commit", "no_message_is_unread")]
+    assert broken(invariants.check_start(state, request.replace(confirmation=None))) == [
         ("commit", "write_is_confirmed")
     ]
     for wrong in (
@@ -109,7 +111,7 @@ def test_a_write_starts_only_on_its_own_confirmation_and_exact_approval():
         approval.replace(write=approval.write.replace(arguments={})),
         approval.replace(needed=2, votes=(vote, vote)),
     ):
-        found = invariants.check_start(request.replace(approval=wrong))
+        found = invariants.check_start(state, request.replace(approval=wrong))
         assert broken(found) == [("commit", "write_is_approved_exactly")]
 
 

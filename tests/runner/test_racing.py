@@ -20,10 +20,12 @@ from tests.runner.steps import (
 )
 from tests.world import ADA, KIM, LEE, SAM
 from turns.contracts.inputs import Change, Correction, Decision, Wake
+from turns.runner.halting import halt
 from turns.runner.progress import refusal_of, trace_of
+from turns.runner.submitting import BacklogError
 from turns.runner.working import MAX_DROPPED
-from turns.runner.writing import SECOND_THOUGHTS
-from turns.store.models import Job, Message, Version
+from turns.store.locking import locked
+from turns.store.models import Message, Version
 
 TUIKUAN = """
 format: 1
@@ -110,24 +112,34 @@ def test_a_steady_stream_of_messages_does_not_starve_replies(world):
 
 def test_a_steady_stream_of_messages_does_not_starve_a_write(world):
     chat = intended(world)
-    deadline, render = world.time + SECOND_THOUGHTS + timedelta(seconds=3), world.ports.render
-    written_during_the_stream = []
+    render, turned_away = world.ports.render, []
 
     def with_one_always_waiting(*given):
-        if world.time < deadline:
-            world.time += timedelta(seconds=1)
-            chat.post("any news?")
-            for write in Job.objects.filter(kind="write"):
-                world.run(write)
-            written_during_the_stream[:] = refunded(world)
+        world.time += timedelta(seconds=1)
+        if not refunded(world):
+            try:
+                chat.post("any news?")
+            except BacklogError as error:
+                turned_away.append(error)
         return render(*given)
 
     world.swap(render=with_one_always_waiting)
     chat.post("any news?")
     world.run(job(chat, "work"))
+    world.settle()
 
-    assert written_during_the_stream == [200]
+    assert turned_away
     assert times_said(chat, "I have refunded") == 1
+
+
+def test_a_stop_is_read_first_however_long_the_write_has_waited_for_a_worker(world):
+    chat = intended(world)
+    world.time += timedelta(minutes=1)
+    chat.post("never mind")
+    world.run(job(chat, "write"))
+    world.wait(minutes=1)
+
+    assert (world.shop.write_requests, times_said(chat, "won't go ahead")) == (0, 1)
 
 
 def test_a_deadline_a_correction_and_a_message_from_one_version_lose_nothing(world):
@@ -159,13 +171,17 @@ def test_a_worker_wrongly_thought_dead_finds_its_input_used_up_and_stops(world):
 
 def test_when_the_state_moves_under_a_draft_the_input_is_planned_again(world):
     chat = intended(world)
-    world.time += SECOND_THOUGHTS * 2
-    world.swap(render=once(lambda: world.run(job(chat, "write")), world.ports.render))
+
+    def halt_it():
+        with locked(chat.id) as conversation:
+            halt(conversation, ["r1"], "RESTORED", "restored", "trn_halt", world.time, tell=False)
+
+    world.swap(render=once(halt_it, world.ports.render))
     chat.post("never mind")
     world.run(job(chat, "work"))
 
     assert "conflict" in [trace.result for trace in chat.traces]
-    assert (times_said(chat, "won't go ahead"), times_said(chat, "I have refunded")) == (0, 1)
+    assert (times_said(chat, "won't go ahead"), chat.state.control) == (0, "person")
 
 
 def test_of_two_people_pressing_opposite_buttons_one_wins(transactional_db, world):

@@ -8,7 +8,7 @@ from bench.simulation import running
 from bench.simulation.checks import BrokenPromiseError
 from bench.simulation.running import simulate
 from turns.contracts.validation import Validation
-from turns.engine import merge, proposals
+from turns.engine import merge
 from turns.runner import ladder, preparing
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -40,8 +40,7 @@ def test_it_catches_a_write_sent_again_to_a_shop_that_does_not_deduplicate(monke
 
 @pytest.mark.any_database
 def test_it_catches_a_skipped_approval(monkeypatch):
-    judge = proposals.judge_risk
-    monkeypatch.setattr(proposals, "judge_risk", lambda *step: judge(*step).replace(verdict="PASS"))
+    monkeypatch.setattr(review, "is_covered", lambda *given: True)
 
     assert "without an approval" in first_complaint(range(40))
 
@@ -50,7 +49,7 @@ def test_it_catches_a_skipped_approval(monkeypatch):
 def test_it_catches_a_yes_that_counts_for_a_summary_the_customer_never_saw(monkeypatch):
     hear = preparing.hear
     monkeypatch.setattr(
-        preparing, "hear", lambda situation, heard, seen: hear(situation, heard, situation.input)
+        preparing, "hear", lambda at, heard, message: hear(at, heard, message.replace(seen=at.input))
     )
 
     assert "without a confirmation" in first_complaint(range(40))

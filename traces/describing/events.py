@@ -172,6 +172,10 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("A late answer, %(status)s, contradicted how a person had settled the write.")
         case e.Hear():
             return _("The customer's message was heard.")
+        case e.DeferMessage():
+            return _("The customer's message was left unread until the assistant has the conversation again.")
+        case e.MarkRead():
+            return _("The customer's message is no longer waiting to be read.")
         case e.Owe():
             return _("The customer is to be told. %(reason)s")
         case e.Tell():

@@ -10,6 +10,8 @@ from turns.contracts import inputs as i
 def describe_input(payload: i.Payload) -> str:  # noqa: C901 (one flat case an input)
     who = {"name": by.name} if (by := getattr(payload, "by", None)) else {}
     match payload:
+        case i.CustomerMessage(kind="reread"):
+            return _("The assistant read a message that had arrived while a person had the conversation")
         case i.CustomerMessage():
             return _("The customer wrote")
         case i.Decision():

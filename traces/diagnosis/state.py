@@ -89,7 +89,7 @@ def _take_in(worked: Worked) -> list[e.Event]:
     if not isinstance(payload, CustomerMessage):
         return intake.take_in(_on_arrival(worked), payload).events
     assert understanding
-    return hear(_on_arrival(worked), understanding, payload.seen).events
+    return hear(_on_arrival(worked), understanding, payload).events
 
 
 def _understand(worked: Worked, text: str, extraction: Extraction | None = None) -> Understanding:

@@ -345,6 +345,19 @@ class Hear(Record):
     misses: int = 0  # messages in a row that got nowhere
 
 
+class DeferMessage(Record):
+    """The assistant leaves this message unread until it has the conversation again."""
+
+    type: Literal["defer_message"] = "defer_message"
+    message: int
+
+
+class MarkRead(Record):
+    type: Literal["mark_read"] = "mark_read"
+    message: int
+    input: int  # that read it, or gave up on it
+
+
 class Owe(Record):
     type: Literal["owe"] = "owe"
     part: Part
@@ -421,6 +434,8 @@ Event = Annotated[
     | Settle
     | Contradict
     | Hear
+    | DeferMessage
+    | MarkRead
     | Owe
     | Tell
     | DropDraft

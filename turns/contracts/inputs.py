@@ -18,10 +18,13 @@ class Operator(Record):
 
 
 class CustomerMessage(Record):
-    kind: Literal["message"] = "message"
+    """A `reread` repeats a message that arrived while a person had the conversation."""
+
+    kind: Literal["message", "reread"] = "message"
     text: str
     # The last input whose reply had been handed to the customer when this was accepted.
     seen: int = 0
+    answered: bool = False  # of a reread: staff have replied to it
 
 
 class Decision(Record):
@@ -31,6 +34,8 @@ class Decision(Record):
     by: Operator
     reason: str = ""
     comment: str = ""
+    read_through: int = 0  # they have read the customer's messages up to this input
+    limit: str | None = None  # the highest running total that they may approve
 
 
 class Edit(Record):
@@ -41,6 +46,7 @@ class Edit(Record):
     values: dict[str, Value]
     by: Operator
     comment: str = ""
+    limit: str | None = None
 
 
 class Change(Record):

@@ -66,6 +66,16 @@ class Output(Record):
     problem: str | None = None
 
 
+class ResourceHold(Record):
+    """A rejection or a contradicted outcome, which restricts later writes on the same resource."""
+
+    id: str  # of the approval, or the write's key
+    cause: Literal["rejected", "wrong_details", "contradicted"]
+    tool: str
+    amount: str | None = None
+    arguments: str = ""  # a digest, dropped when the conversation is erased
+
+
 class ResourceLook(Record):
     """How a resource stood in Warrant's own books just before it was read again for a write."""
 
@@ -74,6 +84,8 @@ class ResourceLook(Record):
     total: str  # the money that earlier writes have moved on it
     input: int
     cautious: bool = False  # the tool is set to have every write approved
+    holds: tuple[ResourceHold, ...] = ()
+    newer_playbook: str | None = None  # the active version, if the request runs under another
 
 
 class Confirmation(Record):
@@ -85,6 +97,8 @@ class Vote(Record):
     by: Operator
     approve: bool
     evidence: str
+    read_through: int = 0
+    limit: str | None = None
 
 
 class Argument(Record):
@@ -119,6 +133,7 @@ class Approval(Record):
     expires_at: datetime
     barred: tuple[str, ...] = ()  # people whose own correction, edit or proposal shaped this write
     supervisors_only: bool = False
+    holds: tuple[str, ...] = ()  # the holds on its resource that the approvers were shown
     replaces: str | None = None
     votes: tuple[Vote, ...] = ()
     status: ApprovalStatus = ApprovalStatus.PENDING
@@ -207,7 +222,7 @@ class Question(Record):
     kind: Literal["slot", "permission", "confirm", "offer"]
     since: int  # the input whose reply first asked it
     scope: str | None = None
-    subject: str | None = None  # the slot or permission, or the summary's basis
+    subject: str | None = None  # the slot or permission, the summary's basis, or what is offered
 
 
 class Customer(Record):
@@ -241,6 +256,7 @@ class State(Record):
     unanswered: bool = False  # a customer's message still awaits its reply
     asked: Question | None = None
     last_message: int = 0
+    unread: tuple[int, ...] = ()  # inputs: the customer's messages that the assistant has yet to read
     misses: int = 0
     dropped: int = 0
 

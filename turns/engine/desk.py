@@ -8,10 +8,11 @@ from turns.contracts.evidence import Act
 from turns.contracts.inputs import Change, Decision, Edit, Operator, OperatorReply, Refusal
 from turns.contracts.state import Amendment, Approval, Request, Vote, Write
 from turns.contracts.vocabulary import ApprovalStatus
-from turns.engine import machine, plan, proposals
+from turns.engine import machine, plan, proposals, unread
 from turns.engine.corrections import typed_changes
 from turns.engine.moves import Intake, refuse
 from turns.engine.parts import phrase
+from turns.engine.review import is_over_limit
 from turns.engine.situation import Situation
 from turns.playbook import steps
 
@@ -35,7 +36,14 @@ def at_desk(situation: Situation, act: Decision | Edit | OperatorReply, evidence
         return refuse(
             "OWN_CORRECTION", "Your own change shaped this action, so someone else must approve it."
         )
-    vote = Vote(by=act.by, approve=act.approve, evidence=evidence)
+    if (
+        act.approve
+        and max(unread.unread_by_approvers(situation.state, request), default=0) > act.read_through
+    ):
+        return refuse("MESSAGE_UNREAD", "The customer has written since confirming. Read that first.")
+    # Nobody has read a message that has yet to arrive.
+    read_through = min(act.read_through, situation.input)
+    vote = Vote(by=act.by, approve=act.approve, evidence=evidence, read_through=read_through, limit=act.limit)
     return Intake(proposals.cast(request, approval, vote), [Act(kind="decision", id=evidence)])
 
 
@@ -70,10 +78,12 @@ def _edit(situation: Situation, request: Request, approval: Approval, edit: Edit
     write = need.write if isinstance(need, plan.NeedsConfirmation) else None
     if write and write.values == approval.write.values:
         return refuse("INVALID_CHANGE", "The edit changes nothing.")
+    if write and is_over_limit(write, _moved_before(request, write), edit.limit):
+        return refuse("OVER_LIMIT", f"With this, the running total is over your limit of {edit.limit}.")
     # A second value may be no argument of the write and still decide which rule applies to it.
     altered = [c for c in changes if c.value != _held(situation, request, c.slot)]
     lowered = len(altered) == 1 and write is not None and _only_lowers(approval.write, write)
-    vote = Vote(by=edit.by, approve=True, evidence=evidence) if lowered else None
+    vote = Vote(by=edit.by, approve=True, evidence=evidence, limit=edit.limit) if lowered else None
     notice = phrase(situation.playbook, "edited", scope=request.scope, evidence=(evidence,))
     events += [
         _amend(request, approval, write, edit.by, vote),
@@ -81,6 +91,10 @@ def _edit(situation: Situation, request: Request, approval: Approval, edit: Edit
         e.Owe(part=notice),
     ]
     return Intake(events, [Act(kind="edit", id=evidence)])
+
+
+def _moved_before(request: Request, write: Write) -> str:
+    return request.look.total if request.look and request.look.resource == write.resource else "0"
 
 
 def _held(situation: Situation, request: Request, name: str) -> Value:

@@ -2,7 +2,7 @@
 
 from turns.contracts import events as e
 from turns.contracts.extraction import Doubt, Signal, SignalKind, Understanding, Unresolved
-from turns.contracts.inputs import Refusal
+from turns.contracts.inputs import CustomerMessage, Refusal
 from turns.contracts.speech import Part, Purpose
 from turns.contracts.state import Confirmation, Request, SlotState
 from turns.contracts.vocabulary import Lifecycle, Phase
@@ -10,6 +10,7 @@ from turns.engine import control, machine
 from turns.engine.facts import playbook_fact
 from turns.engine.moves import Intake
 from turns.engine.parts import part, phrase, slot_fact, task_fact
+from turns.engine.reply import PERSON
 from turns.engine.routing import SLOT_SIGNALS, Routing, noted
 from turns.engine.situation import Situation
 
@@ -24,20 +25,39 @@ _DOUBTS = {
 }
 
 
-def hear(situation: Situation, understanding: Understanding, seen: int) -> Intake:
-    hearing = _Hearing(situation, understanding, seen)
-    hearing.run()
+def hear(situation: Situation, understanding: Understanding, message: CustomerMessage) -> Intake:
+    if message.kind == "reread":
+        understanding = _still_to_act_on(understanding, message)
+    hearing = _Hearing(situation, understanding, message)
+    if understanding.signals or not message.answered:
+        hearing.run()
     return Intake(hearing.routing.events, list(understanding.evidence), hearing.refusal)
 
 
+def _still_to_act_on(understanding: Understanding, message: CustomerMessage) -> Understanding:
+    """Staff chose to hand back, and have dealt with what they replied to. A stop or a change still counts."""
+    signals = understanding.signals
+    if not message.answered:
+        without_person = (
+            Signal(kind=SignalKind.PROGRESS, evidence=s.evidence) if s.kind is SignalKind.PERSON else s
+            for s in signals
+        )
+        return understanding.replace(signals=tuple(without_person))
+    kinds = {SignalKind.WITHDRAW, SignalKind.REFUSE}
+    if any(signal.kind in (SignalKind.AMEND, SignalKind.WITHDRAW) for signal in signals):
+        kinds |= {SignalKind.AMEND, *SLOT_SIGNALS}
+    return understanding.replace(signals=tuple(s for s in signals if s.kind in kinds), unresolved=())
+
+
 class _Hearing:
-    def __init__(self, situation: Situation, understanding: Understanding, seen: int) -> None:
+    def __init__(self, situation: Situation, understanding: Understanding, message: CustomerMessage) -> None:
         self.before = situation.state
         self.input = situation.input
         self.playbook = situation.playbook
         self.signals = understanding.signals
         self.unresolved = understanding.unresolved
-        self.seen = seen
+        self.seen = message.seen
+        self.is_reread = message.kind == "reread"
         self.routing = Routing(situation.state, situation.playbook)
         self.refusal: Refusal | None = None
 
@@ -48,6 +68,7 @@ class _Hearing:
         self._leave_answer_to_approver()
         self._keep_to_one_customer()
         self._pass_over_chatter()
+        self._accept_offer_of_a_person()
         self._answer_question()
         self._withdraw()
         routing.route(self.signals)
@@ -58,7 +79,7 @@ class _Hearing:
         self._open_default_task()
         self._drop_abandoned()
         self._acknowledge()
-        misses = 0 if routing.progressed else self.before.misses + 1
+        misses = 0 if routing.progressed or self.is_reread else self.before.misses + 1
         routing.emit([e.Hear(input=self.input, misses=misses)], progress=False)
         if reason := self._reason_to_hand_over(misses):
             routing.emit(control.hand_over(routing.state, self.playbook, *reason))
@@ -129,6 +150,14 @@ class _Hearing:
         return (
             signal.kind is SignalKind.SHORTHAND or self.playbook.slots[signal.subject or ""].type == "choice"
         )
+
+    def _accept_offer_of_a_person(self) -> None:
+        asked = self.before.asked
+        if asked and (asked.kind, asked.subject) == ("offer", PERSON) and asked.since <= self.seen:
+            self.signals = tuple(
+                Signal(kind=SignalKind.PERSON, evidence=s.evidence) if s.kind is SignalKind.AFFIRM else s
+                for s in self.signals
+            )
 
     def _answer_question(self) -> None:
         asked, routing = self.before.asked, self.routing

@@ -12,6 +12,7 @@ from turns.engine.arguments import ArgumentError, check_argument
 from turns.engine.machine import current_step
 from turns.engine.names import Names
 from turns.engine.situation import Situation
+from turns.engine.unread import holds_up
 
 MAX_OPEN_REQUESTS = 5
 
@@ -32,9 +33,9 @@ def check_action(action: Action, situation: Situation) -> tuple[Violation, ...]:
     return _violations("action", _action(action, situation))
 
 
-def check_start(request: Request) -> tuple[Violation, ...]:
+def check_start(state: State, request: Request) -> tuple[Violation, ...]:
     """Just before the commit that lets a write out."""
-    return _violations("commit", _consent(request))
+    return _violations("commit", _consent(state, request))
 
 
 def check_message(reply: Reply, validations: tuple[Validation, ...]) -> tuple[Violation, ...]:
@@ -78,7 +79,7 @@ def _action(action: Action, situation: Situation) -> _Broken:
         yield from _call(action, situation)
     if isinstance(action, StartWrite):
         request = state.request(action.scope)
-        yield from _consent(request) if request else [("write_has_an_intent", action.key)]
+        yield from _consent(state, request) if request else [("write_has_an_intent", action.key)]
     if isinstance(action, Reply):
         if state.control is ControlMode.PERSON and action.type != "hand_over":
             yield "silent_while_a_person_drives", action.reason
@@ -102,11 +103,13 @@ def _call(action: Read | AwaitApproval | StartWrite, situation: Situation) -> _B
                 yield "arguments_are_in_range", str(error)
 
 
-def _consent(request: Request) -> _Broken:
+def _consent(state: State, request: Request) -> _Broken:
     attempt, approval = request.attempt, request.approval
     if attempt is None or attempt.started:
         yield "write_has_an_intent", request.scope
         return
+    if holds_up(state, request):
+        yield "no_message_is_unread", attempt.key
     if request.confirmation is None or request.confirmation.evidence != attempt.confirmation:
         yield "write_is_confirmed", attempt.key
     if approval is None and attempt.approval is None:

@@ -64,6 +64,8 @@ _ConversationEvent = (
     | e.CorrectPermission
     | e.Contradict
     | e.Hear
+    | e.DeferMessage
+    | e.MarkRead
     | e.Owe
     | e.Tell
     | e.DropDraft
@@ -94,6 +96,11 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
             return state.replace(
                 requests=requests, unanswered=True, last_message=event.input, misses=event.misses
             )
+        case e.DeferMessage():
+            return state.replace(unread=(*state.unread, event.message))
+        case e.MarkRead():
+            unread = tuple(number for number in state.unread if number != event.message)
+            return state.replace(unread=unread, last_message=event.input)
         case e.Owe():
             return state if event.part in state.owed else state.replace(owed=(*state.owed, event.part))
         case e.Tell():

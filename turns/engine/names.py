@@ -14,6 +14,7 @@ from turns.contracts.state import UNKNOWN_SLOT, Customer, Request, SlotState
 from turns.contracts.vocabulary import AttemptStatus, SlotStatus
 from turns.engine.situation import Situation
 from turns.playbook.expressions import ExpressionError, compile_expression, exact
+from turns.playbook.grammar import Playbook
 from turns.playbook.picks import by_entry, picks_in, places
 from turns.playbook.slots import Slot
 from turns.playbook.steps import Call, Generate, Lookup
@@ -54,6 +55,7 @@ class Names:
         self.situation = situation
         self.playbook = situation.playbook
         self.request = request
+        self._facts = self.playbook.facts
         attempt = request.attempt
         self._conversation = attempt if attempt and attempt.started else situation.state
         self._bound: dict[str, Known] = {
@@ -98,6 +100,13 @@ class Names:
         names = copy(self)
         names._bound = {**self._bound, name: known}
         names._worked_out = {n: k for n, k in self._worked_out.items() if n in self.playbook.slots}
+        return names
+
+    def with_facts_of(self, other: Playbook) -> "Names":
+        """The same slots and results, with facts as another version of the playbook defines them."""
+        names = copy(self)
+        names._facts = self._facts | other.facts
+        names._bound, names._worked_out = dict(self._bound), {}
         return names
 
     def records(self, source: str) -> list[Known]:
@@ -175,7 +184,7 @@ class Names:
             given = self._conversation.permissions.get(name)
             value, evidence = (given.granted, (given.evidence,)) if given else (None, ())
             return Known(value, FactSource.CANDIDATE_STATE, evidence=evidence, roots=frozenset({name}))
-        if fact := playbook.facts.get(name):
+        if fact := self._facts.get(name):
             if fact.value is None:
                 return Known(self._typed(fact.text, fact.type), FactSource.PLAYBOOK, fact.type)
             return self.evaluate(fact.value, fact.type)

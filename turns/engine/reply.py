@@ -7,7 +7,7 @@ from turns.contracts.evidence import input_number_of
 from turns.contracts.speech import Part, Purpose
 from turns.contracts.state import Attempt, Question
 from turns.contracts.vocabulary import AttemptStatus, ControlMode
-from turns.engine import machine, plan
+from turns.engine import machine, plan, unread
 from turns.engine.facts import playbook_fact
 from turns.engine.parts import phrase, task_fact, write_phrase
 from turns.engine.plan import Position
@@ -16,6 +16,8 @@ from turns.language.display import show_date, show_list, show_time
 
 # After these, "anything else?" would talk over the customer.
 _LAST_WORDS = ("GOODBYE", "DENIED", "TOO_LATE_TO_CHANGE", "ANSWER_HEARD", "CORRECTION", "CORRECTION_CLEARED")
+_REJECTIONS = ("REJECTED", "ALREADY_REJECTED")
+PERSON = "person"  # the subject of the offer that follows a rejection
 
 
 def plan_reply(situation: Situation, positions: list[Position]) -> Reply | Wait:
@@ -29,6 +31,8 @@ def plan_reply(situation: Situation, positions: list[Position]) -> Reply | Wait:
                 parts=(*state.owed, *_when_back(situation)),
             )
         return Wait(base_version=version, reason="PERSON_IN_CONTROL")
+    if unread.next_to_reread(state):
+        return Wait(base_version=version, reason="MESSAGE_UNREAD")
     if any(_just_intended(position) for position in positions):
         return Wait(base_version=version, reason="WRITE_UNDER_WAY")
 
@@ -51,9 +55,7 @@ def plan_reply(situation: Situation, positions: list[Position]) -> Reply | Wait:
         and not listening
         and not (parts and parts[-1].reason in _LAST_WORDS)
     ):
-        small_talk = all(part.purpose is Purpose.ACKNOWLEDGE and part.scope is None for part in parts)
-        asking = [phrase(situation.playbook, "offer" if small_talk else "anything_else")]
-        question = Question(kind="offer", since=situation.input)
+        question, asking = _offer(situation, parts)
     parts += asking
     lead = next((part for part in parts if part.purpose is not Purpose.ACKNOWLEDGE), parts[0])
     return Reply(
@@ -64,6 +66,14 @@ def plan_reply(situation: Situation, positions: list[Position]) -> Reply | Wait:
         question=question,
         standings=standings,
     )
+
+
+def _offer(situation: Situation, parts: list[Part]) -> tuple[Question, list[Part]]:
+    question = Question(kind="offer", since=situation.input)
+    if any(part.purpose is Purpose.NOT_DONE and part.reason in _REJECTIONS for part in parts):
+        return question.replace(subject=PERSON), [phrase(situation.playbook, "offer_person")]
+    small_talk = all(part.purpose is Purpose.ACKNOWLEDGE and part.scope is None for part in parts)
+    return question, [phrase(situation.playbook, "offer" if small_talk else "anything_else")]
 
 
 def _when_back(situation: Situation) -> list[Part]:

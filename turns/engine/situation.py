@@ -19,6 +19,7 @@ class Situation:
     observations: Mapping[str, Observation]  # by evidence id, for the readings that the state names
     now: datetime
     input: int
+    newer_playbook: Playbook | None = None  # the one that this input's look at a resource names
 
     @property
     def today(self) -> date:

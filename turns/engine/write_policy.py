@@ -1,17 +1,14 @@
 """The policy around a write: read again, ask a person if it is risky, intend it, and report its outcome."""
 
-from decimal import Decimal
-
 from turns.contracts import events as e
 from turns.contracts.actions import LookAtResource, StartWrite
 from turns.contracts.evidence import input_number_of
-from turns.contracts.speech import FactSource, Part, Purpose, Receipt
+from turns.contracts.speech import Part, Purpose, Receipt
 from turns.contracts.state import Attempt, ResourceLook, Write
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, Lifecycle, Phase
-from turns.engine import machine, proposals
+from turns.engine import machine, proposals, review, unread
 from turns.engine.gates import UNDECIDABLE
 from turns.engine.moves import Move, halt
-from turns.engine.names import Known
 from turns.engine.parts import request_part, write_phrase
 from turns.engine.plan import AtWrite, Broken, Position
 from turns.playbook.expressions import ExpressionError
@@ -44,6 +41,8 @@ def before_write(position: Position, need: AtWrite) -> Move:
         )
     if request.attempt or (approval and approval.status is ApprovalStatus.PENDING):
         return Move()
+    if unread.holds_up(situation.state, request):
+        return Move()
     if look is None or (look.input, look.resource) != (situation.input, write.resource):
         action = LookAtResource(
             base_version=situation.state.version,
@@ -53,15 +52,18 @@ def before_write(position: Position, need: AtWrite) -> Move:
             tool=write.tool,
         )
         return Move(machine.advance(request, position.index, Phase.CHECKING), action)
-    running_total = str(Decimal(look.total) + Decimal(write.amount or 0))
-    position.names.define("running_total", Known(running_total, FactSource.CANDIDATE_STATE, "money"))
-    verdict = proposals.judge(position, need, look.cautious)
+    if review.was_rejected(request, write, look):
+        notice = write_phrase(situation.playbook, "already_rejected", request, write)
+        closing = machine.close(request, Lifecycle.REJECTED, "ALREADY_REJECTED", position.index)
+        return Move([e.Owe(part=notice), *closing])
+    required = review.review(position, need, look)
+    verdict = required.verdict
     if verdict.reason == UNDECIDABLE:
         move = halt(position, Broken(UNDECIDABLE, next(c.error for c in verdict.conditions if c.error)))
-    elif proposals.is_covered(approval, write, verdict):
+    elif review.is_covered(approval, required, look):
         move = _intend(position, write, look)
     else:
-        move = proposals.propose(position, need, verdict)
+        move = proposals.propose(position, write, required)
     move.verdict = verdict
     return move
 

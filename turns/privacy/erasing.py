@@ -21,6 +21,7 @@ from turns.store.models import (
     RememberedRequest,
     Tombstone,
 )
+from turns.store.resources import keep_through_erasure
 from turns.store.scheduling import schedule
 
 BATCH = 200
@@ -84,6 +85,7 @@ def _remove(conversation: Conversation, by: Operator, cause: str, now: datetime)
     audit(by, AuditEntry.Act.ERASURE, conversation=conversation.id, detail=cause)
     # The keys stay, so that a late retry is turned away. A digest of a short message could be guessed.
     RememberedRequest.objects.filter(conversation_id=conversation.id).update(fingerprint="", input=None)
+    keep_through_erasure(conversation.id)
     import_string(settings.TURNS_INDEX_FORGETTER)(conversation.id)
     for model in apps.get_models():
         for field in model._meta.concrete_fields:

@@ -12,7 +12,7 @@ from turns.contracts.inputs import Compensation, CustomerMessage, RetryStep
 from turns.contracts.state import Output, Reading, State
 from turns.contracts.trace import Fate, Pass, Result, Sentence, Stages
 from turns.contracts.vocabulary import AttemptStatus, ControlMode
-from turns.engine import control, intake, invariants
+from turns.engine import control, intake, invariants, unread
 from turns.engine.hearing import hear
 from turns.engine.moves import Intake
 from turns.engine.reply import plan_reply
@@ -63,6 +63,10 @@ class Preparation:
         self.stages = self.stages.replace(error=error)
         if self.stored.kind in _NEWS_OF_WRITES:
             self._take_in()
+        elif self.stored.kind in ("message", "reread"):
+            # It is left to a person: reading it again would only fail again.
+            given_up = self.base.unread[:1] if self.stored.kind == "reread" else (self.stored.number,)
+            self._add(e.MarkRead(message=number, input=self.stored.number) for number in given_up)
         # The input may have been a "stop", so nothing that has not started goes ahead on earlier consent.
         self._add(control.lapse_all(self.situation.state, "INPUT_PARKED"))
         self._give_up("INPUT_PARKED")
@@ -108,17 +112,14 @@ class Preparation:
     def _take_in(self) -> None:
         arrival = self.stored.arrival
         self._add(intake.expire_approvals(self.base, arrival))
-        if not isinstance(arrival.payload, CustomerMessage):
-            taken = self.ports.take_in(self.situation, arrival.payload)
-        elif self.base.control is ControlMode.PERSON:
-            taken = Intake()  # it is addressed to the person, so a yes in it confirms nothing
-        elif self.books.is_switched_off(Pause.ASSISTANT):
-            taken = Intake(
-                control.hand_over(self.situation.state, self.situation.playbook, "ASSISTANT_PAUSED")
-            )
+        if self.base.control is ControlMode.PERSON and not self.base.unread:
+            # Release 0.1.0 skipped such messages without recording that they were unread.
+            skipped = self.books.messages_between(self.base, self.base.last_message, self.stored.number)
+            self._add(unread.defer(self.situation.state, skipped))
+        if isinstance(arrival.payload, CustomerMessage):
+            taken = self._take_message(arrival.payload)
         else:
-            self._adopt_newer_playbook()
-            taken = self._understand(arrival.payload)
+            taken = self.ports.take_in(self.situation, arrival.payload)
         self._add(taken.events, taken.evidence)
         if isinstance(arrival.payload, Compensation | RetryStep):
             self.situation = replace(
@@ -127,6 +128,19 @@ class Preparation:
         self.stages = self.stages.replace(
             refusal=taken.refusal, intake_events=len(self.events), understand_microseconds=self.watch.lap()
         )
+
+    def _take_message(self, message: CustomerMessage) -> Intake:
+        number, is_new = self.stored.number, message.kind == "message"
+        if self.base.control is ControlMode.ASSISTANT and self.books.is_switched_off(Pause.ASSISTANT):
+            self._add(control.hand_over(self.situation.state, self.situation.playbook, "ASSISTANT_PAUSED"))
+        state = self.situation.state
+        # A new message waits behind older ones, so that they are read in the order they were written.
+        if state.control is ControlMode.PERSON or (is_new and state.unread):
+            return Intake(unread.defer(state, [number] if is_new else []))
+        self._adopt_newer_playbook()
+        taken = self._understand(message)
+        taken.events += [e.MarkRead(message=first, input=number) for first in state.unread[:1]]
+        return taken
 
     def _adopt_newer_playbook(self) -> None:
         old = self.situation.playbook
@@ -143,7 +157,7 @@ class Preparation:
         self.stages = self.stages.replace(extraction=extraction)
         understanding = check(extraction, *context, situation.input)
         self.stages = self.stages.replace(understanding=understanding)
-        return hear(situation, understanding, message.seen)
+        return hear(situation, understanding, message)
 
     def _decide(self) -> Reply | Wait:
         for _ in range(MAX_PASSES):
@@ -192,7 +206,12 @@ class Preparation:
             steps = list(enumerate(playbook.plans[request.task]))[request.floor :]
             stale = tuple(index for index, step in steps if isinstance(step, Lookup) and step.reread)
             look = self.books.look_at(action.resource, self.stored.number)
-            look = look.replace(cautious=self.books.is_cautious(action.tool))
+            active = self.books.active_id(playbook.name)
+            newer = None if active == self.situation.state.playbook else active
+            look = look.replace(cautious=self.books.is_cautious(action.tool), newer_playbook=newer)
+            self.situation = replace(
+                self.situation, newer_playbook=self.books.playbook_of(newer) if newer else None
+            )
             self._add([e.Look(scope=request.scope, look=look, stale=stale)])
         return None
 

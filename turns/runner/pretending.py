@@ -8,7 +8,7 @@ from typing import Literal, NoReturn
 
 from turns.contracts.base import Record, Value
 from turns.contracts.evidence import Observation
-from turns.contracts.state import Request, ResourceLook, State, Write
+from turns.contracts.state import Request, ResourceHold, ResourceLook, State, Write
 from turns.contracts.vocabulary import AttemptStatus
 from turns.playbook.grammar import Playbook
 from turns.playbook.tools import Tool
@@ -37,6 +37,7 @@ class Memory(Record):
     observations: dict[str, Observation] = {}  # by evidence id
     closed: tuple[Request, ...] = ()
     writes: dict[str, PretendedWrite] = {}  # by key, from their start
+    holds: dict[str, tuple[ResourceHold, ...]] = {}  # by resource
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,10 @@ class PretendedBooks:
     def observations_of(self, state: State) -> dict[str, Observation]:
         return self.memory.observations
 
+    def messages_between(self, state: State, after: int, before: int) -> list[int]:
+        lines = self.memory.transcript
+        return [line.input for line in lines if line.role == "customer" and after < line.input < before]
+
     def is_switched_off(self, name: str) -> bool:
         return name in self.around.switched_off
 
@@ -88,7 +93,14 @@ class PretendedBooks:
         )
         total = total if self.around.moved is None else self.around.moved
         revision = sum(1 if each.status is AttemptStatus.PENDING else 2 for each in writes)
-        return ResourceLook(resource=resource, revision=revision, total=str(total), input=input_number)
+        holds = self.memory.holds.get(resource, ())
+        return ResourceLook(
+            resource=resource,
+            revision=revision + len(holds),
+            total=str(total),
+            input=input_number,
+            holds=holds,
+        )
 
     def may_block(self, judge: str, playbook: str, bar: Decimal) -> bool:
         return self.around.judge_blocks

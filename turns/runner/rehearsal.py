@@ -30,8 +30,10 @@ from turns.contracts.inputs import (
 from turns.contracts.state import Approval, Attempt, Request, State
 from turns.contracts.trace import Result
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus
+from turns.engine import holds
 from turns.engine.invariants import InvariantError, check_start
 from turns.engine.merge import next_version
+from turns.engine.unread import next_to_reread
 from turns.playbook.grammar import Playbook
 from turns.runner.ports import Ports
 from turns.runner.preparing import Preparation
@@ -96,7 +98,9 @@ class Rehearsal:
             raise NothingWaitsError("No approval is pending.")
         name = f"approver {len(waiting.votes) + 1}"
         by = Operator(id=name, name=name, supervises=True)
-        return self.take(Decision(approval=waiting.id, approve=approve, by=by))
+        return self.take(
+            Decision(approval=waiting.id, approve=approve, by=by, read_through=self.memory.worked)
+        )
 
     def pretend(self, status: AttemptStatus, result: Value = None, key: str | None = None) -> Commit:
         """The outcome of this write, or the oldest. Later lookups go to the real tools, which never saw it.
@@ -143,7 +147,7 @@ class Rehearsal:
         """Work any input. One that crashes is parked, with the error in its stages."""
         if not around.ahead_of_writes:
             self.start_writes()
-        if isinstance(payload, CustomerMessage):
+        if isinstance(payload, CustomerMessage) and payload.kind == "message":
             payload = payload.replace(seen=self.memory.handed if around.seen is None else around.seen)
         now, number = self.now, self.memory.worked + 1
         unsaved = Input(
@@ -156,15 +160,25 @@ class Rehearsal:
         books = PretendedBooks(self.playbook, self.memory, around)
         ports = replace(self.ports, tools=ReadsOnly(self.ports.tools), books=books, now=lambda: now)
         change = _prepare(self.state, unsaved, ports, around)
+        self._hold_if_rejected(payload, change)
         self.apply(change.events)
         self.playbook = books.playbook_of(self.state.playbook)
         self._note(number, payload, change)
         return change
 
+    def read_unread(self) -> list[Commit]:
+        """After a hand-back, read the messages that arrived while a person had the conversation."""
+        commits = []
+        while number := next_to_reread(self.state):
+            lines = [line for line in self.memory.transcript if line.input >= number]
+            answered = any(line.role == "operator" for line in lines)
+            commits.append(self.take(CustomerMessage(kind="reread", text=lines[0].text, answered=answered)))
+        return commits
+
     def start_writes(self) -> None:
         for request in self.state.requests:
             if request.attempt and not request.attempt.started:
-                if violations := check_start(request):
+                if violations := check_start(self.state, request):
                     raise InvariantError(violations)
                 self.apply([e.StartAttempt(scope=request.scope, key=request.attempt.key)])
 
@@ -182,9 +196,16 @@ class Rehearsal:
         state, closed = next_version(self.state, events)
         self._remember(state=state, closed=(*self.memory.closed, *closed), writes=writes)
 
+    def _hold_if_rejected(self, payload: Payload, change: Commit) -> None:
+        if isinstance(payload, Decision) and not payload.approve and change.stages.refusal is None:
+            for approval in (each for each in self.approvals if each.id == payload.approval):
+                resource, hold = approval.write.resource, holds.after_rejection(approval, payload.reason)
+                earlier = self.memory.holds.get(resource, ())
+                self._remember(holds=self.memory.holds | {resource: (*earlier, hold)})
+
     def _note(self, number: int, payload: Payload, change: Commit) -> None:
         lines = []
-        if isinstance(payload, CustomerMessage):
+        if isinstance(payload, CustomerMessage) and payload.kind == "message":
             lines.append(Line(role="customer", text=payload.text, input=number))
         elif isinstance(payload, OperatorReply) and change.stages.refusal is None:
             lines.append(Line(role="operator", text=payload.text, input=number))

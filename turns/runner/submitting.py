@@ -13,12 +13,14 @@ from turns.contracts.inputs import CustomerMessage, Operator, OperatorReply, Pay
 from turns.runner.ports import Ports
 from turns.store.accepting import accept
 from turns.store.locking import locked
-from turns.store.models import Input
+from turns.store.models import Conversation, Input
 
 logger = logging.getLogger(__name__)
 
 MAX_TEXT = 4000
 MAX_WAITING = 50
+# A write starts only when no message is waiting, so an endless stream must pause to let it.
+MAX_AHEAD_OF_A_WRITE = 10
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -55,14 +57,21 @@ def submit(conversation_id: str, payload: Payload, ports: Ports, turn: str | Non
     if isinstance(payload, CustomerMessage | OperatorReply):
         check_text(payload.text)
     with locked(conversation_id) as conversation:
-        if (
-            isinstance(payload, CustomerMessage)
-            and conversation.accepted - conversation.worked >= MAX_WAITING
-        ):
-            raise BacklogError(f"{MAX_WAITING} messages of this conversation are waiting already.")
+        if isinstance(payload, CustomerMessage):
+            _check_backlog(conversation)
         stored, due = accept(conversation, payload, ports.now(), turn)
         transaction.on_commit(partial(wake_workers, due, ports))
     return stored
+
+
+def _check_backlog(conversation: Conversation) -> None:
+    if conversation.accepted - conversation.worked >= MAX_WAITING:
+        raise BacklogError(f"{MAX_WAITING} messages of this conversation are waiting already.")
+    for request in conversation.state.requests:
+        attempt, look = request.attempt, request.look
+        is_ready = attempt is not None and not attempt.started and not attempt.held_up
+        if is_ready and look and conversation.accepted - look.input >= MAX_AHEAD_OF_A_WRITE:
+            raise BacklogError("A write is waiting for this conversation's messages to be read.")
 
 
 def wake_workers(keys: list[str], ports: Ports) -> None:

@@ -5,6 +5,7 @@ import traceback
 
 from turns.contracts.trace import Result
 from turns.engine.invariants import InvariantError
+from turns.engine.unread import next_to_reread
 from turns.jobs import leases
 from turns.jobs.outages import is_outage
 from turns.runner.ports import Ports
@@ -12,6 +13,7 @@ from turns.runner.preparing import Preparation
 from turns.runner.progress import announce
 from turns.runner.submitting import wake_workers
 from turns.store import statements
+from turns.store.accepting import accept_reread
 from turns.store.committing import ConflictError, commit, record_loss
 from turns.store.locking import head_of, locked
 from turns.store.models import Conversation, Input, Job
@@ -59,6 +61,8 @@ def _commit(job: Job, preparation: Preparation, result: Result) -> bool:
     ports, stored = preparation.ports, preparation.stored
     with locked(stored.conversation_id) as conversation:
         change = preparation.commit(result, _is_superseded(conversation, preparation))
+        if number := next_to_reread(preparation.situation.state):
+            accept_reread(conversation, number, stored.number, ports.now())
         due = commit(conversation, change, ports.now())
     logger.info(
         "input worked", extra={"conversation": conversation.id, "turn": stored.turn, "result": result}

@@ -22,13 +22,11 @@ from turns.store import resources
 from turns.store.committing import Commit, commit
 from turns.store.locking import locked, release_connection
 from turns.store.models import AttemptRecord, Conversation, Input, Job
+from turns.store.playbooks import active_id
 from turns.store.switches import is_cautious, is_paused
 
 logger = logging.getLogger(__name__)
 
-# A message accepted within this time of an intent is heard before the write starts. A later one
-# would have come too late on an idle system as well, so a stream of them cannot hold a write for ever.
-SECOND_THOUGHTS = timedelta(seconds=5)
 # After this long, what an intent rests on is read again.
 FRESHNESS = timedelta(minutes=5)
 # A wait shorter than this is not worth telling the customer about.
@@ -79,13 +77,14 @@ def wake_conversation(job: Job, ports: Ports) -> None:
 def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _Start:
     """Serialised with the acceptance of inputs. Once this transaction commits, a crash means UNKNOWN."""
     waiting = Input.objects.filter(conversation=conversation, number__gt=conversation.worked)
-    if waiting.exclude(kind="message", accepted_at__gt=record.intended_at + SECOND_THOUGHTS).exists():
+    # One that was held up is not started below either, but planned again behind the waiting messages.
+    if (waiting.exclude(kind="message") if record.held_up else waiting).exists():
         return "inputs"
     state = conversation.state
     request = state.request(record.scope)
     if request is None or request.attempt is None or request.attempt.key != record.key:
         return "gone"
-    if violations := check_start(request):
+    if violations := check_start(state, request):
         raise InvariantError(violations)
     if predates_a_restore(conversation, request.attempt):
         why = "The write was not sent: its yes is older than a restore, and may have been acted on since."
@@ -94,6 +93,9 @@ def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _
     if is_paused(record.tool):
         return "paused"
     if request.attempt.approval is None and is_cautious(record.tool):
+        return "stale"
+    judged_under = (request.look and request.look.newer_playbook) or state.playbook
+    if judged_under != active_id(conversation.playbook):
         return "stale"
     # The customer was told that nothing has been done yet, so whatever they have said since comes first.
     unheard, now = record.held_up and waiting.exists(), ports.now()

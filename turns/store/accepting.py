@@ -40,7 +40,7 @@ def accept(
     idle = conversation.worked == conversation.accepted
     conversation.accepted += 1
     conversation.updated_at = now
-    if isinstance(payload, CustomerMessage):
+    if isinstance(payload, CustomerMessage) and payload.kind == "message":
         payload = payload.replace(seen=conversation.handed)
     stored = Input(
         number=conversation.accepted,
@@ -52,11 +52,26 @@ def accept(
     chain.append(conversation, stored)
     if by := getattr(payload, "by", None):
         audit(by, AuditEntry.Act(payload.kind), stored.turn, conversation.id, _detail(payload))
-    if isinstance(payload, CustomerMessage):
+    if isinstance(payload, CustomerMessage) and payload.kind == "message":
         add_message(conversation, stored, Message.Role.CUSTOMER, payload.text, now)
     statements.update(conversation, "accepted", "updated_at", "message_count", "last_role", *chain.HEAD)
     # While inputs wait, their job exists: the commit that uses up the last of them removes it.
     return stored, schedule(conversation.id, Job.Kind.WORK, conversation.id, now, now) if idle else []
+
+
+def accept_reread(conversation: Conversation, number: int, working: int, now: datetime) -> None:
+    """Queue an unread message again, in its own turn, unless one is queued behind the input in work."""
+    inputs = Input.objects.filter(conversation=conversation)
+    if inputs.filter(kind="reread", number__gt=working).exists():
+        return
+    original = inputs.get(number=number)
+    message = original.arrival.payload
+    assert isinstance(message, CustomerMessage)
+    replies = Message.objects.filter(conversation=conversation, role=Message.Role.OPERATOR, input__gt=number)
+    # It was written to a person, so with `seen` at 0 a yes in it confirms nothing.
+    accept(
+        conversation, message.replace(kind="reread", seen=0, answered=replies.exists()), now, original.turn
+    )
 
 
 def add_message(

@@ -7,10 +7,13 @@ from datetime import datetime, timedelta
 from django.db.models import F
 
 from turns.contracts import events as e
-from turns.contracts.state import State
-from turns.contracts.vocabulary import AttemptStatus
-from turns.store.models import ApprovalRecord, AttemptRecord, Job
-from turns.store.resources import resource_id
+from turns.contracts.evidence import input_number_of
+from turns.contracts.inputs import Decision
+from turns.contracts.state import Approval, State
+from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus
+from turns.engine import holds
+from turns.store.models import ApprovalRecord, AttemptRecord, Input, Job
+from turns.store.resources import lift_corrected, place_hold, resource_id
 from turns.store.scheduling import schedule, unschedule
 
 SECOND_LOOK = timedelta(minutes=1)
@@ -66,8 +69,21 @@ class Projection:
             approval = record.approval.replace(status=event.status)
             record.status, record.reason, record.ended_at = event.status, event.reason, self.now
             unschedule(Job.Kind.WAKE, record.id)
+            self._update_holds(approval)
         record.approval_json = approval.model_dump_json()
         record.save()
+
+    def _update_holds(self, approval: Approval) -> None:
+        if approval.status is ApprovalStatus.APPROVED:
+            lift_corrected(approval.holds, approval.write, self.now)
+        elif approval.status is ApprovalStatus.REJECTED:
+            number = input_number_of(approval.votes[-1].evidence)
+            decision = Input.objects.get(
+                conversation_id=self.state.conversation, number=number
+            ).arrival.payload
+            assert isinstance(decision, Decision)
+            hold = holds.after_rejection(approval, decision.reason)
+            place_hold(hold, approval.write, self.state.conversation, self.now)
 
     def _intend(self, event: e.Intend) -> list[str]:
         attempt = event.attempt
@@ -115,3 +131,7 @@ class Projection:
                     unschedule(Job.Kind.RESOLVE, event.key)
             case e.Contradict():
                 row.update(status=event.status, contradicted=True)
+                write = row.get().write
+                place_hold(
+                    holds.after_contradiction(event.key, write), write, self.state.conversation, self.now
+                )

@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from turns.contracts.evidence import Evidence, Observation, Observed
 from turns.contracts.state import Request, State
 from turns.store import statements
-from turns.store.models import ClosedRequest, EvidenceRecord
+from turns.store.models import ClosedRequest, EvidenceRecord, Input
 
 
 def evidence_by_id(conversation_id: str, ids: Iterable[str]) -> dict[str, Evidence]:
@@ -18,6 +18,11 @@ def observations_of(state: State) -> dict[str, Observation]:
     ids += [request.repairs.receipt.evidence for request in state.requests if request.repairs]
     found = evidence_by_id(state.conversation, ids)
     return {ref: item.observation for ref, item in found.items() if isinstance(item, Observed)}
+
+
+def messages_between(state: State, after: int, before: int) -> list[int]:
+    inputs = Input.objects.filter(conversation_id=state.conversation, number__gt=after, number__lt=before)
+    return list(inputs.filter(kind="message").order_by("number").values_list("number", flat=True))
 
 
 def all_requests(state: State) -> list[Request]:

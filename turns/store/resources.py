@@ -1,14 +1,17 @@
-"""Across all conversations, one unsettled write holds a resource."""
+"""Locks, running totals and holds on what writes change, across all conversations."""
 
+from datetime import datetime
 from decimal import Decimal
 from typing import Literal
 
 from django.db import IntegrityError, transaction
 
 from turns.contracts.base import digest
-from turns.contracts.state import Attempt, ResourceLook
+from turns.contracts.inputs import Operator
+from turns.contracts.state import Attempt, ResourceHold, ResourceLook, Write
 from turns.contracts.vocabulary import AttemptStatus
-from turns.store.models import AttemptRecord
+from turns.store.auditing import audit
+from turns.store.models import AttemptRecord, AuditEntry, ErasedWrite, HoldRecord
 
 
 def resource_id(resource: str) -> str:
@@ -16,20 +19,19 @@ def resource_id(resource: str) -> str:
 
 
 def look_at(resource: str, input_number: int) -> ResourceLook:
-    writes = _writes_on(resource)
-    total = sum(Decimal(row.write.amount or 0) for row in writes if row.status == AttemptStatus.SUCCESS)
-    return ResourceLook(resource=resource, revision=_revision(writes), total=str(total), input=input_number)
+    return _look(resource, _writes_on(resource), input_number)
 
 
 def take(attempt: Attempt, fresh: bool) -> Literal["taken", "busy", "stale"]:
     """Take the resource if it is free, and nothing has happened to it since it was read."""
+    resource = attempt.write.resource
     try:
         with transaction.atomic():
             # The constraint comes first: once it is ours, no other write can start behind our back.
             AttemptRecord.objects.filter(key=attempt.key).update(holds_resource=True)
-            writes = _writes_on(attempt.write.resource)
+            writes = _writes_on(resource)
             busy = any(row.settled_at is None for row in writes)
-            if fresh and not busy and _revision(writes) == attempt.revision:
+            if fresh and not busy and _look(resource, writes, 0).revision == attempt.revision:
                 return "taken"
             transaction.set_rollback(True)
     except IntegrityError:
@@ -37,10 +39,53 @@ def take(attempt: Attempt, fresh: bool) -> Literal["taken", "busy", "stale"]:
     return "busy" if busy else "stale"
 
 
+def place_hold(hold: ResourceHold, write: Write, conversation_id: str, now: datetime) -> None:
+    fields = hold.model_dump(exclude={"id"}, exclude_none=True)
+    where = {"resource": resource_id(write.resource), "conversation_id": conversation_id}
+    HoldRecord.objects.update_or_create(
+        id=hold.id, defaults=fields | where | {"created_at": now, "lifted_at": None}
+    )
+
+
+@transaction.atomic
+def lift_hold(hold: HoldRecord, by: Operator, note: str, now: datetime) -> None:
+    if HoldRecord.objects.filter(id=hold.id, lifted_at=None).update(lifted_at=now):
+        audit(by, AuditEntry.Act.LIFT_HOLD, hold.id, hold.conversation_id, note)
+
+
+def lift_corrected(shown: tuple[str, ...], write: Write, now: datetime) -> None:
+    """A rejection for wrong details holds the resource only until a corrected request is approved."""
+    if shown:
+        corrected = HoldRecord.objects.filter(id__in=shown, cause="wrong_details", tool=write.tool)
+        corrected.filter(lifted_at=None).update(lifted_at=now)
+
+
+def keep_through_erasure(conversation_id: str) -> None:
+    started = AttemptRecord.objects.filter(conversation_id=conversation_id, started_at__isnull=False)
+    ErasedWrite.objects.bulk_create(map(_reduced, started))
+    HoldRecord.objects.filter(conversation_id=conversation_id).update(arguments="")
+
+
+def _look(resource: str, writes: list[AttemptRecord], input_number: int) -> ResourceLook:
+    # Read after `writes` and merged by key, so that a write which is erased meanwhile counts once.
+    erased = ErasedWrite.objects.filter(resource=resource_id(resource))
+    counted = {each.key: each for each in (*map(_reduced, writes), *erased)}.values()
+    holds = list(HoldRecord.objects.filter(resource=resource_id(resource)).order_by("created_at", "id"))
+    return ResourceLook(
+        resource=resource,
+        revision=sum(each.revisions for each in counted) + len(holds),
+        total=str(sum(Decimal(each.moved) for each in counted)),
+        input=input_number,
+        holds=tuple(row.hold for row in holds if row.lifted_at is None),
+    )
+
+
 def _writes_on(resource: str) -> list[AttemptRecord]:
     return list(AttemptRecord.objects.filter(resource=resource_id(resource), started_at__isnull=False))
 
 
-def _revision(writes: list[AttemptRecord]) -> int:
-    """It grows whenever a write on the resource starts, settles or turns out otherwise."""
-    return sum(1 + (row.settled_at is not None) + row.contradicted for row in writes)
+def _reduced(row: AttemptRecord) -> ErasedWrite:
+    """The revision grows whenever a write starts, settles or turns out otherwise."""
+    moved = (row.write.amount if row.status == AttemptStatus.SUCCESS else None) or "0"
+    revisions = 1 + (row.settled_at is not None) + row.contradicted
+    return ErasedWrite(key=row.key, resource=row.resource, moved=moved, revisions=revisions)

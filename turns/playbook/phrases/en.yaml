@@ -26,6 +26,7 @@ nothing_to_pick: Sorry, I can't offer any {slot} for this.
 signed_in: I can only go by the account that you are signed in with.
 offer: What can I help you with?
 anything_else: Is there anything else I can help with?
+offer_person: Would you like to talk to a colleague about it?
 cannot_continue: Sorry, I can't go on with the {task} without the {slot}.
 sign_in_first: Sorry, I can't go on with the {task} unless you are signed in.
 not_found: Sorry, I couldn't find that in our records.
@@ -40,6 +41,7 @@ too_late_to_change: Sorry, it's too late for me to change the {what}. I don't ha
 went_through: The {what} went through.
 failed: Sorry, the {what} did not go through.
 rejected: Sorry, the {what} was not approved, so it has not been made.
+already_rejected: Sorry, the {what} was not approved earlier, so I can't ask for it again.
 expired: Sorry, nobody was able to review the {what} in time, so it has not been made. You can ask again if you still want it.
 hand_over: A colleague will take over from here.
 hand_over_stuck: Sorry, I can't help with this myself. A colleague will take over from here.

@@ -26,6 +26,7 @@ nothing_to_pick: 抱歉，没有可选的{slot}。
 signed_in: 抱歉，这里只能以您登录的账号为准。
 offer: 请问有什么可以帮您？
 anything_else: 还有其他可以帮您的吗？
+offer_person: 您需要和人工客服沟通吗？
 cannot_continue: 抱歉，没有{slot}，这次{task}无法继续。
 sign_in_first: 抱歉，没有登录，这次{task}无法继续。
 not_found: 抱歉，没有查到相关记录。
@@ -40,6 +41,7 @@ too_late_to_change: 抱歉，{what}现在来不及更改了，结果还不确定
 went_through: "{what}已经完成。"
 failed: 抱歉，{what}没有成功。
 rejected: 抱歉，{what}未通过审核，没有办理。
+already_rejected: 抱歉，{what}之前未通过审核，不能再次申请。
 expired: 抱歉，{what}未能在时限内完成审核，没有办理。如果仍有需要，可以重新提出。
 hand_over: 接下来由人工客服为您服务。
 hand_over_stuck: 抱歉，这个问题我处理不了。接下来由人工客服为您服务。

@@ -3,6 +3,7 @@ from turns.store.models.conversation import Conversation
 from turns.store.models.delivery import Delivery, Destination, Handing, Trouble
 from turns.store.models.history import ClosedRequest, EvidenceRecord, Input, Message, Trace, Version
 from turns.store.models.oversight import AuditEntry, Tombstone
+from turns.store.models.resource import ErasedWrite, HoldRecord
 from turns.store.models.setup import ActivePlaybook, Caution, Pause, PlaybookVersion, Prompt
 from turns.store.models.work import ApprovalRecord, AttemptRecord, Job, RememberedRequest
 
@@ -17,8 +18,10 @@ __all__ = [
     "Conversation",
     "Delivery",
     "Destination",
+    "ErasedWrite",
     "EvidenceRecord",
     "Handing",
+    "HoldRecord",
     "Input",
     "Job",
     "Message",

@@ -22,6 +22,7 @@ class AuditEntry(models.Model):
         CLOSE_REQUEST = "close_request", _("Closed a request")
         RETRY_STEP = "retry_step", _("Retried a step")
         DISMISSAL = "dismissal", _("Dismissed a notice")
+        LIFT_HOLD = "lift_hold", _("Lifted a hold")
         VERDICT = "verdict", _("Recorded a verdict")
         REVEAL = "reveal", _("Revealed personal values")
         ERASURE_REQUEST = "erasure_request", _("Asked for an erasure")

@@ -1,0 +1,47 @@
+"""What the controls on a resource need. It holds no personal data, and outlives an erasure."""
+
+from django.db import models
+
+from turns.contracts.state import ResourceHold
+
+
+class HoldRecord(models.Model):
+    id = models.CharField(primary_key=True, max_length=32)  # of the rejected approval, or the write's key
+    resource = models.CharField(max_length=32)  # a digest of its name
+    cause = models.CharField(max_length=16)
+    tool = models.CharField(max_length=64)
+    amount = models.TextField(blank=True)
+    arguments = models.CharField(
+        max_length=32, blank=True
+    )  # a digest; it could be guessed, so erasure drops it
+    conversation_id = models.CharField(max_length=32)
+    created_at = models.DateTimeField()
+    lifted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [
+            models.Index(fields=["resource"], name="hold_by_resource"),
+            models.Index(fields=["conversation_id"], name="hold_by_conversation"),
+            models.Index(
+                fields=["cause", "created_at"], condition=models.Q(lifted_at=None), name="hold_in_force"
+            ),
+        ]
+
+    @property
+    def hold(self) -> ResourceHold:
+        fields = {name: getattr(self, name) for name in ("id", "cause", "tool", "arguments")}
+        return ResourceHold(**fields, amount=self.amount or None)
+
+
+class ErasedWrite(models.Model):
+    """What a write of an erased conversation adds to its resource's running total and revision."""
+
+    key = models.CharField(primary_key=True, max_length=32)
+    resource = models.CharField(max_length=32)
+    moved = models.TextField()
+    revisions = models.PositiveSmallIntegerField()
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["resource"], name="erased_write_by_resource")]
