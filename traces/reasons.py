@@ -27,6 +27,7 @@ REASONS = {
     "NO_MODEL": _("No model is set."),
     "MODEL_UNAVAILABLE": _("The model gave no answer."),
     "OUTPUT_MALFORMED": _("The model's answers did not fit the step's fields."),
+    "OUTPUT_VETOED": _("The validator vetoed the model's output twice."),
     "OFF_TOPIC": _("The judge found that the output does not serve the step's goal."),
     "JUDGE_UNAVAILABLE": _("The judge gave no verdict on the output."),
     # Why something was said

@@ -89,8 +89,12 @@ class Notes:
     def _note_generation(self) -> None:
         stages = self._change.stages
         for item in (*self._change.evidence, *stages.lost_evidence):
-            if isinstance(item, Generated) and item.generation:
-                self._note_calls(item.generation.calls)
+            for generation in item.tries if isinstance(item, Generated) else ():
+                self._note_calls(generation.calls)
+                for finding in generation.findings or ():
+                    self._tag(Kind.OUTCOME, "vetoed")
+                    self._tag(Kind.CHECK, finding.check)
+                    self._words(finding.quote)
         self._note_calls(call for each in stages.judged for call in each.judgement.calls)
 
     def _note_calls(self, calls: Iterable[ModelCall]) -> None:

@@ -43,11 +43,14 @@ class Moment:
 
     @cached_property
     def generations(self) -> list[tuple[Assignment, Generation | None]]:
-        """None where no model was set."""
-        made = {item.id: item.generation for item in self.commit.evidence if isinstance(item, Generated)}
+        """Each try in turn, and None where no model was set."""
+        made = {item.id: item.tries for item in self.commit.evidence if isinstance(item, Generated)}
         asked = ((step.action, step.observed) for step in self.commit.stages.passes)
         return [
-            (action.assignment, made[ref]) for action, ref in asked if isinstance(action, Generate) and ref
+            (action.assignment, each)
+            for action, ref in asked
+            if isinstance(action, Generate) and ref
+            for each in made[ref] or (None,)
         ]
 
     @property

@@ -38,6 +38,7 @@ class Served(WithoutWrites):
         self.missing: tuple[Kind, str] | None = None  # the first thing wanted that the record lacks
         self._lookups = list(self.moment.lookups)
         self._tries = [attempt for attempt in self.moment.commit.stages.tries if attempt.rung != "template"]
+        self._generations = list(self.moment.generations)
         self._judged = list(self.moment.commit.stages.judged)
         self._rendered: Try | None = None
 
@@ -94,8 +95,12 @@ class Served(WithoutWrites):
         return anew
 
     def _generate(self, assignment: Assignment, seconds: float) -> Generation:
+        for asked, generation in self._generations:
+            if generation and asked == assignment:
+                self._generations.remove((asked, generation))
+                return generation
         for moment in (self.moment, *self.moments):
-            for asked, generation in moment.generations:
+            for asked, generation in reversed(moment.generations):
                 if generation and asked == assignment:
                     return generation
         self.missing = self.missing or (Kind.UNRECORDED_OUTPUT, "")

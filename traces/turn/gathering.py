@@ -67,7 +67,7 @@ class Gathered(Records):
         yield from (call for judged in stages.judged for call in judged.judgement.calls)
         for each in stages.passes:
             generated = self.generated(each.observed, stages.lost_evidence)
-            yield from generated.generation.calls if generated and generated.generation else ()
+            yield from (call for tried in (generated.tries if generated else ()) for call in tried.calls)
 
     def _keys(self) -> Iterator[str]:
         for row in self.inputs.values():

@@ -10,7 +10,7 @@ from turns.contracts.generation import Judged
 
 
 def generation_stage(title: str, action: Generate, generated: Generated, judged: Judged | None) -> Stage:
-    calls = generated.generation.calls if generated.generation else ()
+    calls = tuple(call for each in generated.tries for call in each.calls)
     spent = (*calls, *(judged.judgement.calls if judged else ()))
     # With no model, a template is how the step is meant to run.
     as_planned = generated.problem is None or (
@@ -24,7 +24,7 @@ def generation_stage(title: str, action: Generate, generated: Generated, judged:
         microseconds=1000 * sum(call.milliseconds for call in spent),
         detail={
             "assignment": action.assignment,
-            "written": generated.generation.output if generated.generation else None,
+            "written": [each for each in generated.tries if each.output],
             "problem": generated.problem,
             "template": generated.output if generated.problem else None,
             "calls": calls,
@@ -40,4 +40,6 @@ def _outcome(generated: Generated, judged: Judged | None) -> str:
         return f"{describe_reason(generated.problem)} {then}"
     if judged and judged.judgement.serves_goal is False:
         return _("The model's output was used. The judge objected, but may not block.")
+    if generated.retried:
+        return _("The validator vetoed the model's first output. The second was used.")
     return _("The model's output was used.")

@@ -47,7 +47,12 @@ class Generated(Record):
     name: str
     output: dict[str, Value] | None  # the model's; with a problem, the template's if there is one
     problem: str | None = None  # a reason code: why the model's output was not used
-    generation: Generation | None = None
+    generation: Generation | None = None  # the last try
+    retried: tuple[Generation, ...] = ()  # the vetoed tries before it
+
+    @property
+    def tries(self) -> tuple[Generation, ...]:
+        return (*self.retried, self.generation) if self.generation else ()
 
 
 class Act(Record):

@@ -4,6 +4,7 @@ from typing import Literal
 
 from turns.contracts.base import Language, Record, Value
 from turns.contracts.model_calls import ModelCall
+from turns.contracts.validation import Finding
 
 
 class OutputField(Record):
@@ -27,6 +28,7 @@ class Generation(Record):
     calls: tuple[ModelCall, ...] = ()
     failure: str | None = None  # why there is no output
     broke_format: bool = False  # the model answered, but never in the assignment's shape
+    findings: tuple[Finding, ...] | None = None  # the validator's; None if it did not read the output
 
 
 class Specimen(Record):

@@ -1,13 +1,16 @@
 """What a generated step asks of a model, and which true values its text may repeat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from turns.contracts.base import Value
 from turns.contracts.generation import Assignment, OutputField
 from turns.contracts.speech import Fact, FactSource
 from turns.engine.names import Known, Names
-from turns.playbook.steps import Generate
+from turns.playbook.expressions import compile_expression
+from turns.playbook.grammar import Playbook
+from turns.playbook.placeholders import placeholders
+from turns.playbook.steps import Change, Generate, Lookup, Step
 
 
 def assignment_for(names: Names, step: Generate) -> Assignment:
@@ -17,6 +20,39 @@ def assignment_for(names: Names, step: Generate) -> Assignment:
         material={name: names.evaluate(source).value for name, source in step.given.items()},
         fields={name: OutputField(**dict(field)) for name, field in step.fields.items()},
     )
+
+
+def reaches_a_tool(playbook: Playbook, index: int, name: str) -> bool:
+    """Whether this step's output can reach an argument, through an expression, fact or generated step."""
+    return any(
+        name in _read_by_arguments(playbook, plan[index + 1 :])
+        for plan in playbook.plans.values()
+        if index < len(plan) and isinstance(step := plan[index], Generate) and step.result == name
+    )
+
+
+def _read_by_arguments(playbook: Playbook, steps: Sequence[Step]) -> set[str]:
+    waiting: list[str] = []
+    for step in steps:
+        if isinstance(step, Lookup | Change):
+            tool = playbook.tools[step.read if isinstance(step, Lookup) else step.write]
+            waiting += _names_in(*(step.given.get(argument, argument) for argument in tool.arguments))
+    found: set[str] = set()
+    while waiting:
+        if (name := waiting.pop()) in found:
+            continue
+        found.add(name)
+        if (fact := playbook.facts.get(name)) and fact.value:
+            waiting += _names_in(fact.value)
+        for step in steps:
+            if isinstance(step, Generate) and step.result == name:
+                shown = placeholders(*(text for texts in step.template.values() for text in texts))
+                waiting += [*_names_in(*step.given.values()), *(path.partition(".")[0] for path in shown)]
+    return found
+
+
+def _names_in(*sources: str) -> list[str]:
+    return [name for source in sources for name in compile_expression(source).names]
 
 
 def repeated_facts(text: str, known: Known) -> Iterator[Fact]:

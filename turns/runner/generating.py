@@ -1,22 +1,28 @@
 """Gets a generated step its output: from the model if that holds up, else from the step's template."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from zoneinfo import ZoneInfo
 
 from turns.contracts.actions import Generate
+from turns.contracts.base import Value
 from turns.contracts.evidence import Generated
 from turns.contracts.generation import Generation, Judged, Specimen
+from turns.engine.generated import reaches_a_tool
 from turns.playbook.grammar import Playbook
 from turns.runner.ports import Ports
+from turns.validation.generated import validate_output
+
+MAX_TRIES = 2
 
 
 def generate(
     action: Generate, evidence: str, playbook: Playbook, ports: Ports, seconds_left: Callable[[], float]
 ) -> tuple[Generated, Judged | None]:
     assignment, judged = action.assignment, None
-    generation = ports.generate(assignment, seconds_left()) if ports.generate else None
-    answer = generation.output if generation else None
-    # Whatever else a model volunteers, such as a later step's output, is no part of this step.
-    output = {name: answer[name] for name in assignment.fields} if answer else None
+    tries = tuple(_tries(action, playbook, ports, seconds_left))
+    generation = tries[-1] if tries else None
+    output = _own_fields(generation, action) if generation else None
+    # A vetoed output is judged too: calibrating the judge needs bad outputs to label.
     if output and action.checks == "goal":
         specimen = Specimen(
             kind="step",
@@ -30,8 +36,37 @@ def generate(
     problem = _problem(generation, judged)
     output = action.template if problem else output
     return Generated(
-        id=evidence, name=action.name, output=output, problem=problem, generation=generation
+        id=evidence,
+        name=action.name,
+        output=output,
+        problem=problem,
+        generation=generation,
+        retried=tries[:-1],
     ), judged
+
+
+def _tries(
+    action: Generate, playbook: Playbook, ports: Ports, seconds_left: Callable[[], float]
+) -> Iterator[Generation]:
+    """Text for a reply is validated with that reply. Text for a tool is validated here, and written again."""
+    if ports.generate is None:
+        return
+    is_for_a_tool = reaches_a_tool(playbook, action.step, action.name)
+    today = ports.now().astimezone(ZoneInfo(playbook.timezone)).date()
+    for _ in range(MAX_TRIES):
+        generation = ports.generate(action.assignment, seconds_left())
+        output, findings = _own_fields(generation, action), None
+        if output and is_for_a_tool:
+            findings = validate_output(output, action.assignment, today, playbook.currency)
+        yield generation.replace(findings=findings)
+        if not findings:
+            return
+
+
+def _own_fields(generation: Generation, action: Generate) -> dict[str, Value] | None:
+    """Whatever else a model volunteers, such as a later step's output, is no part of this step."""
+    answer = generation.output
+    return {name: answer[name] for name in action.assignment.fields} if answer else None
 
 
 def judge(specimen: Specimen, playbook: Playbook, ports: Ports, seconds: float) -> Judged | None:
@@ -47,6 +82,8 @@ def _problem(generation: Generation | None, judged: Judged | None) -> str | None
         return "NO_MODEL"
     if generation.output is None:
         return "OUTPUT_MALFORMED" if generation.broke_format else "MODEL_UNAVAILABLE"
+    if generation.findings:
+        return "OUTPUT_VETOED"
     if judged and judged.blocked:
         return "OFF_TOPIC" if judged.judgement.serves_goal is False else "JUDGE_UNAVAILABLE"
     return None

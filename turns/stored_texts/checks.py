@@ -50,6 +50,8 @@ VETOES = (
         "This says that something was done or is under way, and no receipt of that action backs it."
     ),
     gettext_noop("This promises something that the planned action does not commit to."),
+    gettext_noop("This says that something was done, and the step's material does not."),
+    gettext_noop("This promises something that the step's material does not."),
     gettext_noop("This shows the assistant's inner workings, which mean nothing to a customer."),
     gettext_noop("This is neither English nor Chinese, so it cannot be judged."),
     gettext_noop("A tool supplied this value, so the customer cannot be said to have given it."),
