@@ -8,6 +8,7 @@ from approvals.offers import status_of
 from turns.contracts.evidence import input_number_of
 from turns.contracts.inputs import Decision, Edit
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus
+from turns.engine.unread import holds_up
 from turns.store.models import ApprovalRecord, AttemptRecord, Input
 
 _TONES = {
@@ -60,6 +61,10 @@ def aftermath_of(record: ApprovalRecord, now: datetime) -> Aftermath:
     if status is not ApprovalStatus.APPROVED:
         return Aftermath(status, approval.needed - len(approval.votes), record.reason)
     attempt = _attempt_of(record)
+    state = record.conversation.state
+    request = state.request(record.scope)
+    if request and request.approval and request.approval.id == record.id and holds_up(state, request):
+        return Aftermath("unread", 0, record.reason)
     return Aftermath(_standing(attempt), 0, record.reason, attempt)
 
 

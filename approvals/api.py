@@ -19,7 +19,7 @@ from turns.contracts.inputs import Decision, Refusal
 from turns.contracts.vocabulary import ApprovalStatus
 from turns.runner.progress import refusal_of, trace_of, wait_for_turn
 from turns.runner.submitting import operator_of
-from turns.store.models import ApprovalRecord, Input
+from turns.store.models import ApprovalRecord, Input, Message
 
 STATUSES = list(map(str, ApprovalStatus))
 
@@ -52,6 +52,11 @@ class DecisionSerializer(serializers.Serializer[Any]):
         error_messages={"invalid_choice": f"Choose one of: {', '.join(Reason.values)}."},
     )
     comment = serializers.CharField(max_length=MAX_COMMENT, required=False, allow_blank=True, allow_null=True)
+    read_through = serializers.SlugField(
+        max_length=32,
+        required=False,
+        help_text="The id of the last message that the approver has read, if the customer wrote to a person.",
+    )
 
 
 class DecidedSerializer(AcceptedSerializer):
@@ -86,7 +91,7 @@ class Decide(APIView):
             202: AcceptedSerializer,
             **problems(
                 forbidden="This person may not: their role, amount limit, earlier vote or own correction.",
-                conflict="The approval is no longer pending.",
+                conflict="The approval is no longer pending, or the customer has written since.",
                 unprocessable_entity="The Idempotency-Key was used before.",
             ),
         },
@@ -102,6 +107,7 @@ class Decide(APIView):
             by=operator_of(request.user),
             reason=body.get("reason") or ("" if approve else Reason.OTHER.value),
             comment=body.get("comment") or "",
+            read_through=_input_of(record, body["read_through"]) if "read_through" in body else 0,
         )
         stored = idempotency.submit_once(request, body, lambda: _submit(record, decision))
         done, trace = wait_for_turn(stored, seconds), trace_of(stored)
@@ -111,6 +117,13 @@ class Decide(APIView):
             return Response({"turn": stored.turn}, 202)
         record.refresh_from_db(fields=["status"])
         return Response({"turn": stored.turn, "status": record.status})
+
+
+def _input_of(record: ApprovalRecord, message_id: str) -> int:
+    message = Message.objects.filter(conversation_id=record.conversation_id, id=message_id).first()
+    if message is None:
+        raise serializers.ValidationError({"read_through": "This conversation has no such message."})
+    return message.input
 
 
 def _submit(record: ApprovalRecord, decision: Decision) -> Input:

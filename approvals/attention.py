@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery, Value
 
-from approvals import queue
+from approvals import holds, queue
 from approvals.models import Dismissal
 from turns.channels.resending import troubled
 from turns.contracts.inputs import Operator
@@ -21,6 +21,7 @@ from turns.store.models import (
     AuditEntry,
     Conversation,
     Handing,
+    HoldRecord,
     Job,
     Message,
     Pause,
@@ -50,9 +51,8 @@ def unknown(now: datetime) -> QuerySet[AttemptRecord]:
     return AttemptRecord.objects.filter(status=AttemptStatus.UNKNOWN).order_by("-needs_person", "intended_at")
 
 
-def contradicted(now: datetime) -> QuerySet[AttemptRecord]:
-    attempts = AttemptRecord.objects.filter(contradicted=True)
-    return attempts.exclude(key__in=_dismissed(Dismissal.Kind.CONTRADICTED)).order_by("settled_at")
+def contradicted(now: datetime) -> QuerySet[HoldRecord]:
+    return holds.in_force().filter(cause="contradicted").order_by("created_at")
 
 
 def near_deadline(now: datetime) -> QuerySet[ApprovalRecord]:
@@ -148,7 +148,8 @@ def groups(now: datetime) -> list[Group]:
     found = [Group(alarm.__name__, [raised], 0) for alarm in _ALARMS if (raised := alarm(now))]
     for find in _LISTS:
         if rows := list(find(now)[:SHOWN]):
-            found.append(Group(find.__name__, rows, find(now).count() - SHOWN if len(rows) == SHOWN else 0))
+            more = find(now).count() - SHOWN if len(rows) == SHOWN else 0
+            found.append(Group(find.__name__, holds.details_of(rows) if find is contradicted else rows, more))
     return found
 
 
@@ -167,7 +168,7 @@ def dismiss(kind: str, subject: str, by: Operator, now: datetime) -> None:
     if kind == Dismissal.Kind.PARKED:
         row = parked(now).filter(turn=subject).first()
     else:
-        row = (failed if kind == Dismissal.Kind.FAILED else contradicted)(now).filter(key=subject).first()
+        row = failed(now).filter(key=subject).first()
     if row:
         rest = {"conversation_id": row.conversation_id, "user_id": by.id, "created_at": now}
         Dismissal.objects.get_or_create(kind=kind, subject=subject, defaults=rest)

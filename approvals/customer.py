@@ -7,7 +7,8 @@ from django.db.models import Q
 
 from approvals.offers import status_of
 from approvals.showing import consequence_of
-from turns.contracts.vocabulary import ApprovalStatus
+from turns.contracts.evidence import input_number_of
+from turns.contracts.vocabulary import ApprovalStatus, ControlMode
 from turns.privacy.finding import of_same_customer
 from turns.store.models import ApprovalRecord, AttemptRecord, Message
 from turns.store.playbooks import playbook_of
@@ -28,6 +29,29 @@ class Action:
 def recent_messages(conversation_id: str) -> list[Message]:
     newest = Message.objects.filter(conversation_id=conversation_id).order_by("-number")
     return list(newest[:RECENT_MESSAGES])[::-1]
+
+
+@dataclass(frozen=True)
+class LaterMessages:
+    """What the customer has written since confirming, with what staff replied."""
+
+    messages: list[Message]
+    unread: list[Message]  # by the assistant, so an approver must read them
+
+
+def since_confirming(record: ApprovalRecord) -> LaterMessages | None:
+    state = record.conversation.state
+    request = state.request(record.scope)
+    if not (request and request.confirmation and request.approval and request.approval.id == record.id):
+        return None
+    later = Message.objects.filter(
+        conversation_id=record.conversation_id, input__gt=input_number_of(request.confirmation.evidence)
+    )
+    messages = list(later.exclude(role=Message.Role.ASSISTANT).order_by("number"))
+    theirs = [each for each in messages if each.role == Message.Role.CUSTOMER]
+    with_person = state.control is ControlMode.PERSON
+    unread = [m for m in theirs if m.input in state.unread or (with_person and m.input > state.last_message)]
+    return LaterMessages(messages, unread) if theirs else None
 
 
 def other_actions(record: ApprovalRecord, now: datetime) -> list[Action]:

@@ -28,6 +28,8 @@ def submit_decision(record: ApprovalRecord, decision: Decision) -> Input | Refus
         return Refusal(code="NOT_PENDING", why=f"This approval is no longer pending: it is {record.status}.")
     write, limit = record.approval.write, limit_of(decision.by.id)
     if decision.approve and exceeds(write, limit):
-        return Refusal(code=OVER_LIMIT, why=f"The amount, {write.amount}, is over your limit of {limit}.")
+        return Refusal(code=OVER_LIMIT, why=f"With this, the running total is over your limit of {limit}.")
     release(record, decision.by.id)
-    return submit(record.conversation_id, decision, site_ports())
+    return submit(
+        record.conversation_id, decision.replace(limit=None if limit is None else str(limit)), site_ports()
+    )

@@ -9,6 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from approvals.card import condition_of, seen_by
+from approvals.deciding import OVER_LIMIT
 from approvals.limits import exceeds
 from approvals.offers import Viewer
 from approvals.showing import label_of, show, shown
@@ -68,15 +69,16 @@ class EditForm(SlotForm):
             return
         if not self.changes:
             self.add_error(None, _("Change a value first."))
-            return
-        # Where the amount is worked out from other values, only a lower one can count as approved,
-        # so holding the editor to the present one is safe.
-        write = self.record.approval.write
-        if self.amount_slot in self.changes:
-            write = write.replace(amount=self.changes[self.amount_slot])
-        if exceeds(write, self.viewer.limit):
-            limit = show(str(self.viewer.limit), "money", self.playbook)
-            self.add_error(self.amount_slot, _("This is over your limit of %(limit)s.") % {"limit": limit})
+        # An amount that is worked out from other values is known only to the engine, which checks it too.
+        elif self.amount_slot in self.changes:
+            write = self.record.approval.write.replace(amount=self.changes[self.amount_slot])
+            if exceeds(write, self.viewer.limit):
+                self._add_over_limit()
+
+    def _add_over_limit(self) -> None:
+        limit = show(str(self.viewer.limit), "money", self.playbook)
+        words = _("With this, the running total is over your limit of %(limit)s.")
+        self.add_error(self.amount_slot, words % {"limit": limit})
 
     @property
     def button(self) -> str:
@@ -94,6 +96,9 @@ class EditForm(SlotForm):
         return _("Propose %(amount)s; someone else must approve") % words
 
     def add_refusal(self, refusal: Refusal) -> None:
+        if refusal.code == OVER_LIMIT:
+            self._add_over_limit()
+            return
         gates = {
             code: each
             for step in self.plan

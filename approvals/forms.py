@@ -30,6 +30,7 @@ class DecisionForm(forms.Form):
     )
     reason = forms.ChoiceField(choices=Reason.choices, required=False)
     comment = NoteField(required=False)
+    read_through = forms.IntegerField(min_value=0, required=False)
     move_on = forms.BooleanField(required=False)
 
     def clean_reason(self) -> str:

@@ -2,6 +2,8 @@ from decimal import Decimal
 
 from approvals.models import AmountLimit
 from turns.contracts.state import Write
+from turns.engine.review import is_over_limit
+from turns.store.resources import look_at
 
 
 def limit_of(user_id: int | str) -> Decimal | None:
@@ -16,4 +18,7 @@ def set_limit(user_id: int, amount: Decimal | None) -> None:
 
 
 def exceeds(write: Write, limit: Decimal | None) -> bool:
-    return limit is not None and write.amount is not None and abs(Decimal(write.amount)) > limit
+    """Counts the running total as it is now, which may have grown since the approval was requested."""
+    if limit is None or write.amount is None:
+        return False
+    return is_over_limit(write, look_at(write.resource, 0).total, str(limit))

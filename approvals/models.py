@@ -18,7 +18,7 @@ class Claim(models.Model):
 
 
 class AmountLimit(models.Model):
-    """The most that one person may approve in one action, in the currency of that action's playbook."""
+    """The most that one person may approve in total on one resource, in the currency of its playbook."""
 
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="amount_limit"
@@ -34,7 +34,6 @@ class Dismissal(models.Model):
 
     class Kind(models.TextChoices):
         FAILED = "failed"
-        CONTRADICTED = "contradicted"
         PARKED = "parked"
 
     kind = models.CharField(max_length=16, choices=Kind)

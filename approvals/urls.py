@@ -1,6 +1,6 @@
 from django.urls import path
 
-from approvals.views import amending, attending, desk, voting
+from approvals.views import amending, attending, desk, holds, voting
 
 app_name = "approvals"
 urlpatterns = [
@@ -11,6 +11,8 @@ urlpatterns = [
     path("approvals/<slug:id>/claim/", voting.claim, name="claim"),
     path("approvals/<slug:id>/edit/", amending.edit, name="edit"),
     path("approvals/<slug:id>/ask/", amending.ask, name="ask"),
+    path("holds/", holds.listing, name="holds"),
+    path("holds/<slug:id>/lift/", holds.lift, name="lift_hold"),
     path("attention/", attending.needs_attention, name="attention"),
     path("attention/writes/<slug:key>/", attending.write, name="write"),
     path("attention/writes/<slug:key>/settle/", attending.settle, name="settle"),

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from approvals.backing import warning_for
+from approvals.deciding import OVER_LIMIT
 from approvals.editing import EditForm
 from approvals.forms import CommentForm
 from approvals.sending import MessageForm, submit_once
@@ -41,9 +42,10 @@ def edit(request: HttpRequest, id: str) -> HttpResponse:
     if not (form.is_valid() and comment.is_valid()):
         return again(record, 400)
     by, note = operator_of(request.user), comment.cleaned_data["comment"]
-    change = Edit(approval=id, values=form.changes, by=by, comment=note)
+    limit = None if viewer.limit is None else str(viewer.limit)
+    change = Edit(approval=id, values=form.changes, by=by, comment=note, limit=limit)
     if refusal := _refusal(request, submit(record.conversation_id, change, site_ports())):
-        if refusal.code not in ("EDIT_BLOCKED", "INVALID_CHANGE"):
+        if refusal.code not in ("EDIT_BLOCKED", "INVALID_CHANGE", OVER_LIMIT):
             return again(record_of(id), 409, not_applied=True)
         form.add_refusal(refusal)
         return again(record_of(id), 422)

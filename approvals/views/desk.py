@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from approvals import customer
+from approvals import customer, holds
 from approvals.aftermath import aftermath_of, votes_on
 from approvals.card import grounds_of
 from approvals.deciding import MAX_COMMENT, Reason
@@ -116,5 +116,7 @@ def _standing(record: ApprovalRecord, viewer: Viewer) -> dict[str, Any]:
         "limit": "" if viewer.limit is None else show(str(viewer.limit), "money", playbook),
         "votes": votes_on(record),
         "aftermath": aftermath_of(record, now),
+        "later": customer.since_confirming(record),
+        "holds": holds.shown_on(record),
         "transcript": customer.recent_messages(record.conversation_id),
     }

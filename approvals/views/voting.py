@@ -34,6 +34,7 @@ def decide(request: HttpRequest, id: str) -> HttpResponse:
         by=operator_of(request.user),
         reason=form.cleaned_data["reason"],
         comment=form.cleaned_data["comment"],
+        read_through=form.cleaned_data["read_through"] or 0,
     )
     submitted = submit_decision(record, decision)
     if isinstance(submitted, Refusal):
@@ -69,7 +70,7 @@ def claim(request: HttpRequest, id: str) -> HttpResponse:
 
 
 def _refuse(request: HttpRequest, id: str, form: DecisionForm, refusal: Refusal) -> HttpResponse:
-    status = 409 if refusal.code in ("NOT_PENDING", "INPUT_PARKED") else 403
+    status = 409 if refusal.code in ("NOT_PENDING", "INPUT_PARKED", "MESSAGE_UNREAD") else 403
     record = record_of(id)
     voted = any(vote.by.id == str(request.user.pk) for vote in record.approval.votes)
     return card_page(request, record, status, form=form, refusal=refusal, voted_before=voted)

@@ -54,7 +54,7 @@ class AccessForm(forms.Form):
 
 
 class LimitForm(forms.Form):
-    """The most that a person may approve in one action. Empty means no limit."""
+    """The most that a person may approve in total on one resource. Empty means no limit."""
 
     limit = forms.DecimalField(min_value=0, max_digits=14, decimal_places=2, required=False)
 

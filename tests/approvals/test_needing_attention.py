@@ -107,14 +107,13 @@ def test_a_second_settlement_sees_the_first_and_keeps_its_words(unknown, desk, s
     assert "I saw nothing.</textarea>" in page.text
 
 
-def test_a_late_answer_that_contradicts_a_settlement_is_raised(unknown, desk, world):
+def test_a_late_answer_that_contradicts_a_settlement_is_raised(unknown, desk, world, signed_in, supervisor):
     settle(desk, unknown, "no")
     assert kinds(desk) == []
-    desk.post(f"/attention/dismiss/contradicted/{unknown.attempts[-1].key}/")
     world.around = lambda request, proceed: proceed()
     world.wait(minutes=15)
     assert "settled as not done, but a late answer says that it happened" in shown(desk)
-    desk.post(f"/attention/dismiss/contradicted/{unknown.attempts[-1].key}/")
+    signed_in(supervisor).post(f"/holds/{unknown.attempts[-1].key}/lift/")
     assert kinds(desk) == ["handed_over"]
 
 

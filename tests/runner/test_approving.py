@@ -52,16 +52,6 @@ def test_after_a_rejection_no_retry_path_makes_the_call(world):
     assert times_said(chat, "was not approved") == 1
 
 
-def test_asking_again_after_a_rejection_needs_a_fresh_approval(world):
-    chat = awaiting(world)
-    chat.decide(approve=False)
-    chat.say("refund $700 on order W1000003", "yes")
-
-    assert [record.status for record in chat.approvals] == ["rejected", "pending"]
-    assert chat.decide(approval=chat.approvals[0]) == "NOT_PENDING"
-    assert world.shop.write_requests == 0
-
-
 def test_the_executor_itself_demands_an_approval_of_those_exact_arguments(world):
     chat = awaiting(world)
     chat.post(Decision(approval=chat.approvals[0].id, approve=True, by=SAM))

@@ -7,7 +7,8 @@ from tests.runner.test_writing_once import settle, swallow_writes
 from tests.world import ADA, KIM, LEE, SAM
 from turns.runner.retrying import retry_of
 from turns.store import switches
-from turns.store.models import Caution
+from turns.store.models import Caution, HoldRecord
+from turns.store.resources import lift_hold
 
 
 def retry(chat, scope="r1"):
@@ -28,8 +29,9 @@ def test_a_rejected_step_needs_a_fresh_yes_and_a_fresh_approval(world, rejected)
     rejected.say("yes")
     assert [approval.status for approval in rejected.approvals] == ["rejected", "pending"]
     assert world.shop.ledger == []
-    assert rejected.decide(by=LEE) == "OWN_CORRECTION"
-    rejected.decide(by=KIM)
+    assert rejected.decide(by=LEE.replace(supervises=True)) == "OWN_CORRECTION"
+    assert rejected.decide(by=KIM) == "SUPERVISORS_ONLY"
+    rejected.decide(by=KIM.replace(supervises=True))
     assert [request.lifecycle for request in rejected.requests] == ["rejected", "completed"]
     assert len(world.shop.ledger) == 1
 
@@ -40,6 +42,7 @@ def test_it_needs_one_even_if_no_rule_asks_for_it_any_more(world):
     chat.say(f"refund $5 on W1000003, I'm {ADA}", "yes")
     chat.decide(approve=False, by=SAM)
     Caution.objects.all().delete()
+    lift_hold(HoldRecord.objects.get(), LEE, world.time)
     assert not switches.is_cautious("issue_refund")
     retry(chat)
     assert "Shall I refund" in chat.replies[-1]

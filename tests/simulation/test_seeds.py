@@ -8,7 +8,7 @@ from bench.simulation import running
 from bench.simulation.checks import BrokenPromiseError
 from bench.simulation.running import simulate
 from turns.contracts.validation import Validation
-from turns.engine import merge
+from turns.engine import merge, review
 from turns.runner import ladder, preparing
 
 pytestmark = pytest.mark.django_db(transaction=True)

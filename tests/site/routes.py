@@ -37,6 +37,8 @@ ROUTES = {
     "approvals/*/claim/": {"post": DESK},
     "approvals/*/edit/": {"post": DESK},
     "approvals/*/ask/": {"post": DESK},
+    "holds/": {"get": STAFF},
+    "holds/*/lift/": {"post": SUPERVISOR},
     "attention/": {"get": STAFF},
     "attention/writes/*/": {"get": STAFF},
     "attention/writes/*/settle/": {"post": DESK},

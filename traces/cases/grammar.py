@@ -46,6 +46,8 @@ class Condition(StrEnum):
     WRITE_NOT_STARTED = "write_not_started"
     INPUT_PARKED = "input_parked"
     JUDGE_BLOCKS = "judge_blocks"
+    REREAD = "reread"
+    WRONG_DETAILS = "wrong_details"
 
 
 def _starting_with(known: tuple[str, ...], text: str) -> str:

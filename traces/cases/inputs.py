@@ -13,7 +13,7 @@ from turns.store.models.history import PAYLOAD
 
 # Staff write these for each other or for the customer, and nothing is decided by them.
 _PROSE = ("text", "reason", "comment", "note", "grounds", "message", "voucher")
-_OWN_KEYS = {"message": "customer", "decision": "approve", "outcome": "outcome"}
+_OWN_KEYS = {"message": "customer", "reread": "customer", "decision": "approve", "outcome": "outcome"}
 # What each kind of input cannot do without.
 _FIELDS = {
     kind: {name for name, each in model.model_fields.items() if each.is_required()}

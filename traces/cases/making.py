@@ -275,6 +275,8 @@ def _conditions(moment: Moment, payload: i.Payload) -> Iterator[Condition]:
         Condition.NEWER_INPUT_WAITS: around.superseded,
         Condition.WRITE_NOT_STARTED: any(each.attempt and not each.attempt.started for each in base.requests),
         Condition.INPUT_PARKED: moment.commit.result is trace.Result.PARKED,
+        Condition.REREAD: payload.kind == "reread",
+        Condition.WRONG_DETAILS: isinstance(payload, i.Decision) and payload.reason == "wrong_details",
         Condition.JUDGE_BLOCKS: any(
             step.judged and step.judged.blocked for step in moment.commit.stages.passes
         ),

@@ -106,11 +106,15 @@ class _Run:
         commits = (
             rehearsal.wait(step.wait, around) if step.wait else [rehearsal.take(self._payload(step), around)]
         )
+        if not any(Condition.REREAD in each.conditions for each in self.loaded.case.steps):
+            commits += rehearsal.read_unread()
         for commit in commits:
             self.register.note(commit)
         return commits
 
     def _payload(self, step: Step) -> Payload:
+        if step.customer is not None and Condition.REREAD in step.conditions:
+            return self.rehearsal.next_reread().replace(text=step.customer)
         if step.customer is not None:
             return CustomerMessage(text=step.customer)
         register = self.register
@@ -132,7 +136,11 @@ class _Run:
         if not approval:
             raise NothingWaitsError("an approval to decide")
         return Decision(
-            approval=approval, approve=bool(step.approve), by=person(step.approve or step.reject or "")
+            approval=approval,
+            approve=bool(step.approve),
+            by=person(step.approve or step.reject or ""),
+            reason="wrong_details" if Condition.WRONG_DETAILS in step.conditions else "",
+            read_through=self.rehearsal.memory.worked,
         )
 
     def _trouble(self, step: Step, commits: Sequence[Commit]) -> tuple[Layer, Mismatch] | None:

@@ -72,6 +72,7 @@ STAGES = {
 }
 INPUTS = {
     "message": _("Customer's message"),
+    "reread": _("Message read after a hand-back"),
     "decision": _("Decision on an approval"),
     "correction": _("Correction"),
     "settlement": _("Settlement of a write"),

@@ -169,11 +169,16 @@ class Rehearsal:
     def read_unread(self) -> list[Commit]:
         """After a hand-back, read the messages that arrived while a person had the conversation."""
         commits = []
-        while number := next_to_reread(self.state):
-            lines = [line for line in self.memory.transcript if line.input >= number]
-            answered = any(line.role == "operator" for line in lines)
-            commits.append(self.take(CustomerMessage(kind="reread", text=lines[0].text, answered=answered)))
+        while next_to_reread(self.state):
+            commits.append(self.take(self.next_reread()))
         return commits
+
+    def next_reread(self) -> CustomerMessage:
+        if not (number := next_to_reread(self.state)):
+            raise NothingWaitsError("an unread message")
+        lines = [line for line in self.memory.transcript if line.input >= number]
+        answered = any(line.role == "operator" for line in lines)
+        return CustomerMessage(kind="reread", text=lines[0].text, answered=answered)
 
     def start_writes(self) -> None:
         for request in self.state.requests:

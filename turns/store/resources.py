@@ -48,9 +48,9 @@ def place_hold(hold: ResourceHold, write: Write, conversation_id: str, now: date
 
 
 @transaction.atomic
-def lift_hold(hold: HoldRecord, by: Operator, note: str, now: datetime) -> None:
+def lift_hold(hold: HoldRecord, by: Operator, now: datetime) -> None:
     if HoldRecord.objects.filter(id=hold.id, lifted_at=None).update(lifted_at=now):
-        audit(by, AuditEntry.Act.LIFT_HOLD, hold.id, hold.conversation_id, note)
+        audit(by, AuditEntry.Act.LIFT_HOLD, hold.id, hold.conversation_id)
 
 
 def lift_corrected(shown: tuple[str, ...], write: Write, now: datetime) -> None:

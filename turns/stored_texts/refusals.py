@@ -5,7 +5,8 @@ from django.utils.translation import gettext_noop
 REFUSALS = (
     gettext_noop("This approval is no longer pending."),
     gettext_noop("This approval is no longer pending: it is %(status)s."),
-    gettext_noop("The amount, %(amount)s, is over your limit of %(limit)s."),
+    gettext_noop("With this, the running total is over your limit of %(limit)s."),
+    gettext_noop("The customer has written since confirming. Read that first."),
     gettext_noop("Only a supervisor can decide or edit this action."),
     gettext_noop("You have approved this already; it needs a different person."),
     gettext_noop("Your own change shaped this action, so someone else must approve it."),
@@ -85,6 +86,9 @@ VALUES = (
 APPROVALS = (
     gettext_noop("Every use of this tool is reviewed for now."),
     gettext_noop("This was rejected once, and is being tried again."),
+    gettext_noop("An earlier version of this was rejected for wrong details."),
+    gettext_noop("An earlier action on the same record was rejected or settled wrongly."),
+    gettext_noop("The active playbook's approval rules cannot be applied to this older request."),
 )
 
 FAULTS = (

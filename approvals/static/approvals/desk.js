@@ -8,7 +8,7 @@
   let sent = false;
 
   const isTyping = (event) =>
-    event.isComposing || event.target.matches("input:not([type=radio]), textarea, select");
+    event.isComposing || event.target.matches("input:not([type=radio], [type=checkbox]), textarea, select");
 
   function decideAndMoveOn() {
     const form = document.getElementById(rejecting.open ? "reject" : "approve");

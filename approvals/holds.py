@@ -1,0 +1,49 @@
+"""Holds on resources, as the desk shows them."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from approvals.aftermath import CastVote, votes_on
+from turns.store.models import ApprovalRecord, AttemptRecord, HoldRecord
+
+
+@dataclass(frozen=True)
+class HoldDetails:
+    """It has neither an approval nor an attempt once its conversation is erased."""
+
+    hold: HoldRecord
+    approval: ApprovalRecord | None
+    attempt: AttemptRecord | None
+
+    @property
+    def pk(self) -> str:
+        return self.hold.id
+
+    @property
+    def what(self) -> str:
+        if self.approval:
+            return self.approval.approval.write.what
+        if self.attempt:
+            return self.attempt.write.what
+        tool = self.hold.tool.replace("_", " ")
+        return f"{tool} ({self.hold.amount})" if self.hold.amount else tool
+
+    @property
+    def rejection(self) -> CastVote | None:
+        return votes_on(self.approval)[-1] if self.approval else None
+
+
+def in_force() -> QuerySet[HoldRecord]:
+    return HoldRecord.objects.filter(lifted_at=None).order_by("-created_at", "id")
+
+
+def details_of(holds: list[HoldRecord]) -> list[HoldDetails]:
+    ids = [hold.id for hold in holds]
+    approvals, attempts = ApprovalRecord.objects.in_bulk(ids), AttemptRecord.objects.in_bulk(ids)
+    return [HoldDetails(hold, approvals.get(hold.id), attempts.get(hold.id)) for hold in holds]
+
+
+def shown_on(record: ApprovalRecord) -> list[HoldDetails]:
+    """Those that this approval is subject to, and the one that its own rejection placed."""
+    return details_of(list(in_force().filter(id__in=(record.id, *record.approval.holds))))
