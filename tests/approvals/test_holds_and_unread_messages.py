@@ -52,9 +52,7 @@ def test_a_supervisor_sees_why_a_record_is_held_and_lifts_the_hold(ask, desk, si
 
 
 def test_a_wrong_settlement_stays_listed_after_erasure_and_holds_the_order(ask, desk, world):
-    world.around = lambda request, proceed: (
-        lose_answers(request, proceed) if request.is_write or "receipts" in request.path else proceed()
-    )
+    world.around = lose_answers
     chat = ask(refund(40))
     world.wait(minutes=5)
     key = chat.attempts[-1].key
@@ -80,11 +78,11 @@ def test_a_limit_counts_the_running_total(ask, desk, support, world):
 
 
 def test_an_edit_is_held_against_an_amount_that_is_worked_out(ask, desk, support, world):
-    world.load(example_source("retail").replace("        amount: amount\n", "        amount: amount * 2.0\n"))
-    set_limit(support.pk, Decimal(700))
-    chat = ask(refund(400, "W1000003"))
-    assert chat.approvals[-1].approval.write.amount == "800.00"
+    world.load(example_source("retail").replace("amount\n        editable", "amount * 2.0\n        editable"))
+    set_limit(support.pk, Decimal(1000))
+    chat = ask(refund(600, "W1000003"))
+    assert chat.approvals[-1].approval.write.amount == "1200.00"
 
-    refused = desk.post(f"{card(chat)}edit/", {"amount": "390"})
-    assert "running total is over your limit of $700.00" in words(refused)
+    refused = desk.post(f"{card(chat)}edit/", {"amount": "590"})
+    assert "running total is over your limit of $1,000.00" in words(refused)
     assert desk.post(f"{card(chat)}edit/", {"amount": "300"}).status_code == 302

@@ -73,6 +73,20 @@ def test_a_customer_of_the_example_shop_can_refuse(world, mailbox, words):
     assert (len(world.shop.ledger), mailbox.mails) == (1, [])
 
 
+@pytest.mark.parametrize("already_waiting", [True, False])
+def test_a_refusal_written_to_a_person_counts(world, mailbox, left, already_waiting):
+    if already_waiting:
+        left.decide()
+    left.take_over()
+    left.say("Don't write to me")
+    world.wait(hours=1)
+    left.hand_back()
+    left.decide()
+    world.wait(hours=1)
+
+    assert (len(world.shop.ledger), mailbox.mails) == (1, [])
+
+
 def test_a_playbook_cannot_mail_without_a_way_to_refuse():
     with pytest.raises(PlaybookError, match="permission"):
         check_playbook(MAILING.replace(", permission: mail", ""), "shop.yaml")

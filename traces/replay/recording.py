@@ -68,7 +68,9 @@ class Moment:
         paused = any(
             isinstance(each, e.ChangeControl) and each.reason == "ASSISTANT_PAUSED" for each in events
         )
+        newer = next((look.newer_playbook for look in looks.values() if look.newer_playbook), None)
         return Circumstances(
+            newer=(newer, playbook_of(newer)) if newer else None,
             accepted_at=self.arrival.accepted_at,
             seen=payload.seen if isinstance(payload, CustomerMessage) else None,
             ahead_of_writes=True,  # their starts are moments of their own

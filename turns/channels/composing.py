@@ -29,6 +29,8 @@ def compose_late_outcome(delivery: Delivery, destination: Destination, now: date
     mail = json.loads(delivery.payload_json)
     if Handing.objects.filter(message=delivery.subject).exists():
         return Needless(gettext_noop("The customer's channel has the message."))
+    if delivery.conversation.state.unread:
+        return Needless(gettext_noop("The customer has written since, and may have refused e-mail."))
     if customer_mailbox(delivery.conversation.state) != mail["to"]:
         return Needless(gettext_noop("The address was changed, or the customer has refused e-mail."))
     return Letter(delivery.id, mail["to"], mail["text"], mail["subject"])
