@@ -9,6 +9,7 @@ from django.db import connection
 
 from console import database
 from console.backups import postgresql, sqlite
+from console.backups.carry_over import CarryOver, read_carry_over
 from console.backups.refusals import BackupError
 from turns.runner.ports import site_ports
 from turns.runner.restoring import UNFINISHED, Aftermath, after_restore
@@ -46,12 +47,13 @@ def restore(file: Path, replace: bool) -> Aftermath:
         raise BackupError(f"{file} was not made by `warrant backup`.")
     if kind != connection.display_name:
         raise BackupError(f"{file} is a backup of {kind}, but this Warrant uses {connection.display_name}.")
-    database.disconnect()
-    (sqlite.load if connection.vendor == "sqlite" else postgresql.load)(file, _PAUSE, replace)
-    return finish_restore()
+    with read_carry_over() as carry_over:
+        database.disconnect()
+        (sqlite.load if connection.vendor == "sqlite" else postgresql.load)(file, _PAUSE, replace)
+        return finish_restore(carry_over)
 
 
-def finish_restore() -> Aftermath:
+def finish_restore(carry_over: CarryOver | None = None) -> Aftermath:
     absent = connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
     if absent or Pause._meta.db_table not in connection.introspection.table_names():
         raise BackupError("This database holds none of Warrant's tables, so nothing was restored into it.")
@@ -59,4 +61,6 @@ def finish_restore() -> Aftermath:
         cursor.execute(_PAUSE)
     # The backup may be from an older release.
     call_command("migrate", verbosity=0)
+    if carry_over:
+        carry_over.apply()
     return after_restore(site_ports())

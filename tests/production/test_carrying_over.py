@@ -1,0 +1,34 @@
+"""A restore does not undo the controls that were set after the backup."""
+
+import pytest
+
+from console.demo.examples import example_source
+
+STATE = """
+from turns.store import playbooks
+from turns.store.models import AuditEntry
+print([each.subject for each in AuditEntry.objects.filter(detail="writes pause").order_by("id")])
+print(playbooks.active("retail").source.endswith("# stricter\\n"))
+"""
+CAUTION = "from turns.store.models import Caution; Caution.objects.create(tool='cancel_pending_order')"
+
+
+@pytest.mark.processes
+def test_switches_playbooks_and_the_audit_log_outlast_a_restore(deploy, tmp_path):
+    site, backup, newer = deploy(), tmp_path / "backup", tmp_path / "retail.yaml"
+    site.servers[site.url].terminate()
+    site.servers[site.url].wait(60)
+    site.run("writes", "pause", "--tool", "cancel_pending_order")
+    site.run("backup", str(backup))
+    newer.write_text(example_source("retail") + "# stricter\n", encoding="utf-8")
+    site.run("playbook", "load", str(newer))
+    site.run("writes", "pause", "--tool", "issue_refund", "--reason", "fraud")
+    site.run("shell", "--command", CAUTION)
+
+    site.run("restore", str(backup), "--replace")
+
+    status = site.run("writes", "resume").stdout
+    assert "Writes with issue_refund are paused" in status
+    assert "Every write with cancel_pending_order needs approval." in status
+    printed = site.run("shell", "--no-imports", "--command", STATE).stdout
+    assert printed.splitlines() == ["['cancel_pending_order', 'issue_refund']", "True"]
