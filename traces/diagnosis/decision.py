@@ -11,11 +11,13 @@ from traces.diagnosis.gathering import Case, Worked
 from traces.diagnosis.layers import Layer
 from traces.diagnosis.report import CrossCheck, Finding, Point, Question
 from turns.contracts import events as e
-from turns.contracts.actions import Action, GateVerdict, Reply, Wait
+from turns.contracts.actions import Action, GateVerdict, Read, Reply, Wait
 from turns.contracts.base import Value
+from turns.contracts.inputs import CustomerMessage
 from turns.contracts.speech import Fact, Part
 from turns.contracts.trace import Pass, Result
 from turns.engine.decide import decide
+from turns.store.models import Trace
 from turns.wording.templates import fill
 
 
@@ -25,9 +27,27 @@ def check_engine(case: Case) -> Iterator[Finding]:
             yield from _decide_again(worked, record)
     if case.last.trace.result == Result.PARKED:
         says = _("Warrant kept crashing on this input and gave it up. The turn shows at which stage.")
-        yield CrossCheck(Layer.POLICY, _engine_title(), "differs", says, turn=case.last.trace.turn)
+        yield CrossCheck(
+            _crashed_layer(case.last), _engine_title(), "differs", says, turn=case.last.trace.turn
+        )
     yield from _ask_about_policy(case.part)
     yield from _ask_about_gates(case)
+
+
+def _crashed_layer(parked: Worked) -> Layer:
+    """The layer after the last one that left its output in the crash's record."""
+    own = Trace.objects.filter(conversation_id=parked.trace.conversation_id, input=parked.trace.input)
+    crash = own.filter(result=Result.CRASHED).order_by("id").last()
+    if crash is None:
+        return Layer.POLICY
+    stages = crash.stages
+    if not stages.understand_microseconds:
+        is_unread = isinstance(parked.arrival.payload, CustomerMessage) and stages.understanding is None
+        return Layer.EXTRACTION if is_unread else Layer.MERGE
+    last = stages.passes[-1] if stages.passes else None
+    if last and isinstance(last.action, Read) and last.observed is None:
+        return Layer.EXECUTION
+    return Layer.POLICY
 
 
 def check_facts(case: Case) -> Iterator[Finding]:
