@@ -6,6 +6,7 @@ from console.demo.examples import example_source
 from tests.approvals.pages import words
 from tests.playbook.tutorial import checked, edited
 from turns.contracts.generation import Generation
+from turns.engine.generated import shortened
 from turns.store.models import AttemptRecord
 
 LEADS = example_source("leads")
@@ -87,3 +88,17 @@ def test_the_turn_page_shows_each_try_with_its_findings(world, signed_in, suppor
     for shown in (LIE, "No fact holds this amount.", "the step's material does not", "The second was used."):
         assert shown in page
     assert chat.traces[1].turn in signed_in(support).get("/turns/?q=approved").text
+
+
+@pytest.mark.parametrize(
+    ("text", "limit", "short"),
+    [
+        ("Budget $1,250,000 in all", 13, "Budget…"),
+        ("Budget $1,250,000 in all", 18, "Budget $1,250,000…"),
+        ("预算是三百五十万元", 7, "预算是…"),
+        ("办公电脑采购", 4, "办公电…"),
+        ("Budget $5", 9, "Budget $5"),
+    ],
+)
+def test_a_template_that_is_too_long_is_not_cut_inside_a_value(text, limit, short):
+    assert shortened(text, limit) == short

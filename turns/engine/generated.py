@@ -1,5 +1,6 @@
 """What a generated step asks of a model, and which true values its text may repeat."""
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
@@ -12,6 +13,8 @@ from turns.playbook.grammar import Playbook
 from turns.playbook.placeholders import placeholders
 from turns.playbook.steps import Change, Generate, Lookup, Step
 
+_UNBROKEN = re.compile("[!-~¥£€０-９零一二两三四五六七八九十百千万亿]+")
+
 
 def assignment_for(names: Names, step: Generate) -> Assignment:
     return Assignment(
@@ -20,6 +23,16 @@ def assignment_for(names: Names, step: Generate) -> Assignment:
         material={name: names.evaluate(source).value for name, source in step.given.items()},
         fields={name: OutputField(**dict(field)) for name, field in step.fields.items()},
     )
+
+
+def shortened(text: str, limit: int) -> str:
+    """Never cut inside a word or a number, where the rest would read as another value."""
+    if len(text) <= limit:
+        return text
+    end = next(
+        (run.start() for run in _UNBROKEN.finditer(text) if run.start() < limit <= run.end()), limit - 1
+    )
+    return f"{text[:end].rstrip()}…"
 
 
 def reaches_a_tool(playbook: Playbook, index: int, name: str) -> bool:

@@ -11,6 +11,7 @@ from turns.contracts.speech import Part, Purpose
 from turns.contracts.vocabulary import Lifecycle, Phase
 from turns.engine import machine, plan, write_policy
 from turns.engine.facts import filled
+from turns.engine.generated import shortened
 from turns.engine.moves import Move, halt
 from turns.engine.parts import phrase, request_part, task_fact
 from turns.engine.picking import Bookkeeping, PickRefused, set_aside
@@ -134,7 +135,7 @@ def _generate(position: Position, need: plan.NeedsOutput) -> Move:
     template: dict[str, Value] = {}
     for name, texts in step.template.items():
         field = step.fields[name]
-        written: list[Value] = [filled(names, text)[: field.max_length] for text in texts]
+        written: list[Value] = [shortened(filled(names, text), field.max_length) for text in texts]
         template[name] = written if field.type == "list" else written[0]
     action = Generate(
         base_version=names.situation.state.version,

@@ -17,6 +17,7 @@ from turns.engine.hearing import hear
 from turns.engine.moves import Intake
 from turns.engine.reply import plan_reply
 from turns.engine.situation import Situation
+from turns.engine.withholding import withhold
 from turns.playbook.steps import Lookup
 from turns.runner.generating import generate
 from turns.runner.ladder import climb
@@ -55,7 +56,7 @@ class Preparation:
         action = self._decide()
         if isinstance(action, Reply) and not self._word(action):
             self.stages = self.stages.replace(fate=Fate.WITHHELD)
-            self._add([e.Withhold()])
+            self._add(withhold(self.situation, self.base, action.parts, self.stages.tries[-1]))
             self._give_up("REPLY_VETOED")
 
     def park(self, error: str) -> None:
