@@ -27,7 +27,7 @@ def wait_for_card(console, chat):
 
 
 def test_ten_approvals_are_cleared_by_keyboard_alone(console, ask, world):
-    approved = {1: "W1000003", 3: "W1000007", 5: "W1000001", 8: "W1000005"}
+    approved = {3: "W1000007", 5: "W1000001", 8: "W1000005"}
     chats = []
     for index in range(10):
         chats.append(ask(refund(510 + index, approved.get(index, "W1000003"))))
@@ -94,3 +94,18 @@ def test_the_chord_sends_an_open_edit_and_never_the_first_amount(console, ask, w
     console.keyboard.press("Control+Enter")
     expect(console.get_by_text("Waiting for the customer to confirm.")).to_be_visible()
     assert world.shop.write_requests == 0
+
+
+def test_the_keyboard_cannot_approve_past_an_unread_message(console, live_server, ask, world):
+    chat = ask()
+    chat.take_over()
+    chat.post("Please wait, my husband may want it.")
+    console.goto(live_server.url + card(chat))
+    wait_for_card(console, chat)
+    console.keyboard.press("Control+Enter")
+    expect(console.get_by_label("I have read what the customer wrote")).to_be_focused()
+    assert world.shop.write_requests == 0
+
+    console.keyboard.press("Space")
+    console.keyboard.press("Control+Enter")
+    expect(console.get_by_text("Approved and done")).to_be_visible()

@@ -78,7 +78,9 @@ def test_a_limit_counts_the_running_total(ask, desk, support, world):
 
 
 def test_an_edit_is_held_against_an_amount_that_is_worked_out(ask, desk, support, world):
-    world.load(example_source("retail").replace("amount\n        editable", "amount * 2.0\n        editable"))
+    world.load(
+        example_source("retail").replace("amount\n        editable", "times(amount, 2)\n        editable")
+    )
     set_limit(support.pk, Decimal(1000))
     chat = ask(refund(600, "W1000003"))
     assert chat.approvals[-1].approval.write.amount == "1200.00"
