@@ -82,6 +82,11 @@ class LocalTools:
 
     look_up = resend
 
+    def poll(
+        self, name: str, tool: Tool, arguments: dict[str, Value], key: str, location: str
+    ) -> Observation:
+        return self.look_up(name, tool, arguments, key)
+
 
 class Channel:
     """Does for each input what the API and a worker would, one after the other."""

@@ -97,6 +97,7 @@ REASONS = {
     "HANDLED_ELSEWHERE": _("A person dealt with it outside Warrant."),
     "READ_IS_STALE": _("What it rested on had to be read again."),
     "REFUSED_REPEATEDLY": _("Several values in a row were refused."),
+    "RETRYING": _("The other system could not take the write, which will be sent again."),
     "RESOURCE_BUSY": _("Another write to the same thing has no outcome yet."),
     "RISK_CHANGED": _("What made it risky has changed."),
     "SUMMARY_DENIED": _("The customer said no to the summary."),
@@ -117,7 +118,9 @@ REASONS = {
     "PERSON_REQUESTED": _("The customer asked for a person."),
     "REPLY_VETOED": _("The validator vetoed every draft of the reply."),
     "RESTORED": _("The database was restored from a backup."),
-    "SETTLEMENT_CONTRADICTED": _("A late answer contradicted how a person had settled a write."),
+    "SETTLEMENT_CONTRADICTED": _("A late answer contradicted how a write had been settled."),
+    "DONE_AFTER_ALL": _("A write that was settled as a failure has a receipt after all."),
+    "FAILED_AFTER_ALL": _("A write that was settled as a success failed after all."),
     "PLAYBOOK_REPLACED": _("The playbook was replaced, and its open requests were handed to a person."),
     "TAKEN_OVER": _("A person took the conversation over."),
     # Why an input was refused

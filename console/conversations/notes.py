@@ -147,4 +147,4 @@ def _write(event: e.Settle | e.LoseTrack | e.HoldUp | e.Contradict, payload: i.P
         case e.HoldUp():
             return Note(_("Waiting to start: %(what)s") % words, "warn", aside=describe_reason(event.reason))
         case e.Contradict():
-            return Note(_("A late answer contradicts a person's finding: %(what)s") % words, "bad")
+            return Note(_("A late answer contradicts the settled outcome: %(what)s") % words, "bad")

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from tests.tools.scripted import ARGUMENTS, answer, drop, read, write
+from tests.tools.scripted import ARGUMENTS, answer, drop, hang, read, write
 from turns.tools import tokens
 
 SECRET = "s3cret-value"
@@ -144,3 +144,28 @@ def test_without_a_token_a_write_never_leaves(server, other_server, connect, oau
     observation = refund(connect(**oauth))
     assert (observation.status, server.arrivals) == ("failure", [])
     assert "no OAuth2 token" in observation.error
+
+
+@pytest.mark.parametrize(
+    ("response", "retry_after"),
+    [
+        (answer(503, Retry_After=7), 7),
+        (answer(429), 0),
+        (hang, 0),
+        (answer(401), None),
+        (answer(200, {"error": "invalid_scope"}), None),
+        (answer(200, [1]), None),
+        (answer(200, b"<html>"), None),
+    ],
+)
+def test_only_an_outage_of_the_token_endpoint_is_worth_a_retry(
+    other_server, connect, oauth, response, retry_after
+):
+    other_server.will(response)
+    observation = refund(connect(**oauth, TIMEOUT="2"))
+    assert (observation.status, observation.retry_after) == ("failure", retry_after)
+
+
+def test_the_token_endpoint_cannot_redirect_the_secret(server, other_server, connect, oauth):
+    other_server.will(answer(307, Location=server.url))
+    assert (refund(connect(**oauth)).status, server.arrivals) == ("failure", [])

@@ -160,16 +160,18 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("The write had to wait. %(reason)s")
         case e.StartAttempt():
             return _("The write started.")
+        case e.DeferAttempt():
+            return _("The other system applied nothing, so the write waits to be sent again.")
         case e.LoseTrack(needs_person=True):
             return _("The write's outcome is unknown, and a person must settle it.")
         case e.LoseTrack():
-            return _("No answer came, so the write may or may not have happened.")
+            return _("No definite answer came, so the write may or may not have happened.")
         case e.Settle(by_person=True):
             return _("A person settled the write as a %(status)s.")
         case e.Settle():
             return _("The write ended in %(status)s.")
         case e.Contradict():
-            return _("A late answer, %(status)s, contradicted how a person had settled the write.")
+            return _("A late answer, %(status)s, contradicted how the write had been settled.")
         case e.Hear():
             return _("The customer's message was heard.")
         case e.DeferMessage():

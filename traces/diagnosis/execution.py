@@ -138,7 +138,8 @@ def _contradiction(tool: Tool, seen: Observation) -> str | None:
             return _("The request went out and no answer came, which proves no failure.")
         fits = True
     else:
-        fits = code in (*http.failure.status, *TURNED_AWAY) or bool(http.failure.when and code < 300)
+        # A 2xx can carry a refusal in its body.
+        fits = code in (*http.failure.status, *TURNED_AWAY) or code < 300
     if not fits:
         wording = _("For this tool, HTTP %(code)d does not mean %(status)s.")
         return wording % {"code": code, "status": term(seen.status)}

@@ -32,7 +32,11 @@ class Gathered(Records):
         self.keys = list(dict.fromkeys(self._keys()))
         self.fetch_versions(mentioning(*self.keys))
         events = [event for version in self.versions.values() for event in version.events]
-        outcomes = [x.evidence for x in events if isinstance(x, e.LoseTrack | e.Settle | e.Contradict)]
+        outcomes = [
+            x.evidence
+            for x in events
+            if isinstance(x, e.DeferAttempt | e.LoseTrack | e.Settle | e.Contradict)
+        ]
         stages = [trace.stages for trace in self.tries]
         self.fetch_evidence([*outcomes, *(p.observed for s in stages for p in s.passes if p.observed)])
         self.fetch_closed(event.scope for event in events if isinstance(event, e.Close))

@@ -20,6 +20,7 @@ from turns.contracts.state import (
     Repair,
     Request,
     ResourceLook,
+    Settled,
     Vote,
 )
 from turns.contracts.vocabulary import (
@@ -313,6 +314,16 @@ class StartAttempt(AttemptEvent):
     type: Literal["start_attempt"] = "start_attempt"
 
 
+class DeferAttempt(AttemptEvent):
+    """The other side applied nothing, so the write is an intent again, with the consent that it had."""
+
+    type: Literal["defer_attempt"] = "defer_attempt"
+    evidence: str
+    until: datetime
+    confirmation: Confirmation
+    approval: Approval | None = None
+
+
 class LoseTrack(AttemptEvent):
     """A call, a resend or a lookup ended without an answer."""
 
@@ -327,6 +338,7 @@ class Settle(AttemptEvent):
     status: AttemptStatus
     evidence: str
     by_person: bool = False
+    disprovable: Settled | None = None
 
 
 class Contradict(Record):
@@ -430,6 +442,7 @@ Event = Annotated[
     | WithdrawIntent
     | HoldUp
     | StartAttempt
+    | DeferAttempt
     | LoseTrack
     | Settle
     | Contradict

@@ -22,6 +22,9 @@ class Observation(Record):
     request: str | None = None  # method and path; never a host or a credential
     http_status: int | None = None
     milliseconds: int = 0
+    # Seconds that the other side asks us to wait. On a FAILURE it says that the same request may work then.
+    retry_after: float | None = None
+    location: str | None = None  # where unfinished work reports its status, below the connection's URL
 
 
 class Words(Record):

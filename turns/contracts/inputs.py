@@ -95,9 +95,19 @@ class Retraction(Record):
     by: Operator
 
 
+class WriteStart(Record):
+    """What starting a write used up, so that one that was not applied can wait to start again."""
+
+    after_input: int  # the last input that had been worked
+    deferrals: int
+    confirmation: dict[str, Value]
+    approval: dict[str, Value] | None
+
+
 class Outcome(Record):
     kind: Literal["outcome"] = "outcome"
     observation: Observation
+    start: WriteStart | None = None  # with a first send that may be retried
 
 
 class Settlement(Record):

@@ -168,6 +168,15 @@ class Attempt(Record):
     outcome: str | None = None  # the evidence that settled it
 
 
+class Settled(Record):
+    """An outcome that a late answer could disprove, and what the customer must then be told."""
+
+    scope: str
+    status: AttemptStatus
+    evidence: str
+    correction: Part  # its receipt, if it has one, still lacks the late answer
+
+
 class Repair(Record):
     """The write that a request compensates."""
 
@@ -208,6 +217,7 @@ class Request(Record):
     shaped_by: tuple[str, ...] = ()  # people who started or edited it, and so may not approve it
     approver_asked: bool = False  # the customer's next message is the answer
     attempt: Attempt | None = None
+    deferrals: int = 0  # sends since the confirmation that the other side did not take
     refusals: int = 0
     last_refusal: int | None = None  # the input at which a value was refused and an earlier one kept
     outages: int = 0  # lookups in a row that got no answer
@@ -250,6 +260,8 @@ class State(Record):
     opened: int = 0
     proposed: int = 0  # approvals and intents so far, which keeps their ids apart
     settled_by_person: dict[str, AttemptStatus] = {}  # by key, in case a late answer disagrees
+    disprovable: dict[str, Settled] = {}  # by key
+    disproved: tuple[str, ...] = ()  # keys
     repaired: tuple[str, ...] = ()  # keys of writes that are, or are being, compensated
     retried: tuple[str, ...] = ()  # scopes of closed requests that have been tried again
     owed: tuple[Part, ...] = ()

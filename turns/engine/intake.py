@@ -69,9 +69,11 @@ def take_in(situation: Situation, payload: i.Payload) -> Intake:  # noqa: C901 (
                 else Intake(events, [Act(kind="correction", id=first)])
             )
         case i.Outcome():
-            return outcomes.observe_outcome(situation, Observed(id=first, observation=payload.observation))
+            return outcomes.observe_outcome(
+                situation, Observed(id=first, observation=payload.observation), payload.start
+            )
         case i.Settlement():
-            return outcomes.settle(situation.state, payload, first)
+            return outcomes.settle(situation, payload, first)
         case i.Holdup():
             return _hold_up(situation.state, payload)
         case i.Restored():

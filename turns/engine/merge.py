@@ -90,7 +90,7 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
         case e.CorrectPermission():
             return _correct_permission(state, event)
         case e.Contradict():
-            return state.replace(settled_by_person=_without(state.settled_by_person, event.key))
+            return _contradict(state, event)
         case e.Hear():
             requests = tuple(request.replace(approver_asked=False) for request in state.requests)
             return state.replace(
@@ -226,7 +226,27 @@ def _settle(state: State, event: e.Settle) -> State:
     # "I don't have its result yet" may still be owed, and is no longer true.
     owed = tuple(p for p in state.owed if (p.scope, p.purpose) != (event.scope, Purpose.IN_PROGRESS))
     by_person = {event.key: event.status} if event.by_person else {}
-    return state.replace(owed=owed, settled_by_person={**state.settled_by_person, **by_person})
+    disprovable = {event.key: event.disprovable} if event.disprovable else {}
+    return state.replace(
+        owed=owed,
+        settled_by_person={**state.settled_by_person, **by_person},
+        disprovable={**state.disprovable, **disprovable},
+    )
+
+
+def _contradict(state: State, event: e.Contradict) -> State:
+    state = state.replace(settled_by_person=_without(state.settled_by_person, event.key))
+    if (settled := state.disprovable.get(event.key)) is None:
+        return state
+    # The outcome may not have been told yet, and is no longer true.
+    owed = tuple(
+        part
+        for part in state.owed
+        if settled.evidence not in (*part.evidence, part.receipt and part.receipt.evidence)
+    )
+    return state.replace(
+        owed=owed, disprovable=_without(state.disprovable, event.key), disproved=(*state.disproved, event.key)
+    )
 
 
 def _request(state: State, scope: str) -> Request:

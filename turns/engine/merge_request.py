@@ -69,7 +69,7 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
         case e.Remind():
             return request.replace(remind=True)
         case e.Confirm():
-            return request.replace(confirmation=event.confirmation, denied=None)
+            return request.replace(confirmation=event.confirmation, denied=None, deferrals=0)
         case e.Deny():
             return request.replace(denied=event.basis)
         case e.LapseConfirmation():
@@ -130,6 +130,13 @@ def _apply_to_attempt(request: Request, event: e.AttemptEvent, state: State) -> 
             # Starting uses up the confirmation and the approval: no second write can rest on them.
             started = attempt.replace(started=True, slots=state.slots, permissions=state.permissions)
             return request.replace(attempt=started, confirmation=None, approval=None, amendment=None)
+        case e.DeferAttempt():
+            return request.replace(
+                attempt=attempt.replace(started=False, slots={}, permissions={}),
+                confirmation=event.confirmation,
+                approval=event.approval,
+                deferrals=request.deferrals + 1,
+            )
         case e.LoseTrack():
             lost = attempt.replace(
                 status=AttemptStatus.UNKNOWN, tries=attempt.tries + 1, needs_person=event.needs_person

@@ -5,16 +5,20 @@ from datetime import timedelta
 from turns.contracts import events as e
 from turns.contracts import inputs as i
 from turns.contracts.evidence import Act, Observation, Observed, evidence_id
-from turns.contracts.state import Attempt, Request, State
-from turns.contracts.vocabulary import AttemptStatus
+from turns.contracts.speech import Receipt
+from turns.contracts.state import Approval, Attempt, Confirmation, Request, Settled, State
+from turns.contracts.vocabulary import AttemptStatus, ControlMode
 from turns.engine import control
 from turns.engine.moves import Intake, refuse
+from turns.engine.parts import phrase, write_phrase
 from turns.engine.situation import Situation
 
 # How long to wait before each further try at an unknown outcome. When these run out a person is asked.
 BACKOFF = tuple(timedelta(seconds=seconds) for seconds in (1, 2, 4, 8, 15, 30, 60, 120))
 # Lookups go on beside the person, in case the answer turns up.
 SLOW_LOOKUPS = (timedelta(minutes=10),) * 6 + (timedelta(hours=1),) * 23
+# A write that the other side cannot take for longer than this has failed.
+MAX_RETRY_AFTER = timedelta(minutes=15)
 
 
 def open_attempt(state: State, key: str | None) -> tuple[Request, Attempt] | None:
@@ -24,57 +28,151 @@ def open_attempt(state: State, key: str | None) -> tuple[Request, Attempt] | Non
     )
 
 
-def observe_outcome(situation: Situation, observed: Observed) -> Intake:
+def retry_after(observation: Observation | None) -> timedelta:
+    seconds = observation.retry_after if observation else None
+    return min(timedelta(seconds=seconds or 0), MAX_RETRY_AFTER)
+
+
+def observe_outcome(situation: Situation, observed: Observed, start: i.WriteStart | None) -> Intake:
     state, observation = situation.state, observed.observation
     found = open_attempt(state, observation.key)
     if found is None or not found[1].started:
         return _late_answer(situation, observed)
     request, attempt = found
-    # A first send that was turned away says nothing of a resend, which may have gone out meanwhile.
-    overtaken = (
-        (observation.via, observation.status) == ("call", AttemptStatus.FAILURE)
-        and attempt.status is AttemptStatus.UNKNOWN
-        and situation.playbook.tools[attempt.write.tool].deduplicates
-    )
+    if start and start.deferrals != request.deferrals:
+        return _already_settled(observed)  # a repeated report of an earlier send
+    overtaken = attempt.status is AttemptStatus.UNKNOWN and _may_be_overtaken(situation, observation)
     if observation.status is AttemptStatus.UNKNOWN or overtaken:
-        return Intake([_lose_track(situation, request, attempt, observed.id)], [observed])
-    settled = e.Settle(scope=request.scope, key=attempt.key, status=observation.status, evidence=observed.id)
-    return Intake([settled], [observed])
+        return Intake([_lose_track(situation, request, attempt, observed)], [observed])
+    if start and (deferred := _defer(situation, request, attempt, observed, start)):
+        return Intake(deferred, [observed])
+    return Intake([_settlement(situation, request, attempt, observation.status, observed.id)], [observed])
 
 
-def _lose_track(situation: Situation, request: Request, attempt: Attempt, evidence: str) -> e.LoseTrack:
-    tool = situation.playbook.tools[attempt.write.tool]
-    waits = BACKOFF + SLOW_LOOKUPS if tool.can_be_looked_up else BACKOFF if tool.deduplicates else ()
+def _may_be_overtaken(situation: Situation, observation: Observation) -> bool:
+    """A first send that was turned away says nothing of a resend, which may have gone out meanwhile."""
+    tool = situation.playbook.tools.get(observation.tool)
+    turned_away = (observation.via, observation.status) == ("call", AttemptStatus.FAILURE)
+    return turned_away and (tool is None or tool.deduplicates)
+
+
+def _defer(
+    situation: Situation, request: Request, attempt: Attempt, observed: Observed, start: i.WriteStart
+) -> list[e.Event]:
+    """Make the write an intent again, so that its retry passes every check that its first start did."""
+    asked = timedelta(seconds=observed.observation.retry_after or 0)
+    # An input that was worked while the write was out, such as a "stop", could not withdraw it.
+    undisturbed = situation.input == start.after_input + 1
+    if not undisturbed or request.deferrals >= len(BACKOFF) or asked > MAX_RETRY_AFTER:
+        return []
+    confirmation = Confirmation.model_validate(start.confirmation)
+    approval = Approval.model_validate(start.approval) if start.approval else None
+    if (confirmation.evidence, approval and approval.id) != (attempt.confirmation, attempt.approval):
+        return []  # a replay under another playbook, in which the recorded consent is not this write's
+    deferred = e.DeferAttempt(
+        scope=request.scope,
+        key=attempt.key,
+        evidence=observed.id,
+        until=situation.now + max(asked, BACKOFF[request.deferrals]),
+        confirmation=confirmation,
+        approval=approval,
+    )
+    held_up = e.HoldUp(scope=request.scope, key=attempt.key, reason="RETRYING")
+    return [deferred] if attempt.held_up else [deferred, held_up]
+
+
+def _lose_track(situation: Situation, request: Request, attempt: Attempt, observed: Observed) -> e.LoseTrack:
+    tool, observation = situation.playbook.tools[attempt.write.tool], observed.observation
+    can_ask = tool.can_be_looked_up or observation.location is not None
+    waits = BACKOFF + SLOW_LOOKUPS if can_ask else BACKOFF if tool.deduplicates else ()
+    asked = retry_after(observation)
     return e.LoseTrack(
         scope=request.scope,
         key=attempt.key,
-        evidence=evidence,
+        evidence=observed.id,
         needs_person=attempt.tries >= min(len(BACKOFF), len(waits)),
-        next_try=situation.now + waits[attempt.tries] if attempt.tries < len(waits) else None,
+        next_try=situation.now + max(waits[attempt.tries], asked) if attempt.tries < len(waits) else None,
+    )
+
+
+def _settlement(
+    situation: Situation,
+    request: Request,
+    attempt: Attempt,
+    status: AttemptStatus,
+    evidence: str,
+    *,
+    by_person: bool = False,
+) -> e.Settle:
+    settled = e.Settle(
+        scope=request.scope, key=attempt.key, status=status, evidence=evidence, by_person=by_person
+    )
+    if status is AttemptStatus.SUCCESS and not by_person:
+        return settled
+    # Worded now: when a late answer comes, the request is closed and the playbook may be another.
+    playbook, write = situation.playbook, attempt.write
+    if status is AttemptStatus.SUCCESS:
+        correction = write_phrase(playbook, "failed_after_all", request, write, gates=attempt.gates)
+    else:
+        receipt = Receipt(
+            actions=(write.tool, request.task, *playbook.tools[write.tool].does),
+            evidence=evidence,
+            confirmation=attempt.confirmation,
+            approval=attempt.approval,
+            votes=attempt.votes,
+        )
+        correction = write_phrase(
+            playbook, "done_after_all", request, write, gates=attempt.gates, receipt=receipt
+        )
+    return settled.replace(
+        disprovable=Settled(scope=request.scope, status=status, evidence=evidence, correction=correction)
     )
 
 
 def _late_answer(situation: Situation, observed: Observed) -> Intake:
-    state, key, status = situation.state, observed.observation.key or "", observed.observation.status
-    if status is AttemptStatus.UNKNOWN or state.settled_by_person.get(key, status) is status:
-        return Intake([], [observed], i.Refusal(code="ALREADY_SETTLED", why="This write was settled before."))
+    state, observation = situation.state, observed.observation
+    key, status = observation.key or "", observation.status
+    settled = state.disprovable.get(key)
+    believed = settled.status if settled else state.settled_by_person.get(key, status)
+    if status in (AttemptStatus.UNKNOWN, believed) or _may_be_overtaken(situation, observation):
+        return _already_settled(observed)
+    reason = "SETTLEMENT_CONTRADICTED"
     # Whatever has been agreed since may be this very write again.
-    lapsed = control.lapse_all(state, "SETTLEMENT_CONTRADICTED")
-    raised = control.hand_over(
-        situation.after(lapsed).state, situation.playbook, "SETTLEMENT_CONTRADICTED", observed.id
-    )
-    return Intake([e.Contradict(key=key, status=status, evidence=observed.id), *lapsed, *raised], [observed])
+    events = [e.Contradict(key=key, status=status, evidence=observed.id), *control.lapse_all(state, reason)]
+    if settled:
+        events.append(_correction(state, settled, observed))
+    if state.control is not ControlMode.PERSON:
+        notice = phrase(situation.playbook, "hand_over", reason=reason, evidence=(observed.id,))
+        events += [*control.take_over(situation.after(events).state, reason, observed.id), e.Owe(part=notice)]
+    return Intake(events, [observed])
 
 
-def settle(state: State, settlement: i.Settlement, evidence: str) -> Intake:
-    found = open_attempt(state, settlement.key)
+def _correction(state: State, settled: Settled, observed: Observed) -> e.Event:
+    request, observation = state.request(settled.scope), observed.observation
+    if request and request.attempt and request.attempt.key == observation.key:
+        # The settling input was parked, so nothing was said and the request can still end truthfully.
+        return e.Settle(
+            scope=request.scope, key=request.attempt.key, status=observation.status, evidence=observed.id
+        )
+    part = settled.correction
+    if part.receipt:
+        return e.Owe(part=part.replace(receipt=part.receipt.replace(evidence=observed.id)))
+    return e.Owe(part=part.replace(evidence=(observed.id,)))
+
+
+def _already_settled(observed: Observed) -> Intake:
+    return Intake([], [observed], i.Refusal(code="ALREADY_SETTLED", why="This write was settled before."))
+
+
+def settle(situation: Situation, settlement: i.Settlement, evidence: str) -> Intake:
+    found = open_attempt(situation.state, settlement.key)
     if found is None:
         return refuse("ALREADY_SETTLED", "This write has been settled already.")
     request, attempt = found
     if not attempt.needs_person:
         return refuse("STILL_BEING_CHECKED", "Warrant is still trying to learn this outcome itself.")
     status = AttemptStatus.SUCCESS if settlement.happened else AttemptStatus.FAILURE
-    settled = e.Settle(scope=request.scope, key=attempt.key, status=status, evidence=evidence, by_person=True)
+    settled = _settlement(situation, request, attempt, status, evidence, by_person=True)
     return Intake([settled], [Act(kind="settlement", id=evidence)])
 
 
@@ -95,5 +193,5 @@ def restore(situation: Situation) -> Intake:
             intake.evidence.append(observed)
             if not attempt.started:
                 intake.events.append(e.StartAttempt(scope=request.scope, key=attempt.key))
-            intake.events.append(_lose_track(situation, request, attempt, observed.id))
+            intake.events.append(_lose_track(situation, request, attempt, observed))
     return intake

@@ -23,7 +23,7 @@ PERSON = "person"  # the subject of the offer that follows a rejection
 def plan_reply(situation: Situation, positions: list[Position]) -> Reply | Wait:
     state, version = situation.state, situation.state.version
     if state.control is ControlMode.PERSON:
-        if notice := next((part for part in state.owed if part.purpose is Purpose.HAND_OVER), None):
+        if notice := next((part for part in state.owed if _cannot_wait(part)), None):
             return Reply(
                 type="hand_over",
                 base_version=version,
@@ -74,6 +74,11 @@ def _offer(situation: Situation, parts: list[Part]) -> tuple[Question, list[Part
         return question.replace(subject=PERSON), [phrase(situation.playbook, "offer_person")]
     small_talk = all(part.purpose is Purpose.ACKNOWLEDGE and part.scope is None for part in parts)
     return question, [phrase(situation.playbook, "offer" if small_talk else "anything_else")]
+
+
+def _cannot_wait(part: Part) -> bool:
+    """A customer who believes a wrong outcome may act on it, so its correction goes out whoever drives."""
+    return part.purpose is Purpose.HAND_OVER or part.reason in ("DONE_AFTER_ALL", "FAILED_AFTER_ALL")
 
 
 def _when_back(situation: Situation) -> list[Part]:

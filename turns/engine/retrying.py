@@ -22,10 +22,13 @@ def can_retry(state: State, request: Request) -> bool:
 
 
 def _happened_after_all(state: State, request: Request) -> bool:
-    """A person wrote its write off, which leaves no reading, and a late answer has since overruled them."""
+    """Its write was settled as a failure, and a late answer has since shown a success."""
     attempt = request.attempt
     if attempt is None or attempt.status is not AttemptStatus.FAILURE:
         return False
+    if attempt.key in state.disproved:
+        return True
+    # Release 0.1.0 kept no such list. A person's settlement leaves no reading.
     reading = request.readings.get(attempt.write.step)
     return (
         not (reading and reading.evidence == attempt.outcome) and attempt.key not in state.settled_by_person

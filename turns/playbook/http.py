@@ -18,6 +18,9 @@ KEY = "key"
 # The request was stopped at the door, so these say nothing of a record or of an earlier send.
 TURNED_AWAY = (401, 403, 429)
 
+# How the default protocol marks the first answer to a key when it gives it again.
+_REPLAYED = '"idempotent-replayed" in headers && headers["idempotent-replayed"] == "true"'
+_ANSWER_NAMES = ("answer", "status", "headers", "arguments")
 _UNSETTLED = (408, 425)
 _CEL_FUNCTIONS = (
     *("all", "exists", "exists_one", "filter", "has", "map", "max", "min", "size"),
@@ -124,6 +127,7 @@ class Exchange(Section):
     failure: Failure = Failure()
     error: Text | None = None
     keep: Annotated[dict[Name, Text], Field(min_length=1)] | None = None
+    pages: Literal["all", "first"] = "all"  # of a read's or a lookup's answer
 
     @model_validator(mode="after")
     def _no_body_on_get(self) -> Self:
@@ -134,6 +138,13 @@ class Exchange(Section):
     def blanks(self) -> set[tuple[str, str]]:
         """The name and form of every placeholder in the request."""
         return {blank for text in self.templates() for blank in BLANK.findall(text)}
+
+    def may_use(self, field: str) -> bool:
+        """Whether this field of the answer can reach the result."""
+        return self.keep is None or any(
+            re.search(rf"(?<!\w){re.escape(field)}(?!\w)|answer(?![\w.])", source)
+            for source in self.keep.values()
+        )
 
     def templates(self) -> Iterator[str]:
         return _texts([self.path, self.query, self.headers, self.body])
@@ -156,7 +167,7 @@ class Exchange(Section):
             "error": self.error,
         }
         expressions |= {f"keep.{name}": source for name, source in (self.keep or {}).items()}
-        names = ["answer", "status", "arguments", *([KEY] if KEY in types else [])]
+        names = [*_ANSWER_NAMES, *([KEY] if KEY in types else [])]
         for field, source in expressions.items():
             if source:
                 _check_expression(source, names, types, f"{place}.{field}")
@@ -180,6 +191,11 @@ class OutcomeLookup(Exchange):
 
 class Http(Exchange):
     lookup: Annotated[OutcomeLookup | None, BeforeValidator(_lookup)] = None
+    replayed: Text | None = None  # holds if an answer to a resend or a lookup is the first send's own
+
+    @property
+    def replay_condition(self) -> str | None:
+        return self.replayed or (_REPLAYED if self.path is None else None)
 
     @property
     def has_receipts(self) -> bool:
@@ -211,8 +227,10 @@ def check_description(
             )
     if write:
         _check_write(http, known, optional, deduplicates)
-    elif http.lookup:
-        raise ValueError("http.lookup: only a write has an outcome to look up")
+    elif http.lookup or http.replayed:
+        raise ValueError(
+            f"http.{'lookup' if http.lookup else 'replayed'}: only a write has an outcome to look up"
+        )
     elif http.method not in ("GET", "POST"):
         raise ValueError(f"http.method: {http.method} changes things, so this tool needs effect: write")
 
@@ -226,13 +244,15 @@ def _check_write(http: Http, types: Mapping[str, str], optional: Collection[str]
         names = {name for name, _ in BLANK.findall(text)}
         if KEY in names and not names.isdisjoint(optional):
             raise ValueError(f"http: {text!r} is left out with its optional argument, and the key with it")
+    if http.replayed:
+        _check_expression(http.replayed, [*_ANSWER_NAMES, KEY], types, "http.replayed")
     if not http.lookup:
         return
     if (http.success.when or http.failure.when) and not http.lookup.success.when:
         raise ValueError("http.lookup: it needs success.when too, since a record may be of a refused write")
     http.lookup.check(types, "http.lookup")
     if http.lookup.find:
-        _check_expression(http.lookup.find, ["answer", "status", "arguments", KEY], types, "http.lookup.find")
+        _check_expression(http.lookup.find, [*_ANSWER_NAMES, KEY], types, "http.lookup.find")
     conditions = filter(None, (http.lookup.find, http.lookup.success.when))
     asks_by_key = any(name == KEY for name, _ in http.lookup.blanks())
     if not asks_by_key and not any(KEY in compile_expression(source).names for source in conditions):

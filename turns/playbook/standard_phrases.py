@@ -52,6 +52,8 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "too_late_to_change": (Purpose.IN_PROGRESS, ("what",)),
     "went_through": (Purpose.SUCCESS, ("what",)),
     "failed": (Purpose.NOT_DONE, ("what",)),
+    "done_after_all": (Purpose.SUCCESS, ("what",)),
+    "failed_after_all": (Purpose.NOT_DONE, ("what",)),
     "rejected": (Purpose.NOT_DONE, ("what",)),
     "already_rejected": (Purpose.NOT_DONE, ("what",)),
     "expired": (Purpose.NOT_DONE, ("what",)),

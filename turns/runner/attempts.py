@@ -5,7 +5,7 @@ import logging
 from django.db import transaction
 
 from turns.contracts.evidence import Observation, input_number_of
-from turns.contracts.inputs import Outcome, Payload
+from turns.contracts.inputs import Outcome, Payload, WriteStart
 from turns.contracts.state import Attempt
 from turns.contracts.vocabulary import AttemptStatus
 from turns.jobs import leases
@@ -68,3 +68,16 @@ def predates_a_restore(conversation: Conversation, attempt: Attempt) -> bool:
     """Judged by the yes, since an input that waited in the backup can make a new intent of an old one."""
     later = Input.objects.filter(conversation=conversation, number__gt=input_number_of(attempt.confirmation))
     return later.filter(kind="restored").exists()
+
+
+def write_start(conversation: Conversation, record: AttemptRecord) -> WriteStart | None:
+    """Call it just before the start, which takes the consent out of the state."""
+    request = conversation.state.request(record.scope)
+    if request is None or request.confirmation is None:
+        return None
+    return WriteStart(
+        after_input=conversation.worked,
+        deferrals=request.deferrals,
+        confirmation=request.confirmation.model_dump(mode="json"),
+        approval=request.approval.model_dump(mode="json") if request.approval else None,
+    )

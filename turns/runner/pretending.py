@@ -122,6 +122,9 @@ class WithoutWrites:
 
     look_up = resend
 
+    def poll(self, name: str, tool: Tool, arguments: dict[str, Value], key: str, location: str) -> NoReturn:
+        raise WriteRefusedError(name)
+
 
 @dataclass(frozen=True)
 class ReadsOnly(WithoutWrites):

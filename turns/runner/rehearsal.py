@@ -196,6 +196,8 @@ class Rehearsal:
         for event in events:
             if isinstance(event, e.StartAttempt):
                 writes[event.key] = PretendedWrite(write=intended[event.key])
+            elif isinstance(event, e.DeferAttempt):
+                del writes[event.key]
             elif isinstance(event, e.Settle | e.Contradict):
                 writes[event.key] = writes[event.key].replace(status=event.status)
         state, closed = next_version(self.state, events)

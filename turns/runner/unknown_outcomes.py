@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from turns.contracts.evidence import Observation
 from turns.contracts.inputs import Outcome
 from turns.contracts.vocabulary import AttemptStatus
 from turns.playbook.tools import Tool
@@ -9,7 +10,7 @@ from turns.runner.attempts import job_failures, no_news, predates_a_restore, rep
 from turns.runner.ports import Ports
 from turns.runner.working import MAX_TRIES
 from turns.store.locking import release_connection
-from turns.store.models import AttemptRecord, Conversation, Job
+from turns.store.models import AttemptRecord, Conversation, Input, Job
 from turns.store.switches import is_paused
 
 # Lookups go on this long after the intent, even when a person has settled it.
@@ -18,23 +19,61 @@ DOUBLE_CHECK = timedelta(hours=24)
 
 def resolve_unknown(job: Job, ports: Ports) -> timedelta | None:
     record = AttemptRecord.objects.get(key=job.subject)
+    location = _status_location(record)
     if job.tries > MAX_TRIES:
         # It counts as a try that brought no news, and when those run out a person is asked.
-        report(job, record, no_news(record, job_failures(job)), ports)
-        return None
-    tool, call = tool_of(record), (record.tool, tool_of(record), record.write.values, record.key)
-    if record.status != AttemptStatus.UNKNOWN:
-        return _double_check(job, record, ports)
-    # Resends alternate with lookups.
-    resend = (not tool.can_be_looked_up or record.tries % 2 == 0) and _may_resend(record, tool, ports.now())
+        observation = no_news(record, job_failures(job)).observation
+    elif record.status != AttemptStatus.UNKNOWN:
+        return _double_check(job, record, location, ports)
+    else:
+        observation = _try_again(record, location, ports)
+    # Carried on, since the engine goes by the latest observation in deciding whether to keep asking.
+    report(
+        job,
+        record,
+        Outcome(observation=observation.replace(location=observation.location or location)),
+        ports,
+    )
+    return None
+
+
+def _try_again(record: AttemptRecord, location: str | None, ports: Ports) -> Observation:
+    tool = tool_of(record)
+    # Resends alternate with lookups. Work that has a status page has arrived, and needs no resend.
+    resend = (
+        not location
+        and (not tool.can_be_looked_up or record.tries % 2 == 0)
+        and _may_resend(record, tool, ports.now())
+    )
     release_connection()
     if resend:
-        outcome = Outcome(observation=ports.tools.resend(*call))
-    elif tool.can_be_looked_up:
-        outcome = Outcome(observation=ports.tools.look_up(*call))
-    else:
-        outcome = no_news(record, "it can neither be looked up nor safely sent again")
-    report(job, record, outcome, ports)
+        return ports.tools.resend(record.tool, tool, record.write.values, record.key)
+    if location or tool.can_be_looked_up:
+        return _look_up(record, tool, location, ports)
+    return no_news(record, "it can neither be looked up nor safely sent again").observation
+
+
+def _look_up(record: AttemptRecord, tool: Tool, location: str | None, ports: Ports) -> Observation:
+    call = (record.tool, tool, record.write.values, record.key)
+    if location is None:
+        return ports.tools.look_up(*call)
+    polled = ports.tools.poll(*call, location)
+    settles = polled.status is not AttemptStatus.UNKNOWN
+    if settles or polled.retry_after or not tool.can_be_looked_up:
+        return polled
+    return ports.tools.look_up(*call)
+
+
+def _status_location(record: AttemptRecord) -> str | None:
+    reports = Input.objects.filter(conversation_id=record.conversation_id, turn=record.turn, kind="outcome")
+    for row in reports.order_by("-number"):
+        payload = row.arrival.payload
+        if (
+            isinstance(payload, Outcome)
+            and payload.observation.key == record.key
+            and payload.observation.location
+        ):
+            return payload.observation.location
     return None
 
 
@@ -54,12 +93,12 @@ def _may_resend(record: AttemptRecord, tool: Tool, now: datetime) -> bool:
     )
 
 
-def _double_check(job: Job, record: AttemptRecord, ports: Ports) -> timedelta | None:
+def _double_check(job: Job, record: AttemptRecord, location: str | None, ports: Ports) -> timedelta | None:
     tool = tool_of(record)
-    if not record.settled_by_person or record.contradicted or not tool.can_be_looked_up:
+    if not record.settled_by_person or record.contradicted or not (location or tool.can_be_looked_up):
         return None
     release_connection()
-    observation = ports.tools.look_up(record.tool, tool, record.write.values, record.key)
+    observation = _look_up(record, tool, location, ports)
     if observation.status is not AttemptStatus.UNKNOWN:
         report(job, record, Outcome(observation=observation), ports)
         return None

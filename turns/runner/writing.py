@@ -12,7 +12,15 @@ from turns.contracts.trace import Result, Stages
 from turns.contracts.vocabulary import AttemptStatus
 from turns.engine.invariants import InvariantError, check_start
 from turns.jobs import leases
-from turns.runner.attempts import job_failures, log_ids, no_news, predates_a_restore, report, tool_of
+from turns.runner.attempts import (
+    job_failures,
+    log_ids,
+    no_news,
+    predates_a_restore,
+    report,
+    tool_of,
+    write_start,
+)
 from turns.runner.halting import halt
 from turns.runner.ports import Ports
 from turns.runner.preparing import WARRANT_VERSION
@@ -49,12 +57,14 @@ def send_write(job: Job, ports: Ports) -> timedelta | None:
         else:
             # Fetched first: once the write has started, nothing may fail before it is sent.
             call = (record.tool, tool_of(record), record.write.values, record.key)
+            used_up = write_start(conversation, record)
             start = _start(conversation, record, ports)
     if start == "started":
         release_connection()
         logger.info("write started", extra=log_ids(record))
         observation = ports.tools.call(*call)
-        report(job, record, Outcome(observation=observation), ports)
+        may_retry = observation.status is AttemptStatus.FAILURE and observation.retry_after is not None
+        report(job, record, Outcome(observation=observation, start=used_up if may_retry else None), ports)
     elif start == "lost":
         report(job, record, no_news(record, "the worker that started it stopped answering"), ports)
     elif start == "stale":

@@ -110,6 +110,9 @@ class Projection:
                 row.update(held_up=True)
             case e.StartAttempt():
                 row.update(started_at=self.now)
+            case e.DeferAttempt():
+                row.update(started_at=None, holds_resource=False)
+                self._schedule(Job.Kind.WRITE, event.key, event.until)
             case e.LoseTrack():
                 row.update(
                     status=AttemptStatus.UNKNOWN, tries=F("tries") + 1, needs_person=event.needs_person

@@ -6,13 +6,16 @@ from decimal import Decimal
 
 from turns.contracts.base import Value
 from turns.contracts.evidence import Observation
+from turns.contracts.vocabulary import AttemptStatus
 from turns.playbook.http import KEY
 from turns.playbook.tools import Tool
 from turns.tools.answers import HIDDEN, clean, hiding, storable
+from turns.tools.body_signals import WriteContext
 from turns.tools.connections import DEFAULT_TIMEOUT, Connection, OAuthClient
 from turns.tools.outcomes import Kind, Outcome, judge, refused, turned_away, unknown
-from turns.tools.problems import NoAnswerError, NotSentError, UnaddressableError
-from turns.tools.requests import Draft, draft_call, draft_lookup, typed
+from turns.tools.pages import read_all
+from turns.tools.problems import NoAnswerError, NotSentError, UnaddressableError, UnavailableError
+from turns.tools.requests import Draft, draft_call, draft_lookup, draft_poll, same_connection, typed
 from turns.tools.tokens import TokenCache
 from turns.tools.transport import Deadline, Reply, Transport
 
@@ -39,6 +42,12 @@ class HttpTools:
 
     def look_up(self, name: str, tool: Tool, arguments: dict[str, Value], key: str) -> Observation:
         return self._observe("lookup", name, tool, arguments, key)
+
+    def poll(
+        self, name: str, tool: Tool, arguments: dict[str, Value], key: str, location: str
+    ) -> Observation:
+        """Ask how unfinished work stands, at the `location` of an earlier observation."""
+        return self._observe("poll", name, tool, arguments, key, location)
 
     def timeout(self, tool: Tool) -> float:
         """The most seconds that one call can take."""
@@ -71,17 +80,43 @@ class HttpTools:
         return Connection(tool.connection, self._environment)
 
     def _observe(
-        self, kind: Kind, name: str, tool: Tool, arguments: dict[str, Value], key: str | None
+        self,
+        kind: Kind,
+        name: str,
+        tool: Tool,
+        arguments: dict[str, Value],
+        key: str | None,
+        location: str | None = None,
     ) -> Observation:
         started = time.monotonic()
         draft = reply = None
         try:
-            draft = self._draft(kind, name, tool, arguments, key)
+            draft = (
+                draft_poll(tool, arguments, location)
+                if location
+                else self._draft(kind, name, tool, arguments, key)
+            )
             connection = self._connection(tool)
             deadline = Deadline(started + connection.timeout(), connection.setting("TIMEOUT"))
             reply, secrets = self._send(kind, draft, connection, deadline)
-            outcome = judge(kind, tool.http, reply, _known(tool, arguments, key), connection)
+            paged = {"read": tool.http, "lookup": tool.http.lookup}.get(kind)
+            if paged and paged.pages == "all" and 200 <= reply.status < 300:
+                reply = read_all(
+                    reply,
+                    draft,
+                    paged,
+                    connection.url(),
+                    lambda page: self._send(kind, page, connection, deadline)[0],
+                )
+            write = WriteContext(name, tool, arguments)
+            outcome = judge(kind, tool.http, reply, _known(tool, arguments, key), write, connection)
+            if outcome.status is AttemptStatus.UNKNOWN:
+                outcome = replace(outcome, retry_after=reply.retry_after)
+                if kind in ("write", "resend"):
+                    location = _location(reply, draft, connection)
             outcome = _for_the_record(outcome, connection, secrets)
+        except UnavailableError as error:
+            outcome = turned_away(kind, f"not sent: {error}", error.retry_after)
         except NotSentError as error:
             no_such_record = kind == "read" and isinstance(error, UnaddressableError)
             outcome = (
@@ -100,10 +135,12 @@ class HttpTools:
             result=outcome.result,
             error=outcome.error,
             key=key,
-            via=kind if kind in ("resend", "lookup") else "call",
+            via="resend" if kind == "resend" else "lookup" if kind in ("lookup", "poll") else "call",
             request=f"{draft.method} {draft.path}" if draft else None,
             http_status=reply.status if reply else None,
             milliseconds=round((time.monotonic() - started) * 1000),
+            retry_after=outcome.retry_after,
+            location=location,
         )
 
     def _draft(
@@ -122,7 +159,7 @@ class HttpTools:
     ) -> tuple[Reply, set[str]]:
         """The reply, and the credentials that went out for it."""
         base, credentials = connection.url(), connection.credentials()
-        repeatable = kind in ("read", "lookup")
+        repeatable = kind in ("read", "lookup", "poll")
 
         def send(headers: dict[str, str]) -> Reply:
             request = draft.addressed(base, headers)
@@ -140,6 +177,13 @@ class HttpTools:
                 break
             cache.forget(token)
         return reply, {token}
+
+
+def _location(reply: Reply, draft: Draft, connection: Connection) -> str | None:
+    link = reply.headers.get("operation-location") or reply.headers.get("location")
+    target = link and 200 <= reply.status < 300 and same_connection(link, draft, connection.url())
+    # It is stored, so it must hold no credential.
+    return target if target and not any(secret in target for secret in connection.secrets()) else None
 
 
 def _known(tool: Tool, arguments: dict[str, Value], key: str | None) -> dict[str, object]:

@@ -18,8 +18,10 @@ MAX_TIMEOUT = 600.0
 @dataclass(frozen=True)
 class OAuthClient:
     url: httpx2.URL
-    headers: dict[str, str] = field(repr=False)
-    form: dict[str, str] = field(repr=False)
+    client_id: str
+    secret: str = field(repr=False)
+    auth_method: str
+    parameters: dict[str, str]
 
 
 class Connection:
@@ -90,17 +92,11 @@ class Connection:
 
     def _oauth_client(self) -> OAuthClient:
         client, secret = self._required("CLIENT_ID"), self._required("CLIENT_SECRET")
-        form = {"grant_type": "client_credentials"}
-        form |= {name.lower(): self._value(name) for name in ("SCOPE", "AUDIENCE") if self._value(name)}
-        headers = {"Accept": "application/json"}
-        match self._value("CLIENT_AUTH").lower():
-            case "" | "basic":
-                headers["Authorization"] = _basic(quote_plus(client), quote_plus(secret))
-            case "body":
-                form |= {"client_id": client, "client_secret": secret}
-            case _:
-                raise NotSentError(f"{self.setting('CLIENT_AUTH')} must be basic or body")
-        return OAuthClient(self._url("OAUTH_ENDPOINT"), headers, form)
+        parameters = {name.lower(): self._value(name) for name in ("SCOPE", "AUDIENCE") if self._value(name)}
+        method = _CLIENT_AUTH.get(self._value("CLIENT_AUTH").lower() or "basic")
+        if method is None:
+            raise NotSentError(f"{self.setting('CLIENT_AUTH')} must be basic or body")
+        return OAuthClient(self._url("OAUTH_ENDPOINT"), client, secret, method, parameters)
 
     def _url(self, suffix: str) -> httpx2.URL:
         try:
@@ -123,6 +119,7 @@ class Connection:
         return self._values.setdefault(suffix, self._environment.get(self.setting(suffix), "").strip())
 
 
+_CLIENT_AUTH = {"basic": "client_secret_basic", "body": "client_secret_post"}
 # No suffix ends in another, so a connection named "shop_oauth" cannot reach a setting of "shop".
 _SCHEMES = {"TOKEN": ("HEADER",), "PASSWORD": ("USERNAME",), "CLIENT_SECRET": ("CLIENT_ID", "OAUTH_ENDPOINT")}
 

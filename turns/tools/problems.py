@@ -5,6 +5,14 @@ class NotSentError(Exception):
     """No byte of the request left."""
 
 
+class UnavailableError(NotSentError):
+    """The same request may well go out later."""
+
+    def __init__(self, message: str, retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
 class UnaddressableError(NotSentError):
     """No record can have this value in its path."""
 

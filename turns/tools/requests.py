@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import MAX_PREC, Context, Decimal
 from urllib.parse import quote, unquote, urlencode
 
@@ -78,6 +78,30 @@ def draft_call(name: str, tool: Tool, arguments: Mapping[str, Value], key: str |
 
 def draft_lookup(tool: Tool, arguments: Mapping[str, Value], key: str) -> Draft:
     return _draft(tool.http.lookup or _RECEIPTS, typed(tool, arguments) | {KEY: key})
+
+
+def draft_poll(tool: Tool, arguments: Mapping[str, Value], location: str) -> Draft:
+    """A GET with the write's headers, which may name an account or a version, but without its key."""
+    bare = Exchange(method="GET", headers=tool.http.headers)
+    return redirected(_draft(bare, typed(tool, arguments)), location)
+
+
+def redirected(draft: Draft, target: str) -> Draft:
+    path, _, query = target.partition("?")
+    return replace(draft, path=path, query=query)
+
+
+def same_connection(link: str, draft: Draft, base: httpx2.URL) -> str | None:
+    """A link in the answer to `draft`, as a path and query below `base`. None if it leads anywhere else."""
+    try:
+        url = draft.addressed(base, {}).url.join(link)
+    except (httpx2.InvalidURL, ValueError):
+        return None
+    prefix, target = base.raw_path.decode().rstrip("/"), url.raw_path.decode()
+    if (url.scheme, url.host, url.port) != (base.scheme, base.host, base.port) or url.userinfo:
+        return None
+    climbs = re.search(r"\\|/\.\.?(?:[/;]|$)|%2e", unquote(target.partition("?")[0]), re.IGNORECASE)
+    return target.removeprefix(prefix) if target.startswith(f"{prefix}/") and not climbs else None
 
 
 def _draft(exchange: Exchange, values: Values) -> Draft:

@@ -1,13 +1,14 @@
 """OAuth2 client credentials: one token per connection, fetched when needed."""
 
 import threading
+from dataclasses import dataclass
 from time import time
 
 import httpx2
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from turns.tools.connections import Connection, OAuthClient
-from turns.tools.problems import NoAnswerError, NotSentError
+from turns.tools.problems import NoAnswerError, NotSentError, UnavailableError
 from turns.tools.transport import Deadline, Transport
 
 _MARGIN = 60  # seconds, so that a token does not expire on the way
@@ -27,7 +28,7 @@ class TokenCache:
 
     def token(self, connection: Connection, client: OAuthClient, deadline: Deadline) -> str:
         if not self._lock.acquire(timeout=deadline.left()):
-            raise NotSentError(f"no OAuth2 token within {deadline.setting}")
+            raise UnavailableError(f"no OAuth2 token within {deadline.setting}")
         try:
             now = time()  # the wall clock, which runs on while a machine sleeps
             if now >= self._good_until:
@@ -43,16 +44,47 @@ class TokenCache:
             self._good_until = 0
 
     def _fetch(self, connection: Connection, client: OAuthClient, deadline: Deadline) -> _Grant:
-        endpoint = connection.setting("OAUTH_ENDPOINT")
-        request = httpx2.Request("POST", client.url, headers=client.headers, data=client.form)
+        # Imported here: it takes 0.1 s, and most connections do not use OAuth2.
+        from authlib.common.errors import AuthlibBaseError
+        from authlib.integrations.httpx_client import OAuth2Client
+
+        session = OAuth2Client(
+            client.client_id,
+            client.secret,
+            client.auth_method,
+            transport=_TokenEndpoint(self._transport, connection, deadline),
+            trust_env=False,
+        )
         try:
-            reply = self._transport.send(request, deadline, repeatable=True, setting=endpoint)
-        except (NotSentError, NoAnswerError) as error:
-            raise NotSentError(f"no OAuth2 token: {error}") from None
-        if reply.status != 200:
-            setting = connection.setting("CLIENT_SECRET") if reply.status in (400, 401, 403) else endpoint
-            raise NotSentError(f"no OAuth2 token: HTTP {reply.status}; check {setting}")
-        try:
-            return _Grant.model_validate_json(reply.content or b"")
-        except ValidationError:
+            with session:
+                token = session.fetch_token(
+                    str(client.url), grant_type="client_credentials", **client.parameters
+                )
+            return _Grant.model_validate(dict(token))
+        except (AuthlibBaseError, TypeError, ValueError):
+            endpoint = connection.setting("OAUTH_ENDPOINT")
             raise NotSentError(f"no OAuth2 token: the answer holds none; check {endpoint}") from None
+
+
+@dataclass
+class _TokenEndpoint(httpx2.BaseTransport):
+    """Sends Authlib's request within the call's deadline. Any status but 200 ends here, a redirect too."""
+
+    transport: Transport
+    connection: Connection
+    deadline: Deadline
+
+    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+        setting = self.connection.setting("OAUTH_ENDPOINT")
+        try:
+            reply = self.transport.send(request, self.deadline, repeatable=True, setting=setting)
+        except (NotSentError, NoAnswerError) as error:
+            raise UnavailableError(f"no OAuth2 token: {error}") from None
+        if reply.status == 200:
+            return httpx2.Response(200, content=reply.content or b"")
+        if reply.status in (400, 401, 403):
+            setting = self.connection.setting("CLIENT_SECRET")
+        why = f"no OAuth2 token: HTTP {reply.status}; check {setting}"
+        if reply.status in (408, 429) or reply.status >= 500:
+            raise UnavailableError(why, reply.retry_after or 0)
+        raise NotSentError(why)

@@ -1,17 +1,20 @@
 """One request and its answer, within a deadline, knowing whether the request left."""
 
+import re
 import socket
 import ssl
 import threading
 import time
 from concurrent.futures import Future
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC
+from email.utils import parsedate_to_datetime
 from functools import cache
 
 import httpx2
 
-from turns.tools.problems import NoAnswerError, NotSentError
+from turns.tools.problems import NoAnswerError, UnavailableError
 
 MAX_ANSWER_BYTES = 1024 * 1024
 _PAUSES = (0.05, 0.2)  # before each further try
@@ -21,6 +24,19 @@ _PAUSES = (0.05, 0.2)  # before each further try
 class Reply:
     status: int
     content: bytes | None  # None when it is over the limit
+    headers: dict[str, str] = field(default_factory=dict)  # by lower-case name
+
+    @property
+    def retry_after(self) -> float | None:
+        """Seconds, whether the header gives them or a date."""
+        text = self.headers.get("retry-after", "").strip()
+        if re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", text):
+            return float(text)
+        try:
+            date = parsedate_to_datetime(text)
+        except (ValueError, OverflowError):
+            return None
+        return max(date.replace(tzinfo=date.tzinfo or UTC).timestamp() - time.time(), 0)
 
 
 @cache
@@ -64,7 +80,9 @@ class Transport:
             except (TimeoutError, httpx2.TimeoutException):
                 if flight.departed:
                     raise NoAnswerError(f"no complete answer within {deadline.setting}") from None
-                raise NotSentError(f"could not connect within {deadline.setting}; check {setting}") from None
+                raise UnavailableError(
+                    f"could not connect within {deadline.setting}; check {setting}"
+                ) from None
             except httpx2.DecodingError:
                 raise NoAnswerError("the answer could not be decompressed") from None
             except httpx2.TransportError as error:
@@ -74,7 +92,7 @@ class Transport:
                 elif flight.departed:
                     raise NoAnswerError("the connection broke before a complete answer") from None
                 else:
-                    raise NotSentError(f"could not connect ({_cause(error)}); check {setting}") from None
+                    raise UnavailableError(f"could not connect ({_cause(error)}); check {setting}") from None
 
     def close(self) -> None:
         self._pooled.close()
@@ -114,7 +132,7 @@ class _Flight:
             with closing(transport.handle_request(request)) as response:
                 # Whatever the trace hook reported, an answer proves that the request left.
                 self.departed = True
-                reply = Reply(response.status_code, self._read(response))
+                reply = Reply(response.status_code, self._read(response), dict(response.headers))
             self._reply.set_result(reply)
         except Exception as error:
             self._reply.set_exception(error)

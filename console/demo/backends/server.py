@@ -16,7 +16,7 @@ from urllib.parse import unquote
 from console.demo.backends.backend import Backend
 from console.demo.backends.books import Effect
 from console.demo.backends.service import Around, Service
-from console.demo.backends.wire import Request, Response, encode, failure
+from console.demo.backends.wire import Replay, Request, Response, encode, failure
 
 HOST = "127.0.0.1"
 MAX_BODY_BYTES = 1_000_000
@@ -170,6 +170,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(response.status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
+        if isinstance(response, Replay):
+            self.send_header("Idempotent-Replayed", "true")
         if response.status == 401:
             self.send_header("WWW-Authenticate", "Bearer")
         if self.close_connection:

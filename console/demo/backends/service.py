@@ -9,7 +9,7 @@ from pathlib import Path
 
 from console.demo.backends.backend import Backend, RefusalError
 from console.demo.backends.books import Books, Effect, Write
-from console.demo.backends.wire import Record, Request, Response, decode, failure
+from console.demo.backends.wire import Record, Replay, Request, Response, decode, failure
 
 Around = Callable[[Request, Callable[[], Response]], Response | None]
 
@@ -69,8 +69,7 @@ class Service:
             effects = [asdict(effect) for effect in self._books.ledger]
             return Response(200, {"effects": effects, "write_requests": self.write_requests})
         first = self._books.receipts.get(request.key)
-        # The empty body tells "no such key" from a stored 404, which carries an error.
-        return first.response if first else Response(404, {})
+        return Replay(first.response.status, first.response.body) if first else Response(404, {})
 
     def _answer_to_repeat(self, request: Request) -> Response | None:
         if request.key is None or not self._deduplicates:
@@ -80,7 +79,7 @@ class Service:
         if _fingerprint(request) != (first.fingerprint if first else _fingerprint(running)):
             return failure(422, "This Idempotency-Key was already used for a different request.")
         if first:
-            return first.response
+            return Replay(first.response.status, first.response.body)
         if running is not request:
             return failure(409, "A request with this Idempotency-Key is still running.")
         return None

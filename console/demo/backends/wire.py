@@ -25,6 +25,10 @@ class Response:
     body: Record
 
 
+class Replay(Response):
+    """The first answer to a key, given again."""
+
+
 def failure(status: int, cause: str) -> Response:
     return Response(status, {"error": cause})
 

@@ -154,6 +154,11 @@ class _Tampered:
     def resend(self, name: str, tool: Tool, arguments: dict[str, Value], key: str) -> Observation:
         return self.tools.resend(name, tool, arguments, key)
 
+    def poll(
+        self, name: str, tool: Tool, arguments: dict[str, Value], key: str, location: str
+    ) -> Observation:
+        return self.tools.poll(name, tool, arguments, key, location)
+
     def look_up(self, name: str, tool: Tool, arguments: dict[str, Value], key: str) -> Observation:
         return self.tools.look_up(name, tool, arguments, key)
 

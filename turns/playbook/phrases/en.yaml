@@ -40,6 +40,8 @@ outcome_needs_person: I still can't confirm the result of the {what}. A colleagu
 too_late_to_change: Sorry, it's too late for me to change the {what}. I don't have its result yet, and I'll let you know here.
 went_through: The {what} went through.
 failed: Sorry, the {what} did not go through.
+done_after_all: Sorry, I have a correction. The {what} did go through after all.
+failed_after_all: Sorry, I have a correction. The {what} has not been made after all.
 rejected: Sorry, the {what} was not approved, so it has not been made.
 already_rejected: Sorry, the {what} was not approved earlier, so I can't ask for it again.
 expired: Sorry, nobody was able to review the {what} in time, so it has not been made. You can ask again if you still want it.

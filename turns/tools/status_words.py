@@ -1,0 +1,93 @@
+"""The field names and status words by which APIs report on a write."""
+
+import re
+
+
+def split(text: str) -> list[str]:
+    """The words of `requires_action`, `resultCode` or `pending (items modified)`."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
+
+
+def key(field: str) -> str:
+    return "".join(split(field))
+
+
+def stem(word: str) -> str:
+    """Enough to match cancel, cancelled and cancellation, or refund, refunds and refunded."""
+    return re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=\w{3})(ations?|ed|es|e|s)$", "", word))
+
+
+def is_error_field(field: str) -> bool:
+    return bool(_ERROR_FIELD.fullmatch(key(field)))
+
+
+def is_trace_id(field: str) -> bool:
+    return key(field) in ("requestid", "traceid", "correlationid")
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, text.split()))
+
+
+_ERROR_FIELD = re.compile(
+    r"(user|validation|has|is)?(err|error|errors)(no|code|msg|message|messages|description|type)?"
+    r"|(failure|refusal|decline|rejection)(reason|code|message)|failure|fault|exception"
+)
+NO_ERROR = _words("0 ok none null false success") | {"", "no error"}
+
+STATUS_FIELDS = _words("status state result outcome")
+CODE_FIELDS = _words("code statuscode resultcode returncode retcode ret responsecode")
+MESSAGE_FIELDS = _words("message msg detail")
+SUCCESS_FLAGS = _words("success successful succeeded ok result status accepted applied")
+FINISHED_FLAGS = _words("done complete completed finished")
+WRAPPERS = _words("data result results response payload body")
+NOT_RESULTS = _words("metadata request arguments params previous before")
+ENVELOPE_FIELDS = (
+    STATUS_FIELDS
+    | CODE_FIELDS
+    | MESSAGE_FIELDS
+    | _words("error errors errcode errmsg errorcode errormessage requestid")
+)
+ID_WORDS = _words("id number no reference ref")
+JOB_NOUNS = _stems("job task operation request change refund transaction psp")
+
+CANCEL_VERBS = _stems("cancel void delete revoke terminate unsubscribe withdraw")
+MONEY_VERBS = _stems("pay payout charge credit transfer capture reimburse")
+CREATE_VERBS = _stems("create submit open add new request file log record register save report schedule")
+
+OK = _words("ok success successful successfully succeeded done 成功")
+DONE = _words(
+    "complete completed finished processed applied executed settled paid captured refunded credited issued "
+    "posted booked confirmed updated changed modified saved recorded sent delivered resolved active "
+    "完成 已完成 已退款"
+)
+NEW = _words("new open opened")
+# These end a write that only files something. Of a refund or a cancellation they say that work has begun.
+FILED = _words("created submitted received accepted requested scheduled approved 已提交 已受理")
+UNFINISHED = _words(
+    "pending processing queued enqueued progress running started initiated waiting awaiting requires "
+    "required review reviewing hold held deferred delayed retry retrying cancelling canceling refunding "
+    "partial partially 处理中 待处理 审核中 待审核"
+)
+RESOURCE_STATUSES = _words("pending processing on hold item items modified created received 待处理")
+FAILED = _words(
+    "failed failure fail error declined denied rejected refused blocked locked invalid forbidden "
+    "unsuccessful ineligible 失败 拒绝 已拒绝"
+)
+CANCELLED = _words("cancelled canceled void voided revoked 已取消")
+ENDED = _words("closed deleted removed inactive terminated refunded unsubscribed withdrawn ended")
+NEGATIONS = _words("not no non cannot unable")
+
+BAD_NEWS = re.compile(
+    r"(?i)\b(cannot|can't|could not|couldn't|unable|failed|denied|declined|rejected|refused|locked|invalid"
+    r"|insufficient|not (allowed|permitted|eligible|found|possible)|queued|in progress|being processed)\b"
+    r"|失败|无法|不能|拒绝|不存在|处理中"
+)
+OPEN_ENDED = re.compile(
+    r"time.?out|timed.out|in.progress|in.flight|processing|already|duplicate|unknown|internal|unexpected"
+    r"|partial|gateway|upstream|超时|处理中|重复|未知|系统"
+)
