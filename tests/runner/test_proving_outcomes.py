@@ -6,6 +6,7 @@ from email.utils import format_datetime
 import pytest
 
 from console.demo.backends import Response
+from tests.replay.steps import assert_everything_replays_exactly
 from tests.runner.steps import Line, awaiting, events, refund, refunded, times_said
 from tests.runner.test_conversations import LEAD
 from tests.runner.test_writing_once import (
@@ -19,11 +20,16 @@ from tests.runner.test_writing_once import (
     swallow_writes,
 )
 from tests.tools.scripted import Scripted, answer
+from traces.diagnosis.gathering import Case
+from traces.diagnosis.walking import diagnose
+from traces.why.explaining import explain
 from turns.contracts.evidence import Observation
 from turns.contracts.inputs import Outcome
 from turns.engine.outcomes import BACKOFF
 from turns.engine.retrying import can_retry
-from turns.store.models import Job, Pause
+from turns.runner.progress import refusal_of, trace_of
+from turns.runner.submitting import submit
+from turns.store.models import Job, Message, Pause
 from turns.tools import HttpTools
 
 PAID = answer(200, {"refund_id": "RF0000001", "amount": 200, "status": "succeeded"})
@@ -61,7 +67,10 @@ def keys(server):
 def late_success(chat):
     attempt = chat.attempts[0]
     seen = Observation(tool=attempt.tool, arguments=attempt.write.values, status="success", key=attempt.key)
-    return chat.act(Outcome(observation=seen))
+    stored = submit(chat.id, Outcome(observation=seen), chat.world.ports, attempt.turn)
+    chat.world.settle()
+    refusal = refusal_of(trace_of(stored))
+    return refusal and refusal.code
 
 
 @pytest.mark.parametrize(
@@ -223,3 +232,17 @@ def test_a_read_waits_as_long_as_it_is_asked_to(world, payments):
     assert len(payments.arrivals) == 1
     world.wait(seconds=2)
     assert len(payments.arrivals) == 2
+
+
+def test_retries_and_corrections_can_be_explained_and_replayed(world, payments):
+    payments.will(BUSY, answer(200, {"success": False}))
+    chat = awaiting(world)
+    chat.decide()
+    world.wait(minutes=1)
+    late_success(chat)
+
+    assert "after all" in chat.replies[-1]
+    for message in Message.objects.filter(role="assistant"):
+        assert [chain.text for chain in explain(message).sentences if not chain.unbroken] == []
+    assert diagnose(Case(Message.objects.get(text__contains="has to wait"), 0), {}).layer is None
+    assert_everything_replays_exactly()
