@@ -9,7 +9,7 @@ from turns.contracts.base import Value, digest
 from turns.contracts.evidence import input_number_of
 from turns.contracts.speech import Part, Purpose
 from turns.contracts.vocabulary import Lifecycle, Phase
-from turns.engine import machine, plan, write_policy
+from turns.engine import machine, outcomes, plan, write_policy
 from turns.engine.facts import filled
 from turns.engine.generated import shortened
 from turns.engine.moves import Move, halt
@@ -126,7 +126,8 @@ def _look_up(position: Position, need: plan.NeedsLookup) -> Move:
         return halt(
             position, Broken("TOOL_UNREACHABLE", f"{need.step.read} gave no answer {request.outages} times")
         )
-    retry_at = situation.now + LOOKUP_RETRIES[request.outages - 1]
+    asked = outcomes.retry_after(situation.observations.get(earlier.evidence) if earlier else None)
+    retry_at = situation.now + max(asked, LOOKUP_RETRIES[request.outages - 1])
     return Move([*checking, e.ScheduleRetry(scope=request.scope, step=position.index, at=retry_at)])
 
 
