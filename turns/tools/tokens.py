@@ -3,6 +3,7 @@
 import threading
 from dataclasses import dataclass
 from time import time
+from urllib.parse import urlencode
 
 import httpx2
 from pydantic import BaseModel, Field
@@ -58,7 +59,7 @@ class TokenCache:
         try:
             with session:
                 token = session.fetch_token(
-                    str(client.url), grant_type="client_credentials", **client.parameters
+                    str(client.url), urlencode(client.parameters), grant_type="client_credentials"
                 )
             return _Grant.model_validate(dict(token))
         except (AuthlibBaseError, TypeError, ValueError):
