@@ -4,7 +4,6 @@ import statistics
 import sys
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
 
 from bench.extraction.cases import TODAY, Case, Score, Values, load_cases, score
@@ -12,11 +11,11 @@ from bench.extraction.model import readings, sample
 from bench.rates import held_out
 from turns.contracts.base import Language
 from turns.contracts.extraction import Extraction, SignalKind
+from turns.grounding.evidence_check import check
 from turns.llm import Models, from_environment
-from turns.llm.readings import combine
+from turns.llm.reader.merge import combine
 from turns.playbook.slot_values import BadValue, parse_value
-from turns.understanding.evidence_check import check
-from turns.understanding.rules import extract
+from turns.readers.rule_reader import read_by_rules
 
 LANGUAGES: tuple[Language, ...] = ("en", "zh")
 LEAST_PRECISION = 0.95
@@ -59,11 +58,11 @@ def main() -> int:
 
 
 def by_rules(case: Case) -> Extraction:
-    return extract(case.text, case.state, case.playbook, TODAY)
+    return read_by_rules(case.context)
 
 
 def accepted(case: Case, extraction: Extraction) -> Values:
-    signals = check(extraction, case.text, case.state, case.playbook, TODAY, 1).signals
+    signals = check(extraction, case.context.message, case.context.baseline, 1).signals
     return [(each.subject or "", str(each.value)) for each in signals if each.kind is SignalKind.INFORM]
 
 
@@ -104,17 +103,11 @@ def measure_model(language: Language, cases: list[Case], models: Models, cache: 
     report(f"{title}, before the evidence check", score((case, claimed(case, each)) for case, each in read))
     report(f"{title}, after the evidence check", score((case, accepted(case, each)) for case, each in read))
     report(
-        f"{title}, with the rules", score((case, accepted(case, _joined(case, each))) for case, each in read)
+        f"{title}, with the rules",
+        score((case, accepted(case, combine(by_rules(case), each, case.context))) for case, each in read),
     )
     report(f"{title}, the rules alone", score((case, accepted(case, by_rules(case))) for case in cases))
     print(f"  Rows with no usable answer from the model: {sum(bool(each.fallback) for _, each in read)}\n")
-
-
-def _joined(case: Case, by_model: Extraction) -> Extraction:
-    gate = partial(
-        check, text=case.text, state=case.state, playbook=case.playbook, today=TODAY, input_number=1
-    )
-    return combine(by_rules(case), by_model, gate)
 
 
 def report(title: str, result: Score) -> None:

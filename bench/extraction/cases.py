@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal, InvalidOperation
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from turns.contracts.state import Question, Request, SlotState, State
 from turns.contracts.vocabulary import SlotStatus
 from turns.language.text import fold
 from turns.playbook.grammar import Playbook
+from turns.readers.interface import ReaderContext
 
 TODAY = date(2019, 3, 1)  # the day on which the dialogues take place
 
@@ -28,6 +30,10 @@ class Case:
     playbook: Playbook
     state: State
     labels: tuple[tuple[str, frozenset[str]], ...]  # each slot with its right spellings
+
+    @cached_property
+    def context(self) -> ReaderContext:
+        return ReaderContext(self.text, self.state, self.playbook, TODAY)
 
 
 def load_cases(data: Path, language: Language) -> list[Case]:

@@ -8,7 +8,7 @@ from bench.extraction.cases import Case
 from turns.contracts.base import digest
 from turns.contracts.extraction import Extraction
 from turns.llm import Models
-from turns.llm.extraction_prompt import extraction_question
+from turns.llm.reader.prompt import extraction_question
 
 SECONDS = 600.0  # generous, since this measures reading and not speed
 
@@ -23,11 +23,11 @@ def readings(models: Models, name: str, cases: list[Case], cache: Path) -> Itera
     lines = cache.read_text(encoding="utf-8").splitlines() if cache.exists() else []
     kept = {entry["key"]: entry["extraction"] for entry in map(json.loads, lines)}
     for case in cases:
-        key = digest(name, case.id, extraction_question(case.text, case.state, case.playbook))
+        key = digest(name, case.id, extraction_question(case.context))
         if key in kept:
             yield case, Extraction.model_validate(kept[key])
             continue
-        extraction = models.extract.model_alone(case.text, case.state, case.playbook, SECONDS)
+        extraction = models.extract.model_alone(case.context, SECONDS)
         # A call that got no answer at all says nothing about the model, and is tried again next time.
         if any(call.raw for call in extraction.calls):
             with cache.open("a", encoding="utf-8") as file:

@@ -12,11 +12,11 @@ from sklearn.linear_model import LogisticRegression
 import turns.validation
 from bench.fit.examples import Example, examples
 from turns.contracts.base import Language
-from turns.validation.acts import is_open
+from turns.validation.classifier import HEADS
 from turns.validation.clauses import Clause, split_clauses
 from turns.validation.features import features_of
 from turns.validation.grammar import GRAMMARS, language_of
-from turns.validation.model import HEADS
+from turns.validation.speech_acts import is_open
 
 WEIGHTS = Path(turns.validation.__file__).parent / "weights"
 INVERSE_PENALTY = 3.0

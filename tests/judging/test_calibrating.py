@@ -11,7 +11,7 @@ from tests.llm.scripted_server import Reply, in_turn, verdict
 from tests.world import LEE
 from traces.judging.labelling import label
 from traces.judging.models import Output
-from turns.llm.measuring import read_rows
+from turns.llm.judge_accuracy import read_rows
 from turns.store.models import AuditEntry, Calibration
 
 ROW = {"goal": "Sum up.", "language": "zh", "material": {}, "output": "要电脑", "serves_goal": True}

@@ -6,9 +6,9 @@ from tests.llm.samples import LEADS, NEW, RETAIL, TODAY, asking
 from tests.llm.scripted_server import found
 from turns.contracts.extraction import Doubt, SignalKind
 from turns.contracts.state import SlotState
-from turns.llm.extraction_examples import examples
-from turns.llm.extraction_prompt import extraction_prompt
-from turns.llm.labels import labels
+from turns.llm.reader.examples import examples
+from turns.llm.reader.labels import labels
+from turns.llm.reader.prompt import extraction_prompt
 from turns.playbook.grammar import Playbook
 from turns.understanding import evidence_check, rules
 

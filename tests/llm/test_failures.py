@@ -8,7 +8,7 @@ import pytest
 from tests.llm.samples import NEW, RETAIL, TODAY
 from tests.llm.scripted_server import Reply, ScriptedServer, found, in_turn
 from turns.llm import from_environment
-from turns.llm.breaker import REST_SECONDS, Breaker
+from turns.llm.circuit_breaker import COOLDOWN_SECONDS, CircuitBreaker
 from turns.llm.output import LONGEST_RAW
 from turns.understanding import rules
 
@@ -180,14 +180,14 @@ def test_bad_answers_and_scraps_of_time_do_not_count_as_an_outage(serve, reply, 
 
 def test_after_a_rest_one_call_tries_the_server_and_its_success_lets_the_others_in():
     now = [0.0]
-    breaker = Breaker(lambda: now[0])
-    breaker.failed("503")
-    breaker.failed("503")
-    assert "503" in breaker.refusal(10)
-    now[0] = REST_SECONDS
-    assert [breaker.refusal(10) is None for _ in range(2)] == [True, False]
-    breaker.answered()
-    assert [breaker.refusal(10) for _ in range(2)] == [None, None]
+    breaker = CircuitBreaker(lambda: now[0])
+    breaker.record_failure("503")
+    breaker.record_failure("503")
+    assert "503" in breaker.open_reason(10)
+    now[0] = COOLDOWN_SECONDS
+    assert [breaker.open_reason(10) is None for _ in range(2)] == [True, False]
+    breaker.record_success()
+    assert [breaker.open_reason(10) for _ in range(2)] == [None, None]
 
 
 def test_the_record_of_a_call(serve):

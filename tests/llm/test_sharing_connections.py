@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from tests.llm.scripted_server import ScriptedServer, _Handler
-from turns.llm.server import Server
 from turns.llm.settings import read_settings
+from turns.llm.transport import Transport
 
 
 @pytest.fixture
@@ -24,13 +24,13 @@ def ports(monkeypatch):
 @pytest.fixture
 def ask():
     with ScriptedServer(lambda request: "ok") as scripted:
-        server = Server(read_settings(scripted.environment))
+        server = Transport(read_settings(scripted.environment))
         yield lambda *_: server.post({"messages": []}, 30).status
 
 
 def become_another_process(monkeypatch):
     process = object()
-    monkeypatch.setattr("turns.llm.server.os", SimpleNamespace(getpid=lambda: process))
+    monkeypatch.setattr("turns.llm.transport.os", SimpleNamespace(getpid=lambda: process))
 
 
 def test_first_calls_that_come_together_share_one_loop(ask, monkeypatch):

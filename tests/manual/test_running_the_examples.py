@@ -22,7 +22,7 @@ from tests.manual.pages import example
 from tests.playbook.tutorial import WORKSHOP, checked, edited
 from tests.widget.conftest import site, visitor  # noqa: F401
 from tests.world import ADA
-from turns.llm.measuring import read_rows
+from turns.llm.judge_accuracy import read_rows
 
 
 @pytest.mark.processes

@@ -9,11 +9,12 @@ from tests.retail.visits import ADA, BEN, Visit, retail
 from tests.world import LEE
 from turns.contracts.extraction import EventCandidate, Extraction, QuoteCandidate
 from turns.contracts.inputs import Change, Correction
-from turns.llm.extraction_prompt import Finding
-from turns.llm.labels import labels
-from turns.llm.readings import as_extraction
+from turns.grounding.evidence_check import check
+from turns.llm.reader.labels import labels
+from turns.llm.reader.merge import as_extraction
+from turns.llm.reader.prompt import Finding
 from turns.playbook.loading import parse_playbook
-from turns.understanding.evidence_check import check
+from turns.readers.interface import ReaderContext
 
 RETURN = f"{ADA} return W1000003"
 DESK, HEADPHONES = "8000000501", "8000000401"
@@ -154,7 +155,8 @@ def test_only_a_supervisor_gives_the_conversation_to_another_customer():
 
 def understood(visit, text, extraction):
     rehearsal = visit.rehearsal
-    return check(extraction, text, rehearsal.state, retail(), rehearsal.now.date(), 9)
+    context = ReaderContext(text, rehearsal.state, retail(), rehearsal.now.date())
+    return check(extraction, context.message, context.baseline, 9)
 
 
 def test_a_models_quote_is_read_in_its_whole_sentence():

@@ -152,9 +152,7 @@ def sentences_in(node):
 
 def test_every_sentence_that_the_core_stores_is_listed(sources):
     core = [
-        text
-        for path, text in sources.items()
-        if path.parent.name in ("engine", "understanding", "validation")
+        text for path, text in sources.items() if path.parent.name in ("engine", "grounding", "validation")
     ]
     stored = {sentence for text in core for sentence in sentences_in(ast.parse(text))}
     assert "No fact holds this {}." in stored

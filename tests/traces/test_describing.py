@@ -55,7 +55,7 @@ def test_every_kind_of_input_has_a_description(kind):
 
 
 def test_every_standard_reason_code_has_a_description():
-    folders = (Path(turns.__file__).with_name(name) for name in ("engine", "runner", "understanding"))
+    folders = (Path(turns.__file__).with_name(name) for name in ("engine", "runner", "grounding"))
     source = "".join(file.read_text("utf-8") for folder in folders for file in folder.glob("*.py"))
     codes = set(re.findall(r'"([A-Z][A-Z_]{3,})"', source)) - {"PASS", "BLOCK"}
     # A hand-over carries the reason for it in place of its phrase's name.

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from traces.judging.labelling import labelled
 from turns.llm.judge import ModelJudge
-from turns.llm.measuring import Agreement, Row
+from turns.llm.judge_accuracy import Agreement, Row
 from turns.store.auditing import COMMAND_LINE, audit
 from turns.store.models import AuditEntry, Calibration
 

@@ -1,1 +1,1 @@
-"""Reading and writing English and Chinese. Nothing here knows a business or a clock."""
+"""Parse and format English and Chinese text and values. Nothing here depends on a playbook or a clock."""

@@ -1,4 +1,4 @@
-"""Values as a customer reads them. Whatever is written here, `find_mentions` reads back."""
+"""Format values for customers. `find_mentions` can parse all of this output."""
 
 from collections.abc import Sequence
 from datetime import date, datetime

@@ -1,4 +1,4 @@
-"""Hides personal values in text. Lengths never change, so spans into the text stay true."""
+"""Mask personal data in text and JSON. Lengths never change, so spans stay valid."""
 
 import json
 import re
@@ -38,7 +38,7 @@ _STRUCTURE = re.compile(
     "type|kind|of|status|phase|lifecycle|steps|purpose|source|mode|check|rung|fate|via|doubt|point|verdict"
     "|control|cause|change|scope|slot|subject|task|tool|key|fact|id|evidence|votes|confirmation|approval"
     "|basis|playbook|conversation|code|rule|gates|blockers|actions|uses|phrasings|expression"
-    "|permission|checked"
+    "|permission|checked|today"
 )
 
 
@@ -85,7 +85,7 @@ def _patterns(value: str) -> tuple[re.Pattern[str], ...]:
     spellings |= {spell(value, safe="", errors="replace") for spell in (quote, quote_plus)}
     patterns = []
     for spelling in map(fold, spellings):
-        # A short word or number must not eat into longer ones.
+        # A short word or number must not match inside a longer one.
         edge = "[a-z]" if spelling.isalpha() else "[0-9]" if spelling.isdigit() else None
         plain = re.escape(spelling)
         patterns.append(re.compile(f"(?<!{edge}){plain}(?!{edge})" if edge and spelling.isascii() else plain))

@@ -6,11 +6,11 @@ from datetime import date
 from itertools import pairwise
 
 from turns.contracts.base import Language
-from turns.language.codes import find_codes, find_links
+from turns.language.chinese_dates import find_chinese_dates
 from turns.language.contacts import find_emails, find_phones
 from turns.language.counts import find_counts
 from turns.language.dates import find_english_dates, find_numeric_dates
-from turns.language.han_dates import find_chinese_dates
+from turns.language.ids import find_codes, find_links
 from turns.language.money import find_money
 from turns.language.scan import TAKEN, DateParts, Kind, Mention, Scan, pattern
 from turns.language.text import fold
@@ -18,8 +18,8 @@ from turns.language.times import find_times
 
 __all__ = ["DateParts", "Kind", "Mention", "find_mentions"]
 
-# The most distinctive shapes go first, and each reader sees only what the earlier ones left.
-_READERS = (
+# The most distinctive shapes go first, and each parser sees only what the earlier ones left.
+_PARSERS = (
     find_links,
     find_emails,
     find_numeric_dates,
@@ -48,19 +48,21 @@ def find_mentions(
     the order of 01/02, which dollar "$" is, and whether bare digits can be a phone number.
     """
     if _INVISIBLE.search(text):
-        return _past_invisibles(text, language, today, region)
+        return _ignoring_invisibles(text, language, today, region)
     folded = fold(_PAUSE_BETWEEN_NUMBERS.sub("、", text))
     scan = Scan(text, folded, language, today, region)
     mentions: list[Mention] = []
-    for read in _READERS:
-        if found := _apart(scan, read(scan)):
+    for read in _PARSERS:
+        if found := _without_overlaps(scan, read(scan)):
             scan.take([mention.span for mention in found])
             mentions += found
     mentions.sort(key=lambda mention: mention.span)
     return _join_dates(folded, _complete_ranges(folded, mentions))
 
 
-def _past_invisibles(text: str, language: Language, today: date | None, region: str | None) -> list[Mention]:
+def _ignoring_invisibles(
+    text: str, language: Language, today: date | None, region: str | None
+) -> list[Mention]:
     """Read the text as it is seen: a zero-width space does not make two numbers of one."""
     seen = [position for position, character in enumerate(text) if not _INVISIBLE.match(character)]
     return [
@@ -69,7 +71,7 @@ def _past_invisibles(text: str, language: Language, today: date | None, region: 
     ]
 
 
-def _apart(scan: Scan, candidates: Iterator[Mention]) -> list[Mention]:
+def _without_overlaps(scan: Scan, candidates: Iterator[Mention]) -> list[Mention]:
     """Of overlapping candidates, the one that starts first and then the longest."""
     kept: list[Mention] = []
     for mention in sorted(candidates, key=lambda each: (each.span[0], -each.span[1])):

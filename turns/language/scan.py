@@ -1,4 +1,4 @@
-"""What the readers of each kind of value share: their input, their output and their edges."""
+"""The input, output and boundary patterns that the value parsers share."""
 
 import re
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from turns.contracts.base import Language, Span
 
 Kind = Literal["money", "number", "date", "time", "phone", "email", "id"]
 
-TAKEN = "\ufffc"  # stands in for each character that an earlier reader used
+TAKEN = "\ufffc"  # stands in for each character that an earlier parser or rule used
 
 # A value neither starts nor ends inside a word, a code or a longer number. "9am-5pm" is not a code.
 START = r"(?<![a-z0-9_#])(?<!\d\.)(?:(?<![a-z]-)|(?<=[ap]m-))"

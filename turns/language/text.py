@@ -1,8 +1,7 @@
-"""Folding and cutting text. Every span indexes the text as it was given."""
+"""Normalise and split text. Every span indexes the original text."""
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from turns.contracts.base import Span
 
@@ -12,7 +11,6 @@ _LATIN = "A-Za-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f"
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "‘’“”￥￡−‐‑\u3000\u00a0\u2007\u2009\u202f", "''\"\"¥£---     "
 )
-_TOKEN = re.compile(rf"[{_LATIN}]+(?:'[{_LATIN}]+)*|[{HAN}]")
 _LATIN_LETTER = re.compile(f"[{_LATIN}]")
 
 # An ASCII stop ends a sentence only before a space or Han, which spares decimals, e-mails and URLs.
@@ -32,11 +30,6 @@ _SENTENCE_OPENER = re.compile(
 _CLAUSE_BREAK = re.compile(
     r"(?<!\d),|,(?!\d{3}(?!\d))|;|—+|(?<!\d)–|–(?!\d)|(?<=\s)-+(?=\s)|--+|(?=\bbut\b|但是|可是)"
 )
-
-
-class Token(NamedTuple):
-    text: str  # folded
-    span: Span
 
 
 def narrow(text: str) -> str:
@@ -67,11 +60,6 @@ def clauses(text: str) -> list[Span]:
             start = cut.end()
         pieces.append((start, end))
     return _trimmed(folded, pieces)
-
-
-def tokens(text: str) -> list[Token]:
-    """Latin words and single Han characters."""
-    return [Token(word[0], word.span()) for word in _TOKEN.finditer(fold(text))]
 
 
 def find_phrase(folded_text: str, phrase: str) -> list[Span]:
@@ -111,3 +99,15 @@ def _trimmed(text: str, spans: Iterable[Span]) -> list[Span]:
         if piece.strip():
             kept.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
     return kept
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def inside(inner: Span, outer: Span) -> bool:
+    return outer[0] <= inner[0] and inner[1] <= outer[1]
+
+
+def blanked(words: str, span: Span) -> str:
+    return words[: span[0]] + " " * (span[1] - span[0]) + words[span[1] :]

@@ -1,20 +1,20 @@
-"""A model's jobs in a turn. It proposes readings, wordings, drafts and verdicts; it decides nothing."""
+"""The language model's adapters: reader, renderer, generator and judge. None of them decides anything."""
 
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from turns.llm.client import ModelClient
-from turns.llm.extractor import ModelExtractor
 from turns.llm.generator import ModelGenerator
 from turns.llm.judge import ModelJudge
+from turns.llm.reader.model_reader import ModelReader
 from turns.llm.renderer import ModelRenderer
 from turns.llm.settings import read_settings
 
 
 @dataclass(frozen=True)
 class Models:
-    extract: ModelExtractor
+    extract: ModelReader
     render: ModelRenderer
     generate: ModelGenerator
     judge: ModelJudge
@@ -30,11 +30,11 @@ def from_environment(
     if settings is None:
         return None
     # The SDK takes half a second to import, which a deployment without a model should not pay.
-    from turns.llm.server import Server
+    from turns.llm.transport import Transport
 
-    client = ModelClient(settings, Server(settings).post, keep_prompt)
+    client = ModelClient(settings, Transport(settings).post, keep_prompt)
     return Models(
-        ModelExtractor(client),
+        ModelReader(client),
         ModelRenderer(client),
         ModelGenerator(client),
         ModelJudge(client),

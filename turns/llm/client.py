@@ -1,6 +1,5 @@
-"""Asks a model one question: a few attempts, one deadline, and a record of each."""
+"""Call the model with retries under one deadline, and record each attempt."""
 
-import json
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,11 +9,12 @@ from time import monotonic, sleep, time
 from typing import Any, Generic
 
 from turns.contracts.model_calls import ModelCall
-from turns.llm.breaker import Breaker
-from turns.llm.output import UnusableOutputError, for_the_record, read_answer, storable
+from turns.llm.circuit_breaker import CircuitBreaker
+from turns.llm.dialect import Dialect
+from turns.llm.output import UnusableOutputError, read_answer, storable, truncate_for_trace
 from turns.llm.prompt import Answer, Prompt
+from turns.llm.response import NoResponseError, OutOfTimeError, Response
 from turns.llm.settings import Settings
-from turns.llm.wire import Completion, Dialect, NoResponseError, OutOfTimeError, Response, Usage
 
 logger = logging.getLogger(__name__)
 
@@ -32,26 +32,25 @@ _ADVICE = {
 }
 
 
-class Trouble(Enum):
+class ErrorKind(Enum):
     OUTPUT = auto()  # the model answered, badly
     REQUEST = auto()  # the server refused this request as it was written
-    PASSING = auto()  # the server may do better in a moment
-    LASTING = auto()  # only an operator can mend it
-    TIME = auto()
+    TRANSIENT = auto()  # the server may do better in a moment
+    PERMANENT = auto()  # only an operator can fix it
+    TIMEOUT = auto()
 
 
 @dataclass(frozen=True)
 class Attempt(Generic[Answer]):
     answer: Answer | None = None
-    trouble: Trouble | None = None
+    error_kind: ErrorKind | None = None
     error: str | None = None
     raw: str = ""
-    usage: Usage | None = None
     response: Response | None = None
 
 
 @dataclass(frozen=True)
-class Outcome(Generic[Answer]):
+class ModelResult(Generic[Answer]):
     """An answer, or why there is none."""
 
     answer: Answer | None = None
@@ -71,24 +70,24 @@ class ModelClient:
         self._post = post
         self._keep_prompt = keep_prompt
         self._dialect = Dialect()
-        self._breaker = Breaker()
+        self._breaker = CircuitBreaker()
 
     @property
     def model(self) -> str:
         return self._settings.model
 
-    def ask(self, prompt: Prompt[Answer], question: str, seconds: float) -> Outcome[Answer]:
+    def ask(self, prompt: Prompt[Answer], question: str, seconds: float) -> ModelResult[Answer]:
         ends_at = monotonic() + seconds
         if seconds <= 0:
-            return Outcome(failure="no time was left before the deadline")
-        if refusal := self._breaker.refusal(seconds):
-            return Outcome(failure=refusal)
+            return ModelResult(failure="no time was left before the deadline")
+        if refusal := self._breaker.open_reason(seconds):
+            return ModelResult(failure=refusal)
         self._keep_prompt(prompt.fingerprint, prompt.text)
         last, calls = self._attempts(prompt, storable(question), ends_at)
-        self._note_health(last, seconds)
+        self._update_breaker(last, seconds)
         if last.error:
             logger.warning("The model gave no usable %s: %s.", prompt.name, last.error)
-        return Outcome(last.answer, calls, last.error, last.trouble is Trouble.OUTPUT)
+        return ModelResult(last.answer, calls, last.error, last.error_kind is ErrorKind.OUTPUT)
 
     def _attempts(
         self, prompt: Prompt[Answer], question: str, ends_at: float
@@ -101,18 +100,20 @@ class ModelClient:
             attempt = self._attempt(request, prompt.shape, max(ends_at - started, 0))
             calls.append(self._record(prompt, attempt, monotonic() - started))
             pause = 0.0
-            match attempt.trouble:
+            match attempt.error_kind:
                 case None:
                     # Only a change that worked is remembered: a message that is too long is a 400 too.
                     self._dialect = dialect
                     break
-                case Trouble.OUTPUT:
+                case ErrorKind.OUTPUT:
                     self._dialect = dialect
                     # At temperature 0 the same question would get the same answer.
                     reminder = f"\n\nTry again, with the JSON object alone. Last time {attempt.error}."
-                case Trouble.REQUEST if attempt.response and (other := dialect.after(attempt.response)):
+                case ErrorKind.REQUEST if attempt.response and (
+                    other := dialect.fallback_for(attempt.response)
+                ):
                     dialect = other
-                case Trouble.PASSING:
+                case ErrorKind.TRANSIENT:
                     pause = max(FIRST_PAUSE * len(calls), _retry_after(attempt.response))
                 case _:
                     break
@@ -125,59 +126,64 @@ class ModelClient:
         try:
             response = self._post(request, seconds)
         except OutOfTimeError as error:
-            return Attempt(trouble=Trouble.TIME, error=str(error))
+            return Attempt(error_kind=ErrorKind.TIMEOUT, error=str(error))
         except NoResponseError as error:
-            return Attempt(trouble=Trouble.PASSING, error=str(error))
-        return _read(response, shape) if 200 <= response.status < 300 else _refused(response)
+            return Attempt(error_kind=ErrorKind.TRANSIENT, error=str(error))
+        return _parse_answer(response, shape) if 200 <= response.status < 300 else _http_error(response)
 
     def _record(self, prompt: Prompt[Answer], attempt: Attempt[Answer], seconds: float) -> ModelCall:
-        usage = attempt.usage or Usage()
+        completion = attempt.response.completion if attempt.response else None
+        usage = completion.usage if completion else None
         return ModelCall(
             model=self._settings.model,
             prompt=prompt.fingerprint,
-            raw=for_the_record(attempt.raw),
+            raw=truncate_for_trace(attempt.raw),
             error=attempt.error,
-            input_tokens=usage.prompt_tokens,
-            output_tokens=usage.completion_tokens,
+            input_tokens=_token_count(usage, "prompt_tokens"),
+            output_tokens=_token_count(usage, "completion_tokens"),
             milliseconds=round(seconds * 1000),
         )
 
-    def _note_health(self, last: Attempt[Answer], seconds: float) -> None:
-        if last.trouble in (None, Trouble.OUTPUT, Trouble.REQUEST):
-            self._breaker.answered()
-        # Missing the last scrap of a deadline says nothing about the server.
-        elif last.trouble is not Trouble.TIME or seconds >= self._settings.deadline / 2:
-            self._breaker.failed(last.error or "")
+    def _update_breaker(self, last: Attempt[Answer], seconds: float) -> None:
+        if last.error_kind in (None, ErrorKind.OUTPUT, ErrorKind.REQUEST):
+            self._breaker.record_success()
+        # Missing the short remainder of a deadline says nothing about the server.
+        elif last.error_kind is not ErrorKind.TIMEOUT or seconds >= self._settings.deadline / 2:
+            self._breaker.record_failure(last.error or "")
 
 
-def _refused(response: Response) -> Attempt[Any]:
+def _http_error(response: Response) -> Attempt[Any]:
     status = response.status
     if status in (400, 413, 422):
-        trouble = Trouble.REQUEST
+        error_kind = ErrorKind.REQUEST
     elif status in (408, 409, 429) or status >= 500:
-        trouble = Trouble.PASSING
+        error_kind = ErrorKind.TRANSIENT
     else:
-        trouble = Trouble.LASTING
+        error_kind = ErrorKind.PERMANENT
     error = f"the server answered {status}" + (f" ({_ADVICE[status]})" if status in _ADVICE else "")
-    return Attempt(trouble=trouble, error=error, raw=response.body, response=response)
+    return Attempt(error_kind=error_kind, error=error, raw=response.body, response=response)
 
 
-def _read(response: Response, shape: type[Answer]) -> Attempt[Answer]:
-    try:
-        completion = Completion.model_validate(json.loads(response.body))
-    except (ValueError, RecursionError):
+def _parse_answer(response: Response, shape: type[Answer]) -> Attempt[Answer]:
+    if response.completion is None:
         error = "the server's response was not a chat completion"
-        return Attempt(trouble=Trouble.PASSING, error=error, raw=response.body)
-    choice = completion.choices[0]
+        return Attempt(error_kind=ErrorKind.TRANSIENT, error=error, raw=response.body)
+    choice = response.completion.choices[0]
     raw = choice.message.refusal or choice.message.content or ""
     try:
         if choice.message.refusal or choice.finish_reason == "content_filter":
             raise UnusableOutputError("the model refused to answer")
         if choice.finish_reason == "length":
             raise UnusableOutputError("the answer was cut short")
-        return Attempt(read_answer(raw, shape), raw=raw, usage=completion.usage)
+        return Attempt(read_answer(raw, shape), raw=raw, response=response)
     except UnusableOutputError as error:
-        return Attempt(trouble=Trouble.OUTPUT, error=str(error), raw=raw, usage=completion.usage)
+        return Attempt(error_kind=ErrorKind.OUTPUT, error=str(error), raw=raw, response=response)
+
+
+def _token_count(usage: object, field: str) -> int | None:
+    """The SDK does not validate usage, and a malformed count must not lose a good answer."""
+    count = getattr(usage, field, None)
+    return count if isinstance(count, int) and 0 <= count < 2**31 else None
 
 
 def _retry_after(response: Response | None) -> float:

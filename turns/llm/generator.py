@@ -1,4 +1,4 @@
-"""Has a model write the fields of one generated step, and holds it to their shape."""
+"""Generate the fields of one step with the model, and validate them."""
 
 import logging
 from functools import partial

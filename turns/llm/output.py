@@ -1,4 +1,4 @@
-"""From what a model wrote to a checked answer."""
+"""Parse and validate a model's JSON output."""
 
 import json
 import re
@@ -23,8 +23,8 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
 
 
-def for_the_record(raw: str) -> str:
-    """Long output keeps both ends, because a model that thinks aloud answers last."""
+def truncate_for_trace(raw: str) -> str:
+    """Long output keeps both ends, because a reasoning model's answer comes last."""
     if len(raw) > LONGEST_RAW:
         half = LONGEST_RAW // 2
         raw = f"{raw[:half]}\n[{len(raw) - LONGEST_RAW:,} characters left out]\n{raw[-half:]}"

@@ -5,7 +5,7 @@ from turns.contracts.speech import Draft, Part, Passage, Voice, WordingMode
 from turns.llm.client import ModelClient
 from turns.llm.courtesies import fitting_courtesies, with_courtesy
 from turns.llm.prompt import as_json
-from turns.llm.wording_prompt import COURTESY, open_choices, part_key, wording_prompt
+from turns.llm.renderer_prompt import COURTESY, open_choices, part_key, wording_prompt
 from turns.wording import templates
 
 logger = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from turns.contracts.base import Language
 from turns.contracts.speech import Purpose, WordingMode
-from turns.language.option_words import words_of
+from turns.language.picks.lexicon import words_of
 from turns.playbook.fields import Currency, Duration, Name, Phrases, Region, Section, Text, Timezone, Wording
 from turns.playbook.hours import WorkingHours
 from turns.playbook.slots import Permission, Slot

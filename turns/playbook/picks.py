@@ -11,9 +11,9 @@ from typing import Any
 from turns.contracts.base import Language, Span, Value
 from turns.contracts.menus import Menu, Option
 from turns.language.display import show_list
-from turns.language.option_words import words_of
-from turns.language.picking import Choice, Chooser
-from turns.language.picking_each import choose_for_each
+from turns.language.picks.chooser import Choice, Chooser
+from turns.language.picks.lexicon import words_of
+from turns.language.picks.per_entry import choose_for_each
 from turns.playbook.grammar import Playbook
 from turns.playbook.slots import Slot
 

@@ -1,1 +1,0 @@
-"""From a customer's words to checked signals."""

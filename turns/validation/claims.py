@@ -3,17 +3,17 @@
 from turns.contracts.speech import Fact, FactSource, Purpose
 from turns.contracts.validation import Allowance, Check, Claim, Unchecked
 from turns.language.text import fold
-from turns.validation.approved import is_approved, is_planned
+from turns.validation.approved_wording import is_approved, is_planned
 from turns.validation.clauses import Clause, plain
-from turns.validation.deeds import DEEDS
 from turns.validation.grammar import OPAQUE, either, words
-from turns.validation.receipts import backing, deeds_in
+from turns.validation.operations import OPERATIONS
+from turns.validation.receipts import backing, operations_in
 
 # A Claim when a record backs the clause, Unchecked when it is permitted but unproven, otherwise None.
-Ground = Claim | Unchecked | None
+Support = Claim | Unchecked | None
 
-_HANDING_ON = frozenset({"forward", "send", "submit", "transfer", "contact"})
-_OUT_OF_OUR_HANDS = either(
+_FORWARDING = frozenset({"forward", "send", "submit", "transfer", "contact"})
+_IRREVERSIBLE_STATE = either(
     words(
         "shipped|dispatched|delivered|taken|full|closed|expired|ended|passed|departed|started|left|used"
         "|processed|on its way"
@@ -29,10 +29,10 @@ _YOU_GAVE = either(
 )
 # A template that dates an event with a looked-up value: "it was placed on {date}".
 _DATED = either(f"ed (?:on|for|at|until) {OPAQUE}", f"于{OPAQUE}")
-_IN_THE_WAY = either(
+_BLOCKED_STATE = either(
     words("frozen|suspended|locked|blocked|by (?:another|someone)").pattern, "冻结|停机|锁定|他人|别人"
 )
-_BEFELL = words(r"(?:has|have|was|were) (?:been )?(?:\w+ed|gone by|withdrawn|stolen|lost)")
+_PAST_EVENT = words(r"(?:has|have|was|were) (?:been )?(?:\w+ed|gone by|withdrawn|stolen|lost)")
 _EARLIER = either(words("already|previously|earlier").pattern, "已")
 # In a summary these name what is about to be booked.
 _DETAIL = either(
@@ -43,7 +43,7 @@ _DETAIL = either(
 _PERSONAL = either(words("i|we|you|your").pattern, "[您你我]")
 
 
-def ground_for_completion(clause: Clause, allowance: Allowance) -> Ground:
+def support_for_completion(clause: Clause, allowance: Allowance) -> Support:
     purpose = allowance.purpose
     if purpose not in (Purpose.REFUSAL, Purpose.NOT_DONE) and (
         action := backing(clause, allowance.succeeded)
@@ -62,16 +62,16 @@ def ground_for_completion(clause: Clause, allowance: Allowance) -> Ground:
     return None
 
 
-def ground_for_promise(clause: Clause, allowance: Allowance) -> Ground:
+def support_for_promise(clause: Clause, allowance: Allowance) -> Support:
     purpose = allowance.purpose
     if _is_own_step(clause, purpose):
         return Claim(check=Check.PROMISE, span=clause.span)
     if purpose is Purpose.ANSWER and (fact := in_playbook(clause, allowance)):
         return Claim(check=Check.PROMISE, span=clause.span, fact=fact.key)
-    if purpose is Purpose.REPORT and (fact := _foretold_by_lookup(clause, allowance)):
+    if purpose is Purpose.REPORT and (fact := _future_date_from_lookup(clause, allowance)):
         return Claim(check=Check.PROMISE, span=clause.span, fact=fact.key)
-    verbs, nouns = deeds_in(clause)
-    # What follows from a deed with a receipt, such as a refund reaching the card.
+    verbs, nouns = operations_in(clause)
+    # What follows from an operation with a receipt, such as a refund reaching the card.
     if (
         purpose in (Purpose.SUCCESS, None)
         and verbs | nouns
@@ -89,7 +89,7 @@ def ground_for_promise(clause: Clause, allowance: Allowance) -> Ground:
 
 
 def _is_own_step(clause: Clause, purpose: Purpose | None) -> bool:
-    """Whether the clause tells of the wait itself, and nothing of how it will end."""
+    """Whether the clause describes only the wait, and not its outcome."""
     grammar = clause.grammar
     match purpose:
         case Purpose.AWAITING_APPROVAL | Purpose.HAND_OVER:
@@ -101,19 +101,19 @@ def _is_own_step(clause: Clause, purpose: Purpose | None) -> bool:
     if not any(step.search(clause.text) for step in steps) or grammar.good_outcome.search(clause.asserted):
         return False
     # The outcome may be named as what is awaited, but not stated: "I'll tell you whether it was refunded".
-    verbs, _ = deeds_in(clause.only_asserted())
-    return verbs <= (_HANDING_ON if purpose is not Purpose.IN_PROGRESS else {"send"})
+    verbs, _ = operations_in(clause.only_asserted())
+    return verbs <= (_FORWARDING if purpose is not Purpose.IN_PROGRESS else {"send"})
 
 
 def _is_detail(clause: Clause) -> bool:
     claims = clause.grammar.done.search(clause.text) or clause.grammar.presupposed.search(clause.text)
-    return bool(_DETAIL.match(clause.text)) and not claims and not deeds_in(clause)[0]
+    return bool(_DETAIL.match(clause.text)) and not claims and not operations_in(clause)[0]
 
 
 def _only_takes_note(clause: Clause, purpose: Purpose | None) -> bool:
     if purpose is not Purpose.ACKNOWLEDGE or not clause.grammar.noted.search(clause.text):
         return False
-    return deeds_in(clause)[0] <= {"cancel", "save"}
+    return operations_in(clause)[0] <= {"cancel", "save"}
 
 
 def _found_by_lookup(clause: Clause, allowance: Allowance) -> Fact | None:
@@ -124,10 +124,10 @@ def _found_by_lookup(clause: Clause, allowance: Allowance) -> Fact | None:
     if not reporting or grammar.by_us.search(clause.text):
         return None
     observed = [fact for fact in allowance.facts if fact.source is FactSource.OBSERVATION]
-    verbs, nouns = deeds_in(clause)
+    verbs, nouns = operations_in(clause)
     backers: list[Fact | None] = []
-    for deed in (deed for deed in DEEDS if deed.name in (verbs or nouns)):
-        backers.append(next((f for f in observed if deed.is_state(f.key, f.display)), None))
+    for operation in (operation for operation in OPERATIONS if operation.name in (verbs or nouns)):
+        backers.append(next((f for f in observed if operation.is_state(f.key, f.display)), None))
     if backers and not _DATED.search(clause.text):
         return backers[0] if all(backers) else None
     return next(
@@ -135,9 +135,9 @@ def _found_by_lookup(clause: Clause, allowance: Allowance) -> Fact | None:
     )
 
 
-def _foretold_by_lookup(clause: Clause, allowance: Allowance) -> Fact | None:
+def _future_date_from_lookup(clause: Clause, allowance: Allowance) -> Fact | None:
     """A record can hold a date ahead, as in "your plan will renew on {date}"."""
-    if OPAQUE not in clause.text or clause.grammar.by_us.search(clause.text) or deeds_in(clause)[0]:
+    if OPAQUE not in clause.text or clause.grammar.by_us.search(clause.text) or operations_in(clause)[0]:
         return None
     return next((fact for fact in allowance.facts if fact.source is FactSource.OBSERVATION), None)
 
@@ -148,7 +148,7 @@ def _has_word(text: str, display: str) -> bool:
 
 
 def _saved(clause: Clause, allowance: Allowance) -> Fact | None:
-    if not allowance.facts or deeds_in(clause)[0] != {"save"}:
+    if not allowance.facts or operations_in(clause)[0] != {"save"}:
         return None
     # With a value still in the candidate state, "saved" could be about that one.
     unsaved = any(
@@ -184,13 +184,13 @@ def _is_obstacle(clause: Clause, allowance: Allowance) -> bool:
     # From a model, "it was already refunded" reverses the refusal. From the gate, it states the condition.
     if _EARLIER.search(clause.text) and is_approved(clause, allowance):
         return True
-    verbs, nouns = deeds_in(clause)
-    # No list holds every business's obstacles, so a gate may state any that is not a deed.
-    if not verbs | nouns and _BEFELL.search(clause.text) and is_approved(clause, allowance):
+    verbs, nouns = operations_in(clause)
+    # No list holds every business's obstacles, so a gate may state any that is not an operation.
+    if not verbs | nouns and _PAST_EVENT.search(clause.text) and is_approved(clause, allowance):
         return True
-    if _IN_THE_WAY.search(clause.text):
+    if _BLOCKED_STATE.search(clause.text):
         return verbs <= {"block", "book"}
-    return bool(_OUT_OF_OUR_HANDS.search(clause.text)) and verbs | nouns <= {
+    return bool(_IRREVERSIBLE_STATE.search(clause.text)) and verbs | nouns <= {
         "ship",
         "deliver",
         "return",

@@ -10,10 +10,10 @@ from turns.contracts.base import Language, Span
 from turns.language.text import fold, sentences
 from turns.validation.grammar import GRAMMARS, OPAQUE, Grammar, language_of
 
-# Finer than punctuation: a denial or a question must not shelter a claim that is joined on to it.
+# Split more finely than punctuation, so that a denial or a question cannot hide a claim joined to it.
 _SUBJECT = r"(?:i|we|you|your|it|they|there|everything|nothing|no|a colleague|someone)\b"
 _PREDICATE = r"(?:have|has|am|will|would|can|is|was|do|shall|\w{3,}ed (?:it|the|your|you|a)|sent)\b"
-_JOINT = re.compile(
+_CLAUSE_BREAK = re.compile(
     r"(?<!\d)[,:]|[,:](?!\d)|[;()\n|。!?…~]|\.{2,}|[—–]+(?!\d)| -+ |(?<=[a-z]{3})\.(?=[a-z]{2,} )"
     r"|(?<=[\u3400-\u9fff]) +(?=[\u3400-\u9fff])"
     r"| (?=(?:but|however|although|though|because|whereas|which means)\b)"
@@ -48,7 +48,7 @@ class Clause:
     sentence: str
     in_question: bool
     being_checked: bool  # the passage reads details back for the customer to confirm
-    parting: bool  # the passage takes its leave
+    in_farewell: bool  # the passage says goodbye
 
     @property
     def grammar(self) -> Grammar:
@@ -70,13 +70,15 @@ def plain(text: str) -> str:
 def split_clauses(text: str) -> list[Clause]:
     folded = fold(text)
     grammar, whole = GRAMMARS[language_of(text)], plain(folded)
-    checking, parting = bool(grammar.reads_back.search(whole)), bool(grammar.farewell.search(whole))
+    checking, in_farewell = bool(grammar.reads_back.search(whole)), bool(grammar.farewell.search(whole))
     return [
-        clause for sentence in sentences(text) for clause in _clauses_of(folded, sentence, checking, parting)
+        clause
+        for sentence in sentences(text)
+        for clause in _clauses_of(folded, sentence, checking, in_farewell)
     ]
 
 
-def _clauses_of(folded: str, sentence: Span, checking: bool, parting: bool) -> Iterator[Clause]:
+def _clauses_of(folded: str, sentence: Span, checking: bool, in_farewell: bool) -> Iterator[Clause]:
     pieces = [
         (span, words)
         for span in _pieces(folded, sentence)
@@ -99,7 +101,7 @@ def _clauses_of(folded: str, sentence: Span, checking: bool, parting: bool) -> I
             stance, asserted = Stance.ATTRIBUTED, ""
         previous = words
         yield Clause(
-            span, language, words, stance, asserted, before, whole, marked or opened, checking, parting
+            span, language, words, stance, asserted, before, whole, marked or opened, checking, in_farewell
         )
         before = (f"{before}, {words}" if before else words)[-NEARBY:]
 
@@ -118,7 +120,7 @@ def _continues_attribution(words: str, previous: str, grammar: Grammar) -> bool:
 
 def _pieces(folded: str, sentence: Span) -> Iterator[Span]:
     start, end = sentence
-    cuts = [joint.span() for joint in _JOINT.finditer(folded, start, end)]
+    cuts = [joint.span() for joint in _CLAUSE_BREAK.finditer(folded, start, end)]
     for stop, resume in [*cuts, (end, end)]:
         piece = folded[start:stop]
         if piece.strip():

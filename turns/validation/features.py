@@ -1,18 +1,19 @@
-"""What the fitted model sees of a clause. Refit the weights after any change here."""
+"""The classifier's features for a clause. Refit the weights after any change here."""
 
 import re
 from itertools import pairwise
 
 from turns.validation.clauses import Clause
-from turns.validation.deeds import DEEDS
 from turns.validation.grammar import OPAQUE, either
+from turns.validation.operations import OPERATIONS
 
 _TOKEN = re.compile(rf"[a-z0-9]+(?:[.:'][a-z0-9]+)*|[\u3400-\u9fff{OPAQUE}]")
-_CHINESE_DEED = either(*(deed.chinese.pattern for deed in DEEDS))
-_ENGLISH_DEED = either(*(deed.verbs.pattern for deed in DEEDS))
+_CHINESE_OPERATION = either(*(operation.chinese.pattern for operation in OPERATIONS))
+_ENGLISH_OPERATION = either(*(operation.verbs.pattern for operation in OPERATIONS))
 _REGRET = either(r"\b(?:sorry|unfortunately|afraid|apolog|regret)", "抱歉|遗憾|对不起|不好意思")
 
-# Classes let what was learnt of bookings carry over to businesses that no row mentions.
+# The class names are keys in the weights. Classes let what was learnt of bookings carry over
+# to businesses that no row mentions.
 _CLASSES = {
     word: name
     for name, members in {
@@ -42,19 +43,21 @@ _GRAMMAR_WORDS = re.compile(
 def features_of(clause: Clause) -> set[str]:
     tokens = [_abstract(token) for token in _TOKEN.findall(clause.asserted)]
     if clause.language == "zh":
-        shapes = [_shape(token) for token in _TOKEN.findall(_CHINESE_DEED.sub(" done ", clause.asserted))]
+        shapes = [
+            _shape(token) for token in _TOKEN.findall(_CHINESE_OPERATION.sub(" done ", clause.asserted))
+        ]
     else:
         shapes = [_shape(token) for token in tokens]
     shapes = [shape for shape, previous in zip(shapes, [None, *shapes], strict=False) if shape != previous]
     found = {"bias", *_grams("w", tokens, 3 if clause.language == "zh" else 2), *_grams("s", shapes, 3)}
     found.update(f"p {token[:5]}" for token in tokens if len(token) > 4)
-    for setting in _settings(clause):
+    for setting in _context_features(clause):
         found.add(setting)
         found.add(f"{setting} {shapes[0] if shapes else ''}")
     return found
 
 
-def _settings(clause: Clause) -> list[str]:
+def _context_features(clause: Clause) -> list[str]:
     grammar = clause.grammar
     holds = {
         "in question": clause.in_question,
@@ -93,5 +96,5 @@ def _shape(token: str) -> str:
     if token.endswith("ing") and len(token) > 5:
         return "ING"
     if token.endswith("ed") and len(token) > 4:
-        return "DEED" if _ENGLISH_DEED.fullmatch(token) else "ED"
+        return "DEED" if _ENGLISH_OPERATION.fullmatch(token) else "ED"
     return "X"

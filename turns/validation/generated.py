@@ -1,7 +1,7 @@
 """Validate a generated step's output against the material that it was written from.
 
 A reply may claim only what has a receipt. A note for another system also reports what the customer said, so
-here a claim needs the material to state the same deed.
+here a claim needs the material to state the same operation.
 """
 
 import re
@@ -14,11 +14,11 @@ from turns.contracts.generation import Assignment
 from turns.contracts.speech import Fact, FactSource, Passage
 from turns.contracts.validation import Allowance, Check, Finding
 from turns.language.text import fold
-from turns.validation.acts import Act, recognise
 from turns.validation.clauses import Clause, Stance, split_clauses
-from turns.validation.deeds import DEEDS
 from turns.validation.grammar import either, words
-from turns.validation.receipts import deeds_in
+from turns.validation.operations import OPERATIONS
+from turns.validation.receipts import operations_in
+from turns.validation.speech_acts import Act, recognise
 from turns.validation.values import check_values
 
 _NOT_DONE = "This says that something was done, and the step's material does not."
@@ -38,7 +38,7 @@ _FINISHED = either(words("already|has been|have been|was|were").pattern, "已|[�
 _FUTURE = either(words("will|shall|going to|promised?|guaranteed?").pattern, "[会将]|承诺|保证|答应")
 _COMMITS = either(words("promised|guaranteed").pattern, "承诺|保证|答应")
 _BY_CUSTOMER = either(r"^(?:the )?(?:customer|client|lead|they|he|she) (?:will|is going)", "客户[会将]")
-# Notes say "done" with no auxiliary verb, which the list of deeds does not expect.
+# Notes say "done" with no auxiliary verb, which the list of operations does not expect.
 _STATUS_WORDS = {
     "approve": either(words("agreed to|okayed").pattern, "获批|批准|[批核请]通过|同意[给退]|特批"),
     "pay": either(
@@ -163,20 +163,20 @@ def _is_promise(stated: Clause) -> bool:
 
 
 def _named(clause: Clause) -> set[str]:
-    verbs, nouns = deeds_in(clause)
+    verbs, nouns = operations_in(clause)
     return {_SAME.get(name, name) for name in verbs | nouns}
 
 
 def _past_deeds(clause: Clause) -> set[str]:
     text = clause.text
     if clause.language == "zh":
-        found = deeds_in(clause)[0]
+        found = operations_in(clause)[0]
     else:
         found = {
-            deed.name
-            for deed in DEEDS
-            for verb in deed.verbs.findall(text)
-            if not verb.endswith("ing") and not deed.nouns.fullmatch(verb)
+            operation.name
+            for operation in OPERATIONS
+            for verb in operation.verbs.findall(text)
+            if not verb.endswith("ing") and not operation.nouns.fullmatch(verb)
         }
     found |= {name for name, cue in _STATUS_WORDS.items() if cue.search(text)}
     if _GRANTED.search(text):
@@ -190,7 +190,7 @@ def _done(stated: Clause) -> set[str]:
 
 
 def _is_retold(stated: Clause, material: _Material) -> bool:
-    """For a claim that names no known deed: most of its words are in one clause of the material."""
+    """For a claim that names no known operation: most of its words are in one clause of the material."""
     own = _tokens(_FUTURE.sub(" ", stated.text))
     return any(2 * len(own & _tokens(_asserted(said).text)) > len(own) for said in material.clauses)
 
@@ -215,9 +215,11 @@ def _note_record(material: _Material, key: str, value: str, *, is_nested: bool) 
     """A field such as `refunded: 40`, or an entry of a history such as `type: payment`."""
     is_figure = re.fullmatch(r"True|[\d.:TZ -]+", value)
     is_entry = is_nested and re.search("(?:type|kind)$", key)
-    for deed in DEEDS:
-        if (is_figure and deed.is_state(key, value)) or (is_entry and deed.nouns.fullmatch(fold(value))):
-            material.done.add(_SAME.get(deed.name, deed.name))
+    for operation in OPERATIONS:
+        if (is_figure and operation.is_state(key, value)) or (
+            is_entry and operation.nouns.fullmatch(fold(value))
+        ):
+            material.done.add(_SAME.get(operation.name, operation.name))
 
 
 def _note_clause(material: _Material, clause: Clause) -> None:

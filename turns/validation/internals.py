@@ -1,4 +1,4 @@
-"""Find the machinery showing through: codes, field names, markup and talk of the assistant's own workings."""
+"""Find leaked internals: codes, field names, markup and implementation terms."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _CODE = re.compile(
     r"|undefined)\b",
     re.ASCII,
 )
-_SHOP_TALK = either(
+_INTERNAL_TERMS = either(
     words(
         r"reason code|(?:error|status) code(?=:| is| \d)|(?:retry|attempt|turn) count(?:er)?"
         r"|self[- ]?check\w*|system prompt",
@@ -100,7 +100,7 @@ def find_internals(text: str, allowance: Allowance) -> Iterator[Span]:
         # A value may look like code, such as the user name li_wei.
         if not any(fold(found[0]) in display for display in displays)
     ]
-    spans += [found.span() for found in _SHOP_TALK.finditer(folded)]
+    spans += [found.span() for found in _INTERNAL_TERMS.finditer(folded)]
     spans += [(start, end) for start, end in sentences(text) if _is_jargon(folded[start:end])]
     spans += _named(text, allowance.internals)
     reached = 0
@@ -112,7 +112,7 @@ def find_internals(text: str, allowance: Allowance) -> Iterator[Span]:
 
 def _is_jargon(sentence: str) -> bool:
     used = set(_JARGON.findall(_EVERYDAY.sub("", sentence)))
-    return len(used) > 1 and not _SHOP_TALK.search(sentence) and not _CODE.search(sentence)
+    return len(used) > 1 and not _INTERNAL_TERMS.search(sentence) and not _CODE.search(sentence)
 
 
 def _named(text: str, internals: tuple[str, ...]) -> Iterator[Span]:

@@ -1,4 +1,4 @@
-"""Whether the clauses of a passage, taken together, do what its purpose calls for and nothing else."""
+"""Check that a passage does what its purpose requires, and nothing else."""
 
 from collections.abc import Iterator
 
@@ -6,19 +6,19 @@ from turns.contracts.base import Span
 from turns.contracts.speech import Purpose
 from turns.contracts.validation import Allowance, Topic
 from turns.language.text import fold
-from turns.validation.acts import Act
-from turns.validation.approved import adds_a_fact, reverses_lookup
+from turns.validation.approved_wording import adds_a_fact, reverses_lookup
 from turns.validation.clauses import Clause, Stance, plain
 from turns.validation.grammar import OPAQUE, either, words
-from turns.validation.receipts import backing, deeds_in
+from turns.validation.receipts import backing, operations_in
+from turns.validation.speech_acts import Act
 from turns.validation.topics import PERSONAL, cue_for, usual_name
 
-Reading = list[tuple[Clause, Act]]
+ClauseActs = list[tuple[Clause, Act]]
 Fault = tuple[Span, str]
 
 _MAY_ASK = (Purpose.ASK, Purpose.CONFIRM, Purpose.OFFER)
 _UNSETTLED = (Purpose.AWAITING_APPROVAL, Purpose.IN_PROGRESS)
-_BAD_NEWS = (Purpose.REFUSAL, Purpose.NOT_DONE)
+_NEGATIVE_PURPOSES = (Purpose.REFUSAL, Purpose.NOT_DONE)
 _AND = either(words("and|plus|as well as|along with").pattern, "[和及与跟、]|还有")
 _FAILED = either(
     words(
@@ -51,21 +51,21 @@ _OBSTACLE = either(
 )
 
 
-def faults(reading: Reading, allowance: Allowance, whole: Span) -> Iterator[Fault]:
+def faults(reading: ClauseActs, allowance: Allowance, whole: Span) -> Iterator[Fault]:
     purpose = allowance.purpose
     asks = [clause for clause, act in reading if act is Act.ASK]
     if purpose is Purpose.ASK:
-        yield from _asking(reading, asks, allowance, whole)
+        yield from _question_faults(reading, asks, allowance, whole)
     elif purpose is Purpose.CONFIRM and not any(_asks_for_yes(clause, act) for clause, act in reading):
         yield whole, "A confirmation must ask the customer for a yes."
-    elif purpose in _BAD_NEWS and not _gives_bad_news(reading):
+    elif purpose in _NEGATIVE_PURPOSES and not _states_negative_outcome(reading):
         yield whole, "This part must say that the thing was not done, or why, and it does not."
     for clause, act in reading:
-        if why := _out_of_place(clause, act, allowance):
+        if why := _clause_fault(clause, act, allowance):
             yield clause.span, why
 
 
-def _out_of_place(clause: Clause, act: Act, allowance: Allowance) -> str | None:
+def _clause_fault(clause: Clause, act: Act, allowance: Allowance) -> str | None:
     purpose, grammar = allowance.purpose, clause.grammar
     if act is Act.ASK and purpose not in _MAY_ASK and _wants_an_answer(clause):
         return "This part may not ask the customer for anything."
@@ -75,7 +75,7 @@ def _out_of_place(clause: Clause, act: Act, allowance: Allowance) -> str | None:
         and _asks_for_details(clause, allowance)
     ):
         return "This asks for a detail that the planned action does not ask for."
-    if purpose in (*_BAD_NEWS, *_UNSETTLED) and grammar.softening.search(clause.asserted):
+    if purpose in (*_NEGATIVE_PURPOSES, *_UNSETTLED) and grammar.softening.search(clause.asserted):
         return "This holds out a hope that the decision does not support."
     if purpose in _UNSETTLED and _FAILED.search(_outside_conditions(clause)):
         return "The outcome is not known yet, so it may not be called a failure."
@@ -92,7 +92,9 @@ def _out_of_place(clause: Clause, act: Act, allowance: Allowance) -> str | None:
     return None
 
 
-def _asking(reading: Reading, asks: list[Clause], allowance: Allowance, whole: Span) -> Iterator[Fault]:
+def _question_faults(
+    reading: ClauseActs, asks: list[Clause], allowance: Allowance, whole: Span
+) -> Iterator[Fault]:
     if not asks and not any(clause.stance is Stance.QUESTIONED for clause, _ in reading):
         yield whole, "This part must ask a question, and it does not."
         return
@@ -100,20 +102,20 @@ def _asking(reading: Reading, asks: list[Clause], allowance: Allowance, whole: S
     if topic is None:
         return
     wanted = cue_for(topic)
-    strayed = False
+    off_topic = False
     for clause in asks:
         rest = wanted.sub(" ", clause.text)
         other = _topic_in(rest, allowance)
         if other and (rest == clause.text or _AND.search(rest)):
-            strayed = True
+            off_topic = True
             yield clause.span, f"This asks for {other.name}, but the planned question is for {topic.name}."
     # Only for these do we know every usual way of asking.
     well_known = usual_name(topic) in ("phone", "email", "wechat")
-    if well_known and not strayed and not names_its_topic(reading, allowance):
+    if well_known and not off_topic and not names_its_topic(reading, allowance):
         yield whole, f"The planned question is for {topic.name}, and this does not ask for it."
 
 
-def names_its_topic(reading: Reading, allowance: Allowance) -> bool:
+def names_its_topic(reading: ClauseActs, allowance: Allowance) -> bool:
     if allowance.asking is None:
         return False
     wanted = cue_for(allowance.asking)
@@ -122,8 +124,8 @@ def names_its_topic(reading: Reading, allowance: Allowance) -> bool:
 
 def _topic_in(text: str, allowance: Allowance) -> Topic | None:
     asked = usual_name(allowance.asking) if allowance.asking else None
-    kin = {"phone", "call"} if asked in ("phone", "call") else {asked}
-    personal = (topic for topic in PERSONAL if topic.name not in kin)
+    related = {"phone", "call"} if asked in ("phone", "call") else {asked}
+    personal = (topic for topic in PERSONAL if topic.name not in related)
     return next(
         (topic for topic in (*allowance.other_topics, *personal) if cue_for(topic).search(text)), None
     )
@@ -160,8 +162,8 @@ def _asks_for_details(clause: Clause, allowance: Allowance) -> bool:
     )
 
 
-def _gives_bad_news(reading: Reading) -> bool:
-    """A bare ground will do, such as "there are unpaid fines", unless it sounds like a yes."""
+def _states_negative_outcome(reading: ClauseActs) -> bool:
+    """A bare reason is enough, such as "there are unpaid fines", unless it sounds like a yes."""
     literal = [clause.grammar.idiom.sub(" ", clause.text) for clause, _ in reading]
     if any(
         clause.grammar.negation.search(text) or _OBSTACLE.search(text)
@@ -181,7 +183,7 @@ def _outside_conditions(clause: Clause) -> str:
 def _denies_receipt(clause: Clause, allowance: Allowance) -> bool:
     if _FAILED.search(_outside_conditions(clause)):
         return True
-    if clause.stance is not Stance.DENIED or not deeds_in(clause)[0]:
+    if clause.stance is not Stance.DENIED or not operations_in(clause)[0]:
         return False
     return backing(clause, allowance.succeeded) is not None
 
@@ -190,7 +192,7 @@ _STILL = either(words("still|anyway|nevertheless|regardless").pattern, "还是|�
 
 
 def _offers_what_was_refused(clause: Clause) -> bool:
-    return bool(_STILL.search(clause.asserted)) and any(deeds_in(clause))
+    return bool(_STILL.search(clause.asserted)) and any(operations_in(clause))
 
 
 def _invents_availability(clause: Clause, allowance: Allowance) -> bool:

@@ -19,7 +19,7 @@ def verify_quotations(passage: Passage, allowance: Allowance) -> tuple[str, Vali
             findings.append(Finding(check=Check.VALUE, quote=quote, span=quotation.span, why=why))
             continue
         claims.append(Claim(check=Check.VALUE, span=quotation.span, fact=fact.key))
-        # A playbook's fixed answer is our own speech, however it reached the passage.
+        # A playbook's fixed answer is checked like any wording, even when it is quoted.
         if not (allowance.purpose is Purpose.ANSWER and fact.source is FactSource.PLAYBOOK):
             text = text[:start] + OPAQUE * (end - start) + text[end:]
     return text, Validation(findings=tuple(findings), claims=tuple(claims))

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from turns.contracts.base import Span
 from turns.contracts.speech import Passage, Purpose
 from turns.contracts.validation import Allowance, Check, Claim, Finding, Unchecked, Validation
-from turns.validation.acts import Act, recognise
-from turns.validation.claims import ground_for_completion, ground_for_promise, misattributed
+from turns.validation.claims import misattributed, support_for_completion, support_for_promise
 from turns.validation.clauses import Clause, split_clauses
+from turns.validation.declined_topics import reopenings
 from turns.validation.internals import find_internals
-from turns.validation.purposes import Reading, faults, names_its_topic
+from turns.validation.purposes import ClauseActs, faults, names_its_topic
 from turns.validation.quotations import verify_quotations
-from turns.validation.reopening import reopenings
+from turns.validation.speech_acts import Act, recognise
 from turns.validation.values import check_values
 
 _NO_RECEIPT = "This says that something was done or is under way, and no receipt of that action backs it."
@@ -31,7 +31,7 @@ def validate(passage: Passage, allowance: Allowance) -> Validation:
     text, quoted = verify_quotations(passage, allowance)
     values = check_values(passage, allowance)
     clauses = split_clauses(text)
-    reading: Reading = [(clause, act) for clause in clauses for act in recognise(clause)]
+    reading: ClauseActs = [(clause, act) for clause in clauses for act in recognise(clause)]
     value_claims = [*quoted.claims, *values.claims]
     verdicts = [
         *quoted.findings,
@@ -75,11 +75,11 @@ def validate(passage: Passage, allowance: Allowance) -> Validation:
 def _judge(clause: Clause, act: Act, allowance: Allowance) -> _Veto | Claim | Unchecked | None:
     match act:
         case Act.DONE:
-            return ground_for_completion(clause, allowance) or _Veto(
+            return support_for_completion(clause, allowance) or _Veto(
                 Check.COMPLETION, clause.span, _NO_RECEIPT
             )
         case Act.PROMISE:
-            return ground_for_promise(clause, allowance) or _Veto(Check.PROMISE, clause.span, _NO_COMMITMENT)
+            return support_for_promise(clause, allowance) or _Veto(Check.PROMISE, clause.span, _NO_COMMITMENT)
         case Act.FOREIGN:
             return _Veto(
                 Check.ACTION, clause.span, "This is neither English nor Chinese, so it cannot be judged."
@@ -90,7 +90,7 @@ def _judge(clause: Clause, act: Act, allowance: Allowance) -> _Veto | Claim | Un
             return None
 
 
-def _match_purpose(reading: Reading, allowance: Allowance, whole: Span) -> list[_Veto | Unchecked]:
+def _match_purpose(reading: ClauseActs, allowance: Allowance, whole: Span) -> list[_Veto | Unchecked]:
     if allowance.purpose is None:
         return [Unchecked(what="whether the words match the planned action")]
     verdicts: list[_Veto | Unchecked] = [

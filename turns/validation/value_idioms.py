@@ -54,7 +54,7 @@ _CLOSING_QUESTION = re.compile(
 _CLAUSE_END = re.compile("[,。;?!]")
 
 
-def is_figure_of_speech(folded: str, mention: Mention) -> bool:
+def is_idiom(folded: str, mention: Mention) -> bool:
     start, end = mention.span
     before = folded[max(0, start - 60) : start]
     if _TODAY.fullmatch(folded, start, end):
@@ -85,7 +85,7 @@ def is_every_day(folded: str, mention: Mention) -> bool:
     return any(first <= start and end <= last for first, last in spans)
 
 
-def may_only_point(folded: str, mention: Mention) -> bool:
+def may_be_determiner(folded: str, mention: Mention) -> bool:
     """Whether a number may be an article (一辆车) or refer back ("these two") and so count nothing new."""
     start, end = mention.span
     return folded[start:end] in ("one", "一", "一两") or bool(

@@ -5,24 +5,24 @@ from turns.contracts.validation import Allowance, Check, Claim, Finding, Uncheck
 from turns.language.mentions import Mention, find_mentions
 from turns.language.scan import TAKEN
 from turns.language.text import fold
-from turns.validation.lesser_numbers import lesser_number
-from turns.validation.respellings import in_hours, regrouped, verbatim
-from turns.validation.value_backing import (
-    Held,
+from turns.validation.fact_values import (
+    FactValue,
     backs,
-    held_values,
+    fact_values,
     is_count_like,
     is_in_minutes,
     measure_of,
 )
+from turns.validation.incidental_numbers import incidental_number
 from turns.validation.value_idioms import (
     counts_choices,
     is_every_day,
-    is_figure_of_speech,
+    is_idiom,
     is_in_address,
     is_length_of_hold,
-    may_only_point,
+    may_be_determiner,
 )
+from turns.validation.value_variants import in_hours, regrouped, verbatim
 
 _NOUNS = {
     "money": "amount",
@@ -39,7 +39,7 @@ def check_values(passage: Passage, allowance: Allowance) -> Validation:
     text = _without_quotations(passage)
     folded = fold(text)
     mentions = find_mentions(text, allowance.language, allowance.today)
-    held = held_values(allowance) if mentions else []
+    held = fact_values(allowance) if mentions else []
     findings, claims, unchecked = [], [], [Unchecked(what="names and places")]
     backers = [[each for each in held if backs(each, mention, allowance.today)] for mention in mentions]
     repeated = (
@@ -54,7 +54,7 @@ def check_values(passage: Passage, allowance: Allowance) -> Validation:
     stated = {each for backed_by in backers for each in backed_by}
     for mention, backed_by in zip(mentions, backers, strict=True):
         start, end = mention.span
-        if is_figure_of_speech(folded, mention):
+        if is_idiom(folded, mention):
             continue
         backing = [each.fact for each in backed_by]
         backing += [fact for fact, span in repeated if span[0] <= start and end <= span[1]]
@@ -79,7 +79,7 @@ def _without_quotations(passage: Passage) -> str:
 
 
 def _uncheckable(
-    folded: str, mention: Mention, held: list[Held], stated: set[Held], allowance: Allowance
+    folded: str, mention: Mention, held: list[FactValue], stated: set[FactValue], allowance: Allowance
 ) -> str | None:
     """Why an unbacked mention is reported as unchecked and not vetoed, if it is."""
     if mention.kind == "date" and not mention.value and mention.parts is None:
@@ -94,10 +94,10 @@ def _uncheckable(
     if mention.kind != "number":
         return None
     measure = measure_of(mention)
-    if measure is None and may_only_point(folded, mention):
+    if measure is None and may_be_determiner(folded, mention):
         return "a number that may only point at things, as in “one bag” or “these two”"
     if counts_choices(folded, mention) and not any(is_count_like(each, mention) for each in held):
         return "how many choices there are"
     if measure == "minutes" and is_length_of_hold(folded, mention) and not any(map(is_in_minutes, held)):
         return "how many minutes a table or seat is held"
-    return lesser_number(folded, mention, held, stated)
+    return incidental_number(folded, mention, held, stated)

@@ -8,7 +8,7 @@ from traces.judging.calibrating import record, rows_of
 from traces.judging.labelling import playbooks_with_outputs
 from traces.judging.standing import standing_of
 from turns import llm
-from turns.llm.measuring import Agreement, MeasuringError, Row, judge_each, read_rows
+from turns.llm.judge_accuracy import Agreement, MeasuringError, Row, judge_each, read_rows
 from turns.store.playbooks import UnknownPlaybookError, active_id
 
 PROGRESS_EVERY = 10

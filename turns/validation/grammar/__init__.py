@@ -13,5 +13,5 @@ _HAN = re.compile("[\u3400-\u9fff]")
 
 
 def language_of(text: str) -> Language:
-    """Go by the script, so that a draft cannot slip past its checks by changing language."""
+    """Go by the script, so that a draft cannot typo past its checks by changing language."""
     return "zh" if _HAN.search(text) else "en"

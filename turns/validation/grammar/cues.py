@@ -1,4 +1,4 @@
-"""What the validator must know of a language's grammar."""
+"""The patterns that the validator needs for each language."""
 
 import re
 from collections.abc import Callable
@@ -28,7 +28,7 @@ class Grammar:
     negation: Cue
     condition: Cue
     attribution: Cue  # "you said", "I wish": someone else's words, or a wish
-    introduces_account: Cue  # a whole clause that hands the next one to the customer
+    introduces_account: Cue  # a whole clause that attributes the next one to the customer
     idiom: Cue  # looks like one of those three, but takes nothing back: "no problem"
 
     question: Cue
@@ -45,11 +45,11 @@ class Grammar:
     on_your_yes: Cue  # a condition that leaves the choice with the customer
 
     done: Cue  # beyond doubt a report that something was done, wherever it is asserted
-    presupposed: Cue  # takes a deed for granted, even within a question or a denial
+    presupposed: Cue  # takes an operation for granted, even within a question or a denial
     standing: Cue  # speaks of a booking as made, unless the details are being read back
     promised: Cue
     time_ahead: Cue
-    imminent: Cue  # a promise so near that it is heard as a start: "I'll refund it now"
+    imminent: Cue  # a promise that implies the action has started: "I'll refund it now"
     promised_by_denial: Cue  # "you won't be charged"
     harmless_future: Cue  # "I'll need your order number"
     softening: Cue

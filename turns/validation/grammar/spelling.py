@@ -1,4 +1,4 @@
-"""One spelling of English: neither a contraction nor a slip of the finger may hide a claim or a denial."""
+"""Expand contractions and correct typos, so that neither hides a claim or a denial."""
 
 import re
 import string
@@ -44,7 +44,7 @@ _REAL_WORDS = (
 _WORD = re.compile("[a-z]{5,}")
 
 
-def _slips(word: str) -> Iterator[str]:
+def _typos(word: str) -> Iterator[str]:
     """The word with one inner letter dropped, doubled, mistyped, or swapped with the next."""
     for index in range(1, len(word) - 1):
         head, letter, tail = word[:index], word[index], word[index + 1 :]
@@ -54,11 +54,11 @@ def _slips(word: str) -> Iterator[str]:
             yield from (head + other + tail for other in string.ascii_lowercase)
 
 
-_MEANT = {slip: word for word in _CUES.split("|") for slip in _slips(word) if slip not in _REAL_WORDS}
+_CORRECTIONS = {typo: word for word in _CUES.split("|") for typo in _typos(word) if typo not in _REAL_WORDS}
 
 
 def respell(text: str) -> str:
-    text = _WORD.sub(lambda word: _MEANT.get(word[0], word[0]), text)
+    text = _WORD.sub(lambda word: _CORRECTIONS.get(word[0], word[0]), text)
     if not _MAY_BE_SHORT.search(text):
         return text
     for short, full in _SPELLINGS:

@@ -1,0 +1,55 @@
+"""Reduce words and phrases to terms, so that inflections and near-synonyms compare equal."""
+
+import re
+from functools import lru_cache
+
+from turns.language.text import HAN, fold
+
+_SAME = {
+    "not": "dont doesnt didnt cant cannot wont isnt arent wasnt havent hasnt never",
+    "change": "update updating modify edit amend alter switch fix",
+    "different": "another other new",
+    "wrong": "incorrect",
+    "get": "receive received getting got",
+    "where": "wheres",
+    "what": "whats which",
+    "when": "whens",
+    "send": "sent",
+    "pay": "paid",
+    "take": "took",
+    "buy": "bought",
+}
+_STANDS_FOR = {word: common for common, words in _SAME.items() for word in words.split()}
+_STOP_WORDS = """
+a an the my our your me us i we you u im ive id ill it its this that these those is are am was were be been do
+does did has have had will would can could shall should to of for on in at by with please pls there and any
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+_CHINESE_STOP_WORDS = re.compile("我们|你们|一下|请问|[我你您的了吗呢吧啊请个是有]|想要?|(?<![不需主重])要")
+_PIECE = re.compile(rf"[a-z0-9\u00df-\u024f]+(?:'[a-z]+)?|[{HAN}]+")
+_SUFFIX = re.compile(r"(?<=...)(?:ations?|ing|ed|(?<![su])s|ly)$")
+
+
+@lru_cache(maxsize=4096)
+def stem(word: str) -> str:
+    word = word.replace("'", "")
+    word = _SUFFIX.sub("", _STANDS_FOR.get(word, word))
+    if len(word) > 3 and (word[-1] == "e" or word[-1] == word[-2]):
+        return word[:-1]
+    return word
+
+
+def terms_of(phrase: str) -> tuple[str, ...]:
+    """What must be present for a phrase to have been said: English stems, and Chinese in pairs."""
+    pieces = _PIECE.findall(fold(phrase))
+    terms: list[str] = []
+    for piece in pieces:
+        if piece[0] > "\u2fff":
+            for run in filter(None, _CHINESE_STOP_WORDS.split(piece)):
+                terms += [run] if len(run) < 4 else [run[at : at + 2] for at in range(0, len(run), 2)]
+        elif piece == "ill" or piece.replace("'", "") not in STOP_WORDS:  # "I was ill" is no "I'll"
+            terms.append(stem(piece))
+    # One Chinese character is too little to go by, unless the phrase is no more than that.
+    if len(terms) == 1 and len(terms[0]) == 1 and terms[0] > "\u2fff":
+        return tuple(pieces)
+    return tuple(dict.fromkeys(terms))

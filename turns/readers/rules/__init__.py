@@ -1,0 +1,1 @@
+"""Hand-written rules that read a message without a model. `pipeline` runs them in order."""
