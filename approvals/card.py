@@ -7,6 +7,7 @@ from approvals.sources import Source, sources_of
 from turns.contracts.actions import ConditionResult
 from turns.contracts.evidence import input_number_of
 from turns.contracts.state import Write
+from turns.engine.identity import is_proven
 from turns.engine.vouching import is_vouched
 from turns.playbook.grammar import Playbook
 from turns.store.models import ApprovalRecord, Message, Trace, Version
@@ -27,6 +28,7 @@ class Grounds:
     arguments: list[Line]
     identity: list[Line]
     vouched: bool
+    proven: bool  # by a one-time code
     summary: Message | None
     confirmation: Source | None
 
@@ -56,6 +58,7 @@ def grounds_of(record: ApprovalRecord) -> Grounds:
             for name, slot in identity.items()
         ],
         vouched=is_vouched(state, playbook),
+        proven=any(is_proven(state, name) for name in identity),
         summary=_summary(record.conversation_id, input_number_of(confirmation)) if confirmation else None,
         confirmation=sources[confirmation] if confirmation else None,
     )

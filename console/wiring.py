@@ -11,6 +11,7 @@ from django.conf import settings
 from console.notices.wording import compose_notice
 from console.wakeups import Publisher
 from turns import llm
+from turns.channels.code_mail import send_code
 from turns.channels.composing import compose_event, compose_late_outcome
 from turns.channels.delivering import deliver
 from turns.channels.rationing import RationedWorker
@@ -36,6 +37,7 @@ _HANDLERS: dict[str, Callable[..., timedelta | None]] = {
     Job.Kind.WRITE: send_write,
     Job.Kind.RESOLVE: resolve_unknown,
     Job.Kind.WAKE: wake_conversation,
+    Job.Kind.SEND_CODE: send_code,
     Job.Kind.ERASE: erase_when_settled,
     Job.Kind.DELIVER: partial(deliver, composers=_COMPOSERS),
 }

@@ -58,6 +58,7 @@ TERMS = {
     "confirm": _("ask for confirmation"),
     "hand_over": _("hand over"),
     "not_done": _("not done"),
+    "code": _("one-time code"),
     "offer": _("offer help"),
     "refusal": _("refuse"),
     "report": _("report a lookup"),

@@ -12,7 +12,10 @@ from turns.runner.ports import Ports
 from turns.runner.submitting import operator_of, submit
 from turns.store import outbox
 from turns.store.accepting import start_conversation
-from turns.store.models import ApprovalRecord, Conversation, Message
+from turns.store.identity_codes import issue_code
+from turns.store.locking import head_of
+from turns.store.models import ApprovalRecord, Conversation, Job, Message
+from turns.store.scheduling import unschedule
 
 
 class Play:
@@ -25,6 +28,8 @@ class Play:
         for text in texts:
             note_handed(Message.objects.filter(conversation_id=self.conversation))
             self.act(CustomerMessage(text=text))
+            if challenge := head_of(self.conversation).state.challenge:
+                self.say(issue_code(self.conversation, challenge.input))
         return self
 
     def decide(self, user: str, approve: bool = True, reason: str = "", comment: str = "") -> Self:
@@ -44,5 +49,6 @@ class Play:
             submit(self.conversation, payload, self._ports)
             worker = worker_on(self._ports)
             while self._due:
+                unschedule(Job.Kind.SEND_CODE, self.conversation)  # a played customer needs no mail
                 worker.run(self._due.popleft())
         return self

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 
 from turns.contracts.base import Value
 from turns.contracts.extraction import Doubt, SignalKind
+from turns.contracts.identity import CodeResult
 from turns.contracts.speech import Purpose
 from turns.playbook.fields import Duration, Name, Phrases, Section, Text
 from turns.playbook.mistakes import did_you_mean, quoted
@@ -46,6 +47,8 @@ class Condition(StrEnum):
     WRITE_NOT_STARTED = "write_not_started"
     INPUT_PARKED = "input_parked"
     JUDGE_BLOCKS = "judge_blocks"
+    CODES_REQUIRED = "codes_required"
+    NO_MAIL_SERVER = "no_mail_server"
     REREAD = "reread"
     WRONG_DETAILS = "wrong_details"
 
@@ -132,6 +135,7 @@ class Step(Section):
     wait: Annotated[Duration, AfterValidator(_within_a_year)] | None = None
     input: dict[str, Value] | None = None  # any other kind, as a turn's record shows it
 
+    code: CodeResult | None = None  # of the one-time code in the customer's message
     result: Value = None
     of: Annotated[int, Field(ge=1)] | None = None  # which approval or write of the conversation
     at: Moment | None = None
@@ -149,6 +153,8 @@ class Step(Section):
             raise ValueError(f"give each step a dash of its own and exactly one of {', '.join(INPUTS)}")
         if self.customer is None and (self.heard is not None or self.expect.understanding is not None):
             raise ValueError("only a `customer` step can have `heard` or expect an `understanding`")
+        if self.customer is None and self.code:
+            raise ValueError("only a `customer` step can have a `code`")
         if self.outcome is None and self.result is not None:
             raise ValueError("only an `outcome` step can have a `result`")
         return self

@@ -24,6 +24,7 @@ from turns.contracts.base import Value
 from turns.contracts.evidence import Generated, Observation
 from turns.contracts.speech import Draft, FactSource, Part, Passage, Voice
 from turns.contracts.vocabulary import AttemptStatus, ControlMode
+from turns.engine.identity import needs_proof
 from turns.engine.merge import next_version
 from turns.playbook.slot_values import show_value
 from turns.wording import templates
@@ -112,7 +113,7 @@ class _Writer:
                 "customer": "(words that the assistant did not read)"
                 if is_unread
                 else self.swap.text(payload.text)
-            }
+            } | ({"code": payload.code.result} if payload.code else {})
         by = self._person(payload.by) if hasattr(payload, "by") else None
         step: dict[str, Any]
         if isinstance(payload, i.Decision):
@@ -272,6 +273,8 @@ def _conditions(moment: Moment, payload: i.Payload) -> Iterator[Condition]:
         Condition.REPLY_UNSEEN: isinstance(payload, i.CustomerMessage)
         and base.asked
         and base.asked.since > payload.seen,
+        Condition.CODES_REQUIRED: around.identity_check == "verify" and needs_proof(moment.playbook),
+        Condition.NO_MAIL_SERVER: around.identity_check == "no_mail" and needs_proof(moment.playbook),
         Condition.NEWER_INPUT_WAITS: around.superseded,
         Condition.WRITE_NOT_STARTED: any(each.attempt and not each.attempt.started for each in base.requests),
         Condition.INPUT_PARKED: moment.commit.result is trace.Result.PARKED,

@@ -11,6 +11,7 @@ from traces.cases.reporting import Failure, Report, Result
 from traces.cases.stating import Stated, observation
 from turns.contracts import trace
 from turns.contracts.evidence import Generated
+from turns.contracts.identity import CodeEntry, IdentityCheck
 from turns.contracts.inputs import CustomerMessage, Decision, Outcome, Payload, RetryStep
 from turns.llm import Models
 from turns.playbook.grammar import Playbook
@@ -102,6 +103,7 @@ class _Run:
             ),
             judge_blocks=Condition.JUDGE_BLOCKS in conditions,
             moved=step.moved,
+            identity_check=_identity_check(conditions),
         )
         commits = (
             rehearsal.wait(step.wait, around) if step.wait else [rehearsal.take(self._payload(step), around)]
@@ -116,7 +118,7 @@ class _Run:
         if step.customer is not None and Condition.REREAD in step.conditions:
             return self.rehearsal.next_reread().replace(text=step.customer)
         if step.customer is not None:
-            return CustomerMessage(text=step.customer)
+            return CustomerMessage(text=step.customer, code=self._code(step))
         register = self.register
         approval, key = _nth(register.approvals, step.of), _nth(register.keys, step.of)
         if step.input is not None:
@@ -142,6 +144,13 @@ class _Run:
             reason="wrong_details" if Condition.WRONG_DETAILS in step.conditions else "",
             read_through=self.rehearsal.memory.worked,
         )
+
+    def _code(self, step: Step) -> CodeEntry | None:
+        if step.code is None:
+            return None
+        if (challenge := self.rehearsal.state.challenge) is None:
+            raise NothingWaitsError("a request for a code")
+        return CodeEntry(challenge=challenge.input, result=step.code)
 
     def _trouble(self, step: Step, commits: Sequence[Commit]) -> tuple[Layer, Mismatch] | None:
         """What fails a step whatever it expects."""
@@ -176,6 +185,12 @@ class _Run:
         self.failures.append(
             Failure(step=index + 1, line=line, layer=layer, expected=mismatch[0], got=mismatch[1])
         )
+
+
+def _identity_check(conditions: Sequence[Condition]) -> IdentityCheck:
+    if Condition.NO_MAIL_SERVER in conditions:
+        return "no_mail"
+    return "verify" if Condition.CODES_REQUIRED in conditions else "trust"
 
 
 def _vetoes(commits: Sequence[Commit]) -> list[str]:

@@ -68,6 +68,14 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("The customer's words were held against the options for %(slot)s.")
         case e.Identify():
             return _("The customer was found by %(slots)s, and the conversation is theirs alone.")
+        case e.RequestCode():
+            return _("A code was asked for. It goes to the address on record, if there is one.")
+        case e.ResendCode():
+            return _("The customer asked for another code.")
+        case e.RejectCode():
+            return _("The customer entered a wrong code.")
+        case e.Prove():
+            return _("The customer entered the code that was sent to the address on record.")
         case e.Repeat():
             return _("Step %(step)s looks up each entry of a list.")
         case e.Permit(granted=True):

@@ -48,7 +48,9 @@ class Worked:
         took += sum(each.render_microseconds + each.validate_microseconds for each in self.stages.tries)
         now = max(self.arrival.accepted_at, self.trace.created_at - timedelta(microseconds=took))
         state = fold(self.base, self.events[:events])
-        return Situation(state, self.playbook, self.observations, now, self.arrival.number)
+        return Situation(
+            state, self.playbook, self.observations, now, self.arrival.number, self.stages.identity_check
+        )
 
 
 class Case(Gathered):

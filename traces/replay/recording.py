@@ -80,6 +80,7 @@ class Moment:
             cautious=frozenset(each.tool for each in looked if looks[each.resource].cautious),
             judge_blocks=any(each.binding for each in stages.judged),
             looks=looks,
+            identity_check=stages.identity_check,
         )
 
 

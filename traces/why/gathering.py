@@ -30,12 +30,14 @@ class Background:
     # The inputs at which its gates were judged. A write's were judged before it started, and a part
     # that had to wait was planned before the reply that carries it.
     judged_at: tuple[int, ...] = ()
+    proof: str | None = None  # the evidence of the code that had proven who the customer is
 
     @property
     def evidence(self) -> list[str]:
         """What the part rests on as a whole, apart from its facts, its receipt and its consent."""
         write = self.attempt.write if self.attempt else self.approval.write if self.approval else None
         refs = list(self.part.evidence)
+        refs += [self.proof] if self.proof else []
         refs += [self.request.evidence] if self.request and self.request.evidence else []
         refs += [ref for given in write.arguments.values() for ref in given.evidence] if write else []
         return refs
@@ -115,6 +117,8 @@ class Gathered(Records):
         owed = (row.input or 0 for row, event in past if isinstance(event, e.Owe) and event.part == part)
         planned = next((at for at in owed if at > last_reply), self.message.input)
         found = Background(part, request, judged_at=(planned,))
+        if part.scope and version in self.versions and (proof := self.versions[version].state.proof):
+            found.proof = proof.evidence
         if part.purpose not in _OF_A_WRITE:
             return found
         own = [(row.input or 0, event) for row, event in past if getattr(event, "scope", None) == part.scope]

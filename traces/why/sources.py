@@ -6,12 +6,13 @@ from typing import get_args
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from traces.describing import describe_call, describe_input, readable, show
+from traces.describing import describe_call, describe_input, describe_reason, readable, show
 from traces.marking import Marked
 from traces.why.chain import Source, SourceKind, Summary
 from traces.why.gathering import Background, Gathered
 from turns.contracts import inputs as i
-from turns.contracts.evidence import Generated, Observed, Words, input_number_of
+from turns.contracts.evidence import Act, Generated, Observed, Words, input_number_of
+from turns.contracts.identity import CodeEntry
 from turns.contracts.speech import Purpose, Receipt
 from turns.contracts.vocabulary import AttemptStatus
 from turns.stored_texts import retell
@@ -56,6 +57,8 @@ def source_of(records: Gathered, ref: str) -> Source:  # noqa: C901 (one flat ca
                 f"{readable(name)}: {show(text)}" for name, text in (evidence.output or {}).items()
             )
             return found.replace(kind="generated", says=says, grounds=grounds)
+        case Act(kind="code"), i.CustomerMessage(code=CodeEntry(result=result)):
+            return found.replace(kind="identity", says=describe_reason(f"CODE_{result.upper()}"))
         case _, i.Identification():
             return found.replace(kind="identity", by=payload.voucher)
         case _, i.Decision():

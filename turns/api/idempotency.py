@@ -15,6 +15,7 @@ from rest_framework.request import Request
 
 from turns.api.problems import Problem, erased
 from turns.contracts.base import digest
+from turns.language.one_time_codes import HIDDEN, find_codes, hide_codes
 from turns.store.models import Conversation, Input, RememberedRequest
 
 HEADER = "Idempotency-Key"
@@ -45,7 +46,10 @@ def _once(
     request: Request, body: dict[str, Any], effect: Callable[[], tuple[str, int | None]]
 ) -> RememberedRequest:
     key = digest(getattr(request.auth, "pk", None), _header(request))
+    # A million guesses would undo a digest of a one-time code, so it is left out here too.
+    text = str(body.get("text", ""))
     fingerprint = digest(request.path, body)
+    without_code = digest(request.path, body | {"text": hide_codes(text, find_codes(text))})
     remembered = RememberedRequest.objects.filter(key=key).first()
     if remembered is None:
         try:
@@ -53,7 +57,7 @@ def _once(
                 conversation_id, number = effect()
                 remembered = RememberedRequest.objects.create(
                     key=key,
-                    fingerprint=fingerprint,
+                    fingerprint=without_code if _lost_a_code(text, conversation_id, number) else fingerprint,
                     conversation_id=conversation_id,
                     input=number,
                     created_at=timezone.now(),
@@ -65,11 +69,16 @@ def _once(
                 raise
     if not remembered.fingerprint:
         raise erased()
-    if remembered.fingerprint != fingerprint:
+    if remembered.fingerprint not in (fingerprint, without_code):
         raise Problem(
             422, "IDEMPOTENCY_KEY_REUSED", f"This {HEADER} was used before with another route or body."
         )
     return remembered
+
+
+def _lost_a_code(text: str, conversation_id: str, number: int | None) -> bool:
+    stored = Input.objects.filter(conversation_id=conversation_id, number=number or 0)
+    return bool(find_codes(text)) and HIDDEN in getattr(stored.get().arrival.payload, "text", "")
 
 
 def _header(request: Request) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from turns.contracts.base import Record, Value
+from turns.contracts.identity import Challenge, Proof
 from turns.contracts.menus import Description, Menu
 from turns.contracts.speech import Part
 from turns.contracts.state import (
@@ -153,6 +154,30 @@ class RefuseValue(SlotEvent):
     value: Value
     reason: str
     restore: bool = False
+
+
+# Proving a typed identity
+
+
+class RequestCode(Record):
+    type: Literal["request_code"] = "request_code"
+    challenge: Challenge
+
+
+class ResendCode(Record):
+    """The customer asked for another code."""
+
+    type: Literal["resend_code"] = "resend_code"
+
+
+class RejectCode(Record):
+    type: Literal["reject_code"] = "reject_code"
+    evidence: str
+
+
+class Prove(Record):
+    type: Literal["prove"] = "prove"
+    proof: Proof
 
 
 # A request's course
@@ -417,6 +442,10 @@ Event = Annotated[
     | Enter
     | Vouch
     | RefuseValue
+    | RequestCode
+    | ResendCode
+    | RejectCode
+    | Prove
     | Open
     | Reopen
     | Resume

@@ -73,6 +73,7 @@ class Act(Record):
         "retraction",
         "retry_step",
         "identification",
+        "code",
     ]
     id: str
 

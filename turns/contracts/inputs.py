@@ -7,6 +7,7 @@ from pydantic import Field
 
 from turns.contracts.base import Record, Value
 from turns.contracts.evidence import Observation
+from turns.contracts.identity import CodeEntry
 
 
 class Operator(Record):
@@ -24,6 +25,7 @@ class CustomerMessage(Record):
     text: str
     # The last input whose reply had been handed to the customer when this was accepted.
     seen: int = 0
+    code: CodeEntry | None = None  # set when it is accepted, as a code is taken out of the text
     answered: bool = False  # of a reread: staff have replied to it
 
 

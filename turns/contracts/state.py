@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from turns.contracts.base import Record, Value
+from turns.contracts.identity import Challenge, Proof
 from turns.contracts.inputs import Operator
 from turns.contracts.menus import Description, Menu
 from turns.contracts.speech import Fact, Part
@@ -229,7 +230,7 @@ class Request(Record):
 class Question(Record):
     """What the assistant last asked."""
 
-    kind: Literal["slot", "permission", "confirm", "offer"]
+    kind: Literal["slot", "permission", "confirm", "code", "offer"]
     since: int  # the input whose reply first asked it
     scope: str | None = None
     subject: str | None = None  # the slot or permission, the summary's basis, or what is offered
@@ -255,6 +256,8 @@ class State(Record):
     held: dict[str, SlotState] = {}  # values given before any request could take them
     recent: dict[str, SlotState] = {}  # what "that one" can point back to
     customer: Customer | None = None
+    challenge: Challenge | None = None
+    proof: Proof | None = None
     written: tuple[str, ...] = ()  # conversation slots and permissions that a write has carried outside
     requests: tuple[Request, ...] = ()  # open ones; the last is the one in hand
     opened: int = 0

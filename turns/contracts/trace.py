@@ -10,6 +10,7 @@ from turns.contracts.events import Event
 from turns.contracts.evidence import Evidence
 from turns.contracts.extraction import Extraction, Understanding
 from turns.contracts.generation import Judged
+from turns.contracts.identity import IdentityCheck
 from turns.contracts.inputs import Refusal
 from turns.contracts.speech import Draft
 from turns.contracts.validation import Validation
@@ -75,6 +76,7 @@ class Stages(Record):
     warrant: str
     playbook: str
     planned_at: datetime | None = None  # the clock as the engine saw it
+    identity_check: IdentityCheck = "trust"
     extraction: Extraction | None = None
     understanding: Understanding | None = None
     understand_microseconds: int = 0

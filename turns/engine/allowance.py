@@ -21,6 +21,8 @@ def allowance_for(part: Part, state: State, playbook: Playbook, today: date) -> 
     ):
         # Someone who was found another way may still hear that an e-mail will come.
         closed -= set(playbook.identity)
+    if part.reason == "CODE_SENT":
+        closed -= set(playbook.identity)  # it says where to look, and asks for no address
     topics = [
         Topic(name=name, words=(entry.label, *entry.words))
         for entries in (playbook.slots, playbook.permissions)

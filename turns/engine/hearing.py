@@ -1,12 +1,14 @@
 """Turns the checked signals of a customer's message into events."""
 
 from turns.contracts import events as e
+from turns.contracts.evidence import evidence_id
 from turns.contracts.extraction import Doubt, Signal, SignalKind, Understanding, Unresolved
 from turns.contracts.inputs import CustomerMessage, Refusal
 from turns.contracts.speech import Part, Purpose
 from turns.contracts.state import Confirmation, Request, SlotState
 from turns.contracts.vocabulary import Lifecycle, Phase
 from turns.engine import control, machine
+from turns.engine.challenges import hear_code
 from turns.engine.facts import playbook_fact
 from turns.engine.moves import Intake
 from turns.engine.parts import part, phrase, slot_fact, task_fact
@@ -28,10 +30,12 @@ _DOUBTS = {
 def hear(situation: Situation, understanding: Understanding, message: CustomerMessage) -> Intake:
     if message.kind == "reread":
         understanding = _still_to_act_on(understanding, message)
+    code = hear_code(situation, message, evidence_id(situation.input, len(understanding.evidence) + 1))
     hearing = _Hearing(situation, understanding, message)
+    hearing.routing.emit(code.events)
     if understanding.signals or not message.answered:
         hearing.run()
-    return Intake(hearing.routing.events, list(understanding.evidence), hearing.refusal)
+    return Intake(hearing.routing.events, [*understanding.evidence, *code.evidence], hearing.refusal)
 
 
 def _still_to_act_on(understanding: Understanding, message: CustomerMessage) -> Understanding:

@@ -7,6 +7,7 @@ from turns.contracts import events as e
 from turns.contracts.speech import Purpose
 from turns.contracts.state import UNKNOWN_SLOT, PermissionState, Request, SlotState, State
 from turns.contracts.vocabulary import ControlMode, Lifecycle, SlotStatus, StepStatus
+from turns.engine.merge_identity import apply_to_identity
 from turns.engine.merge_request import apply_to_request, shaped, tried
 
 _Item = TypeVar("_Item")
@@ -33,6 +34,8 @@ def _apply(state: State, event: e.Event) -> State:
     match event:
         case e.Inform() | e.Decline() | e.Correct() | e.Enter() | e.Vouch() | e.RefuseValue():
             return _apply_to_slot(state, event)
+        case e.RequestCode() | e.ResendCode() | e.RejectCode() | e.Prove():
+            return apply_to_identity(state, event)
         case e.Open():
             state = state.replace(repaired=(*state.repaired, event.repairs.key)) if event.repairs else state
             steps = (StepStatus.PENDING,) * event.steps
@@ -143,6 +146,7 @@ def _change_control(state: State, event: e.ChangeControl) -> State:
     passing = (Purpose.ACKNOWLEDGE, Purpose.HAND_OVER)
     return state.replace(
         control=event.mode,
+        challenge=state.challenge if event.mode is ControlMode.PERSON else None,
         control_reason=event.reason if event.mode is ControlMode.PERSON else None,
         owed=tuple(part for part in state.owed if part.purpose not in passing),
         asked=None,

@@ -12,11 +12,15 @@ from turns.playbook.steps import Change
 
 # Only these follow a playbook's general mode. Summaries, outcomes and the rest stay fixed unless named.
 _CONVERSATIONAL = (Purpose.ASK, Purpose.OFFER, Purpose.ACKNOWLEDGE)
+# A model that reworded these might say that the account exists.
+_ALWAYS_FIXED = ("CODE_SENT", "ASK_CODE", "CODE_RIGHT", "CODE_WRONG", "CODE_EXPIRED")
 
 
 def part(playbook: Playbook, purpose: Purpose, reason: str, phrasings: tuple[str, ...], **rest: Any) -> Part:
     style = playbook.wording
     mode = style.modes.get(purpose, style.mode if purpose in _CONVERSATIONAL else WordingMode.FIXED)
+    if reason in _ALWAYS_FIXED:
+        mode = WordingMode.FIXED
     if mode is WordingMode.FIXED:
         phrasings = phrasings[:1]
     return Part(purpose=purpose, reason=reason, phrasings=phrasings, mode=mode, **rest)

@@ -20,6 +20,7 @@ from turns.engine.arguments import ArgumentError, arguments_for
 from turns.engine.facts import snapshot
 from turns.engine.gates import UNDECIDABLE, judge_gate
 from turns.engine.generated import assignment_for
+from turns.engine.identity import NeedsAddress, NeedsCode, Unprovable, missing_proof
 from turns.engine.names import EACH, Known, Names
 from turns.engine.parts import request_part
 from turns.engine.picking import Bookkeeping, Picker, PickRefused
@@ -120,6 +121,7 @@ Need = (
     | NeedsLookup
     | NeedsOutput
     | NeedsVouching
+    | NeedsCode
     | NotFound
     | Blocked
     | NeedsConfirmation
@@ -181,6 +183,8 @@ def _try_step(position: Position, step: Step) -> Need | None:  # noqa: C901 (one
             return None
         if _lacks_vouching(position, step):
             return NeedsVouching()
+        if need := _prove_identity(position):
+            return need
         match step:
             case Collect():
                 return _collect(position, step)
@@ -200,6 +204,15 @@ def _try_step(position: Position, step: Step) -> Need | None:  # noqa: C901 (one
                 return AtReport(step)
     except ExpressionError as error:
         return broken_by(error)
+
+
+def _prove_identity(position: Position) -> Need | None:
+    match need := missing_proof(position.names, position.index):
+        case NeedsAddress():
+            return _collect(position, Collect(collect=(need.slot,)))
+        case Unprovable():
+            return Broken("IDENTITY_UNPROVABLE", need.why)
+    return need
 
 
 def _applies(names: Names, step: Step) -> bool:

@@ -10,8 +10,10 @@ from turns.contracts.evidence import input_number_of
 from turns.contracts.speech import Part, Purpose
 from turns.contracts.vocabulary import Lifecycle, Phase
 from turns.engine import machine, outcomes, plan, write_policy
+from turns.engine.challenges import ask_for_code
 from turns.engine.facts import filled
 from turns.engine.generated import shortened
+from turns.engine.identity import NeedsCode
 from turns.engine.moves import Move, halt
 from turns.engine.parts import phrase, request_part, task_fact
 from turns.engine.picking import Bookkeeping, PickRefused, set_aside
@@ -54,6 +56,8 @@ def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
             return _look_up(position, need)
         case plan.NeedsOutput():
             return _generate(position, need)
+        case NeedsCode():
+            return ask_for_code(position, need)
         case plan.NeedsVouching():
             task = task_fact(names.playbook, request.task)
             return _refuse(position, phrase(names.playbook, "sign_in_first", task, scope=request.scope), ())
@@ -96,7 +100,7 @@ def _lapse_if_moot(position: Position) -> Move | None:
             return None  # "all of it" may well be the value that was confirmed
         case Bookkeeping():
             return None
-        case plan.Blocked() | PickRefused() | plan.NotFound() | plan.NeedsVouching() | Broken():
+        case plan.Blocked() | PickRefused() | plan.NotFound() | plan.NeedsVouching() | NeedsCode() | Broken():
             return None  # these lapse it themselves, with their own reason
     notice = phrase(position.names.playbook, "details_changed", scope=request.scope)
     return Move([*machine.lapse(request, "DETAILS_CHANGED"), e.Owe(part=notice)])

@@ -9,6 +9,7 @@ from turns.contracts.state import Attempt, Question
 from turns.contracts.vocabulary import AttemptStatus, ControlMode
 from turns.engine import machine, plan, unread
 from turns.engine.facts import playbook_fact
+from turns.engine.identity import NeedsCode
 from turns.engine.parts import phrase, task_fact, write_phrase
 from turns.engine.plan import Position
 from turns.engine.situation import Situation
@@ -149,6 +150,8 @@ def _question(
         request, need = position.request, position.need
         if machine.is_halted(request):
             continue
+        if isinstance(need, NeedsCode):
+            return Question(kind="code", since=situation.input), [phrase(playbook, "ask_code")]
         if isinstance(need, plan.NeedsValue):
             kind = "slot" if need.name in playbook.slots else "permission"
             question = Question(kind=kind, since=situation.input, scope=request.scope, subject=need.name)

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 from turns.contracts.events import Event
 from turns.contracts.evidence import Observation
+from turns.contracts.identity import IdentityCheck
 from turns.contracts.state import State
 from turns.engine.merge import fold
 from turns.playbook.grammar import Playbook
@@ -19,6 +20,7 @@ class Situation:
     observations: Mapping[str, Observation]  # by evidence id, for the readings that the state names
     now: datetime
     input: int
+    identity_check: IdentityCheck = "trust"
     newer_playbook: Playbook | None = None  # the one that this input's look at a resource names
 
     @property

@@ -74,7 +74,9 @@ def is_settled(conversation: Conversation) -> bool:
     """
     own = {"conversation": conversation}
     return not (
-        Job.objects.filter(**own).exclude(kind__in=(Job.Kind.ERASE, Job.Kind.DELIVER)).exists()
+        Job.objects.filter(**own)
+        .exclude(kind__in=(Job.Kind.ERASE, Job.Kind.DELIVER, Job.Kind.SEND_CODE))
+        .exists()
         or ApprovalRecord.objects.filter(**own, status=ApprovalStatus.PENDING).exists()
         or AttemptRecord.objects.filter(**own, settled_at=None).exists()
     )

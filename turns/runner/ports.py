@@ -13,6 +13,7 @@ from turns.contracts.base import Value
 from turns.contracts.evidence import Observation
 from turns.contracts.extraction import Extraction
 from turns.contracts.generation import Assignment, Generation, Judgement, Specimen
+from turns.contracts.identity import IdentityCheck
 from turns.contracts.inputs import Payload
 from turns.contracts.speech import Draft, Part, Passage, Voice
 from turns.contracts.state import State
@@ -24,6 +25,7 @@ from turns.engine.situation import Situation
 from turns.playbook.grammar import Playbook
 from turns.playbook.tools import Tool
 from turns.runner.books import Books, StoredBooks
+from turns.store.identity_codes import identity_check
 from turns.understanding import rules
 from turns.validation import validate
 from turns.wording import templates
@@ -58,6 +60,7 @@ class Ports:
     take_in: Callable[[Situation, Payload], Intake] = take_in  # any input but a customer's message
     decide: Callable[[Situation], Ruling] = decide
     validate: Callable[[Passage, Allowance], Validation] = validate
+    identity_check: Callable[[], IdentityCheck] = identity_check
     books: Books = field(default_factory=StoredBooks)
 
 

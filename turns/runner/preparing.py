@@ -46,9 +46,13 @@ class Preparation:
         self.watch = Stopwatch()
         self.events: list[e.Event] = []
         self.evidence: list[Evidence] = []
-        now = ports.now()
-        self.stages = Stages(warrant=WARRANT_VERSION, playbook=base.playbook, planned_at=now)
-        self.situation = Situation(base, self.books.playbook_of(base.playbook), {}, now, stored.number)
+        now, identity = ports.now(), ports.identity_check()
+        self.stages = Stages(
+            warrant=WARRANT_VERSION, playbook=base.playbook, planned_at=now, identity_check=identity
+        )
+        self.situation = Situation(
+            base, self.books.playbook_of(base.playbook), {}, now, stored.number, identity
+        )
 
     def run(self) -> None:
         self.situation = replace(self.situation, observations=self.books.observations_of(self.base))

@@ -8,6 +8,7 @@ from typing import Literal, NoReturn
 
 from turns.contracts.base import Record, Value
 from turns.contracts.evidence import Observation
+from turns.contracts.identity import IdentityCheck
 from turns.contracts.state import Request, ResourceHold, ResourceLook, State, Write
 from turns.contracts.vocabulary import AttemptStatus
 from turns.playbook.grammar import Playbook
@@ -52,6 +53,7 @@ class Circumstances:
     switched_off: frozenset[str] = frozenset()
     cautious: frozenset[str] = frozenset()
     judge_blocks: bool = False
+    identity_check: IdentityCheck = "trust"  # a rehearsal sends no code, so only a record has another
     # What all conversations had done to each resource. Otherwise only this one's writes count.
     looks: Mapping[str, ResourceLook] = field(default_factory=dict)
     moved: Decimal | None = None  # or only the money that they had moved, on whichever resource

@@ -159,6 +159,7 @@ class Rehearsal:
         )
         books = PretendedBooks(self.playbook, self.memory, around)
         ports = replace(self.ports, tools=ReadsOnly(self.ports.tools), books=books, now=lambda: now)
+        ports = replace(ports, identity_check=lambda: around.identity_check)
         change = _prepare(self.state, unsaved, ports, around)
         self._hold_if_rejected(payload, change)
         self.apply(change.events)

@@ -10,6 +10,7 @@ from turns.contracts.state import State
 from turns.engine.merge import fold
 from turns.store import chain, playbooks, statements
 from turns.store.auditing import audit
+from turns.store.identity_codes import take_code
 from turns.store.models import AuditEntry, Conversation, Input, Job, Message, Version
 from turns.store.models.conversation import new_id
 from turns.store.models.history import EVENTS
@@ -41,7 +42,7 @@ def accept(
     conversation.accepted += 1
     conversation.updated_at = now
     if isinstance(payload, CustomerMessage) and payload.kind == "message":
-        payload = payload.replace(seen=conversation.handed)
+        payload = take_code(conversation, payload, now).replace(seen=conversation.handed)
     stored = Input(
         number=conversation.accepted,
         turn=turn or new_id("trn"),

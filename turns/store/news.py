@@ -10,6 +10,8 @@ from turns.contracts.speech import Purpose
 from turns.contracts.state import UNKNOWN_SLOT, State
 from turns.contracts.trace import Result
 from turns.contracts.vocabulary import AttemptStatus, ControlMode, SlotStatus
+from turns.engine.identity import is_proven
+from turns.store.identity_codes import identity_check
 from turns.store.models import ApprovalRecord, AttemptRecord, Delivery, Input, Message, Trace
 from turns.store.playbooks import playbook_of
 
@@ -37,7 +39,7 @@ def instant(at: datetime) -> str:
 def customer_mailbox(state: State) -> str | None:
     """Where outcomes may be sent, if the playbook allows that and the customer has not refused."""
     rule = playbook_of(state.playbook).email_outcomes
-    if rule is None:
+    if rule is None or not (identity_check() == "trust" or is_proven(state, rule.to)):
         return None
     slot, permission = state.slots.get(rule.to, UNKNOWN_SLOT), state.permissions.get(rule.permission)
     refused = permission is not None and not permission.granted
@@ -101,7 +103,7 @@ class News:
     def _is_at_a_strangers_bidding(self, slot: str) -> bool:
         """Otherwise anyone could have the business write to any address, by typing it and looking away."""
         address = self.state.slots[slot]
-        if address.vouched or address.corrected_by or slot in self.state.identified:
+        if is_proven(self.state, slot) or address.corrected_by or slot in self.state.identified:
             return False
         return Input.objects.filter(
             turn=self.turn, kind="message", accepted_at__gt=self.now - AT_ONCE

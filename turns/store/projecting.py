@@ -12,6 +12,7 @@ from turns.contracts.inputs import Decision
 from turns.contracts.state import Approval, State
 from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus
 from turns.engine import holds
+from turns.store.identity_codes import expect_code
 from turns.store.models import ApprovalRecord, AttemptRecord, Input, Job
 from turns.store.resources import lift_corrected, place_hold, resource_id
 from turns.store.scheduling import schedule, unschedule
@@ -38,6 +39,9 @@ class Projection:
                     due += self._intend(event)
                 case e.AttemptEvent() | e.Contradict():
                     self._attempt(event)
+                case e.RequestCode():
+                    expect_code(self.state.conversation, event.challenge.input)
+                    due += self._schedule(Job.Kind.SEND_CODE, self.state.conversation, self.now)
                 case e.ScheduleRetry():
                     self._schedule(Job.Kind.WAKE, f"{self.state.conversation}/{event.scope}", event.at)
         return due

@@ -24,6 +24,7 @@ from turns.engine.situation import Situation
 from turns.runner.ports import site_ports
 from turns.runner.progress import refusal_of, trace_of, wait_for_input
 from turns.runner.submitting import operator_of
+from turns.store.identity_codes import identity_check
 from turns.store.models import Conversation, Message, Version
 from turns.store.reading import observations_of
 from turns.stored_texts import retell
@@ -77,7 +78,14 @@ def _preview(
 ) -> HttpResponse:
     state = form.state
     found = preview(
-        Situation(state, form.playbook, observations_of(state), form.now, conversation.accepted + 1),
+        Situation(
+            state,
+            form.playbook,
+            observations_of(state),
+            form.now,
+            conversation.accepted + 1,
+            identity_check(),
+        ),
         correction,
     )
     if isinstance(found, Refusal):

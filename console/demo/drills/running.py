@@ -63,7 +63,7 @@ def play(exercise: Exercise, script: Script, shop: ThrowawayShop, note: str = ""
             "Drills store false sentences for good, so they run only on the database of the demo, "
             "a test or a benchmark."
         )
-    ports = Ports(tools=shop.tools, wake=lambda key: None)
+    ports = Ports(tools=shop.tools, wake=lambda key: None, identity_check=lambda: "trust")
     for fault in exercise.faults:
         ports = fault(ports)
     source = script.playbook.replace(*exercise.playbook_edit)

@@ -8,11 +8,13 @@ from django.db import transaction
 
 from console.playbook_files import read_source
 from console.playbooks.connections import unset_connections
+from turns.engine.identity import needs_proof
 from turns.lint import check_playbook
 from turns.playbook.grammar import Playbook
 from turns.playbook.mistakes import MAX_MISTAKES, PlaybookError
 from turns.playbook.schema import playbook_schema
 from turns.store.auditing import COMMAND_LINE, audit
+from turns.store.identity_codes import identity_check
 from turns.store.models import AuditEntry
 from turns.store.playbooks import activate
 
@@ -56,6 +58,12 @@ class Command(BaseCommand):
         for connection, setting in unset_connections(playbook).items():
             warning = f"Warning: {setting} is not set here. The server needs it to reach `{connection}`."
             self.stderr.write(warning, self.style.WARNING)
+        if needs_proof(playbook) and identity_check() == "no_mail":
+            self.stderr.write(
+                "Warning: WARRANT_SMTP_URL is not set here. With no mail server, no code can prove a typed "
+                "identity, so a person takes over unless the channel vouches for the customer.",
+                self.style.WARNING,
+            )
 
 
 def _summary(playbook: Playbook) -> str:

@@ -24,6 +24,11 @@ not_an_option: Sorry, I can't match all of that to the options.
 one_customer: Sorry, I can't switch to another account in this conversation.
 nothing_to_pick: Sorry, I can't offer any {slot} for this.
 signed_in: I can only go by the account that you are signed in with.
+code_sent: I need to be sure it's you. If those details match an account, look for a code in its e-mail inbox. You can also say "resend", or ask for a person.
+ask_code: What is the verification code?
+code_right: Thank you, that is the right code.
+code_wrong: Sorry, that is not the right code.
+code_expired: Sorry, that code has expired.
 offer: What can I help you with?
 anything_else: Is there anything else I can help with?
 offer_person: Would you like to talk to a colleague about it?

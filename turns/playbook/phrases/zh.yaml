@@ -24,6 +24,11 @@ not_an_option: 抱歉，您说的和可选的对不上。
 one_customer: 抱歉，同一次对话里不能换成别的账号。
 nothing_to_pick: 抱歉，没有可选的{slot}。
 signed_in: 抱歉，这里只能以您登录的账号为准。
+code_sent: 需要先核实是您本人。如果信息与账号相符，请到账号预留的邮箱查收验证码。没有收到的话，可以说“重发”或“人工”。
+ask_code: 请问六位验证码是多少？
+code_right: 谢谢，验证码正确。
+code_wrong: 抱歉，验证码不正确。
+code_expired: 抱歉，这个验证码超过了有效期。
 offer: 请问有什么可以帮您？
 anything_else: 还有其他可以帮您的吗？
 offer_person: 您需要和人工客服沟通吗？

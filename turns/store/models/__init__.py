@@ -2,6 +2,7 @@ from turns.store.models.calibration import Calibration
 from turns.store.models.conversation import Conversation
 from turns.store.models.delivery import Delivery, Destination, Handing, Trouble
 from turns.store.models.history import ClosedRequest, EvidenceRecord, Input, Message, Trace, Version
+from turns.store.models.identity import CodeMail, IssuedCode
 from turns.store.models.oversight import AuditEntry, Tombstone
 from turns.store.models.resource import ErasedWrite, HoldRecord
 from turns.store.models.setup import ActivePlaybook, Caution, Pause, PlaybookVersion, Prompt
@@ -15,6 +16,7 @@ __all__ = [
     "Calibration",
     "Caution",
     "ClosedRequest",
+    "CodeMail",
     "Conversation",
     "Delivery",
     "Destination",
@@ -23,6 +25,7 @@ __all__ = [
     "Handing",
     "HoldRecord",
     "Input",
+    "IssuedCode",
     "Job",
     "Message",
     "Pause",

@@ -96,6 +96,7 @@ class Job(OfConversation):
         RESOLVE = "resolve"  # learn an unknown outcome
         WAKE = "wake"
         ERASE = "erase"
+        SEND_CODE = "send_code"
         DELIVER = "deliver"  # send one lane's deliveries
 
     key = models.CharField(primary_key=True, max_length=96)

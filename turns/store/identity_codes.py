@@ -1,0 +1,107 @@
+"""Issues one-time codes, and takes them out of messages before anything is stored."""
+
+import secrets
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from turns.contracts.identity import MAX_WRONG_CODES, CodeEntry, CodeResult, IdentityCheck
+from turns.contracts.inputs import CustomerMessage
+from turns.contracts.state import State
+from turns.contracts.vocabulary import ControlMode
+from turns.language.one_time_codes import TypedCode, find_codes, hide_codes
+from turns.playbook.slot_values import BadValue, parse_value
+from turns.store.models import CodeMail, Conversation, IssuedCode
+from turns.store.playbooks import playbook_of
+
+# Unused codes that one address may be sent, from all conversations together.
+LIMITS = {timedelta(hours=1): 5, timedelta(days=1): 10}
+
+_NUMERIC_SLOTS = ("id", "money", "number", "phone")
+
+
+def identity_check() -> IdentityCheck:
+    if settings.TURNS_TYPED_IDENTITY == "trust":
+        return "trust"
+    return "verify" if settings.TURNS_MAIL_SERVER else "no_mail"
+
+
+def reserve_mail(conversation_id: str, challenge: int, address: str, now: datetime) -> bool:
+    """Count one code against the address, unless it has had its share."""
+    CodeMail.objects.filter(sent_at__lte=now - max(LIMITS)).delete()
+    fields = {"address": _keyed(address.lower()), "sent_at": now}
+    # Stored before it is counted, so two workers cannot both take the last place.
+    own, _ = CodeMail.objects.get_or_create(id=_keyed(conversation_id, challenge), defaults=fields)
+    sent = CodeMail.objects.filter(address=own.address)
+    if all(sent.filter(sent_at__gt=now - span).count() <= most for span, most in LIMITS.items()):
+        return True
+    own.delete()
+    return False
+
+
+def expect_code(conversation_id: str, challenge: int) -> None:
+    """Every challenge has a row, so a try costs the same whether or not a code was sent."""
+    IssuedCode.objects.create(conversation_id=conversation_id, challenge=challenge)
+
+
+def issue_code(conversation_id: str, challenge: int) -> str:
+    """It replaces any earlier code for this challenge, and keeps the count of tries."""
+    code = f"{secrets.randbelow(10**6):06}"
+    own = IssuedCode.objects.filter(conversation_id=conversation_id, challenge=challenge)
+    own.update(digest=_keyed(conversation_id, code))
+    return code
+
+
+def take_code(conversation: Conversation, message: CustomerMessage, now: datetime) -> CustomerMessage:
+    """The message without its code, and with whether that was right. Call it inside `locked`."""
+    message = message.replace(code=None)
+    if not (found := find_codes(message.text)):
+        return message
+    state = conversation.state
+    challenge, issued = state.challenge, list(IssuedCode.objects.filter(conversation=conversation))
+    live = challenge.input if challenge and now < challenge.expires_at else None
+    # Hiding a live code only when it is right would tell a guesser so, at no cost in tries.
+    spent = {row.digest for row in issued if row.challenge != live}
+    # Only the first few: a long list of guesses could otherwise show that a code had been sent.
+    hidden = {code for code in found[:MAX_WRONG_CODES] if _keyed(conversation.id, code.digits) in spent}
+    is_asked = state.asked is not None and state.asked.kind == "code"
+    if challenge and (live or is_asked) and (tried := _tries_in(message.text, state, now)):
+        hidden.update(tried)
+        if state.control is ControlMode.ASSISTANT:
+            [row] = (row for row in issued if row.challenge == challenge.input)
+            result = _judge(row, tried[-1].digits) if live else "expired"
+            message = message.replace(code=CodeEntry(challenge=challenge.input, result=result))
+    return message.replace(text=hide_codes(message.text, hidden))
+
+
+def _tries_in(text: str, state: State, now: datetime) -> list[TypedCode]:
+    """Six digits are no try when they are named as, or answer the question for, one of the slots."""
+    playbook = playbook_of(state.playbook)
+    numeric = [slot for slot in playbook.slots.values() if slot.type in _NUMERIC_SLOTS]
+    labels = {label for slot in numeric for label in (slot.label, slot.label.split()[0], *slot.words)}
+    asked = playbook.slots.get(state.asked.subject or "") if state.asked else None
+
+    def answers(code: TypedCode) -> bool:
+        try:
+            return bool(asked and asked in numeric and parse_value(asked, code.digits, playbook, now.date()))
+        except BadValue:
+            return False
+
+    return [code for code in find_codes(text, labels - {"code"}) if not answers(code)]
+
+
+def _judge(row: IssuedCode, digits: str) -> CodeResult:
+    """Tries are counted here too, since messages can arrive faster than they are worked."""
+    if row.tries >= MAX_WRONG_CODES:
+        return "wrong"
+    is_right = constant_time_compare(row.digest, _keyed(row.conversation_id, digits))
+    row.tries += not is_right
+    row.save(update_fields=["tries"])
+    if is_right:
+        CodeMail.objects.filter(id=_keyed(row.conversation_id, row.challenge)).delete()
+    return "right" if is_right else "wrong"
+
+
+def _keyed(*values: object) -> str:
+    return salted_hmac("identity code", " ".join(map(str, values)), algorithm="sha256").hexdigest()
