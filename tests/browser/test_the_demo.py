@@ -23,6 +23,7 @@ class Demo:
     password: str
     key: str
     ledger_url: str
+    mailbox_url: str
 
     def writes(self):
         """Every write request that has reached the shop, and the effects on Ada's order."""
@@ -37,15 +38,18 @@ def demo(tmp_path_factory):
     decoy = serve(Shop.sample())
     folder = tmp_path_factory.mktemp("demo")
     elsewhere = {"DATABASE_URL": f"sqlite:///{folder}/real.sqlite3", "WARRANT_CONNECTION_SHOP_URL": decoy.url}
-    site = Deployment(folder, elsewhere)
+    site = Deployment(folder, elsewhere | {"WARRANT_TYPED_IDENTITY": ""})
     try:
         process = site.start("demo", "--port", "0")
         url = site.announcement(process).split()[-1]
-        printed = "".join(process.stdout.readline() for _ in range(5))
+        printed = "".join(process.stdout.readline() for _ in range(8))
         yield Demo(
             site,
             url,
-            *(re.search(rf"{label} +(\S+)", printed)[1] for label in ("Password", "API key", "Shop ledger")),
+            *(
+                re.search(rf"{label} +(\S+)", printed)[1]
+                for label in ("Password", "API key", "Shop ledger", "Mailbox")
+            ),
         )
     finally:
         site.close()
@@ -90,7 +94,11 @@ class Customer:
 def test_a_large_cancellation_waits_is_approved_once_and_can_be_explained(demo, sign_in):
     writes_before, _ = demo.writes()
     customer = Customer(sign_in("support2"), "retail")
-    customer.say("Cancel order W1000001, I'm ada.park@example.com", hears="by mistake?")
+    customer.say("Cancel order W1000001, I'm ada.park@example.com", hears="verification code?")
+    with customer.page.expect_popup() as opened:
+        customer.page.get_by_role("link", name="Mailbox").click()
+    mail = opened.value.locator("section").filter(has_text="ada.park@example.com").first
+    customer.say(re.search("code is ([0-9]{6})", mail.inner_text())[1], hears="by mistake?")
     customer.say("I ordered it by mistake", hears="Shall I cancel order #W1000001")
     customer.say("Yes please", hears="needs a colleague's review")
     assert demo.writes() == (writes_before, [])
@@ -107,6 +115,7 @@ def test_a_large_cancellation_waits_is_approved_once_and_can_be_explained(demo, 
     engineer.get_by_role("link", name="Order #W1000001 is cancelled").click()
     engineer.locator("a[data-to=receipt]").first.click()
     expect(engineer.locator("#receipt")).to_contain_text("cancel_pending_order")
+    expect(engineer.locator("#identity")).to_contain_text("entered the code")
     expect(engineer.locator("#approval")).to_contain_text("support")
     expect(engineer.locator("#confirmation mark")).to_contain_text("Yes")
     expect(engineer.locator("[data-link=words] mark").filter(has_text="W1000001")).to_be_visible()
@@ -141,6 +150,7 @@ def test_the_api_manuals_example_runs_as_printed(demo):
     manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
     script = re.search(r"```sh\n(.*?)```", manual, re.DOTALL)[1]
     environment = {"PATH": os.environ["PATH"], "WARRANT": demo.url.rstrip("/"), "KEY": demo.key}
+    environment["MAILBOX"] = demo.mailbox_url
     printed = subprocess.run(
         ["sh", "-ec", script], env=environment, capture_output=True, text=True, check=True
     ).stdout

@@ -15,6 +15,7 @@ FOLDER = Path(__file__).parent
 def test_what_a_release_stored_opens_verifies_and_carries_on(release, tmp_path):
     (tmp_path / DATABASE_FILE).write_bytes(lzma.decompress((FOLDER / f"{release}.sqlite3.xz").read_bytes()))
     environment = os.environ | {"WARRANT_HOME": str(tmp_path), "DJANGO_SETTINGS_MODULE": "console.settings"}
+    del environment["WARRANT_TYPED_IDENTITY"]  # an upgrade gets the default
     opened = subprocess.run(
         [sys.executable, "-m", "tests.releases.opening"],
         env=environment,

@@ -22,9 +22,9 @@ def gym(server, tmp_path, monkeypatch):
 
 
 def test_a_read_is_run(server, gym, capsys):
-    server.will(TOKEN, answer(200, {"member": {"state": "active"}}))
+    server.will(TOKEN, answer(200, {"member": {"state": "active", "email": "kim@example.com"}}))
     call_command("tool", "try", gym, "get_member", "member_id=M-1042")
-    assert json.loads(capsys.readouterr().out)["result"] == {"state": "active"}
+    assert json.loads(capsys.readouterr().out)["result"] == {"state": "active", "email": "kim@example.com"}
 
 
 def test_a_read_that_does_not_succeed_exits_1(server, gym, capsys):

@@ -26,9 +26,12 @@ def hits(*records):
 
 
 def test_the_read_keeps_no_bank_details(server, billing):
-    server.will(TOKEN, answer(200, {"member": {"state": "active", "iban": "XX00"}}))
+    server.will(
+        TOKEN, answer(200, {"member": {"state": "active", "email": "kim@example.com", "iban": "XX00"}})
+    )
     assert billing.call("get_member", TOOLS["get_member"], {"member_id": "M-1042"}).result == {
-        "state": "active"
+        "state": "active",
+        "email": "kim@example.com",
     }
     assert [arrival.target for arrival in server.arrivals] == ["/oauth/token", "/v2/members/M-1042"]
 
