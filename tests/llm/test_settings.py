@@ -22,8 +22,14 @@ def test_the_sdk_is_not_imported_without_a_model():
 
 
 def test_empty_settings_mean_the_defaults():
-    settings = read_settings({"WARRANT_MODEL": "m", "OPENAI_BASE_URL": "", "WARRANT_MODEL_DEADLINE": ""})
-    assert (settings.url, settings.key, settings.deadline) == ("https://api.openai.com/v1", "", 45)
+    empty = {"OPENAI_BASE_URL": "", "WARRANT_MODEL_DEADLINE": ""}
+    settings = read_settings({"WARRANT_MODEL": "m", "OPENAI_API_KEY": "sk-1", **empty})
+    assert (settings.url, settings.key, settings.deadline) == ("https://api.openai.com/v1", "sk-1", 45)
+
+
+def test_a_model_with_neither_a_server_nor_a_key_is_refused():
+    with pytest.raises(ValueError, match="needs OPENAI_BASE_URL for your own server"):
+        read_settings({"WARRANT_MODEL": "llama"})
 
 
 def test_a_local_server_needs_no_key(serve):

@@ -23,12 +23,18 @@ def read_settings(environment: Mapping[str, str]) -> Settings | None:
 
     if not setting("WARRANT_MODEL"):
         return None
-    return Settings(
+    settings = Settings(
         model=setting("WARRANT_MODEL"),
         url=_url(setting("OPENAI_BASE_URL") or OPENAI_URL),
         key=_key(setting("OPENAI_API_KEY")),
         deadline=_deadline(setting("WARRANT_MODEL_DEADLINE") or DEFAULT_DEADLINE),
     )
+    # OpenAI needs a key, so a local model was meant, and customers' messages must not leave the machine.
+    if not (setting("OPENAI_BASE_URL") or settings.key):
+        raise ValueError(
+            "WARRANT_MODEL needs OPENAI_BASE_URL for your own server, or OPENAI_API_KEY for OpenAI."
+        )
+    return settings
 
 
 def _url(url: str) -> str:
