@@ -27,7 +27,7 @@ def terms_of_text(text: str) -> set[str]:
         if match["han"]:
             terms.update(match[0], _pairs(match[0]))
         else:
-            terms.add(_stem(match[0]))
+            terms.add(_singular(match[0]))
             # So that the digits alone find "W1000001" or "tel13800138000".
             for digits in _LONG_NUMBER.findall(match[0]):
                 terms.update((digits[:MAX_TERM], _national(digits)))
@@ -41,7 +41,7 @@ def terms_of_query(query: str) -> set[str]:
         terms.add(term)
         plain = plain[:start] + " " * (end - start) + plain[end:]
     for match in WORD.finditer(plain):
-        terms.update(_pairs(match[0]) or [match[0]] if match["han"] else [_stem(match[0])])
+        terms.update(_pairs(match[0]) or [match[0]] if match["han"] else [_singular(match[0])])
     return terms - {""}
 
 
@@ -54,7 +54,8 @@ def _pairs(han: str) -> list[str]:
     return [han[start : start + 2] for start in range(len(han) - 1)]
 
 
-def _stem(word: str) -> str:
+def _singular(word: str) -> str:
+    # Not Snowball: stored terms would need a reindex, and it costs about 30 µs a word in every commit.
     return (word.removesuffix("s") if len(word) > 3 and word.isalpha() else word)[:MAX_TERM]
 
 

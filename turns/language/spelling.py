@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from rapidfuzz.distance import OSA
+
 from turns.language.stems import stem
 from turns.language.text import fold
 
@@ -15,35 +17,26 @@ SHORTEST_CORRECTED = 5
 
 
 class Speller:
-    """Corrects one missing, extra, swapped or wrong letter, towards the words that matter."""
+    """Corrects one missing, extra, swapped or wrong letter after the first, towards the given phrases."""
 
     def __init__(self, phrases: Iterable[str]) -> None:
         words = {word for phrase in phrases for word in re.findall("[a-z]+", fold(phrase).replace("'", ""))}
         self._stems = {stem(word) for word in words}
-        self._near: dict[str, list[str]] = {}
+        self._by_initial: dict[str, list[str]] = {}
         for word in sorted(words):
             if len(word) >= SHORTEST_CORRECTED:
-                for key in {word, *_shortened(word)}:
-                    self._near.setdefault(key, []).append(word)
+                self._by_initial.setdefault(word[0], []).append(word)
 
     def correct(self, word: str) -> str:
         if not SHORTEST_CORRECTED - 1 <= len(word) < 20 or word in _NOT_TYPOS or stem(word) in self._stems:
             return word
-        for key in (word, *_shortened(word)):
-            for known in self._near.get(key, ()):
-                if _is_typo(word, known):
-                    return known
-        return word
-
-
-def _shortened(word: str) -> list[str]:
-    return [word[:at] + word[at + 1 :] for at in range(1, len(word))]
+        return next((known for known in self._by_initial.get(word[0], ()) if _is_typo(word, known)), word)
 
 
 def _is_typo(word: str, known: str) -> bool:
-    if len(word) < len(known):
-        # Short words lose a letter to become other words ("tack", "were"), except for a late vowel.
-        return len(known) > 5 or word == known[:3] + known[4:] != known[:4]
-    if len(word) > len(known) or sorted(word) == sorted(known):
+    if OSA.distance(word, known, score_cutoff=1) > 1:
+        return False
+    if len(known) > SHORTEST_CORRECTED or len(word) > len(known):
         return True
-    return len(known) > 5 and sum(one != other for one, other in zip(word, known, strict=True)) == 1
+    # A short word easily becomes another ("tack", "were"), so only a swap or a lost fourth letter counts.
+    return sorted(word) == sorted(known) or word == known[:3] + known[4:] != known[:4]

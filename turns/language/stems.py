@@ -3,9 +3,11 @@
 import re
 from functools import lru_cache
 
+import snowballstemmer
+
 from turns.language.text import HAN, fold
 
-_SAME = {
+_SYNONYMS = {
     "not": "dont doesnt didnt cant cannot wont isnt arent wasnt havent hasnt never",
     "change": "update updating modify edit amend alter switch fix",
     "different": "another other new",
@@ -19,7 +21,7 @@ _SAME = {
     "take": "took",
     "buy": "bought",
 }
-_STANDS_FOR = {word: common for common, words in _SAME.items() for word in words.split()}
+_CANONICAL = {word: common for common, words in _SYNONYMS.items() for word in words.split()}
 _STOP_WORDS = """
 a an the my our your me us i we you u im ive id ill it its this that these those is are am was were be been do
 does did has have had will would can could shall should to of for on in at by with please pls there and any
@@ -27,16 +29,16 @@ does did has have had will would can could shall should to of for on in at by wi
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 _CHINESE_STOP_WORDS = re.compile("我们|你们|一下|请问|[我你您的了吗呢吧啊请个是有]|想要?|(?<![不需主重])要")
 _PIECE = re.compile(rf"[a-z0-9\u00df-\u024f]+(?:'[a-z]+)?|[{HAN}]+")
-_SUFFIX = re.compile(r"(?<=...)(?:ations?|ing|ed|(?<![su])s|ly)$")
 
 
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     word = word.replace("'", "")
-    word = _SUFFIX.sub("", _STANDS_FOR.get(word, word))
-    if len(word) > 3 and (word[-1] == "e" or word[-1] == word[-2]):
-        return word[:-1]
-    return word
+    if word.endswith("able"):
+        return word  # Snowball strips this, but "it was marked refundable" asks for no refund
+    # A stemmer holds state, so threads cannot share one.
+    stemmed: str = snowballstemmer.stemmer("english").stemWord(_CANONICAL.get(word, word))
+    return stemmed
 
 
 def terms_of(phrase: str) -> tuple[str, ...]:

@@ -113,5 +113,8 @@ def adds_a_fact(clause: Clause, allowance: Allowance) -> bool:
 
 
 def _content(text: str) -> set[str]:
-    """English words by their first letters, and Chinese by pairs of characters."""
+    """English words by their first letters, and Chinese by pairs of characters.
+
+    Snowball stems would separate "delivery" from "delivered", and so veto a faithful rewording.
+    """
     return {stem or pair for stem, pair in _CONTENT.findall(text)}

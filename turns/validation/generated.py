@@ -67,7 +67,7 @@ _CUSTOMER_ACTED = either(
     "^.{0,6}客户已?提交了?.{0,12}(?:需求|咨询)",
 )
 # A model may not bring these up even as a wish or as the customer's plan.
-_MONEY_DEEDS = frozenset({"approve", "discount", "pay", "refund"})
+_MONEY_OPERATIONS = frozenset({"approve", "discount", "pay", "refund"})
 # One event, told from either side or in other words.
 _SAME = {"ship": "send", "deliver": "send", "transfer": "pay", "book": "buy", "create": "buy"}
 _ARRIVED = either(words("arrived|came|received|got").pattern, "收到|到货")
@@ -128,13 +128,13 @@ def _veto(clause: Clause, material: _Material) -> tuple[Check, str] | None:
     stated = _stated(clause)
     named = _named(stated)
     if _is_promise(stated):
-        own_plan = _BY_CUSTOMER.search(stated.text) and named & _MONEY_DEEDS <= material.mentioned
+        own_plan = _BY_CUSTOMER.search(stated.text) and named & _MONEY_OPERATIONS <= material.mentioned
         is_backed = own_plan or (named <= material.promised if named else _is_retold(stated, material))
         return None if is_backed else (Check.PROMISE, _NOT_PROMISED)
     done = _done(stated)
-    wanted = _past_deeds(_asserted(clause)) - done
+    wanted = _past_operations(_asserted(clause)) - done
     known = material.done | ({"contact", "submit"} if _CUSTOMER_ACTED.search(clause.text) else set())
-    if not done <= known or not wanted & _MONEY_DEEDS <= material.mentioned:
+    if not done <= known or not wanted & _MONEY_OPERATIONS <= material.mentioned:
         return Check.COMPLETION, _NOT_DONE
     if not done and stated.grammar.done.search(stated.text) and not _is_retold(stated, material):
         return Check.COMPLETION, _NOT_DONE
@@ -167,7 +167,7 @@ def _named(clause: Clause) -> set[str]:
     return {_SAME.get(name, name) for name in verbs | nouns}
 
 
-def _past_deeds(clause: Clause) -> set[str]:
+def _past_operations(clause: Clause) -> set[str]:
     text = clause.text
     if clause.language == "zh":
         found = operations_in(clause)[0]
@@ -185,7 +185,7 @@ def _past_deeds(clause: Clause) -> set[str]:
 
 
 def _done(stated: Clause) -> set[str]:
-    past = _past_deeds(stated)
+    past = _past_operations(stated)
     return past or (_named(stated) if stated.grammar.done.search(stated.text) else set())
 
 

@@ -106,6 +106,7 @@ def _read_name(name: str) -> _Action | None:
         operations=frozenset(operations),
         named=frozenset(operation.name for operation in named),
         objects=_objects_in(phrase),
+        # Prefixes, because Snowball stems would separate "verify" from "verification".
         stems=tuple(word[: max(4, len(word) - 2)] for word in parts if word not in _LIGHT_VERBS),
     )
 

@@ -7,9 +7,10 @@ such as "colour: blue" is a trait, and any other piece is a name.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
 
 from turns.contracts.base import Span
 from turns.contracts.menus import Option
@@ -176,7 +177,8 @@ def _corrected(word: str, lexicon: Lexicon) -> str:
     if len(word) < 6 or not word.isalpha() or word in lexicon.words:
         return word
     alike = [known for known in lexicon.words if known[:2] == word[:2] and abs(len(known) - len(word)) < 2]
-    return next(iter(get_close_matches(word, sorted(alike), 1, 0.83)), word)
+    closest = process.extractOne(word, sorted(alike), scorer=fuzz.ratio, score_cutoff=83)
+    return closest[0] if closest else word
 
 
 def _longest(words: Words, at: int, floor: int, lexicon: Lexicon) -> OptionMention | None:

@@ -54,6 +54,7 @@ def _typos(word: str) -> Iterator[str]:
             yield from (head + other + tail for other in string.ascii_lowercase)
 
 
+# Narrower than an edit distance of 1, which would read "startled" as "started" and "flailed" as "failed".
 _CORRECTIONS = {typo: word for word in _CUES.split("|") for typo in _typos(word) if typo not in _REAL_WORDS}
 
 
