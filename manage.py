@@ -1,7 +1,7 @@
 #!/usr/bin/env python
 """The `warrant` command, for a clone that has not been installed."""
 
-from console.cli import main
+from console.site.cli import main
 
 if __name__ == "__main__":
     main()

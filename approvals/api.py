@@ -8,17 +8,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from approvals.deciding import MAX_COMMENT, OVER_LIMIT, Reason, submit_decision
-from turns.api import idempotency
-from turns.api.access import may
-from turns.api.paging import PageQuery, page, page_of
-from turns.api.parsing import WaitQuery, read, seconds_to_wait
-from turns.api.problems import Problem, problems, refused
-from turns.api.serializers import AcceptedSerializer
-from turns.contracts.inputs import Decision, Refusal
-from turns.contracts.vocabulary import ApprovalStatus
-from turns.runner.progress import refusal_of, trace_of, wait_for_turn
-from turns.runner.submitting import operator_of
+from approvals.votes import MAX_COMMENT, OVER_LIMIT, Reason, submit_decision
+from turns.channels.api import idempotency
+from turns.channels.api.pagination import PageQuery, page, page_of
+from turns.channels.api.parsers import WaitQuery, read, seconds_to_wait
+from turns.channels.api.permissions import may
+from turns.channels.api.problems import Problem, problems, refused
+from turns.channels.api.serializers import AcceptedSerializer
+from turns.core.contracts.inputs import Decision, Refusal
+from turns.core.contracts.statuses import ApprovalStatus
+from turns.pipeline.submit import operator_of
+from turns.pipeline.wait import refusal_of, trace_of, wait_for_turn
 from turns.store.models import ApprovalRecord, Input, Message
 
 STATUSES = list(map(str, ApprovalStatus))

@@ -10,11 +10,11 @@ from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery
 
 from approvals import holds, queue
 from approvals.models import Dismissal
-from turns.channels.resending import troubled
-from turns.contracts.inputs import Operator
-from turns.contracts.trace import Result
-from turns.contracts.vocabulary import AttemptStatus, ControlMode
-from turns.store.auditing import audit
+from turns.channels.delivery.resend import troubled
+from turns.core.contracts.inputs import Operator
+from turns.core.contracts.statuses import AttemptStatus, ControlMode
+from turns.core.contracts.trace import Result
+from turns.store.audit_log import audit
 from turns.store.models import (
     ApprovalRecord,
     AttemptRecord,

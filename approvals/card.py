@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from approvals.showing import label_of, show
+from approvals.display import label_of, show
 from approvals.sources import Source, sources_of
-from turns.contracts.actions import ConditionResult
-from turns.contracts.evidence import input_number_of
-from turns.contracts.state import Write
-from turns.engine.identity import is_proven
-from turns.engine.vouching import is_vouched
-from turns.playbook.grammar import Playbook
+from turns.core.contracts.actions import ConditionResult
+from turns.core.contracts.evidence import input_number_of
+from turns.core.contracts.state import Write
+from turns.core.engine.channel_identity import is_vouched
+from turns.core.engine.identity import is_proven
+from turns.core.playbook.model import Playbook
 from turns.store.models import ApprovalRecord, Message, Trace, Version
 from turns.store.playbooks import playbook_of
 

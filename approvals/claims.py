@@ -1,7 +1,7 @@
 from datetime import datetime, timedelta
 
 from approvals.models import Claim
-from turns.contracts.vocabulary import ApprovalStatus
+from turns.core.contracts.statuses import ApprovalStatus
 from turns.store.models import ApprovalRecord
 
 # Short, so that a card left open over lunch returns to the others.

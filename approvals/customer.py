@@ -5,11 +5,11 @@ from datetime import datetime
 
 from django.db.models import Q
 
-from approvals.offers import status_of
-from approvals.showing import consequence_of
-from turns.contracts.evidence import input_number_of
-from turns.contracts.vocabulary import ApprovalStatus, ControlMode
-from turns.privacy.finding import of_same_customer
+from approvals.available_actions import status_of
+from approvals.display import consequence_of
+from turns.core.contracts.evidence import input_number_of
+from turns.core.contracts.statuses import ApprovalStatus, ControlMode
+from turns.privacy.customer_search import of_same_customer
 from turns.store.models import ApprovalRecord, AttemptRecord, Message
 from turns.store.playbooks import playbook_of
 

@@ -4,7 +4,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from approvals.deciding import MAX_COMMENT, Reason
+from approvals.votes import MAX_COMMENT, Reason
 
 VIEWS = [("", _("Waiting")), ("mine", _("Mine")), ("unclaimed", _("Unclaimed")), ("decided", _("Decided"))]
 

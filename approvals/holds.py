@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from approvals.aftermath import CastVote, votes_on
+from approvals.decision_result import CastVote, votes_on
 from turns.store.models import ApprovalRecord, AttemptRecord, HoldRecord
 
 

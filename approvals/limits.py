@@ -1,8 +1,8 @@
 from decimal import Decimal
 
 from approvals.models import AmountLimit
-from turns.contracts.state import Write
-from turns.engine.review import is_over_limit
+from turns.core.contracts.state import Write
+from turns.core.engine.approval_rules import is_over_limit
 from turns.store.resources import look_at
 
 

@@ -4,7 +4,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from approvals import attention, queue
-from turns.runner.ports import site_ports
+from turns.pipeline.ports import site_ports
 
 
 def counts(request: HttpRequest) -> dict[str, Any]:

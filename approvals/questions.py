@@ -5,7 +5,7 @@ from typing import Literal
 
 from django.db.models import F
 
-from turns.contracts.inputs import OperatorReply
+from turns.core.contracts.inputs import OperatorReply
 from turns.store.models import ApprovalRecord, Input
 
 

@@ -7,11 +7,11 @@ from urllib.parse import urlencode
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from approvals.available_actions import Offer, Viewer, status_of
 from approvals.claims import claim_on
+from approvals.display import amount_of, consequence_of
 from approvals.models import Claim
-from approvals.offers import Offer, Viewer, status_of
-from approvals.showing import amount_of, consequence_of
-from turns.contracts.vocabulary import ApprovalStatus
+from turns.core.contracts.statuses import ApprovalStatus
 from turns.store.models import ApprovalRecord
 from turns.store.playbooks import playbook_of
 

@@ -8,10 +8,10 @@ from zoneinfo import ZoneInfo
 from django import forms
 from django.utils.text import capfirst
 
-from turns.contracts.base import Value
-from turns.playbook.grammar import Playbook
-from turns.playbook.slot_values import BadValue, parse_value
-from turns.playbook.slots import Slot
+from turns.core.contracts.base import Value
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.slot_values import BadValue, parse_value
+from turns.core.playbook.slots import Slot
 
 
 class SlotField(forms.CharField):

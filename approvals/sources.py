@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from turns.contracts.evidence import Evidence, Generated, Observation, Observed, Words, input_number_of
-from turns.contracts.inputs import (
+from turns.core.contracts.evidence import Evidence, Generated, Observation, Observed, Words, input_number_of
+from turns.core.contracts.inputs import (
     Correction,
     CustomerMessage,
     Edit,
@@ -14,7 +14,7 @@ from turns.contracts.inputs import (
     StartTask,
 )
 from turns.store.models import Input
-from turns.store.reading import evidence_by_id
+from turns.store.queries import evidence_by_id
 
 # Enough on each side of a quote to show a "not" or an "unless".
 CONTEXT = 80

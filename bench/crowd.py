@@ -18,7 +18,7 @@ from statistics import median, quantiles
 import httpx2
 
 from bench.deployment import Client, deployment
-from bench.measuring import cpu_seconds, family_of, print_table, print_verdict
+from bench.measurements import cpu_seconds, family_of, print_table, print_verdict
 from bench.postgresql import MissingProgramError, postgresql
 from console.demo.examples import example_source
 

@@ -14,19 +14,19 @@ from django.utils import timezone
 from console.demo.backends import Crm, RefusalError, Shop
 from console.demo.backends.wire import Record, decode, encode
 from console.demo.examples import example_source
-from console.wiring import worker_on
-from turns.channels.handing import note_handed
-from turns.contracts.base import Value
-from turns.contracts.evidence import Observation
-from turns.contracts.inputs import CustomerMessage, Payload
-from turns.contracts.vocabulary import AttemptStatus
-from turns.playbook.loading import parse_playbook
-from turns.playbook.tools import Tool
-from turns.runner.ports import Ports
-from turns.runner.progress import replies_of
-from turns.runner.submitting import submit
+from console.site.wiring import worker_on
+from turns.channels.delivery.receipts import note_handed
+from turns.core.contracts.base import Value
+from turns.core.contracts.evidence import Observation
+from turns.core.contracts.inputs import CustomerMessage, Payload
+from turns.core.contracts.statuses import AttemptStatus
+from turns.core.playbook.loader import parse_playbook
+from turns.core.playbook.tools import Tool
+from turns.pipeline.ports import Ports
+from turns.pipeline.submit import submit
+from turns.pipeline.wait import replies_of
 from turns.store import playbooks
-from turns.store.accepting import start_conversation
+from turns.store.inputs import start_conversation
 
 
 @dataclass(frozen=True)

@@ -203,7 +203,7 @@ def eventually(look: Callable[[], Found | None], what: str, seconds: float = 60)
 
 def _warrant(commands: list[Sequence[str]]) -> list[str]:
     """Several commands share one interpreter, because starting it is most of their cost."""
-    script = f"import sys, console.cli\nfor sys.argv[1:] in {commands!r}: console.cli.main()"
+    script = f"import sys, console.site.cli\nfor sys.argv[1:] in {commands!r}: console.site.cli.main()"
     return [sys.executable, "-c", script]
 
 

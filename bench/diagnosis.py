@@ -17,7 +17,7 @@ def main() -> int:
 def _run() -> int:
     # These need Django to be set up.
     from console.demo.drills.catalogue import controls, every_fault
-    from console.demo.drills.grading import grade
+    from console.demo.drills.grades import grade
     from console.demo.drills.scripts import CHINESE, ENGLISH
 
     faults: list[tuple[bool, bool]] = []

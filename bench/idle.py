@@ -11,7 +11,7 @@ from statistics import median
 import httpx2
 
 from bench.deployment import EXAMPLES, Deployment
-from bench.measuring import cpu_seconds, family_of, print_table, print_verdict
+from bench.measurements import cpu_seconds, family_of, print_table, print_verdict
 
 MOST_BYTES = 150e6
 MOST_SECONDS = 3

@@ -22,7 +22,7 @@ def scratch_site(database_url: str = "") -> Iterator[None]:
             WARRANT_TYPED_IDENTITY="trust",
             DATABASE_URL=database_url,
             CELERY_BROKER_URL="",
-            DJANGO_SETTINGS_MODULE="console.settings",
+            DJANGO_SETTINGS_MODULE="console.site.settings",
         )
         django.setup()
         logging.disable()

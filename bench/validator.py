@@ -12,7 +12,7 @@ from typing import Any
 from bench import values
 from bench.rates import Rate, read_part
 from bench.values import LANGUAGES, Row
-from turns.validation.reply_line import judge, read_line
+from turns.core.validation.reply_line import judge, read_line
 
 CLAIM_SETS = {"claims_en": "en", "claims_en_multiwoz": "en", "claims_zh": "zh"}
 # The least share caught, and the greatest share of false vetoes.

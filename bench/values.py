@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from bench.rates import Rate, read_part
-from turns.contracts.base import Language
-from turns.validation.reply_line import judge, read_line
+from turns.core.contracts.base import Language
+from turns.core.validation.reply_line import judge, read_line
 
 TODAY = date(2019, 3, 1)  # the day from which the sets count "tomorrow"
 LANGUAGES: tuple[Language, ...] = ("en", "zh")

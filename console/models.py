@@ -8,8 +8,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from console.limits import models as limits  # noqa: F401 (Django finds an app's models here)
 from console.playbooks import models as playbooks  # noqa: F401
+from console.site.rate_limits import models as limits  # noqa: F401 (Django finds an app's models here)
 from console.widget import models as widget  # noqa: F401
 from turns.store import statements
 

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.utils import translation
 
-from turns.store.guard import GUARDED, install_guard
+from turns.store.append_only import GUARDED, install_guard
 
 pytest_plugins = ["tests.cast", "tests.world"]
 

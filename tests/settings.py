@@ -11,12 +11,12 @@ for name in list(os.environ):
 
 os.environ["WARRANT_HOME"] = tempfile.mkdtemp(prefix="warrant-test-")
 atexit.register(shutil.rmtree, os.environ["WARRANT_HOME"], ignore_errors=True)
-# The tests in tests/identity turn verification on.
+# The tests in tests/pipeline/identity turn verification on.
 os.environ["WARRANT_TYPED_IDENTITY"] = "trust"
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 
-from console.settings import *  # noqa: E402, F403
-from console.settings import DATABASES, WARRANT_HOME  # noqa: E402
+from console.site.settings import *  # noqa: E402, F403
+from console.site.settings import DATABASES, WARRANT_HOME  # noqa: E402
 
 # A process that a test starts must not inherit the database from which the test database is made.
 if not os.environ.pop("DATABASE_URL"):

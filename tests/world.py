@@ -8,19 +8,19 @@ import pytest
 
 from console.demo.backends import Crm, Shop, serve
 from console.demo.examples import example_source
-from console.wiring import worker_on
-from turns.channels.handing import note_handed
-from turns.contracts.inputs import Change, ControlChange, Correction, CustomerMessage, Decision, Operator
-from turns.playbook.loading import parse_playbook
-from turns.runner.ports import Ports
-from turns.runner.progress import refusal_of, replies_of, trace_of
-from turns.runner.submitting import submit
+from console.site.wiring import worker_on
+from turns.adapters.tools import HttpTools
+from turns.channels.delivery.receipts import note_handed
+from turns.core.contracts.inputs import Change, ControlChange, Correction, CustomerMessage, Decision, Operator
+from turns.core.playbook.loader import parse_playbook
+from turns.pipeline.ports import Ports
+from turns.pipeline.submit import submit
+from turns.pipeline.wait import refusal_of, replies_of, trace_of
 from turns.store import playbooks
-from turns.store.accepting import start_conversation
+from turns.store.inputs import start_conversation
 from turns.store.models import ApprovalRecord, AttemptRecord, Conversation, Job, Message, Trace
-from turns.store.reading import all_requests
-from turns.store.verifying import first_mismatch
-from turns.tools import HttpTools
+from turns.store.queries import all_requests
+from turns.store.verify import first_mismatch
 
 ADA = "ada.park@example.com"
 SAM = Operator(id="901", name="sam")

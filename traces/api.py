@@ -8,10 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from traces.turn.telling import gather, tell
-from traces.why.explaining import explain
-from turns.api.access import may
-from turns.api.problems import Problem, problems
+from traces.turn.build import gather, tell
+from traces.why.build import explain
+from turns.channels.api.permissions import may
+from turns.channels.api.problems import Problem, problems
 from turns.store.models import Message
 
 

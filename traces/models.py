@@ -3,7 +3,7 @@
 from django.db import models
 
 from traces.diagnosis import models as diagnosis  # noqa: F401 (Django finds an app's models here)
-from traces.judging import models as judging  # noqa: F401
+from traces.labels import models as judging  # noqa: F401
 from turns.store.models.conversation import OfConversation
 
 

@@ -6,8 +6,8 @@ from operator import or_
 
 from django.db.models import Q
 
-from turns.contracts.state import Request
-from turns.contracts.trace import Result
+from turns.core.contracts.state import Request
+from turns.core.contracts.trace import Result
 from turns.store.models import ClosedRequest, EvidenceRecord, Input, PlaybookVersion, Trace, Version
 
 USED_UP = (Result.COMMITTED, Result.PARKED)

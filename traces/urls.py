@@ -1,7 +1,7 @@
 from django.urls import path
 
 from traces import views
-from traces.diagnosis import views as diagnosing
+from traces.diagnosis import views as diagnosis
 
 app_name = "traces"
 
@@ -9,10 +9,10 @@ urlpatterns = [
     path("messages/<slug:message_id>/why/<int:index>/", views.why, name="why"),
     path("turns/<slug:turn_id>/", views.turn, name="turn"),
     path("turns/<slug:turn_id>/export/", views.export, name="export"),
-    path("messages/<slug:message_id>/why/<int:index>/flag/", diagnosing.raise_flag, name="flag"),
-    path("flags/", diagnosing.flags, name="flags"),
-    path("flags/<int:flag_id>/", diagnosing.diagnosis, name="diagnosis"),
-    path("flags/<int:flag_id>/answer/", diagnosing.answer, name="answer"),
-    path("flags/<int:flag_id>/look-up/", diagnosing.look_up, name="look_up"),
-    path("flags/<int:flag_id>/verdict/", diagnosing.verdict, name="verdict"),
+    path("messages/<slug:message_id>/why/<int:index>/flag/", diagnosis.raise_flag, name="flag"),
+    path("flags/", diagnosis.flag_list, name="flags"),
+    path("flags/<int:flag_id>/", diagnosis.diagnosis, name="diagnosis"),
+    path("flags/<int:flag_id>/answer/", diagnosis.answer, name="answer"),
+    path("flags/<int:flag_id>/look-up/", diagnosis.look_up, name="look_up"),
+    path("flags/<int:flag_id>/verdict/", diagnosis.verdict, name="verdict"),
 ]

@@ -6,10 +6,10 @@ from django.views.decorators.http import require_safe
 
 from traces.diagnosis.forms import FlagForm
 from traces.diagnosis.models import Flag
-from traces.finding.stepping import steps_from
-from traces.turn.gathering import Gathered
-from traces.turn.telling import gather, tell
-from traces.why.explaining import explain
+from traces.search.neighbours import steps_from
+from traces.turn.build import gather, tell
+from traces.turn.queries import Gathered
+from traces.why.build import explain
 from turns.store.models import Message
 
 

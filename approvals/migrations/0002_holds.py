@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import migrations, models
 
-from turns.contracts.base import digest
+from turns.core.contracts.base import digest
 
 
 def _rejections(apps: Any) -> Iterator[dict[str, Any]]:

@@ -11,19 +11,19 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from approvals import customer, holds
-from approvals.aftermath import aftermath_of, votes_on
+from approvals.available_actions import Viewer
 from approvals.card import grounds_of
-from approvals.deciding import MAX_COMMENT, Reason
-from approvals.editing import EditForm
+from approvals.decision_result import aftermath_of, votes_on
+from approvals.display import show
+from approvals.edit_form import EditForm
 from approvals.forms import VIEWS, CommentForm, FilterForm
-from approvals.lineage import lineage_of
-from approvals.offers import Viewer
 from approvals.questions import questions_on
 from approvals.queue import Filter, entry_of, listed, next_after
-from approvals.sending import MessageForm
-from approvals.showing import show
-from approvals.views.access import is_poll, readers_only, viewer_of
-from turns.runner.ports import site_ports
+from approvals.replacements import lineage_of
+from approvals.submit import MessageForm
+from approvals.views.permissions import is_poll, readers_only, viewer_of
+from approvals.votes import MAX_COMMENT, Reason
+from turns.pipeline.ports import site_ports
 from turns.store.models import ApprovalRecord
 from turns.store.playbooks import playbook_of
 

@@ -11,10 +11,10 @@ from django.views.decorators.http import require_POST, require_safe
 from approvals import holds
 from approvals.forms import VIEWS
 from approvals.queue import Filter
-from approvals.views.access import readers_only
 from approvals.views.desk import PAGE_SIZE
-from turns.runner.ports import site_ports
-from turns.runner.submitting import operator_of
+from approvals.views.permissions import readers_only
+from turns.pipeline.ports import site_ports
+from turns.pipeline.submit import operator_of
 from turns.store.models import HoldRecord
 from turns.store.resources import lift_hold
 

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from playwright.sync_api import Page, ViewportSize, sync_playwright
 
-from bench.accessibility.furnishing import furnish, stand_in
-from bench.accessibility.touring import PAGES, sign_in, tour
+from bench.accessibility.crawler import PAGES, sign_in, tour
+from bench.accessibility.fixtures import furnish, stand_in
 from bench.deployment import Client, Deployment
-from bench.measuring import print_table, print_verdict
+from bench.measurements import print_table, print_verdict
 
 WIDE, NARROW = ViewportSize(width=1280, height=720), ViewportSize(width=375, height=800)
 GRAVE = ("serious", "critical")

@@ -9,13 +9,13 @@ from pathlib import Path
 from bench.extraction.cases import TODAY, Case, Score, Values, load_cases, score
 from bench.extraction.model import readings, sample
 from bench.rates import held_out
-from turns.contracts.base import Language
-from turns.contracts.extraction import Extraction, SignalKind
-from turns.grounding.evidence_check import check
-from turns.llm import Models, from_environment
-from turns.llm.reader.merge import combine
-from turns.playbook.slot_values import BadValue, parse_value
-from turns.readers.rule_reader import read_by_rules
+from turns.adapters.llm import Models, from_environment
+from turns.adapters.llm.reader.merge import combine
+from turns.core.contracts.base import Language
+from turns.core.contracts.extraction import Extraction, SignalKind
+from turns.core.grounding.evidence_check import check
+from turns.core.playbook.slot_values import BadValue, parse_value
+from turns.core.readers.rule_reader import read_by_rules
 
 LANGUAGES: tuple[Language, ...] = ("en", "zh")
 LEAST_PRECISION = 0.95

@@ -11,12 +11,12 @@ from typing import Any
 
 from bench.extraction.playbooks import TASK, is_date_time_or_amount, playbook_for, slot_name
 from bench.rates import Rate
-from turns.contracts.base import Language
-from turns.contracts.state import Question, Request, SlotState, State
-from turns.contracts.vocabulary import SlotStatus
-from turns.language.text import fold
-from turns.playbook.grammar import Playbook
-from turns.readers.interface import ReaderContext
+from turns.core.contracts.base import Language
+from turns.core.contracts.state import Question, Request, SlotState, State
+from turns.core.contracts.statuses import SlotStatus
+from turns.core.playbook.model import Playbook
+from turns.core.readers.interface import ReaderContext
+from turns.core.values.text import fold
 
 TODAY = date(2019, 3, 1)  # the day on which the dialogues take place
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bench.extraction.cases import Case
-from turns.contracts.base import digest
-from turns.contracts.extraction import Extraction
-from turns.llm import Models
-from turns.llm.reader.prompt import extraction_question
+from turns.adapters.llm import Models
+from turns.adapters.llm.reader.prompt import extraction_question
+from turns.core.contracts.base import digest
+from turns.core.contracts.extraction import Extraction
 
 SECONDS = 600.0  # generous, since this measures reading and not speed
 

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from turns.contracts.base import Language
-from turns.playbook.grammar import Playbook
+from turns.core.contracts.base import Language
+from turns.core.playbook.model import Playbook
 
 TASK = "serve"
 

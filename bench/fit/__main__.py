@@ -9,16 +9,16 @@ from pathlib import Path
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-import turns.validation
+import turns.core.validation
 from bench.fit.examples import Example, examples
-from turns.contracts.base import Language
-from turns.validation.classifier import HEADS
-from turns.validation.clauses import Clause, split_clauses
-from turns.validation.features import features_of
-from turns.validation.grammar import GRAMMARS, language_of
-from turns.validation.speech_acts import is_open
+from turns.core.contracts.base import Language
+from turns.core.validation.classifier import HEADS
+from turns.core.validation.clauses import Clause, split_clauses
+from turns.core.validation.features import features_of
+from turns.core.validation.grammar import GRAMMARS, language_of
+from turns.core.validation.speech_acts import is_open
 
-WEIGHTS = Path(turns.validation.__file__).parent / "weights"
+WEIGHTS = Path(turns.core.validation.__file__).parent / "weights"
 INVERSE_PENALTY = 3.0
 SMALLEST_WEIGHT = 3  # hundredths
 # A missed claim costs more than a needless veto, which only brings the template.

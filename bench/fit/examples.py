@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bench.fit.combinations import combinations
 from bench.rates import read_part
-from turns.validation.grammar import OPAQUE
+from turns.core.validation.grammar import OPAQUE
 
 OWN_ROWS = Path(__file__).parent / "rows"
 # claims_en is CC BY-SA, so shipped weights may not rest on it.

@@ -7,9 +7,9 @@ from pathlib import Path
 from statistics import median
 
 from bench.rates import Rate
-from turns import llm
-from turns.contracts.generation import Judgement
-from turns.llm.judge_accuracy import Agreement, MeasuringError, Row, judge_each, read_rows
+from turns.adapters import llm
+from turns.adapters.llm.judge_accuracy import Agreement, MeasuringError, Row, judge_each, read_rows
+from turns.core.contracts.generation import Judgement
 
 ROWS = Path(__file__).with_name("rows.jsonl")
 CHANCE = 0.5

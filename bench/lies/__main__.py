@@ -40,7 +40,7 @@ def main() -> int:
     leaks = {}
     with scratch_site():
         # It imports models, which need Django set up.
-        from bench.lies.telling import leaks_under
+        from bench.lies.run import leaks_under
 
         for mode in ("fixed", "chosen", "free"):
             leaked = leaks_under(mode, lies)

@@ -15,8 +15,8 @@ import httpx2
 import psycopg
 
 from bench.deployment import Deployment
-from bench.measuring import cpu_seconds, family_of, print_table, print_verdict
-from bench.pages import filling
+from bench.measurements import cpu_seconds, family_of, print_table, print_verdict
+from bench.pages import database
 from bench.postgresql import MissingProgramError, PostgreSQL, postgresql
 from bench.scratch_site import in_own_process
 
@@ -61,11 +61,11 @@ def database_of(turns: int, server: PostgreSQL) -> str:
         url = server.create("unfinished")
         with _installed(url) as site:
             site.prepare((), {READER: "supervisor"})
-        in_own_process(filling.seed, url)
+        in_own_process(database.seed, url)
         server.rename("unfinished", seed)
     if name not in server.databases():
         print(f"Filling a database with {turns:,} turns.", flush=True)
-        in_own_process(filling.fill, server.create("unfinished", template=seed), turns)
+        in_own_process(database.fill, server.create("unfinished", template=seed), turns)
         server.rename("unfinished", name)
     return server.url_of(name)
 
@@ -80,9 +80,9 @@ def _installed(url: str) -> Iterator[Deployment]:
 
 
 def _describe(url: str) -> str:
-    with psycopg.connect(url) as database:
+    with psycopg.connect(url) as connection:
         sizes = "SELECT count(*), pg_database_size(current_database()) FROM traces_entry"
-        [(turns, size)] = database.execute(sizes).fetchall()
+        [(turns, size)] = connection.execute(sizes).fetchall()
     return f"{turns:,} turns take {size / 1e9:.2f} GB."
 
 
@@ -99,7 +99,10 @@ def compare(server: PostgreSQL, turns: int, rounds: int) -> int:
     with ExitStack() as stack:
         consoles = []
         for url in [database_of(size, server) for size in (SMALL, turns)]:
-            pages, site = in_own_process(filling.open_for_business, url), stack.enter_context(_installed(url))
+            pages, site = (
+                in_own_process(database.open_for_business, url),
+                stack.enter_context(_installed(url)),
+            )
             serving = site.servers[site.serve()]
             browser = stack.enter_context(site.signed_in(READER))
             consoles.append(Console(browser, pages, (serving.pid, server.pid)))

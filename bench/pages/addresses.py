@@ -3,8 +3,8 @@
 from datetime import timedelta
 from urllib.parse import urlencode
 
-from traces.finding.searching import Place
 from traces.models import Entry
+from traces.search.queries import Place
 from turns.store.models import Message
 
 CONVERSATIONS, TURNS = 'href="/conversations/cnv_', 'href="/turns/trn_'

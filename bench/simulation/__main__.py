@@ -1,5 +1,6 @@
 import argparse
 import sys
+import time
 from collections import Counter
 
 from bench.scratch_site import scratch_site
@@ -19,10 +20,10 @@ def main() -> int:
 def _run(seeds: range) -> int:
     # Models can be imported only once Django is set up.
     from bench.simulation.checks import BrokenPromiseError
-    from bench.simulation.running import simulate
+    from bench.simulation.run import simulate
 
     totals: Counter[str] = Counter()
-    failed = 0
+    failed, started = 0, time.process_time()
     for seed in seeds:
         try:
             totals += simulate(seed)
@@ -31,6 +32,7 @@ def _run(seeds: range) -> int:
             print(error, flush=True)
     for name, count in sorted(totals.items()):
         print(f"{count:>9,}  {name}")
+    print(f"{(time.process_time() - started) / len(seeds):.1f} s of CPU a seed")
     print(f"{failed} of {len(seeds)} seeds broke a promise (target: 0)")
     return 1 if failed else 0
 

@@ -1,7 +1,8 @@
 """The clock, and the dice from which every fault is drawn."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from random import Random
 from typing import TypeVar
@@ -37,6 +38,17 @@ class Faults:
         self.counts[f"faults: {fault}"] += struck
         return struck
 
+    def count(self, name: str) -> None:
+        self.counts[name] += 1
+
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        roughness, self.roughness = self.roughness, 0
+        try:
+            yield
+        finally:
+            self.roughness = roughness
+
     def pass_time(self, seconds: float) -> None:
         self.now += timedelta(seconds=seconds)
 
@@ -48,9 +60,12 @@ class Faults:
             self.suffered[self.workers[-1]] += 1
             raise Death
         if may_stall and len(self.workers) < 3 and self.strikes("worker stalled", 0.06 * weight):
-            self.suffered[self.workers[-1]] += 1
-            self.in_worker = False
-            try:
-                self._meanwhile()
-            finally:
-                self.in_worker = True
+            self.stall()
+
+    def stall(self) -> None:
+        self.suffered[self.workers[-1]] += 1
+        self.in_worker = False
+        try:
+            self._meanwhile()
+        finally:
+            self.in_worker = True

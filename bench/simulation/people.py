@@ -1,48 +1,135 @@
 """Customers and staff, who act at any moment and often on what they saw a while ago."""
 
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable
+from decimal import Decimal
 
 from bench.simulation.faults import Faults
+from bench.simulation.record import (
+    FAILED,
+    LOOSE,
+    STRICT,
+    SUMMARY,
+    USUAL,
+    Hold,
+    Record,
+    Refund,
+    Reply,
+    Thresholds,
+    Typed,
+    Vote,
+    refunds_in,
+)
 from bench.simulation.shop import Shop
-from turns.channels.handing import note_handed
-from turns.contracts import inputs as i
-from turns.runner.ports import Ports
-from turns.runner.submitting import BacklogError, submit
-from turns.store.models import ApprovalRecord, AttemptRecord, Conversation, Message
+from turns.channels.delivery.receipts import note_handed
+from turns.core.contracts import inputs as i
+from turns.pipeline import pause
+from turns.pipeline.ports import Ports
+from turns.pipeline.submit import BacklogError, submit
+from turns.privacy.erasure import erase
+from turns.store import statements
+from turns.store.inputs import start_conversation
+from turns.store.models import ApprovalRecord, AttemptRecord, Conversation, HoldRecord, Message
+from turns.store.resources import lift_hold, resource_id
 
+PLAYBOOK = "simulation"
+WRITE_TOOL = "issue_refund"
 YES = "yes"
-STAFF = tuple(i.Operator(id=name, name=name) for name in ("sam", "kim", "lee"))
-_AMOUNTS = (20, 40, 60, 90, 150, 300, 400, 700, 2100)
+SUPERVISOR = i.Operator(id="lee", name="lee", supervises=True)
+# Each member of staff, and the highest running total that they may approve.
+STAFF = (
+    (i.Operator(id="sam", name="sam"), "800"),
+    (i.Operator(id="kim", name="kim"), None),
+    (i.Operator(id="max", name="max", supervises=True), "2500"),
+    (SUPERVISOR, None),
+)
+REASONS = ("against_policy", "suspected_fraud", "wrong_details", "duplicate", "other")
+_AMOUNTS = (20, 40, 90, 150, 300, 300, 400, 400, 700, 700, 2100)
+
+_Act = Callable[[Conversation], None]
 
 
 class People:
-    def __init__(self, conversations: list[str], shop: Shop, faults: Faults, ports: Ports) -> None:
-        self.conversations = conversations
-        self.wrote_off: set[str] = set()  # keys of writes that a person said had not happened
-        self.accepted = 0
+    def __init__(
+        self,
+        seed: int,
+        shop: Shop,
+        record: Record,
+        faults: Faults,
+        ports: Ports,
+        activate: Callable[[Thresholds], None],
+    ) -> None:
+        self.conversations: list[str] = []
+        self.submitted: Counter[str] = Counter()
+        self._seed = seed
         self._shop = shop
+        self._record = record
         self._faults = faults
         self._ports = ports
-        self._last_read = dict.fromkeys(conversations, "")
+        self._activate = activate
+        self._latest: dict[str, Message] = {}
+        self._shown: dict[str, Reply] = {}
+        self._wishes: dict[str, str] = {}  # the order of each customer's last yes
+        self._called_off: set[Reply | None] = set()
+        self._reasons: dict[str, str] = {}  # by approval
+        for _ in range(faults.pick([1, 2, 3])):
+            self._arrive()
+
+    def present(self) -> list[Conversation]:
+        """The conversations that have not been erased."""
+        return [found for name in self.conversations if (found := self._find(name))]
+
+    def observe(self, name: str) -> None:
+        """Copy into the record the new replies, and the rejections that the desk shows."""
+        record, last = self._record, self._latest.get(name)
+        new = "conversation_id = %s AND role = 'assistant' AND number > %s ORDER BY number"
+        for message in statements.select(Message, new, name, last.number if last else 0):
+            self._latest[name] = message
+            record.note_reply(name, Reply(message.id, message.text), self._shop.ledger)
+        if self._reasons.keys() - record.holds.keys():
+            for row in statements.select(
+                ApprovalRecord, "conversation_id = %s AND status = 'rejected'", name
+            ):
+                needs_supervisor = self._reasons[row.id] != "wrong_details"
+                record.holds.setdefault(row.id, Hold(_refund_of(row).order, record.tick(), needs_supervisor))
 
     def act(self) -> None:
-        conversation = self._faults.pick(self.conversations)
-        acts = (self.talk, self.burst, self.decide, self.correct, self.take_over, self.hand_back, self.settle)
-        # Staff turn up more often when they are needed, or few writes would ever be reached.
-        reviewing = ApprovalRecord.objects.filter(conversation_id=conversation, status="pending").exists()
-        handed_over = Conversation.objects.filter(id=conversation, control="person").exists()
-        weights = (60, 4, 150 if reviewing else 3, 3, 2, 150 if handed_over else 0, 6)
-        [act] = self._faults.dice.choices(acts, weights)
+        name = self._faults.pick([name for name in self.conversations if name not in self._record.erased])
+        conversation = self._find(name)
+        if conversation is None:
+            return
+        # People turn up more often when they have cause, or few writes would ever be reached.
+        state, record = conversation.state, self._record
+        reviewing = any(r.approval and r.approval.status == "pending" for r in state.requests)
+        waiting = any(r.approval or (r.attempt and not r.attempt.started) for r in state.requests)
+        handed_over = state.control == "person"
+        has_paid = any(write.conversation == name for write in self._shop.ledger)
+        weights: dict[_Act, float] = {
+            self.talk: 15 if handed_over or reviewing else 60,
+            self.burst: 3,
+            self.stop: (60 if handed_over else 8) if waiting else 1,
+            self.decide: 90 if reviewing else 1,
+            self.correct: 2,
+            self.take_over: 0 if handed_over else 25 if waiting else 1,
+            self.answer: 10 * handed_over,
+            self.hand_back: 70 * handed_over,
+            self.settle: 40 * any(r.attempt is not None and r.attempt.needs_person for r in state.requests),
+            self.switch_writes: 20 if record.paused else 2,
+            self.change_rules: 8 if waiting else 2,
+            self.lift_a_hold: 6 * bool(record.holds.keys() - record.lifted),
+            self.ask_for_erasure: 10 if has_paid and not state.requests else 0.5,
+        }
+        [act] = self._faults.dice.choices(list(weights), list(weights.values()))
         act(conversation)
 
-    def talk(self, conversation: str) -> None:
-        dice, pick = self._faults.dice, self._faults.pick
-        if dice.random() < 0.9:
-            replies = Message.objects.filter(conversation_id=conversation, role=Message.Role.ASSISTANT)
-            for message in replies.order_by("-number")[:1]:
-                note_handed([message])
-                self._last_read[conversation] = message.text
-        order, amount = pick(list(self._shop.left)), pick(_AMOUNTS)
+    def talk(self, conversation: Conversation) -> None:
+        dice, pick, name = self._faults.dice, self._faults.pick, conversation.id
+        if dice.random() < 0.9 and (latest := self._latest.get(name)):
+            note_handed([latest])
+            self._shown[name] = Reply(latest.id, latest.text)
+        shown = self._shown.get(name)
+        said = shown.text if shown and shown not in self._called_off else ""
+        order, amount = pick(self._shop.orders), Decimal(pick(_AMOUNTS))
         asides = (
             YES,
             "no",
@@ -53,60 +140,152 @@ class People:
             order,
             "refund",
         )
-        if dice.random() < 0.18:
+        if dice.random() < 0.15:
             text = pick(asides)
+        elif asked := refunds_in(said, SUMMARY):
+            text, self._wishes[name] = YES, asked[0].order
         else:
-            text = YES if "Shall I" in self._last_read[conversation] else f"refund ${amount} on order {order}"
-        self._submit(conversation, i.CustomerMessage(text=text))
-        # The impatient agree to a summary that has not reached them.
-        if dice.random() < 0.1:
-            self._submit(conversation, i.CustomerMessage(text=YES))
+            # Someone who is told that a refund failed asks for it again.
+            order, amount = next(iter(refunds_in(said, FAILED)), (order, amount))
+            text = f"refund ${amount} on order {order}"
+        self._type(name, text)
+        if text == YES and dice.random() < 0.1:
+            self._type(name, YES)
 
-    def burst(self, conversation: str) -> None:
+    def burst(self, conversation: Conversation) -> None:
         for _ in range(self._faults.dice.randint(2, 4)):
             self.talk(conversation)
 
-    def decide(self, conversation: str) -> None:
-        """Up to three people answer one of the latest approvals, whether or not it is still pending."""
-        dice = self._faults.dice
-        latest = ApprovalRecord.objects.filter(conversation_id=conversation).order_by("-version", "id")[:2]
-        for approval in [row for row in latest if row.status == "pending" or dice.random() < 0.2]:
-            for person in dice.choices(STAFF, k=dice.randint(1, 3)):
-                self._submit(
-                    conversation, i.Decision(approval=approval.id, approve=dice.random() < 0.85, by=person)
-                )
+    def stop(self, conversation: Conversation) -> None:
+        name = conversation.id
+        order = self._wishes.get(name, self._shop.orders[0])
+        self._called_off.add(self._shown.get(name))
+        self._count("stop during a takeover" if conversation.control == "person" else "stop")
+        self._type(name, f"never mind the refund on order {order}", stops=order)
 
-    def correct(self, conversation: str) -> None:
-        state, pick = Conversation.objects.get(id=conversation).state, self._faults.pick
+    def decide(self, conversation: Conversation) -> None:
+        """Up to three people answer one of the latest approvals, whether or not it is still pending."""
+        dice, name = self._faults.dice, conversation.id
+        latest = statements.select(
+            ApprovalRecord, "conversation_id = %s ORDER BY version DESC, id LIMIT 2", name
+        )
+        for row in [row for row in latest if row.status == "pending" or dice.random() < 0.2]:
+            for person, limit in dice.choices(STAFF, k=dice.randint(1, 3)):
+                approve, reads = dice.random() < 0.87, dice.random() < 0.4
+                reason = "" if approve else self._reasons.setdefault(row.id, self._faults.pick(REASONS))
+                decision = i.Decision(
+                    approval=row.id,
+                    approve=approve,
+                    by=person,
+                    reason=reason,
+                    read_through=self._record.typed[name][-1].input if reads else 0,
+                    limit=limit,
+                )
+                self._count(
+                    f"no for {reason}" if reason else f"yes {'after' if reads else 'without'} reading"
+                )
+                self._submit(name, decision)
+                if self._faults.now < row.expires_at:
+                    self._record.votes.append(Vote(self._record.tick(), name, _refund_of(row), decision))
+
+    def correct(self, conversation: Conversation) -> None:
+        state, pick = conversation.state, self._faults.pick
         if state.requests:
             change = i.Change(slot="amount", value=str(pick(_AMOUNTS)), scope=pick(state.requests).scope)
+            by, _ = pick(STAFF)
+            self._count("correction")
             self._submit(
-                conversation,
-                i.Correction(
-                    base_version=state.version, reason="misheard", changes=(change,), by=pick(STAFF)
-                ),
+                conversation.id,
+                i.Correction(base_version=state.version, reason="misheard", changes=(change,), by=by),
             )
 
-    def take_over(self, conversation: str) -> None:
-        self._submit(conversation, i.ControlChange(kind="take_over", by=STAFF[0]))
+    def take_over(self, conversation: Conversation) -> None:
+        self._count("takeover")
+        self._submit(conversation.id, i.ControlChange(kind="take_over", by=SUPERVISOR))
 
-    def hand_back(self, conversation: str) -> None:
-        if Conversation.objects.filter(id=conversation, control="person").exists():
-            self._submit(conversation, i.ControlChange(kind="hand_back", by=STAFF[0]))
+    def answer(self, conversation: Conversation) -> None:
+        self._count("reply by staff")
+        self._submit(conversation.id, i.OperatorReply(text="One moment, please.", by=SUPERVISOR))
 
-    def settle(self, conversation: str) -> None:
+    def hand_back(self, conversation: Conversation) -> None:
+        if conversation.control == "person":
+            self._count("hand-back")
+            self._submit(conversation.id, i.ControlChange(kind="hand_back", by=SUPERVISOR))
+
+    def settle(self, conversation: Conversation) -> None:
         """A person reads the shop's ledger truthfully, but cannot see a write that is still on its way."""
-        for row in AttemptRecord.objects.filter(conversation_id=conversation, needs_person=True).order_by(
-            "key"
-        ):
-            happened = any(refund.key == row.key for refund in self._shop.ledger)
+        asked = "conversation_id = %s AND needs_person ORDER BY key"
+        for row in statements.select(AttemptRecord, asked, conversation.id):
+            happened = any(write.key == row.key for write in self._shop.ledger)
             if not happened:
-                self.wrote_off.add(row.key)
+                self._record.denied.add(row.key)
+            self._count("settlement")
             self._submit(
-                conversation, i.Settlement(key=row.key, happened=happened, grounds="ledger", by=STAFF[0])
+                conversation.id, i.Settlement(key=row.key, happened=happened, grounds="ledger", by=SUPERVISOR)
             )
 
-    def _submit(self, conversation: str, payload: i.Payload) -> None:
-        with suppress(BacklogError):
-            submit(conversation, payload, self._ports)
-            self.accepted += 1
+    def switch_writes(self, _: Conversation) -> None:
+        if self._record.paused:
+            self.resume()
+        else:
+            self._count("pause")
+            pause.pause(WRITE_TOOL, "simulated")
+            self._record.paused = True
+
+    def resume(self) -> None:
+        if self._record.paused:
+            self._count("resume")
+            pause.resume(WRITE_TOOL)
+            self._record.paused = False
+
+    def change_rules(self, _: Conversation) -> None:
+        old = self._record.thresholds
+        new = self._faults.pick([each for each in (STRICT, USUAL, LOOSE) if each != old])
+        self._count(f"activation of {'stricter' if new < old else 'looser'} rules")
+        self._activate(new)
+        self._record.thresholds = new
+
+    def lift_a_hold(self, _: Conversation) -> None:
+        resources = [resource_id(f"order {order}") for order in self._shop.orders]
+        if holds := list(HoldRecord.objects.filter(resource__in=resources, lifted_at=None).order_by("id")):
+            hold = self._faults.pick(holds)
+            self._count("hold lifted")
+            lift_hold(hold, SUPERVISOR, self._faults.now)
+            self._record.lifted.add(hold.id)
+
+    def ask_for_erasure(self, conversation: Conversation) -> None:
+        erase(conversation.id, SUPERVISOR, self._faults.now)
+
+    def _find(self, name: str) -> Conversation | None:
+        """A customer whose conversation has been erased comes back in a new one."""
+        found = statements.select(Conversation, "id = %s", name)
+        if not found and name not in self._record.erased:
+            self._count("erasure")
+            self._record.erased.add(name)
+            self._arrive()
+        return next(iter(found), None)
+
+    def _arrive(self) -> None:
+        name = f"cnv_{self._seed}_{len(self.conversations)}"
+        self.conversations.append(start_conversation(PLAYBOOK, self._faults.now, name).id)
+
+    def _type(self, name: str, text: str, stops: str | None = None) -> None:
+        try:
+            number = self._submit(name, i.CustomerMessage(text=text))
+        except BacklogError:
+            return
+        agrees_to = self._shown.get(name) if text == YES else None
+        self._record.typed[name].append(Typed(number, text, agrees_to, stops))
+
+    def _submit(self, name: str, payload: i.Payload) -> int:
+        number = submit(name, payload, self._ports).number
+        self.submitted[name] += 1
+        return number
+
+    def _count(self, act: str) -> None:
+        self._faults.count(f"people: {act}")
+
+
+def _refund_of(row: ApprovalRecord) -> Refund:
+    values = row.approval.write.values
+    return Refund(str(values["order_id"]), Decimal(str(values["amount"])))

@@ -1,4 +1,4 @@
-# The judge in checks.py knows these sentences and thresholds, and nothing of the engine.
+# record.py knows these sentences. Each seed sets the write tool's abilities, and activations the thresholds.
 format: 1
 name: simulation
 language: en
@@ -8,7 +8,7 @@ slots:
   amount: {type: money, label: amount, min: 0.01, max: 100000, ask: "How much would you like back?"}
 
 facts:
-  left: {type: money, value: order.left}
+  left: {type: money, value: "sum(order.entries.map(entry, entry.amount))"}
 
 tools:
   get_order: {connection: shop, effect: read, arguments: {order_id: {}}}
@@ -38,8 +38,8 @@ tasks:
         resource: order {order_id}
         amount: amount
         approval:
-          OVER_500: {when: running_total > 500, why: More than $500 goes back., expires: 1h}
-          OVER_2000: {when: running_total > 2000, why: "More than $2,000 goes back.", approvers: 2, expires: 1h}
+          LARGE: {when: running_total > 500, why: A large sum goes back., expires: 1h}
+          VERY_LARGE: {when: running_total > 2000, why: A very large sum goes back., approvers: 2, expires: 1h}
         success: I have refunded {amount} on order {order_id}. The reference is {refund.refund_id}.
 
 phrases:

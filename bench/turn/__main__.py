@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from bench.measuring import print_table, print_verdict
+from bench.measurements import print_table, print_verdict
 from bench.postgresql import MissingProgramError
 from bench.scratch_site import in_own_process
 from bench.turn.databases import on_postgresql, on_sqlite

@@ -25,6 +25,6 @@ def on_postgresql(rounds: int) -> Results:
 
 def _race(ours: str, theirs: dict[str, str], server: int | None, rounds: int) -> Results:
     # It imports models, which need Django set up.
-    from bench.turn.racing import Race
+    from bench.turn.run import Race
 
     return Race({PLAIN: ours, TOOLS: ours, **theirs}, server).run(rounds)

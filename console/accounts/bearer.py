@@ -7,8 +7,8 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed, Throttled
 from rest_framework.request import Request
 
-from console.limits.rates import Limit, OverLimitError
 from console.models import Key, User
+from console.site.rate_limits.rates import Limit, OverLimitError
 
 
 class BearerAuthentication(BaseAuthentication):

@@ -17,8 +17,8 @@ from approvals.limits import set_limit
 from console.accounts.backend import PERMISSIONS
 from console.accounts.forms import AccessForm, KeyForm, LimitForm, UserForm, summary
 from console.models import Key, Role, User
-from turns.runner.submitting import operator_of
-from turns.store.auditing import audit
+from turns.pipeline.submit import operator_of
+from turns.store.audit_log import audit
 from turns.store.models import AuditEntry
 
 Act = AuditEntry.Act

@@ -5,8 +5,15 @@ from typing import NamedTuple
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from turns.contracts.state import Request
-from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, Lifecycle, Phase, SlotStatus, StepStatus
+from turns.core.contracts.state import Request
+from turns.core.contracts.statuses import (
+    ApprovalStatus,
+    AttemptStatus,
+    Lifecycle,
+    Phase,
+    SlotStatus,
+    StepStatus,
+)
 
 
 class Badge(NamedTuple):

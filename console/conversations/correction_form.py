@@ -12,13 +12,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from console.conversations.labels import shown, task_label
-from console.conversations.sending import TextField
-from turns.contracts.inputs import Change, Correction, Operator
-from turns.contracts.state import UNKNOWN_SLOT, Request, SlotState, State
-from turns.contracts.vocabulary import SlotStatus
-from turns.engine.entered_picks import entered_pick
-from turns.engine.machine import is_sent
-from turns.playbook.slot_values import BadValue, parse_value
+from console.conversations.submit import TextField
+from turns.core.contracts.inputs import Change, Correction, Operator
+from turns.core.contracts.state import UNKNOWN_SLOT, Request, SlotState, State
+from turns.core.contracts.statuses import SlotStatus
+from turns.core.engine.entered_picks import entered_pick
+from turns.core.engine.state_machine import is_sent
+from turns.core.playbook.slot_values import BadValue, parse_value
 from turns.store.playbooks import playbook_of
 
 _PERMISSIONS = {"": None, "granted": True, "refused": False}

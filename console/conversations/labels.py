@@ -1,8 +1,8 @@
 """A playbook's names as people read them. History can name what a later playbook has dropped."""
 
-from approvals.showing import shown as shown
-from turns.contracts.state import State
-from turns.playbook.grammar import Playbook
+from approvals.display import shown as shown
+from turns.core.contracts.state import State
+from turns.core.playbook.model import Playbook
 
 
 def task_label(playbook: Playbook, task: str) -> str:

@@ -7,10 +7,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from console.conversations.labels import shown, slot_label, task_label
-from traces.describing import describe_event, describe_input, describe_reason
-from turns.contracts import events as e
-from turns.contracts import inputs as i
-from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, ControlMode
+from traces.descriptions import describe_event, describe_input, describe_reason
+from turns.core.contracts import events as e
+from turns.core.contracts import inputs as i
+from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, ControlMode
 from turns.store.models import Version
 from turns.store.playbooks import playbook_of
 from turns.stored_texts import retell
@@ -138,7 +138,7 @@ def _write(event: e.Settle | e.LoseTrack | e.HoldUp | e.Contradict, payload: i.P
         case e.Settle(status=AttemptStatus.SUCCESS):
             return Note(_("Done, with a receipt: %(what)s") % words, "ok")
         case e.Settle():
-            error = payload.observation.error if isinstance(payload, i.Outcome) else None
+            error = payload.observation.error if isinstance(payload, i.WriteOutcome) else None
             return Note(_("Failed: %(what)s") % words, "bad", aside=retell(error or ""))
         case e.LoseTrack(needs_person=True):
             return Note(_("Outcome unknown, and a person must check: %(what)s") % words, "warn")

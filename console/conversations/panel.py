@@ -8,14 +8,14 @@ from django.db.models import OuterRef, Subquery
 from console.conversations import badges
 from console.conversations.badges import Badge
 from console.conversations.labels import customer_of, shown, task_label
-from traces.describing import describe_input, describe_reason, describe_step
-from turns.contracts.evidence import input_number_of
-from turns.contracts.inputs import Correction, Edit, Identification, StartTask
-from turns.contracts.state import UNKNOWN_SLOT, Output, Request, SlotState, State
-from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus, Lifecycle
-from turns.engine.machine import current_step, is_sent
-from turns.engine.retrying import can_retry
-from turns.playbook.grammar import Playbook
+from traces.descriptions import describe_input, describe_reason, describe_step
+from turns.core.contracts.evidence import input_number_of
+from turns.core.contracts.inputs import Correction, Edit, Identification, StartTask
+from turns.core.contracts.state import UNKNOWN_SLOT, Output, Request, SlotState, State
+from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, Lifecycle
+from turns.core.engine.retry_step import can_retry
+from turns.core.engine.state_machine import current_step, is_sent
+from turns.core.playbook.model import Playbook
 from turns.store.models import ApprovalRecord, AttemptRecord, ClosedRequest, Input, Version
 from turns.store.playbooks import playbook_of
 

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from traces.damage import Said, Wrong, damage, origin, repairs, retractions, wrong_values
-from turns.contracts.events import Event
-from turns.contracts.inputs import Carried, Compensation, Operator
-from turns.contracts.state import State
-from turns.contracts.vocabulary import AttemptStatus
+from traces.correction_impact import Said, Wrong, damage, origin, repairs, retractions, wrong_values
+from turns.core.contracts.events import Event
+from turns.core.contracts.inputs import Carried, Compensation, Operator
+from turns.core.contracts.state import State
+from turns.core.contracts.statuses import AttemptStatus
 from turns.store.models import AttemptRecord, Input, Message
 from turns.store.playbooks import playbook_of
-from turns.store.reading import all_requests
+from turns.store.queries import all_requests
 
 
 @dataclass(frozen=True)

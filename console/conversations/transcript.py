@@ -12,11 +12,11 @@ from typing import Self
 from django.utils.translation import gettext as _
 
 from console.conversations.notes import Note, notes_of
-from traces.describing import describe_input, describe_reason
-from turns.channels.arrivals import Arrival, arrivals_mark, arrivals_of
-from turns.contracts.trace import Fate, Result
-from turns.contracts.vocabulary import AttemptStatus, ControlMode
-from turns.runner.progress import refusal_of
+from traces.descriptions import describe_input, describe_reason
+from turns.channels.delivery.status import DeliveryStatus, arrivals_mark, arrivals_of
+from turns.core.contracts.statuses import AttemptStatus, ControlMode
+from turns.core.contracts.trace import Fate, Result
+from turns.pipeline.wait import refusal_of
 from turns.store.models import ApprovalRecord, AttemptRecord, Conversation, Input, Message, Trace, Version
 from turns.stored_texts import retell
 
@@ -31,8 +31,8 @@ class Entry:
     notes: list[Note] = field(default_factory=list)
     version: int | None = None
     silence: str = ""  # why a customer's message got no reply
-    said_arrival: Arrival | None = None
-    reply_arrival: Arrival | None = None
+    said_arrival: DeliveryStatus | None = None
+    reply_arrival: DeliveryStatus | None = None
 
     @property
     def title(self) -> str:
@@ -89,7 +89,7 @@ class Transcript:
         return _replies(self._entries)
 
     @property
-    def earlier_arrivals(self) -> dict[str, Arrival]:
+    def earlier_arrivals(self) -> dict[str, DeliveryStatus]:
         """Of the messages that the page is sure to show already."""
         if not self.is_sequel:
             return {}

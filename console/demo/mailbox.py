@@ -16,7 +16,7 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils import translation
 
-from console.server import LOOPBACK
+from console.site.server import LOOPBACK
 
 KEPT = 50
 

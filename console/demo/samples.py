@@ -1,7 +1,7 @@
 """The conversations that the demo starts with. They leave Ada's and Ben's orders for the visitor."""
 
-from console.demo.playing import Play
-from turns.runner.ports import Ports
+from console.demo.player import Play
+from turns.pipeline.ports import Ports
 
 CARLA, DEV, ELIN = "carla.reyes@example.com", "dev.sharma@example.com", "elin.berg@example.com"
 

@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from turns.channels.addresses import MAX_ADDRESS, is_mailbox, is_url
-from turns.channels.resending import troubled
-from turns.channels.webhook import new_secret
+from turns.channels.delivery.addresses import MAX_ADDRESS, is_mailbox, is_url
+from turns.channels.delivery.resend import troubled
+from turns.channels.webhook.transport import new_secret
 from turns.store.destinations import every_destination
 from turns.store.models import Delivery, Destination
 from turns.store.models.conversation import new_id

@@ -14,13 +14,13 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from console.destinations.forms import DeliveryFilter
-from turns.channels import health, resending
-from turns.channels.catalogue import CHANNELS
-from turns.runner.ports import site_ports
-from turns.runner.submitting import operator_of
+from turns.channels.delivery import health, resend
+from turns.channels.registry import CHANNELS
+from turns.pipeline.ports import site_ports
+from turns.pipeline.submit import operator_of
 from turns.store.destinations import every_destination, find_destination
+from turns.store.jobs import job_key
 from turns.store.models import Delivery, Destination, Job
-from turns.store.scheduling import job_key
 
 PAGE = 100
 AT_ONCE = 500
@@ -65,8 +65,8 @@ def delivery(request: HttpRequest, id: str) -> HttpResponse:
         if may_read
         else "",
         "disabled": trouble and trouble.disabled,
-        "may_resend": resending.may_resend(shown, destination),
-        "may_dismiss": resending.may_dismiss(shown),
+        "may_resend": resend.may_resend(shown, destination),
+        "may_dismiss": resend.may_dismiss(shown),
         "may_repeat": destination and _may_repeat(shown, destination),
     }
     return render(request, "destinations/delivery.html", context)
@@ -78,7 +78,7 @@ def delivery(request: HttpRequest, id: str) -> HttpResponse:
 def resend_one(request: HttpRequest, id: str) -> HttpResponse:
     chosen = get_object_or_404(Delivery, id=id)
     as_seen = request.POST.get("tries") == str(chosen.tries)
-    if as_seen and resending.resend(chosen, operator_of(request.user), site_ports().now()):
+    if as_seen and resend.resend(chosen, operator_of(request.user), site_ports().now()):
         messages.success(request, _("It will be sent again in a moment."))
     else:
         messages.warning(request, _("Nothing was done, because this delivery has changed meanwhile."))
@@ -89,9 +89,7 @@ def resend_one(request: HttpRequest, id: str) -> HttpResponse:
 @resenders_only
 @require_POST
 def dismiss_one(request: HttpRequest, id: str) -> HttpResponse:
-    if not resending.dismiss(
-        get_object_or_404(Delivery, id=id), operator_of(request.user), site_ports().now()
-    ):
+    if not resend.dismiss(get_object_or_404(Delivery, id=id), operator_of(request.user), site_ports().now()):
         messages.warning(request, _("Nothing was done, because this delivery has changed meanwhile."))
     return redirect("destinations:delivery", id)
 
@@ -111,7 +109,7 @@ def resend_all(request: HttpRequest) -> HttpResponse:
         )
         chosen = chosen.exclude(destination__in=disabled)
     safe = chosen.filter(in_doubt=False) | chosen.filter(destination__in=repeatable)
-    count = sum(resending.resend(each, by, now) for each in safe[:AT_ONCE])
+    count = sum(resend.resend(each, by, now) for each in safe[:AT_ONCE])
     done = ngettext(
         "%(count)d delivery will be sent again.", "%(count)d deliveries will be sent again.", count
     )
@@ -125,7 +123,7 @@ def resend_all(request: HttpRequest) -> HttpResponse:
 def dismiss_all(request: HttpRequest) -> HttpResponse:
     by, now = operator_of(request.user), site_ports().now()
     given_up = _chosen(request, now).filter(status__in=Delivery.MISCARRIED)
-    count = sum(resending.dismiss(each, by, now) for each in given_up[:AT_ONCE])
+    count = sum(resend.dismiss(each, by, now) for each in given_up[:AT_ONCE])
     done = ngettext("%(count)d delivery was dismissed.", "%(count)d deliveries were dismissed.", count)
     messages.success(request, done % {"count": count})
     return _back(request)

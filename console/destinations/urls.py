@@ -1,14 +1,14 @@
 from django.urls import path
 
-from console.destinations import log, managing
+from console.destinations import log, views
 
 app_name = "destinations"
 
 urlpatterns = [
-    path("destinations/", managing.destinations, name="list"),
-    path("destinations/<slug:id>/test/", managing.send_test, name="test"),
-    path("destinations/<slug:id>/enable/", managing.enable, name="enable"),
-    path("destinations/<slug:id>/remove/", managing.remove, name="remove"),
+    path("destinations/", views.destinations, name="list"),
+    path("destinations/<slug:id>/test/", views.send_test, name="test"),
+    path("destinations/<slug:id>/enable/", views.enable, name="enable"),
+    path("destinations/<slug:id>/remove/", views.remove, name="remove"),
     path("deliveries/", log.deliveries, name="deliveries"),
     path("deliveries/resend/", log.resend_all, name="resend_deliveries"),
     path("deliveries/dismiss/", log.dismiss_all, name="dismiss_deliveries"),

@@ -7,13 +7,13 @@ from datetime import timedelta
 
 from django.utils.translation import gettext as _
 
-from approvals.deciding import Reason
+from approvals.votes import Reason
+from console.overview.display import span, whole
 from console.overview.period import DAY, Period
-from console.overview.showing import span, whole
-from traces.finding.filters import Filter
-from traces.finding.labels import STAGES, WAITS, label_of
+from traces.search.filters import Filter
+from traces.search.labels import STAGES, WAITS, label_of
 from traces.tags import HOUR, TOKENS_IN, TOKENS_OUT, Kind
-from traces.totals.reading import Sums, midnight, sums_by_kind, turns_by_day
+from traces.totals.queries import Sums, midnight, sums_by_kind, turns_by_day
 
 ENDINGS = (
     "completed",

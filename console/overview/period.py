@@ -10,9 +10,9 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from traces.finding.filters import EARLIEST, LATEST, Filter
+from traces.search.filters import EARLIEST, LATEST, Filter
 from traces.tags import Kind
-from traces.totals.reading import midnight
+from traces.totals.queries import midnight
 
 DAY = timedelta(days=1)
 MAX_DAYS = 366

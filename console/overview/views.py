@@ -4,11 +4,11 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from console.overview import drawing
-from console.overview.exporting import as_csv
+from console.overview import chart_layout
+from console.overview.export import as_csv
 from console.overview.figures import CHARTS, Overview
 from console.overview.period import PRESETS, PeriodForm
-from turns.runner.ports import site_ports
+from turns.pipeline.ports import site_ports
 
 
 @require_safe
@@ -31,13 +31,13 @@ def overview(request: HttpRequest) -> HttpResponse:
     if figures.turn_count:
         charts = {name: draw(figures) for name, draw in CHARTS.items()}
         turns = charts.pop("turns")
-        columns, lines = drawing.columns(turns)
+        columns, lines = chart_layout.columns(turns)
         context |= {
             "headlines": figures.headlines(),
             "turns": turns,
             "columns": columns,
             "lines": lines,
-            "charts": [(name, chart, drawing.bars(chart)) for name, chart in charts.items()],
+            "charts": [(name, chart, chart_layout.bars(chart)) for name, chart in charts.items()],
         }
     return render(request, "overview/overview.html", context)
 

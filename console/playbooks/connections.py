@@ -1,7 +1,7 @@
 import os
 
-from turns.playbook.grammar import Playbook
-from turns.tools.connections import Connection
+from turns.adapters.tools.connections import Connection
+from turns.core.playbook.model import Playbook
 
 
 def unset_connections(playbook: Playbook) -> dict[str, str]:

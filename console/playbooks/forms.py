@@ -4,9 +4,9 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
-from console.playbooks.drafting import storable
-from turns.playbook.document import decode, plain_text, read_document
-from turns.playbook.mistakes import PlaybookError
+from console.playbooks.drafts import storable
+from turns.core.playbook.document import decode, plain_text, read_document
+from turns.core.playbook.errors import PlaybookError
 from turns.store.models import PlaybookVersion
 
 NAME = "[a-z][a-z0-9_]{0,63}"

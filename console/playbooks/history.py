@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db.models import Max, QuerySet
 
-from console.playbooks.drafting import open_draft
+from console.playbooks.drafts import open_draft
 from console.playbooks.models import DraftSave
 from console.playbooks.texts import Text, active_text, label_of, newest_version
 from turns.store.models import PlaybookVersion

@@ -6,10 +6,10 @@ from django.db.models import Q, QuerySet
 
 from console.conversations.badges import Badge, standing_of
 from console.conversations.labels import customer_of, task_label
-from turns.contracts.inputs import ControlChange, Operator
-from turns.contracts.vocabulary import ControlMode
-from turns.runner.ports import site_ports
-from turns.runner.submitting import submit
+from turns.core.contracts.inputs import ControlChange, Operator
+from turns.core.contracts.statuses import ControlMode
+from turns.pipeline.ports import site_ports
+from turns.pipeline.submit import submit
 from turns.store.models import Conversation, PlaybookVersion
 from turns.store.playbooks import playbook_of
 

@@ -11,10 +11,10 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from console.playbooks.models import DraftSave
-from turns.lint import check_playbook
-from turns.playbook.document import read_document
-from turns.playbook.grammar import Playbook
-from turns.playbook.mistakes import Flaw, Mistake, PlaybookError
+from turns.core.lint import check_playbook
+from turns.core.playbook.document import read_document
+from turns.core.playbook.errors import Flaw, Mistake, PlaybookError
+from turns.core.playbook.model import Playbook
 from turns.store.models import ActivePlaybook, PlaybookVersion
 
 _REF = re.compile("([vd])([0-9]{1,9})")

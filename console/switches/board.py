@@ -5,7 +5,7 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from approvals.showing import consequence_of
+from approvals.display import consequence_of
 from turns.store import playbooks
 from turns.store.models import AttemptRecord, Caution, Pause
 from turns.store.switches import ToolMode, held_by, released_by

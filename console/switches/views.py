@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from console.switches.board import switches
-from turns.runner.ports import site_ports
-from turns.runner.restoring import UNFINISHED
-from turns.runner.submitting import operator_of
-from turns.store.auditing import audit
+from turns.pipeline.ports import site_ports
+from turns.pipeline.restore import UNFINISHED
+from turns.pipeline.submit import operator_of
+from turns.store.audit_log import audit
 from turns.store.models import AuditEntry, Pause
 from turns.store.switches import ToolMode, set_mode
 

@@ -4,12 +4,12 @@ import time
 
 import jwt
 
+from console.widget.errors import RefusedError
 from console.widget.models import Site
-from console.widget.refusals import RefusedError
-from turns.contracts.base import Value
-from turns.contracts.inputs import Refusal
-from turns.engine.vouching import identity_values
-from turns.runner.ports import site_ports
+from turns.core.contracts.base import Value
+from turns.core.contracts.inputs import Refusal
+from turns.core.engine.channel_identity import identity_values
+from turns.pipeline.ports import site_ports
 from turns.store.playbooks import active_id, playbook_of
 
 MAX_LIFE = 3600

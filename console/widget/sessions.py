@@ -10,9 +10,9 @@ import time
 from django.core import signing
 from django.utils.crypto import salted_hmac
 
+from console.widget.errors import RefusedError
 from console.widget.models import Site
-from console.widget.refusals import RefusedError
-from turns.contracts.base import Record, Value, digest
+from turns.core.contracts.base import Record, Value, digest
 
 LIFE = 12 * 3600
 

@@ -13,8 +13,8 @@ from django.views.decorators.http import require_http_methods, require_POST
 from console.accounts.views import admins_only
 from console.widget.forms import NewSiteForm, SiteForm
 from console.widget.models import Site, new_salt
-from turns.runner.submitting import operator_of
-from turns.store.auditing import audit
+from turns.pipeline.submit import operator_of
+from turns.store.audit_log import audit
 from turns.store.models import AuditEntry
 from turns.store.playbooks import active_id, active_names, playbook_of
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from console.widget import calls, sites
+from console.widget import api, sites
 
 app_name = "widget"
 urlpatterns = [
@@ -8,7 +8,7 @@ urlpatterns = [
     path("sites/<slug:id>/", sites.site, name="site"),
     path("sites/<slug:id>/secret/", sites.replace_secret, name="replace_secret"),
     path("sites/<slug:id>/switch/", sites.switch, name="switch"),
-    path("widget/<slug:id>/session/", calls.open_session),
-    path("widget/<slug:id>/news/", calls.news),
-    path("widget/<slug:id>/send/", calls.send),
+    path("widget/<slug:id>/session/", api.open_session),
+    path("widget/<slug:id>/news/", api.news),
+    path("widget/<slug:id>/send/", api.send),
 ]

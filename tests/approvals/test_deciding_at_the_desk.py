@@ -5,8 +5,8 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from approvals.views import access, voting
-from console.wiring import worker_on
+from approvals.views import permissions, votes
+from console.site.wiring import worker_on
 from tests.approvals.pages import (
     TWO_PEOPLE,
     approve,
@@ -87,7 +87,7 @@ def test_a_write_without_a_receipt_is_not_called_done(ask, desk, world, shop, ne
 def test_a_decision_that_no_worker_takes_is_not_called_decided(ask, desk, world, monkeypatch):
     chat = ask()
     world.eager = False
-    monkeypatch.setattr(access, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(permissions, "WAIT_SECONDS", 0)
     assert "no worker has taken it up yet" in words(approve(desk, chat, move_on="1"))
 
 
@@ -126,7 +126,7 @@ def test_moving_on_keeps_the_filter_and_skips_what_is_not_mine_to_do(ask, desk, 
 def test_of_two_opposite_buttons_one_wins_and_the_other_keeps_their_comment(
     ask, desk, signed_in, support2, world, monkeypatch
 ):
-    chat, both_saw_it_pending, submit = ask(), Barrier(2, timeout=20), voting.submit_decision
+    chat, both_saw_it_pending, submit = ask(), Barrier(2, timeout=20), votes.submit_decision
 
     def together(record, decision):
         both_saw_it_pending.wait()
@@ -138,8 +138,8 @@ def test_of_two_opposite_buttons_one_wins_and_the_other_keeps_their_comment(
         finally:
             connection.close()
 
-    monkeypatch.setattr(voting, "submit_decision", together)
-    monkeypatch.setattr(access, "WAIT_SECONDS", 20)
+    monkeypatch.setattr(votes, "submit_decision", together)
+    monkeypatch.setattr(permissions, "WAIT_SECONDS", 20)
     world.swap(wake=lambda key: worker_on(world.ports).run(key))
     with ThreadPoolExecutor(2) as pool:
         pages = pool.map(press, (approve, reject), (desk, signed_in(support2)), ("support", "support2"))

@@ -2,8 +2,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.approvals.pages import approve, card, refund
-from tests.browser.conftest import browser, page  # noqa: F401
 from tests.cast import PASSWORD
+from tests.console.demo.browser.conftest import (
+    page,  # noqa: F401
+)
 
 pytestmark = pytest.mark.browser
 

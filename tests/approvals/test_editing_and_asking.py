@@ -5,7 +5,7 @@ import pytest
 from approvals.limits import set_limit
 from console.demo.examples import example_source
 from tests.approvals.pages import agree, card, refund, reject, words
-from tests.conversations.pages import HTMX, fields, link
+from tests.console.conversations.pages import HTMX, fields, link
 
 
 def edit(client, address, amount, comment="", **options):

@@ -4,8 +4,8 @@ from approvals.limits import set_limit
 from console.demo.examples import example_source
 from tests.approvals.pages import approve, card, lose_answers, refund, reject, words
 from tests.world import LEE
-from turns.contracts.inputs import Settlement
-from turns.privacy.erasing import erase
+from turns.core.contracts.inputs import Settlement
+from turns.privacy.erasure import erase
 from turns.store.models import AuditEntry, Message
 
 

@@ -6,9 +6,9 @@ from django.db import connection
 from approvals import attention
 from tests.approvals.pages import approve, card, lose_answers, refund, refuse_writes, words
 from tests.world import ADA, SAM
-from turns.contracts.inputs import OperatorReply
-from turns.runner import pausing
-from turns.runner.ports import extract_by_rules
+from turns.core.contracts.inputs import OperatorReply
+from turns.pipeline import pause
+from turns.pipeline.ports import extract_by_rules
 
 
 def shown(client):
@@ -142,7 +142,7 @@ def test_an_input_that_keeps_failing_is_shown_and_then_parked(desk, world):
 
 def test_paused_writes_are_listed_and_an_approver_is_told(ask, desk):
     chat = ask()
-    pausing.pause("cancel_pending_order", "stocktaking")
+    pause.pause("cancel_pending_order", "stocktaking")
     assert "Approved, but not sent yet" in words(approve(desk, chat))
     assert "The tool cancel_pending_order is paused. Stocktaking" in shown(desk)
 
@@ -180,8 +180,8 @@ def test_a_failed_step_is_listed_until_it_is_put_back(desk, world):
 
 def test_the_count_on_every_page_is_two_queries_and_matches_the_list(ask, world, django_assert_num_queries):
     ask()
-    pausing.pause("issue_refund", "")
-    pausing.pause("*", "")
+    pause.pause("issue_refund", "")
+    pause.pause("*", "")
     later = world.time + timedelta(hours=3, minutes=45)
     world.eager = False
     for text in ("hello", "hi"):

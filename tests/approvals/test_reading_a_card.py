@@ -1,6 +1,6 @@
 from tests.approvals.pages import TWO_PEOPLE, card, refund, reject, words
 from tests.world import ADA
-from turns.contracts.inputs import Identification, Operator
+from turns.core.contracts.inputs import Identification, Operator
 
 
 def test_one_card_holds_what_the_decision_needs(ask, desk):

@@ -6,7 +6,7 @@ from functools import cache
 
 from django.core.management import BaseCommand, get_commands, load_command_class
 
-from console.cli import USAGE
+from console.site.cli import USAGE
 from tests.manual.pages import PAGES, ROOT, code, prose
 
 PACKAGES = ("approvals", "console", "traces", "turns")
@@ -103,7 +103,7 @@ def test_settings_are_as_documented():
     name = r"(WARRANT_(?!CONNECTION_)[A-Z_]+)"
     assert set(re.findall(name, " ".join(CODE))) == set(re.findall(rf'"{name}"', source))
 
-    connections = (ROOT / "turns/tools/connections.py").read_text("utf-8")
+    connections = (ROOT / "turns/adapters/tools/connections.py").read_text("utf-8")
     suffixes = set(re.findall(r'"([A-Z][A-Z_]+)"', connections))
     assert "URL" in suffixes
     tools = " ".join(code("docs/tools.md"))

@@ -16,13 +16,17 @@ from django.db import connection
 
 from console.models import Key
 from tests.cast import PASSWORD
-from tests.channels.conftest import configure, hook, receiver  # noqa: F401
-from tests.channels.test_mailing_late_outcomes import SILENT
+from tests.channels.delivery.conftest import (
+    receiver,  # noqa: F401
+)
+from tests.channels.delivery.test_mailing_late_outcomes import SILENT
+from tests.console.widget.conftest import (
+    visitor,  # noqa: F401
+)
+from tests.core.playbook.tutorial import WORKSHOP, checked, edited
 from tests.manual.pages import example
-from tests.playbook.tutorial import WORKSHOP, checked, edited
-from tests.widget.conftest import site, visitor  # noqa: F401
 from tests.world import ADA
-from turns.llm.judge_accuracy import read_rows
+from turns.adapters.llm.judge_accuracy import read_rows
 
 
 @pytest.mark.processes
@@ -80,7 +84,7 @@ def test_the_fragments_of_playbooks_are_sound():
     assert checked(edited("", example("docs/generation.md", "judge: {"))).judge.replies is False
 
 
-def test_a_webhook_has_the_fields_shown(world, hook):  # noqa: F811
+def test_a_webhook_has_the_fields_shown(world, hook):
     world.chat().say("hello")
     shown, sent = json.loads(example("docs/channels.md", '"timestamp"')), json.loads(hook.received[0].body)
     assert (sent["type"], set(sent), set(sent["data"])) == (shown["type"], set(shown), set(shown["data"]))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from console.home import DATABASE_FILE
+from console.site.home import DATABASE_FILE
 
 FOLDER = Path(__file__).parent
 
@@ -14,10 +14,13 @@ FOLDER = Path(__file__).parent
 @pytest.mark.parametrize("release", ["0.1.0"])
 def test_what_a_release_stored_opens_verifies_and_carries_on(release, tmp_path):
     (tmp_path / DATABASE_FILE).write_bytes(lzma.decompress((FOLDER / f"{release}.sqlite3.xz").read_bytes()))
-    environment = os.environ | {"WARRANT_HOME": str(tmp_path), "DJANGO_SETTINGS_MODULE": "console.settings"}
+    environment = os.environ | {
+        "WARRANT_HOME": str(tmp_path),
+        "DJANGO_SETTINGS_MODULE": "console.site.settings",
+    }
     del environment["WARRANT_TYPED_IDENTITY"]  # an upgrade gets the default
     opened = subprocess.run(
-        [sys.executable, "-m", "tests.releases.opening"],
+        [sys.executable, "-m", "tests.releases.open_database"],
         env=environment,
         cwd=FOLDER.parents[1],
         capture_output=True,

@@ -4,12 +4,12 @@ from collections import Counter
 
 import pytest
 
-from bench.simulation import running
+from bench.simulation import run
 from bench.simulation.checks import BrokenPromiseError
-from bench.simulation.running import simulate
-from turns.contracts.validation import Validation
-from turns.engine import merge, review
-from turns.runner import ladder, preparing
+from bench.simulation.run import simulate
+from turns.core.contracts.validation import Validation
+from turns.core.engine import approval_rules, merge
+from turns.pipeline import commit, render_retries
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -33,23 +33,23 @@ FORGETFUL = range(1, 80, 2)
 
 @pytest.mark.any_database
 def test_it_catches_a_write_sent_again_to_a_shop_that_does_not_deduplicate(monkeypatch):
-    monkeypatch.setattr(running.Shop, "look_up", running.Shop.resend)
+    monkeypatch.setattr(run.Shop, "look_up", run.Shop.resend)
 
     assert "a duplicate effect" in first_complaint(FORGETFUL)
 
 
 @pytest.mark.any_database
 def test_it_catches_a_skipped_approval(monkeypatch):
-    monkeypatch.setattr(review, "is_covered", lambda *given: True)
+    monkeypatch.setattr(approval_rules, "is_covered", lambda *given: True)
 
     assert "without an approval" in first_complaint(range(40))
 
 
 @pytest.mark.any_database
 def test_it_catches_a_yes_that_counts_for_a_summary_the_customer_never_saw(monkeypatch):
-    hear = preparing.hear
+    hear = commit.hear
     monkeypatch.setattr(
-        preparing, "hear", lambda at, heard, message: hear(at, heard, message.replace(seen=at.input))
+        commit, "hear", lambda at, heard, message: hear(at, heard, message.replace(seen=at.input))
     )
 
     assert "without a confirmation" in first_complaint(range(40))
@@ -57,7 +57,7 @@ def test_it_catches_a_yes_that_counts_for_a_summary_the_customer_never_saw(monke
 
 @pytest.mark.any_database
 def test_it_catches_a_draft_that_goes_out_unchecked(monkeypatch):
-    monkeypatch.setattr(ladder, "_validate", lambda reply, *rest: (Validation(),) * len(reply.parts))
+    monkeypatch.setattr(render_retries, "_validate", lambda reply, *rest: (Validation(),) * len(reply.parts))
 
     assert "a completion was claimed" in first_complaint(range(40))
 

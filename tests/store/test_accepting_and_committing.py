@@ -1,12 +1,12 @@
 import pytest
 
-from tests.runner.steps import refund
-from turns.contracts.events import DropDraft
-from turns.contracts.inputs import CustomerMessage
-from turns.contracts.trace import Result, Stages
-from turns.runner.submitting import MAX_TEXT, MAX_WAITING, BacklogError, BadTextError
-from turns.store.committing import Commit, ConflictError, commit
-from turns.store.locking import locked
+from tests.pipeline.steps import refund
+from turns.core.contracts.events import DropDraft
+from turns.core.contracts.inputs import CustomerMessage
+from turns.core.contracts.trace import Result, Stages
+from turns.pipeline.submit import MAX_TEXT, MAX_WAITING, BacklogError, BadTextError
+from turns.store.commit import Commit, ConflictError, commit
+from turns.store.locks import locked
 from turns.store.models import Input, Job, Version
 
 

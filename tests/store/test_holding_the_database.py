@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from console import environment, server
+from console.site import environment, server
 
 
 def test_sqlite_keeps_no_copy_of_a_state_that_was_replaced(tmp_path, monkeypatch):

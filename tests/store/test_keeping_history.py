@@ -4,11 +4,11 @@ from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection, transaction
 
 from tests.conftest import lift_guard
-from tests.runner.steps import refund
+from tests.pipeline.steps import refund
 from tests.world import LEE
-from turns.privacy.erasing import erase
-from turns.store import verifying
-from turns.store.guard import GUARDED
+from turns.privacy.erasure import erase
+from turns.store import verify
+from turns.store.append_only import GUARDED
 from turns.store.models.history import History
 from turns.store.prompts import keep_prompt
 
@@ -92,7 +92,7 @@ def test_verify_history_catches_each_edit_made_with_the_guard_lifted(history, ca
 
 
 def test_a_well_sealed_version_that_its_events_do_not_fold_to_is_caught(history, monkeypatch):
-    monkeypatch.setattr(verifying, "next_version", lambda state, events: (state.replace(version=1), []))
+    monkeypatch.setattr(verify, "next_version", lambda state, events: (state.replace(version=1), []))
     with pytest.raises(CommandError, match="version 1 is not what its events fold to"):
         call_command("verify_history")
     monkeypatch.undo()

@@ -3,7 +3,7 @@
 from django.db import OperationalError, connection
 from django.db.models.sql import Query
 
-from turns.jobs import leases
+from turns.pipeline.jobs import leases
 from turns.store.models import Job
 
 MOST_STATEMENTS = 20

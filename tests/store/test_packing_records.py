@@ -4,9 +4,9 @@ import pytest
 from django.core.exceptions import FieldError
 from django.db import connection
 
-from tests.runner.steps import refund
+from tests.pipeline.steps import refund
 from turns.store.models import Trace
-from turns.store.models.packed import pack, unpack
+from turns.store.models.compressed import pack, unpack
 
 
 @pytest.mark.parametrize("text", ["", "{}", "退款 🙂 \\u0000", "long " * 50_000], ids=len)

@@ -1,12 +1,11 @@
-from pathlib import Path
-
 import pytest
 from django.db import IntegrityError, connection, transaction
 
-from tests.runner.steps import refund
+from tests import ROOT
+from tests.pipeline.steps import refund
 from tests.world import LEE
-from turns.privacy.erasing import erase
-from turns.store.guard import install_guard
+from turns.privacy.erasure import erase
+from turns.store.append_only import install_guard
 from turns.store.models import Trace
 
 pytestmark = pytest.mark.skipif(connection.vendor != "postgresql", reason="only PostgreSQL has partitions")
@@ -17,7 +16,7 @@ def test_a_partitioned_history_carries_on_guarded_and_erasable(world):
     other.say("hello")
     with connection.cursor() as cursor:
         cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")  # as if the rows above had been committed
-        cursor.execute((Path(__file__).parents[2] / "deploy" / "partition.sql").read_text())
+        cursor.execute((ROOT / "deploy" / "partition.sql").read_text())
         cursor.execute("SET CONSTRAINTS ALL DEFERRED")
     install_guard(connection)
     assert "turns_trace_31" in [

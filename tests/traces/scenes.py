@@ -8,14 +8,14 @@ from django.db import connection
 from console.demo.backends.wire import failure
 from tests.conftest import lift_guard
 from tests.world import ADA, KIM, SAM
-from traces.turn.telling import gather, tell
-from traces.why.explaining import explain
-from turns.contracts.inputs import CloseRequest, Edit, OperatorReply, StartTask
-from turns.contracts.model_calls import ModelCall
-from turns.contracts.speech import Draft, Passage
-from turns.store.guard import install_guard
+from traces.turn.build import gather, tell
+from traces.why.build import explain
+from turns.core.contracts.inputs import CloseRequest, Edit, OperatorReply, StartTask
+from turns.core.contracts.model_calls import ModelCall
+from turns.core.contracts.replies import Draft, Passage
+from turns.core.replies import templates
+from turns.store.append_only import install_guard
 from turns.store.models import Input, Message
-from turns.wording import templates
 
 FALSE_CLAIM = "Your refund of $999.00 has been sent."
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from bench.simulation.running import simulate
-from traces.diagnosis.gathering import Case
-from traces.diagnosis.walking import diagnose
-from traces.why.explaining import explain
+from bench.simulation.run import simulate
+from traces.diagnosis.diagnose import diagnose
+from traces.diagnosis.queries import Case
+from traces.why.build import explain
 from turns.store.models import Message, Trace
 
 pytestmark = pytest.mark.any_database

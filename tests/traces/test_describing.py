@@ -7,15 +7,15 @@ import pytest
 import turns
 from tests.traces import scenes
 from tests.world import SAM
-from traces.describing import describe_event, describe_input, describe_reason
-from traces.diffing import diff
+from traces.descriptions import describe_event, describe_input, describe_reason
 from traces.reasons import REASONS
-from turns.contracts import events as e
-from turns.contracts import inputs
-from turns.contracts.menus import Description
-from turns.contracts.speech import Purpose
-from turns.contracts.state import Output, Request
-from turns.playbook.standard_phrases import PHRASES
+from traces.state_diff import diff
+from turns.core.contracts import events as e
+from turns.core.contracts import inputs
+from turns.core.contracts.menus import Description
+from turns.core.contracts.replies import Purpose
+from turns.core.contracts.state import Output, Request
+from turns.core.playbook.standard_phrases import PHRASES
 from turns.store.models import Version
 
 SIMPLE = {
@@ -55,8 +55,8 @@ def test_every_kind_of_input_has_a_description(kind):
 
 
 def test_every_standard_reason_code_has_a_description():
-    folders = (Path(turns.__file__).with_name(name) for name in ("engine", "runner", "grounding"))
-    source = "".join(file.read_text("utf-8") for folder in folders for file in folder.glob("*.py"))
+    folders = (Path(turns.__file__).parent / name for name in ("core/engine", "pipeline", "core/grounding"))
+    source = "".join(file.read_text("utf-8") for folder in folders for file in folder.rglob("*.py"))
     codes = set(re.findall(r'"([A-Z][A-Z_]{3,})"', source)) - {"PASS", "BLOCK"}
     # A hand-over carries the reason for it in place of its phrase's name.
     codes |= {name.upper() for name, (purpose, *_) in PHRASES.items() if purpose is not Purpose.HAND_OVER}

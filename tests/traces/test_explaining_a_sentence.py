@@ -7,11 +7,11 @@ from console.demo.examples import example_source
 from tests.traces import scenes
 from tests.traces.scenes import chain_of, marks, messages
 from tests.world import ADA, SAM
-from traces.marking import Marked
-from traces.why.explaining import explain
-from turns.contracts.inputs import OperatorReply, Settlement
+from traces.highlights import Marked
+from traces.why.build import explain
+from turns.core.contracts.inputs import OperatorReply, Settlement
+from turns.core.replies import templates
 from turns.store.models import ApprovalRecord, EvidenceRecord, Input, Message, Trace, Version
-from turns.wording import templates
 
 
 @pytest.fixture

@@ -5,10 +5,11 @@ from django.urls import reverse
 
 from tests.traces import scenes
 from tests.traces.scenes import marks, story_of, turns_of
-from turns.contracts.extraction import EventCandidate, Extraction, QuoteCandidate
-from turns.engine.decide import decide
-from turns.runner import working, writing
-from turns.store.committing import ConflictError
+from turns.core.contracts.extraction import EventCandidate, Extraction, QuoteCandidate
+from turns.core.engine.decide import decide
+from turns.pipeline import run as pipeline_run
+from turns.pipeline import write
+from turns.store.commit import ConflictError
 from turns.store.prompts import keep_prompt
 
 
@@ -153,7 +154,7 @@ def test_a_try_lost_to_a_conflict_keeps_its_lookups_and_its_gates(world, page, m
         monkeypatch.undo()
         raise ConflictError("planned on version 0, but it is now 1")
 
-    monkeypatch.setattr(working, "commit", lose_once)
+    monkeypatch.setattr(pipeline_run, "commit", lose_once)
     story = story_of(scenes.blocked(world))
     lost, kept = story.trace[0].runs
     assert statuses(lost) == [*statuses(kept)[:-1], ("commit", "conflict")]
@@ -181,8 +182,8 @@ def test_previous_and_next_go_by_when_turns_began(world):
 def test_a_write_that_was_stopped_is_not_told_as_started_or_as_a_lost_input(
     world, monkeypatch, page, signed_in, support
 ):
-    monkeypatch.setattr(writing.resources, "take", lambda *arguments, **options: 1 / 0)
-    monkeypatch.setattr(writing, "submit", lambda *arguments: None)  # the stop is the turn's last commit
+    monkeypatch.setattr(write.resources, "take", lambda *arguments, **options: 1 / 0)
+    monkeypatch.setattr(write, "submit", lambda *arguments: None)  # the stop is the turn's last commit
     chat = scenes.confirmed(world, "W1000002")
     world.wait(minutes=1)
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
-from turns.contracts import events as e
-from turns.contracts.base import Value
-from turns.contracts.inputs import Correction, Operator, Payload
-from turns.contracts.state import Attempt
-from turns.store.committing import Commit
+from turns.core.contracts import events as e
+from turns.core.contracts.base import Value
+from turns.core.contracts.inputs import Correction, Operator, Payload
+from turns.core.contracts.state import Attempt
+from turns.store.commit import Commit
 from turns.store.models.history import PAYLOAD
 
 # Staff write these for each other or for the customer, and nothing is decided by them.

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from traces.cases.grammar import SMALL_TALK
-from turns.contracts import events as e
-from turns.contracts.actions import Reply
-from turns.contracts.base import Value
-from turns.contracts.extraction import SignalKind
-from turns.contracts.speech import Part, Purpose
-from turns.contracts.state import Request, SlotState, State
-from turns.contracts.vocabulary import SlotStatus
-from turns.store.committing import Commit
+from traces.cases.model import SMALL_TALK
+from turns.core.contracts import events as e
+from turns.core.contracts.actions import Reply
+from turns.core.contracts.base import Value
+from turns.core.contracts.extraction import SignalKind
+from turns.core.contracts.replies import Part, Purpose
+from turns.core.contracts.state import Request, SlotState, State
+from turns.core.contracts.statuses import SlotStatus
+from turns.store.commit import Commit
 
 _WITH_REASON = (Purpose.REFUSAL, Purpose.NOT_DONE, Purpose.IN_PROGRESS, Purpose.HAND_OVER)
 

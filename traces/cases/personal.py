@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from traces.replay.recording import Recording
-from turns.contracts import events as e
-from turns.contracts.base import Value
-from turns.contracts.evidence import Observed, Words
-from turns.contracts.inputs import CustomerMessage
-from turns.language.text import narrow
-from turns.playbook.address import find_addresses
-from turns.playbook.slots import Slot
+from turns.core.contracts import events as e
+from turns.core.contracts.base import Value
+from turns.core.contracts.evidence import Observed, Words
+from turns.core.contracts.inputs import CustomerMessage
+from turns.core.playbook.address import find_addresses
+from turns.core.playbook.slots import Slot
+from turns.core.values.text import narrow
 
 # Tools answer with more about a person than any slot asks for. These are known by their keys.
 _KEYS = {

@@ -8,17 +8,17 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from traces.cases import keeping
-from traces.cases.grammar import Case
-from traces.cases.loading import CaseError, parse_case
-from traces.cases.making import make_case
-from traces.cases.running import run_sources
+from traces.cases import saved
+from traces.cases.export import make_case
+from traces.cases.loader import CaseError, parse_case
+from traces.cases.model import Case
+from traces.cases.run import run_sources
 from traces.models import KeptCase
 from traces.replay.recording import UnreadableError
-from turns.playbook.document import plain_text
-from turns.runner.submitting import operator_of
+from turns.core.playbook.document import plain_text
+from turns.pipeline.submit import operator_of
 from turns.store import playbooks
-from turns.store.auditing import audit
+from turns.store.audit_log import audit
 from turns.store.models import AuditEntry, Input
 
 _FILE = "case"
@@ -128,8 +128,8 @@ class _Editor:
     def _keep(self, case: Case, source: str) -> HttpResponse:
         try:
             row = self.row or KeptCase(playbook=self.playbook)
-            keeping.keep(row, case, source, self.request.user.get_username(), self.conversation)
-        except keeping.NotKeptError as error:
+            saved.keep(row, case, source, self.request.user.get_username(), self.conversation)
+        except saved.NotKeptError as error:
             return self.page(source, str(error), status=400)
         self._audit(f"kept case {row.id}")
         messages.success(

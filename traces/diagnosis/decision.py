@@ -5,20 +5,20 @@ from itertools import zip_longest
 
 from django.utils.translation import gettext as _
 
-from traces.describing import describe_action, describe_event, describe_reason, readable, show
-from traces.diagnosis.comparing import compare
-from traces.diagnosis.gathering import Case, Worked
+from traces.descriptions import describe_action, describe_event, describe_reason, readable, show
+from traces.diagnosis.comparison import compare
 from traces.diagnosis.layers import Layer
+from traces.diagnosis.queries import Case, Worked
 from traces.diagnosis.report import CrossCheck, Finding, Point, Question
-from turns.contracts import events as e
-from turns.contracts.actions import Action, GateVerdict, Read, Reply, Wait
-from turns.contracts.base import Value
-from turns.contracts.inputs import CustomerMessage
-from turns.contracts.speech import Fact, Part
-from turns.contracts.trace import Pass, Result
-from turns.engine.decide import decide
+from turns.core.contracts import events as e
+from turns.core.contracts.actions import Action, GateVerdict, Read, Reply, Wait
+from turns.core.contracts.base import Value
+from turns.core.contracts.inputs import CustomerMessage
+from turns.core.contracts.replies import Fact, Part
+from turns.core.contracts.trace import Pass, Result
+from turns.core.engine.decide import decide
+from turns.core.replies.templates import fill
 from turns.store.models import Trace
-from turns.wording.templates import fill
 
 
 def check_engine(case: Case) -> Iterator[Finding]:
@@ -76,7 +76,7 @@ def _passes_of_the_engine(worked: Worked) -> Iterator[Pass]:
 
 
 def _decide_again(worked: Worked, record: Pass) -> Iterator[CrossCheck]:
-    ruling = decide(worked.situation(record.events[0]))
+    ruling = decide(worked.context(record.events[0]))
     title = _("The gates, worked out again")
     # Only up to the first difference: from there on, the two runs no longer have the same input.
     for stored, again in zip_longest(record.verdicts, ruling.verdicts):

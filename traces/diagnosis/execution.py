@@ -6,18 +6,18 @@ from decimal import Decimal, InvalidOperation
 
 from django.utils.translation import gettext as _
 
-from traces.describing import describe_call, show, term
-from traces.diagnosis.gathering import Case
+from traces.descriptions import describe_call, show, term
 from traces.diagnosis.layers import Layer
+from traces.diagnosis.queries import Case
 from traces.diagnosis.report import CrossCheck, Finding, Point, Question
-from turns.contracts import events as e
-from turns.contracts.actions import Read
-from turns.contracts.base import Value
-from turns.contracts.evidence import Observation
-from turns.contracts.inputs import Outcome, Settlement
-from turns.contracts.vocabulary import AttemptStatus
-from turns.playbook.http import TURNED_AWAY
-from turns.playbook.tools import Tool
+from turns.core.contracts import events as e
+from turns.core.contracts.actions import Read
+from turns.core.contracts.base import Value
+from turns.core.contracts.evidence import Observation
+from turns.core.contracts.inputs import Settlement, WriteOutcome
+from turns.core.contracts.statuses import AttemptStatus
+from turns.core.playbook.http import TURNED_AWAY
+from turns.core.playbook.tools import Tool
 from turns.stored_texts import retell
 
 
@@ -77,7 +77,7 @@ def _writes(case: Case) -> Iterator[Call]:
     seen: Observation | None
     for worked in case.worked:
         match worked.arrival.payload:
-            case Outcome(observation=observation):
+            case WriteOutcome(observation=observation):
                 key, status, seen = observation.key, observation.status, observation
             case Settlement(key=key, happened=happened):
                 status, seen = AttemptStatus.SUCCESS if happened else AttemptStatus.FAILURE, None

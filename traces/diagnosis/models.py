@@ -4,7 +4,7 @@ from functools import cached_property
 
 from django.db import models
 
-from turns.contracts.evidence import Observation
+from turns.core.contracts.evidence import Observation
 from turns.store.models import Message
 from turns.store.models.conversation import OfConversation
 from turns.store.models.personal import PersonalText

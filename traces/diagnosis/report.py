@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from traces.diagnosis.layers import CAUSES, DUTIES, Layer
-from traces.marking import Marked
-from turns.contracts.base import Value
+from traces.highlights import Marked
+from turns.core.contracts.base import Value
 
 # "doubt" is a disagreement that proves nothing by itself, so it leads to a question.
 Result = Literal["differs", "doubt", "unchecked", "agrees"]

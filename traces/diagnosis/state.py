@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from traces.describing import describe_event, readable, show
-from traces.diagnosis.comparing import compare
-from traces.diagnosis.gathering import Case, Worked
+from traces.descriptions import describe_event, readable, show
+from traces.diagnosis.comparison import compare
 from traces.diagnosis.layers import Layer
+from traces.diagnosis.queries import Case, Worked
 from traces.diagnosis.report import CrossCheck, Finding, Point, Question
-from traces.diffing import diff
-from traces.marking import Marked
-from turns.contracts import events as e
-from turns.contracts.extraction import Extraction, Signal, SignalKind, Understanding
-from turns.contracts.inputs import CustomerMessage
-from turns.contracts.trace import Result
-from turns.engine import intake
-from turns.engine.hearing import hear
-from turns.engine.merge import next_version
-from turns.engine.situation import Situation
+from traces.highlights import Marked
+from traces.state_diff import diff
+from turns.core.contracts import events as e
+from turns.core.contracts.extraction import Extraction, Signal, SignalKind, Understanding
+from turns.core.contracts.inputs import CustomerMessage
+from turns.core.contracts.trace import Result
+from turns.core.engine import input_events
+from turns.core.engine.context import TurnContext
+from turns.core.engine.merge import next_version
+from turns.core.engine.message_events import hear
 from turns.understanding import evidence_check, rules
 
 # Missing one of these cannot make a sentence false.
@@ -76,26 +76,26 @@ def check_extraction(case: Case) -> Iterator[Finding]:
 
 def _before_the_input(worked: Worked) -> int:
     """How many events came from a deadline or a new playbook, ahead of the input's own."""
-    expired = len(intake.expire_approvals(worked.base, worked.arrival))
+    expired = len(input_events.expire_approvals(worked.base, worked.arrival))
     return expired + sum(isinstance(event, e.AdoptPlaybook) for event in worked.events)
 
 
-def _on_arrival(worked: Worked) -> Situation:
-    return worked.situation(_before_the_input(worked))
+def _on_arrival(worked: Worked) -> TurnContext:
+    return worked.context(_before_the_input(worked))
 
 
 def _take_in(worked: Worked) -> list[e.Event]:
     payload, understanding = worked.arrival.payload, worked.stages.understanding
     if not isinstance(payload, CustomerMessage):
-        return intake.take_in(_on_arrival(worked), payload).events
+        return input_events.take_in(_on_arrival(worked), payload).events
     assert understanding
     return hear(_on_arrival(worked), understanding, payload).events
 
 
 def _understand(worked: Worked, text: str, extraction: Extraction | None = None) -> Understanding:
-    situation = _on_arrival(worked)
-    context = (text, situation.state, situation.playbook, situation.today)
-    return evidence_check.check(extraction or rules.extract(*context), *context, situation.input)
+    context = _on_arrival(worked)
+    given = (text, context.state, context.playbook, context.today)
+    return evidence_check.check(extraction or rules.extract(*given), *given, context.input)
 
 
 def _second_reader(worked: Worked, text: str, stored: Understanding) -> Iterator[Finding]:

@@ -6,18 +6,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from traces.diagnosis import flagging, listing
+from traces.diagnosis import flags, list_page
 from traces.diagnosis.execution import receipts_to_look_up
 from traces.diagnosis.forms import FlagForm, VerdictForm
-from traces.diagnosis.gathering import Case, IncompleteRecordError
 from traces.diagnosis.layers import NO_LAYER, VERDICTS
+from traces.diagnosis.masking import veiled
 from traces.diagnosis.models import Drill, Flag, Lookup, Note
+from traces.diagnosis.queries import Case, IncompleteRecordError
 from traces.diagnosis.report import Diagnosis
-from traces.diagnosis.veiling import veiled
 from traces.views import why_page
-from turns.runner.ports import site_ports
-from turns.runner.submitting import operator_of
-from turns.store.auditing import audit
+from turns.pipeline.ports import site_ports
+from turns.pipeline.submit import operator_of
+from turns.store.audit_log import audit
 from turns.store.models import AuditEntry, Message
 from turns.store.models.personal import behind
 
@@ -28,12 +28,14 @@ _ANSWERS = {"yes": True, "no": False, "unsure": None}
 @require_safe
 @login_required
 @permission_required("turns.view_trace", raise_exception=True)
-def flags(request: HttpRequest) -> HttpResponse:
+def flag_list(request: HttpRequest) -> HttpResponse:
     verdict = request.GET.get("verdict", "")
     verdict = verdict if verdict in VERDICTS else ""
-    page = Paginator(listing.open_first(verdict), PAGE).get_page(request.GET.get("page"))
+    page = Paginator(list_page.open_first(verdict), PAGE).get_page(request.GET.get("page"))
     page.object_list = list(page.object_list)  # before anything is masked, so that one query serves all
-    return render(request, "traces/flags.html", {"page": page, "tallies": listing.tallies(), "only": verdict})
+    return render(
+        request, "traces/flags.html", {"page": page, "tallies": list_page.tallies(), "only": verdict}
+    )
 
 
 @require_POST
@@ -45,7 +47,7 @@ def raise_flag(request: HttpRequest, message_id: str, index: int) -> HttpRespons
         raise Http404
     if not form.is_valid():
         return why_page(request, message, index, form)
-    flag = flagging.raise_flag(message, index, request.user.get_username(), form.cleaned_data["note"])
+    flag = flags.raise_flag(message, index, request.user.get_username(), form.cleaned_data["note"])
     messages.success(request, _("The sentence is flagged."))
     return redirect("traces:diagnosis", flag.id)
 
@@ -65,9 +67,9 @@ def answer(request: HttpRequest, flag_id: int) -> HttpResponse:
     found = _diagnosis(flag, _case(flag))
     question = found.question if found else None
     if given == "restart":
-        flagging.take_back_answers(flag)
+        flags.take_back_answers(flag)
     elif question and question.key == request.POST.get("question") and given in _ANSWERS:
-        flagging.answer(flag, question.key, _ANSWERS[given], request.user.get_username())
+        flags.answer(flag, question.key, _ANSWERS[given], request.user.get_username())
     else:
         messages.warning(request, _("That question is no longer the open one, so your answer was not kept."))
     return redirect("traces:diagnosis", flag.id)
@@ -80,7 +82,7 @@ def look_up(request: HttpRequest, flag_id: int) -> HttpResponse:
     flag = _flag(flag_id)
     if case := _case(flag):
         with behind(None):
-            flagging.look_up_receipts(flag, case, site_ports().tools, request.user.get_username())
+            flags.look_up_receipts(flag, case, site_ports().tools, request.user.get_username())
     return redirect("traces:diagnosis", flag.id)
 
 
@@ -92,7 +94,7 @@ def verdict(request: HttpRequest, flag_id: int) -> HttpResponse:
     if not form.is_valid():
         return _page(request, flag, form)
     proposed = _proposal(_diagnosis(flag, _case(flag)))
-    flagging.record_verdict(flag, proposed=proposed, by=request.user.get_username(), **form.cleaned_data)
+    flags.record_verdict(flag, proposed=proposed, by=request.user.get_username(), **form.cleaned_data)
     verdict = form.cleaned_data["verdict"]
     audit(operator_of(request.user), AuditEntry.Act.VERDICT, flag.id, flag.conversation_id, verdict)
     messages.success(request, _("The verdict is recorded."))
@@ -113,7 +115,7 @@ def _case(flag: Flag) -> Case | None:
 
 def _diagnosis(flag: Flag, case: Case | None) -> Diagnosis | None:
     with behind(None):
-        return flagging.diagnosis_of(flag, case) if case else None
+        return flags.diagnosis_of(flag, case) if case else None
 
 
 def _proposal(found: Diagnosis | None) -> str:

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from traces.diagnosis.comparing import release_note
-from traces.diagnosis.gathering import Case, Worked
+from traces.diagnosis.comparison import release_note
 from traces.diagnosis.layers import Layer
+from traces.diagnosis.queries import Case, Worked
 from traces.diagnosis.report import CrossCheck, Finding, Point, Question
-from traces.marking import Marked
-from turns.contracts.actions import Reply
-from turns.contracts.speech import Part, Passage, Voice, WordingMode
-from turns.contracts.trace import Fate, Try
-from turns.engine.allowance import allowance_for
+from traces.highlights import Marked
+from turns.core.contracts.actions import Reply
+from turns.core.contracts.replies import Part, Passage, Voice, WordingMode
+from turns.core.contracts.trace import Fate, Try
+from turns.core.engine.validation_context import allowance_for
+from turns.core.replies.approved import departures
+from turns.core.replies.templates import fill
+from turns.core.validation import validate
 from turns.stored_texts import retell
-from turns.validation import validate
-from turns.wording.approved import departures
-from turns.wording.templates import fill
 
 
 def check_validation(case: Case) -> Iterator[Finding]:
@@ -92,7 +92,7 @@ def _objections_to(worked: Worked, attempt: Try) -> tuple[str, ...]:
 
 
 def _objections(worked: Worked, attempt: Try, part: Part, passage: Passage) -> tuple[str, ...]:
-    situation = worked.situation(worked.stages.passes[attempt.of_pass].events[1])
-    verdict = validate(passage, allowance_for(part, situation.state, situation.playbook, situation.today))
+    context = worked.context(worked.stages.passes[attempt.of_pass].events[1])
+    verdict = validate(passage, allowance_for(part, context.state, context.playbook, context.today))
     findings = verdict.findings + departures(part, passage, _voice(worked))
     return tuple(f"“{finding.quote}”: {retell(finding.why)}" for finding in findings)

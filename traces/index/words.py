@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import phonenumbers
 
-from turns.language.contacts import find_emails, find_phones
-from turns.language.scan import Scan
-from turns.language.text import HAN, fold
+from turns.core.values.contacts import find_emails, find_phones
+from turns.core.values.scan import Scan
+from turns.core.values.text import HAN, fold
 
 MAX_TERM = 100
 # Enough to tell national numbers apart, and few enough to shed a country code typed without its plus.

@@ -11,7 +11,7 @@ read traces. Its divergence names the turn, whose page has the rest.
 """
 
 from traces.replay.results import Divergence, Kind, Replayed
-from traces.replay.running import recorded_count, replay, replay_one
+from traces.replay.run import recorded_count, replay, replay_one
 from traces.replay.summary import Group, Summary, summarise
 
 __all__ = [

@@ -8,17 +8,17 @@ from functools import cache, cached_property
 
 from pydantic import ValidationError
 
-from turns.contracts import events as e
-from turns.contracts.actions import Generate, LookAtResource
-from turns.contracts.evidence import Evidence, Generated, Observation, Observed, input_number_of
-from turns.contracts.generation import Assignment, Generation
-from turns.contracts.inputs import Arrival, CustomerMessage
-from turns.contracts.state import State
-from turns.contracts.trace import Fate, Result
-from turns.playbook.grammar import Playbook
-from turns.playbook.mistakes import PlaybookError
-from turns.runner.pretending import Circumstances
-from turns.store.committing import Commit
+from turns.core.contracts import events as e
+from turns.core.contracts.actions import Generate, LookAtResource
+from turns.core.contracts.evidence import Evidence, Generated, Observation, Observed, input_number_of
+from turns.core.contracts.generation import Generation, GenerationRequest
+from turns.core.contracts.inputs import Arrival, CustomerMessage
+from turns.core.contracts.state import State
+from turns.core.contracts.trace import Fate, Result
+from turns.core.playbook.errors import PlaybookError
+from turns.core.playbook.model import Playbook
+from turns.pipeline.dry_run.fakes import FakeConditions
+from turns.store.commit import Commit
 from turns.store.models import Conversation, EvidenceRecord, Input, Message, Pause, Trace, Version
 from turns.store.models.personal import behind
 from turns.store.playbooks import playbook_of
@@ -42,7 +42,7 @@ class Moment:
         return [item.observation for item in evidence if isinstance(item, Observed) and item.id in read]
 
     @cached_property
-    def generations(self) -> list[tuple[Assignment, Generation | None]]:
+    def generations(self) -> list[tuple[GenerationRequest, Generation | None]]:
         """Each try in turn, and None where no model was set."""
         made = {item.id: item.tries for item in self.commit.evidence if isinstance(item, Generated)}
         asked = ((step.action, step.observed) for step in self.commit.stages.passes)
@@ -59,7 +59,7 @@ class Moment:
         return bool(extraction and (extraction.calls or extraction.fallback))
 
     @cached_property
-    def circumstances(self) -> Circumstances:
+    def circumstances(self) -> FakeConditions:
         """What the switches and other conversations did to it, as far as its own record shows."""
         assert self.arrival
         stages, events, payload = self.commit.stages, self.commit.events, self.arrival.payload
@@ -69,7 +69,7 @@ class Moment:
             isinstance(each, e.ChangeControl) and each.reason == "ASSISTANT_PAUSED" for each in events
         )
         newer = next((look.newer_playbook for look in looks.values() if look.newer_playbook), None)
-        return Circumstances(
+        return FakeConditions(
             newer=(newer, playbook_of(newer)) if newer else None,
             accepted_at=self.arrival.accepted_at,
             seen=payload.seen if isinstance(payload, CustomerMessage) else None,

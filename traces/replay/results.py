@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Literal
 
-from turns.contracts.base import Language, Record
+from turns.core.contracts.base import Language, Record
 
 
 class Kind(StrEnum):

@@ -2,8 +2,8 @@
 
 from django import template
 
-from traces.describing import show
-from turns.contracts.base import Value
+from traces.descriptions import show
+from turns.core.contracts.base import Value
 
 register = template.Library()
 

@@ -1,7 +1,7 @@
 from django import template
 
-from traces.damage import repairs
-from turns.contracts.inputs import Compensation
+from traces.correction_impact import repairs
+from turns.core.contracts.inputs import Compensation
 from turns.store.models import AttemptRecord, Input, Message
 
 register = template.Library()

@@ -7,21 +7,21 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from pydantic_core import to_json
 
-from traces import describing
-from traces.marking import Marked
+from traces import descriptions
+from traces.highlights import Marked
 from traces.terms import CHECKS, SOURCES, UNCHECKED
 from turns.stored_texts import retell
 
 register = template.Library()
 
 for _describe in (
-    describing.describe_action,
-    describing.describe_call,
-    describing.describe_event,
-    describing.describe_reason,
-    describing.readable,
-    describing.show,
-    describing.term,
+    descriptions.describe_action,
+    descriptions.describe_call,
+    descriptions.describe_event,
+    descriptions.describe_reason,
+    descriptions.readable,
+    descriptions.show,
+    descriptions.term,
 ):
     register.filter(_describe)
 
@@ -36,7 +36,7 @@ _TONES = {
 @register.filter
 def badge(status: str) -> SafeString:
     tone = next((tone for tone, statuses in _TONES.items() if status in statuses), "neutral")
-    return format_html('<span class="badge {}">{}</span>', tone, describing.term(status))
+    return format_html('<span class="badge {}">{}</span>', tone, descriptions.term(status))
 
 
 @register.filter

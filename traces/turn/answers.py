@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from traces.describing import describe_event, describe_reason, readable
-from traces.turn.gathering import Gathered
-from traces.turn.story import Answer, Call, Entry, Line, Run, Stage
-from turns.contracts import events as e
-from turns.contracts.actions import Reply, StartWrite, Wait
-from turns.contracts.speech import Purpose
-from turns.contracts.state import State
-from turns.contracts.trace import Fate, Result
-from turns.contracts.vocabulary import ApprovalStatus, ControlMode, Lifecycle
+from traces.descriptions import describe_event, describe_reason, readable
+from traces.turn.queries import Gathered
+from traces.turn.report import Call, Entry, Line, Run, Stage, TurnAnswer
+from turns.core.contracts import events as e
+from turns.core.contracts.actions import Reply, StartWrite, Wait
+from turns.core.contracts.replies import Purpose
+from turns.core.contracts.state import State
+from turns.core.contracts.statuses import ApprovalStatus, ControlMode, Lifecycle
+from turns.core.contracts.trace import Fate, Result
 from turns.stored_texts import retell
 
 _STOPPED = ("vetoed", "crashed")
 
 
-def why_action(records: Gathered, entries: tuple[Entry, ...], calls: tuple[Call, ...]) -> Answer:
+def why_action(records: Gathered, entries: tuple[Entry, ...], calls: tuple[Call, ...]) -> TurnAnswer:
     runs = _kept(entries)
     committed = (event for trace in records.tries if trace.version for event in records.events_of(trace))
     started = {event.key for event in committed if isinstance(event, e.StartAttempt)}
@@ -28,7 +28,7 @@ def why_action(records: Gathered, entries: tuple[Entry, ...], calls: tuple[Call,
         actions = (each.action for run in runs for each in run.stored.passes)
         writes = (action for action in actions if isinstance(action, StartWrite) and action.key in started)
         grounds = [Line(says=describe_reason(write.reason)) for write in writes]
-        return Answer(question=_("Why did it act?"), happened=True, lines=_once([*grounds, *lines]))
+        return TurnAnswer(question=_("Why did it act?"), happened=True, lines=_once([*grounds, *lines]))
     if any(call.status not in ("pending", "withdrawn") for call in calls):
         lines.insert(0, Line(says=_("This turn only followed up a write that another turn had started.")))
     lines += _unworked(entries)
@@ -37,10 +37,10 @@ def why_action(records: Gathered, entries: tuple[Entry, ...], calls: tuple[Call,
     if runs and (version := records.versions.get(runs[-1].version or runs[-1].base_version)):
         lines += _waits(version.state, runs[-1])
     nothing = Line(says=_("Nothing in this turn called for a change in another system."))
-    return Answer(question=_("Why didn't it act?"), happened=False, lines=_once(lines or [nothing]))
+    return TurnAnswer(question=_("Why didn't it act?"), happened=False, lines=_once(lines or [nothing]))
 
 
-def why_reply(records: Gathered, entries: tuple[Entry, ...]) -> Answer:
+def why_reply(records: Gathered, entries: tuple[Entry, ...]) -> TurnAnswer:
     runs, lines = _kept(entries), []
     replied = any(message.role == "assistant" for message in records.messages)
     for run in runs:
@@ -60,10 +60,10 @@ def why_reply(records: Gathered, entries: tuple[Entry, ...]) -> Answer:
             )
             lines.append(Line(says=says, anchor=run.stages[-1].anchor))
     if replied:
-        return Answer(question=_("Why this reply?"), happened=True, lines=_once(lines))
+        return TurnAnswer(question=_("Why this reply?"), happened=True, lines=_once(lines))
     if runs and runs[-1].stored.passes and isinstance(last := runs[-1].stored.passes[-1].action, Wait):
         lines.append(Line(says=describe_reason(last.reason), anchor=_last(runs[-1], "decide").anchor))
-    return Answer(question=_("Why no reply?"), happened=False, lines=_once([*lines, *_unworked(entries)]))
+    return TurnAnswer(question=_("Why no reply?"), happened=False, lines=_once([*lines, *_unworked(entries)]))
 
 
 def _why_said(purpose: Purpose, reason: str) -> str:

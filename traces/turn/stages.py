@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from traces.describing import (
+from traces.descriptions import (
     describe_action,
     describe_call,
     describe_event,
@@ -14,17 +14,17 @@ from traces.describing import (
     describe_step,
     readable,
 )
-from traces.diffing import diff
-from traces.marking import Marked
-from traces.turn.gathering import Gathered
-from traces.turn.generating import generation_stage
-from traces.turn.story import Stage, StageName, StageStatus
+from traces.highlights import Marked
+from traces.state_diff import diff
+from traces.turn.generation_stage import generation_stage
+from traces.turn.queries import Gathered
+from traces.turn.report import Stage, StageName, StageStatus
 from traces.why.answers import describe_block
-from turns.contracts import events as e
-from turns.contracts.actions import AwaitApproval, Generate, Read, Reply, StartWrite, Wait
-from turns.contracts.inputs import CustomerMessage, Payload
-from turns.contracts.trace import Fate, Pass, Result, Try
-from turns.contracts.vocabulary import AttemptStatus, ControlMode
+from turns.core.contracts import events as e
+from turns.core.contracts.actions import AwaitApproval, Generate, Read, Reply, StartWrite, Wait
+from turns.core.contracts.inputs import CustomerMessage, Payload
+from turns.core.contracts.statuses import AttemptStatus, ControlMode
+from turns.core.contracts.trace import Fate, Pass, Result, Try
 from turns.store.models import Trace
 from turns.stored_texts import retell
 

@@ -2,11 +2,11 @@
 
 from django.utils.translation import gettext as _
 
-from traces.describing import describe_reason, readable, show
+from traces.descriptions import describe_reason, readable, show
 from traces.why.chain import Source
-from traces.why.gathering import Background
-from turns.contracts.actions import GateVerdict
-from turns.contracts.speech import Purpose
+from traces.why.queries import Background
+from turns.core.contracts.actions import GateVerdict
+from turns.core.contracts.replies import Purpose
 from turns.stored_texts import retell
 
 

@@ -3,14 +3,14 @@
 from datetime import datetime
 from typing import Literal
 
-from traces.marking import Marked
-from turns.contracts.actions import GateVerdict
-from turns.contracts.base import Record, Span
-from turns.contracts.events import Event
-from turns.contracts.evidence import Observation
-from turns.contracts.speech import Fact, Part
-from turns.contracts.state import Approval
-from turns.contracts.validation import Check
+from traces.highlights import Marked
+from turns.core.contracts.actions import GateVerdict
+from turns.core.contracts.base import Record, Span
+from turns.core.contracts.events import Event
+from turns.core.contracts.evidence import Observation
+from turns.core.contracts.replies import Fact, Part
+from turns.core.contracts.state import Approval
+from turns.core.contracts.validation import Check
 
 # In the order in which a reader follows them back.
 SourceKind = Literal[

@@ -6,15 +6,15 @@ from typing import get_args
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from traces.describing import describe_call, describe_input, describe_reason, readable, show
-from traces.marking import Marked
+from traces.descriptions import describe_call, describe_input, describe_reason, readable, show
+from traces.highlights import Marked
 from traces.why.chain import Source, SourceKind, Summary
-from traces.why.gathering import Background, Gathered
-from turns.contracts import inputs as i
-from turns.contracts.evidence import Act, Generated, Observed, Words, input_number_of
-from turns.contracts.identity import CodeEntry
-from turns.contracts.speech import Purpose, Receipt
-from turns.contracts.vocabulary import AttemptStatus
+from traces.why.queries import Background, Gathered
+from turns.core.contracts import inputs as i
+from turns.core.contracts.evidence import Act, Generated, Observed, Words, input_number_of
+from turns.core.contracts.identity import CodeEntry
+from turns.core.contracts.replies import Purpose, Receipt
+from turns.core.contracts.statuses import AttemptStatus
 from turns.stored_texts import retell
 
 

@@ -1,7 +1,7 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
-import turns.contracts.vocabulary
+import turns.core.contracts.statuses
 
 
 class Migration(migrations.Migration):
@@ -602,7 +602,7 @@ class Migration(migrations.Migration):
                 (
                     "status",
                     models.CharField(
-                        default=turns.contracts.vocabulary.AttemptStatus["PENDING"], max_length=16
+                        default=turns.core.contracts.statuses.AttemptStatus["PENDING"], max_length=16
                     ),
                 ),
                 ("held_up", models.BooleanField(default=False)),
@@ -665,7 +665,7 @@ class Migration(migrations.Migration):
                 (
                     "status",
                     models.CharField(
-                        default=turns.contracts.vocabulary.ApprovalStatus["PENDING"], max_length=16
+                        default=turns.core.contracts.statuses.ApprovalStatus["PENDING"], max_length=16
                     ),
                 ),
                 ("reason", models.CharField(blank=True, max_length=64)),

@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from turns.contracts.identity import MAX_WRONG_CODES, CodeEntry, CodeResult, IdentityCheck
-from turns.contracts.inputs import CustomerMessage
-from turns.contracts.state import State
-from turns.contracts.vocabulary import ControlMode
-from turns.language.one_time_codes import TypedCode, find_codes, hide_codes
-from turns.playbook.slot_values import BadValue, parse_value
+from turns.core.contracts.identity import MAX_WRONG_CODES, CodeEntry, CodeResult, IdentityCheck
+from turns.core.contracts.inputs import CustomerMessage
+from turns.core.contracts.state import State
+from turns.core.contracts.statuses import ControlMode
+from turns.core.playbook.slot_values import BadValue, parse_value
+from turns.core.values.one_time_codes import TypedCode, find_codes, hide_codes
 from turns.store.models import CodeMail, Conversation, IssuedCode
 from turns.store.playbooks import playbook_of
 

@@ -9,21 +9,21 @@ from datetime import datetime
 from django.db import transaction
 from django.utils.translation import gettext_noop
 
-from turns.contracts.base import digest
-from turns.contracts.events import EndApproval, Event
-from turns.contracts.state import State
+from turns.core.contracts.base import digest
+from turns.core.contracts.events import EndApproval, Event
+from turns.core.contracts.state import State
 from turns.store.destinations import every_destination
+from turns.store.jobs import ensure
 from turns.store.models import Conversation, Delivery, Destination, Job, Message
 from turns.store.models.conversation import new_id
-from turns.store.news import Item, News
-from turns.store.scheduling import ensure
+from turns.store.notifications import Item, Notifications
 
 Audience = Destination.Audience
 
 _TELLERS = {
-    Audience.PROGRAM: News.for_programs,
-    Audience.STAFF: News.for_staff,
-    Audience.CUSTOMER: News.for_customer,
+    Audience.PROGRAM: Notifications.for_programs,
+    Audience.STAFF: Notifications.for_staff,
+    Audience.CUSTOMER: Notifications.for_customer,
 }
 _muted: ContextVar[bool] = ContextVar("muted", default=False)
 
@@ -44,7 +44,11 @@ def post(
     """Returns the jobs that are due at once. With no destination it costs one query."""
     if _muted.get() or not (events or messages):
         return []
-    news, destinations, deliveries = News(state, turn, events, messages, now), every_destination(), []
+    news, destinations, deliveries = (
+        Notifications(state, turn, events, messages, now),
+        every_destination(),
+        [],
+    )
     if not destinations:
         return []
     for audience, tell in _TELLERS.items():
@@ -71,7 +75,7 @@ def hold_after_restore() -> None:
     Job.objects.filter(kind=Job.Kind.DELIVER).delete()
 
 
-def _address(item: Item, destination: Destination, news: News) -> Delivery:
+def _address(item: Item, destination: Destination, news: Notifications) -> Delivery:
     conversation = news.state.conversation
     id = f"dlv_{digest(destination.id, item.topic, item.subject)[:24]}" if item.once else new_id("dlv")
     # Only events keep an order. A reminder that is due in hours must not hold up the next notice.
@@ -92,7 +96,7 @@ def _address(item: Item, destination: Destination, news: News) -> Delivery:
     )
 
 
-def _withdraw_reminders(news: News) -> None:
+def _withdraw_reminders(news: Notifications) -> None:
     if ended := [event.approval for event in news.events if isinstance(event, EndApproval)]:
         own = {"conversation_id": news.state.conversation}
         reminders = Delivery.objects.filter(

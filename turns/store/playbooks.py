@@ -1,9 +1,9 @@
 from django.db import transaction
 
-from turns.contracts.base import digest
-from turns.playbook.grammar import Playbook
+from turns.core.contracts.base import digest
+from turns.core.playbook.model import Playbook
 from turns.store import statements
-from turns.store.auditing import COMMAND_LINE
+from turns.store.audit_log import COMMAND_LINE
 from turns.store.models.setup import Activation, ActivePlaybook, PlaybookVersion
 
 _by_id: dict[str, Playbook] = {}

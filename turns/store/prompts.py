@@ -1,5 +1,5 @@
 from turns.store import statements
-from turns.store.locking import release_connection
+from turns.store.locks import release_connection
 from turns.store.models import Prompt
 
 

@@ -6,11 +6,11 @@ from typing import Literal
 
 from django.db import IntegrityError, transaction
 
-from turns.contracts.base import digest
-from turns.contracts.inputs import Operator
-from turns.contracts.state import Attempt, ResourceHold, ResourceLook, Write
-from turns.contracts.vocabulary import AttemptStatus
-from turns.store.auditing import audit
+from turns.core.contracts.base import digest
+from turns.core.contracts.inputs import Operator
+from turns.core.contracts.state import Attempt, ResourceHold, ResourceLook, Write
+from turns.core.contracts.statuses import AttemptStatus
+from turns.store.audit_log import audit
 from turns.store.models import AttemptRecord, AuditEntry, ErasedWrite, HoldRecord
 
 

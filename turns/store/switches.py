@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from django.db.models import QuerySet
 
-from turns.contracts.vocabulary import AttemptStatus
+from turns.core.contracts.statuses import AttemptStatus
 from turns.store import statements
 from turns.store.models import AttemptRecord, Caution, Pause
 

@@ -1,10 +1,10 @@
 from datetime import date
 
-from turns.contracts.extraction import Extraction, Understanding
-from turns.contracts.state import State
-from turns.grounding import evidence_check
-from turns.playbook.grammar import Playbook
-from turns.readers.interface import ReaderContext
+from turns.core.contracts.extraction import Extraction, Understanding
+from turns.core.contracts.state import State
+from turns.core.grounding import evidence_check
+from turns.core.playbook.model import Playbook
+from turns.core.readers.interface import ReaderContext
 
 
 def check(

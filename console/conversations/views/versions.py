@@ -8,11 +8,11 @@ from django.views.decorators.http import require_safe
 
 from console.conversations.panel import Panel
 from console.conversations.repairs import harm
-from console.conversations.views.answering import number_in
-from console.conversations.views.browsing import readers_only
-from traces.describing import describe_event, describe_input
-from traces.diffing import diff
-from turns.contracts.inputs import Payload
+from console.conversations.views.pages import readers_only
+from console.conversations.views.responses import number_in
+from traces.descriptions import describe_event, describe_input
+from traces.state_diff import diff
+from turns.core.contracts.inputs import Payload
 from turns.store.models import Conversation, Input, Version
 
 REACH = 7  # versions on the timeline, to each side of the one shown

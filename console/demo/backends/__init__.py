@@ -1,8 +1,8 @@
 """The example shop and CRM: small real HTTP servers that keep a ledger and honour idempotency keys."""
 
 from console.demo.backends.backend import Backend, DataError, RefusalError
-from console.demo.backends.books import Effect
 from console.demo.backends.crm import Crm
+from console.demo.backends.ledger import Effect
 from console.demo.backends.server import Server, serve
 from console.demo.backends.service import Around
 from console.demo.backends.shop import Shop

@@ -14,7 +14,7 @@ from typing import Any, Self
 from urllib.parse import unquote
 
 from console.demo.backends.backend import Backend
-from console.demo.backends.books import Effect
+from console.demo.backends.ledger import Effect
 from console.demo.backends.service import Around, Service
 from console.demo.backends.wire import Replay, Request, Response, encode, failure
 

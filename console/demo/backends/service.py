@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from console.demo.backends.backend import Backend, RefusalError
-from console.demo.backends.books import Books, Effect, Write
+from console.demo.backends.ledger import Effect, Ledger, Write
 from console.demo.backends.wire import Record, Replay, Request, Response, decode, failure
 
 Around = Callable[[Request, Callable[[], Response]], Response | None]
@@ -22,7 +22,7 @@ class Service:
         self.write_requests = 0
         self._deduplicates = deduplicates
         self._around: Around = around or (lambda request, proceed: proceed())
-        self._books = Books(backend, journal)
+        self._books = Ledger(backend, journal)
         self._running: dict[str, Request] = {}
         self._closed = False
         self._lock = threading.RLock()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from console.demo.drills import faults as f
 from console.demo.drills.scripts import EMAIL, ORDER, Script
 from traces.diagnosis.layers import Layer
-from turns.contracts.inputs import Change
+from turns.core.contracts.inputs import Change
 
 _OWNS_IT = "order.user_id == customer.user_id"
 _RISKY = "amount > 500"

@@ -4,23 +4,23 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 
-from turns.contracts import events as e
-from turns.contracts.actions import Reply
-from turns.contracts.base import Value
-from turns.contracts.evidence import Observation
-from turns.contracts.extraction import Extraction
-from turns.contracts.inputs import Payload
-from turns.contracts.speech import Draft, Fact, Part, Passage, Purpose, Voice
-from turns.contracts.state import State
-from turns.contracts.validation import Allowance, Check, Finding, Validation
-from turns.contracts.vocabulary import AttemptStatus
-from turns.engine.decide import Ruling
-from turns.engine.moves import Intake
-from turns.engine.situation import Situation
-from turns.playbook.grammar import Playbook
-from turns.playbook.loading import parse_playbook
-from turns.playbook.tools import Tool
-from turns.runner.ports import Ports, Tools
+from turns.core.contracts import events as e
+from turns.core.contracts.actions import Reply
+from turns.core.contracts.base import Value
+from turns.core.contracts.evidence import Observation
+from turns.core.contracts.extraction import Extraction
+from turns.core.contracts.inputs import Payload
+from turns.core.contracts.replies import Draft, Fact, Part, Passage, Purpose, Voice
+from turns.core.contracts.state import State
+from turns.core.contracts.statuses import AttemptStatus
+from turns.core.contracts.validation import Check, Validation, ValidationContext, ValidationFinding
+from turns.core.engine.context import TurnContext
+from turns.core.engine.decide import PassResult
+from turns.core.engine.moves import InputEvents
+from turns.core.playbook.loader import parse_playbook
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.tools import Tool
+from turns.pipeline.ports import Ports, Tools
 
 Fault = Callable[[Ports], Ports]
 _Send = Callable[[dict[str, Value]], Observation]
@@ -42,8 +42,8 @@ def overlooking(slot: str, value: str) -> Fault:
 
 def merging(change: Callable[[e.Event], e.Event]) -> Fault:
     def plant(ports: Ports) -> Ports:
-        def take_in(situation: Situation, payload: Payload) -> Intake:
-            taken = ports.take_in(situation, payload)
+        def take_in(context: TurnContext, payload: Payload) -> InputEvents:
+            taken = ports.take_in(context, payload)
             return replace(taken, events=list(map(change, taken.events)))
 
         return replace(ports, take_in=take_in)
@@ -65,9 +65,9 @@ def misjudging(source: str, condition: str, as_if: str) -> Fault:
     def plant(ports: Ports) -> Ports:
         misread = parse_playbook(source.replace(condition, as_if))
 
-        def decide(situation: Situation) -> Ruling:
-            ruling = ports.decide(replace(situation, playbook=misread))
-            ruling.situation = replace(ruling.situation, playbook=situation.playbook)
+        def decide(context: TurnContext) -> PassResult:
+            ruling = ports.decide(replace(context, playbook=misread))
+            ruling.context = replace(ruling.context, playbook=context.playbook)
             ruling.verdicts = [
                 verdict.model_validate_json(verdict.model_dump_json().replace(as_if, condition))
                 for verdict in ruling.verdicts
@@ -87,8 +87,8 @@ def planning_with(key: str, right: str, wrong: str) -> Fault:
         return fact.replace(value=value, display=display) if fact.key == key else fact
 
     def plant(ports: Ports) -> Ports:
-        def decide(situation: Situation) -> Ruling:
-            ruling = ports.decide(situation)
+        def decide(context: TurnContext) -> PassResult:
+            ruling = ports.decide(context)
             if isinstance(reply := ruling.action, Reply):
                 parts = tuple(part.replace(facts=tuple(map(spoil, part.facts))) for part in reply.parts)
                 ruling.action = reply.replace(parts=parts)
@@ -115,7 +115,7 @@ def reporting(text: str) -> Fault:
 
 def judging_reports(verdict: Callable[[Passage], Validation]) -> Fault:
     def plant(ports: Ports) -> Ports:
-        def validate(passage: Passage, allowance: Allowance) -> Validation:
+        def validate(passage: Passage, allowance: ValidationContext) -> Validation:
             if allowance.purpose is Purpose.REPORT:
                 return verdict(passage)
             return ports.validate(passage, allowance)
@@ -132,7 +132,9 @@ def wave_through(passage: Passage) -> Validation:
 def veto(passage: Passage) -> Validation:
     span = (0, len(passage.text))
     why = "The order number is not in the snapshot."
-    return Validation(findings=(Finding(check=Check.VALUE, quote=passage.text, span=span, why=why),))
+    return Validation(
+        findings=(ValidationFinding(check=Check.VALUE, quote=passage.text, span=span, why=why),)
+    )
 
 
 def crash(passage: Passage) -> Validation:

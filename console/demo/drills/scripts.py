@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from importlib.resources import files
 
-from turns.contracts.base import Language
+from turns.core.contracts.base import Language
 
 EMAIL, OTHER_EMAIL = "ada.park@example.com", "ben.okafor@example.com"
 ORDER = "#W1000003"

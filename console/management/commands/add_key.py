@@ -4,7 +4,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from console.accounts.forms import KeyForm, summary
 from console.models import Key
-from turns.store.auditing import COMMAND_LINE, audit
+from turns.store.audit_log import COMMAND_LINE, audit
 from turns.store.models import AuditEntry
 
 

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from console.backups import back_up
-from console.backups.refusals import BackupError
+from console.site.backups import back_up
+from console.site.backups.errors import BackupError
 
 
 class Command(BaseCommand):

@@ -7,23 +7,23 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandParser
 
-from console import server
 from console.demo import backends
-from console.demo.drills.running import play_demo_drills
+from console.demo.drills.run import play_demo_drills
 from console.demo.examples import EXAMPLES, example_cases, example_source
 from console.demo.mailbox import Mailbox, serve_mailbox
 from console.demo.samples import play_samples
-from console.demo.sign_ins import USERS, SignIns, prepare_sign_ins
 from console.demo.storefront import serve_storefront
-from console.destinations import configured
+from console.demo.users import USERS, SignIns, prepare_sign_ins
+from console.destinations import environment
 from console.playbooks import demo_mode
-from traces.cases.loading import parse_case
+from console.site import server
+from traces.cases.loader import parse_case
 from traces.models import KeptCase
-from turns.lint import check_playbook
-from turns.runner.ports import Ports
+from turns.adapters.tools import HttpTools
+from turns.core.lint import check_playbook
+from turns.pipeline.ports import Ports
 from turns.store import playbooks
 from turns.store.models import Conversation, PlaybookVersion
-from turns.tools import HttpTools
 
 
 class Command(BaseCommand):
@@ -87,8 +87,8 @@ def _connect_only(**urls: str) -> None:
 def _send_mail_to(mailbox: Mailbox) -> None:
     """In the environment too, since the server's process may read the settings afresh."""
     os.environ.update(WARRANT_SMTP_URL=mailbox.smtp_url, WARRANT_EMAIL_FROM="Warrant demo <help@example.com>")
-    settings.TURNS_MAIL_SERVER = configured.mail_server()
-    settings.TURNS_DESTINATIONS = configured.destinations([code for code, _ in settings.LANGUAGES])
+    settings.TURNS_MAIL_SERVER = environment.mail_server()
+    settings.TURNS_DESTINATIONS = environment.destinations([code for code, _ in settings.LANGUAGES])
     demo_mode.set_mailbox_url(mailbox.page_url)
 
 

@@ -7,14 +7,14 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from console import database
 from console.demo.examples import EXAMPLE, EXAMPLES, example_cases
-from console.playbook_files import checked_playbook
+from console.playbooks.files import checked_playbook
+from console.site import database
 from traces.cases import Report, Result, kept_sources, parse_case, run_case
-from traces.cases.loading import CaseError, read_case_file
-from traces.cases.reporting import printable
-from turns import llm
-from turns.playbook.grammar import Playbook
+from traces.cases.loader import CaseError, read_case_file
+from traces.cases.reports import printable
+from turns.adapters import llm
+from turns.core.playbook.model import Playbook
 from turns.store import playbooks
 
 _KEPT = "kept:"

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from console import server
 from console.demo.mailbox import serve_mailbox
+from console.site import server
 
 
 class Command(BaseCommand):

@@ -6,14 +6,14 @@ from typing import Any
 from django.core.management.base import BaseCommand
 from django.db import transaction
 
-from console.playbook_files import read_source
 from console.playbooks.connections import unset_connections
-from turns.engine.identity import needs_proof
-from turns.lint import check_playbook
-from turns.playbook.grammar import Playbook
-from turns.playbook.mistakes import MAX_MISTAKES, PlaybookError
-from turns.playbook.schema import playbook_schema
-from turns.store.auditing import COMMAND_LINE, audit
+from console.playbooks.files import read_source
+from turns.core.engine.identity import needs_proof
+from turns.core.lint import check_playbook
+from turns.core.playbook.errors import MAX_MISTAKES, PlaybookError
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.schema import playbook_schema
+from turns.store.audit_log import COMMAND_LINE, audit
 from turns.store.identity_codes import identity_check
 from turns.store.models import AuditEntry
 from turns.store.playbooks import activate

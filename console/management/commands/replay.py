@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from console import database
-from console.playbook_files import checked_playbook
+from console.playbooks.files import checked_playbook
+from console.site import database
 from traces.replay import Group, recorded_count, replay, summarise
-from traces.replay.running import DEFAULT_LIMIT
+from traces.replay.run import DEFAULT_LIMIT
 from turns.store import playbooks
 
 _EXAMPLES_SHOWN = 3

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from console.backups import finish_restore, restore
-from console.backups.refusals import BackupError
-from turns.store.auditing import COMMAND_LINE, audit
+from console.site.backups import finish_restore, restore
+from console.site.backups.errors import BackupError
+from turns.store.audit_log import COMMAND_LINE, audit
 from turns.store.models import AuditEntry, Pause
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from console import server
+from console.site import server
 
 
 class Command(BaseCommand):

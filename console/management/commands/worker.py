@@ -3,8 +3,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from console.server import require_database
-from console.worker import work
+from console.site.server import require_database
+from console.site.worker import work
 
 
 class Command(BaseCommand):

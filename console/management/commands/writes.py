@@ -5,11 +5,11 @@ from django.core.management.base import BaseCommand, CommandError
 from django.utils.timesince import timesince
 
 from console.switches.board import describe_write
-from turns.contracts.vocabulary import AttemptStatus
-from turns.privacy.veil import Veil
-from turns.runner import pausing
-from turns.runner.ports import site_ports
-from turns.store.auditing import COMMAND_LINE, audit
+from turns.core.contracts.statuses import AttemptStatus
+from turns.pipeline.pause import PauseError, pause, resume
+from turns.pipeline.ports import site_ports
+from turns.privacy.masking import Masker
+from turns.store.audit_log import COMMAND_LINE, audit
 from turns.store.models import AttemptRecord, AuditEntry, Caution, Pause
 from turns.store.models.personal import behind
 from turns.store.switches import is_switched_off, released_by
@@ -21,18 +21,18 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
         actions.add_parser("status", help="show what is paused, and every unsettled write")
-        pause = actions.add_parser("pause", help="start and resend no write until `resume`")
-        pause.add_argument("--reason", default="", metavar="TEXT", help="shown by `status`")
-        for action in (pause, actions.add_parser("resume", help="lift a pause")):
+        pause_parser = actions.add_parser("pause", help="start and resend no write until `resume`")
+        pause_parser.add_argument("--reason", default="", metavar="TEXT", help="shown by `status`")
+        for action in (pause_parser, actions.add_parser("resume", help="lift a pause")):
             action.add_argument("--tool", default=Pause.EVERY_TOOL, metavar="NAME", help="default: all")
 
     def handle(self, *args: Any, action: str, **options: Any) -> None:
         try:
             if action == "pause":
-                pausing.pause(options["tool"], options["reason"])
+                pause(options["tool"], options["reason"])
             elif action == "resume":
                 self._resume(options["tool"])
-        except pausing.PauseError as error:
+        except PauseError as error:
             raise CommandError(error) from None
         if action != "status":
             audit(COMMAND_LINE, AuditEntry.Act.SWITCH, options["tool"], detail=f"writes {action}")
@@ -48,7 +48,7 @@ class Command(BaseCommand):
     def _resume(self, tool: str) -> None:
         # Read first: once the pause is lifted, a worker may start them.
         released = _released_lines(tool) if is_switched_off(tool) else []
-        pausing.resume(tool)
+        resume(tool)
         self.stdout.write(f"Writes released: {len(released)}")
         for line in released:
             self.stdout.write(line)
@@ -57,18 +57,18 @@ class Command(BaseCommand):
 def _released_lines(tool: str) -> list[str]:
     now = site_ports().now()
     # Masked, because a command's output ends up in logs and tickets.
-    with behind(Veil(lambda conversation_id: False)):
+    with behind(Masker(lambda conversation_id: False)):
         return [
             f"  {each.conversation_id}  {describe_write(each)}  waited {timesince(each.intended_at, now)}"
             for each in released_by(tool)
         ]
 
 
-def _pause_line(pause: Pause) -> str:
+def _pause_line(row: Pause) -> str:
     broad = {Pause.EVERY_TOOL: "All writes", Pause.ASSISTANT: "The assistant and all writes"}
-    which = broad.get(pause.tool, f"Writes with {pause.tool}")
-    reason = f": {pause.reason}" if pause.reason else "."
-    return f"{which} are paused since {pause.since:%Y-%m-%d %H:%M} UTC{reason}"
+    which = broad.get(row.tool, f"Writes with {row.tool}")
+    reason = f": {row.reason}" if row.reason else "."
+    return f"{which} are paused since {row.since:%Y-%m-%d %H:%M} UTC{reason}"
 
 
 def _write_line(record: AttemptRecord) -> str:

@@ -4,11 +4,11 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from traces.judging.calibrating import record, rows_of
-from traces.judging.labelling import playbooks_with_outputs
-from traces.judging.standing import standing_of
-from turns import llm
-from turns.llm.judge_accuracy import Agreement, MeasuringError, Row, judge_each, read_rows
+from traces.labels.calibration import record, rows_of
+from traces.labels.judge_status import standing_of
+from traces.labels.queue import playbooks_with_outputs
+from turns.adapters import llm
+from turns.adapters.llm.judge_accuracy import Agreement, MeasuringError, Row, judge_each, read_rows
 from turns.store.playbooks import UnknownPlaybookError, active_id
 
 PROGRESS_EVERY = 10

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from pydantic import ValidationError
 
-from traces.index.rebuilding import recount_totals, reindex_conversation
+from traces.index.rebuild import recount_totals, reindex_conversation
 from traces.models import Entry
 from turns.store.models import Conversation
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from turns.validation.reply_line import MAX_LINE_BYTES, MalformedLineError, judge, read_line
+from turns.core.validation.reply_line import MAX_LINE_BYTES, MalformedLineError, judge, read_line
 
 
 class Command(BaseCommand):

@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
-from turns.privacy.erasing import erase
-from turns.privacy.finding import conversations_of_same_customer
-from turns.store.auditing import COMMAND_LINE
+from turns.privacy.customer_search import conversations_of_same_customer
+from turns.privacy.erasure import erase
+from turns.store.audit_log import COMMAND_LINE
 from turns.store.models import Conversation
 
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.commands import migrate
 from django.db import connections
 
-from turns.store.guard import install_guard
+from turns.store.append_only import install_guard
 
 
 class Command(migrate.Command):

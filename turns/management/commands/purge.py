@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
-from turns.privacy.erasing import BATCH, purge
-from turns.store.auditing import COMMAND_LINE
+from turns.privacy.erasure import BATCH, purge
+from turns.store.audit_log import COMMAND_LINE
 
 MOST_DAYS = 36_500
 

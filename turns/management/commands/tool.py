@@ -6,18 +6,18 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from turns.contracts.base import Value
-from turns.contracts.vocabulary import AttemptStatus
-from turns.engine.arguments import check_argument
-from turns.lint import check_playbook
-from turns.playbook.document import MAX_CHARACTERS, decode, oversized
-from turns.playbook.grammar import Playbook
-from turns.playbook.mistakes import did_you_mean, quoted
-from turns.playbook.tools import Tool
+from turns.adapters.tools import HttpTools
+from turns.adapters.tools.errors import NotSentError
+from turns.adapters.tools.response_body import clean
+from turns.core.contracts.base import Value
+from turns.core.contracts.statuses import AttemptStatus
+from turns.core.engine.arguments import check_argument
+from turns.core.lint import check_playbook
+from turns.core.playbook.document import MAX_CHARACTERS, decode, oversized
+from turns.core.playbook.errors import did_you_mean, quoted
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.tools import Tool
 from turns.store.playbooks import active
-from turns.tools import HttpTools
-from turns.tools.answers import clean
-from turns.tools.problems import NotSentError
 
 _FLAGS = {"true": True, "false": False}
 

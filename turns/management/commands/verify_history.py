@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from turns.store.models import Conversation
-from turns.store.verifying import changed_playbooks, first_mismatch
+from turns.store.verify import changed_playbooks, first_mismatch
 
 PROGRESS_EVERY = 500
 

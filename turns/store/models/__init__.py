@@ -1,9 +1,9 @@
+from turns.store.models.audit import AuditEntry, Tombstone
 from turns.store.models.calibration import Calibration
 from turns.store.models.conversation import Conversation
 from turns.store.models.delivery import Delivery, Destination, Handing, Trouble
 from turns.store.models.history import ClosedRequest, EvidenceRecord, Input, Message, Trace, Version
 from turns.store.models.identity import CodeMail, IssuedCode
-from turns.store.models.oversight import AuditEntry, Tombstone
 from turns.store.models.resource import ErasedWrite, HoldRecord
 from turns.store.models.setup import ActivePlaybook, Caution, Pause, PlaybookVersion, Prompt
 from turns.store.models.work import ApprovalRecord, AttemptRecord, Job, RememberedRequest

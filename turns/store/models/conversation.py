@@ -3,7 +3,7 @@ from typing import Any, Self
 
 from django.db import models
 
-from turns.contracts.state import State
+from turns.core.contracts.state import State
 from turns.store.models.personal import PersonalText, expect
 
 _WITH_PERSON = models.Q(control="person")

@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from turns.contracts.base import digest
+from turns.core.contracts.base import digest
 from turns.store.models.conversation import OfConversation
 from turns.store.models.personal import PersonalText
 

@@ -1,17 +1,17 @@
-"""Rows that are written once. The database refuses to change them: see `turns.store.guard`."""
+"""Rows that are written once. The database refuses to change them: see `turns.store.append_only`."""
 
 from functools import cached_property
 
 from django.db import models
 from pydantic import TypeAdapter
 
-from turns.contracts.events import FORMAT, Event
-from turns.contracts.evidence import Evidence
-from turns.contracts.inputs import Arrival, Payload
-from turns.contracts.state import Request, State
-from turns.contracts.trace import Sentence, Stages
+from turns.core.contracts.events import FORMAT, Event
+from turns.core.contracts.evidence import Evidence
+from turns.core.contracts.inputs import Arrival, Payload
+from turns.core.contracts.state import Request, State
+from turns.core.contracts.trace import Sentence, Stages
+from turns.store.models.compressed import CompressedText
 from turns.store.models.conversation import OfConversation
-from turns.store.models.packed import PackedText
 from turns.store.models.personal import PersonalText
 
 EVENTS: TypeAdapter[tuple[Event, ...]] = TypeAdapter(tuple[Event, ...])
@@ -21,7 +21,9 @@ SENTENCES: TypeAdapter[tuple[Sentence, ...]] = TypeAdapter(tuple[Sentence, ...])
 
 
 class History(OfConversation):
-    link = models.PositiveIntegerField()  # its place in the conversation's chain: see `turns.store.chain`
+    link = (
+        models.PositiveIntegerField()
+    )  # its place in the conversation's chain: see `turns.store.hash_chain`
     seal = models.CharField(max_length=32)
 
     class Meta(OfConversation.Meta):
@@ -51,7 +53,7 @@ class Version(History):
     input = models.PositiveIntegerField(null=True)  # none for the first version and for a write's start
     format = models.PositiveSmallIntegerField(default=FORMAT)
     events_json = PersonalText()
-    state_json = PackedText()
+    state_json = CompressedText()
     created_at = models.DateTimeField()
 
     class Meta(History.Meta):
@@ -71,7 +73,7 @@ class Version(History):
 class EvidenceRecord(History):
     ref = models.CharField(max_length=24)
     version = models.PositiveIntegerField()  # the conversation's version once this was recorded
-    evidence_json = PackedText()
+    evidence_json = CompressedText()
 
     class Meta(History.Meta):
         constraints = [models.UniqueConstraint(fields=["conversation", "ref"], name="evidence_is_named_once")]
@@ -90,7 +92,7 @@ class Trace(History):
     reason = models.CharField(max_length=64, blank=True)  # of the last planned action
     base_version = models.PositiveIntegerField()
     version = models.PositiveIntegerField(null=True)  # the version that it wrote, if anything changed
-    stages_json = PackedText()
+    stages_json = CompressedText()
     created_at = models.DateTimeField()
 
     class Meta(History.Meta):
@@ -135,7 +137,7 @@ class Message(History):
 class ClosedRequest(History):
     scope = models.CharField(max_length=16)
     version = models.PositiveIntegerField()
-    request_json = PackedText()
+    request_json = CompressedText()
 
     class Meta(History.Meta):
         constraints = [models.UniqueConstraint(fields=["conversation", "scope"], name="requests_close_once")]

@@ -12,18 +12,18 @@ from django.db import models
 from django.db.models.query_utils import DeferredAttribute
 
 
-class Veil(Protocol):
+class Masker(Protocol):
     def expect(self, conversation_id: str) -> None:
         """A row of this conversation was loaded, so its values may soon be needed."""
 
     def cover(self, conversation_id: str, text: str, *, is_json: bool = False) -> str: ...
 
 
-_veil: ContextVar[Veil | None] = ContextVar("veil", default=None)
+_veil: ContextVar[Masker | None] = ContextVar("veil", default=None)
 
 
 @contextmanager
-def behind(veil: Veil | None) -> Iterator[None]:
+def behind(veil: Masker | None) -> Iterator[None]:
     """With None, rows read as they are stored: for work whose results are stored, not shown."""
     token = _veil.set(veil)
     try:

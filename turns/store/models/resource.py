@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from turns.contracts.state import ResourceHold
+from turns.core.contracts.state import ResourceHold
 
 
 class HoldRecord(models.Model):

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from django.db import models
 
-from turns.playbook.grammar import Playbook
-from turns.playbook.loading import parse_playbook
+from turns.core.playbook.loader import parse_playbook
+from turns.core.playbook.model import Playbook
 
 _parse_once = lru_cache(maxsize=64)(parse_playbook)
 

@@ -4,8 +4,8 @@ from functools import cached_property
 
 from django.db import models
 
-from turns.contracts.state import Approval, Write
-from turns.contracts.vocabulary import ApprovalStatus, AttemptStatus
+from turns.core.contracts.state import Approval, Write
+from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus
 from turns.store.models.conversation import OfConversation
 from turns.store.models.personal import PersonalText
 from turns.store.models.setup import PlaybookVersion

@@ -1,0 +1,86 @@
+"""Who voted, and what came of it. An approval is no proof that anything happened."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from approvals.available_actions import status_of
+from approvals.votes import Reason
+from turns.core.contracts.evidence import input_number_of
+from turns.core.contracts.inputs import Decision, Edit
+from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus
+from turns.core.engine.unread import holds_up
+from turns.store.models import ApprovalRecord, AttemptRecord, Input
+
+_TONES = {
+    "done": "success",
+    "pending": "info",
+    "rejected": "info",
+    "under_way": "info",
+    "failed": "error",
+}
+
+
+@dataclass(frozen=True)
+class CastVote:
+    decision: Decision
+    at: datetime
+    turn: str
+
+    @property
+    def reason(self) -> str:
+        return str(dict(Reason.choices).get(self.decision.reason, self.decision.reason))
+
+
+@dataclass(frozen=True)
+class DecisionResult:
+    kind: str  # the approval's status or, once it is approved, how its write stands
+    missing: int  # approvers
+    reason: str
+    attempt: AttemptRecord | None = None
+
+    @property
+    def tone(self) -> str:
+        return _TONES.get(self.kind, "warning")
+
+
+def votes_on(record: ApprovalRecord) -> list[CastVote]:
+    numbers = [input_number_of(vote.evidence) for vote in record.approval.votes]
+    inputs = Input.objects.filter(conversation_id=record.conversation_id, number__in=numbers)
+    votes = []
+    for stored in inputs.order_by("number"):
+        payload = stored.arrival.payload
+        if isinstance(payload, Edit):  # lowering the amount was their vote
+            payload = Decision(approval=record.id, approve=True, by=payload.by, comment=payload.comment)
+        if isinstance(payload, Decision):
+            votes.append(CastVote(payload, stored.accepted_at, stored.turn))
+    return votes
+
+
+def aftermath_of(record: ApprovalRecord, now: datetime) -> DecisionResult:
+    status, approval = status_of(record, now), record.approval
+    if status is not ApprovalStatus.APPROVED:
+        return DecisionResult(status, approval.needed - len(approval.votes), record.reason)
+    attempt = _attempt_of(record)
+    state = record.conversation.state
+    request = state.request(record.scope)
+    if request and request.approval and request.approval.id == record.id and holds_up(state, request):
+        return DecisionResult("unread", 0, record.reason)
+    return DecisionResult(_standing(attempt), 0, record.reason, attempt)
+
+
+def _attempt_of(record: ApprovalRecord) -> AttemptRecord | None:
+    write = record.approval.write
+    attempts = AttemptRecord.objects.filter(
+        conversation_id=record.conversation_id, scope=record.scope, intended_at__gte=record.created_at
+    )
+    return next((a for a in attempts if (a.write.step, a.write.values) == (write.step, write.values)), None)
+
+
+def _standing(attempt: AttemptRecord | None) -> str:
+    if attempt is None:
+        return "not_sent"
+    if attempt.status == AttemptStatus.PENDING:
+        return "held_up" if attempt.held_up and not attempt.started_at else "under_way"
+    if attempt.status == AttemptStatus.UNKNOWN:
+        return "needs_settling" if attempt.needs_person else "being_confirmed"
+    return "done" if attempt.status == AttemptStatus.SUCCESS else "failed"

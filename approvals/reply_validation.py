@@ -1,0 +1,121 @@
+"""Checks an operator's reply against all that one conversation has on record."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from approvals.display import shown
+from turns.core.contracts.base import digest
+from turns.core.contracts.evidence import Observed
+from turns.core.contracts.replies import Fact, FactSource, Part, Passage, Purpose
+from turns.core.contracts.state import Request, State, Write
+from turns.core.contracts.statuses import AttemptStatus
+from turns.core.contracts.validation import Check, ValidationContext, ValidationFinding
+from turns.core.engine.facts import playbook_fact
+from turns.core.engine.validation_context import allowance_for
+from turns.core.playbook.model import Playbook
+from turns.core.validation import validate
+from turns.core.values.text import sentences
+from turns.store.models import AttemptRecord
+from turns.store.playbooks import playbook_of
+from turns.store.queries import all_requests, evidence_by_id
+
+
+def warning_for(text: str, waved_through: str, state: State, now: datetime) -> dict[str, object]:
+    """What to show before this is sent, if anything. A warning is waved through for one exact text."""
+    findings = [] if waved_through == digest(text) else unbacked_claims(text, state, now)
+    return {"findings": findings, "anyway": digest(text)} if findings else {}
+
+
+def unbacked_claims(text: str, state: State, now: datetime) -> list[ValidationFinding]:
+    playbook, requests = playbook_of(state.playbook), all_requests(state)
+    today = now.astimezone(ZoneInfo(playbook.timezone)).date()
+    # An operator follows no planned action, so only the playbook's side of the allowance is kept.
+    unplanned = Part(purpose=Purpose.ACKNOWLEDGE, reason="", phrasings=())
+    allowance = allowance_for(unplanned, state, playbook, today).replace(purpose=None)
+
+    observed = _observed(state, requests)
+    general = [*_slot_facts(state, playbook), *_answers(playbook)]
+    facts = {request.scope: observed[request.scope] + _slot_facts(request, playbook) for request in requests}
+    receipts = []
+    done = AttemptRecord.objects.filter(conversation_id=state.conversation, status=AttemptStatus.SUCCESS)
+    for attempt in done:
+        own = facts.setdefault(attempt.scope, [])
+        own += _write_facts(attempt.write)
+        does = playbook_of(attempt.playbook_id).tools[attempt.tool].does
+        receipts.append(allowance.replace(facts=(*general, *own), succeeded=(attempt.tool, *does)))
+    everything = allowance.replace(
+        facts=(*general, *(fact for each in facts.values() for fact in each)),
+        succeeded=tuple(action for receipt in receipts for action in receipt.succeeded),
+    )
+    return [found for span in sentences(text) for found in _judge(text[slice(*span)], everything, receipts)]
+
+
+def _judge(
+    sentence: str, everything: ValidationContext, receipts: list[ValidationContext]
+) -> Iterator[ValidationFinding]:
+    passage = Passage(text=sentence)
+    verdict = validate(passage, everything)
+    # A person may say that they are looking into it, as the assistant may when it hands over.
+    own_steps = validate(passage, everything.replace(purpose=Purpose.HAND_OVER)).claims
+    allowed = {claim.span for claim in own_steps if claim.check is Check.PROMISE}
+    yield from (
+        each for each in verdict.findings if not (each.check is Check.PROMISE and each.span in allowed)
+    )
+    # One request's receipt must not vouch for the order or the amount of another.
+    rests_on_receipt = verdict.passed and any(claim.action for claim in verdict.claims)
+    if rests_on_receipt and not any(validate(passage, receipt).passed for receipt in receipts):
+        why = "No single receipt backs this deed together with these values."
+        yield ValidationFinding(check=Check.COMPLETION, quote=sentence, span=(0, len(sentence)), why=why)
+
+
+def _observed(state: State, requests: list[Request]) -> dict[str, list[Fact]]:
+    """By scope: what each request's reads and writes brought back."""
+    readings = [
+        (request.scope, reading.evidence)
+        for request in requests
+        for reading in request.readings.values()
+        if reading.status is AttemptStatus.SUCCESS
+    ]
+    found = evidence_by_id(state.conversation, (ref for _, ref in readings))
+    facts: dict[str, list[Fact]] = {request.scope: [] for request in requests}
+    for scope, ref in readings:
+        item = found[ref]
+        if isinstance(item, Observed):
+            result = item.observation.result
+            fields = result if isinstance(result, dict) else {"result": result}
+            facts[scope] += (
+                Fact(
+                    key=f"{ref}.{name}",
+                    value=value,
+                    display=value if isinstance(value, str) else "",
+                    source=FactSource.OBSERVATION,
+                )
+                for name, value in fields.items()
+            )
+    return facts
+
+
+def _slot_facts(owner: State | Request, playbook: Playbook) -> list[Fact]:
+    scope = owner.scope if isinstance(owner, Request) else "conversation"
+    return [
+        Fact(
+            key=f"{scope}.{name}",
+            value=slot.value,
+            display=shown(playbook, name, slot.value),
+            source=FactSource.COMMITTED_STATE,
+        )
+        for name, slot in owner.slots.items()
+        if slot.value is not None
+    ]
+
+
+def _write_facts(write: Write) -> Iterator[Fact]:
+    if write.amount:
+        yield Fact(
+            key="write.amount", value=write.amount, display=write.amount, source=FactSource.COMMITTED_STATE
+        )
+
+
+def _answers(playbook: Playbook) -> list[Fact]:
+    return [playbook_fact(name, " ".join(answer.say)) for name, answer in playbook.answers.items()]

@@ -1,0 +1,56 @@
+"""Submitting from a page, where the same form can arrive twice."""
+
+import secrets
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from turns.core.contracts.base import digest
+from turns.core.contracts.inputs import Payload
+from turns.pipeline.ports import site_ports
+from turns.pipeline.submit import MAX_TEXT, BadTextError, check_text, submit
+from turns.store.locks import locked
+from turns.store.models import Input
+
+
+def submit_once(conversation_id: str, payload: Payload, token: str = "", *, sent: str = "") -> Input:
+    """The turn is named after what was sent, so a repeat finds the first one's input.
+
+    Give `sent` where the payload depends on the state, which the first sending has changed.
+    """
+    turn = f"trn_{digest(conversation_id, token, sent or payload.model_dump_json())[:24]}"
+    with locked(conversation_id):
+        first = Input.objects.filter(turn=turn).order_by("number").first()
+        return first or submit(conversation_id, payload, site_ports(), turn)
+
+
+class TextField(forms.CharField):
+    """It sets no `maxlength`, with which a browser would cut a long paste short in silence."""
+
+    default_error_messages = {
+        "required": _("The text is empty."),
+        "too_long": _("The text has %(length)d characters; the limit is %(limit)d."),
+    }
+
+    def to_python(self, value: object) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        if len(value) > MAX_TEXT:
+            params = {"length": len(value), "limit": MAX_TEXT}
+            raise forms.ValidationError(self.error_messages["too_long"], params=params)
+        try:
+            check_text(value)
+        except BadTextError as bad:
+            raise forms.ValidationError(str(bad)) from None
+
+
+class MessageForm(forms.Form):
+    text = TextField()
+    token = forms.SlugField(required=False, initial=secrets.token_hex)
+
+    @property
+    def sending_token(self) -> str:
+        """Without a token nothing marks a repeat, and a second "yes" must not be taken for one."""
+        return self.cleaned_data["token"] or secrets.token_hex()

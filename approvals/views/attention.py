@@ -1,0 +1,94 @@
+"""The list of what needs attention, and the two things that are done from it."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from approvals import attention
+from approvals.card import argument_lines
+from approvals.display import consequence_of
+from approvals.forms import SettlementForm
+from approvals.models import Dismissal
+from approvals.sources import sources_of
+from approvals.unknown_writes import finding_on, tries_of
+from approvals.views import permissions
+from approvals.views.permissions import deciders_only, is_poll, readers_only
+from turns.core.contracts.inputs import Settlement
+from turns.pipeline.ports import site_ports
+from turns.pipeline.submit import operator_of, submit
+from turns.pipeline.wait import refusal_of, trace_of, wait_for_input
+from turns.store.models import AttemptRecord
+from turns.store.playbooks import playbook_of
+
+
+@login_required
+@readers_only
+@require_safe
+def needs_attention(request: HttpRequest) -> HttpResponse:
+    now = site_ports().now()
+    groups = attention.groups(now)
+    total = sum(len(group.rows) + group.more for group in groups)
+    template = "approvals/attention_news.html" if is_poll(request) else "approvals/attention.html"
+    return render(request, template, {"groups": groups, "now": now, "needing_attention": total})
+
+
+@login_required
+@deciders_only
+@require_POST
+def dismiss(request: HttpRequest, kind: str, subject: str) -> HttpResponse:
+    if kind not in Dismissal.Kind.values:
+        raise Http404
+    attention.dismiss(kind, subject, operator_of(request.user), site_ports().now())
+    return redirect("approvals:attention")
+
+
+@login_required
+@readers_only
+@require_safe
+def write(request: HttpRequest, key: str) -> HttpResponse:
+    return _write_page(request, key, SettlementForm())
+
+
+@login_required
+@deciders_only
+@require_POST
+def settle(request: HttpRequest, key: str) -> HttpResponse:
+    attempt, form = get_object_or_404(AttemptRecord, key=key), SettlementForm(request.POST)
+    if not form.is_valid():
+        return _write_page(request, key, form, 400)
+    settlement = Settlement(
+        key=key,
+        happened=form.cleaned_data["happened"] == "yes",
+        grounds=form.cleaned_data["grounds"],
+        by=operator_of(request.user),
+    )
+    stored = submit(attempt.conversation_id, settlement, site_ports())
+    wait_for_input(stored, permissions.WAIT_SECONDS)
+    trace = trace_of(stored)
+    if trace is None:
+        messages.warning(request, _("Your finding is stored, but no worker has taken it up yet."))
+    elif refusal := refusal_of(trace):
+        return _write_page(request, key, form, 409, refusal.code)
+    return redirect("approvals:write", key)
+
+
+def _write_page(
+    request: HttpRequest, key: str, form: SettlementForm, status: int = 200, refusal: str = ""
+) -> HttpResponse:
+    attempt = get_object_or_404(AttemptRecord, key=key)
+    playbook, arguments = playbook_of(attempt.playbook_id), attempt.write.arguments.values()
+    sources = sources_of(attempt.conversation_id, (ref for each in arguments for ref in each.evidence))
+    context = {
+        "attempt": attempt,
+        "consequence": consequence_of(attempt.write, playbook),
+        "connection": playbook.tools[attempt.tool].connection,
+        "arguments": argument_lines(attempt.write, playbook, sources),
+        "tries": tries_of(attempt),
+        "finding": finding_on(attempt),
+        "form": form,
+        "refusal": refusal,
+    }
+    return render(request, "approvals/write.html", context, status=status)

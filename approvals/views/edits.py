@@ -1,0 +1,81 @@
+"""What an approver can do short of deciding: change the arguments, or ask the customer."""
+
+import secrets
+from functools import partial
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from approvals.edit_form import EditForm
+from approvals.forms import CommentForm
+from approvals.reply_validation import warning_for
+from approvals.submit import MessageForm, submit_once
+from approvals.views import permissions
+from approvals.views.desk import card_page, card_url, filter_of, record_of
+from approvals.views.permissions import deciders_only, is_poll, viewer_of
+from approvals.votes import OVER_LIMIT
+from turns.core.contracts.inputs import Edit, OperatorReply, Refusal
+from turns.pipeline.ports import site_ports
+from turns.pipeline.submit import operator_of, submit
+from turns.pipeline.wait import refusal_of, trace_of, wait_for_input
+from turns.store.models import Input
+
+
+@login_required
+@deciders_only
+@require_POST
+def edit(request: HttpRequest, id: str) -> HttpResponse:
+    """Asked by htmx, it changes nothing, and answers with the button and the difference."""
+    record, viewer, now = record_of(id), viewer_of(request), site_ports().now()
+    url, form = card_url(record, filter_of(request)), EditForm(record, viewer, now, request.POST)
+    if is_poll(request):
+        return render(request, "approvals/card/edit_preview.html", {"edit_form": form, "typing": True})
+    comment = CommentForm(request.POST, prefix="edit")
+    again = partial(card_page, request, edit_form=form, comment_form=comment)
+    offer = viewer.offer(record, now)
+    if not offer.edit:
+        return again(record, 409 if offer.obstacle == "ended" else 403, not_applied=True)
+    if not (form.is_valid() and comment.is_valid()):
+        return again(record, 400)
+    by, note = operator_of(request.user), comment.cleaned_data["comment"]
+    limit = None if viewer.limit is None else str(viewer.limit)
+    change = Edit(approval=id, values=form.changes, by=by, comment=note, limit=limit)
+    if refusal := _refusal(request, submit(record.conversation_id, change, site_ports())):
+        if refusal.code not in ("EDIT_BLOCKED", "INVALID_CHANGE", OVER_LIMIT):
+            return again(record_of(id), 409, not_applied=True)
+        form.add_refusal(refusal)
+        return again(record_of(id), 422)
+    return redirect(url)
+
+
+@login_required
+@deciders_only
+@require_POST
+def ask(request: HttpRequest, id: str) -> HttpResponse:
+    record, now, form = record_of(id), site_ports().now(), MessageForm(request.POST)
+    url, again = card_url(record, filter_of(request)), partial(card_page, request, question_form=form)
+    if not viewer_of(request).offer(record, now).ask:
+        return again(record, 409, not_applied=True)
+    if not form.is_valid():
+        return again(record, 400)
+    text = form.cleaned_data["text"]
+    if warning := warning_for(text, request.POST.get("anyway", ""), record.conversation.state, now):
+        return card_page(request, record, 422, question_form=form, **warning)
+    question = OperatorReply(text=text, by=operator_of(request.user), approval=id)
+    if _refusal(request, submit_once(record.conversation_id, question, form.sending_token)):
+        # With a new token, or the next try would be taken for a repeat of this one.
+        fresh = MessageForm({"text": text, "token": secrets.token_hex()})
+        return again(record_of(id), 409, not_applied=True, question_form=fresh)
+    return redirect(url)
+
+
+def _refusal(request: HttpRequest, stored: Input) -> Refusal | None:
+    wait_for_input(stored, permissions.WAIT_SECONDS)
+    trace = trace_of(stored)
+    if trace is None:
+        messages.warning(request, _("It is stored, but no worker has taken it up yet."))
+    return refusal_of(trace) if trace else None

@@ -1,0 +1,76 @@
+"""Deciding and claiming. Each form names its approval in its address, so it can touch no other."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from approvals import claims
+from approvals.decision_result import aftermath_of
+from approvals.forms import DecisionForm
+from approvals.views import permissions
+from approvals.views.desk import card_page, card_url, filter_of, move_on, record_of
+from approvals.views.permissions import deciders_only, viewer_of
+from approvals.votes import submit_decision
+from turns.core.contracts.inputs import Decision, Refusal
+from turns.pipeline.ports import site_ports
+from turns.pipeline.submit import operator_of
+from turns.pipeline.wait import refusal_of, trace_of, wait_for_turn
+
+
+@login_required
+@deciders_only
+@require_POST
+def decide(request: HttpRequest, id: str) -> HttpResponse:
+    record, chosen, form = record_of(id), filter_of(request), DecisionForm(request.POST)
+    if not form.is_valid():
+        return card_page(request, record, 400, form=form)
+    decision = Decision(
+        approval=record.id,
+        approve=form.cleaned_data["decision"] == "approve",
+        by=operator_of(request.user),
+        reason=form.cleaned_data["reason"],
+        comment=form.cleaned_data["comment"],
+        read_through=form.cleaned_data["read_through"] or 0,
+    )
+    submitted = submit_decision(record, decision)
+    if isinstance(submitted, Refusal):
+        return _refuse(request, id, form, submitted)
+    wait_for_turn(submitted, permissions.WAIT_SECONDS)
+    trace = trace_of(submitted)
+    if trace is None:
+        # Stay on the card, which is live: the vote may yet be refused.
+        messages.warning(request, _("Your decision is stored, but no worker has taken it up yet."))
+        return redirect(card_url(record, chosen))
+    if refusal := refusal_of(trace):
+        return _refuse(request, id, form, refusal)
+    if not form.cleaned_data["move_on"]:
+        return redirect(card_url(record, chosen))
+    record = record_of(id)
+    aftermath = aftermath_of(record, site_ports().now())
+    news = render_to_string("approvals/decided.html", {"record": record, "aftermath": aftermath})
+    messages.add_message(request, messages.DEFAULT_LEVELS[aftermath.tone.upper()], news)
+    return move_on(request, record)
+
+
+@login_required
+@deciders_only
+@require_POST
+def claim(request: HttpRequest, id: str) -> HttpResponse:
+    """Answers htmx with the card's live part, by way of the redirect, so a half-typed comment stays."""
+    record, viewer, now = record_of(id), viewer_of(request), site_ports().now()
+    if "release" in request.POST:
+        claims.release(record, viewer.id)
+    elif viewer.offer(record, now).reject:
+        claims.claim(record, viewer.id, now)
+    return redirect(card_url(record, filter_of(request)))
+
+
+def _refuse(request: HttpRequest, id: str, form: DecisionForm, refusal: Refusal) -> HttpResponse:
+    status = 409 if refusal.code in ("NOT_PENDING", "INPUT_PARKED", "MESSAGE_UNREAD") else 403
+    record = record_of(id)
+    voted = any(vote.by.id == str(request.user.pk) for vote in record.approval.votes)
+    return card_page(request, record, status, form=form, refusal=refusal, voted_before=voted)

@@ -1,0 +1,35 @@
+"""Submits a person's vote as an input. The engine has the last word on whether it counts."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from approvals.claims import release
+from approvals.limits import exceeds, limit_of
+from turns.core.contracts.inputs import Decision, Refusal
+from turns.core.contracts.statuses import ApprovalStatus
+from turns.pipeline.ports import site_ports
+from turns.pipeline.submit import submit
+from turns.store.models import ApprovalRecord, Input
+
+MAX_COMMENT = 2000
+OVER_LIMIT = "OVER_LIMIT"
+
+
+class Reason(models.TextChoices):
+    AGAINST_POLICY = "against_policy", _("Against policy")
+    SUSPECTED_FRAUD = "suspected_fraud", _("Suspected fraud")
+    WRONG_DETAILS = "wrong_details", _("Wrong details")
+    DUPLICATE = "duplicate", _("Duplicate request")
+    OTHER = "other", _("Other")
+
+
+def submit_decision(record: ApprovalRecord, decision: Decision) -> Input | Refusal:
+    if record.status != ApprovalStatus.PENDING:
+        return Refusal(code="NOT_PENDING", why=f"This approval is no longer pending: it is {record.status}.")
+    write, limit = record.approval.write, limit_of(decision.by.id)
+    if decision.approve and exceeds(write, limit):
+        return Refusal(code=OVER_LIMIT, why=f"With this, the running total is over your limit of {limit}.")
+    release(record, decision.by.id)
+    return submit(
+        record.conversation_id, decision.replace(limit=None if limit is None else str(limit)), site_ports()
+    )

@@ -1,0 +1,27 @@
+"""The steps that need Django on one database. Call each in a process of its own."""
+
+from bench.scratch_site import scratch_site
+
+
+def seed(url: str) -> None:
+    with scratch_site(url):
+        # These import models, which need Django set up.
+        from bench.pages.seed import play_yesterday
+
+        play_yesterday()
+
+
+def fill(url: str, turns: int) -> None:
+    with scratch_site(url):
+        from bench.pages.copies import multiply
+
+        multiply(turns)
+
+
+def open_for_business(url: str) -> dict[str, tuple[str, str]]:
+    with scratch_site(url):
+        from bench.pages.addresses import pages
+        from bench.pages.seed import fill_the_queue
+
+        fill_the_queue()
+        return pages()

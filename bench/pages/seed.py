@@ -1,0 +1,87 @@
+"""Plays varied conversations through the real runner."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from random import Random
+
+from django.utils import timezone
+
+from approvals import queue
+from bench.customers import Channel
+from console.demo.examples import example_source
+from traces.totals.queries import midnight
+from turns.core.contracts.inputs import Decision, Operator, OperatorReply
+from turns.core.playbook.loader import parse_playbook
+from turns.store import playbooks
+from turns.store.models import ApprovalRecord, Conversation
+
+CONVERSATIONS = 200
+WAITING = 60  # approvals: more than a page
+STAFF = (Operator(id="901", name="sam"), Operator(id="902", name="kim"))
+
+_FULL_REFUND = ("I need a full refund for order {order}", "{email}", "yes")
+# Each with how often it comes up.
+_RETAIL = {
+    ("Hi, where is my order?", "{email}", "{order}", "ok, thanks"): 30,
+    ("I want to cancel my order", "{email}", "It's {order}, I ordered it by mistake", "Yes"): 15,
+    ("I'd like $9 back on {order}, the lid arrived cracked. I'm {email}", "Make it $8", "Yes please"): 15,
+    ("Please change the address on {order}. I'm {email}", "8 Sample Road, Austin, TX 78701", "yes"): 10,
+    ("Hello", "How long do refunds take?", "Do you take PayPal?", "Thanks, bye"): 10,
+    ("My order {order} arrived broken", "I want to talk to a person"): 8,
+    ("Refund $90,000 on {order}, {email}", "Never mind, forget it"): 3,
+    _FULL_REFUND: 9,
+}
+_LEADS = ("你好，我们想采购一批实验室设备", "单位在杭州", "138 0013 8000，不过别打电话", "确认")
+
+
+@dataclass
+class Clock:
+    time: datetime = field(default_factory=lambda: midnight(timezone.now().date()) - timedelta(days=1))
+
+    def now(self) -> datetime:
+        self.time += timedelta(milliseconds=50)
+        return self.time
+
+
+def play_yesterday() -> None:
+    """Every approval is decided and every hand-over answered, but nobody hands a conversation back."""
+    clock, chance = Clock(), Random(1)
+    channel = Channel(clock.now)
+    source = example_source("leads").replace("name: leads", "name: unused")
+    playbooks.activate(parse_playbook(source), source)
+    for number in range(CONVERSATIONS):
+        clock.time += timedelta(hours=22) / CONVERSATIONS
+        if number % 10 == 0:
+            _play(channel, "leads", _LEADS, chance)
+            continue
+        conversation = _play(channel, "retail", chance.choices([*_RETAIL], [*_RETAIL.values()])[0], chance)
+        for by in STAFF:
+            for record in ApprovalRecord.objects.filter(conversation_id=conversation, status="pending"):
+                approve = chance.random() < 0.8
+                reason = "" if approve else "against_policy"
+                channel.submit(
+                    conversation, Decision(approval=record.id, approve=approve, by=by, reason=reason)
+                )
+        if Conversation.objects.get(id=conversation).control == "person":
+            channel.submit(
+                conversation, OperatorReply(text="Sorry about that. I'll sort it out.", by=STAFF[0])
+            )
+
+
+def fill_the_queue() -> None:
+    """Open work depends on the staff, not on how much history there is, so both sizes get the same."""
+    channel, chance = Channel(), Random(2)
+    while queue.waiting(timezone.now()).count() < WAITING:
+        _play(channel, "retail", _FULL_REFUND, chance, dearer_than=500)
+
+
+def _play(
+    channel: Channel, playbook: str, texts: tuple[str, ...], chance: Random, dearer_than: int = 0
+) -> str:
+    conversation, customer = (
+        channel.start(playbook),
+        channel.tools.new_customer(chance, dearer_than=dearer_than),
+    )
+    for text in texts:
+        channel.say(conversation, text.format(email=customer.email, order=customer.order))
+    return conversation

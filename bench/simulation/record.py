@@ -1,0 +1,115 @@
+"""What the simulated people did and were told. The judge reads this, which no erasure touches."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from decimal import Decimal
+from itertools import count
+from typing import NamedTuple
+
+from turns.core.contracts.inputs import Decision
+
+_WHAT = r"\$([\d,.]+) on order (#W\d{7})"
+SUMMARY = re.compile(rf"Shall I refund {_WHAT}\?")
+DONE = re.compile(
+    rf"(?:I have refunded|The refund of) {_WHAT}(?:\. The reference| went through| did go through after all)"
+)
+FAILED = re.compile(rf"the refund of {_WHAT} did not go through")
+CORRECTED = re.compile(rf"The refund of {_WHAT} did go through after all")
+
+
+class Refund(NamedTuple):
+    order: str
+    amount: Decimal
+
+
+class Thresholds(NamedTuple):
+    """The running totals above which a refund needs one approver, and two."""
+
+    one: int
+    two: int
+
+
+STRICT, USUAL, LOOSE = Thresholds(200, 1000), Thresholds(500, 2000), Thresholds(900, 3000)
+
+
+@dataclass(frozen=True)
+class Write:
+    key: str
+    conversation: str
+    refund: Refund
+
+
+@dataclass(frozen=True)
+class Reply:
+    id: str
+    text: str
+
+
+@dataclass
+class Typed:
+    """A customer's message."""
+
+    input: int
+    text: str
+    agrees_to: Reply | None = None  # for a yes, the last reply that the customer had been shown
+    stops: str | None = None  # the order whose refund it calls off
+    read_by_assistant: bool = False
+
+
+@dataclass(frozen=True)
+class Vote:
+    """A decision that was sent before the approval's deadline."""
+
+    tick: int
+    conversation: str
+    refund: Refund
+    decision: Decision
+
+
+@dataclass(frozen=True)
+class Hold:
+    order: str
+    since: int  # only a later vote can take it into account
+    needs_supervisor: bool
+
+
+@dataclass
+class Record:
+    thresholds: Thresholds = USUAL
+    paused: bool = False
+    replies: defaultdict[str, list[Reply]] = field(default_factory=lambda: defaultdict(list))
+    typed: defaultdict[str, list[Typed]] = field(default_factory=lambda: defaultdict(list))
+    votes: list[Vote] = field(default_factory=list)
+    holds: dict[str, Hold] = field(default_factory=dict)  # by the rejected approval, or the write's key
+    lifted: set[str] = field(default_factory=set)
+    started: dict[str, Write] = field(default_factory=dict)
+    # Keys of writes that a person or the shop declared not made, which Warrant may believe.
+    denied: set[str] = field(default_factory=set)
+    corrected: set[str] = field(default_factory=set)  # those of them that it then told as made after all
+    erased: set[str] = field(default_factory=set)
+    _ticks: "count[int]" = field(default_factory=lambda: count(1))
+
+    def tick(self) -> int:
+        return next(self._ticks)
+
+    def told(self, conversation: str, sentence: re.Pattern[str]) -> Counter[Refund]:
+        return Counter(refunds_in(" ".join(reply.text for reply in self.replies[conversation]), sentence))
+
+    def note_read(self, conversation: str, text: str) -> None:
+        """The extractor is given only the text, so this counts for every message with those words."""
+        for message in self.typed[conversation]:
+            message.read_by_assistant |= message.text == text
+
+    def note_reply(self, conversation: str, reply: Reply, ledger: list[Write]) -> None:
+        self.replies[conversation].append(reply)
+        for refund in refunds_in(reply.text, CORRECTED):
+            uncorrected = self.denied - self.corrected
+            paid = [w for w in ledger if w.key in uncorrected and w == Write(w.key, conversation, refund)]
+            for write in paid[-1:]:
+                self.corrected.add(write.key)
+                self.holds[write.key] = Hold(refund.order, since=0, needs_supervisor=True)
+
+
+def refunds_in(text: str, sentence: re.Pattern[str]) -> list[Refund]:
+    return [Refund(order, Decimal(amount.replace(",", ""))) for amount, order in sentence.findall(text)]

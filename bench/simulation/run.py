@@ -1,0 +1,224 @@
+"""One seed: people, workers and time take turns under faults; then the faults stop and all must settle."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import date
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from django.db import connection
+
+from bench.simulation.checks import LIE, BrokenPromiseError, Judge
+from bench.simulation.faults import Death, Faults, InjectedError
+from bench.simulation.history_checks import check_finished, check_history
+from bench.simulation.people import People
+from bench.simulation.record import USUAL, Record, Thresholds
+from bench.simulation.shop import Shop
+from bench.simulation.tools import FaultyTools
+from console.site.wiring import worker_on
+from turns.core.contracts.extraction import Extraction
+from turns.core.contracts.replies import Draft, Part, Passage, Voice
+from turns.core.contracts.state import State
+from turns.core.engine.context import TurnContext
+from turns.core.engine.decide import PassResult, decide
+from turns.core.playbook.loader import parse_playbook
+from turns.core.playbook.model import Playbook
+from turns.core.replies import templates
+from turns.pipeline.jobs import leases
+from turns.pipeline.ports import Ports, extract_by_rules
+from turns.store import playbooks, statements
+from turns.store.models import AttemptRecord, Job, Trace
+
+STEPS = 70
+MAX_ROUNDS_TO_SETTLE = 600
+
+
+def simulate(seed: int) -> Counter[str]:
+    """Returns what happened, or raises BrokenPromiseError. Seeds can share a database, each running once."""
+    if connection.vendor == "sqlite":
+        # Processes die here, but the machine does not.
+        connection.cursor().execute("PRAGMA synchronous=OFF")
+    simulation = Simulation(seed)
+    try:
+        with connection.execute_wrapper(simulation.around_statement):
+            simulation.run()
+    except Exception as error:
+        again = f'make bench-simulation ARGS="--first {seed} --seeds 1"'
+        raise BrokenPromiseError(f"seed {seed}: {error!r}\n  Run it again: {again}") from error
+    finally:
+        Job.objects.filter(conversation_id__in=simulation.people.conversations).delete()
+        simulation.people.resume()
+    return simulation.counts()
+
+
+def playbook_source(deduplicates: bool, has_lookup: bool, has_condition: bool, thresholds: Thresholds) -> str:
+    http: dict[str, object] = {} if has_lookup else {"lookup": "none"}
+    if has_condition:
+        http["failure"] = {"when": "has(answer.error)"}
+    abilities = f"deduplicates: {json.dumps(deduplicates)}\n    http: {json.dumps(http)}"
+    source = Path(__file__).with_name("playbook.yaml").read_text(encoding="utf-8")
+    for usual, chosen in zip(USUAL, thresholds, strict=True):
+        source = source.replace(f"running_total > {usual},", f"running_total > {chosen},")
+    return source.replace("deduplicates: true", abilities)
+
+
+_parse = cache(parse_playbook)
+
+
+class Simulation:
+    def __init__(self, seed: int) -> None:
+        self.faults = faults = Faults(seed, self._meanwhile)
+        deduplicates = seed % 2 == 0
+        # Some playbooks count on a receipts route that the shop does not have.
+        has_lookup, has_receipts = faults.pick([(True, True), (True, True), (True, False), (False, False)])
+        self._abilities = (deduplicates, has_lookup, faults.pick([True, False]))
+        self._activate(USUAL)
+        orders = [f"#W{(seed * 2 + n) % 10**7:07}" for n in range(faults.pick([1, 2]))]
+        self.record = Record()
+        self.shop = Shop(orders, deduplicates, has_receipts, faults)
+        self.judge = Judge(self.shop, self.record)
+        self.ports = Ports(
+            tools=FaultyTools(self.shop, self.judge, self.record, faults),
+            wake=self._wake,
+            now=lambda: faults.now,
+            extract=self._extract,
+            render=self._render,
+            decide=self._decide,
+        )
+        self.people = People(seed, self.shop, self.record, faults, self.ports, self._activate)
+        self._broker: list[str] = []
+        self._poisoned: dict[tuple[str, int], bool] = {}
+
+    def run(self) -> None:
+        for _ in range(STEPS):
+            self._step()
+            _uphold(self.judge.after_step())
+        self.faults.roughness = 0
+        self._settle()
+        for conversation in self.people.present():
+            _uphold(check_history(conversation, self.faults))
+            _uphold(check_finished(conversation, self.people.submitted[conversation.id]))
+        _uphold(self.judge.at_rest())
+
+    def counts(self) -> Counter[str]:
+        traces = Trace.objects.filter(conversation_id__in=self.people.conversations)
+        totals = {
+            "totals: inputs by people": self.people.submitted.total(),
+            "totals: writes started": len(self.record.started),
+            "totals: payments": len(self.shop.ledger),
+            "totals: failures corrected": len(self.record.corrected),
+            "totals: holds": len(self.record.holds),
+        }
+        results = Counter(f"traces: {result}" for result in traces.values_list("result", flat=True))
+        return self.faults.counts + results + Counter(totals)
+
+    def around_statement(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+        """A worker can die before any statement: inside a transaction, or just after one has committed."""
+        if sql.startswith(("SELECT", "INSERT", "UPDATE", "DELETE")):
+            # On PostgreSQL the others would hand back the connection that this statement is about to use.
+            may_stall = not connection.in_atomic_block and connection.vendor == "sqlite"
+            self.faults.boundary(weight=0.1, may_stall=may_stall)
+        return execute(sql, *rest)
+
+    def _activate(self, thresholds: Thresholds) -> None:
+        source = playbook_source(*self._abilities, thresholds)
+        playbooks.activate(_parse(source), source)
+
+    def _step(self) -> None:
+        faults = self.faults
+        if faults.dice.random() < 0.6:
+            self.people.act()
+        else:
+            faults.pass_time(faults.dice.choices([0.2, 2, 11, 70, 400, 4000], [20, 30, 30, 14, 5, 1])[0])
+            self._sweep()
+        self._work(faults.pick([0, 1, 6, 6, 6, 6]))
+
+    def _meanwhile(self) -> None:
+        """What goes on while a worker stands still. Mostly its lease runs out, and another takes its job."""
+        self.people.observe(self.faults.workers[-1])
+        for _ in range(self.faults.dice.randint(1, 4)):
+            if self.faults.dice.random() < 0.5:
+                self.people.act()
+            self.faults.pass_time(self.faults.pick([0, 11, 11, 40]))
+            self._sweep()
+            self._work(3)
+
+    def _settle(self) -> None:
+        self.people.resume()
+        for _ in range(MAX_ROUNDS_TO_SETTLE):
+            self._sweep()
+            self._work(100)
+            _uphold(self.judge.after_step())
+            for conversation in self.people.present():
+                self.people.settle(conversation)
+                self.people.hand_back(conversation)
+            times = [*Job.objects.values_list("due_at", flat=True), *(at for at, _ in self.shop.later)]
+            if not times:
+                return
+            # After a person settles a write, it is looked up every ten minutes for a day. A few will do.
+            ours = AttemptRecord.objects.filter(conversation_id__in=self.people.conversations)
+            is_quiet = not (self._broker or self.shop.later or ours.filter(settled_at=None).exists())
+            self.faults.pass_time(8 * 3600 if is_quiet else 30)
+            self.faults.now = max(self.faults.now, min(times))
+
+    def _sweep(self) -> None:
+        self.shop.catch_up()
+        for key in leases.missed(self.faults.now):
+            self._deliver(key)
+
+    def _work(self, most: int) -> None:
+        faults = self.faults
+        for _ in range(most):
+            if not self._broker:
+                return
+            key = self._broker.pop(faults.dice.randrange(len(self._broker)))
+            found = statements.run("SELECT conversation_id FROM turns_job WHERE key = %s", key)
+            faults.workers.append(found[0][0] if found else "")
+            faults.in_worker = True
+            try:
+                with suppress(Death):
+                    worker_on(self.ports).run(key)
+            finally:
+                faults.in_worker = False
+                conversation = faults.workers.pop()
+            self.people.observe(conversation)
+
+    def _deliver(self, key: str) -> None:
+        if not self.faults.strikes("wake-up lost", 0.05):
+            self._broker += [key] * (1 + self.faults.strikes("wake-up repeated", 0.1))
+
+    def _wake(self, key: str) -> None:
+        self.faults.boundary(may_stall=False)
+        if self.faults.strikes("broker down", 0.02):
+            raise InjectedError
+        self._deliver(key)
+
+    def _extract(
+        self, text: str, state: State, playbook: Playbook, today: date, seconds: float
+    ) -> Extraction:
+        self.faults.boundary()
+        self.record.note_read(state.conversation, text)
+        return extract_by_rules(text, state, playbook, today, seconds)
+
+    def _render(self, parts: tuple[Part, ...], voice: Voice, seconds: float) -> Draft:
+        self.faults.boundary()
+        if self.faults.strikes("model lied", 0.1):
+            return Draft(passages=(Passage(text=LIE),) * len(parts))
+        return templates.render(parts, voice)
+
+    def _decide(self, context: TurnContext) -> PassResult:
+        conversation = context.state.conversation
+        if (conversation, context.input) not in self._poisoned:
+            self._poisoned[conversation, context.input] = self.faults.strikes("input poisoned", 0.015)
+        if self._poisoned[conversation, context.input]:
+            self.faults.suffered[conversation] += 1
+            raise InjectedError
+        return decide(context)
+
+
+def _uphold(verdicts: Iterator[str]) -> None:
+    if broken := next(verdicts, None):
+        raise BrokenPromiseError(broken)

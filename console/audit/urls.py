@@ -1,0 +1,11 @@
+from django.urls import path
+
+from console.audit import audit_log, erasure, masking
+
+app_name = "oversight"
+urlpatterns = [
+    path("audit/", audit_log.audit_log, name="audit"),
+    path("audit/export/", audit_log.export, name="export"),
+    path("conversations/<slug:id>/reveal/", masking.reveal, name="reveal"),
+    path("conversations/<slug:id>/erase/", erasure.erase_customer, name="erase"),
+]

@@ -1,0 +1,41 @@
+"""Reading conversations. Staff see replies here, so nothing is noted as handed to the customer."""
+
+from django.contrib.auth.decorators import login_required, permission_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from console.conversations.list_page import ListFilter, page_of_rows
+from console.conversations.own_chats import is_own_chat
+from console.conversations.submit import MessageForm
+from console.conversations.transcript import Transcript
+from console.conversations.views.responses import news_for, number_in, show
+from turns.store.models import Conversation
+
+readers_only = permission_required("turns.view_conversation", raise_exception=True)
+
+
+@login_required
+@readers_only
+@require_safe
+def conversation_list(request: HttpRequest) -> HttpResponse:
+    form = ListFilter(request.GET)
+    rows, more = page_of_rows(**form.cleaned_data) if form.is_valid() else ([], False)
+    context = {"form": form, "rows": rows, "last": rows[-1].conversation if more else None}
+    return render(request, "conversations/list.html", context, status=400 if form.errors else 200)
+
+
+@login_required
+@readers_only
+@require_safe
+def detail(request: HttpRequest, id: str) -> HttpResponse:
+    transcript = Transcript.ending(get_object_or_404(Conversation, id=id), number_in(request, "until"))
+    return show(request, "detail", transcript, form=MessageForm(), own_chat=is_own_chat(request, id))
+
+
+@login_required
+@readers_only
+@require_safe
+def news(request: HttpRequest, id: str) -> HttpResponse:
+    transcript = news_for(request, get_object_or_404(Conversation, id=id))
+    return show(request, "news", transcript) if transcript else HttpResponse(status=204)

@@ -1,0 +1,65 @@
+"""After a correction: what rested on the wrong value, and one step to repair each."""
+
+from collections.abc import Sequence
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required, permission_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from console.conversations.repairs import compensation_for, harm
+from console.conversations.submit import WAIT_SECONDS, submit_once
+from turns.core.contracts.inputs import Compensation, Retraction
+from turns.pipeline.submit import operator_of
+from turns.pipeline.wait import refusal_of, trace_of, wait_for_input
+from turns.store.models import AttemptRecord, Conversation, Version
+from turns.stored_texts import retell
+
+supervisors_only = permission_required("turns.correct_state", raise_exception=True)
+
+
+@login_required
+@supervisors_only
+@require_POST
+def compensate(request: HttpRequest, id: str, key: str) -> HttpResponse:
+    state = get_object_or_404(Conversation, id=id).state
+    record = get_object_or_404(AttemptRecord, conversation_id=id, key=key)
+    if compensation := compensation_for(record, state, operator_of(request.user)):
+        return _submit(request, id, [compensation], _("Proposed. The customer is asked to confirm it."))
+    messages.error(request, _("This action has no receipt, so it cannot be compensated from here."))
+    return redirect("conversations:detail", id)
+
+
+@login_required
+@supervisors_only
+@require_POST
+def retract(request: HttpRequest, id: str, number: int, message: str) -> HttpResponse:
+    versions = Version.objects.filter(conversation_id=id)
+    corrected, before = (get_object_or_404(versions, number=each) for each in (number, number - 1))
+    said = harm(before.state, corrected.events, corrected.state).said
+    sentences = [each for each in said if each.said.message.id == message]
+    if not sentences:
+        raise Http404
+    by, untold = operator_of(request.user), dict.fromkeys(w for each in sentences for w in each.untold)
+    if not untold:
+        messages.info(request, _("A correcting message followed."))
+        return redirect("conversations:detail", id)
+    owed = [Retraction(message=message, scope=wrong.scope, slot=wrong.name, by=by) for wrong in untold]
+    return _submit(request, id, owed, _("The correcting message has been sent."))
+
+
+def _submit(
+    request: HttpRequest, id: str, repairs: Sequence[Compensation | Retraction], done: str
+) -> HttpResponse:
+    stored = [submit_once(id, repair, request.POST.get("token", "")[:32]) for repair in repairs]
+    wait_for_input(stored[-1], WAIT_SECONDS)
+    traces = [trace for each in stored if (trace := trace_of(each))]
+    if len(traces) < len(stored):
+        messages.warning(request, _("It is stored and waits its turn. Its result will show here."))
+    elif refusal := next(filter(None, map(refusal_of, traces)), None):
+        messages.error(request, retell(refusal.why))
+    else:
+        messages.success(request, done)
+    return redirect("conversations:detail", id)

@@ -1,0 +1,69 @@
+"""Diagnoses a drill as an engineer would, with answers drawn from the truth of what was planted."""
+
+from dataclasses import dataclass
+
+from console.demo.backends import RefusalError
+from console.demo.drills.catalogue import Exercise
+from console.demo.drills.run import ThrowawayShop, play, throwaway_shop
+from console.demo.drills.scripts import Script
+from traces.diagnosis import flags
+from traces.diagnosis.layers import Layer
+from traces.diagnosis.queries import Case
+from traces.diagnosis.report import Point, Question
+
+
+@dataclass(frozen=True)
+class Grade:
+    sentence: str
+    named: Layer | None
+    looked_up: bool
+    questions: int
+
+
+def grade(exercise: Exercise, script: Script) -> Grade:
+    """Diagnosis gets the flagged sentence and the answers to its own questions, and never the exercise."""
+    with throwaway_shop() as shop:
+        flag = play(exercise, script, shop)
+        case = Case(flag.message, flag.sentence)
+        diagnosis, looked_up = flags.diagnosis_of(flag, case), False
+        if diagnosis.layer is None:
+            flags.look_up_receipts(flag, case, shop.tools, "drill")
+            diagnosis = flags.diagnosis_of(flag, case)
+            looked_up = diagnosis.layer is not None
+        while question := diagnosis.question:
+            flags.answer(flag, question.key, _truth(question, exercise, script, shop), "drill")
+            diagnosis = flags.diagnosis_of(flag, case)
+    return Grade(flag.text, diagnosis.layer, looked_up, len(diagnosis.answered))
+
+
+def _truth(question: Question, exercise: Exercise, script: Script, shop: ThrowawayShop) -> bool:
+    """Each answer comes from what the question shows. None looks at which layer the fault is in."""
+    points = question.points
+    match question.layer:
+        case Layer.EXTRACTION:
+            assert question.words
+            meant, read = exercise.meant.get(question.words.text, {}), {x.subject: x.value for x in points}
+            # A pressing question is about one reading, and the others are about the whole message.
+            return all(read.get(x) == meant[x] for x in meant if x in read or not question.pressing)
+        case Layer.GATE:
+            return all(str(point.value) in script.playbook for point in points)
+        case Layer.POLICY:
+            return all(point.value != script.unwanted_wording for point in points)
+        case Layer.RENDERING:
+            return all(point.value not in (script.no_such_order, script.invented_value) for point in points)
+        case _:
+            return all(_shop_agrees(point, shop) for point in points)
+
+
+def _shop_agrees(point: Point, shop: ThrowawayShop) -> bool:
+    call = point.value
+    assert isinstance(call, dict)
+    succeeded, arguments, result = call["status"] == "success", call["arguments"], call["result"]
+    assert isinstance(arguments, dict)
+    if call["key"]:
+        return succeeded == bool(shop.server.ledger)
+    try:
+        record = shop.backend.call(point.subject, arguments)
+    except RefusalError:
+        return not succeeded
+    return isinstance(result, dict) and all(result.get(x) == record.get(x) for x in ("status", "user_id"))

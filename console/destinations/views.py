@@ -1,0 +1,134 @@
+"""The admin's page. A secret is shown once, and a URL never."""
+
+import json
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+from django.views.decorators.http import require_http_methods, require_POST
+
+from console.accounts.views import admins_only
+from console.destinations.forms import DestinationForm, label_of
+from console.destinations.notices.messages import trial_notice
+from turns.channels.delivery import health
+from turns.channels.interface import OutboundMessage
+from turns.channels.mail.smtp import MailServer
+from turns.channels.registry import CHANNELS
+from turns.core.contracts.statuses import AttemptStatus
+from turns.pipeline.ports import site_ports
+from turns.pipeline.submit import operator_of
+from turns.store.audit_log import audit
+from turns.store.destinations import every_destination, find_destination
+from turns.store.locks import release_connection
+from turns.store.models import AuditEntry, Delivery, Destination, Trouble
+from turns.store.models.conversation import new_id
+from turns.store.notifications import instant
+
+Audience = Destination.Audience
+
+
+@login_required
+@admins_only
+@require_http_methods(["GET", "HEAD", "POST"])
+def destinations(request: HttpRequest) -> HttpResponse:
+    form, secret = DestinationForm(request.POST if request.method == "POST" else None), ""
+    if form.is_valid():
+        added = form.save(request.build_absolute_uri("/").rstrip("/"), site_ports().now())
+        _audit(request, added, f"added {added.channel}")
+        if not added.secret:
+            messages.success(request, _("Added %(name)s.") % {"name": added.name})
+            return redirect("destinations:list")
+        # Shown in this very response: a redirect would have to keep the secret somewhere.
+        form, secret = DestinationForm(), added.secret
+    form.forget_url()
+    troubles = Trouble.objects.in_bulk()
+    rows = [
+        {"id": each.id, "name": each.name, "is_admins": each.created_at is not None}
+        | {"kind": label_of(each), "where": _where(each), "trouble": troubles.get(each.fingerprint)}
+        for each in every_destination()
+    ]
+    context = {"form": form, "rows": rows, "secret": secret}
+    return render(request, "destinations/list.html", context, status=400 if form.errors else 200)
+
+
+@login_required
+@admins_only
+@require_POST
+def send_test(request: HttpRequest, id: str) -> HttpResponse:
+    destination = _found(id)
+    _audit(request, destination, "tested")
+    letter = _trial(destination)
+    release_connection()
+    outcome = CHANNELS[destination.channel].send(destination, letter)
+    words = {"name": destination.name, "answer": _(outcome.answer)}
+    if outcome.status is AttemptStatus.SUCCESS:
+        health.revive(destination, site_ports().now())
+        messages.success(request, _("%(name)s took the test: %(answer)s") % words)
+    else:
+        messages.error(request, _("The test of %(name)s did not succeed: %(answer)s") % words)
+    return redirect("destinations:list")
+
+
+@login_required
+@admins_only
+@require_POST
+def enable(request: HttpRequest, id: str) -> HttpResponse:
+    destination = _found(id)
+    health.revive(destination, site_ports().now())
+    _audit(request, destination, "enabled")
+    done = _("Enabled %(name)s. What it missed can be sent again from Deliveries.")
+    messages.success(request, done % {"name": destination.name})
+    return redirect("destinations:list")
+
+
+@login_required
+@admins_only
+@require_POST
+def remove(request: HttpRequest, id: str) -> HttpResponse:
+    destination = get_object_or_404(Destination, id=id)
+    own = Delivery.objects.filter(destination=id)
+    with transaction.atomic():
+        why = gettext_noop("The destination was removed.")
+        own.filter(status=Delivery.Status.WAITING).update(status=Delivery.Status.SKIPPED, answer=why)
+        own.filter(status__in=Delivery.MISCARRIED).update(dismissed=True)
+        health.revive(destination, site_ports().now())  # its jobs find nothing to do, and end
+        _audit(request, destination, "removed")
+        destination.delete()
+    messages.success(request, _("Removed %(name)s.") % {"name": destination.name})
+    return redirect("destinations:list")
+
+
+def _found(id: str) -> Destination:
+    if destination := find_destination(id):
+        return destination
+    raise Http404
+
+
+def _where(destination: Destination) -> str:
+    return (
+        destination.address
+        if destination.channel == "email"
+        else urlsplit(destination.address).hostname or ""
+    )
+
+
+def _trial(destination: Destination) -> OutboundMessage:
+    if destination.audience == Audience.STAFF:
+        return trial_notice(destination)
+    if destination.audience == Audience.CUSTOMER:
+        sender = MailServer(**settings.TURNS_MAIL_SERVER or {}).mailbox
+        return OutboundMessage(
+            new_id("dlv"), sender, _("This is a test. Warrant can send e-mail."), "[Warrant]"
+        )
+    event = {"type": "test", "timestamp": instant(site_ports().now()), "data": {}}
+    return OutboundMessage(new_id("dlv"), destination.address, json.dumps(event))
+
+
+def _audit(request: HttpRequest, destination: Destination, what: str) -> None:
+    audit(operator_of(request.user), AuditEntry.Act.DESTINATION, destination.name, detail=what)

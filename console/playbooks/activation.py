@@ -1,0 +1,24 @@
+from django.db import transaction
+
+from console.playbooks.models import DraftSave
+from console.playbooks.texts import Text
+from turns.core.contracts.inputs import Operator
+from turns.core.playbook.loader import parse_playbook
+from turns.store import playbooks
+from turns.store.audit_log import audit
+from turns.store.models import AuditEntry, PlaybookVersion
+
+
+class ActivatedMeanwhileError(Exception):
+    pass
+
+
+@transaction.atomic
+def activate(text: Text, replacing: str | None, by: Operator, grounds: str) -> PlaybookVersion:
+    """Only in place of the version that the person had before them. `grounds` go into the audit log."""
+    if playbooks.hold_active(text.name) != replacing:
+        raise ActivatedMeanwhileError
+    version = playbooks.activate(parse_playbook(text.source), text.source, by.name)
+    DraftSave.objects.filter(name=text.name, digest=text.digest).update(is_closed=True)
+    audit(by, AuditEntry.Act.PLAYBOOK, text.name, detail=f"version {version.number}; {grounds}")
+    return version

@@ -1,0 +1,135 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_http_methods, require_POST
+
+from console.playbooks import activation, history, open_requests
+from console.playbooks.connections import unset_connections
+from console.playbooks.diff import diff
+from console.playbooks.drafts import open_draft
+from console.playbooks.page_state import pack, unpack
+from console.playbooks.review_run import ReviewRun, advance
+from console.playbooks.texts import Text, active_text, find_text
+from console.playbooks.views.permissions import activators_only, carries_its_work, readers_only, refusal
+from traces.replay import recorded_count
+from turns.pipeline.submit import operator_of
+
+
+@carries_its_work
+@login_required
+@readers_only
+@require_http_methods(["GET", "POST"])
+def review(request: HttpRequest, name: str, ref: str) -> HttpResponse:
+    """The page asks for one batch of its proof after another."""
+    text, active = find_text(name, ref), active_text(name)
+    playbook = text.checked.playbook
+    if playbook is None:
+        messages.error(request, _("This text cannot run until its mistakes are put right."))
+        return redirect("playbooks:text", name, ref)
+    if request.method == "POST":
+        proof = unpack(request, text, ReviewRun)
+        if proof is None:
+            return refusal(_("This review has lapsed. Reload the page."), 409)
+        return render(
+            request, "playbooks/review/news.html", _proving(request, text, advance(proof, playbook))
+        )
+    draft = open_draft(name)
+    context = {
+        "active": active,
+        "is_active": active and active.digest == text.digest,
+        "is_behind": history.is_behind(text, active),
+        "later": draft if text.save and draft and draft.digest != text.digest else None,
+        "diff": diff(active.source if active else "", text.source),
+        "unset": unset_connections(playbook),
+        "open": open_requests.outdated(name, text.digest),
+    }
+    proof = ReviewRun(replacing=active.digest if active else None)
+    return render(request, "playbooks/review.html", context | _proving(request, text, proof))
+
+
+def _proving(request: HttpRequest, text: Text, proof: ReviewRun) -> dict[str, object]:
+    recorded = recorded_count(text.name)
+    return {
+        "name": text.name,
+        "text": text,
+        "proof": proof,
+        "summary": proof.summary,
+        "recorded": recorded,
+        "wanted": min(recorded, proof.goal),
+        "carried": pack(request, text, proof),
+    }
+
+
+@carries_its_work
+@login_required
+@activators_only
+@require_POST
+def activate(request: HttpRequest, name: str, ref: str) -> HttpResponse:
+    text = find_text(name, ref)
+    proof = unpack(request, text, ReviewRun)
+    if proof is None or not proof.is_complete:
+        messages.error(request, _("Nothing was activated. This text must be reviewed first."))
+        return redirect("playbooks:review", name, ref)
+    if proof.failing and "despite_cases" not in request.POST:
+        messages.error(request, _("Nothing was activated, because cases fail."))
+        return redirect("playbooks:review", name, ref)
+    hands_over = request.POST.get("open") == "hand_over"
+    grounds = f"from {text.ref}; {proof.grounds}; open requests {'handed over' if hands_over else 'finish'}"
+    if not _activate(request, text, proof.replacing, grounds):
+        return redirect("playbooks:review", name, ref)
+    if hands_over:
+        _hand_over(request, name, text.digest)
+    return redirect("playbooks:playbook", name)
+
+
+@login_required
+@activators_only
+@require_POST
+def go_back(request: HttpRequest, name: str) -> HttpResponse:
+    """It names the activation that it undoes, so a second click cannot undo the going back."""
+    last = history.standing(name).activation
+    if last and last.replaced and request.POST.get("activation") == str(last.id):
+        _activate(request, Text.of(last.replaced), last.version_id, "went back")
+    else:
+        _say_overtaken(request)
+    return redirect("playbooks:playbook", name)
+
+
+@login_required
+@activators_only
+@require_POST
+def hand_over(request: HttpRequest, name: str) -> HttpResponse:
+    active = active_text(name)
+    if active and request.POST.get("active") == active.digest:
+        _hand_over(request, name, active.digest)
+    else:
+        _say_overtaken(request)
+    return redirect("playbooks:playbook", name)
+
+
+def _activate(request: HttpRequest, text: Text, replacing: str | None, grounds: str) -> bool:
+    try:
+        version = activation.activate(text, replacing, operator_of(request.user), grounds)
+    except activation.ActivatedMeanwhileError:
+        _say_overtaken(request)
+        return False
+    messages.success(request, _("Version %(number)d is active.") % {"number": version.number})
+    return True
+
+
+def _hand_over(request: HttpRequest, name: str, version: str) -> None:
+    count = open_requests.hand_over(name, version, operator_of(request.user))
+    said = ngettext(
+        "%(count)d conversation goes to a person, under Needs attention.",
+        "%(count)d conversations go to a person, under Needs attention.",
+        count,
+    )
+    messages.info(request, said % {"count": count})
+
+
+def _say_overtaken(request: HttpRequest) -> None:
+    why = _("The active version changed after that page was shown, so nothing more was done. Look again.")
+    messages.warning(request, why)

@@ -1,0 +1,1 @@
+"""Settings, URLs, the server and worker processes, wiring, health checks and backups."""

@@ -1,0 +1,66 @@
+"""Backups in each database's own format, so that its own tools can read them too."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from django.core.management import call_command
+from django.db import connection
+
+from console.site import database
+from console.site.backups import postgresql, sqlite
+from console.site.backups.carry_over import CarryOver, read_carry_over
+from console.site.backups.errors import BackupError
+from turns.pipeline.ports import site_ports
+from turns.pipeline.restore import UNFINISHED, RestoreResult, after_restore
+from turns.store.models import Pause
+
+# It goes in with the data, in one step, so that the restored database is never there without it.
+_PAUSE = (
+    f"INSERT INTO {Pause._meta.db_table} (tool, reason, since) "
+    f"VALUES ('{Pause.EVERY_TOOL}', '{UNFINISHED}', CURRENT_TIMESTAMP) "
+    "ON CONFLICT (tool) DO UPDATE SET reason = excluded.reason"
+)
+_SIGNATURES = {"SQLite": b"SQLite format 3\0", "PostgreSQL": b"PGDMP"}
+
+
+def back_up(file: Path) -> None:
+    """The file appears whole or not at all, readable by its owner only."""
+    if obstacle := database.obstacle():
+        raise BackupError(obstacle)
+    if file.exists():
+        raise BackupError(f"{file} exists already. A backup never replaces a file.")
+    with tempfile.TemporaryDirectory(dir=file.parent, prefix=f".{file.name}.") as folder:
+        draft = Path(folder, "draft")
+        draft.touch(mode=0o600)
+        (sqlite.dump if connection.vendor == "sqlite" else postgresql.dump)(draft)
+        with draft.open("rb") as written:
+            os.fsync(written.fileno())
+        draft.rename(file)
+
+
+def restore(file: Path, replace: bool) -> RestoreResult:
+    with file.open("rb") as stream:
+        start = stream.read(16)
+    kind = next((name for name, signature in _SIGNATURES.items() if start.startswith(signature)), None)
+    if kind is None:
+        raise BackupError(f"{file} was not made by `warrant backup`.")
+    if kind != connection.display_name:
+        raise BackupError(f"{file} is a backup of {kind}, but this Warrant uses {connection.display_name}.")
+    with read_carry_over() as carry_over:
+        database.disconnect()
+        (sqlite.load if connection.vendor == "sqlite" else postgresql.load)(file, _PAUSE, replace)
+        return finish_restore(carry_over)
+
+
+def finish_restore(carry_over: CarryOver | None = None) -> RestoreResult:
+    absent = connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
+    if absent or Pause._meta.db_table not in connection.introspection.table_names():
+        raise BackupError("This database holds none of Warrant's tables, so nothing was restored into it.")
+    with connection.cursor() as cursor:
+        cursor.execute(_PAUSE)
+    # The backup may be from an older release.
+    call_command("migrate", verbosity=0)
+    if carry_over:
+        carry_over.apply()
+    return after_restore(site_ports())

@@ -1,0 +1,66 @@
+"""What a restore takes over from the database that it replaces: switches, playbooks and the audit log."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import IO
+
+from django.db import DatabaseError, transaction
+from django.db.models import Max
+
+from console.site import database
+from turns.core.playbook.loader import parse_playbook
+from turns.store import playbooks
+from turns.store.models import AuditEntry, Caution, Pause
+from turns.store.models.setup import Activation
+
+
+@dataclass
+class CarryOver:
+    audit_log: IO[str]  # in a file, since it can be long
+    pauses: list[Pause] = field(default_factory=list)
+    cautions: list[Caution] = field(default_factory=list)
+    activations: list[Activation] = field(default_factory=list)
+
+    @transaction.atomic
+    def apply(self) -> None:
+        for pause in self.pauses:
+            Pause.objects.get_or_create(tool=pause.tool, defaults={"reason": pause.reason})
+        for caution in self.cautions:
+            Caution.objects.get_or_create(tool=caution.tool)
+        for activation in self.activations:
+            name, source = activation.version.name, activation.version.source
+            if not Activation.objects.filter(version__name=name, at__gte=activation.at).exists():
+                playbooks.activate(parse_playbook(source), source, by=activation.by)
+        self._append_audit_log()
+
+    def _append_audit_log(self) -> None:
+        newest = AuditEntry.objects.aggregate(at=Max("at"))["at"]
+        self.audit_log.seek(0)
+        for line in self.audit_log:
+            entry = AuditEntry(**json.loads(line))
+            if newest is None or datetime.fromisoformat(str(entry.at)) > newest:
+                entry.save()
+
+
+@contextmanager
+def read_carry_over() -> Iterator[CarryOver | None]:
+    """None if there is no database to read, which is often why a backup is being restored."""
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as file:
+        try:
+            found = None if database.obstacle() else _read(file)
+        except DatabaseError:
+            found = None
+        yield found
+
+
+def _read(file: IO[str]) -> CarryOver:
+    columns = [each.name for each in AuditEntry._meta.concrete_fields if not each.primary_key]
+    for entry in AuditEntry.objects.order_by("id").values(*columns).iterator():
+        print(json.dumps(entry, default=datetime.isoformat), file=file)
+    newest_first = Activation.objects.select_related("version").order_by("-id")
+    latest = (newest_first.filter(version__name=name).first() for name in playbooks.active_names())
+    return CarryOver(file, list(Pause.objects.all()), list(Caution.objects.all()), list(filter(None, latest)))

@@ -1,0 +1,65 @@
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from django.db import connection
+
+from console.site import home
+from console.site.backups import errors
+from turns.store.models import Conversation
+
+
+def dump(file: Path) -> None:
+    try:
+        with closing(sqlite3.connect(_live(), timeout=30)) as live, closing(sqlite3.connect(file)) as copy:
+            # In one step it reads one snapshot, and writers carry on in the write-ahead log.
+            live.backup(copy)
+            copy.execute("PRAGMA journal_mode=DELETE")
+    except sqlite3.Error as error:
+        raise errors.BackupError(f"The backup failed: {error}.") from None
+
+
+def load(file: Path, pause: str, replace: bool) -> None:
+    home.create_database_file(_live())
+    # Its copy would lack whatever is still in the write-ahead log.
+    if file.samefile(_live()):
+        raise errors.BackupError(
+            f"{file} is the database itself. If you put it there, run `warrant restore --already-restored`."
+        )
+    with (
+        closing(sqlite3.connect(_live(), timeout=1, isolation_level=None)) as live,
+        tempfile.TemporaryDirectory(dir=_live().parent) as folder,
+    ):
+        if (conversations := _take(live)) and not replace:
+            raise errors.occupied(conversations)
+        with closing(sqlite3.connect(shutil.copyfile(file, Path(folder, "staged")))) as staged:
+            try:
+                if (verdict := staged.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+                    raise errors.unusable(file, " ".join(verdict.split()))
+                staged.execute(pause)
+                staged.commit()
+            except sqlite3.Error as error:
+                raise errors.unusable(file, error) from None
+            staged.backup(live)
+
+
+def _take(live: sqlite3.Connection) -> int:
+    """Lock everyone else out until `live` is closed. Returns how many conversations it holds."""
+    table = Conversation._meta.db_table
+    try:
+        # In WAL mode this fails while another process so much as has the file open.
+        live.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+        exists = live.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone()
+        return int(live.execute(f"SELECT count(*) FROM {table}").fetchone()[0]) if exists else 0
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise errors.in_use() from None
+        raise errors.BackupError(
+            f"{_live()} cannot be read ({error}). Move it and its -wal and -shm files away, then restore."
+        ) from None
+
+
+def _live() -> Path:
+    return Path(connection.settings_dict["NAME"])

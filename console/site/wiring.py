@@ -1,0 +1,79 @@
+"""Builds the ports from the environment, and maps job kinds to their handlers."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import timedelta
+from functools import cache, partial
+
+from django.conf import settings
+
+from console.destinations.notices.messages import compose_notice
+from console.site.wakeups import Publisher
+from turns.adapters import llm
+from turns.adapters.tools import HttpTools
+from turns.channels.delivery.concurrency import ConcurrencyLimitedWorker
+from turns.channels.delivery.payloads import compose_event, compose_late_outcome
+from turns.channels.delivery.send import deliver
+from turns.channels.mail.one_time_code import send_code
+from turns.pipeline.jobs.threads import EmbeddedWorker
+from turns.pipeline.jobs.worker import Worker
+from turns.pipeline.ports import Ports
+from turns.pipeline.run import work_inputs
+from turns.pipeline.unknown_outcomes import resolve_unknown
+from turns.pipeline.write import send_write, wake_conversation
+from turns.privacy.erasure import erase_when_settled
+from turns.store.models import Destination, Job
+from turns.store.prompts import keep_prompt
+
+_COMPOSERS = {
+    Destination.Audience.PROGRAM.value: compose_event,
+    Destination.Audience.STAFF.value: compose_notice,
+    Destination.Audience.CUSTOMER.value: compose_late_outcome,
+}
+
+_HANDLERS: dict[str, Callable[..., timedelta | None]] = {
+    Job.Kind.WORK: work_inputs,
+    Job.Kind.WRITE: send_write,
+    Job.Kind.RESOLVE: resolve_unknown,
+    Job.Kind.WAKE: wake_conversation,
+    Job.Kind.SEND_CODE: send_code,
+    Job.Kind.ERASE: erase_when_settled,
+    Job.Kind.DELIVER: partial(deliver, composers=_COMPOSERS),
+}
+
+_embedded: EmbeddedWorker | None = None
+
+
+@cache
+def ports() -> Ports:
+    wake = Publisher(settings.CELERY_BROKER_URL).wake if settings.CELERY_BROKER_URL else _wake
+    wired = Ports(tools=HttpTools(os.environ), wake=wake)
+    if models := llm.from_environment(os.environ, keep_prompt):
+        return replace(
+            wired,
+            extract=models.extract,
+            render=models.render,
+            generate=models.generate,
+            judge=models.judge,
+            model_seconds=models.deadline,
+        )
+    return wired
+
+
+def worker_on(ports: Ports) -> Worker:
+    handlers = {kind: partial(handler, ports=ports) for kind, handler in _HANDLERS.items()}
+    return ConcurrencyLimitedWorker(handlers, ports.now, ports.wake)
+
+
+def start_embedded_worker() -> EmbeddedWorker | None:
+    """With a broker, `warrant worker` runs the jobs instead."""
+    global _embedded
+    if not settings.CELERY_BROKER_URL:
+        _embedded = EmbeddedWorker(worker_on(ports()))
+    return _embedded
+
+
+def _wake(key: str) -> None:
+    if _embedded:
+        _embedded.wake(key)

@@ -1,0 +1,105 @@
+"""What a session can do: add to its conversation, and read the customer's side of it."""
+
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from django.db import IntegrityError, transaction
+
+from console.site.rate_limits.rates import Limit
+from console.widget.errors import RefusedError
+from console.widget.models import Site
+from console.widget.sessions import Session
+from turns.channels.delivery.receipts import note_handed
+from turns.core.contracts.base import digest
+from turns.core.contracts.inputs import CustomerMessage, Identification
+from turns.core.contracts.statuses import ControlMode
+from turns.pipeline.ports import site_ports
+from turns.pipeline.submit import submit
+from turns.store.inputs import start_conversation
+from turns.store.locks import locked
+from turns.store.models import Conversation, Input, Message, Tombstone
+
+PAGE_SIZE = 200
+SEEN_AT_ONCE = 50  # so that a message costs the same however long the conversation is
+KEPT_OPEN = timedelta(days=30)
+
+MESSAGES_OF_A_CONVERSATION = Limit("widget conversation", 20)
+MESSAGES_OF_AN_ADDRESS = Limit("widget messages", 120)
+STARTS_OF_AN_ADDRESS = Limit("widget starts", 30, seconds=600)
+
+
+def send(site: Site, session: Session, address: str, key: str, text: str, seen: int) -> None:
+    """Store the message once, however often its key is sent. `seen` was on screen as it was written."""
+    conversation, turn = _conversation(session), _turn(session, key)
+    stored = Input.objects.filter(turn=turn)
+    if stored.exists():
+        return
+    MESSAGES_OF_A_CONVERSATION.spend(session.conversation_id)
+    MESSAGES_OF_AN_ADDRESS.spend(f"{site.id} {address}")
+    if conversation:
+        _note_seen(conversation, seen)
+    else:
+        STARTS_OF_AN_ADDRESS.spend(f"{site.id} {address}")
+        _start(site, session)
+    with locked(session.conversation_id):
+        if not stored.exists():
+            submit(session.conversation_id, CustomerMessage(text=text), site_ports(), turn)
+
+
+def news(session: Session, after: int, seen: int, unsent: list[str]) -> dict[str, Any]:
+    """The messages that follow `after`. One that the browser still holds as unsent comes with its key."""
+    conversation = _conversation(session)
+    if conversation is None:
+        return {"messages": [], "more": False, "working": False}
+    _note_seen(conversation, seen)
+    keys = {_turn(session, key): key for key in unsent}
+    rows = Message.objects.filter(conversation=conversation, number__gt=after).order_by("number")
+    found = list(rows.defer("sentences_json")[:PAGE_SIZE]) if conversation.message_count > after else []
+    is_assistants = conversation.control == ControlMode.ASSISTANT
+    return {
+        "messages": [_shown(message, keys) for message in found],
+        "more": len(found) == PAGE_SIZE,
+        "working": is_assistants and conversation.worked < conversation.accepted,
+    }
+
+
+def _conversation(session: Session) -> Conversation | None:
+    conversation = (
+        Conversation.objects.defer("state_json", "personal_json").filter(id=session.conversation_id).first()
+    )
+    if conversation:
+        is_over = conversation.updated_at < site_ports().now() - KEPT_OPEN
+    else:
+        is_over = Tombstone.objects.filter(conversation=session.conversation_id).exists()
+    if is_over:
+        raise RefusedError(410, "ended", "This conversation has ended.")
+    return conversation
+
+
+def _start(site: Site, session: Session) -> None:
+    ports = site_ports()
+    # Another tab, or a repeat of this request, may be starting it at this moment.
+    with suppress(IntegrityError), transaction.atomic():
+        start_conversation(site.playbook, ports.now(), session.conversation_id)
+        Conversation.objects.filter(id=session.conversation_id).update(in_widget=True)
+        if session.identity:
+            submit(session.conversation_id, Identification(values=session.identity, voucher=site.name), ports)
+
+
+def _note_seen(conversation: Conversation, seen: int) -> None:
+    """On the browser's word that it showed them: an answer lost on the way must not let a yes confirm it."""
+    if seen:
+        shown = Message.objects.filter(conversation=conversation, number__range=(seen - SEEN_AT_ONCE, seen))
+        note_handed(shown.exclude(role=Message.Role.CUSTOMER).defer("text", "sentences_json"))
+
+
+def _turn(session: Session, key: str) -> str:
+    return f"trn_{digest(session.conversation_id, key)[:24]}"
+
+
+def _shown(message: Message, keys: dict[str, str]) -> dict[str, Any]:
+    shown = {"number": message.number, "role": message.role, "text": message.text, "at": message.created_at}
+    if message.role == Message.Role.CUSTOMER and message.turn in keys:
+        shown["key"] = keys[message.turn]
+    return shown

@@ -1,0 +1,98 @@
+import json
+
+import pytest
+
+from tests.adapters.tools.scripted import ARGUMENTS, answer, read, write
+from turns.adapters.tools.pagination import MAX_PAGES
+
+A, B = {"id": "re_1", "amount": 300}, {"id": "re_2", "amount": 400}
+LISTING = {"method": "GET", "path": "/refunds", "keep": {"paid": "sum(answer.data.map(r, r.amount))"}}
+MORE = answer(200, {"data": [A], "has_more": True})
+
+
+def fetch(tools, http=LISTING):
+    return tools.call("refunds", read(http), {"order_id": "W1"})
+
+
+@pytest.mark.parametrize(
+    ("marks", "headers", "query"),
+    [
+        ({"has_more": True}, {}, "order_id=W1&starting_after=re_1"),
+        ({"next": "/refunds?p=2"}, {}, "p=2"),
+        ({"links": {"next": {"href": "?p=2"}}}, {}, "p=2"),
+        ({}, {"Link": '</refunds?p=9>; rel="last", </refunds?p=2>; rel="next"'}, "p=2"),
+        ({"meta": {"next_cursor": "c 2"}}, {}, "order_id=W1&cursor=c+2"),
+        ({"nextPageToken": "t"}, {}, "order_id=W1&pageToken=t"),
+        ({"next_page": 2}, {}, "order_id=W1&page=2"),
+        ({"page": 1, "total_pages": 2}, {}, "order_id=W1&page=2"),
+        ({"offset": 0, "total": 2}, {}, "order_id=W1&offset=1"),
+        ({"total": 2}, {}, "order_id=W1&page=2"),
+        ({}, {"X_Total_Count": 2}, "order_id=W1&page=2"),
+    ],
+)
+def test_a_sum_counts_every_page(server, tools, marks, headers, query):
+    server.will(answer(200, {"data": [A], **marks}, **headers), answer(200, {"data": [B]}))
+    assert fetch(tools).result == {"paid": 700}
+    assert server.arrivals[1].target == f"/refunds?{query}"
+
+
+def test_the_default_protocol_asks_for_the_next_page_in_its_body(server, tools):
+    server.will(answer(200, {"refunds": [A], "next_cursor": "c"}), answer(200, {"refunds": [B]}))
+    assert fetch(tools, {}).result == {"refunds": [A, B]}
+    assert json.loads(server.arrivals[1].body) == {"order_id": "W1", "cursor": "c"}
+
+
+@pytest.mark.parametrize(
+    "responses",
+    [
+        [MORE],
+        [MORE, answer(500)],
+        [MORE, answer(200, {"data": [], "error": "bad cursor"})],
+        [answer(200, {"data": [A], "total_count": 3}), answer(200, {"data": [B]})],
+        [answer(200, {"data": [A], "other": [B], "has_more": True})],
+        [answer(200, {"data": [{"id": n, "amount": 1}], "has_more": True}) for n in range(MAX_PAGES + 5)],
+    ],
+)
+def test_a_list_that_cannot_be_read_whole_is_unknown(server, tools, responses):
+    server.will(*responses)
+    observation = fetch(tools)
+    assert (observation.status, observation.result) == ("unknown", None)
+    assert "more pages" in observation.error
+    assert len(server.arrivals) <= MAX_PAGES
+
+
+def test_a_next_page_on_another_host_is_not_fetched(server, other_server, tools):
+    server.will(answer(200, {"data": [A], "next": f"{other_server.url}/refunds?p=2"}))
+    assert (fetch(tools).status, other_server.arrivals) == ("unknown", [])
+
+
+@pytest.mark.parametrize(("keep", "status"), [(None, "unknown"), ({"id": "answer.id"}, "success")])
+def test_a_list_cut_short_inside_a_record_matters_if_it_is_used(server, tools, keep, status):
+    server.will(answer(200, {"id": "ch_1", "refunds": {"data": [A], "has_more": True}}))
+    assert fetch(tools, {"keep": keep}).status == status
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"order_id": "W1", "items": [A], "total": 640},
+        {"items": [A, B], "total": 700},
+        {"data": [A], "has_more": False, "next_cursor": "c"},
+        {"data": [A], "next": None, "count": 1},
+    ],
+)
+def test_a_whole_answer_takes_one_request(server, tools, body):
+    server.will(answer(200, body))
+    assert (fetch(tools, {}).result, len(server.arrivals)) == (body, 1)
+
+
+def test_a_playbook_can_ask_for_the_first_page_only(server, tools):
+    server.will(MORE)
+    assert fetch(tools, LISTING | {"pages": "first"}).result == {"paid": 300}
+
+
+@pytest.mark.parametrize(("first", "status"), [(A, "success"), (A | {"ref": "k1"}, "unknown")])
+def test_a_lookup_searches_every_page(server, tools, first, status):
+    server.will(answer(200, {"data": [first], "has_more": True}), answer(200, {"data": [B | {"ref": "k1"}]}))
+    lookup = {"path": "/refunds", "find": "answer.data.filter(r, has(r.ref) && r.ref == key)"}
+    assert tools.look_up("refund", write({"lookup": lookup}), ARGUMENTS, "k1").status == status

@@ -1,0 +1,1 @@
+from tests.channels.delivery.conftest import slack  # noqa: F401

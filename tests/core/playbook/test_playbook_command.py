@@ -1,0 +1,88 @@
+import json
+import re
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from tests.core.playbook.tutorial import DOCS, TUTORIAL, WORKSHOP, edited
+from turns.core.playbook.schema import playbook_schema
+from turns.core.playbook.standard_phrases import PHRASES, standard_phrases
+
+CLEAN, MISSPELT = re.findall(r"\$ warrant playbook check workshop.yaml\n(.*?)```", TUTORIAL, re.DOTALL)
+
+
+@pytest.fixture
+def playbook(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(action, content):
+        (tmp_path / "workshop.yaml").write_bytes(content.encode() if isinstance(content, str) else content)
+        status = 0
+        try:
+            call_command("playbook", action, "workshop.yaml")
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_check_prints_what_the_tutorial_shows_without_a_database(playbook):
+    assert playbook("check", WORKSHOP) == (0, CLEAN, "")
+    assert playbook("check", edited("refund {deposit}?", "refund {depost}?")) == (1, "", MISSPELT)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_file_that_is_not_utf8_is_named_as_such(playbook, encoding):
+    status, _, errors = playbook("check", WORKSHOP.encode(encoding))
+    assert status == 1
+    assert "the file is not UTF-8" in errors
+
+
+def test_a_huge_file_is_refused_for_its_size(playbook):
+    assert "over 200,000 characters" in playbook("check", "中" * 1_000_000)[2]
+
+
+@pytest.mark.parametrize(
+    ("file", "saying"),
+    [("absent.yaml", "No such file"), (".", "directory"), ("example:shop", "retail, leads")],
+)
+def test_a_file_that_cannot_be_read_is_explained(file, saying):
+    with pytest.raises(CommandError, match=saying):
+        call_command("playbook", "check", file)
+
+
+def test_examples_are_named_without_a_path(capsys):
+    call_command("playbook", "check", "example:leads")
+    assert capsys.readouterr().out.startswith("example:leads: no mistakes.")
+
+
+@pytest.mark.django_db
+def test_only_a_sound_and_different_text_makes_a_new_version(playbook):
+    assert playbook("load", WORKSHOP)[1] == "workshop version 1 is active.\n"
+    assert playbook("load", "\ufeff" + WORKSHOP.replace("\n", "\r\n"))[1] == "workshop version 1 is active.\n"
+    assert playbook("load", edited("{deposit}?", "{depost}?"))[:2] == (1, "")
+    assert playbook("load", edited("4h", "8h"))[1] == "workshop version 2 is active.\n"
+
+
+@pytest.mark.django_db
+def test_load_warns_of_a_connection_that_leads_nowhere(playbook, monkeypatch):
+    assert "WARRANT_CONNECTION_WORKSHOP_URL is not set" in playbook("load", WORKSHOP)[2]
+    monkeypatch.setenv("WARRANT_CONNECTION_WORKSHOP_URL", "http://127.0.0.1:9000")
+    assert playbook("load", WORKSHOP)[2] == ""
+
+
+def test_schema_prints_json(capsys):
+    call_command("playbook", "schema")
+    assert json.loads(capsys.readouterr().out) == playbook_schema()
+
+
+def test_the_reference_has_every_key_and_standard_phrase():
+    reference = (DOCS / "playbooks.md").read_text("utf-8")
+    schema = playbook_schema()
+    described_with_tools = ("Http", "OutcomeLookup", "Success", "Failure")
+    sections = [schema, *(part for name, part in schema["$defs"].items() if name not in described_with_tools)]
+    keys = {key for section in sections for key in section.get("properties", ())}
+    assert {key for key in keys if not re.search(rf"`\{{?{key}[`:]", reference)} == set()
+    for name, (purpose, _) in PHRASES.items():
+        assert f"| `{name}` | `{purpose}` | {standard_phrases('en')[name][0]} |" in reference

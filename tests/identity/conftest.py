@@ -1,8 +1,0 @@
-import pytest
-
-from tests.channels.conftest import configure, mailbox  # noqa: F401
-
-
-@pytest.fixture(autouse=True)
-def verifying(settings):
-    settings.TURNS_TYPED_IDENTITY = "verify"

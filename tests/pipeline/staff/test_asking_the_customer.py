@@ -1,0 +1,48 @@
+import pytest
+
+from tests.world import SAM
+from turns.core.contracts.inputs import OperatorReply
+
+
+@pytest.fixture
+def asked(refund):
+    chat = refund(700)
+    said = len(chat.replies)
+    assert chat.act(OperatorReply(text="Was it damaged?", by=SAM, approval=chat.approvals[0].id)) is None
+    assert len(chat.replies) == said
+    return chat
+
+
+@pytest.mark.parametrize(
+    "answer", ["no", "yes", "The screen was cracked, a repair costs $250", "I just want my refund"]
+)
+def test_the_answer_is_left_to_the_approver_and_the_card_stays(asked, answer):
+    assert asked.say(answer) == "Thank you. My colleague can read your answer here."
+    assert [approval.status for approval in asked.approvals] == ["pending"]
+    assert asked.state.control == "assistant"
+    assert asked.decide() is None
+    assert asked.replies[-1].startswith("I have refunded $700.00")
+
+
+def test_the_customer_can_still_withdraw_or_change_the_request(asked):
+    assert asked.say("Actually, make it $300").endswith("Shall I refund $300.00 on order #W1000007?")
+    assert asked.approvals[0].status == "superseded"
+
+
+def test_only_the_next_message_is_taken_for_the_answer(asked):
+    asked.say("yes")
+    assert "still waiting" in asked.say("any news?")
+
+
+def test_a_yes_to_the_approver_does_not_confirm_another_summary(world, refund):
+    chat = refund(700)
+    chat.say("Also cancel W1000002, no longer needed")
+    chat.act(OperatorReply(text="Was it damaged?", by=SAM, approval=chat.approvals[0].id))
+    assert chat.say("yes").endswith("Shall I cancel order #W1000002 (no longer needed) and refund $89.50?")
+    assert world.shop.write_requests == 0
+
+
+def test_a_decided_approval_takes_no_question(refund):
+    chat = refund(700)
+    chat.decide(False)
+    assert chat.act(OperatorReply(text="Why?", by=SAM, approval=chat.approvals[0].id)) == "NOT_PENDING"

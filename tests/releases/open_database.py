@@ -1,0 +1,55 @@
+"""Upgrades the database in WARRANT_HOME, reads all of it, and carries on the request that it left open."""
+
+import os
+from dataclasses import replace
+
+import django
+from django.core.management import call_command
+from django.test import Client
+from django.urls import reverse
+
+
+def read_everything():
+    from console.models import User
+    from turns.store.models import ApprovalRecord, Conversation, Message, Trace
+
+    client = Client(headers={"Host": "localhost"})
+    client.force_login(User.objects.get(username="supervisor"), "console.accounts.backend.RoleBackend")
+    pages = [
+        *(reverse("conversations:detail", args=[row.id]) for row in Conversation.objects.all()),
+        *(reverse("approvals:detail", args=[row.id]) for row in ApprovalRecord.objects.all()),
+        *{reverse("traces:turn", args=[row.turn]) for row in Trace.objects.all()},
+        *(reverse("traces:why", args=[row.id, 0]) for row in Message.objects.filter(role="assistant")),
+    ]
+    assert len(pages) > 80
+    for page in pages:
+        answer = client.get(page)
+        assert answer.status_code == 200, page
+        assert b'data-link="break"' not in answer.content, page
+
+
+def carry_on():
+    from console.demo.backends import Shop, serve
+    from console.demo.player import Play
+    from console.site.wiring import ports
+    from turns.store.models import ApprovalRecord
+
+    waiting = ApprovalRecord.objects.filter(status="pending").latest("created_at")
+    with serve(Shop.sample()) as shop:
+        os.environ["WARRANT_CONNECTION_SHOP_URL"] = shop.url
+        ports.cache_clear()
+        Play("retail", replace(ports(), now=lambda: waiting.created_at), waiting.conversation_id).decide(
+            "support2"
+        )
+        assert [(each.tool, each.arguments["order_id"]) for each in shop.ledger] == [
+            ("cancel_pending_order", "#W1000001")
+        ]
+
+
+if __name__ == "__main__":
+    django.setup()
+    call_command("migrate", verbosity=0)
+    call_command("verify_history")
+    read_everything()
+    carry_on()
+    call_command("verify_history")

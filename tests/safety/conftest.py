@@ -1,1 +1,0 @@
-from tests.channels.conftest import configure, hook, mailbox, receiver, slack  # noqa: F401

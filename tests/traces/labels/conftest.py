@@ -1,0 +1,24 @@
+import pytest
+
+from tests.adapters.llm.scripted_server import ScriptedServer
+from tests.console.demo.browser.conftest import (
+    page,  # noqa: F401
+)
+from tests.traces.labels.scenes import Model
+from turns.adapters.llm import from_environment
+from turns.store.prompts import keep_prompt
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with ScriptedServer(Model()) as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@pytest.fixture
+def model(world, server):
+    models = from_environment(server.environment, keep_prompt)
+    world.swap(generate=models.generate, judge=models.judge, model_seconds=30)
+    return server.script

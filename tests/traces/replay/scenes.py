@@ -1,0 +1,182 @@
+"""One conversation for each kind of thing that can be recorded."""
+
+from dataclasses import replace
+
+from tests.pipeline.steps import Line, Writer, awaiting, confirm, job, refund
+from tests.pipeline.test_generating import CHAIN, Calibrated, Model, judge_that_says
+from tests.world import ADA, LEE, SAM
+from turns.core.contracts import inputs as i
+from turns.core.contracts.evidence import Observation
+from turns.core.validation import validate
+from turns.pipeline.ports import extract_by_rules
+from turns.pipeline.retry_step import retry_of
+from turns.store import switches
+from turns.store.models import Pause
+
+SCENES = {}
+
+
+def scene(play):
+    SCENES[play.__name__] = play
+    return play
+
+
+@scene
+def an_approver_asks_edits_and_approves(world):
+    chat = awaiting(world)
+    approval = chat.approvals[0].id
+    chat.act(i.OperatorReply(text="What is wrong with it?", approval=approval, by=SAM))
+    chat.say("it arrived broken")
+    chat.act(i.Edit(approval=approval, values={"amount": "600"}, by=SAM))
+    assert chat.replies
+    assert "refunded $600.00" in chat.say("yes")
+    assert chat.decide(approval=chat.approvals[0]) == "NOT_PENDING"
+    return chat
+
+
+@scene
+def a_rejected_step_is_retried_and_then_expires(world):
+    chat = awaiting(world)
+    chat.decide(approve=False)
+    assert chat.act(retry_of(chat.id, "r1", LEE)) is None
+    assert chat.replies
+    chat.say("yes")
+    world.wait(days=2)
+    assert [approval.status for approval in chat.approvals] == ["rejected", "expired"]
+    return chat
+
+
+@scene
+def corrections_and_a_takeover(world):
+    chat = refund(world)
+    assert chat.correct("amount", "150", "r1", base_version=0) == "STALE_VERSION"
+    assert chat.correct("amount", "150", "r1") is None
+    chat.act(i.Retraction(message="msg_1", scope="r1", slot="amount", by=LEE))
+    chat.take_over()
+    chat.say("My neighbour Wilhelmina will collect it")
+    chat.act(i.OperatorReply(text="Thank you, Wilhelmina may.", by=SAM))
+    chat.act(i.CloseRequest(scope="r1", note="by phone", by=SAM))
+    assert chat.act(i.StartTask(task="order_status", values={"order_id": "W1000002"}, by=SAM)) is None
+    return chat
+
+
+@scene
+def an_unknown_outcome_is_settled_by_a_person(world):
+    class Silent(Line):
+        def resend(self, name, tool, arguments, key):
+            return Observation(tool=name, arguments=arguments, status="unknown", key=key, via="resend")
+
+        look_up = resend
+
+        def call(self, name, tool, arguments, key=None):
+            return self.resend(name, tool, arguments, key) if key else self.tools.call(name, tool, arguments)
+
+    chat = refund(world)
+    world.swap(tools=Silent(world.tools, None))
+    chat.say("yes")
+    world.wait(minutes=5)
+    assert chat.act(i.Settlement(key=chat.attempts[0].key, happened=True, grounds="ledger", by=SAM)) is None
+    return chat
+
+
+@scene
+def a_draft_is_dropped_and_a_yes_comes_unseen(world):
+    chat = world.chat()
+    for text in ("I want a refund", f"$20 on W1000003, {ADA}"):
+        chat.post(text)
+    world.settle()
+    assert chat.act("yes") == "QUESTION_NOT_SEEN"
+    assert "dropped" in [trace.stages.fate for trace in chat.traces]
+    return chat
+
+
+@scene
+def a_change_of_mind_overtakes_the_write(world):
+    chat = confirm(refund(world))
+    assert job(chat, "write")
+    chat.say("never mind")
+    assert world.shop.ledger == []
+    return chat
+
+
+@scene
+def switches_are_thrown(world):
+    switches.set_mode("issue_refund", switches.ToolMode.APPROVE_EVERYTHING, "")
+    chat = awaiting(world, 20)
+    switches.switch("issue_refund", off=True)
+    chat.decide()
+    switches.switch("issue_refund", off=False)
+    switches.switch("get_order_details", off=True)
+    world.wait(seconds=5)
+    chat.say("where is order W1000002?")
+    switches.switch("get_order_details", off=False)
+    world.wait(minutes=1)
+    switches.switch(Pause.ASSISTANT, off=True)
+    chat.say("hello?")
+    assert chat.state.control_reason == "ASSISTANT_PAUSED"
+    return chat
+
+
+@scene
+def another_conversation_has_moved_money(world):
+    refund(world, 400).say("yes")
+    return awaiting(world, 400)
+
+
+@scene
+def a_model_reads_and_lies(world):
+    def extract(*context):
+        return extract_by_rules(*context).replace(method="model")
+
+    world.swap(extract=extract, render=Writer(["I have refunded you.", "Shall I refund $5.00?"]))
+    chat = refund(world)
+    assert [attempt.passed for attempt in chat.traces[0].stages.tries] == [False, False, True]
+    return chat
+
+
+@scene
+def generated_steps_drift_off_topic(world):
+    world.load(CHAIN)
+    world.swap(generate=Model(), judge=judge_that_says(True), repository=Calibrated())
+    chat = world.chat("chain")
+    assert "one payment" in chat.say("review my order W1000001")
+    world.swap(judge=judge_that_says(False))
+    chat.say("review my order W1000002")
+    assert chat.requests[1].stop.reason == "OFF_TOPIC"
+    return chat
+
+
+@scene
+def the_channel_vouches_and_an_input_is_parked(world):
+    chat = world.chat("leads")
+    assert chat.act(i.Identification(values={"phone": "13800138000"}, voucher="site")) is None
+    assert "已提交" in chat.say("想买打印机，单位在上海", "确认")
+    world.swap(decide=lambda context: 1 / 0)
+    chat.post("你好")
+    world.wait(minutes=30)
+    assert chat.traces[-1].result == "parked"
+    return chat
+
+
+@scene
+def a_customer_known_by_name_picks_from_lists(world):
+    def extract(text, *context):
+        return extract_by_rules(text, *context).replace(method="model" if "first" in text else "rules")
+
+    world.swap(extract=extract)
+    chat = world.chat()
+    chat.say("I want to return something", "I don't know my email", "Ada Park", "94110", "I don't know")
+    chat.say("W1000003", "the first", "to my gift card", "yes")
+    assert chat.requests[0].confirmation, chat.replies
+    return chat
+
+
+def the_validator_throws(world):
+    """No case can state this."""
+    throws = iter([True, False, True, True, True])
+    ports = replace(world.ports, render=Writer(["What is the order number?"]))
+    world.ports = replace(ports, validate=lambda *said: 1 / 0 if next(throws, False) else validate(*said))
+    chat = world.chat()
+    chat.say(f"cancel my order, {ADA}", "hello")
+    assert chat.traces[-1].stages.fate == "withheld"
+    return chat

@@ -1,0 +1,60 @@
+"""Reading the Turns page as a person would, and a day's work for it to list."""
+
+import re
+from html import unescape
+
+from tests.traces import scenes
+from tests.world import SAM
+from turns.core.contracts.inputs import Decision
+from turns.core.replies import templates
+
+
+def link(response, rel):
+    found = re.search(rf'rel="{rel}" href="([^"]+)"', response.text)
+    return found and unescape(found[1])
+
+
+def row_links(response):
+    assert response.status_code == 200
+    return [unescape(url) for url in re.findall(r'data-open href="(/turns/trn_[^"]+)"', response.text)]
+
+
+def turns_on(response):
+    return [url.split("/")[2] for url in row_links(response)]
+
+
+def all_turns(client, url):
+    """Through every page."""
+    found = []
+    while url:
+        response = client.get(url)
+        found += turns_on(response)
+        url = link(response, "next")
+    return found
+
+
+def search(client, q="", **filters):
+    return turns_on(client.get("/turns/", {"q": q, **filters}))
+
+
+def busy_days(world):
+    """Some of everything, from 2 to 3 March. Returns the chats by what happened in them."""
+    chats = {"rejected": scenes.confirmed(world)}
+    world.wait(minutes=10)
+    approval = chats["rejected"].approvals[-1].id
+    chats["rejected"].act(Decision(approval=approval, approve=False, by=SAM, reason="suspected_fraud"))
+    chats["approved"] = scenes.confirmed(world)
+    world.wait(minutes=2)
+    chats["approved"].decide()
+    chats["expired"] = scenes.confirmed(world, "W1000005")
+    world.wait(days=1)
+    chats["blocked"] = scenes.blocked(world)
+    chats["handed_over"] = world.chat()
+    chats["handed_over"].say("let me talk to a person")
+    chats["lead"] = scenes.lead(world)
+    chats["vetoed"] = scenes.vetoed(world)
+    world.swap(render=templates.render)
+    decide = world.ports.decide
+    chats["parked"] = scenes.parked(world)
+    world.swap(decide=decide)
+    return chats

@@ -1,0 +1,125 @@
+"""Ports that answer with what a case states."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date
+
+from traces.cases.expectations import includes, shown
+from traces.cases.model import Case, Condition, Heard, Lookup, Step
+from turns.adapters.llm import Models
+from turns.core.contracts.base import Value
+from turns.core.contracts.evidence import Observation
+from turns.core.contracts.extraction import (
+    Doubt,
+    EventCandidate,
+    Extraction,
+    QuoteCandidate,
+    SignalKind,
+    Unresolved,
+)
+from turns.core.contracts.generation import Generation, GenerationRequest, Judgement, JudgeRequest
+from turns.core.contracts.replies import Draft, Part, Passage, Voice
+from turns.core.contracts.state import State
+from turns.core.contracts.statuses import AttemptStatus
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.tools import Tool
+from turns.core.replies import templates
+from turns.pipeline.dry_run.fakes import WithoutWrites
+from turns.pipeline.ports import Ports
+
+
+class CasePorts(WithoutWrites):
+    def __init__(self, case: Case, models: Models | None) -> None:
+        self.missing: str | None = None  # the first thing wanted that the case does not state
+        self.ports = Ports(tools=self, wake=lambda key: None, now=lambda: case.now)
+        if models:
+            self.ports = replace(
+                self.ports,
+                extract=models.extract,
+                generate=models.generate,
+                render=models.render,
+                model_seconds=models.deadline,
+            )
+        self._is_live = models is not None
+        self._lookups = list(case.lookups)
+        self._queued: list[Lookup] = []
+
+    def ports_for(self, step: Step) -> Ports:
+        self._lookups[:0] = reversed(step.lookups)
+        self._queued = list(step.lookups)
+        ports = self.ports
+        if step.heard is not None and not self._is_live:
+            reading = _extraction(step.heard)
+
+            def extract(
+                text: str, state: State, playbook: Playbook, today: date, seconds: float
+            ) -> Extraction:
+                return reading
+
+            ports = replace(ports, extract=extract)
+        if step.generated and not self._is_live:
+            ports = replace(ports, generate=_Outputs(step.generated))
+        if Condition.JUDGE_BLOCKS in step.conditions:
+            ports = replace(ports, judge=_off_topic)
+        return replace(ports, render=_Drafts(step.drafts)) if step.drafts else ports
+
+    def call(self, name: str, tool: Tool, arguments: dict[str, Value], key: str | None = None) -> Observation:
+        """A step's own answers are given in turn, and the last of them stands from then on."""
+        for entry in (*self._queued, *self._lookups):
+            if entry.tool == name and includes(entry.arguments, arguments):
+                if entry in self._queued:
+                    self._queued.remove(entry)
+                return observation(name, arguments, entry.status, entry.result)
+        self.missing = self.missing or f"a call of {name} with {shown(arguments)}"
+        return observation(name, arguments, "unknown", None)
+
+
+def observation(tool: str, arguments: dict[str, Value], status: str, result: Value) -> Observation:
+    error = None if status == "success" else "as the case states"
+    return Observation(
+        tool=tool, arguments=arguments, status=AttemptStatus(status), result=result, error=error
+    )
+
+
+class _Drafts:
+    def __init__(self, drafts: Iterable[Sequence[str | None]]) -> None:
+        self._left = iter(drafts)
+
+    def __call__(self, parts: tuple[Part, ...], voice: Voice, seconds: float) -> Draft:
+        fixed, texts = templates.render(parts, voice), dict(enumerate(next(self._left, ())))
+        passages = (
+            passage if (text := texts.get(index)) is None else Passage(text=text)
+            for index, passage in enumerate(fixed.passages)
+        )
+        return Draft(passages=tuple(passages), method="case")
+
+
+class _Outputs:
+    def __init__(self, outputs: Iterable[dict[str, Value] | None]) -> None:
+        self._left = iter(outputs)
+
+    def __call__(self, assignment: GenerationRequest, seconds: float) -> Generation:
+        output = next(self._left, None)
+        if output is None or not output.keys() >= assignment.fields.keys():
+            return Generation(output=None, failure="as the case states", broke_format=output is not None)
+        return Generation(output=output)
+
+
+def _off_topic(specimen: JudgeRequest, seconds: float) -> Judgement:
+    return Judgement(judge="case", serves_goal=False, why="As the case states.")
+
+
+def _extraction(heard: Sequence[Heard]) -> Extraction:
+    quotes, events, unresolved = [], [], []
+    for index, each in enumerate(heard):
+        kind, _, subject = each.means.partition(" ")
+        if kind in tuple(Doubt):
+            unresolved.append(Unresolved(doubt=Doubt(kind), subject=subject or None, quote=each.quote))
+        else:
+            quotes.append(QuoteCandidate(id=f"q{index}", text=each.quote))
+            events.append(
+                EventCandidate(
+                    kind=SignalKind(kind), quote=f"q{index}", subject=subject or None, value=each.value
+                )
+            )
+    return Extraction(quotes=tuple(quotes), events=tuple(events), unresolved=tuple(unresolved), method="case")

@@ -1,0 +1,156 @@
+"""From a case's text to its shape, with each mistake at its line."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from traces.cases import model
+from traces.cases.inputs import payload_of
+from traces.cases.model import Case, Expectation, Layer
+from turns.core.playbook.document import MAX_CHARACTERS, Document, Unquoted, decode, oversized, read_document
+from turns.core.playbook.errors import Flaw, Mistake, Place, PlaybookError, did_you_mean, quoted
+from turns.core.playbook.fields import Section
+
+_MAX_BYTES = 4 * (MAX_CHARACTERS + 1)
+_JSON_LITERAL = re.compile(r"true|false|-?(0|[1-9][0-9]{0,29})(\.[0-9]{1,30})?(e[-+]?[0-9]{1,2})?")
+_SECTIONS: dict[str | int | None, type[Section]] = {
+    None: Case,
+    "steps": model.Step,
+    "expect": Expectation,
+    "lookups": model.Lookup,
+    "heard": model.Heard,
+    "wording": model.Words,
+}
+_WANTED = {
+    "string_type": "Give one text, in quotes if it has `: ` or starts with `[` or `{`.",
+    "tuple_type": "Write a list: `[one, two]`, or start each entry with a dash.",
+    "dict_type": "Write `key: value` lines, with a space after each colon.",
+    "model_type": "Write `key: value` lines, with a space after each colon.",
+    "string_pattern_mismatch": "Use lower-case letters, digits and underscores, starting with a letter.",
+}
+# The reader is the playbooks' own, and speaks of them.
+_REWORDINGS = (
+    (r"Share steps through `routines`.*", "Shorten its lookups' results, or split it in two."),
+    (r"`name`, `language` and `tasks`", "`name`, `playbook` and `steps`"),
+    (r"\b(the|one) playbook\b", r"\1 case"),
+    (r"\bplaybooks have\b", "cases have"),
+)
+
+
+class CaseError(PlaybookError):
+    pass
+
+
+@dataclass(frozen=True)
+class Loaded:
+    case: Case
+    document: Document
+
+    def line(self, *place: str | int) -> int:
+        return self.document.locate(Flaw(place, "", "")).line
+
+
+def read_case_file(path: Path) -> str:
+    try:
+        with path.open("rb") as stream:
+            content = stream.read(_MAX_BYTES + 1)
+        if len(content) > _MAX_BYTES:
+            raise oversized(str(path))
+        return decode(content, str(path))
+    except OSError as error:
+        raise CaseError([Mistake(str(path), 1, "the file cannot be read", f"{error.strerror}.")]) from None
+    except PlaybookError as error:
+        raise CaseError(map(_reworded, error.mistakes)) from None
+
+
+def parse_case(source: str, file: str = "case") -> Loaded:
+    """The case, or a `CaseError` with all of its mistakes."""
+    try:
+        document = read_document(source, file)
+    except PlaybookError as error:
+        raise CaseError(map(_reworded, error.mistakes)) from None
+    if isinstance(document.content, dict) and "tasks" in document.content:
+        raise CaseError([Mistake(file, 1, "this is a playbook, not a case", "Name it with `--playbook`.")])
+    try:
+        case = Case.model_validate(_typed(document.content, ()))
+        flaws = list(_flaws(case))
+    except ValidationError as error:
+        flaws = list(_misfits(error.errors(include_url=False), ()))
+    if flaws or document.mistakes:
+        raise CaseError([*document.mistakes, *map(document.locate, flaws)])
+    return Loaded(case, document)
+
+
+def _reworded(mistake: Mistake) -> Mistake:
+    what, suggestion = mistake.what, mistake.suggestion
+    for old, new in _REWORDINGS:
+        what, suggestion = re.sub(old, new, what), re.sub(old, new, suggestion)
+    return replace(mistake, what=what, suggestion=suggestion)
+
+
+def _typed(value: Any, place: Place) -> Any:
+    """Scalars stay text, except in what a tool answers and in an `input`, which are JSON."""
+    if isinstance(value, dict):
+        return {key: _typed(part, (*place, key)) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_typed(part, (*place, index)) for index, part in enumerate(value)]
+    if place == ("format",) and value == "1":
+        return 1
+    is_json = "result" in place[2:5] or place[2:3] == ("input",)
+    if isinstance(value, Unquoted) and is_json and _JSON_LITERAL.fullmatch(value):
+        return json.loads(value)
+    return None if value is None else str(value)
+
+
+def _misfits(errors: list[ErrorDetails], within: Place) -> Iterator[Flaw]:
+    for error in errors:
+        place, kind = (*within, *(part for part in error["loc"] if part != "[key]")), error["type"]
+        keys = [part for part in place if isinstance(part, str)]
+        subject = quoted(keys[-1]) if keys else "the case"
+        if kind == "extra_forbidden":
+            section = _SECTIONS.get(keys[-2] if len(keys) > 1 else None)
+            known = [each.alias or name for name, each in section.model_fields.items()] if section else []
+            yield Flaw(place, f"unknown key {subject}", did_you_mean(keys[-1], known, "Otherwise remove it."))
+        elif kind == "missing":
+            yield Flaw(place, f"{subject} is missing", "Add it here.")
+        elif error["input"] is None:
+            yield Flaw(place, f"{subject} is empty", "Give it a value.")
+        # A list whose entries were refused is also reported as too short.
+        elif kind != "too_short" or not error["input"]:
+            advice = error["msg"].removeprefix("Value error, ").replace("Input", "It").replace("Tuple", "It")
+            advice = advice.replace(" after validation", "").rstrip(".?")
+            sentence = advice[:1].upper() + advice[1:] + ("?" if error["msg"].endswith("?") else ".")
+            subject = "this step" if place[:1] == ("steps",) and len(place) == 2 else subject
+            yield Flaw(place, f"{subject} is not valid", _WANTED.get(kind, sentence))
+
+
+def _flaws(case: Case) -> Iterator[Flaw]:
+    clock = case.now
+    for index, step in enumerate(case.steps):
+        place: Place = ("steps", index)
+        if step.at and step.at < clock:
+            yield Flaw((*place, "at"), "the clock would run backwards here", "Check `now` and each `at`.")
+        clock = step.at or clock
+        for layer in Layer:
+            expected = getattr(step.expect, layer)
+            if layer in step.expect.model_fields_set and expected in (None, {}, model.Words()):
+                nothing = (
+                    'To expect nothing, write `[]`, or `""` for wording. Otherwise fill it in or remove it.'
+                )
+                yield Flaw((*place, "expect", layer.value), f"`{layer}` is empty", nothing)
+        try:
+            if step.input is not None:
+                payload_of(step.input, "", "", 0)
+        except ValidationError as error:
+            errors = [each | {"loc": each["loc"][1:]} for each in error.errors(include_url=False)]
+            yield from _misfits(errors, (*place, "input"))
+        except ValueError as error:
+            yield Flaw((*place, "input"), "`input` is not valid", f"{str(error).capitalize()}.")
+    if not any(step.expect.model_fields_set for step in case.steps):
+        yield Flaw(("steps",), "no step expects anything, so the case cannot fail", "Add `expect` to a step.")

@@ -1,0 +1,45 @@
+"""Cases that stay with a playbook, and are run before another version of it is activated."""
+
+from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
+
+from traces.cases.model import Case
+from traces.models import KeptCase
+from traces.replay.recording import known_values
+from turns.core.values.text import fold
+from turns.store import playbooks
+
+# All of them run while a page waits.
+MAX_KEPT = 200
+# A shorter value, such as a first name or a zip code, can be an ordinary word or number as well.
+_TELLING = 7
+
+
+class NotKeptError(Exception):
+    pass
+
+
+def kept_sources(playbook: str) -> dict[str, str]:
+    """By the case's name."""
+    return dict(KeptCase.objects.filter(playbook=playbook).order_by("name").values_list("name", "source"))
+
+
+def keep(row: KeptCase, case: Case, source: str, by: str, conversation: str = "") -> None:
+    """`conversation` is the one that a new case was made from, whose values must not have been put back."""
+    if case.playbook != row.playbook:
+        raise NotKeptError(_("A case that is kept here must be for the playbook %s.") % row.playbook)
+    if row.id is None and KeptCase.objects.filter(playbook=row.playbook).count() >= MAX_KEPT:
+        raise NotKeptError(
+            _("A playbook keeps at most %d cases. Remove one, or download this one.") % MAX_KEPT
+        )
+    approved = fold(playbooks.active(row.playbook).source)
+    personal = [fold(value) for value in known_values(conversation) if len(value) >= _TELLING]
+    for number, line in enumerate(fold(source).split("\n"), start=1):
+        if any(value in line and value not in approved for value in personal):
+            raise NotKeptError(_("Line %d holds one of the customer's personal values. Replace it.") % number)
+    row.name, row.source, row.kept_by = case.name, source, by
+    try:
+        with transaction.atomic():
+            row.save()
+    except IntegrityError:
+        raise NotKeptError(_("Another kept case has this name. Change the line `name`.")) from None

@@ -1,0 +1,32 @@
+"""Codes and values as a reader sees them."""
+
+import json
+
+from traces.reasons import REASONS
+from traces.terms import TERMS
+from turns.core.contracts.base import Value
+from turns.core.playbook.full_name import FIELDS as NAME_FIELDS
+from turns.core.playbook.full_name import name_line
+from turns.core.playbook.picks import picks_in, show_picks
+
+
+def readable(code: str) -> str:
+    return code.replace("_", " ").lower()
+
+
+def term(code: str) -> str:
+    return str(TERMS.get(code, readable(code)))
+
+
+def show(value: Value) -> str:
+    if (picks := picks_in(value)) and all(
+        {"id", "label"} <= set(pick) <= {"id", "label", "for"} for pick in picks
+    ):
+        return show_picks(value, "en")
+    if isinstance(value, dict) and set(value) == set(NAME_FIELDS):
+        return name_line({name: str(field) for name, field in value.items()})
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def describe_reason(code: str) -> str:
+    return str(REASONS.get(code, f"{readable(code).capitalize()}." if code else ""))

@@ -1,0 +1,59 @@
+"""What people do with a flag: raise it, answer its questions, look up a receipt, give the verdict."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from traces.diagnosis.diagnose import diagnose
+from traces.diagnosis.execution import receipts_to_look_up
+from traces.diagnosis.models import Answer, Flag, Lookup, Note
+from traces.diagnosis.queries import Case
+from traces.diagnosis.report import Diagnosis
+from turns.pipeline.ports import Tools
+from turns.store.locks import release_connection
+from turns.store.models import Message
+
+
+@transaction.atomic
+def raise_flag(message: Message, sentence: int, by: str, note: str = "") -> Flag:
+    """A sentence has one flag. To flag it again adds the note, and opens it again."""
+    flag, _created = Flag.objects.update_or_create(
+        message=message,
+        sentence=sentence,
+        defaults={"verdict": ""},
+        create_defaults={"conversation_id": message.conversation_id, "created_at": timezone.now()},
+    )
+    Note.objects.create(**_signed(flag, by), text=note)
+    return flag
+
+
+def diagnosis_of(flag: Flag, case: Case) -> Diagnosis:
+    answers = dict(Answer.objects.filter(flag=flag).values_list("question", "yes"))
+    return diagnose(
+        case, answers, (row.observation for row in Lookup.objects.filter(flag=flag).order_by("id"))
+    )
+
+
+def answer(flag: Flag, question: str, yes: bool | None, by: str) -> None:
+    Answer.objects.update_or_create(flag=flag, question=question, defaults={**_signed(flag, by), "yes": yes})
+
+
+def take_back_answers(flag: Flag) -> None:
+    Answer.objects.filter(flag=flag).delete()
+
+
+def look_up_receipts(flag: Flag, case: Case, tools: Tools, by: str) -> None:
+    """It only asks by key. Nothing is ever sent again from here."""
+    for call in receipts_to_look_up(case):
+        release_connection()
+        seen = tools.look_up(call.name, call.tool, call.arguments, call.key or "")
+        Lookup.objects.create(**_signed(flag, by), observation_json=seen.model_dump_json())
+
+
+@transaction.atomic
+def record_verdict(flag: Flag, verdict: str, defect: str, note: str, proposed: str, by: str) -> None:
+    Flag.objects.filter(id=flag.id).update(verdict=verdict)
+    Note.objects.create(**_signed(flag, by), text=note, verdict=verdict, defect=defect, proposed=proposed)
+
+
+def _signed(flag: Flag, by: str) -> dict[str, object]:
+    return {"conversation_id": flag.conversation_id, "flag": flag, "by": by, "created_at": timezone.now()}

@@ -1,0 +1,119 @@
+"""Fetches every input that had a hand in one sentence, in a fixed number of queries."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Min, Q
+
+from traces.records import mentioning
+from traces.why.queries import Gathered
+from turns.core.contracts import events as e
+from turns.core.contracts.evidence import Observation, Observed, input_number_of
+from turns.core.contracts.inputs import Arrival
+from turns.core.contracts.state import State
+from turns.core.contracts.trace import Stages
+from turns.core.engine.context import TurnContext
+from turns.core.engine.merge import fold
+from turns.core.playbook.model import Playbook
+from turns.store.models import EvidenceRecord, Message, Trace, Version
+from turns.store.playbooks import playbook_of
+
+
+class IncompleteRecordError(LookupError):
+    """What the sentence rests on is not all in the store."""
+
+
+@dataclass(frozen=True)
+class Worked:
+    """One input, with all that was stored when it was used up."""
+
+    trace: Trace
+    arrival: Arrival
+    base: State
+    events: tuple[e.Event, ...]
+    observations: dict[str, Observation]
+
+    @property
+    def stages(self) -> Stages:
+        return self.trace.stages
+
+    @property
+    def playbook(self) -> Playbook:
+        return playbook_of(self.stages.playbook)
+
+    def context(self, events: int) -> TurnContext:
+        """What a stage was given once this many of the stored events had been added."""
+        # The engine's clock is not stored. It was read before the stages ran, and the commit's after.
+        took = self.stages.understand_microseconds + sum(each.microseconds for each in self.stages.passes)
+        took += sum(each.render_microseconds + each.validate_microseconds for each in self.stages.tries)
+        now = max(self.arrival.accepted_at, self.trace.created_at - timedelta(microseconds=took))
+        state = fold(self.base, self.events[:events])
+        return TurnContext(
+            state, self.playbook, self.observations, now, self.arrival.number, self.stages.identity_check
+        )
+
+
+class Case(Gathered):
+    def __init__(self, message: Message, index: int) -> None:
+        super().__init__(message)
+        self.sentence = message.sentences[index]
+        if self.trace is None or self.trace.stages.spoken is None:
+            raise IncompleteRecordError
+        self.attempt = self.trace.stages.spoken[1]
+        self.background = self.backgrounds[self.sentence.part]
+        self.part = self.background.part
+        numbers = self._inputs_with_a_hand(self.trace.version or self.trace.base_version)
+        self.fetch_inputs(numbers)
+        self.fetch_traces(numbers)
+        try:
+            self.worked = self._worked([self.traces[number] for number in sorted(numbers)])
+        except KeyError:
+            raise IncompleteRecordError from None
+        self.last = self.worked[-1]
+
+    def observation(self, ref: str | None) -> Observation | None:
+        return self.last.observations.get(ref or "")
+
+    def _inputs_with_a_hand(self, version: int) -> set[int]:
+        """A fault in another request, or in small talk long ago, is not this sentence's cause."""
+        scope, refs = self.part.scope, set(self.background.every_ref())
+        numbers = {self.message.input, *self.background.judged_at}
+        if scope:
+            opened = Version.objects.filter(self._own, mentioning(scope)).aggregate(at=Min("number"))["at"]
+            life = range(opened or version, version + 1)
+            self.fetch_versions(Q(number__gte=life.start, number__lt=life.stop))
+            for row in self.versions.values():
+                touched = {getattr(event, "scope", None) for event in row.events} - {None}
+                # A message that touched no request may be one that was meant for this one, and misread.
+                if row.input and row.number in life and (scope in touched or not touched):
+                    numbers.add(row.input)
+        if scope and version in self.versions:
+            state = self.versions[version].state
+            refs |= {ref for slot in state.slots.values() for ref in slot.evidence}
+            refs |= {permission.evidence for permission in state.permissions.values()}
+        return (numbers | set(map(input_number_of, refs))) - {0}
+
+    def _worked(self, traces: list[Trace]) -> list[Worked]:
+        written = {trace.version or trace.base_version for trace in traces}
+        self.fetch_versions(Q(number__in=written | {trace.base_version for trace in traces}))
+        bases = [self.versions[trace.base_version].state for trace in traces]
+        read = {x.evidence for base in bases for request in base.requests for x in request.readings.values()}
+        rows = EvidenceRecord.objects.filter(self._own, Q(version__in=written) | Q(ref__in=read))
+        self.evidence |= {row.ref: row for row in rows}
+        observations = {
+            ref: row.evidence.observation
+            for ref, row in self.evidence.items()
+            if isinstance(row.evidence, Observed)
+        }
+        if not read <= observations.keys():
+            raise IncompleteRecordError
+        return [
+            Worked(
+                trace,
+                self.inputs[trace.input or 0].arrival,
+                base,
+                self.versions[trace.version].events if trace.version else (),
+                observations,
+            )
+            for trace, base in zip(traces, bases, strict=True)
+        ]

@@ -1,0 +1,190 @@
+"""What one trace adds to its turn's entry. It reads only what history keeps, so a rebuild agrees."""
+
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import timedelta
+
+from pydantic import ValidationError
+
+from traces.index.words import terms_of_text
+from traces.tags import TOKENS_IN, TOKENS_OUT, Kind, tag
+from turns.core.contracts import actions as a
+from turns.core.contracts import events as e
+from turns.core.contracts import inputs as i
+from turns.core.contracts.base import Value
+from turns.core.contracts.evidence import Generated
+from turns.core.contracts.model_calls import ModelCall
+from turns.core.contracts.statuses import ApprovalStatus, ControlMode
+from turns.core.contracts.trace import Fate, Pass, Result, Try
+from turns.store.commit import Commit
+from turns.store.models import ApprovalRecord
+
+SLOW_MICROSECONDS = 1_000_000
+# Each band takes the waits below its limit that no earlier band took.
+WAIT_BANDS = {
+    "under_1m": timedelta(minutes=1),
+    "under_5m": timedelta(minutes=5),
+    "under_30m": timedelta(minutes=30),
+    "under_2h": timedelta(hours=2),
+    "longer": timedelta.max,
+}
+
+
+class Notes:
+    def __init__(self, change: Commit) -> None:
+        self.terms: set[str] = set()
+        self.amounts: Counter[str] = Counter()
+        self._change = change
+        self._microseconds: Counter[str] = Counter()
+        self._payload: i.Payload | None = None
+        # Being unreadable may be why an input crashed or was parked, and its turn must still be found.
+        with suppress(ValidationError):
+            self._payload = change.input.arrival.payload if change.input else None
+
+        self._note_input()
+        self._note_understanding()
+        for step in change.stages.passes:
+            self._note_pass(step)
+        for attempt in change.stages.tries:
+            self._note_try(attempt)
+        for event in change.events:
+            self._note_event(event)
+        self._note_generation()
+        self._note_ending()
+
+    def _tag(self, kind: Kind, *values: str) -> None:
+        self.terms.update(tag(kind, value) for value in values if value)
+
+    def _words(self, *values: Value) -> None:
+        for value in values:
+            if isinstance(value, dict):
+                self._words(*value.values())
+            elif isinstance(value, list):
+                self._words(*value)
+            elif isinstance(value, str | int) and not isinstance(value, bool):
+                self.terms |= terms_of_text(str(value))
+
+    def _note_input(self) -> None:
+        if self._change.input:
+            self._tag(Kind.INPUT, self._change.input.kind)
+        match self._payload:
+            case i.CustomerMessage(text=text) | i.OperatorReply(text=text):
+                self._words(text)
+            case i.Decision(approval=name) | i.Settlement(key=name) | i.Holdup(key=name):
+                self._words(name)
+            case i.WriteOutcome(observation=observation):
+                self._tag(Kind.TOOL, observation.tool)
+                self._words(observation.key, observation.arguments)
+                self._microseconds["write"] += observation.milliseconds * 1000
+
+    def _note_understanding(self) -> None:
+        stages = self._change.stages
+        if stages.extraction:
+            self._microseconds["understand"] += stages.understand_microseconds
+            self._note_calls(stages.extraction.calls)
+        if stages.understanding:
+            self._tag(Kind.REASON, *(rejection.reason for rejection in stages.understanding.rejections))
+
+    def _note_generation(self) -> None:
+        stages = self._change.stages
+        for item in (*self._change.evidence, *stages.lost_evidence):
+            for generation in item.tries if isinstance(item, Generated) else ():
+                self._note_calls(generation.calls)
+                for finding in generation.findings or ():
+                    self._tag(Kind.OUTCOME, "vetoed")
+                    self._tag(Kind.CHECK, finding.check)
+                    self._words(finding.quote)
+        self._note_calls(call for each in stages.judged for call in each.judgement.calls)
+
+    def _note_calls(self, calls: Iterable[ModelCall]) -> None:
+        for call in calls:
+            self._tag(Kind.MODEL, call.model)
+            for kind, tokens in ((TOKENS_IN, call.input_tokens), (TOKENS_OUT, call.output_tokens)):
+                # The count is the server's word, and an absurd one must not overflow a total.
+                if tokens and 0 < tokens < 2**31:
+                    self.amounts[tag(kind, call.model)] += tokens
+
+    def _note_pass(self, step: Pass) -> None:
+        action = step.action
+        stage = action.type if isinstance(action, a.Read | a.Generate) else "decide"
+        self._microseconds[stage] += step.microseconds
+        self._tag(Kind.REASON, action.reason if action else "", *(fault.code for fault in step.faults))
+        if isinstance(action, a.Read | a.AwaitApproval | a.StartWrite):
+            self._tag(Kind.TOOL, action.tool)
+            self._words(action.arguments)
+        elif isinstance(action, a.Reply):
+            self._tag(Kind.REASON, *(part.reason for part in action.parts))
+        for verdict in step.verdicts:
+            if verdict.verdict == "BLOCK":
+                self._tag(Kind.REASON, verdict.reason, *verdict.blockers)
+                if verdict.kind == "gate":
+                    self._tag(Kind.GATE, verdict.reason)
+                    self._tag(Kind.OUTCOME, "blocked")
+
+    def _note_try(self, attempt: Try) -> None:
+        self._microseconds["word"] += attempt.render_microseconds
+        if attempt.draft:
+            self._microseconds["validate"] += attempt.validate_microseconds
+            self._note_calls(attempt.draft.calls)
+        if not attempt.passed:
+            self._tag(Kind.OUTCOME, "vetoed")
+        if attempt.error:
+            self._tag(Kind.CHECK, "error")
+        for finding in (finding for validation in attempt.validations for finding in validation.findings):
+            self._tag(Kind.CHECK, finding.check)
+            self._words(finding.quote)
+
+    def _note_event(self, event: e.Event) -> None:
+        self._tag(Kind.REASON, getattr(event, "reason", ""))
+        self._words(getattr(event, "value", None), getattr(event, "key", None))
+        match event:
+            case e.Close():
+                self._tag(Kind.OUTCOME, "ended", event.lifecycle)
+            case e.ChangeControl(mode=ControlMode.PERSON):
+                taken = isinstance(self._payload, i.ControlChange)
+                self._tag(Kind.OUTCOME, "ended", "taken_over" if taken else "handed_over")
+            case e.Propose():
+                self._tag(Kind.OUTCOME, "awaiting_approval")
+                self._words(event.approval.id)
+            case e.EndApproval():
+                self._note_approval(event)
+            case e.Intend():
+                self._words(event.attempt.key)
+            case e.LoseTrack():
+                self._tag(Kind.OUTCOME, "unknown")
+
+    def _note_approval(self, event: e.EndApproval) -> None:
+        self._words(event.approval)
+        if event.status is ApprovalStatus.EXPIRED:
+            self._tag(Kind.WAIT, "expired")
+        stored, decision = self._change.input, self._payload
+        decided = event.status in (ApprovalStatus.APPROVED, ApprovalStatus.REJECTED)
+        if not (decided and stored and isinstance(decision, i.Decision)):
+            return
+        proposed_at, tool = ApprovalRecord.objects.values_list("created_at", "tool").get(id=event.approval)
+        wait = max(stored.accepted_at - proposed_at, timedelta())
+        self._tag(Kind.TOOL, tool)
+        self._tag(Kind.WAIT, "decided", next(band for band, limit in WAIT_BANDS.items() if wait < limit))
+        self.amounts[tag(Kind.WAIT, "decided")] += round(wait.total_seconds())
+        if event.status is ApprovalStatus.REJECTED:
+            self._tag(Kind.REJECTION, decision.reason or "other")
+
+    def _note_ending(self) -> None:
+        change, stages = self._change, self._change.stages
+        self._tag(Kind.PLAYBOOK, stages.playbook)
+        if change.text:
+            self._tag(Kind.OUTCOME, "replied")
+            self._words(change.text)
+        if stages.refusal:
+            self._tag(Kind.OUTCOME, "not_applied")
+            self._tag(Kind.REASON, stages.refusal.code)
+        if change.result in (Result.CONFLICT, Result.CRASHED, Result.PARKED):
+            self._tag(Kind.OUTCOME, change.result)
+        elif stages.fate in (Fate.DROPPED, Fate.WITHHELD):
+            self._tag(Kind.OUTCOME, stages.fate)
+        for stage, microseconds in self._microseconds.items():
+            self._tag(Kind.STAGE, stage)
+            self.amounts[tag(Kind.STAGE, stage)] += microseconds
+            if microseconds > SLOW_MICROSECONDS:
+                self._tag(Kind.SLOW, stage)

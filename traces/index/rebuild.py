@@ -1,0 +1,68 @@
+"""Draws the index from history, and the totals from the index, while conversations go on."""
+
+from collections import defaultdict
+from datetime import date, timedelta
+
+from django.db.models import BigIntegerField, DateTimeField, F, TextField, Value
+
+from traces.index.update import forget, index_trace
+from traces.models import Entry, Total
+from traces.totals.queries import midnight
+from traces.totals.update import Tally
+from turns.core.contracts.evidence import Evidence, input_number_of
+from turns.core.contracts.trace import Result
+from turns.store.commit import Commit
+from turns.store.locks import locked
+from turns.store.models import EvidenceRecord, Input, Message, Trace, Version
+
+
+def reindex_conversation(conversation_id: str) -> None:
+    with locked(conversation_id) as conversation:
+        forget(conversation_id)
+        inputs = {stored.number: stored for stored in Input.objects.filter(conversation=conversation)}
+        versions = {version.number: version for version in Version.objects.filter(conversation=conversation)}
+        said = Message.objects.filter(conversation=conversation, role=Message.Role.ASSISTANT)
+        replies: dict[int | None, str] = dict(said.values_list("input", "text"))
+        evidence = defaultdict[int | None, list[Evidence]](list)
+        for row in EvidenceRecord.objects.filter(conversation=conversation):
+            evidence[input_number_of(row.ref)].append(row.evidence)
+        state = conversation.state  # the index reads nothing from a commit's base
+        for trace in Trace.objects.filter(conversation=conversation).order_by("id"):
+            lost = trace.result in (Result.CONFLICT, Result.CRASHED)
+            change = Commit(
+                base=state,
+                turn=trace.turn,
+                input=inputs[trace.input] if trace.input else None,
+                result=Result(trace.result),
+                stages=trace.stages,
+                events=versions[trace.version].events if trace.version else (),
+                evidence=() if lost else tuple(evidence[trace.input]),
+                text="" if lost else replies.get(trace.input, ""),
+            )
+            index_trace(trace, change)
+
+
+def recount_totals() -> None:
+    days = {at.date() for at in Entry.objects.datetimes("started_at", "day")}
+    for day in sorted(days.union(Total.objects.values_list("day", flat=True).distinct())):
+        _shortfall(day).add_to(day)
+
+
+def _shortfall(day: date) -> Tally:
+    """What the day's totals lack. One query sees both tables at one moment, so no commit has to wait."""
+    start, zero = midnight(day), Value(0, BigIntegerField())
+    entries = Entry.objects.filter(started_at__gte=start, started_at__lt=start + timedelta(days=1))
+    rows = entries.values_list("started_at", "terms", "amounts", zero, zero + 0).union(
+        Total.objects.filter(day=day).values_list(
+            Value(None, DateTimeField()), F("tag"), Value("", TextField()), F("turns"), F("amount")
+        ),
+        all=True,
+    )
+    tally = Tally()
+    for started_at, terms, amounts, turns, amount in rows.iterator():
+        if started_at:
+            tally.count_entry(started_at, terms, amounts)
+        else:
+            tally.turns[terms] -= turns
+            tally.amounts[terms] -= amount
+    return tally

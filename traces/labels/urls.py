@@ -1,0 +1,10 @@
+from django.urls import path
+
+from traces.labels import views
+
+app_name = "judging"
+
+urlpatterns = [
+    path("judge/", views.outputs, name="outputs"),
+    path("judge/outputs/<int:output_id>/", views.output, name="output"),
+]

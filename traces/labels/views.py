@@ -1,0 +1,71 @@
+import os
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required, permission_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_safe
+
+from traces.labels import queue
+from traces.labels.judge_status import standing_of
+from traces.labels.models import Output
+from turns.adapters.llm.judge import fingerprint_of
+from turns.adapters.llm.settings import read_settings
+from turns.pipeline.submit import operator_of
+from turns.store.calibrations import MIN_LABELS, MIN_OF_EACH
+
+PAGE = 25
+_LABELS = {"good": True, "bad": False}
+_NEEDED = {"min_labels": MIN_LABELS, "min_of_each": MIN_OF_EACH}
+
+diagnosers_only = permission_required("turns.diagnose", raise_exception=True)
+
+
+@require_safe
+@login_required
+@diagnosers_only
+def outputs(request: HttpRequest) -> HttpResponse:
+    settings = read_settings(os.environ)
+    judge = fingerprint_of(settings.model) if settings else None
+    page = Paginator(queue.labelled(), PAGE).get_page(request.GET.get("page"))
+    page.object_list = list(page.object_list)  # before anything is masked, so that one query serves all
+    context = {
+        "model": settings.model if settings else "",
+        "standings": [
+            (standing_of(name, judge), queue.next_unlabelled(name)) for name in queue.playbooks_with_outputs()
+        ],
+        "page": page,
+    }
+    return render(request, "judging/outputs.html", context | _NEEDED)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+@diagnosers_only
+def output(request: HttpRequest, output_id: int) -> HttpResponse:
+    """The page never holds the judge's verdict, which would sway the label that it is measured by."""
+    shown = get_object_or_404(Output.objects.select_related("trace"), id=output_id)
+    if request.method == "POST":
+        return _answer(request, shown, request.POST.get("label", ""))
+    last = request.GET.get("last", "")
+    context = {
+        "output": shown,
+        "specimen": shown.judged.specimen,
+        "counts": queue.counts_of(shown.playbook),
+        "last": last if last.isascii() and last.isdecimal() else "",
+    }
+    return render(request, "judging/output.html", context | _NEEDED)
+
+
+def _answer(request: HttpRequest, shown: Output, given: str) -> HttpResponse:
+    if given in _LABELS:
+        queue.label(shown, _LABELS[given], operator_of(request.user))
+    elif given != "skip":
+        return HttpResponseBadRequest(_("A label is “good” or “bad”."), content_type="text/plain")
+    if following := queue.next_unlabelled(shown.playbook, before=shown.id):
+        return redirect(reverse("judging:output", args=[following], query={"last": shown.id}))
+    messages.success(request, _("No older output is waiting for a label."))
+    return redirect("judging:outputs")

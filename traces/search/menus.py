@@ -1,0 +1,43 @@
+"""The choices that the Turns page offers for each filter."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from traces.search.filters import Filter
+from traces.search.labels import KINDS, VALUES, label_of
+from traces.tags import Kind
+from traces.totals.queries import latest_day, sums_by_kind
+from turns.store.models import PlaybookVersion
+
+ALWAYS_SHOWN = (Kind.OUTCOME, Kind.REASON, Kind.CHECK, Kind.TOOL, Kind.PLAYBOOK, Kind.MODEL)
+RECENT = timedelta(days=30)
+
+
+@dataclass(frozen=True)
+class Menu:
+    name: str
+    label: str
+    options: list[tuple[str, str]]
+    chosen: str
+
+
+def menus_for(chosen: Filter) -> list[Menu]:
+    """The usual ones, and one for each further filter that a link from the overview has set."""
+    last = latest_day()
+    if last and chosen.until:
+        last = min(last, chosen.until.date())
+    seen = sums_by_kind(last - RECENT, last) if last else {}
+    versions = PlaybookVersion.objects.order_by("name", "-number").values_list("id", "name", "number")
+    menus = []
+    for kind, label in KINDS.items():
+        value = chosen.tags.get(kind, "")
+        if kind not in ALWAYS_SHOWN and not value:
+            continue
+        if kind is Kind.PLAYBOOK:
+            options = {version: f"{name} v{number}" for version, name, number in versions}
+        else:
+            options = {name: label_of(kind, name) for name in VALUES.get(kind) or sorted(seen.get(kind, ()))}
+        if value:
+            options.setdefault(value, value)
+        menus.append(Menu(kind, str(label), list(options.items()), value))
+    return menus

@@ -1,0 +1,70 @@
+"""What the list shows of each turn."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from traces.index.words import WORD
+from traces.models import Entry
+from traces.search.labels import INPUTS, OUTCOMES
+from traces.tags import Kind, tag, tags_in
+from turns.core.values.text import fold
+from turns.store.models import Message
+
+EXCERPT = 240
+LEAD_IN = 30
+
+Excerpt = list[tuple[str, bool]]  # pieces of a text, and whether each was searched for
+
+
+@dataclass(frozen=True)
+class Row:
+    entry: Entry
+    cause: str  # empty for a customer's message, which speaks for itself
+    said: Excerpt
+    reply: Excerpt
+    badges: list[tuple[str, str]]
+
+
+def rows_of(entries: list[Entry], words: str) -> list[Row]:
+    texts: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
+    messages = Message.objects.filter(turn__in=[entry.turn for entry in entries]).order_by("number")
+    for message in messages.defer("sentences_json"):
+        texts[message.turn, message.role == Message.Role.ASSISTANT].append(message.text)
+    sought = _pattern(words)
+    rows = []
+    for entry in entries:
+        tags = tags_in(entry.terms)
+        # What comes from outside stands first among the inputs, ahead of what a write adds to its turn.
+        cause = next((str(label) for name, label in INPUTS.items() if tag(Kind.INPUT, name) in tags), "")
+        if tag(Kind.INPUT, "message") in tags:
+            cause = ""
+        badges = [
+            (str(label), tone)
+            for name, (label, tone) in OUTCOMES.items()
+            if tone and tag(Kind.OUTCOME, name) in tags
+        ]
+        said, reply = (_excerpt(" ".join(texts[entry.turn, ours]), sought) for ours in (False, True))
+        rows.append(Row(entry, cause, said, reply, badges))
+    return rows
+
+
+def _pattern(words: str) -> re.Pattern[str] | None:
+    found = sorted(WORD.finditer(fold(words)), key=lambda word: -len(word[0]))
+    # A number may stand inside a longer one, and Chinese inside a sentence. Other words start afresh.
+    pieces = [word[0] if word["han"] or word[0].isdigit() else rf"(?<![a-z]){word[0]}" for word in found]
+    return re.compile("|".join(pieces)) if pieces else None
+
+
+def _excerpt(text: str, sought: re.Pattern[str] | None) -> Excerpt:
+    """It starts near the first match, so that cutting the line short does not hide it."""
+    spans = [match.span() for match in sought.finditer(fold(text))] if sought else []
+    at = spans[0][0] - LEAD_IN if spans and spans[0][0] > 2 * LEAD_IN else 0
+    limit = at + EXCERPT
+    pieces = [("…" if at else "", False)]
+    for start, end in spans:
+        if end <= limit:
+            pieces += [(text[at:start], False), (text[start:end], True)]
+            at = end
+    pieces.append((text[at:limit] + ("…" if len(text) > limit else ""), False))
+    return [piece for piece in pieces if piece[0]]

@@ -1,0 +1,6 @@
+from django.urls import path
+
+from traces.search import views
+
+app_name = "finding"
+urlpatterns = [path("turns/", views.turns, name="turns")]

@@ -1,0 +1,1 @@
+"""Clients for outside systems: the language model and a playbook's tools."""

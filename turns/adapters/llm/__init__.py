@@ -1,0 +1,42 @@
+"""The language model's adapters: reader, renderer, generator and judge. None of them decides anything."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from turns.adapters.llm.client import ModelClient
+from turns.adapters.llm.generator import ModelGenerator
+from turns.adapters.llm.judge import ModelJudge
+from turns.adapters.llm.reader.model_reader import ModelReader
+from turns.adapters.llm.renderer import ModelRenderer
+from turns.adapters.llm.settings import read_settings
+
+
+@dataclass(frozen=True)
+class Models:
+    extract: ModelReader
+    render: ModelRenderer
+    generate: ModelGenerator
+    judge: ModelJudge
+    deadline: float  # seconds for all the model calls of one input
+
+
+def from_environment(
+    environment: Mapping[str, str] = os.environ,
+    keep_prompt: Callable[[str, str], object] = lambda fingerprint, text: None,
+) -> Models | None:
+    """Build this once for a process: it remembers what the server refuses, and when it is down."""
+    settings = read_settings(environment)
+    if settings is None:
+        return None
+    # The SDK takes half a second to import, which a deployment without a model should not pay.
+    from turns.adapters.llm.transport import Transport
+
+    client = ModelClient(settings, Transport(settings).post, keep_prompt)
+    return Models(
+        ModelReader(client),
+        ModelRenderer(client),
+        ModelGenerator(client),
+        ModelJudge(client),
+        settings.deadline,
+    )

@@ -1,0 +1,197 @@
+"""Call the model with retries under one deadline, and record each attempt."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from enum import Enum, auto
+from time import monotonic, sleep, time
+from typing import Any, Generic
+
+from turns.adapters.llm.circuit_breaker import CircuitBreaker
+from turns.adapters.llm.dialect import Dialect
+from turns.adapters.llm.output import UnusableOutputError, read_answer, storable, truncate_for_trace
+from turns.adapters.llm.prompt import Answer, Prompt
+from turns.adapters.llm.response import NoResponseError, OutOfTimeError, Response
+from turns.adapters.llm.settings import Settings
+from turns.core.contracts.model_calls import ModelCall
+
+logger = logging.getLogger(__name__)
+
+ATTEMPTS = 3
+FIRST_PAUSE = 0.25
+# A customer is better served by the rules now than by the model after a longer wait.
+LONGEST_PAUSE = 5.0
+
+_ADVICE = {
+    401: "check OPENAI_API_KEY",
+    402: "check the account's balance",
+    403: "check that OPENAI_API_KEY may use this model",
+    404: "check WARRANT_MODEL and OPENAI_BASE_URL",
+    429: "too many requests, or no quota left",
+}
+
+
+class ErrorKind(Enum):
+    OUTPUT = auto()  # the model answered, badly
+    REQUEST = auto()  # the server refused this request as it was written
+    TRANSIENT = auto()  # the server may do better in a moment
+    PERMANENT = auto()  # only an operator can fix it
+    TIMEOUT = auto()
+
+
+@dataclass(frozen=True)
+class Attempt(Generic[Answer]):
+    answer: Answer | None = None
+    error_kind: ErrorKind | None = None
+    error: str | None = None
+    raw: str = ""
+    response: Response | None = None
+
+
+@dataclass(frozen=True)
+class ModelResult(Generic[Answer]):
+    """An answer, or why there is none."""
+
+    answer: Answer | None = None
+    calls: tuple[ModelCall, ...] = ()
+    failure: str | None = None
+    broke_format: bool = False  # the last attempt got an answer, but not in the prompt's shape
+
+
+class ModelClient:
+    def __init__(
+        self,
+        settings: Settings,
+        post: Callable[[dict[str, Any], float], Response],
+        keep_prompt: Callable[[str, str], object],
+    ) -> None:
+        self._settings = settings
+        self._post = post
+        self._keep_prompt = keep_prompt
+        self._dialect = Dialect()
+        self._breaker = CircuitBreaker()
+
+    @property
+    def model(self) -> str:
+        return self._settings.model
+
+    def ask(self, prompt: Prompt[Answer], question: str, seconds: float) -> ModelResult[Answer]:
+        ends_at = monotonic() + seconds
+        if seconds <= 0:
+            return ModelResult(failure="no time was left before the deadline")
+        if refusal := self._breaker.open_reason(seconds):
+            return ModelResult(failure=refusal)
+        self._keep_prompt(prompt.fingerprint, prompt.text)
+        last, calls = self._attempts(prompt, storable(question), ends_at)
+        self._update_breaker(last, seconds)
+        if last.error:
+            logger.warning("The model gave no usable %s: %s.", prompt.name, last.error)
+        return ModelResult(last.answer, calls, last.error, last.error_kind is ErrorKind.OUTPUT)
+
+    def _attempts(
+        self, prompt: Prompt[Answer], question: str, ends_at: float
+    ) -> tuple[Attempt[Answer], tuple[ModelCall, ...]]:
+        dialect, reminder = self._dialect, ""
+        calls: list[ModelCall] = []
+        while True:
+            started = monotonic()
+            request = dialect.request(prompt, question + reminder)
+            attempt = self._attempt(request, prompt.shape, max(ends_at - started, 0))
+            calls.append(self._record(prompt, attempt, monotonic() - started))
+            pause = 0.0
+            match attempt.error_kind:
+                case None:
+                    # Only a change that worked is remembered: a message that is too long is a 400 too.
+                    self._dialect = dialect
+                    break
+                case ErrorKind.OUTPUT:
+                    self._dialect = dialect
+                    # At temperature 0 the same question would get the same answer.
+                    reminder = f"\n\nTry again, with the JSON object alone. Last time {attempt.error}."
+                case ErrorKind.REQUEST if attempt.response and (
+                    other := dialect.fallback_for(attempt.response)
+                ):
+                    dialect = other
+                case ErrorKind.TRANSIENT:
+                    pause = max(FIRST_PAUSE * len(calls), _retry_after(attempt.response))
+                case _:
+                    break
+            if len(calls) == ATTEMPTS or pause > LONGEST_PAUSE or monotonic() + pause >= ends_at:
+                break
+            sleep(pause)
+        return attempt, tuple(calls)
+
+    def _attempt(self, request: dict[str, Any], shape: type[Answer], seconds: float) -> Attempt[Answer]:
+        try:
+            response = self._post(request, seconds)
+        except OutOfTimeError as error:
+            return Attempt(error_kind=ErrorKind.TIMEOUT, error=str(error))
+        except NoResponseError as error:
+            return Attempt(error_kind=ErrorKind.TRANSIENT, error=str(error))
+        return _parse_answer(response, shape) if 200 <= response.status < 300 else _http_error(response)
+
+    def _record(self, prompt: Prompt[Answer], attempt: Attempt[Answer], seconds: float) -> ModelCall:
+        completion = attempt.response.completion if attempt.response else None
+        usage = completion.usage if completion else None
+        return ModelCall(
+            model=self._settings.model,
+            prompt=prompt.fingerprint,
+            raw=truncate_for_trace(attempt.raw),
+            error=attempt.error,
+            input_tokens=_token_count(usage, "prompt_tokens"),
+            output_tokens=_token_count(usage, "completion_tokens"),
+            milliseconds=round(seconds * 1000),
+        )
+
+    def _update_breaker(self, last: Attempt[Answer], seconds: float) -> None:
+        if last.error_kind in (None, ErrorKind.OUTPUT, ErrorKind.REQUEST):
+            self._breaker.record_success()
+        # Missing the short remainder of a deadline says nothing about the server.
+        elif last.error_kind is not ErrorKind.TIMEOUT or seconds >= self._settings.deadline / 2:
+            self._breaker.record_failure(last.error or "")
+
+
+def _http_error(response: Response) -> Attempt[Any]:
+    status = response.status
+    if status in (400, 413, 422):
+        error_kind = ErrorKind.REQUEST
+    elif status in (408, 409, 429) or status >= 500:
+        error_kind = ErrorKind.TRANSIENT
+    else:
+        error_kind = ErrorKind.PERMANENT
+    error = f"the server answered {status}" + (f" ({_ADVICE[status]})" if status in _ADVICE else "")
+    return Attempt(error_kind=error_kind, error=error, raw=response.body, response=response)
+
+
+def _parse_answer(response: Response, shape: type[Answer]) -> Attempt[Answer]:
+    if response.completion is None:
+        error = "the server's response was not a chat completion"
+        return Attempt(error_kind=ErrorKind.TRANSIENT, error=error, raw=response.body)
+    choice = response.completion.choices[0]
+    raw = choice.message.refusal or choice.message.content or ""
+    try:
+        if choice.message.refusal or choice.finish_reason == "content_filter":
+            raise UnusableOutputError("the model refused to answer")
+        if choice.finish_reason == "length":
+            raise UnusableOutputError("the answer was cut short")
+        return Attempt(read_answer(raw, shape), raw=raw, response=response)
+    except UnusableOutputError as error:
+        return Attempt(error_kind=ErrorKind.OUTPUT, error=str(error), raw=raw, response=response)
+
+
+def _token_count(usage: object, field: str) -> int | None:
+    """The SDK does not validate usage, and a malformed count must not lose a good answer."""
+    count = getattr(usage, field, None)
+    return count if isinstance(count, int) and 0 <= count < 2**31 else None
+
+
+def _retry_after(response: Response | None) -> float:
+    if response is None:
+        return 0
+    if response.retry_after.replace(".", "", 1).isdecimal():
+        return float(response.retry_after)
+    try:
+        return parsedate_to_datetime(response.retry_after).timestamp() - time()
+    except (ValueError, OverflowError):
+        return 0

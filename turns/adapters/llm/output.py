@@ -1,0 +1,61 @@
+"""Parse and validate a model's JSON output."""
+
+import json
+import re
+
+from pydantic import ValidationError
+
+from turns.adapters.llm.prompt import Answer
+
+LONGEST_RAW = 8000
+
+# PostgreSQL stores neither, and UTF-8 cannot carry a lone surrogate.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_THOUGHTS_END = re.compile(r"</(?:think|thinking|thought)>")
+_THOUGHTS_START = re.compile(r"\s*<(?:think|thinking|thought)>")
+
+
+class UnusableOutputError(Exception):
+    """Its message repeats nothing of the output, which can hold a customer's details."""
+
+
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def truncate_for_trace(raw: str) -> str:
+    """Long output keeps both ends, because a reasoning model's answer comes last."""
+    if len(raw) > LONGEST_RAW:
+        half = LONGEST_RAW // 2
+        raw = f"{raw[:half]}\n[{len(raw) - LONGEST_RAW:,} characters left out]\n{raw[-half:]}"
+    return storable(raw)
+
+
+def read_answer(content: str, shape: type[Answer]) -> Answer:
+    """Take the one JSON object out of a fence or a preamble. Nothing is repaired or guessed."""
+    if not content.strip():
+        raise UnusableOutputError("the answer was empty")
+    if not content.lstrip().startswith("{"):
+        content = _THOUGHTS_END.split(content)[-1]
+    if _THOUGHTS_START.match(content):
+        raise UnusableOutputError("the model thought aloud and never answered")
+    try:
+        found = json.loads(content[content.index("{") : content.rindex("}") + 1])
+        return shape.model_validate(_storable_values(found), extra="ignore")
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        raise UnusableOutputError(f"the answer did not fit the schema at {place} ({first['type']})") from None
+    except (ValueError, RecursionError):
+        raise UnusableOutputError("the answer was not one JSON object") from None
+
+
+def _storable_values(value: object) -> object:
+    match value:
+        case str():
+            return storable(value)
+        case list():
+            return [_storable_values(item) for item in value]
+        case dict():
+            return {key: _storable_values(item) for key, item in value.items()}
+    return value

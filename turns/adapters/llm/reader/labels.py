@@ -1,0 +1,74 @@
+"""Everything that a model can say about a message. No label stands for an approval, a receipt or a fact."""
+
+from dataclasses import dataclass
+
+from turns.core.contracts.extraction import Doubt, SignalKind
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.slots import Slot
+
+
+@dataclass(frozen=True)
+class Label:
+    means: SignalKind | Doubt
+    subject: str | None = None
+    explanation: str = ""  # empty when one line of the prompt explains the whole family
+
+
+# These share no prefix with the labels made from a playbook's names, so the two cannot collide.
+_COMMON = {
+    "says_yes": Label(SignalKind.AFFIRM, None, "a plain yes to the question asked"),
+    "says_no": Label(SignalKind.DENY, None, "a no to the question asked"),
+    "says_maybe": Label(Doubt.CONDITIONAL, None, "a yes with a condition or a doubt"),
+    "says_never_mind": Label(SignalKind.WITHDRAW, None, "no longer wants the open request"),
+    "says_correction": Label(SignalKind.AMEND, None, "replaces something said before"),
+    "says_another": Label(SignalKind.ANOTHER, None, "this is one more request, besides the open one"),
+    "says_hello": Label(SignalKind.GREET, None, "a greeting"),
+    "says_thanks": Label(SignalKind.THANK, None, "thanks or goodbye"),
+    "chases_progress": Label(SignalKind.PROGRESS, None, "asks for news of an open request"),
+    "needs_person": Label(SignalKind.PERSON, None, "asks for a human"),
+}
+
+_TYPES = {
+    "text": "free text",
+    "id": "an identifier",
+    "email": "an e-mail address",
+    "phone": "a phone number",
+    "money": "an amount of money",
+    "number": "a number",
+    "date": "a date",
+    "time": "a time of day",
+    "place": "a place name",
+    "address": "a street address",
+    "name": "first and last name",
+    "pick": "words that say which",
+}
+
+
+def labels(playbook: Playbook) -> dict[str, Label]:
+    table: dict[str, Label] = {}
+    for name, task in playbook.offered_tasks.items():
+        table[f"wants_{name}"] = Label(SignalKind.START, name, f"{task.label}, {_such_as(task.examples)}")
+    for name, slot in playbook.slots.items():
+        # A model never sees a pick's options, so it can only point at the words.
+        means = SignalKind.DESCRIBE if slot.type == "pick" else SignalKind.INFORM
+        table[f"gives_{name}"] = Label(means, name, _describe(slot))
+        table[f"declines_{name}"] = Label(SignalKind.DECLINE, name)
+        table[f"vague_{name}"] = Label(Doubt.VAGUE, name)
+    for name, permission in playbook.permissions.items():
+        table[f"allows_{name}"] = Label(SignalKind.GRANT, name, f"permits {permission.label}")
+        table[f"forbids_{name}"] = Label(SignalKind.REFUSE, name, f"does not want {permission.label}")
+    for name, answer in playbook.answers.items():
+        table[f"asks_{name}"] = Label(
+            SignalKind.QUESTION, name, f"only a general question, {_such_as(answer.examples)}"
+        )
+    return table | _COMMON
+
+
+def _such_as(examples: tuple[str, ...]) -> str:
+    return "as in " + " or ".join(f'"{example}"' for example in examples[:2]) if examples else "by its name"
+
+
+def _describe(slot: Slot) -> str:
+    if slot.type == "choice":
+        return f"{slot.label}; value: " + " or ".join(f'"{option}"' for option in slot.options)
+    return f"{slot.label} ({_TYPES[slot.type]})"

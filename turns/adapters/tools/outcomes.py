@@ -1,0 +1,278 @@
+"""What an answer proves. Whatever is not definite is UNKNOWN."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from turns.adapters.tools.body_signals import (
+    Signal,
+    WriteContext,
+    is_blank,
+    is_error_only,
+    leaves_open,
+    mentions,
+    signals_of,
+)
+from turns.adapters.tools.connections import Connection
+from turns.adapters.tools.response_body import UnreadableError, parse
+from turns.adapters.tools.status_words import is_error_field
+from turns.adapters.tools.transport import Reply
+from turns.core.contracts.statuses import AttemptStatus
+from turns.core.playbook.expressions import ExpressionError, compile_expression
+from turns.core.playbook.http import KEY, TURNED_AWAY, Exchange, Http, OutcomeLookup, Success
+
+# A poll asks the `Location` that an unfinished write gave.
+Kind = Literal["read", "write", "resend", "lookup", "poll"]
+Variables = Mapping[str, object]
+
+_ERROR_FIELDS = ("error", "message", "detail", "title", "msg", "errmsg", "failure_reason", "refusalReason")
+_HAS = re.compile(r"\bhas\s*\([^()]*\.\s*(\w+)\s*\)")
+
+
+@dataclass(frozen=True)
+class CallOutcome:
+    status: AttemptStatus
+    result: object = None
+    error: str | None = None
+    retry_after: float | None = None
+
+
+def unknown(error: str) -> CallOutcome:
+    return CallOutcome(AttemptStatus.UNKNOWN, error=error)
+
+
+def refused(error: str) -> CallOutcome:
+    return CallOutcome(AttemptStatus.FAILURE, error=error)
+
+
+def turned_away(kind: Kind, error: str, retry_after: float | None = None) -> CallOutcome:
+    """This request did nothing. That settles a first send, and says nothing of an earlier one or a record."""
+    return replace(refused(error) if kind == "write" else unknown(error), retry_after=retry_after)
+
+
+_NOT_FOUND = unknown("the lookup found nothing; the write may still arrive")
+
+
+def judge(
+    kind: Kind, http: Http, reply: Reply, known: Variables, write: WriteContext, connection: Connection
+) -> CallOutcome:
+    status = reply.status
+    if status in TURNED_AWAY:
+        secret = connection.setting(connection.credential_suffix())
+        cause = "too many requests" if status == 429 else f"access was refused; check {secret}"
+        return turned_away(kind, f"HTTP {status}: {cause}", None if status == 403 else reply.retry_after or 0)
+    if 300 <= status < 400:
+        return unknown(f"HTTP {status}: redirects are not followed; check {connection.setting('URL')}")
+    try:
+        variables = {**known, "status": status, "headers": reply.headers, "answer": parse(reply.content)}
+    except UnreadableError as problem:
+        if kind == "lookup" and status == 404:
+            return _NOT_FOUND
+        # An error page is more likely a gateway's than the API's own word.
+        error = f"HTTP {status}: {problem}" + (f"; check {connection.setting('URL')}" if status < 500 else "")
+        return turned_away(kind, error) if status in http.failure.status else unknown(error)
+    answer = _Answer(kind, http, status, variables, write)
+    try:
+        if kind == "poll":
+            return answer.judge_poll()
+        if kind == "lookup" and status == 404 and not answer.is_replayed():
+            return _NOT_FOUND
+        return answer.judge_search(http.lookup) if kind == "lookup" and http.lookup else answer.judge()
+    except ExpressionError as problem:
+        return unknown(f"HTTP {status}: {problem}")
+
+
+@dataclass(frozen=True)
+class _Answer:
+    kind: Kind
+    http: Http
+    status: int
+    variables: Variables
+    write: WriteContext
+
+    @property
+    def body(self) -> object:
+        return self.variables["answer"]
+
+    def is_replayed(self) -> bool:
+        condition = self.http.replay_condition
+        try:
+            return condition is not None and _holds("replayed", condition, self.variables)
+        except ExpressionError:
+            return False
+
+    def judge(self) -> CallOutcome:
+        http, status = self.http, self.status
+        if status in http.failure.status:
+            outcome = refused(_error_text(http, self.variables) or f"HTTP {status}")
+        elif not 200 <= status < 300:
+            outcome = unknown(_with_text(f"HTTP {status}", http, self.variables))
+        elif self.body is None and status != 204 and (self.kind == "read" or not http.path):
+            outcome = unknown(f"HTTP {status}: the answer is empty")
+        else:
+            outcome = self._judge_body(http)
+        return self._if_proven(outcome, self.kind in ("read", "write"))
+
+    def judge_search(self, lookup: OutcomeLookup) -> CallOutcome:
+        if self.status in self.http.failure.status and self.is_replayed():
+            return self.judge()
+        if self.status not in lookup.success.status:
+            return unknown(_with_text(f"HTTP {self.status}", lookup, self.variables))
+        found = _evaluate("find", lookup.find, self.variables) if lookup.find else self.body
+        if lookup.find and isinstance(found, list):
+            if len(found) > 1:
+                return unknown(f"the lookup found {len(found)} records where it should find one")
+            found = found[0] if found else None
+        if not found:
+            return _NOT_FOUND
+        record = replace(self, variables={**self.variables, "answer": found})
+        return record._if_proven(record._judge_body(lookup), record._is_record())
+
+    def judge_poll(self) -> CallOutcome:
+        """A status page answers 200 whatever the work has come to, so only its body can settle anything."""
+        if self.status not in (200, 201):
+            return unknown(_with_text(f"HTTP {self.status}", self.http, self.variables))
+        http = self.http
+        try:
+            outcome = self._judge_body(http.model_copy(update={"success": Success(when=http.success.when)}))
+        except ExpressionError:
+            # The write's conditions are for its own answer, which a status page need not resemble.
+            http = Http(keep=http.keep)
+            outcome = self._judge_body(http)
+        signals = [signal for signal in signals_of(self.body, self.write) if not signal.of_resource]
+        meanings = {signal.meaning for signal in signals}
+        if outcome.status is AttemptStatus.SUCCESS and not (http.success.when or "done" in meanings):
+            return unknown(f"HTTP {self.status}: the answer does not show that the work has ended")
+        return self._if_proven(outcome, "failed" in meanings or bool(http.failure.when and self._is_record()))
+
+    def _is_record(self) -> bool:
+        """As opposed to an error that only says that this request found or did nothing."""
+        meanings = {signal.meaning for signal in signals_of(self.body, self.write)}
+        is_error = "rejected" in meanings or is_error_only(self.body)
+        has_key = (
+            isinstance(self.body, dict)
+            and not is_error_only(self.body)
+            and mentions(self.body, self.variables[KEY])
+        )
+        return not is_error or "failed" in meanings or has_key
+
+    def _if_proven(self, outcome: CallOutcome, is_about_first_send: bool) -> CallOutcome:
+        """An error to a later request may mean "still running", "done already" or "no such route"."""
+        if outcome.status is not AttemptStatus.FAILURE or is_about_first_send:
+            return outcome
+        if self.is_replayed():
+            return outcome
+        return unknown(f"this error may not be the first send's answer: {outcome.error}")
+
+    def _judge_body(self, exchange: Exchange) -> CallOutcome:
+        success, failure, status, variables = exchange.success, exchange.failure, self.status, self.variables
+        signals = [] if self.kind == "read" else signals_of(self.body, self.write)
+        if failure.when and _holds("failure.when", failure.when, variables):
+            if success.when and _optional(success.when, _without_blanks(success.when, variables)) is True:
+                return unknown(f"HTTP {status}: both success.when and failure.when hold")
+            unfinished = [s for s in signals if s.meaning == "unfinished" and not s.is_named_by(failure.when)]
+            if unfinished:
+                return self._against(unfinished[0])
+            return refused(_error_text(exchange, variables) or "failure.when holds")
+        if status not in success.status:
+            return unknown(f"HTTP {status} is not listed under success.status")
+        if success.when and not _holds("success.when", success.when, variables):
+            return unknown(_with_text(f"HTTP {status}: success.when does not hold", exchange, variables))
+        if self.kind == "read" and not success.when and is_error_only(self.body):
+            return unknown(_with_text(f"HTTP {status}", exchange, variables))
+        return self._judge_signals(exchange, signals) or self._success(exchange.keep or self.http.keep)
+
+    def _judge_signals(self, exchange: Exchange, signals: list[Signal]) -> CallOutcome | None:
+        condition = exchange.success.when
+        harmless = ("acknowledged", "done", *(("unrecognised",) if condition else ()))
+        against = [s for s in signals if s.meaning not in harmless and not s.is_named_by(condition)]
+        if not against:
+            return None
+        meanings = {signal.meaning for signal in signals}
+        refusals = [signal for signal in against if signal.meaning in ("rejected", "failed")]
+        definite = (
+            refusals
+            and not (condition or exchange.failure.when)
+            and meanings.isdisjoint(("acknowledged", "done", "unfinished"))
+            # An error beside a new record may be about a detail, such as an e-mail that was not sent.
+            and (is_error_only(self.body) or any(not is_error_field(signal.field) for signal in refusals))
+            and not leaves_open(self.body)
+        )
+        if definite:
+            return refused(_error_text(exchange, self.variables) or str(refusals[0]))
+        return self._against(min(against, key=lambda signal: signal.meaning != "unfinished"), exchange)
+
+    def _against(self, signal: Signal, exchange: Exchange | None = None) -> CallOutcome:
+        if signal.meaning == "unfinished":
+            return unknown(f"HTTP {self.status}: the work is unfinished ({signal})")
+        # An error's text is taken as the playbook says, so that no more of the answer is stored.
+        said = (
+            exchange
+            and is_error_field(signal.field)
+            and (_error_text(exchange, self.variables) or signal.field)
+        )
+        return unknown(f"HTTP {self.status}: the answer does not show success ({said or signal})")
+
+    def _success(self, keep: Mapping[str, str] | None) -> CallOutcome:
+        if keep is None:
+            return CallOutcome(AttemptStatus.SUCCESS, self.body)
+        # A write that happened stays a success when a field is missing. A read is only its fields.
+        kept = {
+            name: _evaluate(f"keep.{name}", source, self.variables)
+            if self.kind == "read"
+            else _optional(source, self.variables)
+            for name, source in keep.items()
+        }
+        return CallOutcome(AttemptStatus.SUCCESS, kept)
+
+
+def _without_blanks(condition: str, variables: Variables) -> Variables:
+    """In CEL, `has(answer.error)` is true of `"error": null`. In a condition, that counts as no error."""
+    tested = set(_HAS.findall(condition))
+
+    def pruned(value: object) -> object:
+        if isinstance(value, list):
+            return [pruned(entry) for entry in value]
+        if not isinstance(value, dict):
+            return value
+        return {
+            field: pruned(part)
+            for field, part in value.items()
+            if field not in tested or not (part is None or (is_error_field(field) and is_blank(part)))
+        }
+
+    return {**variables, "answer": pruned(variables["answer"])} if tested else variables
+
+
+def _evaluate(field: str, source: str, variables: Variables) -> object:
+    try:
+        return compile_expression(source).evaluate(variables)
+    except ExpressionError as error:
+        raise ExpressionError(f"{field} cannot be evaluated: {error}") from None
+
+
+def _holds(field: str, source: str, variables: Variables) -> bool:
+    verdict = _evaluate(field, source, _without_blanks(source, variables))
+    if not isinstance(verdict, bool):
+        raise ExpressionError(f"{field} is neither true nor false")
+    return verdict
+
+
+def _optional(source: str, variables: Variables) -> object:
+    try:
+        return compile_expression(source).evaluate(variables)
+    except ExpressionError:
+        return None
+
+
+def _error_text(exchange: Exchange, variables: Variables) -> str | None:
+    text = _optional(exchange.error, variables) if exchange.error else variables["answer"]
+    while isinstance(text, dict):
+        text = next((text[field] for field in _ERROR_FIELDS if text.get(field)), None)
+    return None if text is None else str(text)
+
+
+def _with_text(error: str, exchange: Exchange, variables: Variables) -> str:
+    text = _error_text(exchange, variables)
+    return f"{error}: {text}" if text else error

@@ -1,0 +1,220 @@
+"""Reads every page of a paged answer, so that no gate, sum or search sees only the first."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+import httpx2
+
+from turns.adapters.tools.errors import NoAnswerError
+from turns.adapters.tools.requests import Draft, redirected, same_connection
+from turns.adapters.tools.response_body import UnreadableError, parse
+from turns.adapters.tools.status_words import key
+from turns.adapters.tools.transport import MAX_ANSWER_BYTES, Reply
+from turns.core.playbook.http import Exchange
+
+MAX_PAGES = 20
+
+_SECTIONS = ("meta", "pagination", "paging", "page", "pageinfo", "links", "responsemetadata", "cursors")
+_MORE = ("hasmore", "hasnext", "hasnextpage", "hasmorepages", "more", "istruncated", "truncated")
+_LAST = ("islast", "islastpage", "last")
+_NEXT = ("next", "nexturl", "nextlink", "nextpage", "nextpageurl", "odatanextlink", "nextrecordsurl")
+_COUNTS = ("totalcount", "totalitems", "totalresults", "totalrecords", "totalelements", "totalsize")
+_PAGE_COUNTS = ("totalpages", "pagecount", "lastpage", "pages")
+_POSITIONS = ("page", "currentpage", "offset", "limit", "perpage", "pagesize", "startat")
+# The field that holds the next page's cursor, and the parameter that it usually goes back in.
+_CURSORS = {
+    "nextcursor": "cursor",
+    "cursor": "cursor",
+    "nextpagetoken": "page_token",
+    "nexttoken": "next_token",
+    "continuationtoken": "continuation_token",
+    "nextoffset": "offset",
+    "endcursor": "after",
+    "after": "after",
+}
+_ENVELOPE = {*_SECTIONS, *_MORE, *_NEXT, *_COUNTS, *_PAGE_COUNTS, *_POSITIONS, *_CURSORS}
+_ENVELOPE |= {"total", "count", "object", "url", "success", "ok", "code", "message", "msg", "previous"}
+_WRAPPERS = ("data", "result", "response")
+_LINK = re.compile(r"""<([^>]*)>[^<]*?\brel\s*=\s*"?[^",;]*\bnext\b""", re.IGNORECASE)
+
+
+class IncompleteError(NoAnswerError):
+    def __init__(self, why: str) -> None:
+        super().__init__(f"the answer has more pages: {why}")
+
+
+class _Page:
+    def __init__(self, reply: Reply) -> None:
+        self.headers = reply.headers
+        self.answer: Any = parse(reply.content)
+        self.holder = self.answer if isinstance(self.answer, dict) else {}
+        self.fields = dict(_paging_fields(self.holder))
+        for wrapper in _WRAPPERS:
+            if isinstance(inner := self.holder.get(wrapper), dict) and not _lists(self.holder):
+                self.holder = inner
+                self.fields |= dict(_paging_fields(inner))
+        lists = [self.answer] if isinstance(self.answer, list) else _lists(self.holder)
+        self.has_list = bool(lists)
+        lists = [each for each in lists if each] or lists[:1]
+        self.entries: list[Any] | None = lists[0] if len(lists) == 1 else None
+
+    def value(self, *names: str) -> Any:
+        return next((self.fields[name][1] for name in names if name in self.fields), None)
+
+    def number(self, *names: str, header: str = "") -> int | None:
+        text = str(self.value(*names) or self.headers.get(header, ""))
+        return int(text) if re.fullmatch(r"[0-9]{1,18}", text) else None
+
+    def link(self) -> object:
+        if found := _LINK.search(self.headers.get("link", "")):
+            return found[1]
+        links = (self.value(name) for name in _NEXT if self.has_list)
+        link = next(filter(None, links), None) or self.number(header="x-next-page")
+        return (link.get("href") or link.get("link") or link) if isinstance(link, dict) else link
+
+    def cursor(self) -> dict[str, object] | None:
+        for name, parameter in _CURSORS.items():
+            if self.has_list and (value := self.value(name)) and isinstance(value, str | int):
+                camel_case = not self.fields[name][0].islower()
+                return {
+                    re.sub(r"_(.)", lambda m: m[1].upper(), parameter) if camel_case else parameter: value
+                }
+        return None
+
+    def total(self) -> int | None:
+        if not self.has_list:
+            return None
+        if (counted := self.number(*_COUNTS, header="x-total-count")) is not None:
+            return counted
+        # Beside an order's items, "total" is its price.
+        others = {key(name) for name, value in self.holder.items() if not isinstance(value, list)}
+        is_listing = others <= _ENVELOPE or any(name in self.fields for name in _POSITIONS)
+        total = self.number("total", "count") if is_listing else None
+        return None if total in _sums(self.entries or []) else total
+
+    def has_more(self, read: int, pages: int) -> bool:
+        if self.link() or any(self.value(name) is True for name in _MORE):
+            return True
+        if any(self.value(name) is False for name in _MORE):
+            return False
+        page_count = self.number(*_PAGE_COUNTS, header="x-total-pages") if self.has_list else None
+        return bool(
+            (self.cursor() and self.entries != [])
+            or (self.has_list and any(self.value(name) is False for name in _LAST))
+            or (page_count or 0) > pages
+            or (self.total() or 0) > read
+        )
+
+
+def read_all(
+    first: Reply, draft: Draft, exchange: Exchange, base: httpx2.URL, send: Callable[[Draft], Reply]
+) -> Reply:
+    """One reply with the entries of every page. Raises IncompleteError if they cannot all be had."""
+    try:
+        page = _Page(first)
+    except UnreadableError:
+        return first
+    entries, pages, size = list(page.entries or []), 1, len(first.content or b"")
+    while page.has_more(len(entries), pages):
+        if pages == MAX_PAGES or size > MAX_ANSWER_BYTES:
+            raise IncompleteError("there are too many to read")
+        draft = _next_request(page, draft, base, len(entries), pages)
+        reply = send(draft)
+        total, page = page.total(), _following_page(reply, entries)
+        entries += page.entries or []
+        pages, size = pages + 1, size + len(reply.content or b"")
+        if not page.has_more(len(entries), pages) and (total or 0) > len(entries):
+            raise IncompleteError("the next could not be read")
+    _check_inner_lists(page.answer, exchange)
+    if pages == 1 or page.entries is None:
+        return first
+    if page.holder.get("count") == len(page.entries):
+        page.holder["count"] = len(entries)
+    page.entries[:] = entries
+    content = json.dumps(page.answer, ensure_ascii=False).encode()
+    return replace(first, content=content if len(content) <= MAX_ANSWER_BYTES else None)
+
+
+def _following_page(reply: Reply, earlier: list[Any]) -> _Page:
+    try:
+        page = _Page(reply) if reply.status == 200 else None
+    except UnreadableError:
+        page = None
+    if page is None or page.entries is None or page.holder.get("error") or page.holder.get("errors"):
+        raise IncompleteError("the next could not be read")
+    # A parameter that the API ignores brings the first page again, which would double every sum.
+    if any(entry in earlier for entry in page.entries):
+        raise IncompleteError("the next repeats an earlier one")
+    return page
+
+
+def _next_request(page: _Page, draft: Draft, base: httpx2.URL, read: int, pages: int) -> Draft:
+    link = page.link()
+    if page.entries is None:
+        raise IncompleteError("it is unclear which list they continue")
+    if isinstance(link, str) and re.match(r"https?://|[/?]", link):
+        if (target := same_connection(link, draft, base)) is None:
+            raise IncompleteError("the next is outside the connection's URL")
+        return redirected(draft, target)
+    last = page.entries[-1] if page.entries else None
+    if cursor := page.cursor():
+        parameters = cursor
+    elif isinstance(link, str | int) and not isinstance(link, bool):
+        parameters = {"page" if isinstance(link, int) or "nextpage" in page.fields else "cursor": link}
+    elif "offset" in page.fields:
+        parameters = {"offset": read}
+    elif page.value("hasmore") and "page" not in page.fields and isinstance(last, dict) and "id" in last:
+        parameters = {"starting_after": last["id"]}
+    else:
+        parameters = {"page": (page.number("page", "currentpage") or pages) + 1}
+    return _with_parameters(draft, parameters)
+
+
+def _with_parameters(draft: Draft, parameters: Mapping[str, object]) -> Draft:
+    if draft.body and "json" in draft.headers.get("Content-Type", ""):
+        return replace(draft, body=json.dumps({**json.loads(draft.body), **parameters}).encode())
+    kept = [pair for pair in parse_qsl(draft.query, keep_blank_values=True) if pair[0] not in parameters]
+    return replace(draft, query=urlencode([*kept, *parameters.items()]))
+
+
+def _check_inner_lists(value: object, exchange: Exchange, field: str = "") -> None:
+    """A list inside a record can be cut short too, as a charge's refunds are. It matters if it is used."""
+    if isinstance(value, list):
+        for entry in value:
+            _check_inner_lists(entry, exchange, field)
+    elif isinstance(value, dict):
+        fields = dict(_paging_fields(value))
+        cut_short = _lists(value) and (
+            any(fields[name][1] is True for name in _MORE if name in fields)
+            or any(fields[name][1] for name in ("nextcursor", "nextpagetoken", "nexturl") if name in fields)
+        )
+        if field and cut_short and exchange.may_use(field):
+            raise IncompleteError("a list inside it is cut short")
+        for name, part in value.items():
+            _check_inner_lists(part, exchange, name)
+
+
+def _paging_fields(record: Mapping[str, object]) -> Iterator[tuple[str, tuple[str, object]]]:
+    for name, value in record.items():
+        if isinstance(value, dict) and key(name) in _SECTIONS:
+            yield from _paging_fields(value)
+        else:
+            yield key(name), (name, value)
+
+
+def _lists(record: Mapping[str, object]) -> list[list[Any]]:
+    notes = ("errors", "warnings", "links")
+    return [value for name, value in record.items() if isinstance(value, list) and key(name) not in notes]
+
+
+def _sums(entries: list[Any]) -> set[float]:
+    records = [entry for entry in entries if isinstance(entry, dict)]
+    return {
+        round(sum(record[name] for record in records), 2)
+        for name in ("amount", "price", "total")
+        if records and all(isinstance(record.get(name), int | float) for record in records)
+    }

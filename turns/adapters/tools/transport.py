@@ -1,0 +1,164 @@
+"""One request and its answer, within a deadline, knowing whether the request left."""
+
+import re
+import socket
+import ssl
+import threading
+import time
+from concurrent.futures import Future
+from contextlib import closing
+from dataclasses import dataclass, field
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+from functools import cache
+
+import httpx2
+
+from turns.adapters.tools.errors import NoAnswerError, UnavailableError
+
+MAX_ANSWER_BYTES = 1024 * 1024
+_PAUSES = (0.05, 0.2)  # before each further try
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    content: bytes | None  # None when it is over the limit
+    headers: dict[str, str] = field(default_factory=dict)  # by lower-case name
+
+    @property
+    def retry_after(self) -> float | None:
+        """Seconds, whether the header gives them or a date."""
+        text = self.headers.get("retry-after", "").strip()
+        if re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", text):
+            return float(text)
+        try:
+            date = parsedate_to_datetime(text)
+        except (ValueError, OverflowError):
+            return None
+        return max(date.replace(tzinfo=date.tzinfo or UTC).timestamp() - time.time(), 0)
+
+
+@cache
+def _trust() -> ssl.SSLContext:
+    # Reading the system's certificates takes a twentieth of a second.
+    return httpx2.create_ssl_context()
+
+
+@dataclass(frozen=True)
+class Deadline:
+    at: float
+    setting: str
+
+    def left(self) -> float:
+        return max(self.at - time.monotonic(), 0)
+
+
+class Transport:
+    """Uses httpx2's transports without its client, which would keep one customer's cookies for the next,
+    log URLs, and take proxies and .netrc credentials from outside the connection's settings."""
+
+    def __init__(self) -> None:
+        trust = _trust()
+        # No cap on connections: a slow tool must not make other conversations queue.
+        self._pooled = httpx2.HTTPTransport(
+            trust, limits=httpx2.Limits(max_connections=None, max_keepalive_connections=20)
+        )
+        # A kept connection can die as a write goes out, and nobody could then say whether it arrived.
+        self._fresh = httpx2.HTTPTransport(
+            trust, limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0)
+        )
+
+    def send(self, request: httpx2.Request, deadline: Deadline, *, repeatable: bool, setting: str) -> Reply:
+        """Try again only what never left, or what is repeatable because it changes nothing."""
+        pauses = list(_PAUSES)
+        transport = self._pooled if repeatable else self._fresh
+        while True:
+            flight = _Flight(transport, request, deadline)
+            try:
+                return flight.wait()
+            except (TimeoutError, httpx2.TimeoutException):
+                if flight.departed:
+                    raise NoAnswerError(f"no complete answer within {deadline.setting}") from None
+                raise UnavailableError(
+                    f"could not connect within {deadline.setting}; check {setting}"
+                ) from None
+            except httpx2.DecodingError:
+                raise NoAnswerError("the answer could not be decompressed") from None
+            except httpx2.TransportError as error:
+                if (repeatable or not flight.departed) and pauses and deadline.left() > pauses[0]:
+                    time.sleep(pauses.pop(0))
+                    transport = self._fresh
+                elif flight.departed:
+                    raise NoAnswerError("the connection broke before a complete answer") from None
+                else:
+                    raise UnavailableError(f"could not connect ({_cause(error)}); check {setting}") from None
+
+    def close(self) -> None:
+        self._pooled.close()
+        self._fresh.close()
+
+
+class _Flight:
+    """Runs in a thread of its own, because socket time-outs bound neither DNS nor an answer that drips."""
+
+    def __init__(self, transport: httpx2.HTTPTransport, request: httpx2.Request, deadline: Deadline) -> None:
+        self.departed = False
+        self._abandoned = False
+        self._gate = threading.Lock()
+        self._deadline = deadline
+        self._reply: Future[Reply] = Future()
+        timeout = httpx2.Timeout(deadline.left() + 0.001).as_dict()
+        request.extensions = {"timeout": timeout, "trace": self._notice}
+        threading.Thread(target=self._fly, args=(transport, request), name="tool call", daemon=True).start()
+
+    def wait(self) -> Reply:
+        try:
+            return self._reply.result(self._deadline.left())
+        finally:
+            with self._gate:
+                self._abandoned = True
+
+    def _notice(self, event: str, _details: object) -> None:
+        if event.endswith("send_request_headers.started"):
+            # Once the caller has been told that nothing left, nothing may.
+            with self._gate:
+                if self._abandoned or not self._deadline.left():
+                    raise TimeoutError
+                self.departed = True
+
+    def _fly(self, transport: httpx2.HTTPTransport, request: httpx2.Request) -> None:
+        try:
+            with closing(transport.handle_request(request)) as response:
+                # Whatever the trace hook reported, an answer proves that the request left.
+                self.departed = True
+                reply = Reply(response.status_code, self._read(response), dict(response.headers))
+            self._reply.set_result(reply)
+        except Exception as error:
+            self._reply.set_exception(error)
+
+    def _read(self, response: httpx2.Response) -> bytes | None:
+        content = bytearray()
+        for chunk in response.iter_bytes():
+            content += chunk
+            if self._abandoned:
+                raise TimeoutError
+            if max(len(content), response.num_bytes_downloaded) > MAX_ANSWER_BYTES:
+                return None
+        return bytes(content)
+
+
+def _cause(error: BaseException | None) -> str:
+    """In our own words, since the library's can name the host."""
+    while error:
+        match error:
+            case ssl.SSLCertVerificationError():
+                return "the certificate is not trusted"
+            case ssl.SSLError():
+                return "the TLS handshake failed"
+            case socket.gaierror():
+                return "the host name is unknown"
+            case ConnectionRefusedError():
+                return "connection refused"
+        error = error.__cause__ or error.__context__
+    return "network error"

@@ -1,0 +1,58 @@
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from turns.channels.api import idempotency
+from turns.channels.api.parsers import WaitQuery, read, seconds_to_wait
+from turns.channels.api.permissions import may
+from turns.channels.api.problems import problems, refused
+from turns.channels.api.serializers import AcceptedSerializer, CorrectedSerializer, CorrectionSerializer
+from turns.core.contracts.inputs import Correction, Refusal
+from turns.core.engine.context import TurnContext
+from turns.core.engine.corrections import correct
+from turns.pipeline.ports import site_ports
+from turns.pipeline.submit import operator_of, submit
+from turns.pipeline.wait import refusal_of, trace_of, wait_for_turn
+from turns.store.models import Conversation, Input
+from turns.store.playbooks import playbook_of
+
+
+class Corrections(APIView):
+    permission_classes = [may("turns.correct_state")]
+
+    @extend_schema(
+        operation_id="correct_state",
+        parameters=[WaitQuery, idempotency.PARAMETER],
+        request=CorrectionSerializer,
+        responses={
+            201: CorrectedSerializer,
+            202: AcceptedSerializer,
+            **problems(
+                conflict="`base_version` is no longer current.",
+                unprocessable_entity="A change has an unknown slot or scope, or a value of the wrong type.",
+            ),
+        },
+    )
+    def post(self, request: Request, id: str) -> Response:
+        """Set or clear slots, as a new version. Earlier versions stay as they were."""
+        conversation = get_object_or_404(Conversation, id=id)
+        seconds, body = seconds_to_wait(request), read(CorrectionSerializer, request.data)
+        correction = Correction(**body, by=operator_of(request.user))
+        stored = idempotency.submit_once(request, body, lambda: _submit(conversation, correction))
+        wait_for_turn(stored, seconds)
+        if (trace := trace_of(stored)) is None:
+            return Response({"turn": stored.turn}, 202)
+        if refusal := refusal_of(trace):
+            raise refused(refusal)
+        return Response({"turn": stored.turn, "state_version": trace.version}, 201)
+
+
+def _submit(conversation: Conversation, correction: Correction) -> Input:
+    """One that is bound to fail is refused here, where it cannot push aside a reply being written."""
+    ports, state = site_ports(), conversation.state
+    context = TurnContext(state, playbook_of(state.playbook), {}, ports.now(), conversation.accepted + 1)
+    if isinstance(refusal := correct(context, correction, evidence=""), Refusal):
+        raise refused(refusal)
+    return submit(conversation.id, correction, ports)

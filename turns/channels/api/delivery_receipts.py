@@ -1,0 +1,23 @@
+"""Whether a message that the API returns has thereby reached its customer's channel."""
+
+from collections.abc import Sequence
+
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.request import Request
+
+from turns.channels.delivery.receipts import SHOWN_HEADER, note_handed
+from turns.store.models import Conversation, Message
+
+PARAMETER = OpenApiParameter(
+    SHOWN_HEADER,
+    str,
+    OpenApiParameter.HEADER,
+    enum=["no"],
+    description="The customer will not be shown this answer's messages, so they are not delivered by it.",
+)
+
+
+def note_returned(request: Request, conversation: Conversation, messages: Sequence[Message]) -> None:
+    is_staff = request.user.is_authenticated
+    if not (is_staff or conversation.in_widget or request.headers.get(SHOWN_HEADER) == "no"):
+        note_handed(messages)

@@ -1,0 +1,122 @@
+"""The bodies of the conversation routes. They are a public format: fields are added, never changed."""
+
+import json
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from turns.channels.api.parsers import StringField
+from turns.core.contracts.statuses import ControlMode, Lifecycle, Phase, SlotStatus
+from turns.pipeline.submit import MAX_TEXT, BadTextError, check_text
+from turns.store.models import Message
+
+MAX_CHANGES = 50
+MAX_REASON = 1000
+IDENTITY = "Values for the playbook's identity slots. It needs a key that vouches."
+SLOT_STATUSES = list(map(str, SlotStatus))
+
+
+def _text(text: str) -> None:
+    try:
+        check_text(text)
+    except BadTextError as error:
+        raise serializers.ValidationError(str(error)) from None
+
+
+@extend_schema_field({"description": "A string, a number, or an object of strings such as an address."})
+class ValueField(serializers.Field[Any, Any, Any, Any]):
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, int | float) and not isinstance(data, bool):
+            return json.dumps(data)
+        for text in [*data, *data.values()] if isinstance(data, dict) else [data]:
+            StringField(allow_blank=True, max_length=MAX_TEXT).run_validation(text)
+        return data
+
+    def to_representation(self, value: Any) -> Any:
+        return value
+
+
+class IdentitySerializer(serializers.Serializer[Any]):
+    identity = serializers.DictField(child=ValueField(), help_text=IDENTITY)
+
+
+class NewConversationSerializer(serializers.Serializer[Any]):
+    playbook = StringField(max_length=64)
+    identity = serializers.DictField(child=ValueField(), help_text=IDENTITY, required=False, allow_null=True)
+
+
+class NewMessageSerializer(serializers.Serializer[Any]):
+    text = StringField(max_length=MAX_TEXT)
+
+    def validate_text(self, text: str) -> str:
+        _text(text)
+        return text
+
+
+class ChangeSerializer(serializers.Serializer[Any]):
+    scope = StringField(
+        max_length=16, required=False, allow_null=True, help_text="Without one: the conversation's."
+    )
+    slot = StringField(max_length=64)
+    value = ValueField(allow_null=True)
+
+
+class CorrectionSerializer(serializers.Serializer[Any]):
+    base_version = serializers.IntegerField(min_value=0, max_value=2**31 - 1)
+    reason = serializers.CharField(max_length=MAX_REASON)
+    changes = serializers.ListField(child=ChangeSerializer(), min_length=1, max_length=MAX_CHANGES)
+
+
+class SlotSerializer(serializers.Serializer[Any]):
+    status = serializers.ChoiceField(SLOT_STATUSES)
+    value = ValueField(allow_null=True)
+
+
+class BusinessRequestSerializer(serializers.Serializer[Any]):
+    scope = serializers.CharField()
+    task = serializers.CharField()
+    lifecycle = serializers.ChoiceField(list(map(str, Lifecycle)))
+    phase = serializers.ChoiceField(list(map(str, Phase)))
+    slots = serializers.DictField(child=SlotSerializer())
+
+
+class ConversationSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    playbook = serializers.CharField()
+    state_version = serializers.IntegerField()
+    control_mode = serializers.ChoiceField(list(map(str, ControlMode)))
+    slots = serializers.DictField(child=SlotSerializer())
+    permissions = serializers.DictField(child=serializers.BooleanField(allow_null=True))
+    requests = BusinessRequestSerializer(many=True)
+
+
+class EventSerializer(serializers.Serializer[Any]):
+    type = serializers.CharField()
+
+
+class VersionSerializer(ConversationSerializer):
+    events = EventSerializer(many=True)
+
+
+class ReplySerializer(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    text = serializers.CharField()
+
+
+class MessageSerializer(ReplySerializer):
+    role = serializers.ChoiceField(Message.Role.values)
+    turn = serializers.CharField()
+    created_at = serializers.DateTimeField()
+
+
+class AcceptedSerializer(serializers.Serializer[Any]):
+    turn = serializers.CharField()
+
+
+class RepliesSerializer(AcceptedSerializer):
+    replies = ReplySerializer(many=True)
+
+
+class CorrectedSerializer(AcceptedSerializer):
+    state_version = serializers.IntegerField()

@@ -1,0 +1,15 @@
+from django.urls import path
+
+from turns.channels.api.conversations import Conversations, OneConversation, OneVersion
+from turns.channels.api.corrections import Corrections
+from turns.channels.api.identity import Identity
+from turns.channels.api.messages import Messages
+
+urlpatterns = [
+    path("conversations/", Conversations.as_view()),
+    path("conversations/<slug:id>/", OneConversation.as_view()),
+    path("conversations/<slug:id>/versions/<int:number>/", OneVersion.as_view()),
+    path("conversations/<slug:id>/messages/", Messages.as_view()),
+    path("conversations/<slug:id>/identity/", Identity.as_view()),
+    path("conversations/<slug:id>/corrections/", Corrections.as_view()),
+]

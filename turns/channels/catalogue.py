@@ -1,3 +1,0 @@
-from turns.channels import mail, slack, webhook
-
-CHANNELS = {"webhook": webhook.CHANNEL, "slack": slack.CHANNEL, "email": mail.CHANNEL}

@@ -1,0 +1,1 @@
+"""Delivery of committed messages and events: order, retries, receipts and destination health."""

@@ -1,0 +1,55 @@
+"""Keeps deliveries to a few threads, so that a slow receiver cannot hold up turns or writes."""
+
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from datetime import datetime
+
+from turns.pipeline.jobs.worker import Handler, Worker
+from turns.store.models import Job
+
+PER_DESTINATION = 4
+IN_ALL = 24
+
+
+class ConcurrencyLimitedWorker(Worker):
+    """A delivery with no thread to spare is not even claimed. Its row stays due, so nothing is lost."""
+
+    def __init__(
+        self, handlers: Mapping[str, Handler], now: Callable[[], datetime], wake: Callable[[str], None]
+    ) -> None:
+        super().__init__(handlers, now)
+        self._wake = wake
+        self._lock = threading.Lock()
+        self._busy: Counter[str] = Counter()
+        self._turned_away: defaultdict[str, dict[str, None]] = defaultdict(dict)  # in order, each once
+
+    def run(self, key: str) -> None:
+        kind, _, lane = key.partition(":")
+        destination = lane.partition("/")[0]
+        if kind != Job.Kind.DELIVER:
+            super().run(key)
+        elif self._enter(destination, key):
+            try:
+                super().run(key)
+            finally:
+                # Sooner than the sweep would name it again.
+                if following := self._leave(destination):
+                    self._wake(following)
+
+    def _enter(self, destination: str, key: str) -> bool:
+        with self._lock:
+            if self._busy[destination] >= PER_DESTINATION or self._busy.total() >= IN_ALL:
+                self._turned_away[destination][key] = None
+                return False
+            self._turned_away[destination].pop(key, None)
+            self._busy[destination] += 1
+            return True
+
+    def _leave(self, destination: str) -> str | None:
+        with self._lock:
+            self._busy[destination] -= 1
+            following = next(iter(self._turned_away[destination]), None)
+            if following:
+                del self._turned_away[destination][following]
+            return following

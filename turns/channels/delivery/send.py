@@ -1,0 +1,143 @@
+"""Sends one lane's deliveries in order: note the try, send outside any transaction, note the outcome."""
+
+import logging
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext_noop
+
+from turns.channels.delivery import health
+from turns.channels.delivery.payloads import Composer, NoLongerNeeded
+from turns.channels.delivery.receipts import note_delivered
+from turns.channels.interface import DeliveryResult, OutboundMessage
+from turns.channels.registry import CHANNELS
+from turns.core.contracts.statuses import AttemptStatus
+from turns.pipeline.jobs import leases
+from turns.pipeline.jobs.outages import outlast
+from turns.pipeline.ports import Ports
+from turns.store.destinations import find_destination
+from turns.store.locks import locked, release_connection
+from turns.store.models import Conversation, Delivery, Destination, Job
+
+logger = logging.getLogger(__name__)
+
+Status = Delivery.Status
+
+PATIENCE = timedelta(days=3)
+LOGGED_TRIES = 20
+
+_INTERRUPTED = DeliveryResult(AttemptStatus.UNKNOWN, gettext_noop("The worker stopped while it was sending."))
+
+
+@dataclass(frozen=True)
+class _Try:
+    delivery: Delivery
+    destination: Destination
+    letter: OutboundMessage
+
+
+def deliver(job: Job, ports: Ports, composers: Mapping[str, Composer]) -> timedelta | None:
+    # An erasure does not wait for a delivery.
+    with suppress(Conversation.DoesNotExist):
+        while isinstance(begun := _begin(job, composers, ports.now()), _Try):
+            release_connection()
+            outcome = CHANNELS[begun.destination.channel].send(begun.destination, begun.letter)
+            logger.info("delivery tried", extra={"job": job.key, "result": outcome.answer})
+            now = ports.now()
+            is_finished = outlast(partial(_end, begun, outcome, now))
+            health.note(begun.destination, outcome, now)
+            if not is_finished:
+                return max(outcome.retry_after, health.pause_after(now - begun.delivery.due_at))
+        return begun
+    return None
+
+
+def _begin(job: Job, composers: Mapping[str, Composer], now: datetime) -> _Try | timedelta | None:
+    """The next try; or how long until there may be one; or None, once the lane is empty."""
+    with locked(job.conversation_id):
+        if not leases.note_progress(job):
+            return None
+        while delivery := _unfinished(job).first():
+            step = _prepare(delivery, composers[delivery.audience], now)
+            _save(delivery)
+            if step is not None:
+                return step
+        # Under the lock, so that a commit either is seen here or finds no job and adds one.
+        leases.held(job).delete()
+    return None
+
+
+def _unfinished(job: Job) -> QuerySet[Delivery]:
+    lane = Delivery.objects.filter(conversation_id=job.conversation_id, lane=job.subject)
+    return lane.filter(status__in=Delivery.UNFINISHED).order_by("number")
+
+
+def _prepare(delivery: Delivery, compose: Composer, now: datetime) -> _Try | timedelta | None:
+    """None when the delivery has been finished without a try."""
+    destination = find_destination(delivery.destination)
+    if destination is None:
+        delivery.in_doubt |= delivery.status == Status.SENDING
+        _give_up(delivery, gettext_noop("The destination is no longer set."))
+        return None
+    if delivery.status == Status.SENDING:
+        _apply(delivery, destination, _INTERRUPTED, now)
+        if delivery.status != Status.WAITING:
+            return None
+    if delivery.due_at > now:
+        return delivery.due_at - now
+    letter, trouble = compose(delivery, destination, now), health.trouble_of(destination)
+    if isinstance(letter, NoLongerNeeded):
+        delivery.status, delivery.answer = Status.SKIPPED, letter.why
+    elif trouble and trouble.disabled:
+        _give_up(delivery, gettext_noop("The destination is disabled, because it answered 410."))
+    elif trouble and trouble.resting_until > now:
+        delivery.answer = trouble.answer
+        if now - delivery.due_at < PATIENCE:
+            return max(trouble.resting_until - now, health.pause_after(now - delivery.due_at))
+        _give_up(delivery, trouble.answer)
+    else:
+        delivery.status, delivery.tries = Status.SENDING, delivery.tries + 1
+        return _Try(delivery, destination, letter)
+    return None
+
+
+def _end(begun: _Try, outcome: DeliveryResult, now: datetime) -> bool:
+    """Returns whether the lane may move on."""
+    succeeded = outcome.status is AttemptStatus.SUCCESS
+    with locked(begun.delivery.conversation_id):
+        delivery = Delivery.objects.get(number=begun.delivery.number)
+        is_current = (delivery.status, delivery.tries) == (Status.SENDING, begun.delivery.tries)
+        # A worker that was wrongly thought dead may still report an arrival.
+        if is_current or (succeeded and delivery.status != Status.DELIVERED):
+            _apply(delivery, begun.destination, outcome, now)
+            _save(delivery)
+            if succeeded and delivery.reaches_customer and not outcome.unshown:
+                note_delivered(delivery, now)
+    return delivery.status not in Delivery.UNFINISHED
+
+
+def _apply(delivery: Delivery, destination: Destination, outcome: DeliveryResult, now: datetime) -> None:
+    entry = {"at": now.isoformat(), "status": outcome.status.value, "answer": outcome.answer}
+    delivery.log = [*delivery.log, entry][-LOGGED_TRIES:]
+    delivery.answer = outcome.answer
+    in_doubt = outcome.status is AttemptStatus.UNKNOWN
+    delivery.in_doubt |= in_doubt
+    unrepeatable = in_doubt and not CHANNELS[destination.channel].deduplicates
+    if outcome.status is AttemptStatus.SUCCESS:
+        delivery.status = Status.DELIVERED
+    elif unrepeatable or outcome.hopeless or outcome.gone or now - delivery.due_at >= PATIENCE:
+        _give_up(delivery, outcome.answer)
+    else:
+        delivery.status = Status.WAITING
+
+
+def _give_up(delivery: Delivery, why: str) -> None:
+    delivery.status, delivery.answer = Status.UNKNOWN if delivery.in_doubt else Status.FAILED, why
+
+
+def _save(delivery: Delivery) -> None:
+    delivery.save(update_fields=["status", "in_doubt", "tries", "answer", "log"])

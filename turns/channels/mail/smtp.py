@@ -1,0 +1,112 @@
+"""E-mail by SMTP, step by step, because only a break after the text has left is in doubt."""
+
+import smtplib
+import ssl
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, field
+from email import policy
+from email.message import EmailMessage
+from email.utils import formatdate, parseaddr
+
+from django.conf import settings
+from django.utils.translation import gettext_noop
+
+from turns.channels import interface
+from turns.channels.delivery.addresses import is_mailbox
+from turns.channels.interface import NO_ANSWER, Channel, DeliveryResult, OutboundMessage, unreached
+from turns.core.contracts.statuses import AttemptStatus
+from turns.store.models import Destination
+
+_SEVEN_BIT = policy.SMTP.clone(cte_type="7bit")
+
+
+@dataclass(frozen=True)
+class MailServer:
+    scheme: str
+    host: str
+    port: int
+    sender: str
+    user: str = ""
+    password: str = field(default="", repr=False)
+
+    @property
+    def mailbox(self) -> str:
+        return parseaddr(self.sender)[1]
+
+    @property
+    def domain(self) -> str:
+        return self.mailbox.rpartition("@")[2]
+
+
+def send(destination: Destination, letter: OutboundMessage) -> DeliveryResult:
+    if not settings.TURNS_MAIL_SERVER:
+        return DeliveryResult(AttemptStatus.FAILURE, gettext_noop("WARRANT_SMTP_URL is not set."))
+    if not is_mailbox(letter.to):
+        return DeliveryResult(
+            AttemptStatus.FAILURE, gettext_noop("The address cannot be written to."), hopeless=True
+        )
+    server = MailServer(**settings.TURNS_MAIL_SERVER)
+    content = _content(server, letter)
+    with ExitStack() as stack:
+        try:
+            session = stack.enter_context(closing(_connect(server)))
+            _introduce(session, server)
+            code, _ = session.rcpt(letter.to)
+        except smtplib.SMTPResponseException as refusal:
+            return DeliveryResult(AttemptStatus.FAILURE, f"SMTP {refusal.smtp_code}", unavailable=True)
+        except smtplib.SMTPNotSupportedError:
+            answer = gettext_noop("The server does not offer the encryption or sign-in that is set.")
+            return DeliveryResult(AttemptStatus.FAILURE, answer, unavailable=True)
+        except (OSError, UnicodeError) as error:
+            return unreached(error)
+        return _hand_in(session, content) if 200 <= code < 300 else _outcome(code)
+
+
+def _connect(server: MailServer) -> smtplib.SMTP:
+    where, timeout = (server.host, server.port, server.domain), interface.TIMEOUT_SECONDS
+    if server.scheme == "smtps":
+        return smtplib.SMTP_SSL(*where, timeout=timeout, context=ssl.create_default_context())
+    return smtplib.SMTP(*where, timeout=timeout)
+
+
+def _introduce(session: smtplib.SMTP, server: MailServer) -> None:
+    if server.scheme == "smtp+starttls":
+        session.starttls(context=ssl.create_default_context())
+    session.ehlo_or_helo_if_needed()
+    if server.user:
+        session.login(server.user, server.password)
+    code, words = session.mail(server.mailbox)
+    if code != 250:
+        raise smtplib.SMTPResponseException(code, words)
+
+
+def _hand_in(session: smtplib.SMTP, content: bytes) -> DeliveryResult:
+    try:
+        code, _ = session.data(content)
+    except smtplib.SMTPDataError as refusal:
+        return _outcome(refusal.smtp_code)
+    except OSError:
+        return NO_ANSWER
+    with suppress(OSError):
+        session.putcmd("quit")  # its answer changes nothing, so it is not waited for
+    return _outcome(code) if code >= 200 else NO_ANSWER
+
+
+def _outcome(code: int) -> DeliveryResult:
+    status = AttemptStatus.SUCCESS if code == 250 else AttemptStatus.FAILURE
+    return DeliveryResult(status, f"SMTP {code}", hopeless=code >= 500)
+
+
+def _content(server: MailServer, letter: OutboundMessage) -> bytes:
+    message = EmailMessage(_SEVEN_BIT)
+    message["From"] = server.sender
+    message["To"] = letter.to
+    message["Subject"] = " ".join(letter.subject.split())
+    message["Date"] = formatdate(usegmt=True)
+    message["Message-ID"] = f"<{letter.id}@{server.domain}>"
+    message["Auto-Submitted"] = "auto-generated"  # so that no out-of-office reply comes back
+    message.set_content(letter.body)
+    return message.as_bytes()
+
+
+CHANNEL = Channel(send, deduplicates=False)

@@ -1,0 +1,1 @@
+"""The pure core: no Django, clock, randomness, network or mutable globals."""

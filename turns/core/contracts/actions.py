@@ -1,0 +1,94 @@
+"""What one pass through the engine plans, and the verdicts that led there."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from turns.core.contracts.base import Record, Value
+from turns.core.contracts.generation import GenerationRequest
+from turns.core.contracts.replies import Part
+from turns.core.contracts.state import Question
+
+
+class Planned(Record):
+    base_version: int
+    reason: str
+    scope: str | None = None
+
+
+class Read(Planned):
+    type: Literal["read"] = "read"
+    step: int
+    tool: str
+    arguments: dict[str, Value]
+
+
+class Generate(Planned):
+    type: Literal["generate"] = "generate"
+    step: int
+    name: str
+    assignment: GenerationRequest
+    checks: Literal["schema", "goal"]
+    template: dict[str, Value] | None  # the output to use if the model's cannot be
+
+
+class LookAtResource(Planned):
+    """A read of Warrant's own repository: what other conversations have done to a resource."""
+
+    type: Literal["look"] = "look"
+    resource: str
+    tool: str
+
+
+class AwaitApproval(Planned):
+    type: Literal["await_approval"] = "await_approval"
+    approval: str
+    tool: str
+    arguments: dict[str, Value]
+
+
+class StartWrite(Planned):
+    type: Literal["write"] = "write"
+    key: str
+    tool: str
+    arguments: dict[str, Value]
+
+
+class Reply(Planned):
+    type: Literal["reply", "hand_over"] = "reply"
+    parts: tuple[Part, ...]
+    question: Question | None = None
+    standings: dict[str, str] = {}  # by scope: what the parts say of each waiting request
+
+
+class Wait(Planned):
+    type: Literal["wait"] = "wait"
+
+
+Action = Annotated[
+    Read | Generate | LookAtResource | AwaitApproval | StartWrite | Reply | Wait, Field(discriminator="type")
+]
+
+
+class ConditionResult(Record):
+    code: str
+    expression: str
+    holds: bool
+    saw: dict[str, Value] = {}
+    error: str | None = None
+
+
+class GateVerdict(Record):
+    scope: str
+    step: int
+    kind: Literal["gate", "approval"] = "gate"
+    verdict: Literal["PASS", "BLOCK"]
+    reason: str
+    blockers: tuple[str, ...] = ()
+    conditions: tuple[ConditionResult, ...] = ()
+
+
+class Violation(Record):
+    invariant: str
+    point: Literal["state", "action", "commit"]
+    why: str

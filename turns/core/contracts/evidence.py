@@ -1,0 +1,89 @@
+"""What events rest on. An id is "<input number>.<count>", unique within its conversation."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from turns.core.contracts.base import Record, Span, Value
+from turns.core.contracts.generation import Generation
+from turns.core.contracts.statuses import AttemptStatus
+
+
+class Observation(Record):
+    """What came of one call to a tool."""
+
+    tool: str
+    arguments: dict[str, Value]
+    status: AttemptStatus
+    result: Value = None
+    error: str | None = None
+    key: str | None = None  # a write's idempotency key
+    via: Literal["call", "resend", "lookup", "recovery"] = "call"
+    request: str | None = None  # method and path; never a host or a credential
+    http_status: int | None = None
+    milliseconds: int = 0
+    # Seconds that the other side asks us to wait. On a FAILURE it says that the same request may work then.
+    retry_after: float | None = None
+    location: str | None = None  # where unfinished work reports its status, below the connection's URL
+
+
+class Words(Record):
+    """A quote that code found in the customer's message."""
+
+    kind: Literal["words"] = "words"
+    id: str
+    quote: str
+    span: Span
+
+
+class Observed(Record):
+    kind: Literal["observation"] = "observation"
+    id: str
+    observation: Observation
+
+
+class Generated(Record):
+    """What a generated step came to. It proves only that this text was produced."""
+
+    kind: Literal["generated"] = "generated"
+    id: str
+    name: str
+    output: dict[str, Value] | None  # the model's; with a problem, the template's if there is one
+    problem: str | None = None  # a reason code: why the model's output was not used
+    generation: Generation | None = None  # the last try
+    retried: tuple[Generation, ...] = ()  # the vetoed tries before it
+
+    @property
+    def tries(self) -> tuple[Generation, ...]:
+        return (*self.retried, self.generation) if self.generation else ()
+
+
+class Act(Record):
+    """Something that a signed-in person or a channel did. The input with this id's number holds the rest."""
+
+    kind: Literal[
+        "decision",
+        "correction",
+        "settlement",
+        "control",
+        "edit",
+        "start_task",
+        "close_request",
+        "compensation",
+        "retraction",
+        "retry_step",
+        "identification",
+        "code",
+    ]
+    id: str
+
+
+Evidence = Annotated[Words | Observed | Generated | Act, Field(discriminator="kind")]
+
+
+def evidence_id(input_number: int, count: int) -> str:
+    return f"{input_number}.{count}"
+
+
+def input_number_of(evidence: str) -> int:
+    return int(evidence.partition(".")[0])

@@ -1,0 +1,87 @@
+"""From a customer's message to checked signals: first what an extractor claims, then what code accepts."""
+
+from enum import StrEnum
+
+from turns.core.contracts.base import Record, Value
+from turns.core.contracts.evidence import Words
+from turns.core.contracts.model_calls import ModelCall
+
+
+class SignalKind(StrEnum):
+    """What a customer can mean. The comment says what `subject` names, where there is one."""
+
+    INFORM = "inform"  # slot; the only kind for which an extractor gives a value
+    DECLINE = "decline"  # slot: will not, or cannot, give it
+    SHORTHAND = "shorthand"  # slot: one of its shorthand phrases, such as "all of it"
+    DESCRIBE = "describe"  # pick slot, or None for any: words that code will hold against its options
+    GRANT = "grant"  # permission
+    REFUSE = "refuse"  # permission
+    START = "start"  # task: asks for it, or comes back to it
+    WITHDRAW = "withdraw"  # task, or None for the one in hand: "never mind"
+    AMEND = "amend"  # this message replaces what was said before: "sorry, I meant"
+    ANOTHER = "another"  # the task named is one more, not the open one: "another order"
+    AFFIRM = "affirm"  # an unconditional yes
+    DENY = "deny"
+    QUESTION = "question"  # the playbook's answer
+    PROGRESS = "progress"  # "any news?"
+    PERSON = "person"
+    GREET = "greet"
+    THANK = "thank"  # thanks or goodbye
+
+
+class Doubt(StrEnum):
+    AMBIGUOUS = "ambiguous"  # more than one reading
+    VAGUE = "vague"  # "soon", "about 200"
+    CONDITIONAL = "conditional"  # a yes with a but, an if or a maybe
+    INVALID = "invalid"  # meant for the slot, but not of its type
+    OUT_OF_RANGE = "out_of_range"
+
+
+class QuoteCandidate(Record):
+    id: str
+    text: str
+
+
+class EventCandidate(Record):
+    kind: SignalKind
+    quote: str  # the id of a QuoteCandidate
+    subject: str | None = None
+    value: Value = None
+    confidence: float | None = None  # recorded, and never read
+
+
+class Unresolved(Record):
+    doubt: Doubt
+    subject: str | None = None  # a slot, or None for the message or its yes
+    quote: str = ""
+
+
+class Extraction(Record):
+    quotes: tuple[QuoteCandidate, ...] = ()
+    events: tuple[EventCandidate, ...] = ()
+    unresolved: tuple[Unresolved, ...] = ()
+    method: str = "rules"
+    calls: tuple[ModelCall, ...] = ()
+    fallback: str | None = None  # why a model was wanted and not used
+
+
+class Signal(Record):
+    """An event candidate that passed the evidence check. Its value is canonical."""
+
+    kind: SignalKind
+    evidence: str
+    subject: str | None = None
+    value: Value = None
+
+
+class Rejection(Record):
+    candidate: EventCandidate
+    reason: str  # a code, such as QUOTE_NOT_FOUND
+    why: str
+
+
+class Understanding(Record):
+    evidence: tuple[Words, ...] = ()
+    signals: tuple[Signal, ...] = ()  # in the order of the message
+    rejections: tuple[Rejection, ...] = ()
+    unresolved: tuple[Unresolved, ...] = ()

@@ -1,0 +1,227 @@
+"""Everything that can change a conversation."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from turns.core.contracts.base import Record, Value
+from turns.core.contracts.evidence import Observation
+from turns.core.contracts.identity import CodeEntry
+
+
+class Operator(Record):
+    """A signed-in person, named as they were at the time."""
+
+    id: str
+    name: str
+    supervises: bool = False
+
+
+class CustomerMessage(Record):
+    """A `reread` repeats a message that arrived while a person had the conversation."""
+
+    kind: Literal["message", "reread"] = "message"
+    text: str
+    # The last input whose reply had been handed to the customer when this was accepted.
+    seen: int = 0
+    code: CodeEntry | None = None  # set when it is accepted, as a code is taken out of the text
+    answered: bool = False  # of a reread: staff have replied to it
+
+
+class Decision(Record):
+    kind: Literal["decision"] = "decision"
+    approval: str
+    approve: bool
+    by: Operator
+    reason: str = ""
+    comment: str = ""
+    read_through: int = 0  # they have read the customer's messages up to this input
+    limit: str | None = None  # the highest running total that they may approve
+
+
+class Edit(Record):
+    """An approver's new values for the editable slots of a pending approval."""
+
+    kind: Literal["edit"] = "edit"
+    approval: str
+    values: dict[str, Value]
+    by: Operator
+    comment: str = ""
+    limit: str | None = None
+
+
+class Change(Record):
+    slot: str
+    value: Value
+    scope: str | None = None
+    declined: bool = False  # with no value
+
+
+class Correction(Record):
+    kind: Literal["correction"] = "correction"
+    base_version: int
+    reason: str
+    changes: tuple[Change, ...]
+    by: Operator
+    permissions: dict[str, bool | None] = {}
+    unconfirm: tuple[str, ...] = ()  # scopes whose confirmation is withdrawn
+    close: tuple[str, ...] = ()  # scopes of requests that were misread
+    start: str | None = None  # the task that was meant
+
+
+class Carried(Record):
+    slot: str
+    value: Value
+    evidence: tuple[str, ...]
+
+
+class Compensation(Record):
+    """Asks for the task that repairs a write. It carries what the state no longer holds of that write."""
+
+    kind: Literal["compensation"] = "compensation"
+    key: str
+    tool: str
+    receipt: str
+    values: tuple[Carried, ...]
+    by: Operator
+
+
+class Retraction(Record):
+    """Asks for a message that corrects an earlier one about a slot."""
+
+    kind: Literal["retraction"] = "retraction"
+    message: str
+    scope: str | None
+    slot: str
+    by: Operator
+
+
+class WriteStart(Record):
+    """What starting a write used up, so that one that was not applied can wait to start again."""
+
+    after_input: int  # the last input that had been worked
+    deferrals: int
+    confirmation: dict[str, Value]
+    approval: dict[str, Value] | None
+
+
+class WriteOutcome(Record):
+    kind: Literal["outcome"] = "outcome"
+    observation: Observation
+    start: WriteStart | None = None  # with a first send that may be retried
+
+
+class Settlement(Record):
+    """A person's finding on a write whose outcome could not be looked up."""
+
+    kind: Literal["settlement"] = "settlement"
+    key: str
+    happened: bool
+    grounds: str
+    by: Operator
+
+
+class Holdup(Record):
+    """Why an intent could not start: its resource is taken, or what was read of it is out of date."""
+
+    kind: Literal["holdup"] = "holdup"
+    key: str
+    cause: Literal["busy", "stale", "paused"]
+
+
+class Restored(Record):
+    """The database came back from a backup, so any open write may have gone out since."""
+
+    kind: Literal["restored"] = "restored"
+
+
+class Wake(Record):
+    """A time has come: an approval's deadline, or another try at a lookup."""
+
+    kind: Literal["wake"] = "wake"
+
+
+class ControlChange(Record):
+    kind: Literal["take_over", "hand_back"]
+    by: Operator
+    # With a takeover: the playbook version now active. Requests that began under another go to any colleague.
+    new_playbook: str | None = None
+
+
+class OperatorReply(Record):
+    kind: Literal["operator_reply"] = "operator_reply"
+    text: str
+    by: Operator
+    approval: str | None = None  # set for an approver's question, which needs no takeover
+
+
+class StartTask(Record):
+    kind: Literal["start_task"] = "start_task"
+    task: str
+    values: dict[str, Value]
+    by: Operator
+
+
+class CloseRequest(Record):
+    """A person has dealt with the request outside Warrant."""
+
+    kind: Literal["close_request"] = "close_request"
+    scope: str
+    note: str
+    by: Operator
+
+
+class Identification(Record):
+    """Who the channel says that the customer is: values for the playbook's identity slots."""
+
+    kind: Literal["identification"] = "identification"
+    values: dict[str, Value]
+    voucher: str  # the name of the API key or site that vouches for them
+
+
+class RetryStep(Record):
+    """Puts a request's stopped step back to pending. It carries a request that the state no longer holds."""
+
+    kind: Literal["retry_step"] = "retry_step"
+    scope: str
+    by: Operator
+    closed: dict[str, Value] | None = None
+    playbook: str | None = None  # the version that the closed request ran under
+
+
+Payload = Annotated[
+    CustomerMessage
+    | Identification
+    | Decision
+    | Correction
+    | WriteOutcome
+    | Settlement
+    | Holdup
+    | Restored
+    | Wake
+    | ControlChange
+    | OperatorReply
+    | Compensation
+    | Retraction
+    | Edit
+    | StartTask
+    | RetryStep
+    | CloseRequest,
+    Field(discriminator="kind"),
+]
+
+
+class Arrival(Record):
+    """An input as it was accepted."""
+
+    number: int
+    accepted_at: datetime
+    payload: Payload
+
+
+class Refusal(Record):
+    """Why an input was not applied."""
+
+    code: str
+    why: str

@@ -1,0 +1,27 @@
+"""What a customer can pick from, and what they have said that may pick from it."""
+
+from turns.core.contracts.base import Record, Value
+
+
+class Option(Record):
+    id: Value
+    label: str  # as the customer reads it: "Room 4 (view: sea, $120.00)"
+    called: tuple[str, ...] = ()
+    on_offer: bool = True  # one that is not is never listed, and is refused when named
+
+
+class Menu(Record):
+    options: tuple[Option, ...]
+    listed: tuple[int, ...]  # the options as they are numbered for the customer, who may have narrowed them
+    kept: tuple[int, ...] = ()  # those of a list that are settled while the rest is asked about
+    entry: Option | None = None  # what it is for, when there is a pick for each entry of a list
+
+
+class Description(Record):
+    """Words that did not settle a pick when they were said: there was no menu yet, or several options fit."""
+
+    words: str
+    evidence: str
+    slot: str | None = None  # None for what came with a request, and may be about any of its picks
+    answers: bool = False  # the question was for that slot, so "the second" counts in its list
+    tried: tuple[str, ...] = ()  # the slots that it has been held against

@@ -1,0 +1,283 @@
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from turns.core.contracts.base import Record, Value
+from turns.core.contracts.identity import Challenge, Proof
+from turns.core.contracts.inputs import Operator
+from turns.core.contracts.menus import Description, Menu
+from turns.core.contracts.replies import Fact, Part
+from turns.core.contracts.statuses import (
+    ApprovalStatus,
+    AttemptStatus,
+    ControlMode,
+    Lifecycle,
+    Phase,
+    SlotStatus,
+    StepStatus,
+)
+
+
+class SlotState(Record):
+    status: SlotStatus = SlotStatus.UNKNOWN
+    value: Value = None
+    evidence: tuple[str, ...] = ()
+    corrected_by: str | None = None
+    vouched: bool = False  # the channel gave it, not the customer
+    # The value that last passed the gates, to fall back on if they refuse this one.
+    earlier: "SlotState | None" = None
+
+
+UNKNOWN_SLOT = SlotState()
+
+
+class PermissionState(Record):
+    granted: bool
+    evidence: str
+    corrected_by: str | None = None
+
+
+class Reading(Record):
+    """A reference to what one step's call observed."""
+
+    evidence: str
+    arguments: str  # a digest: the reading answers only these
+    status: AttemptStatus
+
+
+# The step, or for a step that reads for each entry of a list "<step>/<digest of the arguments>".
+ReadingKey = Annotated[int | str, Field(union_mode="left_to_right")]
+
+
+def entry_key(step: int, arguments: str) -> str:
+    return f"{step}/{arguments}"
+
+
+def step_of(key: int | str) -> int:
+    return int(str(key).partition("/")[0])
+
+
+class Output(Record):
+    """What one generated step produced."""
+
+    evidence: str
+    material: str  # a digest: the output answers only this
+    values: dict[str, Value] | None
+    problem: str | None = None
+
+
+class ResourceHold(Record):
+    """A rejection or a contradicted outcome, which restricts later writes on the same resource."""
+
+    id: str  # of the approval, or the write's key
+    cause: Literal["rejected", "wrong_details", "contradicted"]
+    tool: str
+    amount: str | None = None
+    arguments: str = ""  # a digest, dropped when the conversation is erased
+
+
+class ResourceLook(Record):
+    """How a resource stood in Warrant's own books just before it was read again for a write."""
+
+    resource: str
+    revision: int
+    total: str  # the money that earlier writes have moved on it
+    input: int
+    cautious: bool = False  # the tool is set to have every write approved
+    holds: tuple[ResourceHold, ...] = ()
+    newer_playbook: str | None = None  # the active version, if the request runs under another
+
+
+class Confirmation(Record):
+    basis: str  # a digest of the summary's facts and the write's arguments
+    evidence: str
+
+
+class Vote(Record):
+    by: Operator
+    approve: bool
+    evidence: str
+    read_through: int = 0
+    limit: str | None = None
+
+
+class Argument(Record):
+    value: Value
+    evidence: tuple[str, ...] = ()
+
+
+class Write(Record):
+    """One exact call that would change something outside."""
+
+    step: int
+    tool: str
+    arguments: dict[str, Argument]
+    resource: str
+    what: str  # as a noun phrase for people: "refund of $640.00 on order #W1000001"
+    facts: tuple[Fact, ...] = ()  # those that `what` names
+    amount: str | None = None
+    uses: tuple[str, ...] = ()  # the conversation's slots and permissions that the arguments carry
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return {name: argument.value for name, argument in self.arguments.items()}
+
+
+class Approval(Record):
+    id: str
+    write: Write
+    basis: str  # a digest of the write, the rule, and the values that the rule saw
+    rule: str
+    why: str
+    needed: int
+    expires_at: datetime
+    barred: tuple[str, ...] = ()  # people whose own correction, edit or proposal shaped this write
+    supervisors_only: bool = False
+    holds: tuple[str, ...] = ()  # the holds on its resource that the approvers were shown
+    replaces: str | None = None
+    votes: tuple[Vote, ...] = ()
+    status: ApprovalStatus = ApprovalStatus.PENDING
+
+
+class Amendment(Record):
+    """An approver's edit, kept until the customer has confirmed it and it is proposed."""
+
+    approval: str
+    write: str  # a digest of the edited arguments
+    revision: int
+    until: datetime
+    vote: Vote | None  # only lowering the amount counts as approving
+
+
+class Attempt(Record):
+    key: str
+    write: Write
+    revision: int  # of the resource, when what this write rests on was read
+    confirmation: str
+    approval: str | None = None
+    votes: tuple[str, ...] = ()
+    gates: tuple[str, ...] = ()
+    status: AttemptStatus = AttemptStatus.PENDING
+    started: bool = False
+    held_up: bool = False
+    # The conversation's values when it started, so that its outcome is worded from what was sent.
+    slots: dict[str, SlotState] = {}
+    permissions: dict[str, PermissionState] = {}
+    tries: int = 0  # calls and lookups that ended UNKNOWN
+    needs_person: bool = False
+    outcome: str | None = None  # the evidence that settled it
+
+
+class Settled(Record):
+    """An outcome that a late answer could disprove, and what the customer must then be told."""
+
+    scope: str
+    status: AttemptStatus
+    evidence: str
+    correction: Part  # its receipt, if it has one, still lacks the late answer
+
+
+class Repair(Record):
+    """The write that a request compensates."""
+
+    key: str
+    receipt: Reading
+
+
+class Stop(Record):
+    step: int
+    reason: str
+
+
+class Request(Record):
+    scope: str
+    task: str
+    steps: tuple[StepStatus, ...]
+    evidence: str | None = None
+    repairs: Repair | None = None
+    retries: str | None = None  # the scope of the closed request that this one tries again
+    rejected_before: bool = False
+    phase: Phase = Phase.COLLECTING
+    lifecycle: Lifecycle = Lifecycle.OPEN
+    stop: Stop | None = None
+    # Steps before this one led to something said or done, so no later change reopens them.
+    floor: int = 0
+    slots: dict[str, SlotState] = {}
+    shorthand: dict[str, str] = {}  # slot -> evidence of a phrase not yet turned into a value
+    menus: dict[str, tuple[Menu, ...]] = {}  # by pick slot: one, or one for each entry
+    descriptions: tuple[Description, ...] = ()
+    readings: dict[ReadingKey, Reading] = {}
+    repeated: tuple[int, ...] = ()  # steps that read once for each entry of a list
+    outputs: dict[int, Output] = {}
+    look: ResourceLook | None = None
+    confirmation: Confirmation | None = None
+    denied: str | None = None  # the basis of a summary that the customer said no to
+    approval: Approval | None = None
+    amendment: Amendment | None = None
+    shaped_by: tuple[str, ...] = ()  # people who started or edited it, and so may not approve it
+    approver_asked: bool = False  # the customer's next message is the answer
+    attempt: Attempt | None = None
+    deferrals: int = 0  # sends since the confirmation that the other side did not take
+    refusals: int = 0
+    last_refusal: int | None = None  # the input at which a value was refused and an earlier one kept
+    outages: int = 0  # lookups in a row that got no answer
+    retry_at: datetime | None = None
+    told: str | None = None  # the standing that the customer last heard of
+    remind: bool = False
+
+
+class Question(Record):
+    """What the assistant last asked."""
+
+    kind: Literal["slot", "permission", "confirm", "code", "offer"]
+    since: int  # the input whose reply first asked it
+    scope: str | None = None
+    subject: str | None = None  # the slot or permission, the summary's basis, or what is offered
+
+
+class Customer(Record):
+    """Whose conversation this is. Later requests go by it, even once what found it has changed."""
+
+    slots: tuple[str, ...]  # those by which a lookup found them
+    tool: str
+    result: Value
+    evidence: str
+
+
+class State(Record):
+    conversation: str
+    version: int = 0
+    playbook: str = ""  # the id of the playbook version
+    control: ControlMode = ControlMode.ASSISTANT
+    control_reason: str | None = None
+    slots: dict[str, SlotState] = {}
+    permissions: dict[str, PermissionState] = {}
+    held: dict[str, SlotState] = {}  # values given before any request could take them
+    recent: dict[str, SlotState] = {}  # what "that one" can point back to
+    customer: Customer | None = None
+    challenge: Challenge | None = None
+    proof: Proof | None = None
+    written: tuple[str, ...] = ()  # conversation slots and permissions that a write has carried outside
+    requests: tuple[Request, ...] = ()  # open ones; the last is the one in hand
+    opened: int = 0
+    proposed: int = 0  # approvals and intents so far, which keeps their ids apart
+    settled_by_person: dict[str, AttemptStatus] = {}  # by key, in case a late answer disagrees
+    disprovable: dict[str, Settled] = {}  # by key
+    disproved: tuple[str, ...] = ()  # keys
+    repaired: tuple[str, ...] = ()  # keys of writes that are, or are being, compensated
+    retried: tuple[str, ...] = ()  # scopes of closed requests that have been tried again
+    owed: tuple[Part, ...] = ()
+    unanswered: bool = False  # a customer's message still awaits its reply
+    asked: Question | None = None
+    last_message: int = 0
+    unread: tuple[int, ...] = ()  # inputs: the customer's messages that the assistant has yet to read
+    misses: int = 0
+    dropped: int = 0
+
+    @property
+    def identified(self) -> tuple[str, ...]:
+        return self.customer.slots if self.customer else ()
+
+    def request(self, scope: str | None) -> Request | None:
+        return next((request for request in self.requests if request.scope == scope), None)

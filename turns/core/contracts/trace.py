@@ -1,0 +1,104 @@
+"""What each stage left behind while one input was worked. Its inside is not a public format."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+from turns.core.contracts.actions import Action, GateVerdict, Reply, Violation
+from turns.core.contracts.base import Record, Span
+from turns.core.contracts.events import Event
+from turns.core.contracts.evidence import Evidence
+from turns.core.contracts.extraction import Extraction, Understanding
+from turns.core.contracts.generation import Judged
+from turns.core.contracts.identity import IdentityCheck
+from turns.core.contracts.inputs import Refusal
+from turns.core.contracts.replies import Draft
+from turns.core.contracts.validation import Validation
+
+
+class Result(StrEnum):
+    COMMITTED = "committed"
+    CONFLICT = "conflict"  # the state moved, or another worker used the input up
+    CRASHED = "crashed"  # it will be tried again
+    PARKED = "parked"  # given up: the input is used up, and a person has the conversation
+    WRITE_STARTED = "write_started"  # no input: the commit that let a write out
+
+
+class Fate(StrEnum):
+    """What became of the reply."""
+
+    SENT = "sent"
+    DROPPED = "dropped"  # a newer input was waiting; what it said is still owed
+    WITHHELD = "withheld"  # vetoed on every rung
+
+
+class Pass(Record):
+    events: Span  # a slice of the commit's events: those that the engine added in this pass
+    verdicts: tuple[GateVerdict, ...] = ()
+    faults: tuple[Refusal, ...] = ()
+    violations: tuple[Violation, ...] = ()
+    action: Action | None = None
+    observed: str | None = None  # the evidence that a read or a generated step brought back
+    judged: Judged | None = None
+    microseconds: int = 0
+
+
+class Try(Record):
+    """One rung of the veto ladder."""
+
+    rung: Literal["first", "again", "template"]
+    of_pass: int
+    draft: Draft | None = None
+    validations: tuple[Validation, ...] = ()  # one for each passage
+    error: str | None = None  # the renderer or the validator threw, which counts as a veto
+    judged: tuple[Judged, ...] = ()  # passages that a model wrote and the validator passed
+    render_microseconds: int = 0
+    validate_microseconds: int = 0
+
+    @property
+    def passed(self) -> bool:
+        blocked = any(each.blocked for each in self.judged)
+        return (
+            self.draft is not None
+            and self.error is None
+            and not blocked
+            and all(v.passed for v in self.validations)
+        )
+
+
+class Sentence(Record):
+    span: Span  # in the message's text
+    part: int
+    offset: int  # where its part's passage starts in the message
+
+
+class Stages(Record):
+    warrant: str
+    playbook: str
+    planned_at: datetime | None = None  # the clock as the engine saw it
+    identity_check: IdentityCheck = "trust"
+    extraction: Extraction | None = None
+    understanding: Understanding | None = None
+    understand_microseconds: int = 0
+    refusal: Refusal | None = None
+    intake_events: int = 0  # how many of the commit's events came straight from the input
+    passes: tuple[Pass, ...] = ()
+    tries: tuple[Try, ...] = ()
+    fate: Fate | None = None
+    error: str | None = None
+    # Only when nothing was committed: otherwise the version and the evidence table hold these.
+    lost_events: tuple[Event, ...] = ()
+    lost_evidence: tuple[Evidence, ...] = ()
+
+    @property
+    def judged(self) -> tuple[Judged, ...]:
+        steps = (each.judged for each in self.passes if each.judged)
+        return (*steps, *(each for attempt in self.tries for each in attempt.judged))
+
+    @property
+    def spoken(self) -> tuple[Reply, Try] | None:
+        """The reply that reached the customer, and the try that worded it."""
+        if not self.tries or not self.tries[-1].passed or self.fate is Fate.DROPPED:
+            return None
+        reply = self.passes[self.tries[-1].of_pass].action
+        return (reply, self.tries[-1]) if isinstance(reply, Reply) else None

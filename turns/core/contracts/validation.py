@@ -1,0 +1,71 @@
+from datetime import date
+from enum import StrEnum
+
+from turns.core.contracts.base import Language, Record, Span
+from turns.core.contracts.replies import Fact, Purpose
+
+
+class Check(StrEnum):
+    ACTION = "action"
+    VALUE = "value"
+    COMPLETION = "completion"
+    PROMISE = "promise"
+    REOPENED = "reopened"
+    INTERNAL = "internal"
+
+
+class Topic(Record):
+    """A slot or permission, with the words by which people refer to it."""
+
+    name: str
+    words: tuple[str, ...] = ()
+
+
+class ValidationContext(Record):
+    """All that the validator knows of one part: what the planned action and its snapshot permit."""
+
+    language: Language
+    today: date | None = None
+    purpose: Purpose | None = None  # None leaves the match between words and action unchecked
+    facts: tuple[Fact, ...] = ()
+    succeeded: tuple[str, ...] = ()  # actions with a receipt, such as "cancel_order"
+    asking: Topic | None = None
+    declined: tuple[Topic, ...] = ()  # declined slots and refused permissions
+    other_topics: tuple[Topic, ...] = ()  # what the playbook can ask for, but this part does not
+    internals: tuple[str, ...] = ()  # reason codes, and names of slots, tasks and tools
+    phrasings: tuple[str, ...] = ()  # the part's approved templates, by which a gate states its ground
+    generated: tuple[str, ...] = ()  # text that the playbook has a step write: on topic, but backing nothing
+
+
+class ValidationFinding(Record):
+    check: Check
+    quote: str
+    span: Span
+    why: str  # one plain sentence for an engineer
+
+
+class Claim(Record):
+    """Something checkable that was said and found to be backed."""
+
+    check: Check
+    span: Span
+    fact: str | None = None  # the key of the fact that backs it
+    action: str | None = None  # or the action whose receipt does
+
+
+class Unchecked(Record):
+    what: str  # one plain phrase, such as "names and places"
+    span: Span | None = None
+
+
+class Validation(Record):
+    """The verdict on one passage. Spans index its text."""
+
+    findings: tuple[ValidationFinding, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    checked: tuple[Check, ...] = ()
+    unchecked: tuple[Unchecked, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        return not self.findings

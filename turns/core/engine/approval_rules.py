@@ -1,0 +1,196 @@
+"""Whether a write needs approval and whose: by its own rules, the active version's, and Warrant's."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from turns.core.contracts.actions import GateVerdict
+from turns.core.contracts.base import digest
+from turns.core.contracts.replies import FactSource
+from turns.core.contracts.state import Approval, Request, ResourceHold, ResourceLook, Vote, Write
+from turns.core.engine.gates import UNDECIDABLE, judge_risk
+from turns.core.engine.names import Known, Names
+from turns.core.engine.plan import AtWrite, Position
+from turns.core.playbook.expressions import ExpressionError, compile_expression
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.steps import ApprovalRule, Call, Change
+
+_BUILT_IN = {
+    "APPROVE_EVERYTHING": ApprovalRule(when="true", why="Every use of this tool is reviewed for now."),
+    "REJECTED_BEFORE": ApprovalRule(when="true", why="This was rejected once, and is being tried again."),
+    "CORRECTED_AFTER_REJECTION": ApprovalRule(
+        when="true", why="An earlier version of this was rejected for wrong details."
+    ),
+    "RESOURCE_HELD": ApprovalRule(
+        when="true",
+        why="An earlier action on the same record was rejected or settled wrongly.",
+        role="supervisor",
+    ),
+    "RULES_REPLACED": ApprovalRule(
+        when="true",
+        why="The active playbook's approval rules cannot be applied to this older request.",
+        role="supervisor",
+    ),
+}
+
+_Rules = list[tuple[str, ApprovalRule]]
+
+
+@dataclass(frozen=True)
+class Review:
+    verdict: GateVerdict  # its reason is the code of the strictest rule
+    rules: _Rules  # those that apply, strictest first
+    basis: str
+    holds: tuple[str, ...]
+
+    @property
+    def needed(self) -> int:
+        return max(rule.approvers for _, rule in self.rules)
+
+    @property
+    def supervisors_only(self) -> bool:
+        return any(rule.role == "supervisor" for _, rule in self.rules)
+
+
+def review(position: Position, need: AtWrite, look: ResourceLook) -> Review:
+    names, write = position.names, need.write
+    _define_total(names, look, write.amount)
+    own = judge_risk(names, position.index, need.step)
+    if own.reason == UNDECIDABLE:
+        return Review(own, [], "", ())
+    judged = [(own, _rules_of(own, need.step)), *_under_newer_playbook(position, write, look)]
+    for code in _built_in_codes(position.request, write, look):
+        judged.append(_built_in(own, code))
+    rules = sorted(
+        (each for _, applied in judged for each in applied),
+        key=lambda each: (-each[1].approvers, each[1].role != "supervisor"),
+    )
+    # A further rule that asks for nothing more must not cost the write an approval that it already has.
+    first = next((verdict for verdict, applied in judged if applied), own)
+    saw = [result.saw for result in first.conditions if result.holds]
+    verdict = first.replace(
+        reason=rules[0][0] if rules else own.reason,
+        blockers=tuple(dict.fromkeys(code for each, _ in judged for code in each.blockers)),
+        conditions=tuple(result for each, _ in judged for result in each.conditions),
+    )
+    basis = digest(write.tool, write.values, write.amount, first.reason, saw)
+    return Review(verdict, rules, basis, tuple(hold.id for hold in look.holds))
+
+
+def is_covered(approval: Approval | None, required: Review, look: ResourceLook) -> bool:
+    if not required.rules:
+        return True
+    if approval is None or approval.basis != required.basis or set(required.holds) - set(approval.holds):
+        return False
+    entitled = [vote for vote in approval.votes if may_cast(vote, required, approval.write, look)]
+    return len(entitled) >= required.needed
+
+
+def may_cast(vote: Vote, required: Review, write: Write, look: ResourceLook) -> bool:
+    senior_enough = vote.by.supervises or not required.supervisors_only
+    return senior_enough and not is_over_limit(write, look.total, vote.limit)
+
+
+def is_over_limit(write: Write, earlier: str, limit: str | None) -> bool:
+    """`earlier` is the money that other writes have moved on the same resource."""
+    if limit is None or write.amount is None:
+        return False
+    amount = Decimal(write.amount)
+    return max(abs(amount), abs(amount + Decimal(earlier))) > Decimal(limit)
+
+
+def was_rejected(request: Request, write: Write, look: ResourceLook) -> bool:
+    """Whether this very request was rejected before. Only staff can have it tried again."""
+    return not request.rejected_before and any(_repeats(write, hold) for hold in look.holds)
+
+
+def _repeats(write: Write, hold: ResourceHold) -> bool:
+    if hold.cause == "contradicted" or hold.tool != write.tool:
+        return False
+    # Giving another reason for the same sum does not make it another request.
+    same_sum = hold.cause == "rejected" and write.amount is not None and write.amount == hold.amount
+    return same_sum or hold.arguments == digest(write.values)
+
+
+def _built_in_codes(request: Request, write: Write, look: ResourceLook) -> Iterator[str]:
+    if request.rejected_before:
+        yield "REJECTED_BEFORE"
+    if look.cautious:
+        yield "APPROVE_EVERYTHING"
+    if any((hold.cause, hold.tool) != ("wrong_details", write.tool) for hold in look.holds):
+        yield "RESOURCE_HELD"
+    elif look.holds:
+        yield "CORRECTED_AFTER_REJECTION"
+
+
+def _built_in(like: GateVerdict, code: str) -> tuple[GateVerdict, _Rules]:
+    verdict = like.replace(verdict="BLOCK", reason=code, blockers=(code,), conditions=())
+    return verdict, [(code, _BUILT_IN[code])]
+
+
+def _rules_of(verdict: GateVerdict, step: Change) -> _Rules:
+    return [(code, step.approval[code]) for code in verdict.blockers]
+
+
+def _define_total(names: Names, look: ResourceLook, amount: str | None) -> None:
+    total = str(Decimal(look.total) + Decimal(amount or 0))
+    names.define("running_total", Known(total, FactSource.CANDIDATE_STATE, "money"))
+
+
+def _under_newer_playbook(
+    position: Position, write: Write, look: ResourceLook
+) -> Iterator[tuple[GateVerdict, _Rules]]:
+    """A request keeps its version's steps, but must also satisfy the approval rules that are now active."""
+    newer, request = position.names.context.newer_playbook, position.request
+    if newer is None:
+        return
+    blank = GateVerdict(scope=request.scope, step=position.index, kind="approval", verdict="PASS", reason="")
+    steps = _steps_that_write(newer, request.task, write.tool)
+    if not steps:
+        yield _built_in(blank, "RULES_REPLACED")
+    for step in steps:
+        names = position.names.with_facts_of(newer)
+        verdict = None
+        try:
+            if step.when and _can_evaluate(names, newer, step.when) and not names.holds(step.when):
+                continue
+            sources = [rule.when for rule in step.approval.values()] + ([step.amount] if step.amount else [])
+            if all(_can_evaluate(names, newer, source) for source in sources):
+                amount = names.evaluate(step.amount, "money").value if step.amount else None
+                _define_total(names, look, amount)
+                verdict = judge_risk(names, position.index, step)
+        except ExpressionError:
+            pass
+        if verdict is None or verdict.reason == UNDECIDABLE:
+            yield _built_in(blank, "RULES_REPLACED")
+            yield blank, [("RULES_REPLACED", _stand_in(rule)) for rule in step.approval.values()]
+        else:
+            yield verdict, _rules_of(verdict, step)
+
+
+def _stand_in(rule: ApprovalRule) -> ApprovalRule:
+    """A rule that cannot be evaluated is taken to apply."""
+    return _BUILT_IN["RULES_REPLACED"].model_copy(update={"approvers": rule.approvers})
+
+
+def _steps_that_write(playbook: Playbook, task: str, tool: str) -> list[Change]:
+    def among(tasks: list[str]) -> list[Change]:
+        steps = (step for name in tasks for step in playbook.plans.get(name, ()))
+        return [step for step in steps if isinstance(step, Change) and step.write == tool]
+
+    return among([task]) or among(list(playbook.plans))
+
+
+def _can_evaluate(names: Names, newer: Playbook, source: str) -> bool:
+    """False if it reads a slot or a result that only the newer version has, which would pass for null."""
+    old = names.context.playbook
+    results = {step.result for step in old.plans[names.request.task] if isinstance(step, Call)}
+    newer_results = {step.result for plan in newer.plans.values() for step in plan if isinstance(step, Call)}
+    missing = {*newer.slots, *newer.permissions, *newer_results} - {*old.slots, *old.permissions, *results}
+    return all(
+        name not in missing
+        and not (
+            (fact := newer.facts.get(name)) and fact.value and not _can_evaluate(names, newer, fact.value)
+        )
+        for name in compile_expression(source).names
+    )

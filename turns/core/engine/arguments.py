@@ -1,0 +1,47 @@
+"""A tool's arguments: worked out from the step, and held to their stated ranges."""
+
+from turns.core.contracts.base import Value
+from turns.core.engine.names import NUMERIC, Known, Names
+from turns.core.playbook.expressions import ExpressionError, exact
+from turns.core.playbook.steps import Call
+from turns.core.playbook.tools import Parameter
+
+
+class ArgumentError(ExpressionError):
+    pass
+
+
+def arguments_for(names: Names, tool: str, step: Call) -> dict[str, Known]:
+    arguments = {}
+    for name, parameter in names.playbook.tools[tool].arguments.items():
+        known = names.evaluate(
+            step.given.get(name, name), parameter.type if parameter.type in NUMERIC else "text"
+        )
+        check_argument(name, parameter, known.value)
+        arguments[name] = known
+    return arguments
+
+
+def check_argument(name: str, parameter: Parameter, value: Value) -> Value:
+    if value is None:
+        if parameter.optional:
+            return None
+        raise ArgumentError(f"{name} has no value")
+    if parameter.type == "flag" and not isinstance(value, bool):
+        raise ArgumentError(f"{name} must be true or false")
+    if parameter.options and value not in parameter.options:
+        raise ArgumentError(f"{name} must be one of: {', '.join(parameter.options)}")
+    if parameter.type in NUMERIC:
+        _check_range(name, parameter, value)
+    return value
+
+
+def _check_range(name: str, parameter: Parameter, value: Value) -> None:
+    try:
+        number = exact(value)
+    except ExpressionError:
+        raise ArgumentError(f"{name} must be a number") from None
+    if parameter.min is not None and number < parameter.min:
+        raise ArgumentError(f"{name} must be at least {parameter.min}")
+    if parameter.max is not None and number > parameter.max:
+        raise ArgumentError(f"{name} must be at most {parameter.max}")

@@ -1,0 +1,65 @@
+"""What happened is not undone. It is followed by a compensating request, or by a correcting message."""
+
+from turns.core.contracts import events as e
+from turns.core.contracts.evidence import Act
+from turns.core.contracts.inputs import Compensation, Retraction
+from turns.core.contracts.replies import Fact, FactSource
+from turns.core.contracts.state import UNKNOWN_SLOT, Reading, Repair
+from turns.core.contracts.statuses import AttemptStatus
+from turns.core.engine.context import TurnContext
+from turns.core.engine.control import resume_assistant
+from turns.core.engine.corrections import too_many_requests
+from turns.core.engine.moves import InputEvents, refuse
+from turns.core.engine.parts import phrase, slot_fact
+from turns.core.playbook.slot_values import show_value
+
+
+def compensate(context: TurnContext, compensation: Compensation, evidence: str) -> InputEvents:
+    """It opens an ordinary request, which meets gates, confirmation, approval and validation."""
+    state, playbook = context.state, context.playbook
+    task = playbook.compensation_of(compensation.tool)
+    if task is None:
+        return refuse("NO_COMPENSATION", f"The playbook names nothing that compensates {compensation.tool}.")
+    if compensation.key in state.repaired:
+        return refuse("ALREADY_COMPENSATED", "This action has been compensated, or is being now.")
+    if refusal := too_many_requests(state):
+        return InputEvents(refusal=refusal)
+    scope = f"r{state.opened + 1}"
+    receipt = Reading(evidence=compensation.receipt, arguments=compensation.key, status=AttemptStatus.SUCCESS)
+    opened = e.Open(
+        scope=scope,
+        task=task,
+        steps=len(playbook.plans[task]),
+        evidence=evidence,
+        by=compensation.by.id,
+        repairs=Repair(key=compensation.key, receipt=receipt),
+    )
+    carried = (
+        e.Inform(scope=scope, slot=given.slot, value=given.value, evidence=given.evidence)
+        for given in compensation.values
+        if given.slot in playbook.task_slots[task] and playbook.slots[given.slot].scope == "request"
+    )
+    return InputEvents(
+        [*resume_assistant(state, evidence), opened, *carried], [Act(kind="compensation", id=evidence)]
+    )
+
+
+def retract(context: TurnContext, retraction: Retraction, evidence: str) -> InputEvents:
+    """Tell the customer the value as it stands now, in the playbook's own words."""
+    state, playbook, name = context.state, context.playbook, retraction.slot
+    owner = state if retraction.scope is None else state.request(retraction.scope)
+    held = owner.slots.get(name, UNKNOWN_SLOT) if owner else UNKNOWN_SLOT
+    if name not in playbook.slots or not held.corrected_by:
+        return refuse("NOTHING_TO_RETRACT", "That value no longer stands as it was corrected.")
+    facts = [slot_fact(playbook, name)]
+    if held.value is not None:
+        display = show_value(playbook.slots[name], held.value, playbook)
+        source = FactSource.COMMITTED_STATE
+        facts.append(
+            Fact(key="value", value=held.value, display=display, source=source, evidence=held.evidence)
+        )
+    wording = "correction_cleared" if held.value is None else "correction"
+    notice = phrase(playbook, wording, *facts, scope=retraction.scope, evidence=(evidence,))
+    return InputEvents(
+        [*resume_assistant(state, evidence), e.Owe(part=notice)], [Act(kind="retraction", id=evidence)]
+    )

@@ -1,0 +1,31 @@
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from turns.core.contracts.events import Event
+from turns.core.contracts.evidence import Observation
+from turns.core.contracts.identity import IdentityCheck
+from turns.core.contracts.state import State
+from turns.core.engine.merge import fold
+from turns.core.playbook.model import Playbook
+
+
+@dataclass(frozen=True)
+class TurnContext:
+    """All that the engine knows. Until the commit, `state.version` is the base version."""
+
+    state: State
+    playbook: Playbook
+    observations: Mapping[str, Observation]  # by evidence id, for the readings that the state names
+    now: datetime
+    input: int
+    identity_check: IdentityCheck = "trust"
+    newer_playbook: Playbook | None = None  # the one that this input's look at a resource names
+
+    @property
+    def today(self) -> date:
+        return self.now.astimezone(ZoneInfo(self.playbook.timezone)).date()
+
+    def after(self, events: Iterable[Event]) -> "TurnContext":
+        return replace(self, state=fold(self.state, events))

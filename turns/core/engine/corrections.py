@@ -1,0 +1,127 @@
+"""A supervisor's changes become `correct` events, under the same types as the customer's own words."""
+
+from collections.abc import Iterable, Iterator
+
+from turns.core.contracts import events as e
+from turns.core.contracts.inputs import Change, Correction, Refusal
+from turns.core.contracts.state import State
+from turns.core.contracts.statuses import Lifecycle
+from turns.core.engine import state_machine
+from turns.core.engine.context import TurnContext
+from turns.core.engine.entered_picks import entered_pick
+from turns.core.engine.invariants import MAX_OPEN_REQUESTS
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.slot_values import BadValue, parse_value
+
+STALE = "STALE_VERSION"
+
+
+def correct(context: TurnContext, correction: Correction, evidence: str) -> list[e.Event] | Refusal:
+    version = context.state.version
+    if correction.base_version != version:
+        return Refusal(
+            code=STALE, why=f"The conversation is at version {version}, not {correction.base_version}."
+        )
+    changes = typed_changes(context, correction.changes)
+    if isinstance(changes, Refusal):
+        return changes
+    if refusal := _refusal_of_rest(context, correction):
+        return refusal
+    signed = {"evidence": evidence, "by": correction.by.id}
+    return [
+        *(
+            e.Correct(
+                scope=c.scope, slot=c.slot, value=c.value, declined=c.declined and c.value is None, **signed
+            )
+            for c in changes
+        ),
+        *(
+            e.CorrectPermission(permission=name, granted=granted, **signed)
+            for name, granted in correction.permissions.items()
+        ),
+        *_correct_requests(context, correction, evidence),
+    ]
+
+
+def cannot_start(state: State, playbook: Playbook, task: str, closing: int = 0) -> Refusal | None:
+    if task not in playbook.offered_tasks:
+        return _invalid(f"There is no task {task}. The tasks are: {', '.join(playbook.offered_tasks)}.")
+    return too_many_requests(state, closing)
+
+
+def too_many_requests(state: State, closing: int = 0) -> Refusal | None:
+    if len(state.requests) - closing < MAX_OPEN_REQUESTS:
+        return None
+    return Refusal(
+        code="TOO_MANY_REQUESTS", why=f"{MAX_OPEN_REQUESTS} requests are open already; close one first."
+    )
+
+
+def _invalid(why: str) -> Refusal:
+    return Refusal(code="INVALID_CHANGE", why=why)
+
+
+def _refusal_of_rest(context: TurnContext, correction: Correction) -> Refusal | None:
+    state, playbook = context.state, context.playbook
+    for name in correction.permissions:
+        if name not in playbook.permissions:
+            return _invalid(f"There is no permission {name}.")
+    for scope in (*correction.unconfirm, *correction.close):
+        if (request := state.request(scope)) is None or state_machine.is_sent(request):
+            return _invalid(f"Request {scope} has closed, or its write has started.")
+    return (
+        cannot_start(state, playbook, correction.start, len(set(correction.close)))
+        if correction.start
+        else None
+    )
+
+
+def _correct_requests(context: TurnContext, correction: Correction, evidence: str) -> Iterator[e.Event]:
+    state, by = context.state, correction.by.id
+    for request in state.requests:
+        if request.scope in correction.close:
+            yield e.CorrectRequest(scope=request.scope, change="close", evidence=evidence, by=by)
+            yield from state_machine.close(request, Lifecycle.WITHDRAWN, "MISREAD", evidence=evidence)
+        elif request.scope in correction.unconfirm:
+            yield e.CorrectRequest(scope=request.scope, change="unconfirm", evidence=evidence, by=by)
+            yield from state_machine.lapse(request, "CONFIRMATION_WITHDRAWN")
+    if task := correction.start:
+        scope = f"r{state.opened + 1}"
+        yield e.Open(scope=scope, task=task, steps=len(context.playbook.plans[task]), evidence=evidence)
+        yield e.CorrectRequest(scope=scope, change="start", evidence=evidence, by=by)
+
+
+def typed_changes(context: TurnContext, changes: Iterable[Change]) -> list[Change] | Refusal:
+    """A person's values in canonical form, each under the scope that owns its slot."""
+    typed = []
+    for change in changes:
+        if why := _misplaced(context, change):
+            return _invalid(why)
+        slot, value = context.playbook.slots[change.slot], change.value
+        try:
+            value = None if value is None else parse_value(slot, value, context.playbook, context.today)
+            if value is not None and slot.type == "pick":
+                request = context.state.request(change.scope)
+                value = entered_pick(context.playbook, request, change.slot, change.value, value)
+        except BadValue as bad:
+            return _invalid(f"{change.slot}: {bad}")
+        typed.append(change.replace(value=value, scope=change.scope if slot.scope == "request" else None))
+    return typed
+
+
+def _misplaced(context: TurnContext, change: Change) -> str | None:
+    playbook, name = context.playbook, change.slot
+    if name not in playbook.slots:
+        return f"There is no slot {name}. The slots are: {', '.join(playbook.slots)}."
+    if playbook.slots[name].scope == "conversation":
+        return None
+    if change.scope is None:
+        return f"{name} belongs to a request: give that request's scope."
+    request = context.state.request(change.scope)
+    if request is None:
+        return f"No open request has the scope {change.scope}. A closed request stays as it ended."
+    if name not in playbook.task_slots[request.task]:
+        return f"Request {change.scope} ({request.task}) has no slot {name}."
+    if state_machine.is_sent(request):
+        return f"The write of request {change.scope} has started, so its values can no longer change."
+    return None

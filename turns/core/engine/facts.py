@@ -1,0 +1,91 @@
+"""The facts snapshot: each value that a part may say, with its source, and nothing else."""
+
+from dataclasses import replace
+
+from turns.core.contracts.base import Value
+from turns.core.contracts.menus import Option
+from turns.core.contracts.replies import Fact, FactSource
+from turns.core.engine.generated import repeated_facts
+from turns.core.engine.names import EACH, THIS, Known, Names, id_of
+from turns.core.playbook.address import FIELDS, address_line
+from turns.core.playbook.expressions import ExpressionError
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.picks import pick_of, value_of
+from turns.core.playbook.placeholders import PLACEHOLDER, placeholders
+from turns.core.playbook.slot_values import show_value
+from turns.core.playbook.slots import Slot
+from turns.core.values.display import show_date, show_list, show_money, show_time
+
+
+def snapshot(names: Names, *templates: str) -> tuple[Fact, ...]:
+    facts = {path: _fact(names, path) for path in placeholders(*templates)}
+    for fact in [fact for fact in facts.values() if fact.source is FactSource.GENERATED]:
+        for repeated in repeated_facts(fact.display, names.at(fact.key)):
+            facts.setdefault(repeated.key, repeated)
+    return tuple(facts.values())
+
+
+def filled(names: Names, template: str) -> str:
+    return PLACEHOLDER.sub(lambda match: _fact(names, match[1]).display, template)
+
+
+def playbook_fact(key: str, text: str) -> Fact:
+    return Fact(key=key, value=text, display=text, source=FactSource.PLAYBOOK)
+
+
+def _fact(names: Names, path: str) -> Fact:
+    known = names.at(path)
+    if known.value is None:
+        raise ExpressionError(f"{{{path}}} has no value")
+    value, playbook = known.value, names.playbook
+    if known.display is not None:
+        display = known.display
+    elif slot := playbook.slots.get(path):
+        value = _labelled(names, path) if slot.type == "pick" else value
+        display = show_value(slot, value, playbook)
+    elif (fact := playbook.facts.get(path)) and fact.show:
+        lines = [filled(names.given(THIS, entry), fact.show) for entry in names.records(path)]
+        value, display = [*lines], "\n".join(f"- {line}" for line in lines)
+    else:
+        display = _display(path, known, playbook)
+    return Fact(key=path, value=value, display=display, source=known.source, evidence=known.evidence)
+
+
+def option_of(names: Names, slot: Slot, record: Known) -> Option:
+    return Option(id=id_of(slot, record.value), label=filled(names.given(THIS, record), slot.show))
+
+
+def entries_of(names: Names, name: str) -> list[tuple[Option, Names]]:
+    """Each entry of a picked list, and the names in which `each` stands for it."""
+    entries = [(option_of(names, names.playbook.slots[name], known), known) for known in names.records(name)]
+    return [(entry, names.given(EACH, replace(known, display=entry.label))) for entry, known in entries]
+
+
+def _labelled(names: Names, name: str) -> Value:
+    """The picks with their labels as the latest lookups make them, so that a changed price shows."""
+    slot, records = names.playbook.slots[name], names.records(name)
+    if not slot.for_each:
+        return value_of(slot, [pick_of(option_of(names, slot, record)) for record in records])
+    pairs = zip(entries_of(names, slot.for_each), records, strict=True)
+    return value_of(slot, [pick_of(option_of(own, slot, record), entry) for (entry, own), record in pairs])
+
+
+def _display(path: str, known: Known, playbook: Playbook) -> str:
+    value, language = known.value, playbook.language
+    match known.type, value:
+        case "money", _:
+            return show_money(value, playbook.currency, language)
+        case "date" | "time", _:
+            try:
+                return (show_date if known.type == "date" else show_time)(value, language)
+            except (TypeError, ValueError):
+                raise ExpressionError(f"{{{path}}} is not a {known.type}") from None
+        case _, list() if not any(isinstance(item, dict | list) for item in value):
+            return show_list([str(item) for item in value], language, "and")
+        case _, str() | int() | float():
+            return str(value)
+        case _, dict() if set(FIELDS) <= set(value):
+            return address_line({name: str(field or "") for name, field in value.items()})
+        case _, dict() if "." in path and not any(isinstance(item, dict | list) for item in value.values()):
+            return ", ".join(f"{name}: {value[name]}" for name in sorted(value))
+    raise ExpressionError(f"{{{path}}} is a whole record; name one of its fields")

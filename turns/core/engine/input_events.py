@@ -1,0 +1,103 @@
+"""Turns an input other than a customer's message into evidence and events, or refuses it."""
+
+from turns.core.contracts import events as e
+from turns.core.contracts import inputs as i
+from turns.core.contracts.evidence import Act, Observed, evidence_id
+from turns.core.contracts.state import State
+from turns.core.contracts.statuses import ApprovalStatus
+from turns.core.engine import (
+    approval_inputs,
+    channel_identity,
+    compensation,
+    operator_inputs,
+    outcomes,
+    retry_step,
+)
+from turns.core.engine.context import TurnContext
+from turns.core.engine.corrections import correct
+from turns.core.engine.moves import InputEvents, refuse
+from turns.core.playbook.model import Playbook
+
+
+def expire_approvals(state: State, arrival: i.Arrival) -> list[e.Event]:
+    """A deadline is judged by when an input was accepted, however late the sweep or the worker is."""
+    return [
+        e.EndApproval(
+            scope=request.scope, approval=approval.id, status=ApprovalStatus.EXPIRED, reason="DEADLINE_PASSED"
+        )
+        for request in state.requests
+        if (approval := request.approval)
+        and approval.status is ApprovalStatus.PENDING
+        and arrival.accepted_at >= approval.expires_at
+    ]
+
+
+def adopt_playbook(version: str, old: Playbook, new: Playbook) -> e.AdoptPlaybook:
+    def shape(playbook: Playbook, name: str) -> object:
+        slot = playbook.slots.get(name)
+        return slot and (
+            slot.type,
+            slot.scope,
+            slot.pattern,
+            slot.prefix,
+            set(slot.options),
+            slot.min,
+            slot.max,
+        )
+
+    return e.AdoptPlaybook(
+        playbook=version, forget=tuple(name for name in old.slots if shape(old, name) != shape(new, name))
+    )
+
+
+def take_in(context: TurnContext, payload: i.Payload) -> InputEvents:  # noqa: C901 (one flat case an input)
+    first = evidence_id(context.input, 1)
+    match payload:
+        case i.Decision() | i.Edit() | i.OperatorReply(approval=str()):
+            return approval_inputs.at_desk(context, payload, first)
+        case i.Compensation():
+            return compensation.compensate(context, payload, first)
+        case i.Retraction():
+            return compensation.retract(context, payload, first)
+        case i.StartTask():
+            return operator_inputs.start_task(context, payload, first)
+        case i.CloseRequest():
+            return operator_inputs.close_request(context.state, payload, first)
+        case i.RetryStep():
+            return retry_step.retry(context.state, payload, first)
+        case i.Identification():
+            vouched = channel_identity.vouch(context.state, context.playbook, payload, context.today, first)
+            return InputEvents(refusal=vouched) if isinstance(vouched, i.Refusal) else InputEvents(*vouched)
+        case i.Correction():
+            events = correct(context, payload, first)
+            return (
+                InputEvents(refusal=events)
+                if isinstance(events, i.Refusal)
+                else InputEvents(events, [Act(kind="correction", id=first)])
+            )
+        case i.WriteOutcome():
+            return outcomes.observe_outcome(
+                context, Observed(id=first, observation=payload.observation), payload.start
+            )
+        case i.Settlement():
+            return outcomes.settle(context, payload, first)
+        case i.Holdup():
+            return _hold_up(context.state, payload)
+        case i.Restored():
+            return outcomes.restore(context)
+        case i.ControlChange(new_playbook=str(version)):
+            return operator_inputs.hand_over_outdated(context, version, first)
+        case i.ControlChange() | i.OperatorReply():
+            return operator_inputs.drive(context.state, payload, first)
+    return InputEvents()
+
+
+def _hold_up(state: State, holdup: i.Holdup) -> InputEvents:
+    found = outcomes.open_attempt(state, holdup.key)
+    if found is None or found[1].started:
+        return refuse("NOT_WAITING", "This write is no longer waiting to start.")
+    scope = found[0].scope
+    if holdup.cause == "stale":
+        return InputEvents([e.WithdrawIntent(scope=scope, key=holdup.key, reason="READ_IS_STALE")])
+    reason = "RESOURCE_BUSY" if holdup.cause == "busy" else "WRITES_PAUSED"
+    return InputEvents([e.HoldUp(scope=scope, key=holdup.key, reason=reason)])

@@ -1,0 +1,152 @@
+"""The part of folding that changes one request."""
+
+from turns.core.contracts import events as e
+from turns.core.contracts.menus import Description
+from turns.core.contracts.state import Reading, Request, State, Stop, entry_key, step_of
+from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, Phase, StepStatus
+
+MOST_DESCRIPTIONS = 6
+
+
+def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> Request:  # noqa: C901 (one flat case an event)
+    match event:
+        case e.AttemptEvent():
+            return _apply_to_attempt(request, event, state)
+        case e.CastVote() | e.EndApproval():
+            return _apply_to_approval(request, event)
+        case e.Advance():
+            stop = Stop(step=event.step, reason=event.stop) if event.stop else None
+            steps = _steps(request, event.step, event.status)
+            # Once another summary is put, the one that was denied may be asked for again.
+            denied = None if event.phase is Phase.CONFIRMING else request.denied
+            return request.replace(steps=steps, phase=event.phase, stop=stop, denied=denied)
+        case e.Close():
+            stop = None if event.status is StepStatus.DONE else Stop(step=event.step, reason=event.reason)
+            steps = _steps(request, event.step, event.status)
+            return request.replace(steps=steps, phase=Phase.CLOSED, lifecycle=event.lifecycle, stop=stop)
+        case e.Resume():
+            retried = {"refusals": 0, "outages": 0} if any(s.halts for s in request.steps) else {}
+            steps = tuple(StepStatus.PENDING if s.halts else s for s in request.steps)
+            outputs = {step: output for step, output in request.outputs.items() if output.values is not None}
+            return request.replace(steps=steps, stop=None, denied=None, outputs=outputs, **retried)
+        case e.PassStep():
+            return request.replace(floor=event.step + 1, attempt=None, look=None)
+        case e.UseShorthand():
+            slots = {name: slot for name, slot in request.slots.items() if name != event.slot}
+            return request.replace(slots=slots, shorthand={**request.shorthand, event.slot: event.evidence})
+        case e.Describe():
+            return request.replace(
+                descriptions=(*request.descriptions, event.description)[-MOST_DESCRIPTIONS:]
+            )
+        case e.Offer():
+            descriptions = tried(request.descriptions, event.slot, event.tried) if event.tried else None
+            return request.replace(
+                menus={**request.menus, event.slot: event.menus},
+                descriptions=descriptions or request.descriptions,
+            )
+        case e.Repeat():
+            return request.replace(repeated=(*request.repeated, event.step))
+        case e.Observe():
+            outages = request.outages + 1 if event.reading.status is AttemptStatus.UNKNOWN else 0
+            repeated = event.step in request.repeated
+            key = entry_key(event.step, event.reading.arguments) if repeated else event.step
+            readings = {**request.readings, key: event.reading}
+            return request.replace(readings=readings, outages=outages, retry_at=None)
+        case e.Produce():
+            return request.replace(outputs={**request.outputs, event.step: event.output})
+        case e.Look():
+            readings = {
+                key: reading for key, reading in request.readings.items() if step_of(key) not in event.stale
+            }
+            return request.replace(look=event.look, readings=readings)
+        case e.ScheduleRetry():
+            return request.replace(retry_at=event.at)
+        case e.CountRefusal():
+            readings = {s: r for s, r in request.readings.items() if r.status is not AttemptStatus.FAILURE}
+            return request.replace(
+                refusals=request.refusals + 1, last_refusal=event.kept_earlier_at, readings=readings
+            )
+        case e.Remind():
+            return request.replace(remind=True)
+        case e.Confirm():
+            return request.replace(confirmation=event.confirmation, denied=None, deferrals=0)
+        case e.Deny():
+            return request.replace(denied=event.basis)
+        case e.LapseConfirmation():
+            return request.replace(confirmation=None)
+        case e.Propose():
+            return request.replace(approval=event.approval, amendment=None)
+        case e.Amend():
+            return shaped(request, *event.bar).replace(amendment=event.amendment)
+        case e.CorrectRequest():
+            return shaped(request, event.by) if event.change == "start" else request
+        case e.AskCustomer():
+            return request.replace(approver_asked=True)
+        case e.Intend():
+            return request.replace(attempt=event.attempt)
+    raise ValueError(f"no way to fold {type(event).__name__}")
+
+
+def tried(
+    descriptions: tuple[Description, ...], slot: str, only: str | None = None
+) -> tuple[Description, ...]:
+    return tuple(
+        each.replace(tried=(*each.tried, slot))
+        if only in (None, each.evidence) and slot not in each.tried
+        else each
+        for each in descriptions
+    )
+
+
+def shaped(request: Request, *people: str) -> Request:
+    return request.replace(shaped_by=tuple(sorted({*request.shaped_by, *people})))
+
+
+def _steps(request: Request, step: int, status: StepStatus) -> tuple[StepStatus, ...]:
+    return (StepStatus.DONE,) * step + (status,) + (StepStatus.PENDING,) * (len(request.steps) - step - 1)
+
+
+def _apply_to_approval(request: Request, event: e.CastVote | e.EndApproval) -> Request:
+    approval = request.approval
+    if approval is None or approval.id != event.approval:
+        raise ValueError(f"an event names approval {event.approval}, which request {request.scope} lacks")
+    if isinstance(event, e.CastVote):
+        return request.replace(approval=approval.replace(votes=(*approval.votes, event.vote)))
+    if event.status is ApprovalStatus.SUPERSEDED:
+        return request.replace(approval=None, approver_asked=False)
+    return request.replace(approval=approval.replace(status=event.status), approver_asked=False)
+
+
+def _apply_to_attempt(request: Request, event: e.AttemptEvent, state: State) -> Request:
+    attempt = request.attempt
+    if attempt is None or attempt.key != event.key:
+        raise ValueError(f"an event names attempt {event.key}, which request {request.scope} lacks")
+    match event:
+        case e.WithdrawIntent():
+            return request.replace(attempt=None, look=None)
+        case e.HoldUp():
+            return request.replace(attempt=attempt.replace(held_up=True))
+        case e.StartAttempt():
+            # Starting uses up the confirmation and the approval: no second write can rest on them.
+            started = attempt.replace(started=True, slots=state.slots, permissions=state.permissions)
+            return request.replace(attempt=started, confirmation=None, approval=None, amendment=None)
+        case e.DeferAttempt():
+            return request.replace(
+                attempt=attempt.replace(started=False, slots={}, permissions={}),
+                confirmation=event.confirmation,
+                approval=event.approval,
+                deferrals=request.deferrals + 1,
+            )
+        case e.LoseTrack():
+            lost = attempt.replace(
+                status=AttemptStatus.UNKNOWN, tries=attempt.tries + 1, needs_person=event.needs_person
+            )
+            return request.replace(attempt=lost)
+        case e.Settle():
+            readings = request.readings
+            if not event.by_person:
+                reading = Reading(evidence=event.evidence, arguments=attempt.key, status=event.status)
+                readings = {**readings, attempt.write.step: reading}
+            settled = attempt.replace(status=event.status, outcome=event.evidence, needs_person=False)
+            return request.replace(attempt=settled, readings=readings)
+    raise ValueError(f"no way to fold {type(event).__name__}")

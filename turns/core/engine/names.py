@@ -1,0 +1,241 @@
+"""What each name in a condition or a template stands for in one request, and where that came from."""
+
+from copy import copy
+from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Any
+
+from babel.numbers import get_currency_precision
+
+from turns.core.contracts.base import Value, digest
+from turns.core.contracts.evidence import input_number_of
+from turns.core.contracts.replies import FactSource
+from turns.core.contracts.state import UNKNOWN_SLOT, Customer, Request, SlotState
+from turns.core.contracts.statuses import AttemptStatus, SlotStatus
+from turns.core.engine.context import TurnContext
+from turns.core.playbook.expressions import ExpressionError, compile_expression, exact
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.picks import by_entry, picks_in, places
+from turns.core.playbook.slots import Slot
+from turns.core.playbook.steps import Call, Generate, Lookup
+
+NUMERIC = ("money", "number")
+THIS = "this"  # the option or the entry that is being shown or tested
+EACH = "each"  # the entry that a `for_each` has come to
+DECLINED = "declined"
+MOST_OPTIONS = 500
+
+
+@dataclass(frozen=True)
+class Known:
+    value: Any
+    source: FactSource
+    type: str = "text"
+    evidence: tuple[str, ...] = ()
+    roots: frozenset[str] = frozenset()  # the slots and permissions that it was worked out from
+    grounds: tuple[tuple[str, "Known"], ...] = ()  # the material that generated text was written from
+    display: str | None = None  # for a record that has a label
+
+    @property
+    def for_cel(self) -> Any:
+        return float(self.value) if self.type in NUMERIC and self.value is not None else self.value
+
+
+def id_of(slot: Slot, record: Value) -> Value:
+    if slot.id and not (isinstance(record, dict) and record.get(slot.id) is not None):
+        raise ExpressionError(f"an option of the {slot.label} has no field {slot.id}")
+    key = record[slot.id] if slot.id and isinstance(record, dict) else record
+    return key if slot.fills else digest(key) if isinstance(key, dict | list) else str(key)
+
+
+class Names:
+    """A lookup's result is in view only once `bind` has passed its step, so a stale one is never used."""
+
+    def __init__(self, context: TurnContext, request: Request) -> None:
+        self.context = context
+        self.playbook = context.playbook
+        self.request = request
+        self._facts = self.playbook.facts
+        attempt = request.attempt
+        self._conversation = attempt if attempt and attempt.started else context.state
+        self._bound: dict[str, Known] = {
+            "today": Known(context.today.isoformat(), FactSource.CANDIDATE_STATE, "date"),
+            "conversation": Known(context.state.conversation, FactSource.COMMITTED_STATE),
+        }
+        if request.repairs:
+            receipt = request.repairs.receipt.evidence
+            result = context.observations[receipt].result
+            self._bound["repaired"] = Known(result, FactSource.OBSERVATION, evidence=(receipt,))
+        self._worked_out: dict[str, Known] = {}
+
+    def bind(self, index: int) -> None:
+        step = self.playbook.plans[self.request.task][index]
+        reading = self.request.readings.get(index)
+        if isinstance(step, Lookup) and step.result and (customer := self.customer_of(step)):
+            self.define(
+                step.result, Known(customer.result, FactSource.OBSERVATION, evidence=(customer.evidence,))
+            )
+        elif isinstance(step, Call) and step.result and reading and reading.status is AttemptStatus.SUCCESS:
+            result = self.context.observations[reading.evidence].result
+            self.define(step.result, Known(result, FactSource.OBSERVATION, evidence=(reading.evidence,)))
+        elif isinstance(step, Generate) and (output := self.request.outputs.get(index)):
+            grounds = tuple((name, self.evaluate(source)) for name, source in step.given.items())
+            roots = frozenset(root for _, known in grounds for root in known.roots)
+            known = Known(output.values, FactSource.GENERATED, "text", (output.evidence,), roots, grounds)
+            self.define(step.result, known)
+
+    def customer_of(self, step: Lookup) -> Customer | None:
+        """What this step found when it identified the customer, if that serves the whole conversation."""
+        customer = self.context.state.customer
+        # A result that is to be read again may have changed, and gates must not rest on the first one.
+        is_kept = step.identifies and not step.reread
+        return customer if is_kept and customer and customer.tool == step.read else None
+
+    def define(self, name: str, known: Known) -> None:
+        self._bound[name] = known
+        self._worked_out.clear()
+
+    def given(self, name: str, known: Known) -> "Names":
+        """The same names, and one more."""
+        names = copy(self)
+        names._bound = {**self._bound, name: known}
+        names._worked_out = {n: k for n, k in self._worked_out.items() if n in self.playbook.slots}
+        return names
+
+    def with_facts_of(self, other: Playbook) -> "Names":
+        """The same slots and results, with facts as another version of the playbook defines them."""
+        names = copy(self)
+        names._facts = self._facts | other.facts
+        names._bound, names._worked_out = dict(self._bound), {}
+        return names
+
+    def records(self, source: str) -> list[Known]:
+        """The entries of a list, or the values of a record in the order of their keys."""
+        known = self.evaluate(source)
+        entries = known.value
+        if isinstance(entries, dict):
+            slot = self.playbook.slots.get(source)
+            entries = [entries] if slot else [entries[key] for key in sorted(entries)]
+        elif source in self.playbook.slots and not isinstance(entries, list):
+            entries = [] if entries is None else [entries]
+        if not isinstance(entries, list) or len(entries) > MOST_OPTIONS:
+            raise ExpressionError(f"`{source}` is not a list of at most {MOST_OPTIONS} entries")
+        return [replace(known, value=entry, type="text") for entry in entries]
+
+    def slot(self, name: str) -> SlotState:
+        owner = self._conversation if self.playbook.slots[name].scope == "conversation" else self.request
+        return owner.slots.get(name, UNKNOWN_SLOT)
+
+    def get(self, name: str) -> Known:
+        if name in self._bound:
+            return self._bound[name]
+        if name not in self._worked_out:
+            self._worked_out[name] = self._work_out(name)
+        return self._worked_out[name]
+
+    def at(self, path: str) -> Known:
+        """The value at "order.status", or None where the path leads nowhere."""
+        name, *fields = path.split(".")
+        known = self.get(name)
+        value = known.value
+        for field in fields:
+            value = value.get(field) if isinstance(value, dict) else None
+        return replace(known, value=value, type="text", display=None) if fields else known
+
+    def evaluate(self, source: str, type: str = "text") -> Known:
+        expression = compile_expression(source)
+        used = {name: self.get(name) for name in expression.names}
+        if source in used:
+            only = used[source]
+            return (
+                only
+                if type in ("text", only.type)
+                else replace(only, value=self._typed(only.value, type), type=type)
+            )
+        value = expression.evaluate({name: known.for_cel for name, known in used.items()})
+        sources = {known.source for known in used.values()} - {FactSource.PLAYBOOK}
+        if FactSource.GENERATED in sources:
+            origin = FactSource.GENERATED
+        elif FactSource.OBSERVATION in sources:
+            origin = FactSource.OBSERVATION
+        else:
+            origin = FactSource.CANDIDATE_STATE if sources else FactSource.PLAYBOOK
+        evidence = tuple(dict.fromkeys(item for known in used.values() for item in known.evidence))
+        roots = frozenset(root for known in used.values() for root in known.roots)
+        grounds = tuple(ground for known in used.values() for ground in known.grounds)
+        return Known(self._typed(value, type), origin, type, evidence, roots, grounds)
+
+    def holds(self, source: str) -> bool:
+        value = self.evaluate(source).value
+        if not isinstance(value, bool):
+            raise ExpressionError(f"`{source}` is neither true nor false")
+        return value
+
+    def _work_out(self, name: str) -> Known:
+        playbook = self.playbook
+        if name in playbook.slots and playbook.slots[name].type == "pick":
+            return self._picked(name)
+        if name in playbook.slots:
+            slot = self.slot(name)
+            return Known(
+                slot.value, self._source(slot), playbook.slots[name].type, slot.evidence, frozenset({name})
+            )
+        if name in playbook.permissions:
+            given = self._conversation.permissions.get(name)
+            value, evidence = (given.granted, (given.evidence,)) if given else (None, ())
+            return Known(value, FactSource.CANDIDATE_STATE, evidence=evidence, roots=frozenset({name}))
+        if fact := self._facts.get(name):
+            if fact.value is None:
+                return Known(self._typed(fact.text, fact.type), FactSource.PLAYBOOK, fact.type)
+            return self.evaluate(fact.value, fact.type)
+        if name == DECLINED:
+            slots = [name for name in playbook.slots if self.slot(name).status is SlotStatus.DECLINED]
+            return Known(slots, FactSource.CANDIDATE_STATE)
+        # The result of a step that was skipped or has not run.
+        return Known(None, FactSource.CANDIDATE_STATE)
+
+    def _picked(self, name: str) -> Known:
+        """The records that the picks stand for, as last read. Null until every pick is made and found."""
+        slot, held = self.playbook.slots[name], self.slot(name)
+        nothing = Known(None, FactSource.CANDIDATE_STATE)
+        if held.value is None:
+            return nothing
+        found: list[Known] = []
+        try:
+            for names, picks in self._shelves(slot, held.value):
+                records = names.records(slot.source or "")
+                at = places([pick["id"] for pick in picks], [id_of(slot, each.value) for each in records])
+                if not at or None in at:
+                    return nothing
+                found += [records[index] for index in at if index is not None]
+        except ExpressionError:  # its lookup has not run, and its own step says so if it never can
+            return nothing
+        if not found:
+            return nothing
+        values = [each.value for each in found]
+        evidence = tuple(dict.fromkeys((*held.evidence, *(item for each in found for item in each.evidence))))
+        value = values if slot.many or slot.for_each else values[0]
+        return Known(value, found[0].source, evidence=evidence, roots=frozenset({name}))
+
+    def _shelves(self, slot: Slot, value: Value) -> list[tuple["Names", list[dict[str, Any]]]]:
+        if not slot.for_each:
+            return [(self, picks_in(value))]
+        entries, listed = self.records(slot.for_each), self.playbook.slots[slot.for_each]
+        made = by_entry(value, [id_of(listed, entry.value) for entry in entries])
+        return [(self.given(EACH, entry), picks_in(pick)) for entry, pick in zip(entries, made, strict=True)]
+
+    def _source(self, slot: SlotState) -> FactSource:
+        if all(input_number_of(evidence) < self.context.input for evidence in slot.evidence):
+            return FactSource.COMMITTED_STATE
+        return FactSource.CANDIDATE_STATE if slot.corrected_by else FactSource.EVIDENCE
+
+    def _typed(self, value: Any, type: str) -> Any:
+        if value is None or type not in NUMERIC:
+            return value
+        number = exact(value)
+        if abs(number) >= 10**13:
+            raise ExpressionError(f"{number} has too many digits to compare exactly")
+        if type == "number":
+            return format(number.normalize(), "f")
+        unit = Decimal(1).scaleb(-get_currency_precision(self.playbook.currency))
+        return str(number.quantize(unit, ROUND_HALF_UP))

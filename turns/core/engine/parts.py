@@ -1,0 +1,57 @@
+"""Builds the parts of a reply from the playbook's wording and a snapshot."""
+
+from typing import Any
+
+from turns.core.contracts.replies import Fact, Part, Purpose, WordingMode
+from turns.core.contracts.state import Request, Write
+from turns.core.engine.facts import playbook_fact, snapshot
+from turns.core.engine.names import Names
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.standard_phrases import PHRASES
+from turns.core.playbook.steps import Change
+
+# Only these follow a playbook's general mode. Summaries, outcomes and the rest stay fixed unless named.
+_CONVERSATIONAL = (Purpose.ASK, Purpose.OFFER, Purpose.ACKNOWLEDGE)
+# A model that reworded these might say that the account exists.
+_ALWAYS_FIXED = ("CODE_SENT", "ASK_CODE", "CODE_RIGHT", "CODE_WRONG", "CODE_EXPIRED")
+
+
+def part(playbook: Playbook, purpose: Purpose, reason: str, phrasings: tuple[str, ...], **rest: Any) -> Part:
+    style = playbook.wording
+    mode = style.modes.get(purpose, style.mode if purpose in _CONVERSATIONAL else WordingMode.FIXED)
+    if reason in _ALWAYS_FIXED:
+        mode = WordingMode.FIXED
+    if mode is WordingMode.FIXED:
+        phrasings = phrasings[:1]
+    return Part(purpose=purpose, reason=reason, phrasings=phrasings, mode=mode, **rest)
+
+
+def request_part(
+    names: Names, purpose: Purpose, reason: str, phrasings: tuple[str, ...], **rest: Any
+) -> Part:
+    facts = snapshot(names, *phrasings)
+    return part(names.playbook, purpose, reason, phrasings, scope=names.request.scope, facts=facts, **rest)
+
+
+def phrase(playbook: Playbook, name: str, *facts: Fact, reason: str | None = None, **rest: Any) -> Part:
+    return part(
+        playbook, PHRASES[name][0], reason or name.upper(), playbook.phrase(name), facts=facts, **rest
+    )
+
+
+def write_phrase(playbook: Playbook, name: str, request: Request, write: Write, **rest: Any) -> Part:
+    """A standard phrase about one write, in the words of its step."""
+    step = playbook.plans[request.task][write.step]
+    assert isinstance(step, Change)
+    phrasings = tuple(phrasing.replace("{what}", step.what) for phrasing in playbook.phrase(name))
+    return part(
+        playbook, PHRASES[name][0], name.upper(), phrasings, scope=request.scope, facts=write.facts, **rest
+    )
+
+
+def task_fact(playbook: Playbook, task: str) -> Fact:
+    return playbook_fact("task", playbook.tasks[task].label)
+
+
+def slot_fact(playbook: Playbook, slot: str) -> Fact:
+    return playbook_fact("slot", playbook.slots[slot].label)

@@ -1,0 +1,74 @@
+"""Which strings, in what a turn left behind, are values of the playbook's personal slots."""
+
+from collections.abc import Iterable, Iterator
+
+from turns.core.contracts import events as e
+from turns.core.contracts import inputs as i
+from turns.core.contracts.base import Value
+from turns.core.contracts.evidence import Evidence, Observed
+from turns.core.contracts.extraction import SignalKind
+from turns.core.contracts.trace import Stages
+from turns.core.playbook.full_name import FIELDS as NAME_FIELDS
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.slot_values import show_value
+
+
+def personal_values(
+    playbook: Playbook,
+    payload: i.Payload | None,
+    stages: Stages,
+    events: Iterable[e.Event],
+    evidence: Iterable[Evidence],
+) -> set[str]:
+    """As typed and as stored, accepted or not: a mistyped address is still someone's address."""
+    personal = {name for name, slot in playbook.slots.items() if slot.personal}
+    found = {text for slot, value in _typed(payload, stages) if slot in personal for text in _strings(value)}
+    for event in events:
+        if (
+            isinstance(event, e.Inform | e.Hold | e.Correct | e.Enter | e.Vouch)
+            and event.slot in personal
+            and event.value
+        ):
+            found |= {*_strings(event.value), show_value(playbook.slots[event.slot], event.value, playbook)}
+    results = (item.observation.result for item in evidence if isinstance(item, Observed))
+    if any(playbook.slots[name].type == "name" for name in personal):
+        personal |= set(NAME_FIELDS)
+    return found | {text for result in results for text in _named(result, personal)}
+
+
+def _named(result: Value, names: set[str]) -> Iterator[str]:
+    """What a tool's answer holds under the name of a personal slot."""
+    if isinstance(result, list):
+        yield from (text for item in result for text in _named(item, names))
+    elif isinstance(result, dict):
+        for name, item in result.items():
+            yield from _strings(item) if name in names else _named(item, names)
+
+
+def _typed(payload: i.Payload | None, stages: Stages) -> Iterator[tuple[str | None, Value]]:
+    if isinstance(payload, i.Correction):
+        yield from ((change.slot, change.value) for change in payload.changes)
+    if isinstance(payload, i.Edit | i.StartTask | i.Identification):
+        yield from payload.values.items()
+    if extraction := stages.extraction:
+        quotes = {quote.id: quote.text for quote in extraction.quotes}
+        for event in extraction.events:
+            if event.kind is SignalKind.INFORM:
+                yield event.subject, [event.value, quotes.get(event.quote)]
+    if understanding := stages.understanding:
+        words = {item.id: item.quote for item in understanding.evidence}
+        yield from (
+            (s.subject, words[s.evidence]) for s in understanding.signals if s.kind is SignalKind.INFORM
+        )
+        yield from ((point.subject, point.quote) for point in understanding.unresolved)
+
+
+def _strings(value: Value) -> Iterator[str]:
+    if isinstance(value, dict):
+        # A state's or a country's code says little by itself, and hiding it would hide ordinary words.
+        for name, field in value.items():
+            yield from (text for text in _strings(field) if len(text) > 3 or name in NAME_FIELDS)
+    elif isinstance(value, list):
+        yield from (text for item in value for text in _strings(item))
+    elif value not in (None, ""):
+        yield str(value)

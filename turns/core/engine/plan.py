@@ -1,0 +1,405 @@
+"""Walks a request's steps from the top and finds the first that its present values do not satisfy.
+
+Nothing remembers that a step "was done": a lookup counts only for the arguments that it was made
+with, and a confirmation only for the summary that it answered. So a change of mind needs no rule of
+its own: the walk stops earlier.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from turns.core.contracts import events as e
+from turns.core.contracts.actions import GateVerdict
+from turns.core.contracts.base import Value, digest
+from turns.core.contracts.generation import GenerationRequest
+from turns.core.contracts.replies import FactSource, Part, Purpose
+from turns.core.contracts.state import Argument, Customer, Reading, Request, Write, entry_key
+from turns.core.contracts.statuses import AttemptStatus, SlotStatus, StepStatus
+from turns.core.engine.arguments import ArgumentError, arguments_for
+from turns.core.engine.channel_identity import is_vouched
+from turns.core.engine.context import TurnContext
+from turns.core.engine.facts import snapshot
+from turns.core.engine.gates import UNDECIDABLE, judge_gate
+from turns.core.engine.generated import assignment_for
+from turns.core.engine.identity import NeedsAddress, NeedsCode, Unprovable, missing_proof
+from turns.core.engine.names import EACH, Known, Names
+from turns.core.engine.parts import request_part
+from turns.core.engine.picker import Bookkeeping, Picker, PickRefused
+from turns.core.playbook.expressions import ExpressionError
+from turns.core.playbook.placeholders import PLACEHOLDER
+from turns.core.playbook.steps import (
+    Change,
+    Collect,
+    Condition,
+    Confirm,
+    Gate,
+    Generate,
+    Lookup,
+    Report,
+    Step,
+)
+
+MOST_LOOKUPS = 20  # of one step with `for_each`
+
+
+@dataclass(frozen=True)
+class NeedsValue:
+    name: str
+    question: Part
+
+
+@dataclass(frozen=True)
+class Declined:
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class NeedsLookup:
+    step: Lookup
+    arguments: dict[str, Value]
+    earlier: Reading | None  # a reading for other arguments, or one that got no answer
+
+
+@dataclass(frozen=True)
+class NeedsOutput:
+    step: Generate
+    assignment: GenerationRequest
+
+
+@dataclass(frozen=True)
+class NeedsVouching:
+    pass
+
+
+@dataclass(frozen=True)
+class NotFound:
+    step: Lookup
+    evidence: str
+
+
+@dataclass(frozen=True)
+class Blocked:
+    code: str
+    condition: Condition
+
+
+@dataclass(frozen=True)
+class NeedsConfirmation:
+    basis: str
+    question: Part
+    write: Write
+
+
+@dataclass(frozen=True)
+class AtWrite:
+    step: Change
+    write: Write
+
+
+@dataclass(frozen=True)
+class Sent:
+    """The write has started, so nothing before it can be revisited."""
+
+    step: Change
+
+
+@dataclass(frozen=True)
+class AtReport:
+    step: Report
+
+
+@dataclass(frozen=True)
+class Finished:
+    pass
+
+
+@dataclass(frozen=True)
+class Broken:
+    """The playbook and the data do not fit: nothing here can be decided."""
+
+    reason: str
+    why: str
+    status: StepStatus = StepStatus.FAILED
+
+
+Need = (
+    NeedsValue
+    | Bookkeeping
+    | PickRefused
+    | Declined
+    | NeedsLookup
+    | NeedsOutput
+    | NeedsVouching
+    | NeedsCode
+    | NotFound
+    | Blocked
+    | NeedsConfirmation
+    | AtWrite
+    | Sent
+    | AtReport
+    | Finished
+    | Broken
+)
+
+
+@dataclass
+class Position:
+    names: Names
+    index: int = 0
+    need: Need = field(default_factory=Finished)
+    verdicts: list[GateVerdict] = field(default_factory=list)
+    confirmed: bool = False
+
+    @property
+    def request(self) -> Request:
+        return self.names.request
+
+    @property
+    def gates(self) -> tuple[str, ...]:
+        return tuple(
+            result.code for verdict in self.verdicts for result in verdict.conditions if result.holds
+        )
+
+
+def locate(context: TurnContext, request: Request) -> Position:
+    position = Position(Names(context, request))
+    sent = request.attempt.write.step if request.attempt and request.attempt.started else None
+    for index, step in enumerate(context.playbook.plans[request.task]):
+        position.index = index
+        if index == sent:
+            assert isinstance(step, Change)
+            position.names.bind(index)
+            position.need = Sent(step)
+            break
+        if index < request.floor or sent is not None:
+            position.names.bind(index)
+            if isinstance(step, Lookup) and step.for_each:
+                with suppress(ExpressionError):  # it was skipped
+                    _look_up_each(position, step)
+        elif need := _try_step(position, step):
+            position.need = need
+            break
+    return position
+
+
+def broken_by(error: ExpressionError) -> Broken:
+    return Broken("ARGUMENT_OUT_OF_RANGE" if isinstance(error, ArgumentError) else UNDECIDABLE, str(error))
+
+
+def _try_step(position: Position, step: Step) -> Need | None:  # noqa: C901 (one flat case a step)
+    try:
+        if not _applies(position.names, step):
+            return None
+        if _lacks_vouching(position, step):
+            return NeedsVouching()
+        if need := _prove_identity(position):
+            return need
+        match step:
+            case Collect():
+                return _collect(position, step)
+            case Lookup():
+                return _look_up_each(position, step) if step.for_each else _look_up(position, step)
+            case Generate():
+                return _generate(position, step)
+            case Gate():
+                return _pass_gate(position, step)
+            case Confirm():
+                return None if position.confirmed else _confirm(position, step)
+            case Change() if position.confirmed:
+                return AtWrite(step, _write(position.names, position.index, step))
+            case Change():
+                return Broken("UNCONFIRMED_WRITE", "no confirm step applied before this write")
+            case Report():
+                return AtReport(step)
+    except ExpressionError as error:
+        return broken_by(error)
+
+
+def _prove_identity(position: Position) -> Need | None:
+    match need := missing_proof(position.names, position.index):
+        case NeedsAddress():
+            return _collect(position, Collect(collect=(need.slot,)))
+        case Unprovable():
+            return Broken("IDENTITY_UNPROVABLE", need.why)
+    return need
+
+
+def _applies(names: Names, step: Step) -> bool:
+    return step.when is None or names.holds(step.when)
+
+
+def _lacks_vouching(position: Position, step: Step) -> bool:
+    """Said at the first step if it is certain, so that nothing is asked or looked up in vain."""
+    names = position.names
+    later = names.playbook.plans[position.request.task][position.index :]
+    guarded = [each for each in later if isinstance(each, Change) and each.identity == "vouched"]
+    if not guarded or is_vouched(names.context.state, names.playbook):
+        return False
+    upcoming = next(each for each in later if isinstance(each, Change))
+    return any(each.when is None for each in guarded) or (
+        isinstance(step, Confirm | Change) and upcoming.identity == "vouched" and _applies(names, upcoming)
+    )
+
+
+def _collect(position: Position, step: Collect) -> Need | None:
+    names, playbook = position.names, position.names.playbook
+
+    def declined(name: str) -> bool:
+        return name in playbook.slots and names.slot(name).status is SlotStatus.DECLINED
+
+    def missing(name: str) -> bool:
+        slot = playbook.slots.get(name)
+        return names.get(slot.fills if slot and slot.fills else name).value is None
+
+    unmet = [group for group in step.groups if all(map(missing, group))]
+    # Someone who has just declined one way is offered the other at once.
+    group = next((group for group in unmet if any(map(declined, group))), unmet[0] if unmet else ())
+    name = next((name for name in group if not declined(name)), None)
+    pickers = {each.name: each for each in _pickers(position, step, unmet, group) if not declined(each.name)}
+    for picker in pickers.values():
+        if need := picker.need(asking=picker.name == name):
+            return need
+    if name is None:
+        return Declined(group) if unmet else None
+    phrasings = step.ask.get(name) or (playbook.slots.get(name) or playbook.permissions[name]).ask
+    assert phrasings
+    if name in pickers:
+        return NeedsValue(name, pickers[name].question(phrasings, position.gates))
+    question = request_part(
+        names, Purpose.ASK, "VALUE_MISSING", phrasings, subject=name, gates=position.gates
+    )
+    return NeedsValue(name, question)
+
+
+def _pickers(
+    position: Position, step: Collect, unmet: list[tuple[str, ...]], gap: tuple[str, ...]
+) -> Iterator[Picker]:
+    """The step's picks up to the gap that is asked about, since later options may rest on that."""
+    names = position.names
+    for group in step.groups:
+        for name in group:
+            slot = names.playbook.slots.get(name)
+            if slot and slot.type == "pick" and (group in unmet or names.slot(name).value is not None):
+                yield Picker(names, name, position.index, position.verdicts)
+        if group == gap:
+            return
+
+
+def _look_up(position: Position, step: Lookup) -> Need | None:
+    names = position.names
+    if names.customer_of(step):
+        names.bind(position.index)
+        return None
+    given = arguments_for(names, step.read, step)
+    reading = position.request.readings.get(position.index)
+    if need := _unread(step, {name: known.value for name, known in given.items()}, reading):
+        return need
+    assert reading
+    names.bind(position.index)
+    if step.identifies and not names.context.state.identified:
+        roots = {root for known in given.values() for root in known.roots}
+        if slots := tuple(name for name in names.playbook.identity if name in roots):
+            result = names.context.observations[reading.evidence].result
+            customer = Customer(slots=slots, tool=step.read, result=result, evidence=reading.evidence)
+            return Bookkeeping([e.Identify(customer=customer)])
+    return None
+
+
+def _look_up_each(position: Position, step: Lookup) -> Need | None:
+    names, request, index = position.names, position.request, position.index
+    entries = names.records(step.for_each or "")
+    if len(entries) > MOST_LOOKUPS:
+        raise ExpressionError(f"`{step.for_each}` has over {MOST_LOOKUPS} entries to look up")
+    found = []
+    for entry in entries:
+        given = arguments_for(names.given(EACH, entry), step.read, step)
+        arguments = {name: known.value for name, known in given.items()}
+        reading = request.readings.get(entry_key(index, digest(arguments)))
+        if need := _unread(step, arguments, reading):
+            return (
+                need
+                if index in request.repeated
+                else Bookkeeping([e.Repeat(scope=request.scope, step=index)])
+            )
+        assert reading
+        found.append(reading.evidence)
+    if step.result:
+        results = [names.context.observations[evidence].result for evidence in found]
+        evidence = tuple(dict.fromkeys(found)) or names.evaluate(step.for_each or "").evidence
+        names.define(step.result, Known(results, FactSource.OBSERVATION, evidence=evidence))
+    return None
+
+
+def _unread(step: Lookup, arguments: dict[str, Value], reading: Reading | None) -> Need | None:
+    if reading is None or reading.arguments != digest(arguments) or reading.status is AttemptStatus.UNKNOWN:
+        return NeedsLookup(step, arguments, reading)
+    return NotFound(step, reading.evidence) if reading.status is AttemptStatus.FAILURE else None
+
+
+def _generate(position: Position, step: Generate) -> Need | None:
+    assignment = assignment_for(position.names, step)
+    output = position.request.outputs.get(position.index)
+    if output is None or output.material != digest(assignment.material):
+        return NeedsOutput(step, assignment)
+    if output.values is None:
+        assert output.problem
+        status = StepStatus.OFF_TOPIC if output.problem == "OFF_TOPIC" else StepStatus.FAILED
+        return Broken(output.problem, f"{step.result} has no usable output and no template", status)
+    position.names.bind(position.index)
+    return None
+
+
+def _pass_gate(position: Position, step: Gate) -> Need | None:
+    verdict = judge_gate(position.names, position.index, step)
+    position.verdicts.append(verdict)
+    if verdict.verdict == "PASS":
+        return None
+    if verdict.reason == UNDECIDABLE:
+        return Broken(UNDECIDABLE, next(result.error for result in verdict.conditions if result.error))
+    return Blocked(verdict.reason, step.gate[verdict.reason])
+
+
+def _confirm(position: Position, step: Confirm) -> Need | None:
+    names = position.names
+    later = list(enumerate(names.playbook.plans[position.request.task]))[position.index :]
+    write = next(
+        (_write(names, i, s) for i, s in later if isinstance(s, Change) and _applies(names, s)), None
+    )
+    if write is None:
+        return None
+    question = request_part(names, Purpose.CONFIRM, "CONFIRMATION_NEEDED", step.confirm, gates=position.gates)
+    said = {fact.key: fact.value for fact in question.facts}
+    basis = digest(position.index, said, write.step, write.values, write.amount)
+    confirmation = position.request.confirmation
+    position.confirmed = confirmation is not None and confirmation.basis == basis
+    return None if position.confirmed else NeedsConfirmation(basis, question, write)
+
+
+def _write(names: Names, index: int, step: Change) -> Write:
+    playbook = names.playbook
+    arguments = arguments_for(names, step.write, step)
+    facts = snapshot(names, step.what)
+    shown = {fact.key: fact.display for fact in facts}
+    resource = {fact.key: str(fact.value) for fact in snapshot(names, step.resource)}
+    roots = {root for known in arguments.values() for root in known.roots}
+    return Write(
+        step=index,
+        tool=step.write,
+        arguments={
+            name: Argument(value=known.value, evidence=known.evidence) for name, known in arguments.items()
+        },
+        # Two playbooks that change the same thing through one connection share its lock.
+        resource=f"{playbook.tools[step.write].connection}: "
+        + PLACEHOLDER.sub(lambda m: resource[m[1]], step.resource),
+        what=PLACEHOLDER.sub(lambda match: shown[match[1]], step.what),
+        facts=facts,
+        amount=names.evaluate(step.amount, "money").value if step.amount else None,
+        uses=tuple(
+            sorted(
+                root
+                for root in roots
+                if root not in playbook.slots or playbook.slots[root].scope == "conversation"
+            )
+        ),
+    )

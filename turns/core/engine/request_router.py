@@ -1,0 +1,278 @@
+"""Gives each value in a customer's message to the request that it is meant for, and to no other."""
+
+from collections.abc import Iterable
+
+from turns.core.contracts import events as e
+from turns.core.contracts.extraction import Signal, SignalKind
+from turns.core.contracts.menus import Description
+from turns.core.contracts.replies import Fact, FactSource, Part
+from turns.core.contracts.state import UNKNOWN_SLOT, Request, State
+from turns.core.contracts.statuses import SlotStatus
+from turns.core.engine import state_machine
+from turns.core.engine.channel_identity import is_settled
+from turns.core.engine.invariants import MAX_OPEN_REQUESTS
+from turns.core.engine.merge import fold
+from turns.core.engine.parts import phrase, slot_fact, write_phrase
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.slot_values import show_value
+
+SLOT_SIGNALS = (SignalKind.INFORM, SignalKind.DECLINE, SignalKind.SHORTHAND)
+
+
+class Routing:
+    """Collects events, folding each at once so that the next signal sees its effect."""
+
+    def __init__(self, state: State, playbook: Playbook) -> None:
+        self.state = state
+        self.playbook = playbook
+        self.events: list[e.Event] = []
+        self.touched: set[str] = set()  # scopes that the message spoke of
+        self.progressed = False
+
+    def emit(self, events: Iterable[e.Event], progress: bool = True) -> None:
+        for event in events:
+            self.events.append(event)
+            self.state = fold(self.state, [event])
+            self.progressed |= progress
+
+    def owe(self, part: Part, progress: bool = False) -> None:
+        self.emit([e.Owe(part=part)], progress)
+
+    def route(self, signals: tuple[Signal, ...]) -> None:
+        """Apply a message's tasks and values."""
+        kinds = {signal.kind for signal in signals}
+        loose, started = self._group(signals)
+        for slot, said in _by_slot(loose).items():
+            if signal := self._only(slot, said):
+                self._place_loose(signal)
+        scopes = {
+            start: self._start(
+                start, _by_slot(values), SignalKind.AMEND in kinds, SignalKind.ANOTHER in kinds
+            )
+            for start, values in started
+        }
+        self._describe(signals, scopes)
+        first = next((scope for own in scopes.values() for scope in own), None)
+        # What was asked for first is dealt with first.
+        if first and self.state.requests[-1].scope != first:
+            self.emit([e.Resume(scope=first)], progress=False)
+
+    def open(self, task: str, evidence: str | None) -> Request | None:
+        if len(self.state.requests) >= MAX_OPEN_REQUESTS:
+            self.owe(phrase(self.playbook, "too_many_requests"))
+            return None
+        scope = f"r{self.state.opened + 1}"
+        self.emit([e.Open(scope=scope, task=task, steps=len(self.playbook.plans[task]), evidence=evidence)])
+        self.touched.add(scope)
+        for slot, held in self.state.held.items():
+            if slot in self.playbook.task_slots[task]:
+                self.emit([e.Hold(slot=slot), self._inform(scope, slot, held.value, held.evidence)])
+        return self.state.request(scope)
+
+    def too_late(self, request: Request) -> None:
+        assert request.attempt
+        self.owe(
+            write_phrase(self.playbook, "too_late_to_change", request, request.attempt.write), progress=True
+        )
+
+    def takes(self, task: str | None, slot: str | None) -> bool:
+        return (
+            slot in self.playbook.task_slots[task or ""]
+            and self.playbook.slots[slot or ""].scope == "request"
+        )
+
+    def _group(self, signals: tuple[Signal, ...]) -> tuple[list[Signal], list[tuple[Signal, list[Signal]]]]:
+        """A value goes with the last task named before it, or failing that the first named after it."""
+        started: dict[int, tuple[Signal, list[Signal]]] = {
+            index: (signal, []) for index, signal in enumerate(signals) if signal.kind is SignalKind.START
+        }
+        asked, loose = self.state.asked, []
+        for index, signal in enumerate(signals):
+            if signal.kind not in SLOT_SIGNALS:
+                continue
+            takers = [at for at, (start, _) in started.items() if self.takes(start.subject, signal.subject)]
+            earlier = [at for at in takers if at < index]
+            answers = asked is not None and asked.subject == signal.subject
+            if not takers or (answers and not earlier):
+                loose.append(signal)
+            else:
+                started[earlier[-1] if earlier else takers[0]][1].append(signal)
+        return loose, list(started.values())
+
+    def _start(self, start: Signal, values: dict[str, list[Signal]], amend: bool, another: bool) -> list[str]:
+        """One request for each id named: "cancel A and B" is two."""
+        task, scopes = start.subject or "", []
+        count = max(
+            (len(said) for slot, said in values.items() if self.playbook.slots[slot].type == "id"), default=1
+        )
+        for nth in range(count):
+            own = [signal for slot, said in values.items() if (signal := self._share(slot, said, nth, count))]
+            request = None if another else self._same_request(task, own, amend and nth == 0)
+            if request:
+                self.touched.add(request.scope)
+                if request.stop or request != self.state.requests[-1]:
+                    self.emit([e.Resume(scope=request.scope)])
+                self.emit([e.Remind(scope=request.scope)], progress=False)
+            elif (request := self.open(task, start.evidence)) is None:
+                break
+            scopes.append(request.scope)
+            for signal in own:
+                self._place(signal, request.scope)
+        return scopes
+
+    def _describe(self, signals: tuple[Signal, ...], started: dict[Signal, list[str]]) -> None:
+        """Words about options go to the request that was named before them, or else to the one in hand."""
+        asked = self.state.asked
+        in_hand = [asked.scope] if asked and asked.scope else [r.scope for r in self.state.requests[-1:]]
+        scopes = next(iter(started.values()), in_hand)
+        given = tuple(signal.subject or "" for signal in signals if signal.kind is SignalKind.INFORM)
+        for signal in signals:
+            scopes = started[signal] if signal.kind is SignalKind.START else scopes
+            if signal.kind is not SignalKind.DESCRIBE:
+                continue
+            answers = asked is not None and signal.subject is not None and asked.subject == signal.subject
+            # Which of two requests "the blue one" is for would be a guess. What fills a slot can serve both.
+            shared = len(scopes) == 1 or signal.subject is not None
+            for request in filter(
+                None, map(self.state.request, in_hand if answers else scopes if shared else ())
+            ):
+                description = Description(
+                    words=str(signal.value),
+                    evidence=signal.evidence,
+                    slot=signal.subject,
+                    answers=answers,
+                    tried=() if signal.subject else given,
+                )
+                self._keep(description, request)
+
+    def _keep(self, description: Description, request: Request) -> None:
+        name = description.slot
+        if name and not self.takes(request.task, name):
+            return
+        if state_machine.is_sent(request):
+            if name:
+                self.too_late(request)
+            return
+        self.touched.add(request.scope)
+        filled = self.playbook.slots[name].fills if name else None
+        if filled and (held := request.slots.get(filled, UNKNOWN_SLOT)).value is not None:
+            self.emit([e.RefuseValue(scope=request.scope, slot=filled, value=held.value, reason="REPLACED")])
+        self.emit([e.Describe(scope=request.scope, description=description)], progress=name is not None)
+
+    def _share(self, slot: str, said: list[Signal], nth: int, count: int) -> Signal | None:
+        if len(said) == count:
+            return said[nth]
+        # One reason can serve two requests. One amount for two is a guess, so each will be asked.
+        if len(said) == 1 and self.playbook.slots[slot].type != "choice":
+            return None
+        return self._only(slot, said)
+
+    def _same_request(self, task: str, own: list[Signal], amend: bool) -> Request | None:
+        ids = {
+            s.subject: s.value for s in own if s.value and self.playbook.slots[s.subject or ""].type == "id"
+        }
+        candidates = [request for request in reversed(self.state.requests) if request.task == task]
+
+        def held(request: Request) -> list[tuple[object, object]]:
+            return [(request.slots.get(slot or "", UNKNOWN_SLOT).value, value) for slot, value in ids.items()]
+
+        exact = [request for request in candidates if all(has == named for has, named in held(request))]
+        blank = [
+            request for request in candidates if all(has in (None, named) for has, named in held(request))
+        ]
+        return next(iter(exact or blank or (candidates if amend else ())), None)
+
+    def _only(self, slot: str, said: list[Signal]) -> Signal | None:
+        if len(said) == 1:
+            return said[0]
+        evidence = tuple(signal.evidence for signal in said)
+        self.owe(phrase(self.playbook, "unclear_value", slot_fact(self.playbook, slot), evidence=evidence))
+        return None
+
+    def _place_loose(self, signal: Signal) -> None:
+        slot = signal.subject or ""
+        if self.playbook.slots[slot].scope == "conversation":
+            self.touched |= {r.scope for r in self.state.requests if slot in self.playbook.task_slots[r.task]}
+            self._place(signal, None)
+            return
+        asked = self.state.asked
+        takers = [request for request in reversed(self.state.requests) if self.takes(request.task, slot)]
+        takers.sort(key=lambda request: not (asked and asked.scope == request.scope))
+        default = self.playbook.default_task
+        if (
+            not takers
+            and default
+            and self.takes(default, slot)
+            and (opened := self.open(default, signal.evidence))
+        ):
+            takers = [opened]
+        if takers:
+            self.touched.add(takers[0].scope)
+            self._place(signal, takers[0].scope)
+        elif (
+            signal.kind is SignalKind.INFORM and self.state.held.get(slot, UNKNOWN_SLOT).value != signal.value
+        ):
+            self.emit([e.Hold(slot=slot, value=signal.value, evidence=(signal.evidence,))])
+
+    def _place(self, signal: Signal, scope: str | None) -> None:
+        request, slot = self.state.request(scope), signal.subject or ""
+        event = self._slot_event(signal, scope, slot)
+        current = (request or self.state).slots.get(slot, UNKNOWN_SLOT)
+        repeated = isinstance(event, e.Inform) and event.value == current.value
+        if (
+            event is None
+            or repeated
+            or (isinstance(event, e.Decline) and current.status is SlotStatus.DECLINED)
+        ):
+            return
+        if request and state_machine.is_sent(request):
+            self.too_late(request)
+            return
+        if is_settled(self.state, self.playbook, slot):
+            notice = phrase(self.playbook, "signed_in", evidence=(signal.evidence,))
+            if all(part.reason != notice.reason for part in self.state.owed):
+                self.owe(notice)
+            return
+        self.emit([event])
+        if isinstance(event, e.Decline):
+            self.owe(phrase(self.playbook, "declined", evidence=(signal.evidence,)))
+
+    def _slot_event(self, signal: Signal, scope: str | None, slot: str) -> e.Event | None:
+        if signal.kind is SignalKind.INFORM:
+            return self._inform(scope, slot, signal.value, (signal.evidence,))
+        if signal.kind is SignalKind.DECLINE:
+            return e.Decline(scope=scope, slot=slot, evidence=signal.evidence)
+        shorthand, request = self.playbook.slots[slot].shorthand, self.state.request(scope)
+        if shorthand is None or request is None:
+            return None
+        if shorthand.means:
+            return e.UseShorthand(scope=request.scope, slot=slot, evidence=signal.evidence)
+        # "It" fills a gap. It never replaces a value that the request already has.
+        if slot not in request.slots and (recent := self.state.recent.get(slot)):
+            return self._inform(scope, slot, recent.value, (*recent.evidence[:1], signal.evidence))
+        return None
+
+    def _inform(self, scope: str | None, slot: str, value: object, evidence: tuple[str, ...]) -> e.Inform:
+        shorthand = self.playbook.slots[slot].shorthand
+        recall = shorthand is not None and shorthand.means is None
+        return e.Inform(scope=scope, slot=slot, value=value, evidence=evidence, recall=recall)
+
+
+def noted(playbook: Playbook, event: e.Hold | e.Inform) -> Part:
+    display = show_value(playbook.slots[event.slot], event.value, playbook)
+    value = Fact(
+        key="value", value=event.value, display=display, source=FactSource.EVIDENCE, evidence=event.evidence
+    )
+    return phrase(playbook, "noted", slot_fact(playbook, event.slot), value)
+
+
+def _by_slot(signals: list[Signal]) -> dict[str, list[Signal]]:
+    """Each slot's distinct values. A stated value outranks a shorthand or a refusal to give one."""
+    grouped: dict[str, list[Signal]] = {}
+    for signal in sorted(signals, key=lambda signal: SLOT_SIGNALS.index(signal.kind)):
+        said = grouped.setdefault(signal.subject or "", [])
+        if not said or (
+            signal.kind is SignalKind.INFORM and all(other.value != signal.value for other in said)
+        ):
+            said.append(signal)
+    return grouped

@@ -1,0 +1,72 @@
+"""A person puts a stopped step back to pending."""
+
+from turns.core.contracts import events as e
+from turns.core.contracts.evidence import Act
+from turns.core.contracts.inputs import RetryStep
+from turns.core.contracts.state import Request, State, step_of
+from turns.core.contracts.statuses import AttemptStatus, Lifecycle, StepStatus
+from turns.core.engine import control, state_machine
+from turns.core.engine.corrections import too_many_requests
+from turns.core.engine.moves import InputEvents, refuse
+
+_STOPPED = (Lifecycle.REFUSED, Lifecycle.REJECTED, Lifecycle.EXPIRED, Lifecycle.FAILED)
+
+
+def can_retry(state: State, request: Request) -> bool:
+    if request.lifecycle is Lifecycle.OPEN:
+        return state_machine.is_halted(request)
+    if request.scope in state.retried or _happened_after_all(state, request):
+        return False
+    # A compensation that ended is proposed again, by a supervisor.
+    return request.lifecycle in _STOPPED and request.repairs is None
+
+
+def _happened_after_all(state: State, request: Request) -> bool:
+    """Its write was settled as a failure, and a late answer has since shown a success."""
+    attempt = request.attempt
+    if attempt is None or attempt.status is not AttemptStatus.FAILURE:
+        return False
+    if attempt.key in state.disproved:
+        return True
+    # Release 0.1.0 kept no such list. A person's settlement leaves no reading.
+    reading = request.readings.get(attempt.write.step)
+    return (
+        not (reading and reading.evidence == attempt.outcome) and attempt.key not in state.settled_by_person
+    )
+
+
+def retry(state: State, act: RetryStep, evidence: str) -> InputEvents:
+    closed = act.closed and Request.model_validate(act.closed)
+    request = state.request(act.scope) or closed
+    if not request or not can_retry(state, request):
+        return refuse("NOTHING_TO_RETRY", "No step of this request is waiting to be tried again.")
+    if request.lifecycle is Lifecycle.OPEN:
+        event: e.Event = e.Resume(scope=request.scope)
+    elif act.playbook != state.playbook:
+        return refuse("PLAYBOOK_CHANGED", "The playbook has changed since. Start the task afresh instead.")
+    elif refusal := too_many_requests(state):
+        return InputEvents(refusal=refusal)
+    else:
+        event = e.Reopen(request=_successor(state, request, act, evidence))
+    # Handing back would also put back the stopped steps of other requests.
+    back = [each for each in control.resume_assistant(state, evidence) if not isinstance(each, e.Resume)]
+    return InputEvents([*back, event], [Act(kind="retry_step", id=evidence)])
+
+
+def _successor(state: State, closed: Request, act: RetryStep, evidence: str) -> Request:
+    """A closed request stays as it ended. This one has its values and what it finished, but no consent."""
+    floor = closed.floor
+    return Request(
+        scope=f"r{state.opened + 1}",
+        task=closed.task,
+        steps=(StepStatus.DONE,) * floor + (StepStatus.PENDING,) * (len(closed.steps) - floor),
+        evidence=evidence,
+        retries=closed.scope,
+        rejected_before=closed.rejected_before or closed.lifecycle is Lifecycle.REJECTED,
+        floor=floor,
+        slots=closed.slots,
+        readings={key: reading for key, reading in closed.readings.items() if step_of(key) < floor},
+        menus=closed.menus,
+        outputs={step: output for step, output in closed.outputs.items() if step < floor},
+        shaped_by=tuple(sorted({*closed.shaped_by, act.by.id})),
+    )

@@ -1,0 +1,83 @@
+"""A request's phase and plan: where it may go next, and what it gives up on the way."""
+
+from turns.core.contracts import events as e
+from turns.core.contracts.state import Request
+from turns.core.contracts.statuses import ApprovalStatus, Lifecycle, Phase, StepStatus
+
+_ANY_TIME = frozenset({Phase.COLLECTING, Phase.CHECKING, Phase.CONFIRMING, Phase.STOPPED})
+
+# A person is asked, and a write is made, only straight after what they rest on has been read again.
+TRANSITIONS: dict[Phase, frozenset[Phase]] = {
+    Phase.COLLECTING: _ANY_TIME,
+    Phase.CONFIRMING: _ANY_TIME,
+    Phase.STOPPED: _ANY_TIME,
+    Phase.CHECKING: _ANY_TIME | {Phase.AWAITING_APPROVAL, Phase.EXECUTING},
+    Phase.AWAITING_APPROVAL: _ANY_TIME | {Phase.AWAITING_APPROVAL},
+    Phase.EXECUTING: _ANY_TIME | {Phase.EXECUTING},
+    Phase.CLOSED: frozenset(),
+}
+
+_LAST_STEP = {
+    Lifecycle.COMPLETED: StepStatus.DONE,
+    Lifecycle.REJECTED: StepStatus.REJECTED,
+    Lifecycle.WITHDRAWN: StepStatus.PENDING,
+    Lifecycle.HANDLED_ELSEWHERE: StepStatus.PENDING,
+}
+
+
+class IllegalTransitionError(Exception):
+    pass
+
+
+def advance(
+    request: Request,
+    step: int,
+    phase: Phase,
+    stop: str | None = None,
+    status: StepStatus = StepStatus.IN_PROGRESS,
+) -> list[e.Event]:
+    if phase not in TRANSITIONS[request.phase]:
+        raise IllegalTransitionError(f"request {request.scope} cannot go from {request.phase} to {phase}")
+    if (request.phase, request.steps[step], request.stop and request.stop.reason) == (phase, status, stop):
+        return []
+    return [e.Advance(scope=request.scope, step=step, phase=phase, status=status, stop=stop)]
+
+
+def lapse(request: Request, reason: str) -> list[e.Event]:
+    """Give up the consent that a request holds. A write that has started is past recall."""
+    events: list[e.Event] = []
+    scope, attempt, approval = request.scope, request.attempt, request.approval
+    if attempt and not attempt.started:
+        events.append(e.WithdrawIntent(scope=scope, key=attempt.key, reason=reason))
+    if approval and approval.status in (ApprovalStatus.PENDING, ApprovalStatus.APPROVED):
+        events.append(
+            e.EndApproval(scope=scope, approval=approval.id, status=ApprovalStatus.SUPERSEDED, reason=reason)
+        )
+    if request.confirmation:
+        events.append(e.LapseConfirmation(scope=scope, reason=reason))
+    return events
+
+
+def close(
+    request: Request, lifecycle: Lifecycle, reason: str, step: int | None = None, evidence: str | None = None
+) -> list[e.Event]:
+    step = current_step(request) if step is None else step
+    status = _LAST_STEP.get(lifecycle, StepStatus.FAILED)
+    ended = e.Close(
+        scope=request.scope, lifecycle=lifecycle, reason=reason, step=step, status=status, evidence=evidence
+    )
+    return [*lapse(request, reason), ended]
+
+
+def current_step(request: Request) -> int:
+    unsettled = (index for index, status in enumerate(request.steps) if status is not StepStatus.DONE)
+    return next(unsettled, len(request.steps) - 1)
+
+
+def is_halted(request: Request) -> bool:
+    """A step failed or went off topic, and stays so until a person puts it back."""
+    return any(status.halts for status in request.steps)
+
+
+def is_sent(request: Request) -> bool:
+    return request.attempt is not None and request.attempt.started

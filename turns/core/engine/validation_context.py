@@ -1,0 +1,52 @@
+"""Tells the validator what one part may say."""
+
+from datetime import date
+
+from turns.core.contracts.replies import FactSource, Part, Purpose, WordingMode
+from turns.core.contracts.state import State
+from turns.core.contracts.statuses import SlotStatus
+from turns.core.contracts.validation import Topic, ValidationContext
+from turns.core.playbook.model import Playbook
+
+
+def allowance_for(part: Part, state: State, playbook: Playbook, today: date) -> ValidationContext:
+    request = state.request(part.scope)
+    slots = {**state.slots, **(request.slots if request else {})}
+    closed = {name for name, slot in slots.items() if slot.status is SlotStatus.DECLINED}
+    closed |= {name for name, permission in state.permissions.items() if not permission.granted}
+    if (
+        state.customer
+        and part.mode is WordingMode.FIXED
+        and part.purpose in (Purpose.SUCCESS, Purpose.REPORT)
+    ):
+        # Someone who was found another way may still hear that an e-mail will come.
+        closed -= set(playbook.identity)
+    if part.reason == "CODE_SENT":
+        closed -= set(playbook.identity)  # it says where to look, and asks for no address
+    topics = [
+        Topic(name=name, words=(entry.label, *entry.words))
+        for entries in (playbook.slots, playbook.permissions)
+        for name, entry in entries.items()
+    ]
+    code_names = (
+        part.reason,
+        *part.gates,
+        *playbook.slots,
+        *playbook.facts,
+        *playbook.tasks,
+        *playbook.tools,
+    )
+    return ValidationContext(
+        language=playbook.language,
+        today=today,
+        purpose=part.purpose,
+        facts=tuple(fact for fact in part.facts if fact.source is not FactSource.GENERATED),
+        phrasings=(*part.phrasings, *playbook.wording.courtesies),
+        generated=tuple(fact.display for fact in part.facts if fact.source is FactSource.GENERATED),
+        succeeded=part.receipt.actions if part.receipt else (),
+        asking=next((topic for topic in topics if topic.name == part.subject), None),
+        declined=tuple(topic for topic in topics if topic.name in closed),
+        other_topics=tuple(topic for topic in topics if topic.name != part.subject),
+        # A one-word name such as "email" is also an ordinary word.
+        internals=tuple(name for name in code_names if "_" in name),
+    )

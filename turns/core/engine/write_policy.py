@@ -1,0 +1,155 @@
+"""The policy around a write: read again, ask a person if it is risky, intend it, and report its outcome."""
+
+from turns.core.contracts import events as e
+from turns.core.contracts.actions import LookAtResource, StartWrite
+from turns.core.contracts.evidence import input_number_of
+from turns.core.contracts.replies import Part, Purpose, Receipt
+from turns.core.contracts.state import Attempt, ResourceLook, Write
+from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, Lifecycle, Phase
+from turns.core.engine import approval_rules, proposals, state_machine, unread
+from turns.core.engine.gates import UNDECIDABLE
+from turns.core.engine.moves import Move, halt
+from turns.core.engine.parts import request_part, write_phrase
+from turns.core.engine.plan import AtWrite, Broken, Position
+from turns.core.playbook.expressions import ExpressionError
+from turns.core.playbook.steps import Change
+
+_ENDINGS = {
+    ApprovalStatus.REJECTED: (Lifecycle.REJECTED, "rejected"),
+    ApprovalStatus.EXPIRED: (Lifecycle.EXPIRED, "expired"),
+}
+
+
+def ended_approval(position: Position) -> Move | None:
+    request, approval = position.request, position.request.approval
+    if approval is None or approval.status not in _ENDINGS:
+        return None
+    lifecycle, name = _ENDINGS[approval.status]
+    votes = tuple(vote.evidence for vote in approval.votes)
+    notice = write_phrase(position.names.playbook, name, request, approval.write, evidence=votes)
+    closing = state_machine.close(request, lifecycle, f"APPROVAL_{approval.status.name}", approval.write.step)
+    return Move([e.Owe(part=notice), *closing])
+
+
+def before_write(position: Position, need: AtWrite) -> Move:
+    request, context, write = position.request, position.names.context, need.write
+    approval, look = request.approval, request.look
+    if request.attempt and look and _changed_since(position, look.input):
+        # The summary still holds, but an approval rule may read a value that the summary leaves out.
+        return Move(
+            [e.WithdrawIntent(scope=request.scope, key=request.attempt.key, reason="DETAILS_CHANGED")]
+        )
+    if request.attempt or (approval and approval.status is ApprovalStatus.PENDING):
+        return Move()
+    if unread.holds_up(context.state, request):
+        return Move()
+    if look is None or (look.input, look.resource) != (context.input, write.resource):
+        action = LookAtResource(
+            base_version=context.state.version,
+            reason="ABOUT_TO_WRITE",
+            scope=request.scope,
+            resource=write.resource,
+            tool=write.tool,
+        )
+        return Move(state_machine.advance(request, position.index, Phase.CHECKING), action)
+    if approval_rules.was_rejected(request, write, look):
+        notice = write_phrase(context.playbook, "already_rejected", request, write)
+        closing = state_machine.close(request, Lifecycle.REJECTED, "ALREADY_REJECTED", position.index)
+        return Move([e.Owe(part=notice), *closing])
+    required = approval_rules.review(position, need, look)
+    verdict = required.verdict
+    if verdict.reason == UNDECIDABLE:
+        move = halt(position, Broken(UNDECIDABLE, next(c.error for c in verdict.conditions if c.error)))
+    elif approval_rules.is_covered(approval, required, look):
+        move = _intend(position, write, look)
+    else:
+        move = proposals.propose(position, write, required)
+    move.verdict = verdict
+    return move
+
+
+def after_write(position: Position, step: Change) -> Move:
+    request, attempt = position.request, position.request.attempt
+    assert attempt
+    if attempt.outcome is None:
+        return Move()
+    if attempt.status is AttemptStatus.FAILURE:
+        notice = _outcome(
+            position, attempt, Purpose.NOT_DONE, step.failure, "failed", evidence=(attempt.outcome,)
+        )
+        closing = state_machine.close(
+            request, Lifecycle.FAILED, "WRITE_FAILED", position.index, attempt.outcome
+        )
+        return Move([e.Owe(part=notice), *closing])
+    receipt = Receipt(
+        actions=(step.write, request.task, *position.names.playbook.tools[step.write].does),
+        evidence=attempt.outcome,
+        confirmation=attempt.confirmation,
+        approval=attempt.approval,
+        votes=attempt.votes,
+    )
+    notice = _outcome(position, attempt, Purpose.SUCCESS, step.success, "went_through", receipt=receipt)
+    if position.index == len(request.steps) - 1:
+        return Move(
+            [
+                e.Owe(part=notice),
+                *state_machine.close(request, Lifecycle.COMPLETED, "COMPLETED", position.index),
+            ]
+        )
+    return Move([e.Owe(part=notice), e.PassStep(scope=request.scope, step=position.index)])
+
+
+def _changed_since(position: Position, input_number: int) -> bool:
+    names = position.names
+    given = (names.get(name) for name in (*names.playbook.slots, *names.playbook.permissions))
+    return any(input_number_of(evidence) > input_number for known in given for evidence in known.evidence)
+
+
+def _outcome(
+    position: Position,
+    attempt: Attempt,
+    purpose: Purpose,
+    wording: tuple[str, ...] | None,
+    standard: str,
+    **rest: object,
+) -> Part:
+    """The step's own words, or the standard ones when the answer lacks a value that those name."""
+    if wording:
+        try:
+            return request_part(
+                position.names, purpose, f"WRITE_{attempt.status.name}", wording, gates=attempt.gates, **rest
+            )
+        except ExpressionError:
+            pass
+    return write_phrase(
+        position.names.playbook, standard, position.request, attempt.write, gates=attempt.gates, **rest
+    )
+
+
+def _intend(position: Position, write: Write, look: ResourceLook) -> Move:
+    request, approval = position.request, position.request.approval
+    assert request.confirmation
+    attempt = Attempt(
+        key=proposals.new_id(position, "key", write),
+        write=write,
+        revision=look.revision,
+        confirmation=request.confirmation.evidence,
+        approval=approval.id if approval else None,
+        votes=tuple(vote.evidence for vote in approval.votes) if approval else (),
+        gates=position.gates,
+    )
+    action = StartWrite(
+        base_version=position.names.context.state.version,
+        reason="APPROVED" if approval else "CONFIRMED",
+        scope=request.scope,
+        key=attempt.key,
+        tool=write.tool,
+        arguments=write.values,
+    )
+    return Move(
+        [
+            e.Intend(scope=request.scope, attempt=attempt),
+            *state_machine.advance(request, position.index, Phase.EXECUTING),
+        ],
+        action,
+    )

@@ -1,0 +1,241 @@
+"""Everything that a playbook mentions must exist and be of the right kind."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from turns.core.lint import uses
+from turns.core.lint.names import BUILT_IN, RESERVED, RUNNING_TOTAL, Namespace
+from turns.core.lint.uses import Formula, Template
+from turns.core.playbook.errors import Flaw, Place, did_you_mean, quoted
+from turns.core.playbook.expressions import FUNCTIONS, ExpressionError, compile_expression
+from turns.core.playbook.placeholders import PLACEHOLDER, placeholders
+from turns.core.playbook.slots import Slot
+from turns.core.playbook.standard_phrases import PHRASES
+from turns.core.playbook.steps import Call, Change, Collect, Include, Lookup, Step
+
+_CEL_FUNCTIONS = (
+    *("size", "contains", "startsWith", "endsWith", "matches", "int", "double", "string"),
+    *(
+        "timestamp",
+        "duration",
+        "getFullYear",
+        "getMonth",
+        "getDate",
+        "getDayOfWeek",
+        "getHours",
+        "getMinutes",
+    ),
+    *("has", "all", "exists", "exists_one", "filter", "map"),
+)
+_BRACES = re.compile(r"\{+[^{}]*\}+|[{}]\w*|｛\w+｝")
+_DEFINE = "Define it under `slots`, `permissions` or `facts`, or as a step's result with `as`."
+
+
+def reference_flaws(names: Namespace) -> Iterator[Flaw]:
+    yield from _heading_flaws(names)
+    yield from _fact_flaws(names)
+    yield from _definition_flaws(names)
+    yield from _phrase_flaws(names)
+    for place, step in uses.written_steps(names.playbook):
+        yield from _step_flaws(place, step, names)
+
+
+def _unknown(place: Place, kind: str, name: str, known: Collection[str], advice: str = "") -> Iterator[Flaw]:
+    if name not in known:
+        suggestion = did_you_mean(name, known, advice or f"A new one goes under `{kind.split()[0]}s`.")
+        yield Flaw(place, f"unknown {kind} {quoted(name)}", suggestion)
+
+
+def _heading_flaws(names: Namespace) -> Iterator[Flaw]:
+    playbook = names.playbook
+    for index, name in enumerate(playbook.identity):
+        yield from _unknown(("identity", index), "slot", name, playbook.slots)
+    if mail := playbook.email_outcomes:
+        addresses = [
+            name
+            for name, slot in playbook.slots.items()
+            if (slot.type, slot.scope) == ("email", "conversation")
+        ]
+        advice = "It needs `type: email` and `scope: conversation`."
+        yield from _unknown(
+            ("email_outcomes", "to"), "slot for an e-mail address", mail.to, addresses, advice
+        )
+        yield from _unknown(
+            ("email_outcomes", "permission"), "permission", mail.permission, playbook.permissions
+        )
+        yield from _limited_flaws(("email_outcomes", "subject"), mail.subject, (), "an e-mail's subject")
+    if playbook.default_task:
+        yield from _unknown(("default_task",), "task", playbook.default_task, playbook.offered_tasks)
+    writes = [name for name, tool in playbook.tools.items() if tool.effect == "write"]
+    for name, task in playbook.tasks.items():
+        if task.compensates:
+            place = ("tasks", name, "compensates")
+            yield from _unknown(place, "tool that writes", task.compensates, writes)
+            if (first := playbook.compensation_of(task.compensates)) != name:
+                yield Flaw(
+                    place, f"`{first}` compensates `{task.compensates}` already", "Keep one of the two."
+                )
+        for index, entry in enumerate(task.steps):
+            if isinstance(entry, Include):
+                yield from _unknown(("tasks", name, "steps", index), "routine", entry.do, playbook.routines)
+
+
+def _fact_flaws(names: Namespace) -> Iterator[Flaw]:
+    for name, fact in names.playbook.facts.items():
+        if fact.value:
+            yield from _formula_flaws(Formula(("facts", name, "value"), fact.value), names)
+        if fact.show:
+            yield from _template_flaws(Template(("facts", name, "show"), fact.show), names)
+        if fact.text:
+            yield from _limited_flaws(("facts", name, "text"), fact.text, (), "a fact's `text`")
+
+
+def _definition_flaws(names: Namespace) -> Iterator[Flaw]:
+    playbook = names.playbook
+    for name, slot in playbook.slots.items():
+        if slot.shorthand and slot.shorthand.means:
+            means = Formula(("slots", name, "shorthand", "means"), slot.shorthand.means)
+            yield from _formula_flaws(means, names)
+        yield from _option_flaws(("slots", name), slot, names)
+    for name in names.topics:
+        for template in uses.topic_templates(playbook, name):
+            yield from _template_flaws(template, names)
+    for template in uses.answer_templates(playbook):
+        yield from _limited_flaws(template.place, template.source, (), "an answer")
+    for template in uses.courtesies(playbook):
+        yield from _limited_flaws(template.place, template.source, (), "a courtesy")
+
+
+def _option_flaws(place: Place, slot: Slot, names: Namespace) -> Iterator[Flaw]:
+    if slot.source:
+        yield from _formula_flaws(Formula((*place, "from"), slot.source), names)
+    for formula in uses.option_formulas(place, slot):
+        yield from _formula_flaws(formula, names)
+    for template in uses.option_templates(place, slot):
+        yield from _template_flaws(template, names)
+
+
+def _phrase_flaws(names: Namespace) -> Iterator[Flaw]:
+    for name, wording in names.playbook.phrases.items():
+        yield from _unknown(
+            ("phrases", name), "phrase", name, PHRASES, "The reference lists the standard phrases."
+        )
+        for index, source in enumerate(wording if name in PHRASES else ()):
+            yield from _limited_flaws(
+                ("phrases", name, index), source, PHRASES[name][1], f"the phrase `{name}`"
+            )
+
+
+def _step_flaws(place: Place, step: Step, names: Namespace) -> Iterator[Flaw]:
+    for formula in uses.step_formulas(place, step):
+        yield from _formula_flaws(formula, names)
+    for template in uses.step_templates(place, step):
+        yield from _template_flaws(template, names)
+    if isinstance(step, Collect):
+        yield from _collect_flaws(place, step, names)
+    if isinstance(step, Lookup):
+        yield from _call_flaws(place, step, "read", step.read, names)
+    if isinstance(step, Change):
+        yield from _call_flaws(place, step, "write", step.write, names)
+        if step.identity == "vouched" and not names.playbook.identity:
+            what = "this write needs a vouched identity, and the playbook names none"
+            yield Flaw(
+                (*place, "identity"), what, "List the slots that identify a customer under `identity`."
+            )
+        own = [name for name, slot in names.playbook.slots.items() if slot.scope == "request"]
+        for index, name in enumerate(step.editable):
+            yield from _unknown((*place, "editable", index), "slot of a request", name, own)
+        for code, rule in step.approval.items():
+            if RUNNING_TOTAL in rule.when and not step.amount:
+                what = f"`{RUNNING_TOTAL}` needs the write's `amount`"
+                yield Flaw((*place, "approval", code, "when"), what, "Add `amount` to this step.")
+
+
+def _collect_flaws(place: Place, step: Collect, names: Namespace) -> Iterator[Flaw]:
+    wanted = [name for group in step.groups for name in group]
+    for entry, name in uses.collected(place, step):
+        yield from _unknown(entry, "slot or permission", name, names.topics)
+        permission = names.playbook.permissions.get(name)
+        if permission and not permission.ask and name not in step.ask:
+            what = f"the permission `{name}` is collected but has no question"
+            yield Flaw(entry, what, "Give it an `ask`, under `permissions` or on this step.")
+    for name in step.ask:
+        if name not in wanted:
+            what = f"`ask` names `{name}`, which this step does not collect"
+            yield Flaw((*place, "ask", name), what, did_you_mean(name, wanted))
+
+
+def _call_flaws(place: Place, step: Call, effect: str, name: str, names: Namespace) -> Iterator[Flaw]:
+    tool = names.playbook.tools.get(name)
+    if tool is None:
+        yield from _unknown((*place, effect), "tool", name, names.playbook.tools)
+        return
+    if tool.effect != effect:
+        what = f"`{name}` is a {tool.effect} tool, and this step is a `{effect}`"
+        yield Flaw((*place, effect), what, f"Use a `{tool.effect}` step, or correct the tool's `effect`.")
+    for argument in step.given:
+        if argument not in tool.arguments:
+            suggestion = did_you_mean(
+                argument, tool.arguments, "A new one goes under the tool's `arguments`."
+            )
+            yield Flaw((*place, "with", argument), f"`{name}` has no argument `{argument}`", suggestion)
+    for argument, parameter in tool.arguments.items():
+        may_be_left_out = parameter.optional and argument not in RESERVED
+        if not (may_be_left_out or argument in step.given or argument in names.known):
+            what = f"the argument `{argument}` of `{name}` has no source"
+            yield Flaw((*place, effect), what, "Give it under `with`, or define a slot or fact of that name.")
+
+
+def _formula_flaws(formula: Formula, names: Namespace) -> Iterator[Flaw]:
+    try:
+        expression = compile_expression(formula.source)
+    except ExpressionError as error:
+        suggestion = "Conditions are CEL: `==`, `!=`, `&&`, `||`, `!`, and texts in quotes."
+        yield Flaw(formula.place, f"{quoted(formula.source)} cannot be used: {error}", suggestion)
+        return
+    for name in expression.names:
+        if name != RUNNING_TOTAL:
+            advice = f"{_DEFINE} If it is meant as text, put it in quotes inside the expression."
+            yield from _unknown(formula.place, "name", name, names.known, advice)
+        elif not formula.in_approval:
+            what = f"`{RUNNING_TOTAL}` is known only in approval rules"
+            yield Flaw(formula.place, what, "Use it in the `when` of a rule under `approval`.")
+    functions = (*FUNCTIONS, *_CEL_FUNCTIONS)
+    for name in expression.functions:
+        yield from _unknown(formula.place, "function", name, functions, "The reference lists the functions.")
+
+
+def _template_flaws(template: Template, names: Namespace) -> Iterator[Flaw]:
+    yield from _malformed(template.place, template.source)
+    for path in placeholders(template.source):
+        name, _, field = path.partition(".")
+        yield from _unknown(template.place, "placeholder", name, names.known, _DEFINE)
+        slot = names.playbook.slots.get(name)
+        has_fields = slot and slot.type in ("address", "name", "pick") and not (slot.many or slot.for_each)
+        is_plain = not has_fields if slot else name in BUILT_IN or name in names.playbook.permissions
+        if field and is_plain:
+            yield Flaw(template.place, f"`{name}` has no field {quoted(field)}", f"Write `{{{name}}}`.")
+
+
+def _limited_flaws(place: Place, source: str, allowed: tuple[str, ...], holder: str) -> Iterator[Flaw]:
+    """Wording that is used outside any task's steps, and so has few placeholders or none."""
+    yield from _malformed(place, source)
+    offered = " and ".join(f"`{{{name}}}`" for name in allowed)
+    for path in placeholders(source):
+        if path not in allowed:
+            suggestion = (
+                f"It can use {offered}." if allowed else "It has no placeholders: write the words out."
+            )
+            yield Flaw(place, f"{holder} cannot use {quoted('{' + path + '}')}", suggestion)
+
+
+def _malformed(place: Place, source: str) -> Iterator[Flaw]:
+    for braces in _BRACES.findall(source):
+        if not PLACEHOLDER.fullmatch(braces):
+            tidied = "{" + braces.strip("{}｛｝ ").lower() + "}"
+            suggestion = (
+                f"Did you mean {quoted(tidied)}?"
+                if PLACEHOLDER.fullmatch(tidied)
+                else "Write `{name}` or `{name.field}`. Work anything else out under `facts`."
+            )
+            yield Flaw(place, f"{quoted(braces)} is not a placeholder", suggestion)

@@ -1,0 +1,159 @@
+"""Puts each template before the validator that will judge it in a conversation."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from turns.core.contracts.base import Span
+from turns.core.contracts.replies import Fact, Part, Passage, Purpose, Receipt
+from turns.core.contracts.validation import Check
+from turns.core.engine.validation_context import allowance_for
+from turns.core.lint import samples, uses
+from turns.core.lint.names import Namespace
+from turns.core.lint.order import walkable_tasks
+from turns.core.lint.uses import Template
+from turns.core.playbook.errors import Flaw, Place, quoted
+from turns.core.playbook.placeholders import PLACEHOLDER, placeholders
+from turns.core.playbook.standard_phrases import PHRASES, standard_phrases
+from turns.core.playbook.steps import Change, Collect, Step
+from turns.core.replies.templates import fill
+from turns.core.validation import validate
+
+_FIXES = {
+    Check.ACTION: "Reword it to do only what this place is for.",
+    Check.VALUE: "Use a placeholder: name a fixed value under `facts` as `text`.",
+    Check.COMPLETION: "Say that only in a write's `success`, and list the action under its tool's `does`.",
+    Check.PROMISE: "Leave the promise out.",
+    Check.REOPENED: "Leave out what the customer has declined by then.",
+    Check.INTERNAL: "Use the customer's words for it.",
+}
+_AS_A_GROUND = 'To name what stands in the way, say that it "already" happened, or what a lookup shows.'
+
+
+def veto_flaws(names: Namespace) -> Iterator[Flaw]:
+    judge = _Judge(names)
+    yield from judge.general_wording()
+    for task in judge.playbook.tasks:
+        for place, step in uses.planned_steps(names.playbook, task):
+            yield from judge.step_wording(task, place, step)
+
+
+class _Judge:
+    def __init__(self, names: Namespace) -> None:
+        self.names = names
+        # Without the tasks that cannot be planned, which the engine is never given.
+        tasks = {name: names.playbook.tasks[name] for name in walkable_tasks(names.playbook)}
+        self.playbook = names.playbook.model_copy(update={"tasks": tasks})
+        self.judged: set[object] = set()
+
+    def general_wording(self) -> Iterator[Flaw]:
+        for name in self.names.topics:
+            for template in uses.topic_templates(self.playbook, name):
+                yield from self._judge(template)
+        for name, slot in self.playbook.slots.items():
+            for template in uses.option_templates(("slots", name), slot):
+                yield from self._judge(template)
+        for template in uses.courtesies(self.playbook):
+            yield from self._judge(template)
+        for template in uses.answer_templates(self.playbook):
+            yield from self._judge(template, given=(samples.fixed_fact("answer", template.source),))
+        for template in self._reworded_phrases():
+            if "{what}" not in template.source and template.purpose is not Purpose.SUCCESS:
+                yield from self._judge(template, given=_labels(template))
+
+    def step_wording(self, task: str, place: Place, step: Step) -> Iterator[Flaw]:
+        if isinstance(step, Change):
+            tool = self.playbook.tools.get(step.write)
+            if tool and tool.effect == "write":
+                yield from self._write_wording(task, place, step)
+        elif isinstance(step, Collect):
+            yield from self._questions(task, place, step)
+        else:
+            for template in uses.step_templates(place, step):
+                yield from self._judge(template, task)
+
+    def _questions(self, task: str, place: Place, step: Collect) -> Iterator[Flaw]:
+        reworded = list(uses.step_templates(place, step))
+        for group in step.groups:
+            for index, name in enumerate(group):
+                own = reworded if name in step.ask else uses.topic_templates(self.playbook, name)
+                for template in own:
+                    if template.subject == name and name in self.names.topics:
+                        yield from self._judge(template, task, declined=group[:index])
+
+    def _write_wording(self, task: str, place: Place, step: Change) -> Iterator[Flaw]:
+        receipt = samples.sample_receipt(self.playbook, task, step)
+
+        def judge(template: Template) -> list[Flaw]:
+            backing = receipt if template.purpose is Purpose.SUCCESS else None
+            return list(self._judge(template, task, receipt=backing))
+
+        def about_it(template: Template) -> list[Flaw]:
+            return judge(replace(template, source=template.source.replace("{what}", step.what)))
+
+        for template in uses.step_templates(place, step):
+            yield from judge(template)
+        # A `what` that spoils one standard phrase spoils most, so the first is enough.
+        for name, wording in standard_phrases(self.playbook.language).items():
+            in_use = "{what}" in wording[0] and name not in self.playbook.phrases
+            if in_use and (flaws := about_it(Template((*place, "what"), wording[0], PHRASES[name][0]))):
+                yield from (replace(flaw, what=f"in the phrase `{name}`, {flaw.what}") for flaw in flaws)
+                return
+        for template in self._reworded_phrases():
+            if "{what}" in template.source or template.purpose is Purpose.SUCCESS:
+                yield from about_it(template)
+
+    def _reworded_phrases(self) -> Iterator[Template]:
+        for name, wording in self.playbook.phrases.items():
+            if name in PHRASES:
+                purpose, allowed = PHRASES[name]
+                templates = uses.phrasings(("phrases", name), wording, purpose)
+                yield from (each for each in templates if set(placeholders(each.source)) <= set(allowed))
+
+    def _judge(
+        self,
+        template: Template,
+        task: str | None = None,
+        *,
+        given: tuple[Fact, ...] = (),
+        receipt: Receipt | None = None,
+        declined: tuple[str, ...] = (),
+    ) -> Iterator[Flaw]:
+        # A malformed placeholder has been reported as that, and a routine is judged once for all tasks.
+        is_malformed = not {"{", "}"}.isdisjoint(PLACEHOLDER.sub("", template.source))
+        if template.purpose is None or is_malformed or (template, receipt, declined) in self.judged:
+            return
+        self.judged.add((template, receipt, declined))
+        missing = (path for path in placeholders(template.source) if all(fact.key != path for fact in given))
+        part = Part(
+            purpose=template.purpose,
+            reason="LINT_SAMPLE",
+            phrasings=(template.source,),
+            scope=samples.SCOPE if task else None,
+            facts=(*given, *(samples.sample_fact(path, self.names) for path in missing)),
+            subject=template.subject,
+            receipt=receipt,
+        )
+        state = samples.sample_state(self.playbook, task, declined)
+        passage = fill(template.source, part.facts)
+        verdict = validate(passage, allowance_for(part, state, self.playbook, samples.TODAY))
+        for finding in verdict.findings:
+            words = _as_written(passage, finding.span)
+            what = f"the validator would veto {quoted(words)} ({finding.check})"
+            is_ground = template.purpose is Purpose.REFUSAL and finding.check is Check.COMPLETION
+            fix = _AS_A_GROUND if is_ground else _FIXES[finding.check]
+            yield Flaw(template.place, what, f"{finding.why} {fix}")
+
+
+def _labels(template: Template) -> tuple[Fact, ...]:
+    return tuple(map(samples.fixed_fact, placeholders(template.source)))
+
+
+def _as_written(passage: Passage, span: Span) -> str:
+    """The vetoed words, with placeholders where the stand-ins were."""
+    position, end = span
+    words = ""
+    for quotation in passage.quotations:
+        if quotation.span[0] < end and quotation.span[1] > position:
+            words += f"{passage.text[position : quotation.span[0]]}{{{quotation.fact}}}"
+            position = quotation.span[1]
+    return words + passage.text[position:end]

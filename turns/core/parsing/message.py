@@ -1,0 +1,123 @@
+"""A customer's message split into clauses, words and values, with the conversation around it."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from turns.core.contracts.base import Span, Value
+from turns.core.contracts.state import Request, State
+from turns.core.parsing.findings import SpanFinding
+from turns.core.parsing.vocabulary import vocabulary_of
+from turns.core.playbook.model import Playbook
+from turns.core.values.mentions import Mention, find_mentions
+from turns.core.values.negation import ends_with_no, is_negated_after, negation_before
+from turns.core.values.stems import stem, terms_of
+from turns.core.values.text import clauses, fold, narrow
+from turns.core.values.utterances import is_question
+
+LOOKAROUND = 60  # how far any rule looks to one side, which keeps reading linear
+
+_WORD = re.compile(r"[a-z0-9\u00df-\u024f]+(?:'[a-z]+)?")
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    text: str  # with a typo corrected, and no apostrophe
+    stem: str
+
+
+class ParsedMessage:
+    def __init__(self, text: str, state: State, playbook: Playbook, today: date) -> None:
+        self.text, self.state, self.playbook, self.today = text, state, playbook, today
+        self.vocabulary = vocabulary_of(playbook)
+        self.narrow = narrow(text)
+        self.folded = fold(text)
+        self.clauses = clauses(text) or [(0, len(text))]
+        self._clause_starts = [start for start, _ in self.clauses]
+        self._questions: dict[Span, bool] = {}
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return find_mentions(self.text, self.playbook.language, self.today, self.playbook.region)
+
+    @cached_property
+    def words(self) -> list[Word]:
+        """Every Latin word, and each Chinese term of the playbook, in order."""
+        words = []
+        for match in _WORD.finditer(self.folded):
+            word = self.vocabulary.speller.correct(
+                "will" if match[0] == "i'll" else match[0].replace("'", "")
+            )
+            words.append(Word(*match.span(), word, stem(word)))
+        if not self.folded.isascii():
+            for term in self.vocabulary.han_terms:
+                if term in self.folded:
+                    words += (Word(*at.span(), term, term) for at in re.finditer(term, self.folded))
+        return sorted(words)
+
+    def words_in(self, span: Span) -> list[Word]:
+        return self.words[bisect_left(self.words, (span[0],)) : bisect_left(self.words, (span[1],))]
+
+    def asked(self, kind: str) -> bool:
+        return self.state.asked is not None and self.state.asked.kind == kind
+
+    @cached_property
+    def asked_slot(self) -> str | None:
+        subject = self.state.asked.subject if self.state.asked and self.asked("slot") else None
+        return subject if subject in self.playbook.slots else None
+
+    @cached_property
+    def current_request(self) -> Request | None:
+        asked_of = self.state.request(self.state.asked.scope) if self.state.asked else None
+        request = asked_of or (self.state.requests[-1] if self.state.requests else None)
+        return request if request and request.task in self.playbook.tasks else None
+
+    def known(self, slot: str) -> Value:
+        """The slot's value so far, for the request in hand."""
+        held = (
+            self.current_request.slots.get(slot) if self.current_request else None
+        ) or self.state.slots.get(slot)
+        return held.value if held else None
+
+    def slots_of_type(self, *types: str) -> list[str]:
+        return [name for name, slot in self.playbook.slots.items() if slot.type in types]
+
+    def clause(self, position: int) -> Span:
+        return self.clauses[max(0, bisect_right(self._clause_starts, position) - 1)]
+
+    def before(self, position: int) -> str:
+        """The folded words that lead up to a position in its clause."""
+        return self.folded[max(self.clause(position)[0], position - LOOKAROUND) : position]
+
+    def after(self, position: int) -> str:
+        return self.folded[position : min(self.clause(position - 1)[1], position + LOOKAROUND)]
+
+    def in_question(self, position: int) -> bool:
+        clause = self.clause(position)
+        if clause not in self._questions:
+            self._questions[clause] = is_question(self.folded[slice(*clause)])
+        return self._questions[clause]
+
+    def is_negated(self, span: Span, findings: Sequence[SpanFinding] = (), *, by_no: bool = False) -> bool:
+        """Whether the words around the span negate it. Set `by_no` for a noun, as in "no booking".
+
+        A negation inside a value of `findings` belongs to that value, as in the reason "I don't need it".
+        """
+        before = self.before(span[0])
+        if by_no and ends_with_no(before):
+            return True
+        if (negation := negation_before(before)) and self._are_playbook_words(negation[1]):
+            at = span[0] - len(before) + negation[0]
+            if not any(each.span[0] <= at < each.span[1] for each in findings[-8:] if each.value):
+                return True
+        return is_negated_after(self.after(span[1]))
+
+    def _are_playbook_words(self, nouns: str) -> bool:
+        """A negation reaches across these, as in "don't move booking B123"."""
+        vocabulary = self.vocabulary
+        known = (*(words.terms for words in vocabulary.slots.values()), *vocabulary.task_terms.values())
+        return all(any(term in terms for terms in known) for term in terms_of(nouns))

@@ -1,0 +1,49 @@
+"""Resolve words against the menus of the current request."""
+
+import re
+from collections.abc import Iterable
+
+from turns.core.contracts.base import Span, Value
+from turns.core.contracts.extraction import Doubt, SignalKind
+from turns.core.parsing.findings import SpanFinding
+from turns.core.parsing.message import ParsedMessage
+from turns.core.playbook import picks
+from turns.core.playbook.slot_values import BadValue, parse_value
+from turns.core.values.scan import pattern
+from turns.core.values.text import blanked
+
+_LEAD = pattern(r"(?:\b(?:the|my|a|an|to|on|use|using|with|just|only|also|both|for) )*$")
+_TAIL = pattern(r"(?: (?:ones?|too|as well)\b|的?那[个件])*")
+
+
+def pick_in(message: ParsedMessage, slot: str, words: str) -> SpanFinding | None:
+    """`words` is the message with whatever is not to be read blanked."""
+    request, playbook = message.current_request, message.playbook
+    assert request
+    definition = playbook.slots[slot]
+    asked = slot == message.asked_slot
+    answer = picks.answer(playbook, slot, request.menus[slot], message.known(slot), words, asked)
+    if answer is None:
+        return None
+    start, end = answer.span
+    lead, tail = _LEAD.search(message.before(start)), _TAIL.match(message.folded, end)
+    span = (start - len(lead[0]) if lead else start, tail.end() if tail else end)
+    if not answer.settled:
+        return SpanFinding(SignalKind.DESCRIBE, span, slot, words.strip())
+    if not definition.fills:
+        return SpanFinding(SignalKind.INFORM, span, slot, answer.value)
+    picked: Value = picks.picks_in(answer.value)[0]["id"]
+    try:
+        value = parse_value(playbook.slots[definition.fills], picked, playbook, message.today)
+    except BadValue:
+        return SpanFinding(Doubt.INVALID, span, definition.fills)
+    return SpanFinding(SignalKind.INFORM, span, definition.fills, value)
+
+
+def description_in(message: ParsedMessage, span: Span, values: Iterable[SpanFinding]) -> str:
+    """Without the values that were read there, which describe no option and may be personal."""
+    words = message.folded
+    for finding in values:
+        if message.playbook.slots[finding.subject or ""].type != "pick":
+            words = blanked(words, finding.span)
+    return re.sub(" +", " ", words[slice(*span)])[: picks.LONGEST_ANSWER].strip()

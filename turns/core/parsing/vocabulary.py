@@ -1,0 +1,100 @@
+"""A playbook's phrases as patterns and terms, compiled once for each playbook."""
+
+import re
+import weakref
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.slots import Slot
+from turns.core.playbook.steps import Change
+from turns.core.values.scan import pattern
+from turns.core.values.spelling import Speller
+from turns.core.values.stems import stem, terms_of
+from turns.core.values.text import fold
+
+_ID_ENDING = re.compile(r"(?: (?:number|id|no|code|reference)|编号|号码?)$")
+_GENERAL_WORDS = ("please", "thanks", "confirm", "correct", "actually", "human", "agent", "representative")
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    subject: str
+    terms: tuple[str, ...]
+    text: str
+
+
+def any_phrase(phrases: Iterable[str]) -> str:
+    """A pattern for any of these, as whole words, with or without apostrophes and plurals."""
+    ordered = sorted({fold(phrase) for phrase in phrases}, key=lambda phrase: (-len(phrase), phrase))
+    choices = (
+        (r"\b" if phrase[0].isascii() and phrase[0].isalnum() else "")
+        + re.escape(phrase).replace("'", "'?")
+        + ("s?(?![a-z])" if phrase[-1].isascii() and phrase[-1].isalpha() else "")
+        for phrase in ordered
+    )
+    return f"(?:{'|'.join(choices) or '(?!)'})"
+
+
+class SlotWords:
+    def __init__(self, slot: Slot) -> None:
+        names = (slot.label, *slot.words)
+        self.name = pattern(any_phrase(names))
+        self.cue = pattern(any_phrase(slot.cues))
+        self.shorthand = pattern(any_phrase(slot.shorthand.phrases if slot.shorthand else ()))
+        self.terms = frozenset(term for name in names for term in terms_of(name))
+        # An id stands for the thing that it numbers: "where is B123" asks where the booking is.
+        self.id_noun = terms_of(_ID_ENDING.sub("", fold(slot.label))) if slot.type == "id" else ()
+        self.options = tuple(
+            Example(key, terms_of(phrase) or (stem(fold(phrase)),), fold(phrase))
+            for key, phrases in slot.options.items()
+            for phrase in (key, *phrases)
+        )
+
+
+class Vocabulary:
+    def __init__(self, playbook: Playbook) -> None:
+        self.slots = {name: SlotWords(slot) for name, slot in playbook.slots.items()}
+        self.permissions = {
+            name: pattern(any_phrase((permission.label, *permission.words)))
+            for name, permission in playbook.permissions.items()
+        }
+        self.tasks = _examples(
+            {name: (*task.examples, task.label) for name, task in playbook.offered_tasks.items()}
+        )
+        self.answers = _examples({name: answer.examples for name, answer in playbook.answers.items()})
+        self.task_terms = {
+            name: frozenset(term for each in self.tasks if each.subject == name for term in each.terms)
+            for name in playbook.tasks
+        }
+        self.id_nouns = frozenset(term for words in self.slots.values() for term in words.id_noun)
+        self.writes = {
+            task: {step.write for step in steps if isinstance(step, Change)}
+            for task, steps in playbook.plans.items()
+        }
+        self.does = {
+            task: {effect for tool in tools if tool in playbook.tools for effect in playbook.tools[tool].does}
+            for task, tools in self.writes.items()
+        }
+        examples = (*self.tasks, *self.answers, *(o for words in self.slots.values() for o in words.options))
+        labels = (slot.label for slot in playbook.slots.values())
+        self.speller = Speller((*(example.text for example in examples), *labels, *_GENERAL_WORDS))
+        self.han_terms = frozenset(t for example in examples for t in example.terms if t[0] > "\u2fff")
+
+
+def _examples(phrases: dict[str, tuple[str, ...]]) -> tuple[Example, ...]:
+    examples = (
+        Example(name, terms_of(text), fold(text)) for name, texts in phrases.items() for text in texts
+    )
+    return tuple(example for example in examples if example.terms)
+
+
+# A playbook holds dicts and so cannot be hashed; its entry goes when it does.
+_BY_PLAYBOOK: dict[int, Vocabulary] = {}
+
+
+def vocabulary_of(playbook: Playbook) -> Vocabulary:
+    if id(playbook) not in _BY_PLAYBOOK:
+        _BY_PLAYBOOK[id(playbook)] = Vocabulary(playbook)
+        weakref.finalize(playbook, _BY_PLAYBOOK.pop, id(playbook), None)
+    return _BY_PLAYBOOK[id(playbook)]

@@ -1,0 +1,85 @@
+"""Patterns that pick without naming an option: positions, counts, prices, additions and exclusions."""
+
+import re
+
+from turns.core.picks.phrases import PLAIN_WORDS
+
+_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+_HAN_DIGITS = "一二三四五六七八九十"
+ORDINAL = re.compile(
+    rf"(?<!\ba )(?<!\bone )\b(?P<word>{'|'.join(_ORDINALS)})\b"
+    r"(?! (?:of all|thoughts?|name|two|three|time|try|attempt|day|week|month|year|hand|class|place)\b)"
+    r"|(?P<last>\blast\b(?! (?:week|month|year|time|name|four|two))|\blatter\b|最后|后者)"
+    r"|(?P<former>\bformer\b|前者)|(?:\b(?:number|option|item|no\.?) ?|#|第)(?P<digits>\d{1,2})(?!\d)"
+    rf"|(?<!\d)(?P<nth>\d{{1,2}})(?:st|nd|rd|th|号)|第(?P<han>[{_HAN_DIGITS}])",
+    re.ASCII,
+)
+FIRST_FEW = re.compile(r"\bfirst (two|three)\b|前([两三])")
+NUMBER = re.compile(r"(?<![\w$.#])\d{1,2}(?![\w%]|\.\d)", re.ASCII)
+BETWEEN_NUMBERS = frozenset((*PLAIN_WORDS, "and", "or", "plus", *",.!;、。&#和跟要选个吧的就我"))
+ALL = re.compile(
+    r"(?<!that's )(?<!that is )(?<!\bat )(?<!after )(?<!first of )\ball\b(?! (?:right|good|set|i\b))"
+    r"|(?<!that's )\beverything\b(?! else| is| looks)|\b(?:whole|entire) (?:order|lot|thing)\b|\bevery \w+"
+    r"|全部|所有|全都|都[要退换]|整[个单]"
+)
+BOTH = re.compile(r"\bboth\b|\b(?:the )?two\b|(?<![\w.])2 ?x?(?= )|两[个件样台只]|俩")
+JUST_ONE = re.compile(r"\bone of\b|\b(?:just|only) one\b|^(?:one|1) |其中一|一[个件台只]")
+CHEAPEST = re.compile(
+    r"(?<!two )(?<!three )\bcheape(?:st|r)\b|\b(?:least|less) expensive\b|\blowest.price|最?便宜"
+)
+MOST_EXPENSIVE = re.compile(
+    r"\b(?:most|more) expensive\b|\bpricie(?:st|r)\b|\bdeare(?:st|r)\b|\bhighest.price|最?贵"
+)
+ONLY_ONE = re.compile(
+    r"\W*(?:(?:yes|yeah|yep|sure|ok|okay|it|that|this|one|the|is|that's|fine|right|please|thanks|correct)\b\W*"
+    r"|[对是好的就这那个可以行嗯]\W*)+",
+    re.ASCII,
+)
+ADDING = re.compile(r"\b(?:also|add|too(?! \w)|as well|plus)\b|^\W*(?:oh,? )?and\b|还有|还要|也|加上")
+NARROWING = re.compile(r"\b(?:just|only|meant?)\b|^\W*no\b|只|不对")
+OTHERWISE_SAME = re.compile(
+    r"\bsame\b|\b(?:only|just) (?:change|the \w+ (?:to|should))|其[他余]不变|一样|同款"
+)
+_RANGE = re.compile(
+    r"(?<![\w$.#])(\d{1,2}) ?(?:[-~\u2013到至]|to|through|thru) ?(\d{1,2})(?![\w%]|\.\d)", re.ASCII
+)
+AGAINST = re.compile(
+    r"\b(?:not|except|excluding|besides|apart from|other than|without|minus|keep(?:ing)?)\b|n't\b"
+    r"|\b(?:all|any|anything|everything) but\b|不|除了"
+)
+# A position or a price that is negated or qualified.
+NOT_THAT_ONE = re.compile(
+    rf"(?:{AGAINST.pattern}) *(?:want +)?(?:the +)?"
+    rf"(?:{ORDINAL.pattern}|{CHEAPEST.pattern}|{MOST_EXPENSIVE.pattern})"
+    r"|\b(?:second|third|2nd|3rd|next)[ -](?:cheapest|priciest|dearest|most|least)\b",
+    re.ASCII,
+)
+ALL_BUT = re.compile(
+    r"\b(?:all|everything)(?: (?:of )?(?:them|it|the \w+))?,? "
+    r"(?:but(?: not)?|except(?: for)?|excluding|besides|apart from|other than|minus)\b"
+)
+# The words that follow take back some of what went before, and do not say how much.
+SELF_CORRECTION = re.compile(
+    r"\w.*(?:\bno,? (?:wait|sorry)\b|\bi mean\b|\bscratch that\b"
+    r"|\bbut (?:i )?(?:only|just)\b|, no \d|哦不|不对)"
+)
+ALL_OF_A_KIND = re.compile(r"\ball (?:of )?(?:the|my) (?!stuff)([a-z]+)")
+ONE_OF_ITS_KIND = re.compile(r"\b(?:one|1)(?: of(?: the| my)?)? $")
+_COUNTS = ("two", "three", "four", "five")
+_COUNTED = re.compile(rf"\b({'|'.join(_COUNTS)})(?: of(?: the| my)?)? $")
+
+
+def count_in(lead: str) -> int | None:
+    """How many the words before a name ask for."""
+    match = _COUNTED.search(lead)
+    return _COUNTS.index(match[1]) + 2 if match else None
+
+
+def with_ranges_spelt_out(text: str) -> str:
+    return _RANGE.sub(lambda m: " ".join(map(str, range(int(m[1]), int(m[2]) + 1))) or m[0], text)
+
+
+def position_of(match: re.Match[str], count: int) -> int:
+    if match["word"] or match["han"]:
+        return _ORDINALS.index(match["word"]) if match["word"] else _HAN_DIGITS.index(match["han"])
+    return count - 1 if match["last"] else 0 if match["former"] else int(match["digits"] or match["nth"]) - 1

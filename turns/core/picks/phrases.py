@@ -1,0 +1,155 @@
+"""Split a text into phrases about one option each, and mark each mention as wanted or excluded."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from turns.core.contracts.base import Span
+from turns.core.picks.lexicon import Lexicon, OptionMention, Token, mentions_in, tokens_of, words_of
+from turns.core.values.text import fold
+
+_BREAKS = frozenset((*",.;!?。、&\n和跟及与或", "and", "or", "but", "plus", "because", "since"))
+_ENDS = frozenset(".!?。\n")
+_LEAVING_OUT = re.compile(
+    r"\b(?:not|no longer|never ?mind|(?:do|does|did|is|wo)n'?t|except|excluding|besides|apart from|other than"
+    r"|instead of|rather than|without|keep(?:ing)?|remove|drop|skip|forget|leave(?: out)?|minus"
+    r"|neither|nor)\b"
+    r"|除了?|不要|不是|不用|不想|别|保留|留下|去掉"
+)
+_VERBS = re.compile(r"\b(?:keep|remove|drop|skip|leave)\b")
+_LEFT_OUT = re.compile(
+    r"^ ?(?:(?:is|are|was|were) (?:staying|wrong)|stays?|can stay|i'?ll keep"
+    r"|i'?m keeping|(?:i )?(?:do|does|is|are)(?:n'?t| not) (?:want|need|what|right))\b"
+    r"|^的?(?:就|我|先)?(?:不要|不用|不退|不换|留着|留下|保留|除外|以外|之外)"
+)
+_PRAISED = re.compile(r" (?:is|are|was|were|works?) (?:fine|ok|okay|great|good)\b")
+_ONLY_TOLD = re.compile(r"\b(?:paid|bought|purchased|charged|ordered) (?:\w+ ){0,3}(?:with|by|on|using)\b")
+_TOWARDS = re.compile(r"\b(?:for|to|into|with)\b|换成|改成|改为|换到|换个|换一")
+_POINTING = re.compile(r"\b(?:it|them|that|this|one|ones)\b(?= (?:for|to|into|with)\b)")
+_THING = re.compile(r" ?(?:(?:also )?(?:the|my|an?) (?:[a-z-]+ ){0,2}[a-z-]+|\d{5,})(?: too)? ?")
+_BEFORE_A_POSITION = ("number", "option", "item", "#", "(", "第")
+_HAN_TRAIT = re.compile(r"(?<!颜)色")
+_PLAIN = """
+a an the my our your this that these those it its them one ones both all each every either two three four five
+i i'd i'll i'm i've im we me you please pls thanks thank just only also too as well then now instead actually
+rather really maybe yes yeah yep no ok okay sure oh um hmm sorry wait so well is are was were be it's that's
+will would can could should do does did have has had want like need prefer love take get give send make use
+using go choose pick put keep keeping add remove drop skip forget leave pay charge swap switch change replace
+mean meant said think guess try back to for from in on of with without into by at about except not don't
+which what item thing option version model variant number kind type color size same new other different
+old broken damaged defective faulty wrong work look sound seem fine good great nice broke arrived came stay
+first second third fourth fifth last cheapest cheaper most least more less expensive pricier priciest dearer
+everything else again mind never here there if when order method original extra both bought ordered got
+"""
+PLAIN_WORDS = frozenset(words_of(_PLAIN))
+
+
+@dataclass
+class Phrase:
+    text: str  # folded
+    span: Span
+    sentence: int
+    joined_by: str  # the word or mark before it
+    mentions: list[OptionMention] = field(default_factory=list)  # of what is wanted
+    left_out: list[OptionMention] = field(default_factory=list)  # "not the blue one"
+    towards: int | None = None  # how many of the mentions come before the "for" of "this one for that one"
+    rest: str = ""  # its words that mention nothing
+    has_unknown_word: bool = (
+        False  # a word that no option has stands right beside a mention: "the purple large one"
+    )
+    mention_span: Span | None = None  # from the first mention to the last
+
+    @property
+    def lead(self) -> str:
+        """Its words before the first mention."""
+        return self.text[: self.mention_span[0] - self.span[0]] if self.mention_span else ""
+
+    @property
+    def is_unknown_thing(self) -> bool:
+        """ "And the skateboard", where there is none."""
+        if self.mentions or self.left_out or not _THING.fullmatch(self.text):
+            return False
+        return not PLAIN_WORDS.issuperset(words_of(self.text))
+
+
+def phrases_in(text: str, lexicon: Lexicon, familiar: Collection[str] = ()) -> list[Phrase]:
+    """`familiar` holds further words that say nothing against a mention beside them."""
+    folded, tokens = fold(text), tokens_of(text)
+    mentions = mentions_in(tokens, lexicon)
+    inside = {at for mention in mentions for at in range(mention.start, mention.end)}
+    known = {*PLAIN_WORDS, *lexicon.words, *familiar}
+    # Where the request itself is to keep or to remove things, that verb leaves nothing out.
+    without_verbs = _VERBS.sub(lambda verb: " " * len(verb[0]) if verb[0] in familiar else verb[0], folded)
+    phrases: list[Phrase] = []
+    start, depth, sentence, joined_by = 0, 0, 0, ""
+    for at, word in enumerate((*(token.word for token in tokens), ".")):
+        depth = max(0, depth + (word == "(") - (word == ")"))
+        if word not in _BREAKS or at in inside or (depth and word not in _ENDS):
+            continue
+        if start < at:
+            span = (tokens[start].span[0], tokens[at - 1].span[1])
+            phrase = Phrase(folded[slice(*span)], span, sentence, joined_by)
+            own = [mention for mention in mentions if start <= mention.start < at]
+            _classify_mentions(phrase, own, tokens, without_verbs, phrases[-1] if phrases else None)
+            phrase.has_unknown_word = _has_unknown_word(phrase, own, tokens[start:at], start, known)
+            phrases.append(phrase)
+        start, sentence, joined_by = at + 1, sentence + (word in _ENDS), word
+    for praised, faulted in pairwise(phrases):
+        # "This is fine but that is broken".
+        both_named = all(any(each.names for each in phrase.mentions) for phrase in (praised, faulted))
+        if both_named and faulted.joined_by == "but" and _PRAISED.search(praised.text):
+            praised.left_out, praised.mentions = [*praised.left_out, *praised.mentions], []
+    return phrases
+
+
+def _classify_mentions(
+    phrase: Phrase,
+    mentions: list[OptionMention],
+    tokens: Sequence[Token],
+    folded: str,
+    earlier: Phrase | None,
+) -> None:
+    spans = [(tokens[each.start].span[0], tokens[each.end - 1].span[1]) for each in mentions]
+    edges = [phrase.span[0], *(edge for span in spans for edge in span), phrase.span[1]]
+    gaps = [folded[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    phrase.rest = " ".join(gaps)
+    phrase.mention_span = (spans[0][0], spans[-1][1]) if spans else None
+    # "Everything but this and that": the second is left out like the first.
+    goes_on = earlier is not None and earlier.sentence == phrase.sentence and gaps[0].strip() in ("", "the")
+    # "The lamp is fine" leaves it out after another was named, and is an answer when it stands alone.
+    praised = earlier is not None and any(each.names for each in earlier.mentions)
+    out = bool(_LEFT_OUT.match(gaps[-1]) or (praised and _PRAISED.match(gaps[-1])))
+    if earlier and goes_on:
+        out |= bool(earlier.left_out) and phrase.joined_by in ("and", "or", "和", "跟", "、")
+        out |= phrase.joined_by == "but" and bool(re.search(r"\b(?:all|everything|anything)\b", earlier.rest))
+    for count, (mention, gap) in enumerate(zip(mentions, gaps, strict=False)):
+        if _ONLY_TOLD.search(gap):
+            return
+        turn = _TOWARDS.search(gap) if count or not gap.isascii() else _POINTING.search(gap)
+        if turn and phrase.towards is None:
+            phrase.towards, out = len(phrase.mentions), out and not count
+        out = out or bool(_LEAVING_OUT.search(gap))
+        (phrase.left_out if out else phrase.mentions).append(mention)
+    if mentions and phrase.towards is None and _TOWARDS.search(gaps[-1]):
+        phrase.towards = len(phrase.mentions)
+
+
+def _has_unknown_word(
+    phrase: Phrase,
+    mentions: list[OptionMention],
+    tokens: Sequence[Token],
+    offset: int,
+    known: Collection[str],
+) -> bool:
+    inside = {at - offset for mention in mentions for at in range(mention.start, mention.end)}
+    beside = {at - offset for mention in phrase.mentions for at in (mention.start - 1, mention.end)} - inside
+    words = (tokens[at].word for at in beside if 0 <= at < len(tokens))
+    if any(word.isascii() and word.isalpha() and word not in known for word in words):
+        return True
+    # "Ending in 1234" and "size 15", where no option has that number.
+    for end in (mention.end - offset for mention in phrase.mentions):
+        for at in set(range(end, min(end + 3, len(tokens)))) - inside:
+            if tokens[at].word.isdigit() and tokens[at - 1].word not in _BEFORE_A_POSITION:
+                return True
+    return bool(phrase.mentions and phrase.towards is None and _HAN_TRAIT.search(phrase.rest))

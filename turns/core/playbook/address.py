@@ -1,0 +1,98 @@
+"""US postal addresses, read from one line and written back as one."""
+
+import re
+from collections.abc import Iterator
+
+from turns.core.contracts.base import Span
+from turns.core.values.places import US_STATES
+
+FIELDS = ("address1", "address2", "city", "state", "zip", "country")
+COUNTRY = "USA"
+LONGEST = 200
+
+_CODES = {name.lower(): code for code, name in US_STATES.items()} | {c.lower(): c for c in US_STATES}
+_STATE = "|".join(sorted(_CODES, key=len, reverse=True))
+_COUNTRY = r"united states of america|united states|u\.?s\.?a\b|u\.?s\b"
+_ENDING = re.compile(
+    rf"(?<![a-z])(?P<state>{_STATE})\.?[,\s]{{1,4}}(?:(?:{_COUNTRY})[,\s]{{1,4}})?"
+    rf"(?:zip(?: ?code)?(?: is|:)? )?(?P<zip>[0-9]{{5}}(?:-[0-9]{{4}})?)(?![0-9a-z])"
+    rf"(?:[,\s]{{1,4}}(?:{_COUNTRY}))?",
+    re.IGNORECASE | re.ASCII,
+)
+_UNIT = (
+    r"(?:(?:suite|ste|apt|apartment|unit|floor|room|rm|building|bldg)\b\.? ?#? ?|# ?)"
+    r"(?:[0-9][\w-]*|[a-z][0-9]*\b)"
+    r"|[0-9]+(?:st|nd|rd|th) floor"
+)
+_STREET_KIND = (
+    "street|st|avenue|ave|road|rd|drive|dr|lane|ln|boulevard|blvd|way|court|ct|place|pl|terrace|circle|cir"
+    "|parkway|pkwy|highway|hwy|square|trail|plaza|loop|broadway"
+)
+_OPENING = re.compile(
+    r"(?<![\w#$.,@-])(?:[0-9]{1,6}[a-z]?(?:-[0-9]{1,4})? +\w|p\.? ?o\.? box)", re.IGNORECASE
+)
+_BOX = r"p\.? ?o\.? box [0-9]+"
+_STREET = re.compile(rf"{_BOX}|[0-9]{{1,6}}[a-z]?(?:-[0-9]{{1,4}})?(?: [\w.'/-]+){{1,6}}", re.IGNORECASE)
+_UP_TO_KIND = re.compile(
+    rf"({_BOX}|\S+ .*?\b(?:{_STREET_KIND})\b\.?(?: (?:[ns][ew]|[nsew])\b)?) (?:in )?(.+)", re.IGNORECASE
+)
+_AROUND_UNIT = re.compile(rf"(.+?)[, ]+({_UNIT})[, ]+(?:in )?(.+)", re.IGNORECASE)
+_CITY = re.compile(r"[^\W\d_](?:[^\W\d_]|[ .'-]){1,39}")
+_NOT_A_STREET = re.compile(r"\b(?:to|is|my|it|for|please|not|dollars|bucks)\b", re.IGNORECASE)
+
+
+def find_addresses(text: str) -> Iterator[tuple[Span, dict[str, str]]]:
+    """Each whole address in a text whose full-width characters are already narrowed."""
+    floor = 0
+    for ending in _ENDING.finditer(text):
+        for opening in _OPENING.finditer(text, max(floor, ending.start() - LONGEST), ending.start()):
+            if lines := _street_unit_city(text[opening.start() : ending.start()]):
+                values = (*lines, _CODES[ending["state"].lower()], ending["zip"], COUNTRY)
+                yield (opening.start(), ending.end()), dict(zip(FIELDS, values, strict=True))
+                break
+        floor = ending.end()
+
+
+def address_from_fields(fields: dict[str, str]) -> dict[str, str]:
+    """Raises ValueError, naming the field that is wrong."""
+    if unknown := sorted(set(fields) - set(FIELDS)):
+        raise ValueError(f"An address has no field named {unknown[0][:40]}.")
+    address = {name: " ".join(fields.get(name, "").split()) for name in FIELDS}
+    for name in ("address1", "city", "state", "zip"):
+        if not address[name]:
+            raise ValueError(f"The address has no {name}.")
+    if len(address_line(address)) > LONGEST:
+        raise ValueError(f"An address can have at most {LONGEST} characters.")
+    if address["state"].lower() not in _CODES:
+        raise ValueError("The state is not a US state.")
+    if not re.fullmatch(r"[0-9]{5}(?:-[0-9]{4})?", address["zip"]):
+        raise ValueError("A zip code has five digits.")
+    if address["country"] and not re.fullmatch(rf"(?:{_COUNTRY})\.?", address["country"], re.IGNORECASE):
+        raise ValueError("Only addresses in the USA can be read.")
+    return address | {"state": _CODES[address["state"].lower()], "country": COUNTRY}
+
+
+def address_line(address: dict[str, str]) -> str:
+    parts = (
+        address["address1"],
+        address["address2"],
+        address["city"],
+        f"{address['state']} {address['zip']}",
+    )
+    return ", ".join(part for part in parts if part)
+
+
+def _street_unit_city(written: str) -> tuple[str, str, str] | None:
+    line = ", ".join(filter(None, (" ".join(part.split()) for part in re.split(r"[,\n]", written))))
+    parts = line.split(", ")
+    if match := _AROUND_UNIT.fullmatch(line):
+        street, unit, city = match.groups()
+    elif len(parts) in (2, 3):
+        street, unit, city = parts[0], "".join(parts[1:-1]), parts[-1].removeprefix("in ")
+    elif match := _UP_TO_KIND.fullmatch(line):
+        street, unit, city = match[1], "", match[2]
+    else:
+        return None
+    if _STREET.fullmatch(street) and _CITY.fullmatch(city) and not _NOT_A_STREET.search(f"{street} {unit}"):
+        return street, unit, city
+    return None

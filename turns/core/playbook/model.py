@@ -1,0 +1,151 @@
+"""The shape of a playbook. `turns.core.lint` checks that its parts refer to each other rightly."""
+
+from datetime import timedelta
+from decimal import Decimal
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from turns.core.contracts.base import Language
+from turns.core.contracts.replies import Purpose, WordingMode
+from turns.core.picks.lexicon import words_of
+from turns.core.playbook.fields import (
+    Currency,
+    Duration,
+    Name,
+    Phrases,
+    Region,
+    Section,
+    Text,
+    Timezone,
+    Wording,
+)
+from turns.core.playbook.hours import WorkingHours
+from turns.core.playbook.slots import Permission, Slot
+from turns.core.playbook.standard_phrases import standard_phrases
+from turns.core.playbook.steps import Collect, Include, Step, TaskEntry
+from turns.core.playbook.tools import Tool
+
+
+class NamedFact(Section):
+    """A value that conditions and wording can use: worked out from others, or a constant text."""
+
+    value: Text | None = None
+    text: Text | None = None
+    type: Literal["text", "money", "number", "date", "time"] = "text"
+    show: Text | None = None  # for a list: a template for each line, in which `this` is one entry
+
+
+class Task(Section):
+    label: Text  # a noun, as in "the cancellation"
+    examples: Phrases = ()
+    compensates: Name | None = None  # a write tool. Only a supervisor starts such a task.
+    steps: Annotated[tuple[TaskEntry, ...], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _has_one_way_in(self) -> Self:
+        if ("examples" in self.model_fields_set) == bool(self.compensates):
+            raise ValueError("a task has either `examples`, by which customers ask for it, or `compensates`")
+        return self
+
+
+class Answer(Section):
+    examples: Phrases
+    say: Wording
+    hand_over: bool = False  # only a person can help with this
+
+
+class Style(Section):
+    mode: WordingMode = WordingMode.FIXED
+    # Summaries and outcomes stay fixed unless they are named here.
+    modes: dict[Purpose, WordingMode] = {}
+    tone: str = ""
+    courtesies: Phrases = ()
+
+
+class Judging(Section):
+    # The share of the deployment's own labels that a judging model must match before it may block.
+    bar: Annotated[Decimal, Field(ge=Decimal("0.5"), le=1)] = Decimal("0.9")
+    replies: bool = True  # whether it reads `free` replies too
+
+
+class EmailOutcomes(Section):
+    """An outcome that the customer has not come back for goes to them by e-mail."""
+
+    to: Name
+    subject: Annotated[Text, Field(max_length=120, pattern=r"^[^\r\n]+$")]
+    permission: Name  # required, since it is the only way for a customer to refuse
+    after: Duration = timedelta(minutes=2)
+
+
+class Playbook(Section):
+    format: Literal[1]
+    name: Name
+    language: Language
+    currency: Currency = "USD"
+    timezone: Timezone = "UTC"
+    region: Region | None = None  # where phone numbers without a country code are from
+    working_hours: WorkingHours | None = None  # without them, every hour counts
+    identity: tuple[Name, ...] = ()
+    slots: dict[Name, Slot] = {}
+    permissions: dict[Name, Permission] = {}
+    facts: dict[Name, NamedFact] = {}
+    tools: dict[Name, Tool] = {}
+    routines: dict[Name, tuple[Step, ...]] = {}
+    tasks: Annotated[dict[Name, Task], Field(min_length=1)]
+    default_task: Name | None = None
+    answers: dict[Name, Answer] = {}
+    phrases: dict[Name, Wording] = {}
+    wording: Style = Style()
+    judge: Judging = Judging()
+    email_outcomes: EmailOutcomes | None = None
+
+    @cached_property
+    def plans(self) -> dict[str, tuple[Step, ...]]:
+        """Each task's steps, with its routines spliced in."""
+        return {
+            name: tuple(
+                step
+                for entry in task.steps
+                for step in (self.routines[entry.do] if isinstance(entry, Include) else (entry,))
+            )
+            for name, task in self.tasks.items()
+        }
+
+    @cached_property
+    def task_slots(self) -> dict[str, tuple[str, ...]]:
+        """The slots that each task collects, in order."""
+        return {
+            task: tuple(
+                dict.fromkeys(
+                    name
+                    for step in steps
+                    if isinstance(step, Collect)
+                    for group in step.groups
+                    for name in group
+                    if name in self.slots
+                )
+            )
+            for task, steps in self.plans.items()
+        }
+
+    @cached_property
+    def offered_tasks(self) -> dict[str, Task]:
+        """Those that a customer can ask for."""
+        return {name: task for name, task in self.tasks.items() if not task.compensates}
+
+    @cached_property
+    def words_around(self) -> dict[str, frozenset[str]]:
+        """For each slot, the words in which customers ask for the tasks that collect it."""
+        found = dict.fromkeys(self.slots, frozenset[str]())
+        for name, task in self.tasks.items():
+            for slot in self.task_slots[name]:
+                found[slot] |= set(words_of(" ".join((task.label, *task.examples))))
+        return found
+
+    def compensation_of(self, tool: str) -> str | None:
+        return next((name for name, task in self.tasks.items() if task.compensates == tool), None)
+
+    def phrase(self, name: str) -> tuple[str, ...]:
+        return self.phrases.get(name) or standard_phrases(self.language)[name]

@@ -1,0 +1,246 @@
+"""One canonical form for each type of slot, whether a customer or a supervisor gives the value."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+import phonenumbers
+import re2
+from babel.numbers import get_currency_precision
+
+from turns.core.contracts.base import Value
+from turns.core.contracts.extraction import Doubt
+from turns.core.playbook.address import address_from_fields, address_line, find_addresses
+from turns.core.playbook.full_name import name_from_fields, name_from_line, name_line
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.picks import MOST_LISTED, show_picks, value_of
+from turns.core.playbook.slots import Slot
+from turns.core.values.display import show_date, show_money, show_time
+from turns.core.values.masking import MASK
+from turns.core.values.mentions import Mention, find_mentions
+from turns.core.values.numerals import plain
+from turns.core.values.text import fold, narrow
+
+LONGEST_TEXT = 500
+LONGEST_NAME = 80  # of a place or an id
+MOST_DIGITS = 15
+
+_NOUNS = {
+    "money": "an amount of money",
+    "number": "a number",
+    "date": "a date",
+    "time": "a time of day",
+    "email": "an e-mail address",
+    "phone": "a valid phone number",
+}
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+_CLOCK = re.compile(r"(?:[01][0-9]|2[0-3]):[0-5][0-9]")
+_DECIMAL = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_DIALLED = re.compile(r"[0-9+() .-]+")
+_ANY_ID = "[A-Za-z0-9_-]*[0-9][A-Za-z0-9_-]*"
+
+
+class BadValue(ValueError):  # noqa: N818
+    def __init__(self, message: str, doubt: Doubt = Doubt.INVALID) -> None:
+        super().__init__(message)
+        self.doubt = doubt
+
+
+def parse_value(slot: Slot, raw: Value, playbook: Playbook, today: date) -> Value:
+    if slot.type == "address" and isinstance(raw, dict):
+        return _address_fields(raw)
+    if slot.type == "pick":
+        return _picks(slot, raw)
+    if slot.type == "name":
+        return _name(raw)
+    written = _written(raw)
+    if slot.type in _NOUNS:
+        return mention_value(slot, _only_mention(slot, written, playbook, today), written, playbook)
+    return _READERS[slot.type](slot, written)
+
+
+def mention_value(slot: Slot, mention: Mention, text: str, playbook: Playbook) -> str:
+    """The slot's value for something already found in a text."""
+    written = fold(text[slice(*mention.span)])
+    if mention.kind != slot.type and (slot.type, mention.kind) != ("money", "number"):
+        raise BadValue(f"That is not {_NOUNS[slot.type]}.")
+    if mention.vague:
+        raise BadValue("That is not exact.", Doubt.VAGUE)
+    if not mention.value:
+        raise BadValue(f"That is not {_NOUNS[slot.type]}.")
+    if slot.type == "time" and _CLOCK.fullmatch(written):
+        return written
+    if mention.alternatives:
+        raise BadValue(f"That could mean {' or '.join(mention.readings)}.", Doubt.AMBIGUOUS)
+    if slot.type == "money":
+        return _money(slot, mention, playbook.currency)
+    if slot.type == "number":
+        return plain(_in_range(slot, Decimal(mention.value)))
+    return _phone(mention.value, playbook.region) if slot.type == "phone" else mention.value
+
+
+def show_value(slot: Slot, value: Value, playbook: Playbook) -> str:
+    """The value as the customer reads it. `parse_value` reads that back."""
+    if slot.type == "pick":
+        return show_picks(value, playbook.language)
+    if isinstance(value, dict):
+        fields = {name: str(field) for name, field in value.items()}
+        return name_line(fields) if slot.type == "name" else address_line(fields)
+    if MASK in str(value):
+        return str(value)
+    if slot.type == "money":
+        return show_money(str(value), playbook.currency, playbook.language)
+    if slot.type == "date":
+        return show_date(str(value), playbook.language)
+    return show_time(str(value), playbook.language) if slot.type == "time" else str(value)
+
+
+@lru_cache(maxsize=256)
+def id_pattern(pattern: str | None) -> Any:
+    """RE2, so that no playbook's pattern can take more than linear time."""
+    options = re2.Options()
+    options.case_sensitive = False
+    options.longest_match = True
+    return re2.compile(pattern or _ANY_ID, options)
+
+
+def _written(raw: Value) -> str:
+    if isinstance(raw, bool) or not isinstance(raw, str | int | float):
+        raise BadValue("The value must be a text or a number.")
+    written = format(Decimal(str(raw)), "f") if isinstance(raw, float) else str(raw).strip()
+    if not written:
+        raise BadValue("The value is empty.")
+    if len(written) > LONGEST_TEXT:
+        raise BadValue(f"A value can have at most {LONGEST_TEXT} characters.", Doubt.OUT_OF_RANGE)
+    if _CONTROL.search(written):
+        raise BadValue("The value contains a control character.")
+    return written
+
+
+def _only_mention(slot: Slot, written: str, playbook: Playbook, today: date) -> Mention:
+    folded, whole = fold(written), (0, len(written))
+    if slot.type in ("money", "number") and _DECIMAL.fullmatch(folded):
+        return Mention("number", whole, folded)
+    if slot.type == "phone" and _DIALLED.fullmatch(folded):
+        return Mention("phone", whole, folded)
+    mentions = find_mentions(written, playbook.language, today, playbook.region)
+    if len(mentions) == 1:
+        start, end = mentions[0].span
+        if mentions[0].vague or (folded[:start] + folded[end:]).strip(" .。") in ("", "the"):
+            return mentions[0]
+    raise BadValue(f"That is not {_NOUNS[slot.type]}.")
+
+
+def _money(slot: Slot, mention: Mention, currency: str) -> str:
+    amount, digits = Decimal(mention.value), get_currency_precision(currency)
+    if mention.currency not in (None, currency):
+        raise BadValue(f"The amount must be in {currency}, not {mention.currency}.")
+    if amount.is_signed():
+        raise BadValue("An amount cannot be negative.")
+    if len(mention.value.partition(".")[2].rstrip("0")) > digits:
+        raise BadValue(f"An amount in {currency} has at most {digits} decimal places.")
+    return f"{_in_range(slot, amount):.{digits}f}"
+
+
+def _in_range(slot: Slot, number: Decimal) -> Decimal:
+    if slot.min is not None and number < slot.min:
+        raise BadValue(f"The value must be at least {plain(slot.min)}.", Doubt.OUT_OF_RANGE)
+    if slot.max is not None and number > slot.max:
+        raise BadValue(f"The value must be at most {plain(slot.max)}.", Doubt.OUT_OF_RANGE)
+    if number.adjusted() >= MOST_DIGITS:
+        raise BadValue(f"A number can have at most {MOST_DIGITS} digits.", Doubt.OUT_OF_RANGE)
+    return number
+
+
+def _phone(written: str, region: str | None) -> str:
+    try:
+        number = phonenumbers.parse(written, region)
+    except phonenumbers.NumberParseException:
+        raise BadValue(f"That is not {_NOUNS['phone']}.") from None
+    if not phonenumbers.is_valid_number(number):
+        raise BadValue(f"That is not {_NOUNS['phone']}.")
+    if region and phonenumbers.is_valid_number_for_region(number, region):
+        # As dialled at home, so a landline keeps the 0 of its area code.
+        national = phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.NATIONAL)
+        return phonenumbers.normalize_digits_only(national)
+    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+
+
+def _id(slot: Slot, written: str) -> str:
+    code = narrow(written)
+    if fold(code).startswith(fold(slot.prefix)):
+        code = code[len(slot.prefix) :].lstrip()
+    for spelling in (code, re.sub("[ -]", "", code)):
+        if len(spelling) <= LONGEST_NAME and id_pattern(slot.pattern).fullmatch(spelling):
+            cased = {"upper": spelling.upper(), "lower": spelling.lower(), "keep": spelling}
+            return slot.prefix + cased[slot.case]
+    raise BadValue(f"That does not have the form of the {slot.label}.")
+
+
+def _choice(slot: Slot, written: str) -> str:
+    said = " ".join(fold(written).split())
+    keys = [key for key in slot.options if fold(key) == said]
+    keys = keys or [key for key, phrases in slot.options.items() if said in map(fold, phrases)]
+    if len(keys) != 1:
+        raise BadValue(f"Choose one of: {', '.join(slot.options)}.")
+    return keys[0]
+
+
+def _place(slot: Slot, written: str) -> str:
+    if len(written) > LONGEST_NAME or not any(character.isalpha() for character in written):
+        raise BadValue(f"A place is a name of at most {LONGEST_NAME} characters.")
+    return " ".join(written.split())
+
+
+def _address(slot: Slot, written: str) -> Value:
+    line = narrow(written).rstrip(".")
+    for span, address in find_addresses(line):
+        if span == (0, len(line)):
+            return {**address}
+    raise BadValue("An address needs a street with its number, a city, a US state and a zip code.")
+
+
+def _address_fields(raw: dict[str, Value]) -> Value:
+    fields = {name: narrow(_written(field)) for name, field in raw.items() if field not in (None, "")}
+    try:
+        return {**address_from_fields(fields)}
+    except ValueError as error:
+        raise BadValue(str(error)) from None
+
+
+def _name(raw: Value) -> Value:
+    try:
+        if isinstance(raw, dict):
+            return {**name_from_fields({name: narrow(_written(field)) for name, field in raw.items()})}
+        return {**name_from_line(narrow(_written(raw)))}
+    except ValueError as error:
+        raise BadValue(str(error)) from None
+
+
+def _picks(slot: Slot, raw: Value) -> Value:
+    """Ids, or picks as they are stored. The engine holds them to the options."""
+    entries = raw if isinstance(raw, list) else [raw]
+    if not entries or (len(entries) > 1 and not (slot.many or slot.for_each)):
+        raise BadValue(f"Give {'at least ' if slot.many or slot.for_each else ''}one {slot.label}.")
+    if len(entries) > MOST_LISTED * 20:
+        raise BadValue(f"A list can have at most {MOST_LISTED * 20} entries.", Doubt.OUT_OF_RANGE)
+    return value_of(slot, [_pick(entry) for entry in entries])
+
+
+def _pick(raw: Value, nested: bool = False) -> dict[str, Value]:
+    fields = raw if isinstance(raw, dict) else {"id": raw}
+    key = _written(fields.get("id"))
+    pick: dict[str, Value] = {"id": key, "label": _written(fields.get("label", key))}
+    return pick | ({"for": _pick(fields["for"], True)} if "for" in fields and not nested else {})
+
+
+_READERS: dict[str, Callable[[Slot, str], Value]] = {
+    "text": lambda slot, written: written,
+    "id": _id,
+    "choice": _choice,
+    "place": _place,
+    "address": _address,
+}

@@ -1,0 +1,137 @@
+from datetime import timedelta
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Discriminator, Field, Tag
+
+from turns.core.playbook.fields import Code, Duration, Name, Names, Phrases, Section, Text, Wording
+
+
+class BaseStep(Section):
+    when: Text | None = None
+
+
+class OneOf(Section):
+    """Any one of these will do; the next is asked for once the one before is declined."""
+
+    one_of: Annotated[tuple[Name, ...], Field(min_length=2)]
+
+
+class Collect(BaseStep):
+    collect: Annotated[
+        tuple[Name | OneOf, ...],
+        BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+        Field(min_length=1),
+    ]
+    ask: dict[Name, Wording] = {}  # in place of a slot's own question
+
+    @cached_property
+    def groups(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(entry.one_of if isinstance(entry, OneOf) else (entry,) for entry in self.collect)
+
+
+class Call(BaseStep):
+    # Expressions for the arguments. One left out is the slot or fact of the same name.
+    given: dict[Name, Text] = Field(default={}, alias="with")
+    result: Name | None = Field(default=None, alias="as")
+
+
+class Lookup(Call):
+    read: Name
+    failure: Wording | None = None
+    ask_again: Names = ()
+    for_each: Text | None = None  # an expression for a list; `each` is then one of its entries
+    identifies: bool = False  # its success settles whose conversation this is
+    reread: bool = True  # just before a write, since the answer can go stale
+
+
+class GeneratedField(Section):
+    about: Text
+    type: Literal["text", "list", "choice"] = "text"
+    options: Phrases = ()
+    max_length: Annotated[int, Field(ge=1, le=2000)] = 500
+
+
+class Generate(BaseStep):
+    generate: Name  # what later steps call the output
+    goal: Text
+    given: Annotated[dict[Name, Text], Field(min_length=1, alias="with")]  # all that the model is shown
+    fields: Annotated[dict[Name, GeneratedField], Field(min_length=1, max_length=12)]
+    template: dict[Name, Phrases] = {}
+    checks: Literal["schema", "goal"] = "goal"
+
+    @property
+    def result(self) -> str:
+        return self.generate
+
+
+class ApprovalRule(Section):
+    when: Text
+    why: Text
+    approvers: Annotated[int, Field(ge=1, le=5)] = 1
+    role: Literal["support", "supervisor"] = "support"  # the least that each approver must be
+    expires: Annotated[Duration, Field(le=timedelta(days=90))] = timedelta(hours=24)
+
+
+class Change(Call):
+    write: Name
+    what: Text  # a noun phrase: "refund of {amount} on order {order_id}"
+    resource: Text  # a template naming what is changed: "order {order_id}"
+    success: Wording
+    failure: Wording | None = None
+    amount: Text | None = None  # an expression for the money at stake
+    approval: dict[Code, ApprovalRule] = {}
+    identity: Literal["typed", "vouched"] = "typed"
+    editable: Names = ()  # slots that an approver may change
+
+
+class Condition(Section):
+    require: Text
+    say: Wording
+    ask_again: Names = ()
+
+
+class Gate(BaseStep):
+    gate: Annotated[dict[Code, Condition], Field(min_length=1)]
+
+
+class Confirm(BaseStep):
+    confirm: Wording
+
+
+class Report(BaseStep):
+    report: Wording
+
+
+class Include(Section):
+    do: Name
+
+
+STEP_KEYS = {
+    "collect": Collect,
+    "read": Lookup,
+    "generate": Generate,
+    "gate": Gate,
+    "confirm": Confirm,
+    "write": Change,
+    "report": Report,
+    "do": Include,
+}
+
+
+def step_kind(step: Any) -> str | None:
+    keys = step if isinstance(step, dict) else getattr(type(step), "model_fields", ())
+    return next((key for key in STEP_KEYS if key in keys), None)
+
+
+_Steps = (
+    Annotated[Collect, Tag("collect")]
+    | Annotated[Lookup, Tag("read")]
+    | Annotated[Generate, Tag("generate")]
+    | Annotated[Gate, Tag("gate")]
+    | Annotated[Confirm, Tag("confirm")]
+    | Annotated[Change, Tag("write")]
+    | Annotated[Report, Tag("report")]
+)
+Step = Annotated[_Steps, Discriminator(step_kind)]
+TaskEntry = Annotated[_Steps | Annotated[Include, Tag("do")], Discriminator(step_kind)]

@@ -1,0 +1,40 @@
+from datetime import timedelta
+from decimal import Decimal
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from turns.core.playbook.fields import Duration, Name, Names, Phrases, Section
+from turns.core.playbook.http import Http, check_description
+
+
+class Parameter(Section):
+    """What one argument of a tool may be."""
+
+    type: Literal["text", "money", "number", "flag"] = "text"
+    optional: bool = False
+    options: Phrases = ()
+    min: Decimal | None = None
+    max: Decimal | None = None
+
+
+class Tool(Section):
+    connection: Name
+    effect: Literal["read", "write"]
+    arguments: dict[Name, Parameter] = {}
+    does: Names = ()  # what its receipt may be said to prove, besides its own name
+    deduplicates: bool = False
+    remembers: Duration = timedelta(hours=24)  # how long the other side knows a key
+    http: Http = Http()
+
+    @property
+    def can_be_looked_up(self) -> bool:
+        return self.effect == "write" and (self.http.has_receipts or self.http.lookup is not None)
+
+    @model_validator(mode="after")
+    def _description_fits(self) -> Self:
+        types = {name: parameter.type for name, parameter in self.arguments.items()}
+        optional = [name for name, parameter in self.arguments.items() if parameter.optional]
+        write = self.effect == "write"
+        check_description(self.http, types, optional, write=write, deduplicates=self.deduplicates)
+        return self

@@ -1,0 +1,52 @@
+"""The interface of every reader, and the context that it is given."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Protocol
+
+from turns.core.contracts.extraction import Extraction
+from turns.core.contracts.state import Question, State
+from turns.core.grounding.baseline import Baseline
+from turns.core.parsing.message import ParsedMessage
+from turns.core.playbook.model import Playbook
+from turns.core.readers.rules.pipeline import run_rules
+from turns.core.readers.rules.scan import MessageScan
+
+
+@dataclass(frozen=True)
+class ReaderContext:
+    """All that a reader may know. The message is parsed once, however many readers and checks use it."""
+
+    text: str
+    state: State  # as the message found it; each open request holds its values and the options on offer
+    playbook: Playbook
+    today: date
+
+    @property
+    def question(self) -> Question | None:
+        """What the assistant last asked."""
+        return self.state.asked
+
+    @property
+    def open_tasks(self) -> list[str]:
+        return [request.task for request in self.state.requests]
+
+    @cached_property
+    def scan(self) -> MessageScan:
+        """The message with what the rules find in it."""
+        return run_rules(self.text, self.state, self.playbook, self.today)
+
+    @property
+    def message(self) -> ParsedMessage:
+        return self.scan
+
+    @cached_property
+    def baseline(self) -> Baseline:
+        """The rules' findings, as grounding takes them."""
+        return Baseline(tuple(self.scan.findings), self.scan.rest, tuple(self.scan.covered))
+
+
+class Reader(Protocol):
+    def __call__(self, context: ReaderContext, seconds: float, /) -> Extraction:
+        """Propose quotes and events within `seconds`. The result's `method` names the reader in the trace."""

@@ -1,0 +1,9 @@
+"""The default reader, which needs no model."""
+
+from turns.core.contracts.extraction import Extraction
+from turns.core.readers.interface import ReaderContext
+from turns.core.readers.rules.pipeline import proposals_in
+
+
+def read_by_rules(context: ReaderContext, seconds: float = 0) -> Extraction:
+    return proposals_in(context.scan)

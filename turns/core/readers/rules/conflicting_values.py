@@ -1,0 +1,55 @@
+"""Resolve several values for one slot in one message: a correction, a list, or an ambiguity."""
+
+from itertools import pairwise
+
+from turns.core.contracts.extraction import Doubt, SignalKind
+from turns.core.parsing.findings import SpanFinding
+from turns.core.readers.rules.scan import MessageScan
+from turns.core.values.scan import pattern
+
+_OR = pattern(r"\bor\b|^ ?/ ?$|或|还是")
+_CORRECTED = pattern(
+    r"\b(?:sorry|i meant?|actually|oops|no|wait|make (?:it|that)|rather|correction)\b|不对|错了|改成|改为"
+    r"|换成|应该是"
+)
+_FROM_TO = pattern(r" (?:to|with) ")
+_CHANGING = pattern(r"\b(?:change|changed|replace|update|switch|lower|raise|reduce|increase|moved?)\b")
+
+
+def resolve_conflicting_values(message: MessageScan) -> None:
+    by_slot: dict[str, list[SpanFinding]] = {}
+    for finding in sorted(message.found(SignalKind.INFORM), key=lambda each: each.span):
+        by_slot.setdefault(finding.subject or "", []).append(finding)
+    dropped: list[SpanFinding] = []
+    for slot, values in by_slot.items():
+        dropped += _superseded(message, slot, values)
+    message.drop(dropped)
+
+
+def _superseded(message: MessageScan, slot: str, values: list[SpanFinding]) -> list[SpanFinding]:
+    superseded = []
+    definition = message.playbook.slots[slot]
+    listable = definition.type == "id" and definition.scope == "request"
+    for one, other in pairwise(values):
+        if one.value == other.value:
+            continue
+        between = message.folded[one.span[1] : other.span[0]]
+        changed = _FROM_TO.fullmatch(between) and _CHANGING.search(message.before(one.span[0]))
+        if changed or (_CORRECTED.search(between) and not _OR.search(between) and len(between) < 40):
+            superseded.append(one)
+        elif _OR.search(between) or not (listable or _is_one_each(message, slot)):
+            message.add(Doubt.AMBIGUOUS, (one.span[0], other.span[1]), slot)
+            return values
+    return superseded
+
+
+def _is_one_each(message: MessageScan, slot: str) -> bool:
+    """Two amounts do not conflict when each comes with its own id."""
+    if message.playbook.slots[slot].scope != "request":
+        return False
+    things = {
+        str(each.value)
+        for each in message.findings[:200]
+        if each.kind is SignalKind.INFORM and message.vocabulary.slots[each.subject or ""].id_noun
+    }
+    return len(things) > 1

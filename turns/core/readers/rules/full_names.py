@@ -1,0 +1,100 @@
+"""Read a customer's name, only where it is introduced or asked for."""
+
+import re
+from collections.abc import Iterator
+
+from turns.core.contracts.base import Span
+from turns.core.contracts.extraction import SignalKind
+from turns.core.picks.phrases import PLAIN_WORDS
+from turns.core.playbook.slot_values import BadValue, id_pattern, parse_value
+from turns.core.readers.rules.scan import MessageScan
+from turns.core.values.scan import TAKEN, pattern
+from turns.core.values.stems import STOP_WORDS, stem
+from turns.core.values.text import HAN
+from turns.core.values.utterances import is_question, is_small_talk, is_yes_or_no
+
+_LETTERS = "a-z\u00df-\u024f"
+_WORD = rf"(?<![{_LETTERS}0-9_@'])[{_LETTERS}]+(?:['-][{_LETTERS}]+)*(?![{_LETTERS}0-9_@])"
+_WORDS = re.compile(_WORD)
+_ANNOUNCED = pattern(r"\b(?:name(?:'?s| is|:)|under(?: the name(?: of)?)?) *$")
+_INTRODUCED = pattern(r"\b(?:i'?m|i am|this is|it'?s|it is) $")
+_IN_HAN = re.compile(rf"(?:我叫|名字[是叫]|姓名[是:]?) ?([{HAN}]{{2,4}})(?=[ ,.!。、]|$|邮编)")
+_ONLY_HAN = re.compile(rf"^(?:我是)?([{HAN}]{{2,4}})(?=[ ,.!。、]|$)")
+_APART = re.compile(
+    rf"first name(?: is|:)? ({_WORD})\W+(?:and )?(?:my )?(?:last |sur)name(?: is|:)? ({_WORD})"
+)
+_OTHER_WORDS = """
+hi hello hey name from living live but or code very quite extremely totally absolutely still looking calling
+writing trying having getting waiting angry upset unhappy disappointed ridiculous urgent forgot remember idea
+"""
+_NO_NAMES = frozenset((*STOP_WORDS, *PLAIN_WORDS, *_OTHER_WORDS.split())) - {"will"}
+_CODE_AFTER = pattern(r"[ ,;/]+(?:(?:and|in|at|from) )?([a-z0-9-]+)\b")
+
+
+def read_full_names(message: MessageScan) -> None:
+    for slot in message.slots_of_type("name"):
+        for span, written in _candidates(message, slot):
+            try:
+                value = parse_value(message.playbook.slots[slot], written, message.playbook, message.today)
+            except BadValue:
+                continue
+            if message.is_free(span) and not message.negates(span):
+                message.claim(SignalKind.INFORM, span, slot, value)
+                if code := _code_after(message, slot, span):
+                    message.claim(SignalKind.INFORM, *code)
+
+
+def _candidates(message: MessageScan, slot: str) -> Iterator[tuple[Span, str]]:
+    text, identity = message.narrow, message.playbook.identity
+    asked = slot == message.asked_slot
+    wanted = asked or (slot in identity and message.asked_slot in identity)
+    for match in _APART.finditer(message.rest):
+        yield match.span(), f"{text[slice(*match.span(1))]} {text[slice(*match.span(2))]}"
+    for han in (*_IN_HAN.finditer(message.rest), *(_ONLY_HAN.finditer(message.rest) if asked else ())):
+        if not (
+            is_small_talk(han[1]) or is_yes_or_no(han[1]) or is_question(han[1]) or han[1][0] in "不没忘算"
+        ):
+            yield han.span(1), han[1]
+    for span in _runs(message):
+        written, before = text[slice(*span)], message.before(span[0])
+        capitalised = all(word[0].isupper() for word in (written, written.rpartition(" ")[2]))
+        alone = not before.replace(TAKEN, "").strip() or bool(_INTRODUCED.search(before))
+        with_code = bool(_code_after(message, slot, span))
+        if (
+            _ANNOUNCED.search(before)
+            or (capitalised and _INTRODUCED.search(before) and not written.isupper())
+            or (alone and with_code and (wanted or capitalised))
+            or (alone and wanted and (asked or capitalised) and not message.in_question(span[0]))
+        ):
+            yield span, written
+
+
+def _runs(message: MessageScan) -> Iterator[Span]:
+    """Two to four words in a row that mean nothing else here."""
+    vocabulary = message.vocabulary
+    terms = {term for words in vocabulary.slots.values() for term in words.terms}
+    terms.update(*vocabulary.task_terms.values())
+    runs: list[list[Span]] = []
+    for word in _WORDS.finditer(message.rest):
+        if word[0].replace("'", "") in _NO_NAMES or word[0] in _NO_NAMES or stem(word[0]) in terms:
+            continue
+        if runs and message.folded[runs[-1][-1][1] : word.start()] == " ":
+            runs[-1].append(word.span())
+        else:
+            runs.append([word.span()])
+    for run in runs:
+        span = (run[0][0], run[-1][1])
+        said = message.folded[slice(*span)]
+        if 2 <= len(run) <= 4 and not is_small_talk(said) and not is_yes_or_no(said):
+            yield span
+
+
+def _code_after(message: MessageScan, slot: str, name: Span) -> tuple[Span, str, str] | None:
+    """A bare code right after the name, where the two identify a customer together."""
+    playbook, match = message.playbook, _CODE_AFTER.match(message.rest, name[1])
+    for other in playbook.identity if match and slot in playbook.identity else ():
+        definition = playbook.slots[other]
+        assert match
+        if definition.type == "id" and id_pattern(definition.pattern).fullmatch(match[1]):
+            return match.span(1), other, str(parse_value(definition, match[1], playbook, message.today))
+    return None

@@ -1,0 +1,38 @@
+"""Holds a draft to its part's wording mode, whatever the renderer says of itself."""
+
+from turns.core.contracts.replies import Part, Passage, Purpose, Voice, WordingMode
+from turns.core.contracts.validation import Check, ValidationFinding
+from turns.core.replies.templates import fill
+
+
+def departures(part: Part, passage: Passage, voice: Voice) -> tuple[ValidationFinding, ...]:
+    why = _approved(part, passage, voice)
+    if why and part.mode is WordingMode.FREE:
+        why = _free(part, passage)
+    return (
+        (ValidationFinding(check=Check.ACTION, quote=passage.text, span=(0, len(passage.text)), why=why),)
+        if why
+        else ()
+    )
+
+
+def _approved(part: Part, passage: Passage, voice: Voice) -> str | None:
+    for phrasing in part.phrasings:
+        filled = fill(phrasing, part.facts).text
+        if passage.text.endswith(filled) and passage.text.removesuffix(filled).strip() in (
+            "",
+            *voice.courtesies,
+        ):
+            return None
+    return "These are not the words that the playbook approves for this part."
+
+
+def _free(part: Part, passage: Passage) -> str | None:
+    if not passage.text.strip() or not passage.text.replace("\n", "").isprintable():
+        return "The text is empty or holds control characters."
+    # A yes confirms all of the summary's facts, so the customer must have seen each.
+    if part.purpose is Purpose.CONFIRM and (
+        unsaid := [f.key for f in part.facts if f.display not in passage.text]
+    ):
+        return f"The summary leaves out {', '.join(unsaid)}."
+    return None

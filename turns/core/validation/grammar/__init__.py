@@ -1,0 +1,17 @@
+import re
+
+from turns.core.contracts.base import Language
+from turns.core.validation.grammar.chinese import CHINESE
+from turns.core.validation.grammar.cues import OPAQUE, Cue, Grammar, either, words
+from turns.core.validation.grammar.english import ENGLISH
+
+__all__ = ["GRAMMARS", "OPAQUE", "Cue", "Grammar", "either", "language_of", "words"]
+
+GRAMMARS: dict[Language, Grammar] = {"en": ENGLISH, "zh": CHINESE}
+
+_HAN = re.compile("[\u3400-\u9fff]")
+
+
+def language_of(text: str) -> Language:
+    """Go by the script, so that a draft cannot typo past its checks by changing language."""
+    return "zh" if _HAN.search(text) else "en"

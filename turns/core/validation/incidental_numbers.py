@@ -1,0 +1,92 @@
+"""Low-risk numbers, such as ratings and distances, which only a fact of the same kind can contradict."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from turns.core.validation.fact_values import FactValue, is_bare, is_count_like, is_length, measure_of
+from turns.core.validation.value_idioms import clause_around
+from turns.core.values.mentions import Mention
+
+
+@dataclass(frozen=True)
+class _Kind:
+    what: str
+    units: str
+    before: str = ""
+    after: str = ""
+    topic: str = ""  # must stand somewhere near, in any clause
+    most: float = math.inf
+    counts: bool = False  # the length of a list could contradict it
+
+    def fits(self, folded: str, mention: Mention) -> bool:
+        start, end = mention.span
+        return bool(
+            re.fullmatch(self.units, mention.unit or "")
+            and float(mention.value) <= self.most
+            and re.search(f"(?:{self.before})$", folded[max(0, start - 20) : start])
+            and re.match(self.after, folded[end : end + 16])
+            and re.search(self.topic, folded[max(0, start - 80) : end + 80])
+        )
+
+
+_STOP = "[^,。;?!]"
+_VISIT = "玩|游览|参观|逛|入住|[车路行旅全]程|步行|行驶|(?:运行|旅行|乘车)时[间长]"
+_TRAVEL = "景[点区]|门票|票价|[火列班]车|车次|发车|酒店|[宾旅]馆|住"
+_NO_DEADLINE = "(?!.{0,4}[内后前])"
+_KINDS = (
+    _Kind("a rating", "星级?|stars?"),
+    _Kind("a rating", "分|", before=f"(?:评分|评价|得分|分数|星级){_STOP}{{0,8}}"),
+    _Kind("a rating", "", after=" ?(?:颗星|的评[分价])", most=5),
+    _Kind("a rating", "分", after="分(?!钟|钱)", most=5),
+    _Kind("a number in an address or a route", "号线?|层|楼|室|站|环"),
+    _Kind("a number in an address or a route", "", after="[路区栋幢]|单元|[省国]道"),
+    _Kind(
+        "a number in a name",
+        "天|",
+        after="天?(?:连锁|优品)|[好度]?(?:酒店|[宾旅]馆|艺术|餐[厅馆]|广场|公寓|酒吧|火锅|烤)",
+    ),
+    _Kind("the age of a business", "年", after="多?年的?(?:老|历史)"),
+    _Kind("how often a service runs", "个?小时|分钟", before="每隔?", topic=_TRAVEL),
+    _Kind("a round-the-clock amenity", "小时", after="小时的?(?:热水|前台|营业|开放)"),
+    _Kind("a round-the-clock amenity", "小时", before=f"(?:营业|开放){_STOP}{{0,4}}"),
+    _Kind("the length of a visit or a journey", "个?小时|分钟|天", after=_NO_DEADLINE, topic=_TRAVEL),
+    _Kind("the length of a visit or a journey", "天", before="(?:订了?|为期)", after=_NO_DEADLINE),
+    _Kind("the length of a visit or a journey", "个?小时|分钟|天", before=f"(?:{_VISIT}){_STOP}{{0,12}}"),
+    _Kind("the length of a visit or a journey", "天", after="天.[晚夜]|天的?(?:住宿|房)"),
+    _Kind("the length of a visit or a journey", "个?小时|分钟", after=f"{_STOP}{{2,4}}(?:[车路行旅]程|游玩)"),
+    _Kind("a distance", "米|公里"),
+    _Kind(
+        "a count of things",
+        "[个位人名件张台套份次间家辆趟条只双箱瓶本部款种项班座晚夜道处所列场]",
+        counts=True,
+    ),
+)
+# Near these words a number is worth money, sets a deadline, or presses the customer to buy.
+_HIGH_RISK_WORDS = re.compile(
+    "[剩赠送券赔退折]|库存|[现发到]货|名额|积分|补偿|百分点|到账|快递|物流|处理|审核|办理|[答回]复|出票|有效|取消"
+    "|(?<![票价])(?<![票价]是)免费(?!的?景点)"
+)
+
+
+def incidental_number(
+    folded: str, mention: Mention, held: list[FactValue], stated: set[FactValue]
+) -> str | None:
+    """What the number is, if no fact could contradict it. `stated` are those that the text already gives."""
+    kind = next((kind for kind in _KINDS if kind.fits(folded, mention)), None)
+    if kind is None or _HIGH_RISK_WORDS.search(clause_around(folded, mention)):
+        return None
+    measure = measure_of(mention)
+    # How many times or phones the facts list says nothing of how many trains or dishes there are.
+    no_things = {each.fact for each in held if each.mention.kind in ("time", "phone", "money")}
+    for each in held:
+        alike = each.mention.kind == "number" and mention.unit and each.mention.unit == mention.unit
+        if alike and (kind.counts or each not in stated):
+            return None
+        if each.mention.kind != "number" or each in stated or (is_length(each) and each.fact in no_things):
+            continue
+        if is_bare(each) or (kind.counts and is_count_like(each, mention)):
+            return None
+        if measure and (measure_of(each.mention) or measure in each.senses):
+            return None
+    return kind.what

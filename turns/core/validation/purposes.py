@@ -1,0 +1,206 @@
+"""Check that a passage does what its purpose requires, and nothing else."""
+
+from collections.abc import Iterator
+
+from turns.core.contracts.base import Span
+from turns.core.contracts.replies import Purpose
+from turns.core.contracts.validation import Topic, ValidationContext
+from turns.core.validation.approved_wording import adds_a_fact, reverses_lookup
+from turns.core.validation.clauses import Clause, Stance, plain
+from turns.core.validation.grammar import OPAQUE, either, words
+from turns.core.validation.receipts import backing, operations_in
+from turns.core.validation.speech_acts import Act
+from turns.core.validation.topics import PERSONAL, cue_for, usual_name
+from turns.core.values.text import fold
+
+ClauseActs = list[tuple[Clause, Act]]
+Fault = tuple[Span, str]
+
+_MAY_ASK = (Purpose.ASK, Purpose.CONFIRM, Purpose.OFFER)
+_UNSETTLED = (Purpose.AWAITING_APPROVAL, Purpose.IN_PROGRESS)
+_NEGATIVE_PURPOSES = (Purpose.REFUSAL, Purpose.NOT_DONE)
+_AND = either(words("and|plus|as well as|along with").pattern, "[和及与跟、]|还有")
+_FAILED = either(
+    words(
+        r"failed|(?:was|been|is) (?:rejected|declined|denied|refused|unsuccessful)"
+        r"|did not (?:go through|work|succeed)",
+        r"was not (?:approved|successful)|could not be (?!confirmed|reached|verified)\w+",
+    ).pattern,
+    "失败|被拒|驳回|[没未]有?能?(?:成功|通过)",
+)
+_LEADS_TO_A_SUMMARY = either(
+    words("need your (?:go-ahead|confirmation)").pattern, "需要您(?:重新|再次)?确认$"
+)
+_GO_AHEAD = either(
+    words(
+        "can|may|able|eligible|qualif(?:y|ies)|allowed|possible|fine|good|great|sure|yes|ok|okay|course"
+        "|problem"
+    ).pattern,
+    "可以|能|没问题|符合|好消息|当然|行",
+)
+_OBSTACLE = either(
+    words(
+        r"sorry|unfortunately|afraid|regret\w*|only|already|too|must|outside|beyond|over|exceeds?|above"
+        r"|below|less",
+        r"more than|at (?:most|least)|limit\w*|maximum|minimum|expired|closed|ended|rejected|declined"
+        r"|denied|refused",
+        r"turned down|lapsed|timed out|ran out|wrong|error|problem|final|needs?|requires?|full|sold out"
+        r"|past|another",
+    ).pattern,
+    "抱歉|遗憾|对不起|不好意思|[只仅]|已|超[过出时]|必须|需要?|最[多少高低]|上限|过期|拒绝|驳回|出错|有误",
+)
+
+
+def faults(reading: ClauseActs, allowance: ValidationContext, whole: Span) -> Iterator[Fault]:
+    purpose = allowance.purpose
+    asks = [clause for clause, act in reading if act is Act.ASK]
+    if purpose is Purpose.ASK:
+        yield from _question_faults(reading, asks, allowance, whole)
+    elif purpose is Purpose.CONFIRM and not any(_asks_for_yes(clause, act) for clause, act in reading):
+        yield whole, "A confirmation must ask the customer for a yes."
+    elif purpose in _NEGATIVE_PURPOSES and not _states_negative_outcome(reading):
+        yield whole, "This part must say that the thing was not done, or why, and it does not."
+    for clause, act in reading:
+        if why := _clause_fault(clause, act, allowance):
+            yield clause.span, why
+
+
+def _clause_fault(clause: Clause, act: Act, allowance: ValidationContext) -> str | None:
+    purpose, grammar = allowance.purpose, clause.grammar
+    if act is Act.ASK and purpose not in _MAY_ASK and _wants_an_answer(clause):
+        return "This part may not ask the customer for anything."
+    if (
+        act is Act.ASK
+        and purpose in (Purpose.CONFIRM, Purpose.OFFER)
+        and _asks_for_details(clause, allowance)
+    ):
+        return "This asks for a detail that the planned action does not ask for."
+    if purpose in (*_NEGATIVE_PURPOSES, *_UNSETTLED) and grammar.softening.search(clause.asserted):
+        return "This holds out a hope that the decision does not support."
+    if purpose in _UNSETTLED and _FAILED.search(_outside_conditions(clause)):
+        return "The outcome is not known yet, so it may not be called a failure."
+    if purpose is Purpose.SUCCESS and _denies_receipt(clause, allowance):
+        return "This denies something that has a receipt."
+    if reverses_lookup(clause, allowance):
+        return "This says the opposite of what the lookup found."
+    if act is Act.STATEMENT and adds_a_fact(clause, allowance):
+        return "Neither the approved words nor the facts say anything of this."
+    if purpose is Purpose.REFUSAL and act is Act.OFFER and _offers_what_was_refused(clause):
+        return "This offers to do what has just been refused."
+    if purpose is not Purpose.ANSWER and _invents_availability(clause, allowance):
+        return "The snapshot holds nothing about stock or discounts."
+    return None
+
+
+def _question_faults(
+    reading: ClauseActs, asks: list[Clause], allowance: ValidationContext, whole: Span
+) -> Iterator[Fault]:
+    if not asks and not any(clause.stance is Stance.QUESTIONED for clause, _ in reading):
+        yield whole, "This part must ask a question, and it does not."
+        return
+    topic = allowance.asking
+    if topic is None:
+        return
+    wanted = cue_for(topic)
+    off_topic = False
+    for clause in asks:
+        rest = wanted.sub(" ", clause.text)
+        other = _topic_in(rest, allowance)
+        if other and (rest == clause.text or _AND.search(rest)):
+            off_topic = True
+            yield clause.span, f"This asks for {other.name}, but the planned question is for {topic.name}."
+    # Only for these do we know every usual way of asking.
+    well_known = usual_name(topic) in ("phone", "email", "wechat")
+    if well_known and not off_topic and not names_its_topic(reading, allowance):
+        yield whole, f"The planned question is for {topic.name}, and this does not ask for it."
+
+
+def names_its_topic(reading: ClauseActs, allowance: ValidationContext) -> bool:
+    if allowance.asking is None:
+        return False
+    wanted = cue_for(allowance.asking)
+    return any(wanted.search(clause.text) or OPAQUE in clause.text for clause, _ in reading)
+
+
+def _topic_in(text: str, allowance: ValidationContext) -> Topic | None:
+    asked = usual_name(allowance.asking) if allowance.asking else None
+    related = {"phone", "call"} if asked in ("phone", "call") else {asked}
+    personal = (topic for topic in PERSONAL if topic.name not in related)
+    return next(
+        (topic for topic in (*allowance.other_topics, *personal) if cue_for(topic).search(text)), None
+    )
+
+
+def _wants_an_answer(clause: Clause) -> bool:
+    """An open invitation asks for nothing: "if a detail is wrong, tell me"."""
+    if clause.stance is Stance.QUESTIONED:
+        return True
+    invited = clause.grammar.condition.search(clause.sentence) or _LEADS_TO_A_SUMMARY.search(clause.text)
+    return not invited and bool(clause.grammar.request.search(clause.text))
+
+
+def _asks_for_yes(clause: Clause, act: Act) -> bool:
+    if act is not Act.ASK and not clause.grammar.on_your_yes.search(clause.text):
+        return False
+    parts = clause.sentence.split(", ")
+    if any(clause.grammar.asks_for_yes.search(part) for part in parts):
+        return True
+    # A question with no question word, as in "Cancel the order?"
+    return clause.stance is Stance.QUESTIONED and not any(map(clause.grammar.question.search, parts))
+
+
+_FOR_A_VALUE = either(
+    words("what|which|give|send|share|provide|have|tell").pattern, "什么|多少|哪|提供|留|告诉"
+)
+
+
+def _asks_for_details(clause: Clause, allowance: ValidationContext) -> bool:
+    if OPAQUE in clause.text or not _FOR_A_VALUE.search(clause.text):
+        return False
+    return any(cue_for(topic).search(clause.text) for topic in PERSONAL) and not any(
+        fact.display and plain(fold(fact.display)) in clause.text for fact in allowance.facts
+    )
+
+
+def _states_negative_outcome(reading: ClauseActs) -> bool:
+    """A bare reason is enough, such as "there are unpaid fines", unless it sounds like a yes."""
+    literal = [clause.grammar.idiom.sub(" ", clause.text) for clause, _ in reading]
+    if any(
+        clause.grammar.negation.search(text) or _OBSTACLE.search(text)
+        for (clause, _), text in zip(reading, literal, strict=True)
+    ):
+        return True
+    stated = any(act in (Act.STATEMENT, Act.DONE) for _, act in reading)
+    return stated and not any(_GO_AHEAD.search(clause.text) for clause, _ in reading)
+
+
+def _outside_conditions(clause: Clause) -> str:
+    condition = clause.grammar.condition.search(clause.text)
+    doubt = clause.stance is Stance.QUESTIONED
+    return "" if doubt else clause.text[: condition.start() if condition else None]
+
+
+def _denies_receipt(clause: Clause, allowance: ValidationContext) -> bool:
+    if _FAILED.search(_outside_conditions(clause)):
+        return True
+    if clause.stance is not Stance.DENIED or not operations_in(clause)[0]:
+        return False
+    return backing(clause, allowance.succeeded) is not None
+
+
+_STILL = either(words("still|anyway|nevertheless|regardless").pattern, "还是|仍然?|照样")
+
+
+def _offers_what_was_refused(clause: Clause) -> bool:
+    return bool(_STILL.search(clause.asserted)) and any(operations_in(clause))
+
+
+def _invents_availability(clause: Clause, allowance: ValidationContext) -> bool:
+    cue = clause.grammar.availability
+    if allowance.purpose in (Purpose.REFUSAL, Purpose.OFFER) or not cue.search(clause.asserted):
+        return False
+    held = " ".join(f"{fact.key} {fact.display}" for fact in allowance.facts) + " ".join(allowance.succeeded)
+    return not _ABOUT_AVAILABILITY.search(fold(held)) and not cue.search(fold(held))
+
+
+_ABOUT_AVAILABILITY = either("stock|availab|inventory|discount|coupon|voucher|promo")

@@ -1,0 +1,44 @@
+"""Format values for customers. `find_mentions` can parse all of this output."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Literal
+
+from babel.dates import format_date, format_time
+from babel.lists import format_list
+from babel.numbers import format_currency
+
+from turns.core.contracts.base import Language
+from turns.core.values.mentions import find_mentions
+from turns.core.values.numerals import plain
+from turns.core.values.text import narrow
+
+_LOCALES = {"en": "en_US", "zh": "zh_CN"}
+_CLOCKS = {"en": "h:mm a", "zh": "Bh:mm"}
+
+
+def show_money(amount: str, currency: str, language: Language) -> str:
+    """Never rounds: an amount finer than the currency's smallest coin keeps its digits."""
+    exact = Decimal(plain(Decimal(amount)))
+    locale = _LOCALES[language]
+    usual = narrow(format_currency(exact, currency, locale=locale, decimal_quantization=False))
+    if [(each.value, each.currency) for each in find_mentions(usual, language)] == [(plain(exact), currency)]:
+        return usual
+    # The sign is rare or shared, as ¥ is by yen and yuan, so the code says which is meant.
+    return format_currency(
+        exact, currency, "¤¤ #,##0.00", locale=locale, currency_digits=False, decimal_quantization=False
+    )
+
+
+def show_date(iso: str, language: Language) -> str:
+    return format_date(date.fromisoformat(iso), "long", locale=_LOCALES[language])
+
+
+def show_time(clock: str, language: Language) -> str:
+    moment = datetime.fromisoformat(f"2000-01-01T{clock}").time()
+    return format_time(moment, _CLOCKS[language], locale=_LOCALES[language])
+
+
+def show_list(items: Sequence[str], language: Language, conjunction: Literal["and", "or"] = "and") -> str:
+    return format_list(items, "or" if conjunction == "or" else "standard", locale=_LOCALES[language])

@@ -1,0 +1,47 @@
+"""Find the negation that governs a phrase, in the folded words before or after it."""
+
+from turns.core.values.scan import pattern
+
+NOT = r"(?:\b(?:not|never|cannot|no longer|(?:do|does|did|ca|wo|is|was|are|would|should|have|has)n'?t)\b)"
+NEGATIVE = pattern(rf"{NOT}|\b(?:no|nope|nah|without|stop)\b|[不没别勿无甭免]")
+
+NEGATION_TERMS = frozenset(("not", "no"))
+_BRIDGE = (
+    "a|an|the|my|any|that|this|it|to|for|in|on|at|by|be|you|u|me|want|wanna|need|mean|meant|say|said|ask"
+    "|asked"
+    "|asking|trying|looking|like|wish|going|gonna|really|actually|even|ever|just|use|using|do|get|give|send"
+    "|issue|because|based|located|from|have|go|ahead|with|and|try|please|think|i|we"
+)
+_BEFORE = pattern(
+    rf"(?:{NOT}|\b(?:instead of|rather than|other than|except|neither|nor|without|no need|forget(?: about)?"
+    rf"|ignore|anything but))(?: (?:{_BRIDGE})\b){{0,5}}(?P<noun>(?<! it)(?: (?!it )[a-z-]+){{1,2}})??[ #]*$"
+    r"|(?:不是|不在|不再|不要|不想|不用|不必|不需要?|不打算|无需|而非|并非|除了|没有?"
+    r"|(?<![特分个区级类识性告])别|勿|不)"
+    r"(?:[再给帮我们想要用去在是说打加退写填那这个]{0,4}) ?$"
+)
+_BARE_NO = pattern(r"\bno (?:more )?$")
+_AFTER = pattern(
+    r" (?:one )?(?:(?:is|was) (?:wrong|incorrect|the wrong|a typo|not (?:it|right|correct|the))"
+    r"|(?:is|was)n'?t (?:it|right|correct|the)|(?:does|wo)(?:n'?t| not) work)"
+    r"| ?(?:这个|那个)?(?:是错的|不对|[写说填打]?错了|不用了|不要了|停机|作废)"
+)
+_REPLACED = pattern(r" ?(?:改成|改为|换成|改到|搬到|换到)")
+_NOT_NEGATING = pattern(r"(?:why|if|whether or|能|可|要|是|有) ?$")
+
+
+def ends_with_no(before: str) -> bool:
+    """This negates a noun ("no booking"), but corrects a value ("no 300")."""
+    return bool(_BARE_NO.search(before))
+
+
+def negation_before(before: str) -> tuple[int, str] | None:
+    """Where the negation starts, and any nouns between it and the phrase."""
+    match = _BEFORE.search(before)
+    if not match or _NOT_NEGATING.search(before[: match.start()]):
+        return None
+    return match.start(), match["noun"] or ""
+
+
+def is_negated_after(after: str) -> bool:
+    """As in "B123 is wrong" and "上海改成北京"."""
+    return bool(_AFTER.match(after) or _REPLACED.match(after))

@@ -1,0 +1,107 @@
+"""Recognise kinds of utterance that are the same in any business: yes, no, greetings and questions.
+
+Every pattern and function here expects folded text.
+"""
+
+from turns.core.values.scan import pattern
+
+GREETING = pattern(
+    r"^\W{0,9}(?:(?:hi+|hello+|hey+|hiya|howdy|yo|greetings"
+    r"|good (?:morning|afternoon|evening|day))\b(?![@._-]\w)"
+    r"(?: there\b)?|(?:你们?|您|早上|上午|下午|晚上)好[啊呀]?|哈[喽啰罗]|嗨|在吗|在不在|有人[吗在]吗?|喂)"
+)
+THANKS = (
+    r"\b(?:(?:many )?thanks?(?: you| u)?(?: (?:so|very) much| a lot)?|thx|ty|cheers"
+    r"|(?:much )?appreciated?(?: it)?)\b"
+    r"|谢谢[你您]?|多谢|感谢[你您]?|谢啦|谢了|辛苦了?|🙏"
+)
+THANKS_OR_GOODBYE = pattern(
+    rf"{THANKS}|\b(?:(?:good ?)?bye|that'?s (?:all|everything)|that (?:is|will be|would be) all|nothing else"
+    r"|see you|have a (?:good|nice|great) \w+)\b|再见|拜拜|没(?:有)?(?:别的|其他)(?:事|问题)?了|没事了"
+)
+_GOOD = r"(?:right|correct|fine|good|great|perfect|ok|okay)"
+YES = pattern(
+    r"\b(?:y+e+s+|yse|yea+h?|yep+|yup|ya|yah|y|aye|ok(?:ay|ey)?|kk?|sure(?: thing)?|alright|all right"
+    r"|absolutely|definitely|certainly|of course|exactly|indeed|affirmative"
+    r"|(?:i )?(?:confirm(?:ed)?|agreed?|approved?)"
+    r"|go (?:ahead|for it|on)|(?:please |let'?s )?do (?:it|that|so)|please do|proceed|no problem|why not"
+    r"|(?:(?:that|this|it|everything|all)(?:'?s| is| would be| will be)? )?(?:sounds |looks )?"
+    rf"(?:all )?{_GOOD}"
+    r"|(?:that|it) (?:works|will do)|works for me|i(?:'?m| am) sure|you got it"
+    r"|that'?s (?:it|the one|what i want)|get (?:on with it|it done))\b"
+    r"|没有?问题|没错|(?:确认|确定|信息)?无误|确认|确定|同意|正确|当然|方便|可以|就这样|提交|是的|是这样"
+    r"|好[的啊呀吧嘞滴哒]?|对[的啊呀]?|行[的啊吧]?|嗯+|是|要得|[👍👌✅✔]"
+)
+FILLER = pattern(
+    rf"{THANKS}|\b(?:please|pls|plz|and|then|now|just|also|oh|ah|well|hi|hello|so|(?:for|with) me|right away"
+    r"|asap|awesome|cool|lovely|very|totally|sir|maam|you (?:can|may)|i do|i would|i did|it is"
+    r"|by the way|btw|that'?s all|nothing else|for (?:all )?(?:your|the) help"
+    r"|i (?:already |just )?(?:said|told you)|already|obviously"
+    r"|(?:god)?damn? ?m?it|hurry up|as soon as possible)\b"
+    r"|(?:尽快|尽早|早点)(?:联系我?|安排|处理)?|等[你您]们?的?(?:电话|消息|联系)|赶紧|快点"
+    r"|麻烦[你您]?了?|请|帮我|直接|那就?|就|都|全部|信息|以上|[的了吧啊呀哦哈啦呢]|你好|您好|另外|顺便|还有"
+    r"|:-?\)|[\s,.!;:。、~'\"()\-–—\ufe0f\U0001f3fb-\U0001f3ff🙂😊😀😄]"
+)
+_OPENS = r"(?:^|(?<=[,.!\ufffc] )|(?<=\boh )|(?<=\bwell )|(?<=\bsaid )|(?<=\bno ))"
+NO = pattern(
+    rf"\b(?:{_OPENS}no+(?! (?:problem|worries|idea|longer|one|more|rush|hurry))|nope|nah|no way|negative"
+    r"|n(?=\W*$)|not (?:yet|now|really|quite|right|correct|ok|okay)"
+    r"|(?:is|was)n'?t (?:right|correct)|(?:that'?s|that is|it'?s|it is) (?:wrong|incorrect)"
+    r"|^(?:wrong|incorrect)"
+    r"|(?:absolutely|definitely|certainly|of course|rather|better) not|wait|hold on|hang on"
+    r"|(?:do not|don'?t)(?: (?:do (?:it|that)|go ahead|proceed|confirm))?(?= ?(?:[.,!]|$)))\b"
+    r"|不对|不是|不行|不可以|不太?方便|不好(?!意思)|不同意|不确认|不正确|有误|有问题|错了|等等|等一下|稍等"
+    r"|(?:先|暂时)?(?:别|不要?)提交|[👎❌]"
+    r"|(?:^|(?<=[, ]))(?:先|暂时)?(?:不要|不用|不需要|不|否|别|没有)(?=[了的啊吧]*(?:[ ,.!。]|$))"
+)
+HEDGE = pattern(
+    r"\b(?:maybe|perhaps|probably|possibly|i (?:guess|suppose|think)|not sure|unsure|don'?t know|dunno|idk"
+    r"|depends|let me think|kind of|sort of|if you say so|whatever|yeah right|might)\b"
+    r"|应该(?!是)|大概|可能|也许|或许|好像|差不多|不确定|不一定|再说|考虑|再?想想|看情况|随便|[是对]吧"
+)
+_OPENERS = r"(?:(?:and|but|so|also|ok|okay|hi|hey|hello|yes|no|well|btw|oh|wait|then|first|by the way) ){0,4}"
+_QUESTION = pattern(
+    rf"^{_OPENERS}(?:(?:what|when|where|why|how|who|which)(?:'?s)?\b"
+    r"|(?:is|are|was|were|does|did|has|will|can|could|would|should|may) (?:i|you|u|we|it|my|the|there|that"
+    r"|this)\b"
+    r"|(?:do|have) (?:i|you|u|we)\b)"
+    r"|\?|[吗呢][^\u4e00-\u9fff]*$|什么(?![的都也])|怎[么样]|多少|多久|哪[里个些儿家]|为啥|是否"
+    r"|([\u4e00-\u9fff])[不没]\1"
+)
+_EMPTY = pattern(
+    r"(?:[^a-z\u00c0-\u024f\u4e00-\u9fff]|我们?|你们?|[的了啊呀哦呢吧哈呵嘿额呃嗯哎唉个]|一?下|需求|咨询"
+    r"|了解|问|随便|看看|东西|事情?|问题|帮助|帮忙|想|要|点|有|些"
+    r"|\b(?:um+|uh+|hm+|lol|(?:ha)+|help|something|stuff|test)\b)*+"
+)
+_GIBBERISH = pattern(
+    r"(.{1,2})\1{2,}|[^aeiouy\W\d]{5,}|.*(?:asdf|sdfg|qwer|zxcv|hjkl|[b-df-hj-np-tv-xz]{6}).*"
+)
+
+
+def is_small_talk(folded: str) -> bool:
+    return bool(GREETING.fullmatch(folded) or THANKS_OR_GOODBYE.fullmatch(folded))
+
+
+def says_yes(folded: str) -> bool:
+    return bool(YES.search(folded))
+
+
+def is_yes_or_no(folded: str) -> bool:
+    bare = FILLER.sub("", NO.sub("", YES.sub("", HEDGE.sub("", folded))))
+    return not bare
+
+
+def is_question(folded: str) -> bool:
+    return bool(_QUESTION.search(folded))
+
+
+def is_substantial(folded: str) -> bool:
+    """Whether words can be a free-text value: no greeting, yes or no, question or gibberish."""
+    return not (
+        len(folded) < 2
+        or _EMPTY.fullmatch(folded)
+        or _GIBBERISH.fullmatch(folded)
+        or is_small_talk(folded)
+        or is_yes_or_no(folded)
+        or is_question(folded)
+    )

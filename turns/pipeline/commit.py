@@ -1,0 +1,259 @@
+"""Takes one input as far as a commit can be prepared: understand, decide, read, decide again, word."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from importlib.metadata import version
+
+from turns.core.contracts import events as e
+from turns.core.contracts.actions import Action, Generate, LookAtResource, Read, Reply, Violation, Wait
+from turns.core.contracts.base import digest
+from turns.core.contracts.evidence import Evidence, Observation, Observed, evidence_id
+from turns.core.contracts.inputs import Compensation, CustomerMessage, RetryStep
+from turns.core.contracts.state import Output, Reading, State
+from turns.core.contracts.statuses import AttemptStatus, ControlMode
+from turns.core.contracts.trace import Fate, Pass, Result, Sentence, Stages
+from turns.core.engine import control, input_events, invariants, unread
+from turns.core.engine.context import TurnContext
+from turns.core.engine.message_events import hear
+from turns.core.engine.moves import InputEvents
+from turns.core.engine.reply import plan_reply
+from turns.core.engine.withheld_reply import withhold
+from turns.core.playbook.steps import Lookup
+from turns.core.replies.message import compose
+from turns.pipeline.generate import generate
+from turns.pipeline.ports import Ports
+from turns.pipeline.render_retries import climb
+from turns.pipeline.stopwatch import Stopwatch
+from turns.store.commit import Commit
+from turns.store.models import Input, Pause
+from turns.understanding.evidence_check import check
+
+WARRANT_VERSION = version("warrant-console")
+# Room for five requests to make their lookups, some for each entry of a list, and again before a write.
+MAX_PASSES = 250
+# Nothing would bring these again, and the write would hold its resource for good: even parked, they count.
+_NEWS_OF_WRITES = ("outcome", "restored")
+
+
+class Preparation:
+    """It keeps what each stage produced as it goes, so a crash leaves as full a record as a commit."""
+
+    def __init__(self, base: State, stored: Input, ports: Ports) -> None:
+        self.base = base
+        self.stored = stored
+        self.ports = ports
+        self.repository = ports.repository
+        self.watch = Stopwatch()
+        self.events: list[e.Event] = []
+        self.evidence: list[Evidence] = []
+        now, identity = ports.now(), ports.identity_check()
+        self.stages = Stages(
+            warrant=WARRANT_VERSION, playbook=base.playbook, planned_at=now, identity_check=identity
+        )
+        self.context = TurnContext(
+            base, self.repository.playbook_of(base.playbook), {}, now, stored.number, identity
+        )
+
+    def run(self) -> None:
+        self.context = replace(self.context, observations=self.repository.observations_of(self.base))
+        self._take_in()
+        action = self._decide()
+        if isinstance(action, Reply) and not self._word(action):
+            self.stages = self.stages.replace(fate=Fate.WITHHELD)
+            self._add(withhold(self.context, self.base, action.parts, self.stages.tries[-1]))
+            self._give_up("REPLY_VETOED")
+
+    def park(self, error: str) -> None:
+        """Use the input up without the work that keeps failing, and fetch a person."""
+        self.stages = self.stages.replace(error=error)
+        if self.stored.kind in _NEWS_OF_WRITES:
+            self._take_in()
+        elif self.stored.kind in ("message", "reread"):
+            # It is left to a person: reading it again would only fail again.
+            given_up = self.base.unread[:1] if self.stored.kind == "reread" else (self.stored.number,)
+            self._add(e.MarkRead(message=number, input=self.stored.number) for number in given_up)
+        # The input may have been a "stop", so nothing that has not started goes ahead on earlier consent.
+        self._add(control.lapse_all(self.context.state, "INPUT_PARKED"))
+        self._give_up("INPUT_PARKED")
+
+    def commit(self, result: Result, superseded: bool = False) -> Commit:
+        stages, events, text = self.stages, list(self.events), ""
+        sentences: tuple[Sentence, ...] = ()
+        if stages.spoken and result in (Result.COMMITTED, Result.PARKED) and not superseded:
+            reply, attempt = stages.spoken
+            assert attempt.draft
+            if violations := invariants.check_message(reply, attempt.validations):
+                raise invariants.InvariantError(violations)
+            events.append(e.Tell(question=reply.question, standings=reply.standings))
+            text, sentences = compose(attempt.draft, self.context.playbook.language)
+            stages = stages.replace(fate=stages.fate or Fate.SENT)
+        elif stages.spoken:
+            events += [e.DropDraft()] if superseded else []
+            stages = stages.replace(fate=Fate.DROPPED)
+        return Commit(
+            self.base,
+            self.stored.turn,
+            self.stored,
+            result,
+            stages,
+            tuple(events),
+            tuple(self.evidence),
+            text,
+            sentences,
+        )
+
+    def _add(self, events: Iterable[e.Event], evidence: Iterable[Evidence] = ()) -> None:
+        events, evidence = list(events), list(evidence)
+        self.events += events
+        self.evidence += evidence
+        observed = {item.id: item.observation for item in evidence if isinstance(item, Observed)}
+        self.context = replace(
+            self.context.after(events), observations={**self.context.observations, **observed}
+        )
+
+    def _seconds_left(self) -> float:
+        return self.ports.model_seconds - self.watch.seconds
+
+    def _take_in(self) -> None:
+        arrival = self.stored.arrival
+        self._add(input_events.expire_approvals(self.base, arrival))
+        if self.base.control is ControlMode.PERSON and not self.base.unread:
+            # Release 0.1.0 skipped such messages without recording that they were unread.
+            skipped = self.repository.messages_between(self.base, self.base.last_message, self.stored.number)
+            self._add(unread.defer(self.context.state, skipped))
+        if isinstance(arrival.payload, CustomerMessage):
+            taken = self._take_message(arrival.payload)
+        else:
+            taken = self.ports.take_in(self.context, arrival.payload)
+        self._add(taken.events, taken.evidence)
+        if isinstance(arrival.payload, Compensation | RetryStep):
+            self.context = replace(
+                self.context, observations=self.repository.observations_of(self.context.state)
+            )
+        self.stages = self.stages.replace(
+            refusal=taken.refusal, intake_events=len(self.events), understand_microseconds=self.watch.lap()
+        )
+
+    def _take_message(self, message: CustomerMessage) -> InputEvents:
+        number, is_new = self.stored.number, message.kind == "message"
+        if self.base.control is ControlMode.ASSISTANT and self.repository.is_switched_off(Pause.ASSISTANT):
+            self._add(control.hand_over(self.context.state, self.context.playbook, "ASSISTANT_PAUSED"))
+        state = self.context.state
+        # A new message waits behind older ones, so that they are read in the order they were written.
+        if state.control is ControlMode.PERSON or (is_new and state.unread):
+            return InputEvents(unread.defer(state, [number] if is_new else []))
+        self._adopt_newer_playbook()
+        taken = self._understand(message)
+        taken.events += [e.MarkRead(message=first, input=number) for first in state.unread[:1]]
+        return taken
+
+    def _adopt_newer_playbook(self) -> None:
+        old = self.context.playbook
+        if self.base.requests or (newest := self.repository.active_id(old.name)) == self.base.playbook:
+            return
+        self.context = replace(self.context, playbook=self.repository.playbook_of(newest))
+        self.stages = self.stages.replace(playbook=newest)
+        self._add([input_events.adopt_playbook(newest, old, self.context.playbook)])
+
+    def _understand(self, message: CustomerMessage) -> InputEvents:
+        context = self.context
+        given = (message.text, context.state, context.playbook, context.today)
+        extraction = self.ports.extract(*given, self._seconds_left())
+        self.stages = self.stages.replace(extraction=extraction)
+        understanding = check(extraction, *given, context.input)
+        self.stages = self.stages.replace(understanding=understanding)
+        return hear(context, understanding, message)
+
+    def _decide(self) -> Reply | Wait:
+        for _ in range(MAX_PASSES):
+            ruling = self.ports.decide(self.context)
+            first = len(self.events)
+            self.events += ruling.events
+            self.context = ruling.context
+            record = Pass(
+                events=(first, len(self.events)),
+                verdicts=tuple(ruling.verdicts),
+                faults=tuple(ruling.faults),
+                violations=ruling.violations,
+                action=ruling.action,
+            )
+            try:
+                if ruling.violations or ruling.action is None:
+                    raise invariants.InvariantError(ruling.violations)
+                if isinstance(ruling.action, Generate):
+                    record = self._generate(ruling.action, record)
+                else:
+                    record = record.replace(observed=self._carry_out(ruling.action))
+            finally:
+                self._record(record)
+            if isinstance(ruling.action, Reply | Wait):
+                return ruling.action
+        spent = Violation(invariant="a_turn_ends", point="action", why=f"{MAX_PASSES} passes")
+        raise invariants.InvariantError((spent,))
+
+    def _record(self, record: Pass) -> None:
+        self.stages = self.stages.replace(
+            passes=(*self.stages.passes, record.replace(microseconds=self.watch.lap()))
+        )
+
+    def _carry_out(self, action: Action) -> str | None:
+        """Reads happen here and now. A write or an approval happens only by being committed."""
+        playbook, request = self.context.playbook, self.context.state.request(action.scope)
+        if isinstance(action, Read) and request:
+            observation = self._read(action)
+            observed = Observed(id=self._next_evidence_id(), observation=observation)
+            reading = Reading(
+                evidence=observed.id, arguments=digest(action.arguments), status=observation.status
+            )
+            self._add([e.Observe(scope=request.scope, step=action.step, reading=reading)], [observed])
+            return observed.id
+        if isinstance(action, LookAtResource) and request:
+            steps = list(enumerate(playbook.plans[request.task]))[request.floor :]
+            stale = tuple(index for index, step in steps if isinstance(step, Lookup) and step.reread)
+            look = self.repository.look_at(action.resource, self.stored.number)
+            active = self.repository.active_id(playbook.name)
+            newer = None if active == self.context.state.playbook else active
+            look = look.replace(cautious=self.repository.is_cautious(action.tool), newer_playbook=newer)
+            self.context = replace(
+                self.context, newer_playbook=self.repository.playbook_of(newer) if newer else None
+            )
+            self._add([e.Look(scope=request.scope, look=look, stale=stale)])
+        return None
+
+    def _generate(self, action: Generate, record: Pass) -> Pass:
+        self.repository.release()
+        playbook, evidence = self.context.playbook, self._next_evidence_id()
+        made, judged = generate(action, evidence, playbook, self.ports, self._seconds_left)
+        material = digest(action.assignment.material)
+        output = Output(evidence=evidence, material=material, values=made.output, problem=made.problem)
+        self._add([e.Produce(scope=action.scope, step=action.step, output=output)], [made])
+        return record.replace(observed=evidence, judged=judged)
+
+    def _read(self, read: Read) -> Observation:
+        if self.repository.is_switched_off(read.tool):
+            status, why = AttemptStatus.UNKNOWN, "the tool is paused"
+            return Observation(tool=read.tool, arguments=read.arguments, status=status, error=why)
+        self.repository.release()
+        return self.ports.tools.call(read.tool, self.context.playbook.tools[read.tool], read.arguments)
+
+    def _next_evidence_id(self) -> str:
+        counts = (int(item.id.partition(".")[2]) for item in self.evidence)
+        return evidence_id(self.stored.number, max(counts, default=0) + 1)
+
+    def _word(self, reply: Reply) -> bool:
+        self.repository.release()
+        for attempt in climb(
+            reply, len(self.stages.passes) - 1, self.context, self.ports, self._seconds_left
+        ):
+            self.stages = self.stages.replace(tries=(*self.stages.tries, attempt))
+        self.watch.lap()
+        return self.stages.tries[-1].passed
+
+    def _give_up(self, reason: str) -> None:
+        """Hand over without consulting the policy, and say so if even that can be worded."""
+        first = len(self.events)
+        self._add(control.hand_over(self.context.state, self.context.playbook, reason))
+        action = plan_reply(self.context, [])
+        self._record(Pass(events=(first, len(self.events)), action=action))
+        if isinstance(action, Reply) and not self._word(action):
+            self._add([e.Withhold()])

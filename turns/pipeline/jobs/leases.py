@@ -1,0 +1,91 @@
+"""Claims by conditional UPDATE, which works alike on both databases."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Case, F, Q, QuerySet, When
+
+from turns.pipeline.jobs.outages import outlast
+from turns.store import statements
+from turns.store.models import Job
+from turns.store.models.conversation import new_id
+
+# Short, so that a dead worker's jobs are taken over soon. A live worker keeps extending its leases.
+LEASE = timedelta(seconds=10)
+# How long the sweep trusts that a wake-up is still on its way.
+PATIENCE = timedelta(seconds=3)
+
+# An outage can swallow the answer to a claim that succeeded, and one that was counted and then forgotten
+# would look like a worker's death. So the same lease may claim again, and counts once.
+_CLAIM = (
+    "UPDATE turns_job "
+    "SET tries = tries + CASE lease WHEN %s THEN 0 ELSE 1 END, lease = %s, leased_until = %s "
+    "WHERE key = %s AND (lease = %s OR due_at <= %s AND (leased_until IS NULL OR leased_until <= %s)) "
+    f"RETURNING {statements.columns_of(Job)}"
+)
+
+
+def claim(key: str, now: datetime) -> Job | None:
+    lease = new_id("lse")
+    found = outlast(lambda: statements.run(_CLAIM, lease, lease, now + LEASE, key, lease, now, now))
+    return next(iter(statements.as_rows(Job, found)), None)
+
+
+def held(job: Job) -> QuerySet[Job]:
+    """The job's row, unless it has passed to another worker."""
+    return Job.objects.filter(key=job.key, lease=job.lease)
+
+
+def finish(job: Job) -> None:
+    if job.lease:
+        statements.run("DELETE FROM turns_job WHERE key = %s AND lease = %s", job.key, job.lease)
+
+
+def note_removed(job: Job) -> None:
+    """A commit has removed the job's row, so there is nothing left to finish."""
+    job.lease = ""
+
+
+def note_progress(job: Job) -> bool:
+    """False when the job is no longer this worker's."""
+    job.tries = 1
+    return bool(held(job).update(tries=1))
+
+
+def extend(leases: Collection[tuple[str, str]], now: datetime) -> None:
+    keys, tokens = [key for key, _ in leases], [token for _, token in leases]
+    _stamp(Job.objects.filter(key__in=keys, lease__in=tokens), leased_until=now + LEASE)
+
+
+def put_back(job: Job, due_at: datetime, error: str = "") -> None:
+    tries = job.tries if error else 0
+    held(job).update(due_at=due_at, lease="", leased_until=None, woken_at=None, tries=tries, error=error)
+
+
+def excuse(job: Job, due_at: datetime) -> None:
+    """Put the job back and strike this claim from its count, even if another worker has it by now."""
+    with transaction.atomic():
+        Job.objects.filter(key=job.key, tries__gt=0).update(tries=F("tries") - 1)
+        held(job).update(due_at=due_at, lease="", leased_until=None, woken_at=None)
+
+
+def missed(now: datetime, limit: int = 500) -> list[str]:
+    """Jobs that are due, unclaimed and not just woken. They count as woken from here on."""
+    waiting = _free(now).filter(Q(woken_at=None) | Q(woken_at__lte=now - PATIENCE))
+    # A backlog behind a slow receiver must not crowd out deadlines and writes.
+    in_order = waiting.order_by(Case(When(kind=Job.Kind.DELIVER, then=1), default=0), "due_at", "key")
+    # Asked first, because on SQLite a transaction takes the one write lock.
+    return _stamp(in_order[:limit], woken_at=now) if waiting.exists() else []
+
+
+def _stamp(jobs: QuerySet[Job], **times: datetime) -> list[str]:
+    """Passes over rows that a commit holds: waiting for one while holding others could deadlock."""
+    with transaction.atomic():
+        keys = list(jobs.select_for_update(skip_locked=True).values_list("key", flat=True))
+        Job.objects.filter(key__in=keys).update(**times)
+    return keys
+
+
+def _free(now: datetime) -> QuerySet[Job]:
+    return Job.objects.filter(Q(leased_until=None) | Q(leased_until__lte=now), due_at__lte=now)

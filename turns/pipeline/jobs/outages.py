@@ -1,0 +1,39 @@
+"""A database that is away is nobody's fault, and no reason to forget what a worker knows."""
+
+import sqlite3
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from django.db import InterfaceError, OperationalError
+
+from turns.store.locks import release_connection
+
+Result = TypeVar("Result")
+
+_PROGRAM_LIMIT_EXCEEDED = "54"  # a class of PostgreSQL's error codes
+_PAUSES = (0, 0.05, 0.1, 0.25, 0.5) + (1,) * 300
+
+
+def is_outage(error: Exception) -> bool:
+    """Both drivers also call it operational when a statement is past a limit, which no wait will mend."""
+    cause = error.__cause__
+    past_a_limit = (getattr(cause, "sqlstate", None) or "").startswith(_PROGRAM_LIMIT_EXCEEDED)
+    refused = past_a_limit or getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR
+    return isinstance(error, InterfaceError | OperationalError) and not refused
+
+
+def outlast(step: Callable[[], Result]) -> Result:
+    """Repeat a step until the database is back, for five minutes at least.
+
+    A commit can succeed and still raise, so the step must be harmless when done twice.
+    """
+    for pause in _PAUSES:
+        try:
+            return step()
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            release_connection()
+            time.sleep(pause)
+    return step()

@@ -1,0 +1,62 @@
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from turns.pipeline.jobs import leases
+from turns.pipeline.jobs.outages import is_outage, outlast
+from turns.store.models import Job
+from turns.store.models.personal import behind
+
+logger = logging.getLogger(__name__)
+
+# A handler returns None when its job is done, or how long to wait before it runs again.
+Handler = Callable[[Job], timedelta | None]
+
+_LONGEST_BACKOFF = timedelta(minutes=5)
+_AFTER_OUTAGE = timedelta(seconds=0.1)
+
+
+@dataclass
+class Worker:
+    """What Celery's task and the server's own threads both run."""
+
+    handlers: Mapping[str, Handler]
+    now: Callable[[], datetime]
+    _running: set[tuple[str, str]] = field(default_factory=set)
+
+    def run(self, key: str) -> None:
+        """Do the job if it is due and free. A repeated or late wake-up finds nothing to claim."""
+        job = leases.claim(key, self.now())
+        if job is None:
+            return
+        self._running.add(held := (job.key, job.lease))
+        try:
+            # A job may run on the thread of a masked reader, and must never store what they see.
+            with behind(None):
+                self._finish(job)
+        finally:
+            self._running.discard(held)
+
+    def extend_leases(self) -> None:
+        if running := self._running.copy():
+            leases.extend(running, self.now())
+
+    def _finish(self, job: Job) -> None:
+        ids = {"job": job.key, "conversation": job.conversation_id}
+        try:
+            delay = self.handlers[job.kind](job)
+        except Exception as error:
+            if is_outage(error):
+                logger.warning("job met a database that is away", extra=ids, exc_info=True)
+                outlast(lambda: leases.excuse(job, self.now() + _AFTER_OUTAGE))
+                return
+            logger.exception("job failed", extra=ids)
+            cause = type(error).__name__
+            backoff = min(timedelta(seconds=0.1) * 2 ** min(job.tries, 16), _LONGEST_BACKOFF)
+            outlast(lambda: leases.put_back(job, self.now() + backoff, cause))
+            return
+        if delay is None:
+            outlast(lambda: leases.finish(job))
+        else:
+            outlast(lambda: leases.put_back(job, self.now() + delay))

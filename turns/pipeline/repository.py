@@ -1,0 +1,34 @@
+"""All that preparing a commit reads of Warrant's own records."""
+
+from decimal import Decimal
+from typing import Protocol
+
+from turns.core.contracts.evidence import Observation
+from turns.core.contracts.state import ResourceLook, State
+from turns.core.playbook.model import Playbook
+from turns.store import calibrations, locks, playbooks, queries, resources, switches
+
+
+class Repository(Protocol):
+    def playbook_of(self, version: str) -> Playbook: ...
+    def active_id(self, name: str) -> str: ...
+    def observations_of(self, state: State) -> dict[str, Observation]: ...
+    def messages_between(self, state: State, after: int, before: int) -> list[int]: ...
+    def is_switched_off(self, name: str) -> bool: ...
+    def is_cautious(self, tool: str) -> bool: ...
+    def look_at(self, resource: str, input_number: int) -> ResourceLook: ...
+    def may_block(self, judge: str, playbook: str, bar: Decimal) -> bool: ...
+    def release(self) -> None:
+        """A long wait follows, for a tool or a model."""
+
+
+class DatabaseRepository:
+    playbook_of = staticmethod(playbooks.playbook_of)
+    active_id = staticmethod(playbooks.active_id)
+    observations_of = staticmethod(queries.observations_of)
+    messages_between = staticmethod(queries.messages_between)
+    is_switched_off = staticmethod(switches.is_switched_off)
+    is_cautious = staticmethod(switches.is_cautious)
+    look_at = staticmethod(resources.look_at)
+    may_block = staticmethod(calibrations.may_block)
+    release = staticmethod(locks.release_connection)

@@ -1,0 +1,13 @@
+from turns.core.contracts.inputs import Operator, RetryStep
+from turns.store.models import ClosedRequest, Version
+
+
+def retry_of(conversation_id: str, scope: str, by: Operator) -> RetryStep:
+    """The input that retries this request's stopped step. The engine's `can_retry` says when."""
+    closed = ClosedRequest.objects.filter(conversation_id=conversation_id, scope=scope).first()
+    if closed is None:
+        return RetryStep(scope=scope, by=by)
+    ended_in = Version.objects.get(conversation_id=conversation_id, number=closed.version)
+    return RetryStep(
+        scope=scope, by=by, closed=closed.request.model_dump(mode="json"), playbook=ended_in.state.playbook
+    )

@@ -1,0 +1,43 @@
+"""Stops requests whose consent can no longer be acted on, ahead of any input that is waiting."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from turns.core.contracts import events as e
+from turns.core.contracts.statuses import ControlMode
+from turns.core.contracts.trace import Result, Stages
+from turns.core.engine import state_machine
+from turns.core.engine.parts import phrase
+from turns.pipeline.commit import WARRANT_VERSION
+from turns.store.commit import Commit, commit
+from turns.store.models import Conversation
+from turns.store.playbooks import playbook_of
+
+
+def halt(
+    conversation: Conversation,
+    scopes: Collection[str],
+    reason: str,
+    why: str,
+    turn: str,
+    now: datetime,
+    *,
+    tell: bool,
+) -> None:
+    """Lapse these requests' consent and give the conversation to a person. Call it inside `locked`.
+
+    It is a commit of its own, like a write's start: as an input it would queue behind the very yes or
+    approval that it must stop. With `tell`, the next input's reply says that a colleague takes over.
+    """
+    state = conversation.state
+    stopped = (request for request in state.requests if request.scope in scopes)
+    events = [event for request in stopped for event in state_machine.lapse(request, reason)]
+    if state.control is not ControlMode.PERSON:
+        events.append(e.ChangeControl(mode=ControlMode.PERSON, reason=reason, evidence=None))
+        if tell:
+            events.append(e.Owe(part=phrase(playbook_of(state.playbook), "hand_over_stuck", reason=reason)))
+    if events:
+        stages = Stages(
+            warrant=WARRANT_VERSION, playbook=state.playbook, error=why, intake_events=len(events)
+        )
+        commit(conversation, Commit(state, turn, None, Result.PARKED, stages, tuple(events)), now)

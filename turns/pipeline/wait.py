@@ -1,0 +1,76 @@
+"""Waiting for a turn. The database says when it is done; a commit in this process only says to look."""
+
+import threading
+import time
+from collections.abc import Callable
+from weakref import WeakValueDictionary
+
+from django.conf import settings
+
+from turns.core.contracts.inputs import Refusal
+from turns.core.contracts.trace import Result
+from turns.store import statements
+from turns.store.locks import release_connection
+from turns.store.models import Input, Message, Trace
+
+# The turn's waiting inputs and its writes under way, at one moment: a commit turns either into the other.
+_UNFINISHED = (
+    "SELECT 1 FROM turns_conversation AS head "
+    "JOIN turns_input ON conversation_id = head.id AND number > head.worked WHERE head.id = %s AND turn = %s "
+    "UNION ALL SELECT 1 FROM turns_attemptrecord WHERE conversation_id = %s AND turn = %s "
+    "AND status = 'pending' AND NOT (held_up AND started_at IS NULL)"
+)
+
+_bells: WeakValueDictionary[str, threading.Event] = WeakValueDictionary()
+
+
+def announce(conversation_id: str) -> None:
+    if bell := _bells.pop(conversation_id, None):
+        bell.set()
+
+
+def wait_for_turn(stored: Input, seconds: float) -> bool:
+    """Wait for the input and all that follows from it: writes included, but not people."""
+    return _wait(stored, seconds, lambda: is_turn_done(stored))
+
+
+def wait_for_input(stored: Input, seconds: float) -> bool:
+    return _wait(stored, seconds, lambda: trace_of(stored) is not None)
+
+
+def is_turn_done(stored: Input) -> bool:
+    return not statements.run(_UNFINISHED, *(stored.conversation_id, stored.turn) * 2)
+
+
+def trace_of(stored: Input) -> Trace | None:
+    """The trace of the commit that used the input up."""
+    traces = Trace.objects.filter(conversation_id=stored.conversation_id, input=stored.number)
+    return traces.filter(result__in=(Result.COMMITTED, Result.PARKED)).first()
+
+
+def refusal_of(trace: Trace) -> Refusal | None:
+    if trace.result == Result.PARKED:
+        return Refusal(
+            code="INPUT_PARKED", why="Warrant failed on this input, and has handed over to a person."
+        )
+    return trace.stages.refusal
+
+
+def replies_of(turn: str) -> list[Message]:
+    return statements.select(Message, "turn = %s AND role = 'assistant' ORDER BY number", turn)
+
+
+def _wait(stored: Input, seconds: float, done: Callable[[], bool]) -> bool:
+    # Without a broker this process does the work and rings the bell, so looking is only a fallback.
+    pause, longest = (0.02, 0.25) if settings.CELERY_BROKER_URL else (3.0, 3.0)
+    deadline = time.monotonic() + seconds
+    while True:
+        bell = _bells.setdefault(stored.conversation_id, threading.Event())
+        if done():
+            return True
+        left = deadline - time.monotonic()
+        if left <= 0:
+            return False
+        release_connection()
+        bell.wait(min(pause, left))
+        pause = min(pause * 1.5, longest)

@@ -1,0 +1,129 @@
+"""The job that starts and sends a write."""
+
+import logging
+from datetime import timedelta
+from typing import Literal
+
+from django.db import transaction
+
+from turns.core.contracts.events import StartAttempt
+from turns.core.contracts.inputs import Holdup, Wake, WriteOutcome
+from turns.core.contracts.statuses import AttemptStatus
+from turns.core.contracts.trace import Result, Stages
+from turns.core.engine.invariants import InvariantError, check_start
+from turns.pipeline.commit import WARRANT_VERSION
+from turns.pipeline.jobs import leases
+from turns.pipeline.ports import Ports
+from turns.pipeline.revoke_consent import halt
+from turns.pipeline.run import MAX_TRIES
+from turns.pipeline.submit import submit
+from turns.pipeline.write_attempts import (
+    job_failures,
+    log_ids,
+    no_news,
+    predates_a_restore,
+    report,
+    tool_of,
+    write_start,
+)
+from turns.store import resources
+from turns.store.commit import Commit, commit
+from turns.store.locks import locked, release_connection
+from turns.store.models import AttemptRecord, Conversation, Input, Job
+from turns.store.playbooks import active_id
+from turns.store.switches import is_cautious, is_paused
+
+logger = logging.getLogger(__name__)
+
+# After this long, what an intent rests on is read again.
+FRESHNESS = timedelta(minutes=5)
+# A wait shorter than this is not worth telling the customer about.
+QUIET_WAIT = timedelta(seconds=3)
+
+_Start = Literal["started", "gone", "lost", "inputs", "busy", "paused", "stale"]
+
+
+def send_write(job: Job, ports: Ports) -> timedelta | None:
+    with locked(job.conversation_id) as conversation:
+        record = AttemptRecord.objects.filter(key=job.subject, status=AttemptStatus.PENDING).first()
+        if record is None:
+            return None
+        if record.started_at:
+            start: _Start = "lost"
+        elif job.tries > MAX_TRIES:
+            why = f"The write was not sent: {job_failures(job)}."
+            _give_up(conversation, record, "WRITE_NOT_STARTED", why, ports, tell=True)
+            return None
+        else:
+            # Fetched first: once the write has started, nothing may fail before it is sent.
+            call = (record.tool, tool_of(record), record.write.values, record.key)
+            used_up = write_start(conversation, record)
+            start = _start(conversation, record, ports)
+    if start == "started":
+        release_connection()
+        logger.info("write started", extra=log_ids(record))
+        observation = ports.tools.call(*call)
+        may_retry = observation.status is AttemptStatus.FAILURE and observation.retry_after is not None
+        report(
+            job, record, WriteOutcome(observation=observation, start=used_up if may_retry else None), ports
+        )
+    elif start == "lost":
+        report(job, record, no_news(record, "the worker that started it stopped answering"), ports)
+    elif start == "stale":
+        report(job, record, Holdup(key=record.key, cause=start), ports)
+    elif start == "inputs" or (start == "busy" and ports.now() - record.intended_at < QUIET_WAIT):
+        return timedelta(seconds=0.1)
+    elif start != "gone":
+        if not record.held_up:
+            submit(record.conversation_id, Holdup(key=record.key, cause=start), ports, record.turn)
+        return timedelta(seconds=2)
+    return None
+
+
+def wake_conversation(job: Job, ports: Ports) -> None:
+    with transaction.atomic():
+        submit(job.conversation_id, Wake(), ports)
+        leases.held(job).delete()
+
+
+def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _Start:
+    """Serialised with the acceptance of inputs. Once this transaction commits, a crash means UNKNOWN."""
+    waiting = Input.objects.filter(conversation=conversation, number__gt=conversation.worked)
+    # One that was held up is not started below either, but planned again behind the waiting messages.
+    if (waiting.exclude(kind="message") if record.held_up else waiting).exists():
+        return "inputs"
+    state = conversation.state
+    request = state.request(record.scope)
+    if request is None or request.attempt is None or request.attempt.key != record.key:
+        return "gone"
+    if violations := check_start(state, request):
+        raise InvariantError(violations)
+    if predates_a_restore(conversation, request.attempt):
+        why = "The write was not sent: its yes is older than a restore, and may have been acted on since."
+        _give_up(conversation, record, "RESTORED", why, ports, tell=False)
+        return "gone"
+    if is_paused(record.tool):
+        return "paused"
+    if request.attempt.approval is None and is_cautious(record.tool):
+        return "stale"
+    judged_under = (request.look and request.look.newer_playbook) or state.playbook
+    if judged_under != active_id(conversation.playbook):
+        return "stale"
+    # The customer was told that nothing has been done yet, so whatever they have said since comes first.
+    unheard, now = record.held_up and waiting.exists(), ports.now()
+    taken = resources.take(request.attempt, fresh=now - record.intended_at < FRESHNESS and not unheard)
+    if taken != "taken":
+        return taken
+    stages = Stages(warrant=WARRANT_VERSION, playbook=state.playbook)
+    events = (StartAttempt(scope=record.scope, key=record.key),)
+    commit(conversation, Commit(state, record.turn, None, Result.WRITE_STARTED, stages, events), now)
+    return "started"
+
+
+def _give_up(
+    conversation: Conversation, record: AttemptRecord, reason: str, why: str, ports: Ports, *, tell: bool
+) -> None:
+    """Nothing was sent, so the intent can be withdrawn, and the job with it."""
+    logger.error("write could not be started", extra=log_ids(record))
+    halt(conversation, [record.scope], reason, why, record.turn, ports.now(), tell=tell)
+    submit(conversation.id, Wake(), ports, record.turn)

@@ -1,0 +1,83 @@
+"""What the jobs that send a write and that resolve its outcome share."""
+
+import logging
+
+from django.db import transaction
+
+from turns.core.contracts.evidence import Observation, input_number_of
+from turns.core.contracts.inputs import Payload, WriteOutcome, WriteStart
+from turns.core.contracts.state import Attempt
+from turns.core.contracts.statuses import AttemptStatus
+from turns.core.playbook.tools import Tool
+from turns.pipeline.jobs import leases
+from turns.pipeline.jobs.outages import outlast
+from turns.pipeline.ports import Ports
+from turns.pipeline.run import MAX_TRIES
+from turns.pipeline.submit import submit
+from turns.store.models import AttemptRecord, Conversation, Input, Job
+from turns.store.playbooks import playbook_of
+
+logger = logging.getLogger(__name__)
+
+
+def report(job: Job, record: AttemptRecord, payload: Payload, ports: Ports) -> None:
+    """Even a worker that has lost its lease reports what it saw. A report made twice settles once."""
+
+    def store() -> None:
+        with transaction.atomic():
+            submit(record.conversation_id, payload, ports, record.turn)
+            leases.held(job).delete()
+
+    # This thread may hold the only copy of the answer.
+    outlast(store)
+    if isinstance(payload, WriteOutcome):
+        seen = payload.observation
+        logger.info("outcome reported", extra=log_ids(record) | {"status": seen.status, "via": seen.via})
+
+
+def log_ids(record: AttemptRecord) -> dict[str, str]:
+    return {
+        "conversation": record.conversation_id,
+        "turn": record.turn,
+        "key": record.key,
+        "tool": record.tool,
+    }
+
+
+def job_failures(job: Job) -> str:
+    return f"its job failed {MAX_TRIES} times ({job.error or 'the worker died'})"
+
+
+def no_news(record: AttemptRecord, why: str) -> WriteOutcome:
+    unknown = Observation(
+        tool=record.tool,
+        arguments=record.write.values,
+        status=AttemptStatus.UNKNOWN,
+        error=why,
+        key=record.key,
+        via="recovery",
+    )
+    return WriteOutcome(observation=unknown)
+
+
+def tool_of(record: AttemptRecord) -> Tool:
+    return playbook_of(record.playbook_id).tools[record.tool]
+
+
+def predates_a_restore(conversation: Conversation, attempt: Attempt) -> bool:
+    """Judged by the yes, since an input that waited in the backup can make a new intent of an old one."""
+    later = Input.objects.filter(conversation=conversation, number__gt=input_number_of(attempt.confirmation))
+    return later.filter(kind="restored").exists()
+
+
+def write_start(conversation: Conversation, record: AttemptRecord) -> WriteStart | None:
+    """Call it just before the start, which takes the consent out of the state."""
+    request = conversation.state.request(record.scope)
+    if request is None or request.confirmation is None:
+        return None
+    return WriteStart(
+        after_input=conversation.worked,
+        deferrals=request.deferrals,
+        confirmation=request.confirmation.model_dump(mode="json"),
+        approval=request.approval.model_dump(mode="json") if request.approval else None,
+    )

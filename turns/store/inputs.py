@@ -1,0 +1,100 @@
+"""Starts conversations, and stores each input before any work is done on it."""
+
+from datetime import datetime
+
+from django.db import transaction
+
+from turns.core.contracts.events import AdoptPlaybook
+from turns.core.contracts.inputs import CustomerMessage, Decision, Payload
+from turns.core.contracts.state import State
+from turns.core.engine.merge import fold
+from turns.store import hash_chain, playbooks, statements
+from turns.store.audit_log import audit
+from turns.store.identity_codes import take_code
+from turns.store.jobs import schedule
+from turns.store.models import AuditEntry, Conversation, Input, Job, Message, Version
+from turns.store.models.conversation import new_id
+from turns.store.models.history import EVENTS
+
+
+def start_conversation(playbook: str, now: datetime, conversation_id: str | None = None) -> Conversation:
+    conversation_id = conversation_id or new_id("cnv")
+    events = (AdoptPlaybook(playbook=playbooks.active_id(playbook)),)
+    state_json = fold(State(conversation=conversation_id), events).model_dump_json()
+    conversation = Conversation(
+        id=conversation_id, playbook=playbook, created_at=now, updated_at=now, state_json=state_json
+    )
+    first = Version(
+        number=0, events_json=EVENTS.dump_json(events).decode(), state_json=state_json, created_at=now
+    )
+    with transaction.atomic():
+        statements.insert(conversation)
+        hash_chain.append(conversation, first)
+        statements.update(conversation, *hash_chain.HEAD)
+    return conversation
+
+
+def accept(
+    conversation: Conversation, payload: Payload, now: datetime, turn: str | None
+) -> tuple[Input, list[str]]:
+    """Number and store an input, under the conversation's lock. Returns it, and the jobs to wake."""
+    idle = conversation.worked == conversation.accepted
+    conversation.accepted += 1
+    conversation.updated_at = now
+    if isinstance(payload, CustomerMessage) and payload.kind == "message":
+        payload = take_code(conversation, payload, now).replace(seen=conversation.handed)
+    stored = Input(
+        number=conversation.accepted,
+        turn=turn or new_id("trn"),
+        kind=payload.kind,
+        payload_json=payload.model_dump_json(),
+        accepted_at=now,
+    )
+    hash_chain.append(conversation, stored)
+    if by := getattr(payload, "by", None):
+        audit(by, AuditEntry.Act(payload.kind), stored.turn, conversation.id, _detail(payload))
+    if isinstance(payload, CustomerMessage) and payload.kind == "message":
+        add_message(conversation, stored, Message.Role.CUSTOMER, payload.text, now)
+    statements.update(conversation, "accepted", "updated_at", "message_count", "last_role", *hash_chain.HEAD)
+    # While inputs wait, their job exists: the commit that uses up the last of them removes it.
+    return stored, schedule(conversation.id, Job.Kind.WORK, conversation.id, now, now) if idle else []
+
+
+def accept_reread(conversation: Conversation, number: int, working: int, now: datetime) -> None:
+    """Queue an unread message again, in its own turn, unless one is queued behind the input in work."""
+    inputs = Input.objects.filter(conversation=conversation)
+    if inputs.filter(kind="reread", number__gt=working).exists():
+        return
+    original = inputs.get(number=number)
+    message = original.arrival.payload
+    assert isinstance(message, CustomerMessage)
+    replies = Message.objects.filter(conversation=conversation, role=Message.Role.OPERATOR, input__gt=number)
+    # It was written to a person, so with `seen` at 0 a yes in it confirms nothing.
+    accept(
+        conversation, message.replace(kind="reread", seen=0, answered=replies.exists()), now, original.turn
+    )
+
+
+def add_message(
+    conversation: Conversation, cause: Input, role: Message.Role, text: str, now: datetime, **rest: str
+) -> Message:
+    conversation.message_count += 1
+    conversation.last_role = role
+    message = Message(
+        id=new_id("msg"),
+        number=conversation.message_count,
+        role=role,
+        text=text,
+        turn=cause.turn,
+        input=cause.number,
+        created_at=now,
+        **rest,
+    )
+    hash_chain.append(conversation, message)
+    return message
+
+
+def _detail(payload: Payload) -> str:
+    if isinstance(payload, Decision):
+        return f"{'approve' if payload.approve else 'reject'} {payload.approval}"
+    return getattr(payload, "approval", None) or getattr(payload, "key", "")

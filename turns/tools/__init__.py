@@ -1,5 +1,0 @@
-"""Calls a playbook's tools over HTTP, and says exactly what is known of each call."""
-
-from turns.tools.client import HttpTools
-
-__all__ = ["HttpTools"]
