@@ -12,6 +12,9 @@ from turns.core.contracts.base import digest
 def _rejections(apps: Any) -> Iterator[dict[str, Any]]:
     inputs = apps.get_model("turns", "Input").objects
     for row in apps.get_model("turns", "ApprovalRecord").objects.filter(status="rejected").iterator():
+        retries = inputs.filter(conversation_id=row.conversation_id, kind="retry_step")
+        if any(json.loads(retry.payload_json)["scope"] == row.scope for retry in retries):
+            continue  # staff have already chosen to try it again
         approval = json.loads(row.approval_json)
         write, number = approval["write"], int(approval["votes"][-1]["evidence"].partition(".")[0])
         decision = json.loads(inputs.get(conversation_id=row.conversation_id, number=number).payload_json)

@@ -45,7 +45,7 @@ def test_an_edit_that_cannot_go_ahead_says_why_and_keeps_the_input(ask, desk, su
     for amount, limit, cause in [
         ("lots", None, "That is not an amount of money."),
         ("30000", None, "does not allow this: more than was paid. Refundable: $3,200.00"),
-        ("650", Decimal(600), "This is over your limit of $600.00."),
+        ("650", Decimal(600), "the running total is over your limit of $600.00."),
         ("$700", None, "Change a value first."),
     ]:
         set_limit(support.pk, limit)

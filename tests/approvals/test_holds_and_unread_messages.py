@@ -85,6 +85,6 @@ def test_an_edit_is_held_against_an_amount_that_is_worked_out(ask, desk, support
     chat = ask(refund(600, "W1000003"))
     assert chat.approvals[-1].approval.write.amount == "1200.00"
 
-    refused = desk.post(f"{card(chat)}edit/", {"amount": "590"})
+    refused = desk.post(f"{card(chat)}edit/", {"slot-amount": "590"})
     assert "running total is over your limit of $1,000.00" in words(refused)
-    assert desk.post(f"{card(chat)}edit/", {"amount": "300"}).status_code == 302
+    assert desk.post(f"{card(chat)}edit/", {"slot-amount": "300"}).status_code == 302

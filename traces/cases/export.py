@@ -106,8 +106,11 @@ class _Writer:
 
     def _input(self, moment: Moment, payload: i.Payload) -> dict[str, Any]:
         if isinstance(payload, i.CustomerMessage):
+            found = moment.commit.stages.understanding
             is_unread = (
-                moment.commit.base.control is ControlMode.PERSON or not moment.commit.stages.extraction
+                moment.commit.base.control is ControlMode.PERSON
+                or not found
+                or (payload.kind == "reread" and not found.signals and not found.unresolved)
             )
             return {
                 "customer": "(words that the assistant did not read)"

@@ -92,8 +92,9 @@ def test_open_requests_are_listed_masked_and_finish_on_their_version(world, draf
     assert "Refund Awaiting confirmation" in masked
     assert ADA not in masked
     activate(boss, "d1", open="finish")
-    assert "I have refunded $40.00" in chat.say("yes")
-    assert "review" in chat.say(refund(40), "yes")
+    assert "review" in chat.say("yes")  # the active version's stricter rule applies too
+    chat.decide()
+    assert "I have refunded $40.00" in chat.replies[-1]
 
 
 def test_requests_handed_to_a_person_lose_their_consent_and_the_customer_is_told(world, boss):

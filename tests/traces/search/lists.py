@@ -7,6 +7,7 @@ from tests.traces import scenes
 from tests.world import SAM
 from turns.core.contracts.inputs import Decision
 from turns.core.replies import templates
+from turns.store.models import HoldRecord
 
 
 def link(response, rel):
@@ -43,6 +44,7 @@ def busy_days(world):
     world.wait(minutes=10)
     approval = chats["rejected"].approvals[-1].id
     chats["rejected"].act(Decision(approval=approval, approve=False, by=SAM, reason="suspected_fraud"))
+    HoldRecord.objects.update(lifted_at=world.time)
     chats["approved"] = scenes.confirmed(world)
     world.wait(minutes=2)
     chats["approved"].decide()

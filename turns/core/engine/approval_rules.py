@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 from decimal import Decimal
 
 from turns.core.contracts.actions import GateVerdict
@@ -46,6 +47,11 @@ class Review:
     @property
     def needed(self) -> int:
         return max(rule.approvers for _, rule in self.rules)
+
+    @property
+    def expires(self) -> timedelta:
+        """From the playbook's strictest rule: a built-in rule must not extend its deadline."""
+        return next((rule for code, rule in self.rules if code not in _BUILT_IN), self.rules[0][1]).expires
 
     @property
     def supervisors_only(self) -> bool:

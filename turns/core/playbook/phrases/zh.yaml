@@ -45,7 +45,7 @@ outcome_needs_person: "{what}的结果仍然无法确认，同事会进一步核
 too_late_to_change: 抱歉，{what}现在来不及更改了，结果还不确定。有结果我会在这里告诉您。
 went_through: "{what}已经完成。"
 failed: 抱歉，{what}没有成功。
-done_after_all: 抱歉，需要更正：{what}其实已经完成。
+done_after_all: 抱歉，需要更正：{what}已经完成。
 failed_after_all: 抱歉，需要更正：{what}其实没有成功。
 rejected: 抱歉，{what}未通过审核，没有办理。
 already_rejected: 抱歉，{what}之前未通过审核，不能再次申请。
