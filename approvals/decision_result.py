@@ -8,7 +8,7 @@ from approvals.votes import Reason
 from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.inputs import Decision, Edit
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus
-from turns.core.engine.unread import holds_up
+from turns.core.engine.unread import blocks_write
 from turns.store.models import ApprovalRecord, AttemptRecord, Input
 
 _TONES = {
@@ -63,7 +63,7 @@ def aftermath_of(record: ApprovalRecord, now: datetime) -> DecisionResult:
     attempt = _attempt_of(record)
     state = record.conversation.state
     request = state.request(record.scope)
-    if request and request.approval and request.approval.id == record.id and holds_up(state, request):
+    if request and request.approval and request.approval.id == record.id and blocks_write(state, request):
         return DecisionResult("unread", 0, record.reason)
     return DecisionResult(_standing(attempt), 0, record.reason, attempt)
 

@@ -12,7 +12,7 @@ from turns.core.contracts.state import Request, State, Write
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.contracts.validation import Check, ValidationContext, ValidationFinding
 from turns.core.engine.facts import playbook_fact
-from turns.core.engine.validation_context import allowance_for
+from turns.core.engine.validation_context import validation_context_for
 from turns.core.playbook.model import Playbook
 from turns.core.validation import validate
 from turns.core.values.text import sentences
@@ -32,7 +32,7 @@ def unbacked_claims(text: str, state: State, now: datetime) -> list[ValidationFi
     today = now.astimezone(ZoneInfo(playbook.timezone)).date()
     # An operator follows no planned action, so only the playbook's side of the allowance is kept.
     unplanned = Part(purpose=Purpose.ACKNOWLEDGE, reason="", phrasings=())
-    allowance = allowance_for(unplanned, state, playbook, today).replace(purpose=None)
+    allowance = validation_context_for(unplanned, state, playbook, today).replace(purpose=None)
 
     observed = _observed(state, requests)
     general = [*_slot_facts(state, playbook), *_answers(playbook)]

@@ -40,7 +40,7 @@ def notes_of(
                 yield _control(event, payload)
             case e.Propose() | e.CastVote() | e.EndApproval():
                 yield from _approval(event, payload, writes)
-            case e.Settle() | e.LoseTrack() | e.HoldUp() | e.Contradict():
+            case e.Settle() | e.MarkOutcomeUnknown() | e.DelayAttempt() | e.Contradict():
                 yield _write(event, payload, writes.get(event.key, _("a write")))
             case e.WithdrawIntent():
                 why = describe_reason(event.reason)
@@ -128,7 +128,9 @@ def _approval(
             )
 
 
-def _write(event: e.Settle | e.LoseTrack | e.HoldUp | e.Contradict, payload: i.Payload, what: str) -> Note:
+def _write(
+    event: e.Settle | e.MarkOutcomeUnknown | e.DelayAttempt | e.Contradict, payload: i.Payload, what: str
+) -> Note:
     words = {"what": what}
     match event:
         case e.Settle() if isinstance(payload, i.Settlement):
@@ -140,11 +142,11 @@ def _write(event: e.Settle | e.LoseTrack | e.HoldUp | e.Contradict, payload: i.P
         case e.Settle():
             error = payload.observation.error if isinstance(payload, i.WriteOutcome) else None
             return Note(_("Failed: %(what)s") % words, "bad", aside=retell(error or ""))
-        case e.LoseTrack(needs_person=True):
+        case e.MarkOutcomeUnknown(needs_person=True):
             return Note(_("Outcome unknown, and a person must check: %(what)s") % words, "warn")
-        case e.LoseTrack():
+        case e.MarkOutcomeUnknown():
             return Note(_("Outcome unknown, still checking: %(what)s") % words, "warn")
-        case e.HoldUp():
+        case e.DelayAttempt():
             return Note(_("Waiting to start: %(what)s") % words, "warn", aside=describe_reason(event.reason))
         case e.Contradict():
             return Note(_("A late answer contradicts the settled outcome: %(what)s") % words, "bad")

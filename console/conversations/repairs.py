@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from traces.correction_impact import Said, Wrong, damage, origin, repairs, retractions, wrong_values
 from turns.core.contracts.events import Event
-from turns.core.contracts.inputs import Carried, Compensation, Operator
+from turns.core.contracts.inputs import CarriedValue, Compensation, Operator
 from turns.core.contracts.state import State
 from turns.core.contracts.statuses import AttemptStatus
 from turns.store.models import AttemptRecord, Input, Message
@@ -77,7 +77,7 @@ def compensation_for(record: AttemptRecord, state: State, by: Operator) -> Compe
     ):
         return None
     values = tuple(
-        Carried(slot=name, value=slot.value, evidence=slot.evidence)
+        CarriedValue(slot=name, value=slot.value, evidence=slot.evidence)
         for name, slot in request.slots.items()
         if slot.value is not None
     )

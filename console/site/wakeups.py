@@ -6,7 +6,7 @@ import threading
 import time
 from contextlib import suppress
 
-from turns.pipeline.jobs.leases import PATIENCE
+from turns.pipeline.jobs.leases import WAKE_TIMEOUT
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ class Publisher:
 
     def wake(self, key: str) -> None:
         with suppress(queue.Full):
-            self._waiting.put_nowait((key, time.monotonic() + PATIENCE.total_seconds()))
+            self._waiting.put_nowait((key, time.monotonic() + WAKE_TIMEOUT.total_seconds()))
 
     def _publish(self, broker_url: str) -> None:
         # Celery is slow to import, which a deployment without a broker should not pay.

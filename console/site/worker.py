@@ -14,7 +14,7 @@ from django.conf import settings
 from console.site import home, logs, wiring
 from console.site.celery import TASK, celery_app
 from console.site.server import DRAIN_SECONDS
-from turns.pipeline.jobs.threads import THREADS, EmbeddedWorker, Ticker, guarded
+from turns.pipeline.jobs.threads import THREADS, EmbeddedWorker, Ticker, run_logging_errors
 from turns.store.models import Job
 
 logger = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ def work(ready: Callable[[], None]) -> None:
 
     @app.task(name=TASK)
     def run(key: str) -> None:
-        guarded(lambda: worker.run(key))
+        run_logging_errors(lambda: worker.run(key))
 
     # The sweep bypasses the broker, so jobs keep moving while Redis is away.
     embedded = EmbeddedWorker(worker)
@@ -40,7 +40,7 @@ def work(ready: Callable[[], None]) -> None:
     def drain(*_: object) -> None:
         # Celery's own flag for a warm shutdown, which holds the exit status.
         state.should_stop = 0  # type: ignore[assignment]
-        embedded.take_no_more()
+        embedded.stop_accepting()
         deadline = threading.Timer(DRAIN_SECONDS, _abandon)
         deadline.daemon = True
         deadline.start()

@@ -218,7 +218,7 @@ class _Writer:
         if changes := self._changes(moment):
             expect["state"] = changes
         expect["decision"] = layers.decisions(commit)
-        intended = [event.attempt.write for event in commit.events if isinstance(event, e.Intend)]
+        intended = [event.attempt.write for event in commit.events if isinstance(event, e.CreateIntent)]
         if intended or any(isinstance(event, e.Confirm | e.CastVote) for event in commit.events):
             # A live model would not generate the same text again.
             expect["execution"] = [

@@ -31,7 +31,7 @@ class Register:
 
     def note(self, commit: Commit) -> None:
         self.approvals += [event.approval.id for event in commit.events if isinstance(event, e.Propose)]
-        self.writes += [event.attempt for event in commit.events if isinstance(event, e.Intend)]
+        self.writes += [event.attempt for event in commit.events if isinstance(event, e.CreateIntent)]
 
     @property
     def keys(self) -> list[str]:

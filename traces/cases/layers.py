@@ -48,7 +48,7 @@ def decisions(commit: Commit) -> list[str]:
             made.append(
                 f"approval {approval.rule} by {approval.needed}" + " supervisors" * approval.supervisors_only
             )
-        elif isinstance(event, e.Intend):
+        elif isinstance(event, e.CreateIntent):
             made.append(f"write {event.attempt.write.tool}")
     return made + [
         meaning(part.purpose, part.reason if part.purpose in _WITH_REASON else part.subject)
@@ -63,7 +63,7 @@ def planned_parts(commit: Commit) -> Sequence[Part]:
 
 
 def writes(commit: Commit) -> list[dict[str, dict[str, Value]]]:
-    intended = (event.attempt.write for event in commit.events if isinstance(event, e.Intend))
+    intended = (event.attempt.write for event in commit.events if isinstance(event, e.CreateIntent))
     return [{write.tool: write.values} for write in intended]
 
 

@@ -38,7 +38,7 @@ def gather(recording: Recording) -> Personal:
         commit = moment.commit
         quotes = {item.id: item.quote for item in commit.evidence if isinstance(item, Words)}
         for event in commit.events:
-            if isinstance(event, e.Inform | e.Hold | e.Correct | e.Enter | e.Vouch) and event.value:
+            if isinstance(event, e.Inform | e.HoldValue | e.Correct | e.Enter | e.Vouch) and event.value:
                 slot = moment.playbook.slots[event.slot]
                 if slot.personal:
                     found.of_slots.append(

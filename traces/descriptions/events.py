@@ -29,7 +29,7 @@ def _nested_fields(event: e.Event) -> dict[str, str]:  # noqa: C901 (one flat ca
             return {"slots": ", ".join(map(readable, event.customer.slots))}
         case e.Propose():
             return {"what": event.approval.write.what, "why": retell(event.approval.why)}
-        case e.Intend():
+        case e.CreateIntent():
             return {"what": event.attempt.write.what}
         case e.CastVote():
             return {"name": event.vote.by.name}
@@ -43,7 +43,7 @@ def _nested_fields(event: e.Event) -> dict[str, str]:  # noqa: C901 (one flat ca
             return {"reason": describe_reason(event.output.problem or "")}
         case e.Look():
             return {"resource": event.look.resource}
-        case e.Owe():
+        case e.QueuePart():
             return {"reason": describe_reason(event.part.reason)}
     return {}
 
@@ -52,9 +52,9 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
     match event:
         case e.Inform():
             return _("The customer gave “%(value)s” for %(slot)s.")
-        case e.Hold(value=None):
+        case e.HoldValue(value=None):
             return _("A request took the %(slot)s that had been kept.")
-        case e.Hold():
+        case e.HoldValue():
             return _("“%(value)s” was kept as the %(slot)s until a request needs it.")
         case e.Decline():
             return _("The customer declined to give the %(slot)s.")
@@ -76,7 +76,7 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("The customer entered a wrong code.")
         case e.Prove():
             return _("The customer entered the code that was sent to the address on record.")
-        case e.Repeat():
+        case e.RepeatLookup():
             return _("Step %(step)s looks up each entry of a list.")
         case e.Permit(granted=True):
             return _("The customer gave the permission “%(permission)s”.")
@@ -144,7 +144,7 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("The customer confirmed the summary.")
         case e.Deny():
             return _("The customer said no to the summary.")
-        case e.LapseConfirmation():
+        case e.CancelConfirmation():
             return _("The customer's confirmation lapsed. %(reason)s")
         case e.Propose():
             return _("Approval was requested for the %(what)s. %(why)s")
@@ -160,19 +160,19 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("An approver edited the action, so it needs a fresh yes and someone else's approval.")
         case e.AskCustomer():
             return _("An approver asked the customer a question.")
-        case e.Intend():
+        case e.CreateIntent():
             return _("The intent to make the %(what)s was recorded.")
         case e.WithdrawIntent():
             return _("The write was withdrawn before it started. %(reason)s")
-        case e.HoldUp():
+        case e.DelayAttempt():
             return _("The write had to wait. %(reason)s")
         case e.StartAttempt():
             return _("The write started.")
         case e.DeferAttempt():
             return _("The other system applied nothing, so the write waits to be sent again.")
-        case e.LoseTrack(needs_person=True):
+        case e.MarkOutcomeUnknown(needs_person=True):
             return _("The write's outcome is unknown, and a person must settle it.")
-        case e.LoseTrack():
+        case e.MarkOutcomeUnknown():
             return _("No definite answer came, so the write may or may not have happened.")
         case e.Settle(by_person=True):
             return _("A person settled the write as a %(status)s.")
@@ -180,13 +180,13 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("The write ended in %(status)s.")
         case e.Contradict():
             return _("A late answer, %(status)s, contradicted how the write had been settled.")
-        case e.Hear():
+        case e.ReceiveMessage():
             return _("The customer's message was heard.")
         case e.DeferMessage():
             return _("The customer's message was left unread until the assistant has the conversation again.")
         case e.MarkRead():
             return _("The customer's message is no longer waiting to be read.")
-        case e.Owe():
+        case e.QueuePart():
             return _("The customer is to be told. %(reason)s")
         case e.Tell():
             return _("The reply was committed.")

@@ -24,7 +24,7 @@ def describe_input(payload: i.Payload) -> str:  # noqa: C901 (one flat case an i
             return _("%(name)s found that the write had happened") % who
         case i.Settlement():
             return _("%(name)s found that the write had not happened") % who
-        case i.Holdup():
+        case i.WriteDelay():
             return _("A write could not start")
         case i.Restored():
             return _("The database was restored from a backup")

@@ -117,7 +117,7 @@ def _worded(part: Part) -> str:
 def _describe_output(output: e.Event | Action) -> str:
     if isinstance(output, Reply):
         return f"{describe_action(output)} “{' '.join(map(_worded, output.parts))}”"
-    if isinstance(output, e.Owe):
+    if isinstance(output, e.QueuePart):
         return f"{describe_event(output)} “{_worded(output.part)}”"
     if hasattr(output, "base_version"):
         arguments = getattr(output, "arguments", {})

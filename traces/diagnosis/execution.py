@@ -72,7 +72,7 @@ def _writes(case: Case) -> Iterator[Call]:
         event.attempt.key: event.attempt.write
         for worked in case.worked
         for event in worked.events
-        if isinstance(event, e.Intend) and event.scope == case.part.scope
+        if isinstance(event, e.CreateIntent) and event.scope == case.part.scope
     }
     seen: Observation | None
     for worked in case.worked:

@@ -12,7 +12,7 @@ from traces.highlights import Marked
 from turns.core.contracts.actions import Reply
 from turns.core.contracts.replies import Part, Passage, Voice, WordingMode
 from turns.core.contracts.trace import Fate, Try
-from turns.core.engine.validation_context import allowance_for
+from turns.core.engine.validation_context import validation_context_for
 from turns.core.replies.approved import departures
 from turns.core.replies.templates import fill
 from turns.core.validation import validate
@@ -93,6 +93,6 @@ def _objections_to(worked: Worked, attempt: Try) -> tuple[str, ...]:
 
 def _objections(worked: Worked, attempt: Try, part: Part, passage: Passage) -> tuple[str, ...]:
     context = worked.context(worked.stages.passes[attempt.of_pass].events[1])
-    verdict = validate(passage, allowance_for(part, context.state, context.playbook, context.today))
+    verdict = validate(passage, validation_context_for(part, context.state, context.playbook, context.today))
     findings = verdict.findings + departures(part, passage, _voice(worked))
     return tuple(f"“{finding.quote}”: {retell(finding.why)}" for finding in findings)

@@ -71,7 +71,7 @@ class Notes:
         match self._payload:
             case i.CustomerMessage(text=text) | i.OperatorReply(text=text):
                 self._words(text)
-            case i.Decision(approval=name) | i.Settlement(key=name) | i.Holdup(key=name):
+            case i.Decision(approval=name) | i.Settlement(key=name) | i.WriteDelay(key=name):
                 self._words(name)
             case i.WriteOutcome(observation=observation):
                 self._tag(Kind.TOOL, observation.tool)
@@ -149,9 +149,9 @@ class Notes:
                 self._words(event.approval.id)
             case e.EndApproval():
                 self._note_approval(event)
-            case e.Intend():
+            case e.CreateIntent():
                 self._words(event.attempt.key)
-            case e.LoseTrack():
+            case e.MarkOutcomeUnknown():
                 self._tag(Kind.OUTCOME, "unknown")
 
     def _note_approval(self, event: e.EndApproval) -> None:

@@ -38,7 +38,7 @@ class Effects:
 
     @cached_property
     def writes(self) -> dict[str, Write]:
-        return {event.scope: event.attempt.write for event in self.events(e.Intend)}
+        return {event.scope: event.attempt.write for event in self.events(e.CreateIntent)}
 
     @cached_property
     def expired(self) -> set[str]:

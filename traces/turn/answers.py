@@ -117,7 +117,7 @@ def _stops(records: Gathered, run: Run) -> Iterator[Line]:
     for event in version.events if version else ():
         ended = isinstance(event, e.Close) and event.lifecycle not in (Lifecycle.COMPLETED, Lifecycle.REFUSED)
         handed = isinstance(event, e.ChangeControl) and event.mode is ControlMode.PERSON
-        if ended or handed or isinstance(event, e.Deny | e.LapseConfirmation):
+        if ended or handed or isinstance(event, e.Deny | e.CancelConfirmation):
             yield Line(says=describe_event(event), anchor=run.stages[-1].anchor)
     for stage in run.stages:
         if stage.name == "evidence" and stage.status == "blocked":

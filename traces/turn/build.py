@@ -79,7 +79,7 @@ def _run(records: Gathered, trace: Trace, payload: Payload | None) -> Run:
 def _calls(records: Gathered) -> Iterator[Call]:
     history = [(version, event) for version in records.in_order() for event in version.events]
     for _version, intent in history:
-        if not isinstance(intent, e.Intend) or intent.attempt.key not in records.keys:
+        if not isinstance(intent, e.CreateIntent) or intent.attempt.key not in records.keys:
             continue
         key, write = intent.attempt.key, intent.attempt.write
         own = [(row, x) for row, x in history if x is intent or getattr(x, "key", None) == key]
@@ -106,7 +106,7 @@ def _status(last: e.Event) -> str:
     match last:
         case e.Settle() | e.Contradict():
             return last.status
-        case e.LoseTrack():
+        case e.MarkOutcomeUnknown():
             return AttemptStatus.UNKNOWN
         case e.WithdrawIntent():
             return "withdrawn"

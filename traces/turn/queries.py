@@ -9,7 +9,7 @@ from traces.records import Records, mentioning
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import StartWrite
 from turns.core.contracts.evidence import Evidence, Generated, Observation, Observed
-from turns.core.contracts.inputs import Holdup, Settlement, WriteOutcome
+from turns.core.contracts.inputs import Settlement, WriteDelay, WriteOutcome
 from turns.core.contracts.model_calls import ModelCall
 from turns.core.contracts.state import State
 from turns.core.contracts.trace import Result, Stages
@@ -35,7 +35,7 @@ class Gathered(Records):
         outcomes = [
             x.evidence
             for x in events
-            if isinstance(x, e.DeferAttempt | e.LoseTrack | e.Settle | e.Contradict)
+            if isinstance(x, e.DeferAttempt | e.MarkOutcomeUnknown | e.Settle | e.Contradict)
         ]
         stages = [trace.stages for trace in self.tries]
         self.fetch_evidence([*outcomes, *(p.observed for s in stages for p in s.passes if p.observed)])
@@ -79,7 +79,7 @@ class Gathered(Records):
                 case (
                     WriteOutcome(observation=Observation(key=str(key)))
                     | Settlement(key=key)
-                    | Holdup(key=key)
+                    | WriteDelay(key=key)
                 ):
                     yield key
         for trace in self.tries:

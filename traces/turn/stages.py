@@ -28,7 +28,7 @@ from turns.core.contracts.trace import Fate, Pass, Result, Try
 from turns.store.models import Trace
 from turns.stored_texts import retell
 
-_HALTING = e.WithdrawIntent | e.EndApproval | e.LapseConfirmation | e.ChangeControl
+_HALTING = e.WithdrawIntent | e.EndApproval | e.CancelConfirmation | e.ChangeControl
 
 
 def stages_of(records: Gathered, trace: Trace, payload: Payload | None) -> tuple[Stage, ...]:

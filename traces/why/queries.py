@@ -114,7 +114,9 @@ class Gathered(Records):
         self, part: Part, version: int, last_reply: int, past: list[tuple[Version, e.Event]]
     ) -> Background:
         request = self.request(part.scope, version)
-        owed = (row.input or 0 for row, event in past if isinstance(event, e.Owe) and event.part == part)
+        owed = (
+            row.input or 0 for row, event in past if isinstance(event, e.QueuePart) and event.part == part
+        )
         planned = next((at for at in owed if at > last_reply), self.message.input)
         found = Background(part, request, judged_at=(planned,))
         if part.scope and version in self.versions and (proof := self.versions[version].state.proof):
@@ -126,7 +128,7 @@ class Gathered(Records):
         if consent:
             found.confirmation, found.approval_id = consent.confirmation, consent.approval
             for at, event in own:
-                if isinstance(event, e.Intend) and event.attempt.confirmation == consent.confirmation:
+                if isinstance(event, e.CreateIntent) and event.attempt.confirmation == consent.confirmation:
                     found.attempt, found.judged_at = event.attempt, (at,)
                     break
         elif request and request.approval:

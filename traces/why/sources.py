@@ -11,7 +11,7 @@ from traces.highlights import Marked
 from traces.why.chain import Source, SourceKind, Summary
 from traces.why.queries import Background, Gathered
 from turns.core.contracts import inputs as i
-from turns.core.contracts.evidence import Act, Generated, Observed, Words, input_number_of
+from turns.core.contracts.evidence import Generated, InputEvidence, Observed, Words, input_number_of
 from turns.core.contracts.identity import CodeEntry
 from turns.core.contracts.replies import Purpose, Receipt
 from turns.core.contracts.statuses import AttemptStatus
@@ -57,7 +57,7 @@ def source_of(records: Gathered, ref: str) -> Source:  # noqa: C901 (one flat ca
                 f"{readable(name)}: {show(text)}" for name, text in (evidence.output or {}).items()
             )
             return found.replace(kind="generated", says=says, grounds=grounds)
-        case Act(kind="code"), i.CustomerMessage(code=CodeEntry(result=result)):
+        case InputEvidence(kind="code"), i.CustomerMessage(code=CodeEntry(result=result)):
             return found.replace(kind="identity", says=describe_reason(f"CODE_{result.upper()}"))
         case _, i.Identification():
             return found.replace(kind="identity", by=payload.voucher)

@@ -1,4 +1,4 @@
-"""Gets a generated step its output: from the model if that holds up, else from the step's template."""
+"""Produce a generated step's output: the model's if it passes the checks, or else the template."""
 
 from collections.abc import Callable, Iterator
 from zoneinfo import ZoneInfo
@@ -18,20 +18,20 @@ MAX_TRIES = 2
 def generate(
     action: Generate, evidence: str, playbook: Playbook, ports: Ports, seconds_left: Callable[[], float]
 ) -> tuple[Generated, Judged | None]:
-    assignment, judged = action.assignment, None
+    generation_request, judged = action.assignment, None
     tries = tuple(_tries(action, playbook, ports, seconds_left))
     generation = tries[-1] if tries else None
     output = _own_fields(generation, action) if generation else None
     # A vetoed output is judged too: calibrating the judge needs bad outputs to label.
     if output and action.checks == "goal":
-        specimen = JudgeRequest(
+        judge_request = JudgeRequest(
             kind="step",
-            goal=assignment.goal,
-            language=assignment.language,
-            material=assignment.material,
+            goal=generation_request.goal,
+            language=generation_request.language,
+            material=generation_request.material,
             output=output,
         )
-        judged = judge(specimen, playbook, ports, seconds_left())
+        judged = judge(judge_request, playbook, ports, seconds_left())
         judged = judged and judged.replace(scope=action.scope, step=action.step)
     problem = _problem(generation, judged)
     output = action.template if problem else output
@@ -48,7 +48,7 @@ def generate(
 def _tries(
     action: Generate, playbook: Playbook, ports: Ports, seconds_left: Callable[[], float]
 ) -> Iterator[Generation]:
-    """Text for a reply is validated with that reply. Text for a tool is validated here, and written again."""
+    """Validate text for a tool here, and retry on a veto. Text for a reply is validated with the reply."""
     if ports.generate is None:
         return
     is_for_a_tool = reaches_a_tool(playbook, action.step, action.name)
@@ -64,17 +64,17 @@ def _tries(
 
 
 def _own_fields(generation: Generation, action: Generate) -> dict[str, Value] | None:
-    """Whatever else a model volunteers, such as a later step's output, is no part of this step."""
+    """Keep only the requested fields. A model may add others, such as a later step's output."""
     answer = generation.output
     return {name: answer[name] for name in action.assignment.fields} if answer else None
 
 
-def judge(specimen: JudgeRequest, playbook: Playbook, ports: Ports, seconds: float) -> Judged | None:
+def judge(judge_request: JudgeRequest, playbook: Playbook, ports: Ports, seconds: float) -> Judged | None:
     if ports.judge is None:
         return None
-    judgement = ports.judge(specimen, seconds)
+    judgement = ports.judge(judge_request, seconds)
     binding = ports.repository.may_block(judgement.judge, playbook.name, playbook.judge.bar)
-    return Judged(specimen=specimen, judgement=judgement, binding=binding)
+    return Judged(specimen=judge_request, judgement=judgement, binding=binding)
 
 
 def _problem(generation: Generation | None, judged: Judged | None) -> str | None:

@@ -1,4 +1,4 @@
-"""An operator's brake on writes. Conversations, reads and lookups go on meanwhile."""
+"""Pause and resume writes. Conversations, reads and lookups continue during a pause."""
 
 from turns.pipeline.restore import UNFINISHED
 from turns.store import playbooks
@@ -12,7 +12,7 @@ class PauseError(Exception):
 def pause(tool: str, reason: str) -> None:
     if len(reason) > (limit := Pause._meta.get_field("reason").max_length or 0):
         raise PauseError(f"The reason has {len(reason):,} characters; the limit is {limit}.")
-    # A mistyped name would pause nothing, and say that it had.
+    # A mistyped name would pause nothing but report success.
     if tool != Pause.EVERY_TOOL and tool not in (known := _write_tools()):
         raise PauseError(
             f"No playbook writes with {tool!r}. The tools that write: {', '.join(known) or 'none'}."
@@ -30,7 +30,7 @@ def resume(tool: str) -> None:
 
 
 def _write_tools() -> list[str]:
-    """Those of the active playbooks, and of older versions that still have a write to make."""
+    """Write tools of the active playbooks, and of older versions with an unsettled write."""
     active = (playbooks.active(name).playbook for name in playbooks.active_names())
     names = {name for playbook in active for name, tool in playbook.tools.items() if tool.effect == "write"}
     return sorted(names | set(AttemptRecord.objects.filter(settled_at=None).values_list("tool", flat=True)))

@@ -1,4 +1,4 @@
-"""The veto ladder: render; render once more; use the fixed template. Every rung is validated."""
+"""Render a reply with retries: twice by the model, then from the template. Each try is validated."""
 
 from collections.abc import Callable, Iterator
 from typing import Literal
@@ -9,24 +9,24 @@ from turns.core.contracts.replies import Draft, Part, Passage, Voice, WordingMod
 from turns.core.contracts.trace import Try
 from turns.core.contracts.validation import Validation
 from turns.core.engine.context import TurnContext
-from turns.core.engine.validation_context import allowance_for
+from turns.core.engine.validation_context import validation_context_for
 from turns.core.replies import templates
 from turns.core.replies.approved import departures
 from turns.pipeline.generate import judge
 from turns.pipeline.ports import Ports
 from turns.pipeline.stopwatch import Stopwatch
 
-_RUNGS: tuple[Literal["first", "again", "template"], ...] = ("first", "again", "template")
+_ATTEMPTS: tuple[Literal["first", "again", "template"], ...] = ("first", "again", "template")
 
 
 def climb(
     reply: Reply, of_pass: int, context: TurnContext, ports: Ports, seconds_left: Callable[[], float]
 ) -> Iterator[Try]:
-    """Yields each try, and stops after the first that passes."""
+    """Yield each attempt, and stop after the first that passes."""
     style = context.playbook.wording
     voice = Voice(language=context.playbook.language, tone=style.tone, courtesies=style.courtesies)
     # Asking the templates twice would only give the same words again.
-    for rung in _RUNGS[-1:] if ports.render is templates.render else _RUNGS:
+    for rung in _ATTEMPTS[-1:] if ports.render is templates.render else _ATTEMPTS:
         render = templates.render if rung == "template" else ports.render
         watch, attempt = Stopwatch(), Try(rung=rung, of_pass=of_pass)
         try:
@@ -47,7 +47,9 @@ def _validate(
     reply: Reply, draft: Draft, voice: Voice, context: TurnContext, ports: Ports
 ) -> tuple[Validation, ...]:
     def check(part: Part, passage: Passage) -> Validation:
-        verdict = ports.validate(passage, allowance_for(part, context.state, context.playbook, context.today))
+        verdict = ports.validate(
+            passage, validation_context_for(part, context.state, context.playbook, context.today)
+        )
         return verdict.replace(findings=verdict.findings + departures(part, passage, voice))
 
     return tuple(check(part, passage) for part, passage in zip(reply.parts, draft.passages, strict=True))
@@ -61,12 +63,12 @@ def _judged(
         plain = templates.fill(part.phrasings[0], part.facts).text
         if part.mode is not WordingMode.FREE or passage.text == plain:
             continue
-        specimen = JudgeRequest(
+        judge_request = JudgeRequest(
             kind="reply",
             goal="Say to the customer what the approved wording says, in any words, and nothing more.",
             language=context.playbook.language,
             material={"approved_wording": plain},
             output=passage.text,
         )
-        if judged := judge(specimen, context.playbook, ports, seconds_left()):
+        if judged := judge(judge_request, context.playbook, ports, seconds_left()):
             yield judged.replace(scope=part.scope)

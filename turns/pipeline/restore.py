@@ -1,7 +1,7 @@
-"""What must happen before Warrant runs on a database that came back from a backup.
+"""Recovery steps to run after the database is restored from a backup.
 
-The outside world kept going after the backup. Any write that the backup shows as open may have gone
-out, and so may any that it shows as only a yes or an approval away.
+Other systems kept running after the backup. Any write that the backup shows as open may have been sent, and
+so may any that lacked only a confirmation or an approval.
 """
 
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from turns.store import outbox
 from turns.store.locks import locked
 from turns.store.models import Conversation, Input, Pause
 
-# The pause's reason while the conversations have not all been gone through, and after that.
+# The pause's reason during recovery, and after it.
 UNFINISHED = "a restore is unfinished"
 FINISHED = "restored from a backup"
 
@@ -30,38 +30,38 @@ class RestoreResult:
 
 
 def after_restore(ports: Ports) -> RestoreResult:
-    """Safe to repeat, and so to interrupt."""
+    """Idempotent, so it is safe to interrupt and run again."""
     Pause.objects.update_or_create(tool=Pause.EVERY_TOOL, defaults={"reason": UNFINISHED})
     outbox.hold_after_restore()
-    aftermath = RestoreResult()
+    result = RestoreResult()
     everything = Conversation.objects.order_by("id").iterator()
     unfinished = [row.id for row in everything if row.worked < row.accepted or row.state.requests]
     for conversation_id in unfinished:
-        _secure(conversation_id, ports, aftermath)
+        _recover_conversation(conversation_id, ports, result)
     Pause.objects.filter(tool=Pause.EVERY_TOOL).update(reason=FINISHED)
-    return aftermath
+    return result
 
 
-def _secure(conversation_id: str, ports: Ports, aftermath: RestoreResult) -> None:
+def _recover_conversation(conversation_id: str, ports: Ports, result: RestoreResult) -> None:
     with locked(conversation_id) as conversation:
         requests = conversation.state.requests
         waiting = Input.objects.filter(conversation=conversation, number__gt=conversation.worked)
-        unheard = waiting.filter(kind__in=("message", "hand_back")).exists()
+        has_unread = waiting.filter(kind__in=("message", "hand_back")).exists()
         about_to_write = [request.scope for request in requests if _is_about_to_write(request)]
         open_writes = sum(
             request.attempt.status in (AttemptStatus.PENDING, AttemptStatus.UNKNOWN)
             for request in requests
             if request.attempt
         )
-        if not (unheard or about_to_write or open_writes):
+        if not (has_unread or about_to_write or open_writes):
             return
         restored = submit(conversation_id, Restored(), ports)
-        aftermath.open_writes += open_writes
-        if unheard or about_to_write:
+        result.open_writes += open_writes
+        if has_unread or about_to_write:
             conversation.refresh_from_db()
-            # The customer is told nothing: they may have heard the outcome already.
+            # Send no notice: the customer may already know the outcome.
             halt(conversation, about_to_write, "RESTORED", _WHY, restored.turn, ports.now(), tell=False)
-            aftermath.handed_over += 1
+            result.handed_over += 1
 
 
 def _is_about_to_write(request: Request) -> bool:

@@ -1,4 +1,4 @@
-"""Stops requests whose consent can no longer be acted on, ahead of any input that is waiting."""
+"""Stop requests whose consent is no longer valid, ahead of any waiting input."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -24,18 +24,20 @@ def halt(
     *,
     tell: bool,
 ) -> None:
-    """Lapse these requests' consent and give the conversation to a person. Call it inside `locked`.
+    """Revoke these requests' consent and hand over to staff. Call it inside `locked`.
 
-    It is a commit of its own, like a write's start: as an input it would queue behind the very yes or
+    This is its own commit, like a write's start: as an input it would queue behind the confirmation or
     approval that it must stop. With `tell`, the next input's reply says that a colleague takes over.
     """
     state = conversation.state
     stopped = (request for request in state.requests if request.scope in scopes)
-    events = [event for request in stopped for event in state_machine.lapse(request, reason)]
+    events = [event for request in stopped for event in state_machine.revoke_consent(request, reason)]
     if state.control is not ControlMode.PERSON:
         events.append(e.ChangeControl(mode=ControlMode.PERSON, reason=reason, evidence=None))
         if tell:
-            events.append(e.Owe(part=phrase(playbook_of(state.playbook), "hand_over_stuck", reason=reason)))
+            events.append(
+                e.QueuePart(part=phrase(playbook_of(state.playbook), "hand_over_stuck", reason=reason))
+            )
     if events:
         stages = Stages(
             warrant=WARRANT_VERSION, playbook=state.playbook, error=why, intake_events=len(events)

@@ -1,4 +1,4 @@
-"""Uses up a conversation's inputs, in order."""
+"""The job that processes a conversation's inputs in order."""
 
 import logging
 import traceback
@@ -11,7 +11,7 @@ from turns.pipeline.jobs import leases
 from turns.pipeline.jobs.outages import is_outage
 from turns.pipeline.ports import Ports
 from turns.pipeline.submit import wake_workers
-from turns.pipeline.wait import announce
+from turns.pipeline.wait import notify_waiters
 from turns.store import statements
 from turns.store.commit import ConflictError, commit, record_loss
 from turns.store.inputs import accept_reread
@@ -20,9 +20,9 @@ from turns.store.models import Conversation, Input, Job
 
 logger = logging.getLogger(__name__)
 
-# Claims of one input that may end in a crash, or a dead worker, before it is parked.
+# How often an input may crash, or its worker die, before it is parked.
 MAX_TRIES = 5
-# Drafts in a row that newer messages may push aside. After that the reply goes out regardless.
+# How many drafts in a row newer messages may supersede. The next reply is sent regardless.
 MAX_DROPPED = 3
 
 
@@ -38,36 +38,36 @@ def _work_next(job: Job, ports: Ports) -> bool:
         return False
     following = (conversation.id, conversation.worked + 1)
     [stored] = statements.select(Input, "conversation_id = %s AND number = %s", *following)
-    preparation = Preparation(conversation.state, stored, ports)
+    builder = Preparation(conversation.state, stored, ports)
     try:
         if job.tries > MAX_TRIES:
-            preparation.park(f"It failed {MAX_TRIES} times ({job.error or 'the worker died'}).")
-            return _commit(job, preparation, Result.PARKED)
-        preparation.run()
-        return _commit(job, preparation, Result.COMMITTED)
+            builder.park(f"It failed {MAX_TRIES} times ({job.error or 'the worker died'}).")
+            return _commit(job, builder, Result.PARKED)
+        builder.run()
+        return _commit(job, builder, Result.COMMITTED)
     except ConflictError as conflict:
-        _record(preparation, Result.CONFLICT, str(conflict))
+        _record(builder, Result.CONFLICT, str(conflict))
         return True
     except Exception as error:
         if is_outage(error):
-            raise  # no fault of this input, so it leaves no crash on record
-        _record(preparation, Result.CRASHED, "".join(traceback.format_exception(error, limit=-6)))
+            raise  # not caused by this input, so record no crash
+        _record(builder, Result.CRASHED, "".join(traceback.format_exception(error, limit=-6)))
         if isinstance(error, InvariantError):
-            job.tries = max(job.tries, MAX_TRIES)  # the same input would break it the same way
+            job.tries = max(job.tries, MAX_TRIES)  # a retry would fail the same way
         raise
 
 
-def _commit(job: Job, preparation: Preparation, result: Result) -> bool:
-    ports, stored = preparation.ports, preparation.stored
+def _commit(job: Job, builder: Preparation, result: Result) -> bool:
+    ports, stored = builder.ports, builder.stored
     with locked(stored.conversation_id) as conversation:
-        change = preparation.commit(result, _is_superseded(conversation, preparation))
-        if number := next_to_reread(preparation.context.state):
+        change = builder.commit(result, _is_superseded(conversation, builder))
+        if number := next_to_reread(builder.context.state):
             accept_reread(conversation, number, stored.number, ports.now())
         due = commit(conversation, change, ports.now())
     logger.info(
         "input worked", extra={"conversation": conversation.id, "turn": stored.turn, "result": result}
     )
-    announce(conversation.id)
+    notify_waiters(conversation.id)
     wake_workers(due, ports)
     if conversation.worked < conversation.accepted:
         return True
@@ -75,17 +75,17 @@ def _commit(job: Job, preparation: Preparation, result: Result) -> bool:
     return False
 
 
-def _is_superseded(conversation: Conversation, preparation: Preparation) -> bool:
-    """Whether something newer is waiting that the draft did not know of."""
-    if conversation.accepted == preparation.stored.number:
+def _is_superseded(conversation: Conversation, builder: Preparation) -> bool:
+    """Whether a newer input is waiting that makes the draft outdated."""
+    if conversation.accepted == builder.stored.number:
         return False
-    newer = Input.objects.filter(conversation=conversation, number__gt=preparation.stored.number)
+    newer = Input.objects.filter(conversation=conversation, number__gt=builder.stored.number)
     kinds = set(newer.values_list("kind", flat=True))
     return bool(kinds & {"correction", "take_over", "edit", "close_request"}) or (
-        "message" in kinds and preparation.base.dropped < MAX_DROPPED
+        "message" in kinds and builder.base.dropped < MAX_DROPPED
     )
 
 
-def _record(preparation: Preparation, result: Result, error: str) -> None:
-    preparation.stages = preparation.stages.replace(error=error.encode(errors="replace").decode())
-    record_loss(preparation.commit(result), preparation.ports.now())
+def _record(builder: Preparation, result: Result, error: str) -> None:
+    builder.stages = builder.stages.replace(error=error.encode(errors="replace").decode())
+    record_loss(builder.commit(result), builder.ports.now())

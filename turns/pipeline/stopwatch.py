@@ -2,7 +2,7 @@ from time import perf_counter
 
 
 class Stopwatch:
-    """Times stages for the trace. Nothing is decided by it except when to stop waiting for a model."""
+    """Times stages for the trace. Its only effect on behaviour is the model timeout."""
 
     def __init__(self) -> None:
         self._started = self._lap = perf_counter()

@@ -1,4 +1,4 @@
-"""The one way in: check an input, store it, and wake a worker."""
+"""The entry point for every input: check it, store it, and wake a worker."""
 
 import logging
 import re
@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 MAX_TEXT = 4000
 MAX_WAITING = 50
-# A write starts only when no message is waiting, so an endless stream must pause to let it.
+# A write starts only when no message is waiting, so limit messages to keep it from starving.
 MAX_AHEAD_OF_A_WRITE = 10
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")

@@ -8,7 +8,7 @@ from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.tools import Tool
 from turns.pipeline.ports import Ports
 from turns.pipeline.run import MAX_TRIES
-from turns.pipeline.write_attempts import job_failures, no_news, predates_a_restore, report, tool_of
+from turns.pipeline.write_attempts import job_failures, predates_a_restore, report, tool_of, unknown_outcome
 from turns.store.locks import release_connection
 from turns.store.models import AttemptRecord, Conversation, Input, Job
 from turns.store.switches import is_paused
@@ -21,13 +21,13 @@ def resolve_unknown(job: Job, ports: Ports) -> timedelta | None:
     record = AttemptRecord.objects.get(key=job.subject)
     location = _status_location(record)
     if job.tries > MAX_TRIES:
-        # It counts as a try that brought no news, and when those run out a person is asked.
-        observation = no_news(record, job_failures(job)).observation
+        # Count it as another unknown outcome, so that staff are asked when the retries run out.
+        observation = unknown_outcome(record, job_failures(job)).observation
     elif record.status != AttemptStatus.UNKNOWN:
         return _double_check(job, record, location, ports)
     else:
         observation = _try_again(record, location, ports)
-    # Carried on, since the engine goes by the latest observation in deciding whether to keep asking.
+    # Keep the location, because the engine decides from the latest observation whether to poll again.
     report(
         job,
         record,
@@ -39,7 +39,7 @@ def resolve_unknown(job: Job, ports: Ports) -> timedelta | None:
 
 def _try_again(record: AttemptRecord, location: str | None, ports: Ports) -> Observation:
     tool = tool_of(record)
-    # Resends alternate with lookups. Work that has a status page has arrived, and needs no resend.
+    # Resends alternate with lookups. A write with a status URL was received, and needs no resend.
     resend = (
         not location
         and (not tool.can_be_looked_up or record.tries % 2 == 0)
@@ -50,7 +50,7 @@ def _try_again(record: AttemptRecord, location: str | None, ports: Ports) -> Obs
         return ports.tools.resend(record.tool, tool, record.write.values, record.key)
     if location or tool.can_be_looked_up:
         return _look_up(record, tool, location, ports)
-    return no_news(record, "it can neither be looked up nor safely sent again").observation
+    return unknown_outcome(record, "it can neither be looked up nor safely sent again").observation
 
 
 def _look_up(record: AttemptRecord, tool: Tool, location: str | None, ports: Ports) -> Observation:
@@ -85,7 +85,7 @@ def _may_resend(record: AttemptRecord, tool: Tool, now: datetime) -> bool:
     return (
         tool.deduplicates
         and now - record.intended_at < tool.remembers * 0.9
-        # A person who is asked could not know of a resend in flight.
+        # Staff who are asked to settle it would not know of a resend in flight.
         and not record.needs_person
         and not is_paused(record.tool)
         # The customer may have taken the request back in the time that the backup does not cover.

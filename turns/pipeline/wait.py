@@ -1,4 +1,4 @@
-"""Waiting for a turn. The database says when it is done; a commit in this process only says to look."""
+"""Wait for a turn to finish. The database decides that; an in-process signal only prompts a check."""
 
 import threading
 import time
@@ -13,7 +13,7 @@ from turns.store import statements
 from turns.store.locks import release_connection
 from turns.store.models import Input, Message, Trace
 
-# The turn's waiting inputs and its writes under way, at one moment: a commit turns either into the other.
+# One query for the turn's waiting inputs and pending writes, because a commit turns either into the other.
 _UNFINISHED = (
     "SELECT 1 FROM turns_conversation AS head "
     "JOIN turns_input ON conversation_id = head.id AND number > head.worked WHERE head.id = %s AND turn = %s "
@@ -21,16 +21,16 @@ _UNFINISHED = (
     "AND status = 'pending' AND NOT (held_up AND started_at IS NULL)"
 )
 
-_bells: WeakValueDictionary[str, threading.Event] = WeakValueDictionary()
+_commit_signals: WeakValueDictionary[str, threading.Event] = WeakValueDictionary()
 
 
-def announce(conversation_id: str) -> None:
-    if bell := _bells.pop(conversation_id, None):
-        bell.set()
+def notify_waiters(conversation_id: str) -> None:
+    if signal := _commit_signals.pop(conversation_id, None):
+        signal.set()
 
 
 def wait_for_turn(stored: Input, seconds: float) -> bool:
-    """Wait for the input and all that follows from it: writes included, but not people."""
+    """Wait for the input and everything it causes, including writes but not approvals."""
     return _wait(stored, seconds, lambda: is_turn_done(stored))
 
 
@@ -43,7 +43,7 @@ def is_turn_done(stored: Input) -> bool:
 
 
 def trace_of(stored: Input) -> Trace | None:
-    """The trace of the commit that used the input up."""
+    """The trace of the commit that consumed the input."""
     traces = Trace.objects.filter(conversation_id=stored.conversation_id, input=stored.number)
     return traces.filter(result__in=(Result.COMMITTED, Result.PARKED)).first()
 
@@ -61,16 +61,16 @@ def replies_of(turn: str) -> list[Message]:
 
 
 def _wait(stored: Input, seconds: float, done: Callable[[], bool]) -> bool:
-    # Without a broker this process does the work and rings the bell, so looking is only a fallback.
+    # Without a broker this process does the work and signals it, so polling is only a fallback.
     pause, longest = (0.02, 0.25) if settings.CELERY_BROKER_URL else (3.0, 3.0)
     deadline = time.monotonic() + seconds
     while True:
-        bell = _bells.setdefault(stored.conversation_id, threading.Event())
+        signal = _commit_signals.setdefault(stored.conversation_id, threading.Event())
         if done():
             return True
         left = deadline - time.monotonic()
         if left <= 0:
             return False
         release_connection()
-        bell.wait(min(pause, left))
+        signal.wait(min(pause, left))
         pause = min(pause * 1.5, longest)

@@ -7,7 +7,7 @@ from typing import Literal
 from django.db import transaction
 
 from turns.core.contracts.events import StartAttempt
-from turns.core.contracts.inputs import Holdup, Wake, WriteOutcome
+from turns.core.contracts.inputs import Wake, WriteDelay, WriteOutcome
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.contracts.trace import Result, Stages
 from turns.core.engine.invariants import InvariantError, check_start
@@ -20,10 +20,10 @@ from turns.pipeline.submit import submit
 from turns.pipeline.write_attempts import (
     job_failures,
     log_ids,
-    no_news,
     predates_a_restore,
     report,
     tool_of,
+    unknown_outcome,
     write_start,
 )
 from turns.store import resources
@@ -35,7 +35,7 @@ from turns.store.switches import is_cautious, is_paused
 
 logger = logging.getLogger(__name__)
 
-# After this long, what an intent rests on is read again.
+# After this long, an intent's lookups are repeated.
 FRESHNESS = timedelta(minutes=5)
 # A wait shorter than this is not worth telling the customer about.
 QUIET_WAIT = timedelta(seconds=3)
@@ -68,14 +68,14 @@ def send_write(job: Job, ports: Ports) -> timedelta | None:
             job, record, WriteOutcome(observation=observation, start=used_up if may_retry else None), ports
         )
     elif start == "lost":
-        report(job, record, no_news(record, "the worker that started it stopped answering"), ports)
+        report(job, record, unknown_outcome(record, "the worker that started it stopped answering"), ports)
     elif start == "stale":
-        report(job, record, Holdup(key=record.key, cause=start), ports)
+        report(job, record, WriteDelay(key=record.key, cause=start), ports)
     elif start == "inputs" or (start == "busy" and ports.now() - record.intended_at < QUIET_WAIT):
         return timedelta(seconds=0.1)
     elif start != "gone":
         if not record.held_up:
-            submit(record.conversation_id, Holdup(key=record.key, cause=start), ports, record.turn)
+            submit(record.conversation_id, WriteDelay(key=record.key, cause=start), ports, record.turn)
         return timedelta(seconds=2)
     return None
 
@@ -87,9 +87,9 @@ def wake_conversation(job: Job, ports: Ports) -> None:
 
 
 def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _Start:
-    """Serialised with the acceptance of inputs. Once this transaction commits, a crash means UNKNOWN."""
+    """Start the write, serialised with accepting inputs. After this commits, a crash means UNKNOWN."""
     waiting = Input.objects.filter(conversation=conversation, number__gt=conversation.worked)
-    # One that was held up is not started below either, but planned again behind the waiting messages.
+    # A delayed write does not start ahead of waiting messages either: below, it is planned again.
     if (waiting.exclude(kind="message") if record.held_up else waiting).exists():
         return "inputs"
     state = conversation.state
@@ -109,9 +109,9 @@ def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _
     judged_under = (request.look and request.look.newer_playbook) or state.playbook
     if judged_under != active_id(conversation.playbook):
         return "stale"
-    # The customer was told that nothing has been done yet, so whatever they have said since comes first.
-    unheard, now = record.held_up and waiting.exists(), ports.now()
-    taken = resources.take(request.attempt, fresh=now - record.intended_at < FRESHNESS and not unheard)
+    # The customer was told that nothing has been done yet, so their later messages come first.
+    has_unread, now = record.held_up and waiting.exists(), ports.now()
+    taken = resources.take(request.attempt, fresh=now - record.intended_at < FRESHNESS and not has_unread)
     if taken != "taken":
         return taken
     stages = Stages(warrant=WARRANT_VERSION, playbook=state.playbook)

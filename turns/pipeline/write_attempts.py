@@ -1,4 +1,4 @@
-"""What the jobs that send a write and that resolve its outcome share."""
+"""Helpers shared by the job that sends a write and the job that resolves its outcome."""
 
 import logging
 
@@ -10,7 +10,7 @@ from turns.core.contracts.state import Attempt
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.tools import Tool
 from turns.pipeline.jobs import leases
-from turns.pipeline.jobs.outages import outlast
+from turns.pipeline.jobs.outages import retry_during_outage
 from turns.pipeline.ports import Ports
 from turns.pipeline.run import MAX_TRIES
 from turns.pipeline.submit import submit
@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 
 def report(job: Job, record: AttemptRecord, payload: Payload, ports: Ports) -> None:
-    """Even a worker that has lost its lease reports what it saw. A report made twice settles once."""
+    """Submit what a worker observed, even if it lost its lease. A duplicate report settles only once."""
 
     def store() -> None:
         with transaction.atomic():
@@ -29,7 +29,7 @@ def report(job: Job, record: AttemptRecord, payload: Payload, ports: Ports) -> N
             leases.held(job).delete()
 
     # This thread may hold the only copy of the answer.
-    outlast(store)
+    retry_during_outage(store)
     if isinstance(payload, WriteOutcome):
         seen = payload.observation
         logger.info("outcome reported", extra=log_ids(record) | {"status": seen.status, "via": seen.via})
@@ -48,7 +48,7 @@ def job_failures(job: Job) -> str:
     return f"its job failed {MAX_TRIES} times ({job.error or 'the worker died'})"
 
 
-def no_news(record: AttemptRecord, why: str) -> WriteOutcome:
+def unknown_outcome(record: AttemptRecord, why: str) -> WriteOutcome:
     unknown = Observation(
         tool=record.tool,
         arguments=record.write.values,
@@ -65,13 +65,13 @@ def tool_of(record: AttemptRecord) -> Tool:
 
 
 def predates_a_restore(conversation: Conversation, attempt: Attempt) -> bool:
-    """Judged by the yes, since an input that waited in the backup can make a new intent of an old one."""
+    """Compare with the confirmation, since an input queued in the backup can make a new intent from it."""
     later = Input.objects.filter(conversation=conversation, number__gt=input_number_of(attempt.confirmation))
     return later.filter(kind="restored").exists()
 
 
 def write_start(conversation: Conversation, record: AttemptRecord) -> WriteStart | None:
-    """Call it just before the start, which takes the consent out of the state."""
+    """Call just before the start, which removes the consent from the state."""
     request = conversation.state.request(record.scope)
     if request is None or request.confirmation is None:
         return None

@@ -64,7 +64,9 @@ class Notifications:
                     yield self._approval(Topic.APPROVAL_ENDED, event.approval, event.status.value)
                 case e.Settle() | e.Contradict():
                     yield self._outcome(AttemptRecord.objects.get(key=event.key), event.status)
-                case e.LoseTrack() if (attempt := AttemptRecord.objects.get(key=event.key)).tries == 1:
+                case e.MarkOutcomeUnknown() if (
+                    attempt := AttemptRecord.objects.get(key=event.key)
+                ).tries == 1:
                     yield self._outcome(attempt, AttemptStatus.UNKNOWN)
                 case e.ChangeControl():
                     topic = Topic.HANDED_OVER if event.mode is ControlMode.PERSON else Topic.HANDED_BACK
@@ -85,7 +87,7 @@ class Notifications:
                 case e.ChangeControl(mode=ControlMode.PERSON):
                     if not self._began_with("restored", "take_over", "operator_reply"):
                         yield Item(Topic.PERSON_NEEDED, self.state.conversation)
-                case e.LoseTrack() if not self._began_with("restored"):
+                case e.MarkOutcomeUnknown() if not self._began_with("restored"):
                     if event.needs_person:
                         yield Item(Topic.SETTLING_NEEDED, event.key, once=True)
                     elif AttemptRecord.objects.filter(key=event.key, tries=1).exists():

@@ -35,7 +35,7 @@ class Projection:
                     self._propose(event)
                 case e.CastVote() | e.EndApproval():
                     self._decide(event)
-                case e.Intend():
+                case e.CreateIntent():
                     due += self._intend(event)
                 case e.AttemptEvent() | e.Contradict():
                     self._attempt(event)
@@ -89,7 +89,7 @@ class Projection:
             hold = holds.after_rejection(approval, decision.reason)
             place_hold(hold, approval.write, self.state.conversation, self.now)
 
-    def _intend(self, event: e.Intend) -> list[str]:
+    def _intend(self, event: e.CreateIntent) -> list[str]:
         attempt = event.attempt
         AttemptRecord.objects.create(
             key=attempt.key,
@@ -110,14 +110,14 @@ class Projection:
             case e.WithdrawIntent():
                 row.delete()
                 unschedule(Job.Kind.WRITE, event.key)
-            case e.HoldUp():
+            case e.DelayAttempt():
                 row.update(held_up=True)
             case e.StartAttempt():
                 row.update(started_at=self.now)
             case e.DeferAttempt():
                 row.update(started_at=None, holds_resource=False)
                 self._schedule(Job.Kind.WRITE, event.key, event.until)
-            case e.LoseTrack():
+            case e.MarkOutcomeUnknown():
                 row.update(
                     status=AttemptStatus.UNKNOWN, tries=F("tries") + 1, needs_person=event.needs_person
                 )

@@ -109,7 +109,7 @@ class Conversation(RuleBasedStateMachine):
         request = self.waiting()[0]
         attempt, values = request.attempt, request.attempt.write.values
         if holdup:
-            self.take(i.Holdup(key=attempt.key, cause=holdup))
+            self.take(i.WriteDelay(key=attempt.key, cause=holdup))
             return
         assert invariants.check_start(self.state, request) == ()
         assert attempt.confirmation in self.yeses - self.used

@@ -36,5 +36,5 @@ def test_an_intent_can_be_recalled_until_it_starts():
     intent = decide(confirmed())
     started = intent.context.after([e.StartAttempt(scope="r1", key=intent.action.key)])
 
-    assert state_machine.lapse(request_of(intent.context), "WHY")[0].type == "withdraw_intent"
-    assert state_machine.lapse(request_of(started), "WHY") == []
+    assert state_machine.revoke_consent(request_of(intent.context), "WHY")[0].type == "withdraw_intent"
+    assert state_machine.revoke_consent(request_of(started), "WHY") == []

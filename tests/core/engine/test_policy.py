@@ -75,7 +75,9 @@ def test_what_is_said_of_a_write_follows_its_outcome(status, purpose):
     intent = decide(confirmed())
     about = {"scope": "r1", "key": intent.action.key}
     outcome = (
-        e.Settle(**about, status=status, evidence="3.1") if status else e.LoseTrack(**about, evidence="3.1")
+        e.Settle(**about, status=status, evidence="3.1")
+        if status
+        else e.MarkOutcomeUnknown(**about, evidence="3.1")
     )
     part = decide(intent.context.after([e.StartAttempt(**about), outcome])).action.parts[0]
     assert (part.purpose, part.receipt is not None) == (purpose, status == "success")

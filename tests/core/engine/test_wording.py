@@ -8,7 +8,7 @@ from turns.core.contracts.replies import Passage, Purpose, Voice, WordingMode
 from turns.core.engine.decide import decide
 from turns.core.engine.facts import playbook_fact
 from turns.core.engine.parts import phrase
-from turns.core.engine.validation_context import allowance_for
+from turns.core.engine.validation_context import validation_context_for
 from turns.core.playbook.loader import parse_playbook
 from turns.core.playbook.standard_phrases import PHRASES
 from turns.core.replies.approved import departures
@@ -54,7 +54,7 @@ def test_every_standard_phrase_passes_the_validator(example, noun):
     playbook, vetoed = parse_playbook(example_source(example)), []
     for name, (purpose, keys) in PHRASES.items():
         part = phrase(playbook, name, *(playbook_fact(key, noun) for key in keys))
-        allowance = allowance_for(part, EMPTY, playbook, date(2026, 3, 2))
+        allowance = validation_context_for(part, EMPTY, playbook, date(2026, 3, 2))
         allowance = allowance.replace(succeeded=("submit_request",) if purpose is Purpose.SUCCESS else ())
         vetoed += [
             (name, found.why) for found in validate(fill(part.phrasings[0], part.facts), allowance).findings

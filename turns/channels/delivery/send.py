@@ -17,7 +17,7 @@ from turns.channels.interface import DeliveryResult, OutboundMessage
 from turns.channels.registry import CHANNELS
 from turns.core.contracts.statuses import AttemptStatus
 from turns.pipeline.jobs import leases
-from turns.pipeline.jobs.outages import outlast
+from turns.pipeline.jobs.outages import retry_during_outage
 from turns.pipeline.ports import Ports
 from turns.store.destinations import find_destination
 from turns.store.locks import locked, release_connection
@@ -48,7 +48,7 @@ def deliver(job: Job, ports: Ports, composers: Mapping[str, Composer]) -> timede
             outcome = CHANNELS[begun.destination.channel].send(begun.destination, begun.letter)
             logger.info("delivery tried", extra={"job": job.key, "result": outcome.answer})
             now = ports.now()
-            is_finished = outlast(partial(_end, begun, outcome, now))
+            is_finished = retry_during_outage(partial(_end, begun, outcome, now))
             health.note(begun.destination, outcome, now)
             if not is_finished:
                 return max(outcome.retry_after, health.pause_after(now - begun.delivery.due_at))

@@ -1,1 +1,1 @@
-"""The frozen records that the stages of a turn hand to each other and that the store keeps."""
+"""Frozen records that pass between the stages of a turn and are stored."""

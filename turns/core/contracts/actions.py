@@ -1,4 +1,4 @@
-"""What one pass through the engine plans, and the verdicts that led there."""
+"""The actions that one engine pass can plan, and the gate verdicts behind them."""
 
 from typing import Annotated, Literal
 
@@ -29,11 +29,11 @@ class Generate(Planned):
     name: str
     assignment: GenerationRequest
     checks: Literal["schema", "goal"]
-    template: dict[str, Value] | None  # the output to use if the model's cannot be
+    template: dict[str, Value] | None  # the fallback if the model's output is unusable
 
 
 class LookAtResource(Planned):
-    """A read of Warrant's own repository: what other conversations have done to a resource."""
+    """Read from Warrant's own database what other conversations have done to a resource."""
 
     type: Literal["look"] = "look"
     resource: str
@@ -58,7 +58,7 @@ class Reply(Planned):
     type: Literal["reply", "hand_over"] = "reply"
     parts: tuple[Part, ...]
     question: Question | None = None
-    standings: dict[str, str] = {}  # by scope: what the parts say of each waiting request
+    standings: dict[str, str] = {}  # by scope: the status that the parts report for each waiting request
 
 
 class Wait(Planned):

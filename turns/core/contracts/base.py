@@ -21,6 +21,6 @@ class Record(BaseModel):
 
 
 def digest(*values: object) -> str:
-    """Fingerprint JSON values, whatever order a database gave their keys."""
+    """Hash JSON values. Key order is ignored, because databases may change it."""
     canonical = json.dumps(values, sort_keys=True, separators=(",", ":"), allow_nan=False)
     return hashlib.sha256(canonical.encode()).hexdigest()[:32]

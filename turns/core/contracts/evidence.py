@@ -1,4 +1,4 @@
-"""What events rest on. An id is "<input number>.<count>", unique within its conversation."""
+"""The evidence behind events. An id is "<input number>.<count>", unique within its conversation."""
 
 from typing import Annotated, Literal
 
@@ -10,7 +10,7 @@ from turns.core.contracts.statuses import AttemptStatus
 
 
 class Observation(Record):
-    """What came of one call to a tool."""
+    """The result of one tool call."""
 
     tool: str
     arguments: dict[str, Value]
@@ -22,7 +22,7 @@ class Observation(Record):
     request: str | None = None  # method and path; never a host or a credential
     http_status: int | None = None
     milliseconds: int = 0
-    # Seconds that the other side asks us to wait. On a FAILURE it says that the same request may work then.
+    # Seconds that the remote system asks us to wait. On a FAILURE it means that a retry may succeed.
     retry_after: float | None = None
     location: str | None = None  # where unfinished work reports its status, below the connection's URL
 
@@ -43,7 +43,7 @@ class Observed(Record):
 
 
 class Generated(Record):
-    """What a generated step came to. It proves only that this text was produced."""
+    """The result of a generated step. It proves only that this text was produced."""
 
     kind: Literal["generated"] = "generated"
     id: str
@@ -58,8 +58,8 @@ class Generated(Record):
         return (*self.retried, self.generation) if self.generation else ()
 
 
-class Act(Record):
-    """Something that a signed-in person or a channel did. The input with this id's number holds the rest."""
+class InputEvidence(Record):
+    """An action by staff or a channel. The details are in the input whose number is in the id."""
 
     kind: Literal[
         "decision",
@@ -78,7 +78,7 @@ class Act(Record):
     id: str
 
 
-Evidence = Annotated[Words | Observed | Generated | Act, Field(discriminator="kind")]
+Evidence = Annotated[Words | Observed | Generated | InputEvidence, Field(discriminator="kind")]
 
 
 def evidence_id(input_number: int, count: int) -> str:

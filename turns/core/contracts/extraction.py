@@ -1,4 +1,4 @@
-"""From a customer's message to checked signals: first what an extractor claims, then what code accepts."""
+"""Signals in a customer's message: those that a reader proposes, and those that grounding accepts."""
 
 from enum import StrEnum
 
@@ -13,11 +13,11 @@ class SignalKind(StrEnum):
     INFORM = "inform"  # slot; the only kind for which an extractor gives a value
     DECLINE = "decline"  # slot: will not, or cannot, give it
     SHORTHAND = "shorthand"  # slot: one of its shorthand phrases, such as "all of it"
-    DESCRIBE = "describe"  # pick slot, or None for any: words that code will hold against its options
+    DESCRIBE = "describe"  # pick slot, or None for any: words to match against its options
     GRANT = "grant"  # permission
     REFUSE = "refuse"  # permission
     START = "start"  # task: asks for it, or comes back to it
-    WITHDRAW = "withdraw"  # task, or None for the one in hand: "never mind"
+    WITHDRAW = "withdraw"  # task, or None for the current one: "never mind"
     AMEND = "amend"  # this message replaces what was said before: "sorry, I meant"
     ANOTHER = "another"  # the task named is one more, not the open one: "another order"
     AFFIRM = "affirm"  # an unconditional yes

@@ -1,4 +1,4 @@
-"""What a model is asked to write for a step, what it wrote, and what a judging model made of it."""
+"""Requests to a model to generate a step's output or judge one, and their results."""
 
 from typing import Literal
 
@@ -27,7 +27,7 @@ class Generation(Record):
     output: dict[str, Value] | None  # it fits the assignment's fields
     calls: tuple[ModelCall, ...] = ()
     failure: str | None = None  # why there is no output
-    broke_format: bool = False  # the model answered, but never in the assignment's shape
+    broke_format: bool = False  # the model answered, but never in the requested format
     findings: tuple[ValidationFinding, ...] | None = (
         None  # the validator's; None if it did not read the output
     )
@@ -53,7 +53,7 @@ class Judgement(Record):
 class Judged(Record):
     specimen: JudgeRequest
     judgement: Judgement
-    binding: bool  # this judge had been measured well enough to block
+    binding: bool  # this judge was calibrated well enough to block
     scope: str | None = None
     step: int | None = None  # a generated step's place in its plan
 

@@ -18,7 +18,7 @@ class AccountLookup(Record):
     tool: str
     arguments: dict[str, Value]
     result: str | None  # the name that the playbook gives its result
-    slots: tuple[str, ...]  # the identity slots that its arguments rest on
+    slots: tuple[str, ...]  # the identity slots that its arguments use
 
 
 class Challenge(Record):

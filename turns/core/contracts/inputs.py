@@ -1,4 +1,4 @@
-"""Everything that can change a conversation."""
+"""Inputs: everything that can change a conversation."""
 
 from datetime import datetime
 from typing import Annotated, Literal
@@ -19,11 +19,11 @@ class Operator(Record):
 
 
 class CustomerMessage(Record):
-    """A `reread` repeats a message that arrived while a person had the conversation."""
+    """A `reread` repeats a message that arrived while staff were in control."""
 
     kind: Literal["message", "reread"] = "message"
     text: str
-    # The last input whose reply had been handed to the customer when this was accepted.
+    # The last input whose reply had been delivered to the customer when this was accepted.
     seen: int = 0
     code: CodeEntry | None = None  # set when it is accepted, as a code is taken out of the text
     answered: bool = False  # of a reread: staff have replied to it
@@ -70,20 +70,20 @@ class Correction(Record):
     start: str | None = None  # the task that was meant
 
 
-class Carried(Record):
+class CarriedValue(Record):
     slot: str
     value: Value
     evidence: tuple[str, ...]
 
 
 class Compensation(Record):
-    """Asks for the task that repairs a write. It carries what the state no longer holds of that write."""
+    """Start the task that compensates a write. Carries the write's data that has left the state."""
 
     kind: Literal["compensation"] = "compensation"
     key: str
     tool: str
     receipt: str
-    values: tuple[Carried, ...]
+    values: tuple[CarriedValue, ...]
     by: Operator
 
 
@@ -98,9 +98,9 @@ class Retraction(Record):
 
 
 class WriteStart(Record):
-    """What starting a write used up, so that one that was not applied can wait to start again."""
+    """The consent that starting a write consumed, kept so that an unapplied write can be retried."""
 
-    after_input: int  # the last input that had been worked
+    after_input: int  # the last input that had been processed
     deferrals: int
     confirmation: dict[str, Value]
     approval: dict[str, Value] | None
@@ -113,7 +113,7 @@ class WriteOutcome(Record):
 
 
 class Settlement(Record):
-    """A person's finding on a write whose outcome could not be looked up."""
+    """A person's decision on a write whose outcome could not be looked up."""
 
     kind: Literal["settlement"] = "settlement"
     key: str
@@ -122,8 +122,8 @@ class Settlement(Record):
     by: Operator
 
 
-class Holdup(Record):
-    """Why an intent could not start: its resource is taken, or what was read of it is out of date."""
+class WriteDelay(Record):
+    """Why an intent could not start: its resource is busy, its lookups are stale, or writes are paused."""
 
     kind: Literal["holdup"] = "holdup"
     key: str
@@ -131,13 +131,13 @@ class Holdup(Record):
 
 
 class Restored(Record):
-    """The database came back from a backup, so any open write may have gone out since."""
+    """The database was restored from a backup, so any open write may have been sent since."""
 
     kind: Literal["restored"] = "restored"
 
 
 class Wake(Record):
-    """A time has come: an approval's deadline, or another try at a lookup."""
+    """A timer fired: an approval's deadline or a lookup retry."""
 
     kind: Literal["wake"] = "wake"
 
@@ -145,7 +145,7 @@ class Wake(Record):
 class ControlChange(Record):
     kind: Literal["take_over", "hand_back"]
     by: Operator
-    # With a takeover: the playbook version now active. Requests that began under another go to any colleague.
+    # With a takeover: the active playbook version. Requests from other versions are handed over to staff.
     new_playbook: str | None = None
 
 
@@ -181,7 +181,7 @@ class Identification(Record):
 
 
 class RetryStep(Record):
-    """Puts a request's stopped step back to pending. It carries a request that the state no longer holds."""
+    """Reset a request's stopped step to pending. A closed request is included, as the state lacks it."""
 
     kind: Literal["retry_step"] = "retry_step"
     scope: str
@@ -197,7 +197,7 @@ Payload = Annotated[
     | Correction
     | WriteOutcome
     | Settlement
-    | Holdup
+    | WriteDelay
     | Restored
     | Wake
     | ControlChange
@@ -213,7 +213,7 @@ Payload = Annotated[
 
 
 class Arrival(Record):
-    """An input as it was accepted."""
+    """An input with its number and the time it was accepted."""
 
     number: int
     accepted_at: datetime

@@ -1,4 +1,4 @@
-"""What is to be said, what it rests on, and the words chosen for it."""
+"""The parts of a reply, the facts behind them, and their rendered text."""
 
 from enum import StrEnum
 
@@ -17,7 +17,7 @@ class Purpose(StrEnum):
     REPORT = "report"  # what a lookup found
     REFUSAL = "refusal"  # a gate blocked, or a lookup found nothing
     AWAITING_APPROVAL = "awaiting_approval"  # a person will decide; nothing has been done
-    IN_PROGRESS = "in_progress"  # a write is waiting, on its way, or has an unknown outcome
+    IN_PROGRESS = "in_progress"  # a write is waiting, in flight, or has an unknown outcome
     SUCCESS = "success"  # a write has a receipt
     NOT_DONE = "not_done"  # a write failed, or its approval was rejected or expired
     HAND_OVER = "hand_over"  # a person takes the conversation
@@ -35,7 +35,7 @@ class FactSource(StrEnum):
     EVIDENCE = "evidence"
     OBSERVATION = "observation"
     PLAYBOOK = "playbook"
-    GENERATED = "generated"  # a model's text: it is checked as speech, and backs nothing
+    GENERATED = "generated"  # a model's text: it is validated, and supports no claim
 
 
 class Fact(Record):
@@ -68,25 +68,25 @@ class Part(Record):
     subject: str | None = None  # the slot or permission that an ASK is for
     receipt: Receipt | None = None
     gates: tuple[str, ...] = ()  # conditions that the request had passed
-    evidence: tuple[str, ...] = ()  # what made this worth saying, beyond the facts' own evidence
+    evidence: tuple[str, ...] = ()  # the reason for saying this, beyond the facts' own evidence
 
 
 class Quotation(Record):
-    """Where code put a fact into a template. What stands there is data, never a claim."""
+    """Where code inserted a fact into a template. That text is data, never a claim."""
 
     span: Span
     fact: str
 
 
 class Passage(Record):
-    """The words for one part."""
+    """The rendered text of one part."""
 
     text: str
     quotations: tuple[Quotation, ...] = ()
 
 
 class Voice(Record):
-    """How the business sounds. It holds no facts."""
+    """The language and tone of replies. It holds no facts."""
 
     language: Language
     tone: str = ""

@@ -25,7 +25,7 @@ class SlotState(Record):
     evidence: tuple[str, ...] = ()
     corrected_by: str | None = None
     vouched: bool = False  # the channel gave it, not the customer
-    # The value that last passed the gates, to fall back on if they refuse this one.
+    # The value that last passed the gates, restored if they refuse this one.
     earlier: "SlotState | None" = None
 
 
@@ -42,7 +42,7 @@ class Reading(Record):
     """A reference to what one step's call observed."""
 
     evidence: str
-    arguments: str  # a digest: the reading answers only these
+    arguments: str  # a digest: the observation is valid only for these
     status: AttemptStatus
 
 
@@ -62,7 +62,7 @@ class Output(Record):
     """What one generated step produced."""
 
     evidence: str
-    material: str  # a digest: the output answers only this
+    material: str  # a digest: the output is valid only for this
     values: dict[str, Value] | None
     problem: str | None = None
 
@@ -78,13 +78,13 @@ class ResourceHold(Record):
 
 
 class ResourceLook(Record):
-    """How a resource stood in Warrant's own books just before it was read again for a write."""
+    """A resource's state in Warrant's database, read just before the lookups for a write are repeated."""
 
     resource: str
     revision: int
-    total: str  # the money that earlier writes have moved on it
+    total: str  # the total amount of earlier writes on it
     input: int
-    cautious: bool = False  # the tool is set to have every write approved
+    cautious: bool = False  # every write by this tool needs approval
     holds: tuple[ResourceHold, ...] = ()
     newer_playbook: str | None = None  # the active version, if the request runs under another
 
@@ -132,7 +132,7 @@ class Approval(Record):
     why: str
     needed: int
     expires_at: datetime
-    barred: tuple[str, ...] = ()  # people whose own correction, edit or proposal shaped this write
+    barred: tuple[str, ...] = ()  # people whose correction, edit or proposal affected this write
     supervisors_only: bool = False
     holds: tuple[str, ...] = ()  # the holds on its resource that the approvers were shown
     replaces: str | None = None
@@ -153,7 +153,7 @@ class Amendment(Record):
 class Attempt(Record):
     key: str
     write: Write
-    revision: int  # of the resource, when what this write rests on was read
+    revision: int  # of the resource, when this write's lookups were made
     confirmation: str
     approval: str | None = None
     votes: tuple[str, ...] = ()
@@ -161,7 +161,7 @@ class Attempt(Record):
     status: AttemptStatus = AttemptStatus.PENDING
     started: bool = False
     held_up: bool = False
-    # The conversation's values when it started, so that its outcome is worded from what was sent.
+    # The conversation's values when it started, so that the reply describes what was sent.
     slots: dict[str, SlotState] = {}
     permissions: dict[str, PermissionState] = {}
     tries: int = 0  # calls and lookups that ended UNKNOWN
@@ -170,7 +170,7 @@ class Attempt(Record):
 
 
 class Settled(Record):
-    """An outcome that a late answer could disprove, and what the customer must then be told."""
+    """An outcome that a late response could disprove, and the correction to send if one does."""
 
     scope: str
     status: AttemptStatus
@@ -201,7 +201,7 @@ class Request(Record):
     phase: Phase = Phase.COLLECTING
     lifecycle: Lifecycle = Lifecycle.OPEN
     stop: Stop | None = None
-    # Steps before this one led to something said or done, so no later change reopens them.
+    # Steps before this one led to a reply or a write, so no later change reopens them.
     floor: int = 0
     slots: dict[str, SlotState] = {}
     shorthand: dict[str, str] = {}  # slot -> evidence of a phrase not yet turned into a value
@@ -218,12 +218,12 @@ class Request(Record):
     shaped_by: tuple[str, ...] = ()  # people who started or edited it, and so may not approve it
     approver_asked: bool = False  # the customer's next message is the answer
     attempt: Attempt | None = None
-    deferrals: int = 0  # sends since the confirmation that the other side did not take
+    deferrals: int = 0  # sends since the confirmation that the remote system did not accept
     refusals: int = 0
     last_refusal: int | None = None  # the input at which a value was refused and an earlier one kept
     outages: int = 0  # lookups in a row that got no answer
     retry_at: datetime | None = None
-    told: str | None = None  # the standing that the customer last heard of
+    told: str | None = None  # the status last reported to the customer
     remind: bool = False
 
 
@@ -237,7 +237,7 @@ class Question(Record):
 
 
 class Customer(Record):
-    """Whose conversation this is. Later requests go by it, even once what found it has changed."""
+    """The identified customer. Later requests use this, even if the values that found them change."""
 
     slots: tuple[str, ...]  # those by which a lookup found them
     tool: str
@@ -254,14 +254,14 @@ class State(Record):
     slots: dict[str, SlotState] = {}
     permissions: dict[str, PermissionState] = {}
     held: dict[str, SlotState] = {}  # values given before any request could take them
-    recent: dict[str, SlotState] = {}  # what "that one" can point back to
+    recent: dict[str, SlotState] = {}  # what "that one" can refer to
     customer: Customer | None = None
     challenge: Challenge | None = None
     proof: Proof | None = None
-    written: tuple[str, ...] = ()  # conversation slots and permissions that a write has carried outside
-    requests: tuple[Request, ...] = ()  # open ones; the last is the one in hand
+    written: tuple[str, ...] = ()  # conversation slots and permissions that a write has sent out
+    requests: tuple[Request, ...] = ()  # open ones; the last is the current one
     opened: int = 0
-    proposed: int = 0  # approvals and intents so far, which keeps their ids apart
+    proposed: int = 0  # count of approvals and intents, to keep their ids unique
     settled_by_person: dict[str, AttemptStatus] = {}  # by key, in case a late answer disagrees
     disprovable: dict[str, Settled] = {}  # by key
     disproved: tuple[str, ...] = ()  # keys

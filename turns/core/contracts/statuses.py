@@ -1,4 +1,4 @@
-"""Statuses that sound alike and must never stand in for each other."""
+"""Status enums. They are separate types so that similar statuses cannot be mixed up."""
 
 from enum import StrEnum
 
@@ -27,7 +27,7 @@ class ControlMode(StrEnum):
 
 
 class AttemptStatus(StrEnum):
-    """What is known of one call to the outside."""
+    """The known outcome of one tool call."""
 
     PENDING = "pending"
     SUCCESS = "success"
@@ -36,7 +36,7 @@ class AttemptStatus(StrEnum):
 
 
 class Lifecycle(StrEnum):
-    """How the business request as a whole stands."""
+    """The overall status of a request."""
 
     OPEN = "open"
     COMPLETED = "completed"

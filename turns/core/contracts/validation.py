@@ -22,7 +22,7 @@ class Topic(Record):
 
 
 class ValidationContext(Record):
-    """All that the validator knows of one part: what the planned action and its snapshot permit."""
+    """All that the validator knows about one part: what its action and facts allow it to say."""
 
     language: Language
     today: date | None = None
@@ -33,8 +33,8 @@ class ValidationContext(Record):
     declined: tuple[Topic, ...] = ()  # declined slots and refused permissions
     other_topics: tuple[Topic, ...] = ()  # what the playbook can ask for, but this part does not
     internals: tuple[str, ...] = ()  # reason codes, and names of slots, tasks and tools
-    phrasings: tuple[str, ...] = ()  # the part's approved templates, by which a gate states its ground
-    generated: tuple[str, ...] = ()  # text that the playbook has a step write: on topic, but backing nothing
+    phrasings: tuple[str, ...] = ()  # the part's approved templates, in which a gate gives its reason
+    generated: tuple[str, ...] = ()  # output of generated steps: on topic, but supports no claim
 
 
 class ValidationFinding(Record):
@@ -45,11 +45,11 @@ class ValidationFinding(Record):
 
 
 class Claim(Record):
-    """Something checkable that was said and found to be backed."""
+    """A checkable statement that a fact or a receipt supports."""
 
     check: Check
     span: Span
-    fact: str | None = None  # the key of the fact that backs it
+    fact: str | None = None  # the key of the fact that supports it
     action: str | None = None  # or the action whose receipt does
 
 

@@ -1,1 +1,1 @@
-"""Decides. Takes state, events, playbook and time; returns events and one action."""
+"""The pure decision engine: takes state, events, playbook and time, and returns events and one action."""

@@ -4,11 +4,11 @@ from decimal import Decimal
 
 from turns.core.contracts import events as e
 from turns.core.contracts.base import Value, digest
-from turns.core.contracts.evidence import Act
+from turns.core.contracts.evidence import InputEvidence
 from turns.core.contracts.inputs import Change, Decision, Edit, Operator, OperatorReply, Refusal
 from turns.core.contracts.state import Amendment, Approval, Request, Vote, Write
 from turns.core.contracts.statuses import ApprovalStatus
-from turns.core.engine import plan, proposals, state_machine, unread
+from turns.core.engine import needs, plan, proposals, state_machine, unread
 from turns.core.engine.approval_rules import is_over_limit
 from turns.core.engine.context import TurnContext
 from turns.core.engine.corrections import typed_changes
@@ -17,7 +17,7 @@ from turns.core.engine.parts import phrase
 from turns.core.playbook import steps
 
 
-def at_desk(context: TurnContext, act: Decision | Edit | OperatorReply, evidence: str) -> InputEvents:
+def approver_events(context: TurnContext, act: Decision | Edit | OperatorReply, evidence: str) -> InputEvents:
     request = next((r for r in context.state.requests if r.approval and r.approval.id == act.approval), None)
     approval = request.approval if request else None
     if request is None or approval is None or approval.status is not ApprovalStatus.PENDING:
@@ -36,16 +36,16 @@ def at_desk(context: TurnContext, act: Decision | Edit | OperatorReply, evidence
         )
     if act.approve and max(unread.unread_by_approvers(context.state, request), default=0) > act.read_through:
         return refuse("MESSAGE_UNREAD", "The customer has written since confirming. Read that first.")
-    # Nobody has read a message that has yet to arrive.
+    # An approver cannot have read a message that has not arrived.
     read_through = min(act.read_through, context.input)
     vote = Vote(by=act.by, approve=act.approve, evidence=evidence, read_through=read_through, limit=act.limit)
-    return InputEvents(proposals.cast(request, approval, vote), [Act(kind="decision", id=evidence)])
+    return InputEvents(proposals.cast(request, approval, vote), [InputEvidence(kind="decision", id=evidence)])
 
 
 def _edit(
     context: TurnContext, request: Request, approval: Approval, edit: Edit, evidence: str
 ) -> InputEvents:
-    """An edit is a new proposal. One that could not go ahead is refused, and the approval stays as it was."""
+    """An edit is a new proposal. If it would be blocked, refuse it and keep the approval unchanged."""
     step = context.playbook.plans[request.task][approval.write.step]
     assert isinstance(step, steps.Change)
     if fixed := [slot for slot, value in edit.values.items() if slot not in step.editable or value is None]:
@@ -59,42 +59,43 @@ def _edit(
     if isinstance(changes, Refusal):
         return InputEvents(refusal=changes)
     events: list[e.Event] = [
-        *state_machine.lapse(request, "EDITED"),
+        *state_machine.revoke_consent(request, "EDITED"),
         *(e.Enter(scope=c.scope, slot=c.slot, value=c.value, evidence=evidence) for c in changes),
     ]
     edited = context.after(events)
     need = plan.locate(edited, edited.state.request(request.scope) or request).need
-    if isinstance(need, plan.Blocked):
+    if isinstance(need, needs.Blocked):
         return refuse(
             "EDIT_BLOCKED", f"The gate {need.code} blocks this: it requires {need.condition.require}."
         )
-    if isinstance(need, plan.Broken | plan.NotFound):
+    if isinstance(need, needs.StepError | needs.NotFound):
         return refuse(
-            "EDIT_BLOCKED", need.why if isinstance(need, plan.Broken) else "A lookup found nothing for this."
+            "EDIT_BLOCKED",
+            need.why if isinstance(need, needs.StepError) else "A lookup found nothing for this.",
         )
-    write = need.write if isinstance(need, plan.NeedsConfirmation) else None
+    write = need.write if isinstance(need, needs.NeedsConfirmation) else None
     if write and write.values == approval.write.values:
         return refuse("INVALID_CHANGE", "The edit changes nothing.")
-    if write and is_over_limit(write, _moved_before(request, write), edit.limit):
+    if write and is_over_limit(write, _earlier_total(request, write), edit.limit):
         return refuse("OVER_LIMIT", f"With this, the running total is over your limit of {edit.limit}.")
-    # A second value may be no argument of the write and still decide which rule applies to it.
-    altered = [c for c in changes if c.value != _held(context, request, c.slot)]
+    # A second value can decide which rule applies, even if it is not an argument of the write.
+    altered = [c for c in changes if c.value != _slot_value(context, request, c.slot)]
     lowered = len(altered) == 1 and write is not None and _only_lowers(approval.write, write)
     vote = Vote(by=edit.by, approve=True, evidence=evidence, limit=edit.limit) if lowered else None
     notice = phrase(context.playbook, "edited", scope=request.scope, evidence=(evidence,))
     events += [
         _amend(request, approval, write, edit.by, vote),
         e.Resume(scope=request.scope),
-        e.Owe(part=notice),
+        e.QueuePart(part=notice),
     ]
-    return InputEvents(events, [Act(kind="edit", id=evidence)])
+    return InputEvents(events, [InputEvidence(kind="edit", id=evidence)])
 
 
-def _moved_before(request: Request, write: Write) -> str:
+def _earlier_total(request: Request, write: Write) -> str:
     return request.look.total if request.look and request.look.resource == write.resource else "0"
 
 
-def _held(context: TurnContext, request: Request, name: str) -> Value:
+def _slot_value(context: TurnContext, request: Request, name: str) -> Value:
     slot = (context.state.slots | request.slots).get(name)
     return slot.value if slot else None
 
@@ -109,7 +110,7 @@ def _amend(
         until=approval.expires_at,
         vote=vote,
     )
-    # Those barred stay barred, or a raise and then a small cut would approve itself.
+    # Keep earlier bars, or someone could approve their own increase by lowering it slightly.
     return e.Amend(
         scope=request.scope, amendment=amendment, bar=(*approval.barred, *(() if vote else (by.id,)))
     )

@@ -1,4 +1,4 @@
-"""Whether a write needs approval and whose: by its own rules, the active version's, and Warrant's."""
+"""Whether a write needs approval, and whose: by its own, the active version's and built-in rules."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,9 +9,10 @@ from turns.core.contracts.actions import GateVerdict
 from turns.core.contracts.base import digest
 from turns.core.contracts.replies import FactSource
 from turns.core.contracts.state import Approval, Request, ResourceHold, ResourceLook, Vote, Write
-from turns.core.engine.gates import UNDECIDABLE, judge_risk
-from turns.core.engine.names import Known, Names
-from turns.core.engine.plan import AtWrite, Position
+from turns.core.engine.gates import UNDECIDABLE, evaluate_approval_rules
+from turns.core.engine.names import Names, ResolvedValue
+from turns.core.engine.needs import AtWrite
+from turns.core.engine.plan import Position
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import ApprovalRule, Call, Change
@@ -61,7 +62,7 @@ class Review:
 def review(position: Position, need: AtWrite, look: ResourceLook) -> Review:
     names, write = position.names, need.write
     _define_total(names, look, write.amount)
-    own = judge_risk(names, position.index, need.step)
+    own = evaluate_approval_rules(names, position.index, need.step)
     if own.reason == UNDECIDABLE:
         return Review(own, [], "", ())
     judged = [(own, _rules_of(own, need.step)), *_under_newer_playbook(position, write, look)]
@@ -71,7 +72,7 @@ def review(position: Position, need: AtWrite, look: ResourceLook) -> Review:
         (each for _, applied in judged for each in applied),
         key=lambda each: (-each[1].approvers, each[1].role != "supervisor"),
     )
-    # A further rule that asks for nothing more must not cost the write an approval that it already has.
+    # An extra rule that requires nothing more must not invalidate an existing approval.
     first = next((verdict for verdict, applied in judged if applied), own)
     saw = [result.saw for result in first.conditions if result.holds]
     verdict = first.replace(
@@ -98,7 +99,7 @@ def may_cast(vote: Vote, required: Review, write: Write, look: ResourceLook) -> 
 
 
 def is_over_limit(write: Write, earlier: str, limit: str | None) -> bool:
-    """`earlier` is the money that other writes have moved on the same resource."""
+    """`earlier` is the total amount of other writes on the same resource."""
     if limit is None or write.amount is None:
         return False
     amount = Decimal(write.amount)
@@ -106,14 +107,14 @@ def is_over_limit(write: Write, earlier: str, limit: str | None) -> bool:
 
 
 def was_rejected(request: Request, write: Write, look: ResourceLook) -> bool:
-    """Whether this very request was rejected before. Only staff can have it tried again."""
+    """Whether the same write was rejected before. Only staff can retry it."""
     return not request.rejected_before and any(_repeats(write, hold) for hold in look.holds)
 
 
 def _repeats(write: Write, hold: ResourceHold) -> bool:
     if hold.cause == "contradicted" or hold.tool != write.tool:
         return False
-    # Giving another reason for the same sum does not make it another request.
+    # The same amount with a different reason is still the same request.
     same_sum = hold.cause == "rejected" and write.amount is not None and write.amount == hold.amount
     return same_sum or hold.arguments == digest(write.values)
 
@@ -140,7 +141,7 @@ def _rules_of(verdict: GateVerdict, step: Change) -> _Rules:
 
 def _define_total(names: Names, look: ResourceLook, amount: str | None) -> None:
     total = str(Decimal(look.total) + Decimal(amount or 0))
-    names.define("running_total", Known(total, FactSource.CANDIDATE_STATE, "money"))
+    names.define("running_total", ResolvedValue(total, FactSource.CANDIDATE_STATE, "money"))
 
 
 def _under_newer_playbook(
@@ -164,18 +165,18 @@ def _under_newer_playbook(
             if all(_can_evaluate(names, newer, source) for source in sources):
                 amount = names.evaluate(step.amount, "money").value if step.amount else None
                 _define_total(names, look, amount)
-                verdict = judge_risk(names, position.index, step)
+                verdict = evaluate_approval_rules(names, position.index, step)
         except ExpressionError:
             pass
         if verdict is None or verdict.reason == UNDECIDABLE:
             yield _built_in(blank, "RULES_REPLACED")
-            yield blank, [("RULES_REPLACED", _stand_in(rule)) for rule in step.approval.values()]
+            yield blank, [("RULES_REPLACED", _fallback_rule(rule)) for rule in step.approval.values()]
         else:
             yield verdict, _rules_of(verdict, step)
 
 
-def _stand_in(rule: ApprovalRule) -> ApprovalRule:
-    """A rule that cannot be evaluated is taken to apply."""
+def _fallback_rule(rule: ApprovalRule) -> ApprovalRule:
+    """Assume that a rule applies if it cannot be evaluated."""
     return _BUILT_IN["RULES_REPLACED"].model_copy(update={"approvers": rule.approvers})
 
 
@@ -188,7 +189,7 @@ def _steps_that_write(playbook: Playbook, task: str, tool: str) -> list[Change]:
 
 
 def _can_evaluate(names: Names, newer: Playbook, source: str) -> bool:
-    """False if it reads a slot or a result that only the newer version has, which would pass for null."""
+    """False if it reads a slot or result that only the newer version has, which would evaluate as null."""
     old = names.context.playbook
     results = {step.result for step in old.plans[names.request.task] if isinstance(step, Call)}
     newer_results = {step.result for plan in newer.plans.values() for step in plan if isinstance(step, Call)}

@@ -1,7 +1,7 @@
-"""A tool's arguments: worked out from the step, and held to their stated ranges."""
+"""Evaluate a tool call's arguments and check their ranges."""
 
 from turns.core.contracts.base import Value
-from turns.core.engine.names import NUMERIC, Known, Names
+from turns.core.engine.names import NUMERIC, Names, ResolvedValue
 from turns.core.playbook.expressions import ExpressionError, exact
 from turns.core.playbook.steps import Call
 from turns.core.playbook.tools import Parameter
@@ -11,7 +11,7 @@ class ArgumentError(ExpressionError):
     pass
 
 
-def arguments_for(names: Names, tool: str, step: Call) -> dict[str, Known]:
+def arguments_for(names: Names, tool: str, step: Call) -> dict[str, ResolvedValue]:
     arguments = {}
     for name, parameter in names.playbook.tools[tool].arguments.items():
         known = names.evaluate(

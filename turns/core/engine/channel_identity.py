@@ -5,7 +5,7 @@ from datetime import date
 
 from turns.core.contracts import events as e
 from turns.core.contracts.base import Value
-from turns.core.contracts.evidence import Act, Evidence
+from turns.core.contracts.evidence import Evidence, InputEvidence
 from turns.core.contracts.inputs import Identification, Refusal
 from turns.core.contracts.state import UNKNOWN_SLOT, State
 from turns.core.playbook.expressions import compile_expression
@@ -29,7 +29,7 @@ def identity_values(
             values[name] = parse_value(playbook.slots[name], value, playbook, today)
         except BadValue as bad:
             return _invalid(f"{name}: {bad}")
-    # The customer could not supply the rest, since nothing that they type is added to it.
+    # The customer cannot supply missing values, because typed values are ignored once vouched.
     ways = _ways_to_identify(playbook, names)
     if ways and not any(set(way) <= set(values) for way in ways):
         wanted = ", or ".join(" and ".join(way) for way in ways)
@@ -43,22 +43,22 @@ def vouch(
     values = identity_values(playbook, identity.values, today)
     if isinstance(values, Refusal):
         return values
-    if standing := {name: slot.value for name, slot in state.slots.items() if slot.vouched}:
-        if standing == values:
+    if current := {name: slot.value for name, slot in state.slots.items() if slot.vouched}:
+        if current == values:
             return [], []
         return Refusal(
             code="ANOTHER_IDENTITY", why="This conversation belongs to another signed-in customer."
         )
-    # What was typed before may name someone else, so it goes.
+    # Clear typed values, which may identify someone else.
     typed = [name for name in playbook.identity if name in state.slots and name not in values]
     events: list[e.Event] = [
         e.Vouch(slot=name, value=values.get(name), evidence=evidence) for name in (*values, *typed)
     ]
-    return events, [Act(kind="identification", id=evidence)]
+    return events, [InputEvidence(kind="identification", id=evidence)]
 
 
-def is_settled(state: State, playbook: Playbook, slot: str) -> bool:
-    """Whether the channel's word has put this slot beyond the customer's."""
+def is_locked_by_channel(state: State, playbook: Playbook, slot: str) -> bool:
+    """Whether a vouched identity prevents the customer from changing this slot."""
     return slot in playbook.identity and any(held.vouched for held in state.slots.values())
 
 
@@ -69,7 +69,7 @@ def is_vouched(state: State, playbook: Playbook) -> bool:
 
 
 def _ways_to_identify(playbook: Playbook, names: list[str]) -> list[tuple[str, ...]]:
-    """For each lookup that identifies, those of these slots that it cannot do without."""
+    """For each identifying lookup, which of these slots it requires."""
     ways = []
     for step in (step for plan in playbook.plans.values() for step in plan):
         if isinstance(step, Lookup) and step.identifies:

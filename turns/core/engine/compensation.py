@@ -1,7 +1,7 @@
-"""What happened is not undone. It is followed by a compensating request, or by a correcting message."""
+"""Follow a wrong write with a compensating request, or a wrong reply with a correction."""
 
 from turns.core.contracts import events as e
-from turns.core.contracts.evidence import Act
+from turns.core.contracts.evidence import InputEvidence
 from turns.core.contracts.inputs import Compensation, Retraction
 from turns.core.contracts.replies import Fact, FactSource
 from turns.core.contracts.state import UNKNOWN_SLOT, Reading, Repair
@@ -15,7 +15,7 @@ from turns.core.playbook.slot_values import show_value
 
 
 def compensate(context: TurnContext, compensation: Compensation, evidence: str) -> InputEvents:
-    """It opens an ordinary request, which meets gates, confirmation, approval and validation."""
+    """Open an ordinary request, subject to gates, confirmation, approval and validation."""
     state, playbook = context.state, context.playbook
     task = playbook.compensation_of(compensation.tool)
     if task is None:
@@ -40,12 +40,13 @@ def compensate(context: TurnContext, compensation: Compensation, evidence: str) 
         if given.slot in playbook.task_slots[task] and playbook.slots[given.slot].scope == "request"
     )
     return InputEvents(
-        [*resume_assistant(state, evidence), opened, *carried], [Act(kind="compensation", id=evidence)]
+        [*resume_assistant(state, evidence), opened, *carried],
+        [InputEvidence(kind="compensation", id=evidence)],
     )
 
 
 def retract(context: TurnContext, retraction: Retraction, evidence: str) -> InputEvents:
-    """Tell the customer the value as it stands now, in the playbook's own words."""
+    """Tell the customer the corrected value, in the playbook's wording."""
     state, playbook, name = context.state, context.playbook, retraction.slot
     owner = state if retraction.scope is None else state.request(retraction.scope)
     held = owner.slots.get(name, UNKNOWN_SLOT) if owner else UNKNOWN_SLOT
@@ -61,5 +62,6 @@ def retract(context: TurnContext, retraction: Retraction, evidence: str) -> Inpu
     wording = "correction_cleared" if held.value is None else "correction"
     notice = phrase(playbook, wording, *facts, scope=retraction.scope, evidence=(evidence,))
     return InputEvents(
-        [*resume_assistant(state, evidence), e.Owe(part=notice)], [Act(kind="retraction", id=evidence)]
+        [*resume_assistant(state, evidence), e.QueuePart(part=notice)],
+        [InputEvidence(kind="retraction", id=evidence)],
     )

@@ -13,15 +13,15 @@ from turns.core.playbook.model import Playbook
 
 @dataclass(frozen=True)
 class TurnContext:
-    """All that the engine knows. Until the commit, `state.version` is the base version."""
+    """All that the engine can read. Until the commit, `state.version` is the base version."""
 
     state: State
     playbook: Playbook
-    observations: Mapping[str, Observation]  # by evidence id, for the readings that the state names
+    observations: Mapping[str, Observation]  # by evidence id, for those that the state refers to
     now: datetime
     input: int
     identity_check: IdentityCheck = "trust"
-    newer_playbook: Playbook | None = None  # the one that this input's look at a resource names
+    newer_playbook: Playbook | None = None  # the one named by the resource state read for this input
 
     @property
     def today(self) -> date:

@@ -1,4 +1,4 @@
-"""What a correction would lead to. Like the rest of the engine, it writes nothing and calls nothing."""
+"""Preview the effects of a correction, without storing anything or calling a tool."""
 
 from dataclasses import dataclass
 
@@ -14,10 +14,10 @@ from turns.core.engine.decide import decide
 
 @dataclass(frozen=True)
 class Preview:
-    corrected: State  # before the assistant has moved
+    corrected: State  # before the next engine pass
     events: list[e.Event]
     next: Action | None  # after a lookup, what follows depends on its answer
-    unconfirmed: list[Request]  # requests, as they are now, whose confirmation would lapse
+    unconfirmed: list[Request]  # current requests whose confirmation would be cancelled
     unapproved: list[Request]
 
 
@@ -26,13 +26,17 @@ def preview(context: TurnContext, correction: Correction) -> Preview | Refusal:
     if isinstance(events, Refusal):
         return events
     corrected = context.after(events)
-    ruling = decide(corrected)
-    following = [*events, *ruling.events]
+    result = decide(corrected)
+    following = [*events, *result.events]
 
-    def lapsing(kind: type[e.LapseConfirmation | e.EndApproval]) -> list[Request]:
+    def cancelled_by(kind: type[e.CancelConfirmation | e.EndApproval]) -> list[Request]:
         scopes = {event.scope for event in following if isinstance(event, kind)}
         return [request for request in context.state.requests if request.scope in scopes]
 
     return Preview(
-        corrected.state, events, ruling.action, lapsing(e.LapseConfirmation), lapsing(e.EndApproval)
+        corrected.state,
+        events,
+        result.action,
+        cancelled_by(e.CancelConfirmation),
+        cancelled_by(e.EndApproval),
     )

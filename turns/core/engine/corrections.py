@@ -1,4 +1,4 @@
-"""A supervisor's changes become `correct` events, under the same types as the customer's own words."""
+"""Turn a supervisor's changes into `correct` events, type-checked like a customer's values."""
 
 from collections.abc import Iterable, Iterator
 
@@ -25,7 +25,7 @@ def correct(context: TurnContext, correction: Correction, evidence: str) -> list
     changes = typed_changes(context, correction.changes)
     if isinstance(changes, Refusal):
         return changes
-    if refusal := _refusal_of_rest(context, correction):
+    if refusal := _check_other_changes(context, correction):
         return refusal
     signed = {"evidence": evidence, "by": correction.by.id}
     return [
@@ -61,7 +61,7 @@ def _invalid(why: str) -> Refusal:
     return Refusal(code="INVALID_CHANGE", why=why)
 
 
-def _refusal_of_rest(context: TurnContext, correction: Correction) -> Refusal | None:
+def _check_other_changes(context: TurnContext, correction: Correction) -> Refusal | None:
     state, playbook = context.state, context.playbook
     for name in correction.permissions:
         if name not in playbook.permissions:
@@ -84,7 +84,7 @@ def _correct_requests(context: TurnContext, correction: Correction, evidence: st
             yield from state_machine.close(request, Lifecycle.WITHDRAWN, "MISREAD", evidence=evidence)
         elif request.scope in correction.unconfirm:
             yield e.CorrectRequest(scope=request.scope, change="unconfirm", evidence=evidence, by=by)
-            yield from state_machine.lapse(request, "CONFIRMATION_WITHDRAWN")
+            yield from state_machine.revoke_consent(request, "CONFIRMATION_WITHDRAWN")
     if task := correction.start:
         scope = f"r{state.opened + 1}"
         yield e.Open(scope=scope, task=task, steps=len(context.playbook.plans[task]), evidence=evidence)
@@ -92,10 +92,10 @@ def _correct_requests(context: TurnContext, correction: Correction, evidence: st
 
 
 def typed_changes(context: TurnContext, changes: Iterable[Change]) -> list[Change] | Refusal:
-    """A person's values in canonical form, each under the scope that owns its slot."""
+    """Parse values entered by staff, and give each the scope that owns its slot."""
     typed = []
     for change in changes:
-        if why := _misplaced(context, change):
+        if why := _scope_error(context, change):
             return _invalid(why)
         slot, value = context.playbook.slots[change.slot], change.value
         try:
@@ -109,7 +109,7 @@ def typed_changes(context: TurnContext, changes: Iterable[Change]) -> list[Chang
     return typed
 
 
-def _misplaced(context: TurnContext, change: Change) -> str | None:
+def _scope_error(context: TurnContext, change: Change) -> str | None:
     playbook, name = context.playbook, change.slot
     if name not in playbook.slots:
         return f"There is no slot {name}. The slots are: {', '.join(playbook.slots)}."

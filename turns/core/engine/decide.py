@@ -1,4 +1,4 @@
-"""One pass: moves each request as far as it will go, and stops at the first action."""
+"""One engine pass: advance each request as far as possible, and stop at the first action."""
 
 from dataclasses import dataclass, field
 
@@ -11,7 +11,7 @@ from turns.core.engine.plan import Position, locate
 from turns.core.engine.policy import choose
 from turns.core.engine.reply import plan_reply
 
-# Far above what five requests need. A policy that never comes to rest is a bug, not a hang.
+# Far above what five requests need. It turns an endless policy loop into an error.
 MAX_MOVES = 200
 
 
@@ -26,33 +26,33 @@ class PassResult:
 
 
 def decide(context: TurnContext) -> PassResult:
-    ruling = PassResult(context, violations=invariants.check_state(context.state))
-    if ruling.violations:
-        return ruling
+    result = PassResult(context, violations=invariants.check_state(context.state))
+    if result.violations:
+        return result
     for _ in range(MAX_MOVES):
-        if action := _move(ruling):
-            ruling.action = action
-            ruling.violations = invariants.check_state(ruling.context.state)
-            ruling.violations += invariants.check_action(action, ruling.context)
-            return ruling
-    ruling.violations = (Violation(invariant="a_pass_ends", point="state", why=f"{MAX_MOVES} moves"),)
-    return ruling
+        if action := _move(result):
+            result.action = action
+            result.violations = invariants.check_state(result.context.state)
+            result.violations += invariants.check_action(action, result.context)
+            return result
+    result.violations = (Violation(invariant="a_pass_ends", point="state", why=f"{MAX_MOVES} moves"),)
+    return result
 
 
-def _move(ruling: PassResult) -> Action | None:
+def _move(result: PassResult) -> Action | None:
     """Apply the first move that any request has. If none has one, plan the reply."""
     positions: list[Position] = []
-    for request in ruling.context.state.requests:
-        position = locate(ruling.context, request)
+    for request in result.context.state.requests:
+        position = locate(result.context, request)
         move = choose(position)
         for verdict in (*position.verdicts, move.verdict):
-            if verdict and verdict not in ruling.verdicts:
-                ruling.verdicts.append(verdict)
+            if verdict and verdict not in result.verdicts:
+                result.verdicts.append(verdict)
         if move.fault:
-            ruling.faults.append(move.fault)
+            result.faults.append(move.fault)
         if move.events or move.action:
-            ruling.events += move.events
-            ruling.context = ruling.context.after(move.events)
+            result.events += move.events
+            result.context = result.context.after(move.events)
             return move.action
         positions.append(position)
-    return plan_reply(ruling.context, positions)
+    return plan_reply(result.context, positions)

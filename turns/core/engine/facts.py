@@ -1,4 +1,4 @@
-"""The facts snapshot: each value that a part may say, with its source, and nothing else."""
+"""The facts snapshot: the values that a reply part may state, each with its source."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ from turns.core.contracts.base import Value
 from turns.core.contracts.menus import Option
 from turns.core.contracts.replies import Fact, FactSource
 from turns.core.engine.generated import repeated_facts
-from turns.core.engine.names import EACH, THIS, Known, Names, id_of
+from turns.core.engine.names import EACH, THIS, Names, ResolvedValue, id_of
 from turns.core.playbook.address import FIELDS, address_line
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.model import Playbook
@@ -51,18 +51,18 @@ def _fact(names: Names, path: str) -> Fact:
     return Fact(key=path, value=value, display=display, source=known.source, evidence=known.evidence)
 
 
-def option_of(names: Names, slot: Slot, record: Known) -> Option:
+def option_of(names: Names, slot: Slot, record: ResolvedValue) -> Option:
     return Option(id=id_of(slot, record.value), label=filled(names.given(THIS, record), slot.show))
 
 
 def entries_of(names: Names, name: str) -> list[tuple[Option, Names]]:
-    """Each entry of a picked list, and the names in which `each` stands for it."""
+    """Each entry of a picked list, with names in which `each` is bound to it."""
     entries = [(option_of(names, names.playbook.slots[name], known), known) for known in names.records(name)]
     return [(entry, names.given(EACH, replace(known, display=entry.label))) for entry, known in entries]
 
 
 def _labelled(names: Names, name: str) -> Value:
-    """The picks with their labels as the latest lookups make them, so that a changed price shows."""
+    """The picks, labelled from the latest lookups so that a changed price shows."""
     slot, records = names.playbook.slots[name], names.records(name)
     if not slot.for_each:
         return value_of(slot, [pick_of(option_of(names, slot, record)) for record in records])
@@ -70,7 +70,7 @@ def _labelled(names: Names, name: str) -> Value:
     return value_of(slot, [pick_of(option_of(own, slot, record), entry) for (entry, own), record in pairs])
 
 
-def _display(path: str, known: Known, playbook: Playbook) -> str:
+def _display(path: str, known: ResolvedValue, playbook: Playbook) -> str:
     value, language = known.value, playbook.language
     match known.type, value:
         case "money", _:

@@ -1,4 +1,4 @@
-"""Gates answer PASS or BLOCK, with every blocker and the values that each condition saw."""
+"""Evaluate gates to PASS or BLOCK, recording every blocker and the values that each condition read."""
 
 from turns.core.contracts.actions import ConditionResult, GateVerdict
 from turns.core.contracts.base import Value, digest
@@ -9,10 +9,10 @@ from turns.core.playbook.steps import Change, Gate
 UNDECIDABLE = "CONDITION_ERROR"
 
 
-def judge_gate(names: Names, index: int, gate: Gate) -> GateVerdict:
+def evaluate_gate(names: Names, index: int, gate: Gate) -> GateVerdict:
     results = tuple(_test(names, code, condition.require) for code, condition in gate.gate.items())
     blockers = tuple(result.code for result in results if not result.holds)
-    # A plain no is an answer even if a later condition, which took it for granted, cannot be evaluated.
+    # A false condition decides the gate, even if a later one that depends on it cannot be evaluated.
     plain = [result.code for result in results if not result.holds and not result.error]
     reason = "PASSED" if not blockers else plain[0] if plain else UNDECIDABLE
     return GateVerdict(
@@ -25,7 +25,7 @@ def judge_gate(names: Names, index: int, gate: Gate) -> GateVerdict:
     )
 
 
-def judge_risk(names: Names, index: int, step: Change) -> GateVerdict:
+def evaluate_approval_rules(names: Names, index: int, step: Change) -> GateVerdict:
     """BLOCK means that a person must approve; the reason is the strictest rule that applies."""
     results = tuple(_test(names, code, rule.when) for code, rule in step.approval.items())
     blockers = tuple(result.code for result in results if result.holds or result.error)
@@ -54,7 +54,7 @@ def _test(names: Names, code: str, source: str) -> ConditionResult:
 
 
 def _brief(value: Value) -> Value:
-    # A whole record is already kept as an observation; its digest still shows when it changes.
+    # The record is already stored as an observation, and a digest is enough to show a change.
     if isinstance(value, dict | list) and len(str(value)) > 200:
         return f"({len(value)} entries, {digest(value)[:12]})"
     return value

@@ -1,4 +1,4 @@
-"""What a generated step asks of a model, and which true values its text may repeat."""
+"""Build the model request for a generated step, and find the facts that its text may repeat."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,16 +7,16 @@ from decimal import Decimal
 from turns.core.contracts.base import Value
 from turns.core.contracts.generation import GenerationRequest, OutputField
 from turns.core.contracts.replies import Fact, FactSource
-from turns.core.engine.names import Known, Names
+from turns.core.engine.names import Names, ResolvedValue
 from turns.core.playbook.expressions import compile_expression
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.placeholders import placeholders
 from turns.core.playbook.steps import Change, Generate, Lookup, Step
 
-_UNBROKEN = re.compile("[!-~¥£€０-９零一二两三四五六七八九十百千万亿]+")
+_WORD_OR_NUMBER = re.compile("[!-~¥£€０-９零一二两三四五六七八九十百千万亿]+")
 
 
-def assignment_for(names: Names, step: Generate) -> GenerationRequest:
+def generation_request_for(names: Names, step: Generate) -> GenerationRequest:
     return GenerationRequest(
         goal=step.goal,
         language=names.playbook.language,
@@ -26,11 +26,11 @@ def assignment_for(names: Names, step: Generate) -> GenerationRequest:
 
 
 def shortened(text: str, limit: int) -> str:
-    """Never cut inside a word or a number, where the rest would read as another value."""
+    """Truncate, but never inside a word or number, which would then read as a different value."""
     if len(text) <= limit:
         return text
     end = next(
-        (run.start() for run in _UNBROKEN.finditer(text) if run.start() < limit <= run.end()), limit - 1
+        (run.start() for run in _WORD_OR_NUMBER.finditer(text) if run.start() < limit <= run.end()), limit - 1
     )
     return f"{text[:end].rstrip()}…"
 
@@ -68,8 +68,8 @@ def _names_in(*sources: str) -> list[str]:
     return [name for source in sources for name in compile_expression(source).names]
 
 
-def repeated_facts(text: str, known: Known) -> Iterator[Fact]:
-    """Generated text backs nothing. A value in it passes only if it was among the step's true material."""
+def repeated_facts(text: str, known: ResolvedValue) -> Iterator[Fact]:
+    """The values in generated text that come from the step's non-generated inputs. Only these may pass."""
     plain = text.replace(",", "").casefold()
     for name, ground in known.grounds:
         if ground.source is FactSource.GENERATED:

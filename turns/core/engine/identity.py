@@ -43,7 +43,7 @@ def needs_proof(playbook: Playbook) -> bool:
 
 
 def is_proven(state: State, slot: str) -> bool:
-    """Whether the channel or a code stands behind this conversation slot's present value."""
+    """Whether the channel or a one-time code verified this conversation slot's current value."""
     held = state.slots.get(slot, UNKNOWN_SLOT)
     claim = state.proof.claim if state.proof else {}
     return held.vouched or (held.value is not None and claim.get(slot) == held.value)
@@ -59,7 +59,7 @@ def missing_proof(names: Names, index: int) -> NeedsCode | NeedsAddress | Unprov
     ):
         return None
     steps = playbook.plans[names.request.task]
-    used = _identity_behind(names, _expressions(playbook, steps, index))
+    used = _identity_slots_used(names, _expressions(playbook, steps, index))
     if not (used or isinstance(steps[index], Lookup) or names.request.readings):
         return None
     proof = context.state.proof
@@ -79,7 +79,7 @@ def _claim(names: Names, step: Lookup | None) -> NeedsCode | NeedsAddress | Unpr
             tool=step.read,
             arguments={name: known.value for name, known in arguments_for(names, step.read, step).items()},
             result=step.result,
-            slots=_identity_behind(names, _arguments(playbook, step)),
+            slots=_identity_slots_used(names, _arguments(playbook, step)),
         )
     email = email_slot(playbook)
     slots = lookup.slots if lookup else ()
@@ -95,7 +95,7 @@ def _claim(names: Names, step: Lookup | None) -> NeedsCode | NeedsAddress | Unpr
 
 
 def _is_already_submitted(names: Names) -> bool:
-    """An approval or an intent from before codes were required goes on, as long as nothing in it changes."""
+    """An approval or intent from before codes were required may continue if nothing in it changes."""
     request = names.request
     if request.confirmation is None or not (request.approval or request.attempt):
         return False
@@ -123,8 +123,8 @@ def _arguments(playbook: Playbook, step: Call) -> list[str]:
     return [step.given.get(name, name) for name in tool.arguments]
 
 
-def _identity_behind(names: Names, expressions: Iterable[str]) -> tuple[str, ...]:
-    """The identity slots whose values these expressions rest on, through facts too."""
+def _identity_slots_used(names: Names, expressions: Iterable[str]) -> tuple[str, ...]:
+    """The identity slots that these expressions read, directly or through facts."""
     roots: set[str] = set()
     for name in {name for source in expressions for name in compile_expression(source).names}:
         with suppress(ExpressionError):  # the step itself reports it

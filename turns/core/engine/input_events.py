@@ -1,8 +1,8 @@
-"""Turns an input other than a customer's message into evidence and events, or refuses it."""
+"""Turn any input except a customer's message into evidence and events, or refuse it."""
 
 from turns.core.contracts import events as e
 from turns.core.contracts import inputs as i
-from turns.core.contracts.evidence import Act, Observed, evidence_id
+from turns.core.contracts.evidence import InputEvidence, Observed, evidence_id
 from turns.core.contracts.state import State
 from turns.core.contracts.statuses import ApprovalStatus
 from turns.core.engine import (
@@ -19,8 +19,8 @@ from turns.core.engine.moves import InputEvents, refuse
 from turns.core.playbook.model import Playbook
 
 
-def expire_approvals(state: State, arrival: i.Arrival) -> list[e.Event]:
-    """A deadline is judged by when an input was accepted, however late the sweep or the worker is."""
+def expire_approvals(state: State, accepted: i.Arrival) -> list[e.Event]:
+    """Compare deadlines with the time the input was accepted, so a slow worker changes nothing."""
     return [
         e.EndApproval(
             scope=request.scope, approval=approval.id, status=ApprovalStatus.EXPIRED, reason="DEADLINE_PASSED"
@@ -28,7 +28,7 @@ def expire_approvals(state: State, arrival: i.Arrival) -> list[e.Event]:
         for request in state.requests
         if (approval := request.approval)
         and approval.status is ApprovalStatus.PENDING
-        and arrival.accepted_at >= approval.expires_at
+        and accepted.accepted_at >= approval.expires_at
     ]
 
 
@@ -54,7 +54,7 @@ def take_in(context: TurnContext, payload: i.Payload) -> InputEvents:  # noqa: C
     first = evidence_id(context.input, 1)
     match payload:
         case i.Decision() | i.Edit() | i.OperatorReply(approval=str()):
-            return approval_inputs.at_desk(context, payload, first)
+            return approval_inputs.approver_events(context, payload, first)
         case i.Compensation():
             return compensation.compensate(context, payload, first)
         case i.Retraction():
@@ -73,7 +73,7 @@ def take_in(context: TurnContext, payload: i.Payload) -> InputEvents:  # noqa: C
             return (
                 InputEvents(refusal=events)
                 if isinstance(events, i.Refusal)
-                else InputEvents(events, [Act(kind="correction", id=first)])
+                else InputEvents(events, [InputEvidence(kind="correction", id=first)])
             )
         case i.WriteOutcome():
             return outcomes.observe_outcome(
@@ -81,23 +81,23 @@ def take_in(context: TurnContext, payload: i.Payload) -> InputEvents:  # noqa: C
             )
         case i.Settlement():
             return outcomes.settle(context, payload, first)
-        case i.Holdup():
-            return _hold_up(context.state, payload)
+        case i.WriteDelay():
+            return _delay_write(context.state, payload)
         case i.Restored():
             return outcomes.restore(context)
         case i.ControlChange(new_playbook=str(version)):
             return operator_inputs.hand_over_outdated(context, version, first)
         case i.ControlChange() | i.OperatorReply():
-            return operator_inputs.drive(context.state, payload, first)
+            return operator_inputs.change_control(context.state, payload, first)
     return InputEvents()
 
 
-def _hold_up(state: State, holdup: i.Holdup) -> InputEvents:
-    found = outcomes.open_attempt(state, holdup.key)
+def _delay_write(state: State, delay: i.WriteDelay) -> InputEvents:
+    found = outcomes.open_attempt(state, delay.key)
     if found is None or found[1].started:
         return refuse("NOT_WAITING", "This write is no longer waiting to start.")
     scope = found[0].scope
-    if holdup.cause == "stale":
-        return InputEvents([e.WithdrawIntent(scope=scope, key=holdup.key, reason="READ_IS_STALE")])
-    reason = "RESOURCE_BUSY" if holdup.cause == "busy" else "WRITES_PAUSED"
-    return InputEvents([e.HoldUp(scope=scope, key=holdup.key, reason=reason)])
+    if delay.cause == "stale":
+        return InputEvents([e.WithdrawIntent(scope=scope, key=delay.key, reason="READ_IS_STALE")])
+    reason = "RESOURCE_BUSY" if delay.cause == "busy" else "WRITES_PAUSED"
+    return InputEvents([e.DelayAttempt(scope=scope, key=delay.key, reason=reason)])

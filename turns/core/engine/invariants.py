@@ -1,4 +1,4 @@
-"""What must hold whatever the policy chose, each checked at the earliest point that can judge it."""
+"""Invariants that hold whatever the policy chose, each checked as early as possible."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -12,11 +12,11 @@ from turns.core.engine.arguments import ArgumentError, check_argument
 from turns.core.engine.context import TurnContext
 from turns.core.engine.names import Names
 from turns.core.engine.state_machine import current_step
-from turns.core.engine.unread import holds_up
+from turns.core.engine.unread import blocks_write
 
 MAX_OPEN_REQUESTS = 5
 
-_Broken = Iterator[tuple[str, str]]
+_Failures = Iterator[tuple[str, str]]
 
 
 class InvariantError(Exception):
@@ -34,23 +34,23 @@ def check_action(action: Action, context: TurnContext) -> tuple[Violation, ...]:
 
 
 def check_start(state: State, request: Request) -> tuple[Violation, ...]:
-    """Just before the commit that lets a write out."""
+    """Check just before the commit that starts a write."""
     return _violations("commit", _consent(state, request))
 
 
 def check_message(reply: Reply, validations: tuple[Validation, ...]) -> tuple[Violation, ...]:
-    """Just before the commit that lets a message out."""
+    """Check just before the commit that sends a message."""
     passed = len(validations) == len(reply.parts) and all(validation.passed for validation in validations)
     return _violations(
         "commit", iter(() if passed else [("only_validated_text_leaves", "a part has not passed")])
     )
 
 
-def _violations(point: Literal["state", "action", "commit"], broken: _Broken) -> tuple[Violation, ...]:
+def _violations(point: Literal["state", "action", "commit"], broken: _Failures) -> tuple[Violation, ...]:
     return tuple(Violation(invariant=name, point=point, why=why) for name, why in broken)
 
 
-def _state(state: State) -> _Broken:
+def _state(state: State) -> _Failures:
     if len(state.requests) > MAX_OPEN_REQUESTS:
         yield "open_requests_are_bounded", f"{len(state.requests)} are open"
     for slots in (state.slots, *(request.slots for request in state.requests)):
@@ -71,7 +71,7 @@ def _state(state: State) -> _Broken:
             yield "approval_follows_confirmation", request.scope
 
 
-def _action(action: Action, context: TurnContext) -> _Broken:
+def _action(action: Action, context: TurnContext) -> _Failures:
     state = context.state
     if action.base_version != state.version:
         yield "action_is_bound_to_its_version", f"planned on {action.base_version}, not {state.version}"
@@ -89,7 +89,7 @@ def _action(action: Action, context: TurnContext) -> _Broken:
             yield from _part(part, context)
 
 
-def _call(action: Read | AwaitApproval | StartWrite, context: TurnContext) -> _Broken:
+def _call(action: Read | AwaitApproval | StartWrite, context: TurnContext) -> _Failures:
     tool = context.playbook.tools.get(action.tool)
     if tool is None or (tool.effect == "read") != isinstance(action, Read):
         yield "only_listed_tools_are_called", action.tool
@@ -103,12 +103,12 @@ def _call(action: Read | AwaitApproval | StartWrite, context: TurnContext) -> _B
                 yield "arguments_are_in_range", str(error)
 
 
-def _consent(state: State, request: Request) -> _Broken:
+def _consent(state: State, request: Request) -> _Failures:
     attempt, approval = request.attempt, request.approval
     if attempt is None or attempt.started:
         yield "write_has_an_intent", request.scope
         return
-    if holds_up(state, request):
+    if blocks_write(state, request):
         yield "no_message_is_unread", attempt.key
     if request.confirmation is None or request.confirmation.evidence != attempt.confirmation:
         yield "write_is_confirmed", attempt.key
@@ -123,7 +123,7 @@ def _consent(state: State, request: Request) -> _Broken:
         yield "write_is_approved_exactly", attempt.key
 
 
-def _part(part: Part, context: TurnContext) -> _Broken:
+def _part(part: Part, context: TurnContext) -> _Failures:
     if (part.purpose is Purpose.SUCCESS) != (part.receipt is not None):
         yield "success_has_a_receipt", part.reason
     # A receipt from an earlier input was checked then, and a person's settlement has no observation.

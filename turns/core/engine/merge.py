@@ -1,4 +1,4 @@
-"""Folds events onto a state. It reads no language, no playbook and no clock."""
+"""Apply events to a state. This reads no text, playbook or clock."""
 
 from collections.abc import Iterable
 from typing import TypeVar, assert_never
@@ -7,10 +7,10 @@ from turns.core.contracts import events as e
 from turns.core.contracts.replies import Purpose
 from turns.core.contracts.state import UNKNOWN_SLOT, PermissionState, Request, SlotState, State
 from turns.core.contracts.statuses import ControlMode, Lifecycle, SlotStatus, StepStatus
-from turns.core.engine.merge_identity import apply_to_identity
-from turns.core.engine.merge_request import apply_to_request, shaped, tried
+from turns.core.engine.merge_request import apply_to_request, tried, with_contributors
 
 _Item = TypeVar("_Item")
+_CodeEvent = e.RequestCode | e.ResendCode | e.RejectCode | e.Prove
 _SlotEvent = e.Inform | e.Decline | e.Correct | e.Enter | e.Vouch | e.RefuseValue
 
 
@@ -21,7 +21,7 @@ def fold(state: State, events: Iterable[e.Event]) -> State:
 
 
 def next_version(state: State, events: Iterable[e.Event]) -> tuple[State, list[Request]]:
-    """The version that follows `state`, and the requests that closed on the way, as they ended."""
+    """The version after `state`, and the final form of each request that these events closed."""
     closed = []
     for event in events:
         if isinstance(event, e.Close):
@@ -35,7 +35,7 @@ def _apply(state: State, event: e.Event) -> State:
         case e.Inform() | e.Decline() | e.Correct() | e.Enter() | e.Vouch() | e.RefuseValue():
             return _apply_to_slot(state, event)
         case e.RequestCode() | e.ResendCode() | e.RejectCode() | e.Prove():
-            return apply_to_identity(state, event)
+            return _apply_to_identity(state, event)
         case e.Open():
             state = state.replace(repaired=(*state.repaired, event.repairs.key)) if event.repairs else state
             steps = (StepStatus.PENDING,) * event.steps
@@ -61,15 +61,15 @@ def _apply(state: State, event: e.Event) -> State:
 
 
 _ConversationEvent = (
-    e.Hold
+    e.HoldValue
     | e.Identify
     | e.Permit
     | e.CorrectPermission
     | e.Contradict
-    | e.Hear
+    | e.ReceiveMessage
     | e.DeferMessage
     | e.MarkRead
-    | e.Owe
+    | e.QueuePart
     | e.Tell
     | e.DropDraft
     | e.Withhold
@@ -80,9 +80,9 @@ _ConversationEvent = (
 
 def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  # noqa: C901 (one flat case an event)
     match event:
-        case e.Hold(value=None):
+        case e.HoldValue(value=None):
             return state.replace(held=_without(state.held, event.slot))
-        case e.Hold():
+        case e.HoldValue():
             held = SlotState(status=SlotStatus.VALID, value=event.value, evidence=event.evidence)
             return state.replace(held={**state.held, event.slot: held})
         case e.Identify():
@@ -94,7 +94,7 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
             return _correct_permission(state, event)
         case e.Contradict():
             return _contradict(state, event)
-        case e.Hear():
+        case e.ReceiveMessage():
             requests = tuple(request.replace(approver_asked=False) for request in state.requests)
             return state.replace(
                 requests=requests, unanswered=True, last_message=event.input, misses=event.misses
@@ -104,7 +104,7 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
         case e.MarkRead():
             unread = tuple(number for number in state.unread if number != event.message)
             return state.replace(unread=unread, last_message=event.input)
-        case e.Owe():
+        case e.QueuePart():
             return state if event.part in state.owed else state.replace(owed=(*state.owed, event.part))
         case e.Tell():
             requests = tuple(
@@ -137,22 +137,34 @@ def _correct_permission(state: State, event: e.CorrectPermission) -> State:
         permissions[event.permission] = PermissionState(
             granted=event.granted, evidence=event.evidence, corrected_by=event.by
         )
-    requests = tuple(shaped(request, event.by) for request in state.requests)
+    requests = tuple(with_contributors(request, event.by) for request in state.requests)
     return state.replace(permissions=permissions, requests=requests)
 
 
 def _change_control(state: State, event: e.ChangeControl) -> State:
-    # Small talk is stale by the time the assistant speaks again; outcomes never are.
-    passing = (Purpose.ACKNOWLEDGE, Purpose.HAND_OVER)
+    # Acknowledgements are stale by the time the assistant replies again. Outcomes are kept.
+    transient = (Purpose.ACKNOWLEDGE, Purpose.HAND_OVER)
     return state.replace(
         control=event.mode,
         challenge=state.challenge if event.mode is ControlMode.PERSON else None,
         control_reason=event.reason if event.mode is ControlMode.PERSON else None,
-        owed=tuple(part for part in state.owed if part.purpose not in passing),
+        owed=tuple(part for part in state.owed if part.purpose not in transient),
         asked=None,
         unanswered=False,
         misses=0,
     )
+
+
+def _apply_to_identity(state: State, event: _CodeEvent) -> State:
+    if isinstance(event, e.RequestCode):
+        return state.replace(challenge=event.challenge)
+    if isinstance(event, e.Prove):
+        return state.replace(challenge=None, proof=event.proof)
+    if (challenge := state.challenge) is None:
+        raise ValueError(f"a {event.type} event comes when no code was asked for")
+    if isinstance(event, e.ResendCode):
+        return state.replace(challenge=challenge.replace(resend=True))
+    return state.replace(challenge=challenge.replace(wrong=challenge.wrong + 1))
 
 
 def _apply_to_slot(state: State, event: _SlotEvent) -> State:
@@ -167,7 +179,7 @@ def _apply_to_slot(state: State, event: _SlotEvent) -> State:
     if isinstance(owner, State):
         return state.replace(slots=slots, customer=None if event.slot in state.identified else state.customer)
     if event.slot in owner.menus:
-        # What was said before this value must not come back to fill the slot once it is cleared.
+        # Earlier descriptions must not refill the slot if this value is cleared.
         owner = owner.replace(descriptions=tried(owner.descriptions, event.slot))
     return _with(state, owner.replace(slots=slots, shorthand=_without(owner.shorthand, event.slot)))
 
@@ -203,13 +215,17 @@ def _slot_after(before: SlotState, event: _SlotEvent) -> SlotState:
 def _after_request_event(state: State, event: e.RequestEvent) -> State:
     request = apply_to_request(_request(state, event.scope), event, state)
     others = tuple(other for other in state.requests if other.scope != event.scope)
-    # An answered or moot question must not be answered again by a later "yes".
+    # A later "yes" must not answer a question that is answered or obsolete.
     asked = None if state.asked and state.asked.scope == event.scope else state.asked
     match event:
         case e.Close():
             # A compensation that ended before it did anything may be proposed again.
-            idle = None if request.floor or event.lifecycle is Lifecycle.COMPLETED else request.repairs
-            repaired = tuple(key for key in state.repaired if idle is None or key != idle.key)
+            unused_repair = (
+                None if request.floor or event.lifecycle is Lifecycle.COMPLETED else request.repairs
+            )
+            repaired = tuple(
+                key for key in state.repaired if unused_repair is None or key != unused_repair.key
+            )
             return state.replace(requests=others, asked=asked, repaired=repaired)
         case e.Resume():
             return state.replace(requests=(*others, request))
@@ -217,7 +233,7 @@ def _after_request_event(state: State, event: e.RequestEvent) -> State:
             state = state.replace(asked=asked)
         case e.AskCustomer():
             state = state.replace(asked=None)  # a yes is now for the approver
-        case e.Propose() | e.Intend():
+        case e.Propose() | e.CreateIntent():
             state = state.replace(proposed=state.proposed + 1)
         case e.StartAttempt() if request.attempt:
             state = state.replace(written=tuple(sorted({*state.written, *request.attempt.write.uses})))
@@ -227,7 +243,7 @@ def _after_request_event(state: State, event: e.RequestEvent) -> State:
 
 
 def _settle(state: State, event: e.Settle) -> State:
-    # "I don't have its result yet" may still be owed, and is no longer true.
+    # A queued "I don't have its result yet" is no longer true.
     owed = tuple(p for p in state.owed if (p.scope, p.purpose) != (event.scope, Purpose.IN_PROGRESS))
     by_person = {event.key: event.status} if event.by_person else {}
     disprovable = {event.key: event.disprovable} if event.disprovable else {}
@@ -242,7 +258,7 @@ def _contradict(state: State, event: e.Contradict) -> State:
     state = state.replace(settled_by_person=_without(state.settled_by_person, event.key))
     if (settled := state.disprovable.get(event.key)) is None:
         return state
-    # The outcome may not have been told yet, and is no longer true.
+    # The outcome may still be queued, and is no longer true.
     owed = tuple(
         part
         for part in state.owed

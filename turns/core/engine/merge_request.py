@@ -1,11 +1,11 @@
-"""The part of folding that changes one request."""
+"""Apply events to one request."""
 
 from turns.core.contracts import events as e
 from turns.core.contracts.menus import Description
 from turns.core.contracts.state import Reading, Request, State, Stop, entry_key, step_of
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, Phase, StepStatus
 
-MOST_DESCRIPTIONS = 6
+MAX_DESCRIPTIONS = 6
 
 
 def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> Request:  # noqa: C901 (one flat case an event)
@@ -17,7 +17,7 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
         case e.Advance():
             stop = Stop(step=event.step, reason=event.stop) if event.stop else None
             steps = _steps(request, event.step, event.status)
-            # Once another summary is put, the one that was denied may be asked for again.
+            # After a different summary is shown, the denied one may be offered again.
             denied = None if event.phase is Phase.CONFIRMING else request.denied
             return request.replace(steps=steps, phase=event.phase, stop=stop, denied=denied)
         case e.Close():
@@ -36,7 +36,7 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
             return request.replace(slots=slots, shorthand={**request.shorthand, event.slot: event.evidence})
         case e.Describe():
             return request.replace(
-                descriptions=(*request.descriptions, event.description)[-MOST_DESCRIPTIONS:]
+                descriptions=(*request.descriptions, event.description)[-MAX_DESCRIPTIONS:]
             )
         case e.Offer():
             descriptions = tried(request.descriptions, event.slot, event.tried) if event.tried else None
@@ -44,7 +44,7 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
                 menus={**request.menus, event.slot: event.menus},
                 descriptions=descriptions or request.descriptions,
             )
-        case e.Repeat():
+        case e.RepeatLookup():
             return request.replace(repeated=(*request.repeated, event.step))
         case e.Observe():
             outages = request.outages + 1 if event.reading.status is AttemptStatus.UNKNOWN else 0
@@ -72,17 +72,17 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
             return request.replace(confirmation=event.confirmation, denied=None, deferrals=0)
         case e.Deny():
             return request.replace(denied=event.basis)
-        case e.LapseConfirmation():
+        case e.CancelConfirmation():
             return request.replace(confirmation=None)
         case e.Propose():
             return request.replace(approval=event.approval, amendment=None)
         case e.Amend():
-            return shaped(request, *event.bar).replace(amendment=event.amendment)
+            return with_contributors(request, *event.bar).replace(amendment=event.amendment)
         case e.CorrectRequest():
-            return shaped(request, event.by) if event.change == "start" else request
+            return with_contributors(request, event.by) if event.change == "start" else request
         case e.AskCustomer():
             return request.replace(approver_asked=True)
-        case e.Intend():
+        case e.CreateIntent():
             return request.replace(attempt=event.attempt)
     raise ValueError(f"no way to fold {type(event).__name__}")
 
@@ -98,7 +98,7 @@ def tried(
     )
 
 
-def shaped(request: Request, *people: str) -> Request:
+def with_contributors(request: Request, *people: str) -> Request:
     return request.replace(shaped_by=tuple(sorted({*request.shaped_by, *people})))
 
 
@@ -124,10 +124,10 @@ def _apply_to_attempt(request: Request, event: e.AttemptEvent, state: State) -> 
     match event:
         case e.WithdrawIntent():
             return request.replace(attempt=None, look=None)
-        case e.HoldUp():
+        case e.DelayAttempt():
             return request.replace(attempt=attempt.replace(held_up=True))
         case e.StartAttempt():
-            # Starting uses up the confirmation and the approval: no second write can rest on them.
+            # Starting consumes the confirmation and the approval, so no second write can use them.
             started = attempt.replace(started=True, slots=state.slots, permissions=state.permissions)
             return request.replace(attempt=started, confirmation=None, approval=None, amendment=None)
         case e.DeferAttempt():
@@ -137,11 +137,11 @@ def _apply_to_attempt(request: Request, event: e.AttemptEvent, state: State) -> 
                 approval=event.approval,
                 deferrals=request.deferrals + 1,
             )
-        case e.LoseTrack():
-            lost = attempt.replace(
+        case e.MarkOutcomeUnknown():
+            unknown = attempt.replace(
                 status=AttemptStatus.UNKNOWN, tries=attempt.tries + 1, needs_person=event.needs_person
             )
-            return request.replace(attempt=lost)
+            return request.replace(attempt=unknown)
         case e.Settle():
             readings = request.readings
             if not event.by_person:

@@ -1,4 +1,4 @@
-"""Turns the checked signals of a customer's message into events."""
+"""Turn the checked signals of a customer's message into events."""
 
 from turns.core.contracts import events as e
 from turns.core.contracts.evidence import evidence_id
@@ -11,10 +11,10 @@ from turns.core.engine import control, state_machine
 from turns.core.engine.context import TurnContext
 from turns.core.engine.facts import playbook_fact
 from turns.core.engine.moves import InputEvents
-from turns.core.engine.one_time_codes import hear_code
+from turns.core.engine.one_time_codes import events_for_code
 from turns.core.engine.parts import part, phrase, slot_fact, task_fact
 from turns.core.engine.reply import PERSON
-from turns.core.engine.request_router import SLOT_SIGNALS, Routing, noted
+from turns.core.engine.request_router import SLOT_SIGNALS, RequestRouter, noted
 
 MAX_MISSES = 3
 
@@ -29,17 +29,17 @@ _DOUBTS = {
 
 def hear(context: TurnContext, understanding: Understanding, message: CustomerMessage) -> InputEvents:
     if message.kind == "reread":
-        understanding = _still_to_act_on(understanding, message)
-    code = hear_code(context, message, evidence_id(context.input, len(understanding.evidence) + 1))
-    hearing = _Hearing(context, understanding, message)
-    hearing.routing.emit(code.events)
+        understanding = _signals_for_reread(understanding, message)
+    code = events_for_code(context, message, evidence_id(context.input, len(understanding.evidence) + 1))
+    handler = _MessageHandler(context, understanding, message)
+    handler.router.emit(code.events)
     if understanding.signals or not message.answered:
-        hearing.run()
-    return InputEvents(hearing.routing.events, [*understanding.evidence, *code.evidence], hearing.refusal)
+        handler.run()
+    return InputEvents(handler.router.events, [*understanding.evidence, *code.evidence], handler.refusal)
 
 
-def _still_to_act_on(understanding: Understanding, message: CustomerMessage) -> Understanding:
-    """Staff chose to hand back, and have dealt with what they replied to. A stop or a change still counts."""
+def _signals_for_reread(understanding: Understanding, message: CustomerMessage) -> Understanding:
+    """Drop signals that staff handled before handing back. A withdrawal or a change still applies."""
     signals = understanding.signals
     if not message.answered:
         without_person = (
@@ -53,7 +53,7 @@ def _still_to_act_on(understanding: Understanding, message: CustomerMessage) -> 
     return understanding.replace(signals=tuple(s for s in signals if s.kind in kinds), unresolved=())
 
 
-class _Hearing:
+class _MessageHandler:
     def __init__(self, context: TurnContext, understanding: Understanding, message: CustomerMessage) -> None:
         self.before = context.state
         self.input = context.input
@@ -62,56 +62,56 @@ class _Hearing:
         self.unresolved = understanding.unresolved
         self.seen = message.seen
         self.is_reread = message.kind == "reread"
-        self.routing = Routing(context.state, context.playbook)
+        self.router = RequestRouter(context.state, context.playbook)
         self.refusal: Refusal | None = None
 
     def run(self) -> None:
-        routing = self.routing
+        router = self.router
         if self.before.last_message == 0 and self._find(SignalKind.GREET):
-            routing.owe(phrase(self.playbook, "greeting"), progress=True)
+            router.queue_part(phrase(self.playbook, "greeting"), progress=True)
         self._leave_answer_to_approver()
-        self._keep_to_one_customer()
-        self._pass_over_chatter()
+        self._refuse_identity_change()
+        self._ignore_casual_values()
         self._accept_offer_of_a_person()
         self._answer_question()
         self._withdraw()
-        routing.route(self.signals)
+        router.route(self.signals)
         for signal in self.signals:
             self._permit_or_answer(signal)
         for point in self.unresolved:
-            self._query(point)
+            self._ask_to_clarify(point)
         self._open_default_task()
         self._drop_abandoned()
         self._acknowledge()
-        misses = 0 if routing.progressed or self.is_reread else self.before.misses + 1
-        routing.emit([e.Hear(input=self.input, misses=misses)], progress=False)
+        misses = 0 if router.progressed or self.is_reread else self.before.misses + 1
+        router.emit([e.ReceiveMessage(input=self.input, misses=misses)], progress=False)
         if reason := self._reason_to_hand_over(misses):
-            routing.emit(control.hand_over(routing.state, self.playbook, *reason))
+            router.emit(control.hand_over(router.state, self.playbook, *reason))
 
     def _find(self, *kinds: SignalKind) -> Signal | None:
         return next((signal for signal in self.signals if signal.kind in kinds), None)
 
     def _leave_answer_to_approver(self) -> None:
-        """What answers a person's question is theirs to read. Only a plain instruction is acted on."""
+        """An answer to an approver's question is for the approver. Act only on explicit instructions."""
         asking = next((request for request in self.before.requests if request.approver_asked), None)
         if asking is None:
             return
         kinds = {SignalKind.PERSON, SignalKind.WITHDRAW, SignalKind.QUESTION, SignalKind.REFUSE}
-        turns_away = any(s.kind is SignalKind.START and s.subject != asking.task for s in self.signals)
-        if turns_away or self._find(SignalKind.AMEND):
+        changes_task = any(s.kind is SignalKind.START and s.subject != asking.task for s in self.signals)
+        if changes_task or self._find(SignalKind.AMEND):
             kinds |= {SignalKind.START, SignalKind.AMEND, SignalKind.DESCRIBE, *SLOT_SIGNALS}
         self.signals, self.unresolved = tuple(s for s in self.signals if s.kind in kinds), ()
         if not self._find(*SLOT_SIGNALS, SignalKind.WITHDRAW):
-            self.routing.owe(phrase(self.playbook, "answer_heard", scope=asking.scope), progress=True)
+            self.router.queue_part(phrase(self.playbook, "answer_heard", scope=asking.scope), progress=True)
 
-    def _keep_to_one_customer(self) -> None:
-        """Once a lookup has found the customer, nothing that they type makes the conversation another's."""
+    def _refuse_identity_change(self) -> None:
+        """Once a lookup has identified the customer, typed values cannot change the identity."""
         state, identity = self.before, self.playbook.identity
         if not state.identified or any(slot.vouched for slot in state.slots.values()):
             return
         about = [s for s in self.signals if s.subject in identity and s.kind in SLOT_SIGNALS]
         stated = [s for s in about if s.kind is SignalKind.INFORM]
-        # A name alone identifies nobody, and may well be the customer's own.
+        # A name alone identifies nobody, and may be the customer's own.
         differing = [
             s
             for s in stated
@@ -126,28 +126,32 @@ class _Hearing:
         self.signals = tuple(s for s in self.signals if s not in about)
         self.unresolved = tuple(point for point in self.unresolved if point.subject not in identity)
         if other := next(iter(differing or unverified), None):
-            self.routing.owe(phrase(self.playbook, "one_customer", evidence=(other.evidence,)), progress=True)
+            self.router.queue_part(
+                phrase(self.playbook, "one_customer", evidence=(other.evidence,)), progress=True
+            )
         if differing:
             self.signals = tuple(
                 s for s in self.signals if s.kind in (SignalKind.PERSON, SignalKind.WITHDRAW)
             )
         elif about and not self.signals:
-            self.routing.owe(phrase(self.playbook, "understood"), progress=True)
+            self.router.queue_part(phrase(self.playbook, "understood"), progress=True)
 
-    def _pass_over_chatter(self) -> None:
-        """A passing "I don't need it anyway" is no correction, and must not cost a request its approval."""
+    def _ignore_casual_values(self) -> None:
+        """A remark such as "I don't need it anyway" is not a correction, and must not cancel an approval."""
         asked, requests = self.before.asked, self.before.requests
         waiting = requests and requests[-1].confirmation and (asked is None or asked.kind == "offer")
         if not waiting or self._find(SignalKind.AMEND, SignalKind.START, SignalKind.WITHDRAW):
             return
         self.signals = tuple(
-            Signal(kind=SignalKind.PROGRESS, evidence=signal.evidence) if self._is_loose(signal) else signal
+            Signal(kind=SignalKind.PROGRESS, evidence=signal.evidence)
+            if self._is_casual_value(signal)
+            else signal
             for signal in self.signals
         )
 
-    def _is_loose(self, signal: Signal) -> bool:
-        """Whether everyday words, as opposed to a figure or an id, stand for a value of the last request."""
-        if signal.kind not in SLOT_SIGNALS or not self.routing.takes(
+    def _is_casual_value(self, signal: Signal) -> bool:
+        """Whether the signal sets a value of the last request from ordinary words, not a number or id."""
+        if signal.kind not in SLOT_SIGNALS or not self.router.takes(
             self.before.requests[-1].task, signal.subject
         ):
             return False
@@ -164,35 +168,35 @@ class _Hearing:
             )
 
     def _answer_question(self) -> None:
-        asked, routing = self.before.asked, self.routing
+        asked, router = self.before.asked, self.router
         yes, no = self._find(SignalKind.AFFIRM), self._find(SignalKind.DENY, SignalKind.WITHDRAW)
         if asked is None or asked.scope is None or asked.subject is None or (yes is None) == (no is None):
             return
         answer = yes or no
         assert answer
-        routing.touched.add(asked.scope)
+        router.touched.add(asked.scope)
         if asked.since > self.seen:
             why = "The message was sent before the question reached the customer, so it cannot answer it."
             self.refusal = Refusal(code="QUESTION_NOT_SEEN", why=why)
         elif asked.kind == "permission" and answer.kind is not SignalKind.WITHDRAW:
-            routing.emit(
-                [e.Permit(permission=asked.subject, granted=answer is yes, evidence=answer.evidence)]
-            )
+            router.emit([e.Permit(permission=asked.subject, granted=answer is yes, evidence=answer.evidence)])
         elif asked.kind == "confirm" and yes:
-            # A yes that comes with a doubtful value may be a yes to something else.
+            # A yes with an unclear value may be agreeing to something else.
             if not self.unresolved and not any(
                 s.kind is SignalKind.DESCRIBE and s.subject for s in self.signals
             ):
                 confirmation = Confirmation(basis=asked.subject, evidence=yes.evidence)
-                routing.emit([e.Confirm(scope=asked.scope, confirmation=confirmation)])
+                router.emit([e.Confirm(scope=asked.scope, confirmation=confirmation)])
         elif asked.kind == "confirm" and not self._find(SignalKind.WITHDRAW):
-            routing.emit([e.Deny(scope=asked.scope, basis=asked.subject, evidence=answer.evidence)])
+            router.emit([e.Deny(scope=asked.scope, basis=asked.subject, evidence=answer.evidence)])
             if not self._find(*SLOT_SIGNALS) and not self.unresolved:
-                routing.owe(phrase(self.playbook, "denied", scope=asked.scope, evidence=(answer.evidence,)))
+                router.queue_part(
+                    phrase(self.playbook, "denied", scope=asked.scope, evidence=(answer.evidence,))
+                )
 
     def _withdraw(self) -> None:
-        routing = self.routing
-        # A no while a confirmed action waits is a change of mind, and must not be taken for small talk.
+        router = self.router
+        # A no while a confirmed action is waiting withdraws it.
         waiting = self.before.asked is None and any(last.confirmation for last in self.before.requests[-1:])
         kinds = {SignalKind.WITHDRAW}
         if waiting and len(self.signals) == 1:
@@ -200,21 +204,21 @@ class _Hearing:
         for signal in self.signals:
             if signal.kind not in kinds:
                 continue
-            named = [request for request in routing.state.requests if signal.subject in (None, request.task)]
+            named = [request for request in router.state.requests if signal.subject in (None, request.task)]
             starts = self._find(SignalKind.START)
             values = [s for s in self.signals if s.kind is SignalKind.INFORM and not starts]
             # "Forget about A" picks out the request that holds A.
             picked = [r for r in named if any(self._is_id_of(r.slots, value) for value in values)]
             request = next(reversed(picked or named), None)
             if request is None:
-                routing.owe(phrase(self.playbook, "understood"), progress=True)
+                router.queue_part(phrase(self.playbook, "understood"), progress=True)
             elif state_machine.is_sent(request):
-                routing.too_late(request)
-            elif not picked and any(routing.takes(request.task, value.subject) for value in values):
-                routing.progressed = True  # "never mind, keep 200" takes back a value, not the request
+                router.report_too_late(request)
+            elif not picked and any(router.takes(request.task, value.subject) for value in values):
+                router.progressed = True  # "never mind, keep 200" takes back a value, not the request
             elif signal.subject is None and request.last_refusal == self.before.last_message:
-                # Just after a refusal, it gives up what was refused and nothing more.
-                routing.owe(phrase(self.playbook, "understood"), progress=True)
+                # Right after a refusal, this withdraws only the refused value.
+                router.queue_part(phrase(self.playbook, "understood"), progress=True)
             else:
                 self._close_withdrawn(request, signal.evidence)
                 self.signals = tuple(
@@ -223,26 +227,28 @@ class _Hearing:
 
     def _close_withdrawn(self, request: Request, evidence: str) -> None:
         label = task_fact(self.playbook, request.task)
-        self.routing.emit(state_machine.close(request, Lifecycle.WITHDRAWN, "WITHDRAWN", evidence=evidence))
-        self.routing.owe(phrase(self.playbook, "withdrawn", label, scope=request.scope, evidence=(evidence,)))
+        self.router.emit(state_machine.close(request, Lifecycle.WITHDRAWN, "WITHDRAWN", evidence=evidence))
+        self.router.queue_part(
+            phrase(self.playbook, "withdrawn", label, scope=request.scope, evidence=(evidence,))
+        )
 
     def _is_id_of(self, slots: dict[str, SlotState], signal: Signal) -> bool:
         name = signal.subject or ""
         return self.playbook.slots[name].type == "id" and name in slots and slots[name].value == signal.value
 
     def _permit_or_answer(self, signal: Signal) -> None:
-        routing, name = self.routing, signal.subject or ""
+        router, name = self.router, signal.subject or ""
         if signal.kind is SignalKind.QUESTION:
             phrasings = self.playbook.answers[name].say
             facts = tuple(playbook_fact(f"answer {n}", text) for n, text in enumerate(phrasings, 1))
             answer = part(
                 self.playbook, Purpose.ANSWER, "ANSWERED", phrasings, facts=facts, evidence=(signal.evidence,)
             )
-            routing.owe(answer, progress=True)
+            router.queue_part(answer, progress=True)
         elif signal.kind in (SignalKind.GRANT, SignalKind.REFUSE):
-            granted, current = signal.kind is SignalKind.GRANT, routing.state.permissions.get(name)
+            granted, current = signal.kind is SignalKind.GRANT, router.state.permissions.get(name)
             if current is None or current.granted != granted:
-                routing.emit([e.Permit(permission=name, granted=granted, evidence=signal.evidence)])
+                router.emit([e.Permit(permission=name, granted=granted, evidence=signal.evidence)])
             if not granted:
                 label = playbook_fact("permission", self.playbook.permissions[name].label)
                 refused = phrase(
@@ -252,20 +258,20 @@ class _Hearing:
                     reason="PERMISSION_REFUSED",
                     evidence=(signal.evidence,),
                 )
-                routing.owe(refused)
+                router.queue_part(refused)
 
-    def _query(self, point: Unresolved) -> None:
+    def _ask_to_clarify(self, point: Unresolved) -> None:
         asked, name = self.before.asked, point.subject
         if name not in self.playbook.slots:
             if asked and asked.kind in ("confirm", "permission"):
-                self.routing.owe(phrase(self.playbook, "unclear_yes"))
+                self.router.queue_part(phrase(self.playbook, "unclear_yes"))
             return
-        self.routing.owe(self._doubt(name or "", point.doubt))
-        # "Make it about 300" puts the value in doubt, so what was agreed on the old one cannot go ahead.
-        for request in self.routing.state.requests[-1:]:
+        self.router.queue_part(self._doubt(name or "", point.doubt))
+        # "Make it about 300" makes the value unclear, so revoke the consent for the old one.
+        for request in self.router.state.requests[-1:]:
             if name in self.playbook.task_slots[request.task]:
-                self.routing.touched.add(request.scope)
-                self.routing.emit(state_machine.lapse(request, "VALUE_IN_DOUBT"), progress=False)
+                self.router.touched.add(request.scope)
+                self.router.emit(state_machine.revoke_consent(request, "VALUE_IN_DOUBT"), progress=False)
 
     def _doubt(self, name: str, doubt: Doubt) -> Part:
         slot = self.playbook.slots[name]
@@ -277,57 +283,55 @@ class _Hearing:
         return phrase(self.playbook, _DOUBTS[doubt], slot_fact(self.playbook, name))
 
     def _open_default_task(self) -> None:
-        routing, task = self.routing, self.playbook.default_task
-        if task and routing.state.opened == 0 and not self._find(SignalKind.WITHDRAW):
-            progressed = routing.progressed
-            routing.open(task, self.signals[0].evidence if self.signals else None)
-            routing.progressed = progressed or self.before.last_message == 0
+        router, task = self.router, self.playbook.default_task
+        if task and router.state.opened == 0 and not self._find(SignalKind.WITHDRAW):
+            progressed = router.progressed
+            router.open(task, self.signals[0].evidence if self.signals else None)
+            router.progressed = progressed or self.before.last_message == 0
 
     def _drop_abandoned(self) -> None:
-        """A request that the customer said no to, or would not complete, ends when they move on."""
+        """Close requests that the customer denied or left incomplete, once they move on."""
         if not self._find(SignalKind.START, SignalKind.THANK):
             return
-        for request in self.routing.state.requests:
-            if request.phase is Phase.STOPPED and request.scope not in self.routing.touched:
-                self.routing.emit(state_machine.close(request, Lifecycle.WITHDRAWN, "ABANDONED"))
+        for request in self.router.state.requests:
+            if request.phase is Phase.STOPPED and request.scope not in self.router.touched:
+                self.router.emit(state_machine.close(request, Lifecycle.WITHDRAWN, "ABANDONED"))
 
     def _acknowledge(self) -> None:
-        """Leave no message unanswered, and say so when it got nowhere."""
-        routing, asked = self.routing, self.before.asked
-        requests = routing.state.requests
+        """Make sure that every message gets a reply, even one that made no progress."""
+        router, asked = self.router, self.before.asked
+        requests = router.state.requests
         asking = any(request.phase in (Phase.COLLECTING, Phase.CONFIRMING) for request in requests)
-        for event in list(routing.events):
-            unclaimed = isinstance(event, e.Hold) and event.slot in routing.state.held
-            if isinstance(event, e.Hold | e.Inform) and (
-                unclaimed or (not asking and event.type == "inform" and not routing.touched)
+        for event in list(router.events):
+            unclaimed = isinstance(event, e.HoldValue) and event.slot in router.state.held
+            if isinstance(event, e.HoldValue | e.Inform) and (
+                unclaimed or (not asking and event.type == "inform" and not router.touched)
             ):
-                routing.owe(noted(self.playbook, event))
+                router.queue_part(noted(self.playbook, event))
         if self._find(SignalKind.PROGRESS):
-            routing.emit(e.Remind(scope=request.scope) for request in requests)
-        if routing.progressed or len(routing.state.owed) > len(self.before.owed) or self.refusal:
+            router.emit(e.Remind(scope=request.scope) for request in requests)
+        if router.progressed or len(router.state.owed) > len(self.before.owed) or self.refusal:
             return
         if not self.signals:
-            routing.owe(phrase(self.playbook, "not_understood"))
+            router.queue_part(phrase(self.playbook, "not_understood"))
             if not asking:
-                routing.emit((e.Remind(scope=r.scope) for r in requests if r.confirmation), progress=False)
+                router.emit((e.Remind(scope=r.scope) for r in requests if r.confirmation), progress=False)
         elif asking:
             return  # the question is simply asked again
         elif self._find(SignalKind.THANK) or (
             asked and asked.kind == "offer" and self._find(SignalKind.DENY)
         ):
-            routing.owe(phrase(self.playbook, "goodbye"), progress=True)
+            router.queue_part(phrase(self.playbook, "goodbye"), progress=True)
         else:
-            self._catch_up()
+            self._report_status()
 
-    def _catch_up(self) -> None:
-        """A yes, a hello or a repeat with nothing being asked: say how things stand."""
-        for request in self.routing.state.requests:
+    def _report_status(self) -> None:
+        """Answer a yes, a greeting or a repeat with each request's status when no question is open."""
+        for request in self.router.state.requests:
             if request.denied and self._find(SignalKind.AFFIRM, SignalKind.AMEND):
-                self.routing.emit([e.Resume(scope=request.scope)])
+                self.router.emit([e.Resume(scope=request.scope)])
             else:
-                self.routing.emit(
-                    [e.Remind(scope=request.scope)], progress=request.phase is not Phase.STOPPED
-                )
+                self.router.emit([e.Remind(scope=request.scope)], progress=request.phase is not Phase.STOPPED)
 
     def _reason_to_hand_over(self, misses: int) -> tuple[str, str | None] | None:
         if person := self._find(SignalKind.PERSON):
@@ -335,15 +339,13 @@ class _Hearing:
         for signal in self.signals:
             if signal.kind is SignalKind.QUESTION and self.playbook.answers[signal.subject or ""].hand_over:
                 return "NEEDS_A_PERSON", signal.evidence
-        # The other system still holds the old value, and only a person can put that right.
+        # The remote system still has the old value, and only staff can correct it.
         changed = {
             event.slot
-            for event in self.routing.events
+            for event in self.router.events
             if isinstance(event, e.SlotEvent) and event.scope is None
         }
-        changed |= {event.permission for event in self.routing.events if isinstance(event, e.Permit)}
-        if changed & set(self.before.written) and all(
-            map(state_machine.is_sent, self.routing.state.requests)
-        ):
+        changed |= {event.permission for event in self.router.events if isinstance(event, e.Permit)}
+        if changed & set(self.before.written) and all(map(state_machine.is_sent, self.router.state.requests)):
             return "CHANGED_AFTER_WRITE", None
         return ("NOT_UNDERSTOOD", None) if misses >= MAX_MISSES else None

@@ -7,12 +7,13 @@ from turns.core.contracts.inputs import Refusal
 from turns.core.contracts.statuses import Phase
 from turns.core.engine import state_machine
 from turns.core.engine.control import hand_over
-from turns.core.engine.plan import Broken, Position
+from turns.core.engine.needs import StepError
+from turns.core.engine.plan import Position
 
 
 @dataclass
 class Move:
-    """What the policy does about one request. With no events and no action, the request is at rest."""
+    """The policy's decision for one request. With no events and no action, the request is waiting."""
 
     events: list[Event] = field(default_factory=list)
     action: Action | None = None
@@ -22,7 +23,7 @@ class Move:
 
 @dataclass
 class InputEvents:
-    """What an input comes to, before any request moves."""
+    """The events and evidence that an input produces, before the policy runs."""
 
     events: list[Event] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
@@ -33,12 +34,12 @@ def refuse(code: str, why: str) -> InputEvents:
     return InputEvents(refusal=Refusal(code=code, why=why))
 
 
-def halt(position: Position, broken: Broken) -> Move:
-    """When nothing can safely be decided, the least risky move is to stop and fetch a person."""
+def halt(position: Position, error: StepError) -> Move:
+    """Stop the request and hand over to staff, because nothing can be decided safely."""
     request, context = position.request, position.names.context
     events = [
-        *state_machine.lapse(request, broken.reason),
-        *state_machine.advance(request, position.index, Phase.STOPPED, broken.reason, broken.status),
+        *state_machine.revoke_consent(request, error.reason),
+        *state_machine.advance(request, position.index, Phase.STOPPED, error.reason, error.status),
     ]
-    events += hand_over(context.after(events).state, context.playbook, broken.reason)
-    return Move(events, fault=Refusal(code=broken.reason, why=broken.why))
+    events += hand_over(context.after(events).state, context.playbook, error.reason)
+    return Move(events, fault=Refusal(code=error.reason, why=error.why))

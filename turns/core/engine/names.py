@@ -1,4 +1,4 @@
-"""What each name in a condition or a template stands for in one request, and where that came from."""
+"""Resolve the names in a condition or template for one request, with the source of each value."""
 
 from copy import copy
 from dataclasses import dataclass, replace
@@ -21,19 +21,19 @@ from turns.core.playbook.steps import Call, Generate, Lookup
 
 NUMERIC = ("money", "number")
 THIS = "this"  # the option or the entry that is being shown or tested
-EACH = "each"  # the entry that a `for_each` has come to
+EACH = "each"  # the current entry of a `for_each`
 DECLINED = "declined"
 MOST_OPTIONS = 500
 
 
 @dataclass(frozen=True)
-class Known:
+class ResolvedValue:
     value: Any
     source: FactSource
     type: str = "text"
     evidence: tuple[str, ...] = ()
-    roots: frozenset[str] = frozenset()  # the slots and permissions that it was worked out from
-    grounds: tuple[tuple[str, "Known"], ...] = ()  # the material that generated text was written from
+    roots: frozenset[str] = frozenset()  # the slots and permissions that it is derived from
+    grounds: tuple[tuple[str, "ResolvedValue"], ...] = ()  # the inputs that generated text was written from
     display: str | None = None  # for a record that has a label
 
     @property
@@ -49,7 +49,7 @@ def id_of(slot: Slot, record: Value) -> Value:
 
 
 class Names:
-    """A lookup's result is in view only once `bind` has passed its step, so a stale one is never used."""
+    """A lookup's result is visible only after `bind` is called for its step, so it is never stale."""
 
     def __init__(self, context: TurnContext, request: Request) -> None:
         self.context = context
@@ -58,58 +58,63 @@ class Names:
         self._facts = self.playbook.facts
         attempt = request.attempt
         self._conversation = attempt if attempt and attempt.started else context.state
-        self._bound: dict[str, Known] = {
-            "today": Known(context.today.isoformat(), FactSource.CANDIDATE_STATE, "date"),
-            "conversation": Known(context.state.conversation, FactSource.COMMITTED_STATE),
+        self._bound: dict[str, ResolvedValue] = {
+            "today": ResolvedValue(context.today.isoformat(), FactSource.CANDIDATE_STATE, "date"),
+            "conversation": ResolvedValue(context.state.conversation, FactSource.COMMITTED_STATE),
         }
         if request.repairs:
             receipt = request.repairs.receipt.evidence
             result = context.observations[receipt].result
-            self._bound["repaired"] = Known(result, FactSource.OBSERVATION, evidence=(receipt,))
-        self._worked_out: dict[str, Known] = {}
+            self._bound["repaired"] = ResolvedValue(result, FactSource.OBSERVATION, evidence=(receipt,))
+        self._resolved: dict[str, ResolvedValue] = {}
 
     def bind(self, index: int) -> None:
         step = self.playbook.plans[self.request.task][index]
         reading = self.request.readings.get(index)
         if isinstance(step, Lookup) and step.result and (customer := self.customer_of(step)):
             self.define(
-                step.result, Known(customer.result, FactSource.OBSERVATION, evidence=(customer.evidence,))
+                step.result,
+                ResolvedValue(customer.result, FactSource.OBSERVATION, evidence=(customer.evidence,)),
             )
         elif isinstance(step, Call) and step.result and reading and reading.status is AttemptStatus.SUCCESS:
             result = self.context.observations[reading.evidence].result
-            self.define(step.result, Known(result, FactSource.OBSERVATION, evidence=(reading.evidence,)))
+            self.define(
+                step.result, ResolvedValue(result, FactSource.OBSERVATION, evidence=(reading.evidence,))
+            )
         elif isinstance(step, Generate) and (output := self.request.outputs.get(index)):
             grounds = tuple((name, self.evaluate(source)) for name, source in step.given.items())
             roots = frozenset(root for _, known in grounds for root in known.roots)
-            known = Known(output.values, FactSource.GENERATED, "text", (output.evidence,), roots, grounds)
+            known = ResolvedValue(
+                output.values, FactSource.GENERATED, "text", (output.evidence,), roots, grounds
+            )
             self.define(step.result, known)
 
     def customer_of(self, step: Lookup) -> Customer | None:
-        """What this step found when it identified the customer, if that serves the whole conversation."""
+        """The customer that this step identified, if the result is reused for the whole conversation."""
         customer = self.context.state.customer
-        # A result that is to be read again may have changed, and gates must not rest on the first one.
+        # A result marked `reread` may have changed, so gates must not use the first one.
         is_kept = step.identifies and not step.reread
         return customer if is_kept and customer and customer.tool == step.read else None
 
-    def define(self, name: str, known: Known) -> None:
+    def define(self, name: str, known: ResolvedValue) -> None:
         self._bound[name] = known
-        self._worked_out.clear()
+        self._resolved.clear()
 
-    def given(self, name: str, known: Known) -> "Names":
-        """The same names, and one more."""
+    def given(self, name: str, known: ResolvedValue) -> "Names":
+        """A copy with one more name bound."""
         names = copy(self)
         names._bound = {**self._bound, name: known}
-        names._worked_out = {n: k for n, k in self._worked_out.items() if n in self.playbook.slots}
+        names._resolved = {n: k for n, k in self._resolved.items() if n in self.playbook.slots}
         return names
 
     def with_facts_of(self, other: Playbook) -> "Names":
         """The same slots and results, with facts as another version of the playbook defines them."""
         names = copy(self)
         names._facts = self._facts | other.facts
-        names._bound, names._worked_out = dict(self._bound), {}
+        names._bound, names._resolved = dict(self._bound), {}
         return names
 
-    def records(self, source: str) -> list[Known]:
+    def records(self, source: str) -> list[ResolvedValue]:
         """The entries of a list, or the values of a record in the order of their keys."""
         known = self.evaluate(source)
         entries = known.value
@@ -126,15 +131,15 @@ class Names:
         owner = self._conversation if self.playbook.slots[name].scope == "conversation" else self.request
         return owner.slots.get(name, UNKNOWN_SLOT)
 
-    def get(self, name: str) -> Known:
+    def get(self, name: str) -> ResolvedValue:
         if name in self._bound:
             return self._bound[name]
-        if name not in self._worked_out:
-            self._worked_out[name] = self._work_out(name)
-        return self._worked_out[name]
+        if name not in self._resolved:
+            self._resolved[name] = self._resolve(name)
+        return self._resolved[name]
 
-    def at(self, path: str) -> Known:
-        """The value at "order.status", or None where the path leads nowhere."""
+    def at(self, path: str) -> ResolvedValue:
+        """The value at a path such as "order.status", or None if the path does not exist."""
         name, *fields = path.split(".")
         known = self.get(name)
         value = known.value
@@ -142,7 +147,7 @@ class Names:
             value = value.get(field) if isinstance(value, dict) else None
         return replace(known, value=value, type="text", display=None) if fields else known
 
-    def evaluate(self, source: str, type: str = "text") -> Known:
+    def evaluate(self, source: str, type: str = "text") -> ResolvedValue:
         expression = compile_expression(source)
         used = {name: self.get(name) for name in expression.names}
         if source in used:
@@ -163,7 +168,7 @@ class Names:
         evidence = tuple(dict.fromkeys(item for known in used.values() for item in known.evidence))
         roots = frozenset(root for known in used.values() for root in known.roots)
         grounds = tuple(ground for known in used.values() for ground in known.grounds)
-        return Known(self._typed(value, type), origin, type, evidence, roots, grounds)
+        return ResolvedValue(self._typed(value, type), origin, type, evidence, roots, grounds)
 
     def holds(self, source: str) -> bool:
         value = self.evaluate(source).value
@@ -171,36 +176,38 @@ class Names:
             raise ExpressionError(f"`{source}` is neither true nor false")
         return value
 
-    def _work_out(self, name: str) -> Known:
+    def _resolve(self, name: str) -> ResolvedValue:
         playbook = self.playbook
         if name in playbook.slots and playbook.slots[name].type == "pick":
             return self._picked(name)
         if name in playbook.slots:
             slot = self.slot(name)
-            return Known(
+            return ResolvedValue(
                 slot.value, self._source(slot), playbook.slots[name].type, slot.evidence, frozenset({name})
             )
         if name in playbook.permissions:
             given = self._conversation.permissions.get(name)
             value, evidence = (given.granted, (given.evidence,)) if given else (None, ())
-            return Known(value, FactSource.CANDIDATE_STATE, evidence=evidence, roots=frozenset({name}))
+            return ResolvedValue(
+                value, FactSource.CANDIDATE_STATE, evidence=evidence, roots=frozenset({name})
+            )
         if fact := self._facts.get(name):
             if fact.value is None:
-                return Known(self._typed(fact.text, fact.type), FactSource.PLAYBOOK, fact.type)
+                return ResolvedValue(self._typed(fact.text, fact.type), FactSource.PLAYBOOK, fact.type)
             return self.evaluate(fact.value, fact.type)
         if name == DECLINED:
             slots = [name for name in playbook.slots if self.slot(name).status is SlotStatus.DECLINED]
-            return Known(slots, FactSource.CANDIDATE_STATE)
+            return ResolvedValue(slots, FactSource.CANDIDATE_STATE)
         # The result of a step that was skipped or has not run.
-        return Known(None, FactSource.CANDIDATE_STATE)
+        return ResolvedValue(None, FactSource.CANDIDATE_STATE)
 
-    def _picked(self, name: str) -> Known:
-        """The records that the picks stand for, as last read. Null until every pick is made and found."""
+    def _picked(self, name: str) -> ResolvedValue:
+        """The picked records, as last read. Null until every pick is made and found."""
         slot, held = self.playbook.slots[name], self.slot(name)
-        nothing = Known(None, FactSource.CANDIDATE_STATE)
+        nothing = ResolvedValue(None, FactSource.CANDIDATE_STATE)
         if held.value is None:
             return nothing
-        found: list[Known] = []
+        found: list[ResolvedValue] = []
         try:
             for names, picks in self._shelves(slot, held.value):
                 records = names.records(slot.source or "")
@@ -208,14 +215,14 @@ class Names:
                 if not at or None in at:
                     return nothing
                 found += [records[index] for index in at if index is not None]
-        except ExpressionError:  # its lookup has not run, and its own step says so if it never can
+        except ExpressionError:  # its lookup has not run; that step reports any error
             return nothing
         if not found:
             return nothing
         values = [each.value for each in found]
         evidence = tuple(dict.fromkeys((*held.evidence, *(item for each in found for item in each.evidence))))
         value = values if slot.many or slot.for_each else values[0]
-        return Known(value, found[0].source, evidence=evidence, roots=frozenset({name}))
+        return ResolvedValue(value, found[0].source, evidence=evidence, roots=frozenset({name}))
 
     def _shelves(self, slot: Slot, value: Value) -> list[tuple["Names", list[dict[str, Any]]]]:
         if not slot.for_each:

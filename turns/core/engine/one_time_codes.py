@@ -1,9 +1,9 @@
-"""Asks for a one-time code, and hears the answer."""
+"""Request a one-time code, and handle the customer's answer."""
 
 from datetime import timedelta
 
 from turns.core.contracts import events as e
-from turns.core.contracts.evidence import Act
+from turns.core.contracts.evidence import InputEvidence
 from turns.core.contracts.identity import MAX_WRONG_CODES, Challenge, Proof
 from turns.core.contracts.inputs import CustomerMessage
 from turns.core.contracts.state import UNKNOWN_SLOT
@@ -12,8 +12,9 @@ from turns.core.engine import state_machine
 from turns.core.engine.context import TurnContext
 from turns.core.engine.identity import NeedsCode
 from turns.core.engine.moves import InputEvents, Move, halt
+from turns.core.engine.needs import StepError
 from turns.core.engine.parts import phrase
-from turns.core.engine.plan import Broken, Position
+from turns.core.engine.plan import Position
 from turns.core.values.one_time_codes import asks_for_new_code
 
 LIFETIME = timedelta(minutes=10)
@@ -23,7 +24,7 @@ MAX_CODES = 4
 def ask_for_code(position: Position, need: NeedsCode) -> Move:
     request, context = position.request, position.names.context
     if waiting := [
-        *state_machine.lapse(request, "CODE_NEEDED"),
+        *state_machine.revoke_consent(request, "CODE_NEEDED"),
         *state_machine.advance(request, position.index, Phase.COLLECTING),
     ]:
         return Move(waiting)
@@ -31,13 +32,13 @@ def ask_for_code(position: Position, need: NeedsCode) -> Move:
     if context.state.control is ControlMode.PERSON:
         return Move()
     if context.identity_check == "no_mail":
-        return halt(position, Broken("NO_MAIL_SERVER", "WARRANT_SMTP_URL is not set"))
+        return halt(position, StepError("NO_MAIL_SERVER", "WARRANT_SMTP_URL is not set"))
     if last and last.wrong >= MAX_WRONG_CODES:
-        return halt(position, Broken("TOO_MANY_WRONG_CODES", f"{last.wrong} wrong codes were entered"))
+        return halt(position, StepError("TOO_MANY_WRONG_CODES", f"{last.wrong} wrong codes were entered"))
     if last and not _needs_replacing(last, position, need):
         return Move()
     if last and last.count >= MAX_CODES:
-        return halt(position, Broken("TOO_MANY_CODES", f"{last.count} codes were asked for"))
+        return halt(position, StepError("TOO_MANY_CODES", f"{last.count} codes were asked for"))
     challenge = Challenge(
         input=context.input,
         scope=request.scope,
@@ -46,7 +47,7 @@ def ask_for_code(position: Position, need: NeedsCode) -> Move:
         expires_at=context.now + LIFETIME,
         count=last.count + 1 if last else 1,
     )
-    return Move([e.RequestCode(challenge=challenge), e.Owe(part=phrase(context.playbook, "code_sent"))])
+    return Move([e.RequestCode(challenge=challenge), e.QueuePart(part=phrase(context.playbook, "code_sent"))])
 
 
 def _needs_replacing(last: Challenge, position: Position, need: NeedsCode) -> bool:
@@ -59,12 +60,12 @@ def _needs_replacing(last: Challenge, position: Position, need: NeedsCode) -> bo
     shared = (name for name in last.claim if name not in slots or slots[name].scope == "conversation")
     if any(state.slots.get(name, UNKNOWN_SLOT).value != last.claim[name] for name in shared):
         return True
-    # One code serves every open request, so only the request that asked for it may ask anew.
+    # One code serves every open request, so only the request that asked for it may replace it.
     is_own = last.scope == position.request.scope or state.request(last.scope) is None
     return is_own and (last.claim, last.lookup) != (need.claim, need.lookup)
 
 
-def hear_code(context: TurnContext, message: CustomerMessage, evidence: str) -> InputEvents:
+def events_for_code(context: TurnContext, message: CustomerMessage, evidence: str) -> InputEvents:
     challenge, entry, playbook = context.state.challenge, message.code, context.playbook
     if challenge is None:
         return InputEvents()
@@ -74,11 +75,14 @@ def hear_code(context: TurnContext, message: CustomerMessage, evidence: str) -> 
         return InputEvents([e.ResendCode()] if wanted else [])
     events: list[e.Event]
     if entry.result == "expired" or entry.challenge != challenge.input:
-        events = [e.Owe(part=phrase(playbook, "code_expired", evidence=(evidence,)))]
+        events = [e.QueuePart(part=phrase(playbook, "code_expired", evidence=(evidence,)))]
     elif entry.result == "right":
         proof = Proof(claim=challenge.claim, evidence=evidence)
-        events = [e.Prove(proof=proof), e.Owe(part=phrase(playbook, "code_right", evidence=(evidence,)))]
+        events = [
+            e.Prove(proof=proof),
+            e.QueuePart(part=phrase(playbook, "code_right", evidence=(evidence,))),
+        ]
     else:
         wrong = phrase(playbook, "code_wrong", evidence=(evidence,))
-        events = [e.RejectCode(evidence=evidence), e.Owe(part=wrong)]
-    return InputEvents(events, [Act(kind="code", id=evidence)])
+        events = [e.RejectCode(evidence=evidence), e.QueuePart(part=wrong)]
+    return InputEvents(events, [InputEvidence(kind="code", id=evidence)])

@@ -1,7 +1,7 @@
-"""What a person can do with a conversation: drive it, start a task for the customer, or close one."""
+"""Staff inputs: take over, hand back, start a task for the customer, or close a request."""
 
 from turns.core.contracts import events as e
-from turns.core.contracts.evidence import Act
+from turns.core.contracts.evidence import InputEvidence
 from turns.core.contracts.inputs import Change, CloseRequest, ControlChange, OperatorReply, Refusal, StartTask
 from turns.core.contracts.state import State
 from turns.core.contracts.statuses import ControlMode, Lifecycle
@@ -11,32 +11,32 @@ from turns.core.engine.corrections import cannot_start, typed_changes
 from turns.core.engine.moves import InputEvents, refuse
 
 
-def drive(state: State, act: ControlChange | OperatorReply, evidence: str) -> InputEvents:
+def change_control(state: State, act: ControlChange | OperatorReply, evidence: str) -> InputEvents:
     if act.kind == "take_over":
         return InputEvents(
-            control.take_over(state, "TAKEN_OVER", evidence), [Act(kind="control", id=evidence)]
+            control.take_over(state, "TAKEN_OVER", evidence), [InputEvidence(kind="control", id=evidence)]
         )
     if state.control is not ControlMode.PERSON:
         return refuse(
             "ASSISTANT_IN_CONTROL", "The assistant is driving this conversation; take it over first."
         )
     if act.kind == "hand_back":
-        return InputEvents(control.hand_back(state, evidence), [Act(kind="control", id=evidence)])
+        return InputEvents(control.hand_back(state, evidence), [InputEvidence(kind="control", id=evidence)])
     return InputEvents()
 
 
 def hand_over_outdated(context: TurnContext, new_playbook: str, evidence: str) -> InputEvents:
-    """Nothing more goes out on consent that was given under the replaced version."""
+    """Hand over, and revoke all consent given under the replaced playbook version."""
     state, reason = context.state, "PLAYBOOK_REPLACED"
     if not state.requests or state.playbook == new_playbook:
         return refuse("NOT_OPEN", "This request is no longer open.")
-    lapsed = control.lapse_all(state, reason)
-    handed = control.hand_over(context.after(lapsed).state, context.playbook, reason, evidence)
-    return InputEvents([*lapsed, *handed], [Act(kind="control", id=evidence)])
+    revoked = control.lapse_all(state, reason)
+    handed = control.hand_over(context.after(revoked).state, context.playbook, reason, evidence)
+    return InputEvents([*revoked, *handed], [InputEvidence(kind="control", id=evidence)])
 
 
 def start_task(context: TurnContext, start: StartTask, evidence: str) -> InputEvents:
-    """The assistant takes it from here, since only the customer's own yes to its summary confirms it."""
+    """The assistant resumes control, because only the customer can confirm the task's summary."""
     state, playbook = context.state, context.playbook
     if refusal := cannot_start(state, playbook, start.task):
         return InputEvents(refusal=refusal)
@@ -56,7 +56,8 @@ def start_task(context: TurnContext, start: StartTask, evidence: str) -> InputEv
         e.Enter(scope=c.scope, slot=c.slot, value=c.value, evidence=evidence, by=start.by.id) for c in changes
     )
     return InputEvents(
-        [*control.resume_assistant(state, evidence), opened, *entered], [Act(kind="start_task", id=evidence)]
+        [*control.resume_assistant(state, evidence), opened, *entered],
+        [InputEvidence(kind="start_task", id=evidence)],
     )
 
 
@@ -67,4 +68,4 @@ def close_request(state: State, close: CloseRequest, evidence: str) -> InputEven
     if state_machine.is_sent(request):
         return refuse("WRITE_STARTED", "Its write has started, so it stays open until the outcome is known.")
     events = state_machine.close(request, Lifecycle.HANDLED_ELSEWHERE, "HANDLED_ELSEWHERE", evidence=evidence)
-    return InputEvents(events, [Act(kind="close_request", id=evidence)])
+    return InputEvents(events, [InputEvidence(kind="close_request", id=evidence)])

@@ -6,15 +6,15 @@ from turns.core.contracts.actions import GateVerdict
 from turns.core.contracts.base import digest
 from turns.core.contracts.menus import Menu, Option
 from turns.core.engine.facts import entries_of, filled, option_of
-from turns.core.engine.gates import UNDECIDABLE, judge_gate
-from turns.core.engine.names import THIS, Known, Names
+from turns.core.engine.gates import UNDECIDABLE, evaluate_gate
+from turns.core.engine.names import THIS, Names, ResolvedValue
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.picks import on_offer
 from turns.core.playbook.slots import Slot
 from turns.core.playbook.steps import Condition, Gate
 
 
-def shelves(names: Names, slot: Slot) -> Iterator[tuple[Option | None, Names, list[Known]]]:
+def shelves(names: Names, slot: Slot) -> Iterator[tuple[Option | None, Names, list[ResolvedValue]]]:
     """The records to pick from: once, or once for each entry with `each` standing for it."""
     if not slot.for_each:
         yield None, names, names.records(slot.source or "")
@@ -23,13 +23,13 @@ def shelves(names: Names, slot: Slot) -> Iterator[tuple[Option | None, Names, li
         yield entry, own, own.records(slot.source or "")
 
 
-def judge_option(names: Names, slot: Slot, record: Known, step: int) -> GateVerdict | None:
+def judge_option(names: Names, slot: Slot, record: ResolvedValue, step: int) -> GateVerdict | None:
     if not slot.gate:
         return None
     gate = Gate(
         gate={code: Condition(require=rule.require, say=rule.say) for code, rule in slot.gate.items()}
     )
-    verdict = judge_gate(names.given(THIS, record), step, gate)
+    verdict = evaluate_gate(names.given(THIS, record), step, gate)
     if verdict.reason == UNDECIDABLE:
         raise ExpressionError(next(result.error for result in verdict.conditions if result.error))
     return verdict
@@ -44,7 +44,7 @@ def menus_of(names: Names, slot: Slot, step: int) -> tuple[Menu, ...]:
     return tuple(menus)
 
 
-def _full_option(names: Names, slot: Slot, record: Known, step: int) -> Option:
+def _full_option(names: Names, slot: Slot, record: ResolvedValue, step: int) -> Option:
     own, verdict = names.given(THIS, record), judge_option(names, slot, record, step)
     called = (
         filled(own, phrase)

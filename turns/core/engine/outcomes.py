@@ -1,10 +1,10 @@
-"""Turns what is learnt of a write into events: answers, a person's settlement, a restore."""
+"""Turn a write's outcome into events, and schedule retries: responses, settlements and restores."""
 
 from datetime import timedelta
 
 from turns.core.contracts import events as e
 from turns.core.contracts import inputs as i
-from turns.core.contracts.evidence import Act, Observation, Observed, evidence_id
+from turns.core.contracts.evidence import InputEvidence, Observation, Observed, evidence_id
 from turns.core.contracts.replies import Receipt
 from turns.core.contracts.state import Approval, Attempt, Confirmation, Request, Settled, State
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
@@ -13,11 +13,11 @@ from turns.core.engine.context import TurnContext
 from turns.core.engine.moves import InputEvents, refuse
 from turns.core.engine.parts import phrase, write_phrase
 
-# How long to wait before each further try at an unknown outcome. When these run out a person is asked.
+# The delay before each retry of an unknown outcome. After the last one, staff are asked.
 BACKOFF = tuple(timedelta(seconds=seconds) for seconds in (1, 2, 4, 8, 15, 30, 60, 120))
-# Lookups go on beside the person, in case the answer turns up.
+# Lookups continue after staff are asked, in case the outcome becomes known.
 SLOW_LOOKUPS = (timedelta(minutes=10),) * 6 + (timedelta(hours=1),) * 23
-# A write that the other side cannot take for longer than this has failed.
+# A write fails if the remote system asks for a longer wait than this.
 MAX_RETRY_AFTER = timedelta(minutes=15)
 
 
@@ -41,29 +41,31 @@ def observe_outcome(context: TurnContext, observed: Observed, start: i.WriteStar
     request, attempt = found
     if start and start.deferrals != request.deferrals:
         return _already_settled(observed)  # a repeated report of an earlier send
-    overtaken = attempt.status is AttemptStatus.UNKNOWN and _may_be_overtaken(context, observation)
-    if observation.status is AttemptStatus.UNKNOWN or overtaken:
-        return InputEvents([_lose_track(context, request, attempt, observed)], [observed])
+    maybe_resent = attempt.status is AttemptStatus.UNKNOWN and _resend_may_have_succeeded(
+        context, observation
+    )
+    if observation.status is AttemptStatus.UNKNOWN or maybe_resent:
+        return InputEvents([_mark_unknown(context, request, attempt, observed)], [observed])
     if start and (deferred := _defer(context, request, attempt, observed, start)):
         return InputEvents(deferred, [observed])
     return InputEvents([_settlement(context, request, attempt, observation.status, observed.id)], [observed])
 
 
-def _may_be_overtaken(context: TurnContext, observation: Observation) -> bool:
-    """A first send that was turned away says nothing of a resend, which may have gone out meanwhile."""
+def _resend_may_have_succeeded(context: TurnContext, observation: Observation) -> bool:
+    """Rejection of the first send says nothing about a resend that may have been made since."""
     tool = context.playbook.tools.get(observation.tool)
-    turned_away = (observation.via, observation.status) == ("call", AttemptStatus.FAILURE)
-    return turned_away and (tool is None or tool.deduplicates)
+    rejected = (observation.via, observation.status) == ("call", AttemptStatus.FAILURE)
+    return rejected and (tool is None or tool.deduplicates)
 
 
 def _defer(
     context: TurnContext, request: Request, attempt: Attempt, observed: Observed, start: i.WriteStart
 ) -> list[e.Event]:
-    """Make the write an intent again, so that its retry passes every check that its first start did."""
+    """Make the write an intent again, so that the retry passes the same checks as the first send."""
     asked = timedelta(seconds=observed.observation.retry_after or 0)
-    # An input that was worked while the write was out, such as a "stop", could not withdraw it.
-    undisturbed = context.input == start.after_input + 1
-    if not undisturbed or request.deferrals >= len(BACKOFF) or asked > MAX_RETRY_AFTER:
+    # An input processed while the write was in flight, such as a "stop", could not withdraw it.
+    no_input_since_start = context.input == start.after_input + 1
+    if not no_input_since_start or request.deferrals >= len(BACKOFF) or asked > MAX_RETRY_AFTER:
         return []
     confirmation = Confirmation.model_validate(start.confirmation)
     approval = Approval.model_validate(start.approval) if start.approval else None
@@ -77,16 +79,18 @@ def _defer(
         confirmation=confirmation,
         approval=approval,
     )
-    held_up = e.HoldUp(scope=request.scope, key=attempt.key, reason="RETRYING")
+    held_up = e.DelayAttempt(scope=request.scope, key=attempt.key, reason="RETRYING")
     return [deferred] if attempt.held_up else [deferred, held_up]
 
 
-def _lose_track(context: TurnContext, request: Request, attempt: Attempt, observed: Observed) -> e.LoseTrack:
+def _mark_unknown(
+    context: TurnContext, request: Request, attempt: Attempt, observed: Observed
+) -> e.MarkOutcomeUnknown:
     tool, observation = context.playbook.tools[attempt.write.tool], observed.observation
     can_ask = tool.can_be_looked_up or observation.location is not None
     waits = BACKOFF + SLOW_LOOKUPS if can_ask else BACKOFF if tool.deduplicates else ()
     asked = retry_after(observation)
-    return e.LoseTrack(
+    return e.MarkOutcomeUnknown(
         scope=request.scope,
         key=attempt.key,
         evidence=observed.id,
@@ -109,7 +113,7 @@ def _settlement(
     )
     if status is AttemptStatus.SUCCESS and not by_person:
         return settled
-    # Worded now: when a late answer comes, the request is closed and the playbook may be another.
+    # Build the correction now: by a late response the request is closed and the playbook may differ.
     playbook, write = context.playbook, attempt.write
     if status is AttemptStatus.SUCCESS:
         correction = write_phrase(playbook, "failed_after_all", request, write, gates=attempt.gates)
@@ -133,31 +137,34 @@ def _late_answer(context: TurnContext, observed: Observed) -> InputEvents:
     state, observation = context.state, observed.observation
     key, status = observation.key or "", observation.status
     settled = state.disprovable.get(key)
-    believed = settled.status if settled else state.settled_by_person.get(key, status)
-    if status in (AttemptStatus.UNKNOWN, believed) or _may_be_overtaken(context, observation):
+    recorded = settled.status if settled else state.settled_by_person.get(key, status)
+    if status in (AttemptStatus.UNKNOWN, recorded) or _resend_may_have_succeeded(context, observation):
         return _already_settled(observed)
     reason = "SETTLEMENT_CONTRADICTED"
-    # Whatever has been agreed since may be this very write again.
+    # Anything confirmed since may be a duplicate of this write.
     events = [e.Contradict(key=key, status=status, evidence=observed.id), *control.lapse_all(state, reason)]
     if settled:
         events.append(_correction(state, settled, observed))
     if state.control is not ControlMode.PERSON:
         notice = phrase(context.playbook, "hand_over", reason=reason, evidence=(observed.id,))
-        events += [*control.take_over(context.after(events).state, reason, observed.id), e.Owe(part=notice)]
+        events += [
+            *control.take_over(context.after(events).state, reason, observed.id),
+            e.QueuePart(part=notice),
+        ]
     return InputEvents(events, [observed])
 
 
 def _correction(state: State, settled: Settled, observed: Observed) -> e.Event:
     request, observation = state.request(settled.scope), observed.observation
     if request and request.attempt and request.attempt.key == observation.key:
-        # The settling input was parked, so nothing was said and the request can still end truthfully.
+        # The settling input was parked and nothing was sent, so the request can take the true outcome.
         return e.Settle(
             scope=request.scope, key=request.attempt.key, status=observation.status, evidence=observed.id
         )
     part = settled.correction
     if part.receipt:
-        return e.Owe(part=part.replace(receipt=part.receipt.replace(evidence=observed.id)))
-    return e.Owe(part=part.replace(evidence=(observed.id,)))
+        return e.QueuePart(part=part.replace(receipt=part.receipt.replace(evidence=observed.id)))
+    return e.QueuePart(part=part.replace(evidence=(observed.id,)))
 
 
 def _already_settled(observed: Observed) -> InputEvents:
@@ -175,15 +182,15 @@ def settle(context: TurnContext, settlement: i.Settlement, evidence: str) -> Inp
         return refuse("STILL_BEING_CHECKED", "Warrant is still trying to learn this outcome itself.")
     status = AttemptStatus.SUCCESS if settlement.happened else AttemptStatus.FAILURE
     settled = _settlement(context, request, attempt, status, evidence, by_person=True)
-    return InputEvents([settled], [Act(kind="settlement", id=evidence)])
+    return InputEvents([settled], [InputEvidence(kind="settlement", id=evidence)])
 
 
 def restore(context: TurnContext) -> InputEvents:
-    intake = InputEvents()
+    result = InputEvents()
     for request in context.state.requests:
         attempt = request.attempt
         if attempt and attempt.status is AttemptStatus.PENDING:
-            lost = Observation(
+            unknown = Observation(
                 tool=attempt.write.tool,
                 arguments=attempt.write.values,
                 status=AttemptStatus.UNKNOWN,
@@ -191,9 +198,9 @@ def restore(context: TurnContext) -> InputEvents:
                 key=attempt.key,
                 via="recovery",
             )
-            observed = Observed(id=evidence_id(context.input, len(intake.evidence) + 1), observation=lost)
-            intake.evidence.append(observed)
+            observed = Observed(id=evidence_id(context.input, len(result.evidence) + 1), observation=unknown)
+            result.evidence.append(observed)
             if not attempt.started:
-                intake.events.append(e.StartAttempt(scope=request.scope, key=attempt.key))
-            intake.events.append(_lose_track(context, request, attempt, observed))
-    return intake
+                result.events.append(e.StartAttempt(scope=request.scope, key=attempt.key))
+            result.events.append(_mark_unknown(context, request, attempt, observed))
+    return result

@@ -1,4 +1,4 @@
-"""Builds the parts of a reply from the playbook's wording and a snapshot."""
+"""Build reply parts from the playbook's wording and a facts snapshot."""
 
 from typing import Any
 
@@ -40,7 +40,7 @@ def phrase(playbook: Playbook, name: str, *facts: Fact, reason: str | None = Non
 
 
 def write_phrase(playbook: Playbook, name: str, request: Request, write: Write, **rest: Any) -> Part:
-    """A standard phrase about one write, in the words of its step."""
+    """A standard phrase about one write, using its step's `what` text."""
     step = playbook.plans[request.task][write.step]
     assert isinstance(step, Change)
     phrasings = tuple(phrasing.replace("{what}", step.what) for phrasing in playbook.phrase(name))

@@ -1,4 +1,4 @@
-"""Which strings, in what a turn left behind, are values of the playbook's personal slots."""
+"""Find the values of the playbook's personal slots in a turn's records."""
 
 from collections.abc import Iterable, Iterator
 
@@ -20,12 +20,12 @@ def personal_values(
     events: Iterable[e.Event],
     evidence: Iterable[Evidence],
 ) -> set[str]:
-    """As typed and as stored, accepted or not: a mistyped address is still someone's address."""
+    """Both typed and stored forms, accepted or not, since a mistyped address is still personal data."""
     personal = {name for name, slot in playbook.slots.items() if slot.personal}
     found = {text for slot, value in _typed(payload, stages) if slot in personal for text in _strings(value)}
     for event in events:
         if (
-            isinstance(event, e.Inform | e.Hold | e.Correct | e.Enter | e.Vouch)
+            isinstance(event, e.Inform | e.HoldValue | e.Correct | e.Enter | e.Vouch)
             and event.slot in personal
             and event.value
         ):
@@ -37,7 +37,7 @@ def personal_values(
 
 
 def _named(result: Value, names: set[str]) -> Iterator[str]:
-    """What a tool's answer holds under the name of a personal slot."""
+    """The strings in a tool's result whose key is the name of a personal slot."""
     if isinstance(result, list):
         yield from (text for item in result for text in _named(item, names))
     elif isinstance(result, dict):
@@ -65,7 +65,7 @@ def _typed(payload: i.Payload | None, stages: Stages) -> Iterator[tuple[str | No
 
 def _strings(value: Value) -> Iterator[str]:
     if isinstance(value, dict):
-        # A state's or a country's code says little by itself, and hiding it would hide ordinary words.
+        # Skip state and country codes: they reveal little, and masking them would mask ordinary words.
         for name, field in value.items():
             yield from (text for text in _strings(field) if len(text) > 3 or name in NAME_FIELDS)
     elif isinstance(value, list):

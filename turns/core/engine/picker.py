@@ -9,7 +9,7 @@ from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.menus import Description
 from turns.core.contracts.replies import Fact, Part, Purpose, WordingMode
 from turns.core.engine.facts import option_of
-from turns.core.engine.names import THIS, Known, Names, id_of
+from turns.core.engine.names import THIS, Names, ResolvedValue, id_of
 from turns.core.engine.options import judge_option, menus_of, shelves
 from turns.core.engine.parts import phrase, request_part, slot_fact
 from turns.core.playbook import picks
@@ -117,7 +117,7 @@ class Picker:
             return PickRefused(refusal, self.name, kept)
         return Bookkeeping(set_aside(self.names, self.name, "NO_LONGER_AN_OPTION", kept))
 
-    def _refusal(self, names: Names, record: Known) -> Part | None:
+    def _refusal(self, names: Names, record: ResolvedValue) -> Part | None:
         verdict = judge_option(names, self.slot, record, self.step)
         if verdict is None:
             return None
@@ -151,7 +151,7 @@ class Picker:
         # The only option on offer would otherwise be taken, though the words asked for something else.
         lone = not self.slot.many and sum(each.on_offer for menu in menus for each in menu.options) == 1
         if not answer.settled and (description.slot or answer.unknown or lone):
-            events.append(e.Owe(part=self._doubt(answer.unknown, description.evidence)))
+            events.append(e.QueuePart(part=self._doubt(answer.unknown, description.evidence)))
         return events
 
     def _doubt(self, unknown: bool, evidence: str) -> Part:

@@ -1,8 +1,8 @@
-"""Walks a request's steps from the top and finds the first that its present values do not satisfy.
+"""Find the first step of a request that its current values do not satisfy.
 
-Nothing remembers that a step "was done": a lookup counts only for the arguments that it was made
-with, and a confirmation only for the summary that it answered. So a change of mind needs no rule of
-its own: the walk stops earlier.
+Steps are never marked as done. A lookup is valid only for the arguments it was made with, and a confirmation
+only for the summary it answered. So changing a value needs no special rule: an earlier step is no longer
+satisfied.
 """
 
 from collections.abc import Iterator
@@ -12,26 +12,40 @@ from dataclasses import dataclass, field
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import GateVerdict
 from turns.core.contracts.base import Value, digest
-from turns.core.contracts.generation import GenerationRequest
-from turns.core.contracts.replies import FactSource, Part, Purpose
+from turns.core.contracts.replies import FactSource, Purpose
 from turns.core.contracts.state import Argument, Customer, Reading, Request, Write, entry_key
 from turns.core.contracts.statuses import AttemptStatus, SlotStatus, StepStatus
 from turns.core.engine.arguments import ArgumentError, arguments_for
 from turns.core.engine.channel_identity import is_vouched
 from turns.core.engine.context import TurnContext
 from turns.core.engine.facts import snapshot
-from turns.core.engine.gates import UNDECIDABLE, judge_gate
-from turns.core.engine.generated import assignment_for
-from turns.core.engine.identity import NeedsAddress, NeedsCode, Unprovable, missing_proof
-from turns.core.engine.names import EACH, Known, Names
+from turns.core.engine.gates import UNDECIDABLE, evaluate_gate
+from turns.core.engine.generated import generation_request_for
+from turns.core.engine.identity import NeedsAddress, Unprovable, missing_proof
+from turns.core.engine.names import EACH, Names, ResolvedValue
+from turns.core.engine.needs import (
+    AtReport,
+    AtWrite,
+    Blocked,
+    Declined,
+    Finished,
+    Need,
+    NeedsConfirmation,
+    NeedsLookup,
+    NeedsOutput,
+    NeedsValue,
+    NeedsVouching,
+    NotFound,
+    Sent,
+    StepError,
+)
 from turns.core.engine.parts import request_part
-from turns.core.engine.picker import Bookkeeping, Picker, PickRefused
+from turns.core.engine.picker import Bookkeeping, Picker
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.placeholders import PLACEHOLDER
 from turns.core.playbook.steps import (
     Change,
     Collect,
-    Condition,
     Confirm,
     Gate,
     Generate,
@@ -40,107 +54,7 @@ from turns.core.playbook.steps import (
     Step,
 )
 
-MOST_LOOKUPS = 20  # of one step with `for_each`
-
-
-@dataclass(frozen=True)
-class NeedsValue:
-    name: str
-    question: Part
-
-
-@dataclass(frozen=True)
-class Declined:
-    names: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class NeedsLookup:
-    step: Lookup
-    arguments: dict[str, Value]
-    earlier: Reading | None  # a reading for other arguments, or one that got no answer
-
-
-@dataclass(frozen=True)
-class NeedsOutput:
-    step: Generate
-    assignment: GenerationRequest
-
-
-@dataclass(frozen=True)
-class NeedsVouching:
-    pass
-
-
-@dataclass(frozen=True)
-class NotFound:
-    step: Lookup
-    evidence: str
-
-
-@dataclass(frozen=True)
-class Blocked:
-    code: str
-    condition: Condition
-
-
-@dataclass(frozen=True)
-class NeedsConfirmation:
-    basis: str
-    question: Part
-    write: Write
-
-
-@dataclass(frozen=True)
-class AtWrite:
-    step: Change
-    write: Write
-
-
-@dataclass(frozen=True)
-class Sent:
-    """The write has started, so nothing before it can be revisited."""
-
-    step: Change
-
-
-@dataclass(frozen=True)
-class AtReport:
-    step: Report
-
-
-@dataclass(frozen=True)
-class Finished:
-    pass
-
-
-@dataclass(frozen=True)
-class Broken:
-    """The playbook and the data do not fit: nothing here can be decided."""
-
-    reason: str
-    why: str
-    status: StepStatus = StepStatus.FAILED
-
-
-Need = (
-    NeedsValue
-    | Bookkeeping
-    | PickRefused
-    | Declined
-    | NeedsLookup
-    | NeedsOutput
-    | NeedsVouching
-    | NeedsCode
-    | NotFound
-    | Blocked
-    | NeedsConfirmation
-    | AtWrite
-    | Sent
-    | AtReport
-    | Finished
-    | Broken
-)
+MAX_LOOKUPS = 20  # of one step with `for_each`
 
 
 @dataclass
@@ -183,8 +97,8 @@ def locate(context: TurnContext, request: Request) -> Position:
     return position
 
 
-def broken_by(error: ExpressionError) -> Broken:
-    return Broken("ARGUMENT_OUT_OF_RANGE" if isinstance(error, ArgumentError) else UNDECIDABLE, str(error))
+def step_error_from(error: ExpressionError) -> StepError:
+    return StepError("ARGUMENT_OUT_OF_RANGE" if isinstance(error, ArgumentError) else UNDECIDABLE, str(error))
 
 
 def _try_step(position: Position, step: Step) -> Need | None:  # noqa: C901 (one flat case a step)
@@ -209,11 +123,11 @@ def _try_step(position: Position, step: Step) -> Need | None:  # noqa: C901 (one
             case Change() if position.confirmed:
                 return AtWrite(step, _write(position.names, position.index, step))
             case Change():
-                return Broken("UNCONFIRMED_WRITE", "no confirm step applied before this write")
+                return StepError("UNCONFIRMED_WRITE", "no confirm step applied before this write")
             case Report():
                 return AtReport(step)
     except ExpressionError as error:
-        return broken_by(error)
+        return step_error_from(error)
 
 
 def _prove_identity(position: Position) -> Need | None:
@@ -221,7 +135,7 @@ def _prove_identity(position: Position) -> Need | None:
         case NeedsAddress():
             return _collect(position, Collect(collect=(need.slot,)))
         case Unprovable():
-            return Broken("IDENTITY_UNPROVABLE", need.why)
+            return StepError("IDENTITY_UNPROVABLE", need.why)
     return need
 
 
@@ -230,7 +144,7 @@ def _applies(names: Names, step: Step) -> bool:
 
 
 def _lacks_vouching(position: Position, step: Step) -> bool:
-    """Said at the first step if it is certain, so that nothing is asked or looked up in vain."""
+    """Refuse at the first step if refusal is certain, to avoid needless questions and lookups."""
     names = position.names
     later = names.playbook.plans[position.request.task][position.index :]
     guarded = [each for each in later if isinstance(each, Change) and each.identity == "vouched"]
@@ -275,7 +189,7 @@ def _collect(position: Position, step: Collect) -> Need | None:
 def _pickers(
     position: Position, step: Collect, unmet: list[tuple[str, ...]], gap: tuple[str, ...]
 ) -> Iterator[Picker]:
-    """The step's picks up to the gap that is asked about, since later options may rest on that."""
+    """The step's picks up to the missing value being asked for, since later options may depend on it."""
     names = position.names
     for group in step.groups:
         for name in group:
@@ -293,7 +207,7 @@ def _look_up(position: Position, step: Lookup) -> Need | None:
         return None
     given = arguments_for(names, step.read, step)
     reading = position.request.readings.get(position.index)
-    if need := _unread(step, {name: known.value for name, known in given.items()}, reading):
+    if need := _lookup_need(step, {name: known.value for name, known in given.items()}, reading):
         return need
     assert reading
     names.bind(position.index)
@@ -309,54 +223,54 @@ def _look_up(position: Position, step: Lookup) -> Need | None:
 def _look_up_each(position: Position, step: Lookup) -> Need | None:
     names, request, index = position.names, position.request, position.index
     entries = names.records(step.for_each or "")
-    if len(entries) > MOST_LOOKUPS:
-        raise ExpressionError(f"`{step.for_each}` has over {MOST_LOOKUPS} entries to look up")
+    if len(entries) > MAX_LOOKUPS:
+        raise ExpressionError(f"`{step.for_each}` has over {MAX_LOOKUPS} entries to look up")
     found = []
     for entry in entries:
         given = arguments_for(names.given(EACH, entry), step.read, step)
         arguments = {name: known.value for name, known in given.items()}
         reading = request.readings.get(entry_key(index, digest(arguments)))
-        if need := _unread(step, arguments, reading):
+        if need := _lookup_need(step, arguments, reading):
             return (
                 need
                 if index in request.repeated
-                else Bookkeeping([e.Repeat(scope=request.scope, step=index)])
+                else Bookkeeping([e.RepeatLookup(scope=request.scope, step=index)])
             )
         assert reading
         found.append(reading.evidence)
     if step.result:
         results = [names.context.observations[evidence].result for evidence in found]
         evidence = tuple(dict.fromkeys(found)) or names.evaluate(step.for_each or "").evidence
-        names.define(step.result, Known(results, FactSource.OBSERVATION, evidence=evidence))
+        names.define(step.result, ResolvedValue(results, FactSource.OBSERVATION, evidence=evidence))
     return None
 
 
-def _unread(step: Lookup, arguments: dict[str, Value], reading: Reading | None) -> Need | None:
+def _lookup_need(step: Lookup, arguments: dict[str, Value], reading: Reading | None) -> Need | None:
     if reading is None or reading.arguments != digest(arguments) or reading.status is AttemptStatus.UNKNOWN:
         return NeedsLookup(step, arguments, reading)
     return NotFound(step, reading.evidence) if reading.status is AttemptStatus.FAILURE else None
 
 
 def _generate(position: Position, step: Generate) -> Need | None:
-    assignment = assignment_for(position.names, step)
+    generation_request = generation_request_for(position.names, step)
     output = position.request.outputs.get(position.index)
-    if output is None or output.material != digest(assignment.material):
-        return NeedsOutput(step, assignment)
+    if output is None or output.material != digest(generation_request.material):
+        return NeedsOutput(step, generation_request)
     if output.values is None:
         assert output.problem
         status = StepStatus.OFF_TOPIC if output.problem == "OFF_TOPIC" else StepStatus.FAILED
-        return Broken(output.problem, f"{step.result} has no usable output and no template", status)
+        return StepError(output.problem, f"{step.result} has no usable output and no template", status)
     position.names.bind(position.index)
     return None
 
 
 def _pass_gate(position: Position, step: Gate) -> Need | None:
-    verdict = judge_gate(position.names, position.index, step)
+    verdict = evaluate_gate(position.names, position.index, step)
     position.verdicts.append(verdict)
     if verdict.verdict == "PASS":
         return None
     if verdict.reason == UNDECIDABLE:
-        return Broken(UNDECIDABLE, next(result.error for result in verdict.conditions if result.error))
+        return StepError(UNDECIDABLE, next(result.error for result in verdict.conditions if result.error))
     return Blocked(verdict.reason, step.gate[verdict.reason])
 
 

@@ -1,4 +1,4 @@
-"""Chooses what to do about a request, given where its plan stands."""
+"""Choose the next move for a request from its first unsatisfied step."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -9,16 +9,17 @@ from turns.core.contracts.base import Value, digest
 from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.replies import Part, Purpose
 from turns.core.contracts.statuses import Lifecycle, Phase
-from turns.core.engine import outcomes, plan, state_machine, write_policy
-from turns.core.engine.channel_identity import is_settled
+from turns.core.engine import needs, outcomes, plan, state_machine, write_policy
+from turns.core.engine.channel_identity import is_locked_by_channel
 from turns.core.engine.facts import filled
 from turns.core.engine.generated import shortened
 from turns.core.engine.identity import NeedsCode
 from turns.core.engine.moves import Move, halt
+from turns.core.engine.needs import StepError
 from turns.core.engine.one_time_codes import ask_for_code
 from turns.core.engine.parts import phrase, request_part, task_fact
 from turns.core.engine.picker import Bookkeeping, PickRefused, set_aside
-from turns.core.engine.plan import Broken, Position
+from turns.core.engine.plan import Position
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.slot_values import BadValue, parse_value
 
@@ -30,17 +31,19 @@ def choose(position: Position) -> Move:
     if state_machine.is_halted(position.request):
         return Move()
     try:
-        return write_policy.ended_approval(position) or _lapse_if_moot(position) or _choose(position)
+        return (
+            write_policy.ended_approval(position) or _revoke_outdated_consent(position) or _choose(position)
+        )
     except ExpressionError as error:
-        return halt(position, plan.broken_by(error))
+        return halt(position, plan.step_error_from(error))
 
 
 def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
     request, index, names = position.request, position.index, position.names
     match need := position.need:
-        case plan.NeedsValue() if need.name in request.shorthand:
+        case needs.NeedsValue() if need.name in request.shorthand:
             return _resolve_shorthand(position, need.name)
-        case plan.NeedsValue():
+        case needs.NeedsValue():
             return Move(state_machine.advance(request, index, Phase.COLLECTING))
         case Bookkeeping():
             return Move(need.events)
@@ -50,63 +53,70 @@ def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
             )
         case PickRefused():
             return _refuse(position, need.notice, ())
-        case plan.Declined():
+        case needs.Declined():
             return Move(state_machine.advance(request, index, Phase.STOPPED, "VALUE_DECLINED"))
-        case plan.NeedsLookup():
+        case needs.NeedsLookup():
             return _look_up(position, need)
-        case plan.NeedsOutput():
+        case needs.NeedsOutput():
             return _generate(position, need)
         case NeedsCode():
             return ask_for_code(position, need)
-        case plan.NeedsVouching():
+        case needs.NeedsVouching():
             task = task_fact(names.playbook, request.task)
             return _refuse(position, phrase(names.playbook, "sign_in_first", task, scope=request.scope), ())
-        case plan.NotFound():
+        case needs.NotFound():
             wording = need.step.failure or names.playbook.phrase("not_found")
             notice = request_part(names, Purpose.REFUSAL, "NOT_FOUND", wording, evidence=(need.evidence,))
             return _refuse(position, notice, need.step.ask_again)
-        case plan.Blocked():
+        case needs.Blocked():
             seen = names.evaluate(need.condition.require).evidence
             notice = request_part(
                 names, Purpose.REFUSAL, need.code, need.condition.say, evidence=seen, gates=position.gates
             )
             return _refuse(position, notice, need.condition.ask_again)
-        case plan.NeedsConfirmation() if need.basis == request.denied:
+        case needs.NeedsConfirmation() if need.basis == request.denied:
             return Move(state_machine.advance(request, index, Phase.STOPPED, "SUMMARY_DENIED"))
-        case plan.NeedsConfirmation():
+        case needs.NeedsConfirmation():
             return Move(state_machine.advance(request, index, Phase.CONFIRMING))
-        case plan.AtWrite():
+        case needs.AtWrite():
             return write_policy.before_write(position, need)
-        case plan.Sent():
+        case needs.Sent():
             return write_policy.after_write(position, need.step)
-        case plan.AtReport():
+        case needs.AtReport():
             report = request_part(names, Purpose.REPORT, "REPORTED", need.step.report, gates=position.gates)
-            return Move([e.Owe(part=report), e.PassStep(scope=request.scope, step=index)])
-        case plan.Finished():
+            return Move([e.QueuePart(part=report), e.PassStep(scope=request.scope, step=index)])
+        case needs.Finished():
             return Move(state_machine.close(request, Lifecycle.COMPLETED, "COMPLETED", index))
-        case Broken():
+        case StepError():
             return halt(position, need)
 
 
-def _lapse_if_moot(position: Position) -> Move | None:
-    """Consent holds only while the walk still passes the very summary that it was given for."""
+def _revoke_outdated_consent(position: Position) -> Move | None:
+    """Revoke consent if the summary no longer matches the one that was confirmed."""
     request, need = position.request, position.need
     if request.confirmation is None or position.confirmed:
         return None
     match need:
-        case plan.NeedsLookup() if need.earlier is None or need.earlier.arguments == digest(need.arguments):
-            return None  # only being read again: too early to say
-        case plan.NeedsValue() if need.name in request.shorthand:
-            return None  # "all of it" may well be the value that was confirmed
+        case needs.NeedsLookup() if need.earlier is None or need.earlier.arguments == digest(need.arguments):
+            return None  # only being read again, so it may still match
+        case needs.NeedsValue() if need.name in request.shorthand:
+            return None  # "all of it" may equal the confirmed value
         case Bookkeeping():
             return None
-        case plan.Blocked() | PickRefused() | plan.NotFound() | plan.NeedsVouching() | NeedsCode() | Broken():
-            return None  # these lapse it themselves, with their own reason
+        case (
+            needs.Blocked()
+            | PickRefused()
+            | needs.NotFound()
+            | needs.NeedsVouching()
+            | NeedsCode()
+            | StepError()
+        ):
+            return None  # these revoke consent themselves, with their own reason
     notice = phrase(position.names.playbook, "details_changed", scope=request.scope)
-    return Move([*state_machine.lapse(request, "DETAILS_CHANGED"), e.Owe(part=notice)])
+    return Move([*state_machine.revoke_consent(request, "DETAILS_CHANGED"), e.QueuePart(part=notice)])
 
 
-def _look_up(position: Position, need: plan.NeedsLookup) -> Move:
+def _look_up(position: Position, need: needs.NeedsLookup) -> Move:
     request, context, earlier = position.request, position.names.context, need.earlier
     checking = state_machine.advance(request, position.index, Phase.CHECKING)
     just_failed = (
@@ -128,14 +138,15 @@ def _look_up(position: Position, need: plan.NeedsLookup) -> Move:
         return Move()
     if request.outages > len(LOOKUP_RETRIES):
         return halt(
-            position, Broken("TOOL_UNREACHABLE", f"{need.step.read} gave no answer {request.outages} times")
+            position,
+            StepError("TOOL_UNREACHABLE", f"{need.step.read} gave no answer {request.outages} times"),
         )
     asked = outcomes.retry_after(context.observations.get(earlier.evidence) if earlier else None)
     retry_at = context.now + max(asked, LOOKUP_RETRIES[request.outages - 1])
     return Move([*checking, e.ScheduleRetry(scope=request.scope, step=position.index, at=retry_at)])
 
 
-def _generate(position: Position, need: plan.NeedsOutput) -> Move:
+def _generate(position: Position, need: needs.NeedsOutput) -> Move:
     request, names, step = position.request, position.names, need.step
     template: dict[str, Value] = {}
     for name, texts in step.template.items():
@@ -148,7 +159,7 @@ def _generate(position: Position, need: plan.NeedsOutput) -> Move:
         scope=request.scope,
         step=position.index,
         name=step.result,
-        assignment=need.assignment,
+        assignment=need.generation_request,
         checks=step.checks,
         template=template or None,
     )
@@ -157,16 +168,21 @@ def _generate(position: Position, need: plan.NeedsOutput) -> Move:
 
 def _refuse(position: Position, notice: Part, ask_again: tuple[str, ...]) -> Move:
     request, names, reason = position.request, position.names, notice.reason
-    ask_again = tuple(name for name in ask_again if not is_settled(names.context.state, names.playbook, name))
+    ask_again = tuple(
+        name for name in ask_again if not is_locked_by_channel(names.context.state, names.playbook, name)
+    )
     if not ask_again:
         return Move(
-            [e.Owe(part=notice), *state_machine.close(request, Lifecycle.REFUSED, reason, position.index)]
+            [
+                e.QueuePart(part=notice),
+                *state_machine.close(request, Lifecycle.REFUSED, reason, position.index),
+            ]
         )
     refusals = []
     for name in ask_again:
         slot, held = names.playbook.slots[name], names.slot(name)
         scope = request.scope if slot.scope == "request" else None
-        # Someone who names another id has disowned the first; an earlier amount is still a fair offer.
+        # A new id replaces the old one for good, but an earlier amount is still worth offering.
         restore = held.earlier is not None and slot.type != "id"
         refusals.append(
             e.RefuseValue(scope=scope, slot=name, value=held.value, reason=reason, restore=restore)
@@ -180,13 +196,13 @@ def _after_refusal(
 ) -> Move:
     request, reason = position.request, notice.reason
     events: list[e.Event] = [
-        e.Owe(part=notice),
+        e.QueuePart(part=notice),
         *refusals,
         e.CountRefusal(scope=request.scope, kept_earlier_at=kept_earlier_at),
     ]
     if request.refusals + 1 < MAX_REFUSALS:
-        return Move([*events, *state_machine.lapse(request, reason)])
-    halted = halt(position, Broken("REFUSED_REPEATEDLY", f"{MAX_REFUSALS} values were refused"))
+        return Move([*events, *state_machine.revoke_consent(request, reason)])
+    halted = halt(position, StepError("REFUSED_REPEATEDLY", f"{MAX_REFUSALS} values were refused"))
     return Move([*events, *halted.events], fault=halted.fault)
 
 

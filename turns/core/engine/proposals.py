@@ -1,4 +1,4 @@
-"""The approval that a write waits for, and the votes on it."""
+"""Propose an approval for a write, and record votes on it."""
 
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import AwaitApproval
@@ -7,14 +7,9 @@ from turns.core.contracts.state import Approval, Request, Vote, Write
 from turns.core.contracts.statuses import ApprovalStatus, Phase
 from turns.core.engine import state_machine
 from turns.core.engine.approval_rules import Review, may_cast
+from turns.core.engine.idempotency import approval_id
 from turns.core.engine.moves import Move
 from turns.core.engine.plan import Position
-
-
-def new_id(position: Position, prefix: str, write: Write) -> str:
-    # The arguments count too: after a restore from backup the counter repeats, and a key must not.
-    state = position.names.context.state
-    return f"{prefix}_{digest(state.conversation, state.proposed, write.tool, write.values)[:24]}"
 
 
 def propose(position: Position, write: Write, required: Review) -> Move:
@@ -44,7 +39,7 @@ def propose(position: Position, write: Write, required: Review) -> Move:
 
 
 def cast(request: Request, approval: Approval, vote: Vote) -> list[e.Event]:
-    """One no ends an approval; so does the last yes that it needs."""
+    """Record a vote. One rejection, or the last required approval, ends the approval."""
     events: list[e.Event] = [e.CastVote(scope=request.scope, approval=approval.id, vote=vote)]
     if not vote.approve or len(approval.votes) + 1 >= approval.needed:
         status = ApprovalStatus.APPROVED if vote.approve else ApprovalStatus.REJECTED
@@ -61,7 +56,7 @@ def _approval(position: Position, write: Write, required: Review) -> Approval:
     correctors += [permission.corrected_by for permission in names.context.state.permissions.values()]
     earlier = request.approval.id if request.approval else request.amendment and request.amendment.approval
     return Approval(
-        id=new_id(position, "apr", write),
+        id=approval_id(position.names.context.state, write),
         write=write,
         basis=required.basis,
         rule=code,
@@ -76,7 +71,7 @@ def _approval(position: Position, write: Write, required: Review) -> Approval:
 
 
 def _editors_vote(position: Position, approval: Approval, required: Review) -> Vote | None:
-    """Whoever lowered the amount has approved that very write, as things stood when they did."""
+    """Lowering the amount counts as the editor's vote, if the write and resource are unchanged since."""
     amendment, look = position.request.amendment, position.request.look
     if amendment is None or amendment.vote is None or look is None:
         return None

@@ -1,4 +1,4 @@
-"""Works out, from a playbook's own lookups, the e-mail address that a code may be sent to."""
+"""Find the e-mail address that a code may be sent to, using the playbook's lookups."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress

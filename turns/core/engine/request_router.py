@@ -1,4 +1,4 @@
-"""Gives each value in a customer's message to the request that it is meant for, and to no other."""
+"""Route each value in a customer's message to the request that it is meant for."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from turns.core.contracts.replies import Fact, FactSource, Part
 from turns.core.contracts.state import UNKNOWN_SLOT, Request, State
 from turns.core.contracts.statuses import SlotStatus
 from turns.core.engine import state_machine
-from turns.core.engine.channel_identity import is_settled
+from turns.core.engine.channel_identity import is_locked_by_channel
 from turns.core.engine.invariants import MAX_OPEN_REQUESTS
 from turns.core.engine.merge import fold
 from turns.core.engine.parts import phrase, slot_fact, write_phrase
@@ -19,14 +19,14 @@ from turns.core.playbook.slot_values import show_value
 SLOT_SIGNALS = (SignalKind.INFORM, SignalKind.DECLINE, SignalKind.SHORTHAND)
 
 
-class Routing:
-    """Collects events, folding each at once so that the next signal sees its effect."""
+class RequestRouter:
+    """Collects events, applying each at once so that the next signal sees its effect."""
 
     def __init__(self, state: State, playbook: Playbook) -> None:
         self.state = state
         self.playbook = playbook
         self.events: list[e.Event] = []
-        self.touched: set[str] = set()  # scopes that the message spoke of
+        self.touched: set[str] = set()  # scopes that the message referred to
         self.progressed = False
 
     def emit(self, events: Iterable[e.Event], progress: bool = True) -> None:
@@ -35,16 +35,16 @@ class Routing:
             self.state = fold(self.state, [event])
             self.progressed |= progress
 
-    def owe(self, part: Part, progress: bool = False) -> None:
-        self.emit([e.Owe(part=part)], progress)
+    def queue_part(self, part: Part, progress: bool = False) -> None:
+        self.emit([e.QueuePart(part=part)], progress)
 
     def route(self, signals: tuple[Signal, ...]) -> None:
         """Apply a message's tasks and values."""
         kinds = {signal.kind for signal in signals}
-        loose, started = self._group(signals)
-        for slot, said in _by_slot(loose).items():
+        unassigned, started = self._group(signals)
+        for slot, said in _by_slot(unassigned).items():
             if signal := self._only(slot, said):
-                self._place_loose(signal)
+                self._assign_without_task(signal)
         scopes = {
             start: self._start(
                 start, _by_slot(values), SignalKind.AMEND in kinds, SignalKind.ANOTHER in kinds
@@ -59,19 +59,19 @@ class Routing:
 
     def open(self, task: str, evidence: str | None) -> Request | None:
         if len(self.state.requests) >= MAX_OPEN_REQUESTS:
-            self.owe(phrase(self.playbook, "too_many_requests"))
+            self.queue_part(phrase(self.playbook, "too_many_requests"))
             return None
         scope = f"r{self.state.opened + 1}"
         self.emit([e.Open(scope=scope, task=task, steps=len(self.playbook.plans[task]), evidence=evidence)])
         self.touched.add(scope)
         for slot, held in self.state.held.items():
             if slot in self.playbook.task_slots[task]:
-                self.emit([e.Hold(slot=slot), self._inform(scope, slot, held.value, held.evidence)])
+                self.emit([e.HoldValue(slot=slot), self._inform(scope, slot, held.value, held.evidence)])
         return self.state.request(scope)
 
-    def too_late(self, request: Request) -> None:
+    def report_too_late(self, request: Request) -> None:
         assert request.attempt
-        self.owe(
+        self.queue_part(
             write_phrase(self.playbook, "too_late_to_change", request, request.attempt.write), progress=True
         )
 
@@ -86,18 +86,20 @@ class Routing:
         started: dict[int, tuple[Signal, list[Signal]]] = {
             index: (signal, []) for index, signal in enumerate(signals) if signal.kind is SignalKind.START
         }
-        asked, loose = self.state.asked, []
+        asked, unassigned = self.state.asked, []
         for index, signal in enumerate(signals):
             if signal.kind not in SLOT_SIGNALS:
                 continue
-            takers = [at for at, (start, _) in started.items() if self.takes(start.subject, signal.subject)]
-            earlier = [at for at in takers if at < index]
+            accepting = [
+                at for at, (start, _) in started.items() if self.takes(start.subject, signal.subject)
+            ]
+            earlier = [at for at in accepting if at < index]
             answers = asked is not None and asked.subject == signal.subject
-            if not takers or (answers and not earlier):
-                loose.append(signal)
+            if not accepting or (answers and not earlier):
+                unassigned.append(signal)
             else:
-                started[earlier[-1] if earlier else takers[0]][1].append(signal)
-        return loose, list(started.values())
+                started[earlier[-1] if earlier else accepting[0]][1].append(signal)
+        return unassigned, list(started.values())
 
     def _start(self, start: Signal, values: dict[str, list[Signal]], amend: bool, another: bool) -> list[str]:
         """One request for each id named: "cancel A and B" is two."""
@@ -106,7 +108,11 @@ class Routing:
             (len(said) for slot, said in values.items() if self.playbook.slots[slot].type == "id"), default=1
         )
         for nth in range(count):
-            own = [signal for slot, said in values.items() if (signal := self._share(slot, said, nth, count))]
+            own = [
+                signal
+                for slot, said in values.items()
+                if (signal := self._value_for_request(slot, said, nth, count))
+            ]
             request = None if another else self._same_request(task, own, amend and nth == 0)
             if request:
                 self.touched.add(request.scope)
@@ -117,24 +123,24 @@ class Routing:
                 break
             scopes.append(request.scope)
             for signal in own:
-                self._place(signal, request.scope)
+                self._assign(signal, request.scope)
         return scopes
 
     def _describe(self, signals: tuple[Signal, ...], started: dict[Signal, list[str]]) -> None:
-        """Words about options go to the request that was named before them, or else to the one in hand."""
+        """Assign a description of options to the request named before it, or else to the current one."""
         asked = self.state.asked
-        in_hand = [asked.scope] if asked and asked.scope else [r.scope for r in self.state.requests[-1:]]
-        scopes = next(iter(started.values()), in_hand)
+        current = [asked.scope] if asked and asked.scope else [r.scope for r in self.state.requests[-1:]]
+        scopes = next(iter(started.values()), current)
         given = tuple(signal.subject or "" for signal in signals if signal.kind is SignalKind.INFORM)
         for signal in signals:
             scopes = started[signal] if signal.kind is SignalKind.START else scopes
             if signal.kind is not SignalKind.DESCRIBE:
                 continue
             answers = asked is not None and signal.subject is not None and asked.subject == signal.subject
-            # Which of two requests "the blue one" is for would be a guess. What fills a slot can serve both.
+            # "The blue one" is ambiguous between two requests. A description for a named slot serves both.
             shared = len(scopes) == 1 or signal.subject is not None
             for request in filter(
-                None, map(self.state.request, in_hand if answers else scopes if shared else ())
+                None, map(self.state.request, current if answers else scopes if shared else ())
             ):
                 description = Description(
                     words=str(signal.value),
@@ -143,15 +149,15 @@ class Routing:
                     answers=answers,
                     tried=() if signal.subject else given,
                 )
-                self._keep(description, request)
+                self._add_description(description, request)
 
-    def _keep(self, description: Description, request: Request) -> None:
+    def _add_description(self, description: Description, request: Request) -> None:
         name = description.slot
         if name and not self.takes(request.task, name):
             return
         if state_machine.is_sent(request):
             if name:
-                self.too_late(request)
+                self.report_too_late(request)
             return
         self.touched.add(request.scope)
         filled = self.playbook.slots[name].fills if name else None
@@ -159,7 +165,7 @@ class Routing:
             self.emit([e.RefuseValue(scope=request.scope, slot=filled, value=held.value, reason="REPLACED")])
         self.emit([e.Describe(scope=request.scope, description=description)], progress=name is not None)
 
-    def _share(self, slot: str, said: list[Signal], nth: int, count: int) -> Signal | None:
+    def _value_for_request(self, slot: str, said: list[Signal], nth: int, count: int) -> Signal | None:
         if len(said) == count:
             return said[nth]
         # One reason can serve two requests. One amount for two is a guess, so each will be asked.
@@ -186,35 +192,37 @@ class Routing:
         if len(said) == 1:
             return said[0]
         evidence = tuple(signal.evidence for signal in said)
-        self.owe(phrase(self.playbook, "unclear_value", slot_fact(self.playbook, slot), evidence=evidence))
+        self.queue_part(
+            phrase(self.playbook, "unclear_value", slot_fact(self.playbook, slot), evidence=evidence)
+        )
         return None
 
-    def _place_loose(self, signal: Signal) -> None:
+    def _assign_without_task(self, signal: Signal) -> None:
         slot = signal.subject or ""
         if self.playbook.slots[slot].scope == "conversation":
             self.touched |= {r.scope for r in self.state.requests if slot in self.playbook.task_slots[r.task]}
-            self._place(signal, None)
+            self._assign(signal, None)
             return
         asked = self.state.asked
-        takers = [request for request in reversed(self.state.requests) if self.takes(request.task, slot)]
-        takers.sort(key=lambda request: not (asked and asked.scope == request.scope))
+        accepting = [request for request in reversed(self.state.requests) if self.takes(request.task, slot)]
+        accepting.sort(key=lambda request: not (asked and asked.scope == request.scope))
         default = self.playbook.default_task
         if (
-            not takers
+            not accepting
             and default
             and self.takes(default, slot)
             and (opened := self.open(default, signal.evidence))
         ):
-            takers = [opened]
-        if takers:
-            self.touched.add(takers[0].scope)
-            self._place(signal, takers[0].scope)
+            accepting = [opened]
+        if accepting:
+            self.touched.add(accepting[0].scope)
+            self._assign(signal, accepting[0].scope)
         elif (
             signal.kind is SignalKind.INFORM and self.state.held.get(slot, UNKNOWN_SLOT).value != signal.value
         ):
-            self.emit([e.Hold(slot=slot, value=signal.value, evidence=(signal.evidence,))])
+            self.emit([e.HoldValue(slot=slot, value=signal.value, evidence=(signal.evidence,))])
 
-    def _place(self, signal: Signal, scope: str | None) -> None:
+    def _assign(self, signal: Signal, scope: str | None) -> None:
         request, slot = self.state.request(scope), signal.subject or ""
         event = self._slot_event(signal, scope, slot)
         current = (request or self.state).slots.get(slot, UNKNOWN_SLOT)
@@ -226,16 +234,16 @@ class Routing:
         ):
             return
         if request and state_machine.is_sent(request):
-            self.too_late(request)
+            self.report_too_late(request)
             return
-        if is_settled(self.state, self.playbook, slot):
+        if is_locked_by_channel(self.state, self.playbook, slot):
             notice = phrase(self.playbook, "signed_in", evidence=(signal.evidence,))
             if all(part.reason != notice.reason for part in self.state.owed):
-                self.owe(notice)
+                self.queue_part(notice)
             return
         self.emit([event])
         if isinstance(event, e.Decline):
-            self.owe(phrase(self.playbook, "declined", evidence=(signal.evidence,)))
+            self.queue_part(phrase(self.playbook, "declined", evidence=(signal.evidence,)))
 
     def _slot_event(self, signal: Signal, scope: str | None, slot: str) -> e.Event | None:
         if signal.kind is SignalKind.INFORM:
@@ -247,7 +255,7 @@ class Routing:
             return None
         if shorthand.means:
             return e.UseShorthand(scope=request.scope, slot=slot, evidence=signal.evidence)
-        # "It" fills a gap. It never replaces a value that the request already has.
+        # "It" fills an empty slot, and never replaces a value.
         if slot not in request.slots and (recent := self.state.recent.get(slot)):
             return self._inform(scope, slot, recent.value, (*recent.evidence[:1], signal.evidence))
         return None
@@ -258,7 +266,7 @@ class Routing:
         return e.Inform(scope=scope, slot=slot, value=value, evidence=evidence, recall=recall)
 
 
-def noted(playbook: Playbook, event: e.Hold | e.Inform) -> Part:
+def noted(playbook: Playbook, event: e.HoldValue | e.Inform) -> Part:
     display = show_value(playbook.slots[event.slot], event.value, playbook)
     value = Fact(
         key="value", value=event.value, display=display, source=FactSource.EVIDENCE, evidence=event.evidence

@@ -1,7 +1,7 @@
-"""A person puts a stopped step back to pending."""
+"""Staff reset a stopped step to pending."""
 
 from turns.core.contracts import events as e
-from turns.core.contracts.evidence import Act
+from turns.core.contracts.evidence import InputEvidence
 from turns.core.contracts.inputs import RetryStep
 from turns.core.contracts.state import Request, State, step_of
 from turns.core.contracts.statuses import AttemptStatus, Lifecycle, StepStatus
@@ -22,13 +22,13 @@ def can_retry(state: State, request: Request) -> bool:
 
 
 def _happened_after_all(state: State, request: Request) -> bool:
-    """Its write was settled as a failure, and a late answer has since shown a success."""
+    """The write was settled as a failure, but a late response has shown that it succeeded."""
     attempt = request.attempt
     if attempt is None or attempt.status is not AttemptStatus.FAILURE:
         return False
     if attempt.key in state.disproved:
         return True
-    # Release 0.1.0 kept no such list. A person's settlement leaves no reading.
+    # Release 0.1.0 did not store `disproved`. A settlement by staff leaves no entry in `readings`.
     reading = request.readings.get(attempt.write.step)
     return (
         not (reading and reading.evidence == attempt.outcome) and attempt.key not in state.settled_by_person
@@ -48,13 +48,13 @@ def retry(state: State, act: RetryStep, evidence: str) -> InputEvents:
         return InputEvents(refusal=refusal)
     else:
         event = e.Reopen(request=_successor(state, request, act, evidence))
-    # Handing back would also put back the stopped steps of other requests.
+    # Handing back would also retry the stopped steps of other requests.
     back = [each for each in control.resume_assistant(state, evidence) if not isinstance(each, e.Resume)]
-    return InputEvents([*back, event], [Act(kind="retry_step", id=evidence)])
+    return InputEvents([*back, event], [InputEvidence(kind="retry_step", id=evidence)])
 
 
 def _successor(state: State, closed: Request, act: RetryStep, evidence: str) -> Request:
-    """A closed request stays as it ended. This one has its values and what it finished, but no consent."""
+    """A new request with the closed one's values and finished steps, but without its consent."""
     floor = closed.floor
     return Request(
         scope=f"r{state.opened + 1}",

@@ -1,4 +1,4 @@
-"""A request's phase and plan: where it may go next, and what it gives up on the way."""
+"""A request's phase transitions, and the consent that they revoke."""
 
 from turns.core.contracts import events as e
 from turns.core.contracts.state import Request
@@ -6,7 +6,7 @@ from turns.core.contracts.statuses import ApprovalStatus, Lifecycle, Phase, Step
 
 _ANY_TIME = frozenset({Phase.COLLECTING, Phase.CHECKING, Phase.CONFIRMING, Phase.STOPPED})
 
-# A person is asked, and a write is made, only straight after what they rest on has been read again.
+# An approval or a write may start only right after its lookups have been repeated.
 TRANSITIONS: dict[Phase, frozenset[Phase]] = {
     Phase.COLLECTING: _ANY_TIME,
     Phase.CONFIRMING: _ANY_TIME,
@@ -43,8 +43,8 @@ def advance(
     return [e.Advance(scope=request.scope, step=step, phase=phase, status=status, stop=stop)]
 
 
-def lapse(request: Request, reason: str) -> list[e.Event]:
-    """Give up the consent that a request holds. A write that has started is past recall."""
+def revoke_consent(request: Request, reason: str) -> list[e.Event]:
+    """Cancel the request's confirmation, approval and intent. A started write cannot be cancelled."""
     events: list[e.Event] = []
     scope, attempt, approval = request.scope, request.attempt, request.approval
     if attempt and not attempt.started:
@@ -54,7 +54,7 @@ def lapse(request: Request, reason: str) -> list[e.Event]:
             e.EndApproval(scope=scope, approval=approval.id, status=ApprovalStatus.SUPERSEDED, reason=reason)
         )
     if request.confirmation:
-        events.append(e.LapseConfirmation(scope=scope, reason=reason))
+        events.append(e.CancelConfirmation(scope=scope, reason=reason))
     return events
 
 
@@ -66,7 +66,7 @@ def close(
     ended = e.Close(
         scope=request.scope, lifecycle=lifecycle, reason=reason, step=step, status=status, evidence=evidence
     )
-    return [*lapse(request, reason), ended]
+    return [*revoke_consent(request, reason), ended]
 
 
 def current_step(request: Request) -> int:
@@ -75,7 +75,7 @@ def current_step(request: Request) -> int:
 
 
 def is_halted(request: Request) -> bool:
-    """A step failed or went off topic, and stays so until a person puts it back."""
+    """A step failed or went off topic, and stays stopped until staff retry it."""
     return any(status.halts for status in request.steps)
 
 

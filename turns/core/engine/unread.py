@@ -1,4 +1,4 @@
-"""Messages that arrive while a person has the conversation. No write starts until someone has read them."""
+"""Messages that arrive while staff are in control. No write starts until they have been read."""
 
 from collections.abc import Iterable
 
@@ -30,5 +30,5 @@ def unread_by_approvers(state: State, request: Request) -> tuple[int, ...]:
     return tuple(number for number in state.unread if number > read_through)
 
 
-def holds_up(state: State, request: Request) -> bool:
+def blocks_write(state: State, request: Request) -> bool:
     return next_to_reread(state) is not None or bool(unread_by_approvers(state, request))

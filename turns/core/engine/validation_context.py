@@ -1,4 +1,4 @@
-"""Tells the validator what one part may say."""
+"""Build the validation context for one reply part."""
 
 from datetime import date
 
@@ -9,7 +9,7 @@ from turns.core.contracts.validation import Topic, ValidationContext
 from turns.core.playbook.model import Playbook
 
 
-def allowance_for(part: Part, state: State, playbook: Playbook, today: date) -> ValidationContext:
+def validation_context_for(part: Part, state: State, playbook: Playbook, today: date) -> ValidationContext:
     request = state.request(part.scope)
     slots = {**state.slots, **(request.slots if request else {})}
     closed = {name for name, slot in slots.items() if slot.status is SlotStatus.DECLINED}
@@ -19,7 +19,7 @@ def allowance_for(part: Part, state: State, playbook: Playbook, today: date) -> 
         and part.mode is WordingMode.FIXED
         and part.purpose in (Purpose.SUCCESS, Purpose.REPORT)
     ):
-        # Someone who was found another way may still hear that an e-mail will come.
+        # A customer identified another way may still be told that an e-mail will come.
         closed -= set(playbook.identity)
     if part.reason == "CODE_SENT":
         closed -= set(playbook.identity)  # it says where to look, and asks for no address

@@ -1,4 +1,4 @@
-"""What the customer is still told when a reply is vetoed even in its fixed wording."""
+"""What is still sent when a reply is vetoed even in its template wording."""
 
 from turns.core.contracts import events as e
 from turns.core.contracts.replies import Part, Purpose
@@ -9,13 +9,13 @@ from turns.core.engine.parts import write_phrase
 
 
 def withhold(context: TurnContext, base: State, parts: tuple[Part, ...], last: Try) -> list[e.Event]:
-    """Only the vetoed parts are given up, so that one bad sentence does not lose an outcome."""
+    """Discard only the vetoed parts, so that one bad sentence does not lose an outcome."""
     kept = (
         part if validation.passed else _plain_success(context, base, part)
         for part, validation in zip(parts, last.validations, strict=False)
         if part in context.state.owed
     )
-    return [e.Withhold(), *(e.Owe(part=part) for part in kept if part)]
+    return [e.Withhold(), *(e.QueuePart(part=part) for part in kept if part)]
 
 
 def _plain_success(context: TurnContext, base: State, part: Part) -> Part | None:

@@ -1,4 +1,4 @@
-"""The policy around a write: read again, ask a person if it is risky, intend it, and report its outcome."""
+"""The policy for a write: repeat lookups, get any approval, create the intent, report the outcome."""
 
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import LookAtResource, StartWrite
@@ -8,9 +8,11 @@ from turns.core.contracts.state import Attempt, ResourceLook, Write
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, Lifecycle, Phase
 from turns.core.engine import approval_rules, proposals, state_machine, unread
 from turns.core.engine.gates import UNDECIDABLE
+from turns.core.engine.idempotency import idempotency_key
 from turns.core.engine.moves import Move, halt
+from turns.core.engine.needs import AtWrite, StepError
 from turns.core.engine.parts import request_part, write_phrase
-from turns.core.engine.plan import AtWrite, Broken, Position
+from turns.core.engine.plan import Position
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.steps import Change
 
@@ -28,20 +30,20 @@ def ended_approval(position: Position) -> Move | None:
     votes = tuple(vote.evidence for vote in approval.votes)
     notice = write_phrase(position.names.playbook, name, request, approval.write, evidence=votes)
     closing = state_machine.close(request, lifecycle, f"APPROVAL_{approval.status.name}", approval.write.step)
-    return Move([e.Owe(part=notice), *closing])
+    return Move([e.QueuePart(part=notice), *closing])
 
 
 def before_write(position: Position, need: AtWrite) -> Move:
     request, context, write = position.request, position.names.context, need.write
     approval, look = request.approval, request.look
     if request.attempt and look and _changed_since(position, look.input):
-        # The summary still holds, but an approval rule may read a value that the summary leaves out.
+        # The summary is unchanged, but an approval rule may read a value that it leaves out.
         return Move(
             [e.WithdrawIntent(scope=request.scope, key=request.attempt.key, reason="DETAILS_CHANGED")]
         )
     if request.attempt or (approval and approval.status is ApprovalStatus.PENDING):
         return Move()
-    if unread.holds_up(context.state, request):
+    if unread.blocks_write(context.state, request):
         return Move()
     if look is None or (look.input, look.resource) != (context.input, write.resource):
         action = LookAtResource(
@@ -55,13 +57,13 @@ def before_write(position: Position, need: AtWrite) -> Move:
     if approval_rules.was_rejected(request, write, look):
         notice = write_phrase(context.playbook, "already_rejected", request, write)
         closing = state_machine.close(request, Lifecycle.REJECTED, "ALREADY_REJECTED", position.index)
-        return Move([e.Owe(part=notice), *closing])
+        return Move([e.QueuePart(part=notice), *closing])
     required = approval_rules.review(position, need, look)
     verdict = required.verdict
     if verdict.reason == UNDECIDABLE:
-        move = halt(position, Broken(UNDECIDABLE, next(c.error for c in verdict.conditions if c.error)))
+        move = halt(position, StepError(UNDECIDABLE, next(c.error for c in verdict.conditions if c.error)))
     elif approval_rules.is_covered(approval, required, look):
-        move = _intend(position, write, look)
+        move = _create_intent(position, write, look)
     else:
         move = proposals.propose(position, write, required)
     move.verdict = verdict
@@ -80,7 +82,7 @@ def after_write(position: Position, step: Change) -> Move:
         closing = state_machine.close(
             request, Lifecycle.FAILED, "WRITE_FAILED", position.index, attempt.outcome
         )
-        return Move([e.Owe(part=notice), *closing])
+        return Move([e.QueuePart(part=notice), *closing])
     receipt = Receipt(
         actions=(step.write, request.task, *position.names.playbook.tools[step.write].does),
         evidence=attempt.outcome,
@@ -92,11 +94,11 @@ def after_write(position: Position, step: Change) -> Move:
     if position.index == len(request.steps) - 1:
         return Move(
             [
-                e.Owe(part=notice),
+                e.QueuePart(part=notice),
                 *state_machine.close(request, Lifecycle.COMPLETED, "COMPLETED", position.index),
             ]
         )
-    return Move([e.Owe(part=notice), e.PassStep(scope=request.scope, step=position.index)])
+    return Move([e.QueuePart(part=notice), e.PassStep(scope=request.scope, step=position.index)])
 
 
 def _changed_since(position: Position, input_number: int) -> bool:
@@ -113,7 +115,7 @@ def _outcome(
     standard: str,
     **rest: object,
 ) -> Part:
-    """The step's own words, or the standard ones when the answer lacks a value that those name."""
+    """The step's wording, or the standard phrase if the response lacks a value that it needs."""
     if wording:
         try:
             return request_part(
@@ -126,11 +128,11 @@ def _outcome(
     )
 
 
-def _intend(position: Position, write: Write, look: ResourceLook) -> Move:
+def _create_intent(position: Position, write: Write, look: ResourceLook) -> Move:
     request, approval = position.request, position.request.approval
     assert request.confirmation
     attempt = Attempt(
-        key=proposals.new_id(position, "key", write),
+        key=idempotency_key(position.names.context.state, write),
         write=write,
         revision=look.revision,
         confirmation=request.confirmation.evidence,
@@ -148,7 +150,7 @@ def _intend(position: Position, write: Write, look: ResourceLook) -> Move:
     )
     return Move(
         [
-            e.Intend(scope=request.scope, attempt=attempt),
+            e.CreateIntent(scope=request.scope, attempt=attempt),
             *state_machine.advance(request, position.index, Phase.EXECUTING),
         ],
         action,

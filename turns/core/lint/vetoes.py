@@ -6,7 +6,7 @@ from dataclasses import replace
 from turns.core.contracts.base import Span
 from turns.core.contracts.replies import Fact, Part, Passage, Purpose, Receipt
 from turns.core.contracts.validation import Check
-from turns.core.engine.validation_context import allowance_for
+from turns.core.engine.validation_context import validation_context_for
 from turns.core.lint import samples, uses
 from turns.core.lint.names import Namespace
 from turns.core.lint.order import walkable_tasks
@@ -135,7 +135,7 @@ class _Judge:
         )
         state = samples.sample_state(self.playbook, task, declined)
         passage = fill(template.source, part.facts)
-        verdict = validate(passage, allowance_for(part, state, self.playbook, samples.TODAY))
+        verdict = validate(passage, validation_context_for(part, state, self.playbook, samples.TODAY))
         for finding in verdict.findings:
             words = _as_written(passage, finding.span)
             what = f"the validator would veto {quoted(words)} ({finding.check})"

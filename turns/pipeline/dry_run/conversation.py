@@ -44,7 +44,7 @@ from turns.store.models import Input
 
 __all__ = ["DryRun", "FakeConditions", "Memory", "NothingWaitsError"]
 
-_ORDINARY = FakeConditions()
+_DEFAULT_CONDITIONS = FakeConditions()
 
 
 class NothingWaitsError(LookupError):
@@ -52,9 +52,9 @@ class NothingWaitsError(LookupError):
 
 
 class DryRun:
-    """Each input gives the `Commit` that a real conversation would have stored.
+    """Each input returns the `Commit` that a real conversation would have stored.
 
-    A memory is good only for the playbook that it was made with: after an edit, begin again.
+    A `Memory` is valid only for the playbook that it was made with: start again after an edit.
     """
 
     def __init__(self, playbook: Playbook, ports: Ports, memory: Memory | None = None) -> None:
@@ -72,18 +72,18 @@ class DryRun:
 
     @property
     def requests(self) -> list[Request]:
-        """Open and closed, oldest first."""
+        """Open and closed requests, oldest first."""
         return sorted((*self.memory.closed, *self.state.requests), key=lambda each: int(each.scope[1:]))
 
     @property
     def approvals(self) -> list[Approval]:
-        """Those that wait for a decision."""
+        """The pending approvals."""
         proposed = (request.approval for request in self.state.requests)
         return [each for each in proposed if each and each.status is ApprovalStatus.PENDING]
 
     @property
     def attempts(self) -> list[Attempt]:
-        """The writes that would have gone out, and wait for a pretended outcome."""
+        """The writes that would have been sent, and are waiting for a fake outcome."""
         intended = (request.attempt for request in self.state.requests)
         return [each for each in intended if each and each.outcome is None]
 
@@ -92,7 +92,7 @@ class DryRun:
         return self.take(CustomerMessage(text=check_text(text)))
 
     def decide(self, approve: bool, approval: str | None = None) -> Commit:
-        """One vote on this approval, or the oldest, by a made-up supervisor who has not voted on it."""
+        """Vote on this approval, or the oldest, as a fake supervisor who has not voted on it."""
         waiting = next((each for each in self.approvals if approval in (None, each.id)), None)
         if waiting is None:
             raise NothingWaitsError("No approval is pending.")
@@ -128,11 +128,11 @@ class DryRun:
         )
         return RetryStep(scope=scope, by=by, closed=closed, playbook=self.state.playbook)
 
-    def wait(self, span: timedelta, around: FakeConditions = _ORDINARY) -> list[Commit]:
-        """Let time pass, waking the conversation at each deadline and each new try at a lookup."""
+    def wait(self, span: timedelta, around: FakeConditions = _DEFAULT_CONDITIONS) -> list[Commit]:
+        """Advance the clock, waking the conversation at each deadline and lookup retry."""
         end, woken = self.now + span, list[Commit]()
         last: datetime | None = None
-        while due := [at for at in self._alarms() if at <= end and (last is None or at > last)]:
+        while due := [at for at in self._wake_times() if at <= end and (last is None or at > last)]:
             last = min(due)
             self.skip_to(last)
             woken.append(self.take(Wake(), around))
@@ -140,11 +140,11 @@ class DryRun:
         return woken
 
     def skip_to(self, moment: datetime) -> None:
-        """Put the clock forward and wake nothing."""
-        self._remember(skipped=self.memory.skipped + max(moment - self.now, timedelta()))
+        """Advance the clock without waking the conversation."""
+        self._update_memory(skipped=self.memory.skipped + max(moment - self.now, timedelta()))
 
-    def take(self, payload: Payload, around: FakeConditions = _ORDINARY) -> Commit:
-        """Work any input. One that crashes is parked, with the error in its stages."""
+    def take(self, payload: Payload, around: FakeConditions = _DEFAULT_CONDITIONS) -> Commit:
+        """Process any input. One that crashes is parked, with the error in its stages."""
         if not around.ahead_of_writes:
             self.start_writes()
         if isinstance(payload, CustomerMessage) and payload.kind == "message":
@@ -168,7 +168,7 @@ class DryRun:
         return change
 
     def read_unread(self) -> list[Commit]:
-        """After a hand-back, read the messages that arrived while a person had the conversation."""
+        """After a hand-back, read the messages that arrived while staff were in control."""
         commits = []
         while next_to_reread(self.state):
             commits.append(self.take(self.next_reread()))
@@ -189,7 +189,7 @@ class DryRun:
                 self.apply([e.StartAttempt(scope=request.scope, key=request.attempt.key)])
 
     def apply(self, events: Sequence[e.Event]) -> None:
-        """Make the next version. Called from outside, it is a commit that has no input."""
+        """Apply events as the next version. A direct call acts as a commit with no input."""
         if not events:
             return
         writes = dict(self.memory.writes)
@@ -202,14 +202,14 @@ class DryRun:
             elif isinstance(event, e.Settle | e.Contradict):
                 writes[event.key] = writes[event.key].replace(status=event.status)
         state, closed = next_version(self.state, events)
-        self._remember(state=state, closed=(*self.memory.closed, *closed), writes=writes)
+        self._update_memory(state=state, closed=(*self.memory.closed, *closed), writes=writes)
 
     def _hold_if_rejected(self, payload: Payload, change: Commit) -> None:
         if isinstance(payload, Decision) and not payload.approve and change.stages.refusal is None:
             for approval in (each for each in self.approvals if each.id == payload.approval):
                 resource, hold = approval.write.resource, holds.after_rejection(approval, payload.reason)
                 earlier = self.memory.holds.get(resource, ())
-                self._remember(holds=self.memory.holds | {resource: (*earlier, hold)})
+                self._update_memory(holds=self.memory.holds | {resource: (*earlier, hold)})
 
     def _note(self, number: int, payload: Payload, change: Commit) -> None:
         lines = []
@@ -220,18 +220,18 @@ class DryRun:
         if change.text:
             lines.append(Line(role="assistant", text=change.text, input=number))
         observed = {item.id: item.observation for item in change.evidence if isinstance(item, Observed)}
-        self._remember(
+        self._update_memory(
             worked=number,
             handed=number if change.text else self.memory.handed,
             transcript=(*self.memory.transcript, *lines),
             observations=self.memory.observations | observed,
         )
 
-    def _alarms(self) -> list[datetime]:
+    def _wake_times(self) -> list[datetime]:
         retries = (request.retry_at for request in self.state.requests if request.retry_at)
         return [*retries, *(approval.expires_at for approval in self.approvals)]
 
-    def _remember(self, **changes: object) -> None:
+    def _update_memory(self, **changes: object) -> None:
         self.memory = self.memory.replace(**changes)
 
 
@@ -239,11 +239,11 @@ def _prepare(base: State, unsaved: Input, ports: Ports, around: FakeConditions) 
     why = around.parked
     if why is None:
         try:
-            preparation = Preparation(base, unsaved, ports)
-            preparation.run()
-            return preparation.commit(Result.COMMITTED, around.superseded)
+            builder = Preparation(base, unsaved, ports)
+            builder.run()
+            return builder.commit(Result.COMMITTED, around.superseded)
         except Exception as error:
             why = f"{type(error).__name__}: {error}"
-    preparation = Preparation(base, unsaved, ports)
-    preparation.park(why)
-    return preparation.commit(Result.PARKED, around.superseded)
+    builder = Preparation(base, unsaved, ports)
+    builder.park(why)
+    return builder.commit(Result.PARKED, around.superseded)

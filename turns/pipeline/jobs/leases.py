@@ -1,4 +1,4 @@
-"""Claims by conditional UPDATE, which works alike on both databases."""
+"""Job leases, claimed by a conditional UPDATE that works the same on both databases."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
@@ -6,18 +6,18 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models import Case, F, Q, QuerySet, When
 
-from turns.pipeline.jobs.outages import outlast
+from turns.pipeline.jobs.outages import retry_during_outage
 from turns.store import statements
 from turns.store.models import Job
 from turns.store.models.conversation import new_id
 
 # Short, so that a dead worker's jobs are taken over soon. A live worker keeps extending its leases.
 LEASE = timedelta(seconds=10)
-# How long the sweep trusts that a wake-up is still on its way.
-PATIENCE = timedelta(seconds=3)
+# How long the sweep waits for a wake-up to arrive before sending another.
+WAKE_TIMEOUT = timedelta(seconds=3)
 
-# An outage can swallow the answer to a claim that succeeded, and one that was counted and then forgotten
-# would look like a worker's death. So the same lease may claim again, and counts once.
+# An outage can lose the response to a successful claim, which would then count as a dead worker. So the same
+# lease may claim again, and is counted once.
 _CLAIM = (
     "UPDATE turns_job "
     "SET tries = tries + CASE lease WHEN %s THEN 0 ELSE 1 END, lease = %s, leased_until = %s "
@@ -28,7 +28,9 @@ _CLAIM = (
 
 def claim(key: str, now: datetime) -> Job | None:
     lease = new_id("lse")
-    found = outlast(lambda: statements.run(_CLAIM, lease, lease, now + LEASE, key, lease, now, now))
+    found = retry_during_outage(
+        lambda: statements.run(_CLAIM, lease, lease, now + LEASE, key, lease, now, now)
+    )
     return next(iter(statements.as_rows(Job, found)), None)
 
 
@@ -55,32 +57,32 @@ def note_progress(job: Job) -> bool:
 
 def extend(leases: Collection[tuple[str, str]], now: datetime) -> None:
     keys, tokens = [key for key, _ in leases], [token for _, token in leases]
-    _stamp(Job.objects.filter(key__in=keys, lease__in=tokens), leased_until=now + LEASE)
+    _set_times(Job.objects.filter(key__in=keys, lease__in=tokens), leased_until=now + LEASE)
 
 
-def put_back(job: Job, due_at: datetime, error: str = "") -> None:
+def reschedule(job: Job, due_at: datetime, error: str = "") -> None:
     tries = job.tries if error else 0
     held(job).update(due_at=due_at, lease="", leased_until=None, woken_at=None, tries=tries, error=error)
 
 
 def excuse(job: Job, due_at: datetime) -> None:
-    """Put the job back and strike this claim from its count, even if another worker has it by now."""
+    """Reschedule the job without counting this try, even if another worker has claimed it since."""
     with transaction.atomic():
         Job.objects.filter(key=job.key, tries__gt=0).update(tries=F("tries") - 1)
         held(job).update(due_at=due_at, lease="", leased_until=None, woken_at=None)
 
 
 def missed(now: datetime, limit: int = 500) -> list[str]:
-    """Jobs that are due, unclaimed and not just woken. They count as woken from here on."""
-    waiting = _free(now).filter(Q(woken_at=None) | Q(woken_at__lte=now - PATIENCE))
+    """Jobs that are due, unclaimed and not recently woken. Marks them as woken."""
+    waiting = _free(now).filter(Q(woken_at=None) | Q(woken_at__lte=now - WAKE_TIMEOUT))
     # A backlog behind a slow receiver must not crowd out deadlines and writes.
     in_order = waiting.order_by(Case(When(kind=Job.Kind.DELIVER, then=1), default=0), "due_at", "key")
-    # Asked first, because on SQLite a transaction takes the one write lock.
-    return _stamp(in_order[:limit], woken_at=now) if waiting.exists() else []
+    # Check first, because on SQLite a transaction takes the only write lock.
+    return _set_times(in_order[:limit], woken_at=now) if waiting.exists() else []
 
 
-def _stamp(jobs: QuerySet[Job], **times: datetime) -> list[str]:
-    """Passes over rows that a commit holds: waiting for one while holding others could deadlock."""
+def _set_times(jobs: QuerySet[Job], **times: datetime) -> list[str]:
+    """Skip rows locked by a commit: waiting for one while holding others could deadlock."""
     with transaction.atomic():
         keys = list(jobs.select_for_update(skip_locked=True).values_list("key", flat=True))
         Job.objects.filter(key__in=keys).update(**times)

@@ -1,4 +1,4 @@
-"""A database that is away is nobody's fault, and no reason to forget what a worker knows."""
+"""Retry database calls during an outage."""
 
 import sqlite3
 import time
@@ -16,17 +16,17 @@ _PAUSES = (0, 0.05, 0.1, 0.25, 0.5) + (1,) * 300
 
 
 def is_outage(error: Exception) -> bool:
-    """Both drivers also call it operational when a statement is past a limit, which no wait will mend."""
+    """Both drivers also raise `OperationalError` for a statement over a limit, which no retry fixes."""
     cause = error.__cause__
     past_a_limit = (getattr(cause, "sqlstate", None) or "").startswith(_PROGRAM_LIMIT_EXCEEDED)
     refused = past_a_limit or getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR
     return isinstance(error, InterfaceError | OperationalError) and not refused
 
 
-def outlast(step: Callable[[], Result]) -> Result:
-    """Repeat a step until the database is back, for five minutes at least.
+def retry_during_outage(step: Callable[[], Result]) -> Result:
+    """Retry a step until the database is back, for at least five minutes.
 
-    A commit can succeed and still raise, so the step must be harmless when done twice.
+    A commit can succeed and still raise, so the step must be idempotent.
     """
     for pause in _PAUSES:
         try:

@@ -1,4 +1,4 @@
-"""The threads that keep jobs moving in a long-lived process."""
+"""The threads that run jobs in a long-lived process."""
 
 import logging
 import threading
@@ -19,8 +19,8 @@ SWEEP_SECONDS = 0.25
 THREADS = 128
 
 
-def guarded(work: Callable[[], None]) -> None:
-    """A database that is away fails this round, not the thread."""
+def run_logging_errors(work: Callable[[], None]) -> None:
+    """Log any error, such as a database outage, so that the thread survives it."""
     try:
         work()
     except Exception:
@@ -35,12 +35,12 @@ class Ticker:
         threading.Thread(target=self._loop, args=(seconds, work), name=name, daemon=True).start()
 
     def cancel(self) -> None:
-        """It does not wait for a round under way, which may itself be waiting for the database."""
+        """Does not wait for a running call, which may be blocked on the database."""
         self._stopping.set()
 
     def _loop(self, seconds: float, work: Callable[[], None]) -> None:
         while not self._stopping.wait(seconds):
-            guarded(work)
+            run_logging_errors(work)
         connection.close()
 
 
@@ -55,21 +55,21 @@ class EmbeddedWorker:
         self._sweep = Ticker("sweep", SWEEP_SECONDS, self._wake_missed)
 
     def wake(self, key: str) -> None:
-        # Under load the sweep names a waiting job again and again.
+        # Under load the sweep reports the same queued job repeatedly.
         if key in self._queued:
             return
         self._queued.add(key)
         # After shutdown the pool refuses; the row stays for the next start.
         with suppress(RuntimeError):
-            self._pool.submit(guarded, lambda: self._run(key))
+            self._pool.submit(run_logging_errors, lambda: self._run(key))
 
-    def take_no_more(self) -> None:
+    def stop_accepting(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
         self._sweep.cancel()
 
     def stop(self) -> None:
-        """Finish the jobs in hand, and take no more."""
-        self.take_no_more()
+        """Finish running jobs, and accept no more."""
+        self.stop_accepting()
         self._pool.shutdown()
         self._heartbeat.cancel()
 

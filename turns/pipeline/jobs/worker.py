@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from turns.pipeline.jobs import leases
-from turns.pipeline.jobs.outages import is_outage, outlast
+from turns.pipeline.jobs.outages import is_outage, retry_during_outage
 from turns.store.models import Job
 from turns.store.models.personal import behind
 
@@ -19,7 +19,7 @@ _AFTER_OUTAGE = timedelta(seconds=0.1)
 
 @dataclass
 class Worker:
-    """What Celery's task and the server's own threads both run."""
+    """Runs jobs, for both the Celery task and the server's own threads."""
 
     handlers: Mapping[str, Handler]
     now: Callable[[], datetime]
@@ -32,7 +32,7 @@ class Worker:
             return
         self._running.add(held := (job.key, job.lease))
         try:
-            # A job may run on the thread of a masked reader, and must never store what they see.
+            # A job may run on a request thread that has masking on, and must never store masked data.
             with behind(None):
                 self._finish(job)
         finally:
@@ -49,14 +49,14 @@ class Worker:
         except Exception as error:
             if is_outage(error):
                 logger.warning("job met a database that is away", extra=ids, exc_info=True)
-                outlast(lambda: leases.excuse(job, self.now() + _AFTER_OUTAGE))
+                retry_during_outage(lambda: leases.excuse(job, self.now() + _AFTER_OUTAGE))
                 return
             logger.exception("job failed", extra=ids)
             cause = type(error).__name__
             backoff = min(timedelta(seconds=0.1) * 2 ** min(job.tries, 16), _LONGEST_BACKOFF)
-            outlast(lambda: leases.put_back(job, self.now() + backoff, cause))
+            retry_during_outage(lambda: leases.reschedule(job, self.now() + backoff, cause))
             return
         if delay is None:
-            outlast(lambda: leases.finish(job))
+            retry_during_outage(lambda: leases.finish(job))
         else:
-            outlast(lambda: leases.put_back(job, self.now() + delay))
+            retry_during_outage(lambda: leases.reschedule(job, self.now() + delay))

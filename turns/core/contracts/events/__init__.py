@@ -1,0 +1,195 @@
+"""Every change of state. Events hold resolved values, so applying them needs no playbook or clock."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from turns.core.contracts.events.base import RequestEvent, SlotEvent
+from turns.core.contracts.events.conversation import (
+    AdoptPlaybook,
+    ChangeControl,
+    DeferMessage,
+    DropDraft,
+    MarkRead,
+    QueuePart,
+    ReceiveMessage,
+    Tell,
+    Withhold,
+)
+from turns.core.contracts.events.identity import Prove, RejectCode, RequestCode, ResendCode
+from turns.core.contracts.events.requests import (
+    Advance,
+    Close,
+    CountRefusal,
+    Look,
+    Observe,
+    Open,
+    PassStep,
+    Produce,
+    Remind,
+    Reopen,
+    RepeatLookup,
+    Resume,
+    ScheduleRetry,
+)
+from turns.core.contracts.events.slots import (
+    Correct,
+    CorrectPermission,
+    CorrectRequest,
+    Decline,
+    Describe,
+    Enter,
+    HoldValue,
+    Identify,
+    Inform,
+    Offer,
+    Permit,
+    RefuseValue,
+    UseShorthand,
+    Vouch,
+)
+from turns.core.contracts.events.writes import (
+    Amend,
+    AskCustomer,
+    AttemptEvent,
+    CancelConfirmation,
+    CastVote,
+    Confirm,
+    Contradict,
+    CreateIntent,
+    DeferAttempt,
+    DelayAttempt,
+    Deny,
+    EndApproval,
+    MarkOutcomeUnknown,
+    Propose,
+    Settle,
+    StartAttempt,
+    WithdrawIntent,
+)
+
+__all__ = [
+    "FORMAT",
+    "AdoptPlaybook",
+    "Advance",
+    "Amend",
+    "AskCustomer",
+    "AttemptEvent",
+    "CancelConfirmation",
+    "CastVote",
+    "ChangeControl",
+    "Close",
+    "Confirm",
+    "Contradict",
+    "Correct",
+    "CorrectPermission",
+    "CorrectRequest",
+    "CountRefusal",
+    "CreateIntent",
+    "Decline",
+    "DeferAttempt",
+    "DeferMessage",
+    "DelayAttempt",
+    "Deny",
+    "Describe",
+    "DropDraft",
+    "EndApproval",
+    "Enter",
+    "Event",
+    "HoldValue",
+    "Identify",
+    "Inform",
+    "Look",
+    "MarkOutcomeUnknown",
+    "MarkRead",
+    "Observe",
+    "Offer",
+    "Open",
+    "PassStep",
+    "Permit",
+    "Produce",
+    "Propose",
+    "Prove",
+    "QueuePart",
+    "ReceiveMessage",
+    "RefuseValue",
+    "RejectCode",
+    "Remind",
+    "Reopen",
+    "RepeatLookup",
+    "RequestCode",
+    "RequestEvent",
+    "ResendCode",
+    "Resume",
+    "ScheduleRetry",
+    "Settle",
+    "SlotEvent",
+    "StartAttempt",
+    "Tell",
+    "UseShorthand",
+    "Vouch",
+    "WithdrawIntent",
+    "Withhold",
+]
+
+# Stored with each version. Raise it when an event's shape or meaning changes, and upgrade on read.
+FORMAT = 1
+
+
+Event = Annotated[
+    Inform
+    | HoldValue
+    | Decline
+    | UseShorthand
+    | Describe
+    | Offer
+    | Identify
+    | Permit
+    | Annotated[Correct | CorrectPermission | CorrectRequest, Field(discriminator="of")]
+    | Enter
+    | Vouch
+    | RefuseValue
+    | RequestCode
+    | ResendCode
+    | RejectCode
+    | Prove
+    | Open
+    | Reopen
+    | Resume
+    | Advance
+    | PassStep
+    | Close
+    | RepeatLookup
+    | Observe
+    | Produce
+    | Look
+    | ScheduleRetry
+    | CountRefusal
+    | Remind
+    | Confirm
+    | Deny
+    | CancelConfirmation
+    | Propose
+    | CastVote
+    | EndApproval
+    | Amend
+    | AskCustomer
+    | CreateIntent
+    | WithdrawIntent
+    | DelayAttempt
+    | StartAttempt
+    | DeferAttempt
+    | MarkOutcomeUnknown
+    | Settle
+    | Contradict
+    | ReceiveMessage
+    | DeferMessage
+    | MarkRead
+    | QueuePart
+    | Tell
+    | DropDraft
+    | Withhold
+    | ChangeControl
+    | AdoptPlaybook,
+    Field(discriminator="type"),
+]
