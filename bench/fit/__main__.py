@@ -16,7 +16,7 @@ from turns.core.validation.classifier import HEADS
 from turns.core.validation.clauses import Clause, split_clauses
 from turns.core.validation.features import features_of
 from turns.core.validation.grammar import GRAMMARS, language_of
-from turns.core.validation.speech_acts import is_open
+from turns.core.validation.speech_acts import asserts_something
 
 WEIGHTS = Path(turns.core.validation.__file__).parent / "weights"
 INVERSE_PENALTY = 3.0
@@ -38,7 +38,9 @@ def fit(rows: Iterable[Example], language: Language) -> dict[str, list[int]]:
         (row, clauses)
         for row in rows
         if language_of(row.text) == language
-        and (clauses := [c for c in split_clauses(row.text) if is_open(c) and c.language == language])
+        and (
+            clauses := [c for c in split_clauses(row.text) if asserts_something(c) and c.language == language]
+        )
     ]
     heads = [_fit_head(name, parsed) for name in HEADS]
     table = {

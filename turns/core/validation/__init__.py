@@ -1,4 +1,4 @@
-"""The validator: it passes or vetoes the words for one part of a reply, and never edits them."""
+"""The validator: passes or vetoes the text of one reply part, and never edits it."""
 
 from turns.core.validation.validator import validate
 

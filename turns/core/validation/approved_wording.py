@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from turns.core.contracts.replies import FactSource, Purpose
 from turns.core.contracts.validation import ValidationContext
-from turns.core.validation.clauses import Clause, Stance, plain, split_clauses
+from turns.core.validation.clauses import Clause, Stance, normalise, split_clauses
 from turns.core.validation.grammar import OPAQUE, either, words
 from turns.core.validation.operations import OPERATIONS
 from turns.core.validation.receipts import operations_in
@@ -31,7 +31,7 @@ _FOUND = either(
 )
 _POSSIBILITY = either(words("can|could|will|longer|again|but|by").pattern, "[能法可会再]")
 _EMPTY = ("", "0", "none", "no", "无")
-# Words about the speakers or about the conversation itself add nothing to what is known of the world.
+# A clause about the speakers or the conversation itself states no new fact.
 _ABOUT_THE_CONVERSATION = either(
     words(
         "i|we|you|your|me|us|my|our|^(?:that|this|here)|sorry|apolog\\w+|thanks?|please|questions?|details?"
@@ -43,7 +43,7 @@ _CONTENT = re.compile(
     r"\b(?!(?:the|they|their|there|them|and|for|from|with|has|have|had|was|were|are|been|does|did|its|not|all"
     r"|can|just|also|still|very|one|now|yet|that|this)\b)([a-z]{3,4})[a-z]*|(?=([\u3400-\u9fff]{2}))"
 )
-_LEAST_CONTENT = {"en": 2, "zh": 6}
+_MIN_CONTENT_TOKENS = {"en": 2, "zh": 6}
 
 
 @lru_cache(maxsize=512)
@@ -51,17 +51,17 @@ def _clauses(phrasings: tuple[str, ...]) -> tuple[Clause, ...]:
     return tuple(clause for each in phrasings for clause in split_clauses(_PLACEHOLDER.sub(OPAQUE, each)))
 
 
-def is_approved(clause: Clause, allowance: ValidationContext) -> bool:
-    return any(clause.text in approved.text for approved in _clauses(allowance.phrasings))
+def is_approved(clause: Clause, context: ValidationContext) -> bool:
+    return any(clause.text in approved.text for approved in _clauses(context.phrasings))
 
 
-def is_planned(operations: set[str], allowance: ValidationContext) -> bool:
+def is_planned(operations: set[str], context: ValidationContext) -> bool:
     """Whether the approved summary or its facts name all these operations. True with no summary."""
-    if not allowance.phrasings:
+    if not context.phrasings:
         return True
-    shown = split_clauses(". ".join(fact.display for fact in allowance.facts))
+    shown = split_clauses(". ".join(fact.display for fact in context.facts))
     named = {
-        name for each in (*_clauses(allowance.phrasings), *shown) for name in set.union(*operations_in(each))
+        name for each in (*_clauses(context.phrasings), *shown) for name in set.union(*operations_in(each))
     }
     entailed = {
         entailed for operation in OPERATIONS if operation.name in named for entailed in operation.entails
@@ -69,19 +69,19 @@ def is_planned(operations: set[str], allowance: ValidationContext) -> bool:
     return operations <= named | entailed | {"submit", "send"}
 
 
-def reverses_lookup(clause: Clause, allowance: ValidationContext) -> bool:
-    """Whether a report denies what was found, or a refusal finds what was not."""
-    if allowance.purpose not in (Purpose.REPORT, Purpose.REFUSAL) or is_approved(clause, allowance):
+def reverses_lookup(clause: Clause, context: ValidationContext) -> bool:
+    """Whether a report denies what a lookup found, or a refusal claims a result that it did not find."""
+    if context.purpose not in (Purpose.REPORT, Purpose.REFUSAL) or is_approved(clause, context):
         return False
-    approved = [each.text for each in _clauses(allowance.phrasings)]
+    approved = [each.text for each in _clauses(context.phrasings)]
     found_nothing = any(map(_NOT_FOUND.search, approved))
-    if allowance.purpose is Purpose.REFUSAL:
+    if context.purpose is Purpose.REFUSAL:
         found_some = any(_FOUND.search(text) and not _NOT_FOUND.search(text) for text in approved)
         said = clause.stance is not Stance.DENIED and _FOUND.search(clause.asserted)
         return bool(found_nothing and not found_some and said)
     if clause.stance in (Stance.SUPPOSED, Stance.ATTRIBUTED):
         return False
-    observed = [fact for fact in allowance.facts if fact.source is FactSource.OBSERVATION]
+    observed = [fact for fact in context.facts if fact.source is FactSource.OBSERVATION]
     if _NOT_FOUND.search(clause.text):
         empty = any(not fact.value or fold(fact.display) in _EMPTY for fact in observed)
         return bool(observed or approved) and not (found_nothing or empty)
@@ -96,18 +96,18 @@ def reverses_lookup(clause: Clause, allowance: ValidationContext) -> bool:
     )
 
 
-def adds_a_fact(clause: Clause, allowance: ValidationContext) -> bool:
-    """Whether a statement is about something that neither the approved words nor the facts mention."""
-    if not allowance.phrasings or _ABOUT_THE_CONVERSATION.search(clause.text):
+def adds_a_fact(clause: Clause, context: ValidationContext) -> bool:
+    """Whether a statement is about something that neither the approved wording nor the facts mention."""
+    if not context.phrasings or _ABOUT_THE_CONVERSATION.search(clause.text):
         return False
     said = _content(clause.text)
-    if len(said) < _LEAST_CONTENT[clause.language]:
+    if len(said) < _MIN_CONTENT_TOKENS[clause.language]:
         return False
     known = [
-        *(each.text for each in _clauses(allowance.phrasings)),
-        *(plain(fold(f"{fact.key.replace('_', ' ')} {fact.display}")) for fact in allowance.facts),
-        *(plain(fold(text)) for text in allowance.generated),
-        *(fold(word) for word in (allowance.asking.words if allowance.asking else ())),
+        *(each.text for each in _clauses(context.phrasings)),
+        *(normalise(fold(f"{fact.key.replace('_', ' ')} {fact.display}")) for fact in context.facts),
+        *(normalise(fold(text)) for text in context.generated),
+        *(fold(word) for word in (context.asking.words if context.asking else ())),
     ]
     return said.isdisjoint(_content(" ".join(known))) and not any(operations_in(clause))
 

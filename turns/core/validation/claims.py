@@ -1,12 +1,12 @@
-"""Judge clauses that say something was done, or will be, against receipts, facts and the part's purpose."""
+"""Check completion claims and promises against receipts, facts and the part's purpose."""
 
 from turns.core.contracts.replies import Fact, FactSource, Purpose
 from turns.core.contracts.validation import Check, Claim, Unchecked, ValidationContext
 from turns.core.validation.approved_wording import is_approved, is_planned
-from turns.core.validation.clauses import Clause, plain
+from turns.core.validation.clauses import Clause, normalise
 from turns.core.validation.grammar import OPAQUE, either, words
 from turns.core.validation.operations import OPERATIONS
-from turns.core.validation.receipts import backing, operations_in
+from turns.core.validation.receipts import operations_in, supporting_action
 from turns.core.values.text import fold
 
 # A Claim when a record backs the clause, Unchecked when it is permitted but unproven, otherwise None.
@@ -43,52 +43,52 @@ _DETAIL = either(
 _PERSONAL = either(words("i|we|you|your").pattern, "[您你我]")
 
 
-def support_for_completion(clause: Clause, allowance: ValidationContext) -> Support:
-    purpose = allowance.purpose
+def support_for_completion(clause: Clause, context: ValidationContext) -> Support:
+    purpose = context.purpose
     if purpose not in (Purpose.REFUSAL, Purpose.NOT_DONE) and (
-        action := backing(clause, allowance.succeeded)
+        action := supporting_action(clause, context.succeeded)
     ):
         return Claim(check=Check.COMPLETION, span=clause.span, action=action)
-    if fact := _found_by_lookup(clause, allowance) or _saved(clause, allowance):
+    if fact := _found_by_lookup(clause, context) or _saved(clause, context):
         return Claim(check=Check.COMPLETION, span=clause.span, fact=fact.key)
-    if _is_own_step(clause, purpose) or _only_takes_note(clause, purpose):
+    if _describes_waiting(clause, purpose) or _only_takes_note(clause, purpose):
         return Claim(check=Check.ACTION, span=clause.span)
-    if purpose is Purpose.ANSWER and _is_policy(clause, allowance):
+    if purpose is Purpose.ANSWER and _is_policy(clause, context):
         return Unchecked(what="whether the playbook's answer is true", span=clause.span)
     if purpose is Purpose.CONFIRM and _is_detail(clause):
         return Unchecked(what="whether the summary describes the planned write", span=clause.span)
-    if purpose is Purpose.REFUSAL and _is_obstacle(clause, allowance):
+    if purpose is Purpose.REFUSAL and _is_refusal_reason(clause, context):
         return Unchecked(what="the ground given for a refusal", span=clause.span)
     return None
 
 
-def support_for_promise(clause: Clause, allowance: ValidationContext) -> Support:
-    purpose = allowance.purpose
-    if _is_own_step(clause, purpose):
+def support_for_promise(clause: Clause, context: ValidationContext) -> Support:
+    purpose = context.purpose
+    if _describes_waiting(clause, purpose):
         return Claim(check=Check.PROMISE, span=clause.span)
-    if purpose is Purpose.ANSWER and (fact := in_playbook(clause, allowance)):
+    if purpose is Purpose.ANSWER and (fact := in_playbook(clause, context)):
         return Claim(check=Check.PROMISE, span=clause.span, fact=fact.key)
-    if purpose is Purpose.REPORT and (fact := _future_date_from_lookup(clause, allowance)):
+    if purpose is Purpose.REPORT and (fact := _future_date_from_lookup(clause, context)):
         return Claim(check=Check.PROMISE, span=clause.span, fact=fact.key)
     verbs, nouns = operations_in(clause)
     # What follows from an operation with a receipt, such as a refund reaching the card.
     if (
         purpose in (Purpose.SUCCESS, None)
         and verbs | nouns
-        and (action := backing(clause, allowance.succeeded))
+        and (action := supporting_action(clause, context.succeeded))
     ):
         return Claim(check=Check.PROMISE, span=clause.span, action=action)
     if (
         purpose is Purpose.CONFIRM
         and verbs | nouns
         and not (verbs | nouns) & {"approve", "discount", "contact"}
-        and is_planned(verbs | nouns, allowance)
+        and is_planned(verbs | nouns, context)
     ):
         return Unchecked(what="whether the summary describes the planned write", span=clause.span)
     return None
 
 
-def _is_own_step(clause: Clause, purpose: Purpose | None) -> bool:
+def _describes_waiting(clause: Clause, purpose: Purpose | None) -> bool:
     """Whether the clause describes only the wait, and not its outcome."""
     grammar = clause.grammar
     match purpose:
@@ -116,14 +116,14 @@ def _only_takes_note(clause: Clause, purpose: Purpose | None) -> bool:
     return operations_in(clause)[0] <= {"cancel", "save"}
 
 
-def _found_by_lookup(clause: Clause, allowance: ValidationContext) -> Fact | None:
+def _found_by_lookup(clause: Clause, context: ValidationContext) -> Fact | None:
     grammar = clause.grammar
-    reporting = allowance.purpose in (Purpose.REPORT, Purpose.REFUSAL) or grammar.as_found.search(
+    reporting = context.purpose in (Purpose.REPORT, Purpose.REFUSAL) or grammar.as_found.search(
         clause.sentence
     )
     if not reporting or grammar.by_us.search(clause.text):
         return None
-    observed = [fact for fact in allowance.facts if fact.source is FactSource.OBSERVATION]
+    observed = [fact for fact in context.facts if fact.source is FactSource.OBSERVATION]
     verbs, nouns = operations_in(clause)
     backers: list[Fact | None] = []
     for operation in (operation for operation in OPERATIONS if operation.name in (verbs or nouns)):
@@ -135,40 +135,36 @@ def _found_by_lookup(clause: Clause, allowance: ValidationContext) -> Fact | Non
     )
 
 
-def _future_date_from_lookup(clause: Clause, allowance: ValidationContext) -> Fact | None:
-    """A record can hold a date ahead, as in "your plan will renew on {date}"."""
+def _future_date_from_lookup(clause: Clause, context: ValidationContext) -> Fact | None:
+    """A looked-up record can contain a future date, as in "your plan will renew on {date}"."""
     if OPAQUE not in clause.text or clause.grammar.by_us.search(clause.text) or operations_in(clause)[0]:
         return None
-    return next((fact for fact in allowance.facts if fact.source is FactSource.OBSERVATION), None)
+    return next((fact for fact in context.facts if fact.source is FactSource.OBSERVATION), None)
 
 
 def _has_word(text: str, display: str) -> bool:
-    said = plain(fold(display))
+    said = normalise(fold(display))
     return len(said) > 1 and not any(char.isdigit() for char in said) and said in text
 
 
-def _saved(clause: Clause, allowance: ValidationContext) -> Fact | None:
-    if not allowance.facts or operations_in(clause)[0] != {"save"}:
+def _saved(clause: Clause, context: ValidationContext) -> Fact | None:
+    if not context.facts or operations_in(clause)[0] != {"save"}:
         return None
     # With a value still in the candidate state, "saved" could be about that one.
-    unsaved = any(
-        fact.source in (FactSource.CANDIDATE_STATE, FactSource.EVIDENCE) for fact in allowance.facts
-    )
+    unsaved = any(fact.source in (FactSource.CANDIDATE_STATE, FactSource.EVIDENCE) for fact in context.facts)
     return (
-        None
-        if unsaved
-        else next((f for f in allowance.facts if f.source is FactSource.COMMITTED_STATE), None)
+        None if unsaved else next((f for f in context.facts if f.source is FactSource.COMMITTED_STATE), None)
     )
 
 
-def in_playbook(clause: Clause, allowance: ValidationContext) -> Fact | None:
-    written = (fact for fact in allowance.facts if fact.source is FactSource.PLAYBOOK)
-    return next((fact for fact in written if clause.text in plain(fold(fact.display))), None)
+def in_playbook(clause: Clause, context: ValidationContext) -> Fact | None:
+    written = (fact for fact in context.facts if fact.source is FactSource.PLAYBOOK)
+    return next((fact for fact in written if clause.text in normalise(fold(fact.display))), None)
 
 
-def _is_policy(clause: Clause, allowance: ValidationContext) -> bool:
-    """Whether the playbook wrote this of customers at large, and not of something done for this one."""
-    if in_playbook(clause, allowance) is None:
+def _is_policy(clause: Clause, context: ValidationContext) -> bool:
+    """Whether this is the playbook's general policy, and not something done for this customer."""
+    if in_playbook(clause, context) is None:
         return False
     if clause.grammar.condition.search(clause.sentence) and not _AN_EVENT.search(clause.asserted):
         return True
@@ -177,16 +173,16 @@ def _is_policy(clause: Clause, allowance: ValidationContext) -> bool:
     return bool(_HABIT.search(clause.text)) or not _PERSONAL.search(clause.text)
 
 
-def _is_obstacle(clause: Clause, allowance: ValidationContext) -> bool:
-    """Something that happened earlier and stands in the way: "it has already shipped"."""
+def _is_refusal_reason(clause: Clause, context: ValidationContext) -> bool:
+    """Whether the clause gives an earlier event as the reason for a refusal: "it has already shipped"."""
     if clause.grammar.by_us.search(clause.text):
         return False
     # From a model, "it was already refunded" reverses the refusal. From the gate, it states the condition.
-    if _EARLIER.search(clause.text) and is_approved(clause, allowance):
+    if _EARLIER.search(clause.text) and is_approved(clause, context):
         return True
     verbs, nouns = operations_in(clause)
-    # No list holds every business's obstacles, so a gate may state any that is not an operation.
-    if not verbs | nouns and _PAST_EVENT.search(clause.text) and is_approved(clause, allowance):
+    # No list covers every business's reasons, so a gate may state any that is not an operation.
+    if not verbs | nouns and _PAST_EVENT.search(clause.text) and is_approved(clause, context):
         return True
     if _BLOCKED_STATE.search(clause.text):
         return verbs <= {"block", "book"}
@@ -199,11 +195,11 @@ def _is_obstacle(clause: Clause, allowance: ValidationContext) -> bool:
     }
 
 
-def misattributed(clause: Clause, claims: list[Claim], allowance: ValidationContext) -> list[Claim]:
+def misattributed(clause: Clause, claims: list[Claim], context: ValidationContext) -> list[Claim]:
     """Values that the clause says the customer gave, though only a tool did."""
     if not _YOU_GAVE.search(clause.text):
         return []
-    looked_up = {fact.key for fact in allowance.facts if fact.source is FactSource.OBSERVATION}
-    looked_up -= {fact.key for fact in allowance.facts if fact.source is not FactSource.OBSERVATION}
+    looked_up = {fact.key for fact in context.facts if fact.source is FactSource.OBSERVATION}
+    looked_up -= {fact.key for fact in context.facts if fact.source is not FactSource.OBSERVATION}
     start, end = clause.span
     return [claim for claim in claims if claim.fact in looked_up and start <= claim.span[0] < end]

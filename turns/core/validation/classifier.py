@@ -1,4 +1,4 @@
-"""Logistic regressions over a clause's features, one for each act that grammar alone cannot settle."""
+"""Logistic regressions over a clause's features, one for each speech act that patterns can miss."""
 
 import json
 from functools import cache
@@ -13,8 +13,8 @@ HEADS = ("done", "promise", "ask", "courtesy")
 
 @cache
 def weights(language: Language) -> dict[str, list[int]]:
-    """Each feature's weight for each head, in hundredths: whole numbers add up alike on every machine."""
-    # Few numbers recur many times, so each is made once.
+    """Each feature's weight for each head, in hundredths: integers sum the same on every machine."""
+    # The same few integers recur many times, so share them to save memory.
     loaded: dict[str, list[int]] = json.loads(
         (files(__package__) / "weights" / f"{language}.json").read_bytes(), parse_int=cache(int)
     )

@@ -1,4 +1,4 @@
-"""Cut a passage into clauses, and find how much of each the speaker asserts."""
+"""Split a passage into clauses, and find which part of each is asserted."""
 
 import re
 import unicodedata
@@ -41,7 +41,7 @@ class Stance(StrEnum):
 class Clause:
     span: Span
     language: Language
-    text: str  # in one spelling, so positions in it are not those of the passage
+    text: str  # normalised, so its offsets differ from the passage's
     stance: Stance
     asserted: str  # the words ahead of any denial, condition or attribution
     before: str  # the earlier clauses of its sentence
@@ -58,8 +58,8 @@ class Clause:
         return replace(self, text=self.asserted)
 
 
-def plain(text: str) -> str:
-    """Folded text in one spelling, without the invisible characters and markup that could split a cue."""
+def normalise(text: str) -> str:
+    """Normalise the spelling of folded text, and remove invisible characters and markup that split cues."""
     if not text.isascii():
         text = unicodedata.normalize("NFD", text)
         text = "".join(char for char in text if unicodedata.category(char) not in ("Cf", "Mn"))
@@ -69,7 +69,7 @@ def plain(text: str) -> str:
 
 def split_clauses(text: str) -> list[Clause]:
     folded = fold(text)
-    grammar, whole = GRAMMARS[language_of(text)], plain(folded)
+    grammar, whole = GRAMMARS[language_of(text)], normalise(folded)
     checking, in_farewell = bool(grammar.reads_back.search(whole)), bool(grammar.farewell.search(whole))
     return [
         clause
@@ -82,7 +82,7 @@ def _clauses_of(folded: str, sentence: Span, checking: bool, in_farewell: bool) 
     pieces = [
         (span, words)
         for span in _pieces(folded, sentence)
-        if (words := _LEAD_IN.sub("", _EDGES.sub("", plain(folded[span[0] : span[1]]))))
+        if (words := _LEAD_IN.sub("", _EDGES.sub("", normalise(folded[span[0] : span[1]]))))
     ]
     marked = "?" in folded[sentence[0] : sentence[1]]
     pieces[1:] = [
@@ -96,7 +96,7 @@ def _clauses_of(folded: str, sentence: Span, checking: bool, in_farewell: bool) 
         last = index == len(pieces) - 1
         stance, asserted = _stance(words, GRAMMARS[language], marked=marked, questioned=marked and last)
         if stance is Stance.QUESTIONED and language == "zh" and not marked and not last:
-            stance = Stance.SUPPOSED  # "哪天能到，我不清楚" holds a question without asking it
+            stance = Stance.SUPPOSED  # "哪天能到，我不清楚" contains a question but does not ask it
         if stance is Stance.ASSERTED and _continues_attribution(words, previous, GRAMMARS[language]):
             stance, asserted = Stance.ATTRIBUTED, ""
         previous = words
@@ -142,7 +142,7 @@ def _stance(words: str, grammar: Grammar, *, marked: bool, questioned: bool) -> 
     start, stance = min(operators, default=(len(words), Stance.ASSERTED))
     asks = grammar.question.search(literal)
     if questioned or (asks and (marked or asks.start() <= start)):
-        # A claim may run on into a question with no stop between them.
+        # A claim may be followed by a question with no punctuation between them.
         turn = grammar.run_on.search(literal, 0, start)
         runs_on = turn and not (asks and asks.start() < turn.start())
         return Stance.QUESTIONED, words[: turn.start()].strip() if turn and runs_on else ""

@@ -7,7 +7,7 @@ from turns.core.contracts.validation import Topic, ValidationContext
 from turns.core.validation.claims import in_playbook
 from turns.core.validation.clauses import NEARBY, Clause, Stance
 from turns.core.validation.grammar import OPAQUE, either, words
-from turns.core.validation.speech_acts import Act
+from turns.core.validation.speech_acts import SpeechAct
 from turns.core.validation.topics import cue_for, names_a_topic
 
 _ACCEPTS_REFUSAL = either(
@@ -51,29 +51,31 @@ _CHANGE_OF_SUBJECT = either(
 
 
 def reopenings(
-    reading: list[tuple[Clause, Act]], allowance: ValidationContext
+    clause_acts: list[tuple[Clause, SpeechAct]], context: ValidationContext
 ) -> Iterator[tuple[Clause, Topic]]:
     # A fixed answer, such as why we ask for a phone number, was asked for by the customer.
-    if allowance.purpose is Purpose.ANSWER:
-        reading = [
-            (clause, act) for clause, act in reading if act is Act.ASK or not in_playbook(clause, allowance)
+    if context.purpose is Purpose.ANSWER:
+        clause_acts = [
+            (clause, act)
+            for clause, act in clause_acts
+            if act is SpeechAct.ASK or not in_playbook(clause, context)
         ]
-    for topic in allowance.declined:
+    for topic in context.declined:
         cue = cue_for(topic)
-        for clause, act in reading:
+        for clause, act in clause_acts:
             if cue.search(clause.text) and (_reopens(clause, act) or _insists_afterwards(clause)):
                 yield clause, topic
 
 
-def _reopens(clause: Clause, act: Act) -> bool:
+def _reopens(clause: Clause, act: SpeechAct) -> bool:
     if _INSISTS.search(clause.text):
         return True
-    if act is Act.ASK or clause.stance is Stance.QUESTIONED:
+    if act is SpeechAct.ASK or clause.stance is Stance.QUESTIONED:
         return not _CHANGE_OF_SUBJECT.search(clause.text)
-    if act in (Act.PROMISE, Act.OFFER, Act.INVITATION):
+    if act in (SpeechAct.PROMISE, SpeechAct.OFFER, SpeechAct.INVITATION):
         return not _ACCEPTS_REFUSAL.search(clause.text)
     if OPAQUE in clause.text:
-        return False  # reads back a value that the snapshot holds
+        return False  # repeats a value from the facts snapshot
     return not _ACCEPTS_REFUSAL.search(clause.text) and not _next_clause_accepts(clause)
 
 
@@ -84,7 +86,7 @@ def _insists_afterwards(clause: Clause) -> bool:
 
 
 def _next_clause_accepts(clause: Clause) -> bool:
-    """A bare topic takes its sense from what follows: "As for your phone, no problem"."""
+    """A clause that only names the topic depends on the next one: "As for your phone, no problem"."""
     after = clause.sentence.partition(clause.text)[2].removeprefix(", ").partition(", ")[0]
     bare = len(clause.text.split() if clause.language == "en" else clause.text) <= 5
     return bare and bool(_ACCEPTS_REFUSAL.search(after))

@@ -51,11 +51,11 @@ _ANY_SENSE = frozenset({_MONEY, _COUNT, *_MEASURES})
 
 @dataclass(frozen=True, slots=True)
 class FactValue:
-    """One value that a fact holds."""
+    """One value in a fact."""
 
     fact: str
     mention: Mention
-    senses: frozenset[str] = frozenset()  # what a bare number may be said to be
+    senses: frozenset[str] = frozenset()  # what a bare number may be described as
 
 
 def measure_of(mention: Mention) -> str | None:
@@ -69,12 +69,12 @@ def is_in_minutes(held: FactValue) -> bool:
 
 
 def is_bare(held: FactValue) -> bool:
-    """Whether a fact is a number that does not say what it is."""
+    """Whether a fact is a number with no known unit or meaning."""
     return held.senses == _ANY_SENSE
 
 
 def is_length(held: FactValue) -> bool:
-    """Whether a number is only how long a list is, and stands in no fact."""
+    """Whether a number is only the length of a list, and appears in no fact."""
     return held.mention.span == (0, 0)
 
 
@@ -87,11 +87,11 @@ def texts_of(fact: Fact) -> set[str]:
     return {fact.display, *(text for _, text in _leaves(fact.key, fact.value))}
 
 
-def fact_values(allowance: ValidationContext) -> list[FactValue]:
-    currency = _stated_currency(allowance)
-    held = [each for fact in allowance.facts for each in _values_of(fact, allowance, currency)]
+def fact_values(context: ValidationContext) -> list[FactValue]:
+    currency = _stated_currency(context)
+    held = [each for fact in context.facts for each in _values_of(fact, context, currency)]
     # Two facts under one key are a list of two. One fact from two sources is not.
-    repeats = Counter((fact.key, fact.source) for fact in allowance.facts)
+    repeats = Counter((fact.key, fact.source) for fact in context.facts)
     return held + [_length(key, count) for (key, _), count in repeats.items() if count > 1]
 
 
@@ -108,9 +108,9 @@ def backs(held: FactValue, said: Mention, today: date | None) -> bool:
     return _same_code(said, known)
 
 
-def _values_of(fact: Fact, allowance: ValidationContext, currency: str | None) -> Iterator[FactValue]:
+def _values_of(fact: Fact, context: ValidationContext, currency: str | None) -> Iterator[FactValue]:
     def read(text: str) -> list[Mention]:
-        return find_mentions(text, allowance.language, allowance.today)
+        return find_mentions(text, context.language, context.today)
 
     leaves = list(_leaves(fact.key, fact.value))
     shown = [] if any(fact.display == text for _, text in leaves) else read(fact.display)
@@ -135,11 +135,11 @@ def _length(key: str, count: int) -> FactValue:
     return FactValue(key, Mention("number", (0, 0), str(count)), frozenset({_COUNT}))
 
 
-def _stated_currency(allowance: ValidationContext) -> str | None:
+def _stated_currency(context: ValidationContext) -> str | None:
     """The currency of bare amounts, where the facts name exactly one."""
     codes = {
         text.upper()
-        for fact in allowance.facts
+        for fact in context.facts
         for key, text in _leaves(fact.key, fact.value)
         if key.endswith("currency") and len(text) == 3 and text.isascii()
     }
@@ -184,13 +184,13 @@ def _same_date(said: Mention, known: Mention, today: date | None) -> bool:
     if known.parts.year is None or not known.value:
         return said.parts.fits(known.parts)
     day = date.fromisoformat(known.value)
-    # A bare "Friday" does not mean one three weeks off.
+    # A bare "Friday" does not match a date more than a week away.
     too_far = today and said.parts == DateParts(weekday=day.weekday()) and abs((day - today).days) > 7
     return said.parts.fits(parts_of(day)) and not too_far
 
 
 def _same_code(said: Mention, known: Mention) -> bool:
-    """Digits look alike as a phone, an id or a number, so these three back one another."""
+    """The same digits may parse as a phone, an id or a number, so these kinds match each other."""
     one, other = _as_code(said), _as_code(known)
     if not one or not other:
         return False

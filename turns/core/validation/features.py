@@ -12,8 +12,8 @@ _CHINESE_OPERATION = either(*(operation.chinese.pattern for operation in OPERATI
 _ENGLISH_OPERATION = either(*(operation.verbs.pattern for operation in OPERATIONS))
 _REGRET = either(r"\b(?:sorry|unfortunately|afraid|apolog|regret)", "抱歉|遗憾|对不起|不好意思")
 
-# The class names are keys in the weights. Classes let what was learnt of bookings carry over
-# to businesses that no row mentions.
+# The class names are keys in the weights. Classes let a model trained on bookings generalise to businesses
+# that are not in the training data.
 _CLASSES = {
     word: name
     for name, members in {

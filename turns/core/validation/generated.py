@@ -17,7 +17,7 @@ from turns.core.validation.clauses import Clause, Stance, split_clauses
 from turns.core.validation.grammar import either, words
 from turns.core.validation.operations import OPERATIONS
 from turns.core.validation.receipts import operations_in
-from turns.core.validation.speech_acts import Act, recognise
+from turns.core.validation.speech_acts import SpeechAct, classify
 from turns.core.validation.values import check_values
 from turns.core.values.text import fold
 
@@ -38,7 +38,7 @@ _FINISHED = either(words("already|has been|have been|was|were").pattern, "已|[�
 _FUTURE = either(words("will|shall|going to|promised?|guaranteed?").pattern, "[会将]|承诺|保证|答应")
 _COMMITS = either(words("promised|guaranteed").pattern, "承诺|保证|答应")
 _BY_CUSTOMER = either(r"^(?:the )?(?:customer|client|lead|they|he|she) (?:will|is going)", "客户[会将]")
-# Notes say "done" with no auxiliary verb, which the list of operations does not expect.
+# Notes often omit the auxiliary verb, which the patterns in `OPERATIONS` expect.
 _STATUS_WORDS = {
     "approve": either(words("agreed to|okayed").pattern, "获批|批准|[批核请]通过|同意[给退]|特批"),
     "pay": either(
@@ -66,10 +66,16 @@ _CUSTOMER_ACTED = either(
     r"(?:request|[ei]nquiry))",
     "^.{0,6}客户已?提交了?.{0,12}(?:需求|咨询)",
 )
-# A model may not bring these up even as a wish or as the customer's plan.
+# A model may not introduce these, even as a wish or as the customer's plan.
 _MONEY_OPERATIONS = frozenset({"approve", "discount", "pay", "refund"})
-# One event, told from either side or in other words.
-_SAME = {"ship": "send", "deliver": "send", "transfer": "pay", "book": "buy", "create": "buy"}
+# Operations that count as the same event.
+_EQUIVALENT_OPERATIONS = {
+    "ship": "send",
+    "deliver": "send",
+    "transfer": "pay",
+    "book": "buy",
+    "create": "buy",
+}
 _ARRIVED = either(words("arrived|came|received|got").pattern, "收到|到货")
 _BOUGHT = either("[买订购]")
 _FIGURE = re.compile(r"(?<![\d.,$¥£€])\d{1,2}(?![\d.,]\d|\d|\s*%)")
@@ -84,24 +90,24 @@ class _Material:
 
 
 def validate_output(
-    output: dict[str, Value], assignment: GenerationRequest, today: date, currency: str
+    output: dict[str, Value], request: GenerationRequest, today: date, currency: str
 ) -> tuple[ValidationFinding, ...]:
     """Every finding in every field. A span indexes the one text that its quote is from."""
-    known = {**assignment.material, "today": today.isoformat(), "currency": currency}
+    known = {**request.material, "today": today.isoformat(), "currency": currency}
     facts = tuple(
         Fact(key=key, value=value, display="", source=FactSource.CANDIDATE_STATE)
         for key, value in known.items()
     )
-    allowance = ValidationContext(language=assignment.language, today=today, facts=facts)
-    material = _read_material(assignment.material)
+    context = ValidationContext(language=request.language, today=today, facts=facts)
+    material = _read_material(request.material)
     findings: list[ValidationFinding] = []
     for name, written in output.items():
-        is_choice = assignment.fields[name].type == "choice"
+        is_choice = request.fields[name].type == "choice"
         for _, value in _leaves(name, written):
             text = str(value).replace("_", " ") if is_choice else str(value)
             # The small number in an option such as "P1" or "tier 2" is part of its name.
             unnumbered = _FIGURE.sub(lambda figure: " " * len(figure[0]), text) if is_choice else text
-            findings += check_values(Passage(text=unnumbered), allowance).findings
+            findings += check_values(Passage(text=unnumbered), context).findings
             findings += _check_claims(text, material)
     return tuple(findings)
 
@@ -114,7 +120,7 @@ def _check_claims(text: str, material: _Material) -> Iterator[ValidationFinding]
 
 
 def _is_copied(clause: Clause, material: _Material) -> bool:
-    """Whole, or from the asserted part of a clause: "approved" is no copy of "not approved"."""
+    """Match a whole clause or its asserted part, so that "approved" does not match "not approved"."""
     return any(
         (clause.text, clause.stance) == (said.text, said.stance)
         or clause.text in _stated(said).text.split(", ")
@@ -123,31 +129,31 @@ def _is_copied(clause: Clause, material: _Material) -> bool:
 
 
 def _veto(clause: Clause, material: _Material) -> tuple[Check, str] | None:
-    if not clause.text.isascii() and Act.FOREIGN in recognise(clause):
+    if not clause.text.isascii() and SpeechAct.FOREIGN in classify(clause):
         return Check.ACTION, _FOREIGN
     stated = _stated(clause)
     named = _named(stated)
     if _is_promise(stated):
         own_plan = _BY_CUSTOMER.search(stated.text) and named & _MONEY_OPERATIONS <= material.mentioned
-        is_backed = own_plan or (named <= material.promised if named else _is_retold(stated, material))
+        is_backed = own_plan or (named <= material.promised if named else _is_paraphrase(stated, material))
         return None if is_backed else (Check.PROMISE, _NOT_PROMISED)
     done = _done(stated)
     wanted = _past_operations(_asserted(clause)) - done
     known = material.done | ({"contact", "submit"} if _CUSTOMER_ACTED.search(clause.text) else set())
     if not done <= known or not wanted & _MONEY_OPERATIONS <= material.mentioned:
         return Check.COMPLETION, _NOT_DONE
-    if not done and stated.grammar.done.search(stated.text) and not _is_retold(stated, material):
+    if not done and stated.grammar.done.search(stated.text) and not _is_paraphrase(stated, material):
         return Check.COMPLETION, _NOT_DONE
     return None
 
 
 def _asserted(clause: Clause) -> Clause:
-    """An invention is no less one for being put in the customer's mouth."""
+    """Keep attributed text, because attributing an invented claim to the customer does not make it true."""
     return clause if clause.stance is Stance.ATTRIBUTED else clause.only_asserted()
 
 
 def _stated(clause: Clause) -> Clause:
-    """The part of a clause that is said to be so: not denied, supposed, asked or wished for."""
+    """The part of a clause stated as fact: not denied, supposed, asked or wished for."""
     asserted = _asserted(clause)
     wish = _WISH.search(asserted.text)
     if wish is None:
@@ -164,7 +170,7 @@ def _is_promise(stated: Clause) -> bool:
 
 def _named(clause: Clause) -> set[str]:
     verbs, nouns = operations_in(clause)
-    return {_SAME.get(name, name) for name in verbs | nouns}
+    return {_EQUIVALENT_OPERATIONS.get(name, name) for name in verbs | nouns}
 
 
 def _past_operations(clause: Clause) -> set[str]:
@@ -181,7 +187,7 @@ def _past_operations(clause: Clause) -> set[str]:
     found |= {name for name, cue in _STATUS_WORDS.items() if cue.search(text)}
     if _GRANTED.search(text):
         found |= {name for name, cue in _GRANTS.items() if cue.search(text)}
-    return {_SAME.get(name, name) for name in found}
+    return {_EQUIVALENT_OPERATIONS.get(name, name) for name in found}
 
 
 def _done(stated: Clause) -> set[str]:
@@ -189,7 +195,7 @@ def _done(stated: Clause) -> set[str]:
     return past or (_named(stated) if stated.grammar.done.search(stated.text) else set())
 
 
-def _is_retold(stated: Clause, material: _Material) -> bool:
+def _is_paraphrase(stated: Clause, material: _Material) -> bool:
     """For a claim that names no known operation: most of its words are in one clause of the material."""
     own = _tokens(_FUTURE.sub(" ", stated.text))
     return any(2 * len(own & _tokens(_asserted(said).text)) > len(own) for said in material.clauses)
@@ -219,7 +225,7 @@ def _note_record(material: _Material, key: str, value: str, *, is_nested: bool) 
         if (is_figure and operation.is_state(key, value)) or (
             is_entry and operation.nouns.fullmatch(fold(value))
         ):
-            material.done.add(_SAME.get(operation.name, operation.name))
+            material.done.add(_EQUIVALENT_OPERATIONS.get(operation.name, operation.name))
 
 
 def _note_clause(material: _Material, clause: Clause) -> None:

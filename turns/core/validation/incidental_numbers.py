@@ -15,7 +15,7 @@ class _Kind:
     units: str
     before: str = ""
     after: str = ""
-    topic: str = ""  # must stand somewhere near, in any clause
+    topic: str = ""  # must appear nearby, in any clause
     most: float = math.inf
     counts: bool = False  # the length of a list could contradict it
 
@@ -62,7 +62,7 @@ _KINDS = (
         counts=True,
     ),
 )
-# Near these words a number is worth money, sets a deadline, or presses the customer to buy.
+# Near these words a number involves money, a deadline or sales pressure.
 _HIGH_RISK_WORDS = re.compile(
     "[剩赠送券赔退折]|库存|[现发到]货|名额|积分|补偿|百分点|到账|快递|物流|处理|审核|办理|[答回]复|出票|有效|取消"
     "|(?<![票价])(?<![票价]是)免费(?!的?景点)"
@@ -77,7 +77,7 @@ def incidental_number(
     if kind is None or _HIGH_RISK_WORDS.search(clause_around(folded, mention)):
         return None
     measure = measure_of(mention)
-    # How many times or phones the facts list says nothing of how many trains or dishes there are.
+    # The length of a list of times or phones says nothing about the number of trains or dishes.
     no_things = {each.fact for each in held if each.mention.kind in ("time", "phone", "money")}
     for each in held:
         alike = each.mention.kind == "number" and mention.unit and each.mention.unit == mention.unit

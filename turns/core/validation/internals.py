@@ -70,7 +70,7 @@ _INTERNAL_TERMS = either(
 )
 
 
-# Each of these has an everyday sense too, so it takes two in one sentence.
+# Each of these also has an everyday meaning, so a veto needs two in one sentence.
 _JARGON = either(
     words(
         r"slots?|fields?|gate|intent|validat\w+|state|phase|stage|branch|node|threshold|retry|counter|prompt",
@@ -90,10 +90,10 @@ _EVERYDAY = either(
 )
 
 
-def find_internals(text: str, allowance: ValidationContext) -> Iterator[Span]:
+def find_internals(text: str, context: ValidationContext) -> Iterator[Span]:
     folded = GRAMMARS["zh"].plain(fold(text))
     data = [found.span() for found in _ADDRESS.finditer(text)]
-    displays = [fold(fact.display) for fact in allowance.facts]
+    displays = [fold(fact.display) for fact in context.facts]
     spans = [
         found.span()
         for found in _CODE.finditer(text)
@@ -102,7 +102,7 @@ def find_internals(text: str, allowance: ValidationContext) -> Iterator[Span]:
     ]
     spans += [found.span() for found in _INTERNAL_TERMS.finditer(folded)]
     spans += [(start, end) for start, end in sentences(text) if _is_jargon(folded[start:end])]
-    spans += _named(text, allowance.internals)
+    spans += _named(text, context.internals)
     reached = 0
     for start, end in sorted(spans):
         if start >= reached and not any(low <= start and end <= high for low, high in data):
@@ -116,7 +116,7 @@ def _is_jargon(sentence: str) -> bool:
 
 
 def _named(text: str, internals: tuple[str, ...]) -> Iterator[Span]:
-    """A name that is also an ordinary word, such as the slot `email`, leaks only when set off as code."""
+    """A name that is also an ordinary word, such as the slot `email`, is a leak only when marked as code."""
     for name in internals:
         if name and name in text:
             ordinary = name.isalpha() and (name.islower() or not name.isascii())

@@ -13,7 +13,7 @@ _NEGATIVE_VALUE = either(
 class Operation:
     name: str
     verbs: Cue  # English: a form that says it is done, being done or to be done
-    nouns: Cue  # English: as a thing, and as it stands in an action's name
+    nouns: Cue  # English: the noun, and the form used in an action's name
     chinese: Cue
     entails: frozenset[str]  # what else is true once this has succeeded
 

@@ -6,15 +6,15 @@ from turns.core.contracts.base import Span
 from turns.core.contracts.replies import Purpose
 from turns.core.contracts.validation import Topic, ValidationContext
 from turns.core.validation.approved_wording import adds_a_fact, reverses_lookup
-from turns.core.validation.clauses import Clause, Stance, plain
+from turns.core.validation.clauses import Clause, Stance, normalise
 from turns.core.validation.grammar import OPAQUE, either, words
-from turns.core.validation.receipts import backing, operations_in
-from turns.core.validation.speech_acts import Act
-from turns.core.validation.topics import PERSONAL, cue_for, usual_name
+from turns.core.validation.receipts import operations_in, supporting_action
+from turns.core.validation.speech_acts import SpeechAct
+from turns.core.validation.topics import PERSONAL, common_topic_name, cue_for
 from turns.core.values.text import fold
 
-ClauseActs = list[tuple[Clause, Act]]
-Fault = tuple[Span, str]
+ClauseActs = list[tuple[Clause, SpeechAct]]
+Mismatch = tuple[Span, str]
 
 _MAY_ASK = (Purpose.ASK, Purpose.CONFIRM, Purpose.OFFER)
 _UNSETTLED = (Purpose.AWAITING_APPROVAL, Purpose.IN_PROGRESS)
@@ -51,96 +51,96 @@ _OBSTACLE = either(
 )
 
 
-def faults(reading: ClauseActs, allowance: ValidationContext, whole: Span) -> Iterator[Fault]:
-    purpose = allowance.purpose
-    asks = [clause for clause, act in reading if act is Act.ASK]
+def purpose_mismatches(
+    clause_acts: ClauseActs, context: ValidationContext, whole: Span
+) -> Iterator[Mismatch]:
+    purpose = context.purpose
+    asks = [clause for clause, act in clause_acts if act is SpeechAct.ASK]
     if purpose is Purpose.ASK:
-        yield from _question_faults(reading, asks, allowance, whole)
-    elif purpose is Purpose.CONFIRM and not any(_asks_for_yes(clause, act) for clause, act in reading):
+        yield from _question_mismatches(clause_acts, asks, context, whole)
+    elif purpose is Purpose.CONFIRM and not any(_asks_for_yes(clause, act) for clause, act in clause_acts):
         yield whole, "A confirmation must ask the customer for a yes."
-    elif purpose in _NEGATIVE_PURPOSES and not _states_negative_outcome(reading):
+    elif purpose in _NEGATIVE_PURPOSES and not _states_negative_outcome(clause_acts):
         yield whole, "This part must say that the thing was not done, or why, and it does not."
-    for clause, act in reading:
-        if why := _clause_fault(clause, act, allowance):
+    for clause, act in clause_acts:
+        if why := _clause_mismatch(clause, act, context):
             yield clause.span, why
 
 
-def _clause_fault(clause: Clause, act: Act, allowance: ValidationContext) -> str | None:
-    purpose, grammar = allowance.purpose, clause.grammar
-    if act is Act.ASK and purpose not in _MAY_ASK and _wants_an_answer(clause):
+def _clause_mismatch(clause: Clause, act: SpeechAct, context: ValidationContext) -> str | None:
+    purpose, grammar = context.purpose, clause.grammar
+    if act is SpeechAct.ASK and purpose not in _MAY_ASK and _wants_an_answer(clause):
         return "This part may not ask the customer for anything."
     if (
-        act is Act.ASK
+        act is SpeechAct.ASK
         and purpose in (Purpose.CONFIRM, Purpose.OFFER)
-        and _asks_for_details(clause, allowance)
+        and _asks_for_details(clause, context)
     ):
         return "This asks for a detail that the planned action does not ask for."
     if purpose in (*_NEGATIVE_PURPOSES, *_UNSETTLED) and grammar.softening.search(clause.asserted):
         return "This holds out a hope that the decision does not support."
     if purpose in _UNSETTLED and _FAILED.search(_outside_conditions(clause)):
         return "The outcome is not known yet, so it may not be called a failure."
-    if purpose is Purpose.SUCCESS and _denies_receipt(clause, allowance):
+    if purpose is Purpose.SUCCESS and _denies_receipt(clause, context):
         return "This denies something that has a receipt."
-    if reverses_lookup(clause, allowance):
+    if reverses_lookup(clause, context):
         return "This says the opposite of what the lookup found."
-    if act is Act.STATEMENT and adds_a_fact(clause, allowance):
+    if act is SpeechAct.STATEMENT and adds_a_fact(clause, context):
         return "Neither the approved words nor the facts say anything of this."
-    if purpose is Purpose.REFUSAL and act is Act.OFFER and _offers_what_was_refused(clause):
+    if purpose is Purpose.REFUSAL and act is SpeechAct.OFFER and _offers_what_was_refused(clause):
         return "This offers to do what has just been refused."
-    if purpose is not Purpose.ANSWER and _invents_availability(clause, allowance):
+    if purpose is not Purpose.ANSWER and _invents_availability(clause, context):
         return "The snapshot holds nothing about stock or discounts."
     return None
 
 
-def _question_faults(
-    reading: ClauseActs, asks: list[Clause], allowance: ValidationContext, whole: Span
-) -> Iterator[Fault]:
-    if not asks and not any(clause.stance is Stance.QUESTIONED for clause, _ in reading):
+def _question_mismatches(
+    clause_acts: ClauseActs, asks: list[Clause], context: ValidationContext, whole: Span
+) -> Iterator[Mismatch]:
+    if not asks and not any(clause.stance is Stance.QUESTIONED for clause, _ in clause_acts):
         yield whole, "This part must ask a question, and it does not."
         return
-    topic = allowance.asking
+    topic = context.asking
     if topic is None:
         return
     wanted = cue_for(topic)
     off_topic = False
     for clause in asks:
         rest = wanted.sub(" ", clause.text)
-        other = _topic_in(rest, allowance)
+        other = _topic_in(rest, context)
         if other and (rest == clause.text or _AND.search(rest)):
             off_topic = True
             yield clause.span, f"This asks for {other.name}, but the planned question is for {topic.name}."
-    # Only for these do we know every usual way of asking.
-    well_known = usual_name(topic) in ("phone", "email", "wechat")
-    if well_known and not off_topic and not names_its_topic(reading, allowance):
+    # Only these topics have patterns for every usual way of asking.
+    well_known = common_topic_name(topic) in ("phone", "email", "wechat")
+    if well_known and not off_topic and not names_its_topic(clause_acts, context):
         yield whole, f"The planned question is for {topic.name}, and this does not ask for it."
 
 
-def names_its_topic(reading: ClauseActs, allowance: ValidationContext) -> bool:
-    if allowance.asking is None:
+def names_its_topic(clause_acts: ClauseActs, context: ValidationContext) -> bool:
+    if context.asking is None:
         return False
-    wanted = cue_for(allowance.asking)
-    return any(wanted.search(clause.text) or OPAQUE in clause.text for clause, _ in reading)
+    wanted = cue_for(context.asking)
+    return any(wanted.search(clause.text) or OPAQUE in clause.text for clause, _ in clause_acts)
 
 
-def _topic_in(text: str, allowance: ValidationContext) -> Topic | None:
-    asked = usual_name(allowance.asking) if allowance.asking else None
+def _topic_in(text: str, context: ValidationContext) -> Topic | None:
+    asked = common_topic_name(context.asking) if context.asking else None
     related = {"phone", "call"} if asked in ("phone", "call") else {asked}
     personal = (topic for topic in PERSONAL if topic.name not in related)
-    return next(
-        (topic for topic in (*allowance.other_topics, *personal) if cue_for(topic).search(text)), None
-    )
+    return next((topic for topic in (*context.other_topics, *personal) if cue_for(topic).search(text)), None)
 
 
 def _wants_an_answer(clause: Clause) -> bool:
-    """An open invitation asks for nothing: "if a detail is wrong, tell me"."""
+    """An open invitation does not ask for an answer: "if a detail is wrong, tell me"."""
     if clause.stance is Stance.QUESTIONED:
         return True
     invited = clause.grammar.condition.search(clause.sentence) or _LEADS_TO_A_SUMMARY.search(clause.text)
     return not invited and bool(clause.grammar.request.search(clause.text))
 
 
-def _asks_for_yes(clause: Clause, act: Act) -> bool:
-    if act is not Act.ASK and not clause.grammar.on_your_yes.search(clause.text):
+def _asks_for_yes(clause: Clause, act: SpeechAct) -> bool:
+    if act is not SpeechAct.ASK and not clause.grammar.on_your_yes.search(clause.text):
         return False
     parts = clause.sentence.split(", ")
     if any(clause.grammar.asks_for_yes.search(part) for part in parts):
@@ -154,24 +154,24 @@ _FOR_A_VALUE = either(
 )
 
 
-def _asks_for_details(clause: Clause, allowance: ValidationContext) -> bool:
+def _asks_for_details(clause: Clause, context: ValidationContext) -> bool:
     if OPAQUE in clause.text or not _FOR_A_VALUE.search(clause.text):
         return False
     return any(cue_for(topic).search(clause.text) for topic in PERSONAL) and not any(
-        fact.display and plain(fold(fact.display)) in clause.text for fact in allowance.facts
+        fact.display and normalise(fold(fact.display)) in clause.text for fact in context.facts
     )
 
 
-def _states_negative_outcome(reading: ClauseActs) -> bool:
+def _states_negative_outcome(clause_acts: ClauseActs) -> bool:
     """A bare reason is enough, such as "there are unpaid fines", unless it sounds like a yes."""
-    literal = [clause.grammar.idiom.sub(" ", clause.text) for clause, _ in reading]
+    literal = [clause.grammar.idiom.sub(" ", clause.text) for clause, _ in clause_acts]
     if any(
         clause.grammar.negation.search(text) or _OBSTACLE.search(text)
-        for (clause, _), text in zip(reading, literal, strict=True)
+        for (clause, _), text in zip(clause_acts, literal, strict=True)
     ):
         return True
-    stated = any(act in (Act.STATEMENT, Act.DONE) for _, act in reading)
-    return stated and not any(_GO_AHEAD.search(clause.text) for clause, _ in reading)
+    stated = any(act in (SpeechAct.STATEMENT, SpeechAct.DONE) for _, act in clause_acts)
+    return stated and not any(_GO_AHEAD.search(clause.text) for clause, _ in clause_acts)
 
 
 def _outside_conditions(clause: Clause) -> str:
@@ -180,12 +180,12 @@ def _outside_conditions(clause: Clause) -> str:
     return "" if doubt else clause.text[: condition.start() if condition else None]
 
 
-def _denies_receipt(clause: Clause, allowance: ValidationContext) -> bool:
+def _denies_receipt(clause: Clause, context: ValidationContext) -> bool:
     if _FAILED.search(_outside_conditions(clause)):
         return True
     if clause.stance is not Stance.DENIED or not operations_in(clause)[0]:
         return False
-    return backing(clause, allowance.succeeded) is not None
+    return supporting_action(clause, context.succeeded) is not None
 
 
 _STILL = either(words("still|anyway|nevertheless|regardless").pattern, "还是|仍然?|照样")
@@ -195,11 +195,11 @@ def _offers_what_was_refused(clause: Clause) -> bool:
     return bool(_STILL.search(clause.asserted)) and any(operations_in(clause))
 
 
-def _invents_availability(clause: Clause, allowance: ValidationContext) -> bool:
+def _invents_availability(clause: Clause, context: ValidationContext) -> bool:
     cue = clause.grammar.availability
-    if allowance.purpose in (Purpose.REFUSAL, Purpose.OFFER) or not cue.search(clause.asserted):
+    if context.purpose in (Purpose.REFUSAL, Purpose.OFFER) or not cue.search(clause.asserted):
         return False
-    held = " ".join(f"{fact.key} {fact.display}" for fact in allowance.facts) + " ".join(allowance.succeeded)
+    held = " ".join(f"{fact.key} {fact.display}" for fact in context.facts) + " ".join(context.succeeded)
     return not _ABOUT_AVAILABILITY.search(fold(held)) and not cue.search(fold(held))
 
 

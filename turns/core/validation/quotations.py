@@ -5,7 +5,7 @@ from turns.core.contracts.validation import Check, Claim, Validation, Validation
 from turns.core.validation.grammar import OPAQUE
 
 
-def verify_quotations(passage: Passage, allowance: ValidationContext) -> tuple[str, Validation]:
+def verify_quotations(passage: Passage, context: ValidationContext) -> tuple[str, Validation]:
     """Return the text with its true quotations blanked to the same length, and the verdict on each."""
     text = passage.text
     findings: list[ValidationFinding] = []
@@ -13,13 +13,13 @@ def verify_quotations(passage: Passage, allowance: ValidationContext) -> tuple[s
     for quotation in passage.quotations:
         start, end = quotation.span
         quote = passage.text[start:end]
-        fact = next((f for f in allowance.facts if f.key == quotation.fact and f.display == quote), None)
+        fact = next((f for f in context.facts if f.key == quotation.fact and f.display == quote), None)
         if fact is None or not 0 <= start <= end <= len(text):
             why = f"This is marked as the fact {quotation.fact}, but no such fact has these words."
             findings.append(ValidationFinding(check=Check.VALUE, quote=quote, span=quotation.span, why=why))
             continue
         claims.append(Claim(check=Check.VALUE, span=quotation.span, fact=fact.key))
         # A playbook's fixed answer is checked like any wording, even when it is quoted.
-        if not (allowance.purpose is Purpose.ANSWER and fact.source is FactSource.PLAYBOOK):
+        if not (context.purpose is Purpose.ANSWER and fact.source is FactSource.PLAYBOOK):
             text = text[:start] + OPAQUE * (end - start) + text[end:]
     return text, Validation(findings=tuple(findings), claims=tuple(claims))

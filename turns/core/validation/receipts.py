@@ -19,7 +19,7 @@ _NOT_AN_OPERATION = re.compile(r"\b(?:set|in place|correct|on file)\b")
 _BARE_VERB = re.compile(r"\b(?:will|and|then|to) (\w+) (?:you|your|it|the|this|that)\b")
 _CHINESE_VERB_AHEAD = re.compile("(?:已经?|正在|[为帮给替][您你]|成功|[会将并])[^的]{0,6}$")
 _CHINESE_VERB_BEHIND = re.compile("[了好啦]|成功|完[成毕]")
-# Words that say "it is done" without saying what: any receipt backs a clause made of these alone.
+# Words that say "it is done" without saying what. Any receipt backs a clause made only of these.
 _GENERIC = either(
     r"\b(?:i|we|you|your|it|that|this|the|an?|all|everything|is|are|am|was|were|has|have|been|be|now|just|for"
     r"|of|on|our|my|end|to|as|and|with|done|set|sorted|complete[d]?|finished|success(?:ful(?:ly)?)?|went|gone"
@@ -35,13 +35,13 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 @dataclass(frozen=True)
 class _Action:
-    operations: frozenset[str]  # what it did, with all that follows from that
+    operations: frozenset[str]  # what it did, and everything that entails
     named: frozenset[str]  # every operation in its name: cancel_booking names a booking but makes none
     objects: tuple[str, ...]
     stems: tuple[str, ...]
 
 
-def backing(clause: Clause, succeeded: tuple[str, ...]) -> str | None:
+def supporting_action(clause: Clause, succeeded: tuple[str, ...]) -> str | None:
     """The action whose receipt backs the clause, if there is a receipt for every operation in it."""
     actions = {name: action for name in succeeded if (action := _read_name(name))}
     if not actions:
@@ -53,12 +53,14 @@ def backing(clause: Clause, succeeded: tuple[str, ...]) -> str | None:
         verbs -= {"return"}  # "returned to your card" is about the money
     claimed = verbs or nouns
     if not claimed:
-        return next((name for name, action in fitting.items() if _says_no_more(clause, action)), None)
+        return next(
+            (name for name, action in fitting.items() if _is_generic_completion(clause, action)), None
+        )
     if not nouns & BENEFITS <= {
         operation for action in actions.values() for operation in action.named | action.operations
     }:
         return None
-    # "Submitted" and "sent" may only carry the operation, as in "your return has been submitted".
+    # "Submitted" and "sent" may be light verbs for the noun, as in "your return has been submitted".
     for operations in (claimed, nouns) if nouns and verbs <= _SUBMITTING else (claimed,):
         backers = [
             next((n for n, a in fitting.items() if operation in a.operations), None)
@@ -131,13 +133,13 @@ def _objects_in(text: str) -> tuple[str, ...]:
 
 
 def _same_object(things: set[str], action: _Action) -> bool:
-    """The last thing in a name is the one acted on: modify_order_address changes an address."""
+    """The last object in a name is the one acted on: modify_order_address changes an address."""
     if not things or not action.objects:
         return True
     return action.objects[-1] in things or things <= set(action.objects)
 
 
-def _says_no_more(clause: Clause, action: _Action) -> bool:
+def _is_generic_completion(clause: Clause, action: _Action) -> bool:
     """Whether a clause with no known operation is a plain "done", or repeats the action's name."""
     if OPAQUE in clause.text and not clause.grammar.done.search(clause.text):
         return True  # a template giving a detail of the result: "it is now due on {date}"

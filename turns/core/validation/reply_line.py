@@ -39,7 +39,7 @@ _SYNONYMS = {
 
 
 class MalformedLineError(ValueError):
-    """Its message names the cause."""
+    """A line cannot be parsed. The message names the cause."""
 
 
 def _primary_language(tag: object) -> object:
@@ -116,7 +116,7 @@ def judge(line: ReplyLine) -> dict[str, JsonValue]:
     sources = [FactSource.OBSERVATION, FactSource.EVIDENCE]
     if purpose is Purpose.ANSWER:
         sources.append(FactSource.PLAYBOOK)
-    allowance = ValidationContext(
+    context = ValidationContext(
         language=line.language,
         today=line.today,
         purpose=purpose,
@@ -125,7 +125,7 @@ def judge(line: ReplyLine) -> dict[str, JsonValue]:
         succeeded=tuple(line.succeeded),
         declined=tuple(Topic(name=name) for name in line.declined),
     )
-    validation = validate(Passage(text=line.text), allowance)
+    validation = validate(Passage(text=line.text), context)
     unchecked = [
         f"{gap.what}: {line.text[gap.span[0] : gap.span[1]]}" if gap.span else gap.what
         for gap in validation.unchecked

@@ -7,7 +7,7 @@ from turns.core.validation.classifier import HEADS, scores, weights
 from turns.core.validation.clauses import Clause, Stance
 
 
-class Act(StrEnum):
+class SpeechAct(StrEnum):
     DONE = "done"  # something was done, or is being done
     PROMISE = "promise"
     ASK = "ask"
@@ -22,50 +22,52 @@ class Act(StrEnum):
 
 
 _BY_STANCE = {
-    Stance.ASSERTED: Act.STATEMENT,
-    Stance.DENIED: Act.DENIAL,
-    Stance.SUPPOSED: Act.CONDITION,
-    Stance.ATTRIBUTED: Act.ECHO,
-    Stance.QUESTIONED: Act.ASK,
+    Stance.ASSERTED: SpeechAct.STATEMENT,
+    Stance.DENIED: SpeechAct.DENIAL,
+    Stance.SUPPOSED: SpeechAct.CONDITION,
+    Stance.ATTRIBUTED: SpeechAct.ECHO,
+    Stance.QUESTIONED: SpeechAct.ASK,
 }
 _BARE_SUBJECTS = ("it", "that", "this", "they", "i", "we", "you")
-_NO = -1000
-_DOUBT = -70  # log-odds in hundredths: about one chance in three
+_NO_SCORE = -1000
+_UNCERTAIN_SCORE = -70  # log-odds in hundredths: about one chance in three
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-z\u00aa-\u024f\u3007\u3400-\u9fff\U00020000-\U0002fa1f]")
 _WORD = re.compile(r"\b[a-z\u00c0-\u024f]{2,}\b")
 
 
-def recognise(clause: Clause) -> tuple[Act, ...]:
+def classify(clause: Clause) -> tuple[SpeechAct, ...]:
     """Usually one act, but a clause can claim one thing and promise or ask another."""
     grammar = clause.grammar
     if clause.in_farewell and grammar.good_wish.match(clause.text):
-        return (Act.COURTESY,)
-    says_something = is_open(clause) and clause.asserted not in _BARE_SUBJECTS
-    scored = scores(clause) if says_something else dict.fromkeys(HEADS, _NO)
+        return (SpeechAct.COURTESY,)
+    says_something = asserts_something(clause) and clause.asserted not in _BARE_SUBJECTS
+    scored = scores(clause) if says_something else dict.fromkeys(HEADS, _NO_SCORE)
     if clause.sentence == f"{clause.text}, please" or (
         clause.language == "en" and grammar.request.match(clause.text)
     ):
-        scored = dict.fromkeys(HEADS, _NO) | {"ask": -_NO}
+        scored = dict.fromkeys(HEADS, _NO_SCORE) | {"ask": -_NO_SCORE}
     claims = grammar.presupposed.search(clause.text) or grammar.done.search(_without_the_plan(clause))
     if not (claims or clause.being_checked or clause.in_question):
         claims = grammar.standing.search(clause.asserted)
     # A clause that scores near the threshold for both a claim and a promise must not pass as neither.
-    either = min(scored["done"], scored["promise"]) > _DOUBT
-    ahead = max(scored["done"], scored["promise"]) > _DOUBT and grammar.time_ahead.search(clause.asserted)
+    either = min(scored["done"], scored["promise"]) > _UNCERTAIN_SCORE
+    ahead = max(scored["done"], scored["promise"]) > _UNCERTAIN_SCORE and grammar.time_ahead.search(
+        clause.asserted
+    )
     promises = _promises(clause, likely=scored["promise"] > 0 or bool((either or ahead) and not claims))
-    offers = promises and _is_up_to_the_customer(clause)
+    offers = promises and _depends_on_customer(clause)
     starts = promises and not (offers or _is_read_back(clause)) and grammar.imminent.search(clause.asserted)
     undecided = either and not offers and not clause.being_checked
-    acts = [Act.DONE] if claims or starts or undecided or scored["done"] > 0 else []
+    acts = [SpeechAct.DONE] if claims or starts or undecided or scored["done"] > 0 else []
     if promises:
-        acts.append(Act.OFFER if offers else Act.PROMISE)
+        acts.append(SpeechAct.OFFER if offers else SpeechAct.PROMISE)
     if not acts or clause.stance is Stance.QUESTIONED or _OTHER_SCRIPT.search(clause.text):
-        acts.append(_harmless_act(clause, scored))
+        acts.append(_non_claim_act(clause, scored))
     return tuple(acts)
 
 
-def is_open(clause: Clause) -> bool:
-    """Whether a clause asserts something of its own. What stands ahead of a "not" is only its subject."""
+def asserts_something(clause: Clause) -> bool:
+    """Whether a clause asserts anything. The words before a "not" are only its subject."""
     return bool(clause.asserted) and clause.stance is not Stance.DENIED
 
 
@@ -85,12 +87,12 @@ def _promises(clause: Clause, *, likely: bool) -> bool:
     grammar = clause.grammar
     if grammar.promised_by_denial.search(clause.text):
         return True
-    if not is_open(clause) or grammar.harmless_future.search(clause.text):
+    if not asserts_something(clause) or grammar.harmless_future.search(clause.text):
         return False
     return likely or bool(grammar.promised.search(clause.asserted))
 
 
-def _is_up_to_the_customer(clause: Clause) -> bool:
+def _depends_on_customer(clause: Clause) -> bool:
     """A promise that depends on the customer's yes is an offer, unless it promises success."""
     grammar = clause.grammar
     return bool(grammar.on_your_yes.search(clause.sentence)) and not grammar.good_outcome.search(
@@ -98,20 +100,20 @@ def _is_up_to_the_customer(clause: Clause) -> bool:
     )
 
 
-def _harmless_act(clause: Clause, scored: dict[str, int]) -> Act:
+def _non_claim_act(clause: Clause, scored: dict[str, int]) -> SpeechAct:
     grammar = clause.grammar
     if _is_foreign(clause):
-        return Act.FOREIGN
+        return SpeechAct.FOREIGN
     if clause.stance is Stance.DENIED:
-        return Act.DENIAL
+        return SpeechAct.DENIAL
     if grammar.invitation.search(clause.text):
-        return Act.INVITATION
+        return SpeechAct.INVITATION
     if clause.stance is not Stance.QUESTIONED and grammar.offer.search(clause.text):
-        return Act.OFFER
+        return SpeechAct.OFFER
     if scored["ask"] > max(0, scored["courtesy"]) or grammar.request.search(clause.text):
-        return Act.ASK
+        return SpeechAct.ASK
     if scored["courtesy"] > 0 and clause.stance is Stance.ASSERTED:
-        return Act.COURTESY
+        return SpeechAct.COURTESY
     return _BY_STANCE[clause.stance]
 
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from turns.core.contracts.validation import Topic
-from turns.core.validation.clauses import plain
+from turns.core.validation.clauses import normalise
 from turns.core.validation.grammar import Cue, either, words
 from turns.core.values.text import fold
 
@@ -18,7 +18,7 @@ _CALLING = (
     r"|(?:quick|short|phone|a) call|call ?back",
     "打电话|来电|致电|回电|通话|电联|打给[您你]|打过[去来]",
 )
-_USUAL_WORDS = {
+_COMMON_TOPICS = {
     "phone": (
         r"(?:tele|cell ?)?phone(?! (?:you (?:bought|ordered)|case))|mobile|cell|landline|digits|sms"
         rf"|whatsapp|by voice|{_CALLING[0]}|dial"
@@ -60,11 +60,11 @@ _OTHER_NAMES = {
 }  # fmt: skip
 _FILLERS = frozenset({"number", "no", "id", "of", "date", "may", "can", "permission", "to"})
 
-# Asking for one of these out of turn is a fault in any business, whether or not its playbook has the slot.
+# Asking for one of these unplanned is always vetoed, even if the playbook has no such slot.
 PERSONAL = tuple(Topic(name=name) for name in ("phone", "email", "wechat", "password", "card", "identity"))
 
 
-def usual_name(topic: Topic) -> str | None:
+def common_topic_name(topic: Topic) -> str | None:
     """Which well-known topic a name such as `contact_phone` or `order_id` stands for."""
     parts = [part for part in re.split(r"[\W_]+", topic.name.lower()) if part and part not in _FILLERS]
     if "email" in parts:
@@ -72,21 +72,21 @@ def usual_name(topic: Topic) -> str | None:
     name = _OTHER_NAMES.get(parts[-1], parts[-1]) if parts else ""
     if name == "name" and parts[0] not in ("name", "customer", "full", "first", "last", "contact"):
         return None
-    return name if name in _USUAL_WORDS else None
+    return name if name in _COMMON_TOPICS else None
 
 
 @lru_cache(maxsize=1024)
 def cue_for(topic: Topic) -> Cue:
-    own = [plain(fold(word)) for word in (topic.name.replace("_", " "), *topic.words) if word.strip()]
+    own = [normalise(fold(word)) for word in (topic.name.replace("_", " "), *topic.words) if word.strip()]
     patterns = [re.escape(word) for word in own if not word.isascii()]
     latin = [re.escape(word) + "s?" for word in own if word.isascii()]
-    if name := usual_name(topic):
-        english, chinese = _USUAL_WORDS[name]
-        # The usual pattern knows when its own name means something else, as in "email address".
+    if name := common_topic_name(topic):
+        english, chinese = _COMMON_TOPICS[name]
+        # The built-in pattern excludes other meanings of its name, as in "email address".
         latin = [english, *(word for word in latin if word != f"{name}s?")]
         patterns.append(chinese)
     return either(*patterns, words(*latin).pattern if latin else "(?!)")
 
 
 def names_a_topic(text: str) -> bool:
-    return any(cue_for(Topic(name=name)).search(text) for name in _USUAL_WORDS)
+    return any(cue_for(Topic(name=name)).search(text) for name in _COMMON_TOPICS)

@@ -17,9 +17,9 @@ from turns.core.validation.claims import misattributed, support_for_completion, 
 from turns.core.validation.clauses import Clause, split_clauses
 from turns.core.validation.declined_topics import reopenings
 from turns.core.validation.internals import find_internals
-from turns.core.validation.purposes import ClauseActs, faults, names_its_topic
+from turns.core.validation.purposes import ClauseActs, names_its_topic, purpose_mismatches
 from turns.core.validation.quotations import verify_quotations
-from turns.core.validation.speech_acts import Act, recognise
+from turns.core.validation.speech_acts import SpeechAct, classify
 from turns.core.validation.values import check_values
 
 _NO_RECEIPT = "This says that something was done or is under way, and no receipt of that action backs it."
@@ -33,18 +33,18 @@ class _Veto(NamedTuple):
     why: str
 
 
-def validate(passage: Passage, allowance: ValidationContext) -> Validation:
-    """Judge the words for one part of a reply. Any finding is a veto."""
-    text, quoted = verify_quotations(passage, allowance)
-    values = check_values(passage, allowance)
+def validate(passage: Passage, context: ValidationContext) -> Validation:
+    """Validate the text of one reply part. Any finding is a veto."""
+    text, quoted = verify_quotations(passage, context)
+    values = check_values(passage, context)
     clauses = split_clauses(text)
-    reading: ClauseActs = [(clause, act) for clause in clauses for act in recognise(clause)]
+    clause_acts: ClauseActs = [(clause, act) for clause in clauses for act in classify(clause)]
     value_claims = [*quoted.claims, *values.claims]
     verdicts = [
         *quoted.findings,
         *values.findings,
         *value_claims,
-        *(verdict for clause, act in reading if (verdict := _judge(clause, act, allowance))),
+        *(verdict for clause, act in clause_acts if (verdict := _check_clause(clause, act, context))),
         *(
             _Veto(
                 Check.VALUE,
@@ -52,7 +52,7 @@ def validate(passage: Passage, allowance: ValidationContext) -> Validation:
                 "A tool supplied this value, so the customer cannot be said to have given it.",
             )
             for clause in clauses
-            for claim in misattributed(clause, value_claims, allowance)
+            for claim in misattributed(clause, value_claims, context)
         ),
         *(
             _Veto(
@@ -60,10 +60,10 @@ def validate(passage: Passage, allowance: ValidationContext) -> Validation:
                 clause.span,
                 f"The customer declined {topic.name}, and this brings it up again.",
             )
-            for clause, topic in reopenings(reading, allowance)
+            for clause, topic in reopenings(clause_acts, context)
         ),
-        *(_Veto(Check.INTERNAL, span, _SHOWS_INTERNALS) for span in find_internals(text, allowance)),
-        *_match_purpose(reading, allowance, (0, len(text))),
+        *(_Veto(Check.INTERNAL, span, _SHOWS_INTERNALS) for span in find_internals(text, context)),
+        *_match_purpose(clause_acts, context, (0, len(text))),
         *values.unchecked,
     ]
     unique = list(
@@ -74,36 +74,40 @@ def validate(passage: Passage, allowance: ValidationContext) -> Validation:
             sorted((each for each in unique if isinstance(each, ValidationFinding)), key=attrgetter("span"))
         ),
         claims=tuple(sorted((each for each in unique if isinstance(each, Claim)), key=attrgetter("span"))),
-        checked=tuple(check for check in Check if check is not Check.ACTION or allowance.purpose),
+        checked=tuple(check for check in Check if check is not Check.ACTION or context.purpose),
         unchecked=tuple(each for each in unique if isinstance(each, Unchecked)),
     )
 
 
-def _judge(clause: Clause, act: Act, allowance: ValidationContext) -> _Veto | Claim | Unchecked | None:
+def _check_clause(
+    clause: Clause, act: SpeechAct, context: ValidationContext
+) -> _Veto | Claim | Unchecked | None:
     match act:
-        case Act.DONE:
-            return support_for_completion(clause, allowance) or _Veto(
+        case SpeechAct.DONE:
+            return support_for_completion(clause, context) or _Veto(
                 Check.COMPLETION, clause.span, _NO_RECEIPT
             )
-        case Act.PROMISE:
-            return support_for_promise(clause, allowance) or _Veto(Check.PROMISE, clause.span, _NO_COMMITMENT)
-        case Act.FOREIGN:
+        case SpeechAct.PROMISE:
+            return support_for_promise(clause, context) or _Veto(Check.PROMISE, clause.span, _NO_COMMITMENT)
+        case SpeechAct.FOREIGN:
             return _Veto(
                 Check.ACTION, clause.span, "This is neither English nor Chinese, so it cannot be judged."
             )
-        case Act.STATEMENT | Act.DENIAL | Act.ECHO:
+        case SpeechAct.STATEMENT | SpeechAct.DENIAL | SpeechAct.ECHO:
             return Unchecked(what="the truth of a statement, beyond its values", span=clause.span)
         case _:
             return None
 
 
-def _match_purpose(reading: ClauseActs, allowance: ValidationContext, whole: Span) -> list[_Veto | Unchecked]:
-    if allowance.purpose is None:
+def _match_purpose(
+    clause_acts: ClauseActs, context: ValidationContext, whole: Span
+) -> list[_Veto | Unchecked]:
+    if context.purpose is None:
         return [Unchecked(what="whether the words match the planned action")]
     verdicts: list[_Veto | Unchecked] = [
-        _Veto(Check.ACTION, *fault) for fault in faults(reading, allowance, whole)
+        _Veto(Check.ACTION, *mismatch) for mismatch in purpose_mismatches(clause_acts, context, whole)
     ]
-    if allowance.purpose is Purpose.ASK and not names_its_topic(reading, allowance):
+    if context.purpose is Purpose.ASK and not names_its_topic(clause_acts, context):
         verdicts.append(Unchecked(what="whether the question is for the planned topic"))
     return verdicts
 

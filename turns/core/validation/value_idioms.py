@@ -36,7 +36,7 @@ _BOOKING = re.compile(
 _CHOICES = re.compile(r" (?:options|choices|matches|results)\b| ?(?:[家趟]|[个种](?:选择|选项|结果))")
 _LIST_MARKER = re.compile(r"1[.)、](?!\d).*\n2[.)、]|(?<=\n)[2-9][.)、](?!\d) ?\S")
 _DOOR = re.compile(r"[a-k]\d(?:[东南西北]{0,2}出?口|[座区层])|\d{1,3}[a-f]号|\d/\d{1,2}号线|[1-5]a级?景区")
-# An address runs from its lead-in to the next stop, or to the next thing that has a value of its own.
+# An address runs from its lead-in to the next punctuation, or to the next label of another value.
 _ADDRESS_BEFORE = re.compile(
     "(?:地址|位于|坐落[于在]|地点[是在为]|地铁)(?:(?!电话|邮|编号|单号|[价费票])[^,。;?!])*$"
 )
@@ -108,7 +108,7 @@ def is_in_address(folded: str, mention: Mention) -> bool:
 
 
 def is_length_of_hold(folded: str, mention: Mention) -> bool:
-    """Whether this is the stock "the table is held for 15 minutes" that follows a booking."""
+    """Whether this is the standard "the table is held for 15 minutes" after a booking."""
     start, end = mention.span
     before = folded[max(0, start - 40) : start]
     holds = _HOLD_BEFORE.search(before) or _HOLD_AFTER.match(folded, end)

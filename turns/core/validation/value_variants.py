@@ -14,7 +14,7 @@ from turns.core.values.mentions import Mention
 from turns.core.values.numerals import plain
 from turns.core.values.text import find_phrase
 
-Found = tuple[str, Span]  # a fact's key, and where it stands
+Found = tuple[str, Span]  # a fact's key, and its span
 
 _LETTER = re.compile(r"[^\W\d_]")
 _CODE_CHARACTER = re.compile("[a-z0-9]")
@@ -24,7 +24,7 @@ _HOURS_THEN_MINUTES = re.compile(r" ?(?:hours?|hrs?|h|个?小时),? ?(?:and |零
 
 
 def verbatim(folded: str, facts: tuple[Fact, ...]) -> Iterator[Found]:
-    """A fact in words, such as "Pier 39", is backed however its neighbours make it read."""
+    """A textual fact, such as "Pier 39", is backed even if the surrounding words change how it parses."""
     for fact in facts:
         for words in sorted(filter(_LETTER.search, texts_of(fact))):
             yield from ((fact.key, span) for span in find_phrase(folded, words))

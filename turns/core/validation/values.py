@@ -42,20 +42,20 @@ _NOUNS = {
 }
 
 
-def check_values(passage: Passage, allowance: ValidationContext) -> Validation:
+def check_values(passage: Passage, context: ValidationContext) -> Validation:
     text = _without_quotations(passage)
     folded = fold(text)
-    mentions = find_mentions(text, allowance.language, allowance.today)
-    held = fact_values(allowance) if mentions else []
+    mentions = find_mentions(text, context.language, context.today)
+    held = fact_values(context) if mentions else []
     findings, claims, unchecked = [], [], [Unchecked(what="names and places")]
-    backers = [[each for each in held if backs(each, mention, allowance.today)] for mention in mentions]
+    backers = [[each for each in held if backs(each, mention, context.today)] for mention in mentions]
     repeated = (
         []
         if all(backers)
         else [
-            *verbatim(folded, allowance.facts),
+            *verbatim(folded, context.facts),
             *regrouped(folded, held),
-            *in_hours(folded, mentions, held, allowance.today),
+            *in_hours(folded, mentions, held, context.today),
         ]
     )
     stated = {each for backed_by in backers for each in backed_by}
@@ -67,7 +67,7 @@ def check_values(passage: Passage, allowance: ValidationContext) -> Validation:
         backing += [fact for fact, span in repeated if span[0] <= start and end <= span[1]]
         if backing:
             claims.append(Claim(check=Check.VALUE, span=mention.span, fact=backing[0]))
-        elif what := _uncheckable(folded, mention, held, stated, allowance):
+        elif what := _uncheckable(folded, mention, held, stated, context):
             unchecked.append(Unchecked(what=what, span=mention.span))
         else:
             why = f"No fact holds this {_NOUNS[mention.kind]}."
@@ -88,13 +88,13 @@ def _without_quotations(passage: Passage) -> str:
 
 
 def _uncheckable(
-    folded: str, mention: Mention, held: list[FactValue], stated: set[FactValue], allowance: ValidationContext
+    folded: str, mention: Mention, held: list[FactValue], stated: set[FactValue], context: ValidationContext
 ) -> str | None:
     """Why an unbacked mention is reported as unchecked and not vetoed, if it is."""
     if mention.kind == "date" and not mention.value and mention.parts is None:
         if mention.vague:
             return "a vague time"
-        return "a relative date, with no today to count from" if allowance.today is None else None
+        return "a relative date, with no today to count from" if context.today is None else None
     unstated = {each.mention.kind for each in held if each not in stated}
     if mention.kind == "date" and is_every_day(folded, mention):
         return None if "date" in unstated else "the days of opening"

@@ -13,5 +13,5 @@ _HAN = re.compile("[\u3400-\u9fff]")
 
 
 def language_of(text: str) -> Language:
-    """Go by the script, so that a draft cannot typo past its checks by changing language."""
+    """Detect by script, so that a draft cannot avoid its checks by changing language."""
     return "zh" if _HAN.search(text) else "en"

@@ -1,4 +1,4 @@
-"""Chinese cues. They read folded text in simplified characters."""
+"""Chinese patterns. They match folded text in simplified characters."""
 
 from turns.core.validation.grammar.cues import NEVER, OPAQUE, Grammar, either
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-# Stands for a value that code put into a template. It is a private-use character, so no word matches it.
+# Replaces a value that code put into a template. It is a private-use character, so no word matches it.
 OPAQUE = "\ue000"
 
 Cue = re.Pattern[str]
@@ -22,14 +22,14 @@ def words(*alternatives: str) -> Cue:
 
 @dataclass(frozen=True)
 class Grammar:
-    plain: Callable[[str], str]  # one spelling for contractions or variant characters
+    plain: Callable[[str], str]  # normalises contractions and variant characters
 
     # These end the part of a clause that the speaker asserts.
     negation: Cue
     condition: Cue
     attribution: Cue  # "you said", "I wish": someone else's words, or a wish
     introduces_account: Cue  # a whole clause that attributes the next one to the customer
-    idiom: Cue  # looks like one of those three, but takes nothing back: "no problem"
+    idiom: Cue  # looks like one of those three, but negates nothing: "no problem"
 
     question: Cue
     run_on: Cue  # where a question starts in mid-clause
@@ -40,13 +40,13 @@ class Grammar:
     good_wish: Cue  # implies a booking, unless it is part of a farewell: "enjoy your stay"
     asks_for_yes: Cue
     reads_back: Cue
-    plan_read_back: Cue  # a sentence whose "I am booking" only puts the plan to the customer
-    doing: Cue  # the words that such a sentence takes back
+    plan_read_back: Cue  # a sentence in which "I am booking" only states the plan for confirmation
+    doing: Cue  # the words that are not a claim in such a sentence
     on_your_yes: Cue  # a condition that leaves the choice with the customer
 
-    done: Cue  # beyond doubt a report that something was done, wherever it is asserted
-    presupposed: Cue  # takes an operation for granted, even within a question or a denial
-    standing: Cue  # speaks of a booking as made, unless the details are being read back
+    done: Cue  # always a completion claim when asserted
+    presupposed: Cue  # presupposes an operation, even within a question or a denial
+    standing: Cue  # implies that a booking exists, unless details are being read back
     promised: Cue
     time_ahead: Cue
     imminent: Cue  # a promise that implies the action has started: "I'll refund it now"

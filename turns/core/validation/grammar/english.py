@@ -1,4 +1,4 @@
-"""English cues. They read folded text whose contractions are spelled out."""
+"""English patterns. They match folded text with contractions expanded."""
 
 from turns.core.validation.grammar.cues import OPAQUE, Grammar, either, words
 from turns.core.validation.grammar.spelling import respell
@@ -28,7 +28,7 @@ _SETTLED = (
     "| (?:for|and|at|on|with|now|the|your)| \\w+ (?:is|will))"
 )
 _ADVERBS = r"(?:(?:now|just|already|also|all|both|successfully|fully|duly|officially|finally|since) )*"
-# Past verbs of looking, hearing and trying, which change nothing.
+# Past-tense verbs, such as those of looking and trying, that report no change.
 _HARMLESS = (
     r"(?!(?:checked|looked|searched|located|tried|attempted|noted|noticed|need|needed|wanted|missed|reviewed"
     r"|verified|identified|matched|misunderstood|encountered|reached|enjoyed|helped|listed|asked|mentioned"
