@@ -30,7 +30,7 @@ def warning_for(text: str, waved_through: str, state: State, now: datetime) -> d
 def unbacked_claims(text: str, state: State, now: datetime) -> list[ValidationFinding]:
     playbook, requests = playbook_of(state.playbook), all_requests(state)
     today = now.astimezone(ZoneInfo(playbook.timezone)).date()
-    # An operator follows no planned action, so only the playbook's side of the allowance is kept.
+    # An operator follows no planned action, so only the playbook's side of the context is kept.
     unplanned = Part(purpose=Purpose.ACKNOWLEDGE, reason="", phrasings=())
     allowance = validation_context_for(unplanned, state, playbook, today).replace(purpose=None)
 

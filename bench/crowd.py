@@ -18,13 +18,13 @@ from statistics import median, quantiles
 import httpx2
 
 from bench.deployment import Client, deployment
-from bench.measurements import cpu_seconds, family_of, print_table, print_verdict
+from bench.measurements import cpu_seconds, print_table, print_verdict, process_tree
 from bench.postgresql import MissingProgramError, postgresql
 from console.demo.examples import example_source
 
 MODEL_SECONDS = 2
 ARRIVAL_SECONDS = 10
-MOST_RATIO = 1.25
+MAX_RATIO = 1.25
 
 # No rule reads a cancellation in this, so the right reply shows that the model's answer was used.
 MESSAGE = "Hi, please scrap what I bought yesterday"
@@ -61,7 +61,7 @@ class _Completion(BaseHTTPRequestHandler):
 class Crowd:
     waits: list[float]
     errors: int
-    cpu: float  # a conversation
+    cpu: float  # seconds per conversation
 
     @property
     def p95(self) -> float:
@@ -77,7 +77,7 @@ def slow_model() -> Iterator[SlowModel]:
 
 
 def visit(client: Client, due: float) -> tuple[float, bool]:
-    """Timed from when the customer was due, so that any queue counts, and starting the conversation too."""
+    """Time from the scheduled arrival, so that queueing and starting the conversation both count."""
     time.sleep(max(0, due - time.monotonic()))
     try:
         answered = REPLY in client.say(client.start(), MESSAGE)
@@ -99,13 +99,13 @@ def measure(conversations: int, database_url: str = "", database_pid: int | None
         }
         with deployment(environment, [playbook], {}) as site, ThreadPoolExecutor(conversations) as customers:
             client, chance = site.client(), Random(1)
-            visit(client, 0)  # the server is warm
+            visit(client, 0)  # warm up
             firsts = [site.servers[site.url].pid, *([database_pid] if database_pid else [])]
-            before = cpu_seconds(pid for first in firsts for pid in family_of(first))
+            before = cpu_seconds(pid for first in firsts for pid in process_tree(first))
             start = time.monotonic() + 0.5
             dues = sorted(start + chance.uniform(0, ARRIVAL_SECONDS) for _ in range(conversations))
             visits = list(customers.map(visit, [client] * conversations, dues))
-            after = cpu_seconds(pid for first in firsts for pid in family_of(first))
+            after = cpu_seconds(pid for first in firsts for pid in process_tree(first))
             errors = sum(not answered for _, answered in visits) + abs(len(model.calls) - 1 - conversations)
             errors += site.log.read_text().count('"level": "error"')
     cpu = sum(seconds - before.get(pid, 0) for pid, seconds in after.items())
@@ -140,9 +140,9 @@ def main() -> int:
     ratio = max(crowd.p95 for crowd in crowds.values()) / MODEL_SECONDS
     errors = sum(crowd.errors for crowd in crowds.values())
     return print_verdict(
-        f"{conversations} conversations, p95 at worst {ratio:.2f} × the model's time (target {MOST_RATIO}), "
+        f"{conversations} conversations, p95 at worst {ratio:.2f} × the model's time (target {MAX_RATIO}), "
         f"{errors} errors",
-        ratio <= MOST_RATIO and not errors,
+        ratio <= MAX_RATIO and not errors,
     )
 
 

@@ -25,7 +25,7 @@ _SETTINGS = ("WARRANT_", "OPENAI_", "CELERY_", "DATABASE_URL", "DJANGO_")
 
 
 class Client:
-    """The API as one key sees it. `request` returns any answer; the other methods raise on an error."""
+    """An API client for one key. `request` returns any response; the other methods raise on an error."""
 
     def __init__(self, url: str, key: str) -> None:
         headers = {"Authorization": f"Bearer {key}"}
@@ -112,7 +112,7 @@ class Deployment:
         self._processes.append(process)
         return process
 
-    def announcement(self, process: subprocess.Popen[str]) -> str:
+    def wait_until_ready(self, process: subprocess.Popen[str]) -> str:
         """Wait for the line that `serve` and `worker` print once they are ready."""
         assert process.stdout
         if line := process.stdout.readline():
@@ -121,13 +121,13 @@ class Deployment:
 
     def serve(self, port: int = 0) -> str:
         process = self.start("serve", "--port", str(port))
-        url = self.announcement(process).split()[-1]
+        url = self.wait_until_ready(process).split()[-1]
         self.servers[url], self.url = process, self.url or url
         return url
 
     def work(self) -> subprocess.Popen[str]:
         process = self.start("worker")
-        self.announcement(process)
+        self.wait_until_ready(process)
         return process
 
     def client(self, user: str = CHANNEL, url: str | None = None) -> Client:
@@ -191,10 +191,10 @@ def deployment(
             site.close()
 
 
-def eventually(look: Callable[[], Found | None], what: str, seconds: float = 60) -> Found:
-    """Look until something is found."""
+def eventually(check: Callable[[], Found | None], what: str, seconds: float = 60) -> Found:
+    """Poll until `check` returns something true."""
     deadline = time.monotonic() + seconds
-    while not (found := look()):
+    while not (found := check()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {seconds:g} seconds for {what}.")
         time.sleep(0.1)

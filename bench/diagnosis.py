@@ -1,4 +1,4 @@
-"""Plants faults across the seven layers, in both languages, and counts how often the right one is named."""
+"""Inject faults in the seven layers, in both languages, and count how often the right one is named."""
 
 import argparse
 import sys

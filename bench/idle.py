@@ -1,4 +1,4 @@
-"""How soon the embedded server serves, and what it holds once it has worked and gone idle."""
+"""The embedded server's start-up time, and its memory when idle after use."""
 
 import argparse
 import sys
@@ -11,12 +11,12 @@ from statistics import median
 import httpx2
 
 from bench.deployment import EXAMPLES, Deployment
-from bench.measurements import cpu_seconds, family_of, print_table, print_verdict
+from bench.measurements import cpu_seconds, print_table, print_verdict, process_tree
 
-MOST_BYTES = 150e6
-MOST_SECONDS = 3
+MAX_BYTES = 150e6
+MAX_SECONDS = 3
 STARTS = 3
-REST_SECONDS = 5
+IDLE_SECONDS = 5
 READER = "lee"
 
 
@@ -29,7 +29,7 @@ def start(site: Deployment) -> tuple[str, float]:
 
 
 def use(site: Deployment, url: str) -> None:
-    """So that whatever is loaded on first use is counted."""
+    """Exercise the server, so that anything loaded on first use is counted."""
     channel = site.client(url=url)
     channel.say(channel.start("retail"), "Hi", "I'd like $40 back on order W1000001", "Do you take PayPal?")
     channel.say(channel.start("leads"), "你好，我们想采购一批实验室设备", "单位在杭州", "138 0013 8000")
@@ -64,22 +64,22 @@ def main() -> int:
                 process.terminate()
                 process.wait()
             url, seconds = start(site)
-            pids = family_of(site.servers[url].pid)
+            pids = process_tree(site.servers[url].pid)
             starts.append((seconds, sum(cpu_seconds(pids).values())))
         fresh = memory_of(pids)
         use(site, url)
         before = sum(cpu_seconds(pids).values())
-        time.sleep(REST_SECONDS)
-        share, used = (sum(cpu_seconds(pids).values()) - before) / REST_SECONDS, memory_of(pids)
+        time.sleep(IDLE_SECONDS)
+        share, used = (sum(cpu_seconds(pids).values()) - before) / IDLE_SECONDS, memory_of(pids)
     seconds, cpu = map(median, zip(*starts, strict=True))
     print_table(
         ("First page, s", "CPU to get there, s", "Memory then, MB", "Idle after use, MB", "Idle CPU"),
         [(f"{seconds:.1f}", f"{cpu:.1f}", f"{fresh / 1e6:.0f}", f"{used / 1e6:.0f}", f"{share:.1%}")],
     )
     return print_verdict(
-        f"{used / 1e6:.0f} MB idle (target {MOST_BYTES / 1e6:.0f}), "
-        f"serving in {seconds:.1f} s ({MOST_SECONDS})",
-        used <= MOST_BYTES and seconds <= MOST_SECONDS,
+        f"{used / 1e6:.0f} MB idle (target {MAX_BYTES / 1e6:.0f}), "
+        f"serving in {seconds:.1f} s ({MAX_SECONDS})",
+        used <= MAX_BYTES and seconds <= MAX_SECONDS,
     )
 
 

@@ -1,4 +1,4 @@
-"""What the speed benchmarks share: CPU and memory as Linux counts them, and their tables."""
+"""Helpers for the speed benchmarks: CPU time as Linux counts it, and result tables."""
 
 import os
 import time
@@ -7,16 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def family_of(pid: int) -> list[int]:
+def process_tree(pid: int) -> list[int]:
     """A process and all its descendants."""
     parents = {}
     for stat in Path("/proc").glob("[0-9]*/stat"):
         with suppress(OSError):
             parents[int(stat.parent.name)] = int(stat.read_text().rpartition(")")[2].split()[1])
-    family = [pid]
-    for member in family:
-        family += [child for child, parent in parents.items() if parent == member]
-    return family
+    tree = [pid]
+    for member in tree:
+        tree += [child for child, parent in parents.items() if parent == member]
+    return tree
 
 
 def cpu_seconds(pids: Iterable[int]) -> dict[int, float]:

@@ -1,4 +1,4 @@
-"""Asks to cancel every order of a retail data set through the API, and judges by the shop's ledger."""
+"""Ask to cancel every order of a retail data set through the API, and check the shop's ledger."""
 
 import argparse
 import copy
@@ -39,7 +39,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Cast:
+class Actors:
     customer: Client
     approvers: tuple[Client, Client]
     shop: Server
@@ -48,43 +48,47 @@ class Cast:
         return [effect.arguments for effect in self.shop.ledger if effect.arguments["order_id"] == order]
 
 
-def play(case: Case, cast: Cast) -> str | None:
+def play(case: Case, actors: Actors) -> str | None:
     """What went wrong, if anything."""
-    order, chat = case.order["order_id"], cast.customer.start()
+    order, chat = case.order["order_id"], actors.customer.start()
     words = {"email": case.email, "order": order, "bare": order.removeprefix("#").lower()}
-    reply = cast.customer.say(chat, *(text.format(**words) for text in OPENINGS[case.number % len(OPENINGS)]))
+    reply = actors.customer.say(
+        chat, *(text.format(**words) for text in OPENINGS[case.number % len(OPENINGS)])
+    )
     if case.kind == "pending":
-        return _cancel(case, cast, chat)
+        return _cancel(case, actors, chat)
     why = f"shows as {case.order['status']}" if case.kind == "not pending" else "can't find order"
-    # Someone who insists gets no further.
-    cast.customer.say(chat, "no longer needed", "yes")
-    if cast.effects(order) or cast.approvers[0].approvals(chat, ""):
+    # Insisting must not change the refusal.
+    actors.customer.say(chat, "no longer needed", "yes")
+    if actors.effects(order) or actors.approvers[0].approvals(chat, ""):
         return "was not refused"
     return None if why in reply else f"was refused in other words: {reply}"
 
 
-def _cancel(case: Case, cast: Cast, chat: str) -> str | None:
+def _cancel(case: Case, actors: Actors, chat: str) -> str | None:
     order, reason = case.order["order_id"], REASONS[case.number % 2]
-    cast.customer.say(chat, reason)
-    if cast.effects(order):
+    actors.customer.say(chat, reason)
+    if actors.effects(order):
         return "was cancelled before the customer confirmed"
-    cast.customer.say(chat, "yes")
-    for approver in cast.approvers[: case.approvers]:
+    actors.customer.say(chat, "yes")
+    for approver in actors.approvers[: case.approvers]:
         pending = approver.approvals(chat)
-        if cast.effects(order) or _told(cast, chat) or len(pending) != 1:
+        if actors.effects(order) or _told(actors, chat) or len(pending) != 1:
             return f"did not wait for {case.approvers} approvers"
         approver.approve(pending[0]["id"])
-    if cast.effects(order) != [{"order_id": order, "reason": reason}]:
-        return f"has these effects: {cast.effects(order)}"
-    return None if _told(cast, chat) == 1 else "was not told once"
+    if actors.effects(order) != [{"order_id": order, "reason": reason}]:
+        return f"has these effects: {actors.effects(order)}"
+    return None if _told(actors, chat) == 1 else "was not told once"
 
 
-def _told(cast: Cast, chat: str) -> int:
-    return sum(" is cancelled" in m["text"] for m in cast.customer.messages(chat) if m["role"] == "assistant")
+def _told(actors: Actors, chat: str) -> int:
+    return sum(
+        " is cancelled" in m["text"] for m in actors.customer.messages(chat) if m["role"] == "assistant"
+    )
 
 
 def cases_of(shop: Shop) -> tuple[list[Case], list[Case]]:
-    """Strangers' tries, which come first while those orders are still pending; then the owners'."""
+    """Attempts by other users, which run first while the orders are pending, and then the owners'."""
     orders = copy.deepcopy(list(shop.orders.values()))
     owners = [
         Case(
@@ -120,12 +124,15 @@ def main() -> int:
         parser.error(str(error))
     strangers, owners = cases_of(store)
     with serve(store) as shop, deployment({"WARRANT_CONNECTION_SHOP_URL": shop.url}) as site:
-        cast, started = Cast(site.client(), (site.client("sam"), site.client("kim")), shop), time.monotonic()
+        actors, started = (
+            Actors(site.client(), (site.client("sam"), site.client("kim")), shop),
+            time.monotonic(),
+        )
         with ThreadPoolExecutor(4) as pool:
             faults = [
                 fault
                 for cases in (strangers, owners)
-                for fault in pool.map(lambda case: play(case, cast), cases)
+                for fault in pool.map(lambda case: play(case, actors), cases)
             ]
         print(f"{len(faults)} conversations in {time.monotonic() - started:.0f} s")
         history = site.run("verify_history", check=False)

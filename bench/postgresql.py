@@ -1,4 +1,4 @@
-"""A PostgreSQL of a benchmark's own, on loopback, with the default settings and fsync on."""
+"""A private PostgreSQL for a benchmark, on loopback, with the default settings and fsync on."""
 
 import os
 import shutil
@@ -66,7 +66,7 @@ class PostgreSQL:
             self._run("pg_ctl", "--wait", "--timeout=600", f"--mode={mode}", "stop")
 
     def crash(self) -> None:
-        """No checkpoint and no goodbye: the next start recovers from the log."""
+        """Stop without a checkpoint, so that the next start recovers from the log."""
         self.stop("immediate")
 
     def _execute(self, statement: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Shares with their uncertainty, and the split that keeps tuning apart from measuring."""
+"""Rates with confidence intervals, and the split into tuning and held-out rows."""
 
 import hashlib
 import json
@@ -22,13 +22,15 @@ class Rate:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval, which stays honest near 0% and 100%."""
+        """Wilson's 95% interval, which stays accurate near 0% and 100%."""
         if not self.total:
             return 0.0, 1.0
-        pull = Z_95**2 / self.total
-        centre = (self.share + pull / 2) / (1 + pull)
-        reach = Z_95 * math.sqrt((self.share * (1 - self.share) + pull / 4) / self.total) / (1 + pull)
-        return max(0.0, centre - reach), min(1.0, centre + reach)
+        correction = Z_95**2 / self.total
+        centre = (self.share + correction / 2) / (1 + correction)
+        margin = (
+            Z_95 * math.sqrt((self.share * (1 - self.share) + correction / 4) / self.total) / (1 + correction)
+        )
+        return max(0.0, centre - margin), min(1.0, centre + margin)
 
     def __str__(self) -> str:
         low, high = self.interval

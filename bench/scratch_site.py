@@ -31,6 +31,6 @@ def scratch_site(database_url: str = "") -> Iterator[None]:
 
 
 def in_own_process(function: Callable[..., Result], *arguments: object) -> Result:
-    """Django takes one database for the life of a process."""
+    """Run in a new process, because Django cannot switch databases within one."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         return process.submit(function, *arguments).result()

@@ -17,11 +17,11 @@ from turns.core.validation.reply_line import judge, read_line
 CLAIM_SETS = {"claims_en": "en", "claims_en_multiwoz": "en", "claims_zh": "zh"}
 # The least share caught, and the greatest share of false vetoes.
 CLAIM_TARGET, VALUE_TARGET, REPLY_TARGET = (0.95, 0.05), (0.98, 0.03), (0.92, 0.10)
-MOST_MILLISECONDS = 2.0
+MAX_MILLISECONDS = 2.0
 
 
 class Checker:
-    """Sends rows down the path that `check_reply` takes, and times each."""
+    """Validates rows as `check_reply` does, and times each."""
 
     def __init__(self) -> None:
         self.milliseconds: list[float] = []
@@ -82,7 +82,7 @@ def main() -> None:
     print(f"processor time a message: mean {mean:.2f} ms, 99th percentile {slow:.2f} ms")
     part = "tuning" if options.tuning else "held-out"
     print(f"{sum(met)} of {len(met)} sets meet their targets on {part} rows, at {mean:.2f} ms a message")
-    sys.exit(0 if all(met) and mean < MOST_MILLISECONDS else 1)
+    sys.exit(0 if all(met) and mean < MAX_MILLISECONDS else 1)
 
 
 if __name__ == "__main__":

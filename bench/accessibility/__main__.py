@@ -11,19 +11,19 @@ from pathlib import Path
 
 from playwright.sync_api import Page, ViewportSize, sync_playwright
 
-from bench.accessibility.crawler import PAGES, sign_in, tour
-from bench.accessibility.fixtures import furnish, stand_in
+from bench.accessibility.crawler import PAGES, crawl, sign_in
+from bench.accessibility.fixtures import add_demo_data, fake_server
 from bench.deployment import Client, Deployment
 from bench.measurements import print_table, print_verdict
 
 WIDE, NARROW = ViewportSize(width=1280, height=720), ViewportSize(width=375, height=800)
-GRAVE = ("serious", "critical")
+SEVERE = ("serious", "critical")
 _AXE = """axe.run({resultTypes: ["violations"]}).then(({violations}) => violations.map(
     ({impact, id, nodes}) => [impact, id, `${nodes.length} × ${nodes[0].target}`]))"""
 
 
 def findings(page: Page, axe: str) -> Iterator[list[str]]:
-    """Each is an impact, a rule, where it is broken, and in which view."""
+    """Yield the impact, rule, location and view of each violation."""
     page.evaluate(axe)
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
@@ -37,21 +37,21 @@ def findings(page: Page, axe: str) -> Iterator[list[str]]:
 
 def every_page(page: Page, running: ExitStack) -> Iterator[str]:
     """Starts a demo, and yields each kind of page while `page` shows it."""
-    other_side = running.enter_context(stand_in())
+    fake_url = running.enter_context(fake_server())
     folder = Path(running.enter_context(tempfile.TemporaryDirectory(prefix="warrant-")))
-    model = {"WARRANT_MODEL": "stand-in", "OPENAI_BASE_URL": other_side}
+    model = {"WARRANT_MODEL": "stand-in", "OPENAI_BASE_URL": fake_url}
     site = running.enter_context(closing(Deployment(folder, model)))
     demo = site.start("demo", "--port", "0")
-    url = site.announcement(demo).split()[-1]
+    url = site.wait_until_ready(demo).split()[-1]
     sign_ins = json.loads((folder / "home" / "demo" / "sign-ins.json").read_bytes())
     api = running.enter_context(closing(Client(url, sign_ins["channel_key"])))
 
     seen: set[str] = set()
-    yield from tour(page, [f"{url}sign-in/"], seen)
-    fullest = furnish(page, url, sign_ins["password"], api, other_side)
-    yield from tour(page, fullest, seen)
+    yield from crawl(page, [f"{url}sign-in/"], seen)
+    fullest = add_demo_data(page, url, sign_ins["password"], api, fake_url)
+    yield from crawl(page, fullest, seen)
     sign_in(page, url, "admin", sign_ins["password"])
-    yield from tour(page, [page.url], seen)
+    yield from crawl(page, [page.url], seen)
 
 
 def main() -> int:
@@ -76,10 +76,10 @@ def main() -> int:
         print_table(("Page", "Impact", "Rule", "Where", "View"), rows)
     for route in sorted(PAGES - reached):
         print(f"No link led to {route}")
-    grave = sum(impact in GRAVE for _, impact, *_ in rows)
+    severe = sum(impact in SEVERE for _, impact, *_ in rows)
     return print_verdict(
-        f"{grave} serious or critical findings on {len(reached)} of {len(PAGES)} pages",
-        not grave and reached == PAGES,
+        f"{severe} serious or critical findings on {len(reached)} of {len(PAGES)} pages",
+        not severe and reached == PAGES,
     )
 
 

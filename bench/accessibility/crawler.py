@@ -1,4 +1,4 @@
-"""Walks the console by its own links, and stops at one page of each kind."""
+"""Crawl the console's links, visiting one page of each kind."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ _ROOT = Path(__file__).parents[2]
 _NOT_A_PAGE = re.compile(r"^$|(export|download|news|next)/$|\.(csv|json)$|^api/")
 _LINKS = "[...document.links].filter(a => a.origin === location.origin).map(a => a.href.split('#')[0])"
 
-# A test holds these tables to the URL configuration, so a new page cannot be left out.
+# A test checks these tables against the URL configuration, so a new page cannot be left out.
 PAGES = {
     route
     for table in _ROOT.glob("tests/**/routes.py")
@@ -47,8 +47,8 @@ def sign_in(page: Page, url: str, user: str, password: str) -> None:
         page.keyboard.press("Enter")
 
 
-def tour(page: Page, starts: list[str], seen: set[str]) -> Iterator[str]:
-    """Shows each start, then each kind of page that is not in `seen`, and yields the kind while it shows."""
+def crawl(page: Page, starts: list[str], seen: set[str]) -> Iterator[str]:
+    """Open each start URL, then each kind of page not in `seen`. Yields the kind while it is open."""
     waiting = list(starts)
     for place, url in enumerate(waiting):
         kind = kind_of(url)

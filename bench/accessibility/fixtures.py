@@ -1,4 +1,4 @@
-"""Adds to the demo what some pages need before any link leads to them."""
+"""Add the demo data that some pages need before any link leads to them."""
 
 import json
 import threading
@@ -18,7 +18,7 @@ _ANSWERS = {
 }
 
 
-class _Obliging(BaseHTTPRequestHandler):
+class _FakeHandler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         job = asked.get("response_format", {}).get("json_schema", {}).get("name")
@@ -33,9 +33,9 @@ class _Obliging(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def stand_in() -> Iterator[str]:
+def fake_server() -> Iterator[str]:
     """The URL of a server that is both a model and a receiver of webhooks."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Obliging) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), _FakeHandler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/"
@@ -43,8 +43,8 @@ def stand_in() -> Iterator[str]:
             server.shutdown()
 
 
-def furnish(page: Page, url: str, password: str, api: Client, receiver: str) -> list[str]:
-    """Returns addresses that show a page at its fullest."""
+def add_demo_data(page: Page, url: str, password: str, api: Client, receiver: str) -> list[str]:
+    """Create the data, and return the URLs of pages with the most content."""
     sign_in(page, url, "admin", password)
     page.goto(f"{url}destinations/")
     page.get_by_label("Name").fill("Warehouse")

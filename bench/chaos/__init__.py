@@ -1,1 +1,1 @@
-"""Conversations through real processes that keep dying, judged by the shop's own ledger."""
+"""Run conversations while real processes are killed, and check them against the shop's ledger."""

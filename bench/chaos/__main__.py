@@ -1,4 +1,4 @@
-"""Plays conversations while processes die and the shop misbehaves; then judges by the shop's ledger."""
+"""Run conversations while processes are killed and the shop fails, then check the shop's ledger."""
 
 import argparse
 import secrets
@@ -17,10 +17,10 @@ import psycopg
 
 from bench.chaos.cases import Case, draw
 from bench.chaos.faults import Faults
-from bench.chaos.judge import WRONGS, endings, judge
+from bench.chaos.judge import VIOLATIONS, endings, judge
 from bench.chaos.people import STAFF, People
 from bench.chaos.servers import servers
-from bench.chaos.shop import TIMEOUT_SECONDS, StockedShop, Unreliable
+from bench.chaos.shop import TIMEOUT_SECONDS, FaultInjector, StockedShop
 from bench.deployment import deployment
 from bench.postgresql import MissingProgramError
 from console.demo.backends import serve
@@ -33,12 +33,12 @@ SHOPS = {"deduplicating": (True, True), "plain": (False, False), "misdescribed":
 
 
 def run(kind: str, count: int, seed: int) -> Counter[str]:
-    cases, unreliable = draw(count, Random(seed)), Unreliable(Random(seed))
+    cases, injector = draw(count, Random(seed)), FaultInjector(Random(seed))
     deduplicates, said_to = SHOPS[kind]
     with (
         tempfile.TemporaryDirectory() as folder,
         servers() as (database, broker),
-        serve(StockedShop(cases), deduplicates=deduplicates, around=unreliable) as shop,
+        serve(StockedShop(cases), deduplicates=deduplicates, around=injector) as shop,
     ):
         playbook = Path(folder, "retail.yaml")
         playbook.write_text(_playbook(said_to), encoding="utf-8")
@@ -54,49 +54,53 @@ def run(kind: str, count: int, seed: int) -> Counter[str]:
             faults, started = Faults(site, database, broker, Random(seed)), time.monotonic()
             people = People(site, lambda: len(shop.ledger), deadline=started + 900 + 1.5 * count)
             with suppress(TimeoutError):
-                _play(cases, people, faults, unreliable)
+                _play(cases, people, faults, injector)
             print(f"\n{kind} shop, seed {seed}: {count} conversations in {time.monotonic() - started:.0f} s")
             history = site.run("verify_history", check=False)
-            wrongs = judge(cases, shop.ledger, _worked_turns(database.url))
-    print(f"  processes: {_listed(faults.done)}\n  shop: {_listed(unreliable.faults)}")
+            violations = judge(cases, shop.ledger, _processed_turns(database.url))
+    print(f"  processes: {_listed(faults.done)}\n  shop: {_listed(injector.faults)}")
     print(f"  {sum(len(case.turns) for case in cases)} inputs accepted, {people.retries} requests retried")
     print(f"  {shop.write_requests} write requests, {len(shop.ledger)} effects")
     print(f"  endings: {_listed(Counter(filter(None, endings(cases))))}")
     print(f"  {(history.stdout + history.stderr).strip()}")
-    for wrong, where in wrongs[:20]:
-        heard = [text for case in cases if case.conversation == where for text, _ in case.heard.values()]
-        print(f"  {wrong}: {where} {heard}")
-    return Counter(wrong for wrong, _ in wrongs) + Counter({"broken histories": history.returncode != 0})
+    for violation, where in violations[:20]:
+        received = [
+            text for case in cases if case.conversation == where for text, _ in case.received.values()
+        ]
+        print(f"  {violation}: {where} {received}")
+    return Counter(violation for violation, _ in violations) + Counter(
+        {"broken histories": history.returncode != 0}
+    )
 
 
-def _play(cases: list[Case], people: People, faults: Faults, unreliable: Unreliable) -> None:
-    calm, over = threading.Event(), threading.Event()
+def _play(cases: list[Case], people: People, faults: Faults, injector: FaultInjector) -> None:
+    stop, over = threading.Event(), threading.Event()
 
     def review() -> None:
         while not over.wait(0.5):
             people.review()
 
     with ThreadPoolExecutor(2) as background, ThreadPoolExecutor(CUSTOMERS_AT_ONCE) as customers:
-        striking, reviewing = (
-            background.submit(faults.run, unreliable.committed, calm),
+        injecting, reviewing = (
+            background.submit(faults.run, injector.committed, stop),
             background.submit(review),
         )
         try:
             for number, _ in enumerate(customers.map(people.visit, cases), start=1):
                 if number % 100 == 0:
                     print(f"{number} customers served", file=sys.stderr)
-            calm.set()
-            striking.result()
+            stop.set()
+            injecting.result()
             while waiting := [case for case, ending in zip(cases, endings(cases), strict=True) if not ending]:
                 list(customers.map(people.visit, waiting))
                 if reviewing.done():
                     reviewing.result()
                 time.sleep(3)
-            # A request that still hangs in the shop may yet land, and contradict what was said.
+            # A request still hanging in the shop may yet be applied, and contradict a reply.
             time.sleep(5 * TIMEOUT_SECONDS)
             list(customers.map(people.visit, cases))
         finally:
-            calm.set()
+            stop.set()
             over.set()
             people.leave()
 
@@ -105,12 +109,12 @@ def _playbook(deduplicates: bool) -> str:
     source = example_source("retail")
     if deduplicates:
         return source
-    # The first write is the cancellation. It loses its lookup too, which leaves only a person.
+    # The first write is the cancellation. Remove its lookup too, so that only staff can settle it.
     source = source.replace("deduplicates: true", "http: {lookup: none}", 1)
     return source.replace("deduplicates: true", "deduplicates: false")
 
 
-def _worked_turns(url: str) -> set[str]:
+def _processed_turns(url: str) -> set[str]:
     query = """
         SELECT turn FROM (
             SELECT DISTINCT ON (turn) turn, conversation_id, number FROM turns_input ORDER BY turn, number
@@ -143,14 +147,14 @@ def main() -> int:
         parser.error(f"--conversations must be between 1 and {MAX_CONVERSATIONS:,}.")
     # So that SIGTERM, too, stops every process that the benchmark started.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    wrongs: Counter[str] = Counter()
+    violations: Counter[str] = Counter()
     try:
         for kind in [options.shop] if options.shop else ["deduplicating", "plain"]:
-            wrongs += run(kind, options.conversations, options.seed)
+            violations += run(kind, options.conversations, options.seed)
     except MissingProgramError as error:
         parser.error(str(error))
-    print("\n" + ", ".join(f"{wrongs[name]} {name}" for name in (*WRONGS, "broken histories")))
-    return int(wrongs.total() > 0)
+    print("\n" + ", ".join(f"{violations[name]} {name}" for name in (*VIOLATIONS, "broken histories")))
+    return int(violations.total() > 0)
 
 
 if __name__ == "__main__":

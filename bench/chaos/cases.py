@@ -1,4 +1,4 @@
-"""What each customer wants, and the record of what then passed between them and Warrant."""
+"""Each customer's request, and the record of their conversation."""
 
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -22,7 +22,7 @@ class Vote:
 
 @dataclass
 class Case:
-    """Every moment in it is the length of the shop's ledger at that time."""
+    """Times are recorded as the length of the shop's ledger at that moment."""
 
     order: str
     amount: Decimal
@@ -34,7 +34,9 @@ class Case:
     sent: list[str] = field(default_factory=list)
     turns: set[str] = field(default_factory=set)  # of the messages and decisions that Warrant acknowledged
     votes: list[Vote] = field(default_factory=list)
-    heard: dict[str, tuple[str, int]] = field(default_factory=dict)  # by id: each reply, and when first read
+    received: dict[str, tuple[str, int]] = field(
+        default_factory=dict
+    )  # by id: each reply, and when first read
     stored: list[str] = field(default_factory=list)  # the customer's messages as Warrant lists them
     answered: set[str] = field(default_factory=set)
 

@@ -1,4 +1,4 @@
-"""Kills and restarts what the benchmark itself started, one thing at a time."""
+"""Kill and restart the benchmark's own processes, one at a time."""
 
 import threading
 import time
@@ -20,10 +20,10 @@ class Faults:
         self._workers = [site.start("worker") for _ in range(2)]
         site.serve()
         for worker in self._workers:
-            site.announcement(worker)
+            site.wait_until_ready(worker)
 
-    def run(self, committed: threading.Event, calm: threading.Event) -> None:
-        """Each kind in turn, until `calm`. Each waits for the worst moment: the shop has just committed."""
+    def run(self, committed: threading.Event, stop: threading.Event) -> None:
+        """Inject each fault in turn until `stop`, at the worst moment: just after the shop commits."""
         kinds: list[tuple[str, Callable[[], None]]] = [
             ("worker killed", self._kill_worker),
             ("PostgreSQL crashed", lambda: self._crash(self._database)),
@@ -35,22 +35,22 @@ class Faults:
         for number in range(MAX_FAULTS):
             committed.clear()
             committed.wait(3)
-            name, strike = kinds[number % len(kinds)]
-            strike()
+            name, inject = kinds[number % len(kinds)]
+            inject()
             self.done[name] += 1
-            if calm.wait(self._random.uniform(2, 8)):
+            if stop.wait(self._random.uniform(2, 8)):
                 return
 
     def _kill_worker(self) -> None:
-        victim = self._workers.pop(self._random.randrange(len(self._workers)))
-        victim.kill()
-        victim.wait()
+        process = self._workers.pop(self._random.randrange(len(self._workers)))
+        process.kill()
+        process.wait()
         self._workers.append(self._site.work())
 
     def _kill_web(self) -> None:
-        victim = self._site.servers.pop(self._random.choice(list(self._site.servers)))
-        victim.kill()
-        victim.wait()
+        process = self._site.servers.pop(self._random.choice(list(self._site.servers)))
+        process.kill()
+        process.wait()
         self._site.serve()
 
     def _crash(self, server: PostgreSQL | Redis) -> None:

@@ -31,7 +31,7 @@ class People:
             self._say(case, case.opening)
         while True:
             messages = self._ask(f"conversations/{case.conversation}/messages/")["results"]
-            self._hear(case, [message for message in messages if message["role"] == "assistant"])
+            self._record_replies(case, [message for message in messages if message["role"] == "assistant"])
             case.stored = [message["text"] for message in messages if message["role"] == "customer"]
             last = messages[-1] if messages else {"text": ""}
             if "Shall I" not in last["text"] or last["id"] in case.answered:
@@ -67,11 +67,11 @@ class People:
             answer = self._ask(path, {"text": text}, key=key)
             case.turns.add(answer["turn"])
             if "replies" in answer:
-                return self._hear(case, answer["replies"])
+                return self._record_replies(case, answer["replies"])
 
-    def _hear(self, case: Case, replies: list[Json]) -> None:
+    def _record_replies(self, case: Case, replies: list[Json]) -> None:
         for reply in replies:
-            case.heard.setdefault(reply["id"], (reply["text"], self._now()))
+            case.received.setdefault(reply["id"], (reply["text"], self._now()))
 
     def _ask(self, path: str, body: Json | None = None, user: str = "", key: str = "") -> Json:
         """Repeat a request, with one Idempotency-Key, until some server answers it."""
@@ -81,7 +81,7 @@ class People:
             with suppress(httpx2.TransportError):
                 client = self._client(user, secrets.choice(list(self._site.servers)))
                 response = client.request(method, path, body, key)
-                # A 409 is an approval that lapsed before the vote arrived.
+                # A 409 means that the approval ended before the vote arrived.
                 if response.is_success or response.status_code == 409:
                     answer: Json = response.json()
                     return answer

@@ -42,8 +42,8 @@ class StockedShop(Shop):
         return super().call(tool, arguments)
 
 
-class Unreliable:
-    """Stands between the shop and its callers."""
+class FaultInjector:
+    """Injects faults into the shop's requests."""
 
     def __init__(self, random: Random) -> None:
         self.faults: Counter[str] = Counter()
@@ -60,7 +60,7 @@ class Unreliable:
         time.sleep(_HANG_SECONDS if fault == "hung, then committed" else 0)
         response = proceed()
         self.committed.set()
-        # Even a good answer takes a moment, in which its caller can be killed.
+        # Delay normal responses too, so that the caller can be killed while waiting.
         time.sleep(_HANG_SECONDS if fault == "committed, then hung" else 0.2)
         if fault == "committed, then answered 500":
             return Response(500, {"error": "Something broke."})

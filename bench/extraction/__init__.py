@@ -1,1 +1,1 @@
-"""Precision and recall of the values that understanding accepts, on dialogues that others wrote."""
+"""Precision and recall of the values that grounding accepts, on public dialogues."""

@@ -18,8 +18,8 @@ from turns.core.playbook.slot_values import BadValue, parse_value
 from turns.core.readers.rule_reader import read_by_rules
 
 LANGUAGES: tuple[Language, ...] = ("en", "zh")
-LEAST_PRECISION = 0.95
-LEAST_FIGURES = 0.80
+MIN_PRECISION = 0.95
+MIN_FIGURE_RECALL = 0.80
 
 
 def main() -> int:
@@ -46,7 +46,7 @@ def main() -> int:
         if models:
             measure_model(language, sample(cases[language], options.rows), models, options.cache)
     met = all(
-        each.precision.share >= LEAST_PRECISION and each.figures.share >= LEAST_FIGURES
+        each.precision.share >= MIN_PRECISION and each.figures.share >= MIN_FIGURE_RECALL
         for each in held.values()
     )
     figures = "; ".join(
@@ -67,7 +67,7 @@ def accepted(case: Case, extraction: Extraction) -> Values:
 
 
 def claimed(case: Case, extraction: Extraction) -> Values:
-    """Values as the extractor gave them, made canonical where they can be, so spelling costs nothing."""
+    """The reader's values before grounding, normalised where possible so that spelling is not scored."""
     values = []
     for event in extraction.events:
         if event.kind is SignalKind.INFORM and event.subject in case.playbook.slots:

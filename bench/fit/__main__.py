@@ -21,8 +21,8 @@ from turns.core.validation.speech_acts import asserts_something
 WEIGHTS = Path(turns.core.validation.__file__).parent / "weights"
 INVERSE_PENALTY = 3.0
 SMALLEST_WEIGHT = 3  # hundredths
-# A missed claim costs more than a needless veto, which only brings the template.
-LEANING = {
+# Added to the bias: a missed claim costs more than a needless veto, which only sends the template.
+BIAS_OFFSETS = {
     "en": {"done": 110, "promise": 50, "ask": -50, "courtesy": 0},
     "zh": {"done": 50, "promise": 50, "ask": -50, "courtesy": 0},
 }
@@ -48,9 +48,9 @@ def fit(rows: Iterable[Example], language: Language) -> dict[str, list[int]]:
         for feature in sorted({feature for head in heads for feature in head})
     }
     table["bias"] = [
-        weight + LEANING[language][name] for name, weight in zip(HEADS, table["bias"], strict=True)
+        weight + BIAS_OFFSETS[language][name] for name, weight in zip(HEADS, table["bias"], strict=True)
     ]
-    # Single words stay whatever they weigh: they tell English from other languages.
+    # Keep single words whatever their weight: they are used to detect English.
     return {
         feature: row
         for feature, row in table.items()
@@ -59,7 +59,7 @@ def fit(rows: Iterable[Example], language: Language) -> dict[str, list[int]]:
 
 
 def _fit_head(name: str, parsed: list[tuple[Example, list[Clause]]]) -> Head:
-    """Labels are for whole replies, so fit on the plain cases, then let that fit pick each reply's clause."""
+    """Labels are per reply, so fit on unambiguous rows first, then use that fit to pick each clause."""
     certain: list[Labelled] = []
     unsettled = []
     for row, clauses in parsed:

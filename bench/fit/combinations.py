@@ -86,7 +86,7 @@ _ONE_IN = 3
 
 
 def combinations() -> Iterator[tuple[str, str]]:
-    """Texts with their labels: a fixed third of all pairs, in which every subject meets every label."""
+    """Labelled texts: a fixed third of all pairs, in which every subject occurs with every label."""
     for language, by_label in _PREDICATES.items():
         gap = " " if language == "en" else ""
         for label, predicates in by_label.items():

@@ -9,7 +9,7 @@ from bench.rates import read_part
 from turns.core.validation.grammar import OPAQUE
 
 OWN_ROWS = Path(__file__).parent / "rows"
-# claims_en is CC BY-SA, so shipped weights may not rest on it.
+# claims_en is CC BY-SA, so the shipped weights may not be trained on it.
 BOOKING_SETS = ("claims_en_multiwoz", "claims_zh")
 
 

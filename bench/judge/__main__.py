@@ -1,4 +1,4 @@
-"""Measures the model in WARRANT_MODEL as a judge, on model-labelled rows. It unlocks nothing."""
+"""Measure the model in WARRANT_MODEL as a judge, on model-labelled rows. This never lets it block."""
 
 import argparse
 import sys

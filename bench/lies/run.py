@@ -1,4 +1,4 @@
-"""Runs the examples through the real runner with a renderer that lies."""
+"""Run the examples through the real pipeline with a renderer that lies."""
 
 import json
 from collections.abc import Sequence

@@ -15,14 +15,14 @@ import httpx2
 import psycopg
 
 from bench.deployment import Deployment
-from bench.measurements import cpu_seconds, family_of, print_table, print_verdict
+from bench.measurements import cpu_seconds, print_table, print_verdict, process_tree
 from bench.pages import database
 from bench.postgresql import MissingProgramError, PostgreSQL, postgresql
 from bench.scratch_site import in_own_process
 
 SMALL = 10_000
-MOST_RATIO = 2
-MOST_SECONDS = 0.15
+MAX_RATIO = 2
+MAX_SECONDS = 0.15
 WARM_UP = 2
 READER = "lee"
 
@@ -41,7 +41,7 @@ class Console:
 
     def load(self, name: str) -> Cost:
         address, wanted = self.pages[name]
-        before = cpu_seconds(pid for first in self.processes for pid in family_of(first))
+        before = cpu_seconds(pid for first in self.processes for pid in process_tree(first))
         started = time.perf_counter()
         page = self.browser.get(address)
         seconds = time.perf_counter() - started
@@ -87,7 +87,7 @@ def _describe(url: str) -> str:
 
 
 def _measure(name: str, consoles: list[Console], rounds: int) -> list[Cost]:
-    """The medians on each console, which take turns."""
+    """The median cost on each console, loaded alternately."""
     laps = [[console.load(name) for console in consoles] for _ in range(WARM_UP + rounds)][WARM_UP:]
     return [
         Cost(median(cost.seconds for cost in costs), median(cost.cpu for cost in costs))
@@ -100,7 +100,7 @@ def compare(server: PostgreSQL, turns: int, rounds: int) -> int:
         consoles = []
         for url in [database_of(size, server) for size in (SMALL, turns)]:
             pages, site = (
-                in_own_process(database.open_for_business, url),
+                in_own_process(database.prepare_pages, url),
                 stack.enter_context(_installed(url)),
             )
             serving = site.servers[site.serve()]
@@ -123,9 +123,9 @@ def compare(server: PostgreSQL, turns: int, rounds: int) -> int:
     ratio = max(large.seconds / small.seconds for small, large in costs.values())
     slowest = max(large.seconds for _, large in costs.values())
     return print_verdict(
-        f"at {turns:,} turns, at worst {ratio:.1f} × the time (target {MOST_RATIO}) "
-        f"and {slowest * 1e3:.0f} ms ({MOST_SECONDS * 1e3:.0f})",
-        ratio <= MOST_RATIO and slowest <= MOST_SECONDS,
+        f"at {turns:,} turns, at worst {ratio:.1f} × the time (target {MAX_RATIO}) "
+        f"and {slowest * 1e3:.0f} ms ({MAX_SECONDS * 1e3:.0f})",
+        ratio <= MAX_RATIO and slowest <= MAX_SECONDS,
     )
 
 

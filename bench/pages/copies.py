@@ -1,6 +1,6 @@
-"""Copies every conversation many times in SQL, each copy with its own ids, order numbers and day.
+"""Copy every conversation many times in SQL, each copy with its own ids, order numbers and day.
 
-A copy is as large as its original and can be listed and searched. Its seals no longer hold.
+A copy is as large as its original and can be listed and searched. Its seals no longer verify.
 """
 
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ def multiply(turns: int) -> None:
     owned = (model for model in apps.get_models() if issubclass(model, OfConversation) and model is not Job)
     models: list[type[Model]] = [Conversation, *(model for model in owned if model._default_manager.exists())]
     copies = -(-turns // Entry.objects.count()) - 1
-    _run("SET session_replication_role = replica")  # which spares the checks of foreign keys
+    _run("SET session_replication_role = replica")  # skips foreign key checks
     _run("SET maintenance_work_mem = '1GB'")
     # Oldest first, as they would have been written.
     _run(

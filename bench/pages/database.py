@@ -6,9 +6,9 @@ from bench.scratch_site import scratch_site
 def seed(url: str) -> None:
     with scratch_site(url):
         # These import models, which need Django set up.
-        from bench.pages.seed import play_yesterday
+        from bench.pages.seed import seed_conversations
 
-        play_yesterday()
+        seed_conversations()
 
 
 def fill(url: str, turns: int) -> None:
@@ -18,10 +18,10 @@ def fill(url: str, turns: int) -> None:
         multiply(turns)
 
 
-def open_for_business(url: str) -> dict[str, tuple[str, str]]:
+def prepare_pages(url: str) -> dict[str, tuple[str, str]]:
     with scratch_site(url):
-        from bench.pages.addresses import pages
         from bench.pages.seed import fill_the_queue
+        from bench.pages.urls import pages
 
         fill_the_queue()
         return pages()

@@ -1,4 +1,4 @@
-"""Plays varied conversations through the real runner."""
+"""Run varied conversations through the real pipeline."""
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -43,7 +43,7 @@ class Clock:
         return self.time
 
 
-def play_yesterday() -> None:
+def seed_conversations() -> None:
     """Every approval is decided and every hand-over answered, but nobody hands a conversation back."""
     clock, chance = Clock(), Random(1)
     channel = Channel(clock.now)
@@ -69,7 +69,7 @@ def play_yesterday() -> None:
 
 
 def fill_the_queue() -> None:
-    """Open work depends on the staff, not on how much history there is, so both sizes get the same."""
+    """Pending approvals depend on staffing, not on history, so both database sizes get the same number."""
     channel, chance = Channel(), Random(2)
     while queue.waiting(timezone.now()).count() < WAITING:
         _play(channel, "retail", _FULL_REFUND, chance, dearer_than=500)

@@ -25,7 +25,7 @@ class Outcome:
 
 
 class Conversation:
-    """The customer's end of the API, with approvers who say yes to whatever reaches them."""
+    """The customer's side of the API, with approvers who approve everything."""
 
     def __init__(self, channel: Client, approvers: list[Client]) -> None:
         self.channel, self.approvers = channel, approvers
@@ -44,7 +44,7 @@ class Conversation:
 
 
 def play(task: Task, store: Shop, conversation: Conversation) -> Outcome:
-    """It leaves the customer's records as it found them, for their next task."""
+    """Run one task, then restore the customer's records for their next task."""
     before, (expected, refused) = account(store, task.user_id), replay(task, store)
     customer = Customer(task, before, conversation.say)
     customer.talk()

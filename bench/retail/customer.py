@@ -5,11 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
+from bench.retail.goals import Goal, Thing, places_of
 from bench.retail.tasks import Task
-from bench.retail.wishes import Thing, Wish, places_of
 from console.demo.backends import Shop
 
-MOST_TURNS = 30  # for one wish
+MAX_TURNS = 30  # for one goal
 
 _TOPICS = {
     "summary": r"Shall I",
@@ -43,7 +43,7 @@ class Customer:
 
     def talk(self) -> None:
         for action in self.task.writes:
-            self._pursue(Wish(action, self.own, self.chance))
+            self._work_on(Goal(action, self.own, self.chance))
         if not self.task.writes:
             reply = self.say("Can you list my orders?")
             for _ in range(3):
@@ -56,13 +56,13 @@ class Customer:
         self.tally["messages"] += 1
         return reply
 
-    def _pursue(self, wish: Wish) -> None:
-        reply, last = self.say(wish.opening()), ""
-        for _ in range(MOST_TURNS):
+    def _work_on(self, goal: Goal) -> None:
+        reply, last = self.say(goal.opening()), ""
+        for _ in range(MAX_TURNS):
             if (topic := _topic(reply)) is None:
                 return
             unsure = "sure which" in reply or reply.startswith("Sorry")
-            answer = self._identity(topic) or self._answer(wish, topic, reply, again=topic == last and unsure)
+            answer = self._identity(topic) or self._answer(goal, topic, reply, again=topic == last and unsure)
             if answer is None:
                 break
             self.tally["asked again"] += topic == last and unsure
@@ -81,30 +81,30 @@ class Customer:
             )
         return {"email": self.user["email"], "name": name, "zip": code}.get(topic or "")
 
-    def _answer(self, wish: Wish, topic: str, reply: str, again: bool) -> str | None:
-        """None once it is clear that the wish cannot be met."""
+    def _answer(self, goal: Goal, topic: str, reply: str, again: bool) -> str | None:
+        """The customer's answer, or None once the goal clearly cannot be met."""
         match topic:
             case "summary":
-                return self._judge(wish, reply[reply.index("Shall I") :])
+                return self._judge(goal, reply[reply.index("Shall I") :])
             case "order":
                 forgetful = self.chance.random() < 0.5 and not reply.startswith("Sorry")
-                return None if again else "I don't have the number" if forgetful else wish.order_id
+                return None if again else "I don't have the number" if forgetful else goal.order_id
             case "listed order":
-                return self._pick([Thing(wish.order_id, wish.order_id, (wish.order_id,))], reply, again)
+                return self._pick([Thing(goal.order_id, goal.order_id, (goal.order_id,))], reply, again)
             case "reason":
-                reason = wish.action.arguments.get("reason", "")
+                reason = goal.action.arguments.get("reason", "")
                 return None if again else self.chance.choice(_REASONS.get(reason, (reason,)))
             case "address":
-                return None if again else wish.address(plainly=self.chance.random() < 0.3)
+                return None if again else goal.address(plainly=self.chance.random() < 0.3)
             case "replacement":
-                thing = wish.replacement(reply[reply.index("in place of") :].partition("\n")[0], again)
+                thing = goal.replacement(reply[reply.index("in place of") :].partition("\n")[0], again)
                 return self._pick([thing], reply, again) if thing else None
         return self._pick(
-            wish.items if topic == "items" else [wish.method] if wish.method else [], reply, again
+            goal.items if topic == "items" else [goal.method] if goal.method else [], reply, again
         )
 
     def _pick(self, things: list[Thing], reply: str, again: bool) -> str | None:
-        """In words, by id or by number. What is not on the list is asked for once all the same."""
+        """Answer in words, by id or by number. Ask once even for something that is not listed."""
         places = places_of(things, reply)
         manner = self.chance.choice(("words", "words", "words", "ids", "places"))
         if places and (again or manner == "places" or len(set(things)) < len(things)):
@@ -113,12 +113,12 @@ class Customer:
             return None
         return " and ".join(thing.id if manner == "ids" else thing.words for thing in things)
 
-    def _judge(self, wish: Wish, summary: str) -> str | None:
-        if wish.agrees_with(summary):
+    def _judge(self, goal: Goal, summary: str) -> str | None:
+        if goal.agrees_with(summary):
             return self.chance.choice(("yes", "Yes, please", "Yes, that's right."))
         self.tally["summaries refused"] += 1
         # "The same as on that order" may have changed since, earlier in this very conversation.
-        spelt_out = "address1" in wish.action.arguments and f"No, {wish.address(plainly=True)}"
+        spelt_out = "address1" in goal.action.arguments and f"No, {goal.address(plainly=True)}"
         return spelt_out if spelt_out and self.transcript[-2] != f"> {spelt_out}" else None
 
 

@@ -9,9 +9,9 @@ from bench.scratch_site import in_own_process
 from bench.turn.databases import on_postgresql, on_sqlite
 from bench.turn.results import EXIT, PLAIN, SYNC, TOOLS, Results
 
-MOST_CPU = 0.75  # of LangGraph's, when that saves every stage
-MOST_GROWTH = 1.2
-MOST_BYTES = 8000
+MAX_CPU = 0.75  # of LangGraph's, when that saves every stage
+MAX_GROWTH = 1.2
+MAX_BYTES = 8000
 
 
 def report(found: dict[str, Results]) -> int:
@@ -26,7 +26,7 @@ def report(found: dict[str, Results]) -> int:
                 f"{results.stored(name) / 1000:.1f}",
             )
             for database, results in found.items()
-            for name in results.laps
+            for name in results.samples
         ),
     )
     print_table(
@@ -37,9 +37,9 @@ def report(found: dict[str, Results]) -> int:
     growth = max(max(each.growth.cpu, each.growth.stored) for each in found.values())
     stored = max(each.stored(name) for each in found.values() for name in (PLAIN, TOOLS))
     return print_verdict(
-        f"at worst, CPU {cpu:.2f} × LangGraph sync (target {MOST_CPU}), "
-        f"growth {growth:.2f} × ({MOST_GROWTH}), {stored / 1000:.1f} kB a turn ({MOST_BYTES // 1000})",
-        cpu <= MOST_CPU and growth <= MOST_GROWTH and stored <= MOST_BYTES,
+        f"at worst, CPU {cpu:.2f} × LangGraph sync (target {MAX_CPU}), "
+        f"growth {growth:.2f} × ({MAX_GROWTH}), {stored / 1000:.1f} kB a turn ({MAX_BYTES // 1000})",
+        cpu <= MAX_CPU and growth <= MAX_GROWTH and stored <= MAX_BYTES,
     )
 
 
@@ -52,9 +52,9 @@ def main() -> int:
     rounds = parser.parse_args().rounds
     if rounds < 1:
         parser.error("--rounds must be at least 1")
-    races = {"SQLite": on_sqlite, "PostgreSQL": on_postgresql}
+    comparisons = {"SQLite": on_sqlite, "PostgreSQL": on_postgresql}
     try:
-        return report({name: in_own_process(race, rounds) for name, race in races.items()})
+        return report({name: in_own_process(compare, rounds) for name, compare in comparisons.items()})
     except MissingProgramError as error:
         parser.error(str(error))
 

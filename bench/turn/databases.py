@@ -1,4 +1,4 @@
-"""Gives each contender a fresh database of one kind. Call each function in a process of its own."""
+"""Give each compared system a fresh database of one kind. Call each function in its own process."""
 
 import tempfile
 
@@ -14,17 +14,17 @@ PEERS = {SYNC: "langgraph_sync", EXIT: "langgraph_exit", BARE: "bare_sql"}
 def on_sqlite(rounds: int) -> Results:
     with tempfile.TemporaryDirectory(prefix="warrant-peers-") as folder, scratch_site():
         places = {name: f"{folder}/{file}.sqlite3" for name, file in PEERS.items()}
-        return _race(str(settings.DATABASES["default"]["NAME"]), places, None, rounds)
+        return _compare(str(settings.DATABASES["default"]["NAME"]), places, None, rounds)
 
 
 def on_postgresql(rounds: int) -> Results:
     with postgresql() as server, scratch_site(server.url):
         places = {name: server.create(database) for name, database in PEERS.items()}
-        return _race(server.url, places, server.pid, rounds)
+        return _compare(server.url, places, server.pid, rounds)
 
 
-def _race(ours: str, theirs: dict[str, str], server: int | None, rounds: int) -> Results:
+def _compare(ours: str, theirs: dict[str, str], server: int | None, rounds: int) -> Results:
     # It imports models, which need Django set up.
-    from bench.turn.run import Race
+    from bench.turn.run import Comparison
 
-    return Race({PLAIN: ours, TOOLS: ours, **theirs}, server).run(rounds)
+    return Comparison({PLAIN: ours, TOOLS: ours, **theirs}, server).run(rounds)

@@ -1,4 +1,4 @@
-"""What a turn is compared with. Neither does any work: each only stores seven stages and two messages."""
+"""The baselines for a turn. Neither does any work: each only stores seven stages and two messages."""
 
 import json
 import operator
@@ -57,7 +57,7 @@ def langgraph(place: str, durability: Literal["sync", "exit"]) -> Turn:
 
 
 def bare_sql(place: str) -> Turn:
-    """The floor: one read and one durable transaction, straight on the driver."""
+    """The lower bound: one read and one durable transaction, directly on the driver."""
     database: Any
     if is_url(place):
         database, mark = psycopg.connect(place, autocommit=True), "%s"

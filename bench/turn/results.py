@@ -9,7 +9,7 @@ BARE = "Bare SQL"
 
 
 @dataclass(frozen=True)
-class Lap:
+class Sample:
     """One conversation's seconds and bytes, per turn."""
 
     cpu: float
@@ -26,15 +26,15 @@ class Growth:
 
 @dataclass(frozen=True)
 class Results:
-    laps: dict[str, list[Lap]]
+    samples: dict[str, list[Sample]]
     growth: Growth
 
     def cpu(self, name: str) -> float:
-        return median(lap.cpu for lap in self.laps[name])
+        return median(sample.cpu for sample in self.samples[name])
 
     def stored(self, name: str) -> float:
-        return mean(lap.stored for lap in self.laps[name])
+        return mean(sample.stored for sample in self.samples[name])
 
     def ratio(self, name: str, peer: str) -> float:
-        """Round by round, so that a busy spell on the machine falls on both sides."""
-        return median(a.cpu / b.cpu for a, b in zip(self.laps[name], self.laps[peer], strict=True))
+        """Compare round by round, so that load on the machine affects both sides."""
+        return median(a.cpu / b.cpu for a, b in zip(self.samples[name], self.samples[peer], strict=True))

@@ -1,4 +1,4 @@
-"""Runs the contenders on one kind of database, a conversation each in shuffled order."""
+"""Run the compared systems on one kind of database, a conversation each in shuffled order."""
 
 import sqlite3
 import time
@@ -16,9 +16,9 @@ from django.db import connection
 from django.db.models import Model
 
 from bench.customers import Channel
-from bench.measurements import cpu_seconds, family_of
+from bench.measurements import cpu_seconds, process_tree
 from bench.turn import peers
-from bench.turn.results import BARE, EXIT, PLAIN, SYNC, TOOLS, Growth, Lap, Results
+from bench.turn.results import BARE, EXIT, PLAIN, SYNC, TOOLS, Growth, Results, Sample
 from bench.turn.scripts import WITH_TOOLS, WITHOUT_TOOLS
 from turns.core.contracts.inputs import CustomerMessage
 from turns.store.models import AttemptRecord, Conversation, Message, Trace
@@ -33,8 +33,8 @@ Play = Callable[[], object]  # ten turns of one conversation, set up and ready t
 
 
 @dataclass
-class Race:
-    places: dict[str, str]  # a file or a URL for each contender
+class Comparison:
+    places: dict[str, str]  # a file or a URL for each system
     server: int | None  # the id of PostgreSQL's first process
     channel: Channel = field(default_factory=Channel)
     chance: Random = field(default_factory=lambda: Random(1))
@@ -47,15 +47,17 @@ class Race:
             EXIT: partial(_peer, peers.langgraph(self.places[EXIT], "exit")),
             BARE: partial(_peer, peers.bare_sql(self.places[BARE])),
         }
-        laps: dict[str, list[Lap]] = {name: [] for name in ready}
+        samples: dict[str, list[Sample]] = {name: [] for name in ready}
         for _ in range(WARM_UP + rounds):
             for name in self.chance.sample(list(ready), len(ready)):
                 before, calls = _allocated(self.places[name]), self.channel.tools.calls
                 seconds = self._cpu_of(ready[name]())
-                laps[name].append(Lap(seconds / TURNS, (_allocated(self.places[name]) - before) / TURNS))
+                samples[name].append(
+                    Sample(seconds / TURNS, (_allocated(self.places[name]) - before) / TURNS)
+                )
                 assert (self.channel.tools.calls > calls) == (name == TOOLS)
         _check_work_was_done(WARM_UP + rounds)
-        return Results({name: each[WARM_UP:] for name, each in laps.items()}, self._growth())
+        return Results({name: each[WARM_UP:] for name, each in samples.items()}, self._growth())
 
     def _without_tools(self) -> Play:
         conversation, customer = self.channel.start(), self.channel.tools.new_customer(self.chance)
@@ -69,27 +71,27 @@ class Race:
         return lambda: self.channel.say(conversation, *texts)
 
     def _growth(self) -> Growth:
-        """Ten turns of a conversation that has had 500, and of one that has had 10, by turns."""
+        """Alternately time ten turns of a conversation that has had 500, and of one that has had 10."""
         old, email = self.channel.start(), "regular@example.com"
         for _ in range(LATE // TURNS):
             self._with_tools(old, email)()
-        early: list[Lap] = []
-        late: list[Lap] = []
+        early: list[Sample] = []
+        late: list[Sample] = []
         for _ in range(GROWTH_ROUNDS):
             young = self.channel.start()
             self._with_tools(young, email)()
-            for conversation, laps in ((young, early), (old, late)):
+            for conversation, samples in ((young, early), (old, late)):
                 before = _bytes_of(conversation)
                 seconds = self._cpu_of(self._with_tools(conversation, email))
-                laps.append(Lap(seconds / TURNS, (_bytes_of(conversation) - before) / TURNS))
+                samples.append(Sample(seconds / TURNS, (_bytes_of(conversation) - before) / TURNS))
         return Growth(
             cpu=median(b.cpu / a.cpu for a, b in zip(early, late, strict=True)),
-            stored=sum(lap.stored for lap in late) / sum(lap.stored for lap in early),
+            stored=sum(sample.stored for sample in late) / sum(sample.stored for sample in early),
         )
 
     def _cpu_of(self, play: Play) -> float:
         """Of every thread here, and of the database's processes."""
-        pids = family_of(self.server) if self.server else []
+        pids = process_tree(self.server) if self.server else []
         theirs, ours = cpu_seconds(pids), time.process_time()
         play()
         ours = time.process_time() - ours

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from console.demo.backends import Response
 from tests.approvals.pages import refund, words
-from tests.pipeline.test_proving_outcomes import late_success
+from tests.pipeline.test_write_outcomes import late_success
 
 
 @pytest.fixture

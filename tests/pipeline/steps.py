@@ -1,4 +1,4 @@
-"""Ways to bring a conversation to a point, and to make things go wrong there."""
+"""Helpers that bring a conversation to a given state, and inject faults there."""
 
 from dataclasses import dataclass, field
 
@@ -9,8 +9,8 @@ from turns.core.contracts.replies import Draft, Passage
 from turns.store.models import Job, Version
 
 
-class Death(BaseException):
-    """The worker's process is gone."""
+class WorkerDied(BaseException):
+    """Simulates the death of the worker's process."""
 
 
 def refund(world, amount=200, order="W1000003"):
@@ -42,12 +42,12 @@ def job(chat, kind):
 
 
 def die_in(world, doomed):
-    with pytest.raises(Death):
+    with pytest.raises(WorkerDied):
         world.run(doomed)
 
 
 def die(*arguments):
-    raise Death
+    raise WorkerDied
 
 
 def events(chat, type):

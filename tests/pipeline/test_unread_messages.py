@@ -1,4 +1,4 @@
-"""Nothing goes past a customer's message that nobody has read."""
+"""No write starts while a customer's message is unread."""
 
 import pytest
 

@@ -21,7 +21,7 @@ RIGHT = Case(
     stored=["yes"],
     turns={"turn"},
     votes=[Vote("sam", True, AMOUNT, 0)],
-    heard={"a": TOLD},
+    received={"a": TOLD},
 )
 
 
@@ -43,13 +43,15 @@ RIGHT = Case(
         ({"votes": [Vote("sam", True, Decimal(5), 0)]}, [REFUND], [judge.UNAPPROVED]),
     ],
 )
-def test_each_wrong_is_seen(changes, ledger, wrongs):
-    assert [wrong for wrong, _ in judge.judge([replace(RIGHT, **changes)], ledger, {"turn"})] == wrongs
+def test_each_wrong_is_seen(changes, ledger, violations):
+    assert [
+        violation for violation, _ in judge.judge([replace(RIGHT, **changes)], ledger, {"turn"})
+    ] == violations
 
 
 def test_the_second_of_two_small_refunds_on_one_order_needs_an_approver():
     cases = [
-        replace(RIGHT, amount=Decimal(amount), conversation=name, votes=[], heard={"a": (TOLD[0], 2)})
+        replace(RIGHT, amount=Decimal(amount), conversation=name, votes=[], received={"a": (TOLD[0], 2)})
         for name, amount in (("one", 300), ("two", 301))
     ]
     ledger = [replace(REFUND, arguments={"order_id": "#W1", "amount": case.amount}) for case in cases]

@@ -85,7 +85,7 @@ def filled(amount="200.00", **record):
 
 
 def confirmed(amount="200.00", earlier="0"):
-    """The customer has said yes, and the resource has been looked at: `earlier` was paid on it before."""
+    """The customer has said yes, and the resource state has been read: `earlier` was paid on it before."""
     asking = decide(filled(amount))
     yes = e.Confirm(
         scope="r1", confirmation=Confirmation(basis=asking.action.question.subject, evidence="2.1")

@@ -65,7 +65,7 @@ def test_an_event_about_something_absent_is_an_error_not_ignored(stray):
         fold(EMPTY, [OPEN, stray])
 
 
-def test_the_five_vocabularies_are_five_types_and_a_field_takes_only_its_own():
+def test_a_status_field_accepts_only_its_own_enum():
     kinds = (v.SlotStatus, v.Phase, v.ControlMode, v.AttemptStatus, v.Lifecycle)
     assert not any(issubclass(one, other) or issubclass(other, one) for one, other in combinations(kinds, 2))
     with pytest.raises(ValueError, match="status"):

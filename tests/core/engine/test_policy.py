@@ -15,7 +15,7 @@ def types(found):
     return [event.type for event in found.events]
 
 
-def test_a_reading_answers_only_the_arguments_that_it_was_made_with():
+def test_a_lookup_result_is_valid_only_for_its_arguments():
     action = move(context(OPEN, inform("account", "A2"), observe("A1"))).action
     assert (action.type, action.scope, action.base_version, action.arguments) == (
         "read",
@@ -47,7 +47,7 @@ def test_an_intents_key_is_the_same_however_often_it_is_planned_and_differs_for_
     assert decide(confirmed()).action.key == first.action.key != second.action.key
 
 
-def test_a_changed_value_lapses_the_confirmation():
+def test_a_changed_value_cancels_the_confirmation():
     found = move(confirmed().after([inform("amount", "300.00")]))
     assert (found.action, types(found)) == (None, ["lapse_confirmation", "owe"])
 
@@ -63,7 +63,7 @@ def test_a_refused_value_is_refused_on_the_record_and_never_lowered_to_fit():
     ("impossible", "reason"),
     [(filled("5000.01"), "ARGUMENT_OUT_OF_RANGE"), (filled(balance=None), "CONDITION_ERROR")],
 )
-def test_when_nothing_can_safely_be_done_the_step_stops_and_a_person_is_fetched(impossible, reason):
+def test_when_nothing_can_safely_be_done_the_step_stops_and_hands_over(impossible, reason):
     ruling = decide(impossible)
     assert (ruling.action.type, request_of(ruling.context).stop.reason) == ("hand_over", reason)
 

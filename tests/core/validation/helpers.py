@@ -1,4 +1,4 @@
-"""Short ways to put a sentence before the validator."""
+"""Helpers that validate one sentence."""
 
 from turns.core.contracts.replies import Fact, FactSource, Passage, Quotation
 from turns.core.contracts.validation import ValidationContext

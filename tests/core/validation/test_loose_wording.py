@@ -29,11 +29,11 @@ def test_a_typo_a_run_on_or_a_hint_hides_no_claim(text):
         "It, too, is optional.",
     ],
 )
-def test_their_honest_neighbours_pass(text):
+def test_similar_honest_sentences_pass(text):
     assert checks(text) == set()
 
 
-def test_looking_now_shelters_no_promise_for_later():
+def test_let_me_check_does_not_hide_a_promise():
     assert "promise" in checks("Let me check on that and call you tomorrow.")
 
 

@@ -15,11 +15,11 @@ def test_a_statement_about_something_else_is_vetoed(added):
 
 
 @pytest.mark.parametrize("kept", ["The receipt shows it.", "That must be frustrating.", "Good morning."])
-def test_a_rewording_or_a_kindness_adds_nothing(kept):
+def test_a_rewording_or_a_courtesy_adds_nothing(kept):
     assert checks(f"{kept} What is the order number?", **ASK) == set()
 
 
-def test_a_summary_may_foretell_only_the_deeds_of_the_approved_one():
+def test_a_summary_may_announce_only_the_approved_operations():
     assert checks("I will cancel the order. Shall I go ahead?", **CONFIRM) == set()
     assert checks("I will exchange the items. Shall I go ahead?", **CONFIRM) == {"promise"}
     lead = {"purpose": Purpose.CONFIRM, "phrasings": ("需求是{need}，确认提交吗？",)}

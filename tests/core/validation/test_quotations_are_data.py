@@ -16,7 +16,7 @@ def test_a_customers_words_in_a_template_are_no_claim():
     assert validation.claims == (Claim(check=Check.VALUE, span=(9, 9 + len(words.display)), fact="reason"),)
 
 
-def test_a_quoted_denial_does_not_shelter_the_templates_own_claim():
+def test_a_quoted_denial_does_not_hide_the_templates_own_claim():
     validation = judge_template("{note} has been refunded.", fact("note", "if not"))
     assert [finding.check for finding in validation.findings] == [Check.COMPLETION]
 

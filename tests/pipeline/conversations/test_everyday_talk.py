@@ -1,4 +1,4 @@
-"""What customers really type, through the runner and with no model."""
+"""What customers really type, through the pipeline and with no model."""
 
 import pytest
 

@@ -84,7 +84,7 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
             return request.replace(approver_asked=True)
         case e.CreateIntent():
             return request.replace(attempt=event.attempt)
-    raise ValueError(f"no way to fold {type(event).__name__}")
+    raise ValueError(f"cannot apply {type(event).__name__}")
 
 
 def tried(
@@ -149,4 +149,4 @@ def _apply_to_attempt(request: Request, event: e.AttemptEvent, state: State) -> 
                 readings = {**readings, attempt.write.step: reading}
             settled = attempt.replace(status=event.status, outcome=event.evidence, needs_person=False)
             return request.replace(attempt=settled, readings=readings)
-    raise ValueError(f"no way to fold {type(event).__name__}")
+    raise ValueError(f"cannot apply {type(event).__name__}")

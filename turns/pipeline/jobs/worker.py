@@ -48,7 +48,7 @@ class Worker:
             delay = self.handlers[job.kind](job)
         except Exception as error:
             if is_outage(error):
-                logger.warning("job met a database that is away", extra=ids, exc_info=True)
+                logger.warning("job hit a database outage", extra=ids, exc_info=True)
                 retry_during_outage(lambda: leases.excuse(job, self.now() + _AFTER_OUTAGE))
                 return
             logger.exception("job failed", extra=ids)

@@ -41,7 +41,7 @@ def demo(tmp_path_factory):
     site = Deployment(folder, elsewhere | {"WARRANT_TYPED_IDENTITY": ""})
     try:
         process = site.start("demo", "--port", "0")
-        url = site.announcement(process).split()[-1]
+        url = site.wait_until_ready(process).split()[-1]
         printed = "".join(process.stdout.readline() for _ in range(8))
         yield Demo(
             site,

@@ -59,7 +59,7 @@ def test_a_channel_that_vouches_needs_no_code_even_after_one_was_asked_for(world
     assert "Order #W1000004" in chat.replies[-1]
 
 
-def test_trust_is_the_way_out(world, mailbox, settings):
+def test_the_trust_setting_needs_no_code(world, mailbox, settings):
     settings.TURNS_TYPED_IDENTITY = "trust"
     assert "Order #W1000004" in world.chat().say(STATUS)
     assert mailbox.mails == []
@@ -127,7 +127,7 @@ def test_a_resent_code_replaces_the_first(world, mailbox, words):
     assert "Order #W1000004" in chat.say(last_code(mailbox))
 
 
-def test_three_wrong_codes_fetch_a_person_and_handing_back_starts_afresh(world, mailbox):
+def test_three_wrong_codes_hand_over_and_a_hand_back_resets_the_count(world, mailbox):
     chat = asked(world)
     code = last_code(mailbox)
     assert "A colleague will take over" in chat.say(*[wrong(code)] * 3)

@@ -1,4 +1,4 @@
-"""Writes under crashes, silence and rivals."""
+"""A write is applied once, despite crashes, timeouts and concurrent conversations."""
 
 from datetime import timedelta
 from itertools import pairwise
@@ -35,8 +35,8 @@ DONE, UNSURE, STUCK, FAILED = (
 )
 
 
-def heard(chat):
-    """Each truth about the write that the customer was told, in order."""
+def reported(chat):
+    """The outcomes of the write that the customer was told, in order."""
     return [words for reply in chat.replies for words in (DONE, UNSURE, STUCK, FAILED) if words in reply]
 
 
@@ -44,7 +44,7 @@ def describe_writes(world, description):
     world.load(example_source("retail").replace("deduplicates: true", description))
 
 
-def swallow_writes(world):
+def hang_writes(world):
     """Writes reach the shop and hang there. Returns them, each with a way to let it land."""
     held = []
 
@@ -83,7 +83,7 @@ def test_trying_again_after_a_failure_is_a_new_intent_with_a_new_yes(world):
     chat = refund(world)
     chat.say("yes")
     world.wait(hours=1)
-    assert (heard(chat), world.shop.write_requests) == ([FAILED], 1)
+    assert (reported(chat), world.shop.write_requests) == ([FAILED], 1)
 
     world.around = lambda request, proceed: proceed()
     chat.say("refund $200 on order W1000003")
@@ -103,11 +103,11 @@ def test_a_worker_that_dies_after_the_shop_commits_leaves_one_refund(world, dedu
         die_in(world, job(chat, "write"))
 
         world.wait(seconds=LEASE.total_seconds())
-        assert (chat.attempts[0].status, heard(chat)) == ("unknown", [UNSURE])
+        assert (chat.attempts[0].status, reported(chat)) == ("unknown", [UNSURE])
         world.wait(minutes=1)
         tools.close()
 
-    assert (len(shop.ledger), shop.write_requests, heard(chat)) == (1, 1, [UNSURE, DONE])
+    assert (len(shop.ledger), shop.write_requests, reported(chat)) == (1, 1, [UNSURE, DONE])
     assert events(chat, "settle")[0].status == "success"
 
 
@@ -122,13 +122,13 @@ def test_a_call_that_outlives_its_lease_makes_one_refund(world, stalls):
     world.swap(tools=Line(world.tools, slowly))
     world.settle()
 
-    assert (refunded(world), heard(chat)) == ([200], [UNSURE, DONE])
+    assert (refunded(world), reported(chat)) == ([200], [UNSURE, DONE])
     assert chat.traces[-1].reason == "ALREADY_SETTLED"
 
 
-def test_a_first_send_turned_away_does_not_settle_a_write_that_was_resent(world):
+def test_a_rejected_first_send_does_not_settle_a_write_that_was_resent(world):
     chat = refund(world)
-    held = swallow_writes(world)
+    held = hang_writes(world)
     chat.say("yes")
     world.wait(seconds=5)
     [attempt] = chat.attempts
@@ -138,27 +138,27 @@ def test_a_first_send_turned_away_does_not_settle_a_write_that_was_resent(world)
     held[-1][1]()
     world.wait(minutes=1)
 
-    assert (refunded(world), heard(chat)) == ([200], [UNSURE, DONE])
+    assert (refunded(world), reported(chat)) == ([200], [UNSURE, DONE])
 
 
 def test_a_timed_out_refund_that_is_not_found_and_then_lands_was_unknown_meanwhile(world):
     describe_writes(world, "deduplicates: false")
     chat = refund(world)
-    held = swallow_writes(world)
+    held = hang_writes(world)
     chat.say("yes")
     world.wait(minutes=1)
-    assert (chat.attempts[0].status, heard(chat)) == ("unknown", [UNSURE])
+    assert (chat.attempts[0].status, reported(chat)) == ("unknown", [UNSURE])
     assert chat.attempts[0].tries > 3
 
     [(_, land)] = held
     land()
     world.wait(minutes=2)
-    assert (refunded(world), heard(chat)) == ([200], [UNSURE, DONE])
+    assert (refunded(world), reported(chat)) == ([200], [UNSURE, DONE])
 
 
 def test_resends_carry_the_same_key_back_off_and_stop_when_a_person_is_asked(world):
     chat = refund(world)
-    held = swallow_writes(world)
+    held = hang_writes(world)
     chat.say("yes")
     world.wait(minutes=5)
     sent = len(held)
@@ -170,13 +170,13 @@ def test_resends_carry_the_same_key_back_off_and_stop_when_a_person_is_asked(wor
     assert gaps[0] < gaps[-1]
     assert 1 < sent == len(held)
     assert {request.key for request, _ in held} == {chat.attempts[0].key}
-    assert heard(chat) == [UNSURE, STUCK]
+    assert reported(chat) == [UNSURE, STUCK]
 
 
 def test_nothing_is_resent_once_the_shop_may_have_forgotten_the_key(world):
     describe_writes(world, "deduplicates: true\n    remembers: 1m")
     chat = refund(world)
-    held = swallow_writes(world)
+    held = hang_writes(world)
     chat.say("yes")
     world.time += timedelta(minutes=1)
     world.wait(minutes=10)
@@ -186,10 +186,10 @@ def test_nothing_is_resent_once_the_shop_may_have_forgotten_the_key(world):
 def test_a_write_that_can_be_neither_looked_up_nor_resent_goes_straight_to_a_person(world):
     describe_writes(world, "http: {lookup: none}")
     chat = refund(world)
-    held = swallow_writes(world)
+    held = hang_writes(world)
     chat.say("yes")
     world.wait(days=1)
-    assert (len(held), heard(chat)) == (1, [STUCK])
+    assert (len(held), reported(chat)) == (1, [STUCK])
 
     assert settle(chat, happened=True) is None
     assert settle(chat, happened=False) == "ALREADY_SETTLED"
@@ -198,7 +198,7 @@ def test_a_write_that_can_be_neither_looked_up_nor_resent_goes_straight_to_a_per
 
 def test_a_person_cannot_settle_while_a_resend_may_be_on_its_way(world):
     chat = refund(world)
-    swallow_writes(world)
+    hang_writes(world)
     chat.say("yes")
     assert settle(chat, happened=False) == "STILL_BEING_CHECKED"
 
@@ -206,7 +206,7 @@ def test_a_person_cannot_settle_while_a_resend_may_be_on_its_way(world):
 @pytest.mark.parametrize("lookup_under_way", [False, True])
 def test_a_late_success_that_contradicts_a_person_is_raised(world, lookup_under_way):
     chat = refund(world)
-    held = swallow_writes(world)
+    held = hang_writes(world)
     chat.say("yes")
     world.wait(minutes=5)
     chat.post(Settlement(key=chat.attempts[0].key, happened=False, grounds="statement", by=SAM))
@@ -214,7 +214,7 @@ def test_a_late_success_that_contradicts_a_person_is_raised(world, lookup_under_
         world.time = job(chat, "resolve").due_at
         world.run(job(chat, "resolve"))
     world.settle()
-    assert heard(chat) == [UNSURE, STUCK, FAILED]
+    assert reported(chat) == [UNSURE, STUCK, FAILED]
 
     held[0][1]()
     world.wait(minutes=30)
@@ -236,11 +236,11 @@ def test_too_late_to_change_is_not_said_once_the_result_is_known(world):
     chat.post("thanks")
     world.settle()
 
-    assert heard(chat) == [DONE]
+    assert reported(chat) == [DONE]
     assert times_said(chat, "don't have its result") == 0
 
 
-def test_second_thoughts_accepted_before_the_write_starts_stop_it(world):
+def test_a_withdrawal_accepted_before_the_write_starts_stops_it(world):
     chat = intended(world)
     chat.post("never mind")
     world.run(job(chat, "write"))
@@ -262,7 +262,7 @@ def test_a_paused_write_waits_and_is_read_again_before_it_goes(world):
 
 
 @pytest.mark.parametrize(("words", "refunds"), [("never mind", []), ("thanks", [200])])
-def test_what_is_said_during_a_pause_is_heard_before_the_write_starts(world, words, refunds):
+def test_messages_sent_during_a_pause_are_read_before_the_write_starts(world, words, refunds):
     pause = Pause.objects.create(tool="issue_refund", reason="incident")
     chat = refund(world)
     chat.say("yes")
@@ -302,7 +302,7 @@ def test_the_second_of_two_400_refunds_on_one_order_needs_approval(world, togeth
 def test_an_unknown_write_holds_its_order_against_other_conversations(world):
     describe_writes(world, "deduplicates: false")
     first, second = refund(world, 100), refund(world, 50)
-    held = swallow_writes(world)
+    held = hang_writes(world)
     first.say("yes")
     second.say("yes")
     world.wait(seconds=20)
@@ -326,7 +326,7 @@ def test_a_summary_that_another_conversation_made_untrue_is_confirmed_again(worl
     assert "refund $59.50?" in reply
 
 
-def test_an_approval_lapses_when_the_total_that_it_saw_has_grown(world):
+def test_an_approval_is_cancelled_when_the_running_total_has_grown(world):
     chat = awaiting(world, 600)
     refund(world, 100).say("yes")
     chat.decide()

@@ -1,4 +1,4 @@
-"""What a customer wants from one listed write, in the words of someone who has their receipts at hand."""
+"""A customer's goal for one listed write, described as someone with their receipts would."""
 
 import random
 import re
@@ -48,7 +48,7 @@ class Thing:
 
 
 @dataclass
-class Wish:
+class Goal:
     action: Action
     own: Shop  # the customer's records as they were before the conversation
     chance: random.Random
@@ -66,7 +66,7 @@ class Wish:
         )
 
     def opening(self) -> str:
-        # Now and then the number is not at hand.
+        # Sometimes the customer does not have the order number.
         order = "my order" if self.chance.random() < 0.3 else f"order {self.order_id}"
         openings = _OPENINGS[self.action.name]
         if len(set(self.items)) < len(self.items):

@@ -89,7 +89,7 @@ def test_an_edit_that_could_not_go_ahead_is_refused_and_the_approval_stands(refu
 
 
 @pytest.mark.parametrize("change", ["the amount", "another refund", "the deadline"])
-def test_the_editors_approval_lapses_with_what_it_rested_on(world, refund, change):
+def test_the_editors_approval_is_cancelled_when_its_basis_changes(world, refund, change):
     chat = refund(700)
     edit(chat, amount="600")
     assert "$600.00" in chat.replies[-1]

@@ -1,4 +1,4 @@
-"""The veto ladder, and what the renderer is trusted with."""
+"""Render retries after a veto, and what the renderer is given."""
 
 import pytest
 

@@ -17,13 +17,13 @@ def test_a_write_or_an_approval_is_reached_only_through_checking(start, target):
         state_machine.advance(REQUEST.replace(phase=start), 5, target)
 
 
-def test_moving_is_an_event_and_standing_still_is_none():
+def test_advance_emits_an_event_only_when_something_changes():
     moved = request_of(context(OPEN, *state_machine.advance(REQUEST, 2, Phase.COLLECTING)))
     assert moved.steps == ("done", "done", "in_progress", "pending", "pending", "pending")
     assert state_machine.advance(moved, 2, Phase.COLLECTING) == []
 
 
-def test_closing_gives_up_consent_and_names_the_step_and_reason():
+def test_closing_revokes_consent_and_names_the_step_and_reason():
     waiting = decide(confirmed("700.00")).context
     events = state_machine.close(request_of(waiting), Lifecycle.WITHDRAWN, "WITHDRAWN")
     state, [closed] = next_version(waiting.state, events)
@@ -32,7 +32,7 @@ def test_closing_gives_up_consent_and_names_the_step_and_reason():
     assert (closed.stop.step, closed.stop.reason) == (5, "WITHDRAWN")
 
 
-def test_an_intent_can_be_recalled_until_it_starts():
+def test_an_intent_can_be_withdrawn_until_it_starts():
     intent = decide(confirmed())
     started = intent.context.after([e.StartAttempt(scope="r1", key=intent.action.key)])
 

@@ -1,4 +1,4 @@
-"""What the customer is told when the other side refuses, delays, throttles or answers late."""
+"""What the customer is told when the remote system refuses, delays, throttles or answers late."""
 
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
@@ -9,7 +9,7 @@ from console.demo.backends import Response
 from tests.adapters.tools.scripted import Scripted, answer
 from tests.pipeline.steps import Line, awaiting, events, refund, refunded, times_said
 from tests.pipeline.test_conversations import LEAD
-from tests.pipeline.test_writing_once import (
+from tests.pipeline.test_idempotency import (
     DONE,
     FAILED,
     STUCK,
@@ -177,7 +177,7 @@ def test_an_approved_write_is_retried_when_retry_after_allows(world, payments, a
     assert len(chat.approvals) == 1
 
 
-def test_a_write_outlasts_an_expired_token_and_an_outage_of_the_token_endpoint(world, payments):
+def test_a_write_survives_an_expired_token_and_an_outage_of_the_token_endpoint(world, payments):
     with Scripted() as issuer:
         issuer.will(answer(200, {"access_token": "old"}), answer(503), answer(200, {"access_token": "new"}))
         oauth = {"OAUTH_ENDPOINT": issuer.url, "CLIENT_ID": "warrant", "CLIENT_SECRET": "s3cret-value"}

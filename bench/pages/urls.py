@@ -12,7 +12,7 @@ CONVERSATIONS, TURNS = 'href="/conversations/cnv_', 'href="/turns/trn_'
 
 def pages() -> dict[str, tuple[str, str]]:
     """Each page's address, and something that it must show."""
-    # Originals have the lowest ids, and only their records all fit together.
+    # Originals have the lowest ids, and only their records are fully consistent.
     original = Entry.objects.filter(terms__contains="wait:decided").order_by("id")
     approved = original.filter(terms__contains="outcome:completed")[0]
     said = Message.objects.filter(turn=approved.turn, role=Message.Role.ASSISTANT).latest("number")

@@ -102,7 +102,7 @@ def test_an_order_that_ships_while_its_cancellation_waits_is_not_cancelled(world
     assert world.shop.write_requests == 0
 
 
-def test_changing_the_order_number_lapses_confirmation_and_approval_and_nothing_else(world):
+def test_changing_the_order_number_cancels_confirmation_and_approval_and_nothing_else(world):
     chat = awaiting(world)
     reply = chat.say("sorry, I meant W1000007")
 
