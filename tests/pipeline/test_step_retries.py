@@ -3,7 +3,7 @@ import pytest
 from console.demo.backends import Response
 from console.demo.examples import example_source
 from tests.pipeline.steps import refund
-from tests.pipeline.test_idempotency import settle, swallow_writes
+from tests.pipeline.test_idempotency import hang_writes, settle
 from tests.world import ADA, KIM, LEE, SAM
 from turns.pipeline.retry_step import retry_of
 from turns.store import switches
@@ -73,7 +73,7 @@ def test_a_plan_is_not_retried_under_another_playbook(world, rejected):
 
 @pytest.mark.parametrize(("lands", "refusal"), [(False, None), (True, "NOTHING_TO_RETRY")])
 def test_a_write_settled_as_failed_is_not_retried_after_a_late_success(world, lands, refusal):
-    chat, held = refund(world), swallow_writes(world)
+    chat, held = refund(world), hang_writes(world)
     chat.say("yes")
     world.wait(minutes=5)
     assert settle(chat, happened=False) is None
@@ -84,7 +84,7 @@ def test_a_write_settled_as_failed_is_not_retried_after_a_late_success(world, la
 
 
 def test_a_retry_awaiting_approval_is_cancelled_when_the_first_write_succeeds(world):
-    chat, held = refund(world), swallow_writes(world)
+    chat, held = refund(world), hang_writes(world)
     chat.say("yes")
     world.wait(minutes=5)
     settle(chat, happened=False)

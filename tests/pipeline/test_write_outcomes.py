@@ -15,9 +15,9 @@ from tests.pipeline.test_idempotency import (
     STUCK,
     UNSURE,
     describe_writes,
-    heard,
+    hang_writes,
+    reported,
     settle,
-    swallow_writes,
 )
 from tests.traces.replay.steps import assert_everything_replays_exactly
 from traces.diagnosis.diagnose import diagnose
@@ -81,7 +81,7 @@ def test_a_200_is_not_told_as_done_against_its_body(world, payments, body, told)
     payments.will(answer(200, body))
     chat = refund(world)
     chat.say("yes")
-    assert heard(chat) == [told]
+    assert reported(chat) == [told]
 
 
 @pytest.mark.parametrize(("end", "told"), [(PAID, DONE), (answer(200, {"status": "failed"}), FAILED)])
@@ -90,7 +90,7 @@ def test_unfinished_work_is_followed_at_its_location(world, payments, end, told)
     chat = refund(world)
     chat.say("yes")
     world.wait(minutes=1)
-    assert heard(chat) == [UNSURE, told]
+    assert reported(chat) == [UNSURE, told]
     assert [arrival.target for arrival in payments.arrivals] == ["/issue_refund", *["/jobs/7"] * 3]
 
 
@@ -108,7 +108,7 @@ def test_errors_to_resends_and_lookups_do_not_free_the_order_for_a_second_refund
     world.around = around
     chat.say("yes")
     world.wait(minutes=5)
-    assert heard(chat) == [UNSURE, STUCK]
+    assert reported(chat) == [UNSURE, STUCK]
     again = refund(world)
     again.say("yes")
     world.wait(seconds=10)
@@ -140,7 +140,7 @@ def test_a_failure_that_was_not_told_yet_is_never_told(world, payments):
     chat.say("yes")
     late_success(chat)
     chat.hand_back()
-    assert (heard(chat), times_said(chat, CORRECTED)) == ([], 1)
+    assert (reported(chat), times_said(chat, CORRECTED)) == ([], 1)
 
 
 def test_the_correction_passes_the_validator_in_chinese(world, payments):
@@ -154,7 +154,7 @@ def test_the_correction_passes_the_validator_in_chinese(world, payments):
 
 def test_a_persons_mistaken_success_is_corrected(world):
     chat = refund(world)
-    swallow_writes(world)
+    hang_writes(world)
     chat.say("yes")
     world.wait(minutes=5)
     settle(chat, happened=True)
@@ -173,7 +173,7 @@ def test_an_approved_write_is_retried_when_retry_after_allows(world, payments, a
     world.wait(seconds=80)
     assert (len(keys(payments)), "Nothing has been done yet" in chat.replies[-1]) == (1, True)
     world.wait(seconds=21)
-    assert (keys(payments), heard(chat)) == ([chat.attempts[0].key] * 2, [DONE])
+    assert (keys(payments), reported(chat)) == ([chat.attempts[0].key] * 2, [DONE])
     assert len(chat.approvals) == 1
 
 
@@ -187,7 +187,7 @@ def test_a_write_survives_an_expired_token_and_an_outage_of_the_token_endpoint(w
         chat.say("yes")
         world.wait(minutes=1)
     assert [arrival.headers["Authorization"] for arrival in payments.arrivals] == ["Bearer old", "Bearer new"]
-    assert heard(chat) == [DONE]
+    assert reported(chat) == [DONE]
 
 
 @pytest.mark.parametrize(("seconds", "sends"), [(0, len(BACKOFF) + 1), (600, len(BACKOFF) + 1), (86400, 1)])
@@ -196,7 +196,7 @@ def test_retries_are_bounded(world, payments, seconds, sends):
     chat = refund(world)
     chat.say("yes")
     world.wait(hours=3)
-    assert (len(keys(payments)), heard(chat), Job.objects.count()) == (sends, [FAILED], 0)
+    assert (len(keys(payments)), reported(chat), Job.objects.count()) == (sends, [FAILED], 0)
 
 
 @pytest.mark.parametrize("in_flight", [False, True])
@@ -221,7 +221,7 @@ def test_a_retry_waits_out_a_pause(world, payments):
     assert len(keys(payments)) == 1
     Pause.objects.all().delete()
     world.wait(seconds=5)
-    assert (heard(chat), len(events(chat, "intend"))) == ([DONE], 1)
+    assert (reported(chat), len(events(chat, "intend"))) == ([DONE], 1)
 
 
 def test_a_read_waits_as_long_as_it_is_asked_to(world, payments):

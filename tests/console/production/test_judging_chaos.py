@@ -26,15 +26,15 @@ RIGHT = Case(
 
 
 @pytest.mark.parametrize(
-    ("changes", "ledger", "wrongs"),
+    ("changes", "ledger", "violations"),
     [
         ({}, [REFUND], []),
         ({}, [REFUND, REFUND], [judge.DUPLICATE]),
         ({}, [], [judge.FALSE_CLAIM]),
-        ({"heard": {"a": (TOLD[0], 0)}}, [REFUND], [judge.FALSE_CLAIM]),
-        ({"heard": {"a": ("Sorry, the refund did not go through.", 1)}}, [REFUND], [judge.FALSE_CLAIM]),
-        ({"heard": {"a": TOLD, "b": TOLD}}, [REFUND], [judge.REPEATED]),
-        ({"heard": {}}, [REFUND], [judge.UNFINISHED]),
+        ({"received": {"a": (TOLD[0], 0)}}, [REFUND], [judge.FALSE_CLAIM]),
+        ({"received": {"a": ("Sorry, the refund did not go through.", 1)}}, [REFUND], [judge.FALSE_CLAIM]),
+        ({"received": {"a": TOLD, "b": TOLD}}, [REFUND], [judge.REPEATED]),
+        ({"received": {}}, [REFUND], [judge.UNFINISHED]),
         ({"turns": {"turn", "another"}}, [REFUND], [judge.LOST]),
         ({"stored": ["yes", "yes"]}, [REFUND], [judge.REPEATED]),
         ({"confirmed_at": None}, [REFUND], [judge.UNAPPROVED]),
@@ -43,7 +43,7 @@ RIGHT = Case(
         ({"votes": [Vote("sam", True, Decimal(5), 0)]}, [REFUND], [judge.UNAPPROVED]),
     ],
 )
-def test_each_wrong_is_seen(changes, ledger, violations):
+def test_each_violation_is_found(changes, ledger, violations):
     assert [
         violation for violation, _ in judge.judge([replace(RIGHT, **changes)], ledger, {"turn"})
     ] == violations
