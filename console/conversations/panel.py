@@ -16,6 +16,7 @@ from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, Lifecyc
 from turns.core.engine.retry_step import can_retry
 from turns.core.engine.state_machine import current_step, is_sent
 from turns.core.playbook.model import Playbook
+from turns.store import codecs
 from turns.store.models import ApprovalRecord, AttemptRecord, ClosedRequest, Input, Version
 from turns.store.playbooks import playbook_of
 
@@ -175,7 +176,7 @@ def _closed_requests(state: State) -> list[tuple[Request, Playbook]]:
     rows = ClosedRequest.objects.filter(conversation_id=state.conversation, version__lte=state.version)
     closing = Version.objects.filter(conversation=OuterRef("conversation"), number=OuterRef("version"))
     return [
-        (row.request, playbook_of(State.model_validate_json(row.state_json).playbook))
+        (row.request, playbook_of(codecs.STATE.decode(row.state_json).playbook))
         for row in rows.annotate(state_json=Subquery(closing.values("state_json"))).order_by(
             "-version", "-id"
         )

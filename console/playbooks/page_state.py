@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from console.playbooks.texts import Text
 from turns.core.contracts.base import Record
+from turns.core.reasons.field import WITH_CODES
 
 _Carried = TypeVar("_Carried", bound=Record)
 
@@ -17,7 +18,9 @@ LIFETIME = timedelta(hours=12)
 
 def pack(request: HttpRequest, text: Text, record: Record) -> str:
     """Signed, not hidden: it must hold nothing that this user may not read."""
-    return signing.dumps(record.model_dump_json(), salt=_salt(request, text, type(record)), compress=True)
+    return signing.dumps(
+        record.model_dump_json(context=WITH_CODES), salt=_salt(request, text, type(record)), compress=True
+    )
 
 
 def unpack(request: HttpRequest, text: Text, kind: type[_Carried]) -> _Carried | None:

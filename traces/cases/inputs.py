@@ -8,8 +8,8 @@ from turns.core.contracts import events as e
 from turns.core.contracts.base import Value
 from turns.core.contracts.inputs import Correction, Operator, Payload
 from turns.core.contracts.state import Attempt
+from turns.store.codecs import PAYLOAD
 from turns.store.commit import Commit
-from turns.store.models.history import PAYLOAD
 
 # Staff write these for each other or for the customer, and nothing is decided by them.
 _PROSE = ("text", "reason", "comment", "note", "grounds", "message", "voucher")
@@ -57,7 +57,7 @@ def payload_of(stated: dict[str, Value], approval: str, key: str, version: int) 
         whole["approval"] = approval
     if "by" in whole:
         whole["by"] = person(str(whole["by"]))
-    return PAYLOAD.validate_python(whole)
+    return PAYLOAD.adapter.validate_python(whole)
 
 
 def stated_of(

@@ -9,6 +9,7 @@ from traces.diagnosis.models import Answer, Flag, Lookup, Note
 from traces.diagnosis.queries import Case
 from traces.diagnosis.report import Diagnosis
 from turns.pipeline.ports import Tools
+from turns.store import codecs
 from turns.store.locks import release_connection
 from turns.store.models import Message
 
@@ -46,7 +47,7 @@ def look_up_receipts(flag: Flag, case: Case, tools: Tools, by: str) -> None:
     for call in receipts_to_look_up(case):
         release_connection()
         seen = tools.look_up(call.name, call.tool, call.arguments, call.key or "")
-        Lookup.objects.create(**_signed(flag, by), observation_json=seen.model_dump_json())
+        Lookup.objects.create(**_signed(flag, by), observation_json=codecs.OBSERVATION.encode(seen))
 
 
 @transaction.atomic

@@ -5,9 +5,10 @@ from functools import cached_property
 from django.db import models
 
 from turns.core.contracts.evidence import Observation
+from turns.store import codecs
 from turns.store.models import Message
 from turns.store.models.conversation import OfConversation
-from turns.store.models.personal import PersonalText
+from turns.store.models.personal import PersonalText, read_record
 
 
 class Drill(OfConversation):
@@ -68,4 +69,4 @@ class Lookup(OfFlag):
 
     @cached_property
     def observation(self) -> Observation:
-        return Observation.model_validate_json(self.observation_json)
+        return read_record(self, "observation_json", codecs.OBSERVATION)

@@ -22,7 +22,7 @@ def pause(tool: str, reason: str) -> None:
 
 def resume(tool: str) -> None:
     """Lift one tool's pause, or the pause on all. Neither lifts the other."""
-    if Pause.objects.filter(tool=tool, reason=UNFINISHED).exists():
+    if UNFINISHED in Pause.objects.filter(tool=tool).values_list("reason", flat=True):
         raise PauseError("A restore was interrupted. Run `warrant restore --already-restored` first.")
     lifted, _ = Pause.objects.filter(tool=tool).delete()
     if not lifted and tool != Pause.EVERY_TOOL:

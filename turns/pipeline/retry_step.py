@@ -1,4 +1,5 @@
 from turns.core.contracts.inputs import Operator, RetryStep
+from turns.core.reasons.field import WITH_CODES
 from turns.store.models import ClosedRequest, Version
 
 
@@ -9,5 +10,8 @@ def retry_of(conversation_id: str, scope: str, by: Operator) -> RetryStep:
         return RetryStep(scope=scope, by=by)
     ended_in = Version.objects.get(conversation_id=conversation_id, number=closed.version)
     return RetryStep(
-        scope=scope, by=by, closed=closed.request.model_dump(mode="json"), playbook=ended_in.state.playbook
+        scope=scope,
+        by=by,
+        closed=closed.request.model_dump(mode="json", context=WITH_CODES),
+        playbook=ended_in.state.playbook,
     )

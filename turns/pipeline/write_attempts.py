@@ -9,6 +9,7 @@ from turns.core.contracts.inputs import Payload, WriteOutcome, WriteStart
 from turns.core.contracts.state import Attempt
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.tools import Tool
+from turns.core.reasons.field import WITH_CODES
 from turns.pipeline.jobs import leases
 from turns.pipeline.jobs.outages import retry_during_outage
 from turns.pipeline.ports import Ports
@@ -79,5 +80,5 @@ def write_start(conversation: Conversation, record: AttemptRecord) -> WriteStart
         after_input=conversation.worked,
         deferrals=request.deferrals,
         confirmation=request.confirmation.model_dump(mode="json"),
-        approval=request.approval.model_dump(mode="json") if request.approval else None,
+        approval=request.approval.model_dump(mode="json", context=WITH_CODES) if request.approval else None,
     )

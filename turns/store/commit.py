@@ -17,7 +17,7 @@ from turns.core.contracts.trace import Result, Sentence, Stages
 from turns.core.engine.merge import next_version
 from turns.core.engine.personal import personal_values
 from turns.core.engine.state_machine import is_halted
-from turns.store import hash_chain, outbox, statements
+from turns.store import codecs, hash_chain, outbox, statements
 from turns.store.inputs import add_message
 from turns.store.jobs import unschedule
 from turns.store.locks import locked
@@ -31,7 +31,6 @@ from turns.store.models import (
     Trace,
     Version,
 )
-from turns.store.models.history import EVENTS, SENTENCES
 from turns.store.playbooks import playbook_of
 from turns.store.projections import Projection
 
@@ -66,7 +65,7 @@ def commit(conversation: Conversation, change: Commit, now: datetime) -> list[st
         raise ConflictError(f"planned on version {change.base.version}, but it is now {conversation.version}")
     state, due = _write_version(conversation, change, now) if change.events else (change.base, [])
     evidence = (
-        EvidenceRecord(ref=item.id, version=conversation.version, evidence_json=item.model_dump_json())
+        EvidenceRecord(ref=item.id, version=conversation.version, evidence_json=codecs.EVIDENCE.encode(item))
         for item in change.evidence
     )
     hash_chain.append(conversation, *evidence)
@@ -96,7 +95,7 @@ def _write_version(conversation: Conversation, change: Commit, now: datetime) ->
     # Folded here from the very events that are stored, so the two cannot differ.
     state, closed = next_version(change.base, change.events)
     conversation.version = state.version
-    conversation.state_json = state.model_dump_json()
+    conversation.state_json = codecs.STATE.encode(state)
     conversation.control = state.control
     conversation.halted = any(map(is_halted, state.requests))
     conversation.customer = _customer(state)
@@ -105,12 +104,12 @@ def _write_version(conversation: Conversation, change: Commit, now: datetime) ->
         number=state.version,
         turn=change.turn,
         input=change.input.number if change.input else None,
-        events_json=EVENTS.dump_json(change.events).decode(),
+        events_json=codecs.EVENTS.encode(change.events),
         state_json=conversation.state_json,
         created_at=now,
     )
     ended = (
-        ClosedRequest(scope=each.scope, version=state.version, request_json=each.model_dump_json())
+        ClosedRequest(scope=each.scope, version=state.version, request_json=codecs.REQUEST.encode(each))
         for each in closed
     )
     hash_chain.append(conversation, version, *ended)
@@ -135,7 +134,7 @@ def _write_trace(conversation: Conversation, change: Commit, version: int | None
         reason=stages.refusal.code if stages.refusal else reasons[-1] if reasons else "",
         base_version=change.base.version,
         version=version,
-        stages_json=stages.model_dump_json(),
+        stages_json=codecs.STAGES.encode(stages),
         created_at=now,
     )
     hash_chain.append(conversation, trace)
@@ -160,6 +159,6 @@ def _write_messages(conversation: Conversation, change: Commit, cause: Input, no
         role = Message.Role.OPERATOR
         written.append(add_message(conversation, cause, role, payload.text, now, author=payload.by.name))
     if change.text:
-        role, sentences = Message.Role.ASSISTANT, SENTENCES.dump_json(change.sentences).decode()
+        role, sentences = Message.Role.ASSISTANT, codecs.SENTENCES.encode(change.sentences)
         written.append(add_message(conversation, cause, role, change.text, now, sentences_json=sentences))
     return written

@@ -8,25 +8,22 @@ from turns.core.contracts.events import AdoptPlaybook
 from turns.core.contracts.inputs import CustomerMessage, Decision, Payload
 from turns.core.contracts.state import State
 from turns.core.engine.merge import fold
-from turns.store import hash_chain, playbooks, statements
+from turns.store import codecs, hash_chain, playbooks, statements
 from turns.store.audit_log import audit
 from turns.store.identity_codes import take_code
 from turns.store.jobs import schedule
 from turns.store.models import AuditEntry, Conversation, Input, Job, Message, Version
 from turns.store.models.conversation import new_id
-from turns.store.models.history import EVENTS
 
 
 def start_conversation(playbook: str, now: datetime, conversation_id: str | None = None) -> Conversation:
     conversation_id = conversation_id or new_id("cnv")
     events = (AdoptPlaybook(playbook=playbooks.active_id(playbook)),)
-    state_json = fold(State(conversation=conversation_id), events).model_dump_json()
+    state_json = codecs.STATE.encode(fold(State(conversation=conversation_id), events))
     conversation = Conversation(
         id=conversation_id, playbook=playbook, created_at=now, updated_at=now, state_json=state_json
     )
-    first = Version(
-        number=0, events_json=EVENTS.dump_json(events).decode(), state_json=state_json, created_at=now
-    )
+    first = Version(number=0, events_json=codecs.EVENTS.encode(events), state_json=state_json, created_at=now)
     with transaction.atomic():
         statements.insert(conversation)
         hash_chain.append(conversation, first)
@@ -47,7 +44,7 @@ def accept(
         number=conversation.accepted,
         turn=turn or new_id("trn"),
         kind=payload.kind,
-        payload_json=payload.model_dump_json(),
+        payload_json=codecs.PAYLOAD.encode(payload),
         accepted_at=now,
     )
     hash_chain.append(conversation, stored)

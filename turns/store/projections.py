@@ -12,6 +12,7 @@ from turns.core.contracts.inputs import Decision
 from turns.core.contracts.state import Approval, State
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus
 from turns.core.engine import holds
+from turns.store import codecs
 from turns.store.identity_codes import expect_code
 from turns.store.jobs import schedule, unschedule
 from turns.store.models import ApprovalRecord, AttemptRecord, Input, Job
@@ -59,7 +60,7 @@ class Projection:
             version=self.state.version,
             playbook_id=self.state.playbook,
             tool=approval.write.tool,
-            approval_json=approval.model_dump_json(),
+            approval_json=codecs.APPROVAL.encode(approval),
             created_at=self.now,
             expires_at=approval.expires_at,
         )
@@ -74,7 +75,7 @@ class Projection:
             record.status, record.reason, record.ended_at = event.status, event.reason, self.now
             unschedule(Job.Kind.WAKE, record.id)
             self._update_holds(approval)
-        record.approval_json = approval.model_dump_json()
+        record.approval_json = codecs.APPROVAL.encode(approval)
         record.save()
 
     def _update_holds(self, approval: Approval) -> None:
@@ -98,7 +99,7 @@ class Projection:
             turn=self.turn,
             playbook_id=self.state.playbook,
             tool=attempt.write.tool,
-            write_json=attempt.write.model_dump_json(),
+            write_json=codecs.WRITE.encode(attempt.write),
             resource=resource_id(attempt.write.resource),
             intended_at=self.now,
         )

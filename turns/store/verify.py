@@ -9,11 +9,15 @@ from turns.core.contracts.state import State
 from turns.core.engine.merge import fold, next_version
 from turns.store.hash_chain import first_break
 from turns.store.models import ClosedRequest, Conversation, PlaybookVersion, Tombstone, Version
+from turns.store.upgrades import UnknownFormatError
 
 
 def first_mismatch(conversation: Conversation) -> str | None:
     """What is wrong with the first bad record, or None. Safe beside a running server."""
-    return first_break(conversation) or _check_versions(conversation) or _stray_tombstone(conversation)
+    try:
+        return first_break(conversation) or _check_versions(conversation) or _stray_tombstone(conversation)
+    except UnknownFormatError as error:
+        return str(error)
 
 
 def changed_playbooks() -> Iterator[PlaybookVersion]:

@@ -13,12 +13,13 @@ from console.site.backups.carry_over import CarryOver, read_carry_over
 from console.site.backups.errors import BackupError
 from turns.pipeline.ports import site_ports
 from turns.pipeline.restore import UNFINISHED, RestoreResult, after_restore
+from turns.store import codecs
 from turns.store.models import Pause
 
 # It goes in with the data, in one step, so that the restored database is never there without it.
 _PAUSE = (
     f"INSERT INTO {Pause._meta.db_table} (tool, reason, since) "
-    f"VALUES ('{Pause.EVERY_TOOL}', '{UNFINISHED}', CURRENT_TIMESTAMP) "
+    f"VALUES ('{Pause.EVERY_TOOL}', '{codecs.REASON.encode(UNFINISHED)}', CURRENT_TIMESTAMP) "
     "ON CONFLICT (tool) DO UPDATE SET reason = excluded.reason"
 )
 _SIGNATURES = {"SQLite": b"SQLite format 3\0", "PostgreSQL": b"PGDMP"}

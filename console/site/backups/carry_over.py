@@ -13,6 +13,7 @@ from django.db.models import Max
 
 from console.site import database
 from turns.core.playbook.loader import parse_playbook
+from turns.core.reasons.field import reason_from_json, reason_to_json
 from turns.store import playbooks
 from turns.store.models import AuditEntry, Caution, Pause
 from turns.store.models.setup import Activation
@@ -42,6 +43,7 @@ class CarryOver:
         self.audit_log.seek(0)
         for line in self.audit_log:
             entry = AuditEntry(**json.loads(line))
+            entry.detail = reason_from_json(entry.detail)
             if newest is None or datetime.fromisoformat(str(entry.at)) > newest:
                 entry.save()
 
@@ -60,6 +62,7 @@ def read_carry_over() -> Iterator[CarryOver | None]:
 def _read(file: IO[str]) -> CarryOver:
     columns = [each.name for each in AuditEntry._meta.concrete_fields if not each.primary_key]
     for entry in AuditEntry.objects.order_by("id").values(*columns).iterator():
+        entry["detail"] = reason_to_json(entry["detail"])
         print(json.dumps(entry, default=datetime.isoformat), file=file)
     newest_first = Activation.objects.select_related("version").order_by("-id")
     latest = (newest_first.filter(version__name=name).first() for name in playbooks.active_names())

@@ -6,8 +6,8 @@ from django.core.management import call_command
 from tests.cast import PASSWORD
 from tests.console.audit.conftest import RIGHT
 from tests.world import ADA
+from turns.store.codecs import PAYLOAD
 from turns.store.models import AuditEntry
-from turns.store.models.history import PAYLOAD
 
 
 def acts():
@@ -15,7 +15,7 @@ def acts():
 
 
 def test_every_input_that_a_person_makes_has_an_act():
-    schemas = PAYLOAD.json_schema()["$defs"].values()
+    schemas = PAYLOAD.adapter.json_schema()["$defs"].values()
     kinds = [schema["properties"]["kind"] for schema in schemas if "by" in schema.get("properties", {})]
     named = {kind for schema in kinds for kind in schema.get("enum", [schema.get("const")])}
     assert "decision" in named

@@ -21,7 +21,7 @@ from turns.core.engine.decide import decide
 from turns.core.engine.merge import next_version
 from turns.core.engine.message_events import hear
 from turns.core.replies.templates import render
-from turns.store.models.history import EVENTS
+from turns.store.codecs import EVENTS
 
 VALUES = {
     "account": ["A1", "A2", "A3", "A4"],
@@ -229,7 +229,7 @@ class Conversation(RuleBasedStateMachine):
 
     def commit(self, base, events):
         """From the events as they would be stored, and nothing else."""
-        state, _ = next_version(base, EVENTS.validate_json(EVENTS.dump_json(tuple(events))))
+        state, _ = next_version(base, EVENTS.decode(EVENTS.encode(tuple(events))))
         self.context = replace(self.context, state=state)
 
 

@@ -8,6 +8,7 @@ from turns.core.contracts.base import Record, Value
 from turns.core.contracts.generation import GenerationRequest
 from turns.core.contracts.replies import Part
 from turns.core.contracts.state import Question
+from turns.core.reasons.field import ReasonText
 
 
 class Planned(Record):
@@ -75,7 +76,7 @@ class ConditionResult(Record):
     expression: str
     holds: bool
     saw: dict[str, Value] = {}
-    error: str | None = None
+    error: ReasonText | None = None
 
 
 class GateVerdict(Record):

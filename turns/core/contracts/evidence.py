@@ -7,6 +7,7 @@ from pydantic import Field
 from turns.core.contracts.base import Record, Span, Value
 from turns.core.contracts.generation import Generation
 from turns.core.contracts.statuses import AttemptStatus
+from turns.core.reasons.field import ReasonText
 
 
 class Observation(Record):
@@ -16,7 +17,7 @@ class Observation(Record):
     arguments: dict[str, Value]
     status: AttemptStatus
     result: Value = None
-    error: str | None = None
+    error: ReasonText | None = None
     key: str | None = None  # a write's idempotency key
     via: Literal["call", "resend", "lookup", "recovery"] = "call"
     request: str | None = None  # method and path; never a host or a credential

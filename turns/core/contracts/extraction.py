@@ -5,6 +5,7 @@ from enum import StrEnum
 from turns.core.contracts.base import Record, Value
 from turns.core.contracts.evidence import Words
 from turns.core.contracts.model_calls import ModelCall
+from turns.core.reasons.field import ReasonText
 
 
 class SignalKind(StrEnum):
@@ -62,7 +63,7 @@ class Extraction(Record):
     unresolved: tuple[Unresolved, ...] = ()
     method: str = "rules"
     calls: tuple[ModelCall, ...] = ()
-    fallback: str | None = None  # why a model was wanted and not used
+    fallback: ReasonText | None = None  # why a model was wanted and not used
 
 
 class Signal(Record):
@@ -77,7 +78,7 @@ class Signal(Record):
 class Rejection(Record):
     candidate: EventCandidate
     reason: str  # a code, such as QUOTE_NOT_FOUND
-    why: str
+    why: ReasonText
 
 
 class Understanding(Record):

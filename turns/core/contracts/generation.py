@@ -5,6 +5,7 @@ from typing import Literal
 from turns.core.contracts.base import Language, Record, Value
 from turns.core.contracts.model_calls import ModelCall
 from turns.core.contracts.validation import ValidationFinding
+from turns.core.reasons.field import ReasonText
 
 
 class OutputField(Record):
@@ -26,7 +27,7 @@ class GenerationRequest(Record):
 class Generation(Record):
     output: dict[str, Value] | None  # it fits the assignment's fields
     calls: tuple[ModelCall, ...] = ()
-    failure: str | None = None  # why there is no output
+    failure: ReasonText | None = None  # why there is no output
     broke_format: bool = False  # the model answered, but never in the requested format
     findings: tuple[ValidationFinding, ...] | None = (
         None  # the validator's; None if it did not read the output
@@ -46,7 +47,7 @@ class JudgeRequest(Record):
 class Judgement(Record):
     judge: str  # a fingerprint of the judging model and its prompt
     serves_goal: bool | None  # None when the judge gave no usable answer
-    why: str = ""
+    why: ReasonText = ""
     calls: tuple[ModelCall, ...] = ()
 
 

@@ -8,6 +8,7 @@ from pydantic import Field
 from turns.core.contracts.base import Record, Value
 from turns.core.contracts.evidence import Observation
 from turns.core.contracts.identity import CodeEntry
+from turns.core.reasons.field import ReasonText
 
 
 class Operator(Record):
@@ -224,4 +225,4 @@ class Refusal(Record):
     """Why an input was not applied."""
 
     code: str
-    why: str
+    why: ReasonText

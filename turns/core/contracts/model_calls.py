@@ -1,4 +1,5 @@
 from turns.core.contracts.base import Record
+from turns.core.reasons.field import ReasonText
 
 
 class ModelCall(Record):
@@ -7,7 +8,7 @@ class ModelCall(Record):
     model: str
     prompt: str  # a fingerprint of the fixed prompt, which is stored once
     raw: str = ""
-    error: str | None = None
+    error: ReasonText | None = None
     input_tokens: int | None = None
     output_tokens: int | None = None
     milliseconds: int = 0

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from turns.core.contracts.base import Language, Record, Span, Value
 from turns.core.contracts.model_calls import ModelCall
+from turns.core.reasons.field import ReasonText
 
 
 class Purpose(StrEnum):
@@ -99,4 +100,4 @@ class Draft(Record):
     passages: tuple[Passage, ...]
     method: str = "template"
     calls: tuple[ModelCall, ...] = ()
-    fallback: str | None = None  # why a model was wanted and not used
+    fallback: ReasonText | None = None  # why a model was wanted and not used

@@ -17,6 +17,7 @@ from turns.core.contracts.statuses import (
     SlotStatus,
     StepStatus,
 )
+from turns.core.reasons.field import ReasonText
 
 
 class SlotState(Record):
@@ -129,7 +130,7 @@ class Approval(Record):
     write: Write
     basis: str  # a digest of the write, the rule, and the values that the rule saw
     rule: str
-    why: str
+    why: ReasonText
     needed: int
     expires_at: datetime
     barred: tuple[str, ...] = ()  # people whose correction, edit or proposal affected this write

@@ -3,6 +3,7 @@ from enum import StrEnum
 
 from turns.core.contracts.base import Language, Record, Span
 from turns.core.contracts.replies import Fact, Purpose
+from turns.core.reasons.field import ReasonText
 
 
 class Check(StrEnum):
@@ -41,7 +42,7 @@ class ValidationFinding(Record):
     check: Check
     quote: str
     span: Span
-    why: str  # one plain sentence for an engineer
+    why: ReasonText  # one plain sentence for an engineer
 
 
 class Claim(Record):
@@ -54,7 +55,7 @@ class Claim(Record):
 
 
 class Unchecked(Record):
-    what: str  # one plain phrase, such as "names and places"
+    what: ReasonText  # one plain phrase, such as "names and places"
     span: Span | None = None
 
 

@@ -30,7 +30,8 @@ _NO_PHONE = re.compile(
 _SHORT_NUMBER = re.compile(r"-?[0-9]{1,9}(?:\.[0-9]+)?")
 _MOMENT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]+(?:Z|[+-][0-9:]+)?")
 _TYPED = ("text", "quote", "comment", "note", "grounds", "reason")
-_BY_NAME = ("arguments", "values")  # a playbook names their keys, and may well call one "id" or "code"
+# A playbook or a reason names their keys, and may well call one "id" or "code". Each is masked as given here.
+_KEYED_BY_NAME = {"arguments": "value", "values": "value", "params": "text"}
 # A tool's answer, and what a model is shown and writes: their keys mean nothing to us.
 _FOREIGN = ("result", "material", "output", "template")
 # Codes, names and ids. A short personal value must not break the record around it.
@@ -58,9 +59,7 @@ def mask_json(source: str, values: Collection[str]) -> str:
         if isinstance(node, dict) and foreign:
             return {_mask_key(name, values): walk(item, name, foreign) for name, item in node.items()}
         if isinstance(node, dict):
-            return {
-                name: walk(item, "value" if key in _BY_NAME else name, foreign) for name, item in node.items()
-            }
+            return {name: walk(item, _KEYED_BY_NAME.get(key, name), foreign) for name, item in node.items()}
         if isinstance(node, list):
             return [walk(item, key, foreign) for item in node]
         if foreign and str(node) in values:

@@ -35,10 +35,12 @@ from turns.core.engine.invariants import InvariantError, check_start
 from turns.core.engine.merge import next_version
 from turns.core.engine.unread import next_to_reread
 from turns.core.playbook.model import Playbook
+from turns.core.reasons.field import WITH_CODES
 from turns.pipeline.commit import Preparation
 from turns.pipeline.dry_run.fakes import FakeConditions, FakeRepository, FakeWrite, Line, Memory, ReadsOnly
 from turns.pipeline.ports import Ports
 from turns.pipeline.submit import check_text
+from turns.store import codecs
 from turns.store.commit import Commit
 from turns.store.models import Input
 
@@ -124,7 +126,12 @@ class DryRun:
     def retry_of(self, scope: str, by: Operator) -> RetryStep:
         """The input, for `take`, that puts this request's stopped step back to pending."""
         closed = next(
-            (each.model_dump(mode="json") for each in self.memory.closed if each.scope == scope), None
+            (
+                each.model_dump(mode="json", context=WITH_CODES)
+                for each in self.memory.closed
+                if each.scope == scope
+            ),
+            None,
         )
         return RetryStep(scope=scope, by=by, closed=closed, playbook=self.state.playbook)
 
@@ -154,7 +161,7 @@ class DryRun:
             number=number,
             turn=f"rehearsed {number}",
             kind=payload.kind,
-            payload_json=payload.model_dump_json(),
+            payload_json=codecs.PAYLOAD.encode(payload),
             accepted_at=around.accepted_at or now,
         )
         repository = FakeRepository(self.playbook, self.memory, around)

@@ -3,6 +3,9 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from turns.store import codecs
+from turns.store.models.reason_field import ReasonField
+
 
 class AuditEntry(models.Model):
     class Act(models.TextChoices):
@@ -46,7 +49,7 @@ class AuditEntry(models.Model):
     act = models.CharField(max_length=24, choices=Act)
     subject = models.CharField(max_length=150, blank=True)
     conversation = models.CharField(max_length=32, blank=True)
-    detail = models.TextField(blank=True)
+    detail = ReasonField(blank=True, codec=codecs.AUDIT_DETAIL)
 
     class Meta:
         default_permissions = ()

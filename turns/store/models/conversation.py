@@ -4,7 +4,8 @@ from typing import Any, Self
 from django.db import models
 
 from turns.core.contracts.state import State
-from turns.store.models.personal import PersonalText, expect
+from turns.store import codecs
+from turns.store.models.personal import PersonalText, expect, read_record
 
 _WITH_PERSON = models.Q(control="person")
 
@@ -75,7 +76,7 @@ class Conversation(models.Model):
 
     @property
     def state(self) -> State:
-        return State.model_validate_json(self.state_json)
+        return read_record(self, "state_json", codecs.STATE)
 
 
 class OfConversation(models.Model):

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from turns.core.contracts.base import digest
 from turns.store.models.conversation import OfConversation
 from turns.store.models.personal import PersonalText
+from turns.store.models.reason_field import ReasonField
 
 
 class Destination(models.Model):
@@ -43,7 +44,7 @@ class Trouble(models.Model):
     fingerprint = models.CharField(primary_key=True, max_length=32)
     since = models.DateTimeField()
     resting_until = models.DateTimeField()
-    answer = models.CharField(max_length=100)
+    answer = ReasonField()
     disabled = models.BooleanField(default=False)
 
     class Meta:
@@ -95,7 +96,7 @@ class Delivery(OfConversation):
     in_doubt = models.BooleanField(default=False)  # some try may have arrived
     dismissed = models.BooleanField(default=False)
     tries = models.PositiveIntegerField(default=0)
-    answer = models.CharField(max_length=100, blank=True)  # in our own words, never the other side's
+    answer = ReasonField(blank=True)  # in our own words, never the other side's
     log = models.JSONField(default=list)  # the latest tries
     created_at = models.DateTimeField()
     due_at = models.DateTimeField()  # not sent before; patience is counted from here

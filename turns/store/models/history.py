@@ -3,21 +3,17 @@
 from functools import cached_property
 
 from django.db import models
-from pydantic import TypeAdapter
 
-from turns.core.contracts.events import FORMAT, Event
+from turns.core.contracts.events import Event
 from turns.core.contracts.evidence import Evidence
-from turns.core.contracts.inputs import Arrival, Payload
+from turns.core.contracts.inputs import Arrival
 from turns.core.contracts.state import Request, State
 from turns.core.contracts.trace import Sentence, Stages
+from turns.store import codecs
 from turns.store.models.compressed import CompressedText
 from turns.store.models.conversation import OfConversation
-from turns.store.models.personal import PersonalText
-
-EVENTS: TypeAdapter[tuple[Event, ...]] = TypeAdapter(tuple[Event, ...])
-EVIDENCE: TypeAdapter[Evidence] = TypeAdapter(Evidence)
-PAYLOAD: TypeAdapter[Payload] = TypeAdapter(Payload)
-SENTENCES: TypeAdapter[tuple[Sentence, ...]] = TypeAdapter(tuple[Sentence, ...])
+from turns.store.models.personal import PersonalText, read_record
+from turns.store.upgrades import FORMAT, check_format
 
 
 class History(OfConversation):
@@ -43,7 +39,7 @@ class Input(History):
 
     @cached_property
     def arrival(self) -> Arrival:
-        payload = PAYLOAD.validate_json(self.payload_json)
+        payload = read_record(self, "payload_json", codecs.PAYLOAD)
         return Arrival(number=self.number, accepted_at=self.accepted_at, payload=payload)
 
 
@@ -63,11 +59,13 @@ class Version(History):
 
     @cached_property
     def events(self) -> tuple[Event, ...]:
-        return EVENTS.validate_json(self.events_json)
+        check_format(self.format)
+        return read_record(self, "events_json", codecs.EVENTS)
 
     @cached_property
     def state(self) -> State:
-        return State.model_validate_json(self.state_json)
+        check_format(self.format)
+        return read_record(self, "state_json", codecs.STATE)
 
 
 class EvidenceRecord(History):
@@ -80,7 +78,7 @@ class EvidenceRecord(History):
 
     @cached_property
     def evidence(self) -> Evidence:
-        return EVIDENCE.validate_json(self.evidence_json)
+        return read_record(self, "evidence_json", codecs.EVIDENCE)
 
 
 class Trace(History):
@@ -104,7 +102,7 @@ class Trace(History):
 
     @cached_property
     def stages(self) -> Stages:
-        return Stages.model_validate_json(self.stages_json)
+        return read_record(self, "stages_json", codecs.STAGES)
 
 
 class Message(History):
@@ -131,7 +129,7 @@ class Message(History):
 
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:
-        return SENTENCES.validate_json(self.sentences_json)
+        return codecs.SENTENCES.decode(self.sentences_json)
 
 
 class ClosedRequest(History):
@@ -144,4 +142,4 @@ class ClosedRequest(History):
 
     @cached_property
     def request(self) -> Request:
-        return Request.model_validate_json(self.request_json)
+        return read_record(self, "request_json", codecs.REQUEST)

@@ -6,10 +6,14 @@ Masking here, under every page, API answer and export, means that a new page can
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from django.db import models
 from django.db.models.query_utils import DeferredAttribute
+
+from turns.store.codecs import Codec
+
+T = TypeVar("T")
 
 
 class Masker(Protocol):
@@ -41,6 +45,15 @@ def covered(conversation_id: str, text: str, *, is_json: bool = False) -> str:
 def expect(conversation_id: str | None) -> None:
     if conversation_id and (veil := _veil.get()):
         veil.expect(conversation_id)
+
+
+def read_record(row: Any, column: str, codec: Codec[T]) -> T:
+    """Upgrades before it masks, so that masking needs to know only the current format."""
+    with behind(None):
+        text = codec.current_json(getattr(row, column))
+    if not row._state.adding:
+        text = covered(row.conversation_id, text, is_json=True)
+    return codec.adapter.validate_json(text)
 
 
 class _Covered(DeferredAttribute):

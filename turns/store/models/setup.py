@@ -6,6 +6,7 @@ from django.db import models
 
 from turns.core.playbook.loader import parse_playbook
 from turns.core.playbook.model import Playbook
+from turns.store.models.reason_field import ReasonField
 
 _parse_once = lru_cache(maxsize=64)(parse_playbook)
 
@@ -64,7 +65,7 @@ class Pause(models.Model):
     ASSISTANT = "(assistant)"  # every write too, and each customer who writes goes to a person
 
     tool = models.CharField(primary_key=True, max_length=64)
-    reason = models.CharField(max_length=200)
+    reason = ReasonField(max_length=200)
     since = models.DateTimeField(auto_now_add=True)
 
     class Meta:

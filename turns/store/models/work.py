@@ -6,8 +6,9 @@ from django.db import models
 
 from turns.core.contracts.state import Approval, Write
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus
+from turns.store import codecs
 from turns.store.models.conversation import OfConversation
-from turns.store.models.personal import PersonalText
+from turns.store.models.personal import PersonalText, read_record
 from turns.store.models.setup import PlaybookVersion
 
 
@@ -41,7 +42,7 @@ class ApprovalRecord(OfConversation):
 
     @cached_property
     def approval(self) -> Approval:
-        return Approval.model_validate_json(self.approval_json)
+        return read_record(self, "approval_json", codecs.APPROVAL)
 
 
 class AttemptRecord(OfConversation):
@@ -84,7 +85,7 @@ class AttemptRecord(OfConversation):
 
     @cached_property
     def write(self) -> Write:
-        return Write.model_validate_json(self.write_json)
+        return read_record(self, "write_json", codecs.WRITE)
 
 
 class Job(OfConversation):

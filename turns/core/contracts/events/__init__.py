@@ -69,7 +69,6 @@ from turns.core.contracts.events.writes import (
 )
 
 __all__ = [
-    "FORMAT",
     "AdoptPlaybook",
     "Advance",
     "Amend",
@@ -131,9 +130,6 @@ __all__ = [
     "WithdrawIntent",
     "Withhold",
 ]
-
-# Stored with each version. Raise it when an event's shape or meaning changes, and upgrade on read.
-FORMAT = 1
 
 
 Event = Annotated[

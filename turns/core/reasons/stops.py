@@ -1,0 +1,34 @@
+"""Why a request, an input or a write stopped, and why writes are paused."""
+
+from enum import nonmember
+
+from turns.core.reasons.reason import Catalogue, gettext_noop
+
+
+class StopReason(Catalogue):
+    area = nonmember("stop")
+
+    ARGUMENT_MISSING = gettext_noop("%(name)s has no value")
+    ARGUMENT_NOT_BOOLEAN = gettext_noop("%(name)s must be true or false")
+    ARGUMENT_NOT_AN_OPTION = gettext_noop("%(name)s must be one of: %(options)s")
+    ARGUMENT_BELOW_MINIMUM = gettext_noop("%(name)s must be at least %(limit)s")
+    ARGUMENT_ABOVE_MAXIMUM = gettext_noop("%(name)s must be at most %(limit)s")
+    ARGUMENT_NOT_A_NUMBER = gettext_noop("%(name)s must be a number")
+    CONDITION_NOT_BOOLEAN = gettext_noop("%(name)s is neither true nor false")
+    NO_USABLE_OUTPUT = gettext_noop("%(name)s has no usable output and no template")
+    UNCONFIRMED_WRITE = gettext_noop("no confirm step applied before this write")
+    REFUSED_REPEATEDLY = gettext_noop("%(count)s values were refused")
+    TOOL_UNREACHABLE = gettext_noop("%(tool)s gave no answer %(count)s times")
+    INPUT_FAILED = gettext_noop("It failed %(count)s times (%(why)s).")
+    JOB_FAILED = gettext_noop("its job failed %(count)s times (%(why)s)")
+    WORKER_DIED = gettext_noop("the worker died")
+    CONFIRMED_BEFORE_RESTORE = gettext_noop(
+        "The write was not sent: it was confirmed before a restore, and may have been sent since."
+    )
+    WRITE_NOT_SENT = gettext_noop("The write was not sent: %(why)s.")
+    RESTORED_WITH_OPEN_WORK = gettext_noop(
+        "The database was restored from a backup. What was about to be done here may have been done since."
+    )
+    DATABASE_RESTORED = gettext_noop("the database was restored from a backup")
+    RESTORE_FINISHED = gettext_noop("restored from a backup")
+    RESTORE_UNFINISHED = gettext_noop("a restore is unfinished")
