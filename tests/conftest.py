@@ -36,3 +36,9 @@ def forget_the_language():
     """A request leaves its language active in the thread, where the next test would find it."""
     yield
     translation.deactivate()
+
+
+@pytest.fixture
+def demo_mode(settings):
+    """As in `warrant demo`, staff may chat as a customer against the live playbook."""
+    settings.DEMO = True

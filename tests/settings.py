@@ -6,7 +6,7 @@ import shutil
 import tempfile
 
 for name in list(os.environ):
-    if name.startswith(("WARRANT_", "OPENAI_")) or name in ("DATABASE_URL", "CELERY_BROKER_URL"):
+    if name.startswith(("WARRANT_", "_WARRANT_", "OPENAI_")) or name in ("DATABASE_URL", "CELERY_BROKER_URL"):
         del os.environ[name]
 
 os.environ["WARRANT_HOME"] = tempfile.mkdtemp(prefix="warrant-test-")
@@ -23,8 +23,6 @@ if not os.environ.pop("DATABASE_URL"):
     # A file, because threads cannot share an in-memory database as they share a real one.
     DATABASES["default"]["TEST"] = {"NAME": str(WARRANT_HOME / "test.sqlite3")}
 
-# As in the demo, staff may chat as a customer against the live playbook.
-DEMO = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Looks each file up when asked, instead of listing them all for every test client.
 WHITENOISE_AUTOREFRESH = True

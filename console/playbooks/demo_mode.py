@@ -5,12 +5,12 @@ import os
 from django.conf import settings
 
 # In the environment, because the server's worker is a process of its own.
-_MARK = "_WARRANT_DEMO"
 _MAILBOX = "_WARRANT_DEMO_MAILBOX"
 
 
 def turn_on() -> None:
-    os.environ[_MARK] = "1"
+    os.environ["_WARRANT_DEMO"] = "1"  # for processes that read the settings afresh
+    settings.DEMO = True
 
 
 def set_mailbox_url(url: str) -> None:
@@ -23,4 +23,4 @@ def mailbox_url() -> str:
 
 
 def is_demo() -> bool:
-    return bool(getattr(settings, "DEMO", os.environ.get(_MARK) == "1"))
+    return bool(settings.DEMO)

@@ -18,6 +18,8 @@ DATABASES = {"default": environment.database(WARRANT_HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 DEBUG = False
+# Set by `warrant demo` alone. Staff may then chat as a customer, and any role may try real lookups.
+DEMO = environment.setting("_WARRANT_DEMO") == "1"
 # Lazy, so that a command which signs nothing leaves nothing on disk.
 SECRET_KEY = environment.setting("WARRANT_SECRET_KEY") or lazy(home.secret_key, str)(WARRANT_HOME)
 

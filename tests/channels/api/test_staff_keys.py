@@ -42,7 +42,11 @@ def test_a_summary_that_only_staff_read_has_not_reached_the_customer(world, api,
 
 
 @pytest.mark.parametrize("role", STAFF)
-def test_the_console_gives_staff_neither_a_channels_key_nor_its_chat(world, signed_in, request, role):
+@pytest.mark.parametrize("demo", [False, True])
+def test_the_console_gives_staff_neither_a_channels_key_nor_its_chat(
+    world, signed_in, request, settings, role, demo
+):
+    settings.DEMO = demo
     chat, console = world.chat(), signed_in(request.getfixturevalue(role))
     assert console.post("/keys/", {"name": "mine"}).status_code == 403
     assert console.post(f"/chat/{chat.id}/", {"text": "yes"}).status_code == 403

@@ -5,6 +5,8 @@ from tests.console.conversations.pages import CANCEL, CANCEL_SMALL, HTMX, begin_
 from turns.pipeline import submit
 from turns.store.models import Conversation, Input
 
+pytestmark = pytest.mark.usefixtures("demo_mode")
+
 
 @pytest.fixture
 def client(signed_in, engineer):

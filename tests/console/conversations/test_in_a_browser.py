@@ -12,7 +12,7 @@ pytestmark = pytest.mark.browser
 
 
 @pytest.fixture
-def console(live_server, support, page):
+def console(demo_mode, live_server, support, page):
     page.goto(live_server.url + url("chat_start"))
     page.get_by_label("Username").fill("support")
     page.get_by_label("Password").fill(PASSWORD)

@@ -15,11 +15,6 @@ from turns.store.models import AuditEntry, Conversation
 PENDING = '{"status": "pending"}'
 
 
-@pytest.fixture(autouse=True)
-def outside_the_demo(settings):
-    settings.DEMO = False
-
-
 @pytest.fixture
 def calls(world):
     """Every request that reaches the shop."""
