@@ -4,11 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-
-from django.conf import settings
-from django.core import mail
-from django.db import connection
 
 from console.demo import backends
 from console.demo.drills.catalogue import Exercise, four_causes
@@ -26,10 +21,6 @@ from turns.store.models.setup import Activation
 
 _BY = Operator(id="drill", name="drill")
 _parse = cache(parse_playbook)
-
-
-class RealDatabaseError(RuntimeError):
-    pass
 
 
 @dataclass(frozen=True)
@@ -58,11 +49,7 @@ def play_demo_drills() -> None:
 
 
 def play(exercise: Exercise, script: Script, shop: ThrowawayShop, note: str = "") -> Flag:
-    if not _is_throwaway_database():
-        raise RealDatabaseError(
-            "Drills store false sentences for good, so they run only on the database of the demo, "
-            "a test or a benchmark."
-        )
+    """It stores a false sentence for good, so call it only on a throwaway database."""
     ports = Ports(tools=shop.tools, wake=lambda key: None, identity_check=lambda: "trust")
     for fault in exercise.faults:
         ports = fault(ports)
@@ -89,13 +76,3 @@ class _Play(Play):
         else:
             version = Conversation.objects.get(id=self.conversation).version
             self.act(Correction(base_version=version, reason="drill", changes=(given,), by=_BY))
-
-
-def _is_throwaway_database() -> bool:
-    name, home = str(connection.settings_dict["NAME"]), settings.WARRANT_HOME
-    # Django's test set-up adds the outbox, and points the connection at a database made for the run.
-    if hasattr(mail, "outbox") and Path(name).name.startswith("test"):
-        return True
-    is_demo = home.name == "demo" and (home / "sign-ins.json").exists()
-    in_home = connection.vendor == "sqlite" and Path(name).parent == home
-    return in_home and (is_demo or home.name.startswith("warrant-bench-"))

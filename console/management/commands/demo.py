@@ -5,7 +5,8 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
-from django.core.management.base import BaseCommand, CommandParser
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connection
 
 from console.demo import backends
 from console.demo.drills.run import play_demo_drills
@@ -17,6 +18,7 @@ from console.demo.users import USERS, SignIns, prepare_sign_ins
 from console.destinations import environment
 from console.playbooks import demo_mode
 from console.site import server
+from console.site.home import DATABASE_FILE
 from traces.cases.loader import parse_case
 from traces.models import KeptCase
 from turns.adapters.tools import HttpTools
@@ -33,6 +35,7 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=server.PORT, metavar="N", help="default: %(default)s")
 
     def handle(self, *args: Any, port: int, **options: Any) -> None:
+        _require_own_database()
         _, port = server.free_address(port)
         home: Path = settings.WARRANT_HOME
         demo_mode.turn_on()
@@ -64,6 +67,13 @@ class Command(BaseCommand):
             f"Stop with Ctrl+C. To start afresh, delete {settings.WARRANT_HOME}"
         )
         self.stdout.flush()
+
+
+def _require_own_database() -> None:
+    """The demo stores false sentences for good. The `warrant` command gives it a database of its own."""
+    home = settings.WARRANT_HOME
+    if home.name != "demo" or connection.settings_dict["NAME"] != str(home / DATABASE_FILE):
+        raise CommandError("The demo runs only on its own database. Start it with `warrant demo`.")
 
 
 def _load_examples() -> None:

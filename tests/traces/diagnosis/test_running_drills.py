@@ -1,8 +1,8 @@
 import pytest
-from django.core import mail
+from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from console.demo.drills.run import RealDatabaseError, play_demo_drills
+from console.demo.drills.run import play_demo_drills
 from console.demo.drills.scripts import ENGLISH
 from traces.diagnosis.models import Flag
 from turns.store.models import Conversation
@@ -31,9 +31,7 @@ def test_the_demo_holds_one_false_sentence_from_each_cause_flagged_and_labelled(
     assert active_names() == ["leads", "retail"]
 
 
-def test_drills_refuse_any_other_database(db, monkeypatch):
-    monkeypatch.delattr(mail, "outbox")
-
-    with pytest.raises(RealDatabaseError):
-        play_demo_drills()
+def test_the_demo_and_its_drills_refuse_any_other_database(db):
+    with pytest.raises(CommandError, match="only on its own database"):
+        call_command("demo", "--port", "0")
     assert not Conversation.objects.exists()
