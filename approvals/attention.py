@@ -10,7 +10,7 @@ from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery
 
 from approvals import holds, queue
 from approvals.models import Dismissal
-from turns.channels.delivery.resend import troubled
+from turns.channels.delivery.resend import needing_attention
 from turns.core.contracts.inputs import Operator
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.contracts.trace import Result
@@ -108,7 +108,7 @@ def silent_worker(now: datetime) -> dict[str, Any] | None:
 def undelivered(now: datetime) -> dict[str, Any] | None:
     """One row for all, since a receiver that is away fails them by the thousand."""
     unread = Q(reaches_customer=True) & ~Q(Exists(Handing.objects.filter(message=OuterRef("subject"))))
-    found = troubled(now).aggregate(deliveries=Count("pk"), to_customers=Count("pk", filter=unread))
+    found = needing_attention(now).aggregate(deliveries=Count("pk"), to_customers=Count("pk", filter=unread))
     return found if found["deliveries"] else None
 
 
@@ -156,7 +156,7 @@ def groups(now: datetime) -> list[Group]:
 def count(now: datetime) -> int:
     """Every page shows this, so all but the model's health is one query."""
     silence, trouble = (
-        rows.order_by().values(one=Value(1)).distinct() for rows in (_neglected(now), troubled(now))
+        rows.order_by().values(one=Value(1)).distinct() for rows in (_neglected(now), needing_attention(now))
     )
     lists = (find(now).order_by().values(one=Value(1)) for find in _LISTS)
     return silence.union(trouble, *lists, all=True).count() + (model_down(now) is not None)

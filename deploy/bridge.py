@@ -28,7 +28,7 @@ SETTINGS = (
     "HELPDESK_TOKEN",
 )
 MAX_BODY = 64 * 1024
-# Private notes for the helpdesk's agents. An event of any other type is passed over.
+# Private notes for the helpdesk's agents. An event of any other type is ignored.
 NOTES = {
     "approval.requested": "{tool} is waiting for approval.",
     "approval.ended": "The approval of {tool} ended: {status}.",
@@ -54,12 +54,12 @@ class Bridge:
         if not hmac.compare_digest(headers.get("authorization", "").encode(), expected.encode()):
             return 401, {}, "Send HELPDESK_TOKEN as a bearer token."
         try:
-            said = json.loads(body)
-            ticket, id, text = str(said["ticket"]), said["id"], said["text"]
+            payload = json.loads(body)
+            ticket, id, text = str(payload["ticket"]), payload["id"], payload["text"]
         except (KeyError, TypeError, ValueError):
             return 400, {}, "Send a JSON object with ticket, id and text."
         # A helpdesk may post every comment. An agent's "yes" must not count as the customer's.
-        if said.get("author", "customer") != "customer" or not said.get("public", True):
+        if payload.get("author", "customer") != "customer" or not payload.get("public", True):
             return 204, {}, ""
         if self._sql("SELECT event FROM seen WHERE event = ?", str(id)):
             return 204, {}, ""  # the bridge's own comment
@@ -68,7 +68,7 @@ class Bridge:
         answer = self._call(path, {"text": text}, "message", ticket, id)
         if answer.is_success:
             return 202, {}, ""
-        return answer.status_code, _patience(answer), answer.text
+        return answer.status_code, _retry_after(answer), answer.text
 
     def from_warrant(self, body: bytes, headers: dict[str, str]) -> Answer:
         """It answers 2xx only once the helpdesk has the comment. Until then Warrant repeats the event."""
@@ -116,16 +116,20 @@ def _client(token: str) -> httpx2.Client:
     return httpx2.Client(headers={"Authorization": f"Bearer {token}"}, timeout=10)
 
 
-def _patience(answer: httpx2.Response) -> dict[str, str]:
+def _retry_after(answer: httpx2.Response) -> dict[str, str]:
     return {"Retry-After": answer.headers["Retry-After"]} if "Retry-After" in answer.headers else {}
 
 
-def _not_passed_on(error: httpx2.HTTPError) -> Answer:
-    """The status says whether the other side is away, may have it after all, or refuses just this one."""
+def _forwarding_error(error: httpx2.HTTPError) -> Answer:
+    """The status says whether the other side is down, may have received it, or refuses only this request."""
     if isinstance(error, httpx2.HTTPStatusError):
         status = error.response.status_code
-        is_away = status in (429, 502, 503, 504)
-        return status if is_away else 500, _patience(error.response), f"It was answered with {status}."
+        is_unavailable = status in (429, 502, 503, 504)
+        return (
+            status if is_unavailable else 500,
+            _retry_after(error.response),
+            f"It was answered with {status}.",
+        )
     if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
         return 503, {}, "It could not be passed on. Try again."
     return 504, {}, "It was passed on, but no answer came. Try again."
@@ -154,7 +158,7 @@ def server(bridge: Bridge, port: int) -> ThreadingHTTPServer:
                 return routes[self.path](self.rfile.read(int(length)), headers)
             except httpx2.HTTPError as error:
                 self.log_error("could not pass it on: %s", error)
-                return _not_passed_on(error)
+                return _forwarding_error(error)
 
     return ThreadingHTTPServer(("127.0.0.1", port), Handler)
 

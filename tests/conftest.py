@@ -16,7 +16,7 @@ def lift_guard(connection):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def flush_past_the_guard():
+def flush_without_triggers():
     """Django empties the tables after a test that really commits, which the guard would refuse."""
     operations = type(connection.ops)
     flush = operations.execute_sql_flush
@@ -32,7 +32,7 @@ def flush_past_the_guard():
 
 
 @pytest.fixture(autouse=True)
-def forget_the_language():
+def reset_language():
     """A request leaves its language active in the thread, where the next test would find it."""
     yield
     translation.deactivate()

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from console.conversations.notes import Note, notes_of
 from traces.descriptions import describe_input, describe_reason
-from turns.channels.delivery.status import DeliveryStatus, arrivals_mark, arrivals_of
+from turns.channels.delivery.status import DeliveryStatus, delivery_fingerprint, delivery_statuses
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.contracts.trace import Fate, Result
 from turns.pipeline.wait import refusal_of
@@ -41,7 +41,7 @@ class Entry:
 
 def mark_of(conversation: Conversation) -> str:
     """Changes whenever there is something new to show."""
-    arrivals = arrivals_mark(conversation.id)
+    arrivals = delivery_fingerprint(conversation.id)
     return f"{conversation.accepted}-{conversation.worked}-{conversation.version}-{arrivals}"
 
 
@@ -97,7 +97,7 @@ class Transcript:
             conversation=self.conversation, input__gt=self.after - PAGE, input__lte=self.after
         )
         ids = shown.exclude(role=Message.Role.CUSTOMER).values_list("id", flat=True)
-        return arrivals_of(self.conversation.id, list(ids))
+        return delivery_statuses(self.conversation.id, list(ids))
 
     @cached_property
     def is_reply_pending(self) -> bool:
@@ -123,7 +123,7 @@ class Transcript:
         by_input = {row.input: row for row in traces}
         writes = {row.id: row.approval.write.what for row in ApprovalRecord.objects.filter(**mine)}
         writes |= {row.key: row.write.what for row in AttemptRecord.objects.filter(**mine)}
-        arrivals = arrivals_of(self.conversation.id, [each.id for each in _replies(entries.values())])
+        arrivals = delivery_statuses(self.conversation.id, [each.id for each in _replies(entries.values())])
         for number, entry in entries.items():
             entry.said_arrival = arrivals.get(entry.said.id) if entry.said else None
             entry.reply_arrival = arrivals.get(entry.reply.id) if entry.reply else None

@@ -1,18 +1,15 @@
 """The destinations and the mail server that the environment names. No error repeats a value."""
 
-import re
 from collections.abc import Sequence
 from email.utils import parseaddr
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
-from standardwebhooks import Webhook
 
 from console.site.environment import setting
 from turns.channels.delivery.addresses import is_mailbox, is_url
-
-_SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
+from turns.channels.mail.smtp_url import parse_smtp_url
+from turns.channels.webhook.secret import is_valid_secret
 
 
 def destinations(languages: Sequence[str]) -> list[dict[str, Any]]:
@@ -38,25 +35,11 @@ def mail_server() -> dict[str, Any] | None:
     url = setting("WARRANT_SMTP_URL")
     if not url:
         return None
-    mistake = ImproperlyConfigured(
-        "WARRANT_SMTP_URL must look like smtp+starttls://USER:PASSWORD@HOST:PORT, or begin with smtps:// or smtp://."
-    )
-    try:
-        parts = urlsplit(url)
-        port = parts.port or _SMTP_PORTS[parts.scheme]
-    except (KeyError, ValueError):
-        raise mistake from None
-    if parts.scheme not in _SMTP_PORTS or not parts.hostname or parts.path.strip("/") or parts.query:
-        raise mistake
-    if parts.scheme == "smtp" and parts.username:
-        raise ImproperlyConfigured(
-            "WARRANT_SMTP_URL would send its password unencrypted. Begin it with smtp+starttls:// or smtps://."
-        )
+    server = parse_smtp_url(url)
     sender = _require("WARRANT_EMAIL_FROM", "WARRANT_SMTP_URL")
     if not sender.isprintable() or not is_mailbox(parseaddr(sender)[1]):
         raise ImproperlyConfigured("WARRANT_EMAIL_FROM must look like Example Shop <help@example.com>.")
-    account = {"user": unquote(parts.username or ""), "password": unquote(parts.password or "")}
-    return {"scheme": parts.scheme, "host": parts.hostname, "port": port, "sender": sender, **account}
+    return server | {"sender": sender}
 
 
 def _named(name: str, channel: str, audience: str, address: str) -> dict[str, Any]:
@@ -81,16 +64,10 @@ def _url(name: str) -> str:
 
 def _webhook_secret() -> str:
     secret = _require("WARRANT_WEBHOOK_SECRET", "WARRANT_WEBHOOK_URL")
-    mistake = ImproperlyConfigured(
-        "WARRANT_WEBHOOK_SECRET must be whsec_ and then base64, such as `openssl rand -base64 32` gives."
-    )
-    # The library passes over characters that are not base64, and a receiver's library may not.
-    if not re.fullmatch("(whsec_)?[A-Za-z0-9+/]+={0,2}", secret):
-        raise mistake
-    try:
-        Webhook(secret)
-    except ValueError:
-        raise mistake from None
+    if not is_valid_secret(secret):
+        raise ImproperlyConfigured(
+            "WARRANT_WEBHOOK_SECRET must be whsec_ and then base64, such as `openssl rand -base64 32` gives."
+        )
     return secret
 
 

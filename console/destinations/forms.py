@@ -9,9 +9,9 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from turns.channels.delivery.addresses import MAX_ADDRESS, is_mailbox, is_url
-from turns.channels.delivery.resend import troubled
-from turns.channels.webhook.transport import new_secret
-from turns.store.destinations import every_destination
+from turns.channels.delivery.resend import needing_attention
+from turns.channels.webhook.secret import new_secret
+from turns.store.destinations import all_destinations
 from turns.store.models import Delivery, Destination
 from turns.store.models.conversation import new_id
 
@@ -98,7 +98,7 @@ def _mistake(kind: Kind, address: str) -> str | None:
         return str(_("Enter one e-mail address, such as desk@example.com."))
     elif not settings.TURNS_MAIL_SERVER:
         return str(_("No mail server is set. Whoever runs Warrant must set WARRANT_SMTP_URL first."))
-    if any((each.channel, each.address) == (kind.channel, address) for each in every_destination()):
+    if any((each.channel, each.address) == (kind.channel, address) for each in all_destinations()):
         return str(_("There is a destination with this address already."))
     return None
 
@@ -112,7 +112,7 @@ class DeliveryFilter(forms.Form):
     destination = forms.ChoiceField(
         label=_("Destination"),
         required=False,
-        choices=lambda: [("", _("Any")), *((each.id, each.name) for each in every_destination())],
+        choices=lambda: [("", _("Any")), *((each.id, each.name) for each in all_destinations())],
     )
     conversation = forms.SlugField(label=_("Conversation"), required=False, max_length=32)
     before = forms.IntegerField(required=False, min_value=1, max_value=2**62, widget=forms.HiddenInput)
@@ -123,7 +123,7 @@ class DeliveryFilter(forms.Form):
         given = {name: value for name, value in self.cleaned_data.items() if value}
         found = Delivery.objects.all()
         if given.get("status") == "troubled":
-            found = troubled(now)
+            found = needing_attention(now)
             del given["status"]
         if before := given.pop("before", None):
             found = found.filter(number__lt=before)

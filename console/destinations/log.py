@@ -18,7 +18,7 @@ from turns.channels.delivery import health, resend
 from turns.channels.registry import CHANNELS
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
-from turns.store.destinations import every_destination, find_destination
+from turns.store.destinations import all_destinations, find_destination
 from turns.store.jobs import job_key
 from turns.store.models import Delivery, Destination, Job
 
@@ -35,7 +35,7 @@ resenders_only = permission_required("turns.resend", raise_exception=True)
 def deliveries(request: HttpRequest) -> HttpResponse:
     form = DeliveryFilter(request.GET)
     found = list(form.deliveries(site_ports().now()).order_by("-number")[: PAGE + 1])
-    names = {each.id: each.name for each in every_destination()}
+    names = {each.id: each.name for each in all_destinations()}
     context = {
         "form": form,
         "rows": [(each, names.get(each.destination)) for each in found[:PAGE]],
@@ -51,7 +51,7 @@ def deliveries(request: HttpRequest) -> HttpResponse:
 def delivery(request: HttpRequest, id: str) -> HttpResponse:
     shown = get_object_or_404(Delivery, id=id)
     destination = find_destination(shown.destination)
-    trouble = health.trouble_of(destination) if destination else None
+    trouble = health.health_of(destination) if destination else None
     job = Job.objects.filter(key=job_key(Job.Kind.DELIVER, shown.lane)).first()
     may_read = shown.audience != Destination.Audience.STAFF and request.user.has_perm(
         "turns.view_conversation"
@@ -99,9 +99,9 @@ def dismiss_one(request: HttpRequest, id: str) -> HttpResponse:
 @require_POST
 def resend_all(request: HttpRequest) -> HttpResponse:
     """Oldest first. What could reach someone twice is left for a decision of its own."""
-    by, now, known = operator_of(request.user), site_ports().now(), every_destination()
+    by, now, known = operator_of(request.user), site_ports().now(), all_destinations()
     repeatable = [each.id for each in known if CHANNELS[each.channel].deduplicates]
-    disabled = [each.id for each in known if (trouble := health.trouble_of(each)) and trouble.disabled]
+    disabled = [each.id for each in known if (trouble := health.health_of(each)) and trouble.disabled]
     chosen = _chosen(request, now).filter(destination__in=[each.id for each in known])
     if chosen.filter(destination__in=disabled).exists():
         messages.warning(

@@ -24,7 +24,7 @@ from turns.core.contracts.statuses import AttemptStatus
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
 from turns.store.audit_log import audit
-from turns.store.destinations import every_destination, find_destination
+from turns.store.destinations import all_destinations, find_destination
 from turns.store.locks import release_connection
 from turns.store.models import AuditEntry, Delivery, Destination, Trouble
 from turns.store.models.conversation import new_id
@@ -47,11 +47,11 @@ def destinations(request: HttpRequest) -> HttpResponse:
         # Shown in this very response: a redirect would have to keep the secret somewhere.
         form, secret = DestinationForm(), added.secret
     form.forget_url()
-    troubles = Trouble.objects.in_bulk()
+    failures = Trouble.objects.in_bulk()
     rows = [
         {"id": each.id, "name": each.name, "is_admins": each.created_at is not None}
-        | {"kind": label_of(each), "where": _where(each), "trouble": troubles.get(each.fingerprint)}
-        for each in every_destination()
+        | {"kind": label_of(each), "where": _where(each), "failure": failures.get(each.fingerprint)}
+        for each in all_destinations()
     ]
     context = {"form": form, "rows": rows, "secret": secret}
     return render(request, "destinations/list.html", context, status=400 if form.errors else 200)
@@ -68,7 +68,7 @@ def send_test(request: HttpRequest, id: str) -> HttpResponse:
     outcome = CHANNELS[destination.channel].send(destination, letter)
     words = {"name": destination.name, "answer": _(outcome.answer)}
     if outcome.status is AttemptStatus.SUCCESS:
-        health.revive(destination, site_ports().now())
+        health.reset(destination, site_ports().now())
         messages.success(request, _("%(name)s took the test: %(answer)s") % words)
     else:
         messages.error(request, _("The test of %(name)s did not succeed: %(answer)s") % words)
@@ -80,7 +80,7 @@ def send_test(request: HttpRequest, id: str) -> HttpResponse:
 @require_POST
 def enable(request: HttpRequest, id: str) -> HttpResponse:
     destination = _found(id)
-    health.revive(destination, site_ports().now())
+    health.reset(destination, site_ports().now())
     _audit(request, destination, "enabled")
     done = _("Enabled %(name)s. What it missed can be sent again from Deliveries.")
     messages.success(request, done % {"name": destination.name})
@@ -97,7 +97,7 @@ def remove(request: HttpRequest, id: str) -> HttpResponse:
         why = gettext_noop("The destination was removed.")
         own.filter(status=Delivery.Status.WAITING).update(status=Delivery.Status.SKIPPED, answer=why)
         own.filter(status__in=Delivery.MISCARRIED).update(dismissed=True)
-        health.revive(destination, site_ports().now())  # its jobs find nothing to do, and end
+        health.reset(destination, site_ports().now())  # its jobs find nothing to do, and end
         _audit(request, destination, "removed")
         destination.delete()
     messages.success(request, _("Removed %(name)s.") % {"name": destination.name})

@@ -16,7 +16,7 @@ class ActivatedMeanwhileError(Exception):
 @transaction.atomic
 def activate(text: Text, replacing: str | None, by: Operator, grounds: str) -> PlaybookVersion:
     """Only in place of the version that the person had before them. `grounds` go into the audit log."""
-    if playbooks.hold_active(text.name) != replacing:
+    if playbooks.lock_active(text.name) != replacing:
         raise ActivatedMeanwhileError
     version = playbooks.activate(parse_playbook(text.source), text.source, by.name)
     DraftSave.objects.filter(name=text.name, digest=text.digest).update(is_closed=True)

@@ -12,11 +12,11 @@ def csv_lines(rows: Iterable[Iterable[str | float]]) -> Iterator[bytes]:
     yield codecs.BOM_UTF8
     for row in rows:
         line = io.StringIO()
-        csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_defused, row))
+        csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_escape_formula, row))
         yield line.getvalue().encode()
 
 
-def _defused(cell: str | float) -> str | float:
+def _escape_formula(cell: str | float) -> str | float:
     """Quotes don't stop a formula, and some spreadsheets read a full-width sign as one too."""
     is_formula = isinstance(cell, str) and unicodedata.normalize("NFKC", cell).lstrip().startswith(
         tuple("=+-@")

@@ -13,27 +13,27 @@ from django.utils.translation import gettext as _
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
         detail = _("Warrant does not answer to this host name. Set WARRANT_PUBLIC_URL to this address.")
-        return _answer(request, 400, _("Unknown address"), detail)
-    return _answer(request, 400, _("Bad request"), _("The request could not be read."))
+        return _error_response(request, 400, _("Unknown address"), detail)
+    return _error_response(request, 400, _("Bad request"), _("The request could not be read."))
 
 
 def too_large(request: HttpRequest) -> HttpResponse:
     limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 1024
     detail = _("The request's body is larger than the limit of %(limit)d kB.") % {"limit": limit}
-    answer = _answer(request, 413, _("Too large"), detail)
-    # The body stays unread, so the server hangs up. A client that is not told loses its next request.
-    answer["Connection"] = "close"
-    return answer
+    response = _error_response(request, 413, _("Too large"), detail)
+    # The body stays unread, so the connection closes. A client that is not told loses its next request.
+    response["Connection"] = "close"
+    return response
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     detail = _("Your role does not allow this. An admin can change your role.")
-    return _answer(request, 403, _("Not allowed"), detail)
+    return _error_response(request, 403, _("Not allowed"), detail)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     detail = _("Nothing was changed. Reload the page and try again, with cookies allowed.")
-    return _answer(request, 403, _("This form is out of date"), detail)
+    return _error_response(request, 403, _("This form is out of date"), detail)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -42,23 +42,23 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
         if request.method in ("GET", "HEAD"):
             return HttpResponseRedirect(request.get_full_path(force_append_slash=True))
         detail = _("The address must end with a slash: %(path)s/") % {"path": request.path}
-    return _answer(request, 404, _("Not found"), detail)
+    return _error_response(request, 404, _("Not found"), detail)
 
 
-def locked_out(request: HttpRequest, response: object, credentials: object) -> HttpResponse:
+def locked_out(request: HttpRequest, original: object, credentials: object) -> HttpResponse:
     wait = settings.AXES_COOLOFF_TIME.seconds
     detail = _("The password was wrong too many times. Try again in %(minutes)d minutes.")
-    answer = _answer(request, 429, _("Too many attempts"), detail % {"minutes": wait // 60})
-    answer["Retry-After"] = wait
-    return answer
+    response = _error_response(request, 429, _("Too many attempts"), detail % {"minutes": wait // 60})
+    response["Retry-After"] = wait
+    return response
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     detail = _("The error is in the server's log. Check whether your action took effect before repeating it.")
-    return _answer(request, 500, _("Something went wrong"), detail)
+    return _error_response(request, 500, _("Something went wrong"), detail)
 
 
-def _answer(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
+def _error_response(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         problem = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
         return JsonResponse(
@@ -67,7 +67,7 @@ def _answer(request: HttpRequest, status: int, title: str, detail: str) -> HttpR
     if request.headers.get("HX-Request"):
         # Plain text is shown in the page's alert and never swapped in, so what was typed stays.
         return HttpResponse(detail, status=status, content_type="text/plain; charset=utf-8")
-    # The frame needs the session, and so the database, which may be the very thing that failed.
-    framed = request if status in (403, 404) and hasattr(request, "user") else None
-    page = render_to_string("error.html", {"status": status, "title": title, "detail": detail}, framed)
+    # The page layout needs the session, and so the database, which may be the very thing that failed.
+    with_layout = request if status in (403, 404) and hasattr(request, "user") else None
+    page = render_to_string("error.html", {"status": status, "title": title, "detail": detail}, with_layout)
     return HttpResponse(page, status=status)

@@ -1,4 +1,4 @@
-"""One JSON object a line. A line carries ids and never a customer's words."""
+"""One JSON object a line. A line carries ids and never a customer's text."""
 
 import json
 import logging

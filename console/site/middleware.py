@@ -46,11 +46,11 @@ class LargeBody:
 
 
 def largest_body(path: str) -> int:
-    allowed = _allowance(path)
+    allowed = _large_body_of(path)
     return allowed.limit if allowed else int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
 
 
-def _allowance(path: str) -> LargeBody | None:
+def _large_body_of(path: str) -> LargeBody | None:
     route = is_valid_path(path)
     return getattr(route.func, "large_body", None) if route else None
 
@@ -63,7 +63,7 @@ def body_limit(get_response: View) -> View:
         length = int(declared) if declared.isdecimal() else 0
         if length <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             return get_response(request)
-        allowed = _allowance(request.path_info)
+        allowed = _large_body_of(request.path_info)
         if allowed is None:
             return errors.too_large(request)
         if length > allowed.limit:
@@ -77,7 +77,7 @@ def body_limit(get_response: View) -> View:
 
 
 def private_pages(get_response: View) -> View:
-    """Keeps customers' words out of caches, and the sign-in page out of htmx fragments."""
+    """Keeps customers' text out of caches, and the sign-in page out of htmx fragments."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)

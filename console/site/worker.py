@@ -33,9 +33,9 @@ def work(ready: Callable[[], None]) -> None:
     def run(key: str) -> None:
         run_logging_errors(lambda: worker.run(key))
 
-    # The sweep bypasses the broker, so jobs keep moving while Redis is away.
+    # The sweep bypasses the broker, so jobs keep moving while Redis is down.
     embedded = EmbeddedWorker(worker)
-    Ticker("alive", ALIVE_SECONDS, _note_alive)
+    Ticker("alive", ALIVE_SECONDS, _touch_alive_file)
 
     def drain(*_: object) -> None:
         # Celery's own flag for a warm shutdown, which holds the exit status.
@@ -50,7 +50,7 @@ def work(ready: Callable[[], None]) -> None:
     # Threads, because a job mostly waits for a model or a tool, and then holds up nothing but itself.
     # The bare controller leaves logging and signals to us.
     options: dict[str, Any] = {"pool_cls": "threads", "concurrency": THREADS}
-    options |= {f"without_{chatter}": True for chatter in ("gossip", "mingle", "heartbeat")}
+    options |= {f"without_{feature}": True for feature in ("gossip", "mingle", "heartbeat")}
     controller = app.WorkController(ready_callback=lambda consumer: ready(), **options)
     try:
         controller.start()
@@ -60,7 +60,7 @@ def work(ready: Callable[[], None]) -> None:
         raise SystemExit(controller.exitcode)
 
 
-def _note_alive() -> None:
+def _touch_alive_file() -> None:
     """A worker has no port to probe, so it touches a file for as long as it reaches the database."""
     Job.objects.exists()
     with suppress(OSError):

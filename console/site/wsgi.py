@@ -21,7 +21,7 @@ import_module(settings.ROOT_URLCONF)  # now, so that the first caller does not w
 from console.site import middleware, wiring  # noqa: E402
 
 worker = wiring.start_embedded_worker()
-# What is loaded by now lives as long as the process, and a request's own objects mostly go by their counts.
+# What is loaded by now lives as long as the process, and reference counting frees most of a request.
 gc.freeze()
 gc.set_threshold(5000)
 

@@ -1,1 +1,1 @@
-"""How messages reach customers. Committed is not delivered."""
+"""One folder for each way in or out: the API, webhooks, e-mail and Slack. `delivery` serves them all."""

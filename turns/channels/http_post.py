@@ -11,7 +11,7 @@ from django.utils.http import parse_http_date_safe
 
 from turns.channels import interface
 from turns.channels.delivery.receipts import SHOWN_HEADER
-from turns.channels.interface import NO_ANSWER, DeliveryResult, unreached
+from turns.channels.interface import NO_ANSWER, DeliveryResult, connection_failure
 from turns.core.contracts.statuses import AttemptStatus
 
 LONGEST_RETRY_AFTER = timedelta(days=1)
@@ -22,7 +22,7 @@ _UNAVAILABLE = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE, *_
 
 
 def post_json(url: str, body: str, headers: dict[str, str]) -> DeliveryResult:
-    """The answer's body is never read, so it can be neither endless nor stored."""
+    """The answer's body is never read, so its size does not matter and it is never stored."""
     steps: list[str] = []
     headers = {"Content-Type": "application/json", "User-Agent": "Warrant", **headers}
     timeout = httpx2.Timeout(interface.TIMEOUT_SECONDS).as_dict()
@@ -32,7 +32,7 @@ def post_json(url: str, body: str, headers: dict[str, str]) -> DeliveryResult:
         with closing(_transport().handle_request(request)) as response:
             return _outcome(response.status_code, response.headers)
     except (httpx2.TransportError, httpx2.InvalidURL, UnicodeError) as error:
-        return NO_ANSWER if any("send_request" in step for step in steps) else unreached(error)
+        return NO_ANSWER if any("send_request" in step for step in steps) else connection_failure(error)
 
 
 @cache
@@ -47,18 +47,18 @@ def _transport() -> httpx2.HTTPTransport:
 def _outcome(status: int, headers: httpx2.Headers) -> DeliveryResult:
     if 200 <= status < 300:
         return DeliveryResult(
-            AttemptStatus.SUCCESS, f"HTTP {status}", unshown=headers.get(SHOWN_HEADER) == "no"
+            AttemptStatus.SUCCESS, f"HTTP {status}", not_shown=headers.get(SHOWN_HEADER) == "no"
         )
     return DeliveryResult(
         AttemptStatus.UNKNOWN if status in _IN_DOUBT else AttemptStatus.FAILURE,
         f"HTTP {status}",
         unavailable=status in _UNAVAILABLE,
         gone=status == HTTPStatus.GONE,
-        retry_after=_wait(headers.get("Retry-After", "")),
+        retry_after=_retry_after(headers.get("Retry-After", "")),
     )
 
 
-def _wait(header: str) -> timedelta:
+def _retry_after(header: str) -> timedelta:
     if header.isdecimal():
         seconds = float(header)
     else:

@@ -1,4 +1,4 @@
-"""The interface that every channel has. A new one is a module with a `CHANNEL`, named in `catalogue`."""
+"""The interface that every channel has. A new one is a module with a `CHANNEL`, listed in `registry`."""
 
 import socket
 import ssl
@@ -24,30 +24,29 @@ class OutboundMessage:
 
 @dataclass(frozen=True)
 class DeliveryResult:
-    """FAILURE means that the letter was not taken; UNKNOWN, that it may have been."""
+    """FAILURE means that the message was not accepted; UNKNOWN, that it may have been."""
 
     status: AttemptStatus
     answer: str  # stored and shown, so it holds no address and nothing that the other side wrote
-    hopeless: bool = False  # this letter will never be taken
-    unavailable: bool = False  # for now no letter would be
-    gone: bool = False  # no letter ever will be
-    unshown: bool = False  # it was taken, by a receiver that says it is not this customer's channel
+    permanent: bool = False  # this message will never be accepted
+    unavailable: bool = False  # for now no message would be
+    gone: bool = False  # no message ever will be
+    not_shown: bool = False  # it was accepted, by a receiver that says it is not this customer's channel
     retry_after: timedelta = timedelta()
 
 
 @dataclass(frozen=True)
 class Channel:
-    send: Callable[
-        [Destination, OutboundMessage], DeliveryResult
-    ]  # it does not raise for anything that the other side does
-    deduplicates: bool  # whether a letter that may have arrived can be sent again
+    # It does not raise for anything that the other side does.
+    send: Callable[[Destination, OutboundMessage], DeliveryResult]
+    deduplicates: bool  # whether a message that may have arrived can be sent again
 
 
 NO_ANSWER = DeliveryResult(
     AttemptStatus.UNKNOWN, gettext_noop("It was sent, but no answer came."), unavailable=True
 )
 
-_OBSTACLES = (
+_CONNECTION_ERRORS = (
     (ssl.SSLCertVerificationError, gettext_noop("The server's certificate is not trusted.")),
     (ssl.SSLError, gettext_noop("The TLS handshake failed.")),
     (socket.gaierror, gettext_noop("The host name is unknown.")),
@@ -56,11 +55,11 @@ _OBSTACLES = (
 )
 
 
-def unreached(error: BaseException | None) -> DeliveryResult:
-    """In our own words, since a library's can hold the address."""
+def connection_failure(error: BaseException | None) -> DeliveryResult:
+    """Uses fixed texts, because a library's error message can contain the address."""
     answer = None
     while error and not answer:
-        answer = next((words for kind, words in _OBSTACLES if isinstance(error, kind)), None)
+        answer = next((words for kind, words in _CONNECTION_ERRORS if isinstance(error, kind)), None)
         error = error.__cause__ or error.__context__
     return DeliveryResult(
         AttemptStatus.FAILURE, answer or gettext_noop("The server could not be reached."), unavailable=True

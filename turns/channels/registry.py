@@ -1,5 +1,5 @@
 from turns.channels.mail import smtp
-from turns.channels.slack import transport
-from turns.channels.webhook.transport import CHANNEL
+from turns.channels.slack import transport as slack
+from turns.channels.webhook import transport as webhook
 
-CHANNELS = {"webhook": CHANNEL, "slack": transport.CHANNEL, "email": smtp.CHANNEL}
+CHANNELS = {"webhook": webhook.CHANNEL, "slack": slack.CHANNEL, "email": smtp.CHANNEL}

@@ -36,18 +36,18 @@ class Masker:
         )
 
     def _load(self, wanted: set[str]) -> None:
-        heads = Conversation.objects.filter(id__in=wanted)
+        conversations = Conversation.objects.filter(id__in=wanted)
         self._personal |= {each: [] for each in wanted}
-        behindhand = {}
-        for each, personal, worked, accepted in heads.values_list(
+        unprocessed = {}
+        for each, personal, worked, accepted in conversations.values_list(
             "id", "personal_json", "worked", "accepted"
         ):
             self._personal[each] = json.loads(personal)
             if worked < accepted:
-                behindhand[each] = worked
-        # Until a message has been worked, nobody knows which of its words are personal.
-        waiting = (Q(conversation_id=each, input__gt=worked) for each, worked in behindhand.items())
-        if behindhand:
+                unprocessed[each] = worked
+        # Until a message has been processed, it is not known which of its words are personal.
+        waiting = (Q(conversation_id=each, input__gt=worked) for each, worked in unprocessed.items())
+        if unprocessed:
             messages = Message.objects.filter(Q(*waiting, _connector=Q.OR), role=Message.Role.CUSTOMER)
             self._unread |= set(messages.values_list("conversation_id", "text"))
 

@@ -3,19 +3,19 @@
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Model
 
-from turns.store.hash_chain import SEALED
+from turns.store.hash_chain import HASHED_COLUMNS
 from turns.store.models import AuditEntry, PlaybookVersion, Prompt, Tombstone
 
-GUARDED: tuple[type[Model], ...] = (*SEALED, PlaybookVersion, Prompt, AuditEntry, Tombstone)
-_ERASABLE = {model._meta.db_table for model in SEALED}
+GUARDED: tuple[type[Model], ...] = (*HASHED_COLUMNS, PlaybookVersion, Prompt, AuditEntry, Tombstone)
+_ERASABLE = {model._meta.db_table for model in HASHED_COLUMNS}
 _NOT_ERASED = (
     f"NOT EXISTS (SELECT 1 FROM {Tombstone._meta.db_table} WHERE conversation = OLD.conversation_id)"
 )
-_REFUSAL = "history is never edited"
+_ERROR = "history is never edited"
 
 
 def install_guard(connection: BaseDatabaseWrapper) -> None:
-    """Safe to repeat, and repeated after every migration: SQLite drops a trigger when it remakes a table."""
+    """Safe to repeat, and repeated after every migration: SQLite drops a trigger when it rebuilds a table."""
     existing = set(connection.introspection.table_names())
     tables = [model._meta.db_table for model in GUARDED if model._meta.db_table in existing]
     statements = _postgresql(tables) if connection.vendor == "postgresql" else _sqlite(tables)
@@ -27,7 +27,7 @@ def install_guard(connection: BaseDatabaseWrapper) -> None:
 def _sqlite(tables: list[str]) -> list[str]:
     return [
         f"CREATE TRIGGER IF NOT EXISTS {table}_no_{verb} BEFORE {verb} ON {table} "
-        f"WHEN {_NOT_ERASED if _is_erasure(table, verb) else 1} BEGIN SELECT RAISE(ABORT, '{_REFUSAL}'); END"
+        f"WHEN {_NOT_ERASED if _is_erasure(table, verb) else 1} BEGIN SELECT RAISE(ABORT, '{_ERROR}'); END"
         for table in tables
         for verb in ("update", "delete")
     ]
@@ -36,7 +36,7 @@ def _sqlite(tables: list[str]) -> list[str]:
 def _postgresql(tables: list[str]) -> list[str]:
     functions = [
         f"CREATE OR REPLACE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN IF {when} THEN "
-        f"RAISE EXCEPTION '{_REFUSAL}' USING ERRCODE = 'integrity_constraint_violation'; "
+        f"RAISE EXCEPTION '{_ERROR}' USING ERRCODE = 'integrity_constraint_violation'; "
         "END IF; RETURN OLD; END $$"
         for name, when in (("turns_refuse", "true"), ("turns_refuse_unless_erased", _NOT_ERASED))
     ]

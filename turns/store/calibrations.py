@@ -1,4 +1,4 @@
-"""Whether a judging model has earned the right to block."""
+"""Whether a judge model is calibrated well enough to block an output."""
 
 from decimal import Decimal
 from enum import StrEnum

@@ -4,8 +4,8 @@ from turns.store import statements
 from turns.store.models import Destination
 
 
-def every_destination() -> list[Destination]:
-    """The environment's, then the admins'. It costs one query."""
+def all_destinations() -> list[Destination]:
+    """Those set in the environment, then those that admins added. It costs one query."""
     return [*_configured(), *statements.select(Destination, "true ORDER BY created_at, id")]
 
 

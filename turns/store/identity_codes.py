@@ -28,11 +28,11 @@ def identity_check() -> IdentityCheck:
 
 
 def reserve_mail(conversation_id: str, challenge: int, address: str, now: datetime) -> bool:
-    """Count one code against the address, unless it has had its share."""
+    """Count one code against the address, unless it is over a limit."""
     CodeMail.objects.filter(sent_at__lte=now - max(LIMITS)).delete()
-    fields = {"address": _keyed(address.lower()), "sent_at": now}
+    fields = {"address": _hmac(address.lower()), "sent_at": now}
     # Stored before it is counted, so two workers cannot both take the last place.
-    own, _ = CodeMail.objects.get_or_create(id=_keyed(conversation_id, challenge), defaults=fields)
+    own, _ = CodeMail.objects.get_or_create(id=_hmac(conversation_id, challenge), defaults=fields)
     sent = CodeMail.objects.filter(address=own.address)
     if all(sent.filter(sent_at__gt=now - span).count() <= most for span, most in LIMITS.items()):
         return True
@@ -49,7 +49,7 @@ def issue_code(conversation_id: str, challenge: int) -> str:
     """It replaces any earlier code for this challenge, and keeps the count of tries."""
     code = f"{secrets.randbelow(10**6):06}"
     own = IssuedCode.objects.filter(conversation_id=conversation_id, challenge=challenge)
-    own.update(digest=_keyed(conversation_id, code))
+    own.update(digest=_hmac(conversation_id, code))
     return code
 
 
@@ -64,13 +64,13 @@ def take_code(conversation: Conversation, message: CustomerMessage, now: datetim
     # Hiding a live code only when it is right would tell a guesser so, at no cost in tries.
     spent = {row.digest for row in issued if row.challenge != live}
     # Only the first few: a long list of guesses could otherwise show that a code had been sent.
-    hidden = {code for code in found[:MAX_WRONG_CODES] if _keyed(conversation.id, code.digits) in spent}
+    hidden = {code for code in found[:MAX_WRONG_CODES] if _hmac(conversation.id, code.digits) in spent}
     is_asked = state.asked is not None and state.asked.kind == "code"
     if challenge and (live or is_asked) and (tried := _tries_in(message.text, state, now)):
         hidden.update(tried)
         if state.control is ControlMode.ASSISTANT:
             [row] = (row for row in issued if row.challenge == challenge.input)
-            result = _judge(row, tried[-1].digits) if live else "expired"
+            result = _check_code(row, tried[-1].digits) if live else "expired"
             message = message.replace(code=CodeEntry(challenge=challenge.input, result=result))
     return message.replace(text=hide_codes(message.text, hidden))
 
@@ -91,17 +91,17 @@ def _tries_in(text: str, state: State, now: datetime) -> list[TypedCode]:
     return [code for code in find_codes(text, labels - {"code"}) if not answers(code)]
 
 
-def _judge(row: IssuedCode, digits: str) -> CodeResult:
-    """Tries are counted here too, since messages can arrive faster than they are worked."""
+def _check_code(row: IssuedCode, digits: str) -> CodeResult:
+    """Tries are counted here too, since messages can arrive faster than they are processed."""
     if row.tries >= MAX_WRONG_CODES:
         return "wrong"
-    is_right = constant_time_compare(row.digest, _keyed(row.conversation_id, digits))
+    is_right = constant_time_compare(row.digest, _hmac(row.conversation_id, digits))
     row.tries += not is_right
     row.save(update_fields=["tries"])
     if is_right:
-        CodeMail.objects.filter(id=_keyed(row.conversation_id, row.challenge)).delete()
+        CodeMail.objects.filter(id=_hmac(row.conversation_id, row.challenge)).delete()
     return "right" if is_right else "wrong"
 
 
-def _keyed(*values: object) -> str:
+def _hmac(*values: object) -> str:
     return salted_hmac("identity code", " ".join(map(str, values)), algorithm="sha256").hexdigest()

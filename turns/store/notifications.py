@@ -1,4 +1,4 @@
-"""What a commit has to tell each audience. The payloads for programs are a public format."""
+"""The notifications that a commit causes, by audience. The payloads for programs are a public format."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -18,9 +18,9 @@ from turns.store.playbooks import playbook_of
 Topic = Delivery.Topic
 
 REMINDER = timedelta(minutes=30)  # before an approval's deadline
-# A lookup settles most unknown outcomes at once, and nobody needs to hear of those.
-GRACE = timedelta(seconds=5)
-AT_ONCE = timedelta(minutes=1)  # an outcome this soon after a message is its answer
+# A lookup settles most unknown outcomes at once, and those need no notice.
+UNKNOWN_NOTICE_DELAY = timedelta(seconds=5)
+DIRECT_ANSWER_WINDOW = timedelta(minutes=1)  # an outcome this soon after a message is its answer
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Notifications:
     now: datetime
 
     def for_programs(self) -> Iterator[Item]:
-        """What happened, and then what was said of it."""
+        """Events first, then the messages about them."""
         for event in self.events:
             match event:
                 case e.Propose():
@@ -91,24 +91,24 @@ class Notifications:
                     if event.needs_person:
                         yield Item(Topic.SETTLING_NEEDED, event.key, once=True)
                     elif AttemptRecord.objects.filter(key=event.key, tries=1).exists():
-                        yield Item(Topic.OUTCOME_UNKNOWN, event.key, delay=GRACE)
+                        yield Item(Topic.OUTCOME_UNKNOWN, event.key, delay=UNKNOWN_NOTICE_DELAY)
 
     def for_customer(self) -> Iterator[Item]:
         rule, mailbox = playbook_of(self.state.playbook).email_outcomes, customer_mailbox(self.state)
         if rule is None or mailbox is None:
             return
         for message in self.messages:
-            if _tells_an_outcome(message) and not self._is_at_a_strangers_bidding(rule.to):
+            if _reports_outcome(message) and not self._is_triggered_by_unverified_sender(rule.to):
                 payload: dict[str, Value] = {"to": mailbox, "subject": rule.subject, "text": message.text}
                 yield Item(Topic.LATE_OUTCOME, message.id, payload, rule.after)
 
-    def _is_at_a_strangers_bidding(self, slot: str) -> bool:
-        """Otherwise anyone could have the business write to any address, by typing it and looking away."""
+    def _is_triggered_by_unverified_sender(self, slot: str) -> bool:
+        """Otherwise anyone could make the business e-mail any address, by typing it and leaving the chat."""
         address = self.state.slots[slot]
         if is_proven(self.state, slot) or address.corrected_by or slot in self.state.identified:
             return False
         return Input.objects.filter(
-            turn=self.turn, kind="message", accepted_at__gt=self.now - AT_ONCE
+            turn=self.turn, kind="message", accepted_at__gt=self.now - DIRECT_ANSWER_WINDOW
         ).exists()
 
     def _approval(self, topic: Topic, id: str, status: str) -> Item:
@@ -132,7 +132,7 @@ class Notifications:
         return Input.objects.filter(turn=self.turn, kind__in=kinds).exists()
 
 
-def _tells_an_outcome(message: Message) -> bool:
+def _reports_outcome(message: Message) -> bool:
     if message.role != Message.Role.ASSISTANT:
         return False
     traces = Trace.objects.filter(conversation_id=message.conversation_id, input=message.input)

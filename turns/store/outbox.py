@@ -1,4 +1,4 @@
-"""Writes what a commit owes to the channels, in the commit's own transaction."""
+"""The transactional outbox: writes a commit's deliveries in the commit's own transaction."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ from django.utils.translation import gettext_noop
 from turns.core.contracts.base import digest
 from turns.core.contracts.events import EndApproval, Event
 from turns.core.contracts.state import State
-from turns.store.destinations import every_destination
+from turns.store.destinations import all_destinations
 from turns.store.jobs import ensure
 from turns.store.models import Conversation, Delivery, Destination, Job, Message
 from turns.store.models.conversation import new_id
@@ -20,7 +20,7 @@ from turns.store.notifications import Item, Notifications
 
 Audience = Destination.Audience
 
-_TELLERS = {
+_ITEMS_BY_AUDIENCE = {
     Audience.PROGRAM: Notifications.for_programs,
     Audience.STAFF: Notifications.for_staff,
     Audience.CUSTOMER: Notifications.for_customer,
@@ -30,7 +30,7 @@ _muted: ContextVar[bool] = ContextVar("muted", default=False)
 
 @contextmanager
 def muted() -> Iterator[None]:
-    """For conversations that are only played, such as drills and samples: nobody is told of them."""
+    """Create no deliveries. For simulated conversations, such as drills and samples."""
     token = _muted.set(True)
     try:
         yield
@@ -44,16 +44,16 @@ def post(
     """Returns the jobs that are due at once. With no destination it costs one query."""
     if _muted.get() or not (events or messages):
         return []
-    news, destinations, deliveries = (
-        Notifications(state, turn, events, messages, now),
-        every_destination(),
-        [],
-    )
-    if not destinations:
+    if not (destinations := all_destinations()):
         return []
-    for audience, tell in _TELLERS.items():
-        if listeners := [each for each in destinations if each.audience == audience]:
-            deliveries += [_address(item, each, news) for item in tell(news) for each in listeners]
+    notifications, deliveries = Notifications(state, turn, events, messages, now), []
+    for audience, items_of in _ITEMS_BY_AUDIENCE.items():
+        if recipients := [each for each in destinations if each.audience == audience]:
+            deliveries += [
+                _delivery(item, each, notifications)
+                for item in items_of(notifications)
+                for each in recipients
+            ]
     relayed = [each for each in deliveries if each.reaches_customer and each.audience == Audience.PROGRAM]
     if relayed and Conversation.objects.filter(id=state.conversation, in_widget=True).exists():
         for each in relayed:
@@ -61,7 +61,7 @@ def post(
     Delivery.objects.bulk_create(deliveries, ignore_conflicts=True)
     due = ensure(state.conversation, Job.Kind.DELIVER, {each.lane: each.due_at for each in deliveries}, now)
     if any(each.audience == Audience.STAFF for each in destinations):
-        _withdraw_reminders(news)
+        _withdraw_reminders(notifications)
     return due
 
 
@@ -75,8 +75,8 @@ def hold_after_restore() -> None:
     Job.objects.filter(kind=Job.Kind.DELIVER).delete()
 
 
-def _address(item: Item, destination: Destination, news: Notifications) -> Delivery:
-    conversation = news.state.conversation
+def _delivery(item: Item, destination: Destination, notifications: Notifications) -> Delivery:
+    conversation = notifications.state.conversation
     id = f"dlv_{digest(destination.id, item.topic, item.subject)[:24]}" if item.once else new_id("dlv")
     # Only events keep an order. A reminder that is due in hours must not hold up the next notice.
     queue = conversation if destination.audience == Audience.PROGRAM else id
@@ -91,14 +91,14 @@ def _address(item: Item, destination: Destination, news: Notifications) -> Deliv
         topic=item.topic,
         subject=item.subject,
         payload_json=json.dumps(item.payload, ensure_ascii=False, separators=(",", ":")),
-        created_at=news.now,
-        due_at=news.now + item.delay,
+        created_at=notifications.now,
+        due_at=notifications.now + item.delay,
     )
 
 
-def _withdraw_reminders(news: Notifications) -> None:
-    if ended := [event.approval for event in news.events if isinstance(event, EndApproval)]:
-        own = {"conversation_id": news.state.conversation}
+def _withdraw_reminders(notifications: Notifications) -> None:
+    if ended := [event.approval for event in notifications.events if isinstance(event, EndApproval)]:
+        own = {"conversation_id": notifications.state.conversation}
         reminders = Delivery.objects.filter(
             **own, topic=Delivery.Topic.DEADLINE_NEARS, subject__in=ended, tries=0
         )

@@ -18,7 +18,7 @@ class UnknownPlaybookError(LookupError):
 def activate(playbook: Playbook, source: str, by: str = COMMAND_LINE.name) -> PlaybookVersion:
     """Make this text the active version of its playbook, storing it unless it is stored already."""
     with transaction.atomic():
-        replaced = hold_active(playbook.name)
+        replaced = lock_active(playbook.name)
         versions = PlaybookVersion.objects.filter(name=playbook.name)
         version, _ = PlaybookVersion.objects.get_or_create(
             id=digest(source),
@@ -30,7 +30,7 @@ def activate(playbook: Playbook, source: str, by: str = COMMAND_LINE.name) -> Pl
     return version
 
 
-def hold_active(name: str) -> str | None:
+def lock_active(name: str) -> str | None:
     """The active version's id, which nobody else can change until this transaction ends."""
     row = ActivePlaybook.objects.select_for_update().filter(name=name).first()
     return row.version_id if row else None

@@ -27,7 +27,7 @@ def take(attempt: Attempt, fresh: bool) -> Literal["taken", "busy", "stale"]:
     resource = attempt.write.resource
     try:
         with transaction.atomic():
-            # The constraint comes first: once it is ours, no other write can start behind our back.
+            # The constraint comes first: once it is ours, no other write can start.
             AttemptRecord.objects.filter(key=attempt.key).update(holds_resource=True)
             writes = _writes_on(resource)
             busy = any(row.settled_at is None for row in writes)
@@ -62,14 +62,14 @@ def lift_corrected(shown: tuple[str, ...], write: Write, now: datetime) -> None:
 
 def keep_through_erasure(conversation_id: str) -> None:
     started = AttemptRecord.objects.filter(conversation_id=conversation_id, started_at__isnull=False)
-    ErasedWrite.objects.bulk_create(map(_reduced, started))
+    ErasedWrite.objects.bulk_create(map(_as_erased, started))
     HoldRecord.objects.filter(conversation_id=conversation_id).update(arguments="")
 
 
 def _look(resource: str, writes: list[AttemptRecord], input_number: int) -> ResourceLook:
     # Read after `writes` and merged by key, so that a write which is erased meanwhile counts once.
     erased = ErasedWrite.objects.filter(resource=resource_id(resource))
-    counted = {each.key: each for each in (*map(_reduced, writes), *erased)}.values()
+    counted = {each.key: each for each in (*map(_as_erased, writes), *erased)}.values()
     holds = list(HoldRecord.objects.filter(resource=resource_id(resource)).order_by("created_at", "id"))
     return ResourceLook(
         resource=resource,
@@ -84,7 +84,7 @@ def _writes_on(resource: str) -> list[AttemptRecord]:
     return list(AttemptRecord.objects.filter(resource=resource_id(resource), started_at__isnull=False))
 
 
-def _reduced(row: AttemptRecord) -> ErasedWrite:
+def _as_erased(row: AttemptRecord) -> ErasedWrite:
     """The revision grows whenever a write starts, settles or turns out otherwise."""
     moved = (row.write.amount if row.status == AttemptStatus.SUCCESS else None) or "0"
     revisions = 1 + (row.settled_at is not None) + row.contradicted

@@ -32,18 +32,18 @@ def compose_notice(
     topic = Topic(delivery.topic)
     with translation.override(destination.language):
         path = reverse(_PAGES[topic], args=[delivery.subject])
-        return _letter(delivery.id, destination, str(topic.label), _sentence(delivery, now), path)
+        return _message(delivery.id, destination, str(topic.label), _sentence(delivery, now), path)
 
 
 def trial_notice(destination: Destination) -> OutboundMessage:
     with translation.override(destination.language):
         sentence = _("This is a test. Notices from Warrant will arrive here.")
-        return _letter(
+        return _message(
             new_id("dlv"), destination, _("A test notice"), sentence, reverse("approvals:attention")
         )
 
 
-def _letter(id: str, destination: Destination, title: str, sentence: str, path: str) -> OutboundMessage:
+def _message(id: str, destination: Destination, title: str, sentence: str, path: str) -> OutboundMessage:
     link = f"{settings.WARRANT_PUBLIC_URL or destination.origin}{path}"
     return OutboundMessage(id, destination.address, f"{sentence}\n{link}", f"[Warrant] {title}")
 

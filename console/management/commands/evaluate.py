@@ -96,12 +96,12 @@ def _sources(path: str, playbook: str | None) -> list[_Source]:
     if path.startswith(_KEPT):
         if obstacle := database.obstacle():
             raise CommandError(obstacle)
-        found = _held(
+        found = _from_texts(
             {f"{path}/{name}": text for name, text in kept_sources(path.removeprefix(_KEPT)).items()}
         )
     elif path.startswith(EXAMPLE):
         try:
-            found = _held(example_cases(path.removeprefix(EXAMPLE)))
+            found = _from_texts(example_cases(path.removeprefix(EXAMPLE)))
         except LookupError as error:
             raise CommandError(error) from None
     else:
@@ -112,7 +112,7 @@ def _sources(path: str, playbook: str | None) -> list[_Source]:
     return found
 
 
-def _held(texts: dict[str, str]) -> list[_Source]:
+def _from_texts(texts: dict[str, str]) -> list[_Source]:
     return [(file, partial(str, text)) for file, text in texts.items()]
 
 

@@ -73,8 +73,8 @@ def _pause_line(row: Pause) -> str:
 
 def _write_line(record: AttemptRecord) -> str:
     if record.status == AttemptStatus.UNKNOWN:
-        standing = "unknown, needs a person" if record.needs_person else "unknown, being looked up"
+        status = "unknown, needs a person" if record.needs_person else "unknown, being looked up"
     else:
-        standing = "sent, no answer yet" if record.started_at else "not started"
+        status = "sent, no answer yet" if record.started_at else "not started"
     since = f"{record.intended_at:%Y-%m-%d %H:%M}"
-    return f"{since}  {record.conversation_id}  {record.key}  {record.tool}  {standing}"
+    return f"{since}  {record.conversation_id}  {record.key}  {record.tool}  {status}"

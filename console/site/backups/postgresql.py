@@ -13,7 +13,7 @@ from turns.store.models import Conversation
 
 
 def dump(file: Path) -> None:
-    if failure := _run("pg_dump", _database(), "--format=custom", f"--file={file}"):
+    if failure := _run("pg_dump", _dbname_option(), "--format=custom", f"--file={file}"):
         raise errors.BackupError(f"The backup failed: {failure}")
 
 
@@ -36,7 +36,7 @@ def load(file: Path, pause: str, replace: bool) -> None:
         drop, finish = f"--command=DROP TABLE IF EXISTS {tables} CASCADE", f"--command=RESET ALL; {pause}"
         quiet = "--command=SET client_min_messages = error"
         failure = _run("pg_restore", *unpack) or _run(
-            "psql", _database(), *strictly, quiet, drop, script, finish
+            "psql", _dbname_option(), *strictly, quiet, drop, script, finish
         )
     if failure:
         raise errors.BackupError(f"{file} could not be restored, so nothing was changed: {failure}")
@@ -52,7 +52,7 @@ def _is_in_use() -> bool:
         return bool(cursor.fetchone()[0])
 
 
-def _database() -> str:
+def _dbname_option() -> str:
     """Without the password, which other users could read in a command line."""
     parameters = connection.get_connection_params()
     plain = {name: value for name, value in parameters.items() if isinstance(value, str | int)}

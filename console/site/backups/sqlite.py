@@ -13,7 +13,10 @@ from turns.store.models import Conversation
 
 def dump(file: Path) -> None:
     try:
-        with closing(sqlite3.connect(_live(), timeout=30)) as live, closing(sqlite3.connect(file)) as copy:
+        with (
+            closing(sqlite3.connect(_db_file(), timeout=30)) as live,
+            closing(sqlite3.connect(file)) as copy,
+        ):
             # In one step it reads one snapshot, and writers carry on in the write-ahead log.
             live.backup(copy)
             copy.execute("PRAGMA journal_mode=DELETE")
@@ -22,17 +25,17 @@ def dump(file: Path) -> None:
 
 
 def load(file: Path, pause: str, replace: bool) -> None:
-    home.create_database_file(_live())
+    home.create_database_file(_db_file())
     # Its copy would lack whatever is still in the write-ahead log.
-    if file.samefile(_live()):
+    if file.samefile(_db_file()):
         raise errors.BackupError(
             f"{file} is the database itself. If you put it there, run `warrant restore --already-restored`."
         )
     with (
-        closing(sqlite3.connect(_live(), timeout=1, isolation_level=None)) as live,
-        tempfile.TemporaryDirectory(dir=_live().parent) as folder,
+        closing(sqlite3.connect(_db_file(), timeout=1, isolation_level=None)) as live,
+        tempfile.TemporaryDirectory(dir=_db_file().parent) as folder,
     ):
-        if (conversations := _take(live)) and not replace:
+        if (conversations := _lock_exclusively(live)) and not replace:
             raise errors.occupied(conversations)
         with closing(sqlite3.connect(shutil.copyfile(file, Path(folder, "staged")))) as staged:
             try:
@@ -45,7 +48,7 @@ def load(file: Path, pause: str, replace: bool) -> None:
             staged.backup(live)
 
 
-def _take(live: sqlite3.Connection) -> int:
+def _lock_exclusively(live: sqlite3.Connection) -> int:
     """Lock everyone else out until `live` is closed. Returns how many conversations it holds."""
     table = Conversation._meta.db_table
     try:
@@ -57,9 +60,9 @@ def _take(live: sqlite3.Connection) -> int:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise errors.in_use() from None
         raise errors.BackupError(
-            f"{_live()} cannot be read ({error}). Move it and its -wal and -shm files away, then restore."
+            f"{_db_file()} cannot be read ({error}). Move it and its -wal and -shm files away, then restore."
         ) from None
 
 
-def _live() -> Path:
+def _db_file() -> Path:
     return Path(connection.settings_dict["NAME"])

@@ -17,8 +17,8 @@ class Operations(operations.DatabaseOperations):
         return super().last_executed_query(cursor, sql, params) or sql
 
 
-def _is_quiet(connection: psycopg.Connection[Any]) -> bool:
-    """A connection that the server has ended has its last words, or the end of the stream, waiting."""
+def _has_nothing_to_read(connection: psycopg.Connection[Any]) -> bool:
+    """A connection that the server has closed is readable: it has an error message or EOF waiting."""
     with selectors.DefaultSelector() as selector:
         selector.register(connection.fileno(), selectors.EVENT_READ)
         return not selector.select(0)
@@ -43,7 +43,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         """A restart kills every pooled connection. The pool's own check would sleep between each two."""
         while True:
             connection = super().get_new_connection(conn_params)
-            if (pool := self.pool) is None or _is_quiet(connection):  # type: ignore[attr-defined]
+            if (pool := self.pool) is None or _has_nothing_to_read(connection):  # type: ignore[attr-defined]
                 return connection
             try:
                 pool.check_connection(connection)

@@ -8,10 +8,10 @@ def client_address(request: HttpRequest) -> str:
     """The address that the outermost proxy saw. The client wrote whatever comes before it."""
     peer: str = request.META.get("REMOTE_ADDR", "")
     hops = [*request.headers.get("X-Forwarded-For", "").split(","), peer]
-    return _subscriber(hops[-settings.WARRANT_PROXIES - 1 :][0].strip()) or _subscriber(peer) or peer
+    return _normalised(hops[-settings.WARRANT_PROXIES - 1 :][0].strip()) or _normalised(peer) or peer
 
 
-def _subscriber(hop: str) -> str | None:
+def _normalised(hop: str) -> str | None:
     # Some proxies add the port, as in 192.0.2.1:5050 and [2001:db8::1]:5050.
     host = (
         hop[1:].partition("]")[0]

@@ -37,15 +37,15 @@ class Limit:
         """Count one call, or raise with the seconds until the window ends."""
         now = time()
         ends = (int(now) // self.seconds + 1) * self.seconds
-        purse = _purse(self, caller)
-        with purse.lock:
-            if purse.ends < ends:
-                purse.ends, purse.left, purse.is_last = ends, 0, False
-            if not purse.left and not purse.is_last:
-                purse.left, purse.is_last = self._take(caller, ends) if self.shared else (self.most, True)
-            if not purse.left:
+        quota = _local_quota(self, caller)
+        with quota.lock:
+            if quota.ends < ends:
+                quota.ends, quota.left, quota.is_last = ends, 0, False
+            if not quota.left and not quota.is_last:
+                quota.left, quota.is_last = self._take(caller, ends) if self.shared else (self.most, True)
+            if not quota.left:
                 raise OverLimitError(math.ceil(ends - now))
-            purse.left -= 1
+            quota.left -= 1
 
     def _take(self, caller: str, ends: int) -> tuple[int, bool]:
         """A share of the allowance, and whether nothing remains after it."""
@@ -64,7 +64,7 @@ class Limit:
 
 
 @dataclass
-class _Purse:
+class _LocalQuota:
     ends: int = 0
     left: int = 0
     is_last: bool = False
@@ -72,5 +72,5 @@ class _Purse:
 
 
 @lru_cache(MAX_CALLERS)
-def _purse(limit: Limit, caller: str) -> _Purse:
-    return _Purse()
+def _local_quota(limit: Limit, caller: str) -> _LocalQuota:
+    return _LocalQuota()

@@ -1,4 +1,4 @@
-"""A loopback server that answers as it is told and remembers what arrived."""
+"""A loopback server that answers as it is told and records the requests."""
 
 import json
 import threading

@@ -10,4 +10,4 @@ def stopped_clock():
     now = [1_800_000_010.0]
     with patch.object(rates, "time", lambda: now[0]):
         yield now
-    rates._purse.cache_clear()
+    rates._local_quota.cache_clear()

@@ -41,10 +41,10 @@ def test_a_key_past_its_rate_is_told_when_to_return_and_others_are_not_held_up(a
 
 
 def test_processes_share_one_allowance(db):
-    memories = [cache(lambda limit, caller: rates._Purse()) for _ in range(3)]
+    memories = [cache(lambda limit, caller: rates._LocalQuota()) for _ in range(3)]
     let_in = 0
     for call in range(900):
-        with patch.object(rates, "_purse", memories[call % 3]):
+        with patch.object(rates, "_local_quota", memories[call % 3]):
             let_in += is_let_in(Limit("test", 505))
     assert let_in == 505
 

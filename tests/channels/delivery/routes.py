@@ -1,4 +1,4 @@
-from tests.doors import ADMIN, DESK, SIGNED_IN
+from tests.route_access import ADMIN, DESK, SIGNED_IN
 
 ROUTES = {
     "destinations/": {"get": ADMIN, "post": ADMIN},

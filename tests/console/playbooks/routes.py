@@ -1,4 +1,4 @@
-from tests.doors import ANYONE, DIAGNOSERS, STAFF, SUPERVISOR
+from tests.route_access import ANYONE, DIAGNOSERS, STAFF, SUPERVISOR
 
 ROUTES = {
     "playbooks/": {"get": STAFF},

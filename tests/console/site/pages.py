@@ -8,9 +8,7 @@ from rest_framework.decorators import api_view
 from rest_framework.response import Response
 
 from console.site import urls
-from console.site.urls import (
-    handler500,  # noqa: F401
-)
+from console.site.urls import handler400, handler403, handler404, handler500  # noqa: F401
 
 PAGE = """{% extends "base.html" %}{% block content %}
 <ul class="rows">

@@ -1,4 +1,4 @@
-from tests.doors import ADMIN, ANYONE, CHANNEL, DESK, DIAGNOSERS, SIGNED_IN, STAFF, SUPERVISOR
+from tests.route_access import ADMIN, ANYONE, CHANNEL, DESK, DIAGNOSERS, SIGNED_IN, STAFF, SUPERVISOR
 
 ROUTES = {
     "": {"get": SIGNED_IN},

@@ -1,4 +1,4 @@
-"""Who gets past the door of each route. A route without a row in some `routes.py` fails the suite."""
+"""Who may use each route. A route without a row in some `routes.py` fails the suite."""
 
 import re
 from importlib import import_module
@@ -9,7 +9,7 @@ from django.urls import URLResolver, get_resolver
 
 from console.models import Role
 from tests import ROOT
-from tests.doors import ANYONE, CHANNEL
+from tests.route_access import ANYONE, CHANNEL
 
 pytestmark = pytest.mark.any_database
 
@@ -17,7 +17,7 @@ TABLES = [
     import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
     for path in (ROOT / "tests").rglob("routes.py")
 ]
-ROUTES = {route: doors for table in TABLES for route, doors in table.ROUTES.items()}
+ROUTES = {route: access for table in TABLES for route, access in table.ROUTES.items()}
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +31,7 @@ def routes_in(resolver, prefix=""):
         yield from routes_in(each, route) if isinstance(each, URLResolver) else [route]
 
 
-def is_turned_away(response, route):
+def is_denied(response, route):
     sent_to_sign_in = response.get("Location", "").startswith("/sign-in/?next=")
     assert response.status_code < 500, route
     assert response.status_code != 405, route
@@ -55,6 +55,6 @@ def test_each_route_admits_only_those_in_its_row(who, django_user_model, signed_
         client = caller if route.startswith("api/") else browser
         for method, admitted in ROUTES[route].items():
             response = getattr(client, method)("/" + route.replace("*", "999999"))
-            if is_turned_away(response, route) == (who in admitted):
+            if is_denied(response, route) == (who in admitted):
                 wrong.append((method, route, response.status_code))
     assert wrong == []

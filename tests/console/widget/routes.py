@@ -1,4 +1,4 @@
-from tests.doors import ADMIN, ANYONE
+from tests.route_access import ADMIN, ANYONE
 
 ROUTES = {
     "sites/": {"get": ADMIN, "post": ADMIN},

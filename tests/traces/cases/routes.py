@@ -1,4 +1,4 @@
-from tests.doors import DIAGNOSERS
+from tests.route_access import DIAGNOSERS
 
 ROUTES = {
     "turns/*/case/": {"get": DIAGNOSERS, "post": DIAGNOSERS},

@@ -1,4 +1,4 @@
-from tests.doors import DESK, DIAGNOSERS
+from tests.route_access import DESK, DIAGNOSERS
 
 ROUTES = {
     "judge/": {"get": DIAGNOSERS},

@@ -33,7 +33,7 @@ class Signal:
 
 
 class WriteContext:
-    """What was asked for, which decides what a status means: "cancelled" is good news for a cancellation."""
+    """What was asked for, which decides what a status means: "cancelled" is success for a cancellation."""
 
     def __init__(self, name: str, tool: Tool, arguments: Mapping[str, object]) -> None:
         path = re.sub(r"\{[^}]*\}", "", tool.http.path or "")
@@ -76,9 +76,9 @@ def mentions(answer: object, value: object) -> bool:
     return str(value).lower() in _leaves(answer)
 
 
-def leaves_open(answer: object) -> bool:
-    """Whether a refusal's own words allow that the write was, or will be, applied."""
-    return any(words.OPEN_ENDED.search(text) for text in _leaves(answer))
+def may_have_applied(answer: object) -> bool:
+    """Whether a refusal's text allows that the write was, or will be, applied."""
+    return any(words.INCONCLUSIVE_PHRASES.search(text) for text in _leaves(answer))
 
 
 def _signals(answer: object, write: WriteContext, depth: int) -> Iterator[Signal]:
@@ -115,7 +115,7 @@ def _meaning(
     if value is None or isinstance(value, dict | list) or str(value).lower() in _sent_as(name, write):
         return None
     if name in words.MESSAGE_FIELDS:
-        return "conflicting" if words.BAD_NEWS.search(str(value)) else None
+        return "conflicting" if words.FAILURE_PHRASES.search(str(value)) else None
     has_message = any(words.key(other) in words.MESSAGE_FIELDS for other in record)
     is_code = name in words.CODE_FIELDS and (has_message or name != "code")
     if not (is_code or name in words.STATUS_FIELDS or _is_status_of_write(parts, write)):

@@ -8,10 +8,17 @@ from turns.adapters.tools.body_signals import WriteContext
 from turns.adapters.tools.connections import DEFAULT_TIMEOUT, Connection, OAuthClient
 from turns.adapters.tools.errors import NoAnswerError, NotSentError, UnaddressableError, UnavailableError
 from turns.adapters.tools.oauth import TokenCache
-from turns.adapters.tools.outcomes import CallOutcome, Kind, judge, refused, turned_away, unknown
+from turns.adapters.tools.outcomes import CallOutcome, Kind, judge, not_processed, refused, unknown
 from turns.adapters.tools.pagination import read_all
-from turns.adapters.tools.requests import Draft, draft_call, draft_lookup, draft_poll, same_connection, typed
-from turns.adapters.tools.response_body import HIDDEN, clean, hiding, storable
+from turns.adapters.tools.requests import (
+    RelativeRequest,
+    draft_call,
+    draft_lookup,
+    draft_poll,
+    same_connection,
+    typed,
+)
+from turns.adapters.tools.response_body import HIDDEN, clean, redaction_pattern, storable
 from turns.adapters.tools.transport import Deadline, Reply, Transport
 from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import Observation
@@ -109,18 +116,18 @@ class HttpTools:
                     lambda page: self._send(kind, page, connection, deadline)[0],
                 )
             write = WriteContext(name, tool, arguments)
-            outcome = judge(kind, tool.http, reply, _known(tool, arguments, key), write, connection)
+            outcome = judge(kind, tool.http, reply, _variables(tool, arguments, key), write, connection)
             if outcome.status is AttemptStatus.UNKNOWN:
                 outcome = replace(outcome, retry_after=reply.retry_after)
                 if kind in ("write", "resend"):
                     location = _location(reply, draft, connection)
-            outcome = _for_the_record(outcome, connection, secrets)
+            outcome = _redacted(outcome, connection, secrets)
         except UnavailableError as error:
-            outcome = turned_away(kind, f"not sent: {error}", error.retry_after)
+            outcome = not_processed(kind, f"not sent: {error}", error.retry_after)
         except NotSentError as error:
             no_such_record = kind == "read" and isinstance(error, UnaddressableError)
             outcome = (
-                refused(f"not sent: {error}") if no_such_record else turned_away(kind, f"not sent: {error}")
+                refused(f"not sent: {error}") if no_such_record else not_processed(kind, f"not sent: {error}")
             )
         except NoAnswerError as error:
             outcome = unknown(str(error))
@@ -145,7 +152,7 @@ class HttpTools:
 
     def _draft(
         self, kind: Kind, name: str, tool: Tool, arguments: dict[str, Value], key: str | None
-    ) -> Draft:
+    ) -> RelativeRequest:
         if kind == "resend" and not tool.deduplicates:
             raise NotSentError("the tool does not deduplicate, so a second send could act twice")
         if kind != "lookup":
@@ -155,7 +162,7 @@ class HttpTools:
         return draft_lookup(tool, arguments, key)
 
     def _send(
-        self, kind: Kind, draft: Draft, connection: Connection, deadline: Deadline
+        self, kind: Kind, draft: RelativeRequest, connection: Connection, deadline: Deadline
     ) -> tuple[Reply, set[str]]:
         """The reply, and the credentials that went out for it."""
         base, credentials = connection.url(), connection.credentials()
@@ -179,22 +186,22 @@ class HttpTools:
         return reply, {token}
 
 
-def _location(reply: Reply, draft: Draft, connection: Connection) -> str | None:
+def _location(reply: Reply, draft: RelativeRequest, connection: Connection) -> str | None:
     link = reply.headers.get("operation-location") or reply.headers.get("location")
     target = link and 200 <= reply.status < 300 and same_connection(link, draft, connection.url())
     # It is stored, so it must hold no credential.
     return target if target and not any(secret in target for secret in connection.secrets()) else None
 
 
-def _known(tool: Tool, arguments: dict[str, Value], key: str | None) -> dict[str, object]:
+def _variables(tool: Tool, arguments: dict[str, Value], key: str | None) -> dict[str, object]:
     """What expressions can read besides the answer. CEL compares numbers as doubles."""
     values = typed(tool, arguments)
     numbers = {name: float(value) for name, value in values.items() if isinstance(value, Decimal)}
     return {"arguments": dict.fromkeys(tool.arguments) | values | numbers, KEY: key}
 
 
-def _for_the_record(outcome: CallOutcome, connection: Connection, secrets: set[str]) -> CallOutcome:
+def _redacted(outcome: CallOutcome, connection: Connection, secrets: set[str]) -> CallOutcome:
     url = connection.url()
-    hidden = hiding(secrets | connection.secrets(), url.host, url.port)
+    hidden = redaction_pattern(secrets | connection.secrets(), url.host, url.port)
     error = outcome.error and clean(outcome.error, hidden)[:MAX_ERROR_LENGTH]
     return replace(outcome, result=storable(outcome.result, hidden), error=error)

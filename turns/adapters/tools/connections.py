@@ -1,4 +1,4 @@
-"""Where a connection leads and what it signs in with. Only the environment says so."""
+"""A connection's URL and credentials, which come only from the environment."""
 
 import math
 import re

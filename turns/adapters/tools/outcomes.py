@@ -10,7 +10,7 @@ from turns.adapters.tools.body_signals import (
     WriteContext,
     is_blank,
     is_error_only,
-    leaves_open,
+    may_have_applied,
     mentions,
     signals_of,
 )
@@ -46,7 +46,7 @@ def refused(error: str) -> CallOutcome:
     return CallOutcome(AttemptStatus.FAILURE, error=error)
 
 
-def turned_away(kind: Kind, error: str, retry_after: float | None = None) -> CallOutcome:
+def not_processed(kind: Kind, error: str, retry_after: float | None = None) -> CallOutcome:
     """This request did nothing. That settles a first send, and says nothing of an earlier one or a record."""
     return replace(refused(error) if kind == "write" else unknown(error), retry_after=retry_after)
 
@@ -61,7 +61,9 @@ def judge(
     if status in TURNED_AWAY:
         secret = connection.setting(connection.credential_suffix())
         cause = "too many requests" if status == 429 else f"access was refused; check {secret}"
-        return turned_away(kind, f"HTTP {status}: {cause}", None if status == 403 else reply.retry_after or 0)
+        return not_processed(
+            kind, f"HTTP {status}: {cause}", None if status == 403 else reply.retry_after or 0
+        )
     if 300 <= status < 400:
         return unknown(f"HTTP {status}: redirects are not followed; check {connection.setting('URL')}")
     try:
@@ -69,9 +71,9 @@ def judge(
     except UnreadableError as problem:
         if kind == "lookup" and status == 404:
             return _NOT_FOUND
-        # An error page is more likely a gateway's than the API's own word.
+        # An error page is more likely from a gateway than from the API.
         error = f"HTTP {status}: {problem}" + (f"; check {connection.setting('URL')}" if status < 500 else "")
-        return turned_away(kind, error) if status in http.failure.status else unknown(error)
+        return not_processed(kind, error) if status in http.failure.status else unknown(error)
     answer = _Answer(kind, http, status, variables, write)
     try:
         if kind == "poll":
@@ -197,7 +199,7 @@ class _Answer:
             and meanings.isdisjoint(("acknowledged", "done", "unfinished"))
             # An error beside a new record may be about a detail, such as an e-mail that was not sent.
             and (is_error_only(self.body) or any(not is_error_field(signal.field) for signal in refusals))
-            and not leaves_open(self.body)
+            and not may_have_applied(self.body)
         )
         if definite:
             return refused(_error_text(exchange, self.variables) or str(refusals[0]))

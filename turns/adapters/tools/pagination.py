@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlencode
 import httpx2
 
 from turns.adapters.tools.errors import NoAnswerError
-from turns.adapters.tools.requests import Draft, redirected, same_connection
+from turns.adapters.tools.requests import RelativeRequest, redirected, same_connection
 from turns.adapters.tools.response_body import UnreadableError, parse
 from turns.adapters.tools.status_words import key
 from turns.adapters.tools.transport import MAX_ANSWER_BYTES, Reply
@@ -111,7 +111,11 @@ class _Page:
 
 
 def read_all(
-    first: Reply, draft: Draft, exchange: Exchange, base: httpx2.URL, send: Callable[[Draft], Reply]
+    first: Reply,
+    draft: RelativeRequest,
+    exchange: Exchange,
+    base: httpx2.URL,
+    send: Callable[[RelativeRequest], Reply],
 ) -> Reply:
     """One reply with the entries of every page. Raises IncompleteError if they cannot all be had."""
     try:
@@ -152,7 +156,9 @@ def _following_page(reply: Reply, earlier: list[Any]) -> _Page:
     return page
 
 
-def _next_request(page: _Page, draft: Draft, base: httpx2.URL, read: int, pages: int) -> Draft:
+def _next_request(
+    page: _Page, draft: RelativeRequest, base: httpx2.URL, read: int, pages: int
+) -> RelativeRequest:
     link = page.link()
     if page.entries is None:
         raise IncompleteError("it is unclear which list they continue")
@@ -174,7 +180,7 @@ def _next_request(page: _Page, draft: Draft, base: httpx2.URL, read: int, pages:
     return _with_parameters(draft, parameters)
 
 
-def _with_parameters(draft: Draft, parameters: Mapping[str, object]) -> Draft:
+def _with_parameters(draft: RelativeRequest, parameters: Mapping[str, object]) -> RelativeRequest:
     if draft.body and "json" in draft.headers.get("Content-Type", ""):
         return replace(draft, body=json.dumps({**json.loads(draft.body), **parameters}).encode())
     kept = [pair for pair in parse_qsl(draft.query, keep_blank_values=True) if pair[0] not in parameters]

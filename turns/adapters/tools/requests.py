@@ -23,7 +23,7 @@ Values = Mapping[str, object]
 
 
 @dataclass(frozen=True)
-class Draft:
+class RelativeRequest:
     """A request without its host and credentials."""
 
     method: str
@@ -58,7 +58,7 @@ def typed(tool: Tool, arguments: Mapping[str, Value]) -> dict[str, object]:
     return values
 
 
-def draft_call(name: str, tool: Tool, arguments: Mapping[str, Value], key: str | None) -> Draft:
+def draft_call(name: str, tool: Tool, arguments: Mapping[str, Value], key: str | None) -> RelativeRequest:
     http, values = tool.http, typed(tool, arguments)
     changes: dict[str, object] = {"path": http.path or f"/{name}"}
     placed = {blank for blank, _ in http.blanks()}
@@ -76,22 +76,22 @@ def draft_call(name: str, tool: Tool, arguments: Mapping[str, Value], key: str |
     return _draft(http.model_copy(update=changes), values)
 
 
-def draft_lookup(tool: Tool, arguments: Mapping[str, Value], key: str) -> Draft:
+def draft_lookup(tool: Tool, arguments: Mapping[str, Value], key: str) -> RelativeRequest:
     return _draft(tool.http.lookup or _RECEIPTS, typed(tool, arguments) | {KEY: key})
 
 
-def draft_poll(tool: Tool, arguments: Mapping[str, Value], location: str) -> Draft:
+def draft_poll(tool: Tool, arguments: Mapping[str, Value], location: str) -> RelativeRequest:
     """A GET with the write's headers, which may name an account or a version, but without its key."""
     bare = Exchange(method="GET", headers=tool.http.headers)
     return redirected(_draft(bare, typed(tool, arguments)), location)
 
 
-def redirected(draft: Draft, target: str) -> Draft:
+def redirected(draft: RelativeRequest, target: str) -> RelativeRequest:
     path, _, query = target.partition("?")
     return replace(draft, path=path, query=query)
 
 
-def same_connection(link: str, draft: Draft, base: httpx2.URL) -> str | None:
+def same_connection(link: str, draft: RelativeRequest, base: httpx2.URL) -> str | None:
     """A link in the answer to `draft`, as a path and query below `base`. None if it leads anywhere else."""
     try:
         url = draft.addressed(base, {}).url.join(link)
@@ -100,11 +100,11 @@ def same_connection(link: str, draft: Draft, base: httpx2.URL) -> str | None:
     prefix, target = base.raw_path.decode().rstrip("/"), url.raw_path.decode()
     if (url.scheme, url.host, url.port) != (base.scheme, base.host, base.port) or url.userinfo:
         return None
-    climbs = re.search(r"\\|/\.\.?(?:[/;]|$)|%2e", unquote(target.partition("?")[0]), re.IGNORECASE)
-    return target.removeprefix(prefix) if target.startswith(f"{prefix}/") and not climbs else None
+    traverses = re.search(r"\\|/\.\.?(?:[/;]|$)|%2e", unquote(target.partition("?")[0]), re.IGNORECASE)
+    return target.removeprefix(prefix) if target.startswith(f"{prefix}/") and not traverses else None
 
 
-def _draft(exchange: Exchange, values: Values) -> Draft:
+def _draft(exchange: Exchange, values: Values) -> RelativeRequest:
     headers = httpx2.Headers({"Accept": "application/json", "User-Agent": "Warrant"})
     try:
         body = ""
@@ -116,7 +116,9 @@ def _draft(exchange: Exchange, values: Values) -> Draft:
             if _has_values(template, values):
                 headers[name] = BLANK.sub(lambda blank: _in_header(blank, values), template).strip()
         query = _form(_fill(exchange.query, values))
-        return Draft(exchange.method, _path(exchange.path or "", values), query, headers, body.encode())
+        return RelativeRequest(
+            exchange.method, _path(exchange.path or "", values), query, headers, body.encode()
+        )
     except UnicodeEncodeError:
         raise NotSentError("an argument is not valid Unicode") from None
 

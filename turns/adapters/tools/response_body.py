@@ -65,7 +65,7 @@ def clean(text: str, hidden: re.Pattern[str] | None = None) -> str:
     return hidden.sub(HIDDEN, text) if hidden else text
 
 
-def hiding(secrets: Iterable[str], host: str, port: int | None) -> re.Pattern[str]:
+def redaction_pattern(secrets: Iterable[str], host: str, port: int | None) -> re.Pattern[str]:
     """Matches the credentials and the connection's host, which servers like to repeat."""
     long_enough = [secret for secret in secrets if len(secret) >= _SHORTEST_SECRET]
     patterns = [re.escape(secret) for secret in sorted(long_enough, key=len, reverse=True)]

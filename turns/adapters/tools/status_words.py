@@ -82,12 +82,12 @@ CANCELLED = _words("cancelled canceled void voided revoked 已取消")
 ENDED = _words("closed deleted removed inactive terminated refunded unsubscribed withdrawn ended")
 NEGATIONS = _words("not no non cannot unable")
 
-BAD_NEWS = re.compile(
+FAILURE_PHRASES = re.compile(
     r"(?i)\b(cannot|can't|could not|couldn't|unable|failed|denied|declined|rejected|refused|locked|invalid"
     r"|insufficient|not (allowed|permitted|eligible|found|possible)|queued|in progress|being processed)\b"
     r"|失败|无法|不能|拒绝|不存在|处理中"
 )
-OPEN_ENDED = re.compile(
+INCONCLUSIVE_PHRASES = re.compile(
     r"time.?out|timed.out|in.progress|in.flight|processing|already|duplicate|unknown|internal|unexpected"
     r"|partial|gateway|upstream|超时|处理中|重复|未知|系统"
 )

@@ -17,7 +17,7 @@ import httpx2
 from turns.adapters.tools.errors import NoAnswerError, UnavailableError
 
 MAX_ANSWER_BYTES = 1024 * 1024
-_PAUSES = (0.05, 0.2)  # before each further try
+_RETRY_DELAYS = (0.05, 0.2)  # before each further try
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Reply:
 
 
 @cache
-def _trust() -> ssl.SSLContext:
+def _ssl_context() -> ssl.SSLContext:
     # Reading the system's certificates takes a twentieth of a second.
     return httpx2.create_ssl_context()
 
@@ -59,26 +59,26 @@ class Transport:
     log URLs, and take proxies and .netrc credentials from outside the connection's settings."""
 
     def __init__(self) -> None:
-        trust = _trust()
+        ssl_context = _ssl_context()
         # No cap on connections: a slow tool must not make other conversations queue.
         self._pooled = httpx2.HTTPTransport(
-            trust, limits=httpx2.Limits(max_connections=None, max_keepalive_connections=20)
+            ssl_context, limits=httpx2.Limits(max_connections=None, max_keepalive_connections=20)
         )
         # A kept connection can die as a write goes out, and nobody could then say whether it arrived.
         self._fresh = httpx2.HTTPTransport(
-            trust, limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0)
+            ssl_context, limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0)
         )
 
     def send(self, request: httpx2.Request, deadline: Deadline, *, repeatable: bool, setting: str) -> Reply:
         """Try again only what never left, or what is repeatable because it changes nothing."""
-        pauses = list(_PAUSES)
+        delays = list(_RETRY_DELAYS)
         transport = self._pooled if repeatable else self._fresh
         while True:
-            flight = _Flight(transport, request, deadline)
+            attempt = _RequestThread(transport, request, deadline)
             try:
-                return flight.wait()
+                return attempt.wait()
             except (TimeoutError, httpx2.TimeoutException):
-                if flight.departed:
+                if attempt.sent:
                     raise NoAnswerError(f"no complete answer within {deadline.setting}") from None
                 raise UnavailableError(
                     f"could not connect within {deadline.setting}; check {setting}"
@@ -86,10 +86,10 @@ class Transport:
             except httpx2.DecodingError:
                 raise NoAnswerError("the answer could not be decompressed") from None
             except httpx2.TransportError as error:
-                if (repeatable or not flight.departed) and pauses and deadline.left() > pauses[0]:
-                    time.sleep(pauses.pop(0))
+                if (repeatable or not attempt.sent) and delays and deadline.left() > delays[0]:
+                    time.sleep(delays.pop(0))
                     transport = self._fresh
-                elif flight.departed:
+                elif attempt.sent:
                     raise NoAnswerError("the connection broke before a complete answer") from None
                 else:
                     raise UnavailableError(f"could not connect ({_cause(error)}); check {setting}") from None
@@ -99,39 +99,39 @@ class Transport:
         self._fresh.close()
 
 
-class _Flight:
-    """Runs in a thread of its own, because socket time-outs bound neither DNS nor an answer that drips."""
+class _RequestThread:
+    """Runs in a thread of its own, because socket time-outs bound neither DNS nor a very slow answer."""
 
     def __init__(self, transport: httpx2.HTTPTransport, request: httpx2.Request, deadline: Deadline) -> None:
-        self.departed = False
+        self.sent = False
         self._abandoned = False
-        self._gate = threading.Lock()
+        self._lock = threading.Lock()
         self._deadline = deadline
         self._reply: Future[Reply] = Future()
         timeout = httpx2.Timeout(deadline.left() + 0.001).as_dict()
-        request.extensions = {"timeout": timeout, "trace": self._notice}
-        threading.Thread(target=self._fly, args=(transport, request), name="tool call", daemon=True).start()
+        request.extensions = {"timeout": timeout, "trace": self._on_trace_event}
+        threading.Thread(target=self._run, args=(transport, request), name="tool call", daemon=True).start()
 
     def wait(self) -> Reply:
         try:
             return self._reply.result(self._deadline.left())
         finally:
-            with self._gate:
+            with self._lock:
                 self._abandoned = True
 
-    def _notice(self, event: str, _details: object) -> None:
+    def _on_trace_event(self, event: str, _details: object) -> None:
         if event.endswith("send_request_headers.started"):
             # Once the caller has been told that nothing left, nothing may.
-            with self._gate:
+            with self._lock:
                 if self._abandoned or not self._deadline.left():
                     raise TimeoutError
-                self.departed = True
+                self.sent = True
 
-    def _fly(self, transport: httpx2.HTTPTransport, request: httpx2.Request) -> None:
+    def _run(self, transport: httpx2.HTTPTransport, request: httpx2.Request) -> None:
         try:
             with closing(transport.handle_request(request)) as response:
                 # Whatever the trace hook reported, an answer proves that the request left.
-                self.departed = True
+                self.sent = True
                 reply = Reply(response.status_code, self._read(response), dict(response.headers))
             self._reply.set_result(reply)
         except Exception as error:
@@ -149,7 +149,7 @@ class _Flight:
 
 
 def _cause(error: BaseException | None) -> str:
-    """In our own words, since the library's can name the host."""
+    """Uses fixed texts, because the library's error message can name the host."""
     while error:
         match error:
             case ssl.SSLCertVerificationError():

@@ -48,7 +48,7 @@ class Conversations(APIView):
         except UnknownPlaybookError as error:
             raise Problem(400, "UNKNOWN_PLAYBOOK", str(error)) from None
         first = Version.objects.get(conversation_id=started, number=0)
-        return Response(ConversationSerializer(_shown(first.state)).data, 201)
+        return Response(ConversationSerializer(_representation(first.state)).data, 201)
 
 
 def _start(request: Request, playbook: str, identity: dict[str, Value] | None = None) -> Conversation:
@@ -68,7 +68,9 @@ class OneConversation(APIView):
     @extend_schema(operation_id="get_conversation", responses={200: ConversationSerializer, **problems()})
     def get(self, request: Request, id: str) -> Response:
         """The conversation's current state, with its open and closed requests."""
-        return Response(ConversationSerializer(_shown(get_object_or_404(Conversation, id=id).state)).data)
+        return Response(
+            ConversationSerializer(_representation(get_object_or_404(Conversation, id=id).state)).data
+        )
 
 
 class OneVersion(APIView):
@@ -78,10 +80,10 @@ class OneVersion(APIView):
     def get(self, request: Request, id: str, number: int) -> Response:
         """The state as it was, with the events that made that version."""
         version = get_object_or_404(Version, conversation_id=id, number=number)
-        return Response(VersionSerializer({**_shown(version.state), "events": version.events}).data)
+        return Response(VersionSerializer({**_representation(version.state), "events": version.events}).data)
 
 
-def _shown(state: State) -> dict[str, Any]:
+def _representation(state: State) -> dict[str, Any]:
     playbook = playbook_of(state.playbook)
 
     def slots(names: Iterable[str], scope: str, known: Mapping[str, SlotState]) -> dict[str, SlotState]:

@@ -50,7 +50,7 @@ class Corrections(APIView):
 
 
 def _submit(conversation: Conversation, correction: Correction) -> Input:
-    """One that is bound to fail is refused here, where it cannot push aside a reply being written."""
+    """Refuse an invalid correction before storing it, so that it does not supersede a reply in progress."""
     ports, state = site_ports(), conversation.state
     context = TurnContext(state, playbook_of(state.playbook), {}, ports.now(), conversation.accepted + 1)
     if isinstance(refusal := correct(context, correction, evidence=""), Refusal):

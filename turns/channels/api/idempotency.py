@@ -46,7 +46,7 @@ def _once(
     request: Request, body: dict[str, Any], effect: Callable[[], tuple[str, int | None]]
 ) -> RememberedRequest:
     key = digest(getattr(request.auth, "pk", None), _header(request))
-    # A million guesses would undo a digest of a one-time code, so it is left out here too.
+    # A digest of a six-digit code is easy to reverse, so it is left out here too.
     text = str(body.get("text", ""))
     fingerprint = digest(request.path, body)
     without_code = digest(request.path, body | {"text": hide_codes(text, find_codes(text))})
@@ -57,13 +57,15 @@ def _once(
                 conversation_id, number = effect()
                 remembered = RememberedRequest.objects.create(
                     key=key,
-                    fingerprint=without_code if _lost_a_code(text, conversation_id, number) else fingerprint,
+                    fingerprint=without_code
+                    if _had_code_removed(text, conversation_id, number)
+                    else fingerprint,
                     conversation_id=conversation_id,
                     input=number,
                     created_at=timezone.now(),
                 )
         except (IntegrityError, Problem):
-            # A twin of this request may have won meanwhile, and its effect may be what refused this one.
+            # A concurrent duplicate may have committed first, and may be why this request was refused.
             remembered = RememberedRequest.objects.filter(key=key).first()
             if remembered is None:
                 raise
@@ -76,7 +78,7 @@ def _once(
     return remembered
 
 
-def _lost_a_code(text: str, conversation_id: str, number: int | None) -> bool:
+def _had_code_removed(text: str, conversation_id: str, number: int | None) -> bool:
     stored = Input.objects.filter(conversation_id=conversation_id, number=number or 0)
     return bool(find_codes(text)) and HIDDEN in getattr(stored.get().arrival.payload, "text", "")
 

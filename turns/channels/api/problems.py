@@ -86,7 +86,7 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
 
 
 def _shortened(detail: str) -> str:
-    """Its end is kept too, where the complaint about a long value stands."""
+    """Keep the end too, because the error comes after a long value."""
     return detail if len(detail) <= MAX_DETAIL else f"{detail[: MAX_DETAIL - 100]}…{detail[-99:]}"
 
 

@@ -1,4 +1,4 @@
-"""What can be sent to. Settings are checked with this too, before Django is set up."""
+"""Validates URLs and e-mail addresses. Settings use this too, before Django is set up."""
 
 from urllib.parse import urlsplit
 

@@ -9,7 +9,7 @@ from turns.pipeline.jobs.worker import Handler, Worker
 from turns.store.models import Job
 
 PER_DESTINATION = 4
-IN_ALL = 24
+MAX_TOTAL = 24
 
 
 class ConcurrencyLimitedWorker(Worker):
@@ -22,34 +22,34 @@ class ConcurrencyLimitedWorker(Worker):
         self._wake = wake
         self._lock = threading.Lock()
         self._busy: Counter[str] = Counter()
-        self._turned_away: defaultdict[str, dict[str, None]] = defaultdict(dict)  # in order, each once
+        self._deferred: defaultdict[str, dict[str, None]] = defaultdict(dict)  # in order, each once
 
     def run(self, key: str) -> None:
-        kind, _, lane = key.partition(":")
-        destination = lane.partition("/")[0]
+        kind, _, queue = key.partition(":")
+        destination = queue.partition("/")[0]
         if kind != Job.Kind.DELIVER:
             super().run(key)
         elif self._enter(destination, key):
             try:
                 super().run(key)
             finally:
-                # Sooner than the sweep would name it again.
+                # Sooner than the next sweep would.
                 if following := self._leave(destination):
                     self._wake(following)
 
     def _enter(self, destination: str, key: str) -> bool:
         with self._lock:
-            if self._busy[destination] >= PER_DESTINATION or self._busy.total() >= IN_ALL:
-                self._turned_away[destination][key] = None
+            if self._busy[destination] >= PER_DESTINATION or self._busy.total() >= MAX_TOTAL:
+                self._deferred[destination][key] = None
                 return False
-            self._turned_away[destination].pop(key, None)
+            self._deferred[destination].pop(key, None)
             self._busy[destination] += 1
             return True
 
     def _leave(self, destination: str) -> str | None:
         with self._lock:
             self._busy[destination] -= 1
-            following = next(iter(self._turned_away[destination]), None)
+            following = next(iter(self._deferred[destination]), None)
             if following:
-                del self._turned_away[destination][following]
+                del self._deferred[destination][following]
             return following

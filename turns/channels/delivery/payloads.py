@@ -1,4 +1,4 @@
-"""Turns a delivery into a letter at the moment of sending, unless it is no longer wanted."""
+"""Builds a delivery's outbound message at the time of sending, unless it is no longer needed."""
 
 import json
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""What a person may do about a delivery: send it again, or let it be."""
+"""Operator actions on a delivery: resend and dismiss."""
 
 from datetime import datetime, timedelta
 
@@ -19,7 +19,7 @@ Status = Delivery.Status
 OVERDUE = timedelta(minutes=5)
 
 
-def troubled(now: datetime) -> QuerySet[Delivery]:
+def needing_attention(now: datetime) -> QuerySet[Delivery]:
     """Those that were given up, and those that have long been failing or waiting behind one that is."""
     overdue = Q(status__in=Delivery.UNFINISHED, due_at__lte=now - OVERDUE)
     return Delivery.objects.filter(Q(status__in=Delivery.MISCARRIED) | overdue, dismissed=False)
@@ -34,23 +34,23 @@ def may_resend(delivery: Delivery, destination: Destination | None) -> bool:
 
 
 def resend(chosen: Delivery, by: Operator, now: datetime) -> bool:
-    """It keeps its id and its place in its lane. Returns whether it will be tried; the sweep sees to that."""
+    """It keeps its id and its place in its queue. Returns whether the sweep will try it."""
     try:
         with locked(chosen.conversation_id):
             delivery, destination = Delivery.objects.get(pk=chosen.pk), find_destination(chosen.destination)
-            # Of two people who press the button on the same sight, only one sends.
+            # If two people resend from the same page state, only one succeeds.
             if delivery.tries != chosen.tries or not may_resend(delivery, destination):
                 return False
             if delivery.status != Status.WAITING:
                 Delivery.objects.filter(pk=chosen.pk).update(
                     status=Status.WAITING, due_at=now, dismissed=False
                 )
-            _wake_lane(delivery, now)
+            _wake_queue(delivery, now)
             audit(by, AuditEntry.Act.RESEND, delivery.id, delivery.conversation_id, delivery.topic)
     except (Conversation.DoesNotExist, Delivery.DoesNotExist):
         return False
     if destination:
-        health.end_rest(destination, now)
+        health.end_backoff(destination, now)
     return True
 
 
@@ -64,7 +64,7 @@ def dismiss(chosen: Delivery, by: Operator, now: datetime) -> bool:
             if delivery.status == Status.WAITING:
                 delivery.status = Status.UNKNOWN if delivery.in_doubt else Status.FAILED
                 delivery.answer = gettext_noop("A person stopped the tries.")
-                _wake_lane(delivery, now)
+                _wake_queue(delivery, now)
             delivery.dismissed = True
             delivery.save(update_fields=["status", "answer", "dismissed"])
             audit(by, AuditEntry.Act.DISMISSAL, delivery.id, delivery.conversation_id, "delivery")
@@ -79,7 +79,7 @@ def may_dismiss(delivery: Delivery) -> bool:
     return delivery.status in Delivery.MISCARRIED and not delivery.dismissed
 
 
-def _wake_lane(delivery: Delivery, now: datetime) -> None:
-    # A worker that holds the lane keeps it: a second one could overtake it.
+def _wake_queue(delivery: Delivery, now: datetime) -> None:
+    # A worker that holds the queue keeps it: a second one could send out of order.
     ensure(delivery.conversation_id, Job.Kind.DELIVER, {delivery.lane: now}, now)
     Job.objects.filter(key=job_key(Job.Kind.DELIVER, delivery.lane)).update(due_at=now, woken_at=None)

@@ -1,4 +1,4 @@
-"""Sends one lane's deliveries in order: note the try, send outside any transaction, note the outcome."""
+"""Sends one queue's deliveries in order: record the try, send outside a transaction, record the result."""
 
 import logging
 from collections.abc import Mapping
@@ -27,37 +27,37 @@ logger = logging.getLogger(__name__)
 
 Status = Delivery.Status
 
-PATIENCE = timedelta(days=3)
+RETRY_PERIOD = timedelta(days=3)
 LOGGED_TRIES = 20
 
 _INTERRUPTED = DeliveryResult(AttemptStatus.UNKNOWN, gettext_noop("The worker stopped while it was sending."))
 
 
 @dataclass(frozen=True)
-class _Try:
+class _Attempt:
     delivery: Delivery
     destination: Destination
-    letter: OutboundMessage
+    message: OutboundMessage
 
 
 def deliver(job: Job, ports: Ports, composers: Mapping[str, Composer]) -> timedelta | None:
     # An erasure does not wait for a delivery.
     with suppress(Conversation.DoesNotExist):
-        while isinstance(begun := _begin(job, composers, ports.now()), _Try):
+        while isinstance(attempt := _begin(job, composers, ports.now()), _Attempt):
             release_connection()
-            outcome = CHANNELS[begun.destination.channel].send(begun.destination, begun.letter)
+            outcome = CHANNELS[attempt.destination.channel].send(attempt.destination, attempt.message)
             logger.info("delivery tried", extra={"job": job.key, "result": outcome.answer})
             now = ports.now()
-            is_finished = retry_during_outage(partial(_end, begun, outcome, now))
-            health.note(begun.destination, outcome, now)
+            is_finished = retry_during_outage(partial(_end, attempt, outcome, now))
+            health.record_result(attempt.destination, outcome, now)
             if not is_finished:
-                return max(outcome.retry_after, health.pause_after(now - begun.delivery.due_at))
-        return begun
+                return max(outcome.retry_after, health.retry_delay(now - attempt.delivery.due_at))
+        return attempt
     return None
 
 
-def _begin(job: Job, composers: Mapping[str, Composer], now: datetime) -> _Try | timedelta | None:
-    """The next try; or how long until there may be one; or None, once the lane is empty."""
+def _begin(job: Job, composers: Mapping[str, Composer], now: datetime) -> _Attempt | timedelta | None:
+    """The next try; or how long until there may be one; or None, once the queue is empty."""
     with locked(job.conversation_id):
         if not leases.note_progress(job):
             return None
@@ -72,11 +72,11 @@ def _begin(job: Job, composers: Mapping[str, Composer], now: datetime) -> _Try |
 
 
 def _unfinished(job: Job) -> QuerySet[Delivery]:
-    lane = Delivery.objects.filter(conversation_id=job.conversation_id, lane=job.subject)
-    return lane.filter(status__in=Delivery.UNFINISHED).order_by("number")
+    queue = Delivery.objects.filter(conversation_id=job.conversation_id, lane=job.subject)
+    return queue.filter(status__in=Delivery.UNFINISHED).order_by("number")
 
 
-def _prepare(delivery: Delivery, compose: Composer, now: datetime) -> _Try | timedelta | None:
+def _prepare(delivery: Delivery, compose: Composer, now: datetime) -> _Attempt | timedelta | None:
     """None when the delivery has been finished without a try."""
     destination = find_destination(delivery.destination)
     if destination is None:
@@ -89,33 +89,33 @@ def _prepare(delivery: Delivery, compose: Composer, now: datetime) -> _Try | tim
             return None
     if delivery.due_at > now:
         return delivery.due_at - now
-    letter, trouble = compose(delivery, destination, now), health.trouble_of(destination)
-    if isinstance(letter, NoLongerNeeded):
-        delivery.status, delivery.answer = Status.SKIPPED, letter.why
-    elif trouble and trouble.disabled:
+    message, failing = compose(delivery, destination, now), health.health_of(destination)
+    if isinstance(message, NoLongerNeeded):
+        delivery.status, delivery.answer = Status.SKIPPED, message.why
+    elif failing and failing.disabled:
         _give_up(delivery, gettext_noop("The destination is disabled, because it answered 410."))
-    elif trouble and trouble.resting_until > now:
-        delivery.answer = trouble.answer
-        if now - delivery.due_at < PATIENCE:
-            return max(trouble.resting_until - now, health.pause_after(now - delivery.due_at))
-        _give_up(delivery, trouble.answer)
+    elif failing and failing.resting_until > now:
+        delivery.answer = failing.answer
+        if now - delivery.due_at < RETRY_PERIOD:
+            return max(failing.resting_until - now, health.retry_delay(now - delivery.due_at))
+        _give_up(delivery, failing.answer)
     else:
         delivery.status, delivery.tries = Status.SENDING, delivery.tries + 1
-        return _Try(delivery, destination, letter)
+        return _Attempt(delivery, destination, message)
     return None
 
 
-def _end(begun: _Try, outcome: DeliveryResult, now: datetime) -> bool:
-    """Returns whether the lane may move on."""
+def _end(attempt: _Attempt, outcome: DeliveryResult, now: datetime) -> bool:
+    """Returns whether the queue may move on."""
     succeeded = outcome.status is AttemptStatus.SUCCESS
-    with locked(begun.delivery.conversation_id):
-        delivery = Delivery.objects.get(number=begun.delivery.number)
-        is_current = (delivery.status, delivery.tries) == (Status.SENDING, begun.delivery.tries)
+    with locked(attempt.delivery.conversation_id):
+        delivery = Delivery.objects.get(number=attempt.delivery.number)
+        is_current = (delivery.status, delivery.tries) == (Status.SENDING, attempt.delivery.tries)
         # A worker that was wrongly thought dead may still report an arrival.
         if is_current or (succeeded and delivery.status != Status.DELIVERED):
-            _apply(delivery, begun.destination, outcome, now)
+            _apply(delivery, attempt.destination, outcome, now)
             _save(delivery)
-            if succeeded and delivery.reaches_customer and not outcome.unshown:
+            if succeeded and delivery.reaches_customer and not outcome.not_shown:
                 note_delivered(delivery, now)
     return delivery.status not in Delivery.UNFINISHED
 
@@ -129,7 +129,7 @@ def _apply(delivery: Delivery, destination: Destination, outcome: DeliveryResult
     unrepeatable = in_doubt and not CHANNELS[destination.channel].deduplicates
     if outcome.status is AttemptStatus.SUCCESS:
         delivery.status = Status.DELIVERED
-    elif unrepeatable or outcome.hopeless or outcome.gone or now - delivery.due_at >= PATIENCE:
+    elif unrepeatable or outcome.permanent or outcome.gone or now - delivery.due_at >= RETRY_PERIOD:
         _give_up(delivery, outcome.answer)
     else:
         delivery.status = Status.WAITING

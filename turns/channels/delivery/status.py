@@ -1,4 +1,4 @@
-"""What is known of each message's way to the customer. It is delivered only where that was observed."""
+"""The delivery status of each message. It is delivered only if there is a receipt."""
 
 from collections.abc import Collection
 from enum import StrEnum
@@ -11,7 +11,7 @@ Status = Delivery.Status
 
 
 class DeliveryStatus(StrEnum):
-    """Of several deliveries of one message, the one that is last here speaks for it."""
+    """Of several deliveries of one message, the status that is last in this list wins."""
 
     COMMITTED = "committed"
     FAILED = "failed"
@@ -25,29 +25,31 @@ _FAILED = Q(status=Status.FAILED)
 _RETRYING = Q(status__in=Delivery.UNFINISHED) & ~Q(answer="")
 
 
-def arrivals_of(conversation_id: str, message_ids: Collection[str]) -> dict[str, DeliveryStatus]:
+def delivery_statuses(conversation_id: str, message_ids: Collection[str]) -> dict[str, DeliveryStatus]:
     found = dict.fromkeys(message_ids, DeliveryStatus.COMMITTED)
     deliveries = Delivery.objects.filter(
         conversation_id=conversation_id, reaches_customer=True, subject__in=found
     )
     for delivery in deliveries.only("conversation", "subject", "status", "in_doubt", "answer"):
-        found[delivery.subject] = max(found[delivery.subject], _of(delivery), key=list(DeliveryStatus).index)
-    handed = Handing.objects.filter(message__in=found).values_list("message", flat=True)
-    return found | dict.fromkeys(handed, DeliveryStatus.DELIVERED)
+        found[delivery.subject] = max(
+            found[delivery.subject], _status_of(delivery), key=list(DeliveryStatus).index
+        )
+    receipts = Handing.objects.filter(message__in=found).values_list("message", flat=True)
+    return found | dict.fromkeys(receipts, DeliveryStatus.DELIVERED)
 
 
-def arrivals_mark(conversation_id: str) -> str:
-    """Changes when the arrival of one of the conversation's messages does."""
+def delivery_fingerprint(conversation_id: str) -> str:
+    """Changes when the status of one of the conversation's messages does."""
     counts = Delivery.objects.filter(conversation_id=conversation_id, reaches_customer=True).aggregate(
         doubtful=Count("pk", filter=_DOUBTFUL),
         failed=Count("pk", filter=_FAILED),
         retrying=Count("pk", filter=_RETRYING),
     )
-    handed = Handing.objects.filter(conversation_id=conversation_id).count()
-    return "-".join(map(str, (handed, *counts.values())))
+    receipts = Handing.objects.filter(conversation_id=conversation_id).count()
+    return "-".join(map(str, (receipts, *counts.values())))
 
 
-def _of(delivery: Delivery) -> DeliveryStatus:
+def _status_of(delivery: Delivery) -> DeliveryStatus:
     if delivery.in_doubt and delivery.status != Status.DELIVERED:
         return DeliveryStatus.UNKNOWN
     if delivery.status == Status.FAILED:

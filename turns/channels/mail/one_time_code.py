@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 RETRY = timedelta(seconds=15)
 
-_LETTERS = {
+_TEMPLATES = {
     "en": (
         "Your verification code",
         "Your code is {code}\n\nType it into the chat within {minutes} minutes. Give it to nobody else.\n"
@@ -60,14 +60,14 @@ def send_code(job: Job, ports: Ports) -> timedelta | None:
     if not reserve_mail(state.conversation, challenge.input, address, ports.now()):
         logger.warning("code not sent: the address is over its limit", extra=ids)
         return None
-    subject, body = _LETTERS[playbook.language]
+    subject, body = _TEMPLATES[playbook.language]
     body = body.format(code=issue_code(state.conversation, challenge.input), minutes=LIFETIME.seconds // 60)
     release_connection()
     outcome = smtp.send(Destination(), OutboundMessage(new_id("code"), address, body, subject))
     if outcome.status is not AttemptStatus.FAILURE:
         return None
     logger.warning("code not sent: %s", outcome.answer, extra=ids)
-    return None if outcome.hopeless else RETRY
+    return None if outcome.permanent else RETRY
 
 
 def _read(playbook: Playbook, ports: Ports, tool: str, arguments: dict[str, Value]) -> Value:

@@ -1,4 +1,4 @@
-"""E-mail by SMTP, step by step, because only a break after the text has left is in doubt."""
+"""E-mail by SMTP, step by step, because the result is in doubt only if it fails after the body is sent."""
 
 import smtplib
 import ssl
@@ -13,7 +13,7 @@ from django.utils.translation import gettext_noop
 
 from turns.channels import interface
 from turns.channels.delivery.addresses import is_mailbox
-from turns.channels.interface import NO_ANSWER, Channel, DeliveryResult, OutboundMessage, unreached
+from turns.channels.interface import NO_ANSWER, Channel, DeliveryResult, OutboundMessage, connection_failure
 from turns.core.contracts.statuses import AttemptStatus
 from turns.store.models import Destination
 
@@ -38,28 +38,28 @@ class MailServer:
         return self.mailbox.rpartition("@")[2]
 
 
-def send(destination: Destination, letter: OutboundMessage) -> DeliveryResult:
+def send(destination: Destination, outbound: OutboundMessage) -> DeliveryResult:
     if not settings.TURNS_MAIL_SERVER:
         return DeliveryResult(AttemptStatus.FAILURE, gettext_noop("WARRANT_SMTP_URL is not set."))
-    if not is_mailbox(letter.to):
+    if not is_mailbox(outbound.to):
         return DeliveryResult(
-            AttemptStatus.FAILURE, gettext_noop("The address cannot be written to."), hopeless=True
+            AttemptStatus.FAILURE, gettext_noop("The address cannot be written to."), permanent=True
         )
     server = MailServer(**settings.TURNS_MAIL_SERVER)
-    content = _content(server, letter)
+    content = _content(server, outbound)
     with ExitStack() as stack:
         try:
             session = stack.enter_context(closing(_connect(server)))
-            _introduce(session, server)
-            code, _ = session.rcpt(letter.to)
+            _start_session(session, server)
+            code, _ = session.rcpt(outbound.to)
         except smtplib.SMTPResponseException as refusal:
             return DeliveryResult(AttemptStatus.FAILURE, f"SMTP {refusal.smtp_code}", unavailable=True)
         except smtplib.SMTPNotSupportedError:
             answer = gettext_noop("The server does not offer the encryption or sign-in that is set.")
             return DeliveryResult(AttemptStatus.FAILURE, answer, unavailable=True)
         except (OSError, UnicodeError) as error:
-            return unreached(error)
-        return _hand_in(session, content) if 200 <= code < 300 else _outcome(code)
+            return connection_failure(error)
+        return _send_data(session, content) if 200 <= code < 300 else _outcome(code)
 
 
 def _connect(server: MailServer) -> smtplib.SMTP:
@@ -69,7 +69,7 @@ def _connect(server: MailServer) -> smtplib.SMTP:
     return smtplib.SMTP(*where, timeout=timeout)
 
 
-def _introduce(session: smtplib.SMTP, server: MailServer) -> None:
+def _start_session(session: smtplib.SMTP, server: MailServer) -> None:
     if server.scheme == "smtp+starttls":
         session.starttls(context=ssl.create_default_context())
     session.ehlo_or_helo_if_needed()
@@ -80,7 +80,7 @@ def _introduce(session: smtplib.SMTP, server: MailServer) -> None:
         raise smtplib.SMTPResponseException(code, words)
 
 
-def _hand_in(session: smtplib.SMTP, content: bytes) -> DeliveryResult:
+def _send_data(session: smtplib.SMTP, content: bytes) -> DeliveryResult:
     try:
         code, _ = session.data(content)
     except smtplib.SMTPDataError as refusal:
@@ -94,18 +94,18 @@ def _hand_in(session: smtplib.SMTP, content: bytes) -> DeliveryResult:
 
 def _outcome(code: int) -> DeliveryResult:
     status = AttemptStatus.SUCCESS if code == 250 else AttemptStatus.FAILURE
-    return DeliveryResult(status, f"SMTP {code}", hopeless=code >= 500)
+    return DeliveryResult(status, f"SMTP {code}", permanent=code >= 500)
 
 
-def _content(server: MailServer, letter: OutboundMessage) -> bytes:
+def _content(server: MailServer, outbound: OutboundMessage) -> bytes:
     message = EmailMessage(_SEVEN_BIT)
     message["From"] = server.sender
-    message["To"] = letter.to
-    message["Subject"] = " ".join(letter.subject.split())
+    message["To"] = outbound.to
+    message["Subject"] = " ".join(outbound.subject.split())
     message["Date"] = formatdate(usegmt=True)
-    message["Message-ID"] = f"<{letter.id}@{server.domain}>"
+    message["Message-ID"] = f"<{outbound.id}@{server.domain}>"
     message["Auto-Submitted"] = "auto-generated"  # so that no out-of-office reply comes back
-    message.set_content(letter.body)
+    message.set_content(outbound.body)
     return message.as_bytes()
 
 

@@ -8,8 +8,8 @@ from turns.channels.interface import Channel, DeliveryResult, OutboundMessage
 from turns.store.models import Destination
 
 
-def send(destination: Destination, letter: OutboundMessage) -> DeliveryResult:
-    return post_json(letter.to, json.dumps({"text": html.escape(letter.body, quote=False)}), {})
+def send(destination: Destination, message: OutboundMessage) -> DeliveryResult:
+    return post_json(message.to, json.dumps({"text": html.escape(message.body, quote=False)}), {})
 
 
 CHANNEL = Channel(send, deduplicates=False)

@@ -24,7 +24,7 @@ class Command(BaseCommand):
             try:
                 line = _decode(raw)
                 if line.strip():
-                    _answer(json.dumps(judge(read_line(line)), ensure_ascii=False))
+                    _write_line(json.dumps(judge(read_line(line)), ensure_ascii=False))
             except MalformedLineError as error:
                 raise CommandError(f"line {number}: {error}", returncode=2) from error
             except BrokenPipeError:
@@ -40,7 +40,7 @@ def _decode(raw: bytes) -> str:
         raise MalformedLineError("not UTF-8; save the input as UTF-8") from error
 
 
-def _answer(verdict: str) -> None:
+def _write_line(verdict: str) -> None:
     # Bytes, so that the output is UTF-8 in any locale; flushed, so that a caller can work line by line.
     sys.stdout.buffer.write(verdict.encode(errors="backslashreplace") + b"\n")
     sys.stdout.buffer.flush()

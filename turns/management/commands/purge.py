@@ -20,9 +20,11 @@ class Command(BaseCommand):
     def handle(self, *args: Any, idle_days: int, **options: Any) -> None:
         if not 1 <= idle_days <= MOST_DAYS:
             raise CommandError(f"--idle-days must be between 1 and {MOST_DAYS}.")
-        now, went = timezone.now(), Counter[bool]()
+        now, counts = timezone.now(), Counter[bool]()
         for gone in purge(now - timedelta(days=idle_days), COMMAND_LINE, now):
-            went[gone] += 1
-            if went.total() % BATCH == 0:
-                self.stderr.write(f"{went[True]} erased so far", style_func=str)
-        self.stdout.write(f"Erased {went[True]} conversations. Kept {went[False]} that have unsettled work.")
+            counts[gone] += 1
+            if counts.total() % BATCH == 0:
+                self.stderr.write(f"{counts[True]} erased so far", style_func=str)
+        self.stdout.write(
+            f"Erased {counts[True]} conversations. Kept {counts[False]} that have unsettled work."
+        )

@@ -9,7 +9,7 @@ PROGRESS_EVERY = 500
 
 
 class Command(BaseCommand):
-    help = "Check each conversation's chain of seals, and fold its events again into every stored version."
+    help = "Check each conversation's hash chain, and fold its events again into every stored version."
 
     def handle(self, *args: Any, **options: Any) -> None:
         bad = [

@@ -1,4 +1,4 @@
-"""Columns that hold their text compressed. To Python they are text, masked and sealed like any other."""
+"""Columns that hold their text compressed. To Python they are text, masked and hashed like any other."""
 
 import zlib
 from pathlib import Path
@@ -8,25 +8,25 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from turns.store.models.personal import PersonalText
 
-# A record is mostly field names, and too short to teach them to zlib. This file is part of the stored format:
+# A record is mostly field names, too few for zlib to learn. This file is part of the stored format:
 # never edit it. Each value names its dictionary by checksum, so a better one can be added beside it.
 DICTIONARY = Path(__file__).with_name("packing_dictionary.txt").read_text("ascii").encode()
 
 
 def pack(text: str) -> bytes:
     # A small window and table: setting up the default ones takes longer than packing a record.
-    packer = zlib.compressobj(wbits=14, memLevel=5, zdict=DICTIONARY)
-    return packer.compress(text.encode()) + packer.flush()
+    compressor = zlib.compressobj(wbits=14, memLevel=5, zdict=DICTIONARY)
+    return compressor.compress(text.encode()) + compressor.flush()
 
 
 def unpack(packed: bytes) -> str:
     """A damaged value reads as empty, so that its row still loads and is reported as changed."""
-    unpacker = zlib.decompressobj(zdict=DICTIONARY)
+    decompressor = zlib.decompressobj(zdict=DICTIONARY)
     try:
-        text = unpacker.decompress(packed).decode()
+        text = decompressor.decompress(packed).decode()
     except (zlib.error, TypeError, UnicodeDecodeError):
         return ""
-    return text if unpacker.eof and not unpacker.unused_data else ""
+    return text if decompressor.eof and not decompressor.unused_data else ""
 
 
 class CompressedText(PersonalText):

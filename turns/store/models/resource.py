@@ -1,4 +1,4 @@
-"""What the controls on a resource need. It holds no personal data, and outlives an erasure."""
+"""Holds and running totals of resources. They have no personal data, and remain after an erasure."""
 
 from django.db import models
 
@@ -11,9 +11,7 @@ class HoldRecord(models.Model):
     cause = models.CharField(max_length=16)
     tool = models.CharField(max_length=64)
     amount = models.TextField(blank=True)
-    arguments = models.CharField(
-        max_length=32, blank=True
-    )  # a digest; it could be guessed, so erasure drops it
+    arguments = models.CharField(max_length=32, blank=True)  # a guessable digest, so erasure clears it
     conversation_id = models.CharField(max_length=32)
     created_at = models.DateTimeField()
     lifted_at = models.DateTimeField(null=True)

@@ -16,7 +16,7 @@ SITE = "https://warrant.example.com"
 
 
 @dataclass
-class Deaf:
+class LosesWriteAnswers:
     """The real tools, except that no answer about a write comes back."""
 
     tools: object
@@ -80,7 +80,7 @@ def test_a_hand_over_is_announced_unless_a_colleague_took_it(world, slack):
 
 def test_an_unknown_outcome_is_announced_once_and_again_when_it_needs_a_person(world, slack, hook):
     chat = refund(world)
-    world.swap(tools=Deaf(world.tools))
+    world.swap(tools=LosesWriteAnswers(world.tools))
     chat.say("yes")
     world.wait(seconds=6)
     while not chat.attempts[0].needs_person:

@@ -1,4 +1,4 @@
-"""The database stands for the backup; a call to the shop behind its back, for the time that was lost."""
+"""The database plays the backup. Direct calls to the shop play what happened after the backup."""
 
 from datetime import timedelta
 

@@ -14,6 +14,7 @@ from tests.world import SAM
 from turns.channels import registry
 from turns.channels.interface import Channel
 from turns.channels.webhook import transport
+from turns.channels.webhook.secret import new_secret
 from turns.core.contracts.inputs import OperatorReply
 from turns.privacy.erasure import erase
 from turns.store import outbox
@@ -63,7 +64,7 @@ def test_a_refund_is_told_in_signed_events_of_a_fixed_shape(world, hook):
     assert events[-1]["data"] == where | {"id": reply.id, "role": "assistant", "text": reply.text}
     assert not Job.objects.exists()
     with pytest.raises(WebhookVerificationError):
-        hook.events(transport.new_secret())
+        hook.events(new_secret())
 
 
 def test_hand_overs_and_an_operators_words_are_told(world, hook):

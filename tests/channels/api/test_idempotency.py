@@ -42,7 +42,7 @@ def test_a_refused_request_does_not_use_up_its_key(talk):
     assert chat.post("hello", **key("k1")).status_code == 200
 
 
-def test_twins_sent_at_once_make_one_input(talk, world):
+def test_duplicates_sent_at_once_make_one_input(talk, world):
     chat = talk()
     world.eager = False
 

@@ -91,7 +91,7 @@ def test_verify_history_catches_each_edit_made_with_the_guard_lifted(history, ca
         assert complaint in capsys.readouterr().err
 
 
-def test_a_well_sealed_version_that_its_events_do_not_fold_to_is_caught(history, monkeypatch):
+def test_a_correctly_hashed_version_that_its_events_do_not_fold_to_is_caught(history, monkeypatch):
     monkeypatch.setattr(verify, "next_version", lambda state, events: (state.replace(version=1), []))
     with pytest.raises(CommandError, match="version 1 is not what its events fold to"):
         call_command("verify_history")

@@ -27,7 +27,7 @@ def test_a_commit_on_a_version_that_is_no_longer_current_is_refused(world):
     assert Version.objects.count() == 2
 
 
-def test_inputs_are_used_up_once_and_in_order(world):
+def test_inputs_are_processed_once_and_in_order(world):
     chat = world.chat()
     first, second = chat.post("one"), chat.post("two")
     with pytest.raises(ConflictError):
@@ -41,7 +41,7 @@ def test_inputs_are_used_up_once_and_in_order(world):
     assert Job.objects.count() == 0
 
 
-def test_what_a_message_has_seen_is_the_stores_word_not_the_senders(world):
+def test_what_a_message_has_seen_is_set_by_the_store_not_the_sender(world):
     chat = refund(world)
     assert chat.post(CustomerMessage(text="yes", seen=99)).arrival.payload.seen == 1
 
