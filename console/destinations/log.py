@@ -122,7 +122,7 @@ def resend_all(request: HttpRequest) -> HttpResponse:
 @require_POST
 def dismiss_all(request: HttpRequest) -> HttpResponse:
     by, now = operator_of(request.user), site_ports().now()
-    given_up = _chosen(request, now).filter(status__in=Delivery.MISCARRIED)
+    given_up = _chosen(request, now).filter(status__in=Delivery.UNDELIVERED)
     count = sum(resend.dismiss(each, by, now) for each in given_up[:AT_ONCE])
     done = ngettext("%(count)d delivery was dismissed.", "%(count)d deliveries were dismissed.", count)
     messages.success(request, done % {"count": count})

@@ -96,7 +96,7 @@ def remove(request: HttpRequest, id: str) -> HttpResponse:
     with transaction.atomic():
         why = gettext_noop("The destination was removed.")
         own.filter(status=Delivery.Status.WAITING).update(status=Delivery.Status.SKIPPED, answer=why)
-        own.filter(status__in=Delivery.MISCARRIED).update(dismissed=True)
+        own.filter(status__in=Delivery.UNDELIVERED).update(dismissed=True)
         health.reset(destination, site_ports().now())  # its jobs find nothing to do, and end
         _audit(request, destination, "removed")
         destination.delete()

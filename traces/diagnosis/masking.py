@@ -5,13 +5,13 @@ from enum import Enum
 from typing import Any
 
 from turns.core.contracts.base import Record
-from turns.store.models.personal import covered
+from turns.store.models.personal import mask_stored
 
 
 def veiled(conversation_id: str, found: Any) -> Any:
     def walk(node: Any) -> Any:
         if isinstance(node, str):
-            return node if isinstance(node, Enum) else covered(conversation_id, node)
+            return node if isinstance(node, Enum) else mask_stored(conversation_id, node)
         if isinstance(node, Record):
             return node.replace(**walk(dict(node)))
         if is_dataclass(node) and not isinstance(node, type):

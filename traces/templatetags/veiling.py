@@ -8,4 +8,4 @@ register = template.Library()
 @register.filter
 def covered(text: str, conversation_id: str) -> str:
     """For a customer's words that came from an annotation, and so not through their masked column."""
-    return personal.covered(conversation_id, text)
+    return personal.mask_stored(conversation_id, text)

@@ -21,7 +21,7 @@ class Masker:
     def expect(self, conversation_id: str) -> None:
         self._expected.add(conversation_id)
 
-    def cover(self, conversation_id: str, text: str, *, is_json: bool = False) -> str:
+    def mask(self, conversation_id: str, text: str, *, is_json: bool = False) -> str:
         if self._may_see(conversation_id):
             return text
         if conversation_id not in self._personal:

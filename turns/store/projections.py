@@ -18,7 +18,7 @@ from turns.store.jobs import schedule, unschedule
 from turns.store.models import ApprovalRecord, AttemptRecord, Input, Job
 from turns.store.resources import lift_corrected, place_hold, resource_id
 
-SECOND_LOOK = timedelta(minutes=1)
+RECHECK_DELAY = timedelta(minutes=1)
 
 
 @dataclass
@@ -132,9 +132,9 @@ class Projection:
                     holds_resource=False,
                     needs_person=False,
                 )
-                # A person can be wrong, so the lookups go on after their word.
+                # A person can be wrong, so lookups continue after they settle it.
                 if event.by_person:
-                    self._schedule(Job.Kind.RESOLVE, event.key, self.now + SECOND_LOOK)
+                    self._schedule(Job.Kind.RESOLVE, event.key, self.now + RECHECK_DELAY)
                 else:
                     unschedule(Job.Kind.RESOLVE, event.key)
             case e.Contradict():

@@ -26,7 +26,7 @@ def changed_playbooks() -> Iterator[PlaybookVersion]:
 
 
 def _stray_tombstone(conversation: Conversation) -> str | None:
-    """An erasure leaves none beside a conversation, and one that stands there holds the guard open."""
+    """A tombstone on a conversation that still exists would let its history be deleted."""
     marked = Tombstone.objects.filter(conversation=conversation.id).exists()
     return "it has a tombstone, but was not erased" if marked else None
 

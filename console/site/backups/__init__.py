@@ -16,7 +16,8 @@ from turns.pipeline.restore import UNFINISHED, RestoreResult, after_restore
 from turns.store import codecs
 from turns.store.models import Pause
 
-# It goes in with the data, in one step, so that the restored database is never there without it.
+# SQL, because the database's own tools run it in the same step as the restore, before any migration.
+# So the restored database never exists with its writes unpaused.
 _PAUSE = (
     f"INSERT INTO {Pause._meta.db_table} (tool, reason, since) "
     f"VALUES ('{Pause.EVERY_TOOL}', '{codecs.REASON.encode(UNFINISHED)}', CURRENT_TIMESTAMP) "

@@ -22,7 +22,7 @@ OVERDUE = timedelta(minutes=5)
 def needing_attention(now: datetime) -> QuerySet[Delivery]:
     """Those that were given up, and those that have long been failing or waiting behind one that is."""
     overdue = Q(status__in=Delivery.UNFINISHED, due_at__lte=now - OVERDUE)
-    return Delivery.objects.filter(Q(status__in=Delivery.MISCARRIED) | overdue, dismissed=False)
+    return Delivery.objects.filter(Q(status__in=Delivery.UNDELIVERED) | overdue, dismissed=False)
 
 
 def may_resend(delivery: Delivery, destination: Destination | None) -> bool:
@@ -76,7 +76,7 @@ def dismiss(chosen: Delivery, by: Operator, now: datetime) -> bool:
 def may_dismiss(delivery: Delivery) -> bool:
     if delivery.status == Status.WAITING:
         return bool(delivery.answer)
-    return delivery.status in Delivery.MISCARRIED and not delivery.dismissed
+    return delivery.status in Delivery.UNDELIVERED and not delivery.dismissed
 
 
 def _wake_queue(delivery: Delivery, now: datetime) -> None:

@@ -1,4 +1,4 @@
-"""What stays when a conversation goes. None of it holds customer data."""
+"""Rows that remain after a conversation is erased. They hold no customer data."""
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -60,7 +60,7 @@ class AuditEntry(models.Model):
 
 
 class Tombstone(models.Model):
-    """The mark of an erased conversation. The database lets history be deleted only where one stands."""
+    """Marks an erased conversation. The triggers allow deleting history only if it has a tombstone."""
 
     conversation = models.CharField(primary_key=True, max_length=32)
     cause = models.CharField(max_length=16)

@@ -15,7 +15,7 @@ def new_id(prefix: str) -> str:
 
 
 class Conversation(models.Model):
-    """The head of a conversation. Its row is the lock that puts acceptances and commits in order."""
+    """A conversation's current state. Locking this row serialises accepting inputs and committing."""
 
     id = models.CharField(primary_key=True, max_length=32)
     playbook = models.CharField(max_length=64)
@@ -32,11 +32,11 @@ class Conversation(models.Model):
     account = models.CharField(max_length=32, blank=True)  # likewise, of what the identifying lookup found
     in_widget = models.BooleanField(default=False)  # its customer reads there, so no webhook reaches them
     accepted = models.PositiveIntegerField(default=0)  # the number of the last input accepted
-    worked = models.PositiveIntegerField(default=0)  # and of the last one used up
+    worked = models.PositiveIntegerField(default=0)  # and of the last one processed
     handed = models.PositiveIntegerField(default=0)  # and of the last whose reply reached the channel
     message_count = models.PositiveIntegerField(default=0)
-    links = models.PositiveIntegerField(default=0)  # the length of its history's chain
-    seal = models.CharField(max_length=32, blank=True)  # and the last seal in it
+    links = models.PositiveIntegerField(default=0)  # the length of its hash chain
+    seal = models.CharField(max_length=32, blank=True)  # and the last hash in it
     personal_json = models.TextField(default="[]")  # the values to mask
 
     class Meta:

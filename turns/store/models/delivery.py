@@ -1,4 +1,4 @@
-"""What leaves over a channel, where it goes, and what is known of its arrival."""
+"""Destinations, their health, deliveries to them and delivery receipts."""
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -10,7 +10,7 @@ from turns.store.models.reason_field import ReasonField
 
 
 class Destination(models.Model):
-    """An admin's are rows. The environment's are instances that are never saved."""
+    """Those that admins add are rows. Those set in the environment are unsaved instances."""
 
     class Audience(models.TextChoices):
         PROGRAM = "program", _("Events")
@@ -34,16 +34,16 @@ class Destination(models.Model):
 
     @property
     def fingerprint(self) -> str:
-        """Changes with the address, so that a new one starts with a clean record."""
+        """Changes with the address, so that a new address has no recorded failures."""
         return digest(self.id, self.address)
 
 
 class Trouble(models.Model):
-    """While this row exists, the last try at its destination went wrong."""
+    """While this row exists, the last attempt to send to its destination failed."""
 
     fingerprint = models.CharField(primary_key=True, max_length=32)
     since = models.DateTimeField()
-    resting_until = models.DateTimeField()
+    resting_until = models.DateTimeField()  # the end of the backoff
     answer = ReasonField()
     disabled = models.BooleanField(default=False)
 
@@ -80,7 +80,7 @@ class Delivery(OfConversation):
         LATE_OUTCOME = "late_outcome", _("An outcome for a customer who has left")
 
     UNFINISHED = (Status.WAITING, Status.SENDING)
-    MISCARRIED = (Status.FAILED, Status.UNKNOWN)
+    UNDELIVERED = (Status.FAILED, Status.UNKNOWN)
 
     # Rows of one conversation are written under its lock, so their numbers are in order.
     number = models.BigAutoField(primary_key=True)
@@ -88,7 +88,7 @@ class Delivery(OfConversation):
     destination = models.CharField(max_length=32)
     audience = models.CharField(max_length=16, choices=Destination.Audience)
     reaches_customer = models.BooleanField(default=False)
-    lane = models.CharField(max_length=64)  # its job's subject; one lane's deliveries go in order
+    lane = models.CharField(max_length=64)  # its queue, which is sent in order by one job
     topic = models.CharField(max_length=32, choices=Topic)
     subject = models.CharField(max_length=32)  # the id of a message, approval, write or conversation
     payload_json = PersonalText(default="{}")
@@ -99,7 +99,7 @@ class Delivery(OfConversation):
     answer = ReasonField(blank=True)  # in our own words, never the other side's
     log = models.JSONField(default=list)  # the latest tries
     created_at = models.DateTimeField()
-    due_at = models.DateTimeField()  # not sent before; patience is counted from here
+    due_at = models.DateTimeField()  # not sent before; the retry period starts here
 
     class Meta(OfConversation.Meta):
         indexes = [
@@ -109,7 +109,7 @@ class Delivery(OfConversation):
 
 
 class Handing(OfConversation):
-    """The observation that a message reached the customer's channel. The first one stands."""
+    """Records that a message reached the customer's channel. Only the first receipt is kept."""
 
     message = models.CharField(primary_key=True, max_length=32)
     delivery = models.CharField(max_length=32, blank=True)  # none when the channel fetched it

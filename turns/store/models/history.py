@@ -17,10 +17,8 @@ from turns.store.upgrades import FORMAT, check_format
 
 
 class History(OfConversation):
-    link = (
-        models.PositiveIntegerField()
-    )  # its place in the conversation's chain: see `turns.store.hash_chain`
-    seal = models.CharField(max_length=32)
+    link = models.PositiveIntegerField()  # its position in the chain: see `turns.store.hash_chain`
+    seal = models.CharField(max_length=32)  # its hash
 
     class Meta(OfConversation.Meta):
         abstract = True
@@ -82,7 +80,7 @@ class EvidenceRecord(History):
 
 
 class Trace(History):
-    """One try at working an input, whether or not it was committed; or the start of a write."""
+    """One attempt to process an input, whether or not it was committed; or the start of a write."""
 
     turn = models.CharField(max_length=32)
     input = models.PositiveIntegerField(null=True)

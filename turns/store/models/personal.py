@@ -1,4 +1,4 @@
-"""Columns that hold customers' words. While a veil is down, reading one gives masked text.
+"""Columns that hold customers' text. While a masker is active, reading one gives masked text.
 
 Masking here, under every page, API answer and export, means that a new page cannot forget it.
 """
@@ -20,31 +20,31 @@ class Masker(Protocol):
     def expect(self, conversation_id: str) -> None:
         """A row of this conversation was loaded, so its values may soon be needed."""
 
-    def cover(self, conversation_id: str, text: str, *, is_json: bool = False) -> str: ...
+    def mask(self, conversation_id: str, text: str, *, is_json: bool = False) -> str: ...
 
 
-_veil: ContextVar[Masker | None] = ContextVar("veil", default=None)
+_masker: ContextVar[Masker | None] = ContextVar("masker", default=None)
 
 
 @contextmanager
-def behind(veil: Masker | None) -> Iterator[None]:
+def behind(masker: Masker | None) -> Iterator[None]:
     """With None, rows read as they are stored: for work whose results are stored, not shown."""
-    token = _veil.set(veil)
+    token = _masker.set(masker)
     try:
         yield
     finally:
-        _veil.reset(token)
+        _masker.reset(token)
 
 
-def covered(conversation_id: str, text: str, *, is_json: bool = False) -> str:
+def mask_stored(conversation_id: str, text: str, *, is_json: bool = False) -> str:
     """For text that did not come through a model's attribute."""
-    veil = _veil.get()
-    return veil.cover(conversation_id, text, is_json=is_json) if veil else text
+    masker = _masker.get()
+    return masker.mask(conversation_id, text, is_json=is_json) if masker else text
 
 
 def expect(conversation_id: str | None) -> None:
-    if conversation_id and (veil := _veil.get()):
-        veil.expect(conversation_id)
+    if conversation_id and (masker := _masker.get()):
+        masker.expect(conversation_id)
 
 
 def read_record(row: Any, column: str, codec: Codec[T]) -> T:
@@ -52,11 +52,11 @@ def read_record(row: Any, column: str, codec: Codec[T]) -> T:
     with behind(None):
         text = codec.current_json(getattr(row, column))
     if not row._state.adding:
-        text = covered(row.conversation_id, text, is_json=True)
+        text = mask_stored(row.conversation_id, text, is_json=True)
     return codec.adapter.validate_json(text)
 
 
-class _Covered(DeferredAttribute):
+class _MaskedAttribute(DeferredAttribute):
     def __get__(self, instance: Any, cls: Any = None) -> Any:
         if instance is None:
             return self
@@ -66,7 +66,7 @@ class _Covered(DeferredAttribute):
         text = instance.__dict__[self.field.attname]
         if instance._state.adding:
             return text
-        return covered(instance.conversation_id, text, is_json=self.field.attname.endswith("_json"))
+        return mask_stored(instance.conversation_id, text, is_json=self.field.attname.endswith("_json"))
 
     def __set__(self, instance: Any, text: str) -> None:
         instance.__dict__[self.field.attname] = text
@@ -79,7 +79,7 @@ else:
 
 
 class PersonalText(_TextField):
-    descriptor_class = _Covered
+    descriptor_class = _MaskedAttribute
 
     def pre_save(self, model_instance: models.Model, add: bool) -> Any:
         with behind(None):

@@ -1,4 +1,4 @@
-"""What conversations run under. None of it holds customer data."""
+"""Playbook versions, prompts and switches. They hold no customer data."""
 
 from functools import lru_cache
 
@@ -12,7 +12,7 @@ _parse_once = lru_cache(maxsize=64)(parse_playbook)
 
 
 class PlaybookVersion(models.Model):
-    # Drawn from the content, so a version may be cached by id for good.
+    # A digest of the content, so a version can be cached by id indefinitely.
     id = models.CharField(primary_key=True, max_length=32)
     name = models.CharField(max_length=64)
     number = models.PositiveIntegerField()

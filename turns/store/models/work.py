@@ -1,4 +1,4 @@
-"""Rows that change: outgoing work, and how approvals and writes stand. Events are their history."""
+"""Mutable rows: jobs, idempotency keys, and the status of approvals and writes. Events are their history."""
 
 from functools import cached_property
 
@@ -92,13 +92,13 @@ class Job(OfConversation):
     """Work that must happen. The row is the truth; a broker's message only wakes a worker."""
 
     class Kind(models.TextChoices):
-        WORK = "work"  # use up the conversation's waiting inputs
+        WORK = "work"  # process the conversation's waiting inputs
         WRITE = "write"
         RESOLVE = "resolve"  # learn an unknown outcome
         WAKE = "wake"
         ERASE = "erase"
         SEND_CODE = "send_code"
-        DELIVER = "deliver"  # send one lane's deliveries
+        DELIVER = "deliver"  # send one queue's deliveries
 
     key = models.CharField(primary_key=True, max_length=96)
     kind = models.CharField(max_length=16)
@@ -107,7 +107,7 @@ class Job(OfConversation):
     woken_at = models.DateTimeField(null=True)
     lease = models.CharField(max_length=32, blank=True)
     leased_until = models.DateTimeField(null=True)
-    tries = models.PositiveIntegerField(default=0)  # claims since it last got anywhere
+    tries = models.PositiveIntegerField(default=0)  # claims since it last made progress
     error = models.CharField(max_length=200, blank=True)
 
     class Meta(OfConversation.Meta):

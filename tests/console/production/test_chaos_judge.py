@@ -1,4 +1,4 @@
-"""The benchmark's zeros mean something only if its judge sees each kind of wrong."""
+"""The benchmark's zeros mean something only if its judge sees each kind of violation."""
 
 from dataclasses import replace
 from decimal import Decimal
