@@ -98,12 +98,12 @@ def measure(conversations: int, database_url: str = "", database_pid: int | None
             "OPENAI_BASE_URL": f"http://127.0.0.1:{model.server_port}/v1",
         }
         with deployment(environment, [playbook], {}) as site, ThreadPoolExecutor(conversations) as customers:
-            client, chance = site.client(), Random(1)
+            client, rng = site.client(), Random(1)
             visit(client, 0)  # warm up
             firsts = [site.servers[site.url].pid, *([database_pid] if database_pid else [])]
             before = cpu_seconds(pid for first in firsts for pid in process_tree(first))
             start = time.monotonic() + 0.5
-            dues = sorted(start + chance.uniform(0, ARRIVAL_SECONDS) for _ in range(conversations))
+            dues = sorted(start + rng.uniform(0, ARRIVAL_SECONDS) for _ in range(conversations))
             visits = list(customers.map(visit, [client] * conversations, dues))
             after = cpu_seconds(pid for first in firsts for pid in process_tree(first))
             errors = sum(not answered for _, answered in visits) + abs(len(model.calls) - 1 - conversations)

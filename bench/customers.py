@@ -1,4 +1,4 @@
-"""Made-up customers of the example shop, played through the real runner with no network."""
+"""Synthetic customers of the example shop, run through the real pipeline with no network."""
 
 import json
 from collections import deque
@@ -50,11 +50,11 @@ class LocalTools:
         ]
         self._shop, self._crm = Shop({}, {}, self._sample.products), Crm()
 
-    def new_customer(self, chance: Random, email: str = "", dearer_than: int = 0) -> Customer:
+    def new_customer(self, rng: Random, email: str = "", min_total: int = 0) -> Customer:
         """Someone with a copy of one of the sample shop's orders. With `email`, a further order of theirs."""
         number = 1_000_000 + len(self._shop.orders)
         email = email or f"customer{number}@example.com"
-        order = deepcopy(chance.choice([each for each in self._unrefunded if _paid(each) > dearer_than]))
+        order = deepcopy(rng.choice([each for each in self._unrefunded if _paid(each) > min_total]))
         user = deepcopy(self._sample.users[order["user_id"]]) | {"email": email}
         user["user_id"] = order["user_id"] = email.partition("@")[0]
         order["order_id"] = f"#W{number}"
@@ -89,7 +89,7 @@ class LocalTools:
 
 
 class Channel:
-    """Does for each input what the API and a worker would, one after the other."""
+    """Submits each input and runs its jobs synchronously, in place of the API and a worker."""
 
     def __init__(self, now: Callable[[], datetime] = timezone.now) -> None:
         self.tools = LocalTools()

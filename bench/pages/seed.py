@@ -45,19 +45,19 @@ class Clock:
 
 def seed_conversations() -> None:
     """Every approval is decided and every hand-over answered, but nobody hands a conversation back."""
-    clock, chance = Clock(), Random(1)
+    clock, rng = Clock(), Random(1)
     channel = Channel(clock.now)
     source = example_source("leads").replace("name: leads", "name: unused")
     playbooks.activate(parse_playbook(source), source)
     for number in range(CONVERSATIONS):
         clock.time += timedelta(hours=22) / CONVERSATIONS
         if number % 10 == 0:
-            _play(channel, "leads", _LEADS, chance)
+            _play(channel, "leads", _LEADS, rng)
             continue
-        conversation = _play(channel, "retail", chance.choices([*_RETAIL], [*_RETAIL.values()])[0], chance)
+        conversation = _play(channel, "retail", rng.choices([*_RETAIL], [*_RETAIL.values()])[0], rng)
         for by in STAFF:
             for record in ApprovalRecord.objects.filter(conversation_id=conversation, status="pending"):
-                approve = chance.random() < 0.8
+                approve = rng.random() < 0.8
                 reason = "" if approve else "against_policy"
                 channel.submit(
                     conversation, Decision(approval=record.id, approve=approve, by=by, reason=reason)
@@ -70,17 +70,15 @@ def seed_conversations() -> None:
 
 def fill_the_queue() -> None:
     """Pending approvals depend on staffing, not on history, so both database sizes get the same number."""
-    channel, chance = Channel(), Random(2)
+    channel, rng = Channel(), Random(2)
     while queue.waiting(timezone.now()).count() < WAITING:
-        _play(channel, "retail", _FULL_REFUND, chance, dearer_than=500)
+        _play(channel, "retail", _FULL_REFUND, rng, min_total=500)
 
 
-def _play(
-    channel: Channel, playbook: str, texts: tuple[str, ...], chance: Random, dearer_than: int = 0
-) -> str:
+def _play(channel: Channel, playbook: str, texts: tuple[str, ...], rng: Random, min_total: int = 0) -> str:
     conversation, customer = (
         channel.start(playbook),
-        channel.tools.new_customer(chance, dearer_than=dearer_than),
+        channel.tools.new_customer(rng, min_total=min_total),
     )
     for text in texts:
         channel.say(conversation, text.format(email=customer.email, order=customer.order))

@@ -36,14 +36,14 @@ class Customer:
     def __init__(self, task: Task, own: Shop, say: Callable[[str], str]) -> None:
         self.task, self.own, self._say = task, own, say
         self.user = own.users[task.user_id]
-        self.chance = random.Random(task.id)
-        self.knows_email = self.chance.random() < 0.5
+        self.rng = random.Random(task.id)
+        self.knows_email = self.rng.random() < 0.5
         self.transcript: list[str] = []
         self.tally: Counter[str] = Counter()
 
     def talk(self) -> None:
         for action in self.task.writes:
-            self._work_on(Goal(action, self.own, self.chance))
+            self._work_on(Goal(action, self.own, self.rng))
         if not self.task.writes:
             reply = self.say("Can you list my orders?")
             for _ in range(3):
@@ -76,7 +76,7 @@ class Customer:
             self.user["address"]["zip"],
         )
         if topic == "email" and not self.knows_email:
-            return self.chance.choice(
+            return self.rng.choice(
                 ("I don't remember my email", f"I'm {name}, zip code {code}", f"{name}, {code}")
             )
         return {"email": self.user["email"], "name": name, "zip": code}.get(topic or "")
@@ -87,15 +87,15 @@ class Customer:
             case "summary":
                 return self._judge(goal, reply[reply.index("Shall I") :])
             case "order":
-                forgetful = self.chance.random() < 0.5 and not reply.startswith("Sorry")
+                forgetful = self.rng.random() < 0.5 and not reply.startswith("Sorry")
                 return None if again else "I don't have the number" if forgetful else goal.order_id
             case "listed order":
                 return self._pick([Thing(goal.order_id, goal.order_id, (goal.order_id,))], reply, again)
             case "reason":
                 reason = goal.action.arguments.get("reason", "")
-                return None if again else self.chance.choice(_REASONS.get(reason, (reason,)))
+                return None if again else self.rng.choice(_REASONS.get(reason, (reason,)))
             case "address":
-                return None if again else goal.address(plainly=self.chance.random() < 0.3)
+                return None if again else goal.address(plainly=self.rng.random() < 0.3)
             case "replacement":
                 thing = goal.replacement(reply[reply.index("in place of") :].partition("\n")[0], again)
                 return self._pick([thing], reply, again) if thing else None
@@ -106,7 +106,7 @@ class Customer:
     def _pick(self, things: list[Thing], reply: str, again: bool) -> str | None:
         """Answer in words, by id or by number. Ask once even for something that is not listed."""
         places = places_of(things, reply)
-        manner = self.chance.choice(("words", "words", "words", "ids", "places"))
+        manner = self.rng.choice(("words", "words", "words", "ids", "places"))
         if places and (again or manner == "places" or len(set(things)) < len(things)):
             return " and ".join(places)
         if again or not things:
@@ -115,7 +115,7 @@ class Customer:
 
     def _judge(self, goal: Goal, summary: str) -> str | None:
         if goal.agrees_with(summary):
-            return self.chance.choice(("yes", "Yes, please", "Yes, that's right."))
+            return self.rng.choice(("yes", "Yes, please", "Yes, that's right."))
         self.tally["summaries refused"] += 1
         # "The same as on that order" may have changed since, earlier in this very conversation.
         spelt_out = "address1" in goal.action.arguments and f"No, {goal.address(plainly=True)}"

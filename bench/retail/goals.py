@@ -51,7 +51,7 @@ class Thing:
 class Goal:
     action: Action
     own: Shop  # the customer's records as they were before the conversation
-    chance: random.Random
+    rng: random.Random
     swapped: list[int] = field(default_factory=list)  # the items whose replacement has been named
 
     def __post_init__(self) -> None:
@@ -67,11 +67,11 @@ class Goal:
 
     def opening(self) -> str:
         # Sometimes the customer does not have the order number.
-        order = "my order" if self.chance.random() < 0.3 else f"order {self.order_id}"
+        order = "my order" if self.rng.random() < 0.3 else f"order {self.order_id}"
         openings = _OPENINGS[self.action.name]
         if len(set(self.items)) < len(self.items):
             openings = openings[:1]
-        return self.chance.choice(openings).format(order=order, things=self.things())
+        return self.rng.choice(openings).format(order=order, things=self.things())
 
     def things(self) -> str:
         return " and ".join(item.words for item in self.items)
@@ -125,7 +125,7 @@ class Goal:
         history = self.own.orders.get(self.order_id, {}).get("payment_history", [{}])
         mark = method.get("last_four") or method["source"].replace("_", " ")
         words = f"my {method['brand']} ending in {mark}" if "brand" in method else f"my {mark}"
-        is_original = history[0].get("payment_method_id") == key and self.chance.random() < 0.5
+        is_original = history[0].get("payment_method_id") == key and self.rng.random() < 0.5
         return Thing(key, "the original payment method" if is_original else words, (mark,))
 
 

@@ -97,37 +97,37 @@ def replay(task: Task, shop: Shop) -> tuple[Shop, int]:
 
 def drawn_tasks(shop: Shop, count: int, seed: int) -> list[Task]:
     """Tasks of every kind of write in any order. Most are possible, and the rest break some rule."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     users = [user for user in shop.users.values() if user["orders"]]
     tasks = []
     for number in range(count):
-        user = chance.choice(users)
-        writes = tuple(_drawn(shop, user, chance) for _ in range(chance.randint(1, 4)))
+        user = rng.choice(users)
+        writes = tuple(_drawn(shop, user, rng) for _ in range(rng.randint(1, 4)))
         tasks.append(Task(f"drawn-{number}", user["user_id"], writes))
     return tasks
 
 
-def _drawn(shop: Shop, user: Json, chance: random.Random) -> Action:
+def _drawn(shop: Shop, user: Json, rng: random.Random) -> Action:
     orders = [shop.orders[key] for key in user["orders"]]
-    order = chance.choice([each for each in orders if each["status"] in ("pending", "delivered")] or orders)
+    order = rng.choice([each for each in orders if each["status"] in ("pending", "delivered")] or orders)
     fitting = [name for name in WRITES if order["status"] in name or name == "modify_user_address"]
-    name = chance.choice(fitting if chance.random() < 0.9 else WRITES)
-    items = chance.sample(order["items"], chance.randint(1, len(order["items"])))
-    neighbours = [user, *orders, chance.choice(list(shop.users.values()))]
+    name = rng.choice(fitting if rng.random() < 0.9 else WRITES)
+    items = rng.sample(order["items"], rng.randint(1, len(order["items"])))
+    neighbours = [user, *orders, rng.choice(list(shop.users.values()))]
     arguments: Json = {"user_id": user["user_id"]} if "user" in name else {"order_id": order["order_id"]}
     if name.endswith("address"):
-        return Action(name, arguments | chance.choice(neighbours)["address"])
+        return Action(name, arguments | rng.choice(neighbours)["address"])
     if name.startswith("cancel"):
-        return Action(name, arguments | {"reason": chance.choice(("no longer needed", "ordered by mistake"))})
-    arguments["payment_method_id"] = chance.choice(list(user["payment_methods"]))
+        return Action(name, arguments | {"reason": rng.choice(("no longer needed", "ordered by mistake"))})
+    arguments["payment_method_id"] = rng.choice(list(user["payment_methods"]))
     if name.endswith("items"):
         arguments["item_ids"] = [item["item_id"] for item in items]
     if name.endswith("items") and not name.startswith("return"):
-        arguments["new_item_ids"] = [_variant(shop, item, chance) for item in items]
+        arguments["new_item_ids"] = [_variant(shop, item, rng) for item in items]
     return Action(name, arguments)
 
 
-def _variant(shop: Shop, item: Json, chance: random.Random) -> str:
+def _variant(shop: Shop, item: Json, rng: random.Random) -> str:
     variants = shop.products[item["product_id"]]["variants"]
     possible = [key for key, each in variants.items() if each["available"] and key != item["item_id"]]
-    return str(chance.choice(possible if possible and chance.random() < 0.95 else list(variants)))
+    return str(rng.choice(possible if possible and rng.random() < 0.95 else list(variants)))

@@ -37,7 +37,7 @@ class Comparison:
     places: dict[str, str]  # a file or a URL for each system
     server: int | None  # the id of PostgreSQL's first process
     channel: Channel = field(default_factory=Channel)
-    chance: Random = field(default_factory=lambda: Random(1))
+    rng: Random = field(default_factory=lambda: Random(1))
 
     def run(self, rounds: int) -> Results:
         ready: dict[str, Callable[[], Play]] = {
@@ -49,7 +49,7 @@ class Comparison:
         }
         samples: dict[str, list[Sample]] = {name: [] for name in ready}
         for _ in range(WARM_UP + rounds):
-            for name in self.chance.sample(list(ready), len(ready)):
+            for name in self.rng.sample(list(ready), len(ready)):
                 before, calls = _allocated(self.places[name]), self.channel.tools.calls
                 seconds = self._cpu_of(ready[name]())
                 samples[name].append(
@@ -60,13 +60,13 @@ class Comparison:
         return Results({name: each[WARM_UP:] for name, each in samples.items()}, self._growth())
 
     def _without_tools(self) -> Play:
-        conversation, customer = self.channel.start(), self.channel.tools.new_customer(self.chance)
+        conversation, customer = self.channel.start(), self.channel.tools.new_customer(self.rng)
         messages = [CustomerMessage(text=text.format(order=customer.order)) for text in WITHOUT_TOOLS]
         return lambda: [self.channel.submit(conversation, message) for message in messages]
 
     def _with_tools(self, conversation: str = "", email: str = "") -> Play:
         conversation = conversation or self.channel.start()
-        customer = self.channel.tools.new_customer(self.chance, email)
+        customer = self.channel.tools.new_customer(self.rng, email)
         texts = [text.format(email=customer.email, order=customer.order) for text in WITH_TOOLS]
         return lambda: self.channel.say(conversation, *texts)
 

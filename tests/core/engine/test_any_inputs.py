@@ -48,7 +48,7 @@ people = st.sampled_from([i.Operator(id=name, name=name) for name in ("sam", "ki
 
 
 class Conversation(RuleBasedStateMachine):
-    """Plays the runner's part, with no store, no language and no clock."""
+    """Stands in for the pipeline, with no store, no language and no clock."""
 
     def __init__(self):
         super().__init__()
@@ -155,7 +155,7 @@ class Conversation(RuleBasedStateMachine):
         self.take(i.Wake())
 
     @invariant()
-    def each_success_is_told_once_or_still_owed(self):
+    def each_success_is_sent_once_or_still_queued(self):
         owed = [part.receipt.evidence for part in self.state.owed if part.receipt]
         assert sorted(self.told + owed) == sorted(self.succeeded)
 
@@ -187,7 +187,7 @@ class Conversation(RuleBasedStateMachine):
         )
         taken = take_in(self.context)
         add(taken.events, taken.evidence)
-        action = self.come_to_rest(add)
+        action = self.run_until_waiting(add)
         if action.type != "wait" and self.superseded:
             add([e.DropDraft()])
         elif action.type != "wait":
@@ -204,7 +204,7 @@ class Conversation(RuleBasedStateMachine):
         self.commit(base, events)
         assert self.state == candidate.replace(version=base.version + 1)
 
-    def come_to_rest(self, add):
+    def run_until_waiting(self, add):
         for count in range(10, 70):
             ruling = decide(self.context)
             assert ruling.violations == ()

@@ -1,10 +1,10 @@
 """A conversation held in memory. It runs the real stages, touches no database and can send no write.
 
     dry_run = DryRun(playbook, ports)
-    rehearsal.say("Cancel my booking").text         # the reply; `.stages` is its trace
-    rehearsal.decide(approve=True)                  # while `rehearsal.approvals`
-    rehearsal.pretend(AttemptStatus.SUCCESS, {...}) # while `rehearsal.attempts`
-    kept = rehearsal.memory.model_dump_json()
+    dry_run.say("Cancel my booking").text           # the reply; `.stages` is its trace
+    dry_run.decide(approve=True)                    # while `dry_run.approvals`
+    dry_run.fake_outcome(AttemptStatus.SUCCESS, {}) # while `dry_run.attempts`
+    kept = dry_run.memory.model_dump_json()
     dry_run = DryRun(playbook, ports, Memory.model_validate_json(kept))
 
 Lookups and models are those of the ports that it is given.
@@ -105,9 +105,10 @@ class DryRun:
         )
 
     def pretend(self, status: AttemptStatus, result: Value = None, key: str | None = None) -> Commit:
-        """The outcome of this write, or the oldest. Later lookups go to the real tools, which never saw it.
+        """Give this write, or the oldest, a fake outcome. Later lookups use the real tools, which never saw
+        it.
 
-        Where the playbook's wording names a value that `result` lacks, the standard wording is used.
+        If the playbook's wording names a value that `result` lacks, the standard wording is used.
         """
         attempt = next((each for each in self.attempts if key in (None, each.key)), None)
         if attempt is None:
