@@ -16,8 +16,8 @@ from console.conversations.submit import TextField
 from turns.core.contracts.inputs import Change, Correction, Operator
 from turns.core.contracts.state import UNKNOWN_SLOT, Request, SlotState, State
 from turns.core.contracts.statuses import SlotStatus
-from turns.core.engine.entered_picks import entered_pick
 from turns.core.engine.state_machine import is_sent
+from turns.core.picks.staff_entry import entered_pick
 from turns.core.playbook.slot_values import BadValue, parse_value
 from turns.store.playbooks import playbook_of
 

@@ -1,5 +1,7 @@
 """What a customer can pick from, and what they have said that may pick from it."""
 
+from typing import Any
+
 from turns.core.contracts.base import Record, Value
 
 
@@ -15,6 +17,18 @@ class Menu(Record):
     listed: tuple[int, ...]  # the options as they are numbered for the customer, who may have narrowed them
     kept: tuple[int, ...] = ()  # those of a list that are settled while the rest is asked about
     entry: Option | None = None  # what it is for, when there is a pick for each entry of a list
+
+
+Menus = tuple[Menu, ...]
+
+# `{id, label}`, with its entry under `for` if it is for an entry of another list.
+# The labels let any page show the value without the lookup that it came from.
+Pick = dict[str, Any]
+
+
+def picks_in(value: Value) -> list[Pick]:
+    entries = value if isinstance(value, list) else [value]
+    return [entry for entry in entries if isinstance(entry, dict)]
 
 
 class Description(Record):

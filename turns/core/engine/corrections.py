@@ -8,8 +8,8 @@ from turns.core.contracts.state import State
 from turns.core.contracts.statuses import Lifecycle
 from turns.core.engine import state_machine
 from turns.core.engine.context import TurnContext
-from turns.core.engine.entered_picks import entered_pick
 from turns.core.engine.invariants import MAX_OPEN_REQUESTS
+from turns.core.picks.staff_entry import entered_pick
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slot_values import BadValue, parse_value
 

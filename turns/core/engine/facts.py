@@ -7,10 +7,10 @@ from turns.core.contracts.menus import Option
 from turns.core.contracts.replies import Fact, FactSource
 from turns.core.engine.generated import repeated_facts
 from turns.core.engine.names import EACH, THIS, Names, ResolvedValue, id_of
+from turns.core.picks.values import pick_of, value_of
 from turns.core.playbook.address import FIELDS, address_line
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.picks import pick_of, value_of
 from turns.core.playbook.placeholders import PLACEHOLDER, placeholders
 from turns.core.playbook.slot_values import show_value
 from turns.core.playbook.slots import Slot

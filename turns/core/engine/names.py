@@ -9,13 +9,14 @@ from babel.numbers import get_currency_precision
 
 from turns.core.contracts.base import Value, digest
 from turns.core.contracts.evidence import input_number_of
+from turns.core.contracts.menus import picks_in
 from turns.core.contracts.replies import FactSource
 from turns.core.contracts.state import UNKNOWN_SLOT, Customer, Request, SlotState
 from turns.core.contracts.statuses import AttemptStatus, SlotStatus
 from turns.core.engine.context import TurnContext
+from turns.core.picks.values import by_entry, positions_of
 from turns.core.playbook.expressions import ExpressionError, compile_expression, exact
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.picks import by_entry, picks_in, places
 from turns.core.playbook.slots import Slot
 from turns.core.playbook.steps import Call, Generate, Lookup
 
@@ -211,7 +212,9 @@ class Names:
         try:
             for names, picks in self._shelves(slot, held.value):
                 records = names.records(slot.source or "")
-                at = places([pick["id"] for pick in picks], [id_of(slot, each.value) for each in records])
+                at = positions_of(
+                    [pick["id"] for pick in picks], [id_of(slot, each.value) for each in records]
+                )
                 if not at or None in at:
                     return nothing
                 found += [records[index] for index in at if index is not None]

@@ -8,7 +8,8 @@ from turns.core.contracts.replies import Part
 from turns.core.contracts.state import Reading, Write
 from turns.core.contracts.statuses import StepStatus
 from turns.core.engine.identity import NeedsCode
-from turns.core.engine.picker import Bookkeeping, PickRefused
+from turns.core.engine.picker import Bookkeeping
+from turns.core.picks.resolver import PickRefused
 from turns.core.playbook.steps import (
     Change,
     Condition,

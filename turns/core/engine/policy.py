@@ -18,8 +18,9 @@ from turns.core.engine.moves import Move, halt
 from turns.core.engine.needs import StepError
 from turns.core.engine.one_time_codes import ask_for_code
 from turns.core.engine.parts import phrase, request_part, task_fact
-from turns.core.engine.picker import Bookkeeping, PickRefused, set_aside
+from turns.core.engine.picker import Bookkeeping
 from turns.core.engine.plan import Position
+from turns.core.picks.resolver import PickRefused
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.slot_values import BadValue, parse_value
 
@@ -47,10 +48,8 @@ def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
             return Move(state_machine.advance(request, index, Phase.COLLECTING))
         case Bookkeeping():
             return Move(need.events)
-        case PickRefused(slot=str(name)):
-            return _after_refusal(
-                position, need.notice, set_aside(names, name, need.notice.reason, need.kept)
-            )
+        case PickRefused(slot=str()):
+            return _after_refusal(position, need.notice, need.events)
         case PickRefused():
             return _refuse(position, need.notice, ())
         case needs.Declined():

@@ -9,8 +9,8 @@ from turns.core.grounding.baseline import Baseline
 from turns.core.grounding.errors import UnsupportedError
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage, Word
-from turns.core.parsing.picks import description_in, pick_in
 from turns.core.parsing.slot_values import counts_something, id_spans, mention_finding, vague_place
+from turns.core.picks.findings import description_in, pick_in
 from turns.core.playbook.address import find_addresses
 from turns.core.playbook.slot_values import BadValue, parse_value, show_value
 from turns.core.values.negation import NEGATION_TERMS, NEGATIVE

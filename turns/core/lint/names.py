@@ -72,6 +72,9 @@ class Namespace:
             return self.grounds.get(name, ())
         return (Need(name),) if name in self.known else ()
 
+    def uses_this(self, template: str) -> bool:
+        return any(need.name == THIS for name in names_shown(template) for need in self.needs(name))
+
     def _is_next(self, fact: str) -> bool:
         waiting = (name for name in self.reads[fact] if name in self.reads and name not in self.grounds)
         return fact not in self.grounds and not any(waiting)

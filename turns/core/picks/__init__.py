@@ -1,1 +1,12 @@
-"""Match a customer's words to the options of a menu. `chooser` is the entry point."""
+"""Slots of type `pick`, whose value is chosen from options that a lookup found.
+
+menus, values    build and number a menu; read and make a pick's value
+answers          what a text picks, by way of `chooser`, `per_entry`, `phrases`, `lexicon` and `cues`
+relevance        which menus a message can answer, and which of its words are about them
+findings         the same answers as spans of a message, for readers and grounding
+resolver         the next step for a slot: offer a menu, apply a description, or refuse an option
+staff_entry      a pick that staff enter as a correction
+lint             mistakes in a playbook's pick slots
+
+The stored records are in `turns.core.contracts.menus`, because the state holds them.
+"""

@@ -9,7 +9,6 @@ from pydantic import Field, model_validator
 
 from turns.core.contracts.base import Language
 from turns.core.contracts.replies import Purpose, WordingMode
-from turns.core.picks.lexicon import words_of
 from turns.core.playbook.fields import (
     Currency,
     Duration,
@@ -136,12 +135,12 @@ class Playbook(Section):
         return {name: task for name, task in self.tasks.items() if not task.compensates}
 
     @cached_property
-    def words_around(self) -> dict[str, frozenset[str]]:
-        """For each slot, the words in which customers ask for the tasks that collect it."""
-        found = dict.fromkeys(self.slots, frozenset[str]())
+    def task_phrases(self) -> dict[str, tuple[str, ...]]:
+        """For each slot, the label and examples of each task that collects it."""
+        found = dict.fromkeys(self.slots, tuple[str, ...]())
         for name, task in self.tasks.items():
             for slot in self.task_slots[name]:
-                found[slot] |= set(words_of(" ".join((task.label, *task.examples))))
+                found[slot] += (" ".join((task.label, *task.examples)),)
         return found
 
     def compensation_of(self, tool: str) -> str | None:

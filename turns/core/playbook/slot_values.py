@@ -16,9 +16,8 @@ from turns.core.contracts.extraction import Doubt
 from turns.core.playbook.address import address_from_fields, address_line, find_addresses
 from turns.core.playbook.full_name import name_from_fields, name_from_line, name_line
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.picks import MOST_LISTED, show_picks, value_of
 from turns.core.playbook.slots import Slot
-from turns.core.values.display import show_date, show_money, show_time
+from turns.core.values.display import show_date, show_money, show_picks, show_time
 from turns.core.values.masking import MASK
 from turns.core.values.mentions import Mention, find_mentions
 from turns.core.values.numerals import plain
@@ -27,6 +26,7 @@ from turns.core.values.text import fold, narrow
 LONGEST_TEXT = 500
 LONGEST_NAME = 80  # of a place or an id
 MOST_DIGITS = 15
+MAX_PICKS = 500
 
 _NOUNS = {
     "money": "an amount of money",
@@ -221,13 +221,14 @@ def _name(raw: Value) -> Value:
 
 
 def _picks(slot: Slot, raw: Value) -> Value:
-    """Ids, or picks as they are stored. The engine holds them to the options."""
+    """Ids, or picks as they are stored. The engine checks them against the options."""
     entries = raw if isinstance(raw, list) else [raw]
     if not entries or (len(entries) > 1 and not (slot.many or slot.for_each)):
         raise BadValue(f"Give {'at least ' if slot.many or slot.for_each else ''}one {slot.label}.")
-    if len(entries) > MOST_LISTED * 20:
-        raise BadValue(f"A list can have at most {MOST_LISTED * 20} entries.", Doubt.OUT_OF_RANGE)
-    return value_of(slot, [_pick(entry) for entry in entries])
+    if len(entries) > MAX_PICKS:
+        raise BadValue(f"A list can have at most {MAX_PICKS} entries.", Doubt.OUT_OF_RANGE)
+    picks: list[Value] = [_pick(entry) for entry in entries]
+    return picks if slot.many or slot.for_each else picks[0]
 
 
 def _pick(raw: Value, nested: bool = False) -> dict[str, Value]:

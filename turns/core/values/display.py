@@ -9,7 +9,8 @@ from babel.dates import format_date, format_time
 from babel.lists import format_list
 from babel.numbers import format_currency
 
-from turns.core.contracts.base import Language
+from turns.core.contracts.base import Language, Value
+from turns.core.contracts.menus import picks_in
 from turns.core.values.mentions import find_mentions
 from turns.core.values.numerals import plain
 from turns.core.values.text import narrow
@@ -42,3 +43,11 @@ def show_time(clock: str, language: Language) -> str:
 
 def show_list(items: Sequence[str], language: Language, conjunction: Literal["and", "or"] = "and") -> str:
     return format_list(items, "or" if conjunction == "or" else "standard", locale=_LOCALES[language])
+
+
+def show_picks(value: Value, language: Language) -> str:
+    labels = [
+        f"{pick['for']['label']} → {pick['label']}" if "for" in pick else str(pick["label"])
+        for pick in picks_in(value)
+    ]
+    return show_list(labels, language, "and")

@@ -2,7 +2,7 @@
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import SignalKind
-from turns.core.readers.rules.example_matches import Match, best_first, matches
+from turns.core.parsing.example_matches import Match, best_first, matches
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.readers.rules.slot_assignment import choose_slot, is_named
 from turns.core.values.negation import NEGATION_TERMS

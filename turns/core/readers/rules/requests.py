@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import Doubt, SignalKind
+from turns.core.parsing.example_matches import Match, best_first, matches
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import Word
-from turns.core.readers.rules.example_matches import Match, best_first, matches
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.values.negation import NOT
 from turns.core.values.scan import pattern

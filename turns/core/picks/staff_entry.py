@@ -1,8 +1,11 @@
-"""A pick that a member of staff gives, held to the options that the customer had."""
+"""Check a pick that staff enter against the options that the customer had."""
 
 from turns.core.contracts.base import Value
+from turns.core.contracts.menus import Menus, Pick, picks_in
 from turns.core.contracts.state import UNKNOWN_SLOT, Request
-from turns.core.playbook import picks
+from turns.core.picks.answers import resolve_answer
+from turns.core.picks.menus import MAX_LISTED, on_offer
+from turns.core.picks.values import pick_of, positions_of, value_of
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slot_values import BadValue
 
@@ -14,32 +17,32 @@ def entered_pick(playbook: Playbook, request: Request | None, name: str, raw: Va
         raise BadValue(f"This only stands in for {slot.fills}: change that.")
     if not request or not menus:
         raise BadValue("Its options have not been looked up yet.")
-    value = _by_ids(menus, picks.picks_in(parsed))
+    value = _by_ids(menus, picks_in(parsed))
     labelled = [option for option in menus[0].options if option.label == raw and not slot.for_each]
     if value is None and labelled:
-        value = [picks.pick_of(labelled[0])]
+        value = [pick_of(labelled[0])]
     if value is None and isinstance(raw, str):
-        whole = tuple(menu.replace(listed=picks.on_offer(menu.options), kept=()) for menu in menus)
+        whole = tuple(menu.replace(listed=on_offer(menu.options), kept=()) for menu in menus)
         held = request.slots.get(name, UNKNOWN_SLOT).value
-        answer = picks.answer(playbook, name, whole, held, raw.replace("→", " to "), asked=not slot.for_each)
-        value = picks.picks_in(answer.value) if answer and answer.settled else None
-    if value is None:
-        offered = (
-            f"{o.label} [{o.id}]" for menu in menus for o in menu.options[: picks.MOST_LISTED] if o.on_offer
+        answer = resolve_answer(
+            playbook, name, whole, held, raw.replace("→", " to "), asked=not slot.for_each
         )
+        value = picks_in(answer.value) if answer and answer.settled else None
+    if value is None:
+        offered = (f"{o.label} [{o.id}]" for menu in menus for o in menu.options[:MAX_LISTED] if o.on_offer)
         raise BadValue(f"That does not settle which is meant. The options are: {'; '.join(offered)}.")
-    return picks.value_of(slot, value)
+    return value_of(slot, value)
 
 
-def _by_ids(menus: picks.Menus, given: list[picks.Pick]) -> list[picks.Pick] | None:
+def _by_ids(menus: Menus, given: list[Pick]) -> list[Pick] | None:
     """With a pick for each entry, the ids come in the order of the entries."""
     if menus[0].entry and len(given) != len(menus):
         return None
     found = []
     for index, menu in enumerate(menus):
         wanted = [pick["id"] for pick in (given[index : index + 1] if menu.entry else given)]
-        for place in picks.places(wanted, [option.id for option in menu.options]):
+        for place in positions_of(wanted, [option.id for option in menu.options]):
             if place is None:
                 return None
-            found.append(picks.pick_of(menu.options[place], menu.entry))
+            found.append(pick_of(menu.options[place], menu.entry))
     return found

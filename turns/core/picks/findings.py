@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from turns.core.contracts.base import Span, Value
 from turns.core.contracts.extraction import Doubt, SignalKind
+from turns.core.contracts.menus import picks_in
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage
-from turns.core.playbook import picks
+from turns.core.picks.answers import MAX_ANSWER_LENGTH, resolve_answer
 from turns.core.playbook.slot_values import BadValue, parse_value
 from turns.core.values.scan import pattern
 from turns.core.values.text import blanked
@@ -22,7 +23,7 @@ def pick_in(message: ParsedMessage, slot: str, words: str) -> SpanFinding | None
     assert request
     definition = playbook.slots[slot]
     asked = slot == message.asked_slot
-    answer = picks.answer(playbook, slot, request.menus[slot], message.known(slot), words, asked)
+    answer = resolve_answer(playbook, slot, request.menus[slot], message.known(slot), words, asked)
     if answer is None:
         return None
     start, end = answer.span
@@ -32,7 +33,7 @@ def pick_in(message: ParsedMessage, slot: str, words: str) -> SpanFinding | None
         return SpanFinding(SignalKind.DESCRIBE, span, slot, words.strip())
     if not definition.fills:
         return SpanFinding(SignalKind.INFORM, span, slot, answer.value)
-    picked: Value = picks.picks_in(answer.value)[0]["id"]
+    picked: Value = picks_in(answer.value)[0]["id"]
     try:
         value = parse_value(playbook.slots[definition.fills], picked, playbook, message.today)
     except BadValue:
@@ -46,4 +47,4 @@ def description_in(message: ParsedMessage, span: Span, values: Iterable[SpanFind
     for finding in values:
         if message.playbook.slots[finding.subject or ""].type != "pick":
             words = blanked(words, finding.span)
-    return re.sub(" +", " ", words[slice(*span)])[: picks.LONGEST_ANSWER].strip()
+    return re.sub(" +", " ", words[slice(*span)])[:MAX_ANSWER_LENGTH].strip()

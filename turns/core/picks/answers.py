@@ -1,0 +1,84 @@
+"""Resolve a text against the menus of a `pick` slot."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from turns.core.contracts.base import Span, Value
+from turns.core.contracts.menus import Menu, Menus, picks_in
+from turns.core.picks.chooser import Choice, Chooser
+from turns.core.picks.lexicon import words_of
+from turns.core.picks.menus import MAX_LISTED, on_offer
+from turns.core.picks.per_entry import choose_for_each
+from turns.core.picks.values import by_entry, next_entry, pick_of, positions_of, value_of
+from turns.core.playbook.model import Playbook
+
+MAX_ANSWER_LENGTH = 1000
+
+
+@dataclass(frozen=True)
+class PickAnswer:
+    value: Value  # the slot's value after these words
+    menus: Menus  # narrowed to what is still to be asked about
+    span: Span
+    settled: bool  # the words left nothing open
+    unknown: bool = False
+
+
+def resolve_answer(
+    playbook: Playbook, name: str, menus: Menus, value: Value, text: str, asked: bool
+) -> PickAnswer | None:
+    """None if the words are not about this slot's options."""
+    slot, text = playbook.slots[name], text[:MAX_ANSWER_LENGTH]
+    # Only its own tasks' words: the "gift" of some other task must not let "gift card" pass for any card.
+    familiar = _familiar_words(
+        (*playbook.task_phrases[name], " ".join((slot.label, *slot.words, *slot.cues)))
+    )
+    if slot.for_each:
+        return _for_each(
+            menus,
+            value,
+            choose_for_each(text, menus, next_entry(value, menus) if asked else None, familiar),
+        )
+    menu = menus[0]
+    chooser = Chooser(menu, asked, familiar)
+    current = positions_of([pick["id"] for pick in picks_in(value)], [option.id for option in menu.options])
+    choice = (
+        chooser.several(text, [at for at in current if at is not None]) if slot.many else chooser.one(text)
+    )
+    if choice.span is None:
+        return None
+    picks = [pick_of(menu.options[index]) for index in sorted(choice.picked)] if choice.is_settled else []
+    return PickAnswer(
+        value_of(slot, picks), (_after(menu, choice),), choice.span, choice.is_settled, choice.unknown
+    )
+
+
+@lru_cache(maxsize=256)
+def _familiar_words(phrases: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(word for phrase in phrases for word in words_of(phrase))
+
+
+def _for_each(menus: Menus, value: Value, choices: dict[int, Choice]) -> PickAnswer | None:
+    edges = [edge for choice in choices.values() for edge in choice.span or ()]
+    if not edges:
+        return None
+    picks = by_entry(value, [menu.entry.id for menu in menus if menu.entry])
+    for index, choice in choices.items():
+        menu = menus[index]
+        picks[index] = pick_of(menu.options[choice.picked[0]], menu.entry) if choice.is_settled else None
+    return PickAnswer(
+        [pick for pick in picks if pick] or None,
+        tuple(_after(menu, choices[index]) if index in choices else menu for index, menu in enumerate(menus)),
+        (min(edges), max(edges)),
+        all(choice.is_settled for choice in choices.values()),
+        any(choice.unknown for choice in choices.values()),
+    )
+
+
+def _after(menu: Menu, choice: Choice) -> Menu:
+    unsettled = tuple(index for index in choice.unsettled if menu.options[index].on_offer)[:MAX_LISTED]
+    if choice.is_settled or not unsettled:
+        return menu.replace(listed=on_offer(menu.options), kept=())
+    return menu.replace(
+        listed=unsettled, kept=tuple(index for index in choice.picked if index not in unsettled)
+    )

@@ -1,0 +1,37 @@
+"""Build a menu from options, and number it for the customer."""
+
+from collections.abc import Sequence
+
+from turns.core.contracts.base import digest
+from turns.core.contracts.menus import Menu, Option
+from turns.core.playbook.slots import Slot
+
+MAX_LISTED = 25
+
+
+def build_menu(slot: Slot, options: list[Option], entry: Option | None) -> Menu:
+    options = options if slot.many else _without_repeats(options)
+    return Menu(options=tuple(options), listed=on_offer(options), entry=entry)
+
+
+def on_offer(options: Sequence[Option]) -> tuple[int, ...]:
+    return tuple(index for index, option in enumerate(options) if option.on_offer)[:MAX_LISTED]
+
+
+def listed_labels(menu: Menu) -> list[str]:
+    return [menu.options[option].label for option in menu.listed]
+
+
+def numbered_list(menu: Menu) -> str:
+    lines = [f"{number}. {label}" for number, label in enumerate(listed_labels(menu), 1)]
+    is_truncated = len(lines) == MAX_LISTED < sum(option.on_offer for option in menu.options)
+    return "\n".join([*lines, "…"] if is_truncated else lines)
+
+
+def _without_repeats(options: list[Option]) -> list[Option]:
+    """Where only one can be picked, two with the same id are one option with the names of both."""
+    kept: dict[str, Option] = {}
+    for option in options:
+        first = kept.setdefault(digest(option.id), option)
+        kept[digest(option.id)] = first.replace(called=tuple(dict.fromkeys((*first.called, *option.called))))
+    return list(kept.values())

@@ -1,0 +1,37 @@
+"""Make the value of a `pick` slot, and find its picks among options and entries."""
+
+from collections.abc import Sequence
+
+from turns.core.contracts.base import Value
+from turns.core.contracts.menus import Menus, Option, Pick, picks_in
+from turns.core.playbook.slots import Slot
+
+
+def pick_of(option: Option, entry: Option | None = None) -> Pick:
+    return {"id": option.id, "label": option.label} | ({"for": pick_of(entry)} if entry else {})
+
+
+def value_of(slot: Slot, picks: Sequence[Pick]) -> Value:
+    return None if not picks else list(picks) if slot.many or slot.for_each else picks[0]
+
+
+def positions_of(ids: Sequence[Value], among: Sequence[Value]) -> list[int | None]:
+    """Where each id stands. What is there twice can be picked twice, and no more."""
+    found: list[int | None] = []
+    for wanted in ids:
+        free = (index for index, each in enumerate(among) if each == wanted and index not in found)
+        found.append(next(free, None))
+    return found
+
+
+def by_entry(value: Value, entries: Sequence[Value]) -> list[Pick | None]:
+    """The pick that has been made for each of these entries' ids, if any."""
+    picks = picks_in(value)
+    found = positions_of(entries, [pick.get("for", {}).get("id") for pick in picks])
+    return [None if index is None else picks[index] for index in found]
+
+
+def next_entry(value: Value, menus: Menus) -> int | None:
+    """The first entry that still lacks its pick, which is the one that is asked about."""
+    made = by_entry(value, [menu.entry.id for menu in menus if menu.entry])
+    return made.index(None) if None in made else None
