@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from console.playbooks.models import DraftSave
 from turns.core.lint import check_playbook
 from turns.core.playbook.document import read_document
-from turns.core.playbook.errors import Flaw, Mistake, PlaybookError
+from turns.core.playbook.errors import Mistake, PlaybookError, Problem
 from turns.core.playbook.model import Playbook
 from turns.store.models import ActivePlaybook, PlaybookVersion
 
@@ -89,6 +89,6 @@ def check(name: str, source: str) -> Checked:
         return Checked(None, error.mistakes)
     if playbook.name != name:
         what = f"this is a draft of `{name}`, but it is named `{playbook.name}`"
-        flaw = Flaw(("name",), what, f"Write `name: {name}`, or start a new playbook with this text.")
+        flaw = Problem(("name",), what, f"Write `name: {name}`, or start a new playbook with this text.")
         return Checked(None, (read_document(source, file).locate(flaw),))
     return Checked(playbook)

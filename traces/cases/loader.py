@@ -14,7 +14,7 @@ from traces.cases import model
 from traces.cases.inputs import payload_of
 from traces.cases.model import Case, Expectation, Layer
 from turns.core.playbook.document import MAX_CHARACTERS, Document, Unquoted, decode, oversized, read_document
-from turns.core.playbook.errors import Flaw, Mistake, Place, PlaybookError, did_you_mean, quoted
+from turns.core.playbook.errors import KeyPath, Mistake, PlaybookError, Problem, did_you_mean, quoted
 from turns.core.playbook.fields import Section
 
 _MAX_BYTES = 4 * (MAX_CHARACTERS + 1)
@@ -53,7 +53,7 @@ class Loaded:
     document: Document
 
     def line(self, *place: str | int) -> int:
-        return self.document.locate(Flaw(place, "", "")).line
+        return self.document.locate(Problem(place, "", "")).line
 
 
 def read_case_file(path: Path) -> str:
@@ -94,7 +94,7 @@ def _reworded(mistake: Mistake) -> Mistake:
     return replace(mistake, what=what, suggestion=suggestion)
 
 
-def _typed(value: Any, place: Place) -> Any:
+def _typed(value: Any, place: KeyPath) -> Any:
     """Scalars stay text, except in what a tool answers and in an `input`, which are JSON."""
     if isinstance(value, dict):
         return {key: _typed(part, (*place, key)) for key, part in value.items()}
@@ -108,7 +108,7 @@ def _typed(value: Any, place: Place) -> Any:
     return None if value is None else str(value)
 
 
-def _misfits(errors: list[ErrorDetails], within: Place) -> Iterator[Flaw]:
+def _misfits(errors: list[ErrorDetails], within: KeyPath) -> Iterator[Problem]:
     for error in errors:
         place, kind = (*within, *(part for part in error["loc"] if part != "[key]")), error["type"]
         keys = [part for part in place if isinstance(part, str)]
@@ -116,26 +116,28 @@ def _misfits(errors: list[ErrorDetails], within: Place) -> Iterator[Flaw]:
         if kind == "extra_forbidden":
             section = _SECTIONS.get(keys[-2] if len(keys) > 1 else None)
             known = [each.alias or name for name, each in section.model_fields.items()] if section else []
-            yield Flaw(place, f"unknown key {subject}", did_you_mean(keys[-1], known, "Otherwise remove it."))
+            yield Problem(
+                place, f"unknown key {subject}", did_you_mean(keys[-1], known, "Otherwise remove it.")
+            )
         elif kind == "missing":
-            yield Flaw(place, f"{subject} is missing", "Add it here.")
+            yield Problem(place, f"{subject} is missing", "Add it here.")
         elif error["input"] is None:
-            yield Flaw(place, f"{subject} is empty", "Give it a value.")
+            yield Problem(place, f"{subject} is empty", "Give it a value.")
         # A list whose entries were refused is also reported as too short.
         elif kind != "too_short" or not error["input"]:
             advice = error["msg"].removeprefix("Value error, ").replace("Input", "It").replace("Tuple", "It")
             advice = advice.replace(" after validation", "").rstrip(".?")
             sentence = advice[:1].upper() + advice[1:] + ("?" if error["msg"].endswith("?") else ".")
             subject = "this step" if place[:1] == ("steps",) and len(place) == 2 else subject
-            yield Flaw(place, f"{subject} is not valid", _WANTED.get(kind, sentence))
+            yield Problem(place, f"{subject} is not valid", _WANTED.get(kind, sentence))
 
 
-def _flaws(case: Case) -> Iterator[Flaw]:
+def _flaws(case: Case) -> Iterator[Problem]:
     clock = case.now
     for index, step in enumerate(case.steps):
-        place: Place = ("steps", index)
+        place: KeyPath = ("steps", index)
         if step.at and step.at < clock:
-            yield Flaw((*place, "at"), "the clock would run backwards here", "Check `now` and each `at`.")
+            yield Problem((*place, "at"), "the clock would run backwards here", "Check `now` and each `at`.")
         clock = step.at or clock
         for layer in Layer:
             expected = getattr(step.expect, layer)
@@ -143,7 +145,7 @@ def _flaws(case: Case) -> Iterator[Flaw]:
                 nothing = (
                     'To expect nothing, write `[]`, or `""` for wording. Otherwise fill it in or remove it.'
                 )
-                yield Flaw((*place, "expect", layer.value), f"`{layer}` is empty", nothing)
+                yield Problem((*place, "expect", layer.value), f"`{layer}` is empty", nothing)
         try:
             if step.input is not None:
                 payload_of(step.input, "", "", 0)
@@ -151,6 +153,8 @@ def _flaws(case: Case) -> Iterator[Flaw]:
             errors = [each | {"loc": each["loc"][1:]} for each in error.errors(include_url=False)]
             yield from _misfits(errors, (*place, "input"))
         except ValueError as error:
-            yield Flaw((*place, "input"), "`input` is not valid", f"{str(error).capitalize()}.")
+            yield Problem((*place, "input"), "`input` is not valid", f"{str(error).capitalize()}.")
     if not any(step.expect.model_fields_set for step in case.steps):
-        yield Flaw(("steps",), "no step expects anything, so the case cannot fail", "Add `expect` to a step.")
+        yield Problem(
+            ("steps",), "no step expects anything, so the case cannot fail", "Add `expect` to a step."
+        )

@@ -32,7 +32,7 @@ def assert_read_by_rules(extraction, why):
     assert extraction.replace(calls=(), fallback=None) == rules.extract(MESSAGE, NEW, RETAIL, TODAY)
 
 
-MENDABLE = [
+RETRYABLE = [
     (Reply(status=429), "429"),
     (Reply(status=500), "500"),
     (Reply(status=503, body=b"<html>Bad gateway</html>"), "503"),
@@ -57,7 +57,7 @@ MENDABLE = [
 ]
 
 
-@pytest.mark.parametrize(("reply", "why"), MENDABLE)
+@pytest.mark.parametrize(("reply", "why"), RETRYABLE)
 def test_two_retries_and_then_the_rules(serve, reply, why):
     server, models = serve(reply)
     extraction = read(models)
@@ -90,7 +90,7 @@ def test_an_answer_is_found_inside_a_fence_or_after_thoughts(serve, content):
 
 
 @pytest.mark.parametrize(("status", "why"), [(401, "OPENAI_API_KEY"), (403, "403"), (404, "WARRANT_MODEL")])
-def test_what_a_retry_cannot_mend_is_not_retried(serve, status, why):
+def test_a_permanent_error_is_not_retried(serve, status, why):
     server, models = serve(Reply(status=status))
     assert_read_by_rules(read(models), why)
     assert len(server.requests) == 1
@@ -139,7 +139,7 @@ def test_a_short_retry_after_is_obeyed(serve, monkeypatch, wait, pause):
 
 
 @pytest.mark.parametrize("status", [400, 422])
-def test_a_refused_schema_mode_gives_way_to_json_mode_for_good(serve, status):
+def test_json_mode_is_kept_once_schema_mode_is_refused(serve, status):
     server, models = serve(lambda request: Reply(status=status) if request.format == "json_schema" else GOOD)
     assert [read(models).fallback, read(models).fallback] == [None, None]
     assert [request.format for request in server.requests] == ["json_schema", "json_object", "json_object"]
@@ -164,7 +164,7 @@ def test_a_reasoning_model_gets_the_parameters_that_it_takes(serve):
 
 
 @pytest.mark.parametrize("reply", [Reply(status=503), Reply(status=401), Reply(GOOD, delay=20)])
-def test_a_server_that_is_down_is_left_alone(serve, reply):
+def test_a_server_that_is_down_is_not_called(serve, reply):
     _, models = serve(reply, WARRANT_MODEL_DEADLINE="1")
     *tried, spared = (read(models, models.deadline) for _ in range(3))
     assert all(extraction.calls for extraction in tried)
@@ -173,12 +173,12 @@ def test_a_server_that_is_down_is_left_alone(serve, reply):
 
 
 @pytest.mark.parametrize(("reply", "seconds"), [("nonsense", 30), (Reply(GOOD, delay=20), 0.05)])
-def test_bad_answers_and_scraps_of_time_do_not_count_as_an_outage(serve, reply, seconds):
+def test_bad_answers_and_short_deadlines_do_not_count_as_an_outage(serve, reply, seconds):
     _, models = serve(reply)
     assert all(read(models, seconds).calls for _ in range(3))
 
 
-def test_after_a_rest_one_call_tries_the_server_and_its_success_lets_the_others_in():
+def test_after_the_cooldown_one_successful_call_closes_the_circuit_breaker():
     now = [0.0]
     breaker = CircuitBreaker(lambda: now[0])
     breaker.record_failure("503")

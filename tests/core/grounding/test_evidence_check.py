@@ -1,6 +1,6 @@
 # ruff: noqa: E501
 # The tables keep each case on one line.
-"""The gate, against an extractor that quotes wrongly, invents and overreads."""
+"""Grounding, against a reader that misquotes, invents values and claims too much."""
 
 import pytest
 from hypothesis import given, settings
@@ -61,7 +61,7 @@ def test_signals_come_in_the_order_of_the_message_with_positions_from_code():
 @pytest.mark.parametrize(
     ("text", "span"), [("I paid 1200, refund 200", (20, 23)), ("not 200 lamps, refund 200", (22, 25))]
 )
-def test_the_occurrence_that_bears_the_value_is_chosen(text, span):
+def test_the_occurrence_that_supports_the_value_is_chosen(text, span):
     assert [each.span for each in checked(text, ("200", "inform", "amount", "200")).evidence] == [span]
 
 
@@ -84,7 +84,7 @@ def test_the_occurrence_that_bears_the_value_is_chosen(text, span):
         ("我们打算上一套OA", ("打算上一套OA", "inform", "need", "一套OA"), OPENING, "need=一套OA"),
     ],
 )  # fmt: skip
-def test_a_model_may_read_more_than_the_rules_where_the_quote_bears_it_out(text, claim, state, expected):
+def test_a_model_may_read_more_than_the_rules_if_the_quote_supports_it(text, claim, state, expected):
     assert notation(checked(text, claim, state=state), RETAIL if text.isascii() else LEADS) == expected
 
 
@@ -204,7 +204,7 @@ def test_text_that_was_not_asked_for_is_neither_the_slots_name_nor_another_value
     assert [rejection.reason for rejection in result.rejections] == rejected
 
 
-def test_a_flood_of_events_is_cut_short_on_the_record():
+def test_events_over_the_limit_are_rejected_and_recorded():
     result = checked("hello", *[("hello", "greet")] * (MOST_EVENTS + 1))
     assert len(result.signals) == 1
     assert [rejection.reason for rejection in result.rejections] == ["TOO_MANY_EVENTS"]

@@ -58,7 +58,7 @@ def test_examples_are_named_without_a_path(capsys):
 
 
 @pytest.mark.django_db
-def test_only_a_sound_and_different_text_makes_a_new_version(playbook):
+def test_only_a_valid_and_different_text_makes_a_new_version(playbook):
     assert playbook("load", WORKSHOP)[1] == "workshop version 1 is active.\n"
     assert playbook("load", "\ufeff" + WORKSHOP.replace("\n", "\r\n"))[1] == "workshop version 1 is active.\n"
     assert playbook("load", edited("{deposit}?", "{depost}?"))[:2] == (1, "")
@@ -66,7 +66,7 @@ def test_only_a_sound_and_different_text_makes_a_new_version(playbook):
 
 
 @pytest.mark.django_db
-def test_load_warns_of_a_connection_that_leads_nowhere(playbook, monkeypatch):
+def test_load_warns_of_a_connection_that_is_not_configured(playbook, monkeypatch):
     assert "WARRANT_CONNECTION_WORKSHOP_URL is not set" in playbook("load", WORKSHOP)[2]
     monkeypatch.setenv("WARRANT_CONNECTION_WORKSHOP_URL", "http://127.0.0.1:9000")
     assert playbook("load", WORKSHOP)[2] == ""

@@ -9,7 +9,7 @@ from turns.core.contracts.replies import Part, Purpose, Voice, WordingMode
 from turns.core.replies.templates import fill
 
 COURTESY = "courtesy"
-LONGEST_PASSAGE = 4000
+MAX_PASSAGE_LENGTH = 4000
 # At 0, rendering once more after a veto would only bring the vetoed draft back.
 TEMPERATURE = 0.7
 
@@ -43,7 +43,7 @@ _PURPOSES = {
 
 
 def _checked_passage(text: str) -> str:
-    if not 0 < len(text.strip()) <= LONGEST_PASSAGE:
+    if not 0 < len(text.strip()) <= MAX_PASSAGE_LENGTH:
         raise ValueError("empty or too long")
     return text.strip()
 
@@ -57,7 +57,7 @@ def part_key(index: int) -> str:
 
 
 def open_choices(parts: tuple[Part, ...], courtesies: tuple[str, ...]) -> dict[str, dict[str, Any]]:
-    """What is left for a model to settle. Phrasings to choose from go unfilled, so they carry no values."""
+    """The choices left to the model. Phrasings to choose from go unfilled, so they carry no values."""
     choices: dict[str, dict[str, Any]] = {}
     if courtesies:
         choices[COURTESY] = {"choose": dict(enumerate(("", *courtesies)))}

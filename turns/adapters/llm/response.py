@@ -1,4 +1,4 @@
-"""What one HTTP request to the model's server brings back."""
+"""The response to one HTTP request, and the errors when there is none."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 OPENAI_URL = "https://api.openai.com/v1"
 DEFAULT_DEADLINE = 45.0
-LONGEST_DEADLINE = 3600.0
+MAX_DEADLINE = 3600.0
 
 
 @dataclass(frozen=True)
@@ -58,12 +58,12 @@ def _key(key: str) -> str:
 
 def _deadline(given: str | float) -> float:
     mistake = ValueError(
-        f"WARRANT_MODEL_DEADLINE must be a number of seconds, above 0 and at most {LONGEST_DEADLINE:.0f}."
+        f"WARRANT_MODEL_DEADLINE must be a number of seconds, above 0 and at most {MAX_DEADLINE:.0f}."
     )
     try:
         seconds = float(given)
     except ValueError:
         raise mistake from None
-    if not 0 < seconds <= LONGEST_DEADLINE:
+    if not 0 < seconds <= MAX_DEADLINE:
         raise mistake
     return seconds

@@ -121,7 +121,7 @@ def _differs(message: ParsedMessage, other: SpanFinding, kind: str) -> bool:
 
 
 def _values_in(message: ParsedMessage, slot: str, span: Span, claimed: Value) -> Iterator[SpanFinding]:
-    """The values of the slot's type that stand whole inside the quote."""
+    """The values of the slot's type that lie entirely inside the quote."""
     definition = message.playbook.slots[slot]
     if definition.type == "choice":
         if supported_options(message, slot, span) == {claimed}:

@@ -1,56 +1,64 @@
-"""What a model wrote may be shown or passed on as text. It may not decide anything."""
+"""Check that generated output is only shown or passed on as text, and decides nothing."""
 
 from collections.abc import Iterable, Iterator
 
 from turns.core.lint import uses
 from turns.core.lint.names import Namespace, names_in, names_shown
-from turns.core.playbook.errors import Flaw, Place, did_you_mean
+from turns.core.playbook.errors import KeyPath, Problem, did_you_mean
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.placeholders import placeholders
 from turns.core.playbook.steps import Change, Generate, Lookup, Step
 
 
-def generated_flaws(names: Namespace) -> Iterator[Flaw]:
+def generated_problems(names: Namespace) -> Iterator[Problem]:
     steps = list(uses.written_steps(names.playbook))
     fields: dict[str, set[str]] = {}
     for place, step in steps:
         if isinstance(step, Generate):
             fields.setdefault(step.generate, set()).update(step.fields)
-            yield from _step_flaws(place, step)
-    in_steps = (use for place, step in steps for use in _deciding(place, step, names))
-    for spot, used in (*in_steps, *_defining(names.playbook)):
+            yield from _step_problems(place, step)
+    in_steps = (use for place, step in steps for use in _uses_in_decisions(place, step, names))
+    for path_of_use, used in (*in_steps, *_uses_in_definitions(names.playbook)):
         for need in (need for name in used for need in names.needs(name) if need.name in fields):
             what = f"`{need.name}` is generated text, so it cannot decide this"
-            yield Flaw(spot, what, "Use a slot or a lookup's result.")
+            yield Problem(path_of_use, what, "Use a slot or a lookup's result.")
     for place, step in steps:
         for template in uses.step_templates(place, step):
             for name, _, field in (path.partition(".") for path in placeholders(template.source)):
                 if name in fields and field not in fields[name]:
                     offered = ", ".join(f"`{{{name}.{each}}}`" for each in sorted(fields[name]))
-                    yield Flaw(template.place, f"`{name}` needs one of its fields here", f"It has {offered}.")
+                    yield Problem(
+                        template.place, f"`{name}` needs one of its fields here", f"It has {offered}."
+                    )
 
 
-def _step_flaws(place: Place, step: Generate) -> Iterator[Flaw]:
+def _step_problems(place: KeyPath, step: Generate) -> Iterator[Problem]:
     for name, field in step.fields.items():
         if (field.type == "choice") != bool(field.options):
             what = "`options` and the type `choice` go together"
-            yield Flaw((*place, "fields", name), what, "Give both or neither.")
+            yield Problem((*place, "fields", name), what, "Give both or neither.")
         if step.template and name not in step.template:
             what = f"`template` has nothing for the field `{name}`"
-            yield Flaw((*place, "template"), what, "It stands in for the whole output, so give every field.")
+            yield Problem(
+                (*place, "template"), what, "It stands in for the whole output, so give every field."
+            )
     for name, texts in step.template.items():
-        spot, declared = (*place, "template", name), step.fields.get(name)
+        path_of_use, declared = (*place, "template", name), step.fields.get(name)
         if declared is None:
-            yield Flaw(spot, f"the step has no field `{name}`", did_you_mean(name, step.fields))
+            yield Problem(path_of_use, f"the step has no field `{name}`", did_you_mean(name, step.fields))
         elif declared.type != "list" and len(texts) != 1:
-            yield Flaw(spot, f"the field `{name}` is not a list", "Give one text.")
+            yield Problem(path_of_use, f"the field `{name}` is not a list", "Give one text.")
         elif declared.options and texts[0] not in declared.options:
-            yield Flaw(
-                spot, f"this is not an option of `{name}`", f"Use one of: {', '.join(declared.options)}."
+            yield Problem(
+                path_of_use,
+                f"this is not an option of `{name}`",
+                f"Use one of: {', '.join(declared.options)}.",
             )
 
 
-def _deciding(place: Place, step: Step, names: Namespace) -> Iterator[tuple[Place, Iterable[str]]]:
+def _uses_in_decisions(
+    place: KeyPath, step: Step, names: Namespace
+) -> Iterator[tuple[KeyPath, Iterable[str]]]:
     """Conditions, sums, what a write is said to change, and every argument but free text."""
     for formula in uses.step_formulas(place, step):
         if formula.place[len(place)] != "with":
@@ -62,13 +70,13 @@ def _deciding(place: Place, step: Step, names: Namespace) -> Iterator[tuple[Plac
         tool = names.playbook.tools.get(step.read if isinstance(step, Lookup) else step.write)
         for argument, parameter in tool.arguments.items() if tool else ():
             # An argument is text unless it says otherwise, but one named after an id slot is an id.
-            namesake = names.playbook.slots.get(argument)
-            if parameter.type != "text" or (namesake and namesake.type != "text"):
+            same_name = names.playbook.slots.get(argument)
+            if parameter.type != "text" or (same_name and same_name.type != "text"):
                 yield (*place, "with", argument), names_in(step.given.get(argument, argument))
 
 
-def _defining(playbook: Playbook) -> Iterator[tuple[Place, Iterable[str]]]:
-    """Where it would come out as something else: a slot's value, an option, a sum or a lookup's line."""
+def _uses_in_definitions(playbook: Playbook) -> Iterator[tuple[KeyPath, Iterable[str]]]:
+    """Uses that would turn it into a slot's value, an option, a sum or a line of a list."""
     for name, slot in playbook.slots.items():
         place = ("slots", name)
         yield (*place, "from"), names_in(slot.source)

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from turns.core.lint import uses
 from turns.core.lint.names import Namespace, names_in
-from turns.core.playbook.errors import Flaw, Place
+from turns.core.playbook.errors import KeyPath, Problem
 from turns.core.playbook.steps import Lookup
 
 
-def identity_flaws(names: Namespace) -> Iterator[Flaw]:
+def identity_problems(names: Namespace) -> Iterator[Problem]:
     for place, step in uses.written_steps(names.playbook):
         if isinstance(step, Lookup) and step.identifies:
-            yield from _lookup_flaws(place, step, names)
+            yield from _lookup_problems(place, step, names)
 
 
-def _lookup_flaws(place: Place, step: Lookup, names: Namespace) -> Iterator[Flaw]:
+def _lookup_problems(place: KeyPath, step: Lookup, names: Namespace) -> Iterator[Problem]:
     playbook, tool = names.playbook, names.playbook.tools.get(step.read)
     sources = [step.given.get(argument, argument) for argument in (tool.arguments if tool else ())]
     used = {need.name for source in sources for name in names_in(source) for need in names.needs(name)}
@@ -26,4 +26,4 @@ def _lookup_flaws(place: Place, step: Lookup, names: Namespace) -> Iterator[Flaw
     if tool and (step.for_each or not used & shared):
         what = "a `read` that `identifies` must be one lookup by the customer's identity"
         suggestion = "Pass it a slot that has `scope: conversation` and is listed under `identity`."
-        yield Flaw((*place, "identifies"), what, suggestion)
+        yield Problem((*place, "identifies"), what, suggestion)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from turns.core.lint.uses import written_steps
-from turns.core.playbook.errors import Flaw, Place
+from turns.core.playbook.errors import KeyPath, Problem
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.placeholders import placeholders
@@ -22,8 +22,8 @@ RESERVED = frozenset(
 
 
 @dataclass(frozen=True)
-class Need:
-    """A name that something rests on in the end, and the fact through which it does."""
+class Dependency:
+    """A name that something depends on, directly or through a fact."""
 
     name: str
     may_be_null: bool = False
@@ -43,7 +43,7 @@ def names_shown(template: str | None) -> tuple[str, ...]:
 
 
 def allows_for_null(source: str) -> bool:
-    """Whether an expression looks ready for a value that is not there."""
+    """Whether an expression appears to handle null."""
     return "null" in source or "?" in source
 
 
@@ -63,28 +63,32 @@ class Namespace:
             name: (*names_in(fact.value), *names_shown(fact.show)) for name, fact in playbook.facts.items()
         }
         # Facts that are circular or too deep never get an entry.
-        self.grounds: dict[str, tuple[Need, ...]] = {}
+        self.fact_dependencies: dict[str, tuple[Dependency, ...]] = {}
         for _ in range(MAX_FACT_DEPTH):
-            self.grounds |= {name: self._ground(name) for name in self.reads if self._is_next(name)}
+            self.fact_dependencies |= {
+                name: self._resolve(name) for name in self.reads if self._can_resolve(name)
+            }
 
-    def needs(self, name: str) -> tuple[Need, ...]:
+    def needs(self, name: str) -> tuple[Dependency, ...]:
         if name in self.reads and name not in self.topics:
-            return self.grounds.get(name, ())
-        return (Need(name),) if name in self.known else ()
+            return self.fact_dependencies.get(name, ())
+        return (Dependency(name),) if name in self.known else ()
 
     def uses_this(self, template: str) -> bool:
         return any(need.name == THIS for name in names_shown(template) for need in self.needs(name))
 
-    def _is_next(self, fact: str) -> bool:
-        waiting = (name for name in self.reads[fact] if name in self.reads and name not in self.grounds)
-        return fact not in self.grounds and not any(waiting)
+    def _can_resolve(self, fact: str) -> bool:
+        waiting = (
+            name for name in self.reads[fact] if name in self.reads and name not in self.fact_dependencies
+        )
+        return fact not in self.fact_dependencies and not any(waiting)
 
-    def _ground(self, fact: str) -> tuple[Need, ...]:
+    def _resolve(self, fact: str) -> tuple[Dependency, ...]:
         definition = self.playbook.facts[fact]
         lenient = allows_for_null(definition.value or "")
         return tuple(
             dict.fromkeys(
-                Need(need.name, lenient or need.may_be_null, fact)
+                Dependency(need.name, lenient or need.may_be_null, fact)
                 for name in self.reads[fact]
                 for need in self.needs(name)
                 if need.name != THIS or not definition.show or name in names_in(definition.value)
@@ -92,17 +96,19 @@ class Namespace:
         )
 
 
-def clashes(playbook: Playbook) -> Iterator[Flaw]:
+def name_conflicts(playbook: Playbook) -> Iterator[Problem]:
     taken = dict.fromkeys((*BUILT_IN, RUNNING_TOTAL, REPAIRED, THIS, EACH), "built-in name")
     for place, name, kind in _definitions(playbook):
         if name in RESERVED:
-            yield Flaw(place, f"`{name}` is a reserved word in conditions", f"Give the {kind} another name.")
+            yield Problem(
+                place, f"`{name}` is a reserved word in conditions", f"Give the {kind} another name."
+            )
         # Results belong to a request, so two tasks may use the same name.
         elif taken.setdefault(name, kind) != kind:
-            yield Flaw(place, f"`{name}` is already a {taken[name]}", f"Give the {kind} another name.")
+            yield Problem(place, f"`{name}` is already a {taken[name]}", f"Give the {kind} another name.")
 
 
-def _definitions(playbook: Playbook) -> Iterator[tuple[Place, str, str]]:
+def _definitions(playbook: Playbook) -> Iterator[tuple[KeyPath, str, str]]:
     yield from ((("slots", name), name, "slot") for name in playbook.slots)
     yield from ((("permissions", name), name, "permission") for name in playbook.permissions)
     yield from ((("facts", name), name, "fact") for name in playbook.facts)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from turns.core.lint import uses
 from turns.core.lint.names import BUILT_IN, RESERVED, RUNNING_TOTAL, Namespace
 from turns.core.lint.uses import Formula, Template
-from turns.core.playbook.errors import Flaw, Place, did_you_mean, quoted
+from turns.core.playbook.errors import KeyPath, Problem, did_you_mean, quoted
 from turns.core.playbook.expressions import FUNCTIONS, ExpressionError, compile_expression
 from turns.core.playbook.placeholders import PLACEHOLDER, placeholders
 from turns.core.playbook.slots import Slot
@@ -31,22 +31,24 @@ _BRACES = re.compile(r"\{+[^{}]*\}+|[{}]\w*|｛\w+｝")
 _DEFINE = "Define it under `slots`, `permissions` or `facts`, or as a step's result with `as`."
 
 
-def reference_flaws(names: Namespace) -> Iterator[Flaw]:
-    yield from _heading_flaws(names)
-    yield from _fact_flaws(names)
-    yield from _definition_flaws(names)
-    yield from _phrase_flaws(names)
+def reference_problems(names: Namespace) -> Iterator[Problem]:
+    yield from _heading_problems(names)
+    yield from _fact_problems(names)
+    yield from _definition_problems(names)
+    yield from _phrase_problems(names)
     for place, step in uses.written_steps(names.playbook):
-        yield from _step_flaws(place, step, names)
+        yield from _step_problems(place, step, names)
 
 
-def _unknown(place: Place, kind: str, name: str, known: Collection[str], advice: str = "") -> Iterator[Flaw]:
+def _unknown(
+    place: KeyPath, kind: str, name: str, known: Collection[str], advice: str = ""
+) -> Iterator[Problem]:
     if name not in known:
         suggestion = did_you_mean(name, known, advice or f"A new one goes under `{kind.split()[0]}s`.")
-        yield Flaw(place, f"unknown {kind} {quoted(name)}", suggestion)
+        yield Problem(place, f"unknown {kind} {quoted(name)}", suggestion)
 
 
-def _heading_flaws(names: Namespace) -> Iterator[Flaw]:
+def _heading_problems(names: Namespace) -> Iterator[Problem]:
     playbook = names.playbook
     for index, name in enumerate(playbook.identity):
         yield from _unknown(("identity", index), "slot", name, playbook.slots)
@@ -63,7 +65,7 @@ def _heading_flaws(names: Namespace) -> Iterator[Flaw]:
         yield from _unknown(
             ("email_outcomes", "permission"), "permission", mail.permission, playbook.permissions
         )
-        yield from _limited_flaws(("email_outcomes", "subject"), mail.subject, (), "an e-mail's subject")
+        yield from _limited_problems(("email_outcomes", "subject"), mail.subject, (), "an e-mail's subject")
     if playbook.default_task:
         yield from _unknown(("default_task",), "task", playbook.default_task, playbook.offered_tasks)
     writes = [name for name, tool in playbook.tools.items() if tool.effect == "write"]
@@ -72,7 +74,7 @@ def _heading_flaws(names: Namespace) -> Iterator[Flaw]:
             place = ("tasks", name, "compensates")
             yield from _unknown(place, "tool that writes", task.compensates, writes)
             if (first := playbook.compensation_of(task.compensates)) != name:
-                yield Flaw(
+                yield Problem(
                     place, f"`{first}` compensates `{task.compensates}` already", "Keep one of the two."
                 )
         for index, entry in enumerate(task.steps):
@@ -80,66 +82,66 @@ def _heading_flaws(names: Namespace) -> Iterator[Flaw]:
                 yield from _unknown(("tasks", name, "steps", index), "routine", entry.do, playbook.routines)
 
 
-def _fact_flaws(names: Namespace) -> Iterator[Flaw]:
+def _fact_problems(names: Namespace) -> Iterator[Problem]:
     for name, fact in names.playbook.facts.items():
         if fact.value:
-            yield from _formula_flaws(Formula(("facts", name, "value"), fact.value), names)
+            yield from _formula_problems(Formula(("facts", name, "value"), fact.value), names)
         if fact.show:
-            yield from _template_flaws(Template(("facts", name, "show"), fact.show), names)
+            yield from _template_problems(Template(("facts", name, "show"), fact.show), names)
         if fact.text:
-            yield from _limited_flaws(("facts", name, "text"), fact.text, (), "a fact's `text`")
+            yield from _limited_problems(("facts", name, "text"), fact.text, (), "a fact's `text`")
 
 
-def _definition_flaws(names: Namespace) -> Iterator[Flaw]:
+def _definition_problems(names: Namespace) -> Iterator[Problem]:
     playbook = names.playbook
     for name, slot in playbook.slots.items():
         if slot.shorthand and slot.shorthand.means:
             means = Formula(("slots", name, "shorthand", "means"), slot.shorthand.means)
-            yield from _formula_flaws(means, names)
-        yield from _option_flaws(("slots", name), slot, names)
+            yield from _formula_problems(means, names)
+        yield from _option_problems(("slots", name), slot, names)
     for name in names.topics:
         for template in uses.topic_templates(playbook, name):
-            yield from _template_flaws(template, names)
+            yield from _template_problems(template, names)
     for template in uses.answer_templates(playbook):
-        yield from _limited_flaws(template.place, template.source, (), "an answer")
+        yield from _limited_problems(template.place, template.source, (), "an answer")
     for template in uses.courtesies(playbook):
-        yield from _limited_flaws(template.place, template.source, (), "a courtesy")
+        yield from _limited_problems(template.place, template.source, (), "a courtesy")
 
 
-def _option_flaws(place: Place, slot: Slot, names: Namespace) -> Iterator[Flaw]:
+def _option_problems(place: KeyPath, slot: Slot, names: Namespace) -> Iterator[Problem]:
     if slot.source:
-        yield from _formula_flaws(Formula((*place, "from"), slot.source), names)
+        yield from _formula_problems(Formula((*place, "from"), slot.source), names)
     for formula in uses.option_formulas(place, slot):
-        yield from _formula_flaws(formula, names)
+        yield from _formula_problems(formula, names)
     for template in uses.option_templates(place, slot):
-        yield from _template_flaws(template, names)
+        yield from _template_problems(template, names)
 
 
-def _phrase_flaws(names: Namespace) -> Iterator[Flaw]:
+def _phrase_problems(names: Namespace) -> Iterator[Problem]:
     for name, wording in names.playbook.phrases.items():
         yield from _unknown(
             ("phrases", name), "phrase", name, PHRASES, "The reference lists the standard phrases."
         )
         for index, source in enumerate(wording if name in PHRASES else ()):
-            yield from _limited_flaws(
+            yield from _limited_problems(
                 ("phrases", name, index), source, PHRASES[name][1], f"the phrase `{name}`"
             )
 
 
-def _step_flaws(place: Place, step: Step, names: Namespace) -> Iterator[Flaw]:
+def _step_problems(place: KeyPath, step: Step, names: Namespace) -> Iterator[Problem]:
     for formula in uses.step_formulas(place, step):
-        yield from _formula_flaws(formula, names)
+        yield from _formula_problems(formula, names)
     for template in uses.step_templates(place, step):
-        yield from _template_flaws(template, names)
+        yield from _template_problems(template, names)
     if isinstance(step, Collect):
-        yield from _collect_flaws(place, step, names)
+        yield from _collect_problems(place, step, names)
     if isinstance(step, Lookup):
-        yield from _call_flaws(place, step, "read", step.read, names)
+        yield from _call_problems(place, step, "read", step.read, names)
     if isinstance(step, Change):
-        yield from _call_flaws(place, step, "write", step.write, names)
+        yield from _call_problems(place, step, "write", step.write, names)
         if step.identity == "vouched" and not names.playbook.identity:
             what = "this write needs a vouched identity, and the playbook names none"
-            yield Flaw(
+            yield Problem(
                 (*place, "identity"), what, "List the slots that identify a customer under `identity`."
             )
         own = [name for name, slot in names.playbook.slots.items() if slot.scope == "request"]
@@ -148,50 +150,52 @@ def _step_flaws(place: Place, step: Step, names: Namespace) -> Iterator[Flaw]:
         for code, rule in step.approval.items():
             if RUNNING_TOTAL in rule.when and not step.amount:
                 what = f"`{RUNNING_TOTAL}` needs the write's `amount`"
-                yield Flaw((*place, "approval", code, "when"), what, "Add `amount` to this step.")
+                yield Problem((*place, "approval", code, "when"), what, "Add `amount` to this step.")
 
 
-def _collect_flaws(place: Place, step: Collect, names: Namespace) -> Iterator[Flaw]:
+def _collect_problems(place: KeyPath, step: Collect, names: Namespace) -> Iterator[Problem]:
     wanted = [name for group in step.groups for name in group]
     for entry, name in uses.collected(place, step):
         yield from _unknown(entry, "slot or permission", name, names.topics)
         permission = names.playbook.permissions.get(name)
         if permission and not permission.ask and name not in step.ask:
             what = f"the permission `{name}` is collected but has no question"
-            yield Flaw(entry, what, "Give it an `ask`, under `permissions` or on this step.")
+            yield Problem(entry, what, "Give it an `ask`, under `permissions` or on this step.")
     for name in step.ask:
         if name not in wanted:
             what = f"`ask` names `{name}`, which this step does not collect"
-            yield Flaw((*place, "ask", name), what, did_you_mean(name, wanted))
+            yield Problem((*place, "ask", name), what, did_you_mean(name, wanted))
 
 
-def _call_flaws(place: Place, step: Call, effect: str, name: str, names: Namespace) -> Iterator[Flaw]:
+def _call_problems(place: KeyPath, step: Call, effect: str, name: str, names: Namespace) -> Iterator[Problem]:
     tool = names.playbook.tools.get(name)
     if tool is None:
         yield from _unknown((*place, effect), "tool", name, names.playbook.tools)
         return
     if tool.effect != effect:
         what = f"`{name}` is a {tool.effect} tool, and this step is a `{effect}`"
-        yield Flaw((*place, effect), what, f"Use a `{tool.effect}` step, or correct the tool's `effect`.")
+        yield Problem((*place, effect), what, f"Use a `{tool.effect}` step, or correct the tool's `effect`.")
     for argument in step.given:
         if argument not in tool.arguments:
             suggestion = did_you_mean(
                 argument, tool.arguments, "A new one goes under the tool's `arguments`."
             )
-            yield Flaw((*place, "with", argument), f"`{name}` has no argument `{argument}`", suggestion)
+            yield Problem((*place, "with", argument), f"`{name}` has no argument `{argument}`", suggestion)
     for argument, parameter in tool.arguments.items():
         may_be_left_out = parameter.optional and argument not in RESERVED
         if not (may_be_left_out or argument in step.given or argument in names.known):
             what = f"the argument `{argument}` of `{name}` has no source"
-            yield Flaw((*place, effect), what, "Give it under `with`, or define a slot or fact of that name.")
+            yield Problem(
+                (*place, effect), what, "Give it under `with`, or define a slot or fact of that name."
+            )
 
 
-def _formula_flaws(formula: Formula, names: Namespace) -> Iterator[Flaw]:
+def _formula_problems(formula: Formula, names: Namespace) -> Iterator[Problem]:
     try:
         expression = compile_expression(formula.source)
     except ExpressionError as error:
         suggestion = "Conditions are CEL: `==`, `!=`, `&&`, `||`, `!`, and texts in quotes."
-        yield Flaw(formula.place, f"{quoted(formula.source)} cannot be used: {error}", suggestion)
+        yield Problem(formula.place, f"{quoted(formula.source)} cannot be used: {error}", suggestion)
         return
     for name in expression.names:
         if name != RUNNING_TOTAL:
@@ -199,13 +203,13 @@ def _formula_flaws(formula: Formula, names: Namespace) -> Iterator[Flaw]:
             yield from _unknown(formula.place, "name", name, names.known, advice)
         elif not formula.in_approval:
             what = f"`{RUNNING_TOTAL}` is known only in approval rules"
-            yield Flaw(formula.place, what, "Use it in the `when` of a rule under `approval`.")
+            yield Problem(formula.place, what, "Use it in the `when` of a rule under `approval`.")
     functions = (*FUNCTIONS, *_CEL_FUNCTIONS)
     for name in expression.functions:
         yield from _unknown(formula.place, "function", name, functions, "The reference lists the functions.")
 
 
-def _template_flaws(template: Template, names: Namespace) -> Iterator[Flaw]:
+def _template_problems(template: Template, names: Namespace) -> Iterator[Problem]:
     yield from _malformed(template.place, template.source)
     for path in placeholders(template.source):
         name, _, field = path.partition(".")
@@ -214,10 +218,12 @@ def _template_flaws(template: Template, names: Namespace) -> Iterator[Flaw]:
         has_fields = slot and slot.type in ("address", "name", "pick") and not (slot.many or slot.for_each)
         is_plain = not has_fields if slot else name in BUILT_IN or name in names.playbook.permissions
         if field and is_plain:
-            yield Flaw(template.place, f"`{name}` has no field {quoted(field)}", f"Write `{{{name}}}`.")
+            yield Problem(template.place, f"`{name}` has no field {quoted(field)}", f"Write `{{{name}}}`.")
 
 
-def _limited_flaws(place: Place, source: str, allowed: tuple[str, ...], holder: str) -> Iterator[Flaw]:
+def _limited_problems(
+    place: KeyPath, source: str, allowed: tuple[str, ...], holder: str
+) -> Iterator[Problem]:
     """Wording that is used outside any task's steps, and so has few placeholders or none."""
     yield from _malformed(place, source)
     offered = " and ".join(f"`{{{name}}}`" for name in allowed)
@@ -226,10 +232,10 @@ def _limited_flaws(place: Place, source: str, allowed: tuple[str, ...], holder: 
             suggestion = (
                 f"It can use {offered}." if allowed else "It has no placeholders: write the words out."
             )
-            yield Flaw(place, f"{holder} cannot use {quoted('{' + path + '}')}", suggestion)
+            yield Problem(place, f"{holder} cannot use {quoted('{' + path + '}')}", suggestion)
 
 
-def _malformed(place: Place, source: str) -> Iterator[Flaw]:
+def _malformed(place: KeyPath, source: str) -> Iterator[Problem]:
     for braces in _BRACES.findall(source):
         if not PLACEHOLDER.fullmatch(braces):
             tidied = "{" + braces.strip("{}｛｝ ").lower() + "}"
@@ -238,4 +244,4 @@ def _malformed(place: Place, source: str) -> Iterator[Flaw]:
                 if PLACEHOLDER.fullmatch(tidied)
                 else "Write `{name}` or `{name.field}`. Work anything else out under `facts`."
             )
-            yield Flaw(place, f"{quoted(braces)} is not a placeholder", suggestion)
+            yield Problem(place, f"{quoted(braces)} is not a placeholder", suggestion)

@@ -1,4 +1,4 @@
-"""Stand-ins for what a conversation would supply, so that a template can be judged without one."""
+"""Sample facts and state, so that a template can be validated without a conversation."""
 
 from datetime import date
 
@@ -13,7 +13,7 @@ from turns.core.playbook.steps import Change
 TODAY = date(2031, 3, 5)
 SCOPE = "sample"
 
-# Odd on purpose: a stand-in must not happen to back a value that the author typed.
+# Unusual on purpose: a sample must not happen to equal a value that the author typed.
 _VALUES = {
     "money": "8317.29",
     "number": "8317",

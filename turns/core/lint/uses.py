@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from turns.core.contracts.replies import Purpose
-from turns.core.playbook.errors import Place
+from turns.core.playbook.errors import KeyPath
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slots import Slot
 from turns.core.playbook.steps import (
@@ -23,20 +23,20 @@ from turns.core.playbook.steps import (
 
 @dataclass(frozen=True)
 class Formula:
-    place: Place
+    place: KeyPath
     source: str
     in_approval: bool = False
 
 
 @dataclass(frozen=True)
 class Template:
-    place: Place
+    place: KeyPath
     source: str
     purpose: Purpose | None = None  # None for what is not said on its own
     subject: str | None = None
 
 
-def written_steps(playbook: Playbook) -> Iterator[tuple[Place, Step]]:
+def written_steps(playbook: Playbook) -> Iterator[tuple[KeyPath, Step]]:
     """Each step once, where it was written."""
     for name, steps in playbook.routines.items():
         yield from ((("routines", name, index), step) for index, step in enumerate(steps))
@@ -46,7 +46,7 @@ def written_steps(playbook: Playbook) -> Iterator[tuple[Place, Step]]:
                 yield ("tasks", name, "steps", index), entry
 
 
-def planned_steps(playbook: Playbook, task: str) -> Iterator[tuple[Place, Step]]:
+def planned_steps(playbook: Playbook, task: str) -> Iterator[tuple[KeyPath, Step]]:
     """A task's steps as they run, each with the place where it was written."""
     for index, entry in enumerate(playbook.tasks[task].steps):
         if isinstance(entry, Include):
@@ -56,12 +56,12 @@ def planned_steps(playbook: Playbook, task: str) -> Iterator[tuple[Place, Step]]
             yield ("tasks", task, "steps", index), entry
 
 
-def collected(place: Place, step: Collect) -> Iterator[tuple[Place, str]]:
+def collected(place: KeyPath, step: Collect) -> Iterator[tuple[KeyPath, str]]:
     for index, group in enumerate(step.groups):
         yield from (((*place, "collect", index, "one_of", number), name) for number, name in enumerate(group))
 
 
-def step_formulas(place: Place, step: Step) -> Iterator[Formula]:
+def step_formulas(place: KeyPath, step: Step) -> Iterator[Formula]:
     if step.when:
         yield Formula((*place, "when"), step.when)
     if isinstance(step, Call | Generate):
@@ -79,13 +79,13 @@ def step_formulas(place: Place, step: Step) -> Iterator[Formula]:
 
 
 def phrasings(
-    place: Place, wording: tuple[str, ...] | None, purpose: Purpose, subject: str | None = None
+    place: KeyPath, wording: tuple[str, ...] | None, purpose: Purpose, subject: str | None = None
 ) -> Iterator[Template]:
     for index, source in enumerate(wording or ()):
         yield Template((*place, index), source, purpose, subject)
 
 
-def step_templates(place: Place, step: Step) -> Iterator[Template]:  # noqa: C901 (one flat case a step)
+def step_templates(place: KeyPath, step: Step) -> Iterator[Template]:  # noqa: C901 (one flat case a step)
     match step:
         case Collect():
             for name, wording in step.ask.items():
@@ -118,7 +118,7 @@ def topic_templates(playbook: Playbook, name: str) -> Iterator[Template]:
         yield from phrasings(("permissions", name, "ask"), permission.ask, Purpose.ASK, name)
 
 
-def option_formulas(place: Place, slot: Slot) -> Iterator[Formula]:
+def option_formulas(place: KeyPath, slot: Slot) -> Iterator[Formula]:
     """A pick's expressions about one option, in which `this` stands for it."""
     for index, alias in enumerate(slot.called):
         if alias.when:
@@ -126,7 +126,7 @@ def option_formulas(place: Place, slot: Slot) -> Iterator[Formula]:
     yield from (Formula((*place, "gate", code, "require"), rule.require) for code, rule in slot.gate.items())
 
 
-def option_templates(place: Place, slot: Slot) -> Iterator[Template]:
+def option_templates(place: KeyPath, slot: Slot) -> Iterator[Template]:
     if slot.type == "pick":
         yield Template((*place, "show"), slot.show)
     for index, alias in enumerate(slot.called):

@@ -1,4 +1,4 @@
-"""Puts each template before the validator that will judge it in a conversation."""
+"""Run the reply validator on each template of a playbook."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,9 +9,9 @@ from turns.core.contracts.validation import Check
 from turns.core.engine.validation_context import validation_context_for
 from turns.core.lint import samples, uses
 from turns.core.lint.names import Namespace
-from turns.core.lint.order import walkable_tasks
+from turns.core.lint.order import plannable_tasks
 from turns.core.lint.uses import Template
-from turns.core.playbook.errors import Flaw, Place, quoted
+from turns.core.playbook.errors import KeyPath, Problem, quoted
 from turns.core.playbook.placeholders import PLACEHOLDER, placeholders
 from turns.core.playbook.standard_phrases import PHRASES, standard_phrases
 from turns.core.playbook.steps import Change, Collect, Step
@@ -26,41 +26,41 @@ _FIXES = {
     Check.REOPENED: "Leave out what the customer has declined by then.",
     Check.INTERNAL: "Use the customer's words for it.",
 }
-_AS_A_GROUND = 'To name what stands in the way, say that it "already" happened, or what a lookup shows.'
+_REFUSAL_FIX = 'To name what stands in the way, say that it "already" happened, or what a lookup shows.'
 
 
-def veto_flaws(names: Namespace) -> Iterator[Flaw]:
-    judge = _Judge(names)
-    yield from judge.general_wording()
-    for task in judge.playbook.tasks:
+def veto_problems(names: Namespace) -> Iterator[Problem]:
+    check = _WordingCheck(names)
+    yield from check.general_wording()
+    for task in check.playbook.tasks:
         for place, step in uses.planned_steps(names.playbook, task):
-            yield from judge.step_wording(task, place, step)
+            yield from check.step_wording(task, place, step)
 
 
-class _Judge:
+class _WordingCheck:
     def __init__(self, names: Namespace) -> None:
         self.names = names
         # Without the tasks that cannot be planned, which the engine is never given.
-        tasks = {name: names.playbook.tasks[name] for name in walkable_tasks(names.playbook)}
+        tasks = {name: names.playbook.tasks[name] for name in plannable_tasks(names.playbook)}
         self.playbook = names.playbook.model_copy(update={"tasks": tasks})
-        self.judged: set[object] = set()
+        self.checked: set[object] = set()
 
-    def general_wording(self) -> Iterator[Flaw]:
+    def general_wording(self) -> Iterator[Problem]:
         for name in self.names.topics:
             for template in uses.topic_templates(self.playbook, name):
-                yield from self._judge(template)
+                yield from self._validate(template)
         for name, slot in self.playbook.slots.items():
             for template in uses.option_templates(("slots", name), slot):
-                yield from self._judge(template)
+                yield from self._validate(template)
         for template in uses.courtesies(self.playbook):
-            yield from self._judge(template)
+            yield from self._validate(template)
         for template in uses.answer_templates(self.playbook):
-            yield from self._judge(template, given=(samples.fixed_fact("answer", template.source),))
+            yield from self._validate(template, given=(samples.fixed_fact("answer", template.source),))
         for template in self._reworded_phrases():
             if "{what}" not in template.source and template.purpose is not Purpose.SUCCESS:
-                yield from self._judge(template, given=_labels(template))
+                yield from self._validate(template, given=_labels(template))
 
-    def step_wording(self, task: str, place: Place, step: Step) -> Iterator[Flaw]:
+    def step_wording(self, task: str, place: KeyPath, step: Step) -> Iterator[Problem]:
         if isinstance(step, Change):
             tool = self.playbook.tools.get(step.write)
             if tool and tool.effect == "write":
@@ -69,38 +69,42 @@ class _Judge:
             yield from self._questions(task, place, step)
         else:
             for template in uses.step_templates(place, step):
-                yield from self._judge(template, task)
+                yield from self._validate(template, task)
 
-    def _questions(self, task: str, place: Place, step: Collect) -> Iterator[Flaw]:
+    def _questions(self, task: str, place: KeyPath, step: Collect) -> Iterator[Problem]:
         reworded = list(uses.step_templates(place, step))
         for group in step.groups:
             for index, name in enumerate(group):
                 own = reworded if name in step.ask else uses.topic_templates(self.playbook, name)
                 for template in own:
                     if template.subject == name and name in self.names.topics:
-                        yield from self._judge(template, task, declined=group[:index])
+                        yield from self._validate(template, task, declined=group[:index])
 
-    def _write_wording(self, task: str, place: Place, step: Change) -> Iterator[Flaw]:
+    def _write_wording(self, task: str, place: KeyPath, step: Change) -> Iterator[Problem]:
         receipt = samples.sample_receipt(self.playbook, task, step)
 
-        def judge(template: Template) -> list[Flaw]:
+        def check(template: Template) -> list[Problem]:
             backing = receipt if template.purpose is Purpose.SUCCESS else None
-            return list(self._judge(template, task, receipt=backing))
+            return list(self._validate(template, task, receipt=backing))
 
-        def about_it(template: Template) -> list[Flaw]:
-            return judge(replace(template, source=template.source.replace("{what}", step.what)))
+        def check_with_what(template: Template) -> list[Problem]:
+            return check(replace(template, source=template.source.replace("{what}", step.what)))
 
         for template in uses.step_templates(place, step):
-            yield from judge(template)
-        # A `what` that spoils one standard phrase spoils most, so the first is enough.
+            yield from check(template)
+        # A `what` that fails in one standard phrase fails in most, so the first is enough.
         for name, wording in standard_phrases(self.playbook.language).items():
             in_use = "{what}" in wording[0] and name not in self.playbook.phrases
-            if in_use and (flaws := about_it(Template((*place, "what"), wording[0], PHRASES[name][0]))):
-                yield from (replace(flaw, what=f"in the phrase `{name}`, {flaw.what}") for flaw in flaws)
+            if in_use and (
+                problems := check_with_what(Template((*place, "what"), wording[0], PHRASES[name][0]))
+            ):
+                yield from (
+                    replace(problem, what=f"in the phrase `{name}`, {problem.what}") for problem in problems
+                )
                 return
         for template in self._reworded_phrases():
             if "{what}" in template.source or template.purpose is Purpose.SUCCESS:
-                yield from about_it(template)
+                yield from check_with_what(template)
 
     def _reworded_phrases(self) -> Iterator[Template]:
         for name, wording in self.playbook.phrases.items():
@@ -109,7 +113,7 @@ class _Judge:
                 templates = uses.phrasings(("phrases", name), wording, purpose)
                 yield from (each for each in templates if set(placeholders(each.source)) <= set(allowed))
 
-    def _judge(
+    def _validate(
         self,
         template: Template,
         task: str | None = None,
@@ -117,12 +121,12 @@ class _Judge:
         given: tuple[Fact, ...] = (),
         receipt: Receipt | None = None,
         declined: tuple[str, ...] = (),
-    ) -> Iterator[Flaw]:
-        # A malformed placeholder has been reported as that, and a routine is judged once for all tasks.
+    ) -> Iterator[Problem]:
+        # A malformed placeholder has been reported as that, and a routine is checked once for all tasks.
         is_malformed = not {"{", "}"}.isdisjoint(PLACEHOLDER.sub("", template.source))
-        if template.purpose is None or is_malformed or (template, receipt, declined) in self.judged:
+        if template.purpose is None or is_malformed or (template, receipt, declined) in self.checked:
             return
-        self.judged.add((template, receipt, declined))
+        self.checked.add((template, receipt, declined))
         missing = (path for path in placeholders(template.source) if all(fact.key != path for fact in given))
         part = Part(
             purpose=template.purpose,
@@ -137,19 +141,19 @@ class _Judge:
         passage = fill(template.source, part.facts)
         verdict = validate(passage, validation_context_for(part, state, self.playbook, samples.TODAY))
         for finding in verdict.findings:
-            words = _as_written(passage, finding.span)
+            words = _with_placeholders(passage, finding.span)
             what = f"the validator would veto {quoted(words)} ({finding.check})"
-            is_ground = template.purpose is Purpose.REFUSAL and finding.check is Check.COMPLETION
-            fix = _AS_A_GROUND if is_ground else _FIXES[finding.check]
-            yield Flaw(template.place, what, f"{finding.why} {fix}")
+            is_refusal_reason = template.purpose is Purpose.REFUSAL and finding.check is Check.COMPLETION
+            fix = _REFUSAL_FIX if is_refusal_reason else _FIXES[finding.check]
+            yield Problem(template.place, what, f"{finding.why} {fix}")
 
 
 def _labels(template: Template) -> tuple[Fact, ...]:
     return tuple(map(samples.fixed_fact, placeholders(template.source)))
 
 
-def _as_written(passage: Passage, span: Span) -> str:
-    """The vetoed words, with placeholders where the stand-ins were."""
+def _with_placeholders(passage: Passage, span: Span) -> str:
+    """The vetoed words, with placeholders where the sample values were."""
     position, end = span
     words = ""
     for quotation in passage.quotations:

@@ -77,7 +77,7 @@ class ParsedMessage:
         return request if request and request.task in self.playbook.tasks else None
 
     def known(self, slot: str) -> Value:
-        """The slot's value so far, for the request in hand."""
+        """The slot's value so far, for the current request."""
         held = (
             self.current_request.slots.get(slot) if self.current_request else None
         ) or self.state.slots.get(slot)

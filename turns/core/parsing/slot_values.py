@@ -37,7 +37,7 @@ _NOT_UNITS = frozenset(map(stem, _NOT_UNIT_WORDS.split()))
 
 
 def mention_finding(message: ParsedMessage, slot: str, mention: Mention) -> SpanFinding:
-    """What a mention would give the slot: a value, or the doubt that stands in its way."""
+    """What a mention would give the slot: a value, or the doubt about it."""
     before, after = message.before(mention.span[0]), message.after(mention.span[1])
     of_money = message.playbook.slots[slot].type == "money"
     if of_money and (_BOUND.search(before) or _RANGE_END.search(before) or _BOUND_AFTER.match(after)):
@@ -54,7 +54,7 @@ def mention_finding(message: ParsedMessage, slot: str, mention: Mention) -> Span
 
 
 def id_spans(message: ParsedMessage, slot: Slot) -> Iterator[Span]:
-    """Where the slot's pattern stands whole, with its prefix if that is there."""
+    """Where the slot's pattern matches a whole token, with its prefix if that is there."""
     text, compiled = message.folded, id_pattern(slot.pattern)
     spans = [match.span() for match in compiled.finditer(text)]
     spans += [
@@ -65,11 +65,11 @@ def id_spans(message: ParsedMessage, slot: Slot) -> Iterator[Span]:
     for start, end in spans:
         if slot.prefix and text.endswith(slot.prefix.lower(), 0, start):
             start -= len(slot.prefix)
-        if start < end and _stands_whole(text, start, end):
+        if start < end and _is_whole_token(text, start, end):
             yield start, end
 
 
-def _stands_whole(text: str, start: int, end: int) -> bool:
+def _is_whole_token(text: str, start: int, end: int) -> bool:
     first = text[start]
     if first.isascii() and first.isalnum() and _JOINED_BEFORE.search(text[max(0, start - 2) : start]):
         return False

@@ -49,7 +49,7 @@ def resolve_answer(
         return None
     picks = [pick_of(menu.options[index]) for index in sorted(choice.picked)] if choice.is_settled else []
     return PickAnswer(
-        value_of(slot, picks), (_after(menu, choice),), choice.span, choice.is_settled, choice.unknown
+        value_of(slot, picks), (_narrowed_menu(menu, choice),), choice.span, choice.is_settled, choice.unknown
     )
 
 
@@ -68,14 +68,17 @@ def _for_each(menus: Menus, value: Value, choices: dict[int, Choice]) -> PickAns
         picks[index] = pick_of(menu.options[choice.picked[0]], menu.entry) if choice.is_settled else None
     return PickAnswer(
         [pick for pick in picks if pick] or None,
-        tuple(_after(menu, choices[index]) if index in choices else menu for index, menu in enumerate(menus)),
+        tuple(
+            _narrowed_menu(menu, choices[index]) if index in choices else menu
+            for index, menu in enumerate(menus)
+        ),
         (min(edges), max(edges)),
         all(choice.is_settled for choice in choices.values()),
         any(choice.unknown for choice in choices.values()),
     )
 
 
-def _after(menu: Menu, choice: Choice) -> Menu:
+def _narrowed_menu(menu: Menu, choice: Choice) -> Menu:
     unsettled = tuple(index for index in choice.unsettled if menu.options[index].on_offer)[:MAX_LISTED]
     if choice.is_settled or not unsettled:
         return menu.replace(listed=on_offer(menu.options), kept=())

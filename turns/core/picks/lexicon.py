@@ -38,7 +38,7 @@ _SIZES = {"xs": "extra small", "s": "small", "m": "medium", "l": "large", "xl": 
 _ABSENT = ("no", "none", "false", "否", "无")
 _PRESENT = ("yes", "true", "是", "有")
 _LINKS = frozenset(("is", "of", "in", "be", "是", "为", "要", "的"))
-# They stand in many labels and in most sentences, so alone they mention nothing.
+# They occur in many labels and in most sentences, so alone they mention nothing.
 _STOP_WORDS = frozenset(
     ("a", "an", "the", "in", "on", "of", "for", "with", "and", "to", "not", "non", "no", "my")
 )

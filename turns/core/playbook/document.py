@@ -13,7 +13,7 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
 
-from turns.core.playbook.errors import Flaw, Mistake, Place, PlaybookError, quoted
+from turns.core.playbook.errors import KeyPath, Mistake, PlaybookError, Problem, quoted
 from turns.core.playbook.yaml_errors import explain_syntax
 
 MAX_CHARACTERS = 200_000
@@ -34,15 +34,15 @@ class Unquoted(str):
 class Document:
     file: str
     content: Any = None
-    lines: dict[Place, int] = field(default_factory=dict)
+    lines: dict[KeyPath, int] = field(default_factory=dict)
     mistakes: list[Mistake] = field(default_factory=list)  # those that did not stop the reading
 
-    def locate(self, flaw: Flaw) -> Mistake:
+    def locate(self, problem: Problem) -> Mistake:
         """A place that is not in the file, such as a missing key, gets the line of what would hold it."""
-        place = flaw.place
+        place = problem.place
         while place and place not in self.lines:
             place = place[:-1]
-        return Mistake(self.file, self.lines.get(place, 1), flaw.what, flaw.suggestion)
+        return Mistake(self.file, self.lines.get(place, 1), problem.what, problem.suggestion)
 
 
 def decode(content: bytes, file: str) -> str:
@@ -60,7 +60,7 @@ def oversized(file: str) -> PlaybookError:
 
 
 def plain_text(source: str) -> str:
-    """The same playbook is the same text, whichever editor or form it came from."""
+    """Normalise the text, so that it is the same from any editor or form."""
     return source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -111,13 +111,13 @@ class _Reader:
     def _next(self) -> Any:
         try:
             return next(self.events)
-        # The parser lets these out for an escape beyond Unicode and for an unknown %YAML version.
+        # The parser raises these for an escape beyond Unicode and for an unknown %YAML version.
         except (AssertionError, OverflowError, ValueError) as error:
             line = max(self.document.lines.values(), default=1)
             what = f"the YAML cannot be read from here on: {quoted(error)}"
             raise self._stop(line, what, "Check its backslash escapes and any `%YAML` line.") from None
 
-    def _value(self, event: Any, place: Place) -> Any:
+    def _value(self, event: Any, place: KeyPath) -> Any:
         self.document.lines.setdefault(place, _line(event))
         self.values += 1
         if self.values > MAX_VALUES:
@@ -161,7 +161,7 @@ class _Reader:
             )
         return None if text in _NULLS else Unquoted(text)
 
-    def _mapping(self, place: Place) -> dict[str, Any]:
+    def _mapping(self, place: KeyPath) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
         for event in self._children():
             if not isinstance(event, events.ScalarEvent):

@@ -1,4 +1,4 @@
-"""What is wrong with a playbook, told so that its author can put it right."""
+"""Errors in a playbook, with their line and a suggested fix."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,14 +9,14 @@ _MAX_LISTED = 12
 _MAX_QUOTED = 80
 
 # Keys and list positions, from the top of the file down.
-Place = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
-class Flaw:
+class Problem:
     """A mistake whose line has not been looked up yet."""
 
-    place: Place
+    place: KeyPath
     what: str
     suggestion: str
 
@@ -45,7 +45,7 @@ class PlaybookError(ValueError):
 
 
 def quoted(text: object) -> str:
-    """The author's own words, kept to one short line that a terminal shows as it is."""
+    """Quote the author's text as one short printable line."""
     shown = "".join(char if char.isprintable() else " " for char in str(text)[:_MAX_QUOTED])
     return f"`{shown}…`" if len(str(text)) > _MAX_QUOTED else f"`{shown}`"
 

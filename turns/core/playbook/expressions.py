@@ -81,12 +81,12 @@ def compile_expression(source: str) -> Expression:
     bare = _STRING.sub("_", source)
     if len(source) > MAX_LENGTH or _nesting(bare) > MAX_NESTING:
         raise ExpressionError(f"it is over {MAX_LENGTH} characters or {MAX_NESTING} brackets deep")
-    if _loops_within_loops(bare) > MAX_LOOPS:
+    if _loop_depth(bare) > MAX_LOOPS:
         raise ExpressionError(f"it has more than {MAX_LOOPS} loops inside each other")
     try:
         program = cel.compile(source)
     except ValueError as error:
-        raise ExpressionError(f"it does not parse: {_first_complaint(error)}") from None
+        raise ExpressionError(f"it does not parse: {_first_error(error)}") from None
     if _ARITHMETIC.search(bare):
         raise ExpressionError("+, -, *, / and % are not exact: use sum([a, b]), minus(a, b) or times(a, b)")
     local = set(_LOOP_VARIABLE.findall(bare))
@@ -104,7 +104,7 @@ def _nesting(source: str) -> int:
     return deepest
 
 
-def _loops_within_loops(source: str) -> int:
+def _loop_depth(source: str) -> int:
     starts = {loop.end() - 1 for loop in _LOOP.finditer(source)}
     brackets: list[bool] = []  # for each that is open, whether it is a loop's
     deepest = 0
@@ -117,6 +117,6 @@ def _loops_within_loops(source: str) -> int:
     return deepest
 
 
-def _first_complaint(error: ValueError) -> str:
+def _first_error(error: ValueError) -> str:
     line = str(error).partition("Syntax error: ")[2] or str(error)
     return line.splitlines()[0].partition(" expecting")[0]

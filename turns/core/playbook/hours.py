@@ -1,4 +1,4 @@
-"""When the business's people are at work."""
+"""Working hours, and deadlines counted in them."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from turns.core.playbook.fields import Section
 
 DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 # No deadline lies further off than this, however few hours a week are worked.
-HORIZON = timedelta(days=366)
+MAX_LOOKAHEAD = timedelta(days=366)
 
 _CLOCK = r"([01]?[0-9]|2[0-4]):([0-5][0-9])"
 _SHIFT = re.compile(rf"{_CLOCK} ?[-–] ?{_CLOCK}")
@@ -51,15 +51,15 @@ class WorkingHours(Section):
 
     def next_open(self, now: datetime, timezone: str) -> datetime:
         """`now` itself during working hours."""
-        return next((start for start, _ in self._spells(now, timezone)), now + HORIZON)
+        return next((start for start, _ in self._open_periods(now, timezone)), now + MAX_LOOKAHEAD)
 
     def after(self, now: datetime, worked: timedelta, timezone: str) -> datetime:
         """When this much working time will have passed."""
-        for start, end in self._spells(now, timezone):
+        for start, end in self._open_periods(now, timezone):
             if worked <= end - start:
                 return start + worked
             worked -= end - start
-        return now + HORIZON
+        return now + MAX_LOOKAHEAD
 
     @cached_property
     def _shifts(self) -> list[list[tuple[timedelta, timedelta]]]:
@@ -73,11 +73,11 @@ class WorkingHours(Section):
             for day in range(7)
         ]
 
-    def _spells(self, now: datetime, timezone: str) -> Iterator[tuple[datetime, datetime]]:
+    def _open_periods(self, now: datetime, timezone: str) -> Iterator[tuple[datetime, datetime]]:
         """Working time from `now` on, in UTC, so that a change of the clocks adds or loses nothing."""
         zone = ZoneInfo(timezone)
         today, reached = now.astimezone(zone).date(), now
-        for day in (today + timedelta(days=ahead) for ahead in range(HORIZON.days)):
+        for day in (today + timedelta(days=ahead) for ahead in range(MAX_LOOKAHEAD.days)):
             midnight = datetime.combine(day, time(), zone)
             for opens, closes in () if day in self.closed else self._shifts[day.weekday()]:
                 start, end = (

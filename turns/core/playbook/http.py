@@ -1,4 +1,4 @@
-"""How a tool maps onto an HTTP API. With nothing said, it is the protocol of the example back ends."""
+"""How a tool maps onto an HTTP API. The default is the protocol of the example back ends."""
 
 import math
 import re
@@ -15,13 +15,13 @@ from turns.core.playbook.fields import Name, Section, Text
 BLANK = re.compile(r"\{([^{}:]*)(?::([^{}]*))?\}")
 SCALES = {"x1": 0, "x100": 2, "x1000": 3}
 KEY = "key"
-# The request was stopped at the door, so these say nothing of a record or of an earlier send.
+# The request was not processed, so these say nothing of a record or of an earlier send.
 TURNED_AWAY = (401, 403, 429)
 
 # How the default protocol marks the first answer to a key when it gives it again.
 _REPLAYED = '"idempotent-replayed" in headers && headers["idempotent-replayed"] == "true"'
 _ANSWER_NAMES = ("answer", "status", "headers", "arguments")
-_UNSETTLED = (408, 425)
+_INCONCLUSIVE_STATUSES = (408, 425)
 _CEL_FUNCTIONS = (
     *("all", "exists", "exists_one", "filter", "has", "map", "max", "min", "size"),
     *("contains", "endsWith", "matches", "startsWith"),
@@ -76,19 +76,19 @@ def _quoted(value: object) -> object:
     return value
 
 
-def _refusal(status: int) -> int:
-    if not 400 <= status < 500 or status in _UNSETTLED + TURNED_AWAY:
+def _failure_status(status: int) -> int:
+    if not 400 <= status < 500 or status in _INCONCLUSIVE_STATUSES + TURNED_AWAY:
         raise ValueError(f"{status} cannot be listed as a refusal; list 4xx statuses such as 402 or 422")
     return status
 
 
-def _acceptance(status: int) -> int:
+def _success_status(status: int) -> int:
     if not 200 <= status < 300:
         raise ValueError(f"{status} cannot mean success; list 2xx statuses")
     return status
 
 
-def _listed(value: object) -> object:
+def _as_list(value: object) -> object:
     return [value] if isinstance(value, int) else value
 
 
@@ -98,19 +98,19 @@ def _lookup(value: object) -> object:
     return None if value == "none" else value
 
 
-Accepted = Annotated[int, AfterValidator(_acceptance)]
-Refused = Annotated[int, AfterValidator(_refusal)]
+Accepted = Annotated[int, AfterValidator(_success_status)]
+Refused = Annotated[int, AfterValidator(_failure_status)]
 Fields = Annotated[dict[Text, JsonValue], BeforeValidator(_quoted)]
 
 
 class Success(Section):
     # 202 is left out: it says that the work was queued, not that it was done.
-    status: Annotated[tuple[Accepted, ...], BeforeValidator(_listed), Field(min_length=1)] = (200, 201, 204)
+    status: Annotated[tuple[Accepted, ...], BeforeValidator(_as_list), Field(min_length=1)] = (200, 201, 204)
     when: Text | None = None
 
 
 class Failure(Section):
-    status: Annotated[tuple[Refused, ...], BeforeValidator(_listed)] = (400, 404, 422)
+    status: Annotated[tuple[Refused, ...], BeforeValidator(_as_list)] = (400, 404, 422)
     when: Text | None = None  # for a refusal that comes with a 2xx status
 
 
@@ -156,7 +156,7 @@ class Exchange(Section):
                 raise ValueError(f"{place}: {text!r} has a brace that is not part of a placeholder")
         for name, form in sorted(self.blanks()):
             if name not in types:
-                raise ValueError(f"{place}: {{{name}}} is not an argument; there are {_all(types)}")
+                raise ValueError(f"{place}: {{{name}}} is not an argument; there are {_joined(types)}")
             if form and form != "text" and (form not in SCALES or types[name] not in ("money", "number")):
                 raise ValueError(
                     f"{place}: {{{name}:{form}}} is unknown; write :text, or :x100 or :x1000 for money"
@@ -174,14 +174,14 @@ class Exchange(Section):
 
 
 class OutcomeLookup(Exchange):
-    """A request that changes nothing and finds what came of a write."""
+    """A request that changes nothing and finds the outcome of a write."""
 
     method: Literal["GET", "POST"] = "GET"
     path: Annotated[Text, AfterValidator(_path)]
     find: Text | None = None  # picks the write's record out of a search's answer
 
     @model_validator(mode="after")
-    def _says_what_it_proves(self) -> Self:
+    def _check_success_condition(self) -> Self:
         if "status" in self.failure.model_fields_set:
             raise ValueError("a lookup's own status cannot show that the write failed; use failure.when")
         if not self.find and not self.success.when:
@@ -223,7 +223,7 @@ def check_description(
         unsent = set(types) - {name for name, _ in http.blanks()}
         if write and unsent:
             raise ValueError(
-                f"http: {_all(sorted(unsent))} would be approved but never sent; add a placeholder"
+                f"http: {_joined(sorted(unsent))} would be approved but never sent; add a placeholder"
             )
     if write:
         _check_write(http, known, optional, deduplicates)
@@ -271,7 +271,7 @@ def _check_expression(source: str, names: list[str], arguments: Collection[str],
     except ValueError as error:
         raise ValueError(f"{place}: {error}") from None
     if unknown := sorted(set(expression.names) - set(names)):
-        raise ValueError(f"{place}: {unknown[0]} is unknown; an expression here reads {_all(names)}")
+        raise ValueError(f"{place}: {unknown[0]} is unknown; an expression here reads {_joined(names)}")
     if unknown := sorted(set(expression.functions) - {*FUNCTIONS, *_CEL_FUNCTIONS}):
         raise ValueError(f"{place}: there is no function {unknown[0]}")
     for path in expression.paths:
@@ -288,5 +288,5 @@ def _texts(value: object) -> Iterator[str]:
             yield from _texts(part)
 
 
-def _all(names: Collection[str]) -> str:
+def _joined(names: Collection[str]) -> str:
     return ", ".join(names) or "none"

@@ -1,4 +1,4 @@
-"""From a playbook's text to its shape. `turns.core.lint` goes on to check its meaning."""
+"""Parse a playbook's text and validate its schema. `turns.core.lint` checks the rest."""
 
 import json
 import re
@@ -7,49 +7,49 @@ from typing import Any
 from pydantic import ValidationError
 
 from turns.core.playbook.document import Document, Unquoted, read_document
-from turns.core.playbook.errors import MAX_MISTAKES, Mistake, Place, PlaybookError
+from turns.core.playbook.errors import MAX_MISTAKES, KeyPath, Mistake, PlaybookError
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.schema_errors import misfits
+from turns.core.playbook.schema_errors import explain_errors
 
-__all__ = ["Mistake", "PlaybookError", "parse_playbook", "shape_playbook"]
+__all__ = ["Mistake", "PlaybookError", "build_playbook", "parse_playbook"]
 
 _JSON_LITERAL = re.compile(r"true|false|-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,17})?")
 
 
 def parse_playbook(source: str) -> Playbook:
     document = read_document(source, "playbook")
-    playbook = shape_playbook(document)
+    playbook = build_playbook(document)
     if document.mistakes:
         raise PlaybookError(document.mistakes)
     return playbook
 
 
-def shape_playbook(document: Document) -> Playbook:
-    """The playbook as its author seems to have meant it. It may run only if the document has no mistakes.
+def build_playbook(document: Document) -> Playbook:
+    """Build the playbook despite unknown keys. It may run only if the document has no mistakes.
 
     A misspelt key is noted on the document and then read as the key that it resembles, so that it neither
-    hides the other mistakes nor brings on false ones.
+    hides the other mistakes nor causes false ones.
     """
-    content = _typed(document.content, ())
+    content = _with_json_types(document.content, ())
     while True:
         try:
             return Playbook.model_validate(content)
         except ValidationError as error:
-            found = list(misfits(error.errors(include_url=False), content))
-        strays = [misfit for misfit in found if misfit.stray]
-        document.mistakes += [document.locate(misfit.flaw) for misfit in strays or found]
-        if not strays or len(document.mistakes) >= MAX_MISTAKES:
+            found = list(explain_errors(error.errors(include_url=False), content))
+        unknown_keys = [each for each in found if each.is_unknown_key]
+        document.mistakes += [document.locate(each.problem) for each in unknown_keys or found]
+        if not unknown_keys or len(document.mistakes) >= MAX_MISTAKES:
             raise PlaybookError(document.mistakes)
-        for stray in strays:
-            _rename(content, document, stray.flaw.place, stray.meant)
+        for unknown in unknown_keys:
+            _rename(content, document, unknown.problem.place, unknown.likely_key)
 
 
-def _typed(value: Any, place: Place) -> Any:
+def _with_json_types(value: Any, place: KeyPath) -> Any:
     """A copy that shares nothing between aliases, with numbers and flags where the grammar takes raw JSON."""
     if isinstance(value, dict):
-        return {key: _typed(part, (*place, key)) for key, part in value.items()}
+        return {key: _with_json_types(part, (*place, key)) for key, part in value.items()}
     if isinstance(value, list):
-        return [_typed(part, (*place, index)) for index, part in enumerate(value)]
+        return [_with_json_types(part, (*place, index)) for index, part in enumerate(value)]
     if place == ("format",) and value == "1":
         return 1
     if isinstance(value, Unquoted) and _takes_json(place) and _JSON_LITERAL.fullmatch(value):
@@ -59,7 +59,7 @@ def _typed(value: Any, place: Place) -> Any:
     return None if value is None else str(value)
 
 
-def _takes_json(place: Place) -> bool:
+def _takes_json(place: KeyPath) -> bool:
     match place:
         case ("tools", _, "http", "lookup", *inner) | ("tools", _, "http", *inner):
             return inner[:1] in (["body"], ["query"]) or inner[:2] in (
@@ -69,16 +69,16 @@ def _takes_json(place: Place) -> bool:
     return False
 
 
-def _rename(content: Any, document: Document, place: Place, meant: str | None) -> None:
+def _rename(content: Any, document: Document, place: KeyPath, likely_key: str | None) -> None:
     *parents, key = place
     for parent in parents:
         content = content[parent]
     value = content.pop(key)
-    if meant and meant not in content:
-        content[meant] = value
+    if likely_key and likely_key not in content:
+        content[likely_key] = value
         depth = len(place)
         document.lines |= {
-            (*parents, meant, *below[depth:]): line
+            (*parents, likely_key, *below[depth:]): line
             for below, line in document.lines.items()
             if below[:depth] == place
         }

@@ -1,4 +1,4 @@
-"""The shape of a playbook. `turns.core.lint` checks that its parts refer to each other rightly."""
+"""The schema of a playbook. `turns.core.lint` checks the references between its parts."""
 
 from datetime import timedelta
 from decimal import Decimal
@@ -43,7 +43,7 @@ class Task(Section):
     steps: Annotated[tuple[TaskEntry, ...], Field(min_length=1)]
 
     @model_validator(mode="after")
-    def _has_one_way_in(self) -> Self:
+    def _check_how_it_starts(self) -> Self:
         if ("examples" in self.model_fields_set) == bool(self.compensates):
             raise ValueError("a task has either `examples`, by which customers ask for it, or `compensates`")
         return self

@@ -9,7 +9,7 @@ from pydantic_core import core_schema
 from turns.core.playbook.model import Playbook
 
 
-class _AsWritten(GenerateJsonSchema):
+class _InputSchemaGenerator(GenerateJsonSchema):
     """Describes what an author may type, which is more than what the loaded playbook holds."""
 
     def function_before_schema(self, schema: core_schema.BeforeValidatorFunctionSchema) -> JsonSchemaValue:
@@ -40,8 +40,8 @@ class _AsWritten(GenerateJsonSchema):
 
 def playbook_schema() -> dict[str, Any]:
     return {
-        "$schema": _AsWritten.schema_dialect,
-        **Playbook.model_json_schema(schema_generator=_AsWritten),
+        "$schema": _InputSchemaGenerator.schema_dialect,
+        **Playbook.model_json_schema(schema_generator=_InputSchemaGenerator),
         "title": "Warrant playbook",
         "description": "Slots, tools, tasks and wording. `warrant playbook check` also checks their meaning.",
     }

@@ -1,4 +1,4 @@
-"""Pydantic's complaints about a playbook's shape, put in its author's terms."""
+"""Rewrite pydantic's validation errors for a playbook's author."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 from pydantic import BaseModel, Tag
 from pydantic_core import ErrorDetails
 
-from turns.core.playbook.errors import MAX_MISTAKES, Flaw, Place, closest, did_you_mean, quoted
+from turns.core.playbook.errors import MAX_MISTAKES, KeyPath, Problem, closest, did_you_mean, quoted
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import STEP_KEYS
 
@@ -34,13 +34,13 @@ _VALUES = {
 
 @dataclass(frozen=True)
 class SchemaError:
-    flaw: Flaw
-    # The last key of the flaw's place is unknown, and `meant` is the likely one, if any.
-    stray: bool = False
-    meant: str | None = None
+    problem: Problem
+    # The last key of the problem's place is unknown, and `likely_key` is the closest known one, if any.
+    is_unknown_key: bool = False
+    likely_key: str | None = None
 
 
-def misfits(errors: list[ErrorDetails], content: Any) -> Iterator[SchemaError]:
+def explain_errors(errors: list[ErrorDetails], content: Any) -> Iterator[SchemaError]:
     # Where two steps have run together, every key of the second is unknown to the first.
     joined = {error["loc"][:-1] for error in errors if _is_second_step(error)}
     for error in errors[: MAX_MISTAKES * 2]:
@@ -49,7 +49,7 @@ def misfits(errors: list[ErrorDetails], content: Any) -> Iterator[SchemaError]:
         # A list whose entries were refused is also reported as too short.
         if error["type"] == "too_short" and len(error["input"]) >= error["ctx"]["min_length"]:
             continue
-        if found := _follow(error["loc"], content):
+        if found := _locate(error["loc"], content):
             yield _explain(error, *found)
 
 
@@ -58,11 +58,11 @@ def _is_second_step(error: ErrorDetails) -> bool:
     return error["type"] == "extra_forbidden" and len(STEP_KEYS.keys() & last_two) == 2
 
 
-def _follow(location: Place, content: Any) -> tuple[Place, list[str]] | None:
-    """Where an error is in the file, and the keys still free there. None for a union's wrong branch."""
+def _locate(location: KeyPath, content: Any) -> tuple[KeyPath, list[str]] | None:
+    """Where an error is in the file, and the keys not yet used there. None for a union's wrong branch."""
     kind: Any = Playbook
-    place: Place = ()
-    free: list[str] = []
+    place: KeyPath = ()
+    unused_keys: list[str] = []
     for part in location:
         branches = _branches(kind)
         if len(branches) > 1:
@@ -75,7 +75,7 @@ def _follow(location: Place, content: Any) -> tuple[Place, list[str]] | None:
         [kind] = branches.values()
         if _is_section(kind):
             fields = {field.alias or name: field.annotation for name, field in kind.model_fields.items()}
-            free = [key for key in fields if key not in content]
+            unused_keys = [key for key in fields if key not in content]
             kind = fields.get(part)
         else:
             kind = next((argument for argument in reversed(get_args(kind)) if argument is not ...), None)
@@ -84,7 +84,7 @@ def _follow(location: Place, content: Any) -> tuple[Place, list[str]] | None:
             content = content.get(part)
         elif isinstance(content, list) and isinstance(part, int):
             content = content[part]
-    return place, free
+    return place, unused_keys
 
 
 def _branches(kind: Any) -> dict[str, Any]:
@@ -102,25 +102,27 @@ def _is_section(kind: Any) -> bool:
     return get_origin(kind) is None and isinstance(kind, type) and issubclass(kind, BaseModel)
 
 
-def _explain(error: ErrorDetails, place: Place, free: list[str]) -> SchemaError:
+def _explain(error: ErrorDetails, place: KeyPath, unused_keys: list[str]) -> SchemaError:
     key = next((part for part in reversed(place) if isinstance(part, str)), None)
     if _is_second_step(error):
-        return SchemaError(Flaw(place, "this step has two kinds", "Start each step with a dash of its own."))
+        return SchemaError(
+            Problem(place, "this step has two kinds", "Start each step with a dash of its own.")
+        )
     if error["type"] == "extra_forbidden":
-        return _stray(place, free, is_bare=error["input"] is None)
+        return _unknown_key(place, unused_keys, is_bare=error["input"] is None)
     if error["type"] in ("union_tag_not_found", "union_tag_invalid"):
         return _not_a_step(place, error["input"])
     subject = quoted(key) if key else "a playbook"
     if error["type"] == "value_error" and isinstance(error["input"], dict | list):
-        return SchemaError(_section_flaw(place, subject, str(error["ctx"]["error"])))
-    return SchemaError(Flaw(place, *_complaint(error, subject)))
+        return SchemaError(_section_problem(place, subject, str(error["ctx"]["error"])))
+    return SchemaError(Problem(place, *_describe_error(error, subject)))
 
 
-def _section_flaw(place: Place, subject: str, message: str) -> Flaw:
+def _section_problem(place: KeyPath, subject: str, message: str) -> Problem:
     """A check across a section's keys may begin its message with the keys that it means."""
     if inner := _INNER_KEYS.match(message):
         place, subject, message = (*place, *inner[1].split(".")), quoted(inner[1]), message[inner.end() :]
-    return Flaw(place, f"{subject} is not valid", _sentence(message))
+    return Problem(place, f"{subject} is not valid", _sentence(message))
 
 
 def _sentence(message: str) -> str:
@@ -128,31 +130,35 @@ def _sentence(message: str) -> str:
     return f"{line[:1].upper()}{line[1:]}."
 
 
-def _stray(place: Place, free: list[str], is_bare: bool = False) -> SchemaError:
+def _unknown_key(place: KeyPath, unused_keys: list[str], is_bare: bool = False) -> SchemaError:
     key = str(place[-1])
-    if is_bare and not closest(key, free):
+    if is_bare and not closest(key, unused_keys):
         suggestion = "Remove it. If it is the rest of a text with a comma, put that text in quotes."
     else:
-        suggestion = did_you_mean(key, free, "Otherwise remove it." if 0 < len(free) <= 12 else "Remove it.")
+        suggestion = did_you_mean(
+            key, unused_keys, "Otherwise remove it." if 0 < len(unused_keys) <= 12 else "Remove it."
+        )
     return SchemaError(
-        Flaw(place, f"unknown key {quoted(key)}", suggestion), stray=True, meant=closest(key, free)
+        Problem(place, f"unknown key {quoted(key)}", suggestion),
+        is_unknown_key=True,
+        likely_key=closest(key, unused_keys),
     )
 
 
-def _not_a_step(place: Place, step: object) -> SchemaError:
+def _not_a_step(place: KeyPath, step: object) -> SchemaError:
     keys = list(step) if isinstance(step, dict) else []
     if "do" in keys:
         return SchemaError(
-            Flaw(place, "a routine cannot use another routine", "Put both `do` steps in the task.")
+            Problem(place, "a routine cannot use another routine", "Put both `do` steps in the task.")
         )
     for key in keys:
         if closest(key, STEP_KEYS):
-            return _stray((*place, key), list(STEP_KEYS))
+            return _unknown_key((*place, key), list(STEP_KEYS))
     what = f"{quoted(keys[0])} is not a kind of step" if keys else "this is not a step"
-    return SchemaError(Flaw(place, what, f"Give it one of the keys {', '.join(map(quoted, STEP_KEYS))}."))
+    return SchemaError(Problem(place, what, f"Give it one of the keys {', '.join(map(quoted, STEP_KEYS))}."))
 
 
-def _complaint(error: ErrorDetails, subject: str) -> tuple[str, str]:
+def _describe_error(error: ErrorDetails, subject: str) -> tuple[str, str]:
     kind, value, context = error["type"], error["input"], error.get("ctx", {})
     if kind == "missing":
         return f"{subject} is missing", "Add it here."

@@ -23,9 +23,9 @@ from turns.core.values.mentions import Mention, find_mentions
 from turns.core.values.numerals import plain
 from turns.core.values.text import fold, narrow
 
-LONGEST_TEXT = 500
-LONGEST_NAME = 80  # of a place or an id
-MOST_DIGITS = 15
+MAX_TEXT_LENGTH = 500
+MAX_NAME_LENGTH = 80  # of a place or an id
+MAX_DIGITS = 15
 MAX_PICKS = 500
 
 _NOUNS = {
@@ -56,10 +56,10 @@ def parse_value(slot: Slot, raw: Value, playbook: Playbook, today: date) -> Valu
         return _picks(slot, raw)
     if slot.type == "name":
         return _name(raw)
-    written = _written(raw)
+    written = _as_text(raw)
     if slot.type in _NOUNS:
         return mention_value(slot, _only_mention(slot, written, playbook, today), written, playbook)
-    return _READERS[slot.type](slot, written)
+    return _PARSERS[slot.type](slot, written)
 
 
 def mention_value(slot: Slot, mention: Mention, text: str, playbook: Playbook) -> str:
@@ -107,14 +107,14 @@ def id_pattern(pattern: str | None) -> Any:
     return re2.compile(pattern or _ANY_ID, options)
 
 
-def _written(raw: Value) -> str:
+def _as_text(raw: Value) -> str:
     if isinstance(raw, bool) or not isinstance(raw, str | int | float):
         raise BadValue("The value must be a text or a number.")
     written = format(Decimal(str(raw)), "f") if isinstance(raw, float) else str(raw).strip()
     if not written:
         raise BadValue("The value is empty.")
-    if len(written) > LONGEST_TEXT:
-        raise BadValue(f"A value can have at most {LONGEST_TEXT} characters.", Doubt.OUT_OF_RANGE)
+    if len(written) > MAX_TEXT_LENGTH:
+        raise BadValue(f"A value can have at most {MAX_TEXT_LENGTH} characters.", Doubt.OUT_OF_RANGE)
     if _CONTROL.search(written):
         raise BadValue("The value contains a control character.")
     return written
@@ -150,8 +150,8 @@ def _in_range(slot: Slot, number: Decimal) -> Decimal:
         raise BadValue(f"The value must be at least {plain(slot.min)}.", Doubt.OUT_OF_RANGE)
     if slot.max is not None and number > slot.max:
         raise BadValue(f"The value must be at most {plain(slot.max)}.", Doubt.OUT_OF_RANGE)
-    if number.adjusted() >= MOST_DIGITS:
-        raise BadValue(f"A number can have at most {MOST_DIGITS} digits.", Doubt.OUT_OF_RANGE)
+    if number.adjusted() >= MAX_DIGITS:
+        raise BadValue(f"A number can have at most {MAX_DIGITS} digits.", Doubt.OUT_OF_RANGE)
     return number
 
 
@@ -174,7 +174,7 @@ def _id(slot: Slot, written: str) -> str:
     if fold(code).startswith(fold(slot.prefix)):
         code = code[len(slot.prefix) :].lstrip()
     for spelling in (code, re.sub("[ -]", "", code)):
-        if len(spelling) <= LONGEST_NAME and id_pattern(slot.pattern).fullmatch(spelling):
+        if len(spelling) <= MAX_NAME_LENGTH and id_pattern(slot.pattern).fullmatch(spelling):
             cased = {"upper": spelling.upper(), "lower": spelling.lower(), "keep": spelling}
             return slot.prefix + cased[slot.case]
     raise BadValue(f"That does not have the form of the {slot.label}.")
@@ -190,8 +190,8 @@ def _choice(slot: Slot, written: str) -> str:
 
 
 def _place(slot: Slot, written: str) -> str:
-    if len(written) > LONGEST_NAME or not any(character.isalpha() for character in written):
-        raise BadValue(f"A place is a name of at most {LONGEST_NAME} characters.")
+    if len(written) > MAX_NAME_LENGTH or not any(character.isalpha() for character in written):
+        raise BadValue(f"A place is a name of at most {MAX_NAME_LENGTH} characters.")
     return " ".join(written.split())
 
 
@@ -204,7 +204,7 @@ def _address(slot: Slot, written: str) -> Value:
 
 
 def _address_fields(raw: dict[str, Value]) -> Value:
-    fields = {name: narrow(_written(field)) for name, field in raw.items() if field not in (None, "")}
+    fields = {name: narrow(_as_text(field)) for name, field in raw.items() if field not in (None, "")}
     try:
         return {**address_from_fields(fields)}
     except ValueError as error:
@@ -214,8 +214,8 @@ def _address_fields(raw: dict[str, Value]) -> Value:
 def _name(raw: Value) -> Value:
     try:
         if isinstance(raw, dict):
-            return {**name_from_fields({name: narrow(_written(field)) for name, field in raw.items()})}
-        return {**name_from_line(narrow(_written(raw)))}
+            return {**name_from_fields({name: narrow(_as_text(field)) for name, field in raw.items()})}
+        return {**name_from_line(narrow(_as_text(raw)))}
     except ValueError as error:
         raise BadValue(str(error)) from None
 
@@ -233,12 +233,12 @@ def _picks(slot: Slot, raw: Value) -> Value:
 
 def _pick(raw: Value, nested: bool = False) -> dict[str, Value]:
     fields = raw if isinstance(raw, dict) else {"id": raw}
-    key = _written(fields.get("id"))
-    pick: dict[str, Value] = {"id": key, "label": _written(fields.get("label", key))}
+    key = _as_text(fields.get("id"))
+    pick: dict[str, Value] = {"id": key, "label": _as_text(fields.get("label", key))}
     return pick | ({"for": _pick(fields["for"], True)} if "for" in fields and not nested else {})
 
 
-_READERS: dict[str, Callable[[Slot, str], Value]] = {
+_PARSERS: dict[str, Callable[[Slot, str], Value]] = {
     "text": lambda slot, written: written,
     "id": _id,
     "choice": _choice,

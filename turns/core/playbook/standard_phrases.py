@@ -1,4 +1,4 @@
-"""What every assistant must be able to say, whatever its business. A playbook may reword any of it."""
+"""The standard phrases that every playbook has, and may override."""
 
 from functools import cache
 from importlib.resources import files

@@ -41,7 +41,7 @@ class Lookup(Call):
     failure: Wording | None = None
     ask_again: Names = ()
     for_each: Text | None = None  # an expression for a list; `each` is then one of its entries
-    identifies: bool = False  # its success settles whose conversation this is
+    identifies: bool = False  # its success identifies the customer
     reread: bool = True  # just before a write, since the answer can go stale
 
 
@@ -69,7 +69,7 @@ class ApprovalRule(Section):
     when: Text
     why: Text
     approvers: Annotated[int, Field(ge=1, le=5)] = 1
-    role: Literal["support", "supervisor"] = "support"  # the least that each approver must be
+    role: Literal["support", "supervisor"] = "support"  # the minimum role of each approver
     expires: Annotated[Duration, Field(le=timedelta(days=90))] = timedelta(hours=24)
 
 
@@ -79,7 +79,7 @@ class Change(Call):
     resource: Text  # a template naming what is changed: "order {order_id}"
     success: Wording
     failure: Wording | None = None
-    amount: Text | None = None  # an expression for the money at stake
+    amount: Text | None = None  # an expression for the amount of money moved
     approval: dict[Code, ApprovalRule] = {}
     identity: Literal["typed", "vouched"] = "typed"
     editable: Names = ()  # slots that an approver may change

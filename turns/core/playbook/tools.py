@@ -24,7 +24,7 @@ class Tool(Section):
     arguments: dict[Name, Parameter] = {}
     does: Names = ()  # what its receipt may be said to prove, besides its own name
     deduplicates: bool = False
-    remembers: Duration = timedelta(hours=24)  # how long the other side knows a key
+    remembers: Duration = timedelta(hours=24)  # how long the API remembers an idempotency key
     http: Http = Http()
 
     @property
@@ -32,7 +32,7 @@ class Tool(Section):
         return self.effect == "write" and (self.http.has_receipts or self.http.lookup is not None)
 
     @model_validator(mode="after")
-    def _description_fits(self) -> Self:
+    def _check_http(self) -> Self:
         types = {name: parameter.type for name, parameter in self.arguments.items()}
         optional = [name for name, parameter in self.arguments.items() if parameter.optional]
         write = self.effect == "write"

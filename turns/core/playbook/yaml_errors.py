@@ -1,12 +1,12 @@
-"""The YAML parser says what it expected. An author needs to hear what they did."""
+"""Explain YAML syntax errors by their likely cause."""
 
 import re
 
 from ruamel.yaml.error import MarkedYAMLError
 
 _ODD_SPACE = re.compile(r"[ -]*(?:\w+:)?[\u00a0\u3000]")
-# What the line looks like, what is wrong, and the fix. The first that fits is told.
-_SLIPS = (
+# What the line looks like, what is wrong, and the fix. The first match is reported.
+_COMMON_ERRORS = (
     ("^```", "this is a Markdown code fence", "Remove it, and the one at the end."),
     (r"^[ -]*\w+：", "this key ends in a full-width colon", "Write `:` and a space."),
     (
@@ -42,7 +42,7 @@ def explain_syntax(error: MarkedYAMLError, lines: list[str]) -> tuple[int, str, 
     if "escape" in (error.problem or ""):
         suggestion = "Use single quotes round a text with backslashes."
         return number, "a backslash in double quotes starts an escape", suggestion
-    for pattern, what, suggestion in _SLIPS:
+    for pattern, what, suggestion in _COMMON_ERRORS:
         if re.search(pattern, line):
             return number, what, suggestion
     what = f"this is not valid YAML: {error.problem}"

@@ -1,1 +1,1 @@
-"""Words a reply from its parts and their facts, and from nothing else."""
+"""Render a reply from its parts and their facts only."""

@@ -5,7 +5,7 @@ from turns.core.values.text import sentences
 
 
 def compose(draft: Draft, language: Language) -> tuple[str, tuple[Sentence, ...]]:
-    """Join a draft's passages into one message, keeping which part each sentence speaks for."""
+    """Join a draft's passages into one message, and record the part of each sentence."""
     text = ""
     found: list[Sentence] = []
     for index, passage in enumerate(draft.passages):

@@ -14,7 +14,7 @@ def render(parts: tuple[Part, ...], voice: Voice, seconds: float = 0) -> Draft:
 
 
 def fill(template: str, facts: Iterable[Fact]) -> Passage:
-    """Put facts into a template in one sweep, so that braces inside a value stay text."""
+    """Fill a template in one pass, so that braces inside a value stay text."""
     by_key = {fact.key: fact for fact in facts}
     text, done, quotations = "", 0, []
     for match in PLACEHOLDER.finditer(template):

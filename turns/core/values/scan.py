@@ -9,7 +9,7 @@ from turns.core.contracts.base import Language, Span
 
 Kind = Literal["money", "number", "date", "time", "phone", "email", "id"]
 
-TAKEN = "\ufffc"  # stands in for each character that an earlier parser or rule used
+TAKEN = "\ufffc"  # replaces each character that an earlier parser or rule used
 
 # A value neither starts nor ends inside a word, a code or a longer number. "9am-5pm" is not a code.
 START = r"(?<![a-z0-9_#])(?<!\d\.)(?:(?<![a-z]-)|(?<=[ap]m-))"

@@ -94,7 +94,7 @@ def _conflicting_slots(signals: list[Signal]) -> set[str | None]:
 
 
 def _overlaps(event: EventCandidate, other: EventCandidate, quotes: dict[str, str]) -> bool:
-    """Whether the two speak to the same point, in agreement or not."""
+    """Whether the two are about the same point, in agreement or not."""
     kinds = {event.kind, other.kind}
     if event.subject == other.subject and (len(kinds) == 1 or kinds <= _ABOUT_A_SLOT):
         return True

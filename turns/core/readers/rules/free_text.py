@@ -4,13 +4,13 @@ import re
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import Doubt, SignalKind
-from turns.core.playbook.slot_values import LONGEST_TEXT
+from turns.core.playbook.slot_values import MAX_TEXT_LENGTH
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.values.scan import TAKEN, pattern
 from turns.core.values.stems import STOP_WORDS
 from turns.core.values.utterances import is_question, is_substantial, is_yes_or_no
 
-_MOST_TRIED = 12
+_MAX_TRIED = 12
 _FRAME = pattern(
     r"\ufffc*+ ?(?:(?:i|we)(?:'d| would|'m| am|'re| are)? (?:like|want|need|prefer|think|looking for"
     r"|interested in)"
@@ -50,7 +50,7 @@ def read_free_text(message: MessageScan) -> None:
             span = _answer(message)
         if span and message.playbook.slots[slot].label.lower().endswith("name"):
             span = _name_in(message, span)
-        if span and span[1] - span[0] > LONGEST_TEXT:
+        if span and span[1] - span[0] > MAX_TEXT_LENGTH:
             message.claim(Doubt.OUT_OF_RANGE, span, slot)
         elif span:
             message.claim(SignalKind.INFORM, span, slot, message.text[slice(*span)])
@@ -61,7 +61,7 @@ def _answer(message: MessageScan) -> Span | None:
     offer = _ON_OFFER.fullmatch(message.rest)
     if offer and message.is_free(offer.span()) and is_substantial(offer["thing"]):
         return offer.span("thing")
-    for opening, _ in message.clauses[:_MOST_TRIED]:
+    for opening, _ in message.clauses[:_MAX_TRIED]:
         frame = _FRAME.match(message.rest, opening)
         if span := _words_from(message, frame.end() if frame else opening):
             closing = _CLOSING.search(message.folded, max(span[0], span[1] - 30), span[1])
@@ -80,7 +80,7 @@ def _name_in(message: MessageScan, span: Span) -> Span | None:
 
 def _after_cue(message: MessageScan, slot: str) -> Span | None:
     words = message.vocabulary.slots[slot]
-    cues = list(words.cue.finditer(message.folded))[:_MOST_TRIED]
+    cues = list(words.cue.finditer(message.folded))[:_MAX_TRIED]
     # A passing "I need…" must not overwrite what was given, so a second value has to be announced.
     announced = (
         message.found(SignalKind.AMEND)

@@ -93,7 +93,7 @@ def _is_about_something_else(message: MessageScan, end: int) -> bool:
 
 
 def read_change_of_mind(message: MessageScan) -> None:
-    """A change of mind withdraws the request in hand, unless it is the reason that was asked for."""
+    """A change of mind withdraws the current request, unless it is the reason that was asked for."""
     match = _CHANGED_MIND.search(message.folded)
     if not match or not message.current_request or message.negates(match.span()):
         return

@@ -19,7 +19,7 @@ _INTENTS = (SignalKind.START, SignalKind.WITHDRAW, SignalKind.QUESTION, SignalKi
 _DROP = r"\b(?:cancel|forget(?: about)?|drop|scrap|skip|stop|withdraw|undo|never ?mind|hold off on)"
 _DROPS_NEXT = pattern(rf"{_DROP} (?:the|my|that|this) $|(?:取消|撤销|撤回|放弃)(?:这个|那个|我的|刚才的)?$")
 _DROPPED = pattern(r"(?:就|先)?(?:算了|不[用要办]了|取消)| (?:is not|isn'?t) (?:needed|necessary)")
-_DROPS_IN_HAND = pattern(
+_DROPS_CURRENT = pattern(
     r"\b(?P<verb>cancel|stop|drop|scrap|withdraw|undo)"
     r"(?: (?P<object>it|that|this|(?:the|my|that|this) request))?"
     r"(?=(?: (?:please|pls|then|now|thanks))* ?(?:[.,!;]|$)| (?:and|i)\b)"
@@ -196,11 +196,11 @@ def _only_talks_about(message: MessageScan, match: Match, own: list[Word]) -> bo
 
 
 def _read_dropping(message: MessageScan) -> None:
-    """ "Cancel that" ends the request in hand, unless cancelling is what that request is for."""
+    """ "Cancel that" ends the current request, unless cancelling is what that request is for."""
     if not message.current_request:
         return
     own = {each.terms for each in message.vocabulary.tasks if each.subject == message.current_request.task}
-    for match in _DROPS_IN_HAND.finditer(message.rest):
+    for match in _DROPS_CURRENT.finditer(message.rest):
         if message.negates(match.span()) or _HYPOTHETICAL.search(message.before(match.start())):
             continue
         verb, loose = (stem(match["verb"] or match["han"]),), match["object"] in (None, "it")
@@ -221,7 +221,7 @@ _INSTEAD = pattern(r"\binstead\b(?! of)|\brather\b(?! than| not)|改成|改为|�
 
 
 def _read_replacement(message: MessageScan) -> None:
-    """A new task "instead" withdraws the one in hand."""
+    """A new task "instead" withdraws the current one."""
     current_request = message.current_request
     started = message.found(SignalKind.START)
     if not current_request or any(each.subject == current_request.task for each in started):

@@ -42,12 +42,12 @@ def read_yes_or_no(message: MessageScan) -> None:
         no
         and not _PAUSE.fullmatch(no[0])
         and all(each.kind is SignalKind.GREET for each in message.findings)
-        and _stands_alone(message, no.span())
+        and _is_own_clause(message, no.span())
     ):
         _answer_no(message, no.span())
 
 
-def _stands_alone(message: MessageScan, no: Span) -> bool:
+def _is_own_clause(message: MessageScan, no: Span) -> bool:
     """With no summary to answer, a no inside a longer clause is about something else."""
     return is_yes_or_no(message.before(no[0]) + " " + message.after(no[1]))
 
@@ -127,7 +127,7 @@ def _repeats(message: MessageScan, finding: SpanFinding) -> bool:
 
 
 def _is_new(message: MessageScan) -> bool:
-    """Whether the task in hand is being asked for once more, on something else."""
+    """Whether the current task is being asked for once more, on something else."""
     # The qualifiers are read just before yes and no, so they are the last findings.
     return any(each.kind is SignalKind.ANOTHER for each in message.findings[-2:])
 

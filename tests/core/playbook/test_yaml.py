@@ -117,7 +117,7 @@ def test_parsing_alone_refuses_a_repeated_or_misspelt_key():
 
 @settings(max_examples=150, deadline=None, derandomize=True, database=None)
 @given(st.integers(0, len(WORKSHOP)), st.integers(0, 30), st.text("{}[]:,-#&*!?|>'\"\\%\t\n a1", max_size=4))
-def test_any_slip_of_the_hand_gives_a_playbook_or_mistakes_on_real_lines(start, length, typed):
+def test_any_typo_gives_a_playbook_or_mistakes_on_real_lines(start, length, typed):
     source = WORKSHOP[:start] + typed + WORKSHOP[start + length :]
     found = ()
     try:

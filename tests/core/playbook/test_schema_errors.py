@@ -35,7 +35,7 @@ from turns.core.playbook.schema import playbook_schema
         ("effect: read", "http: {method: DELETE}\n    effect: read", "DELETE changes things"),
     ],
 )
-def test_one_slip_is_one_mistake_at_its_line(old, new, saying):
+def test_a_schema_error_is_one_mistake_at_its_line(old, new, saying):
     assert_reported(edited(old, new), new.split("\n")[0], saying)
 
 
@@ -56,7 +56,7 @@ def test_a_misspelt_key_does_not_hide_the_mistakes_under_it():
     ]
 
 
-def test_the_list_of_mistakes_has_an_end():
+def test_the_number_of_mistakes_is_limited():
     assert len(mistakes(WORKSHOP + "".join(f"k{number}: 1\n" for number in range(500)))) == 100
 
 

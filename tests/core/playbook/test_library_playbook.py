@@ -83,7 +83,7 @@ def test_the_lookup_that_identifies_is_read_again_before_a_write(visit):
     assert (LAPSED in visit.say("yes"), visit.writes) == (True, [])
 
 
-def test_a_gate_that_names_a_deed_is_told_how_to_say_it():
+def test_a_refusal_that_names_an_action_gets_a_suggested_wording():
     deed = "Sorry, your membership was cancelled."
     assert_reported(edited(LAPSED, deed, source=SOURCE), deed, 'say that it "already" happened')
     checked(edited(LAPSED, "Sorry, your membership was already cancelled.", source=SOURCE))
