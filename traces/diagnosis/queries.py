@@ -1,7 +1,6 @@
 """Fetches every input that had a hand in one sentence, in a fixed number of queries."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 
 from django.db.models import Min, Q
 
@@ -43,13 +42,16 @@ class Worked:
 
     def context(self, events: int) -> TurnContext:
         """What a stage was given once this many of the stored events had been added."""
-        # The engine's clock is not stored. It was read before the stages ran, and the commit's after.
-        took = self.stages.understand_microseconds + sum(each.microseconds for each in self.stages.passes)
-        took += sum(each.render_microseconds + each.validate_microseconds for each in self.stages.tries)
-        now = max(self.arrival.accepted_at, self.trace.created_at - timedelta(microseconds=took))
-        state = fold(self.base, self.events[:events])
+        looks = [event.look for event in self.events[:events] if isinstance(event, e.Look)]
+        newer = looks[-1].newer_playbook if looks else None
         return TurnContext(
-            state, self.playbook, self.observations, now, self.arrival.number, self.stages.identity_check
+            fold(self.base, self.events[:events]),
+            self.playbook,
+            self.observations,
+            self.stages.planned_at or self.trace.created_at,
+            self.arrival.number,
+            self.stages.identity_check,
+            newer_playbook=playbook_of(newer) if newer else None,
         )
 
 
