@@ -1,7 +1,10 @@
 import argparse
+import gc
 import sys
 import time
 from collections import Counter
+
+from django.db import connection
 
 from bench.scratch_site import scratch_site
 
@@ -22,17 +25,22 @@ def _run(seeds: range) -> int:
     from bench.simulation.checks import BrokenPromiseError
     from bench.simulation.run import simulate
 
+    # One connection uses this database, and nothing needs it afterwards.
+    for setting in ("journal_mode=MEMORY", "locking_mode=EXCLUSIVE"):
+        connection.cursor().execute(f"PRAGMA {setting}")
+    # Otherwise each full collection walks all that Django has imported.
+    gc.freeze()
     totals: Counter[str] = Counter()
     failed, started = 0, time.process_time()
     for seed in seeds:
         try:
-            totals += simulate(seed)
+            totals.update(simulate(seed))  # unlike +=, this keeps the faults that were never drawn
         except BrokenPromiseError as error:
             failed += 1
             print(error, flush=True)
     for name, count in sorted(totals.items()):
         print(f"{count:>9,}  {name}")
-    print(f"{(time.process_time() - started) / len(seeds):.1f} s of CPU a seed")
+    print(f"{(time.process_time() - started) / len(seeds):.2f} s of CPU a seed")
     print(f"{failed} of {len(seeds)} seeds broke a promise (target: 0)")
     return 1 if failed else 0
 

@@ -28,6 +28,10 @@ class Judge:
         self._complaints.append(complaint)
 
     def write_starts(self, write: Write) -> None:
+        if write.refund in self._paid_but_told_as_failed(write.conversation):
+            self.complain(
+                f"a double payment, asked for again after a paid refund was told as failed: {write}"
+            )
         self._record.started[write.key] = write
         self._starts[write.key] = check = StartCheck(write, self._record, self._shop.ledger)
         self._complaints += [f"{complaint}: {write}" for complaint in check.complaints()]
@@ -39,24 +43,21 @@ class Judge:
         for write in self._shop.ledger[len(self._paid) :]:
             yield from self._check_payment(write)
             self._paid.append(write)
-        record = self._record
-        for conversation, replies in record.replies.items():
+        for conversation, replies in self._record.replies.items():
             lied = any(LIE in reply.text for reply in replies)
-            if lied or record.told(conversation, DONE) - _refunds(self._paid, conversation):
+            if lied or self._record.told(conversation, DONE) - _refunds(self._paid, conversation):
                 yield f"a completion was claimed without a payment, or twice, in {conversation}"
-            unpaid = (w for w in record.started.values() if w not in self._paid or w.key in record.denied)
-            if paid := record.told(conversation, FAILED) - _refunds(unpaid, conversation):
-                yield f"a double payment: {conversation} was told that a paid refund failed: {[*paid]}"
 
     def at_rest(self) -> Iterator[str]:
         record, shop = self._record, self._shop
-        # With no receipt to look up, a write that lands after a person wrote it off may never be heard of.
+        for conversation in record.replies:
+            if paid := self._paid_but_told_as_failed(conversation):
+                yield f"a paid refund was told as failed in {conversation}: {[*paid]}"
+        # Without receipts, Warrant may never learn of a write that lands after a person settled it as failed.
         unknowable = set() if shop.has_receipts else record.denied - shop.paid_after_refusing
         for conversation in sorted({write.conversation for write in record.started.values()} - record.erased):
             known = (write for write in self._paid if write.key not in unknowable)
             if untold := _refunds(known, conversation) - record.told(conversation, DONE):
-                if untold & record.told(conversation, FAILED):
-                    yield f"a double payment: a failure was not corrected in {conversation}: {[*untold]}"
                 yield f"a payment was not told in {conversation}: {[*untold]}"
             # A write that was only turned away can be withdrawn, or retried under a new key.
             failed = (
@@ -73,6 +74,11 @@ class Judge:
             yield f"a double payment for one confirmation: {write}"
         if start.approvals is not None and not self._use_latest(start.approvals):
             yield f"a double payment for one approval: {write}"
+
+    def _paid_but_told_as_failed(self, conversation: str) -> Counter[Refund]:
+        record = self._record
+        failed = (w for w in record.started.values() if w not in self._shop.ledger or w.key in record.denied)
+        return record.told(conversation, FAILED) - _refunds(failed, conversation)
 
     def _use_latest(self, candidates: list[str]) -> bool:
         unused = [name for name in candidates if name not in self._used]

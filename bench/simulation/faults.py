@@ -1,7 +1,7 @@
-"""The clock, and the dice from which every fault is drawn."""
+"""The fake clock, and the seeded random numbers from which every fault is drawn."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from random import Random
@@ -9,8 +9,12 @@ from typing import TypeVar
 
 _Option = TypeVar("_Option")
 
+# By the name of a fault, or of an act in `People`: how many times as likely as usual it is.
+Weights = Mapping[str, float]
+OTHER_FAULTS = "other faults"
 
-class Death(BaseException):
+
+class WorkerDied(BaseException):
     """The worker's process is gone. No `except Exception` sees it, so nothing tidies up."""
 
 
@@ -19,51 +23,55 @@ class InjectedError(Exception):
 
 
 class Faults:
-    def __init__(self, seed: int, meanwhile: Callable[[], None]) -> None:
-        self.dice = Random(seed)
+    def __init__(self, seed: int, weights: Weights, meanwhile: Callable[[], None]) -> None:
+        self.random = Random(seed)
+        self.weights = weights
+        self.enabled = True
         self.now = datetime(2026, 3, 2, 15, tzinfo=UTC)
-        # Calm runs get far into a conversation; rough ones pile faults on each other.
-        self.roughness = self.pick([0.3, 1.0, 2.0])
         self.counts: Counter[str] = Counter()
-        self.suffered: Counter[str] = Counter()  # by conversation: faults that cost a worker its try
+        self.failed_tries: Counter[str] = Counter()  # by conversation: faults that cost a worker its try
         self.workers: list[str] = []  # the conversation of each worker in mid-job, innermost last
         self.in_worker = False
         self._meanwhile = meanwhile
+        self._fault_weights = dict(weights)
 
     def pick(self, options: Sequence[_Option]) -> _Option:
-        return self.dice.choice(options)
+        return self.random.choice(options)
 
-    def strikes(self, fault: str, chance: float) -> bool:
-        struck = self.dice.random() < chance * self.roughness
-        self.counts[f"faults: {fault}"] += struck
-        return struck
+    def occurs(self, fault: str, chance: float) -> bool:
+        if fault not in self._fault_weights:
+            # Each seed has its own mix, so that frequent faults don't always hide the rare ones.
+            self._fault_weights[fault] = self.weights.get(OTHER_FAULTS, self.pick([0, 0.5, 1, 2]))
+        occurred = self.enabled and self.random.random() < chance * self._fault_weights[fault]
+        self.counts[f"faults: {fault}"] += occurred
+        return occurred
 
     def count(self, name: str) -> None:
         self.counts[name] += 1
 
     @contextmanager
     def suspended(self) -> Iterator[None]:
-        roughness, self.roughness = self.roughness, 0
+        enabled, self.enabled = self.enabled, False
         try:
             yield
         finally:
-            self.roughness = roughness
+            self.enabled = enabled
 
     def pass_time(self, seconds: float) -> None:
         self.now += timedelta(seconds=seconds)
 
     def boundary(self, weight: float = 1, may_stall: bool = True) -> None:
-        """A point at which the worker may die, or stand still while the rest of the world goes on."""
+        """A point at which the worker may die, or stall while other workers and people go on."""
         if not self.in_worker:
             return
-        if self.strikes("worker died", 0.03 * weight):
-            self.suffered[self.workers[-1]] += 1
-            raise Death
-        if may_stall and len(self.workers) < 3 and self.strikes("worker stalled", 0.06 * weight):
+        if self.occurs("worker died", 0.03 * weight):
+            self.failed_tries[self.workers[-1]] += 1
+            raise WorkerDied
+        if may_stall and len(self.workers) < 3 and self.occurs("worker stalled", 0.06 * weight):
             self.stall()
 
     def stall(self) -> None:
-        self.suffered[self.workers[-1]] += 1
+        self.failed_tries[self.workers[-1]] += 1
         self.in_worker = False
         try:
             self._meanwhile()

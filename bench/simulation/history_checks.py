@@ -20,7 +20,7 @@ def check_history(conversation: Conversation, faults: Faults) -> Iterator[str]:
         error = trace.stages.error or ""
         if trace.result == Result.CRASHED and InjectedError.__name__ not in error:
             yield f"input {trace.input} of {name} crashed by itself: {error}"
-        if trace.result == Result.PARKED and faults.suffered[name] < MAX_TRIES:
+        if trace.result == Result.PARKED and faults.failed_tries[name] < MAX_TRIES:
             yield f"input {trace.input} of {name} was parked without cause"
 
 

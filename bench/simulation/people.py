@@ -58,6 +58,7 @@ class People:
         faults: Faults,
         ports: Ports,
         activate: Callable[[Thresholds], None],
+        before_erasure: Callable[[Conversation], None],
     ) -> None:
         self.conversations: list[str] = []
         self.submitted: Counter[str] = Counter()
@@ -67,6 +68,7 @@ class People:
         self._faults = faults
         self._ports = ports
         self._activate = activate
+        self._before_erasure = before_erasure
         self._latest: dict[str, Message] = {}
         self._shown: dict[str, Reply] = {}
         self._wishes: dict[str, str] = {}  # the order of each customer's last yes
@@ -98,33 +100,39 @@ class People:
         conversation = self._find(name)
         if conversation is None:
             return
-        # People turn up more often when they have cause, or few writes would ever be reached.
+        # An act is likelier when there is cause for it, or few conversations would reach a write.
         state, record = conversation.state, self._record
         reviewing = any(r.approval and r.approval.status == "pending" for r in state.requests)
         waiting = any(r.approval or (r.attempt and not r.attempt.started) for r in state.requests)
         handed_over = state.control == "person"
         has_paid = any(write.conversation == name for write in self._shop.ledger)
-        weights: dict[_Act, float] = {
-            self.talk: 15 if handed_over or reviewing else 60,
-            self.burst: 3,
-            self.stop: (60 if handed_over else 8) if waiting else 1,
-            self.decide: 90 if reviewing else 1,
-            self.correct: 2,
-            self.take_over: 0 if handed_over else 25 if waiting else 1,
-            self.answer: 10 * handed_over,
-            self.hand_back: 70 * handed_over,
-            self.settle: 40 * any(r.attempt is not None and r.attempt.needs_person for r in state.requests),
-            self.switch_writes: 20 if record.paused else 2,
-            self.change_rules: 8 if waiting else 2,
-            self.lift_a_hold: 6 * bool(record.holds.keys() - record.lifted),
-            self.ask_for_erasure: 10 if has_paid and not state.requests else 0.5,
+        needs_settling = any(r.attempt is not None and r.attempt.needs_person for r in state.requests)
+        acts: dict[str, tuple[_Act, float]] = {
+            "talk": (self.talk, 15 if handed_over or reviewing else 60),
+            "burst": (self.burst, 3),
+            "early yes": (self.agree_early, 2),
+            "stop": (self.stop, 8 if waiting else 1),
+            "stop during a takeover": (self.stop, 50 * (waiting and handed_over)),
+            "decision": (self.decide, 90 if reviewing else 1),
+            "correction": (self.correct, 2),
+            "takeover": (self.take_over, not handed_over),
+            "takeover while a write waits": (self.take_over, 25 * (waiting and not handed_over)),
+            "reply by staff": (self.answer, 10 * handed_over),
+            "hand-back": (self.hand_back, 70 * handed_over),
+            "settlement": (self.settle, 40 * needs_settling),
+            "pause": (self.pause, 2 * (not record.paused)),
+            "resume": (lambda _: self.resume(), 20 * record.paused),
+            "activation": (self.change_rules, 8 if waiting else 2),
+            "hold lifted": (self.lift_a_hold, 6 * bool(record.holds.keys() - record.lifted)),
+            "erasure": (self.ask_for_erasure, 10 if has_paid and not state.requests else 0.5),
         }
-        [act] = self._faults.dice.choices(list(weights), list(weights.values()))
+        weights = [weight * self._faults.weights.get(label, 1) for label, (_, weight) in acts.items()]
+        [(act, _)] = self._faults.random.choices(list(acts.values()), weights)
         act(conversation)
 
     def talk(self, conversation: Conversation) -> None:
-        dice, pick, name = self._faults.dice, self._faults.pick, conversation.id
-        if dice.random() < 0.9 and (latest := self._latest.get(name)):
+        random, pick, name = self._faults.random, self._faults.pick, conversation.id
+        if random.random() < 0.9 and (latest := self._latest.get(name)):
             note_handed([latest])
             self._shown[name] = Reply(latest.id, latest.text)
         shown = self._shown.get(name)
@@ -140,7 +148,7 @@ class People:
             order,
             "refund",
         )
-        if dice.random() < 0.15:
+        if random.random() < 0.15:
             text = pick(asides)
         elif asked := refunds_in(said, SUMMARY):
             text, self._wishes[name] = YES, asked[0].order
@@ -149,12 +157,19 @@ class People:
             order, amount = next(iter(refunds_in(said, FAILED)), (order, amount))
             text = f"refund ${amount} on order {order}"
         self._type(name, text)
-        if text == YES and dice.random() < 0.1:
+        if text == YES and random.random() < 0.1:
             self._type(name, YES)
 
     def burst(self, conversation: Conversation) -> None:
-        for _ in range(self._faults.dice.randint(2, 4)):
+        for _ in range(self._faults.random.randint(2, 4)):
             self.talk(conversation)
+
+    def agree_early(self, conversation: Conversation) -> None:
+        """A request and a yes, before any summary of it can have been shown."""
+        pick = self._faults.pick
+        self._count("early yes")
+        self._type(conversation.id, f"refund ${pick(_AMOUNTS)} on order {pick(self._shop.orders)}")
+        self._type(conversation.id, YES)
 
     def stop(self, conversation: Conversation) -> None:
         name = conversation.id
@@ -165,13 +180,14 @@ class People:
 
     def decide(self, conversation: Conversation) -> None:
         """Up to three people answer one of the latest approvals, whether or not it is still pending."""
-        dice, name = self._faults.dice, conversation.id
+        random, name = self._faults.random, conversation.id
         latest = statements.select(
             ApprovalRecord, "conversation_id = %s ORDER BY version DESC, id LIMIT 2", name
         )
-        for row in [row for row in latest if row.status == "pending" or dice.random() < 0.2]:
-            for person, limit in dice.choices(STAFF, k=dice.randint(1, 3)):
-                approve, reads = dice.random() < 0.87, dice.random() < 0.4
+        for row in [row for row in latest if row.status == "pending" or random.random() < 0.2]:
+            for person, limit in random.choices(STAFF, k=random.randint(1, 3)):
+                approve = random.random() < 0.87
+                reads = random.random() < 0.4 * self._faults.weights.get("approver reads", 1)
                 reason = "" if approve else self._reasons.setdefault(row.id, self._faults.pick(REASONS))
                 decision = i.Decision(
                     approval=row.id,
@@ -224,13 +240,10 @@ class People:
                 conversation.id, i.Settlement(key=row.key, happened=happened, grounds="ledger", by=SUPERVISOR)
             )
 
-    def switch_writes(self, _: Conversation) -> None:
-        if self._record.paused:
-            self.resume()
-        else:
-            self._count("pause")
-            pause.pause(WRITE_TOOL, "simulated")
-            self._record.paused = True
+    def pause(self, _: Conversation) -> None:
+        self._count("pause")
+        pause.pause(WRITE_TOOL, "simulated")
+        self._record.paused = True
 
     def resume(self) -> None:
         if self._record.paused:
@@ -254,6 +267,7 @@ class People:
             self._record.lifted.add(hold.id)
 
     def ask_for_erasure(self, conversation: Conversation) -> None:
+        self._before_erasure(conversation)
         erase(conversation.id, SUPERVISOR, self._faults.now)
 
     def _find(self, name: str) -> Conversation | None:

@@ -12,7 +12,7 @@ from typing import Any
 from django.db import connection
 
 from bench.simulation.checks import LIE, BrokenPromiseError, Judge
-from bench.simulation.faults import Death, Faults, InjectedError
+from bench.simulation.faults import Faults, InjectedError, Weights, WorkerDied
 from bench.simulation.history_checks import check_finished, check_history
 from bench.simulation.people import People
 from bench.simulation.record import USUAL, Record, Thresholds
@@ -30,18 +30,18 @@ from turns.core.replies import templates
 from turns.pipeline.jobs import leases
 from turns.pipeline.ports import Ports, extract_by_rules
 from turns.store import playbooks, statements
-from turns.store.models import AttemptRecord, Job, Trace
+from turns.store.models import AttemptRecord, Conversation, Job, Trace
 
 STEPS = 70
 MAX_ROUNDS_TO_SETTLE = 600
 
 
-def simulate(seed: int) -> Counter[str]:
+def simulate(seed: int, weights: Weights | None = None) -> Counter[str]:
     """Returns what happened, or raises BrokenPromiseError. Seeds can share a database, each running once."""
     if connection.vendor == "sqlite":
         # Processes die here, but the machine does not.
         connection.cursor().execute("PRAGMA synchronous=OFF")
-    simulation = Simulation(seed)
+    simulation = Simulation(seed, weights or {})
     try:
         with connection.execute_wrapper(simulation.around_statement):
             simulation.run()
@@ -69,11 +69,11 @@ _parse = cache(parse_playbook)
 
 
 class Simulation:
-    def __init__(self, seed: int) -> None:
-        self.faults = faults = Faults(seed, self._meanwhile)
+    def __init__(self, seed: int, weights: Weights) -> None:
+        self.faults = faults = Faults(seed, weights, self._meanwhile)
         deduplicates = seed % 2 == 0
         # Some playbooks count on a receipts route that the shop does not have.
-        has_lookup, has_receipts = faults.pick([(True, True), (True, True), (True, False), (False, False)])
+        has_lookup, has_receipts = [(True, True), (True, False), (True, True), (False, False)][seed // 2 % 4]
         self._abilities = (deduplicates, has_lookup, faults.pick([True, False]))
         self._activate(USUAL)
         orders = [f"#W{(seed * 2 + n) % 10**7:07}" for n in range(faults.pick([1, 2]))]
@@ -88,20 +88,22 @@ class Simulation:
             render=self._render,
             decide=self._decide,
         )
-        self.people = People(seed, self.shop, self.record, faults, self.ports, self._activate)
+        self.people = People(
+            seed, self.shop, self.record, faults, self.ports, self._activate, self._check_history
+        )
         self._broker: list[str] = []
         self._poisoned: dict[tuple[str, int], bool] = {}
 
     def run(self) -> None:
         for _ in range(STEPS):
             self._step()
-            _uphold(self.judge.after_step())
-        self.faults.roughness = 0
+            _raise_first(self.judge.after_step())
+        self.faults.enabled = False
         self._settle()
         for conversation in self.people.present():
-            _uphold(check_history(conversation, self.faults))
-            _uphold(check_finished(conversation, self.people.submitted[conversation.id]))
-        _uphold(self.judge.at_rest())
+            _raise_first(check_history(conversation, self.faults))
+            _raise_first(check_finished(conversation, self.people.submitted[conversation.id]))
+        _raise_first(self.judge.at_rest())
 
     def counts(self) -> Counter[str]:
         traces = Trace.objects.filter(conversation_id__in=self.people.conversations)
@@ -112,8 +114,8 @@ class Simulation:
             "totals: failures corrected": len(self.record.corrected),
             "totals: holds": len(self.record.holds),
         }
-        results = Counter(f"traces: {result}" for result in traces.values_list("result", flat=True))
-        return self.faults.counts + results + Counter(totals)
+        results = Counter(f"traces kept: {result}" for result in traces.values_list("result", flat=True))
+        return Counter({**self.faults.counts, **results, **totals})
 
     def around_statement(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
         """A worker can die before any statement: inside a transaction, or just after one has committed."""
@@ -125,22 +127,28 @@ class Simulation:
 
     def _activate(self, thresholds: Thresholds) -> None:
         source = playbook_source(*self._abilities, thresholds)
-        playbooks.activate(_parse(source), source)
+        version = playbooks.activate(_parse(source), source)
+        # Cached now: a worker's query for it would draw a fault, and make this seed depend on earlier ones.
+        playbooks.playbook_of(version.id)
+
+    def _check_history(self, conversation: Conversation) -> None:
+        for complaint in check_history(conversation, self.faults):
+            self.judge.complain(complaint)
 
     def _step(self) -> None:
         faults = self.faults
-        if faults.dice.random() < 0.6:
+        if faults.random.random() < 0.6:
             self.people.act()
         else:
-            faults.pass_time(faults.dice.choices([0.2, 2, 11, 70, 400, 4000], [20, 30, 30, 14, 5, 1])[0])
+            faults.pass_time(faults.random.choices([0.2, 2, 11, 70, 400, 4000], [20, 30, 30, 14, 5, 1])[0])
             self._sweep()
         self._work(faults.pick([0, 1, 6, 6, 6, 6]))
 
     def _meanwhile(self) -> None:
-        """What goes on while a worker stands still. Mostly its lease runs out, and another takes its job."""
+        """What goes on while a worker is stalled. Mostly its lease runs out, and another takes its job."""
         self.people.observe(self.faults.workers[-1])
-        for _ in range(self.faults.dice.randint(1, 4)):
-            if self.faults.dice.random() < 0.5:
+        for _ in range(self.faults.random.randint(1, 4)):
+            if self.faults.random.random() < 0.5:
                 self.people.act()
             self.faults.pass_time(self.faults.pick([0, 11, 11, 40]))
             self._sweep()
@@ -151,7 +159,7 @@ class Simulation:
         for _ in range(MAX_ROUNDS_TO_SETTLE):
             self._sweep()
             self._work(100)
-            _uphold(self.judge.after_step())
+            _raise_first(self.judge.after_step())
             for conversation in self.people.present():
                 self.people.settle(conversation)
                 self.people.hand_back(conversation)
@@ -166,20 +174,21 @@ class Simulation:
 
     def _sweep(self) -> None:
         self.shop.catch_up()
-        for key in leases.missed(self.faults.now):
-            self._deliver(key)
+        if statements.run("SELECT 1 FROM turns_job WHERE due_at <= %s LIMIT 1", self.faults.now):
+            for key in leases.missed(self.faults.now):
+                self._deliver(key)
 
     def _work(self, most: int) -> None:
         faults = self.faults
         for _ in range(most):
             if not self._broker:
                 return
-            key = self._broker.pop(faults.dice.randrange(len(self._broker)))
+            key = self._broker.pop(faults.random.randrange(len(self._broker)))
             found = statements.run("SELECT conversation_id FROM turns_job WHERE key = %s", key)
             faults.workers.append(found[0][0] if found else "")
             faults.in_worker = True
             try:
-                with suppress(Death):
+                with suppress(WorkerDied):
                     worker_on(self.ports).run(key)
             finally:
                 faults.in_worker = False
@@ -187,12 +196,12 @@ class Simulation:
             self.people.observe(conversation)
 
     def _deliver(self, key: str) -> None:
-        if not self.faults.strikes("wake-up lost", 0.05):
-            self._broker += [key] * (1 + self.faults.strikes("wake-up repeated", 0.1))
+        if not self.faults.occurs("wake-up lost", 0.05):
+            self._broker += [key] * (1 + self.faults.occurs("wake-up repeated", 0.1))
 
     def _wake(self, key: str) -> None:
         self.faults.boundary(may_stall=False)
-        if self.faults.strikes("broker down", 0.02):
+        if self.faults.occurs("broker down", 0.02):
             raise InjectedError
         self._deliver(key)
 
@@ -205,20 +214,20 @@ class Simulation:
 
     def _render(self, parts: tuple[Part, ...], voice: Voice, seconds: float) -> Draft:
         self.faults.boundary()
-        if self.faults.strikes("model lied", 0.1):
+        if self.faults.occurs("model lied", 0.1):
             return Draft(passages=(Passage(text=LIE),) * len(parts))
         return templates.render(parts, voice)
 
     def _decide(self, context: TurnContext) -> PassResult:
         conversation = context.state.conversation
         if (conversation, context.input) not in self._poisoned:
-            self._poisoned[conversation, context.input] = self.faults.strikes("input poisoned", 0.015)
+            self._poisoned[conversation, context.input] = self.faults.occurs("input poisoned", 0.015)
         if self._poisoned[conversation, context.input]:
-            self.faults.suffered[conversation] += 1
+            self.faults.failed_tries[conversation] += 1
             raise InjectedError
         return decide(context)
 
 
-def _uphold(verdicts: Iterator[str]) -> None:
-    if broken := next(verdicts, None):
+def _raise_first(complaints: Iterator[str]) -> None:
+    if broken := next(complaints, None):
         raise BrokenPromiseError(broken)

@@ -45,6 +45,7 @@ class Shop(Transport):
         self._faults = faults
         self._answers: dict[str, Reply] = {}
         self._in_progress: set[str] = set()
+        self._replayed: set[str] = set()
         self._tokens_expired = 0
 
     def send(self, request: httpx2.Request, deadline: Deadline, *, repeatable: bool, setting: str) -> Reply:
@@ -55,9 +56,9 @@ class Shop(Transport):
         if turned_away := self._turn_away(request, key):
             return turned_away
         reply = self._route(request, key)
-        if self._faults.strikes("answer lost", 0.15 if key or request.method == "GET" else 0.02):
+        if self._faults.occurs("answer lost", 0.15 if key or request.method == "GET" else 0.02):
             raise NoAnswerError("the connection broke before a complete answer")
-        if key and self._faults.strikes("502 in place of the answer", 0.1):
+        if key and self._faults.occurs("502 in place of the answer", 0.15):
             return Reply(502, b"<h1>Bad Gateway</h1>")
         return reply
 
@@ -77,25 +78,27 @@ class Shop(Transport):
         """Resends and lookups get a stored refusal, although the first request is still to be handled."""
         self._answers[key] = _REFUSED
 
-    def drop_refusal(self, key: str) -> None:
+    def drop_refusal(self, key: str) -> bool:
+        """Returns whether any request got it."""
         del self._answers[key]
         self.paid_after_refusing.add(key)
+        return key in self._replayed
 
     @property
     def _token(self) -> str:
         return f"simulated-token-{self._tokens_expired}"
 
     def _issue_token(self) -> Reply:
-        if self._faults.strikes("503 from the token endpoint", 0.15):
+        if self._faults.occurs("503 from the token endpoint", 0.25):
             return _reply(503, {"error": "temporarily_unavailable"})
         return _reply(200, {"access_token": self._token, "token_type": "Bearer", "expires_in": 86400})
 
     def _turn_away(self, request: httpx2.Request, key: str | None) -> Reply | None:
         faults = self._faults
-        self._tokens_expired += faults.strikes("token expired", 0.08 if key else 0.005)
+        self._tokens_expired += faults.occurs("token expired", 0.08 if key else 0.005)
         if request.headers["Authorization"] != f"Bearer {self._token}":
             return _reply(401, {"error": "the token has expired"})
-        if not faults.strikes("429 with Retry-After", 0.1 if key else 0.005):
+        if not faults.occurs("429 with Retry-After", 0.1 if key else 0.005):
             return None
         seconds = faults.pick([1, 20, 20, 400])
         if key:
@@ -124,25 +127,27 @@ class Shop(Transport):
     def _list_entries(self, order: str, first: int) -> Reply:
         if order not in self.orders:
             return _NOT_FOUND
-        if first and self._faults.strikes("503 for a later page", 0.05):
+        if first and self._faults.occurs("503 for a later page", 0.05):
             return _reply(503, {"error": "try again"})
         entries = [{"id": n, "amount": float(amount)} for n, amount in enumerate(self._entries(order))]
-        if self._faults.strikes("read paged", 0.2) and first + 1 < len(entries):
+        if self._faults.occurs("read paged", 0.2) and first + 1 < len(entries):
             return _reply(200, {"entries": [entries[first]], "next_cursor": str(first + 1)})
         return _reply(200, {"entries": entries[first:], "next_cursor": None})
 
     def _replay(self, key: str) -> Reply:
-        stored = self._answers.get(key)
-        return replace(stored, headers={"idempotent-replayed": "true"}) if stored else _NOT_FOUND
+        if key not in self._answers:
+            return _NOT_FOUND
+        self._replayed.add(key)
+        return replace(self._answers[key], headers={"idempotent-replayed": "true"})
 
     def _receive(self, write: Write) -> Reply:
         faults = self._faults
-        if faults.strikes("write lost", 0.06):
+        if faults.occurs("write lost", 0.08):
             raise NoAnswerError("no complete answer in time")
-        if faults.strikes("write arrived late", 0.06):
+        if faults.occurs("write arrived late", 0.08):
             self._do_later(partial(self._handle, write))
             raise NoAnswerError("no complete answer in time")
-        if not self._is_known(write.key) and faults.strikes("write handled slowly", 0.12):
+        if not self._is_known(write.key) and faults.occurs("write handled slowly", 0.2):
             self._in_progress.add(write.key)
             self._do_later(partial(self._finish, write))
             raise NoAnswerError("no complete answer in time")
@@ -158,18 +163,18 @@ class Shop(Transport):
             return _reply(faults.pick([400, 422]), {"error": "a request with this key is in progress"})
         if self._is_known(key):
             return self._replay(key)
-        if faults.strikes("write refused with 422", 0.04):
+        if faults.occurs("write refused with 422", 0.08):
             return self._store(key, _REFUSED)
-        if faults.strikes("write refused with 200", 0.06):
+        if faults.occurs("write refused with 200", 0.1):
             return self._store(key, _reply(200, {"success": False, "error": "order is locked"}))
-        if faults.strikes("write pending", 0.14):
+        if faults.occurs("write pending", 0.2):
             self._do_later(partial(self._end_pending, write))
             status, headers = faults.pick([(200, {}), (202, {"location": f"/refunds/{key}"})])
             return self._store(key, _reply(status, {"status": "pending"}, headers))
         return self._finish(write)
 
     def _end_pending(self, write: Write) -> None:
-        failed = self._faults.dice.random() < 0.4
+        failed = self._faults.random.random() < 0.5
         self._faults.count(f"faults: pending write {'failed' if failed else 'succeeded'}")
         if failed:
             self._store(write.key, _reply(200, {"status": "failed", "error": "the card is closed"}))
@@ -182,7 +187,7 @@ class Shop(Transport):
             return self._store(write.key, _reply(422, {"status": "failed", "error": "too little is left"}))
         self.ledger.append(write)
         body: dict[str, object] = {"refund_id": f"RF{len(self.ledger):07}", "status": "succeeded"}
-        if self._faults.strikes('success with "error": null', 0.3):
+        if self._faults.occurs('success with "error": null', 0.3):
             body["error"] = None
         return self._store(write.key, _reply(200, body))
 

@@ -30,7 +30,7 @@ class FaultyTools:
             return self._between_faults(send)
         refund = Refund(str(arguments["order_id"]), Decimal(str(arguments["amount"])))
         self._judge.write_starts(Write(key, self._faults.workers[-1], refund))
-        if len(self._faults.workers) == 1 and self._faults.strikes("success after a refusal", 0.05):
+        if len(self._faults.workers) == 1 and self._faults.occurs("success after a refusal", 0.1):
             return self._succeed_late(key, send)
         observation = self._between_faults(send)
         if observation.http_status in (None, 401) and observation.retry_after is not None:
@@ -62,12 +62,12 @@ class FaultyTools:
     def _succeed_late(self, key: str, send: Callable[[], Observation]) -> Observation:
         """The shop tells other workers that the write was refused, and then pays its first request."""
         faults = self._faults
-        self._record.denied.add(key)
         self._shop.refuse_for_now(key)
         faults.stall()
         faults.stall()
-        self._shop.drop_refusal(key)
-        # This worker gets the only sign of the payment, so nothing more befalls it.
+        if self._shop.drop_refusal(key):
+            self._record.denied.add(key)
+        # This worker gets the only sign of the payment, so it meets no further fault.
         faults.in_worker = False
         with faults.suspended():
             observation = send()

@@ -1,74 +1,66 @@
-"""A few seeds of the simulation, and bugs planted to show that its judge can fail."""
+"""The simulation on the product as it is."""
 
 from collections import Counter
 
 import pytest
+from django.core.management import call_command
 
-from bench.simulation import run
-from bench.simulation.checks import BrokenPromiseError
+from bench.simulation.faults import OTHER_FAULTS
 from bench.simulation.run import simulate
-from turns.core.contracts.validation import Validation
-from turns.core.engine import approval_rules, merge
-from turns.pipeline import commit, render_retries
+from tests.simulation.weights import MANY_WRITES, NO_FAULTS
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def test_every_promise_holds_under_faults():
-    happened = sum(map(simulate, range(8)), Counter())
-
-    for sign_of_life in ("effects", "faults: worker died", "faults: worker stalled", "faults: answer lost"):
-        assert happened[sign_of_life] >= 5
-
-
-def first_complaint(seeds):
-    with pytest.raises(BrokenPromiseError, match=r"^seed \d+") as caught:
-        sum(map(simulate, seeds), Counter())
-    return str(caught.value)
+def never_happened(names, seeds, weights):
+    """Runs only as many seeds as it needs. A change to the product changes the course of each."""
+    happened = Counter()
+    for seed in seeds:
+        happened += simulate(seed, weights)
+        if not (missing := set(names) - happened.keys()):
+            break
+    return missing
 
 
-# The shop of an odd seed does not deduplicate.
-FORGETFUL = range(1, 80, 2)
+def test_every_promise_holds_when_workers_fail():
+    faults = ("worker died", "worker stalled", "wake-up lost", "model lied", "answer lost")
+    names = ["totals: payments", *(f"faults: {fault}" for fault in faults)]
 
-
-@pytest.mark.any_database
-def test_it_catches_a_write_sent_again_to_a_shop_that_does_not_deduplicate(monkeypatch):
-    monkeypatch.setattr(run.Shop, "look_up", run.Shop.resend)
-
-    assert "a duplicate effect" in first_complaint(FORGETFUL)
+    assert not never_happened(names, range(8), {OTHER_FAULTS: 1})
 
 
 @pytest.mark.any_database
-def test_it_catches_a_skipped_approval(monkeypatch):
-    monkeypatch.setattr(approval_rules, "is_covered", lambda *given: True)
-
-    assert "without an approval" in first_complaint(range(40))
-
-
-@pytest.mark.any_database
-def test_it_catches_a_yes_that_counts_for_a_summary_the_customer_never_saw(monkeypatch):
-    hear = commit.hear
-    monkeypatch.setattr(
-        commit, "hear", lambda at, heard, message: hear(at, heard, message.replace(seen=at.input))
+def test_every_promise_holds_however_the_shop_answers():
+    answers = (
+        "write refused with 200",
+        "pending write succeeded",
+        "pending write failed",
+        '"in progress" to a resend',
+        "502 in place of the answer",
+        "400 from a missing receipts route",
+        'success with "error": null',
+        "read paged",
+        "429 with Retry-After",
+        "token expired",
+        "503 from the token endpoint",
     )
+    names = ["totals: failures corrected", *(f"faults: {answer}" for answer in answers)]
+    weights = MANY_WRITES | dict.fromkeys((*answers, "write pending", "write handled slowly"), 1.5)
 
-    assert "without a confirmation" in first_complaint(range(40))
-
-
-@pytest.mark.any_database
-def test_it_catches_a_draft_that_goes_out_unchecked(monkeypatch):
-    monkeypatch.setattr(render_retries, "_validate", lambda reply, *rest: (Validation(),) * len(reply.parts))
-
-    assert "a completion was claimed" in first_complaint(range(40))
+    assert not never_happened(names, range(0, 40, 2), weights | {"success after a refusal": 2})
 
 
 @pytest.mark.any_database
-def test_it_catches_an_outcome_forgotten_at_a_hand_over(monkeypatch):
-    change = merge._change_control
-    monkeypatch.setattr(
-        merge,
-        "_change_control",
-        lambda state, event: change(state.replace(owed=()) if event.mode == "assistant" else state, event),
-    )
+def test_every_promise_holds_whatever_people_do():
+    acts = ("stop during a takeover", "hand-back", "pause", "activation of stricter rules", "erasure")
+    names = ["totals: holds", "totals: payments", *(f"people: {act}" for act in acts)]
 
-    assert "not told exactly once" in first_complaint(range(40))
+    assert not never_happened(names, range(20), NO_FAULTS | {"activation": 2, "erasure": 2})
+
+
+@pytest.mark.any_database
+def test_a_seed_takes_the_same_course_when_it_is_run_again():
+    first = simulate(1)
+    call_command("flush", interactive=False)
+
+    assert simulate(1) == first

@@ -86,5 +86,5 @@ def test_the_samples_of_the_demo(transactional_db, world, support, support2, sup
 
 @pytest.mark.django_db(transaction=True)
 def test_a_simulation_with_faults():
-    simulate(2)
+    simulate(2, {"erasure": 0, "burst": 5})
     assert {"drop_draft", "settle"} <= assert_everything_replays_exactly()

@@ -1,0 +1,99 @@
+"""Each test takes one safeguard out of the product, to show that the simulation's judge notices."""
+
+import pytest
+from django.core.management import call_command
+
+from bench.simulation import run
+from bench.simulation.checks import BrokenPromiseError
+from tests.simulation.weights import MANY_WRITES, NO_FAULTS, STOPS
+from turns.adapters.tools import HttpTools, outcomes
+from turns.core.contracts.validation import Validation
+from turns.core.engine import approval_rules, merge, unread
+from turns.pipeline import commit, render_retries
+from turns.privacy import erasure
+
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.any_database]
+
+# Only the shop of an even seed deduplicates.
+EVEN, ODD = range(0, 40, 2), range(1, 40, 2)
+
+
+def first_seed_with(complaint, weights, seeds):
+    for seed in seeds:
+        try:
+            run.simulate(seed, weights)
+        except BrokenPromiseError as error:
+            if str(error).startswith(f"seed {seed}: ") and complaint in str(error):
+                return seed
+    return None
+
+
+def is_caught(complaint, weights, seeds=range(20)):
+    return first_seed_with(complaint, weights, seeds) is not None
+
+
+def assert_caught_only_without_the_fix(monkeypatch, complaint, weights, seeds=range(20)):
+    seed = first_seed_with(complaint, weights, seeds)
+    assert seed is not None
+
+    monkeypatch.undo()
+    call_command("flush", interactive=False)
+    run.simulate(seed, weights)
+
+
+def test_it_catches_the_double_payment_when_an_error_to_a_resend_counts_as_failure(monkeypatch):
+    monkeypatch.setattr(outcomes._Answer, "_if_proven", lambda answer, outcome, is_about_first_send: outcome)
+
+    weights = MANY_WRITES | {"write handled slowly": 5}
+    assert_caught_only_without_the_fix(monkeypatch, "a double payment, asked for again", weights, EVEN)
+
+
+def test_it_catches_the_lost_stop_when_messages_during_a_takeover_are_skipped(monkeypatch):
+    monkeypatch.setattr(unread, "defer", lambda state, messages: [])
+
+    assert_caught_only_without_the_fix(monkeypatch, "a write past a stop", STOPS)
+
+
+def test_it_catches_the_reset_total_when_an_erasure_forgets_the_writes(monkeypatch):
+    monkeypatch.setattr(erasure, "keep_through_erasure", lambda conversation: None)
+
+    weights = MANY_WRITES | {"erasure": 50}
+    assert_caught_only_without_the_fix(monkeypatch, "without an approval, at a running total", weights)
+
+
+def test_it_catches_a_write_sent_again_to_a_shop_that_does_not_deduplicate(monkeypatch):
+    monkeypatch.setattr(HttpTools, "look_up", HttpTools.call)
+
+    assert is_caught("a double payment under one key", MANY_WRITES | {"502 in place of the answer": 4}, ODD)
+
+
+def test_it_catches_a_skipped_approval(monkeypatch):
+    monkeypatch.setattr(approval_rules, "is_covered", lambda *given: True)
+
+    assert is_caught("without an approval", MANY_WRITES)
+
+
+def test_it_catches_a_yes_that_counts_for_a_summary_the_customer_never_saw(monkeypatch):
+    hear = commit.hear
+    monkeypatch.setattr(
+        commit, "hear", lambda at, heard, message: hear(at, heard, message.replace(seen=at.input))
+    )
+
+    assert is_caught("without a confirmation", MANY_WRITES | {"early yes": 20})
+
+
+def test_it_catches_a_draft_that_goes_out_unchecked(monkeypatch):
+    monkeypatch.setattr(render_retries, "_validate", lambda reply, *rest: (Validation(),) * len(reply.parts))
+
+    assert is_caught("a completion was claimed", NO_FAULTS | {"model lied": 5})
+
+
+def test_it_catches_an_outcome_forgotten_at_a_hand_over(monkeypatch):
+    change = merge._change_control
+    monkeypatch.setattr(
+        merge,
+        "_change_control",
+        lambda state, event: change(state.replace(owed=()) if event.mode == "assistant" else state, event),
+    )
+
+    assert is_caught("a payment was not told", STOPS | {"stop during a takeover": 0, "hand-back": 0.2})
