@@ -1,4 +1,4 @@
-"""Joins a helpdesk to Warrant through the API and the webhook alone. docs/channels.md explains it.
+"""Joins a helpdesk to Warrant through the API and the webhook alone. docs/reference/channels.md explains it.
 
     helpdesk ── POST /helpdesk {ticket, id, text} ──► bridge ── the API ──► Warrant
     helpdesk ◄── POST {ticket, id, public, text} ──── bridge ◄── POST /warrant, signed ── Warrant

@@ -1,4 +1,4 @@
-# Copy example.env to .env and fill it in. docs/operations.md has the rest.
+# Copy example.env to .env and fill it in. docs/guides/operations.md has the rest.
 name: warrant
 
 x-warrant: &warrant

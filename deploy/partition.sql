@@ -1,5 +1,5 @@
 -- Splits the four largest tables of history into 32 partitions each, by conversation.
--- Run it once, with Warrant stopped, and then run `warrant migrate`. See docs/operations.md.
+-- Run it once, with Warrant stopped, and then run `warrant migrate`. See docs/guides/operations.md.
 DO $$
 DECLARE
     name text;

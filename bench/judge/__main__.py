@@ -22,7 +22,7 @@ def main() -> int:
     try:
         models = llm.from_environment()
         if models is None:
-            sys.exit("There is no judge to measure: set WARRANT_MODEL. See docs/models.md.")
+            sys.exit("There is no judge to measure: set WARRANT_MODEL. See docs/guides/models.md.")
         results = []
         for number, result in enumerate(judge_each(read_rows(ROWS), models.judge, models.deadline), 1):
             results.append(result)

@@ -1,4 +1,4 @@
-"""Django's settings, all derived from the environment. docs/settings.md is the reference."""
+"""Django's settings, all derived from the environment. docs/reference/settings.md is the reference."""
 
 from datetime import timedelta
 from pathlib import Path

@@ -42,7 +42,7 @@ def accepted(command):
 
 def uses():
     """Each command that the manual shows, with what follows it. Its table of them leaves `warrant` out."""
-    rows = re.findall(r"^\| `([a-z_]+(?: [^`]*)?)` \|", prose("docs/settings.md"), re.MULTILINE)
+    rows = re.findall(r"^\| `([a-z_]+(?: [^`]*)?)` \|", prose("docs/reference/settings.md"), re.MULTILINE)
     for text in (*CODE, *(f"warrant {row}" for row in rows if not row.startswith("make "))):
         yield from re.findall(r"(?<![\w/-])warrant ([a-z_]+)([^#)]*)", text)
 
@@ -106,7 +106,7 @@ def test_settings_are_as_documented():
     connections = (ROOT / "turns/adapters/tools/connections.py").read_text("utf-8")
     suffixes = set(re.findall(r'"([A-Z][A-Z_]+)"', connections))
     assert "URL" in suffixes
-    tools = " ".join(code("docs/tools.md"))
+    tools = " ".join(code("docs/reference/tools.md"))
     assert {suffix for suffix in suffixes if not re.search(rf"(?:\b|_){suffix}\b", tools)} == set()
     for setting in re.findall(r"WARRANT_CONNECTION_[A-Z][A-Z_]*", " ".join(CODE)):
         assert setting.endswith(tuple(suffixes)), setting

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 _BLOCKS = dict(
-    re.findall(r"```(\w+)\n(.*?)```", Path("docs/tools.md").read_text(encoding="utf-8"), re.DOTALL)
+    re.findall(r"```(\w+)\n(.*?)```", Path("docs/start/connect-an-api.md").read_text("utf-8"), re.DOTALL)
 )
 PLAYBOOK = _BLOCKS["yaml"]
 

@@ -4,7 +4,8 @@ import pytest
 
 from tests.core.playbook.tutorial import DOCS, assert_reported, checked, edited
 
-PICKS = re.search(r"### Picks.*?```yaml\n(.*?)```", (DOCS / "playbooks.md").read_text("utf-8"), re.DOTALL)[1]
+REFERENCE = (DOCS / "reference/playbooks.md").read_text("utf-8")
+PICKS = re.search(r"### Picks.*?```yaml\n(.*?)```", REFERENCE, re.DOTALL)[1]
 HOTEL = f"""format: 1
 name: hotel
 language: en

@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 
 from tests.core.playbook.tutorial import DOCS, TUTORIAL, WORKSHOP, edited
 from turns.core.playbook.schema import playbook_schema
-from turns.core.playbook.standard_phrases import PHRASES, standard_phrases
+from turns.core.playbook.standard_phrases import PHRASES
 
 CLEAN, MISSPELT = re.findall(r"\$ warrant playbook check workshop.yaml\n(.*?)```", TUTORIAL, re.DOTALL)
 
@@ -78,11 +78,12 @@ def test_schema_prints_json(capsys):
 
 
 def test_the_reference_has_every_key_and_standard_phrase():
-    reference = (DOCS / "playbooks.md").read_text("utf-8")
+    reference = (DOCS / "reference/playbooks.md").read_text("utf-8")
     schema = playbook_schema()
     described_with_tools = ("Http", "OutcomeLookup", "Success", "Failure")
     sections = [schema, *(part for name, part in schema["$defs"].items() if name not in described_with_tools)]
     keys = {key for section in sections for key in section.get("properties", ())}
     assert {key for key in keys if not re.search(rf"`\{{?{key}[`:]", reference)} == set()
-    for name, (purpose, _) in PHRASES.items():
-        assert f"| `{name}` | `{purpose}` | {standard_phrases('en')[name][0]} |" in reference
+    rows = re.findall(r"^\| `(\w+)` \|(.*)", reference.split("### Standard phrases")[1], re.MULTILINE)
+    listed = {name: purpose for purpose, names in rows for name in re.findall(r"\w+", names)}
+    assert listed == {name: purpose for name, (purpose, _) in PHRASES.items()}

@@ -9,7 +9,7 @@ from turns.core.lint import check_playbook
 from turns.core.playbook.loader import PlaybookError
 
 DOCS = ROOT / "docs"
-TUTORIAL = (DOCS / "first-playbook.md").read_text("utf-8")
+TUTORIAL = (DOCS / "start/first-playbook.md").read_text("utf-8")
 WORKSHOP = "\n".join(re.findall(r"```yaml\n(.*?)```", TUTORIAL, re.DOTALL))
 
 

@@ -59,7 +59,7 @@ def test_a_wrong_wording_does_not_hide_a_wrong_decision_further_on():
 
 
 def test_the_case_in_the_manual_passes():
-    manual = (ROOT / "docs" / "replay.md").read_text("utf-8")
+    manual = (ROOT / "docs/reference/cases.md").read_text("utf-8")
     [source] = re.findall("```yaml\n(.*?)```", manual, re.DOTALL)
     assert run_sources({"manual": source}, parse_playbook(example_source("retail"))).results[0].details == ""
 

@@ -7,7 +7,7 @@ from tests import ROOT
 from tests.adapters.llm.scripted_server import verdict
 from turns.core.contracts.generation import Generation, Judgement
 
-MANUAL = (ROOT / "docs" / "generation.md").read_text("utf-8")
+MANUAL = (ROOT / "docs/reference/generation.md").read_text("utf-8")
 (CHAIN,) = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
 WITHOUT_TEMPLATES = re.sub(r" +template: .*\n", "", CHAIN)
 DRIFT = "今天天气不错"

@@ -147,7 +147,7 @@ def test_a_declined_phone_stays_declined_and_a_correction_is_a_new_version(demo,
 
 
 def test_the_api_manuals_example_runs_as_printed(demo):
-    manual = (ROOT / "docs" / "api.md").read_text()
+    manual = (ROOT / "docs/reference/api.md").read_text()
     script = re.search(r"```sh\n(.*?)```", manual, re.DOTALL)[1]
     environment = {"PATH": os.environ["PATH"], "WARRANT": demo.url.rstrip("/"), "KEY": demo.key}
     environment["MAILBOX"] = demo.mailbox_url
