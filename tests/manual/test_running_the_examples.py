@@ -16,13 +16,9 @@ from django.db import connection
 
 from console.models import Key
 from tests.cast import PASSWORD
-from tests.channels.delivery.conftest import (
-    receiver,  # noqa: F401
-)
+from tests.channels.delivery.conftest import hook, receiver  # noqa: F401
 from tests.channels.delivery.test_mailing_late_outcomes import SILENT
-from tests.console.widget.conftest import (
-    visitor,  # noqa: F401
-)
+from tests.console.widget.conftest import site, visitor  # noqa: F401
 from tests.core.playbook.tutorial import WORKSHOP, checked, edited
 from tests.manual.pages import example
 from tests.world import ADA
@@ -103,7 +99,7 @@ def test_the_fragments_of_playbooks_are_sound():
     assert checked(edited("", example("docs/reference/generation.md", "judge: {"))).judge.replies is False
 
 
-def test_a_webhook_has_the_fields_shown(world, hook):
+def test_a_webhook_has_the_fields_shown(world, hook):  # noqa: F811
     world.chat().say("hello")
     shown, sent = (
         json.loads(example("docs/reference/channels.md", '"timestamp"')),
