@@ -16,7 +16,7 @@ from django.db import connection
 
 from console.models import Key
 from tests.cast import PASSWORD
-from tests.channels.delivery.conftest import hook, receiver  # noqa: F401
+from tests.channels.delivery.conftest import configure, hook, receiver  # noqa: F401
 from tests.channels.delivery.test_mailing_late_outcomes import SILENT
 from tests.console.widget.conftest import site, visitor  # noqa: F401
 from tests.core.playbook.tutorial import WORKSHOP, checked, edited
