@@ -3,7 +3,7 @@ from decimal import Decimal
 from approvals.models import AmountLimit
 from turns.core.contracts.state import Write
 from turns.core.engine.approval_rules import is_over_limit
-from turns.store.resources import look_at
+from turns.store.resources import resource_state
 
 
 def limit_of(user_id: int | str) -> Decimal | None:
@@ -21,4 +21,4 @@ def exceeds(write: Write, limit: Decimal | None) -> bool:
     """Counts the running total as it is now, which may have grown since the approval was requested."""
     if limit is None or write.amount is None:
         return False
-    return is_over_limit(write, look_at(write.resource, 0).total, str(limit))
+    return is_over_limit(write, resource_state(write.resource, 0).total, str(limit))

@@ -80,7 +80,7 @@ def once(interruption, port):
 
 
 @dataclass
-class Writer:
+class ScriptedRenderer:
     """A renderer that writes the given texts in turn, and the last for ever."""
 
     texts: list
@@ -93,7 +93,7 @@ class Writer:
 
 
 @dataclass
-class Line:
+class InterceptedTools:
     """The real tools, with `write(send)` standing in for each first send of a write."""
 
     tools: object

@@ -8,7 +8,7 @@ import pytest
 from console.demo.backends import Response, serve
 from console.demo.examples import example_source
 from tests.pipeline.steps import (
-    Line,
+    InterceptedTools,
     awaiting,
     confirm,
     die,
@@ -98,7 +98,7 @@ def test_a_worker_that_dies_after_the_shop_commits_leaves_one_refund(world, dedu
     describe_writes(world, f"deduplicates: {str(deduplicates).lower()}")
     with serve(world.store, deduplicates=deduplicates) as shop:
         tools = HttpTools({"WARRANT_CONNECTION_SHOP_URL": shop.url})
-        world.swap(tools=Line(tools, lambda send: die(send())))
+        world.swap(tools=InterceptedTools(tools, lambda send: die(send())))
         chat = intended(world)
         die_in(world, job(chat, "write"))
 
@@ -119,7 +119,7 @@ def test_a_call_that_outlives_its_lease_makes_one_refund(world, stalls):
         return answer or send()
 
     chat = intended(world)
-    world.swap(tools=Line(world.tools, slowly))
+    world.swap(tools=InterceptedTools(world.tools, slowly))
     world.settle()
 
     assert (refunded(world), reported(chat)) == ([200], [UNSURE, DONE])
@@ -231,7 +231,7 @@ def test_too_late_to_change_is_not_said_once_the_result_is_known(world):
         chat.post("never mind")
         return send()
 
-    world.swap(tools=Line(world.tools, meanwhile))
+    world.swap(tools=InterceptedTools(world.tools, meanwhile))
     world.run(job(chat, "write"))
     chat.post("thanks")
     world.settle()

@@ -3,7 +3,7 @@
 import pytest
 
 from console.demo.examples import example_source
-from tests.pipeline.steps import Writer, once, refund, values
+from tests.pipeline.steps import ScriptedRenderer, once, refund, values
 from tests.world import SAM
 from turns.core.contracts.inputs import ControlChange
 from turns.core.validation import validate
@@ -13,7 +13,7 @@ def lead_to_be_told(world, *drafts):
     """A model is free to word the next question, and puts each of these in front of it in turn."""
     world.load(example_source("leads").replace("mode: chosen", "mode: free"))
     chat = world.chat("leads")
-    writer = Writer([f"{draft}请问您的单位在哪个地区？" for draft in drafts])
+    writer = ScriptedRenderer([f"{draft}请问您的单位在哪个地区？" for draft in drafts])
     world.swap(render=writer)
     return chat, writer, chat.say("想采购一批服务器")
 
@@ -36,19 +36,19 @@ def test_an_honest_draft_goes_out_unedited(world):
     assert [reply] == writer.texts
 
 
-@pytest.mark.parametrize("broken", [lambda *given: 1 / 0, lambda *given: None, Writer([""])])
+@pytest.mark.parametrize("broken", [lambda *given: 1 / 0, lambda *given: None, ScriptedRenderer([""])])
 def test_a_renderer_that_fails_is_replaced_by_the_template(world, broken):
     world.swap(render=broken)
     assert refund(world).replies == ["Shall I refund $200.00 on order #W1000003?"]
 
 
 def test_a_fixed_summary_cannot_be_reworded_even_truthfully(world):
-    world.swap(render=Writer(["Would you like me to refund $200.00 on order #W1000003?"]))
+    world.swap(render=ScriptedRenderer(["Would you like me to refund $200.00 on order #W1000003?"]))
     assert refund(world).traces[-1].stages.tries[-1].rung == "template"
 
 
 def test_a_validator_that_throws_is_a_veto_and_no_text_leaves(world):
-    world.swap(validate=lambda passage, allowance: 1 / 0, render=Writer(["Anything goes."]))
+    world.swap(validate=lambda passage, allowance: 1 / 0, render=ScriptedRenderer(["Anything goes."]))
     chat = world.chat()
 
     assert chat.say("cancel my order") == ""
@@ -72,7 +72,7 @@ def test_when_the_template_is_vetoed_too_only_the_hand_over_is_said(world):
 
 
 def test_the_renderer_is_given_the_parts_facts_and_nothing_of_the_message_or_state(world):
-    writer = Writer(["?"])
+    writer = ScriptedRenderer(["?"])
     world.swap(render=writer)
     refund(world)
 

@@ -10,7 +10,7 @@ from turns.core.contracts.inputs import Decision
 from turns.pipeline.pause import pause, resume
 from turns.privacy.erasure import erase
 from turns.store.models import HoldRecord
-from turns.store.resources import lift_hold, look_at
+from turns.store.resources import lift_hold, resource_state
 
 SUPERVISOR = LEE.replace(supervises=True)
 RULE = "when: refunds_with_this_one > 500"
@@ -152,11 +152,11 @@ def test_erasure_keeps_the_total_the_revision_and_the_hold(world):
     resource = paid.attempts[0].write.resource
     fraud = awaiting(world, 450)
     vote(fraud, False, reason="suspected_fraud")
-    before = look_at(resource, 0)
+    before = resource_state(resource, 0)
     assert erase(paid.id, SUPERVISOR, world.time)
     assert erase(fraud.id, SUPERVISOR, world.time)
 
-    assert look_at(resource, 0) == before.replace(holds=(before.holds[0].replace(arguments=""),))
+    assert resource_state(resource, 0) == before.replace(holds=(before.holds[0].replace(arguments=""),))
     assert "was not approved earlier" in refund(world, 450).say("yes")
     lift_hold(HoldRecord.objects.get(), SUPERVISOR, world.time)
     assert "review" in refund(world, 401).say("yes")

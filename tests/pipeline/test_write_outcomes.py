@@ -7,7 +7,7 @@ import pytest
 
 from console.demo.backends import Response
 from tests.adapters.tools.scripted import Scripted, answer
-from tests.pipeline.steps import Line, awaiting, events, refund, refunded, times_said
+from tests.pipeline.steps import InterceptedTools, awaiting, events, refund, refunded, times_said
 from tests.pipeline.test_conversations import LEAD
 from tests.pipeline.test_idempotency import (
     DONE,
@@ -136,7 +136,7 @@ def test_a_success_after_a_failure_is_raised_and_corrected_once(world, payments,
 def test_a_failure_that_was_not_told_yet_is_never_told(world, payments):
     payments.will(answer(422, {"error": "no"}))
     chat = refund(world)
-    world.swap(tools=Line(world.ports.tools, lambda send: (chat.take_over(), send())[1]))
+    world.swap(tools=InterceptedTools(world.ports.tools, lambda send: (chat.take_over(), send())[1]))
     chat.say("yes")
     late_success(chat)
     chat.hand_back()
@@ -204,7 +204,9 @@ def test_a_stop_ends_the_retries(world, payments, in_flight):
     payments.will(BUSY, PAID)
     chat = refund(world)
     if in_flight:
-        world.swap(tools=Line(world.ports.tools, lambda send: (chat.say("never mind"), send())[1]))
+        world.swap(
+            tools=InterceptedTools(world.ports.tools, lambda send: (chat.say("never mind"), send())[1])
+        )
     chat.say("yes")
     if not in_flight:
         assert "won't go ahead" in chat.say("never mind")

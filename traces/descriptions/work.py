@@ -17,7 +17,7 @@ def describe_action(action: a.Action) -> str:
             return _("Look up with %(tool)s.") % {"tool": action.tool}
         case a.Generate():
             return _("Have the model write %(name)s.") % {"name": action.name}
-        case a.LookAtResource():
+        case a.ReadResourceState():
             return _("Count earlier writes to “%(resource)s”.") % {"resource": action.resource}
         case a.AwaitApproval():
             return _("Ask a person to approve %(tool)s.") % {"tool": action.tool}

@@ -32,7 +32,7 @@ def check_merge(case: Case) -> Iterator[Finding]:
         if worked.trace.result == Result.COMMITTED and not unread:
             title = _("The checked input, turned into events again")
             stored = worked.events[_before_the_input(worked) : worked.stages.intake_events]
-            yield compare(Layer.MERGE, title, worked, stored, _take_in(worked), describe_event)
+            yield compare(Layer.MERGE, title, worked, stored, _apply_input(worked), describe_event)
     # A write's start is a version of its own, without an input.
     latest = case.last.trace.version or case.last.trace.base_version
     for version in case.in_order():
@@ -84,7 +84,7 @@ def _on_arrival(worked: Worked) -> TurnContext:
     return worked.context(_before_the_input(worked))
 
 
-def _take_in(worked: Worked) -> list[e.Event]:
+def _apply_input(worked: Worked) -> list[e.Event]:
     payload, understanding = worked.arrival.payload, worked.stages.understanding
     if not isinstance(payload, CustomerMessage):
         return input_events.take_in(_on_arrival(worked), payload).events

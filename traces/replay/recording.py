@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from pydantic import ValidationError
 
 from turns.core.contracts import events as e
-from turns.core.contracts.actions import Generate, LookAtResource
+from turns.core.contracts.actions import Generate, ReadResourceState
 from turns.core.contracts.evidence import Evidence, Generated, Observation, Observed, input_number_of
 from turns.core.contracts.generation import Generation, GenerationRequest
 from turns.core.contracts.inputs import Arrival, CustomerMessage
@@ -64,7 +64,7 @@ class Moment:
         assert self.arrival
         stages, events, payload = self.commit.stages, self.commit.events, self.arrival.payload
         looks = {event.look.resource: event.look for event in events if isinstance(event, e.Look)}
-        looked = (step.action for step in stages.passes if isinstance(step.action, LookAtResource))
+        looked = (step.action for step in stages.passes if isinstance(step.action, ReadResourceState))
         paused = any(
             isinstance(each, e.ChangeControl) and each.reason == "ASSISTANT_PAUSED" for each in events
         )

@@ -1,11 +1,11 @@
-"""Takes one input as far as a commit can be prepared: understand, decide, read, decide again, word."""
+"""Build the commit for one input: read the message, decide, run lookups, and render the reply."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from importlib.metadata import version
 
 from turns.core.contracts import events as e
-from turns.core.contracts.actions import Action, Generate, LookAtResource, Read, Reply, Violation, Wait
+from turns.core.contracts.actions import Action, Generate, Read, ReadResourceState, Reply, Violation, Wait
 from turns.core.contracts.base import digest
 from turns.core.contracts.evidence import Evidence, Observation, Observed, evidence_id
 from turns.core.contracts.inputs import Compensation, CustomerMessage, RetryStep
@@ -22,7 +22,7 @@ from turns.core.playbook.steps import Lookup
 from turns.core.replies.message import compose
 from turns.pipeline.generate import generate
 from turns.pipeline.ports import Ports
-from turns.pipeline.render_retries import climb
+from turns.pipeline.render_retries import render_attempts
 from turns.pipeline.stopwatch import Stopwatch
 from turns.store.commit import Commit
 from turns.store.models import Input, Pause
@@ -31,12 +31,12 @@ from turns.understanding.evidence_check import check
 WARRANT_VERSION = version("warrant-console")
 # Room for five requests to make their lookups, some for each entry of a list, and again before a write.
 MAX_PASSES = 250
-# Nothing would bring these again, and the write would hold its resource for good: even parked, they count.
-_NEWS_OF_WRITES = ("outcome", "restored")
+# Applied even when parked: they are never sent again, and the write would lock its resource forever.
+_WRITE_RESULT_KINDS = ("outcome", "restored")
 
 
 class Preparation:
-    """It keeps what each stage produced as it goes, so a crash leaves as full a record as a commit."""
+    """Keeps each stage's result as it runs, so that a crash is traced as fully as a commit."""
 
     def __init__(self, base: State, stored: Input, ports: Ports) -> None:
         self.base = base
@@ -56,25 +56,25 @@ class Preparation:
 
     def run(self) -> None:
         self.context = replace(self.context, observations=self.repository.observations_of(self.base))
-        self._take_in()
+        self._apply_input()
         action = self._decide()
-        if isinstance(action, Reply) and not self._word(action):
+        if isinstance(action, Reply) and not self._render(action):
             self.stages = self.stages.replace(fate=Fate.WITHHELD)
             self._add(withhold(self.context, self.base, action.parts, self.stages.tries[-1]))
-            self._give_up("REPLY_VETOED")
+            self._hand_over("REPLY_VETOED")
 
     def park(self, error: str) -> None:
-        """Use the input up without the work that keeps failing, and fetch a person."""
+        """Consume the input without the processing that keeps failing, and hand over to staff."""
         self.stages = self.stages.replace(error=error)
-        if self.stored.kind in _NEWS_OF_WRITES:
-            self._take_in()
+        if self.stored.kind in _WRITE_RESULT_KINDS:
+            self._apply_input()
         elif self.stored.kind in ("message", "reread"):
-            # It is left to a person: reading it again would only fail again.
+            # Leave it to staff, because rereading it would fail again.
             given_up = self.base.unread[:1] if self.stored.kind == "reread" else (self.stored.number,)
             self._add(e.MarkRead(message=number, input=self.stored.number) for number in given_up)
-        # The input may have been a "stop", so nothing that has not started goes ahead on earlier consent.
+        # The input may have been a "stop", so revoke consent for every write that has not started.
         self._add(control.lapse_all(self.context.state, "INPUT_PARKED"))
-        self._give_up("INPUT_PARKED")
+        self._hand_over("INPUT_PARKED")
 
     def commit(self, result: Result, superseded: bool = False) -> Commit:
         stages, events, text = self.stages, list(self.events), ""
@@ -114,7 +114,7 @@ class Preparation:
     def _seconds_left(self) -> float:
         return self.ports.model_seconds - self.watch.seconds
 
-    def _take_in(self) -> None:
+    def _apply_input(self) -> None:
         arrival = self.stored.arrival
         self._add(input_events.expire_approvals(self.base, arrival))
         if self.base.control is ControlMode.PERSON and not self.base.unread:
@@ -122,7 +122,7 @@ class Preparation:
             skipped = self.repository.messages_between(self.base, self.base.last_message, self.stored.number)
             self._add(unread.defer(self.context.state, skipped))
         if isinstance(arrival.payload, CustomerMessage):
-            taken = self._take_message(arrival.payload)
+            taken = self._message_events(arrival.payload)
         else:
             taken = self.ports.take_in(self.context, arrival.payload)
         self._add(taken.events, taken.evidence)
@@ -134,7 +134,7 @@ class Preparation:
             refusal=taken.refusal, intake_events=len(self.events), understand_microseconds=self.watch.lap()
         )
 
-    def _take_message(self, message: CustomerMessage) -> InputEvents:
+    def _message_events(self, message: CustomerMessage) -> InputEvents:
         number, is_new = self.stored.number, message.kind == "message"
         if self.base.control is ControlMode.ASSISTANT and self.repository.is_switched_off(Pause.ASSISTANT):
             self._add(control.hand_over(self.context.state, self.context.playbook, "ASSISTANT_PAUSED"))
@@ -166,28 +166,28 @@ class Preparation:
 
     def _decide(self) -> Reply | Wait:
         for _ in range(MAX_PASSES):
-            ruling = self.ports.decide(self.context)
+            result = self.ports.decide(self.context)
             first = len(self.events)
-            self.events += ruling.events
-            self.context = ruling.context
+            self.events += result.events
+            self.context = result.context
             record = Pass(
                 events=(first, len(self.events)),
-                verdicts=tuple(ruling.verdicts),
-                faults=tuple(ruling.faults),
-                violations=ruling.violations,
-                action=ruling.action,
+                verdicts=tuple(result.verdicts),
+                faults=tuple(result.faults),
+                violations=result.violations,
+                action=result.action,
             )
             try:
-                if ruling.violations or ruling.action is None:
-                    raise invariants.InvariantError(ruling.violations)
-                if isinstance(ruling.action, Generate):
-                    record = self._generate(ruling.action, record)
+                if result.violations or result.action is None:
+                    raise invariants.InvariantError(result.violations)
+                if isinstance(result.action, Generate):
+                    record = self._generate(result.action, record)
                 else:
-                    record = record.replace(observed=self._carry_out(ruling.action))
+                    record = record.replace(observed=self._execute(result.action))
             finally:
                 self._record(record)
-            if isinstance(ruling.action, Reply | Wait):
-                return ruling.action
+            if isinstance(result.action, Reply | Wait):
+                return result.action
         spent = Violation(invariant="a_turn_ends", point="action", why=f"{MAX_PASSES} passes")
         raise invariants.InvariantError((spent,))
 
@@ -196,8 +196,8 @@ class Preparation:
             passes=(*self.stages.passes, record.replace(microseconds=self.watch.lap()))
         )
 
-    def _carry_out(self, action: Action) -> str | None:
-        """Reads happen here and now. A write or an approval happens only by being committed."""
+    def _execute(self, action: Action) -> str | None:
+        """Run a read now. Writes and approvals take effect only through the commit."""
         playbook, request = self.context.playbook, self.context.state.request(action.scope)
         if isinstance(action, Read) and request:
             observation = self._read(action)
@@ -207,10 +207,10 @@ class Preparation:
             )
             self._add([e.Observe(scope=request.scope, step=action.step, reading=reading)], [observed])
             return observed.id
-        if isinstance(action, LookAtResource) and request:
+        if isinstance(action, ReadResourceState) and request:
             steps = list(enumerate(playbook.plans[request.task]))[request.floor :]
             stale = tuple(index for index, step in steps if isinstance(step, Lookup) and step.reread)
-            look = self.repository.look_at(action.resource, self.stored.number)
+            look = self.repository.resource_state(action.resource, self.stored.number)
             active = self.repository.active_id(playbook.name)
             newer = None if active == self.context.state.playbook else active
             look = look.replace(cautious=self.repository.is_cautious(action.tool), newer_playbook=newer)
@@ -240,20 +240,20 @@ class Preparation:
         counts = (int(item.id.partition(".")[2]) for item in self.evidence)
         return evidence_id(self.stored.number, max(counts, default=0) + 1)
 
-    def _word(self, reply: Reply) -> bool:
+    def _render(self, reply: Reply) -> bool:
         self.repository.release()
-        for attempt in climb(
+        for attempt in render_attempts(
             reply, len(self.stages.passes) - 1, self.context, self.ports, self._seconds_left
         ):
             self.stages = self.stages.replace(tries=(*self.stages.tries, attempt))
         self.watch.lap()
         return self.stages.tries[-1].passed
 
-    def _give_up(self, reason: str) -> None:
-        """Hand over without consulting the policy, and say so if even that can be worded."""
+    def _hand_over(self, reason: str) -> None:
+        """Hand over without running the policy, and tell the customer if that notice passes validation."""
         first = len(self.events)
         self._add(control.hand_over(self.context.state, self.context.playbook, reason))
         action = plan_reply(self.context, [])
         self._record(Pass(events=(first, len(self.events)), action=action))
-        if isinstance(action, Reply) and not self._word(action):
+        if isinstance(action, Reply) and not self._render(action):
             self._add([e.Withhold()])

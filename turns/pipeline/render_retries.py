@@ -19,7 +19,7 @@ from turns.pipeline.stopwatch import Stopwatch
 _ATTEMPTS: tuple[Literal["first", "again", "template"], ...] = ("first", "again", "template")
 
 
-def climb(
+def render_attempts(
     reply: Reply, of_pass: int, context: TurnContext, ports: Ports, seconds_left: Callable[[], float]
 ) -> Iterator[Try]:
     """Yield each attempt, and stop after the first that passes."""

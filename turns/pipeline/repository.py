@@ -1,4 +1,4 @@
-"""All that preparing a commit reads of Warrant's own records."""
+"""The database reads needed to build a commit."""
 
 from decimal import Decimal
 from typing import Protocol
@@ -16,10 +16,10 @@ class Repository(Protocol):
     def messages_between(self, state: State, after: int, before: int) -> list[int]: ...
     def is_switched_off(self, name: str) -> bool: ...
     def is_cautious(self, tool: str) -> bool: ...
-    def look_at(self, resource: str, input_number: int) -> ResourceLook: ...
+    def resource_state(self, resource: str, input_number: int) -> ResourceLook: ...
     def may_block(self, judge: str, playbook: str, bar: Decimal) -> bool: ...
     def release(self) -> None:
-        """A long wait follows, for a tool or a model."""
+        """Release the connection before a long wait for a tool or a model."""
 
 
 class DatabaseRepository:
@@ -29,6 +29,6 @@ class DatabaseRepository:
     messages_between = staticmethod(queries.messages_between)
     is_switched_off = staticmethod(switches.is_switched_off)
     is_cautious = staticmethod(switches.is_cautious)
-    look_at = staticmethod(resources.look_at)
+    resource_state = staticmethod(resources.resource_state)
     may_block = staticmethod(calibrations.may_block)
     release = staticmethod(locks.release_connection)

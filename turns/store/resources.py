@@ -18,7 +18,7 @@ def resource_id(resource: str) -> str:
     return digest(resource)
 
 
-def look_at(resource: str, input_number: int) -> ResourceLook:
+def resource_state(resource: str, input_number: int) -> ResourceLook:
     return _look(resource, _writes_on(resource), input_number)
 
 

@@ -14,14 +14,14 @@ from turns.core.contracts.base import Value
 from turns.core.contracts.state import UNKNOWN_SLOT, Request, SlotState
 from turns.core.engine.state_machine import current_step
 from turns.pipeline.dry_run.conversation import DryRun
-from turns.pipeline.dry_run.fakes import Line
+from turns.pipeline.dry_run.fakes import TranscriptLine
 
 
 @dataclass(frozen=True)
 class Entry:
     said: str
     notes: list[Note]
-    replies: list[Line]
+    replies: list[TranscriptLine]
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,7 @@ def test_a_claim_that_an_outage_ended_is_not_counted_once_another_worker_has_the
     first = leases.claim(Job.objects.get().key, world.time)
     second = leases.claim(first.key, world.time + leases.LEASE)
 
-    leases.excuse(first, world.time)
+    leases.release_uncounted(first, world.time)
 
     assert leases.held(second).get().tries == 1
 

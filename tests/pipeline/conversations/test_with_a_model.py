@@ -1,4 +1,4 @@
-"""Whole turns through the runner, with the real SDK talking to a scripted model."""
+"""Whole turns through the pipeline, with the real SDK talking to a scripted model."""
 
 from contextlib import contextmanager
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from tests.pipeline.steps import Line, Writer, awaiting, confirm, job, refund
-from tests.pipeline.test_generating import CHAIN, Calibrated, Model, judge_that_says
+from tests.pipeline.steps import InterceptedTools, ScriptedRenderer, awaiting, confirm, job, refund
+from tests.pipeline.test_generated_steps import CHAIN, Calibrated, Model, judge_that_says
 from tests.world import ADA, LEE, SAM
 from turns.core.contracts import inputs as i
 from turns.core.contracts.evidence import Observation
@@ -62,7 +62,7 @@ def corrections_and_a_takeover(world):
 
 @scene
 def an_unknown_outcome_is_settled_by_a_person(world):
-    class Silent(Line):
+    class Silent(InterceptedTools):
         def resend(self, name, tool, arguments, key):
             return Observation(tool=name, arguments=arguments, status="unknown", key=key, via="resend")
 
@@ -128,7 +128,7 @@ def a_model_reads_and_lies(world):
     def extract(*context):
         return extract_by_rules(*context).replace(method="model")
 
-    world.swap(extract=extract, render=Writer(["I have refunded you.", "Shall I refund $5.00?"]))
+    world.swap(extract=extract, render=ScriptedRenderer(["I have refunded you.", "Shall I refund $5.00?"]))
     chat = refund(world)
     assert [attempt.passed for attempt in chat.traces[0].stages.tries] == [False, False, True]
     return chat
@@ -174,7 +174,7 @@ def a_customer_known_by_name_picks_from_lists(world):
 def the_validator_throws(world):
     """No case can state this."""
     throws = iter([True, False, True, True, True])
-    ports = replace(world.ports, render=Writer(["What is the order number?"]))
+    ports = replace(world.ports, render=ScriptedRenderer(["What is the order number?"]))
     world.ports = replace(ports, validate=lambda *said: 1 / 0 if next(throws, False) else validate(*said))
     chat = world.chat()
     chat.say(f"cancel my order, {ADA}", "hello")

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests.pipeline.steps import awaiting, refund
-from tests.pipeline.test_generating import CHAIN, Model
+from tests.pipeline.test_generated_steps import CHAIN, Model
 from tests.traces.replay.steps import candidate, edited
 from tests.world import ADA, LEE
 from traces.replay import replay, replay_one, summarise

@@ -33,7 +33,7 @@ class Generate(Planned):
     template: dict[str, Value] | None  # the fallback if the model's output is unusable
 
 
-class LookAtResource(Planned):
+class ReadResourceState(Planned):
     """Read from Warrant's own database what other conversations have done to a resource."""
 
     type: Literal["look"] = "look"
@@ -67,7 +67,8 @@ class Wait(Planned):
 
 
 Action = Annotated[
-    Read | Generate | LookAtResource | AwaitApproval | StartWrite | Reply | Wait, Field(discriminator="type")
+    Read | Generate | ReadResourceState | AwaitApproval | StartWrite | Reply | Wait,
+    Field(discriminator="type"),
 ]
 
 

@@ -1,4 +1,4 @@
-"""What each stage left behind while one input was worked. Its inside is not a public format."""
+"""What each stage recorded while one input was processed. This is not a public format."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -18,18 +18,18 @@ from turns.core.contracts.validation import Validation
 
 class Result(StrEnum):
     COMMITTED = "committed"
-    CONFLICT = "conflict"  # the state moved, or another worker used the input up
+    CONFLICT = "conflict"  # the state changed, or another worker consumed the input
     CRASHED = "crashed"  # it will be tried again
-    PARKED = "parked"  # given up: the input is used up, and a person has the conversation
-    WRITE_STARTED = "write_started"  # no input: the commit that let a write out
+    PARKED = "parked"  # given up: the input is consumed and the conversation handed over
+    WRITE_STARTED = "write_started"  # no input: the commit that started a write
 
 
 class Fate(StrEnum):
-    """What became of the reply."""
+    """Whether the reply was sent."""
 
     SENT = "sent"
-    DROPPED = "dropped"  # a newer input was waiting; what it said is still owed
-    WITHHELD = "withheld"  # vetoed on every rung
+    DROPPED = "dropped"  # a newer input was waiting; the parts stay queued
+    WITHHELD = "withheld"  # every render attempt was vetoed
 
 
 class Pass(Record):
@@ -38,13 +38,13 @@ class Pass(Record):
     faults: tuple[Refusal, ...] = ()
     violations: tuple[Violation, ...] = ()
     action: Action | None = None
-    observed: str | None = None  # the evidence that a read or a generated step brought back
+    observed: str | None = None  # the evidence id of a read or a generated step
     judged: Judged | None = None
     microseconds: int = 0
 
 
 class Try(Record):
-    """One rung of the veto ladder."""
+    """One attempt to render and validate a reply."""
 
     rung: Literal["first", "again", "template"]
     of_pass: int
@@ -97,7 +97,7 @@ class Stages(Record):
 
     @property
     def spoken(self) -> tuple[Reply, Try] | None:
-        """The reply that reached the customer, and the try that worded it."""
+        """The reply that was sent, and the attempt that rendered it."""
         if not self.tries or not self.tries[-1].passed or self.fate is Fate.DROPPED:
             return None
         reply = self.passes[self.tries[-1].of_pass].action

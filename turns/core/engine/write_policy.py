@@ -1,7 +1,7 @@
 """The policy for a write: repeat lookups, get any approval, create the intent, report the outcome."""
 
 from turns.core.contracts import events as e
-from turns.core.contracts.actions import LookAtResource, StartWrite
+from turns.core.contracts.actions import ReadResourceState, StartWrite
 from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.replies import Part, Purpose, Receipt
 from turns.core.contracts.state import Attempt, ResourceLook, Write
@@ -46,7 +46,7 @@ def before_write(position: Position, need: AtWrite) -> Move:
     if unread.blocks_write(context.state, request):
         return Move()
     if look is None or (look.input, look.resource) != (context.input, write.resource):
-        action = LookAtResource(
+        action = ReadResourceState(
             base_version=context.state.version,
             reason="ABOUT_TO_WRITE",
             scope=request.scope,

@@ -37,7 +37,14 @@ from turns.core.engine.unread import next_to_reread
 from turns.core.playbook.model import Playbook
 from turns.core.reasons.field import WITH_CODES
 from turns.pipeline.commit import Preparation
-from turns.pipeline.dry_run.fakes import FakeConditions, FakeRepository, FakeWrite, Line, Memory, ReadsOnly
+from turns.pipeline.dry_run.fakes import (
+    FakeConditions,
+    FakeRepository,
+    FakeWrite,
+    Memory,
+    ReadsOnly,
+    TranscriptLine,
+)
 from turns.pipeline.ports import Ports
 from turns.pipeline.submit import check_text
 from turns.store import codecs
@@ -136,14 +143,14 @@ class DryRun:
         )
         return RetryStep(scope=scope, by=by, closed=closed, playbook=self.state.playbook)
 
-    def wait(self, span: timedelta, around: FakeConditions = _DEFAULT_CONDITIONS) -> list[Commit]:
+    def wait(self, span: timedelta, conditions: FakeConditions = _DEFAULT_CONDITIONS) -> list[Commit]:
         """Advance the clock, waking the conversation at each deadline and lookup retry."""
         end, woken = self.now + span, list[Commit]()
         last: datetime | None = None
         while due := [at for at in self._wake_times() if at <= end and (last is None or at > last)]:
             last = min(due)
             self.skip_to(last)
-            woken.append(self.take(Wake(), around))
+            woken.append(self.take(Wake(), conditions))
         self.skip_to(end)
         return woken
 
@@ -151,24 +158,24 @@ class DryRun:
         """Advance the clock without waking the conversation."""
         self._update_memory(skipped=self.memory.skipped + max(moment - self.now, timedelta()))
 
-    def take(self, payload: Payload, around: FakeConditions = _DEFAULT_CONDITIONS) -> Commit:
+    def take(self, payload: Payload, conditions: FakeConditions = _DEFAULT_CONDITIONS) -> Commit:
         """Process any input. One that crashes is parked, with the error in its stages."""
-        if not around.ahead_of_writes:
+        if not conditions.ahead_of_writes:
             self.start_writes()
         if isinstance(payload, CustomerMessage) and payload.kind == "message":
-            payload = payload.replace(seen=self.memory.handed if around.seen is None else around.seen)
+            payload = payload.replace(seen=self.memory.handed if conditions.seen is None else conditions.seen)
         now, number = self.now, self.memory.worked + 1
         unsaved = Input(
             number=number,
             turn=f"rehearsed {number}",
             kind=payload.kind,
             payload_json=codecs.PAYLOAD.encode(payload),
-            accepted_at=around.accepted_at or now,
+            accepted_at=conditions.accepted_at or now,
         )
-        repository = FakeRepository(self.playbook, self.memory, around)
+        repository = FakeRepository(self.playbook, self.memory, conditions)
         ports = replace(self.ports, tools=ReadsOnly(self.ports.tools), repository=repository, now=lambda: now)
-        ports = replace(ports, identity_check=lambda: around.identity_check)
-        change = _prepare(self.state, unsaved, ports, around)
+        ports = replace(ports, identity_check=lambda: conditions.identity_check)
+        change = _prepare(self.state, unsaved, ports, conditions)
         self._hold_if_rejected(payload, change)
         self.apply(change.events)
         self.playbook = repository.playbook_of(self.state.playbook)
@@ -222,11 +229,11 @@ class DryRun:
     def _note(self, number: int, payload: Payload, change: Commit) -> None:
         lines = []
         if isinstance(payload, CustomerMessage) and payload.kind == "message":
-            lines.append(Line(role="customer", text=payload.text, input=number))
+            lines.append(TranscriptLine(role="customer", text=payload.text, input=number))
         elif isinstance(payload, OperatorReply) and change.stages.refusal is None:
-            lines.append(Line(role="operator", text=payload.text, input=number))
+            lines.append(TranscriptLine(role="operator", text=payload.text, input=number))
         if change.text:
-            lines.append(Line(role="assistant", text=change.text, input=number))
+            lines.append(TranscriptLine(role="assistant", text=change.text, input=number))
         observed = {item.id: item.observation for item in change.evidence if isinstance(item, Observed)}
         self._update_memory(
             worked=number,
@@ -243,15 +250,15 @@ class DryRun:
         self.memory = self.memory.replace(**changes)
 
 
-def _prepare(base: State, unsaved: Input, ports: Ports, around: FakeConditions) -> Commit:
-    why = around.parked
+def _prepare(base: State, unsaved: Input, ports: Ports, conditions: FakeConditions) -> Commit:
+    why = conditions.parked
     if why is None:
         try:
             builder = Preparation(base, unsaved, ports)
             builder.run()
-            return builder.commit(Result.COMMITTED, around.superseded)
+            return builder.commit(Result.COMMITTED, conditions.superseded)
         except Exception as error:
             why = f"{type(error).__name__}: {error}"
     builder = Preparation(base, unsaved, ports)
     builder.park(why)
-    return builder.commit(Result.PARKED, around.superseded)
+    return builder.commit(Result.PARKED, conditions.superseded)

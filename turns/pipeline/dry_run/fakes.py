@@ -1,4 +1,4 @@
-"""What a rehearsal keeps, and what it has in place of the database and of tools that write."""
+"""A dry run's stored state, and its fakes for the database and for write tools."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from turns.core.playbook.tools import Tool
 from turns.pipeline.ports import Tools
 
 
-class Line(Record):
+class TranscriptLine(Record):
     role: Literal["customer", "assistant", "operator"]
     text: str
     input: int  # the input that it is, or that it answers
@@ -28,13 +28,13 @@ class FakeWrite(Record):
 
 
 class Memory(Record):
-    """All of a rehearsal. It holds whatever the customer typed and the lookups returned, unmasked."""
+    """A dry run's whole state. It holds the customer's messages and the lookup results, unmasked."""
 
     state: State
     worked: int = 0  # the number of the last input
-    handed: int = 0  # and of the last that was answered
+    handed: int = 0  # the number of the last input that got a reply
     skipped: timedelta = timedelta()  # how far its clock is ahead
-    transcript: tuple[Line, ...] = ()
+    transcript: tuple[TranscriptLine, ...] = ()
     observations: dict[str, Observation] = {}  # by evidence id
     closed: tuple[Request, ...] = ()
     writes: dict[str, FakeWrite] = {}  # by key, from their start
@@ -43,20 +43,20 @@ class Memory(Record):
 
 @dataclass(frozen=True)
 class FakeConditions:
-    """How things stood around one input, where that was out of the ordinary."""
+    """Unusual conditions to simulate for one input."""
 
-    accepted_at: datetime | None = None  # if earlier than it is worked
-    seen: int | None = None  # if the customer had not been handed the last reply
+    accepted_at: datetime | None = None  # if earlier than it is processed
+    seen: int | None = None  # if the last reply had not reached the customer
     ahead_of_writes: bool = False  # it arrived before a waiting write could start
     superseded: bool = False  # something newer is waiting, so its draft is dropped
     parked: str | None = None  # why it was given up
     switched_off: frozenset[str] = frozenset()
     cautious: frozenset[str] = frozenset()
     judge_blocks: bool = False
-    identity_check: IdentityCheck = "trust"  # a rehearsal sends no code, so only a record has another
-    # What all conversations had done to each resource. Otherwise only this one's writes count.
+    identity_check: IdentityCheck = "trust"  # a dry run sends no code, so only a replay sets this
+    # Each resource's state across all conversations. By default only this conversation's writes count.
     looks: Mapping[str, ResourceLook] = field(default_factory=dict)
-    moved: Decimal | None = None  # or only the money that they had moved, on whichever resource
+    moved: Decimal | None = None  # or only their total amount, for any resource
     newer: tuple[str, Playbook] | None = None  # a version that has become the active one, with its id
 
 
@@ -64,14 +64,14 @@ class FakeConditions:
 class FakeRepository:
     playbook: Playbook
     memory: Memory
-    around: FakeConditions
+    conditions: FakeConditions
 
     def playbook_of(self, version: str) -> Playbook:
-        newer = self.around.newer
+        newer = self.conditions.newer
         return newer[1] if newer and newer[0] == version else self.playbook
 
     def active_id(self, name: str) -> str:
-        return self.around.newer[0] if self.around.newer else self.memory.state.playbook
+        return self.conditions.newer[0] if self.conditions.newer else self.memory.state.playbook
 
     def observations_of(self, state: State) -> dict[str, Observation]:
         return self.memory.observations
@@ -81,19 +81,19 @@ class FakeRepository:
         return [line.input for line in lines if line.role == "customer" and after < line.input < before]
 
     def is_switched_off(self, name: str) -> bool:
-        return name in self.around.switched_off
+        return name in self.conditions.switched_off
 
     def is_cautious(self, tool: str) -> bool:
-        return tool in self.around.cautious
+        return tool in self.conditions.cautious
 
-    def look_at(self, resource: str, input_number: int) -> ResourceLook:
-        if known := self.around.looks.get(resource):
+    def resource_state(self, resource: str, input_number: int) -> ResourceLook:
+        if known := self.conditions.looks.get(resource):
             return known.replace(input=input_number)
         writes = [each for each in self.memory.writes.values() if each.write.resource == resource]
         total = sum(
             Decimal(each.write.amount or 0) for each in writes if each.status is AttemptStatus.SUCCESS
         )
-        total = total if self.around.moved is None else self.around.moved
+        total = total if self.conditions.moved is None else self.conditions.moved
         revision = sum(1 if each.status is AttemptStatus.PENDING else 2 for each in writes)
         holds = self.memory.holds.get(resource, ())
         return ResourceLook(
@@ -105,7 +105,7 @@ class FakeRepository:
         )
 
     def may_block(self, judge: str, playbook: str, bar: Decimal) -> bool:
-        return self.around.judge_blocks
+        return self.conditions.judge_blocks
 
     def release(self) -> None:
         """No connection is held."""
@@ -113,11 +113,11 @@ class FakeRepository:
 
 class WriteRefusedError(RuntimeError):
     def __init__(self, tool: str) -> None:
-        super().__init__(f"A rehearsal sends no write, so {tool} was not called.")
+        super().__init__(f"A dry run sends no write, so {tool} was not called.")
 
 
 class WithoutWrites:
-    """The part of `Tools` that only a write needs."""
+    """The write methods of `Tools`, each of which refuses."""
 
     def resend(self, name: str, tool: Tool, arguments: dict[str, Value], key: str) -> NoReturn:
         raise WriteRefusedError(name)

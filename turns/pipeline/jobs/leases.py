@@ -65,7 +65,7 @@ def reschedule(job: Job, due_at: datetime, error: str = "") -> None:
     held(job).update(due_at=due_at, lease="", leased_until=None, woken_at=None, tries=tries, error=error)
 
 
-def excuse(job: Job, due_at: datetime) -> None:
+def release_uncounted(job: Job, due_at: datetime) -> None:
     """Reschedule the job without counting this try, even if another worker has claimed it since."""
     with transaction.atomic():
         Job.objects.filter(key=job.key, tries__gt=0).update(tries=F("tries") - 1)

@@ -49,7 +49,7 @@ class Worker:
         except Exception as error:
             if is_outage(error):
                 logger.warning("job hit a database outage", extra=ids, exc_info=True)
-                retry_during_outage(lambda: leases.excuse(job, self.now() + _AFTER_OUTAGE))
+                retry_during_outage(lambda: leases.release_uncounted(job, self.now() + _AFTER_OUTAGE))
                 return
             logger.exception("job failed", extra=ids)
             cause = type(error).__name__

@@ -43,7 +43,7 @@ def test_a_code_reaches_neither_the_reader_nor_any_record(world, mailbox, caplog
     assert not [each for each in (typed, f" {CODE}", f'"{CODE}', f"'{CODE}") if each in stored + caplog.text]
 
 
-def test_the_other_words_of_the_message_are_heard(world, mailbox):
+def test_the_other_words_of_the_message_are_read(world, mailbox):
     chat = asked(world)
     assert "Order #W1000002" in chat.say(f"{CODE}. Sorry, I meant order W1000002")
     assert Message.objects.filter(text="••••••. Sorry, I meant order W1000002").exists()

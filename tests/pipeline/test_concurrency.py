@@ -74,7 +74,7 @@ def test_a_request_and_its_number_a_second_apart_get_one_reply_that_asks_for_nei
     assert [trace.stages.fate for trace in chat.traces] == ["dropped", "sent"]
 
 
-def test_what_a_dropped_draft_owed_is_said_even_if_the_next_input_is_refused(world):
+def test_a_dropped_drafts_parts_are_sent_even_if_the_next_input_is_refused(world):
     chat = world.chat()
     chat.post(f"where is W1000002? {ADA}")
     assert chat.correct("email", "ben.okafor@example.com", base_version=0) == "STALE_VERSION"

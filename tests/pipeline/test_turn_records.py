@@ -1,4 +1,4 @@
-"""What a turn leaves behind, when it works and when it does not."""
+"""What a turn records, when it succeeds and when it fails."""
 
 from types import SimpleNamespace
 
@@ -171,7 +171,7 @@ def test_a_policy_that_plans_a_read_of_a_write_or_of_an_unlisted_tool_is_refused
     assert parked.result == "parked"
 
 
-def test_a_step_that_failed_names_its_reason_and_a_person_can_put_it_back(world):
+def test_a_step_that_failed_names_its_reason_and_a_person_can_retry_it(world):
     world.around = lambda request, proceed: None
     chat = world.chat()
     assert "can't reach our records" in chat.say(f"where is W1000002? {ADA}")
