@@ -14,6 +14,7 @@ from turns.core.contracts.validation import Check, ValidationContext, Validation
 from turns.core.engine.facts import playbook_fact
 from turns.core.engine.validation_context import validation_context_for
 from turns.core.playbook.model import Playbook
+from turns.core.reasons.validation import VetoReason
 from turns.core.validation import validate
 from turns.core.values.text import sentences
 from turns.store.models import AttemptRecord
@@ -65,7 +66,7 @@ def _judge(
     # One request's receipt must not vouch for the order or the amount of another.
     rests_on_receipt = verdict.passed and any(claim.action for claim in verdict.claims)
     if rests_on_receipt and not any(validate(passage, receipt).passed for receipt in receipts):
-        why = "No single receipt backs this deed together with these values."
+        why = VetoReason.NO_SINGLE_RECEIPT()
         yield ValidationFinding(check=Check.COMPLETION, quote=sentence, span=(0, len(sentence)), why=why)
 
 

@@ -7,6 +7,7 @@ from approvals.claims import release
 from approvals.limits import exceeds, limit_of
 from turns.core.contracts.inputs import Decision, Refusal
 from turns.core.contracts.statuses import ApprovalStatus
+from turns.core.reasons.inputs import InputReason
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import submit
 from turns.store.models import ApprovalRecord, Input
@@ -25,10 +26,10 @@ class Reason(models.TextChoices):
 
 def submit_decision(record: ApprovalRecord, decision: Decision) -> Input | Refusal:
     if record.status != ApprovalStatus.PENDING:
-        return Refusal(code="NOT_PENDING", why=f"This approval is no longer pending: it is {record.status}.")
+        return Refusal(code="NOT_PENDING", why=InputReason.APPROVAL_ENDED(status=record.status))
     write, limit = record.approval.write, limit_of(decision.by.id)
     if decision.approve and exceeds(write, limit):
-        return Refusal(code=OVER_LIMIT, why=f"With this, the running total is over your limit of {limit}.")
+        return Refusal(code=OVER_LIMIT, why=InputReason.OVER_LIMIT(limit=limit))
     release(record, decision.by.id)
     return submit(
         record.conversation_id, decision.replace(limit=None if limit is None else str(limit)), site_ports()

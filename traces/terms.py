@@ -2,6 +2,8 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from turns.core.reasons.validation import UncheckedReason
+
 TERMS = {
     # Statuses
     "approved": _("approved"),
@@ -75,15 +77,15 @@ CHECKS = {
 
 # The validator records these in English.
 UNCHECKED = {
-    "a vague time": _("A vague time"),
-    "how many choices there are": _("How many choices there are"),
-    "names and places": _("Names and places"),
-    "the ground given for a refusal": _("The ground given for a refusal"),
-    "the truth of a statement, beyond its values": _("The truth of a statement, beyond its values"),
-    "whether the playbook's answer is true": _("Whether the playbook's answer is true"),
-    "whether the question is for the planned topic": _("Whether the question is for the planned topic"),
-    "whether the summary describes the planned write": _("Whether the summary describes the planned write"),
-    "whether the words match the planned action": _("Whether the words match the planned action"),
+    UncheckedReason.VAGUE_TIME(): _("A vague time"),
+    UncheckedReason.CHOICE_COUNT(): _("How many choices there are"),
+    UncheckedReason.NAMES_AND_PLACES(): _("Names and places"),
+    UncheckedReason.REFUSAL_GROUND(): _("The ground given for a refusal"),
+    UncheckedReason.STATEMENT_TRUTH(): _("The truth of a statement, beyond its values"),
+    UncheckedReason.ANSWER_TRUTH(): _("Whether the playbook's answer is true"),
+    UncheckedReason.TOPIC_MATCH(): _("Whether the question is for the planned topic"),
+    UncheckedReason.SUMMARY_MATCH(): _("Whether the summary describes the planned write"),
+    UncheckedReason.ACTION_MATCH(): _("Whether the words match the planned action"),
 }
 
 SOURCES = {

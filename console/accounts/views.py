@@ -17,6 +17,7 @@ from approvals.limits import set_limit
 from console.accounts.backend import PERMISSIONS
 from console.accounts.forms import AccessForm, KeyForm, LimitForm, UserForm, summary
 from console.models import Key, Role, User
+from turns.core.reasons.audit import AuditReason
 from turns.pipeline.submit import operator_of
 from turns.store.audit_log import audit
 from turns.store.models import AuditEntry
@@ -50,7 +51,7 @@ def users(request: HttpRequest) -> HttpResponse:
     form = UserForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         person = form.save()
-        _audit(request, Act.USER, person.username, f"added as {person.role}")
+        _audit(request, Act.USER, person.username, AuditReason.USER_ADDED(role=person.role))
         messages.success(request, _("Added %(name)s.") % {"name": person.username})
         return redirect("accounts:users")
     people = User.objects.select_related("amount_limit").order_by("-is_active", "username")
@@ -108,7 +109,7 @@ def keys(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         # Shown in this very response: a redirect would have to keep the secret somewhere.
         key, secret = Key.objects.issue(**form.cleaned_data)
-        _audit(request, Act.KEY, key.hint, f"created for {key.holder}")
+        _audit(request, Act.KEY, key.hint, AuditReason.KEY_CREATED(holder=key.holder))
         form = KeyForm()
     issued = Key.objects.select_related("user").order_by("-created_at")
     context = {"form": form, "keys": issued, "secret": secret}
@@ -121,7 +122,7 @@ def keys(request: HttpRequest) -> HttpResponse:
 def revoke_key(request: HttpRequest, pk: int) -> HttpResponse:
     key = get_object_or_404(Key, pk=pk)
     key.revoke()
-    _audit(request, Act.KEY, key.hint, "revoked")
+    _audit(request, Act.KEY, key.hint, AuditReason.REVOKED())
     messages.success(request, _("Revoked %(name)s.") % {"name": key.name})
     return redirect("accounts:keys")
 

@@ -9,6 +9,7 @@ from turns.core.contracts.base import digest
 from turns.core.contracts.inputs import Operator
 from turns.core.playbook.document import MAX_CHARACTERS, oversized
 from turns.core.playbook.errors import Mistake, PlaybookError
+from turns.core.reasons.audit import AuditReason
 from turns.store.audit_log import audit
 from turns.store.models import AuditEntry
 
@@ -49,7 +50,7 @@ def save_draft(name: str, source: str, by: Operator, *, after: int, base: str | 
     number = last.number + 1 if last else 1
     try:
         with transaction.atomic():
-            audit(by, AuditEntry.Act.DRAFT, name, detail=f"draft {number}")
+            audit(by, AuditEntry.Act.DRAFT, name, detail=AuditReason.DRAFT(number=number))
             return DraftSave.objects.create(
                 name=name, number=number, source=source, digest=digest(source), base_id=base, by=by.name
             )
@@ -60,7 +61,7 @@ def save_draft(name: str, source: str, by: Operator, *, after: int, base: str | 
 @transaction.atomic
 def discard(save: DraftSave, by: Operator) -> None:
     if DraftSave.objects.filter(id=save.id, is_closed=False).update(is_closed=True):
-        audit(by, AuditEntry.Act.DRAFT, save.name, detail=f"discarded draft {save.number}")
+        audit(by, AuditEntry.Act.DRAFT, save.name, detail=AuditReason.DRAFT_DISCARDED(number=save.number))
 
 
 def starter(name: str, schema_url: str) -> str:

@@ -9,6 +9,8 @@ from traces.cases import Report, Result, kept_sources, run_sources
 from traces.replay import Replayed, Summary, replay, summarise
 from turns.core.contracts.base import Record
 from turns.core.playbook.model import Playbook
+from turns.core.reasons.audit import AuditReason
+from turns.core.reasons.general import clauses
 
 BATCH_SECONDS = 1.0
 ROUND = 1000  # conversations, after which the reviewer says whether to go on
@@ -54,8 +56,10 @@ class ReviewRun(Record):
 
     @property
     def grounds(self) -> str:
-        replayed = f"{self.summary.differing} of {self.summary.total} conversations differed"
-        return f"{replayed}; {len(self.failing)} of {len(self.cases)} cases failed"
+        return clauses(
+            AuditReason.CONVERSATIONS_DIFFERED(count=self.summary.differing, total=self.summary.total),
+            AuditReason.CASES_FAILED(count=len(self.failing), total=len(self.cases)),
+        )
 
 
 def advance(proof: ReviewRun, playbook: Playbook) -> ReviewRun:

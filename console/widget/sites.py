@@ -13,6 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from console.accounts.views import admins_only
 from console.widget.forms import NewSiteForm, SiteForm
 from console.widget.models import Site, new_salt
+from turns.core.reasons.audit import AuditReason
 from turns.pipeline.submit import operator_of
 from turns.store.audit_log import audit
 from turns.store.models import AuditEntry
@@ -28,7 +29,11 @@ def sites(request: HttpRequest) -> HttpResponse:
     form = NewSiteForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         site = form.save()
-        _audit(request, site, f"added for {site.playbook} at {' '.join(site.allowed_origins)}")
+        _audit(
+            request,
+            site,
+            AuditReason.SITE_ADDED(playbook=site.playbook, origins=" ".join(site.allowed_origins)),
+        )
         return _show_secret(request, site)
     context = {"form": form, "sites": Site.objects.order_by("-created_at"), "playbooks": active_names()}
     return render(request, "widget/sites.html", context, status=400 if form.errors else 200)
@@ -43,7 +48,7 @@ def site(request: HttpRequest, id: str) -> HttpResponse:
     form = SiteForm(request.POST if request.method == "POST" else None, instance=copy(site))
     if form.is_valid():
         Site.objects.filter(id=id).update(**form.cleaned_data)
-        _audit(request, site, f"saved at {' '.join(form.instance.allowed_origins)}")
+        _audit(request, site, AuditReason.SITE_SAVED(origins=" ".join(form.instance.allowed_origins)))
         messages.success(request, _("Saved %(name)s.") % {"name": form.instance.name})
         return redirect("widget:site", id)
     context = {
@@ -63,7 +68,7 @@ def replace_secret(request: HttpRequest, id: str) -> HttpResponse:
     site = get_object_or_404(Site, id=id)
     site.salt = new_salt()
     site.save(update_fields=["salt"])
-    _audit(request, site, "secret replaced")
+    _audit(request, site, AuditReason.SECRET_REPLACED())
     return _show_secret(request, site)
 
 
@@ -74,7 +79,7 @@ def switch(request: HttpRequest, id: str) -> HttpResponse:
     site = get_object_or_404(Site, id=id)
     site.is_on = request.POST.get("to") == "on"
     site.save(update_fields=["is_on"])
-    _audit(request, site, "switched on" if site.is_on else "switched off")
+    _audit(request, site, AuditReason.SWITCHED_ON() if site.is_on else AuditReason.SWITCHED_OFF())
     return redirect("widget:site", id)
 
 

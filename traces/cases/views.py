@@ -16,6 +16,7 @@ from traces.cases.run import run_sources
 from traces.models import KeptCase
 from traces.replay.recording import UnreadableError
 from turns.core.playbook.document import plain_text
+from turns.core.reasons.audit import AuditReason
 from turns.pipeline.submit import operator_of
 from turns.store import playbooks
 from turns.store.audit_log import audit
@@ -55,7 +56,12 @@ def kept(request: HttpRequest, case_id: int) -> HttpResponse:
 @permission_required("turns.draft_playbook", raise_exception=True)
 def remove(request: HttpRequest, case_id: int) -> HttpResponse:
     row = get_object_or_404(KeptCase, id=case_id)
-    audit(operator_of(request.user), AuditEntry.Act.CASE, row.playbook, detail=f"removed case {row.id}")
+    audit(
+        operator_of(request.user),
+        AuditEntry.Act.CASE,
+        row.playbook,
+        detail=AuditReason.CASE_REMOVED(number=row.id),
+    )
     row.delete()
     messages.success(request, _("The case is removed."))
     return _to_list(row.playbook)
@@ -119,7 +125,7 @@ class _Editor:
         except CaseError:
             return self.page(source, status=400)
         if action == "download":
-            self._audit("downloaded")
+            self._audit(AuditReason.DOWNLOADED())
             name = f"{slugify(case.name, allow_unicode=True)[:80] or 'case'}.yaml"
             headers = {"Content-Disposition": content_disposition_header(True, name)}
             return HttpResponse(source, content_type="application/yaml; charset=utf-8", headers=headers)
@@ -131,7 +137,7 @@ class _Editor:
             saved.keep(row, case, source, self.request.user.get_username(), self.conversation)
         except saved.NotKeptError as error:
             return self.page(source, str(error), status=400)
-        self._audit(f"kept case {row.id}")
+        self._audit(AuditReason.CASE_KEPT(number=row.id))
         messages.success(
             self.request, _("The case is kept. It runs before each activation of this playbook.")
         )

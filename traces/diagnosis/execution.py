@@ -18,6 +18,7 @@ from turns.core.contracts.inputs import Settlement, WriteOutcome
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.http import TURNED_AWAY
 from turns.core.playbook.tools import Tool
+from turns.core.reasons.tools import ToolReason
 from turns.stored_texts import retell
 
 
@@ -134,7 +135,7 @@ def _contradiction(tool: Tool, seen: Observation) -> str | None:
     if seen.status is AttemptStatus.SUCCESS:
         fits = code is None or code in http.success.status
     elif code is None:
-        if seen.request and not (seen.error or "").startswith("not sent"):
+        if seen.request and not (seen.error or "").startswith(ToolReason.NOT_SENT(why="")):
             return _("The request went out and no answer came, which proves no failure.")
         fits = True
     else:

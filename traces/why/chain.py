@@ -11,6 +11,7 @@ from turns.core.contracts.evidence import Observation
 from turns.core.contracts.replies import Fact, Part
 from turns.core.contracts.state import Approval
 from turns.core.contracts.validation import Check
+from turns.core.reasons.field import ReasonText
 
 # In the order in which a reader follows them back.
 SourceKind = Literal[
@@ -78,7 +79,7 @@ class Statement(Record):
 
 
 class Gap(Record):
-    what: str
+    what: ReasonText
     quote: str = ""
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from turns.core.contracts.inputs import Restored
 from turns.core.contracts.state import Request
 from turns.core.contracts.statuses import AttemptStatus, Phase
+from turns.core.reasons.stops import StopReason
 from turns.pipeline.ports import Ports
 from turns.pipeline.revoke_consent import halt
 from turns.pipeline.submit import submit
@@ -17,10 +18,10 @@ from turns.store.locks import locked
 from turns.store.models import Conversation, Input, Pause
 
 # The pause's reason during recovery, and after it.
-UNFINISHED = "a restore is unfinished"
-FINISHED = "restored from a backup"
+UNFINISHED = StopReason.RESTORE_UNFINISHED()
+FINISHED = StopReason.RESTORE_FINISHED()
 
-_WHY = "The database was restored from a backup. What was about to be done here may have been done since."
+_WHY = StopReason.RESTORED_WITH_OPEN_WORK()
 
 
 @dataclass

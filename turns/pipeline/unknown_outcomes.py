@@ -6,6 +6,7 @@ from turns.core.contracts.evidence import Observation
 from turns.core.contracts.inputs import WriteOutcome
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.tools import Tool
+from turns.core.reasons.tools import ToolReason
 from turns.pipeline.ports import Ports
 from turns.pipeline.run import MAX_TRIES
 from turns.pipeline.write_attempts import job_failures, predates_a_restore, report, tool_of, unknown_outcome
@@ -50,7 +51,7 @@ def _try_again(record: AttemptRecord, location: str | None, ports: Ports) -> Obs
         return ports.tools.resend(record.tool, tool, record.write.values, record.key)
     if location or tool.can_be_looked_up:
         return _look_up(record, tool, location, ports)
-    return unknown_outcome(record, "it can neither be looked up nor safely sent again").observation
+    return unknown_outcome(record, ToolReason.CANNOT_RESOLVE()).observation
 
 
 def _look_up(record: AttemptRecord, tool: Tool, location: str | None, ports: Ports) -> Observation:

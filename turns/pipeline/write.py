@@ -11,6 +11,8 @@ from turns.core.contracts.inputs import Wake, WriteDelay, WriteOutcome
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.contracts.trace import Result, Stages
 from turns.core.engine.invariants import InvariantError, check_start
+from turns.core.reasons.stops import StopReason
+from turns.core.reasons.tools import ToolReason
 from turns.pipeline.commit import WARRANT_VERSION
 from turns.pipeline.jobs import leases
 from turns.pipeline.ports import Ports
@@ -51,7 +53,7 @@ def send_write(job: Job, ports: Ports) -> timedelta | None:
         if record.started_at:
             start: _Start = "lost"
         elif job.tries > MAX_TRIES:
-            why = f"The write was not sent: {job_failures(job)}."
+            why = StopReason.WRITE_NOT_SENT(why=job_failures(job))
             _give_up(conversation, record, "WRITE_NOT_STARTED", why, ports, tell=True)
             return None
         else:
@@ -68,7 +70,7 @@ def send_write(job: Job, ports: Ports) -> timedelta | None:
             job, record, WriteOutcome(observation=observation, start=used_up if may_retry else None), ports
         )
     elif start == "lost":
-        report(job, record, unknown_outcome(record, "the worker that started it stopped answering"), ports)
+        report(job, record, unknown_outcome(record, ToolReason.WORKER_STOPPED()), ports)
     elif start == "stale":
         report(job, record, WriteDelay(key=record.key, cause=start), ports)
     elif start == "inputs" or (start == "busy" and ports.now() - record.intended_at < QUIET_WAIT):
@@ -99,7 +101,7 @@ def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _
     if violations := check_start(state, request):
         raise InvariantError(violations)
     if predates_a_restore(conversation, request.attempt):
-        why = "The write was not sent: its yes is older than a restore, and may have been acted on since."
+        why = StopReason.CONFIRMED_BEFORE_RESTORE()
         _give_up(conversation, record, "RESTORED", why, ports, tell=False)
         return "gone"
     if is_paused(record.tool):

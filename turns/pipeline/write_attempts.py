@@ -10,6 +10,7 @@ from turns.core.contracts.state import Attempt
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.tools import Tool
 from turns.core.reasons.field import WITH_CODES
+from turns.core.reasons.stops import StopReason
 from turns.pipeline.jobs import leases
 from turns.pipeline.jobs.outages import retry_during_outage
 from turns.pipeline.ports import Ports
@@ -46,7 +47,7 @@ def log_ids(record: AttemptRecord) -> dict[str, str]:
 
 
 def job_failures(job: Job) -> str:
-    return f"its job failed {MAX_TRIES} times ({job.error or 'the worker died'})"
+    return StopReason.JOB_FAILED(count=MAX_TRIES, why=job.error or StopReason.WORKER_DIED())
 
 
 def unknown_outcome(record: AttemptRecord, why: str) -> WriteOutcome:

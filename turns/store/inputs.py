@@ -8,6 +8,7 @@ from turns.core.contracts.events import AdoptPlaybook
 from turns.core.contracts.inputs import CustomerMessage, Decision, Payload
 from turns.core.contracts.state import State
 from turns.core.engine.merge import fold
+from turns.core.reasons.audit import AuditReason
 from turns.store import codecs, hash_chain, playbooks, statements
 from turns.store.audit_log import audit
 from turns.store.identity_codes import take_code
@@ -93,5 +94,7 @@ def add_message(
 
 def _detail(payload: Payload) -> str:
     if isinstance(payload, Decision):
-        return f"{'approve' if payload.approve else 'reject'} {payload.approval}"
+        if payload.approve:
+            return AuditReason.APPROVED(approval=payload.approval)
+        return AuditReason.REJECTED(approval=payload.approval)
     return getattr(payload, "approval", None) or getattr(payload, "key", "")

@@ -9,7 +9,9 @@ from functools import cache
 
 from django.utils.translation import gettext
 
+from turns.core.reasons.reason import Reason
 from turns.stored_texts import audit, calls, checks, refusals
+from turns.translation import translate_reason
 
 TEXTS = (
     *refusals.REFUSALS,
@@ -29,11 +31,13 @@ _OWN_WORDS = ("why", "kind")  # blanks that hold another listed text; all others
 
 
 def retell(stored: str) -> str:
-    return _retell(stored, TEXTS)
+    return translate_reason(stored) if isinstance(stored, Reason) else _retell(stored, TEXTS)
 
 
 def retell_audit_detail(stored: str) -> str:
     """These have a list of their own, being so short that they would fit other people's words elsewhere."""
+    if isinstance(stored, Reason):
+        return translate_reason(stored)
     return "; ".join(_retell(clause, audit.DETAILS) for clause in stored.split("; "))
 
 

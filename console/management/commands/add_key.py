@@ -4,6 +4,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from console.accounts.forms import KeyForm, summary
 from console.models import Key
+from turns.core.reasons.audit import AuditReason
 from turns.store.audit_log import COMMAND_LINE, audit
 from turns.store.models import AuditEntry
 
@@ -22,5 +23,5 @@ class Command(BaseCommand):
         if not form.is_valid():
             raise CommandError(summary(form))
         key, secret = Key.objects.issue(**form.cleaned_data)
-        audit(COMMAND_LINE, AuditEntry.Act.KEY, key.hint, detail=f"created for {key.holder}")
+        audit(COMMAND_LINE, AuditEntry.Act.KEY, key.hint, detail=AuditReason.KEY_CREATED(holder=key.holder))
         self.stdout.write(secret)

@@ -6,6 +6,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from console.accounts.forms import UserForm, summary
 from console.models import Role
+from turns.core.reasons.audit import AuditReason
 from turns.store.audit_log import COMMAND_LINE, audit
 from turns.store.models import AuditEntry
 
@@ -24,7 +25,7 @@ class Command(BaseCommand):
         if not no_password:
             form = _checked({"username": name, "role": role, "password": _read_password()})
         person = form.save()
-        audit(COMMAND_LINE, AuditEntry.Act.USER, person.username, detail=f"added as {role}")
+        audit(COMMAND_LINE, AuditEntry.Act.USER, person.username, detail=AuditReason.USER_ADDED(role=role))
         self.stdout.write(f"Added {person.username} as {role}.")
 
 

@@ -13,6 +13,7 @@ from turns.core.lint import check_playbook
 from turns.core.playbook.errors import MAX_MISTAKES, PlaybookError
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.schema import playbook_schema
+from turns.core.reasons.audit import AuditReason
 from turns.store.audit_log import COMMAND_LINE, audit
 from turns.store.identity_codes import identity_check
 from turns.store.models import AuditEntry
@@ -53,7 +54,12 @@ class Command(BaseCommand):
     def _load(self, playbook: Playbook, source: str) -> None:
         with transaction.atomic():
             version = activate(playbook, source)
-            audit(COMMAND_LINE, AuditEntry.Act.PLAYBOOK, version.name, detail=f"version {version.number}")
+            audit(
+                COMMAND_LINE,
+                AuditEntry.Act.PLAYBOOK,
+                version.name,
+                detail=AuditReason.VERSION(number=version.number),
+            )
         self.stdout.write(f"{version.name} version {version.number} is active.")
         for connection, setting in unset_connections(playbook).items():
             warning = f"Warning: {setting} is not set here. The server needs it to reach `{connection}`."

@@ -5,6 +5,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from console.site.backups import finish_restore, restore
 from console.site.backups.errors import BackupError
+from turns.core.reasons.audit import AuditReason
 from turns.store.audit_log import COMMAND_LINE, audit
 from turns.store.models import AuditEntry, Pause
 
@@ -29,7 +30,7 @@ class Command(BaseCommand):
             raise CommandError(error) from None
         except OSError as error:
             raise CommandError(f"{error.filename or file} cannot be used: {error.strerror}.") from None
-        audit(COMMAND_LINE, AuditEntry.Act.SWITCH, Pause.EVERY_TOOL, detail="restore, which pauses writes")
+        audit(COMMAND_LINE, AuditEntry.Act.SWITCH, Pause.EVERY_TOOL, detail=AuditReason.RESTORE())
         self.stdout.write(
             "Restored. All writes are paused.\n"
             f"Open writes, which now count as unknown: {aftermath.open_writes}\n"

@@ -18,6 +18,7 @@ from console.playbooks.page_state import pack, unpack
 from console.playbooks.texts import Text, find_text
 from console.playbooks.views.permissions import carries_its_work, refusal
 from turns.core.playbook.model import Playbook
+from turns.core.reasons.audit import AuditReason
 from turns.pipeline.dry_run.conversation import DryRun, NothingWaitsError
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
@@ -75,7 +76,7 @@ def _act(request: HttpRequest, text: Text, playbook: Playbook) -> HttpResponse:
         return refusal(_("That is no longer waiting."), 409)
     if called:
         # A trial leaves no conversation, so only this says who read customers' records through it.
-        detail = f"trial of {text.ref}: {', '.join(sorted(called))}"
+        detail = AuditReason.DRY_RUN(text=text.ref, tools=", ".join(sorted(called)))
         audit(operator_of(request.user), AuditEntry.Act.REVEAL, text.name, detail=detail)
     response = render(request, "playbooks/trial/news.html", _context(request, text, playbook, after))
     return trigger_client_event(response, CHANGED)

@@ -15,6 +15,8 @@ from console.playbooks.review_run import ReviewRun, advance
 from console.playbooks.texts import Text, active_text, find_text
 from console.playbooks.views.permissions import activators_only, carries_its_work, readers_only, refusal
 from traces.replay import recorded_count
+from turns.core.reasons.audit import AuditReason
+from turns.core.reasons.general import clauses
 from turns.pipeline.submit import operator_of
 
 
@@ -77,7 +79,10 @@ def activate(request: HttpRequest, name: str, ref: str) -> HttpResponse:
         messages.error(request, _("Nothing was activated, because cases fail."))
         return redirect("playbooks:review", name, ref)
     hands_over = request.POST.get("open") == "hand_over"
-    grounds = f"from {text.ref}; {proof.grounds}; open requests {'handed over' if hands_over else 'finish'}"
+    open_requests = AuditReason.HANDED_OVER() if hands_over else AuditReason.FINISH()
+    grounds = clauses(
+        AuditReason.SOURCE(text=text.ref), proof.grounds, AuditReason.OPEN_REQUESTS(kind=open_requests)
+    )
     if not _activate(request, text, proof.replacing, grounds):
         return redirect("playbooks:review", name, ref)
     if hands_over:
@@ -92,7 +97,7 @@ def go_back(request: HttpRequest, name: str) -> HttpResponse:
     """It names the activation that it undoes, so a second click cannot undo the going back."""
     last = history.standing(name).activation
     if last and last.replaced and request.POST.get("activation") == str(last.id):
-        _activate(request, Text.of(last.replaced), last.version_id, "went back")
+        _activate(request, Text.of(last.replaced), last.version_id, AuditReason.REVERTED())
     else:
         _say_overtaken(request)
     return redirect("playbooks:playbook", name)

@@ -2,6 +2,8 @@ from collections.abc import Callable
 from threading import Lock
 from time import monotonic
 
+from turns.core.reasons.models import ModelReason
+
 FAILURES = 2
 COOLDOWN_SECONDS = 30.0
 
@@ -22,7 +24,7 @@ class CircuitBreaker:
             if self._failures < FAILURES:
                 return None
             if self._clock() < self._resume_at:
-                return f"the model is not being called for now, after repeated failures: {self._why}"
+                return ModelReason.CIRCUIT_OPEN(why=self._why)
             self._resume_at = self._clock() + seconds
             return None
 

@@ -15,6 +15,7 @@ from turns.adapters.llm.prompt import Answer, Prompt
 from turns.adapters.llm.response import NoResponseError, OutOfTimeError, Response
 from turns.adapters.llm.settings import Settings
 from turns.core.contracts.model_calls import ModelCall
+from turns.core.reasons.models import ModelReason
 
 logger = logging.getLogger(__name__)
 
@@ -24,11 +25,11 @@ FIRST_PAUSE = 0.25
 LONGEST_PAUSE = 5.0
 
 _ADVICE = {
-    401: "check OPENAI_API_KEY",
-    402: "check the account's balance",
-    403: "check that OPENAI_API_KEY may use this model",
-    404: "check WARRANT_MODEL and OPENAI_BASE_URL",
-    429: "too many requests, or no quota left",
+    401: ModelReason.CHECK_KEY(),
+    402: ModelReason.CHECK_BALANCE(),
+    403: ModelReason.CHECK_MODEL_ACCESS(),
+    404: ModelReason.CHECK_MODEL_NAME(),
+    429: ModelReason.NO_QUOTA(),
 }
 
 
@@ -79,7 +80,7 @@ class ModelClient:
     def ask(self, prompt: Prompt[Answer], question: str, seconds: float) -> ModelResult[Answer]:
         ends_at = monotonic() + seconds
         if seconds <= 0:
-            return ModelResult(failure="no time was left before the deadline")
+            return ModelResult(failure=ModelReason.NO_TIME_LEFT())
         if refusal := self._breaker.open_reason(seconds):
             return ModelResult(failure=refusal)
         self._keep_prompt(prompt.fingerprint, prompt.text)
@@ -160,21 +161,23 @@ def _http_error(response: Response) -> Attempt[Any]:
         error_kind = ErrorKind.TRANSIENT
     else:
         error_kind = ErrorKind.PERMANENT
-    error = f"the server answered {status}" + (f" ({_ADVICE[status]})" if status in _ADVICE else "")
+    error = ModelReason.HTTP_STATUS(status=status)
+    if status in _ADVICE:
+        error = ModelReason.HTTP_STATUS_WITH_ADVICE(status=status, why=_ADVICE[status])
     return Attempt(error_kind=error_kind, error=error, raw=response.body, response=response)
 
 
 def _parse_answer(response: Response, shape: type[Answer]) -> Attempt[Answer]:
     if response.completion is None:
-        error = "the server's response was not a chat completion"
+        error = ModelReason.NOT_A_COMPLETION()
         return Attempt(error_kind=ErrorKind.TRANSIENT, error=error, raw=response.body)
     choice = response.completion.choices[0]
     raw = choice.message.refusal or choice.message.content or ""
     try:
         if choice.message.refusal or choice.finish_reason == "content_filter":
-            raise UnusableOutputError("the model refused to answer")
+            raise UnusableOutputError(ModelReason.REFUSED())
         if choice.finish_reason == "length":
-            raise UnusableOutputError("the answer was cut short")
+            raise UnusableOutputError(ModelReason.CUT_SHORT())
         return Attempt(read_answer(raw, shape), raw=raw, response=response)
     except UnusableOutputError as error:
         return Attempt(error_kind=ErrorKind.OUTPUT, error=str(error), raw=raw, response=response)

@@ -10,6 +10,7 @@ from pydantic_core import PydanticCustomError
 from turns.adapters.llm.client import ModelClient
 from turns.adapters.llm.prompt import LANGUAGES, Prompt, Shape, as_json
 from turns.core.contracts.generation import Generation, GenerationRequest, OutputField
+from turns.core.reasons.models import ModelReason
 
 logger = logging.getLogger(__name__)
 
@@ -37,12 +38,12 @@ class ModelGenerator:
             return self._generate(assignment, seconds)
         except Exception as error:
             logger.exception("Generating with the model failed.")
-            return Generation(output=None, failure=f"an error inside Warrant ({type(error).__name__})")
+            return Generation(output=None, failure=ModelReason.INTERNAL_ERROR(error=type(error).__name__))
 
     def _generate(self, assignment: GenerationRequest, seconds: float) -> Generation:
         if len(as_json(assignment.material)) > LONGEST_MATERIAL:
             return Generation(
-                output=None, failure=f"the material is longer than {LONGEST_MATERIAL:,} characters"
+                output=None, failure=ModelReason.MATERIAL_TOO_LONG(limit=f"{LONGEST_MATERIAL:,}")
             )
         question = as_json({"goal": assignment.goal, "material": assignment.material})
         outcome = self._client.ask(_prompt(assignment), question, seconds)

@@ -7,6 +7,7 @@ from turns.adapters.llm.client import ModelClient
 from turns.adapters.llm.prompt import LANGUAGES, Prompt, Shape, as_json
 from turns.core.contracts.base import digest
 from turns.core.contracts.generation import Judgement, JudgeRequest
+from turns.core.reasons.models import ModelReason
 
 logger = logging.getLogger(__name__)
 
@@ -100,12 +101,12 @@ class ModelJudge:
             return self._judge(specimen, seconds)
         except Exception as error:
             logger.exception("Judging with the model failed.")
-            return self._no_verdict(f"an error inside Warrant ({type(error).__name__})")
+            return self._no_verdict(ModelReason.INTERNAL_ERROR(error=type(error).__name__))
 
     def _judge(self, specimen: JudgeRequest, seconds: float) -> Judgement:
         question = _question(specimen)
         if len(question) > LONGEST_SPECIMEN:
-            return self._no_verdict(f"there are more than {LONGEST_SPECIMEN:,} characters to judge")
+            return self._no_verdict(ModelReason.TOO_LONG_TO_JUDGE(limit=f"{LONGEST_SPECIMEN:,}"))
         outcome = self._client.ask(_PROMPT, question, seconds)
         if outcome.answer is None:
             return self._no_verdict(outcome.failure or "").replace(calls=outcome.calls)

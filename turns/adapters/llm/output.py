@@ -6,6 +6,7 @@ import re
 from pydantic import ValidationError
 
 from turns.adapters.llm.prompt import Answer
+from turns.core.reasons.models import ModelReason
 
 LONGEST_RAW = 8000
 
@@ -34,20 +35,20 @@ def truncate_for_trace(raw: str) -> str:
 def read_answer(content: str, shape: type[Answer]) -> Answer:
     """Take the one JSON object out of a fence or a preamble. Nothing is repaired or guessed."""
     if not content.strip():
-        raise UnusableOutputError("the answer was empty")
+        raise UnusableOutputError(ModelReason.EMPTY())
     if not content.lstrip().startswith("{"):
         content = _THOUGHTS_END.split(content)[-1]
     if _THOUGHTS_START.match(content):
-        raise UnusableOutputError("the model thought aloud and never answered")
+        raise UnusableOutputError(ModelReason.ONLY_REASONING())
     try:
         found = json.loads(content[content.index("{") : content.rindex("}") + 1])
         return shape.model_validate(_storable_values(found), extra="ignore")
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
-        raise UnusableOutputError(f"the answer did not fit the schema at {place} ({first['type']})") from None
+        raise UnusableOutputError(ModelReason.SCHEMA_MISMATCH(place=place, error=first["type"])) from None
     except (ValueError, RecursionError):
-        raise UnusableOutputError("the answer was not one JSON object") from None
+        raise UnusableOutputError(ModelReason.NOT_JSON()) from None
 
 
 def _storable_values(value: object) -> object:

@@ -6,6 +6,7 @@ from turns.adapters.llm.courtesies import fitting_courtesies, with_courtesy
 from turns.adapters.llm.prompt import as_json
 from turns.adapters.llm.renderer_prompt import COURTESY, open_choices, part_key, wording_prompt
 from turns.core.contracts.replies import Draft, Part, Passage, Voice, WordingMode
+from turns.core.reasons.models import ModelReason
 from turns.core.replies import templates
 
 logger = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ class ModelRenderer:
             return self._render(plain, parts, voice, seconds)
         except Exception as error:
             logger.exception("Wording by the model failed.")
-            return plain.replace(fallback=f"an error inside Warrant ({type(error).__name__})")
+            return plain.replace(fallback=ModelReason.INTERNAL_ERROR(error=type(error).__name__))
 
     def _render(self, plain: Draft, parts: tuple[Part, ...], voice: Voice, seconds: float) -> Draft:
         courtesies = fitting_courtesies(parts, voice)

@@ -13,6 +13,7 @@ from openai.types.chat import ChatCompletion
 
 from turns.adapters.llm.response import NoResponseError, OutOfTimeError, Response
 from turns.adapters.llm.settings import Settings
+from turns.core.reasons.models import ModelReason
 
 CONNECT_SECONDS = 3.0
 LARGEST_RESPONSE = 1_000_000
@@ -61,10 +62,10 @@ class Transport:
         try:
             return outcome.result(seconds)
         except TimeoutError:
-            raise OutOfTimeError(f"no answer within the {seconds:.1f} s left of the deadline") from None
+            raise OutOfTimeError(ModelReason.TIMEOUT(seconds=f"{seconds:.1f}")) from None
         except (openai.APIConnectionError, httpx2.RequestError) as error:
             cause = type(error.__cause__ or error).__name__
-            raise NoResponseError(f"the connection to the server failed ({cause})") from None
+            raise NoResponseError(ModelReason.CONNECTION_FAILED(error=cause)) from None
 
     async def _post(self, sdk: openai.AsyncOpenAI, request: dict[str, Any]) -> Response:
         create = sdk.chat.completions.with_streaming_response.create
@@ -75,7 +76,7 @@ class Transport:
                 async for chunk in response.iter_bytes():
                     body += chunk
                     if len(body) > LARGEST_RESPONSE:
-                        raise NoResponseError(f"the response was longer than {LARGEST_RESPONSE:,} bytes")
+                        raise NoResponseError(ModelReason.RESPONSE_TOO_LONG(limit=f"{LARGEST_RESPONSE:,}"))
                 text = body.decode(errors="replace")
                 return Response(response.status_code, text, completion=_parse_completion(text))
         except openai.APIStatusError as error:

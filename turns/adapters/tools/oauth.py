@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from turns.adapters.tools.connections import Connection, OAuthClient
 from turns.adapters.tools.errors import NoAnswerError, NotSentError, UnavailableError
 from turns.adapters.tools.transport import Deadline, Transport
+from turns.core.reasons.tools import ToolReason
 
 _MARGIN = 60  # seconds, so that a token does not expire on the way
 
@@ -29,7 +30,7 @@ class TokenCache:
 
     def token(self, connection: Connection, client: OAuthClient, deadline: Deadline) -> str:
         if not self._lock.acquire(timeout=deadline.left()):
-            raise UnavailableError(f"no OAuth2 token within {deadline.setting}")
+            raise UnavailableError(ToolReason.TOKEN_TIMEOUT(limit=deadline.setting))
         try:
             now = time()  # the wall clock, which runs on while a machine sleeps
             if now >= self._good_until:
@@ -80,7 +81,7 @@ class _TokenEndpoint(httpx2.BaseTransport):
         try:
             reply = self.transport.send(request, self.deadline, repeatable=True, setting=setting)
         except (NotSentError, NoAnswerError) as error:
-            raise UnavailableError(f"no OAuth2 token: {error}") from None
+            raise UnavailableError(ToolReason.NO_TOKEN(why=error)) from None
         if reply.status == 200:
             return httpx2.Response(200, content=reply.content or b"")
         if reply.status in (400, 401, 403):

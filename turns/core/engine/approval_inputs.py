@@ -15,27 +15,26 @@ from turns.core.engine.corrections import typed_changes
 from turns.core.engine.moves import InputEvents, refuse
 from turns.core.engine.parts import phrase
 from turns.core.playbook import steps
+from turns.core.reasons.inputs import InputReason
 
 
 def approver_events(context: TurnContext, act: Decision | Edit | OperatorReply, evidence: str) -> InputEvents:
     request = next((r for r in context.state.requests if r.approval and r.approval.id == act.approval), None)
     approval = request.approval if request else None
     if request is None or approval is None or approval.status is not ApprovalStatus.PENDING:
-        return refuse("NOT_PENDING", "This approval is no longer pending.")
+        return refuse("NOT_PENDING", InputReason.NOT_PENDING())
     if isinstance(act, OperatorReply):
         return InputEvents([e.AskCustomer(scope=request.scope)])
     if approval.supervisors_only and not act.by.supervises:
-        return refuse("SUPERVISORS_ONLY", "Only a supervisor can decide or edit this action.")
+        return refuse("SUPERVISORS_ONLY", InputReason.SUPERVISORS_ONLY())
     if isinstance(act, Edit):
         return _edit(context, request, approval, act, evidence)
     if any(vote.by.id == act.by.id for vote in approval.votes):
-        return refuse("ALREADY_VOTED", "You have approved this already; it needs a different person.")
+        return refuse("ALREADY_VOTED", InputReason.ALREADY_VOTED())
     if act.approve and act.by.id in approval.barred:
-        return refuse(
-            "OWN_CORRECTION", "Your own change shaped this action, so someone else must approve it."
-        )
+        return refuse("OWN_CORRECTION", InputReason.OWN_CHANGE())
     if act.approve and max(unread.unread_by_approvers(context.state, request), default=0) > act.read_through:
-        return refuse("MESSAGE_UNREAD", "The customer has written since confirming. Read that first.")
+        return refuse("MESSAGE_UNREAD", InputReason.MESSAGE_UNREAD())
     # An approver cannot have read a message that has not arrived.
     read_through = min(act.read_through, context.input)
     vote = Vote(by=act.by, approve=act.approve, evidence=evidence, read_through=read_through, limit=act.limit)
@@ -51,7 +50,7 @@ def _edit(
     if fixed := [slot for slot, value in edit.values.items() if slot not in step.editable or value is None]:
         return refuse(
             "INVALID_CHANGE",
-            f"{fixed[0]} cannot be cleared or edited. Editable: {', '.join(step.editable) or 'nothing'}.",
+            InputReason.NOT_EDITABLE(slot=fixed[0], slots=", ".join(step.editable) or "nothing"),
         )
     changes = typed_changes(
         context, (Change(scope=request.scope, slot=s, value=v) for s, v in edit.values.items())
@@ -66,18 +65,18 @@ def _edit(
     need = plan.locate(edited, edited.state.request(request.scope) or request).need
     if isinstance(need, needs.Blocked):
         return refuse(
-            "EDIT_BLOCKED", f"The gate {need.code} blocks this: it requires {need.condition.require}."
+            "EDIT_BLOCKED", InputReason.GATE_BLOCKS_EDIT(code=need.code, condition=need.condition.require)
         )
     if isinstance(need, needs.StepError | needs.NotFound):
         return refuse(
             "EDIT_BLOCKED",
-            need.why if isinstance(need, needs.StepError) else "A lookup found nothing for this.",
+            need.why if isinstance(need, needs.StepError) else InputReason.LOOKUP_FOUND_NOTHING(),
         )
     write = need.write if isinstance(need, needs.NeedsConfirmation) else None
     if write and write.values == approval.write.values:
-        return refuse("INVALID_CHANGE", "The edit changes nothing.")
+        return refuse("INVALID_CHANGE", InputReason.EDIT_CHANGES_NOTHING())
     if write and is_over_limit(write, _earlier_total(request, write), edit.limit):
-        return refuse("OVER_LIMIT", f"With this, the running total is over your limit of {edit.limit}.")
+        return refuse("OVER_LIMIT", InputReason.OVER_LIMIT(limit=edit.limit))
     # A second value can decide which rule applies, even if it is not an argument of the write.
     altered = [c for c in changes if c.value != _slot_value(context, request, c.slot)]
     lowered = len(altered) == 1 and write is not None and _only_lowers(approval.write, write)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
+from typing import Any
 
 from turns.core.contracts.actions import GateVerdict
 from turns.core.contracts.base import digest
@@ -16,21 +17,25 @@ from turns.core.engine.plan import Position
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import ApprovalRule, Call, Change
+from turns.core.reasons.approvals import ApprovalReason
+from turns.core.reasons.reason import Reason
+
+
+def _always(why: Reason, **fields: Any) -> ApprovalRule:
+    """Not validated, since that would turn the reason into plain text."""
+    return ApprovalRule.model_construct(when="true", why=why, **fields)
+
 
 _BUILT_IN = {
-    "APPROVE_EVERYTHING": ApprovalRule(when="true", why="Every use of this tool is reviewed for now."),
-    "REJECTED_BEFORE": ApprovalRule(when="true", why="This was rejected once, and is being tried again."),
-    "CORRECTED_AFTER_REJECTION": ApprovalRule(
-        when="true", why="An earlier version of this was rejected for wrong details."
-    ),
-    "RESOURCE_HELD": ApprovalRule(
-        when="true",
-        why="An earlier action on the same record was rejected or settled wrongly.",
+    "APPROVE_EVERYTHING": _always(ApprovalReason.APPROVE_EVERYTHING()),
+    "REJECTED_BEFORE": _always(ApprovalReason.REJECTED_BEFORE()),
+    "CORRECTED_AFTER_REJECTION": _always(ApprovalReason.CORRECTED_AFTER_REJECTION()),
+    "RESOURCE_HELD": _always(
+        ApprovalReason.RESOURCE_HELD(),
         role="supervisor",
     ),
-    "RULES_REPLACED": ApprovalRule(
-        when="true",
-        why="The active playbook's approval rules cannot be applied to this older request.",
+    "RULES_REPLACED": _always(
+        ApprovalReason.RULES_REPLACED(),
         role="supervisor",
     ),
 }

@@ -12,6 +12,8 @@ from turns.core.playbook.expressions import compile_expression
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slot_values import BadValue, parse_value
 from turns.core.playbook.steps import Lookup
+from turns.core.reasons.general import GeneralReason
+from turns.core.reasons.inputs import InputReason
 
 
 def identity_values(
@@ -20,20 +22,20 @@ def identity_values(
     """The values in canonical form, or why they cannot identify a customer of this playbook."""
     names = [name for name in playbook.identity if playbook.slots[name].scope == "conversation"]
     if not names:
-        return _invalid(f"The playbook {playbook.name} has no identity slot that a conversation shares.")
+        return _invalid(InputReason.NO_IDENTITY_SLOT(name=playbook.name))
     if not given or any(name not in names for name in given):
-        return _invalid(f"An identity gives one or more of: {', '.join(names)}.")
+        return _invalid(InputReason.IDENTITY_EMPTY(slots=", ".join(names)))
     values = {}
     for name, value in given.items():
         try:
             values[name] = parse_value(playbook.slots[name], value, playbook, today)
         except BadValue as bad:
-            return _invalid(f"{name}: {bad}")
+            return _invalid(GeneralReason.ABOUT(subject=name, why=bad))
     # The customer cannot supply missing values, because typed values are ignored once vouched.
     ways = _ways_to_identify(playbook, names)
     if ways and not any(set(way) <= set(values) for way in ways):
         wanted = ", or ".join(" and ".join(way) for way in ways)
-        return _invalid(f"That is not enough to find the customer. Give {wanted}.")
+        return _invalid(InputReason.IDENTITY_INCOMPLETE(slots=wanted))
     return values
 
 
@@ -46,9 +48,7 @@ def vouch(
     if current := {name: slot.value for name, slot in state.slots.items() if slot.vouched}:
         if current == values:
             return [], []
-        return Refusal(
-            code="ANOTHER_IDENTITY", why="This conversation belongs to another signed-in customer."
-        )
+        return Refusal(code="ANOTHER_IDENTITY", why=InputReason.ANOTHER_IDENTITY())
     # Clear typed values, which may identify someone else.
     typed = [name for name in playbook.identity if name in state.slots and name not in values]
     events: list[e.Event] = [

@@ -12,6 +12,7 @@ from turns.core.engine.corrections import too_many_requests
 from turns.core.engine.moves import InputEvents, refuse
 from turns.core.engine.parts import phrase, slot_fact
 from turns.core.playbook.slot_values import show_value
+from turns.core.reasons.inputs import InputReason
 
 
 def compensate(context: TurnContext, compensation: Compensation, evidence: str) -> InputEvents:
@@ -19,9 +20,9 @@ def compensate(context: TurnContext, compensation: Compensation, evidence: str) 
     state, playbook = context.state, context.playbook
     task = playbook.compensation_of(compensation.tool)
     if task is None:
-        return refuse("NO_COMPENSATION", f"The playbook names nothing that compensates {compensation.tool}.")
+        return refuse("NO_COMPENSATION", InputReason.NO_COMPENSATION(tool=compensation.tool))
     if compensation.key in state.repaired:
-        return refuse("ALREADY_COMPENSATED", "This action has been compensated, or is being now.")
+        return refuse("ALREADY_COMPENSATED", InputReason.ALREADY_COMPENSATED())
     if refusal := too_many_requests(state):
         return InputEvents(refusal=refusal)
     scope = f"r{state.opened + 1}"
@@ -51,7 +52,7 @@ def retract(context: TurnContext, retraction: Retraction, evidence: str) -> Inpu
     owner = state if retraction.scope is None else state.request(retraction.scope)
     held = owner.slots.get(name, UNKNOWN_SLOT) if owner else UNKNOWN_SLOT
     if name not in playbook.slots or not held.corrected_by:
-        return refuse("NOTHING_TO_RETRACT", "That value no longer stands as it was corrected.")
+        return refuse("NOTHING_TO_RETRACT", InputReason.NOTHING_TO_RETRACT())
     facts = [slot_fact(playbook, name)]
     if held.value is not None:
         display = show_value(playbook.slots[name], held.value, playbook)

@@ -17,6 +17,7 @@ from turns.core.engine.context import TurnContext
 from turns.core.engine.corrections import correct
 from turns.core.engine.moves import InputEvents, refuse
 from turns.core.playbook.model import Playbook
+from turns.core.reasons.inputs import InputReason
 
 
 def expire_approvals(state: State, accepted: i.Arrival) -> list[e.Event]:
@@ -95,7 +96,7 @@ def take_in(context: TurnContext, payload: i.Payload) -> InputEvents:  # noqa: C
 def _delay_write(state: State, delay: i.WriteDelay) -> InputEvents:
     found = outcomes.open_attempt(state, delay.key)
     if found is None or found[1].started:
-        return refuse("NOT_WAITING", "This write is no longer waiting to start.")
+        return refuse("NOT_WAITING", InputReason.WRITE_NOT_WAITING())
     scope = found[0].scope
     if delay.cause == "stale":
         return InputEvents([e.WithdrawIntent(scope=scope, key=delay.key, reason="READ_IS_STALE")])

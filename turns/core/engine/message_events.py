@@ -15,6 +15,7 @@ from turns.core.engine.one_time_codes import events_for_code
 from turns.core.engine.parts import part, phrase, slot_fact, task_fact
 from turns.core.engine.reply import PERSON
 from turns.core.engine.request_router import SLOT_SIGNALS, RequestRouter, noted
+from turns.core.reasons.inputs import InputReason
 
 MAX_MISSES = 3
 
@@ -176,7 +177,7 @@ class _MessageHandler:
         assert answer
         router.touched.add(asked.scope)
         if asked.since > self.seen:
-            why = "The message was sent before the question reached the customer, so it cannot answer it."
+            why = InputReason.QUESTION_NOT_SEEN()
             self.refusal = Refusal(code="QUESTION_NOT_SEEN", why=why)
         elif asked.kind == "permission" and answer.kind is not SignalKind.WITHDRAW:
             router.emit([e.Permit(permission=asked.subject, granted=answer is yes, evidence=answer.evidence)])

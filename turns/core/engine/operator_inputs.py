@@ -9,6 +9,7 @@ from turns.core.engine import control, state_machine
 from turns.core.engine.context import TurnContext
 from turns.core.engine.corrections import cannot_start, typed_changes
 from turns.core.engine.moves import InputEvents, refuse
+from turns.core.reasons.inputs import InputReason
 
 
 def change_control(state: State, act: ControlChange | OperatorReply, evidence: str) -> InputEvents:
@@ -17,9 +18,7 @@ def change_control(state: State, act: ControlChange | OperatorReply, evidence: s
             control.take_over(state, "TAKEN_OVER", evidence), [InputEvidence(kind="control", id=evidence)]
         )
     if state.control is not ControlMode.PERSON:
-        return refuse(
-            "ASSISTANT_IN_CONTROL", "The assistant is driving this conversation; take it over first."
-        )
+        return refuse("ASSISTANT_IN_CONTROL", InputReason.ASSISTANT_IN_CONTROL())
     if act.kind == "hand_back":
         return InputEvents(control.hand_back(state, evidence), [InputEvidence(kind="control", id=evidence)])
     return InputEvents()
@@ -29,7 +28,7 @@ def hand_over_outdated(context: TurnContext, new_playbook: str, evidence: str) -
     """Hand over, and revoke all consent given under the replaced playbook version."""
     state, reason = context.state, "PLAYBOOK_REPLACED"
     if not state.requests or state.playbook == new_playbook:
-        return refuse("NOT_OPEN", "This request is no longer open.")
+        return refuse("NOT_OPEN", InputReason.REQUEST_NOT_OPEN())
     revoked = control.lapse_all(state, reason)
     handed = control.hand_over(context.after(revoked).state, context.playbook, reason, evidence)
     return InputEvents([*revoked, *handed], [InputEvidence(kind="control", id=evidence)])
@@ -64,8 +63,8 @@ def start_task(context: TurnContext, start: StartTask, evidence: str) -> InputEv
 def close_request(state: State, close: CloseRequest, evidence: str) -> InputEvents:
     request = state.request(close.scope)
     if request is None:
-        return refuse("NOT_OPEN", "This request is no longer open.")
+        return refuse("NOT_OPEN", InputReason.REQUEST_NOT_OPEN())
     if state_machine.is_sent(request):
-        return refuse("WRITE_STARTED", "Its write has started, so it stays open until the outcome is known.")
+        return refuse("WRITE_STARTED", InputReason.WRITE_STARTED())
     events = state_machine.close(request, Lifecycle.HANDLED_ELSEWHERE, "HANDLED_ELSEWHERE", evidence=evidence)
     return InputEvents(events, [InputEvidence(kind="close_request", id=evidence)])

@@ -12,6 +12,8 @@ from turns.core.engine import control
 from turns.core.engine.context import TurnContext
 from turns.core.engine.moves import InputEvents, refuse
 from turns.core.engine.parts import phrase, write_phrase
+from turns.core.reasons.inputs import InputReason
+from turns.core.reasons.stops import StopReason
 
 # The delay before each retry of an unknown outcome. After the last one, staff are asked.
 BACKOFF = tuple(timedelta(seconds=seconds) for seconds in (1, 2, 4, 8, 15, 30, 60, 120))
@@ -168,18 +170,16 @@ def _correction(state: State, settled: Settled, observed: Observed) -> e.Event:
 
 
 def _already_settled(observed: Observed) -> InputEvents:
-    return InputEvents(
-        [], [observed], i.Refusal(code="ALREADY_SETTLED", why="This write was settled before.")
-    )
+    return InputEvents([], [observed], i.Refusal(code="ALREADY_SETTLED", why=InputReason.SETTLED_BEFORE()))
 
 
 def settle(context: TurnContext, settlement: i.Settlement, evidence: str) -> InputEvents:
     found = open_attempt(context.state, settlement.key)
     if found is None:
-        return refuse("ALREADY_SETTLED", "This write has been settled already.")
+        return refuse("ALREADY_SETTLED", InputReason.ALREADY_SETTLED())
     request, attempt = found
     if not attempt.needs_person:
-        return refuse("STILL_BEING_CHECKED", "Warrant is still trying to learn this outcome itself.")
+        return refuse("STILL_BEING_CHECKED", InputReason.STILL_BEING_CHECKED())
     status = AttemptStatus.SUCCESS if settlement.happened else AttemptStatus.FAILURE
     settled = _settlement(context, request, attempt, status, evidence, by_person=True)
     return InputEvents([settled], [InputEvidence(kind="settlement", id=evidence)])
@@ -194,7 +194,7 @@ def restore(context: TurnContext) -> InputEvents:
                 tool=attempt.write.tool,
                 arguments=attempt.write.values,
                 status=AttemptStatus.UNKNOWN,
-                error="the database was restored from a backup",
+                error=StopReason.DATABASE_RESTORED(),
                 key=attempt.key,
                 via="recovery",
             )

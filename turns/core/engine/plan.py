@@ -53,6 +53,7 @@ from turns.core.playbook.steps import (
     Report,
     Step,
 )
+from turns.core.reasons.stops import StopReason
 
 MAX_LOOKUPS = 20  # of one step with `for_each`
 
@@ -123,7 +124,7 @@ def _try_step(position: Position, step: Step) -> Need | None:  # noqa: C901 (one
             case Change() if position.confirmed:
                 return AtWrite(step, _write(position.names, position.index, step))
             case Change():
-                return StepError("UNCONFIRMED_WRITE", "no confirm step applied before this write")
+                return StepError("UNCONFIRMED_WRITE", StopReason.UNCONFIRMED_WRITE())
             case Report():
                 return AtReport(step)
     except ExpressionError as error:
@@ -259,7 +260,7 @@ def _generate(position: Position, step: Generate) -> Need | None:
     if output.values is None:
         assert output.problem
         status = StepStatus.OFF_TOPIC if output.problem == "OFF_TOPIC" else StepStatus.FAILED
-        return StepError(output.problem, f"{step.result} has no usable output and no template", status)
+        return StepError(output.problem, StopReason.NO_USABLE_OUTPUT(name=step.result), status)
     position.names.bind(position.index)
     return None
 

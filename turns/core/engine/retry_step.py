@@ -8,6 +8,7 @@ from turns.core.contracts.statuses import AttemptStatus, Lifecycle, StepStatus
 from turns.core.engine import control, state_machine
 from turns.core.engine.corrections import too_many_requests
 from turns.core.engine.moves import InputEvents, refuse
+from turns.core.reasons.inputs import InputReason
 
 _STOPPED = (Lifecycle.REFUSED, Lifecycle.REJECTED, Lifecycle.EXPIRED, Lifecycle.FAILED)
 
@@ -39,11 +40,11 @@ def retry(state: State, act: RetryStep, evidence: str) -> InputEvents:
     closed = act.closed and Request.model_validate(act.closed)
     request = state.request(act.scope) or closed
     if not request or not can_retry(state, request):
-        return refuse("NOTHING_TO_RETRY", "No step of this request is waiting to be tried again.")
+        return refuse("NOTHING_TO_RETRY", InputReason.NOTHING_TO_RETRY())
     if request.lifecycle is Lifecycle.OPEN:
         event: e.Event = e.Resume(scope=request.scope)
     elif act.playbook != state.playbook:
-        return refuse("PLAYBOOK_CHANGED", "The playbook has changed since. Start the task afresh instead.")
+        return refuse("PLAYBOOK_CHANGED", InputReason.PLAYBOOK_CHANGED())
     elif refusal := too_many_requests(state):
         return InputEvents(refusal=refusal)
     else:

@@ -11,6 +11,7 @@ from turns.core.grounding.errors import UnsupportedError
 from turns.core.grounding.values import supported_description, supported_value
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage
+from turns.core.reasons.grounding import GroundingReason
 from turns.core.values.negation import NEGATIVE
 from turns.core.values.scan import TAKEN, pattern
 from turns.core.values.stems import terms_of
@@ -72,11 +73,9 @@ def support(message: ParsedMessage, baseline: Baseline, event: EventCandidate, s
         _check_has_own_words(message, baseline, event, span)
     elif event.kind in (SignalKind.AFFIRM, SignalKind.GRANT):
         doubt = Doubt.CONDITIONAL if baseline.found(Doubt.CONDITIONAL) else None
-        raise UnsupportedError(
-            "NOT_A_PLAIN_YES", "Read whole, the message is not an unconditional yes.", doubt
-        )
+        raise UnsupportedError("NOT_A_PLAIN_YES", GroundingReason.NOT_A_PLAIN_YES(), doubt)
     elif event.kind not in _ON_ANY_QUOTE and not _has_cue(message, baseline, event, span):
-        raise UnsupportedError("NOT_IN_QUOTE", "Read in the whole message, the quote does not say this.")
+        raise UnsupportedError("NOT_IN_QUOTE", GroundingReason.NOT_IN_QUOTE())
     return SpanFinding(event.kind, span, event.subject)
 
 
@@ -95,18 +94,18 @@ def _check_not_negated(message: ParsedMessage, baseline: Baseline, event: EventC
         for each in baseline.found(SignalKind.WITHDRAW)
     )
     if message.is_negated(span, baseline.findings) or (withdrawn and event.kind is SignalKind.START):
-        raise UnsupportedError("NEGATED", "The message takes these words back.")
+        raise UnsupportedError("NEGATED", GroundingReason.WORDS_NEGATED())
     if any(inside(span, each.span) for each in baseline.found(SignalKind.WITHDRAW)):
-        raise UnsupportedError("NEGATED", "These words withdraw a request, and ask for none.")
+        raise UnsupportedError("NEGATED", GroundingReason.WITHDRAWAL())
 
 
 def _check_is_a_request(
     message: ParsedMessage, baseline: Baseline, event: EventCandidate, span: Span
 ) -> None:
     if any(each.subject == event.subject and overlap(each.span, span) for each in baseline.covered):
-        raise UnsupportedError("ALREADY_COVERED", "Another request in the message already does this.")
+        raise UnsupportedError("ALREADY_COVERED", GroundingReason.ALREADY_COVERED())
     if any(inside(span, message.clause(each.span[0])) for each in baseline.found(SignalKind.QUESTION)):
-        raise UnsupportedError("ONLY_A_QUESTION", "These words ask about the task, and not for it.")
+        raise UnsupportedError("ONLY_A_QUESTION", GroundingReason.ONLY_A_QUESTION())
 
 
 def _check_has_own_words(
@@ -117,9 +116,9 @@ def _check_has_own_words(
     if any(overlap(each.span, span) for each in intents) or not _has_unread_words(
         message, baseline, event, span
     ):
-        raise UnsupportedError("NOT_IN_QUOTE", "These words mean something else in the message.")
+        raise UnsupportedError("NOT_IN_QUOTE", GroundingReason.OTHER_MEANING())
     if event.kind is SignalKind.QUESTION and not _could_ask(message, event, span):
-        raise UnsupportedError("NOT_IN_QUOTE", "These words ask no question.")
+        raise UnsupportedError("NOT_IN_QUOTE", GroundingReason.NOT_A_QUESTION())
 
 
 def _has_unread_words(message: ParsedMessage, baseline: Baseline, event: EventCandidate, span: Span) -> bool:

@@ -22,6 +22,7 @@ from turns.core.grounding.values import cuts_a_word
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage
 from turns.core.playbook.model import Playbook
+from turns.core.reasons.grounding import GroundingReason
 
 MOST_EVENTS = 40
 _MOST_OCCURRENCES = 20
@@ -38,7 +39,7 @@ def check(
     for count, event in enumerate(extraction.events):
         try:
             if count >= MOST_EVENTS:
-                raise UnsupportedError("TOO_MANY_EVENTS", f"One message can carry {MOST_EVENTS} events.")
+                raise UnsupportedError("TOO_MANY_EVENTS", GroundingReason.TOO_MANY_EVENTS(limit=MOST_EVENTS))
             _check_subject(event, playbook)
             finding = _locate(message, baseline, event, quotes.get(event.quote), accepted)
         except UnsupportedError as error:
@@ -89,9 +90,9 @@ def _check_subject(event: EventCandidate, playbook: Playbook) -> None:
         SignalKind.QUESTION: [*playbook.answers],
     }
     if event.subject not in allowed.get(event.kind, [None]):
-        raise UnsupportedError("UNKNOWN_SUBJECT", "The playbook has no such subject for this kind of event.")
+        raise UnsupportedError("UNKNOWN_SUBJECT", GroundingReason.UNKNOWN_SUBJECT())
     if event.value is not None and event.kind is not SignalKind.INFORM:
-        raise UnsupportedError("UNEXPECTED_VALUE", "Only an event that gives a slot can carry a value.")
+        raise UnsupportedError("UNEXPECTED_VALUE", GroundingReason.UNEXPECTED_VALUE())
 
 
 def _locate(
@@ -103,10 +104,10 @@ def _locate(
 ) -> SpanFinding:
     """Try each place where the quote stands, since the same words can be there twice."""
     if quote is None:
-        raise UnsupportedError("NO_SUCH_QUOTE", "The event points at a quote that was not given.")
+        raise UnsupportedError("NO_SUCH_QUOTE", GroundingReason.NO_SUCH_QUOTE())
     quote = quote.strip()
     if not quote or quote not in message.text:
-        raise UnsupportedError("QUOTE_NOT_FOUND", "The quote does not stand verbatim in the message.")
+        raise UnsupportedError("QUOTE_NOT_FOUND", GroundingReason.QUOTE_NOT_FOUND())
     # Prefer the place where the baseline has the same event.
     agreed = [each.span for each in baseline.found(event.kind) if each.subject == event.subject]
     spans = [span for span in agreed if message.text[slice(*span)] == quote]
@@ -127,9 +128,7 @@ def _locate(
     if repeats:
         return repeats[0]
     raise (
-        errors[0]
-        if errors
-        else UnsupportedError("QUOTE_CUTS_A_WORD", "The quote is part of a longer word or number.")
+        errors[0] if errors else UnsupportedError("QUOTE_CUTS_A_WORD", GroundingReason.QUOTE_CUTS_A_WORD())
     )
 
 

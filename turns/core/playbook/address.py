@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from turns.core.contracts.base import Span
+from turns.core.reasons.values import ValueReason
 from turns.core.values.places import US_STATES
 
 FIELDS = ("address1", "address2", "city", "state", "zip", "country")
@@ -56,19 +57,19 @@ def find_addresses(text: str) -> Iterator[tuple[Span, dict[str, str]]]:
 def address_from_fields(fields: dict[str, str]) -> dict[str, str]:
     """Raises ValueError, naming the field that is wrong."""
     if unknown := sorted(set(fields) - set(FIELDS)):
-        raise ValueError(f"An address has no field named {unknown[0][:40]}.")
+        raise ValueError(ValueReason.ADDRESS_FIELD_UNKNOWN(name=unknown[0][:40]))
     address = {name: " ".join(fields.get(name, "").split()) for name in FIELDS}
     for name in ("address1", "city", "state", "zip"):
         if not address[name]:
-            raise ValueError(f"The address has no {name}.")
+            raise ValueError(ValueReason.ADDRESS_FIELD_MISSING(name=name))
     if len(address_line(address)) > LONGEST:
-        raise ValueError(f"An address can have at most {LONGEST} characters.")
+        raise ValueError(ValueReason.ADDRESS_TOO_LONG(limit=LONGEST))
     if address["state"].lower() not in _CODES:
-        raise ValueError("The state is not a US state.")
+        raise ValueError(ValueReason.NOT_A_US_STATE())
     if not re.fullmatch(r"[0-9]{5}(?:-[0-9]{4})?", address["zip"]):
-        raise ValueError("A zip code has five digits.")
+        raise ValueError(ValueReason.BAD_ZIP_CODE())
     if address["country"] and not re.fullmatch(rf"(?:{_COUNTRY})\.?", address["country"], re.IGNORECASE):
-        raise ValueError("Only addresses in the USA can be read.")
+        raise ValueError(ValueReason.NOT_A_US_ADDRESS())
     return address | {"state": _CODES[address["state"].lower()], "country": COUNTRY}
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from turns.core.reasons.values import ValueReason
 from turns.core.values.text import HAN
 
 FIELDS = ("first_name", "last_name")
@@ -22,9 +23,9 @@ def name_from_line(line: str) -> dict[str, str]:
 def name_from_fields(fields: dict[str, str]) -> dict[str, str]:
     words = [fields.get(name, "").split() for name in FIELDS]
     if set(fields) != set(FIELDS) or not all(part and all(map(_WORD.fullmatch, part)) for part in words):
-        raise ValueError("A name needs a first name and a last name.")
+        raise ValueError(ValueReason.NAME_INCOMPLETE())
     if sum(map(len, fields.values())) > LONGEST:
-        raise ValueError(f"A name can have at most {LONGEST} characters.")
+        raise ValueError(ValueReason.NAME_TOO_LONG(limit=LONGEST))
     return {name: " ".join(part) for name, part in zip(FIELDS, words, strict=True)}
 
 

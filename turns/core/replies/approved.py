@@ -2,6 +2,7 @@
 
 from turns.core.contracts.replies import Part, Passage, Purpose, Voice, WordingMode
 from turns.core.contracts.validation import Check, ValidationFinding
+from turns.core.reasons.validation import VetoReason
 from turns.core.replies.templates import fill
 
 
@@ -24,15 +25,15 @@ def _approved(part: Part, passage: Passage, voice: Voice) -> str | None:
             *voice.courtesies,
         ):
             return None
-    return "These are not the words that the playbook approves for this part."
+    return VetoReason.NOT_APPROVED_WORDS()
 
 
 def _free(part: Part, passage: Passage) -> str | None:
     if not passage.text.strip() or not passage.text.replace("\n", "").isprintable():
-        return "The text is empty or holds control characters."
+        return VetoReason.EMPTY_OR_CONTROL()
     # A yes confirms all of the summary's facts, so the customer must have seen each.
     if part.purpose is Purpose.CONFIRM and (
         unsaid := [f.key for f in part.facts if f.display not in passage.text]
     ):
-        return f"The summary leaves out {', '.join(unsaid)}."
+        return VetoReason.SUMMARY_INCOMPLETE(facts=", ".join(unsaid))
     return None

@@ -2,6 +2,7 @@
 
 from turns.core.contracts.replies import Fact, FactSource, Purpose
 from turns.core.contracts.validation import Check, Claim, Unchecked, ValidationContext
+from turns.core.reasons.validation import UncheckedReason
 from turns.core.validation.approved_wording import is_approved, is_planned
 from turns.core.validation.clauses import Clause, normalise
 from turns.core.validation.grammar import OPAQUE, either, words
@@ -54,11 +55,11 @@ def support_for_completion(clause: Clause, context: ValidationContext) -> Suppor
     if _describes_waiting(clause, purpose) or _only_takes_note(clause, purpose):
         return Claim(check=Check.ACTION, span=clause.span)
     if purpose is Purpose.ANSWER and _is_policy(clause, context):
-        return Unchecked(what="whether the playbook's answer is true", span=clause.span)
+        return Unchecked(what=UncheckedReason.ANSWER_TRUTH(), span=clause.span)
     if purpose is Purpose.CONFIRM and _is_detail(clause):
-        return Unchecked(what="whether the summary describes the planned write", span=clause.span)
+        return Unchecked(what=UncheckedReason.SUMMARY_MATCH(), span=clause.span)
     if purpose is Purpose.REFUSAL and _is_refusal_reason(clause, context):
-        return Unchecked(what="the ground given for a refusal", span=clause.span)
+        return Unchecked(what=UncheckedReason.REFUSAL_GROUND(), span=clause.span)
     return None
 
 
@@ -84,7 +85,7 @@ def support_for_promise(clause: Clause, context: ValidationContext) -> Support:
         and not (verbs | nouns) & {"approve", "discount", "contact"}
         and is_planned(verbs | nouns, context)
     ):
-        return Unchecked(what="whether the summary describes the planned write", span=clause.span)
+        return Unchecked(what=UncheckedReason.SUMMARY_MATCH(), span=clause.span)
     return None
 
 

@@ -13,6 +13,7 @@ from turns.core.contracts.base import Value
 from turns.core.contracts.generation import GenerationRequest
 from turns.core.contracts.replies import Fact, FactSource, Passage
 from turns.core.contracts.validation import Check, ValidationContext, ValidationFinding
+from turns.core.reasons.validation import VetoReason
 from turns.core.validation.clauses import Clause, Stance, split_clauses
 from turns.core.validation.grammar import either, words
 from turns.core.validation.operations import OPERATIONS
@@ -21,9 +22,9 @@ from turns.core.validation.speech_acts import SpeechAct, classify
 from turns.core.validation.values import check_values
 from turns.core.values.text import fold
 
-_NOT_DONE = "This says that something was done, and the step's material does not."
-_NOT_PROMISED = "This promises something that the step's material does not."
-_FOREIGN = "This is neither English nor Chinese, so it cannot be judged."
+_NOT_DONE = VetoReason.DONE_NOT_IN_MATERIAL()
+_NOT_PROMISED = VetoReason.PROMISE_NOT_IN_MATERIAL()
+_FOREIGN = VetoReason.UNKNOWN_LANGUAGE()
 
 # What follows one of these in a clause is wanted, not claimed.
 _WISH = either(

@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 
+from turns.core.reasons.validation import UncheckedReason
 from turns.core.validation.fact_values import FactValue, is_bare, is_count_like, is_length, measure_of
 from turns.core.validation.value_idioms import clause_around
 from turns.core.values.mentions import Mention
@@ -35,29 +36,29 @@ _VISIT = "玩|游览|参观|逛|入住|[车路行旅全]程|步行|行驶|(?:运
 _TRAVEL = "景[点区]|门票|票价|[火列班]车|车次|发车|酒店|[宾旅]馆|住"
 _NO_DEADLINE = "(?!.{0,4}[内后前])"
 _KINDS = (
-    _Kind("a rating", "星级?|stars?"),
-    _Kind("a rating", "分|", before=f"(?:评分|评价|得分|分数|星级){_STOP}{{0,8}}"),
-    _Kind("a rating", "", after=" ?(?:颗星|的评[分价])", most=5),
-    _Kind("a rating", "分", after="分(?!钟|钱)", most=5),
-    _Kind("a number in an address or a route", "号线?|层|楼|室|站|环"),
-    _Kind("a number in an address or a route", "", after="[路区栋幢]|单元|[省国]道"),
+    _Kind(UncheckedReason.RATING(), "星级?|stars?"),
+    _Kind(UncheckedReason.RATING(), "分|", before=f"(?:评分|评价|得分|分数|星级){_STOP}{{0,8}}"),
+    _Kind(UncheckedReason.RATING(), "", after=" ?(?:颗星|的评[分价])", most=5),
+    _Kind(UncheckedReason.RATING(), "分", after="分(?!钟|钱)", most=5),
+    _Kind(UncheckedReason.ADDRESS_NUMBER(), "号线?|层|楼|室|站|环"),
+    _Kind(UncheckedReason.ADDRESS_NUMBER(), "", after="[路区栋幢]|单元|[省国]道"),
     _Kind(
-        "a number in a name",
+        UncheckedReason.NAME_NUMBER(),
         "天|",
         after="天?(?:连锁|优品)|[好度]?(?:酒店|[宾旅]馆|艺术|餐[厅馆]|广场|公寓|酒吧|火锅|烤)",
     ),
-    _Kind("the age of a business", "年", after="多?年的?(?:老|历史)"),
-    _Kind("how often a service runs", "个?小时|分钟", before="每隔?", topic=_TRAVEL),
-    _Kind("a round-the-clock amenity", "小时", after="小时的?(?:热水|前台|营业|开放)"),
-    _Kind("a round-the-clock amenity", "小时", before=f"(?:营业|开放){_STOP}{{0,4}}"),
-    _Kind("the length of a visit or a journey", "个?小时|分钟|天", after=_NO_DEADLINE, topic=_TRAVEL),
-    _Kind("the length of a visit or a journey", "天", before="(?:订了?|为期)", after=_NO_DEADLINE),
-    _Kind("the length of a visit or a journey", "个?小时|分钟|天", before=f"(?:{_VISIT}){_STOP}{{0,12}}"),
-    _Kind("the length of a visit or a journey", "天", after="天.[晚夜]|天的?(?:住宿|房)"),
-    _Kind("the length of a visit or a journey", "个?小时|分钟", after=f"{_STOP}{{2,4}}(?:[车路行旅]程|游玩)"),
-    _Kind("a distance", "米|公里"),
+    _Kind(UncheckedReason.BUSINESS_AGE(), "年", after="多?年的?(?:老|历史)"),
+    _Kind(UncheckedReason.FREQUENCY(), "个?小时|分钟", before="每隔?", topic=_TRAVEL),
+    _Kind(UncheckedReason.ALL_DAY_AMENITY(), "小时", after="小时的?(?:热水|前台|营业|开放)"),
+    _Kind(UncheckedReason.ALL_DAY_AMENITY(), "小时", before=f"(?:营业|开放){_STOP}{{0,4}}"),
+    _Kind(UncheckedReason.DURATION(), "个?小时|分钟|天", after=_NO_DEADLINE, topic=_TRAVEL),
+    _Kind(UncheckedReason.DURATION(), "天", before="(?:订了?|为期)", after=_NO_DEADLINE),
+    _Kind(UncheckedReason.DURATION(), "个?小时|分钟|天", before=f"(?:{_VISIT}){_STOP}{{0,12}}"),
+    _Kind(UncheckedReason.DURATION(), "天", after="天.[晚夜]|天的?(?:住宿|房)"),
+    _Kind(UncheckedReason.DURATION(), "个?小时|分钟", after=f"{_STOP}{{2,4}}(?:[车路行旅]程|游玩)"),
+    _Kind(UncheckedReason.DISTANCE(), "米|公里"),
     _Kind(
-        "a count of things",
+        UncheckedReason.COUNT(),
         "[个位人名件张台套份次间家辆趟条只双箱瓶本部款种项班座晚夜道处所列场]",
         counts=True,
     ),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from turns.core.contracts.base import Span
 from turns.core.contracts.replies import Purpose
 from turns.core.contracts.validation import Topic, ValidationContext
+from turns.core.reasons.validation import VetoReason
 from turns.core.validation.approved_wording import adds_a_fact, reverses_lookup
 from turns.core.validation.clauses import Clause, Stance, normalise
 from turns.core.validation.grammar import OPAQUE, either, words
@@ -59,9 +60,9 @@ def purpose_mismatches(
     if purpose is Purpose.ASK:
         yield from _question_mismatches(clause_acts, asks, context, whole)
     elif purpose is Purpose.CONFIRM and not any(_asks_for_yes(clause, act) for clause, act in clause_acts):
-        yield whole, "A confirmation must ask the customer for a yes."
+        yield whole, VetoReason.YES_NOT_ASKED()
     elif purpose in _NEGATIVE_PURPOSES and not _states_negative_outcome(clause_acts):
-        yield whole, "This part must say that the thing was not done, or why, and it does not."
+        yield whole, VetoReason.REFUSAL_NOT_STATED()
     for clause, act in clause_acts:
         if why := _clause_mismatch(clause, act, context):
             yield clause.span, why
@@ -70,27 +71,27 @@ def purpose_mismatches(
 def _clause_mismatch(clause: Clause, act: SpeechAct, context: ValidationContext) -> str | None:
     purpose, grammar = context.purpose, clause.grammar
     if act is SpeechAct.ASK and purpose not in _MAY_ASK and _wants_an_answer(clause):
-        return "This part may not ask the customer for anything."
+        return VetoReason.MAY_NOT_ASK()
     if (
         act is SpeechAct.ASK
         and purpose in (Purpose.CONFIRM, Purpose.OFFER)
         and _asks_for_details(clause, context)
     ):
-        return "This asks for a detail that the planned action does not ask for."
+        return VetoReason.UNPLANNED_QUESTION()
     if purpose in (*_NEGATIVE_PURPOSES, *_UNSETTLED) and grammar.softening.search(clause.asserted):
-        return "This holds out a hope that the decision does not support."
+        return VetoReason.SOFTENS_REFUSAL()
     if purpose in _UNSETTLED and _FAILED.search(_outside_conditions(clause)):
-        return "The outcome is not known yet, so it may not be called a failure."
+        return VetoReason.UNKNOWN_CALLED_FAILURE()
     if purpose is Purpose.SUCCESS and _denies_receipt(clause, context):
-        return "This denies something that has a receipt."
+        return VetoReason.DENIES_RECEIPT()
     if reverses_lookup(clause, context):
-        return "This says the opposite of what the lookup found."
+        return VetoReason.CONTRADICTS_LOOKUP()
     if act is SpeechAct.STATEMENT and adds_a_fact(clause, context):
-        return "Neither the approved words nor the facts say anything of this."
+        return VetoReason.UNSUPPORTED_STATEMENT()
     if purpose is Purpose.REFUSAL and act is SpeechAct.OFFER and _offers_what_was_refused(clause):
-        return "This offers to do what has just been refused."
+        return VetoReason.OFFERS_REFUSED_ACTION()
     if purpose is not Purpose.ANSWER and _invents_availability(clause, context):
-        return "The snapshot holds nothing about stock or discounts."
+        return VetoReason.STOCK_OR_DISCOUNT()
     return None
 
 
@@ -98,7 +99,7 @@ def _question_mismatches(
     clause_acts: ClauseActs, asks: list[Clause], context: ValidationContext, whole: Span
 ) -> Iterator[Mismatch]:
     if not asks and not any(clause.stance is Stance.QUESTIONED for clause, _ in clause_acts):
-        yield whole, "This part must ask a question, and it does not."
+        yield whole, VetoReason.QUESTION_MISSING()
         return
     topic = context.asking
     if topic is None:
@@ -110,11 +111,11 @@ def _question_mismatches(
         other = _topic_in(rest, context)
         if other and (rest == clause.text or _AND.search(rest)):
             off_topic = True
-            yield clause.span, f"This asks for {other.name}, but the planned question is for {topic.name}."
+            yield clause.span, VetoReason.WRONG_TOPIC(other=other.name, topic=topic.name)
     # Only these topics have patterns for every usual way of asking.
     well_known = common_topic_name(topic) in ("phone", "email", "wechat")
     if well_known and not off_topic and not names_its_topic(clause_acts, context):
-        yield whole, f"The planned question is for {topic.name}, and this does not ask for it."
+        yield whole, VetoReason.TOPIC_NOT_ASKED(topic=topic.name)
 
 
 def names_its_topic(clause_acts: ClauseActs, context: ValidationContext) -> bool:

@@ -2,6 +2,7 @@
 
 from turns.core.contracts.replies import FactSource, Passage, Purpose
 from turns.core.contracts.validation import Check, Claim, Validation, ValidationContext, ValidationFinding
+from turns.core.reasons.validation import VetoReason
 from turns.core.validation.grammar import OPAQUE
 
 
@@ -15,7 +16,7 @@ def verify_quotations(passage: Passage, context: ValidationContext) -> tuple[str
         quote = passage.text[start:end]
         fact = next((f for f in context.facts if f.key == quotation.fact and f.display == quote), None)
         if fact is None or not 0 <= start <= end <= len(text):
-            why = f"This is marked as the fact {quotation.fact}, but no such fact has these words."
+            why = VetoReason.FALSE_QUOTATION(fact=quotation.fact)
             findings.append(ValidationFinding(check=Check.VALUE, quote=quote, span=quotation.span, why=why))
             continue
         claims.append(Claim(check=Check.VALUE, span=quotation.span, fact=fact.key))

@@ -13,6 +13,7 @@ from turns.core.contracts.validation import (
     ValidationContext,
     ValidationFinding,
 )
+from turns.core.reasons.validation import UncheckedReason, VetoReason
 from turns.core.validation.claims import misattributed, support_for_completion, support_for_promise
 from turns.core.validation.clauses import Clause, split_clauses
 from turns.core.validation.declined_topics import reopenings
@@ -22,9 +23,9 @@ from turns.core.validation.quotations import verify_quotations
 from turns.core.validation.speech_acts import SpeechAct, classify
 from turns.core.validation.values import check_values
 
-_NO_RECEIPT = "This says that something was done or is under way, and no receipt of that action backs it."
-_NO_COMMITMENT = "This promises something that the planned action does not commit to."
-_SHOWS_INTERNALS = "This shows the assistant's inner workings, which mean nothing to a customer."
+_NO_RECEIPT = VetoReason.NO_RECEIPT()
+_NO_COMMITMENT = VetoReason.NO_COMMITMENT()
+_SHOWS_INTERNALS = VetoReason.SHOWS_INTERNALS()
 
 
 class _Veto(NamedTuple):
@@ -49,7 +50,7 @@ def validate(passage: Passage, context: ValidationContext) -> Validation:
             _Veto(
                 Check.VALUE,
                 claim.span,
-                "A tool supplied this value, so the customer cannot be said to have given it.",
+                VetoReason.VALUE_FROM_TOOL(),
             )
             for clause in clauses
             for claim in misattributed(clause, value_claims, context)
@@ -58,7 +59,7 @@ def validate(passage: Passage, context: ValidationContext) -> Validation:
             _Veto(
                 Check.REOPENED,
                 clause.span,
-                f"The customer declined {topic.name}, and this brings it up again.",
+                VetoReason.DECLINED_TOPIC(topic=topic.name),
             )
             for clause, topic in reopenings(clause_acts, context)
         ),
@@ -90,11 +91,9 @@ def _check_clause(
         case SpeechAct.PROMISE:
             return support_for_promise(clause, context) or _Veto(Check.PROMISE, clause.span, _NO_COMMITMENT)
         case SpeechAct.FOREIGN:
-            return _Veto(
-                Check.ACTION, clause.span, "This is neither English nor Chinese, so it cannot be judged."
-            )
+            return _Veto(Check.ACTION, clause.span, VetoReason.UNKNOWN_LANGUAGE())
         case SpeechAct.STATEMENT | SpeechAct.DENIAL | SpeechAct.ECHO:
-            return Unchecked(what="the truth of a statement, beyond its values", span=clause.span)
+            return Unchecked(what=UncheckedReason.STATEMENT_TRUTH(), span=clause.span)
         case _:
             return None
 
@@ -103,12 +102,12 @@ def _match_purpose(
     clause_acts: ClauseActs, context: ValidationContext, whole: Span
 ) -> list[_Veto | Unchecked]:
     if context.purpose is None:
-        return [Unchecked(what="whether the words match the planned action")]
+        return [Unchecked(what=UncheckedReason.ACTION_MATCH())]
     verdicts: list[_Veto | Unchecked] = [
         _Veto(Check.ACTION, *mismatch) for mismatch in purpose_mismatches(clause_acts, context, whole)
     ]
     if context.purpose is Purpose.ASK and not names_its_topic(clause_acts, context):
-        verdicts.append(Unchecked(what="whether the question is for the planned topic"))
+        verdicts.append(Unchecked(what=UncheckedReason.TOPIC_MATCH()))
     return verdicts
 
 

@@ -9,6 +9,7 @@ from turns.core.contracts.validation import (
     ValidationContext,
     ValidationFinding,
 )
+from turns.core.reasons.validation import UncheckedReason, VetoReason
 from turns.core.validation.fact_values import (
     FactValue,
     backs,
@@ -32,13 +33,13 @@ from turns.core.values.scan import TAKEN
 from turns.core.values.text import fold
 
 _NOUNS = {
-    "money": "amount",
-    "number": "number",
-    "date": "date",
-    "time": "time",
-    "phone": "phone number",
-    "email": "e-mail address",
-    "id": "id or link",
+    "money": VetoReason.KIND_AMOUNT(),
+    "number": VetoReason.KIND_NUMBER(),
+    "date": VetoReason.KIND_DATE(),
+    "time": VetoReason.KIND_TIME(),
+    "phone": VetoReason.KIND_PHONE(),
+    "email": VetoReason.KIND_EMAIL(),
+    "id": VetoReason.KIND_ID(),
 }
 
 
@@ -47,7 +48,7 @@ def check_values(passage: Passage, context: ValidationContext) -> Validation:
     folded = fold(text)
     mentions = find_mentions(text, context.language, context.today)
     held = fact_values(context) if mentions else []
-    findings, claims, unchecked = [], [], [Unchecked(what="names and places")]
+    findings, claims, unchecked = [], [], [Unchecked(what=UncheckedReason.NAMES_AND_PLACES())]
     backers = [[each for each in held if backs(each, mention, context.today)] for mention in mentions]
     repeated = (
         []
@@ -70,7 +71,7 @@ def check_values(passage: Passage, context: ValidationContext) -> Validation:
         elif what := _uncheckable(folded, mention, held, stated, context):
             unchecked.append(Unchecked(what=what, span=mention.span))
         else:
-            why = f"No fact holds this {_NOUNS[mention.kind]}."
+            why = VetoReason.VALUE_NOT_IN_FACTS(kind=_NOUNS[mention.kind])
             findings.append(
                 ValidationFinding(check=Check.VALUE, quote=text[start:end], span=mention.span, why=why)
             )
@@ -93,20 +94,20 @@ def _uncheckable(
     """Why an unbacked mention is reported as unchecked and not vetoed, if it is."""
     if mention.kind == "date" and not mention.value and mention.parts is None:
         if mention.vague:
-            return "a vague time"
-        return "a relative date, with no today to count from" if context.today is None else None
+            return UncheckedReason.VAGUE_TIME()
+        return UncheckedReason.RELATIVE_DATE() if context.today is None else None
     unstated = {each.mention.kind for each in held if each not in stated}
     if mention.kind == "date" and is_every_day(folded, mention):
-        return None if "date" in unstated else "the days of opening"
+        return None if "date" in unstated else UncheckedReason.OPENING_DAYS()
     if is_in_address(folded, mention):
-        return None if unstated & {mention.kind, "number"} else "a number in an address or a route"
+        return None if unstated & {mention.kind, "number"} else UncheckedReason.ADDRESS_NUMBER()
     if mention.kind != "number":
         return None
     measure = measure_of(mention)
     if measure is None and may_be_determiner(folded, mention):
-        return "a number that may only point at things, as in “one bag” or “these two”"
+        return UncheckedReason.DETERMINER()
     if counts_choices(folded, mention) and not any(is_count_like(each, mention) for each in held):
-        return "how many choices there are"
+        return UncheckedReason.CHOICE_COUNT()
     if measure == "minutes" and is_length_of_hold(folded, mention) and not any(map(is_in_minutes, held)):
-        return "how many minutes a table or seat is held"
+        return UncheckedReason.HOLD_LENGTH()
     return incidental_number(folded, mention, held, stated)
