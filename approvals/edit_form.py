@@ -17,6 +17,8 @@ from approvals.votes import OVER_LIMIT
 from turns.core.contracts.base import Value
 from turns.core.contracts.inputs import Refusal
 from turns.core.playbook import steps
+from turns.core.reasons.inputs import InputReason
+from turns.core.reasons.reason import Reason
 from turns.store.models import ApprovalRecord, Version
 from turns.store.playbooks import playbook_of
 from turns.stored_texts import retell
@@ -105,9 +107,14 @@ class EditForm(SlotForm):
             if isinstance(step, steps.Gate)
             for code, each in step.gate.items()
         }
-        code = next((word for word in refusal.why.split() if word in gates), None)
+        why = refusal.why
+        code = (
+            why.params["code"]
+            if isinstance(why, Reason) and why.template is InputReason.GATE_BLOCKS_EDIT
+            else ""
+        )
         first = next(iter(self.changes))
-        if code is None:
+        if code not in gates:
             self.add_error(first, retell(refusal.why))
             return
         words = _("The playbook does not allow this: %(rule)s.") % {"rule": code.replace("_", " ").lower()}
