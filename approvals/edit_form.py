@@ -21,7 +21,7 @@ from turns.core.reasons.inputs import InputReason
 from turns.core.reasons.reason import Reason
 from turns.store.models import ApprovalRecord, Version
 from turns.store.playbooks import playbook_of
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ class EditForm(SlotForm):
         )
         first = next(iter(self.changes))
         if code not in gates:
-            self.add_error(first, retell(refusal.why))
+            self.add_error(first, translate_reason(refusal.why))
             return
         words = _("The playbook does not allow this: %(rule)s.") % {"rule": code.replace("_", " ").lower()}
         field = next((name for name in gates[code].ask_again if name in self.changes), first)

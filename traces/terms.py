@@ -76,7 +76,7 @@ CHECKS = {
 }
 
 # The validator records these in English.
-UNCHECKED = {
+UNCHECKED: dict[str, object] = {
     UncheckedReason.VAGUE_TIME(): _("A vague time"),
     UncheckedReason.CHOICE_COUNT(): _("How many choices there are"),
     UncheckedReason.NAMES_AND_PLACES(): _("Names and places"),

@@ -13,7 +13,7 @@ from turns.core.contracts import inputs as i
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, ControlMode
 from turns.store.models import Version
 from turns.store.playbooks import playbook_of
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,9 @@ def _approval(
     url, words = reverse("approvals:detail", args=[approval]), {"what": writes[approval]}
     match event:
         case e.Propose():
-            yield Note(_("Approval requested: %(what)s") % words, "warn", url, retell(event.approval.why))
+            yield Note(
+                _("Approval requested: %(what)s") % words, "warn", url, translate_reason(event.approval.why)
+            )
         case e.CastVote():
             words["name"] = event.vote.by.name
             comment = payload.comment if isinstance(payload, i.Decision) else ""
@@ -141,7 +143,7 @@ def _write(
             return Note(_("Done, with a receipt: %(what)s") % words, "ok")
         case e.Settle():
             error = payload.observation.error if isinstance(payload, i.WriteOutcome) else None
-            return Note(_("Failed: %(what)s") % words, "bad", aside=retell(error or ""))
+            return Note(_("Failed: %(what)s") % words, "bad", aside=translate_reason(error or ""))
         case e.MarkOutcomeUnknown(needs_person=True):
             return Note(_("Outcome unknown, and a person must check: %(what)s") % words, "warn")
         case e.MarkOutcomeUnknown():

@@ -18,7 +18,7 @@ from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.contracts.trace import Fate, Result
 from turns.pipeline.wait import refusal_of
 from turns.store.models import ApprovalRecord, AttemptRecord, Conversation, Input, Message, Trace, Version
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 PAGE = 40
 
@@ -141,7 +141,7 @@ def _fill_in(entry: Entry, trace: Trace, version: Version | None, writes: dict[s
     refusal = refusal_of(trace)
     if refusal:
         text = _("Not applied: %(input)s") % {"input": entry.title}
-        entry.notes.append(Note(text, "bad", aside=retell(refusal.why)))
+        entry.notes.append(Note(text, "bad", aside=translate_reason(refusal.why)))
     if version:
         entry.version = version.number
         entry.notes += notes_of(entry.input.arrival.payload, version, writes, refused=bool(refusal))

@@ -18,6 +18,7 @@ from turns.channels.delivery import health, resend
 from turns.channels.registry import CHANNELS
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
+from turns.store import codecs
 from turns.store.destinations import all_destinations, find_destination
 from turns.store.jobs import job_key
 from turns.store.models import Delivery, Destination, Job
@@ -60,7 +61,11 @@ def delivery(request: HttpRequest, id: str) -> HttpResponse:
         "delivery": shown,
         "name": destination.name if destination else None,
         "next_try": job.due_at if job and shown.status == Delivery.Status.WAITING else None,
-        "tries": [entry | {"at": datetime.fromisoformat(entry["at"])} for entry in reversed(shown.log)],
+        "tries": [
+            entry
+            | {"at": datetime.fromisoformat(entry["at"]), "answer": codecs.REASON.decode(entry["answer"])}
+            for entry in reversed(shown.log)
+        ],
         "payload": json.dumps(json.loads(shown.payload_json), ensure_ascii=False, indent=2)
         if may_read
         else "",

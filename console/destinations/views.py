@@ -10,7 +10,6 @@ from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 from django.views.decorators.http import require_http_methods, require_POST
 
 from console.accounts.views import admins_only
@@ -21,6 +20,8 @@ from turns.channels.interface import OutboundMessage
 from turns.channels.mail.smtp import MailServer
 from turns.channels.registry import CHANNELS
 from turns.core.contracts.statuses import AttemptStatus
+from turns.core.reasons.audit import AuditReason
+from turns.core.reasons.deliveries import DeliveryReason
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
 from turns.store.audit_log import audit
@@ -29,6 +30,7 @@ from turns.store.locks import release_connection
 from turns.store.models import AuditEntry, Delivery, Destination, Trouble
 from turns.store.models.conversation import new_id
 from turns.store.notifications import instant
+from turns.translation import translate_reason
 
 Audience = Destination.Audience
 
@@ -40,7 +42,7 @@ def destinations(request: HttpRequest) -> HttpResponse:
     form, secret = DestinationForm(request.POST if request.method == "POST" else None), ""
     if form.is_valid():
         added = form.save(request.build_absolute_uri("/").rstrip("/"), site_ports().now())
-        _audit(request, added, f"added {added.channel}")
+        _audit(request, added, AuditReason.DESTINATION_ADDED(channel=added.channel))
         if not added.secret:
             messages.success(request, _("Added %(name)s.") % {"name": added.name})
             return redirect("destinations:list")
@@ -62,11 +64,11 @@ def destinations(request: HttpRequest) -> HttpResponse:
 @require_POST
 def send_test(request: HttpRequest, id: str) -> HttpResponse:
     destination = _found(id)
-    _audit(request, destination, "tested")
+    _audit(request, destination, AuditReason.TESTED())
     letter = _trial(destination)
     release_connection()
     outcome = CHANNELS[destination.channel].send(destination, letter)
-    words = {"name": destination.name, "answer": _(outcome.answer)}
+    words = {"name": destination.name, "answer": translate_reason(outcome.answer)}
     if outcome.status is AttemptStatus.SUCCESS:
         health.reset(destination, site_ports().now())
         messages.success(request, _("%(name)s took the test: %(answer)s") % words)
@@ -81,7 +83,7 @@ def send_test(request: HttpRequest, id: str) -> HttpResponse:
 def enable(request: HttpRequest, id: str) -> HttpResponse:
     destination = _found(id)
     health.reset(destination, site_ports().now())
-    _audit(request, destination, "enabled")
+    _audit(request, destination, AuditReason.ENABLED())
     done = _("Enabled %(name)s. What it missed can be sent again from Deliveries.")
     messages.success(request, done % {"name": destination.name})
     return redirect("destinations:list")
@@ -94,11 +96,11 @@ def remove(request: HttpRequest, id: str) -> HttpResponse:
     destination = get_object_or_404(Destination, id=id)
     own = Delivery.objects.filter(destination=id)
     with transaction.atomic():
-        why = gettext_noop("The destination was removed.")
+        why = DeliveryReason.DESTINATION_REMOVED()
         own.filter(status=Delivery.Status.WAITING).update(status=Delivery.Status.SKIPPED, answer=why)
         own.filter(status__in=Delivery.UNDELIVERED).update(dismissed=True)
         health.reset(destination, site_ports().now())  # its jobs find nothing to do, and end
-        _audit(request, destination, "removed")
+        _audit(request, destination, AuditReason.REMOVED())
         destination.delete()
     messages.success(request, _("Removed %(name)s.") % {"name": destination.name})
     return redirect("destinations:list")

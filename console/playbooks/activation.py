@@ -4,6 +4,8 @@ from console.playbooks.models import DraftSave
 from console.playbooks.texts import Text
 from turns.core.contracts.inputs import Operator
 from turns.core.playbook.loader import parse_playbook
+from turns.core.reasons.audit import AuditReason
+from turns.core.reasons.general import clauses
 from turns.store import playbooks
 from turns.store.audit_log import audit
 from turns.store.models import AuditEntry, PlaybookVersion
@@ -20,5 +22,10 @@ def activate(text: Text, replacing: str | None, by: Operator, grounds: str) -> P
         raise ActivatedMeanwhileError
     version = playbooks.activate(parse_playbook(text.source), text.source, by.name)
     DraftSave.objects.filter(name=text.name, digest=text.digest).update(is_closed=True)
-    audit(by, AuditEntry.Act.PLAYBOOK, text.name, detail=f"version {version.number}; {grounds}")
+    audit(
+        by,
+        AuditEntry.Act.PLAYBOOK,
+        text.name,
+        detail=clauses(AuditReason.VERSION(number=version.number), grounds),
+    )
     return version

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from traces.descriptions.values import describe_reason, readable, show, term
 from turns.core.contracts import events as e
 from turns.core.contracts.statuses import ControlMode
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 
 def describe_event(event: e.Event) -> str:
@@ -28,7 +28,7 @@ def _nested_fields(event: e.Event) -> dict[str, str]:  # noqa: C901 (one flat ca
         case e.Identify():
             return {"slots": ", ".join(map(readable, event.customer.slots))}
         case e.Propose():
-            return {"what": event.approval.write.what, "why": retell(event.approval.why)}
+            return {"what": event.approval.write.what, "why": translate_reason(event.approval.why)}
         case e.CreateIntent():
             return {"what": event.attempt.write.what}
         case e.CastVote():

@@ -19,7 +19,7 @@ from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.http import TURNED_AWAY
 from turns.core.playbook.tools import Tool
 from turns.core.reasons.tools import ToolReason
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def _spelled(name: str, arguments: dict[str, Value]) -> str:
 
 
 def _answer(seen: Observation) -> str:
-    return retell(seen.error or "") or (show(seen.result) if seen.result is not None else "")
+    return translate_reason(seen.error or "") or (show(seen.result) if seen.result is not None else "")
 
 
 def _brief(text: str) -> str:

@@ -16,7 +16,7 @@ from turns.core.engine.validation_context import validation_context_for
 from turns.core.replies.approved import departures
 from turns.core.replies.templates import fill
 from turns.core.validation import validate
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 
 def check_validation(case: Case) -> Iterator[Finding]:
@@ -28,7 +28,9 @@ def check_validation(case: Case) -> Iterator[Finding]:
     else:
         yield CrossCheck(Layer.VALIDATION, title, "agrees")
     if (given_up := _given_up(worked)) and given_up.draft and not _objections_to(worked, given_up):
-        vetoes = tuple(retell(finding.why) for each in given_up.validations for finding in each.findings)
+        vetoes = tuple(
+            translate_reason(finding.why) for each in given_up.validations for finding in each.findings
+        )
         says = _("This sentence went out in place of a draft that should have passed: “%(text)s”")
         says %= {"text": " ".join(passage.text for passage in given_up.draft.passages)}
         stored = vetoes or (_("The validator crashed."),)
@@ -95,4 +97,4 @@ def _objections(worked: Worked, attempt: Try, part: Part, passage: Passage) -> t
     context = worked.context(worked.stages.passes[attempt.of_pass].events[1])
     verdict = validate(passage, validation_context_for(part, context.state, context.playbook, context.today))
     findings = verdict.findings + departures(part, passage, _voice(worked))
-    return tuple(f"“{finding.quote}”: {retell(finding.why)}" for finding in findings)
+    return tuple(f"“{finding.quote}”: {translate_reason(finding.why)}" for finding in findings)

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from traces import descriptions
 from traces.highlights import Marked
 from traces.terms import CHECKS, SOURCES, UNCHECKED
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 register = template.Library()
 
@@ -72,7 +72,7 @@ def source_name(kind: str) -> str:
 
 @register.filter
 def unchecked_name(what: str) -> str:
-    return str(UNCHECKED.get(what) or retell(what))
+    return str(UNCHECKED.get(what) or translate_reason(what))
 
 
 @register.filter

@@ -14,7 +14,7 @@ from turns.core.contracts.replies import Purpose
 from turns.core.contracts.state import State
 from turns.core.contracts.statuses import ApprovalStatus, ControlMode, Lifecycle
 from turns.core.contracts.trace import Fate, Result
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 _STOPPED = ("vetoed", "crashed")
 
@@ -135,7 +135,7 @@ def _waits(state: State, run: Run) -> Iterator[Line]:
             counts = {"given": len(approval.votes), "needed": approval.needed}
             asked = [s.anchor for s in run.stages if s.name == "decide" and s.status == "blocked"]
             yield Line(
-                says=says % {"what": approval.write.what, "why": retell(approval.why), **counts},
+                says=says % {"what": approval.write.what, "why": translate_reason(approval.why), **counts},
                 anchor=(asked or [anchor])[-1],
             )
     last = run.stored.passes[-1].action if run.stored.passes else None

@@ -26,7 +26,7 @@ from turns.core.contracts.inputs import CustomerMessage, Payload
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.contracts.trace import Fate, Pass, Result, Try
 from turns.store.models import Trace
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 _HALTING = e.WithdrawIntent | e.EndApproval | e.CancelConfirmation | e.ChangeControl
 
@@ -213,7 +213,7 @@ class _Layout:
         findings = [finding for verdict in attempt.validations for finding in verdict.findings]
         if findings:
             says = _("Vetoed: “%(quote)s”") % {"quote": findings[0].quote}
-        elif blocked := [retell(each.judgement.why) for each in attempt.judged if each.blocked]:
+        elif blocked := [translate_reason(each.judgement.why) for each in attempt.judged if each.blocked]:
             says = _("Stopped by the judge: %(why)s") % {"why": blocked[0]}
         else:
             says = attempt.error or _("Every check passed.")

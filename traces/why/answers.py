@@ -7,7 +7,7 @@ from traces.why.chain import Source
 from traces.why.queries import Background
 from turns.core.contracts.actions import GateVerdict
 from turns.core.contracts.replies import Purpose
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 
 def plain_answer(background: Background, sources: tuple[Source, ...], gates: tuple[GateVerdict, ...]) -> str:
@@ -18,7 +18,7 @@ def plain_answer(background: Background, sources: tuple[Source, ...], gates: tup
         return _success(background, next(source for source in sources if source.kind == "receipt"))
     if part.purpose is Purpose.AWAITING_APPROVAL and approval:
         wording = _("The customer had confirmed the %(what)s, and it was waiting for approval. %(why)s")
-        return wording % {"what": approval.write.what, "why": retell(approval.why)}
+        return wording % {"what": approval.write.what, "why": translate_reason(approval.why)}
     if blocked := [gate for gate in gates if gate.kind == "gate" and gate.verdict == "BLOCK"]:
         return describe_block(blocked[0])
     if part.purpose is Purpose.ASK and part.subject:

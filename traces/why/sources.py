@@ -15,7 +15,7 @@ from turns.core.contracts.evidence import Generated, InputEvidence, Observed, Wo
 from turns.core.contracts.identity import CodeEntry
 from turns.core.contracts.replies import Purpose, Receipt
 from turns.core.contracts.statuses import AttemptStatus
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 
 def broken(says: str, *evidence: str) -> Source:
@@ -137,7 +137,7 @@ def _approval(records: Gathered, background: Background) -> list[Source]:
     needs = ngettext("It needs %(count)d approver.", "It needs %(count)d approvers.", approval.needed)
     found = Source(
         kind="approval",
-        says=f"{retell(approval.why)} {needs % {'count': approval.needed}}",
+        says=f"{translate_reason(approval.why)} {needs % {'count': approval.needed}}",
         evidence=tuple(vote.evidence for vote in approval.votes),
         approval=approval,
         votes=tuple(vote for vote in votes if vote.kind != "break"),

@@ -6,9 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.utils.translation import gettext_noop
-
 from turns.core.contracts.statuses import AttemptStatus
+from turns.core.reasons.deliveries import DeliveryReason
 from turns.store.models import Destination
 
 TIMEOUT_SECONDS = 15
@@ -42,16 +41,14 @@ class Channel:
     deduplicates: bool  # whether a message that may have arrived can be sent again
 
 
-NO_ANSWER = DeliveryResult(
-    AttemptStatus.UNKNOWN, gettext_noop("It was sent, but no answer came."), unavailable=True
-)
+NO_ANSWER = DeliveryResult(AttemptStatus.UNKNOWN, DeliveryReason.NO_ANSWER(), unavailable=True)
 
 _CONNECTION_ERRORS = (
-    (ssl.SSLCertVerificationError, gettext_noop("The server's certificate is not trusted.")),
-    (ssl.SSLError, gettext_noop("The TLS handshake failed.")),
-    (socket.gaierror, gettext_noop("The host name is unknown.")),
-    (ConnectionRefusedError, gettext_noop("The connection was refused.")),
-    (TimeoutError, gettext_noop("The server did not answer in time.")),
+    (ssl.SSLCertVerificationError, DeliveryReason.UNTRUSTED_CERTIFICATE()),
+    (ssl.SSLError, DeliveryReason.TLS_FAILED()),
+    (socket.gaierror, DeliveryReason.UNKNOWN_HOST()),
+    (ConnectionRefusedError, DeliveryReason.CONNECTION_REFUSED()),
+    (TimeoutError, DeliveryReason.TIMEOUT()),
 )
 
 
@@ -61,6 +58,4 @@ def connection_failure(error: BaseException | None) -> DeliveryResult:
     while error and not answer:
         answer = next((words for kind, words in _CONNECTION_ERRORS if isinstance(error, kind)), None)
         error = error.__cause__ or error.__context__
-    return DeliveryResult(
-        AttemptStatus.FAILURE, answer or gettext_noop("The server could not be reached."), unavailable=True
-    )
+    return DeliveryResult(AttemptStatus.FAILURE, answer or DeliveryReason.UNREACHABLE(), unavailable=True)

@@ -6,6 +6,7 @@ import traceback
 from turns.core.contracts.trace import Result
 from turns.core.engine.invariants import InvariantError
 from turns.core.engine.unread import next_to_reread
+from turns.core.reasons.stops import StopReason
 from turns.pipeline.commit import Preparation
 from turns.pipeline.jobs import leases
 from turns.pipeline.jobs.outages import is_outage
@@ -41,7 +42,7 @@ def _work_next(job: Job, ports: Ports) -> bool:
     builder = Preparation(conversation.state, stored, ports)
     try:
         if job.tries > MAX_TRIES:
-            builder.park(f"It failed {MAX_TRIES} times ({job.error or 'the worker died'}).")
+            builder.park(StopReason.INPUT_FAILED(count=MAX_TRIES, why=job.error or StopReason.WORKER_DIED()))
             return _commit(job, builder, Result.PARKED)
         builder.run()
         return _commit(job, builder, Result.COMMITTED)

@@ -9,6 +9,7 @@ from django.conf import settings
 
 from turns.core.contracts.inputs import Refusal
 from turns.core.contracts.trace import Result
+from turns.core.reasons.inputs import InputReason
 from turns.store import statements
 from turns.store.locks import release_connection
 from turns.store.models import Input, Message, Trace
@@ -50,9 +51,7 @@ def trace_of(stored: Input) -> Trace | None:
 
 def refusal_of(trace: Trace) -> Refusal | None:
     if trace.result == Result.PARKED:
-        return Refusal(
-            code="INPUT_PARKED", why="Warrant failed on this input, and has handed over to a person."
-        )
+        return Refusal(code="INPUT_PARKED", why=InputReason.PARKED())
     return trace.stages.refusal
 
 

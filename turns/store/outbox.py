@@ -7,11 +7,11 @@ from contextvars import ContextVar
 from datetime import datetime
 
 from django.db import transaction
-from django.utils.translation import gettext_noop
 
 from turns.core.contracts.base import digest
 from turns.core.contracts.events import EndApproval, Event
 from turns.core.contracts.state import State
+from turns.core.reasons.deliveries import DeliveryReason
 from turns.store.destinations import all_destinations
 from turns.store.jobs import ensure
 from turns.store.models import Conversation, Delivery, Destination, Job, Message
@@ -69,7 +69,7 @@ def post(
 def hold_after_restore() -> None:
     """What a backup shows as unsent may have gone out since, so none of it goes again by itself."""
     unsent = Delivery.objects.filter(status__in=Delivery.UNFINISHED)
-    why = gettext_noop("The database was restored from a backup.")
+    why = DeliveryReason.DATABASE_RESTORED()
     unsent.filter(audience=Audience.STAFF).update(status=Delivery.Status.SKIPPED, answer=why)
     unsent.update(status=Delivery.Status.UNKNOWN, in_doubt=True, answer=why)
     Job.objects.filter(kind=Job.Kind.DELIVER).delete()

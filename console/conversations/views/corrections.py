@@ -29,7 +29,7 @@ from turns.pipeline.wait import refusal_of, trace_of, wait_for_input
 from turns.store.identity_codes import identity_check
 from turns.store.models import Conversation, Message, Version
 from turns.store.queries import observations_of
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 
 @login_required
@@ -69,7 +69,7 @@ def correct(request: HttpRequest, id: str) -> HttpResponse:
         return redirect("conversations:version", id, trace.version)
     if refusal.code == STALE:
         return _stale(request, form, base)
-    form.add_error(None, retell(refusal.why))
+    form.add_error(None, translate_reason(refusal.why))
     return _page(request, form, 400)
 
 
@@ -89,7 +89,7 @@ def _preview(
         correction,
     )
     if isinstance(found, Refusal):
-        form.add_error(None, retell(found.why))
+        form.add_error(None, translate_reason(found.why))
         return _page(request, form, 400)
     words = ""
     if isinstance(found.next, Reply):

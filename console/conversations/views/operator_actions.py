@@ -25,7 +25,7 @@ from turns.pipeline.submit import operator_of
 from turns.store.models import Conversation
 from turns.store.playbooks import playbook_of
 from turns.store.queries import all_requests
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 
 class CloseForm(forms.Form):
@@ -102,7 +102,9 @@ def _applied(request: HttpRequest, id: str, payload: Payload, form: forms.Form) 
 
 
 def _in_words(refusal: Refusal) -> str:
-    return retell(refusal.why) if refusal.code == "INVALID_CHANGE" else describe_reason(refusal.code)
+    return (
+        translate_reason(refusal.why) if refusal.code == "INVALID_CHANGE" else describe_reason(refusal.code)
+    )
 
 
 def _page(

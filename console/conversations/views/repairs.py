@@ -15,7 +15,7 @@ from turns.core.contracts.inputs import Compensation, Retraction
 from turns.pipeline.submit import operator_of
 from turns.pipeline.wait import refusal_of, trace_of, wait_for_input
 from turns.store.models import AttemptRecord, Conversation, Version
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 supervisors_only = permission_required("turns.correct_state", raise_exception=True)
 
@@ -59,7 +59,7 @@ def _submit(
     if len(traces) < len(stored):
         messages.warning(request, _("It is stored and waits its turn. Its result will show here."))
     elif refusal := next(filter(None, map(refusal_of, traces)), None):
-        messages.error(request, retell(refusal.why))
+        messages.error(request, translate_reason(refusal.why))
     else:
         messages.success(request, done)
     return redirect("conversations:detail", id)

@@ -20,7 +20,7 @@ from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of, submit
 from turns.pipeline.wait import refusal_of, trace_of, wait_for_input
 from turns.store.models import Conversation, Input
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 drivers_only = permission_required("turns.take_over", raise_exception=True)
 
@@ -33,10 +33,12 @@ def change_control(request: HttpRequest, id: str, kind: Literal["take_over", "ha
     refusal = refusal_after(submit(id, ControlChange(kind=kind, by=operator_of(request.user)), site_ports()))
     if not is_htmx(request):
         if refusal:
-            messages.error(request, retell(refusal.why))
+            messages.error(request, translate_reason(refusal.why))
         return redirect("conversations:detail", id)
     if refusal:
-        return HttpResponse(retell(refusal.why), status=409, content_type="text/plain; charset=utf-8")
+        return HttpResponse(
+            translate_reason(refusal.why), status=409, content_type="text/plain; charset=utf-8"
+        )
     return trigger_client_event(HttpResponse(status=204), CHANGED)
 
 
@@ -56,7 +58,9 @@ def reply(request: HttpRequest, id: str) -> HttpResponse:
         # With a new token, or the next try would be taken for a repeat of this one.
         again = MessageForm({"text": text, "token": secrets.token_hex()})
         driving = _("The assistant is driving this conversation. Take it over, then send this again.")
-        again.add_error(None, driving if refusal.code == "ASSISTANT_IN_CONTROL" else retell(refusal.why))
+        again.add_error(
+            None, driving if refusal.code == "ASSISTANT_IN_CONTROL" else translate_reason(refusal.why)
+        )
         return _not_sent(request, conversation, again, 409)
     return sent(request) if is_htmx(request) else redirect("conversations:detail", id)
 

@@ -5,11 +5,12 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop, ngettext
+from django.utils.translation import ngettext
 
 from console.destinations.notices.staleness import is_stale
 from turns.channels.delivery.payloads import NoLongerNeeded
 from turns.channels.interface import OutboundMessage
+from turns.core.reasons.deliveries import DeliveryReason
 from turns.store.models import ApprovalRecord, Delivery, Destination
 from turns.store.models.conversation import new_id
 
@@ -28,7 +29,7 @@ def compose_notice(
     delivery: Delivery, destination: Destination, now: datetime
 ) -> OutboundMessage | NoLongerNeeded:
     if is_stale(delivery, now):
-        return NoLongerNeeded(gettext_noop("It was over before the notice could be sent."))
+        return NoLongerNeeded(DeliveryReason.NOTICE_OUTDATED())
     topic = Topic(delivery.topic)
     with translation.override(destination.language):
         path = reverse(_PAGES[topic], args=[delivery.subject])

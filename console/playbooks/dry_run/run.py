@@ -19,7 +19,7 @@ from turns.core.playbook.model import Playbook
 from turns.pipeline.dry_run.conversation import DryRun, NothingWaitsError
 from turns.pipeline.ports import Ports
 from turns.store.commit import Commit
-from turns.stored_texts import retell
+from turns.translation import translate_reason
 
 
 class LookupWaitsError(Exception):
@@ -89,7 +89,7 @@ def _notes(commit: Commit, real: frozenset[str]) -> Iterator[Note]:
     if not isinstance(payload, CustomerMessage | WriteOutcome):
         yield note(text=describe_input(payload))
     if stages.refusal:
-        yield note(text=retell(stages.refusal.why), tone="warn")
+        yield note(text=translate_reason(stages.refusal.why), tone="warn")
     for seen in (item.observation for item in commit.evidence if isinstance(item, Observed)):
         tone = "neutral" if seen.status is AttemptStatus.SUCCESS else "warn"
         yield note(text=_call(seen, seen.tool in real), tone=tone)
@@ -114,12 +114,15 @@ def _faults(stages: Stages) -> Iterator[str]:
     for each in stages.passes:
         conditions = (condition for verdict in each.verdicts for condition in verdict.conditions)
         yield from (f"{condition.code}: {condition.error}" for condition in conditions if condition.error)
-        yield from (retell(fault.why) for fault in each.faults)
+        yield from (translate_reason(fault.why) for fault in each.faults)
     for validation in (validation for attempt in stages.tries for validation in attempt.validations):
         for finding in validation.findings:
-            yield _("Vetoed: “%(quote)s”. %(why)s") % {"quote": finding.quote, "why": retell(finding.why)}
+            yield _("Vetoed: “%(quote)s”. %(why)s") % {
+                "quote": finding.quote,
+                "why": translate_reason(finding.why),
+            }
     if stages.error:
-        yield stages.error
+        yield translate_reason(stages.error)
 
 
 def _call(seen: Observation, is_real: bool) -> str:
@@ -128,5 +131,5 @@ def _call(seen: Observation, is_real: bool) -> str:
     if not is_real:
         return _("Pretended %(tool)s: %(outcome)s") % said
     return _("Really looked up %(tool)s: %(outcome)s") % said + (
-        f" ({retell(seen.error)})" if seen.error else ""
+        f" ({translate_reason(seen.error)})" if seen.error else ""
     )

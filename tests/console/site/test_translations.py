@@ -1,4 +1,3 @@
-import ast
 import gettext
 import io
 import re
@@ -11,7 +10,11 @@ from django.template import Context, Template
 from django.utils import translation
 
 import console
-from turns.stored_texts import BLANK, TEXTS, audit, retell, retell_audit_detail
+from turns.core.reasons.audit import AuditReason
+from turns.core.reasons.general import GeneralReason, clauses
+from turns.core.reasons.inputs import InputReason
+from turns.core.reasons.values import ValueReason
+from turns.translation import translate_reason
 
 ROOT = Path(console.__file__).parent.parent
 FOLDER = Path(console.__file__).parent / "locale" / "zh_Hans" / "LC_MESSAGES"
@@ -57,7 +60,7 @@ def as_python(template):
 
 
 def test_the_catalogue_has_every_marked_string(entries, sources):
-    texts = [text for text in sources.values() if "django.utils.translation" in text]
+    texts = [text for text in sources.values() if "gettext" in text]
     texts += map(as_python, (ROOT / "templates").rglob("*.html"))
     marked = {each for text in texts for each in marked_in(text)}
     assert {(None, "Approves up to"), (None, "The value is empty."), ("version", "Next")} <= marked
@@ -96,64 +99,32 @@ def test_a_browser_that_asks_for_chinese_gets_it(signed_in, admin):
 
 
 @pytest.mark.parametrize(
-    ("stored", "told"),
+    ("reason", "in_chinese"),
     [
-        ("The edit changes nothing.", "此修改没有改变任何内容。"),
-        ("The conversation is at version 7, not 5.", "对话的当前版本是 7，而非 5。"),
-        ("amount: That is not an amount of money.", "amount: 这不是有效的金额。"),
-        ("There is no permission number.", "没有名为 number 的授权。"),
-        ("This playbook's own reason has no value", "This playbook's own reason has no value"),
+        (InputReason.EDIT_CHANGES_NOTHING(), "此修改没有改变任何内容。"),
+        (InputReason.STALE_VERSION(now=7, base=5), "对话的当前版本是 7，而非 5。"),
+        (
+            GeneralReason.ABOUT(subject="amount", why=ValueReason.WRONG_TYPE(kind=ValueReason.TYPE_MONEY())),
+            "amount: 这不是有效的金额。",
+        ),
+        (InputReason.NO_SUCH_PERMISSION(name="number"), "没有名为 number 的授权。"),
+        (
+            clauses(AuditReason.VERSION(number=2), AuditReason.CASES_FAILED(count=1, total=5)),
+            "版本 2; 5 个用例中 1 个未通过",
+        ),
         ("HTTP 409: 100% sold out", "HTTP 409: 100% sold out"),
     ],
 )
-def test_a_stored_text_is_retold_and_other_peoples_words_are_not(stored, told):
+def test_a_reason_is_translated_and_other_text_is_not(reason, in_chinese):
     with translation.override("zh-hans"):
-        assert retell(stored) == told
+        assert translate_reason(reason) == in_chinese
     with translation.override("en"):
-        assert retell(stored) == stored
+        assert translate_reason(reason) == reason
 
 
-def test_each_clause_of_an_audit_detail_is_retold():
+def test_a_page_escapes_a_reason_and_keeps_its_english_as_the_tooltip():
+    page = Template("{% load reasons %}{{ ours|translate_reason }} {{ theirs|translate_reason }}")
     with translation.override("zh-hans"):
-        told = retell_audit_detail("version 2; 1 of 5 cases failed; open requests handed over")
-    assert told == "版本 2; 5 个用例中 1 个未通过; 未结束的请求转人工"
-
-
-def test_a_page_keeps_the_stored_words_within_reach_and_as_text():
-    page = Template("{% load retelling %}{{ ours|retold }} {{ theirs|retold }}")
-    with translation.override("zh-hans"):
-        shown = page.render(Context({"ours": 'There is no permission "<b>.', "theirs": "<i>"}))
-    stored, told = "There is no permission &quot;&lt;b&gt;.", "没有名为 &quot;&lt;b&gt; 的授权。"
-    assert shown == f'<span title="{stored}">{told}</span> &lt;i&gt;'
-
-
-def test_every_listed_text_is_still_written_somewhere(sources):
-    written = "".join(text for path, text in sources.items() if path.parent.name != "stored_texts")
-    listed = (*TEXTS, *audit.DETAILS)
-    assert [text for text in listed if any(piece not in written for piece in BLANK.split(text)[::2])] == []
-
-
-def sentences_in(node):
-    """Each literal that is a whole sentence and no docstring, with {} for its blanks."""
-    match node:
-        case ast.Expr(value=ast.Constant()):
-            return
-        case ast.JoinedStr(values=pieces):
-            text = "".join(piece.value if isinstance(piece, ast.Constant) else "{}" for piece in pieces)
-        case ast.Constant(value=str(text)):
-            pass
-        case _:
-            text = ""
-            for child in ast.iter_child_nodes(node):
-                yield from sentences_in(child)
-    if re.fullmatch(r"[A-Z{].* .*\.", text):
-        yield text
-
-
-def test_every_sentence_that_the_core_stores_is_listed(sources):
-    core = [
-        text for path, text in sources.items() if path.parent.name in ("engine", "grounding", "validation")
-    ]
-    stored = {sentence for text in core for sentence in sentences_in(ast.parse(text))}
-    assert "No fact holds this {}." in stored
-    assert stored - {BLANK.sub("{}", text) for text in TEXTS} == set(), "List it in turns/stored_texts."
+        shown = page.render(Context({"ours": InputReason.NO_SUCH_PERMISSION(name='"<b>'), "theirs": "<i>"}))
+    in_english, in_chinese = "There is no permission &quot;&lt;b&gt;.", "没有名为 &quot;&lt;b&gt; 的授权。"
+    assert shown == f'<span title="{in_english}">{in_chinese}</span> &lt;i&gt;'

@@ -25,6 +25,7 @@ from turns.core.contracts.evidence import Observation
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.http import KEY
 from turns.core.playbook.tools import Tool
+from turns.core.reasons.tools import ToolReason
 
 MAX_ERROR_LENGTH = 500
 
@@ -123,18 +124,20 @@ class HttpTools:
                     location = _location(reply, draft, connection)
             outcome = _redacted(outcome, connection, secrets)
         except UnavailableError as error:
-            outcome = not_processed(kind, f"not sent: {error}", error.retry_after)
+            outcome = not_processed(kind, ToolReason.NOT_SENT(why=error), error.retry_after)
         except NotSentError as error:
             no_such_record = kind == "read" and isinstance(error, UnaddressableError)
             outcome = (
-                refused(f"not sent: {error}") if no_such_record else not_processed(kind, f"not sent: {error}")
+                refused(ToolReason.NOT_SENT(why=error))
+                if no_such_record
+                else not_processed(kind, ToolReason.NOT_SENT(why=error))
             )
         except NoAnswerError as error:
             outcome = unknown(str(error))
         except Exception as error:
             # Only the type: the message could hold a host, a credential or a customer's words.
             logger.error("Calling %s raised %s", name, type(error).__name__)
-            outcome = unknown(f"the call broke off with {type(error).__name__}")
+            outcome = unknown(ToolReason.CALL_RAISED(error=type(error).__name__))
         return Observation(
             tool=name,
             arguments=arguments,
@@ -154,11 +157,11 @@ class HttpTools:
         self, kind: Kind, name: str, tool: Tool, arguments: dict[str, Value], key: str | None
     ) -> RelativeRequest:
         if kind == "resend" and not tool.deduplicates:
-            raise NotSentError("the tool does not deduplicate, so a second send could act twice")
+            raise NotSentError(ToolReason.NO_DEDUPLICATION())
         if kind != "lookup":
             return draft_call(name, tool, arguments, key)
         if not key or not tool.can_be_looked_up:
-            raise NotSentError("this tool's outcomes cannot be looked up")
+            raise NotSentError(ToolReason.NO_LOOKUP())
         return draft_lookup(tool, arguments, key)
 
     def _send(
@@ -204,4 +207,6 @@ def _redacted(outcome: CallOutcome, connection: Connection, secrets: set[str]) -
     url = connection.url()
     hidden = redaction_pattern(secrets | connection.secrets(), url.host, url.port)
     error = outcome.error and clean(outcome.error, hidden)[:MAX_ERROR_LENGTH]
+    # A reason keeps its code only if its text needed no change, because its parameters are stored too.
+    error = outcome.error if error == outcome.error else error
     return replace(outcome, result=storable(outcome.result, hidden), error=error)

@@ -10,6 +10,7 @@ from urllib.parse import quote_plus
 import httpx2
 
 from turns.adapters.tools.errors import NotSentError
+from turns.core.reasons.tools import ToolReason
 
 DEFAULT_TIMEOUT = 10.0
 MAX_TIMEOUT = 600.0
@@ -112,7 +113,7 @@ class Connection:
 
     def _required(self, suffix: str) -> str:
         if not self._value(suffix):
-            raise NotSentError(f"{self.setting(suffix)} is not set")
+            raise NotSentError(ToolReason.SETTING_MISSING(setting=self.setting(suffix)))
         return self._value(suffix)
 
     def _value(self, suffix: str) -> str:

@@ -21,6 +21,9 @@ from turns.adapters.tools.transport import Reply
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.http import KEY, TURNED_AWAY, Exchange, Http, OutcomeLookup, Success
+from turns.core.reasons.general import GeneralReason
+from turns.core.reasons.stops import StopReason
+from turns.core.reasons.tools import ToolReason
 
 # A poll asks the `Location` that an unfinished write gave.
 Kind = Literal["read", "write", "resend", "lookup", "poll"]
@@ -51,7 +54,7 @@ def not_processed(kind: Kind, error: str, retry_after: float | None = None) -> C
     return replace(refused(error) if kind == "write" else unknown(error), retry_after=retry_after)
 
 
-_NOT_FOUND = unknown("the lookup found nothing; the write may still arrive")
+_NOT_FOUND = unknown(ToolReason.LOOKUP_EMPTY())
 
 
 def judge(
@@ -60,12 +63,14 @@ def judge(
     status = reply.status
     if status in TURNED_AWAY:
         secret = connection.setting(connection.credential_suffix())
-        cause = "too many requests" if status == 429 else f"access was refused; check {secret}"
+        cause = ToolReason.RATE_LIMITED() if status == 429 else ToolReason.ACCESS_REFUSED(setting=secret)
         return not_processed(
-            kind, f"HTTP {status}: {cause}", None if status == 403 else reply.retry_after or 0
+            kind,
+            GeneralReason.ABOUT(subject=f"HTTP {status}", why=cause),
+            None if status == 403 else reply.retry_after or 0,
         )
     if 300 <= status < 400:
-        return unknown(f"HTTP {status}: redirects are not followed; check {connection.setting('URL')}")
+        return unknown(ToolReason.REDIRECT(status=status, setting=connection.setting("URL")))
     try:
         variables = {**known, "status": status, "headers": reply.headers, "answer": parse(reply.content)}
     except UnreadableError as problem:
@@ -111,7 +116,7 @@ class _Answer:
         elif not 200 <= status < 300:
             outcome = unknown(_with_text(f"HTTP {status}", http, self.variables))
         elif self.body is None and status != 204 and (self.kind == "read" or not http.path):
-            outcome = unknown(f"HTTP {status}: the answer is empty")
+            outcome = unknown(ToolReason.EMPTY_ANSWER(status=status))
         else:
             outcome = self._judge_body(http)
         return self._if_proven(outcome, self.kind in ("read", "write"))
@@ -124,7 +129,7 @@ class _Answer:
         found = _evaluate("find", lookup.find, self.variables) if lookup.find else self.body
         if lookup.find and isinstance(found, list):
             if len(found) > 1:
-                return unknown(f"the lookup found {len(found)} records where it should find one")
+                return unknown(ToolReason.LOOKUP_AMBIGUOUS(count=len(found)))
             found = found[0] if found else None
         if not found:
             return _NOT_FOUND
@@ -145,7 +150,7 @@ class _Answer:
         signals = [signal for signal in signals_of(self.body, self.write) if not signal.of_resource]
         meanings = {signal.meaning for signal in signals}
         if outcome.status is AttemptStatus.SUCCESS and not (http.success.when or "done" in meanings):
-            return unknown(f"HTTP {self.status}: the answer does not show that the work has ended")
+            return unknown(ToolReason.END_NOT_SHOWN(status=self.status))
         return self._if_proven(outcome, "failed" in meanings or bool(http.failure.when and self._is_record()))
 
     def _is_record(self) -> bool:
@@ -165,22 +170,22 @@ class _Answer:
             return outcome
         if self.is_replayed():
             return outcome
-        return unknown(f"this error may not be the first send's answer: {outcome.error}")
+        return unknown(ToolReason.ERROR_OF_RESEND(error=outcome.error))
 
     def _judge_body(self, exchange: Exchange) -> CallOutcome:
         success, failure, status, variables = exchange.success, exchange.failure, self.status, self.variables
         signals = [] if self.kind == "read" else signals_of(self.body, self.write)
         if failure.when and _holds("failure.when", failure.when, variables):
             if success.when and _optional(success.when, _without_blanks(success.when, variables)) is True:
-                return unknown(f"HTTP {status}: both success.when and failure.when hold")
+                return unknown(ToolReason.BOTH_CONDITIONS_HOLD(status=status))
             unfinished = [s for s in signals if s.meaning == "unfinished" and not s.is_named_by(failure.when)]
             if unfinished:
                 return self._against(unfinished[0])
-            return refused(_error_text(exchange, variables) or "failure.when holds")
+            return refused(_error_text(exchange, variables) or ToolReason.FAILURE_MET())
         if status not in success.status:
-            return unknown(f"HTTP {status} is not listed under success.status")
+            return unknown(ToolReason.STATUS_NOT_LISTED(status=status))
         if success.when and not _holds("success.when", success.when, variables):
-            return unknown(_with_text(f"HTTP {status}: success.when does not hold", exchange, variables))
+            return unknown(_with_text(ToolReason.SUCCESS_NOT_MET(status=status), exchange, variables))
         if self.kind == "read" and not success.when and is_error_only(self.body):
             return unknown(_with_text(f"HTTP {status}", exchange, variables))
         return self._judge_signals(exchange, signals) or self._success(exchange.keep or self.http.keep)
@@ -207,14 +212,14 @@ class _Answer:
 
     def _against(self, signal: Signal, exchange: Exchange | None = None) -> CallOutcome:
         if signal.meaning == "unfinished":
-            return unknown(f"HTTP {self.status}: the work is unfinished ({signal})")
+            return unknown(ToolReason.UNFINISHED(status=self.status, detail=signal))
         # An error's text is taken as the playbook says, so that no more of the answer is stored.
         said = (
             exchange
             and is_error_field(signal.field)
             and (_error_text(exchange, self.variables) or signal.field)
         )
-        return unknown(f"HTTP {self.status}: the answer does not show success ({said or signal})")
+        return unknown(ToolReason.SUCCESS_NOT_SHOWN(status=self.status, detail=said or signal))
 
     def _success(self, keep: Mapping[str, str] | None) -> CallOutcome:
         if keep is None:
@@ -251,13 +256,13 @@ def _evaluate(field: str, source: str, variables: Variables) -> object:
     try:
         return compile_expression(source).evaluate(variables)
     except ExpressionError as error:
-        raise ExpressionError(f"{field} cannot be evaluated: {error}") from None
+        raise ExpressionError(ToolReason.BAD_EXPRESSION(field=field, why=error)) from None
 
 
 def _holds(field: str, source: str, variables: Variables) -> bool:
     verdict = _evaluate(field, source, _without_blanks(source, variables))
     if not isinstance(verdict, bool):
-        raise ExpressionError(f"{field} is neither true nor false")
+        raise ExpressionError(StopReason.CONDITION_NOT_BOOLEAN(name=field))
     return verdict
 
 
@@ -277,4 +282,4 @@ def _error_text(exchange: Exchange, variables: Variables) -> str | None:
 
 def _with_text(error: str, exchange: Exchange, variables: Variables) -> str:
     text = _error_text(exchange, variables)
-    return f"{error}: {text}" if text else error
+    return GeneralReason.ABOUT(subject=error, why=text) if text else error

@@ -15,6 +15,7 @@ from turns.adapters.tools.response_body import UnreadableError, parse
 from turns.adapters.tools.status_words import key
 from turns.adapters.tools.transport import MAX_ANSWER_BYTES, Reply
 from turns.core.playbook.http import Exchange
+from turns.core.reasons.tools import ToolReason
 
 MAX_PAGES = 20
 
@@ -44,7 +45,7 @@ _LINK = re.compile(r"""<([^>]*)>[^<]*?\brel\s*=\s*"?[^",;]*\bnext\b""", re.IGNOR
 
 class IncompleteError(NoAnswerError):
     def __init__(self, why: str) -> None:
-        super().__init__(f"the answer has more pages: {why}")
+        super().__init__(ToolReason.MORE_PAGES(why=why))
 
 
 class _Page:
@@ -125,14 +126,14 @@ def read_all(
     entries, pages, size = list(page.entries or []), 1, len(first.content or b"")
     while page.has_more(len(entries), pages):
         if pages == MAX_PAGES or size > MAX_ANSWER_BYTES:
-            raise IncompleteError("there are too many to read")
+            raise IncompleteError(ToolReason.TOO_MANY_PAGES())
         draft = _next_request(page, draft, base, len(entries), pages)
         reply = send(draft)
         total, page = page.total(), _following_page(reply, entries)
         entries += page.entries or []
         pages, size = pages + 1, size + len(reply.content or b"")
         if not page.has_more(len(entries), pages) and (total or 0) > len(entries):
-            raise IncompleteError("the next could not be read")
+            raise IncompleteError(ToolReason.PAGE_UNREADABLE())
     _check_inner_lists(page.answer, exchange)
     if pages == 1 or page.entries is None:
         return first
@@ -149,10 +150,10 @@ def _following_page(reply: Reply, earlier: list[Any]) -> _Page:
     except UnreadableError:
         page = None
     if page is None or page.entries is None or page.holder.get("error") or page.holder.get("errors"):
-        raise IncompleteError("the next could not be read")
+        raise IncompleteError(ToolReason.PAGE_UNREADABLE())
     # A parameter that the API ignores brings the first page again, which would double every sum.
     if any(entry in earlier for entry in page.entries):
-        raise IncompleteError("the next repeats an earlier one")
+        raise IncompleteError(ToolReason.PAGE_REPEATS())
     return page
 
 
@@ -161,10 +162,10 @@ def _next_request(
 ) -> RelativeRequest:
     link = page.link()
     if page.entries is None:
-        raise IncompleteError("it is unclear which list they continue")
+        raise IncompleteError(ToolReason.PAGED_LIST_UNCLEAR())
     if isinstance(link, str) and re.match(r"https?://|[/?]", link):
         if (target := same_connection(link, draft, base)) is None:
-            raise IncompleteError("the next is outside the connection's URL")
+            raise IncompleteError(ToolReason.PAGE_ELSEWHERE())
         return redirected(draft, target)
     last = page.entries[-1] if page.entries else None
     if cursor := page.cursor():
@@ -199,7 +200,7 @@ def _check_inner_lists(value: object, exchange: Exchange, field: str = "") -> No
             or any(fields[name][1] for name in ("nextcursor", "nextpagetoken", "nexturl") if name in fields)
         )
         if field and cut_short and exchange.may_use(field):
-            raise IncompleteError("a list inside it is cut short")
+            raise IncompleteError(ToolReason.INNER_LIST_CUT())
         for name, part in value.items():
             _check_inner_lists(part, exchange, name)
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from turns.adapters.tools.transport import MAX_ANSWER_BYTES
 from turns.core.contracts.base import Value
+from turns.core.reasons.tools import ToolReason
 
 MAX_DEPTH = 32
 HIDDEN = "[hidden]"
@@ -22,15 +23,15 @@ class UnreadableError(ValueError):
 
 def parse(content: bytes | None) -> Value:
     if content is None:
-        raise UnreadableError(f"the answer is over {MAX_ANSWER_BYTES // 2**20} MiB")
+        raise UnreadableError(ToolReason.ANSWER_TOO_LARGE(limit=MAX_ANSWER_BYTES // 2**20))
     if not content.strip():
         return None
     try:
         value = json.loads(content, parse_float=_fraction, parse_int=_whole)
     except RecursionError:
-        raise UnreadableError(f"the answer is nested over {MAX_DEPTH} deep") from None
+        raise UnreadableError(ToolReason.ANSWER_TOO_DEEP(limit=MAX_DEPTH)) from None
     except (ValueError, ArithmeticError):
-        raise UnreadableError("the answer is not JSON") from None
+        raise UnreadableError(ToolReason.NOT_JSON()) from None
     return storable(value)
 
 
@@ -45,7 +46,7 @@ def _whole(text: str) -> int | str:
 
 def storable(value: object, hidden: re.Pattern[str] | None = None, depth: int = 0) -> Value:
     if depth > MAX_DEPTH:
-        raise UnreadableError(f"the answer is nested over {MAX_DEPTH} deep")
+        raise UnreadableError(ToolReason.ANSWER_TOO_DEEP(limit=MAX_DEPTH))
     match value:
         case dict():
             return {

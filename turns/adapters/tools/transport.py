@@ -15,6 +15,7 @@ from functools import cache
 import httpx2
 
 from turns.adapters.tools.errors import NoAnswerError, UnavailableError
+from turns.core.reasons.tools import ToolReason
 
 MAX_ANSWER_BYTES = 1024 * 1024
 _RETRY_DELAYS = (0.05, 0.2)  # before each further try
@@ -79,20 +80,22 @@ class Transport:
                 return attempt.wait()
             except (TimeoutError, httpx2.TimeoutException):
                 if attempt.sent:
-                    raise NoAnswerError(f"no complete answer within {deadline.setting}") from None
+                    raise NoAnswerError(ToolReason.ANSWER_TIMEOUT(limit=deadline.setting)) from None
                 raise UnavailableError(
-                    f"could not connect within {deadline.setting}; check {setting}"
+                    ToolReason.CONNECT_TIMEOUT(limit=deadline.setting, setting=setting)
                 ) from None
             except httpx2.DecodingError:
-                raise NoAnswerError("the answer could not be decompressed") from None
+                raise NoAnswerError(ToolReason.BAD_COMPRESSION()) from None
             except httpx2.TransportError as error:
                 if (repeatable or not attempt.sent) and delays and deadline.left() > delays[0]:
                     time.sleep(delays.pop(0))
                     transport = self._fresh
                 elif attempt.sent:
-                    raise NoAnswerError("the connection broke before a complete answer") from None
+                    raise NoAnswerError(ToolReason.CONNECTION_BROKE()) from None
                 else:
-                    raise UnavailableError(f"could not connect ({_cause(error)}); check {setting}") from None
+                    raise UnavailableError(
+                        ToolReason.CONNECT_FAILED(why=_cause(error), setting=setting)
+                    ) from None
 
     def close(self) -> None:
         self._pooled.close()
@@ -153,12 +156,12 @@ def _cause(error: BaseException | None) -> str:
     while error:
         match error:
             case ssl.SSLCertVerificationError():
-                return "the certificate is not trusted"
+                return ToolReason.UNTRUSTED_CERTIFICATE()
             case ssl.SSLError():
-                return "the TLS handshake failed"
+                return ToolReason.TLS_FAILED()
             case socket.gaierror():
-                return "the host name is unknown"
+                return ToolReason.UNKNOWN_HOST()
             case ConnectionRefusedError():
-                return "connection refused"
+                return ToolReason.CONNECTION_REFUSED()
         error = error.__cause__ or error.__context__
-    return "network error"
+    return ToolReason.NETWORK_ERROR()

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.utils.translation import gettext_noop
-
 from turns.channels.interface import OutboundMessage
+from turns.core.reasons.deliveries import DeliveryReason
 from turns.store.models import Delivery, Destination, Handing
 from turns.store.notifications import customer_mailbox
 
@@ -32,9 +31,9 @@ def compose_late_outcome(
     """The text is the message that the validator passed, with nothing added."""
     mail = json.loads(delivery.payload_json)
     if Handing.objects.filter(message=delivery.subject).exists():
-        return NoLongerNeeded(gettext_noop("The customer's channel has the message."))
+        return NoLongerNeeded(DeliveryReason.ALREADY_DELIVERED())
     if delivery.conversation.state.unread:
-        return NoLongerNeeded(gettext_noop("The customer has written since, and may have refused e-mail."))
+        return NoLongerNeeded(DeliveryReason.CUSTOMER_WROTE_SINCE())
     if customer_mailbox(delivery.conversation.state) != mail["to"]:
-        return NoLongerNeeded(gettext_noop("The address was changed, or the customer has refused e-mail."))
+        return NoLongerNeeded(DeliveryReason.ADDRESS_CHANGED())
     return OutboundMessage(delivery.id, mail["to"], mail["text"], mail["subject"])

@@ -3,11 +3,11 @@
 from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
-from django.utils.translation import gettext_noop
 
 from turns.channels.delivery import health
 from turns.channels.registry import CHANNELS
 from turns.core.contracts.inputs import Operator
+from turns.core.reasons.deliveries import DeliveryReason
 from turns.store.audit_log import audit
 from turns.store.destinations import find_destination
 from turns.store.jobs import ensure, job_key
@@ -63,7 +63,7 @@ def dismiss(chosen: Delivery, by: Operator, now: datetime) -> bool:
                 return False
             if delivery.status == Status.WAITING:
                 delivery.status = Status.UNKNOWN if delivery.in_doubt else Status.FAILED
-                delivery.answer = gettext_noop("A person stopped the tries.")
+                delivery.answer = DeliveryReason.STOPPED_BY_PERSON()
                 _wake_queue(delivery, now)
             delivery.dismissed = True
             delivery.save(update_fields=["status", "answer", "dismissed"])

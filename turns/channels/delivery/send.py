@@ -8,7 +8,6 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext_noop
 
 from turns.channels.delivery import health
 from turns.channels.delivery.payloads import Composer, NoLongerNeeded
@@ -16,9 +15,11 @@ from turns.channels.delivery.receipts import note_delivered
 from turns.channels.interface import DeliveryResult, OutboundMessage
 from turns.channels.registry import CHANNELS
 from turns.core.contracts.statuses import AttemptStatus
+from turns.core.reasons.deliveries import DeliveryReason
 from turns.pipeline.jobs import leases
 from turns.pipeline.jobs.outages import retry_during_outage
 from turns.pipeline.ports import Ports
+from turns.store import codecs
 from turns.store.destinations import find_destination
 from turns.store.locks import locked, release_connection
 from turns.store.models import Conversation, Delivery, Destination, Job
@@ -30,7 +31,7 @@ Status = Delivery.Status
 RETRY_PERIOD = timedelta(days=3)
 LOGGED_TRIES = 20
 
-_INTERRUPTED = DeliveryResult(AttemptStatus.UNKNOWN, gettext_noop("The worker stopped while it was sending."))
+_INTERRUPTED = DeliveryResult(AttemptStatus.UNKNOWN, DeliveryReason.WORKER_STOPPED())
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def _prepare(delivery: Delivery, compose: Composer, now: datetime) -> _Attempt |
     destination = find_destination(delivery.destination)
     if destination is None:
         delivery.in_doubt |= delivery.status == Status.SENDING
-        _give_up(delivery, gettext_noop("The destination is no longer set."))
+        _give_up(delivery, DeliveryReason.DESTINATION_UNSET())
         return None
     if delivery.status == Status.SENDING:
         _apply(delivery, destination, _INTERRUPTED, now)
@@ -93,7 +94,7 @@ def _prepare(delivery: Delivery, compose: Composer, now: datetime) -> _Attempt |
     if isinstance(message, NoLongerNeeded):
         delivery.status, delivery.answer = Status.SKIPPED, message.why
     elif failing and failing.disabled:
-        _give_up(delivery, gettext_noop("The destination is disabled, because it answered 410."))
+        _give_up(delivery, DeliveryReason.DESTINATION_DISABLED())
     elif failing and failing.resting_until > now:
         delivery.answer = failing.answer
         if now - delivery.due_at < RETRY_PERIOD:
@@ -121,7 +122,11 @@ def _end(attempt: _Attempt, outcome: DeliveryResult, now: datetime) -> bool:
 
 
 def _apply(delivery: Delivery, destination: Destination, outcome: DeliveryResult, now: datetime) -> None:
-    entry = {"at": now.isoformat(), "status": outcome.status.value, "answer": outcome.answer}
+    entry = {
+        "at": now.isoformat(),
+        "status": outcome.status.value,
+        "answer": codecs.REASON.encode(outcome.answer),
+    }
     delivery.log = [*delivery.log, entry][-LOGGED_TRIES:]
     delivery.answer = outcome.answer
     in_doubt = outcome.status is AttemptStatus.UNKNOWN

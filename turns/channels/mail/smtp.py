@@ -9,12 +9,12 @@ from email.message import EmailMessage
 from email.utils import formatdate, parseaddr
 
 from django.conf import settings
-from django.utils.translation import gettext_noop
 
 from turns.channels import interface
 from turns.channels.delivery.addresses import is_mailbox
 from turns.channels.interface import NO_ANSWER, Channel, DeliveryResult, OutboundMessage, connection_failure
 from turns.core.contracts.statuses import AttemptStatus
+from turns.core.reasons.deliveries import DeliveryReason
 from turns.store.models import Destination
 
 _SEVEN_BIT = policy.SMTP.clone(cte_type="7bit")
@@ -40,11 +40,9 @@ class MailServer:
 
 def send(destination: Destination, outbound: OutboundMessage) -> DeliveryResult:
     if not settings.TURNS_MAIL_SERVER:
-        return DeliveryResult(AttemptStatus.FAILURE, gettext_noop("WARRANT_SMTP_URL is not set."))
+        return DeliveryResult(AttemptStatus.FAILURE, DeliveryReason.SMTP_NOT_SET())
     if not is_mailbox(outbound.to):
-        return DeliveryResult(
-            AttemptStatus.FAILURE, gettext_noop("The address cannot be written to."), permanent=True
-        )
+        return DeliveryResult(AttemptStatus.FAILURE, DeliveryReason.BAD_ADDRESS(), permanent=True)
     server = MailServer(**settings.TURNS_MAIL_SERVER)
     content = _content(server, outbound)
     with ExitStack() as stack:
@@ -55,7 +53,7 @@ def send(destination: Destination, outbound: OutboundMessage) -> DeliveryResult:
         except smtplib.SMTPResponseException as refusal:
             return DeliveryResult(AttemptStatus.FAILURE, f"SMTP {refusal.smtp_code}", unavailable=True)
         except smtplib.SMTPNotSupportedError:
-            answer = gettext_noop("The server does not offer the encryption or sign-in that is set.")
+            answer = DeliveryReason.SMTP_UNSUPPORTED()
             return DeliveryResult(AttemptStatus.FAILURE, answer, unavailable=True)
         except (OSError, UnicodeError) as error:
             return connection_failure(error)

@@ -12,7 +12,7 @@ class ModelReason(Catalogue):
     HTTP_STATUS = gettext_noop("the server answered %(status)s")
     NOT_A_COMPLETION = gettext_noop("the server's response was not a chat completion")
     REFUSED = gettext_noop("the model refused to answer")
-    ONLY_REASONING = gettext_noop("the model returned reasoning but no answer")
+    ONLY_REASONING = gettext_noop("the model returned only reasoning, and never answered")
     CUT_SHORT = gettext_noop("the answer was cut short")
     EMPTY = gettext_noop("the answer was empty")
     NOT_JSON = gettext_noop("the answer was not one JSON object")

@@ -14,7 +14,10 @@ class Catalogue(Enum):
     The area, the member's name and the names of its parameters are stored. The wording can change freely.
     """
 
-    area: str
+    @property
+    def area(self) -> str:
+        """The first part of each code. A catalogue sets it with `enum.nonmember`."""
+        raise NotImplementedError
 
     @property
     def code(self) -> str:

@@ -59,7 +59,7 @@ def mask_json(source: str, values: Collection[str]) -> str:
         if isinstance(node, dict) and foreign:
             return {_mask_key(name, values): walk(item, name, foreign) for name, item in node.items()}
         if isinstance(node, dict):
-            return {name: walk(item, _KEYED_BY_NAME.get(key, name), foreign) for name, item in node.items()}
+            return {name: walk(item, _KEYED_BY_NAME.get(key) or name, foreign) for name, item in node.items()}
         if isinstance(node, list):
             return [walk(item, key, foreign) for item in node]
         if foreign and str(node) in values:
