@@ -7,6 +7,7 @@ import django
 from django.core.management import call_command
 from django.test import Client
 from django.urls import reverse
+from django.utils import translation
 
 
 def read_everything():
@@ -22,10 +23,28 @@ def read_everything():
         *(reverse("traces:why", args=[row.id, 0]) for row in Message.objects.filter(role="assistant")),
     ]
     assert len(pages) > 80
-    for page in pages:
-        answer = client.get(page)
+    in_chinese = ""
+    for page in [*pages, "/audit/"]:
+        answer = client.get(page, headers={"Accept-Language": "zh-CN"})
+        in_chinese += answer.text
         assert answer.status_code == 200, page
         assert b'data-link="break"' not in answer.content, page
+    check_reasons(in_chinese)
+
+
+def check_reasons(in_chinese):
+    """The release stored them as English. They are read as codes, and the pages show them translated."""
+    from turns.store.models import AuditEntry, Trace
+    from turns.translation import translate_reason
+
+    tries = (each for row in Trace.objects.all() for each in row.stages.tries)
+    reasons = {gap.what for each in tries for verdict in each.validations for gap in verdict.unchecked}
+    reasons |= {entry.detail for entry in AuditEntry.objects.filter(act="decision")}
+    assert {"unchecked.determiner", "audit.approved", "audit.rejected"} <= {each.code for each in reasons}
+    with translation.override("zh-hans"):
+        for reason in reasons:
+            assert translate_reason(reason) != reason, reason
+            assert translate_reason(reason) in in_chinese, reason
 
 
 def carry_on():

@@ -79,5 +79,33 @@ def test_every_call_gives_exactly_the_parameters_of_its_template():
                 case ast.Call(ast.Attribute(ast.Name(name), member), _, keywords) if name in catalogues:
                     wanted = set(re.findall(r"%\((\w+)\)s", catalogues[name][member].value))
                     calls.append((f"{path}:{node.lineno}", {each.arg for each in keywords} == wanted))
-    assert calls
+    assert len(calls) > 200
     assert [place for place, is_right in calls if not is_right] == []
+
+
+def sentences_in(node):
+    """Each literal that is a whole sentence and no docstring, with {} for its blanks."""
+    match node:
+        case ast.Expr(value=ast.Constant()):
+            return
+        case ast.JoinedStr(values=pieces):
+            text = "".join(piece.value if isinstance(piece, ast.Constant) else "{}" for piece in pieces)
+        case ast.Constant(value=str(text)):
+            pass
+        case _:
+            text = ""
+            for child in ast.iter_child_nodes(node):
+                yield from sentences_in(child)
+    if re.fullmatch(r"[A-Z{].* .*\.", text):
+        yield text
+
+
+def test_the_code_that_decides_and_checks_words_no_reason_itself():
+    assert list(sentences_in(ast.parse('refuse(f"There is no {name}.")'))) == ["There is no {}."]
+    paths = (
+        path
+        for name in ("engine", "grounding", "validation")
+        for path in (ROOT / "turns/core" / name).rglob("*.py")
+    )
+    sentences = {each for path in paths for each in sentences_in(ast.parse(path.read_text("utf-8")))}
+    assert sentences == set(), "Add it to a catalogue in turns/core/reasons."

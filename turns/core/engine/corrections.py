@@ -12,6 +12,8 @@ from turns.core.engine.invariants import MAX_OPEN_REQUESTS
 from turns.core.picks.staff_entry import entered_pick
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slot_values import BadValue, parse_value
+from turns.core.reasons.general import GeneralReason
+from turns.core.reasons.inputs import InputReason
 
 STALE = "STALE_VERSION"
 
@@ -19,9 +21,7 @@ STALE = "STALE_VERSION"
 def correct(context: TurnContext, correction: Correction, evidence: str) -> list[e.Event] | Refusal:
     version = context.state.version
     if correction.base_version != version:
-        return Refusal(
-            code=STALE, why=f"The conversation is at version {version}, not {correction.base_version}."
-        )
+        return Refusal(code=STALE, why=InputReason.STALE_VERSION(now=version, base=correction.base_version))
     changes = typed_changes(context, correction.changes)
     if isinstance(changes, Refusal):
         return changes
@@ -45,16 +45,14 @@ def correct(context: TurnContext, correction: Correction, evidence: str) -> list
 
 def cannot_start(state: State, playbook: Playbook, task: str, closing: int = 0) -> Refusal | None:
     if task not in playbook.offered_tasks:
-        return _invalid(f"There is no task {task}. The tasks are: {', '.join(playbook.offered_tasks)}.")
+        return _invalid(InputReason.NO_SUCH_TASK(task=task, tasks=", ".join(playbook.offered_tasks)))
     return too_many_requests(state, closing)
 
 
 def too_many_requests(state: State, closing: int = 0) -> Refusal | None:
     if len(state.requests) - closing < MAX_OPEN_REQUESTS:
         return None
-    return Refusal(
-        code="TOO_MANY_REQUESTS", why=f"{MAX_OPEN_REQUESTS} requests are open already; close one first."
-    )
+    return Refusal(code="TOO_MANY_REQUESTS", why=InputReason.TOO_MANY_REQUESTS(count=MAX_OPEN_REQUESTS))
 
 
 def _invalid(why: str) -> Refusal:
@@ -65,10 +63,10 @@ def _check_other_changes(context: TurnContext, correction: Correction) -> Refusa
     state, playbook = context.state, context.playbook
     for name in correction.permissions:
         if name not in playbook.permissions:
-            return _invalid(f"There is no permission {name}.")
+            return _invalid(InputReason.NO_SUCH_PERMISSION(name=name))
     for scope in (*correction.unconfirm, *correction.close):
         if (request := state.request(scope)) is None or state_machine.is_sent(request):
-            return _invalid(f"Request {scope} has closed, or its write has started.")
+            return _invalid(InputReason.REQUEST_LOCKED(scope=scope))
     return (
         cannot_start(state, playbook, correction.start, len(set(correction.close)))
         if correction.start
@@ -104,7 +102,7 @@ def typed_changes(context: TurnContext, changes: Iterable[Change]) -> list[Chang
                 request = context.state.request(change.scope)
                 value = entered_pick(context.playbook, request, change.slot, change.value, value)
         except BadValue as bad:
-            return _invalid(f"{change.slot}: {bad}")
+            return _invalid(GeneralReason.ABOUT(subject=change.slot, why=bad))
         typed.append(change.replace(value=value, scope=change.scope if slot.scope == "request" else None))
     return typed
 
@@ -112,16 +110,16 @@ def typed_changes(context: TurnContext, changes: Iterable[Change]) -> list[Chang
 def _scope_error(context: TurnContext, change: Change) -> str | None:
     playbook, name = context.playbook, change.slot
     if name not in playbook.slots:
-        return f"There is no slot {name}. The slots are: {', '.join(playbook.slots)}."
+        return InputReason.NO_SUCH_SLOT(slot=name, slots=", ".join(playbook.slots))
     if playbook.slots[name].scope == "conversation":
         return None
     if change.scope is None:
-        return f"{name} belongs to a request: give that request's scope."
+        return InputReason.SCOPE_NEEDED(slot=name)
     request = context.state.request(change.scope)
     if request is None:
-        return f"No open request has the scope {change.scope}. A closed request stays as it ended."
+        return InputReason.NO_SUCH_SCOPE(scope=change.scope)
     if name not in playbook.task_slots[request.task]:
-        return f"Request {change.scope} ({request.task}) has no slot {name}."
+        return InputReason.SLOT_NOT_IN_REQUEST(scope=change.scope, task=request.task, slot=name)
     if state_machine.is_sent(request):
-        return f"The write of request {change.scope} has started, so its values can no longer change."
+        return InputReason.VALUES_LOCKED(scope=change.scope)
     return None

@@ -23,6 +23,7 @@ from turns.core.engine.plan import Position
 from turns.core.picks.resolver import PickRefused
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.slot_values import BadValue, parse_value
+from turns.core.reasons.stops import StopReason
 
 MAX_REFUSALS = 3
 LOOKUP_RETRIES = (timedelta(seconds=5), timedelta(seconds=30), timedelta(minutes=2))
@@ -138,7 +139,9 @@ def _look_up(position: Position, need: needs.NeedsLookup) -> Move:
     if request.outages > len(LOOKUP_RETRIES):
         return halt(
             position,
-            StepError("TOOL_UNREACHABLE", f"{need.step.read} gave no answer {request.outages} times"),
+            StepError(
+                "TOOL_UNREACHABLE", StopReason.TOOL_UNREACHABLE(tool=need.step.read, count=request.outages)
+            ),
         )
     asked = outcomes.retry_after(context.observations.get(earlier.evidence) if earlier else None)
     retry_at = context.now + max(asked, LOOKUP_RETRIES[request.outages - 1])
@@ -201,7 +204,9 @@ def _after_refusal(
     ]
     if request.refusals + 1 < MAX_REFUSALS:
         return Move([*events, *state_machine.revoke_consent(request, reason)])
-    halted = halt(position, StepError("REFUSED_REPEATEDLY", f"{MAX_REFUSALS} values were refused"))
+    halted = halt(
+        position, StepError("REFUSED_REPEATEDLY", StopReason.REFUSED_REPEATEDLY(count=MAX_REFUSALS))
+    )
     return Move([*events, *halted.events], fault=halted.fault)
 
 

@@ -13,6 +13,7 @@ from turns.core.parsing.slot_values import counts_something, id_spans, mention_f
 from turns.core.picks.findings import description_in, pick_in
 from turns.core.playbook.address import find_addresses
 from turns.core.playbook.slot_values import BadValue, parse_value, show_value
+from turns.core.reasons.grounding import GroundingReason
 from turns.core.values.negation import NEGATION_TERMS, NEGATIVE
 from turns.core.values.scan import pattern
 from turns.core.values.text import fold, inside, overlap, sentences
@@ -30,14 +31,14 @@ def supported_value(
             return finding
     for finding in read:
         if isinstance(finding.kind, Doubt) and finding.kind is not Doubt.INVALID:
-            raise UnsupportedError("UNRESOLVED", "The message leaves this value open.", finding.kind)
+            raise UnsupportedError("UNRESOLVED", GroundingReason.VALUE_LEFT_OPEN(), finding.kind)
     for finding in _values_in(message, slot, span, claimed):
         if isinstance(finding.kind, Doubt):
-            raise UnsupportedError("UNRESOLVED", "The quote gives no one exact value.", finding.kind)
+            raise UnsupportedError("UNRESOLVED", GroundingReason.NO_EXACT_VALUE(), finding.kind)
         if finding.value == claimed:
             _check_not_contradicted(message, baseline, finding)
             return finding
-    raise UnsupportedError("VALUE_NOT_IN_QUOTE", "The value does not follow from the quote.")
+    raise UnsupportedError("VALUE_NOT_IN_QUOTE", GroundingReason.VALUE_NOT_IN_QUOTE())
 
 
 def supported_description(
@@ -50,7 +51,7 @@ def supported_description(
     slot, request = event.subject or "", message.current_request
     read = any(overlap(each.span, span) for each in baseline.found(SignalKind.INFORM, SignalKind.DESCRIBE))
     if not slot or read or message.in_question(span[0]):
-        raise UnsupportedError("NOT_IN_QUOTE", "These words mean something else in the message.")
+        raise UnsupportedError("NOT_IN_QUOTE", GroundingReason.OTHER_MEANING())
     around = [each for each in sentences(message.text) if overlap(each, span)]
     whole = (around[0][0], around[-1][1])
     if request is None or slot not in request.menus:
@@ -62,7 +63,7 @@ def supported_description(
         )
     picked = pick_in(message, slot, " " * whole[0] + message.folded[slice(*whole)])
     if picked is None or isinstance(picked.kind, Doubt):
-        raise UnsupportedError("VALUE_NOT_IN_QUOTE", "The quote names none of the options.")
+        raise UnsupportedError("VALUE_NOT_IN_QUOTE", GroundingReason.NO_OPTION_NAMED())
     return picked
 
 
@@ -78,7 +79,7 @@ def _claimed(message: ParsedMessage, event: EventCandidate) -> Value:
 
 def _check_not_contradicted(message: ParsedMessage, baseline: Baseline, finding: SpanFinding) -> None:
     if message.is_negated(finding.span, baseline.findings):
-        raise UnsupportedError("NEGATED", "The message takes this value back.")
+        raise UnsupportedError("NEGATED", GroundingReason.VALUE_NEGATED())
     kind = message.playbook.slots[finding.subject or ""].type
     if kind == "text" and finding.subject != message.asked_slot:
         _check_unasked_text(message, baseline, finding)
@@ -89,9 +90,9 @@ def _check_not_contradicted(message: ParsedMessage, baseline: Baseline, finding:
                 and kind not in ("text", "place")
                 and baseline.found(SignalKind.AMEND)
             ):
-                raise UnsupportedError("REPLACED", "The message gives another value in place of this one.")
+                raise UnsupportedError("REPLACED", GroundingReason.VALUE_REPLACED())
         elif other.kind in _NO_VALUES and inside(finding.span, other.span) and _differs(message, other, kind):
-            raise UnsupportedError("WRONG_KIND", "These words mean something else in the message.")
+            raise UnsupportedError("WRONG_KIND", GroundingReason.OTHER_MEANING())
 
 
 def _check_unasked_text(message: ParsedMessage, baseline: Baseline, finding: SpanFinding) -> None:
@@ -99,10 +100,10 @@ def _check_unasked_text(message: ParsedMessage, baseline: Baseline, finding: Spa
     said = message.folded[slice(*finding.span)].strip()
     slots = message.playbook.slots.values()
     if any(said in fold(word) for slot in slots for word in (slot.label, *slot.words)):
-        raise UnsupportedError("WRONG_KIND", "These words name what is wanted, and give no value for it.")
+        raise UnsupportedError("WRONG_KIND", GroundingReason.NO_VALUE_GIVEN())
     others = (each for each in baseline.findings if each.subject != finding.subject)
     if any(each.kind is SignalKind.INFORM and overlap(each.span, finding.span) for each in others):
-        raise UnsupportedError("WRONG_KIND", "These words hold the value of another slot.")
+        raise UnsupportedError("WRONG_KIND", GroundingReason.OTHER_SLOT())
 
 
 _NO_VALUES = (

@@ -8,15 +8,16 @@ from turns.core.picks.menus import MAX_LISTED, on_offer
 from turns.core.picks.values import pick_of, positions_of, value_of
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slot_values import BadValue
+from turns.core.reasons.values import ValueReason
 
 
 def entered_pick(playbook: Playbook, request: Request | None, name: str, raw: Value, parsed: Value) -> Value:
     """From ids, or from words as a customer would put them. Raises BadValue, listing the options."""
     slot, menus = playbook.slots[name], request.menus.get(name) if request else None
     if slot.fills:
-        raise BadValue(f"This only stands in for {slot.fills}: change that.")
+        raise BadValue(ValueReason.STAND_IN_SLOT(slot=slot.fills))
     if not request or not menus:
-        raise BadValue("Its options have not been looked up yet.")
+        raise BadValue(ValueReason.OPTIONS_NOT_LOADED())
     value = _by_ids(menus, picks_in(parsed))
     labelled = [option for option in menus[0].options if option.label == raw and not slot.for_each]
     if value is None and labelled:
@@ -30,7 +31,7 @@ def entered_pick(playbook: Playbook, request: Request | None, name: str, raw: Va
         value = picks_in(answer.value) if answer and answer.settled else None
     if value is None:
         offered = (f"{o.label} [{o.id}]" for menu in menus for o in menu.options[:MAX_LISTED] if o.on_offer)
-        raise BadValue(f"That does not settle which is meant. The options are: {'; '.join(offered)}.")
+        raise BadValue(ValueReason.PICK_AMBIGUOUS(options="; ".join(offered)))
     return value_of(slot, value)
 
 

@@ -17,6 +17,7 @@ from turns.core.playbook.address import address_from_fields, address_line, find_
 from turns.core.playbook.full_name import name_from_fields, name_from_line, name_line
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slots import Slot
+from turns.core.reasons.values import ValueReason
 from turns.core.values.display import show_date, show_money, show_picks, show_time
 from turns.core.values.masking import MASK
 from turns.core.values.mentions import Mention, find_mentions
@@ -29,12 +30,12 @@ MAX_DIGITS = 15
 MAX_PICKS = 500
 
 _NOUNS = {
-    "money": "an amount of money",
-    "number": "a number",
-    "date": "a date",
-    "time": "a time of day",
-    "email": "an e-mail address",
-    "phone": "a valid phone number",
+    "money": ValueReason.TYPE_MONEY(),
+    "number": ValueReason.TYPE_NUMBER(),
+    "date": ValueReason.TYPE_DATE(),
+    "time": ValueReason.TYPE_TIME(),
+    "email": ValueReason.TYPE_EMAIL(),
+    "phone": ValueReason.TYPE_PHONE(),
 }
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _CLOCK = re.compile(r"(?:[01][0-9]|2[0-3]):[0-5][0-9]")
@@ -66,15 +67,15 @@ def mention_value(slot: Slot, mention: Mention, text: str, playbook: Playbook) -
     """The slot's value for something already found in a text."""
     written = fold(text[slice(*mention.span)])
     if mention.kind != slot.type and (slot.type, mention.kind) != ("money", "number"):
-        raise BadValue(f"That is not {_NOUNS[slot.type]}.")
+        raise BadValue(ValueReason.WRONG_TYPE(kind=_NOUNS[slot.type]))
     if mention.vague:
-        raise BadValue("That is not exact.", Doubt.VAGUE)
+        raise BadValue(ValueReason.NOT_EXACT(), Doubt.VAGUE)
     if not mention.value:
-        raise BadValue(f"That is not {_NOUNS[slot.type]}.")
+        raise BadValue(ValueReason.WRONG_TYPE(kind=_NOUNS[slot.type]))
     if slot.type == "time" and _CLOCK.fullmatch(written):
         return written
     if mention.alternatives:
-        raise BadValue(f"That could mean {' or '.join(mention.readings)}.", Doubt.AMBIGUOUS)
+        raise BadValue(ValueReason.AMBIGUOUS(readings=" or ".join(mention.readings)), Doubt.AMBIGUOUS)
     if slot.type == "money":
         return _money(slot, mention, playbook.currency)
     if slot.type == "number":
@@ -109,14 +110,14 @@ def id_pattern(pattern: str | None) -> Any:
 
 def _as_text(raw: Value) -> str:
     if isinstance(raw, bool) or not isinstance(raw, str | int | float):
-        raise BadValue("The value must be a text or a number.")
+        raise BadValue(ValueReason.NOT_TEXT_OR_NUMBER())
     written = format(Decimal(str(raw)), "f") if isinstance(raw, float) else str(raw).strip()
     if not written:
-        raise BadValue("The value is empty.")
+        raise BadValue(ValueReason.EMPTY())
     if len(written) > MAX_TEXT_LENGTH:
-        raise BadValue(f"A value can have at most {MAX_TEXT_LENGTH} characters.", Doubt.OUT_OF_RANGE)
+        raise BadValue(ValueReason.TOO_LONG(limit=MAX_TEXT_LENGTH), Doubt.OUT_OF_RANGE)
     if _CONTROL.search(written):
-        raise BadValue("The value contains a control character.")
+        raise BadValue(ValueReason.CONTROL_CHARACTER())
     return written
 
 
@@ -131,27 +132,27 @@ def _only_mention(slot: Slot, written: str, playbook: Playbook, today: date) -> 
         start, end = mentions[0].span
         if mentions[0].vague or (folded[:start] + folded[end:]).strip(" .。") in ("", "the"):
             return mentions[0]
-    raise BadValue(f"That is not {_NOUNS[slot.type]}.")
+    raise BadValue(ValueReason.WRONG_TYPE(kind=_NOUNS[slot.type]))
 
 
 def _money(slot: Slot, mention: Mention, currency: str) -> str:
     amount, digits = Decimal(mention.value), get_currency_precision(currency)
     if mention.currency not in (None, currency):
-        raise BadValue(f"The amount must be in {currency}, not {mention.currency}.")
+        raise BadValue(ValueReason.WRONG_CURRENCY(wanted=currency, given=mention.currency))
     if amount.is_signed():
-        raise BadValue("An amount cannot be negative.")
+        raise BadValue(ValueReason.NEGATIVE_AMOUNT())
     if len(mention.value.partition(".")[2].rstrip("0")) > digits:
-        raise BadValue(f"An amount in {currency} has at most {digits} decimal places.")
+        raise BadValue(ValueReason.TOO_MANY_DECIMALS(currency=currency, limit=digits))
     return f"{_in_range(slot, amount):.{digits}f}"
 
 
 def _in_range(slot: Slot, number: Decimal) -> Decimal:
     if slot.min is not None and number < slot.min:
-        raise BadValue(f"The value must be at least {plain(slot.min)}.", Doubt.OUT_OF_RANGE)
+        raise BadValue(ValueReason.BELOW_MINIMUM(limit=plain(slot.min)), Doubt.OUT_OF_RANGE)
     if slot.max is not None and number > slot.max:
-        raise BadValue(f"The value must be at most {plain(slot.max)}.", Doubt.OUT_OF_RANGE)
+        raise BadValue(ValueReason.ABOVE_MAXIMUM(limit=plain(slot.max)), Doubt.OUT_OF_RANGE)
     if number.adjusted() >= MAX_DIGITS:
-        raise BadValue(f"A number can have at most {MAX_DIGITS} digits.", Doubt.OUT_OF_RANGE)
+        raise BadValue(ValueReason.TOO_MANY_DIGITS(limit=MAX_DIGITS), Doubt.OUT_OF_RANGE)
     return number
 
 
@@ -159,9 +160,9 @@ def _phone(written: str, region: str | None) -> str:
     try:
         number = phonenumbers.parse(written, region)
     except phonenumbers.NumberParseException:
-        raise BadValue(f"That is not {_NOUNS['phone']}.") from None
+        raise BadValue(ValueReason.WRONG_TYPE(kind=_NOUNS["phone"])) from None
     if not phonenumbers.is_valid_number(number):
-        raise BadValue(f"That is not {_NOUNS['phone']}.")
+        raise BadValue(ValueReason.WRONG_TYPE(kind=_NOUNS["phone"]))
     if region and phonenumbers.is_valid_number_for_region(number, region):
         # As dialled at home, so a landline keeps the 0 of its area code.
         national = phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.NATIONAL)
@@ -177,7 +178,7 @@ def _id(slot: Slot, written: str) -> str:
         if len(spelling) <= MAX_NAME_LENGTH and id_pattern(slot.pattern).fullmatch(spelling):
             cased = {"upper": spelling.upper(), "lower": spelling.lower(), "keep": spelling}
             return slot.prefix + cased[slot.case]
-    raise BadValue(f"That does not have the form of the {slot.label}.")
+    raise BadValue(ValueReason.WRONG_FORM(slot=slot.label))
 
 
 def _choice(slot: Slot, written: str) -> str:
@@ -185,13 +186,13 @@ def _choice(slot: Slot, written: str) -> str:
     keys = [key for key in slot.options if fold(key) == said]
     keys = keys or [key for key, phrases in slot.options.items() if said in map(fold, phrases)]
     if len(keys) != 1:
-        raise BadValue(f"Choose one of: {', '.join(slot.options)}.")
+        raise BadValue(ValueReason.NOT_AN_OPTION(options=", ".join(slot.options)))
     return keys[0]
 
 
 def _place(slot: Slot, written: str) -> str:
     if len(written) > MAX_NAME_LENGTH or not any(character.isalpha() for character in written):
-        raise BadValue(f"A place is a name of at most {MAX_NAME_LENGTH} characters.")
+        raise BadValue(ValueReason.PLACE_TOO_LONG(limit=MAX_NAME_LENGTH))
     return " ".join(written.split())
 
 
@@ -200,7 +201,7 @@ def _address(slot: Slot, written: str) -> Value:
     for span, address in find_addresses(line):
         if span == (0, len(line)):
             return {**address}
-    raise BadValue("An address needs a street with its number, a city, a US state and a zip code.")
+    raise BadValue(ValueReason.ADDRESS_INCOMPLETE())
 
 
 def _address_fields(raw: dict[str, Value]) -> Value:
@@ -226,7 +227,7 @@ def _picks(slot: Slot, raw: Value) -> Value:
     if not entries or (len(entries) > 1 and not (slot.many or slot.for_each)):
         raise BadValue(f"Give {'at least ' if slot.many or slot.for_each else ''}one {slot.label}.")
     if len(entries) > MAX_PICKS:
-        raise BadValue(f"A list can have at most {MAX_PICKS} entries.", Doubt.OUT_OF_RANGE)
+        raise BadValue(ValueReason.LIST_TOO_LONG(limit=MAX_PICKS), Doubt.OUT_OF_RANGE)
     picks: list[Value] = [_pick(entry) for entry in entries]
     return picks if slot.many or slot.for_each else picks[0]
 

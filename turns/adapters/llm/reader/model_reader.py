@@ -11,6 +11,7 @@ from turns.core.playbook.model import Playbook
 from turns.core.readers.interface import ReaderContext
 from turns.core.readers.rule_reader import read_by_rules
 from turns.core.readers.rules.pipeline import is_exact_answer
+from turns.core.reasons.models import ModelReason
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +39,7 @@ class ModelReader:
             return combine(by_rules, by_model, context)
         except Exception as error:
             logger.exception("Reading a message with the model failed.")
-            fallback = f"an error inside Warrant ({type(error).__name__})"
+            fallback = ModelReason.INTERNAL_ERROR(error=type(error).__name__)
             return by_rules.replace(calls=by_model.calls, fallback=fallback)
 
     def model_alone(self, context: ReaderContext, seconds: float) -> Extraction:
