@@ -19,6 +19,7 @@ from turns.core.engine.moves import InputEvents
 from turns.core.engine.reply import plan_reply
 from turns.core.engine.withheld_reply import withhold
 from turns.core.playbook.steps import Lookup
+from turns.core.reasons.tools import ToolReason
 from turns.core.replies.message import compose
 from turns.pipeline.generate import generate
 from turns.pipeline.ports import Ports
@@ -231,7 +232,7 @@ class Preparation:
 
     def _read(self, read: Read) -> Observation:
         if self.repository.is_switched_off(read.tool):
-            status, why = AttemptStatus.UNKNOWN, "the tool is paused"
+            status, why = AttemptStatus.UNKNOWN, ToolReason.PAUSED()
             return Observation(tool=read.tool, arguments=read.arguments, status=status, error=why)
         self.repository.release()
         return self.ports.tools.call(read.tool, self.context.playbook.tools[read.tool], read.arguments)

@@ -14,6 +14,7 @@ from turns.core.contracts.identity import IdentityCheck
 from turns.core.contracts.inputs import Refusal
 from turns.core.contracts.replies import Draft
 from turns.core.contracts.validation import Validation
+from turns.core.reasons.field import ReasonText
 
 
 class Result(StrEnum):
@@ -85,7 +86,7 @@ class Stages(Record):
     passes: tuple[Pass, ...] = ()
     tries: tuple[Try, ...] = ()
     fate: Fate | None = None
-    error: str | None = None
+    error: ReasonText | None = None
     # Only when nothing was committed: otherwise the version and the evidence table hold these.
     lost_events: tuple[Event, ...] = ()
     lost_evidence: tuple[Evidence, ...] = ()
