@@ -20,7 +20,7 @@ from tests.pipeline.steps import (
 )
 from tests.world import ADA, KIM, LEE, SAM
 from turns.core.contracts.inputs import Change, Correction, Decision, Wake
-from turns.pipeline.revoke_consent import halt
+from turns.pipeline.revoke_consent import revoke_and_hand_over
 from turns.pipeline.run import MAX_DROPPED
 from turns.pipeline.submit import BacklogError
 from turns.pipeline.wait import refusal_of, trace_of
@@ -174,7 +174,9 @@ def test_when_the_state_moves_under_a_draft_the_input_is_planned_again(world):
 
     def halt_it():
         with locked(chat.id) as conversation:
-            halt(conversation, ["r1"], "RESTORED", "restored", "trn_halt", world.time, tell=False)
+            revoke_and_hand_over(
+                conversation, ["r1"], "RESTORED", "restored", "trn_halt", world.time, tell=False
+            )
 
     world.swap(render=once(halt_it, world.ports.render))
     chat.post("never mind")

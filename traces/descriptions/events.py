@@ -39,7 +39,7 @@ def _nested_fields(event: e.Event) -> dict[str, str]:  # noqa: C901 (one flat ca
             return {"status": term(event.reading.status)}
         case e.Reopen():
             return {"scope": event.request.scope, "earlier": event.request.retries or ""}
-        case e.Produce():
+        case e.RecordOutput():
             return {"reason": describe_reason(event.output.problem or "")}
         case e.Look():
             return {"resource": event.look.resource}
@@ -114,11 +114,11 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("Request %(scope)s was opened: %(task)s.")
         case e.Reopen():
             return _("Request %(scope)s was opened to try request %(earlier)s again.")
-        case e.Produce() if event.output.problem is None:
+        case e.RecordOutput() if event.output.problem is None:
             return _("The model wrote the output of step %(step)s.")
-        case e.Produce() if event.output.values is not None:
+        case e.RecordOutput() if event.output.values is not None:
             return _("Step %(step)s used its template. %(reason)s")
-        case e.Produce():
+        case e.RecordOutput():
             return _("Step %(step)s got no output. %(reason)s")
         case e.Resume():
             return _("Request %(scope)s was taken up again.")
@@ -188,11 +188,11 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("The customer's message is no longer waiting to be read.")
         case e.QueuePart():
             return _("The customer is to be told. %(reason)s")
-        case e.Tell():
+        case e.SendReply():
             return _("The reply was committed.")
         case e.DropDraft():
             return _("The draft was dropped, because something newer was waiting.")
-        case e.Withhold():
+        case e.WithholdReply():
             return _("The reply was withheld, because no draft passed the validator.")
         case e.ChangeControl(mode=ControlMode.PERSON):
             return _("The conversation went to a person. %(reason)s")

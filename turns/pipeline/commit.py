@@ -9,7 +9,7 @@ from turns.core.contracts.actions import Action, Generate, Read, ReadResourceSta
 from turns.core.contracts.base import digest
 from turns.core.contracts.evidence import Evidence, Observation, Observed, evidence_id
 from turns.core.contracts.inputs import Compensation, CustomerMessage, RetryStep
-from turns.core.contracts.state import Output, Reading, State
+from turns.core.contracts.state import ObservationRef, Output, State
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.contracts.trace import Fate, Pass, Result, Sentence, Stages
 from turns.core.engine import control, input_events, invariants, unread
@@ -74,7 +74,7 @@ class Preparation:
             given_up = self.base.unread[:1] if self.stored.kind == "reread" else (self.stored.number,)
             self._add(e.MarkRead(message=number, input=self.stored.number) for number in given_up)
         # The input may have been a "stop", so revoke consent for every write that has not started.
-        self._add(control.lapse_all(self.context.state, "INPUT_PARKED"))
+        self._add(control.revoke_all_consent(self.context.state, "INPUT_PARKED"))
         self._hand_over("INPUT_PARKED")
 
     def commit(self, result: Result, superseded: bool = False) -> Commit:
@@ -85,7 +85,7 @@ class Preparation:
             assert attempt.draft
             if violations := invariants.check_message(reply, attempt.validations):
                 raise invariants.InvariantError(violations)
-            events.append(e.Tell(question=reply.question, standings=reply.standings))
+            events.append(e.SendReply(question=reply.question, standings=reply.standings))
             text, sentences = compose(attempt.draft, self.context.playbook.language)
             stages = stages.replace(fate=stages.fate or Fate.SENT)
         elif stages.spoken:
@@ -203,7 +203,7 @@ class Preparation:
         if isinstance(action, Read) and request:
             observation = self._read(action)
             observed = Observed(id=self._next_evidence_id(), observation=observation)
-            reading = Reading(
+            reading = ObservationRef(
                 evidence=observed.id, arguments=digest(action.arguments), status=observation.status
             )
             self._add([e.Observe(scope=request.scope, step=action.step, reading=reading)], [observed])
@@ -227,7 +227,7 @@ class Preparation:
         made, judged = generate(action, evidence, playbook, self.ports, self._seconds_left)
         material = digest(action.assignment.material)
         output = Output(evidence=evidence, material=material, values=made.output, problem=made.problem)
-        self._add([e.Produce(scope=action.scope, step=action.step, output=output)], [made])
+        self._add([e.RecordOutput(scope=action.scope, step=action.step, output=output)], [made])
         return record.replace(observed=evidence, judged=judged)
 
     def _read(self, read: Read) -> Observation:
@@ -257,4 +257,4 @@ class Preparation:
         action = plan_reply(self.context, [])
         self._record(Pass(events=(first, len(self.events)), action=action))
         if isinstance(action, Reply) and not self._render(action):
-            self._add([e.Withhold()])
+            self._add([e.WithholdReply()])

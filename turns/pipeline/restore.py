@@ -11,7 +11,7 @@ from turns.core.contracts.state import Request
 from turns.core.contracts.statuses import AttemptStatus, Phase
 from turns.core.reasons.stops import StopReason
 from turns.pipeline.ports import Ports
-from turns.pipeline.revoke_consent import halt
+from turns.pipeline.revoke_consent import revoke_and_hand_over
 from turns.pipeline.submit import submit
 from turns.store import outbox
 from turns.store.locks import locked
@@ -61,7 +61,9 @@ def _recover_conversation(conversation_id: str, ports: Ports, result: RestoreRes
         if has_unread or about_to_write:
             conversation.refresh_from_db()
             # Send no notice: the customer may already know the outcome.
-            halt(conversation, about_to_write, "RESTORED", _WHY, restored.turn, ports.now(), tell=False)
+            revoke_and_hand_over(
+                conversation, about_to_write, "RESTORED", _WHY, restored.turn, ports.now(), tell=False
+            )
             result.handed_over += 1
 
 

@@ -14,7 +14,7 @@ from turns.store.models import Conversation
 from turns.store.playbooks import playbook_of
 
 
-def halt(
+def revoke_and_hand_over(
     conversation: Conversation,
     scopes: Collection[str],
     reason: str,

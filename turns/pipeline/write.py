@@ -16,7 +16,7 @@ from turns.core.reasons.tools import ToolReason
 from turns.pipeline.commit import WARRANT_VERSION
 from turns.pipeline.jobs import leases
 from turns.pipeline.ports import Ports
-from turns.pipeline.revoke_consent import halt
+from turns.pipeline.revoke_consent import revoke_and_hand_over
 from turns.pipeline.run import MAX_TRIES
 from turns.pipeline.submit import submit
 from turns.pipeline.write_attempts import (
@@ -127,5 +127,5 @@ def _give_up(
 ) -> None:
     """Nothing was sent, so the intent can be withdrawn, and the job with it."""
     logger.error("write could not be started", extra=log_ids(record))
-    halt(conversation, [record.scope], reason, why, record.turn, ports.now(), tell=tell)
+    revoke_and_hand_over(conversation, [record.scope], reason, why, record.turn, ports.now(), tell=tell)
     submit(conversation.id, Wake(), ports, record.turn)

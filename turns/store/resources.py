@@ -8,7 +8,7 @@ from django.db import IntegrityError, transaction
 
 from turns.core.contracts.base import digest
 from turns.core.contracts.inputs import Operator
-from turns.core.contracts.state import Attempt, ResourceHold, ResourceLook, Write
+from turns.core.contracts.state import Attempt, ResourceHold, ResourceState, Write
 from turns.core.contracts.statuses import AttemptStatus
 from turns.store.audit_log import audit
 from turns.store.models import AttemptRecord, AuditEntry, ErasedWrite, HoldRecord
@@ -18,7 +18,7 @@ def resource_id(resource: str) -> str:
     return digest(resource)
 
 
-def resource_state(resource: str, input_number: int) -> ResourceLook:
+def resource_state(resource: str, input_number: int) -> ResourceState:
     return _look(resource, _writes_on(resource), input_number)
 
 
@@ -66,12 +66,12 @@ def keep_through_erasure(conversation_id: str) -> None:
     HoldRecord.objects.filter(conversation_id=conversation_id).update(arguments="")
 
 
-def _look(resource: str, writes: list[AttemptRecord], input_number: int) -> ResourceLook:
+def _look(resource: str, writes: list[AttemptRecord], input_number: int) -> ResourceState:
     # Read after `writes` and merged by key, so that a write which is erased meanwhile counts once.
     erased = ErasedWrite.objects.filter(resource=resource_id(resource))
     counted = {each.key: each for each in (*map(_as_erased, writes), *erased)}.values()
     holds = list(HoldRecord.objects.filter(resource=resource_id(resource)).order_by("created_at", "id"))
-    return ResourceLook(
+    return ResourceState(
         resource=resource,
         revision=sum(each.revisions for each in counted) + len(holds),
         total=str(sum(Decimal(each.moved) for each in counted)),

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from turns.core.contracts import events as e
 from turns.core.contracts.base import digest
 from turns.core.contracts.evidence import Observation
-from turns.core.contracts.state import Confirmation, Reading, ResourceLook, State
+from turns.core.contracts.state import Confirmation, ObservationRef, ResourceState, State
 from turns.core.engine.context import TurnContext
 from turns.core.engine.decide import decide
 from turns.core.engine.merge import fold
@@ -70,7 +70,7 @@ def inform(slot, value, scope="r1", evidence="1.1"):
 
 
 def observe(account="A1"):
-    reading = Reading(evidence="1.9", arguments=digest({"account": account}), status="success")
+    reading = ObservationRef(evidence="1.9", arguments=digest({"account": account}), status="success")
     return e.Observe(scope="r1", step=1, reading=reading)
 
 
@@ -91,7 +91,7 @@ def confirmed(amount="200.00", earlier="0"):
         scope="r1", confirmation=Confirmation(basis=asking.action.question.subject, evidence="2.1")
     )
     looking = decide(asking.context.after([yes]))
-    look = ResourceLook(resource=looking.action.resource, revision=0, total=earlier, input=2)
+    look = ResourceState(resource=looking.action.resource, revision=0, total=earlier, input=2)
     return looking.context.after([e.Look(scope="r1", look=look)])
 
 

@@ -14,7 +14,7 @@ from turns.core.contracts.base import digest
 from turns.core.contracts.evidence import Observation, Observed
 from turns.core.contracts.extraction import Doubt, Signal, SignalKind, Understanding, Unresolved
 from turns.core.contracts.replies import Voice
-from turns.core.contracts.state import Reading, ResourceLook
+from turns.core.contracts.state import ObservationRef, ResourceState
 from turns.core.engine import input_events, invariants
 from turns.core.engine.context import TurnContext
 from turns.core.engine.decide import decide
@@ -193,7 +193,7 @@ class Conversation(RuleBasedStateMachine):
         elif action.type != "wait":
             assert all(passage.text for passage in render(action.parts, Voice(language="en")).passages)
             self.told += [part.receipt.evidence for part in action.parts if part.receipt]
-            add([e.Tell(question=action.question, standings=action.standings)])
+            add([e.SendReply(question=action.question, standings=action.standings)])
         else:
             assert not self.state.unanswered or action.reason in ("PERSON_IN_CONTROL", "WRITE_UNDER_WAY")
         self.superseded &= action.type == "wait"
@@ -215,13 +215,13 @@ class Conversation(RuleBasedStateMachine):
                 record = RECORDS.get(action.arguments["account"])
                 status = "unknown" if self.outage else "success" if record else "failure"
                 seen = Observation(tool=action.tool, arguments=action.arguments, status=status, result=record)
-                reading = Reading(
+                reading = ObservationRef(
                     evidence=f"{number}.{count}", arguments=digest(action.arguments), status=status
                 )
                 observe = e.Observe(scope=action.scope, step=action.step, reading=reading)
                 add([observe], [Observed(id=reading.evidence, observation=seen)])
             elif action.type == "look":
-                look = ResourceLook(resource=action.resource, revision=0, total="0", input=number)
+                look = ResourceState(resource=action.resource, revision=0, total="0", input=number)
                 add([e.Look(scope=action.scope, look=look, stale=(1,))])
             elif action.type in ("reply", "hand_over", "wait"):
                 return action

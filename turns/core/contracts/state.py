@@ -39,7 +39,7 @@ class PermissionState(Record):
     corrected_by: str | None = None
 
 
-class Reading(Record):
+class ObservationRef(Record):
     """A reference to what one step's call observed."""
 
     evidence: str
@@ -78,7 +78,7 @@ class ResourceHold(Record):
     arguments: str = ""  # a digest, dropped when the conversation is erased
 
 
-class ResourceLook(Record):
+class ResourceState(Record):
     """A resource's state in Warrant's database, read just before the lookups for a write are repeated."""
 
     resource: str
@@ -161,7 +161,7 @@ class Attempt(Record):
     gates: tuple[str, ...] = ()
     status: AttemptStatus = AttemptStatus.PENDING
     started: bool = False
-    held_up: bool = False
+    held_up: bool = False  # its start was delayed
     # The conversation's values when it started, so that the reply describes what was sent.
     slots: dict[str, SlotState] = {}
     permissions: dict[str, PermissionState] = {}
@@ -183,7 +183,7 @@ class Repair(Record):
     """The write that a request compensates."""
 
     key: str
-    receipt: Reading
+    receipt: ObservationRef
 
 
 class Stop(Record):
@@ -208,10 +208,10 @@ class Request(Record):
     shorthand: dict[str, str] = {}  # slot -> evidence of a phrase not yet turned into a value
     menus: dict[str, tuple[Menu, ...]] = {}  # by pick slot: one, or one for each entry
     descriptions: tuple[Description, ...] = ()
-    readings: dict[ReadingKey, Reading] = {}
+    readings: dict[ReadingKey, ObservationRef] = {}  # tool results
     repeated: tuple[int, ...] = ()  # steps that read once for each entry of a list
     outputs: dict[int, Output] = {}
-    look: ResourceLook | None = None
+    look: ResourceState | None = None  # as read before this request's write
     confirmation: Confirmation | None = None
     denied: str | None = None  # the basis of a summary that the customer said no to
     approval: Approval | None = None
@@ -268,13 +268,13 @@ class State(Record):
     disproved: tuple[str, ...] = ()  # keys
     repaired: tuple[str, ...] = ()  # keys of writes that are, or are being, compensated
     retried: tuple[str, ...] = ()  # scopes of closed requests that have been tried again
-    owed: tuple[Part, ...] = ()
+    owed: tuple[Part, ...] = ()  # parts queued for the next reply
     unanswered: bool = False  # a customer's message still awaits its reply
     asked: Question | None = None
     last_message: int = 0
     unread: tuple[int, ...] = ()  # inputs: the customer's messages that the assistant has yet to read
-    misses: int = 0
-    dropped: int = 0
+    misses: int = 0  # consecutive messages that made no progress
+    dropped: int = 0  # consecutive drafts superseded by a newer input
 
     @property
     def identified(self) -> tuple[str, ...]:

@@ -47,7 +47,7 @@ class Pass(Record):
 class Try(Record):
     """One attempt to render and validate a reply."""
 
-    rung: Literal["first", "again", "template"]
+    rung: Literal["first", "again", "template"]  # which attempt this is
     of_pass: int
     draft: Draft | None = None
     validations: tuple[Validation, ...] = ()  # one for each passage

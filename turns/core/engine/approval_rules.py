@@ -9,7 +9,7 @@ from typing import Any
 from turns.core.contracts.actions import GateVerdict
 from turns.core.contracts.base import digest
 from turns.core.contracts.replies import FactSource
-from turns.core.contracts.state import Approval, Request, ResourceHold, ResourceLook, Vote, Write
+from turns.core.contracts.state import Approval, Request, ResourceHold, ResourceState, Vote, Write
 from turns.core.engine.gates import UNDECIDABLE, evaluate_approval_rules
 from turns.core.engine.names import Names, ResolvedValue
 from turns.core.engine.needs import AtWrite
@@ -64,7 +64,7 @@ class Review:
         return any(rule.role == "supervisor" for _, rule in self.rules)
 
 
-def review(position: Position, need: AtWrite, look: ResourceLook) -> Review:
+def review(position: Position, need: AtWrite, look: ResourceState) -> Review:
     names, write = position.names, need.write
     _define_total(names, look, write.amount)
     own = evaluate_approval_rules(names, position.index, need.step)
@@ -89,7 +89,7 @@ def review(position: Position, need: AtWrite, look: ResourceLook) -> Review:
     return Review(verdict, rules, basis, tuple(hold.id for hold in look.holds))
 
 
-def is_covered(approval: Approval | None, required: Review, look: ResourceLook) -> bool:
+def is_covered(approval: Approval | None, required: Review, look: ResourceState) -> bool:
     if not required.rules:
         return True
     if approval is None or approval.basis != required.basis or set(required.holds) - set(approval.holds):
@@ -98,7 +98,7 @@ def is_covered(approval: Approval | None, required: Review, look: ResourceLook) 
     return len(entitled) >= required.needed
 
 
-def may_cast(vote: Vote, required: Review, write: Write, look: ResourceLook) -> bool:
+def may_cast(vote: Vote, required: Review, write: Write, look: ResourceState) -> bool:
     senior_enough = vote.by.supervises or not required.supervisors_only
     return senior_enough and not is_over_limit(write, look.total, vote.limit)
 
@@ -111,7 +111,7 @@ def is_over_limit(write: Write, earlier: str, limit: str | None) -> bool:
     return max(abs(amount), abs(amount + Decimal(earlier))) > Decimal(limit)
 
 
-def was_rejected(request: Request, write: Write, look: ResourceLook) -> bool:
+def was_rejected(request: Request, write: Write, look: ResourceState) -> bool:
     """Whether the same write was rejected before. Only staff can retry it."""
     return not request.rejected_before and any(_repeats(write, hold) for hold in look.holds)
 
@@ -124,7 +124,7 @@ def _repeats(write: Write, hold: ResourceHold) -> bool:
     return same_sum or hold.arguments == digest(write.values)
 
 
-def _built_in_codes(request: Request, write: Write, look: ResourceLook) -> Iterator[str]:
+def _built_in_codes(request: Request, write: Write, look: ResourceState) -> Iterator[str]:
     if request.rejected_before:
         yield "REJECTED_BEFORE"
     if look.cautious:
@@ -144,13 +144,13 @@ def _rules_of(verdict: GateVerdict, step: Change) -> _Rules:
     return [(code, step.approval[code]) for code in verdict.blockers]
 
 
-def _define_total(names: Names, look: ResourceLook, amount: str | None) -> None:
+def _define_total(names: Names, look: ResourceState, amount: str | None) -> None:
     total = str(Decimal(look.total) + Decimal(amount or 0))
     names.define("running_total", ResolvedValue(total, FactSource.CANDIDATE_STATE, "money"))
 
 
 def _under_newer_playbook(
-    position: Position, write: Write, look: ResourceLook
+    position: Position, write: Write, look: ResourceState
 ) -> Iterator[tuple[GateVerdict, _Rules]]:
     """A request keeps its version's steps, but must also satisfy the approval rules that are now active."""
     newer, request = position.names.context.newer_playbook, position.request

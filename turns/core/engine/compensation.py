@@ -4,7 +4,7 @@ from turns.core.contracts import events as e
 from turns.core.contracts.evidence import InputEvidence
 from turns.core.contracts.inputs import Compensation, Retraction
 from turns.core.contracts.replies import Fact, FactSource
-from turns.core.contracts.state import UNKNOWN_SLOT, Reading, Repair
+from turns.core.contracts.state import UNKNOWN_SLOT, ObservationRef, Repair
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.engine.context import TurnContext
 from turns.core.engine.control import resume_assistant
@@ -26,7 +26,9 @@ def compensate(context: TurnContext, compensation: Compensation, evidence: str) 
     if refusal := too_many_requests(state):
         return InputEvents(refusal=refusal)
     scope = f"r{state.opened + 1}"
-    receipt = Reading(evidence=compensation.receipt, arguments=compensation.key, status=AttemptStatus.SUCCESS)
+    receipt = ObservationRef(
+        evidence=compensation.receipt, arguments=compensation.key, status=AttemptStatus.SUCCESS
+    )
     opened = e.Open(
         scope=scope,
         task=task,

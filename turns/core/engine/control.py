@@ -25,7 +25,7 @@ def take_over(state: State, reason: str, evidence: str | None = None) -> list[e.
     return [*revoked, e.ChangeControl(mode=ControlMode.PERSON, reason=reason, evidence=evidence)]
 
 
-def lapse_all(state: State, reason: str) -> list[e.Event]:
+def revoke_all_consent(state: State, reason: str) -> list[e.Event]:
     return [event for request in state.requests for event in state_machine.revoke_consent(request, reason)]
 
 

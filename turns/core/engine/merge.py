@@ -70,9 +70,9 @@ _ConversationEvent = (
     | e.DeferMessage
     | e.MarkRead
     | e.QueuePart
-    | e.Tell
+    | e.SendReply
     | e.DropDraft
-    | e.Withhold
+    | e.WithholdReply
     | e.ChangeControl
     | e.AdoptPlaybook
 )
@@ -106,7 +106,7 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
             return state.replace(unread=unread, last_message=event.input)
         case e.QueuePart():
             return state if event.part in state.owed else state.replace(owed=(*state.owed, event.part))
-        case e.Tell():
+        case e.SendReply():
             requests = tuple(
                 request.replace(told=event.standings.get(request.scope, request.told), remind=False)
                 for request in state.requests
@@ -116,7 +116,7 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
             )
         case e.DropDraft():
             return state.replace(dropped=state.dropped + 1)
-        case e.Withhold():
+        case e.WithholdReply():
             return state.replace(owed=(), unanswered=False, asked=None)
         case e.ChangeControl():
             return _change_control(state, event)

@@ -2,7 +2,7 @@
 
 from turns.core.contracts import events as e
 from turns.core.contracts.menus import Description
-from turns.core.contracts.state import Reading, Request, State, Stop, entry_key, step_of
+from turns.core.contracts.state import ObservationRef, Request, State, Stop, entry_key, step_of
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, Phase, StepStatus
 
 MAX_DESCRIPTIONS = 6
@@ -52,7 +52,7 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
             key = entry_key(event.step, event.reading.arguments) if repeated else event.step
             readings = {**request.readings, key: event.reading}
             return request.replace(readings=readings, outages=outages, retry_at=None)
-        case e.Produce():
+        case e.RecordOutput():
             return request.replace(outputs={**request.outputs, event.step: event.output})
         case e.Look():
             readings = {
@@ -145,7 +145,7 @@ def _apply_to_attempt(request: Request, event: e.AttemptEvent, state: State) -> 
         case e.Settle():
             readings = request.readings
             if not event.by_person:
-                reading = Reading(evidence=event.evidence, arguments=attempt.key, status=event.status)
+                reading = ObservationRef(evidence=event.evidence, arguments=attempt.key, status=event.status)
                 readings = {**readings, attempt.write.step: reading}
             settled = attempt.replace(status=event.status, outcome=event.evidence, needs_person=False)
             return request.replace(attempt=settled, readings=readings)

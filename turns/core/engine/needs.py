@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from turns.core.contracts.base import Value
 from turns.core.contracts.generation import GenerationRequest
 from turns.core.contracts.replies import Part
-from turns.core.contracts.state import Reading, Write
+from turns.core.contracts.state import ObservationRef, Write
 from turns.core.contracts.statuses import StepStatus
 from turns.core.engine.identity import NeedsCode
 from turns.core.engine.picker import Bookkeeping
@@ -34,7 +34,7 @@ class Declined:
 class NeedsLookup:
     step: Lookup
     arguments: dict[str, Value]
-    earlier: Reading | None  # a result for other arguments, or a lookup that got no response
+    earlier: ObservationRef | None  # a result for other arguments, or a lookup that got no response
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def hand_over_outdated(context: TurnContext, new_playbook: str, evidence: str) -
     state, reason = context.state, "PLAYBOOK_REPLACED"
     if not state.requests or state.playbook == new_playbook:
         return refuse("NOT_OPEN", InputReason.REQUEST_NOT_OPEN())
-    revoked = control.lapse_all(state, reason)
+    revoked = control.revoke_all_consent(state, reason)
     handed = control.hand_over(context.after(revoked).state, context.playbook, reason, evidence)
     return InputEvents([*revoked, *handed], [InputEvidence(kind="control", id=evidence)])
 

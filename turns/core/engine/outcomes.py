@@ -144,7 +144,10 @@ def _late_answer(context: TurnContext, observed: Observed) -> InputEvents:
         return _already_settled(observed)
     reason = "SETTLEMENT_CONTRADICTED"
     # Anything confirmed since may be a duplicate of this write.
-    events = [e.Contradict(key=key, status=status, evidence=observed.id), *control.lapse_all(state, reason)]
+    events = [
+        e.Contradict(key=key, status=status, evidence=observed.id),
+        *control.revoke_all_consent(state, reason),
+    ]
     if settled:
         events.append(_correction(state, settled, observed))
     if state.control is not ControlMode.PERSON:

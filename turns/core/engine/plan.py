@@ -13,7 +13,7 @@ from turns.core.contracts import events as e
 from turns.core.contracts.actions import GateVerdict
 from turns.core.contracts.base import Value, digest
 from turns.core.contracts.replies import FactSource, Purpose
-from turns.core.contracts.state import Argument, Customer, Reading, Request, Write, entry_key
+from turns.core.contracts.state import Argument, Customer, ObservationRef, Request, Write, entry_key
 from turns.core.contracts.statuses import AttemptStatus, SlotStatus, StepStatus
 from turns.core.engine.arguments import ArgumentError, arguments_for
 from turns.core.engine.channel_identity import is_vouched
@@ -246,7 +246,7 @@ def _look_up_each(position: Position, step: Lookup) -> Need | None:
     return None
 
 
-def _lookup_need(step: Lookup, arguments: dict[str, Value], reading: Reading | None) -> Need | None:
+def _lookup_need(step: Lookup, arguments: dict[str, Value], reading: ObservationRef | None) -> Need | None:
     if reading is None or reading.arguments != digest(arguments) or reading.status is AttemptStatus.UNKNOWN:
         return NeedsLookup(step, arguments, reading)
     return NotFound(step, reading.evidence) if reading.status is AttemptStatus.FAILURE else None

@@ -15,7 +15,7 @@ def withhold(context: TurnContext, base: State, parts: tuple[Part, ...], last: T
         for part, validation in zip(parts, last.validations, strict=False)
         if part in context.state.owed
     )
-    return [e.Withhold(), *(e.QueuePart(part=part) for part in kept if part)]
+    return [e.WithholdReply(), *(e.QueuePart(part=part) for part in kept if part)]
 
 
 def _plain_success(context: TurnContext, base: State, part: Part) -> Part | None:

@@ -4,7 +4,7 @@ from turns.core.contracts import events as e
 from turns.core.contracts.actions import ReadResourceState, StartWrite
 from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.replies import Part, Purpose, Receipt
-from turns.core.contracts.state import Attempt, ResourceLook, Write
+from turns.core.contracts.state import Attempt, ResourceState, Write
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, Lifecycle, Phase
 from turns.core.engine import approval_rules, proposals, state_machine, unread
 from turns.core.engine.gates import UNDECIDABLE
@@ -128,7 +128,7 @@ def _outcome(
     )
 
 
-def _create_intent(position: Position, write: Write, look: ResourceLook) -> Move:
+def _create_intent(position: Position, write: Write, look: ResourceState) -> Move:
     request, approval = position.request, position.request.approval
     assert request.confirmation
     attempt = Attempt(

@@ -9,7 +9,7 @@ from typing import Literal, NoReturn
 from turns.core.contracts.base import Record, Value
 from turns.core.contracts.evidence import Observation
 from turns.core.contracts.identity import IdentityCheck
-from turns.core.contracts.state import Request, ResourceHold, ResourceLook, State, Write
+from turns.core.contracts.state import Request, ResourceHold, ResourceState, State, Write
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.tools import Tool
@@ -55,7 +55,7 @@ class FakeConditions:
     judge_blocks: bool = False
     identity_check: IdentityCheck = "trust"  # a dry run sends no code, so only a replay sets this
     # Each resource's state across all conversations. By default only this conversation's writes count.
-    looks: Mapping[str, ResourceLook] = field(default_factory=dict)
+    looks: Mapping[str, ResourceState] = field(default_factory=dict)
     moved: Decimal | None = None  # or only their total amount, for any resource
     newer: tuple[str, Playbook] | None = None  # a version that has become the active one, with its id
 
@@ -86,7 +86,7 @@ class FakeRepository:
     def is_cautious(self, tool: str) -> bool:
         return tool in self.conditions.cautious
 
-    def resource_state(self, resource: str, input_number: int) -> ResourceLook:
+    def resource_state(self, resource: str, input_number: int) -> ResourceState:
         if known := self.conditions.looks.get(resource):
             return known.replace(input=input_number)
         writes = [each for each in self.memory.writes.values() if each.write.resource == resource]
@@ -96,7 +96,7 @@ class FakeRepository:
         total = total if self.conditions.moved is None else self.conditions.moved
         revision = sum(1 if each.status is AttemptStatus.PENDING else 2 for each in writes)
         holds = self.memory.holds.get(resource, ())
-        return ResourceLook(
+        return ResourceState(
             resource=resource,
             revision=revision + len(holds),
             total=str(total),

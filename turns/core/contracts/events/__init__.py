@@ -13,8 +13,8 @@ from turns.core.contracts.events.conversation import (
     MarkRead,
     QueuePart,
     ReceiveMessage,
-    Tell,
-    Withhold,
+    SendReply,
+    WithholdReply,
 )
 from turns.core.contracts.events.identity import Prove, RejectCode, RequestCode, ResendCode
 from turns.core.contracts.events.requests import (
@@ -25,7 +25,7 @@ from turns.core.contracts.events.requests import (
     Observe,
     Open,
     PassStep,
-    Produce,
+    RecordOutput,
     Remind,
     Reopen,
     RepeatLookup,
@@ -106,11 +106,11 @@ __all__ = [
     "Open",
     "PassStep",
     "Permit",
-    "Produce",
     "Propose",
     "Prove",
     "QueuePart",
     "ReceiveMessage",
+    "RecordOutput",
     "RefuseValue",
     "RejectCode",
     "Remind",
@@ -121,14 +121,14 @@ __all__ = [
     "ResendCode",
     "Resume",
     "ScheduleRetry",
+    "SendReply",
     "Settle",
     "SlotEvent",
     "StartAttempt",
-    "Tell",
     "UseShorthand",
     "Vouch",
     "WithdrawIntent",
-    "Withhold",
+    "WithholdReply",
 ]
 
 
@@ -157,7 +157,7 @@ Event = Annotated[
     | Close
     | RepeatLookup
     | Observe
-    | Produce
+    | RecordOutput
     | Look
     | ScheduleRetry
     | CountRefusal
@@ -182,9 +182,9 @@ Event = Annotated[
     | DeferMessage
     | MarkRead
     | QueuePart
-    | Tell
+    | SendReply
     | DropDraft
-    | Withhold
+    | WithholdReply
     | ChangeControl
     | AdoptPlaybook,
     Field(discriminator="type"),

@@ -36,7 +36,7 @@ class QueuePart(Record):
     part: Part
 
 
-class Tell(Record):
+class SendReply(Record):
     type: Literal["tell"] = "tell"
     question: Question | None = None
     standings: dict[str, str] = {}
@@ -46,7 +46,7 @@ class DropDraft(Record):
     type: Literal["drop_draft"] = "drop_draft"
 
 
-class Withhold(Record):
+class WithholdReply(Record):
     """The queued parts failed validation and are discarded."""
 
     type: Literal["withhold"] = "withhold"

@@ -6,11 +6,11 @@ from typing import Literal
 from turns.core.contracts.base import Record
 from turns.core.contracts.events.base import RequestEvent
 from turns.core.contracts.state import (
+    ObservationRef,
     Output,
-    Reading,
     Repair,
     Request,
-    ResourceLook,
+    ResourceState,
 )
 from turns.core.contracts.statuses import (
     Lifecycle,
@@ -75,10 +75,10 @@ class RepeatLookup(RequestEvent):
 class Observe(RequestEvent):
     type: Literal["observe"] = "observe"
     step: int
-    reading: Reading
+    reading: ObservationRef
 
 
-class Produce(RequestEvent):
+class RecordOutput(RequestEvent):
     type: Literal["produce"] = "produce"
     step: int
     output: Output
@@ -86,7 +86,7 @@ class Produce(RequestEvent):
 
 class Look(RequestEvent):
     type: Literal["look"] = "look"
-    look: ResourceLook
+    look: ResourceState
     stale: tuple[int, ...] = ()
 
 
