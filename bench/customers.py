@@ -24,9 +24,9 @@ from turns.core.playbook.loader import parse_playbook
 from turns.core.playbook.tools import Tool
 from turns.pipeline.ports import Ports
 from turns.pipeline.submit import submit
-from turns.pipeline.wait import replies_of
 from turns.store import playbooks
 from turns.store.inputs import start_conversation
+from turns.store.queries import replies_of
 
 
 @dataclass(frozen=True)

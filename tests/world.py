@@ -15,11 +15,11 @@ from turns.core.contracts.inputs import Change, ControlChange, Correction, Custo
 from turns.core.playbook.loader import parse_playbook
 from turns.pipeline.ports import Ports
 from turns.pipeline.submit import submit
-from turns.pipeline.wait import refusal_of, replies_of, trace_of
+from turns.pipeline.wait import refusal_of, trace_of
 from turns.store import playbooks
 from turns.store.inputs import start_conversation
 from turns.store.models import ApprovalRecord, AttemptRecord, Conversation, Job, Message, Trace
-from turns.store.queries import all_requests
+from turns.store.queries import all_requests, replies_of
 from turns.store.verify import first_mismatch
 
 ADA = "ada.park@example.com"

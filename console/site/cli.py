@@ -12,7 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import DatabaseError, connection
 
-from console.site import database, home, imports
+from console.site import database, home
 
 USAGE = """\
 usage: warrant COMMAND [--help]
@@ -53,7 +53,6 @@ def main() -> None:
         return
     if command == "demo":
         _isolate_demo()
-    imports.leave_out_unused()
     try:
         _prepare(command)
         execute_from_command_line(["warrant", *arguments])

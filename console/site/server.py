@@ -17,7 +17,7 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.server.mp import MPServer
 
-from console.site import database, imports
+from console.site import database
 
 LOOPBACK = "127.0.0.1"
 PORT = 8000
@@ -104,7 +104,6 @@ def _run_child(*args: Any) -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
     # A transaction gives the interpreter up at each statement, and would wait 5 ms for it with its lock held.
     sys.setswitchinterval(0.0005)
-    imports.leave_out_development_aids()
     # Importing it starts the embedded worker, which belongs in the child alone.
     from console.site import wsgi
 

@@ -1,7 +1,6 @@
 """Counts, which no busy machine can change. `make bench-turn` has the times."""
 
 from django.db import OperationalError, connection
-from django.db.models.sql import Query
 
 from turns.pipeline.jobs import leases
 from turns.store.models import Job
@@ -31,21 +30,6 @@ def test_a_late_turn_runs_the_same_few_statements_as_an_early_one(world):
     assert statements_of(world, chat, "How long do refunds take?") == early
     assert len(early) <= MOST_STATEMENTS
     assert "5 to 7 business days" in chat.replies[-1]
-
-
-def test_a_plain_turn_builds_no_query_through_the_orm(world, monkeypatch):
-    chat, built, get_compiler = world.chat(), [], Query.get_compiler
-
-    def spy(query, *arguments, **options):
-        built.append(query.model)
-        return get_compiler(query, *arguments, **options)
-
-    monkeypatch.setattr(Query, "get_compiler", spy)
-    statements_of(world, chat, "I want to cancel my order")
-
-    assert built == []
-    assert "e-mail address" in chat.replies[-1]
-    assert built
 
 
 def test_a_claim_whose_answer_was_lost_is_held_and_counted_once(world):

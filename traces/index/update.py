@@ -1,25 +1,16 @@
 """Writes and removes entries, with the totals in step. Call both while holding the conversation's lock."""
 
 from collections import Counter, defaultdict
-from datetime import date, datetime
+from datetime import date
 
 from traces.index.entries import Notes
 from traces.labels.outputs import collect
 from traces.models import Entry
 from traces.tags import tags_in
 from traces.totals.update import Tally, hour_tag
-from turns.store import statements
 from turns.store.commit import Commit
+from turns.store.index_upserts import append_to_entry
 from turns.store.models import Trace
-
-# Appending, and reading back what is there, spares a query for what the turn's earlier traces noted.
-_APPEND = (
-    "INSERT INTO traces_entry (id, conversation_id, turn, started_at, terms, amounts) "
-    "VALUES (%s, %s, %s, %s, %s, %s) ON CONFLICT (conversation_id, turn) DO UPDATE "
-    "SET terms = traces_entry.terms || ' ' || excluded.terms, "
-    "amounts = traces_entry.amounts || ' ' || excluded.amounts "
-    "RETURNING started_at, terms"
-)
 
 
 def index_trace(trace: Trace, change: Commit) -> None:
@@ -28,9 +19,7 @@ def index_trace(trace: Trace, change: Commit) -> None:
     terms = " ".join(sorted(notes.terms))
     amounts = " ".join(f"{name}={number}" for name, number in sorted(notes.amounts.items()))
     at = change.input.accepted_at if change.input else trace.created_at
-    entry = (trace.id, trace.conversation_id, trace.turn, at, terms, amounts)
-    [(stored_at, all_terms)] = statements.run(_APPEND, *entry)
-    started_at = datetime.fromisoformat(str(stored_at))  # in UTC, which SQLite may give as text
+    started_at, all_terms = append_to_entry(Entry, trace, at, terms, amounts)
     earlier = all_terms.removesuffix(terms)
     tally = Tally(Counter(tags_in(terms) - tags_in(earlier)), notes.amounts)
     if not earlier:

@@ -4,28 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from django.db import connection
-
+from traces.models import Total
 from traces.tags import HOUR, tag, tags_in
-from turns.store import statements
-
-# The lowest lane that no other transaction holds, kept until this one ends. The series is made lazily, so
-# the search stops at the first free lane. The first number is arbitrary, and sets these locks apart.
-_FREE_LANE = (
-    "SELECT lane FROM (SELECT generate_series(0, 32767) AS lane) AS lanes "
-    "WHERE pg_try_advisory_xact_lock(1465012820, lane) LIMIT 1"
-)
-_ONLY_LANE = "SELECT 0 AS lane"  # SQLite has one writer at a time
-# Without a WHERE, SQLite would read ON CONFLICT as the start of a join's condition.
-_ADD = (
-    "WITH free AS MATERIALIZED ({lane}), added (tag, turns, amount) AS (VALUES {rows}) "
-    "INSERT INTO traces_total (day, tag, lane, turns, amount) "
-    "SELECT %s, tag, lane, turns, amount FROM added, free WHERE true "
-    "ON CONFLICT (day, tag, lane) DO UPDATE "
-    "SET turns = traces_total.turns + excluded.turns, amount = traces_total.amount + excluded.amount"
-)
-# Numbers travel as text: the driver would type each by its size, and prepare a statement for every mix.
-_ROW = "(%s, CAST(%s AS bigint), CAST(%s AS bigint))"
+from turns.store.index_upserts import add_to_totals
 
 
 @dataclass
@@ -43,14 +24,8 @@ class Tally:
 
     def add_to(self, day: date) -> None:
         names = [name for name in {*self.turns, *self.amounts} if self.turns[name] or self.amounts[name]]
-        if not names:
-            return
-        statement = _ADD.format(
-            lane=_FREE_LANE if connection.vendor == "postgresql" else _ONLY_LANE,
-            rows=", ".join([_ROW] * len(names)),
-        )
-        values = [str(value) for name in names for value in (name, self.turns[name], self.amounts[name])]
-        statements.run(statement, *values, connection.ops.adapt_datefield_value(day))
+        if names:
+            add_to_totals(Total, day, {name: (self.turns[name], self.amounts[name]) for name in names})
 
 
 def hour_tag(started_at: datetime) -> str:

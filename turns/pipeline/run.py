@@ -13,11 +13,11 @@ from turns.pipeline.jobs.outages import is_outage
 from turns.pipeline.ports import Ports
 from turns.pipeline.submit import wake_workers
 from turns.pipeline.wait import notify_waiters
-from turns.store import statements
 from turns.store.commit import ConflictError, commit, record_loss
 from turns.store.inputs import accept_reread
 from turns.store.locks import head_of, locked
 from turns.store.models import Conversation, Input, Job
+from turns.store.queries import next_input
 
 logger = logging.getLogger(__name__)
 
@@ -37,8 +37,7 @@ def _work_next(job: Job, ports: Ports) -> bool:
     conversation = head_of(job.conversation_id)
     if conversation.worked == conversation.accepted:
         return False
-    following = (conversation.id, conversation.worked + 1)
-    [stored] = statements.select(Input, "conversation_id = %s AND number = %s", *following)
+    stored = next_input(conversation)
     builder = Preparation(conversation.state, stored, ports)
     try:
         if job.tries > MAX_TRIES:

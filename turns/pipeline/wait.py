@@ -10,17 +10,9 @@ from django.conf import settings
 from turns.core.contracts.inputs import Refusal
 from turns.core.contracts.trace import Result
 from turns.core.reasons.inputs import InputReason
-from turns.store import statements
 from turns.store.locks import release_connection
-from turns.store.models import Input, Message, Trace
-
-# One query for the turn's waiting inputs and pending writes, because a commit turns either into the other.
-_UNFINISHED = (
-    "SELECT 1 FROM turns_conversation AS head "
-    "JOIN turns_input ON conversation_id = head.id AND number > head.worked WHERE head.id = %s AND turn = %s "
-    "UNION ALL SELECT 1 FROM turns_attemptrecord WHERE conversation_id = %s AND turn = %s "
-    "AND status = 'pending' AND NOT (held_up AND started_at IS NULL)"
-)
+from turns.store.models import Input, Trace
+from turns.store.queries import is_turn_done
 
 _commit_signals: WeakValueDictionary[str, threading.Event] = WeakValueDictionary()
 
@@ -39,10 +31,6 @@ def wait_for_input(stored: Input, seconds: float) -> bool:
     return _wait(stored, seconds, lambda: trace_of(stored) is not None)
 
 
-def is_turn_done(stored: Input) -> bool:
-    return not statements.run(_UNFINISHED, *(stored.conversation_id, stored.turn) * 2)
-
-
 def trace_of(stored: Input) -> Trace | None:
     """The trace of the commit that consumed the input."""
     traces = Trace.objects.filter(conversation_id=stored.conversation_id, input=stored.number)
@@ -53,10 +41,6 @@ def refusal_of(trace: Trace) -> Refusal | None:
     if trace.result == Result.PARKED:
         return Refusal(code="INPUT_PARKED", why=InputReason.PARKED())
     return trace.stages.refusal
-
-
-def replies_of(turn: str) -> list[Message]:
-    return statements.select(Message, "turn = %s AND role = 'assistant' ORDER BY number", turn)
 
 
 def _wait(stored: Input, seconds: float, done: Callable[[], bool]) -> bool:

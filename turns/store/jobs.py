@@ -1,4 +1,7 @@
-"""Writes job rows, inside the transaction that makes them necessary."""
+"""Writes job rows, inside the transaction that makes them necessary.
+
+Every turn schedules, claims and deletes a job, so those statements are SQL: see `statements`.
+"""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -8,6 +11,14 @@ from turns.store.models import Job
 
 _RESET = "(key) DO UPDATE SET " + ", ".join(
     f"{column} = excluded.{column}" for column in ("due_at", "woken_at", "lease", "leased_until", "tries")
+)
+# An outage can lose the response to a successful claim, which would then count as a dead worker. So the same
+# lease may claim again, and is counted once.
+_CLAIM = (
+    "UPDATE turns_job "
+    "SET tries = tries + CASE lease WHEN %s THEN 0 ELSE 1 END, lease = %s, leased_until = %s "
+    "WHERE key = %s AND (lease = %s OR due_at <= %s AND (leased_until IS NULL OR leased_until <= %s)) "
+    f"RETURNING {statements.columns_of(Job)}"
 )
 
 
@@ -33,6 +44,16 @@ def ensure(conversation_id: str, kind: Job.Kind, times: Mapping[str, datetime], 
 
 def unschedule(kind: Job.Kind, subject: str) -> None:
     statements.run("DELETE FROM turns_job WHERE key = %s", job_key(kind, subject))
+
+
+def take_lease(key: str, lease: str, now: datetime, until: datetime) -> Job | None:
+    """The job, if it is due and no other lease holds it."""
+    found = statements.run(_CLAIM, lease, lease, until, key, lease, now, now)
+    return next(iter(statements.as_rows(Job, found)), None)
+
+
+def delete_leased(job: Job) -> None:
+    statements.run("DELETE FROM turns_job WHERE key = %s AND lease = %s", job.key, job.lease)
 
 
 def _job(conversation_id: str, kind: Job.Kind, subject: str, due_at: datetime, now: datetime) -> Job:

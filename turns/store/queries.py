@@ -1,9 +1,34 @@
+"""Reads for the pipeline. Those that every turn makes are SQL: see `statements`."""
+
 from collections.abc import Iterable
 
 from turns.core.contracts.evidence import Evidence, Observation, Observed
 from turns.core.contracts.state import Request, State
 from turns.store import statements
-from turns.store.models import ClosedRequest, EvidenceRecord, Input
+from turns.store.models import ClosedRequest, Conversation, EvidenceRecord, Input, Message
+
+# One query for the turn's waiting inputs and pending writes, because a commit turns either into the other.
+_UNFINISHED = (
+    "SELECT 1 FROM turns_conversation AS head "
+    "JOIN turns_input ON conversation_id = head.id AND number > head.worked WHERE head.id = %s AND turn = %s "
+    "UNION ALL SELECT 1 FROM turns_attemptrecord WHERE conversation_id = %s AND turn = %s "
+    "AND status = 'pending' AND NOT (held_up AND started_at IS NULL)"
+)
+
+
+def next_input(conversation: Conversation) -> Input:
+    """The oldest input that has not been processed. There must be one."""
+    following = (conversation.id, conversation.worked + 1)
+    [stored] = statements.select(Input, "conversation_id = %s AND number = %s", *following)
+    return stored
+
+
+def is_turn_done(stored: Input) -> bool:
+    return not statements.run(_UNFINISHED, *(stored.conversation_id, stored.turn) * 2)
+
+
+def replies_of(turn: str) -> list[Message]:
+    return statements.select(Message, "turn = %s AND role = 'assistant' ORDER BY number", turn)
 
 
 def evidence_by_id(conversation_id: str, ids: Iterable[str]) -> dict[str, Evidence]:

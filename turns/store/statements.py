@@ -1,6 +1,7 @@
 """SQL for the few statements that every turn runs. Building one through the ORM costs more than running it.
 
-Columns and conversions still come from the models. Everything off the path of a turn uses the ORM.
+Columns and conversions still come from the models. Only the store may import this, and it uses the ORM for
+everything off the path of a turn. `make bench-turn` shows what a change here costs.
 """
 
 from collections.abc import Callable, Sequence

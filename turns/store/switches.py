@@ -36,11 +36,12 @@ def switch(name: str, *, off: bool, reason: str = "") -> None:
 
 
 def is_switched_off(name: str) -> bool:
+    # SQL, because every turn asks: see `statements`.
     return bool(statements.run("SELECT 1 FROM turns_pause WHERE tool = %s", name))
 
 
 def is_cautious(tool: str) -> bool:
-    return bool(statements.run("SELECT 1 FROM turns_caution WHERE tool = %s", tool))
+    return Caution.objects.filter(tool=tool).exists()
 
 
 def is_paused(write_tool: str) -> bool:

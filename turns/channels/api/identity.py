@@ -20,9 +20,10 @@ from turns.core.engine.channel_identity import identity_values
 from turns.core.playbook.model import Playbook
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import submit
-from turns.pipeline.wait import refusal_of, replies_of, trace_of, wait_for_turn
+from turns.pipeline.wait import refusal_of, trace_of, wait_for_turn
 from turns.store.models import Conversation, Input
 from turns.store.playbooks import playbook_of
+from turns.store.queries import replies_of
 
 CANNOT_VOUCH = "Only a key made with `warrant add_key NAME --vouches` can {}."
 

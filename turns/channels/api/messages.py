@@ -22,8 +22,9 @@ from turns.channels.delivery.receipts import await_receipt
 from turns.core.contracts.inputs import CustomerMessage
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import BacklogError, submit
-from turns.pipeline.wait import replies_of, wait_for_turn
+from turns.pipeline.wait import wait_for_turn
 from turns.store.models import Conversation, Message
+from turns.store.queries import replies_of
 
 
 class Messages(APIView):

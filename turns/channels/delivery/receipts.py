@@ -3,29 +3,15 @@
 import time
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from functools import partial
 
-from django.db import transaction
 from django.utils import timezone
 
-from turns.store import statements
 from turns.store.locks import release_connection
-from turns.store.models import Conversation, Delivery, Handing, Message
+from turns.store.models import Conversation, Delivery, Message
+from turns.store.receipts import add_receipts, handed_marks, is_reply_in_flight
 
 RECEIPT_SECONDS = 2.0
 SHOWN_HEADER = "Warrant-Shown"  # with "no", a program says that it takes a message without showing it
-
-_MARKS = (
-    "SELECT handed FROM turns_handing JOIN turns_conversation ON id = conversation_id WHERE message IN ({})"
-)
-_IN_FLIGHT = (
-    "SELECT 1 FROM turns_delivery "
-    "WHERE conversation_id = %s AND status = %s AND topic = %s AND reaches_customer"
-)
-_ADVANCE = (
-    "UPDATE turns_conversation SET handed = CASE WHEN handed < %s THEN %s ELSE handed END "
-    "WHERE id = %s RETURNING id"
-)
 
 
 def note_handed(messages: Iterable[Message]) -> None:
@@ -34,17 +20,16 @@ def note_handed(messages: Iterable[Message]) -> None:
     if not outgoing:
         return
     # Polling channels ask often, and on SQLite even an UPDATE of no rows takes the write lock.
-    ids = [message.id for message in outgoing]
-    marks = [handed for (handed,) in statements.run(_MARKS.format(statements.marks(ids)), *ids)]
+    marks = handed_marks(outgoing)
     if len(marks) < len(outgoing) or marks[0] < _last_reply(outgoing):
-        _record(outgoing, _last_reply(outgoing), "", timezone.now())
+        add_receipts(outgoing, _last_reply(outgoing), "", timezone.now())
 
 
 def note_delivered(delivery: Delivery, now: datetime) -> None:
     messages = [Message.objects.get(id=delivery.subject)]
     # Nobody answers in the conversation from their mailbox, so an e-mail makes no question answerable.
     answerable = _last_reply(messages) if delivery.topic == Delivery.Topic.MESSAGE else 0
-    _record(messages, answerable, delivery.id, now)
+    add_receipts(messages, answerable, delivery.id, now)
 
 
 def await_receipt(conversation_id: str) -> None:
@@ -53,11 +38,12 @@ def await_receipt(conversation_id: str) -> None:
     A receiver shows a question and answers 2xx at about the same moment, so the customer's yes can
     overtake the record of that 2xx. While the open question is in flight, this waits briefly for the record.
     """
-    in_flight = partial(
-        statements.run, _IN_FLIGHT, conversation_id, Delivery.Status.SENDING, Delivery.Topic.MESSAGE
-    )
     deadline = time.monotonic() + RECEIPT_SECONDS
-    while in_flight() and _has_unseen_question(conversation_id) and time.monotonic() < deadline:
+    while (
+        is_reply_in_flight(conversation_id)
+        and _has_unseen_question(conversation_id)
+        and time.monotonic() < deadline
+    ):
         release_connection()
         time.sleep(0.02)
 
@@ -71,12 +57,3 @@ def _has_unseen_question(conversation_id: str) -> bool:
 
 def _last_reply(messages: Sequence[Message]) -> int:
     return max((each.input for each in messages if each.role == Message.Role.ASSISTANT), default=0)
-
-
-@transaction.atomic
-def _record(messages: Sequence[Message], answerable: int, delivery: str, now: datetime) -> None:
-    own = messages[0].conversation_id
-    # This takes the conversation's lock, and finds no row once it has been erased.
-    if statements.run(_ADVANCE, answerable, answerable, own):
-        rows = [Handing(conversation_id=own, message=each.id, delivery=delivery, at=now) for each in messages]
-        statements.insert(*rows, on_conflict="DO NOTHING")

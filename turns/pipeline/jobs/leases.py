@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Case, F, Q, QuerySet, When
 
 from turns.pipeline.jobs.outages import retry_during_outage
-from turns.store import statements
+from turns.store.jobs import delete_leased, take_lease
 from turns.store.models import Job
 from turns.store.models.conversation import new_id
 
@@ -16,22 +16,10 @@ LEASE = timedelta(seconds=10)
 # How long the sweep waits for a wake-up to arrive before sending another.
 WAKE_TIMEOUT = timedelta(seconds=3)
 
-# An outage can lose the response to a successful claim, which would then count as a dead worker. So the same
-# lease may claim again, and is counted once.
-_CLAIM = (
-    "UPDATE turns_job "
-    "SET tries = tries + CASE lease WHEN %s THEN 0 ELSE 1 END, lease = %s, leased_until = %s "
-    "WHERE key = %s AND (lease = %s OR due_at <= %s AND (leased_until IS NULL OR leased_until <= %s)) "
-    f"RETURNING {statements.columns_of(Job)}"
-)
-
 
 def claim(key: str, now: datetime) -> Job | None:
     lease = new_id("lse")
-    found = retry_during_outage(
-        lambda: statements.run(_CLAIM, lease, lease, now + LEASE, key, lease, now, now)
-    )
-    return next(iter(statements.as_rows(Job, found)), None)
+    return retry_during_outage(lambda: take_lease(key, lease, now, now + LEASE))
 
 
 def held(job: Job) -> QuerySet[Job]:
@@ -41,7 +29,7 @@ def held(job: Job) -> QuerySet[Job]:
 
 def finish(job: Job) -> None:
     if job.lease:
-        statements.run("DELETE FROM turns_job WHERE key = %s AND lease = %s", job.key, job.lease)
+        delete_leased(job)
 
 
 def note_removed(job: Job) -> None:
