@@ -1,4 +1,4 @@
-"""The `warrant` command: Django's manage.py, with mistakes in the set-up told in one line."""
+"""The `warrant` command: Django's manage.py, reporting configuration errors in one line."""
 
 import os
 import signal

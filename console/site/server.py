@@ -60,7 +60,7 @@ def serve(port: int, host: str = LOOPBACK, ready: Callable[[str], None] = lambda
 
 
 def require_database() -> None:
-    """An obstacle stops a long-running command as it starts, rather than failing each job."""
+    """Stop a long-running command at start if the database is unusable, rather than failing each job."""
     if obstacle := database.obstacle():
         raise CommandError(obstacle)
 

@@ -17,7 +17,7 @@ from django.db import connection
 from console.models import Key
 from tests.cast import PASSWORD
 from tests.channels.delivery.conftest import configure, hook, receiver  # noqa: F401
-from tests.channels.delivery.test_mailing_late_outcomes import SILENT
+from tests.channels.delivery.test_late_outcome_mail import SILENT
 from tests.console.widget.conftest import site, visitor  # noqa: F401
 from tests.core.playbook.tutorial import WORKSHOP, checked, edited
 from tests.manual.pages import example

@@ -43,7 +43,7 @@ def test_it_needs_one_even_if_no_rule_asks_for_it_any_more(world):
     chat.decide(approve=False, by=SAM)
     Caution.objects.all().delete()
     lift_hold(HoldRecord.objects.get(), LEE, world.time)
-    assert not switches.is_cautious("issue_refund")
+    assert not switches.is_approval_forced("issue_refund")
     retry(chat)
     assert "Shall I refund" in chat.replies[-1]
     chat.say("yes")

@@ -214,7 +214,9 @@ class Preparation:
             look = self.repository.resource_state(action.resource, self.stored.number)
             active = self.repository.active_id(playbook.name)
             newer = None if active == self.context.state.playbook else active
-            look = look.replace(cautious=self.repository.is_cautious(action.tool), newer_playbook=newer)
+            look = look.replace(
+                cautious=self.repository.is_approval_forced(action.tool), newer_playbook=newer
+            )
             self.context = replace(
                 self.context, newer_playbook=self.repository.playbook_of(newer) if newer else None
             )

@@ -33,7 +33,7 @@ from turns.store.commit import Commit, commit
 from turns.store.locks import locked, release_connection
 from turns.store.models import AttemptRecord, Conversation, Input, Job
 from turns.store.playbooks import active_id
-from turns.store.switches import is_cautious, is_paused
+from turns.store.switches import is_approval_forced, is_paused
 
 logger = logging.getLogger(__name__)
 
@@ -106,7 +106,7 @@ def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _
         return "gone"
     if is_paused(record.tool):
         return "paused"
-    if request.attempt.approval is None and is_cautious(record.tool):
+    if request.attempt.approval is None and is_approval_forced(record.tool):
         return "stale"
     judged_under = (request.look and request.look.newer_playbook) or state.playbook
     if judged_under != active_id(conversation.playbook):

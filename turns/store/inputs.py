@@ -54,12 +54,12 @@ def accept(
     if isinstance(payload, CustomerMessage) and payload.kind == "message":
         add_message(conversation, stored, Message.Role.CUSTOMER, payload.text, now)
     statements.update(conversation, "accepted", "updated_at", "message_count", "last_role", *hash_chain.HEAD)
-    # While inputs wait, their job exists: the commit that uses up the last of them removes it.
+    # While inputs wait, their job exists: the commit that processes the last of them removes it.
     return stored, schedule(conversation.id, Job.Kind.WORK, conversation.id, now, now) if idle else []
 
 
 def accept_reread(conversation: Conversation, number: int, working: int, now: datetime) -> None:
-    """Queue an unread message again, in its own turn, unless one is queued behind the input in work."""
+    """Queue an unread message again, in its own turn, unless one is queued after the input in progress."""
     inputs = Input.objects.filter(conversation=conversation)
     if inputs.filter(kind="reread", number__gt=working).exists():
         return

@@ -82,7 +82,7 @@ def _column(field: "Field[Any, Any]") -> str:
 
 
 def _values(row: Model, fields: "list[Field[Any, Any]]", database: BaseDatabaseWrapper) -> list[object]:
-    # Past the attributes, which a veil would mask.
+    # Read from `__dict__`, because the attributes may be masked.
     return [field.get_db_prep_save(row.__dict__[field.attname], database) for field in fields]
 
 

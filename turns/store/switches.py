@@ -1,4 +1,4 @@
-"""How far each tool, and the assistant as a whole, is trusted at the moment."""
+"""Switches that pause a tool or the assistant, or make every write of a tool need approval."""
 
 from enum import StrEnum
 
@@ -40,7 +40,7 @@ def is_switched_off(name: str) -> bool:
     return bool(statements.run("SELECT 1 FROM turns_pause WHERE tool = %s", name))
 
 
-def is_cautious(tool: str) -> bool:
+def is_approval_forced(tool: str) -> bool:
     return Caution.objects.filter(tool=tool).exists()
 
 

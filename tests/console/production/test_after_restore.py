@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from console.demo.backends import Response
-from tests.console.production.words import LARGE_REFUND, SMALL_REFUND
+from tests.console.production.messages import LARGE_REFUND, SMALL_REFUND
 from tests.world import SAM
 from turns.core.contracts.inputs import Decision
 from turns.pipeline import restore

@@ -9,7 +9,7 @@ from django.db import connection
 
 from console.site.backups import sqlite
 from console.site.backups.errors import BackupError
-from tests.console.production.words import LARGE_REFUND, SMALL_REFUND, post, told
+from tests.console.production.messages import LARGE_REFUND, SMALL_REFUND, post, told
 
 
 @pytest.mark.processes

@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 
 from bench.deployment import eventually
 from console.site import environment
-from tests.console.production.words import post, told
+from tests.console.production.messages import post, told
 from tests.world import ADA
 
 PHONE = "415-555-0173"

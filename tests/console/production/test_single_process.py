@@ -4,7 +4,7 @@ import time
 import pytest
 
 from tests.adapters.llm.scripted_server import ScriptedServer, found, worded
-from tests.console.production.words import SMALL_REFUND, post, told
+from tests.console.production.messages import SMALL_REFUND, post, told
 
 pytestmark = pytest.mark.processes
 

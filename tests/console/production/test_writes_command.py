@@ -3,7 +3,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.console.production.words import SMALL_REFUND
+from tests.console.production.messages import SMALL_REFUND
 from turns.store.switches import ToolMode, set_mode
 
 

@@ -17,7 +17,7 @@ PARAMETER = OpenApiParameter(
 )
 
 
-def note_returned(request: Request, conversation: Conversation, messages: Sequence[Message]) -> None:
+def record_returned(request: Request, conversation: Conversation, messages: Sequence[Message]) -> None:
     is_staff = request.user.is_authenticated
     if not (is_staff or conversation.in_widget or request.headers.get(SHOWN_HEADER) == "no"):
         note_handed(messages)

@@ -43,7 +43,7 @@ def identification(voucher: str, playbook: Playbook, given: Mapping[str, Value])
 
 
 def speaks_for_customer(request: Request, conversation: Conversation) -> bool:
-    """Words in a vouched conversation carry its customer's authority, so not every key may add them."""
+    """Messages in a vouched conversation carry its customer's authority, so not every key may add them."""
     if _vouches(request):
         return True
     if any(slot.vouched for slot in conversation.state.slots.values()):
@@ -85,5 +85,5 @@ class Identity(APIView):
         if not done:
             return Response({"turn": stored.turn}, 202)
         replies = replies_of(stored.turn)
-        delivery_receipts.note_returned(request, conversation, replies)
+        delivery_receipts.record_returned(request, conversation, replies)
         return Response(RepliesSerializer({"turn": stored.turn, "replies": replies}).data)

@@ -43,7 +43,7 @@ class Messages(APIView):
         conversation = get_object_or_404(Conversation, id=id)
         messages, following = page(request, Message.objects.filter(conversation=conversation), "number")
         if messages and speaks_for_customer(request, conversation):
-            delivery_receipts.note_returned(request, conversation, messages)
+            delivery_receipts.record_returned(request, conversation, messages)
         return Response({"results": MessageSerializer(messages, many=True).data, "next": following})
 
     @extend_schema(
@@ -76,5 +76,5 @@ class Messages(APIView):
         if not wait_for_turn(stored, seconds):
             return Response({"turn": stored.turn}, 202)
         replies = replies_of(stored.turn)
-        delivery_receipts.note_returned(request, conversation, replies)
+        delivery_receipts.record_returned(request, conversation, replies)
         return Response(RepliesSerializer({"turn": stored.turn, "replies": replies}).data)

@@ -1,4 +1,4 @@
-"""Observes that the customer's channel has a message. Only then is it delivered, and can a yes answer it."""
+"""Records that the customer's channel has a message. Only then is it delivered, and can a yes answer it."""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -35,8 +35,8 @@ def note_delivered(delivery: Delivery, now: datetime) -> None:
 def await_receipt(conversation_id: str) -> None:
     """Call it before accepting a customer's message, and outside any transaction.
 
-    A receiver shows a question and answers 2xx at about the same moment, so the customer's yes can
-    overtake the record of that 2xx. While the open question is in flight, this waits briefly for the record.
+    A receiver shows a question and answers 2xx at about the same moment, so the customer's yes can arrive
+    before that 2xx is recorded. While the open question is in flight, this waits briefly for the record.
     """
     deadline = time.monotonic() + RECEIPT_SECONDS
     while (

@@ -83,7 +83,7 @@ class FakeRepository:
     def is_switched_off(self, name: str) -> bool:
         return name in self.conditions.switched_off
 
-    def is_cautious(self, tool: str) -> bool:
+    def is_approval_forced(self, tool: str) -> bool:
         return tool in self.conditions.cautious
 
     def resource_state(self, resource: str, input_number: int) -> ResourceState:

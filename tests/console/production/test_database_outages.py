@@ -6,7 +6,7 @@ import psycopg
 import pytest
 from django.db import OperationalError, connection, transaction
 
-from tests.console.production.words import LARGE_REFUND, SMALL_REFUND
+from tests.console.production.messages import LARGE_REFUND, SMALL_REFUND
 from turns.pipeline import write
 from turns.pipeline.jobs import leases
 from turns.pipeline.run import MAX_TRIES
@@ -82,7 +82,7 @@ def test_a_statement_that_the_database_always_refuses_is_no_outage(world):
     assert "OperationalError" in chat.traces[-1].stages.error
 
 
-def test_a_claim_that_an_outage_ended_is_not_counted_once_another_worker_has_the_job(world):
+def test_a_claim_interrupted_by_an_outage_is_not_counted_once_another_worker_has_the_job(world):
     world.chat().post("hello")
     first = leases.claim(Job.objects.get().key, world.time)
     second = leases.claim(first.key, world.time + leases.LEASE)
