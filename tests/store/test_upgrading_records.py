@@ -17,7 +17,7 @@ from turns.store.upgrades.format_1_reasons import RELEASED_WORDING
 
 def test_every_new_record_states_its_format(world):
     refund(world).say("yes")
-    for model in (Conversation, *hash_chain.SEALED):
+    for model in (Conversation, *hash_chain.HASHED_COLUMNS):
         columns = [each.name for each in model._meta.fields if each.name.endswith("_json")]
         rows = model.objects.values_list(*(name for name in columns if name != "personal_json"))
         texts = [text for row in rows for text in row if text != "[]"]

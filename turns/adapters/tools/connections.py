@@ -40,7 +40,7 @@ class Connection:
     def url(self) -> httpx2.URL:
         url = self._url("URL")
         if url.query or url.fragment:
-            raise NotSentError(f"{self.setting('URL')} must end with its path, without ? or #")
+            raise NotSentError(ToolReason.URL_HAS_QUERY(setting=self.setting("URL")))
         return url
 
     def timeout(self) -> float:
@@ -79,9 +79,9 @@ class Connection:
             return {}
         token = self._required("TOKEN")
         if not (token.isascii() and token.isprintable()):
-            raise NotSentError(f"{self.setting('TOKEN')} must be one line of ASCII")
+            raise NotSentError(ToolReason.BAD_TOKEN(setting=self.setting("TOKEN")))
         if header and not re.fullmatch(r"[A-Za-z0-9_-]+", header):
-            raise NotSentError(f"{self.setting('HEADER')} must be a header's name, such as X-Api-Key")
+            raise NotSentError(ToolReason.BAD_HEADER_NAME(setting=self.setting("HEADER")))
         return {header: token} if header else {"Authorization": f"Bearer {token}"}
 
     def secrets(self) -> set[str]:
@@ -96,7 +96,7 @@ class Connection:
         parameters = {name.lower(): self._value(name) for name in ("SCOPE", "AUDIENCE") if self._value(name)}
         method = _CLIENT_AUTH.get(self._value("CLIENT_AUTH").lower() or "basic")
         if method is None:
-            raise NotSentError(f"{self.setting('CLIENT_AUTH')} must be basic or body")
+            raise NotSentError(ToolReason.BAD_CLIENT_AUTH(setting=self.setting("CLIENT_AUTH")))
         return OAuthClient(self._url("OAUTH_ENDPOINT"), client, secret, method, parameters)
 
     def _url(self, suffix: str) -> httpx2.URL:
@@ -106,9 +106,11 @@ class Connection:
         except (httpx2.InvalidURL, ValueError):
             usable = False
         if not usable:
-            raise NotSentError(f"{self.setting(suffix)} is not an http:// or https:// URL")
+            raise NotSentError(ToolReason.BAD_URL(setting=self.setting(suffix)))
         if url.userinfo:
-            raise NotSentError(f"{self.setting(suffix)} holds a credential; use {self.setting('USERNAME')}")
+            raise NotSentError(
+                ToolReason.CREDENTIAL_IN_URL(setting=self.setting(suffix), other=self.setting("USERNAME"))
+            )
         return url
 
     def _required(self, suffix: str) -> str:

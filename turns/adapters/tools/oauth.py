@@ -65,7 +65,7 @@ class TokenCache:
             return _Grant.model_validate(dict(token))
         except (AuthlibBaseError, TypeError, ValueError):
             endpoint = connection.setting("OAUTH_ENDPOINT")
-            raise NotSentError(f"no OAuth2 token: the answer holds none; check {endpoint}") from None
+            raise NotSentError(ToolReason.TOKEN_NOT_IN_ANSWER(setting=endpoint)) from None
 
 
 @dataclass

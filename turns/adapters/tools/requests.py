@@ -14,6 +14,7 @@ from turns.core.contracts.base import Value
 from turns.core.playbook.expressions import ExpressionError, exact
 from turns.core.playbook.http import BLANK, KEY, SCALES, Exchange, OutcomeLookup, Success
 from turns.core.playbook.tools import Tool
+from turns.core.reasons.tools import ToolReason
 
 _RECEIPTS = OutcomeLookup(path="/receipts/{key}", success=Success(when="true"))
 _ABSENT = object()
@@ -39,7 +40,7 @@ class RelativeRequest:
         try:
             url = base.copy_with(raw_path=target)
         except httpx2.InvalidURL:
-            raise NotSentError("the path or query is too long") from None
+            raise NotSentError(ToolReason.URL_TOO_LONG()) from None
         return httpx2.Request(self.method, url, headers=headers, content=self.body)
 
 
@@ -49,12 +50,12 @@ def typed(tool: Tool, arguments: Mapping[str, Value]) -> dict[str, object]:
     for name, parameter in tool.arguments.items():
         value = arguments.get(name)
         if value is None and not parameter.optional:
-            raise NotSentError(f"the argument {name} has no value")
+            raise NotSentError(ToolReason.ARGUMENT_MISSING(name=name))
         if value is not None:
             try:
                 values[name] = exact(value) if parameter.type in ("money", "number") else value
             except ExpressionError:
-                raise NotSentError(f"the argument {name} is not a number") from None
+                raise NotSentError(ToolReason.ARGUMENT_NOT_A_NUMBER(name=name)) from None
     return values
 
 
@@ -69,7 +70,7 @@ def draft_call(name: str, tool: Tool, arguments: Mapping[str, Value], key: str |
         changes["body"] = unplaced
     if tool.effect == "write":
         if not key:
-            raise NotSentError("a write needs an idempotency key")
+            raise NotSentError(ToolReason.KEY_MISSING())
         values[KEY] = key
         if not http.path and not http.places_key:
             changes["headers"] = http.headers | {"Idempotency-Key": "{key}"}
@@ -120,7 +121,7 @@ def _draft(exchange: Exchange, values: Values) -> RelativeRequest:
             exchange.method, _path(exchange.path or "", values), query, headers, body.encode()
         )
     except UnicodeEncodeError:
-        raise NotSentError("an argument is not valid Unicode") from None
+        raise NotSentError(ToolReason.BAD_UNICODE()) from None
 
 
 def _path(template: str, values: Values) -> str:
@@ -134,7 +135,7 @@ def _segment(template: str, values: Values) -> str:
     # No encoding protects these: gateways decode a path and then resolve its dots.
     parts = re.split(r"[/\\]", unquote(segment))
     if filled and ("" in filled or any(part.partition(";")[0] in ("", ".", "..") for part in parts)):
-        raise UnaddressableError(f"the value for {template} cannot be part of a path")
+        raise UnaddressableError(ToolReason.BAD_PATH_VALUE(name=template))
     return segment
 
 
@@ -168,7 +169,7 @@ def _value(blank: re.Match[str], values: Values) -> object:
     if form in SCALES and isinstance(value, Decimal):
         units = value.scaleb(SCALES[form], Context(prec=MAX_PREC))
         if units != int(units):
-            raise NotSentError(f"{blank[0]} is not a whole number, and money is never rounded")
+            raise NotSentError(ToolReason.FRACTIONAL_AMOUNT(name=blank[0]))
         return int(units)
     return _text(value) if form == "text" else value
 

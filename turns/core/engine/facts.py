@@ -14,6 +14,7 @@ from turns.core.playbook.model import Playbook
 from turns.core.playbook.placeholders import PLACEHOLDER, placeholders
 from turns.core.playbook.slot_values import show_value
 from turns.core.playbook.slots import Slot
+from turns.core.reasons.stops import StopReason
 from turns.core.values.display import show_date, show_list, show_money, show_time
 
 
@@ -36,7 +37,7 @@ def playbook_fact(key: str, text: str) -> Fact:
 def _fact(names: Names, path: str) -> Fact:
     known = names.at(path)
     if known.value is None:
-        raise ExpressionError(f"{{{path}}} has no value")
+        raise ExpressionError(StopReason.FACT_MISSING(path=path))
     value, playbook = known.value, names.playbook
     if known.display is not None:
         display = known.display
@@ -79,7 +80,7 @@ def _display(path: str, known: ResolvedValue, playbook: Playbook) -> str:
             try:
                 return (show_date if known.type == "date" else show_time)(value, language)
             except (TypeError, ValueError):
-                raise ExpressionError(f"{{{path}}} is not a {known.type}") from None
+                raise ExpressionError(StopReason.FACT_WRONG_TYPE(path=path, type=known.type)) from None
         case _, list() if not any(isinstance(item, dict | list) for item in value):
             return show_list([str(item) for item in value], language, "and")
         case _, str() | int() | float():
@@ -88,4 +89,4 @@ def _display(path: str, known: ResolvedValue, playbook: Playbook) -> str:
             return address_line({name: str(field or "") for name, field in value.items()})
         case _, dict() if "." in path and not any(isinstance(item, dict | list) for item in value.values()):
             return ", ".join(f"{name}: {value[name]}" for name in sorted(value))
-    raise ExpressionError(f"{{{path}}} is a whole record; name one of its fields")
+    raise ExpressionError(StopReason.FACT_IS_RECORD(path=path))

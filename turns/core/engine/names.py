@@ -19,6 +19,7 @@ from turns.core.playbook.expressions import ExpressionError, compile_expression,
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slots import Slot
 from turns.core.playbook.steps import Call, Generate, Lookup
+from turns.core.reasons.stops import StopReason
 
 NUMERIC = ("money", "number")
 THIS = "this"  # the option or the entry that is being shown or tested
@@ -44,7 +45,7 @@ class ResolvedValue:
 
 def id_of(slot: Slot, record: Value) -> Value:
     if slot.id and not (isinstance(record, dict) and record.get(slot.id) is not None):
-        raise ExpressionError(f"an option of the {slot.label} has no field {slot.id}")
+        raise ExpressionError(StopReason.OPTION_FIELD_MISSING(slot=slot.label, field=slot.id))
     key = record[slot.id] if slot.id and isinstance(record, dict) else record
     return key if slot.fills else digest(key) if isinstance(key, dict | list) else str(key)
 
@@ -125,7 +126,7 @@ class Names:
         elif source in self.playbook.slots and not isinstance(entries, list):
             entries = [] if entries is None else [entries]
         if not isinstance(entries, list) or len(entries) > MOST_OPTIONS:
-            raise ExpressionError(f"`{source}` is not a list of at most {MOST_OPTIONS} entries")
+            raise ExpressionError(StopReason.NOT_A_LIST(source=source, limit=MOST_OPTIONS))
         return [replace(known, value=entry, type="text") for entry in entries]
 
     def slot(self, name: str) -> SlotState:
@@ -174,7 +175,7 @@ class Names:
     def holds(self, source: str) -> bool:
         value = self.evaluate(source).value
         if not isinstance(value, bool):
-            raise ExpressionError(f"`{source}` is neither true nor false")
+            raise ExpressionError(StopReason.EXPRESSION_NOT_BOOLEAN(source=source))
         return value
 
     def _resolve(self, name: str) -> ResolvedValue:
@@ -244,7 +245,7 @@ class Names:
             return value
         number = exact(value)
         if abs(number) >= 10**13:
-            raise ExpressionError(f"{number} has too many digits to compare exactly")
+            raise ExpressionError(StopReason.NUMBER_TOO_PRECISE(number=number))
         if type == "number":
             return format(number.normalize(), "f")
         unit = Decimal(1).scaleb(-get_currency_precision(self.playbook.currency))

@@ -15,6 +15,8 @@ from turns.core.engine.moves import InputEvents, Move, halt
 from turns.core.engine.needs import StepError
 from turns.core.engine.parts import phrase
 from turns.core.engine.plan import Position
+from turns.core.reasons.stops import StopReason
+from turns.core.reasons.tools import ToolReason
 from turns.core.values.one_time_codes import asks_for_new_code
 
 LIFETIME = timedelta(minutes=10)
@@ -32,13 +34,17 @@ def ask_for_code(position: Position, need: NeedsCode) -> Move:
     if context.state.control is ControlMode.PERSON:
         return Move()
     if context.identity_check == "no_mail":
-        return halt(position, StepError("NO_MAIL_SERVER", "WARRANT_SMTP_URL is not set"))
+        return halt(
+            position, StepError("NO_MAIL_SERVER", ToolReason.SETTING_MISSING(setting="WARRANT_SMTP_URL"))
+        )
     if last and last.wrong >= MAX_WRONG_CODES:
-        return halt(position, StepError("TOO_MANY_WRONG_CODES", f"{last.wrong} wrong codes were entered"))
+        return halt(
+            position, StepError("TOO_MANY_WRONG_CODES", StopReason.TOO_MANY_WRONG_CODES(count=last.wrong))
+        )
     if last and not _needs_replacing(last, position, need):
         return Move()
     if last and last.count >= MAX_CODES:
-        return halt(position, StepError("TOO_MANY_CODES", f"{last.count} codes were asked for"))
+        return halt(position, StepError("TOO_MANY_CODES", StopReason.TOO_MANY_CODES(count=last.count)))
     challenge = Challenge(
         input=context.input,
         scope=request.scope,

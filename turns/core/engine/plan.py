@@ -225,7 +225,7 @@ def _look_up_each(position: Position, step: Lookup) -> Need | None:
     names, request, index = position.names, position.request, position.index
     entries = names.records(step.for_each or "")
     if len(entries) > MAX_LOOKUPS:
-        raise ExpressionError(f"`{step.for_each}` has over {MAX_LOOKUPS} entries to look up")
+        raise ExpressionError(StopReason.TOO_MANY_LOOKUPS(source=step.for_each, limit=MAX_LOOKUPS))
     found = []
     for entry in entries:
         given = arguments_for(names.given(EACH, entry), step.read, step)

@@ -16,6 +16,7 @@ from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slot_values import BadValue, parse_value
 from turns.core.playbook.slots import Slot
+from turns.core.reasons.stops import StopReason
 
 _DOUBTS = ("NOT_AN_OPTION", "SEVERAL_FIT")
 
@@ -146,7 +147,9 @@ class Resolver:
         try:
             value = parse_value(target, picks_in(value)[0]["id"], self.playbook, self.today)
         except BadValue as bad:
-            raise ExpressionError(f"an option of {self.name} is no {target.label}: {bad}") from None
+            raise ExpressionError(
+                StopReason.OPTION_INVALID(slot=self.name, target=target.label, why=bad)
+            ) from None
         recall = target.shorthand is not None and target.shorthand.means is None
         return [e.Inform(scope=scope, slot=self.slot.fills, value=value, evidence=evidence, recall=recall)]
 
