@@ -27,7 +27,7 @@ def readings(models: Models, name: str, cases: list[Case], cache: Path) -> Itera
         if key in kept:
             yield case, Extraction.model_validate(kept[key])
             continue
-        extraction = models.extract.model_alone(case.context, SECONDS)
+        extraction = models.read.model_alone(case.context, SECONDS)
         # A call that got no answer at all says nothing about the model, and is tried again next time.
         if any(call.raw for call in extraction.calls):
             with cache.open("a", encoding="utf-8") as file:

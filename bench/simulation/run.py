@@ -4,7 +4,6 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -21,14 +20,14 @@ from bench.simulation.tools import FaultyTools
 from console.site.wiring import worker_on
 from turns.core.contracts.extraction import Extraction
 from turns.core.contracts.replies import Draft, Part, Passage, Voice
-from turns.core.contracts.state import State
 from turns.core.engine.context import TurnContext
 from turns.core.engine.decide import PassResult, decide
 from turns.core.playbook.loader import parse_playbook
-from turns.core.playbook.model import Playbook
+from turns.core.readers.interface import ReaderContext
+from turns.core.readers.rule_reader import read_by_rules
 from turns.core.replies import templates
 from turns.pipeline.jobs import leases
-from turns.pipeline.ports import Ports, extract_by_rules
+from turns.pipeline.ports import Ports
 from turns.store import playbooks, statements
 from turns.store.models import AttemptRecord, Conversation, Job, Trace
 
@@ -84,7 +83,7 @@ class Simulation:
             tools=FaultyTools(self.shop, self.judge, self.record, faults),
             wake=self._wake,
             now=lambda: faults.now,
-            extract=self._extract,
+            read=self._read,
             render=self._render,
             decide=self._decide,
         )
@@ -205,12 +204,10 @@ class Simulation:
             raise InjectedError
         self._deliver(key)
 
-    def _extract(
-        self, text: str, state: State, playbook: Playbook, today: date, seconds: float
-    ) -> Extraction:
+    def _read(self, context: ReaderContext, seconds: float) -> Extraction:
         self.faults.boundary()
-        self.record.note_read(state.conversation, text)
-        return extract_by_rules(text, state, playbook, today, seconds)
+        self.record.note_read(context.state.conversation, context.text)
+        return read_by_rules(context)
 
     def _render(self, parts: tuple[Part, ...], voice: Voice, seconds: float) -> Draft:
         self.faults.boundary()

@@ -52,7 +52,7 @@ def ports() -> Ports:
     if models := llm.from_environment(os.environ, keep_prompt):
         return replace(
             wired,
-            extract=models.extract,
+            read=models.read,
             render=models.render,
             generate=models.generate,
             judge=models.judge,

@@ -7,8 +7,8 @@ from approvals import attention
 from tests.approvals.pages import approve, card, lose_answers, refund, refuse_writes, words
 from tests.world import ADA, SAM
 from turns.core.contracts.inputs import OperatorReply
+from turns.core.readers.rule_reader import read_by_rules
 from turns.pipeline import pause
-from turns.pipeline.ports import extract_by_rules
 
 
 def shown(client):
@@ -130,7 +130,7 @@ def test_a_failed_write_stays_until_dismissed_or_old(ask, desk, world):
 
 
 def test_an_input_that_keeps_failing_is_shown_and_then_parked(desk, world):
-    world.swap(extract=crash)
+    world.swap(read=crash)
     stored = world.chat().post("hello")
     world.wait(seconds=1)
     assert kinds(desk) == ["failing_job"]
@@ -158,11 +158,11 @@ def test_a_worker_is_silent_once_due_work_has_waited(desk, world):
 
 
 def test_a_model_is_down_until_it_answers_again(desk, world, engineer, signed_in):
-    world.swap(extract=lambda *given: extract_by_rules(*given).replace(fallback="it timed out"))
+    world.swap(read=lambda *given: read_by_rules(*given).replace(fallback="it timed out"))
     world.chat().say("hello")
     assert "The model failed on the last message: it timed out." in shown(desk)
     assert "The model failed on the last message" in shown(signed_in(engineer))
-    world.swap(extract=extract_by_rules)
+    world.swap(read=read_by_rules)
     world.chat().say("hello")
     assert kinds(desk) == []
 

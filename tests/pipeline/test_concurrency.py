@@ -160,7 +160,7 @@ def test_a_deadline_a_correction_and_a_message_from_one_version_lose_nothing(wor
 
 def test_a_worker_wrongly_thought_dead_finds_its_input_used_up_and_stops(world):
     chat = world.chat()
-    world.swap(extract=once(lambda: world.wait(minutes=1), world.ports.extract))
+    world.swap(read=once(lambda: world.wait(minutes=1), world.ports.read))
     chat.say("cancel my order")
 
     won, lost = chat.traces

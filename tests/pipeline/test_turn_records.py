@@ -76,7 +76,7 @@ def test_no_tool_or_model_is_called_inside_a_transaction(transactional_db, world
         return lambda *given: calls.append((name, connection.in_atomic_block)) or port(*given)
 
     tools = {name: watched(name, getattr(world.tools, name)) for name in ("call", "resend", "look_up")}
-    models = {name: watched(name, getattr(world.ports, name)) for name in ("extract", "render", "wake")}
+    models = {name: watched(name, getattr(world.ports, name)) for name in ("read", "render", "wake")}
     world.swap(tools=SimpleNamespace(**tools), **models)
     world.around = lambda request, proceed: None if request.is_write else proceed()
     refund(world).say("yes")
@@ -122,7 +122,7 @@ def test_a_poisoned_input_is_parked_with_its_crashes_on_record_and_the_next_is_w
 
 
 def test_an_input_that_kills_its_workers_is_parked(world):
-    world.swap(extract=die)
+    world.swap(read=die)
     chat = world.chat()
     chat.post("cancel my order")
     for _ in range(MAX_TRIES):
@@ -147,7 +147,7 @@ def test_a_parked_message_stops_an_approved_write_that_has_not_started(world):
     chat = awaiting(world)
     chat.post(Decision(approval=chat.approvals[0].id, approve=True, by=SAM))
     world.run(job(chat, "work"))
-    world.swap(extract=lambda *given: 1 / 0)
+    world.swap(read=lambda *given: 1 / 0)
     chat.post("stop, never mind")
     world.wait(minutes=1)
     assert (world.shop.write_requests, chat.approvals[0].status) == (0, "superseded")

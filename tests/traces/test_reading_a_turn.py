@@ -123,7 +123,7 @@ def test_rejected_evidence_is_shown_with_its_reason(world, page):
         quotes=(QuoteCandidate(id="q", text="order W1000009"),),
         events=(EventCandidate(kind="inform", quote="q", subject="order_id", value="W1000009"),),
     )
-    world.swap(extract=lambda *context: invented)
+    world.swap(read=lambda *context: invented)
     chat = world.chat()
     chat.say("hello")
     response = page(turns_of(chat)[0])
@@ -131,7 +131,7 @@ def test_rejected_evidence_is_shown_with_its_reason(world, page):
     assert "The quote is not in the customer&#x27;s message." in response.text
 
 
-@pytest.mark.parametrize(("port", "stage"), [("extract", "understand"), ("decide", "decide")])
+@pytest.mark.parametrize(("port", "stage"), [("read", "understand"), ("decide", "decide")])
 def test_a_crash_is_placed_at_its_stage_and_later_stages_did_not_run(world, page, port, stage):
     story = story_of(scenes.crashed(world, port))
     found = statuses(story.trace[0].runs[0])

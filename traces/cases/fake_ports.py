@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import date
 
 from traces.cases.expectations import includes, shown
 from traces.cases.model import Case, Condition, Heard, Lookup, Step
@@ -19,9 +18,7 @@ from turns.core.contracts.extraction import (
 )
 from turns.core.contracts.generation import Generation, GenerationRequest, Judgement, JudgeRequest
 from turns.core.contracts.replies import Draft, Part, Passage, Voice
-from turns.core.contracts.state import State
 from turns.core.contracts.statuses import AttemptStatus
-from turns.core.playbook.model import Playbook
 from turns.core.playbook.tools import Tool
 from turns.core.replies import templates
 from turns.pipeline.dry_run.fakes import WithoutWrites
@@ -35,7 +32,7 @@ class CasePorts(WithoutWrites):
         if models:
             self.ports = replace(
                 self.ports,
-                extract=models.extract,
+                read=models.read,
                 generate=models.generate,
                 render=models.render,
                 model_seconds=models.deadline,
@@ -49,14 +46,8 @@ class CasePorts(WithoutWrites):
         self._queued = list(step.lookups)
         ports = self.ports
         if step.heard is not None and not self._is_live:
-            reading = _extraction(step.heard)
-
-            def extract(
-                text: str, state: State, playbook: Playbook, today: date, seconds: float
-            ) -> Extraction:
-                return reading
-
-            ports = replace(ports, extract=extract)
+            extraction = _extraction(step.heard)
+            ports = replace(ports, read=lambda context, seconds: extraction)
         if step.generated and not self._is_live:
             ports = replace(ports, generate=_Outputs(step.generated))
         if Condition.JUDGE_BLOCKS in step.conditions:

@@ -19,7 +19,9 @@ from turns.core.engine import input_events
 from turns.core.engine.context import TurnContext
 from turns.core.engine.merge import next_version
 from turns.core.engine.message_events import hear
-from turns.understanding import evidence_check, rules
+from turns.core.grounding.evidence_check import check
+from turns.core.readers.interface import ReaderContext
+from turns.core.readers.rule_reader import read_by_rules
 
 # Missing one of these cannot make a sentence false.
 _SMALL_TALK = (SignalKind.GREET, SignalKind.THANK)
@@ -94,8 +96,8 @@ def _apply_input(worked: Worked) -> list[e.Event]:
 
 def _understand(worked: Worked, text: str, extraction: Extraction | None = None) -> Understanding:
     context = _on_arrival(worked)
-    given = (text, context.state, context.playbook, context.today)
-    return evidence_check.check(extraction or rules.extract(*given), *given, context.input)
+    given = ReaderContext(text, context.state, context.playbook, context.today)
+    return check(extraction or read_by_rules(given), given.message, given.baseline, context.input)
 
 
 def _second_reader(worked: Worked, text: str, stored: Understanding) -> Iterator[Finding]:

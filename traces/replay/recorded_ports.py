@@ -1,7 +1,7 @@
 """Ports that answer from the record. They have no model and no network behind them."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
+from dataclasses import replace
 from itertools import takewhile
 
 from traces.replay.recording import Moment
@@ -13,17 +13,16 @@ from turns.core.contracts.evidence import Observation
 from turns.core.contracts.extraction import Extraction
 from turns.core.contracts.generation import Generation, GenerationRequest, Judgement, JudgeRequest
 from turns.core.contracts.replies import Draft, Part, Passage, Voice
-from turns.core.contracts.state import State
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.contracts.trace import Try
 from turns.core.contracts.validation import Validation, ValidationContext
-from turns.core.playbook.model import Playbook
 from turns.core.playbook.tools import Tool
+from turns.core.readers.interface import ReaderContext
+from turns.core.readers.rule_reader import read_by_rules
 from turns.core.replies import templates
 from turns.core.validation import validate
 from turns.pipeline.dry_run.fakes import WithoutWrites
 from turns.pipeline.ports import Ports
-from turns.understanding import rules
 
 
 class RecordedFaultError(Exception):
@@ -50,7 +49,7 @@ class RecordedPorts(WithoutWrites):
             tools=self,
             wake=lambda key: None,
             now=lambda: self.moment.now,
-            extract=self._extract,
+            read=self._read,
             render=self._render if self._tries else templates.render,
             generate=self._generate if generates else None,
             judge=self._judge if self._judged else None,
@@ -82,15 +81,14 @@ class RecordedPorts(WithoutWrites):
         for moment in takewhile(lambda each: not _touches_a_write(each), self.moments[self.index + 1 :]):
             yield from moment.lookups
 
-    def _extract(
-        self, text: str, state: State, playbook: Playbook, today: date, seconds: float
-    ) -> Extraction:
+    def _read(self, context: ReaderContext, seconds: float) -> Extraction:
         """As stored, unless it was the rules that read it and the candidate's phrases change those rules."""
         stored, recorded = self.moment.commit.stages.extraction or Extraction(), self.moment
-        if stored.method != "rules" or playbook is recorded.playbook:
+        if stored.method != "rules" or context.playbook is recorded.playbook:
             return stored
-        anew = rules.extract(text, state, playbook, today)
-        if anew == stored or anew == rules.extract(text, recorded.commit.base, recorded.playbook, today):
+        anew = read_by_rules(context)
+        as_recorded = replace(context, state=recorded.commit.base, playbook=recorded.playbook)
+        if anew == stored or anew == read_by_rules(as_recorded):
             return stored
         return anew
 

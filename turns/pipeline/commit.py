@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 
 from turns.core.contracts import events as e
@@ -18,7 +19,9 @@ from turns.core.engine.message_events import hear
 from turns.core.engine.moves import InputEvents
 from turns.core.engine.reply import plan_reply
 from turns.core.engine.withheld_reply import withhold
+from turns.core.grounding.evidence_check import check
 from turns.core.playbook.steps import Lookup
+from turns.core.readers.interface import RECENT_MESSAGES, ReaderContext
 from turns.core.reasons.tools import ToolReason
 from turns.core.replies.message import compose
 from turns.pipeline.generate import generate
@@ -27,7 +30,6 @@ from turns.pipeline.render_retries import render_attempts
 from turns.pipeline.stopwatch import Stopwatch
 from turns.store.commit import Commit
 from turns.store.models import Input, Pause
-from turns.understanding.evidence_check import check
 
 WARRANT_VERSION = version("warrant-console")
 # Room for five requests to make their lookups, some for each entry of a list, and again before a write.
@@ -158,10 +160,16 @@ class Preparation:
 
     def _understand(self, message: CustomerMessage) -> InputEvents:
         context = self.context
-        given = (message.text, context.state, context.playbook, context.today)
-        extraction = self.ports.extract(*given, self._seconds_left())
+        state = context.state
+        number = state.unread[0] if message.kind == "reread" and state.unread else context.input
+        load_recent = partial(self.repository.messages_before, state, number, RECENT_MESSAGES)
+        given = ReaderContext(message.text, state, context.playbook, context.today, load_recent)
+        try:
+            extraction = self.ports.read(given, self._seconds_left())
+        finally:
+            self.stages = self.stages.replace(recent_messages=given.recent_references)
         self.stages = self.stages.replace(extraction=extraction)
-        understanding = check(extraction, *given, context.input)
+        understanding = check(extraction, given.message, given.baseline, context.input)
         self.stages = self.stages.replace(understanding=understanding)
         return hear(context, understanding, message)
 

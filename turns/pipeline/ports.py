@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import datetime
 from typing import Protocol
 
 from django.conf import settings
@@ -11,24 +11,22 @@ from django.utils.module_loading import import_string
 
 from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import Observation
-from turns.core.contracts.extraction import Extraction
 from turns.core.contracts.generation import Generation, GenerationRequest, Judgement, JudgeRequest
 from turns.core.contracts.identity import IdentityCheck
 from turns.core.contracts.inputs import Payload
 from turns.core.contracts.replies import Draft, Part, Passage, Voice
-from turns.core.contracts.state import State
 from turns.core.contracts.validation import Validation, ValidationContext
 from turns.core.engine.context import TurnContext
 from turns.core.engine.decide import PassResult, decide
 from turns.core.engine.input_events import take_in
 from turns.core.engine.moves import InputEvents
-from turns.core.playbook.model import Playbook
 from turns.core.playbook.tools import Tool
+from turns.core.readers.interface import Reader
+from turns.core.readers.rule_reader import read_by_rules
 from turns.core.replies import templates
 from turns.core.validation import validate
 from turns.pipeline.repository import DatabaseRepository, Repository
 from turns.store.identity_codes import identity_check
-from turns.understanding import rules
 
 
 class Tools(Protocol):
@@ -42,17 +40,13 @@ class Tools(Protocol):
     ) -> Observation: ...
 
 
-def extract_by_rules(text: str, state: State, playbook: Playbook, today: date, seconds: float) -> Extraction:
-    return rules.extract(text, state, playbook, today)
-
-
 @dataclass(frozen=True)
 class Ports:
     tools: Tools
     wake: Callable[[str], None]  # tells a worker that the job with this key is due; it may be lost
     now: Callable[[], datetime] = timezone.now
     # The last argument of these four is what remains of `model_seconds` for this input.
-    extract: Callable[[str, State, Playbook, date, float], Extraction] = extract_by_rules
+    read: Reader = read_by_rules
     render: Callable[[tuple[Part, ...], Voice, float], Draft] = templates.render
     generate: Callable[[GenerationRequest, float], Generation] | None = None
     judge: Callable[[JudgeRequest, float], Judgement] | None = None

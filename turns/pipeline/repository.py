@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Protocol
 
 from turns.core.contracts.evidence import Observation
+from turns.core.contracts.messages import RecentMessage
 from turns.core.contracts.state import ResourceState, State
 from turns.core.playbook.model import Playbook
 from turns.store import calibrations, locks, playbooks, queries, resources, switches
@@ -14,6 +15,7 @@ class Repository(Protocol):
     def active_id(self, name: str) -> str: ...
     def observations_of(self, state: State) -> dict[str, Observation]: ...
     def messages_between(self, state: State, after: int, before: int) -> list[int]: ...
+    def messages_before(self, state: State, input_number: int, limit: int) -> list[RecentMessage]: ...
     def is_switched_off(self, name: str) -> bool: ...
     def is_approval_forced(self, tool: str) -> bool: ...
     def resource_state(self, resource: str, input_number: int) -> ResourceState: ...
@@ -27,6 +29,7 @@ class DatabaseRepository:
     active_id = staticmethod(playbooks.active_id)
     observations_of = staticmethod(queries.observations_of)
     messages_between = staticmethod(queries.messages_between)
+    messages_before = staticmethod(queries.messages_before)
     is_switched_off = staticmethod(switches.is_switched_off)
     is_approval_forced = staticmethod(switches.is_approval_forced)
     resource_state = staticmethod(resources.resource_state)

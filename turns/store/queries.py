@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from turns.core.contracts.evidence import Evidence, Observation, Observed
+from turns.core.contracts.messages import RecentMessage
 from turns.core.contracts.state import Request, State
 from turns.store import statements
 from turns.store.models import ClosedRequest, Conversation, EvidenceRecord, Input, Message
@@ -48,6 +49,13 @@ def observations_of(state: State) -> dict[str, Observation]:
 def messages_between(state: State, after: int, before: int) -> list[int]:
     inputs = Input.objects.filter(conversation_id=state.conversation, number__gt=after, number__lt=before)
     return list(inputs.filter(kind="message").order_by("number").values_list("number", flat=True))
+
+
+def messages_before(state: State, input_number: int, limit: int) -> list[RecentMessage]:
+    """The last messages of earlier inputs, oldest first. A reply follows the message that it answers."""
+    rows = Message.objects.filter(conversation_id=state.conversation, input__lt=input_number)
+    latest = list(rows.order_by("-input", "-number")[:limit])
+    return [RecentMessage.model_validate(row, from_attributes=True) for row in reversed(latest)]
 
 
 def all_requests(state: State) -> list[Request]:

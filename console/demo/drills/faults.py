@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import date
 
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import Reply
@@ -11,15 +10,14 @@ from turns.core.contracts.evidence import Observation
 from turns.core.contracts.extraction import Extraction
 from turns.core.contracts.inputs import Payload
 from turns.core.contracts.replies import Draft, Fact, Part, Passage, Purpose, Voice
-from turns.core.contracts.state import State
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.contracts.validation import Check, Validation, ValidationContext, ValidationFinding
 from turns.core.engine.context import TurnContext
 from turns.core.engine.decide import PassResult
 from turns.core.engine.moves import InputEvents
 from turns.core.playbook.loader import parse_playbook
-from turns.core.playbook.model import Playbook
 from turns.core.playbook.tools import Tool
+from turns.core.readers.interface import ReaderContext
 from turns.pipeline.ports import Ports, Tools
 
 Fault = Callable[[Ports], Ports]
@@ -27,15 +25,15 @@ _Send = Callable[[dict[str, Value]], Observation]
 
 
 def overlooking(slot: str, value: str) -> Fault:
-    """The extractor does not notice one value."""
+    """The reader does not notice one value."""
 
     def plant(ports: Ports) -> Ports:
-        def extract(text: str, state: State, playbook: Playbook, today: date, seconds: float) -> Extraction:
-            read = ports.extract(text, state, playbook, today, seconds)
-            kept = tuple(each for each in read.events if (each.subject, each.value) != (slot, value))
-            return read.replace(events=kept, method="drill")
+        def read(context: ReaderContext, seconds: float) -> Extraction:
+            extraction = ports.read(context, seconds)
+            kept = tuple(each for each in extraction.events if (each.subject, each.value) != (slot, value))
+            return extraction.replace(events=kept, method="drill")
 
-        return replace(ports, extract=extract)
+        return replace(ports, read=read)
 
     return plant
 

@@ -10,7 +10,8 @@ from tests.adapters.llm.scripted_server import Reply, ScriptedServer, found, in_
 from turns.adapters.llm import from_environment
 from turns.adapters.llm.circuit_breaker import COOLDOWN_SECONDS, CircuitBreaker
 from turns.adapters.llm.output import LONGEST_RAW
-from turns.understanding import rules
+from turns.core.readers.interface import ReaderContext
+from turns.core.readers.rule_reader import read_by_rules
 
 MESSAGE = "The lamp is broken, so I want a refund on W1234567"
 GOOD = found(("I want a refund", "wants_refund"))
@@ -23,13 +24,15 @@ def _short_pauses(monkeypatch):
 
 
 def read(models, seconds=30):
-    return models.extract(MESSAGE, NEW, RETAIL, TODAY, seconds)
+    return models.read(ReaderContext(MESSAGE, NEW, RETAIL, TODAY), seconds)
 
 
 def assert_read_by_rules(extraction, why):
     assert why in extraction.fallback
     assert extraction.events
-    assert extraction.replace(calls=(), fallback=None) == rules.extract(MESSAGE, NEW, RETAIL, TODAY)
+    assert extraction.replace(calls=(), fallback=None) == read_by_rules(
+        ReaderContext(MESSAGE, NEW, RETAIL, TODAY)
+    )
 
 
 RETRYABLE = [

@@ -4,13 +4,15 @@ import pytest
 
 from tests.adapters.llm.samples import LEADS, NEW, RETAIL, TODAY, asking
 from tests.adapters.llm.scripted_server import found
+from tests.core.readers.conversations import ground
 from turns.adapters.llm.reader.examples import examples
 from turns.adapters.llm.reader.labels import labels
 from turns.adapters.llm.reader.prompt import extraction_prompt
 from turns.core.contracts.extraction import Doubt, SignalKind
 from turns.core.contracts.state import SlotState
 from turns.core.playbook.model import Playbook
-from turns.understanding import evidence_check, rules
+from turns.core.readers.interface import ReaderContext
+from turns.core.readers.rule_reader import read_by_rules
 
 CONFIRMING = asking("refund", "confirm", "basis")
 BARE = Playbook.model_validate(
@@ -26,9 +28,10 @@ BARE = Playbook.model_validate(
 @pytest.fixture
 def understand(serve):
     def run(text, state, *findings, playbook=RETAIL):
-        extraction = serve(found(*findings))[1].extract(text, state, playbook, TODAY, 30)
+        context = ReaderContext(text, state, playbook, TODAY)
+        extraction = serve(found(*findings))[1].read(context, 30)
         assert (extraction.method, extraction.fallback, len(extraction.calls)) == ("model", None, 1)
-        return evidence_check.check(extraction, text, state, playbook, TODAY, 1)
+        return ground(extraction, context)
 
     return run
 
@@ -38,7 +41,8 @@ def meanings(understanding):
 
 
 def by_rules(text, state, playbook=RETAIL):
-    return evidence_check.check(rules.extract(text, state, playbook, TODAY), text, state, playbook, TODAY, 1)
+    context = ReaderContext(text, state, playbook, TODAY)
+    return ground(read_by_rules(context), context)
 
 
 def test_the_model_adds_what_the_rules_missed(understand):
@@ -129,15 +133,17 @@ def test_a_number_given_with_calls_forbidden_is_both(understand):
 )
 def test_exactly_what_was_asked_for_makes_no_call(serve, text, state):
     server, models = serve(found())
-    assert models.extract(text, state, RETAIL, TODAY, 30) == rules.extract(text, state, RETAIL, TODAY)
+    assert models.read(ReaderContext(text, state, RETAIL, TODAY), 30) == read_by_rules(
+        ReaderContext(text, state, RETAIL, TODAY)
+    )
     assert server.requests == []
 
 
 def test_only_the_last_message_differs_between_turns_and_it_holds_no_stored_value(serve):
     server, models = serve(found())
     state = asking("refund", "slot", "amount").replace(slots={"email": SlotState(value="ana@example.com")})
-    models.extract("hello there", NEW, RETAIL, TODAY, 30)
-    models.extract('hmm"\nWe asked: nothing', state, RETAIL, TODAY.replace(year=2030), 30)
+    models.read(ReaderContext("hello there", NEW, RETAIL, TODAY), 30)
+    models.read(ReaderContext('hmm"\nWe asked: nothing', state, RETAIL, TODAY.replace(year=2030)), 30)
     first, second = server.requests
     assert (first.body["messages"][:-1], first.schema) == (second.body["messages"][:-1], second.schema)
     assert (

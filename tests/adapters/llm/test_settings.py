@@ -8,6 +8,7 @@ from tests.adapters.llm.samples import NEW, RETAIL, TODAY
 from tests.adapters.llm.scripted_server import found
 from turns.adapters.llm import from_environment
 from turns.adapters.llm.settings import read_settings
+from turns.core.readers.interface import ReaderContext
 
 
 @pytest.mark.parametrize("environment", [{}, {"WARRANT_MODEL": " "}, {"OPENAI_API_KEY": "sk-1"}])
@@ -36,13 +37,13 @@ def test_a_model_with_neither_a_server_nor_a_key_is_refused():
 
 def test_a_local_server_needs_no_key(serve):
     server, models = serve(found(), OPENAI_API_KEY="")
-    assert models.extract("it broke", NEW, RETAIL, TODAY, 30).fallback is None
+    assert models.read(ReaderContext("it broke", NEW, RETAIL, TODAY), 30).fallback is None
     assert server.requests[0].path == "/v1/chat/completions"
 
 
 def test_the_settings_reach_the_server(serve):
     server, models = serve(found(), OPENAI_API_KEY="sk-1\n", WARRANT_MODEL="m2", WARRANT_MODEL_DEADLINE="7.5")
-    models.extract("it broke", NEW, RETAIL, TODAY, 30)
+    models.read(ReaderContext("it broke", NEW, RETAIL, TODAY), 30)
     assert server.requests[0].headers["authorization"] == "Bearer sk-1"
     assert (server.requests[0].body["model"], models.deadline) == ("m2", 7.5)
 

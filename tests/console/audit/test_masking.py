@@ -8,8 +8,8 @@ from tests.console.audit.conftest import RIGHT, WRONG
 from tests.world import ADA, SAM
 from turns.core.contracts.inputs import Decision, OperatorReply
 from turns.core.contracts.model_calls import ModelCall
+from turns.core.readers.rule_reader import read_by_rules
 from turns.core.values.masking import mask_json, mask_text
-from turns.pipeline.ports import extract_by_rules
 from turns.privacy.masking import Masker
 from turns.store.models import AuditEntry, Input, Message
 from turns.store.models.personal import behind
@@ -67,14 +67,14 @@ def test_a_record_keeps_its_shape():
 
 @pytest.fixture
 def planted(transactional_db, world, submitted):
-    def echoing(text, *rest):
-        call = ModelCall(model="m", prompt="p", raw=json.dumps({"quote": text}))
-        return extract_by_rules(text, *rest).replace(calls=(call,))
+    def echoing(context, seconds):
+        call = ModelCall(model="m", prompt="p", raw=json.dumps({"quote": context.text}))
+        return read_by_rules(context).replace(calls=(call,))
 
-    def crashing(text, *rest):
-        raise ValueError(f"cannot read {text}")
+    def crashing(context, seconds):
+        raise ValueError(f"cannot read {context.text}")
 
-    world.swap(extract=echoing)
+    world.swap(read=echoing)
     submitted.correct("phone", RIGHT)
     wechat, moved, refund, parked = world.chat("leads"), world.chat(), world.chat(), world.chat()
     wechat.say("想采购一批服务器", "单位在上海，电话就不留了", "example_2026", "确认")
@@ -89,7 +89,7 @@ def planted(transactional_db, world, submitted):
     refund.say(f"Refund $700 on W1000007, {ADA}", "yes")
     refund.act(Decision(approval=refund.approvals[0].id, approve=False, by=SAM, comment=f"rang {WRONG}"))
     refund.say("Refund $2,500 on W1000007", "yes")
-    world.swap(extract=crashing)
+    world.swap(read=crashing)
     parked.post(f"my number is {WRONG}")
     world.wait(seconds=30)
     return submitted, wechat, moved, refund, parked

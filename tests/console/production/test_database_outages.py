@@ -74,7 +74,7 @@ def test_a_statement_that_the_database_always_refuses_is_no_outage(world):
             cursor.execute("SELECT " + ", ".join(["1"] * 2001))
 
     chat = world.chat()
-    world.swap(extract=exceed_a_limit)
+    world.swap(read=exceed_a_limit)
     chat.post("where is my order")
     world.wait(seconds=10)
 

@@ -1,5 +1,4 @@
 import logging
-from dataclasses import replace
 
 import pytest
 from django.apps import apps
@@ -32,8 +31,8 @@ def everything_stored():
 )
 def test_a_code_reaches_neither_the_reader_nor_any_record(world, mailbox, caplog, typed):
     caplog.set_level(logging.INFO, logger="turns")
-    read, extract = [], world.ports.extract
-    world.ports = replace(world.ports, extract=lambda text, *rest: read.append(text) or extract(text, *rest))
+    read, reader = [], world.ports.read
+    world.swap(read=lambda context, seconds: read.append(context.text) or reader(context, seconds))
     chat = asked(world)
     assert chat.say(typed).startswith("Thank you, that is the right code. Order #W1000004")
     chat.say(typed)

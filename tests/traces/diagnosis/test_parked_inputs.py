@@ -14,7 +14,7 @@ def crash(*given):
 @pytest.mark.parametrize(
     ("ports", "layer"),
     [
-        ({"extract": crash}, Layer.EXTRACTION),
+        ({"read": crash}, Layer.EXTRACTION),
         ({"decide": crash}, Layer.POLICY),
         ({"tools": SimpleNamespace(call=crash)}, Layer.EXECUTION),
     ],

@@ -7,8 +7,8 @@ from tests.pipeline.test_generated_steps import CHAIN, Calibrated, Model, judge_
 from tests.world import ADA, LEE, SAM
 from turns.core.contracts import inputs as i
 from turns.core.contracts.evidence import Observation
+from turns.core.readers.rule_reader import read_by_rules
 from turns.core.validation import validate
-from turns.pipeline.ports import extract_by_rules
 from turns.pipeline.retry_step import retry_of
 from turns.store import switches
 from turns.store.models import Pause
@@ -125,10 +125,10 @@ def another_conversation_has_moved_money(world):
 
 @scene
 def a_model_reads_and_lies(world):
-    def extract(*context):
-        return extract_by_rules(*context).replace(method="model")
+    def read(context, seconds):
+        return read_by_rules(context).replace(method="model")
 
-    world.swap(extract=extract, render=ScriptedRenderer(["I have refunded you.", "Shall I refund $5.00?"]))
+    world.swap(read=read, render=ScriptedRenderer(["I have refunded you.", "Shall I refund $5.00?"]))
     chat = refund(world)
     assert [attempt.passed for attempt in chat.traces[0].stages.tries] == [False, False, True]
     return chat
@@ -160,10 +160,10 @@ def the_channel_vouches_and_an_input_is_parked(world):
 
 @scene
 def a_customer_known_by_name_picks_from_lists(world):
-    def extract(text, *context):
-        return extract_by_rules(text, *context).replace(method="model" if "first" in text else "rules")
+    def read(context, seconds):
+        return read_by_rules(context).replace(method="model" if "first" in context.text else "rules")
 
-    world.swap(extract=extract)
+    world.swap(read=read)
     chat = world.chat()
     chat.say("I want to return something", "I don't know my email", "Ada Park", "94110", "I don't know")
     chat.say("W1000003", "the first", "to my gift card", "yes")

@@ -71,7 +71,7 @@ def test_an_unknown_outcome_can_be_followed_by_a_known_one(waiting):
 
 
 def test_a_crash_is_parked_and_shown(ports):
-    rehearsal = DryRun(RETAIL, replace(ports, extract=lambda *context: 1 / 0))
+    rehearsal = DryRun(RETAIL, replace(ports, read=lambda *context: 1 / 0))
     change = rehearsal.say("hello")
     assert (change.result, change.stages.error) == (Result.PARKED, "ZeroDivisionError: division by zero")
     assert rehearsal.state.control is ControlMode.PERSON

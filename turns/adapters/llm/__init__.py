@@ -14,7 +14,7 @@ from turns.adapters.llm.settings import read_settings
 
 @dataclass(frozen=True)
 class Models:
-    extract: ModelReader
+    read: ModelReader
     render: ModelRenderer
     generate: ModelGenerator
     judge: ModelJudge

@@ -12,6 +12,7 @@ from turns.core.contracts.extraction import Extraction, Understanding
 from turns.core.contracts.generation import Judged
 from turns.core.contracts.identity import IdentityCheck
 from turns.core.contracts.inputs import Refusal
+from turns.core.contracts.messages import MessageReference
 from turns.core.contracts.replies import Draft
 from turns.core.contracts.validation import Validation
 from turns.core.reasons.field import ReasonText
@@ -78,6 +79,7 @@ class Stages(Record):
     playbook: str
     planned_at: datetime | None = None  # the clock as the engine saw it
     identity_check: IdentityCheck = "trust"
+    recent_messages: tuple[MessageReference, ...] = ()  # the earlier messages that the reader saw
     extraction: Extraction | None = None
     understanding: Understanding | None = None
     understand_microseconds: int = 0

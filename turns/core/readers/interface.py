@@ -1,17 +1,21 @@
 """The interface of every reader, and the context that it is given."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from typing import Protocol
 
 from turns.core.contracts.extraction import Extraction
+from turns.core.contracts.messages import MessageReference, RecentMessage
 from turns.core.contracts.state import Question, State
 from turns.core.grounding.baseline import Baseline
 from turns.core.parsing.message import ParsedMessage
 from turns.core.playbook.model import Playbook
 from turns.core.readers.rules.pipeline import run_rules
 from turns.core.readers.rules.scan import MessageScan
+
+RECENT_MESSAGES = 6
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,18 @@ class ReaderContext:
     state: State  # as the message found it; each open request holds its values and the options on offer
     playbook: Playbook
     today: date
+    load_recent: Callable[[], Sequence[RecentMessage]] = tuple
+
+    @cached_property
+    def recent(self) -> tuple[RecentMessage, ...]:
+        """The last messages before this one, oldest first. They are loaded only if a reader asks."""
+        return tuple(self.load_recent())
+
+    @property
+    def recent_references(self) -> tuple[MessageReference, ...]:
+        """The messages that a reader has asked for, for the trace. This loads nothing."""
+        loaded = self.recent if "recent" in vars(self) else ()
+        return tuple(MessageReference(role=message.role, input=message.input) for message in loaded)
 
     @property
     def question(self) -> Question | None:

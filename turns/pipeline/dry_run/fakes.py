@@ -9,6 +9,7 @@ from typing import Literal, NoReturn
 from turns.core.contracts.base import Record, Value
 from turns.core.contracts.evidence import Observation
 from turns.core.contracts.identity import IdentityCheck
+from turns.core.contracts.messages import RecentMessage
 from turns.core.contracts.state import Request, ResourceHold, ResourceState, State, Write
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.model import Playbook
@@ -79,6 +80,10 @@ class FakeRepository:
     def messages_between(self, state: State, after: int, before: int) -> list[int]:
         lines = self.memory.transcript
         return [line.input for line in lines if line.role == "customer" and after < line.input < before]
+
+    def messages_before(self, state: State, input_number: int, limit: int) -> list[RecentMessage]:
+        earlier = [line for line in self.memory.transcript if line.input < input_number]
+        return [RecentMessage.model_validate(line, from_attributes=True) for line in earlier[-limit:]]
 
     def is_switched_off(self, name: str) -> bool:
         return name in self.conditions.switched_off

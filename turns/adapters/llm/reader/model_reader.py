@@ -1,13 +1,10 @@
 import logging
-from datetime import date
 
 from turns.adapters.llm.client import ModelClient
 from turns.adapters.llm.reader.labels import labels
 from turns.adapters.llm.reader.merge import as_extraction, combine
 from turns.adapters.llm.reader.prompt import extraction_prompt, extraction_question
 from turns.core.contracts.extraction import Extraction
-from turns.core.contracts.state import State
-from turns.core.playbook.model import Playbook
 from turns.core.readers.interface import ReaderContext
 from turns.core.readers.rule_reader import read_by_rules
 from turns.core.readers.rules.pipeline import is_exact_answer
@@ -22,12 +19,7 @@ class ModelReader:
     def __init__(self, client: ModelClient) -> None:
         self._client = client
 
-    def __call__(
-        self, text: str, state: State, playbook: Playbook, today: date, seconds: float
-    ) -> Extraction:
-        return self._read(ReaderContext(text, state, playbook, today), seconds)
-
-    def _read(self, context: ReaderContext, seconds: float) -> Extraction:
+    def __call__(self, context: ReaderContext, seconds: float) -> Extraction:
         by_rules = by_model = Extraction()
         try:
             by_rules = read_by_rules(context)
