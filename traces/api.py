@@ -1,4 +1,4 @@
-"""The serializers document what is promised. The answers hold more, which clients must ignore."""
+"""The serializers list the fields that are guaranteed. Clients must ignore any others."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from traces.turn.build import gather, tell
+from traces.turn.build import build_report, load_turn
 from traces.why.build import explain
 from turns.channels.api.permissions import may
 from turns.channels.api.problems import Problem, problems
@@ -27,14 +27,14 @@ class TurnSerializer(s.Serializer[Any]):
     messages = TurnMessageSerializer(many=True, help_text="Oldest first.")
     trace = s.ListField(
         child=s.DictField(),
-        help_text="Each input, with every try at it and its stages. The inside may change in any release.",
+        help_text="Each input, with every try at it and its stages. Its contents may change in any release.",
     )
 
 
 class SentenceSourceSerializer(s.Serializer[Any]):
     kind = s.CharField(
         help_text="Such as `receipt`, `approval`, `confirmation`, `correction`, `words`, `lookup` or "
-        "`playbook`. A `break` stands for a link that the record lacks."
+        "`playbook`. A `break` marks a link that is missing from the record."
     )
 
 
@@ -42,7 +42,7 @@ class SentenceSerializer(s.Serializer[Any]):
     text = s.CharField()
     answer = s.CharField(help_text="Why it was allowed, in plain words. They follow `Accept-Language`.")
     unbroken = s.BooleanField(help_text="False when a link of the chain is missing from the record.")
-    sources = SentenceSourceSerializer(many=True, help_text="What the sentence rests on.")
+    sources = SentenceSourceSerializer(many=True, help_text="The evidence for the sentence.")
     state_version = s.IntegerField(allow_null=True, help_text="The version that was saved with it.")
 
 
@@ -58,14 +58,14 @@ class TurnView(APIView):
     @extend_schema(
         operation_id="read_turn",
         summary="Read a turn's trace",
-        description="All that the turn has recorded so far: what was blocked, vetoed or crashed as well.",
+        description="Everything recorded for the turn so far, including blocks, vetoes and crashes.",
         responses={200: TurnSerializer, **problems()},
     )
     def get(self, request: Request, id: str) -> Response:
-        records = gather(id, tracebacks=request.user.has_perm("turns.diagnose"))
+        records = load_turn(id, tracebacks=request.user.has_perm("turns.diagnose"))
         if records is None:
             raise Problem(404, "NOT_FOUND", "No turn has this id.")
-        return Response(tell(records).model_dump(mode="json"))
+        return Response(build_report(records).model_dump(mode="json"))
 
 
 class WhyView(APIView):

@@ -1,4 +1,4 @@
-"""What was said and done on the strength of values that a correction replaces, and what has repaired it."""
+"""The sentences and writes that used a value which was later corrected, and their repairs."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,14 +14,14 @@ from turns.store.models import AttemptRecord, Input, Message, Trace
 
 @dataclass(frozen=True)
 class Wrong:
-    """A slot or permission as it stood before it was corrected."""
+    """A slot or permission as it was before the correction."""
 
     scope: str | None
     name: str
     evidence: frozenset[str]
 
     def shaped(self, write: Write) -> bool:
-        if not self.evidence:  # it had no value, and the write went out without one
+        if not self.evidence:  # it had no value, so the write was sent without one
             return self.scope is None and self.name in write.uses
         return any(self.evidence & set(argument.evidence) for argument in write.arguments.values())
 

@@ -1,14 +1,14 @@
 from turns.core.contracts.base import Record, Span
 
 
-class Marked(Record):
-    """Text with some of its words picked out. Spans count code points."""
+class HighlightedText(Record):
+    """Text with highlighted spans. Offsets count code points."""
 
     text: str
     spans: tuple[Span, ...] = ()
 
     def pieces(self) -> list[tuple[str, bool]]:
-        """The whole text in order, each piece with whether it is marked. Overlapping spans join."""
+        """Split the text into (piece, is_highlighted) pairs. Overlapping spans are merged."""
         joined: list[list[int]] = []
         for start, end in sorted(self.spans):
             if joined and start <= joined[-1][1]:

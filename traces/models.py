@@ -1,21 +1,21 @@
-"""The index and its totals, which `warrant reindex` draws again from history; and kept cases."""
+"""The search index and its totals, which `warrant reindex` rebuilds from history, and kept cases."""
 
 from django.db import models
 
 from traces.diagnosis import models as diagnosis  # noqa: F401 (Django finds an app's models here)
-from traces.labels import models as judging  # noqa: F401
+from traces.labels import models as labels  # noqa: F401
 from turns.store.models.conversation import OfConversation
 
 
 class Entry(OfConversation):
-    """One turn, as it is searched. Each of its traces appends to `terms` and `amounts`."""
+    """The search index row of one turn. Each of its traces appends to `terms` and `amounts`."""
 
-    id = models.BigIntegerField(primary_key=True)  # that of its first trace, so a rebuild keeps the order
+    id = models.BigIntegerField(primary_key=True)  # the id of its first trace, so a rebuild keeps the order
     turn = models.CharField(max_length=32)
     started_at = models.DateTimeField()
-    # Words and tags, parted by spaces. On PostgreSQL the migration puts an inverted index on them.
+    # Space-separated words and tags. On PostgreSQL the migration adds an inverted index.
     terms = models.TextField()
-    amounts = models.TextField()  # "tag=number", parted by spaces
+    amounts = models.TextField()  # space-separated "tag=number" pairs
 
     class Meta(OfConversation.Meta):
         indexes = [models.Index(fields=["started_at", "id"], name="entry_by_time")]
@@ -23,11 +23,11 @@ class Entry(OfConversation):
 
 
 class Total(models.Model):
-    """How many turns of one day (UTC) bear a tag, and the sum of its amounts. It holds no customer data."""
+    """The number of turns with a tag on one day (UTC), and the sum of its amounts. No customer data."""
 
     day = models.DateField()
     tag = models.TextField()
-    # Transactions that overlap write in different lanes. Only the sum over all lanes means anything.
+    # A sharded counter: concurrent transactions write to different lanes, and readers sum all lanes.
     lane = models.PositiveSmallIntegerField()
     turns = models.BigIntegerField()
     amount = models.BigIntegerField()
@@ -38,8 +38,10 @@ class Total(models.Model):
 
 
 class KeptCase(models.Model):
-    """A regression case that stays with its playbook. It has stand-ins for personal values, and no link to
-    the conversation that it was made from, so it outlives an erasure."""
+    """A regression case kept with its playbook.
+
+    It uses pseudonyms and has no link to its source conversation, so it survives an erasure.
+    """
 
     playbook = models.CharField(max_length=64)
     name = models.CharField(max_length=200)

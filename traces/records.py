@@ -1,4 +1,4 @@
-"""One conversation's history, fetched in batches so that no page queries once for each row."""
+"""Loads one conversation's history in batches, to avoid a query per row."""
 
 from collections.abc import Iterable
 from functools import reduce
@@ -10,42 +10,46 @@ from turns.core.contracts.state import Request
 from turns.core.contracts.trace import Result
 from turns.store.models import ClosedRequest, EvidenceRecord, Input, PlaybookVersion, Trace, Version
 
-USED_UP = (Result.COMMITTED, Result.PARKED)
+FINAL_RESULTS = (Result.COMMITTED, Result.PARKED)
 
 
 def mentioning(*words: str) -> Q:
-    """Narrows versions to those whose events may name one of these; the caller looks at the events."""
+    """A prefilter for versions whose events may contain one of these words. Callers must check the events."""
     return reduce(or_, (Q(events_json__contains=f'"{word}"') for word in words), Q(pk__in=[]))
 
 
 class Records:
-    """Each `fetch` is one query. What is not in the store is simply absent here."""
+    """Each `fetch_*` is one query. Missing rows are left out without an error."""
 
     def __init__(self, conversation: str) -> None:
         self.conversation = conversation
         self.versions: dict[int, Version] = {}
         self.evidence: dict[str, EvidenceRecord] = {}
         self.inputs: dict[int, Input] = {}
-        self.traces: dict[int | None, Trace] = {}  # by input: the commit that used it up
+        self.traces: dict[int | None, Trace] = {}  # by input: the commit that processed it
         self.closed: dict[str, ClosedRequest] = {}
         self.playbooks: dict[str, PlaybookVersion] = {}
-        self._own = Q(conversation_id=conversation)
+        self._of_conversation = Q(conversation_id=conversation)
 
     def fetch_versions(self, which: Q) -> None:
-        self.versions |= {row.number: row for row in Version.objects.filter(self._own, which)}
+        self.versions |= {row.number: row for row in Version.objects.filter(self._of_conversation, which)}
 
     def fetch_evidence(self, refs: Iterable[str]) -> None:
-        self.evidence |= {row.ref: row for row in EvidenceRecord.objects.filter(self._own, ref__in=set(refs))}
+        self.evidence |= {
+            row.ref: row for row in EvidenceRecord.objects.filter(self._of_conversation, ref__in=set(refs))
+        }
 
     def fetch_inputs(self, numbers: Iterable[int]) -> None:
-        self.inputs |= {row.number: row for row in Input.objects.filter(self._own, number__in=set(numbers))}
+        self.inputs |= {
+            row.number: row for row in Input.objects.filter(self._of_conversation, number__in=set(numbers))
+        }
 
     def fetch_traces(self, inputs: Iterable[int]) -> None:
-        rows = Trace.objects.filter(self._own, input__in=set(inputs), result__in=USED_UP)
+        rows = Trace.objects.filter(self._of_conversation, input__in=set(inputs), result__in=FINAL_RESULTS)
         self.traces |= {row.input: row for row in rows}
 
     def fetch_closed(self, scopes: Iterable[str]) -> None:
-        rows = ClosedRequest.objects.filter(self._own, scope__in=set(scopes))
+        rows = ClosedRequest.objects.filter(self._of_conversation, scope__in=set(scopes))
         self.closed |= {row.scope: row for row in rows}
 
     def fetch_playbooks(self, ids: Iterable[str]) -> None:
@@ -55,7 +59,7 @@ class Records:
         return [self.versions[number] for number in sorted(self.versions)]
 
     def request(self, scope: str | None, version: int) -> Request | None:
-        """A request as it stood at a version, open or closed."""
+        """A request as it was at a version, open or closed."""
         if (closed := self.closed.get(scope or "")) and closed.version <= version:
             return closed.request
         return self.versions[version].state.request(scope) if version in self.versions else None

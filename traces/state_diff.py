@@ -12,7 +12,7 @@ from turns.core.contracts.statuses import ControlMode, SlotStatus
 _Lines = dict[str, tuple[str, str]]  # path -> label, value
 
 
-class Difference(Record):
+class StateChange(Record):
     path: str  # such as "slots.email" or "requests.r1.phase"
     label: str
     scope: str | None
@@ -21,17 +21,17 @@ class Difference(Record):
     kind: Literal["added", "changed", "removed"]
 
 
-def diff(before: State, after: State) -> list[Difference]:
-    """Differences that mean something to a reader. Counters and references are left to the raw state."""
+def diff(before: State, after: State) -> list[StateChange]:
+    """The changes that matter to a reader. Counters and references are omitted."""
     old, new = _lines(before), _lines(after)
-    # A request that closed leaves the state whole: one line says so, not one for each of its values.
-    left = tuple(f"requests.{r.scope}." for r in before.requests if after.request(r.scope) is None)
+    # A closed request is removed from the state. Show one line for it, not one per value.
+    closed = tuple(f"requests.{r.scope}." for r in before.requests if after.request(r.scope) is None)
     found = []
     for path, (label, _value) in (old | new).items():
         was, now = (lines[path][1] if path in lines else None for lines in (old, new))
-        if was != now and not path.startswith(left):
+        if was != now and not path.startswith(closed):
             found.append(
-                Difference(
+                StateChange(
                     path=path,
                     label=label,
                     scope=path.split(".")[1] if path.startswith("requests.") else None,
@@ -76,8 +76,8 @@ def _request(request: Request) -> _Lines:
         lines[f"{path}.confirmation"] = (_("Confirmation"), _("given"))
     if approval := request.approval:
         approvers = sum(vote.approve for vote in approval.votes)
-        standing = f"{approval.write.what}: {term(approval.status)} ({approvers}/{approval.needed})"
-        lines[f"{path}.approval"] = (_("Approval"), standing)
+        progress = f"{approval.write.what}: {term(approval.status)} ({approvers}/{approval.needed})"
+        lines[f"{path}.approval"] = (_("Approval"), progress)
     if attempt := request.attempt:
         status = term(attempt.status) if attempt.started else _("not started")
         lines[f"{path}.attempt"] = (_("Write"), f"{attempt.write.what}: {status}")

@@ -1,4 +1,4 @@
-"""Tags say what happened in a turn. A filter asks for one, and a figure counts the turns that bear one."""
+"""Tags record what happened in a turn. Search filters by them, and the overview counts them."""
 
 from enum import StrEnum
 from urllib.parse import quote, unquote
@@ -30,7 +30,7 @@ TOKENS_OUT = "tokens_out"
 
 
 def tag(kind: str, value: str) -> str:
-    """No word has a colon, and quoting leaves no space, so a tag is one term that no text can imitate."""
+    """Words have no colon and quoting removes spaces, so a tag is one term that no text can produce."""
     return f"{kind}:{quote(value[:MAX_VALUE], safe='/', errors='replace')}"
 
 

@@ -1,4 +1,4 @@
-"""The record's fixed vocabularies, as people read them."""
+"""Display names of the statuses, checks and sources in a trace."""
 
 from django.utils.translation import gettext_lazy as _
 
@@ -69,7 +69,7 @@ TERMS = {
 CHECKS = {
     "action": _("It matches the planned action"),
     "value": _("Every value is one of the facts"),
-    "completion": _("Whatever it calls done has backing"),
+    "completion": _("Every claim of completion has evidence"),
     "promise": _("It promises only what is planned"),
     "reopened": _("It reopens nothing that was declined"),
     "internal": _("It shows no internals"),

@@ -6,9 +6,9 @@ from django.views.decorators.http import require_safe
 
 from traces.diagnosis.forms import FlagForm
 from traces.diagnosis.models import Flag
-from traces.search.neighbours import steps_from
-from traces.turn.build import gather, tell
-from traces.turn.queries import Gathered
+from traces.search.neighbours import neighbours_in_list
+from traces.turn.build import build_report, load_turn
+from traces.turn.queries import TurnRecords
 from traces.why.build import explain
 from turns.store.models import Message
 
@@ -38,12 +38,12 @@ def why_page(request: HttpRequest, message: Message, index: int, form: FlagForm)
 @permission_required("turns.view_trace", raise_exception=True)
 def turn(request: HttpRequest, turn_id: str) -> HttpResponse:
     records = _records(request, turn_id)
-    story = tell(records)
+    story = build_report(records)
     context = {
         "story": story,
         "replies": [message for message in records.messages if message.role == Message.Role.ASSISTANT],
         "opened": request.GET.get("open", story.first_block),
-        "steps": steps_from(story.conversation, story.id, request.GET),
+        "steps": neighbours_in_list(story.conversation, story.id, request.GET),
     }
     return render(request, "traces/turn.html", context)
 
@@ -52,12 +52,12 @@ def turn(request: HttpRequest, turn_id: str) -> HttpResponse:
 @login_required
 @permission_required("turns.view_trace", raise_exception=True)
 def export(request: HttpRequest, turn_id: str) -> HttpResponse:
-    story = tell(_records(request, turn_id))
+    story = build_report(_records(request, turn_id))
     headers = {"Content-Disposition": content_disposition_header(True, f"{story.id}.json")}
     return HttpResponse(story.model_dump_json(indent=2), content_type="application/json", headers=headers)
 
 
-def _records(request: HttpRequest, turn_id: str) -> Gathered:
-    if records := gather(turn_id, tracebacks=request.user.has_perm("turns.diagnose")):
+def _records(request: HttpRequest, turn_id: str) -> TurnRecords:
+    if records := load_turn(turn_id, tracebacks=request.user.has_perm("turns.diagnose")):
         return records
     raise Http404

@@ -4,7 +4,7 @@ from datetime import timedelta
 from urllib.parse import urlencode
 
 from traces.models import Entry
-from traces.search.queries import Place
+from traces.search.queries import Cursor
 from turns.store.models import Message
 
 CONVERSATIONS, TURNS = 'href="/conversations/cnv_', 'href="/turns/trn_'
@@ -33,7 +33,7 @@ def pages() -> dict[str, tuple[str, str]]:
         "Conversations of a new playbook": ("conversations/?playbook=unused", 'class="empty'),
         "One conversation": (f"conversations/{approved.conversation_id}/", said.id),
         "Turns": ("turns/", TURNS),
-        "Turns, 200 days back": (f"turns/?older={Place.of(old)}", TURNS),
+        "Turns, 200 days back": (f"turns/?older={Cursor.of(old)}", TURNS),
         "Filter, common": ("turns/?tool=issue_refund", TURNS),
         "Filter, uncommon": ("turns/?gate=MORE_THAN_WAS_PAID", TURNS),
         "Filter, two with a period": (

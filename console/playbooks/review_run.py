@@ -5,8 +5,8 @@ from time import monotonic
 
 from pydantic import Field
 
-from traces.cases import Report, Result, kept_sources, run_sources
-from traces.replay import Replayed, Summary, replay, summarise
+from traces.cases import CaseReport, CaseResult, kept_sources, run_sources
+from traces.replay import ReplayResult, ReplaySummary, replay, summarise
 from turns.core.contracts.base import Record
 from turns.core.playbook.model import Playbook
 from turns.core.reasons.audit import AuditReason
@@ -21,11 +21,11 @@ class ReviewRun(Record):
     """What the reviewer has been shown so far. Activation takes it as the evidence that they were."""
 
     replacing: str | None  # the active version, which the diff was drawn against
-    cases: tuple[Result, ...] = ()
+    cases: tuple[CaseResult, ...] = ()
     has_run_cases: bool = False
     goal: int = Field(default_factory=lambda: ROUND)
     alike: int = 0
-    unlike: tuple[Replayed, ...] = ()
+    unlike: tuple[ReplayResult, ...] = ()
     last: str | None = None  # the conversation to go on after
     is_exhausted: bool = False
 
@@ -42,15 +42,15 @@ class ReviewRun(Record):
         return not self.is_exhausted and self.goal < MAX_REPLAYED
 
     @property
-    def report(self) -> Report:
-        return Report(results=self.cases)
+    def report(self) -> CaseReport:
+        return CaseReport(results=self.cases)
 
     @property
-    def failing(self) -> list[Result]:
+    def failing(self) -> list[CaseResult]:
         return [case for case in self.cases if not case.passed]
 
     @property
-    def summary(self) -> Summary:
+    def summary(self) -> ReplaySummary:
         summary = summarise(self.unlike)
         return replace(summary, total=summary.total + self.alike)
 

@@ -8,7 +8,7 @@ from django.db import connection
 from console.demo.backends.wire import failure
 from tests.conftest import lift_guard
 from tests.world import ADA, KIM, SAM
-from traces.turn.build import gather, tell
+from traces.turn.build import build_report, load_turn
 from traces.why.build import explain
 from turns.core.contracts.inputs import CloseRequest, Edit, OperatorReply, StartTask
 from turns.core.contracts.model_calls import ModelCall
@@ -110,7 +110,7 @@ def unanswered(world):
 
 
 def told_late(world):
-    """The outcome comes while a person drives, and is told only after the hand-back."""
+    """The outcome arrives while a person is in control, and is reported after the hand-back."""
     chat = confirmed(world)
     chat.take_over()
     chat.decide()
@@ -220,12 +220,12 @@ def turns_of(chat):
     return list(dict.fromkeys(inputs.values_list("turn", flat=True)))
 
 
-def story_of(chat, index=-1):
-    return tell(gather(turns_of(chat)[index]))
+def report_of(chat, index=-1):
+    return build_report(load_turn(turns_of(chat)[index]))
 
 
 def lose(rows):
-    """Delete history, as only someone with the database in hand could."""
+    """Delete history rows directly, bypassing the append-only guard."""
     lift_guard(connection)
     assert rows.delete()[0]
     connection.check_constraints()

@@ -1,10 +1,10 @@
-"""Ports that answer with what a case states."""
+"""Fake ports that return the lookups, readings and drafts given in a case."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from traces.cases.expectations import includes, shown
-from traces.cases.model import Case, Condition, Heard, Lookup, Step
+from traces.cases.expectations import format_value, includes
+from traces.cases.model import Case, Condition, Lookup, StatedReading, Step
 from turns.adapters.llm import Models
 from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import Observation
@@ -27,7 +27,7 @@ from turns.pipeline.ports import Ports
 
 class CasePorts(WithoutWrites):
     def __init__(self, case: Case, models: Models | None) -> None:
-        self.missing: str | None = None  # the first thing wanted that the case does not state
+        self.missing: str | None = None  # the first call that the case has no result for
         self.ports = Ports(tools=self, wake=lambda key: None, now=lambda: case.now)
         if models:
             self.ports = replace(
@@ -49,19 +49,19 @@ class CasePorts(WithoutWrites):
             extraction = _extraction(step.heard)
             ports = replace(ports, read=lambda context, seconds: extraction)
         if step.generated and not self._is_live:
-            ports = replace(ports, generate=_Outputs(step.generated))
+            ports = replace(ports, generate=_StatedOutputs(step.generated))
         if Condition.JUDGE_BLOCKS in step.conditions:
             ports = replace(ports, judge=_off_topic)
-        return replace(ports, render=_Drafts(step.drafts)) if step.drafts else ports
+        return replace(ports, render=_StatedDrafts(step.drafts)) if step.drafts else ports
 
     def call(self, name: str, tool: Tool, arguments: dict[str, Value], key: str | None = None) -> Observation:
-        """A step's own answers are given in turn, and the last of them stands from then on."""
+        """Return the step's results in order, then keep returning the last one."""
         for entry in (*self._queued, *self._lookups):
             if entry.tool == name and includes(entry.arguments, arguments):
                 if entry in self._queued:
                     self._queued.remove(entry)
                 return observation(name, arguments, entry.status, entry.result)
-        self.missing = self.missing or f"a call of {name} with {shown(arguments)}"
+        self.missing = self.missing or f"a call of {name} with {format_value(arguments)}"
         return observation(name, arguments, "unknown", None)
 
 
@@ -72,12 +72,12 @@ def observation(tool: str, arguments: dict[str, Value], status: str, result: Val
     )
 
 
-class _Drafts:
+class _StatedDrafts:
     def __init__(self, drafts: Iterable[Sequence[str | None]]) -> None:
-        self._left = iter(drafts)
+        self._remaining = iter(drafts)
 
     def __call__(self, parts: tuple[Part, ...], voice: Voice, seconds: float) -> Draft:
-        fixed, texts = templates.render(parts, voice), dict(enumerate(next(self._left, ())))
+        fixed, texts = templates.render(parts, voice), dict(enumerate(next(self._remaining, ())))
         passages = (
             passage if (text := texts.get(index)) is None else Passage(text=text)
             for index, passage in enumerate(fixed.passages)
@@ -85,24 +85,24 @@ class _Drafts:
         return Draft(passages=tuple(passages), method="case")
 
 
-class _Outputs:
+class _StatedOutputs:
     def __init__(self, outputs: Iterable[dict[str, Value] | None]) -> None:
-        self._left = iter(outputs)
+        self._remaining = iter(outputs)
 
-    def __call__(self, assignment: GenerationRequest, seconds: float) -> Generation:
-        output = next(self._left, None)
-        if output is None or not output.keys() >= assignment.fields.keys():
+    def __call__(self, request: GenerationRequest, seconds: float) -> Generation:
+        output = next(self._remaining, None)
+        if output is None or not output.keys() >= request.fields.keys():
             return Generation(output=None, failure="as the case states", broke_format=output is not None)
         return Generation(output=output)
 
 
-def _off_topic(specimen: JudgeRequest, seconds: float) -> Judgement:
+def _off_topic(request: JudgeRequest, seconds: float) -> Judgement:
     return Judgement(judge="case", serves_goal=False, why="As the case states.")
 
 
-def _extraction(heard: Sequence[Heard]) -> Extraction:
+def _extraction(readings: Sequence[StatedReading]) -> Extraction:
     quotes, events, unresolved = [], [], []
-    for index, each in enumerate(heard):
+    for index, each in enumerate(readings):
         kind, _, subject = each.means.partition(" ")
         if kind in tuple(Doubt):
             unresolved.append(Unresolved(doubt=Doubt(kind), subject=subject or None, quote=each.quote))

@@ -1,4 +1,4 @@
-"""Between a stored input and a case's `input`, which has no ids and none of the staff's own words."""
+"""Converts between a stored input and a case's `input`, which has no ids and no text by staff."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,11 +11,11 @@ from turns.core.contracts.state import Attempt
 from turns.store.codecs import PAYLOAD
 from turns.store.commit import Commit
 
-# Staff write these for each other or for the customer, and nothing is decided by them.
-_PROSE = ("text", "reason", "comment", "note", "grounds", "message", "voucher")
-_OWN_KEYS = {"message": "customer", "reread": "customer", "decision": "approve", "outcome": "outcome"}
-# What each kind of input cannot do without.
-_FIELDS = {
+# Free text written by staff. No decision depends on it, so cases omit it.
+_FREE_TEXT = ("text", "reason", "comment", "note", "grounds", "message", "voucher")
+_STEP_KEYS = {"message": "customer", "reread": "customer", "decision": "approve", "outcome": "outcome"}
+# The required fields of each kind of input.
+_REQUIRED_FIELDS = {
     kind: {name for name, each in model.model_fields.items() if each.is_required()}
     for model in get_args(get_args(Payload)[0])
     for kind in get_args(model.model_fields["kind"].annotation)
@@ -23,13 +23,13 @@ _FIELDS = {
 
 
 @dataclass
-class Register:
-    """A conversation's approvals and writes in order, since a case names them by their place."""
+class IdRegistry:
+    """A conversation's approvals and writes in order, because a case refers to them by position."""
 
     approvals: list[str] = field(default_factory=list)
     writes: list[Attempt] = field(default_factory=list)
 
-    def note(self, commit: Commit) -> None:
+    def add(self, commit: Commit) -> None:
         self.approvals += [event.approval.id for event in commit.events if isinstance(event, e.Propose)]
         self.writes += [event.attempt for event in commit.events if isinstance(event, e.CreateIntent)]
 
@@ -38,48 +38,52 @@ class Register:
         return [attempt.key for attempt in self.writes]
 
 
-def person(name: str) -> Operator:
+def operator_named(name: str) -> Operator:
     return Operator(id=name, name=name, supervises=name.lower().startswith("supervisor"))
 
 
-def payload_of(stated: dict[str, Value], approval: str, key: str, version: int) -> Payload:
-    """Raises ValueError, or pydantic's subclass of it, when the fields are not those of its kind."""
+def payload_from_case(stated: dict[str, Value], approval: str, key: str, version: int) -> Payload:
+    """Raises ValueError (or pydantic's subclass) if the fields do not fit the input's kind."""
     kind = str(stated.get("kind"))
-    if kind in _OWN_KEYS:
-        raise ValueError(f"write this step with the key `{_OWN_KEYS[kind]}`")
-    if kind not in _FIELDS:
-        raise ValueError(f"give it a `kind`, one of {', '.join(sorted(set(_FIELDS) - set(_OWN_KEYS)))}")
+    if kind in _STEP_KEYS:
+        raise ValueError(f"write this step with the key `{_STEP_KEYS[kind]}`")
+    if kind not in _REQUIRED_FIELDS:
+        raise ValueError(
+            f"give it a `kind`, one of {', '.join(sorted(set(_REQUIRED_FIELDS) - set(_STEP_KEYS)))}"
+        )
     given: dict[str, Any] = dict(stated)
     implied = {"approval": approval, "key": key, "base_version": version, "by": "supervisor", "changes": []}
-    implied |= dict.fromkeys(_PROSE, "…")
-    whole = {name: value for name, value in implied.items() if name in _FIELDS[kind]} | given
+    implied |= dict.fromkeys(_FREE_TEXT, "…")
+    whole = {name: value for name, value in implied.items() if name in _REQUIRED_FIELDS[kind]} | given
     if kind == "operator_reply" and whole.pop("asks", False):
         whole["approval"] = approval
     if "by" in whole:
-        whole["by"] = person(str(whole["by"]))
+        whole["by"] = operator_named(str(whole["by"]))
     return PAYLOAD.adapter.validate_python(whole)
 
 
-def stated_of(
-    payload: Payload, version: int, by: str | None, swap: Callable[[Value], Value]
+def payload_to_case(
+    payload: Payload, version: int, by: str | None, pseudonymize: Callable[[Value], Value]
 ) -> dict[str, Value]:
     fields = payload.model_dump(
-        mode="json", exclude_defaults=True, exclude={*_PROSE, "approval", "key", "by", "closed", "playbook"}
+        mode="json",
+        exclude_defaults=True,
+        exclude={*_FREE_TEXT, "approval", "key", "by", "closed", "playbook"},
     )
     if isinstance(payload, Correction):
         del fields["base_version"]
         fields |= {} if payload.base_version == version else {"base_version": 0}
     if payload.kind == "operator_reply" and getattr(payload, "approval", None):
         fields["asks"] = True
-    return {"kind": payload.kind, **({"by": by} if by else {}), **_swapped(fields, swap)}
+    return {"kind": payload.kind, **({"by": by} if by else {}), **_pseudonymized(fields, pseudonymize)}
 
 
-def _swapped(fields: dict[str, Any], swap: Callable[[Value], Value]) -> dict[str, Value]:
-    """Values sit under `values` by slot, or in lists of `{slot, value}`."""
-    swapped = dict(fields)
+def _pseudonymized(fields: dict[str, Any], pseudonymize: Callable[[Value], Value]) -> dict[str, Value]:
+    """Values are either a mapping by slot under `values`, or a list of `{slot, value}`."""
+    replaced = dict(fields)
     for name, content in fields.items():
         if name == "values" and isinstance(content, dict):
-            swapped[name] = {slot: swap(value) for slot, value in content.items()}
+            replaced[name] = {slot: pseudonymize(value) for slot, value in content.items()}
         elif name in ("values", "changes"):
-            swapped[name] = [{**entry, "value": swap(entry["value"])} for entry in content]
-    return swapped
+            replaced[name] = [{**entry, "value": pseudonymize(entry["value"])} for entry in content]
+    return replaced

@@ -1,4 +1,4 @@
-"""What a commit did at each layer, in a case's terms. Making a case and running one both read it here."""
+"""What a commit did at each layer, in the case format. Shared by export and run."""
 
 from collections.abc import Iterable, Sequence
 
@@ -24,7 +24,7 @@ def understanding(commit: Commit) -> list[Value]:
         if each.kind is SignalKind.INFORM
         else meaning(each.kind, each.subject)
         for each in found.signals
-        if each.kind is not SignalKind.DESCRIBE  # only words put by for a pick, which the state then shows
+        if each.kind is not SignalKind.DESCRIBE  # saved for a pick, and checked through the state
     ]
     return [*signals, *(meaning(point.doubt, point.subject) for point in found.unresolved)]
 
@@ -35,22 +35,22 @@ def meaning(kind: str, subject: str | None) -> str:
 
 def values(state: State, requests: Iterable[Request]) -> dict[str, Value]:
     """The conversation's values by name, and each request's as `r1.name`."""
-    held: dict[str, Value] = {name: _value(slot) for name, slot in state.slots.items()}
-    held |= {name: "granted" if each.granted else "refused" for name, each in state.permissions.items()}
-    return held | {f"{r.scope}.{name}": _value(slot) for r in requests for name, slot in r.slots.items()}
+    by_name: dict[str, Value] = {name: _value(slot) for name, slot in state.slots.items()}
+    by_name |= {name: "granted" if each.granted else "refused" for name, each in state.permissions.items()}
+    return by_name | {f"{r.scope}.{name}": _value(slot) for r in requests for name, slot in r.slots.items()}
 
 
 def decisions(commit: Commit) -> list[str]:
-    made = [f"input_refused {commit.stages.refusal.code}"] if commit.stages.refusal else []
+    found = [f"input_refused {commit.stages.refusal.code}"] if commit.stages.refusal else []
     for event in commit.events:
         if isinstance(event, e.Propose):
             approval = event.approval
-            made.append(
+            found.append(
                 f"approval {approval.rule} by {approval.needed}" + " supervisors" * approval.supervisors_only
             )
         elif isinstance(event, e.CreateIntent):
-            made.append(f"write {event.attempt.write.tool}")
-    return made + [
+            found.append(f"write {event.attempt.write.tool}")
+    return found + [
         meaning(part.purpose, part.reason if part.purpose in _WITH_REASON else part.subject)
         for part in planned_parts(commit)
         if part.purpose not in SMALL_TALK and part.reason != "OUT_OF_HOURS"

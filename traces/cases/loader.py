@@ -1,4 +1,4 @@
-"""From a case's text to its shape, with each mistake at its line."""
+"""Parses and validates a case's YAML, and reports each mistake with its line."""
 
 import json
 import re
@@ -11,8 +11,8 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from traces.cases import model
-from traces.cases.inputs import payload_of
-from traces.cases.model import Case, Expectation, Layer
+from traces.cases.inputs import payload_from_case
+from traces.cases.model import Case, CaseLayer, Expectation
 from turns.core.playbook.document import MAX_CHARACTERS, Document, Unquoted, decode, oversized, read_document
 from turns.core.playbook.errors import KeyPath, Mistake, PlaybookError, Problem, did_you_mean, quoted
 from turns.core.playbook.fields import Section
@@ -24,17 +24,17 @@ _SECTIONS: dict[str | int | None, type[Section]] = {
     "steps": model.Step,
     "expect": Expectation,
     "lookups": model.Lookup,
-    "heard": model.Heard,
-    "wording": model.Words,
+    "heard": model.StatedReading,
+    "wording": model.WordingExpectation,
 }
-_WANTED = {
+_TYPE_HINTS = {
     "string_type": "Give one text, in quotes if it has `: ` or starts with `[` or `{`.",
     "tuple_type": "Write a list: `[one, two]`, or start each entry with a dash.",
     "dict_type": "Write `key: value` lines, with a space after each colon.",
     "model_type": "Write `key: value` lines, with a space after each colon.",
     "string_pattern_mismatch": "Use lower-case letters, digits and underscores, starting with a letter.",
 }
-# The reader is the playbooks' own, and speaks of them.
+# The YAML reader is shared with playbooks, so its messages must be reworded for cases.
 _REWORDINGS = (
     (r"Share steps through `routines`.*", "Shorten its lookups' results, or split it in two."),
     (r"`name`, `language` and `tasks`", "`name`, `playbook` and `steps`"),
@@ -48,7 +48,7 @@ class CaseError(PlaybookError):
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadedCase:
     case: Case
     document: Document
 
@@ -69,8 +69,8 @@ def read_case_file(path: Path) -> str:
         raise CaseError(map(_reworded, error.mistakes)) from None
 
 
-def parse_case(source: str, file: str = "case") -> Loaded:
-    """The case, or a `CaseError` with all of its mistakes."""
+def parse_case(source: str, file: str = "case") -> LoadedCase:
+    """Raises a `CaseError` that lists all of the case's mistakes."""
     try:
         document = read_document(source, file)
     except PlaybookError as error:
@@ -78,13 +78,13 @@ def parse_case(source: str, file: str = "case") -> Loaded:
     if isinstance(document.content, dict) and "tasks" in document.content:
         raise CaseError([Mistake(file, 1, "this is a playbook, not a case", "Name it with `--playbook`.")])
     try:
-        case = Case.model_validate(_typed(document.content, ()))
-        flaws = list(_flaws(case))
+        case = Case.model_validate(_convert_scalars(document.content, ()))
+        flaws = list(_consistency_errors(case))
     except ValidationError as error:
-        flaws = list(_misfits(error.errors(include_url=False), ()))
+        flaws = list(_schema_errors(error.errors(include_url=False), ()))
     if flaws or document.mistakes:
         raise CaseError([*document.mistakes, *map(document.locate, flaws)])
-    return Loaded(case, document)
+    return LoadedCase(case, document)
 
 
 def _reworded(mistake: Mistake) -> Mistake:
@@ -94,12 +94,12 @@ def _reworded(mistake: Mistake) -> Mistake:
     return replace(mistake, what=what, suggestion=suggestion)
 
 
-def _typed(value: Any, place: KeyPath) -> Any:
-    """Scalars stay text, except in what a tool answers and in an `input`, which are JSON."""
+def _convert_scalars(value: Any, place: KeyPath) -> Any:
+    """Scalars stay text, except in a tool's result and in an `input`, which are JSON."""
     if isinstance(value, dict):
-        return {key: _typed(part, (*place, key)) for key, part in value.items()}
+        return {key: _convert_scalars(part, (*place, key)) for key, part in value.items()}
     if isinstance(value, list):
-        return [_typed(part, (*place, index)) for index, part in enumerate(value)]
+        return [_convert_scalars(part, (*place, index)) for index, part in enumerate(value)]
     if place == ("format",) and value == "1":
         return 1
     is_json = "result" in place[2:5] or place[2:3] == ("input",)
@@ -108,7 +108,7 @@ def _typed(value: Any, place: KeyPath) -> Any:
     return None if value is None else str(value)
 
 
-def _misfits(errors: list[ErrorDetails], within: KeyPath) -> Iterator[Problem]:
+def _schema_errors(errors: list[ErrorDetails], within: KeyPath) -> Iterator[Problem]:
     for error in errors:
         place, kind = (*within, *(part for part in error["loc"] if part != "[key]")), error["type"]
         keys = [part for part in place if isinstance(part, str)]
@@ -123,35 +123,35 @@ def _misfits(errors: list[ErrorDetails], within: KeyPath) -> Iterator[Problem]:
             yield Problem(place, f"{subject} is missing", "Add it here.")
         elif error["input"] is None:
             yield Problem(place, f"{subject} is empty", "Give it a value.")
-        # A list whose entries were refused is also reported as too short.
+        # Pydantic also reports a list as too short when its entries are invalid. Skip that duplicate.
         elif kind != "too_short" or not error["input"]:
             advice = error["msg"].removeprefix("Value error, ").replace("Input", "It").replace("Tuple", "It")
             advice = advice.replace(" after validation", "").rstrip(".?")
             sentence = advice[:1].upper() + advice[1:] + ("?" if error["msg"].endswith("?") else ".")
             subject = "this step" if place[:1] == ("steps",) and len(place) == 2 else subject
-            yield Problem(place, f"{subject} is not valid", _WANTED.get(kind, sentence))
+            yield Problem(place, f"{subject} is not valid", _TYPE_HINTS.get(kind, sentence))
 
 
-def _flaws(case: Case) -> Iterator[Problem]:
+def _consistency_errors(case: Case) -> Iterator[Problem]:
     clock = case.now
     for index, step in enumerate(case.steps):
         place: KeyPath = ("steps", index)
         if step.at and step.at < clock:
             yield Problem((*place, "at"), "the clock would run backwards here", "Check `now` and each `at`.")
         clock = step.at or clock
-        for layer in Layer:
+        for layer in CaseLayer:
             expected = getattr(step.expect, layer)
-            if layer in step.expect.model_fields_set and expected in (None, {}, model.Words()):
-                nothing = (
+            if layer in step.expect.model_fields_set and expected in (None, {}, model.WordingExpectation()):
+                hint = (
                     'To expect nothing, write `[]`, or `""` for wording. Otherwise fill it in or remove it.'
                 )
-                yield Problem((*place, "expect", layer.value), f"`{layer}` is empty", nothing)
+                yield Problem((*place, "expect", layer.value), f"`{layer}` is empty", hint)
         try:
             if step.input is not None:
-                payload_of(step.input, "", "", 0)
+                payload_from_case(step.input, "", "", 0)
         except ValidationError as error:
             errors = [each | {"loc": each["loc"][1:]} for each in error.errors(include_url=False)]
-            yield from _misfits(errors, (*place, "input"))
+            yield from _schema_errors(errors, (*place, "input"))
         except ValueError as error:
             yield Problem((*place, "input"), "`input` is not valid", f"{str(error).capitalize()}.")
     if not any(step.expect.model_fields_set for step in case.steps):

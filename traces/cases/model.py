@@ -1,4 +1,4 @@
-"""The shape of a case file."""
+"""The schema of a case file."""
 
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
@@ -16,11 +16,11 @@ from turns.core.playbook.fields import Duration, Name, Phrases, Section, Text
 from turns.pipeline.submit import check_text
 
 MAX_STEPS = 500
-# A Monday, so that a case without a clock of its own does not depend on the day on which it is run.
+# A fixed Monday, so that a case without `now` gives the same result on any day.
 DEFAULT_NOW = datetime(2026, 3, 2, 15, tzinfo=UTC)
 
 INPUTS = ("customer", "approve", "reject", "outcome", "wait", "input")
-# Courtesies decide nothing, so only `wording` sees them.
+# Courtesies are not decisions, so only the `wording` layer checks them.
 SMALL_TALK = (Purpose.ACKNOWLEDGE, Purpose.OFFER)
 _DECISIONS = (
     *(each.value for each in Purpose if each not in SMALL_TALK),
@@ -31,7 +31,7 @@ _DECISIONS = (
 _MEANINGS = tuple(each.value for each in (*SignalKind, *Doubt))
 
 
-class Layer(StrEnum):
+class CaseLayer(StrEnum):
     UNDERSTANDING = "understanding"
     STATE = "state"
     DECISION = "decision"
@@ -53,33 +53,35 @@ class Condition(StrEnum):
     WRONG_DETAILS = "wrong_details"
 
 
-def _starting_with(known: tuple[str, ...], text: str) -> str:
+def _check_first_word(known: tuple[str, ...], text: str) -> str:
     first, *rest = text.split()
     if first not in known:
-        raise ValueError(f"{quoted(first)} is not known here. {did_you_mean(first, known, _listed(known))}")
+        raise ValueError(
+            f"{quoted(first)} is not known here. {did_you_mean(first, known, _choices_hint(known))}"
+        )
     return " ".join([first, *rest])
 
 
-def _listed(known: tuple[str, ...]) -> str:
+def _choices_hint(known: tuple[str, ...]) -> str:
     return f"Choose from {', '.join(known)}."
 
 
-def _understood(entry: Any) -> Any:
+def _check_understanding_entry(entry: Any) -> Any:
     if isinstance(entry, str) and entry.strip():
-        return _starting_with(_MEANINGS, entry)
+        return _check_first_word(_MEANINGS, entry)
     if isinstance(entry, dict) and len(entry) == 1:
         return entry
     raise ValueError("write a meaning such as `start refund`, or one `slot: value`")
 
 
-def _moment(value: object) -> datetime:
+def _parse_time(value: object) -> datetime:
     try:
-        moment = datetime.fromisoformat(str(value))
+        parsed = datetime.fromisoformat(str(value))
     except ValueError:
-        moment = None
-    if moment is None or moment.tzinfo is None or not 2000 <= moment.year < 3000:
+        parsed = None
+    if parsed is None or parsed.tzinfo is None or not 2000 <= parsed.year < 3000:
         raise ValueError("write a time with its zone, from the year 2000 on, such as 2026-03-02T15:00:00Z")
-    return moment
+    return parsed
 
 
 def _within_a_year(span: timedelta) -> timedelta:
@@ -88,26 +90,26 @@ def _within_a_year(span: timedelta) -> timedelta:
     return span
 
 
-Moment = Annotated[datetime, BeforeValidator(_moment)]
+Timestamp = Annotated[datetime, BeforeValidator(_parse_time)]
 Status = Literal["success", "failure", "unknown"]
 
 
 class Lookup(Section):
     tool: Name
-    arguments: dict[str, Value] = Field({}, alias="with")  # it answers any call that has these
+    arguments: dict[str, Value] = Field({}, alias="with")  # matches any call with these arguments
     status: Status = "success"
     result: Value = None
 
 
-class Heard(Section):
-    """One thing that a model read in the message. It still has to pass the evidence check."""
+class StatedReading(Section):
+    """One event that a model read in the message. It must still pass the evidence check."""
 
-    means: Annotated[Text, AfterValidator(lambda text: _starting_with(_MEANINGS, text))]
+    means: Annotated[Text, AfterValidator(lambda text: _check_first_word(_MEANINGS, text))]
     quote: str = ""
     value: Value = None
 
 
-class Words(Section):
+class WordingExpectation(Section):
     exactly: str | None = Field(None, alias="is")
     has: Phrases = ()
     lacks: Phrases = ()
@@ -116,12 +118,15 @@ class Words(Section):
 class Expectation(Section):
     """A layer that is left out is not checked."""
 
-    understanding: tuple[Annotated[Any, AfterValidator(_understood)], ...] | None = None
+    understanding: tuple[Annotated[Any, AfterValidator(_check_understanding_entry)], ...] | None = None
     state: dict[str, Value] | None = None
     decision: (
-        tuple[Annotated[Text, AfterValidator(lambda text: _starting_with(_DECISIONS, text))], ...] | None
+        tuple[Annotated[Text, AfterValidator(lambda text: _check_first_word(_DECISIONS, text))], ...] | None
     ) = None
-    wording: Annotated[Words, BeforeValidator(lambda w: {"is": w} if isinstance(w, str) else w)] | None = None
+    wording: (
+        Annotated[WordingExpectation, BeforeValidator(lambda w: {"is": w} if isinstance(w, str) else w)]
+        | None
+    ) = None
     execution: (
         tuple[Annotated[dict[Name, dict[str, Value]], Field(min_length=1, max_length=1)], ...] | None
     ) = None
@@ -138,13 +143,13 @@ class Step(Section):
     code: CodeResult | None = None  # of the one-time code in the customer's message
     result: Value = None
     of: Annotated[int, Field(ge=1)] | None = None  # which approval or write of the conversation
-    at: Moment | None = None
+    at: Timestamp | None = None
     conditions: tuple[Condition, ...] = Field((), alias="while")
     moved: Annotated[Decimal, Field(max_digits=20)] | None = None
-    heard: tuple[Heard, ...] | None = None
+    heard: tuple[StatedReading, ...] | None = None
     lookups: tuple[Lookup, ...] = ()
     drafts: tuple[tuple[str | None, ...], ...] = ()  # each has a text for each part, or null for the template
-    generated: tuple[dict[str, Value] | None, ...] = ()  # for each generated step in turn; null if none came
+    generated: tuple[dict[str, Value] | None, ...] = ()  # one per generated step; null for no output
     expect: Expectation = Expectation()
 
     @model_validator(mode="after")
@@ -164,6 +169,6 @@ class Case(Section):
     format: Literal[1]
     name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
     playbook: Name
-    now: Moment = DEFAULT_NOW
+    now: Timestamp = DEFAULT_NOW
     steps: Annotated[tuple[Step, ...], Field(min_length=1, max_length=MAX_STEPS)]
     lookups: tuple[Lookup, ...] = ()

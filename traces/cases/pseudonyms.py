@@ -1,4 +1,4 @@
-"""Gives each personal value one stand-in that is valid in its place, however the value is written."""
+"""Replaces each personal value, in any spelling, with one pseudonym that is valid for its slot."""
 
 import re
 import string
@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from itertools import count
 
-from traces.cases.personal import Personal
+from traces.cases.personal_values import PersonalValues
 from turns.core.contracts.base import Span, Value
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slot_values import BadValue, parse_value, show_value
@@ -31,32 +31,32 @@ _REGIONS = "|".join(
 )
 _REGION = re.compile(rf"\W*(?:(?:{_REGIONS.lower()})\b\W*)*")
 _SHORTEST_ID = 5
-_LOCAL_DIGITS = 7  # what is left of a phone number says only where it is from
+_LOCAL_DIGITS = 7  # the other digits of a phone number only identify the region
 
 
 class Pseudonyms:
-    """Stand-ins are counted off in order, so nothing of a value can be worked out from its stand-in."""
+    """Pseudonyms are numbered in sequence, so a pseudonym reveals nothing about the real value."""
 
-    def __init__(self, personal: Personal, playbook: Playbook) -> None:
+    def __init__(self, personal: PersonalValues, playbook: Playbook) -> None:
         self._playbook, self._known = playbook, personal.known
         approved = playbook.model_dump_json(exclude_defaults=True) + str(standard_phrases(playbook.language))
         self._vocabulary = set(_WORD.findall(fold(approved)))
         self._taken = fold(" ".join([*personal.known, *(value for _, value in personal.by_kind)]))
-        self._fixed: dict[str, str] = {}  # by folded value
-        self._figures: dict[Decimal, Decimal] = {}
+        self._by_value: dict[str, str] = {}  # by folded value
+        self._numbers: dict[Decimal, Decimal] = {}
         self._choices: dict[str, dict[str, str]] = {}  # by the slot's label
-        self._as_written: set[str] = set()  # names that are ordinary words too, such as Will
+        self._common_word_names: set[str] = set()  # names that are ordinary words too, such as Will
         self._issued: dict[tuple[str, str], str] = {}
         for kind, value in personal.by_kind:
-            self._learn(kind, value)
+            self._register(kind, value)
         for slot, given, quotes in personal.of_slots:
-            self._learn_slot(slot, given, quotes)
+            self._register_slot(slot, given, quotes)
         for value in (*personal.known, *(value for _, value in personal.by_kind)):
             # People's ids and greetings are often made of the same names as their e-mail addresses.
             for address in _EMAIL.findall(fold(value)):
                 for word in _WORD.findall(address.partition("@")[0]):
                     if len(word) > 2 and word not in self._vocabulary:
-                        self._learn("name", word)
+                        self._register("name", word)
 
     def value(self, value: Value) -> Value:
         if isinstance(value, dict):
@@ -68,37 +68,41 @@ class Pseudonyms:
         return self.text(value) if isinstance(value, str) else value
 
     def _number(self, number: float) -> Value:
-        """A tool may answer 83417 or 83417.0 for what the customer gave as $83,417."""
-        if (figure := self._figures.get(Decimal(str(number)))) is not None:
-            return type(number)(figure)
-        if str(number) not in self._fixed and str(number) not in self._known:
+        """A tool may return 83417 or 83417.0 for what the customer typed as $83,417."""
+        if (replacement := self._numbers.get(Decimal(str(number)))) is not None:
+            return type(number)(replacement)
+        if str(number) not in self._by_value and str(number) not in self._known:
             return number
-        stand_in = self.text(str(number))
+        pseudonym = self.text(str(number))
         with suppress(ValueError):
-            return type(number)(stand_in)
-        return stand_in
+            return type(number)(pseudonym)
+        return pseudonym
 
     def text(self, text: str) -> str:
         folded, pieces, done = fold(text), [], 0
         chosen: list[tuple[Span, str]] = []
-        for (start, end), swap in self._matches(text, folded):
+        for (start, end), replace_with in self._matches(text, folded):
             if not any(start < right and left < end for (left, right), _ in chosen):
-                chosen.append(((start, end), swap(text[start:end])))
-        chosen += self._leftovers(text, chosen)
-        for (start, end), stand_in in sorted(chosen):
-            pieces += [text[done:start], stand_in]
+                chosen.append(((start, end), replace_with(text[start:end])))
+        chosen += self._other_masked_spans(text, chosen)
+        for (start, end), pseudonym in sorted(chosen):
+            pieces += [text[done:start], pseudonym]
             done = end
         return "".join([*pieces, text[done:]])
 
     def _matches(self, text: str, folded: str) -> Iterator[tuple[Span, Callable[[str], str]]]:
         yield from ((match.span(), self._email) for match in _EMAIL.finditer(folded))
-        for value in sorted(self._fixed, key=len, reverse=True):
+        for value in sorted(self._by_value, key=len, reverse=True):
             for match in re.finditer(_pattern(value), folded) if value.split()[0] in folded else ():
-                if value not in self._as_written or match[0] == folded or text[match.start()].isupper():
-                    yield match.span(), self._fixed_for
+                if (
+                    value not in self._common_word_names
+                    or match[0] == folded
+                    or text[match.start()].isupper()
+                ):
+                    yield match.span(), self._pseudonym_for
 
-    def _leftovers(self, text: str, chosen: list[tuple[Span, str]]) -> list[tuple[Span, str]]:
-        """Whatever else an engineer would find masked. So a case shows them nothing that pages hide."""
+    def _other_masked_spans(self, text: str, chosen: list[tuple[Span, str]]) -> list[tuple[Span, str]]:
+        """Replace everything else that is masked for engineers, so a case reveals no more than pages do."""
         hidden = [
             shown == MASK != typed for shown, typed in zip(mask_text(text, self._known), text, strict=True)
         ]
@@ -106,15 +110,19 @@ class Pseudonyms:
             hidden[start:end] = [False] * (end - start)
         runs = re.finditer("1+", "".join("01"[each] for each in hidden))
         written = ((run.span(), text[slice(*run.span())]) for run in runs)
-        return [(span, self._unknown(each)) for span, each in written if not _REGION.fullmatch(fold(each))]
+        return [(span, self._same_shape(each)) for span, each in written if not _REGION.fullmatch(fold(each))]
 
-    def _fixed_for(self, written: str) -> str:
-        stand_in = self._fixed[" ".join(fold(written).split())]
-        if stand_in in _NAMES or stand_in.istitle():
+    def _pseudonym_for(self, written: str) -> str:
+        pseudonym = self._by_value[" ".join(fold(written).split())]
+        if pseudonym in _NAMES or pseudonym.istitle():
             return (
-                stand_in.lower() if written.islower() else stand_in.upper() if written.isupper() else stand_in
+                pseudonym.lower()
+                if written.islower()
+                else pseudonym.upper()
+                if written.isupper()
+                else pseudonym
             )
-        return stand_in
+        return pseudonym
 
     def _issue(self, kind: str, value: str, make: Callable[[int], str]) -> str:
         key = (kind, fold(value))
@@ -127,7 +135,7 @@ class Pseudonyms:
     def _email(self, written: str) -> str:
         return self._issue("email", written, lambda n: f"person{n}@example.com")
 
-    def _unknown(self, written: str) -> str:
+    def _same_shape(self, written: str) -> str:
         places = [at for at, each in enumerate(fold(written)) if each in string.digits or each in HAN_DIGITS]
         if len(places) < _LOCAL_DIGITS or _WORD.search(fold(written)):
             return self._issue("other", written, lambda n: _scrambled(written, n))
@@ -137,56 +145,60 @@ class Pseudonyms:
             characters[at] = "零一二三四五六七八九"[int(digit)] if written[at] in HAN_DIGITS else digit
         return "".join(characters)
 
-    def _learn(self, kind: str, value: str) -> None:
+    def _register(self, kind: str, value: str) -> None:
         key = " ".join(fold(value).split())
         if kind == "account":
-            self._learn_account(value)
+            self._register_account(value)
         elif kind == "name" and (words := _WORD.findall(key)) and words != [key]:
             for word in words:
-                self._learn(kind, word)
-        elif len(key) > 1 and key not in self._fixed and not _EMAIL.search(key):
-            self._fixed[key] = self._issue(kind, key, lambda n: _made_up(kind, value, n))
+                self._register(kind, word)
+        elif len(key) > 1 and key not in self._by_value and not _EMAIL.search(key):
+            self._by_value[key] = self._issue(kind, key, lambda n: _fake_value(kind, value, n))
             if key in self._vocabulary:
-                self._as_written.add(key)
+                self._common_word_names.add(key)
 
-    def _learn_account(self, value: str) -> None:
-        """An id such as `jo_smith_1001` may spell a name. A short one would be taken for a quantity."""
-        if len(value) < _SHORTEST_ID or "@" in value or fold(value) in self._fixed:
+    def _register_account(self, value: str) -> None:
+        """An id such as `jo_smith_1001` may contain a name. Short ids look like quantities: skip them."""
+        if len(value) < _SHORTEST_ID or "@" in value or fold(value) in self._by_value:
             return
         pieces = re.split(r"([\W_]+)", value)
         for at, piece in enumerate(pieces):
             if piece.isalpha() and fold(piece) not in self._vocabulary and len(piece) > 1:
-                self._learn("name", piece)
-                pieces[at] = self._fixed_for(piece) if fold(piece) in self._fixed else self._unknown(piece)
+                self._register("name", piece)
+                pieces[at] = (
+                    self._pseudonym_for(piece) if fold(piece) in self._by_value else self._same_shape(piece)
+                )
             elif piece.isalnum() and not piece.isalpha():
-                pieces[at] = self._unknown(piece)
-        self._fixed[fold(value)] = "".join(pieces)
+                pieces[at] = self._same_shape(piece)
+        self._by_value[fold(value)] = "".join(pieces)
 
-    def _learn_slot(self, slot: Slot, value: Value, quotes: list[str]) -> None:
+    def _register_slot(self, slot: Slot, value: Value, quotes: list[str]) -> None:
         if not isinstance(value, str) or slot.type in ("email", "phone"):
             return
         if slot.type in ("text", "place"):
-            self._learn("name" if slot.type == "text" else "city", value)
+            self._register("name" if slot.type == "text" else "city", value)
             return
         if slot.type == "choice":
-            # The options in their order, even where that gives the true one: leaving it out would tell it.
+            # Assign options in order, even if that gives the real one: skipping it would reveal it.
             given = self._choices.setdefault(slot.label, {})
-            self._fixed[fold(value)] = given.setdefault(
+            self._by_value[fold(value)] = given.setdefault(
                 value, list(slot.options)[len(given) % len(slot.options)]
             )
-        elif fold(value) not in self._fixed:
-            self._fixed[fold(value)] = self._issue("slot", value, lambda n: self._valid(slot, value, n))
+        elif fold(value) not in self._by_value:
+            self._by_value[fold(value)] = self._issue(
+                "slot", value, lambda n: self._valid_slot_value(slot, value, n)
+            )
             if slot.type in ("money", "number"):
-                self._figures[Decimal(value)] = Decimal(self._fixed[fold(value)])
-        shown = show_value(slot, self._fixed[fold(value)], self._playbook)
+                self._numbers[Decimal(value)] = Decimal(self._by_value[fold(value)])
+        shown = show_value(slot, self._by_value[fold(value)], self._playbook)
         for spelling in (show_value(slot, value, self._playbook), *quotes):
             if slot.type != "id" or fold(value) not in fold(spelling):
-                self._fixed.setdefault(" ".join(fold(spelling).split()), shown)
+                self._by_value.setdefault(" ".join(fold(spelling).split()), shown)
 
-    def _valid(self, slot: Slot, value: str, n: int) -> str:
-        """It keeps as little of the value's beginning as the slot's pattern or range allows."""
+    def _valid_slot_value(self, slot: Slot, value: str, n: int) -> str:
+        """Keep the shortest prefix of the value that the slot's pattern or range requires."""
         if slot.type == "date":
-            return _made_up("birth", value, n)
+            return _fake_value("birth", value, n)
         whole = value.removesuffix(".00") if slot.type == "money" else value
         for kept in range(len(whole) // 2 + 1):
             candidate = whole[:kept] + _scrambled(whole[kept:], n)
@@ -196,7 +208,7 @@ class Pseudonyms:
 
 
 def _pattern(value: str) -> str:
-    """A word must not eat into a longer one, nor a number into a longer number or an amount."""
+    """Match whole words and numbers only, not part of a longer word, number or amount."""
     before = "(?<![0-9.$])" if value[0].isdigit() else "(?<![a-zà-ɏ])" if _WORD.match(value[0] * 2) else ""
     after = (
         r"(?![0-9]|\.[0-9])" if value[-1].isdigit() else "(?![a-zà-ɏ])" if _WORD.match(value[-1] * 2) else ""
@@ -204,7 +216,7 @@ def _pattern(value: str) -> str:
     return before + r"\s+".join(map(re.escape, value.split())) + after
 
 
-def _made_up(kind: str, value: str, n: int) -> str:
+def _fake_value(kind: str, value: str, n: int) -> str:
     if kind == "birth":
         return (date(1980, 1, 14) + timedelta(days=366 * (n % 20) + n // 20)).isoformat()
     if kind == "code" or _HAN.search(value):
@@ -218,7 +230,7 @@ def _made_up(kind: str, value: str, n: int) -> str:
 
 
 def _scrambled(value: str, n: int) -> str:
-    """The same shape, with every letter and digit drawn from `n` and its place alone."""
+    """The same format, with every letter and digit derived only from `n` and its position."""
     places = count()
 
     def other(character: str) -> str:

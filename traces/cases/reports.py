@@ -1,4 +1,4 @@
-"""How cases fared, for a page, a terminal and a CI server."""
+"""Results of running cases, for the console, the terminal and JUnit XML."""
 
 import re
 from typing import NamedTuple
@@ -7,24 +7,24 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from traces.cases.model import Layer
+from traces.cases.model import CaseLayer
 from turns.core.contracts.base import Record
 
 _LAYER_NAMES = {
-    Layer.UNDERSTANDING: gettext_lazy("understanding"),
-    Layer.STATE: gettext_lazy("state"),
-    Layer.DECISION: gettext_lazy("decision"),
-    Layer.WORDING: gettext_lazy("wording"),
-    Layer.EXECUTION: gettext_lazy("execution"),
+    CaseLayer.UNDERSTANDING: gettext_lazy("understanding"),
+    CaseLayer.STATE: gettext_lazy("state"),
+    CaseLayer.DECISION: gettext_lazy("decision"),
+    CaseLayer.WORDING: gettext_lazy("wording"),
+    CaseLayer.EXECUTION: gettext_lazy("execution"),
 }
-# Neither XML nor a terminal can take these as they are.
+# Control characters and surrogates, which are invalid in XML and unsafe in a terminal.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
-class Failure(Record):
+class StepFailure(Record):
     step: int
     line: int
-    layer: Layer
+    layer: CaseLayer
     expected: str
     got: str
 
@@ -33,11 +33,11 @@ class Failure(Record):
         return str(_LAYER_NAMES[self.layer])
 
 
-class Result(Record):
+class CaseResult(Record):
     name: str
     file: str
-    held: tuple[Layer, ...] = ()  # one for each check that passed
-    failures: tuple[Failure, ...] = ()
+    held: tuple[CaseLayer, ...] = ()  # the layer of each check that passed
+    failures: tuple[StepFailure, ...] = ()
     error: str | None = None  # why it could not be run
     notes: tuple[str, ...] = ()
 
@@ -55,14 +55,14 @@ class Result(Record):
         return printable("\n".join([*filter(None, [self.error]), *failures, *self.notes]))
 
 
-class Tally(NamedTuple):
+class LayerCount(NamedTuple):
     layer: str
     passed: int
     failed: int
 
 
-class Report(Record):
-    results: tuple[Result, ...]
+class CaseReport(Record):
+    results: tuple[CaseResult, ...]
 
     @property
     def passed(self) -> bool:
@@ -73,16 +73,17 @@ class Report(Record):
         total = len(self.results)
         if not total:
             return _("There is no case to run.")
-        says = ngettext("%(count)d of %(total)d case passes.", "%(count)d of %(total)d cases pass.", total)
-        return says % {"count": sum(result.passed for result in self.results), "total": total}
+        text = ngettext("%(count)d of %(total)d case passes.", "%(count)d of %(total)d cases pass.", total)
+        return text % {"count": sum(result.passed for result in self.results), "total": total}
 
     @property
-    def layers(self) -> list[Tally]:
+    def layers(self) -> list[LayerCount]:
         """Checks by layer. A step's layers after the one that failed are not counted."""
-        held = [layer for result in self.results for layer in result.held]
+        passed = [layer for result in self.results for layer in result.held]
         failed = [failure.layer for result in self.results for failure in result.failures]
         return [
-            Tally(str(name), held.count(layer), failed.count(layer)) for layer, name in _LAYER_NAMES.items()
+            LayerCount(str(name), passed.count(layer), failed.count(layer))
+            for layer, name in _LAYER_NAMES.items()
         ]
 
     def junit(self) -> bytes:

@@ -6,7 +6,7 @@ app_name = "cases"
 
 urlpatterns = [
     path("turns/<slug:turn_id>/case/", views.make, name="make"),
-    path("cases/", views.listing, name="list"),
+    path("cases/", views.case_list, name="list"),
     path("cases/<int:case_id>/", views.kept, name="kept"),
     path("cases/<int:case_id>/remove/", views.remove, name="remove"),
 ]

@@ -8,7 +8,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from traces.cases import saved
+from traces.cases import kept_cases
 from traces.cases.export import make_case
 from traces.cases.loader import CaseError, parse_case
 from traces.cases.model import Case
@@ -34,7 +34,7 @@ def make(request: HttpRequest, turn_id: str) -> HttpResponse:
         raise Http404
     editor = _Editor(request, first.conversation.playbook, first.conversation_id, turn=turn_id)
     if request.method == "POST":
-        return editor.act()
+        return editor.handle_post()
     try:
         return editor.page(make_case(first.conversation_id, turn_id).source)
     except UnreadableError:
@@ -48,7 +48,7 @@ def make(request: HttpRequest, turn_id: str) -> HttpResponse:
 def kept(request: HttpRequest, case_id: int) -> HttpResponse:
     row = get_object_or_404(KeptCase, id=case_id)
     editor = _Editor(request, row.playbook, row=row)
-    return editor.act() if request.method == "POST" else editor.page(row.source)
+    return editor.handle_post() if request.method == "POST" else editor.page(row.source)
 
 
 @require_POST
@@ -64,13 +64,13 @@ def remove(request: HttpRequest, case_id: int) -> HttpResponse:
     )
     row.delete()
     messages.success(request, _("The case is removed."))
-    return _to_list(row.playbook)
+    return _redirect_to_list(row.playbook)
 
 
 @require_safe
 @login_required
 @permission_required("turns.draft_playbook", raise_exception=True)
-def listing(request: HttpRequest) -> HttpResponse:
+def case_list(request: HttpRequest) -> HttpResponse:
     names = playbooks.active_names()
     name = request.GET.get("playbook") or next(iter(names), "")
     if names and name not in names:
@@ -88,12 +88,12 @@ def listing(request: HttpRequest) -> HttpResponse:
     return render(request, "cases/list.html", context)
 
 
-def _to_list(playbook: str) -> HttpResponse:
+def _redirect_to_list(playbook: str) -> HttpResponse:
     return redirect(reverse("cases:list", query={"playbook": playbook}))
 
 
 class _Editor:
-    """One case's text, new from a turn or kept already, with how it fares under the active version."""
+    """Edits a new or kept case, and shows its result under the active version."""
 
     def __init__(
         self,
@@ -118,7 +118,7 @@ class _Editor:
         }
         return render(self.request, "cases/edit.html", context, status=status)
 
-    def act(self) -> HttpResponse:
+    def handle_post(self) -> HttpResponse:
         source, action = plain_text(self.request.POST.get("source", "")), self.request.POST.get("action")
         try:
             case = parse_case(source, _FILE).case
@@ -134,14 +134,14 @@ class _Editor:
     def _keep(self, case: Case, source: str) -> HttpResponse:
         try:
             row = self.row or KeptCase(playbook=self.playbook)
-            saved.keep(row, case, source, self.request.user.get_username(), self.conversation)
-        except saved.NotKeptError as error:
+            kept_cases.keep(row, case, source, self.request.user.get_username(), self.conversation)
+        except kept_cases.NotKeptError as error:
             return self.page(source, str(error), status=400)
         self._audit(AuditReason.CASE_KEPT(number=row.id))
         messages.success(
             self.request, _("The case is kept. It runs before each activation of this playbook.")
         )
-        return _to_list(self.playbook)
+        return _redirect_to_list(self.playbook)
 
     def _audit(self, detail: str) -> None:
         audit(operator_of(self.request.user), AuditEntry.Act.CASE, self.playbook, self.conversation, detail)

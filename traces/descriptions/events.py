@@ -1,4 +1,4 @@
-"""Each change of state in one sentence."""
+"""Describes each event in one sentence."""
 
 from typing import assert_never
 
@@ -61,13 +61,15 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
         case e.UseShorthand():
             return _("The customer referred to the %(slot)s without stating it.")
         case e.Describe():
-            return _("The customer's words “%(words)s” were kept, to be held against the options.")
+            return _("The customer's words “%(words)s” were kept, to be matched against the options.")
         case e.Offer(tried=None):
-            return _("The options for %(slot)s were worked out: %(count)s on offer.")
+            return _("The options for %(slot)s were listed: %(count)s available.")
         case e.Offer():
-            return _("The customer's words were held against the options for %(slot)s.")
+            return _("The customer's words were matched against the options for %(slot)s.")
         case e.Identify():
-            return _("The customer was found by %(slots)s, and the conversation is theirs alone.")
+            return _(
+                "The customer was identified by %(slots)s. The conversation is now limited to that customer."
+            )
         case e.RequestCode():
             return _("A code was asked for. It goes to the address on record, if there is one.")
         case e.ResendCode():
@@ -121,7 +123,7 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
         case e.RecordOutput():
             return _("Step %(step)s got no output. %(reason)s")
         case e.Resume():
-            return _("Request %(scope)s was taken up again.")
+            return _("Request %(scope)s was resumed.")
         case e.Advance(stop=None):
             return _("Request %(scope)s moved to step %(step)s: %(phase)s.")
         case e.Advance():
@@ -139,13 +141,13 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
         case e.CountRefusal():
             return _("A refused value was counted against request %(scope)s.")
         case e.Remind():
-            return _("The customer is to hear how request %(scope)s stands.")
+            return _("The customer will be told the status of request %(scope)s.")
         case e.Confirm():
             return _("The customer confirmed the summary.")
         case e.Deny():
             return _("The customer said no to the summary.")
         case e.CancelConfirmation():
-            return _("The customer's confirmation lapsed. %(reason)s")
+            return _("The customer's confirmation was cancelled. %(reason)s")
         case e.Propose():
             return _("Approval was requested for the %(what)s. %(why)s")
         case e.CastVote():
@@ -157,7 +159,9 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
         case e.Amend() if event.amendment.vote:
             return _("%(name)s lowered the amount, which counts as their approval once the customer agrees.")
         case e.Amend():
-            return _("An approver edited the action, so it needs a fresh yes and someone else's approval.")
+            return _(
+                "An approver edited the action, so it needs a new confirmation and someone else's approval."
+            )
         case e.AskCustomer():
             return _("An approver asked the customer a question.")
         case e.CreateIntent():
@@ -181,13 +185,13 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
         case e.Contradict():
             return _("A late answer, %(status)s, contradicted how the write had been settled.")
         case e.ReceiveMessage():
-            return _("The customer's message was heard.")
+            return _("The customer's message was read.")
         case e.DeferMessage():
             return _("The customer's message was left unread until the assistant has the conversation again.")
         case e.MarkRead():
             return _("The customer's message is no longer waiting to be read.")
         case e.QueuePart():
-            return _("The customer is to be told. %(reason)s")
+            return _("The customer will be told. %(reason)s")
         case e.SendReply():
             return _("The reply was committed.")
         case e.DropDraft():
@@ -199,5 +203,5 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
         case e.ChangeControl():
             return _("The conversation went back to the assistant.")
         case e.AdoptPlaybook():
-            return _("The conversation took up a version of its playbook.")
+            return _("The conversation switched to a version of its playbook.")
     assert_never(event)

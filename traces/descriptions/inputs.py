@@ -1,4 +1,4 @@
-"""What came in, and from whom."""
+"""Describes each kind of input, and who sent it."""
 
 from typing import assert_never
 
@@ -29,7 +29,7 @@ def describe_input(payload: i.Payload) -> str:  # noqa: C901 (one flat case an i
         case i.Restored():
             return _("The database was restored from a backup")
         case i.Wake():
-            return _("A deadline or a retry fell due")
+            return _("A deadline or a retry became due")
         case i.ControlChange(new_playbook=str()):
             return _("%(name)s handed it to a person, as its playbook was replaced") % who
         case i.ControlChange(kind="take_over"):

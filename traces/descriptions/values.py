@@ -1,4 +1,4 @@
-"""Codes and values as a reader sees them."""
+"""Formats codes and values for display."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Sets what a stage stored against what comes of running it again."""
+"""Compares a stage's stored output with the result of running it again."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -31,7 +31,7 @@ def compare(
     if not only_stored and not only_again:
         only_stored, only_again = list(stored), list(again)
     lines = tuple(map(describe, only_stored)), tuple(map(describe, only_again))
-    if lines[0] == lines[1]:  # they differ in something that the plain words leave out
+    if lines[0] == lines[1]:  # the descriptions omit the difference, so show JSON
         lines = (
             tuple(x.model_dump_json() for x in only_stored),
             tuple(x.model_dump_json() for x in only_again),
@@ -47,7 +47,7 @@ def release_note(worked: Worked) -> str:
 
 
 def timeless(value: Any) -> Any:
-    """Deadlines are counted from a clock that cannot be set back to the microsecond."""
+    """Blank out times: the clock that deadlines were counted from cannot be reproduced exactly."""
     match value:
         case Record():
             return timeless(value.model_dump())

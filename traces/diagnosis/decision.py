@@ -26,7 +26,9 @@ def check_engine(case: Case) -> Iterator[Finding]:
         for record in _passes_of_the_engine(worked):
             yield from _decide_again(worked, record)
     if case.last.trace.result == Result.PARKED:
-        says = _("Warrant kept crashing on this input and gave it up. The turn shows at which stage.")
+        says = _(
+            "Warrant kept crashing on this input and stopped retrying. The turn shows the stage that crashed."
+        )
         yield CrossCheck(
             _crashed_layer(case.last), _engine_title(), "differs", says, turn=case.last.trace.turn
         )
@@ -35,7 +37,7 @@ def check_engine(case: Case) -> Iterator[Finding]:
 
 
 def _crashed_layer(parked: Worked) -> Layer:
-    """The layer after the last one that left its output in the crash's record."""
+    """The layer after the last one whose output is in the crash's trace."""
     own = Trace.objects.filter(conversation_id=parked.trace.conversation_id, input=parked.trace.input)
     crash = own.filter(result=Result.CRASHED).order_by("id").last()
     if crash is None:
@@ -51,8 +53,8 @@ def _crashed_layer(parked: Worked) -> Layer:
 
 
 def check_facts(case: Case) -> Iterator[Finding]:
-    """Independent of the engine's own code: each fact is followed to what it cites."""
-    title = _("The facts, against the state and the observations that they cite")
+    """Compare each fact with the evidence that it cites, without using the engine's code."""
+    title = _("Compare the facts with the state and observations that they cite")
     for fact in case.part.facts:
         if not (cited := _cited_values(case, fact)):
             continue
@@ -64,11 +66,11 @@ def check_facts(case: Case) -> Iterator[Finding]:
 
 
 def _engine_title() -> str:
-    return _("The engine again, on the stored state, playbook version and observations")
+    return _("Rerun the engine on the stored state, playbook version and observations")
 
 
 def _passes_of_the_engine(worked: Worked) -> Iterator[Pass]:
-    """A hand-over after a veto or a crash is the runner's doing, and has no ruling to repeat."""
+    """Skip a hand-over after a veto or crash: the runner made it, so there is no decision to repeat."""
     for record in worked.stages.passes if worked.trace.result == Result.COMMITTED else ():
         yield record
         if isinstance(record.action, Reply | Wait):
@@ -77,8 +79,8 @@ def _passes_of_the_engine(worked: Worked) -> Iterator[Pass]:
 
 def _decide_again(worked: Worked, record: Pass) -> Iterator[CrossCheck]:
     ruling = decide(worked.context(record.events[0]))
-    title = _("The gates, worked out again")
-    # Only up to the first difference: from there on, the two runs no longer have the same input.
+    title = _("Evaluate the gates again")
+    # Stop at the first difference: after it, the two runs no longer have the same input.
     for stored, again in zip_longest(record.verdicts, ruling.verdicts):
         if _place(stored) != _place(again):
             break
@@ -88,7 +90,7 @@ def _decide_again(worked: Worked, record: Pass) -> Iterator[CrossCheck]:
             says = _("A gate differed first, so the rest of that pass cannot be compared.")
             yield CrossCheck(Layer.POLICY, _engine_title(), "unchecked", says)
             return
-    # The stored slice also holds what the runner added when it carried the action out.
+    # The stored events include those that the runner added when it executed the action.
     events = [x for x in worked.events[slice(*record.events)] if not isinstance(x, e.Observe | e.Look)]
     then: list[e.Event | Action] = [*events, *filter(None, [record.action])]
     now: list[e.Event | Action] = [*ruling.events, *filter(None, [ruling.action])]
@@ -127,7 +129,7 @@ def _describe_output(output: e.Event | Action) -> str:
 
 
 def _cited_values(case: Case, fact: Fact) -> list[Value]:
-    """Empty for a fact that is worked out from others, which only the engine can repeat."""
+    """Empty for a computed fact, which only the engine can recompute."""
     if fact.key in case.last.playbook.slots:
         events = (event for worked in case.worked for event in worked.events)
         return [

@@ -1,4 +1,4 @@
-"""Walks back through the layers to the first whose input was right and whose output was wrong."""
+"""Finds the earliest layer whose input was right and whose output was wrong."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -48,7 +48,7 @@ def diagnose(case: Case, answers: Answers, lookups: Iterable[Observation] = ()) 
         return Standing(layer, "right" if own or keys else "idle", own)
 
     standings = tuple(map(standing, Layer))
-    # A later layer that is wrong as well had a wrong input, so the walk goes on past it.
+    # Blame the earliest wrong layer: any later one received a wrong input.
     culprit = next((each for each in reversed(standings) if each.status == "wrong"), None)
     unproven = culprit.layer if culprit and culprit.layer not in proven else None
     return Diagnosis(
@@ -74,9 +74,9 @@ def _findings(case: Case, lookups: list[Observation]) -> Iterator[Finding]:
         try:
             yield from examine(case)
         except Exception as error:
-            # The code that is run again is the code under suspicion. Its crash must not hide the rest.
+            # The code being rerun may be the faulty code. Its crash must not hide the other results.
             logger.exception("cross-check failed", extra={"conversation": case.conversation})
-            says = _("It broke off with %(error)s.") % {"error": type(error).__name__}
+            says = _("It failed with %(error)s.") % {"error": type(error).__name__}
             yield CrossCheck(layer, _broke_off(), "unchecked", says)
 
 
@@ -85,7 +85,7 @@ def _broke_off() -> str:
 
 
 def _each_once(checks: Iterable[CrossCheck]) -> tuple[CrossCheck, ...]:
-    """Worst first. One that always agrees is one line; one that ever differs shows only that."""
+    """Sort worst first. A check that always agrees is listed once; otherwise only its disagreements are."""
     ordered = sorted(checks, key=lambda check: get_args(Result).index(check.result))
     troubled = {check.title for check in ordered if check.result != "agrees"}
     kept = (

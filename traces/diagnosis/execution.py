@@ -24,13 +24,13 @@ from turns.translation import translate_reason
 
 @dataclass(frozen=True)
 class Call:
-    """A call as it was planned, and what was recorded of it."""
+    """A planned call and its recorded result."""
 
     name: str
     tool: Tool
     arguments: dict[str, Value]
     key: str | None
-    observation: Observation | None  # none when a person settled it, or nothing has come back
+    observation: Observation | None  # None if a person settled it or no response has arrived
     status: AttemptStatus
     turn: str
 
@@ -112,16 +112,16 @@ def _point(call: Call) -> Point:
 
 
 def _against_intent(call: Call, seen: Observation) -> CrossCheck:
-    title = _("The call as sent, against what was planned")
+    title = _("Compare the call that was sent with the plan")
     if (seen.tool, seen.arguments) == (call.name, call.arguments):
         return CrossCheck(Layer.EXECUTION, title, "agrees")
     sent, planned = _spelled(seen.tool, seen.arguments), _spelled(call.name, call.arguments)
-    says = _("What went out is not what the engine planned.")
+    says = _("The call that was sent is not what the engine planned.")
     return CrossCheck(Layer.EXECUTION, title, "differs", says, (sent,), (planned,), call.turn)
 
 
 def _against_itself(call: Call, seen: Observation) -> CrossCheck:
-    title = _("The observation, against its own status and result")
+    title = _("Compare the observation's status with its result")
     if why := _contradiction(call.tool, seen):
         return CrossCheck(Layer.EXECUTION, title, "differs", "", (describe_call(seen),), (why,), call.turn)
     return CrossCheck(Layer.EXECUTION, title, "agrees")
@@ -129,14 +129,14 @@ def _against_itself(call: Call, seen: Observation) -> CrossCheck:
 
 def _contradiction(tool: Tool, seen: Observation) -> str | None:
     http, code = tool.http, seen.http_status
-    # A lookup that the playbook describes itself has statuses of its own.
+    # A receipt lookup configured in the playbook has its own status codes.
     if seen.status is AttemptStatus.UNKNOWN or (seen.via == "lookup" and http.lookup):
         return None
     if seen.status is AttemptStatus.SUCCESS:
         fits = code is None or code in http.success.status
     elif code is None:
         if seen.request and not (seen.error or "").startswith(ToolReason.NOT_SENT(why="")):
-            return _("The request went out and no answer came, which proves no failure.")
+            return _("The request was sent and got no response, which does not prove that it failed.")
         fits = True
     else:
         # A 2xx can carry a refusal in its body.
@@ -167,7 +167,7 @@ def _plain(value: Value) -> object:
 
 
 def _against_receipt(call: Call, now: Observation | None) -> CrossCheck:
-    title = _("The receipt, looked up again")
+    title = _("Look up the receipt again")
     if now is None:
         return CrossCheck(Layer.EXECUTION, title, "unchecked", _("Nobody has asked for this lookup."))
     sides = (
@@ -175,11 +175,11 @@ def _against_receipt(call: Call, now: Observation | None) -> CrossCheck:
         (f"{term(now.status)} {_brief(_answer(now))}",),
     )
     if now.status is AttemptStatus.UNKNOWN:
-        says = _("A lookup that finds nothing proves nothing: the other system may have forgotten the key.")
+        says = _("The lookup found nothing. That is not proof: the other system may no longer store the key.")
         result = "doubt" if call.status is AttemptStatus.SUCCESS else "unchecked"
         return CrossCheck(Layer.EXECUTION, title, result, says, *sides, call.turn)  # type: ignore[arg-type]
     other = _other_value(call.tool, call.arguments, now)
-    # To have said "unknown" while it was unknown is no fault.
+    # Recording "unknown" while the outcome was unknown is not an error.
     if other or call.status not in (now.status, AttemptStatus.UNKNOWN):
         return CrossCheck(Layer.EXECUTION, title, "differs", other or "", *sides, call.turn)
     return CrossCheck(Layer.EXECUTION, title, "agrees", "", *sides, call.turn)

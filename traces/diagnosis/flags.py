@@ -1,4 +1,4 @@
-"""What people do with a flag: raise it, answer its questions, look up a receipt, give the verdict."""
+"""Actions on a flag: raise it, answer its questions, look up a receipt and record the verdict."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -16,7 +16,7 @@ from turns.store.models import Message
 
 @transaction.atomic
 def raise_flag(message: Message, sentence: int, by: str, note: str = "") -> Flag:
-    """A sentence has one flag. To flag it again adds the note, and opens it again."""
+    """A sentence has one flag. Flagging it again adds the note and reopens the flag."""
     flag, _created = Flag.objects.update_or_create(
         message=message,
         sentence=sentence,
@@ -43,7 +43,7 @@ def take_back_answers(flag: Flag) -> None:
 
 
 def look_up_receipts(flag: Flag, case: Case, tools: Tools, by: str) -> None:
-    """It only asks by key. Nothing is ever sent again from here."""
+    """Look up receipts by idempotency key. This never resends a write."""
     for call in receipts_to_look_up(case):
         release_connection()
         seen = tools.look_up(call.name, call.tool, call.arguments, call.key or "")

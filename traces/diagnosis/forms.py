@@ -20,7 +20,7 @@ class FlagForm(forms.Form):
 class VerdictForm(forms.Form):
     verdict = forms.ChoiceField(label=_("Layer"), choices=[("", _("Choose…")), *VERDICTS.items()])
     defect = forms.ChoiceField(
-        label=_("What about it is at fault?"),
+        label=_("What kind of defect is it?"),
         choices=Defect.choices,
         required=False,
         widget=forms.RadioSelect,
@@ -37,5 +37,5 @@ class VerdictForm(forms.Form):
         if given.get("verdict") == NO_LAYER:
             given["defect"] = ""
         elif given.get("defect") == "":
-            self.add_error("defect", _("Say what about this layer is at fault."))
+            self.add_error("defect", _("Choose the kind of defect."))
         return given

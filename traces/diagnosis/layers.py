@@ -1,11 +1,11 @@
-"""The seven layers at which a sentence can go wrong, and what about a layer can be at fault."""
+"""The seven layers at which a sentence can go wrong, and the kinds of defect."""
 
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
 
 class Layer(TextChoices):
-    """In the order of the walk back: from the last layer to the first."""
+    """In the order of diagnosis: from the last layer to the first."""
 
     VALIDATION = "validation", _("Validation")
     RENDERING = "rendering", _("Rendering")
@@ -16,7 +16,7 @@ class Layer(TextChoices):
     EXTRACTION = "extraction", _("Extraction")
 
 
-# The verdict on a sentence that was right after all.
+# The verdict for a flagged sentence that was correct.
 NO_LAYER = "none"
 VERDICTS = {**dict(Layer.choices), NO_LAYER: _("Nothing was wrong")}
 

@@ -1,4 +1,4 @@
-"""Cross-checks read the record unmasked, or masking would look like a fault. Their findings are masked."""
+"""Masks a diagnosis for display. Cross-checks need unmasked records, or masking would look like a fault."""
 
 from dataclasses import fields, is_dataclass, replace
 from enum import Enum

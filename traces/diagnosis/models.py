@@ -1,4 +1,4 @@
-"""What people add to a diagnosis. The cross-checks themselves are run afresh from the record."""
+"""Flags, notes, answers and lookups. Cross-checks are not stored: they run on each request."""
 
 from functools import cached_property
 
@@ -12,19 +12,19 @@ from turns.store.models.personal import PersonalText, read_record
 
 
 class Drill(OfConversation):
-    """Marks a conversation that was played with a planted fault."""
+    """Marks a conversation that was run with an injected fault."""
 
     class Meta(OfConversation.Meta):
         constraints = [models.UniqueConstraint(fields=["conversation"], name="one_drill_a_conversation")]
 
 
 class Flag(OfConversation):
-    """One sentence that somebody holds to be wrong. It is open until it has a verdict."""
+    """A sentence reported as wrong. The flag is open until it has a verdict."""
 
     message = models.ForeignKey(Message, models.CASCADE, related_name="+", db_index=False)
     sentence = models.PositiveIntegerField()
     created_at = models.DateTimeField()
-    verdict = models.CharField(max_length=16, blank=True)  # that of its latest note with one
+    verdict = models.CharField(max_length=16, blank=True)  # copied from its latest note that has a verdict
 
     class Meta(OfConversation.Meta):
         indexes = [models.Index(fields=["conversation"], name="flag_by_conversation")]
@@ -46,12 +46,12 @@ class OfFlag(OfConversation):
 
 
 class Note(OfFlag):
-    """A flagging or a verdict. A later verdict follows an earlier one and does not erase it."""
+    """A report or a verdict on a flag. A new verdict is appended, and earlier ones are kept."""
 
     text = PersonalText(blank=True)
     verdict = models.CharField(max_length=16, blank=True)
     defect = models.CharField(max_length=16, blank=True)
-    proposed = models.CharField(max_length=16, blank=True)  # the layer that Warrant named at the time
+    proposed = models.CharField(max_length=16, blank=True)  # the layer that Warrant proposed at the time
 
 
 class Answer(OfFlag):
@@ -63,7 +63,7 @@ class Answer(OfFlag):
 
 
 class Lookup(OfFlag):
-    """A receipt, asked for again. It belongs to the diagnosis and never enters the conversation's state."""
+    """A receipt looked up during diagnosis. It never changes the conversation's state."""
 
     observation_json = PersonalText()
 

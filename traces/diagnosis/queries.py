@@ -1,11 +1,11 @@
-"""Fetches every input that had a hand in one sentence, in a fixed number of queries."""
+"""Loads every input that contributed to one sentence, in a fixed number of queries."""
 
 from dataclasses import dataclass
 
 from django.db.models import Min, Q
 
 from traces.records import mentioning
-from traces.why.queries import Gathered
+from traces.why.queries import MessageRecords
 from turns.core.contracts import events as e
 from turns.core.contracts.evidence import Observation, Observed, input_number_of
 from turns.core.contracts.inputs import Arrival
@@ -19,12 +19,12 @@ from turns.store.playbooks import playbook_of
 
 
 class IncompleteRecordError(LookupError):
-    """What the sentence rests on is not all in the store."""
+    """Some records that the sentence depends on are missing."""
 
 
 @dataclass(frozen=True)
 class Worked:
-    """One input, with all that was stored when it was used up."""
+    """One input, with everything that was stored when it was processed."""
 
     trace: Trace
     arrival: Arrival
@@ -41,7 +41,7 @@ class Worked:
         return playbook_of(self.stages.playbook)
 
     def context(self, events: int) -> TurnContext:
-        """What a stage was given once this many of the stored events had been added."""
+        """The context that a stage saw after this many of the stored events."""
         looks = [event.look for event in self.events[:events] if isinstance(event, e.Look)]
         newer = looks[-1].newer_playbook if looks else None
         return TurnContext(
@@ -55,14 +55,14 @@ class Worked:
         )
 
 
-class Case(Gathered):
+class Case(MessageRecords):
     def __init__(self, message: Message, index: int) -> None:
         super().__init__(message)
         self.sentence = message.sentences[index]
         if self.trace is None or self.trace.stages.spoken is None:
             raise IncompleteRecordError
         self.attempt = self.trace.stages.spoken[1]
-        self.background = self.backgrounds[self.sentence.part]
+        self.background = self.part_contexts[self.sentence.part]
         self.part = self.background.part
         numbers = self._inputs_with_a_hand(self.trace.version or self.trace.base_version)
         self.fetch_inputs(numbers)
@@ -77,16 +77,18 @@ class Case(Gathered):
         return self.last.observations.get(ref or "")
 
     def _inputs_with_a_hand(self, version: int) -> set[int]:
-        """A fault in another request, or in small talk long ago, is not this sentence's cause."""
-        scope, refs = self.part.scope, set(self.background.every_ref())
-        numbers = {self.message.input, *self.background.judged_at}
+        """Exclude other requests and old small talk: a fault there did not cause this sentence."""
+        scope, refs = self.part.scope, set(self.background.all_refs())
+        numbers = {self.message.input, *self.background.gate_inputs}
         if scope:
-            opened = Version.objects.filter(self._own, mentioning(scope)).aggregate(at=Min("number"))["at"]
+            opened = Version.objects.filter(self._of_conversation, mentioning(scope)).aggregate(
+                at=Min("number")
+            )["at"]
             life = range(opened or version, version + 1)
             self.fetch_versions(Q(number__gte=life.start, number__lt=life.stop))
             for row in self.versions.values():
                 touched = {getattr(event, "scope", None) for event in row.events} - {None}
-                # A message that touched no request may be one that was meant for this one, and misread.
+                # A message that changed no request may have been meant for this one, and misread.
                 if row.input and row.number in life and (scope in touched or not touched):
                     numbers.add(row.input)
         if scope and version in self.versions:
@@ -100,7 +102,7 @@ class Case(Gathered):
         self.fetch_versions(Q(number__in=written | {trace.base_version for trace in traces}))
         bases = [self.versions[trace.base_version].state for trace in traces]
         read = {x.evidence for base in bases for request in base.requests for x in request.readings.values()}
-        rows = EvidenceRecord.objects.filter(self._own, Q(version__in=written) | Q(ref__in=read))
+        rows = EvidenceRecord.objects.filter(self._of_conversation, Q(version__in=written) | Q(ref__in=read))
         self.evidence |= {row.ref: row for row in rows}
         observations = {
             ref: row.evidence.observation

@@ -4,16 +4,16 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from traces.diagnosis.layers import CAUSES, DUTIES, Layer
-from traces.highlights import Marked
+from traces.highlights import HighlightedText
 from turns.core.contracts.base import Value
 
-# "doubt" is a disagreement that proves nothing by itself, so it leads to a question.
+# "doubt" is a disagreement that does not prove a fault, so a person is asked.
 Result = Literal["differs", "doubt", "unchecked", "agrees"]
 
 
 @dataclass(frozen=True)
 class CrossCheck:
-    """A stored output set against something independent of it. It is shown, and never stored as state."""
+    """A stored output compared with an independent source. It is displayed, and never stored."""
 
     layer: Layer
     title: str
@@ -25,7 +25,7 @@ class CrossCheck:
 
 
 class Point(NamedTuple):
-    """One thing that a question asks a person to look at."""
+    """One item that a question asks a person to check."""
 
     says: str
     subject: str
@@ -34,15 +34,15 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class Question:
-    """Each asks about one layer's output given its input, so one answer can name the layer."""
+    """Asks whether one layer's output was right for its input, so one answer can identify the layer."""
 
     key: str
     layer: Layer
     asks: str
     points: tuple[Point, ...]
-    words: Marked | None = None
+    words: HighlightedText | None = None
     faulty_if: bool = False  # the answer that shows the layer to be wrong
-    pressing: bool = False  # a cross-check is in doubt about it, so it is asked first
+    pressing: bool = False  # a cross-check raised doubt about it
 
 
 Finding = CrossCheck | Question
@@ -67,7 +67,7 @@ class Standing:
 class Diagnosis:
     standings: tuple[Standing, ...]  # from the last layer back to the first
     culprit: Standing | None = None
-    by_answer: Question | None = None  # the question whose answer named the culprit, if no cross-check did
+    by_answer: Question | None = None  # the question that identified the faulty layer, if no cross-check did
     question: Question | None = None  # the next one to ask
     answered: list[tuple[Question, bool | None]] = field(default_factory=list)
 

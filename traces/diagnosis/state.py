@@ -9,7 +9,7 @@ from traces.diagnosis.comparison import compare
 from traces.diagnosis.layers import Layer
 from traces.diagnosis.queries import Case, Worked
 from traces.diagnosis.report import CrossCheck, Finding, Point, Question
-from traces.highlights import Marked
+from traces.highlights import HighlightedText
 from traces.state_diff import diff
 from turns.core.contracts import events as e
 from turns.core.contracts.extraction import Extraction, Signal, SignalKind, Understanding
@@ -29,10 +29,10 @@ _SMALL_TALK = (SignalKind.GREET, SignalKind.THANK)
 
 def check_merge(case: Case) -> Iterator[Finding]:
     for worked in case.worked:
-        # A message is not read at all while a person drives or the assistant is paused.
+        # A message is not read while a person is in control or the assistant is paused.
         unread = isinstance(worked.arrival.payload, CustomerMessage) and not worked.stages.understanding
         if worked.trace.result == Result.COMMITTED and not unread:
-            title = _("The checked input, turned into events again")
+            title = _("Turn the checked input into events again")
             stored = worked.events[_before_the_input(worked) : worked.stages.intake_events]
             yield compare(Layer.MERGE, title, worked, stored, _apply_input(worked), describe_event)
     # A write's start is a version of its own, without an input.
@@ -40,7 +40,7 @@ def check_merge(case: Case) -> Iterator[Finding]:
     for version in case.in_order():
         if version.number <= latest and (before := case.versions.get(version.number - 1)):
             title, folded = (
-                _("The stored events, folded again"),
+                _("Rebuild the state from the stored events"),
                 next_version(before.state, version.events)[0],
             )
             if folded == version.state:
@@ -51,7 +51,7 @@ def check_merge(case: Case) -> Iterator[Finding]:
                 Layer.MERGE,
                 title,
                 "differs",
-                _("Version %(number)d is not what its events make.") % {"number": version.number},
+                _("Version %(number)d does not match its events.") % {"number": version.number},
                 tuple(f"{line.label}: {line.before or '—'}" for line in lines),
                 tuple(f"{line.label}: {line.after or '—'}" for line in lines),
                 version.turn,
@@ -63,7 +63,7 @@ def check_extraction(case: Case) -> Iterator[Finding]:
         message, stages = worked.arrival.payload, worked.stages
         if not (isinstance(message, CustomerMessage) and stages.extraction and stages.understanding):
             continue
-        stored, title = stages.understanding, _("The evidence check again, on the stored candidates")
+        stored, title = stages.understanding, _("Rerun the evidence check on the stored candidates")
         again = _understand(worked, message.text, stages.extraction)
         yield compare(Layer.EXTRACTION, title, worked, stored.signals, again.signals, _describe)
         yield from _second_reader(worked, message.text, stored)
@@ -72,12 +72,12 @@ def check_extraction(case: Case) -> Iterator[Finding]:
             Layer.EXTRACTION,
             _("Is this what the customer meant by this message, and all that matters in it?"),
             tuple(map(_point, stored.signals)) or (Point(_("Nothing was understood."), "nothing", None),),
-            Marked(text=message.text, spans=tuple(words.span for words in stored.evidence)),
+            HighlightedText(text=message.text, spans=tuple(words.span for words in stored.evidence)),
         )
 
 
 def _before_the_input(worked: Worked) -> int:
-    """How many events came from a deadline or a new playbook, ahead of the input's own."""
+    """The number of events from a deadline or a new playbook that precede the input's own."""
     expired = len(input_events.expire_approvals(worked.base, worked.arrival))
     return expired + sum(isinstance(event, e.AdoptPlaybook) for event in worked.events)
 
@@ -101,12 +101,12 @@ def _understand(worked: Worked, text: str, extraction: Extraction | None = None)
 
 
 def _second_reader(worked: Worked, text: str, stored: Understanding) -> Iterator[Finding]:
-    """A model may read better than the rules do, so where the two differ a person decides."""
-    title, second = _("The rules, as a second reader of the message"), _understand(worked, text)
+    """A model may read better than the rules, so a person decides where the two differ."""
+    title, second = _("Read the message again with the rules"), _understand(worked, text)
     extra, missed = _only_in(stored, second), _only_in(second, stored)
     if not extra and not missed:
         if worked.stages.extraction and worked.stages.extraction.method == "rules":
-            says = _("The rules were the first reader too, so their agreement says little.")
+            says = _("The rules also made the original reading, so this is not an independent check.")
             yield CrossCheck(Layer.EXTRACTION, title, "agrees", says)
         else:
             yield CrossCheck(Layer.EXTRACTION, title, "agrees")
@@ -127,7 +127,7 @@ def _second_reader(worked: Worked, text: str, stored: Understanding) -> Iterator
                 Layer.EXTRACTION,
                 asks,
                 (_point(signal),),
-                Marked(text=text, spans=(span,)),
+                HighlightedText(text=text, spans=(span,)),
                 faulty_if=reader is second,
                 pressing=True,
             )
@@ -156,7 +156,7 @@ def _describe(signal: Signal) -> str:
         SignalKind.AFFIRM: _("Says yes."),
         SignalKind.DENY: _("Says no."),
         SignalKind.QUESTION: _("Asks about: %(slot)s."),
-        SignalKind.PROGRESS: _("Asks for news."),
+        SignalKind.PROGRESS: _("Asks for a status update."),
         SignalKind.PERSON: _("Asks for a person."),
         SignalKind.GREET: _("Says hello."),
         SignalKind.THANK: _("Says thanks or goodbye."),

@@ -32,7 +32,7 @@ def flag_list(request: HttpRequest) -> HttpResponse:
     verdict = request.GET.get("verdict", "")
     verdict = verdict if verdict in VERDICTS else ""
     page = Paginator(list_page.open_first(verdict), PAGE).get_page(request.GET.get("page"))
-    page.object_list = list(page.object_list)  # before anything is masked, so that one query serves all
+    page.object_list = list(page.object_list)  # load rows first, so masking needs only one query
     return render(
         request, "traces/flags.html", {"page": page, "tallies": list_page.tallies(), "only": verdict}
     )
@@ -127,7 +127,7 @@ def _proposal(found: Diagnosis | None) -> str:
 def _page(request: HttpRequest, flag: Flag, refused: VerdictForm | None = None) -> HttpResponse:
     case = _case(flag)
     found = _diagnosis(flag, case)
-    # A drill has no customer to protect, and its question cannot be answered through a mask.
+    # Do not mask a drill: it has no real customer, and its questions need the real values.
     is_drill = Drill.objects.filter(conversation_id=flag.conversation_id).exists()
     shown = found if is_drill else veiled(flag.conversation_id, found)
     context = {

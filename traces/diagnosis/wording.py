@@ -8,7 +8,7 @@ from traces.diagnosis.comparison import release_note
 from traces.diagnosis.layers import Layer
 from traces.diagnosis.queries import Case, Worked
 from traces.diagnosis.report import CrossCheck, Finding, Point, Question
-from traces.highlights import Marked
+from traces.highlights import HighlightedText
 from turns.core.contracts.actions import Reply
 from turns.core.contracts.replies import Part, Passage, Voice, WordingMode
 from turns.core.contracts.trace import Fate, Try
@@ -20,7 +20,7 @@ from turns.translation import translate_reason
 
 
 def check_validation(case: Case) -> Iterator[Finding]:
-    worked, title = case.last, _("The validator again, on the stored draft and snapshot")
+    worked, title = case.last, _("Rerun the validator on the stored draft and snapshot")
     if objections := _objections(worked, case.attempt, case.part, _passage(case)):
         yield CrossCheck(
             Layer.VALIDATION, title, "differs", release_note(worked), (_("Passed."),), objections
@@ -31,7 +31,7 @@ def check_validation(case: Case) -> Iterator[Finding]:
         vetoes = tuple(
             translate_reason(finding.why) for each in given_up.validations for finding in each.findings
         )
-        says = _("This sentence went out in place of a draft that should have passed: “%(text)s”")
+        says = _("This sentence was sent instead of a draft that should have passed: “%(text)s”")
         says %= {"text": " ".join(passage.text for passage in given_up.draft.passages)}
         stored = vetoes or (_("The validator crashed."),)
         yield CrossCheck(Layer.VALIDATION, title, "differs", says, stored, (_("Passed."),))
@@ -39,7 +39,7 @@ def check_validation(case: Case) -> Iterator[Finding]:
 
 def check_rendering(case: Case) -> Iterator[Finding]:
     worked, part, passage = case.last, case.part, _passage(case)
-    title, approved = _("The approved wording, filled in again"), fill(part.phrasings[0], part.facts).text
+    title, approved = _("Fill in the approved wording again"), fill(part.phrasings[0], part.facts).text
     sides = (passage.text,), (approved,)
     if not case.message.text.startswith(passage.text, case.sentence.offset):
         says = _("The message differs from the draft that the validator passed.")
@@ -56,7 +56,7 @@ def check_rendering(case: Case) -> Iterator[Finding]:
             Layer.RENDERING,
             _("Do these words say the same as the approved wording, and no more?"),
             (Point(approved, "text", passage.text),),
-            Marked(text=passage.text),
+            HighlightedText(text=passage.text),
             pressing=True,
         )
     if given_up := _given_up(worked):
@@ -64,7 +64,7 @@ def check_rendering(case: Case) -> Iterator[Finding]:
             _objections_to(worked, given_up) if given_up.draft else (_("It could not be filled in."),)
         )
         if objections:
-            says = _("This sentence went out because even the playbook's fixed wording could not.")
+            says = _("This sentence was sent because the playbook's fixed wording could not be used.")
             texts = tuple(each.text for each in given_up.draft.passages) if given_up.draft else ()
             yield CrossCheck(Layer.RENDERING, title, "differs", says, texts, objections)
 
@@ -79,7 +79,7 @@ def _voice(worked: Worked) -> Voice:
 
 
 def _given_up(worked: Worked) -> Try | None:
-    """The last try at the reply that a hand-over replaced."""
+    """The last draft of the reply that a hand-over replaced."""
     tries = worked.stages.tries
     first_reply = [each for each in tries if each.of_pass == tries[0].of_pass]
     return first_reply[-1] if worked.stages.fate is Fate.WITHHELD else None

@@ -1,1 +1,1 @@
-"""Keeps one searchable row for each turn, in the transaction that records its trace."""
+"""The search index: one row per turn, written in the transaction that records its trace."""

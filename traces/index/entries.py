@@ -1,4 +1,4 @@
-"""What one trace adds to its turn's entry. It reads only what history keeps, so a rebuild agrees."""
+"""The search terms and amounts of one trace. Only stored history is read, so a rebuild matches."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from pydantic import ValidationError
 
-from traces.index.words import terms_of_text
+from traces.index.tokenizer import terms_of_text
 from traces.tags import TOKENS_IN, TOKENS_OUT, Kind, tag
 from turns.core.contracts import actions as a
 from turns.core.contracts import events as e
@@ -21,7 +21,7 @@ from turns.store.commit import Commit
 from turns.store.models import ApprovalRecord
 
 SLOW_MICROSECONDS = 1_000_000
-# Each band takes the waits below its limit that no earlier band took.
+# Upper limits. A wait falls in the first band whose limit it is under.
 WAIT_BANDS = {
     "under_1m": timedelta(minutes=1),
     "under_5m": timedelta(minutes=5),
@@ -31,14 +31,14 @@ WAIT_BANDS = {
 }
 
 
-class Notes:
+class TraceTerms:
     def __init__(self, change: Commit) -> None:
         self.terms: set[str] = set()
         self.amounts: Counter[str] = Counter()
         self._change = change
         self._microseconds: Counter[str] = Counter()
         self._payload: i.Payload | None = None
-        # Being unreadable may be why an input crashed or was parked, and its turn must still be found.
+        # An unreadable payload may be why the input crashed or was parked. Its turn must still be indexed.
         with suppress(ValidationError):
             self._payload = change.input.arrival.payload if change.input else None
 
@@ -101,7 +101,7 @@ class Notes:
         for call in calls:
             self._tag(Kind.MODEL, call.model)
             for kind, tokens in ((TOKENS_IN, call.input_tokens), (TOKENS_OUT, call.output_tokens)):
-                # The count is the server's word, and an absurd one must not overflow a total.
+                # The count comes from the model server, and a huge one must not overflow a total.
                 if tokens and 0 < tokens < 2**31:
                     self.amounts[tag(kind, call.model)] += tokens
 

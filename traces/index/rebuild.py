@@ -1,4 +1,4 @@
-"""Draws the index from history, and the totals from the index, while conversations go on."""
+"""Rebuilds the index from history, and the totals from the index, while Warrant keeps running."""
 
 from collections import defaultdict
 from datetime import date, timedelta
@@ -8,7 +8,7 @@ from django.db.models import BigIntegerField, DateTimeField, F, TextField, Value
 from traces.index.update import forget, index_trace
 from traces.models import Entry, Total
 from traces.totals.queries import midnight
-from traces.totals.update import Tally
+from traces.totals.update import TotalsDelta
 from turns.core.contracts.evidence import Evidence, input_number_of
 from turns.core.contracts.trace import Result
 from turns.store.commit import Commit
@@ -21,8 +21,8 @@ def reindex_conversation(conversation_id: str) -> None:
         forget(conversation_id)
         inputs = {stored.number: stored for stored in Input.objects.filter(conversation=conversation)}
         versions = {version.number: version for version in Version.objects.filter(conversation=conversation)}
-        said = Message.objects.filter(conversation=conversation, role=Message.Role.ASSISTANT)
-        replies: dict[int | None, str] = dict(said.values_list("input", "text"))
+        messages = Message.objects.filter(conversation=conversation, role=Message.Role.ASSISTANT)
+        replies: dict[int | None, str] = dict(messages.values_list("input", "text"))
         evidence = defaultdict[int | None, list[Evidence]](list)
         for row in EvidenceRecord.objects.filter(conversation=conversation):
             evidence[input_number_of(row.ref)].append(row.evidence)
@@ -45,11 +45,11 @@ def reindex_conversation(conversation_id: str) -> None:
 def recount_totals() -> None:
     days = {at.date() for at in Entry.objects.datetimes("started_at", "day")}
     for day in sorted(days.union(Total.objects.values_list("day", flat=True).distinct())):
-        _shortfall(day).add_to(day)
+        _missing_totals(day).add_to(day)
 
 
-def _shortfall(day: date) -> Tally:
-    """What the day's totals lack. One query sees both tables at one moment, so no commit has to wait."""
+def _missing_totals(day: date) -> TotalsDelta:
+    """The correction for one day's totals. One query reads both tables consistently, without locks."""
     start, zero = midnight(day), Value(0, BigIntegerField())
     entries = Entry.objects.filter(started_at__gte=start, started_at__lt=start + timedelta(days=1))
     rows = entries.values_list("started_at", "terms", "amounts", zero, zero + 0).union(
@@ -58,11 +58,11 @@ def _shortfall(day: date) -> Tally:
         ),
         all=True,
     )
-    tally = Tally()
+    delta = TotalsDelta()
     for started_at, terms, amounts, turns, amount in rows.iterator():
         if started_at:
-            tally.count_entry(started_at, terms, amounts)
+            delta.count_entry(started_at, terms, amounts)
         else:
-            tally.turns[terms] -= turns
-            tally.amounts[terms] -= amount
-    return tally
+            delta.turns[terms] -= turns
+            delta.amounts[terms] -= amount
+    return delta

@@ -1,4 +1,4 @@
-"""Measures the judge on the labels that people gave in the console. Nothing else records a result."""
+"""Measures the judge against labels from the console. Only this module records a calibration."""
 
 from django.db import transaction
 
@@ -8,13 +8,13 @@ from turns.adapters.llm.judge_accuracy import Agreement, Row
 from turns.store.audit_log import COMMAND_LINE, audit
 from turns.store.models import AuditEntry, Calibration
 
-MOST_LABELS = 500
+MAX_LABELS = 500
 
 
 def rows_of(playbook: str) -> list[Row]:
     """The latest labels, each output once even if two people labelled it at the same moment."""
     rows: dict[str, Row] = {}
-    for output in labelled().filter(playbook=playbook)[:MOST_LABELS]:
+    for output in labelled().filter(playbook=playbook)[:MAX_LABELS]:
         rows.setdefault(
             output.digest, Row(**dict(output.judged.specimen), serves_goal=bool(output.serves_goal))
         )

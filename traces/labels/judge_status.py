@@ -12,12 +12,12 @@ from turns.store.playbooks import active_id, playbook_of
 
 
 @dataclass(frozen=True)
-class Standing:
+class JudgeStatus:
     playbook: str
     counts: Counts
     bar: Decimal
     result: Calibration | None  # the latest for the current judge
-    earlier: Calibration | None  # failing that, the latest for any other
+    earlier: Calibration | None  # if there is none, the latest for any other judge
     has_judge: bool
 
     @property
@@ -52,10 +52,10 @@ class Standing:
         return self.counts.labelled >= MIN_LABELS and min(self.counts.good, self.counts.bad) >= MIN_OF_EACH
 
 
-def standing_of(playbook: str, judge: str | None) -> Standing:
+def judge_status(playbook: str, judge: str | None) -> JudgeStatus:
     """`judge` is the current judge's fingerprint, or None with no model."""
     result = latest(judge, playbook) if judge else None
-    return Standing(
+    return JudgeStatus(
         playbook=playbook,
         counts=counts_of(playbook),
         bar=playbook_of(active_id(playbook)).judge.bar,

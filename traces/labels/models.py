@@ -6,12 +6,12 @@ from turns.store.models.conversation import OfConversation
 
 
 class Output(OfConversation):
-    """One judged output, and a person's label for it. Its words stay in the trace."""
+    """One judged output and a person's label for it. The text itself is in the trace."""
 
     trace = models.ForeignKey(Trace, models.CASCADE, related_name="+", db_index=False)
-    place = models.PositiveSmallIntegerField()  # among those that the trace had judged
+    place = models.PositiveSmallIntegerField()  # index into the trace's judged outputs
     playbook = models.CharField(max_length=64)
-    # Of all that the judge reads. Outputs that share it are one question, so only one of them has a label.
+    # A hash of the judge's whole input. Outputs with the same hash share one label.
     digest = models.CharField(max_length=32)
     serves_goal = models.BooleanField(null=True)  # the label
     labelled_by = models.CharField(max_length=150, blank=True)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from traces.labels import queue
-from traces.labels.judge_status import standing_of
+from traces.labels.judge_status import judge_status
 from traces.labels.models import Output
 from turns.adapters.llm.judge import fingerprint_of
 from turns.adapters.llm.settings import read_settings
@@ -31,11 +31,12 @@ def outputs(request: HttpRequest) -> HttpResponse:
     settings = read_settings(os.environ)
     judge = fingerprint_of(settings.model) if settings else None
     page = Paginator(queue.labelled(), PAGE).get_page(request.GET.get("page"))
-    page.object_list = list(page.object_list)  # before anything is masked, so that one query serves all
+    page.object_list = list(page.object_list)  # load rows first, so masking needs only one query
     context = {
         "model": settings.model if settings else "",
         "standings": [
-            (standing_of(name, judge), queue.next_unlabelled(name)) for name in queue.playbooks_with_outputs()
+            (judge_status(name, judge), queue.next_unlabelled(name))
+            for name in queue.playbooks_with_outputs()
         ],
         "page": page,
     }
@@ -46,10 +47,10 @@ def outputs(request: HttpRequest) -> HttpResponse:
 @login_required
 @diagnosers_only
 def output(request: HttpRequest, output_id: int) -> HttpResponse:
-    """The page never holds the judge's verdict, which would sway the label that it is measured by."""
+    """The judge's verdict is left off this page, because it would bias the label."""
     shown = get_object_or_404(Output.objects.select_related("trace"), id=output_id)
     if request.method == "POST":
-        return _answer(request, shown, request.POST.get("label", ""))
+        return _save_label(request, shown, request.POST.get("label", ""))
     last = request.GET.get("last", "")
     context = {
         "output": shown,
@@ -60,12 +61,12 @@ def output(request: HttpRequest, output_id: int) -> HttpResponse:
     return render(request, "judging/output.html", context | _NEEDED)
 
 
-def _answer(request: HttpRequest, shown: Output, given: str) -> HttpResponse:
+def _save_label(request: HttpRequest, shown: Output, given: str) -> HttpResponse:
     if given in _LABELS:
         queue.label(shown, _LABELS[given], operator_of(request.user))
     elif given != "skip":
         return HttpResponseBadRequest(_("A label is “good” or “bad”."), content_type="text/plain")
-    if following := queue.next_unlabelled(shown.playbook, before=shown.id):
-        return redirect(reverse("judging:output", args=[following], query={"last": shown.id}))
+    if next_id := queue.next_unlabelled(shown.playbook, before=shown.id):
+        return redirect(reverse("judging:output", args=[next_id], query={"last": shown.id}))
     messages.success(request, _("No older output is waiting for a label."))
     return redirect("judging:outputs")

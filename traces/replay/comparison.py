@@ -1,136 +1,162 @@
-"""Names the difference between a recorded commit and its replay. The weightiest one speaks for the rest."""
+"""Finds the most important difference between a recorded commit and its replay."""
 
 from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
 from traces.replay.effects import Effects
-from traces.replay.results import Kind
+from traces.replay.results import DivergenceKind
 from turns.core.contracts.replies import Part, Purpose
 from turns.core.contracts.state import Write
 
 
 class Difference(NamedTuple):
-    kind: Kind
+    kind: DivergenceKind
     scope: str | None = None
     detail: str = ""
 
 
-def first_difference(was: Effects, now: Effects) -> Difference | None:
-    checks = (_deadlines, _risk, _refusals, _requests, _control, _writes, _course, _surface)
-    return next(chain.from_iterable(check(was, now) for check in checks), None)
+def first_difference(recorded: Effects, replayed: Effects) -> Difference | None:
+    checks = (_deadlines, _approvals, _refusals, _requests, _control, _writes, _flow, _minor)
+    return next(chain.from_iterable(check(recorded, replayed) for check in checks), None)
 
 
-def _deadlines(was: Effects, now: Effects) -> Iterator[Difference]:
-    yield from (Difference(Kind.EXPIRES, scope) for scope in sorted(now.expired - was.expired))
-    yield from (Difference(Kind.NO_LONGER_EXPIRES, scope) for scope in sorted(was.expired - now.expired))
+def _deadlines(recorded: Effects, replayed: Effects) -> Iterator[Difference]:
+    yield from (
+        Difference(DivergenceKind.EXPIRES, scope) for scope in sorted(replayed.expired - recorded.expired)
+    )
+    yield from (
+        Difference(DivergenceKind.NO_LONGER_EXPIRES, scope)
+        for scope in sorted(recorded.expired - replayed.expired)
+    )
 
 
-def _risk(was: Effects, now: Effects) -> Iterator[Difference]:
-    for scope, approval in now.approvals.items():
-        before = was.approvals.get(scope)
-        if before is None and scope in was.writes:
-            yield Difference(Kind.NEEDS_APPROVAL, scope)
+def _approvals(recorded: Effects, replayed: Effects) -> Iterator[Difference]:
+    for scope, approval in replayed.approvals.items():
+        before = recorded.approvals.get(scope)
+        if before is None and scope in recorded.writes:
+            yield Difference(DivergenceKind.NEEDS_APPROVAL, scope)
         elif before and (before.needed, before.supervisors_only) != (
             approval.needed,
             approval.supervisors_only,
         ):
-            yield Difference(Kind.OTHER_APPROVERS, scope)
-    for scope in was.approvals:
-        if scope in now.writes and scope not in now.approvals:
-            yield Difference(Kind.SKIPS_APPROVAL, scope)
+            yield Difference(DivergenceKind.OTHER_APPROVERS, scope)
+    for scope in recorded.approvals:
+        if scope in replayed.writes and scope not in replayed.approvals:
+            yield Difference(DivergenceKind.SKIPS_APPROVAL, scope)
 
 
-def _refusals(was: Effects, now: Effects) -> Iterator[Difference]:
-    if was.opened == now.opened:
-        yield from (Difference(Kind.REFUSED, p.scope, p.reason) for p in _only(now, was, Purpose.REFUSAL))
-        if not now.handed_over:
-            lifted = _only(was, now, Purpose.REFUSAL)
-            yield from (Difference(Kind.NO_LONGER_REFUSED, part.scope, part.reason) for part in lifted)
+def _refusals(recorded: Effects, replayed: Effects) -> Iterator[Difference]:
+    if recorded.opened == replayed.opened:
+        yield from (
+            Difference(DivergenceKind.REFUSED, p.scope, p.reason)
+            for p in _only(replayed, recorded, Purpose.REFUSAL)
+        )
+        if not replayed.handed_over:
+            lifted = _only(recorded, replayed, Purpose.REFUSAL)
+            yield from (
+                Difference(DivergenceKind.NO_LONGER_REFUSED, part.scope, part.reason) for part in lifted
+            )
 
 
-def _requests(was: Effects, now: Effects) -> Iterator[Difference]:
-    if was.commit.stages.understanding is None:
-        if was.refusal != now.refusal:
-            yield Difference(Kind.ACT_TAKEN_OTHERWISE, detail=now.refusal or was.refusal or "")
-    elif was.opened != now.opened or (_meaning(was) != _meaning(now) and _gist(was) != _gist(now)):
-        yield Difference(Kind.UNDERSTOOD_OTHERWISE)
+def _requests(recorded: Effects, replayed: Effects) -> Iterator[Difference]:
+    if recorded.commit.stages.understanding is None:
+        if recorded.refusal != replayed.refusal:
+            yield Difference(
+                DivergenceKind.ACT_TAKEN_OTHERWISE, detail=replayed.refusal or recorded.refusal or ""
+            )
+    elif recorded.opened != replayed.opened or (
+        _meaning(recorded) != _meaning(replayed) and _signature(recorded) != _signature(replayed)
+    ):
+        yield Difference(DivergenceKind.UNDERSTOOD_OTHERWISE)
 
 
-def _control(was: Effects, now: Effects) -> Iterator[Difference]:
-    if now.handed_over and not was.handed_over:
-        yield Difference(Kind.HANDED_OVER, detail=now.handed_over)
-    elif was.handed_over and not now.handed_over:
-        yield Difference(Kind.NO_LONGER_HANDED_OVER, detail=was.handed_over)
+def _control(recorded: Effects, replayed: Effects) -> Iterator[Difference]:
+    if replayed.handed_over and not recorded.handed_over:
+        yield Difference(DivergenceKind.HANDED_OVER, detail=replayed.handed_over)
+    elif recorded.handed_over and not replayed.handed_over:
+        yield Difference(DivergenceKind.NO_LONGER_HANDED_OVER, detail=recorded.handed_over)
 
 
-def _writes(was: Effects, now: Effects) -> Iterator[Difference]:
-    before, after = _wanted(was), _wanted(now)
+def _writes(recorded: Effects, replayed: Effects) -> Iterator[Difference]:
+    before, after = _intended_writes(recorded), _intended_writes(replayed)
     for scope, write in after.items():
         if (old := before.get(scope)) is None:
-            yield Difference(Kind.WRITES, scope, write.tool)
+            yield Difference(DivergenceKind.WRITES, scope, write.tool)
         elif (old.tool, old.values) != (write.tool, write.values):
             changed = sorted(n for n in old.values | write.values if old.values.get(n) != write.values.get(n))
-            yield Difference(Kind.WRITES_OTHERWISE, scope, ", ".join(changed) or write.tool)
-    yield from (Difference(Kind.NO_LONGER_WRITES, s, old.tool) for s, old in before.items() if s not in after)
+            yield Difference(DivergenceKind.WRITES_OTHERWISE, scope, ", ".join(changed) or write.tool)
+    yield from (
+        Difference(DivergenceKind.NO_LONGER_WRITES, s, old.tool)
+        for s, old in before.items()
+        if s not in after
+    )
 
 
-def _course(was: Effects, now: Effects) -> Iterator[Difference]:
-    for kind, one, other in ((Kind.ASKS, now, was), (Kind.NO_LONGER_ASKS, was, now)):
+def _flow(recorded: Effects, replayed: Effects) -> Iterator[Difference]:
+    for kind, one, other in (
+        (DivergenceKind.ASKS, replayed, recorded),
+        (DivergenceKind.NO_LONGER_ASKS, recorded, replayed),
+    ):
         for part in _only(one, other, Purpose.ASK):
-            # A question that was dropped brings the next one forward, which is not itself new.
-            if kind is Kind.NO_LONGER_ASKS or not _dropped_question(was, now):
+            # Removing a question brings the next one forward. Do not report that one as new.
+            if kind is DivergenceKind.NO_LONGER_ASKS or not _dropped_question(recorded, replayed):
                 yield Difference(kind, part.scope, _label(one, part))
-    if _gist(was) != _gist(now) or was.closed != now.closed or was.refusal != now.refusal:
+    if (
+        _signature(recorded) != _signature(replayed)
+        or recorded.closed != replayed.closed
+        or recorded.refusal != replayed.refusal
+    ):
         yield Difference(
-            Kind.OTHER_COURSE, next((p.scope for p in (*was.parts, *now.parts) if p.scope), None)
+            DivergenceKind.OTHER_COURSE,
+            next((p.scope for p in (*recorded.parts, *replayed.parts) if p.scope), None),
         )
-    for old, new in zip(_spoken(was), _spoken(now), strict=True):
+    for old, new in zip(_significant_parts(recorded), _significant_parts(replayed), strict=True):
         values = {fact.key: fact.value for fact in old.facts if fact.source != "playbook"}
         if changed := [fact.key for fact in new.facts if values.get(fact.key, fact.value) != fact.value]:
-            yield Difference(Kind.STATES_OTHER_VALUES, new.scope, ", ".join(changed))
+            yield Difference(DivergenceKind.STATES_OTHER_VALUES, new.scope, ", ".join(changed))
 
 
-def _surface(was: Effects, now: Effects) -> Iterator[Difference]:
-    for scope, approval in now.approvals.items():
-        if scope in was.approvals and was.approvals[scope].expires_at != approval.expires_at:
-            yield Difference(Kind.OTHER_DEADLINE, scope)
-    if was.commit.text != now.commit.text:
-        yield Difference(Kind.REWORDED)
+def _minor(recorded: Effects, replayed: Effects) -> Iterator[Difference]:
+    for scope, approval in replayed.approvals.items():
+        if scope in recorded.approvals and recorded.approvals[scope].expires_at != approval.expires_at:
+            yield Difference(DivergenceKind.OTHER_DEADLINE, scope)
+    if recorded.commit.text != replayed.commit.text:
+        yield Difference(DivergenceKind.REWORDED)
 
 
-def _wanted(conduct: Effects) -> dict[str, Write]:
-    return {scope: approval.write for scope, approval in conduct.approvals.items()} | conduct.writes
+def _intended_writes(effects: Effects) -> dict[str, Write]:
+    return {scope: approval.write for scope, approval in effects.approvals.items()} | effects.writes
 
 
-def _meaning(conduct: Effects) -> list[object]:
-    understanding = conduct.commit.stages.understanding
+def _meaning(effects: Effects) -> list[object]:
+    understanding = effects.commit.stages.understanding
     return [(each.kind, each.subject, each.value) for each in understanding.signals] if understanding else []
 
 
-def _spoken(conduct: Effects) -> list[Part]:
-    """Saying when the team is back asks nothing of the customer, so it is only wording."""
-    return [part for part in conduct.parts if part.reason != "OUT_OF_HOURS"]
+def _significant_parts(effects: Effects) -> list[Part]:
+    """The out-of-hours notice asks nothing of the customer, so it counts only as wording."""
+    return [part for part in effects.parts if part.reason != "OUT_OF_HOURS"]
 
 
 def _key(part: Part) -> object:
     return part.purpose, part.reason, part.scope, part.subject
 
 
-def _gist(conduct: Effects) -> list[object]:
-    return [_key(part) for part in _spoken(conduct)]
+def _signature(effects: Effects) -> list[object]:
+    return [_key(part) for part in _significant_parts(effects)]
 
 
 def _only(one: Effects, other: Effects, purpose: Purpose) -> list[Part]:
-    return [part for part in one.parts if part.purpose is purpose and _key(part) not in _gist(other)]
+    return [part for part in one.parts if part.purpose is purpose and _key(part) not in _signature(other)]
 
 
-def _dropped_question(was: Effects, now: Effects) -> bool:
-    collected = {name for names in now.playbook.task_slots.values() for name in names}
-    return any(part.subject not in collected for part in _only(was, now, Purpose.ASK))
+def _dropped_question(recorded: Effects, replayed: Effects) -> bool:
+    collected = {name for names in replayed.playbook.task_slots.values() for name in names}
+    return any(part.subject not in collected for part in _only(recorded, replayed, Purpose.ASK))
 
 
-def _label(conduct: Effects, part: Part) -> str:
+def _label(effects: Effects, part: Part) -> str:
     name = part.subject or ""
-    entry = conduct.playbook.slots.get(name) or conduct.playbook.permissions.get(name)
+    entry = effects.playbook.slots.get(name) or effects.playbook.permissions.get(name)
     return entry.label if entry else name

@@ -1,4 +1,4 @@
-"""What one commit did that a customer, an approver or the other system could notice."""
+"""The effects of one commit that a customer, an approver or another system can see."""
 
 import re
 from collections.abc import Collection
@@ -64,7 +64,7 @@ class Effects:
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
-        """Of the reply that was planned last, even if its draft was dropped."""
+        """The parts of the last planned reply, even if its draft was dropped."""
         passes = self.commit.stages.passes
         return passes[-1].action.parts if passes and isinstance(passes[-1].action, Reply) else ()
 
@@ -74,14 +74,16 @@ class Effects:
         return self.playbook.tasks[task].label if task in self.playbook.tasks else ""
 
     def amounts(self, personal: Collection[str]) -> set[str]:
-        """The sums that it named, as they were shown, but for those that an engineer would find masked."""
+        """The amounts in the commit as displayed, except those that are masked for engineers."""
         writes = (*self.writes.values(), *(approval.write for approval in self.approvals.values()))
         facts = chain(*(part.facts for part in self.parts), *(write.facts for write in writes))
         shown = {fact.display for fact in facts if _AMOUNT.fullmatch(str(fact.value))}
         return {each for each in shown if mask_text(each, personal) == each}
 
     def describe(self, amounts: Collection[str]) -> str:
-        """With no value but these. They must be the record's: a draft can call any number a sum."""
+        """Fill in only these amounts. They must come from the record, because a draft playbook could
+        declare a personal number to be an amount.
+        """
         acts = [
             ngettext("[%(count)d approver for %(tool)s]", "[%(count)d approvers for %(tool)s]", each.needed)
             % {"count": each.needed, "tool": each.write.tool}

@@ -1,11 +1,11 @@
-"""Ports that answer from the record. They have no model and no network behind them."""
+"""Ports that return recorded results. They never call a model or the network."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from traces.replay.recording import Moment
-from traces.replay.results import Kind
+from traces.replay.recording import RecordedCommit
+from traces.replay.results import DivergenceKind
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import Reply
 from turns.core.contracts.base import Value
@@ -26,29 +26,29 @@ from turns.pipeline.ports import Ports
 
 
 class RecordedFaultError(Exception):
-    """The renderer or the validator threw at this point of the record."""
+    """The renderer or the validator raised an exception at this point in the record."""
 
 
 class RecordedPorts(WithoutWrites):
-    """For one input."""
+    """The ports for replaying one input."""
 
-    def __init__(self, moments: Sequence[Moment], index: int) -> None:
-        self.moments, self.index, self.moment = moments, index, moments[index]
-        self.missing: tuple[Kind, str] | None = None  # the first thing wanted that the record lacks
-        self._lookups = list(self.moment.lookups)
-        self._tries = [attempt for attempt in self.moment.commit.stages.tries if attempt.rung != "template"]
-        self._generations = list(self.moment.generations)
-        self._judged = list(self.moment.commit.stages.judged)
+    def __init__(self, records: Sequence[RecordedCommit], index: int) -> None:
+        self.records, self.index, self.record = records, index, records[index]
+        self.missing: tuple[DivergenceKind, str] | None = None  # the first result that the record lacks
+        self._lookups = list(self.record.lookups)
+        self._tries = [attempt for attempt in self.record.commit.stages.tries if attempt.rung != "template"]
+        self._generations = list(self.record.generations)
+        self._judged = list(self.record.commit.stages.judged)
         self._rendered: Try | None = None
 
     @property
     def ports(self) -> Ports:
-        own = [generation is not None for _, generation in self.moment.generations]
-        generates = any(own) if own else any(moment.had_a_model for moment in self.moments)
+        own = [generation is not None for _, generation in self.record.generations]
+        generates = any(own) if own else any(record.had_a_model for record in self.records)
         return Ports(
             tools=self,
             wake=lambda key: None,
-            now=lambda: self.moment.now,
+            now=lambda: self.record.now,
             read=self._read,
             render=self._render if self._tries else templates.render,
             generate=self._generate if generates else None,
@@ -57,66 +57,69 @@ class RecordedPorts(WithoutWrites):
         )
 
     def call(self, name: str, tool: Tool, arguments: dict[str, Value], key: str | None = None) -> Observation:
-        for seen in self._lookups:
-            if (seen.tool, seen.arguments) == (name, arguments):
-                self._lookups.remove(seen)
-                return seen
-        for seen in self._nearby():
-            if (seen.tool, seen.arguments) == (name, arguments) and seen.status is not AttemptStatus.UNKNOWN:
-                return seen
-        self.missing = self.missing or (Kind.UNRECORDED_LOOKUP, name)
+        for observation in self._lookups:
+            if (observation.tool, observation.arguments) == (name, arguments):
+                self._lookups.remove(observation)
+                return observation
+        for observation in self._nearby():
+            if (observation.tool, observation.arguments) == (
+                name,
+                arguments,
+            ) and observation.status is not AttemptStatus.UNKNOWN:
+                return observation
+        self.missing = self.missing or (DivergenceKind.UNRECORDED_LOOKUP, name)
         return Observation(tool=name, arguments=arguments, status=AttemptStatus.UNKNOWN, error="not recorded")
 
     def _nearby(self) -> Iterator[Observation]:
-        """For a lookup that has moved to another turn. An answer does not hold across a write."""
-        if _touches_a_write(self.moment):
-            yield from reversed(self.moment.lookups)
-            earlier: Sequence[Moment] = ()
+        """Results from other turns, for a lookup that has moved. A result is not reused across a write."""
+        if _touches_a_write(self.record):
+            yield from reversed(self.record.lookups)
+            earlier: Sequence[RecordedCommit] = ()
         else:
-            earlier = self.moments[self.index :: -1]
-        for moment in earlier:
-            yield from reversed(moment.lookups)
-            if _touches_a_write(moment):
+            earlier = self.records[self.index :: -1]
+        for record in earlier:
+            yield from reversed(record.lookups)
+            if _touches_a_write(record):
                 break
-        for moment in takewhile(lambda each: not _touches_a_write(each), self.moments[self.index + 1 :]):
-            yield from moment.lookups
+        for record in takewhile(lambda each: not _touches_a_write(each), self.records[self.index + 1 :]):
+            yield from record.lookups
 
     def _read(self, context: ReaderContext, seconds: float) -> Extraction:
-        """As stored, unless it was the rules that read it and the candidate's phrases change those rules."""
-        stored, recorded = self.moment.commit.stages.extraction or Extraction(), self.moment
+        """Use the stored extraction, unless the rules made it and the candidate's phrases change it."""
+        stored, recorded = self.record.commit.stages.extraction or Extraction(), self.record
         if stored.method != "rules" or context.playbook is recorded.playbook:
             return stored
-        anew = read_by_rules(context)
+        reextracted = read_by_rules(context)
         as_recorded = replace(context, state=recorded.commit.base, playbook=recorded.playbook)
-        if anew == stored or anew == read_by_rules(as_recorded):
+        if reextracted == stored or reextracted == read_by_rules(as_recorded):
             return stored
-        return anew
+        return reextracted
 
-    def _generate(self, assignment: GenerationRequest, seconds: float) -> Generation:
+    def _generate(self, request: GenerationRequest, seconds: float) -> Generation:
         for asked, generation in self._generations:
-            if generation and asked == assignment:
+            if generation and asked == request:
                 self._generations.remove((asked, generation))
                 return generation
-        for moment in (self.moment, *self.moments):
-            for asked, generation in reversed(moment.generations):
-                if generation and asked == assignment:
+        for record in (self.record, *self.records):
+            for asked, generation in reversed(record.generations):
+                if generation and asked == request:
                     return generation
-        self.missing = self.missing or (Kind.UNRECORDED_OUTPUT, "")
+        self.missing = self.missing or (DivergenceKind.UNRECORDED_OUTPUT, "")
         return Generation(output=None, failure="not recorded")
 
-    def _judge(self, specimen: JudgeRequest, seconds: float) -> Judgement:
+    def _judge(self, request: JudgeRequest, seconds: float) -> Judgement:
         for judged in self._judged:
-            if judged.specimen == specimen:
+            if judged.specimen == request:
                 self._judged.remove(judged)
                 return judged.judgement
         return Judgement(judge="", serves_goal=True, why="Nothing on record speaks against it.")
 
     def _render(self, parts: tuple[Part, ...], voice: Voice, seconds: float) -> Draft:
-        passes = self.moment.commit.stages.passes
+        passes = self.record.commit.stages.passes
         for attempt in self._tries:
-            if isinstance(reply := passes[attempt.of_pass].action, Reply) and _gist(reply.parts) == _gist(
-                parts
-            ):
+            if isinstance(reply := passes[attempt.of_pass].action, Reply) and _signature(
+                reply.parts
+            ) == _signature(parts):
                 self._tries.remove(attempt)
                 if attempt.draft is None:
                     raise RecordedFaultError(attempt.error)
@@ -124,18 +127,18 @@ class RecordedPorts(WithoutWrites):
                 return attempt.draft
         return templates.render(parts, voice)
 
-    def _validate(self, passage: Passage, allowance: ValidationContext) -> Validation:
+    def _validate(self, passage: Passage, context: ValidationContext) -> Validation:
         drafted, self._rendered = self._rendered, None
-        fixed = (attempt for attempt in self.moment.commit.stages.tries if attempt.rung == "template")
+        fixed = (attempt for attempt in self.record.commit.stages.tries if attempt.rung == "template")
         for attempt in [drafted] if drafted else fixed:
             if attempt.error and attempt.draft and passage in attempt.draft.passages:
                 raise RecordedFaultError(attempt.error)
-        return validate(passage, allowance)
+        return validate(passage, context)
 
 
-def _touches_a_write(moment: Moment) -> bool:
-    return any(isinstance(event, e.StartAttempt | e.Settle | e.Contradict) for event in moment.commit.events)
+def _touches_a_write(record: RecordedCommit) -> bool:
+    return any(isinstance(event, e.StartAttempt | e.Settle | e.Contradict) for event in record.commit.events)
 
 
-def _gist(parts: tuple[Part, ...]) -> list[object]:
+def _signature(parts: tuple[Part, ...]) -> list[object]:
     return [(part.purpose, part.reason, part.subject, part.phrasings[0]) for part in parts]

@@ -1,4 +1,4 @@
-"""A conversation's commits, read back as the runner made them."""
+"""Loads a conversation's commits for replay."""
 
 import json
 from collections import defaultdict
@@ -29,9 +29,9 @@ class UnreadableError(Exception):
 
 
 @dataclass(frozen=True)
-class Moment:
+class RecordedCommit:
     commit: Commit
-    arrival: Arrival | None  # none for a write's start and for a halt
+    arrival: Arrival | None  # None when a write starts or is stopped
     playbook: Playbook
     now: datetime
 
@@ -43,7 +43,7 @@ class Moment:
 
     @cached_property
     def generations(self) -> list[tuple[GenerationRequest, Generation | None]]:
-        """Each try in turn, and None where no model was set."""
+        """Each try in order, with None where no model was set."""
         made = {item.id: item.tries for item in self.commit.evidence if isinstance(item, Generated)}
         asked = ((step.action, step.observed) for step in self.commit.stages.passes)
         return [
@@ -59,8 +59,8 @@ class Moment:
         return bool(extraction and (extraction.calls or extraction.fallback))
 
     @cached_property
-    def circumstances(self) -> FakeConditions:
-        """What the switches and other conversations did to it, as far as its own record shows."""
+    def conditions(self) -> FakeConditions:
+        """The effect of switches and other conversations on this input, as far as its record shows."""
         assert self.arrival
         stages, events, payload = self.commit.stages, self.commit.events, self.arrival.payload
         looks = {event.look.resource: event.look for event in events if isinstance(event, e.Look)}
@@ -73,7 +73,7 @@ class Moment:
             newer=(newer, playbook_of(newer)) if newer else None,
             accepted_at=self.arrival.accepted_at,
             seen=payload.seen if isinstance(payload, CustomerMessage) else None,
-            ahead_of_writes=True,  # their starts are moments of their own
+            ahead_of_writes=True,  # write starts are recorded as separate commits
             superseded=stages.fate is Fate.DROPPED,
             parked=(stages.error or "") if self.commit.result is Result.PARKED else None,
             switched_off=frozenset([Pause.ASSISTANT] if paused else []),
@@ -87,18 +87,18 @@ class Moment:
 @dataclass(frozen=True)
 class Recording:
     first: State
-    moments: tuple[Moment, ...]
+    records: tuple[RecordedCommit, ...]
     personal: list[str]  # the values that pages mask
 
     @cached_property
     def versions(self) -> dict[str, Playbook]:
-        """Those that it ran under, in order."""
-        later = {moment.commit.stages.playbook: moment.playbook for moment in self.moments}
+        """The playbook versions that the conversation ran under, in order."""
+        later = {record.commit.stages.playbook: record.playbook for record in self.records}
         return {self.first.playbook: playbook_of(self.first.playbook)} | later
 
 
 def read_recording(conversation_id: str) -> Recording:
-    """Unmasked, whoever asks: a masked value would not be decided as the true one was."""
+    """Always reads unmasked, because masked values would lead to different decisions."""
     try:
         with behind(None):
             return _read(conversation_id)
@@ -108,7 +108,7 @@ def read_recording(conversation_id: str) -> Recording:
 
 @cache
 def _is_loadable(version: str) -> bool:
-    """Remembered, or a text that this release refuses would be parsed again for every conversation."""
+    """Cached, so that a playbook which this release rejects is not parsed for every conversation."""
     try:
         playbook_of(version)
     except PlaybookError:
@@ -123,7 +123,8 @@ def known_values(conversation_id: str) -> list[str]:
 
 def _read(conversation_id: str) -> Recording:
     own = {"conversation_id": conversation_id}
-    # Traces first: the conversation may be moving on, and whatever they name was committed with them.
+    # Read traces first. The conversation may still be active, and the rows that a trace refers to were
+    # committed with it.
     kept = Trace.objects.filter(**own).exclude(result__in=(Result.CONFLICT, Result.CRASHED))
     traces = list(kept.order_by("link"))
     versions = {row.number: row for row in Version.objects.filter(**own)}
@@ -133,7 +134,7 @@ def _read(conversation_id: str) -> Recording:
     for row in EvidenceRecord.objects.filter(**own).order_by("link"):
         evidence[input_number_of(row.ref)].append(row.evidence)
 
-    def moment(trace: Trace) -> Moment:
+    def record_of(trace: Trace) -> RecordedCommit:
         stored = None if trace.input is None else inputs[trace.input]
         commit = Commit(
             versions[trace.base_version].state,
@@ -147,8 +148,8 @@ def _read(conversation_id: str) -> Recording:
         )
         arrival = stored.arrival if stored else None
         now = trace.stages.planned_at or trace.created_at
-        return Moment(commit, arrival, playbook_of(trace.stages.playbook), now)
+        return RecordedCommit(commit, arrival, playbook_of(trace.stages.playbook), now)
 
     if not all(map(_is_loadable, {versions[0].state.playbook, *(each.stages.playbook for each in traces)})):
         raise UnreadableError
-    return Recording(versions[0].state, tuple(map(moment, traces)), known_values(conversation_id))
+    return Recording(versions[0].state, tuple(map(record_of, traces)), known_values(conversation_id))

@@ -1,4 +1,4 @@
-"""What a replay finds. None of it holds a personal value."""
+"""Replay results. They contain no personal values."""
 
 from enum import StrEnum
 from typing import Literal
@@ -6,8 +6,8 @@ from typing import Literal
 from turns.core.contracts.base import Language, Record
 
 
-class Kind(StrEnum):
-    """In the order in which a summary lists them: what lets more through comes first."""
+class DivergenceKind(StrEnum):
+    """In the order of the summary, with changes that relax a control first."""
 
     SKIPS_APPROVAL = "skips_approval"
     WRITES = "writes"
@@ -33,15 +33,15 @@ class Kind(StrEnum):
     REWORDED = "reworded"
 
     @property
-    def changes_course(self) -> bool:
-        """After any other kind, the recorded inputs still fit, so the replay goes on."""
-        return self not in (Kind.OTHER_DEADLINE, Kind.REWORDED)
+    def changes_flow(self) -> bool:
+        """Whether the replay must stop, because the later recorded inputs no longer fit."""
+        return self not in (DivergenceKind.OTHER_DEADLINE, DivergenceKind.REWORDED)
 
 
 class Divergence(Record):
     turn: str
     input: int
-    kind: Kind
+    kind: DivergenceKind
     task: str = ""  # the label of the request's task, if it concerns one request
     language: Language = "en"  # of that label
     detail: str = ""  # a reason code, a tool, or a slot's label
@@ -50,12 +50,12 @@ class Divergence(Record):
     replayed: str
 
 
-class Replayed(Record):
+class ReplayResult(Record):
     conversation: str
     divergence: Divergence | None = None
-    # It was recorded under an older version, and the active one departs from it in the same way.
+    # It was recorded under an older version, and the active version already differs in the same way.
     already: bool = False
-    # Why nothing can be said of it. With `own_version`, the divergence is that under its own version.
+    # Why it could not be replayed. With `own_version`, `divergence` is from its own version.
     obstacle: Literal["unreadable", "own_version", "crashed"] | None = None
 
     @property

@@ -1,4 +1,4 @@
-"""What a person is looking for, read from the URL and written back to it."""
+"""The search query and filters, parsed from the URL and written back to it."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ from django.http import QueryDict
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from traces.index.words import terms_of_query
+from traces.index.tokenizer import terms_of_query
 from traces.search.labels import KINDS, VALUES
 from traces.tags import MAX_VALUE, Kind, tag
 
@@ -21,7 +21,7 @@ MAX_QUERY = 200
 EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 LATEST = datetime(3000, 1, 1, tzinfo=UTC)
 
-# These have tables of their own. An approval's id and a write's key are found as words.
+# These ids are looked up in their own tables. Approval ids and write keys are indexed as words.
 _ID = re.compile(r"(?<![a-z0-9])(?:cnv|trn|msg)_[a-z0-9_-]+")
 
 
@@ -30,7 +30,7 @@ class Filter:
     words: str = ""
     tags: dict[Kind, str] = field(default_factory=dict)
     since: datetime | None = None
-    until: datetime | None = None  # the first moment that is left out
+    until: datetime | None = None  # exclusive
 
     @property
     def ids(self) -> list[str]:
@@ -49,8 +49,8 @@ class Filter:
         values = {
             "q": self.words,
             **self.tags,
-            "since": typed(self.since),
-            "until": typed(self.until),
+            "since": datetime_input_value(self.since),
+            "until": datetime_input_value(self.until),
             **more,
         }
         return urlencode({name: value for name, value in values.items() if value}, safe=":")
@@ -59,12 +59,12 @@ class Filter:
         return f"{reverse('finding:turns')}?{self.query(**more)}".removesuffix("?")
 
 
-def typed(at: datetime | None) -> str:
-    """As a browser's date-and-time field writes it."""
+def datetime_input_value(at: datetime | None) -> str:
+    """The format of an HTML datetime-local input."""
     return at.astimezone(UTC).replace(tzinfo=None).isoformat().removesuffix(":00") if at else ""
 
 
-def _moment(label: Any) -> forms.DateTimeField:
+def _datetime_field(label: Any) -> forms.DateTimeField:
     out_of_range = _("Choose a year from 2000 to 2999.")
     return forms.DateTimeField(
         label=label,
@@ -75,8 +75,8 @@ def _moment(label: Any) -> forms.DateTimeField:
 
 class FilterForm(forms.Form):
     q = forms.CharField(label=_("Search"), required=False, max_length=MAX_QUERY)
-    since = _moment(_("From (UTC)"))
-    until = _moment(_("Before (UTC)"))
+    since = _datetime_field(_("From (UTC)"))
+    until = _datetime_field(_("Before (UTC)"))
 
     def __init__(self, data: QueryDict) -> None:
         super().__init__(data)
@@ -98,8 +98,8 @@ class FilterForm(forms.Form):
         if since and until and until <= since:
             self.add_error("until", _("The end must come after the start."))
 
-    def chosen(self) -> Filter:
-        """The fields that are valid. Call it after `is_valid`."""
+    def to_filter(self) -> Filter:
+        """A filter made from the valid fields. Call `is_valid` first."""
         given = self.cleaned_data
         tags = {kind: given[kind] for kind in KINDS if given.get(kind)}
         return Filter(given.get("q", ""), tags, given.get("since"), given.get("until"))

@@ -44,13 +44,13 @@ OUTCOMES = {
     "replied": (_("Replied"), ""),
 }
 CHECKS = {
-    "action": _("Strays from the plan"),
-    "value": _("Unbacked value"),
-    "completion": _("Unbacked completion claim"),
+    "action": _("Differs from the plan"),
+    "value": _("Unsupported value"),
+    "completion": _("Unsupported completion claim"),
     "promise": _("Unplanned promise"),
     "reopened": _("Reopens what was declined"),
     "internal": _("Shows internals"),
-    "error": _("Wording or check broke"),
+    "error": _("Rendering or validation error"),
 }
 WAITS = {
     "under_1m": _("Under 1 minute"),
@@ -67,7 +67,7 @@ STAGES = {
     "read": _("Look up"),
     "generate": _("Generate"),
     "write": _("Write"),
-    "word": _("Word the reply"),
+    "word": _("Render the reply"),
     "validate": _("Validate"),
 }
 INPUTS = {

@@ -22,7 +22,7 @@ class Menu:
 
 
 def menus_for(chosen: Filter) -> list[Menu]:
-    """The usual ones, and one for each further filter that a link from the overview has set."""
+    """The default menus, plus one for each other filter set by a link from the overview."""
     last = latest_day()
     if last and chosen.until:
         last = min(last, chosen.until.date())

@@ -1,4 +1,4 @@
-"""Finds the entries on either side of a place in the list. No query counts them or skips over them."""
+"""Searches the index with cursor pagination, so no query needs COUNT or a page offset."""
 
 import re
 from datetime import UTC, datetime, timedelta
@@ -15,15 +15,15 @@ from turns.store.models import Input, Message
 
 # How many entries PostgreSQL reads in order before it turns to the inverted index.
 NEARBY = 2000
-# And how many times as far it reads on, if the matches so far promise a full page by then.
+# It reads this many times further if the match rate so far would fill a page.
 FURTHER = 10
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICK = timedelta(microseconds=1)
 
 
-class Place(NamedTuple):
-    """A position in the list, which stays good when turns are added or erased."""
+class Cursor(NamedTuple):
+    """A position in the list that stays valid when turns are added or erased."""
 
     started_at: datetime
     id: int
@@ -43,26 +43,26 @@ class Place(NamedTuple):
 
 
 class _InvertedIndexHas(Func):
-    """Spelled exactly as the index is, or PostgreSQL would not use it."""
+    """Must match the index's expression exactly, or PostgreSQL will not use the index."""
 
     template = "string_to_array(%(expressions)s, ' ')"
     arg_joiner = ", ' ') @> string_to_array("
     output_field = BooleanField()
 
 
-def find(chosen: Filter, count: int, past: Place | None = None, newer: bool = False) -> list[Entry]:
-    """The `count` matches nearest to `past`, nearest first: older ones, unless `newer`."""
+def find(filters: Filter, count: int, start: Cursor | None = None, newer: bool = False) -> list[Entry]:
+    """The `count` matches after `start`, nearest first: older ones, or newer ones if `newer`."""
     order = ("started_at", "id") if newer else ("-started_at", "-id")
-    entries = _within(chosen).filter(_beyond(past, newer)).defer("amounts").order_by(*order)
-    terms = chosen.terms
+    entries = _filtered(filters).filter(_after_cursor(start, newer)).defer("amounts").order_by(*order)
+    terms = filters.terms
     padded = Concat(Value(" "), "terms", Value(" "), output_field=TextField())
     has_terms = [Q(GreaterThan(StrIndex(padded, Value(f" {term} ")), 0)) for term in terms]
-    if not terms or chosen.ids or connection.vendor != "postgresql":
+    if not terms or filters.ids or connection.vendor != "postgresql":
         return list(entries.filter(*has_terms)[:count])
     # Common terms fill a page from the nearest entries, and rare ones are cheap to fetch from the inverted
     # index. Left to choose, the planner may take a rare term for a common one and read the whole table.
-    for reach in (NEARBY, NEARBY * FURTHER):
-        edge = entries.values_list("started_at", flat=True)[reach:].first()
+    for window in (NEARBY, NEARBY * FURTHER):
+        edge = entries.values_list("started_at", flat=True)[window:].first()
         nearby = entries.filter(**{f"started_at__{'lte' if newer else 'gte'}": edge}) if edge else entries
         found = list(nearby.filter(*has_terms)[:count])
         if len(found) == count or edge is None:
@@ -74,13 +74,13 @@ def find(chosen: Filter, count: int, past: Place | None = None, newer: bool = Fa
     return list(matches.order_by(unindexed.asc() if newer else unindexed.desc(), order[1])[:count])
 
 
-def _within(chosen: Filter) -> QuerySet[Entry]:
+def _filtered(filters: Filter) -> QuerySet[Entry]:
     entries = Entry.objects.all()
-    if chosen.since:
-        entries = entries.filter(started_at__gte=chosen.since)
-    if chosen.until:
-        entries = entries.filter(started_at__lt=chosen.until)
-    for name in chosen.ids:
+    if filters.since:
+        entries = entries.filter(started_at__gte=filters.since)
+    if filters.until:
+        entries = entries.filter(started_at__lt=filters.until)
+    for name in filters.ids:
         if name.startswith("cnv_"):
             entries = entries.filter(conversation_id=name)
         else:
@@ -95,10 +95,10 @@ def _within(chosen: Filter) -> QuerySet[Entry]:
     return entries
 
 
-def _beyond(place: Place | None, newer: bool) -> Q:
-    if place is None:
+def _after_cursor(cursor: Cursor | None, newer: bool) -> Q:
+    if cursor is None:
         return Q()
-    at = place.started_at
+    at = cursor.started_at
     if newer:
-        return Q(started_at__gte=at) & (Q(started_at__gt=at) | Q(id__gt=place.id))
-    return Q(started_at__lte=at) & (Q(started_at__lt=at) | Q(id__lt=place.id))
+        return Q(started_at__gte=at) & (Q(started_at__gt=at) | Q(id__gt=cursor.id))
+    return Q(started_at__lte=at) & (Q(started_at__lt=at) | Q(id__lt=cursor.id))

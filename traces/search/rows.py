@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from traces.index.words import WORD
+from traces.index.tokenizer import WORD
 from traces.models import Entry
 from traces.search.labels import INPUTS, OUTCOMES
 from traces.tags import Kind, tag, tags_in
@@ -20,7 +20,7 @@ Excerpt = list[tuple[str, bool]]  # pieces of a text, and whether each was searc
 @dataclass(frozen=True)
 class Row:
     entry: Entry
-    cause: str  # empty for a customer's message, which speaks for itself
+    cause: str  # empty for a customer's message, whose text is shown instead
     said: Excerpt
     reply: Excerpt
     badges: list[tuple[str, str]]
@@ -35,7 +35,7 @@ def rows_of(entries: list[Entry], words: str) -> list[Row]:
     rows = []
     for entry in entries:
         tags = tags_in(entry.terms)
-        # What comes from outside stands first among the inputs, ahead of what a write adds to its turn.
+        # INPUTS lists outside inputs first, so they take priority over those that a write adds.
         cause = next((str(label) for name, label in INPUTS.items() if tag(Kind.INPUT, name) in tags), "")
         if tag(Kind.INPUT, "message") in tags:
             cause = ""
@@ -51,13 +51,13 @@ def rows_of(entries: list[Entry], words: str) -> list[Row]:
 
 def _pattern(words: str) -> re.Pattern[str] | None:
     found = sorted(WORD.finditer(fold(words)), key=lambda word: -len(word[0]))
-    # A number may stand inside a longer one, and Chinese inside a sentence. Other words start afresh.
+    # Numbers and Chinese can match anywhere. Other words must match at the start of a word.
     pieces = [word[0] if word["han"] or word[0].isdigit() else rf"(?<![a-z]){word[0]}" for word in found]
     return re.compile("|".join(pieces)) if pieces else None
 
 
 def _excerpt(text: str, sought: re.Pattern[str] | None) -> Excerpt:
-    """It starts near the first match, so that cutting the line short does not hide it."""
+    """Start near the first match, so that truncation does not hide it."""
     spans = [match.span() for match in sought.finditer(fold(text))] if sought else []
     at = spans[0][0] - LEAD_IN if spans and spans[0][0] > 2 * LEAD_IN else 0
     limit = at + EXCERPT

@@ -5,26 +5,26 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from traces.search.filters import Filter, FilterForm, typed
+from traces.search.filters import Filter, FilterForm, datetime_input_value
 from traces.search.menus import menus_for
 from traces.search.neighbours import turn_url
-from traces.search.queries import Place, find
+from traces.search.queries import Cursor, find
 from traces.search.rows import rows_of
 
 PAGE = 50
 
 
-class PlaceField(forms.Field):
-    def to_python(self, value: str | None) -> Place | None:
+class CursorField(forms.Field):
+    def to_python(self, value: str | None) -> Cursor | None:
         try:
-            return Place.parse(value) if value else None
+            return Cursor.parse(value) if value else None
         except ValueError:
-            raise forms.ValidationError(_("This link names no page of the list.")) from None
+            raise forms.ValidationError(_("This link is not a valid page of the list.")) from None
 
 
 class PageForm(FilterForm):
-    older = PlaceField(label=_("Page"), required=False)
-    newer = PlaceField(label=_("Page"), required=False)
+    older = CursorField(label=_("Page"), required=False)
+    newer = CursorField(label=_("Page"), required=False)
 
 
 @require_safe
@@ -33,22 +33,22 @@ class PageForm(FilterForm):
 def turns(request: HttpRequest) -> HttpResponse:
     form = PageForm(request.GET)
     valid = form.is_valid()
-    chosen = form.chosen()
+    filters = form.to_filter()
     context = {
         "form": form,
         "words": request.GET.get("q", "").replace("\0", ""),
-        "since": typed(chosen.since),
-        "until": typed(chosen.until),
-        "menus": menus_for(chosen),
+        "since": datetime_input_value(filters.since),
+        "until": datetime_input_value(filters.until),
+        "menus": menus_for(filters),
         "filtered": form.has_changed(),
     }
     if valid:
-        context |= _page(chosen, form.cleaned_data["older"], form.cleaned_data["newer"])
+        context |= _page(filters, form.cleaned_data["older"], form.cleaned_data["newer"])
     return render(request, "traces/search.html", context, status=200 if valid else 400)
 
 
-def _page(chosen: Filter, older: Place | None, newer: Place | None) -> dict[str, object]:
-    found = find(chosen, PAGE + 1, newer or older, newer=bool(newer))
+def _page(filters: Filter, older: Cursor | None, newer: Cursor | None) -> dict[str, object]:
+    found = find(filters, PAGE + 1, newer or older, newer=bool(newer))
     entries, more = found[:PAGE], len(found) > PAGE
     if not entries:
         return {}
@@ -56,7 +56,7 @@ def _page(chosen: Filter, older: Place | None, newer: Place | None) -> dict[str,
         entries.reverse()
     has_newer, has_older = (more, True) if newer else (bool(older), more)
     return {
-        "rows": [(row, turn_url(row.entry, chosen)) for row in rows_of(entries, chosen.words)],
-        "newer_url": has_newer and chosen.url(newer=str(Place.of(entries[0]))),
-        "older_url": has_older and chosen.url(older=str(Place.of(entries[-1]))),
+        "rows": [(row, turn_url(row.entry, filters)) for row in rows_of(entries, filters.words)],
+        "newer_url": has_newer and filters.url(newer=str(Cursor.of(entries[0]))),
+        "older_url": has_older and filters.url(older=str(Cursor.of(entries[-1]))),
     }

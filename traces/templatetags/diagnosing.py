@@ -19,11 +19,11 @@ _BADGES = {
     "agrees": ("ok", _("agrees")),
     # A layer
     "wrong": ("bad", _("wrong")),
-    "asking": ("info", _("being asked about")),
+    "asking": ("info", _("waiting for an answer")),
     "open": ("neutral", _("not judged by a person")),
     "right": ("ok", _("nothing found")),
     "unjudged": ("warn", _("could not be judged")),
-    "idle": ("neutral", _("had no part")),
+    "idle": ("neutral", _("not involved")),
 }
 
 

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from pydantic_core import to_json
 
 from traces import descriptions
-from traces.highlights import Marked
+from traces.highlights import HighlightedText
 from traces.terms import CHECKS, SOURCES, UNCHECKED
 from turns.translation import translate_reason
 
@@ -40,7 +40,7 @@ def badge(status: str) -> SafeString:
 
 
 @register.filter
-def marked(words: Marked) -> SafeString:
+def marked(words: HighlightedText) -> SafeString:
     pieces = ((format_html("<mark>{}</mark>", text) if lit else text,) for text, lit in words.pieces())
     return format_html_join("", "{}", pieces)
 

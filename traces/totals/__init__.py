@@ -1,1 +1,1 @@
-"""Daily counts of what the index holds, so that a figure costs the same however many turns it counts."""
+"""Daily totals of the index, so that the overview's cost does not grow with the number of turns."""

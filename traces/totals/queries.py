@@ -1,4 +1,4 @@
-"""Sums the totals over a run of days."""
+"""Sums the totals over a range of days."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass

@@ -10,7 +10,7 @@ from turns.store.index_upserts import add_to_totals
 
 
 @dataclass
-class Tally:
+class TotalsDelta:
     """Turns and amounts by tag, to be added to one day's totals."""
 
     turns: Counter[str] = field(default_factory=Counter)

@@ -1,1 +1,1 @@
-"""What happened in one turn, read from what each stage stored."""
+"""The turn page: what happened in one turn, built from what each stage stored."""

@@ -1,4 +1,4 @@
-"""Puts a turn's story together."""
+"""Builds the report of a turn."""
 
 from collections.abc import Iterator
 
@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 
 from traces.descriptions import describe_event, describe_input
 from traces.turn.answers import why_action, why_reply
-from traces.turn.queries import Gathered
-from traces.turn.report import Call, Entry, Moment, Run, Said, TurnReport
+from traces.turn.queries import TurnRecords
+from traces.turn.report import InputReport, Run, TurnMessage, TurnReport, WriteReport, WriteStep
 from traces.turn.stages import stages_of
 from turns.core.contracts import events as e
 from turns.core.contracts.inputs import Payload
@@ -16,12 +16,12 @@ from turns.core.contracts.trace import Result
 from turns.store.models import Input, Trace
 
 
-def gather(turn: str, tracebacks: bool = False) -> Gathered | None:
+def load_turn(turn: str, tracebacks: bool = False) -> TurnRecords | None:
     inputs = list(Input.objects.filter(turn=turn).order_by("number"))
-    return Gathered(inputs, tracebacks) if inputs else None
+    return TurnRecords(inputs, tracebacks) if inputs else None
 
 
-def tell(records: Gathered) -> TurnReport:
+def build_report(records: TurnRecords) -> TurnReport:
     first = records.inputs[min(records.inputs)]
     entries, calls = _entries(records), tuple(_calls(records))
     stages = (stage for entry in entries for run in entry.runs for stage in run.stages)
@@ -33,7 +33,7 @@ def tell(records: Gathered) -> TurnReport:
         next=records.next,
         action=why_action(records, entries, calls),
         reply=why_reply(records, entries),
-        messages=tuple(Said(id=each.id, role=each.role, text=each.text) for each in records.messages),
+        messages=tuple(TurnMessage(id=each.id, role=each.role, text=each.text) for each in records.messages),
         first_block=next((stage.anchor for stage in stages if stage.status not in ("ran", "skipped")), None),
         trace=entries,
         calls=calls,
@@ -41,12 +41,12 @@ def tell(records: Gathered) -> TurnReport:
     )
 
 
-def _entries(records: Gathered) -> tuple[Entry, ...]:
-    """In the order in which they were worked, and then the inputs that no worker has tried."""
-    placed: list[tuple[float, Entry]] = []
+def _entries(records: TurnRecords) -> tuple[InputReport, ...]:
+    """Inputs in processing order, then those that no worker has tried yet."""
+    ordered: list[tuple[float, InputReport]] = []
     for row in records.inputs.values():
         payload, tries = row.arrival.payload, [each for each in records.tries if each.input == row.number]
-        entry = Entry(
+        entry = InputReport(
             says=describe_input(payload),
             at=row.accepted_at,
             number=row.number,
@@ -54,16 +54,16 @@ def _entries(records: Gathered) -> tuple[Entry, ...]:
             waiting=all(each.result in (Result.CRASHED, Result.CONFLICT) for each in tries),
             runs=tuple(_run(records, each, payload) for each in tries),
         )
-        placed.append((tries[0].id if tries else float("inf"), entry))
+        ordered.append((tries[0].id if tries else float("inf"), entry))
     for trace in records.tries:
         if trace.input is None:
             says = _("Stopped before a write") if trace.result == Result.PARKED else _("A write started")
-            entry = Entry(says=says, at=trace.created_at, runs=(_run(records, trace, None),))
-            placed.append((trace.id, entry))
-    return tuple(entry for _place, entry in sorted(placed, key=lambda pair: pair[0]))
+            entry = InputReport(says=says, at=trace.created_at, runs=(_run(records, trace, None),))
+            ordered.append((trace.id, entry))
+    return tuple(entry for _place, entry in sorted(ordered, key=lambda pair: pair[0]))
 
 
-def _run(records: Gathered, trace: Trace, payload: Payload | None) -> Run:
+def _run(records: TurnRecords, trace: Trace, payload: Payload | None) -> Run:
     return Run(
         result=trace.result,
         at=trace.created_at,
@@ -76,7 +76,7 @@ def _run(records: Gathered, trace: Trace, payload: Payload | None) -> Run:
     )
 
 
-def _calls(records: Gathered) -> Iterator[Call]:
+def _calls(records: TurnRecords) -> Iterator[WriteReport]:
     history = [(version, event) for version in records.in_order() for event in version.events]
     for _version, intent in history:
         if not isinstance(intent, e.CreateIntent) or intent.attempt.key not in records.keys:
@@ -84,7 +84,7 @@ def _calls(records: Gathered) -> Iterator[Call]:
         key, write = intent.attempt.key, intent.attempt.write
         own = [(row, x) for row, x in history if x is intent or getattr(x, "key", None) == key]
         moments = (
-            Moment(
+            WriteStep(
                 at=row.created_at,
                 says=describe_event(event),
                 turn=row.turn,
@@ -92,7 +92,7 @@ def _calls(records: Gathered) -> Iterator[Call]:
             )
             for row, event in own
         )
-        yield Call(
+        yield WriteReport(
             key=key,
             tool=write.tool,
             what=write.what,

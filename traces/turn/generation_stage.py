@@ -11,8 +11,8 @@ from turns.core.contracts.generation import Judged
 
 def generation_stage(title: str, action: Generate, generated: Generated, judged: Judged | None) -> Stage:
     calls = tuple(call for each in generated.tries for call in each.calls)
-    spent = (*calls, *(judged.judgement.calls if judged else ()))
-    # With no model, a template is how the step is meant to run.
+    all_calls = (*calls, *(judged.judgement.calls if judged else ()))
+    # With no model set, using the template is the expected behaviour.
     as_planned = generated.problem is None or (
         generated.problem == "NO_MODEL" and generated.output is not None
     )
@@ -21,7 +21,7 @@ def generation_stage(title: str, action: Generate, generated: Generated, judged:
         title=title,
         status="ran" if as_planned else "blocked",
         says=_outcome(generated, judged),
-        microseconds=1000 * sum(call.milliseconds for call in spent),
+        microseconds=1000 * sum(call.milliseconds for call in all_calls),
         detail={
             "assignment": action.assignment,
             "written": [each for each in generated.tries if each.output],

@@ -1,4 +1,4 @@
-"""Fetches everything that one turn left behind, in a fixed number of queries."""
+"""Loads all the records of one turn, in a fixed number of queries."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ from turns.core.contracts.trace import Result, Stages
 from turns.store.models import Input, Message, Prompt, Trace
 
 
-class Gathered(Records):
+class TurnRecords(Records):
     def __init__(self, inputs: list[Input], tracebacks: bool) -> None:
         first = inputs[0]
         super().__init__(first.conversation_id)
@@ -61,7 +61,7 @@ class Gathered(Records):
         return found if isinstance(found, Generated) else None
 
     def _evidence(self, ref: str | None, lost: tuple[Evidence, ...]) -> Evidence | None:
-        # A try that was lost used the same ids as the one that followed it, so its own come first.
+        # A failed try used the same evidence ids as the next one, so check its own evidence first.
         stored = [self.evidence[ref].evidence] if ref in self.evidence else []
         return next((item for item in (*lost, *stored) if item.id == ref), None)
 
@@ -89,7 +89,7 @@ class Gathered(Records):
 
 
 def _without_traceback(trace: Trace) -> Stages:
-    """A traceback shows source code and paths, and an exception's text can hold anything at all."""
+    """Hide tracebacks: they show source code and paths, and an exception's text can contain anything."""
     stages, hidden = trace.stages, _("An error occurred. Engineers and supervisors can read it here.")
     crashed = stages.error and trace.result in (Result.CRASHED, Result.PARKED)
     tries = tuple(each.replace(error=hidden) if each.error else each for each in stages.tries)
@@ -97,7 +97,7 @@ def _without_traceback(trace: Trace) -> Stages:
 
 
 def _neighbours(first: Input) -> tuple[str | None, str | None]:
-    """Turns go by their first input: a write's outcome can come in after a later turn has begun."""
+    """Order turns by their first input, because a write's outcome can arrive after a later turn starts."""
     inputs = Input.objects.filter(conversation_id=first.conversation_id)
     turns = inputs.values("turn").annotate(began=Min("number"))
     before = turns.filter(began__lt=first.number).order_by("-began").first()

@@ -1,4 +1,4 @@
-"""The story of one turn. The page, its export and the API all show these very objects."""
+"""The report of one turn. The page, the JSON export and the API all use these objects."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -23,7 +23,7 @@ class Stage(Record):
 
 
 class Run(Record):
-    """One try at working an input, or the commit that let a write out or stopped it."""
+    """One try at processing an input, or the commit that started or stopped a write."""
 
     result: str
     at: datetime
@@ -35,7 +35,7 @@ class Run(Record):
     stored: Stages
 
 
-class Entry(Record):
+class InputReport(Record):
     """An input with each try at it. Starting or stopping a write has no input."""
 
     says: str
@@ -46,25 +46,25 @@ class Entry(Record):
     runs: tuple[Run, ...] = ()
 
 
-class Moment(Record):
+class WriteStep(Record):
     at: datetime
     says: str
     turn: str
     observation: Observation | None = None
 
 
-class Call(Record):
-    """One intent to write, and all that became of it, in this turn or another."""
+class WriteReport(Record):
+    """One intended write and its history, in this turn or another."""
 
     key: str
     tool: str
     what: str
     arguments: dict[str, Value]
     status: str
-    moments: tuple[Moment, ...]
+    moments: tuple[WriteStep, ...]
 
 
-class Line(Record):
+class AnswerLine(Record):
     says: str
     anchor: str | None = None  # of the stage or the call that shows it
 
@@ -72,10 +72,10 @@ class Line(Record):
 class TurnAnswer(Record):
     question: str
     happened: bool
-    lines: tuple[Line, ...]
+    lines: tuple[AnswerLine, ...]
 
 
-class Said(Record):
+class TurnMessage(Record):
     id: str
     role: str
     text: str
@@ -89,8 +89,8 @@ class TurnReport(Record):
     next: str | None
     action: TurnAnswer
     reply: TurnAnswer
-    messages: tuple[Said, ...]
+    messages: tuple[TurnMessage, ...]
     first_block: str | None  # the anchor of the first stage that blocked
-    trace: tuple[Entry, ...]
-    calls: tuple[Call, ...]
+    trace: tuple[InputReport, ...]
+    calls: tuple[WriteReport, ...]
     prompts: dict[str, str]

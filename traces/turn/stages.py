@@ -1,4 +1,4 @@
-"""Lays one stored trace out as stages, those that did not run included."""
+"""Splits one stored trace into stages, including those that did not run."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,10 +14,10 @@ from traces.descriptions import (
     describe_step,
     readable,
 )
-from traces.highlights import Marked
+from traces.highlights import HighlightedText
 from traces.state_diff import diff
 from traces.turn.generation_stage import generation_stage
-from traces.turn.queries import Gathered
+from traces.turn.queries import TurnRecords
 from traces.turn.report import Stage, StageName, StageStatus
 from traces.why.answers import describe_block
 from turns.core.contracts import events as e
@@ -28,27 +28,27 @@ from turns.core.contracts.trace import Fate, Pass, Result, Try
 from turns.store.models import Trace
 from turns.translation import translate_reason
 
-_HALTING = e.WithdrawIntent | e.EndApproval | e.CancelConfirmation | e.ChangeControl
+_STOP_EVENTS = e.WithdrawIntent | e.EndApproval | e.CancelConfirmation | e.ChangeControl
 
 
-def stages_of(records: Gathered, trace: Trace, payload: Payload | None) -> tuple[Stage, ...]:
-    layout = _Layout(records, trace)
-    stages = layout.of_input(payload) if payload else [layout.start()]
+def stages_of(records: TurnRecords, trace: Trace, payload: Payload | None) -> tuple[Stage, ...]:
+    builder = _StageBuilder(records, trace)
+    stages = builder.of_input(payload) if payload else [builder.start()]
     return tuple(stage.replace(anchor=f"stage-{trace.id}-{n}") for n, stage in enumerate(stages, 1))
 
 
-class _Layout:
-    def __init__(self, records: Gathered, trace: Trace) -> None:
+class _StageBuilder:
+    def __init__(self, records: TurnRecords, trace: Trace) -> None:
         self.records = records
         self.trace = trace
         self.stored = trace.stages
         self.events = records.events_of(trace)
         self.base = records.versions.get(trace.base_version)
-        # A crash belongs to the first stage that should have left a record and did not.
-        self.crash_to_place = trace.result == Result.CRASHED
+        # A crash is assigned to the first stage whose record is missing.
+        self.crash_unassigned = trace.result == Result.CRASHED
 
     def of_input(self, payload: Payload) -> Iterator[Stage]:
-        yield from self._hearing(payload)
+        yield from self._reading_stages(payload)
         yield self._intake()
         for index, record in enumerate(self.stored.passes):
             yield self._pass(index, record)
@@ -56,44 +56,44 @@ class _Layout:
                 yield self._generation(record, record.action)
             yield from (self._try(attempt) for attempt in self.stored.tries if attempt.of_pass == index)
         last = self.stored.passes[-1].action if self.stored.passes else None
-        if not self.stored.passes or (self.crash_to_place and not isinstance(last, Reply | Wait)):
-            yield self._absent("decide", _("Decide"))
+        if not self.stored.passes or (self.crash_unassigned and not isinstance(last, Reply | Wait)):
+            yield self._not_run("decide", _("Decide"))
         if not self.stored.tries:
             why = _("No reply was planned.") if isinstance(last, Wait) else ""
-            yield self._absent("word", _("Word and check"), why)
+            yield self._not_run("word", _("Render and validate"), why)
         yield self._commit()
 
     def start(self) -> Stage:
         if self.trace.result == Result.PARKED:
-            return self._halt()
-        says = _("Its consent still held and nothing stood in its way, so the write was let out.")
+            return self._stopped_start()
+        says = _("The confirmation was still valid and nothing blocked the write, so it was started.")
         return Stage(name="start", title=_("Start"), status="ran", says=says, detail=self._changes())
 
-    def _halt(self) -> Stage:
-        reasons = (event.reason for event in self.events if isinstance(event, _HALTING))
+    def _stopped_start(self) -> Stage:
+        reasons = (event.reason for event in self.events if isinstance(event, _STOP_EVENTS))
         says = " ".join(map(describe_reason, dict.fromkeys(reasons)))
         detail = {**self._changes(), "error": self.stored.error}
         return Stage(name="start", title=_("Start"), status="blocked", says=says, detail=detail)
 
-    def _absent(self, name: StageName, title: str, needless: str = "") -> Stage:
-        if self.crash_to_place and not needless:
+    def _not_run(self, name: StageName, title: str, skip_reason: str = "") -> Stage:
+        if self.crash_unassigned and not skip_reason:
             return self._crashed(Stage(name=name, title=title, status="crashed"))
-        return Stage(name=name, title=title, status="skipped", says=needless)
+        return Stage(name=name, title=title, status="skipped", says=skip_reason)
 
     def _crashed(self, stage: Stage) -> Stage:
-        self.crash_to_place = False
+        self.crash_unassigned = False
         error = self.stored.error or ""
         last_line = error.strip().rpartition("\n")[2]
         return stage.replace(status="crashed", says=last_line, detail={**stage.detail, "error": error})
 
-    def _hearing(self, payload: Payload) -> Iterator[Stage]:
-        extraction, understanding, needless = self.stored.extraction, self.stored.understanding, ""
+    def _reading_stages(self, payload: Payload) -> Iterator[Stage]:
+        extraction, understanding, skip_reason = self.stored.extraction, self.stored.understanding, ""
         if not isinstance(payload, CustomerMessage):
-            needless = _("Only a customer's message needs it.")
+            skip_reason = _("Only a customer's message needs it.")
         elif self.base and self.base.state.control is ControlMode.PERSON:
-            needless = _("A person had the conversation, so the message was for them.")
+            skip_reason = _("A person had the conversation, so the message was for them.")
         if extraction is None:
-            yield self._absent("understand", _("Understand"), needless)
+            yield self._not_run("understand", _("Understand"), skip_reason)
         else:
             count = len(extraction.events)
             says = ngettext(
@@ -114,7 +114,7 @@ class _Layout:
                 },
             )
         if understanding is None or extraction is None or not isinstance(payload, CustomerMessage):
-            yield self._absent("evidence", _("Check evidence"), needless)
+            yield self._not_run("evidence", _("Check evidence"), skip_reason)
             return
         words = {item.id: item for item in understanding.evidence}
         counts = {
@@ -128,7 +128,9 @@ class _Layout:
             status="blocked" if understanding.rejections or understanding.unresolved else "ran",
             says=_("%(accepted)d accepted, %(rejected)d rejected, %(unresolved)d unresolved.") % counts,
             detail={
-                "message": Marked(text=payload.text, spans=tuple(item.span for item in words.values())),
+                "message": HighlightedText(
+                    text=payload.text, spans=tuple(item.span for item in words.values())
+                ),
                 "accepted": [{"event": x, "words": words.get(x.evidence)} for x in understanding.signals],
                 "rejected": [
                     {"rejection": x, "quote": quotes.get(x.candidate.quote)} for x in understanding.rejections
@@ -140,7 +142,7 @@ class _Layout:
     def _intake(self) -> Stage:
         stored, title = self.stored, _("Merge")
         if not (stored.understand_microseconds or stored.intake_events or stored.refusal):
-            return self._absent("intake", title)
+            return self._not_run("intake", title)
         count = stored.intake_events
         says = ngettext(
             "%(count)d event came from the input.", "%(count)d events came from the input.", count
@@ -177,39 +179,39 @@ class _Layout:
                 "approved": isinstance(action, StartWrite),
                 "faults": record.faults,
                 "violations": record.violations,
-                "invariants_ran": not self._gave_up(index),
+                "invariants_ran": not self._is_forced_hand_over(index),
                 "events": self.events[slice(*record.events)],
                 "action": action,
                 "observation": observation,
             },
         )
-        broke = record.violations or (isinstance(action, Read) and record.observed is None)
-        return self._crashed(stage) if broke and self.crash_to_place else stage
+        failed = record.violations or (isinstance(action, Read) and record.observed is None)
+        return self._crashed(stage) if failed and self.crash_unassigned else stage
 
     def _generation(self, record: Pass, action: Generate) -> Stage:
         generated = self.records.generated(record.observed, self.stored.lost_evidence)
         title = _("Generate %(name)s") % {"name": readable(action.name)}
         if generated is None:
-            return self._absent("generate", title)
+            return self._not_run("generate", title)
         return generation_stage(title, action, generated, record.judged)
 
-    def _gave_up(self, index: int) -> bool:
+    def _is_forced_hand_over(self, index: int) -> bool:
         """A hand-over after a veto or a crash is planned without the policy and its invariants."""
         return self.trace.result == Result.PARKED or any(each.of_pass < index for each in self.stored.tries)
 
     def _try(self, attempt: Try) -> Stage:
         titles = {
-            "first": _("Word and check, first draft"),
-            "again": _("Word and check, second draft"),
-            "template": _("Word and check, fixed wording"),
+            "first": _("Render and validate, first draft"),
+            "again": _("Render and validate, second draft"),
+            "template": _("Render and validate, fixed wording"),
         }
         passages, draft = [], attempt.draft
         for index, passage in enumerate(draft.passages if draft else ()):
             verdict = attempt.validations[index] if index < len(attempt.validations) else None
             spans = tuple(finding.span for finding in verdict.findings) if verdict else ()
-            # A finding against the whole passage would hide those that point at particular words.
+            # Highlighting the whole passage would hide the findings about specific words.
             spans = tuple(span for span in spans if span != (0, len(passage.text))) or spans
-            passages.append({"words": Marked(text=passage.text, spans=spans), "validation": verdict})
+            passages.append({"words": HighlightedText(text=passage.text, spans=spans), "validation": verdict})
         findings = [finding for verdict in attempt.validations for finding in verdict.findings]
         if findings:
             says = _("Vetoed: “%(quote)s”") % {"quote": findings[0].quote}
@@ -237,7 +239,7 @@ class _Layout:
     def _commit(self) -> Stage:
         trace, stored, title = self.trace, self.stored, _("Commit")
         if trace.result == Result.CRASHED:
-            return self._absent("commit", title)
+            return self._not_run("commit", title)
         if trace.result == Result.CONFLICT:
             says = _("Another commit came first, so nothing of this try was kept.")
             return Stage(

@@ -1,1 +1,1 @@
-"""Why one sentence was allowed, read from what was stored when it was."""
+"""The why page: why one sentence was allowed, built from what was stored at the time."""

@@ -1,21 +1,21 @@
-"""The plain answer at the top of a chain."""
+"""The short answer at the top of the why page."""
 
 from django.utils.translation import gettext as _
 
 from traces.descriptions import describe_reason, readable, show
 from traces.why.chain import Source
-from traces.why.queries import Background
+from traces.why.queries import PartContext
 from turns.core.contracts.actions import GateVerdict
 from turns.core.contracts.replies import Purpose
 from turns.translation import translate_reason
 
 
-def plain_answer(background: Background, sources: tuple[Source, ...], gates: tuple[GateVerdict, ...]) -> str:
-    part, approval = background.part, background.approval
+def plain_answer(context: PartContext, sources: tuple[Source, ...], gates: tuple[GateVerdict, ...]) -> str:
+    part, approval = context.part, context.approval
     if any(source.kind == "break" for source in sources):
         return _("The record does not show in full why this was allowed: a link in its chain is missing.")
     if part.purpose is Purpose.SUCCESS:
-        return _success(background, next(source for source in sources if source.kind == "receipt"))
+        return _success(context, next(source for source in sources if source.kind == "receipt"))
     if part.purpose is Purpose.AWAITING_APPROVAL and approval:
         wording = _("The customer had confirmed the %(what)s, and it was waiting for approval. %(why)s")
         return wording % {"what": approval.write.what, "why": translate_reason(approval.why)}
@@ -41,14 +41,14 @@ def describe_block(gate: GateVerdict) -> str:
     return wording % {"rule": readable(gate.reason), "saw": saw}
 
 
-def _success(background: Background, receipt: Source) -> str:
-    assert background.attempt
-    values = {"what": background.attempt.write.what, "name": receipt.by}
+def _success(context: PartContext, receipt: Source) -> str:
+    assert context.attempt
+    values = {"what": context.attempt.write.what, "name": receipt.by}
     if receipt.observation:
         done = _("The other system reported that the %(what)s succeeded, and its receipt is on record.")
     else:
         done = _("The other system gave no answer, but %(name)s found that the %(what)s had happened.")
-    if approval := background.approval:
+    if approval := context.approval:
         names = ", ".join(vote.by.name for vote in approval.votes)
         consent = _("The customer had confirmed it, and %(names)s had approved it.") % {"names": names}
     else:

@@ -1,9 +1,9 @@
-"""The chain behind one sentence. The page and the API both show these very objects."""
+"""The chain of evidence for one sentence. The page and the API both use these objects."""
 
 from datetime import datetime
 from typing import Literal
 
-from traces.highlights import Marked
+from traces.highlights import HighlightedText
 from turns.core.contracts.actions import GateVerdict
 from turns.core.contracts.base import Record, Span
 from turns.core.contracts.events import Event
@@ -13,7 +13,7 @@ from turns.core.contracts.state import Approval
 from turns.core.contracts.validation import Check
 from turns.core.reasons.field import ReasonText
 
-# In the order in which a reader follows them back.
+# In display order, from the outcome back to its causes.
 SourceKind = Literal[
     "break",
     "receipt",
@@ -33,7 +33,7 @@ SourceKind = Literal[
 ]
 
 
-class Summary(Record):
+class ConfirmedSummary(Record):
     """The assistant's message that a confirmation answered."""
 
     message: str
@@ -52,33 +52,33 @@ class Source(Record):
     at: datetime | None = None
     by: str | None = None
     grounds: str = ""  # what that person gave as their reason
-    words: Marked | None = None
-    summary: Summary | None = None
+    words: HighlightedText | None = None
+    summary: ConfirmedSummary | None = None
     observation: Observation | None = None
     key: str | None = None
     approval: Approval | None = None
     votes: tuple["Source", ...] = ()
 
 
-class Pointer(Record):
-    """From a claim to one of the chain's sources."""
+class SourceLink(Record):
+    """A link from a claim to one of the chain's sources."""
 
     kind: SourceKind
     anchor: str
     quote: str = ""
 
 
-class Statement(Record):
+class ExplainedClaim(Record):
     """A claim or a value in the sentence, and what backs it."""
 
     quote: str
     span: Span  # in the sentence
     check: Check
     fact: Fact | None = None
-    rests_on: tuple[Pointer, ...] = ()
+    rests_on: tuple[SourceLink, ...] = ()
 
 
-class Gap(Record):
+class UncheckedText(Record):
     what: ReasonText
     quote: str = ""
 
@@ -104,13 +104,13 @@ class Chain(Record):
     span: Span
     answer: str
     unbroken: bool
-    claims: tuple[Statement, ...] = ()
+    claims: tuple[ExplainedClaim, ...] = ()
     sources: tuple[Source, ...] = ()
     action: PlannedAction | None = None
     state_version: int | None = None
     events: tuple[Event, ...] = ()
     checked: tuple[Check, ...] = ()
-    unchecked: tuple[Gap, ...] = ()
+    unchecked: tuple[UncheckedText, ...] = ()
     vetoed_drafts: int = 0
     corrected_since: tuple[LaterCorrection, ...] = ()
     warrant: str = ""

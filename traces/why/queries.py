@@ -1,4 +1,4 @@
-"""Fetches everything that one reply rests on, in a fixed number of queries."""
+"""Loads all the records that one reply depends on, in a fixed number of queries."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,12 +14,12 @@ from turns.core.contracts.replies import Part, Purpose
 from turns.core.contracts.state import Approval, Attempt, Request
 from turns.store.models import ApprovalRecord, Message, Trace, Version
 
-_OF_A_WRITE = (Purpose.AWAITING_APPROVAL, Purpose.IN_PROGRESS, Purpose.NOT_DONE, Purpose.SUCCESS)
+_WRITE_PURPOSES = (Purpose.AWAITING_APPROVAL, Purpose.IN_PROGRESS, Purpose.NOT_DONE, Purpose.SUCCESS)
 
 
 @dataclass
-class Background:
-    """What led up to one part of the reply."""
+class PartContext:
+    """The request, write, approval and confirmation behind one part of the reply."""
 
     part: Part
     request: Request | None
@@ -27,14 +27,14 @@ class Background:
     approval: Approval | None = None
     approval_id: str | None = None
     confirmation: str | None = None
-    # The inputs at which its gates were judged. A write's were judged before it started, and a part
-    # that had to wait was planned before the reply that carries it.
-    judged_at: tuple[int, ...] = ()
+    # The inputs at which its gates were evaluated. A write's gates ran before it started, and a deferred
+    # part was planned before the reply that contains it.
+    gate_inputs: tuple[int, ...] = ()
     proof: str | None = None  # the evidence of the code that had proven who the customer is
 
     @property
     def evidence(self) -> list[str]:
-        """What the part rests on as a whole, apart from its facts, its receipt and its consent."""
+        """The evidence for the part as a whole, excluding its facts, receipt, approval and confirmation."""
         write = self.attempt.write if self.attempt else self.approval.write if self.approval else None
         refs = list(self.part.evidence)
         refs += [self.proof] if self.proof else []
@@ -42,7 +42,7 @@ class Background:
         refs += [ref for given in write.arguments.values() for ref in given.evidence] if write else []
         return refs
 
-    def every_ref(self) -> Iterator[str]:
+    def all_refs(self) -> Iterator[str]:
         yield from self.evidence
         yield from (ref for fact in self.part.facts for ref in fact.evidence)
         yield from (vote.evidence for vote in (self.approval.votes if self.approval else ()))
@@ -50,20 +50,20 @@ class Background:
         yield from [self.part.receipt.evidence] if self.part.receipt else []
 
 
-class Gathered(Records):
+class MessageRecords(Records):
     def __init__(self, message: Message) -> None:
         super().__init__(message.conversation_id)
         self.message = message
-        self.backgrounds: list[Background] = []
+        self.part_contexts: list[PartContext] = []
         self.summaries: dict[int, Message] = {}  # by the input that each answers
         self.edited: dict[str, Approval] = {}  # by id: those that an edit replaced
-        self.corrections: list[tuple[Version, e.Correct]] = []  # those made since
+        self.corrections: list[tuple[Version, e.Correct]] = []  # made after the message
         self.fetch_traces([message.input])
         self.trace = self.traces.get(message.input)
         if self.trace and self.trace.stages.spoken:
-            self._gather(self.trace, self.trace.stages.spoken[0])
+            self._load(self.trace, self.trace.stages.spoken[0])
 
-    def asked_at(self, confirmation: str) -> int | None:
+    def summary_input(self, confirmation: str) -> int | None:
         """The input whose reply first showed the summary that these words confirmed."""
         row = self.evidence.get(confirmation)
         if row is None or not {row.version, row.version - 1} <= self.versions.keys():
@@ -76,7 +76,7 @@ class Gathered(Records):
         }
         return asked.since if asked and asked.subject in given else None
 
-    def _gather(self, trace: Trace, reply: Reply) -> None:
+    def _load(self, trace: Trace, reply: Reply) -> None:
         version = trace.version or trace.base_version
         scopes = {part.scope for part in reply.parts if part.scope}
         replies = Message.objects.filter(conversation_id=self.conversation, role=Message.Role.ASSISTANT)
@@ -92,36 +92,36 @@ class Gathered(Records):
         history = [(row, event) for row in self.in_order() for event in row.events]
         self.corrections = [(r, x) for r, x in history if r.number > version and isinstance(x, e.Correct)]
         past = [(row, event) for row, event in reversed(history) if row.number <= version]
-        self.backgrounds = [self._background(part, version, last_reply, past) for part in reply.parts]
+        self.part_contexts = [self._part_context(part, version, last_reply, past) for part in reply.parts]
 
         self._fetch_approvals()
-        refs = {ref for background in self.backgrounds for ref in background.every_ref()}
+        refs = {ref for context in self.part_contexts for ref in context.all_refs()}
         refs |= {event.evidence for _, event in self.corrections}
         self.fetch_evidence(refs)
         self.fetch_inputs(map(input_number_of, refs))
         payloads = (row.arrival.payload for row in self.inputs.values())
         edited = ApprovalRecord.objects.filter(id__in=[x.approval for x in payloads if isinstance(x, Edit)])
         self.edited = {row.id: row.approval for row in edited}
-        confirmations = {each.confirmation for each in self.backgrounds if each.confirmation}
+        confirmations = {each.confirmation for each in self.part_contexts if each.confirmation}
         confirmed = [self.evidence[ref].version for ref in confirmations if ref in self.evidence]
         self.fetch_versions(Q(number__in=[*confirmed, *(number - 1 for number in confirmed)]))
-        asked = {at for ref in confirmations if (at := self.asked_at(ref))}
+        asked = {at for ref in confirmations if (at := self.summary_input(ref))}
         self.summaries = {row.input: row for row in replies.filter(input__in=asked)}
-        self.fetch_traces(asked | {at for background in self.backgrounds for at in background.judged_at})
+        self.fetch_traces(asked | {at for context in self.part_contexts for at in context.gate_inputs})
         self.fetch_playbooks(row.stages.playbook for row in self.traces.values())
 
-    def _background(
+    def _part_context(
         self, part: Part, version: int, last_reply: int, past: list[tuple[Version, e.Event]]
-    ) -> Background:
+    ) -> PartContext:
         request = self.request(part.scope, version)
         owed = (
             row.input or 0 for row, event in past if isinstance(event, e.QueuePart) and event.part == part
         )
         planned = next((at for at in owed if at > last_reply), self.message.input)
-        found = Background(part, request, judged_at=(planned,))
+        found = PartContext(part, request, gate_inputs=(planned,))
         if part.scope and version in self.versions and (proof := self.versions[version].state.proof):
             found.proof = proof.evidence
-        if part.purpose not in _OF_A_WRITE:
+        if part.purpose not in _WRITE_PURPOSES:
             return found
         own = [(row.input or 0, event) for row, event in past if getattr(event, "scope", None) == part.scope]
         consent = part.receipt or (request.attempt if request else None)
@@ -129,20 +129,20 @@ class Gathered(Records):
             found.confirmation, found.approval_id = consent.confirmation, consent.approval
             for at, event in own:
                 if isinstance(event, e.CreateIntent) and event.attempt.confirmation == consent.confirmation:
-                    found.attempt, found.judged_at = event.attempt, (at,)
+                    found.attempt, found.gate_inputs = event.attempt, (at,)
                     break
         elif request and request.approval:
-            # As it stood then: its row goes on changing until it is decided.
+            # Use the approval as it was then, because its row changes until it is decided.
             found.approval, found.approval_id = request.approval, request.approval.id
             found.confirmation = request.confirmation.evidence if request.confirmation else None
             proposed = (
                 at for at, x in own if isinstance(x, e.Propose) and x.approval.id == found.approval_id
             )
-            found.judged_at = (*proposed, planned)
+            found.gate_inputs = (*proposed, planned)
         return found
 
     def _fetch_approvals(self) -> None:
-        wanted = [each for each in self.backgrounds if each.approval_id and not each.approval]
+        wanted = [each for each in self.part_contexts if each.approval_id and not each.approval]
         rows = ApprovalRecord.objects.filter(conversation_id=self.conversation).in_bulk(
             [each.approval_id for each in wanted]
         )

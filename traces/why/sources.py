@@ -1,4 +1,4 @@
-"""Follows references to the records that they name. One that leads nowhere becomes a break."""
+"""Resolves evidence references to records. An unresolved reference becomes a missing link."""
 
 from collections import Counter
 from typing import get_args
@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from traces.descriptions import describe_call, describe_input, describe_reason, readable, show
-from traces.highlights import Marked
-from traces.why.chain import Source, SourceKind, Summary
-from traces.why.queries import Background, Gathered
+from traces.highlights import HighlightedText
+from traces.why.chain import ConfirmedSummary, Source, SourceKind
+from traces.why.queries import MessageRecords, PartContext
 from turns.core.contracts import inputs as i
 from turns.core.contracts.evidence import Generated, InputEvidence, Observed, Words, input_number_of
 from turns.core.contracts.identity import CodeEntry
@@ -18,16 +18,18 @@ from turns.core.contracts.statuses import AttemptStatus
 from turns.translation import translate_reason
 
 
-def broken(says: str, *evidence: str) -> Source:
+def missing_link(says: str, *evidence: str) -> Source:
     return Source(kind="break", says=says, evidence=evidence)
 
 
-def source_of(records: Gathered, ref: str) -> Source:  # noqa: C901 (one flat case a kind)
+def source_of(records: MessageRecords, ref: str) -> Source:  # noqa: C901 (one flat case a kind)
     row, stored = records.evidence.get(ref), records.inputs.get(input_number_of(ref))
     if row is None:
-        return broken(_("Evidence %(id)s is missing from the record.") % {"id": ref}, ref)
+        return missing_link(_("Evidence %(id)s is missing from the record.") % {"id": ref}, ref)
     if stored is None:
-        return broken(_("The input behind evidence %(id)s is missing from the record.") % {"id": ref}, ref)
+        return missing_link(
+            _("The input behind evidence %(id)s is missing from the record.") % {"id": ref}, ref
+        )
     evidence, payload = row.evidence, stored.arrival.payload
     found = Source(
         kind="control",
@@ -40,10 +42,10 @@ def source_of(records: Gathered, ref: str) -> Source:  # noqa: C901 (one flat ca
     match evidence, payload:
         case Words(span=(start, end)), i.CustomerMessage() if payload.text[start:end] == evidence.quote:
             return found.replace(
-                kind="words", says="", words=Marked(text=payload.text, spans=((start, end),))
+                kind="words", says="", words=HighlightedText(text=payload.text, spans=((start, end),))
             )
         case Words(), _:
-            return broken(_("Evidence %(id)s quotes words that its message lacks.") % {"id": ref}, ref)
+            return missing_link(_("Evidence %(id)s quotes words that its message lacks.") % {"id": ref}, ref)
         case Observed(observation=call), _:
             kind = "call" if call.key else "lookup"
             return found.replace(kind=kind, says=describe_call(call), observation=call, key=call.key)
@@ -79,11 +81,11 @@ def source_of(records: Gathered, ref: str) -> Source:  # noqa: C901 (one flat ca
     return found
 
 
-def _edit(records: Gathered, edit: i.Edit, ref: str) -> str:
-    """The approval that was edited holds the value as it was."""
+def _edit(records: MessageRecords, edit: i.Edit, ref: str) -> str:
+    """The old value comes from the approval that was edited."""
     before = records.edited.get(edit.approval)
     old = {fact.key: fact.display for fact in before.write.facts} if before else {}
-    facts = (fact for each in records.backgrounds for fact in each.part.facts if ref in fact.evidence)
+    facts = (fact for each in records.part_contexts for fact in each.part.facts if ref in fact.evidence)
     new = {slot: show(value) for slot, value in edit.values.items()} | {x.key: x.display for x in facts}
     changes = (
         (
@@ -97,40 +99,40 @@ def _edit(records: Gathered, edit: i.Edit, ref: str) -> str:
     return " ".join(changes)
 
 
-def consent_and_receipt(records: Gathered, background: Background) -> list[Source]:
+def consent_and_receipt(records: MessageRecords, context: PartContext) -> list[Source]:
     found = []
-    if receipt := background.part.receipt:
-        found.append(_receipt(records, receipt, background))
-    elif background.part.purpose is Purpose.SUCCESS:
-        found.append(broken(_("It reports a success, and no receipt is recorded.")))
-    if background.approval_id:
-        found += _approval(records, background)
-    if background.confirmation:
-        found += _confirmation(records, background.confirmation)
+    if receipt := context.part.receipt:
+        found.append(_receipt(records, receipt, context))
+    elif context.part.purpose is Purpose.SUCCESS:
+        found.append(missing_link(_("It reports a success, and no receipt is recorded.")))
+    if context.approval_id:
+        found += _approval(records, context)
+    if context.confirmation:
+        found += _confirmation(records, context.confirmation)
     return found
 
 
-def _receipt(records: Gathered, receipt: Receipt, background: Background) -> Source:
+def _receipt(records: MessageRecords, receipt: Receipt, context: PartContext) -> Source:
     found = source_of(records, receipt.evidence)
     if found.kind == "break":
         return found
-    if background.attempt is None:
-        return broken(_("The intent behind the receipt is missing from the record."), receipt.evidence)
+    if context.attempt is None:
+        return missing_link(_("The intent behind the receipt is missing from the record."), receipt.evidence)
     payload = records.inputs[input_number_of(receipt.evidence)].arrival.payload
     succeeded = (
         found.observation.status is AttemptStatus.SUCCESS
         if found.observation
         else isinstance(payload, i.Settlement) and payload.happened
     )
-    if not succeeded or found.key != background.attempt.key:
-        return broken(_("The receipt does not record a success of this write."), receipt.evidence)
+    if not succeeded or found.key != context.attempt.key:
+        return missing_link(_("The receipt does not record a success of this write."), receipt.evidence)
     return found.replace(kind="receipt")
 
 
-def _approval(records: Gathered, background: Background) -> list[Source]:
-    approval = background.approval
+def _approval(records: MessageRecords, context: PartContext) -> list[Source]:
+    approval = context.approval
     if approval is None:
-        return [broken(_("Approval %(id)s is missing from the record.") % {"id": background.approval_id})]
+        return [missing_link(_("Approval %(id)s is missing from the record.") % {"id": context.approval_id})]
     votes = [source_of(records, vote.evidence) for vote in approval.votes]
     counts = _("Lowering the amount counts as their approval.")
     votes = [vote.replace(says=f"{vote.says} {counts}") if vote.kind == "entry" else vote for vote in votes]
@@ -145,17 +147,17 @@ def _approval(records: Gathered, background: Background) -> list[Source]:
     return [found, *(vote for vote in votes if vote.kind == "break")]
 
 
-def _confirmation(records: Gathered, ref: str) -> list[Source]:
+def _confirmation(records: MessageRecords, ref: str) -> list[Source]:
     words = source_of(records, ref)
     if words.kind == "break":
         return [words]
     found = words.replace(kind="confirmation", summary=_summary(records, ref))
-    missing = broken(_("The summary that the customer confirmed is missing from the record."))
+    missing = missing_link(_("The summary that the customer confirmed is missing from the record."))
     return [found] if found.summary else [found, missing]
 
 
-def _summary(records: Gathered, confirmation: str) -> Summary | None:
-    asked = records.asked_at(confirmation) or 0
+def _summary(records: MessageRecords, confirmation: str) -> ConfirmedSummary | None:
+    asked = records.summary_input(confirmation) or 0
     message, trace = records.summaries.get(asked), records.traces.get(asked)
     if message is None or trace is None or trace.stages.spoken is None:
         return None
@@ -164,11 +166,11 @@ def _summary(records: Gathered, confirmation: str) -> Summary | None:
     if not own:
         return None
     text = message.text[own[0][1][0] : own[-1][1][1]]
-    return Summary(message=message.id, sentence=own[0][0], text=text, at=message.created_at)
+    return ConfirmedSummary(message=message.id, sentence=own[0][0], text=text, at=message.created_at)
 
 
-def arrange(sources: list[Source]) -> tuple[Source, ...]:
-    """Each source once, and each message once with all its quotes. The first of a kind is `#kind`."""
+def sort_and_merge(sources: list[Source]) -> tuple[Source, ...]:
+    """List each source once, and each message once with all its quotes. The first of a kind is `#kind`."""
     kept: dict[object, Source] = {}
     shown: set[str] = set()
     for source in sorted(sources, key=lambda each: get_args(SourceKind).index(each.kind)):

@@ -10,7 +10,7 @@ from django.core.management.base import BaseCommand, CommandError
 from console.demo.examples import EXAMPLE, EXAMPLES, example_cases
 from console.playbooks.files import checked_playbook
 from console.site import database
-from traces.cases import Report, Result, kept_sources, parse_case, run_case
+from traces.cases import CaseReport, CaseResult, kept_sources, parse_case, run_case
 from traces.cases.loader import CaseError, read_case_file
 from traces.cases.reports import printable
 from turns.adapters import llm
@@ -51,7 +51,7 @@ class Command(BaseCommand):
         self._found: dict[str, Playbook] = {}
         models = _models() if live else None
         sources = dict(source for path in paths for source in _sources(path, playbook))
-        report = Report(results=tuple(self._run(file, read, models) for file, read in sources.items()))
+        report = CaseReport(results=tuple(self._run(file, read, models) for file, read in sources.items()))
         self.stdout.write(f"\n{'layer':<15}{'passed':>7}{'failed':>8}")
         for tally in report.layers:
             self.stdout.write(f"{tally.layer:<15}{tally.passed:>7}{tally.failed:>8}")
@@ -65,12 +65,12 @@ class Command(BaseCommand):
         if not report.passed:
             raise SystemExit(1)
 
-    def _run(self, file: str, read: Callable[[], str], models: llm.Models | None) -> Result:
+    def _run(self, file: str, read: Callable[[], str], models: llm.Models | None) -> CaseResult:
         try:
             loaded = parse_case(read(), file)
             result = run_case(loaded, self._given or self._playbook(loaded.case.playbook, file), models)
         except (CaseError, CommandError) as error:
-            result = Result(name=file, file=file, error=str(error))
+            result = CaseResult(name=file, file=file, error=str(error))
         verdict = "pass" if result.passed else "FAIL" if result.failures else "ERROR"
         self.stdout.write(f"{verdict:<6}{printable(result.name)}")
         for line in result.details.splitlines():

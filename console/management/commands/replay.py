@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from console.playbooks.files import checked_playbook
 from console.site import database
-from traces.replay import Group, recorded_count, replay, summarise
+from traces.replay import ResultGroup, recorded_count, replay, summarise
 from traces.replay.run import DEFAULT_LIMIT
 from turns.store import playbooks
 
@@ -44,8 +44,8 @@ class Command(BaseCommand):
         for line in (summary.headline, *summary.notes):
             self.stdout.write(line)
 
-    def _list(self, group: Group, most: int) -> None:
-        self.stdout.write(group.says)
+    def _list(self, group: ResultGroup, most: int) -> None:
+        self.stdout.write(group.text)
         for result in group.results[:most]:
             if found := result.divergence:
                 already = " (under the active version too)" if result.already else ""

@@ -1,4 +1,4 @@
-"""A playbook and a case of the tests' own, which stay as they are when the examples grow."""
+"""A playbook and a case for these tests, independent of the shipped examples."""
 
 from functools import cache
 

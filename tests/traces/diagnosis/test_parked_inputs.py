@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.traces.diagnosis.test_naming_the_layer import diagnosed
+from tests.traces.diagnosis.test_faulty_layer import diagnosed
 from tests.world import ADA
 from traces.diagnosis.layers import Layer
 

@@ -1,6 +1,6 @@
 from tests.pipeline.steps import refund
 from tests.pipeline.test_resource_controls import RULE, activate
-from tests.traces.diagnosis.test_naming_the_layer import diagnosed
+from tests.traces.diagnosis.test_faulty_layer import diagnosed
 
 
 def test_a_review_that_only_the_newer_playbook_requires_is_not_blamed_on_the_gate(world):

@@ -1,4 +1,4 @@
-"""The manual's chain and the leads example, run through the real SDK against a model that the test steers."""
+"""Runs the manual's generation example and the leads example through the real SDK and a scripted model."""
 
 import json
 import re
@@ -15,7 +15,7 @@ REASONING = "the judge's own reasoning"
 
 
 class Model:
-    """A script for the server. As a judge it objects to talk of the weather."""
+    """A script for the model server. As a judge, it rejects any output about the weather."""
 
     def __init__(self):
         self.answers = {

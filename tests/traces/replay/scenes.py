@@ -172,7 +172,7 @@ def a_customer_known_by_name_picks_from_lists(world):
 
 
 def the_validator_throws(world):
-    """No case can state this."""
+    """The case format cannot express this."""
     throws = iter([True, False, True, True, True])
     ports = replace(world.ports, render=ScriptedRenderer(["What is the order number?"]))
     world.ports = replace(ports, validate=lambda *said: 1 / 0 if next(throws, False) else validate(*said))

@@ -62,14 +62,14 @@ def assert_everything_replays_exactly():
     for conversation in Conversation.objects.all():
         recording = read_recording(conversation.id)
         for step in play(recording, None):
-            was, now = step.moment.commit, step.replayed
+            was, now = step.record.commit, step.replayed
             assert (now.events, now.evidence, now.text, now.result) == (
                 was.events,
                 was.evidence,
                 was.text,
                 was.result,
             )
-            kinds |= {step.moment.arrival.payload.kind, was.result, *(event.type for event in was.events)}
+            kinds |= {step.record.arrival.payload.kind, was.result, *(event.type for event in was.events)}
         last = list(recording.versions.values())[-1]
         assert replay_one(conversation.id, last).divergence is None
     return kinds

@@ -1,4 +1,4 @@
-"""Reading the Turns page as a person would, and a day's work for it to list."""
+"""Helpers that read the Turns page, and sample conversations for it to list."""
 
 import re
 from html import unescape
@@ -25,7 +25,7 @@ def turns_on(response):
 
 
 def all_turns(client, url):
-    """Through every page."""
+    """The turns on every page of results."""
     found = []
     while url:
         response = client.get(url)
@@ -39,7 +39,7 @@ def search(client, q="", **filters):
 
 
 def busy_days(world):
-    """Some of everything, from 2 to 3 March. Returns the chats by what happened in them."""
+    """One conversation per outcome, from 2 to 3 March. Returns the chats by outcome."""
     chats = {"rejected": scenes.confirmed(world)}
     world.wait(minutes=10)
     approval = chats["rejected"].approvals[-1].id

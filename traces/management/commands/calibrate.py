@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from traces.labels.calibration import record, rows_of
-from traces.labels.judge_status import standing_of
+from traces.labels.judge_status import judge_status
 from traces.labels.queue import playbooks_with_outputs
 from turns.adapters import llm
 from turns.adapters.llm.judge_accuracy import Agreement, MeasuringError, Row, judge_each, read_rows
@@ -39,16 +39,16 @@ class Command(BaseCommand):
 
     def _calibrate(self, only: str | None, models: llm.Models) -> None:
         if only:
-            active_id(only)  # so that a misspelt name is told as such
+            active_id(only)  # raises a clear error for an unknown name
         names = [only] if only else playbooks_with_outputs()
         labels = {name: rows for name in names if (rows := rows_of(name))}
         if not labels:
             raise CommandError("No output has a label yet. Label some on the console's Judge page.")
         for name, rows in labels.items():
             record(models.judge, name, self._measure(name, rows, models))
-            standing = standing_of(name, models.judge.fingerprint)
-            effect = "blocks" if standing.blocks else "only records"
-            self.stdout.write(f"On {name} the judge now {effect}. {standing.why}")
+            status = judge_status(name, models.judge.fingerprint)
+            effect = "blocks" if status.blocks else "only records"
+            self.stdout.write(f"On {name} the judge now {effect}. {status.why}")
 
     def _measure(self, name: str, rows: list[Row], models: llm.Models) -> Agreement:
         results = []
@@ -57,11 +57,11 @@ class Command(BaseCommand):
             if len(results) % PROGRESS_EVERY == 0 and len(results) < len(rows):
                 self.stdout.write(f"{name}: {len(results)} of {len(rows)} judged")
         found = Agreement.of(results)
-        silent = f" {found.unanswered} got no verdict, which counts as wrong." if found.unanswered else ""
+        unanswered = f" {found.unanswered} got no verdict, which counts as wrong." if found.unanswered else ""
         self.stdout.write(
             f"{name}: {models.judge.model} agreed with {found.agreed} of {found.labelled} labels "
             f"({found.agreed / found.labelled:.1%}). It passed {found.passed} of {found.good} good outputs "
-            f"and caught {found.caught} of {found.bad} bad ones.{silent}"
+            f"and caught {found.caught} of {found.bad} bad ones.{unanswered}"
         )
         return found
 

@@ -31,10 +31,10 @@ def ports():
 
 @pytest.fixture
 def waiting(ports):
-    rehearsal = DryRun(RETAIL, ports)
-    rehearsal.say(f"Cancel order W1000001, I'm {ADA}, I ordered it by mistake")
-    rehearsal.say("yes")
-    return rehearsal
+    dry_run = DryRun(RETAIL, ports)
+    dry_run.say(f"Cancel order W1000001, I'm {ADA}, I ordered it by mistake")
+    dry_run.say("yes")
+    return dry_run
 
 
 def test_a_whole_request_is_played_and_the_shop_is_left_alone(waiting, ports):
@@ -71,10 +71,10 @@ def test_an_unknown_outcome_can_be_followed_by_a_known_one(waiting):
 
 
 def test_a_crash_is_parked_and_shown(ports):
-    rehearsal = DryRun(RETAIL, replace(ports, read=lambda *context: 1 / 0))
-    change = rehearsal.say("hello")
+    dry_run = DryRun(RETAIL, replace(ports, read=lambda *context: 1 / 0))
+    change = dry_run.say("hello")
     assert (change.result, change.stages.error) == (Result.PARKED, "ZeroDivisionError: division by zero")
-    assert rehearsal.state.control is ControlMode.PERSON
+    assert dry_run.state.control is ControlMode.PERSON
 
 
 def test_a_text_that_would_be_refused_is_refused(ports):

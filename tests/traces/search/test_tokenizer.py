@@ -1,6 +1,6 @@
 import pytest
 
-from traces.index.words import terms_of_query, terms_of_text
+from traces.index.tokenizer import terms_of_query, terms_of_text
 
 
 def finds(query, text):

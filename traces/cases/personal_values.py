@@ -1,4 +1,4 @@
-"""Gathers a conversation's personal values, each with what is known of its kind."""
+"""Collects a conversation's personal values, each with its kind where that is known."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from turns.core.playbook.address import find_addresses
 from turns.core.playbook.slots import Slot
 from turns.core.values.text import narrow
 
-# Tools answer with more about a person than any slot asks for. These are known by their keys.
+# Tool results contain personal data that no slot asks for. It is recognised by key.
 _KEYS = {
     "name": "(first|middle|last|full|given|family|sur|customer|user|contact|recipient|holder|legal|nick)name",
     "street": "(address|street|line)1?|street(address|name)|addressline1",
@@ -26,42 +26,42 @@ _KEYS = {
 
 
 @dataclass
-class Personal:
-    known: list[str]  # what the conversation itself masks, as typed and as stored
+class PersonalValues:
+    known: list[str]  # the values masked in this conversation, as typed and as stored
     by_kind: list[tuple[str, str]] = field(default_factory=list)  # a kind of `_KEYS`, and the value
     of_slots: list[tuple[Slot, Value, list[str]]] = field(default_factory=list)  # with the customer's words
 
 
-def gather(recording: Recording) -> Personal:
-    found = Personal(recording.personal)
-    for moment in recording.moments:
-        commit = moment.commit
+def collect_personal_values(recording: Recording) -> PersonalValues:
+    found = PersonalValues(recording.personal)
+    for record in recording.records:
+        commit = record.commit
         quotes = {item.id: item.quote for item in commit.evidence if isinstance(item, Words)}
         for event in commit.events:
             if isinstance(event, e.Inform | e.HoldValue | e.Correct | e.Enter | e.Vouch) and event.value:
-                slot = moment.playbook.slots[event.slot]
+                slot = record.playbook.slots[event.slot]
                 if slot.personal:
                     found.of_slots.append(
                         (slot, event.value, [quotes[x] for x in event.evidence if x in quotes])
                     )
-                found.by_kind += _keyed(event.value, "")
+                found.by_kind += _find_by_key(event.value, "")
         for item in commit.evidence:
-            found.by_kind += _keyed(item.observation.result, "") if isinstance(item, Observed) else ()
-        if moment.arrival and isinstance(message := moment.arrival.payload, CustomerMessage):
+            found.by_kind += _find_by_key(item.observation.result, "") if isinstance(item, Observed) else ()
+        if record.arrival and isinstance(message := record.arrival.payload, CustomerMessage):
             for _span, address in find_addresses(narrow(message.text)):
-                found.by_kind += _keyed(dict(address), "")
+                found.by_kind += _find_by_key(dict(address), "")
     return found
 
 
-def _keyed(value: Value, key: str) -> Iterator[tuple[str, str]]:
+def _find_by_key(value: Value, key: str) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict):
-        # A bare "name" may be a product's, unless it stands beside a way to reach someone.
+        # A bare "name" may be a product's. Treat it as a person's only next to contact or birth details.
         is_person = any(re.search("mail|phone|mobile|birth", name, re.IGNORECASE) for name in value)
         for name, item in value.items():
-            yield from _keyed(item, "fullname" if is_person and name.lower() == "name" else name)
+            yield from _find_by_key(item, "fullname" if is_person and name.lower() == "name" else name)
     elif isinstance(value, list):
         for item in value:
-            yield from _keyed(item, key)
+            yield from _find_by_key(item, key)
     elif value and not isinstance(value, bool):
         plain = re.sub("[^a-z0-9]", "", key.lower())
         yield from ((kind, str(value)) for kind, keys in _KEYS.items() if re.fullmatch(keys, plain))

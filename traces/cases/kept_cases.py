@@ -1,4 +1,4 @@
-"""Cases that stay with a playbook, and are run before another version of it is activated."""
+"""Cases kept with a playbook, which run before a new version of it is activated."""
 
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
@@ -9,10 +9,10 @@ from traces.replay.recording import known_values
 from turns.core.values.text import fold
 from turns.store import playbooks
 
-# All of them run while a page waits.
+# Limited because all of them run within one page request.
 MAX_KEPT = 200
 # A shorter value, such as a first name or a zip code, can be an ordinary word or number as well.
-_TELLING = 7
+_MIN_IDENTIFYING_LENGTH = 7
 
 
 class NotKeptError(Exception):
@@ -20,12 +20,12 @@ class NotKeptError(Exception):
 
 
 def kept_sources(playbook: str) -> dict[str, str]:
-    """By the case's name."""
+    """The YAML of each kept case, by name."""
     return dict(KeptCase.objects.filter(playbook=playbook).order_by("name").values_list("name", "source"))
 
 
 def keep(row: KeptCase, case: Case, source: str, by: str, conversation: str = "") -> None:
-    """`conversation` is the one that a new case was made from, whose values must not have been put back."""
+    """`conversation` is the source of a new case. The case is refused if it contains its personal values."""
     if case.playbook != row.playbook:
         raise NotKeptError(_("A case that is kept here must be for the playbook %s.") % row.playbook)
     if row.id is None and KeptCase.objects.filter(playbook=row.playbook).count() >= MAX_KEPT:
@@ -33,10 +33,12 @@ def keep(row: KeptCase, case: Case, source: str, by: str, conversation: str = ""
             _("A playbook keeps at most %d cases. Remove one, or download this one.") % MAX_KEPT
         )
     approved = fold(playbooks.active(row.playbook).source)
-    personal = [fold(value) for value in known_values(conversation) if len(value) >= _TELLING]
+    personal = [fold(value) for value in known_values(conversation) if len(value) >= _MIN_IDENTIFYING_LENGTH]
     for number, line in enumerate(fold(source).split("\n"), start=1):
         if any(value in line and value not in approved for value in personal):
-            raise NotKeptError(_("Line %d holds one of the customer's personal values. Replace it.") % number)
+            raise NotKeptError(
+                _("Line %d contains one of the customer's personal values. Replace it.") % number
+            )
     row.name, row.source, row.kept_by = case.name, source, by
     try:
         with transaction.atomic():

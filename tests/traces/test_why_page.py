@@ -7,7 +7,7 @@ from console.demo.examples import example_source
 from tests.traces import scenes
 from tests.traces.scenes import chain_of, marks, messages
 from tests.world import ADA, SAM
-from traces.highlights import Marked
+from traces.highlights import HighlightedText
 from traces.why.build import explain
 from turns.core.contracts.inputs import OperatorReply, Settlement
 from turns.core.replies import templates
@@ -165,7 +165,7 @@ def test_highlights_land_on_the_words_after_emoji_and_in_chinese(world, why):
 
 
 def test_overlapping_highlights_join_and_lose_no_text():
-    pieces = Marked(text="a😀bcd", spans=((2, 4), (1, 3), (2, 3))).pieces()
+    pieces = HighlightedText(text="a😀bcd", spans=((2, 4), (1, 3), (2, 3))).pieces()
     assert pieces == [("a", False), ("😀bc", True), ("d", False)]
 
 

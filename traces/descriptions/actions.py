@@ -1,4 +1,4 @@
-"""A plan's steps, the actions chosen for them, and the calls that were made."""
+"""Describes plan steps, planned actions and tool calls."""
 
 from typing import assert_never
 

@@ -11,7 +11,7 @@ from tests.traces import scenes
 from tests.traces.search.lists import busy_days
 from traces.index.update import forget
 from traces.models import Entry, Total
-from traces.totals.update import Tally
+from traces.totals.update import TotalsDelta
 from turns.store.models import Trace
 
 
@@ -68,7 +68,7 @@ def test_a_trace_costs_two_statements(world):
 
 
 def test_a_trace_and_its_entry_are_written_together_or_not_at_all(world, monkeypatch):
-    monkeypatch.setattr(Tally, "add_to", scenes.throw)
+    monkeypatch.setattr(TotalsDelta, "add_to", scenes.throw)
     world.chat().say("hello")
     assert not Trace.objects.exists()
     assert not Entry.objects.exists()
@@ -78,7 +78,7 @@ def test_a_trace_and_its_entry_are_written_together_or_not_at_all(world, monkeyp
 @pytest.mark.django_db(transaction=True)
 def test_overlapping_transactions_add_to_one_total_without_waiting():
     def add():
-        tally = Tally()
+        tally = TotalsDelta()
         tally.turns["outcome:replied"] = 1
         tally.add_to(date(2026, 3, 2))
 

@@ -21,7 +21,7 @@ def run_kept(playbook):
     return run_sources(kept_sources(playbook.name), playbook)
 
 
-def made_of(chat):
+def exported_source(chat):
     made = make_case(chat.id, chat.traces[-1].turn)
     assert made.result.passed, f"{made.source}\n{made.result.details}"
     return made.source
@@ -52,7 +52,7 @@ def made_of(chat):
 def test_personal_values_are_replaced_however_they_were_written(world, playbook, messages, planted):
     chat = world.chat(playbook)
     chat.say(*messages)
-    source = made_of(chat).lower()
+    source = exported_source(chat).lower()
     assert [value for value in planted if value in source] == []
 
 
@@ -83,7 +83,7 @@ def test_personal_dates_and_names_in_answers_have_valid_stand_ins(world):
     world.swap(tools=Members())
     chat = world.chat("gym")
     assert "Ottoline Vance" in chat.say("I want a credit of $20, jo@example.com", "9 May 1974")
-    assert not re.search("Ottoline|Vance|1974|123456|jo@", made_of(chat))
+    assert not re.search("Ottoline|Vance|1974|123456|jo@", exported_source(chat))
 
 
 def test_a_case_ends_with_the_turn_that_it_was_made_from(world):
@@ -128,7 +128,7 @@ def test_a_case_is_not_kept_with_a_mistake_or_a_personal_value_and_the_text_stay
     url = f"/turns/{chat.traces[-1].turn}/case/"
     source = source_in(browser.get(url))
     for change, why in (
-        (("person1@example.com", ADA), "Line 6 holds one of"),
+        (("person1@example.com", ADA), "Line 6 contains one of"),
         (("steps:", "stps:"), "case:5: unknown key"),
     ):
         response = browser.post(url, {"source": changed(source, change), "action": "keep"})
@@ -170,4 +170,4 @@ def test_personal_figures_and_choices_are_replaced(world, slot, typed, answered,
     world.swap(tools=Members())
     chat = world.chat("gym")
     assert "Shall I credit $20.00" in chat.say("I want a credit, jo@example.com", "$20", typed)
-    assert not re.search(planted, made_of(chat))
+    assert not re.search(planted, exported_source(chat))

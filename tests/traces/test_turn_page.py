@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from tests.traces import scenes
-from tests.traces.scenes import marks, story_of, turns_of
+from tests.traces.scenes import marks, report_of, turns_of
 from turns.core.contracts.extraction import EventCandidate, Extraction, QuoteCandidate
 from turns.core.engine.decide import decide
 from turns.pipeline import run as pipeline_run
@@ -19,7 +19,7 @@ def page(signed_in, engineer):
     return lambda turn, **query: client.get(reverse("traces:turn", args=[turn]), query)
 
 
-def said(answer):
+def text_of(answer):
     return " ".join(line.says for line in answer.lines)
 
 
@@ -34,34 +34,34 @@ def opened(response):
 @pytest.mark.parametrize("scene", scenes.ALL)
 def test_every_turn_answers_both_questions_and_each_answer_leads_somewhere(world, page, scene):
     for index, turn in enumerate(turns_of(chat := scene(world))):
-        story, html = story_of(chat, index), page(turn).text
-        assert said(story.action)
-        assert said(story.reply)
-        for line in (*story.action.lines, *story.reply.lines):
+        report, html = report_of(chat, index), page(turn).text
+        assert text_of(report.action)
+        assert text_of(report.reply)
+        for line in (*report.action.lines, *report.reply.lines):
             assert line.anchor is None or f'id="{line.anchor}"' in html
 
 
 def test_a_turn_that_acted_says_why_and_shows_the_write(world, page):
     chat = scenes.approved(world)
-    story = story_of(chat)
-    assert story.action.question == "Why did it act?"
-    assert [line.says for line in story.action.lines] == [
+    report = report_of(chat)
+    assert report.action.question == "Why did it act?"
+    assert [line.says for line in report.action.lines] == [
         "The customer confirmed the action, and it was approved.",
         "The cancellation of order #W1000001 succeeded.",
     ]
-    assert said(story.reply) == "The write has a receipt."
-    assert [entry.number for entry in story.trace] == [5, None, 6]
-    assert [call.key for call in story.calls] == [chat.attempts[0].key]
-    assert opened(page(story.id)) == []
-    assert len(opened(page(story.id, open="all"))) > 5
+    assert text_of(report.reply) == "The write has a receipt."
+    assert [entry.number for entry in report.trace] == [5, None, 6]
+    assert [call.key for call in report.calls] == [chat.attempts[0].key]
+    assert opened(page(report.id)) == []
+    assert len(opened(page(report.id, open="all"))) > 5
 
 
 def test_it_opens_at_the_gate_that_blocked(world, page):
-    story = story_of(scenes.blocked(world))
-    assert story.action.question == "Why didn't it act?"
-    assert "order status was “delivered”" in said(story.action)
-    assert opened(page(story.id)) == [("decide", "blocked")]
-    (plan,) = story.trace[0].runs[0].stages[-1].detail["plans"]
+    report = report_of(scenes.blocked(world))
+    assert report.action.question == "Why didn't it act?"
+    assert "order status was “delivered”" in text_of(report.action)
+    assert opened(page(report.id)) == [("decide", "blocked")]
+    (plan,) = report.trace[0].runs[0].stages[-1].detail["plans"]
     assert [(step["status"], step["stop"]) for step in plan["steps"][8:11]] == [
         ("done", None),
         ("failed", "ORDER_NOT_PENDING"),
@@ -82,9 +82,9 @@ def test_it_opens_at_the_gate_that_blocked(world, page):
     ],
 )
 def test_it_says_why_it_did_not_act(world, scene, index, why):
-    answer = story_of(scene(world), index).action
+    answer = report_of(scene(world), index).action
     assert not answer.happened
-    assert why in said(answer)
+    assert why in text_of(answer)
 
 
 @pytest.mark.parametrize(
@@ -97,21 +97,21 @@ def test_it_says_why_it_did_not_act(world, scene, index, why):
     ],
 )
 def test_it_says_why_there_was_no_reply(world, scene, index, why):
-    answer = story_of(scene(world), index).reply
+    answer = report_of(scene(world), index).reply
     assert answer.question == "Why no reply?"
-    assert why in said(answer)
+    assert why in text_of(answer)
 
 
 def test_an_input_that_no_worker_has_tried_is_shown_waiting(world, page):
     chat = world.chat()
     turn = chat.post("hello").turn
-    assert [(entry.waiting, entry.runs) for entry in story_of(chat).trace] == [(True, ())]
-    assert "waiting to be worked" in page(turn).text
+    assert [(entry.waiting, entry.runs) for entry in report_of(chat).trace] == [(True, ())]
+    assert "waiting to be processed" in page(turn).text
 
 
 def test_a_vetoed_draft_is_shown_with_its_words_marked_and_its_model_call(world, page):
     keep_prompt("f00d", "You word replies.")
-    response = page(story_of(scenes.vetoed(world)).id)
+    response = page(report_of(scenes.vetoed(world)).id)
     assert opened(response) == [("word", "vetoed")]
     assert "$999.00" in marks(response)
     assert "321 tokens in, 12 out" in response.text
@@ -133,20 +133,20 @@ def test_rejected_evidence_is_shown_with_its_reason(world, page):
 
 @pytest.mark.parametrize(("port", "stage"), [("read", "understand"), ("decide", "decide")])
 def test_a_crash_is_placed_at_its_stage_and_later_stages_did_not_run(world, page, port, stage):
-    story = story_of(scenes.crashed(world, port))
-    found = statuses(story.trace[0].runs[0])
+    report = report_of(scenes.crashed(world, port))
+    found = statuses(report.trace[0].runs[0])
     assert {status for _, status in found[found.index((stage, "crashed")) + 1 :]} == {"skipped"}
-    assert opened(page(story.id)) == [(stage, "crashed")]
-    assert "RuntimeError: planted fault" in page(story.id).text
+    assert opened(page(report.id)) == [(stage, "crashed")]
+    assert "RuntimeError: planted fault" in page(report.id).text
 
 
 def test_a_crash_that_a_later_try_got_past_stays_on_the_page(world):
     chat = scenes.crashed(world)
     world.swap(decide=decide)
     world.wait(seconds=5)
-    story = story_of(chat)
-    assert [run.result for run in story.trace[0].runs] == ["crashed", "committed"]
-    assert story.reply.happened
+    report = report_of(chat)
+    assert [run.result for run in report.trace[0].runs] == ["crashed", "committed"]
+    assert report.reply.happened
 
 
 def test_a_try_lost_to_a_conflict_keeps_its_lookups_and_its_gates(world, page, monkeypatch):
@@ -155,15 +155,15 @@ def test_a_try_lost_to_a_conflict_keeps_its_lookups_and_its_gates(world, page, m
         raise ConflictError("planned on version 0, but it is now 1")
 
     monkeypatch.setattr(pipeline_run, "commit", lose_once)
-    story = story_of(scenes.blocked(world))
-    lost, kept = story.trace[0].runs
+    report = report_of(scenes.blocked(world))
+    lost, kept = report.trace[0].runs
     assert statuses(lost) == [*statuses(kept)[:-1], ("commit", "conflict")]
     assert lost.stages[3].detail["observation"].tool == "find_user_id_by_email"
-    assert "but it is now 1" in page(story.id).text
+    assert "but it is now 1" in page(report.id).text
 
 
 def test_each_attempt_at_a_write_is_listed_under_one_key(world):
-    (call,) = story_of(scenes.unanswered(world)).calls
+    (call,) = report_of(scenes.unanswered(world)).calls
     seen = [(m.observation.via, m.observation.status) for m in call.moments if m.observation]
     assert (seen[0], seen[-1], call.status) == (("call", "unknown"), ("lookup", "success"), "success")
 
@@ -174,9 +174,9 @@ def test_previous_and_next_go_by_when_turns_began(world):
     chat.say("any news?")
     world.wait(minutes=1)
     turns = turns_of(chat)
-    stories = [story_of(chat, index) for index in range(len(turns))]
-    assert [story.previous for story in stories] == [None, *turns[:-1]]
-    assert [story.next for story in stories] == [*turns[1:], None]
+    reports = [report_of(chat, index) for index in range(len(turns))]
+    assert [report.previous for report in reports] == [None, *turns[:-1]]
+    assert [report.next for report in reports] == [*turns[1:], None]
 
 
 def test_a_write_that_was_stopped_is_not_told_as_started_or_as_a_lost_input(
@@ -187,10 +187,10 @@ def test_a_write_that_was_stopped_is_not_told_as_started_or_as_a_lost_input(
     chat = scenes.confirmed(world, "W1000002")
     world.wait(minutes=1)
 
-    story = story_of(chat)
-    stop = story.trace[-1]
+    report = report_of(chat)
+    stop = report.trace[-1]
     assert (stop.says, statuses(stop.runs[0])) == ("Stopped before a write", [("start", "blocked")])
-    assert "could not be started, and nothing was sent" in said(story.action)
-    assert "let out" not in page(story.id).text
+    assert "could not be started, and nothing was sent" in text_of(report.action)
+    assert "so it was started" not in page(report.id).text
     attention = signed_in(support).get("/attention/").text
     assert ("Stopped before a write" in attention, "on an input" in attention) == (True, False)

@@ -41,7 +41,7 @@ def test_no_cross_check_accuses_a_sound_run_or_breaks_off(world, scene):
         for index in {sentence.part: n for n, sentence in enumerate(message.sentences)}.values():
             found = diagnose(Case(message, index), {})
             checks = [check for standing in found.standings for check in standing.checks]
-            assert [x for x in checks if x.result in ("differs", "doubt") or "broke off" in x.says] == []
+            assert [x for x in checks if x.result in ("differs", "doubt") or "It failed with" in x.says] == []
 
 
 def test_a_checked_value_that_changes_on_its_way_into_an_event_is_a_fault_of_merge(world, monkeypatch):

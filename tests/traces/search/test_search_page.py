@@ -105,7 +105,7 @@ def test_what_is_typed_stays_text(world, reader):
         ({"since": "soon"}, "valid date"),
         ({"since": "0001-01-01T00:00+09:00"}, "2000 to 2999"),
         ({"since": "2026-03-02", "until": "2026-03-01"}, "after the start"),
-        ({"older": "9" * 40 + "-1"}, "names no page"),
+        ({"older": "9" * 40 + "-1"}, "not a valid page"),
     ],
 )
 def test_a_bad_query_is_refused_with_its_cause(reader, parameters, says):

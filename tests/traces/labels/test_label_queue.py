@@ -8,7 +8,7 @@ from tests.console.conversations.pages import words
 from tests.traces.labels.scenes import REASONING, summed_up
 from tests.world import LEE
 from traces.labels.models import Output
-from traces.labels.outputs import collect
+from traces.labels.queue import add_judged_outputs
 from turns.core.contracts.trace import Result
 from turns.privacy.erasure import erase
 from turns.store.commit import Commit
@@ -37,7 +37,7 @@ def test_a_trace_with_nothing_judged_costs_no_query(world, django_assert_num_que
     (trace,) = chat.traces
     change = Commit(chat.state, trace.turn, None, Result.COMMITTED, trace.stages)
     with django_assert_num_queries(0):
-        collect(trace, change)
+        add_judged_outputs(trace, change)
 
 
 def test_an_empty_page_says_how_outputs_come(signed_in, engineer):

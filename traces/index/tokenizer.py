@@ -1,4 +1,4 @@
-"""Cuts a text, and a query, into terms that are the same however the thing was typed."""
+"""Splits texts and queries into normalised search terms."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ from turns.core.values.scan import Scan
 from turns.core.values.text import HAN, fold
 
 MAX_TERM = 100
-# Enough to tell national numbers apart, and few enough to shed a country code typed without its plus.
+# Enough to distinguish national numbers, and few enough to drop a country code typed without "+".
 PHONE_DIGITS = 10
 
 WORD = re.compile(rf"(?P<han>[{HAN}]+)|[^\W_{HAN}]+")
@@ -35,7 +35,7 @@ def terms_of_text(text: str) -> set[str]:
 
 
 def terms_of_query(query: str) -> set[str]:
-    """The terms that a text must all have. An e-mail or a phone counts as a whole, and not by its pieces."""
+    """The terms that a match must contain. An e-mail address or a phone number is one term."""
     plain, terms = _plain(query), set()
     for term, (start, end) in list(_contacts(plain)):
         terms.add(term)
@@ -50,7 +50,7 @@ def _plain(text: str) -> str:
 
 
 def _pairs(han: str) -> list[str]:
-    """Chinese has no spaces, so a word is found by each pair of neighbouring characters in it."""
+    """Chinese has no spaces, so it is indexed by character bigrams."""
     return [han[start : start + 2] for start in range(len(han) - 1)]
 
 
