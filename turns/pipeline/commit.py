@@ -38,7 +38,7 @@ MAX_PASSES = 250
 _WRITE_RESULT_KINDS = ("outcome", "restored")
 
 
-class Preparation:
+class CommitBuilder:
     """Keeps each stage's result as it runs, so that a crash is traced as fully as a commit."""
 
     def __init__(self, base: State, stored: Input, ports: Ports) -> None:

@@ -7,7 +7,7 @@ from turns.core.contracts.trace import Result
 from turns.core.engine.invariants import InvariantError
 from turns.core.engine.unread import next_to_reread
 from turns.core.reasons.stops import StopReason
-from turns.pipeline.commit import Preparation
+from turns.pipeline.commit import CommitBuilder
 from turns.pipeline.jobs import leases
 from turns.pipeline.jobs.outages import is_outage
 from turns.pipeline.ports import Ports
@@ -38,7 +38,7 @@ def _work_next(job: Job, ports: Ports) -> bool:
     if conversation.worked == conversation.accepted:
         return False
     stored = next_input(conversation)
-    builder = Preparation(conversation.state, stored, ports)
+    builder = CommitBuilder(conversation.state, stored, ports)
     try:
         if job.tries > MAX_TRIES:
             builder.park(StopReason.INPUT_FAILED(count=MAX_TRIES, why=job.error or StopReason.WORKER_DIED()))
@@ -57,7 +57,7 @@ def _work_next(job: Job, ports: Ports) -> bool:
         raise
 
 
-def _commit(job: Job, builder: Preparation, result: Result) -> bool:
+def _commit(job: Job, builder: CommitBuilder, result: Result) -> bool:
     ports, stored = builder.ports, builder.stored
     with locked(stored.conversation_id) as conversation:
         change = builder.commit(result, _is_superseded(conversation, builder))
@@ -75,7 +75,7 @@ def _commit(job: Job, builder: Preparation, result: Result) -> bool:
     return False
 
 
-def _is_superseded(conversation: Conversation, builder: Preparation) -> bool:
+def _is_superseded(conversation: Conversation, builder: CommitBuilder) -> bool:
     """Whether a newer input is waiting that makes the draft outdated."""
     if conversation.accepted == builder.stored.number:
         return False
@@ -86,6 +86,6 @@ def _is_superseded(conversation: Conversation, builder: Preparation) -> bool:
     )
 
 
-def _record(builder: Preparation, result: Result, error: str) -> None:
+def _record(builder: CommitBuilder, result: Result, error: str) -> None:
     builder.stages = builder.stages.replace(error=error.encode(errors="replace").decode())
     record_loss(builder.commit(result), builder.ports.now())

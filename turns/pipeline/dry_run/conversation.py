@@ -36,7 +36,7 @@ from turns.core.engine.merge import next_version
 from turns.core.engine.unread import next_to_reread
 from turns.core.playbook.model import Playbook
 from turns.core.reasons.field import WITH_CODES
-from turns.pipeline.commit import Preparation
+from turns.pipeline.commit import CommitBuilder
 from turns.pipeline.dry_run.fakes import (
     FakeConditions,
     FakeRepository,
@@ -254,11 +254,11 @@ def _prepare(base: State, unsaved: Input, ports: Ports, conditions: FakeConditio
     why = conditions.parked
     if why is None:
         try:
-            builder = Preparation(base, unsaved, ports)
+            builder = CommitBuilder(base, unsaved, ports)
             builder.run()
             return builder.commit(Result.COMMITTED, conditions.superseded)
         except Exception as error:
             why = f"{type(error).__name__}: {error}"
-    builder = Preparation(base, unsaved, ports)
+    builder = CommitBuilder(base, unsaved, ports)
     builder.park(why)
     return builder.commit(Result.PARKED, conditions.superseded)
