@@ -14,8 +14,8 @@ from turns.privacy import erasure
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.any_database]
 
-# Only the shop of an even seed deduplicates.
-EVEN, ODD = range(0, 40, 2), range(1, 40, 2)
+# A seed's number decides what its shop can do.
+NO_DEDUPLICATION, MISSING_RECEIPTS = range(1, 40, 2), range(3, 160, 8)
 
 
 def first_seed_with(complaint, weights, seeds):
@@ -41,11 +41,13 @@ def assert_caught_only_without_the_fix(monkeypatch, complaint, weights, seeds=ra
     run.simulate(seed, weights)
 
 
-def test_it_catches_the_double_payment_when_an_error_to_a_resend_counts_as_failure(monkeypatch):
+def test_it_catches_the_double_payment_when_an_error_to_a_lookup_counts_as_failure(monkeypatch):
     monkeypatch.setattr(outcomes._Answer, "_if_proven", lambda answer, outcome, is_about_first_send: outcome)
 
-    weights = MANY_WRITES | {"write handled slowly": 5}
-    assert_caught_only_without_the_fix(monkeypatch, "a double payment, asked for again", weights, EVEN)
+    weights = MANY_WRITES | {"502 in place of the answer": 7}
+    assert_caught_only_without_the_fix(
+        monkeypatch, "a double payment, asked for again", weights, MISSING_RECEIPTS
+    )
 
 
 def test_it_catches_the_lost_stop_when_messages_during_a_takeover_are_skipped(monkeypatch):
@@ -64,7 +66,9 @@ def test_it_catches_the_reset_total_when_an_erasure_forgets_the_writes(monkeypat
 def test_it_catches_a_write_sent_again_to_a_shop_that_does_not_deduplicate(monkeypatch):
     monkeypatch.setattr(HttpTools, "look_up", HttpTools.call)
 
-    assert is_caught("a double payment under one key", MANY_WRITES | {"502 in place of the answer": 4}, ODD)
+    assert is_caught(
+        "a double payment under one key", MANY_WRITES | {"502 in place of the answer": 4}, NO_DEDUPLICATION
+    )
 
 
 def test_it_catches_a_skipped_approval(monkeypatch):
