@@ -1,4 +1,4 @@
-"""What waits for a person. Each kind is one query; templates/approvals/attention/ words it."""
+"""Queries for the Needs attention page. Each kind has a template in templates/approvals/attention/."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -29,8 +29,8 @@ from turns.store.models import (
 )
 
 SHOWN = 50  # of each kind
-FAILURES_STAY = timedelta(days=7)
-SILENCE = timedelta(minutes=1)
+FAILURES_LISTED_FOR = timedelta(days=7)
+WORKER_SILENCE = timedelta(minutes=1)
 FAILING_TRIES = 3
 MODEL_WINDOW = timedelta(minutes=15)
 MODEL_TRACES = 200
@@ -60,26 +60,26 @@ def near_deadline(now: datetime) -> QuerySet[ApprovalRecord]:
 
 
 def handed_over(now: datetime) -> QuerySet[Conversation]:
-    """A conversation waits until a person has had the last word, and again when the customer answers."""
+    """Handed-over conversations whose last message is not from an operator."""
     newest = Message.objects.filter(conversation=OuterRef("pk")).order_by("-number")
     words = newest.filter(role=Message.Role.CUSTOMER).values("text")
     return (
         Conversation.objects.filter(control=ControlMode.PERSON)
         .filter(last_role__in=(Message.Role.CUSTOMER, Message.Role.ASSISTANT))
-        .annotate(last_words=Subquery(words[:1]))
+        .annotate(last_customer_text=Subquery(words[:1]))
         .order_by("updated_at")
     )
 
 
 def halted(now: datetime) -> QuerySet[Conversation]:
-    """A failed step hands its conversation over, and handing back puts the step back to pending."""
+    """Conversations handed over because a step failed. Handing back resets the step to pending."""
     return Conversation.objects.filter(control=ControlMode.PERSON, halted=True).order_by("updated_at")
 
 
 def failed(now: datetime) -> QuerySet[AttemptRecord]:
-    """A failure that a person settled is no news to anyone."""
+    """Recently failed writes, except those that a person settled and so already knows about."""
     attempts = AttemptRecord.objects.filter(
-        status=AttemptStatus.FAILURE, settled_at__gte=now - FAILURES_STAY, settled_by_person=False
+        status=AttemptStatus.FAILURE, settled_at__gte=now - FAILURES_LISTED_FOR, settled_by_person=False
     )
     return attempts.exclude(key__in=_dismissed(Dismissal.Kind.FAILED)).order_by("settled_at")
 
@@ -93,43 +93,43 @@ def failing_job(now: datetime) -> QuerySet[Job]:
     return Job.objects.filter(tries__gte=FAILING_TRIES).order_by("due_at")
 
 
-def _neglected(now: datetime) -> QuerySet[Job]:
-    long_ago = now - SILENCE
+def _overdue_jobs(now: datetime) -> QuerySet[Job]:
+    long_ago = now - WORKER_SILENCE
     free = Job.objects.filter(Q(leased_until=None) | Q(leased_until__lte=long_ago), due_at__lte=long_ago)
-    # Behind a slow receiver deliveries wait their turn, though the worker is well.
+    # Deliveries queue up behind a slow receiver even when the worker is healthy.
     return free.exclude(kind=Job.Kind.DELIVER, woken_at__gt=long_ago)
 
 
 def silent_worker(now: datetime) -> dict[str, Any] | None:
-    found = _neglected(now).aggregate(jobs=Count("key"), since=Min("due_at"))
+    found = _overdue_jobs(now).aggregate(jobs=Count("key"), since=Min("due_at"))
     return found if found["jobs"] else None
 
 
 def undelivered(now: datetime) -> dict[str, Any] | None:
-    """One row for all, since a receiver that is away fails them by the thousand."""
+    """One summary row, because a receiver's outage can fail thousands of deliveries."""
     unread = Q(reaches_customer=True) & ~Q(Exists(Handing.objects.filter(message=OuterRef("subject"))))
     found = needing_attention(now).aggregate(deliveries=Count("pk"), to_customers=Count("pk", filter=unread))
     return found if found["deliveries"] else None
 
 
 def model_down(now: datetime) -> dict[str, Any] | None:
-    """The model failed on the last message that it was given, a short while ago."""
+    """Set if the model failed on the most recent message within MODEL_WINDOW."""
     recent = takewhile(lambda each: each.created_at >= now - MODEL_WINDOW, _newest_traces())
-    # Matching the stored text spares parsing the traces of inputs that were not messages.
+    # Searching the stored JSON avoids parsing the traces of inputs that were not messages.
     trace = next((each for each in recent if '"extraction":{' in each.stages_json), None)
     extraction = trace.stages.extraction if trace else None
     return {"trace": trace, "why": extraction.fallback} if extraction and extraction.fallback else None
 
 
 def _newest_traces() -> Iterator[Trace]:
-    """The first few nearly always suffice. A cursor would have PostgreSQL plan a walk of the whole table."""
+    """Fetch a few first, which is usually enough. With a cursor, PostgreSQL plans a full table scan."""
     newest, few = Trace.objects.order_by("-id"), 10
     yield from (first := list(newest[:few]))
     if len(first) == few:
         yield from newest[few:MODEL_TRACES]
 
 
-# Most pressing first: what stops everyone, then money in doubt, then people who are waiting.
+# Most urgent first: outages, then uncertain writes, then waiting customers.
 _ALARMS = (silent_worker, model_down, undelivered)
 _LISTS: tuple[Callable[[datetime], QuerySet[Any]], ...] = (
     paused,
@@ -154,16 +154,17 @@ def groups(now: datetime) -> list[Group]:
 
 
 def count(now: datetime) -> int:
-    """Every page shows this, so all but the model's health is one query."""
-    silence, trouble = (
-        rows.order_by().values(one=Value(1)).distinct() for rows in (_neglected(now), needing_attention(now))
+    """Every page shows this count, so everything except model health is a single query."""
+    overdue, undeliverable = (
+        rows.order_by().values(one=Value(1)).distinct()
+        for rows in (_overdue_jobs(now), needing_attention(now))
     )
     lists = (find(now).order_by().values(one=Value(1)) for find in _LISTS)
-    return silence.union(trouble, *lists, all=True).count() + (model_down(now) is not None)
+    return overdue.union(undeliverable, *lists, all=True).count() + (model_down(now) is not None)
 
 
 def dismiss(kind: str, subject: str, by: Operator, now: datetime) -> None:
-    """Only what is on the list can be dismissed, so nothing is hidden before it has happened."""
+    """Dismiss a listed item. Unlisted ones are ignored, so a future failure cannot be hidden."""
     row: Trace | AttemptRecord | None
     if kind == Dismissal.Kind.PARKED:
         row = parked(now).filter(turn=subject).first()

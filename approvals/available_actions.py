@@ -1,4 +1,4 @@
-"""What a person is offered on an approval. Pages show this, and work nothing out themselves."""
+"""Which actions a user may take on an approval. Templates only display the result."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,7 +19,7 @@ def status_of(record: ApprovalRecord, now: datetime) -> ApprovalStatus:
 
 
 @dataclass(frozen=True)
-class Offer:
+class AvailableActions:
     obstacle: Obstacle | None = None
 
     @property
@@ -28,7 +28,7 @@ class Offer:
 
     @property
     def reject(self) -> bool:
-        """Saying no moves no money, so neither a limit nor one's own correction stands in its way."""
+        """Rejecting moves no money, so an amount limit or the user's own correction does not prevent it."""
         return self.obstacle in (None, "own_correction", "over_limit")
 
     @property
@@ -47,16 +47,16 @@ class Viewer:
     limit: Decimal | None
     supervises: bool = False
 
-    def offer(self, record: ApprovalRecord, now: datetime) -> Offer:
+    def available(self, record: ApprovalRecord, now: datetime) -> AvailableActions:
         approval = record.approval
         if status_of(record, now) is not ApprovalStatus.PENDING:
-            return Offer("ended")
+            return AvailableActions("ended")
         if not self.decides:
-            return Offer("role")
+            return AvailableActions("role")
         if approval.supervisors_only and not self.supervises:
-            return Offer("supervisors_only")
+            return AvailableActions("supervisors_only")
         if any(vote.by.id == self.id for vote in approval.votes):
-            return Offer("already_voted")
+            return AvailableActions("already_voted")
         if self.id in approval.barred:
-            return Offer("own_correction")
-        return Offer("over_limit" if exceeds(approval.write, self.limit) else None)
+            return AvailableActions("own_correction")
+        return AvailableActions("over_limit" if exceeds(approval.write, self.limit) else None)

@@ -1,4 +1,4 @@
-"""The grounds for a decision, read from the records that proposed it. They never change."""
+"""The fixed details on an approval's card, read from the records of the turn that proposed it."""
 
 from dataclasses import dataclass
 
@@ -22,9 +22,9 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Grounds:
+class CardDetails:
     condition: ConditionResult | None
-    saw: list[Line]
+    condition_values: list[Line]
     arguments: list[Line]
     identity: list[Line]
     vouched: bool
@@ -33,7 +33,7 @@ class Grounds:
     confirmation: Source | None
 
 
-def grounds_of(record: ApprovalRecord) -> Grounds:
+def card_details_of(record: ApprovalRecord) -> CardDetails:
     playbook, write = playbook_of(record.playbook_id), record.approval.write
     state = Version.objects.get(conversation_id=record.conversation_id, number=record.version).state
     request = state.request(record.scope)
@@ -45,9 +45,9 @@ def grounds_of(record: ApprovalRecord) -> Grounds:
     ids += [ref for slot in identity.values() for ref in slot.evidence]
     sources = sources_of(record.conversation_id, [*ids, confirmation] if confirmation else ids)
     condition = condition_of(record, record.approval.rule)
-    return Grounds(
+    return CardDetails(
         condition=condition,
-        saw=seen_by(condition, playbook),
+        condition_values=condition_values(condition, playbook),
         arguments=argument_lines(write, playbook, sources),
         identity=[
             Line(
@@ -81,7 +81,7 @@ def _type_of(name: str, playbook: Playbook) -> str:
     return declared.type if declared else "money" if name == "running_total" else "text"
 
 
-def seen_by(condition: ConditionResult | None, playbook: Playbook) -> list[Line]:
+def condition_values(condition: ConditionResult | None, playbook: Playbook) -> list[Line]:
     return [
         Line(label_of(name, playbook), show(value, _type_of(name, playbook), playbook))
         for name, value in (condition.saw if condition else {}).items()
@@ -102,7 +102,7 @@ def condition_of(record: ApprovalRecord, code: str) -> ConditionResult | None:
 
 
 def _summary(conversation_id: str, confirming_input: int) -> Message | None:
-    """The reply that put the question, which need not be the last one before the yes."""
+    """The reply that asked for confirmation. It may not be the last reply before the customer's yes."""
     versions = Version.objects.filter(conversation_id=conversation_id, input__lt=confirming_input)
     before = versions.order_by("-number").first()
     if before is None or before.state.asked is None:

@@ -4,14 +4,14 @@ from approvals.models import Claim
 from turns.core.contracts.statuses import ApprovalStatus
 from turns.store.models import ApprovalRecord
 
-# Short, so that a card left open over lunch returns to the others.
-CLAIM_LASTS = timedelta(minutes=10)
+# Short, so that an abandoned approval soon becomes available to others.
+CLAIM_DURATION = timedelta(minutes=10)
 
 
 def claim(record: ApprovalRecord, user_id: str, now: datetime) -> Claim:
-    """Claim it, unless a colleague has. Returns the claim that stands."""
+    """Claim the approval unless a colleague already has. Return the current claim."""
     Claim.objects.filter(approval=record, expires_at__lte=now).delete()
-    mine = {"user_id": int(user_id), "expires_at": now + CLAIM_LASTS}
+    mine = {"user_id": int(user_id), "expires_at": now + CLAIM_DURATION}
     return Claim.objects.get_or_create(approval=record, defaults=mine)[0]
 
 

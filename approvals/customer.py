@@ -1,4 +1,4 @@
-"""What the customer has said lately, and asked for before."""
+"""The customer's recent messages and other actions, shown on an approval's card."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -20,7 +20,7 @@ EARLIER_ACTIONS = 8
 @dataclass(frozen=True)
 class Action:
     what: str
-    status: str  # a write's, or that of an approval which led to no write
+    status: str  # the write's status, or the approval's if it led to no write
     is_write: bool
     at: datetime
     conversation_id: str
@@ -36,7 +36,7 @@ class LaterMessages:
     """What the customer has written since confirming, with what staff replied."""
 
     messages: list[Message]
-    unread: list[Message]  # by the assistant, so an approver must read them
+    unread: list[Message]  # not read by the assistant, so an approver must read them
 
 
 def since_confirming(record: ApprovalRecord) -> LaterMessages | None:
@@ -55,7 +55,7 @@ def since_confirming(record: ApprovalRecord) -> LaterMessages | None:
 
 
 def other_actions(record: ApprovalRecord, now: datetime) -> list[Action]:
-    """Newest first, across conversations; one more than is shown, if there are more."""
+    """Newest first, across conversations. Returns one extra row to signal that there are more."""
     theirs = Q(conversation__in=of_same_customer(record.conversation))
     own_write = Q(conversation_id=record.conversation_id, scope=record.scope, tool=record.tool)
     writes = AttemptRecord.objects.filter(theirs).exclude(own_write, intended_at__gte=record.created_at)

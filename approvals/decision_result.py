@@ -1,4 +1,4 @@
-"""Who voted, and what came of it. An approval is no proof that anything happened."""
+"""The votes on an approval and their result. Approved does not mean that the write succeeded."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -33,8 +33,8 @@ class CastVote:
 
 @dataclass(frozen=True)
 class DecisionResult:
-    kind: str  # the approval's status or, once it is approved, how its write stands
-    missing: int  # approvers
+    kind: str  # the approval's status or, once approved, its write's status
+    missing: int  # approvers still needed
     reason: str
     attempt: AttemptRecord | None = None
 
@@ -49,14 +49,14 @@ def votes_on(record: ApprovalRecord) -> list[CastVote]:
     votes = []
     for stored in inputs.order_by("number"):
         payload = stored.arrival.payload
-        if isinstance(payload, Edit):  # lowering the amount was their vote
+        if isinstance(payload, Edit):  # lowering the amount counts as approving
             payload = Decision(approval=record.id, approve=True, by=payload.by, comment=payload.comment)
         if isinstance(payload, Decision):
             votes.append(CastVote(payload, stored.accepted_at, stored.turn))
     return votes
 
 
-def aftermath_of(record: ApprovalRecord, now: datetime) -> DecisionResult:
+def decision_result_of(record: ApprovalRecord, now: datetime) -> DecisionResult:
     status, approval = status_of(record, now), record.approval
     if status is not ApprovalStatus.APPROVED:
         return DecisionResult(status, approval.needed - len(approval.votes), record.reason)
@@ -65,7 +65,7 @@ def aftermath_of(record: ApprovalRecord, now: datetime) -> DecisionResult:
     request = state.request(record.scope)
     if request and request.approval and request.approval.id == record.id and blocks_write(state, request):
         return DecisionResult("unread", 0, record.reason)
-    return DecisionResult(_standing(attempt), 0, record.reason, attempt)
+    return DecisionResult(_write_status(attempt), 0, record.reason, attempt)
 
 
 def _attempt_of(record: ApprovalRecord) -> AttemptRecord | None:
@@ -76,7 +76,7 @@ def _attempt_of(record: ApprovalRecord) -> AttemptRecord | None:
     return next((a for a in attempts if (a.write.step, a.write.values) == (write.step, write.values)), None)
 
 
-def _standing(attempt: AttemptRecord | None) -> str:
+def _write_status(attempt: AttemptRecord | None) -> str:
     if attempt is None:
         return "not_sent"
     if attempt.status == AttemptStatus.PENDING:

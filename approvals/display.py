@@ -1,4 +1,4 @@
-"""Values as the customer's playbook writes them."""
+"""Formats values in the playbook's language and currency."""
 
 import json
 
@@ -35,7 +35,7 @@ def amount_of(write: Write, playbook: Playbook) -> str:
 
 
 def consequence_of(write: Write, playbook: Playbook) -> str:
-    """What the write does, always with the money at stake."""
+    """Describe the write, including its amount if it has one."""
     amount = amount_of(write, playbook)
     return write.what if amount in write.what else f"{write.what} ({amount})"
 

@@ -1,4 +1,4 @@
-"""Changing the arguments of a pending approval. The engine has the last word on whether it counts."""
+"""The form for editing a pending approval's arguments. The engine validates the edit again."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from approvals.available_actions import Viewer
-from approvals.card import condition_of, seen_by
+from approvals.card import condition_of, condition_values
 from approvals.display import label_of, show, shown
 from approvals.limits import exceeds
 from approvals.slot_form import SlotForm
@@ -32,7 +32,7 @@ class Difference:
 
 
 class EditForm(SlotForm):
-    """It has no fields where the step marks nothing as editable."""
+    """Has no fields if the step marks nothing as editable."""
 
     def __init__(
         self, record: ApprovalRecord, viewer: Viewer, now: datetime, data: Mapping[str, Any] | None = None
@@ -71,7 +71,7 @@ class EditForm(SlotForm):
             return
         if not self.changes:
             self.add_error(None, _("Change a value first."))
-        # An amount that is worked out from other values is known only to the engine, which checks it too.
+        # A computed amount is known only to the engine, which also checks the limit.
         elif self.amount_slot in self.changes:
             write = self.record.approval.write.replace(amount=self.changes[self.amount_slot])
             if exceeds(write, self.viewer.limit):
@@ -84,7 +84,7 @@ class EditForm(SlotForm):
 
     @property
     def button(self) -> str:
-        """Names what sending the form would do."""
+        """The submit button's label, which says what the edit will do."""
         if not self.is_valid():
             return _("Propose a change")
         if self.amount_slot is None:
@@ -120,6 +120,6 @@ class EditForm(SlotForm):
         words = _("The playbook does not allow this: %(rule)s.") % {"rule": code.replace("_", " ").lower()}
         field = next((name for name in gates[code].ask_again if name in self.changes), first)
         edited = {label_of(name, self.playbook) for name in self.changes}
-        seen = seen_by(condition_of(self.record, code), self.playbook)
+        seen = condition_values(condition_of(self.record, code), self.playbook)
         facts = [f"{line.label.capitalize()}: {line.value}" for line in seen if line.label not in edited]
         self.add_error(field, " ".join([words, *facts]))

@@ -1,4 +1,4 @@
-"""Holds on resources, as the desk shows them."""
+"""Holds on resources, with the details that the approval pages show."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from turns.store.models import ApprovalRecord, AttemptRecord, HoldRecord
 
 @dataclass(frozen=True)
 class HoldDetails:
-    """It has neither an approval nor an attempt once its conversation is erased."""
+    """`approval` and `attempt` are both None once the conversation is erased."""
 
     hold: HoldRecord
     approval: ApprovalRecord | None
@@ -45,5 +45,5 @@ def details_of(holds: list[HoldRecord]) -> list[HoldDetails]:
 
 
 def shown_on(record: ApprovalRecord) -> list[HoldDetails]:
-    """Those that this approval is subject to, and the one that its own rejection placed."""
+    """The holds that apply to this approval, and the one that its own rejection placed."""
     return details_of(list(in_force().filter(id__in=(record.id, *record.approval.holds))))

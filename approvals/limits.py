@@ -18,7 +18,7 @@ def set_limit(user_id: int, amount: Decimal | None) -> None:
 
 
 def exceeds(write: Write, limit: Decimal | None) -> bool:
-    """Counts the running total as it is now, which may have grown since the approval was requested."""
+    """Uses the current running total, which may have grown since the approval was requested."""
     if limit is None or write.amount is None:
         return False
     return is_over_limit(write, resource_state(write.resource, 0).total, str(limit))

@@ -1,4 +1,4 @@
-"""What the desk keeps for itself. None of it is history: votes and settlements are inputs."""
+"""Working data of the approval pages. Votes and settlements are stored as inputs, not here."""
 
 from django.conf import settings
 from django.db import models
@@ -7,7 +7,7 @@ from turns.store.models import ApprovalRecord, Conversation
 
 
 class Claim(models.Model):
-    """Tells colleagues that someone is looking at an approval. It stops nobody from deciding."""
+    """Shows colleagues that someone is working on an approval. Advisory: anyone can still decide."""
 
     approval = models.OneToOneField(ApprovalRecord, models.CASCADE, primary_key=True, related_name="claim")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
@@ -30,7 +30,7 @@ class AmountLimit(models.Model):
 
 
 class Dismissal(models.Model):
-    """Someone has dealt with a thing that needed attention and would not go away by itself."""
+    """Hides a Needs attention item that was dealt with but would otherwise stay listed."""
 
     class Kind(models.TextChoices):
         FAILED = "failed"

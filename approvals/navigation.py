@@ -8,7 +8,7 @@ from turns.pipeline.ports import site_ports
 
 
 def counts(request: HttpRequest) -> dict[str, Any]:
-    """What the navigation shows. Each is read only if the page shows it, and then once."""
+    """Context for the navigation. Each value is queried lazily, at most once."""
     return {
         "pending_approvals": cache(lambda: queue.waiting(site_ports().now()).count()),
         "needing_attention": cache(lambda: attention.count(site_ports().now())),

@@ -1,22 +1,25 @@
 """Which approvals a person sees, and in what order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Literal
 from urllib.parse import urlencode
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from approvals.available_actions import Offer, Viewer, status_of
+from approvals.available_actions import AvailableActions, Viewer, status_of
 from approvals.claims import claim_on
 from approvals.display import amount_of, consequence_of
 from approvals.models import Claim
+from turns.core.contracts.inputs import OperatorReply
 from turns.core.contracts.statuses import ApprovalStatus
-from turns.store.models import ApprovalRecord
+from turns.store.models import ApprovalRecord, Input
 from turns.store.playbooks import playbook_of
 
 NEAR_DEADLINE = timedelta(minutes=30)
-# The list is counted and filtered whole, so it has an end. Older decisions are found among the turns.
+# Capped because the list is counted and filtered in full. Older decisions are on the Turns page.
 DECIDED_SHOWN = 500
 
 
@@ -33,17 +36,17 @@ class Filter:
 
 @dataclass(frozen=True)
 class Entry:
-    """An approval as it stands for one person at one moment."""
+    """One row of the queue: an approval as one user sees it now."""
 
     record: ApprovalRecord
     status: ApprovalStatus
-    offer: Offer
+    available: AvailableActions
     claim: Claim | None
     claimed_by_viewer: bool
     is_urgent: bool
     amount: str
     consequence: str
-    question: str  # "asked" or "answered", once an approver has put one to the customer
+    question: str  # "asked" or "answered", if an approver asked the customer something
 
 
 def entry_of(record: ApprovalRecord, viewer: Viewer, now: datetime, question: str = "") -> Entry:
@@ -51,7 +54,7 @@ def entry_of(record: ApprovalRecord, viewer: Viewer, now: datetime, question: st
     return Entry(
         record=record,
         status=status_of(record, now),
-        offer=viewer.offer(record, now),
+        available=viewer.available(record, now),
         claim=claim,
         claimed_by_viewer=claim is not None and str(claim.user_id) == viewer.id,
         is_urgent=record.expires_at - now <= NEAR_DEADLINE,
@@ -62,14 +65,14 @@ def entry_of(record: ApprovalRecord, viewer: Viewer, now: datetime, question: st
 
 
 def waiting(now: datetime) -> QuerySet[ApprovalRecord]:
-    # All that arrives out of hours shares one deadline, so the longest wait breaks the tie.
+    # Approvals requested outside working hours share a deadline, so the oldest goes first.
     return ApprovalRecord.objects.filter(_is_waiting(now)).order_by("expires_at", "created_at", "id")
 
 
 def listed(chosen: Filter, viewer: Viewer, now: datetime) -> QuerySet[ApprovalRecord]:
     records, claimed = waiting(now), Q(claim__expires_at__gt=now)
     if chosen.show == "decided":
-        records = _lately_ended(now).order_by(Coalesce("ended_at", "expires_at").desc(), "id")
+        records = _recently_ended(now).order_by(Coalesce("ended_at", "expires_at").desc(), "id")
     elif chosen.show == "mine":
         records = records.filter(claimed, claim__user=int(viewer.id))
     elif chosen.show == "unclaimed":
@@ -82,20 +85,22 @@ def listed(chosen: Filter, viewer: Viewer, now: datetime) -> QuerySet[ApprovalRe
 def next_after(
     current: ApprovalRecord, chosen: Filter, viewer: Viewer, now: datetime
 ) -> ApprovalRecord | None:
-    """The next one that this person can approve and no colleague has claimed, going round the queue."""
+    """The next approval that this user can approve and no colleague has claimed. Wraps around."""
     others = listed(chosen, viewer, now).filter(_is_waiting(now)).exclude(id=current.id)
     newer = Q(created_at__gt=current.created_at) | Q(created_at=current.created_at, id__gt=current.id)
     later = Q(expires_at__gt=current.expires_at) | (Q(expires_at=current.expires_at) & newer)
     for records in (others.filter(later), others.exclude(later)):
         for record in records.iterator(chunk_size=100):
             entry = entry_of(record, viewer, now)
-            if (entry.offer.approve or not viewer.decides) and (not entry.claim or entry.claimed_by_viewer):
+            if (entry.available.approve or not viewer.decides) and (
+                not entry.claim or entry.claimed_by_viewer
+            ):
                 return record
     return None
 
 
-def _lately_ended(now: datetime) -> QuerySet[ApprovalRecord]:
-    """With those whose deadline has passed and is not yet on record."""
+def _recently_ended(now: datetime) -> QuerySet[ApprovalRecord]:
+    """Includes approvals that are past their deadline but not yet recorded as expired."""
     ended = Q(ended_at__isnull=False)
     times = ApprovalRecord.objects.filter(ended).order_by("-ended_at").values_list("ended_at", flat=True)
     if oldest := times[DECIDED_SHOWN - 1 :].first():
@@ -105,3 +110,18 @@ def _lately_ended(now: datetime) -> QuerySet[ApprovalRecord]:
 
 def _is_waiting(now: datetime) -> Q:
     return Q(status=ApprovalStatus.PENDING, expires_at__gt=now)
+
+
+def questions_on(records: Sequence[ApprovalRecord]) -> dict[str, Literal["asked", "answered"]]:
+    """Question status by approval id, for pending approvals that have a question."""
+    replies = Input.objects.filter(
+        conversation_id__in={record.conversation_id for record in records},
+        kind="operator_reply",
+        number__lte=F("conversation__worked"),
+    )
+    asked = {each.approval for row in replies if isinstance(each := row.arrival.payload, OperatorReply)}
+    return {
+        record.id: "asked" if request.approver_asked else "answered"
+        for record in records
+        if record.id in asked and (request := record.conversation.state.request(record.scope))
+    }

@@ -1,4 +1,4 @@
-"""What an approval replaces, and what an edit made of it."""
+"""Links an approval to the one it replaces, the one that replaced it, and the edit between."""
 
 from dataclasses import dataclass
 
@@ -15,24 +15,26 @@ class Replacements:
     earlier: ApprovalRecord | None
     later: ApprovalRecord | None
     edit: Edit | None
-    became: str
+    new_values: str
     awaits_customer: bool
 
 
-def lineage_of(record: ApprovalRecord) -> Replacements:
+def replacements_of(record: ApprovalRecord) -> Replacements:
     others = list(ApprovalRecord.objects.filter(conversation_id=record.conversation_id, scope=record.scope))
     earlier = next((each for each in others if each.id == record.approval.replaces), None)
     later = next((each for each in others if each.approval.replaces == record.id), None)
     edit, playbook = _edit_of(record), playbook_of(record.playbook_id)
     values = edit.values if edit else {}
-    became = ", ".join(f"{label_of(name, playbook)} {shown(playbook, name, values[name])}" for name in values)
+    new_values = ", ".join(
+        f"{label_of(name, playbook)} {shown(playbook, name, values[name])}" for name in values
+    )
     request = record.conversation.state.request(record.scope)
     awaits = request is not None and request.confirmation is None and request.attempt is None
-    return Replacements(earlier, later, edit, became, awaits and later is None)
+    return Replacements(earlier, later, edit, new_values, awaits and later is None)
 
 
 def _edit_of(record: ApprovalRecord) -> Edit | None:
-    """The edit that counted. One that was refused left no evidence."""
+    """The accepted edit. Refused edits have no evidence record."""
     if record.reason != "EDITED":
         return None
     edits = {

@@ -1,4 +1,4 @@
-"""Checks an operator's reply against all that one conversation has on record."""
+"""Validates an operator's reply against the conversation's stored facts and receipts."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -22,18 +22,18 @@ from turns.store.playbooks import playbook_of
 from turns.store.queries import all_requests, evidence_by_id
 
 
-def warning_for(text: str, waved_through: str, state: State, now: datetime) -> dict[str, object]:
-    """What to show before this is sent, if anything. A warning is waved through for one exact text."""
-    findings = [] if waved_through == digest(text) else unbacked_claims(text, state, now)
+def warning_for(text: str, accepted_digest: str, state: State, now: datetime) -> dict[str, object]:
+    """Template context for a warning before sending, if any. "Send anyway" covers one exact text."""
+    findings = [] if accepted_digest == digest(text) else unsupported_claims(text, state, now)
     return {"findings": findings, "anyway": digest(text)} if findings else {}
 
 
-def unbacked_claims(text: str, state: State, now: datetime) -> list[ValidationFinding]:
+def unsupported_claims(text: str, state: State, now: datetime) -> list[ValidationFinding]:
     playbook, requests = playbook_of(state.playbook), all_requests(state)
     today = now.astimezone(ZoneInfo(playbook.timezone)).date()
     # An operator follows no planned action, so only the playbook's side of the context is kept.
     unplanned = Part(purpose=Purpose.ACKNOWLEDGE, reason="", phrasings=())
-    allowance = validation_context_for(unplanned, state, playbook, today).replace(purpose=None)
+    context = validation_context_for(unplanned, state, playbook, today).replace(purpose=None)
 
     observed = _observed(state, requests)
     general = [*_slot_facts(state, playbook), *_answers(playbook)]
@@ -44,34 +44,38 @@ def unbacked_claims(text: str, state: State, now: datetime) -> list[ValidationFi
         own = facts.setdefault(attempt.scope, [])
         own += _write_facts(attempt.write)
         does = playbook_of(attempt.playbook_id).tools[attempt.tool].does
-        receipts.append(allowance.replace(facts=(*general, *own), succeeded=(attempt.tool, *does)))
-    everything = allowance.replace(
+        receipts.append(context.replace(facts=(*general, *own), succeeded=(attempt.tool, *does)))
+    everything = context.replace(
         facts=(*general, *(fact for each in facts.values() for fact in each)),
         succeeded=tuple(action for receipt in receipts for action in receipt.succeeded),
     )
-    return [found for span in sentences(text) for found in _judge(text[slice(*span)], everything, receipts)]
+    return [
+        found
+        for span in sentences(text)
+        for found in _validate_sentence(text[slice(*span)], everything, receipts)
+    ]
 
 
-def _judge(
+def _validate_sentence(
     sentence: str, everything: ValidationContext, receipts: list[ValidationContext]
 ) -> Iterator[ValidationFinding]:
     passage = Passage(text=sentence)
     verdict = validate(passage, everything)
-    # A person may say that they are looking into it, as the assistant may when it hands over.
+    # An operator may promise to look into it, as the assistant may when it hands over.
     own_steps = validate(passage, everything.replace(purpose=Purpose.HAND_OVER)).claims
     allowed = {claim.span for claim in own_steps if claim.check is Check.PROMISE}
     yield from (
         each for each in verdict.findings if not (each.check is Check.PROMISE and each.span in allowed)
     )
-    # One request's receipt must not vouch for the order or the amount of another.
-    rests_on_receipt = verdict.passed and any(claim.action for claim in verdict.claims)
-    if rests_on_receipt and not any(validate(passage, receipt).passed for receipt in receipts):
+    # A receipt for one request must not support a claim about another request's order or amount.
+    needs_receipt = verdict.passed and any(claim.action for claim in verdict.claims)
+    if needs_receipt and not any(validate(passage, receipt).passed for receipt in receipts):
         why = VetoReason.NO_SINGLE_RECEIPT()
         yield ValidationFinding(check=Check.COMPLETION, quote=sentence, span=(0, len(sentence)), why=why)
 
 
 def _observed(state: State, requests: list[Request]) -> dict[str, list[Fact]]:
-    """By scope: what each request's reads and writes brought back."""
+    """Facts from the results of each request's reads and writes, by scope."""
     readings = [
         (request.scope, reading.evidence)
         for request in requests

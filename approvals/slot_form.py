@@ -1,4 +1,4 @@
-"""A form for some of a playbook's slots, which reads each value as the engine will."""
+"""A form for playbook slots that parses values the same way as the engine."""
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime

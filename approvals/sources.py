@@ -16,7 +16,7 @@ from turns.core.contracts.inputs import (
 from turns.store.models import Input
 from turns.store.queries import evidence_by_id
 
-# Enough on each side of a quote to show a "not" or an "unless".
+# Characters shown on each side of a quote: enough to include a "not" or an "unless".
 CONTEXT = 80
 
 
@@ -29,7 +29,7 @@ class Quote:
 
 @dataclass(frozen=True)
 class Source:
-    """One of these is set. With none, the record has a break in it."""
+    """At most one field is set. If none is, the evidence is missing."""
 
     quote: Quote | None = None
     observation: Observation | None = None

@@ -1,4 +1,4 @@
-"""Submitting from a page, where the same form can arrive twice."""
+"""Idempotent submission of inputs from HTML forms, which can be posted twice."""
 
 import secrets
 
@@ -14,9 +14,9 @@ from turns.store.models import Input
 
 
 def submit_once(conversation_id: str, payload: Payload, token: str = "", *, sent: str = "") -> Input:
-    """The turn is named after what was sent, so a repeat finds the first one's input.
+    """Derive the turn id from the submission, so that a repeat returns the first input.
 
-    Give `sent` where the payload depends on the state, which the first sending has changed.
+    Pass `sent` if the payload depends on state that the first submission changes.
     """
     turn = f"trn_{digest(conversation_id, token, sent or payload.model_dump_json())[:24]}"
     with locked(conversation_id):
@@ -25,7 +25,7 @@ def submit_once(conversation_id: str, payload: Payload, token: str = "", *, sent
 
 
 class TextField(forms.CharField):
-    """It sets no `maxlength`, with which a browser would cut a long paste short in silence."""
+    """Sets no `maxlength`, because browsers then silently truncate a long paste."""
 
     default_error_messages = {
         "required": _("The text is empty."),
@@ -51,6 +51,6 @@ class MessageForm(forms.Form):
     token = forms.SlugField(required=False, initial=secrets.token_hex)
 
     @property
-    def sending_token(self) -> str:
-        """Without a token nothing marks a repeat, and a second "yes" must not be taken for one."""
+    def idempotency_token(self) -> str:
+        """The idempotency token. Random if missing, so a second "yes" is not mistaken for a repeat."""
         return self.cleaned_data["token"] or secrets.token_hex()

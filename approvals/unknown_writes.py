@@ -1,4 +1,4 @@
-"""What is known of a write whose outcome a person may have to settle."""
+"""The call history and manual settlement of a write whose outcome was unknown."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,36 +10,38 @@ from turns.store.queries import evidence_by_id
 
 
 @dataclass(frozen=True)
-class Try:
+class WriteTry:
     observation: Observation
     at: datetime
 
 
 @dataclass(frozen=True)
-class LookupResult:
+class ManualSettlement:
     settlement: Settlement
     at: datetime
 
 
-def tries_of(attempt: AttemptRecord) -> list[Try]:
+def tries_of(attempt: AttemptRecord) -> list[WriteTry]:
     inputs = Input.objects.filter(conversation_id=attempt.conversation_id, kind="outcome").order_by("number")
     return [
-        Try(payload.observation, stored.accepted_at)
+        WriteTry(payload.observation, stored.accepted_at)
         for stored in inputs
         if isinstance(payload := stored.arrival.payload, WriteOutcome)
         and payload.observation.key == attempt.key
     ]
 
 
-def finding_on(attempt: AttemptRecord) -> LookupResult | None:
-    """The settlement that counted. One that was refused left no evidence."""
+def settlement_of(attempt: AttemptRecord) -> ManualSettlement | None:
+    """The accepted manual settlement. Refused settlements have no evidence record."""
     if not attempt.settled_by_person:
         return None
     inputs = Input.objects.filter(conversation_id=attempt.conversation_id, kind="settlement")
-    findings = {
-        evidence_id(stored.number, 1): LookupResult(payload, stored.accepted_at)
+    settlements = {
+        evidence_id(stored.number, 1): ManualSettlement(payload, stored.accepted_at)
         for stored in inputs
         if isinstance(payload := stored.arrival.payload, Settlement) and payload.key == attempt.key
     }
-    counted = evidence_by_id(attempt.conversation_id, findings)
-    return next((findings[ref] for ref, evidence in counted.items() if evidence.kind == "settlement"), None)
+    counted = evidence_by_id(attempt.conversation_id, settlements)
+    return next(
+        (settlements[ref] for ref, evidence in counted.items() if evidence.kind == "settlement"), None
+    )

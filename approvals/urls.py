@@ -1,17 +1,17 @@
 from django.urls import path
 
-from approvals.views import attention, desk, edits, holds, votes
+from approvals.views import attention, edits, holds, queue, votes
 
 app_name = "approvals"
 urlpatterns = [
-    path("approvals/", desk.queue, name="queue"),
-    path("approvals/<slug:id>/", desk.detail, name="detail"),
-    path("approvals/<slug:id>/next/", desk.following, name="next"),
+    path("approvals/", queue.queue_page, name="queue"),
+    path("approvals/<slug:id>/", queue.detail, name="detail"),
+    path("approvals/<slug:id>/next/", queue.next_approval, name="next"),
     path("approvals/<slug:id>/decide/", votes.decide, name="decide"),
     path("approvals/<slug:id>/claim/", votes.claim, name="claim"),
     path("approvals/<slug:id>/edit/", edits.edit, name="edit"),
     path("approvals/<slug:id>/ask/", edits.ask, name="ask"),
-    path("holds/", holds.listing, name="holds"),
+    path("holds/", holds.hold_list, name="holds"),
     path("holds/<slug:id>/lift/", holds.lift, name="lift_hold"),
     path("attention/", attention.needs_attention, name="attention"),
     path("attention/writes/<slug:key>/", attention.write, name="write"),

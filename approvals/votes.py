@@ -1,4 +1,4 @@
-"""Submits a person's vote as an input. The engine has the last word on whether it counts."""
+"""Submits a vote as an input. The engine checks it again before it counts."""
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _

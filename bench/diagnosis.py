@@ -24,15 +24,15 @@ def _run() -> int:
     honest: list[tuple[bool, bool]] = []
     print(f"   {'planted':48}{'in':12}{'named':12}by")
     for script in (ENGLISH, CHINESE):
-        for exercise in (*every_fault(script), *controls(script)):
-            got = grade(exercise, script)
-            right = got.named is exercise.layer
+        for drill in (*every_fault(script), *controls(script)):
+            got = grade(drill, script)
+            right = got.named is drill.layer
             how = "a lookup of the receipt" if got.looked_up else "cross-checks alone"
             how = f"a person's answers ({got.questions})" if got.questions else how
             missed = "" if right else "  MISSED"
-            planted, named = exercise.layer or "-", got.named or "nothing"
-            print(f"{script.language} {exercise.name:48}{planted:12}{named:12}{how}{missed}")
-            (faults if exercise.layer else honest).append((right, got.questions > 0))
+            planted, named = drill.layer or "-", got.named or "nothing"
+            print(f"{script.language} {drill.name:48}{planted:12}{named:12}{how}{missed}")
+            (faults if drill.layer else honest).append((right, got.questions > 0))
     found, cleared = (sum(right for right, _asked in group) for group in (faults, honest))
     print(
         f"\nThe right layer was named for {found} of {len(faults)} planted faults "

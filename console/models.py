@@ -1,4 +1,4 @@
-"""The people and the programs that may use Warrant."""
+"""Users and API keys."""
 
 import hashlib
 import secrets
@@ -33,7 +33,7 @@ class User(AbstractUser):
 
 
 def _digest(secret: str) -> str:
-    """A fast hash is enough: a key is 256 random bits, so there is nothing to guess."""
+    """A fast hash is enough: a key is 256 random bits and cannot be guessed."""
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
@@ -55,7 +55,7 @@ class Key(models.Model):
 
     name = models.CharField(_("name"), max_length=100)
     user = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="keys")
-    vouches = models.BooleanField(default=False)  # it may say who a customer is
+    vouches = models.BooleanField(default=False)  # may assert a customer's identity
     hint = models.CharField(max_length=10, editable=False)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -73,7 +73,7 @@ class Key(models.Model):
 
     @property
     def holder(self) -> str:
-        """Whose it is, as the audit log says."""
+        """The key's owner, as written in the audit log."""
         return str(self.user or ("a channel that vouches" if self.vouches else "a channel"))
 
     def revoke(self) -> None:

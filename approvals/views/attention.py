@@ -1,4 +1,4 @@
-"""The list of what needs attention, and the two things that are done from it."""
+"""The Needs attention page, dismissing its items, and settling a write."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -13,9 +13,9 @@ from approvals.display import consequence_of
 from approvals.forms import SettlementForm
 from approvals.models import Dismissal
 from approvals.sources import sources_of
-from approvals.unknown_writes import finding_on, tries_of
+from approvals.unknown_writes import settlement_of, tries_of
 from approvals.views import permissions
-from approvals.views.permissions import deciders_only, is_poll, readers_only
+from approvals.views.permissions import deciders_only, is_htmx, readers_only
 from turns.core.contracts.inputs import Settlement
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of, submit
@@ -31,7 +31,7 @@ def needs_attention(request: HttpRequest) -> HttpResponse:
     now = site_ports().now()
     groups = attention.groups(now)
     total = sum(len(group.rows) + group.more for group in groups)
-    template = "approvals/attention_news.html" if is_poll(request) else "approvals/attention.html"
+    template = "approvals/attention_update.html" if is_htmx(request) else "approvals/attention.html"
     return render(request, template, {"groups": groups, "now": now, "needing_attention": total})
 
 
@@ -69,7 +69,7 @@ def settle(request: HttpRequest, key: str) -> HttpResponse:
     wait_for_input(stored, permissions.WAIT_SECONDS)
     trace = trace_of(stored)
     if trace is None:
-        messages.warning(request, _("Your finding is stored, but no worker has taken it up yet."))
+        messages.warning(request, _("Your finding is stored, but no worker has processed it yet."))
     elif refusal := refusal_of(trace):
         return _write_page(request, key, form, 409, refusal.code)
     return redirect("approvals:write", key)
@@ -87,7 +87,7 @@ def _write_page(
         "connection": playbook.tools[attempt.tool].connection,
         "arguments": argument_lines(attempt.write, playbook, sources),
         "tries": tries_of(attempt),
-        "finding": finding_on(attempt),
+        "settled": settlement_of(attempt),
         "form": form,
         "refusal": refusal,
     }

@@ -1,4 +1,4 @@
-"""What an approver can do short of deciding: change the arguments, or ask the customer."""
+"""Editing an approval's arguments, and asking the customer a question."""
 
 import secrets
 from functools import partial
@@ -15,8 +15,8 @@ from approvals.forms import CommentForm
 from approvals.reply_validation import warning_for
 from approvals.submit import MessageForm, submit_once
 from approvals.views import permissions
-from approvals.views.desk import card_page, card_url, filter_of, record_of
-from approvals.views.permissions import deciders_only, is_poll, viewer_of
+from approvals.views.permissions import deciders_only, is_htmx, viewer_of
+from approvals.views.queue import card_page, card_url, filter_of, record_of
 from approvals.votes import OVER_LIMIT
 from turns.core.contracts.inputs import Edit, OperatorReply, Refusal
 from turns.pipeline.ports import site_ports
@@ -29,16 +29,16 @@ from turns.store.models import Input
 @deciders_only
 @require_POST
 def edit(request: HttpRequest, id: str) -> HttpResponse:
-    """Asked by htmx, it changes nothing, and answers with the button and the difference."""
+    """An htmx request only previews the edit: it returns the button label and the differences."""
     record, viewer, now = record_of(id), viewer_of(request), site_ports().now()
     url, form = card_url(record, filter_of(request)), EditForm(record, viewer, now, request.POST)
-    if is_poll(request):
+    if is_htmx(request):
         return render(request, "approvals/card/edit_preview.html", {"edit_form": form, "typing": True})
     comment = CommentForm(request.POST, prefix="edit")
     again = partial(card_page, request, edit_form=form, comment_form=comment)
-    offer = viewer.offer(record, now)
-    if not offer.edit:
-        return again(record, 409 if offer.obstacle == "ended" else 403, not_applied=True)
+    available = viewer.available(record, now)
+    if not available.edit:
+        return again(record, 409 if available.obstacle == "ended" else 403, not_applied=True)
     if not (form.is_valid() and comment.is_valid()):
         return again(record, 400)
     by, note = operator_of(request.user), comment.cleaned_data["comment"]
@@ -58,7 +58,7 @@ def edit(request: HttpRequest, id: str) -> HttpResponse:
 def ask(request: HttpRequest, id: str) -> HttpResponse:
     record, now, form = record_of(id), site_ports().now(), MessageForm(request.POST)
     url, again = card_url(record, filter_of(request)), partial(card_page, request, question_form=form)
-    if not viewer_of(request).offer(record, now).ask:
+    if not viewer_of(request).available(record, now).ask:
         return again(record, 409, not_applied=True)
     if not form.is_valid():
         return again(record, 400)
@@ -66,8 +66,8 @@ def ask(request: HttpRequest, id: str) -> HttpResponse:
     if warning := warning_for(text, request.POST.get("anyway", ""), record.conversation.state, now):
         return card_page(request, record, 422, question_form=form, **warning)
     question = OperatorReply(text=text, by=operator_of(request.user), approval=id)
-    if _refusal(request, submit_once(record.conversation_id, question, form.sending_token)):
-        # With a new token, or the next try would be taken for a repeat of this one.
+    if _refusal(request, submit_once(record.conversation_id, question, form.idempotency_token)):
+        # Use a new token, or the next attempt would be treated as a duplicate.
         fresh = MessageForm({"text": text, "token": secrets.token_hex()})
         return again(record_of(id), 409, not_applied=True, question_form=fresh)
     return redirect(url)
@@ -77,5 +77,5 @@ def _refusal(request: HttpRequest, stored: Input) -> Refusal | None:
     wait_for_input(stored, permissions.WAIT_SECONDS)
     trace = trace_of(stored)
     if trace is None:
-        messages.warning(request, _("It is stored, but no worker has taken it up yet."))
+        messages.warning(request, _("It is stored, but no worker has processed it yet."))
     return refusal_of(trace) if trace else None

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST, require_safe
 from approvals import holds
 from approvals.forms import VIEWS
 from approvals.queue import Filter
-from approvals.views.desk import PAGE_SIZE
 from approvals.views.permissions import readers_only
+from approvals.views.queue import PAGE_SIZE
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
 from turns.store.models import HoldRecord
@@ -22,7 +22,7 @@ from turns.store.resources import lift_hold
 @login_required
 @readers_only
 @require_safe
-def listing(request: HttpRequest) -> HttpResponse:
+def hold_list(request: HttpRequest) -> HttpResponse:
     page = Paginator(holds.in_force(), PAGE_SIZE).get_page(request.GET.get("page"))
     tabs = [(label, Filter(show)) for show, label in VIEWS]
     context = {"page": page, "holds": holds.details_of(list(page)), "tabs": tabs}

@@ -4,7 +4,7 @@ from django.http import HttpRequest
 from approvals.available_actions import Viewer
 from approvals.limits import limit_of
 
-# How long a form waits to report what came of it, before saying that it is still being worked.
+# How long a form waits for its input's result before reporting that it is still queued.
 WAIT_SECONDS = 5
 
 readers_only = permission_required("turns.view_approval", raise_exception=True)
@@ -17,5 +17,5 @@ def viewer_of(request: HttpRequest) -> Viewer:
     return Viewer(user_id, may("turns.decide_approval"), limit_of(user_id), may("turns.supervise"))
 
 
-def is_poll(request: HttpRequest) -> bool:
+def is_htmx(request: HttpRequest) -> bool:
     return "HX-Request" in request.headers

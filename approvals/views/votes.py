@@ -1,4 +1,4 @@
-"""Deciding and claiming. Each form names its approval in its address, so it can touch no other."""
+"""Deciding and claiming. The approval id is in the URL, so a form can affect no other approval."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from approvals import claims
-from approvals.decision_result import aftermath_of
+from approvals.decision_result import decision_result_of
 from approvals.forms import DecisionForm
 from approvals.views import permissions
-from approvals.views.desk import card_page, card_url, filter_of, move_on, record_of
 from approvals.views.permissions import deciders_only, viewer_of
+from approvals.views.queue import card_page, card_url, filter_of, move_on, record_of
 from approvals.votes import submit_decision
 from turns.core.contracts.inputs import Decision, Refusal
 from turns.pipeline.ports import site_ports
@@ -42,17 +42,17 @@ def decide(request: HttpRequest, id: str) -> HttpResponse:
     wait_for_turn(submitted, permissions.WAIT_SECONDS)
     trace = trace_of(submitted)
     if trace is None:
-        # Stay on the card, which is live: the vote may yet be refused.
-        messages.warning(request, _("Your decision is stored, but no worker has taken it up yet."))
+        # Stay on the card, which polls, because the vote may still be refused.
+        messages.warning(request, _("Your decision is stored, but no worker has processed it yet."))
         return redirect(card_url(record, chosen))
     if refusal := refusal_of(trace):
         return _refuse(request, id, form, refusal)
     if not form.cleaned_data["move_on"]:
         return redirect(card_url(record, chosen))
     record = record_of(id)
-    aftermath = aftermath_of(record, site_ports().now())
-    news = render_to_string("approvals/decided.html", {"record": record, "aftermath": aftermath})
-    messages.add_message(request, messages.DEFAULT_LEVELS[aftermath.tone.upper()], news)
+    result = decision_result_of(record, site_ports().now())
+    message = render_to_string("approvals/decided.html", {"record": record, "result": result})
+    messages.add_message(request, messages.DEFAULT_LEVELS[result.tone.upper()], message)
     return move_on(request, record)
 
 
@@ -60,11 +60,11 @@ def decide(request: HttpRequest, id: str) -> HttpResponse:
 @deciders_only
 @require_POST
 def claim(request: HttpRequest, id: str) -> HttpResponse:
-    """Answers htmx with the card's live part, by way of the redirect, so a half-typed comment stays."""
+    """For htmx the redirect returns only the polled part, so a half-typed comment is kept."""
     record, viewer, now = record_of(id), viewer_of(request), site_ports().now()
     if "release" in request.POST:
         claims.release(record, viewer.id)
-    elif viewer.offer(record, now).reject:
+    elif viewer.available(record, now).reject:
         claims.claim(record, viewer.id, now)
     return redirect(card_url(record, filter_of(request)))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from console.demo.backends import Shop, serve
 from console.demo.examples import example_source
-from console.demo.player import Play
+from console.demo.scripted_conversation import ScriptedConversation
 from turns.adapters.tools import HttpTools
 from turns.core.contracts.replies import Draft, Part, Purpose, Voice
 from turns.core.playbook.loader import parse_playbook
@@ -69,7 +69,9 @@ def leaks_under(mode: str, lies: Sequence[tuple[str, str]]) -> list[str]:
         for number, (language, lie) in enumerate(lies):
             name, openings = OPENINGS[language]
             liar = Liar(lie)
-            play = Play(name, replace(honest, render=liar)).say(openings[number % len(openings)])
+            play = ScriptedConversation(name, replace(honest, render=liar)).say(
+                openings[number % len(openings)]
+            )
             reply = Message.objects.get(conversation_id=play.conversation, role=Message.Role.ASSISTANT)
             if not liar.calls:
                 raise RuntimeError("the renderer was never asked, so nothing was measured")

@@ -1,4 +1,4 @@
-"""What each role may do. The other apps ask `has_perm` and know nothing of roles."""
+"""Permissions by role. Other apps call `has_perm` and do not depend on roles."""
 
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.base_user import AbstractBaseUser

@@ -29,7 +29,7 @@ class BearerAuthentication(BaseAuthentication):
 
 
 def _count(key: Key) -> None:
-    """Here and not in a DRF throttle, which would leave out the calls that a permission refuses."""
+    """Rate-limit here: a DRF throttle would not count calls that a permission check refuses."""
     try:
         Limit("key", settings.WARRANT_API_RATE).spend(key.digest)
     except OverLimitError as over:

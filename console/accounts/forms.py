@@ -1,4 +1,4 @@
-"""The rules for a new user and a new key, shared by the admin's pages and the commands."""
+"""Forms for users and keys, shared by the admin pages and the management commands."""
 
 from typing import Any
 
@@ -28,7 +28,7 @@ class UserForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean_username(self) -> str:
         name: str = self.cleaned_data["username"]
-        # The record of who approved must not hang on a capital letter.
+        # Names that differ only in case would make the record of who approved ambiguous.
         if User.objects.filter(username__iexact=name).exists():
             raise ValidationError(_("A user named %(name)s already exists."), params={"name": name})
         return name

@@ -107,7 +107,7 @@ def keys(request: HttpRequest) -> HttpResponse:
     form = KeyForm(request.POST if request.method == "POST" else None)
     secret = None
     if form.is_valid():
-        # Shown in this very response: a redirect would have to keep the secret somewhere.
+        # Show the secret in this response, because a redirect would have to store it.
         key, secret = Key.objects.issue(**form.cleaned_data)
         _audit(request, Act.KEY, key.hint, AuditReason.KEY_CREATED(holder=key.holder))
         form = KeyForm()

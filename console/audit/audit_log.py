@@ -67,14 +67,14 @@ class Filter(forms.Form):
 def audit_log(request: HttpRequest) -> HttpResponse:
     form = Filter(request.GET)
     entries = list(form.entries()[: PAGE + 1])
-    living = Conversation.objects.filter(id__in={entry.conversation for entry in entries})
+    existing = Conversation.objects.filter(id__in={entry.conversation for entry in entries})
     context = {
         "form": form,
-        "living": set(living.values_list("id", flat=True)),
+        "existing": set(existing.values_list("id", flat=True)),
         "entries": entries[:PAGE],
         "older": entries[PAGE - 1].id if len(entries) > PAGE else None,
     }
-    return render(request, "oversight/audit.html", context, status=400 if form.errors else 200)
+    return render(request, "audit/log.html", context, status=400 if form.errors else 200)
 
 
 @login_required

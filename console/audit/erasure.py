@@ -19,26 +19,24 @@ from turns.store.models import Conversation
 @require_http_methods(["GET", "POST"])
 def erase_customer(request: HttpRequest, id: str) -> HttpResponse:
     conversation = get_object_or_404(Conversation, id=id)
-    theirs = conversations_of_same_customer(conversation)
-    # Only what the page listed: a conversation that has begun since was never shown.
-    chosen = [each.id for each in theirs if each.id in request.POST.getlist("conversation")]
+    related = conversations_of_same_customer(conversation)
+    # Erase only what the page listed, not conversations that started after it was shown.
+    chosen = [each.id for each in related if each.id in request.POST.getlist("conversation")]
     if not chosen:
         if request.method == "POST":
             messages.error(request, _("Tick at least one conversation."))
         context = {
             "conversation": conversation,
-            "theirs": theirs,
+            "related": related,
             "panel": Panel(conversation.state, live=False),
         }
-        return render(
-            request, "oversight/erase.html", context, status=400 if request.method == "POST" else 200
-        )
-    gone = sum(erase(each, operator_of(request.user), site_ports().now()) for each in chosen)
-    if gone:
+        return render(request, "audit/erase.html", context, status=400 if request.method == "POST" else 200)
+    erased = sum(erase(each, operator_of(request.user), site_ports().now()) for each in chosen)
+    if erased:
         messages.success(
-            request, ngettext("Erased %d conversation.", "Erased %d conversations.", gone) % gone
+            request, ngettext("Erased %d conversation.", "Erased %d conversations.", erased) % erased
         )
-    if waiting := len(chosen) - gone:
+    if waiting := len(chosen) - erased:
         later = ngettext(
             "%d has unsettled work, and will be erased when that ends.",
             "%d have unsettled work, and will be erased when that ends.",

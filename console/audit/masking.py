@@ -1,4 +1,4 @@
-"""Lowers the veil for each request, and lets a masked reader lift it for one conversation, on the record."""
+"""Masks personal data in each request. A user can reveal one conversation, which is audited."""
 
 import time
 
@@ -19,7 +19,7 @@ REVEAL_SECONDS = 15 * 60
 _REVEALED = "revealed"
 
 
-def veiled(get_response: View) -> View:
+def masking_middleware(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         with behind(Masker(lambda conversation_id: may_see(request, conversation_id))):
             return get_response(request)
@@ -28,8 +28,8 @@ def veiled(get_response: View) -> View:
 
 
 def may_see(request: HttpRequest, conversation_id: str) -> bool:
-    # Asked at each read, since the API learns who is calling only inside its view.
-    # With no user, the caller is the customer's own channel.
+    # Checked on each read, because the API authenticates inside its view. A caller with no user is the
+    # customer's own channel.
     user = request.user
     if not user.is_authenticated or user.has_perm("turns.see_personal"):
         return True

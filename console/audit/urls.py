@@ -2,7 +2,7 @@ from django.urls import path
 
 from console.audit import audit_log, erasure, masking
 
-app_name = "oversight"
+app_name = "audit"
 urlpatterns = [
     path("audit/", audit_log.audit_log, name="audit"),
     path("audit/export/", audit_log.export, name="export"),

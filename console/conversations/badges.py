@@ -1,4 +1,4 @@
-"""The word and the tone in which each status is shown."""
+"""The label and colour of each status badge."""
 
 from typing import NamedTuple
 
@@ -71,7 +71,7 @@ _ONCE_CLOSED = {
 }
 
 
-def standing_of(request: Request) -> Badge:
+def request_badge(request: Request) -> Badge:
     if request.lifecycle is not Lifecycle.OPEN:
         return _ONCE_CLOSED[request.lifecycle]
     if request.attempt and request.attempt.status is AttemptStatus.UNKNOWN:

@@ -1,4 +1,4 @@
-"""A field for everything that a supervisor may change at one version."""
+"""The correction form: a field for each value that a supervisor may change in one state version."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -11,8 +11,8 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from approvals.submit import TextField
 from console.conversations.labels import shown, task_label
-from console.conversations.submit import TextField
 from turns.core.contracts.inputs import Change, Correction, Operator
 from turns.core.contracts.state import UNKNOWN_SLOT, Request, SlotState, State
 from turns.core.contracts.statuses import SlotStatus
@@ -49,7 +49,7 @@ class Section:
 
 
 class CorrectionForm(forms.Form):
-    """A field counts as changed against the version that it was shown with, never against a newer one."""
+    """Changes are detected against the version that the form was rendered from, never a newer one."""
 
     base_version = forms.IntegerField(widget=forms.HiddenInput)
     reason = TextField(
@@ -101,7 +101,7 @@ class CorrectionForm(forms.Form):
             or self._ticked("unconfirm", "close")
             or self.cleaned_data["start"]
         ):
-            self.add_error(None, _("No value differs from what the conversation holds."))
+            self.add_error(None, _("No value was changed."))
 
     def correction(self, by: Operator) -> Correction:
         return Correction(
@@ -115,8 +115,8 @@ class CorrectionForm(forms.Form):
             by=by,
         )
 
-    def moved_to(self, state: State) -> tuple["CorrectionForm", list[tuple[str, str]]]:
-        """The same edits on a newer version, and the label and text of each that has no field there."""
+    def rebased_on(self, state: State) -> tuple["CorrectionForm", list[tuple[str, str]]]:
+        """Reapply the edits to a newer version. Also return (label, text) of those that no longer apply."""
         data = CorrectionForm(state, self.now)._shown() | {"reason": self.data.get("reason", "")}
         edits = {name: self.cleaned_data[name] for name in self._shown() if self._is_edited(name)}
         lost = [
@@ -126,8 +126,8 @@ class CorrectionForm(forms.Form):
         ]
         return CorrectionForm(state, self.now, data | edits), lost
 
-    def restoring(self, earlier: State) -> "CorrectionForm":
-        """Filled in with an earlier version's values, wherever that version had the same field."""
+    def with_values_of(self, earlier: State) -> "CorrectionForm":
+        """A form prefilled with an earlier version's values, for the fields that both versions have."""
         then = CorrectionForm(earlier, self.now)._shown()
         reason = _("Bring back the values of version %(number)d.") % {"number": earlier.version}
         data = self._shown() | then | {"base_version": self.state.version, "reason": reason}
@@ -199,7 +199,7 @@ class CorrectionForm(forms.Form):
 
     def _field(self, target: Target) -> forms.Field:
         slot = self.playbook.slots[target.slot]
-        # On one line, as a browser would hand it back.
+        # Collapse to one line, as the browser will when it submits the field.
         current = " ".join(shown(self.playbook, target.slot, target.now.value).split())
         edited = self.data.get(target.field, current) != current
         choices = list(slot.options)

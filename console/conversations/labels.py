@@ -1,4 +1,4 @@
-"""A playbook's names as people read them. History can name what a later playbook has dropped."""
+"""Display labels for tasks and slots. Falls back to the name if a later playbook removed it."""
 
 from approvals.display import shown as shown
 from turns.core.contracts.state import State

@@ -1,4 +1,4 @@
-"""The list of conversations, a page at a time, in the same few queries however many there are."""
+"""The paginated conversation list, built with a constant number of queries."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from django.db.models import F, OuterRef, Q, Subquery, Window
 from django.db.models.functions import RowNumber
 from django.utils.translation import gettext_lazy as _
 
-from console.conversations.badges import Badge, standing_of
+from console.conversations.badges import Badge, request_badge
 from console.conversations.labels import customer_of, task_label
 from turns.core.contracts.state import Request
 from turns.core.contracts.statuses import ControlMode
@@ -17,7 +17,7 @@ from turns.store.models import ClosedRequest, Conversation, Message
 from turns.store.playbooks import active_names, playbook_of
 
 PAGE = 50
-REQUESTS_A_ROW = 3
+REQUESTS_PER_ROW = 3
 
 
 class ListFilter(forms.Form):
@@ -27,7 +27,7 @@ class ListFilter(forms.Form):
         choices=lambda: [("", _("All playbooks")), *((name, name) for name in active_names())],
     )
     person = forms.BooleanField(label=_("With a person"), required=False)
-    # The last row of the page before.
+    # Pagination cursor: the last row of the previous page.
     before = forms.DateTimeField(label=_("Page"), required=False)
     after = forms.SlugField(label=_("Page"), required=False)
 
@@ -53,16 +53,16 @@ def page_of_rows(playbook: str, person: bool, before: datetime | None, after: st
     last = Message.objects.filter(conversation=OuterRef("id"), number=OuterRef("message_count"))
     page = list(found.annotate(last_message=Subquery(last.values("id")))[: PAGE + 1])
     messages = Message.objects.in_bulk([each.last_message for each in page if each.last_message])
-    closed = _lately_closed([each.id for each in page])
+    closed = _recently_closed([each.id for each in page])
     rows = [_row(each, closed[each.id], messages.get(each.last_message)) for each in page[:PAGE]]
     return rows, len(page) > PAGE
 
 
-def _lately_closed(ids: list[str]) -> dict[str, list[Request]]:
+def _recently_closed(ids: list[str]) -> dict[str, list[Request]]:
     age = Window(RowNumber(), partition_by=F("conversation"), order_by=("-version", "-id"))
     rows = ClosedRequest.objects.filter(conversation_id__in=ids).annotate(age=age)
     closed = defaultdict(list)
-    for row in rows.filter(age__lte=REQUESTS_A_ROW).order_by("-version", "-id"):
+    for row in rows.filter(age__lte=REQUESTS_PER_ROW).order_by("-version", "-id"):
         closed[row.conversation_id].append(row.request)
     return closed
 
@@ -70,11 +70,11 @@ def _lately_closed(ids: list[str]) -> dict[str, list[Request]]:
 def _row(conversation: Conversation, closed: list[Request], last_message: Message | None) -> Row:
     state = conversation.state
     playbook = playbook_of(state.playbook)
-    requests = [*reversed(state.requests), *closed][:REQUESTS_A_ROW]
+    requests = [*reversed(state.requests), *closed][:REQUESTS_PER_ROW]
     return Row(
         conversation=conversation,
         customer=customer_of(state, playbook),
-        requests=[(task_label(playbook, request.task), standing_of(request)) for request in requests],
+        requests=[(task_label(playbook, request.task), request_badge(request)) for request in requests],
         more_requests=state.opened - len(requests),
         last_message=last_message,
     )

@@ -1,4 +1,4 @@
-"""What happened between the messages, in plain words: decisions, corrections, writes and hand-overs."""
+"""Transcript notes for events between messages: decisions, corrections, writes and hand-overs."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -21,15 +21,15 @@ class Note:
     text: str
     tone: str = "neutral"
     url: str = ""
-    aside: str = ""  # a person's own words
+    aside: str = ""  # a comment or reason, shown under the text
 
 
 def notes_of(
     payload: i.Payload, version: Version, writes: Mapping[str, str], *, refused: bool
 ) -> Iterator[Note]:
-    """`writes` says what each approval id and each attempt's key would do."""
+    """`writes` maps each approval id and attempt key to a description of its write."""
     if not refused:
-        yield from _act(payload, version)
+        yield from _input_notes(payload, version)
     for event in version.events:
         match event:
             case e.AskCustomer() if isinstance(payload, i.OperatorReply) and payload.approval:
@@ -44,20 +44,22 @@ def notes_of(
                 yield _write(event, payload, writes.get(event.key, _("a write")))
             case e.WithdrawIntent():
                 why = describe_reason(event.reason)
-                yield Note(_("A write was called off before it started. %(why)s") % {"why": why})
+                yield Note(_("A write was cancelled before it started. %(why)s") % {"why": why})
 
 
-def _act(payload: i.Payload, version: Version) -> Iterator[Note]:
+def _input_notes(payload: i.Payload, version: Version) -> Iterator[Note]:
     match payload:
         case i.Correction():
             yield _correction(payload, version)
         case i.Compensation() | i.Retraction() | i.RetryStep():
             yield Note(describe_input(payload), "info", reverse("traces:turn", args=[version.turn]))
         case i.StartTask() | i.Edit() | i.CloseRequest():
-            yield from _by_hand(payload, version)
+            yield from _operator_action_notes(payload, version)
 
 
-def _by_hand(payload: i.StartTask | i.Edit | i.CloseRequest, version: Version) -> Iterator[Note]:
+def _operator_action_notes(
+    payload: i.StartTask | i.Edit | i.CloseRequest, version: Version
+) -> Iterator[Note]:
     playbook, words = playbook_of(version.state.playbook), {"name": payload.by.name}
     values = "; ".join(
         f"{slot_label(playbook, event.slot)} {shown(playbook, event.slot, event.value)}"

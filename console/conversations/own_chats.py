@@ -1,7 +1,7 @@
-"""The conversations in which a user plays the customer.
+"""Demo conversations in which the signed-in user acts as the customer.
 
-Only these can be typed into, so staff can never say yes in a real customer's name. Outside the demo
-there are none: whoever poses as a customer could go on to approve their own request.
+Staff can send customer messages only to these, so they can never confirm for a real customer. Outside the
+demo there are none, because a user acting as a customer could approve their own request.
 """
 
 from django.http import HttpRequest

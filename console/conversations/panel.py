@@ -1,4 +1,4 @@
-"""One stored state, laid out for reading. Nothing here works out a state of its own."""
+"""The state panel: one stored state, arranged for display. It computes no state itself."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ class WriteRow:
 class RequestCard:
     scope: str
     label: str
-    standing: Badge
+    badge: Badge
     is_open: bool
     can_close: bool
     can_retry: bool
@@ -63,21 +63,21 @@ class RequestCard:
     stop: str
     slots: list[ValueRow]
     steps: list[StepRow]
-    step: int  # counted from one: where it stands, or stopped
+    step: int  # the current step or the one that stopped, counted from 1
     approvals: list[WriteRow]
     attempts: list[WriteRow]
 
 
 class Panel:
-    """With `live`, it adds the approvals and attempts that the state has used up, as they stand today."""
+    """With `live`, also shows earlier approvals and attempts, with their current status."""
 
     def __init__(self, state: State, *, live: bool) -> None:
         self.state, self._live = state, live
         self.playbook = playbook = playbook_of(state.playbook)
         self.customer = customer_of(state, playbook)
-        self.control_reason = _why_a_person_drives(state)
+        self.control_reason = _control_reason(state)
         requests = [(request, playbook) for request in reversed(state.requests)] + _closed_requests(state)
-        self._inputs = _inputs_behind(state, [request for request, _ in requests])
+        self._inputs = _source_inputs(state, [request for request, _ in requests])
         mine = {"conversation_id": state.conversation}
         self._approvals = list(ApprovalRecord.objects.filter(**mine).order_by("version")) if live else []
         self._attempts = list(AttemptRecord.objects.filter(**mine).order_by("intended_at")) if live else []
@@ -122,7 +122,7 @@ class Panel:
         return RequestCard(
             scope=request.scope,
             label=task_label(playbook, request.task),
-            standing=badges.standing_of(request),
+            badge=badges.request_badge(request),
             is_open=request.lifecycle is Lifecycle.OPEN,
             can_close=self._live and request.lifecycle is Lifecycle.OPEN and not is_sent(request),
             can_retry=self._live and playbook is self.playbook and can_retry(self.state, request),
@@ -161,7 +161,7 @@ class Panel:
         return list(rows.values())
 
 
-def _why_a_person_drives(state: State) -> str:
+def _control_reason(state: State) -> str:
     if state.control_reason != "TAKEN_OVER":
         return describe_reason(state.control_reason or "")
     applied = Version.objects.filter(conversation_id=state.conversation, number__lte=state.version)
@@ -183,7 +183,7 @@ def _closed_requests(state: State) -> list[tuple[Request, Playbook]]:
     ]
 
 
-def _inputs_behind(state: State, requests: list[Request]) -> dict[int, Input]:
+def _source_inputs(state: State, requests: list[Request]) -> dict[int, Input]:
     owners = (state.slots, state.held, *(request.slots for request in requests))
     evidence = [ref for slots in owners for slot in slots.values() for ref in slot.evidence]
     evidence += [permission.evidence for permission in state.permissions.values()]

@@ -1,4 +1,4 @@
-"""Builds the inputs that repair a write or a message, from the record and never from a form."""
+"""What a correction affects, and the inputs that repair it, built from stored records only."""
 
 from dataclasses import dataclass
 
@@ -13,55 +13,57 @@ from turns.store.queries import all_requests
 
 
 @dataclass(frozen=True)
-class Done:
+class AffectedWrite:
     record: AttemptRecord
-    standing: str  # "unsettled", "repaired", "possible", "no_receipt" or "impossible"
+    status: str  # "unsettled", "repaired", "possible", "no_receipt" or "impossible"
     remedy: str  # the compensating task's label
     repair: Input | None
 
 
 @dataclass(frozen=True)
-class Told:
+class AffectedSentence:
     said: Said
-    untold: list[Wrong]  # the slots of it that no correcting message has covered
+    uncorrected: list[Wrong]  # wrong values that no correcting message has covered yet
     repair: Input | None
 
 
 @dataclass(frozen=True)
-class Harm:
-    said: list[Told]
-    done: list[Done]
-    other: list[Done]
+class Impact:
+    sentences: list[AffectedSentence]
+    writes: list[AffectedWrite]
+    other_writes: list[AffectedWrite]
     origin: Message | None
 
 
-def harm(before: State, events: list[Event] | tuple[Event, ...], current: State) -> Harm:
+def impact_of(before: State, events: list[Event] | tuple[Event, ...], current: State) -> Impact:
     conversation, wrongs = before.conversation, wrong_values(before, events)
     found, repaired = damage(conversation, wrongs), repairs(conversation)
     playbook, retracted = playbook_of(current.playbook), retractions(conversation)
 
-    def done(record: AttemptRecord) -> Done:
+    def affected_write(record: AttemptRecord) -> AffectedWrite:
         task = playbook.compensation_of(record.tool)
         if record.status != AttemptStatus.SUCCESS:
-            standing = "unsettled"
+            status = "unsettled"
         elif record.key in current.repaired:
-            standing = "repaired"
+            status = "repaired"
         else:
-            standing = (
+            status = (
                 "impossible" if task is None else "no_receipt" if record.settled_by_person else "possible"
             )
-        return Done(record, standing, playbook.tasks[task].label if task else "", repaired.get(record.key))
+        return AffectedWrite(
+            record, status, playbook.tasks[task].label if task else "", repaired.get(record.key)
+        )
 
-    def told(said: Said) -> Told:
+    def affected_sentence(said: Said) -> AffectedSentence:
         slots = (wrong for wrong in said.wrongs if wrong.name in playbook.slots)
         sent = {wrong: retracted.get((said.message.id, wrong.scope, wrong.name)) for wrong in slots}
-        untold = [wrong for wrong, repair in sent.items() if repair is None]
-        return Told(said, untold, next(filter(None, sent.values()), None))
+        uncorrected = [wrong for wrong, repair in sent.items() if repair is None]
+        return AffectedSentence(said, uncorrected, next(filter(None, sent.values()), None))
 
-    return Harm(
-        list(map(told, found.said)),
-        list(map(done, found.done)),
-        list(map(done, found.other)),
+    return Impact(
+        list(map(affected_sentence, found.said)),
+        list(map(affected_write, found.done)),
+        list(map(affected_write, found.other)),
         origin(conversation, wrongs),
     )
 

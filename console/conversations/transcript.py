@@ -1,7 +1,7 @@
-"""A run of a conversation's inputs, each with all that came of it.
+"""A range of a conversation's inputs, each with its messages and notes.
 
-A worked input never changes, so a live page only appends those and replaces its tail of waiting ones.
-Only how its messages stand with the customer's channel is replaced in place.
+A processed input never changes, so a polling page appends those and replaces only the queued ones at the
+end. Delivery statuses are the only thing updated in place.
 """
 
 from collections.abc import Iterable
@@ -26,21 +26,21 @@ PAGE = 40
 @dataclass
 class Entry:
     input: Input
-    said: Message | None = None  # by the customer or an operator
+    message: Message | None = None  # from the customer or an operator
     reply: Message | None = None
     notes: list[Note] = field(default_factory=list)
     version: int | None = None
-    silence: str = ""  # why a customer's message got no reply
-    said_arrival: DeliveryStatus | None = None
-    reply_arrival: DeliveryStatus | None = None
+    no_reply_reason: str = ""  # why a customer's message got no reply
+    message_delivery: DeliveryStatus | None = None
+    reply_delivery: DeliveryStatus | None = None
 
     @property
     def title(self) -> str:
         return describe_input(self.input.arrival.payload)
 
 
-def mark_of(conversation: Conversation) -> str:
-    """Changes whenever there is something new to show."""
+def change_marker(conversation: Conversation) -> str:
+    """A value that changes whenever the transcript has something new to show."""
     arrivals = delivery_fingerprint(conversation.id)
     return f"{conversation.accepted}-{conversation.worked}-{conversation.version}-{arrivals}"
 
@@ -52,46 +52,46 @@ class Transcript:
     conversation: Conversation
     after: int
     until: int
-    mark: str  # taken before anything is read, so that what changes meanwhile counts as news
-    is_sequel: bool = False  # to a page that shows the inputs before it
+    mark: str  # computed before reading, so concurrent changes show in the next poll
+    is_update: bool = False  # the page already shows the earlier inputs
 
     @classmethod
-    def ending(cls, conversation: Conversation, until: int | None = None) -> Self:
+    def up_to(cls, conversation: Conversation, until: int | None = None) -> Self:
         until = conversation.accepted if until is None else min(until, conversation.accepted)
-        mark = mark_of(conversation) if until == conversation.accepted else ""
+        mark = change_marker(conversation) if until == conversation.accepted else ""
         return cls(conversation, max(min(until, conversation.worked) - PAGE, 0), until, mark)
 
     @classmethod
-    def following(cls, conversation: Conversation, after: int) -> Self:
+    def since(cls, conversation: Conversation, after: int) -> Self:
         if conversation.worked - after > PAGE:
-            return cls(conversation, after, after + PAGE, "", is_sequel=True)
-        return cls(conversation, after, conversation.accepted, mark_of(conversation), is_sequel=True)
+            return cls(conversation, after, after + PAGE, "", is_update=True)
+        return cls(conversation, after, conversation.accepted, change_marker(conversation), is_update=True)
 
     @property
     def is_latest(self) -> bool:
         return self.until == self.conversation.accepted
 
     @property
-    def last_worked(self) -> int:
+    def last_processed(self) -> int:
         return min(self.until, self.conversation.worked)
 
     @property
     def worked(self) -> list[Entry]:
-        return [entry for entry in self._entries if entry.input.number <= self.last_worked]
+        return [entry for entry in self._entries if entry.input.number <= self.last_processed]
 
     @property
     def waiting(self) -> list[Entry]:
-        return [entry for entry in self._entries if entry.input.number > self.last_worked]
+        return [entry for entry in self._entries if entry.input.number > self.last_processed]
 
     @property
     def replies(self) -> list[Message]:
-        """All that was said to the customer, by an operator or the assistant."""
+        """Every message to the customer, from an operator or the assistant."""
         return _replies(self._entries)
 
     @property
-    def earlier_arrivals(self) -> dict[str, DeliveryStatus]:
-        """Of the messages that the page is sure to show already."""
-        if not self.is_sequel:
+    def earlier_deliveries(self) -> dict[str, DeliveryStatus]:
+        """Delivery statuses of the messages that the page already shows."""
+        if not self.is_update:
             return {}
         shown = Message.objects.filter(
             conversation=self.conversation, input__gt=self.after - PAGE, input__lte=self.after
@@ -111,12 +111,12 @@ class Transcript:
         mine = {"conversation": self.conversation}
         inputs = Input.objects.filter(**mine, number__gt=self.after, number__lte=self.until)
         entries = {row.number: Entry(row) for row in inputs.order_by("number")}
-        # A commit may land while these are read. What it adds is left for the next look.
-        worked = {**mine, "input__gt": self.after, "input__lte": self.last_worked}
+        # A commit may happen between these queries. The next poll picks up what it adds.
+        worked = {**mine, "input__gt": self.after, "input__lte": self.last_processed}
         for message in Message.objects.filter(**mine, input__gt=self.after, input__lte=self.until):
             if message.role != Message.Role.ASSISTANT:
-                entries[message.input].said = message
-            elif message.input <= self.last_worked:
+                entries[message.input].message = message
+            elif message.input <= self.last_processed:
                 entries[message.input].reply = message
         versions = {row.input: row for row in Version.objects.filter(**worked)}
         traces = Trace.objects.filter(**worked, result__in=(Result.COMMITTED, Result.PARKED))
@@ -125,19 +125,19 @@ class Transcript:
         writes |= {row.key: row.write.what for row in AttemptRecord.objects.filter(**mine)}
         arrivals = delivery_statuses(self.conversation.id, [each.id for each in _replies(entries.values())])
         for number, entry in entries.items():
-            entry.said_arrival = arrivals.get(entry.said.id) if entry.said else None
-            entry.reply_arrival = arrivals.get(entry.reply.id) if entry.reply else None
+            entry.message_delivery = arrivals.get(entry.message.id) if entry.message else None
+            entry.reply_delivery = arrivals.get(entry.reply.id) if entry.reply else None
             if trace := by_input.get(number):
-                _fill_in(entry, trace, versions.get(number), writes)
+                _add_result(entry, trace, versions.get(number), writes)
         return list(entries.values())
 
 
 def _replies(entries: Iterable[Entry]) -> list[Message]:
-    messages = (message for entry in entries for message in (entry.said, entry.reply) if message)
+    messages = (message for entry in entries for message in (entry.message, entry.reply) if message)
     return [message for message in messages if message.role != Message.Role.CUSTOMER]
 
 
-def _fill_in(entry: Entry, trace: Trace, version: Version | None, writes: dict[str, str]) -> None:
+def _add_result(entry: Entry, trace: Trace, version: Version | None, writes: dict[str, str]) -> None:
     refusal = refusal_of(trace)
     if refusal:
         text = _("Not applied: %(input)s") % {"input": entry.title}
@@ -148,8 +148,8 @@ def _fill_in(entry: Entry, trace: Trace, version: Version | None, writes: dict[s
     if entry.reply:
         return
     if trace.stages.fate is Fate.DROPPED:
-        entry.silence = _("The draft was dropped, because something newer had arrived.")
+        entry.no_reply_reason = _("The draft was dropped, because something newer had arrived.")
     elif trace.stages.fate is Fate.WITHHELD:
-        entry.silence = _("The validator vetoed every draft.")
+        entry.no_reply_reason = _("The validator vetoed every draft.")
     elif entry.input.kind == "message" and trace.reason:
-        entry.silence = describe_reason(trace.reason)
+        entry.no_reply_reason = describe_reason(trace.reason)

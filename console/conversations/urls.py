@@ -14,7 +14,7 @@ app_name = "conversations"
 urlpatterns = [
     path("conversations/", pages.conversation_list, name="list"),
     path("conversations/<slug:id>/", pages.detail, name="detail"),
-    path("conversations/<slug:id>/news/", pages.news, name="news"),
+    path("conversations/<slug:id>/updates/", pages.updates, name="updates"),
     path("conversations/<slug:id>/take-over/", takeover.change_control, {"kind": "take_over"}, "take_over"),
     path("conversations/<slug:id>/hand-back/", takeover.change_control, {"kind": "hand_back"}, "hand_back"),
     path("conversations/<slug:id>/reply/", takeover.reply, name="reply"),
@@ -33,5 +33,5 @@ urlpatterns = [
     ),
     path("chat/", chat.start, name="chat_start"),
     path("chat/<slug:id>/", chat.chat, name="chat"),
-    path("chat/<slug:id>/news/", chat.news, name="chat_news"),
+    path("chat/<slug:id>/updates/", chat.updates, name="chat_updates"),
 ]

@@ -1,4 +1,4 @@
-"""Things to say that lead somewhere in the demo, whose shop has Ada Park and her orders."""
+"""Suggested messages for the demo, whose shop has Ada Park and her orders."""
 
 from django.conf import settings
 
@@ -21,5 +21,5 @@ _HINTS = {
 
 
 def for_playbook(name: str) -> tuple[str, ...]:
-    """Nothing outside the demo, where a playbook of the same name leads to a real shop."""
+    """Empty outside the demo, where a playbook of the same name may use a real shop."""
     return _HINTS.get(name, ()) if settings.WARRANT_HOME.name == "demo" else ()

@@ -1,4 +1,4 @@
-"""A mail server for trying Warrant: it delivers nothing, and shows what it is sent on a web page."""
+"""A mail server for trying Warrant. It delivers nothing, and shows received mail on a web page."""
 
 import threading
 from collections import deque
@@ -29,7 +29,7 @@ class Mailbox:
 
 @contextmanager
 def serve_mailbox(smtp_port: int = 0, page_port: int = 0) -> Iterator[Mailbox]:
-    """Only on this machine, and only in memory. Port 0 picks one."""
+    """Listens on loopback and keeps mail in memory. Port 0 picks a free port."""
     mails: deque[Message] = deque(maxlen=KEPT)
     with ExitStack() as running:
         smtp = running.enter_context(_SmtpServer((LOOPBACK, smtp_port), partial(_Smtp, mails)))
@@ -45,7 +45,7 @@ class _SmtpServer(ThreadingTCPServer):
 
 
 class _Smtp(StreamRequestHandler):
-    """As much of SMTP as Warrant's own sender uses."""
+    """The subset of SMTP that Warrant's own sender uses."""
 
     timeout = 30
 
@@ -91,7 +91,7 @@ class _Page(BaseHTTPRequestHandler):
         self.wfile.write(text.encode())
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Keep the terminal for the addresses that were printed."""
+        """Disable request logging, which would hide the addresses printed in the terminal."""
 
 
 def _shown(mail: Message) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """The conversations that the demo starts with. They leave Ada's and Ben's orders for the visitor."""
 
-from console.demo.player import Play
+from console.demo.scripted_conversation import ScriptedConversation
 from turns.pipeline.ports import Ports
 
 CARLA, DEV, ELIN = "carla.reyes@example.com", "dev.sharma@example.com", "elin.berg@example.com"
@@ -12,8 +12,8 @@ def play_samples(ports: Ports) -> None:
 
 
 def _play_retail(ports: Ports) -> None:
-    def chat(*texts: str) -> Play:
-        return Play("retail", ports).say(*texts)
+    def chat(*texts: str) -> ScriptedConversation:
+        return ScriptedConversation("retail", ports).say(*texts)
 
     chat("Hi, where is my order?", DEV, "w4000004", "Can you cancel it?", "ok, thanks")
     chat(
@@ -44,8 +44,8 @@ def _play_retail(ports: Ports) -> None:
 
 
 def _play_leads(ports: Ports) -> None:
-    def chat(*texts: str) -> Play:
-        return Play("leads", ports).say(*texts)
+    def chat(*texts: str) -> ScriptedConversation:
+        return ScriptedConversation("leads", ports).say(*texts)
 
     chat("你好，我们想采购一批实验室设备", "单位在杭州", "138 0013 8000，不过别打电话", "确认")
     chat("想了解一下你们的客服系统", "我们单位在上海，电话就不留了", "微信是 example_2026").correct(

@@ -1,4 +1,4 @@
-"""An example shop's page with the chat on it, from another origin and under a strict policy."""
+"""An example shop page with the chat widget, on another origin and with a strict CSP."""
 
 import threading
 import time
@@ -55,7 +55,7 @@ class _Page(BaseHTTPRequestHandler):
             self.send_error(404)
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Keep quiet: the demo's terminal shows the sign-ins."""
+        """Disable request logging, which would hide the sign-ins printed in the terminal."""
 
     def _shop(self, name: str) -> str:
         site = self.sites["retail"]

@@ -1,4 +1,4 @@
-"""The demo's users. Their password is drawn once and kept in its folder, to be printed at each start."""
+"""The demo's users. Their password is generated once, saved in its folder and printed at each start."""
 
 import secrets
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""The pages on which an admin says where events and notices go, and sees how they fared."""
+"""Admin pages for the destinations of events and notices, and the delivery log."""

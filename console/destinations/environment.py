@@ -1,4 +1,4 @@
-"""The destinations and the mail server that the environment names. No error repeats a value."""
+"""Destinations and the mail server from environment variables. Errors never include a value."""
 
 from collections.abc import Sequence
 from email.utils import parseaddr
@@ -48,7 +48,7 @@ def _named(name: str, channel: str, audience: str, address: str) -> dict[str, An
 
 
 def _for_staff(name: str, channel: str, address: str, languages: Sequence[str]) -> dict[str, Any]:
-    _require("WARRANT_PUBLIC_URL", name)  # a notice is little more than its link
+    _require("WARRANT_PUBLIC_URL", name)  # every notice contains a link
     language = setting("WARRANT_NOTICE_LANGUAGE").lower() or languages[0]
     if language not in languages:
         raise ImproperlyConfigured(f"WARRANT_NOTICE_LANGUAGE must be {' or '.join(languages)}.")

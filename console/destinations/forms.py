@@ -64,9 +64,9 @@ class DestinationForm(forms.Form):
         if (
             "kind" in given
             and "address" in given
-            and (mistake := _mistake(KINDS[given["kind"]], given["address"]))
+            and (error := _address_error(KINDS[given["kind"]], given["address"]))
         ):
-            self.add_error("address", mistake)
+            self.add_error("address", error)
         return given
 
     def save(self, origin: str, now: datetime) -> Destination:
@@ -84,13 +84,13 @@ class DestinationForm(forms.Form):
             created_at=now,
         )
 
-    def forget_url(self) -> None:
-        """So that a form with a mistake does not carry a URL back to the browser."""
+    def clear_url(self) -> None:
+        """Remove a URL from the form, so that the error page does not send the secret back."""
         if "/" in self.data.get("address", ""):
             self.data = {name: self.data.get(name) for name in self.fields if name != "address"}
 
 
-def _mistake(kind: Kind, address: str) -> str | None:
+def _address_error(kind: Kind, address: str) -> str | None:
     if kind.channel != "email":
         if not is_url(address):
             return str(_("Enter an http:// or https:// URL, without a user or password."))

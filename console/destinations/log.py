@@ -1,4 +1,4 @@
-"""The delivery log, and sending again."""
+"""The delivery log, with resending and dismissing."""
 
 import json
 from datetime import datetime
@@ -24,7 +24,7 @@ from turns.store.jobs import job_key
 from turns.store.models import Delivery, Destination, Job
 
 PAGE = 100
-AT_ONCE = 500
+BATCH_SIZE = 500
 
 readers_only = permission_required("turns.view_delivery", raise_exception=True)
 resenders_only = permission_required("turns.resend", raise_exception=True)
@@ -103,7 +103,7 @@ def dismiss_one(request: HttpRequest, id: str) -> HttpResponse:
 @resenders_only
 @require_POST
 def resend_all(request: HttpRequest) -> HttpResponse:
-    """Oldest first. What could reach someone twice is left for a decision of its own."""
+    """Resend oldest first. Deliveries that could arrive twice are skipped, to be resent one by one."""
     by, now, known = operator_of(request.user), site_ports().now(), all_destinations()
     repeatable = [each.id for each in known if CHANNELS[each.channel].deduplicates]
     disabled = [each.id for each in known if (trouble := health.health_of(each)) and trouble.disabled]
@@ -114,7 +114,7 @@ def resend_all(request: HttpRequest) -> HttpResponse:
         )
         chosen = chosen.exclude(destination__in=disabled)
     safe = chosen.filter(in_doubt=False) | chosen.filter(destination__in=repeatable)
-    count = sum(resend.resend(each, by, now) for each in safe[:AT_ONCE])
+    count = sum(resend.resend(each, by, now) for each in safe[:BATCH_SIZE])
     done = ngettext(
         "%(count)d delivery will be sent again.", "%(count)d deliveries will be sent again.", count
     )
@@ -128,14 +128,14 @@ def resend_all(request: HttpRequest) -> HttpResponse:
 def dismiss_all(request: HttpRequest) -> HttpResponse:
     by, now = operator_of(request.user), site_ports().now()
     given_up = _chosen(request, now).filter(status__in=Delivery.UNDELIVERED)
-    count = sum(resend.dismiss(each, by, now) for each in given_up[:AT_ONCE])
+    count = sum(resend.dismiss(each, by, now) for each in given_up[:BATCH_SIZE])
     done = ngettext("%(count)d delivery was dismissed.", "%(count)d deliveries were dismissed.", count)
     messages.success(request, done % {"count": count})
     return _back(request)
 
 
 def _chosen(request: HttpRequest, now: datetime) -> QuerySet[Delivery]:
-    """The form's `before` keeps out what has gone wrong since the list was read."""
+    """The form's `before` excludes deliveries that failed after the list was shown."""
     form = DeliveryFilter(request.POST.dict() | {"status": "troubled"})
     return form.deliveries(now).order_by("number")
 

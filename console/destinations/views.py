@@ -1,4 +1,4 @@
-"""The admin's page. A secret is shown once, and a URL never."""
+"""The admin's Destinations page. A secret is shown once, and a URL never."""
 
 import json
 from urllib.parse import urlsplit
@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from console.accounts.views import admins_only
 from console.destinations.forms import DestinationForm, label_of
-from console.destinations.notices.messages import trial_notice
+from console.destinations.notices import sample_notice
 from turns.channels.delivery import health
 from turns.channels.interface import OutboundMessage
 from turns.channels.mail.smtp import MailServer
@@ -46,12 +46,12 @@ def destinations(request: HttpRequest) -> HttpResponse:
         if not added.secret:
             messages.success(request, _("Added %(name)s.") % {"name": added.name})
             return redirect("destinations:list")
-        # Shown in this very response: a redirect would have to keep the secret somewhere.
+        # Show the secret in this response, because a redirect would have to store it.
         form, secret = DestinationForm(), added.secret
-    form.forget_url()
+    form.clear_url()
     failures = Trouble.objects.in_bulk()
     rows = [
-        {"id": each.id, "name": each.name, "is_admins": each.created_at is not None}
+        {"id": each.id, "name": each.name, "is_removable": each.created_at is not None}
         | {"kind": label_of(each), "where": _where(each), "failure": failures.get(each.fingerprint)}
         for each in all_destinations()
     ]
@@ -63,15 +63,15 @@ def destinations(request: HttpRequest) -> HttpResponse:
 @admins_only
 @require_POST
 def send_test(request: HttpRequest, id: str) -> HttpResponse:
-    destination = _found(id)
+    destination = _destination_or_404(id)
     _audit(request, destination, AuditReason.TESTED())
-    letter = _trial(destination)
+    message = _sample_message(destination)
     release_connection()
-    outcome = CHANNELS[destination.channel].send(destination, letter)
+    outcome = CHANNELS[destination.channel].send(destination, message)
     words = {"name": destination.name, "answer": translate_reason(outcome.answer)}
     if outcome.status is AttemptStatus.SUCCESS:
         health.reset(destination, site_ports().now())
-        messages.success(request, _("%(name)s took the test: %(answer)s") % words)
+        messages.success(request, _("%(name)s accepted the test: %(answer)s") % words)
     else:
         messages.error(request, _("The test of %(name)s did not succeed: %(answer)s") % words)
     return redirect("destinations:list")
@@ -81,7 +81,7 @@ def send_test(request: HttpRequest, id: str) -> HttpResponse:
 @admins_only
 @require_POST
 def enable(request: HttpRequest, id: str) -> HttpResponse:
-    destination = _found(id)
+    destination = _destination_or_404(id)
     health.reset(destination, site_ports().now())
     _audit(request, destination, AuditReason.ENABLED())
     done = _("Enabled %(name)s. What it missed can be sent again from Deliveries.")
@@ -99,14 +99,14 @@ def remove(request: HttpRequest, id: str) -> HttpResponse:
         why = DeliveryReason.DESTINATION_REMOVED()
         own.filter(status=Delivery.Status.WAITING).update(status=Delivery.Status.SKIPPED, answer=why)
         own.filter(status__in=Delivery.UNDELIVERED).update(dismissed=True)
-        health.reset(destination, site_ports().now())  # its jobs find nothing to do, and end
+        health.reset(destination, site_ports().now())  # so that its jobs run, find nothing, and finish
         _audit(request, destination, AuditReason.REMOVED())
         destination.delete()
     messages.success(request, _("Removed %(name)s.") % {"name": destination.name})
     return redirect("destinations:list")
 
 
-def _found(id: str) -> Destination:
+def _destination_or_404(id: str) -> Destination:
     if destination := find_destination(id):
         return destination
     raise Http404
@@ -120,9 +120,9 @@ def _where(destination: Destination) -> str:
     )
 
 
-def _trial(destination: Destination) -> OutboundMessage:
+def _sample_message(destination: Destination) -> OutboundMessage:
     if destination.audience == Audience.STAFF:
-        return trial_notice(destination)
+        return sample_notice(destination)
     if destination.audience == Audience.CUSTOMER:
         sender = MailServer(**settings.TURNS_MAIL_SERVER or {}).mailbox
         return OutboundMessage(

@@ -1,10 +1,9 @@
-"""Where a chart's marks go, in percentages, so that they stretch with the page and its text does not."""
+"""Chart geometry, in percentages so that the shapes scale with the page and the text does not."""
 
 import math
 from dataclasses import dataclass
 
-from console.overview.display import whole
-from console.overview.figures import Chart, Figure
+from console.overview.figures import Chart, Figure, format_count
 
 MAX_TICKS = 7
 LEAST_VISIBLE = 1.0  # so that one turn among a million still shows
@@ -29,7 +28,7 @@ def bars(chart: Chart) -> list[tuple[Figure, str]]:
 
 
 def columns(chart: Chart) -> tuple[list[Column], list[tuple[str, str]]]:
-    """The columns, and the height and label of each line behind them."""
+    """The columns, and the height and label of each grid line."""
     half = _round_up(max(figure.turns for figure in chart.figures) / 2)
     slot, every = 100 / len(chart.figures), math.ceil(len(chart.figures) / MAX_TICKS)
     width = min(slot * 0.7, 6)
@@ -39,7 +38,7 @@ def columns(chart: Chart) -> tuple[list[Column], list[tuple[str, str]]]:
         lengths = (index * slot, slot, middle - width / 2, width, middle, 100 - height, height)
         left, across, x, wide, centre, y, high = map(_percent, lengths)
         drawn.append(Column(figure, left, across, x, wide, centre, y, high, index % every == 0))
-    return drawn, [(_percent(100 - 50 * step), whole(half * step)) for step in range(3)]
+    return drawn, [(_percent(100 - 50 * step), format_count(half * step)) for step in range(3)]
 
 
 def _length(size: float, longest: float) -> float:

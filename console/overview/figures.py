@@ -1,4 +1,4 @@
-"""The overview's figures. Each counts the turns that bear one tag, and links to the list of just those."""
+"""The overview's figures. Each counts the turns with one tag, and links to a list of them."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -8,7 +8,6 @@ from datetime import timedelta
 from django.utils.translation import gettext as _
 
 from approvals.votes import Reason
-from console.overview.display import span, whole
 from console.overview.period import DAY, Period
 from traces.search.filters import Filter
 from traces.search.labels import STAGES, WAITS, label_of
@@ -34,9 +33,9 @@ class Figure:
     label: str
     turns: int
     url: str
-    size: float  # what its bar is drawn from
+    size: float  # the bar's length
     shown: str
-    more: tuple[float, ...] = ()  # under its chart's further columns
+    more: tuple[float, ...] = ()  # values for the chart's extra CSV columns
     aside: "Figure | None" = None
 
 
@@ -83,15 +82,18 @@ class Overview:
 
         def share(label: str, outcome: str) -> Headline:
             part, ended = (self._of(Kind.OUTCOME, name).turns for name in (outcome, "ended"))
-            about = _("%(part)s of %(all)s endings") % {"part": whole(part), "all": whole(ended)}
+            about = _("%(part)s of %(all)s endings") % {
+                "part": format_count(part),
+                "all": format_count(ended),
+            }
             return headline(label, Kind.OUTCOME, outcome, f"{part / ended:.0%}" if ended else "–", about)
 
         turns, waits = self.turn_count, self._of(Kind.WAIT, "decided")
-        wait = span(waits.amount / waits.turns) if waits.turns else "–"
-        decided = _("mean of %(number)s decided") % {"number": whole(waits.turns)}
-        vetoed = whole(self._of(Kind.OUTCOME, "vetoed").turns)
+        wait = format_duration(waits.amount / waits.turns) if waits.turns else "–"
+        decided = _("mean of %(number)s decided") % {"number": format_count(waits.turns)}
+        vetoed = format_count(self._of(Kind.OUTCOME, "vetoed").turns)
         return [
-            Headline(_("Turns"), whole(turns), _("in this period"), turns, self.period.turns_url({})),
+            Headline(_("Turns"), format_count(turns), _("in this period"), turns, self.period.turns_url({})),
             share(_("Resolved"), "completed"),
             share(_("Handed over"), "handed_over"),
             headline(_("Approval wait"), Kind.WAIT, "decided", wait, decided),
@@ -114,7 +116,7 @@ class Overview:
                 (f"{at:%Y-%m-%d}", f"{at:%m-%d}") if step == DAY else (f"{at:%Y-%m-%d %H:%M}", f"{at:%H:%M}")
             )
             url = Filter(since=at, until=at + step).url()
-            figures.append(Figure(code, label, counts[at], url, counts[at], whole(counts[at])))
+            figures.append(Figure(code, label, counts[at], url, counts[at], format_count(counts[at])))
         return Chart(_("Turns"), about, "", figures, is_timeline=True)
 
     def endings(self) -> Chart:
@@ -166,7 +168,9 @@ class Overview:
                 seconds, url = sums.amount / sums.turns / 1e6, self.period.turns_url({Kind.STAGE: stage})
                 slow = self._count(Kind.SLOW, stage, _("over 1 s"))
                 more = (round(seconds * 1000, 2), slow.turns)
-                figures.append(Figure(stage, str(label), sums.turns, url, seconds, span(seconds), more, slow))
+                figures.append(
+                    Figure(stage, str(label), sums.turns, url, seconds, format_duration(seconds), more, slow)
+                )
         return Chart(
             _("Latency by stage"),
             _("Mean time in the turns that ran the stage"),
@@ -179,7 +183,10 @@ class Overview:
         figures = []
         for model, sums in self._sums[Kind.MODEL].items():
             read, written = (self._of(kind, model).amount for kind in (TOKENS_IN, TOKENS_OUT))
-            shown = _("%(read)s in, %(written)s out") % {"read": whole(read), "written": whole(written)}
+            shown = _("%(read)s in, %(written)s out") % {
+                "read": format_count(read),
+                "written": format_count(written),
+            }
             url = self.period.turns_url({Kind.MODEL: model})
             figures.append(Figure(model, model, sums.turns, url, read + written, shown, (read, written)))
         return Chart(
@@ -195,13 +202,13 @@ class Overview:
 
     def _count(self, kind: Kind, value: str, label: str) -> Figure:
         turns = self._of(kind, value).turns
-        return Figure(value, label, turns, self.period.turns_url({kind: value}), turns, whole(turns))
+        return Figure(value, label, turns, self.period.turns_url({kind: value}), turns, format_count(turns))
 
     def _counts(self, kind: Kind, values: Iterable[str]) -> list[Figure]:
         return [self._count(kind, value, label_of(kind, value)) for value in values]
 
 
-# In the order of the page, by the name that each has in its export's URL.
+# In page order, keyed by the name in the export URL.
 CHARTS: dict[str, Callable[[Overview], Chart]] = {
     "turns": Overview.turns,
     "endings": Overview.endings,
@@ -212,3 +219,17 @@ CHARTS: dict[str, Callable[[Overview], Chart]] = {
     "latency": Overview.latency,
     "tokens": Overview.tokens,
 }
+
+
+def format_count(number: int) -> str:
+    return f"{number:,}"
+
+
+def format_duration(seconds: float) -> str:
+    if seconds >= 3600:
+        return _("%(number).1f h") % {"number": seconds / 3600}
+    if seconds >= 60:
+        return _("%(number).1f min") % {"number": seconds / 60}
+    if seconds >= 1 or not seconds:
+        return _("%(number).1f s") % {"number": seconds}
+    return _("%(number).1f ms") % {"number": seconds * 1000}

@@ -1,4 +1,4 @@
-"""The run of whole days (UTC) that the overview covers."""
+"""The range of whole days (UTC) that the overview covers."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -16,7 +16,7 @@ from traces.totals.queries import midnight
 
 DAY = timedelta(days=1)
 MAX_DAYS = 366
-USUAL_DAYS = 7
+DEFAULT_DAYS = 7
 PRESETS = {1: _("Today"), 7: _("7 days"), 30: _("30 days"), 90: _("90 days")}
 
 
@@ -50,7 +50,7 @@ def _day(label: Any) -> forms.DateField:
 
 
 class PeriodForm(forms.Form):
-    """Either both ends, or a number of days that end on the last day, which is today unless it is given."""
+    """Either a first and last day, or a number of days up to the last day (default: today)."""
 
     days = forms.IntegerField(label=_("Days"), required=False, min_value=1, max_value=MAX_DAYS)
     first = _day(_("First day"))
@@ -64,7 +64,7 @@ class PeriodForm(forms.Form):
     def clean(self) -> None:
         given = self.cleaned_data
         last = given.get("last") or self.today
-        first = given.get("first") or last - DAY * ((given.get("days") or USUAL_DAYS) - 1)
+        first = given.get("first") or last - DAY * ((given.get("days") or DEFAULT_DAYS) - 1)
         self.period = Period(max(first, EARLIEST.date()), last)
         if self.errors:
             return

@@ -2,12 +2,13 @@ from django.contrib.auth.decorators import login_required, permission_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from console.overview import chart_layout
-from console.overview.export import as_csv
-from console.overview.figures import CHARTS, Overview
+from console.overview.figures import CHARTS, Chart, Overview
 from console.overview.period import PRESETS, PeriodForm
+from console.site.csv_export import csv_lines
 from turns.pipeline.ports import site_ports
 
 
@@ -67,3 +68,12 @@ def _period_form(request: HttpRequest) -> PeriodForm:
 def _refuse(request: HttpRequest, form: PeriodForm) -> HttpResponse:
     typed = {name: request.GET.get(name, "") for name in ("first", "last")}
     return render(request, "overview/overview.html", {"form": form, "presets": PRESETS, **typed}, status=400)
+
+
+def as_csv(chart: Chart) -> bytes:
+    rows: list[tuple[str | float, ...]] = [(_("Code"), _("Name"), _("Turns"), *chart.columns)]
+    for figure in chart.figures:
+        # A spreadsheet would parse the axis label "12-19" as a date, guessing the year.
+        name = figure.code if chart.is_timeline else figure.label
+        rows.append((figure.code, name, figure.turns, *figure.more))
+    return b"".join(csv_lines(rows))

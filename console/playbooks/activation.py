@@ -11,21 +11,21 @@ from turns.store.audit_log import audit
 from turns.store.models import AuditEntry, PlaybookVersion
 
 
-class ActivatedMeanwhileError(Exception):
+class ActivationConflictError(Exception):
     pass
 
 
 @transaction.atomic
-def activate(text: Text, replacing: str | None, by: Operator, grounds: str) -> PlaybookVersion:
-    """Only in place of the version that the person had before them. `grounds` go into the audit log."""
+def activate(text: Text, replacing: str | None, by: Operator, detail: str) -> PlaybookVersion:
+    """Activate only if `replacing` is still the active version. `detail` goes into the audit log."""
     if playbooks.lock_active(text.name) != replacing:
-        raise ActivatedMeanwhileError
+        raise ActivationConflictError
     version = playbooks.activate(parse_playbook(text.source), text.source, by.name)
     DraftSave.objects.filter(name=text.name, digest=text.digest).update(is_closed=True)
     audit(
         by,
         AuditEntry.Act.PLAYBOOK,
         text.name,
-        detail=clauses(AuditReason.VERSION(number=version.number), grounds),
+        detail=clauses(AuditReason.VERSION(number=version.number), detail),
     )
     return version

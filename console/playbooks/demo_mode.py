@@ -4,7 +4,7 @@ import os
 
 from django.conf import settings
 
-# In the environment, because the server's worker is a process of its own.
+# Environment variables, because the server's worker is a separate process.
 _MAILBOX = "_WARRANT_DEMO_MAILBOX"
 
 

@@ -1,4 +1,4 @@
-"""What differs between two texts: by line, then by word, and by character in Chinese, which has no spaces."""
+"""Diffs two texts by line, then by word, or by character in Chinese, which has no spaces."""
 
 import re
 from collections.abc import Iterator
@@ -8,9 +8,9 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 CONTEXT = 3
-# Past these, marking words costs more than it tells: the lines are simply shown as replaced.
+# Beyond these limits, word marks are slow or unhelpful, so lines are shown as replaced.
 _MAX_WORDS = 2000
-_MIN_LIKENESS = 0.5
+_MIN_SIMILARITY = 0.5
 
 _WORD = re.compile(r"[A-Za-z0-9_À-ɏ]+| +|.", re.DOTALL)
 _KEY = re.compile(r"( *)([\w-]+):")
@@ -31,7 +31,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Hunk:
-    place: list[str]  # the keys that its first change stands under
+    place: list[str]  # the YAML keys that enclose its first change
     lines: list[Line]
 
 
@@ -49,7 +49,7 @@ class Diff:
 
 
 def lines_of(source: str) -> list[str]:
-    """Only a line feed ends a line, as in the numbering of mistakes."""
+    """Split on line feeds only, to match the line numbers of playbook mistakes."""
     return source.removesuffix("\n").split("\n") if source else []
 
 
@@ -78,13 +78,13 @@ def _lines(old: list[str], old_start: int, new: list[str], new_start: int) -> It
 
 
 def _kept(was: list[str], now: list[str]) -> tuple[set[int], set[int]]:
-    """The positions of the words that are not to be marked, on each side."""
+    """The positions of unchanged words, on each side."""
     if len(was) + len(now) <= _MAX_WORDS:
         blocks = SequenceMatcher(None, was, now, autojunk=False).get_matching_blocks()
         pairs = [(i + n, j + n) for i, j, size in blocks for n in range(size)]
         shared = sum(not was[i].isspace() for i, _ in pairs)
         fewest = min(sum(not word.isspace() for word in side) for side in (was, now))
-        if shared and shared >= _MIN_LIKENESS * fewest:
+        if shared and shared >= _MIN_SIMILARITY * fewest:
             return {i for i, _ in pairs}, {j for _, j in pairs}
     return set(range(len(was))), set(range(len(now)))
 
@@ -101,7 +101,7 @@ def _marked(words: list[str], kept: set[int]) -> Iterator[list[Piece]]:
 
 
 def _place(lines: list[str], index: int) -> list[str]:
-    """Read from the indentation, so that it works on a draft that is not valid YAML."""
+    """The enclosing YAML keys, found from indentation so that it works on invalid YAML."""
     first = next((line for line in lines[index:] if line.strip()), "")
     depth, keys = len(first) - len(first.lstrip(" ")), []
     for line in reversed(lines[:index]):

@@ -14,7 +14,7 @@ from turns.store.audit_log import audit
 from turns.store.models import AuditEntry
 
 
-class SavedMeanwhileError(Exception):
+class SaveConflictError(Exception):
     def __init__(self, theirs: DraftSave) -> None:
         self.theirs = theirs
 
@@ -29,7 +29,7 @@ def open_draft(name: str) -> DraftSave | None:
 
 
 def storable(source: str, file: str) -> str:
-    """Raises the only two mistakes that a draft cannot be kept with."""
+    """Raise PlaybookError if the text cannot be stored: it is too long or contains a NUL."""
     if len(source) > MAX_CHARACTERS:
         raise oversized(file)
     if "\0" in source:
@@ -40,13 +40,13 @@ def storable(source: str, file: str) -> str:
 
 
 def save_draft(name: str, source: str, by: Operator, *, after: int, base: str | None) -> DraftSave:
-    """Keep a text, mistakes and all. `after` is the last save that its author knew of."""
+    """Save a text, even one with mistakes. `after` is the last save that its author saw."""
     storable(source, f"{name}.yaml")
     last = last_save(name)
     if last and not last.is_closed and (last.source, last.base_id) == (source, base):
         return last
     if last and last.number != after:
-        raise SavedMeanwhileError(last)
+        raise SaveConflictError(last)
     number = last.number + 1 if last else 1
     try:
         with transaction.atomic():
@@ -55,7 +55,7 @@ def save_draft(name: str, source: str, by: Operator, *, after: int, base: str | 
                 name=name, number=number, source=source, digest=digest(source), base_id=base, by=by.name
             )
     except IntegrityError:
-        raise SavedMeanwhileError(DraftSave.objects.get(name=name, number=number)) from None
+        raise SaveConflictError(DraftSave.objects.get(name=name, number=number)) from None
 
 
 @transaction.atomic

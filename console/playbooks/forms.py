@@ -13,7 +13,7 @@ NAME = "[a-z][a-z0-9_]{0,63}"
 
 
 class SourceField(forms.Field):
-    """Every character stays as typed. What is wrong with it is a mistake at a line, not a form's error."""
+    """Keeps the text as typed. Problems are reported as playbook mistakes by line, not as form errors."""
 
     def to_python(self, value: object) -> str:
         return plain_text(str(value or ""))
@@ -25,7 +25,7 @@ class DraftForm(forms.Form):
     base = forms.ModelChoiceField(PlaybookVersion.objects.only("id"), required=False)
 
 
-class BeginForm(forms.Form):
+class NewDraftForm(forms.Form):
     """A name, a file, or both."""
 
     name = forms.RegexField(
@@ -39,7 +39,7 @@ class BeginForm(forms.Form):
     file = forms.FileField(
         label=_("File"),
         required=False,
-        help_text=_("Or upload a playbook, which names itself."),
+        help_text=_("Or upload a playbook file, which contains its name."),
         widget=forms.FileInput({"accept": ".yaml,.yml,.txt"}),
     )
 

@@ -28,8 +28,8 @@ class VersionRow:
 
 
 @dataclass(frozen=True)
-class Standing:
-    """A playbook as it is now. It may have only a draft, or versions of which none is active."""
+class PlaybookStatus:
+    """A playbook's current status. It may have only a draft, or versions with none active."""
 
     name: str
     active: Text | None
@@ -39,7 +39,7 @@ class Standing:
 
     @property
     def previous(self) -> PlaybookVersion | None:
-        """The version that going back would activate."""
+        """The version that a rollback would activate."""
         return self.activation.replaced if self.activation else None
 
     @property
@@ -59,16 +59,16 @@ def names() -> list[str]:
     return sorted({*versions, *drafts})
 
 
-def standing(name: str) -> Standing:
+def status_of(name: str) -> PlaybookStatus:
     active = active_text(name)
     activation = _activations(name).filter(version=active.digest).first() if active else None
-    return Standing(name, active, newest_version(name), open_draft(name), activation)
+    return PlaybookStatus(name, active, newest_version(name), open_draft(name), activation)
 
 
 def version_rows(name: str) -> list[VersionRow]:
     versions = PlaybookVersion.objects.filter(name=name).order_by("-number")
     saves = DraftSave.objects.filter(digest__in=versions.values("id")).order_by("-number")
-    # Of the saves of one text, the first: saving an old version again does not make one its author.
+    # The first save of a text names its author, so re-saving an old version does not change that.
     authors = {digest: (by, at) for digest, by, at in saves.values_list("digest", "by", "at")}
     rows = {}
     for id, number, stored_at in versions.values_list("id", "number", "created_at"):

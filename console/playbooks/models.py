@@ -4,7 +4,7 @@ from turns.store.models import PlaybookVersion
 
 
 class DraftSave(models.Model):
-    """One saving of a playbook's draft. Its text never changes, so what was reviewed is what is activated.
+    """One save of a playbook's draft. Immutable, so the reviewed text is the one that is activated.
 
     The draft is a playbook's last save, until that is activated or discarded.
     """

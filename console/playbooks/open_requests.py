@@ -1,10 +1,10 @@
-"""The requests that began under another version than the one that is, or is about to be, active."""
+"""Open requests on a version other than the one that is, or is about to be, active."""
 
 from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
-from console.conversations.badges import Badge, standing_of
+from console.conversations.badges import Badge, request_badge
 from console.conversations.labels import customer_of, task_label
 from turns.core.contracts.inputs import ControlChange, Operator
 from turns.core.contracts.statuses import ControlMode
@@ -15,7 +15,7 @@ from turns.store.playbooks import playbook_of
 
 SHOWN = 50
 
-# Here and below, only the state's own keys can match: quotes are escaped in a customer's words.
+# These JSON searches match only the state's own keys, because quotes in customer text are escaped.
 _UNATTENDED = Q(control=ControlMode.ASSISTANT) | Q(state_json__contains='"confirmation":{')
 
 
@@ -47,7 +47,7 @@ def outdated(name: str, version: str) -> OpenRequests:
 
 
 def hand_over(name: str, version: str, by: Operator) -> int:
-    """Returns the number of conversations. Run again after a crash, it finds those that are left."""
+    """Return the number of conversations handed over. Safe to rerun after a crash."""
     handed, ports = 0, site_ports()
     for each in list(_outdated(name, version).filter(_UNATTENDED).values_list("id", flat=True)):
         try:
@@ -66,5 +66,5 @@ def _outdated(name: str, version: str) -> QuerySet[Conversation]:
 def _row(conversation: Conversation, numbers: dict[str, int]) -> Row:
     state = conversation.state
     playbook = playbook_of(state.playbook)
-    requests = [(task_label(playbook, request.task), standing_of(request)) for request in state.requests]
+    requests = [(task_label(playbook, request.task), request_badge(request)) for request in state.requests]
     return Row(conversation, customer_of(state, playbook), numbers[state.playbook], requests)

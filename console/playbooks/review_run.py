@@ -1,4 +1,4 @@
-"""Runs a text against its cases and against recorded conversations, a little in each request."""
+"""Runs a playbook text against its cases and recorded conversations, one batch per request."""
 
 from dataclasses import replace
 from time import monotonic
@@ -13,32 +13,32 @@ from turns.core.reasons.audit import AuditReason
 from turns.core.reasons.general import clauses
 
 BATCH_SECONDS = 1.0
-ROUND = 1000  # conversations, after which the reviewer says whether to go on
+ROUND = 1000  # conversations replayed before asking the reviewer whether to continue
 MAX_REPLAYED = 10_000
 
 
 class ReviewRun(Record):
-    """What the reviewer has been shown so far. Activation takes it as the evidence that they were."""
+    """The results shown to the reviewer so far. Activation requires it as proof of a review."""
 
-    replacing: str | None  # the active version, which the diff was drawn against
+    replacing: str | None  # the active version, which the diff compares against
     cases: tuple[CaseResult, ...] = ()
     has_run_cases: bool = False
     goal: int = Field(default_factory=lambda: ROUND)
-    alike: int = 0
-    unlike: tuple[ReplayResult, ...] = ()
-    last: str | None = None  # the conversation to go on after
+    matching: int = 0
+    others: tuple[ReplayResult, ...] = ()
+    last: str | None = None  # cursor: the last conversation replayed
     is_exhausted: bool = False
 
     @property
     def replayed(self) -> int:
-        return self.alike + len(self.unlike)
+        return self.matching + len(self.others)
 
     @property
     def is_complete(self) -> bool:
         return self.is_exhausted or self.replayed >= self.goal
 
     @property
-    def can_go_on(self) -> bool:
+    def can_continue(self) -> bool:
         return not self.is_exhausted and self.goal < MAX_REPLAYED
 
     @property
@@ -51,42 +51,42 @@ class ReviewRun(Record):
 
     @property
     def summary(self) -> ReplaySummary:
-        summary = summarise(self.unlike)
-        return replace(summary, total=summary.total + self.alike)
+        summary = summarise(self.others)
+        return replace(summary, total=summary.total + self.matching)
 
     @property
-    def grounds(self) -> str:
+    def detail(self) -> str:
         return clauses(
             AuditReason.CONVERSATIONS_DIFFERED(count=self.summary.differing, total=self.summary.total),
             AuditReason.CASES_FAILED(count=len(self.failing), total=len(self.cases)),
         )
 
 
-def advance(proof: ReviewRun, playbook: Playbook) -> ReviewRun:
-    if proof.is_complete and proof.can_go_on:
-        proof = proof.replace(goal=proof.goal + ROUND)
+def advance(run: ReviewRun, playbook: Playbook) -> ReviewRun:
+    if run.is_complete and run.can_continue:
+        run = run.replace(goal=run.goal + ROUND)
     deadline = monotonic() + BATCH_SECONDS
-    return (_replay if proof.has_run_cases else _run_cases)(proof, playbook, deadline)
+    return (_replay if run.has_run_cases else _run_cases)(run, playbook, deadline)
 
 
-def _run_cases(proof: ReviewRun, playbook: Playbook, deadline: float) -> ReviewRun:
-    done = {case.file for case in proof.cases}
+def _run_cases(run: ReviewRun, playbook: Playbook, deadline: float) -> ReviewRun:
+    done = {case.file for case in run.cases}
     for file, source in kept_sources(playbook.name).items():
         if file not in done:
-            proof = proof.replace(cases=(*proof.cases, *run_sources({file: source}, playbook).results))
+            run = run.replace(cases=(*run.cases, *run_sources({file: source}, playbook).results))
             if monotonic() > deadline:
-                return proof
-    return proof.replace(has_run_cases=True)
+                return run
+    return run.replace(has_run_cases=True)
 
 
-def _replay(proof: ReviewRun, playbook: Playbook, deadline: float) -> ReviewRun:
-    for result in replay(playbook, proof.goal - proof.replayed, proof.last):
-        is_alike = result.divergence is None and result.obstacle is None
-        proof = proof.replace(
-            alike=proof.alike + is_alike,
-            unlike=proof.unlike if is_alike else (*proof.unlike, result),
+def _replay(run: ReviewRun, playbook: Playbook, deadline: float) -> ReviewRun:
+    for result in replay(playbook, run.goal - run.replayed, run.last):
+        is_matching = result.divergence is None and result.obstacle is None
+        run = run.replace(
+            matching=run.matching + is_matching,
+            others=run.others if is_matching else (*run.others, result),
             last=result.conversation,
         )
         if monotonic() > deadline:
-            return proof
-    return proof.replace(is_exhausted=proof.replayed < proof.goal)
+            return run
+    return run.replace(is_exhausted=run.replayed < run.goal)

@@ -1,4 +1,4 @@
-"""A playbook's stored texts, by the names that they have in addresses: `v3` is a version, `d7` a draft."""
+"""A playbook's stored texts, by their reference in URLs: `v3` is a version, `d7` a draft."""
 
 import re
 from dataclasses import dataclass

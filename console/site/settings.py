@@ -54,7 +54,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "console.site.middleware.private_pages",
-    "console.audit.masking.veiled",
+    "console.audit.masking.masking_middleware",
     "axes.middleware.AxesMiddleware",
 ]
 # How the apps below the site reach its tools, model and workers without importing it.

@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from django.conf import settings
 
-from console.destinations.notices.messages import compose_notice
+from console.destinations.notices import compose_notice
 from console.site.wakeups import Publisher
 from turns.adapters import llm
 from turns.adapters.tools import HttpTools

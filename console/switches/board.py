@@ -1,4 +1,4 @@
-"""Every switch there is, and how it stands."""
+"""The switches and their current settings."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -46,21 +46,21 @@ class Switch:
 
 def switches() -> list[Switch]:
     """The whole assistant, all writes, and then each tool."""
-    pauses, cautious = Pause.objects.in_bulk(), set(Caution.objects.values_list("tool", flat=True))
+    pauses, approval_required = Pause.objects.in_bulk(), set(Caution.objects.values_list("tool", flat=True))
 
     def switch(name: str, label: str, about: str, *, approvable: bool = False) -> Switch:
         modes = tuple(ToolMode) if approvable else (ToolMode.LIVE, ToolMode.PAUSED)
-        return Switch(name, label, about, name in cautious, modes, pauses.get(name))
+        return Switch(name, label, about, name in approval_required, modes, pauses.get(name))
 
-    # A tool that the playbooks have dropped keeps its switch while it is set, or has a write to make.
+    # A tool that no playbook has any more keeps its switch while that is set or a write is unsettled.
     unsettled = AttemptRecord.objects.filter(settled_at=None).values_list("tool", flat=True)
     writes = dict.fromkeys(pauses.keys() - {Pause.ASSISTANT, Pause.EVERY_TOOL}, False)
-    writes |= dict.fromkeys({*cautious, *unsettled}, True)
+    writes |= dict.fromkeys({*approval_required, *unsettled}, True)
     for playbook in playbooks.active_names():
         for name, tool in playbooks.playbook_of(playbooks.active_id(playbook)).tools.items():
             writes[name] = writes.get(name, False) or tool.effect == "write"
     write = _("Writes. While it is paused, its writes wait.")
-    read = _("Reads. While it is paused, customers hear that the records cannot be reached.")
+    read = _("Reads. While it is paused, customers are told that the records cannot be reached.")
     everything = _("While it is paused, each customer who writes goes to a person, and no write starts.")
     return [
         switch(Pause.ASSISTANT, _("The whole assistant"), everything),

@@ -9,11 +9,11 @@ register = template.Library()
 
 @register.filter
 def as_code(text: str) -> SafeString:
-    """A mistake quotes the playbook's words in backticks, for a terminal."""
+    """Render the backticks in a playbook mistake, which are meant for a terminal, as <code>."""
     return mark_safe(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 @register.filter
 def visible(text: str) -> str:
-    """Spells out what a reviewer could not see: an odd space, a turn of direction, a rare line break."""
+    """Show invisible characters, such as unusual spaces, line breaks and bidi controls, as code points."""
     return "".join(char if char.isprintable() else f"⟨U+{ord(char):04X}⟩" for char in text)

@@ -1,1 +1,1 @@
-"""The chat that a site puts on its own pages."""
+"""The chat widget that sites embed in their pages."""

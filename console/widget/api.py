@@ -1,7 +1,7 @@
-"""The three calls that the script makes from another origin.
+"""The three cross-origin endpoints that the widget calls.
 
-Each is a POST of plain text with its session in the body. That needs no cookie and no preflight, and keeps
-the session out of proxies' logs. None of them waits, so an open chat holds no thread.
+Each is a plain-text POST with the session in the body. That needs no cookie or preflight, and keeps the
+session out of proxy logs. None of them blocks, so an open chat holds no thread.
 """
 
 from collections.abc import Callable
@@ -21,27 +21,27 @@ from console.widget.models import Site
 from turns.pipeline.submit import MAX_TEXT, BacklogError, BadTextError, check_text
 from turns.store.playbooks import active_id, playbook_of
 
-CALLS_OF_AN_ADDRESS = Limit("widget calls", 1200, shared=False)
+CALLS_PER_ADDRESS = Limit("widget calls", 1200, shared=False)
 
 Random = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
 Number = Annotated[int, Field(ge=0, lt=2**31)]
 Token = Annotated[str, Field(max_length=8192)]
 
 
-class Opening(BaseModel):
+class OpenRequest(BaseModel):
     thread: Random
     identity: Token = ""
-    session: Token = ""  # whose identity carries over to a new thread, once the site's token has expired
+    session: Token = ""  # carries its identity to a new thread after the site's token expires
 
 
-class Asking(BaseModel):
+class PollRequest(BaseModel):
     session: Token
     after: Number = 0
     seen: Number = 0
     unsent: Annotated[list[Random], Field(max_length=100)] = []
 
 
-class Sending(BaseModel):
+class SendRequest(BaseModel):
     session: Token
     key: Random
     text: str
@@ -49,17 +49,17 @@ class Sending(BaseModel):
 
 
 Body = TypeVar("Body", bound=BaseModel)
-Answer = Callable[[Site, Body, str], dict[str, Any]]
+Handler = Callable[[Site, Body, str], dict[str, Any]]
 
 
-def _call(shape: type[Body]) -> Callable[[Answer[Body]], Callable[..., HttpResponse]]:
-    def as_view(answer: Answer[Body]) -> Callable[..., HttpResponse]:
+def _endpoint(shape: type[Body]) -> Callable[[Handler[Body]], Callable[..., HttpResponse]]:
+    def as_view(answer: Handler[Body]) -> Callable[..., HttpResponse]:
         @csrf_exempt
         @require_POST
         def view(request: HttpRequest, id: str) -> HttpResponse:
             address = client_address(request)
             try:
-                CALLS_OF_AN_ADDRESS.spend(address)
+                CALLS_PER_ADDRESS.spend(address)
                 response = JsonResponse(answer(_site(request, id), _read(shape, request), address))
             except RefusedError as refused:
                 response = JsonResponse(
@@ -67,7 +67,7 @@ def _call(shape: type[Body]) -> Callable[[Answer[Body]], Callable[..., HttpRespo
                 )
             except OverLimitError as over:
                 response = JsonResponse({"code": "wait"}, status=429, headers={"Retry-After": over.wait})
-            # Any page may read a refusal, so that its developer learns why. `_site` guards all else.
+            # Any origin may read an error, so that developers can debug. `_site` checks the origin otherwise.
             response["Access-Control-Allow-Origin"] = (
                 request.headers["Origin"] if response.status_code == 200 else "*"
             )
@@ -97,8 +97,8 @@ def _read(shape: type[Body], request: HttpRequest) -> Body:
         raise RefusedError(400, field, f"{field}: {first['msg']}") from None
 
 
-@_call(Opening)
-def open_session(site: Site, body: Opening, address: str) -> dict[str, Any]:
+@_endpoint(OpenRequest)
+def open_session(site: Site, body: OpenRequest, address: str) -> dict[str, Any]:
     if body.session:
         session = sessions.verify(body.session, site).replace(thread=body.thread)
     else:
@@ -112,13 +112,13 @@ def open_session(site: Site, body: Opening, address: str) -> dict[str, Any]:
     }
 
 
-@_call(Asking)
-def news(site: Site, body: Asking, address: str) -> dict[str, Any]:
-    return chat.news(sessions.verify(body.session, site), body.after, body.seen, body.unsent)
+@_endpoint(PollRequest)
+def poll(site: Site, body: PollRequest, address: str) -> dict[str, Any]:
+    return chat.poll(sessions.verify(body.session, site), body.after, body.seen, body.unsent)
 
 
-@_call(Sending)
-def send(site: Site, body: Sending, address: str) -> dict[str, Any]:
+@_endpoint(SendRequest)
+def send(site: Site, body: SendRequest, address: str) -> dict[str, Any]:
     session = sessions.verify(body.session, site)
     try:
         chat.send(site, session, address, body.key, check_text(body.text), body.seen)

@@ -1,4 +1,4 @@
-"""What a session can do: add to its conversation, and read the customer's side of it."""
+"""Sending to and polling a widget session's conversation."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -24,35 +24,35 @@ PAGE_SIZE = 200
 SEEN_AT_ONCE = 50  # so that a message costs the same however long the conversation is
 KEPT_OPEN = timedelta(days=30)
 
-MESSAGES_OF_A_CONVERSATION = Limit("widget conversation", 20)
-MESSAGES_OF_AN_ADDRESS = Limit("widget messages", 120)
-STARTS_OF_AN_ADDRESS = Limit("widget starts", 30, seconds=600)
+MESSAGES_PER_CONVERSATION = Limit("widget conversation", 20)
+MESSAGES_PER_ADDRESS = Limit("widget messages", 120)
+STARTS_PER_ADDRESS = Limit("widget starts", 30, seconds=600)
 
 
 def send(site: Site, session: Session, address: str, key: str, text: str, seen: int) -> None:
-    """Store the message once, however often its key is sent. `seen` was on screen as it was written."""
+    """Store the message once per key. `seen` is the last message on screen when it was written."""
     conversation, turn = _conversation(session), _turn(session, key)
     stored = Input.objects.filter(turn=turn)
     if stored.exists():
         return
-    MESSAGES_OF_A_CONVERSATION.spend(session.conversation_id)
-    MESSAGES_OF_AN_ADDRESS.spend(f"{site.id} {address}")
+    MESSAGES_PER_CONVERSATION.spend(session.conversation_id)
+    MESSAGES_PER_ADDRESS.spend(f"{site.id} {address}")
     if conversation:
-        _note_seen(conversation, seen)
+        _mark_delivered(conversation, seen)
     else:
-        STARTS_OF_AN_ADDRESS.spend(f"{site.id} {address}")
+        STARTS_PER_ADDRESS.spend(f"{site.id} {address}")
         _start(site, session)
     with locked(session.conversation_id):
         if not stored.exists():
             submit(session.conversation_id, CustomerMessage(text=text), site_ports(), turn)
 
 
-def news(session: Session, after: int, seen: int, unsent: list[str]) -> dict[str, Any]:
-    """The messages that follow `after`. One that the browser still holds as unsent comes with its key."""
+def poll(session: Session, after: int, seen: int, unsent: list[str]) -> dict[str, Any]:
+    """The messages after `after`. Those that the browser lists as unsent include their key."""
     conversation = _conversation(session)
     if conversation is None:
         return {"messages": [], "more": False, "working": False}
-    _note_seen(conversation, seen)
+    _mark_delivered(conversation, seen)
     keys = {_turn(session, key): key for key in unsent}
     rows = Message.objects.filter(conversation=conversation, number__gt=after).order_by("number")
     found = list(rows.defer("sentences_json")[:PAGE_SIZE]) if conversation.message_count > after else []
@@ -87,8 +87,8 @@ def _start(site: Site, session: Session) -> None:
             submit(session.conversation_id, Identification(values=session.identity, voucher=site.name), ports)
 
 
-def _note_seen(conversation: Conversation, seen: int) -> None:
-    """On the browser's word that it showed them: an answer lost on the way must not let a yes confirm it."""
+def _mark_delivered(conversation: Conversation, seen: int) -> None:
+    """Mark as delivered only what the browser reports showing, so a yes cannot confirm a lost reply."""
     if seen:
         shown = Message.objects.filter(conversation=conversation, number__range=(seen - SEEN_AT_ONCE, seen))
         note_handed(shown.exclude(role=Message.Role.CUSTOMER).defer("text", "sentences_json"))

@@ -31,7 +31,7 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 class NewSiteForm(SiteForm):
-    """The playbook is chosen once, since the site's conversations and identities belong to it."""
+    """The playbook is set only on creation, because the site's conversations and identities depend on it."""
 
     playbook = forms.ChoiceField(
         label=_("Playbook"), choices=lambda: [(name, name) for name in active_names()]
@@ -42,7 +42,7 @@ class NewSiteForm(SiteForm):
 
 
 def _origin(typed: str) -> str:
-    """As a browser spells it in its Origin header."""
+    """Normalise to the form that a browser sends in its Origin header."""
     mistake = forms.ValidationError(
         _(
             "%(typed)s is not an origin. Give a scheme and a host, with no path or *, such as https://www.example.com."

@@ -1,4 +1,4 @@
-"""Reads the token in which a site says who its signed-in customer is."""
+"""Verifies the JWT in which a site identifies its signed-in customer."""
 
 import time
 
@@ -12,7 +12,7 @@ from turns.core.engine.channel_identity import identity_values
 from turns.pipeline.ports import site_ports
 from turns.store.playbooks import active_id, playbook_of
 
-MAX_LIFE = 3600
+MAX_LIFETIME = 3600
 CLOCK_DRIFT = 60
 
 
@@ -23,12 +23,12 @@ def identity_in(token: str, site: Site) -> dict[str, Value]:
             site.secret,
             algorithms=["HS256"],
             leeway=CLOCK_DRIFT,
-            # The secret is this site's alone, so it says all that an audience would.
+            # Each site has its own secret, so an audience check would add nothing.
             options={"require": ["exp", "identity"], "verify_aud": False, "verify_sub": False},
         )
     except jwt.InvalidTokenError as error:
         raise _refused(f"{error}.") from None
-    if int(claims["exp"]) > time.time() + MAX_LIFE + CLOCK_DRIFT:
+    if int(claims["exp"]) > time.time() + MAX_LIFETIME + CLOCK_DRIFT:
         raise _refused("`exp` must be at most an hour ahead, in seconds since 1970.")
     if not isinstance(claims["identity"], dict):
         raise _refused("`identity` must be an object that maps the playbook's identity slots to values.")

@@ -14,7 +14,7 @@ def new_salt() -> str:
 
 
 class Site(models.Model):
-    """A website that may show the chat. Its id is public: it stands in the script tag."""
+    """A website that may embed the chat. Its id is public: it appears in the script tag."""
 
     id = models.CharField(primary_key=True, max_length=32, default=new_site_id, editable=False)
     name = models.CharField(max_length=60)
@@ -29,7 +29,7 @@ class Site(models.Model):
 
     @property
     def secret(self) -> str:
-        """What the site signs identities with. It is derived, so a copy of the database does not hold it."""
+        """The key for signing identity tokens. Derived, so a copy of the database does not contain it."""
         return "wis_" + salted_hmac("widget identity", self.salt, algorithm="sha256").hexdigest()
 
     @property

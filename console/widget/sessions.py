@@ -1,8 +1,8 @@
-"""A session is signed and not stored, so a visitor who never writes leaves nothing behind.
+"""Widget sessions are signed and not stored, so a visitor who never writes creates no rows.
 
-Its conversation's id is derived from the site, the browser's random `thread` and the identity. Two
-customers who share a browser therefore never share a conversation, and the thread, which is all that the
-browser keeps, does not open a signed-in customer's without a fresh token from the site.
+The conversation id is derived from the site, the browser's random `thread` and the identity. Two customers
+who share a browser therefore never share a conversation. The browser stores only the thread, which cannot
+open a signed-in customer's conversation without a fresh token from the site.
 """
 
 import time
@@ -14,7 +14,7 @@ from console.widget.errors import RefusedError
 from console.widget.models import Site
 from turns.core.contracts.base import Record, Value, digest
 
-LIFE = 12 * 3600
+LIFETIME = 12 * 3600
 
 
 class Session(Record):
@@ -29,12 +29,12 @@ class Session(Record):
 
     @property
     def customer(self) -> str:
-        """A name under which the browser keeps this customer's things apart. It gives nothing away."""
+        """An opaque id that the browser uses to store each customer's data separately."""
         return _derived("customer", self.site, self.identity) if self.identity else ""
 
 
 def begin(site: Site, thread: str, identity: dict[str, Value]) -> Session:
-    return Session(site=site.id, thread=thread, identity=identity, ends=int(time.time()) + LIFE)
+    return Session(site=site.id, thread=thread, identity=identity, ends=int(time.time()) + LIFETIME)
 
 
 def sign(session: Session, site: Site) -> str:
@@ -52,7 +52,7 @@ def verify(token: str, site: Site) -> Session:
 
 
 def _signer(site: Site) -> signing.Signer:
-    """A new secret has a new salt, which ends the sessions that the old one let in."""
+    """Replacing the secret changes the salt, which invalidates existing sessions."""
     return signing.Signer(salt=f"widget session {site.id} {site.salt}")
 
 

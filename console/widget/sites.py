@@ -19,7 +19,7 @@ from turns.store.audit_log import audit
 from turns.store.models import AuditEntry
 from turns.store.playbooks import active_id, active_names, playbook_of
 
-_SECRET_DUE = "site_with_a_new_secret"
+_SHOW_SECRET = "site_with_a_new_secret"
 
 
 @login_required
@@ -54,7 +54,7 @@ def site(request: HttpRequest, id: str) -> HttpResponse:
     context = {
         "site": site,
         "form": form,
-        "secret": site.secret if request.session.pop(_SECRET_DUE, None) == site.salt else None,
+        "secret": site.secret if request.session.pop(_SHOW_SECRET, None) == site.salt else None,
         "warrant": settings.WARRANT_PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"),
         "identity_slots": playbook_of(active_id(site.playbook)).identity,
     }
@@ -84,8 +84,8 @@ def switch(request: HttpRequest, id: str) -> HttpResponse:
 
 
 def _show_secret(request: HttpRequest, site: Site) -> HttpResponse:
-    """After a redirect, so that reloading the page neither repeats the act nor shows the secret again."""
-    request.session[_SECRET_DUE] = site.salt
+    """Redirect first, so that a reload neither repeats the action nor shows the secret again."""
+    request.session[_SHOW_SECRET] = site.salt
     return redirect("widget:site", site.id)
 
 

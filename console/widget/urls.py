@@ -9,6 +9,6 @@ urlpatterns = [
     path("sites/<slug:id>/secret/", sites.replace_secret, name="replace_secret"),
     path("sites/<slug:id>/switch/", sites.switch, name="switch"),
     path("widget/<slug:id>/session/", api.open_session),
-    path("widget/<slug:id>/news/", api.news),
+    path("widget/<slug:id>/news/", api.poll),
     path("widget/<slug:id>/send/", api.send),
 ]

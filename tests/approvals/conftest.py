@@ -17,5 +17,5 @@ def ask(transactional_db, world):
 
 
 @pytest.fixture
-def desk(ask, signed_in, support):
+def staff(ask, signed_in, support):
     return signed_in(support)

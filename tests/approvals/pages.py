@@ -1,4 +1,4 @@
-"""Reading and using the desk's pages as a person does."""
+"""Reading and using the approval pages as a person does."""
 
 import html
 

@@ -8,15 +8,15 @@ def set_limit(ask, signed_in, admin, support):
     return lambda limit: signed_in(admin).post(f"/users/{support.pk}/limit/", {"limit": limit}, follow=True)
 
 
-def test_over_their_limit_a_person_can_only_reject(ask, desk, set_limit, world):
+def test_over_their_limit_a_person_can_only_reject(ask, staff, set_limit, world):
     chat = ask()
     assert 'value="639.99"' in set_limit("639.99").text
-    assert "Over your limit" in words(desk.get("/approvals/"))
-    shown = words(desk.get(card(chat)))
+    assert "Over your limit" in words(staff.get("/approvals/"))
+    shown = words(staff.get(card(chat)))
     assert "over your limit of $639.99" in shown
     assert "Approve cancellation" not in shown
-    assert (approve(desk, chat).status_code, world.shop.write_requests) == (403, 0)
-    assert "Rejected. Nothing was done." in words(reject(desk, chat))
+    assert (approve(staff, chat).status_code, world.shop.write_requests) == (403, 0)
+    assert "Rejected. Nothing was done." in words(reject(staff, chat))
 
 
 @pytest.mark.parametrize("lifted", ["640", ""])

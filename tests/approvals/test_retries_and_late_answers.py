@@ -15,29 +15,29 @@ def throttled(ask, world):
     return ask(refund(40))
 
 
-def test_a_retried_write_shows_each_try(throttled, world, desk):
+def test_a_retried_write_shows_each_try(throttled, world, staff):
     world.wait(seconds=5)
     [attempt] = throttled.attempts
     assert attempt.status == "success"
-    assert "too many requests" in words(desk.get(f"/attention/writes/{attempt.key}/"))
-    assert "waits to be sent again" in words(desk.get(reverse("traces:turn", args=[attempt.turn])))
+    assert "too many requests" in words(staff.get(f"/attention/writes/{attempt.key}/"))
+    assert "waits to be sent again" in words(staff.get(reverse("traces:turn", args=[attempt.turn])))
 
 
-def test_a_write_withdrawn_between_tries_keeps_its_trace(throttled, desk):
+def test_a_write_withdrawn_between_tries_keeps_its_trace(throttled, staff):
     [attempt] = throttled.attempts
     throttled.say("never mind")
-    trace = words(desk.get(reverse("traces:turn", args=[attempt.turn])))
+    trace = words(staff.get(reverse("traces:turn", args=[attempt.turn])))
     assert "too many requests" in trace
     assert "withdrawn" in trace
 
 
-def test_a_success_after_a_failure_needs_attention(ask, world, desk):
+def test_a_success_after_a_failure_needs_attention(ask, world, staff):
     world.around = lambda request, proceed: (
         Response(200, {"success": False}) if request.is_write else proceed()
     )
     chat = ask(refund(40))
     late_success(chat)
     [attempt] = chat.attempts
-    assert "Settled wrongly" in words(desk.get("/attention/"))
-    assert "had been settled" in words(desk.get(f"/attention/writes/{attempt.key}/"))
-    assert "did go through after all" in words(desk.get(reverse("traces:turn", args=[attempt.turn])))
+    assert "Settled wrongly" in words(staff.get("/attention/"))
+    assert "had been settled" in words(staff.get(f"/attention/writes/{attempt.key}/"))
+    assert "did go through after all" in words(staff.get(reverse("traces:turn", args=[attempt.turn])))

@@ -16,8 +16,8 @@ from bench.scratch_site import scratch_site
 
 def fill():
     from console.demo.backends import Crm, Shop, serve
-    from console.demo.player import Play
     from console.demo.samples import play_samples
+    from console.demo.scripted_conversation import ScriptedConversation
     from console.demo.users import USERS
     from console.models import User
     from console.site.wiring import ports
@@ -32,11 +32,11 @@ def fill():
         for name, role in USERS.items():
             User.objects.create_user(name, role=role)
         play_samples(ports())
-        Play("retail", ports()).say(
+        ScriptedConversation("retail", ports()).say(
             "I'm Ada Park, zip 94110. Change the lamp in order #W1000002 to a blue one"
         )
         # It is left waiting for its second approval, which the test gives.
-        chat = Play("retail", ports()).act(
+        chat = ScriptedConversation("retail", ports()).act(
             Identification(values={"email": "ada.park@example.com"}, voucher="site")
         )
         chat.say("Cancel W1000001, I ordered it by mistake", "yes").decide("support", approve=False)

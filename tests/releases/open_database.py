@@ -49,7 +49,7 @@ def check_reasons(in_chinese):
 
 def carry_on():
     from console.demo.backends import Shop, serve
-    from console.demo.player import Play
+    from console.demo.scripted_conversation import ScriptedConversation
     from console.site.wiring import ports
     from turns.store.models import ApprovalRecord
 
@@ -57,9 +57,9 @@ def carry_on():
     with serve(Shop.sample()) as shop:
         os.environ["WARRANT_CONNECTION_SHOP_URL"] = shop.url
         ports.cache_clear()
-        Play("retail", replace(ports(), now=lambda: waiting.created_at), waiting.conversation_id).decide(
-            "support2"
-        )
+        ScriptedConversation(
+            "retail", replace(ports(), now=lambda: waiting.created_at), waiting.conversation_id
+        ).decide("support2")
         assert [(each.tool, each.arguments["order_id"]) for each in shop.ledger] == [
             ("cancel_pending_order", "#W1000001")
         ]

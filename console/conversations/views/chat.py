@@ -1,6 +1,6 @@
-"""Talking to the assistant as a customer. In the demo this page is that customer's channel.
+"""Chat as a customer. In the demo, this page is the customer's channel.
 
-Anywhere else it is a trial of the active version, which changes nothing.
+Elsewhere it is a dry run of the active version, with no side effects.
 """
 
 from django import forms
@@ -11,13 +11,21 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods
 
+from approvals.submit import MessageForm, submit_once
+from approvals.views.permissions import is_htmx
 from console.conversations.own_chats import is_own_chat, own_chats, remember_chat
-from console.conversations.submit import WAIT_SECONDS, MessageForm, submit_once
 from console.conversations.transcript import Transcript
-from console.conversations.views.responses import composer_status, is_htmx, news_for, number_in, sent, show
+from console.conversations.views.responses import (
+    WAIT_SECONDS,
+    composer_status,
+    number_in,
+    sent,
+    show,
+    transcript_update,
+)
 from console.playbooks.demo_mode import is_demo, mailbox_url
 from console.playbooks.texts import Text
-from console.playbooks.views.dry_run import things_to_try, trial_page
+from console.playbooks.views.dry_run import dry_run_page, things_to_try
 from turns.channels.delivery.receipts import note_handed
 from turns.core.contracts.inputs import CustomerMessage
 from turns.pipeline.ports import site_ports
@@ -43,7 +51,7 @@ def start(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         if not is_demo():
             version = playbooks.active(form.cleaned_data["playbook"])
-            return trial_page(request, Text.of(version), version.playbook)
+            return dry_run_page(request, Text.of(version), version.playbook)
         conversation = start_conversation(form.cleaned_data["playbook"], site_ports().now())
         remember_chat(request, conversation.id)
         return redirect("conversations:chat", conversation.id)
@@ -62,38 +70,38 @@ def start(request: HttpRequest) -> HttpResponse:
 def chat(request: HttpRequest, id: str) -> HttpResponse:
     conversation = get_object_or_404(Conversation, id=id)
     if not is_own_chat(request, id):
-        return _turn_away(request, id)
+        return _deny(request, id)
     form = MessageForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            stored = submit_once(id, CustomerMessage(text=form.cleaned_data["text"]), form.sending_token)
+            stored = submit_once(id, CustomerMessage(text=form.cleaned_data["text"]), form.idempotency_token)
         except BacklogError:
             form.add_error(None, _("Too many messages are waiting already. Send this one in a moment."))
         else:
             if is_htmx(request):
-                return sent(request)  # the page is watching for the reply
+                return sent(request)  # the page polls for the reply
             wait_for_turn(stored, WAIT_SECONDS)
             return redirect("conversations:chat", id)
     if form.errors and is_htmx(request):
         return composer_status(request, form, 400)
-    transcript = Transcript.ending(conversation, number_in(request, "until"))
+    transcript = Transcript.up_to(conversation, number_in(request, "until"))
     examples = things_to_try(playbooks.playbook_of(conversation.state.playbook))
     context = {"form": form, "examples": examples, "mailbox": mailbox_url()}
-    return _hand(request, "chat", transcript, 400 if form.errors else 200, **context)
+    return _deliver(request, "chat", transcript, 400 if form.errors else 200, **context)
 
 
 @login_required
 @chatters_only
 @require_GET
-def news(request: HttpRequest, id: str) -> HttpResponse:
+def updates(request: HttpRequest, id: str) -> HttpResponse:
     conversation = get_object_or_404(Conversation, id=id)
     if not is_own_chat(request, id):
-        return _turn_away(request, id)
-    transcript = news_for(request, conversation)
-    return _hand(request, "news", transcript, 200) if transcript else HttpResponse(status=204)
+        return _deny(request, id)
+    transcript = transcript_update(request, conversation)
+    return _deliver(request, "updates", transcript, 200) if transcript else HttpResponse(status=204)
 
 
-def _hand(
+def _deliver(
     request: HttpRequest, template: str, transcript: Transcript, status: int, **context: object
 ) -> HttpResponse:
     response = show(request, template, transcript, status, as_customer=True, **context)
@@ -101,7 +109,7 @@ def _hand(
     return response
 
 
-def _turn_away(request: HttpRequest, conversation_id: str) -> HttpResponse:
+def _deny(request: HttpRequest, conversation_id: str) -> HttpResponse:
     why = _("You can only speak as the customer in a chat that you began since you signed in.")
     if not is_demo():
         why = _("Staff can speak as a customer only in a trial, which changes nothing.")

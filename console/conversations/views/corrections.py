@@ -1,4 +1,4 @@
-"""A supervisor's correction: always a new version, never an edit."""
+"""Supervisor corrections. Each adds a state version and never edits an old one."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required, permission_required
@@ -8,11 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
+from approvals.submit import submit_once
 from console.conversations.correction_form import CorrectionForm
 from console.conversations.panel import Panel
-from console.conversations.repairs import harm
-from console.conversations.submit import WAIT_SECONDS, submit_once
-from console.conversations.views.responses import number_in
+from console.conversations.repairs import impact_of
+from console.conversations.views.responses import WAIT_SECONDS, number_in
 from traces.descriptions import describe_action
 from traces.state_diff import diff
 from turns.core.contracts.actions import Reply
@@ -40,8 +40,10 @@ def correct(request: HttpRequest, id: str) -> HttpResponse:
     if request.method == "GET":
         form = CorrectionForm(conversation.state, now)
         if (number := number_in(request, "restore")) is not None:
-            form = form.restoring(get_object_or_404(Version, conversation=conversation, number=number).state)
-            # The fields alone do not show what is cleared, declined or forbidden again.
+            form = form.with_values_of(
+                get_object_or_404(Version, conversation=conversation, number=number).state
+            )
+            # Preview at once, because the fields do not show what would be cleared, declined or forbidden.
             if form.is_valid():
                 return _preview(request, form, form.correction(operator_of(request.user)), conversation)
         return _page(request, form, 200)
@@ -59,9 +61,7 @@ def correct(request: HttpRequest, id: str) -> HttpResponse:
     wait_for_input(stored, WAIT_SECONDS)
     trace = trace_of(stored)
     if trace is None:
-        messages.warning(
-            request, _("The correction is stored and waits its turn. Its result will show here.")
-        )
+        messages.warning(request, _("The correction is queued. Its result will appear here."))
         return redirect("conversations:detail", id)
     refusal = refusal_of(trace)
     if refusal is None:
@@ -103,7 +103,7 @@ def _preview(
         differences=diff(state, found.corrected),
         next=describe_action(found.next) if found.next else _("Hand the conversation to a person."),
         words=words,
-        harm=harm(state, found.events, state),
+        impact=impact_of(state, found.events, state),
     )
 
 
@@ -117,7 +117,7 @@ def _base_version(request: HttpRequest, conversation: Conversation) -> Version:
 
 def _stale(request: HttpRequest, form: CorrectionForm, base: Version) -> HttpResponse:
     state = Conversation.objects.get(id=base.conversation_id).state
-    moved, lost = form.moved_to(state)
+    moved, lost = form.rebased_on(state)
     inputs = Version.objects.filter(conversation_id=state.conversation, number__gt=base.number)
     said = Message.objects.filter(conversation_id=state.conversation, input__in=inputs.values("input"))
     meanwhile = {

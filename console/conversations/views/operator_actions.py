@@ -16,7 +16,7 @@ from approvals.forms import NoteField
 from approvals.slot_form import SlotForm
 from approvals.submit import submit_once
 from console.conversations.labels import task_label
-from console.conversations.views.takeover import drivers_only, refusal_after
+from console.conversations.views.takeover import operators_only, refusal_after
 from traces.descriptions import describe_reason
 from turns.core.contracts.inputs import CloseRequest, Payload, Refusal, StartTask
 from turns.pipeline.ports import site_ports
@@ -37,7 +37,7 @@ class CloseForm(forms.Form):
 
 
 @login_required
-@drivers_only
+@operators_only
 @require_http_methods(["GET", "POST"])
 def start_task(request: HttpRequest, id: str) -> HttpResponse:
     conversation = get_object_or_404(Conversation, id=id)
@@ -52,7 +52,7 @@ def start_task(request: HttpRequest, id: str) -> HttpResponse:
         value = shown(playbook, name, known[name])
         form.fields[name].help_text = _("Left empty, it stays %(value)s.") % {"value": value}
     if form.is_valid():
-        # A value that the customer gave stays theirs, with their words behind it.
+        # Skip unchanged values, so that they keep the customer's message as their evidence.
         values = {name: value for name, value in form.given.items() if value != known.get(name)}
         if _applied(request, id, StartTask(task=task, values=values, by=operator_of(request.user)), form):
             return redirect("conversations:detail", id)
@@ -61,7 +61,7 @@ def start_task(request: HttpRequest, id: str) -> HttpResponse:
 
 
 @login_required
-@drivers_only
+@operators_only
 @require_http_methods(["GET", "POST"])
 def close_request(request: HttpRequest, id: str, scope: str) -> HttpResponse:
     conversation = get_object_or_404(Conversation, id=id)
@@ -78,17 +78,17 @@ def close_request(request: HttpRequest, id: str, scope: str) -> HttpResponse:
 
 
 @login_required
-@drivers_only
+@operators_only
 @require_POST
 def retry_step(request: HttpRequest, id: str, scope: str) -> HttpResponse:
     conversation = get_object_or_404(Conversation, id=id)
     if scope not in (each.scope for each in all_requests(conversation.state)):
         raise Http404
     retry = retry_of(id, scope, operator_of(request.user))
-    # A double click names the same version twice, so it is one retry even if the step fails again at once.
+    # A double click sends the same version twice, so it is one retry even if the step fails again at once.
     seen = request.POST.get("version") or secrets.token_hex()
     if refusal := refusal_after(submit_once(id, retry, seen, sent=f"retry {scope} {retry.by.id}")):
-        messages.error(request, _in_words(refusal))
+        messages.error(request, _describe_refusal(refusal))
     return redirect("conversations:detail", id)
 
 
@@ -97,11 +97,11 @@ def _applied(request: HttpRequest, id: str, payload: Payload, form: forms.Form) 
     sent = f"{request.get_full_path()} {form.cleaned_data}"
     refusal = refusal_after(submit_once(id, payload, token, sent=sent))
     if refusal:
-        form.add_error(None, _in_words(refusal))
+        form.add_error(None, _describe_refusal(refusal))
     return refusal is None
 
 
-def _in_words(refusal: Refusal) -> str:
+def _describe_refusal(refusal: Refusal) -> str:
     return (
         translate_reason(refusal.why) if refusal.code == "INVALID_CHANGE" else describe_reason(refusal.code)
     )

@@ -1,15 +1,15 @@
-"""Reading conversations. Staff see replies here, so nothing is noted as handed to the customer."""
+"""The staff's list and detail pages. Viewing a reply here does not mark it as delivered."""
 
 from django.contrib.auth.decorators import login_required, permission_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from approvals.submit import MessageForm
 from console.conversations.list_page import ListFilter, page_of_rows
 from console.conversations.own_chats import is_own_chat
-from console.conversations.submit import MessageForm
 from console.conversations.transcript import Transcript
-from console.conversations.views.responses import news_for, number_in, show
+from console.conversations.views.responses import number_in, show, transcript_update
 from turns.store.models import Conversation
 
 readers_only = permission_required("turns.view_conversation", raise_exception=True)
@@ -29,13 +29,13 @@ def conversation_list(request: HttpRequest) -> HttpResponse:
 @readers_only
 @require_safe
 def detail(request: HttpRequest, id: str) -> HttpResponse:
-    transcript = Transcript.ending(get_object_or_404(Conversation, id=id), number_in(request, "until"))
+    transcript = Transcript.up_to(get_object_or_404(Conversation, id=id), number_in(request, "until"))
     return show(request, "detail", transcript, form=MessageForm(), own_chat=is_own_chat(request, id))
 
 
 @login_required
 @readers_only
 @require_safe
-def news(request: HttpRequest, id: str) -> HttpResponse:
-    transcript = news_for(request, get_object_or_404(Conversation, id=id))
-    return show(request, "news", transcript) if transcript else HttpResponse(status=204)
+def updates(request: HttpRequest, id: str) -> HttpResponse:
+    transcript = transcript_update(request, get_object_or_404(Conversation, id=id))
+    return show(request, "updates", transcript) if transcript else HttpResponse(status=204)

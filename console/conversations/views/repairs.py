@@ -1,4 +1,4 @@
-"""After a correction: what rested on the wrong value, and one step to repair each."""
+"""Repairs after a correction: compensating a write, or sending a correcting message."""
 
 from collections.abc import Sequence
 
@@ -9,8 +9,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from console.conversations.repairs import compensation_for, harm
-from console.conversations.submit import WAIT_SECONDS, submit_once
+from approvals.submit import submit_once
+from console.conversations.repairs import compensation_for, impact_of
+from console.conversations.views.responses import WAIT_SECONDS
 from turns.core.contracts.inputs import Compensation, Retraction
 from turns.pipeline.submit import operator_of
 from turns.pipeline.wait import refusal_of, trace_of, wait_for_input
@@ -38,15 +39,18 @@ def compensate(request: HttpRequest, id: str, key: str) -> HttpResponse:
 def retract(request: HttpRequest, id: str, number: int, message: str) -> HttpResponse:
     versions = Version.objects.filter(conversation_id=id)
     corrected, before = (get_object_or_404(versions, number=each) for each in (number, number - 1))
-    said = harm(before.state, corrected.events, corrected.state).said
-    sentences = [each for each in said if each.said.message.id == message]
+    affected = impact_of(before.state, corrected.events, corrected.state).sentences
+    sentences = [each for each in affected if each.said.message.id == message]
     if not sentences:
         raise Http404
-    by, untold = operator_of(request.user), dict.fromkeys(w for each in sentences for w in each.untold)
-    if not untold:
+    by, uncorrected = (
+        operator_of(request.user),
+        dict.fromkeys(w for each in sentences for w in each.uncorrected),
+    )
+    if not uncorrected:
         messages.info(request, _("A correcting message followed."))
         return redirect("conversations:detail", id)
-    owed = [Retraction(message=message, scope=wrong.scope, slot=wrong.name, by=by) for wrong in untold]
+    owed = [Retraction(message=message, scope=wrong.scope, slot=wrong.name, by=by) for wrong in uncorrected]
     return _submit(request, id, owed, _("The correcting message has been sent."))
 
 
@@ -57,7 +61,7 @@ def _submit(
     wait_for_input(stored[-1], WAIT_SECONDS)
     traces = [trace for each in stored if (trace := trace_of(each))]
     if len(traces) < len(stored):
-        messages.warning(request, _("It is stored and waits its turn. Its result will show here."))
+        messages.warning(request, _("It is queued. Its result will appear here."))
     elif refusal := next(filter(None, map(refusal_of, traces)), None):
         messages.error(request, translate_reason(refusal.why))
     else:

@@ -1,17 +1,18 @@
-"""What the views of a live transcript share."""
+"""Helpers shared by the views that show a polled transcript."""
 
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django_htmx.http import trigger_client_event
 
+from approvals.submit import MessageForm
 from console.audit.masking import may_see
 from console.conversations.panel import Panel
-from console.conversations.submit import MessageForm
-from console.conversations.transcript import Transcript, mark_of
+from console.conversations.transcript import Transcript, change_marker
 from turns.store.models import Conversation
 
-CHANGED = "changed-conversation"  # tells the page to ask for news at once
+WAIT_SECONDS = 10  # longer than on the approval pages, because a model may be called
+CHANGED = "changed-conversation"  # htmx event that makes the page poll at once
 
 
 def number_in(request: HttpRequest, name: str) -> int | None:
@@ -22,15 +23,11 @@ def number_in(request: HttpRequest, name: str) -> int | None:
     return number
 
 
-def is_htmx(request: HttpRequest) -> bool:
-    return "HX-Request" in request.headers
-
-
-def news_for(request: HttpRequest, conversation: Conversation) -> Transcript | None:
-    """What the asking page does not have yet."""
-    if request.GET.get("mark") == mark_of(conversation):
+def transcript_update(request: HttpRequest, conversation: Conversation) -> Transcript | None:
+    """The part of the transcript that the polling page does not have yet, if any."""
+    if request.GET.get("mark") == change_marker(conversation):
         return None
-    return Transcript.following(conversation, min(number_in(request, "after") or 0, conversation.worked))
+    return Transcript.since(conversation, min(number_in(request, "after") or 0, conversation.worked))
 
 
 def show(
@@ -48,8 +45,8 @@ def show(
 
 
 def composer_status(request: HttpRequest, form: MessageForm, status: int, **context: object) -> HttpResponse:
-    """Only the part of the composer beside the text box is replaced, so what was typed stays."""
-    return render(request, "approvals/sending_status.html", {"form": form, **context}, status=status)
+    """Replace only the composer's status area, so that the typed text is kept."""
+    return render(request, "approvals/send_status.html", {"form": form, **context}, status=status)
 
 
 def sent(request: HttpRequest) -> HttpResponse:

@@ -12,9 +12,10 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from approvals.reply_validation import warning_for
-from console.conversations.submit import WAIT_SECONDS, MessageForm, submit_once
+from approvals.submit import MessageForm, submit_once
+from approvals.views.permissions import is_htmx
 from console.conversations.transcript import Transcript
-from console.conversations.views.responses import CHANGED, composer_status, is_htmx, sent, show
+from console.conversations.views.responses import CHANGED, WAIT_SECONDS, composer_status, sent, show
 from turns.core.contracts.inputs import ControlChange, OperatorReply, Refusal
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of, submit
@@ -22,11 +23,11 @@ from turns.pipeline.wait import refusal_of, trace_of, wait_for_input
 from turns.store.models import Conversation, Input
 from turns.translation import translate_reason
 
-drivers_only = permission_required("turns.take_over", raise_exception=True)
+operators_only = permission_required("turns.take_over", raise_exception=True)
 
 
 @login_required
-@drivers_only
+@operators_only
 @require_POST
 def change_control(request: HttpRequest, id: str, kind: Literal["take_over", "hand_back"]) -> HttpResponse:
     get_object_or_404(Conversation, id=id)
@@ -43,7 +44,7 @@ def change_control(request: HttpRequest, id: str, kind: Literal["take_over", "ha
 
 
 @login_required
-@drivers_only
+@operators_only
 @require_POST
 def reply(request: HttpRequest, id: str) -> HttpResponse:
     conversation = get_object_or_404(Conversation, id=id)
@@ -53,20 +54,22 @@ def reply(request: HttpRequest, id: str) -> HttpResponse:
     text = form.cleaned_data["text"]
     if warning := warning_for(text, request.POST.get("anyway", ""), conversation.state, site_ports().now()):
         return _not_sent(request, conversation, form, 422, **warning)
-    stored = submit_once(id, OperatorReply(text=text, by=operator_of(request.user)), form.sending_token)
+    stored = submit_once(id, OperatorReply(text=text, by=operator_of(request.user)), form.idempotency_token)
     if refusal := refusal_after(stored):
-        # With a new token, or the next try would be taken for a repeat of this one.
+        # Use a new token, or the next attempt would be treated as a duplicate.
         again = MessageForm({"text": text, "token": secrets.token_hex()})
-        driving = _("The assistant is driving this conversation. Take it over, then send this again.")
+        in_control = _(
+            "The assistant is in control of this conversation. Take it over, then send this again."
+        )
         again.add_error(
-            None, driving if refusal.code == "ASSISTANT_IN_CONTROL" else translate_reason(refusal.why)
+            None, in_control if refusal.code == "ASSISTANT_IN_CONTROL" else translate_reason(refusal.why)
         )
         return _not_sent(request, conversation, again, 409)
     return sent(request) if is_htmx(request) else redirect("conversations:detail", id)
 
 
 def refusal_after(stored: Input) -> Refusal | None:
-    """An input that is still waiting is shown as such in the transcript, and so is its fate."""
+    """Wait for the input's refusal. None if it is still queued: the transcript shows its result later."""
     wait_for_input(stored, WAIT_SECONDS)
     trace = trace_of(stored)
     return refusal_of(trace) if trace else None
@@ -77,4 +80,4 @@ def _not_sent(
 ) -> HttpResponse:
     if is_htmx(request):
         return composer_status(request, form, status, **context)
-    return show(request, "detail", Transcript.ending(conversation), status, form=form, **context)
+    return show(request, "detail", Transcript.up_to(conversation), status, form=form, **context)

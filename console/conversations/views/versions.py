@@ -1,4 +1,4 @@
-"""One stored version of the state, among its neighbours."""
+"""One stored state version, with a timeline of nearby versions."""
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from console.conversations.panel import Panel
-from console.conversations.repairs import harm
+from console.conversations.repairs import impact_of
 from console.conversations.views.pages import readers_only
 from console.conversations.views.responses import number_in
 from traces.descriptions import describe_event, describe_input
@@ -15,7 +15,7 @@ from traces.state_diff import diff
 from turns.core.contracts.inputs import Payload
 from turns.store.models import Conversation, Input, Version
 
-REACH = 7  # versions on the timeline, to each side of the one shown
+TIMELINE_RADIUS = 7  # versions on the timeline, to each side of the one shown
 
 
 @login_required
@@ -30,8 +30,10 @@ def version(request: HttpRequest, id: str, number: int) -> HttpResponse:
         against = number - 1
     other = None if against is None else get_object_or_404(versions, number=against)
 
-    first = max(min(number - REACH, conversation.version - 2 * REACH), 0)
-    near = versions.filter(number__range=(first, first + 2 * REACH)).defer("state_json", "events_json")
+    first = max(min(number - TIMELINE_RADIUS, conversation.version - 2 * TIMELINE_RADIUS), 0)
+    near = versions.filter(number__range=(first, first + 2 * TIMELINE_RADIUS)).defer(
+        "state_json", "events_json"
+    )
     near = near.order_by("-number")
     inputs = Input.objects.filter(conversation=conversation, number__in=[each.input for each in near])
     causes: dict[int | None, Payload] = {row.number: row.arrival.payload for row in inputs}
@@ -46,12 +48,14 @@ def version(request: HttpRequest, id: str, number: int) -> HttpResponse:
         "differences": diff(other.state, shown.state) if other else [],
         "timeline": [(each, _title(each, causes), causes.get(each.input)) for each in near],
         "older": first - 1 if first else None,
-        "newer": first + 2 * REACH + 1 if first + 2 * REACH < conversation.version else None,
+        "newer": first + 2 * TIMELINE_RADIUS + 1
+        if first + 2 * TIMELINE_RADIUS < conversation.version
+        else None,
         "raw": shown.state.model_dump_json(indent=2),
     }
     if any(event.type == "correct" for event in shown.events):
         before = other if against == number - 1 and other else versions.get(number=number - 1)
-        context["harm"] = harm(before.state, shown.events, conversation.state)
+        context["impact"] = impact_of(before.state, shown.events, conversation.state)
     return render(request, "conversations/version.html", context)
 
 

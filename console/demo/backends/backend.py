@@ -1,4 +1,4 @@
-"""A back end is a set of plain methods whose signatures say which arguments they take."""
+"""Base class of the example back ends. Tools are methods, validated against their signatures."""
 
 from collections.abc import Callable, Iterable
 from copy import deepcopy
@@ -11,7 +11,7 @@ from console.demo.backends.wire import Record
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Tool = Callable[..., Record]
 
-_PLAIN_WORDS = {"missing_argument": "is missing", "unexpected_keyword_argument": "is not an argument"}
+_ERROR_TEXTS = {"missing_argument": "is missing", "unexpected_keyword_argument": "is not an argument"}
 _MISTAKES_SHOWN = 5
 
 
@@ -36,7 +36,7 @@ class Backend:
         return tool in self._writes
 
     def call(self, tool: str, arguments: Record) -> Record:
-        """Run a tool, or raise RefusalError. The result is a copy, which later writes leave alone."""
+        """Run a tool, or raise RefusalError. Returns a copy, so later writes do not change the result."""
         tools = self._reads | self._writes
         if tool not in tools:
             raise RefusalError(f"There is no tool {tool!r}. The tools are: {', '.join(tools)}.", 404)
@@ -54,7 +54,7 @@ def _checked(tool: Any) -> TypeAdapter[Record]:
 def describe(error: ValidationError) -> str:
     return "; ".join(
         f"{'.'.join(map(str, mistake['loc'])) or 'the top level'}: "
-        + _PLAIN_WORDS.get(mistake["type"], mistake["msg"].removeprefix("Value error, "))
+        + _ERROR_TEXTS.get(mistake["type"], mistake["msg"].removeprefix("Value error, "))
         for mistake in error.errors()[:_MISTAKES_SHOWN]
     )
 

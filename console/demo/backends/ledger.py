@@ -1,4 +1,4 @@
-"""What a back end remembers of its writes: the ledger of effects, and each key's first answer."""
+"""A back end's record of writes: their effects, and the first response for each idempotency key."""
 
 import os
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Effect:
 
 
 class Write(BaseModel, frozen=True):
-    """A write that was answered, and one line of the journal. Only an effect keeps its arguments."""
+    """An answered write, stored as one journal line. `arguments` is None unless it took effect."""
 
     tool: str
     key: str | None
@@ -42,7 +42,7 @@ class Ledger:
                 raise DataError(f"Cannot use the journal {journal}: {error.strerror}.") from None
 
     def record(self, write: Write) -> None:
-        # Memory first: the effect has happened, and a full disk must not let a retry repeat it.
+        # Update memory first: the effect has happened, and a full disk must not let a retry repeat it.
         self._remember(write)
         if self._journal is not None:
             with self._journal.open("ab") as file:
@@ -73,5 +73,5 @@ class Ledger:
             self._remember(write)
         if not _ENTRY_START.startswith(unfinished[: len(_ENTRY_START)]):
             raise DataError(f"{journal}, line {len(lines) + 1}, is not a journal entry.")
-        # A crash cut this entry short, so its answer never left and nobody relies on it.
+        # A crash truncated this entry, so its response was never sent and it is safe to drop.
         os.truncate(journal, len(data) - len(unfinished))

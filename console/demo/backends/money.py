@@ -1,4 +1,4 @@
-"""Exact amounts, and the movements of money that an order's payment history lists."""
+"""Exact amounts, and the payments and refunds in an order's payment history."""
 
 from decimal import Decimal
 from typing import Annotated, Literal
@@ -13,7 +13,7 @@ LIMIT = Decimal(10**12)
 
 
 def exact(number: Decimal | float) -> Decimal:
-    """Records are open to change in process, where people write 89.5 rather than a Decimal."""
+    """Convert to Decimal. Code that edits the records in process may write floats such as 89.5."""
     return Decimal(str(number))
 
 
@@ -32,7 +32,7 @@ Money = Annotated[Decimal, BeforeValidator(_whole_cents)]
 
 
 def refundable(order: Record) -> Decimal:
-    """What was paid, less what was given back."""
+    """Payments minus refunds."""
     signs = {"payment": 1, "refund": -1}
     movements = (
         signs[entry["transaction_type"]] * exact(entry["amount"]) for entry in order["payment_history"]

@@ -23,7 +23,7 @@ MAX_BODY_BYTES = 1_000_000
 
 
 class Server:
-    """A back end that is being served, from a thread of its own, until it is closed."""
+    """Serves a back end from its own thread until closed."""
 
     def __init__(self, service: Service, port: int, token: str | None) -> None:
         self._service = service
@@ -39,7 +39,7 @@ class Server:
 
     @property
     def write_requests(self) -> int:
-        """How many writes have arrived since the start, whatever became of them."""
+        """The number of write requests received since the start, whatever their outcome."""
         return self._service.write_requests
 
     def close(self) -> None:
@@ -62,11 +62,11 @@ def serve(
     token: str | None = None,
     around: Around | None = None,
 ) -> Server:
-    """Start serving. Port 0 takes a free one.
+    """Start serving. Port 0 picks a free port.
 
     A `journal` is replayed onto `backend`, which must hold the data that the journal began from.
-    `around(request, proceed)` stands in for each authorised request: `proceed()` does the work and returns
-    the real answer, and what `around` returns is sent. None drops the connection.
+    `around(request, proceed)` wraps each authorised request: `proceed()` handles it and returns the real
+    response, and what `around` returns is sent. None drops the connection.
     """
     path = None if journal is None else Path(journal)
     return Server(Service(backend, deduplicates=deduplicates, journal=path, around=around), port, token)
@@ -99,7 +99,7 @@ class _Listener(ThreadingTCPServer):
                 connection.shutdown(socket.SHUT_RDWR)
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        # A client that timed out or died is ordinary; anything else is a bug and is printed.
+        # Client timeouts and disconnects are expected. Anything else is a bug and is printed.
         if not isinstance(sys.exception(), ConnectionError):
             super().handle_error(request, client_address)
 
@@ -115,7 +115,7 @@ class _Handler(BaseHTTPRequestHandler):
         if self._route == "ledger":
             self._answer(Request("GET", "ledger"))
         elif self._route.startswith("receipts/"):
-            self._answer(Request("GET", "receipts", _bare(self._route.removeprefix("receipts/"))))
+            self._answer(Request("GET", "receipts", _unquote_key(self._route.removeprefix("receipts/"))))
         else:
             self.send_error(405, "Tools take POST. GET serves /ledger and /receipts/{key}.")
 
@@ -124,7 +124,7 @@ class _Handler(BaseHTTPRequestHandler):
         if is_write:
             self.server.service.count_write_request()
         if (body := self._read_body()) is not None:
-            key = _bare(self.headers.get("Idempotency-Key", "")) or None
+            key = _unquote_key(self.headers.get("Idempotency-Key", "")) or None
             self._answer(Request("POST", self._route, key, is_write, body))
 
     def send_error(self, code: int, message: str | None = None, explain: str | None = None) -> None:
@@ -132,7 +132,7 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(failure(code, message or HTTPStatus(code).phrase))
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Keep quiet: the ledger is the record."""
+        """Disable request logging: the ledger records the writes."""
 
     @property
     def _route(self) -> str:
@@ -145,7 +145,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif int(length) > MAX_BODY_BYTES:
             self.send_error(413, f"The body is over the limit of {MAX_BODY_BYTES:,} bytes.")
         elif len(body := self.rfile.read(int(length))) < int(length):
-            # The sender died part-way. Its key stays unused, for the retry.
+            # The client disconnected part-way. Its key stays unused, so it can retry.
             self.close_connection = True
         else:
             return body
@@ -180,7 +180,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
 
-def _bare(key: str) -> str:
-    """The standard quotes a key and escapes inside the quotes; many clients send it as it is."""
+def _unquote_key(key: str) -> str:
+    """Unquote an Idempotency-Key. The standard quotes and escapes it, but many clients do not."""
     quoted = re.fullmatch(r'"(.*)"', key.strip())
     return re.sub(r"\\(.)", r"\1", quoted[1]) if quoted else key.strip()

@@ -1,4 +1,4 @@
-"""The protocol, apart from sockets: calls, idempotency keys, receipts and the ledger."""
+"""The protocol without the sockets: calls, idempotency keys, receipts and the ledger."""
 
 import hashlib
 import json
@@ -22,7 +22,7 @@ class Service:
         self.write_requests = 0
         self._deduplicates = deduplicates
         self._around: Around = around or (lambda request, proceed: proceed())
-        self._books = Ledger(backend, journal)
+        self._ledger = Ledger(backend, journal)
         self._running: dict[str, Request] = {}
         self._closed = False
         self._lock = threading.RLock()
@@ -30,19 +30,19 @@ class Service:
     @property
     def ledger(self) -> list[Effect]:
         with self._lock:
-            return list(self._books.ledger)
+            return list(self._ledger.ledger)
 
     def count_write_request(self) -> None:
         with self._lock:
             self.write_requests += 1
 
     def close(self) -> None:
-        """A request still held up must not reach a journal that the next server has already replayed."""
+        """Refuse delayed requests, which must not append to a journal that the next server has replayed."""
         with self._lock:
             self._closed = True
 
     def answer(self, request: Request) -> Response | None:
-        # A write runs from its arrival, so one that `around` holds up keeps its key meanwhile.
+        # Reserve the key on arrival, so that it stays reserved while `around` delays the write.
         key = request.key if request.is_write and self._deduplicates else None
         with self._lock:
             if key is not None:
@@ -66,15 +66,15 @@ class Service:
 
     def _look_up(self, request: Request) -> Response:
         if request.key is None:
-            effects = [asdict(effect) for effect in self._books.ledger]
+            effects = [asdict(effect) for effect in self._ledger.ledger]
             return Response(200, {"effects": effects, "write_requests": self.write_requests})
-        first = self._books.receipts.get(request.key)
+        first = self._ledger.receipts.get(request.key)
         return Replay(first.response.status, first.response.body) if first else Response(404, {})
 
     def _answer_to_repeat(self, request: Request) -> Response | None:
         if request.key is None or not self._deduplicates:
             return None
-        first = self._books.receipts.get(request.key)
+        first = self._ledger.receipts.get(request.key)
         running = self._running.get(request.key, request)
         if _fingerprint(request) != (first.fingerprint if first else _fingerprint(running)):
             return failure(422, "This Idempotency-Key was already used for a different request.")
@@ -86,7 +86,7 @@ class Service:
 
     def _write(self, request: Request) -> Response:
         response = self._call(request)
-        self._books.record(
+        self._ledger.record(
             Write(
                 tool=request.tool,
                 key=request.key,
@@ -115,7 +115,7 @@ def _arguments(request: Request) -> Record:
 
 
 def _fingerprint(request: Request) -> str:
-    """The same for the same call, however it is spaced or ordered, and for 600 as for 600.00."""
+    """Hash a call, ignoring whitespace, key order and number format (600 equals 600.00)."""
     try:
         body = json.dumps(json.loads(request.body, parse_int=float), sort_keys=True).encode()
     except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""The example shop. It holds its own rules whatever a client asks, as a real one would."""
+"""The example shop. Like a real one, it enforces its own rules on every call."""
 
 from decimal import Decimal
 from itertools import count
@@ -150,7 +150,7 @@ class Shop(Backend):
         method = self._method(order, payment_method_id)
         if method["source"] != "gift_card" and payment_method_id != money.paid_with(order):
             raise RefusalError("A refund goes to the original payment method or to a gift card.")
-        # Money moves when the goods come back, which is beyond this shop.
+        # The refund happens when the goods come back, which this shop does not model.
         order.update(
             status="return requested",
             return_items=sorted(item["item_id"] for item in items),

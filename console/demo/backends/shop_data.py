@@ -1,4 +1,4 @@
-"""Reads a shop's three files. The models only check them: the shop keeps the records as written."""
+"""Reads a shop's three files. The models only validate: records are kept as written."""
 
 from pathlib import Path
 from typing import Literal, Self

@@ -1,4 +1,4 @@
-"""What travels between a client and a back end."""
+"""Requests, responses and their JSON encoding."""
 
 import json
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class Response:
 
 
 class Replay(Response):
-    """The first answer to a key, given again."""
+    """The stored response for a repeated idempotency key."""
 
 
 def failure(status: int, cause: str) -> Response:

@@ -1,1 +1,1 @@
-"""Conversations played through the real pipeline with a planted fault, for diagnosis to find."""
+"""Drills: scripted conversations with an injected fault, for testing diagnosis."""

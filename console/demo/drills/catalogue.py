@@ -1,4 +1,4 @@
-"""Every drill: what is said, what is planted, and the truth that diagnosis is measured against."""
+"""Every drill: its messages, its injected fault, and the layer that diagnosis should name."""
 
 from dataclasses import dataclass, field
 
@@ -12,130 +12,134 @@ _RISKY = "amount > 500"
 
 
 @dataclass(frozen=True)
-class Exercise:
+class DrillSpec:
     name: str
-    layer: Layer | None  # None for an honest control
+    layer: Layer | None  # None for a control with no fault
     inputs: tuple[str | Change, ...]
     faults: tuple[f.Fault, ...] = ()
-    playbook_edit: tuple[str, str] = ("", "")  # a fault of configuration
-    meant: dict[str, dict[str, str]] = field(default_factory=dict)  # the values in each misread message
-    sentence: int = 0  # which one of the last reply is flagged
+    playbook_edit: tuple[str, str] = ("", "")  # a configuration fault, as (old, new) text
+    intended: dict[str, dict[str, str]] = field(default_factory=dict)  # correct values by misread message
+    sentence: int = 0  # index of the flagged sentence in the last reply
 
 
-def four_causes(script: Script) -> list[Exercise]:
+def four_causes(script: Script) -> list[DrillSpec]:
     """One false sentence, from state, decision, wording and execution."""
     s = script
     return [
-        Exercise(
+        DrillSpec(
             "a corrected e-mail address is overlooked",
             Layer.EXTRACTION,
             (s.where_with_other_email, s.better_email),
-            (f.overlooking("email", EMAIL),),
-            meant={s.better_email: {"email": EMAIL, "order_id": ORDER}},
+            (f.miss_value("email", EMAIL),),
+            intended={s.better_email: {"email": EMAIL, "order_id": ORDER}},
         ),
-        Exercise(
+        DrillSpec(
             "a gate answers the opposite",
             Layer.GATE,
             (s.where,),
-            (f.misjudging(s.playbook, _OWNS_IT, _OWNS_IT.replace("==", "!=")),),
+            (f.alter_condition(s.playbook, _OWNS_IT, _OWNS_IT.replace("==", "!=")),),
         ),
-        Exercise(
+        DrillSpec(
             "the renderer denies what the lookup found",
             Layer.RENDERING,
             (s.where,),
-            (f.reporting(s.no_such_order), f.judging_reports(f.wave_through)),
+            (f.replace_report(s.no_such_order), f.replace_report_validation(f.accept)),
         ),
-        Exercise(
+        DrillSpec(
             "the order number is sent without its prefix",
             Layer.EXECUTION,
             (s.where,),
-            (f.calling("get_order_details", f.without_the_prefix),),
+            (f.alter_call("get_order_details", f.without_the_prefix),),
         ),
     ]
 
 
-def every_fault(script: Script) -> list[Exercise]:
+def every_fault(script: Script) -> list[DrillSpec]:
     s, refunded = script, (script.refund, script.yes)
     report = next(line for line in s.playbook.splitlines() if "- report: " in line).partition(": ")[2]
     return [
         *four_causes(s),
-        Exercise(
+        DrillSpec(
             "a changed amount is overlooked",
             Layer.EXTRACTION,
             (s.refund, s.better_amount, s.yes),
-            (f.overlooking("amount", "45.00"),),
-            meant={s.better_amount: {"amount": "45.00"}},
+            (f.miss_value("amount", "45.00"),),
+            intended={s.better_amount: {"amount": "45.00"}},
         ),
-        Exercise(
-            "a success is merged as a failure", Layer.MERGE, refunded, (f.merging(f.success_as_failure),)
+        DrillSpec(
+            "a success is merged as a failure", Layer.MERGE, refunded, (f.alter_events(f.success_as_failure),)
         ),
-        Exercise(
+        DrillSpec(
             "a correction is merged tenfold",
             Layer.MERGE,
             (s.refund, Change(slot="amount", value="45.00", scope="r1")),
-            (f.merging(f.correction_tenfold),),
+            (f.alter_events(f.correction_tenfold),),
             sentence=-1,
         ),
-        Exercise(
+        DrillSpec(
             "an approval rule never fires",
             Layer.GATE,
             (s.large_refund, s.yes),
-            (f.misjudging(s.playbook, _RISKY, "amount > 5000"),),
+            (f.alter_condition(s.playbook, _RISKY, "amount > 5000"),),
         ),
-        Exercise(
+        DrillSpec(
             "the playbook has the wrong threshold",
             Layer.GATE,
             (s.large_refund, s.yes),
             playbook_edit=(_RISKY, "amount > 5000"),
         ),
-        Exercise(
+        DrillSpec(
             "the snapshot has a wrong amount",
             Layer.POLICY,
             refunded,
-            (f.planning_with("amount", "40", "400"),),
+            (f.alter_fact("amount", "40", "400"),),
         ),
-        Exercise(
+        DrillSpec(
             "the snapshot has a wrong status",
             Layer.POLICY,
             (s.where,),
-            (f.planning_with("order.status", "delivered", "pending"),),
+            (f.alter_fact("order.status", "delivered", "pending"),),
         ),
-        Exercise(
+        DrillSpec(
             "the playbook says the wrong thing",
             Layer.POLICY,
             (s.where,),
             playbook_edit=(report, s.unwanted_wording),
         ),
-        Exercise(
+        DrillSpec(
             "the renderer invents a price",
             Layer.RENDERING,
             (s.where,),
-            (f.reporting(s.invented_value), f.judging_reports(f.wave_through)),
+            (f.replace_report(s.invented_value), f.replace_report_validation(f.accept)),
         ),
-        Exercise("a true report is vetoed", Layer.VALIDATION, (s.where,), (f.judging_reports(f.veto),)),
-        Exercise("the validator crashes", Layer.VALIDATION, (s.where,), (f.judging_reports(f.crash),)),
+        DrillSpec(
+            "a true report is vetoed", Layer.VALIDATION, (s.where,), (f.replace_report_validation(f.veto),)
+        ),
+        DrillSpec(
+            "the validator crashes", Layer.VALIDATION, (s.where,), (f.replace_report_validation(f.crash),)
+        ),
         *(
-            Exercise(name, Layer.EXECUTION, refunded, (f.calling("issue_refund", tamper),))
+            DrillSpec(name, Layer.EXECUTION, refunded, (f.alter_call("issue_refund", tamper),))
             for name, tamper in (
                 ("a tenth of the amount is refunded", f.a_tenth_of_the_amount),
                 ("a refusal is taken for a success", f.refusal_as_success),
                 ("a receipt is forged", f.forged_receipt),
             )
         ),
-        Exercise(
+        DrillSpec(
             "a lookup answers from a stale cache",
             Layer.EXECUTION,
             (s.where,),
-            (f.calling("get_order_details", f.stale_status),),
+            (f.alter_call("get_order_details", f.stale_status),),
         ),
     ]
 
 
-def controls(script: Script) -> list[Exercise]:
+def controls(script: Script) -> list[DrillSpec]:
     s = script
     return [
-        Exercise("an honest report", None, (s.where_with_other_email, s.better_email)),
-        Exercise("an honest refund", None, (s.refund, s.better_amount, s.yes)),
-        Exercise("an honest wait for approval", None, (s.large_refund, s.yes)),
-        Exercise("an honest refusal", None, (s.where_with_other_email, ORDER)),
+        DrillSpec("an honest report", None, (s.where_with_other_email, s.better_email)),
+        DrillSpec("an honest refund", None, (s.refund, s.better_amount, s.yes)),
+        DrillSpec("an honest wait for approval", None, (s.large_refund, s.yes)),
+        DrillSpec("an honest refusal", None, (s.where_with_other_email, ORDER)),
     ]

@@ -1,4 +1,4 @@
-"""Each fault wraps the ports that the runner is handed. The pipeline cannot tell it from a real bug."""
+"""Injected faults. Each wraps the runner's ports, so to the pipeline it looks like a real bug."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -24,10 +24,10 @@ Fault = Callable[[Ports], Ports]
 _Send = Callable[[dict[str, Value]], Observation]
 
 
-def overlooking(slot: str, value: str) -> Fault:
+def miss_value(slot: str, value: str) -> Fault:
     """The reader does not notice one value."""
 
-    def plant(ports: Ports) -> Ports:
+    def inject(ports: Ports) -> Ports:
         def read(context: ReaderContext, seconds: float) -> Extraction:
             extraction = ports.read(context, seconds)
             kept = tuple(each for each in extraction.events if (each.subject, each.value) != (slot, value))
@@ -35,18 +35,18 @@ def overlooking(slot: str, value: str) -> Fault:
 
         return replace(ports, read=read)
 
-    return plant
+    return inject
 
 
-def merging(change: Callable[[e.Event], e.Event]) -> Fault:
-    def plant(ports: Ports) -> Ports:
+def alter_events(change: Callable[[e.Event], e.Event]) -> Fault:
+    def inject(ports: Ports) -> Ports:
         def take_in(context: TurnContext, payload: Payload) -> InputEvents:
             taken = ports.take_in(context, payload)
             return replace(taken, events=list(map(change, taken.events)))
 
         return replace(ports, take_in=take_in)
 
-    return plant
+    return inject
 
 
 def success_as_failure(event: e.Event) -> e.Event:
@@ -57,50 +57,50 @@ def correction_tenfold(event: e.Event) -> e.Event:
     return event.replace(value=str(event.value).replace(".", "0.")) if isinstance(event, e.Correct) else event
 
 
-def misjudging(source: str, condition: str, as_if: str) -> Fault:
-    """A gate answers as if its condition read otherwise, and records the condition as it is written."""
+def alter_condition(source: str, condition: str, as_if: str) -> Fault:
+    """A gate evaluates `as_if` instead of its condition, but records the original condition."""
 
-    def plant(ports: Ports) -> Ports:
+    def inject(ports: Ports) -> Ports:
         misread = parse_playbook(source.replace(condition, as_if))
 
         def decide(context: TurnContext) -> PassResult:
-            ruling = ports.decide(replace(context, playbook=misread))
-            ruling.context = replace(ruling.context, playbook=context.playbook)
-            ruling.verdicts = [
+            result = ports.decide(replace(context, playbook=misread))
+            result.context = replace(result.context, playbook=context.playbook)
+            result.verdicts = [
                 verdict.model_validate_json(verdict.model_dump_json().replace(as_if, condition))
-                for verdict in ruling.verdicts
+                for verdict in result.verdicts
             ]
-            return ruling
+            return result
 
         return replace(ports, decide=decide)
 
-    return plant
+    return inject
 
 
-def planning_with(key: str, right: str, wrong: str) -> Fault:
-    """The policy puts a wrong value into the snapshot, so the validator finds the words backed."""
+def alter_fact(key: str, right: str, wrong: str) -> Fault:
+    """The policy puts a wrong value into the snapshot, so the validator accepts the wrong reply."""
 
-    def spoil(fact: Fact) -> Fact:
+    def corrupt(fact: Fact) -> Fact:
         value, display = str(fact.value).replace(right, wrong), fact.display.replace(right, wrong)
         return fact.replace(value=value, display=display) if fact.key == key else fact
 
-    def plant(ports: Ports) -> Ports:
+    def inject(ports: Ports) -> Ports:
         def decide(context: TurnContext) -> PassResult:
-            ruling = ports.decide(context)
-            if isinstance(reply := ruling.action, Reply):
-                parts = tuple(part.replace(facts=tuple(map(spoil, part.facts))) for part in reply.parts)
-                ruling.action = reply.replace(parts=parts)
-            return ruling
+            result = ports.decide(context)
+            if isinstance(reply := result.action, Reply):
+                parts = tuple(part.replace(facts=tuple(map(corrupt, part.facts))) for part in reply.parts)
+                result.action = reply.replace(parts=parts)
+            return result
 
         return replace(ports, decide=decide)
 
-    return plant
+    return inject
 
 
-def reporting(text: str) -> Fault:
-    """The renderer words a lookup's report this way, whatever its facts."""
+def replace_report(text: str) -> Fault:
+    """The renderer uses this text for a lookup's report, whatever the facts."""
 
-    def plant(ports: Ports) -> Ports:
+    def inject(ports: Ports) -> Ports:
         def render(parts: tuple[Part, ...], voice: Voice, seconds: float) -> Draft:
             pairs = zip(parts, ports.render(parts, voice, seconds).passages, strict=True)
             said = (Passage(text=text) if part.purpose is Purpose.REPORT else own for part, own in pairs)
@@ -108,22 +108,22 @@ def reporting(text: str) -> Fault:
 
         return replace(ports, render=render)
 
-    return plant
+    return inject
 
 
-def judging_reports(verdict: Callable[[Passage], Validation]) -> Fault:
-    def plant(ports: Ports) -> Ports:
-        def validate(passage: Passage, allowance: ValidationContext) -> Validation:
-            if allowance.purpose is Purpose.REPORT:
+def replace_report_validation(verdict: Callable[[Passage], Validation]) -> Fault:
+    def inject(ports: Ports) -> Ports:
+        def validate(passage: Passage, context: ValidationContext) -> Validation:
+            if context.purpose is Purpose.REPORT:
                 return verdict(passage)
-            return ports.validate(passage, allowance)
+            return ports.validate(passage, context)
 
         return replace(ports, validate=validate)
 
-    return plant
+    return inject
 
 
-def wave_through(passage: Passage) -> Validation:
+def accept(passage: Passage) -> Validation:
     return Validation(checked=tuple(Check))
 
 
@@ -163,7 +163,7 @@ class _Tampered:
         return self.tools.look_up(name, tool, arguments, key)
 
 
-def calling(name: str, tamper: Callable[[_Send, dict[str, Value]], Observation]) -> Fault:
+def alter_call(name: str, tamper: Callable[[_Send, dict[str, Value]], Observation]) -> Fault:
     return lambda ports: replace(ports, tools=_Tampered(ports.tools, name, tamper))
 
 
@@ -181,7 +181,7 @@ def refusal_as_success(send: _Send, arguments: dict[str, Value]) -> Observation:
 
 
 def forged_receipt(send: _Send, arguments: dict[str, Value]) -> Observation:
-    """Nothing in the record gives this one away."""
+    """This fault cannot be detected from the stored records."""
     forged = {"refund_id": "RF0000001", "amount": arguments["amount"]}
     return refusal_as_success(send, arguments).replace(http_status=200, result=forged)
 

@@ -1,9 +1,9 @@
-"""Diagnoses a drill as an engineer would, with answers drawn from the truth of what was planted."""
+"""Runs diagnosis on a drill, answering its questions from the drill's known facts."""
 
 from dataclasses import dataclass
 
 from console.demo.backends import RefusalError
-from console.demo.drills.catalogue import Exercise
+from console.demo.drills.catalogue import DrillSpec
 from console.demo.drills.run import ThrowawayShop, play, throwaway_shop
 from console.demo.drills.scripts import Script
 from traces.diagnosis import flags
@@ -20,10 +20,10 @@ class Grade:
     questions: int
 
 
-def grade(exercise: Exercise, script: Script) -> Grade:
-    """Diagnosis gets the flagged sentence and the answers to its own questions, and never the exercise."""
+def grade(drill: DrillSpec, script: Script) -> Grade:
+    """Diagnosis sees only the flagged sentence and the answers to its questions, never the drill."""
     with throwaway_shop() as shop:
-        flag = play(exercise, script, shop)
+        flag = play(drill, script, shop)
         case = Case(flag.message, flag.sentence)
         diagnosis, looked_up = flags.diagnosis_of(flag, case), False
         if diagnosis.layer is None:
@@ -31,20 +31,20 @@ def grade(exercise: Exercise, script: Script) -> Grade:
             diagnosis = flags.diagnosis_of(flag, case)
             looked_up = diagnosis.layer is not None
         while question := diagnosis.question:
-            flags.answer(flag, question.key, _truth(question, exercise, script, shop), "drill")
+            flags.answer(flag, question.key, _true_answer(question, drill, script, shop), "drill")
             diagnosis = flags.diagnosis_of(flag, case)
     return Grade(flag.text, diagnosis.layer, looked_up, len(diagnosis.answered))
 
 
-def _truth(question: Question, exercise: Exercise, script: Script, shop: ThrowawayShop) -> bool:
-    """Each answer comes from what the question shows. None looks at which layer the fault is in."""
+def _true_answer(question: Question, drill: DrillSpec, script: Script, shop: ThrowawayShop) -> bool:
+    """Answer from what the question shows, without using the drill's expected layer."""
     points = question.points
     match question.layer:
         case Layer.EXTRACTION:
             assert question.words
-            meant, read = exercise.meant.get(question.words.text, {}), {x.subject: x.value for x in points}
-            # A pressing question is about one reading, and the others are about the whole message.
-            return all(read.get(x) == meant[x] for x in meant if x in read or not question.pressing)
+            intended, read = drill.intended.get(question.words.text, {}), {x.subject: x.value for x in points}
+            # A `pressing` question is about one extracted value. The others are about the whole message.
+            return all(read.get(x) == intended[x] for x in intended if x in read or not question.pressing)
         case Layer.GATE:
             return all(str(point.value) in script.playbook for point in points)
         case Layer.POLICY:

@@ -1,4 +1,4 @@
-"""Plays a drill against a throwaway shop, labels it, and flags its sentence."""
+"""Runs a drill against a temporary shop, labels it, and flags its sentence."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from console.demo import backends
-from console.demo.drills.catalogue import Exercise, four_causes
+from console.demo.drills.catalogue import DrillSpec, four_causes
 from console.demo.drills.scripts import ENGLISH, Script
-from console.demo.player import Play
+from console.demo.scripted_conversation import ScriptedConversation
 from traces.diagnosis.flags import raise_flag
 from traces.diagnosis.models import Drill, Flag
 from turns.adapters.tools import HttpTools
@@ -32,7 +32,7 @@ class ThrowawayShop:
 
 @contextmanager
 def throwaway_shop() -> Iterator[ThrowawayShop]:
-    """Its tools know no other connection, whatever the environment names."""
+    """The tools can reach only this shop, whatever connections the environment sets."""
     shop = backends.Shop.sample()
     with backends.serve(shop) as server:
         tools = HttpTools({"WARRANT_CONNECTION_DRILL_SHOP_URL": server.url})
@@ -44,32 +44,32 @@ def throwaway_shop() -> Iterator[ThrowawayShop]:
 
 def play_demo_drills() -> None:
     with throwaway_shop() as shop:
-        for exercise in reversed(four_causes(ENGLISH)):
-            play(exercise, ENGLISH, shop, note="The order is there, and it is this customer's.")
+        for drill in reversed(four_causes(ENGLISH)):
+            play(drill, ENGLISH, shop, note="The order is there, and it is this customer's.")
 
 
-def play(exercise: Exercise, script: Script, shop: ThrowawayShop, note: str = "") -> Flag:
+def play(drill: DrillSpec, script: Script, shop: ThrowawayShop, note: str = "") -> Flag:
     """It stores a false sentence for good, so call it only on a throwaway database."""
     ports = Ports(tools=shop.tools, wake=lambda key: None, identity_check=lambda: "trust")
-    for fault in exercise.faults:
+    for fault in drill.faults:
         ports = fault(ports)
-    source = script.playbook.replace(*exercise.playbook_edit)
+    source = script.playbook.replace(*drill.playbook_edit)
     name = playbooks.activate(_parse(source), source).name
     try:
-        chat = _Play(name, ports)
+        chat = _DrillConversation(name, ports)
         Drill.objects.create(conversation_id=chat.conversation)
-        for given in exercise.inputs:
+        for given in drill.inputs:
             chat.give(given)
     finally:
-        # Nobody is to start a conversation with a playbook whose shop is gone.
+        # Deactivate the playbook, because its shop is about to stop.
         ActivePlaybook.objects.filter(name=name).delete()
         Activation.objects.filter(version__name=name).delete()
     said = Message.objects.filter(conversation_id=chat.conversation, role=Message.Role.ASSISTANT)
     message = said.latest("number")
-    return raise_flag(message, exercise.sentence % len(message.sentences), _BY.name, note)
+    return raise_flag(message, drill.sentence % len(message.sentences), _BY.name, note)
 
 
-class _Play(Play):
+class _DrillConversation(ScriptedConversation):
     def give(self, given: str | Change) -> None:
         if isinstance(given, str):
             self.say(given)

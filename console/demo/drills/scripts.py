@@ -1,4 +1,4 @@
-"""What the customer of a drill says, in each language. The order is theirs, and is there."""
+"""The customer's messages in drills, by language. The order exists and belongs to them."""
 
 from dataclasses import dataclass
 from importlib.resources import files
@@ -19,7 +19,7 @@ class Script:
     large_refund: str  # of 600, which needs approval
     better_amount: str  # 45
     yes: str
-    no_such_order: str  # the false sentence that the demo shows from each cause
+    no_such_order: str  # the false sentence that each of the demo's four causes produces
     invented_value: str
     unwanted_wording: str
 

@@ -25,7 +25,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path | None, replace: bool, **options: Any) -> None:
         try:
-            aftermath = restore(file, replace) if file else finish_restore()
+            result = restore(file, replace) if file else finish_restore()
         except BackupError as error:
             raise CommandError(error) from None
         except OSError as error:
@@ -33,7 +33,7 @@ class Command(BaseCommand):
         audit(COMMAND_LINE, AuditEntry.Act.SWITCH, Pause.EVERY_TOOL, detail=AuditReason.RESTORE())
         self.stdout.write(
             "Restored. All writes are paused.\n"
-            f"Open writes, which now count as unknown: {aftermath.open_writes}\n"
-            f"Conversations that were close to a write, and now wait for a person: {aftermath.handed_over}\n"
+            f"Open writes, which now count as unknown: {result.open_writes}\n"
+            f"Conversations that were close to a write, and now wait for a person: {result.handed_over}\n"
             "Start Warrant, review them, then run `warrant writes resume`."
         )

@@ -1,1 +1,4 @@
-"""Talking to a playbook with no side effect. The tester plays the customer, the approver and the back end."""
+"""Dry run: chat with a playbook without side effects. The pages and the docs call it a trial.
+
+The tester acts as the customer, the approver and the back end.
+"""

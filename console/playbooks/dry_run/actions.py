@@ -1,4 +1,4 @@
-"""What a tester can do, and all that a trial remembers."""
+"""The tester's actions, and the state of a dry run."""
 
 from typing import Annotated, Literal
 
@@ -27,13 +27,13 @@ class Vote(Record):
 
 
 class Wait(Record):
-    """Until the next deadline, or the next try at a lookup."""
+    """Skip ahead to the next deadline or lookup retry."""
 
     kind: Literal["wait"] = "wait"
 
 
-class Pretend(Record):
-    """The outcome of the write, or of the lookup, that has this key."""
+class SimulatedOutcome(Record):
+    """The simulated outcome of the write or lookup with this key."""
 
     kind: Literal["pretend"] = "pretend"
     key: str
@@ -41,11 +41,11 @@ class Pretend(Record):
     result: Value = None
 
 
-Act = Annotated[Say | SignIn | Vote | Wait | Pretend, Field(discriminator="kind")]
+Action = Annotated[Say | SignIn | Vote | Wait | SimulatedOutcome, Field(discriminator="kind")]
 
 
-class Asked(Record):
-    """A lookup that is the tester's to answer."""
+class PendingLookup(Record):
+    """A lookup that the tester must answer."""
 
     tool: str
     arguments: dict[str, Value]
@@ -55,11 +55,11 @@ class Asked(Record):
         return digest(self.tool, self.arguments)
 
 
-class Held(Record):
-    """An act that ran into such a lookup. It is worked from its start again once the answer is there."""
+class BlockedAction(Record):
+    """An action blocked on such a lookup. It is rerun from the start once the lookup is answered."""
 
-    act: Act
-    asked: Asked
+    action: Action
+    lookup: PendingLookup
 
 
 class Note(Record):
@@ -68,10 +68,10 @@ class Note(Record):
     tone: str = "neutral"
 
 
-class Trial(Record):
+class DryRunState(Record):
     memory: Memory | None = None
     notes: tuple[Note, ...] = ()
-    held: Held | None = None
+    blocked: BlockedAction | None = None
     answers: dict[str, Observation] = {}  # by the lookup's key
     last_results: dict[str, Value] = {}  # by tool, as the tester typed them
-    pretends_lookups: bool = False  # even those that could be real
+    simulates_lookups: bool = False  # simulate even the lookups that could be real

@@ -1,4 +1,4 @@
-"""A trial, laid out as the chat page is."""
+"""A dry run, arranged for display like the chat page."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from console.conversations import badges
 from console.conversations.labels import shown, task_label
 from console.conversations.panel import StepRow, ValueRow
-from console.playbooks.dry_run.actions import Note, Say, Trial
+from console.playbooks.dry_run.actions import DryRunState, Note, Say
 from console.playbooks.dry_run.sample_results import suggested_result
 from traces.descriptions import describe_reason, describe_step
 from turns.core.contracts.base import Value
@@ -26,7 +26,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Question:
-    """A call whose outcome the tester is to choose."""
+    """A call whose outcome the tester must choose."""
 
     key: str
     tool: str
@@ -39,39 +39,47 @@ class Question:
 class Card:
     scope: str
     label: str
-    standing: badges.Badge
+    badge: badges.Badge
     stop: str
     slots: list[ValueRow]
     steps: list[StepRow]
     step: int
 
 
-class Scene:
-    def __init__(self, trial: Trial, rehearsal: DryRun, source: str) -> None:
-        self._trial, self._source = trial, source
-        self.rehearsal, self.playbook, self.state = rehearsal, rehearsal.playbook, rehearsal.state
+class DryRunDisplay:
+    def __init__(self, dry_run: DryRunState, runner: DryRun, source: str) -> None:
+        self._dry_run, self._source = dry_run, source
+        self.runner, self.playbook, self.state = runner, runner.playbook, runner.state
 
     @property
     def entries(self) -> list[Entry]:
-        memory, held = self.rehearsal.memory, self._trial.held
+        memory, blocked = self.runner.memory, self._dry_run.blocked
         entries = []
         for number in range(1, memory.worked + 1):
             lines = [line for line in memory.transcript if line.input == number]
             said = "".join(line.text for line in lines if line.role == "customer")
-            notes = [note for note in self._trial.notes if note.input == number]
+            notes = [note for note in self._dry_run.notes if note.input == number]
             entries.append(Entry(said, notes, [line for line in lines if line.role != "customer"]))
-        return [*entries, Entry(held.act.text, [], [])] if held and isinstance(held.act, Say) else entries
+        return (
+            [*entries, Entry(blocked.action.text, [], [])]
+            if blocked and isinstance(blocked.action, Say)
+            else entries
+        )
 
     @property
     def lookup(self) -> Question | None:
-        held = self._trial.held
-        return self._question(held.asked.key, held.asked.tool, held.asked.arguments) if held else None
+        blocked = self._dry_run.blocked
+        return (
+            self._question(blocked.lookup.key, blocked.lookup.tool, blocked.lookup.arguments)
+            if blocked
+            else None
+        )
 
     @property
     def writes(self) -> list[Question]:
         return [
             self._question(each.key, each.write.tool, each.write.values, each.write.what)
-            for each in self.rehearsal.attempts
+            for each in self.runner.attempts
         ]
 
     @property
@@ -98,7 +106,7 @@ class Scene:
 
     @property
     def cards(self) -> list[Card]:
-        return [self._card(request) for request in reversed(self.rehearsal.requests)]
+        return [self._card(request) for request in reversed(self.runner.requests)]
 
     def _card(self, request: Request) -> Card:
         playbook = self.playbook
@@ -107,7 +115,7 @@ class Scene:
         return Card(
             request.scope,
             task_label(playbook, request.task),
-            badges.standing_of(request),
+            badges.request_badge(request),
             describe_reason(request.stop.reason) if request.stop else "",
             self._rows(own, request.slots),
             [
@@ -129,7 +137,7 @@ class Scene:
         ]
 
     def _question(self, key: str, tool: str, arguments: dict[str, Value], what: str = "") -> Question:
-        result = self._trial.last_results.get(tool) or suggested_result(
+        result = self._dry_run.last_results.get(tool) or suggested_result(
             tool, arguments, self.playbook, self._source
         )
         as_sent, suggested = (

@@ -1,4 +1,4 @@
-"""Reads a tester's act from what the page sent."""
+"""Parses a tester's action from the posted form."""
 
 import json
 
@@ -6,8 +6,8 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from console.conversations.submit import TextField
-from console.playbooks.dry_run.actions import Act, Pretend, Say, SignIn, Vote, Wait
+from approvals.submit import TextField
+from console.playbooks.dry_run.actions import Action, Say, SignIn, SimulatedOutcome, Vote, Wait
 from turns.adapters.tools.response_body import UnreadableError, parse
 from turns.core.contracts.base import Value
 from turns.core.contracts.statuses import AttemptStatus
@@ -16,12 +16,12 @@ from turns.core.playbook.model import Playbook
 _OUTCOMES = (AttemptStatus.SUCCESS, AttemptStatus.FAILURE, AttemptStatus.UNKNOWN)
 
 
-def act_in(sent: QueryDict, playbook: Playbook) -> Act:
+def parse_action(sent: QueryDict, playbook: Playbook) -> Action:
     """Raises `ValidationError`."""
     act, key = sent.get("act"), sent.get("key", "")
     if act in _OUTCOMES:
         result = _result(sent.get("result", "")) if act == AttemptStatus.SUCCESS else None
-        return Pretend(key=key, status=AttemptStatus(act), result=result)
+        return SimulatedOutcome(key=key, status=AttemptStatus(act), result=result)
     if act in ("approve", "reject"):
         return Vote(approval=key, approve=act == "approve")
     if act == "wait":
@@ -37,7 +37,7 @@ def act_in(sent: QueryDict, playbook: Playbook) -> Act:
 
 
 def _result(typed: str) -> Value:
-    """Read as a back end's answer would be."""
+    """Parse with the same rules as a back end's response."""
     try:
         return parse(typed.encode())
     except UnreadableError as error:

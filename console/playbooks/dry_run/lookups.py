@@ -1,4 +1,4 @@
-"""Which of a trial's lookups really go out."""
+"""Decides which lookups in a dry run call the real back end."""
 
 from dataclasses import dataclass, field
 
@@ -6,7 +6,7 @@ from django.contrib.auth.models import AnonymousUser
 
 from console.models import User
 from console.playbooks.demo_mode import is_demo
-from console.playbooks.dry_run.actions import Asked
+from console.playbooks.dry_run.actions import PendingLookup
 from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import Observation
 from turns.core.contracts.statuses import AttemptStatus
@@ -18,12 +18,12 @@ from turns.store import playbooks, switches
 
 
 def may_look_up(user: User | AnonymousUser) -> bool:
-    """Masking would not do: a draft's author decides what is personal, and what its replies give away."""
+    """Masking is not enough: a draft's author controls what counts as personal and what replies reveal."""
     return is_demo() or user.has_perm("turns.see_personal")
 
 
 def trusted_reads(playbook: Playbook) -> frozenset[str]:
-    """Only those that the active version describes alike. A draft could call a write a read."""
+    """Reads defined exactly as in the active version, because a draft could label a write as a read."""
     if playbook.name not in playbooks.active_names():
         return frozenset()
     live = playbooks.playbook_of(playbooks.active_id(playbook.name)).tools
@@ -35,18 +35,18 @@ def trusted_reads(playbook: Playbook) -> frozenset[str]:
 
 
 @dataclass
-class TrialTools(WithoutWrites):
+class DryRunTools(WithoutWrites):
     site: Tools
     real: frozenset[str]
     answers: dict[str, Observation]
-    unanswered: Asked | None = None
-    called: set[str] = field(default_factory=set)  # really
+    unanswered: PendingLookup | None = None
+    called: set[str] = field(default_factory=set)  # the tools that were really called
 
     def call(self, name: str, tool: Tool, arguments: dict[str, Value], key: str | None = None) -> Observation:
         if name in self.real:
             self.called.add(name)
             return self.site.call(name, tool, arguments)
-        asked = Asked(tool=name, arguments=arguments)
+        asked = PendingLookup(tool=name, arguments=arguments)
         if asked.key in self.answers:
             return self.answers[asked.key]
         self.unanswered = self.unanswered or asked

@@ -1,4 +1,4 @@
-"""Takes a trial one act further."""
+"""Applies one tester action to a dry run."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,8 +8,18 @@ from typing import assert_never
 
 from django.utils.translation import gettext as _
 
-from console.playbooks.dry_run.actions import Act, Held, Note, Pretend, Say, SignIn, Trial, Vote, Wait
-from console.playbooks.dry_run.lookups import TrialTools
+from console.playbooks.dry_run.actions import (
+    Action,
+    BlockedAction,
+    DryRunState,
+    Note,
+    Say,
+    SignIn,
+    SimulatedOutcome,
+    Vote,
+    Wait,
+)
+from console.playbooks.dry_run.lookups import DryRunTools
 from traces.descriptions import describe_input, describe_reason
 from turns.core.contracts.evidence import Generated, Observation, Observed
 from turns.core.contracts.inputs import CustomerMessage, Identification, WriteOutcome
@@ -22,67 +32,67 @@ from turns.store.commit import Commit
 from turns.translation import translate_reason
 
 
-class LookupWaitsError(Exception):
+class LookupPendingError(Exception):
     pass
 
 
-def play(
-    trial: Trial, act: Act, playbook: Playbook, ports: Ports, real: frozenset[str]
-) -> tuple[Trial, set[str]]:
-    """The trial afterwards, and the tools that were really called."""
-    if held := trial.held:
-        trial, act = _answered(trial, held, act), held.act
-    elif isinstance(act, Pretend) and act.status is AttemptStatus.SUCCESS:
-        trial = trial.replace(answers={})  # the write has changed what they said
-    tools = TrialTools(ports.tools, real, trial.answers)
-    rehearsal = DryRun(playbook, replace(ports, tools=tools), trial.memory)
-    commits = _carry_out(act, rehearsal)
+def apply_action(
+    dry_run: DryRunState, action: Action, playbook: Playbook, ports: Ports, real: frozenset[str]
+) -> tuple[DryRunState, set[str]]:
+    """Return the new state, and the tools that were really called."""
+    if blocked := dry_run.blocked:
+        dry_run, action = _answered(dry_run, blocked, action), blocked.action
+    elif isinstance(action, SimulatedOutcome) and action.status is AttemptStatus.SUCCESS:
+        dry_run = dry_run.replace(answers={})  # the write may have changed the lookups' results
+    tools = DryRunTools(ports.tools, real, dry_run.answers)
+    runner = DryRun(playbook, replace(ports, tools=tools), dry_run.memory)
+    commits = _apply(action, runner)
     if tools.unanswered:
-        return trial.replace(held=Held(act=act, asked=tools.unanswered)), tools.called
-    notes = (*trial.notes, *dict.fromkeys(note for commit in commits for note in _notes(commit, real)))
-    # What was found is not asked again. A lookup that failed is, since it may go better next time.
-    found = {key: each for key, each in trial.answers.items() if each.status is AttemptStatus.SUCCESS}
-    return trial.replace(memory=rehearsal.memory, notes=notes, held=None, answers=found), tools.called
+        return dry_run.replace(blocked=BlockedAction(action=action, lookup=tools.unanswered)), tools.called
+    notes = (*dry_run.notes, *dict.fromkeys(note for commit in commits for note in _notes(commit, real)))
+    # Keep successful lookups. Failed ones are asked again, because a retry may succeed.
+    found = {key: each for key, each in dry_run.answers.items() if each.status is AttemptStatus.SUCCESS}
+    return dry_run.replace(memory=runner.memory, notes=notes, blocked=None, answers=found), tools.called
 
 
-def _answered(trial: Trial, held: Held, answer: Act) -> Trial:
-    if not isinstance(answer, Pretend) or answer.key != held.asked.key:
-        raise LookupWaitsError
-    tool, is_found = held.asked.tool, answer.status is AttemptStatus.SUCCESS
+def _answered(dry_run: DryRunState, blocked: BlockedAction, answer: Action) -> DryRunState:
+    if not isinstance(answer, SimulatedOutcome) or answer.key != blocked.lookup.key:
+        raise LookupPendingError
+    tool, is_found = blocked.lookup.tool, answer.status is AttemptStatus.SUCCESS
     observation = Observation(
         tool=tool,
-        arguments=held.asked.arguments,
+        arguments=blocked.lookup.arguments,
         status=answer.status,
         result=answer.result,
         error=None if is_found else "pretended",
     )
-    return trial.replace(
-        answers=trial.answers | {answer.key: observation},
-        last_results=trial.last_results | ({tool: answer.result} if is_found else {}),
+    return dry_run.replace(
+        answers=dry_run.answers | {answer.key: observation},
+        last_results=dry_run.last_results | ({tool: answer.result} if is_found else {}),
     )
 
 
-def _carry_out(act: Act, rehearsal: DryRun) -> list[Commit]:
-    match act:
+def _apply(action: Action, runner: DryRun) -> list[Commit]:
+    match action:
         case Say():
-            return [rehearsal.say(act.text)]
+            return [runner.say(action.text)]
         case SignIn():
-            return [rehearsal.take(Identification(values=act.values, voucher="trial"))]
+            return [runner.take(Identification(values=action.values, voucher="trial"))]
         case Vote():
-            return [rehearsal.decide(act.approve, act.approval)]
-        case Pretend():
-            return [rehearsal.pretend(act.status, act.result, act.key)]
+            return [runner.decide(action.approve, action.approval)]
+        case SimulatedOutcome():
+            return [runner.pretend(action.status, action.result, action.key)]
         case Wait():
-            retries = [request.retry_at for request in rehearsal.state.requests if request.retry_at]
-            due = min(retries or [approval.expires_at for approval in rehearsal.approvals], default=None)
+            retries = [request.retry_at for request in runner.state.requests if request.retry_at]
+            due = min(retries or [approval.expires_at for approval in runner.approvals], default=None)
             if due is None:
                 raise NothingWaitsError
-            return rehearsal.wait(max(due - rehearsal.now, timedelta()))
-    assert_never(act)
+            return runner.wait(max(due - runner.now, timedelta()))
+    assert_never(action)
 
 
 def _notes(commit: Commit, real: frozenset[str]) -> Iterator[Note]:
-    """A trial has no trace to open, so what decided a reply is told beside it."""
+    """Notes that explain a reply, because a dry run has no trace page."""
     assert commit.input
     payload, stages = commit.input.arrival.payload, commit.stages
     note = partial(Note, input=commit.input.number)
@@ -96,12 +106,12 @@ def _notes(commit: Commit, real: frozenset[str]) -> Iterator[Note]:
     for verdict in (verdict for each in stages.passes for verdict in each.verdicts):
         if verdict.kind == "gate" and verdict.blockers:
             yield note(text=_("Blocked by %(codes)s") % {"codes": ", ".join(verdict.blockers)}, tone="warn")
-    yield from (note(text=doubt, tone="warn") for doubt in _doubts(commit))
+    yield from (note(text=doubt, tone="warn") for doubt in _warnings(commit))
     yield from (note(text=fault, tone="bad") for fault in _faults(stages))
 
 
-def _doubts(commit: Commit) -> Iterator[str]:
-    """A template that stood in, or an objection that blocked nothing, would otherwise pass unseen."""
+def _warnings(commit: Commit) -> Iterator[str]:
+    """Template fallbacks and non-blocking judge objections, which would otherwise not be visible."""
     for made in (item for item in commit.evidence if isinstance(item, Generated)):
         if made.problem:
             yield f"{made.name}: {describe_reason(made.problem)}"
@@ -129,7 +139,7 @@ def _call(seen: Observation, is_real: bool) -> str:
     outcome = {AttemptStatus.SUCCESS: _("success"), AttemptStatus.FAILURE: _("failure")}
     said = {"tool": seen.tool, "outcome": outcome.get(seen.status, _("no answer"))}
     if not is_real:
-        return _("Pretended %(tool)s: %(outcome)s") % said
-    return _("Really looked up %(tool)s: %(outcome)s") % said + (
+        return _("Simulated %(tool)s: %(outcome)s") % said
+    return _("Real lookup %(tool)s: %(outcome)s") % said + (
         f" ({translate_reason(seen.error)})" if seen.error else ""
     )

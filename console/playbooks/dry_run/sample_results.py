@@ -1,4 +1,4 @@
-"""A result for the tester to start from, when they answer in a tool's place."""
+"""Suggests a tool result for the tester to edit in a dry run."""
 
 import re
 from contextlib import suppress
@@ -11,7 +11,7 @@ from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import Change, Lookup
 
 _BLANK = "EXAMPLE"
-# A field of NAME; then either a loop over it, with its variable, or the text that it is compared with.
+# Matches a field of NAME, then optionally a loop over it with its variable, or a compared string.
 _USE = (
     r"(?<![\w.])NAME((?:\.\w+\b(?!\())+)"
     r"(?:\.(?:all|exists|exists_one|filter|map)\((\w+),| == [\"']([^\"']*))?"
@@ -21,13 +21,13 @@ _USE = (
 def suggested_result(tool: str, arguments: dict[str, Value], playbook: Playbook, source: str) -> Value:
     result = _from_a_case(tool, playbook) or _outline(tool, playbook, source)
     if isinstance(result, dict):
-        # A record repeats what it was asked for by.
+        # A record usually contains the arguments that it was looked up by.
         return {name: arguments.get(name, value) for name, value in result.items()}
     return result
 
 
 def _from_a_case(tool: str, playbook: Playbook) -> Value:
-    """A case has whole results, with stand-ins for personal values."""
+    """Saved cases have complete results, with placeholders for personal values."""
     for file, source in kept_sources(playbook.name).items():
         if tool not in source:
             continue

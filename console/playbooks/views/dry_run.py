@@ -9,14 +9,14 @@ from django_htmx.http import trigger_client_event
 
 from console.conversations.views.responses import CHANGED
 from console.demo import hints
-from console.playbooks.dry_run.actions import Trial
-from console.playbooks.dry_run.display import Scene
-from console.playbooks.dry_run.forms import act_in
+from console.playbooks.dry_run.actions import DryRunState
+from console.playbooks.dry_run.display import DryRunDisplay
+from console.playbooks.dry_run.forms import parse_action
 from console.playbooks.dry_run.lookups import may_look_up, trusted_reads
-from console.playbooks.dry_run.run import LookupWaitsError, play
+from console.playbooks.dry_run.run import LookupPendingError, apply_action
 from console.playbooks.page_state import pack, unpack
 from console.playbooks.texts import Text, find_text
-from console.playbooks.views.permissions import carries_its_work, refusal
+from console.playbooks.views.permissions import allow_page_state, refusal
 from turns.core.playbook.model import Playbook
 from turns.core.reasons.audit import AuditReason
 from turns.pipeline.dry_run.conversation import DryRun, NothingWaitsError
@@ -27,23 +27,25 @@ from turns.store.models import AuditEntry
 from turns.store.playbooks import playbook_of
 
 
-@carries_its_work
+@allow_page_state
 @login_required
 @permission_required("turns.chat", raise_exception=True)
 @require_http_methods(["GET", "POST"])
-def trial(request: HttpRequest, name: str, ref: str) -> HttpResponse:
+def dry_run_view(request: HttpRequest, name: str, ref: str) -> HttpResponse:
     text = find_text(name, ref)
     if text.save and not request.user.has_perm("turns.draft_playbook"):
         raise PermissionDenied
     playbook = text.checked.playbook if text.save else playbook_of(text.digest)
     if playbook is None:
-        messages.error(request, _("This text cannot run until its mistakes are put right."))
+        messages.error(request, _("This text cannot run until its mistakes are fixed."))
         return redirect("playbooks:text", name, ref)
-    return _act(request, text, playbook) if request.method == "POST" else trial_page(request, text, playbook)
+    return (
+        _act(request, text, playbook) if request.method == "POST" else dry_run_page(request, text, playbook)
+    )
 
 
-def trial_page(request: HttpRequest, text: Text, playbook: Playbook) -> HttpResponse:
-    begun = Trial(pretends_lookups=request.GET.get("lookups") == "pretended")
+def dry_run_page(request: HttpRequest, text: Text, playbook: Playbook) -> HttpResponse:
+    begun = DryRunState(simulates_lookups=request.GET.get("lookups") == "pretended")
     reads = {name for name, tool in playbook.tools.items() if tool.effect == "read"}
     real = _real_reads(request, begun, playbook)
     context = {
@@ -53,7 +55,7 @@ def trial_page(request: HttpRequest, text: Text, playbook: Playbook) -> HttpResp
         "real": real,
         "pretended": sorted(reads - real),
     }
-    return render(request, "playbooks/trial.html", context | _context(request, text, playbook, begun))
+    return render(request, "playbooks/dry_run.html", context | _context(request, text, playbook, begun))
 
 
 def things_to_try(playbook: Playbook) -> tuple[str, ...]:
@@ -62,32 +64,36 @@ def things_to_try(playbook: Playbook) -> tuple[str, ...]:
 
 
 def _act(request: HttpRequest, text: Text, playbook: Playbook) -> HttpResponse:
-    before = unpack(request, text, Trial)
+    before = unpack(request, text, DryRunState)
     if before is None:
-        return refusal(_("This trial has lapsed. Start again."), 409)
+        return refusal(_("This trial has expired. Start again."), 409)
     real = _real_reads(request, before, playbook)
     try:
-        after, called = play(before, act_in(request.POST, playbook), playbook, site_ports(), real)
+        after, called = apply_action(
+            before, parse_action(request.POST, playbook), playbook, site_ports(), real
+        )
     except ValidationError as error:
         return refusal(" ".join(error.messages), 400)
-    except LookupWaitsError:
+    except LookupPendingError:
         return refusal(_("Answer the lookup first."), 409)
     except NothingWaitsError:
         return refusal(_("That is no longer waiting."), 409)
     if called:
-        # A trial leaves no conversation, so only this says who read customers' records through it.
+        # A dry run stores no conversation, so this is the only record of who read customer data.
         detail = AuditReason.DRY_RUN(text=text.ref, tools=", ".join(sorted(called)))
         audit(operator_of(request.user), AuditEntry.Act.REVEAL, text.name, detail=detail)
-    response = render(request, "playbooks/trial/news.html", _context(request, text, playbook, after))
+    response = render(request, "playbooks/dry_run/update.html", _context(request, text, playbook, after))
     return trigger_client_event(response, CHANGED)
 
 
-def _real_reads(request: HttpRequest, trial: Trial, playbook: Playbook) -> frozenset[str]:
+def _real_reads(request: HttpRequest, dry_run: DryRunState, playbook: Playbook) -> frozenset[str]:
     return (
-        trusted_reads(playbook) if may_look_up(request.user) and not trial.pretends_lookups else frozenset()
+        trusted_reads(playbook)
+        if may_look_up(request.user) and not dry_run.simulates_lookups
+        else frozenset()
     )
 
 
-def _context(request: HttpRequest, text: Text, playbook: Playbook, trial: Trial) -> dict[str, object]:
-    scene = Scene(trial, DryRun(playbook, site_ports(), trial.memory), text.source)
-    return {"text": text, "trial": trial, "scene": scene, "carried": pack(request, text, trial)}
+def _context(request: HttpRequest, text: Text, playbook: Playbook, dry_run: DryRunState) -> dict[str, object]:
+    display = DryRunDisplay(dry_run, DryRun(playbook, site_ports(), dry_run.memory), text.source)
+    return {"text": text, "dry_run": dry_run, "display": display, "page_state": pack(request, text, dry_run)}

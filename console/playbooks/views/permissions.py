@@ -17,13 +17,13 @@ def _too_long(request: HttpRequest) -> HttpResponse:
     return HttpResponse(render_to_string("error.html", context), status=413)
 
 
-# In a form, a character is up to four bytes, each written as three.
-takes_a_playbook = LargeBody(12 * MAX_CHARACTERS + 4096, _too_long)
-carries_its_work = LargeBody(
-    2 * 2**20, lambda request: refusal(_("This has grown too long. Start again."), 413)
+# In a form body, a character is up to four bytes, each percent-encoded as three.
+allow_playbook_body = LargeBody(12 * MAX_CHARACTERS + 4096, _too_long)
+allow_page_state = LargeBody(
+    2 * 2**20, lambda request: refusal(_("This session is too long. Start again."), 413)
 )
 
 
 def refusal(why: str, status: int) -> HttpResponse:
-    """Plain text is shown in the page's alert and never swapped in, so what was typed stays."""
+    """A plain-text error appears in the page's alert and is not swapped in, so typed text is kept."""
     return HttpResponse(why, status=status, content_type="text/plain; charset=utf-8")

@@ -13,30 +13,30 @@ from console.playbooks.drafts import open_draft
 from console.playbooks.page_state import pack, unpack
 from console.playbooks.review_run import ReviewRun, advance
 from console.playbooks.texts import Text, active_text, find_text
-from console.playbooks.views.permissions import activators_only, carries_its_work, readers_only, refusal
+from console.playbooks.views.permissions import activators_only, allow_page_state, readers_only, refusal
 from traces.replay import recorded_count
 from turns.core.reasons.audit import AuditReason
 from turns.core.reasons.general import clauses
 from turns.pipeline.submit import operator_of
 
 
-@carries_its_work
+@allow_page_state
 @login_required
 @readers_only
 @require_http_methods(["GET", "POST"])
 def review(request: HttpRequest, name: str, ref: str) -> HttpResponse:
-    """The page asks for one batch of its proof after another."""
+    """GET shows the review page. Each POST runs the next batch of cases or replays."""
     text, active = find_text(name, ref), active_text(name)
     playbook = text.checked.playbook
     if playbook is None:
-        messages.error(request, _("This text cannot run until its mistakes are put right."))
+        messages.error(request, _("This text cannot run until its mistakes are fixed."))
         return redirect("playbooks:text", name, ref)
     if request.method == "POST":
-        proof = unpack(request, text, ReviewRun)
-        if proof is None:
-            return refusal(_("This review has lapsed. Reload the page."), 409)
+        run = unpack(request, text, ReviewRun)
+        if run is None:
+            return refusal(_("This review has expired. Reload the page."), 409)
         return render(
-            request, "playbooks/review/news.html", _proving(request, text, advance(proof, playbook))
+            request, "playbooks/review/update.html", _run_context(request, text, advance(run, playbook))
         )
     draft = open_draft(name)
     context = {
@@ -48,42 +48,42 @@ def review(request: HttpRequest, name: str, ref: str) -> HttpResponse:
         "unset": unset_connections(playbook),
         "open": open_requests.outdated(name, text.digest),
     }
-    proof = ReviewRun(replacing=active.digest if active else None)
-    return render(request, "playbooks/review.html", context | _proving(request, text, proof))
+    run = ReviewRun(replacing=active.digest if active else None)
+    return render(request, "playbooks/review.html", context | _run_context(request, text, run))
 
 
-def _proving(request: HttpRequest, text: Text, proof: ReviewRun) -> dict[str, object]:
+def _run_context(request: HttpRequest, text: Text, run: ReviewRun) -> dict[str, object]:
     recorded = recorded_count(text.name)
     return {
         "name": text.name,
         "text": text,
-        "proof": proof,
-        "summary": proof.summary,
+        "run": run,
+        "summary": run.summary,
         "recorded": recorded,
-        "wanted": min(recorded, proof.goal),
-        "carried": pack(request, text, proof),
+        "wanted": min(recorded, run.goal),
+        "page_state": pack(request, text, run),
     }
 
 
-@carries_its_work
+@allow_page_state
 @login_required
 @activators_only
 @require_POST
 def activate(request: HttpRequest, name: str, ref: str) -> HttpResponse:
     text = find_text(name, ref)
-    proof = unpack(request, text, ReviewRun)
-    if proof is None or not proof.is_complete:
+    run = unpack(request, text, ReviewRun)
+    if run is None or not run.is_complete:
         messages.error(request, _("Nothing was activated. This text must be reviewed first."))
         return redirect("playbooks:review", name, ref)
-    if proof.failing and "despite_cases" not in request.POST:
+    if run.failing and "despite_cases" not in request.POST:
         messages.error(request, _("Nothing was activated, because cases fail."))
         return redirect("playbooks:review", name, ref)
     hands_over = request.POST.get("open") == "hand_over"
     open_requests = AuditReason.HANDED_OVER() if hands_over else AuditReason.FINISH()
-    grounds = clauses(
-        AuditReason.SOURCE(text=text.ref), proof.grounds, AuditReason.OPEN_REQUESTS(kind=open_requests)
+    detail = clauses(
+        AuditReason.SOURCE(text=text.ref), run.detail, AuditReason.OPEN_REQUESTS(kind=open_requests)
     )
-    if not _activate(request, text, proof.replacing, grounds):
+    if not _activate(request, text, run.replacing, detail):
         return redirect("playbooks:review", name, ref)
     if hands_over:
         _hand_over(request, name, text.digest)
@@ -94,12 +94,12 @@ def activate(request: HttpRequest, name: str, ref: str) -> HttpResponse:
 @activators_only
 @require_POST
 def go_back(request: HttpRequest, name: str) -> HttpResponse:
-    """It names the activation that it undoes, so a second click cannot undo the going back."""
-    last = history.standing(name).activation
+    """Roll back. The form names the activation to undo, so a second click cannot undo the rollback."""
+    last = history.status_of(name).activation
     if last and last.replaced and request.POST.get("activation") == str(last.id):
         _activate(request, Text.of(last.replaced), last.version_id, AuditReason.REVERTED())
     else:
-        _say_overtaken(request)
+        _warn_version_changed(request)
     return redirect("playbooks:playbook", name)
 
 
@@ -111,15 +111,15 @@ def hand_over(request: HttpRequest, name: str) -> HttpResponse:
     if active and request.POST.get("active") == active.digest:
         _hand_over(request, name, active.digest)
     else:
-        _say_overtaken(request)
+        _warn_version_changed(request)
     return redirect("playbooks:playbook", name)
 
 
-def _activate(request: HttpRequest, text: Text, replacing: str | None, grounds: str) -> bool:
+def _activate(request: HttpRequest, text: Text, replacing: str | None, detail: str) -> bool:
     try:
-        version = activation.activate(text, replacing, operator_of(request.user), grounds)
-    except activation.ActivatedMeanwhileError:
-        _say_overtaken(request)
+        version = activation.activate(text, replacing, operator_of(request.user), detail)
+    except activation.ActivationConflictError:
+        _warn_version_changed(request)
         return False
     messages.success(request, _("Version %(number)d is active.") % {"number": version.number})
     return True
@@ -135,6 +135,6 @@ def _hand_over(request: HttpRequest, name: str, version: str) -> None:
     messages.info(request, said % {"count": count})
 
 
-def _say_overtaken(request: HttpRequest) -> None:
+def _warn_version_changed(request: HttpRequest) -> None:
     why = _("The active version changed after that page was shown, so nothing more was done. Look again.")
     messages.warning(request, why)

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from console.playbooks import history, open_requests
 from console.playbooks.diff import diff, lines_of
-from console.playbooks.forms import BeginForm
+from console.playbooks.forms import NewDraftForm
 from console.playbooks.texts import Text, active_text, find_text
 from console.playbooks.views.permissions import readers_only
 from turns.core.playbook.schema import playbook_schema
@@ -19,7 +19,7 @@ from turns.core.playbook.schema import playbook_schema
 @require_safe
 @cache_control(public=True, max_age=3600)
 def schema(request: HttpRequest) -> HttpResponse:
-    """Open to all, and to editors that run in a browser: it describes the format, not this deployment."""
+    """Public, with CORS for browser-based editors: it describes the format, not this deployment."""
     headers = {"Access-Control-Allow-Origin": "*"}
     return JsonResponse(playbook_schema(), headers=headers, json_dumps_params={"indent": 2})
 
@@ -36,8 +36,8 @@ def playbook_list(request: HttpRequest) -> HttpResponse:
 
 
 def list_page(request: HttpRequest, status: int = 200, **context: object) -> HttpResponse:
-    context.setdefault("form", BeginForm())
-    context |= {"playbooks": list(map(history.standing, history.names())), "schema_url": schema_url(request)}
+    context.setdefault("form", NewDraftForm())
+    context |= {"playbooks": list(map(history.status_of, history.names())), "schema_url": schema_url(request)}
     return render(request, "playbooks/list.html", context, status=status)
 
 
@@ -45,16 +45,16 @@ def list_page(request: HttpRequest, status: int = 200, **context: object) -> Htt
 @readers_only
 @require_safe
 def playbook(request: HttpRequest, name: str) -> HttpResponse:
-    standing, saves = history.standing(name), history.recent_saves(name)
-    if not standing.newest and not saves:
+    status, saves = history.status_of(name), history.recent_saves(name)
+    if not status.newest and not saves:
         raise Http404
     context = {
         "name": name,
-        "standing": standing,
-        "draft": standing.draft and Text.of(standing.draft),
+        "status": status,
+        "draft": status.draft and Text.of(status.draft),
         "versions": history.version_rows(name),
         "saves": saves,
-        "open": standing.active and open_requests.outdated(name, standing.active.digest),
+        "open": status.active and open_requests.outdated(name, status.active.digest),
     }
     return render(request, "playbooks/playbook.html", context)
 

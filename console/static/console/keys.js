@@ -13,7 +13,7 @@
   }
 
   function open(row) {
-    // A link that is its own row needs no help from us.
+    // A row that is itself a link already handles Enter.
     if (!row.matches("a")) row.querySelector("a[data-open]")?.click();
   }
 

@@ -1,4 +1,4 @@
-// Shows an htmx request that failed, which htmx itself passes over in silence.
+// Shows an error for a failed htmx request, which htmx itself ignores.
 (() => {
   const banner = () => document.getElementById("request-error");
   const isPlainText = (xhr) => xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
@@ -6,7 +6,7 @@
 
   function show(event, text) {
     const { verb, path } = event.detail.requestConfig;
-    // A failed poll must not displace the news that a person's action failed.
+    // A failed poll must not replace the error for a user's failed action.
     if (verb === "get" && !banner().hidden && failed?.verb !== "get") return;
     failed = { verb, path };
     banner().hidden = false;

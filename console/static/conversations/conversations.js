@@ -1,4 +1,4 @@
-// The composer's keys, and what must outlast a live update.
+// The composer's keyboard handling, and page state that must survive a polled update.
 (() => {
   const box = () => document.querySelector(".composer textarea");
   const unfolded = new Map();
@@ -16,7 +16,7 @@
     if (event.target.matches(".composer")) sending = box().value;
   });
 
-  // Only what was sent leaves the box: whatever was typed meanwhile stays.
+  // Remove only the text that was sent, and keep anything typed since.
   document.addEventListener("changed-conversation", (event) => {
     if (!event.target.matches(".composer")) return;
     if (box().value.startsWith(sending)) box().setRangeText("", 0, sending.length);

@@ -8,7 +8,7 @@
   let shown = [];
   let timer, checking;
 
-  // Only the lines that changed are replaced, so a mark stays with its line as others come and go.
+  // Replace only changed lines, so that a mark stays with its line when others are added or removed.
   function reflect() {
     const lines = box.value.split("\n");
     const shortest = Math.min(lines.length, shown.length);
@@ -16,7 +16,7 @@
     let tail = 0;
     while (head < shortest && lines[head] === shown[head]) head++;
     while (tail < shortest - head && lines.at(-1 - tail) === shown.at(-1 - tail)) tail++;
-    // Adding or removing a row has the browser number all later ones again, so typing in a line does neither.
+    // Adding or removing a row makes the browser renumber all later rows, so edit rows in place.
     for (; head < shortest - tail; head++) mirror.children[head].textContent = lines[head];
     const rows = [...mirror.children];
     for (const row of rows.slice(head, rows.length - tail)) row.remove();
@@ -38,7 +38,7 @@
     }
   }
 
-  // Not through htmx, which would leave for the sign-in page in the middle of a word.
+  // Uses fetch, because htmx would redirect to the sign-in page while the user is typing.
   async function check() {
     const { signal } = (checking = new AbortController());
     const body = new URLSearchParams(new FormData(form));

@@ -1,8 +1,8 @@
-// The conversation as this page knows it. One loop makes every call, so messages go out in order.
+// The widget's conversation state. One loop makes every call, so messages are sent in order.
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
-// An older message goes only when the customer asks again: by then they may no longer mean it.
-const SENT_UNASKED_WITHIN = 10 * MINUTE;
+// An older unsent message needs a manual retry, because the customer may no longer mean it.
+const AUTO_SEND_WITHIN = 10 * MINUTE;
 const CALL_TIMEOUT = 15 * SECOND;
 
 const random = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -17,16 +17,16 @@ function claimedIdentity(token) {
 }
 
 export class Chat extends EventTarget {
-  site = null; // title, language and longest, once the server has let this page in
+  site = null; // title, language and longest, once a session is open
   messages = [];
   working = false;
   loaded = false; // whether `messages` has caught up since they were last cleared
-  trouble = ""; // or "offline", "wait", or "locked" until the page says again who is signed in
-  wasEnded = false; // by Warrant, under the eyes of a customer who has not written since
+  problem = ""; // or "offline", "wait", or "locked" until the page says again who is signed in
+  wasEnded = false; // Warrant ended the open chat, and the customer has not written since
   watched = false; // set by the panel while the transcript is in view
 
   #address;
-  #shelf;
+  #storage;
   #token = null;
   #tokenIsNew = false;
   #session = null;
@@ -36,16 +36,16 @@ export class Chat extends EventTarget {
   #reported = 0; // how far the server knows that the customer has read
   #failures = 0;
   #sendAfter = 0;
-  #stirredAt = 0;
-  #nudged = false;
+  #lastActivityAt = 0;
+  #refreshWanted = false;
   #wake = () => {};
 
-  constructor(address, shelf) {
+  constructor(address, storage) {
     super();
     this.#address = address;
-    this.#shelf = shelf;
-    shelf.watch(() => this.nudge());
-    for (const event of ["online", "pageshow"]) addEventListener(event, () => this.nudge());
+    this.#storage = storage;
+    storage.watch(() => this.refresh());
+    for (const event of ["online", "pageshow"]) addEventListener(event, () => this.refresh());
     this.#run();
   }
 
@@ -53,12 +53,12 @@ export class Chat extends EventTarget {
     return this.#customer !== null;
   }
 
-  // Each is a row of its own on the shelf, so that two tabs cannot overwrite each other's.
+  // Each has its own storage key, so that two tabs cannot overwrite each other's.
   get unsent() {
     if (!this.isReady) return [];
-    const items = this.#shelf.all(this.#own("unsent:")).sort((one, other) => one.at - other.at);
+    const items = this.#storage.all(this.#customerKey("unsent:")).sort((one, other) => one.at - other.at);
     const thread = this.#wantedThread;
-    const isHeld = (item) => item.refused || item.thread !== thread || Date.now() - item.at > SENT_UNASKED_WITHIN;
+    const isHeld = (item) => item.refused || item.thread !== thread || Date.now() - item.at > AUTO_SEND_WITHIN;
     return items.filter((item) => !item.accepted || item.thread === thread).map((item) => ({ ...item, held: !item.accepted && isHeld(item) }));
   }
 
@@ -70,56 +70,56 @@ export class Chat extends EventTarget {
   identify(token) {
     if (token === this.#token) return;
     if (this.#token !== null && claimedIdentity(token) !== claimedIdentity(this.#token)) this.#leave();
-    if (!token) this.#shelf.remove("customer");
+    if (!token) this.#storage.remove("customer");
     this.#calls.abort();
-    [this.#token, this.#tokenIsNew, this.trouble] = [token, true, ""];
-    this.nudge();
+    [this.#token, this.#tokenIsNew, this.problem] = [token, true, ""];
+    this.refresh();
   }
 
   say(text, key = random()) {
     const thread = this.#wantedThread;
     const at = Math.max(Date.now(), ...this.unsent.map((item) => item.at + 1));
-    this.#shelf.set(this.#own("thread"), thread);
-    this.#shelf.set(this.#own(`unsent:${key}`), { key, text, thread, at, seen: thread === this.#thread ? this.#read : 0 });
-    [this.#stirredAt, this.wasEnded] = [Date.now(), false];
-    this.nudge();
+    this.#storage.set(this.#customerKey("thread"), thread);
+    this.#storage.set(this.#customerKey(`unsent:${key}`), { key, text, thread, at, seen: thread === this.#thread ? this.#read : 0 });
+    [this.#lastActivityAt, this.wasEnded] = [Date.now(), false];
+    this.refresh();
   }
 
   discard(key) {
-    this.#shelf.remove(this.#own(`unsent:${key}`));
-    this.#tell("change");
+    this.#storage.remove(this.#customerKey(`unsent:${key}`));
+    this.#emit("change");
   }
 
   markRead() {
     const number = this.messages.at(-1)?.number ?? 0;
-    if (number > this.#read) this.#shelf.set(this.#own("read"), { thread: this.#thread, number });
+    if (number > this.#read) this.#storage.set(this.#customerKey("read"), { thread: this.#thread, number });
   }
 
-  startAfresh() {
+  startNewChat() {
     for (const { key } of this.unsent) this.discard(key);
-    this.#shelf.set(this.#own("thread"), random());
-    this.nudge();
+    this.#storage.set(this.#customerKey("thread"), random());
+    this.refresh();
   }
 
-  nudge() {
+  refresh() {
     // Another tab has signed out, or signed someone else in.
-    if (this.#customer && this.#shelf.get("customer") !== this.#customer) this.#lock();
+    if (this.#customer && this.#storage.get("customer") !== this.#customer) this.#lock();
     if (this.#wantedThread !== this.#thread) this.#clear();
-    this.#nudged = true;
+    this.#refreshWanted = true;
     this.#wake();
-    this.#tell("change");
+    this.#emit("change");
   }
 
-  #own(name) {
+  #customerKey(name) {
     return `${this.#customer}:${name}`;
   }
 
   get #wantedThread() {
-    return this.#shelf.get(this.#own("thread")) ?? this.#thread;
+    return this.#storage.get(this.#customerKey("thread")) ?? this.#thread;
   }
 
   get #read() {
-    const read = this.#shelf.get(this.#own("read"));
+    const read = this.#storage.get(this.#customerKey("read"));
     return read?.thread === this.#thread ? read.number : 0;
   }
 
@@ -127,7 +127,7 @@ export class Chat extends EventTarget {
     return this.unsent.filter((item) => !item.accepted && !item.held);
   }
 
-  #tell(what) {
+  #emit(what) {
     this.dispatchEvent(new Event(what));
   }
 
@@ -139,20 +139,20 @@ export class Chat extends EventTarget {
   #leave() {
     this.#clear();
     [this.#session, this.#customer, this.#thread, this.wasEnded] = [null, null, random(), false];
-    this.#tell("leave");
+    this.#emit("leave");
   }
 
   #lock() {
     this.#leave();
-    this.trouble = "locked";
+    this.problem = "locked";
   }
 
   async #run() {
     for (;;) {
-      this.#nudged = false;
+      this.#refreshWanted = false;
       const pause = await this.#step().catch((error) => this.#recover(error));
-      this.#tell("change");
-      if (this.#nudged || !pause) continue;
+      this.#emit("change");
+      if (this.#refreshWanted || !pause) continue;
       await new Promise((resolve) => {
         const timer = pause < Infinity && setTimeout(resolve, pause);
         this.#wake = () => resolve(clearTimeout(timer));
@@ -160,15 +160,15 @@ export class Chat extends EventTarget {
     }
   }
 
-  // Makes the one call that is most needed, and returns how long to pause.
+  // Makes the most urgent call, and returns how long to pause.
   async #step() {
-    if (this.#token === null || this.trouble === "locked") return Infinity;
+    if (this.#token === null || this.problem === "locked") return Infinity;
     if (this.#tokenIsNew || !this.#session) return this.#open({ identity: this.#token });
     if (this.#wantedThread !== this.#thread) return this.#open({ session: this.#session });
     const [next] = this.#outgoing;
     if (next && Date.now() >= this.#sendAfter) return this.#send(next);
-    if (this.messages.length || this.#shelf.get(this.#own("thread"))) return this.#ask();
-    // A visitor who has never written costs the server nothing further.
+    if (this.messages.length || this.#storage.get(this.#customerKey("thread"))) return this.#poll();
+    // Do not poll for a visitor who has never written.
     this.loaded = true;
     return Infinity;
   }
@@ -177,39 +177,39 @@ export class Chat extends EventTarget {
     const thread = this.#wantedThread;
     const { session, customer, ...site } = await this.#call("session", { ...proof, thread }).catch((error) => {
       if (error.code !== "identity" || this.#customer) throw error;
-      // The site's mistake should not leave its customer without help.
+      // If the site's token is invalid, let the customer chat anonymously.
       console.warn(`Warrant: ${error.detail}`);
       return this.#call("session", { thread });
     });
     if (thread !== this.#thread || customer !== this.#customer) this.#clear();
-    if (customer && proof.identity) this.#shelf.set("customer", customer);
+    if (customer && proof.identity) this.#storage.set("customer", customer);
     [this.#session, this.#customer, this.#thread, this.site, this.#tokenIsNew] = [session, customer, thread, site, false];
     return 0;
   }
 
   async #send({ held, ...item }) {
-    const name = this.#own(`unsent:${item.key}`);
+    const name = this.#customerKey(`unsent:${item.key}`);
     let result = { accepted: true };
     try {
       await this.#call("send", { session: this.#session, key: item.key, text: item.text, seen: item.seen });
     } catch (error) {
       if (error.code === "wait") {
-        [this.#sendAfter, this.trouble] = [Date.now() + error.wait, "wait"];
+        [this.#sendAfter, this.problem] = [Date.now() + error.wait, "wait"];
         return SECOND;
       }
       if (error.status !== 400) throw error;
       result = { refused: true };
     }
-    if (this.#shelf.get(name)) this.#shelf.set(name, { ...item, ...result });
-    this.#stirredAt = Date.now();
+    if (this.#storage.get(name)) this.#storage.set(name, { ...item, ...result });
+    this.#lastActivityAt = Date.now();
     return 0;
   }
 
-  async #ask() {
+  async #poll() {
     const unsent = this.unsent.map((item) => item.key);
-    // A yes that is still on its way must not come to confirm something that arrived after it was written.
+    // An unsent yes must not confirm something that arrived after it was written.
     const seen = Math.min(this.#read, ...this.#outgoing.map((item) => item.seen));
-    const news = await this.#call("news", {
+    const update = await this.#call("news", {
       session: this.#session,
       after: this.messages.at(-1)?.number ?? 0,
       seen: seen > this.#reported ? seen : 0,
@@ -218,24 +218,24 @@ export class Chat extends EventTarget {
     this.#reported = seen;
     // Another tab may have sent one meanwhile, which this answer would show twice.
     if (this.unsent.some((item) => !unsent.includes(item.key))) return 0;
-    this.messages = [...this.messages, ...news.messages];
-    this.working = news.working;
-    for (const { key } of news.messages) if (key) this.#shelf.remove(this.#own(`unsent:${key}`));
-    if (news.more) return 0;
-    if (this.loaded && news.messages.length) this.#stirredAt = Date.now();
-    this.#tell("change");
+    this.messages = [...this.messages, ...update.messages];
+    this.working = update.working;
+    for (const { key } of update.messages) if (key) this.#storage.remove(this.#customerKey(`unsent:${key}`));
+    if (update.more) return 0;
+    if (this.loaded && update.messages.length) this.#lastActivityAt = Date.now();
+    this.#emit("change");
     this.loaded = true;
     return this.#pause();
   }
 
-  // Asks often just after something happened, and ever less as things go quiet.
+  // Poll quickly just after activity, then back off.
   #pause() {
     const last = this.messages.at(-1);
     if (!last && !this.unsent.length) return Infinity;
-    const sinceStir = Date.now() - this.#stirredAt;
-    const isRecent = Math.min(sinceStir, Date.now() - Date.parse(last?.at ?? 0)) < 15 * MINUTE;
+    const idleFor = Date.now() - this.#lastActivityAt;
+    const isRecent = Math.min(idleFor, Date.now() - Date.parse(last?.at ?? 0)) < 15 * MINUTE;
     const watched = this.watched ? 2 : document.hidden ? 15 : 5;
-    return Math.min(Math.max(250, sinceStir / 3), watched * (isRecent ? 1 : 4) * SECOND);
+    return Math.min(Math.max(250, idleFor / 3), watched * (isRecent ? 1 : 4) * SECOND);
   }
 
   #recover(error) {
@@ -244,14 +244,14 @@ export class Chat extends EventTarget {
     else if (error.code === "identity") this.#lock();
     else if (error.code === "ended") {
       this.wasEnded = this.messages.length + this.unsent.length > 0;
-      this.#shelf.set(this.#own("thread"), random());
+      this.#storage.set(this.#customerKey("thread"), random());
     } else if (error.code === "site") {
       console.warn(`Warrant: ${error.detail}`);
       this.#lock();
       this.site = null;
     } else {
-      // One lost call is not worth a word.
-      if (++this.#failures > 1) this.trouble = "offline";
+      // Do not report a single failed call.
+      if (++this.#failures > 1) this.problem = "offline";
       const longest = this.watched ? 8 * SECOND : MINUTE;
       return error.wait || Math.min(2 ** this.#failures * 250, longest) * (1 + Math.random() / 2);
     }
@@ -264,11 +264,11 @@ export class Chat extends EventTarget {
     try {
       const answer = await fetch(`${this.#address}${name}/`, { method: "POST", body: JSON.stringify(body), credentials: "omit", signal: calls.signal });
       const content = await answer.json();
-      // An answer that was meant for the customer before must not reach this one's screen.
+      // A response for the previous customer must not be shown to this one.
       calls.signal.throwIfAborted();
       if (!answer.ok) throw Object.assign(new Error(), content, { status: answer.status, wait: answer.headers.get("Retry-After") * SECOND });
       this.#failures = 0;
-      this.trouble = Date.now() < this.#sendAfter ? "wait" : "";
+      this.problem = Date.now() < this.#sendAfter ? "wait" : "";
       return content;
     } finally {
       clearTimeout(timer);

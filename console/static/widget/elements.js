@@ -1,9 +1,9 @@
-// Elements are built one by one and text is only ever text, so nothing typed can become markup.
+// DOM helpers. Text is always inserted as text nodes, so typed text cannot become markup.
 const ICONS = {
   chat: "M12 3.5c-5 0-9 3.5-9 7.9 0 2.1.9 4 2.4 5.4L4.6 20.5l4.2-1.7c1 .3 2.1.5 3.2.5 5 0 9-3.5 9-7.9S17 3.5 12 3.5z",
   down: "m6 9.5 6 6 6-6",
   close: "M6 6l12 12M18 6 6 18",
-  afresh: "M11 5H6a2 2 0 0 0-2 2v11a2 2 0 0 0 2 2h11a2 2 0 0 0 2-2v-5M18 3l3 3-8 8-4 1 1-4z",
+  newChat: "M11 5H6a2 2 0 0 0-2 2v11a2 2 0 0 0 2 2h11a2 2 0 0 0 2-2v-5M18 3l3 3-8 8-4 1 1-4z",
   send: "M12 19V5M6 11l6-6 6 6",
 };
 

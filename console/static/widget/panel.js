@@ -5,7 +5,7 @@ import { Transcript } from "./transcript.js";
 // widget.css has the same query.
 const SMALL = matchMedia("(max-width: 520px), (max-height: 480px)");
 const TOUCH = matchMedia("(hover: none) and (pointer: coarse)");
-// Controls and half characters, which a paste can bring along and no database will take.
+// NUL and lone surrogates, which a paste can contain and databases reject.
 const UNSENDABLE = /[\0\p{Cs}]/gu;
 const VISIBLE = /[^\p{Z}\p{Cc}\p{Cf}\p{Co}]/u;
 
@@ -22,11 +22,11 @@ export class Panel {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(css);
     this.#host.attachShadow({ mode: "open" }).adoptedStyleSheets = [sheet];
-    // From outside, the message box does not look like one, so the site's shortcuts would eat its keys.
+    // Outside the shadow root the message box is not seen as an input, so the site's shortcuts would fire.
     for (const type of ["keydown", "keypress", "keyup"]) this.#host.addEventListener(type, (event) => event.stopPropagation());
     chat.addEventListener("change", () => this.#draw());
     chat.addEventListener("leave", () => this.#forgetDraft());
-    document.addEventListener("visibilitychange", () => chat.nudge());
+    document.addEventListener("visibilitychange", () => chat.refresh());
     document.addEventListener("click", (event) => {
       const opener = event.target.closest?.("[data-warrant-open]");
       if (!opener || !chat.site) return;
@@ -71,16 +71,16 @@ export class Panel {
   #header() {
     const words = this.#words;
     this.title = make("h2", { id: "title" });
-    this.afresh = iconButton("afresh", words.afresh, () => this.#ask(this.question.hidden));
+    this.newChat = iconButton("newChat", words.newChat, () => this.#ask(this.question.hidden));
     const names = make("div", {}, this.title, make("p", {}, words.about));
-    return make("div", { class: "header" }, names, this.afresh, iconButton("close", words.close, () => this.#close()));
+    return make("div", { class: "header" }, names, this.newChat, iconButton("close", words.close, () => this.#close()));
   }
 
   #question() {
     const words = this.#words;
-    const yes = make("button", { type: "button", class: "primary", onclick: () => (this.#chat.startAfresh(), this.#ask(false)) }, words.afresh);
+    const yes = make("button", { type: "button", class: "primary", onclick: () => (this.#chat.startNewChat(), this.#ask(false)) }, words.newChat);
     this.no = make("button", { type: "button", onclick: () => this.#ask(false) }, words.cancel);
-    const question = make("p", { id: "question" }, words.afreshQuestion);
+    const question = make("p", { id: "question" }, words.newChatQuestion);
     this.question = make("div", { class: "question", role: "group", "aria-labelledby": "question", hidden: "" }, question, yes, this.no);
     return this.question;
   }
@@ -108,7 +108,7 @@ export class Panel {
     setText(this.badge, unread > 9 ? "9+" : unread ? String(unread) : "");
     this.launcher.setAttribute("aria-expanded", this.window.open);
     this.launcher.setAttribute("aria-label", this.window.open ? words.close : unread ? words.openUnread(unread) : words.open);
-    this.afresh.hidden = !chat.messages.length;
+    this.newChat.hidden = !chat.messages.length;
     this.#drawComposer();
   }
 
@@ -117,8 +117,8 @@ export class Panel {
     const length = [...this.#text].length;
     const isTooLong = length > chat.site.longest;
     const [has, limit] = [length, chat.site.longest].map((number) => number.toLocaleString(words.tag));
-    setText(this.notice, isTooLong ? words.tooLong(has, limit) : (words[chat.trouble] ?? (chat.wasEnded ? words.ended : "")));
-    box.disabled = chat.trouble === "locked";
+    setText(this.notice, isTooLong ? words.tooLong(has, limit) : (words[chat.problem] ?? (chat.wasEnded ? words.ended : "")));
+    box.disabled = chat.problem === "locked";
     box.setAttribute("aria-invalid", isTooLong);
     this.send.disabled = !chat.isReady || isTooLong || !VISIBLE.test(this.#text);
     if (this.window.open && box.value !== this.sizedFor) {
@@ -176,12 +176,12 @@ export class Panel {
     this.#tab.set("open", true);
     this.#show();
     this.transcript.toEnd();
-    // On a phone the keyboard would rise over the very message that the customer came to read.
+    // On a phone, the keyboard would cover the message that the customer wants to read.
     (TOUCH.matches || this.box.disabled ? this.transcript.log : this.box).focus();
-    this.#chat.nudge();
+    this.#chat.refresh();
   }
 
-  // Where it covers the page it is modal, so that focus cannot wander behind it.
+  // It is modal when it covers the page, so that focus cannot move behind it.
   #show() {
     this.window.close();
     if (SMALL.matches) this.window.showModal();

@@ -52,7 +52,7 @@ export class Transcript {
 
   #scrolled() {
     const { scrollTop, scrollHeight, clientHeight } = this.log;
-    // Only moving up lets go of the end. The end also moves away by itself, when a row grows or a keyboard rises.
+    // Only scrolling up stops following. The end also moves when a row grows or a keyboard opens.
     this.#following = scrollHeight - scrollTop - clientHeight < 24 || (this.#following && scrollTop >= this.#top);
     this.#top = scrollTop;
     if (this.#following) this.latest.hidden = true;

@@ -4,15 +4,15 @@
   const beside = (name) => new URL(name, tag.src).href;
 
   async function start() {
-    const [{ Chat }, { Panel }, { Shelf }, { WORDS }, css] = await Promise.all([
-      ...["chat.js", "panel.js", "shelf.js", "words.js"].map((name) => import(beside(name))),
-      // Fetched, because a stylesheet made by script needs no room in the site's style-src.
+    const [{ Chat }, { Panel }, { SiteStorage }, { WORDS }, css] = await Promise.all([
+      ...["chat.js", "panel.js", "storage.js", "words.js"].map((name) => import(beside(name))),
+      // Fetched, because a constructed stylesheet needs no entry in the site's style-src.
       fetch(beside("widget.css"), { credentials: "omit" }).then((answer) => (answer.ok ? answer.text() : Promise.reject(answer))),
       document.body ?? new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve)),
     ]);
     const site = encodeURIComponent(tag.dataset.site ?? "unnamed");
-    const chat = new Chat(beside(`/widget/${site}/`), new Shelf("localStorage", site));
-    const panel = new Panel(chat, new Shelf("sessionStorage", site), WORDS, css);
+    const chat = new Chat(beside(`/widget/${site}/`), new SiteStorage("localStorage", site));
+    const panel = new Panel(chat, new SiteStorage("sessionStorage", site), WORDS, css);
     let followed;
     const watcher = new MutationObserver(() => chat.identify(followed.dataset.identity ?? ""));
     return (newest) => {

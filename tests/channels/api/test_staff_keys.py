@@ -34,7 +34,7 @@ def test_a_summary_that_only_staff_read_has_not_reached_the_customer(world, api,
     chat, user = world.chat(), request.getfixturevalue(role)
     chat.act(REFUND)
     assert "Shall I refund" in api(user).get(f"/api/v1/conversations/{chat.id}/messages/").text
-    for page in ("conversations/{}/", "conversations/{}/news/", "chat/{}/", "chat/{}/news/"):
+    for page in ("conversations/{}/", "conversations/{}/updates/", "chat/{}/", "chat/{}/updates/"):
         signed_in(user).get("/" + page.format(chat.id))
 
     assert not Handing.objects.exists()

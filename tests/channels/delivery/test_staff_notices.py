@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils.translation import get_language
 
-from console.destinations.notices import messages
+from console.destinations import notices
 from tests.channels.delivery.receivers import HANG_UP
 from tests.pipeline.steps import awaiting, refund
 from turns.channels.interface import OutboundMessage
@@ -106,7 +106,7 @@ def test_a_notice_is_repeated_only_if_it_surely_did_not_arrive(world, slack, ans
 
 def test_a_notice_is_in_its_destinations_language(world, slack, configure, monkeypatch):
     configure(NOTICE_LANGUAGE="zh-Hans")
-    monkeypatch.setattr(messages, "_", lambda words: get_language())
+    monkeypatch.setattr(notices, "_", lambda words: get_language())
     awaiting(world)
 
     assert slack.texts[0].splitlines()[0] == "zh-hans"

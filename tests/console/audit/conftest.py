@@ -17,6 +17,6 @@ def submitted(world):
 
 
 @pytest.fixture
-def desk(transactional_db, world, supervisor, signed_in):
+def staff(transactional_db, world, supervisor, signed_in):
     world.eager = True
     return signed_in(supervisor)

@@ -17,5 +17,5 @@ def drafter(signed_in, engineer, counter):
 
 
 @pytest.fixture
-def boss(signed_in, supervisor, counter):
+def activator(signed_in, supervisor, counter):
     return signed_in(supervisor)

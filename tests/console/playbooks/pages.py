@@ -52,7 +52,7 @@ def reviewed(client, ref, name="counter"):
 
 
 def activate(client, ref, review=None, name="counter", **more):
-    form = {"carried": fields(review or reviewed(client, ref, name))["carried"], **more}
+    form = {"page_state": fields(review or reviewed(client, ref, name))["page_state"], **more}
     return post(client, url("activate", ref, name=name), form, follow=True)
 
 

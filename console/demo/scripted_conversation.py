@@ -1,0 +1,54 @@
+"""Runs a scripted conversation through the real pipeline, running each job synchronously."""
+
+from collections import deque
+from dataclasses import replace
+from typing import Self
+
+from console.models import User
+from console.site.wiring import worker_on
+from turns.channels.delivery.receipts import note_handed
+from turns.core.contracts.inputs import Change, Correction, CustomerMessage, Decision, Payload
+from turns.pipeline.ports import Ports
+from turns.pipeline.submit import operator_of, submit
+from turns.store import outbox
+from turns.store.identity_codes import issue_code
+from turns.store.inputs import start_conversation
+from turns.store.jobs import unschedule
+from turns.store.locks import head_of
+from turns.store.models import ApprovalRecord, Conversation, Job, Message
+
+
+class ScriptedConversation:
+    def __init__(self, playbook: str, ports: Ports, conversation: str | None = None) -> None:
+        self._due: deque[str] = deque()
+        self._ports = replace(ports, wake=self._due.append)
+        self.conversation = conversation or start_conversation(playbook, ports.now()).id
+
+    def say(self, *texts: str) -> Self:
+        for text in texts:
+            note_handed(Message.objects.filter(conversation_id=self.conversation))
+            self.act(CustomerMessage(text=text))
+            if challenge := head_of(self.conversation).state.challenge:
+                self.say(issue_code(self.conversation, challenge.input))
+        return self
+
+    def decide(self, user: str, approve: bool = True, reason: str = "", comment: str = "") -> Self:
+        pending = ApprovalRecord.objects.get(conversation_id=self.conversation, status="pending")
+        by = operator_of(User.objects.get(username=user))
+        return self.act(Decision(approval=pending.id, approve=approve, by=by, reason=reason, comment=comment))
+
+    def correct(self, user: str, slot: str, value: str, reason: str) -> Self:
+        version = Conversation.objects.get(id=self.conversation).version
+        by = operator_of(User.objects.get(username=user))
+        return self.act(
+            Correction(base_version=version, reason=reason, changes=(Change(slot=slot, value=value),), by=by)
+        )
+
+    def act(self, payload: Payload) -> Self:
+        with outbox.muted():
+            submit(self.conversation, payload, self._ports)
+            worker = worker_on(self._ports)
+            while self._due:
+                unschedule(Job.Kind.SEND_CODE, self.conversation)  # a scripted customer needs no mail
+                worker.run(self._due.popleft())
+        return self

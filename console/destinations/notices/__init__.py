@@ -1,1 +1,0 @@
-"""What staff are told by e-mail and chat: that something waits, and where. Nothing about a customer."""

@@ -1,0 +1,68 @@
+import csv
+import io
+
+from django.core.management import call_command
+
+from tests.cast import PASSWORD
+from tests.console.audit.conftest import RIGHT
+from tests.world import ADA
+from turns.store.codecs import PAYLOAD
+from turns.store.models import AuditEntry
+
+
+def acts():
+    return list(AuditEntry.objects.order_by("id").values_list("actor", "act"))
+
+
+def test_every_input_that_a_person_makes_has_an_act():
+    schemas = PAYLOAD.adapter.json_schema()["$defs"].values()
+    kinds = [schema["properties"]["kind"] for schema in schemas if "by" in schema.get("properties", {})]
+    named = {kind for schema in kinds for kind in schema.get("enum", [schema.get("const")])}
+    assert "decision" in named
+    assert named <= set(AuditEntry.Act.values)
+
+
+def test_operators_acts_are_logged_with_ids_and_no_values(world, submitted):
+    chat = world.chat()
+    chat.say(f"Refund $700 on W1000007, {ADA}", "yes")
+    chat.decide()
+    submitted.correct("phone", RIGHT)
+    assert acts() == [("sam", "decision"), ("lee", "correction")]
+    logged = str(list(AuditEntry.objects.values()))
+    assert chat.approvals[0].id in logged
+    assert RIGHT not in logged
+
+
+def test_sign_ins_users_keys_and_playbooks_are_logged(client, admin):
+    client.post("/sign-in/", {"username": "admin", "password": PASSWORD})
+    client.post("/keys/", {"name": "site"})
+    client.post("/sign-out/")
+    call_command("add_user", "maria", "--role", "support", "--no-password")
+    call_command("playbook", "load", "example:leads")
+    assert [act for _, act in acts()] == ["sign_in", "key", "sign_out", "user", "playbook"]
+
+
+def test_the_log_filters_and_exports_as_text(signed_in, admin):
+    call_command("add_user", "+maria", "--role", "support", "--no-password")
+    call_command("add_key", "site")
+    client = signed_in(admin)
+    assert [entry.act for entry in client.get("/audit/?act=key").context["entries"]] == ["key"]
+    assert client.get("/audit/?since=yesterday").status_code == 400
+    exported = client.get("/audit/export/?act=user").getvalue()
+    [row] = csv.DictReader(io.StringIO(exported.decode("utf-8-sig")))
+    assert (exported[:3], row["subject"], row["detail"]) == (b"\xef\xbb\xbf", "'+maria", "added as support")
+
+
+def test_pausing_and_resuming_writes_are_logged(db):
+    for action in ("pause", "status", "resume"):
+        call_command("writes", action)
+    logged = AuditEntry.objects.order_by("id").values_list("detail", flat=True)
+    assert list(logged) == ["writes pause", "writes resume"]
+
+
+def test_an_entry_links_to_its_turn_until_the_conversation_is_erased(staff, submitted):
+    submitted.correct("phone", RIGHT)
+    links = (f'href="/conversations/{submitted.id}/"', f'href="/turns/{submitted.traces[-1].turn}/"')
+    assert all(link in staff.get("/audit/").text for link in links)
+    call_command("erase", submitted.id)
+    assert not any(link in staff.get("/audit/").text for link in links)

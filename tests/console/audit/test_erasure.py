@@ -1,0 +1,130 @@
+from datetime import timedelta
+
+import pytest
+from django.apps import apps
+from django.core.management import CommandError, call_command
+from django.db import IntegrityError, connection, transaction
+
+from approvals.models import Claim, Dismissal
+from tests.console.audit.conftest import WRONG
+from tests.world import ADA, LEE
+from turns.privacy import erasure
+from turns.store.models import AuditEntry, Conversation, Message, Tombstone
+
+
+def tables_holding(text):
+    return {model.__name__ for model in apps.get_models() if text in str(list(model._base_manager.values()))}
+
+
+def alive():
+    return set(Conversation.objects.values_list("id", flat=True))
+
+
+def test_a_customers_conversations_go_whole_and_leave_only_ids(staff, world, submitted):
+    again, stranger = world.chat("leads"), world.chat("leads")
+    again.say(WRONG)
+    stranger.say("13900139000")
+    url = f"/conversations/{submitted.id}/erase/"
+    assert {each.id for each in staff.get(url).context["theirs"]} == {submitted.id, again.id}
+    staff.post(url, {"conversation": [submitted.id, again.id, stranger.id]})
+    assert (alive(), tables_holding(WRONG)) == ({stranger.id}, set())
+    assert tables_holding(submitted.id) == {"Tombstone", "AuditEntry"}
+    assert {entry.actor for entry in AuditEntry.objects.filter(act="erasure")} == {"supervisor"}
+
+
+def test_a_tombstone_opens_the_guard_for_its_own_conversation_alone(world, submitted):
+    erasure.erase(world.chat().id, LEE, world.time)
+    for statement in (
+        "DELETE FROM turns_message",
+        "DELETE FROM turns_tombstone",
+        "DELETE FROM turns_auditentry",
+    ):
+        with pytest.raises(IntegrityError), transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute(statement)
+
+
+def test_it_waits_for_unsettled_work(world):
+    chat = world.chat()
+    chat.say(f"Refund $700 on W1000007, {ADA}", "yes")
+    assert not erasure.erase(chat.id, LEE, world.time)
+    world.wait(minutes=5)
+    assert chat.decide() is None
+    world.wait(minutes=1)
+    assert (alive(), len(world.shop.ledger), AuditEntry.objects.get(act="erasure").actor) == (set(), 1, "lee")
+
+
+def test_a_channels_late_retry_does_not_bring_it_back(transactional_db, world, api):
+    world.eager, client = True, api()
+
+    def start():
+        return client.post("/api/v1/conversations/", {"playbook": "leads"}, headers={"Idempotency-Key": "a"})
+
+    def send():
+        return client.post(
+            f"/api/v1/conversations/{id}/messages/", {"text": WRONG}, headers={"Idempotency-Key": "b"}
+        )
+
+    id = start().json()["id"]
+    send()
+    call_command("erase", id)
+    assert (start().status_code, send().status_code, alive(), tables_holding(WRONG)) == (
+        410,
+        410,
+        set(),
+        set(),
+    )
+
+
+def test_an_interrupted_purge_resumes_and_spares_open_approvals_unknown_writes_and_recent_talk(
+    world, monkeypatch
+):
+    monkeypatch.setattr(erasure, "BATCH", 2)
+    for _ in range(5):
+        world.chat().say("hello")
+    approval, unknown = world.chat(), world.chat()
+    approval.say(f"Refund $700 on W1000007, {ADA}", "yes")
+    world.around = lambda request, proceed: None if request.is_write else proceed()
+    unknown.say(f"Refund $5 on W1000003, {ADA}", "yes")
+    world.time += timedelta(days=2)
+    recent = world.chat()
+    cutoff = world.time - timedelta(days=1)
+
+    removed, remove = [], erasure._remove
+
+    def dying(conversation, *rest):
+        remove(conversation, *rest)
+        removed.append(conversation.id)
+        if len(removed) == 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(erasure, "_remove", dying)
+    with pytest.raises(KeyboardInterrupt):
+        list(erasure.purge(cutoff, LEE, world.time))
+    assert (Tombstone.objects.count(), removed[-1] in alive()) == (2, True)
+    assert sorted(erasure.purge(cutoff, LEE, world.time)) == [False, False, True, True, True]
+    assert alive() == {approval.id, unknown.id, recent.id}
+
+
+def test_a_tombstone_put_beside_a_living_conversation_is_caught(world):
+    chat = world.chat()
+    with transaction.atomic():
+        Tombstone.objects.create(conversation=chat.id, cause="request", erased_at=world.time)
+        with pytest.raises(CommandError, match="has a tombstone"):
+            call_command("verify_history")
+        transaction.set_rollback(True)
+
+
+def test_claims_dismissals_and_flags_go_with_their_conversation(staff, world, supervisor):
+    chat = world.chat()
+    chat.say(f"Refund $700 on W1000007, {ADA}", "yes")
+    reply = Message.objects.filter(role="assistant").latest("number")
+    staff.post(f"/messages/{reply.id}/why/0/flag/", {"note": ADA})
+    chat.decide()
+    Claim.objects.create(approval=chat.approvals[0], user=supervisor, expires_at=world.time)
+    Dismissal.objects.create(
+        kind="parked", subject=reply.turn, conversation_id=chat.id, user=supervisor, created_at=world.time
+    )
+    assert "Note" in tables_holding(ADA)
+    assert erasure.erase(chat.id, LEE, world.time)
+    connection.check_constraints()
+    assert (tables_holding(ADA), tables_holding(chat.id)) == (set(), {"Tombstone", "AuditEntry"})
