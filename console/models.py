@@ -11,7 +11,6 @@ from django.utils.translation import gettext_lazy as _
 from console.playbooks import models as playbooks  # noqa: F401
 from console.site.rate_limits import models as limits  # noqa: F401 (Django finds an app's models here)
 from console.widget import models as widget  # noqa: F401
-from turns.store import statements
 
 
 class Role(models.TextChoices):
@@ -46,7 +45,7 @@ class KeyManager(models.Manager["Key"]):
 
     def find(self, secret: str) -> "Key | None":
         """The key with this secret, unless it is revoked or its user is deactivated."""
-        found = statements.select(Key, "digest = %s AND revoked_at IS NULL", _digest(secret))
+        found = self.filter(digest=_digest(secret), revoked_at=None)
         return next((key for key in found if key.user is None or key.user.is_active), None)
 
 

@@ -13,7 +13,7 @@ from turns.adapters.tools import HttpTools
 from turns.channels.delivery.receipts import note_handed
 from turns.core.contracts.inputs import Change, ControlChange, Correction, CustomerMessage, Decision, Operator
 from turns.core.playbook.loader import parse_playbook
-from turns.pipeline.ports import Ports
+from turns.pipeline.ports import Ports, site_ports
 from turns.pipeline.submit import submit
 from turns.pipeline.wait import refusal_of, trace_of
 from turns.store import playbooks
@@ -28,11 +28,6 @@ KIM = Operator(id="902", name="kim")
 LEE = Operator(id="903", name="lee")
 
 _parse = cache(parse_playbook)
-_current = None
-
-
-def current_ports():
-    return _current.ports
 
 
 class World:
@@ -173,12 +168,12 @@ class Chat:
 
 
 @pytest.fixture
-def world(db, settings):
+def world(db):
     """Whatever a test does in it, every stored version must still be the fold of its events."""
-    global _current
-    _current = world = World()
-    settings.TURNS_PORTS = "tests.world.current_ports"
-    yield world
+    world = World()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(site_ports, "provider", lambda: world.ports)
+        yield world
     world.close()
     assert not [
         found for conversation in Conversation.objects.all() if (found := first_mismatch(conversation))

@@ -57,12 +57,6 @@ MIDDLEWARE = [
     "console.audit.masking.masking_middleware",
     "axes.middleware.AxesMiddleware",
 ]
-# How the apps below the site reach its tools, model and workers without importing it.
-TURNS_PORTS = "console.site.wiring.ports"
-# What the store calls with each trace that it writes, in the same transaction.
-TURNS_TRACE_INDEXER = "traces.index.update.index_trace"
-# And before it erases a conversation.
-TURNS_INDEX_FORGETTER = "traces.index.update.forget"
 ROOT_URLCONF = "console.site.urls"
 # A client follows that redirect with a GET, so a posted message would vanish behind a 200.
 APPEND_SLASH = False

@@ -1,4 +1,4 @@
-"""Builds the ports from the environment, and maps job kinds to their handlers."""
+"""Supplies what the lower layers need from above: the ports, the trace index and the job handlers."""
 
 import os
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from django.conf import settings
 
 from console.destinations.notices import compose_notice
 from console.site.wakeups import Publisher
+from traces.index.update import forget, index_trace
 from turns.adapters import llm
 from turns.adapters.tools import HttpTools
 from turns.channels.delivery.concurrency import ConcurrencyLimitedWorker
@@ -18,11 +19,12 @@ from turns.channels.delivery.send import deliver
 from turns.channels.mail.one_time_code import send_code
 from turns.pipeline.jobs.threads import EmbeddedWorker
 from turns.pipeline.jobs.worker import Worker
-from turns.pipeline.ports import Ports
+from turns.pipeline.ports import Ports, site_ports
 from turns.pipeline.run import work_inputs
 from turns.pipeline.unknown_outcomes import resolve_unknown
 from turns.pipeline.write import send_write, wake_conversation
 from turns.privacy.erasure import erase_when_settled
+from turns.store.commit import TraceIndex, trace_index
 from turns.store.models import Destination, Job
 from turns.store.prompts import keep_prompt
 
@@ -43,6 +45,12 @@ _HANDLERS: dict[str, Callable[..., timedelta | None]] = {
 }
 
 _embedded: EmbeddedWorker | None = None
+
+
+def install() -> None:
+    """Django calls this once in every process, when the apps are loaded."""
+    site_ports.provider = ports
+    trace_index.provider = lambda: TraceIndex(add=index_trace, remove_conversation=forget)
 
 
 @cache

@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
 
-from django.conf import settings
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import Observation
@@ -27,6 +25,7 @@ from turns.core.replies import templates
 from turns.core.validation import validate
 from turns.pipeline.repository import DatabaseRepository, Repository
 from turns.store.identity_codes import identity_check
+from turns.wired import Wired
 
 
 class Tools(Protocol):
@@ -58,7 +57,5 @@ class Ports:
     repository: Repository = field(default_factory=DatabaseRepository)
 
 
-def site_ports() -> Ports:
-    """The ports that the site has wired up, for views and commands."""
-    ports: Ports = import_string(settings.TURNS_PORTS)()
-    return ports
+# The ports of this deployment, for views and commands.
+site_ports: Wired[Ports] = Wired("site_ports")

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from django.apps import apps
-from django.conf import settings
-from django.utils.module_loading import import_string
 
 from turns.core.contracts.inputs import Operator
 from turns.core.contracts.statuses import ApprovalStatus
 from turns.pipeline.ports import Ports
 from turns.store.audit_log import audit
+from turns.store.commit import trace_index
 from turns.store.jobs import schedule
 from turns.store.locks import locked
 from turns.store.models import (
@@ -88,7 +87,7 @@ def _remove(conversation: Conversation, by: Operator, cause: str, now: datetime)
     # The keys stay, so that a late retry is turned away. A digest of a short message could be guessed.
     RememberedRequest.objects.filter(conversation_id=conversation.id).update(fingerprint="", input=None)
     keep_through_erasure(conversation.id)
-    import_string(settings.TURNS_INDEX_FORGETTER)(conversation.id)
+    trace_index().remove_conversation(conversation.id)
     for model in apps.get_models():
         for field in model._meta.concrete_fields:
             if field.related_model is Conversation:

@@ -1,12 +1,10 @@
 """The one function that writes a conversation's next version, and all that goes with it."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
-
-from django.conf import settings
-from django.utils.module_loading import import_string
 
 from turns.core.contracts.base import digest
 from turns.core.contracts.events import Event
@@ -33,6 +31,7 @@ from turns.store.models import (
 )
 from turns.store.playbooks import playbook_of
 from turns.store.projections import Projection
+from turns.wired import Wired
 
 _MOVED_BY_A_COMMIT = (
     *("version", "state_json", "control", "halted", "customer", "account"),
@@ -55,6 +54,17 @@ class Commit:
     evidence: tuple[Evidence, ...] = ()
     text: str = ""  # the assistant's message, if there is one
     sentences: tuple[Sentence, ...] = ()
+
+
+@dataclass(frozen=True)
+class TraceIndex:
+    """The search index. The store updates it in the transaction that writes or erases the traces."""
+
+    add: Callable[[Trace, Commit], None]
+    remove_conversation: Callable[[str], None]
+
+
+trace_index: Wired[TraceIndex] = Wired("trace_index")
 
 
 def commit(conversation: Conversation, change: Commit, now: datetime) -> list[str]:
@@ -139,7 +149,7 @@ def _write_trace(conversation: Conversation, change: Commit, version: int | None
     )
     hash_chain.append(conversation, trace)
     _note_personal(conversation, change)
-    import_string(settings.TURNS_TRACE_INDEXER)(trace, change)
+    trace_index().add(trace, change)
 
 
 def _note_personal(conversation: Conversation, change: Commit) -> None:
