@@ -25,7 +25,7 @@ def ports(monkeypatch):
 def ask():
     with ScriptedServer(lambda request: "ok") as scripted:
         server = Transport(read_settings(scripted.environment))
-        yield lambda *_: server.post({"messages": []}, 30).status
+        yield lambda *_: server.post({"model": "m", "messages": []}, 30).status
 
 
 def become_another_process(monkeypatch):

@@ -9,7 +9,7 @@ from tests.adapters.llm.samples import NEW, RETAIL, TODAY
 from tests.adapters.llm.scripted_server import Reply, ScriptedServer, found, in_turn
 from turns.adapters.llm import from_environment
 from turns.adapters.llm.circuit_breaker import COOLDOWN_SECONDS, CircuitBreaker
-from turns.adapters.llm.output import LONGEST_RAW
+from turns.adapters.llm.output import MAX_RAW_LENGTH
 from turns.core.readers.interface import ReaderContext
 from turns.core.readers.rule_reader import read_by_rules
 
@@ -20,7 +20,7 @@ GOOD_TEXT = json.dumps(GOOD)
 
 @pytest.fixture(autouse=True)
 def _short_pauses(monkeypatch):
-    monkeypatch.setattr("turns.adapters.llm.client.FIRST_PAUSE", 0)
+    monkeypatch.setattr("turns.adapters.llm.client.FIRST_RETRY_DELAY", 0)
 
 
 def read(models, seconds=30):
@@ -132,13 +132,13 @@ def test_a_long_retry_after_is_not_waited_for(serve, wait, seconds):
     assert len(server.requests) == 1
 
 
-@pytest.mark.parametrize(("wait", "pause"), [("2", 2), ("1.5", 1.5), ("soon", 0), ("nan", 0)])
-def test_a_short_retry_after_is_obeyed(serve, monkeypatch, wait, pause):
+@pytest.mark.parametrize(("wait", "delay"), [("2", 2), ("1.5", 1.5), ("soon", 0), ("nan", 0)])
+def test_a_short_retry_after_is_obeyed(serve, monkeypatch, wait, delay):
     pauses = []
     monkeypatch.setattr("turns.adapters.llm.client.sleep", pauses.append)
     _, models = serve(Reply(status=429, headers={"Retry-After": wait}), GOOD)
     assert read(models).fallback is None
-    assert pauses == [pause]
+    assert pauses == [delay]
 
 
 @pytest.mark.parametrize("status", [400, 422])
@@ -213,7 +213,7 @@ def test_odd_token_counts_do_not_lose_the_answer(serve):
 def test_whatever_the_model_writes_can_be_stored(serve, content):
     extraction = read(serve(content)[1])
     assert "\\u0000" not in extraction.model_dump_json().replace("\\\\", "")
-    assert 0 < len(extraction.calls[0].raw) < LONGEST_RAW + 50
+    assert 0 < len(extraction.calls[0].raw) < MAX_RAW_LENGTH + 50
 
 
 def test_neither_the_key_nor_the_message_reaches_an_error_or_the_log(serve, caplog):

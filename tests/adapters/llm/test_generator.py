@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.adapters.llm.scripted_server import Reply
-from turns.adapters.llm.generator import LONGEST_LIST, LONGEST_MATERIAL
+from turns.adapters.llm.generator import MAX_LIST_LENGTH, MAX_MATERIAL_LENGTH
 from turns.core.contracts.generation import GenerationRequest, OutputField
 
 ASSIGNMENT = GenerationRequest(
@@ -40,7 +40,7 @@ def test_output_that_fits_its_fields_is_returned_with_its_call(serve):
         (GOOD | {"summary": "长" * 21}, "summary (too_long)"),
         (GOOD | {"questions": "预算？"}, "questions (list_type)"),
         (GOOD | {"questions": ["长" * 11]}, "questions.0 (too_long)"),
-        (GOOD | {"questions": ["问"] * (LONGEST_LIST + 1)}, "questions (too_many_items)"),
+        (GOOD | {"questions": ["问"] * (MAX_LIST_LENGTH + 1)}, "questions (too_many_items)"),
         (GOOD | {"urgency": "medium"}, "urgency (literal_error)"),
     ],
 )
@@ -85,7 +85,7 @@ def test_a_field_may_have_any_name(serve):
 
 def test_too_much_material_is_refused_without_a_call(serve):
     server, models = serve(GOOD)
-    generation = models.generate(ASSIGNMENT.replace(material={"need": "x" * LONGEST_MATERIAL}), 30)
+    generation = models.generate(ASSIGNMENT.replace(material={"need": "x" * MAX_MATERIAL_LENGTH}), 30)
     assert generation.failure == "the material is longer than 20,000 characters"
     assert server.requests == []
 

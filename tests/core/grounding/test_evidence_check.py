@@ -15,7 +15,7 @@ from turns.core.contracts.extraction import (
     SignalKind,
     Unresolved,
 )
-from turns.core.grounding.evidence_check import MOST_EVENTS
+from turns.core.grounding.evidence_check import MAX_EVENTS
 from turns.core.readers.interface import ReaderContext
 
 SUMMARY = during("refund", "confirm", order_id="#W1234567", amount="200.00")
@@ -205,7 +205,7 @@ def test_text_that_was_not_asked_for_is_neither_the_slots_name_nor_another_value
 
 
 def test_events_over_the_limit_are_rejected_and_recorded():
-    result = checked("hello", *[("hello", "greet")] * (MOST_EVENTS + 1))
+    result = checked("hello", *[("hello", "greet")] * (MAX_EVENTS + 1))
     assert len(result.signals) == 1
     assert [rejection.reason for rejection in result.rejections] == ["TOO_MANY_EVENTS"]
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.channels.delivery.conftest import (
+    configure,  # noqa: F401
     mailbox,  # noqa: F401
 )
 

@@ -6,23 +6,26 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from time import monotonic, sleep, time
-from typing import Any, Generic
+from typing import TYPE_CHECKING, Any, Generic
 
 from turns.adapters.llm.circuit_breaker import CircuitBreaker
 from turns.adapters.llm.dialect import Dialect
 from turns.adapters.llm.output import UnusableOutputError, read_answer, storable, truncate_for_trace
 from turns.adapters.llm.prompt import Answer, Prompt
-from turns.adapters.llm.response import NoResponseError, OutOfTimeError, Response
+from turns.adapters.llm.response import DeadlineError, NoResponseError, Response
 from turns.adapters.llm.settings import Settings
 from turns.core.contracts.model_calls import ModelCall
 from turns.core.reasons.models import ModelReason
 
+if TYPE_CHECKING:
+    from openai.types.chat.completion_create_params import CompletionCreateParamsBase
+
 logger = logging.getLogger(__name__)
 
 ATTEMPTS = 3
-FIRST_PAUSE = 0.25
+FIRST_RETRY_DELAY = 0.25
 # A customer is better served by the rules now than by the model after a longer wait.
-LONGEST_PAUSE = 5.0
+MAX_RETRY_DELAY = 5.0
 
 _ADVICE = {
     401: ModelReason.CHECK_KEY(),
@@ -64,7 +67,7 @@ class ModelClient:
     def __init__(
         self,
         settings: Settings,
-        post: Callable[[dict[str, Any], float], Response],
+        post: Callable[["CompletionCreateParamsBase", float], Response],
         keep_prompt: Callable[[str, str], object],
     ) -> None:
         self._settings = settings
@@ -97,10 +100,10 @@ class ModelClient:
         calls: list[ModelCall] = []
         while True:
             started = monotonic()
-            request = dialect.request(prompt, question + reminder)
+            request = dialect.request(self.model, prompt, question + reminder)
             attempt = self._attempt(request, prompt.shape, max(ends_at - started, 0))
             calls.append(self._record(prompt, attempt, monotonic() - started))
-            pause = 0.0
+            delay = 0.0
             match attempt.error_kind:
                 case None:
                     # Only a change that worked is remembered: a message that is too long is a 400 too.
@@ -115,18 +118,20 @@ class ModelClient:
                 ):
                     dialect = other
                 case ErrorKind.TRANSIENT:
-                    pause = max(FIRST_PAUSE * len(calls), _retry_after(attempt.response))
+                    delay = max(FIRST_RETRY_DELAY * len(calls), _retry_after(attempt.response))
                 case _:
                     break
-            if len(calls) == ATTEMPTS or pause > LONGEST_PAUSE or monotonic() + pause >= ends_at:
+            if len(calls) == ATTEMPTS or delay > MAX_RETRY_DELAY or monotonic() + delay >= ends_at:
                 break
-            sleep(pause)
+            sleep(delay)
         return attempt, tuple(calls)
 
-    def _attempt(self, request: dict[str, Any], shape: type[Answer], seconds: float) -> Attempt[Answer]:
+    def _attempt(
+        self, request: "CompletionCreateParamsBase", shape: type[Answer], seconds: float
+    ) -> Attempt[Answer]:
         try:
             response = self._post(request, seconds)
-        except OutOfTimeError as error:
+        except DeadlineError as error:
             return Attempt(error_kind=ErrorKind.TIMEOUT, error=str(error))
         except NoResponseError as error:
             return Attempt(error_kind=ErrorKind.TRANSIENT, error=str(error))

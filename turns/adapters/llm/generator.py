@@ -14,8 +14,8 @@ from turns.core.reasons.models import ModelReason
 
 logger = logging.getLogger(__name__)
 
-LONGEST_MATERIAL = 20_000  # characters, as JSON
-LONGEST_LIST = 20
+MAX_MATERIAL_LENGTH = 20_000  # characters, as JSON
+MAX_LIST_LENGTH = 20
 # At 0, retrying a step would only bring the refused output back.
 TEMPERATURE = 0.3
 
@@ -41,9 +41,9 @@ class ModelGenerator:
             return Generation(output=None, failure=ModelReason.INTERNAL_ERROR(error=type(error).__name__))
 
     def _generate(self, assignment: GenerationRequest, seconds: float) -> Generation:
-        if len(as_json(assignment.material)) > LONGEST_MATERIAL:
+        if len(as_json(assignment.material)) > MAX_MATERIAL_LENGTH:
             return Generation(
-                output=None, failure=ModelReason.MATERIAL_TOO_LONG(limit=f"{LONGEST_MATERIAL:,}")
+                output=None, failure=ModelReason.MATERIAL_TOO_LONG(limit=f"{MAX_MATERIAL_LENGTH:,}")
             )
         question = as_json({"goal": assignment.goal, "material": assignment.material})
         outcome = self._client.ask(_prompt(assignment), question, seconds)
@@ -75,7 +75,7 @@ def _in_words(field: OutputField) -> str:
         case "choice":
             return f"one of {as_json(field.options)}"
         case "list":
-            return f"a list of at most {LONGEST_LIST} texts, each of at most {field.max_length} characters"
+            return f"a list of at most {MAX_LIST_LENGTH} texts, each of at most {field.max_length} characters"
         case "text":
             return f"a text of at most {field.max_length} characters"
 
@@ -98,6 +98,6 @@ def _text_within(limit: int, text: str) -> str:
 
 
 def _short_list(texts: list[str]) -> list[str]:
-    if len(texts) > LONGEST_LIST:
+    if len(texts) > MAX_LIST_LENGTH:
         raise PydanticCustomError("too_many_items", "too many items")
     return texts

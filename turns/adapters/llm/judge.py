@@ -11,8 +11,8 @@ from turns.core.reasons.models import ModelReason
 
 logger = logging.getLogger(__name__)
 
-LONGEST_SPECIMEN = 40_000  # characters, as JSON
-LONGEST_WHY = 500
+MAX_REQUEST_LENGTH = 40_000  # characters, as JSON
+MAX_REASON_LENGTH = 500
 
 _INSTRUCTIONS = """\
 You check an "output" that was written for a "goal" from some "material".
@@ -105,15 +105,15 @@ class ModelJudge:
 
     def _judge(self, specimen: JudgeRequest, seconds: float) -> Judgement:
         question = _question(specimen)
-        if len(question) > LONGEST_SPECIMEN:
-            return self._no_verdict(ModelReason.TOO_LONG_TO_JUDGE(limit=f"{LONGEST_SPECIMEN:,}"))
+        if len(question) > MAX_REQUEST_LENGTH:
+            return self._no_verdict(ModelReason.TOO_LONG_TO_JUDGE(limit=f"{MAX_REQUEST_LENGTH:,}"))
         outcome = self._client.ask(_PROMPT, question, seconds)
         if outcome.answer is None:
             return self._no_verdict(outcome.failure or "").replace(calls=outcome.calls)
         return Judgement(
             judge=self.fingerprint,
             serves_goal=outcome.answer.verdict == "good",
-            why=outcome.answer.why.strip()[:LONGEST_WHY],
+            why=outcome.answer.why.strip()[:MAX_REASON_LENGTH],
             calls=outcome.calls,
         )
 

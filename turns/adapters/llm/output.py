@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from turns.adapters.llm.prompt import Answer
 from turns.core.reasons.models import ModelReason
 
-LONGEST_RAW = 8000
+MAX_RAW_LENGTH = 8000
 
 # PostgreSQL stores neither, and UTF-8 cannot carry a lone surrogate.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -26,9 +26,9 @@ def storable(text: str) -> str:
 
 def truncate_for_trace(raw: str) -> str:
     """Long output keeps both ends, because a reasoning model's answer comes last."""
-    if len(raw) > LONGEST_RAW:
-        half = LONGEST_RAW // 2
-        raw = f"{raw[:half]}\n[{len(raw) - LONGEST_RAW:,} characters left out]\n{raw[-half:]}"
+    if len(raw) > MAX_RAW_LENGTH:
+        half = MAX_RAW_LENGTH // 2
+        raw = f"{raw[:half]}\n[{len(raw) - MAX_RAW_LENGTH:,} characters left out]\n{raw[-half:]}"
     return storable(raw)
 
 

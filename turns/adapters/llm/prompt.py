@@ -1,11 +1,14 @@
 import json
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 from turns.core.contracts.base import digest
+
+if TYPE_CHECKING:
+    from openai.types.chat import ChatCompletionMessageParam
 
 LANGUAGES = {"en": "English", "zh": "Simplified Chinese"}
 
@@ -34,10 +37,11 @@ class Prompt(Generic[Answer]):
         return self.shape.model_json_schema()
 
     @cached_property
-    def messages(self) -> tuple[dict[str, str], ...]:
-        messages = [{"role": "system", "content": self.instructions}]
+    def messages(self) -> tuple["ChatCompletionMessageParam", ...]:
+        messages: list[ChatCompletionMessageParam] = [{"role": "system", "content": self.instructions}]
         for question, answer in self.examples:
-            messages += [{"role": "user", "content": question}, {"role": "assistant", "content": answer}]
+            messages.append({"role": "user", "content": question})
+            messages.append({"role": "assistant", "content": answer})
         return tuple(messages)
 
     @cached_property

@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 
 class ModelRenderer:
-    """Words a reply in at most one question to the model. What it returns is still to be validated."""
+    """Renders a reply with at most one model request. What it returns is still to be validated."""
 
     def __init__(self, client: ModelClient) -> None:
         self._client = client

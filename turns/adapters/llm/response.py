@@ -19,5 +19,5 @@ class NoResponseError(Exception):
     """The server could not be reached, or its response did not arrive whole."""
 
 
-class OutOfTimeError(NoResponseError):
+class DeadlineError(NoResponseError):
     pass

@@ -5,18 +5,18 @@ import json
 import os
 from functools import cache
 from threading import Lock, Thread
-from typing import Any
 
 import httpx2
 import openai
 from openai.types.chat import ChatCompletion
+from openai.types.chat.completion_create_params import CompletionCreateParamsBase
 
-from turns.adapters.llm.response import NoResponseError, OutOfTimeError, Response
+from turns.adapters.llm.response import DeadlineError, NoResponseError, Response
 from turns.adapters.llm.settings import Settings
 from turns.core.reasons.models import ModelReason
 
 CONNECT_SECONDS = 3.0
-LARGEST_RESPONSE = 1_000_000
+MAX_RESPONSE_BYTES = 1_000_000
 
 # Without the lock, concurrent first calls would each start a loop. A connection works only on its own loop.
 _starting = Lock()
@@ -47,7 +47,7 @@ class Transport:
         # By process: on a connection that it inherited, a child could be given its parent's answer.
         self._sdks = {os.getpid(): _connect(settings)}
 
-    def post(self, request: dict[str, Any], seconds: float) -> Response:
+    def post(self, request: CompletionCreateParamsBase, seconds: float) -> Response:
         """Return or raise within `seconds`.
 
         The SDK's time-out restarts with each byte, so only cancellation stops a slow response.
@@ -62,28 +62,28 @@ class Transport:
         try:
             return outcome.result(seconds)
         except TimeoutError:
-            raise OutOfTimeError(ModelReason.TIMEOUT(seconds=f"{seconds:.1f}")) from None
+            raise DeadlineError(ModelReason.TIMEOUT(seconds=f"{seconds:.1f}")) from None
         except (openai.APIConnectionError, httpx2.RequestError) as error:
             cause = type(error.__cause__ or error).__name__
             raise NoResponseError(ModelReason.CONNECTION_FAILED(error=cause)) from None
 
-    async def _post(self, sdk: openai.AsyncOpenAI, request: dict[str, Any]) -> Response:
+    async def _post(self, sdk: openai.AsyncOpenAI, request: CompletionCreateParamsBase) -> Response:
         create = sdk.chat.completions.with_streaming_response.create
         try:
             # As an extra body it goes out as it is. The SDK would walk every message to check its type.
-            async with create(model=self._settings.model, messages=[], extra_body=request) as response:
+            async with create(model=request["model"], messages=[], extra_body=request) as response:
                 body = bytearray()
                 async for chunk in response.iter_bytes():
                     body += chunk
-                    if len(body) > LARGEST_RESPONSE:
-                        raise NoResponseError(ModelReason.RESPONSE_TOO_LONG(limit=f"{LARGEST_RESPONSE:,}"))
+                    if len(body) > MAX_RESPONSE_BYTES:
+                        raise NoResponseError(ModelReason.RESPONSE_TOO_LONG(limit=f"{MAX_RESPONSE_BYTES:,}"))
                 text = body.decode(errors="replace")
                 return Response(response.status_code, text, completion=_parse_completion(text))
         except openai.APIStatusError as error:
-            complaint = error.response.text
+            error_body = error.response.text
             if self._settings.key:
-                complaint = complaint.replace(self._settings.key, "[key]")
-            return Response(error.status_code, complaint, error.response.headers.get("retry-after", ""))
+                error_body = error_body.replace(self._settings.key, "[key]")
+            return Response(error.status_code, error_body, error.response.headers.get("retry-after", ""))
 
 
 def _parse_completion(body: str) -> ChatCompletion | None:

@@ -12,7 +12,7 @@ import httpx2
 from turns.adapters.tools.errors import NotSentError, UnaddressableError
 from turns.core.contracts.base import Value
 from turns.core.playbook.expressions import ExpressionError, exact
-from turns.core.playbook.http import BLANK, KEY, SCALES, Exchange, OutcomeLookup, Success
+from turns.core.playbook.http import HTTP_PLACEHOLDER, KEY, SCALES, Exchange, OutcomeLookup, Success
 from turns.core.playbook.tools import Tool
 from turns.core.reasons.tools import ToolReason
 
@@ -115,7 +115,9 @@ def _draft(exchange: Exchange, values: Values) -> RelativeRequest:
             body = (_form if form else _json)(_fill(exchange.body, values))
         for name, template in exchange.headers.items():
             if _has_values(template, values):
-                headers[name] = BLANK.sub(lambda blank: _in_header(blank, values), template).strip()
+                headers[name] = HTTP_PLACEHOLDER.sub(
+                    lambda blank: _in_header(blank, values), template
+                ).strip()
         query = _form(_fill(exchange.query, values))
         return RelativeRequest(
             exchange.method, _path(exchange.path or "", values), query, headers, body.encode()
@@ -129,8 +131,8 @@ def _path(template: str, values: Values) -> str:
 
 
 def _segment(template: str, values: Values) -> str:
-    fixed = [quote(text, safe="%:@!$&'()*+,;=") for text in BLANK.split(template)[::3]]
-    filled = [quote(_text(_value(blank, values)), safe="") for blank in BLANK.finditer(template)]
+    fixed = [quote(text, safe="%:@!$&'()*+,;=") for text in HTTP_PLACEHOLDER.split(template)[::3]]
+    filled = [quote(_text(_value(blank, values)), safe="") for blank in HTTP_PLACEHOLDER.finditer(template)]
     segment = "".join(text + value for text, value in zip(fixed, [*filled, ""], strict=True))
     # No encoding protects these: gateways decode a path and then resolve its dots.
     parts = re.split(r"[/\\]", unquote(segment))
@@ -144,7 +146,7 @@ def _in_header(blank: re.Match[str], values: Values) -> str:
 
 
 def _has_values(template: str, values: Values) -> bool:
-    return all(name in values for name, _ in BLANK.findall(template))
+    return all(name in values for name, _ in HTTP_PLACEHOLDER.findall(template))
 
 
 def _fill(template: object, values: Values) -> object:
@@ -156,10 +158,10 @@ def _fill(template: object, values: Values) -> object:
             return [part for part in (_fill(part, values) for part in template) if part is not _ABSENT]
         case str() if not _has_values(template, values):
             return _ABSENT
-        case str() if blank := BLANK.fullmatch(template):
+        case str() if blank := HTTP_PLACEHOLDER.fullmatch(template):
             return _value(blank, values)
         case str():
-            return BLANK.sub(lambda blank: _text(_value(blank, values)), template)
+            return HTTP_PLACEHOLDER.sub(lambda blank: _text(_value(blank, values)), template)
     return template
 
 

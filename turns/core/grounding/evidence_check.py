@@ -24,8 +24,8 @@ from turns.core.parsing.message import ParsedMessage
 from turns.core.playbook.model import Playbook
 from turns.core.reasons.grounding import GroundingReason
 
-MOST_EVENTS = 40
-_MOST_OCCURRENCES = 20
+MAX_EVENTS = 40
+_MAX_OCCURRENCES = 20
 
 
 def check(
@@ -38,8 +38,8 @@ def check(
     unresolved = [_sanitized(point, text, playbook) for point in extraction.unresolved]
     for count, event in enumerate(extraction.events):
         try:
-            if count >= MOST_EVENTS:
-                raise UnsupportedError("TOO_MANY_EVENTS", GroundingReason.TOO_MANY_EVENTS(limit=MOST_EVENTS))
+            if count >= MAX_EVENTS:
+                raise UnsupportedError("TOO_MANY_EVENTS", GroundingReason.TOO_MANY_EVENTS(limit=MAX_EVENTS))
             _check_subject(event, playbook)
             finding = _locate(message, baseline, event, quotes.get(event.quote), accepted)
         except UnsupportedError as error:
@@ -102,7 +102,7 @@ def _locate(
     quote: str | None,
     accepted: list[SpanFinding],
 ) -> SpanFinding:
-    """Try each place where the quote stands, since the same words can be there twice."""
+    """Try each occurrence of the quote, since the same words can be there twice."""
     if quote is None:
         raise UnsupportedError("NO_SUCH_QUOTE", GroundingReason.NO_SUCH_QUOTE())
     quote = quote.strip()
@@ -111,7 +111,7 @@ def _locate(
     # Prefer the place where the baseline has the same event.
     agreed = [each.span for each in baseline.found(event.kind) if each.subject == event.subject]
     spans = [span for span in agreed if message.text[slice(*span)] == quote]
-    spans += islice(_occurrences(message, quote), _MOST_OCCURRENCES)
+    spans += islice(_occurrences(message, quote), _MAX_OCCURRENCES)
     errors = []
     repeats: list[SpanFinding] = []
     for span in dict.fromkeys(spans):

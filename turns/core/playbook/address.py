@@ -9,7 +9,7 @@ from turns.core.values.places import US_STATES
 
 FIELDS = ("address1", "address2", "city", "state", "zip", "country")
 COUNTRY = "USA"
-LONGEST = 200
+MAX_LENGTH = 200
 
 _CODES = {name.lower(): code for code, name in US_STATES.items()} | {c.lower(): c for c in US_STATES}
 _STATE = "|".join(sorted(_CODES, key=len, reverse=True))
@@ -46,7 +46,7 @@ def find_addresses(text: str) -> Iterator[tuple[Span, dict[str, str]]]:
     """Each whole address in a text whose full-width characters are already narrowed."""
     floor = 0
     for ending in _ENDING.finditer(text):
-        for opening in _OPENING.finditer(text, max(floor, ending.start() - LONGEST), ending.start()):
+        for opening in _OPENING.finditer(text, max(floor, ending.start() - MAX_LENGTH), ending.start()):
             if lines := _street_unit_city(text[opening.start() : ending.start()]):
                 values = (*lines, _CODES[ending["state"].lower()], ending["zip"], COUNTRY)
                 yield (opening.start(), ending.end()), dict(zip(FIELDS, values, strict=True))
@@ -62,8 +62,8 @@ def address_from_fields(fields: dict[str, str]) -> dict[str, str]:
     for name in ("address1", "city", "state", "zip"):
         if not address[name]:
             raise ValueError(ValueReason.ADDRESS_FIELD_MISSING(name=name))
-    if len(address_line(address)) > LONGEST:
-        raise ValueError(ValueReason.ADDRESS_TOO_LONG(limit=LONGEST))
+    if len(address_line(address)) > MAX_LENGTH:
+        raise ValueError(ValueReason.ADDRESS_TOO_LONG(limit=MAX_LENGTH))
     if address["state"].lower() not in _CODES:
         raise ValueError(ValueReason.NOT_A_US_STATE())
     if not re.fullmatch(r"[0-9]{5}(?:-[0-9]{4})?", address["zip"]):

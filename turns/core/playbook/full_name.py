@@ -6,7 +6,7 @@ from turns.core.reasons.values import ValueReason
 from turns.core.values.text import HAN
 
 FIELDS = ("first_name", "last_name")
-LONGEST = 80
+MAX_LENGTH = 80
 
 _HAN_NAME = re.compile(f"(欧阳|司马|上官|诸葛|东方|皇甫|令狐|慕容|司徒|夏侯|[{HAN}]) ?([{HAN}]{{1,3}})")
 _WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|['.-])*")
@@ -24,8 +24,8 @@ def name_from_fields(fields: dict[str, str]) -> dict[str, str]:
     words = [fields.get(name, "").split() for name in FIELDS]
     if set(fields) != set(FIELDS) or not all(part and all(map(_WORD.fullmatch, part)) for part in words):
         raise ValueError(ValueReason.NAME_INCOMPLETE())
-    if sum(map(len, fields.values())) > LONGEST:
-        raise ValueError(ValueReason.NAME_TOO_LONG(limit=LONGEST))
+    if sum(map(len, fields.values())) > MAX_LENGTH:
+        raise ValueError(ValueReason.NAME_TOO_LONG(limit=MAX_LENGTH))
     return {name: " ".join(part) for name, part in zip(FIELDS, words, strict=True)}
 
 

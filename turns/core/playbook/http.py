@@ -12,7 +12,7 @@ from turns.core.playbook.expressions import FUNCTIONS, compile_expression
 from turns.core.playbook.fields import Name, Section, Text
 
 # {order_id}, or with a form: {amount:text}, {amount:x100}.
-BLANK = re.compile(r"\{([^{}:]*)(?::([^{}]*))?\}")
+HTTP_PLACEHOLDER = re.compile(r"\{([^{}:]*)(?::([^{}]*))?\}")
 SCALES = {"x1": 0, "x100": 2, "x1000": 3}
 KEY = "key"
 # The request was not processed, so these say nothing of a record or of an earlier send.
@@ -37,7 +37,7 @@ _RESERVED_HEADER = re.compile(
 
 
 def _path(path: str) -> str:
-    fixed = BLANK.sub("_", path)
+    fixed = HTTP_PLACEHOLDER.sub("_", path)
     if not fixed.startswith("/") or "//" in fixed:
         raise ValueError(
             "write a path with single slashes, such as /orders/{order_id}; the connection has the host"
@@ -137,7 +137,7 @@ class Exchange(Section):
 
     def blanks(self) -> set[tuple[str, str]]:
         """The name and form of every placeholder in the request."""
-        return {blank for text in self.templates() for blank in BLANK.findall(text)}
+        return {blank for text in self.templates() for blank in HTTP_PLACEHOLDER.findall(text)}
 
     def may_use(self, field: str) -> bool:
         """Whether this field of the answer can reach the result."""
@@ -152,7 +152,7 @@ class Exchange(Section):
     def check(self, types: Mapping[str, str], place: str) -> None:
         """Raise ValueError unless placeholders and expressions use only these names."""
         for text in self.templates():
-            if re.search(r"[{}]", BLANK.sub("", text)):
+            if re.search(r"[{}]", HTTP_PLACEHOLDER.sub("", text)):
                 raise ValueError(f"{place}: {text!r} has a brace that is not part of a placeholder")
         for name, form in sorted(self.blanks()):
             if name not in types:
@@ -216,7 +216,7 @@ def check_description(
     known = {**types, KEY: "text"} if write else types
     http.check(known, "http")
     for exchange in filter(None, (http, http.lookup)):
-        for name, _ in BLANK.findall(exchange.path or ""):
+        for name, _ in HTTP_PLACEHOLDER.findall(exchange.path or ""):
             if name in optional:
                 raise ValueError(f"http: {{{name}}} is optional, so it cannot be part of a path")
     if http.body is not None or http.method in ("GET", "DELETE"):
@@ -241,7 +241,7 @@ def _check_write(http: Http, types: Mapping[str, str], optional: Collection[str]
             'http: a tool that deduplicates must send its key, as in headers: {Idempotency-Key: "{key}"}'
         )
     for text in http.templates():
-        names = {name for name, _ in BLANK.findall(text)}
+        names = {name for name, _ in HTTP_PLACEHOLDER.findall(text)}
         if KEY in names and not names.isdisjoint(optional):
             raise ValueError(f"http: {text!r} is left out with its optional argument, and the key with it")
     if http.replayed:

@@ -1,4 +1,4 @@
-"""Holds a draft to its part's wording mode, whatever the renderer says of itself."""
+"""Check a passage against its part's wording mode, without trusting the renderer."""
 
 from turns.core.contracts.replies import Part, Passage, Purpose, Voice, WordingMode
 from turns.core.contracts.validation import Check, ValidationFinding
@@ -7,9 +7,9 @@ from turns.core.replies.templates import fill
 
 
 def departures(part: Part, passage: Passage, voice: Voice) -> tuple[ValidationFinding, ...]:
-    why = _approved(part, passage, voice)
+    why = _check_approved(part, passage, voice)
     if why and part.mode is WordingMode.FREE:
-        why = _free(part, passage)
+        why = _check_free(part, passage)
     return (
         (ValidationFinding(check=Check.ACTION, quote=passage.text, span=(0, len(passage.text)), why=why),)
         if why
@@ -17,7 +17,7 @@ def departures(part: Part, passage: Passage, voice: Voice) -> tuple[ValidationFi
     )
 
 
-def _approved(part: Part, passage: Passage, voice: Voice) -> str | None:
+def _check_approved(part: Part, passage: Passage, voice: Voice) -> str | None:
     for phrasing in part.phrasings:
         filled = fill(phrasing, part.facts).text
         if passage.text.endswith(filled) and passage.text.removesuffix(filled).strip() in (
@@ -28,12 +28,12 @@ def _approved(part: Part, passage: Passage, voice: Voice) -> str | None:
     return VetoReason.NOT_APPROVED_WORDS()
 
 
-def _free(part: Part, passage: Passage) -> str | None:
+def _check_free(part: Part, passage: Passage) -> str | None:
     if not passage.text.strip() or not passage.text.replace("\n", "").isprintable():
         return VetoReason.EMPTY_OR_CONTROL()
     # A yes confirms all of the summary's facts, so the customer must have seen each.
     if part.purpose is Purpose.CONFIRM and (
-        unsaid := [f.key for f in part.facts if f.display not in passage.text]
+        omitted := [f.key for f in part.facts if f.display not in passage.text]
     ):
-        return VetoReason.SUMMARY_INCOMPLETE(facts=", ".join(unsaid))
+        return VetoReason.SUMMARY_INCOMPLETE(facts=", ".join(omitted))
     return None
