@@ -3,9 +3,7 @@ from playwright.sync_api import expect
 
 from tests.approvals.pages import approve, card, refund
 from tests.cast import PASSWORD
-from tests.console.demo.browser.conftest import (
-    page,  # noqa: F401
-)
+from tests.console.demo.browser.conftest import browser, page  # noqa: F401
 
 pytestmark = pytest.mark.browser
 
@@ -85,7 +83,7 @@ def test_a_new_row_leaves_the_chosen_one_chosen(console, ask, world):
     expect(console.locator(f"#{first.approvals[-1].id}")).to_be_focused()
 
 
-def test_the_chord_sends_an_open_edit_and_never_the_first_amount(console, ask, world, live_server):
+def test_ctrl_enter_sends_an_open_edit_and_never_the_first_amount(console, ask, world, live_server):
     chat = ask(refund(700))
     console.goto(live_server.url + card(chat))
     wait_for_card(console, chat)

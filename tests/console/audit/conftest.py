@@ -1,8 +1,6 @@
 import pytest
 
-from tests.console.demo.browser.conftest import (
-    page,  # noqa: F401
-)
+from tests.console.demo.browser.conftest import browser, page  # noqa: F401
 
 WRONG, RIGHT = "13800138000", "13900139000"
 

@@ -3,9 +3,7 @@ from playwright.sync_api import expect
 
 from console.models import Key
 from tests.cast import PASSWORD
-from tests.console.demo.browser.conftest import (
-    page,  # noqa: F401
-)
+from tests.console.demo.browser.conftest import browser, page  # noqa: F401
 
 pytestmark = pytest.mark.browser
 

@@ -9,12 +9,8 @@ from playwright.sync_api import expect
 
 from console.demo.storefront import serve_storefront
 from tests.cast import PASSWORD
-from tests.channels.delivery.conftest import (
-    slack,  # noqa: F401
-)
-from tests.console.demo.browser.conftest import (
-    page,  # noqa: F401
-)
+from tests.channels.delivery.conftest import configure, slack  # noqa: F401
+from tests.console.demo.browser.conftest import browser, page  # noqa: F401
 from turns.store.models import Message
 
 pytestmark = pytest.mark.browser
