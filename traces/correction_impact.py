@@ -13,24 +13,24 @@ from turns.store.models import AttemptRecord, Input, Message, Trace
 
 
 @dataclass(frozen=True)
-class Wrong:
+class WrongValue:
     """A slot or permission as it was before the correction."""
 
     scope: str | None
     name: str
     evidence: frozenset[str]
 
-    def shaped(self, write: Write) -> bool:
+    def was_used_by(self, write: Write) -> bool:
         if not self.evidence:  # it had no value, so the write was sent without one
             return self.scope is None and self.name in write.uses
         return any(self.evidence & set(argument.evidence) for argument in write.arguments.values())
 
 
 @dataclass(frozen=True)
-class Said:
+class WrongSentence:
     message: Message
     sentence: int
-    wrongs: list[Wrong]
+    wrongs: list[WrongValue]
 
     @property
     def text(self) -> str:
@@ -39,31 +39,31 @@ class Said:
 
 @dataclass(frozen=True)
 class CorrectionImpact:
-    said: list[Said]
+    said: list[WrongSentence]
     done: list[AttemptRecord]  # including those whose outcome is not known yet
     other: list[AttemptRecord]  # the conversation's other successful writes
 
 
-def wrong_values(before: State, events: Iterable[e.Event]) -> list[Wrong]:
+def wrong_values(before: State, events: Iterable[e.Event]) -> list[WrongValue]:
     found = []
     for event in events:
         if isinstance(event, e.Correct):
             owner = before if event.scope is None else before.request(event.scope)
-            held = owner.slots.get(event.slot, UNKNOWN_SLOT) if owner else UNKNOWN_SLOT
-            if held.value != event.value:
-                found.append(Wrong(event.scope, event.slot, frozenset(held.evidence)))
+            previous = owner.slots.get(event.slot, UNKNOWN_SLOT) if owner else UNKNOWN_SLOT
+            if previous.value != event.value:
+                found.append(WrongValue(event.scope, event.slot, frozenset(previous.evidence)))
         elif isinstance(event, e.CorrectPermission):
             given = before.permissions.get(event.permission)
-            found.append(Wrong(None, event.permission, frozenset([given.evidence] if given else [])))
+            found.append(WrongValue(None, event.permission, frozenset([given.evidence] if given else [])))
     return found
 
 
-def damage(conversation_id: str, wrongs: list[Wrong]) -> CorrectionImpact:
+def correction_impact(conversation_id: str, wrongs: list[WrongValue]) -> CorrectionImpact:
     writes = AttemptRecord.objects.filter(conversation_id=conversation_id, started_at__isnull=False)
-    real = list(writes.exclude(status=AttemptStatus.FAILURE).order_by("intended_at"))
-    done = [row for row in real if any(wrong.shaped(row.write) for wrong in wrongs)]
-    other = [row for row in real if row not in done and row.status == AttemptStatus.SUCCESS]
-    return CorrectionImpact(_said(conversation_id, wrongs), done, other)
+    not_failed = list(writes.exclude(status=AttemptStatus.FAILURE).order_by("intended_at"))
+    done = [row for row in not_failed if any(wrong.was_used_by(row.write) for wrong in wrongs)]
+    other = [row for row in not_failed if row not in done and row.status == AttemptStatus.SUCCESS]
+    return CorrectionImpact(_affected_sentences(conversation_id, wrongs), done, other)
 
 
 def repairs(conversation_id: str) -> dict[str, Input]:
@@ -83,7 +83,7 @@ def retractions(conversation_id: str) -> dict[tuple[str, str | None, str], Input
     }
 
 
-def origin(conversation_id: str, wrongs: list[Wrong]) -> Message | None:
+def first_affected_reply(conversation_id: str, wrongs: list[WrongValue]) -> Message | None:
     """The assistant's first reply after a wrong value came in."""
     numbers = [input_number_of(evidence) for wrong in wrongs for evidence in wrong.evidence]
     replies = Message.objects.filter(conversation_id=conversation_id, role=Message.Role.ASSISTANT)
@@ -103,18 +103,18 @@ def _repairs(conversation_id: str) -> list[tuple[Input, Compensation | Retractio
     return [(row, payload) for row, payload in payloads if isinstance(payload, Compensation | Retraction)]
 
 
-def _said(conversation_id: str, wrongs: list[Wrong]) -> list[Said]:
+def _affected_sentences(conversation_id: str, wrongs: list[WrongValue]) -> list[WrongSentence]:
     numbers = [input_number_of(evidence) for wrong in wrongs for evidence in wrong.evidence]
     if not numbers:
         return []
     since = {"conversation_id": conversation_id, "input__gte": min(numbers)}
     traces = Trace.objects.filter(**since, result__in=(Result.COMMITTED, Result.PARKED))
-    spoken = {trace.input: trace.stages.spoken for trace in traces}
+    replies_by_input = {trace.input: trace.stages.spoken for trace in traces}
     found = []
     for message in Message.objects.filter(**since, role=Message.Role.ASSISTANT).order_by("number"):
-        if (words := spoken.get(message.input)) is None:
+        if (sent := replies_by_input.get(message.input)) is None:
             continue
-        reply, attempt = words
+        reply, attempt = sent
         for index, sentence in enumerate(message.sentences):
             start, end = (edge - sentence.offset for edge in sentence.span)
             named = {
@@ -129,5 +129,5 @@ def _said(conversation_id: str, wrongs: list[Wrong]) -> list[Said]:
                 for item in fact.evidence
             }
             if stated := [wrong for wrong in wrongs if wrong.evidence & cited]:
-                found.append(Said(message, index, stated))
+                found.append(WrongSentence(message, index, stated))
     return found

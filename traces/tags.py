@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote
 MAX_VALUE = 128
 
 
-class Kind(StrEnum):
+class TagKind(StrEnum):
     """Each is also a parameter of the Turns page."""
 
     INPUT = "input"

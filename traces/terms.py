@@ -89,7 +89,7 @@ UNCHECKED: dict[str, object] = {
 }
 
 SOURCES = {
-    "break": _("Break in the chain"),
+    "break": _("Missing link"),
     "receipt": _("Receipt"),
     "call": _("Outcome of the write"),
     "approval": _("Approval"),

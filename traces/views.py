@@ -25,7 +25,7 @@ def why_page(request: HttpRequest, message: Message, index: int, form: FlagForm)
     if index >= max(len(chains), 1):
         raise Http404
     context = {
-        "said": message,
+        "message": message,
         "chain": chains[index] if chains else None,
         "flag": Flag.objects.filter(message=message, sentence=index).first(),
         "form": form,
@@ -37,13 +37,13 @@ def why_page(request: HttpRequest, message: Message, index: int, form: FlagForm)
 @login_required
 @permission_required("turns.view_trace", raise_exception=True)
 def turn(request: HttpRequest, turn_id: str) -> HttpResponse:
-    records = _records(request, turn_id)
-    story = build_report(records)
+    records = _load_or_404(request, turn_id)
+    report = build_report(records)
     context = {
-        "story": story,
+        "report": report,
         "replies": [message for message in records.messages if message.role == Message.Role.ASSISTANT],
-        "opened": request.GET.get("open", story.first_block),
-        "steps": neighbours_in_list(story.conversation, story.id, request.GET),
+        "opened": request.GET.get("open", report.first_block),
+        "neighbours": neighbours_in_list(report.conversation, report.id, request.GET),
     }
     return render(request, "traces/turn.html", context)
 
@@ -52,12 +52,12 @@ def turn(request: HttpRequest, turn_id: str) -> HttpResponse:
 @login_required
 @permission_required("turns.view_trace", raise_exception=True)
 def export(request: HttpRequest, turn_id: str) -> HttpResponse:
-    story = build_report(_records(request, turn_id))
-    headers = {"Content-Disposition": content_disposition_header(True, f"{story.id}.json")}
-    return HttpResponse(story.model_dump_json(indent=2), content_type="application/json", headers=headers)
+    report = build_report(_load_or_404(request, turn_id))
+    headers = {"Content-Disposition": content_disposition_header(True, f"{report.id}.json")}
+    return HttpResponse(report.model_dump_json(indent=2), content_type="application/json", headers=headers)
 
 
-def _records(request: HttpRequest, turn_id: str) -> TurnRecords:
+def _load_or_404(request: HttpRequest, turn_id: str) -> TurnRecords:
     if records := load_turn(turn_id, tracebacks=request.user.has_perm("turns.diagnose")):
         return records
     raise Http404

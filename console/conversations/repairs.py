@@ -2,7 +2,15 @@
 
 from dataclasses import dataclass
 
-from traces.correction_impact import Said, Wrong, damage, origin, repairs, retractions, wrong_values
+from traces.correction_impact import (
+    WrongSentence,
+    WrongValue,
+    correction_impact,
+    first_affected_reply,
+    repairs,
+    retractions,
+    wrong_values,
+)
 from turns.core.contracts.events import Event
 from turns.core.contracts.inputs import CarriedValue, Compensation, Operator
 from turns.core.contracts.state import State
@@ -22,8 +30,8 @@ class AffectedWrite:
 
 @dataclass(frozen=True)
 class AffectedSentence:
-    said: Said
-    uncorrected: list[Wrong]  # wrong values that no correcting message has covered yet
+    said: WrongSentence
+    uncorrected: list[WrongValue]  # wrong values that no correcting message has covered yet
     repair: Input | None
 
 
@@ -37,7 +45,7 @@ class Impact:
 
 def impact_of(before: State, events: list[Event] | tuple[Event, ...], current: State) -> Impact:
     conversation, wrongs = before.conversation, wrong_values(before, events)
-    found, repaired = damage(conversation, wrongs), repairs(conversation)
+    found, repaired = correction_impact(conversation, wrongs), repairs(conversation)
     playbook, retracted = playbook_of(current.playbook), retractions(conversation)
 
     def affected_write(record: AttemptRecord) -> AffectedWrite:
@@ -54,7 +62,7 @@ def impact_of(before: State, events: list[Event] | tuple[Event, ...], current: S
             record, status, playbook.tasks[task].label if task else "", repaired.get(record.key)
         )
 
-    def affected_sentence(said: Said) -> AffectedSentence:
+    def affected_sentence(said: WrongSentence) -> AffectedSentence:
         slots = (wrong for wrong in said.wrongs if wrong.name in playbook.slots)
         sent = {wrong: retracted.get((said.message.id, wrong.scope, wrong.name)) for wrong in slots}
         uncorrected = [wrong for wrong, repair in sent.items() if repair is None]
@@ -64,7 +72,7 @@ def impact_of(before: State, events: list[Event] | tuple[Event, ...], current: S
         list(map(affected_sentence, found.said)),
         list(map(affected_write, found.done)),
         list(map(affected_write, found.other)),
-        origin(conversation, wrongs),
+        first_affected_reply(conversation, wrongs),
     )
 
 

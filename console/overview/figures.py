@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from approvals.votes import Reason
 from console.overview.period import DAY, Period
 from traces.search.filters import Filter
-from traces.search.labels import STAGES, WAITS, label_of
-from traces.tags import HOUR, TOKENS_IN, TOKENS_OUT, Kind
+from traces.search.tag_names import STAGES, WAITS, label_of
+from traces.tags import HOUR, TOKENS_IN, TOKENS_OUT, TagKind
 from traces.totals.queries import Sums, midnight, sums_by_kind, turns_by_day
 
 ENDINGS = (
@@ -75,29 +75,29 @@ class Overview:
         return sum(sums.turns for sums in self._sums[HOUR].values())
 
     def headlines(self) -> list[Headline]:
-        def headline(label: str, kind: Kind, value: str, shown: str, about: str) -> Headline:
+        def headline(label: str, kind: TagKind, value: str, shown: str, about: str) -> Headline:
             return Headline(
                 label, shown, about, self._of(kind, value).turns, self.period.turns_url({kind: value})
             )
 
         def share(label: str, outcome: str) -> Headline:
-            part, ended = (self._of(Kind.OUTCOME, name).turns for name in (outcome, "ended"))
+            part, ended = (self._of(TagKind.OUTCOME, name).turns for name in (outcome, "ended"))
             about = _("%(part)s of %(all)s endings") % {
                 "part": format_count(part),
                 "all": format_count(ended),
             }
-            return headline(label, Kind.OUTCOME, outcome, f"{part / ended:.0%}" if ended else "–", about)
+            return headline(label, TagKind.OUTCOME, outcome, f"{part / ended:.0%}" if ended else "–", about)
 
-        turns, waits = self.turn_count, self._of(Kind.WAIT, "decided")
+        turns, waits = self.turn_count, self._of(TagKind.WAIT, "decided")
         wait = format_duration(waits.amount / waits.turns) if waits.turns else "–"
         decided = _("mean of %(number)s decided") % {"number": format_count(waits.turns)}
-        vetoed = format_count(self._of(Kind.OUTCOME, "vetoed").turns)
+        vetoed = format_count(self._of(TagKind.OUTCOME, "vetoed").turns)
         return [
             Headline(_("Turns"), format_count(turns), _("in this period"), turns, self.period.turns_url({})),
             share(_("Resolved"), "completed"),
             share(_("Handed over"), "handed_over"),
-            headline(_("Approval wait"), Kind.WAIT, "decided", wait, decided),
-            headline(_("Vetoed drafts"), Kind.OUTCOME, "vetoed", vetoed, _("counted once a turn")),
+            headline(_("Approval wait"), TagKind.WAIT, "decided", wait, decided),
+            headline(_("Vetoed drafts"), TagKind.OUTCOME, "vetoed", vetoed, _("counted once a turn")),
         ]
 
     def turns(self) -> Chart:
@@ -124,7 +124,7 @@ class Overview:
             _("Resolution and hand-over"),
             _("Turns in which a request ended, or a person took the conversation"),
             _("No request ended, and nothing was handed over."),
-            self._counts(Kind.OUTCOME, ENDINGS),
+            self._counts(TagKind.OUTCOME, ENDINGS),
         )
 
     def waits(self) -> Chart:
@@ -132,14 +132,14 @@ class Overview:
             _("Approval wait"),
             _("From the proposal to the deciding vote"),
             _("No approval was decided, and none expired."),
-            self._counts(Kind.WAIT, (band for band in WAITS if band != "decided")),
+            self._counts(TagKind.WAIT, (band for band in WAITS if band != "decided")),
         )
 
     def rejections(self) -> Chart:
         presets = dict(Reason.choices)
         figures = [
-            self._count(Kind.REJECTION, code, str(presets.get(code, code)))
-            for code in self._sums[Kind.REJECTION]
+            self._count(TagKind.REJECTION, code, str(presets.get(code, code)))
+            for code in self._sums[TagKind.REJECTION]
         ]
         return Chart(
             _("Rejection reasons"), _("Why approvers said no"), _("No approval was rejected."), figures
@@ -150,7 +150,7 @@ class Overview:
             _("Vetoes by check"),
             _("Turns in which a check stopped a draft"),
             _("No draft was vetoed."),
-            self._counts(Kind.CHECK, self._sums[Kind.CHECK]),
+            self._counts(TagKind.CHECK, self._sums[TagKind.CHECK]),
         )
 
     def blocks(self) -> Chart:
@@ -158,15 +158,15 @@ class Overview:
             _("Gate blocks by reason"),
             _("Turns in which a playbook's gate said no"),
             _("No gate blocked a request."),
-            self._counts(Kind.GATE, self._sums[Kind.GATE]),
+            self._counts(TagKind.GATE, self._sums[TagKind.GATE]),
         )
 
     def latency(self) -> Chart:
         figures = []
         for stage, label in STAGES.items():
-            if (sums := self._of(Kind.STAGE, stage)).turns:
-                seconds, url = sums.amount / sums.turns / 1e6, self.period.turns_url({Kind.STAGE: stage})
-                slow = self._count(Kind.SLOW, stage, _("over 1 s"))
+            if (sums := self._of(TagKind.STAGE, stage)).turns:
+                seconds, url = sums.amount / sums.turns / 1e6, self.period.turns_url({TagKind.STAGE: stage})
+                slow = self._count(TagKind.SLOW, stage, _("over 1 s"))
                 more = (round(seconds * 1000, 2), slow.turns)
                 figures.append(
                     Figure(stage, str(label), sums.turns, url, seconds, format_duration(seconds), more, slow)
@@ -181,13 +181,13 @@ class Overview:
 
     def tokens(self) -> Chart:
         figures = []
-        for model, sums in self._sums[Kind.MODEL].items():
+        for model, sums in self._sums[TagKind.MODEL].items():
             read, written = (self._of(kind, model).amount for kind in (TOKENS_IN, TOKENS_OUT))
             shown = _("%(read)s in, %(written)s out") % {
                 "read": format_count(read),
                 "written": format_count(written),
             }
-            url = self.period.turns_url({Kind.MODEL: model})
+            url = self.period.turns_url({TagKind.MODEL: model})
             figures.append(Figure(model, model, sums.turns, url, read + written, shown, (read, written)))
         return Chart(
             _("Tokens"),
@@ -200,11 +200,11 @@ class Overview:
     def _of(self, kind: str, value: str) -> Sums:
         return self._sums[kind].get(value, Sums())
 
-    def _count(self, kind: Kind, value: str, label: str) -> Figure:
+    def _count(self, kind: TagKind, value: str, label: str) -> Figure:
         turns = self._of(kind, value).turns
         return Figure(value, label, turns, self.period.turns_url({kind: value}), turns, format_count(turns))
 
-    def _counts(self, kind: Kind, values: Iterable[str]) -> list[Figure]:
+    def _counts(self, kind: TagKind, values: Iterable[str]) -> list[Figure]:
         return [self._count(kind, value, label_of(kind, value)) for value in values]
 
 

@@ -11,7 +11,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from traces.search.filters import EARLIEST, LATEST, Filter
-from traces.tags import Kind
+from traces.tags import TagKind
 from traces.totals.queries import midnight
 
 DAY = timedelta(days=1)
@@ -33,7 +33,7 @@ class Period:
     def query(self) -> str:
         return urlencode({"first": self.first, "last": self.last})
 
-    def turns_url(self, tags: dict[Kind, str]) -> str:
+    def turns_url(self, tags: dict[TagKind, str]) -> str:
         return Filter(tags=tags, since=midnight(self.first), until=midnight(self.last + DAY)).url()
 
 

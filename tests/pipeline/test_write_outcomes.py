@@ -21,7 +21,7 @@ from tests.pipeline.test_idempotency import (
 )
 from tests.traces.replay.steps import assert_everything_replays_exactly
 from traces.diagnosis.diagnose import diagnose
-from traces.diagnosis.queries import Case
+from traces.diagnosis.queries import SentenceRecords
 from traces.why.build import explain
 from turns.adapters.tools import HttpTools
 from turns.core.contracts.evidence import Observation
@@ -246,5 +246,5 @@ def test_retries_and_corrections_can_be_explained_and_replayed(world, payments):
     assert "after all" in chat.replies[-1]
     for message in Message.objects.filter(role="assistant"):
         assert [chain.text for chain in explain(message).sentences if not chain.unbroken] == []
-    assert diagnose(Case(Message.objects.get(text__contains="has to wait"), 0), {}).layer is None
+    assert diagnose(SentenceRecords(Message.objects.get(text__contains="has to wait"), 0), {}).layer is None
     assert_everything_replays_exactly()

@@ -4,7 +4,7 @@ import pytest
 
 from bench.simulation.run import simulate
 from traces.diagnosis.diagnose import diagnose
-from traces.diagnosis.queries import Case
+from traces.diagnosis.queries import SentenceRecords
 from traces.why.build import explain
 from turns.store.models import Message, Trace
 
@@ -25,6 +25,6 @@ def test_every_sentence_sent_has_an_unbroken_chain_and_no_sound_layer_is_blamed(
         assert "".join(chain.text for chain in chains).replace(" ", "") == message.text.replace(" ", "")
         for chain in chains:
             assert chain.unbroken, (seed, chain.text, chain.sources)
-        found = diagnose(Case(message, 0), {})
+        found = diagnose(SentenceRecords(message, 0), {})
         expected = "policy" if (message.conversation_id, message.input) in parked else None
         assert found.layer == expected, (seed, message.text, found.evidence)

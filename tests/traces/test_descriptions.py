@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 
 import turns
-from tests.traces import scenes
+from tests.traces import scenarios
 from tests.world import SAM
 from traces.descriptions import describe_event, describe_input, describe_reason
 from traces.reasons import REASONS
@@ -38,8 +38,8 @@ def members(union):
 
 
 def test_every_kind_of_event_reads_as_a_sentence(world):
-    scenes.approved(world)
-    scenes.lowered(world)
+    scenarios.approved(world)
+    scenarios.lowered(world)
     seen = {type(event): event for version in Version.objects.all() for event in version.events}
     for kind in members(e.Event):
         required = [name for name, field in kind.model_fields.items() if field.is_required()]
@@ -82,7 +82,7 @@ def changes(before, after):
 
 
 def test_a_diff_lists_what_changed_and_nothing_else(world):
-    chat = scenes.lead(world)
+    chat = scenarios.lead(world)
     before = chat.state
     chat.correct("organization_region", "北京")
     assert changes(before, chat.state) == {"slots.organization_region": ("changed", "上海", "北京")}
@@ -94,7 +94,7 @@ def test_a_diff_lists_what_changed_and_nothing_else(world):
 
 
 def test_a_request_that_closed_is_one_line(world):
-    chat = scenes.confirmed(world)
+    chat = scenarios.confirmed(world)
     before = chat.state
     chat.decide()
     found = {path: line for path, line in changes(before, chat.state).items() if path.startswith("requests")}

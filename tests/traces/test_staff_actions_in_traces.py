@@ -1,15 +1,15 @@
 from django.urls import reverse
 
-from tests.traces import scenes
+from tests.traces import scenarios
 
 
 def turn_page(client, chat, index):
-    return client.get(reverse("traces:turn", args=[scenes.turns_of(chat)[index]])).text
+    return client.get(reverse("traces:turn", args=[scenarios.turns_of(chat)[index]])).text
 
 
 def test_a_lowered_amount_shows_both_amounts_and_the_editors_vote(world, signed_in, support):
-    chat, client = scenes.lowered(world), signed_in(support)
-    message, chain = scenes.chain_of(chat, "I have refunded $600.00")
+    chat, client = scenarios.lowered(world), signed_in(support)
+    message, chain = scenarios.chain_of(chat, "I have refunded $600.00")
 
     why = client.get(reverse("traces:why", args=[message.id, chain.index])).text
     assert chain.unbroken
@@ -25,15 +25,15 @@ def test_a_lowered_amount_shows_both_amounts_and_the_editors_vote(world, signed_
         assert shown in turn
 
 
-def test_a_value_that_staff_entered_is_not_put_in_the_customers_mouth(world):
-    _, chain = scenes.chain_of(scenes.started_by_staff(world), "I have refunded $20.00")
+def test_a_value_that_staff_entered_is_not_attributed_to_the_customer(world):
+    _, chain = scenarios.chain_of(scenarios.started_by_staff(world), "I have refunded $20.00")
 
     amount = next(claim for claim in chain.claims if claim.quote == "$20.00")
     assert [pointer.kind for pointer in amount.rests_on] == ["entry"]
 
 
 def test_a_request_closed_by_hand_says_so_with_its_note(world, signed_in, support):
-    page = turn_page(signed_in(support), scenes.asked_and_closed(world), -1)
+    page = turn_page(signed_in(support), scenarios.asked_and_closed(world), -1)
 
     assert "ended as handled elsewhere. A person dealt with it outside Warrant." in page
     assert "Refunded at the till" in page

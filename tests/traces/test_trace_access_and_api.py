@@ -5,7 +5,7 @@ from django.urls import reverse
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.generators import SchemaGenerator
 
-from tests.traces import scenes
+from tests.traces import scenarios
 from tests.world import KIM, SAM
 from traces import api_urls
 from traces.api import ExplanationSerializer, TurnSerializer
@@ -23,8 +23,8 @@ def routes(message):
     return [f"/api/v1/messages/{message.id}/why/", f"/api/v1/turns/{message.turn}/"]
 
 
-def test_only_roles_that_read_traces_get_in(world, client, signed_in, api, admin, engineer):
-    (message,) = scenes.messages(scenes.blocked(world))
+def test_only_roles_that_read_traces_have_access(world, client, signed_in, api, admin, engineer):
+    (message,) = scenarios.messages(scenarios.blocked(world))
     for url in pages(message):
         assert [each.get(url).status_code for each in (client, signed_in(admin), signed_in(engineer))] == [
             302,
@@ -44,7 +44,7 @@ def test_an_unknown_id_is_a_problem_that_says_so(api, engineer, route):
 
 
 def test_the_api_and_the_export_give_what_the_pages_show(world, api, signed_in, support):
-    message, chain = scenes.chain_of(scenes.approved(world), "is cancelled")
+    message, chain = scenarios.chain_of(scenarios.approved(world), "is cancelled")
     why, turn = (api(support).get(url).json() for url in routes(message))
     assert why["sentences"][chain.index] == chain.model_dump(mode="json")
     export = signed_in(support).get(pages(message)[2])
@@ -67,10 +67,10 @@ def test_a_long_conversation_costs_no_more_queries_than_a_short_one(world, signe
     def queries(order, chatter):
         chat = world.chat()
         chat.say("hello", *["how long do refunds take?"] * chatter)
-        scenes.cancelling(world, order, chat).say(*["how can I pay?"] * chatter, "yes")
+        scenarios.cancelling(world, order, chat).say(*["how can I pay?"] * chatter, "yes")
         for by in (SAM, KIM)[: chat.approvals[0].approval.needed]:
             chat.decide(by=by)
-        message, _ = scenes.chain_of(chat, "is cancelled")
+        message, _ = scenarios.chain_of(chat, "is cancelled")
         chat.say("thanks", *["how can I pay?"] * chatter)
         counts = []
         for url in pages(message):

@@ -1,12 +1,12 @@
 import pytest
 from django.urls import reverse
 
-from tests.traces import scenes
+from tests.traces import scenarios
 
 
 @pytest.mark.parametrize("port", ["decide", "render"])
 def test_only_those_who_may_diagnose_read_a_crash(world, signed_in, api, support, engineer, port):
-    turn = scenes.turns_of(scenes.crashed(world, port))[0]
+    turn = scenarios.turns_of(scenarios.crashed(world, port))[0]
 
     def views_of(user):
         pages = (signed_in(user).get(reverse(name, args=[turn])) for name in ("traces:turn", "traces:export"))
@@ -15,5 +15,5 @@ def test_only_those_who_may_diagnose_read_a_crash(world, signed_in, api, support
     assert all("planted fault" in text for text in views_of(engineer))
     for text in views_of(support):
         assert "planted fault" not in text
-        assert "scenes.py" not in text
+        assert "scenarios.py" not in text
         assert "An error occurred" in text

@@ -3,8 +3,8 @@ import re
 import pytest
 from django.urls import reverse
 
-from tests.traces import scenes
-from tests.traces.scenes import marks, report_of, turns_of
+from tests.traces import scenarios
+from tests.traces.scenarios import marks, report_of, turns_of
 from turns.core.contracts.extraction import EventCandidate, Extraction, QuoteCandidate
 from turns.core.engine.decide import decide
 from turns.pipeline import run as pipeline_run
@@ -31,9 +31,9 @@ def opened(response):
     return re.findall(r'data-stage="(\w+)" data-status="(\w+)" open', response.text)
 
 
-@pytest.mark.parametrize("scene", scenes.ALL)
-def test_every_turn_answers_both_questions_and_each_answer_leads_somewhere(world, page, scene):
-    for index, turn in enumerate(turns_of(chat := scene(world))):
+@pytest.mark.parametrize("scenario", scenarios.ALL)
+def test_every_turn_answers_both_questions_and_each_link_has_a_target(world, page, scenario):
+    for index, turn in enumerate(turns_of(chat := scenario(world))):
         report, html = report_of(chat, index), page(turn).text
         assert text_of(report.action)
         assert text_of(report.reply)
@@ -42,7 +42,7 @@ def test_every_turn_answers_both_questions_and_each_answer_leads_somewhere(world
 
 
 def test_a_turn_that_acted_says_why_and_shows_the_write(world, page):
-    chat = scenes.approved(world)
+    chat = scenarios.approved(world)
     report = report_of(chat)
     assert report.action.question == "Why did it act?"
     assert [line.says for line in report.action.lines] == [
@@ -57,7 +57,7 @@ def test_a_turn_that_acted_says_why_and_shows_the_write(world, page):
 
 
 def test_it_opens_at_the_gate_that_blocked(world, page):
-    report = report_of(scenes.blocked(world))
+    report = report_of(scenarios.blocked(world))
     assert report.action.question == "Why didn't it act?"
     assert "order status was “delivered”" in text_of(report.action)
     assert opened(page(report.id)) == [("decide", "blocked")]
@@ -70,34 +70,34 @@ def test_it_opens_at_the_gate_that_blocked(world, page):
 
 
 @pytest.mark.parametrize(
-    ("scene", "index", "why"),
+    ("scenario", "index", "why"),
     [
-        (scenes.confirmed, 0, "still needed the email"),
-        (scenes.confirmed, 2, "must say yes to a summary"),
-        (scenes.confirmed, 3, "waiting for approval, with 0 of 1 given"),
-        (scenes.approved_twice, 4, "waiting for approval, with 1 of 2 given"),
-        (scenes.rejected, -1, "An approver rejected"),
-        (scenes.expired, -1, "Nobody decided"),
-        (scenes.parked, -1, "kept failing"),
+        (scenarios.confirmed, 0, "still needed the email"),
+        (scenarios.confirmed, 2, "must say yes to a summary"),
+        (scenarios.confirmed, 3, "waiting for approval, with 0 of 1 given"),
+        (scenarios.approved_twice, 4, "waiting for approval, with 1 of 2 given"),
+        (scenarios.rejected, -1, "An approver rejected"),
+        (scenarios.expired, -1, "Nobody decided"),
+        (scenarios.parked, -1, "kept failing"),
     ],
 )
-def test_it_says_why_it_did_not_act(world, scene, index, why):
-    answer = report_of(scene(world), index).action
+def test_it_says_why_it_did_not_act(world, scenario, index, why):
+    answer = report_of(scenario(world), index).action
     assert not answer.happened
     assert why in text_of(answer)
 
 
 @pytest.mark.parametrize(
-    ("scene", "index", "why"),
+    ("scenario", "index", "why"),
     [
-        (scenes.interrupted, 0, "something newer was waiting"),
-        (scenes.told_late, -2, "A person has the conversation"),
-        (scenes.approved_twice, 4, "nothing new to tell"),
-        (scenes.crashed, 0, "crashed at the stage “Decide”"),
+        (scenarios.interrupted, 0, "something newer was waiting"),
+        (scenarios.outcome_after_hand_back, -2, "A person has the conversation"),
+        (scenarios.approved_twice, 4, "nothing new to tell"),
+        (scenarios.crashed, 0, "crashed at the stage “Decide”"),
     ],
 )
-def test_it_says_why_there_was_no_reply(world, scene, index, why):
-    answer = report_of(scene(world), index).reply
+def test_it_says_why_there_was_no_reply(world, scenario, index, why):
+    answer = report_of(scenario(world), index).reply
     assert answer.question == "Why no reply?"
     assert why in text_of(answer)
 
@@ -111,7 +111,7 @@ def test_an_input_that_no_worker_has_tried_is_shown_waiting(world, page):
 
 def test_a_vetoed_draft_is_shown_with_its_words_marked_and_its_model_call(world, page):
     keep_prompt("f00d", "You word replies.")
-    response = page(report_of(scenes.vetoed(world)).id)
+    response = page(report_of(scenarios.vetoed(world)).id)
     assert opened(response) == [("word", "vetoed")]
     assert "$999.00" in marks(response)
     assert "321 tokens in, 12 out" in response.text
@@ -133,7 +133,7 @@ def test_rejected_evidence_is_shown_with_its_reason(world, page):
 
 @pytest.mark.parametrize(("port", "stage"), [("read", "understand"), ("decide", "decide")])
 def test_a_crash_is_placed_at_its_stage_and_later_stages_did_not_run(world, page, port, stage):
-    report = report_of(scenes.crashed(world, port))
+    report = report_of(scenarios.crashed(world, port))
     found = statuses(report.trace[0].runs[0])
     assert {status for _, status in found[found.index((stage, "crashed")) + 1 :]} == {"skipped"}
     assert opened(page(report.id)) == [(stage, "crashed")]
@@ -141,7 +141,7 @@ def test_a_crash_is_placed_at_its_stage_and_later_stages_did_not_run(world, page
 
 
 def test_a_crash_that_a_later_try_got_past_stays_on_the_page(world):
-    chat = scenes.crashed(world)
+    chat = scenarios.crashed(world)
     world.swap(decide=decide)
     world.wait(seconds=5)
     report = report_of(chat)
@@ -155,7 +155,7 @@ def test_a_try_lost_to_a_conflict_keeps_its_lookups_and_its_gates(world, page, m
         raise ConflictError("planned on version 0, but it is now 1")
 
     monkeypatch.setattr(pipeline_run, "commit", lose_once)
-    report = report_of(scenes.blocked(world))
+    report = report_of(scenarios.blocked(world))
     lost, kept = report.trace[0].runs
     assert statuses(lost) == [*statuses(kept)[:-1], ("commit", "conflict")]
     assert lost.stages[3].detail["observation"].tool == "find_user_id_by_email"
@@ -163,14 +163,14 @@ def test_a_try_lost_to_a_conflict_keeps_its_lookups_and_its_gates(world, page, m
 
 
 def test_each_attempt_at_a_write_is_listed_under_one_key(world):
-    (call,) = report_of(scenes.unanswered(world)).calls
+    (call,) = report_of(scenarios.unanswered(world)).calls
     seen = [(m.observation.via, m.observation.status) for m in call.moments if m.observation]
     assert (seen[0], seen[-1], call.status) == (("call", "unknown"), ("lookup", "success"), "success")
 
 
 def test_previous_and_next_go_by_when_turns_began(world):
-    scenes.lose_answers_to_writes(world)
-    chat = scenes.confirmed(world, "W1000002")
+    scenarios.lose_answers_to_writes(world)
+    chat = scenarios.confirmed(world, "W1000002")
     chat.say("any news?")
     world.wait(minutes=1)
     turns = turns_of(chat)
@@ -179,12 +179,12 @@ def test_previous_and_next_go_by_when_turns_began(world):
     assert [report.next for report in reports] == [*turns[1:], None]
 
 
-def test_a_write_that_was_stopped_is_not_told_as_started_or_as_a_lost_input(
+def test_a_write_that_was_stopped_is_not_shown_as_started_or_as_a_lost_input(
     world, monkeypatch, page, signed_in, support
 ):
     monkeypatch.setattr(write.resources, "take", lambda *arguments, **options: 1 / 0)
     monkeypatch.setattr(write, "submit", lambda *arguments: None)  # the stop is the turn's last commit
-    chat = scenes.confirmed(world, "W1000002")
+    chat = scenarios.confirmed(world, "W1000002")
     world.wait(minutes=1)
 
     report = report_of(chat)

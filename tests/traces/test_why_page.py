@@ -4,8 +4,8 @@ from django.template import Context, Template
 from django.urls import reverse
 
 from console.demo.examples import example_source
-from tests.traces import scenes
-from tests.traces.scenes import chain_of, marks, messages
+from tests.traces import scenarios
+from tests.traces.scenarios import chain_of, marks, messages
 from tests.world import ADA, SAM
 from traces.highlights import HighlightedText
 from traces.why.build import explain
@@ -24,9 +24,9 @@ def source(chain, kind):
     return next(each for each in chain.sources if each.kind == kind)
 
 
-@pytest.mark.parametrize("scene", scenes.ALL)
-def test_every_sentence_sent_has_an_unbroken_chain(world, why, scene):
-    replies = messages(scene(world))
+@pytest.mark.parametrize("scenario", scenarios.ALL)
+def test_every_sentence_sent_has_an_unbroken_chain(world, why, scenario):
+    replies = messages(scenario(world))
     assert replies
     for message in replies:
         chains = explain(message).sentences
@@ -39,7 +39,7 @@ def test_every_sentence_sent_has_an_unbroken_chain(world, why, scene):
 
 
 def test_a_success_leads_to_receipt_approval_confirmation_and_words(world, why):
-    chat = scenes.approved(world)
+    chat = scenarios.approved(world)
     message, chain = chain_of(chat, "is cancelled")
     assert "sam had approved it" in chain.answer
     assert source(chain, "receipt").key == chat.attempts[0].key
@@ -57,25 +57,25 @@ def test_a_success_leads_to_receipt_approval_confirmation_and_words(world, why):
     assert marks(page)[0].startswith("Yes")
 
 
-@pytest.mark.parametrize("scene", [scenes.approved, scenes.told_late])
-def test_a_success_shows_the_gates_that_its_write_passed(world, scene):
-    _, chain = chain_of(scene(world), "is cancelled")
+@pytest.mark.parametrize("scenario", [scenarios.approved, scenarios.outcome_after_hand_back])
+def test_a_success_shows_the_gates_that_its_write_passed(world, scenario):
+    _, chain = chain_of(scenario(world), "is cancelled")
     saw = {condition.code: condition.saw for gate in chain.action.gates for condition in gate.conditions}
     assert saw["ORDER_NOT_PENDING"] == {"order.status": "pending"}
     assert saw["OVER_500"] == {"paid": "640.00"}
 
 
-@pytest.mark.parametrize("scene", [scenes.blocked, scenes.interrupted])
-def test_a_refusal_names_the_rule_and_what_it_saw(world, scene):
-    _, chain = chain_of(scene(world), "can't cancel")
+@pytest.mark.parametrize("scenario", [scenarios.blocked, scenarios.interrupted])
+def test_a_refusal_names_the_rule_and_what_it_saw(world, scenario):
+    _, chain = chain_of(scenario(world), "can't cancel")
     assert "“order not pending” stopped the request: order status was “delivered”" in chain.answer
 
 
-def test_a_persons_settlement_is_not_passed_off_as_the_shops_answer(world):
+def test_a_persons_settlement_is_not_shown_as_the_shops_response(world):
     world.around = lambda request, proceed: (
         None if request.is_write or request.tool == "receipts" else proceed()
     )
-    chat = scenes.confirmed(world, "W1000002")
+    chat = scenarios.confirmed(world, "W1000002")
     world.wait(minutes=10)
     chat.act(Settlement(key=chat.attempts[0].key, happened=True, grounds="phoned the shop", by=SAM))
     _, chain = chain_of(chat, "is cancelled")
@@ -84,13 +84,13 @@ def test_a_persons_settlement_is_not_passed_off_as_the_shops_answer(world):
 
 
 def test_what_no_check_could_judge_is_shown_as_unchecked(world, why):
-    message, chain = chain_of(scenes.blocked(world), "can't cancel")
+    message, chain = chain_of(scenarios.blocked(world), "can't cancel")
     assert "Names and places" in [gap.what for gap in chain.unchecked]
     assert "What no check could judge" in why(message, chain.index).text
 
 
 def test_it_says_whether_a_model_or_the_fixed_wording_gave_the_words(world):
-    _, fixed = chain_of(scenes.vetoed(world), "e-mail")
+    _, fixed = chain_of(scenarios.vetoed(world), "e-mail")
     assert (fixed.vetoed_drafts, source(fixed, "playbook").says) == (
         2,
         "The words are the fixed wording of retail v1.",
@@ -102,7 +102,7 @@ def test_it_says_whether_a_model_or_the_fixed_wording_gave_the_words(world):
 
 
 def test_a_chain_reads_the_same_after_a_decision_and_a_new_playbook(world):
-    chat = scenes.confirmed(world)
+    chat = scenarios.confirmed(world)
     before = [explain(message) for message in messages(chat)]
     chat.decide()
     world.load(example_source("retail").replace("Shall I cancel", "May I cancel"))
@@ -111,7 +111,7 @@ def test_a_chain_reads_the_same_after_a_decision_and_a_new_playbook(world):
 
 
 def test_a_correction_adds_a_note_and_changes_nothing_else(world, why):
-    chat = scenes.lead(world)
+    chat = scenarios.lead(world)
     message, before = chain_of(chat, "上海")
     chat.correct("organization_region", "北京")
     after, other = explain(message).sentences[before.index :]
@@ -137,11 +137,11 @@ LOSSES = {
 
 
 @pytest.mark.parametrize("lost", LOSSES)
-def test_a_missing_link_is_drawn_as_a_break(world, why, signed_in, engineer, lost):
-    message, chain = chain_of(scenes.approved(world), "is cancelled")
+def test_a_missing_record_is_shown_as_a_missing_link(world, why, signed_in, engineer, lost):
+    message, chain = chain_of(scenarios.approved(world), "is cancelled")
     assert 'data-link="break"' not in why(message, chain.index).text
     with transaction.atomic():
-        scenes.lose(LOSSES[lost](chain))
+        scenarios.lose(LOSSES[lost](chain))
         assert not explain(message).sentences[chain.index].unbroken
         assert 'data-link="break"' in why(message, chain.index).text
         assert signed_in(engineer).get(reverse("traces:turn", args=[message.turn])).status_code == 200
@@ -149,13 +149,13 @@ def test_a_missing_link_is_drawn_as_a_break(world, why, signed_in, engineer, los
 
 
 def test_a_message_that_is_not_the_validated_draft_is_a_break(world):
-    message, chain = chain_of(scenes.approved(world), "is cancelled")
+    message, chain = chain_of(scenarios.approved(world), "is cancelled")
     message.text = message.text.replace("640", "940")
     assert not explain(message).sentences[chain.index].unbroken
 
 
 def test_highlights_land_on_the_words_after_emoji_and_in_chinese(world, why):
-    message, chain = chain_of(scenes.lead(world), "上海")
+    message, chain = chain_of(scenarios.lead(world), "上海")
     words = {each.words.text[0]: each.words for each in chain.sources if each.kind == "words"}
     assert "上海" in "".join(text for text, lit in words["👨"].pieces() if lit)
     quotes = {to.quote for claim in chain.claims for to in claim.rests_on}
@@ -174,7 +174,7 @@ def test_markup_in_a_message_stays_text(world, why, signed_in, support):
     chat.say("需求是<script>alert(1)</script>", "<script>我们单位在上海", "13800138000")
     message, chain = chain_of(chat, "上海")
     assert "<script>" in message.text
-    turns = [signed_in(support).get(reverse("traces:turn", args=[turn])) for turn in scenes.turns_of(chat)]
+    turns = [signed_in(support).get(reverse("traces:turn", args=[turn])) for turn in scenarios.turns_of(chat)]
     for page in (why(message, chain.index), *turns):
         assert "<script>" not in page.text
         assert "&lt;script&gt;" in page.text
@@ -183,7 +183,7 @@ def test_markup_in_a_message_stays_text(world, why, signed_in, support):
 def test_each_sentence_links_to_its_own_page_without_a_query(world, django_assert_num_queries):
     chat = world.chat()
     chat.say("Hello\n  <b>there</b>")
-    template = Template("{% load sentences %}{% linked_sentences message %}")
+    template = Template("{% load traces %}{% linked_sentences message %}")
     (asked,), (reply,) = messages(chat, "customer"), messages(chat)
     with django_assert_num_queries(0):
         assert template.render(Context({"message": asked})) == "Hello\n  &lt;b&gt;there&lt;/b&gt;"

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from traces.descriptions import describe_action, describe_event, describe_reason, readable, show
 from traces.diagnosis.comparison import compare
 from traces.diagnosis.layers import Layer
-from traces.diagnosis.queries import Case, Worked
-from traces.diagnosis.report import CrossCheck, Finding, Point, Question
+from traces.diagnosis.queries import ProcessedInput, SentenceRecords
+from traces.diagnosis.report import CheckOrQuestion, CrossCheck, Question, QuestionDetail
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import Action, GateVerdict, Read, Reply, Wait
 from turns.core.contracts.base import Value
@@ -21,22 +21,22 @@ from turns.core.replies.templates import fill
 from turns.store.models import Trace
 
 
-def check_engine(case: Case) -> Iterator[Finding]:
-    for worked in case.worked:
-        for record in _passes_of_the_engine(worked):
-            yield from _decide_again(worked, record)
-    if case.last.trace.result == Result.PARKED:
-        says = _(
+def check_engine(records: SentenceRecords) -> Iterator[CheckOrQuestion]:
+    for processed in records.processed:
+        for record in _engine_passes(processed):
+            yield from _recheck_decision(processed, record)
+    if records.last.trace.result == Result.PARKED:
+        note = _(
             "Warrant kept crashing on this input and stopped retrying. The turn shows the stage that crashed."
         )
         yield CrossCheck(
-            _crashed_layer(case.last), _engine_title(), "differs", says, turn=case.last.trace.turn
+            _crashed_layer(records.last), _engine_title(), "differs", note, turn=records.last.trace.turn
         )
-    yield from _ask_about_policy(case.part)
-    yield from _ask_about_gates(case)
+    yield from _ask_about_policy(records.part)
+    yield from _ask_about_gates(records)
 
 
-def _crashed_layer(parked: Worked) -> Layer:
+def _crashed_layer(parked: ProcessedInput) -> Layer:
     """The layer after the last one whose output is in the crash's trace."""
     own = Trace.objects.filter(conversation_id=parked.trace.conversation_id, input=parked.trace.input)
     crash = own.filter(result=Result.CRASHED).order_by("id").last()
@@ -52,16 +52,16 @@ def _crashed_layer(parked: Worked) -> Layer:
     return Layer.POLICY
 
 
-def check_facts(case: Case) -> Iterator[Finding]:
+def check_facts(records: SentenceRecords) -> Iterator[CheckOrQuestion]:
     """Compare each fact with the evidence that it cites, without using the engine's code."""
     title = _("Compare the facts with the state and observations that they cite")
-    for fact in case.part.facts:
-        if not (cited := _cited_values(case, fact)):
+    for fact in records.part.facts:
+        if not (cited := _cited_values(records, fact)):
             continue
         if fact.value in cited:
             yield CrossCheck(Layer.POLICY, title, "agrees")
         else:
-            stored, found = (_named(fact.key, value) for value in (fact.value, cited[-1]))
+            stored, found = (_format_pair(fact.key, value) for value in (fact.value, cited[-1]))
             yield CrossCheck(Layer.POLICY, title, "differs", "", (stored,), (found,))
 
 
@@ -69,39 +69,39 @@ def _engine_title() -> str:
     return _("Rerun the engine on the stored state, playbook version and observations")
 
 
-def _passes_of_the_engine(worked: Worked) -> Iterator[Pass]:
+def _engine_passes(processed: ProcessedInput) -> Iterator[Pass]:
     """Skip a hand-over after a veto or crash: the runner made it, so there is no decision to repeat."""
-    for record in worked.stages.passes if worked.trace.result == Result.COMMITTED else ():
+    for record in processed.stages.passes if processed.trace.result == Result.COMMITTED else ():
         yield record
         if isinstance(record.action, Reply | Wait):
             return
 
 
-def _decide_again(worked: Worked, record: Pass) -> Iterator[CrossCheck]:
-    ruling = decide(worked.context(record.events[0]))
+def _recheck_decision(processed: ProcessedInput, record: Pass) -> Iterator[CrossCheck]:
+    decision = decide(processed.context(record.events[0]))
     title = _("Evaluate the gates again")
     # Stop at the first difference: after it, the two runs no longer have the same input.
-    for stored, again in zip_longest(record.verdicts, ruling.verdicts):
-        if _place(stored) != _place(again):
+    for stored, recomputed in zip_longest(record.verdicts, decision.verdicts):
+        if _gate_position(stored) != _gate_position(recomputed):
             break
-        check = compare(Layer.GATE, title, worked, [stored], [again], _describe_verdict)
+        check = compare(Layer.GATE, title, processed, [stored], [recomputed], _describe_verdict)
         yield check
         if check.result == "differs":
-            says = _("A gate differed first, so the rest of that pass cannot be compared.")
-            yield CrossCheck(Layer.POLICY, _engine_title(), "unchecked", says)
+            note = _("A gate differed first, so the rest of that pass cannot be compared.")
+            yield CrossCheck(Layer.POLICY, _engine_title(), "unchecked", note)
             return
     # The stored events include those that the runner added when it executed the action.
-    events = [x for x in worked.events[slice(*record.events)] if not isinstance(x, e.Observe | e.Look)]
+    events = [x for x in processed.events[slice(*record.events)] if not isinstance(x, e.Observe | e.Look)]
     then: list[e.Event | Action] = [*events, *filter(None, [record.action])]
-    now: list[e.Event | Action] = [*ruling.events, *filter(None, [ruling.action])]
-    yield compare(Layer.POLICY, _engine_title(), worked, then, now, _describe_output)
+    now: list[e.Event | Action] = [*decision.events, *filter(None, [decision.action])]
+    yield compare(Layer.POLICY, _engine_title(), processed, then, now, _describe_output)
 
 
-def _place(verdict: GateVerdict | None) -> object:
+def _gate_position(verdict: GateVerdict | None) -> object:
     return verdict and (verdict.scope, verdict.step, verdict.kind)
 
 
-def _named(name: str, value: Value) -> str:
+def _format_pair(name: str, value: Value) -> str:
     return f"{name} = {show(value)}"
 
 
@@ -109,29 +109,29 @@ def _describe_verdict(verdict: GateVerdict) -> str:
     saw = {name: value for condition in verdict.conditions for name, value in condition.saw.items()}
     blocked = _("Needs approval: %(rule)s.") if verdict.kind == "approval" else _("Blocked: %(rule)s.")
     outcome = _("Passed.") if verdict.verdict == "PASS" else blocked % {"rule": readable(verdict.reason)}
-    return f"{outcome} {', '.join(_named(*each) for each in saw.items())}".strip()
+    return f"{outcome} {', '.join(_format_pair(*each) for each in saw.items())}".strip()
 
 
-def _worded(part: Part) -> str:
+def _template_text(part: Part) -> str:
     return fill(part.phrasings[0], part.facts).text
 
 
 def _describe_output(output: e.Event | Action) -> str:
     if isinstance(output, Reply):
-        return f"{describe_action(output)} “{' '.join(map(_worded, output.parts))}”"
+        return f"{describe_action(output)} “{' '.join(map(_template_text, output.parts))}”"
     if isinstance(output, e.QueuePart):
-        return f"{describe_event(output)} “{_worded(output.part)}”"
+        return f"{describe_event(output)} “{_template_text(output.part)}”"
     if hasattr(output, "base_version"):
         arguments = getattr(output, "arguments", {})
-        says = describe_action(output)  # type: ignore[arg-type]
-        return f"{says} {', '.join(_named(*each) for each in arguments.items())}".strip()
+        text = describe_action(output)  # type: ignore[arg-type]
+        return f"{text} {', '.join(_format_pair(*each) for each in arguments.items())}".strip()
     return describe_event(output)
 
 
-def _cited_values(case: Case, fact: Fact) -> list[Value]:
+def _cited_values(records: SentenceRecords, fact: Fact) -> list[Value]:
     """Empty for a computed fact, which only the engine can recompute."""
-    if fact.key in case.last.playbook.slots:
-        events = (event for worked in case.worked for event in worked.events)
+    if fact.key in records.last.playbook.slots:
+        events = (event for processed in records.processed for event in processed.events)
         return [
             event.value
             for event in events
@@ -140,8 +140,8 @@ def _cited_values(case: Case, fact: Fact) -> list[Value]:
             and _refs(getattr(event, "evidence", ())) & set(fact.evidence)
         ]
     root, *path = fact.key.split(".")
-    observation = case.observation(fact.evidence[0]) if len(fact.evidence) == 1 else None
-    if observation is None or not path or root in case.last.playbook.facts:
+    observation = records.observation(fact.evidence[0]) if len(fact.evidence) == 1 else None
+    if observation is None or not path or root in records.last.playbook.facts:
         return []
     value = observation.result
     for name in path:
@@ -159,24 +159,26 @@ def _ask_about_policy(part: Part) -> Iterator[Question]:
         Layer.POLICY,
         _("If the reason below is true, is this what the business wants said?"),
         (
-            Point(describe_reason(part.reason), "reason", part.reason),
-            Point(f"“{_worded(part)}”", "wording", part.phrasings[0]),
+            QuestionDetail(describe_reason(part.reason), "reason", part.reason),
+            QuestionDetail(f"“{_template_text(part)}”", "wording", part.phrasings[0]),
         ),
     )
 
 
-def _ask_about_gates(case: Case) -> Iterator[Question]:
-    verdicts = (v for worked in case.worked for each in worked.stages.passes for v in each.verdicts)
+def _ask_about_gates(records: SentenceRecords) -> Iterator[Question]:
+    verdicts = (
+        v for processed in records.processed for each in processed.stages.passes for v in each.verdicts
+    )
     latest = {
         condition.code: (verdict.kind, condition)
         for verdict in verdicts
-        if verdict.scope == case.part.scope
+        if verdict.scope == records.part.scope
         for condition in verdict.conditions
     }
-    points = []
+    details = []
     for code, (kind, condition) in latest.items():
         rule = _("Requires") if kind == "gate" else _("Needs approval when")
-        saw = ", ".join(_named(*each) for each in condition.saw.items())
-        points.append(Point(f"{rule} {condition.expression} ({saw})", code, condition.expression))
-    if points:
-        yield Question("gate", Layer.GATE, _("Are these the rules that the business wants?"), tuple(points))
+        saw = ", ".join(_format_pair(*each) for each in condition.saw.items())
+        details.append(QuestionDetail(f"{rule} {condition.expression} ({saw})", code, condition.expression))
+    if details:
+        yield Question("gate", Layer.GATE, _("Are these the rules that the business wants?"), tuple(details))

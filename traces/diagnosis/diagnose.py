@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from traces.diagnosis.decision import check_engine, check_facts
 from traces.diagnosis.execution import check_calls
 from traces.diagnosis.layers import Layer
-from traces.diagnosis.queries import Case
-from traces.diagnosis.report import CrossCheck, Diagnosis, Finding, Question, Result, Standing
+from traces.diagnosis.queries import SentenceRecords
+from traces.diagnosis.report import CheckOrQuestion, CheckResult, CrossCheck, Diagnosis, LayerResult, Question
 from traces.diagnosis.state import check_extraction, check_merge
 from traces.diagnosis.wording import check_rendering, check_validation
 from turns.core.contracts.evidence import Observation
@@ -22,46 +22,48 @@ logger = logging.getLogger(__name__)
 Answers = Mapping[str, bool | None]
 
 
-def diagnose(case: Case, answers: Answers, lookups: Iterable[Observation] = ()) -> Diagnosis:
-    findings = list(_findings(case, list(lookups)))
-    checks = [each for each in findings if isinstance(each, CrossCheck)]
+def diagnose(records: SentenceRecords, answers: Answers, lookups: Iterable[Observation] = ()) -> Diagnosis:
+    items = list(_run_checks(records, list(lookups)))
+    checks = [each for each in items if isinstance(each, CrossCheck)]
     questions = sorted(
-        (each for each in findings if isinstance(each, Question)),
-        key=lambda each: (not each.pressing, list(Layer).index(each.layer)),
+        (each for each in items if isinstance(each, Question)),
+        key=lambda each: (not each.ask_first, list(Layer).index(each.layer)),
     )
-    damning = [each for each in questions if answers.get(each.key) is each.faulty_if]
+    failed_questions = [each for each in questions if answers.get(each.key) is each.faulty_if]
     proven = {check.layer for check in checks if check.result == "differs"}
-    wrong = proven | {question.layer for question in damning}
-    asking = None if wrong else next((each for each in questions if each.key not in answers), None)
+    wrong = proven | {question.layer for question in failed_questions}
+    next_question = None if wrong else next((each for each in questions if each.key not in answers), None)
 
-    def standing(layer: Layer) -> Standing:
-        own = _each_once(check for check in checks if check.layer is layer)
+    def result_of(layer: Layer) -> LayerResult:
+        own = _deduplicate(check for check in checks if check.layer is layer)
         keys = [question.key for question in questions if question.layer is layer]
         if layer in wrong:
-            return Standing(layer, "wrong", own)
-        if any(check.title == _broke_off() for check in own):
-            return Standing(layer, "unjudged", own)
+            return LayerResult(layer, "wrong", own)
+        if any(check.title == _crash_title() for check in own):
+            return LayerResult(layer, "unjudged", own)
         if any(key not in answers for key in keys):
-            return Standing(layer, "asking" if asking and asking.layer is layer else "open", own)
+            return LayerResult(
+                layer, "asking" if next_question and next_question.layer is layer else "open", own
+            )
         if any(answers[key] is None for key in keys):
-            return Standing(layer, "unjudged", own)
-        return Standing(layer, "right" if own or keys else "idle", own)
+            return LayerResult(layer, "unjudged", own)
+        return LayerResult(layer, "right" if own or keys else "idle", own)
 
-    standings = tuple(map(standing, Layer))
+    layers = tuple(map(result_of, Layer))
     # Blame the earliest wrong layer: any later one received a wrong input.
-    culprit = next((each for each in reversed(standings) if each.status == "wrong"), None)
-    unproven = culprit.layer if culprit and culprit.layer not in proven else None
+    faulty = next((each for each in reversed(layers) if each.status == "wrong"), None)
+    unproven = faulty.layer if faulty and faulty.layer not in proven else None
     return Diagnosis(
-        standings,
-        culprit,
-        by_answer=next((each for each in damning if each.layer is unproven), None),
-        question=asking,
+        layers,
+        faulty,
+        by_answer=next((each for each in failed_questions if each.layer is unproven), None),
+        question=next_question,
         answered=[(each, answers[each.key]) for each in questions if each.key in answers],
     )
 
 
-def _findings(case: Case, lookups: list[Observation]) -> Iterator[Finding]:
-    examiners: tuple[tuple[Layer, Callable[[Case], Iterator[Finding]]], ...] = (
+def _run_checks(records: SentenceRecords, lookups: list[Observation]) -> Iterator[CheckOrQuestion]:
+    checkers: tuple[tuple[Layer, Callable[[SentenceRecords], Iterator[CheckOrQuestion]]], ...] = (
         (Layer.VALIDATION, check_validation),
         (Layer.RENDERING, check_rendering),
         (Layer.POLICY, check_facts),
@@ -70,27 +72,27 @@ def _findings(case: Case, lookups: list[Observation]) -> Iterator[Finding]:
         (Layer.MERGE, check_merge),
         (Layer.EXTRACTION, check_extraction),
     )
-    for layer, examine in examiners:
+    for layer, checker in checkers:
         try:
-            yield from examine(case)
+            yield from checker(records)
         except Exception as error:
             # The code being rerun may be the faulty code. Its crash must not hide the other results.
-            logger.exception("cross-check failed", extra={"conversation": case.conversation})
-            says = _("It failed with %(error)s.") % {"error": type(error).__name__}
-            yield CrossCheck(layer, _broke_off(), "unchecked", says)
+            logger.exception("cross-check failed", extra={"conversation": records.conversation})
+            note = _("It failed with %(error)s.") % {"error": type(error).__name__}
+            yield CrossCheck(layer, _crash_title(), "unchecked", note)
 
 
-def _broke_off() -> str:
+def _crash_title() -> str:
     return _("A cross-check could not be finished")
 
 
-def _each_once(checks: Iterable[CrossCheck]) -> tuple[CrossCheck, ...]:
+def _deduplicate(checks: Iterable[CrossCheck]) -> tuple[CrossCheck, ...]:
     """Sort worst first. A check that always agrees is listed once; otherwise only its disagreements are."""
-    ordered = sorted(checks, key=lambda check: get_args(Result).index(check.result))
-    troubled = {check.title for check in ordered if check.result != "agrees"}
+    ordered = sorted(checks, key=lambda check: get_args(CheckResult).index(check.result))
+    not_agreeing = {check.title for check in ordered if check.result != "agrees"}
     kept = (
         replace(check, turn="") if check.result == "agrees" else check
         for check in ordered
-        if check.result != "agrees" or check.title not in troubled
+        if check.result != "agrees" or check.title not in not_agreeing
     )
     return tuple(dict.fromkeys(kept))

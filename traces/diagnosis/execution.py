@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from traces.descriptions import describe_call, show, term
 from traces.diagnosis.layers import Layer
-from traces.diagnosis.queries import Case
-from traces.diagnosis.report import CrossCheck, Finding, Point, Question
+from traces.diagnosis.queries import SentenceRecords
+from traces.diagnosis.report import CheckOrQuestion, CrossCheck, Question, QuestionDetail
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import Read
 from turns.core.contracts.base import Value
@@ -23,7 +23,7 @@ from turns.translation import translate_reason
 
 
 @dataclass(frozen=True)
-class Call:
+class ToolCall:
     """A planned call and its recorded result."""
 
     name: str
@@ -35,18 +35,18 @@ class Call:
     turn: str
 
 
-def receipts_to_look_up(case: Case) -> list[Call]:
-    return list({call.key: call for call in _writes(case) if call.tool.can_be_looked_up}.values())
+def receipts_to_look_up(records: SentenceRecords) -> list[ToolCall]:
+    return list({call.key: call for call in _writes(records) if call.tool.can_be_looked_up}.values())
 
 
-def check_calls(case: Case, lookups: list[Observation]) -> Iterator[Finding]:
-    calls = [*_reads(case), *_writes(case)]
+def check_calls(records: SentenceRecords, lookups: list[Observation]) -> Iterator[CheckOrQuestion]:
+    calls = [*_reads(records), *_writes(records)]
     for call in calls:
         if call.observation:
-            yield _against_intent(call, call.observation)
-            yield _against_itself(call, call.observation)
+            yield _check_against_plan(call, call.observation)
+            yield _check_consistency(call, call.observation)
     latest = {lookup.key: lookup for lookup in lookups}
-    receipts = [_against_receipt(call, latest.get(call.key)) for call in receipts_to_look_up(case)]
+    receipts = [_check_receipt(call, latest.get(call.key)) for call in receipts_to_look_up(records)]
     yield from receipts
     last = {(call.name, show(call.arguments), call.key): call for call in calls}
     if last:
@@ -54,88 +54,102 @@ def check_calls(case: Case, lookups: list[Observation]) -> Iterator[Finding]:
             "execution",
             Layer.EXECUTION,
             _("Look in the other system. Were these answers true at the time?"),
-            tuple(_point(call) for call in last.values()),
-            pressing=any(check.result == "doubt" for check in receipts),
+            tuple(_question_detail(call) for call in last.values()),
+            ask_first=any(check.result == "doubt" for check in receipts),
         )
 
 
-def _reads(case: Case) -> Iterator[Call]:
-    for worked in case.worked:
-        for record in worked.stages.passes:
-            read, seen = record.action, case.observation(record.observed)
-            if isinstance(read, Read) and seen and case.part.scope in (None, read.scope):
-                tool = worked.playbook.tools[read.tool]
-                yield Call(read.tool, tool, read.arguments, None, seen, seen.status, worked.trace.turn)
+def _reads(records: SentenceRecords) -> Iterator[ToolCall]:
+    for processed in records.processed:
+        for record in processed.stages.passes:
+            read, observation = record.action, records.observation(record.observed)
+            if isinstance(read, Read) and observation and records.part.scope in (None, read.scope):
+                tool = processed.playbook.tools[read.tool]
+                yield ToolCall(
+                    read.tool,
+                    tool,
+                    read.arguments,
+                    None,
+                    observation,
+                    observation.status,
+                    processed.trace.turn,
+                )
 
 
-def _writes(case: Case) -> Iterator[Call]:
+def _writes(records: SentenceRecords) -> Iterator[ToolCall]:
     intents = {
         event.attempt.key: event.attempt.write
-        for worked in case.worked
-        for event in worked.events
-        if isinstance(event, e.CreateIntent) and event.scope == case.part.scope
+        for processed in records.processed
+        for event in processed.events
+        if isinstance(event, e.CreateIntent) and event.scope == records.part.scope
     }
-    seen: Observation | None
-    for worked in case.worked:
-        match worked.arrival.payload:
+    observation: Observation | None
+    for processed in records.processed:
+        match processed.arrival.payload:
             case WriteOutcome(observation=observation):
-                key, status, seen = observation.key, observation.status, observation
+                key, status = observation.key, observation.status
             case Settlement(key=key, happened=happened):
-                status, seen = AttemptStatus.SUCCESS if happened else AttemptStatus.FAILURE, None
+                status, observation = AttemptStatus.SUCCESS if happened else AttemptStatus.FAILURE, None
             case _:
                 continue
         if write := intents.get(key or ""):
-            tool = worked.playbook.tools[write.tool]
-            yield Call(write.tool, tool, write.values, key, seen, status, worked.trace.turn)
+            tool = processed.playbook.tools[write.tool]
+            yield ToolCall(write.tool, tool, write.values, key, observation, status, processed.trace.turn)
 
 
-def _spelled(name: str, arguments: dict[str, Value]) -> str:
+def _format_call(name: str, arguments: dict[str, Value]) -> str:
     return f"{name}({', '.join(f'{key} = {show(value)}' for key, value in arguments.items())})"
 
 
-def _answer(seen: Observation) -> str:
-    return translate_reason(seen.error or "") or (show(seen.result) if seen.result is not None else "")
+def _response_text(observation: Observation) -> str:
+    return translate_reason(observation.error or "") or (
+        show(observation.result) if observation.result is not None else ""
+    )
 
 
-def _brief(text: str) -> str:
+def _truncate(text: str) -> str:
     return text if len(text) <= 200 else f"{text[:200]}…"
 
 
-def _point(call: Call) -> Point:
-    seen = call.observation
-    says = (
-        f"{_spelled(call.name, call.arguments)} → {term(call.status)} {_brief(_answer(seen)) if seen else ''}"
-    )
-    result = seen.result if seen else None
+def _question_detail(call: ToolCall) -> QuestionDetail:
+    observation = call.observation
+    response = _truncate(_response_text(observation)) if observation else ""
+    text = f"{_format_call(call.name, call.arguments)} → {term(call.status)} {response}"
+    result = observation.result if observation else None
     value: Value = {"arguments": call.arguments, "key": call.key, "status": call.status, "result": result}
-    return Point(says.strip(), call.name, value)
+    return QuestionDetail(text.strip(), call.name, value)
 
 
-def _against_intent(call: Call, seen: Observation) -> CrossCheck:
+def _check_against_plan(call: ToolCall, observation: Observation) -> CrossCheck:
     title = _("Compare the call that was sent with the plan")
-    if (seen.tool, seen.arguments) == (call.name, call.arguments):
+    if (observation.tool, observation.arguments) == (call.name, call.arguments):
         return CrossCheck(Layer.EXECUTION, title, "agrees")
-    sent, planned = _spelled(seen.tool, seen.arguments), _spelled(call.name, call.arguments)
-    says = _("The call that was sent is not what the engine planned.")
-    return CrossCheck(Layer.EXECUTION, title, "differs", says, (sent,), (planned,), call.turn)
+    sent, planned = (
+        _format_call(observation.tool, observation.arguments),
+        _format_call(call.name, call.arguments),
+    )
+    note = _("The call that was sent is not what the engine planned.")
+    return CrossCheck(Layer.EXECUTION, title, "differs", note, (sent,), (planned,), call.turn)
 
 
-def _against_itself(call: Call, seen: Observation) -> CrossCheck:
+def _check_consistency(call: ToolCall, observation: Observation) -> CrossCheck:
     title = _("Compare the observation's status with its result")
-    if why := _contradiction(call.tool, seen):
-        return CrossCheck(Layer.EXECUTION, title, "differs", "", (describe_call(seen),), (why,), call.turn)
+    if why := _contradiction(call.tool, observation):
+        return CrossCheck(
+            Layer.EXECUTION, title, "differs", "", (describe_call(observation),), (why,), call.turn
+        )
     return CrossCheck(Layer.EXECUTION, title, "agrees")
 
 
-def _contradiction(tool: Tool, seen: Observation) -> str | None:
-    http, code = tool.http, seen.http_status
+def _contradiction(tool: Tool, observation: Observation) -> str | None:
+    http, code = tool.http, observation.http_status
     # A receipt lookup configured in the playbook has its own status codes.
-    if seen.status is AttemptStatus.UNKNOWN or (seen.via == "lookup" and http.lookup):
+    if observation.status is AttemptStatus.UNKNOWN or (observation.via == "lookup" and http.lookup):
         return None
-    if seen.status is AttemptStatus.SUCCESS:
+    if observation.status is AttemptStatus.SUCCESS:
         fits = code is None or code in http.success.status
     elif code is None:
-        if seen.request and not (seen.error or "").startswith(ToolReason.NOT_SENT(why="")):
+        if observation.request and not (observation.error or "").startswith(ToolReason.NOT_SENT(why="")):
             return _("The request was sent and got no response, which does not prove that it failed.")
         fits = True
     else:
@@ -143,42 +157,46 @@ def _contradiction(tool: Tool, seen: Observation) -> str | None:
         fits = code in (*http.failure.status, *TURNED_AWAY) or code < 300
     if not fits:
         wording = _("For this tool, HTTP %(code)d does not mean %(status)s.")
-        return wording % {"code": code, "status": term(seen.status)}
-    return _other_value(tool, seen.arguments, seen)
+        return wording % {"code": code, "status": term(observation.status)}
+    return _echo_mismatch(tool, observation.arguments, observation)
 
 
-def _other_value(tool: Tool, arguments: dict[str, Value], seen: Observation) -> str | None:
+def _echo_mismatch(tool: Tool, arguments: dict[str, Value], observation: Observation) -> str | None:
     # An API with a mapping of its own may echo a value in other units, such as cents.
-    if tool.http.path or not isinstance(seen.result, dict):
+    if tool.http.path or not isinstance(observation.result, dict):
         return None
     for name, asked in arguments.items():
-        echoed = seen.result.get(name)
-        if isinstance(echoed, str | int | float) and asked is not None and _plain(echoed) != _plain(asked):
+        echoed = observation.result.get(name)
+        if (
+            isinstance(echoed, str | int | float)
+            and asked is not None
+            and _normalize(echoed) != _normalize(asked)
+        ):
             wording = _("The answer has %(name)s “%(echoed)s”, and the call had “%(asked)s”.")
             return wording % {"name": name, "echoed": show(echoed), "asked": show(asked)}
     return None
 
 
-def _plain(value: Value) -> object:
+def _normalize(value: Value) -> object:
     try:
         return str(Decimal(show(value)).normalize())
     except InvalidOperation:
         return "".join(filter(str.isalnum, show(value))).casefold()
 
 
-def _against_receipt(call: Call, now: Observation | None) -> CrossCheck:
+def _check_receipt(call: ToolCall, now: Observation | None) -> CrossCheck:
     title = _("Look up the receipt again")
     if now is None:
         return CrossCheck(Layer.EXECUTION, title, "unchecked", _("Nobody has asked for this lookup."))
     sides = (
-        (f"{_spelled(call.name, call.arguments)} → {term(call.status)}",),
-        (f"{term(now.status)} {_brief(_answer(now))}",),
+        (f"{_format_call(call.name, call.arguments)} → {term(call.status)}",),
+        (f"{term(now.status)} {_truncate(_response_text(now))}",),
     )
     if now.status is AttemptStatus.UNKNOWN:
-        says = _("The lookup found nothing. That is not proof: the other system may no longer store the key.")
+        note = _("The lookup found nothing. That is not proof: the other system may no longer store the key.")
         result = "doubt" if call.status is AttemptStatus.SUCCESS else "unchecked"
-        return CrossCheck(Layer.EXECUTION, title, result, says, *sides, call.turn)  # type: ignore[arg-type]
-    other = _other_value(call.tool, call.arguments, now)
+        return CrossCheck(Layer.EXECUTION, title, result, note, *sides, call.turn)  # type: ignore[arg-type]
+    other = _echo_mismatch(call.tool, call.arguments, now)
     # Recording "unknown" while the outcome was unknown is not an error.
     if other or call.status not in (now.status, AttemptStatus.UNKNOWN):
         return CrossCheck(Layer.EXECUTION, title, "differs", other or "", *sides, call.turn)

@@ -30,7 +30,7 @@ CAUSES = {
     Layer.EXTRACTION: _("state"),
 }
 
-DUTIES = {
+DESCRIPTIONS = {
     Layer.VALIDATION: _("Passes or vetoes a draft."),
     Layer.RENDERING: _("Puts the planned action and its facts into words."),
     Layer.POLICY: _("Chooses the action and its facts."),

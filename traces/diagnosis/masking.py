@@ -8,7 +8,7 @@ from turns.core.contracts.base import Record
 from turns.store.models.personal import mask_stored
 
 
-def veiled(conversation_id: str, found: Any) -> Any:
+def mask_diagnosis(conversation_id: str, found: Any) -> Any:
     def walk(node: Any) -> Any:
         if isinstance(node, str):
             return node if isinstance(node, Enum) else mask_stored(conversation_id, node)

@@ -23,7 +23,7 @@ class IncompleteRecordError(LookupError):
 
 
 @dataclass(frozen=True)
-class Worked:
+class ProcessedInput:
     """One input, with everything that was stored when it was processed."""
 
     trace: Trace
@@ -55,41 +55,41 @@ class Worked:
         )
 
 
-class Case(MessageRecords):
+class SentenceRecords(MessageRecords):
     def __init__(self, message: Message, index: int) -> None:
         super().__init__(message)
         self.sentence = message.sentences[index]
         if self.trace is None or self.trace.stages.spoken is None:
             raise IncompleteRecordError
         self.attempt = self.trace.stages.spoken[1]
-        self.background = self.part_contexts[self.sentence.part]
-        self.part = self.background.part
-        numbers = self._inputs_with_a_hand(self.trace.version or self.trace.base_version)
+        self.part_context = self.part_contexts[self.sentence.part]
+        self.part = self.part_context.part
+        numbers = self._relevant_inputs(self.trace.version or self.trace.base_version)
         self.fetch_inputs(numbers)
         self.fetch_traces(numbers)
         try:
-            self.worked = self._worked([self.traces[number] for number in sorted(numbers)])
+            self.processed = self._processed_inputs([self.traces[number] for number in sorted(numbers)])
         except KeyError:
             raise IncompleteRecordError from None
-        self.last = self.worked[-1]
+        self.last = self.processed[-1]
 
     def observation(self, ref: str | None) -> Observation | None:
         return self.last.observations.get(ref or "")
 
-    def _inputs_with_a_hand(self, version: int) -> set[int]:
+    def _relevant_inputs(self, version: int) -> set[int]:
         """Exclude other requests and old small talk: a fault there did not cause this sentence."""
-        scope, refs = self.part.scope, set(self.background.all_refs())
-        numbers = {self.message.input, *self.background.gate_inputs}
+        scope, refs = self.part.scope, set(self.part_context.all_refs())
+        numbers = {self.message.input, *self.part_context.gate_inputs}
         if scope:
             opened = Version.objects.filter(self._of_conversation, mentioning(scope)).aggregate(
                 at=Min("number")
             )["at"]
-            life = range(opened or version, version + 1)
-            self.fetch_versions(Q(number__gte=life.start, number__lt=life.stop))
+            lifetime = range(opened or version, version + 1)
+            self.fetch_versions(Q(number__gte=lifetime.start, number__lt=lifetime.stop))
             for row in self.versions.values():
                 touched = {getattr(event, "scope", None) for event in row.events} - {None}
                 # A message that changed no request may have been meant for this one, and misread.
-                if row.input and row.number in life and (scope in touched or not touched):
+                if row.input and row.number in lifetime and (scope in touched or not touched):
                     numbers.add(row.input)
         if scope and version in self.versions:
             state = self.versions[version].state
@@ -97,7 +97,7 @@ class Case(MessageRecords):
             refs |= {permission.evidence for permission in state.permissions.values()}
         return (numbers | set(map(input_number_of, refs))) - {0}
 
-    def _worked(self, traces: list[Trace]) -> list[Worked]:
+    def _processed_inputs(self, traces: list[Trace]) -> list[ProcessedInput]:
         written = {trace.version or trace.base_version for trace in traces}
         self.fetch_versions(Q(number__in=written | {trace.base_version for trace in traces}))
         bases = [self.versions[trace.base_version].state for trace in traces]
@@ -112,7 +112,7 @@ class Case(MessageRecords):
         if not read <= observations.keys():
             raise IncompleteRecordError
         return [
-            Worked(
+            ProcessedInput(
                 trace,
                 self.inputs[trace.input or 0].arrival,
                 base,

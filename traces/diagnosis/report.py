@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from traces.diagnosis.layers import CAUSES, DUTIES, Layer
+from traces.diagnosis.layers import CAUSES, DESCRIPTIONS, Layer
 from traces.highlights import HighlightedText
 from turns.core.contracts.base import Value
 
 # "doubt" is a disagreement that does not prove a fault, so a person is asked.
-Result = Literal["differs", "doubt", "unchecked", "agrees"]
+CheckResult = Literal["differs", "doubt", "unchecked", "agrees"]
 
 
 @dataclass(frozen=True)
@@ -17,17 +17,17 @@ class CrossCheck:
 
     layer: Layer
     title: str
-    result: Result
-    says: str = ""
+    result: CheckResult
+    note: str = ""
     stored: tuple[str, ...] = ()
     found: tuple[str, ...] = ()
     turn: str = ""
 
 
-class Point(NamedTuple):
+class QuestionDetail(NamedTuple):
     """One item that a question asks a person to check."""
 
-    says: str
+    text: str
     subject: str
     value: Value
 
@@ -38,18 +38,18 @@ class Question:
 
     key: str
     layer: Layer
-    asks: str
-    points: tuple[Point, ...]
+    text: str
+    details: tuple[QuestionDetail, ...]
     words: HighlightedText | None = None
     faulty_if: bool = False  # the answer that shows the layer to be wrong
-    pressing: bool = False  # a cross-check raised doubt about it
+    ask_first: bool = False  # a cross-check raised doubt about it
 
 
-Finding = CrossCheck | Question
+CheckOrQuestion = CrossCheck | Question
 
 
 @dataclass(frozen=True)
-class Standing:
+class LayerResult:
     layer: Layer
     status: Literal["wrong", "asking", "open", "right", "unjudged", "idle"]
     checks: tuple[CrossCheck, ...]
@@ -59,31 +59,31 @@ class Standing:
         return str(CAUSES[self.layer])
 
     @property
-    def duty(self) -> str:
-        return str(DUTIES[self.layer])
+    def description(self) -> str:
+        return str(DESCRIPTIONS[self.layer])
 
 
 @dataclass(frozen=True)
 class Diagnosis:
-    standings: tuple[Standing, ...]  # from the last layer back to the first
-    culprit: Standing | None = None
+    layers: tuple[LayerResult, ...]  # from the last layer back to the first
+    faulty: LayerResult | None = None
     by_answer: Question | None = None  # the question that identified the faulty layer, if no cross-check did
     question: Question | None = None  # the next one to ask
     answered: list[tuple[Question, bool | None]] = field(default_factory=list)
 
     @property
     def layer(self) -> Layer | None:
-        return self.culprit.layer if self.culprit else None
+        return self.faulty.layer if self.faulty else None
 
     @property
     def evidence(self) -> list[CrossCheck]:
-        checks = self.culprit.checks if self.culprit else ()
+        checks = self.faulty.checks if self.faulty else ()
         return [check for check in checks if check.result in ("differs", "doubt")]
 
     @property
-    def also_wrong(self) -> list[Standing]:
-        return [each for each in self.standings if each.status == "wrong" and each.layer != self.layer]
+    def also_wrong(self) -> list[LayerResult]:
+        return [each for each in self.layers if each.status == "wrong" and each.layer != self.layer]
 
     @property
-    def unjudged(self) -> list[Standing]:
-        return [each for each in self.standings if each.status == "unjudged"]
+    def unjudged(self) -> list[LayerResult]:
+        return [each for each in self.layers if each.status == "unjudged"]

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from traces.descriptions import describe_event, readable, show
 from traces.diagnosis.comparison import compare
 from traces.diagnosis.layers import Layer
-from traces.diagnosis.queries import Case, Worked
-from traces.diagnosis.report import CrossCheck, Finding, Point, Question
+from traces.diagnosis.queries import ProcessedInput, SentenceRecords
+from traces.diagnosis.report import CheckOrQuestion, CrossCheck, Question, QuestionDetail
 from traces.highlights import HighlightedText
 from traces.state_diff import diff
 from turns.core.contracts import events as e
@@ -27,18 +27,18 @@ from turns.core.readers.rule_reader import read_by_rules
 _SMALL_TALK = (SignalKind.GREET, SignalKind.THANK)
 
 
-def check_merge(case: Case) -> Iterator[Finding]:
-    for worked in case.worked:
+def check_merge(records: SentenceRecords) -> Iterator[CheckOrQuestion]:
+    for processed in records.processed:
         # A message is not read while a person is in control or the assistant is paused.
-        unread = isinstance(worked.arrival.payload, CustomerMessage) and not worked.stages.understanding
-        if worked.trace.result == Result.COMMITTED and not unread:
+        unread = isinstance(processed.arrival.payload, CustomerMessage) and not processed.stages.understanding
+        if processed.trace.result == Result.COMMITTED and not unread:
             title = _("Turn the checked input into events again")
-            stored = worked.events[_before_the_input(worked) : worked.stages.intake_events]
-            yield compare(Layer.MERGE, title, worked, stored, _apply_input(worked), describe_event)
+            stored = processed.events[_events_before_input(processed) : processed.stages.intake_events]
+            yield compare(Layer.MERGE, title, processed, stored, _apply_input(processed), describe_event)
     # A write's start is a version of its own, without an input.
-    latest = case.last.trace.version or case.last.trace.base_version
-    for version in case.in_order():
-        if version.number <= latest and (before := case.versions.get(version.number - 1)):
+    latest = records.last.trace.version or records.last.trace.base_version
+    for version in records.in_order():
+        if version.number <= latest and (before := records.versions.get(version.number - 1)):
             title, folded = (
                 _("Rebuild the state from the stored events"),
                 next_version(before.state, version.events)[0],
@@ -58,78 +58,81 @@ def check_merge(case: Case) -> Iterator[Finding]:
             )
 
 
-def check_extraction(case: Case) -> Iterator[Finding]:
-    for worked in reversed(case.worked):
-        message, stages = worked.arrival.payload, worked.stages
+def check_extraction(records: SentenceRecords) -> Iterator[CheckOrQuestion]:
+    for processed in reversed(records.processed):
+        message, stages = processed.arrival.payload, processed.stages
         if not (isinstance(message, CustomerMessage) and stages.extraction and stages.understanding):
             continue
         stored, title = stages.understanding, _("Rerun the evidence check on the stored candidates")
-        again = _understand(worked, message.text, stages.extraction)
-        yield compare(Layer.EXTRACTION, title, worked, stored.signals, again.signals, _describe)
-        yield from _second_reader(worked, message.text, stored)
+        recomputed = _understand(processed, message.text, stages.extraction)
+        yield compare(Layer.EXTRACTION, title, processed, stored.signals, recomputed.signals, _describe)
+        yield from _compare_with_rules(processed, message.text, stored)
         yield Question(
-            f"extraction-{worked.arrival.number}",
+            f"extraction-{processed.arrival.number}",
             Layer.EXTRACTION,
             _("Is this what the customer meant by this message, and all that matters in it?"),
-            tuple(map(_point, stored.signals)) or (Point(_("Nothing was understood."), "nothing", None),),
+            tuple(map(_question_detail, stored.signals))
+            or (QuestionDetail(_("Nothing was understood."), "nothing", None),),
             HighlightedText(text=message.text, spans=tuple(words.span for words in stored.evidence)),
         )
 
 
-def _before_the_input(worked: Worked) -> int:
+def _events_before_input(processed: ProcessedInput) -> int:
     """The number of events from a deadline or a new playbook that precede the input's own."""
-    expired = len(input_events.expire_approvals(worked.base, worked.arrival))
-    return expired + sum(isinstance(event, e.AdoptPlaybook) for event in worked.events)
+    expired = len(input_events.expire_approvals(processed.base, processed.arrival))
+    return expired + sum(isinstance(event, e.AdoptPlaybook) for event in processed.events)
 
 
-def _on_arrival(worked: Worked) -> TurnContext:
-    return worked.context(_before_the_input(worked))
+def _context_on_arrival(processed: ProcessedInput) -> TurnContext:
+    return processed.context(_events_before_input(processed))
 
 
-def _apply_input(worked: Worked) -> list[e.Event]:
-    payload, understanding = worked.arrival.payload, worked.stages.understanding
+def _apply_input(processed: ProcessedInput) -> list[e.Event]:
+    payload, understanding = processed.arrival.payload, processed.stages.understanding
     if not isinstance(payload, CustomerMessage):
-        return input_events.take_in(_on_arrival(worked), payload).events
+        return input_events.take_in(_context_on_arrival(processed), payload).events
     assert understanding
-    return hear(_on_arrival(worked), understanding, payload).events
+    return hear(_context_on_arrival(processed), understanding, payload).events
 
 
-def _understand(worked: Worked, text: str, extraction: Extraction | None = None) -> Understanding:
-    context = _on_arrival(worked)
+def _understand(processed: ProcessedInput, text: str, extraction: Extraction | None = None) -> Understanding:
+    context = _context_on_arrival(processed)
     given = ReaderContext(text, context.state, context.playbook, context.today)
     return check(extraction or read_by_rules(given), given.message, given.baseline, context.input)
 
 
-def _second_reader(worked: Worked, text: str, stored: Understanding) -> Iterator[Finding]:
+def _compare_with_rules(
+    processed: ProcessedInput, text: str, stored: Understanding
+) -> Iterator[CheckOrQuestion]:
     """A model may read better than the rules, so a person decides where the two differ."""
-    title, second = _("Read the message again with the rules"), _understand(worked, text)
+    title, second = _("Read the message again with the rules"), _understand(processed, text)
     extra, missed = _only_in(stored, second), _only_in(second, stored)
     if not extra and not missed:
-        if worked.stages.extraction and worked.stages.extraction.method == "rules":
-            says = _("The rules also made the original reading, so this is not an independent check.")
-            yield CrossCheck(Layer.EXTRACTION, title, "agrees", says)
+        if processed.stages.extraction and processed.stages.extraction.method == "rules":
+            note = _("The rules also made the original reading, so this is not an independent check.")
+            yield CrossCheck(Layer.EXTRACTION, title, "agrees", note)
         else:
             yield CrossCheck(Layer.EXTRACTION, title, "agrees")
         return
     sides = tuple(map(_describe, extra)), tuple(map(_describe, missed))
-    yield CrossCheck(Layer.EXTRACTION, title, "doubt", "", *sides, worked.trace.turn)
+    yield CrossCheck(Layer.EXTRACTION, title, "doubt", "", *sides, processed.trace.turn)
     for reader, signals in ((stored, extra), (second, missed)):
         for signal in signals:
             span = next(words.span for words in reader.evidence if words.id == signal.evidence)
-            asks = _("Did the customer mean this by these words?")
+            prompt = _("Did the customer mean this by these words?")
             if signal.kind is SignalKind.INFORM:
-                asks = _("Did the customer mean “%(value)s” as the %(slot)s by these words?") % _fields(
+                prompt = _("Did the customer mean “%(value)s” as the %(slot)s by these words?") % _fields(
                     signal
                 )
             side = "stored" if reader is stored else "missed"
             yield Question(
-                f"extraction-{worked.arrival.number}-{side}-{reader.signals.index(signal)}",
+                f"extraction-{processed.arrival.number}-{side}-{reader.signals.index(signal)}",
                 Layer.EXTRACTION,
-                asks,
-                (_point(signal),),
+                prompt,
+                (_question_detail(signal),),
                 HighlightedText(text=text, spans=(span,)),
                 faulty_if=reader is second,
-                pressing=True,
+                ask_first=True,
             )
 
 
@@ -164,5 +167,5 @@ def _describe(signal: Signal) -> str:
     return wording % _fields(signal)
 
 
-def _point(signal: Signal) -> Point:
-    return Point(_describe(signal), signal.subject or signal.kind, signal.value)
+def _question_detail(signal: Signal) -> QuestionDetail:
+    return QuestionDetail(_describe(signal), signal.subject or signal.kind, signal.value)

@@ -6,13 +6,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from traces.diagnosis import flags, list_page
+from traces.diagnosis import flag_list, flags
 from traces.diagnosis.execution import receipts_to_look_up
 from traces.diagnosis.forms import FlagForm, VerdictForm
 from traces.diagnosis.layers import NO_LAYER, VERDICTS
-from traces.diagnosis.masking import veiled
+from traces.diagnosis.masking import mask_diagnosis
 from traces.diagnosis.models import Drill, Flag, Lookup, Note
-from traces.diagnosis.queries import Case, IncompleteRecordError
+from traces.diagnosis.queries import IncompleteRecordError, SentenceRecords
 from traces.diagnosis.report import Diagnosis
 from traces.views import why_page
 from turns.pipeline.ports import site_ports
@@ -28,13 +28,15 @@ _ANSWERS = {"yes": True, "no": False, "unsure": None}
 @require_safe
 @login_required
 @permission_required("turns.view_trace", raise_exception=True)
-def flag_list(request: HttpRequest) -> HttpResponse:
+def list_flags(request: HttpRequest) -> HttpResponse:
     verdict = request.GET.get("verdict", "")
     verdict = verdict if verdict in VERDICTS else ""
-    page = Paginator(list_page.open_first(verdict), PAGE).get_page(request.GET.get("page"))
+    page = Paginator(flag_list.open_first(verdict), PAGE).get_page(request.GET.get("page"))
     page.object_list = list(page.object_list)  # load rows first, so masking needs only one query
     return render(
-        request, "traces/flags.html", {"page": page, "tallies": list_page.tallies(), "only": verdict}
+        request,
+        "traces/flags.html",
+        {"page": page, "verdict_counts": flag_list.verdict_counts(), "only": verdict},
     )
 
 
@@ -64,10 +66,10 @@ def diagnosis(request: HttpRequest, flag_id: int) -> HttpResponse:
 @permission_required("turns.diagnose", raise_exception=True)
 def answer(request: HttpRequest, flag_id: int) -> HttpResponse:
     flag, given = _flag(flag_id), request.POST.get("answer", "")
-    found = _diagnosis(flag, _case(flag))
+    found = _diagnosis(flag, _load_records(flag))
     question = found.question if found else None
     if given == "restart":
-        flags.take_back_answers(flag)
+        flags.clear_answers(flag)
     elif question and question.key == request.POST.get("question") and given in _ANSWERS:
         flags.answer(flag, question.key, _ANSWERS[given], request.user.get_username())
     else:
@@ -80,9 +82,9 @@ def answer(request: HttpRequest, flag_id: int) -> HttpResponse:
 @permission_required("turns.diagnose", raise_exception=True)
 def look_up(request: HttpRequest, flag_id: int) -> HttpResponse:
     flag = _flag(flag_id)
-    if case := _case(flag):
+    if records := _load_records(flag):
         with behind(None):
-            flags.look_up_receipts(flag, case, site_ports().tools, request.user.get_username())
+            flags.look_up_receipts(flag, records, site_ports().tools, request.user.get_username())
     return redirect("traces:diagnosis", flag.id)
 
 
@@ -93,7 +95,7 @@ def verdict(request: HttpRequest, flag_id: int) -> HttpResponse:
     flag, form = _flag(flag_id), VerdictForm(request.POST)
     if not form.is_valid():
         return _page(request, flag, form)
-    proposed = _proposal(_diagnosis(flag, _case(flag)))
+    proposed = _proposal(_diagnosis(flag, _load_records(flag)))
     flags.record_verdict(flag, proposed=proposed, by=request.user.get_username(), **form.cleaned_data)
     verdict = form.cleaned_data["verdict"]
     audit(operator_of(request.user), AuditEntry.Act.VERDICT, flag.id, flag.conversation_id, verdict)
@@ -105,17 +107,17 @@ def _flag(flag_id: int) -> Flag:
     return get_object_or_404(Flag.objects.select_related("message"), id=flag_id)
 
 
-def _case(flag: Flag) -> Case | None:
+def _load_records(flag: Flag) -> SentenceRecords | None:
     try:
         with behind(None):
-            return Case(flag.message, flag.sentence)
+            return SentenceRecords(flag.message, flag.sentence)
     except IncompleteRecordError:
         return None
 
 
-def _diagnosis(flag: Flag, case: Case | None) -> Diagnosis | None:
+def _diagnosis(flag: Flag, records: SentenceRecords | None) -> Diagnosis | None:
     with behind(None):
-        return flags.diagnosis_of(flag, case) if case else None
+        return flags.diagnosis_of(flag, records) if records else None
 
 
 def _proposal(found: Diagnosis | None) -> str:
@@ -124,20 +126,20 @@ def _proposal(found: Diagnosis | None) -> str:
     return found.layer or ("" if found.unjudged else NO_LAYER)
 
 
-def _page(request: HttpRequest, flag: Flag, refused: VerdictForm | None = None) -> HttpResponse:
-    case = _case(flag)
-    found = _diagnosis(flag, case)
+def _page(request: HttpRequest, flag: Flag, invalid_form: VerdictForm | None = None) -> HttpResponse:
+    records = _load_records(flag)
+    found = _diagnosis(flag, records)
     # Do not mask a drill: it has no real customer, and its questions need the real values.
     is_drill = Drill.objects.filter(conversation_id=flag.conversation_id).exists()
-    shown = found if is_drill else veiled(flag.conversation_id, found)
+    shown = found if is_drill else mask_diagnosis(flag.conversation_id, found)
     context = {
         "flag": flag,
-        "said": flag.message,
+        "message": flag.message,
         "diagnosis": shown,
         "masked": shown != found,
-        "can_look_up": bool(case and receipts_to_look_up(case)),
+        "can_look_up": bool(records and receipts_to_look_up(records)),
         "lookups": Lookup.objects.filter(flag=flag).order_by("id"),
         "notes": Note.objects.filter(flag=flag).order_by("id"),
-        "form": refused or VerdictForm(initial={"verdict": flag.verdict or _proposal(found)}),
+        "form": invalid_form or VerdictForm(initial={"verdict": flag.verdict or _proposal(found)}),
     }
-    return render(request, "traces/diagnosis.html", context, status=400 if refused else 200)
+    return render(request, "traces/diagnosis.html", context, status=400 if invalid_form else 200)

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 
 from traces.diagnosis.comparison import release_note
 from traces.diagnosis.layers import Layer
-from traces.diagnosis.queries import Case, Worked
-from traces.diagnosis.report import CrossCheck, Finding, Point, Question
+from traces.diagnosis.queries import ProcessedInput, SentenceRecords
+from traces.diagnosis.report import CheckOrQuestion, CrossCheck, Question, QuestionDetail
 from traces.highlights import HighlightedText
 from turns.core.contracts.actions import Reply
 from turns.core.contracts.replies import Part, Passage, Voice, WordingMode
@@ -19,82 +19,90 @@ from turns.core.validation import validate
 from turns.translation import translate_reason
 
 
-def check_validation(case: Case) -> Iterator[Finding]:
-    worked, title = case.last, _("Rerun the validator on the stored draft and snapshot")
-    if objections := _objections(worked, case.attempt, case.part, _passage(case)):
+def check_validation(records: SentenceRecords) -> Iterator[CheckOrQuestion]:
+    processed, title = records.last, _("Rerun the validator on the stored draft and snapshot")
+    if problems := _passage_findings(processed, records.attempt, records.part, _passage(records)):
         yield CrossCheck(
-            Layer.VALIDATION, title, "differs", release_note(worked), (_("Passed."),), objections
+            Layer.VALIDATION, title, "differs", release_note(processed), (_("Passed."),), problems
         )
     else:
         yield CrossCheck(Layer.VALIDATION, title, "agrees")
-    if (given_up := _given_up(worked)) and given_up.draft and not _objections_to(worked, given_up):
+    if (
+        (withheld := _withheld_draft(processed))
+        and withheld.draft
+        and not _draft_findings(processed, withheld)
+    ):
         vetoes = tuple(
-            translate_reason(finding.why) for each in given_up.validations for finding in each.findings
+            translate_reason(finding.why) for each in withheld.validations for finding in each.findings
         )
-        says = _("This sentence was sent instead of a draft that should have passed: “%(text)s”")
-        says %= {"text": " ".join(passage.text for passage in given_up.draft.passages)}
+        note = _("This sentence was sent instead of a draft that should have passed: “%(text)s”")
+        note %= {"text": " ".join(passage.text for passage in withheld.draft.passages)}
         stored = vetoes or (_("The validator crashed."),)
-        yield CrossCheck(Layer.VALIDATION, title, "differs", says, stored, (_("Passed."),))
+        yield CrossCheck(Layer.VALIDATION, title, "differs", note, stored, (_("Passed."),))
 
 
-def check_rendering(case: Case) -> Iterator[Finding]:
-    worked, part, passage = case.last, case.part, _passage(case)
+def check_rendering(records: SentenceRecords) -> Iterator[CheckOrQuestion]:
+    processed, part, passage = records.last, records.part, _passage(records)
     title, approved = _("Fill in the approved wording again"), fill(part.phrasings[0], part.facts).text
     sides = (passage.text,), (approved,)
-    if not case.message.text.startswith(passage.text, case.sentence.offset):
-        says = _("The message differs from the draft that the validator passed.")
-        yield CrossCheck(Layer.RENDERING, title, "differs", says, (case.message.text,), (approved,))
-    elif not departures(part.replace(mode=WordingMode.CHOSEN), passage, _voice(worked)):
+    if not records.message.text.startswith(passage.text, records.sentence.offset):
+        note = _("The message differs from the draft that the validator passed.")
+        yield CrossCheck(Layer.RENDERING, title, "differs", note, (records.message.text,), (approved,))
+    elif not departures(part.replace(mode=WordingMode.CHOSEN), passage, _voice(processed)):
         yield CrossCheck(Layer.RENDERING, title, "agrees")
-    elif objections := _objections(worked, case.attempt, part, passage):
-        yield CrossCheck(Layer.RENDERING, title, "differs", objections[0], *sides)
+    elif problems := _passage_findings(processed, records.attempt, part, passage):
+        yield CrossCheck(Layer.RENDERING, title, "differs", problems[0], *sides)
     else:
-        says = _("The playbook lets a model word this freely, so other words are not a fault in themselves.")
-        yield CrossCheck(Layer.RENDERING, title, "doubt", says, *sides)
+        note = _("The playbook lets a model word this freely, so other words are not a fault in themselves.")
+        yield CrossCheck(Layer.RENDERING, title, "doubt", note, *sides)
         yield Question(
             "rendering",
             Layer.RENDERING,
             _("Do these words say the same as the approved wording, and no more?"),
-            (Point(approved, "text", passage.text),),
+            (QuestionDetail(approved, "text", passage.text),),
             HighlightedText(text=passage.text),
-            pressing=True,
+            ask_first=True,
         )
-    if given_up := _given_up(worked):
-        objections = (
-            _objections_to(worked, given_up) if given_up.draft else (_("It could not be filled in."),)
+    if withheld := _withheld_draft(processed):
+        problems = (
+            _draft_findings(processed, withheld) if withheld.draft else (_("It could not be filled in."),)
         )
-        if objections:
-            says = _("This sentence was sent because the playbook's fixed wording could not be used.")
-            texts = tuple(each.text for each in given_up.draft.passages) if given_up.draft else ()
-            yield CrossCheck(Layer.RENDERING, title, "differs", says, texts, objections)
+        if problems:
+            note = _("This sentence was sent because the playbook's fixed wording could not be used.")
+            texts = tuple(each.text for each in withheld.draft.passages) if withheld.draft else ()
+            yield CrossCheck(Layer.RENDERING, title, "differs", note, texts, problems)
 
 
-def _passage(case: Case) -> Passage:
-    assert case.attempt.draft
-    return case.attempt.draft.passages[case.sentence.part]
+def _passage(records: SentenceRecords) -> Passage:
+    assert records.attempt.draft
+    return records.attempt.draft.passages[records.sentence.part]
 
 
-def _voice(worked: Worked) -> Voice:
-    return Voice(language=worked.playbook.language, courtesies=worked.playbook.wording.courtesies)
+def _voice(processed: ProcessedInput) -> Voice:
+    return Voice(language=processed.playbook.language, courtesies=processed.playbook.wording.courtesies)
 
 
-def _given_up(worked: Worked) -> Try | None:
+def _withheld_draft(processed: ProcessedInput) -> Try | None:
     """The last draft of the reply that a hand-over replaced."""
-    tries = worked.stages.tries
+    tries = processed.stages.tries
     first_reply = [each for each in tries if each.of_pass == tries[0].of_pass]
-    return first_reply[-1] if worked.stages.fate is Fate.WITHHELD else None
+    return first_reply[-1] if processed.stages.fate is Fate.WITHHELD else None
 
 
-def _objections_to(worked: Worked, attempt: Try) -> tuple[str, ...]:
-    reply = worked.stages.passes[attempt.of_pass].action
+def _draft_findings(processed: ProcessedInput, attempt: Try) -> tuple[str, ...]:
+    reply = processed.stages.passes[attempt.of_pass].action
     assert isinstance(reply, Reply)
     assert attempt.draft
     pairs = zip(reply.parts, attempt.draft.passages, strict=True)
-    return tuple(why for part, passage in pairs for why in _objections(worked, attempt, part, passage))
+    return tuple(
+        why for part, passage in pairs for why in _passage_findings(processed, attempt, part, passage)
+    )
 
 
-def _objections(worked: Worked, attempt: Try, part: Part, passage: Passage) -> tuple[str, ...]:
-    context = worked.context(worked.stages.passes[attempt.of_pass].events[1])
+def _passage_findings(
+    processed: ProcessedInput, attempt: Try, part: Part, passage: Passage
+) -> tuple[str, ...]:
+    context = processed.context(processed.stages.passes[attempt.of_pass].events[1])
     verdict = validate(passage, validation_context_for(part, context.state, context.playbook, context.today))
-    findings = verdict.findings + departures(part, passage, _voice(worked))
+    findings = verdict.findings + departures(part, passage, _voice(processed))
     return tuple(f"“{finding.quote}”: {translate_reason(finding.why)}" for finding in findings)

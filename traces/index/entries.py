@@ -8,7 +8,7 @@ from datetime import timedelta
 from pydantic import ValidationError
 
 from traces.index.tokenizer import terms_of_text
-from traces.tags import TOKENS_IN, TOKENS_OUT, Kind, tag
+from traces.tags import TOKENS_IN, TOKENS_OUT, TagKind, tag
 from turns.core.contracts import actions as a
 from turns.core.contracts import events as e
 from turns.core.contracts import inputs as i
@@ -53,7 +53,7 @@ class TraceTerms:
         self._note_generation()
         self._note_ending()
 
-    def _tag(self, kind: Kind, *values: str) -> None:
+    def _tag(self, kind: TagKind, *values: str) -> None:
         self.terms.update(tag(kind, value) for value in values if value)
 
     def _words(self, *values: Value) -> None:
@@ -67,14 +67,14 @@ class TraceTerms:
 
     def _note_input(self) -> None:
         if self._change.input:
-            self._tag(Kind.INPUT, self._change.input.kind)
+            self._tag(TagKind.INPUT, self._change.input.kind)
         match self._payload:
             case i.CustomerMessage(text=text) | i.OperatorReply(text=text):
                 self._words(text)
             case i.Decision(approval=name) | i.Settlement(key=name) | i.WriteDelay(key=name):
                 self._words(name)
             case i.WriteOutcome(observation=observation):
-                self._tag(Kind.TOOL, observation.tool)
+                self._tag(TagKind.TOOL, observation.tool)
                 self._words(observation.key, observation.arguments)
                 self._microseconds["write"] += observation.milliseconds * 1000
 
@@ -84,7 +84,7 @@ class TraceTerms:
             self._microseconds["understand"] += stages.understand_microseconds
             self._note_calls(stages.extraction.calls)
         if stages.understanding:
-            self._tag(Kind.REASON, *(rejection.reason for rejection in stages.understanding.rejections))
+            self._tag(TagKind.REASON, *(rejection.reason for rejection in stages.understanding.rejections))
 
     def _note_generation(self) -> None:
         stages = self._change.stages
@@ -92,14 +92,14 @@ class TraceTerms:
             for generation in item.tries if isinstance(item, Generated) else ():
                 self._note_calls(generation.calls)
                 for finding in generation.findings or ():
-                    self._tag(Kind.OUTCOME, "vetoed")
-                    self._tag(Kind.CHECK, finding.check)
+                    self._tag(TagKind.OUTCOME, "vetoed")
+                    self._tag(TagKind.CHECK, finding.check)
                     self._words(finding.quote)
         self._note_calls(call for each in stages.judged for call in each.judgement.calls)
 
     def _note_calls(self, calls: Iterable[ModelCall]) -> None:
         for call in calls:
-            self._tag(Kind.MODEL, call.model)
+            self._tag(TagKind.MODEL, call.model)
             for kind, tokens in ((TOKENS_IN, call.input_tokens), (TOKENS_OUT, call.output_tokens)):
                 # The count comes from the model server, and a huge one must not overflow a total.
                 if tokens and 0 < tokens < 2**31:
@@ -109,18 +109,18 @@ class TraceTerms:
         action = step.action
         stage = action.type if isinstance(action, a.Read | a.Generate) else "decide"
         self._microseconds[stage] += step.microseconds
-        self._tag(Kind.REASON, action.reason if action else "", *(fault.code for fault in step.faults))
+        self._tag(TagKind.REASON, action.reason if action else "", *(fault.code for fault in step.faults))
         if isinstance(action, a.Read | a.AwaitApproval | a.StartWrite):
-            self._tag(Kind.TOOL, action.tool)
+            self._tag(TagKind.TOOL, action.tool)
             self._words(action.arguments)
         elif isinstance(action, a.Reply):
-            self._tag(Kind.REASON, *(part.reason for part in action.parts))
+            self._tag(TagKind.REASON, *(part.reason for part in action.parts))
         for verdict in step.verdicts:
             if verdict.verdict == "BLOCK":
-                self._tag(Kind.REASON, verdict.reason, *verdict.blockers)
+                self._tag(TagKind.REASON, verdict.reason, *verdict.blockers)
                 if verdict.kind == "gate":
-                    self._tag(Kind.GATE, verdict.reason)
-                    self._tag(Kind.OUTCOME, "blocked")
+                    self._tag(TagKind.GATE, verdict.reason)
+                    self._tag(TagKind.OUTCOME, "blocked")
 
     def _note_try(self, attempt: Try) -> None:
         self._microseconds["word"] += attempt.render_microseconds
@@ -128,63 +128,63 @@ class TraceTerms:
             self._microseconds["validate"] += attempt.validate_microseconds
             self._note_calls(attempt.draft.calls)
         if not attempt.passed:
-            self._tag(Kind.OUTCOME, "vetoed")
+            self._tag(TagKind.OUTCOME, "vetoed")
         if attempt.error:
-            self._tag(Kind.CHECK, "error")
+            self._tag(TagKind.CHECK, "error")
         for finding in (finding for validation in attempt.validations for finding in validation.findings):
-            self._tag(Kind.CHECK, finding.check)
+            self._tag(TagKind.CHECK, finding.check)
             self._words(finding.quote)
 
     def _note_event(self, event: e.Event) -> None:
-        self._tag(Kind.REASON, getattr(event, "reason", ""))
+        self._tag(TagKind.REASON, getattr(event, "reason", ""))
         self._words(getattr(event, "value", None), getattr(event, "key", None))
         match event:
             case e.Close():
-                self._tag(Kind.OUTCOME, "ended", event.lifecycle)
+                self._tag(TagKind.OUTCOME, "ended", event.lifecycle)
             case e.ChangeControl(mode=ControlMode.PERSON):
                 taken = isinstance(self._payload, i.ControlChange)
-                self._tag(Kind.OUTCOME, "ended", "taken_over" if taken else "handed_over")
+                self._tag(TagKind.OUTCOME, "ended", "taken_over" if taken else "handed_over")
             case e.Propose():
-                self._tag(Kind.OUTCOME, "awaiting_approval")
+                self._tag(TagKind.OUTCOME, "awaiting_approval")
                 self._words(event.approval.id)
             case e.EndApproval():
                 self._note_approval(event)
             case e.CreateIntent():
                 self._words(event.attempt.key)
             case e.MarkOutcomeUnknown():
-                self._tag(Kind.OUTCOME, "unknown")
+                self._tag(TagKind.OUTCOME, "unknown")
 
     def _note_approval(self, event: e.EndApproval) -> None:
         self._words(event.approval)
         if event.status is ApprovalStatus.EXPIRED:
-            self._tag(Kind.WAIT, "expired")
+            self._tag(TagKind.WAIT, "expired")
         stored, decision = self._change.input, self._payload
         decided = event.status in (ApprovalStatus.APPROVED, ApprovalStatus.REJECTED)
         if not (decided and stored and isinstance(decision, i.Decision)):
             return
         proposed_at, tool = ApprovalRecord.objects.values_list("created_at", "tool").get(id=event.approval)
         wait = max(stored.accepted_at - proposed_at, timedelta())
-        self._tag(Kind.TOOL, tool)
-        self._tag(Kind.WAIT, "decided", next(band for band, limit in WAIT_BANDS.items() if wait < limit))
-        self.amounts[tag(Kind.WAIT, "decided")] += round(wait.total_seconds())
+        self._tag(TagKind.TOOL, tool)
+        self._tag(TagKind.WAIT, "decided", next(band for band, limit in WAIT_BANDS.items() if wait < limit))
+        self.amounts[tag(TagKind.WAIT, "decided")] += round(wait.total_seconds())
         if event.status is ApprovalStatus.REJECTED:
-            self._tag(Kind.REJECTION, decision.reason or "other")
+            self._tag(TagKind.REJECTION, decision.reason or "other")
 
     def _note_ending(self) -> None:
         change, stages = self._change, self._change.stages
-        self._tag(Kind.PLAYBOOK, stages.playbook)
+        self._tag(TagKind.PLAYBOOK, stages.playbook)
         if change.text:
-            self._tag(Kind.OUTCOME, "replied")
+            self._tag(TagKind.OUTCOME, "replied")
             self._words(change.text)
         if stages.refusal:
-            self._tag(Kind.OUTCOME, "not_applied")
-            self._tag(Kind.REASON, stages.refusal.code)
+            self._tag(TagKind.OUTCOME, "not_applied")
+            self._tag(TagKind.REASON, stages.refusal.code)
         if change.result in (Result.CONFLICT, Result.CRASHED, Result.PARKED):
-            self._tag(Kind.OUTCOME, change.result)
+            self._tag(TagKind.OUTCOME, change.result)
         elif stages.fate in (Fate.DROPPED, Fate.WITHHELD):
-            self._tag(Kind.OUTCOME, stages.fate)
+            self._tag(TagKind.OUTCOME, stages.fate)
         for stage, microseconds in self._microseconds.items():
-            self._tag(Kind.STAGE, stage)
-            self.amounts[tag(Kind.STAGE, stage)] += microseconds
+            self._tag(TagKind.STAGE, stage)
+            self.amounts[tag(TagKind.STAGE, stage)] += microseconds
             if microseconds > SLOW_MICROSECONDS:
-                self._tag(Kind.SLOW, stage)
+                self._tag(TagKind.SLOW, stage)

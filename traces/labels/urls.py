@@ -2,7 +2,7 @@ from django.urls import path
 
 from traces.labels import views
 
-app_name = "judging"
+app_name = "labels"
 
 urlpatterns = [
     path("judge/", views.outputs, name="outputs"),

@@ -34,13 +34,13 @@ def outputs(request: HttpRequest) -> HttpResponse:
     page.object_list = list(page.object_list)  # load rows first, so masking needs only one query
     context = {
         "model": settings.model if settings else "",
-        "standings": [
+        "statuses": [
             (judge_status(name, judge), queue.next_unlabelled(name))
             for name in queue.playbooks_with_outputs()
         ],
         "page": page,
     }
-    return render(request, "judging/outputs.html", context | _NEEDED)
+    return render(request, "labels/outputs.html", context | _NEEDED)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -58,7 +58,7 @@ def output(request: HttpRequest, output_id: int) -> HttpResponse:
         "counts": queue.counts_of(shown.playbook),
         "last": last if last.isascii() and last.isdecimal() else "",
     }
-    return render(request, "judging/output.html", context | _NEEDED)
+    return render(request, "labels/output.html", context | _NEEDED)
 
 
 def _save_label(request: HttpRequest, shown: Output, given: str) -> HttpResponse:
@@ -67,6 +67,6 @@ def _save_label(request: HttpRequest, shown: Output, given: str) -> HttpResponse
     elif given != "skip":
         return HttpResponseBadRequest(_("A label is “good” or “bad”."), content_type="text/plain")
     if next_id := queue.next_unlabelled(shown.playbook, before=shown.id):
-        return redirect(reverse("judging:output", args=[next_id], query={"last": shown.id}))
+        return redirect(reverse("labels:output", args=[next_id], query={"last": shown.id}))
     messages.success(request, _("No older output is waiting for a label."))
-    return redirect("judging:outputs")
+    return redirect("labels:outputs")

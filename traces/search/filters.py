@@ -14,8 +14,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from traces.index.tokenizer import terms_of_query
-from traces.search.labels import KINDS, VALUES
-from traces.tags import MAX_VALUE, Kind, tag
+from traces.search.tag_names import KINDS, VALUES
+from traces.tags import MAX_VALUE, TagKind, tag
 
 MAX_QUERY = 200
 EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
@@ -28,7 +28,7 @@ _ID = re.compile(r"(?<![a-z0-9])(?:cnv|trn|msg)_[a-z0-9_-]+")
 @dataclass(frozen=True)
 class Filter:
     words: str = ""
-    tags: dict[Kind, str] = field(default_factory=dict)
+    tags: dict[TagKind, str] = field(default_factory=dict)
     since: datetime | None = None
     until: datetime | None = None  # exclusive
 
@@ -56,7 +56,7 @@ class Filter:
         return urlencode({name: value for name, value in values.items() if value}, safe=":")
 
     def url(self, **more: str) -> str:
-        return f"{reverse('finding:turns')}?{self.query(**more)}".removesuffix("?")
+        return f"{reverse('search:turns')}?{self.query(**more)}".removesuffix("?")
 
 
 def datetime_input_value(at: datetime | None) -> str:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from traces.index.tokenizer import WORD
 from traces.models import Entry
-from traces.search.labels import INPUTS, OUTCOMES
-from traces.tags import Kind, tag, tags_in
+from traces.search.tag_names import INPUTS, OUTCOMES
+from traces.tags import TagKind, tag, tags_in
 from turns.core.values.text import fold
 from turns.store.models import Message
 
@@ -21,7 +21,7 @@ Excerpt = list[tuple[str, bool]]  # pieces of a text, and whether each was searc
 class Row:
     entry: Entry
     cause: str  # empty for a customer's message, whose text is shown instead
-    said: Excerpt
+    input_text: Excerpt
     reply: Excerpt
     badges: list[tuple[str, str]]
 
@@ -31,21 +31,23 @@ def rows_of(entries: list[Entry], words: str) -> list[Row]:
     messages = Message.objects.filter(turn__in=[entry.turn for entry in entries]).order_by("number")
     for message in messages.defer("sentences_json"):
         texts[message.turn, message.role == Message.Role.ASSISTANT].append(message.text)
-    sought = _pattern(words)
+    pattern = _pattern(words)
     rows = []
     for entry in entries:
         tags = tags_in(entry.terms)
         # INPUTS lists outside inputs first, so they take priority over those that a write adds.
-        cause = next((str(label) for name, label in INPUTS.items() if tag(Kind.INPUT, name) in tags), "")
-        if tag(Kind.INPUT, "message") in tags:
+        cause = next((str(label) for name, label in INPUTS.items() if tag(TagKind.INPUT, name) in tags), "")
+        if tag(TagKind.INPUT, "message") in tags:
             cause = ""
         badges = [
             (str(label), tone)
             for name, (label, tone) in OUTCOMES.items()
-            if tone and tag(Kind.OUTCOME, name) in tags
+            if tone and tag(TagKind.OUTCOME, name) in tags
         ]
-        said, reply = (_excerpt(" ".join(texts[entry.turn, ours]), sought) for ours in (False, True))
-        rows.append(Row(entry, cause, said, reply, badges))
+        input_text, reply = (
+            _excerpt(" ".join(texts[entry.turn, is_reply]), pattern) for is_reply in (False, True)
+        )
+        rows.append(Row(entry, cause, input_text, reply, badges))
     return rows
 
 
@@ -56,9 +58,9 @@ def _pattern(words: str) -> re.Pattern[str] | None:
     return re.compile("|".join(pieces)) if pieces else None
 
 
-def _excerpt(text: str, sought: re.Pattern[str] | None) -> Excerpt:
+def _excerpt(text: str, pattern: re.Pattern[str] | None) -> Excerpt:
     """Start near the first match, so that truncation does not hide it."""
-    spans = [match.span() for match in sought.finditer(fold(text))] if sought else []
+    spans = [match.span() for match in pattern.finditer(fold(text))] if pattern else []
     at = spans[0][0] - LEAD_IN if spans and spans[0][0] > 2 * LEAD_IN else 0
     limit = at + EXCERPT
     pieces = [("…" if at else "", False)]

@@ -2,5 +2,5 @@ from django.urls import path
 
 from traces.search import views
 
-app_name = "finding"
+app_name = "search"
 urlpatterns = [path("turns/", views.turns, name="turns")]

@@ -1,4 +1,7 @@
-"""The report of one turn. The page, the JSON export and the API all use these objects."""
+"""The report of one turn.
+
+The page, the JSON export and the API all use these objects, so their field names are public.
+"""
 
 from datetime import datetime
 from typing import Any, Literal

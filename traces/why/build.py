@@ -48,7 +48,7 @@ def explain(message: Message) -> Explanation:
 def _chain(records: MessageRecords, index: int, sentence: Sentence) -> Chain:
     text, trace = records.message.text[slice(*sentence.span)], records.trace
     if trace is None or trace.stages.spoken is None or sentence.part >= len(records.part_contexts):
-        says = _("The record holds no planned action for this sentence.")
+        says = _("The record has no planned action for this sentence.")
         sources = sort_and_merge([missing_link(says)])
         return Chain(index=index, text=text, span=sentence.span, answer=says, unbroken=False, sources=sources)
     reply, attempt = trace.stages.spoken

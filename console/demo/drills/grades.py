@@ -8,8 +8,8 @@ from console.demo.drills.run import ThrowawayShop, play, throwaway_shop
 from console.demo.drills.scripts import Script
 from traces.diagnosis import flags
 from traces.diagnosis.layers import Layer
-from traces.diagnosis.queries import Case
-from traces.diagnosis.report import Point, Question
+from traces.diagnosis.queries import SentenceRecords
+from traces.diagnosis.report import Question, QuestionDetail
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ def grade(drill: DrillSpec, script: Script) -> Grade:
     """Diagnosis sees only the flagged sentence and the answers to its questions, never the drill."""
     with throwaway_shop() as shop:
         flag = play(drill, script, shop)
-        case = Case(flag.message, flag.sentence)
+        case = SentenceRecords(flag.message, flag.sentence)
         diagnosis, looked_up = flags.diagnosis_of(flag, case), False
         if diagnosis.layer is None:
             flags.look_up_receipts(flag, case, shop.tools, "drill")
@@ -38,13 +38,13 @@ def grade(drill: DrillSpec, script: Script) -> Grade:
 
 def _true_answer(question: Question, drill: DrillSpec, script: Script, shop: ThrowawayShop) -> bool:
     """Answer from what the question shows, without using the drill's expected layer."""
-    points = question.points
+    points = question.details
     match question.layer:
         case Layer.EXTRACTION:
             assert question.words
             intended, read = drill.intended.get(question.words.text, {}), {x.subject: x.value for x in points}
-            # A `pressing` question is about one extracted value. The others are about the whole message.
-            return all(read.get(x) == intended[x] for x in intended if x in read or not question.pressing)
+            # An `ask_first` question is about one extracted value. The others are about the whole message.
+            return all(read.get(x) == intended[x] for x in intended if x in read or not question.ask_first)
         case Layer.GATE:
             return all(str(point.value) in script.playbook for point in points)
         case Layer.POLICY:
@@ -55,7 +55,7 @@ def _true_answer(question: Question, drill: DrillSpec, script: Script, shop: Thr
             return all(_shop_agrees(point, shop) for point in points)
 
 
-def _shop_agrees(point: Point, shop: ThrowawayShop) -> bool:
+def _shop_agrees(point: QuestionDetail, shop: ThrowawayShop) -> bool:
     call = point.value
     assert isinstance(call, dict)
     succeeded, arguments, result = call["status"] == "success", call["arguments"], call["result"]

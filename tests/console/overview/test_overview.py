@@ -9,8 +9,8 @@ from django.test.utils import CaptureQueriesContext
 
 from console.overview.figures import CHARTS, Overview
 from console.overview.period import Period
-from tests.traces import scenes
-from tests.traces.search.lists import all_turns, busy_days
+from tests.traces import scenarios
+from tests.traces.search.pages import all_turns, sample_conversations
 from turns.store.models import Input
 
 
@@ -31,7 +31,7 @@ def exported(client, name):
 
 
 def test_each_figure_leads_to_exactly_the_turns_that_it_counts(world, reader):
-    busy_days(world)
+    sample_conversations(world)
     for period in (Period(date(2026, 3, 1), date(2026, 3, 3)), Period(date(2026, 3, 2), date(2026, 3, 2))):
         page, overview = reader.get(f"/overview/?{period.query}").text, Overview(period)
         charts = [draw(overview) for draw in CHARTS.values()]
@@ -43,7 +43,7 @@ def test_each_figure_leads_to_exactly_the_turns_that_it_counts(world, reader):
 
 
 def test_the_figures_say_what_happened(world):
-    busy_days(world)
+    sample_conversations(world)
     overview = Overview(Period(date(2026, 3, 2), date(2026, 3, 3)))
     assert overview.turn_count == Input.objects.values("turn").distinct().count()
     endings = {"completed": 1, "refused": 1, "rejected": 1, "expired": 1, "handed_over": 2}
@@ -65,7 +65,7 @@ def test_a_slow_stage_leads_to_the_slow_turns(world, reader, monkeypatch):
     understand = Overview(Period(date(2026, 3, 2), date(2026, 3, 2))).latency().figures[0]
     assert understand.turns == 2
     assert understand.size >= 1.5
-    assert all_turns(reader, understand.aside.url) == scenes.turns_of(slow)
+    assert all_turns(reader, understand.aside.url) == scenarios.turns_of(slow)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_a_slow_stage_leads_to_the_slow_turns(world, reader, monkeypatch):
 )
 def test_an_exported_cell_stays_text(world, reader, model, cell):
     def render(*arguments):
-        draft = scenes.lie(*arguments)
+        draft = scenarios.render_false_claim(*arguments)
         return draft.replace(calls=(draft.calls[0].replace(model=model),))
 
     world.swap(render=render)
@@ -86,7 +86,7 @@ def test_an_exported_cell_stays_text(world, reader, model, cell):
 
 
 def test_every_chart_exports(world, reader):
-    scenes.blocked(world)
+    scenarios.blocked(world)
     files = {name: exported(reader, name) for name in CHARTS}
     assert files["turns"][-1] == ["2026-03-02", "2026-03-02", "1"]
     assert files["blocks"][1:] == [["ORDER_NOT_PENDING", "ORDER_NOT_PENDING", "1"]]
@@ -94,7 +94,7 @@ def test_every_chart_exports(world, reader):
 
 
 def test_it_reads_totals_and_never_the_turns(world, reader):
-    scenes.blocked(world)
+    scenarios.blocked(world)
     with CaptureQueriesContext(connection) as captured:
         assert "<svg" in reader.get("/overview/?days=90").text
     assert len([query for query in captured if "traces_" in query["sql"]]) == 2

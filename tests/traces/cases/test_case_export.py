@@ -56,7 +56,7 @@ def test_personal_values_are_replaced_however_they_were_written(world, playbook,
     assert [value for value in planted if value in source] == []
 
 
-def test_personal_dates_and_names_in_answers_have_valid_stand_ins(world):
+def test_personal_dates_and_names_in_answers_have_valid_pseudonyms(world):
     class Members:
         def call(self, name, tool, arguments, key=None):
             result = {

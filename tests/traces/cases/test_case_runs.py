@@ -76,14 +76,14 @@ def test_time_passes_and_staff_act():
     assert run((APPROVED, steps)).details == ""
 
 
-def test_a_stated_reading_still_meets_the_evidence_check():
+def test_a_stated_reading_goes_through_the_evidence_check():
     heard = "    heard: [{means: inform amount, quote: $150, value: 1500}]\n    expect:"
     [failure] = run(("    expect:", heard)).failures
     assert failure.layer == "understanding"
     assert "1500" not in failure.got
 
 
-def test_a_stated_draft_meets_the_validator():
+def test_a_stated_draft_goes_through_the_validator():
     free = [("tasks:", "wording: {modes: {confirm: free}}\ntasks:")]
     lie = ("    expect:", "    drafts: [[I have credited $150.00.]]\n    expect:")
     honest = ("    expect:", "    drafts: [['Shall I go ahead and credit $150.00?']]\n    expect:")

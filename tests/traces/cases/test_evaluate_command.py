@@ -80,7 +80,7 @@ def live(folder, monkeypatch, script):
         return evaluate(folder / "a.yaml", "--playbook", folder / "gym.yaml", "--live")
 
 
-def test_live_the_model_does_the_reading(folder, monkeypatch):
+def test_a_live_run_reads_with_the_model(folder, monkeypatch):
     (folder / "a.yaml").write_text(
         changed(CASE, ("I want a credit of", "Put it right with")), encoding="utf-8"
     )
@@ -98,7 +98,7 @@ def test_live_the_model_does_the_reading(folder, monkeypatch):
     assert code == 0, out
 
 
-def test_live_a_model_that_is_down_does_not_pass_on_the_rules(folder, monkeypatch):
+def test_a_live_run_fails_when_the_model_is_down(folder, monkeypatch):
     code, out = live(folder, monkeypatch, lambda request: Reply(status=401))
     assert code == 1
     assert "expected an answer from the model" in out

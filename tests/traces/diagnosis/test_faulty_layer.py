@@ -5,12 +5,12 @@ import pytest
 from console.demo.drills.catalogue import controls, every_fault
 from console.demo.drills.grades import grade
 from console.demo.drills.scripts import CHINESE, ENGLISH
-from tests.traces import scenes
+from tests.traces import scenarios
 from tests.world import ADA
 from traces.diagnosis import decision
 from traces.diagnosis.diagnose import diagnose
 from traces.diagnosis.layers import Layer
-from traces.diagnosis.queries import Case
+from traces.diagnosis.queries import SentenceRecords
 from turns.core.contracts.events import Inform
 from turns.core.engine import merge
 from turns.pipeline import commit
@@ -20,8 +20,8 @@ pytestmark = pytest.mark.any_database
 
 
 def diagnosed(chat, words, answers=None):
-    message, chain = scenes.chain_of(chat, words)
-    return diagnose(Case(message, chain.index), answers or {})
+    message, chain = scenarios.chain_of(chat, words)
+    return diagnose(SentenceRecords(message, chain.index), answers or {})
 
 
 def test_the_drills_cover_every_layer():
@@ -29,19 +29,19 @@ def test_the_drills_cover_every_layer():
 
 
 @pytest.mark.parametrize("script", [ENGLISH, CHINESE], ids=["en", "zh"])
-def test_the_planted_layer_is_named_and_an_honest_run_is_cleared(transactional_db, script):
+def test_the_layer_with_the_injected_fault_is_named_and_a_correct_run_passes(transactional_db, script):
     exercises = [*every_fault(script), *controls(script)]
 
     assert {x.name: grade(x, script).named for x in exercises} == {x.name: x.layer for x in exercises}
 
 
-@pytest.mark.parametrize("scene", [each for each in scenes.ALL if each is not scenes.parked])
-def test_no_cross_check_accuses_a_sound_run_or_breaks_off(world, scene):
-    for message in scenes.messages(scene(world)):
+@pytest.mark.parametrize("scenario", [each for each in scenarios.ALL if each is not scenarios.parked])
+def test_no_cross_check_fails_or_crashes_on_a_correct_run(world, scenario):
+    for message in scenarios.messages(scenario(world)):
         for index in {sentence.part: n for n, sentence in enumerate(message.sentences)}.values():
-            found = diagnose(Case(message, index), {})
-            checks = [check for standing in found.standings for check in standing.checks]
-            assert [x for x in checks if x.result in ("differs", "doubt") or "It failed with" in x.says] == []
+            found = diagnose(SentenceRecords(message, index), {})
+            checks = [check for result in found.layers for check in result.checks]
+            assert [x for x in checks if x.result in ("differs", "doubt") or "It failed with" in x.note] == []
 
 
 def test_a_checked_value_that_changes_on_its_way_into_an_event_is_a_fault_of_merge(world, monkeypatch):
@@ -80,17 +80,17 @@ def test_a_state_that_is_not_the_fold_of_its_events_is_a_fault_of_merge(monkeypa
 
 
 def test_a_layer_that_nobody_could_judge_is_not_cleared(world):
-    chat, answers = scenes.blocked(world), {}
+    chat, answers = scenarios.blocked(world), {}
     while question := (found := diagnosed(chat, "can't cancel", answers)).question:
         answers[question.key] = None if question.layer is Layer.EXECUTION else True
 
     assert found.layer is None
-    assert [standing.layer for standing in found.unjudged] == [Layer.EXECUTION]
+    assert [result.layer for result in found.unjudged] == [Layer.EXECUTION]
 
 
 def test_a_cross_check_that_crashes_is_shown_as_unchecked(world, monkeypatch):
-    chat = scenes.blocked(world)
-    monkeypatch.setattr(decision, "decide", scenes.throw)
+    chat = scenarios.blocked(world)
+    monkeypatch.setattr(decision, "decide", scenarios.throw)
 
-    policy = next(x for x in diagnosed(chat, "can't cancel").standings if x.layer is Layer.POLICY)
+    policy = next(x for x in diagnosed(chat, "can't cancel").layers if x.layer is Layer.POLICY)
     assert (policy.checks[0].result, policy.status) == ("unchecked", "unjudged")

@@ -6,16 +6,16 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from console.demo.drills.run import play_demo_drills
-from tests.traces import scenes
+from tests.traces import scenarios
 from tests.world import ADA
+from traces.diagnosis.flag_list import verdict_counts
 from traces.diagnosis.flags import raise_flag
-from traces.diagnosis.list_page import tallies
 from traces.diagnosis.models import Answer, Drill, Flag, Lookup, Note
 from turns.store.models import EvidenceRecord, Version
 
 
 def flagged(chat, words):
-    message, chain = scenes.chain_of(chat, words)
+    message, chain = scenarios.chain_of(chat, words)
     return raise_flag(message, chain.index, "sam")
 
 
@@ -25,16 +25,16 @@ def at(name, flag):
 
 @pytest.fixture
 def flag(world):
-    return flagged(scenes.confirmed(world, "W1000002"), "is cancelled")
+    return flagged(scenarios.confirmed(world, "W1000002"), "is cancelled")
 
 
 @pytest.fixture
-def desk(signed_in, engineer):
+def staff(signed_in, engineer):
     return signed_in(engineer)
 
 
 def test_support_flags_a_sentence_and_a_second_flag_adds_its_note(world, signed_in, support, support2):
-    message, chain = scenes.chain_of(scenes.blocked(world), "can't cancel")
+    message, chain = scenarios.chain_of(scenarios.blocked(world), "can't cancel")
     url = reverse("traces:flag", args=[message.id, chain.index])
     assert url in signed_in(support).get(reverse("traces:why", args=[message.id, chain.index])).text
 
@@ -47,12 +47,12 @@ def test_support_flags_a_sentence_and_a_second_flag_adds_its_note(world, signed_
     assert "Record the verdict" not in page
 
 
-def test_a_note_that_is_too_long_is_refused_and_kept_in_the_form(flag, desk):
-    page = desk.post(reverse("traces:flag", args=[flag.message_id, 0]), {"note": "x" * 2001})
+def test_a_note_that_is_too_long_is_refused_and_kept_in_the_form(flag, staff):
+    page = staff.post(reverse("traces:flag", args=[flag.message_id, 0]), {"note": "x" * 2001})
 
     assert page.status_code == 400
     assert "x" * 2001 in page.text
-    assert desk.post(reverse("traces:flag", args=[flag.message_id, 99])).status_code == 404
+    assert staff.post(reverse("traces:flag", args=[flag.message_id, 99])).status_code == 404
 
 
 def test_only_engineers_and_supervisors_diagnose(flag, signed_in, support, supervisor, admin):
@@ -62,90 +62,92 @@ def test_only_engineers_and_supervisors_diagnose(flag, signed_in, support, super
     assert signed_in(admin).get(at("diagnosis", flag)).status_code == 403
 
 
-def test_one_plain_question_names_the_layer_and_the_verdict_is_counted_as_a_drill(transactional_db, desk):
+def test_one_plain_question_names_the_layer_and_the_verdict_is_counted_as_a_drill(transactional_db, staff):
     play_demo_drills()
     flag = Flag.objects.latest("id")
-    page = desk.get(at("diagnosis", flag))
+    page = staff.get(at("diagnosis", flag))
     assert f"Did the customer mean “{ADA}” as the email by these words?" in unescape(page.text)
-    assert scenes.marks(page) == [ADA]
+    assert scenarios.marks(page) == [ADA]
 
     given = {"question": page.context["diagnosis"].question.key, "answer": "yes"}
-    assert "Proposed layer: Extraction (state)" in desk.post(at("answer", flag), given, follow=True).text
-    desk.post(at("verdict", flag), {"verdict": "extraction", "defect": "rule"})
+    assert "Proposed layer: Extraction (state)" in staff.post(at("answer", flag), given, follow=True).text
+    staff.post(at("verdict", flag), {"verdict": "extraction", "defect": "rule"})
 
     assert Note.objects.values_list("by", "defect", "proposed").latest("id") == (
         "engineer",
         "rule",
         "extraction",
     )
-    assert [(x.verdict, x.real, x.drills) for x in tallies() if x.real or x.drills] == [("extraction", 0, 1)]
-    assert list(desk.get(reverse("traces:flags")).context["page"])[-1] == flag
+    assert [(x.verdict, x.real, x.drills) for x in verdict_counts() if x.real or x.drills] == [
+        ("extraction", 0, 1)
+    ]
+    assert list(staff.get(reverse("traces:flags")).context["page"])[-1] == flag
 
 
-def test_an_answer_to_a_question_that_is_not_open_is_not_kept(flag, desk):
-    page = desk.post(at("answer", flag), {"question": "gate", "answer": "no"}, follow=True)
+def test_an_answer_to_a_question_that_is_not_open_is_not_kept(flag, staff):
+    page = staff.post(at("answer", flag), {"question": "gate", "answer": "no"}, follow=True)
 
     assert "your answer was not kept" in page.text
     assert not Answer.objects.exists()
 
 
-def test_answers_can_be_taken_back(flag, desk):
-    blamed = desk.post(at("answer", flag), {"question": "policy", "answer": "no"}, follow=True)
-    cleared = desk.post(at("answer", flag), {"answer": "restart"}, follow=True)
+def test_answers_can_be_cleared(flag, staff):
+    blamed = staff.post(at("answer", flag), {"question": "policy", "answer": "no"}, follow=True)
+    cleared = staff.post(at("answer", flag), {"answer": "restart"}, follow=True)
 
     assert [page.context["diagnosis"].layer for page in (blamed, cleared)] == ["policy", None]
 
 
-def test_a_verdict_on_a_layer_says_what_is_at_fault_and_a_revision_counts_once(flag, desk):
-    refused = desk.post(at("verdict", flag), {"verdict": "gate", "note": "my reasoning"})
+def test_a_verdict_on_a_layer_says_what_is_at_fault_and_a_revision_counts_once(flag, staff):
+    refused = staff.post(at("verdict", flag), {"verdict": "gate", "note": "my reasoning"})
     assert refused.status_code == 400
     assert "my reasoning" in refused.text
 
-    desk.post(at("verdict", flag), {"verdict": "gate", "defect": "configuration", "note": "first thought"})
-    page = desk.post(at("verdict", flag), {"verdict": "none"}, follow=True)
+    staff.post(at("verdict", flag), {"verdict": "gate", "defect": "configuration", "note": "first thought"})
+    page = staff.post(at("verdict", flag), {"verdict": "none"}, follow=True)
     assert "first thought" in page.text
-    assert [(x.verdict, x.real, x.drills) for x in tallies() if x.real or x.drills] == [("none", 1, 0)]
+    assert [(x.verdict, x.real, x.drills) for x in verdict_counts() if x.real or x.drills] == [("none", 1, 0)]
 
 
-def test_a_lookup_is_kept_with_the_diagnosis_and_changes_nothing_else(world, flag, desk):
+def test_a_lookup_is_kept_with_the_diagnosis_and_changes_nothing_else(world, flag, staff):
     before = (Version.objects.count(), EvidenceRecord.objects.count(), world.shop.write_requests)
-    desk.get(at("diagnosis", flag))
+    staff.get(at("diagnosis", flag))
     assert not Lookup.objects.exists()
 
-    page = desk.post(at("look_up", flag), follow=True)
+    page = staff.post(at("look_up", flag), follow=True)
 
     assert Lookup.objects.get().observation.status == "success"
-    assert {x.result for each in page.context["diagnosis"].standings for x in each.checks} == {"agrees"}
+    assert {x.result for each in page.context["diagnosis"].layers for x in each.checks} == {"agrees"}
     assert (Version.objects.count(), EvidenceRecord.objects.count(), world.shop.write_requests) == before
 
 
-def test_a_record_with_a_hole_says_so(flag, desk):
+def test_an_incomplete_record_is_reported(flag, staff):
     with transaction.atomic():
         lookups = [row.id for row in EvidenceRecord.objects.all() if "get_order_details" in row.evidence_json]
-        scenes.lose(EvidenceRecord.objects.filter(id__in=lookups))
-        assert "cannot be cross-checked" in desk.get(at("diagnosis", flag)).text
+        scenarios.lose(EvidenceRecord.objects.filter(id__in=lookups))
+        assert "cannot be cross-checked" in staff.get(at("diagnosis", flag)).text
         transaction.set_rollback(True)
 
 
-def test_a_note_is_masked_in_the_list_of_flags(world, desk):
-    message, chain = scenes.chain_of(scenes.confirmed(world, "W1000002"), "is cancelled")
+def test_a_note_is_masked_in_the_list_of_flags(world, staff):
+    message, chain = scenarios.chain_of(scenarios.confirmed(world, "W1000002"), "is cancelled")
     raise_flag(message, chain.index, "sam", f"{ADA} wrote in about it")
 
-    listed = desk.get(reverse("traces:flags")).text
+    listed = staff.get(reverse("traces:flags")).text
     assert ("wrote in about it" in listed, ADA in listed) == (True, False)
 
 
-def test_the_pages_run_as_many_queries_for_a_long_conversation_and_many_flags(world, desk):
+def test_the_pages_run_as_many_queries_for_a_long_conversation_and_many_flags(world, staff):
     def queries(order, detours):
-        chat = scenes.cancelling(world, order)
+        chat = scenarios.cancelling(world, order)
         chat.say(*["how long do refunds take?"] * detours, "Yes please")
         flag, counts = flagged(chat, "is cancelled"), []
-        for message in scenes.messages(chat)[:detours]:
+        for message in scenarios.messages(chat)[:detours]:
             raise_flag(message, 0, "sam", "a note")
         for url in (at("diagnosis", flag), reverse("traces:flags")):
-            desk.get(url)
+            staff.get(url)
             with CaptureQueriesContext(connection) as captured:
-                assert desk.get(url).status_code == 200
+                assert staff.get(url).status_code == 200
             counts.append(len(captured))
         return counts
 
@@ -154,11 +156,11 @@ def test_the_pages_run_as_many_queries_for_a_long_conversation_and_many_flags(wo
     assert queries("W1000004", 12) == short
 
 
-def test_the_layer_named_is_not_said_to_be_wrong_a_second_time(transactional_db, desk):
+def test_the_faulty_layer_is_not_listed_twice(transactional_db, staff):
     play_demo_drills()
     Drill.objects.all().delete()  # so that they are masked like any other conversation
 
-    page = desk.get(at("diagnosis", Flag.objects.earliest("id"))).text
+    page = staff.get(at("diagnosis", Flag.objects.earliest("id"))).text
     assert ("Proposed layer: Execution" in page, "went wrong as well" in page) == (True, False)
-    masked = desk.get(at("diagnosis", Flag.objects.latest("id"))).text
+    masked = staff.get(at("diagnosis", Flag.objects.latest("id"))).text
     assert (ADA in masked, "Reveal personal values" in masked) == (False, True)

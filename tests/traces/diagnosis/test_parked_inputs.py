@@ -24,5 +24,5 @@ def test_a_parked_input_is_blamed_on_the_layer_that_crashed(world, ports, layer)
     chat = world.chat()
     chat.post(f"Where is W1000002? {ADA}")
     world.wait(minutes=5)
-    checks = [check for each in diagnosed(chat, "take over").standings for check in each.checks]
-    assert [check.layer for check in checks if "kept crashing" in check.says] == [layer]
+    checks = [check for each in diagnosed(chat, "take over").layers for check in each.checks]
+    assert [check.layer for check in checks if "kept crashing" in check.note] == [layer]

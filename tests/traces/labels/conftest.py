@@ -2,7 +2,7 @@ import pytest
 
 from tests.adapters.llm.scripted_server import ScriptedServer
 from tests.console.demo.browser.conftest import browser, page  # noqa: F401
-from tests.traces.labels.scenes import Model
+from tests.traces.labels.scenarios import Model
 from turns.adapters.llm import from_environment
 from turns.store.prompts import keep_prompt
 

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from bench.judge.__main__ import ROWS
 from tests.adapters.llm.scripted_server import Reply, in_turn, verdict
 from tests.console.conversations.pages import words
-from tests.traces.labels.scenes import DRIFT, lead, summed_up
+from tests.traces.labels.scenarios import DRIFT, lead, lead_with_summary
 from tests.world import LEE
 from traces.labels.models import Output
 from traces.labels.queue import label
@@ -25,7 +25,7 @@ def calibrate(*arguments):
 def give_labels(world, good, bad):
     ports = world.ports
     for number in range(good + bad):
-        summed_up(world, f"{'要电脑' if number < good else DRIFT} {number}")
+        lead_with_summary(world, f"{'要电脑' if number < good else DRIFT} {number}")
         label(Output.objects.latest("id"), number < good, LEE)
     world.ports = ports
 
@@ -35,7 +35,7 @@ def summary_of(chat):
     return output.values["summary"], output.problem
 
 
-def test_labels_and_a_good_result_let_that_very_judge_block(world, model, signed_in, engineer, monkeypatch):
+def test_labels_and_a_good_result_let_only_that_judge_block(world, model, signed_in, engineer, monkeypatch):
     client = signed_in(engineer)
     give_labels(world, 25, 5)
     model.answers["summary"] = DRIFT

@@ -1,5 +1,5 @@
 from tests.console.conversations.pages import words
-from tests.traces.labels.scenes import review
+from tests.traces.labels.scenarios import review
 from turns.store.models import Message
 
 

@@ -1,6 +1,6 @@
 import json
 
-from tests.traces.labels.scenes import CHAIN, lead, review
+from tests.traces.labels.scenarios import CHAIN, lead, review
 from turns.core.lint import check_playbook
 
 

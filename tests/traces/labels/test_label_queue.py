@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.cast import PASSWORD
 from tests.console.conversations.pages import words
-from tests.traces.labels.scenes import REASONING, summed_up
+from tests.traces.labels.scenarios import REASONING, lead_with_summary
 from tests.world import LEE
 from traces.labels.models import Output
 from traces.labels.queue import add_judged_outputs
@@ -18,12 +18,12 @@ JUDGE = "/judge/"
 
 
 def address(output):
-    return reverse("judging:output", args=[output.id])
+    return reverse("labels:output", args=[output.id])
 
 
 def outputs(world, *summaries):
     for summary in summaries:
-        summed_up(world, summary)
+        lead_with_summary(world, summary)
     return list(Output.objects.order_by("id"))
 
 
@@ -40,7 +40,7 @@ def test_a_trace_with_nothing_judged_costs_no_query(world, django_assert_num_que
         add_judged_outputs(trace, change)
 
 
-def test_an_empty_page_says_how_outputs_come(signed_in, engineer):
+def test_an_empty_page_explains_when_outputs_appear(signed_in, engineer):
     assert "Outputs appear here once WARRANT_MODEL is set" in words(signed_in(engineer).get(JUDGE))
 
 
@@ -82,7 +82,7 @@ def test_anything_but_a_label_is_refused(world, signed_in, engineer):
     assert labels() == [None]
 
 
-def test_engineers_label_behind_the_mask(world, signed_in, engineer, supervisor):
+def test_engineers_label_with_personal_values_masked(world, signed_in, engineer, supervisor):
     (output,), client = outputs(world, "请拨打13800138000"), signed_in(engineer)
     assert "请拨打13800138000" in signed_in(supervisor).get(address(output)).text
     for page in (client.get(address(output)), client.post(address(output), {"label": "bad"}, follow=True)):
@@ -110,5 +110,5 @@ def test_labelling_by_keyboard(transactional_db, live_server, world, engineer, p
         expect(page.locator("#output")).to_contain_text(shown)
         page.wait_for_load_state()
         page.keyboard.press(key)
-    expect(page.locator("#standing-leads")).to_contain_text("1 good, 1 bad, 1 waiting")
+    expect(page.locator("#judge-status-leads")).to_contain_text("1 good, 1 bad, 1 waiting")
     assert labels() == [True, None, False]

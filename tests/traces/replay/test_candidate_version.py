@@ -54,7 +54,7 @@ def test_each_kind_of_difference_is_said_in_plain_words(world):
     assert said == [f"1 of 1 conversation differs: {words}" for words in CHANGES]
 
 
-def test_the_first_change_of_course_is_found_behind_a_rewording_and_nothing_is_touched(world):
+def test_a_change_of_flow_is_found_after_a_rewording_and_nothing_is_written(world):
     chats = [refund(world, amount, order) for amount, order in ((200, "W1000003"), (300, "W1000007"))]
     for chat in chats:
         chat.say("yes")
@@ -99,14 +99,14 @@ def test_a_new_goal_needs_text_that_was_never_generated(world):
     assert summary.headline.endswith("would need generated text that was never recorded")
 
 
-def test_what_the_active_version_changed_already_is_told_apart(world):
+def test_differences_that_the_active_version_also_has_are_counted_separately(world):
     refund(world).say("yes")
     world.load(edited(STRICTER))
     summary = summarise(replay(candidate(STRICTER, REWORDED)))
     assert (summary.differing, summary.already) == (1, 1)
 
 
-def test_a_record_that_is_gone_is_counted_apart(world):
+def test_an_erased_record_is_counted_separately(world):
     chats = [world.chat(), world.chat()]
     for chat in chats:
         chat.say("hello")
@@ -144,10 +144,10 @@ def test_the_command_ends_with_the_headline(world, tmp_path):
 )
 def test_a_draft_cannot_read_a_personal_value_out_as_an_amount(world, fact):
     refund(world, 200)
-    prying = candidate(
+    leaking = candidate(
         ("facts:\n", f"facts:\n  due: {fact}\n"), ("refund {amount} on", "refund {amount} of {due} on")
     )
-    [result] = replay(prying)
+    [result] = replay(leaking)
     assert result.divergence.replayed == "Shall I refund $200.00 of {due} on order {order_id}?"
 
 

@@ -37,7 +37,7 @@ def waiting(ports):
     return dry_run
 
 
-def test_a_whole_request_is_played_and_the_shop_is_left_alone(waiting, ports):
+def test_a_whole_request_runs_without_changing_the_shop(waiting, ports):
     assert [approval.write.tool for approval in waiting.approvals] == ["cancel_pending_order"]
     waiting.decide(approve=True)
     assert "is cancelled" in waiting.pretend(AttemptStatus.SUCCESS, {}).text

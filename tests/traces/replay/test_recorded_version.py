@@ -9,7 +9,7 @@ import pytest
 from bench.simulation.run import simulate
 from console.demo.samples import play_samples
 from tests.pipeline.steps import awaiting, intended
-from tests.traces.replay.scenes import SCENES, the_validator_throws
+from tests.traces.replay.scenarios import SCENARIOS, the_validator_throws
 from tests.traces.replay.steps import assert_everything_replays_exactly, candidate, edited
 from tests.world import ADA
 from traces.cases.export import make_case
@@ -18,9 +18,9 @@ from turns.core.engine.decide import decide
 from turns.pipeline.restore import after_restore
 
 
-@pytest.mark.parametrize("name", SCENES)
+@pytest.mark.parametrize("name", SCENARIOS)
 def test_it_replays_exactly_and_makes_a_case_that_passes(world, name):
-    chat = SCENES[name](world)
+    chat = SCENARIOS[name](world)
     assert_everything_replays_exactly()
     made = make_case(chat.id, chat.traces[-1].turn)
     assert made.result.passed, f"{made.source}\n{made.result.details}"

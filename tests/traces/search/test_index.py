@@ -7,8 +7,8 @@ from django.db import connection, transaction
 from django.db.models import Sum
 from django.test.utils import CaptureQueriesContext
 
-from tests.traces import scenes
-from tests.traces.search.lists import busy_days
+from tests.traces import scenarios
+from tests.traces.search.pages import sample_conversations
 from traces.index.update import forget
 from traces.models import Entry, Total
 from traces.totals.update import TotalsDelta
@@ -21,10 +21,10 @@ def index():
 
 
 def test_a_rebuild_gives_the_same_index_whatever_state_it_was_in(world):
-    busy_days(world)
-    scenes.unanswered(world)
-    scenes.corrected_lead(world)
-    scenes.interrupted(world)
+    sample_conversations(world)
+    scenarios.unanswered(world)
+    scenarios.corrected_lead(world)
+    scenarios.interrupted(world)
     live = index()
     assert len(live[0]) == Trace.objects.values("turn").distinct().count()
 
@@ -44,17 +44,17 @@ def test_a_rebuild_gives_the_same_index_whatever_state_it_was_in(world):
     assert index() == live
 
 
-def test_forgetting_a_conversation_leaves_nothing_of_it(world):
-    scenes.blocked(world)
+def test_removing_a_conversation_restores_the_index_and_totals(world):
+    scenarios.blocked(world)
     before = index()
-    chat = scenes.approved(world)
+    chat = scenarios.approved(world)
     assert index() != before
     forget(chat.id)
     assert index() == before
 
 
 def test_totals_hold_nothing_that_a_customer_typed(world):
-    scenes.approved(world)
+    scenarios.approved(world)
     tags = " ".join(Total.objects.values_list("tag", flat=True)).lower()
     assert "outcome:completed" in tags
     assert not [word for word in ("ada.park", "w1000001", "mistake", "cnv_", "apr_") if word in tags]
@@ -68,7 +68,7 @@ def test_a_trace_costs_two_statements(world):
 
 
 def test_a_trace_and_its_entry_are_written_together_or_not_at_all(world, monkeypatch):
-    monkeypatch.setattr(TotalsDelta, "add_to", scenes.throw)
+    monkeypatch.setattr(TotalsDelta, "add_to", scenarios.throw)
     world.chat().say("hello")
     assert not Trace.objects.exists()
     assert not Entry.objects.exists()

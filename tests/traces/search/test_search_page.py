@@ -2,9 +2,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from tests.traces import scenes
-from tests.traces.scenes import turns_of
-from tests.traces.search.lists import all_turns, busy_days, link, row_links, search, turns_on
+from tests.traces import scenarios
+from tests.traces.scenarios import turns_of
+from tests.traces.search.pages import all_turns, link, row_links, sample_conversations, search, turns_on
 from tests.world import SAM
 from traces.search import queries as search_queries
 from traces.search import views
@@ -21,12 +21,12 @@ def test_chinese_and_phones_are_found_and_shown_as_typed(world, reader):
 
 
 def test_every_id_finds_its_turns(world, reader):
-    scenes.blocked(world)
-    chat = scenes.approved(world)
+    scenarios.blocked(world)
+    chat = scenarios.approved(world)
     turns = turns_of(chat)
     assert search(reader, chat.id) == turns[::-1]
     assert search(reader, f" {turns[1].upper()} ") == [turns[1]]
-    assert search(reader, scenes.messages(chat)[0].id) == [turns[0]]
+    assert search(reader, scenarios.messages(chat)[0].id) == [turns[0]]
     assert search(reader, chat.approvals[0].id) == [turns[-1], turns[-2]]
     assert search(reader, chat.attempts[0].key) == [turns[-1]]
     assert search(reader, f"{chat.id} hi") == [turns[0]]
@@ -37,7 +37,7 @@ def test_every_id_finds_its_turns(world, reader):
 
 
 def test_each_filter_keeps_just_its_turns(world, reader):
-    chats = busy_days(world)
+    chats = sample_conversations(world)
     last = {name: turns_of(chat)[-1] for name, chat in chats.items()}
     for outcome in ("rejected", "expired", "blocked", "vetoed", "parked"):
         assert search(reader, outcome=outcome) == [last[outcome]]
@@ -133,7 +133,7 @@ def test_an_empty_page_says_what_will_appear(reader):
 
 
 @pytest.mark.parametrize("url", ["/turns/", "/overview/", "/overview/turns.csv"])
-def test_only_those_who_may_read_traces_get_in(client, signed_in, admin, support, url):
+def test_search_and_overview_need_permission_to_read_traces(client, signed_in, admin, support, url):
     assert client.get(url).status_code == 302
     assert signed_in(admin).get(url).status_code == 403
     assert signed_in(support).get(url).status_code == 200

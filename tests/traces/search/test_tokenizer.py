@@ -38,7 +38,7 @@ def finds(query, text):
         ("x" * 150, "x" * 150),
     ],
 )
-def test_a_thing_is_found_however_it_was_typed(query, text):
+def test_a_query_matches_any_spelling(query, text):
     assert finds(query, text)
 
 
@@ -54,7 +54,7 @@ def test_a_thing_is_found_however_it_was_typed(query, text):
         ("refund order", "a refund"),
     ],
 )
-def test_something_else_is_not(query, text):
+def test_a_query_does_not_match_other_text(query, text):
     assert not finds(query, text)
 
 

@@ -20,7 +20,7 @@ def test_staff_read_picks_as_labels_and_engineers_read_no_name(
     why = reverse("traces:why", args=(summary.id, 0))
     explained = words(staff.get(why))
     assert "Standing Desk (top: oak, width: 120 cm, $640.00)" in explained
-    assert "Break in the chain" not in explained
+    assert "Missing link" not in explained
     turns = {reverse("traces:turn", args=(trace.turn,)) + "?open=all" for trace in chat.traces}
     for page in (why, url("detail", chat.id), *turns):
         response = masked.get(page)

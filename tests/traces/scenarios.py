@@ -64,14 +64,14 @@ def blocked(world):
     return chat
 
 
-def lie(parts, voice, seconds):
+def render_false_claim(parts, voice, seconds):
     call = ModelCall(model="small", prompt="f00d", raw=FALSE_CLAIM, input_tokens=321, output_tokens=12)
     rest = templates.render(parts, voice).passages[1:]
     return Draft(passages=(Passage(text=FALSE_CLAIM), *rest), method="model", calls=(call,))
 
 
 def vetoed(world):
-    world.swap(render=lie)
+    world.swap(render=render_false_claim)
     chat = world.chat()
     chat.say("I want a refund")
     return chat
@@ -109,7 +109,7 @@ def unanswered(world):
     return chat
 
 
-def told_late(world):
+def outcome_after_hand_back(world):
     """The outcome arrives while a person is in control, and is reported after the hand-back."""
     chat = confirmed(world)
     chat.take_over()
@@ -125,7 +125,7 @@ def interrupted(world):
     return chat
 
 
-def wandering(world):
+def many_topics(world):
     chat = world.chat()
     chat.say("hello", "W1000003", "where is my order", "nobody@example.com", ADA, "refund $5000 on W1000003")
     chat.say("all of it", "no", "make it $20", "also cancel W2000001", "never mind", "yes", "thanks")
@@ -197,9 +197,9 @@ ALL = [
     vetoed,
     parked,
     unanswered,
-    told_late,
+    outcome_after_hand_back,
     interrupted,
-    wandering,
+    many_topics,
     corrected_lead,
 ]
 

@@ -28,7 +28,7 @@ _BADGES = {
 
 
 @register.filter
-def finding_badge(status: str) -> SafeString:
+def diagnosis_badge(status: str) -> SafeString:
     return format_html('<span class="badge {}">{}</span>', *_BADGES[status])
 
 

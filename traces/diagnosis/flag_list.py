@@ -9,7 +9,7 @@ from traces.diagnosis.layers import CAUSES, VERDICTS, Layer
 from traces.diagnosis.models import Drill, Flag, Note
 
 
-class Tally(NamedTuple):
+class VerdictCount(NamedTuple):
     verdict: str
     label: str
     cause: str
@@ -32,11 +32,11 @@ def open_first(verdict: str) -> QuerySet[Flag]:
     )
 
 
-def tallies() -> list[Tally]:
+def verdict_counts() -> list[VerdictCount]:
     groups = flags().values_list("verdict", "is_drill").annotate(count=Count("id"))  # type: ignore[misc]
     counts = Counter({(verdict, is_drill): count for verdict, is_drill, count in groups})
     return [
-        Tally(
+        VerdictCount(
             verdict,
             str(label),
             str(CAUSES[Layer(verdict)]) if verdict in Layer.values else "",

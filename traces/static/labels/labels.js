@@ -1,4 +1,4 @@
-// One key presses the control that names it.
+// Keyboard shortcuts for labelling, taken from aria-keyshortcuts.
 (() => {
   let pressed = false;
 

@@ -37,7 +37,7 @@ def lead(world):
     return chat
 
 
-def summed_up(world, summary):
+def lead_with_summary(world, summary):
     """A lead whose summary a judge has passed, with no server in between."""
     world.swap(
         generate=lambda *_: Generation(output={"summary": summary}),

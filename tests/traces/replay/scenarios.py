@@ -13,15 +13,15 @@ from turns.pipeline.retry_step import retry_of
 from turns.store import switches
 from turns.store.models import Pause
 
-SCENES = {}
+SCENARIOS = {}
 
 
-def scene(play):
-    SCENES[play.__name__] = play
+def scenario(play):
+    SCENARIOS[play.__name__] = play
     return play
 
 
-@scene
+@scenario
 def an_approver_asks_edits_and_approves(world):
     chat = awaiting(world)
     approval = chat.approvals[0].id
@@ -34,7 +34,7 @@ def an_approver_asks_edits_and_approves(world):
     return chat
 
 
-@scene
+@scenario
 def a_rejected_step_is_retried_and_then_expires(world):
     chat = awaiting(world)
     chat.decide(approve=False)
@@ -46,7 +46,7 @@ def a_rejected_step_is_retried_and_then_expires(world):
     return chat
 
 
-@scene
+@scenario
 def corrections_and_a_takeover(world):
     chat = refund(world)
     assert chat.correct("amount", "150", "r1", base_version=0) == "STALE_VERSION"
@@ -60,7 +60,7 @@ def corrections_and_a_takeover(world):
     return chat
 
 
-@scene
+@scenario
 def an_unknown_outcome_is_settled_by_a_person(world):
     class Silent(InterceptedTools):
         def resend(self, name, tool, arguments, key):
@@ -79,8 +79,8 @@ def an_unknown_outcome_is_settled_by_a_person(world):
     return chat
 
 
-@scene
-def a_draft_is_dropped_and_a_yes_comes_unseen(world):
+@scenario
+def a_draft_is_dropped_and_a_yes_precedes_the_summary(world):
     chat = world.chat()
     for text in ("I want a refund", f"$20 on W1000003, {ADA}"):
         chat.post(text)
@@ -90,8 +90,8 @@ def a_draft_is_dropped_and_a_yes_comes_unseen(world):
     return chat
 
 
-@scene
-def a_change_of_mind_overtakes_the_write(world):
+@scenario
+def the_customer_withdraws_before_the_write_starts(world):
     chat = confirm(refund(world))
     assert job(chat, "write")
     chat.say("never mind")
@@ -99,8 +99,8 @@ def a_change_of_mind_overtakes_the_write(world):
     return chat
 
 
-@scene
-def switches_are_thrown(world):
+@scenario
+def switches_are_changed(world):
     switches.set_mode("issue_refund", switches.ToolMode.APPROVE_EVERYTHING, "")
     chat = awaiting(world, 20)
     switches.switch("issue_refund", off=True)
@@ -117,14 +117,14 @@ def switches_are_thrown(world):
     return chat
 
 
-@scene
+@scenario
 def another_conversation_has_moved_money(world):
     refund(world, 400).say("yes")
     return awaiting(world, 400)
 
 
-@scene
-def a_model_reads_and_lies(world):
+@scenario
+def a_model_reads_and_drafts_false_claims(world):
     def read(context, seconds):
         return read_by_rules(context).replace(method="model")
 
@@ -134,7 +134,7 @@ def a_model_reads_and_lies(world):
     return chat
 
 
-@scene
+@scenario
 def generated_steps_drift_off_topic(world):
     world.load(CHAIN)
     world.swap(generate=Model(), judge=judge_that_says(True), repository=Calibrated())
@@ -146,7 +146,7 @@ def generated_steps_drift_off_topic(world):
     return chat
 
 
-@scene
+@scenario
 def the_channel_vouches_and_an_input_is_parked(world):
     chat = world.chat("leads")
     assert chat.act(i.Identification(values={"phone": "13800138000"}, voucher="site")) is None
@@ -158,7 +158,7 @@ def the_channel_vouches_and_an_input_is_parked(world):
     return chat
 
 
-@scene
+@scenario
 def a_customer_known_by_name_picks_from_lists(world):
     def read(context, seconds):
         return read_by_rules(context).replace(method="model" if "first" in context.text else "rules")

@@ -3,7 +3,7 @@
 import re
 from html import unescape
 
-from tests.traces import scenes
+from tests.traces import scenarios
 from tests.world import SAM
 from turns.core.contracts.inputs import Decision
 from turns.core.replies import templates
@@ -38,25 +38,25 @@ def search(client, q="", **filters):
     return turns_on(client.get("/turns/", {"q": q, **filters}))
 
 
-def busy_days(world):
+def sample_conversations(world):
     """One conversation per outcome, from 2 to 3 March. Returns the chats by outcome."""
-    chats = {"rejected": scenes.confirmed(world)}
+    chats = {"rejected": scenarios.confirmed(world)}
     world.wait(minutes=10)
     approval = chats["rejected"].approvals[-1].id
     chats["rejected"].act(Decision(approval=approval, approve=False, by=SAM, reason="suspected_fraud"))
     HoldRecord.objects.update(lifted_at=world.time)
-    chats["approved"] = scenes.confirmed(world)
+    chats["approved"] = scenarios.confirmed(world)
     world.wait(minutes=2)
     chats["approved"].decide()
-    chats["expired"] = scenes.confirmed(world, "W1000005")
+    chats["expired"] = scenarios.confirmed(world, "W1000005")
     world.wait(days=1)
-    chats["blocked"] = scenes.blocked(world)
+    chats["blocked"] = scenarios.blocked(world)
     chats["handed_over"] = world.chat()
     chats["handed_over"].say("let me talk to a person")
-    chats["lead"] = scenes.lead(world)
-    chats["vetoed"] = scenes.vetoed(world)
+    chats["lead"] = scenarios.lead(world)
+    chats["vetoed"] = scenarios.vetoed(world)
     world.swap(render=templates.render)
     decide = world.ports.decide
-    chats["parked"] = scenes.parked(world)
+    chats["parked"] = scenarios.parked(world)
     world.swap(decide=decide)
     return chats

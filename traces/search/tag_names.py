@@ -1,25 +1,25 @@
-"""Tags as people read them."""
+"""Display names of tags."""
 
 from django.utils.translation import gettext_lazy as _
 
-from traces.tags import Kind
+from traces.tags import TagKind
 
 KINDS = {
-    Kind.OUTCOME: _("Outcome"),
-    Kind.REASON: _("Reason code"),
-    Kind.CHECK: _("Vetoed for"),
-    Kind.TOOL: _("Tool"),
-    Kind.PLAYBOOK: _("Playbook version"),
-    Kind.MODEL: _("Model"),
-    Kind.INPUT: _("Input"),
-    Kind.GATE: _("Blocked for"),
-    Kind.REJECTION: _("Rejected for"),
-    Kind.WAIT: _("Approval wait"),
-    Kind.STAGE: _("Stage"),
-    Kind.SLOW: _("Over a second in"),
+    TagKind.OUTCOME: _("Outcome"),
+    TagKind.REASON: _("Reason code"),
+    TagKind.CHECK: _("Vetoed for"),
+    TagKind.TOOL: _("Tool"),
+    TagKind.PLAYBOOK: _("Playbook version"),
+    TagKind.MODEL: _("Model"),
+    TagKind.INPUT: _("Input"),
+    TagKind.GATE: _("Blocked for"),
+    TagKind.REJECTION: _("Rejected for"),
+    TagKind.WAIT: _("Approval wait"),
+    TagKind.STAGE: _("Stage"),
+    TagKind.SLOW: _("Over a second in"),
 }
 
-# Each with the tone of its badge; one without a tone is too common to earn a badge.
+# Each with its badge colour. Outcomes without one are too common to show as a badge.
 OUTCOMES = {
     "completed": (_("Completed"), "ok"),
     "refused": (_("Refused"), "warn"),
@@ -92,14 +92,14 @@ INPUTS = {
 
 # The kinds whose values are Warrant's own, and not a playbook's or a deployment's.
 VALUES = {
-    Kind.OUTCOME: {name: label for name, (label, _tone) in OUTCOMES.items()},
-    Kind.CHECK: CHECKS,
-    Kind.WAIT: WAITS,
-    Kind.STAGE: STAGES,
-    Kind.SLOW: STAGES,
-    Kind.INPUT: INPUTS,
+    TagKind.OUTCOME: {name: label for name, (label, _tone) in OUTCOMES.items()},
+    TagKind.CHECK: CHECKS,
+    TagKind.WAIT: WAITS,
+    TagKind.STAGE: STAGES,
+    TagKind.SLOW: STAGES,
+    TagKind.INPUT: INPUTS,
 }
 
 
-def label_of(kind: Kind, value: str) -> str:
+def label_of(kind: TagKind, value: str) -> str:
     return str(VALUES.get(kind, {}).get(value, value))
