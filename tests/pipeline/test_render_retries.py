@@ -48,7 +48,9 @@ def test_a_fixed_summary_cannot_be_reworded_even_truthfully(world):
 
 
 def test_a_validator_that_throws_is_a_veto_and_no_text_leaves(world):
-    world.swap(validate=lambda passage, allowance: 1 / 0, render=ScriptedRenderer(["Anything goes."]))
+    world.swap(
+        validate=lambda passage, validation_context: 1 / 0, render=ScriptedRenderer(["Anything goes."])
+    )
     chat = world.chat()
 
     assert chat.say("cancel my order") == ""
@@ -59,8 +61,8 @@ def test_a_validator_that_throws_is_a_veto_and_no_text_leaves(world):
 
 
 def test_when_the_template_is_vetoed_too_only_the_hand_over_is_said(world):
-    def strict(passage, allowance):
-        return validate(passage, allowance.replace(facts=()))
+    def strict(passage, validation_context):
+        return validate(passage, validation_context.replace(facts=()))
 
     chat = refund(world)
     world.swap(validate=strict)

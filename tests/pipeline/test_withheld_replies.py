@@ -6,8 +6,11 @@ from turns.core.validation import validate
 
 
 def refund_with_veto(world, is_vetoed):
-    def strict(passage, allowance):
-        return validate(Passage(text="It cost $1.") if is_vetoed(passage, allowance) else passage, allowance)
+    def strict(passage, validation_context):
+        return validate(
+            Passage(text="It cost $1.") if is_vetoed(passage, validation_context) else passage,
+            validation_context,
+        )
 
     chat = world.chat()
     chat.say(f"Refund $40 on W1000003, {ADA}")
@@ -19,10 +22,12 @@ def refund_with_veto(world, is_vetoed):
 
 
 def test_an_outcome_is_told_though_another_part_is_vetoed(world):
-    reply = refund_with_veto(world, lambda passage, allowance: allowance.purpose is Purpose.OFFER)
+    reply = refund_with_veto(
+        world, lambda passage, validation_context: validation_context.purpose is Purpose.OFFER
+    )
     assert reply.startswith("I have refunded $40.00")
 
 
 def test_a_success_whose_own_wording_is_vetoed_is_told_in_the_standard_phrase(world):
-    reply = refund_with_veto(world, lambda passage, allowance: "I have refunded" in passage.text)
+    reply = refund_with_veto(world, lambda passage, validation_context: "I have refunded" in passage.text)
     assert reply.startswith("The refund of $40.00 on order #W1000003 went through.")

@@ -54,9 +54,12 @@ def test_every_standard_phrase_passes_the_validator(example, noun):
     playbook, vetoed = parse_playbook(example_source(example)), []
     for name, (purpose, keys) in PHRASES.items():
         part = phrase(playbook, name, *(playbook_fact(key, noun) for key in keys))
-        allowance = validation_context_for(part, EMPTY, playbook, date(2026, 3, 2))
-        allowance = allowance.replace(succeeded=("submit_request",) if purpose is Purpose.SUCCESS else ())
+        validation_context = validation_context_for(part, EMPTY, playbook, date(2026, 3, 2))
+        validation_context = validation_context.replace(
+            succeeded=("submit_request",) if purpose is Purpose.SUCCESS else ()
+        )
         vetoed += [
-            (name, found.why) for found in validate(fill(part.phrasings[0], part.facts), allowance).findings
+            (name, found.why)
+            for found in validate(fill(part.phrasings[0], part.facts), validation_context).findings
         ]
     assert vetoed == []

@@ -14,8 +14,10 @@ def check(text, facts=None, *, today=TODAY, shown=None, quotations=()):
         Fact(key=key, value=value, display=shown or str(value), source=FactSource.OBSERVATION)
         for key, value in (facts or {}).items()
     )
-    allowance = ValidationContext(language="en" if text.isascii() else "zh", today=today, facts=snapshot)
-    return check_values(Passage(text=text, quotations=quotations), allowance)
+    validation_context = ValidationContext(
+        language="en" if text.isascii() else "zh", today=today, facts=snapshot
+    )
+    return check_values(Passage(text=text, quotations=quotations), validation_context)
 
 
 def vetoed(*arguments, **context):
@@ -163,9 +165,9 @@ def test_a_count_of_choices_is_checked_once_the_facts_give_one():
 
 def test_facts_under_one_key_back_their_own_number():
     facts = tuple(Fact(key="item", value=name, display=name, source=FactSource.OBSERVATION) for name in "ab")
-    allowance = ValidationContext(language="en", facts=facts)
-    assert check_values(Passage(text="You have two items."), allowance).passed
-    assert not check_values(Passage(text="You have three items."), allowance).passed
+    validation_context = ValidationContext(language="en", facts=facts)
+    assert check_values(Passage(text="You have two items."), validation_context).passed
+    assert not check_values(Passage(text="You have three items."), validation_context).passed
 
 
 def test_a_calendar_date_is_checked_without_a_today():
