@@ -20,7 +20,7 @@ from turns.store.models import (
     AttemptRecord,
     AuditEntry,
     Conversation,
-    Handing,
+    DeliveryReceipt,
     HoldRecord,
     Job,
     Message,
@@ -107,7 +107,9 @@ def silent_worker(now: datetime) -> dict[str, Any] | None:
 
 def undelivered(now: datetime) -> dict[str, Any] | None:
     """One summary row, because a receiver's outage can fail thousands of deliveries."""
-    unread = Q(reaches_customer=True) & ~Q(Exists(Handing.objects.filter(message=OuterRef("subject"))))
+    unread = Q(reaches_customer=True) & ~Q(
+        Exists(DeliveryReceipt.objects.filter(message=OuterRef("subject")))
+    )
     found = needing_attention(now).aggregate(deliveries=Count("pk"), to_customers=Count("pk", filter=unread))
     return found if found["deliveries"] else None
 

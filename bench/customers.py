@@ -15,7 +15,7 @@ from console.demo.backends import Crm, RefusalError, Shop
 from console.demo.backends.wire import Record, decode, encode
 from console.demo.examples import example_source
 from console.site.wiring import worker_on
-from turns.channels.delivery.receipts import note_handed
+from turns.channels.delivery.receipts import record_fetched
 from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import Observation
 from turns.core.contracts.inputs import CustomerMessage, Payload
@@ -104,7 +104,7 @@ class Channel:
 
     def say(self, conversation: str, *texts: str) -> None:
         for text in texts:
-            note_handed(replies_of(self.submit(conversation, CustomerMessage(text=text))))
+            record_fetched(replies_of(self.submit(conversation, CustomerMessage(text=text))))
 
     def submit(self, conversation: str, payload: Payload) -> str:
         turn = submit(conversation, payload, self.ports).turn

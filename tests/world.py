@@ -10,7 +10,7 @@ from console.demo.backends import Crm, Shop, serve
 from console.demo.examples import example_source
 from console.site.wiring import worker_on
 from turns.adapters.tools import HttpTools
-from turns.channels.delivery.receipts import note_handed
+from turns.channels.delivery.receipts import record_fetched
 from turns.core.contracts.inputs import Change, ControlChange, Correction, CustomerMessage, Decision, Operator
 from turns.core.playbook.loader import parse_playbook
 from turns.pipeline.ports import Ports, site_ports
@@ -114,7 +114,7 @@ class Chat:
             stored = self.post(text)
             self.world.settle()
             replies = replies_of(stored.turn)
-            note_handed(replies)
+            record_fetched(replies)
         return " ".join(reply.text for reply in replies)
 
     def act(self, payload):
@@ -163,7 +163,7 @@ class Chat:
     def replies(self):
         """Everything that the assistant has said. Reading it counts as the customer seeing it."""
         messages = list(Message.objects.filter(conversation_id=self.id, role="assistant").order_by("number"))
-        note_handed(messages)
+        record_fetched(messages)
         return [message.text for message in messages]
 
 

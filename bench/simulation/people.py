@@ -21,7 +21,7 @@ from bench.simulation.record import (
     refunds_in,
 )
 from bench.simulation.shop import Shop
-from turns.channels.delivery.receipts import note_handed
+from turns.channels.delivery.receipts import record_fetched
 from turns.core.contracts import inputs as i
 from turns.pipeline import pause
 from turns.pipeline.ports import Ports
@@ -133,7 +133,7 @@ class People:
     def talk(self, conversation: Conversation) -> None:
         random, pick, name = self._faults.random, self._faults.pick, conversation.id
         if random.random() < 0.9 and (latest := self._latest.get(name)):
-            note_handed([latest])
+            record_fetched([latest])
             self._shown[name] = Reply(latest.id, latest.text)
         shown = self._shown.get(name)
         said = shown.text if shown and shown not in self._called_off else ""

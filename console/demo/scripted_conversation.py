@@ -6,7 +6,7 @@ from typing import Self
 
 from console.models import User
 from console.site.wiring import worker_on
-from turns.channels.delivery.receipts import note_handed
+from turns.channels.delivery.receipts import record_fetched
 from turns.core.contracts.inputs import Change, Correction, CustomerMessage, Decision, Payload
 from turns.pipeline.ports import Ports
 from turns.pipeline.submit import operator_of, submit
@@ -14,7 +14,7 @@ from turns.store import outbox
 from turns.store.identity_codes import issue_code
 from turns.store.inputs import start_conversation
 from turns.store.jobs import unschedule
-from turns.store.locks import head_of
+from turns.store.locks import load_conversation
 from turns.store.models import ApprovalRecord, Conversation, Job, Message
 
 
@@ -26,9 +26,9 @@ class ScriptedConversation:
 
     def say(self, *texts: str) -> Self:
         for text in texts:
-            note_handed(Message.objects.filter(conversation_id=self.conversation))
+            record_fetched(Message.objects.filter(conversation_id=self.conversation))
             self.act(CustomerMessage(text=text))
-            if challenge := head_of(self.conversation).state.challenge:
+            if challenge := load_conversation(self.conversation).state.challenge:
                 self.say(issue_code(self.conversation, challenge.input))
         return self
 

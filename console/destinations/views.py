@@ -27,7 +27,7 @@ from turns.pipeline.submit import operator_of
 from turns.store.audit_log import audit
 from turns.store.destinations import all_destinations, find_destination
 from turns.store.locks import release_connection
-from turns.store.models import AuditEntry, Delivery, Destination, Trouble
+from turns.store.models import AuditEntry, Delivery, Destination, DestinationHealth
 from turns.store.models.conversation import new_id
 from turns.store.notifications import instant
 from turns.translation import translate_reason
@@ -49,7 +49,7 @@ def destinations(request: HttpRequest) -> HttpResponse:
         # Show the secret in this response, because a redirect would have to store it.
         form, secret = DestinationForm(), added.secret
     form.clear_url()
-    failures = Trouble.objects.in_bulk()
+    failures = DestinationHealth.objects.in_bulk()
     rows = [
         {"id": each.id, "name": each.name, "is_removable": each.created_at is not None}
         | {"kind": label_of(each), "where": _where(each), "failure": failures.get(each.fingerprint)}

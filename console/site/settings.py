@@ -181,7 +181,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        # A 4xx is the caller's affair, and its line would repeat what the caller typed.
+        # A 4xx is the caller's error, and its line would repeat what the caller typed.
         "django.request": {"level": "ERROR"},
         "django.security": {"level": "ERROR"},
         "axes": {"level": "ERROR"},

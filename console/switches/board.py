@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from approvals.display import consequence_of
 from turns.store import playbooks
-from turns.store.models import AttemptRecord, Caution, Pause
+from turns.store.models import AttemptRecord, ForcedApproval, Pause
 from turns.store.switches import ToolMode, held_by, released_by
 
 LISTED = 200
@@ -46,7 +46,10 @@ class Switch:
 
 def switches() -> list[Switch]:
     """The whole assistant, all writes, and then each tool."""
-    pauses, approval_required = Pause.objects.in_bulk(), set(Caution.objects.values_list("tool", flat=True))
+    pauses, approval_required = (
+        Pause.objects.in_bulk(),
+        set(ForcedApproval.objects.values_list("tool", flat=True)),
+    )
 
     def switch(name: str, label: str, about: str, *, approvable: bool = False) -> Switch:
         modes = tuple(ToolMode) if approvable else (ToolMode.LIVE, ToolMode.PAUSED)

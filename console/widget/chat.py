@@ -10,7 +10,7 @@ from console.site.rate_limits.rates import Limit
 from console.widget.errors import RefusedError
 from console.widget.models import Site
 from console.widget.sessions import Session
-from turns.channels.delivery.receipts import note_handed
+from turns.channels.delivery.receipts import record_fetched
 from turns.core.contracts.base import digest
 from turns.core.contracts.inputs import CustomerMessage, Identification
 from turns.core.contracts.statuses import ControlMode
@@ -91,7 +91,7 @@ def _mark_delivered(conversation: Conversation, seen: int) -> None:
     """Mark as delivered only what the browser reports showing, so a yes cannot confirm a lost reply."""
     if seen:
         shown = Message.objects.filter(conversation=conversation, number__range=(seen - SEEN_AT_ONCE, seen))
-        note_handed(shown.exclude(role=Message.Role.CUSTOMER).defer("text", "sentences_json"))
+        record_fetched(shown.exclude(role=Message.Role.CUSTOMER).defer("text", "sentences_json"))
 
 
 def _turn(session: Session, key: str) -> str:

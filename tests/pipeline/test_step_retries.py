@@ -7,7 +7,7 @@ from tests.pipeline.test_idempotency import hang_writes, settle
 from tests.world import ADA, KIM, LEE, SAM
 from turns.pipeline.retry_step import retry_of
 from turns.store import switches
-from turns.store.models import Caution, HoldRecord
+from turns.store.models import ForcedApproval, HoldRecord
 from turns.store.resources import lift_hold
 
 
@@ -37,11 +37,11 @@ def test_a_rejected_step_needs_a_fresh_yes_and_a_fresh_approval(world, rejected)
 
 
 def test_it_needs_one_even_if_no_rule_asks_for_it_any_more(world):
-    Caution.objects.create(tool="issue_refund")
+    ForcedApproval.objects.create(tool="issue_refund")
     chat = world.chat()
     chat.say(f"refund $5 on W1000003, I'm {ADA}", "yes")
     chat.decide(approve=False, by=SAM)
-    Caution.objects.all().delete()
+    ForcedApproval.objects.all().delete()
     lift_hold(HoldRecord.objects.get(), LEE, world.time)
     assert not switches.is_approval_forced("issue_refund")
     retry(chat)
@@ -88,7 +88,7 @@ def test_a_retry_awaiting_approval_is_cancelled_when_the_first_write_succeeds(wo
     chat.say("yes")
     world.wait(minutes=5)
     settle(chat, happened=False)
-    Caution.objects.create(tool="issue_refund")
+    ForcedApproval.objects.create(tool="issue_refund")
     retry(chat)
     assert "Shall I refund" in chat.replies[-1]
     chat.say("yes")

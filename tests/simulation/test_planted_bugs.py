@@ -57,7 +57,7 @@ def test_it_catches_the_lost_stop_when_messages_during_a_takeover_are_skipped(mo
 
 
 def test_it_catches_the_reset_total_when_an_erasure_forgets_the_writes(monkeypatch):
-    monkeypatch.setattr(erasure, "keep_through_erasure", lambda conversation: None)
+    monkeypatch.setattr(erasure, "keep_resource_totals", lambda conversation: None)
 
     weights = MANY_WRITES | {"erasure": 50}
     assert_caught_only_without_the_fix(monkeypatch, "without an approval, at a running total", weights)

@@ -13,9 +13,9 @@ from turns.pipeline.jobs.outages import is_outage
 from turns.pipeline.ports import Ports
 from turns.pipeline.submit import wake_workers
 from turns.pipeline.wait import notify_waiters
-from turns.store.commit import ConflictError, commit, record_loss
+from turns.store.commit import ConflictError, commit, record_failed_attempt
 from turns.store.inputs import accept_reread
-from turns.store.locks import head_of, locked
+from turns.store.locks import load_conversation, locked
 from turns.store.models import Conversation, Input, Job
 from turns.store.queries import next_input
 
@@ -34,7 +34,7 @@ def work_inputs(job: Job, ports: Ports) -> None:
 
 def _work_next(job: Job, ports: Ports) -> bool:
     """Returns whether there may be more to do."""
-    conversation = head_of(job.conversation_id)
+    conversation = load_conversation(job.conversation_id)
     if conversation.worked == conversation.accepted:
         return False
     stored = next_input(conversation)
@@ -88,4 +88,4 @@ def _is_superseded(conversation: Conversation, builder: CommitBuilder) -> bool:
 
 def _record(builder: CommitBuilder, result: Result, error: str) -> None:
     builder.stages = builder.stages.replace(error=error.encode(errors="replace").decode())
-    record_loss(builder.commit(result), builder.ports.now())
+    record_failed_attempt(builder.commit(result), builder.ports.now())

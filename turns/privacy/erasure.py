@@ -21,7 +21,7 @@ from turns.store.models import (
     RememberedRequest,
     Tombstone,
 )
-from turns.store.resources import keep_through_erasure
+from turns.store.resources import keep_resource_totals
 
 BATCH = 200
 RETRY = timedelta(minutes=1)
@@ -50,9 +50,9 @@ def erase_when_settled(job: Job, ports: Ports) -> timedelta | None:
 
 
 def purge(idle_since: datetime, by: Operator, now: datetime) -> Iterator[bool]:
-    """Erase what has been idle so long, yielding for each whether it went.
+    """Erase what has been idle so long, yielding for each whether it was erased.
 
-    Each conversation goes in a transaction of its own, so an interrupted purge is simply run again.
+    Each conversation has its own transaction, so an interrupted purge is simply run again.
     """
     idle, last = Conversation.objects.filter(updated_at__lt=idle_since).order_by("id"), ""
     while batch := list(idle.filter(id__gt=last).values_list("id", flat=True)[:BATCH]):
@@ -69,7 +69,7 @@ def purge(idle_since: datetime, by: Operator, now: datetime) -> Iterator[bool]:
 def is_settled(conversation: Conversation) -> bool:
     """No input waits, no approval is open, and no write is under way, unknown or being checked again.
 
-    Deliveries don't count: what has not been sent goes with the conversation.
+    Deliveries don't count: unsent ones are erased with the conversation.
     """
     own = {"conversation": conversation}
     return not (
@@ -84,9 +84,9 @@ def is_settled(conversation: Conversation) -> bool:
 def _remove(conversation: Conversation, by: Operator, cause: str, now: datetime) -> None:
     Tombstone.objects.create(conversation=conversation.id, cause=cause, erased_at=now)
     audit(by, AuditEntry.Act.ERASURE, conversation=conversation.id, detail=cause)
-    # The keys stay, so that a late retry is turned away. A digest of a short message could be guessed.
+    # The keys stay, so that a late retry is refused. A digest of a short message could be guessed.
     RememberedRequest.objects.filter(conversation_id=conversation.id).update(fingerprint="", input=None)
-    keep_through_erasure(conversation.id)
+    keep_resource_totals(conversation.id)
     trace_index().remove_conversation(conversation.id)
     for model in apps.get_models():
         for field in model._meta.concrete_fields:

@@ -33,14 +33,14 @@ from turns.store.playbooks import playbook_of
 from turns.store.projections import Projection
 from turns.wired import Wired
 
-_MOVED_BY_A_COMMIT = (
+_COMMITTED_FIELDS = (
     *("version", "state_json", "control", "halted", "customer", "account"),
     *("worked", "message_count", "last_role", "updated_at", "personal_json", *hash_chain.HEAD),
 )
 
 
 class ConflictError(Exception):
-    """The state moved, or the input was used up, while this commit was being prepared."""
+    """The state changed, or the input was processed, while this commit was being prepared."""
 
 
 @dataclass(frozen=True)
@@ -87,12 +87,12 @@ def commit(conversation: Conversation, change: Commit, now: datetime) -> list[st
         if conversation.worked == conversation.accepted:
             unschedule(Job.Kind.WORK, conversation.id)
     conversation.updated_at = now
-    statements.update(conversation, *_MOVED_BY_A_COMMIT)
+    statements.update(conversation, *_COMMITTED_FIELDS)
     return due
 
 
-def record_loss(change: Commit, now: datetime) -> None:
-    """Keep the trace of a try that crashed or lost to a conflict. It changes nothing else."""
+def record_failed_attempt(change: Commit, now: datetime) -> None:
+    """Store the trace of an attempt that crashed or hit a conflict. It changes nothing else."""
     stages = change.stages.replace(lost_events=change.events, lost_evidence=change.evidence)
     with locked(change.base.conversation) as conversation:
         _write_trace(
@@ -129,8 +129,8 @@ def _write_version(conversation: Conversation, change: Commit, now: datetime) ->
 def _customer(state: State) -> str:
     playbook = playbook_of(state.playbook)
     # Many people share a name, and whatever is listed after one only narrows it down.
-    telling = takewhile(lambda name: playbook.slots[name].type != "name", playbook.identity)
-    known = ((name, state.slots.get(name, UNKNOWN_SLOT).value) for name in telling)
+    distinctive = takewhile(lambda name: playbook.slots[name].type != "name", playbook.identity)
+    known = ((name, state.slots.get(name, UNKNOWN_SLOT).value) for name in distinctive)
     return next((digest(name, value) for name, value in known if value is not None), "")
 
 
@@ -148,11 +148,11 @@ def _write_trace(conversation: Conversation, change: Commit, version: int | None
         created_at=now,
     )
     hash_chain.append(conversation, trace)
-    _note_personal(conversation, change)
+    _record_personal_values(conversation, change)
     trace_index().add(trace, change)
 
 
-def _note_personal(conversation: Conversation, change: Commit) -> None:
+def _record_personal_values(conversation: Conversation, change: Commit) -> None:
     playbook, stages = playbook_of(change.stages.playbook), change.stages
     # Being unreadable may be why an input was not committed.
     payload = change.input.arrival.payload if change.input and change.result is Result.COMMITTED else None

@@ -11,10 +11,10 @@ from turns.store.models import Conversation
 def locked(conversation_id: str) -> Iterator[Conversation]:
     """A transaction that holds the conversation. SQLite has no row locks, but takes its one write lock."""
     with transaction.atomic():
-        yield head_of(conversation_id, lock=True)
+        yield load_conversation(conversation_id, lock=True)
 
 
-def head_of(conversation_id: str, lock: bool = False) -> Conversation:
+def load_conversation(conversation_id: str, lock: bool = False) -> Conversation:
     for conversation in statements.select(Conversation, "id = %s", conversation_id, lock=lock):
         return conversation
     raise Conversation.DoesNotExist(f"There is no conversation {conversation_id}.")

@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db import transaction
 
 from turns.store import statements
-from turns.store.models import Delivery, Handing, Message
+from turns.store.models import Delivery, DeliveryReceipt, Message
 
 _HANDED = (
     "SELECT handed FROM turns_handing JOIN turns_conversation ON id = conversation_id WHERE message IN ({})"
@@ -37,5 +37,8 @@ def add_receipts(messages: Sequence[Message], answerable: int, delivery: str, no
     own = messages[0].conversation_id
     # This takes the conversation's lock, and finds no row once it has been erased.
     if statements.run(_ADVANCE, answerable, answerable, own):
-        rows = [Handing(conversation_id=own, message=each.id, delivery=delivery, at=now) for each in messages]
+        rows = [
+            DeliveryReceipt(conversation_id=own, message=each.id, delivery=delivery, at=now)
+            for each in messages
+        ]
         statements.insert(*rows, on_conflict="DO NOTHING")

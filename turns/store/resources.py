@@ -60,7 +60,7 @@ def lift_corrected(shown: tuple[str, ...], write: Write, now: datetime) -> None:
         corrected.filter(lifted_at=None).update(lifted_at=now)
 
 
-def keep_through_erasure(conversation_id: str) -> None:
+def keep_resource_totals(conversation_id: str) -> None:
     started = AttemptRecord.objects.filter(conversation_id=conversation_id, started_at__isnull=False)
     ErasedWrite.objects.bulk_create(map(_as_erased, started))
     HoldRecord.objects.filter(conversation_id=conversation_id).update(arguments="")

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from turns.core.contracts.statuses import AttemptStatus
 from turns.store import statements
-from turns.store.models import AttemptRecord, Caution, Pause
+from turns.store.models import AttemptRecord, ForcedApproval, Pause
 
 
 class ToolMode(StrEnum):
@@ -20,9 +20,9 @@ class ToolMode(StrEnum):
 
 def set_mode(tool: str, mode: ToolMode, reason: str) -> None:
     if mode is ToolMode.APPROVE_EVERYTHING:
-        Caution.objects.get_or_create(tool=tool)
+        ForcedApproval.objects.get_or_create(tool=tool)
     elif mode is ToolMode.APPROVE_BY_RULES:
-        Caution.objects.filter(tool=tool).delete()
+        ForcedApproval.objects.filter(tool=tool).delete()
     else:
         switch(tool, off=mode is ToolMode.PAUSED, reason=reason)
 
@@ -41,7 +41,7 @@ def is_switched_off(name: str) -> bool:
 
 
 def is_approval_forced(tool: str) -> bool:
-    return Caution.objects.filter(tool=tool).exists()
+    return ForcedApproval.objects.filter(tool=tool).exists()
 
 
 def is_paused(write_tool: str) -> bool:

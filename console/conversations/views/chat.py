@@ -26,7 +26,7 @@ from console.conversations.views.responses import (
 from console.playbooks.demo_mode import is_demo, mailbox_url
 from console.playbooks.texts import Text
 from console.playbooks.views.dry_run import dry_run_page, things_to_try
-from turns.channels.delivery.receipts import note_handed
+from turns.channels.delivery.receipts import record_fetched
 from turns.core.contracts.inputs import CustomerMessage
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import BacklogError
@@ -105,7 +105,7 @@ def _deliver(
     request: HttpRequest, template: str, transcript: Transcript, status: int, **context: object
 ) -> HttpResponse:
     response = show(request, template, transcript, status, as_customer=True, **context)
-    note_handed(transcript.replies)
+    record_fetched(transcript.replies)
     return response
 
 

@@ -10,7 +10,7 @@ from turns.pipeline.pause import PauseError, pause, resume
 from turns.pipeline.ports import site_ports
 from turns.privacy.masking import Masker
 from turns.store.audit_log import COMMAND_LINE, audit
-from turns.store.models import AttemptRecord, AuditEntry, Caution, Pause
+from turns.store.models import AttemptRecord, AuditEntry, ForcedApproval, Pause
 from turns.store.models.personal import behind
 from turns.store.switches import is_switched_off, released_by
 
@@ -39,7 +39,7 @@ class Command(BaseCommand):
         self.stdout.write(
             "\n".join(map(_pause_line, Pause.objects.order_by("tool"))) or "Writes are running."
         )
-        for tool in Caution.objects.order_by("tool").values_list("tool", flat=True):
+        for tool in ForcedApproval.objects.order_by("tool").values_list("tool", flat=True):
             self.stdout.write(f"Every write with {tool} needs approval.")
         if action == "status":
             unsettled = AttemptRecord.objects.filter(settled_at=None).order_by("intended_at", "key")

@@ -15,7 +15,7 @@ from console.site import database
 from turns.core.playbook.loader import parse_playbook
 from turns.core.reasons.field import reason_from_json, reason_to_json
 from turns.store import playbooks
-from turns.store.models import AuditEntry, Caution, Pause
+from turns.store.models import AuditEntry, ForcedApproval, Pause
 from turns.store.models.setup import Activation
 
 
@@ -23,15 +23,15 @@ from turns.store.models.setup import Activation
 class CarryOver:
     audit_log: IO[str]  # in a file, since it can be long
     pauses: list[Pause] = field(default_factory=list)
-    cautions: list[Caution] = field(default_factory=list)
+    forced_approvals: list[ForcedApproval] = field(default_factory=list)
     activations: list[Activation] = field(default_factory=list)
 
     @transaction.atomic
     def apply(self) -> None:
         for pause in self.pauses:
             Pause.objects.get_or_create(tool=pause.tool, defaults={"reason": pause.reason})
-        for caution in self.cautions:
-            Caution.objects.get_or_create(tool=caution.tool)
+        for forced in self.forced_approvals:
+            ForcedApproval.objects.get_or_create(tool=forced.tool)
         for activation in self.activations:
             name, source = activation.version.name, activation.version.source
             if not Activation.objects.filter(version__name=name, at__gte=activation.at).exists():
@@ -66,4 +66,6 @@ def _read(file: IO[str]) -> CarryOver:
         print(json.dumps(entry, default=datetime.isoformat), file=file)
     newest_first = Activation.objects.select_related("version").order_by("-id")
     latest = (newest_first.filter(version__name=name).first() for name in playbooks.active_names())
-    return CarryOver(file, list(Pause.objects.all()), list(Caution.objects.all()), list(filter(None, latest)))
+    return CarryOver(
+        file, list(Pause.objects.all()), list(ForcedApproval.objects.all()), list(filter(None, latest))
+    )

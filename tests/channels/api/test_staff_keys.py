@@ -4,7 +4,7 @@ import pytest
 
 from console.models import Key
 from tests.world import ADA
-from turns.store.models import Handing, Input
+from turns.store.models import DeliveryReceipt, Input
 
 STAFF = ["support", "engineer", "supervisor"]
 REFUND = f"Refund $300 on order W1000003, {ADA}"
@@ -37,7 +37,7 @@ def test_a_summary_that_only_staff_read_has_not_reached_the_customer(world, api,
     for page in ("conversations/{}/", "conversations/{}/updates/", "chat/{}/", "chat/{}/updates/"):
         signed_in(user).get("/" + page.format(chat.id))
 
-    assert not Handing.objects.exists()
+    assert not DeliveryReceipt.objects.exists()
     assert (chat.act("yes"), world.shop.write_requests) == ("QUESTION_NOT_SEEN", 0)
 
 

@@ -14,7 +14,7 @@ from turns.channels.delivery import concurrency, receipts
 from turns.channels.delivery.concurrency import ConcurrencyLimitedWorker
 from turns.core.contracts.inputs import OperatorReply
 from turns.pipeline.jobs.worker import Worker
-from turns.store.models import Conversation, Handing
+from turns.store.models import Conversation, DeliveryReceipt
 
 REFUND = f"refund $200 on order W1000003, {ADA}"
 
@@ -73,7 +73,7 @@ def test_a_program_that_only_reads_the_transcript_delivers_nothing(world, api, i
     chat.act(REFUND)
 
     assert "Shall I refund" in api().get(f"/api/v1/conversations/{chat.id}/messages/", headers=headers).text
-    assert not Handing.objects.exists()
+    assert not DeliveryReceipt.objects.exists()
     assert (chat.act("yes"), refunded(world)) == ("QUESTION_NOT_SEEN", [])
 
 

@@ -9,7 +9,7 @@ from tests.channels.delivery.steps import greeted
 from tests.console.conversations.pages import words
 from tests.world import ADA, SAM
 from turns.core.contracts.inputs import OperatorReply
-from turns.store.models import AuditEntry, Delivery, Destination, Handing, Job
+from turns.store.models import AuditEntry, Delivery, DeliveryReceipt, Destination, Job
 
 URL = "https://hooks.example.com/very-secret-path"
 
@@ -42,7 +42,7 @@ def test_an_admin_adds_and_tests_a_webhook_whose_secrets_are_never_shown_again(
     ]
 
     assert [event["type"] for event in receiver.events(secret)] == ["test", "message.created"]
-    assert not Handing.objects.exists()  # it only observes
+    assert not DeliveryReceipt.objects.exists()  # it only observes
     assert "Desk took the test: HTTP 200" in words(pages[0])
     assert "did not succeed: The connection was refused." in words(pages[1])
     assert "with this address already" in words(pages[2])

@@ -12,7 +12,7 @@ from deploy import bridge
 from tests.channels.delivery.receivers import HANG_UP, SECRET, Receiver
 from tests.channels.delivery.steps import greeted
 from tests.world import ADA
-from turns.store.models import Delivery, Handing, Message, Trouble
+from turns.store.models import Delivery, DeliveryReceipt, DestinationHealth, Message
 
 
 class Helpdesk(Receiver):
@@ -68,7 +68,7 @@ def test_a_large_refund_passes_through_the_bridge(helpdesk, world, slack, signed
     replies = Message.objects.filter(role="assistant").order_by("number")
     assert [effect.arguments["amount"] for effect in world.shop.ledger] == [700]
     assert helpdesk.comments(public=True) == [reply.text for reply in replies]
-    assert len(replies) == Handing.objects.exclude(delivery="").count() == 3
+    assert len(replies) == DeliveryReceipt.objects.exclude(delivery="").count() == 3
     assert helpdesk.comments(public=False) == [
         "issue_refund is waiting for approval.",
         "The approval of issue_refund ended: approved.",
@@ -85,9 +85,9 @@ def test_a_reply_that_the_helpdesk_did_not_take_is_not_delivered(helpdesk, world
         helpdesk.customer_writes(f"Refund $20 on order W1000003, {ADA}", "first")
         world.settle()
 
-    assert not Handing.objects.exists()
+    assert not DeliveryReceipt.objects.exists()
     assert Delivery.objects.get().in_doubt == in_doubt
-    assert (Trouble.objects.get().resting_until > world.time) == rests
+    assert (DestinationHealth.objects.get().resting_until > world.time) == rests
 
 
 def test_the_bridge_takes_nothing_from_strangers_and_claims_no_other_channels_message(helpdesk, world):
@@ -97,7 +97,11 @@ def test_the_bridge_takes_nothing_from_strangers_and_claims_no_other_channels_me
     assert helpdesk.client.post("/warrant", json={}, headers=garbled).status_code == 401
     greeted(world)
 
-    assert (Delivery.objects.get().status, Handing.objects.count(), helpdesk.received) == ("delivered", 0, [])
+    assert (Delivery.objects.get().status, DeliveryReceipt.objects.count(), helpdesk.received) == (
+        "delivered",
+        0,
+        [],
+    )
 
 
 def test_what_the_helpdesks_agents_or_the_bridge_wrote_is_not_the_customers(helpdesk, world):

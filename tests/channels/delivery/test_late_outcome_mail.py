@@ -13,7 +13,7 @@ from turns.channels.mail import smtp
 from turns.core.lint import check_playbook
 from turns.core.playbook.errors import PlaybookError
 from turns.pipeline.restore import after_restore
-from turns.store.models import Conversation, Delivery, Destination, Handing, Message
+from turns.store.models import Conversation, Delivery, DeliveryReceipt, Destination, Message
 
 SILENT = re.sub(r"^(?:email_outcomes|permissions):.*\n(?: .*\n)*", "", example_source("retail"), flags=re.M)
 MAILING = f"""{SILENT}
@@ -41,7 +41,7 @@ def test_an_outcome_that_nobody_came_back_for_is_mailed_once_word_for_word(world
     [sent], outcome = mailbox.mails, Message.objects.latest("number")
     assert (sent["To"], sent["Subject"]) == (ADA, "Your request 退款")
     assert sent.get_content().splitlines() == outcome.text.splitlines()
-    assert Handing.objects.get(message=outcome.id).delivery == Delivery.objects.get().id
+    assert DeliveryReceipt.objects.get(message=outcome.id).delivery == Delivery.objects.get().id
     assert Conversation.objects.get().handed == handed
 
 

@@ -10,7 +10,10 @@ from turns.store.models import AuditEntry
 print([each.subject for each in AuditEntry.objects.filter(detail="writes pause").order_by("id")])
 print(playbooks.active("retail").source.endswith("# stricter\\n"))
 """
-CAUTION = "from turns.store.models import Caution; Caution.objects.create(tool='cancel_pending_order')"
+FORCE_APPROVAL = """
+from turns.store.models import ForcedApproval
+ForcedApproval.objects.create(tool="cancel_pending_order")
+"""
 
 
 @pytest.mark.processes
@@ -23,7 +26,7 @@ def test_switches_playbooks_and_the_audit_log_outlast_a_restore(deploy, tmp_path
     newer.write_text(example_source("retail") + "# stricter\n", encoding="utf-8")
     site.run("playbook", "load", str(newer))
     site.run("writes", "pause", "--tool", "issue_refund", "--reason", "fraud")
-    site.run("shell", "--command", CAUTION)
+    site.run("shell", "--command", FORCE_APPROVAL)
 
     site.run("restore", str(backup), "--replace")
 

@@ -8,7 +8,7 @@ from tests.approvals.conftest import ask  # noqa: F401
 from tests.approvals.pages import refund, words
 from tests.world import ADA
 from turns.pipeline.restore import UNFINISHED
-from turns.store.models import Caution, Pause
+from turns.store.models import ForcedApproval, Pause
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_a_setting_that_makes_no_sense_changes_nothing(turn):
     assert "No active playbook has this tool." in words(turn("dance", "paused"))
     assert "no such setting" in words(turn("get_order_details", "approve_everything"))
     assert "at most 200 characters" in words(turn("issue_refund", "paused", "x" * 201))
-    assert (Pause.objects.count(), Caution.objects.count()) == (0, 0)
+    assert (Pause.objects.count(), ForcedApproval.objects.count()) == (0, 0)
 
 
 def test_the_pause_of_an_interrupted_restore_cannot_be_lifted_or_reworded(turn):

@@ -14,7 +14,7 @@ from tests.console.widget.conftest import ORIGIN
 from tests.world import ADA, SAM, Chat
 from turns.core.contracts.inputs import OperatorReply
 from turns.privacy.erasure import erase
-from turns.store.models import Conversation, Handing
+from turns.store.models import Conversation, DeliveryReceipt
 
 KEY = "a" * 32
 
@@ -61,9 +61,9 @@ def test_a_message_is_delivered_when_the_browser_has_shown_it_and_not_by_a_webho
     ada.send("Hello")
     ada.read()
     assert hook.taken
-    assert not Handing.objects.exists()
+    assert not DeliveryReceipt.objects.exists()
     ada.ask(seen=ada.seen)
-    assert Handing.objects.count() == 1
+    assert DeliveryReceipt.objects.count() == 1
 
 
 def test_nothing_internal_reaches_the_browser(visitor, world):

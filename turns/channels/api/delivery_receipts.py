@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
-from turns.channels.delivery.receipts import SHOWN_HEADER, note_handed
+from turns.channels.delivery.receipts import SHOWN_HEADER, record_fetched
 from turns.store.models import Conversation, Message
 
 PARAMETER = OpenApiParameter(
@@ -20,4 +20,4 @@ PARAMETER = OpenApiParameter(
 def record_returned(request: Request, conversation: Conversation, messages: Sequence[Message]) -> None:
     is_staff = request.user.is_authenticated
     if not (is_staff or conversation.in_widget or request.headers.get(SHOWN_HEADER) == "no"):
-        note_handed(messages)
+        record_fetched(messages)

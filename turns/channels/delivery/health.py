@@ -6,7 +6,7 @@ from django.db import transaction
 
 from turns.channels.interface import DeliveryResult
 from turns.core.contracts.statuses import AttemptStatus
-from turns.store.models import Destination, Job, Trouble
+from turns.store.models import Destination, DestinationHealth, Job
 
 MIN_RETRY_DELAY = timedelta(seconds=1)
 MAX_RETRY_DELAY = timedelta(minutes=5)
@@ -20,8 +20,8 @@ def retry_delay(waited: timedelta) -> timedelta:
     return min(max(waited / 4, MIN_RETRY_DELAY), MAX_RETRY_DELAY)
 
 
-def health_of(destination: Destination) -> Trouble | None:
-    return Trouble.objects.filter(fingerprint=destination.fingerprint).first()
+def health_of(destination: Destination) -> DestinationHealth | None:
+    return DestinationHealth.objects.filter(fingerprint=destination.fingerprint).first()
 
 
 def record_result(destination: Destination, outcome: DeliveryResult, now: datetime) -> None:
@@ -37,18 +37,18 @@ def record_result(destination: Destination, outcome: DeliveryResult, now: dateti
 
 
 def end_backoff(destination: Destination, now: datetime) -> None:
-    Trouble.objects.filter(fingerprint=destination.fingerprint).update(resting_until=now)
+    DestinationHealth.objects.filter(fingerprint=destination.fingerprint).update(resting_until=now)
 
 
 def reset(destination: Destination, now: datetime) -> None:
     """Clear the destination's failures, and retry all its waiting deliveries now."""
-    Trouble.objects.filter(fingerprint=destination.fingerprint).delete()
+    DestinationHealth.objects.filter(fingerprint=destination.fingerprint).delete()
     _retry_now(destination, now)
 
 
 @transaction.atomic
 def _record_failure(destination: Destination, outcome: DeliveryResult, now: datetime) -> None:
-    failing, _ = Trouble.objects.select_for_update().get_or_create(
+    failing, _ = DestinationHealth.objects.select_for_update().get_or_create(
         fingerprint=destination.fingerprint, defaults={"since": now, "resting_until": now}
     )
     backoff = min(retry_delay(now - failing.since), MAX_BACKOFF) if outcome.unavailable else timedelta()

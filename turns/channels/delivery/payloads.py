@@ -7,7 +7,7 @@ from datetime import datetime
 
 from turns.channels.interface import OutboundMessage
 from turns.core.reasons.deliveries import DeliveryReason
-from turns.store.models import Delivery, Destination, Handing
+from turns.store.models import Delivery, DeliveryReceipt, Destination
 from turns.store.notifications import customer_mailbox
 
 
@@ -30,7 +30,7 @@ def compose_late_outcome(
 ) -> OutboundMessage | NoLongerNeeded:
     """The text is the message that the validator passed, with nothing added."""
     mail = json.loads(delivery.payload_json)
-    if Handing.objects.filter(message=delivery.subject).exists():
+    if DeliveryReceipt.objects.filter(message=delivery.subject).exists():
         return NoLongerNeeded(DeliveryReason.ALREADY_DELIVERED())
     if delivery.conversation.state.unread:
         return NoLongerNeeded(DeliveryReason.CUSTOMER_WROTE_SINCE())

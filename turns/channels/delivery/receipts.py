@@ -14,7 +14,7 @@ RECEIPT_SECONDS = 2.0
 SHOWN_HEADER = "Warrant-Shown"  # with "no", a program says that it takes a message without showing it
 
 
-def note_handed(messages: Iterable[Message]) -> None:
+def record_fetched(messages: Iterable[Message]) -> None:
     """Record that the customer's channel has fetched these messages of one conversation."""
     outgoing = [message for message in messages if message.role != Message.Role.CUSTOMER]
     if not outgoing:
@@ -25,7 +25,7 @@ def note_handed(messages: Iterable[Message]) -> None:
         add_receipts(outgoing, _last_reply(outgoing), "", timezone.now())
 
 
-def note_delivered(delivery: Delivery, now: datetime) -> None:
+def record_delivered(delivery: Delivery, now: datetime) -> None:
     messages = [Message.objects.get(id=delivery.subject)]
     # Nobody answers in the conversation from their mailbox, so an e-mail makes no question answerable.
     answerable = _last_reply(messages) if delivery.topic == Delivery.Topic.MESSAGE else 0

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 
 from turns.channels.delivery import health
 from turns.channels.delivery.payloads import Composer, NoLongerNeeded
-from turns.channels.delivery.receipts import note_delivered
+from turns.channels.delivery.receipts import record_delivered
 from turns.channels.interface import DeliveryResult, OutboundMessage
 from turns.channels.registry import CHANNELS
 from turns.core.contracts.statuses import AttemptStatus
@@ -117,7 +117,7 @@ def _end(attempt: _Attempt, outcome: DeliveryResult, now: datetime) -> bool:
             _apply(delivery, attempt.destination, outcome, now)
             _save(delivery)
             if succeeded and delivery.reaches_customer and not outcome.not_shown:
-                note_delivered(delivery, now)
+                record_delivered(delivery, now)
     return delivery.status not in Delivery.UNFINISHED
 
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from django.db.models import Count, Q
 
-from turns.store.models import Delivery, Handing
+from turns.store.models import Delivery, DeliveryReceipt
 
 Status = Delivery.Status
 
@@ -34,7 +34,7 @@ def delivery_statuses(conversation_id: str, message_ids: Collection[str]) -> dic
         found[delivery.subject] = max(
             found[delivery.subject], _status_of(delivery), key=list(DeliveryStatus).index
         )
-    receipts = Handing.objects.filter(message__in=found).values_list("message", flat=True)
+    receipts = DeliveryReceipt.objects.filter(message__in=found).values_list("message", flat=True)
     return found | dict.fromkeys(receipts, DeliveryStatus.DELIVERED)
 
 
@@ -45,7 +45,7 @@ def delivery_fingerprint(conversation_id: str) -> str:
         failed=Count("pk", filter=_FAILED),
         retrying=Count("pk", filter=_RETRYING),
     )
-    receipts = Handing.objects.filter(conversation_id=conversation_id).count()
+    receipts = DeliveryReceipt.objects.filter(conversation_id=conversation_id).count()
     return "-".join(map(str, (receipts, *counts.values())))
 
 

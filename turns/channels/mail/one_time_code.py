@@ -17,7 +17,7 @@ from turns.core.engine.record_address import address_on_record
 from turns.core.playbook.model import Playbook
 from turns.pipeline.ports import Ports
 from turns.store.identity_codes import issue_code, reserve_mail
-from turns.store.locks import head_of, release_connection
+from turns.store.locks import load_conversation, release_connection
 from turns.store.models import Destination, Job
 from turns.store.models.conversation import new_id
 from turns.store.playbooks import playbook_of
@@ -45,7 +45,7 @@ class _NoAnswerError(Exception):
 
 
 def send_code(job: Job, ports: Ports) -> timedelta | None:
-    state, ids = head_of(job.conversation_id).state, {"conversation": job.conversation_id}
+    state, ids = load_conversation(job.conversation_id).state, {"conversation": job.conversation_id}
     challenge, playbook = state.challenge, playbook_of(state.playbook)
     if challenge is None or ports.now() >= challenge.expires_at:
         return None

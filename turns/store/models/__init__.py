@@ -1,11 +1,11 @@
 from turns.store.models.audit import AuditEntry, Tombstone
 from turns.store.models.calibration import Calibration
 from turns.store.models.conversation import Conversation
-from turns.store.models.delivery import Delivery, Destination, Handing, Trouble
+from turns.store.models.delivery import Delivery, DeliveryReceipt, Destination, DestinationHealth
 from turns.store.models.history import ClosedRequest, EvidenceRecord, Input, Message, Trace, Version
 from turns.store.models.identity import CodeMail, IssuedCode
 from turns.store.models.resource import ErasedWrite, HoldRecord
-from turns.store.models.setup import ActivePlaybook, Caution, Pause, PlaybookVersion, Prompt
+from turns.store.models.setup import ActivePlaybook, ForcedApproval, Pause, PlaybookVersion, Prompt
 from turns.store.models.work import ApprovalRecord, AttemptRecord, Job, RememberedRequest
 
 __all__ = [
@@ -14,15 +14,16 @@ __all__ = [
     "AttemptRecord",
     "AuditEntry",
     "Calibration",
-    "Caution",
     "ClosedRequest",
     "CodeMail",
     "Conversation",
     "Delivery",
+    "DeliveryReceipt",
     "Destination",
+    "DestinationHealth",
     "ErasedWrite",
     "EvidenceRecord",
-    "Handing",
+    "ForcedApproval",
     "HoldRecord",
     "Input",
     "IssuedCode",
@@ -34,6 +35,5 @@ __all__ = [
     "RememberedRequest",
     "Tombstone",
     "Trace",
-    "Trouble",
     "Version",
 ]

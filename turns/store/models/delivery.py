@@ -38,7 +38,7 @@ class Destination(models.Model):
         return digest(self.id, self.address)
 
 
-class Trouble(models.Model):
+class DestinationHealth(models.Model):
     """While this row exists, the last attempt to send to its destination failed."""
 
     fingerprint = models.CharField(primary_key=True, max_length=32)
@@ -48,6 +48,7 @@ class Trouble(models.Model):
     disabled = models.BooleanField(default=False)
 
     class Meta:
+        db_table = "turns_trouble"
         default_permissions = ()
 
 
@@ -108,7 +109,7 @@ class Delivery(OfConversation):
         ]
 
 
-class Handing(OfConversation):
+class DeliveryReceipt(OfConversation):
     """Records that a message reached the customer's channel. Only the first receipt is kept."""
 
     message = models.CharField(primary_key=True, max_length=32)
@@ -116,4 +117,5 @@ class Handing(OfConversation):
     at = models.DateTimeField()
 
     class Meta(OfConversation.Meta):
+        db_table = "turns_handing"
         indexes = [models.Index(fields=["conversation"], name="handing_by_conversation")]

@@ -72,11 +72,12 @@ class Pause(models.Model):
         default_permissions = ()
 
 
-class Caution(models.Model):
+class ForcedApproval(models.Model):
     """While this row exists, every write of its tool needs an approval."""
 
     tool = models.CharField(primary_key=True, max_length=64)
     since = models.DateTimeField(auto_now_add=True)
 
     class Meta:
+        db_table = "turns_caution"
         default_permissions = ()
