@@ -92,7 +92,9 @@ def _apply_input(processed: ProcessedInput) -> list[e.Event]:
     if not isinstance(payload, CustomerMessage):
         return input_events.take_in(_context_on_arrival(processed), payload).events
     assert understanding
-    return hear(_context_on_arrival(processed), understanding, payload).events
+    context = _context_on_arrival(processed)
+    marked = [e.MarkRead(message=first, input=context.input) for first in context.state.unread[:1]]
+    return [*hear(context, understanding, payload).events, *marked]
 
 
 def _understand(processed: ProcessedInput, text: str, extraction: Extraction | None = None) -> Understanding:
