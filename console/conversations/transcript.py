@@ -15,7 +15,7 @@ from console.conversations.notes import Note, notes_of
 from traces.descriptions import describe_input, describe_reason
 from turns.channels.delivery.status import DeliveryStatus, delivery_fingerprint, delivery_statuses
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
-from turns.core.contracts.trace import Fate, Result
+from turns.core.contracts.trace import ReplyStatus, Result
 from turns.pipeline.wait import refusal_of
 from turns.store.models import ApprovalRecord, AttemptRecord, Conversation, Input, Message, Trace, Version
 from turns.translation import translate_reason
@@ -147,9 +147,9 @@ def _add_result(entry: Entry, trace: Trace, version: Version | None, writes: dic
         entry.notes += notes_of(entry.input.arrival.payload, version, writes, refused=bool(refusal))
     if entry.reply:
         return
-    if trace.stages.fate is Fate.DROPPED:
+    if trace.stages.fate is ReplyStatus.DROPPED:
         entry.no_reply_reason = _("The draft was dropped, because something newer had arrived.")
-    elif trace.stages.fate is Fate.WITHHELD:
+    elif trace.stages.fate is ReplyStatus.WITHHELD:
         entry.no_reply_reason = _("The validator vetoed every draft.")
     elif entry.input.kind == "message" and trace.reason:
         entry.no_reply_reason = describe_reason(trace.reason)

@@ -81,14 +81,14 @@ class _CaseWriter:
         steps = [self._step(record, record.arrival) for record in records if record.arrival]
         return head | {"steps": steps} | ({"lookups": self.first_lookups} if self.first_lookups else {})
 
-    def _step(self, record: RecordedCommit, arrival: i.Arrival) -> dict[str, Any]:
+    def _step(self, record: RecordedCommit, arrival: i.AcceptedInput) -> dict[str, Any]:
         commit, step = record.commit, self._input(record, arrival.payload)
         # A deadline is compared with the time a decision was accepted, not the time it was processed.
         now = arrival.accepted_at if isinstance(arrival.payload, i.Decision) else record.now
         if now - self.clock >= (timedelta.resolution if self.in_full else _MIN_CLOCK_STEP):
             self.clock, step["at"] = now, _time(now)
         self.generated |= {item.id for item in commit.evidence if isinstance(item, Generated)}
-        totals = [event.look.total for event in commit.events if isinstance(event, e.Look)]
+        totals = [event.look.total for event in commit.events if isinstance(event, e.RecordResourceState)]
         outputs = [
             {}
             if generation and generation.broke_format

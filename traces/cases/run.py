@@ -15,7 +15,7 @@ from turns.core.contracts.evidence import Generated
 from turns.core.contracts.identity import CodeEntry, IdentityCheck
 from turns.core.contracts.inputs import CustomerMessage, Decision, Payload, RetryStep, WriteOutcome
 from turns.core.playbook.model import Playbook
-from turns.pipeline.dry_run.conversation import DryRun, FakeConditions, NothingWaitsError
+from turns.pipeline.dry_run.conversation import DryRun, FakeConditions, NothingPendingError
 from turns.store.commit import Commit
 from turns.store.models import Pause
 
@@ -67,7 +67,7 @@ class _CaseRun:
         """Report only the first layer that fails. Returns whether the case can continue."""
         try:
             commits = self._submit(step)
-        except NothingWaitsError as error:
+        except NothingPendingError as error:
             self._fail(index, CaseLayer.DECISION, (str(error), "none"), at_step=True)
             return False
         checker = ExpectationChecker(self.dry_run, commits, self.is_live and not step.drafts)
@@ -132,13 +132,13 @@ class _CaseRun:
             )
         if step.outcome:
             if not key:
-                raise NothingWaitsError("a write to have this outcome")
+                raise NothingPendingError("a write to have this outcome")
             write = registry.writes[registry.keys.index(key)].write
             is_first = any(each.key == key and not each.tries for each in self.dry_run.attempts)
             observed = observation(write.tool, write.values, step.outcome, step.result)
             return WriteOutcome(observation=observed.replace(key=key, via="call" if is_first else "lookup"))
         if not approval:
-            raise NothingWaitsError("an approval to decide")
+            raise NothingPendingError("an approval to decide")
         return Decision(
             approval=approval,
             approve=bool(step.approve),
@@ -151,7 +151,7 @@ class _CaseRun:
         if step.code is None:
             return None
         if (challenge := self.dry_run.state.challenge) is None:
-            raise NothingWaitsError("a request for a code")
+            raise NothingPendingError("a request for a code")
         return CodeEntry(challenge=challenge.input, result=step.code)
 
     def _fatal_error(self, step: Step, commits: Sequence[Commit]) -> tuple[CaseLayer, Mismatch] | None:
@@ -164,7 +164,7 @@ class _CaseRun:
         if crashed and Condition.INPUT_PARKED not in step.conditions:
             return CaseLayer.DECISION, ("a decision", f"a crash: {crashed[0]}")
         # A withheld reply causes a hand-over. Report that as a wording failure, not a decision failure.
-        withheld = any(each.stages.fate is trace.Fate.WITHHELD for each in commits)
+        withheld = any(each.stages.fate is trace.ReplyStatus.WITHHELD for each in commits)
         if withheld and "hand_over REPLY_VETOED" not in (step.expect.decision or ()):
             return CaseLayer.WORDING, ("a reply that the validator passes", " ".join(_vetoes(commits)[-1:]))
         return None

@@ -41,7 +41,7 @@ def _nested_fields(event: e.Event) -> dict[str, str]:  # noqa: C901 (one flat ca
             return {"scope": event.request.scope, "earlier": event.request.retries or ""}
         case e.RecordOutput():
             return {"reason": describe_reason(event.output.problem or "")}
-        case e.Look():
+        case e.RecordResourceState():
             return {"resource": event.look.resource}
         case e.QueuePart():
             return {"reason": describe_reason(event.part.reason)}
@@ -134,7 +134,7 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("Request %(scope)s ended as %(lifecycle)s. %(reason)s")
         case e.Observe():
             return _("The lookup of step %(step)s came back: %(status)s.")
-        case e.Look():
+        case e.RecordResourceState():
             return _("Earlier writes to “%(resource)s” were counted.")
         case e.ScheduleRetry():
             return _("The lookup of step %(step)s was set to be tried again.")

@@ -91,7 +91,11 @@ def _recheck_decision(processed: ProcessedInput, record: Pass) -> Iterator[Cross
             yield CrossCheck(Layer.POLICY, _engine_title(), "unchecked", note)
             return
     # The stored events include those that the runner added when it executed the action.
-    events = [x for x in processed.events[slice(*record.events)] if not isinstance(x, e.Observe | e.Look)]
+    events = [
+        x
+        for x in processed.events[slice(*record.events)]
+        if not isinstance(x, e.Observe | e.RecordResourceState)
+    ]
     then: list[e.Event | Action] = [*events, *filter(None, [record.action])]
     now: list[e.Event | Action] = [*decision.events, *filter(None, [decision.action])]
     yield compare(Layer.POLICY, _engine_title(), processed, then, now, _describe_output)

@@ -8,7 +8,7 @@ from traces.records import mentioning
 from traces.why.queries import MessageRecords
 from turns.core.contracts import events as e
 from turns.core.contracts.evidence import Observation, Observed, input_number_of
-from turns.core.contracts.inputs import Arrival
+from turns.core.contracts.inputs import AcceptedInput
 from turns.core.contracts.state import State
 from turns.core.contracts.trace import Stages
 from turns.core.engine.context import TurnContext
@@ -27,7 +27,7 @@ class ProcessedInput:
     """One input, with everything that was stored when it was processed."""
 
     trace: Trace
-    arrival: Arrival
+    arrival: AcceptedInput
     base: State
     events: tuple[e.Event, ...]
     observations: dict[str, Observation]
@@ -42,7 +42,7 @@ class ProcessedInput:
 
     def context(self, events: int) -> TurnContext:
         """The context that a stage saw after this many of the stored events."""
-        looks = [event.look for event in self.events[:events] if isinstance(event, e.Look)]
+        looks = [event.look for event in self.events[:events] if isinstance(event, e.RecordResourceState)]
         newer = looks[-1].newer_playbook if looks else None
         return TurnContext(
             fold(self.base, self.events[:events]),

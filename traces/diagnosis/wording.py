@@ -11,7 +11,7 @@ from traces.diagnosis.report import CheckOrQuestion, CrossCheck, Question, Quest
 from traces.highlights import HighlightedText
 from turns.core.contracts.actions import Reply
 from turns.core.contracts.replies import Part, Passage, Voice, WordingMode
-from turns.core.contracts.trace import Fate, Try
+from turns.core.contracts.trace import RenderAttempt, ReplyStatus
 from turns.core.engine.validation_context import validation_context_for
 from turns.core.replies.approved import departures
 from turns.core.replies.templates import fill
@@ -82,14 +82,14 @@ def _voice(processed: ProcessedInput) -> Voice:
     return Voice(language=processed.playbook.language, courtesies=processed.playbook.wording.courtesies)
 
 
-def _withheld_draft(processed: ProcessedInput) -> Try | None:
+def _withheld_draft(processed: ProcessedInput) -> RenderAttempt | None:
     """The last draft of the reply that a hand-over replaced."""
     tries = processed.stages.tries
     first_reply = [each for each in tries if each.of_pass == tries[0].of_pass]
-    return first_reply[-1] if processed.stages.fate is Fate.WITHHELD else None
+    return first_reply[-1] if processed.stages.fate is ReplyStatus.WITHHELD else None
 
 
-def _draft_findings(processed: ProcessedInput, attempt: Try) -> tuple[str, ...]:
+def _draft_findings(processed: ProcessedInput, attempt: RenderAttempt) -> tuple[str, ...]:
     reply = processed.stages.passes[attempt.of_pass].action
     assert isinstance(reply, Reply)
     assert attempt.draft
@@ -100,7 +100,7 @@ def _draft_findings(processed: ProcessedInput, attempt: Try) -> tuple[str, ...]:
 
 
 def _passage_findings(
-    processed: ProcessedInput, attempt: Try, part: Part, passage: Passage
+    processed: ProcessedInput, attempt: RenderAttempt, part: Part, passage: Passage
 ) -> tuple[str, ...]:
     context = processed.context(processed.stages.passes[attempt.of_pass].events[1])
     verdict = validate(passage, validation_context_for(part, context.state, context.playbook, context.today))

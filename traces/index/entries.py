@@ -16,7 +16,7 @@ from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import Generated
 from turns.core.contracts.model_calls import ModelCall
 from turns.core.contracts.statuses import ApprovalStatus, ControlMode
-from turns.core.contracts.trace import Fate, Pass, Result, Try
+from turns.core.contracts.trace import Pass, RenderAttempt, ReplyStatus, Result
 from turns.store.commit import Commit
 from turns.store.models import ApprovalRecord
 
@@ -122,7 +122,7 @@ class TraceTerms:
                     self._tag(TagKind.GATE, verdict.reason)
                     self._tag(TagKind.OUTCOME, "blocked")
 
-    def _note_try(self, attempt: Try) -> None:
+    def _note_try(self, attempt: RenderAttempt) -> None:
         self._microseconds["word"] += attempt.render_microseconds
         if attempt.draft:
             self._microseconds["validate"] += attempt.validate_microseconds
@@ -181,7 +181,7 @@ class TraceTerms:
             self._tag(TagKind.REASON, stages.refusal.code)
         if change.result in (Result.CONFLICT, Result.CRASHED, Result.PARKED):
             self._tag(TagKind.OUTCOME, change.result)
-        elif stages.fate in (Fate.DROPPED, Fate.WITHHELD):
+        elif stages.fate in (ReplyStatus.DROPPED, ReplyStatus.WITHHELD):
             self._tag(TagKind.OUTCOME, stages.fate)
         for stage, microseconds in self._microseconds.items():
             self._tag(TagKind.STAGE, stage)

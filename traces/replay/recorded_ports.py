@@ -14,7 +14,7 @@ from turns.core.contracts.extraction import Extraction
 from turns.core.contracts.generation import Generation, GenerationRequest, Judgement, JudgeRequest
 from turns.core.contracts.replies import Draft, Part, Passage, Voice
 from turns.core.contracts.statuses import AttemptStatus
-from turns.core.contracts.trace import Try
+from turns.core.contracts.trace import RenderAttempt
 from turns.core.contracts.validation import Validation, ValidationContext
 from turns.core.playbook.tools import Tool
 from turns.core.readers.interface import ReaderContext
@@ -39,7 +39,7 @@ class RecordedPorts(WithoutWrites):
         self._tries = [attempt for attempt in self.record.commit.stages.tries if attempt.rung != "template"]
         self._generations = list(self.record.generations)
         self._judged = list(self.record.commit.stages.judged)
-        self._rendered: Try | None = None
+        self._rendered: RenderAttempt | None = None
 
     @property
     def ports(self) -> Ports:

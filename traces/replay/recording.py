@@ -12,9 +12,9 @@ from turns.core.contracts import events as e
 from turns.core.contracts.actions import Generate, ReadResourceState
 from turns.core.contracts.evidence import Evidence, Generated, Observation, Observed, input_number_of
 from turns.core.contracts.generation import Generation, GenerationRequest
-from turns.core.contracts.inputs import Arrival, CustomerMessage
+from turns.core.contracts.inputs import AcceptedInput, CustomerMessage
 from turns.core.contracts.state import State
-from turns.core.contracts.trace import Fate, Result
+from turns.core.contracts.trace import ReplyStatus, Result
 from turns.core.playbook.errors import PlaybookError
 from turns.core.playbook.model import Playbook
 from turns.pipeline.dry_run.fakes import FakeConditions
@@ -31,7 +31,7 @@ class UnreadableError(Exception):
 @dataclass(frozen=True)
 class RecordedCommit:
     commit: Commit
-    arrival: Arrival | None  # None when a write starts or is stopped
+    arrival: AcceptedInput | None  # None when a write starts or is stopped
     playbook: Playbook
     now: datetime
 
@@ -63,7 +63,9 @@ class RecordedCommit:
         """The effect of switches and other conversations on this input, as far as its record shows."""
         assert self.arrival
         stages, events, payload = self.commit.stages, self.commit.events, self.arrival.payload
-        looks = {event.look.resource: event.look for event in events if isinstance(event, e.Look)}
+        looks = {
+            event.look.resource: event.look for event in events if isinstance(event, e.RecordResourceState)
+        }
         looked = (step.action for step in stages.passes if isinstance(step.action, ReadResourceState))
         paused = any(
             isinstance(each, e.ChangeControl) and each.reason == "ASSISTANT_PAUSED" for each in events
@@ -74,7 +76,7 @@ class RecordedCommit:
             accepted_at=self.arrival.accepted_at,
             seen=payload.seen if isinstance(payload, CustomerMessage) else None,
             ahead_of_writes=True,  # write starts are recorded as separate commits
-            superseded=stages.fate is Fate.DROPPED,
+            superseded=stages.fate is ReplyStatus.DROPPED,
             parked=(stages.error or "") if self.commit.result is Result.PARKED else None,
             switched_off=frozenset([Pause.ASSISTANT] if paused else []),
             cautious=frozenset(each.tool for each in looked if looks[each.resource].cautious),

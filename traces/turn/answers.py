@@ -13,7 +13,7 @@ from turns.core.contracts.actions import Reply, StartWrite, Wait
 from turns.core.contracts.replies import Purpose
 from turns.core.contracts.state import State
 from turns.core.contracts.statuses import ApprovalStatus, ControlMode, Lifecycle
-from turns.core.contracts.trace import Fate, Result
+from turns.core.contracts.trace import ReplyStatus, Result
 from turns.translation import translate_reason
 
 _STOPPED = ("vetoed", "crashed")
@@ -58,7 +58,7 @@ def why_reply(records: TurnRecords, entries: tuple[InputReport, ...]) -> TurnAns
             lines.append(
                 AnswerLine(says=f"{says % {'count': len(failed)}} {failed[0].says}", anchor=failed[0].anchor)
             )
-        if stored.fate is Fate.DROPPED:
+        if stored.fate is ReplyStatus.DROPPED:
             says = _(
                 "The draft was dropped, because something newer was waiting. The next reply will cover it."
             )

@@ -24,7 +24,7 @@ from turns.core.contracts import events as e
 from turns.core.contracts.actions import AwaitApproval, Generate, Read, Reply, StartWrite, Wait
 from turns.core.contracts.inputs import CustomerMessage, Payload
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
-from turns.core.contracts.trace import Fate, Pass, Result, Try
+from turns.core.contracts.trace import Pass, RenderAttempt, ReplyStatus, Result
 from turns.store.models import Trace
 from turns.translation import translate_reason
 
@@ -199,7 +199,7 @@ class _StageBuilder:
         """A hand-over after a veto or a crash is planned without the policy and its invariants."""
         return self.trace.result == Result.PARKED or any(each.of_pass < index for each in self.stored.tries)
 
-    def _try(self, attempt: Try) -> Stage:
+    def _try(self, attempt: RenderAttempt) -> Stage:
         titles = {
             "first": _("Render and validate, first draft"),
             "again": _("Render and validate, second draft"),
@@ -248,7 +248,7 @@ class _StageBuilder:
         says = _("Version %(number)d was saved.") % {"number": trace.version} if trace.version else ""
         says = says or _("The state did not change.")
         status: StageStatus = "ran"
-        if stored.fate is Fate.DROPPED:
+        if stored.fate is ReplyStatus.DROPPED:
             status, says = "blocked", f"{says} {describe_event(e.DropDraft())}"
         elif trace.result == Result.PARKED:
             status, says = "blocked", f"{says} {describe_reason('INPUT_PARKED')}"

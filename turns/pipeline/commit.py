@@ -12,7 +12,7 @@ from turns.core.contracts.evidence import Evidence, Observation, Observed, evide
 from turns.core.contracts.inputs import Compensation, CustomerMessage, RetryStep
 from turns.core.contracts.state import ObservationRef, Output, State
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
-from turns.core.contracts.trace import Fate, Pass, Result, Sentence, Stages
+from turns.core.contracts.trace import Pass, ReplyStatus, Result, Sentence, Stages
 from turns.core.engine import control, input_events, invariants, unread
 from turns.core.engine.context import TurnContext
 from turns.core.engine.message_events import hear
@@ -62,7 +62,7 @@ class CommitBuilder:
         self._apply_input()
         action = self._decide()
         if isinstance(action, Reply) and not self._render(action):
-            self.stages = self.stages.replace(fate=Fate.WITHHELD)
+            self.stages = self.stages.replace(fate=ReplyStatus.WITHHELD)
             self._add(withhold(self.context, self.base, action.parts, self.stages.tries[-1]))
             self._hand_over("REPLY_VETOED")
 
@@ -89,10 +89,10 @@ class CommitBuilder:
                 raise invariants.InvariantError(violations)
             events.append(e.SendReply(question=reply.question, standings=reply.standings))
             text, sentences = compose(attempt.draft, self.context.playbook.language)
-            stages = stages.replace(fate=stages.fate or Fate.SENT)
+            stages = stages.replace(fate=stages.fate or ReplyStatus.SENT)
         elif stages.spoken:
             events += [e.DropDraft()] if superseded else []
-            stages = stages.replace(fate=Fate.DROPPED)
+            stages = stages.replace(fate=ReplyStatus.DROPPED)
         return Commit(
             self.base,
             self.stored.turn,
@@ -228,7 +228,7 @@ class CommitBuilder:
             self.context = replace(
                 self.context, newer_playbook=self.repository.playbook_of(newer) if newer else None
             )
-            self._add([e.Look(scope=request.scope, look=look, stale=stale)])
+            self._add([e.RecordResourceState(scope=request.scope, look=look, stale=stale)])
         return None
 
     def _generate(self, action: Generate, record: Pass) -> Pass:

@@ -6,7 +6,7 @@ from typing import Literal
 from turns.core.contracts.actions import Reply
 from turns.core.contracts.generation import Judged, JudgeRequest
 from turns.core.contracts.replies import Draft, Part, Passage, Voice, WordingMode
-from turns.core.contracts.trace import Try
+from turns.core.contracts.trace import RenderAttempt
 from turns.core.contracts.validation import Validation
 from turns.core.engine.context import TurnContext
 from turns.core.engine.validation_context import validation_context_for
@@ -21,14 +21,14 @@ _ATTEMPTS: tuple[Literal["first", "again", "template"], ...] = ("first", "again"
 
 def render_attempts(
     reply: Reply, of_pass: int, context: TurnContext, ports: Ports, seconds_left: Callable[[], float]
-) -> Iterator[Try]:
+) -> Iterator[RenderAttempt]:
     """Yield each attempt, and stop after the first that passes."""
     style = context.playbook.wording
     voice = Voice(language=context.playbook.language, tone=style.tone, courtesies=style.courtesies)
     # Asking the templates twice would only give the same words again.
     for rung in _ATTEMPTS[-1:] if ports.render is templates.render else _ATTEMPTS:
         render = templates.render if rung == "template" else ports.render
-        watch, attempt = Stopwatch(), Try(rung=rung, of_pass=of_pass)
+        watch, attempt = Stopwatch(), RenderAttempt(rung=rung, of_pass=of_pass)
         try:
             draft = render(reply.parts, voice, seconds_left())
             attempt = attempt.replace(draft=draft, render_microseconds=watch.lap())

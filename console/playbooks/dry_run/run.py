@@ -26,7 +26,7 @@ from turns.core.contracts.inputs import CustomerMessage, Identification, WriteOu
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.contracts.trace import Stages
 from turns.core.playbook.model import Playbook
-from turns.pipeline.dry_run.conversation import DryRun, NothingWaitsError
+from turns.pipeline.dry_run.conversation import DryRun, NothingPendingError
 from turns.pipeline.ports import Ports
 from turns.store.commit import Commit
 from turns.translation import translate_reason
@@ -81,12 +81,12 @@ def _apply(action: Action, runner: DryRun) -> list[Commit]:
         case Vote():
             return [runner.decide(action.approve, action.approval)]
         case SimulatedOutcome():
-            return [runner.pretend(action.status, action.result, action.key)]
+            return [runner.fake_outcome(action.status, action.result, action.key)]
         case Wait():
             retries = [request.retry_at for request in runner.state.requests if request.retry_at]
             due = min(retries or [approval.expires_at for approval in runner.approvals], default=None)
             if due is None:
-                raise NothingWaitsError
+                raise NothingPendingError
             return runner.wait(max(due - runner.now, timedelta()))
     assert_never(action)
 

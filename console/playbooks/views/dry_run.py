@@ -19,7 +19,7 @@ from console.playbooks.texts import Text, find_text
 from console.playbooks.views.permissions import allow_page_state, refusal
 from turns.core.playbook.model import Playbook
 from turns.core.reasons.audit import AuditReason
-from turns.pipeline.dry_run.conversation import DryRun, NothingWaitsError
+from turns.pipeline.dry_run.conversation import DryRun, NothingPendingError
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
 from turns.store.audit_log import audit
@@ -76,7 +76,7 @@ def _act(request: HttpRequest, text: Text, playbook: Playbook) -> HttpResponse:
         return refusal(" ".join(error.messages), 400)
     except LookupPendingError:
         return refusal(_("Answer the lookup first."), 409)
-    except NothingWaitsError:
+    except NothingPendingError:
         return refusal(_("That is no longer waiting."), 409)
     if called:
         # A dry run stores no conversation, so this is the only record of who read customer data.

@@ -92,7 +92,7 @@ def confirmed(amount="200.00", earlier="0"):
     )
     looking = decide(asking.context.after([yes]))
     look = ResourceState(resource=looking.action.resource, revision=0, total=earlier, input=2)
-    return looking.context.after([e.Look(scope="r1", look=look)])
+    return looking.context.after([e.RecordResourceState(scope="r1", look=look)])
 
 
 def request_of(context):

@@ -182,7 +182,7 @@ class Conversation(RuleBasedStateMachine):
 
         add(
             input_events.expire_approvals(
-                base, i.Arrival(number=0, accepted_at=self.context.now, payload=i.Wake())
+                base, i.AcceptedInput(number=0, accepted_at=self.context.now, payload=i.Wake())
             )
         )
         taken = take_in(self.context)
@@ -222,7 +222,7 @@ class Conversation(RuleBasedStateMachine):
                 add([observe], [Observed(id=reading.evidence, observation=seen)])
             elif action.type == "look":
                 look = ResourceState(resource=action.resource, revision=0, total="0", input=number)
-                add([e.Look(scope=action.scope, look=look, stale=(1,))])
+                add([e.RecordResourceState(scope=action.scope, look=look, stale=(1,))])
             elif action.type in ("reply", "hand_over", "wait"):
                 return action
         raise AssertionError("the turn never came to rest")

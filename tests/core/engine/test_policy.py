@@ -41,7 +41,9 @@ def test_approval_goes_by_the_running_total(amount, earlier, action):
 def test_an_intents_key_is_the_same_however_often_it_is_planned_and_differs_for_the_next():
     first = decide(confirmed())
     withdrawn = e.WithdrawIntent(scope="r1", key=first.action.key, reason="READ_IS_STALE")
-    again = first.context.after([withdrawn, e.Look(scope="r1", look=request_of(confirmed()).look)])
+    again = first.context.after(
+        [withdrawn, e.RecordResourceState(scope="r1", look=request_of(confirmed()).look)]
+    )
     second = decide(again.after([e.Advance(scope="r1", step=5, phase="checking")]))
 
     assert decide(confirmed()).action.key == first.action.key != second.action.key

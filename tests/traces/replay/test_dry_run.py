@@ -12,7 +12,7 @@ from turns.adapters.tools import HttpTools
 from turns.core.contracts.statuses import AttemptStatus, ControlMode, Lifecycle
 from turns.core.contracts.trace import Result
 from turns.core.playbook.loader import parse_playbook
-from turns.pipeline.dry_run.conversation import DryRun, Memory, NothingWaitsError
+from turns.pipeline.dry_run.conversation import DryRun, Memory, NothingPendingError
 from turns.pipeline.dry_run.fakes import ReadsOnly, WriteRefusedError
 from turns.pipeline.ports import Ports
 from turns.pipeline.submit import BadTextError
@@ -40,7 +40,7 @@ def waiting(ports):
 def test_a_whole_request_runs_without_changing_the_shop(waiting, ports):
     assert [approval.write.tool for approval in waiting.approvals] == ["cancel_pending_order"]
     waiting.decide(approve=True)
-    assert "is cancelled" in waiting.pretend(AttemptStatus.SUCCESS, {}).text
+    assert "is cancelled" in waiting.fake_outcome(AttemptStatus.SUCCESS, {}).text
     assert [request.lifecycle for request in waiting.requests] == [Lifecycle.COMPLETED]
     order = ports.tools.call(
         "get_order_details", RETAIL.tools["get_order_details"], {"order_id": "#W1000001"}
@@ -59,14 +59,14 @@ def test_time_passes_until_an_approval_expires(waiting):
     assert waiting.wait(timedelta(hours=3)) == []
     assert len(waiting.wait(timedelta(days=2))) == 1
     assert waiting.requests[0].lifecycle is Lifecycle.EXPIRED
-    with pytest.raises(NothingWaitsError):
+    with pytest.raises(NothingPendingError):
         waiting.decide(approve=True)
 
 
 def test_an_unknown_outcome_can_be_followed_by_a_known_one(waiting):
     waiting.decide(approve=True)
-    assert "is cancelled" not in waiting.pretend(AttemptStatus.UNKNOWN).text
-    waiting.pretend(AttemptStatus.FAILURE)
+    assert "is cancelled" not in waiting.fake_outcome(AttemptStatus.UNKNOWN).text
+    waiting.fake_outcome(AttemptStatus.FAILURE)
     assert waiting.requests[0].lifecycle is Lifecycle.FAILED
 
 

@@ -213,7 +213,7 @@ Payload = Annotated[
 ]
 
 
-class Arrival(Record):
+class AcceptedInput(Record):
     """An input with its number and the time it was accepted."""
 
     number: int

@@ -26,7 +26,7 @@ class Result(StrEnum):
     WRITE_STARTED = "write_started"  # no input: the commit that started a write
 
 
-class Fate(StrEnum):
+class ReplyStatus(StrEnum):
     """Whether the reply was sent."""
 
     SENT = "sent"
@@ -45,7 +45,7 @@ class Pass(Record):
     microseconds: int = 0
 
 
-class Try(Record):
+class RenderAttempt(Record):
     """One attempt to render and validate a reply."""
 
     rung: Literal["first", "again", "template"]  # which attempt this is
@@ -86,8 +86,8 @@ class Stages(Record):
     refusal: Refusal | None = None
     intake_events: int = 0  # how many of the commit's events came straight from the input
     passes: tuple[Pass, ...] = ()
-    tries: tuple[Try, ...] = ()
-    fate: Fate | None = None
+    tries: tuple[RenderAttempt, ...] = ()
+    fate: ReplyStatus | None = None
     error: ReasonText | None = None
     # Only when nothing was committed: otherwise the version and the evidence table hold these.
     lost_events: tuple[Event, ...] = ()
@@ -99,9 +99,9 @@ class Stages(Record):
         return (*steps, *(each for attempt in self.tries for each in attempt.judged))
 
     @property
-    def spoken(self) -> tuple[Reply, Try] | None:
+    def spoken(self) -> tuple[Reply, RenderAttempt] | None:
         """The reply that was sent, and the attempt that rendered it."""
-        if not self.tries or not self.tries[-1].passed or self.fate is Fate.DROPPED:
+        if not self.tries or not self.tries[-1].passed or self.fate is ReplyStatus.DROPPED:
             return None
         reply = self.passes[self.tries[-1].of_pass].action
         return (reply, self.tries[-1]) if isinstance(reply, Reply) else None

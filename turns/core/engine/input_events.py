@@ -20,7 +20,7 @@ from turns.core.playbook.model import Playbook
 from turns.core.reasons.inputs import InputReason
 
 
-def expire_approvals(state: State, accepted: i.Arrival) -> list[e.Event]:
+def expire_approvals(state: State, accepted: i.AcceptedInput) -> list[e.Event]:
     """Compare deadlines with the time the input was accepted, so a slow worker changes nothing."""
     return [
         e.EndApproval(

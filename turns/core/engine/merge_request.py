@@ -54,7 +54,7 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
             return request.replace(readings=readings, outages=outages, retry_at=None)
         case e.RecordOutput():
             return request.replace(outputs={**request.outputs, event.step: event.output})
-        case e.Look():
+        case e.RecordResourceState():
             readings = {
                 key: reading for key, reading in request.readings.items() if step_of(key) not in event.stale
             }

@@ -3,12 +3,14 @@
 from turns.core.contracts import events as e
 from turns.core.contracts.replies import Part, Purpose
 from turns.core.contracts.state import State
-from turns.core.contracts.trace import Try
+from turns.core.contracts.trace import RenderAttempt
 from turns.core.engine.context import TurnContext
 from turns.core.engine.parts import write_phrase
 
 
-def withhold(context: TurnContext, base: State, parts: tuple[Part, ...], last: Try) -> list[e.Event]:
+def withhold(
+    context: TurnContext, base: State, parts: tuple[Part, ...], last: RenderAttempt
+) -> list[e.Event]:
     """Discard only the vetoed parts, so that one bad sentence does not lose an outcome."""
     kept = (
         part if validation.passed else _plain_success(context, base, part)

@@ -51,12 +51,12 @@ from turns.store import codecs
 from turns.store.commit import Commit
 from turns.store.models import Input
 
-__all__ = ["DryRun", "FakeConditions", "Memory", "NothingWaitsError"]
+__all__ = ["DryRun", "FakeConditions", "Memory", "NothingPendingError"]
 
 _DEFAULT_CONDITIONS = FakeConditions()
 
 
-class NothingWaitsError(LookupError):
+class NothingPendingError(LookupError):
     pass
 
 
@@ -104,14 +104,14 @@ class DryRun:
         """Vote on this approval, or the oldest, as a fake supervisor who has not voted on it."""
         waiting = next((each for each in self.approvals if approval in (None, each.id)), None)
         if waiting is None:
-            raise NothingWaitsError("No approval is pending.")
+            raise NothingPendingError("No approval is pending.")
         name = f"approver {len(waiting.votes) + 1}"
         by = Operator(id=name, name=name, supervises=True)
         return self.take(
             Decision(approval=waiting.id, approve=approve, by=by, read_through=self.memory.worked)
         )
 
-    def pretend(self, status: AttemptStatus, result: Value = None, key: str | None = None) -> Commit:
+    def fake_outcome(self, status: AttemptStatus, result: Value = None, key: str | None = None) -> Commit:
         """Give this write, or the oldest, a fake outcome. Later lookups use the real tools, which never saw
         it.
 
@@ -119,7 +119,7 @@ class DryRun:
         """
         attempt = next((each for each in self.attempts if key in (None, each.key)), None)
         if attempt is None:
-            raise NothingWaitsError("No write is waiting for an outcome.")
+            raise NothingPendingError("No write is waiting for an outcome.")
         seen = Observation(
             tool=attempt.write.tool,
             arguments=attempt.write.values,
@@ -191,7 +191,7 @@ class DryRun:
 
     def next_reread(self) -> CustomerMessage:
         if not (number := next_to_reread(self.state)):
-            raise NothingWaitsError("an unread message")
+            raise NothingPendingError("an unread message")
         lines = [line for line in self.memory.transcript if line.input >= number]
         answered = any(line.role == "operator" for line in lines)
         return CustomerMessage(kind="reread", text=lines[0].text, answered=answered)

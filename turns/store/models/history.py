@@ -6,7 +6,7 @@ from django.db import models
 
 from turns.core.contracts.events import Event
 from turns.core.contracts.evidence import Evidence
-from turns.core.contracts.inputs import Arrival
+from turns.core.contracts.inputs import AcceptedInput
 from turns.core.contracts.state import Request, State
 from turns.core.contracts.trace import Sentence, Stages
 from turns.store import codecs
@@ -36,9 +36,9 @@ class Input(History):
         indexes = [models.Index(fields=["turn"], name="input_by_turn")]
 
     @cached_property
-    def arrival(self) -> Arrival:
+    def arrival(self) -> AcceptedInput:
         payload = read_record(self, "payload_json", codecs.PAYLOAD)
-        return Arrival(number=self.number, accepted_at=self.accepted_at, payload=payload)
+        return AcceptedInput(number=self.number, accepted_at=self.accepted_at, payload=payload)
 
 
 class Version(History):

@@ -65,7 +65,7 @@ class Visit:
             arguments = {k: Decimal(v) if k == "amount" else v for k, v in write.values.items()}
             outcome = self.call(write.tool, None, arguments)
             self.writes.append((write.tool, write.values))
-            commit = self.rehearsal.pretend(outcome.status, outcome.result)
+            commit = self.rehearsal.fake_outcome(outcome.status, outcome.result)
         self.stages = commit.stages
         assert commit.stages.error is None, commit.stages.error
         assert all(attempt.passed for attempt in commit.stages.tries), [

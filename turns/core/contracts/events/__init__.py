@@ -21,11 +21,11 @@ from turns.core.contracts.events.requests import (
     Advance,
     Close,
     CountRefusal,
-    Look,
     Observe,
     Open,
     PassStep,
     RecordOutput,
+    RecordResourceState,
     Remind,
     Reopen,
     RepeatLookup,
@@ -98,7 +98,6 @@ __all__ = [
     "HoldValue",
     "Identify",
     "Inform",
-    "Look",
     "MarkOutcomeUnknown",
     "MarkRead",
     "Observe",
@@ -111,6 +110,7 @@ __all__ = [
     "QueuePart",
     "ReceiveMessage",
     "RecordOutput",
+    "RecordResourceState",
     "RefuseValue",
     "RejectCode",
     "Remind",
@@ -158,7 +158,7 @@ Event = Annotated[
     | RepeatLookup
     | Observe
     | RecordOutput
-    | Look
+    | RecordResourceState
     | ScheduleRetry
     | CountRefusal
     | Remind

@@ -84,7 +84,7 @@ class RecordOutput(RequestEvent):
     output: Output
 
 
-class Look(RequestEvent):
+class RecordResourceState(RequestEvent):
     type: Literal["look"] = "look"
     look: ResourceState
     stale: tuple[int, ...] = ()
