@@ -63,8 +63,8 @@ def main() -> None:
     except DatabaseError:
         # Only a command knows whether it needs the database, so the question is asked once one has failed.
         # A migration that fails leaves the database unmigrated, and its own error is the one to read.
-        if command != "migrate" and (obstacle := database.obstacle()):
-            sys.exit(obstacle)
+        if command != "migrate" and (problem := database.problem()):
+            sys.exit(problem)
         raise
 
 
@@ -88,8 +88,8 @@ def _prepare(command: str) -> None:
         _check_model_settings()
     if command == "migrate":
         django.setup()
-        if (obstacle := database.obstacle()) not in (None, database.UNMIGRATED):
-            sys.exit(obstacle)
+        if (problem := database.problem()) not in (None, database.UNMIGRATED):
+            sys.exit(problem)
 
 
 def _check_model_settings() -> None:

@@ -21,7 +21,7 @@ def is_migrated() -> bool:
     return not executor.migration_plan(executor.loader.graph.leaf_nodes())
 
 
-def obstacle() -> str | None:
+def problem() -> str | None:
     """One line for the operator on why the database cannot be used, or None when it can."""
     try:
         return None if is_migrated() else UNMIGRATED

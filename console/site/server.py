@@ -61,8 +61,8 @@ def serve(port: int, host: str = LOOPBACK, ready: Callable[[str], None] = lambda
 
 def require_database() -> None:
     """Stop a long-running command at start if the database is unusable, rather than failing each job."""
-    if obstacle := database.obstacle():
-        raise CommandError(obstacle)
+    if problem := database.problem():
+        raise CommandError(problem)
 
 
 def allow_open_files() -> None:

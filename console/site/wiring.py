@@ -26,7 +26,7 @@ from turns.pipeline.write import send_write, wake_conversation
 from turns.privacy.erasure import erase_when_settled
 from turns.store.commit import TraceIndex, trace_index
 from turns.store.models import Destination, Job
-from turns.store.prompts import keep_prompt
+from turns.store.prompts import store_prompt
 
 _COMPOSERS = {
     Destination.Audience.PROGRAM.value: compose_event,
@@ -57,7 +57,7 @@ def install() -> None:
 def ports() -> Ports:
     wake = Publisher(settings.CELERY_BROKER_URL).wake if settings.CELERY_BROKER_URL else _wake
     wired = Ports(tools=HttpTools(os.environ), wake=wake)
-    if models := llm.from_environment(os.environ, keep_prompt):
+    if models := llm.from_environment(os.environ, store_prompt):
         return replace(
             wired,
             read=models.read,

@@ -10,12 +10,12 @@ from turns.privacy.erasure import erase
 from turns.store import verify
 from turns.store.append_only import GUARDED
 from turns.store.models.history import History
-from turns.store.prompts import keep_prompt
+from turns.store.prompts import store_prompt
 
 
 @pytest.fixture
 def history(world):
-    keep_prompt("fingerprint", "text")
+    store_prompt("fingerprint", "text")
     refund(world).say("yes")
     erase(world.chat().id, LEE, world.time)
 

@@ -10,7 +10,7 @@ from turns.core.engine.decide import decide
 from turns.pipeline import run as pipeline_run
 from turns.pipeline import write
 from turns.store.commit import ConflictError
-from turns.store.prompts import keep_prompt
+from turns.store.prompts import store_prompt
 
 
 @pytest.fixture
@@ -110,7 +110,7 @@ def test_an_input_that_no_worker_has_tried_is_shown_waiting(world, page):
 
 
 def test_a_vetoed_draft_is_shown_with_its_words_marked_and_its_model_call(world, page):
-    keep_prompt("f00d", "You word replies.")
+    store_prompt("f00d", "You word replies.")
     response = page(report_of(scenarios.vetoed(world)).id)
     assert opened(response) == [("word", "vetoed")]
     assert "$999.00" in marks(response)

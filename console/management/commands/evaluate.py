@@ -81,7 +81,7 @@ class Command(BaseCommand):
         """The active version; failing that, and for an example's own cases, the example of that name."""
         key = EXAMPLE + name if file.startswith(EXAMPLE) else name
         if key not in self._found:
-            if key == name and database.obstacle() is None and name in playbooks.active_names():
+            if key == name and database.problem() is None and name in playbooks.active_names():
                 version = playbooks.active(name)
                 self._found[key], which = version.playbook, f"{name} version {version.number}, the active one"
             elif name in EXAMPLES:
@@ -94,8 +94,8 @@ class Command(BaseCommand):
 
 def _sources(path: str, playbook: str | None) -> list[_Source]:
     if path.startswith(_KEPT):
-        if obstacle := database.obstacle():
-            raise CommandError(obstacle)
+        if problem := database.problem():
+            raise CommandError(problem)
         found = _from_texts(
             {f"{path}/{name}": text for name, text in kept_sources(path.removeprefix(_KEPT)).items()}
         )

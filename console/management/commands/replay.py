@@ -30,8 +30,8 @@ class Command(BaseCommand):
         if not 1 <= limit < 10**9:
             raise CommandError("--limit takes a number of conversations, from 1 up.")
         candidate = checked_playbook(file)
-        if obstacle := database.obstacle():
-            raise CommandError(obstacle)
+        if problem := database.problem():
+            raise CommandError(problem)
         try:
             playbooks.active_id(candidate.name)
         except playbooks.UnknownPlaybookError as error:

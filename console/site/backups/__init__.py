@@ -28,8 +28,8 @@ _SIGNATURES = {"SQLite": b"SQLite format 3\0", "PostgreSQL": b"PGDMP"}
 
 def back_up(file: Path) -> None:
     """The file appears whole or not at all, readable by its owner only."""
-    if obstacle := database.obstacle():
-        raise BackupError(obstacle)
+    if problem := database.problem():
+        raise BackupError(problem)
     if file.exists():
         raise BackupError(f"{file} exists already. A backup never replaces a file.")
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=f".{file.name}.") as folder:

@@ -53,7 +53,7 @@ def read_carry_over() -> Iterator[CarryOver | None]:
     """None if there is no database to read, which is often why a backup is being restored."""
     with tempfile.TemporaryFile("w+", encoding="utf-8") as file:
         try:
-            found = None if database.obstacle() else _read(file)
+            found = None if database.problem() else _read(file)
         except DatabaseError:
             found = None
         yield found

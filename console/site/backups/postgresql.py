@@ -20,8 +20,8 @@ def dump(file: Path) -> None:
 def load(file: Path, pause: str, replace: bool) -> None:
     # Tables of a later release are not in the backup, so its own DROP statements would miss them.
     tables = ", ".join(map(connection.ops.quote_name, connection.introspection.django_table_names()))
-    if (obstacle := database.obstacle()) not in (None, database.UNMIGRATED):
-        raise errors.BackupError(obstacle)
+    if (problem := database.problem()) not in (None, database.UNMIGRATED):
+        raise errors.BackupError(problem)
     if Conversation._meta.db_table in connection.introspection.table_names():
         conversations = Conversation.objects.count()
         if conversations and not replace:

@@ -11,9 +11,9 @@ def serve():
     """Start a server that gives these replies in turn, and connect the models to it."""
     with ExitStack() as servers:
 
-        def start(*replies, keep_prompt=lambda *_: None, **environment):
+        def start(*replies, store_prompt=lambda *_: None, **environment):
             script = replies[0] if callable(replies[0]) else in_turn(*replies)
             server = servers.enter_context(ScriptedServer(script))
-            return server, from_environment(server.environment | environment, keep_prompt)
+            return server, from_environment(server.environment | environment, store_prompt)
 
         yield start

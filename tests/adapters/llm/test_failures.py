@@ -195,7 +195,7 @@ def test_after_the_cooldown_one_successful_call_closes_the_circuit_breaker():
 
 def test_the_record_of_a_call(serve):
     kept = {}
-    (call,) = read(serve(GOOD, keep_prompt=kept.__setitem__)[1]).calls
+    (call,) = read(serve(GOOD, store_prompt=kept.__setitem__)[1]).calls
     assert (call.model, call.raw, call.input_tokens, call.output_tokens) == ("scripted", GOOD_TEXT, 120, 15)
     assert call.milliseconds > 0
     assert "wants_refund" in kept[call.prompt]
@@ -229,6 +229,6 @@ def test_no_call_is_made_under_a_prompt_that_could_not_be_kept(serve):
     def broken(fingerprint, text):
         raise OSError("disk full")
 
-    server, models = serve(GOOD, keep_prompt=broken)
+    server, models = serve(GOOD, store_prompt=broken)
     assert_read_by_rules(read(models), "OSError")
     assert server.requests == []

@@ -46,7 +46,7 @@ def test_no_usable_answer_is_no_verdict(serve, reply, why, calls):
 
 
 def test_too_much_to_judge_and_an_error_inside_are_no_verdict(serve):
-    server, models = serve(verdict(), keep_prompt=lambda *_: 1 / 0)
+    server, models = serve(verdict(), store_prompt=lambda *_: 1 / 0)
     long = models.judge(SPECIMEN.replace(output="x" * judge.MAX_REQUEST_LENGTH), 30)
     broken = models.judge(SPECIMEN, 30)
     assert (long.serves_goal, broken.serves_goal, server.requests) == (None, None, [])

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from console.demo.drills.catalogue import controls, every_fault
-from console.demo.drills.grades import grade
+from bench.diagnosis.exercises import controls, every_fault
+from bench.diagnosis.grades import grade
 from console.demo.drills.scripts import CHINESE, ENGLISH
 from tests.traces import scenarios
 from tests.world import ADA

@@ -4,7 +4,7 @@ from tests.adapters.llm.scripted_server import ScriptedServer
 from tests.console.demo.browser.conftest import browser, page  # noqa: F401
 from tests.traces.labels.scenarios import Model
 from turns.adapters.llm import from_environment
-from turns.store.prompts import keep_prompt
+from turns.store.prompts import store_prompt
 
 
 @pytest.fixture
@@ -17,6 +17,6 @@ def server(monkeypatch):
 
 @pytest.fixture
 def model(world, server):
-    models = from_environment(server.environment, keep_prompt)
+    models = from_environment(server.environment, store_prompt)
     world.swap(generate=models.generate, judge=models.judge, model_seconds=30)
     return server.script

@@ -23,7 +23,7 @@ class Models:
 
 def from_environment(
     environment: Mapping[str, str] = os.environ,
-    keep_prompt: Callable[[str, str], object] = lambda fingerprint, text: None,
+    store_prompt: Callable[[str, str], object] = lambda fingerprint, text: None,
 ) -> Models | None:
     """Build this once for a process: it remembers what the server refuses, and when it is down."""
     settings = read_settings(environment)
@@ -32,7 +32,7 @@ def from_environment(
     # The SDK takes half a second to import, which a deployment without a model should not pay.
     from turns.adapters.llm.transport import Transport
 
-    client = ModelClient(settings, Transport(settings).post, keep_prompt)
+    client = ModelClient(settings, Transport(settings).post, store_prompt)
     return Models(
         ModelReader(client),
         ModelRenderer(client),

@@ -68,11 +68,11 @@ class ModelClient:
         self,
         settings: Settings,
         post: Callable[["CompletionCreateParamsBase", float], Response],
-        keep_prompt: Callable[[str, str], object],
+        store_prompt: Callable[[str, str], object],
     ) -> None:
         self._settings = settings
         self._post = post
-        self._keep_prompt = keep_prompt
+        self._keep_prompt = store_prompt
         self._dialect = Dialect()
         self._breaker = CircuitBreaker()
 

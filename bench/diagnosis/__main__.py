@@ -16,8 +16,8 @@ def main() -> int:
 
 def _run() -> int:
     # These need Django to be set up.
-    from console.demo.drills.catalogue import controls, every_fault
-    from console.demo.drills.grades import grade
+    from bench.diagnosis.exercises import controls, every_fault
+    from bench.diagnosis.grades import grade
     from console.demo.drills.scripts import CHINESE, ENGLISH
 
     faults: list[tuple[bool, bool]] = []
