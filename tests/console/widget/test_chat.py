@@ -7,9 +7,7 @@ import pytest
 from console.widget import chat as widget_chat
 from console.widget import sessions
 from console.widget.models import Site
-from tests.channels.delivery.conftest import (
-    receiver,  # noqa: F401
-)
+from tests.channels.delivery.conftest import configure, hook, receiver  # noqa: F401
 from tests.console.widget.conftest import ORIGIN
 from tests.world import ADA, SAM, Chat
 from turns.core.contracts.inputs import OperatorReply
@@ -56,7 +54,7 @@ def test_a_yes_cannot_confirm_a_summary_that_was_lost_on_the_way(visitor, world)
     assert "I have refunded $40.00" in ada.say("yes")
 
 
-def test_a_message_is_delivered_when_the_browser_has_shown_it_and_not_by_a_webhook(visitor, hook):
+def test_a_message_is_delivered_when_the_browser_has_shown_it_and_not_by_a_webhook(visitor, hook):  # noqa: F811
     ada = visitor().open()
     ada.send("Hello")
     ada.read()
