@@ -20,11 +20,11 @@ from turns.pipeline.ports import Ports
 
 def alter_events(change: Callable[[e.Event], e.Event]) -> Fault:
     def inject(ports: Ports) -> Ports:
-        def take_in(context: TurnContext, payload: Payload) -> InputEvents:
-            taken = ports.take_in(context, payload)
+        def events_for_input(context: TurnContext, payload: Payload) -> InputEvents:
+            taken = ports.events_for_input(context, payload)
             return replace(taken, events=list(map(change, taken.events)))
 
-        return replace(ports, take_in=take_in)
+        return replace(ports, events_for_input=events_for_input)
 
     return inject
 

@@ -78,9 +78,11 @@ def test_it_catches_a_skipped_approval(monkeypatch):
 
 
 def test_it_catches_a_yes_that_counts_for_a_summary_the_customer_never_saw(monkeypatch):
-    hear = commit.hear
+    original = commit.events_for_message
     monkeypatch.setattr(
-        commit, "hear", lambda at, heard, message: hear(at, heard, message.replace(seen=at.input))
+        commit,
+        "events_for_message",
+        lambda at, heard, message: original(at, heard, message.replace(seen=at.input)),
     )
 
     assert is_caught("without a confirmation", MANY_WRITES | {"early yes": 20})

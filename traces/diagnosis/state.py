@@ -18,7 +18,7 @@ from turns.core.contracts.trace import Result
 from turns.core.engine import input_events
 from turns.core.engine.context import TurnContext
 from turns.core.engine.merge import next_version
-from turns.core.engine.message_events import hear
+from turns.core.engine.message_events import events_for_message
 from turns.core.grounding.evidence_check import check
 from turns.core.readers.interface import ReaderContext
 from turns.core.readers.rule_reader import read_by_rules
@@ -90,11 +90,11 @@ def _context_on_arrival(processed: ProcessedInput) -> TurnContext:
 def _apply_input(processed: ProcessedInput) -> list[e.Event]:
     payload, understanding = processed.arrival.payload, processed.stages.understanding
     if not isinstance(payload, CustomerMessage):
-        return input_events.take_in(_context_on_arrival(processed), payload).events
+        return input_events.events_for_input(_context_on_arrival(processed), payload).events
     assert understanding
     context = _context_on_arrival(processed)
     marked = [e.MarkRead(message=first, input=context.input) for first in context.state.unread[:1]]
-    return [*hear(context, understanding, payload).events, *marked]
+    return [*events_for_message(context, understanding, payload).events, *marked]
 
 
 def _understand(processed: ProcessedInput, text: str, extraction: Extraction | None = None) -> Understanding:

@@ -15,7 +15,7 @@ from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.contracts.trace import Pass, ReplyStatus, Result, Sentence, Stages
 from turns.core.engine import control, input_events, invariants, unread
 from turns.core.engine.context import TurnContext
-from turns.core.engine.message_events import hear
+from turns.core.engine.message_events import events_for_message
 from turns.core.engine.moves import InputEvents
 from turns.core.engine.reply import plan_reply
 from turns.core.engine.withheld_reply import withhold
@@ -127,7 +127,7 @@ class CommitBuilder:
         if isinstance(arrival.payload, CustomerMessage):
             taken = self._message_events(arrival.payload)
         else:
-            taken = self.ports.take_in(self.context, arrival.payload)
+            taken = self.ports.events_for_input(self.context, arrival.payload)
         self._add(taken.events, taken.evidence)
         if isinstance(arrival.payload, Compensation | RetryStep):
             self.context = replace(
@@ -171,7 +171,7 @@ class CommitBuilder:
         self.stages = self.stages.replace(extraction=extraction)
         understanding = check(extraction, given.message, given.baseline, context.input)
         self.stages = self.stages.replace(understanding=understanding)
-        return hear(context, understanding, message)
+        return events_for_message(context, understanding, message)
 
     def _decide(self) -> Reply | Wait:
         for _ in range(MAX_PASSES):

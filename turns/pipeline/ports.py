@@ -16,7 +16,7 @@ from turns.core.contracts.replies import Draft, Part, Passage, Voice
 from turns.core.contracts.validation import Validation, ValidationContext
 from turns.core.engine.context import TurnContext
 from turns.core.engine.decide import PassResult, decide
-from turns.core.engine.input_events import take_in
+from turns.core.engine.input_events import events_for_input
 from turns.core.engine.moves import InputEvents
 from turns.core.playbook.tools import Tool
 from turns.core.readers.interface import Reader
@@ -50,7 +50,9 @@ class Ports:
     generate: Callable[[GenerationRequest, float], Generation] | None = None
     judge: Callable[[JudgeRequest, float], Judgement] | None = None
     model_seconds: float = 0
-    take_in: Callable[[TurnContext, Payload], InputEvents] = take_in  # any input but a customer's message
+    events_for_input: Callable[[TurnContext, Payload], InputEvents] = (
+        events_for_input  # any input but a customer's message
+    )
     decide: Callable[[TurnContext], PassResult] = decide
     validate: Callable[[Passage, ValidationContext], Validation] = validate
     identity_check: Callable[[], IdentityCheck] = identity_check

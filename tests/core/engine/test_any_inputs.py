@@ -19,7 +19,7 @@ from turns.core.engine import input_events, invariants
 from turns.core.engine.context import TurnContext
 from turns.core.engine.decide import decide
 from turns.core.engine.merge import next_version
-from turns.core.engine.message_events import hear
+from turns.core.engine.message_events import events_for_message
 from turns.core.replies.templates import render
 from turns.store.codecs import EVENTS
 
@@ -76,7 +76,7 @@ class Conversation(RuleBasedStateMachine):
         heard = Understanding(signals=signals, unresolved=tuple(unresolved))
         silent = self.state.control == "person"
         message = i.CustomerMessage(text="", seen=number * seen)
-        self.work(lambda at: input_events.InputEvents() if silent else hear(at, heard, message))
+        self.work(lambda at: input_events.InputEvents() if silent else events_for_message(at, heard, message))
 
     @rule(
         account=st.sampled_from(VALUES["account"][:2]),
@@ -167,9 +167,9 @@ class Conversation(RuleBasedStateMachine):
         return slots | {name: permission.granted for name, permission in self.state.permissions.items()}
 
     def take(self, payload):
-        self.work(lambda context: input_events.take_in(context, payload))
+        self.work(lambda context: input_events.events_for_input(context, payload))
 
-    def work(self, take_in):
+    def work(self, events_for_input):
         base, events = self.state, []
         self.context = replace(self.context, input=self.context.input + 1)
 
@@ -185,7 +185,7 @@ class Conversation(RuleBasedStateMachine):
                 base, i.AcceptedInput(number=0, accepted_at=self.context.now, payload=i.Wake())
             )
         )
-        taken = take_in(self.context)
+        taken = events_for_input(self.context)
         add(taken.events, taken.evidence)
         action = self.run_until_waiting(add)
         if action.type != "wait" and self.superseded:

@@ -45,16 +45,16 @@ def test_no_cross_check_fails_or_crashes_on_a_correct_run(world, scenario):
 
 
 def test_a_checked_value_that_changes_on_its_way_into_an_event_is_a_fault_of_merge(world, monkeypatch):
-    hear = commit.hear
+    original = commit.events_for_message
 
     def mishear(*given):
-        taken = hear(*given)
+        taken = original(*given)
         spoiled = [
             x.replace(value="400.00") if getattr(x, "slot", "") == "amount" else x for x in taken.events
         ]
         return replace(taken, events=spoiled)
 
-    monkeypatch.setattr(commit, "hear", mishear)
+    monkeypatch.setattr(commit, "events_for_message", mishear)
     chat = world.chat()
     chat.say(f"Refund $40 on W1000003, {ADA}")
 

@@ -51,7 +51,7 @@ def adopt_playbook(version: str, old: Playbook, new: Playbook) -> e.AdoptPlayboo
     )
 
 
-def take_in(context: TurnContext, payload: i.Payload) -> InputEvents:  # noqa: C901 (one flat case an input)
+def events_for_input(context: TurnContext, payload: i.Payload) -> InputEvents:  # noqa: C901 (one flat case an input)
     first = evidence_id(context.input, 1)
     match payload:
         case i.Decision() | i.Edit() | i.OperatorReply(approval=str()):

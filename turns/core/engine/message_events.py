@@ -28,7 +28,9 @@ _DOUBTS = {
 }
 
 
-def hear(context: TurnContext, understanding: Understanding, message: CustomerMessage) -> InputEvents:
+def events_for_message(
+    context: TurnContext, understanding: Understanding, message: CustomerMessage
+) -> InputEvents:
     if message.kind == "reread":
         understanding = _signals_for_reread(understanding, message)
     code = events_for_code(context, message, evidence_id(context.input, len(understanding.evidence) + 1))
