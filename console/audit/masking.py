@@ -13,7 +13,7 @@ from turns.pipeline.submit import operator_of
 from turns.privacy.masking import Masker
 from turns.store.audit_log import audit
 from turns.store.models import AuditEntry, Conversation
-from turns.store.models.personal import behind
+from turns.store.models.personal import masked_by
 
 REVEAL_SECONDS = 15 * 60
 _REVEALED = "revealed"
@@ -21,7 +21,7 @@ _REVEALED = "revealed"
 
 def masking_middleware(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
-        with behind(Masker(lambda conversation_id: may_see(request, conversation_id))):
+        with masked_by(Masker(lambda conversation_id: may_see(request, conversation_id))):
             return get_response(request)
 
     return middleware

@@ -19,7 +19,7 @@ from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
 from turns.store.audit_log import audit
 from turns.store.models import AuditEntry, Message
-from turns.store.models.personal import behind
+from turns.store.models.personal import masked_by
 
 PAGE = 50
 _ANSWERS = {"yes": True, "no": False, "unsure": None}
@@ -83,7 +83,7 @@ def answer(request: HttpRequest, flag_id: int) -> HttpResponse:
 def look_up(request: HttpRequest, flag_id: int) -> HttpResponse:
     flag = _flag(flag_id)
     if records := _load_records(flag):
-        with behind(None):
+        with masked_by(None):
             flags.look_up_receipts(flag, records, site_ports().tools, request.user.get_username())
     return redirect("traces:diagnosis", flag.id)
 
@@ -109,14 +109,14 @@ def _flag(flag_id: int) -> Flag:
 
 def _load_records(flag: Flag) -> SentenceRecords | None:
     try:
-        with behind(None):
+        with masked_by(None):
             return SentenceRecords(flag.message, flag.sentence)
     except IncompleteRecordError:
         return None
 
 
 def _diagnosis(flag: Flag, records: SentenceRecords | None) -> Diagnosis | None:
-    with behind(None):
+    with masked_by(None):
         return flags.diagnosis_of(flag, records) if records else None
 
 

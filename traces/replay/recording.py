@@ -20,7 +20,7 @@ from turns.core.playbook.model import Playbook
 from turns.pipeline.dry_run.fakes import FakeConditions
 from turns.store.commit import Commit
 from turns.store.models import Conversation, EvidenceRecord, Input, Message, Pause, Trace, Version
-from turns.store.models.personal import behind
+from turns.store.models.personal import masked_by
 from turns.store.playbooks import playbook_of
 
 
@@ -102,7 +102,7 @@ class Recording:
 def read_recording(conversation_id: str) -> Recording:
     """Always reads unmasked, because masked values would lead to different decisions."""
     try:
-        with behind(None):
+        with masked_by(None):
             return _read(conversation_id)
     except (KeyError, ValidationError) as error:
         raise UnreadableError from error

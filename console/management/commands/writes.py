@@ -11,7 +11,7 @@ from turns.pipeline.ports import site_ports
 from turns.privacy.masking import Masker
 from turns.store.audit_log import COMMAND_LINE, audit
 from turns.store.models import AttemptRecord, AuditEntry, ForcedApproval, Pause
-from turns.store.models.personal import behind
+from turns.store.models.personal import masked_by
 from turns.store.switches import is_switched_off, released_by
 
 
@@ -57,7 +57,7 @@ class Command(BaseCommand):
 def _released_lines(tool: str) -> list[str]:
     now = site_ports().now()
     # Masked, because a command's output ends up in logs and tickets.
-    with behind(Masker(lambda conversation_id: False)):
+    with masked_by(Masker(lambda conversation_id: False)):
         return [
             f"  {each.conversation_id}  {describe_write(each)}  waited {timesince(each.intended_at, now)}"
             for each in released_by(tool)

@@ -12,7 +12,7 @@ from turns.core.readers.rule_reader import read_by_rules
 from turns.core.values.masking import mask_json, mask_text
 from turns.privacy.masking import Masker
 from turns.store.models import AuditEntry, Input, Message
-from turns.store.models.personal import behind
+from turns.store.models.personal import masked_by
 
 PLANTED = (
     "0013 8000",
@@ -172,7 +172,7 @@ def test_a_reveal_is_offered_only_while_values_are_masked(submitted, signed_in, 
 def test_what_is_sent_behind_a_mask_is_stored_and_worked_unmasked(transactional_db, world):
     world.eager = True
     chat = world.chat()
-    with behind(Masker(lambda conversation_id: False)):
+    with masked_by(Masker(lambda conversation_id: False)):
         chat.post(f"Where is W1000002? {ADA}")
     assert (chat.state.slots["email"].value, chat.requests[0].lifecycle) == (ADA, "completed")
 

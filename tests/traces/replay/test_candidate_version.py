@@ -14,7 +14,7 @@ from traces.replay import replay, replay_one, summarise
 from turns.core.playbook.loader import parse_playbook
 from turns.privacy.erasure import erase
 from turns.privacy.masking import Masker
-from turns.store.models.personal import behind
+from turns.store.models.personal import masked_by
 
 RULE = "LARGE: {when: running_total > 500, why: It is large., expires: 4h}"
 STRICTER = ("running_total > 500", "running_total > 100")
@@ -70,7 +70,7 @@ def test_a_change_of_flow_is_found_after_a_rewording_and_nothing_is_written(worl
 def test_an_engineer_gets_the_same_result_and_it_holds_no_personal_value(world):
     world.chat().say("refund $5 on W1000002, I'm nobody@example.com")
     reworded = candidate(("find an account for {email}", "find {email}"))
-    with behind(Masker(lambda conversation: False)):
+    with masked_by(Masker(lambda conversation: False)):
         [result] = replay(reworded)
     assert [result] == list(replay(reworded))
     assert "{email}" in result.divergence.replayed

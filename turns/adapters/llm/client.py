@@ -72,7 +72,7 @@ class ModelClient:
     ) -> None:
         self._settings = settings
         self._post = post
-        self._keep_prompt = store_prompt
+        self._store_prompt = store_prompt
         self._dialect = Dialect()
         self._breaker = CircuitBreaker()
 
@@ -86,7 +86,7 @@ class ModelClient:
             return ModelResult(failure=ModelReason.NO_TIME_LEFT())
         if refusal := self._breaker.open_reason(seconds):
             return ModelResult(failure=refusal)
-        self._keep_prompt(prompt.fingerprint, prompt.text)
+        self._store_prompt(prompt.fingerprint, prompt.text)
         last, calls = self._attempts(prompt, storable(question), ends_at)
         self._update_breaker(last, seconds)
         if last.error:

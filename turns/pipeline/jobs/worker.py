@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from turns.pipeline.jobs import leases
 from turns.pipeline.jobs.outages import is_outage, retry_during_outage
 from turns.store.models import Job
-from turns.store.models.personal import behind
+from turns.store.models.personal import masked_by
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ class Worker:
         self._running.add(held := (job.key, job.lease))
         try:
             # A job may run on a request thread that has masking on, and must never store masked data.
-            with behind(None):
+            with masked_by(None):
                 self._finish(job)
         finally:
             self._running.discard(held)

@@ -27,7 +27,7 @@ _masker: ContextVar[Masker | None] = ContextVar("masker", default=None)
 
 
 @contextmanager
-def behind(masker: Masker | None) -> Iterator[None]:
+def masked_by(masker: Masker | None) -> Iterator[None]:
     """With None, rows read as they are stored: for work whose results are stored, not shown."""
     token = _masker.set(masker)
     try:
@@ -49,7 +49,7 @@ def expect(conversation_id: str | None) -> None:
 
 def read_record(row: Any, column: str, codec: Codec[T]) -> T:
     """Upgrades before it masks, so that masking needs to know only the current format."""
-    with behind(None):
+    with masked_by(None):
         text = codec.current_json(getattr(row, column))
     if not row._state.adding:
         text = mask_stored(row.conversation_id, text, is_json=True)
@@ -61,7 +61,7 @@ class _MaskedAttribute(DeferredAttribute):
         if instance is None:
             return self
         if self.field.attname not in instance.__dict__:
-            with behind(None):
+            with masked_by(None):
                 super().__get__(instance, cls)
         text = instance.__dict__[self.field.attname]
         if instance._state.adding:
@@ -82,7 +82,7 @@ class PersonalText(_TextField):
     descriptor_class = _MaskedAttribute
 
     def pre_save(self, model_instance: models.Model, add: bool) -> Any:
-        with behind(None):
+        with masked_by(None):
             return super().pre_save(model_instance, add)
 
     def deconstruct(self) -> Any:
