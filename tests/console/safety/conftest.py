@@ -1,1 +1,1 @@
-from tests.channels.delivery.conftest import slack  # noqa: F401
+from tests.channels.delivery.conftest import configure, hook, mailbox, receiver, slack  # noqa: F401

@@ -1,9 +1,6 @@
 import pytest
 
-from tests.channels.delivery.conftest import (
-    configure,  # noqa: F401
-    mailbox,  # noqa: F401
-)
+from tests.channels.delivery.conftest import configure, mailbox  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

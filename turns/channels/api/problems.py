@@ -25,7 +25,8 @@ _REFUSAL_STATUS = {
 
 class Problem(exceptions.APIException):
     def __init__(self, status: int, code: str, detail: str) -> None:
-        super().__init__(detail, code)
+        # DRF would otherwise take the code of a `Reason`, which is not the public one.
+        super().__init__(exceptions.ErrorDetail(detail, code))
         self.status_code = status
 
 
