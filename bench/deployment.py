@@ -82,6 +82,7 @@ class Deployment:
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(_SETTINGS)}
         # Scripted customers have no mailbox, and the public policies ask only for a typed identity.
         own = {"WARRANT_HOME": str(folder / "home"), "WARRANT_TYPED_IDENTITY": "trust"}
+        own["WARRANT_ENCODER"] = os.environ.get("WARRANT_ENCODER", "")
         self.environment = inherited | own | dict(environment)
         # Without bytecode each start compiles Django afresh, which takes seconds.
         if self.environment.pop("PYTHONDONTWRITEBYTECODE", None):

@@ -1,7 +1,10 @@
+import os
+
 import pytest
 from django.db import connection
 from django.utils import translation
 
+from turns.adapters.encoder import EncoderError, download, load
 from turns.store.append_only import GUARDED, install_guard
 
 pytest_plugins = ["tests.cast", "tests.world"]
@@ -36,6 +39,16 @@ def reset_language():
     """A request leaves its language active in the thread, where the next test would find it."""
     yield
     translation.deactivate()
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    """The default sentence encoder."""
+    try:
+        download({})
+        return load({})
+    except EncoderError as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
 
 
 @pytest.fixture

@@ -13,6 +13,8 @@ os.environ["WARRANT_HOME"] = tempfile.mkdtemp(prefix="warrant-test-")
 atexit.register(shutil.rmtree, os.environ["WARRANT_HOME"], ignore_errors=True)
 # The tests in tests/pipeline/identity turn verification on.
 os.environ["WARRANT_TYPED_IDENTITY"] = "trust"
+# Tests that need the encoder ask for the `encoder` fixture.
+os.environ["WARRANT_ENCODER"] = "none"
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 
 from console.site.settings import *  # noqa: E402, F403

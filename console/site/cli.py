@@ -55,6 +55,7 @@ def main() -> None:
         _isolate_demo()
     try:
         _prepare(command)
+        _prepare_encoder(arguments)
         execute_from_command_line(["warrant", *arguments])
     except ImproperlyConfigured as error:
         sys.exit(str(error))
@@ -90,6 +91,15 @@ def _prepare(command: str) -> None:
         django.setup()
         if (problem := database.problem()) not in (None, database.UNMIGRATED):
             sys.exit(problem)
+
+
+def _prepare_encoder(arguments: list[str]) -> None:
+    reads = arguments[0] in ("demo", "serve", "worker", "replay", "evaluate") or arguments[1:2] == ["load"]
+    if reads and {"-h", "--help"}.isdisjoint(arguments):
+        # Imported late, as below.
+        from console.site import encoder
+
+        encoder.prepare()
 
 
 def _check_model_settings() -> None:

@@ -9,6 +9,7 @@ from functools import cache, partial
 from django.conf import settings
 
 from console.destinations.notices import compose_notice
+from console.site import encoder
 from console.site.wakeups import Publisher
 from traces.index.update import forget, index_trace
 from turns.adapters import llm
@@ -56,7 +57,7 @@ def install() -> None:
 @cache
 def ports() -> Ports:
     wake = Publisher(settings.CELERY_BROKER_URL).wake if settings.CELERY_BROKER_URL else _wake
-    wired = Ports(tools=HttpTools(os.environ), wake=wake)
+    wired = Ports(tools=HttpTools(os.environ), wake=wake, encoder=encoder.installed())
     if models := llm.from_environment(os.environ, store_prompt):
         return replace(
             wired,

@@ -51,6 +51,7 @@ def test_the_readmes_own_deployment_serves_the_tutorials_playbook(tmp_path):
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
         "WARRANT_HOME": str(tmp_path / "home"),
+        "WARRANT_ENCODER": "none",
     }
     shell = {"cwd": tmp_path, "env": environment, "text": True, "stdout": subprocess.PIPE}
     printed = subprocess.run(["sh", "-ec", "\n".join(steps)], input=PASSWORD, check=True, **shell).stdout

@@ -8,6 +8,7 @@ from typing import Protocol
 from django.utils import timezone
 
 from turns.core.contracts.base import Value
+from turns.core.contracts.encoder import Encoder
 from turns.core.contracts.evidence import Observation
 from turns.core.contracts.generation import Generation, GenerationRequest, Judgement, JudgeRequest
 from turns.core.contracts.identity import IdentityCheck
@@ -44,6 +45,7 @@ class Ports:
     tools: Tools
     wake: Callable[[str], None]  # tells a worker that the job with this key is due; it may be lost
     now: Callable[[], datetime] = timezone.now
+    encoder: Encoder | None = None
     # The last argument of these four is what remains of `model_seconds` for this input.
     read: Reader = read_by_rules
     render: Callable[[tuple[Part, ...], Voice, float], Draft] = templates.render
