@@ -1,6 +1,7 @@
 """Signals in a customer's message: those that a reader proposes, and those that grounding accepts."""
 
 from enum import StrEnum
+from typing import Literal
 
 from turns.core.contracts.base import Record, Value
 from turns.core.contracts.evidence import Words
@@ -57,10 +58,19 @@ class Unresolved(Record):
     quote: str = ""
 
 
+class TopicScore(Record):
+    """How well a task or an answer fits the message, from 0 to 1."""
+
+    kind: Literal["task", "answer"]
+    name: str
+    score: float
+
+
 class Extraction(Record):
     quotes: tuple[QuoteCandidate, ...] = ()
     events: tuple[EventCandidate, ...] = ()
     unresolved: tuple[Unresolved, ...] = ()
+    candidates: tuple[TopicScore, ...] = ()  # best first; empty unless the reader wants to ask which is meant
     method: str = "rules"
     calls: tuple[ModelCall, ...] = ()
     fallback: ReasonText | None = None  # why a model was wanted and not used
@@ -85,4 +95,5 @@ class Understanding(Record):
     evidence: tuple[Words, ...] = ()
     signals: tuple[Signal, ...] = ()  # in the order of the message
     rejections: tuple[Rejection, ...] = ()
+    candidates: tuple[TopicScore, ...] = ()  # at most three, all on offer in the playbook
     unresolved: tuple[Unresolved, ...] = ()

@@ -25,6 +25,7 @@ from turns.core.playbook.model import Playbook
 from turns.core.reasons.grounding import GroundingReason
 
 MAX_EVENTS = 40
+MAX_CANDIDATES = 3
 _MAX_OCCURRENCES = 20
 
 
@@ -62,6 +63,11 @@ def check(
             for each in accepted
         ),
         rejections=tuple(rejections),
+        candidates=tuple(
+            each
+            for each in extraction.candidates
+            if each.name in (playbook.offered_tasks if each.kind == "task" else playbook.answers)
+        )[:MAX_CANDIDATES],
         unresolved=tuple({(point.doubt, point.subject): point for point in unresolved}.values()),
     )
 
