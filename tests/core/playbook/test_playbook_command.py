@@ -78,7 +78,9 @@ def test_schema_prints_json(capsys):
 
 
 def test_the_reference_has_every_key_and_standard_phrase():
-    reference = (DOCS / "reference/playbooks.md").read_text("utf-8")
+    reference = "".join(
+        (DOCS / page).read_text("utf-8") for page in ("reference/playbooks.md", "guides/agents.md")
+    )
     schema = playbook_schema()
     described_with_tools = ("Http", "OutcomeLookup", "Success", "Failure")
     sections = [schema, *(part for name, part in schema["$defs"].items() if name not in described_with_tools)]

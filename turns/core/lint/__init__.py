@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from turns.core.lint.agent_tools import serving_problems
 from turns.core.lint.declarations import declaration_problems
 from turns.core.lint.generated import generated_problems
 from turns.core.lint.identity import identity_problems
@@ -36,5 +37,6 @@ def _problems(playbook: Playbook) -> Iterator[Problem]:
     yield from order_problems(names)
     yield from pick_problems(playbook, written_steps(playbook), names.uses_this)
     yield from identity_problems(names)
+    yield from serving_problems(playbook)
     yield from generated_problems(names)
     yield from veto_problems(names)

@@ -14,6 +14,7 @@ BUILT_IN = ("today", "conversation", "declined")
 THIS, EACH = "this", "each"
 RUNNING_TOTAL = "running_total"
 REPAIRED = "repaired"
+ARGUMENTS = "arguments"  # of an outside agent's call. A playbook's own name of this spelling hides it.
 MAX_FACT_DEPTH = 20
 
 RESERVED = frozenset(
@@ -57,7 +58,7 @@ class Namespace:
         )
         self.topics = dict.fromkeys((*playbook.slots, *playbook.permissions))
         self.known = dict.fromkeys(
-            (*self.topics, *playbook.facts, *self.results, *BUILT_IN, REPAIRED, THIS, EACH)
+            (*self.topics, *playbook.facts, *self.results, *BUILT_IN, REPAIRED, THIS, EACH, ARGUMENTS)
         )
         self.reads = {
             name: (*names_in(fact.value), *names_shown(fact.show)) for name, fact in playbook.facts.items()

@@ -7,6 +7,7 @@ from itertools import islice
 
 from turns.core.lint import uses
 from turns.core.lint.names import (
+    ARGUMENTS,
     BUILT_IN,
     EACH,
     REPAIRED,
@@ -53,7 +54,8 @@ def order_problems(names: Namespace) -> Iterator[Problem]:
         for place, step in steps:
             yield from order_check.check_step(place, step)
         yield from _confirmation_problems(steps)
-        yield from _ending_problems(name, [step for _, step in steps])
+        if not playbook.tasks[name].is_for_agents_only:  # the agent reports the result
+            yield from _ending_problems(name, [step for _, step in steps])
 
 
 class _OrderCheck:
@@ -70,6 +72,10 @@ class _OrderCheck:
         if self.playbook.tasks[task].compensates:
             self.certain.add(REPAIRED)
             self.possible.add(REPAIRED)
+        if ARGUMENTS not in (*names.topics, *names.results):
+            self.possible.add(ARGUMENTS)
+            if self.playbook.tasks[task].is_for_agents_only:
+                self.certain.add(ARGUMENTS)
         self.collected: dict[str, None] = {}
         self.settled: dict[str, str] = {}  # slot -> the kind of step after which it cannot change
         self.tools: dict[str, str] = {}  # result -> the tool that gave it

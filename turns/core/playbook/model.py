@@ -40,13 +40,18 @@ class Task(Section):
     label: Text  # a noun, as in "the cancellation"
     examples: Phrases = ()
     compensates: Name | None = None  # a write tool. Only a supervisor starts such a task.
+    serves: Name | None = None  # a tool. An outside agent's call of it runs this task.
     steps: Annotated[tuple[TaskEntry, ...], Field(min_length=1)]
 
     @model_validator(mode="after")
     def _check_how_it_starts(self) -> Self:
-        if ("examples" in self.model_fields_set) == bool(self.compensates):
+        if ("examples" in self.model_fields_set or bool(self.serves)) == bool(self.compensates):
             raise ValueError("a task has either `examples`, by which customers ask for it, or `compensates`")
         return self
+
+    @property
+    def is_for_agents_only(self) -> bool:
+        return bool(self.serves) and not self.examples
 
 
 class Answer(Section):
@@ -95,6 +100,8 @@ class Playbook(Section):
     tasks: Annotated[dict[Name, Task], Field(min_length=1)]
     default_task: Name | None = None
     answers: dict[Name, Answer] = {}
+    # The business's rules in prose. An outside agent's replies may state the values in it.
+    policy: Annotated[str, Field(max_length=20_000)] = ""
     phrases: dict[Name, Wording] = {}
     wording: Style = Style()
     judge: Judging = Judging()
@@ -132,7 +139,11 @@ class Playbook(Section):
     @cached_property
     def offered_tasks(self) -> dict[str, Task]:
         """Those that a customer can ask for."""
-        return {name: task for name, task in self.tasks.items() if not task.compensates}
+        return {
+            name: task
+            for name, task in self.tasks.items()
+            if not (task.compensates or task.is_for_agents_only)
+        }
 
     @cached_property
     def task_phrases(self) -> dict[str, tuple[str, ...]]:

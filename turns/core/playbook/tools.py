@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from turns.core.playbook.fields import Duration, Name, Names, Phrases, Section
+from turns.core.playbook.fields import Duration, Name, Names, Phrases, Section, Text
 from turns.core.playbook.http import Http, check_description
 
 
@@ -16,11 +16,15 @@ class Parameter(Section):
     options: Phrases = ()
     min: Decimal | None = None
     max: Decimal | None = None
+    about: Text | None = None  # for an outside agent
+    entries: "dict[Name, Parameter]" = {}  # makes it a list of records with these fields
 
 
 class Tool(Section):
     connection: Name
     effect: Literal["read", "write"]
+    about: Text | None = None  # for an outside agent
+    public: bool = False  # a read that shows no customer's records, so it needs no identity
     arguments: dict[Name, Parameter] = {}
     does: Names = ()  # what its receipt may be said to prove, besides its own name
     deduplicates: bool = False
@@ -36,5 +40,7 @@ class Tool(Section):
         types = {name: parameter.type for name, parameter in self.arguments.items()}
         optional = [name for name, parameter in self.arguments.items() if parameter.optional]
         write = self.effect == "write"
+        if write and self.public:
+            raise ValueError("only a tool that reads can be `public`")
         check_description(self.http, types, optional, write=write, deduplicates=self.deduplicates)
         return self
