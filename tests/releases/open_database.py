@@ -47,6 +47,19 @@ def check_reasons(in_chinese):
             assert translate_reason(reason) in in_chinese, reason
 
 
+def check_holds():
+    """Of the two rejections, staff had already chosen to try the cancellation again."""
+    from turns.core.engine.holds import after_rejection
+    from turns.store.models import ApprovalRecord, HoldRecord
+    from turns.store.resources import resource_state
+
+    rejected = {row.tool: row.approval for row in ApprovalRecord.objects.filter(status="rejected")}
+    assert set(rejected) == {"issue_refund", "cancel_pending_order"}
+    refund = rejected["issue_refund"]
+    assert resource_state(refund.write.resource, 0).holds == (after_rejection(refund, "other"),)
+    assert HoldRecord.objects.count() == 1
+
+
 def carry_on():
     from console.demo.backends import Shop, serve
     from console.demo.scripted_conversation import ScriptedConversation
@@ -69,6 +82,7 @@ if __name__ == "__main__":
     django.setup()
     call_command("migrate", verbosity=0)
     call_command("verify_history")
+    check_holds()
     read_everything()
     carry_on()
     call_command("verify_history")

@@ -27,6 +27,15 @@ def fetch(tools, http=LISTING):
         ({"page": 1, "total_pages": 2}, {}, "order_id=W1&page=2"),
         ({"offset": 0, "total": 2}, {}, "order_id=W1&offset=1"),
         ({"total": 2}, {}, "order_id=W1&page=2"),
+        ({"has_more": 1}, {}, "order_id=W1&starting_after=re_1"),
+        ({"@odata.nextLink": "/refunds?$skip=1"}, {}, "$skip=1"),
+        ({"@odata.count": 2}, {}, "order_id=W1&page=2"),
+        ({"links": [{"rel": "next", "href": "/refunds?p=2"}]}, {}, "p=2"),
+        ({"next_page_uri": "/refunds?p=2"}, {}, "p=2"),
+        ({"pages": {"page": 1, "total_pages": 2}}, {}, "order_id=W1&page=2"),
+        ({"offset": "itr7/rec1"}, {}, "order_id=W1&offset=itr7%2Frec1"),
+        ({"startAt": 0, "total": 2}, {}, "order_id=W1&startAt=1"),
+        ({}, {"Content_Range": "0-0/2"}, "order_id=W1&page=2"),
         ({}, {"X_Total_Count": 2}, "order_id=W1&page=2"),
     ],
 )
@@ -77,6 +86,9 @@ def test_a_list_cut_short_inside_a_record_matters_if_it_is_used(server, tools, k
     [
         {"order_id": "W1", "items": [A], "total": 640},
         {"items": [A, B], "total": 700},
+        {"order_id": "W1", "items": [{"quantity": 3}], "total_items": 3},
+        {"title": "Emma", "authors": ["Austen"], "pages": 474},
+        {"order": {"id": "W1", "items": [A], "total": 640, "next": "ship"}},
         {"data": [A], "has_more": False, "next_cursor": "c"},
         {"data": [A], "next": None, "count": 1},
     ],
@@ -96,3 +108,40 @@ def test_a_lookup_searches_every_page(server, tools, first, status):
     server.will(answer(200, {"data": [first], "has_more": True}), answer(200, {"data": [B | {"ref": "k1"}]}))
     lookup = {"path": "/refunds", "find": "answer.data.filter(r, has(r.ref) && r.ref == key)"}
     assert tools.look_up("refund", write({"lookup": lookup}), ARGUMENTS, "k1").status == status
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda entries, link: {
+            "_embedded": {"refunds": entries},
+            "_links": {"next": link and {"href": link}},
+        },
+        lambda entries, link: {"d": {"results": entries, "__next": link}},
+    ],
+    ids=["HAL", "OData 2"],
+)
+def test_a_wrapped_list_is_read_whole(server, tools, wrap):
+    server.will(answer(200, wrap([A], "/refunds?p=2")), answer(200, wrap([B], None)))
+    assert fetch(tools, {}).result == wrap([A, B], None)
+
+
+@pytest.mark.parametrize("keep", [None, {"order": "answer.data"}])
+@pytest.mark.parametrize(
+    "order",
+    [
+        {"refunds": {"edges": [{"node": A}], "pageInfo": {"hasNextPage": True}}},
+        {"refunds": {"nodes": [A], "totalCount": 2}},
+        {"refunds": {"results": [A], "next": "/refunds?p=2"}},
+        {"refunds": [A], "refunds@odata.nextLink": "/refunds?p=2"},
+    ],
+)
+def test_a_list_cut_short_deep_in_a_kept_record_is_unknown(server, tools, order, keep):
+    server.will(answer(200, {"data": {"order": order}}))
+    assert "cut short" in fetch(tools, {"keep": keep}).error
+
+
+def test_a_list_cut_short_on_an_earlier_page_is_unknown(server, tools):
+    cut = A | {"fees": {"data": [B], "has_more": True}}
+    server.will(answer(200, {"data": [cut], "has_more": True}), answer(200, {"data": [B]}))
+    assert "cut short" in fetch(tools, {}).error

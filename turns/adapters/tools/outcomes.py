@@ -16,6 +16,7 @@ from turns.adapters.tools.body_signals import (
 )
 from turns.adapters.tools.connections import Connection
 from turns.adapters.tools.response_body import UnreadableError, parse
+from turns.adapters.tools.sensitive_fields import without_sensitive
 from turns.adapters.tools.status_words import is_error_field
 from turns.adapters.tools.transport import Reply
 from turns.core.contracts.statuses import AttemptStatus
@@ -30,6 +31,10 @@ Kind = Literal["read", "write", "resend", "lookup", "poll"]
 Variables = Mapping[str, object]
 
 _ERROR_FIELDS = ("error", "message", "detail", "title", "msg", "errmsg", "failure_reason", "refusalReason")
+# Some gateways report their own time-out as a 4xx.
+_TIMED_OUT = re.compile(
+    r"(?i)\b(gateway|upstream|request|read|socket)\W+time(d.?|.?)out|(网关|请求|系统)超时"
+)
 _HAS = re.compile(r"\bhas\s*\([^()]*\.\s*(\w+)\s*\)")
 
 
@@ -76,9 +81,9 @@ def judge(
     except UnreadableError as problem:
         if kind == "lookup" and status == 404:
             return _NOT_FOUND
-        # An error page is more likely from a gateway than from the API.
-        error = f"HTTP {status}: {problem}" + (f"; check {connection.setting('URL')}" if status < 500 else "")
-        return not_processed(kind, error) if status in http.failure.status else unknown(error)
+        # An error page is more likely from a gateway, which may have passed the request on.
+        hint = f"; check {connection.setting('URL')}" if status < 500 else ""
+        return unknown(f"HTTP {status}: {problem}{hint}")
     answer = _Answer(kind, http, status, variables, write)
     try:
         if kind == "poll":
@@ -112,7 +117,10 @@ class _Answer:
     def judge(self) -> CallOutcome:
         http, status = self.http, self.status
         if status in http.failure.status:
-            outcome = refused(_error_text(http, self.variables) or f"HTTP {status}")
+            error = _error_text(http, self.variables) or f"HTTP {status}"
+            outcome = (
+                unknown(error) if _TIMED_OUT.search(error) and not self.is_replayed() else refused(error)
+            )
         elif not 200 <= status < 300:
             outcome = unknown(_with_text(f"HTTP {status}", http, self.variables))
         elif self.body is None and status != 204 and (self.kind == "read" or not http.path):
@@ -223,7 +231,7 @@ class _Answer:
 
     def _success(self, keep: Mapping[str, str] | None) -> CallOutcome:
         if keep is None:
-            return CallOutcome(AttemptStatus.SUCCESS, self.body)
+            return CallOutcome(AttemptStatus.SUCCESS, without_sensitive(self.body, self.write.arguments))
         # A write that happened stays a success when a field is missing. A read is only its fields.
         kept = {
             name: _evaluate(f"keep.{name}", source, self.variables)
@@ -231,7 +239,7 @@ class _Answer:
             else _optional(source, self.variables)
             for name, source in keep.items()
         }
-        return CallOutcome(AttemptStatus.SUCCESS, kept)
+        return CallOutcome(AttemptStatus.SUCCESS, without_sensitive(kept, {*keep, *self.write.arguments}))
 
 
 def _without_blanks(condition: str, variables: Variables) -> Variables:

@@ -19,12 +19,24 @@ from turns.core.reasons.tools import ToolReason
 
 MAX_PAGES = 20
 
-_SECTIONS = ("meta", "pagination", "paging", "page", "pageinfo", "links", "responsemetadata", "cursors")
-_MORE = ("hasmore", "hasnext", "hasnextpage", "hasmorepages", "more", "istruncated", "truncated")
+_SECTIONS = (
+    *("meta", "metadata", "pagination", "paging", "page", "pages", "pageinfo", "links", "responsemetadata"),
+    *("cursors", "additionaldata"),
+)
+_MORE = (
+    *("hasmore", "hasnext", "hasnextpage", "hasmorepages", "more", "istruncated", "truncated"),
+    *("moreitemsincollection", "morerecords"),
+)
 _LAST = ("islast", "islastpage", "last")
-_NEXT = ("next", "nexturl", "nextlink", "nextpage", "nextpageurl", "odatanextlink", "nextrecordsurl")
-_COUNTS = ("totalcount", "totalitems", "totalresults", "totalrecords", "totalelements", "totalsize")
-_PAGE_COUNTS = ("totalpages", "pagecount", "lastpage", "pages")
+_NEXT = (
+    *("next", "nexturl", "nexturi", "nextlink", "nextpage", "nextpageurl", "nextpageuri", "nextpagelink"),
+    *("odatanextlink", "nextrecordsurl"),
+)
+_COUNTS = (
+    *("totalcount", "totalitems", "totalresults", "totalrecords", "totalelements", "totalentries"),
+    *("totalsize", "odatacount"),
+)
+_PAGE_COUNTS = ("totalpages", "lastpage")
 _POSITIONS = ("page", "currentpage", "offset", "limit", "perpage", "pagesize", "startat")
 # The field that holds the next page's cursor, and the parameter that it usually goes back in.
 _CURSORS = {
@@ -36,10 +48,13 @@ _CURSORS = {
     "nextoffset": "offset",
     "endcursor": "after",
     "after": "after",
+    "aftercursor": "cursor",
+    "nextmarker": "marker",
 }
 _ENVELOPE = {*_SECTIONS, *_MORE, *_NEXT, *_COUNTS, *_PAGE_COUNTS, *_POSITIONS, *_CURSORS}
 _ENVELOPE |= {"total", "count", "object", "url", "success", "ok", "code", "message", "msg", "previous"}
-_WRAPPERS = ("data", "result", "response")
+_ENVELOPE |= {"pages", "pagecount"}
+_WRAPPERS = ("data", "result", "response", "d", "_embedded")
 _LINK = re.compile(r"""<([^>]*)>[^<]*?\brel\s*=\s*"?[^",;]*\bnext\b""", re.IGNORECASE)
 
 
@@ -49,9 +64,9 @@ class IncompleteError(NoAnswerError):
 
 
 class _Page:
-    def __init__(self, reply: Reply) -> None:
-        self.headers = reply.headers
-        self.answer: Any = parse(reply.content)
+    def __init__(self, answer: Any, headers: Mapping[str, str]) -> None:
+        self.headers = headers
+        self.answer = answer
         self.holder = self.answer if isinstance(self.answer, dict) else {}
         self.fields = dict(_paging_fields(self.holder))
         for wrapper in _WRAPPERS:
@@ -78,7 +93,9 @@ class _Page:
         return (link.get("href") or link.get("link") or link) if isinstance(link, dict) else link
 
     def cursor(self) -> dict[str, object] | None:
-        for name, parameter in _CURSORS.items():
+        # A number in "offset" is this page's own, but text there is the next one's.
+        is_token = isinstance(offset := self.value("offset"), str) and not offset.isdigit()
+        for name, parameter in (_CURSORS | ({"offset": "offset"} if is_token else {})).items():
             if self.has_list and (value := self.value(name)) and isinstance(value, str | int):
                 camel_case = not self.fields[name][0].islower()
                 return {
@@ -89,20 +106,27 @@ class _Page:
     def total(self) -> int | None:
         if not self.has_list:
             return None
+        if ranged := re.search(r"/([0-9]{1,18})$", self.headers.get("content-range", "")):
+            return int(ranged[1])
         if (counted := self.number(*_COUNTS, header="x-total-count")) is not None:
-            return counted
-        # Beside an order's items, "total" is its price.
+            # An order's "total_items" counts pieces, not lines.
+            is_pieces = not self.is_listing() and counted in _sums(self.entries or [], "quantity", "qty")
+            return None if is_pieces else counted
+        total = self.number("total", "count") if self.is_listing() else None
+        return None if total in _sums(self.entries or [], "amount", "price", "total") else total
+
+    def is_listing(self) -> bool:
+        """Not a record with a list in it: an order's "total" is its price, and a book has "pages"."""
         others = {key(name) for name, value in self.holder.items() if not isinstance(value, list)}
-        is_listing = others <= _ENVELOPE or any(name in self.fields for name in _POSITIONS)
-        total = self.number("total", "count") if is_listing else None
-        return None if total in _sums(self.entries or []) else total
+        return others <= _ENVELOPE or any(name in self.fields for name in _POSITIONS)
 
     def has_more(self, read: int, pages: int) -> bool:
-        if self.link() or any(self.value(name) is True for name in _MORE):
+        if self.link() or any(self.value(name) in (True, "true") for name in _MORE):
             return True
         if any(self.value(name) is False for name in _MORE):
             return False
-        page_count = self.number(*_PAGE_COUNTS, header="x-total-pages") if self.has_list else None
+        names = (*_PAGE_COUNTS, *(("pages", "pagecount") if self.is_listing() else ()))
+        page_count = self.number(*names, header="x-total-pages") if self.has_list else None
         return bool(
             (self.cursor() and self.entries != [])
             or (self.has_list and any(self.value(name) is False for name in _LAST))
@@ -120,7 +144,7 @@ def read_all(
 ) -> Reply:
     """One reply with the entries of every page. Raises IncompleteError if they cannot all be had."""
     try:
-        page = _Page(first)
+        page = _Page(parse(first.content), first.headers)
     except UnreadableError:
         return first
     entries, pages, size = list(page.entries or []), 1, len(first.content or b"")
@@ -134,19 +158,20 @@ def read_all(
         pages, size = pages + 1, size + len(reply.content or b"")
         if not page.has_more(len(entries), pages) and (total or 0) > len(entries):
             raise IncompleteError(ToolReason.PAGE_UNREADABLE())
-    _check_inner_lists(page.answer, exchange)
     if pages == 1 or page.entries is None:
+        _check_inner_lists(page.answer, page, exchange)
         return first
     if page.holder.get("count") == len(page.entries):
         page.holder["count"] = len(entries)
     page.entries[:] = entries
+    _check_inner_lists(page.answer, page, exchange)
     content = json.dumps(page.answer, ensure_ascii=False).encode()
     return replace(first, content=content if len(content) <= MAX_ANSWER_BYTES else None)
 
 
 def _following_page(reply: Reply, earlier: list[Any]) -> _Page:
     try:
-        page = _Page(reply) if reply.status == 200 else None
+        page = _Page(parse(reply.content), reply.headers) if reply.status == 200 else None
     except UnreadableError:
         page = None
     if page is None or page.entries is None or page.holder.get("error") or page.holder.get("errors"):
@@ -172,8 +197,8 @@ def _next_request(
         parameters = cursor
     elif isinstance(link, str | int) and not isinstance(link, bool):
         parameters = {"page" if isinstance(link, int) or "nextpage" in page.fields else "cursor": link}
-    elif "offset" in page.fields:
-        parameters = {"offset": read}
+    elif position := page.fields.get("offset") or page.fields.get("startat"):
+        parameters = {position[0]: read}
     elif page.value("hasmore") and "page" not in page.fields and isinstance(last, dict) and "id" in last:
         parameters = {"starting_after": last["id"]}
     else:
@@ -188,40 +213,52 @@ def _with_parameters(draft: RelativeRequest, parameters: Mapping[str, object]) -
     return replace(draft, query=urlencode([*kept, *parameters.items()]))
 
 
-def _check_inner_lists(value: object, exchange: Exchange, field: str = "") -> None:
+def _check_inner_lists(value: object, page: _Page, exchange: Exchange, path: tuple[str, ...] = ()) -> None:
     """A list inside a record can be cut short too, as a charge's refunds are. It matters if it is used."""
     if isinstance(value, list):
         for entry in value:
-            _check_inner_lists(entry, exchange, field)
+            _check_inner_lists(entry, page, exchange, path)
     elif isinstance(value, dict):
-        fields = dict(_paging_fields(value))
-        cut_short = _lists(value) and (
-            any(fields[name][1] is True for name in _MORE if name in fields)
-            or any(fields[name][1] for name in ("nextcursor", "nextpagetoken", "nexturl") if name in fields)
-        )
-        if field and cut_short and exchange.may_use(field):
+        # OData marks a list in a field beside it.
+        cut = [(*path, found[1]) for name in value if (found := re.fullmatch(r"(.+)@odata\.nextLink", name))]
+        if path and value is not page.holder and _is_cut_short(_Page(value, {})):
+            cut.append(path)
+        if any(map(exchange.may_use, cut)):
             raise IncompleteError(ToolReason.INNER_LIST_CUT())
         for name, part in value.items():
-            _check_inner_lists(part, exchange, name)
+            _check_inner_lists(part, page, exchange, (*path, name))
+
+
+def _is_cut_short(inner: _Page) -> bool:
+    if not inner.has_list:
+        return False
+    # A record's own "next" or "total_items" need not be about its list.
+    flagged = any(inner.value(name) is True for name in _MORE)
+    linked = inner.value("nextcursor") or inner.value("nextpagetoken") or inner.value("nexturl")
+    return bool(flagged or linked or (inner.is_listing() and inner.has_more(len(inner.entries or []), 1)))
 
 
 def _paging_fields(record: Mapping[str, object]) -> Iterator[tuple[str, tuple[str, object]]]:
     for name, value in record.items():
         if isinstance(value, dict) and key(name) in _SECTIONS:
             yield from _paging_fields(value)
+        elif isinstance(value, list) and key(name) in ("links", "link"):
+            for link in value:
+                if isinstance(link, dict) and "next" in (link.get("rel"), link.get("relation")):
+                    yield "next", (name, link.get("href") or link.get("url"))
         else:
             yield key(name), (name, value)
 
 
 def _lists(record: Mapping[str, object]) -> list[list[Any]]:
-    notes = ("errors", "warnings", "links")
+    notes = ("errors", "warnings", "links", "link")
     return [value for name, value in record.items() if isinstance(value, list) and key(name) not in notes]
 
 
-def _sums(entries: list[Any]) -> set[float]:
+def _sums(entries: list[Any], *names: str) -> set[float]:
     records = [entry for entry in entries if isinstance(entry, dict)]
     return {
         round(sum(record[name] for record in records), 2)
-        for name in ("amount", "price", "total")
+        for name in names
         if records and all(isinstance(record.get(name), int | float) for record in records)
     }

@@ -139,12 +139,11 @@ class Exchange(Section):
         """The name and form of every placeholder in the request."""
         return {blank for text in self.templates() for blank in HTTP_PLACEHOLDER.findall(text)}
 
-    def may_use(self, field: str) -> bool:
-        """Whether this field of the answer can reach the result."""
-        return self.keep is None or any(
-            re.search(rf"(?<!\w){re.escape(field)}(?!\w)|answer(?![\w.])", source)
-            for source in self.keep.values()
-        )
+    def may_use(self, path: tuple[str, ...]) -> bool:
+        """Whether the field at this path can reach the result, by name or inside a record that is kept."""
+        *parents, field = map(re.escape, ("answer", *path))
+        used = rf"(?<!\w)({field}(?!\w)|({'|'.join(parents)})(?![\w.]))"
+        return self.keep is None or any(re.search(used, source) for source in self.keep.values())
 
     def templates(self) -> Iterator[str]:
         return _texts([self.path, self.query, self.headers, self.body])
