@@ -91,7 +91,7 @@ def measure(conversations: int, database_url: str = "", database_pid: int | None
     with tempfile.TemporaryDirectory(prefix="warrant-crowd-") as folder, slow_model() as model:
         # With fixed wording, the model is asked once a turn: to read the message.
         playbook = Path(folder) / "retail.yaml"
-        playbook.write_text(example_source("retail").replace("mode: chosen", "mode: fixed"), "utf-8")
+        playbook.write_text(example_source("retail"), "utf-8")
         environment = {
             "DATABASE_URL": database_url,
             "WARRANT_MODEL": "scripted",

@@ -10,7 +10,6 @@ from bench.extraction.cases import TODAY, Case, Score, Values, load_cases, score
 from bench.extraction.model import readings, sample
 from bench.rates import held_out
 from turns.adapters.llm import Models, from_environment
-from turns.adapters.llm.reader.merge import combine
 from turns.core.contracts.base import Language
 from turns.core.contracts.extraction import Extraction, SignalKind
 from turns.core.grounding.evidence_check import check
@@ -102,10 +101,6 @@ def measure_model(language: Language, cases: list[Case], models: Models, cache: 
     title = f"{language}, model, {len(cases)} rows"
     report(f"{title}, before the evidence check", score((case, claimed(case, each)) for case, each in read))
     report(f"{title}, after the evidence check", score((case, accepted(case, each)) for case, each in read))
-    report(
-        f"{title}, with the rules",
-        score((case, accepted(case, combine(by_rules(case), each, case.context))) for case, each in read),
-    )
     report(f"{title}, the rules alone", score((case, accepted(case, by_rules(case))) for case in cases))
     print(f"  Rows with no usable answer from the model: {sum(bool(each.fallback) for _, each in read)}\n")
 

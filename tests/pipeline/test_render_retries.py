@@ -11,7 +11,7 @@ from turns.core.validation import validate
 
 def lead_to_be_told(world, *drafts):
     """A model is free to word the next question, and puts each of these in front of it in turn."""
-    world.load(example_source("leads").replace("mode: chosen", "mode: free"))
+    world.load(example_source("leads").replace("mode: fixed", "mode: free"))
     chat = world.chat("leads")
     writer = ScriptedRenderer([f"{draft}请问您的单位在哪个地区？" for draft in drafts])
     world.swap(render=writer)

@@ -132,6 +132,6 @@ phrases:
   offer: 我可以帮您登记需求。请问有什么可以帮您？
 
 wording:
-  mode: chosen
+  mode: fixed  # `chosen` 和 `free` 会用到语气和礼貌用语，每轮多调用一次模型
   tone: 礼貌、简洁，称呼对方为“您”。
   courtesies: [好的。, 谢谢您。]

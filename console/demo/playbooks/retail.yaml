@@ -799,6 +799,6 @@ phrases:
   offer: I can look up, change, cancel, return, exchange or refund an order. What would you like to do?
 
 wording:
-  mode: chosen
+  mode: fixed  # `chosen` and `free` use the tone and courtesies, and cost a second model call a turn
   tone: Warm, brief and plain.
   courtesies: [Thank you., Of course., Sure.]

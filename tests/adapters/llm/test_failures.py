@@ -5,7 +5,7 @@ import logging
 
 import pytest
 
-from tests.adapters.llm.samples import NEW, RETAIL, TODAY
+from tests.adapters.llm.samples import LEADS, NEW, RETAIL, TODAY
 from tests.adapters.llm.scripted_server import Reply, ScriptedServer, found, in_turn
 from turns.adapters.llm import from_environment
 from turns.adapters.llm.circuit_breaker import COOLDOWN_SECONDS, CircuitBreaker
@@ -143,7 +143,8 @@ def test_a_short_retry_after_is_obeyed(serve, monkeypatch, wait, delay):
 
 @pytest.mark.parametrize("status", [400, 422])
 def test_json_mode_is_kept_once_schema_mode_is_refused(serve, status):
-    server, models = serve(lambda request: Reply(status=status) if request.format == "json_schema" else GOOD)
+    refusal = Reply("This response_format type is unavailable now", status=status)
+    server, models = serve(lambda request: refusal if request.format == "json_schema" else GOOD)
     assert [read(models).fallback, read(models).fallback] == [None, None]
     assert [request.format for request in server.requests] == ["json_schema", "json_object", "json_object"]
     assert "JSON" in server.requests[-1].body["messages"][0]["content"]
@@ -155,6 +156,37 @@ def test_one_refused_message_does_not_cost_the_others_their_schema(serve):
     assert_read_by_rules(read(models), "400")
     assert read(models).fallback is None
     assert server.requests[-1].format == "json_schema"
+
+
+def test_a_refusal_that_names_nothing_turns_the_schema_off_for_one_call_only(serve):
+    server, models = serve(Reply("Upstream error", status=400), GOOD)
+    assert [read(models).fallback, read(models).fallback] == [None, None]
+    assert [request.format for request in server.requests] == ["json_schema", "json_object", "json_schema"]
+
+
+def test_one_refused_schema_leaves_other_prompts_strict(serve):
+    server, models = serve(Reply("Invalid schema: too many enum values", status=400), GOOD, found())
+    read(models)
+    models.read(ReaderContext("在吗，想问个事", NEW, LEADS, TODAY), 30)
+    assert [request.format for request in server.requests] == ["json_schema", "json_object", "json_schema"]
+
+
+REFUSALS = {
+    "temperature": "`temperature` is deprecated for this model.",
+    "max_tokens": "max_tokens is too large: 8000. This model supports at most 4096 completion tokens.",
+    "response_format": "response_format is not available",
+}
+
+
+@pytest.mark.parametrize("refused", [*([name] for name in REFUSALS), list(REFUSALS)])
+def test_only_the_parameters_that_a_server_refuses_are_left_out(serve, refused):
+    def script(request):
+        return next((Reply(REFUSALS[name], status=400) for name in refused if name in request.body), GOOD)
+
+    server, models = serve(script)
+    assert read(models).fallback is None
+    assert len(read(models).calls) == 1
+    assert set(REFUSALS) - set(server.requests[-1].body) == set(refused)
 
 
 def test_a_reasoning_model_gets_the_parameters_that_it_takes(serve):

@@ -48,10 +48,18 @@ def test_the_settings_reach_the_server(serve):
     assert (server.requests[0].body["model"], models.deadline) == ("m2", 7.5)
 
 
+@pytest.mark.parametrize(("given", "limit"), [("", 8000), ("20000", 20000)])
+def test_a_thinking_model_has_room_to_think(serve, given, limit):
+    server, models = serve(found(), WARRANT_MODEL_TOKENS=given)
+    models.read(ReaderContext("it broke", NEW, RETAIL, TODAY), 30)
+    assert server.requests[0].body["max_tokens"] == limit
+
+
 @pytest.mark.parametrize(
     ("name", "value"),
     [
         *[("WARRANT_MODEL_DEADLINE", value) for value in ("soon", "0", "-1", "nan", "inf")],
+        *[("WARRANT_MODEL_TOKENS", value) for value in ("many", "0", "-1", "1.5", "9" * 5000)],
         *[("OPENAI_BASE_URL", value) for value in ("localhost:11434", "http://", "http://u:secret@h:x/v1")],
         ("OPENAI_API_KEY", "“secret”"),
     ],

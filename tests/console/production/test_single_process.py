@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from tests.adapters.llm.scripted_server import ScriptedServer, found, worded
+from tests.adapters.llm.scripted_server import ScriptedServer, found
 from tests.console.production.messages import SMALL_REFUND, post, told
 
 pytestmark = pytest.mark.processes
@@ -50,8 +50,6 @@ def test_a_message_posted_twice_while_the_model_is_slow_is_one_turn_with_one_rep
     asked, answer = threading.Event(), threading.Event()
 
     def script(request):
-        if request.job == "wording":
-            return worded(request)
         if "my parcel" in request.question:
             asked.set()
             answer.wait(60)

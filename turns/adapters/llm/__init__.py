@@ -10,6 +10,8 @@ from turns.adapters.llm.judge import ModelJudge
 from turns.adapters.llm.reader.model_reader import ModelReader
 from turns.adapters.llm.renderer import ModelRenderer
 from turns.adapters.llm.settings import read_settings
+from turns.core.readers.interface import Reader
+from turns.core.readers.rule_reader import read_by_rules
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,13 @@ class Models:
 def from_environment(
     environment: Mapping[str, str] = os.environ,
     store_prompt: Callable[[str, str], object] = lambda fingerprint, text: None,
+    default_reader: Reader = read_by_rules,
 ) -> Models | None:
-    """Build this once for a process: it remembers what the server refuses, and when it is down."""
+    """Build this once for a process: it remembers what the server refuses, and when it is down.
+
+    `store_prompt` is the last use of the database before each call, and releases the connection.
+    `default_reader` reads exact answers, and every message while the model is down.
+    """
     settings = read_settings(environment)
     if settings is None:
         return None
@@ -34,7 +41,7 @@ def from_environment(
 
     client = ModelClient(settings, Transport(settings).post, store_prompt)
     return Models(
-        ModelReader(client),
+        ModelReader(client, default_reader),
         ModelRenderer(client),
         ModelGenerator(client),
         ModelJudge(client),

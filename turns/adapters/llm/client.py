@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 ATTEMPTS = 3
 FIRST_RETRY_DELAY = 0.25
-# A customer is better served by the rules now than by the model after a longer wait.
+# A customer is better served by the default reader now than by the model after a longer wait.
 MAX_RETRY_DELAY = 5.0
 
 _ADVICE = {
@@ -73,7 +73,8 @@ class ModelClient:
         self._settings = settings
         self._post = post
         self._store_prompt = store_prompt
-        self._dialect = Dialect()
+        # By prompt, because a server may refuse one schema and take the others.
+        self._dialects: dict[str, Dialect] = {}
         self._breaker = CircuitBreaker()
 
     @property
@@ -96,32 +97,33 @@ class ModelClient:
     def _attempts(
         self, prompt: Prompt[Answer], question: str, ends_at: float
     ) -> tuple[Attempt[Answer], tuple[ModelCall, ...]]:
-        dialect, reminder = self._dialect, ""
+        dialect = self._dialects.get(prompt.fingerprint, Dialect())
+        reminder, is_guess, failures = "", False, 0
         calls: list[ModelCall] = []
         while True:
             started = monotonic()
-            request = dialect.request(self.model, prompt, question + reminder)
+            request = dialect.request(self._settings, prompt, question + reminder)
             attempt = self._attempt(request, prompt.shape, max(ends_at - started, 0))
             calls.append(self._record(prompt, attempt, monotonic() - started))
-            delay = 0.0
+            # A change is kept only if the server asked for it and it worked: a 400 can have any cause.
+            if attempt.error_kind in (None, ErrorKind.OUTPUT) and not is_guess:
+                self._dialects[prompt.fingerprint] = dialect
+            delay, refusal = 0.0, attempt.response.body if attempt.response else ""
             match attempt.error_kind:
-                case None:
-                    # Only a change that worked is remembered: a message that is too long is a 400 too.
-                    self._dialect = dialect
-                    break
                 case ErrorKind.OUTPUT:
-                    self._dialect = dialect
+                    failures += 1
                     # At temperature 0 the same question would get the same answer.
                     reminder = f"\n\nTry again, with the JSON object alone. Last time {attempt.error}."
-                case ErrorKind.REQUEST if attempt.response and (
-                    other := dialect.fallback_for(attempt.response)
-                ):
+                case ErrorKind.REQUEST if other := dialect.after_refusal(refusal):
                     dialect = other
+                case ErrorKind.REQUEST if other := dialect.without_schema():
+                    dialect, is_guess = other, True
                 case ErrorKind.TRANSIENT:
-                    delay = max(FIRST_RETRY_DELAY * len(calls), _retry_after(attempt.response))
+                    failures += 1
+                    delay = max(FIRST_RETRY_DELAY * failures, _retry_after(attempt.response))
                 case _:
                     break
-            if len(calls) == ATTEMPTS or delay > MAX_RETRY_DELAY or monotonic() + delay >= ends_at:
+            if failures == ATTEMPTS or delay > MAX_RETRY_DELAY or monotonic() + delay >= ends_at:
                 break
             sleep(delay)
         return attempt, tuple(calls)

@@ -1,54 +1,62 @@
 """Build a Chat Completions request in the form that the server accepts."""
 
+import re
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from turns.adapters.llm.prompt import Prompt
-from turns.adapters.llm.response import Response
+from turns.adapters.llm.settings import Settings
 
 if TYPE_CHECKING:
     from openai.types.chat import ChatCompletionMessageParam
-    from openai.types.chat.completion_create_params import CompletionCreateParamsBase, ResponseFormat
+    from openai.types.chat.completion_create_params import CompletionCreateParamsBase
 
-OUTPUT_TOKENS = 1500
-# A reasoning model's reasoning tokens count against its limit.
-REASONING_TOKENS = 8000
+_ABOUT_THE_FORMAT = re.compile(r"response[ _]format|schema|json_object|grammar")
+_UNSUPPORTED = re.compile("unsupported|not supported")
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """What a server accepts, learnt from what it refuses."""
+    """What a server accepts, learnt from the parameters that its refusals name."""
 
-    takes_schema: bool = True
-    is_reasoning_model: bool = False  # such models refuse `temperature` and `max_tokens`
+    response_format: Literal["json_schema", "json_object"] | None = "json_schema"
+    token_limit: Literal["max_tokens", "max_completion_tokens"] | None = "max_tokens"
+    takes_temperature: bool = True
 
-    def request(self, model: str, prompt: Prompt[Any], question: str) -> "CompletionCreateParamsBase":
+    def request(self, settings: Settings, prompt: Prompt[Any], question: str) -> "CompletionCreateParamsBase":
         messages: list[ChatCompletionMessageParam] = [*prompt.messages, {"role": "user", "content": question}]
-        request: CompletionCreateParamsBase = {
-            "model": model,
-            "messages": messages,
-            "response_format": self._response_format(prompt),
-        }
-        if self.is_reasoning_model:
-            return {**request, "max_completion_tokens": REASONING_TOKENS}
-        return {**request, "max_tokens": OUTPUT_TOKENS, "temperature": prompt.temperature}
+        request: CompletionCreateParamsBase = {"model": settings.model, "messages": messages}
+        if self.response_format == "json_schema":
+            request["response_format"] = {
+                "type": "json_schema",
+                "json_schema": {"name": prompt.name, "strict": True, "schema": prompt.schema},
+            }
+        elif self.response_format == "json_object":
+            request["response_format"] = {"type": "json_object"}
+        if self.token_limit:
+            request[self.token_limit] = settings.tokens
+        if self.takes_temperature:
+            request["temperature"] = prompt.temperature
+        return request
 
-    def _response_format(self, prompt: Prompt[Any]) -> "ResponseFormat":
-        if not self.takes_schema:
-            return {"type": "json_object"}
-        return {
-            "type": "json_schema",
-            "json_schema": {"name": prompt.name, "strict": True, "schema": prompt.schema},
-        }
+    def after_refusal(self, body: str) -> Self | None:
+        """The dialect without the parameter that a refusal names, or None if it names none."""
+        body = body.lower()
+        if self.takes_temperature and "temperature" in body:
+            return replace(self, takes_temperature=False)
+        if self.token_limit == "max_tokens" and "max_tokens" in body and _UNSUPPORTED.search(body):
+            # Only OpenAI's reasoning models say this, and they refuse a temperature as well.
+            return replace(self, token_limit="max_completion_tokens", takes_temperature=False)
+        if self.token_limit and (self.token_limit in body or "in the completion" in body):
+            return replace(self, token_limit=None)  # more than the model allows, so its own limit applies
+        if self.response_format and _ABOUT_THE_FORMAT.search(body):
+            return replace(self, response_format="json_object" if self.has_schema else None)
+        return None
 
-    def fallback_for(self, refusal: Response) -> Self | None:
-        """What to try once a request was refused as malformed, or None if there is no simpler form."""
-        error_body = refusal.body.lower()
-        unsupported = "unsupported" in error_body or "not supported" in error_body
-        if (
-            not self.is_reasoning_model
-            and unsupported
-            and ("max_tokens" in error_body or "temperature" in error_body)
-        ):
-            return replace(self, is_reasoning_model=True)
-        return replace(self, takes_schema=False) if self.takes_schema else None
+    @property
+    def has_schema(self) -> bool:
+        return self.response_format == "json_schema"
+
+    def without_schema(self) -> Self | None:
+        """A guess, for a refusal that names nothing."""
+        return replace(self, response_format="json_object") if self.has_schema else None

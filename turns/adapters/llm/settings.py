@@ -5,6 +5,9 @@ from urllib.parse import urlsplit
 OPENAI_URL = "https://api.openai.com/v1"
 DEFAULT_DEADLINE = 45.0
 MAX_DEADLINE = 3600.0
+# An answer needs a few hundred tokens, but a model's thinking counts against the limit too.
+DEFAULT_TOKENS = 8000
+MAX_TOKENS = 200_000
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,7 @@ class Settings:
     url: str
     key: str = field(repr=False)
     deadline: float
+    tokens: int
 
 
 def read_settings(environment: Mapping[str, str]) -> Settings | None:
@@ -28,6 +32,7 @@ def read_settings(environment: Mapping[str, str]) -> Settings | None:
         url=_url(setting("OPENAI_BASE_URL") or OPENAI_URL),
         key=_key(setting("OPENAI_API_KEY")),
         deadline=_deadline(setting("WARRANT_MODEL_DEADLINE") or DEFAULT_DEADLINE),
+        tokens=_tokens(setting("WARRANT_MODEL_TOKENS") or str(DEFAULT_TOKENS)),
     )
     # OpenAI needs a key, so a local model was meant, and customers' messages must not leave the machine.
     if not (setting("OPENAI_BASE_URL") or settings.key):
@@ -54,6 +59,12 @@ def _key(key: str) -> str:
     if not (key.isascii() and key.isprintable()):
         raise ValueError("OPENAI_API_KEY holds a character that cannot be sent in a header.")
     return key
+
+
+def _tokens(given: str) -> int:
+    if not (given.isdecimal() and len(given) < 10 and 0 < int(given) <= MAX_TOKENS):
+        raise ValueError(f"WARRANT_MODEL_TOKENS must be a whole number from 1 to {MAX_TOKENS}.")
+    return int(given)
 
 
 def _deadline(given: str | float) -> float:

@@ -13,7 +13,7 @@ class ModelReason(Catalogue):
     NOT_A_COMPLETION = gettext_noop("the server's response was not a chat completion")
     REFUSED = gettext_noop("the model refused to answer")
     ONLY_REASONING = gettext_noop("the model returned only reasoning, and never answered")
-    CUT_SHORT = gettext_noop("the answer was cut short")
+    CUT_SHORT = gettext_noop("the answer was cut short (check WARRANT_MODEL_TOKENS)")
     EMPTY = gettext_noop("the answer was empty")
     NOT_JSON = gettext_noop("the answer was not one JSON object")
     SCHEMA_MISMATCH = gettext_noop("the answer did not fit the schema at %(place)s (%(error)s)")

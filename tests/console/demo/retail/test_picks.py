@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 import pytest
 
@@ -7,8 +8,7 @@ from bench.retail.tasks import account, drawn_tasks, replay
 from console.demo.backends import Shop
 from tests.console.demo.retail.visits import ADA, BEN, Visit, retail
 from tests.world import LEE
-from turns.adapters.llm.reader.labels import labels
-from turns.adapters.llm.reader.merge import as_extraction
+from turns.adapters.llm.reader.findings import as_extraction
 from turns.adapters.llm.reader.prompt import ModelFinding
 from turns.core.contracts.extraction import EventCandidate, Extraction, QuoteCandidate
 from turns.core.contracts.inputs import Change, Correction
@@ -164,9 +164,8 @@ def test_a_models_quote_is_read_in_its_whole_sentence():
     visit.say(RETURN)
     text = "Would everything but the desk be possible"
     found = [ModelFinding(quote="the desk", label="gives_items", value="the desk")]
-    signals = understood(
-        visit, text, as_extraction(found, labels(retail()), text, visit.rehearsal.state)
-    ).signals
+    context = ReaderContext(text, visit.rehearsal.state, retail(), date(2026, 3, 2))
+    signals = understood(visit, text, as_extraction(found, context)).signals
     assert DESK not in str(signals)
 
 

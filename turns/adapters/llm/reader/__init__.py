@@ -1,1 +1,1 @@
-"""The language model as a reader: its prompt, its labels, and the merge with the rules' reading."""
+"""The language model as a reader: its prompt, its labels and the options that it picks from."""

@@ -18,7 +18,7 @@ class Label:
 _COMMON = {
     "says_yes": Label(SignalKind.AFFIRM, None, "a plain yes to the question asked"),
     "says_no": Label(SignalKind.DENY, None, "a no to the question asked"),
-    "says_maybe": Label(Doubt.CONDITIONAL, None, "a yes with a condition or a doubt"),
+    "says_maybe": Label(Doubt.CONDITIONAL, None, "a yes with a condition, a doubt or a change"),
     "says_never_mind": Label(SignalKind.WITHDRAW, None, "no longer wants the open request"),
     "says_correction": Label(SignalKind.AMEND, None, "replaces something said before"),
     "says_another": Label(SignalKind.ANOTHER, None, "this is one more request, besides the open one"),
@@ -40,7 +40,7 @@ _TYPES = {
     "place": "a place name",
     "address": "a street address",
     "name": "first and last name",
-    "pick": "words that say which",
+    "pick": "one option",
 }
 
 
@@ -49,9 +49,10 @@ def labels(playbook: Playbook) -> dict[str, Label]:
     for name, task in playbook.offered_tasks.items():
         table[f"wants_{name}"] = Label(SignalKind.START, name, f"{task.label}, {_such_as(task.examples)}")
     for name, slot in playbook.slots.items():
-        # A model never sees a pick's options, so it can only point at the words.
-        means = SignalKind.DESCRIBE if slot.type == "pick" else SignalKind.INFORM
-        table[f"gives_{name}"] = Label(means, name, _describe(slot))
+        table[f"gives_{name}"] = Label(SignalKind.INFORM, name, _describe(slot))
+        if slot.shorthand:
+            explanation = f"stands for the {slot.label} without giving it, {_such_as(slot.shorthand.phrases)}"
+            table[f"implies_{name}"] = Label(SignalKind.SHORTHAND, name, explanation)
         table[f"declines_{name}"] = Label(SignalKind.DECLINE, name)
         table[f"vague_{name}"] = Label(Doubt.VAGUE, name)
     for name, permission in playbook.permissions.items():
@@ -65,10 +66,11 @@ def labels(playbook: Playbook) -> dict[str, Label]:
 
 
 def _such_as(examples: tuple[str, ...]) -> str:
-    return "as in " + " or ".join(f'"{example}"' for example in examples[:2]) if examples else "by its name"
+    return "as in " + " or ".join(f'"{example}"' for example in examples[:3]) if examples else "by its name"
 
 
 def _describe(slot: Slot) -> str:
     if slot.type == "choice":
         return f"{slot.label}; value: " + " or ".join(f'"{option}"' for option in slot.options)
-    return f"{slot.label} ({_TYPES[slot.type]})"
+    kind = "one or more options" if slot.many or slot.for_each else _TYPES[slot.type]
+    return f"{slot.label} ({kind})"

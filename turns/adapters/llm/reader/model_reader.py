@@ -1,12 +1,10 @@
 import logging
 
 from turns.adapters.llm.client import ModelClient
-from turns.adapters.llm.reader.labels import labels
-from turns.adapters.llm.reader.merge import as_extraction, combine
+from turns.adapters.llm.reader.findings import as_extraction
 from turns.adapters.llm.reader.prompt import extraction_prompt, extraction_question
 from turns.core.contracts.extraction import Extraction
-from turns.core.readers.interface import ReaderContext
-from turns.core.readers.rule_reader import read_by_rules
+from turns.core.readers.interface import Reader, ReaderContext
 from turns.core.readers.rules.pipeline import is_exact_answer
 from turns.core.reasons.models import ModelReason
 
@@ -14,30 +12,28 @@ logger = logging.getLogger(__name__)
 
 
 class ModelReader:
-    """Reads a message with the rules and the model. What it returns is still to be checked."""
+    """Reads a message with one model call. What it returns is still to be grounded."""
 
-    def __init__(self, client: ModelClient) -> None:
+    def __init__(self, client: ModelClient, default: Reader) -> None:
         self._client = client
+        self._default = default
 
     def __call__(self, context: ReaderContext, seconds: float) -> Extraction:
-        by_rules = by_model = Extraction()
+        if is_exact_answer(context.scan):
+            return self._default(context, seconds)
         try:
-            by_rules = read_by_rules(context)
-            if is_exact_answer(context.scan):
-                return by_rules
-            by_model = self.model_alone(context, seconds)
-            if by_model.fallback:
-                return by_rules.replace(calls=by_model.calls, fallback=by_model.fallback)
-            return combine(by_rules, by_model, context)
+            reading = self.model_alone(context, seconds)
         except Exception as error:
             logger.exception("Reading a message with the model failed.")
-            fallback = ModelReason.INTERNAL_ERROR(error=type(error).__name__)
-            return by_rules.replace(calls=by_model.calls, fallback=fallback)
+            reading = Extraction(fallback=ModelReason.INTERNAL_ERROR(error=type(error).__name__))
+        if reading.fallback:
+            return self._default(context, seconds).replace(calls=reading.calls, fallback=reading.fallback)
+        return reading
 
     def model_alone(self, context: ReaderContext, seconds: float) -> Extraction:
-        """The model's own reading, with nothing from the rules."""
+        """The model's reading, which is empty if the call fails."""
+        # This loads the last messages, so it must come before the client releases the database connection.
         question = extraction_question(context)
         outcome = self._client.ask(extraction_prompt(context.playbook), question, seconds)
-        findings = outcome.answer.found if outcome.answer else []
-        reading = as_extraction(findings, labels(context.playbook), context.text, context.state)
+        reading = as_extraction(outcome.answer.found if outcome.answer else [], context)
         return reading.replace(method="model", calls=outcome.calls, fallback=outcome.failure)
