@@ -12,13 +12,13 @@ from django.views.decorators.http import require_POST
 
 from approvals.edit_form import EditForm
 from approvals.forms import CommentForm
-from approvals.reply_validation import warning_for
 from approvals.submit import MessageForm, submit_once
 from approvals.views import permissions
 from approvals.views.permissions import deciders_only, is_htmx, viewer_of
 from approvals.views.queue import card_page, card_url, filter_of, record_of
 from approvals.votes import OVER_LIMIT
 from turns.core.contracts.inputs import Edit, OperatorReply, Refusal
+from turns.pipeline.operator_replies import warning_for
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of, submit
 from turns.pipeline.wait import refusal_of, trace_of, wait_for_input

@@ -11,12 +11,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
-from approvals.reply_validation import warning_for
 from approvals.submit import MessageForm, submit_once
 from approvals.views.permissions import is_htmx
 from console.conversations.transcript import Transcript
 from console.conversations.views.responses import CHANGED, WAIT_SECONDS, composer_status, sent, show
 from turns.core.contracts.inputs import ControlChange, OperatorReply, Refusal
+from turns.pipeline.operator_replies import warning_for
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of, submit
 from turns.pipeline.wait import refusal_of, trace_of, wait_for_input

@@ -1,2 +1,8 @@
-# Only a key that vouches, and nobody in the cast has one.
-ROUTES = {"api/v1/conversations/*/identity/": {"post": set()}}
+from tests.route_access import DESK
+
+ROUTES = {
+    # Only a key that vouches, and nobody in the cast has one.
+    "api/v1/conversations/*/identity/": {"post": set()},
+    "api/v1/conversations/*/replies/": {"post": DESK},
+    "api/v1/conversations/*/control/": {"post": DESK},
+}

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from approvals.display import shown
 from turns.core.contracts.base import digest
 from turns.core.contracts.evidence import Observed
 from turns.core.contracts.replies import Fact, FactSource, Part, Passage, Purpose
@@ -36,8 +35,8 @@ def unsupported_claims(text: str, state: State, now: datetime) -> list[Validatio
     context = validation_context_for(unplanned, state, playbook, today).replace(purpose=None)
 
     observed = _observed(state, requests)
-    general = [*_slot_facts(state, playbook), *_answers(playbook)]
-    facts = {request.scope: observed[request.scope] + _slot_facts(request, playbook) for request in requests}
+    general = [*_slot_facts(state), *_answers(playbook)]
+    facts = {request.scope: observed[request.scope] + _slot_facts(request) for request in requests}
     receipts = []
     done = AttemptRecord.objects.filter(conversation_id=state.conversation, status=AttemptStatus.SUCCESS)
     for attempt in done:
@@ -101,13 +100,13 @@ def _observed(state: State, requests: list[Request]) -> dict[str, list[Fact]]:
     return facts
 
 
-def _slot_facts(owner: State | Request, playbook: Playbook) -> list[Fact]:
+def _slot_facts(owner: State | Request) -> list[Fact]:
     scope = owner.scope if isinstance(owner, Request) else "conversation"
     return [
         Fact(
             key=f"{scope}.{name}",
             value=slot.value,
-            display=shown(playbook, name, slot.value),
+            display=slot.value if isinstance(slot.value, str) else "",
             source=FactSource.COMMITTED_STATE,
         )
         for name, slot in owner.slots.items()
