@@ -117,6 +117,20 @@ class Chat:
             record_fetched(replies)
         return " ".join(reply.text for reply in replies)
 
+    def press(self, label):
+        """Press the latest choice whose label contains this. Returns the reply."""
+        offered = (choice for message in self._sent[::-1] for choice in message.choices)
+        return self.say(CustomerMessage(text="", choice=next(c.id for c in offered if label in c.label)))
+
+    @property
+    def choices(self):
+        """The labels that the last reply offers."""
+        return [choice.label for choice in self._sent[-1].choices]
+
+    @property
+    def _sent(self):
+        return list(Message.objects.filter(conversation_id=self.id, role="assistant").order_by("number"))
+
     def act(self, payload):
         """Work an input. Returns its refusal's code, if it was refused."""
         stored = self.post(payload)
@@ -162,7 +176,7 @@ class Chat:
     @property
     def replies(self):
         """Everything that the assistant has said. Reading it counts as the customer seeing it."""
-        messages = list(Message.objects.filter(conversation_id=self.id, role="assistant").order_by("number"))
+        messages = self._sent
         record_fetched(messages)
         return [message.text for message in messages]
 

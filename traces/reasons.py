@@ -53,6 +53,7 @@ REASONS = {
     "NOTHING_TO_RETRACT": _("The value has changed again since the correction."),
     "EDITED": _("An approver edited the action, so the customer must confirm it again."),
     "OUT_OF_HOURS": _("It is outside the team's working hours."),
+    "CHOICE_EXPIRED": _("The customer pressed a button of an earlier question."),
     "ANSWERED": _("The customer asked a question that the playbook answers."),
     "ANYTHING_ELSE": _("Nothing more was needed from the customer."),
     "AWAITING_APPROVAL": _("The action needs a person's approval first."),

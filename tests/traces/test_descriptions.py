@@ -15,7 +15,7 @@ from turns.core.contracts import inputs
 from turns.core.contracts.menus import Description
 from turns.core.contracts.replies import Purpose
 from turns.core.contracts.state import Output, Request
-from turns.core.playbook.standard_phrases import PHRASES
+from turns.core.playbook.standard_phrases import CHOICE_LABELS, PHRASES
 from turns.store.models import Version
 
 SIMPLE = {
@@ -60,6 +60,7 @@ def test_every_standard_reason_code_has_a_description():
     codes = set(re.findall(r'"([A-Z][A-Z_]{3,})"', source)) - {"PASS", "BLOCK"}
     # A hand-over carries the reason for it in place of its phrase's name.
     codes |= {name.upper() for name, (purpose, *_) in PHRASES.items() if purpose is not Purpose.HAND_OVER}
+    codes -= {name.upper() for name in CHOICE_LABELS}
     assert len(codes) > 80
     assert codes - REASONS.keys() == set()
 

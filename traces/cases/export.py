@@ -24,6 +24,7 @@ from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import Generated, Observation
 from turns.core.contracts.replies import Draft, FactSource, Part, Passage, Voice
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
+from turns.core.engine import choices
 from turns.core.engine.identity import needs_proof
 from turns.core.engine.merge import next_version
 from turns.core.playbook.slot_values import show_value
@@ -153,6 +154,7 @@ class _CaseWriter:
         if (
             not stages.extraction
             or not stages.understanding
+            or stages.extraction.method == choices.METHOD
             or (stages.extraction.method == "rules" and not self.in_full)
         ):
             return None
@@ -297,6 +299,10 @@ def _conditions(record: RecordedCommit, payload: i.Payload) -> Iterator[Conditio
         Condition.NEWER_INPUT_WAITS: conditions.superseded,
         Condition.WRITE_NOT_STARTED: any(each.attempt and not each.attempt.started for each in base.requests),
         Condition.INPUT_PARKED: record.commit.result is trace.Result.PARKED,
+        Condition.OLD_CHOICE: isinstance(payload, i.CustomerMessage)
+        and payload.choice is not None
+        and choices.chosen(base.asked, payload) is None,
+        Condition.NUMBERED_CHOICES: isinstance(payload, i.CustomerMessage) and payload.numbered_choices,
         Condition.REREAD: payload.kind == "reread",
         Condition.WRONG_DETAILS: isinstance(payload, i.Decision) and payload.reason == "wrong_details",
         Condition.JUDGE_BLOCKS: any(

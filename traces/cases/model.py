@@ -50,6 +50,8 @@ class Condition(StrEnum):
     CODES_REQUIRED = "codes_required"
     NO_MAIL_SERVER = "no_mail_server"
     REREAD = "reread"
+    OLD_CHOICE = "old_choice"
+    NUMBERED_CHOICES = "numbered_choices"
     WRONG_DETAILS = "wrong_details"
 
 

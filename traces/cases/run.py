@@ -120,7 +120,12 @@ class _CaseRun:
         if step.customer is not None and Condition.REREAD in step.conditions:
             return self.dry_run.next_reread().replace(text=step.customer)
         if step.customer is not None:
-            return CustomerMessage(text=step.customer, code=self._code(step))
+            return CustomerMessage(
+                text=step.customer,
+                code=self._code(step),
+                choice="old" if Condition.OLD_CHOICE in step.conditions else None,
+                numbered_choices=Condition.NUMBERED_CHOICES in step.conditions,
+            )
         registry = self.registry
         approval, key = _nth(registry.approvals, step.of), _nth(registry.keys, step.of)
         if step.input is not None:

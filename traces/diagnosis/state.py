@@ -15,7 +15,7 @@ from turns.core.contracts import events as e
 from turns.core.contracts.extraction import Extraction, Signal, SignalKind, Understanding
 from turns.core.contracts.inputs import CustomerMessage
 from turns.core.contracts.trace import Result
-from turns.core.engine import input_events
+from turns.core.engine import choices, input_events
 from turns.core.engine.context import TurnContext
 from turns.core.engine.merge import next_version
 from turns.core.engine.message_events import events_for_message
@@ -63,6 +63,8 @@ def check_extraction(records: SentenceRecords) -> Iterator[CheckOrQuestion]:
         message, stages = processed.arrival.payload, processed.stages
         if not (isinstance(message, CustomerMessage) and stages.extraction and stages.understanding):
             continue
+        if stages.extraction.method == choices.METHOD:
+            continue  # no reader ran
         stored, title = stages.understanding, _("Rerun the evidence check on the stored candidates")
         recomputed = _understand(processed, message.text, stages.extraction)
         yield compare(Layer.EXTRACTION, title, processed, stored.signals, recomputed.signals, _describe)

@@ -14,6 +14,7 @@ from turns.core.contracts.state import ObservationRef, Output, State
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.contracts.trace import Pass, ReplyStatus, Result, Sentence, Stages
 from turns.core.engine import control, input_events, invariants, unread
+from turns.core.engine.choices import read_choice
 from turns.core.engine.context import TurnContext
 from turns.core.engine.message_events import events_for_message
 from turns.core.engine.moves import InputEvents
@@ -160,6 +161,9 @@ class CommitBuilder:
 
     def _understand(self, message: CustomerMessage) -> InputEvents:
         context = self.context
+        if reading := read_choice(context, message):
+            self.stages = self.stages.replace(extraction=reading[0], understanding=reading[1])
+            return events_for_message(context, reading[1], message)
         state = context.state
         number = state.unread[0] if message.kind == "reread" and state.unread else context.input
         load_recent = partial(self.repository.messages_before, state, number, RECENT_MESSAGES)

@@ -11,6 +11,7 @@ from django.db import transaction
 
 from turns.core.contracts.inputs import CustomerMessage, Operator, OperatorReply, Payload
 from turns.pipeline.ports import Ports
+from turns.store.choices import label_of
 from turns.store.inputs import accept
 from turns.store.locks import locked
 from turns.store.models import Conversation, Input
@@ -53,8 +54,13 @@ def operator_of(user: AbstractBaseUser | AnonymousUser) -> Operator:
 
 
 def submit(conversation_id: str, payload: Payload, ports: Ports, turn: str | None = None) -> Input:
-    """Store an input. It begins a turn, unless `turn` names the one that it continues."""
-    if isinstance(payload, CustomerMessage | OperatorReply):
+    """Store an input. It begins a turn, unless `turn` names the one that it continues.
+
+    A pressed choice that the conversation never offered raises `UnknownChoiceError`.
+    """
+    if isinstance(payload, CustomerMessage) and payload.choice is not None:
+        payload = payload.replace(text=label_of(conversation_id, payload.choice))
+    elif isinstance(payload, CustomerMessage | OperatorReply):
         check_text(payload.text)
     with locked(conversation_id) as conversation:
         if isinstance(payload, CustomerMessage):

@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import takewhile
 
 from turns.core.contracts.base import digest
+from turns.core.contracts.choices import Button
 from turns.core.contracts.events import Event
 from turns.core.contracts.evidence import Evidence
 from turns.core.contracts.inputs import OperatorReply
@@ -54,6 +55,12 @@ class Commit:
     evidence: tuple[Evidence, ...] = ()
     text: str = ""  # the assistant's message, if there is one
     sentences: tuple[Sentence, ...] = ()
+
+    @property
+    def choices(self) -> tuple[Button, ...]:
+        """Those that the assistant's message offers."""
+        question = self.stages.spoken[0].question if self.text and self.stages.spoken else None
+        return question.buttons if question else ()
 
 
 @dataclass(frozen=True)
@@ -169,6 +176,9 @@ def _write_messages(conversation: Conversation, change: Commit, cause: Input, no
         role = Message.Role.OPERATOR
         written.append(add_message(conversation, cause, role, payload.text, now, author=payload.by.name))
     if change.text:
-        role, sentences = Message.Role.ASSISTANT, codecs.SENTENCES.encode(change.sentences)
-        written.append(add_message(conversation, cause, role, change.text, now, sentences_json=sentences))
+        columns = {
+            "sentences_json": codecs.SENTENCES.encode(change.sentences),
+            "choices_json": codecs.CHOICES.encode(change.choices),
+        }
+        written.append(add_message(conversation, cause, Message.Role.ASSISTANT, change.text, now, **columns))
     return written

@@ -11,7 +11,7 @@ from turns.store import statements
 from turns.store.models import ClosedRequest, Conversation, EvidenceRecord, Input, Message, Trace, Version
 from turns.store.models.history import History
 
-# What the hash covers. This is a stored format: a column added later needs a new kind of hash.
+# What the hash covers. This is a stored format: a column added later goes in ADDED_COLUMNS.
 HASHED_COLUMNS: dict[type[History], tuple[str, tuple[str, ...]]] = {
     Input: ("input", ("number", "turn", "kind", "payload_json", "accepted_at")),
     Version: ("version", ("number", "turn", "input", "format", "events_json", "state_json", "created_at")),
@@ -26,6 +26,8 @@ HASHED_COLUMNS: dict[type[History], tuple[str, tuple[str, ...]]] = {
     ),
     ClosedRequest: ("closed request", ("scope", "version", "request_json")),
 }
+# Covered only where they differ from their default, so rows from before the column keep their hash.
+ADDED_COLUMNS: dict[type[History], dict[str, str]] = {Message: {"choices_json": "[]"}}
 HEAD = ("links", "seal")
 
 
@@ -72,6 +74,8 @@ def _hash(previous: str, row: History) -> str:
     kind, columns = HASHED_COLUMNS[type(row)]
     values = (getattr(row, column) for column in columns)
     plain = [value.astimezone(UTC).isoformat() if isinstance(value, datetime) else value for value in values]
+    added = ADDED_COLUMNS.get(type(row), {})
+    plain += ([name, getattr(row, name)] for name, default in added.items() if getattr(row, name) != default)
     return digest(previous, row.conversation_id, kind, plain)
 
 

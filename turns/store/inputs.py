@@ -40,7 +40,9 @@ def accept(
     conversation.accepted += 1
     conversation.updated_at = now
     if isinstance(payload, CustomerMessage) and payload.kind == "message":
-        payload = take_code(conversation, payload, now).replace(seen=conversation.handed)
+        if payload.choice is None:
+            payload = take_code(conversation, payload, now)
+        payload = payload.replace(seen=conversation.handed)
     stored = Input(
         number=conversation.accepted,
         turn=turn or new_id("trn"),

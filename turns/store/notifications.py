@@ -72,9 +72,9 @@ class Notifications:
                     topic = Topic.HANDED_OVER if event.mode is ControlMode.PERSON else Topic.HANDED_BACK
                     yield self._event(topic, self.state.conversation)
         for message in self.messages:
-            yield self._event(
-                Topic.MESSAGE, message.id, id=message.id, role=str(message.role), text=message.text
-            )
+            choices: Value = [choice.model_dump() for choice in message.choices]
+            data = {"id": message.id, "role": str(message.role), "text": message.text, "choices": choices}
+            yield self._event(Topic.MESSAGE, message.id, **data)
 
     def for_staff(self) -> Iterator[Item]:
         for event in self.events:

@@ -61,7 +61,12 @@ def test_a_refund_is_told_in_signed_events_of_a_fixed_shape(world, hook):
         "tool": "issue_refund",
         "status": "success",
     }
-    assert events[-1]["data"] == where | {"id": reply.id, "role": "assistant", "text": reply.text}
+    assert events[-1]["data"] == where | {
+        "id": reply.id,
+        "role": "assistant",
+        "text": reply.text,
+        "choices": [],
+    }
     assert not Job.objects.exists()
     with pytest.raises(WebhookVerificationError):
         hook.events(new_secret())

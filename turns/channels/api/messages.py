@@ -23,6 +23,7 @@ from turns.core.contracts.inputs import CustomerMessage
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import BacklogError, submit
 from turns.pipeline.wait import wait_for_turn
+from turns.store.choices import UnknownChoiceError
 from turns.store.models import Conversation, Message
 from turns.store.queries import replies_of
 
@@ -67,10 +68,11 @@ class Messages(APIView):
             raise Problem(403, "CANNOT_VOUCH", CANNOT_VOUCH.format("write as a signed-in customer"))
         seconds, body = seconds_to_wait(request), read(NewMessageSerializer, request.data)
         await_receipt(id)
+        message = CustomerMessage(**{"text": "", **body})
         try:
-            stored = idempotency.submit_once(
-                request, body, lambda: submit(id, CustomerMessage(**body), site_ports())
-            )
+            stored = idempotency.submit_once(request, body, lambda: submit(id, message, site_ports()))
+        except UnknownChoiceError as error:
+            raise Problem(400, "INVALID", f"choice: {error}") from None
         except BacklogError as error:
             raise Throttled(1, str(error)) from None
         if not wait_for_turn(stored, seconds):

@@ -47,7 +47,15 @@ class NewConversationSerializer(serializers.Serializer[Any]):
 
 
 class NewMessageSerializer(serializers.Serializer[Any]):
-    text = StringField(max_length=MAX_TEXT)
+    text = StringField(max_length=MAX_TEXT, required=False)
+    choice = StringField(max_length=32, required=False, help_text="The id of a choice, in place of `text`.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "choice" in attrs and len(attrs) > 1:
+            raise serializers.ValidationError({"choice": "Send it alone, in place of `text`."})
+        if not attrs:
+            raise serializers.ValidationError({"text": "This field is required."})
+        return attrs
 
     def validate_text(self, text: str) -> str:
         _text(text)
@@ -99,9 +107,15 @@ class VersionSerializer(ConversationSerializer):
     events = EventSerializer(many=True)
 
 
+class ChoiceSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
+
+
 class ReplySerializer(serializers.Serializer[Any]):
     id = serializers.CharField()
     text = serializers.CharField()
+    choices = ChoiceSerializer(many=True)
 
 
 class MessageSerializer(ReplySerializer):

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from turns.core.contracts.base import Language, Record, Span, Value
+from turns.core.contracts.choices import Choice
 from turns.core.contracts.model_calls import ModelCall
 from turns.core.reasons.field import ReasonText
 
@@ -70,6 +71,7 @@ class Part(Record):
     receipt: Receipt | None = None
     gates: tuple[str, ...] = ()  # conditions that the request had passed
     evidence: tuple[str, ...] = ()  # the reason for saying this, beyond the facts' own evidence
+    choices: tuple[Choice, ...] = ()  # the answers offered, if this is the reply's question
 
 
 class Quotation(Record):

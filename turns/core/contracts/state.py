@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from turns.core.contracts.base import Record, Value
+from turns.core.contracts.choices import Button, Choice, choice_id
 from turns.core.contracts.identity import Challenge, Proof
 from turns.core.contracts.inputs import Operator
 from turns.core.contracts.menus import Description, Menu
@@ -235,6 +236,13 @@ class Question(Record):
     since: int  # the input whose reply first asked it
     scope: str | None = None
     subject: str | None = None  # the slot or permission, the summary's basis, or what is offered
+    choices: tuple[Choice, ...] = ()
+    listed: int = 0  # how many of the choices the reply's text numbers
+
+    @property
+    def buttons(self) -> tuple[Button, ...]:
+        numbered = enumerate(self.choices, 1)
+        return tuple(Button(id=choice_id(self.since, at), label=choice.label) for at, choice in numbered)
 
 
 class Customer(Record):

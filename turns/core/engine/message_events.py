@@ -8,6 +8,7 @@ from turns.core.contracts.replies import Part, Purpose
 from turns.core.contracts.state import Confirmation, Request, SlotState
 from turns.core.contracts.statuses import Lifecycle, Phase
 from turns.core.engine import control, state_machine
+from turns.core.engine.choices import chosen
 from turns.core.engine.context import TurnContext
 from turns.core.engine.facts import playbook_fact
 from turns.core.engine.moves import InputEvents
@@ -36,7 +37,9 @@ def events_for_message(
     code = events_for_code(context, message, evidence_id(context.input, len(understanding.evidence) + 1))
     handler = _MessageHandler(context, understanding, message)
     handler.router.emit(code.events)
-    if understanding.signals or not message.answered:
+    if message.choice is not None and chosen(context.state.asked, message) is None:
+        handler.refuse_old_choice(silently=message.answered)
+    elif understanding.signals or not message.answered:
         handler.run()
     return InputEvents(handler.router.events, [*understanding.evidence, *code.evidence], handler.refusal)
 
@@ -90,6 +93,13 @@ class _MessageHandler:
         router.emit([e.ReceiveMessage(input=self.input, misses=misses)], progress=False)
         if reason := self._reason_to_hand_over(misses):
             router.emit(control.hand_over(router.state, self.playbook, *reason))
+
+    def refuse_old_choice(self, silently: bool) -> None:
+        """A button of an earlier question changes nothing. Say so, and where each request stands."""
+        if not silently:
+            self.router.queue_part(phrase(self.playbook, "choice_expired"))
+            self.router.emit(e.Remind(scope=request.scope) for request in self.before.requests)
+            self.router.emit([e.ReceiveMessage(input=self.input, misses=self.before.misses)])
 
     def _find(self, *kinds: SignalKind) -> Signal | None:
         return next((signal for signal in self.signals if signal.kind in kinds), None)

@@ -7,19 +7,20 @@ from typing import NamedTuple
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import GateVerdict
 from turns.core.contracts.base import Value
+from turns.core.contracts.choices import Choice
+from turns.core.contracts.extraction import SignalKind
 from turns.core.contracts.menus import Menus, Option
-from turns.core.contracts.replies import Fact, Part, Purpose, WordingMode
+from turns.core.contracts.replies import Fact, Part, Purpose
+from turns.core.engine.choices import LISTED, listing
 from turns.core.engine.facts import entries_of, filled, option_of
 from turns.core.engine.gates import UNDECIDABLE, evaluate_gate
 from turns.core.engine.names import THIS, Names, ResolvedValue, id_of
 from turns.core.engine.parts import phrase, request_part, slot_fact
-from turns.core.picks.menus import build_menu, listed_labels, numbered_list
+from turns.core.picks.menus import MAX_LISTED, build_menu, listed_labels, numbered_list
 from turns.core.picks.resolver import PickRefused, Resolver
-from turns.core.picks.values import next_entry
+from turns.core.picks.values import next_entry, value_with
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.steps import Condition, Gate
-
-OPTIONS = "listed_options"
 
 
 @dataclass(frozen=True)
@@ -71,20 +72,27 @@ class Picker:
         index = next_entry(self.held.value, menus) or 0
         menu, names = menus[index], self._groups[index].names
         source = names.evaluate(self.source)
-        listing = Fact(
-            key=OPTIONS,
+        listed = Fact(
+            key=LISTED,
             value=[*listed_labels(menu)],
             display=numbered_list(menu),
             source=source.source,
             evidence=source.evidence,
         )
         part = request_part(names, Purpose.ASK, "VALUE_MISSING", phrasings, subject=self.name, gates=gates)
-        return part.replace(
-            phrasings=tuple(f"{phrasing}\n{{{OPTIONS}}}" for phrasing in part.phrasings),
-            facts=(*part.facts, listing),
-            # A model that writes freely could renumber the list, or leave it out.
-            mode=WordingMode.CHOSEN if part.mode is WordingMode.FREE else part.mode,
-        )
+        return listing(part, self._choices(menus, index), listed)
+
+    def _choices(self, menus: Menus, index: int) -> list[Choice]:
+        menu = menus[index]
+
+        def choice(label: str, *options: int) -> Choice:
+            value = value_with(self.slot, self.held.value, menus, index, options)
+            return Choice(label=label, kind=SignalKind.INFORM, subject=self.name, value=value)
+
+        choices = [choice(menu.options[option].label, option) for option in menu.listed]
+        if self.slot.many and 1 < len(menu.listed) < MAX_LISTED:
+            choices.append(choice(self.names.playbook.phrase("choice_all")[0], *menu.listed))
+        return choices
 
     def is_complete(self) -> bool:
         return self.names.get(self.name).value is not None

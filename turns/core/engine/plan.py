@@ -17,6 +17,7 @@ from turns.core.contracts.state import Argument, Customer, ObservationRef, Reque
 from turns.core.contracts.statuses import AttemptStatus, SlotStatus, StepStatus
 from turns.core.engine.arguments import ArgumentError, arguments_for
 from turns.core.engine.channel_identity import is_vouched
+from turns.core.engine.choices import choices_for, yes_and_no
 from turns.core.engine.context import TurnContext
 from turns.core.engine.facts import snapshot
 from turns.core.engine.gates import UNDECIDABLE, evaluate_gate
@@ -184,7 +185,7 @@ def _collect(position: Position, step: Collect) -> Need | None:
     question = request_part(
         names, Purpose.ASK, "VALUE_MISSING", phrasings, subject=name, gates=position.gates
     )
-    return NeedsValue(name, question)
+    return NeedsValue(name, question.replace(choices=choices_for(playbook, name)))
 
 
 def _pickers(
@@ -284,6 +285,7 @@ def _confirm(position: Position, step: Confirm) -> Need | None:
     if write is None:
         return None
     question = request_part(names, Purpose.CONFIRM, "CONFIRMATION_NEEDED", step.confirm, gates=position.gates)
+    question = question.replace(choices=yes_and_no(names.playbook))
     said = {fact.key: fact.value for fact in question.facts}
     basis = digest(position.index, said, write.step, write.values, write.amount)
     confirmation = position.request.confirmation

@@ -8,6 +8,7 @@ from turns.core.contracts.replies import Part, Purpose
 from turns.core.contracts.state import Attempt, Question
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.engine import needs, state_machine, unread
+from turns.core.engine.choices import listed_count, yes_and_no
 from turns.core.engine.context import TurnContext
 from turns.core.engine.facts import playbook_fact
 from turns.core.engine.identity import NeedsCode
@@ -44,7 +45,7 @@ def plan_reply(context: TurnContext, positions: list[Position]) -> Reply | Wait:
     if any(_just_intended(position) for position in positions):
         return Wait(base_version=version, reason="WRITE_UNDER_WAY")
 
-    parts = list(state.owed)
+    parts = [part for part in state.owed if not part.choices]
     statuses = {}
     for position in positions:
         if update := _status_update(position):
@@ -76,10 +77,22 @@ def plan_reply(context: TurnContext, positions: list[Position]) -> Reply | Wait:
     )
 
 
+def _asking(context: TurnContext, kind: str, part: Part, subject: str) -> Question:
+    return Question(
+        kind=kind,
+        since=context.input,
+        scope=part.scope,
+        subject=subject,
+        choices=part.choices,
+        listed=listed_count(part),
+    )
+
+
 def _offer(context: TurnContext, parts: list[Part]) -> tuple[Question, list[Part]]:
     question = Question(kind="offer", since=context.input)
     if any(part.purpose is Purpose.NOT_DONE and part.reason in _REJECTIONS for part in parts):
-        return question.replace(subject=PERSON), [phrase(context.playbook, "offer_person")]
+        offer = phrase(context.playbook, "offer_person", choices=yes_and_no(context.playbook))
+        return _asking(context, "offer", offer, PERSON), [offer]
     small_talk = all(part.purpose is Purpose.ACKNOWLEDGE and part.scope is None for part in parts)
     return question, [phrase(context.playbook, "offer" if small_talk else "anything_else")]
 
@@ -161,17 +174,29 @@ def _question(
             return Question(kind="code", since=context.input), [phrase(playbook, "ask_code")]
         if isinstance(need, needs.NeedsValue):
             kind = "slot" if need.name in playbook.slots else "permission"
-            question = Question(kind=kind, since=context.input, scope=request.scope, subject=need.name)
+            question = _asking(context, kind, need.question, need.name)
         elif isinstance(need, needs.NeedsConfirmation) and need.basis != request.denied:
-            question = Question(kind="confirm", since=context.input, scope=request.scope, subject=need.basis)
+            question = _asking(context, "confirm", need.question, need.basis)
         else:
             continue
-        if asked and asked == question.replace(since=asked.since):
-            question = asked
+        if asked and _is_same(asked, question):
+            question = question.replace(since=asked.since)
         is_new = request.evidence is None or input_number_of(request.evidence) == context.input
         of_others = any(part.scope not in (None, request.scope) for part in before)
         if of_others or (not is_new and asked and asked.scope not in (None, request.scope)):
             turn_to = phrase(playbook, "back_to", task_fact(playbook, request.task), scope=request.scope)
             return question, [turn_to, need.question]
         return question, [need.question]
-    return None, []
+    # A queued part with choices is a question too, and gives way to a request's own.
+    offers = [part for part in context.state.owed if part.choices][-1:]
+    return (_asking(context, "offer", offers[0], offers[0].reason) if offers else None), offers
+
+
+def _is_same(asked: Question, question: Question) -> bool:
+    """Whether the buttons that were shown with `asked` mean the same for this question."""
+    same_subject = (asked.kind, asked.scope, asked.subject) == (
+        question.kind,
+        question.scope,
+        question.subject,
+    )
+    return same_subject and asked.choices in ((), question.choices)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from turns.core.contracts.base import digest
 from turns.core.contracts.menus import Menu, Option
 from turns.core.playbook.slots import Slot
+from turns.core.values.numbering import numbered
 
 MAX_LISTED = 25
 
@@ -23,9 +24,8 @@ def listed_labels(menu: Menu) -> list[str]:
 
 
 def numbered_list(menu: Menu) -> str:
-    lines = [f"{number}. {label}" for number, label in enumerate(listed_labels(menu), 1)]
-    is_truncated = len(lines) == MAX_LISTED < sum(option.on_offer for option in menu.options)
-    return "\n".join([*lines, "…"] if is_truncated else lines)
+    is_truncated = len(menu.listed) == MAX_LISTED < sum(option.on_offer for option in menu.options)
+    return numbered(listed_labels(menu)) + ("\n…" if is_truncated else "")
 
 
 def _without_repeats(options: list[Option]) -> list[Option]:

@@ -15,6 +15,16 @@ def value_of(slot: Slot, picks: Sequence[Pick]) -> Value:
     return None if not picks else list(picks) if slot.many or slot.for_each else picks[0]
 
 
+def value_with(slot: Slot, value: Value, menus: Menus, index: int, options: Sequence[int]) -> Value:
+    """The slot's value once these options of one menu are picked."""
+    menu = menus[index]
+    if not slot.for_each:
+        return value_of(slot, [pick_of(menu.options[at]) for at in sorted({*menu.kept, *options})])
+    picks = by_entry(value, [each.entry.id for each in menus if each.entry])
+    picks[index] = pick_of(menu.options[options[0]], menu.entry)
+    return [pick for pick in picks if pick]
+
+
 def positions_of(ids: Sequence[Value], among: Sequence[Value]) -> list[int | None]:
     """Where each id stands. What is there twice can be picked twice, and no more."""
     found: list[int | None] = []

@@ -57,6 +57,7 @@ class Task(Section):
 class Answer(Section):
     examples: Phrases
     say: Wording
+    label: Text | None = None  # what a choice calls it; otherwise its first example
     hand_over: bool = False  # only a person can help with this
 
 

@@ -8,6 +8,8 @@ from ruamel.yaml import YAML
 from turns.core.contracts.base import Language
 from turns.core.contracts.replies import Purpose
 
+CHOICE_LABELS = ("choice_yes", "choice_no", "choice_all")
+
 # Each phrase's purpose, and the placeholders that it may use. {what} is a write step's own wording.
 PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "greeting": (Purpose.ACKNOWLEDGE, ()),
@@ -33,6 +35,8 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "too_many_requests": (Purpose.ACKNOWLEDGE, ()),
     "several_fit": (Purpose.ACKNOWLEDGE, ()),
     "not_an_option": (Purpose.ACKNOWLEDGE, ()),
+    "choice_expired": (Purpose.ACKNOWLEDGE, ()),
+    **dict.fromkeys(CHOICE_LABELS, (Purpose.ACKNOWLEDGE, ())),
     "one_customer": (Purpose.REFUSAL, ()),
     "nothing_to_pick": (Purpose.REFUSAL, ("slot",)),
     "signed_in": (Purpose.ACKNOWLEDGE, ()),

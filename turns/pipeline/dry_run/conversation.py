@@ -100,6 +100,12 @@ class DryRun:
         """Raises `BadTextError` for a text that a real conversation would refuse."""
         return self.take(CustomerMessage(text=check_text(text)))
 
+    def press(self, choice: str) -> Commit:
+        offered = (button for line in reversed(self.memory.transcript) for button in line.choices)
+        if (button := next((each for each in offered if each.id == choice), None)) is None:
+            raise NothingPendingError("No reply offered that choice.")
+        return self.take(CustomerMessage(text=button.label, choice=choice))
+
     def decide(self, approve: bool, approval: str | None = None) -> Commit:
         """Vote on this approval, or the oldest, as a fake supervisor who has not voted on it."""
         waiting = next((each for each in self.approvals if approval in (None, each.id)), None)
@@ -233,7 +239,9 @@ class DryRun:
         elif isinstance(payload, OperatorReply) and change.stages.refusal is None:
             lines.append(TranscriptLine(role="operator", text=payload.text, input=number))
         if change.text:
-            lines.append(TranscriptLine(role="assistant", text=change.text, input=number))
+            lines.append(
+                TranscriptLine(role="assistant", text=change.text, input=number, choices=change.choices)
+            )
         observed = {item.id: item.observation for item in change.evidence if isinstance(item, Observed)}
         self._update_memory(
             worked=number,

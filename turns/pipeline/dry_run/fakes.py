@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Literal, NoReturn
 
 from turns.core.contracts.base import Record, Value
+from turns.core.contracts.choices import Button
 from turns.core.contracts.evidence import Observation
 from turns.core.contracts.identity import IdentityCheck
 from turns.core.contracts.messages import RecentMessage
@@ -21,6 +22,7 @@ class TranscriptLine(Record):
     role: Literal["customer", "assistant", "operator"]
     text: str
     input: int  # the input that it is, or that it answers
+    choices: tuple[Button, ...] = ()
 
 
 class FakeWrite(Record):

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from django.db import models
 
+from turns.core.contracts.choices import Button
 from turns.core.contracts.events import Event
 from turns.core.contracts.evidence import Evidence
 from turns.core.contracts.inputs import AcceptedInput
@@ -117,6 +118,7 @@ class Message(History):
     turn = models.CharField(max_length=32)
     input = models.PositiveIntegerField()  # the input that it is, or that it answers
     sentences_json = models.TextField(default="[]")
+    choices_json = PersonalText(default="[]")
     created_at = models.DateTimeField()
 
     class Meta(History.Meta):
@@ -128,6 +130,10 @@ class Message(History):
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:
         return codecs.SENTENCES.decode(self.sentences_json)
+
+    @cached_property
+    def choices(self) -> tuple[Button, ...]:
+        return read_record(self, "choices_json", codecs.CHOICES)
 
 
 class ClosedRequest(History):

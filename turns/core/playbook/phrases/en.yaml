@@ -21,6 +21,10 @@ back_to: Now, about the {task}.
 too_many_requests: Let's finish what is already open before we start something new.
 several_fit: I want to be sure which you mean.
 not_an_option: Sorry, I can't match all of that to the options.
+choice_expired: Sorry, that choice belongs to an earlier question.
+choice_yes: "Yes"
+choice_no: "No"
+choice_all: All of these
 one_customer: Sorry, I can't switch to another account in this conversation.
 nothing_to_pick: Sorry, I can't offer any {slot} for this.
 signed_in: I can only go by the account that you are signed in with.

@@ -21,6 +21,10 @@ back_to: 我们接着说{task}。
 too_many_requests: 我们先把手头的事情办完，再开始新的。
 several_fit: 抱歉，我还不能确定您指的是哪一个。
 not_an_option: 抱歉，您说的和可选的对不上。
+choice_expired: 抱歉，这个选项属于之前的问题。
+choice_yes: 是
+choice_no: 否
+choice_all: 以上全部
 one_customer: 抱歉，同一次对话里不能换成别的账号。
 nothing_to_pick: 抱歉，没有可选的{slot}。
 signed_in: 抱歉，这里只能以您登录的账号为准。

@@ -1,0 +1,107 @@
+import pytest
+
+from tests.world import ADA
+from turns.core.contracts.choices import Button
+from turns.core.contracts.inputs import CustomerMessage
+from turns.core.values.numbering import with_numbered_choices, without_listed_choices
+from turns.store.choices import UnknownChoiceError
+from turns.store.models import Message
+
+REFUND = f"Refund $20 on order W1000003, {ADA}"
+
+
+def buttons(chat):
+    return Message.objects.filter(conversation_id=chat.id, role="assistant").latest("number").choices
+
+
+def press(chat, button):
+    return chat.say(CustomerMessage(text="", choice=button.id))
+
+
+def test_pressing_yes_confirms_a_summary_without_any_reader(world):
+    chat = world.chat()
+    chat.say(REFUND)
+    assert chat.choices == ["Yes", "No"]
+    world.swap(read=lambda *_: pytest.fail("a reader ran"))
+    assert "I have refunded $20.00" in chat.press("Yes")
+    assert Message.objects.filter(role="customer").latest("number").text == "Yes"
+
+
+def test_the_yes_of_an_earlier_summary_confirms_nothing(world):
+    chat = world.chat()
+    chat.say(REFUND)
+    old_yes = buttons(chat)[0]
+    chat.say("make it $30")
+    reply = press(chat, old_yes)
+    assert "earlier question" in reply
+    assert "Shall I refund $30.00" in reply
+    assert chat.attempts == []
+
+
+def test_pressing_yes_twice_writes_once_and_does_not_confirm_the_next_summary(world):
+    chat = world.chat()
+    chat.say(f"Cancel W1000002 and W1000001, I no longer need them. {ADA}")
+    yes = buttons(chat)[0]
+    press(chat, yes)
+    assert "earlier question" in press(chat, yes)
+    assert (len(chat.attempts), chat.approvals) == (1, [])
+
+
+def test_a_button_still_works_after_a_side_question(world):
+    chat = world.chat()
+    chat.say(REFUND)
+    yes = buttons(chat)[0]
+    chat.say("how long do refunds take?")
+    assert "I have refunded" in press(chat, yes)
+
+
+def test_a_press_while_a_person_has_the_conversation_confirms_nothing_afterwards(world):
+    chat = world.chat()
+    chat.say(REFUND)
+    chat.take_over()
+    chat.press("Yes")
+    chat.hand_back()
+    assert chat.attempts == []
+
+
+def test_a_choice_that_was_never_offered_is_refused(world):
+    chat = world.chat()
+    chat.say(REFUND)
+    for choice in ("c9-1", "Yes", "id", ""):
+        with pytest.raises(UnknownChoiceError):
+            chat.post(CustomerMessage(text="", choice=choice))
+
+
+def test_a_whole_exchange_can_be_pressed(world):
+    chat = world.chat()
+    chat.say(f"I want to exchange something in W1000003, {ADA}")
+    assert chat.choices[-1] == "All of these"
+    chat.press("All of these")
+    chat.press(chat.choices[0])
+    chat.press(chat.choices[0])
+    summary = chat.press("PayPal")
+    assert all(word in summary for word in ("Standing Desk", "Headphones", "PayPal"))
+
+
+def test_a_short_list_of_options_is_offered_and_its_label_can_be_typed(world):
+    chat = world.chat()
+    chat.say(f"Cancel W1000002, {ADA}")
+    assert chat.choices == ["No longer needed", "Ordered by mistake"]
+    world.swap(read=lambda *_: pytest.fail("a reader ran"))
+    assert "ordered by mistake" in chat.say("ordered by mistake.")
+
+
+@pytest.mark.parametrize(("numbered_choices", "writes"), [(True, 1), (False, 0)])
+def test_a_number_answers_a_summary_only_where_the_channel_numbered_it(world, numbered_choices, writes):
+    chat = world.chat()
+    chat.say(REFUND)
+    chat.say(CustomerMessage(text="1", numbered_choices=numbered_choices))
+    assert len(chat.attempts) == writes
+
+
+def test_choices_are_numbered_once_for_a_channel_without_buttons():
+    choices = [Button(id="a", label="Lamp"), Button(id="b", label="All")]
+    for text in ("Which?", "Which?\n1. Lamp", "Which?\n1. Lamp\n2. All"):
+        assert with_numbered_choices(text, choices) == "Which?\n1. Lamp\n2. All"
+        assert without_listed_choices(text, choices) == "Which?"
+    assert with_numbered_choices("Hello", []) == "Hello"
