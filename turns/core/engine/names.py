@@ -2,6 +2,7 @@
 
 from copy import copy
 from dataclasses import dataclass, replace
+from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
@@ -15,6 +16,7 @@ from turns.core.contracts.state import UNKNOWN_SLOT, Customer, Request, SlotStat
 from turns.core.contracts.statuses import AttemptStatus, SlotStatus
 from turns.core.engine.context import TurnContext
 from turns.core.picks.values import by_entry, positions_of
+from turns.core.playbook.cel.values import TimeText
 from turns.core.playbook.expressions import ExpressionError, compile_expression, exact
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slots import Slot
@@ -159,7 +161,9 @@ class Names:
                 if type in ("text", only.type)
                 else replace(only, value=self._typed(only.value, type), type=type)
             )
-        value = expression.evaluate({name: known.for_cel for name, known in used.items()})
+        value = expression.evaluate(
+            {name: known.for_cel for name, known in used.items()}, self.playbook.timezone
+        )
         sources = {known.source for known in used.values()} - {FactSource.PLAYBOOK}
         if FactSource.GENERATED in sources:
             origin = FactSource.GENERATED
@@ -241,6 +245,8 @@ class Names:
         return FactSource.CANDIDATE_STATE if slot.corrected_by else FactSource.EVIDENCE
 
     def _typed(self, value: Any, type: str) -> Any:
+        if isinstance(value, TimeText) and isinstance(value.time, datetime) and type in ("date", "time"):
+            return value[:10] if type == "date" else value[11:16]
         if value is None or type not in NUMERIC:
             return value
         number = exact(value)

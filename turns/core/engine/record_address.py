@@ -67,4 +67,10 @@ def _profile_calls(
     known = {lookup.result or "": result}
     for tool, sources in _profile_lookups(playbook, lookup).items():
         with suppress(ExpressionError):
-            yield tool, {name: compile_expression(each).evaluate(known) for name, each in sources.items()}
+            yield (
+                tool,
+                {
+                    name: compile_expression(each).evaluate(known, playbook.timezone)
+                    for name, each in sources.items()
+                },
+            )

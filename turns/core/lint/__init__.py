@@ -10,6 +10,7 @@ from turns.core.lint.identity import identity_problems
 from turns.core.lint.names import Namespace, name_conflicts
 from turns.core.lint.order import order_problems
 from turns.core.lint.references import reference_problems
+from turns.core.lint.types import type_problems
 from turns.core.lint.uses import written_steps
 from turns.core.lint.vetoes import veto_problems
 from turns.core.picks.lint import pick_problems
@@ -34,6 +35,7 @@ def _problems(playbook: Playbook) -> Iterator[Problem]:
     yield from name_conflicts(playbook)
     yield from declaration_problems(names)
     yield from reference_problems(names)
+    yield from type_problems(names)
     yield from order_problems(names)
     yield from pick_problems(playbook, written_steps(playbook), names.uses_this)
     yield from identity_problems(names)

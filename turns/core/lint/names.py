@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from turns.core.lint.uses import written_steps
+from turns.core.playbook.cel.syntax import RESERVED
 from turns.core.playbook.errors import KeyPath, Problem
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.model import Playbook
@@ -16,10 +17,6 @@ RUNNING_TOTAL = "running_total"
 REPAIRED = "repaired"
 ARGUMENTS = "arguments"  # of an outside agent's call. A playbook's own name of this spelling hides it.
 MAX_FACT_DEPTH = 20
-
-RESERVED = frozenset(
-    ("true", "false", "null", "in", "as", "break", "const", "continue", "else", "for", "function")
-) | {"if", "import", "let", "loop", "package", "namespace", "return", "var", "void", "while"}
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 
 from turns.core.lint import uses
-from turns.core.lint.names import BUILT_IN, RESERVED, RUNNING_TOTAL, Namespace
+from turns.core.lint.names import RUNNING_TOTAL, Namespace
 from turns.core.lint.uses import Formula, Template
+from turns.core.playbook.cel.syntax import LOOPS, RESERVED
 from turns.core.playbook.errors import KeyPath, Problem, did_you_mean, quoted
 from turns.core.playbook.expressions import FUNCTIONS, ExpressionError, compile_expression
 from turns.core.playbook.placeholders import PLACEHOLDER, placeholders
@@ -13,20 +14,6 @@ from turns.core.playbook.slots import Slot
 from turns.core.playbook.standard_phrases import PHRASES
 from turns.core.playbook.steps import Call, Change, Collect, Include, Lookup, Step
 
-_CEL_FUNCTIONS = (
-    *("size", "contains", "startsWith", "endsWith", "matches", "int", "double", "string"),
-    *(
-        "timestamp",
-        "duration",
-        "getFullYear",
-        "getMonth",
-        "getDate",
-        "getDayOfWeek",
-        "getHours",
-        "getMinutes",
-    ),
-    *("has", "all", "exists", "exists_one", "filter", "map"),
-)
 _BRACES = re.compile(r"\{+[^{}]*\}+|[{}]\w*|｛\w+｝")
 _DEFINE = "Define it under `slots`, `permissions` or `facts`, or as a step's result with `as`."
 
@@ -204,7 +191,7 @@ def _formula_problems(formula: Formula, names: Namespace) -> Iterator[Problem]:
         elif not formula.in_approval:
             what = f"`{RUNNING_TOTAL}` is known only in approval rules"
             yield Problem(formula.place, what, "Use it in the `when` of a rule under `approval`.")
-    functions = (*FUNCTIONS, *_CEL_FUNCTIONS)
+    functions = (*FUNCTIONS, *LOOPS, "has")
     for name in expression.functions:
         yield from _unknown(formula.place, "function", name, functions, "The reference lists the functions.")
 
@@ -212,13 +199,8 @@ def _formula_problems(formula: Formula, names: Namespace) -> Iterator[Problem]:
 def _template_problems(template: Template, names: Namespace) -> Iterator[Problem]:
     yield from _malformed(template.place, template.source)
     for path in placeholders(template.source):
-        name, _, field = path.partition(".")
+        name = path.partition(".")[0]
         yield from _unknown(template.place, "placeholder", name, names.known, _DEFINE)
-        slot = names.playbook.slots.get(name)
-        has_fields = slot and slot.type in ("address", "name", "pick") and not (slot.many or slot.for_each)
-        is_plain = not has_fields if slot else name in BUILT_IN or name in names.playbook.permissions
-        if field and is_plain:
-            yield Problem(template.place, f"`{name}` has no field {quoted(field)}", f"Write `{{{name}}}`.")
 
 
 def _limited_problems(

@@ -19,6 +19,7 @@ from turns.core.playbook.steps import (
     Report,
     Step,
 )
+from turns.core.playbook.tools import Tool
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,23 @@ def step_formulas(place: KeyPath, step: Step) -> Iterator[Formula]:
             yield Formula((*place, "amount"), step.amount)
         for code, rule in step.approval.items():
             yield Formula((*place, "approval", code, "when"), rule.when, in_approval=True)
+
+
+def tool_of(step: Step) -> str:
+    """The name of the tool that a step calls, or an empty text."""
+    return step.read if isinstance(step, Lookup) else step.write if isinstance(step, Change) else ""
+
+
+def tool_formulas(place: KeyPath, tool: Tool) -> Iterator[Formula]:
+    http, lookup = tool.http, tool.http.lookup
+    sources: dict[KeyPath, str | None] = {("replayed",): http.replayed}
+    for keys, exchange in (((), http), *([(("lookup",), lookup)] if lookup else [])):
+        sources[*keys, "success", "when"] = exchange.success.when
+        sources[*keys, "failure", "when"] = exchange.failure.when
+        sources[*keys, "error"] = exchange.error
+        sources |= {(*keys, "keep", name): source for name, source in (exchange.keep or {}).items()}
+    sources["lookup", "find"] = lookup.find if lookup else None
+    return (Formula((*place, "http", *keys), source) for keys, source in sources.items() if source)
 
 
 def phrasings(

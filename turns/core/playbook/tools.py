@@ -6,6 +6,7 @@ from pydantic import model_validator
 
 from turns.core.playbook.fields import Duration, Name, Names, Phrases, Section, Text
 from turns.core.playbook.http import Http, check_description
+from turns.core.playbook.shapes import Shape
 
 
 class Parameter(Section):
@@ -26,6 +27,7 @@ class Tool(Section):
     about: Text | None = None  # for an outside agent
     public: bool = False  # a read that shows no customer's records, so it needs no identity
     arguments: dict[Name, Parameter] = {}
+    returns: Shape = "any"  # the result's shape, by which expressions are checked at load
     does: Names = ()  # what its receipt may be said to prove, besides its own name
     deduplicates: bool = False
     remembers: Duration = timedelta(hours=24)  # how long the API remembers an idempotency key

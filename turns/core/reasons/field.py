@@ -7,9 +7,11 @@ from pydantic import JsonValue, PlainSerializer, PlainValidator, SerializationIn
 from turns.core.reasons.approvals import ApprovalReason
 from turns.core.reasons.audit import AuditReason
 from turns.core.reasons.deliveries import DeliveryReason
+from turns.core.reasons.expressions import ExpressionReason
 from turns.core.reasons.general import GeneralReason
 from turns.core.reasons.grounding import GroundingReason
 from turns.core.reasons.inputs import InputReason
+from turns.core.reasons.lint import LintFix, LintReason
 from turns.core.reasons.models import ModelReason
 from turns.core.reasons.reason import Catalogue, Reason
 from turns.core.reasons.stops import StopReason
@@ -21,9 +23,12 @@ CATALOGUES: Final[tuple[type[Catalogue], ...]] = (
     ApprovalReason,
     AuditReason,
     DeliveryReason,
+    ExpressionReason,
     GeneralReason,
     GroundingReason,
     InputReason,
+    LintFix,
+    LintReason,
     ModelReason,
     StopReason,
     ToolReason,
