@@ -1,5 +1,6 @@
-"""The example shop and CRM: small real HTTP servers that keep a ledger and honour idempotency keys."""
+"""The example shop, CRM and airline: small real HTTP servers that keep a ledger and honour idempotency keys."""
 
+from console.demo.backends.airline import Airline
 from console.demo.backends.backend import Backend, DataError, RefusalError
 from console.demo.backends.crm import Crm
 from console.demo.backends.ledger import Effect
@@ -9,6 +10,7 @@ from console.demo.backends.shop import Shop
 from console.demo.backends.wire import Request, Response
 
 __all__ = [
+    "Airline",
     "Around",
     "Backend",
     "Crm",

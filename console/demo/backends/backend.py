@@ -9,7 +9,7 @@ from pydantic import ConfigDict, StringConstraints, TypeAdapter, ValidationError
 from console.demo.backends.wire import Record
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Tool = Callable[..., Record]
+Tool = Callable[..., Any]  # gives a record, or for a search a list
 
 _ERROR_TEXTS = {"missing_argument": "is missing", "unexpected_keyword_argument": "is not an argument"}
 _MISTAKES_SHOWN = 5
@@ -35,7 +35,7 @@ class Backend:
     def is_write(self, tool: str) -> bool:
         return tool in self._writes
 
-    def call(self, tool: str, arguments: Record) -> Record:
+    def call(self, tool: str, arguments: Record) -> Any:
         """Run a tool, or raise RefusalError. Returns a copy, so later writes do not change the result."""
         tools = self._reads | self._writes
         if tool not in tools:
@@ -46,7 +46,7 @@ class Backend:
             raise RefusalError(f"Bad arguments for {tool}: {describe(error)}.", 400) from None
 
 
-def _checked(tool: Any) -> TypeAdapter[Record]:
+def _checked(tool: Any) -> TypeAdapter[Any]:
     # Validating a dict against a function checks it against the signature, then makes the call.
     return TypeAdapter(tool, config=ConfigDict(strict=True))
 

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import BaseModel, Field, model_validator
 
-from console.demo.backends.backend import DataError, describe
+from console.demo.backends.backend import DataError
+from console.demo.backends.data_files import read_records
 from console.demo.backends.money import Money
-from console.demo.backends.wire import Record, decode
+from console.demo.backends.wire import Record
 
 
 class _Name(BaseModel):
@@ -73,29 +74,12 @@ class _Order(BaseModel):
 
 def read_folder(folder: Path) -> tuple[dict[str, Record], dict[str, Record], dict[str, Record]]:
     """The orders, users and products, each by id."""
-    orders = _read(folder / "orders.json", _Order)
-    users = _read(folder / "users.json", _User)
-    products = _read(folder / "products.json", _Product)
+    orders = read_records(folder / "orders.json", _Order)
+    users = read_records(folder / "users.json", _User)
+    products = read_records(folder / "products.json", _Product)
     for order_id, order in orders.items():
         if order["user_id"] not in users:
             raise DataError(
                 f"{folder / 'orders.json'}: {order_id} names the unknown user {order['user_id']}."
             )
     return orders, users, products
-
-
-def _read(path: Path, shape: type[BaseModel]) -> dict[str, Record]:
-    try:
-        records: dict[str, Record] = decode(path.read_bytes())
-    except OSError as error:
-        raise DataError(f"Cannot read {path}: {error.strerror}.") from None
-    except ValueError as error:
-        raise DataError(f"{path} is not valid JSON: {error}.") from None
-    if not isinstance(records, dict):
-        raise DataError(f"{path} must hold an object that maps each id to its record.")
-    for record_id, record in records.items():
-        try:
-            shape.model_validate(record, strict=True)
-        except ValidationError as error:
-            raise DataError(f"{path}, in {record_id}: {describe(error)}.") from None
-    return records
