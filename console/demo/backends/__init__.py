@@ -1,4 +1,4 @@
-"""The example shop, CRM and airline: small real HTTP servers that keep a ledger and honour idempotency keys."""
+"""The example shop, CRM and airline: real HTTP servers that keep a ledger and honour idempotency keys."""
 
 from console.demo.backends.airline import Airline
 from console.demo.backends.backend import Backend, DataError, RefusalError
