@@ -68,7 +68,7 @@ def mention_value(slot: Slot, mention: Mention, text: str, playbook: Playbook) -
     written = fold(text[slice(*mention.span)])
     if mention.kind != slot.type and (slot.type, mention.kind) != ("money", "number"):
         raise BadValue(ValueReason.WRONG_TYPE(kind=_NOUNS[slot.type]))
-    if mention.vague:
+    if mention.vague or mention.partial:
         raise BadValue(ValueReason.NOT_EXACT(), Doubt.VAGUE)
     if not mention.value:
         raise BadValue(ValueReason.WRONG_TYPE(kind=_NOUNS[slot.type]))

@@ -1,5 +1,6 @@
 """Dates in Chinese."""
 
+import re
 from collections.abc import Iterator
 
 from turns.core.values import days
@@ -8,9 +9,18 @@ from turns.core.values.numerals import HAN_BELOW_HUNDRED, small_value
 from turns.core.values.scan import DateParts, Mention, Scan, pattern
 
 _NUMBER = rf"(?:\d\d?(?!\d)|{HAN_BELOW_HUNDRED})"
+_DIGIT = "[〇零一二三四五六七八九]"
+_YEAR = (
+    rf"(?:(?<![\d〇零一二两三四五六七八九十百千])(?P<year>\d{{4}}|\d\d|[一二]{_DIGIT}{{3}}|{_DIGIT}{{2}}"
+    rf"|(?:[二两]千零?|一千九百零?)(?:{_DIGIT}?十{_DIGIT}?|{_DIGIT})?) ?年的? ?"
+    "|(?<![大之以然最目提])(?P<which>[前去今明后])年的?)?"
+)
 _CALENDAR = pattern(
-    r"(?:(?P<year>\d{4}|[一二][〇零一二三四五六七八九]{3}) ?年 ?|(?P<which>[去今明])年)?"
-    rf"(?<!\d)(?P<month>{_NUMBER}) ?月份? ?(?P<day>{_NUMBER})(?: ?[日号]|(?![个天次件元块点:]))"
+    rf"{_YEAR}(?<!\d)(?P<month>{_NUMBER}) ?月份?的? ?(?P<day>{_NUMBER})(?: ?[日号]|(?![个天次件元块点:]))"
+)
+_NTH_IN_MONTH = pattern(
+    rf"(?:{_YEAR}(?<!\d)(?P<month>{_NUMBER}) ?月份?|(?P<step>[上本这下])个?月)的?"
+    "(?:第(?P<nth>[1-5一二三四五])|最后一)(?:个(?:星期|礼拜|周)(?P<weekday>[一二三四五六日天])|天)"
 )
 # 号 also numbers houses, lines and sizes.
 _DAY_ALONE = pattern(
@@ -34,6 +44,7 @@ _PERIOD = pattern("(?P<which>[本这]|(?<![一以])下|(?<![马晚早线网以])
 _PERIODS = {"周末": "weekend", "月": "month"}
 _VAGUE = pattern("尽快|很快|过几天|过两天|这两天|这几天|近期|改天|月[初底]|年底|周末")
 _STEPS = {"上上": -2, "上": -1, "去": -1, "本": 0, "这": 0, "今": 0, "下": 1, "明": 1, "下下": 2}
+_YEAR_STEPS = _STEPS | {"前": -2, "后": 2}
 
 
 def find_chinese_dates(scan: Scan) -> Iterator[Mention]:
@@ -44,16 +55,34 @@ def find_chinese_dates(scan: Scan) -> Iterator[Mention]:
 
 def _numbered(scan: Scan) -> Iterator[Mention]:
     today = scan.today
+    for match in _NTH_IN_MONTH.finditer(scan.rest):
+        yield _nth_in_month(scan, match)
     for match in _CALENDAR.finditer(scan.rest):
-        year = small_value(match["year"]) if match["year"] else None
-        if match["which"] and today:
-            year = today.year + _STEPS[match["which"]]
-        yield calendar_date(scan, match.span(), year, small_value(match["month"]), small_value(match["day"]))
+        month, day = small_value(match["month"]), small_value(match["day"])
+        yield calendar_date(scan, match.span(), _year(scan, match), month, day)
     for match in _DAY_ALONE.finditer(scan.rest):
         day, step = small_value(match["day"]), _STEPS.get(match["which"] or "")
         if 1 <= day <= 31:
             parts = DateParts(day=day) if step is None else None
             yield days.date_mention(match.span(), days.in_month(today, day, step), parts)
+
+
+def _year(scan: Scan, match: re.Match[str]) -> int | None:
+    if match["which"] and scan.today:
+        return scan.today.year + _YEAR_STEPS[match["which"]]
+    return small_value(match["year"]) if match["year"] else None
+
+
+def _nth_in_month(scan: Scan, match: re.Match[str]) -> Mention:
+    if match["month"]:
+        year, month = _year(scan, match), small_value(match["month"])
+    elif scan.today:
+        year, month = days.month_from(scan.today, _STEPS[match["step"]])
+    else:
+        return days.date_mention(match.span(), [])
+    nth = small_value(match["nth"]) if match["nth"] else -1
+    found = days.nth_in_month(scan.today, year, month, nth, _WEEKDAYS.get(match["weekday"]))
+    return days.date_mention(match.span(), found)
 
 
 def _named(scan: Scan) -> Iterator[Mention]:

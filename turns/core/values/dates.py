@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from turns.core.values import days
 from turns.core.values.numerals import small_value
 from turns.core.values.scan import END, FUNCTION_WORDS, START, DateParts, Mention, Scan, pattern
+from turns.core.values.years import FULL_YEAR, SHORT_YEAR, english_year, full_years
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
@@ -16,16 +17,29 @@ _FIRST_TWENTY = (
 )
 _ORDINALS = {word: day for day, word in enumerate(_FIRST_TWENTY.split("|"), 1)} | {"thirtieth": 30}
 
-_MONTH = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
+MONTH_NAMES = (
+    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
-_NTH = rf"[0-3]?\d(?:st|nd|rd|th)|(?:twenty|thirty)[ -](?:{_FIRST_NINE})|{_FIRST_TWENTY}|thirtieth"
+ORDINAL_WORDS = f"{_FIRST_TWENTY}|thirtieth"
+_MONTH = rf"(?P<month>{MONTH_NAMES})(?![a-z])"
+_NTH = rf"[0-3]?\d(?:st|nd|rd|th)|(?:twenty|thirty)[ -](?:{_FIRST_NINE})|{ORDINAL_WORDS}"
 _DAY = rf"(?P<day>{_NTH}|[0-3]?\d)"
-_YEAR = rf"(?:(?:,? |,|-)(?P<year>(?:19|20)\d\d){END})?"
+# A number that may be a year is one only where it counts nothing, and starts no time.
+_YEAR_ENDS = r"(?= ?(?:$|[,;!?)\n]|\.(?!\d))| (?:and|but|is|was|please|thanks)\b(?! (?:\d|a half)))"
+_YEAR = (
+    rf"(?:(?:,? (?:of |in )?|,|-)(?P<year>(?:19|20)\d\d{END}|(?:{FULL_YEAR}){_YEAR_ENDS})"
+    rf"|(?:,? |,)(?P<short>'\d\d{END}|(?:{SHORT_YEAR}){_YEAR_ENDS})|(?<=-[a-z]{{3}})-"
+    rf"(?P<dashed>\d\d){END}|,? (?:of )?(?P<which>this|next|last) year\b)?"
+)
 _ANY_MONTH = pattern(rf"(?<![a-z]){_MONTH}")
 _MONTH_FIRST = pattern(rf"\b{_MONTH}\.? ?(?:the )?{_DAY}{END}(?!:\d){_YEAR}")
 _DAY_FIRST = pattern(rf"{START}(?:the )?{_DAY}(?: of |[ -])?{_MONTH}(?! \d\d?(?:st|nd|rd|th)){_YEAR}")
+_NTH_IN_MONTH = pattern(
+    r"\b(?:the )?(?P<nth>first|second|third|fourth|fifth|last|final|[1-5](?:st|nd|rd|th)) "
+    r"(?:(?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day)|day) (?:of|in) "
+    rf"(?:(?:the month of )?{_MONTH}(?! \d\d?(?:st|nd|rd|th)?\b){_YEAR}|(?P<step>this|next|last) month\b)"
+)
 _MAY_AS_VERB = pattern(
     r"may (?:be|have|not|take|need|still|also|i|we|apply|arrive)\b|may (?:first|second) [a-z]"
 )
@@ -74,6 +88,8 @@ def find_numeric_dates(scan: Scan) -> Iterator[Mention]:
 
 
 def find_english_dates(scan: Scan) -> Iterator[Mention]:
+    for match in _NTH_IN_MONTH.finditer(scan.rest):
+        yield _nth_in_month(scan, match)
     if _ANY_MONTH.search(scan.rest):
         yield from _with_named_month(scan)
     for match in _DAY_ALONE.finditer(scan.rest):
@@ -92,16 +108,38 @@ def find_english_dates(scan: Scan) -> Iterator[Mention]:
 
 
 def calendar_date(scan: Scan, span: tuple[int, int], year: int | None, month: int, day: int) -> Mention:
-    return days.date_mention(
-        span, days.on_calendar(scan.today, year, month, day), DateParts(year, month, day)
-    )
+    found = days.on_calendar(scan.today, year, month, day)
+    return days.date_mention(span, found, DateParts(_likeliest(scan, year), month, day))
+
+
+def _likeliest(scan: Scan, year: int | None) -> int | None:
+    return None if year is None else full_years(year, scan.today)[0]
+
+
+def _year(scan: Scan, match: re.Match[str]) -> int | None:
+    if match["which"]:
+        return scan.today.year + _STEPS[match["which"]] if scan.today else None
+    written = match["year"] or match["short"] or match["dashed"]
+    return english_year(written.lstrip("'")) if written else None
+
+
+def _nth_in_month(scan: Scan, match: re.Match[str]) -> Mention:
+    if match["month"]:
+        year, month = _year(scan, match), _MONTHS.index(match["month"][:3]) + 1
+    elif scan.today:
+        year, month = days.month_from(scan.today, _STEPS[match["step"]])
+    else:
+        return days.date_mention(match.span(), [])
+    nth = -1 if match["nth"] in ("last", "final") else _day(match["nth"])
+    weekday = _WEEKDAYS.index(match["weekday"][:3]) if match["weekday"] else None
+    return days.date_mention(match.span(), days.nth_in_month(scan.today, year, month, nth, weekday))
 
 
 def _with_named_month(scan: Scan) -> Iterator[Mention]:
     for match in (*_MONTH_FIRST.finditer(scan.rest), *_DAY_FIRST.finditer(scan.rest)):
         if _MAY_AS_VERB.match(scan.rest, match.start("month")):
             continue
-        year = int(match["year"]) if match["year"] else None
+        year = _year(scan, match)
         month, day = _MONTHS.index(match["month"][:3]) + 1, _day(match["day"])
         yield calendar_date(scan, match.span(), year, month, day)
         closing = _RANGE_END.match(scan.rest, match.end())
@@ -112,7 +150,7 @@ def _with_named_month(scan: Scan) -> Iterator[Mention]:
 def _either_order(scan: Scan, match: re.Match[str]) -> Mention | None:
     first, second = int(match[1]), int(match[2] or match[4])
     written_year = match[3] or match[5]
-    year = int(written_year) + (2000 if len(written_year) == 2 else 0) if written_year else None
+    year = int(written_year) if written_year else None
     orders = [(first, second), (second, first)]
     if scan.region and scan.region not in _MONTH_FIRST_REGIONS:
         orders.reverse()
@@ -122,7 +160,7 @@ def _either_order(scan: Scan, match: re.Match[str]) -> Mention | None:
     if scan.region or scan.language == "zh":
         orders = orders[:1]
     found = [each for month, day in orders for each in days.on_calendar(scan.today, year, month, day)]
-    return days.date_mention(match.span(), found, DateParts(year, *orders[0]))
+    return days.date_mention(match.span(), found, DateParts(_likeliest(scan, year), *orders[0]))
 
 
 def _day(words: str) -> int:

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from turns.core.contracts.base import Span
 from turns.core.values.scan import DateParts, Mention
+from turns.core.values.years import full_years
 
 # With no year, a date this recent means the one just past; any other means the next to come.
 _RECENT = timedelta(days=90)
@@ -32,7 +33,7 @@ def period_mention(span: Span, today: date | None, period: str, ahead: int) -> M
 def on_calendar(today: date | None, year: int | None, month: int, day: int) -> list[date]:
     """The day that a month and a day mean, or nothing if there is no such day or no way to tell."""
     if year is not None:
-        return _existing(year, month, day)
+        return [found for each in full_years(year, today) for found in _existing(each, month, day)]
     if today is None:
         return []
     candidates = [found for step in (-1, 0, 1) for found in _existing(today.year + step, month, day)]
@@ -44,8 +45,31 @@ def in_month(today: date | None, day: int, months_ahead: int | None) -> list[dat
     if today is None:
         return []
     steps = [months_ahead] if months_ahead is not None else [0] if day >= today.day else [1, 0]
-    months = [divmod(today.year * 12 + today.month - 1 + step, 12) for step in steps]
-    return [found for year, month in months for found in _existing(year, month + 1, day)]
+    return [found for step in steps for found in _existing(*month_from(today, step), day)]
+
+
+def nth_in_month(
+    today: date | None, year: int | None, month: int, nth: int, weekday: int | None
+) -> list[date]:
+    """The nth such weekday of a month, or its nth day. The last one is number -1."""
+    if year is not None:
+        years = full_years(year, today)
+    else:
+        years = [today.year + step for step in (-1, 0, 1)] if today else []
+    found, is_settled = [], year is not None
+    for each in years:
+        every = (day for number in range(1, 32) for day in _existing(each, month, number))
+        fitting = [day for day in every if weekday in (None, day.weekday())]
+        if is_settled or (today and fitting and fitting[-1] >= today - _RECENT):
+            found += fitting[-1:] if nth == -1 else fitting[nth - 1 : nth]
+            if not is_settled:
+                break  # a month with no fifth Monday does not mean next year's
+    return found
+
+
+def month_from(today: date, months_ahead: int) -> tuple[int, int]:
+    year, month = divmod(today.year * 12 + today.month - 1 + months_ahead, 12)
+    return year, month + 1
 
 
 def in_week(today: date | None, weekday: int, weeks_ahead: int) -> list[date]:

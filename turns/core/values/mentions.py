@@ -12,6 +12,7 @@ from turns.core.values.counts import find_counts
 from turns.core.values.dates import find_english_dates, find_numeric_dates
 from turns.core.values.ids import find_codes, find_links
 from turns.core.values.money import find_money
+from turns.core.values.partial import mark_partial
 from turns.core.values.scan import TAKEN, DateParts, Kind, Mention, Scan, pattern
 from turns.core.values.text import fold
 from turns.core.values.times import find_times
@@ -57,7 +58,7 @@ def find_mentions(
             scan.take([mention.span for mention in found])
             mentions += found
     mentions.sort(key=lambda mention: mention.span)
-    return _join_dates(folded, _complete_ranges(folded, mentions))
+    return mark_partial(folded, _join_dates(folded, _complete_ranges(folded, mentions)))
 
 
 def _ignoring_invisibles(

@@ -7,6 +7,7 @@ from babel.numbers import is_currency
 
 from turns.core.values.numerals import (
     BELOW_HUNDRED,
+    ONES,
     Numeral,
     find_numerals,
     is_negative,
@@ -51,11 +52,19 @@ _ANY_CURRENCY = pattern(rf"{_any_of(list(_CURRENCIES))}|cent|毛|角|分钱")
 _ISO_AMOUNT = pattern(r"((?<![^ ])-|)\b([A-Z]{3}) (\d[\d,]*\.\d{2,})\b")
 _LETTER = pattern("[a-z]")
 _CENTS = pattern(rf",?(?: and)? (\d\d?|{BELOW_HUNDRED}) (?:cents?|pence)\b| ?(\d\d?) ?(?:便士|美分)")
+# "Nine dollars forty". Any other number after an amount makes it partial.
+_BARE_CENTS = pattern(
+    rf"(?<=[a-z])(?: and)? (?:oh (?P<ones>{ONES})\b|(?P<tens>\d\d|(?!(?:{ONES}|zero)\b){BELOW_HUNDRED})"
+    r"|(?<=and )(?P<half>a half))"
+    r"(?= ?(?:$|[!?;)\n]|[.,](?!\d))| (?:please|back|thanks|for|on|to (?:my|the))\b)"
+)
 _SMALL = r"[\d一二两三四五六七八九]"
 _JIAO_AND_FEN = pattern(
     rf"(?:零(?P<lone>{_SMALL})分?|(?P<jiao>{_SMALL})(?:[毛角](?:(?P<fen>{_SMALL})分?)?|(?P<next>\d)?"
     r"(?!\.\d|[\d一二两三四五六七八九十百千万个位人张件份晚天次小斤起共直般定下样])))钱?"
 )
+_HALF = pattern("半(?![个天年月小价])钱?")
+_WITHOUT_CENTS = ("JPY", "KRW")
 _COINS = pattern(r"(?P<cents> cents?\b)|(?P<jiao>[毛角]钱|毛(?![\u4e00-\u9fff]))|分钱")
 _IDIOM = pattern("一块(?![钱零一二两三四五六七八九\\d])|一刀|[一三]元(?:[桥里]|化)|(?<=大)三元")
 
@@ -116,6 +125,12 @@ def _small_change(scan: Scan, position: int, name: str) -> tuple[Decimal, int]:
     """The "and fifty cents" or 五毛 that follows the currency, and where it ends."""
     if cents := _CENTS.match(scan.rest, position):
         return Decimal(small_value(cents[1] or cents[2])) / 100, cents.end()
+    if _currency(name, None) not in _WITHOUT_CENTS and (cents := _BARE_CENTS.match(scan.rest, position)):
+        return Decimal(
+            50 if cents["half"] else small_value(cents["ones"] or cents["tens"])
+        ) / 100, cents.end()
+    if name == "块" and (half := _HALF.match(scan.rest, position)):
+        return Decimal("0.5"), half.end()
     if name in ("块", "元") and (change := _JIAO_AND_FEN.match(scan.rest, position)):
         fen = change["lone"] or change["fen"] or change["next"] or "0"
         return Decimal(small_value(change["jiao"] or "0") * 10 + small_value(fen)) / 100, change.end()

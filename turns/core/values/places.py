@@ -1,5 +1,7 @@
 """Names of places that can be recognised without a cue: China's provinces and cities, and those of the US."""
 
+from turns.core.values.scan import pattern
+
 _STATES = """
 AL Alabama, AK Alaska, AZ Arizona, AR Arkansas, CA California, CO Colorado, CT Connecticut, DE Delaware,
 DC District of Columbia, FL Florida, GA Georgia, HI Hawaii, ID Idaho, IL Illinois, IN Indiana, IA Iowa,
@@ -46,3 +48,17 @@ _CHINESE = """
 台北 高雄 台中 新竹 浦东 海淀 新加坡 日本 韩国 美国 英国 德国 法国 加拿大 澳大利亚 越南 泰国 马来西亚
 """
 CHINESE_PLACES = frozenset(_CHINESE.split())
+
+_ENGLISH = "|".join(sorted(name.lower() for name in ENGLISH_PLACES))
+# In capitals only, since "in", "or" and "me" are also states.
+_STATE_CODE = pattern(rf"\b(?:{'|'.join(US_STATES)})[ ,]+$")
+_KNOWN_PLACE = pattern(rf"(?:\b(?:{_ENGLISH})|{'|'.join(sorted(CHINESE_PLACES))}|[市区县省])[ ,]*$")
+_LONGEST = 24
+
+
+def place_ending_at(text: str, position: int) -> int | None:
+    """Where the known place starts that stands just before a position, as Chicago does in "Chicago 60623"."""
+    start = max(0, position - _LONGEST)
+    before = text[start:position]
+    found = _KNOWN_PLACE.search(before.lower()) or _STATE_CODE.search(before)
+    return start + found.start() if found else None

@@ -54,6 +54,7 @@ class Mention:
     unit: str | None = None
     vague: bool = False
     parts: DateParts | None = None
+    partial: bool = False  # the words around it change what it means, so it is no value for a slot
 
     @property
     def readings(self) -> tuple[str, ...]:

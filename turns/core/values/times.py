@@ -11,14 +11,16 @@ _MERIDIEM = r"[ap](?:\.m\.?|\.? ?m\b)"
 _PERIOD = "morning|afternoon|evening|night"
 _ENGLISH = pattern(
     rf"{START}(?:(?P<lead>{_PERIOD}),? (?:at |about |around )?)?"
-    rf"(?:(?:a )?(?P<offset>half|quarter|(?:\d\d?|{BELOW_HUNDRED})(?: minutes)?(?= past| after)"
-    rf"|(?:\d\d?|{BELOW_HUNDRED}) minutes)[ -](?P<way>past|after|to|till|before)[ -])?"
+    rf"(?:(?:a )?(?P<offset>half|quarter|(?:\d\d?|{BELOW_HUNDRED})"
+    r"(?: ?min(?:ute)?s?\.?|(?= past)|(?= after)))[ -](?P<way>past|after|to|till?|before)[ -])?"
     rf"(?P<hour>{_HOUR})"
     rf"(?:(?P<colon>:)(?P<minute>[0-5]\d)(?::[0-5]\d(?:\.\d+)?z?)?|[. ]?(?P<loose>[0-5]\d)(?= ?{_MERIDIEM})"
     rf"|[ -](?P<spelled>(?:oh )(?:{ONES})|(?!(?:{ONES})\b){BELOW_HUNDRED}))?"
     rf"(?P<clock> ?o[\"' ]?clock\b)?(?: ?(?P<meridiem>{_MERIDIEM}))?"
     rf"(?: (?:in the|at|this) (?P<period>{_PERIOD})\b| (?P<noon>noon|midnight)\b)?(?:(?<=\.)|{END})"
 )
+_MINUTES = pattern(r" ?min.*")
+_PARTY_SIZE = pattern(r"\b(?:for|of) $")
 _NOON = pattern(r"\b(?:noon|midday|midnight)\b")
 _AT = pattern(r"\b(?:at|until|till) (?:about |around )?$")
 _NOTHING_COUNTED = pattern(
@@ -38,7 +40,9 @@ _HAN_NUMBER = rf"(?:\d\d?(?!\d)|{HAN_BELOW_HUNDRED})"
 _CHINESE = pattern(
     rf"(?:(?<![最较更稍])(?P<period>{'|'.join(_PERIOD_OF)})的? ?)?(?:差(?P<short>一刻|{_HAN_NUMBER}分))?"
     rf"(?<![\d.百千万第])(?P<hour>{_HAN_NUMBER}) ?(?:(?P<mark>[点时])(?P<clock>钟|整)?"
-    rf"(?:(?P<part>半|一刻|三刻)| ?(?:[零过](?=\d))?(?P<minute>{_HAN_NUMBER})(?P<fen> ?分)?)?"
+    rf"(?:(?P<part>半|一刻|三刻)|差(?P<less>一刻|{_HAN_NUMBER}分)"
+    rf"| ?(?:零(?=\d)|过(?=\d|{_HAN_NUMBER}分))?(?P<minute>{_HAN_NUMBER})"
+    "(?![一二三四五六七八九十]*[个位人张间件])(?P<fen> ?分)?)?"
     r"|: ?(?P<digits>[0-5]\d)(?::[0-5]\d)?(?!\d)分?)"
 )
 _SPACED_CLOCK = pattern(r"\d\d: \d\d")
@@ -52,7 +56,10 @@ def find_times(scan: Scan) -> Iterator[Mention]:
             if mention := _chinese(scan, match):
                 yield mention
     for match in _ENGLISH.finditer(scan.rest):
-        if mention := _english(scan, match):
+        # In "a table for 2 after 6 pm" the 2 is no number of minutes.
+        counts = match["way"] == "after" and _PARTY_SIZE.search(scan.before(match.start()))
+        time = _ENGLISH.match(scan.rest, match.start("hour")) if counts else match
+        if time and (mention := _english(scan, time)):
             yield mention
     for match in _NOON.finditer(scan.rest):
         yield Mention("time", match.span(), "00:00" if match[0] == "midnight" else "12:00")
@@ -68,7 +75,7 @@ def _english(scan: Scan, match: re.Match[str]) -> Mention | None:
         return None
     minutes = small_value((match["minute"] or match["loose"] or match["spelled"] or "0").removeprefix("oh "))
     if offset := match["offset"]:
-        minutes = {"half": 30, "quarter": 15}.get(offset) or small_value(offset.removesuffix(" minutes"))
+        minutes = {"half": 30, "quarter": 15}.get(offset) or small_value(_MINUTES.sub("", offset))
         minutes *= 1 if match["way"] in ("past", "after") else -1
     # The "evening" of "this evening" belongs to the date as well.
     start = (
@@ -114,7 +121,7 @@ def _chinese(scan: Scan, match: re.Match[str]) -> Mention | None:
         return None
     minutes = {"半": 30, "一刻": 15, "三刻": 45}.get(match["part"] or "")
     minutes = minutes or small_value(match["minute"] or match["digits"] or "0")
-    if short := match["short"]:
+    if short := match["short"] or match["less"]:
         minutes -= 15 if short == "一刻" else small_value(short[:-1])
     return _time(scan, match.span(), match["hour"], minutes, period)
 
@@ -122,9 +129,9 @@ def _chinese(scan: Scan, match: re.Match[str]) -> Mention | None:
 def _is_no_hour(scan: Scan, match: re.Match[str]) -> bool:
     """点 is also a decimal point, an item in a list, and "a little" (早一点)."""
     minute = match["minute"] or ""
-    if match["clock"] or match["part"] or match["short"] or len(match["period"] or "") > 1:
+    if match["clock"] or match["part"] or match["short"] or match["less"] or len(match["period"] or "") > 1:
         return False
-    if match["fen"] and minute.isdigit():
+    if match["fen"] and (minute.isdigit() or "过" in match[0]):
         return False
     if match["hour"] in "两三" and not minute and scan.before(match.start()).endswith(tuple("这那差")):
         return True

@@ -8,6 +8,7 @@ from turns.core.contracts.extraction import SignalKind
 from turns.core.picks.phrases import PLAIN_WORDS
 from turns.core.playbook.slot_values import BadValue, id_pattern, parse_value
 from turns.core.readers.rules.scan import MessageScan
+from turns.core.values.places import place_ending_at
 from turns.core.values.scan import TAKEN, pattern
 from turns.core.values.stems import STOP_WORDS, stem
 from turns.core.values.text import HAN
@@ -23,12 +24,17 @@ _ONLY_HAN = re.compile(rf"^(?:我是)?([{HAN}]{{2,4}})(?=[ ,.!。、]|$)")
 _APART = re.compile(
     rf"first name(?: is|:)? ({_WORD})\W+(?:and )?(?:my )?(?:last |sur)name(?: is|:)? ({_WORD})"
 )
+_DIGITS_NEXT = pattern(r"[ ,]+(?:[a-z]{2} )?\d")
 _OTHER_WORDS = """
 hi hello hey name from living live but or code very quite extremely totally absolutely still looking calling
 writing trying having getting waiting angry upset unhappy disappointed ridiculous urgent forgot remember idea
 """
 _NO_NAMES = frozenset((*STOP_WORDS, *PLAIN_WORDS, *_OTHER_WORDS.split())) - {"will"}
-_CODE_AFTER = pattern(r"[ ,;/]+(?:(?:and|in|at|from) )?([a-z0-9-]+)\b")
+# A town may stand between the name and the code, as in "Mei Kovacs, Oak Park, IL 60623".
+_CODE_AFTER = pattern(
+    r"[ ,;/]+(?:(?:and|in|at|from|of) )?(?:(?P<town>(?:[a-z.]+[ ,]+){1,4}?)(?=[a-z-]*\d))?"
+    r"(?P<code>[a-z0-9-]+)\b"
+)
 
 
 def read_full_names(message: MessageScan) -> None:
@@ -42,6 +48,7 @@ def read_full_names(message: MessageScan) -> None:
                 message.claim(SignalKind.INFORM, span, slot, value)
                 if code := _code_after(message, slot, span):
                     message.claim(SignalKind.INFORM, *code)
+                    message.take((span[1], code[0][0]))  # the town is not a second name
 
 
 def _candidates(message: MessageScan, slot: str) -> Iterator[tuple[Span, str]]:
@@ -83,6 +90,11 @@ def _runs(message: MessageScan) -> Iterator[Span]:
         else:
             runs.append([word.span()])
     for run in runs:
+        place = place_ending_at(message.narrow, run[-1][1])
+        if place is not None and _DIGITS_NEXT.match(message.folded, run[-1][1]):
+            # A known place before a number is a town, unless it is the surname in "Jo Austin 60623".
+            words = [word for word in run if word[0] < place]
+            run = run if len(words) == 1 else words or run[:1]
         span = (run[0][0], run[-1][1])
         said = message.folded[slice(*span)]
         if 2 <= len(run) <= 4 and not is_small_talk(said) and not is_yes_or_no(said):
@@ -92,9 +104,21 @@ def _runs(message: MessageScan) -> Iterator[Span]:
 def _code_after(message: MessageScan, slot: str, name: Span) -> tuple[Span, str, str] | None:
     """A bare code right after the name, where the two identify a customer together."""
     playbook, match = message.playbook, _CODE_AFTER.match(message.rest, name[1])
-    for other in playbook.identity if match and slot in playbook.identity else ():
-        definition = playbook.slots[other]
-        assert match
-        if definition.type == "id" and id_pattern(definition.pattern).fullmatch(match[1]):
-            return match.span(1), other, str(parse_value(definition, match[1], playbook, message.today))
+    if (
+        not match
+        or slot not in playbook.identity
+        or (match["town"] and not _is_town(message, match.span("town")))
+    ):
+        return None
+    for other in playbook.identity:
+        definition, code = playbook.slots[other], match["code"]
+        if definition.type == "id" and id_pattern(definition.pattern).fullmatch(code):
+            return match.span("code"), other, str(parse_value(definition, code, playbook, message.today))
     return None
+
+
+def _is_town(message: MessageScan, span: Span) -> bool:
+    words = message.narrow[slice(*span)].replace(",", " ").split()
+    if any(stem(word.lower()) in message.vocabulary.id_nouns or word.lower() == "to" for word in words):
+        return False
+    return place_ending_at(message.narrow, span[1]) is not None or all(word[0].isupper() for word in words)

@@ -12,6 +12,7 @@ from turns.core.readers.rules.scan import MessageScan
 from turns.core.readers.rules.slot_assignment import choose_slot, is_named
 from turns.core.values.mentions import Mention
 from turns.core.values.negation import NEGATIVE
+from turns.core.values.places import place_ending_at
 from turns.core.values.scan import pattern
 from turns.core.values.stems import stem, terms_of
 from turns.core.values.text import fold
@@ -92,7 +93,7 @@ def _is_meant_as_id(message: MessageScan, name: str, span: Span, loose: bool) ->
         and message.current_request
         and message.current_request.stop
     )
-    if is_named(message, name, span) or (awaited and written.isdigit()):
+    if is_named(message, name, span) or (awaited and written.isdigit()) or _is_postcode(message, name, span):
         return True
     if name != message.asked_slot or any(is_named(message, other, span) for other in message.playbook.slots):
         return False
@@ -103,6 +104,19 @@ def _is_meant_as_id(message: MessageScan, name: str, span: Span, loose: bool) ->
     return not (written.isalpha() and _AFTER_A_WORD.search(message.before(span[0])))
 
 
+def _is_postcode(message: MessageScan, name: str, span: Span) -> bool:
+    """A place introduces its postcode. One that identifies the customer must not come from a new address."""
+    slot, identity = message.playbook.slots[name], message.playbook.identity
+    return (
+        any(_POSTCODE.search(fold(word)) for word in (slot.label, *slot.words))
+        and (name not in identity or message.asked_slot in identity or not message.state.opened)
+        and place_ending_at(message.narrow, span[0]) is not None
+        and not (name in identity and _NEW_ADDRESS.search(message.folded, 0, span[0]))
+    )
+
+
+_POSTCODE = pattern(r"\bzip|\bpost(?:al)? ?code|邮编|邮政编码")
+_NEW_ADDRESS = pattern(r"\b(?:to|new address)\b|[到至成]")
 _AMONG_WORDS = pattern(r" [a-z]")
 _AFTER_A_WORD = pattern(r"(?<!\bis)(?<!'s)(?<=[a-z]) $")
 _BOTH = pattern(r"都是|同号|\bboth\b")
