@@ -61,7 +61,7 @@ def by_rules(case: Case) -> Extraction:
 
 
 def accepted(case: Case, extraction: Extraction) -> Values:
-    signals = check(extraction, case.context.message, case.context.baseline, 1).signals
+    signals = check(extraction, case.context.message, 1).signals
     return [(each.subject or "", str(each.value)) for each in signals if each.kind is SignalKind.INFORM]
 
 

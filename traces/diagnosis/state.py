@@ -102,7 +102,7 @@ def _apply_input(processed: ProcessedInput) -> list[e.Event]:
 def _understand(processed: ProcessedInput, text: str, extraction: Extraction | None = None) -> Understanding:
     context = _context_on_arrival(processed)
     given = ReaderContext(text, context.state, context.playbook, context.today)
-    return check(extraction or read_by_rules(given), given.message, given.baseline, context.input)
+    return check(extraction or read_by_rules(given), given.message, context.input)
 
 
 def _compare_with_rules(

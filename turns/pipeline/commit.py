@@ -173,7 +173,7 @@ class CommitBuilder:
         finally:
             self.stages = self.stages.replace(recent_messages=given.recent_references)
         self.stages = self.stages.replace(extraction=extraction)
-        understanding = check(extraction, given.message, given.baseline, context.input)
+        understanding = check(extraction, given.message, context.input)
         self.stages = self.stages.replace(understanding=understanding)
         return events_for_message(context, understanding, message)
 

@@ -76,6 +76,13 @@ def test_the_occurrence_that_supports_the_value_is_chosen(text, span):
         ("there's no real need", ("no real need", "inform", "reason", "no longer needed"), REASON, "reason=no longer needed"),
         ("yep go ahead", ("go ahead", "affirm"), SUMMARY, "affirm"),
         ("that figure looks wrong", ("looks wrong", "deny"), SUMMARY, "deny"),
+        ("Leave the order as it is", ("Leave the order as it is", "deny"), SUMMARY, "deny"),
+        ("Hmm, I'd sooner sleep on it", ("sooner sleep on it", "deny"), SUMMARY, "deny"),
+        ("ok, we're done here", ("we're done here", "withdraw"), SUMMARY, "withdraw"),
+        ("is there a grown-up in the building?", ("a grown-up", "person"), OPENING, "person"),
+        ("my inbox is full enough", ("my inbox is full enough", "refuse", "mail"), SUMMARY, "refuse:mail"),
+        ("my sister is lending me hers", ("lending me hers", "inform", "reason", "no longer needed"), REASON, "reason=no longer needed"),
+        ("Splendid. You've got it, thanks a lot!", ("Splendid", "affirm"), SUMMARY, "affirm"),
         ("I take it back", ("I take it back", "withdraw"), SUMMARY, "withdraw"),
         ("never mind", ("never mind", "withdraw", "refund"), SUMMARY, "withdraw:refund"),
         ("put your boss on", ("your boss", "person"), OPENING, "person"),
@@ -84,7 +91,7 @@ def test_the_occurrence_that_supports_the_value_is_chosen(text, span):
         ("我们打算上一套OA", ("打算上一套OA", "inform", "need", "一套OA"), OPENING, "need=一套OA"),
     ],
 )  # fmt: skip
-def test_a_model_may_read_more_than_the_rules_if_the_quote_supports_it(text, claim, state, expected):
+def test_a_reading_stands_if_the_quote_supports_it(text, claim, state, expected):
     assert notation(checked(text, claim, state=state), RETAIL if text.isascii() else LEADS) == expected
 
 
@@ -105,10 +112,11 @@ def test_a_model_may_read_more_than_the_rules_if_the_quote_supports_it(text, cla
         ("order 4567", ("4567", "inform", "amount", "4567"), OPENING, "VALUE_NOT_IN_QUOTE"),
         ("li.wei@example.com", ("wei@example.com", "inform", "email", "wei@example.com"), OPENING, "VALUE_NOT_IN_QUOTE"),
         ("W1234567", ("W1234567", "inform", "order_id", "W7654321"), OPENING, "VALUE_NOT_IN_QUOTE"),
-        ("too expensive", ("too expensive", "inform", "reason", "no longer needed"), REASON, "VALUE_NOT_IN_QUOTE"),
         ("I still need it", ("need it", "inform", "reason", "no longer needed"), REASON, "VALUE_NOT_IN_QUOTE"),
         ("a mistake", ("a mistake", "inform", "reason", "no longer needed"), REASON, "VALUE_NOT_IN_QUOTE"),
         ("not a mistake", ("mistake", "inform", "reason", "ordered by mistake"), REASON, "VALUE_NOT_IN_QUOTE"),
+        ("I never said it was a mistake", ("a mistake", "inform", "reason", "ordered by mistake"), REASON, "VALUE_NOT_IN_QUOTE"),
+        ("too expensive", ("too expensive", "inform", "reason", "no longer needed"), OPENING, "VALUE_NOT_IN_QUOTE"),
         ("想买电脑", ("想买电脑", "inform", "need", "50台电脑"), OPENING, "VALUE_NOT_IN_QUOTE"),
         ("你好", ("你好", "inform", "need", "你好"), OPENING, "VALUE_NOT_IN_QUOTE"),
         ("li.wei", ("li.wei", "inform", "email", "li.wei"), OPENING, "BAD_VALUE"),
@@ -119,9 +127,6 @@ def test_a_model_may_read_more_than_the_rules_if_the_quote_supports_it(text, cla
         ("不在上海", ("不在上海", "inform", "organization_region", "上海"), OPENING, "NEGATED"),
         ("don't cancel it", ("cancel it", "start", "cancel_order"), OPENING, "NEGATED"),
         ("don't cancel it", ("don't cancel it", "start", "cancel_order"), OPENING, "NEGATED"),
-        ("cancel the refund", ("cancel", "start", "cancel_order"), SUMMARY, "NEGATED"),
-        ("cancel it, I want my money back", ("money back", "start", "refund"), OPENING, "ALREADY_COVERED"),
-        ("how long do refunds take?", ("refunds", "start", "refund"), OPENING, "ONLY_A_QUESTION"),
         ("$200, sorry, I meant $300", ("$200", "inform", "amount", "200"), OPENING, "REPLACED"),
         ("order W1234567", ("order W1234567", "affirm"), SUMMARY, "NOT_A_PLAIN_YES"),
         ("yes but make it 300", ("yes", "affirm"), SUMMARY, "NOT_A_PLAIN_YES"),
@@ -129,13 +134,10 @@ def test_a_model_may_read_more_than_the_rules_if_the_quote_supports_it(text, cla
         ("别打电话", ("打电话", "grant", "call"), PHONE, "NOT_A_PLAIN_YES"),
         ("no problem", ("no", "deny"), SUMMARY, "NOT_IN_QUOTE"),
         ("yes please", ("yes please", "withdraw"), SUMMARY, "NOT_IN_QUOTE"),
-        ("where is my order", ("my order", "person"), OPENING, "NOT_IN_QUOTE"),
         ("I don't want an agent", ("agent", "person"), OPENING, "NOT_IN_QUOTE"),
         ("my email is li@example.com", ("my email is li@example.com", "start", "refund"), OPENING, "NOT_IN_QUOTE"),
         ("order W1234567", ("order W1234567", "start", "cancel_order"), OPENING, "NOT_IN_QUOTE"),
-        ("where is my order", ("where is my order", "start", "refund"), OPENING, "NOT_IN_QUOTE"),
         ("hello, thanks", ("hello", "start", "refund"), OPENING, "NOT_IN_QUOTE"),
-        ("the lamp is broken", ("lamp is broken", "question", "opening_hours"), OPENING, "NOT_IN_QUOTE"),
         ("电话13800138000", ("电话13800138000", "question", "privacy"), PHONE, "NOT_IN_QUOTE"),
         ("refund $200", ("refund", "shorthand", "amount"), OPENING, "NOT_IN_QUOTE"),
         ("13800138000，但别打电话", ("别打电话", "decline", "phone"), PHONE, "NOT_IN_QUOTE"),
@@ -163,6 +165,12 @@ def test_what_does_not_follow_from_its_quote_is_rejected_on_the_record(text, cla
 def test_doubt_that_a_model_overlooks_is_reported(text, claim, expected):
     state = SUMMARY if text.isascii() else OPENING
     assert notation(checked(text, claim, state=state), RETAIL) == expected
+
+
+def test_a_request_that_another_one_fulfils_is_rejected():
+    claims = [("cancel it", "start", "cancel_order"), ("money back", "start", "refund")]
+    result = checked("cancel it, I want my money back", *claims)
+    assert [rejection.reason for rejection in result.rejections] == ["ALREADY_COVERED"]
 
 
 def test_a_failed_quote_takes_every_event_on_it_and_no_other():

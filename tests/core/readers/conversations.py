@@ -40,7 +40,7 @@ def notation(understanding, playbook):
 
 
 def ground(extraction, context, input_number=1):
-    return check(extraction, context.message, context.baseline, input_number)
+    return check(extraction, context.message, input_number)
 
 
 def by_rules(text, state, playbook):

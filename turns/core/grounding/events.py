@@ -1,190 +1,126 @@
 """Check that a claimed event follows from its quote, read in the whole message.
 
-An event in the baseline is always accepted. For any other, the check is lenient where a mistake is cheap,
-such as which task is meant, and a yes is never accepted.
+A yes and a granted permission must be shown to be there. An event that only stops something, or brings in a
+person, stands unless its words say the opposite.
 """
+
+from collections.abc import Sequence
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import Doubt, EventCandidate, SignalKind
-from turns.core.grounding.baseline import Baseline
+from turns.core.grounding.consent import plain_yes
 from turns.core.grounding.errors import UnsupportedError
-from turns.core.grounding.values import supported_description, supported_value
+from turns.core.grounding.values import supported_description, supported_value, worded_values
+from turns.core.parsing.example_matches import matches
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage
+from turns.core.parsing.permissions import permission_findings
 from turns.core.reasons.grounding import GroundingReason
-from turns.core.values.negation import NEGATIVE
-from turns.core.values.scan import TAKEN, pattern
+from turns.core.values.negation import NEGATIVE, is_inability
+from turns.core.values.scan import pattern
 from turns.core.values.stems import terms_of
-from turns.core.values.text import inside, overlap
-from turns.core.values.utterances import is_substantial, says_yes
+from turns.core.values.text import blanked, inside, overlap
+from turns.core.values.utterances import FILLER, GREETING, YES
 
-_REFUSING = rf"{NEGATIVE.pattern}|\b(?:skip|pass|private|lost|forgot\w*|refuse)\b|保密|算了|拒绝|忘"
-_CUES = {
-    SignalKind.DENY: pattern(rf"{NEGATIVE.pattern}|\b(?:wrong|incorrect|mistake)\b|错|误"),
-    SignalKind.DECLINE: pattern(_REFUSING),
-    SignalKind.REFUSE: pattern(_REFUSING),
-    SignalKind.WITHDRAW: pattern(
-        r"\b(?:forget|drop|scrap|withdraw|take (?:it|that) back|after all|second thoughts|no need"
-        r"|not? (?:any ?more|longer))\b"
-        r"|放弃|作罢|撤|不[\u4e00-\u9fff]{1,3}了|以后再说"
-    ),
-    SignalKind.PERSON: pattern(
-        r"\b(?:human|person|agent|representative|operator|manager|supervisor|boss|someone|somebody|anyone|staff"
-        r"|employee|colleague|bot|robot|machine)s?\b|人工(?!智能)|真人|活人|客服|经理|主管|领导|负责人|机器人"
-        r"|工作人员"
-    ),
-}
-_NO_OBJECTION = pattern(
-    r"\bno (?:problem|worries)|n'?t mind|not mind|why not|没有?问题|没错|不错|不介意|无误|不好意思"
-)
-_OPPOSITES = {
-    SignalKind.DENY: (SignalKind.AFFIRM, SignalKind.DECLINE, SignalKind.REFUSE),
-    SignalKind.DECLINE: (SignalKind.REFUSE, SignalKind.DECLINE, SignalKind.INFORM, SignalKind.WITHDRAW),
-    SignalKind.REFUSE: (SignalKind.DECLINE, SignalKind.GRANT, SignalKind.REFUSE),
-    SignalKind.WITHDRAW: (SignalKind.DECLINE, SignalKind.REFUSE, SignalKind.INFORM, SignalKind.WITHDRAW),
-    SignalKind.PERSON: (SignalKind.INFORM,),
-}
-_ON_ANY_QUOTE = (SignalKind.GREET, SignalKind.THANK, SignalKind.PROGRESS)
+_STAFF = pattern(r"\b(?:human|person|agent|representative|manager|supervisor)\b|转?人工|真人")
+_KEEPS_BACK = pattern(r"\b(?:give|share|provide|have|remember)\b|留|提供|透露")
+_STOPPING = (SignalKind.DENY, SignalKind.WITHDRAW, SignalKind.PERSON, SignalKind.DECLINE, SignalKind.REFUSE)
 
 
-def support(message: ParsedMessage, baseline: Baseline, event: EventCandidate, span: Span) -> SpanFinding:
-    """The event with its canonical value and the words that carry it. Raises UnsupportedError."""
+def support(
+    message: ParsedMessage, claims: Sequence[SpanFinding], event: EventCandidate, span: Span
+) -> SpanFinding:
+    """The event with its canonical value and the words that carry it. Raises UnsupportedError.
+
+    `claims` are all the events of the same reading, unchecked. None of them can help a yes.
+    """
     if event.kind is SignalKind.INFORM:
-        return supported_value(message, baseline, event, span)
+        return supported_value(message, claims, event, span)
     if event.kind is SignalKind.DESCRIBE:
-        return supported_description(message, baseline, event, span)
-    for finding in baseline.findings:
-        if (
-            finding.kind is event.kind
-            and overlap(finding.span, span)
-            and _same_subject(message, event, finding)
-        ):
-            return SpanFinding(event.kind, span, event.subject)
-    if (
-        event.kind is SignalKind.AFFIRM
-        and baseline.found(event.kind)
-        and says_yes(message.folded[slice(*span)])
+        return supported_description(message, claims, event, span)
+    finding = SpanFinding(event.kind, span, event.subject)
+    if event.kind in (SignalKind.AFFIRM, SignalKind.GRANT):
+        _check_consent(message, finding)
+    elif event.kind in (SignalKind.START, SignalKind.QUESTION):
+        _check_topic(message, claims, finding)
+    elif (event.kind in _STOPPING and _says_otherwise(message, finding)) or (
+        event.kind is SignalKind.SHORTHAND and not _has_shorthand(message, finding)
     ):
-        return SpanFinding(event.kind, span)
-    if event.kind is SignalKind.START:
-        _check_is_a_request(message, baseline, event, span)
-    if event.kind in (SignalKind.START, SignalKind.QUESTION):
-        _check_not_negated(message, baseline, event, span)
-        _check_has_own_words(message, baseline, event, span)
-    elif event.kind in (SignalKind.AFFIRM, SignalKind.GRANT):
-        doubt = Doubt.CONDITIONAL if baseline.found(Doubt.CONDITIONAL) else None
-        raise UnsupportedError("NOT_A_PLAIN_YES", GroundingReason.NOT_A_PLAIN_YES(), doubt)
-    elif event.kind not in _ON_ANY_QUOTE and not _has_cue(message, baseline, event, span):
         raise UnsupportedError("NOT_IN_QUOTE", GroundingReason.NOT_IN_QUOTE())
-    return SpanFinding(event.kind, span, event.subject)
+    return finding
 
 
-def _same_subject(message: ParsedMessage, event: EventCandidate, finding: SpanFinding) -> bool:
-    current_request = (
-        message.current_request.task
-        if message.current_request and event.kind is SignalKind.WITHDRAW
-        else None
-    )
-    return (event.subject or current_request) == (finding.subject or current_request)
-
-
-def _check_not_negated(message: ParsedMessage, baseline: Baseline, event: EventCandidate, span: Span) -> None:
-    withdrawn = any(
-        overlap(each.span, span) and _same_subject(message, event.replace(kind=SignalKind.WITHDRAW), each)
-        for each in baseline.found(SignalKind.WITHDRAW)
-    )
-    if message.is_negated(span, baseline.findings) or (withdrawn and event.kind is SignalKind.START):
-        raise UnsupportedError("NEGATED", GroundingReason.WORDS_NEGATED())
-    if any(inside(span, each.span) for each in baseline.found(SignalKind.WITHDRAW)):
-        raise UnsupportedError("NEGATED", GroundingReason.WITHDRAWAL())
-
-
-def _check_is_a_request(
-    message: ParsedMessage, baseline: Baseline, event: EventCandidate, span: Span
-) -> None:
-    if any(each.subject == event.subject and overlap(each.span, span) for each in baseline.covered):
-        raise UnsupportedError("ALREADY_COVERED", GroundingReason.ALREADY_COVERED())
-    if any(inside(span, message.clause(each.span[0])) for each in baseline.found(SignalKind.QUESTION)):
-        raise UnsupportedError("ONLY_A_QUESTION", GroundingReason.ONLY_A_QUESTION())
-
-
-def _check_has_own_words(
-    message: ParsedMessage, baseline: Baseline, event: EventCandidate, span: Span
-) -> None:
-    """A true quote is not enough. A paraphrase needs words of its own, which mean nothing else."""
-    intents = baseline.found(SignalKind.START, SignalKind.QUESTION)
-    if any(overlap(each.span, span) for each in intents) or not _has_unread_words(
-        message, baseline, event, span
-    ):
-        raise UnsupportedError("NOT_IN_QUOTE", GroundingReason.OTHER_MEANING())
-    if event.kind is SignalKind.QUESTION and not _could_ask(message, event, span):
-        raise UnsupportedError("NOT_IN_QUOTE", GroundingReason.NOT_A_QUESTION())
-
-
-def _has_unread_words(message: ParsedMessage, baseline: Baseline, event: EventCandidate, span: Span) -> bool:
-    if event.kind is SignalKind.START and any(
-        overlap(each.span, span) and _only_for(message, each.subject or "", event.subject)
-        for each in baseline.found(SignalKind.INFORM)
-    ):
-        return True  # a reason that only one task takes can be a way of asking for that task
-    left = baseline.rest[slice(*span)].replace(TAKEN, " ")
-    for words in message.vocabulary.slots.values():
-        left = words.cue.sub(" ", words.name.sub(" ", left))
-    if not is_substantial(left.strip()) and not message.in_question(span[0]):
-        return False
-    return not left.isascii() or bool(set(terms_of(left)) - message.vocabulary.id_nouns)
-
-
-def _only_for(message: ParsedMessage, slot: str, task: str | None) -> bool:
-    playbook = message.playbook
-    takers = [name for name, slots in playbook.task_slots.items() if slot in slots]
-    return takers == [task] and playbook.slots[slot].scope == "request"
-
-
-def _could_ask(message: ParsedMessage, event: EventCandidate, span: Span) -> bool:
-    """Whether the words are put as a question, or share a term with the playbook's ways of asking it."""
-    if message.in_question(span[0]) or message.in_question(span[1] - 1):
-        return True
-    terms = {
-        term for each in message.vocabulary.answers if each.subject == event.subject for term in each.terms
-    }
-    return any(word.stem in terms - message.vocabulary.id_nouns for word in message.words_in(span))
-
-
-def _has_cue(message: ParsedMessage, baseline: Baseline, event: EventCandidate, span: Span) -> bool:
-    """An event that only stops something needs a cue word, and nothing contrary in the baseline."""
-    quote = _NO_OBJECTION.sub("", message.folded[slice(*span)])
-    if event.kind not in _CUES or not _CUES[event.kind].search(quote):
-        return False
-    if any(overlap(each.span, span) for each in baseline.found(*_OPPOSITES[event.kind])):
-        return False
-    if event.kind is SignalKind.PERSON:
-        cue = _CUES[event.kind].search(message.folded, *span)
-        # Not wanting a machine is wanting a person.
-        return bool(
-            cue
-            and message.is_negated(cue.span(), baseline.findings, by_no=True) == bool(_MACHINE.match(cue[0]))
+def _check_consent(message: ParsedMessage, claim: SpanFinding) -> None:
+    if claim.kind is SignalKind.GRANT:
+        said = list(permission_findings(message, claim.subject or "", message.folded))
+        asked = message.state.asked if message.asked("permission") else None
+        stands = all(each.kind is SignalKind.GRANT for each in said) and bool(
+            said or (asked and asked.subject == claim.subject and plain_yes(message))
         )
-    if message.in_question(span[0]) or baseline.found(SignalKind.AFFIRM, Doubt.CONDITIONAL):
+    elif message.awaits_consent:
+        stands = bool(plain_yes(message))
+    else:  # this yes allows nothing
+        stands = not NEGATIVE.search(YES.sub("", _clauses(message, claim.span)))
+    if not stands:
+        answers = message.awaits_consent if claim.kind is SignalKind.AFFIRM else message.asked("permission")
+        doubt = Doubt.CONDITIONAL if answers and YES.search(message.folded) else None
+        raise UnsupportedError("NOT_A_PLAIN_YES", GroundingReason.NOT_A_PLAIN_YES(), doubt)
+
+
+def _check_topic(message: ParsedMessage, claims: Sequence[SpanFinding], claim: SpanFinding) -> None:
+    vocabulary, topic = message.vocabulary, claim.subject or ""
+    own = [each for each in (*vocabulary.tasks, *vocabulary.answers) if each.subject == topic]
+    named = [each for each in matches(message.words, own) if overlap(each.span, claim.span)]
+    if not named and _is_only_values(message, claim.span):
+        raise UnsupportedError("NOT_IN_QUOTE", GroundingReason.OTHER_MEANING())
+    if claim.kind is SignalKind.QUESTION or not vocabulary.writes[topic]:
+        return
+    values = worded_values(message, claims)
+    if named and all("not" not in m.example.terms and _is_unwanted(message, m.span, values) for m in named):
+        raise UnsupportedError("NEGATED", GroundingReason.WORDS_NEGATED())
+    if message.is_covered(claim, claims):
+        raise UnsupportedError("ALREADY_COVERED", GroundingReason.ALREADY_COVERED())
+
+
+def _is_only_values(message: ParsedMessage, span: Span) -> bool:
+    """An id, a contact or a greeting asks for nothing."""
+    left = message.folded
+    for mention in message.mentions:
+        left = blanked(left, mention.span) if mention.kind in ("email", "phone", "id") else left
+    left = GREETING.sub("", left[slice(*span)])
+    if left == message.folded[slice(*span)]:
         return False
-    if event.kind in (SignalKind.DECLINE, SignalKind.REFUSE):
-        return _is_about(message, baseline, event, span)
-    return not message.is_negated(span, baseline.findings)
+    for words in message.vocabulary.slots.values():
+        left = words.name.sub(" ", left)
+    return set(terms_of(FILLER.sub(" ", left))) <= message.vocabulary.id_nouns
 
 
-_MACHINE = pattern("bot|robot|machine|机器人")
+def _is_unwanted(message: ParsedMessage, span: Span, values: Sequence[SpanFinding] = ()) -> bool:
+    return message.is_negated(span, values) and not is_inability(message.before(span[0]))
 
 
-def _is_about(message: ParsedMessage, baseline: Baseline, event: EventCandidate, span: Span) -> bool:
-    subject, vocabulary = event.subject or "", message.vocabulary
-    if any(each.subject == subject for each in baseline.found(SignalKind.INFORM, SignalKind.GRANT)):
-        return False
-    names = (
-        vocabulary.slots[subject].name
-        if event.kind is SignalKind.DECLINE
-        else vocabulary.permissions[subject]
-    )
-    asked = message.state.asked is not None and message.state.asked.subject == subject
-    return asked or bool(
-        names.search(message.folded, message.clause(span[0])[0], message.clause(span[1] - 1)[1])
-    )
+def _says_otherwise(message: ParsedMessage, claim: SpanFinding) -> bool:
+    said, vocabulary = message.folded[slice(*claim.span)], message.vocabulary
+    if YES.search(message.folded) and not FILLER.sub("", YES.sub("", message.folded)):
+        return claim.kind is not SignalKind.PERSON or not message.asked("offer")
+    if claim.kind is SignalKind.PERSON:
+        staff = list(_STAFF.finditer(message.folded, *claim.span))
+        return bool(staff) and all(_is_unwanted(message, each.span()) for each in staff)
+    # Declining to give a number and refusing calls to it are different events.
+    about_permission = any(words.search(said) for words in vocabulary.permissions.values())
+    for words in vocabulary.permissions.values():
+        said = words.sub(" ", said)
+    about_slot = any(words.name.search(said) for words in vocabulary.slots.values())
+    if claim.kind is SignalKind.DECLINE:
+        return about_permission and not about_slot
+    declines = bool(_KEEPS_BACK.search(said))
+    return claim.kind is SignalKind.REFUSE and about_slot and declines and not about_permission
+
+
+def _has_shorthand(message: ParsedMessage, claim: SpanFinding) -> bool:
+    phrases = message.vocabulary.slots[claim.subject or ""].shorthand.finditer(message.folded)
+    return any(inside(each.span(), claim.span) and not message.is_negated(each.span()) for each in phrases)
+
+
+def _clauses(message: ParsedMessage, span: Span) -> str:
+    return message.folded[message.clause(span[0])[0] : message.clause(span[1] - 1)[1]]

@@ -15,7 +15,6 @@ from turns.core.contracts.extraction import (
     Understanding,
     Unresolved,
 )
-from turns.core.grounding.baseline import Baseline
 from turns.core.grounding.errors import UnsupportedError
 from turns.core.grounding.events import support
 from turns.core.grounding.values import cuts_a_word
@@ -29,11 +28,15 @@ MAX_CANDIDATES = 3
 _MAX_OCCURRENCES = 20
 
 
-def check(
-    extraction: Extraction, message: ParsedMessage, baseline: Baseline, input_number: int = 0
-) -> Understanding:
+def check(extraction: Extraction, message: ParsedMessage, input_number: int = 0) -> Understanding:
     text, playbook = message.text, message.playbook
     quotes = {quote.id: quote.text for quote in extraction.quotes}
+    claims = [
+        SpanFinding(event.kind, span, event.subject, event.value)
+        for event in extraction.events[:MAX_EVENTS]
+        if event.subject in _subjects(event.kind, playbook) and quotes.get(event.quote, "").strip()
+        for span in islice(_occurrences(message, quotes[event.quote].strip()), 1)
+    ]
     accepted: list[SpanFinding] = []
     rejections = []
     unresolved = [_sanitized(point, text, playbook) for point in extraction.unresolved]
@@ -42,7 +45,7 @@ def check(
             if count >= MAX_EVENTS:
                 raise UnsupportedError("TOO_MANY_EVENTS", GroundingReason.TOO_MANY_EVENTS(limit=MAX_EVENTS))
             _check_subject(event, playbook)
-            finding = _locate(message, baseline, event, quotes.get(event.quote), accepted)
+            finding = _locate(message, claims, event, quotes.get(event.quote), accepted)
         except UnsupportedError as error:
             rejections.append(Rejection(candidate=event, reason=error.reason, why=error.why))
             if error.doubt:
@@ -83,7 +86,7 @@ def _sanitized(point: Unresolved, text: str, playbook: Playbook) -> Unresolved:
     )
 
 
-def _check_subject(event: EventCandidate, playbook: Playbook) -> None:
+def _subjects(kind: SignalKind, playbook: Playbook) -> list[str | None]:
     allowed: dict[SignalKind, list[str | None]] = {
         SignalKind.INFORM: [*playbook.slots],
         SignalKind.DECLINE: [*playbook.slots],
@@ -95,7 +98,11 @@ def _check_subject(event: EventCandidate, playbook: Playbook) -> None:
         SignalKind.WITHDRAW: [None, *playbook.tasks],
         SignalKind.QUESTION: [*playbook.answers],
     }
-    if event.subject not in allowed.get(event.kind, [None]):
+    return allowed.get(kind, [None])
+
+
+def _check_subject(event: EventCandidate, playbook: Playbook) -> None:
+    if event.subject not in _subjects(event.kind, playbook):
         raise UnsupportedError("UNKNOWN_SUBJECT", GroundingReason.UNKNOWN_SUBJECT())
     if event.value is not None and event.kind is not SignalKind.INFORM:
         raise UnsupportedError("UNEXPECTED_VALUE", GroundingReason.UNEXPECTED_VALUE())
@@ -103,7 +110,7 @@ def _check_subject(event: EventCandidate, playbook: Playbook) -> None:
 
 def _locate(
     message: ParsedMessage,
-    baseline: Baseline,
+    claims: list[SpanFinding],
     event: EventCandidate,
     quote: str | None,
     accepted: list[SpanFinding],
@@ -114,17 +121,11 @@ def _locate(
     quote = quote.strip()
     if not quote or quote not in message.text:
         raise UnsupportedError("QUOTE_NOT_FOUND", GroundingReason.QUOTE_NOT_FOUND())
-    # Prefer the place where the baseline has the same event.
-    agreed = [each.span for each in baseline.found(event.kind) if each.subject == event.subject]
-    spans = [span for span in agreed if message.text[slice(*span)] == quote]
-    spans += islice(_occurrences(message, quote), _MAX_OCCURRENCES)
     errors = []
     repeats: list[SpanFinding] = []
-    for span in dict.fromkeys(spans):
-        if repeats and span not in agreed:
-            break
+    for span in islice(_occurrences(message, quote), _MAX_OCCURRENCES):
         try:
-            finding = support(message, baseline, event, span)
+            finding = support(message, claims, event, span)
         except UnsupportedError as error:
             errors.append(error)
             continue

@@ -1,16 +1,17 @@
 """Whether a claimed value follows from its quote, and which words of the quote carry it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from turns.core.contracts.base import Span, Value
 from turns.core.contracts.extraction import Doubt, EventCandidate, SignalKind
-from turns.core.grounding.baseline import Baseline
+from turns.core.contracts.menus import picks_in
 from turns.core.grounding.errors import UnsupportedError
+from turns.core.parsing.example_matches import matches
 from turns.core.parsing.findings import SpanFinding
-from turns.core.parsing.message import ParsedMessage, Word
-from turns.core.parsing.slot_values import counts_something, id_spans, mention_finding, vague_place
-from turns.core.picks.findings import description_in, pick_in
+from turns.core.parsing.message import ParsedMessage
+from turns.core.parsing.slot_values import counts_something, id_spans, is_named, mention_finding, vague_place
+from turns.core.picks.findings import cued_picks, description_in, picks_named
 from turns.core.playbook.address import find_addresses
 from turns.core.playbook.slot_values import BadValue, parse_value, show_value
 from turns.core.reasons.grounding import GroundingReason
@@ -19,52 +20,82 @@ from turns.core.values.scan import pattern
 from turns.core.values.text import fold, inside, overlap, sentences
 from turns.core.values.utterances import is_substantial
 
+_OR = pattern(r",? or |/| ?(?:或者?|还是) ?")
+_CORRECTED = pattern(
+    r"\W*(?:(?:sorry|i meant?|actually|oops|no|wait|make (?:it|that)|不对|错了|改[成为])\W*)+"
+)
+
 
 def supported_value(
-    message: ParsedMessage, baseline: Baseline, event: EventCandidate, span: Span
+    message: ParsedMessage, claims: Sequence[SpanFinding], event: EventCandidate, span: Span
 ) -> SpanFinding:
-    slot = event.subject or ""
-    read = [each for each in baseline.findings if each.subject == slot and overlap(each.span, span)]
-    claimed = _claimed(message, event)
-    for finding in read:
-        if finding.kind is SignalKind.INFORM and finding.value == claimed and inside(finding.span, span):
-            return finding
-    for finding in read:
-        if isinstance(finding.kind, Doubt) and finding.kind is not Doubt.INVALID:
-            raise UnsupportedError("UNRESOLVED", GroundingReason.VALUE_LEFT_OPEN(), finding.kind)
+    slot, claimed = event.subject or "", _claimed(message, event)
+    doubt = None
     for finding in _values_in(message, slot, span, claimed):
         if isinstance(finding.kind, Doubt):
-            raise UnsupportedError("UNRESOLVED", GroundingReason.NO_EXACT_VALUE(), finding.kind)
-        if finding.value == claimed:
-            _check_not_contradicted(message, baseline, finding)
+            doubt = finding.kind
+        elif finding.value == claimed:
+            _check_not_contradicted(message, claims, finding)
             return finding
+    if not doubt and _is_on_offer(message, slot, span, claimed):
+        return SpanFinding(SignalKind.INFORM, span, slot, claimed)
+    if doubt:
+        raise UnsupportedError("UNRESOLVED", GroundingReason.NO_EXACT_VALUE(), doubt)
     raise UnsupportedError("VALUE_NOT_IN_QUOTE", GroundingReason.VALUE_NOT_IN_QUOTE())
 
 
 def supported_description(
-    message: ParsedMessage, baseline: Baseline, event: EventCandidate, span: Span
+    message: ParsedMessage, claims: Sequence[SpanFinding], event: EventCandidate, span: Span
 ) -> SpanFinding:
-    """A reader only quotes the words. Code works out what they pick, from their whole sentence."""
-    for finding in baseline.found(SignalKind.DESCRIBE):
-        if finding.subject == event.subject and overlap(finding.span, span):
-            return finding
+    """A reader only quotes the words. Code works out what they pick, from the whole message."""
     slot, request = event.subject or "", message.current_request
-    read = any(overlap(each.span, span) for each in baseline.found(SignalKind.INFORM, SignalKind.DESCRIBE))
-    if not slot or read or message.in_question(span[0]):
-        raise UnsupportedError("NOT_IN_QUOTE", GroundingReason.OTHER_MEANING())
-    around = [each for each in sentences(message.text) if overlap(each, span)]
-    whole = (around[0][0], around[-1][1])
-    if request is None or slot not in request.menus:
-        return SpanFinding(
-            SignalKind.DESCRIBE,
-            whole,
-            None,
-            description_in(message, whole, baseline.found(SignalKind.INFORM)),
-        )
-    picked = pick_in(message, slot, " " * whole[0] + message.folded[slice(*whole)])
-    if picked is None or isinstance(picked.kind, Doubt):
+    values = [each for each in claims if each.kind is SignalKind.INFORM]
+    for finding in (*cued_picks(message), *picks_named(message, message.without_contacts)):
+        is_about = slot in (finding.subject, *_filling(message, finding.subject or ""))
+        if is_about and isinstance(finding.kind, SignalKind):
+            return finding
+    if slot and request and slot in request.menus:
         raise UnsupportedError("VALUE_NOT_IN_QUOTE", GroundingReason.NO_OPTION_NAMED())
-    return picked
+    around = [each for each in sentences(message.text) if overlap(each, span)]
+    whole = (around[0][0], around[-1][1]) if slot else span
+    return SpanFinding(SignalKind.DESCRIBE, whole, None, description_in(message, whole, values))
+
+
+def worded_values(message: ParsedMessage, claims: Sequence[SpanFinding]) -> list[SpanFinding]:
+    """The claimed values that can hold a negation of their own, as "no longer needed" does."""
+    worded = message.slots_of_type("choice", "text")
+    return [each for each in claims if each.kind is SignalKind.INFORM and each.subject in worded]
+
+
+def _filling(message: ParsedMessage, slot: str) -> list[str]:
+    return [name for name, each in message.playbook.slots.items() if each.fills == slot]
+
+
+def _is_on_offer(message: ParsedMessage, slot: str, span: Span, claimed: Value) -> bool:
+    """An option can be chosen in any words, unless those words name another or deny this one."""
+    definition, request = message.playbook.slots[slot], message.current_request
+    if definition.type == "choice":
+        terms = {term for each in message.vocabulary.slots[slot].options for term in each.terms}
+        named = {word.stem for word in message.words_in(span)} & terms - NEGATION_TERMS
+        return slot == message.asked_slot and not named - message.vocabulary.id_nouns
+    menus = request.menus if request else {}
+    offering = (menu for name in (slot, *_filling(message, slot)) for menu in menus.get(name, ()))
+    options = [option.id for menu in offering for option in menu.options]
+    if definition.type == "pick":
+        ids, offered = {str(pick["id"]) for pick in picks_in(claimed)}, set(map(str, options))
+    else:
+        ids, offered = {str(claimed)}, {str(_parsed(message, slot, each)) for each in options}
+    for named_pick in picks_named(message, message.without_contacts) if ids <= offered else ():
+        if (named_pick.kind, named_pick.subject) == (SignalKind.INFORM, slot) and named_pick.value != claimed:
+            return definition.type == "pick" and any(str(p["id"]) in ids for p in picks_in(named_pick.value))
+    return ids <= offered
+
+
+def _parsed(message: ParsedMessage, slot: str, written: Value) -> Value:
+    try:
+        return parse_value(message.playbook.slots[slot], written, message.playbook, message.today)
+    except BadValue:
+        return None
 
 
 def _claimed(message: ParsedMessage, event: EventCandidate) -> Value:
@@ -77,55 +108,53 @@ def _claimed(message: ParsedMessage, event: EventCandidate) -> Value:
         raise UnsupportedError("BAD_VALUE", str(error), error.doubt if written else None) from None
 
 
-def _check_not_contradicted(message: ParsedMessage, baseline: Baseline, finding: SpanFinding) -> None:
-    if message.is_negated(finding.span, baseline.findings):
+def _check_not_contradicted(
+    message: ParsedMessage, claims: Sequence[SpanFinding], value: SpanFinding
+) -> None:
+    slot, span = value.subject or "", value.span
+    kind, vocabulary = message.playbook.slots[slot].type, message.vocabulary
+    options = (each for words in vocabulary.slots.values() for each in words.options)
+    reasons = [SpanFinding(SignalKind.INFORM, m.span, value=True) for m in matches(message.words, options)]
+    # In "don't cancel B123" the id says which request is withdrawn.
+    withdrawn = kind == "id" and any(each.kind is SignalKind.WITHDRAW for each in claims)
+    if kind != "choice" and not withdrawn and message.is_negated(span, reasons):
         raise UnsupportedError("NEGATED", GroundingReason.VALUE_NEGATED())
-    kind = message.playbook.slots[finding.subject or ""].type
-    if kind == "text" and finding.subject != message.asked_slot:
-        _check_unasked_text(message, baseline, finding)
-    for other in baseline.findings:
-        if other.subject == finding.subject and other.kind is SignalKind.INFORM:
-            if (
-                other.value != finding.value
-                and kind not in ("text", "place")
-                and baseline.found(SignalKind.AMEND)
-            ):
-                raise UnsupportedError("REPLACED", GroundingReason.VALUE_REPLACED())
-        elif other.kind in _NO_VALUES and inside(finding.span, other.span) and _differs(message, other, kind):
-            raise UnsupportedError("WRONG_KIND", GroundingReason.OTHER_MEANING())
-
-
-def _check_unasked_text(message: ParsedMessage, baseline: Baseline, finding: SpanFinding) -> None:
-    """Any words fit a text slot, and a weak model fills one with whatever is there."""
-    said = message.folded[slice(*finding.span)].strip()
-    slots = message.playbook.slots.values()
-    if any(said in fold(word) for slot in slots for word in (slot.label, *slot.words)):
-        raise UnsupportedError("WRONG_KIND", GroundingReason.NO_VALUE_GIVEN())
-    others = (each for each in baseline.findings if each.subject != finding.subject)
-    if any(each.kind is SignalKind.INFORM and overlap(each.span, finding.span) for each in others):
+    alike = {m.kind for m in message.mentions if overlap(m.span, span) and kind not in ("text", "choice")}
+    for other in message.mentions:
+        between = (min(span[1], other.span[1]), max(span[0], other.span[0]))
+        if (
+            other.kind not in alike
+            or overlap(other.span, span)
+            or fold(other.value) == fold(str(value.value))
+        ):
+            continue
+        if _OR.fullmatch(message.folded, *between):
+            raise UnsupportedError("UNRESOLVED", GroundingReason.VALUE_LEFT_OPEN(), Doubt.AMBIGUOUS)
+        if other.span > span and _CORRECTED.fullmatch(message.folded, *between):
+            raise UnsupportedError("REPLACED", GroundingReason.VALUE_REPLACED())
+    if kind == "text" and slot != message.asked_slot:
+        _check_unasked_text(message, value)
+    named = [name for name in message.slots_of_type("id", "phone") if is_named(message, name, span)]
+    if kind in ("id", "phone") and named and slot not in named:
         raise UnsupportedError("WRONG_KIND", GroundingReason.OTHER_SLOT())
 
 
-_NO_VALUES = (
-    SignalKind.INFORM,
-    SignalKind.DECLINE,
-    SignalKind.REFUSE,
-    SignalKind.WITHDRAW,
-    SignalKind.PERSON,
-)
-
-
-def _differs(message: ParsedMessage, other: SpanFinding, kind: str) -> bool:
-    if other.kind is not SignalKind.INFORM:
-        return True
-    return message.playbook.slots[other.subject or ""].type not in (kind, "text")
+def _check_unasked_text(message: ParsedMessage, value: SpanFinding) -> None:
+    """Any words fit a text slot, and a weak model fills one with whatever is there."""
+    said = message.folded[slice(*value.span)].strip()
+    slots = message.playbook.slots.values()
+    if any(said in fold(word) for slot in slots for word in (slot.label, *slot.words)):
+        raise UnsupportedError("WRONG_KIND", GroundingReason.NO_VALUE_GIVEN())
+    others = (words for name, words in message.vocabulary.slots.items() if name != value.subject)
+    if any(words.cue.search(said, 1) for words in others if not said.isascii()):
+        raise UnsupportedError("WRONG_KIND", GroundingReason.OTHER_SLOT())
 
 
 def _values_in(message: ParsedMessage, slot: str, span: Span, claimed: Value) -> Iterator[SpanFinding]:
     """The values of the slot's type that lie entirely inside the quote."""
     definition = message.playbook.slots[slot]
     if definition.type == "choice":
-        if supported_options(message, slot, span) == {claimed}:
+        if claimed in supported_options(message, slot, span):
             yield SpanFinding(SignalKind.INFORM, span, slot, claimed)
     elif definition.type in ("text", "place"):
         yield from _words_in(message, slot, span, str(claimed))
@@ -133,7 +162,7 @@ def _values_in(message: ParsedMessage, slot: str, span: Span, claimed: Value) ->
         written = show_value(definition, claimed, message.playbook)
         yield from (replace(each, value=claimed) for each in _words_in(message, slot, span, written))
     elif definition.type == "pick":
-        return  # only what the baseline has there
+        return
     elif definition.type == "address":
         found = find_addresses(message.narrow)
         yield from (
@@ -144,17 +173,10 @@ def _values_in(message: ParsedMessage, slot: str, span: Span, claimed: Value) ->
     elif definition.type == "id":
         for at in id_spans(message, definition):
             bare = (at[0] + len(definition.prefix), at[1])
-            if (
-                inside(bare, span)
-                and _claimed(message, _inform_event(slot, message.text[slice(*at)])) == claimed
-            ):
+            if inside(bare, span) and _parsed(message, slot, message.text[slice(*at)]) == claimed:
                 yield SpanFinding(SignalKind.INFORM, at, slot, claimed)
     else:
         yield from _mentions_in(message, slot, span)
-
-
-def _inform_event(slot: str, written: str) -> EventCandidate:
-    return EventCandidate(kind=SignalKind.INFORM, quote="", subject=slot, value=written)
 
 
 def _mentions_in(message: ParsedMessage, slot: str, span: Span) -> Iterator[SpanFinding]:
@@ -192,19 +214,19 @@ def cuts_a_word(folded: str, span: Span) -> bool:
 
 
 def supported_options(message: ParsedMessage, slot: str, span: Span) -> set[str]:
-    """The options that share a distinctive word with the span, with the same negation."""
-    vocabulary = message.vocabulary
-    options = vocabulary.slots[slot].options
-    ignored = NEGATION_TERMS | vocabulary.id_nouns
-
-    def supports(word: Word, option: str) -> bool:
-        lead = bool(NEGATIVE.search(message.before(word.start)[-24:]))
-        return word.stem not in ignored and any(
-            word.stem in each.terms and lead == bool(NEGATIVE.search(each.text))
+    """The options that the span names by a phrase or by a word of their own, and does not deny."""
+    options = message.vocabulary.slots[slot].options
+    words = message.words_in(span)
+    if named := [m for m in matches(words, options) if not message.is_denied(m.span)]:
+        return {each.example.subject for each in named}
+    found = set()
+    for word in words:
+        is_negative = message.is_denied(word[:2]) or "no" in message.before(word.start).split()[-2:]
+        backed = {
+            each.subject
             for each in options
-            if each.subject == option
-        )
-
-    keys = message.playbook.slots[slot].options
-    backing = ({key for key in keys if supports(word, key)} for word in message.words_in(span))
-    return {key for backed in backing if len(backed) == 1 for key in backed}
+            if word.stem in each.terms and is_negative == bool(NEGATIVE.search(each.text))
+        }
+        if len(backed) == 1 and word.stem not in NEGATION_TERMS | message.vocabulary.id_nouns:
+            found |= backed
+    return found if len(found) == 1 else set()

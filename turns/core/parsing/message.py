@@ -8,12 +8,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from turns.core.contracts.base import Span, Value
+from turns.core.contracts.extraction import SignalKind
 from turns.core.contracts.state import Request, State
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.vocabulary import vocabulary_of
+from turns.core.playbook.address import find_addresses
 from turns.core.playbook.model import Playbook
 from turns.core.values.mentions import Mention, find_mentions
-from turns.core.values.negation import ends_with_no, is_negated_after, negation_before
+from turns.core.values.negation import denies_statement, ends_with_no, is_negated_after, negation_before
+from turns.core.values.scan import TAKEN
 from turns.core.values.stems import stem, terms_of
 from turns.core.values.text import clauses, fold, narrow
 from turns.core.values.utterances import is_question
@@ -59,11 +62,25 @@ class ParsedMessage:
                     words += (Word(*at.span(), term, term) for at in re.finditer(term, self.folded))
         return sorted(words)
 
+    @cached_property
+    def without_contacts(self) -> str:
+        """The folded message, with TAKEN in place of e-mail and postal addresses."""
+        spans = [each.span for each in self.mentions if each.kind == "email"]
+        spans += [span for span, _ in find_addresses(self.narrow)] if self.slots_of_type("address") else []
+        words = self.folded
+        for start, end in spans:
+            words = words[:start] + TAKEN * (end - start) + words[end:]
+        return words
+
     def words_in(self, span: Span) -> list[Word]:
         return self.words[bisect_left(self.words, (span[0],)) : bisect_left(self.words, (span[1],))]
 
     def asked(self, kind: str) -> bool:
         return self.state.asked is not None and self.state.asked.kind == kind
+
+    @property
+    def awaits_consent(self) -> bool:
+        return self.asked("confirm") or self.asked("permission")
 
     @cached_property
     def asked_slot(self) -> str | None:
@@ -115,6 +132,17 @@ class ParsedMessage:
             if not any(each.span[0] <= at < each.span[1] for each in findings[-8:] if each.value):
                 return True
         return is_negated_after(self.after(span[1]))
+
+    def is_denied(self, span: Span) -> bool:
+        """Whether the statement that holds the span is denied or only supposed: "I never said it was…"."""
+        return denies_statement(self.before(span[0])) or self.is_negated(span)
+
+    def is_covered(self, start: SpanFinding, findings: Sequence[SpanFinding]) -> bool:
+        """Whether another request in the message already does this one, given one thing to act on."""
+        ids = self.slots_of_type("id")
+        things = {str(f.value) for f in findings if f.kind is SignalKind.INFORM and f.subject in ids}
+        tasks = (each.subject or "" for each in findings if each.kind is SignalKind.START)
+        return len(things) <= 1 and any(self.vocabulary.is_part_of(start.subject or "", t) for t in tasks)
 
     def _are_playbook_words(self, nouns: str) -> bool:
         """A negation reaches across these, as in "don't move booking B123"."""

@@ -32,6 +32,12 @@ VAGUE_PLACE = pattern(
     r"外地|国内|国外|本地|南方|北方|全国|总部|分公司|附近|老家"
     r"|\b(?:nearby|abroad|downtown|head office|branch)\b"
 )
+# What may stand between a slot's name and its value.
+_LINK = pattern(
+    r"(?:[ :=#,-]|'s|\b(?:is|was|be|of|on|at|to|for|the|it|should|will|would|as|number|id|date|time|around"
+    r"|about)\b"
+    r"|号码?|[是为在就都也吧的]|改成|改为|换成|应该|[和跟与、](?:[\u4e00-\u9fff]{2,3})(?=都)){0,12}"
+)
 _NOT_UNIT_WORDS = "since cause might maybe thank thx pls plz sounds seems sorry actually exactly"
 _NOT_UNITS = frozenset(map(stem, _NOT_UNIT_WORDS.split()))
 
@@ -103,3 +109,14 @@ def vague_place(message: ParsedMessage, span: Span) -> Span | None:
         return span[0], qualifier.end()
     written = message.folded[slice(*span)]
     return span if _NOT_THE_PLACE.search(written) or VAGUE_PLACE.fullmatch(written) else None
+
+
+def is_named(message: ParsedMessage, slot: str, span: Span) -> bool:
+    """Whether the slot's name or one of its cues leads up to these words."""
+    words = message.vocabulary.slots[slot]
+    return leads_to(message, words.name, span) or leads_to(message, words.cue, span)
+
+
+def leads_to(message: ParsedMessage, phrases: re.Pattern[str], span: Span) -> bool:
+    before = message.before(span[0])
+    return any(_LINK.fullmatch(before, match.end()) for match in phrases.finditer(before))

@@ -81,6 +81,11 @@ class Vocabulary:
         self.speller = Speller((*(example.text for example in examples), *labels, *_GENERAL_WORDS))
         self.han_terms = frozenset(t for example in examples for t in example.terms if t[0] > "\u2fff")
 
+    def is_part_of(self, task: str, other: str) -> bool:
+        """Whether the other task's writes have all the effects of this one's, as a cancellation refunds."""
+        writes = self.writes.get(task)
+        return bool(writes and task != other and writes <= self.does.get(other, set()))
+
 
 def _examples(phrases: dict[str, tuple[str, ...]]) -> tuple[Example, ...]:
     examples = (

@@ -1,7 +1,7 @@
 """Resolve words against the menus of the current request."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from turns.core.contracts.base import Span, Value
 from turns.core.contracts.extraction import Doubt, SignalKind
@@ -9,12 +9,34 @@ from turns.core.contracts.menus import picks_in
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage
 from turns.core.picks.answers import MAX_ANSWER_LENGTH, resolve_answer
+from turns.core.picks.relevance import open_picks, will_collect, words_about_request
 from turns.core.playbook.slot_values import BadValue, parse_value
-from turns.core.values.scan import pattern
+from turns.core.values.scan import TAKEN, pattern
 from turns.core.values.text import blanked
 
 _LEAD = pattern(r"(?:\b(?:the|my|a|an|to|on|use|using|with|just|only|also|both|for) )*$")
 _TAIL = pattern(r"(?: (?:ones?|too|as well)\b|的?那[个件])*")
+
+
+def cued_picks(message: ParsedMessage) -> Iterator[SpanFinding]:
+    """In "the same as on B123" the id belongs to the pick, and is not the request's own."""
+    for slot in message.slots_of_type("pick"):
+        for cue in message.vocabulary.slots[slot].cue.finditer(message.folded):
+            span = (cue.end(), message.clause(cue.start())[1])
+            is_free = span[0] < span[1] and TAKEN not in message.without_contacts[slice(*span)]
+            if is_free and slot not in open_picks(message) and will_collect(message, slot):
+                yield SpanFinding(SignalKind.DESCRIBE, span, slot, message.folded[cue.start() : span[1]])
+
+
+def picks_named(message: ParsedMessage, unread: str) -> list[SpanFinding]:
+    """What the words pick from each open menu."""
+    slots, found = open_picks(message), []
+    words = words_about_request(message, unread) if slots else ""
+    for slot in slots:
+        if finding := pick_in(message, slot, words):
+            found.append(finding)
+            words = blanked(words, finding.span)
+    return found
 
 
 def pick_in(message: ParsedMessage, slot: str, words: str) -> SpanFinding | None:

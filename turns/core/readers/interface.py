@@ -9,7 +9,6 @@ from typing import Protocol
 from turns.core.contracts.extraction import Extraction
 from turns.core.contracts.messages import MessageReference, RecentMessage
 from turns.core.contracts.state import Question, State
-from turns.core.grounding.baseline import Baseline
 from turns.core.parsing.message import ParsedMessage
 from turns.core.playbook.model import Playbook
 from turns.core.readers.rules.pipeline import run_rules
@@ -56,11 +55,6 @@ class ReaderContext:
     @property
     def message(self) -> ParsedMessage:
         return self.scan
-
-    @cached_property
-    def baseline(self) -> Baseline:
-        """The rules' findings, as grounding takes them."""
-        return Baseline(tuple(self.scan.findings), self.scan.rest, tuple(self.scan.covered))
 
 
 class Reader(Protocol):

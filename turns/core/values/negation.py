@@ -27,6 +27,29 @@ _AFTER = pattern(
 )
 _REPLACED = pattern(r" ?(?:改成|改为|换成|改到|搬到|换到)")
 _NOT_NEGATING = pattern(r"(?:why|if|whether or|能|可|要|是|有) ?$")
+_INABILITY = pattern(
+    r"\b(?:can'?t|cannot|could(?:n'?t| not)|(?:un|n'?t |not )able to|(?:wo|does|did)(?:n'?t| not) let)\b"
+    r"|无法|不能|没法"
+)
+_DENIAL = pattern(
+    rf"(?!can){NOT}|\b(?:nobody|no[ -]one|none|nothing|neither|hardly|deny|who (?:said|says)|whether|unless"
+    r"|if (?:i|it|we|s?he|they|some\w+)|no(?= $))\b"
+    r"|没有?[人说]|没有|不是|不算|并非|并不|从[没未]|谁说|无人|如果|假如"
+)
+_NEW_STATEMENT = pattern(
+    r"\b(?:because|cause|since|so|and|but|just)\b|因为|所以|只是|就是"
+    r"|\b(?!said|say|think|claim|mean|that|sure|like|if|whether|unless|true|believe|you|admit)"
+    r"[a-z']+ (?=i\b|it'?s\b|it [wi])"
+)
+
+
+def is_inability(before: str) -> bool:
+    """ "I can't cancel it" is negative, and still asks for the cancellation."""
+    return bool(_INABILITY.search(before))
+
+
+def denies_statement(before: str) -> bool:
+    return bool(_DENIAL.search(_NEW_STATEMENT.split(before)[-1]))
 
 
 def ends_with_no(before: str) -> bool:

@@ -19,15 +19,20 @@ THANKS_OR_GOODBYE = pattern(
     rf"{THANKS}|\b(?:(?:good ?)?bye|that'?s (?:all|everything)|that (?:is|will be|would be) all|nothing else"
     r"|see you|have a (?:good|nice|great) \w+)\b|再见|拜拜|没(?:有)?(?:别的|其他)(?:事|问题)?了|没事了"
 )
-_GOOD = r"(?:right|correct|fine|good|great|perfect|ok|okay)"
+_GOOD = (
+    r"(?:right|correct|fine|good|great|perfect(?:ly)?|ok|okay|wonderful|excellent|fantastic|brilliant|terrific"
+    r"|splendid|superb?|ideal|accurate|acceptable|spot on|in order)"
+)
 YES = pattern(
     r"\b(?:y+e+s+|yse|yea+h?|yep+|yup|ya|yah|y|aye|ok(?:ay|ey)?|kk?|sure(?: thing)?|alright|all right"
-    r"|absolutely|definitely|certainly|of course|exactly|indeed|affirmative"
+    r"|absolutely|definitely|certainly|of course|exactly|precisely|indeed|by all means|you bet|affirmative"
     r"|(?:i )?(?:confirm(?:ed)?|agreed?|approved?)"
-    r"|go (?:ahead|for it|on)|(?:please |let'?s )?do (?:it|that|so)|please do|proceed|no problem|why not"
+    r"|go (?:ahead|for it|on)|carry on|(?:please |let'?s )?do (?:it|that|so)|please do|proceed"
+    r"|no problem|why not"
     r"|(?:(?:that|this|it|everything|all)(?:'?s| is| would be| will be)? )?(?:sounds |looks )?"
     rf"(?:all )?{_GOOD}"
-    r"|(?:that|it) (?:works|will do)|works for me|i(?:'?m| am) sure|you got it"
+    r"|(?:that|this|it)(?: works|(?:'?ll| will| would| should) (?:do|work)| suits me)|works for me"
+    r"|i(?:'?m| am) sure|you(?:'ve| have)? got it"
     r"|that'?s (?:it|the one|what i want)|get (?:on with it|it done))\b"
     r"|没有?问题|没错|(?:确认|确定|信息)?无误|确认|确定|同意|正确|当然|方便|可以|就这样|提交|是的|是这样"
     r"|好[的啊呀吧嘞滴哒]?|对[的啊呀]?|行[的啊吧]?|嗯+|是|要得|[👍👌✅✔]"
@@ -80,10 +85,6 @@ _GIBBERISH = pattern(
 
 def is_small_talk(folded: str) -> bool:
     return bool(GREETING.fullmatch(folded) or THANKS_OR_GOODBYE.fullmatch(folded))
-
-
-def says_yes(folded: str) -> bool:
-    return bool(YES.search(folded))
 
 
 def is_yes_or_no(folded: str) -> bool:

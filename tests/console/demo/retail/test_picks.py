@@ -156,7 +156,7 @@ def test_only_a_supervisor_gives_the_conversation_to_another_customer():
 def understood(visit, text, extraction):
     rehearsal = visit.rehearsal
     context = ReaderContext(text, rehearsal.state, retail(), rehearsal.now.date())
-    return check(extraction, context.message, context.baseline, 9)
+    return check(extraction, context.message, 9)
 
 
 def test_a_models_quote_is_read_in_its_whole_sentence():

@@ -3,8 +3,9 @@
 from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import SignalKind
 from turns.core.parsing.example_matches import Match, best_first, matches
+from turns.core.parsing.slot_values import is_named
 from turns.core.readers.rules.scan import MessageScan
-from turns.core.readers.rules.slot_assignment import choose_slot, is_named
+from turns.core.readers.rules.slot_assignment import choose_slot
 from turns.core.values.negation import NEGATION_TERMS
 from turns.core.values.scan import pattern
 from turns.core.values.stems import STOP_WORDS, terms_of
@@ -36,7 +37,7 @@ def read_choices(message: MessageScan) -> None:
                     picks.setdefault(match.span, {}).setdefault(name, match)
         for span in sorted(picks, key=lambda span: span[0] - span[1]):
             slot = choose_slot(message, span, list(picks[span])) if message.is_free(span) else None
-            if slot and message.negates(span):
+            if slot and message.is_denied(span):
                 message.take(span)
             elif slot:
                 message.claim(SignalKind.INFORM, span, slot, picks[span][slot].example.subject)

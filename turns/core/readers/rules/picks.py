@@ -3,37 +3,22 @@
 from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import SignalKind
 from turns.core.parsing.findings import SpanFinding
-from turns.core.picks.findings import description_in, pick_in
+from turns.core.picks.findings import cued_picks, description_in, picks_named
 from turns.core.picks.relevance import (
     may_describe_an_option,
-    open_picks,
     tasks_in,
-    will_collect,
-    words_about_request,
 )
 from turns.core.readers.rules.scan import MessageScan
-from turns.core.values.text import blanked, overlap
-
-
-def read_cued_picks(message: MessageScan) -> None:
-    """In "the same as on B123" the id belongs to the pick, and is not the request's own."""
-    for slot in message.slots_of_type("pick"):
-        for cue in message.vocabulary.slots[slot].cue.finditer(message.folded):
-            span = (cue.end(), message.clause(cue.start())[1])
-            unasked = slot not in open_picks(message) and span[0] < span[1] and message.is_free(span)
-            if unasked and will_collect(message, slot):
-                message.claim(SignalKind.DESCRIBE, span, slot, message.folded[cue.start() : span[1]])
+from turns.core.values.text import overlap
 
 
 def read_picks(message: MessageScan) -> None:
-    slots = open_picks(message)
-    words = words_about_request(message, message.rest) if slots else ""
-    for slot in slots:
-        if finding := pick_in(message, slot, words):
-            message.findings.append(finding)
-            message.take(finding.span)
-            words = blanked(words, finding.span)
-            _take_own_verbs(message, finding.span)
+    for finding in cued_picks(message):
+        if message.is_free(finding.span):
+            message.claim(finding.kind, finding.span, finding.subject, finding.value)
+    for finding in picks_named(message, message.rest):
+        message.claim(finding.kind, finding.span, finding.subject, finding.value)
+        _take_own_verbs(message, finding.span)
 
 
 def read_early_description(message: MessageScan) -> None:

@@ -17,7 +17,7 @@ from turns.core.readers.rules.choices import read_asked_choice, read_choices
 from turns.core.readers.rules.conflicting_values import resolve_conflicting_values
 from turns.core.readers.rules.free_text import read_failed_answer, read_free_text
 from turns.core.readers.rules.full_names import read_full_names
-from turns.core.readers.rules.picks import read_cued_picks, read_early_description, read_picks
+from turns.core.readers.rules.picks import read_early_description, read_picks
 from turns.core.readers.rules.places import read_places
 from turns.core.readers.rules.refusals import read_declines, read_permissions
 from turns.core.readers.rules.remarks import read_change_of_mind, read_qualifiers, read_remarks, read_thanks
@@ -32,7 +32,6 @@ from turns.core.values.utterances import is_yes_or_no
 # The most certain rules go first, so that the "cancel" in an e-mail address is never a request.
 _RULES = (
     read_contacts,
-    read_cued_picks,
     read_picks,
     read_full_names,
     read_typed_values,

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import Doubt, SignalKind
-from turns.core.parsing.slot_values import VAGUE_PLACE, vague_place
+from turns.core.parsing.slot_values import VAGUE_PLACE, is_named, vague_place
 from turns.core.readers.rules.scan import MessageScan
-from turns.core.readers.rules.slot_assignment import choose_slot, is_named
+from turns.core.readers.rules.slot_assignment import choose_slot
 from turns.core.values.places import CHINESE_PLACES, ENGLISH_PLACES, US_STATES
 from turns.core.values.scan import pattern
 from turns.core.values.stems import STOP_WORDS

@@ -2,6 +2,7 @@
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import Doubt, SignalKind
+from turns.core.parsing.permissions import permission_findings
 from turns.core.playbook.steps import Collect
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.values.negation import NEGATIVE, NOT
@@ -47,64 +48,13 @@ _SAME_AS = pattern(
     r" ?(?:号码?)?(?:就是|也是|同|[和跟与][^,。]{1,6}(?:一样|相同|同号))|(?: is)? (?:the )?same as"
 )
 _SAME_AS_ASKED = pattern(r"同号|同上|同手机|同电话|一样的?|就是[手电][机话]|\bsame as\b|\bthe one on file\b")
-_REFUSES_LAST = pattern(
-    r"(?:给我|联系)?(?:就|我|还是|也){0,2}(?:不要|不用|不必|不行|不可以|不(?:太)?方便|免了|算了|别)[了吧]*"
-)
-_REFUSES_NEXT = pattern(
-    r"(?:不(?:太)?(?:方便|希望|接受|喜欢|同意|允许|可以|能|许|准|接)|拒绝|禁止|谢绝)"
-    r"(?:你们|给我|接到?|被|再|直接|随便){0,3}$"
-    r"|(?:别|不要|不用|勿)(?:你们|给我|再|直接|随便|老是?|总是?){1,3}$|\bstop $"
-)
-_NO_OBJECTION = pattern(rf"(?:{NOT} mind|不介意|不反对)[^,]{{0,12}}$")
-_GRANTS = pattern(
-    r"\b(?:can|may|feel free|please|ok|okay|fine|happy|welcome|just|me)\b|可以|欢迎|请|随时|直接|就行|就好"
-    r"|也行|没问题|给我|吧|联系我"
-)
-_HEDGED = pattern(
-    r"\b(?:if|unless|only|maybe|perhaps|except)\b|如果|除非|只[有能在]|可能|也许|应该|的话|再说"
-)
+_LISTED = pattern(r" ?(?:和|跟|与|、|或者?|or|and)? ?")
 
 
 def read_permissions(message: MessageScan) -> None:
-    for name, phrases in message.vocabulary.permissions.items():
-        for match in phrases.finditer(message.rest):
-            before, after = message.before(match.start()), message.after(match.end())
-            later = _REFUSES_LAST.match(after)
-            if _NO_OBJECTION.search(before):
-                message.claim(SignalKind.GRANT, match.span(), name)
-            elif later or _REFUSES_NEXT.search(before) or message.negates(match.span(), by_no=True):
-                message.claim(
-                    SignalKind.REFUSE, _with_its_lead(message, match.span(), later and later[0]), name
-                )
-            elif _HEDGED.search(before + after):
-                message.claim(Doubt.CONDITIONAL, match.span())
-            elif _GRANTS.search(before + match[0] + after) and not message.in_question(match.start()):
-                message.claim(SignalKind.GRANT, match.span(), name)
-        _read_bare_verb(message, name)
-
-
-def _read_bare_verb(message: MessageScan, name: str) -> None:
-    """Chinese drops the object once it is clear: 别打 for 别打电话."""
-    verbs = {word[0] for word in message.playbook.permissions[name].words}
-    for match in _FORBIDDEN_VERB.finditer(message.rest):
-        if match["verb"] in verbs:
-            message.claim(SignalKind.REFUSE, match.span(), name)
-
-
-_FORBIDDEN_VERB = pattern(r"(?:别|不要|勿)(?:给我)?(?P<verb>[\u4e00-\u9fff])(?=[了啊哦哈]?(?:[ ,.!。]|$))")
-
-
-def _with_its_lead(message: MessageScan, span: Span, ending: str | None) -> Span:
-    """A refusal's quote shows the refusing words too."""
-    if ending:
-        return span[0], span[1] + len(ending)
-    before = message.before(span[0])
-    lead = _REFUSING_WORD.search(before)
-    return (span[0] - len(before) + lead.start() if lead else span[0]), span[1]
-
-
-_REFUSING_WORD = pattern(rf"(?:{NOT}|\bno\b|\bstop\b)[a-z ]{{0,24}}$|[不别勿拒禁谢无][\u4e00-\u9fff]{{0,7}}$")
-_LISTED = pattern(r" ?(?:和|跟|与|、|或者?|or|and)? ?")
+    for name in message.playbook.permissions:
+        for finding in permission_findings(message, name, message.rest):
+            message.claim(finding.kind, finding.span, finding.subject)
 
 
 def read_declines(message: MessageScan) -> None:

@@ -5,11 +5,18 @@ from turns.core.contracts.extraction import Doubt, SignalKind
 from turns.core.contracts.statuses import SlotStatus
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import LOOKAROUND
-from turns.core.parsing.slot_values import counts_something, follows_noun, id_spans, is_loose, mention_finding
+from turns.core.parsing.slot_values import (
+    counts_something,
+    follows_noun,
+    id_spans,
+    is_loose,
+    is_named,
+    mention_finding,
+)
 from turns.core.playbook.address import find_addresses
 from turns.core.playbook.slot_values import BadValue, parse_value
 from turns.core.readers.rules.scan import MessageScan
-from turns.core.readers.rules.slot_assignment import choose_slot, is_named
+from turns.core.readers.rules.slot_assignment import choose_slot
 from turns.core.values.mentions import Mention
 from turns.core.values.negation import NEGATIVE
 from turns.core.values.places import place_ending_at

@@ -1,0 +1,186 @@
+"""Whether a message is a yes with no condition and no change.
+
+No list of conditions could be complete, so this lists what is allowed: words of agreement or courtesy, words
+that repeat the summary, and a separate question or request.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from turns.core.contracts.base import Span
+from turns.core.parsing.example_matches import matches
+from turns.core.parsing.message import ParsedMessage
+from turns.core.parsing.slot_values import mention_finding
+from turns.core.parsing.vocabulary import any_phrase
+from turns.core.picks.findings import picks_named
+from turns.core.playbook.slot_values import show_value
+from turns.core.playbook.steps import Confirm
+from turns.core.values.negation import NEGATIVE
+from turns.core.values.scan import pattern
+from turns.core.values.stems import STOP_WORDS, stem
+from turns.core.values.text import fold
+from turns.core.values.utterances import FILLER, GREETING, HEDGE, THANKS_OR_GOODBYE, YES
+
+_HARMLESS_WORDS = """
+thats itll thatll thatd im ive id ill a an the my our your me us i we you it its this that these those is
+are am was be been do does did has have will would can to of for on with as what sound look seem work suit
+want wanted need like love wish ask said meant mean got get go ahead make made process submit book finalize
+finalise complete continue place send request detail info information really quite pretty much so such too
+very indeed happy glad pleased satisfied ready understand understood accept help helpful assistance support
+patience kind kindly quick quickly fast soon immediately again lot big relief appreciate grateful god
+goodness wow yay nice way exact one thing plan idea taking care handling sorting out now finally well done
+job
+"""
+_HARMLESS = frozenset(map(stem, _HARMLESS_WORDS.split()))
+_NOTHING_TO_ADD = pattern(
+    r"\b(?:(?:that'?s|that is|it'?s|it is|this is|th[eo]se are|they are) (?:all|everything|the only)\b"
+    r"(?: of (?:it|them)| (?:the |my )?(?:item|one|thing|change)s?\b)?"
+    r"|(?:no (?:other|more|further) \w+|nothing (?:else|more))(?: to (?:add|change))?"
+    r"|(?:all (?:of )?(?:the |th[eo]se |your |my )?(?:\w+ )?|everything )(?=is|are|looks?|sounds?|seems?))"
+    r"|就[这那](?:些|一?[个件])|只有这[些个件]|没有?(?:别的|其他)的?|以上|内容|这样|办理?|继续|进行|很|太|非常|我"
+)
+_RESERVATION = pattern(
+    r"\b(?:(?<!me )(?<!know )if|but|unless|provided that|providing|assuming|[as][so] long as|only|except"
+    r"|though|although|however|first|before|once|until|later|instead|actually|wrong|incorrect|wait|hold"
+    r"|make sure|as (?:it )?is|(?:i'?m|i am|we'?re|we are) (?:good|fine|ok\w*|alright)(?! with)"
+    r"|(?:'ll|will|to) (?:confirm|approve|be sure)|kidding|joking|serious)\b"
+    r"|如果|要是|只要|除非|但|不过|前提|的话|先|等(?![你您])"
+)
+_QUESTION = pattern(
+    r"(?:(?:what|when|where|how|who|which)(?:'?s)?(?! (?:about|if|i|we|come)\b)"
+    r"|(?:is|are|does|do|will|did) (?:it|they|there|the|that|this|you|i|their|my)(?! possible| be able)"
+    r"|(?:(?:can|could|would|will|may) (?:you|i) (?:please |also )*)?(?:(?:tell|remind) me|let me know"
+    r"|find out|(?:i(?:'d| would)? (?:also |just )?(?:like|want|need) (?:to )?)?know"
+    r"|(?:give me|send me|get(?: me)?|have|provide(?: me)?(?: with)?|i (?:also )?need|i(?:'d| would) like)"
+    r" (?:their|its|(?:the|a|an) (?:\w+ )?(?:number|address|details|price|cost|receipt|confirmation))))\b"
+    r"(?=[^.!]*\?|(?<=know)|(?<= me)| \w+)|[^,.!。]*(?:什么时候|多久|多少|几[点天]|哪[里儿])"
+)
+_CHANGE = pattern(
+    r"\b(?:chang\w+|switch\w*|swap\w*|different|another|other|rather|make (?:it|that)|cancel\w*|undo|[$€£¥])"
+    r"|\d|改|换"
+)
+_JOIN = pattern(r"\b(?:and|btw|by the way|next|now|then)\b|顺便")
+_ONE_MORE = pattern(r"\b(?:also|too|as well|another|additionally|one more)\b|另外|还[有要想]|再")
+_LEAD_IN_WORDS = "also want like need tell know one more thing question help now additionally"
+_LEAD_IN = STOP_WORDS.union(_LEAD_IN_WORDS.split())
+# Before a question or a goodbye, these only mean "I heard you".
+_MERE_OPENER = pattern(r"ok\w*|k+|right|alright|all right|good|fine|好.?|行|嗯+")
+_SIGN_OFF = re.compile(
+    r"\n\s*(?i:(?:best|kind|warm)(?: regards| wishes)?|regards|sincerely|(?:many )?thanks|thank you|cheers),?"
+    r"\s*\n\s*(?:[A-Z][\w.'-]* ?){1,3}\s*$"
+)
+_WORD = pattern(r"[a-z0-9]+(?:'[a-z]+)?|[$#]")
+_MAX_LENGTH = 1000
+
+
+@dataclass(frozen=True)
+class PlainYes:
+    span: Span
+    asides: tuple[Span, ...]  # the separate questions and requests after it
+
+
+def plain_yes(message: ParsedMessage) -> PlainYes | None:
+    closing = _SIGN_OFF.search(message.narrow.rstrip()[-100:])
+    text = message.folded.rstrip()[: -len(closing[0]) if closing else None]
+    if len(text.lstrip()) > _MAX_LENGTH or not YES.search(text) or HEDGE.search(text):
+        return None
+    repeats = dict(sorted(_repeats(message)))
+    yeses: list[Span] = []
+    asides: list[Span] = []
+    others = " " * len(text)  # the words that are no known phrase
+    position = greeting.end() if (greeting := GREETING.match(text)) else 0
+    while position < len(text):
+        is_firm = any(not _MERE_OPENER.fullmatch(text, *each) for each in yeses[:5])
+        yes = None if message.in_question(position) else YES.match(text, position)
+        neutral = _NOTHING_TO_ADD.match(text, position) or FILLER.match(text, position)
+        neutral = neutral or (THANKS_OR_GOODBYE.match(text, position) if is_firm else None)
+        if is_firm and text[position].isalnum() and (end := _aside_end(message, position)):
+            asides.append((position, end))
+        elif position in repeats and not (yes and yes.end() > repeats[position]):
+            end = repeats[position]
+        elif _RESERVATION.match(text, position):
+            return None
+        elif phrase := yes or neutral:
+            yeses += [yes.span()] if yes else []
+            end = phrase.end()
+        elif word := _WORD.match(text, position):
+            end = word.end()
+            others = others[:position] + word[0] + others[end:]
+        else:
+            return None
+        position = end
+    return PlainYes(yeses[0], tuple(asides)) if yeses and _adds_nothing(message, others) else None
+
+
+def _adds_nothing(message: ParsedMessage, others: str) -> bool:
+    words = [word for word in message.words if others[word.start : word.end].strip()]
+    echoed = [word for word in words if word.stem not in _HARMLESS]
+    if not echoed:
+        return True
+    if NEGATIVE.search(others) or not {word.stem for word in echoed} <= _summary_terms(message):
+        return False
+    # "Yes, the desk" repeats a word of the summary, and still leaves out the lamp.
+    picks = picks_named(message, others)
+    return all(each.value == message.known(each.subject or "") for each in picks)
+
+
+def _repeats(message: ParsedMessage) -> Iterator[Span]:
+    """The values, and the phrases, that say again what is being confirmed."""
+    vocabulary, request, asked = message.vocabulary, message.current_request, message.state.asked
+    phrases = [term for term in vocabulary.task_terms[request.task] if not term.isascii()] if request else []
+    for name, slot in message.playbook.slots.items():
+        if (known := message.known(name)) is None:
+            continue
+        yield from (found.span() for found in vocabulary.slots[name].name.finditer(message.folded))
+        options = [each for each in vocabulary.slots[name].options if each.subject == known]
+        yield from (m.span for m in matches(message.words, options) if len(message.words_in(m.span)) < 5)
+        for mention in message.mentions:
+            fits = mention.kind == slot.type or (slot.type, mention.kind) == ("money", "number")
+            if fits and slot.type != "id" and mention_finding(message, name, mention).value == known:
+                yield mention.span
+        phrases += [known] if isinstance(known, str) and not known.isascii() else []
+    if asked and asked.kind == "permission" and asked.subject in vocabulary.permissions:
+        yield from (found.span() for found in vocabulary.permissions[asked.subject].finditer(message.folded))
+    if phrases:
+        yield from (found.span() for found in re.finditer(any_phrase(phrases), message.folded))
+
+
+def _summary_terms(message: ParsedMessage) -> set[str]:
+    """The words of the summary, as far as the playbook and the state hold them."""
+    request, playbook, vocabulary = message.current_request, message.playbook, message.vocabulary
+    if request is None:
+        return set()
+    steps = (step for step in playbook.plans[request.task] if isinstance(step, Confirm))
+    wording = [re.sub(r"{.*?}|[?？].*", " ", text) for step in steps for text in step.confirm]
+    own = (request.task, *(task for task in playbook.tasks if vocabulary.is_part_of(task, request.task)))
+    wording += [playbook.tasks[task].label for task in own]
+    wording += [each.text for each in vocabulary.tasks if each.subject in own[1:]]
+    for name, slot in playbook.slots.items():
+        if message.known(name) is not None and slot.type not in ("money", "number", "date", "time"):
+            wording.append(show_value(slot, message.known(name), playbook))
+    return {stem(word) for word in _WORD.findall(fold(" ".join(wording)))} | vocabulary.id_nouns
+
+
+def _aside_end(message: ParsedMessage, start: int) -> int | None:
+    """Where a separate question or request that opens here ends."""
+    if FILLER.sub("", YES.sub("", message.before(start))):
+        return None
+    clause = message.clause(start)
+    said, vocabulary = message.folded[start : clause[1]], message.vocabulary
+    if NEGATIVE.search(said) or _RESERVATION.search(said) or YES.match(said):
+        return None
+    if _QUESTION.match(message.folded, start) and not _CHANGE.search(said):
+        return clause[1]
+    words = message.words_in((start, clause[1]))
+    implied = [word._replace(text="", stem=noun) for word in words[-1:] for noun in vocabulary.id_nouns]
+    opening = message.folded[max(0, start - 16) : clause[1]]
+    current = message.current_request.task if message.current_request else ""
+    for match in matches(sorted(words + implied), (*vocabulary.tasks, *vocabulary.answers)):
+        topic, lead = match.example.subject, message.words_in((start, match.span[0]))
+        is_own = topic == current or vocabulary.is_part_of(topic, current)
+        joined = _ONE_MORE.search(opening) or (_JOIN.search(opening) and not is_own)
+        is_lookup = not vocabulary.writes.get(topic) and message.in_question(start)
+        if (joined or is_lookup) and all(word.text in _LEAD_IN for word in lead):
+            return clause[1]
+    return None
