@@ -15,6 +15,8 @@ from traces.highlights import HighlightedText
 from traces.terms import CHECKS, SOURCES, UNCHECKED
 from turns.core.contracts.base import Value
 from turns.core.contracts.inputs import Compensation
+from turns.core.values.numbering import without_listed_choices
+from turns.pipeline.dry_run.fakes import TranscriptLine
 from turns.store.models import AttemptRecord, Input, Message, personal
 from turns.translation import translate_reason
 
@@ -114,22 +116,30 @@ def as_one_line(output: dict[str, Value] | str) -> str:
 
 
 @register.simple_tag
-def linked_sentences(message: Message, current: int | None = None) -> SafeString:
-    """The message's text, with each of the assistant's sentences a link to why it was allowed."""
+def linked_sentences(message: Message, current: int | None = None, text: str = "") -> SafeString:
+    """The message's text, or a `text` that begins it, with each sentence a link to why it was allowed."""
+    text = text or message.text
     pieces: list[str] = []
     done = 0
     for index, sentence in enumerate(message.sentences):
         start, end = sentence.span
+        if start >= len(text):
+            break
         link = format_html(
             '<a class="sentence" href="{}" title="{}"{}>{}</a>',
             reverse("traces:why", args=[message.id, index]),
             _("Why was this sentence allowed?"),
             SafeString(' aria-current="true"' if index == current else ""),
-            message.text[start:end],
+            text[start:end],
         )
-        pieces += [message.text[done:start], link]
+        pieces += [text[done:start], link]
         done = end
-    return format_html_join("", "{}", ((piece,) for piece in [*pieces, message.text[done:]]))
+    return format_html_join("", "{}", ((piece,) for piece in [*pieces, text[done:]]))
+
+
+@register.filter
+def without_choices(message: Message | TranscriptLine) -> str:
+    return without_listed_choices(message.text, message.choices)
 
 
 @register.filter

@@ -32,10 +32,20 @@ from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import BacklogError
 from turns.pipeline.wait import wait_for_turn
 from turns.store import playbooks
+from turns.store.choices import UnknownChoiceError
 from turns.store.inputs import start_conversation
 from turns.store.models import Conversation
 
 chatters_only = permission_required("turns.chat", raise_exception=True)
+
+
+class ChatForm(MessageForm):
+    choice = forms.SlugField(required=False, max_length=32)
+
+    def full_clean(self) -> None:
+        if self.data.get("choice"):
+            self.fields["text"] = forms.CharField(required=False, disabled=True)
+        super().full_clean()
 
 
 class StartForm(forms.Form):
@@ -71,10 +81,13 @@ def chat(request: HttpRequest, id: str) -> HttpResponse:
     conversation = get_object_or_404(Conversation, id=id)
     if not is_own_chat(request, id):
         return _deny(request, id)
-    form = MessageForm(request.POST if request.method == "POST" else None)
+    form = ChatForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
+        message = CustomerMessage(text=form.cleaned_data["text"], choice=form.cleaned_data["choice"] or None)
         try:
-            stored = submit_once(id, CustomerMessage(text=form.cleaned_data["text"]), form.idempotency_token)
+            stored = submit_once(id, message, form.idempotency_token)
+        except UnknownChoiceError:
+            form.add_error(None, _("No message of this chat offered that choice."))
         except BacklogError:
             form.add_error(None, _("Too many messages are waiting already. Send this one in a moment."))
         else:

@@ -15,6 +15,11 @@ class Say(Record):
     text: str
 
 
+class Press(Record):
+    kind: Literal["press"] = "press"
+    choice: str
+
+
 class SignIn(Record):
     kind: Literal["sign_in"] = "sign_in"
     values: dict[str, Value]
@@ -41,7 +46,7 @@ class SimulatedOutcome(Record):
     result: Value = None
 
 
-Action = Annotated[Say | SignIn | Vote | Wait | SimulatedOutcome, Field(discriminator="kind")]
+Action = Annotated[Say | Press | SignIn | Vote | Wait | SimulatedOutcome, Field(discriminator="kind")]
 
 
 class PendingLookup(Record):

@@ -7,7 +7,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from approvals.submit import TextField
-from console.playbooks.dry_run.actions import Action, Say, SignIn, SimulatedOutcome, Vote, Wait
+from console.playbooks.dry_run.actions import Action, Press, Say, SignIn, SimulatedOutcome, Vote, Wait
 from turns.adapters.tools.response_body import UnreadableError, parse
 from turns.core.contracts.base import Value
 from turns.core.contracts.statuses import AttemptStatus
@@ -24,6 +24,8 @@ def parse_action(sent: QueryDict, playbook: Playbook) -> Action:
         return SimulatedOutcome(key=key, status=AttemptStatus(act), result=result)
     if act in ("approve", "reject"):
         return Vote(approval=key, approve=act == "approve")
+    if choice := sent.get("choice"):
+        return Press(choice=choice)
     if act == "wait":
         return Wait()
     if act == "sign_in":

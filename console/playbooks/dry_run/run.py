@@ -13,6 +13,7 @@ from console.playbooks.dry_run.actions import (
     BlockedAction,
     DryRunState,
     Note,
+    Press,
     Say,
     SignIn,
     SimulatedOutcome,
@@ -76,6 +77,8 @@ def _apply(action: Action, runner: DryRun) -> list[Commit]:
     match action:
         case Say():
             return [runner.say(action.text)]
+        case Press():
+            return [runner.press(action.choice)]
         case SignIn():
             return [runner.take(Identification(values=action.values, voucher="trial"))]
         case Vote():

@@ -18,8 +18,8 @@
 
   // Remove only the text that was sent, and keep anything typed since.
   document.addEventListener("changed-conversation", (event) => {
-    if (!event.target.matches(".composer")) return;
-    if (box().value.startsWith(sending)) box().setRangeText("", 0, sending.length);
+    if (!event.target.matches(".composer, form:has(.choices)")) return;
+    if (event.target.matches(".composer") && box().value.startsWith(sending)) box().setRangeText("", 0, sending.length);
     box().focus();
     document.querySelector(".scroller").scrollTop = 0;
   });

@@ -117,3 +117,10 @@ def test_the_demos_hints_lead_somewhere(world, settings, tmp_path):
     for hint, reply in zip(hints.for_playbook("retail"), expected, strict=True):
         assert reply in world.chat().say(hint)
     assert "确认提交吗" in world.chat("leads").say(*hints.for_playbook("leads")[:3])
+
+
+def test_a_customer_presses_the_choice_that_the_page_showed(client, chat):
+    page = client.post(url("chat", chat.id), {"text": CANCEL_SMALL}, follow=True)
+    assert '<button class="button" name="choice" value="c1-1">' in page.text
+    assert "offered that choice" in words(client.post(url("chat", chat.id), {"choice": "c1-9"}))
+    assert "is cancelled" in words(client.post(url("chat", chat.id), {"choice": "c1-1"}, follow=True))

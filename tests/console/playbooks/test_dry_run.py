@@ -151,3 +151,11 @@ def test_a_trial_says_when_a_template_stood_in_and_when_the_judge_objects(world,
         judge=lambda *_: Judgement(judge="j", serves_goal=False, why="It is about the weather."),
     )
     assert "The judge objects: It is about the weather." in Tester(drafter, address).say(lead)
+
+
+def test_the_tester_presses_a_choice(activator):
+    tester = Tester(activator, url("dry_run", "v1"))
+    tester.say(refund(40))
+    assert 'name="choice" value="c1-1"' in tester.page.text
+    assert tester.send(choice="c1-9") == "That is no longer waiting."
+    assert "This write would go out now" in tester.send(choice="c1-1")
