@@ -99,6 +99,8 @@ TURNS_DESTINATIONS = destinations([code for code, _ in LANGUAGES])
 
 HTTPS = WARRANT_PUBLIC_URL.startswith("https://")
 WARRANT_PROXIES = environment.whole_number("WARRANT_PROXIES", default=int(HTTPS), least=0)
+# A proxy that was only assumed, from the https address, is believed only on a private network.
+PROXY_MAY_BE_PUBLIC = bool(environment.setting("WARRANT_PROXIES"))
 WARRANT_API_RATE = environment.whole_number("WARRANT_API_RATE", default=30_000, least=1)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if WARRANT_PUBLIC_URL:

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 
 from console.site.rate_limits.rates import Limit
 from console.widget.errors import RefusedError
@@ -23,6 +24,8 @@ from turns.store.models import Conversation, Input, Message, Tombstone
 PAGE_SIZE = 200
 SEEN_AT_ONCE = 50  # so that a message costs the same however long the conversation is
 KEPT_OPEN = timedelta(days=30)
+# Nobody signs out of a chat that a code verified, and the computer may be shared.
+VERIFIED_FOR = timedelta(minutes=30)
 
 MESSAGES_PER_CONVERSATION = Limit("widget conversation", 20)
 MESSAGES_PER_ADDRESS = Limit("widget messages", 120)
@@ -65,16 +68,31 @@ def poll(session: Session, after: int, seen: int, unsent: list[str]) -> dict[str
 
 
 def _conversation(session: Session) -> Conversation | None:
-    conversation = (
-        Conversation.objects.defer("state_json", "personal_json").filter(id=session.conversation_id).first()
-    )
+    # This matches only the state's own key, because quotes in customer text are escaped.
+    rows = Conversation.objects.annotate(is_verified=Q(state_json__contains='"proof":{'))
+    conversation = rows.defer("state_json", "personal_json").filter(id=session.conversation_id).first()
     if conversation:
-        is_over = conversation.updated_at < site_ports().now() - KEPT_OPEN
+        is_over = conversation.updated_at < site_ports().now() - KEPT_OPEN or (
+            conversation.is_verified and not session.identity and _is_abandoned(conversation, session)
+        )
     else:
         is_over = Tombstone.objects.filter(conversation=session.conversation_id).exists()
     if is_over:
         raise RefusedError(410, "ended", "This conversation has ended.")
     return conversation
+
+
+def _is_abandoned(conversation: Conversation, session: Session) -> bool:
+    """Only a page that was already open may go on waiting for an outcome or a person's reply."""
+    written = Message.objects.filter(conversation=conversation, role=Message.Role.CUSTOMER)
+    deadline = written.values_list("created_at", flat=True).latest("number") + VERIFIED_FOR
+    if session.began is None or session.began > deadline:
+        return True
+    if conversation.updated_at > site_ports().now() - VERIFIED_FOR:
+        return False
+    state = conversation.state
+    is_waiting = any(request.approval or request.attempt for request in state.requests)
+    return not (is_waiting or state.control is ControlMode.PERSON)
 
 
 def _start(site: Site, session: Session) -> None:

@@ -6,6 +6,7 @@ open a signed-in customer's conversation without a fresh token from the site.
 """
 
 import time
+from datetime import datetime
 
 from django.core import signing
 from django.utils.crypto import salted_hmac
@@ -13,6 +14,7 @@ from django.utils.crypto import salted_hmac
 from console.widget.errors import RefusedError
 from console.widget.models import Site
 from turns.core.contracts.base import Record, Value, digest
+from turns.pipeline.ports import site_ports
 
 LIFETIME = 12 * 3600
 
@@ -22,6 +24,7 @@ class Session(Record):
     thread: str
     identity: dict[str, Value]
     ends: int
+    began: datetime | None = None
 
     @property
     def conversation_id(self) -> str:
@@ -34,11 +37,12 @@ class Session(Record):
 
 
 def begin(site: Site, thread: str, identity: dict[str, Value]) -> Session:
-    return Session(site=site.id, thread=thread, identity=identity, ends=int(time.time()) + LIFETIME)
+    ends = int(time.time()) + LIFETIME
+    return Session(site=site.id, thread=thread, identity=identity, ends=ends, began=site_ports().now())
 
 
 def sign(session: Session, site: Site) -> str:
-    return _signer(site).sign_object(session.model_dump())
+    return _signer(site).sign_object(session.model_dump(mode="json"))
 
 
 def verify(token: str, site: Site) -> Session:

@@ -6,10 +6,11 @@ from console.demo.examples import example_source
 from tests.pipeline.steps import awaiting, refund, refunded
 from tests.world import KIM, LEE, SAM
 from traces.replay.run import replay_one
-from turns.core.contracts.inputs import Decision
+from turns.core.contracts.inputs import ControlChange, Decision
 from turns.pipeline.pause import pause, resume
 from turns.privacy.erasure import erase
 from turns.store.models import HoldRecord
+from turns.store.playbooks import active_id
 from turns.store.resources import lift_hold, resource_state
 
 SUPERVISOR = LEE.replace(supervises=True)
@@ -160,3 +161,20 @@ def test_erasure_keeps_the_total_the_revision_and_the_hold(world):
     assert "was not approved earlier" in refund(world, 450).say("yes")
     lift_hold(HoldRecord.objects.get(), SUPERVISOR, world.time)
     assert "review" in refund(world, 401).say("yes")
+
+
+@pytest.mark.parametrize("handed_over", [False, True])
+@pytest.mark.parametrize(("most", "paid"), [(100, []), (400, [300])])
+def test_an_older_request_that_the_active_gates_refuse_needs_a_supervisor(world, handed_over, most, paid):
+    chat = refund(world, 300)
+    activate(world, ("require: amount <= refundable", f"require: amount <= refundable && amount <= {most}"))
+    if handed_over:
+        chat.act(ControlChange(kind="take_over", by=SAM, new_playbook=active_id("retail")))
+        chat.hand_back()
+        assert "Shall I refund" in chat.replies[-1]
+    chat.say("yes")
+    assert refunded(world) == paid
+    if not paid:
+        assert (chat.approvals[-1].approval.rule, vote(chat)) == ("GATES_REPLACED", "SUPERVISORS_ONLY")
+        vote(chat, by=SUPERVISOR)
+        assert refunded(world) == [300]

@@ -7,7 +7,7 @@ import pytest
 
 from console.demo.backends import Response
 from tests.adapters.tools.scripted import Scripted, answer
-from tests.pipeline.steps import InterceptedTools, awaiting, events, refund, refunded, times_said
+from tests.pipeline.steps import InterceptedTools, awaiting, events, intended, refund, refunded, times_said
 from tests.pipeline.test_conversations import LEAD
 from tests.pipeline.test_idempotency import (
     DONE,
@@ -20,6 +20,7 @@ from tests.pipeline.test_idempotency import (
     settle,
 )
 from tests.traces.replay.steps import assert_everything_replays_exactly
+from tests.world import SAM
 from traces.diagnosis.diagnose import diagnose
 from traces.diagnosis.queries import SentenceRecords
 from traces.why.build import explain
@@ -30,7 +31,9 @@ from turns.core.engine.outcomes import BACKOFF
 from turns.core.engine.retry_step import can_retry
 from turns.pipeline.submit import submit
 from turns.pipeline.wait import refusal_of, trace_of
+from turns.privacy.erasure import erase
 from turns.store.models import Job, Message, Pause
+from turns.store.resources import resource_state
 
 PAID = answer(200, {"refund_id": "RF0000001", "amount": 200, "status": "succeeded"})
 BUSY = answer(429, {"error": "slow down"}, Retry_After=30)
@@ -248,3 +251,37 @@ def test_retries_and_corrections_can_be_explained_and_replayed(world, payments):
         assert [chain.text for chain in explain(message).sentences if not chain.unbroken] == []
     assert diagnose(SentenceRecords(Message.objects.get(text__contains="has to wait"), 0), {}).layer is None
     assert_everything_replays_exactly()
+
+
+def test_a_write_that_lands_days_after_a_late_settlement_is_still_found(world):
+    chat = refund(world)
+    held = hang_writes(world)
+    chat.say("yes")
+    world.wait(minutes=5)
+    world.time += timedelta(days=2)
+    settle(chat, happened=False)
+    world.wait(minutes=2)
+    world.time += timedelta(days=5)
+    world.settle()
+    held[0][1]()
+    world.wait(days=1)
+    assert CORRECTED in chat.replies[-1]
+
+
+@pytest.mark.parametrize(("happened", "holds"), [(False, ["contradicted"]), (True, [])])
+def test_a_success_after_the_conversation_was_erased_is_counted_once(world, payments, happened, holds):
+    payments.will(PAID)
+    chat = intended(world)
+    resource = chat.attempts[0].write.resource
+
+    def slowly(send):
+        world.wait(minutes=1)
+        settle(chat, happened)
+        world.wait(minutes=2)
+        assert erase(chat.id, SAM, world.time)
+        return send()
+
+    world.swap(tools=InterceptedTools(world.ports.tools, slowly))
+    world.settle()
+    after = resource_state(resource, 0)
+    assert (float(after.total), [hold.cause for hold in after.holds]) == (200, holds)

@@ -60,10 +60,7 @@ def _recover_conversation(conversation_id: str, ports: Ports, result: RestoreRes
         result.open_writes += open_writes
         if has_unread or about_to_write:
             conversation.refresh_from_db()
-            # Send no notice: the customer may already know the outcome.
-            revoke_and_hand_over(
-                conversation, about_to_write, "RESTORED", _WHY, restored.turn, ports.now(), tell=False
-            )
+            revoke_and_hand_over(conversation, about_to_write, "RESTORED", _WHY, restored.turn, ports.now())
             result.handed_over += 1
 
 

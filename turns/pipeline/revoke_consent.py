@@ -21,23 +21,18 @@ def revoke_and_hand_over(
     why: str,
     turn: str,
     now: datetime,
-    *,
-    tell: bool,
 ) -> None:
     """Revoke these requests' consent and hand over to staff. Call it inside `locked`.
 
     This is its own commit, like a write's start: as an input it would queue behind the confirmation or
-    approval that it must stop. With `tell`, the next input's reply says that a colleague takes over.
+    approval that it must stop. The next input's reply says that a colleague takes over, and no more.
     """
     state = conversation.state
     stopped = (request for request in state.requests if request.scope in scopes)
     events = [event for request in stopped for event in state_machine.revoke_consent(request, reason)]
     if state.control is not ControlMode.PERSON:
         events.append(e.ChangeControl(mode=ControlMode.PERSON, reason=reason, evidence=None))
-        if tell:
-            events.append(
-                e.QueuePart(part=phrase(playbook_of(state.playbook), "hand_over_stuck", reason=reason))
-            )
+        events.append(e.QueuePart(part=phrase(playbook_of(state.playbook), "hand_over_stuck", reason=reason)))
     if events:
         stages = Stages(
             warrant=WARRANT_VERSION, playbook=state.playbook, error=why, intake_events=len(events)

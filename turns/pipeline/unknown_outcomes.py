@@ -14,8 +14,8 @@ from turns.store.locks import release_connection
 from turns.store.models import AttemptRecord, Conversation, Input, Job
 from turns.store.switches import is_paused
 
-# Lookups go on this long after the intent, even when a person has settled it.
-DOUBLE_CHECK = timedelta(hours=24)
+# Lookups go on this long after a person has settled a write, ever less often.
+DOUBLE_CHECK = timedelta(days=7)
 
 
 def resolve_unknown(job: Job, ports: Ports) -> timedelta | None:
@@ -103,4 +103,5 @@ def _double_check(job: Job, record: AttemptRecord, location: str | None, ports: 
     if observation.status is not AttemptStatus.UNKNOWN:
         report(job, record, WriteOutcome(observation=observation), ports)
         return None
-    return timedelta(minutes=10) if ports.now() - record.intended_at < DOUBLE_CHECK else None
+    since = ports.now() - (record.settled_at or record.intended_at)
+    return max(timedelta(minutes=10), since / 8) if since < DOUBLE_CHECK else None

@@ -54,7 +54,7 @@ def send_write(job: Job, ports: Ports) -> timedelta | None:
             start: _Start = "lost"
         elif job.tries > MAX_TRIES:
             why = StopReason.WRITE_NOT_SENT(why=job_failures(job))
-            _give_up(conversation, record, "WRITE_NOT_STARTED", why, ports, tell=True)
+            _give_up(conversation, record, "WRITE_NOT_STARTED", why, ports)
             return None
         else:
             # Fetched first: once the write has started, nothing may fail before it is sent.
@@ -102,7 +102,7 @@ def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _
         raise InvariantError(violations)
     if predates_a_restore(conversation, request.attempt):
         why = StopReason.CONFIRMED_BEFORE_RESTORE()
-        _give_up(conversation, record, "RESTORED", why, ports, tell=False)
+        _give_up(conversation, record, "RESTORED", why, ports)
         return "gone"
     if is_paused(record.tool):
         return "paused"
@@ -122,10 +122,8 @@ def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _
     return "started"
 
 
-def _give_up(
-    conversation: Conversation, record: AttemptRecord, reason: str, why: str, ports: Ports, *, tell: bool
-) -> None:
+def _give_up(conversation: Conversation, record: AttemptRecord, reason: str, why: str, ports: Ports) -> None:
     """Nothing was sent, so the intent can be withdrawn, and the job with it."""
     logger.error("write could not be started", extra=log_ids(record))
-    revoke_and_hand_over(conversation, [record.scope], reason, why, record.turn, ports.now(), tell=tell)
+    revoke_and_hand_over(conversation, [record.scope], reason, why, record.turn, ports.now())
     submit(conversation.id, Wake(), ports, record.turn)

@@ -18,6 +18,7 @@ from turns.pipeline.run import MAX_TRIES
 from turns.pipeline.submit import submit
 from turns.store.models import AttemptRecord, Conversation, Input, Job
 from turns.store.playbooks import playbook_of
+from turns.store.resources import count_late_success
 
 logger = logging.getLogger(__name__)
 
@@ -26,9 +27,13 @@ def report(job: Job, record: AttemptRecord, payload: Payload, ports: Ports) -> N
     """Submit what a worker observed, even if it lost its lease. A duplicate report settles only once."""
 
     def store() -> None:
-        with transaction.atomic():
-            submit(record.conversation_id, payload, ports, record.turn)
-            leases.held(job).delete()
+        try:
+            with transaction.atomic():
+                submit(record.conversation_id, payload, ports, record.turn)
+                leases.held(job).delete()
+        except Conversation.DoesNotExist:
+            if isinstance(payload, WriteOutcome) and payload.observation.status is AttemptStatus.SUCCESS:
+                count_late_success(record, ports.now())
 
     # This thread may hold the only copy of the answer.
     retry_during_outage(store)

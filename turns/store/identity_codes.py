@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from turns.core.contracts.identity import MAX_WRONG_CODES, CodeEntry, CodeResult, IdentityCheck
+from turns.core.contracts.base import digest
+from turns.core.contracts.identity import MAX_WRONG_CODES, Challenge, CodeEntry, CodeResult, IdentityCheck
 from turns.core.contracts.inputs import CustomerMessage
 from turns.core.contracts.state import State
 from turns.core.contracts.statuses import ControlMode
@@ -27,12 +28,21 @@ def identity_check() -> IdentityCheck:
     return "verify" if settings.TURNS_MAIL_SERVER else "no_mail"
 
 
+def reserve_claim(conversation_id: str, challenge: Challenge, now: datetime) -> bool:
+    """Count one code against what the customer typed, whether or not an account has it."""
+    typed = digest({name: str(value).lower() for name, value in challenge.claim.items()})
+    return _reserve(_hmac(conversation_id, challenge.input, "claim"), _hmac("claim", typed), now)
+
+
 def reserve_mail(conversation_id: str, challenge: int, address: str, now: datetime) -> bool:
     """Count one code against the address, unless it is over a limit."""
+    return _reserve(_hmac(conversation_id, challenge), _hmac(address.lower()), now)
+
+
+def _reserve(key: str, address: str, now: datetime) -> bool:
     CodeMail.objects.filter(sent_at__lte=now - max(LIMITS)).delete()
-    fields = {"address": _hmac(address.lower()), "sent_at": now}
     # Stored before it is counted, so two workers cannot both take the last place.
-    own, _ = CodeMail.objects.get_or_create(id=_hmac(conversation_id, challenge), defaults=fields)
+    own, _ = CodeMail.objects.get_or_create(id=key, defaults={"address": address, "sent_at": now})
     sent = CodeMail.objects.filter(address=own.address)
     if all(sent.filter(sent_at__gt=now - span).count() <= most for span, most in LIMITS.items()):
         return True
@@ -99,7 +109,8 @@ def _check_code(row: IssuedCode, digits: str) -> CodeResult:
     row.tries += not is_right
     row.save(update_fields=["tries"])
     if is_right:
-        CodeMail.objects.filter(id=_hmac(row.conversation_id, row.challenge)).delete()
+        used = (row.conversation_id, row.challenge)
+        CodeMail.objects.filter(id__in=[_hmac(*used), _hmac(*used, "claim")]).delete()
     return "right" if is_right else "wrong"
 
 

@@ -5,11 +5,13 @@ from decimal import Decimal
 from typing import Literal
 
 from django.db import IntegrityError, transaction
+from django.db.models import F
 
 from turns.core.contracts.base import digest
 from turns.core.contracts.inputs import Operator
 from turns.core.contracts.state import Attempt, ResourceHold, ResourceState, Write
 from turns.core.contracts.statuses import AttemptStatus
+from turns.core.engine.holds import after_contradiction
 from turns.store.audit_log import audit
 from turns.store.models import AttemptRecord, AuditEntry, ErasedWrite, HoldRecord
 
@@ -66,6 +68,15 @@ def keep_resource_totals(conversation_id: str) -> None:
     HoldRecord.objects.filter(conversation_id=conversation_id).update(arguments="")
 
 
+@transaction.atomic
+def count_late_success(record: AttemptRecord, now: datetime) -> None:
+    """A write succeeded after its conversation was erased. Unless that was known, it was settled wrongly."""
+    write = record.write
+    uncounted = ErasedWrite.objects.filter(key=record.key, succeeded=False)
+    if uncounted.update(succeeded=True, moved=write.amount or "0", revisions=F("revisions") + 1):
+        place_hold(after_contradiction(record.key, write), write, record.conversation_id, now)
+
+
 def _look(resource: str, writes: list[AttemptRecord], input_number: int) -> ResourceState:
     # Read after `writes` and merged by key, so that a write which is erased meanwhile counts once.
     erased = ErasedWrite.objects.filter(resource=resource_id(resource))
@@ -86,6 +97,9 @@ def _writes_on(resource: str) -> list[AttemptRecord]:
 
 def _as_erased(row: AttemptRecord) -> ErasedWrite:
     """The revision grows whenever a write starts, settles or turns out otherwise."""
-    moved = (row.write.amount if row.status == AttemptStatus.SUCCESS else None) or "0"
+    succeeded = row.status == AttemptStatus.SUCCESS
+    moved = (row.write.amount if succeeded else None) or "0"
     revisions = 1 + (row.settled_at is not None) + row.contradicted
-    return ErasedWrite(key=row.key, resource=row.resource, moved=moved, revisions=revisions)
+    return ErasedWrite(
+        key=row.key, resource=row.resource, succeeded=succeeded, moved=moved, revisions=revisions
+    )

@@ -7,8 +7,11 @@ from django.http import HttpRequest
 def client_address(request: HttpRequest) -> str:
     """The address that the outermost proxy saw. The client wrote whatever comes before it."""
     peer: str = request.META.get("REMOTE_ADDR", "")
+    direct = _normalised(peer)
+    if direct and ip_address(direct).is_global and not settings.PROXY_MAY_BE_PUBLIC:
+        return direct
     hops = [*request.headers.get("X-Forwarded-For", "").split(","), peer]
-    return _normalised(hops[-settings.WARRANT_PROXIES - 1 :][0].strip()) or _normalised(peer) or peer
+    return _normalised(hops[-settings.WARRANT_PROXIES - 1 :][0].strip()) or direct or peer
 
 
 def _normalised(hop: str) -> str | None:

@@ -95,3 +95,10 @@ def test_a_visitor_cannot_choose_the_address_that_is_counted(settings, proxies, 
     settings.WARRANT_PROXIES = proxies
     request = RequestFactory().get("/", REMOTE_ADDR="10.0.0.1", headers={"X-Forwarded-For": forwarded})
     assert client_address(request) == counted
+
+
+@pytest.mark.parametrize(("is_stated", "counted"), [(False, "11.0.0.1"), (True, "192.0.2.1")])
+def test_a_public_peer_is_a_proxy_only_if_the_setting_says_so(settings, is_stated, counted):
+    settings.WARRANT_PROXIES, settings.PROXY_MAY_BE_PUBLIC = 1, is_stated
+    request = RequestFactory().get("/", REMOTE_ADDR="11.0.0.1", headers={"X-Forwarded-For": "192.0.2.1"})
+    assert client_address(request) == counted

@@ -87,7 +87,10 @@ def test_a_pending_approval_lapses_and_the_customer_is_not_told_that_nothing_was
 
     assert [(record.status, record.reason) for record in chat.approvals] == [("superseded", "RESTORED")]
     assert chat.decide() == "NOT_PENDING"
-    assert chat.replies == before
+    assert chat.replies == [
+        *before,
+        "Sorry, I can't help with this myself. A colleague will take over from here.",
+    ]
     assert world.shop.write_requests == 0
 
 

@@ -6,6 +6,7 @@ from console.demo.examples import example_source
 from console.site import environment
 from tests.pipeline.identity.steps import ASKED, CANCEL, STATUS, asked, last_code, recipients, wrong
 from tests.world import ADA, SAM
+from traces.replay.run import replay_one
 from turns.core.contracts.inputs import Identification, Operator, StartTask
 from turns.privacy.erasure import erase
 from turns.store.models import IssuedCode
@@ -238,3 +239,12 @@ def test_a_chinese_playbook_asks_and_writes_in_chinese(world, mailbox):
     assert [mail["Subject"] for mail in mailbox.mails] == ["您的验证码"] * 2
     assert "验证码不正确" in chat.say(f"验证码是{wrong(last_code(mailbox))}")
     assert "验证码正确" in chat.say(f"验证码是{last_code(mailbox)}。")
+
+
+@pytest.mark.parametrize("address", ["ada.park@example.com", "nobody@example.com"])
+def test_when_a_stranger_has_used_up_the_limit_the_owner_reaches_a_person(world, mailbox, address):
+    *strangers, owner = [asked(world, f"Where is order W1000004? I'm {address}") for _ in range(6)]
+    assert {chat.state.control for chat in strangers} == {"assistant"}
+    assert owner.state.control_reason == "TOO_MANY_CODES"
+    assert owner.replies[-1].endswith("A colleague will take over from here.")
+    assert replay_one(owner.id, None).divergence is None

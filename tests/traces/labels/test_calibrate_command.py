@@ -5,10 +5,12 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from bench.judge.__main__ import ROWS
+from console.demo.examples import example_source
 from tests.adapters.llm.scripted_server import Reply, in_turn, verdict
 from tests.console.conversations.pages import words
 from tests.traces.labels.scenarios import DRIFT, lead, lead_with_summary
 from tests.world import LEE
+from traces.labels.calibration import rows_of
 from traces.labels.models import Output
 from traces.labels.queue import label
 from turns.adapters.llm.judge_accuracy import read_rows
@@ -113,3 +115,12 @@ def test_the_benchmarks_rows_cover_each_fault_in_each_language_and_kind():
     assert len(rows) >= 30
     assert len({(row.language, row.kind, row.fault) for row in rows}) == 2 * 2 * 4
     assert all(row.serves_goal is (row.fault is None) for row in rows)
+
+
+def test_personal_values_are_sent_as_numbers_that_keep_them_apart(world):
+    world.load(example_source("leads").replace("with: {need: need", "with: {phone: phone, need: need"))
+    lead_with_summary(world, "要电脑")
+    label(Output.objects.get(), True, LEE)
+    [row] = rows_of("leads")
+    assert row.material["phone"] == "[private 1]"
+    assert "13800138000" not in row.model_dump_json()

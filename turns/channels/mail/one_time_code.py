@@ -11,13 +11,17 @@ from turns.channels.delivery.addresses import is_mailbox
 from turns.channels.interface import OutboundMessage
 from turns.channels.mail import smtp
 from turns.core.contracts.base import Value
+from turns.core.contracts.inputs import Wake
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.engine.one_time_codes import LIFETIME
 from turns.core.engine.record_address import address_on_record
 from turns.core.playbook.model import Playbook
+from turns.core.reasons.stops import StopReason
 from turns.pipeline.ports import Ports
-from turns.store.identity_codes import issue_code, reserve_mail
-from turns.store.locks import load_conversation, release_connection
+from turns.pipeline.revoke_consent import revoke_and_hand_over
+from turns.pipeline.submit import submit
+from turns.store.identity_codes import LIMITS, issue_code, reserve_claim, reserve_mail
+from turns.store.locks import load_conversation, locked, release_connection
 from turns.store.models import Destination, Job
 from turns.store.models.conversation import new_id
 from turns.store.playbooks import playbook_of
@@ -49,6 +53,9 @@ def send_code(job: Job, ports: Ports) -> timedelta | None:
     challenge, playbook = state.challenge, playbook_of(state.playbook)
     if challenge is None or ports.now() >= challenge.expires_at:
         return None
+    if not reserve_claim(state.conversation, challenge, ports.now()):
+        _hand_over(state.conversation, ports)
+        return None
     try:
         address = address_on_record(playbook, challenge, partial(_read, playbook, ports))
     except _NoAnswerError:
@@ -68,6 +75,15 @@ def send_code(job: Job, ports: Ports) -> timedelta | None:
         return None
     logger.warning("code not sent: %s", outcome.answer, extra=ids)
     return None if outcome.permanent else RETRY
+
+
+def _hand_over(conversation_id: str, ports: Ports) -> None:
+    """A stranger may have used up the limit, so the owner must not be left waiting for a code."""
+    with locked(conversation_id) as conversation:
+        turn = submit(conversation_id, Wake(), ports).turn
+        conversation.refresh_from_db()
+        why = StopReason.TOO_MANY_CODES(count=min(LIMITS.values()))
+        revoke_and_hand_over(conversation, (), "TOO_MANY_CODES", why, turn, ports.now())
 
 
 def _read(playbook: Playbook, ports: Ports, tool: str, arguments: dict[str, Value]) -> Value:

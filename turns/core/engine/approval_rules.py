@@ -1,22 +1,25 @@
 """Whether a write needs approval, and whose: by its own, the active version's and built-in rules."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
+from itertools import takewhile
 from typing import Any
 
 from turns.core.contracts.actions import GateVerdict
 from turns.core.contracts.base import digest
 from turns.core.contracts.replies import FactSource
 from turns.core.contracts.state import Approval, Request, ResourceHold, ResourceState, Vote, Write
+from turns.core.engine.channel_identity import is_vouched
 from turns.core.engine.gates import UNDECIDABLE, evaluate_approval_rules
 from turns.core.engine.names import Names, ResolvedValue
 from turns.core.engine.needs import AtWrite
 from turns.core.engine.plan import Position
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.steps import ApprovalRule, Call, Change
+from turns.core.playbook.steps import ApprovalRule, Call, Change, Gate, Step
 from turns.core.reasons.approvals import ApprovalReason
 from turns.core.reasons.reason import Reason
 
@@ -34,6 +37,7 @@ _BUILT_IN = {
         ApprovalReason.RESOURCE_HELD(),
         role="supervisor",
     ),
+    "GATES_REPLACED": _always(ApprovalReason.GATES_REPLACED(), role="supervisor"),
     "RULES_REPLACED": _always(
         ApprovalReason.RULES_REPLACED(),
         role="supervisor",
@@ -152,7 +156,7 @@ def _define_total(names: Names, look: ResourceState, amount: str | None) -> None
 def _under_newer_playbook(
     position: Position, write: Write, look: ResourceState
 ) -> Iterator[tuple[GateVerdict, _Rules]]:
-    """A request keeps its version's steps, but must also satisfy the approval rules that are now active."""
+    """A request keeps its version's steps, but must also satisfy the gates and approval rules now active."""
     newer, request = position.names.context.newer_playbook, position.request
     if newer is None:
         return
@@ -160,12 +164,14 @@ def _under_newer_playbook(
     steps = _steps_that_write(newer, request.task, write.tool)
     if not steps:
         yield _built_in(blank, "RULES_REPLACED")
-    for step in steps:
+    for step, earlier in steps:
         names = position.names.with_facts_of(newer)
         verdict = None
         try:
             if step.when and _can_evaluate(names, newer, step.when) and not names.holds(step.when):
                 continue
+            if not _passes_gates(names, newer, step, earlier):
+                yield _built_in(blank, "GATES_REPLACED")
             sources = [rule.when for rule in step.approval.values()] + ([step.amount] if step.amount else [])
             if all(_can_evaluate(names, newer, source) for source in sources):
                 amount = names.evaluate(step.amount, "money").value if step.amount else None
@@ -180,15 +186,38 @@ def _under_newer_playbook(
             yield verdict, _rules_of(verdict, step)
 
 
+def _passes_gates(names: Names, newer: Playbook, write: Change, earlier: tuple[Step, ...]) -> bool:
+    if write.identity == "vouched" and not is_vouched(names.context.state, newer):
+        return False
+    # Gates ahead of an earlier write were for that write, which may have made them false.
+    own = takewhile(lambda step: not isinstance(step, Change), reversed(earlier))
+    return all(_passes_gate(names, newer, step) for step in own if isinstance(step, Gate))
+
+
+def _passes_gate(names: Names, newer: Playbook, gate: Gate) -> bool:
+    """A gate that cannot be evaluated passes only if the request's own version has it too."""
+    required = [condition.require for condition in gate.gate.values()]
+    with suppress(ExpressionError):
+        if all(_can_evaluate(names, newer, source) for source in filter(None, (gate.when, *required))):
+            return bool(gate.when and not names.holds(gate.when)) or all(map(names.holds, required))
+    return gate in names.context.playbook.plans[names.request.task]
+
+
 def _fallback_rule(rule: ApprovalRule) -> ApprovalRule:
     """Assume that a rule applies if it cannot be evaluated."""
     return _BUILT_IN["RULES_REPLACED"].model_copy(update={"approvers": rule.approvers})
 
 
-def _steps_that_write(playbook: Playbook, task: str, tool: str) -> list[Change]:
-    def among(tasks: list[str]) -> list[Change]:
-        steps = (step for name in tasks for step in playbook.plans.get(name, ()))
-        return [step for step in steps if isinstance(step, Change) and step.write == tool]
+def _steps_that_write(playbook: Playbook, task: str, tool: str) -> list[tuple[Change, tuple[Step, ...]]]:
+    """Each with the steps ahead of it."""
+
+    def among(tasks: list[str]) -> list[tuple[Change, tuple[Step, ...]]]:
+        return [
+            (step, plan[:index])
+            for plan in (playbook.plans.get(name, ()) for name in tasks)
+            for index, step in enumerate(plan)
+            if isinstance(step, Change) and step.write == tool
+        ]
 
     return among([task]) or among(list(playbook.plans))
 

@@ -37,6 +37,7 @@ class ErasedWrite(models.Model):
 
     key = models.CharField(primary_key=True, max_length=32)
     resource = models.CharField(max_length=32)
+    succeeded = models.BooleanField()
     moved = models.TextField()
     revisions = models.PositiveSmallIntegerField()
 
