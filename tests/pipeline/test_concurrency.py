@@ -174,9 +174,7 @@ def test_when_the_state_moves_under_a_draft_the_input_is_planned_again(world):
 
     def halt_it():
         with locked(chat.id) as conversation:
-            revoke_and_hand_over(
-                conversation, ["r1"], "RESTORED", "restored", "trn_halt", world.time, tell=False
-            )
+            revoke_and_hand_over(conversation, ["r1"], "RESTORED", "restored", "trn_halt", world.time)
 
     world.swap(render=once(halt_it, world.ports.render))
     chat.post("never mind")

@@ -7,7 +7,16 @@ import pytest
 
 from console.demo.backends import Response
 from tests.adapters.tools.scripted import Scripted, answer
-from tests.pipeline.steps import InterceptedTools, awaiting, events, intended, refund, refunded, times_said
+from tests.pipeline.steps import (
+    InterceptedTools,
+    awaiting,
+    events,
+    intended,
+    once,
+    refund,
+    refunded,
+    times_said,
+)
 from tests.pipeline.test_conversations import LEAD
 from tests.pipeline.test_idempotency import (
     DONE,
@@ -152,7 +161,7 @@ def test_the_correction_passes_the_validator_in_chinese(world, payments):
     chat = world.chat("leads")
     assert "没有成功" in chat.say(LEAD, "确认")
     late_success(chat)
-    assert "其实已经完成" in chat.replies[-1]
+    assert "需要更正：需求登记已经完成" in chat.replies[-1]
 
 
 def test_a_persons_mistaken_success_is_corrected(world):
@@ -215,6 +224,45 @@ def test_a_stop_ends_the_retries(world, payments, in_flight):
         assert "won't go ahead" in chat.say("never mind")
     world.wait(hours=1)
     assert (len(keys(payments)), chat.state.requests) == (1, ())
+
+
+def meanwhile(world, interruption):
+    world.swap(tools=InterceptedTools(world.ports.tools, once(interruption, lambda send: send())))
+
+
+@pytest.mark.parametrize(
+    ("text", "sends", "told"),
+    [
+        ("any news?", 2, DONE),
+        ("thanks", 2, DONE),
+        ("no", 1, FAILED),
+        ("make it $100", 1, FAILED),
+        ("hold on", 1, FAILED),
+    ],
+)
+def test_a_message_during_a_throttled_send_ends_the_retries_only_if_it_objects(
+    world, payments, text, sends, told
+):
+    payments.will(BUSY, PAID)
+    chat = refund(world)
+    meanwhile(world, lambda: chat.say(text))
+    chat.say("yes")
+    world.wait(minutes=1)
+    assert (len(keys(payments)), reported(chat)) == (sends, [told])
+    assert_everything_replays_exactly()
+
+
+@pytest.mark.parametrize(("text", "sends"), [("any news?", 2), ("never mind", 1)])
+def test_a_retry_waits_for_what_was_written_to_a_person_during_the_send(world, payments, text, sends):
+    payments.will(BUSY, PAID)
+    chat = awaiting(world)
+    meanwhile(world, lambda: (chat.take_over(), chat.say(text)))
+    chat.decide()
+    world.wait(minutes=1)
+    assert len(keys(payments)) == 1
+    chat.hand_back()
+    world.wait(minutes=1)
+    assert len(keys(payments)) == sends
 
 
 def test_a_retry_waits_out_a_pause(world, payments):

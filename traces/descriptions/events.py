@@ -172,6 +172,8 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("The write had to wait. %(reason)s")
         case e.StartAttempt():
             return _("The write started.")
+        case e.CancelRetry():
+            return _("If the other system applies nothing, the write will not be sent again. %(reason)s")
         case e.DeferAttempt():
             return _("The other system applied nothing, so the write waits to be sent again.")
         case e.MarkOutcomeUnknown(needs_person=True):

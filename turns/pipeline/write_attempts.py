@@ -83,7 +83,6 @@ def write_start(conversation: Conversation, record: AttemptRecord) -> WriteStart
     if request is None or request.confirmation is None:
         return None
     return WriteStart(
-        after_input=conversation.worked,
         deferrals=request.deferrals,
         confirmation=request.confirmation.model_dump(mode="json"),
         approval=request.approval.model_dump(mode="json", context=WITH_CODES) if request.approval else None,

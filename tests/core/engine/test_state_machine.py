@@ -37,4 +37,6 @@ def test_an_intent_can_be_withdrawn_until_it_starts():
     started = intent.context.after([e.StartAttempt(scope="r1", key=intent.action.key)])
 
     assert state_machine.revoke_consent(request_of(intent.context), "WHY")[0].type == "withdraw_intent"
-    assert state_machine.revoke_consent(request_of(started), "WHY") == []
+    assert [event.type for event in state_machine.revoke_consent(request_of(started), "WHY")] == [
+        "cancel_retry"
+    ]

@@ -95,13 +95,27 @@ def _signals(answer: object, write: WriteContext, depth: int) -> Iterator[Signal
     resource = _resource_id(answer, write)
     has_id = any(words.split(field)[-1:] == ["id"] and not words.is_trace_id(field) for field in answer)
     for field, value in answer.items():
-        if meaning := _meaning(field, value, answer, write, resource):
-            yield Signal(field, value, meaning, of_resource=resource is not None)
+        if meaning := _meaning(field, _plain(field, value), answer, write, resource):
+            yield Signal(field, _plain(field, value), meaning, of_resource=resource is not None)
         elif isinstance(value, dict | list):
-            about_write = words.stem(words.key(field)) in write.stems
+            about_write = words.stem(words.key(field)) in write.stems or (
+                write.moves_money and resource is None and words.key(field) == "transactions"
+            )
             wraps = words.key(field) in words.WRAPPERS or (not has_id and isinstance(value, dict))
             if (about_write or wraps) and words.key(field) not in words.NOT_RESULTS:
                 yield from _signals(value, write, depth + 1)
+
+
+def _plain(field: str, value: object) -> object:
+    """A flag written as 0 or "False" is a flag, and `{"status": {"name": "pending"}}` is a status."""
+    name, text = words.key(field), str(value).lower()
+    if name in ("status", "state") and isinstance(value, dict):
+        names = (value.get(part) for part in ("name", "value", "code"))
+        return next((each for each in names if isinstance(each, str) and not each.isdigit()), value)
+    is_flag = name.removeprefix("is") in (words.SUCCESS_FLAGS | words.FINISHED_FLAGS) - words.STATUS_FIELDS
+    if text in ("true", "false") or (is_flag and text in ("1", "yes", "y", "0", "no", "n")):
+        return text in ("true", "1", "yes", "y")
+    return value
 
 
 def _meaning(
@@ -110,15 +124,17 @@ def _meaning(
     name, parts = words.key(field), words.split(field)
     if words.is_error_field(field):
         return None if is_blank(value) else "conflicting" if resource else "rejected"
-    if isinstance(value, bool) or value in ("true", "false"):
-        return _flag(name.removeprefix("is"), value in (True, "true"), write)
+    if isinstance(value, bool):
+        return _flag(name.removeprefix("is"), value, write)
+    if name in ("jobid", "taskid") and len(record) == 1 and not write.creates and resource is None:
+        return "unfinished"
     if value is None or isinstance(value, dict | list) or str(value).lower() in _sent_as(name, write):
         return None
     if name in words.MESSAGE_FIELDS:
         return "conflicting" if words.FAILURE_PHRASES.search(str(value)) else None
     has_message = any(words.key(other) in words.MESSAGE_FIELDS for other in record)
     is_code = name in words.CODE_FIELDS and (has_message or name != "code")
-    if not (is_code or name in words.STATUS_FIELDS or _is_status_of_write(parts, write)):
+    if not (is_code or name in words.STATUS_FIELDS or _is_status_of_write(parts, write, resource)):
         return None
     if re.fullmatch(r"-?\d+", str(value)):
         return _number(int(str(value)), is_code)
@@ -132,8 +148,10 @@ def _sent_as(name: str, write: WriteContext) -> set[str]:
     return {str(value).lower() for argument, value in write.arguments.items() if words.key(argument) == name}
 
 
-def _is_status_of_write(parts: list[str], write: WriteContext) -> bool:
-    subjects = write.stems | words.JOB_NOUNS
+def _is_status_of_write(parts: list[str], write: WriteContext, resource: str | None) -> bool:
+    subjects = write.stems | words.JOB_NOUNS | words.ANSWER_NOUNS
+    # On the order itself, "payment_status" is about the customer's payment.
+    subjects |= {"payment"} if write.moves_money and resource is None else set()
     return len(parts) == 2 and parts[1] in ("status", "state") and words.stem(parts[0]) in subjects
 
 
@@ -144,6 +162,8 @@ def _flag(name: str, value: bool, write: WriteContext) -> Meaning | None:
         return "done" if value else "unfinished"
     if name.endswith("ed") and words.stem(name) in write.stems:
         return "done" if value else "conflicting"
+    if not value and name in ("approved", "processed") and write.moves_money:
+        return "conflicting"
     if value and (name in words.UNFINISHED or name in ("inprogress", "async")):
         return "unfinished"
     return "conflicting" if value and name in words.FAILED else None

@@ -39,7 +39,7 @@ _ERROR_FIELD = re.compile(
 )
 NO_ERROR = _words("0 ok none null false success") | {"", "no error"}
 
-STATUS_FIELDS = _words("status state result outcome")
+STATUS_FIELDS = _words("status state result outcome ack")
 CODE_FIELDS = _words("code statuscode resultcode returncode retcode ret responsecode")
 MESSAGE_FIELDS = _words("message msg detail")
 SUCCESS_FLAGS = _words("success successful succeeded ok result status accepted applied")
@@ -54,6 +54,7 @@ ENVELOPE_FIELDS = (
 )
 ID_WORDS = _words("id number no reference ref")
 JOB_NOUNS = _stems("job task operation request change refund transaction psp")
+ANSWER_NOUNS = _stems("response result http")
 
 CANCEL_VERBS = _stems("cancel void delete revoke terminate unsubscribe withdraw")
 MONEY_VERBS = _stems("pay payout charge credit transfer capture reimburse")
@@ -84,7 +85,8 @@ NEGATIONS = _words("not no non cannot unable")
 
 FAILURE_PHRASES = re.compile(
     r"(?i)\b(cannot|can't|could not|couldn't|unable|failed|denied|declined|rejected|refused|locked|invalid"
-    r"|insufficient|not (allowed|permitted|eligible|found|possible)|queued|in progress|being processed)\b"
+    r"|insufficient|not (allowed|permitted|eligible|found|possible)|queued|in progress|being processed"
+    r"|is pending|pending (review|approval)|under review|(will|to) be reviewed)\b"
     r"|失败|无法|不能|拒绝|不存在|处理中"
 )
 INCONCLUSIVE_PHRASES = re.compile(

@@ -103,7 +103,6 @@ class Retraction(Record):
 class WriteStart(Record):
     """The consent that starting a write consumed, kept so that an unapplied write can be retried."""
 
-    after_input: int  # the last input that had been processed
     deferrals: int
     confirmation: dict[str, Value]
     approval: dict[str, Value] | None

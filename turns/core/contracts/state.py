@@ -163,6 +163,7 @@ class Attempt(Record):
     status: AttemptStatus = AttemptStatus.PENDING
     started: bool = False
     held_up: bool = False  # its start was delayed
+    retry_cancelled: bool = False  # consent was revoked while it was being sent
     # The conversation's values when it started, so that the reply describes what was sent.
     slots: dict[str, SlotState] = {}
     permissions: dict[str, PermissionState] = {}

@@ -20,7 +20,7 @@ def hand_over(state: State, playbook: Playbook, reason: str, evidence: str | Non
 
 def take_over(state: State, reason: str, evidence: str | None = None) -> list[e.Event]:
     # Staff may now do the action by hand, so revoke confirmations that have no approval under review.
-    unreviewed = (request for request in state.requests if request.approval is None)
+    unreviewed = (r for r in state.requests if not (r.approval or (r.attempt and r.attempt.approval)))
     revoked = [event for request in unreviewed for event in state_machine.revoke_consent(request, reason)]
     return [*revoked, e.ChangeControl(mode=ControlMode.PERSON, reason=reason, evidence=evidence)]
 

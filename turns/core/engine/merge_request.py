@@ -130,6 +130,8 @@ def _apply_to_attempt(request: Request, event: e.AttemptEvent, state: State) -> 
             # Starting consumes the confirmation and the approval, so no second write can use them.
             started = attempt.replace(started=True, slots=state.slots, permissions=state.permissions)
             return request.replace(attempt=started, confirmation=None, approval=None, amendment=None)
+        case e.CancelRetry():
+            return request.replace(attempt=attempt.replace(retry_cancelled=True))
         case e.DeferAttempt():
             return request.replace(
                 attempt=attempt.replace(started=False, slots={}, permissions={}),

@@ -17,6 +17,7 @@ from turns.core.engine.parts import part, phrase, slot_fact, task_fact
 from turns.core.engine.reply import PERSON
 from turns.core.engine.request_router import SLOT_SIGNALS, RequestRouter, noted
 from turns.core.reasons.inputs import InputReason
+from turns.core.values.hesitation import is_hesitant
 
 MAX_MISSES = 3
 
@@ -68,6 +69,7 @@ class _MessageHandler:
         self.unresolved = understanding.unresolved
         self.seen = message.seen
         self.is_reread = message.kind == "reread"
+        self.is_hesitant = is_hesitant(message.text)
         self.router = RequestRouter(context.state, context.playbook)
         self.refusal: Refusal | None = None
 
@@ -210,7 +212,9 @@ class _MessageHandler:
     def _withdraw(self) -> None:
         router = self.router
         # A no while a confirmed action is waiting withdraws it.
-        waiting = self.before.asked is None and any(last.confirmation for last in self.before.requests[-1:])
+        waiting = self.before.asked is None and any(
+            last.confirmation or last.attempt for last in self.before.requests[-1:]
+        )
         kinds = {SignalKind.WITHDRAW}
         if waiting and len(self.signals) == 1:
             kinds.add(SignalKind.DENY)
@@ -328,7 +332,7 @@ class _MessageHandler:
         if not self.signals:
             router.queue_part(phrase(self.playbook, "not_understood"))
             if not asking:
-                router.emit((e.Remind(scope=r.scope) for r in requests if r.confirmation), progress=False)
+                self._doubt_or_remind()
         elif asking:
             return  # the question is simply asked again
         elif self._find(SignalKind.THANK) or (
@@ -337,6 +341,14 @@ class _MessageHandler:
             router.queue_part(phrase(self.playbook, "goodbye"), progress=True)
         else:
             self._report_status()
+
+    def _doubt_or_remind(self) -> None:
+        """No write may pass an unclear objection such as "hold on", so the summary is confirmed again."""
+        for request in self.router.state.requests:
+            if self.is_hesitant:
+                self.router.emit(state_machine.revoke_consent(request, "POSSIBLE_OBJECTION"), progress=False)
+            elif request.confirmation:
+                self.router.emit([e.Remind(scope=request.scope)], progress=False)
 
     def _report_status(self) -> None:
         """Answer a yes, a greeting or a repeat with each request's status when no question is open."""

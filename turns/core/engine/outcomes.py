@@ -8,7 +8,7 @@ from turns.core.contracts.evidence import InputEvidence, Observation, Observed, 
 from turns.core.contracts.replies import Receipt
 from turns.core.contracts.state import Approval, Attempt, Confirmation, Request, Settled, State
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
-from turns.core.engine import control
+from turns.core.engine import control, unread
 from turns.core.engine.context import TurnContext
 from turns.core.engine.moves import InputEvents, refuse
 from turns.core.engine.parts import phrase, write_phrase
@@ -65,9 +65,8 @@ def _defer(
 ) -> list[e.Event]:
     """Make the write an intent again, so that the retry passes the same checks as the first send."""
     asked = timedelta(seconds=observed.observation.retry_after or 0)
-    # An input processed while the write was in flight, such as a "stop", could not withdraw it.
-    no_input_since_start = context.input == start.after_input + 1
-    if not no_input_since_start or request.deferrals >= len(BACKOFF) or asked > MAX_RETRY_AFTER:
+    may_retry = attempt.status is AttemptStatus.PENDING and not attempt.retry_cancelled
+    if not may_retry or request.deferrals >= len(BACKOFF) or asked > MAX_RETRY_AFTER:
         return []
     confirmation = Confirmation.model_validate(start.confirmation)
     approval = Approval.model_validate(start.approval) if start.approval else None
@@ -81,6 +80,8 @@ def _defer(
         confirmation=confirmation,
         approval=approval,
     )
+    if unread.blocks_write(context.state, request.replace(confirmation=confirmation, approval=approval)):
+        return [deferred, e.WithdrawIntent(scope=request.scope, key=attempt.key, reason="MESSAGE_UNREAD")]
     held_up = e.DelayAttempt(scope=request.scope, key=attempt.key, reason="RETRYING")
     return [deferred] if attempt.held_up else [deferred, held_up]
 

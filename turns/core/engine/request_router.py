@@ -71,6 +71,7 @@ class RequestRouter:
 
     def report_too_late(self, request: Request) -> None:
         assert request.attempt
+        self.emit(state_machine.revoke_consent(self.state.request(request.scope) or request, "TOO_LATE"))
         self.queue_part(
             write_phrase(self.playbook, "too_late_to_change", request, request.attempt.write), progress=True
         )

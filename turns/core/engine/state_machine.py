@@ -2,7 +2,7 @@
 
 from turns.core.contracts import events as e
 from turns.core.contracts.state import Request
-from turns.core.contracts.statuses import ApprovalStatus, Lifecycle, Phase, StepStatus
+from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, Lifecycle, Phase, StepStatus
 
 _ANY_TIME = frozenset({Phase.COLLECTING, Phase.CHECKING, Phase.CONFIRMING, Phase.STOPPED})
 
@@ -44,11 +44,13 @@ def advance(
 
 
 def revoke_consent(request: Request, reason: str) -> list[e.Event]:
-    """Cancel the request's confirmation, approval and intent. A started write cannot be cancelled."""
+    """Cancel the request's confirmation, approval and intent. Of a started write, only its retry."""
     events: list[e.Event] = []
     scope, attempt, approval = request.scope, request.attempt, request.approval
     if attempt and not attempt.started:
         events.append(e.WithdrawIntent(scope=scope, key=attempt.key, reason=reason))
+    elif attempt and attempt.status is AttemptStatus.PENDING and not attempt.retry_cancelled:
+        events.append(e.CancelRetry(scope=scope, key=attempt.key, reason=reason))
     if approval and approval.status in (ApprovalStatus.PENDING, ApprovalStatus.APPROVED):
         events.append(
             e.EndApproval(scope=scope, approval=approval.id, status=ApprovalStatus.SUPERSEDED, reason=reason)

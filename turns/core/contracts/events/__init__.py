@@ -53,6 +53,7 @@ from turns.core.contracts.events.writes import (
     AskCustomer,
     AttemptEvent,
     CancelConfirmation,
+    CancelRetry,
     CastVote,
     Confirm,
     Contradict,
@@ -75,6 +76,7 @@ __all__ = [
     "AskCustomer",
     "AttemptEvent",
     "CancelConfirmation",
+    "CancelRetry",
     "CastVote",
     "ChangeControl",
     "Close",
@@ -173,6 +175,7 @@ Event = Annotated[
     | CreateIntent
     | WithdrawIntent
     | DelayAttempt
+    | CancelRetry
     | StartAttempt
     | DeferAttempt
     | MarkOutcomeUnknown

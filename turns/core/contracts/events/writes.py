@@ -86,6 +86,13 @@ class StartAttempt(AttemptEvent):
     type: Literal["start_attempt"] = "start_attempt"
 
 
+class CancelRetry(AttemptEvent):
+    """Consent was revoked too late to stop this send. If it applies nothing, it is not repeated."""
+
+    type: Literal["cancel_retry"] = "cancel_retry"
+    reason: str
+
+
 class DeferAttempt(AttemptEvent):
     """The remote system applied nothing, so the write becomes an intent again and keeps its consent."""
 

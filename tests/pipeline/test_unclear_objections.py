@@ -1,0 +1,30 @@
+"""A message that no reader understands may still be an objection to a write that is waiting."""
+
+import pytest
+
+from tests.pipeline.steps import awaiting, refund, refunded
+from turns.pipeline.pause import pause, resume
+
+
+@pytest.mark.parametrize(
+    ("text", "paid"),
+    [("wait, don't", []), ("Hold on, that's the wrong order", []), ("lovely weather", [200])],
+)
+def test_a_paused_write_needs_a_new_yes(world, text, paid):
+    pause("issue_refund", "")
+    chat = refund(world)
+    chat.say("yes", text)
+    resume("issue_refund")
+    world.wait(seconds=10)
+    assert refunded(world) == paid
+    chat.say("yes")
+    assert refunded(world) == [200]
+
+
+def test_reading_it_at_hand_back_does_not_clear_the_way_for_an_approval(world):
+    chat = awaiting(world)
+    chat.take_over()
+    chat.say("wait")
+    chat.hand_back()
+    assert (chat.decide(), refunded(world)) == ("NOT_PENDING", [])
+    assert "Shall I refund $700.00" in chat.replies[-1]
