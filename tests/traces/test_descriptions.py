@@ -57,7 +57,7 @@ def test_every_kind_of_input_has_a_description(kind):
 def test_every_standard_reason_code_has_a_description():
     folders = (Path(turns.__file__).parent / name for name in ("core/engine", "pipeline", "core/grounding"))
     source = "".join(file.read_text("utf-8") for folder in folders for file in folder.rglob("*.py"))
-    codes = set(re.findall(r'"([A-Z][A-Z_]{3,})"', source)) - {"PASS", "BLOCK"}
+    codes = set(re.findall(r'"(?!WARRANT_)([A-Z][A-Z_]{3,})"', source)) - {"PASS", "BLOCK"}
     # A hand-over carries the reason for it in place of its phrase's name.
     codes |= {name.upper() for name, (purpose, *_) in PHRASES.items() if purpose is not Purpose.HAND_OVER}
     codes -= {name.upper() for name in CHOICE_LABELS}

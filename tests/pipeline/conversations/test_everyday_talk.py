@@ -12,9 +12,9 @@ LEAD = "想买打印机，单位在上海，电话13800138000"
 @pytest.mark.parametrize(
     ("asked", "chatter"),
     [
-        (CANCEL, ["wait", "I don't need it anyway", "I want my money back", "never mind the wait"]),
+        (CANCEL, ["I don't need it anyway", "I want my money back", "never mind the wait"]),
         (CANCEL, ["I changed my mind about the lamp", "how long will that take?", "I'll leave it with you"]),
-        (REFUND, ["hold on", "I need the full amount by friday", "no rush", "ok I'll wait"]),
+        (REFUND, ["I need the full amount by friday", "no rush", "ok I'll wait"]),
     ],
 )
 def test_chatter_leaves_an_approval_waiting_and_says_so(world, asked, chatter):

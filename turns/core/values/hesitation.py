@@ -1,15 +1,18 @@
 """Words that are enough to doubt a confirmation, in a message that no reader understood."""
 
-from turns.core.values.negation import NEGATIVE
 from turns.core.values.scan import pattern
 from turns.core.values.text import fold
 
+# "Wait" and "don't" count as commands only, so "I'll wait" and "I don't mind" do not.
+_COMMAND = (
+    r"(?:^|[,.!?;] ?)(?:(?:oh|no|ok|but|please|sorry|actually|just|can you|could you) )*"
+    r"(?:wait|h[ao](?:ld|ng) (?:on|off|up|it)|pause|stop|cancel|undo|do(?:n'?t| not)(?! (?:worry|forget)))\b"
+)
 _HESITANT = pattern(
-    r"\b(?:wait|h[ao](?:ld|ng) (?:on|off|up|it)|wrong|mistake|pause|cancel|undo|second thoughts?)\b"
-    r"|等[等一下]|稍等|且慢|慢着|错|暂停|取消"
+    rf"{_COMMAND}|\b(?:wrong|a mistake|second thoughts?|not (?:yet|now|sure|that|this|right))\b"
+    r"|等[等一下]|稍等|且慢|慢着|(?<![不没])错|不对|暂停|取消|先[别不]|不要"
 )
 
 
 def is_hesitant(text: str) -> bool:
-    folded = fold(text)
-    return bool(NEGATIVE.search(folded) or _HESITANT.search(folded))
+    return bool(_HESITANT.search(fold(text)))
