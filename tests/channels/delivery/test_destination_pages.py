@@ -43,7 +43,7 @@ def test_an_admin_adds_and_tests_a_webhook_whose_secrets_are_never_shown_again(
 
     assert [event["type"] for event in receiver.events(secret)] == ["test", "message.created"]
     assert not DeliveryReceipt.objects.exists()  # it only observes
-    assert "Desk took the test: HTTP 200" in words(pages[0])
+    assert "Desk accepted the test: HTTP 200" in words(pages[0])
     assert "did not succeed: The connection was refused." in words(pages[1])
     assert "with this address already" in words(pages[2])
     seen = "".join(page.text for page in pages) + "".join(str(vars(record)) for record in caplog.records)

@@ -62,8 +62,8 @@ def test_a_bad_value_is_named_at_its_field_and_everything_typed_is_kept(world, c
     ("edits", "cause"),
     [
         ({"r1-order_id": "W1000002", "reason": " "}, "Say why"),
-        ({}, "No value differs"),
-        ({"r1-order_id": "w1000001"}, "No value differs"),
+        ({}, "No value was changed"),
+        ({"r1-order_id": "w1000001"}, "No value was changed"),
         ({"r1-order_id": "W1000002", "base_version": "99"}, "Bad request"),
     ],
 )

@@ -82,4 +82,4 @@ def test_a_reply_is_kept_under_assistant_control_and_can_be_sent_after_taking_ov
 def test_handing_back_twice_says_why_nothing_happened(world, client):
     response = client.post(url("hand_back", world.chat().id), headers=HTMX)
     assert response.status_code == 409
-    assert "assistant is driving" in response.text
+    assert "assistant is handling" in response.text
