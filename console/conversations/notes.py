@@ -49,6 +49,9 @@ def notes_of(
 
 def _input_notes(payload: i.Payload, version: Version) -> Iterator[Note]:
     match payload:
+        case i.CustomerMessage(kind="reread"):
+            url = reverse("traces:turn", args=[version.turn])
+            yield Note(describe_input(payload), "info", url, aside=payload.text)
         case i.Correction():
             yield _correction(payload, version)
         case i.Compensation() | i.Retraction() | i.RetryStep():
