@@ -19,7 +19,9 @@ def test_every_new_record_states_its_format(world):
     refund(world).say("yes")
     for model in (Conversation, *hash_chain.HASHED_COLUMNS):
         columns = [each.name for each in model._meta.fields if each.name.endswith("_json")]
-        rows = model.objects.values_list(*(name for name in columns if name != "personal_json"))
+        rows = model.objects.values_list(
+            *(name for name in columns if name not in ("personal_json", "harmless_json"))
+        )
         texts = [text for row in rows for text in row if text != "[]"]
         assert {json.loads(text)["format"] for text in texts} == {FORMAT}, model
     assert set(Version.objects.values_list("format", flat=True)) == {FORMAT}

@@ -78,7 +78,7 @@ def vetoed(world):
 
 
 def throw(*arguments):
-    raise RuntimeError("planted fault")
+    raise RuntimeError("broken step")
 
 
 def crashed(world, port="decide"):

@@ -12,8 +12,8 @@ def test_only_those_who_may_diagnose_read_a_crash(world, signed_in, api, support
         pages = (signed_in(user).get(reverse(name, args=[turn])) for name in ("traces:turn", "traces:export"))
         return [*(page.text for page in pages), api(user).get(f"/api/v1/turns/{turn}/").text]
 
-    assert all("planted fault" in text for text in views_of(engineer))
+    assert all("broken step" in text for text in views_of(engineer))
     for text in views_of(support):
-        assert "planted fault" not in text
+        assert "broken step" not in text
         assert "scenarios.py" not in text
         assert "An error occurred" in text

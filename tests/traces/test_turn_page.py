@@ -137,7 +137,7 @@ def test_a_crash_is_placed_at_its_stage_and_later_stages_did_not_run(world, page
     found = statuses(report.trace[0].runs[0])
     assert {status for _, status in found[found.index((stage, "crashed")) + 1 :]} == {"skipped"}
     assert opened(page(report.id)) == [(stage, "crashed")]
-    assert "RuntimeError: planted fault" in page(report.id).text
+    assert "RuntimeError: broken step" in page(report.id).text
 
 
 def test_a_crash_that_a_later_try_got_past_stays_on_the_page(world):

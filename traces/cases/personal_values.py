@@ -9,27 +9,21 @@ from turns.core.contracts import events as e
 from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import Observed, Words
 from turns.core.contracts.inputs import CustomerMessage
+from turns.core.engine.personal import harmless_values
 from turns.core.playbook.address import find_addresses
 from turns.core.playbook.slots import Slot
+from turns.core.values.field_names import personal_kind
 from turns.core.values.text import narrow
-
-# Tool results contain personal data that no slot asks for. It is recognised by key.
-_KEYS = {
-    "name": "(first|middle|last|full|given|family|sur|customer|user|contact|recipient|holder|legal|nick)name",
-    "street": "(address|street|line)1?|street(address|name)|addressline1",
-    "unit": "(address|line|addressline)2",
-    "city": "city|town",
-    "code": "zip|zipcode|post(al)?code|last(four|4)|ssn|iban|passport.*|(card|account|id)number|ip(address)?",
-    "account": "(user|customer|member|client|patient)id|username|login",
-    "birth": "birth(day|date)|dateofbirth|dob",
-}
 
 
 @dataclass
 class PersonalValues:
     known: list[str]  # the values masked in this conversation, as typed and as stored
-    by_kind: list[tuple[str, str]] = field(default_factory=list)  # a kind of `_KEYS`, and the value
+    by_kind: list[tuple[str, str]] = field(default_factory=list)  # a `personal_kind`, and the value
     of_slots: list[tuple[Slot, Value, list[str]]] = field(default_factory=list)  # with the customer's words
+    harmless: set[str] = field(default_factory=set)
+    messages: list[str] = field(default_factory=list)
+    results: list[Value] = field(default_factory=list)
 
 
 def collect_personal_values(recording: Recording) -> PersonalValues:
@@ -45,9 +39,12 @@ def collect_personal_values(recording: Recording) -> PersonalValues:
                         (slot, event.value, [quotes[x] for x in event.evidence if x in quotes])
                     )
                 found.by_kind += _find_by_key(event.value, "")
-        for item in commit.evidence:
-            found.by_kind += _find_by_key(item.observation.result, "") if isinstance(item, Observed) else ()
+        found.harmless |= harmless_values(record.playbook, commit.stages, commit.events, commit.evidence)
+        results = [item.observation.result for item in commit.evidence if isinstance(item, Observed)]
+        found.results += results
+        found.by_kind += _find_by_key(results, "")
         if record.arrival and isinstance(message := record.arrival.payload, CustomerMessage):
+            found.messages.append(message.text)
             for _span, address in find_addresses(narrow(message.text)):
                 found.by_kind += _find_by_key(dict(address), "")
     return found
@@ -63,5 +60,4 @@ def _find_by_key(value: Value, key: str) -> Iterator[tuple[str, str]]:
         for item in value:
             yield from _find_by_key(item, key)
     elif value and not isinstance(value, bool):
-        plain = re.sub("[^a-z0-9]", "", key.lower())
-        yield from ((kind, str(value)) for kind, keys in _KEYS.items() if re.fullmatch(keys, plain))
+        yield from [(kind, str(value))] if (kind := personal_kind(key)) else ()

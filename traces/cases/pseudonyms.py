@@ -2,22 +2,24 @@
 
 import re
 import string
+import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import count
 
+import phonenumbers
+
+from traces.cases.hidden_text import HiddenText
 from traces.cases.personal_values import PersonalValues
 from turns.core.contracts.base import Span, Value
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slot_values import BadValue, parse_value, show_value
 from turns.core.playbook.slots import Slot
-from turns.core.playbook.standard_phrases import standard_phrases
-from turns.core.values.masking import MASK, mask_text
+from turns.core.values.field_names import is_field_name
 from turns.core.values.numerals import HAN_DIGITS
-from turns.core.values.places import US_STATES
-from turns.core.values.text import fold
+from turns.core.values.text import HAN, fold
 
 _NAMES = ("Alex", "Morgan", "Robin", "Ellis", "Jamie", "Quinn", "Casey", "Harper", "Riley", "Sawyer")
 _CITIES = ("Springfield", "Fairview", "Riverton", "Lakewood", "Oakdale")
@@ -25,11 +27,8 @@ _HAN_NAME = "张三李四王五赵六孙七周八"
 _EMAIL = re.compile(r"[a-z0-9à-ɏ][a-z0-9à-ɏ._%+'-]{0,63}@(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24}")
 _WORD = re.compile("[a-zà-ɏ]{2,}")
 _HAN = re.compile("[一-鿿]")
-# All that remains of an address once its street, city and zip code have been replaced.
-_REGIONS = "|".join(
-    [*US_STATES, *US_STATES.values(), "united states", "of america", "usa?", "in", "zip", "code"]
-)
-_REGION = re.compile(rf"\W*(?:(?:{_REGIONS.lower()})\b\W*)*")
+_PIECE = re.compile(rf"[{HAN}]|[^\W_{HAN}]+|[^\x00-\x7f\s]")
+_RARE_HAN = 0x7E00
 _SHORTEST_ID = 5
 _LOCAL_DIGITS = 7  # the other digits of a phone number only identify the region
 
@@ -38,9 +37,9 @@ class Pseudonyms:
     """Pseudonyms are numbered in sequence, so a pseudonym reveals nothing about the real value."""
 
     def __init__(self, personal: PersonalValues, playbook: Playbook) -> None:
-        self._playbook, self._known = playbook, personal.known
-        approved = playbook.model_dump_json(exclude_defaults=True) + str(standard_phrases(playbook.language))
-        self._vocabulary = set(_WORD.findall(fold(approved)))
+        self._playbook = playbook
+        self._hidden = HiddenText(personal, playbook)
+        self._vocabulary = self._hidden.vocabulary.words
         self._taken = fold(" ".join([*personal.known, *(value for _, value in personal.by_kind)]))
         self._by_value: dict[str, str] = {}  # by folded value
         self._numbers: dict[Decimal, Decimal] = {}
@@ -60,7 +59,10 @@ class Pseudonyms:
 
     def value(self, value: Value) -> Value:
         if isinstance(value, dict):
-            return {key if key.isalpha() else self.text(key): self.value(item) for key, item in value.items()}
+            return {
+                key if is_field_name(key, item) else self.text(key): self.value(item)
+                for key, item in value.items()
+            }
         if isinstance(value, list):
             return [self.value(item) for item in value]
         if isinstance(value, int | float) and not isinstance(value, bool):
@@ -71,8 +73,6 @@ class Pseudonyms:
         """A tool may return 83417 or 83417.0 for what the customer typed as $83,417."""
         if (replacement := self._numbers.get(Decimal(str(number)))) is not None:
             return type(number)(replacement)
-        if str(number) not in self._by_value and str(number) not in self._known:
-            return number
         pseudonym = self.text(str(number))
         with suppress(ValueError):
             return type(number)(pseudonym)
@@ -103,14 +103,8 @@ class Pseudonyms:
 
     def _other_masked_spans(self, text: str, chosen: list[tuple[Span, str]]) -> list[tuple[Span, str]]:
         """Replace everything else that is masked for engineers, so a case reveals no more than pages do."""
-        hidden = [
-            shown == MASK != typed for shown, typed in zip(mask_text(text, self._known), text, strict=True)
-        ]
-        for (start, end), _ in chosen:
-            hidden[start:end] = [False] * (end - start)
-        runs = re.finditer("1+", "".join("01"[each] for each in hidden))
-        written = ((run.span(), text[slice(*run.span())]) for run in runs)
-        return [(span, self._same_shape(each)) for span, each in written if not _REGION.fullmatch(fold(each))]
+        spans = self._hidden.spans(text, [span for span, _ in chosen])
+        return [(span, self._same_shape(text[slice(*span)])) for span in spans]
 
     def _pseudonym_for(self, written: str) -> str:
         pseudonym = self._by_value[" ".join(fold(written).split())]
@@ -137,13 +131,33 @@ class Pseudonyms:
 
     def _same_shape(self, written: str) -> str:
         places = [at for at, each in enumerate(fold(written)) if each in string.digits or each in HAN_DIGITS]
-        if len(places) < _LOCAL_DIGITS or _WORD.search(fold(written)):
-            return self._issue("other", written, lambda n: _scrambled(written, n))
-        characters, local = list(written), places[-_LOCAL_DIGITS:]
-        number = "".join(str(HAN_DIGITS.get(written[at], fold(written[at]))) for at in local)
-        for at, digit in zip(local, self._issue("phone", number, lambda n: f"555{99 + n:04}"), strict=True):
+        if len(places) < _LOCAL_DIGITS or re.search("[a-zà-ɏ]", fold(written)):
+            return _PIECE.sub(lambda piece: self._piece(piece[0]), written)
+        characters = list(written)
+        digits = "".join(str(HAN_DIGITS.get(written[at], fold(written[at]))) for at in places)
+        if self._is_phone("+" + digits if "+" in fold(written) else digits):
+            places = places[-_LOCAL_DIGITS:]
+            other = self._issue("phone", digits[-_LOCAL_DIGITS:], lambda n: f"555{99 + n:04}")
+        else:
+            other = self._piece(digits)
+        for at, digit in zip(places, other, strict=True):
             characters[at] = "零一二三四五六七八九"[int(digit)] if written[at] in HAN_DIGITS else digit
         return "".join(characters)
+
+    def _is_phone(self, number: str) -> bool:
+        try:
+            return phonenumbers.is_valid_number(phonenumbers.parse(number, self._playbook.region))
+        except phonenumbers.NumberParseException:
+            return False
+
+    def _piece(self, written: str) -> str:
+        """One word, number or Chinese character, replaced alike wherever it stands."""
+        if not written.isalnum():
+            return written if unicodedata.category(written)[0] == "P" else "?"
+        if _HAN.match(written):
+            return self._issue("han", written, lambda n: chr(_RARE_HAN + n))
+        other = self._issue("other", written, lambda n: _scrambled(fold(written), n))
+        return "".join(new.upper() if old.isupper() else new for old, new in zip(written, other, strict=True))
 
     def _register(self, kind: str, value: str) -> None:
         key = " ".join(fold(value).split())

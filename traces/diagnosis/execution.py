@@ -102,18 +102,16 @@ def _format_call(name: str, arguments: dict[str, Value]) -> str:
 
 
 def _response_text(observation: Observation) -> str:
-    return translate_reason(observation.error or "") or (
-        show(observation.result) if observation.result is not None else ""
-    )
-
-
-def _truncate(text: str) -> str:
-    return text if len(text) <= 200 else f"{text[:200]}…"
+    """The whole response, plain fields first, so that a status is not lost among lists and addresses."""
+    result = observation.result
+    if isinstance(result, dict):
+        result = dict(sorted(result.items(), key=lambda field: isinstance(field[1], dict | list)))
+    return translate_reason(observation.error or "") or (show(result) if result is not None else "")
 
 
 def _question_detail(call: ToolCall) -> QuestionDetail:
     observation = call.observation
-    response = _truncate(_response_text(observation)) if observation else ""
+    response = _response_text(observation) if observation else ""
     text = f"{_format_call(call.name, call.arguments)} → {term(call.status)} {response}"
     result = observation.result if observation else None
     value: Value = {"arguments": call.arguments, "key": call.key, "status": call.status, "result": result}
@@ -190,7 +188,7 @@ def _check_receipt(call: ToolCall, now: Observation | None) -> CrossCheck:
         return CrossCheck(Layer.EXECUTION, title, "unchecked", _("Nobody has asked for this lookup."))
     sides = (
         (f"{_format_call(call.name, call.arguments)} → {term(call.status)}",),
-        (f"{term(now.status)} {_truncate(_response_text(now))}",),
+        (f"{term(now.status)} {_response_text(now)}",),
     )
     if now.status is AttemptStatus.UNKNOWN:
         note = _("The lookup found nothing. That is not proof: the other system may no longer store the key.")

@@ -15,6 +15,7 @@ from traces.diagnosis.models import Drill, Flag, Lookup, Note
 from traces.diagnosis.queries import IncompleteRecordError, SentenceRecords
 from traces.diagnosis.report import Diagnosis
 from traces.views import why_page
+from turns.core.reasons.audit import AuditReason
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
 from turns.store.audit_log import audit
@@ -50,6 +51,7 @@ def raise_flag(request: HttpRequest, message_id: str, index: int) -> HttpRespons
     if not form.is_valid():
         return why_page(request, message, index, form)
     flag = flags.raise_flag(message, index, request.user.get_username(), form.cleaned_data["note"])
+    _audit(request, AuditEntry.Act.FLAG, flag)
     messages.success(request, _("The sentence is flagged."))
     return redirect("traces:diagnosis", flag.id)
 
@@ -70,8 +72,10 @@ def answer(request: HttpRequest, flag_id: int) -> HttpResponse:
     question = found.question if found else None
     if given == "restart":
         flags.clear_answers(flag)
+        _audit(request, AuditEntry.Act.DIAGNOSIS, flag, AuditReason.ANSWERS_CLEARED())
     elif question and question.key == request.POST.get("question") and given in _ANSWERS:
         flags.answer(flag, question.key, _ANSWERS[given], request.user.get_username())
+        _audit(request, AuditEntry.Act.DIAGNOSIS, flag, AuditReason.QUESTION_ANSWERED())
     else:
         messages.warning(request, _("That question is no longer the open one, so your answer was not kept."))
     return redirect("traces:diagnosis", flag.id)
@@ -85,6 +89,8 @@ def look_up(request: HttpRequest, flag_id: int) -> HttpResponse:
     if records := _load_records(flag):
         with masked_by(None):
             flags.look_up_receipts(flag, records, site_ports().tools, request.user.get_username())
+        if receipts_to_look_up(records):
+            _audit(request, AuditEntry.Act.DIAGNOSIS, flag, AuditReason.RECEIPT_LOOKED_UP())
     return redirect("traces:diagnosis", flag.id)
 
 
@@ -97,10 +103,13 @@ def verdict(request: HttpRequest, flag_id: int) -> HttpResponse:
         return _page(request, flag, form)
     proposed = _proposal(_diagnosis(flag, _load_records(flag)))
     flags.record_verdict(flag, proposed=proposed, by=request.user.get_username(), **form.cleaned_data)
-    verdict = form.cleaned_data["verdict"]
-    audit(operator_of(request.user), AuditEntry.Act.VERDICT, flag.id, flag.conversation_id, verdict)
+    _audit(request, AuditEntry.Act.VERDICT, flag, form.cleaned_data["verdict"])
     messages.success(request, _("The verdict is recorded."))
     return redirect("traces:diagnosis", flag.id)
+
+
+def _audit(request: HttpRequest, act: AuditEntry.Act, flag: Flag, detail: str = "") -> None:
+    audit(operator_of(request.user), act, flag.id, flag.conversation_id, detail)
 
 
 def _flag(flag_id: int) -> Flag:

@@ -12,6 +12,7 @@ from django.db.models.lookups import GreaterThan
 from traces.models import Entry
 from traces.search.filters import Filter
 from turns.store.models import Input, Message
+from turns.store.models.personal import searched
 
 # How many entries PostgreSQL reads in order before it turns to the inverted index.
 NEARBY = 2000
@@ -52,6 +53,12 @@ class _InvertedIndexHas(Func):
 
 def find(filters: Filter, count: int, start: Cursor | None = None, newer: bool = False) -> list[Entry]:
     """The `count` matches after `start`, nearest first: older ones, or newer ones if `newer`."""
+    found = _find(filters, count, start, newer)
+    searched(filters.words, {entry.conversation_id for entry in found})
+    return found
+
+
+def _find(filters: Filter, count: int, start: Cursor | None, newer: bool) -> list[Entry]:
     order = ("started_at", "id") if newer else ("-started_at", "-id")
     entries = _filtered(filters).filter(_after_cursor(start, newer)).defer("amounts").order_by(*order)
     terms = filters.terms

@@ -148,6 +148,14 @@ def masked(text: str, conversation_id: str) -> str:
     return personal.mask_stored(conversation_id, text)
 
 
+@register.inclusion_tag("traces/reveal.html", takes_context=True)
+def reveal_button(context: template.Context, conversation_id: str) -> dict[str, object]:
+    """Returns to the page that it is on."""
+    is_masked = personal.is_masked(conversation_id)
+    page = context["request"].get_full_path() if context["request"].method == "GET" else ""
+    return {"masked": is_masked, "conversation": conversation_id, "page": page}
+
+
 @register.inclusion_tag("traces/repairs.html")
 def repair_notices(conversation: str, turn: str) -> dict[str, object]:
     """Links between a turn and the compensations or correcting messages that repaired it."""

@@ -15,6 +15,7 @@ from turns.core.contracts.evidence import Generated, InputEvidence, Observed, Wo
 from turns.core.contracts.identity import CodeEntry
 from turns.core.contracts.replies import Purpose, Receipt
 from turns.core.contracts.statuses import AttemptStatus
+from turns.core.values.masking import agree_where_shown
 from turns.translation import translate_reason
 
 
@@ -40,7 +41,9 @@ def source_of(records: MessageRecords, ref: str) -> Source:  # noqa: C901 (one f
         at=stored.accepted_at,
     )
     match evidence, payload:
-        case Words(span=(start, end)), i.CustomerMessage() if payload.text[start:end] == evidence.quote:
+        case Words(span=(start, end)), i.CustomerMessage() if agree_where_shown(
+            payload.text[start:end], evidence.quote
+        ):
             return found.replace(
                 kind="words", says="", words=HighlightedText(text=payload.text, spans=((start, end),))
             )

@@ -1,5 +1,8 @@
 """Triggers by which the database itself refuses to update or delete history."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Model
 
@@ -20,6 +23,11 @@ def install_guard(connection: BaseDatabaseWrapper) -> None:
     tables = [model._meta.db_table for model in GUARDED if model._meta.db_table in existing]
     statements = _postgresql(tables) if connection.vendor == "postgresql" else _sqlite(tables)
     with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            statements += [
+                _no_replace(table, connection.introspection.get_constraints(cursor, table).values())
+                for table in tables
+            ]
         for statement in statements:
             cursor.execute(statement)
 
@@ -31,6 +39,19 @@ def _sqlite(tables: list[str]) -> list[str]:
         for table in tables
         for verb in ("update", "delete")
     ]
+
+
+def _no_replace(table: str, constraints: Iterable[dict[str, Any]]) -> str:
+    """`REPLACE` deletes the rows in its way and fires no delete trigger, so refuse the collision."""
+    keys = [each["columns"] for each in constraints if each["primary_key"] or each["unique"]]
+    matches = (" AND ".join(f'"{column}" = NEW."{column}"' for column in key) for key in keys)
+    collides = " OR ".join(f"EXISTS (SELECT 1 FROM {table} WHERE {match})" for match in matches)
+    # Two workers may store the same prompt at once.
+    action = "IGNORE" if table == Prompt._meta.db_table else f"ABORT, '{_ERROR}'"
+    return (
+        f"CREATE TRIGGER IF NOT EXISTS {table}_no_replace BEFORE INSERT ON {table} "
+        f"WHEN {collides} BEGIN SELECT RAISE({action}); END"
+    )
 
 
 def _postgresql(tables: list[str]) -> list[str]:

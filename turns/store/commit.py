@@ -14,9 +14,10 @@ from turns.core.contracts.inputs import OperatorReply
 from turns.core.contracts.state import UNKNOWN_SLOT, State
 from turns.core.contracts.trace import Result, Sentence, Stages
 from turns.core.engine.merge import next_version
-from turns.core.engine.personal import personal_values
+from turns.core.engine.personal import harmless_values, personal_values
 from turns.core.engine.state_machine import is_halted
 from turns.store import codecs, hash_chain, outbox, statements
+from turns.store.audit_log import audit_input
 from turns.store.inputs import add_message
 from turns.store.jobs import unschedule
 from turns.store.locks import locked
@@ -36,7 +37,15 @@ from turns.wired import Wired
 
 _COMMITTED_FIELDS = (
     *("version", "state_json", "control", "halted", "customer", "account"),
-    *("worked", "message_count", "last_role", "updated_at", "personal_json", *hash_chain.HEAD),
+    *(
+        "worked",
+        "message_count",
+        "last_role",
+        "updated_at",
+        "personal_json",
+        "harmless_json",
+        *hash_chain.HEAD,
+    ),
 )
 
 
@@ -90,6 +99,7 @@ def commit(conversation: Conversation, change: Commit, now: datetime) -> list[st
     messages = _write_messages(conversation, change, change.input, now) if change.input else []
     due += outbox.post(state, change.turn, change.events, messages, now)
     if change.input:
+        audit_input(change.input, change.result, change.stages.refusal)
         conversation.worked = change.input.number
         if conversation.worked == conversation.accepted:
             unschedule(Job.Kind.WORK, conversation.id)
@@ -105,7 +115,7 @@ def record_failed_attempt(change: Commit, now: datetime) -> None:
         _write_trace(
             conversation, Commit(change.base, change.turn, change.input, change.result, stages), None, now
         )
-        statements.update(conversation, "personal_json", *hash_chain.HEAD)
+        statements.update(conversation, "personal_json", "harmless_json", *hash_chain.HEAD)
 
 
 def _write_version(conversation: Conversation, change: Commit, now: datetime) -> tuple[State, list[str]]:
@@ -166,6 +176,8 @@ def _record_personal_values(conversation: Conversation, change: Commit) -> None:
     events, evidence = (*change.events, *stages.lost_events), (*change.evidence, *stages.lost_evidence)
     if found := personal_values(playbook, payload, stages, events, evidence):
         conversation.personal_json = json.dumps(sorted({*json.loads(conversation.personal_json), *found}))
+    if found := harmless_values(playbook, stages, events, evidence):
+        conversation.harmless_json = json.dumps(sorted({*json.loads(conversation.harmless_json), *found}))
 
 
 def _write_messages(conversation: Conversation, change: Commit, cause: Input, now: datetime) -> list[Message]:

@@ -5,15 +5,13 @@ from datetime import datetime
 from django.db import transaction
 
 from turns.core.contracts.events import AdoptPlaybook
-from turns.core.contracts.inputs import CustomerMessage, Decision, Payload
+from turns.core.contracts.inputs import CustomerMessage, Payload
 from turns.core.contracts.state import State
 from turns.core.engine.merge import fold
-from turns.core.reasons.audit import AuditReason
 from turns.store import codecs, hash_chain, playbooks, statements
-from turns.store.audit_log import audit
 from turns.store.identity_codes import take_code
 from turns.store.jobs import schedule
-from turns.store.models import AuditEntry, Conversation, Input, Job, Message, Version
+from turns.store.models import Conversation, Input, Job, Message, Version
 from turns.store.models.conversation import new_id
 
 
@@ -51,8 +49,6 @@ def accept(
         accepted_at=now,
     )
     hash_chain.append(conversation, stored)
-    if by := getattr(payload, "by", None):
-        audit(by, AuditEntry.Act(payload.kind), stored.turn, conversation.id, _detail(payload))
     if isinstance(payload, CustomerMessage) and payload.kind == "message":
         add_message(conversation, stored, Message.Role.CUSTOMER, payload.text, now)
     statements.update(conversation, "accepted", "updated_at", "message_count", "last_role", *hash_chain.HEAD)
@@ -92,11 +88,3 @@ def add_message(
     )
     hash_chain.append(conversation, message)
     return message
-
-
-def _detail(payload: Payload) -> str:
-    if isinstance(payload, Decision):
-        if payload.approve:
-            return AuditReason.APPROVED(approval=payload.approval)
-        return AuditReason.REJECTED(approval=payload.approval)
-    return getattr(payload, "approval", None) or getattr(payload, "key", "")

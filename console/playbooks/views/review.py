@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods, require_POST
 
+from console.audit.masking import record_inference
 from console.playbooks import activation, history, open_requests
 from console.playbooks.connections import unset_connections
 from console.playbooks.diff import diff
@@ -35,9 +36,12 @@ def review(request: HttpRequest, name: str, ref: str) -> HttpResponse:
         run = unpack(request, text, ReviewRun)
         if run is None:
             return refusal(_("This review has expired. Reload the page."), 409)
-        return render(
-            request, "playbooks/review/update.html", _run_context(request, text, advance(run, playbook))
-        )
+        run = advance(run, playbook)
+        if text.save and run.replayed:
+            # A draft's conditions can test any value, and the conversations that differ give the answer.
+            differing = [result.conversation for result in run.others]
+            record_inference(request, AuditReason.REPLAYED(text=text.ref), differing, name)
+        return render(request, "playbooks/review/update.html", _run_context(request, text, run))
     draft = open_draft(name)
     context = {
         "active": active,

@@ -25,7 +25,7 @@ def test_a_customers_conversations_go_whole_and_leave_only_ids(staff, world, sub
     again.say(WRONG)
     stranger.say("13900139000")
     url = f"/conversations/{submitted.id}/erase/"
-    assert {each.id for each in staff.get(url).context["theirs"]} == {submitted.id, again.id}
+    assert {each.id for each in staff.get(url).context["related"]} == {submitted.id, again.id}
     staff.post(url, {"conversation": [submitted.id, again.id, stranger.id]})
     assert (alive(), tables_holding(WRONG)) == ({stranger.id}, set())
     assert tables_holding(submitted.id) == {"Tombstone", "AuditEntry"}

@@ -26,10 +26,13 @@ MARKUP = "<xss onx=x>"
 TYPED = (
     f"""=SUM(A1) "'>{MARKUP}</textarea>]]> {{{{ 'q'|upper }}}} {{phone}} %(x)s '; DROP TABLE turns_message"""
 )
-LEADS = example_source("leads")
+# A case replaces every word that its playbook does not know, so this one knows those that are typed here.
+WORDS = "sum a1 xss onx x textarea q upper s drop table turns_message python os getcwd steps b c m"
+LEADS = example_source("leads").replace("label: 需求\n", f"label: 需求\n    words: [{WORDS}]\n", 1)
 
 
 def lead(world, typed=TYPED):
+    world.load(LEADS)
     world.swap(
         generate=lambda *_: Generation(output={"summary": typed}),
         judge=lambda *_: Judgement(judge="scripted", serves_goal=True, why=typed),
@@ -101,9 +104,10 @@ def test_it_stays_text_where_a_draft_is_reviewed(world, supervisor, signed_in):
 
 @pytest.mark.parametrize(
     "typed",
-    [TYPED, "!!python/name:os.getcwd &a [*a] # note", "a\n---\nsteps: []\n\t- b: |", "a\x85b\u2028c\x1b[2J"],
+    [TYPED, "!!python/name:os.getcwd &a [*a] # note", "a\n---\nsteps: []\n\t- b: |", "a\x85b\u2028c\x1b[m"],
 )
 def test_a_case_holds_it_as_one_text(world, typed):
+    world.load(LEADS)
     chat = world.chat("leads")
     chat.say("我想咨询", typed)
     made = make_case(chat.id, chat.traces[-1].turn)

@@ -58,8 +58,8 @@ def test_outputs_come_newest_first_and_each_label_is_audited(world, signed_in, e
     assert list(entries.values_list("actor", "detail")) == [("engineer", "bad"), ("engineer", "good")]
 
 
-def test_the_verdict_is_shown_only_after_the_label(world, signed_in, engineer):
-    (output,), client = outputs(world, "<b>摘要</b>"), signed_in(engineer)
+def test_the_verdict_is_shown_only_after_the_label(world, signed_in, supervisor):
+    (output,), client = outputs(world, "<b>摘要</b>"), signed_in(supervisor)
     page = client.get(address(output)).text
     assert "&lt;b&gt;摘要" in page
     assert "own reasoning" not in page + client.get(JUDGE).text
@@ -86,7 +86,11 @@ def test_engineers_label_with_personal_values_masked(world, signed_in, engineer,
     (output,), client = outputs(world, "请拨打13800138000"), signed_in(engineer)
     assert "请拨打13800138000" in signed_in(supervisor).get(address(output)).text
     for page in (client.get(address(output)), client.post(address(output), {"label": "bad"}, follow=True)):
-        assert "请拨打•••••••••••" in page.text
+        assert "13800138000" not in page.text
+    assert "Reveal personal values" in client.get(address(output)).text
+    reveal = f"/conversations/{output.conversation_id}/reveal/"
+    revealed = client.post(reveal, {"next": address(output)}, follow=True)
+    assert (revealed.request["PATH_INFO"], "请拨打13800138000" in revealed.text) == (address(output), True)
 
 
 def test_a_label_outlasts_a_rebuilt_index_and_goes_with_its_conversation(world, signed_in, engineer):
@@ -99,10 +103,10 @@ def test_a_label_outlasts_a_rebuilt_index_and_goes_with_its_conversation(world, 
 
 
 @pytest.mark.browser
-def test_labelling_by_keyboard(transactional_db, live_server, world, engineer, page):
+def test_labelling_by_keyboard(transactional_db, live_server, world, supervisor, page):
     outputs(world, "第一", "第二", "第三")
     page.goto(live_server.url + JUDGE)
-    page.get_by_label("Username").fill("engineer")
+    page.get_by_label("Username").fill("supervisor")
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()
     page.get_by_role("link", name="Label outputs").click()

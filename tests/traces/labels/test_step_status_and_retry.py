@@ -77,8 +77,8 @@ def test_a_turn_shows_each_attempt_and_why_the_template_was_used(world, model, s
     assert "missing from the record" not in page
 
 
-def test_a_turn_says_whether_a_verdict_was_binding(world, model, signed_in, engineer):
-    client, model.answers["products"] = signed_in(engineer), [DRIFT]
+def test_a_turn_says_whether_a_verdict_was_binding(world, model, signed_in, supervisor):
+    client, model.answers["products"] = signed_in(supervisor), [DRIFT]
     page = turn_page(client, review(world, WITHOUT_TEMPLATES))
     assert "The judge objected, but may not block." in page
     assert f"Bad {REASONING} Only recorded" in page

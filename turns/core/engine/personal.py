@@ -1,16 +1,25 @@
-"""Find the values of the playbook's personal slots in a turn's records."""
+"""Find the personal values in a turn's records, and those that are known to be harmless."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from turns.core.contracts import events as e
 from turns.core.contracts import inputs as i
 from turns.core.contracts.base import Value
-from turns.core.contracts.evidence import Evidence, Observed
+from turns.core.contracts.evidence import Evidence, Observed, Words
 from turns.core.contracts.extraction import SignalKind
+from turns.core.contracts.replies import FactSource
 from turns.core.contracts.trace import Stages
 from turns.core.playbook.full_name import FIELDS as NAME_FIELDS
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slot_values import show_value
+from turns.core.values.field_names import is_personal_field
+from turns.core.values.masking import is_figure_or_code
+
+# Slots of these types hold no free text.
+_EXACT_TYPES = ("id", "money", "number", "date", "time", "choice")
+_LONGEST_QUOTE = 16  # a longer one has words besides its value
+_CITY = re.compile("[A-Za-z]+|[一-鿿]{2,4}")
 
 
 def personal_values(
@@ -34,6 +43,31 @@ def personal_values(
     if any(playbook.slots[name].type == "name" for name in personal):
         personal |= set(NAME_FIELDS)
     return found | {text for result in results for text in _named(result, personal)}
+
+
+def harmless_values(
+    playbook: Playbook, stages: Stages, events: Iterable[e.Event], evidence: Iterable[Evidence]
+) -> set[str]:
+    """Values of exact slots that are not personal, and the figures and references that a reply states."""
+    quotes = {item.id: item.quote for item in evidence if isinstance(item, Words)}
+    found: set[str] = set()
+    for event in events:
+        if isinstance(event, e.Inform | e.HoldValue | e.Correct | e.Enter) and isinstance(event.value, str):
+            slot = playbook.slots.get(event.slot)
+            if not slot or slot.personal or is_personal_field(event.slot):
+                continue
+            if slot.type in _EXACT_TYPES:
+                typed = (quote for name, quote in quotes.items() if name in event.evidence)
+                found |= {event.value, show_value(slot, event.value, playbook)}
+                found |= {quote for quote in typed if len(quote) <= _LONGEST_QUOTE}
+            elif slot.type == "place" and _CITY.fullmatch(event.value):
+                found.add(event.value)
+    parts = (part for step in stages.passes for part in getattr(step.action, "parts", ()))
+    for fact in (fact for part in parts for fact in part.facts):
+        is_reported = fact.source is FactSource.OBSERVATION and is_figure_or_code(str(fact.value))
+        if fact.source is FactSource.PLAYBOOK or (is_reported and not is_personal_field(fact.key)):
+            found.add(fact.display)
+    return found
 
 
 def _named(result: Value, names: set[str]) -> Iterator[str]:

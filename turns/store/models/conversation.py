@@ -38,6 +38,7 @@ class Conversation(models.Model):
     links = models.PositiveIntegerField(default=0)  # the length of its hash chain
     seal = models.CharField(max_length=32, blank=True)  # and the last hash in it
     personal_json = models.TextField(default="[]")  # the values to mask
+    harmless_json = models.TextField(default="[]")  # and those to show, such as amounts and order numbers
 
     class Meta:
         default_permissions = ()

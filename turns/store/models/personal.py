@@ -3,10 +3,10 @@
 Masking here, under every page, API answer and export, means that a new page cannot forget it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 
 from django.db import models
 from django.db.models.query_utils import DeferredAttribute
@@ -14,13 +14,19 @@ from django.db.models.query_utils import DeferredAttribute
 from turns.store.codecs import Codec
 
 T = TypeVar("T")
+# `page_text` is a sentence of the console with stored values in it.
+Form = Literal["text", "json", "page_text"]
 
 
 class Masker(Protocol):
+    may_see: Callable[[str], bool]
+
     def expect(self, conversation_id: str) -> None:
         """A row of this conversation was loaded, so its values may soon be needed."""
 
-    def mask(self, conversation_id: str, text: str, *, is_json: bool = False) -> str: ...
+    def mask(self, conversation_id: str, text: str, form: Form = "text") -> str: ...
+
+    def searched(self, words: str, conversation_ids: Collection[str]) -> None: ...
 
 
 _masker: ContextVar[Masker | None] = ContextVar("masker", default=None)
@@ -36,10 +42,21 @@ def masked_by(masker: Masker | None) -> Iterator[None]:
         _masker.reset(token)
 
 
-def mask_stored(conversation_id: str, text: str, *, is_json: bool = False) -> str:
+def mask_stored(conversation_id: str, text: str, form: Form = "text") -> str:
     """For text that did not come through a model's attribute."""
     masker = _masker.get()
-    return masker.mask(conversation_id, text, is_json=is_json) if masker else text
+    return masker.mask(conversation_id, text, form) if masker else text
+
+
+def is_masked(conversation_id: str) -> bool:
+    masker = _masker.get()
+    return masker is not None and not masker.may_see(conversation_id)
+
+
+def searched(words: str, conversation_ids: Collection[str]) -> None:
+    """Every search of customers' text reports here, since a match can tell a reader what is masked."""
+    if words and (masker := _masker.get()):
+        masker.searched(words, conversation_ids)
 
 
 def expect(conversation_id: str | None) -> None:
@@ -52,7 +69,7 @@ def read_record(row: Any, column: str, codec: Codec[T]) -> T:
     with masked_by(None):
         text = codec.current_json(getattr(row, column))
     if not row._state.adding:
-        text = mask_stored(row.conversation_id, text, is_json=True)
+        text = mask_stored(row.conversation_id, text, "json")
     return codec.adapter.validate_json(text)
 
 
@@ -66,7 +83,9 @@ class _MaskedAttribute(DeferredAttribute):
         text = instance.__dict__[self.field.attname]
         if instance._state.adding:
             return text
-        return mask_stored(instance.conversation_id, text, is_json=self.field.attname.endswith("_json"))
+        return mask_stored(
+            instance.conversation_id, text, "json" if self.field.attname.endswith("_json") else "text"
+        )
 
     def __set__(self, instance: Any, text: str) -> None:
         instance.__dict__[self.field.attname] = text

@@ -1,0 +1,1 @@
+from tests.privacy.planted import planted  # noqa: F401

@@ -1,0 +1,51 @@
+"""Conversations with personal values planted wherever one can get in."""
+
+import json
+import re
+
+import pytest
+
+from tests.world import ADA, SAM
+from turns.core.contracts.inputs import Decision, OperatorReply
+from turns.core.contracts.model_calls import ModelCall
+from turns.core.readers.rule_reader import read_by_rules
+
+PLANTED = (
+    *("00138000", "00139000", "example_2026", "hidden_wx77", "136/1234", "王小明", "11010519", "4111 1111"),
+    *("ada.park", "ada_park", "Example Street", "94110", "Quarry", "555-0123", "Zelda", "Quimby", "73301"),
+    *("Tobias", "Wren", "Sample Avenue"),
+)
+
+
+def planted_in(text):
+    """Also without its markup, since a highlight can split a value."""
+    return [value for value in PLANTED if value in re.sub("<[^>]*>", "", text) + text]
+
+
+@pytest.fixture
+def planted(transactional_db, world):
+    def echoing(context, seconds):
+        call = ModelCall(model="m", prompt="p", raw=json.dumps({"quote": context.text}))
+        return read_by_rules(context).replace(calls=(call,))
+
+    def crashing(context, seconds):
+        raise ValueError(f"cannot read {context.text}")
+
+    read = world.ports.read
+    world.swap(read=echoing)
+    lead, wechat, moved, refund, parked = (world.chat(name) for name in ["leads"] * 2 + ["retail"] * 3)
+    lead.say("我叫王小明，想采购一批服务器", "单位在上海", "138 0013 8000", "确认")
+    lead.correct("phone", "13900139000")
+    wechat.say("想采购一批服务器，身份证11010519491231002X", "单位在上海，电话就不留了", "example_2026")
+    wechat.take_over()
+    wechat.say("我的微信是 hidden_wx77，电话 136/1234/5678")
+    moved.say(f"Change the address on W1000002, {ADA}", "8 Quarry Road, Austin, TX 78701", "yes")
+    moved.say("a person please, on 415-555-0123", "My name is Zelda Quimby, zip 73301")
+    moved.act(OperatorReply(text="I will ring you, Zelda", by=SAM))
+    refund.say(f"Refund $700 on W1000007, {ADA}. My husband Tobias Wren paid with 4111 1111 1111 1111", "yes")
+    refund.act(Decision(approval=refund.approvals[0].id, approve=False, by=SAM, comment="rang Tobias"))
+    world.swap(read=crashing)
+    parked.post("I live at 34 Sample Avenue")
+    world.wait(seconds=30)
+    world.swap(read=read)
+    return lead, wechat, moved, refund, parked

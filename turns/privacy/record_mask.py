@@ -1,0 +1,110 @@
+"""Masks the strings of a stored record, leaving it valid. A field not listed here is masked as text."""
+
+import json
+import re
+from typing import Any
+
+from turns.core.values.field_names import is_field_name, is_personal_field
+from turns.core.values.masking import MASK, is_figure_or_code
+from turns.privacy.text_mask import TextMask
+from turns.privacy.vocabulary import record_constants
+
+# Codes, names and ids that Warrant or a playbook chose.
+_STRUCTURE = re.compile(
+    "type|kind|of|status|phase|lifecycle|steps|purpose|source|mode|check|rung|fate|via|doubt|point|verdict"
+    "|control|cause|change|scope|slot|subject|task|tool|key|fact|id|evidence|votes|confirmation|approval"
+    "|basis|playbook|conversation|code|rule|gates|blockers|actions|uses|phrasings|expression"
+    "|permission|checked|today|warrant|method|model|prompt|judge|voucher|invariant|goal|about|language"
+    "|by|corrected_by|barred|bar|shaped_by|amount|total|limit|problem|control_reason|stop|told|standings"
+    "|observed|outcome|receipt|turn"
+)
+# What a person wrote, which is masked even if it equals one of Warrant's codes.
+_WRITTEN = ("text", "quote", "comment", "note", "grounds", "display", "label", "words")
+# A playbook names their keys, and may well call one "id" or "code".
+_RECORDS_BY_NAME = ("slots", "held", "recent", "permissions", "fields")
+_VALUES_BY_NAME = ("arguments", "values", "claim", "saw", "material", "output", "template")
+_ALWAYS_READ = {"status", "price", "amount", "total", "quantity", "count", "currency"}
+_REASON_CODE = re.compile("[A-Z][A-Z0-9_]+|[a-z]+(?:_[a-z]+)+")
+_SMALL_NUMBER = re.compile(r"[0-9]{1,3}(?:\.[0-9]+)?")
+_MOMENT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]+(?:Z|[+-][0-9:]+)?")
+
+
+class RecordMask:
+    def __init__(self, text: TextMask) -> None:
+        self._text = text
+
+    def mask(self, source: str) -> str:
+        return json.dumps(self._record(json.loads(source), ""), ensure_ascii=False, separators=(",", ":"))
+
+    def is_read(self, name: str) -> bool:
+        """Whether a decision may rest on this field of a tool's result, and it is not a personal one."""
+        last = name.rpartition(".")[2].lower()
+        return (last in _ALWAYS_READ or last in self._text.vocabulary.fields) and not is_personal_field(name)
+
+    def _record(self, node: Any, key: str) -> Any:
+        if isinstance(node, list):
+            return [self._record(item, key) for item in node]
+        if isinstance(node, dict):
+            return {name: self._field(node, name, key) for name in node}
+        if not isinstance(node, str):
+            return node
+        if key not in _WRITTEN and (
+            _STRUCTURE.fullmatch(key) or node in record_constants() or _MOMENT.fullmatch(node)
+        ):
+            return node
+        return self._text.mask(node)
+
+    def _field(self, record: dict[str, Any], name: str, key: str) -> Any:
+        item = record[name]
+        if key == "by" or key == "standings":
+            return item
+        if key in _RECORDS_BY_NAME:
+            return self._record(item, "")
+        if key in _VALUES_BY_NAME and "slot" not in record:
+            is_argument = isinstance(item, dict) and set(item) == {"value", "evidence"}
+            return (
+                item | {"value": self._value(item["value"], name)} if is_argument else self._value(item, name)
+            )
+        if key == "params":
+            is_count = (
+                isinstance(item, str) and _SMALL_NUMBER.fullmatch(item) and name not in ("value", *_WRITTEN)
+            )
+            return item if is_count and item not in self._text.personal else self._record(item, "text")
+        if name == "display" and is_personal_field(record.get("key", "")):
+            return _hide(item)
+        if name == "value":
+            return self._value(item, record.get("key", ""))
+        if (name == "result" and "challenge" not in record) or (name == "id" and "label" in record):
+            return self._value(item, "")
+        is_code = name == "reason" and isinstance(item, str) and _REASON_CODE.fullmatch(item)
+        return item if is_code and record.get("kind") != "correction" else self._record(item, name)
+
+    def _value(self, node: Any, name: str) -> Any:
+        """A slot's value or a tool's data, where no key has a meaning to Warrant."""
+        if is_personal_field(name):
+            return _hide(node)
+        if isinstance(node, list):
+            return [self._value(item, name) for item in node]
+        if isinstance(node, dict):
+            masked: dict[str, Any] = {}
+            for key, item in node.items():
+                shown = key if is_field_name(key, item) else self._text.mask(key, is_sentence=False)
+                while shown in masked:
+                    shown += MASK
+                masked[shown] = self._value(item, key)
+            return masked
+        if node is None or isinstance(node, bool):
+            return node
+        text, is_read = str(node), self.is_read(name)
+        if (is_read and is_figure_or_code(text)) or _MOMENT.fullmatch(text):
+            return _hide(node) if text in self._text.personal else node
+        shown = self._text.mask(text, is_sentence=is_read)
+        return node if shown == text else shown
+
+
+def _hide(node: Any) -> Any:
+    if isinstance(node, dict):
+        return {key if is_field_name(key, item) else _hide(key): _hide(item) for key, item in node.items()}
+    if isinstance(node, list):
+        return [_hide(item) for item in node]
+    return node if node is None or isinstance(node, bool) else MASK * len(str(node))

@@ -1,0 +1,132 @@
+"""Masks a text by showing only what is known to be harmless. Lengths never change, so spans stay valid."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from typing import Any
+
+import re2
+
+from turns.core.contracts.base import Span
+from turns.core.playbook.address import find_addresses
+from turns.core.values.field_names import is_personal_field
+from turns.core.values.masking import MASK, recognised_spans
+from turns.core.values.text import HAN, fold, narrow
+from turns.privacy.vocabulary import TOKEN, Vocabulary, neighbours, vocabulary_of
+
+_AMOUNT = r"[0-9][0-9,]{0,8}(?:\.[0-9]{1,2})?"
+# Harmless in any conversation. Only whole tokens inside a match are shown.
+_HARMLESS_FORMS = re.compile(
+    rf"[$¥£€] ?{_AMOUNT}|{_AMOUNT} ?(?:[元块%]|(?:dollars?|bucks|usd|cny|eur|gbp)\b)"
+    r"|[0-9]{1,7}\.[0-9]{1,2}"
+    r"|\b(?:[a-z]{3}_[0-9a-f]{24,32}|[0-9a-f]{32}|[qmr][0-9]{1,2})\b"  # Warrant's own ids
+    r"|\b(?:http|version|input|step) [0-9]{1,3}\b"
+    r'|(?m:^  file "[^"\n]+", line [0-9]+, in \S+(?:\n    .*)?)'  # a frame of a traceback
+    r"|\b[a-z]+(?:error|exception|timeout)\b"
+)
+_SPELLED = "zero|oh|one|two|three|four|five|six|seven|eight|nine|[a-z0-9]"
+# Personal even if it is made of harmless words. Where there is a group, only that is hidden.
+_PERSONAL_FORMS = re.compile(
+    r"\b(?:name is|name's|named|surname|(?:mrs?|ms|miss|dr)\.?) ([a-z'-]+(?: [a-z'-]+)?)"
+    r"|(?<![\w$#.,])[0-9]{1,6}[a-z]? (?:[a-z0-9.']+ ){1,3}"
+    r"(?:street|st|avenue|ave|road|rd|lane|drive|court|boulevard|blvd)\b"
+    rf"|(?<![\w'.])(?:(?:{_SPELLED})[ ,-]+){{2,}}(?:{_SPELLED})(?![\w']|\.[0-9])"
+    r"|[〇零幺一二三四五六七八九]{3,}"
+    rf"|(?:叫|(?:姓名|名字)[是叫:]|我姓) ?([{HAN}]{{1,3}})"
+    rf"|([{HAN}]{{1,3}})(?:先生|女士|小姐)"
+    rf"|[{HAN}]{{2,4}}(?:路|街|巷|大道|小区)[0-9]*"
+)
+_JSON_FIELD = re.compile(r'"([\w.]+)": ?"?([^",{}\[\]]+)')
+_NOT_ASCII = re.compile(r"[^\x00-\x7f\w\U0001f300-\U0001faff]")
+_BEFORE_A_SENTENCE = re.compile(r'(?:^|[.!?。:\n"“)])\s*$')
+
+
+class TextMask:
+    """`personal` and `harmless` are values from one conversation. A personal one is always hidden."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, personal: Collection[str] = (), harmless: Collection[str] = ()
+    ) -> None:
+        self.vocabulary, self.personal = vocabulary, personal
+        tokens = TOKEN.finditer(fold("\n".join(harmless)))
+        self._values = {_plain_number(token[0]) for token in tokens if not token["han"]}
+        self._value_pairs = vocabulary_of(harmless).pairs
+
+    def mask(self, text: str, *, is_sentence: bool = True) -> str:
+        hidden = self.hidden(text, is_sentence=is_sentence)
+        return "".join(MASK if is_hidden else each for each, is_hidden in zip(text, hidden, strict=True))
+
+    def hidden(self, text: str, *, is_sentence: bool = True) -> list[bool]:
+        """For each character. A capital at the start suggests a name unless the text `is_sentence`."""
+        hidden, plain = [False] * len(text), narrow(text)
+        for start, end in (*self._unknown_spans(plain, is_sentence), *self._personal_spans(plain)):
+            hidden[start:end] = [True] * (end - start)
+        return hidden
+
+    def _unknown_spans(self, text: str, is_sentence: bool) -> Iterator[Span]:
+        tokens, in_form = list(TOKEN.finditer(text)), [False] * len(text)
+        for start, end in self._harmless_spans(fold(text)):
+            in_form[start:end] = [True] * (end - start)
+        pairs = dict(neighbours(tokens))
+        known = [
+            at for at, pair in pairs.items() if pair in self.vocabulary.pairs or pair in self._value_pairs
+        ]
+        paired = {*known, *(at + 1 for at in known)}
+        is_next_a_name = False
+        for at, token in reversed(list(enumerate(tokens))):
+            word = token[0].lower()
+            is_shown = (
+                at in paired or _plain_number(word) in self._values or all(in_form[slice(*token.span())])
+            )
+            is_capitalised = token[0][0].isupper() and token[0][1:2].islower()
+            if not is_shown and self.is_word(word):
+                # Many names are words too: "Will Price".
+                before = text[max(0, token.start() - 8) : token.start()]
+                opens = _BEFORE_A_SENTENCE.search(before) and (is_sentence or at > 0)
+                is_shown = not is_capitalised or bool(opens and not (is_next_a_name and at in pairs))
+            is_next_a_name = is_capitalised and not is_shown
+            if not is_shown:
+                yield token.span()
+        # What is neither a token nor punctuation can still spell a name, as circled letters do.
+        for symbol in _NOT_ASCII.finditer(text):
+            if unicodedata.category(symbol[0]) in ("So", "Mn", "Mc"):
+                yield symbol.span()
+
+    def is_word(self, word: str) -> bool:
+        words = self.vocabulary.words
+        if word in words or (len(word) == 1 and word in "0123456789"):
+            return True
+        return all(part in words for part in word.removesuffix("'s").split("_")) or (
+            len(word) > 4 and word.removesuffix("s") in words
+        )
+
+    def _harmless_spans(self, folded: str) -> Iterator[Span]:
+        yield from (match.span() for match in _HARMLESS_FORMS.finditer(folded))
+        for pattern in self.vocabulary.id_patterns:
+            # Digits alone may be a zip code, and a longer run of letters a name.
+            for match in _compiled(pattern).finditer(folded):
+                found = match.group()
+                if (
+                    re.search("[0-9]", found)
+                    and re.search("[a-z]", found)
+                    and not re.search("[a-z]{4}", found)
+                ):
+                    yield match.span()
+
+    def _personal_spans(self, text: str) -> Iterator[Span]:
+        folded = fold(text)
+        yield from recognised_spans(folded, self.personal)
+        yield from (span for span, _ in find_addresses(text))
+        yield from (match.span(match.lastindex or 0) for match in _PERSONAL_FORMS.finditer(folded))
+        yield from (match.span(2) for match in _JSON_FIELD.finditer(folded) if is_personal_field(match[1]))
+
+
+@lru_cache(maxsize=256)
+def _compiled(pattern: str) -> Any:
+    return re2.compile(f"(?i){pattern}")
+
+
+def _plain_number(token: str) -> str:
+    """So that "1,200.00" and "1200" are one value."""
+    return token.replace(",", "").removesuffix(".00")

@@ -1,0 +1,105 @@
+"""The words that say nothing about a person: common ones, a playbook's and Warrant's own."""
+
+import gettext
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+from typing import Literal, get_args, get_origin
+
+from django.conf import settings
+
+from turns.core.contracts.base import Record
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.standard_phrases import standard_phrases
+from turns.core.reasons.field import TEMPLATES
+from turns.core.values.text import HAN, narrow
+
+_LETTER = rf"[^\W{HAN}]"
+# Chinese has no spaces, so each character is a token, and a word is known by its pairs of characters.
+TOKEN = re.compile(rf"(?P<han>[{HAN}])|{_LETTER}+(?:(?:'|(?<=\d)[.,:-](?=\d)){_LETTER}+)*")
+_LONG_NUMBER = re.compile(r"\d{4}")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: frozenset[str] = frozenset()  # in lower case
+    pairs: frozenset[tuple[str, str]] = frozenset()  # neighbouring tokens, as written
+    fields: frozenset[str] = frozenset()  # names that a playbook uses, and so may read from a tool's result
+    id_patterns: tuple[str, ...] = ()  # of the id slots that are not personal
+
+    def __or__(self, other: "Vocabulary") -> "Vocabulary":
+        return Vocabulary(
+            self.words | other.words,
+            self.pairs | other.pairs,
+            self.fields | other.fields,
+            self.id_patterns + other.id_patterns,
+        )
+
+
+def neighbours(tokens: list[re.Match[str]]) -> Iterator[tuple[int, tuple[str, str]]]:
+    """Each pair of tokens with no punctuation between them, and the position of the first."""
+    for position, (left, right) in enumerate(pairwise(tokens)):
+        if left.string[left.end() : right.start()] in ("", " ", "-"):
+            yield position, (left[0], right[0])
+
+
+def vocabulary_of(texts: Iterable[str]) -> Vocabulary:
+    tokens = list(TOKEN.finditer(narrow("\n".join(texts))))
+    words = {token[0].lower() for token in tokens if not token["han"] and not token[0][0].isdigit()}
+    pairs = {pair for _, pair in neighbours(tokens) if not _LONG_NUMBER.search(" ".join(pair))}
+    return Vocabulary(frozenset(words), frozenset(pairs))
+
+
+@cache
+def common_vocabulary() -> Vocabulary:
+    lists = files("turns.privacy").joinpath("common_words")
+    listed = [word for name in ("en.txt", "zh.txt") for word in (lists / name).read_text("utf-8").split()]
+    reasons = [template.value for template in TEMPLATES.values()]
+    single_characters = Vocabulary(frozenset(word for word in listed if len(word) == 1))
+    return vocabulary_of([*listed, *reasons, *record_constants()]) | single_characters
+
+
+def playbook_vocabulary(playbook: Playbook) -> Vocabulary:
+    own = vocabulary_of(_strings(playbook.model_dump(mode="json", exclude_defaults=True)))
+    phrases = vocabulary_of(_strings(standard_phrases(playbook.language)))
+    patterns = tuple(slot.pattern for slot in playbook.slots.values() if slot.pattern and not slot.personal)
+    return common_vocabulary() | own | phrases | Vocabulary(fields=own.words, id_patterns=patterns)
+
+
+@cache
+def console_vocabulary() -> Vocabulary:
+    """The text of the console's pages. The Chinese catalogue has it in both languages."""
+    catalogue = gettext.translation("django", settings.LOCALE_PATHS[0], ["zh_Hans"])
+    return vocabulary_of(_strings(list(vars(catalogue)["_catalog"].items())))
+
+
+@cache
+def record_constants() -> frozenset[str]:
+    """The values of every enum and literal in a record. Masking one would make its record invalid."""
+
+    def constants(annotation: object) -> Iterator[object]:
+        if get_origin(annotation) is Literal:
+            yield from get_args(annotation)
+        elif isinstance(annotation, type) and issubclass(annotation, Enum):
+            yield from (member.value for member in annotation)
+        else:
+            yield from (each for argument in get_args(annotation) for each in constants(argument))
+
+    def annotations(model: type[Record]) -> Iterator[object]:
+        if model.__module__.startswith("turns.core.contracts"):
+            yield from (field.annotation for field in model.model_fields.values())
+        yield from (each for child in model.__subclasses__() for each in annotations(child))
+
+    return frozenset(str(each) for annotation in annotations(Record) for each in constants(annotation))
+
+
+def _strings(node: object) -> Iterator[str]:
+    if isinstance(node, str):
+        yield node
+    elif isinstance(node, dict | list | tuple):
+        for item in node.items() if isinstance(node, dict) else node:
+            yield from _strings(item)
