@@ -1,22 +1,28 @@
 import logging
 import multiprocessing
 import os
+import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TypeVar
 
 import django
 from django.core.management import call_command
 
+from console.site.home import DATABASE_FILE
+
 Result = TypeVar("Result")
 
 
 @contextmanager
-def scratch_site(database_url: str = "") -> Iterator[None]:
+def scratch_site(database_url: str = "", copy_of: Path | None = None) -> Iterator[None]:
     """Django in this process, on a database of its own whatever the shell is set up for."""
     with tempfile.TemporaryDirectory(prefix="warrant-bench-") as home:
+        if copy_of:
+            shutil.copy(copy_of, Path(home, DATABASE_FILE))
         os.environ.update(
             WARRANT_HOME=home,
             WARRANT_TYPED_IDENTITY="trust",

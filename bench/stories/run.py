@@ -18,6 +18,7 @@ from turns.core.values.numbering import without_listed_choices
 TARGET_RIGHT = 0.9
 TARGET_MESSAGES = 8
 MAX_MESSAGES = 40
+DATABASE = "warrant.sqlite3"  # saved with the transcripts, for bench.grounding
 _MODEL_SETTINGS = ("WARRANT_MODEL", "OPENAI_")
 
 
@@ -42,6 +43,7 @@ class Play:
 class Run:
     def __init__(self, data: DataSet, stories: list[Story], example: str, site: Deployment, backend: Server):
         self.data, self.stories, self.example, self.backend = data, stories, example, backend
+        self.site = site
         self.channel, self.engineer = site.client(), site.client("eve")
         self.approvers = [site.client(name) for name in ("sam", "kim", "lee")]
         self.plays: dict[int, Play] = {}
@@ -81,6 +83,8 @@ class Run:
             raise StepError("No story has ended yet.")
         path = folder / "transcripts.txt"
         path.write_text("\n\n".join(self._report(*each) for each in ended.items()) + "\n", "utf-8")
+        (folder / DATABASE).unlink(missing_ok=True)
+        self.site.run("backup", str((folder / DATABASE).resolve()))
         right = sum(bool(play.is_right) for play in ended.values())
         median = statistics.median(len(play.turns) for play in ended.values())
         unwanted = sum(len(self._unwanted(play)) for play in ended.values())

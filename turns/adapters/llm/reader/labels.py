@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from turns.adapters.llm.prompt import as_json
 from turns.core.contracts.extraction import Doubt, SignalKind
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slots import Slot
@@ -66,11 +67,15 @@ def labels(playbook: Playbook) -> dict[str, Label]:
 
 
 def _such_as(examples: tuple[str, ...]) -> str:
-    return "as in " + " or ".join(f'"{example}"' for example in examples[:3]) if examples else "by its name"
+    """The last ones too, since those are added for messages that were not understood."""
+    shown = dict.fromkeys((*examples[:2], *examples[-2:]))
+    return "as in " + " or ".join(map(as_json, shown)) if examples else "by its name"
 
 
 def _describe(slot: Slot) -> str:
     if slot.type == "choice":
         return f"{slot.label}; value: " + " or ".join(f'"{option}"' for option in slot.options)
     kind = "one or more options" if slot.many or slot.for_each else _TYPES[slot.type]
-    return f"{slot.label} ({kind})"
+    # A pick's label alone, such as "purchase", says little before its options are shown.
+    question = f", the answer to {as_json(slot.ask[0].splitlines()[0])}" if slot.type == "pick" else ""
+    return f"{slot.label} ({kind}){question}"

@@ -28,7 +28,6 @@ class ShownOption:
         fields = {
             "option": self.option.label,
             "also_called": list(self.option.called),
-            "for": self.entry.label if self.entry else None,
             "number": self.number,
             "picked": self.is_picked,
             "unavailable": not self.option.on_offer,

@@ -91,11 +91,12 @@ def _recent_lines(context: ReaderContext) -> Iterator[str]:
 
 
 def _option_lines(context: ReaderContext) -> Iterator[str]:
-    slot = None
+    menu = None
     for name, option in shown_options(context).items():
-        if option.slot != slot:
-            slot = option.slot
-            yield f"Options for gives_{slot}:"
+        if (option.slot, option.menu) != menu:
+            menu = (option.slot, option.menu)
+            entry = f", one for {as_json(option.entry.label)}" if option.entry else ""
+            yield f"Options for gives_{option.slot}{entry}:"
         yield as_json({"id": name, **option.fields})
 
 

@@ -1,0 +1,1 @@
+"""How many of a strong model's correct readings does grounding reject?"""
