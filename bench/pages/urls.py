@@ -49,6 +49,7 @@ def pages() -> dict[str, tuple[str, str]]:
         "Needs attention": ("attention/", "<main"),
         "Overview, 7 days": (f"overview/?days=7&last={last_day}", "<svg"),
         "Overview, 90 days": (f"overview/?days=90&last={last_day}", "<svg"),
+        "Not understood": ("not-understood/?days=90", TURNS),
         "Trace": (f"turns/{approved.turn}/", said.id),
         "Why": (f"messages/{said.id}/why/0/", approved.turn),
     }

@@ -7,14 +7,17 @@ from pydantic import Field
 
 from traces.cases import CaseReport, CaseResult, kept_sources, run_sources
 from traces.replay import ReplayResult, ReplaySummary, replay, summarise
+from traces.replay.results import ChangedReading
 from turns.core.contracts.base import Record
 from turns.core.playbook.model import Playbook
 from turns.core.reasons.audit import AuditReason
 from turns.core.reasons.general import clauses
+from turns.store.models import Message
 
 BATCH_SECONDS = 1.0
 ROUND = 1000  # conversations replayed before asking the reviewer whether to continue
 MAX_REPLAYED = 10_000
+MAX_READINGS = 100
 
 
 class ReviewRun(Record):
@@ -26,6 +29,8 @@ class ReviewRun(Record):
     goal: int = Field(default_factory=lambda: ROUND)
     matching: int = 0
     others: tuple[ReplayResult, ...] = ()
+    readings: tuple[ChangedReading, ...] = ()  # the first MAX_READINGS
+    changed_readings: int = 0
     last: str | None = None  # cursor: the last conversation replayed
     is_exhausted: bool = False
 
@@ -53,6 +58,15 @@ class ReviewRun(Record):
     def summary(self) -> ReplaySummary:
         summary = summarise(self.others)
         return replace(summary, total=summary.total + self.matching)
+
+    @property
+    def readings_with_messages(self) -> list[tuple[ChangedReading, str]]:
+        """The texts are loaded for each page, so they are masked and stay out of the page's state."""
+        rows = Message.objects.filter(
+            turn__in=[each.turn for each in self.readings], role=Message.Role.CUSTOMER
+        )
+        texts = {message.turn: message.text for message in list(rows)}
+        return [(each, texts[each.turn]) for each in self.readings if each.turn in texts]
 
     @property
     def detail(self) -> str:
@@ -84,7 +98,9 @@ def _replay(run: ReviewRun, playbook: Playbook, deadline: float) -> ReviewRun:
         is_matching = result.divergence is None and result.obstacle is None
         run = run.replace(
             matching=run.matching + is_matching,
-            others=run.others if is_matching else (*run.others, result),
+            others=run.others if is_matching else (*run.others, result.replace(readings=())),
+            readings=(*run.readings, *result.readings)[:MAX_READINGS],
+            changed_readings=run.changed_readings + len(result.readings),
             last=result.conversation,
         )
         if monotonic() > deadline:

@@ -50,6 +50,15 @@ class Divergence(Record):
     replayed: str
 
 
+class ChangedReading(Record):
+    """What a message means under the active version and under the candidate, by the playbooks' labels."""
+
+    conversation: str
+    turn: str
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+
+
 class ReplayResult(Record):
     conversation: str
     divergence: Divergence | None = None
@@ -57,6 +66,7 @@ class ReplayResult(Record):
     already: bool = False
     # Why it could not be replayed. With `own_version`, `divergence` is from its own version.
     obstacle: Literal["unreadable", "own_version", "crashed"] | None = None
+    readings: tuple[ChangedReading, ...] = ()
 
     @property
     def differs(self) -> bool:

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 
 from traces.replay.comparison import Difference, first_difference
 from traces.replay.effects import Effects
+from traces.replay.readings import changed_readings
 from traces.replay.recorded_ports import RecordedPorts
 from traces.replay.recording import RecordedCommit, Recording, UnreadableError, read_recording
 from traces.replay.results import Divergence, DivergenceKind, ReplayResult
@@ -54,7 +55,12 @@ def replay(
 def replay_one(conversation_id: str, candidate: Playbook | None) -> ReplayResult:
     """With no candidate, each input runs under the version that it was recorded under."""
     try:
-        return _compare(conversation_id, read_recording(conversation_id), candidate)
+        recording = read_recording(conversation_id)
+        result = _compare(conversation_id, recording, candidate)
+        if candidate is None:
+            return result
+        active = playbooks.playbook_of(playbooks.active_id(candidate.name))
+        return result.replace(readings=tuple(changed_readings(recording, active, candidate)))
     except UnreadableError:
         return ReplayResult(conversation=conversation_id, obstacle="unreadable")
     except DatabaseError:

@@ -40,6 +40,7 @@ def review(request: HttpRequest, name: str, ref: str) -> HttpResponse:
         if text.save and run.replayed:
             # A draft's conditions can test any value, and the conversations that differ give the answer.
             differing = [result.conversation for result in run.others]
+            differing += [reading.conversation for reading in run.readings]
             record_inference(request, AuditReason.REPLAYED(text=text.ref), differing, name)
         return render(request, "playbooks/review/update.html", _run_context(request, text, run))
     draft = open_draft(name)
