@@ -18,7 +18,9 @@ from console.widget import chat, sessions
 from console.widget.errors import RefusedError
 from console.widget.identity import identity_in
 from console.widget.models import Site
+from turns.core.contracts.inputs import CustomerMessage
 from turns.pipeline.submit import MAX_TEXT, BacklogError, BadTextError, check_text
+from turns.store.choices import UnknownChoiceError
 from turns.store.playbooks import active_id, playbook_of
 
 CALLS_PER_ADDRESS = Limit("widget calls", 1200, shared=False)
@@ -45,6 +47,7 @@ class SendRequest(BaseModel):
     session: Token
     key: Random
     text: str
+    choice: Annotated[str, Field(pattern=r"^[\w-]{1,32}$")] | None = None
     seen: Number = 0
 
 
@@ -121,7 +124,10 @@ def poll(site: Site, body: PollRequest, address: str) -> dict[str, Any]:
 def send(site: Site, body: SendRequest, address: str) -> dict[str, Any]:
     session = sessions.verify(body.session, site)
     try:
-        chat.send(site, session, address, body.key, check_text(body.text), body.seen)
+        message = CustomerMessage(text="" if body.choice else check_text(body.text), choice=body.choice)
+        chat.send(site, session, address, body.key, message, body.seen)
+    except UnknownChoiceError as error:
+        raise RefusedError(400, "choice", str(error)) from None
     except BadTextError as error:
         raise RefusedError(400, "text", str(error)) from None
     except BacklogError:

@@ -15,6 +15,7 @@ from turns.channels.delivery.receipts import record_fetched
 from turns.core.contracts.base import digest
 from turns.core.contracts.inputs import CustomerMessage, Identification
 from turns.core.contracts.statuses import ControlMode
+from turns.core.values.numbering import without_listed_choices
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import submit
 from turns.store.inputs import start_conversation
@@ -32,7 +33,7 @@ MESSAGES_PER_ADDRESS = Limit("widget messages", 120)
 STARTS_PER_ADDRESS = Limit("widget starts", 30, seconds=600)
 
 
-def send(site: Site, session: Session, address: str, key: str, text: str, seen: int) -> None:
+def send(site: Site, session: Session, address: str, key: str, message: CustomerMessage, seen: int) -> None:
     """Store the message once per key. `seen` is the last message on screen when it was written."""
     conversation, turn = _conversation(session), _turn(session, key)
     stored = Input.objects.filter(turn=turn)
@@ -42,12 +43,14 @@ def send(site: Site, session: Session, address: str, key: str, text: str, seen: 
     MESSAGES_PER_ADDRESS.spend(f"{site.id} {address}")
     if conversation:
         _mark_delivered(conversation, seen)
+    elif message.choice:
+        raise RefusedError(400, "choice", "This conversation has no messages yet.")
     else:
         STARTS_PER_ADDRESS.spend(f"{site.id} {address}")
         _start(site, session)
     with locked(session.conversation_id):
         if not stored.exists():
-            submit(session.conversation_id, CustomerMessage(text=text), site_ports(), turn)
+            submit(session.conversation_id, message, site_ports(), turn)
 
 
 def poll(session: Session, after: int, seen: int, unsent: list[str]) -> dict[str, Any]:
@@ -117,7 +120,10 @@ def _turn(session: Session, key: str) -> str:
 
 
 def _shown(message: Message, keys: dict[str, str]) -> dict[str, Any]:
-    shown = {"number": message.number, "role": message.role, "text": message.text, "at": message.created_at}
+    text = without_listed_choices(message.text, message.choices)
+    shown = {"number": message.number, "role": message.role, "text": text, "at": message.created_at}
+    if message.choices:
+        shown |= {"choices": [each.model_dump() for each in message.choices], "listed": text != message.text}
     if message.role == Message.Role.CUSTOMER and message.turn in keys:
         shown["key"] = keys[message.turn]
     return shown

@@ -76,13 +76,18 @@ export class Chat extends EventTarget {
     this.refresh();
   }
 
-  say(text, key = random()) {
+  say(text, key = random(), choice = null) {
     const thread = this.#wantedThread;
     const at = Math.max(Date.now(), ...this.unsent.map((item) => item.at + 1));
     this.#storage.set(this.#customerKey("thread"), thread);
-    this.#storage.set(this.#customerKey(`unsent:${key}`), { key, text, thread, at, seen: thread === this.#thread ? this.#read : 0 });
+    this.#storage.set(this.#customerKey(`unsent:${key}`), { key, text, choice, thread, at, seen: thread === this.#thread ? this.#read : 0 });
     [this.#lastActivityAt, this.wasEnded] = [Date.now(), false];
     this.refresh();
+  }
+
+  press({ id, label }) {
+    this.markRead();
+    this.say(label, random(), id);
   }
 
   discard(key) {
@@ -191,7 +196,7 @@ export class Chat extends EventTarget {
     const name = this.#customerKey(`unsent:${item.key}`);
     let result = { accepted: true };
     try {
-      await this.#call("send", { session: this.#session, key: item.key, text: item.text, seen: item.seen });
+      await this.#call("send", { session: this.#session, key: item.key, text: item.text, choice: item.choice, seen: item.seen });
     } catch (error) {
       if (error.code === "wait") {
         [this.#sendAfter, this.problem] = [Date.now() + error.wait, "wait"];

@@ -48,7 +48,7 @@ export class Panel {
       setTimeout(() => line.remove(), 10_000);
     };
     this.announcer = make("div", { class: "unseen", "aria-live": "polite" });
-    this.transcript = new Transcript(this.#chat, words, announce, () => this.box.focus());
+    this.transcript = new Transcript(this.#chat, words, announce, () => (TOUCH.matches ? this.transcript.log : this.box).focus());
     this.badge = make("span", { class: "badge", "aria-hidden": "true" });
     const toggle = () => (this.window.open ? this.#close() : this.#open(this.launcher));
     this.launcher = make("button", { type: "button", class: "launcher", "aria-controls": "window", onclick: toggle }, icon("chat"), icon("down"), this.badge);

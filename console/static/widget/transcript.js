@@ -41,6 +41,9 @@ export class Transcript {
     }
     for (const message of messages.slice(this.#shown.length)) this.#add(message);
     this.#drawUnsent(unsent);
+    // Only the newest message can be answered by a press.
+    const open = unsent.some((item) => !item.held) ? null : this.sent.lastElementChild;
+    for (const group of this.sent.querySelectorAll("fieldset")) group.disabled = group.parentElement !== open;
     this.welcome.hidden = !loaded || messages.length + unsent.length > 0;
     this.dots.hidden = !working;
   }
@@ -64,12 +67,21 @@ export class Transcript {
     const isLater = !before || at - new Date(before.at) > TIME_SHOWN_AFTER;
     if (isLater) this.sent.append(make("time", { datetime: message.at }, this.#time(at)));
     const row = this.#row(message.role, message.text, isLater || before.role !== message.role);
+    if (message.choices) row.append(this.#choices(message));
     this.sent.append(row);
     this.#shown.push(message);
     if (message.role === "customer" || !this.#chat.loaded) return;
     row.classList.add("arriving");
     this.latest.hidden = this.#following;
-    this.#announce(`${this.#words[message.role]}: ${message.text}`);
+    const labels = (message.choices ?? []).map((choice) => choice.label).join("; ");
+    this.#announce(`${this.#words[message.role]}: ${message.text}${labels && ` ${this.#words.choices}: ${labels}`}`);
+  }
+
+  #choices({ choices, listed }) {
+    const press = (choice) => (this.#refocus(), this.#chat.press(choice), this.toEnd());
+    const button = (choice, index) =>
+      make("button", { type: "button", onclick: () => press(choice) }, listed ? make("small", {}, index + 1) : "", make("span", { dir: "auto" }, choice.label));
+    return make("fieldset", { class: listed ? "choices listed" : "choices", "aria-label": this.#words.choices }, ...choices.map(button));
   }
 
   #drawUnsent(items) {
@@ -82,12 +94,12 @@ export class Transcript {
     this.#unsent = rows;
   }
 
-  #unsentRow({ key, text, held, accepted }) {
+  #unsentRow({ key, text, choice, held, accepted }) {
     const words = this.#words;
     const row = this.#row("customer", text, true);
     const button = (label, act) => make("button", { type: "button", onclick: () => (act(), this.#refocus()) }, label);
     if (held) {
-      const choices = [button(words.retry, () => this.#chat.say(text, key)), button(words.remove, () => this.#chat.discard(key))];
+      const choices = [button(words.retry, () => this.#chat.say(text, key, choice)), button(words.remove, () => this.#chat.discard(key))];
       row.append(make("div", { class: "state held" }, words.notSent, ...choices));
       this.#announce(`${words.notSent} ${text}`);
     } else if (!accepted) row.append(make("div", { class: "state sending" }, words.sending));

@@ -78,6 +78,8 @@ def test_nothing_internal_reaches_the_browser(visitor, world):
         "role",
         "text",
         "at",
+        "choices",
+        "listed",
     }
     everything = news.text + ada.call("session", thread=ada.thread).text
     assert not re.search(r'cnv_|trn_|msg_|"sam"|retail', everything)

@@ -116,3 +116,14 @@ def test_a_bad_network_and_a_shared_browser_lose_nothing_and_show_nothing_twice(
     expect(other.locator(".message.customer p")).to_have_text(sent)
     tag.evaluate("(tag) => delete tag.dataset.identity")
     expect(other.locator(".message")).to_have_count(0)
+
+
+def test_choices_are_buttons_until_the_next_message(customer, world):
+    say(customer, "I want to return something from W1000003", hears="Which items")
+    expect(customer.locator(".message.assistant p").last).not_to_contain_text("Headphones")
+    for label in ("Headphones", "gift card", "Yes"):
+        button = customer.get_by_role("group", name="Choices").get_by_role("button", name=label)
+        button.press("Enter")
+        expect(button).to_be_disabled()
+    expect(customer.locator(".message.assistant").last).to_contain_text("I have requested the return")
+    assert [effect.arguments["payment_method_id"] for effect in world.shop.ledger] == ["gift_card_1001"]
