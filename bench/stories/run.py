@@ -13,7 +13,7 @@ from bench.stories.data_set import DataSet, Json, Story
 from console.demo.backends import RefusalError, serve
 from console.demo.backends.server import Server
 from turns.core.contracts.choices import Button
-from turns.core.values.numbering import without_listed_choices
+from turns.core.values.numbering import count_listed, without_listed_choices
 
 TARGET_RIGHT = 0.9
 TARGET_MESSAGES = 8
@@ -168,7 +168,8 @@ class Run:
 def _shown(message: Json) -> str:
     choices = [Button(**choice) for choice in message["choices"]]
     text = without_listed_choices(message["text"], choices)
-    numbers = [f"{number}. " * (text != message["text"]) for number in range(1, len(choices) + 1)]
+    listed = count_listed(message["text"], choices)
+    numbers = [f"{number}. " * (number <= listed) for number in range(1, len(choices) + 1)]
     return "\n".join([text, *(f"  [{c.id}] {n}{c.label}" for n, c in zip(numbers, choices, strict=True))])
 
 

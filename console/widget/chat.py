@@ -15,7 +15,7 @@ from turns.channels.delivery.receipts import record_fetched
 from turns.core.contracts.base import digest
 from turns.core.contracts.inputs import CustomerMessage, Identification
 from turns.core.contracts.statuses import ControlMode
-from turns.core.values.numbering import without_listed_choices
+from turns.core.values.numbering import count_listed, without_listed_choices
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import submit
 from turns.store.inputs import start_conversation
@@ -123,7 +123,10 @@ def _shown(message: Message, keys: dict[str, str]) -> dict[str, Any]:
     text = without_listed_choices(message.text, message.choices)
     shown = {"number": message.number, "role": message.role, "text": text, "at": message.created_at}
     if message.choices:
-        shown |= {"choices": [each.model_dump() for each in message.choices], "listed": text != message.text}
+        shown |= {
+            "choices": [each.model_dump() for each in message.choices],
+            "listed": count_listed(message.text, message.choices),
+        }
     if message.role == Message.Role.CUSTOMER and message.turn in keys:
         shown["key"] = keys[message.turn]
     return shown

@@ -15,7 +15,7 @@ from traces.highlights import HighlightedText
 from traces.terms import CHECKS, SOURCES, UNCHECKED
 from turns.core.contracts.base import Value
 from turns.core.contracts.inputs import Compensation
-from turns.core.values.numbering import without_listed_choices
+from turns.core.values.numbering import count_listed, without_listed_choices
 from turns.pipeline.dry_run.fakes import TranscriptLine
 from turns.store.models import AttemptRecord, Input, Message, personal
 from turns.translation import translate_reason
@@ -135,6 +135,11 @@ def linked_sentences(message: Message, current: int | None = None, text: str = "
         pieces += [text[done:start], link]
         done = end
     return format_html_join("", "{}", ((piece,) for piece in [*pieces, text[done:]]))
+
+
+@register.filter
+def listed_choices(message: Message | TranscriptLine) -> int:
+    return count_listed(message.text, message.choices)
 
 
 @register.filter

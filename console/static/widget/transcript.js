@@ -79,8 +79,9 @@ export class Transcript {
 
   #choices({ choices, listed }) {
     const press = (choice) => (this.#refocus(), this.#chat.press(choice), this.toEnd());
+    // The second click of a double click could land on the next question's button.
     const button = (choice, index) =>
-      make("button", { type: "button", onclick: () => press(choice) }, listed ? make("small", {}, index + 1) : "", make("span", { dir: "auto" }, choice.label));
+      make("button", { type: "button", onclick: (event) => event.detail < 2 && press(choice) }, index < listed ? make("small", {}, index + 1) : "", make("span", { dir: "auto" }, choice.label));
     return make("fieldset", { class: listed ? "choices listed" : "choices", "aria-label": this.#words.choices }, ...choices.map(button));
   }
 

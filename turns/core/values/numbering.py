@@ -17,8 +17,13 @@ def with_numbered_choices(text: str, choices: Sequence[Button]) -> str:
 
 def without_listed_choices(text: str, choices: Sequence[Button]) -> str:
     """For a channel with buttons: the text without the list at its end that they repeat."""
-    for count in range(len(choices), 0, -1):
-        listing = "\n" + numbered(choice.label for choice in choices[:count])
-        if text.endswith(listing):
-            return text.removesuffix(listing)
-    return text
+    return text.removesuffix(_listing(choices[: count_listed(text, choices)]))
+
+
+def count_listed(text: str, choices: Sequence[Button]) -> int:
+    """How many of the choices the text numbers. Only those can be typed as a number."""
+    return next((n for n in range(len(choices), 0, -1) if text.endswith(_listing(choices[:n]))), 0)
+
+
+def _listing(choices: Sequence[Button]) -> str:
+    return "\n" + numbered(choice.label for choice in choices) if choices else ""
