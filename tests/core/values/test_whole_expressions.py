@@ -27,6 +27,7 @@ def rows(table):
 
 WHOLE = {
     "money 9.4": "nine dollars forty|9 dollars 40|nine pounds forty, please|nine euros and forty|九块四"
+    "|$9 and 40 cents|9 dollars 40c"
     "|send nine bucks forty to my card|I'd like nine dollars forty back.",
     "money 9.05": "nine dollars oh five|九块零五分",
     "money 12.99": "twelve dollars ninety-nine|twelve quid ninety nine",
@@ -55,6 +56,7 @@ PARTS = {
     "|nine oh five"
     "|half a million dollars|a quarter of $80|twice $20|double the $15|10% of $200|$20 plus tax|$50 minus $5"
     "|$20 each|$2 mil|twenty dollars and change|two and a quarter|forty-odd|half a dozen"
+    "|a dollar fifty|two lots of $20|$20 twice|ten dollars short of $50|$5 less than $50|$50 less shipping"
     "|两百块的一半|一百块加五十|三百块减去二十块|一百块打八折|200元的三分之一|80元加运费|50元的两倍",
     "date": "a week from Monday|two weeks from tomorrow|3 days after June 5|the day before June 5"
     "|the day after Friday|the Monday after next|the Friday before June 5|the Monday after Easter|Friday week"
@@ -63,10 +65,14 @@ PARTS = {
     "|a Friday in June|the 5th in June|in June, on the 5th|Friday of next month|Friday of the following week"
     "|next year, June 5|2027 June 5|last June 5|May 6, nine|May 6, 11|May 6, 31|the eve of June 5"
     "|the fifth Monday of April|the 3rd of last year|five business days from today|Friday two weeks ago"
+    "|last Monday of the year|the second to last Friday of June|Tuesday the week after next|Friday next"
+    "|the week after next on Tuesday|a month ago today|today next week|April 5 in 90|next month on the 5th"
+    "|5月的倒数第二个周五|腊月二十三号|两千零九年，五月六日"
     "|农历五月六日|5月6日的前一天|明天的后一天|5月6日之后三天|三天后的周五|春节后的第一个周一|六月的周五|大大后天"
     "|下下下周五|下下个月5号|每周五|周五再过两天|大后年5月6日|民国九十八年五月六日|5月6日后的那个周五|5月6日的第二天",
     "time": "an hour before noon|half an hour after 6pm|ten to six pm|quarter past noon|ten past midnight"
     "|2 hours before 9 am|half six in the evening|quarter of six pm|6 pm and 20 minutes|six five pm"
+    "|just after 6 pm|6 pm, twenty past|twenty past, 6 pm"
     "|6 pm plus an hour|晚上六点前十分钟|下午三点的半小时后|下午三点又一刻|下午三点之后两个小时|晚上六点差五",
 }
 
@@ -76,7 +82,8 @@ AMONG_OTHER_WORDS = {
     "date 2026-06-05": "June 5, 20 people|for 3 days from June 5|June 5 at 11|June 5, 11 am|June 5 may work"
     "|a table for 2 June 5th|June 5, 14 of us|2 nights from June 5|6月5日之前|6月5日下午3点|6月5日两个人"
     "|June 5th 14:30|on June 5 for a week|first, June 5|我想6月5日住三天",
-    "date 2026-03-03": "tomorrow before I leave|tomorrow after 6pm|for 2 tomorrow|看一下明天|马上明天就要",
+    "date 2026-03-03": "tomorrow before I leave|tomorrow asap"
+    "|tomorrow after 6pm|for 2 tomorrow|看一下明天|马上明天就要",
     "time 18:00": "a table for 2 after 6 pm|party of 4 6pm|6 pm for 2 hours|6pm, 4 people|晚上六点三个人",
 }
 

@@ -51,7 +51,9 @@ _AFTER = pattern(rf"(?:多|几|来)?[ -]?({_any_of(list(_CURRENCIES))})(?![a-z])
 _ANY_CURRENCY = pattern(rf"{_any_of(list(_CURRENCIES))}|cent|毛|角|分钱")
 _ISO_AMOUNT = pattern(r"((?<![^ ])-|)\b([A-Z]{3}) (\d[\d,]*\.\d{2,})\b")
 _LETTER = pattern("[a-z]")
-_CENTS = pattern(rf",?(?: and)? (\d\d?|{BELOW_HUNDRED}) (?:cents?|pence)\b| ?(\d\d?) ?(?:便士|美分)")
+_CENTS = pattern(
+    rf",?(?: and)? (\d\d?|{BELOW_HUNDRED}) (?:cents?|pence)\b| ?(\d\d?)(?: ?(?:便士|美分)|[cp]\b)"
+)
 # "Nine dollars forty". Any other number after an amount makes it partial.
 _BARE_CENTS = pattern(
     rf"(?<=[a-z])(?: and)? (?:oh (?P<ones>{ONES})\b|(?P<tens>\d\d|(?!(?:{ONES}|zero)\b){BELOW_HUNDRED})"
@@ -105,8 +107,8 @@ def _amount(scan: Scan, numeral: Numeral, reached: int) -> Mention | None:
     name = after[1] if after else before[1] if before else ""
     if before:
         start = before.start()
-    if after:
-        change, end = _small_change(scan, after.end(), name)
+    if after or (_CENTS.match(scan.rest, end) and scan.rest[end] == " "):
+        change, end = _small_change(scan, after.end() if after else end, name)
         amount += change
     if is_negative(scan, start):
         start, amount = start - 1, -amount

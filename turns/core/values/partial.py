@@ -29,6 +29,8 @@ _HAN_MINUTES = "个?半?(?:分钟?|刻钟?|小时|钟头)"
 _YEAR = r"(?:(?:next|last|this|that|the following) year|(?:the )?year (?:after|before)|Y)"
 _MONTH = rf"(?:(?!may\b(?! ?(?:$|[^a-z ]|D)))(?:{MONTH_NAMES})\b)"  # "may" is also a verb
 _FRACTION = r"(?:half|thirds?|quarters?|fifths?|tenths?)"
+_DIFFERENCE = "(?:(?:less|more) than|short of|off(?: of)?|on top of)"
+_CHARGES = "(?:the )?(?:tax|vat|shipping|postage|delivery|fees?|interest|tip)"
 _OPERATOR = r"(?:plus|minus|times|divided by|multiplied by)\b"
 # "For 3 days from Monday" and "a table for 2 after 6 pm" state a second value, and leave the first whole.
 _NOT_A_QUANTITY = r"(?<!\bfor )(?<!\bof )"
@@ -45,19 +47,25 @@ def _adjoining(before: list[str], after: list[str]) -> _Adjoining:
 
 _ARITHMETIC_BEFORE = [
     rf"\b(?:{_FRACTION}|double|twice|triple|R(?: ?%| per ?cent))(?: of| off)?(?: the| my| that| an?)? ",
-    rf"[MNC] (?:{_OPERATOR}|point|less|x) ",
+    rf"[MNC] (?:{_OPERATOR}|point|less|x|(?:lots|sets) of) |M {_DIFFERENCE} ",
     r"[MN](?:再?[加减][上去掉]?|[乘除]以?)",
 ]
 _ARITHMETIC_AFTER = [
-    rf",? {_OPERATOR}(?= [MNCR]| (?:the )?(?:tax|vat|shipping|postage|delivery|fees?|interest|tip))",
-    r" (?:less|point|x) [MNC]",
+    rf",? (?:{_OPERATOR}|less) (?:[MNCR]|{_CHARGES})",
+    rf" (?:point|x) [MNC]| {_DIFFERENCE} M| twice\b",
     rf" and (?:an?|[NC]) {_FRACTION}\b| and (?:change|some|a bit)(?! ?[a-z])",
     rf"[ -](?:{_FRACTION}|dozen|hundreds?|thousands?|mil|k|lakhs?|crores?|odd|something)\b",
     rf"的?(?:一半|C半|{_HAN_COUNT}(?:分之|倍|成)|R)|分之",
     "(?:再?[加减][上去掉]?|[乘除]以?)(?:[MNCR]|运费|邮费|税)",
 ]
 _NUMBER = _adjoining(
-    [*_ARITHMETIC_BEFORE, "[NY][ -](?:oh )?", "M(?: and | oh | |零|又)?", "分之"],
+    [
+        *_ARITHMETIC_BEFORE,
+        "[NY][ -](?:oh )?",
+        "M(?: and | oh | |零|又)?",
+        "分之",
+        r"\ban? (?:dollar|buck|pound|quid|euro) (?:and )?",
+    ],
     [*_ARITHMETIC_AFTER, "[ -](?:oh )?[NY]", " [NYM]"],
 )
 _RULES = {
@@ -82,36 +90,39 @@ _RULES = {
             rf"\b(?:the|every) (?:{ORDINAL_WORDS}|\d(?:st|nd|rd|th)|last|final|other) ",
             r"\b(?:following|previous|preceding|past|every|each|next|last) ",
             rf"\b(?:{_MONTH}|{_YEAR})(?:'s|,)? (?:on )?(?:the )?",
-            "农历|阴历|旧历|闰|每个?|(?:第.|最后.)个",
-            f"(?:{_HAN_COUNT}|Y|[今明去前后])年的?|{_HAN_COUNT}月份?的?|P的",
+            r"(?:P|\bafter next|\bbefore last|\bago)(?:'s|,)? (?:on )?(?:the )?",
+            rf"\b(?:{ORDINAL_WORDS}|next)[ -](?:to|from)[ -]|\bpenultimate ",
+            "农历|阴历|旧历|闰|[正冬腊]月|每个?|(?:第.|最后.)个?",
+            f"(?:{_HAN_COUNT}|Y|[今明去前后])年[的,]? ?|{_HAN_COUNT}月份?的?|P的",
             f"(?:D|节|{_HAN_COUNT}{_HAN_DAYS})[之以]?[前后]的?(?:那个?)?",
         ],
         [
             rf",? (?:of |in )?(?:the month of |early |late |mid[ -])?(?:{_MONTH}|{_YEAR})",
-            r",? (?:of|in) (?:P|the (?:[a-z]+ )?(?:week|month))",
+            r",? (?:(?:of|in) )?(?:P|the (?:[a-z]+ )?(?:week|month|year)\b)| (?:next|last)\b(?! ?[a-z])",
             r" (?:after|before|following|preceding) (?:next|last|that|this\b(?! [a-z])|[DP])",
             rf",? (?:in|plus|minus) {_COUNT} {_DAYS}|,? {_COUNT} {_DAYS} (?:from now|later|ago|time)",
             r" (?:week|fortnight)\b",
             rf"的?{_HAN_OFFSET}的?(?:第?{_HAN_COUNT}(?:{_HAN_DAYS}|个D)|那?个?D)",
-            f"的?(?:第{_HAN_COUNT}天|次日|隔天|前夕)|的D|再P",
+            f"的?(?:第{_HAN_COUNT}天|次日|隔天|前夕)|的D|再X",
         ],
     ),
     "T": _adjoining(
         [
             rf"{_NOT_A_QUANTITY}\b(?:{_COUNT} ?{_MINUTES}|(?:half|quarter)) (?:{_OFFSET}|to|till?|of) ",
             rf"{_NOT_A_QUANTITY}\b(?:N|half|quarter)[ -](?:(?:past|to|till?|of|oh) )?",
+            r"[NC](?: ?min[a-z]*)? past,? |\b(?:just|shortly|a little|a bit) (?:after|before|past) ",
             f"{_HAN_COUNT}{_HAN_MINUTES}(?:[之以]?[前后]的|到)|差{_HAN_COUNT}",
         ],
         [
             rf" (?:and|plus|minus|less) {_COUNT} (?:{_MINUTES}|{_FRACTION})| [NC] ?min",
-            r"(?: oh |[ .:-])N",
+            r"(?: oh |[ .:-])N|,? [NC](?: ?min[a-z]*)? past\b",
             f"的?(?:{_HAN_OFFSET}|[差又零])?{_HAN_COUNT}(?:分|刻)|的?{_HAN_OFFSET}{_HAN_COUNT}{_HAN_MINUTES}",
             f"的{_HAN_COUNT}{_HAN_MINUTES}|[差过又]{_HAN_COUNT}",
         ],
     ),
 }
 # A year that could not be read, as in "May 6, nine".
-_UNREAD_YEAR = pattern(r",? (?:of )?'?N(?= ?(?:$|[.,;!?]))")
+_UNREAD_YEAR = pattern(r",? (?:of |in )?'?N(?= ?(?:$|[.,;!?]))")
 _ANCHORED = pattern(r" (?:after|before|following|preceding)\b")
 
 
@@ -131,7 +142,7 @@ def mark_partial(folded: str, mentions: list[Mention]) -> list[Mention]:
 
 def _letter(mention: Mention) -> str:
     if mention.kind == "date" and mention.vague:
-        return "P"
+        return "P" if mention.value else "X"  # "soon" names no period
     if mention.kind != "number":
         return _LETTERS.get(mention.kind, "X")
     # The word after a number is taken for its unit, but in "nine dollars forty cheers" it is none.
