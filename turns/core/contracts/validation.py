@@ -30,6 +30,7 @@ class ValidationContext(Record):
     purpose: Purpose | None = None  # None leaves the match between words and action unchecked
     facts: tuple[Fact, ...] = ()
     succeeded: tuple[str, ...] = ()  # actions with a receipt, such as "cancel_order"
+    planned: tuple[str, ...] = ()  # the actions that the part's request is for, whether or not they happened
     asking: Topic | None = None
     declined: tuple[Topic, ...] = ()  # declined slots and refused permissions
     other_topics: tuple[Topic, ...] = ()  # what the playbook can ask for, but this part does not

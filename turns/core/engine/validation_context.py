@@ -7,6 +7,7 @@ from turns.core.contracts.state import State
 from turns.core.contracts.statuses import SlotStatus
 from turns.core.contracts.validation import Topic, ValidationContext
 from turns.core.playbook.model import Playbook
+from turns.core.playbook.steps import Change
 
 
 def validation_context_for(part: Part, state: State, playbook: Playbook, today: date) -> ValidationContext:
@@ -44,9 +45,16 @@ def validation_context_for(part: Part, state: State, playbook: Playbook, today: 
         phrasings=(*part.phrasings, *playbook.wording.courtesies),
         generated=tuple(fact.display for fact in part.facts if fact.source is FactSource.GENERATED),
         succeeded=part.receipt.actions if part.receipt else (),
+        planned=_actions_of(request.task, playbook) if request else (),
         asking=next((topic for topic in topics if topic.name == part.subject), None),
         declined=tuple(topic for topic in topics if topic.name in closed),
         other_topics=tuple(topic for topic in topics if topic.name != part.subject),
         # A one-word name such as "email" is also an ordinary word.
         internals=tuple(name for name in code_names if "_" in name),
     )
+
+
+def _actions_of(task: str, playbook: Playbook) -> tuple[str, ...]:
+    writes = [step.write for step in playbook.plans.get(task, ()) if isinstance(step, Change)]
+    does = (action for name in writes if name in playbook.tools for action in playbook.tools[name].does)
+    return (task, *writes, *does) if writes else ()

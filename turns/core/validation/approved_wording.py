@@ -30,6 +30,8 @@ _FOUND = either(
     "[查找]询?到",
 )
 _POSSIBILITY = either(words("can|could|will|longer|again|but|by").pattern, "[能法可会再]")
+# None of these moves money or ends anything, for which an action needs the word in its name or `does`.
+_KINDS_OF_CHANGE = frozenset({"add", "remove", "upgrade", "renew", "reset", "activate"})
 _EMPTY = ("", "0", "none", "no", "无")
 # A clause about the speakers or the conversation itself states no new fact.
 _ABOUT_THE_CONVERSATION = either(
@@ -53,6 +55,13 @@ def _clauses(phrasings: tuple[str, ...]) -> tuple[Clause, ...]:
 
 def is_approved(clause: Clause, context: ValidationContext) -> bool:
     return any(clause.text in approved.text for approved in _clauses(context.phrasings))
+
+
+def approved_changes(context: ValidationContext) -> set[str]:
+    """The kinds of change that the playbook's own wording states: only it knows that an update adds bags."""
+    return {
+        name for each in _clauses(context.phrasings) for name in operations_in(each)[0]
+    } & _KINDS_OF_CHANGE
 
 
 def is_planned(operations: set[str], context: ValidationContext) -> bool:

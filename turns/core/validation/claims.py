@@ -3,7 +3,7 @@
 from turns.core.contracts.replies import Fact, FactSource, Purpose
 from turns.core.contracts.validation import Check, Claim, Unchecked, ValidationContext
 from turns.core.reasons.validation import UncheckedReason
-from turns.core.validation.approved_wording import is_approved, is_planned
+from turns.core.validation.approved_wording import approved_changes, is_approved, is_planned
 from turns.core.validation.clauses import Clause, normalise
 from turns.core.validation.grammar import OPAQUE, either, words
 from turns.core.validation.operations import OPERATIONS
@@ -47,7 +47,7 @@ _PERSONAL = either(words("i|we|you|your").pattern, "[您你我]")
 def support_for_completion(clause: Clause, context: ValidationContext) -> Support:
     purpose = context.purpose
     if purpose not in (Purpose.REFUSAL, Purpose.NOT_DONE) and (
-        action := supporting_action(clause, context.succeeded)
+        action := supporting_action(clause, context.succeeded, approved_changes(context))
     ):
         return Claim(check=Check.COMPLETION, span=clause.span, action=action)
     if fact := _found_by_lookup(clause, context) or _saved(clause, context):

@@ -109,6 +109,9 @@ def _question_mismatches(
     for clause in asks:
         rest = wanted.sub(" ", clause.text)
         other = _topic_in(rest, context)
+        if other and _is_part_of_name(other, topic):
+            rest = cue_for(other).sub(" ", rest)
+            other = _topic_in(rest, context)
         if other and (rest == clause.text or _AND.search(rest)):
             off_topic = True
             yield clause.span, VetoReason.WRONG_TOPIC(other=other.name, topic=topic.name)
@@ -123,6 +126,12 @@ def names_its_topic(clause_acts: ClauseActs, context: ValidationContext) -> bool
         return False
     wanted = cue_for(context.asking)
     return any(wanted.search(clause.text) or OPAQUE in clause.text for clause, _ in clause_acts)
+
+
+def _is_part_of_name(other: Topic, topic: Topic) -> bool:
+    """Asking "which flight?" asks for the new flight, though another slot is called "flight"."""
+    own_names = normalise(fold(", ".join((topic.name.replace("_", " "), *topic.words))))
+    return not common_topic_name(other) and bool(cue_for(other).search(own_names))
 
 
 def _topic_in(text: str, context: ValidationContext) -> Topic | None:

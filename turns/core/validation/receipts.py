@@ -1,6 +1,7 @@
 """Decide whether an action's receipt backs a clause: the same operation on the same object."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -40,9 +41,17 @@ class _Action:
     objects: tuple[str, ...]
     stems: tuple[str, ...]
 
+    def backs(self, operation: str, changes: Set[str]) -> bool:
+        return operation in self.operations or (operation in changes and "change" in self.operations)
 
-def supporting_action(clause: Clause, succeeded: tuple[str, ...]) -> str | None:
-    """The action whose receipt backs the clause, if there is a receipt for every operation in it."""
+
+def supporting_action(
+    clause: Clause, succeeded: tuple[str, ...], changes: Set[str] = frozenset()
+) -> str | None:
+    """The action whose receipt backs the clause, if there is a receipt for every operation in it.
+
+    An action that changes something also backs `changes`, the kinds of change that it is known to make.
+    """
     actions = {name: action for name in succeeded if (action := _read_name(name))}
     if not actions:
         return None
@@ -63,12 +72,17 @@ def supporting_action(clause: Clause, succeeded: tuple[str, ...]) -> str | None:
     # "Submitted" and "sent" may be light verbs for the noun, as in "your return has been submitted".
     for operations in (claimed, nouns) if nouns and verbs <= _SUBMITTING else (claimed,):
         backers = [
-            next((n for n, a in fitting.items() if operation in a.operations), None)
+            next((n for n, a in fitting.items() if a.backs(operation, changes)), None)
             for operation in sorted(operations)
         ]
         if all(backers):
             return backers[0]
     return None
+
+
+def operations_of(actions: tuple[str, ...]) -> set[str]:
+    """What these actions do, with all that it entails."""
+    return {operation for name in actions if (action := _read_name(name)) for operation in action.operations}
 
 
 def operations_in(clause: Clause) -> tuple[set[str], set[str]]:

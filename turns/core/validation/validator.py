@@ -14,6 +14,7 @@ from turns.core.contracts.validation import (
     ValidationFinding,
 )
 from turns.core.reasons.validation import UncheckedReason, VetoReason
+from turns.core.validation.background import without_background
 from turns.core.validation.claims import misattributed, support_for_completion, support_for_promise
 from turns.core.validation.clauses import Clause, split_clauses
 from turns.core.validation.declined_topics import reopenings
@@ -85,8 +86,10 @@ def _check_clause(
 ) -> _Veto | Claim | Unchecked | None:
     match act:
         case SpeechAct.DONE:
-            return support_for_completion(clause, context) or _Veto(
-                Check.COMPLETION, clause.span, _NO_RECEIPT
+            return (
+                support_for_completion(clause, context)
+                or _check_background(clause, context)
+                or _Veto(Check.COMPLETION, clause.span, _NO_RECEIPT)
             )
         case SpeechAct.PROMISE:
             return support_for_promise(clause, context) or _Veto(Check.PROMISE, clause.span, _NO_COMMITMENT)
@@ -96,6 +99,16 @@ def _check_clause(
             return Unchecked(what=UncheckedReason.STATEMENT_TRUTH(), span=clause.span)
         case _:
             return None
+
+
+def _check_background(clause: Clause, context: ValidationContext) -> Claim | Unchecked | None:
+    """A clause that seems to claim something only because it mentions an earlier event."""
+    rest = without_background(clause, context)
+    if rest is None:
+        return None
+    if SpeechAct.DONE in classify(rest):
+        return support_for_completion(rest, context)
+    return Unchecked(what=UncheckedReason.STATEMENT_TRUTH(), span=clause.span)
 
 
 def _match_purpose(
