@@ -10,6 +10,7 @@ from turns.core.contracts.inputs import Operator
 from turns.core.playbook.document import MAX_CHARACTERS, oversized
 from turns.core.playbook.errors import Mistake, PlaybookError
 from turns.core.reasons.audit import AuditReason
+from turns.core.reasons.playbook_format import FormatFix, FormatReason
 from turns.store.audit_log import audit
 from turns.store.models import AuditEntry
 
@@ -34,8 +35,8 @@ def storable(source: str, file: str) -> str:
         raise oversized(file)
     if "\0" in source:
         line = source.count("\n", 0, source.index("\0")) + 1
-        suggestion = "Remove it, and save the file with the encoding UTF-8."
-        raise PlaybookError([Mistake(file, line, "the control character U+0000 is not allowed", suggestion)])
+        what = FormatReason.CONTROL_CHARACTER(code="0000")
+        raise PlaybookError([Mistake(file, line, what, FormatFix.REMOVE_CHARACTER())])
     return source
 
 

@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
 from console.playbooks.drafts import storable
+from console.playbooks.mistakes import sentences_of
 from turns.core.playbook.document import decode, plain_text, read_document
 from turns.core.playbook.errors import PlaybookError
 from turns.store.models import PlaybookVersion
@@ -52,7 +53,10 @@ class NewDraftForm(forms.Form):
                 data["source"] = _read(file)
                 data["name"] = data["name"] or self.fields["name"].clean(_name_in(data["source"], file.name))
             except PlaybookError as error:
-                raise forms.ValidationError({"file": list(map(str, error.mistakes))}) from None
+                mistakes = [
+                    f"{each.file}:{each.line}: {' '.join(sentences_of(each))}" for each in error.mistakes
+                ]
+                raise forms.ValidationError({"file": mistakes}) from None
         if not data["name"]:
             raise forms.ValidationError({"name": _("Give the playbook a name.")})
         return data

@@ -15,6 +15,7 @@ from turns.core.lint import check_playbook
 from turns.core.playbook.document import read_document
 from turns.core.playbook.errors import Mistake, PlaybookError, Problem
 from turns.core.playbook.model import Playbook
+from turns.core.reasons.playbook_format import FormatFix, FormatReason
 from turns.store.models import ActivePlaybook, PlaybookVersion
 
 _REF = re.compile("([vd])([0-9]{1,9})")
@@ -88,7 +89,7 @@ def check(name: str, source: str) -> Checked:
     except PlaybookError as error:
         return Checked(None, error.mistakes)
     if playbook.name != name:
-        what = f"this is a draft of `{name}`, but it is named `{playbook.name}`"
-        flaw = Problem(("name",), what, f"Write `name: {name}`, or start a new playbook with this text.")
+        what = FormatReason.OTHER_NAME(draft=name, name=playbook.name)
+        flaw = Problem(("name",), what, FormatFix.KEEP_NAME(name=name))
         return Checked(None, (read_document(source, file).locate(flaw),))
     return Checked(playbook)

@@ -4,6 +4,8 @@ from django import template
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
+from console.playbooks.mistakes import sentences_of
+
 register = template.Library()
 
 
@@ -11,6 +13,9 @@ register = template.Library()
 def as_code(text: str) -> SafeString:
     """Render the backticks in a playbook mistake, which are meant for a terminal, as <code>."""
     return mark_safe(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+register.filter(sentences_of)
 
 
 @register.filter

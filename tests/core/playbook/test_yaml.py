@@ -73,7 +73,7 @@ def test_aliases_and_comments_work():
         (REPORT, 'report: "Booking \\ud800"', "half a character"),
         (REPORT, 'report: "Booking \\UFFFFFFFF"', "backslash escapes"),
         (REPORT, "report: Booking \x07", "control character U+0007"),
-        (REPORT, 'report: "Booking', "not valid YAML"),
+        (REPORT, 'report: "Booking', "this quote is not closed"),
         ('pattern: "B[0-9]{5}"', 'pattern: "B\\d{5}"', "single quotes"),
         ("identity: [email]", "identity: [" + "a," * 20_000 + "]", "over 20,000 values"),
         ("    type: email", "\u00a0\u00a0type: email", "no-break or full-width spaces"),
@@ -126,3 +126,21 @@ def test_any_typo_gives_a_playbook_or_mistakes_on_real_lines(start, length, type
         found = error.mistakes
         assert found
     assert all(1 <= mistake.line <= source.count("\n") + 1 and "\n" not in str(mistake) for mistake in found)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("ask: What is your e-mail address?", 'ask: "What is your e-mail address?'),
+        ("label: e-mail address", "label: 'e-mail address"),
+        ("identity: [email]", 'identity: ["email]'),
+        ("examples: [is my bike ready,", 'examples: ["is my bike ready,'),
+    ],
+)
+def test_an_unclosed_quote_is_reported_where_it_opens_and_not_at_the_next_quote(old, new):
+    assert_reported(edited(old, new), new, "this quote is not closed")
+
+
+def test_a_quoted_text_may_run_over_several_lines():
+    source = edited("ask: What is the booking number?", 'ask: "One thing\n      first: what is the number?"')
+    assert parse_playbook(source).slots["booking_id"].ask == ("One thing first: what is the number?",)

@@ -14,7 +14,8 @@ from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
 
 from turns.core.playbook.errors import KeyPath, Mistake, PlaybookError, Problem, quoted
-from turns.core.playbook.yaml_errors import explain_syntax
+from turns.core.playbook.yaml_errors import UNCLOSED_QUOTE, cuts_wording, explain_syntax, runs_into_keys
+from turns.core.reasons.playbook_format import FormatFix, FormatReason
 
 MAX_CHARACTERS = 200_000
 MAX_DEPTH = 20
@@ -36,6 +37,8 @@ class Document:
     content: Any = None
     lines: dict[KeyPath, int] = field(default_factory=dict)
     mistakes: list[Mistake] = field(default_factory=list)  # those that did not stop the reading
+    # Valid YAML that hardly says what was meant. The check reports these, but a stored version still loads.
+    doubts: list[Mistake] = field(default_factory=list)
 
     def locate(self, problem: Problem) -> Mistake:
         """A place that is not in the file, such as a missing key, gets the line of what would hold it."""
@@ -50,13 +53,13 @@ def decode(content: bytes, file: str) -> str:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        mistake = Mistake(file, line, "the file is not UTF-8", "Save it again with the encoding UTF-8.")
+        mistake = Mistake(file, line, FormatReason.NOT_UTF8(), FormatFix.SAVE_AS_UTF8())
         raise PlaybookError([mistake]) from None
 
 
 def oversized(file: str) -> PlaybookError:
-    what = f"the playbook is over {MAX_CHARACTERS:,} characters"
-    return PlaybookError([Mistake(file, 1, what, "Share steps through `routines`, or split it in two.")])
+    what = FormatReason.TOO_LONG(limit=f"{MAX_CHARACTERS:,}")
+    return PlaybookError([Mistake(file, 1, what, FormatFix.SHARE_OR_SPLIT())])
 
 
 def plain_text(source: str) -> str:
@@ -76,6 +79,8 @@ class _Reader:
 
     def __init__(self, source: str, file: str) -> None:
         self.source = source
+        self.lines = source.split("\n")
+        self.unclosed: Mistake | None = None
         self.document = Document(file)
         self.events: Iterator[Any] = YAML(typ="safe", pure=True).parse(source)
         self.anchors: dict[str, tuple[Any, int]] = {}
@@ -86,15 +91,13 @@ class _Reader:
         try:
             self._read_stream()
         except MarkedYAMLError as error:
-            raise self._stop(*explain_syntax(error, self.source.split("\n"))) from None
+            raise self._stop(*explain_syntax(error, self.lines)) from None
         except ReaderError as error:
             line = self.source.count("\n", 0, error.position) + 1
-            what = f"the control character U+{error.character:04X} is not allowed"
-            raise self._stop(line, what, "Remove it, and save the file with the encoding UTF-8.") from None
+            what = FormatReason.CONTROL_CHARACTER(code=f"{error.character:04X}")
+            raise self._stop(line, what, FormatFix.REMOVE_CHARACTER()) from None
         if self.document.content is None:
-            raise self._stop(
-                1, "the playbook is empty", "Start with `format: 1`, `name`, `language` and `tasks`."
-            )
+            raise self._stop(1, FormatReason.EMPTY_PLAYBOOK(), FormatFix.START_PLAYBOOK())
         return self.document
 
     def _read_stream(self) -> None:
@@ -103,8 +106,8 @@ class _Reader:
             if not isinstance(event, events.DocumentStartEvent):
                 continue
             if started:
-                what = "a second YAML document starts here"
-                raise self._stop(_line(event), what, "Keep one playbook in a file, and remove this `---`.")
+                what = FormatReason.SECOND_DOCUMENT()
+                raise self._stop(_line(event), what, FormatFix.KEEP_ONE_DOCUMENT())
             started = True
             self.document.content = self._value(self._next(), ())
 
@@ -114,26 +117,29 @@ class _Reader:
         # The parser raises these for an escape beyond Unicode and for an unknown %YAML version.
         except (AssertionError, OverflowError, ValueError) as error:
             line = max(self.document.lines.values(), default=1)
-            what = f"the YAML cannot be read from here on: {quoted(error)}"
-            raise self._stop(line, what, "Check its backslash escapes and any `%YAML` line.") from None
+            what = FormatReason.UNREADABLE(why=quoted(error))
+            raise self._stop(line, what, FormatFix.CHECK_ESCAPES()) from None
 
     def _value(self, event: Any, place: KeyPath) -> Any:
         self.document.lines.setdefault(place, _line(event))
         self.values += 1
         if self.values > MAX_VALUES:
-            raise self._stop(_line(event), f"the playbook has over {MAX_VALUES:,} values", "Split it in two.")
+            raise self._stop(
+                _line(event), FormatReason.TOO_MANY_VALUES(limit=f"{MAX_VALUES:,}"), FormatFix.SPLIT()
+            )
         if isinstance(event, events.AliasEvent):
             return self._alias(event)
         if len(place) > MAX_DEPTH:
-            what = f"this is nested more than {MAX_DEPTH} levels deep"
-            raise self._stop(_line(event), what, "Check the indentation and the brackets.")
+            what = FormatReason.TOO_DEEP(limit=MAX_DEPTH)
+            raise self._stop(_line(event), what, FormatFix.CHECK_NESTING())
         if event.tag is not None:
-            what = f"{quoted(event.tag)} is read as a YAML tag, and playbooks have none"
-            raise self._stop(_line(event), what, "Put a value that starts with `!` in quotes.")
+            what = FormatReason.TAG(text=quoted(event.tag))
+            raise self._stop(_line(event), what, FormatFix.QUOTE_TAG())
         before = self.size
         self.size += 1
         if isinstance(event, events.ScalarEvent):
             value: Any = self._scalar(event)
+            self._doubt_scalar(event, place)
         elif isinstance(event, events.SequenceStartEvent):
             value = [self._value(item, (*place, index)) for index, item in enumerate(self._children())]
         else:
@@ -150,49 +156,63 @@ class _Reader:
         text: str = event.value
         self.size += len(text)
         if _UNSTORABLE.search(text):
-            what = "an escape here stands for NUL or half a character"
-            raise self._stop(_line(event), what, "Type the character itself.")
+            what = FormatReason.UNSTORABLE_ESCAPE()
+            raise self._stop(_line(event), what, FormatFix.TYPE_CHARACTER())
         if event.style:
             return text
         if text and (cut := _FALSE_COMMENT.match(self.source, event.end_mark.index)):
-            what = f"{quoted(cut[1])} is read as a comment and would be left out"
-            self._note(
-                event.end_mark.line + 1, what, "Put the text in quotes, or a space after a comment's `#`."
-            )
+            what = FormatReason.FALSE_COMMENT(text=quoted(cut[1]))
+            self._note(event.end_mark.line + 1, what, FormatFix.QUOTE_HASH())
         return None if text in _NULLS else Unquoted(text)
+
+    def _doubt_scalar(self, event: Any, place: KeyPath) -> None:
+        file, start, end = self.document.file, event.start_mark, event.end_mark
+        if event.style in ("'", '"') and runs_into_keys(self.lines[start.line : end.line + 1]):
+            self.unclosed = self.unclosed or Mistake(file, _line(event), *UNCLOSED_QUOTE)
+            self.document.doubts.append(self.unclosed)
+        elif event.style or not place:
+            return
+        elif not event.value and {"body", "query"}.isdisjoint(place[3:-1]):  # there it sends null
+            what = FormatReason.EMPTY(subject=quoted(place[-1]))
+            self.document.doubts.append(
+                self.document.locate(Problem(place, what, FormatFix.FILL_OR_REMOVE()))
+            )
+        elif cuts_wording(place, event.value, rest := self.lines[end.line][end.column :]):
+            what = FormatReason.FALSE_COMMENT(text=quoted(rest.strip()))
+            self.document.doubts.append(Mistake(file, end.line + 1, what, FormatFix.QUOTE_HASH()))
 
     def _mapping(self, place: KeyPath) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
         for event in self._children():
             if not isinstance(event, events.ScalarEvent):
-                suggestion = (
-                    "Put a text that starts with `{` or `[` in quotes. A placeholder has single braces."
-                )
-                raise self._stop(_line(event), "a key must be plain text", suggestion)
+                suggestion = FormatFix.QUOTE_BRACKETS()
+                raise self._stop(_line(event), FormatReason.KEY_NOT_TEXT(), suggestion)
             self._scalar(event)
             key: str = event.value
             if key in mapping:
-                what = f"{quoted(key)} is given twice, first on line {self.document.lines[(*place, key)]}"
-                self._note(_line(event), what, "Remove or rename one of them.")
+                what = FormatReason.KEY_TWICE(key=quoted(key), line=self.document.lines[*place, key])
+                self._note(_line(event), what, FormatFix.REMOVE_OR_RENAME())
             self.document.lines.setdefault((*place, key), _line(event))
             mapping.setdefault(key, self._value(self._next(), (*place, key)))
         return mapping
 
     def _alias(self, event: Any) -> Any:
         if event.anchor not in self.anchors:
-            what = f"the alias {quoted('*' + event.anchor)} has no finished anchor before it"
-            raise self._stop(_line(event), what, "Define the anchor first, or put the text in quotes.")
+            what = FormatReason.UNKNOWN_ALIAS(alias=quoted("*" + event.anchor))
+            raise self._stop(_line(event), what, FormatFix.DEFINE_ANCHOR())
         value, size = self.anchors[event.anchor]
         self.size += size
         if self.size > MAX_CHARACTERS:
-            what = f"with its aliases written out, the playbook is over {MAX_CHARACTERS:,} characters"
-            raise self._stop(_line(event), what, "Share steps through `routines` instead.")
+            what = FormatReason.TOO_LONG_WITH_ALIASES(limit=f"{MAX_CHARACTERS:,}")
+            raise self._stop(_line(event), what, FormatFix.USE_ROUTINES())
         return value
 
     def _note(self, line: int, what: str, suggestion: str) -> None:
         self.document.mistakes.append(Mistake(self.document.file, line, what, suggestion))
 
     def _stop(self, line: int, what: str, suggestion: str) -> PlaybookError:
+        if self.unclosed:  # all that follows it was misread
+            return PlaybookError([self.unclosed])
         return PlaybookError([Mistake(self.document.file, line, what, suggestion), *self.document.mistakes])
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from turns.core.reasons.playbook_format import FormatFix
+
 MAX_MISTAKES = 100
 _MAX_LISTED = 12
 _MAX_QUOTED = 80
@@ -29,7 +31,10 @@ class Mistake:
     suggestion: str
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.what}. {self.suggestion}"
+        suggestion = self.suggestion
+        if suggestion[:1].islower():  # a check's own message, made into a sentence
+            suggestion = suggestion[0].upper() + suggestion[1:]
+        return f"{self.file}:{self.line}: {self.what}. {suggestion}"
 
 
 class PlaybookError(ValueError):
@@ -59,7 +64,8 @@ def closest(word: str, known: Iterable[str]) -> str | None:
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     names = list(known)
     if match := closest(word, names):
-        return f"Did you mean `{match}`?"
+        return FormatFix.DID_YOU_MEAN(text=f"`{match}`")
     if otherwise and not 0 < len(names) <= _MAX_LISTED:
         return otherwise
-    return f"Choose from {', '.join(map(quoted, names))}. {otherwise}".strip()
+    listed = FormatFix.CHOOSE_FROM(names=", ".join(map(quoted, names)))
+    return FormatFix.BOTH(first=listed, second=otherwise) if otherwise else listed

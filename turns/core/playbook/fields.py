@@ -8,6 +8,8 @@ from zoneinfo import ZoneInfo
 from babel.numbers import is_currency
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
+from turns.core.reasons.playbook_format import FormatReason
+
 _DURATION = re.compile(r"([0-9]{1,6}) ?([smhd])")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
@@ -25,7 +27,7 @@ def _duration(value: object) -> timedelta:
         return value
     match = _DURATION.fullmatch(str(value))
     if not match or not int(match[1]):
-        raise ValueError("write a length of time such as 30s, 15m, 4h or 2d")
+        raise ValueError(FormatReason.BAD_DURATION())
     return timedelta(seconds=int(match[1]) * _SECONDS[match[2]])
 
 
@@ -33,13 +35,13 @@ def _timezone(name: str) -> str:
     try:
         ZoneInfo(name)
     except (KeyError, ValueError, OSError):
-        raise ValueError("name a time zone such as America/New_York or Asia/Shanghai") from None
+        raise ValueError(FormatReason.BAD_TIMEZONE()) from None
     return name
 
 
 def _currency(code: str) -> str:
     if not is_currency(code):
-        raise ValueError("name a currency by its code, such as USD or CNY")
+        raise ValueError(FormatReason.BAD_CURRENCY())
     return code
 
 

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from turns.core.playbook.fields import Section
+from turns.core.reasons.playbook_format import FormatReason
 
 DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 # No deadline lies further off than this, however few hours a week are worked.
@@ -23,7 +24,7 @@ _WHOLE_DAY = timedelta(days=1)
 def _weekdays(text: str) -> list[int]:
     ends = text.lower().split("-")
     if len(ends) > 2 or not set(ends) <= set(DAYS):
-        raise ValueError("name a day or a run of days, such as sat or mon-fri")
+        raise ValueError(FormatReason.BAD_DAYS())
     first, last = DAYS.index(ends[0]), DAYS.index(ends[-1])
     return [(first + step) % 7 for step in range((last - first) % 7 + 1)]
 
@@ -33,7 +34,7 @@ def _shift(text: str) -> tuple[timedelta, timedelta]:
         start, end = (timedelta(hours=int(match[at]), minutes=int(match[at + 1])) for at in (1, 3))
         if start < end <= _WHOLE_DAY:
             return start, end
-    raise ValueError("write hours within one day, such as 09:00-17:30 or 22:00-24:00")
+    raise ValueError(FormatReason.BAD_HOURS())
 
 
 Days = Annotated[str, AfterValidator(lambda text: _weekdays(text) and text)]

@@ -10,6 +10,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_va
 
 from turns.core.playbook.expressions import FUNCTIONS, compile_expression
 from turns.core.playbook.fields import Name, Section, Text
+from turns.core.reasons.expressions import ExpressionReason
+from turns.core.reasons.general import GeneralReason
+from turns.core.reasons.tool_description import HttpReason
 
 # {order_id}, or with a form: {amount:text}, {amount:x100}.
 HTTP_PLACEHOLDER = re.compile(r"\{([^{}:]*)(?::([^{}]*))?\}")
@@ -22,11 +25,6 @@ TURNED_AWAY = (401, 403, 429)
 _REPLAYED = '"idempotent-replayed" in headers && headers["idempotent-replayed"] == "true"'
 _ANSWER_NAMES = ("answer", "status", "headers", "arguments")
 _INCONCLUSIVE_STATUSES = (408, 425)
-_CEL_FUNCTIONS = (
-    *("all", "exists", "exists_one", "filter", "has", "map", "max", "min", "size"),
-    *("contains", "endsWith", "matches", "startsWith"),
-    *("double", "duration", "int", "string", "timestamp", "uint"),
-)
 _HEADER_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 # Credentials, routing and framing, and the headers by which gateways let a request pose as another.
 _RESERVED_HEADER = re.compile(
@@ -39,25 +37,23 @@ _RESERVED_HEADER = re.compile(
 def _path(path: str) -> str:
     fixed = HTTP_PLACEHOLDER.sub("_", path)
     if not fixed.startswith("/") or "//" in fixed:
-        raise ValueError(
-            "write a path with single slashes, such as /orders/{order_id}; the connection has the host"
-        )
+        raise ValueError(HttpReason.BAD_PATH())
     if "?" in fixed or "#" in fixed:
-        raise ValueError("a path holds no ? or #; put parameters under query")
+        raise ValueError(HttpReason.QUERY_IN_PATH())
     decoded = unquote(fixed)
     if re.search(r"[\\%\x00-\x1f]|/\.\.?(?:[/;]|$)", decoded):
-        raise ValueError("a path stays below the connection's URL: no . or .. part, backslash or stray %")
+        raise ValueError(HttpReason.PATH_ESCAPES())
     return path
 
 
 def _headers(headers: dict[str, str]) -> dict[str, str]:
     for name, value in headers.items():
         if not _HEADER_NAME.fullmatch(name):
-            raise ValueError(f"{name!r} is not a header name")
+            raise ValueError(HttpReason.BAD_HEADER_NAME(name=repr(name)))
         if _RESERVED_HEADER.fullmatch(name.lower().replace("_", "-")):
-            raise ValueError(f"a playbook cannot set {name}; hosts and credentials belong to the connection")
+            raise ValueError(HttpReason.RESERVED_HEADER(name=name))
         if not (value.isascii() and value.isprintable()):
-            raise ValueError(f"the value of {name} must be one line of ASCII")
+            raise ValueError(HttpReason.BAD_HEADER_VALUE(name=name))
     return headers
 
 
@@ -65,26 +61,26 @@ def _quoted(value: object) -> object:
     """YAML reads an unquoted {amount} as a mapping, which would be sent in place of the amount."""
     if isinstance(value, dict):
         if list(value.values()) == [None]:
-            raise ValueError(f'put the placeholder in quotes: "{{{next(iter(value))}}}"')
+            raise ValueError(HttpReason.UNQUOTED_PLACEHOLDER(name=next(iter(value))))
         if names := [name for name in value if "{" in str(name)]:
-            raise ValueError(f"{names[0]}: a placeholder can be a field's value, not its name")
+            raise ValueError(HttpReason.PLACEHOLDER_AS_NAME(name=names[0]))
     if isinstance(value, dict | list):
         for part in value.values() if isinstance(value, dict) else value:
             _quoted(part)
     elif isinstance(value, float) and not math.isfinite(value):
-        raise ValueError(f"{value} cannot be sent")
+        raise ValueError(HttpReason.UNSENDABLE(value=value))
     return value
 
 
 def _failure_status(status: int) -> int:
     if not 400 <= status < 500 or status in _INCONCLUSIVE_STATUSES + TURNED_AWAY:
-        raise ValueError(f"{status} cannot be listed as a refusal; list 4xx statuses such as 402 or 422")
+        raise ValueError(HttpReason.BAD_FAILURE_STATUS(status=status))
     return status
 
 
 def _success_status(status: int) -> int:
     if not 200 <= status < 300:
-        raise ValueError(f"{status} cannot mean success; list 2xx statuses")
+        raise ValueError(HttpReason.BAD_SUCCESS_STATUS(status=status))
     return status
 
 
@@ -94,7 +90,7 @@ def _as_list(value: object) -> object:
 
 def _lookup(value: object) -> object:
     if value != "none" and not isinstance(value, dict | OutcomeLookup | None):
-        raise ValueError("describe the request that finds the outcome, or write lookup: none")
+        raise ValueError(HttpReason.BAD_LOOKUP())
     return None if value == "none" else value
 
 
@@ -132,7 +128,7 @@ class Exchange(Section):
     @model_validator(mode="after")
     def _no_body_on_get(self) -> Self:
         if self.method == "GET" and self.body is not None:
-            raise ValueError("a GET has no body; put its values under query")
+            raise ValueError(HttpReason.GET_WITH_BODY())
         return self
 
     def blanks(self) -> set[tuple[str, str]]:
@@ -152,14 +148,12 @@ class Exchange(Section):
         """Raise ValueError unless placeholders and expressions use only these names."""
         for text in self.templates():
             if re.search(r"[{}]", HTTP_PLACEHOLDER.sub("", text)):
-                raise ValueError(f"{place}: {text!r} has a brace that is not part of a placeholder")
+                raise ValueError(_at(place, HttpReason.STRAY_BRACE(text=repr(text))))
         for name, form in sorted(self.blanks()):
             if name not in types:
-                raise ValueError(f"{place}: {{{name}}} is not an argument; there are {_joined(types)}")
+                raise ValueError(_at(place, HttpReason.UNKNOWN_PLACEHOLDER(name=name, names=_joined(types))))
             if form and form != "text" and (form not in SCALES or types[name] not in ("money", "number")):
-                raise ValueError(
-                    f"{place}: {{{name}:{form}}} is unknown; write :text, or :x100 or :x1000 for money"
-                )
+                raise ValueError(_at(place, HttpReason.UNKNOWN_FORM(name=name, form=form)))
         expressions = {
             "success.when": self.success.when,
             "failure.when": self.failure.when,
@@ -182,9 +176,9 @@ class OutcomeLookup(Exchange):
     @model_validator(mode="after")
     def _check_success_condition(self) -> Self:
         if "status" in self.failure.model_fields_set:
-            raise ValueError("a lookup's own status cannot show that the write failed; use failure.when")
+            raise ValueError(HttpReason.LOOKUP_FAILURE_STATUS())
         if not self.find and not self.success.when:
-            raise ValueError("say what shows that the write happened, with find or success.when")
+            raise ValueError(HttpReason.LOOKUP_WITHOUT_CONDITION())
         return self
 
 
@@ -211,72 +205,67 @@ def check_description(
 ) -> None:
     """Raise ValueError where the description does not fit the tool, whose arguments have these types."""
     if write and KEY in types:
-        raise ValueError("a write cannot have an argument named key: {key} is its idempotency key")
+        raise ValueError(HttpReason.ARGUMENT_NAMED_KEY())
     known = {**types, KEY: "text"} if write else types
     http.check(known, "http")
     for exchange in filter(None, (http, http.lookup)):
         for name, _ in HTTP_PLACEHOLDER.findall(exchange.path or ""):
             if name in optional:
-                raise ValueError(f"http: {{{name}}} is optional, so it cannot be part of a path")
+                raise ValueError(_at("http", HttpReason.OPTIONAL_IN_PATH(name=name)))
     if http.body is not None or http.method in ("GET", "DELETE"):
         unsent = set(types) - {name for name, _ in http.blanks()}
         if write and unsent:
-            raise ValueError(
-                f"http: {_joined(sorted(unsent))} would be approved but never sent; add a placeholder"
-            )
+            raise ValueError(_at("http", HttpReason.ARGUMENT_NOT_SENT(names=_joined(sorted(unsent)))))
     if write:
         _check_write(http, known, optional, deduplicates)
     elif http.lookup or http.replayed:
-        raise ValueError(
-            f"http.{'lookup' if http.lookup else 'replayed'}: only a write has an outcome to look up"
-        )
+        raise ValueError(_at(f"http.{'lookup' if http.lookup else 'replayed'}", HttpReason.LOOKUP_ON_READ()))
     elif http.method not in ("GET", "POST"):
-        raise ValueError(f"http.method: {http.method} changes things, so this tool needs effect: write")
+        raise ValueError(_at("http.method", HttpReason.METHOD_WRITES(method=http.method)))
 
 
 def _check_write(http: Http, types: Mapping[str, str], optional: Collection[str], deduplicates: bool) -> None:
     if deduplicates and http.path and not http.places_key:
-        raise ValueError(
-            'http: a tool that deduplicates must send its key, as in headers: {Idempotency-Key: "{key}"}'
-        )
+        raise ValueError(_at("http", HttpReason.KEY_NOT_SENT()))
     for text in http.templates():
         names = {name for name, _ in HTTP_PLACEHOLDER.findall(text)}
         if KEY in names and not names.isdisjoint(optional):
-            raise ValueError(f"http: {text!r} is left out with its optional argument, and the key with it")
+            raise ValueError(_at("http", HttpReason.KEY_WITH_OPTIONAL(text=repr(text))))
     if http.replayed:
         _check_expression(http.replayed, [*_ANSWER_NAMES, KEY], types, "http.replayed")
     if not http.lookup:
         return
     if (http.success.when or http.failure.when) and not http.lookup.success.when:
-        raise ValueError("http.lookup: it needs success.when too, since a record may be of a refused write")
+        raise ValueError(_at("http.lookup", HttpReason.LOOKUP_NEEDS_SUCCESS()))
     http.lookup.check(types, "http.lookup")
     if http.lookup.find:
         _check_expression(http.lookup.find, [*_ANSWER_NAMES, KEY], types, "http.lookup.find")
     conditions = filter(None, (http.lookup.find, http.lookup.success.when))
     asks_by_key = any(name == KEY for name, _ in http.lookup.blanks())
     if not asks_by_key and not any(KEY in compile_expression(source).names for source in conditions):
-        raise ValueError(
-            "http.lookup: it must use the key, or another write's record could pass for this one's"
-        )
+        raise ValueError(_at("http.lookup", HttpReason.LOOKUP_WITHOUT_KEY()))
     if http.path and not http.places_key:
-        raise ValueError(
-            "http.lookup: it looks for the key, which the write never sends; add {key} to the write"
-        )
+        raise ValueError(_at("http.lookup", HttpReason.LOOKUP_KEY_NOT_SENT()))
 
 
 def _check_expression(source: str, names: list[str], arguments: Collection[str], place: str) -> None:
     try:
         expression = compile_expression(source)
     except ValueError as error:
-        raise ValueError(f"{place}: {error}") from None
+        raise ValueError(_at(place, str(error))) from None
     if unknown := sorted(set(expression.names) - set(names)):
-        raise ValueError(f"{place}: {unknown[0]} is unknown; an expression here reads {_joined(names)}")
-    if unknown := sorted(set(expression.functions) - {*FUNCTIONS, *_CEL_FUNCTIONS}):
-        raise ValueError(f"{place}: there is no function {unknown[0]}")
+        raise ValueError(_at(place, HttpReason.UNKNOWN_NAME(name=unknown[0], names=_joined(names))))
+    if unknown := sorted(set(expression.functions) - set(FUNCTIONS)):
+        raise ValueError(_at(place, ExpressionReason.UNKNOWN_FUNCTION(name=unknown[0])))
     for path in expression.paths:
         root, _, rest = path.partition(".")
         if root == "arguments" and rest and rest.partition(".")[0] not in arguments:
-            raise ValueError(f"{place}: {path} is not one of the tool's arguments")
+            raise ValueError(_at(place, HttpReason.UNKNOWN_ARGUMENT(name=path)))
+
+
+def _at(place: str, why: str) -> str:
+    """`schema_errors` finds the line from the keys in `place`."""
+    return GeneralReason.ABOUT(subject=place, why=why)
 
 
 def _texts(value: object) -> Iterator[str]:

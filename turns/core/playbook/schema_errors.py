@@ -12,23 +12,22 @@ from pydantic_core import ErrorDetails
 from turns.core.playbook.errors import MAX_MISTAKES, KeyPath, Problem, closest, did_you_mean, quoted
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import STEP_KEYS
+from turns.core.reasons.expressions import ExpressionReason
+from turns.core.reasons.general import GeneralReason
+from turns.core.reasons.playbook_format import FormatFix, FormatReason
+from turns.core.reasons.reason import Reason
 
-_INNER_KEYS = re.compile(r"(http[\w.]*): ")
-_KINDS = {
-    "string_type": "text",
-    "tuple_type": "a list",
-    "dict_type": "keys with values",
-    "model_type": "keys with values",
-}
+_TEXT, _LIST, _MAPPING = FormatReason.TEXT(), ExpressionReason.TYPE_LIST(), FormatReason.MAPPING()
+_KINDS = {"string_type": _TEXT, "tuple_type": _LIST, "dict_type": _MAPPING, "model_type": _MAPPING}
 _PATTERNS = {
-    "^[a-z][a-z0-9_]*$": "Use lower-case letters, digits and underscores, starting with a letter.",
-    "^[A-Z][A-Z0-9_]*$": "A reason code is in capitals, such as `TOO_LATE`.",
-    "^[A-Z]{2}$": "Use a country's two capitals, such as `US` or `CN`.",
+    "^[a-z][a-z0-9_]*$": FormatFix.USE_LOWER_CASE(),
+    "^[A-Z][A-Z0-9_]*$": FormatFix.USE_CAPITALS(),
+    "^[A-Z]{2}$": FormatFix.USE_COUNTRY_CODE(),
 }
 _VALUES = {
-    "bool": "Write `true` or `false`.",
-    "int": "Write a whole number.",
-    "decimal": "Write digits with an optional point, such as `1200.50`.",
+    "bool": FormatFix.WRITE_FLAG(),
+    "int": FormatFix.WRITE_WHOLE_NUMBER(),
+    "decimal": FormatFix.WRITE_DECIMAL(),
 }
 
 
@@ -105,14 +104,12 @@ def _is_section(kind: Any) -> bool:
 def _explain(error: ErrorDetails, place: KeyPath, unused_keys: list[str]) -> SchemaError:
     key = next((part for part in reversed(place) if isinstance(part, str)), None)
     if _is_second_step(error):
-        return SchemaError(
-            Problem(place, "this step has two kinds", "Start each step with a dash of its own.")
-        )
+        return SchemaError(Problem(place, FormatReason.STEP_OF_TWO_KINDS(), FormatFix.DASH_EACH_STEP()))
     if error["type"] == "extra_forbidden":
         return _unknown_key(place, unused_keys, is_bare=error["input"] is None)
     if error["type"] in ("union_tag_not_found", "union_tag_invalid"):
         return _not_a_step(place, error["input"])
-    subject = quoted(key) if key else "a playbook"
+    subject = quoted(key) if key else FormatReason.A_PLAYBOOK()
     if error["type"] == "value_error" and isinstance(error["input"], dict | list):
         return SchemaError(_section_problem(place, subject, str(error["ctx"]["error"])))
     return SchemaError(Problem(place, *_describe_error(error, subject)))
@@ -120,26 +117,30 @@ def _explain(error: ErrorDetails, place: KeyPath, unused_keys: list[str]) -> Sch
 
 def _section_problem(place: KeyPath, subject: str, message: str) -> Problem:
     """A check across a section's keys may begin its message with the keys that it means."""
-    if inner := _INNER_KEYS.match(message):
-        place, subject, message = (*place, *inner[1].split(".")), quoted(inner[1]), message[inner.end() :]
-    return Problem(place, f"{subject} is not valid", _sentence(message))
+    if isinstance(message, Reason) and message.template is GeneralReason.ABOUT:
+        keys = message.params["subject"]
+        place, subject, message = (*place, *keys.split(".")), quoted(keys), message.params["why"]
+    return Problem(place, FormatReason.NOT_VALID(subject=subject), _sentence(message))
 
 
 def _sentence(message: str) -> str:
-    line = "".join(char if char.isprintable() else " " for char in message).rstrip(".")
-    return f"{line[:1].upper()}{line[1:]}."
+    if isinstance(message, Reason) and message.isprintable():
+        return FormatFix.SENTENCE(text=message)
+    return "".join(char if char.isprintable() else " " for char in message).rstrip(".") + "."
 
 
 def _unknown_key(place: KeyPath, unused_keys: list[str], is_bare: bool = False) -> SchemaError:
     key = str(place[-1])
     if is_bare and not closest(key, unused_keys):
-        suggestion = "Remove it. If it is the rest of a text with a comma, put that text in quotes."
+        suggestion = FormatFix.REMOVE_OR_QUOTE()
     else:
         suggestion = did_you_mean(
-            key, unused_keys, "Otherwise remove it." if 0 < len(unused_keys) <= 12 else "Remove it."
+            key,
+            unused_keys,
+            FormatFix.OTHERWISE_REMOVE() if 0 < len(unused_keys) <= 12 else FormatFix.REMOVE(),
         )
     return SchemaError(
-        Problem(place, f"unknown key {quoted(key)}", suggestion),
+        Problem(place, FormatReason.UNKNOWN_KEY(key=quoted(key)), suggestion),
         is_unknown_key=True,
         likely_key=closest(key, unused_keys),
     )
@@ -148,46 +149,60 @@ def _unknown_key(place: KeyPath, unused_keys: list[str], is_bare: bool = False) 
 def _not_a_step(place: KeyPath, step: object) -> SchemaError:
     keys = list(step) if isinstance(step, dict) else []
     if "do" in keys:
-        return SchemaError(
-            Problem(place, "a routine cannot use another routine", "Put both `do` steps in the task.")
-        )
+        return SchemaError(Problem(place, FormatReason.NESTED_ROUTINE(), FormatFix.MOVE_DO_STEPS()))
     for key in keys:
         if closest(key, STEP_KEYS):
             return _unknown_key((*place, key), list(STEP_KEYS))
-    what = f"{quoted(keys[0])} is not a kind of step" if keys else "this is not a step"
-    return SchemaError(Problem(place, what, f"Give it one of the keys {', '.join(map(quoted, STEP_KEYS))}."))
+    what = FormatReason.NOT_A_KIND_OF_STEP(key=quoted(keys[0])) if keys else FormatReason.NOT_A_STEP()
+    return SchemaError(Problem(place, what, FormatFix.GIVE_STEP_KEY(keys=", ".join(map(quoted, STEP_KEYS)))))
 
 
 def _describe_error(error: ErrorDetails, subject: str) -> tuple[str, str]:
     kind, value, context = error["type"], error["input"], error.get("ctx", {})
     if kind == "missing":
-        return f"{subject} is missing", "Add it here."
+        return FormatReason.MISSING(subject=subject), FormatFix.ADD_HERE()
     if value is None or kind == "string_too_short":
         empty = {"tuple_type": "`[]`", "dict_type": "`{}`", "model_type": "`{}`"}.get(kind)
-        return f"{subject} is empty", f"Fill it in, or write {empty}." if empty else "Give it a value."
+        return FormatReason.EMPTY(subject=subject), FormatFix.FILL_IN(
+            empty=empty
+        ) if empty else FormatFix.GIVE_VALUE()
     if kind in _KINDS:
         return _wrong_kind(value, subject, _KINDS[kind])
     if kind == "too_short":
-        return f"{subject} has too few entries", f"Give it at least {context['min_length']}."
-    role = "" if quoted(value) == subject else f" for {subject}"
+        return FormatReason.TOO_FEW(subject=subject), FormatFix.GIVE_AT_LEAST(limit=context["min_length"])
+    role = "" if quoted(value) == subject else FormatReason.FOR_KEY(subject=subject)
     if kind in ("literal_error", "enum"):
         choices = re.findall(r"[\w-]+(?='|$)", context["expected"])
-        return f"{quoted(value)} is not allowed{role}", did_you_mean(str(value), choices)
-    what = f"{quoted(value)} is not valid{role}"
-    advice = error["msg"].removeprefix("Value error, ").replace("Input", "It").replace("String", "It")
+        return FormatReason.VALUE_NOT_ALLOWED(value=quoted(value), role=role), did_you_mean(
+            str(value), choices
+        )
+    what = FormatReason.VALUE_NOT_VALID(value=quoted(value), role=role)
     known = _PATTERNS.get(context.get("pattern", "")) or _VALUES.get(kind.partition("_")[0])
-    return what, known or _sentence(advice)
+    return what, known or _advice(error)
+
+
+def _advice(error: ErrorDetails) -> str:
+    match error["type"], error.get("ctx"):
+        case "value_error", {"error": cause}:
+            return _sentence(str(cause))
+        case "greater_than_equal", {"ge": limit}:
+            return FormatFix.AT_LEAST(limit=limit)
+        case "less_than_equal", {"le": limit}:
+            return FormatFix.AT_MOST(limit=limit)
+        case "string_too_long", {"max_length": limit}:
+            return FormatFix.SHORTEN(limit=limit)
+    return _sentence(error["msg"].replace("Input", "It").replace("String", "It"))
 
 
 def _wrong_kind(value: object, subject: str, wanted: str) -> tuple[str, str]:
-    if isinstance(value, dict) and wanted != "keys with values":
+    if isinstance(value, dict) and wanted != _MAPPING:
         if list(value.values()) == [None]:
-            return "a template that starts with `{` is read as a mapping", "Put the whole template in quotes."
-        suggestion = "Put a text that has `: ` in quotes, and start each entry of a list with a dash."
-        return f"{subject} takes {wanted}, not keys with values", suggestion
-    given = "a list" if isinstance(value, list) else quoted(value)
+            return FormatReason.TEMPLATE_AS_MAPPING(), FormatFix.QUOTE_TEMPLATE()
+        suggestion = FormatFix.QUOTE_COLON()
+        return FormatReason.TAKES_NO_MAPPING(subject=subject, wanted=wanted), suggestion
+    given = _LIST if isinstance(value, list) else quoted(value)
     advice = {
-        "text": "Give one text, in quotes if it starts with `[`.",
-        "a list": "Write `[one, two]`, or start each entry with a dash.",
-    }.get(wanted, "Write `key: value` lines, with a space after each colon and no dash.")
-    return f"{subject} takes {wanted}, not {given}", advice
+        _TEXT: FormatFix.GIVE_TEXT(),
+        _LIST: FormatFix.WRITE_LIST(),
+    }.get(wanted, FormatFix.WRITE_MAPPING())
+    return FormatReason.TAKES(subject=subject, wanted=wanted, given=given), advice

@@ -13,8 +13,10 @@ from turns.core.reasons.grounding import GroundingReason
 from turns.core.reasons.inputs import InputReason
 from turns.core.reasons.lint import LintFix, LintReason
 from turns.core.reasons.models import ModelReason
+from turns.core.reasons.playbook_format import FormatFix, FormatReason
 from turns.core.reasons.reason import Catalogue, Reason
 from turns.core.reasons.stops import StopReason
+from turns.core.reasons.tool_description import HttpReason
 from turns.core.reasons.tools import ToolReason
 from turns.core.reasons.validation import UncheckedReason, VetoReason
 from turns.core.reasons.values import ValueReason
@@ -24,8 +26,11 @@ CATALOGUES: Final[tuple[type[Catalogue], ...]] = (
     AuditReason,
     DeliveryReason,
     ExpressionReason,
+    FormatFix,
+    FormatReason,
     GeneralReason,
     GroundingReason,
+    HttpReason,
     InputReason,
     LintFix,
     LintReason,
