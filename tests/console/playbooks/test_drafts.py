@@ -126,8 +126,8 @@ def test_a_file_as_windows_saves_it_reads_like_a_clean_one(drafter):
 @pytest.mark.parametrize(
     ("content", "form", "cause"),
     [
-        (COUNTER.encode("utf-16"), {"name": "counter"}, "mine.yaml:1: the file is not UTF-8"),
-        ("format: 1\n# 说明".encode("gbk"), {}, "mine.yaml:2: the file is not UTF-8"),
+        (COUNTER.encode("utf-16"), {"name": "counter"}, "mine.yaml:1: The file is not UTF-8"),
+        ("format: 1\n# 说明".encode("gbk"), {}, "mine.yaml:2: The file is not UTF-8"),
         (b"", {}, "is empty"),
         (b"- a list", {}, "Give the playbook a name"),
         (b"name: ../Up", {}, "starts with a letter"),

@@ -30,7 +30,7 @@ from turns.core.playbook.schema import playbook_schema
         ("Europe/London", "London", "Name a time zone"),
         ("WORK_HAS_STARTED:", "started:", "A reason code is in capitals"),
         ("label: booking number", "label:", "`label` is empty"),
-        ("label: booking number", "label: [a, b]", "takes text, not a list"),
+        ("label: booking number", "label: [a, b]", "takes one text, not a list"),
         ("{booking_id: {}}", "[booking_id]", "takes keys with values, not a list"),
         ("effect: read", "http: {method: DELETE}\n    effect: read", "DELETE changes things"),
     ],
