@@ -1,17 +1,19 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required, permission_required
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_POST
 
+from console.conversations.labels import customer_of
 from console.conversations.panel import Panel
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
-from turns.privacy.customer_search import conversations_of_same_customer
-from turns.privacy.erasure import erase
-from turns.store.models import Conversation
+from turns.privacy.customer_search import Match, conversations_of_customer
+from turns.privacy.erasure import cancel_erasure, erase
+from turns.store.models import Conversation, Message
+from turns.store.playbooks import playbook_of
 
 
 @login_required
@@ -19,15 +21,16 @@ from turns.store.models import Conversation
 @require_http_methods(["GET", "POST"])
 def erase_customer(request: HttpRequest, id: str) -> HttpResponse:
     conversation = get_object_or_404(Conversation, id=id)
-    related = conversations_of_same_customer(conversation)
+    related = conversations_of_customer(conversation)
+    ticked = request.POST.getlist("conversation")
     # Erase only what the page listed, not conversations that started after it was shown.
-    chosen = [each.id for each in related if each.id in request.POST.getlist("conversation")]
+    chosen = [each.conversation.id for each in related if each.conversation.id in ticked]
     if not chosen:
         if request.method == "POST":
             messages.error(request, _("Tick at least one conversation."))
         context = {
             "conversation": conversation,
-            "related": related,
+            "rows": [_row(each) for each in related],
             "panel": Panel(conversation.state, live=False),
         }
         return render(request, "audit/erase.html", context, status=400 if request.method == "POST" else 200)
@@ -44,3 +47,28 @@ def erase_customer(request: HttpRequest, id: str) -> HttpResponse:
         )
         messages.warning(request, later % waiting)
     return redirect("conversations:list")
+
+
+def _row(match: Match) -> dict[str, object]:
+    """Enough to tell whose the conversation is."""
+    state = match.conversation.state
+    typed = Message.objects.filter(conversation=match.conversation, role=Message.Role.CUSTOMER)
+    texts = [message.text for message in typed.order_by("number")]
+    with_value = (text for text in texts if any(value in text.lower() for value in match.values))
+    return {
+        "match": match,
+        "customer": customer_of(state, playbook_of(state.playbook)),
+        "text": next(with_value, texts[0] if texts else ""),
+    }
+
+
+@login_required
+@permission_required("turns.erase", raise_exception=True)
+@require_POST
+def cancel(request: HttpRequest, id: str) -> HttpResponse:
+    try:
+        cancel_erasure(id, operator_of(request.user))
+    except Conversation.DoesNotExist:
+        raise Http404 from None
+    messages.success(request, _("This conversation will not be erased."))
+    return redirect("conversations:detail", id)

@@ -8,4 +8,5 @@ urlpatterns = [
     path("audit/export/", audit_log.export, name="export"),
     path("conversations/<slug:id>/reveal/", masking.reveal, name="reveal"),
     path("conversations/<slug:id>/erase/", erasure.erase_customer, name="erase"),
+    path("conversations/<slug:id>/erase/cancel/", erasure.cancel, name="cancel_erasure"),
 ]

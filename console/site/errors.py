@@ -9,6 +9,8 @@ from django.template.loader import render_to_string
 from django.urls import is_valid_path
 from django.utils.translation import gettext as _
 
+from turns.store.models import Tombstone
+
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
@@ -42,7 +44,14 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
         if request.method in ("GET", "HEAD"):
             return HttpResponseRedirect(request.get_full_path(force_append_slash=True))
         detail = _("The address must end with a slash: %(path)s/") % {"path": request.path}
-    return _error_response(request, 404, _("Not found"), detail)
+    route = request.resolver_match
+    if route and Tombstone.objects.filter(conversation__in=map(str, route.kwargs.values())).exists():
+        detail = _("This conversation has been erased.")
+    response = _error_response(request, 404, _("Not found"), detail)
+    if route and request.method == "GET" and request.headers.get("HX-Request"):
+        # What an open page shows is gone, so it must stop showing it.
+        response["HX-Refresh"] = "true"
+    return response
 
 
 def locked_out(request: HttpRequest, original: object, credentials: object) -> HttpResponse:

@@ -55,6 +55,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "console.site.middleware.private_pages",
     "console.audit.masking.masking_middleware",
+    "console.audit.exports.audit_exports",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "console.site.urls"

@@ -11,6 +11,7 @@ from django.conf import settings
 from console.destinations.notices import compose_notice
 from console.site import encoder
 from console.site.wakeups import Publisher
+from traces.cases.erasure import remove_cases_with_its_words
 from traces.index.update import forget, index_trace
 from turns.adapters import llm
 from turns.adapters.tools import HttpTools
@@ -24,7 +25,7 @@ from turns.pipeline.ports import Ports, site_ports
 from turns.pipeline.run import work_inputs
 from turns.pipeline.unknown_outcomes import resolve_unknown
 from turns.pipeline.write import send_write, wake_conversation
-from turns.privacy.erasure import erase_when_settled
+from turns.privacy.erasure import erase_when_settled, remove_copies
 from turns.store.commit import TraceIndex, trace_index
 from turns.store.models import Destination, Job
 from turns.store.prompts import store_prompt
@@ -51,6 +52,7 @@ _embedded: EmbeddedWorker | None = None
 def install() -> None:
     """Django calls this once in every process, when the apps are loaded."""
     site_ports.provider = ports
+    remove_copies.provider = lambda: remove_cases_with_its_words
     trace_index.provider = lambda: TraceIndex(add=index_trace, remove_conversation=forget)
 
 

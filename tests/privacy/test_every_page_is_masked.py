@@ -10,7 +10,7 @@ from traces.diagnosis.models import Flag
 from turns.store.models import ApprovalRecord, AttemptRecord, Delivery, Input, Message
 
 # They show no conversation, and are slow to build.
-SKIPPED = ("api/v1/schema/", "api/v1/docs/", "playbooks/")
+SKIPPED = ("api/v1/schema/", "api/v1/docs/")
 
 
 def ids_by_segment(chats):
@@ -28,7 +28,9 @@ def ids_by_segment(chats):
         "deliveries": ids(Delivery.objects, "id"),
         "flags": ids(Flag.objects),
         "versions": ["1", "3"],
+        "not-understood": ids(Message.objects.filter(role="customer", text__regex="Zelda|Sample|王")),
         "why": ["0"],
+        "playbooks": ["leads"],
     }
 
 

@@ -125,7 +125,6 @@ class _Editor:
         except CaseError:
             return self.page(source, status=400)
         if action == "download":
-            self._audit(AuditReason.DOWNLOADED())
             name = f"{slugify(case.name, allow_unicode=True)[:80] or 'case'}.yaml"
             headers = {"Content-Disposition": content_disposition_header(True, name)}
             return HttpResponse(source, content_type="application/yaml; charset=utf-8", headers=headers)

@@ -1,16 +1,17 @@
 """The one path by which history is removed: a whole conversation at a time, audited, leaving a tombstone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 
 from django.apps import apps
+from django.db import transaction
 
 from turns.core.contracts.inputs import Operator
 from turns.core.contracts.statuses import ApprovalStatus
 from turns.pipeline.ports import Ports
 from turns.store.audit_log import audit
 from turns.store.commit import trace_index
-from turns.store.jobs import schedule
+from turns.store.jobs import schedule, unschedule
 from turns.store.locks import locked
 from turns.store.models import (
     ApprovalRecord,
@@ -18,13 +19,21 @@ from turns.store.models import (
     AuditEntry,
     Conversation,
     Job,
+    Message,
     RememberedRequest,
     Tombstone,
 )
 from turns.store.resources import keep_resource_totals
+from turns.store.write_ahead_log import truncate_log
+from turns.wired import Wired
 
 BATCH = 200
 RETRY = timedelta(minutes=1)
+# How long a pending erasure waits after the last message of a customer who came back.
+QUIET = timedelta(minutes=30)
+
+# Removes what was copied out of a conversation, such as its words in a kept case.
+remove_copies: Wired[Callable[[Conversation, Operator], None]] = Wired("remove_copies")
 
 
 def erase(conversation_id: str, by: Operator, now: datetime) -> bool:
@@ -32,21 +41,48 @@ def erase(conversation_id: str, by: Operator, now: datetime) -> bool:
     with locked(conversation_id) as conversation:
         if is_settled(conversation):
             _remove(conversation, by, "request", now)
+            transaction.on_commit(truncate_log, robust=True)
             return True
-        audit(by, AuditEntry.Act.ERASURE_REQUEST, conversation=conversation_id)
+        # The subject is the last message so far, which tells whether the customer has written since.
+        last = Message.objects.filter(conversation=conversation).order_by("number").last()
+        audit(by, AuditEntry.Act.ERASURE_REQUEST, last.id if last else "", conversation_id)
         schedule(conversation_id, Job.Kind.ERASE, conversation_id, now + RETRY, now)
         return False
 
 
+def pending_erasures(conversation_id: str = "") -> list[AuditEntry]:
+    """The latest request for each erasure that is waiting, of one conversation or of all."""
+    jobs = Job.objects.filter(kind=Job.Kind.ERASE)
+    waiting = (jobs.filter(conversation_id=conversation_id) if conversation_id else jobs).values(
+        "conversation"
+    )
+    requests = AuditEntry.objects.filter(act=AuditEntry.Act.ERASURE_REQUEST, conversation__in=waiting)
+    return list({entry.conversation: entry for entry in requests.order_by("id")}.values())
+
+
+def cancel_erasure(conversation_id: str, by: Operator) -> None:
+    with locked(conversation_id):
+        if pending_erasures(conversation_id):
+            unschedule(Job.Kind.ERASE, conversation_id)
+            audit(by, AuditEntry.Act.ERASURE_CANCEL, conversation=conversation_id)
+
+
 def erase_when_settled(job: Job, ports: Ports) -> timedelta | None:
     with locked(job.conversation_id) as conversation:
-        if not is_settled(conversation):
-            return RETRY
-        asked = AuditEntry.objects.filter(
-            conversation=conversation.id, act=AuditEntry.Act.ERASURE_REQUEST
-        ).latest("id")
-        _remove(conversation, Operator(id=asked.actor_id, name=asked.actor), "request", ports.now())
+        # There is none if it was cancelled after this job was claimed.
+        for asked in pending_erasures(conversation.id):
+            if not is_settled(conversation) or _is_in_use(conversation, asked, ports.now()):
+                return RETRY
+            _remove(conversation, Operator(id=asked.actor_id, name=asked.actor), "request", ports.now())
+            transaction.on_commit(truncate_log, robust=True)
     return None
+
+
+def _is_in_use(conversation: Conversation, asked: AuditEntry, now: datetime) -> bool:
+    messages = Message.objects.filter(conversation=conversation)
+    last_before = messages.filter(id=asked.subject).values_list("number", flat=True).first() or 0
+    since = messages.filter(role=Message.Role.CUSTOMER, number__gt=last_before)
+    return since.filter(created_at__gt=now - QUIET).exists()
 
 
 def purge(idle_since: datetime, by: Operator, now: datetime) -> Iterator[bool]:
@@ -64,6 +100,7 @@ def purge(idle_since: datetime, by: Operator, now: datetime) -> Iterator[bool]:
             except Conversation.DoesNotExist:
                 continue
             yield due
+    transaction.on_commit(truncate_log, robust=True)
 
 
 def is_settled(conversation: Conversation) -> bool:
@@ -84,6 +121,12 @@ def is_settled(conversation: Conversation) -> bool:
 def _remove(conversation: Conversation, by: Operator, cause: str, now: datetime) -> None:
     Tombstone.objects.create(conversation=conversation.id, cause=cause, erased_at=now)
     audit(by, AuditEntry.Act.ERASURE, conversation=conversation.id, detail=cause)
+    delete_rows(conversation, by)
+
+
+def delete_rows(conversation: Conversation, by: Operator) -> None:
+    """Delete a conversation that has a tombstone, with every row of any table that points at it."""
+    remove_copies()(conversation, by)
     # The keys stay, so that a late retry is refused. A digest of a short message could be guessed.
     RememberedRequest.objects.filter(conversation_id=conversation.id).update(fingerprint="", input=None)
     keep_resource_totals(conversation.id)

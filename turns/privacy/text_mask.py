@@ -20,7 +20,7 @@ _AMOUNT = r"[0-9][0-9,]{0,8}(?:\.[0-9]{1,2})?"
 _HARMLESS_FORMS = re.compile(
     rf"[$¥£€] ?{_AMOUNT}|{_AMOUNT} ?(?:[元块%]|(?:dollars?|bucks|usd|cny|eur|gbp)\b)"
     r"|[0-9]{1,7}\.[0-9]{1,2}"
-    r"|\b(?:[a-z]{3}_[0-9a-f]{24,32}|[0-9a-f]{32}|[qmr][0-9]{1,2})\b"  # Warrant's own ids
+    r"|\b(?:[a-z]{3}_[0-9a-f]{24,32}|[0-9a-f]{32}|[qmr][0-9]{1,2}|c[0-9]+-[0-9]{1,2})\b"  # Warrant's own ids
     r"|\b(?:http|version|input|step) [0-9]{1,3}\b"
     r'|(?m:^  file "[^"\n]+", line [0-9]+, in \S+(?:\n    .*)?)'  # a frame of a traceback
     r"|\b[a-z]+(?:error|exception|timeout)\b"
@@ -37,7 +37,7 @@ _PERSONAL_FORMS = re.compile(
     rf"|([{HAN}]{{1,3}})(?:先生|女士|小姐)"
     rf"|[{HAN}]{{2,4}}(?:路|街|巷|大道|小区)[0-9]*"
 )
-_JSON_FIELD = re.compile(r'"([\w.]+)": ?"?([^",{}\[\]]+)')
+_JSON_FIELD = re.compile(r'"([\w.]+)": ?+"?([^",{}\[\]]+)')
 _NOT_ASCII = re.compile(r"[^\x00-\x7f\w\U0001f300-\U0001faff]")
 _BEFORE_A_SENTENCE = re.compile(r'(?:^|[.!?。:\n"“)])\s*$')
 

@@ -5,6 +5,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from console.site.backups import back_up
 from console.site.backups.errors import BackupError
+from turns.store.audit_log import COMMAND_LINE, audit
+from turns.store.models import AuditEntry
 
 
 class Command(BaseCommand):
@@ -20,4 +22,5 @@ class Command(BaseCommand):
             raise CommandError(error) from None
         except OSError as error:
             raise CommandError(f"{file} cannot be written: {error.strerror}.") from None
+        audit(COMMAND_LINE, AuditEntry.Act.BACKUP, file.name[:150])
         self.stdout.write(f"Backed up to {file}.")

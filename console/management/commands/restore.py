@@ -30,7 +30,7 @@ class Command(BaseCommand):
             raise CommandError(error) from None
         except OSError as error:
             raise CommandError(f"{error.filename or file} cannot be used: {error.strerror}.") from None
-        audit(COMMAND_LINE, AuditEntry.Act.SWITCH, Pause.EVERY_TOOL, detail=AuditReason.RESTORE())
+        audit(COMMAND_LINE, AuditEntry.Act.RESTORE, Pause.EVERY_TOOL, detail=AuditReason.RESTORE())
         self.stdout.write(
             "Restored. All writes are paused.\n"
             f"Open writes, which now count as unknown: {result.open_writes}\n"

@@ -1,4 +1,4 @@
-"""What a restore takes over from the database that it replaces: switches, playbooks and the audit log."""
+"""What a restore takes over from the database that it replaces, so that no later control is undone."""
 
 import json
 import tempfile
@@ -11,7 +11,9 @@ from typing import IO
 from django.db import DatabaseError, transaction
 from django.db.models import Max
 
+from console.models import Key, User
 from console.site import database
+from console.site.backups.erasures import Erasures
 from turns.core.playbook.loader import parse_playbook
 from turns.core.reasons.field import reason_from_json, reason_to_json
 from turns.store import playbooks
@@ -22,6 +24,9 @@ from turns.store.models.setup import Activation
 @dataclass
 class CarryOver:
     audit_log: IO[str]  # in a file, since it can be long
+    erasures: Erasures
+    users: list[User]
+    revoked_keys: list[Key]
     pauses: list[Pause] = field(default_factory=list)
     forced_approvals: list[ForcedApproval] = field(default_factory=list)
     activations: list[Activation] = field(default_factory=list)
@@ -36,7 +41,13 @@ class CarryOver:
             name, source = activation.version.name, activation.version.source
             if not Activation.objects.filter(version__name=name, at__gte=activation.at).exists():
                 playbooks.activate(parse_playbook(source), source, by=activation.by)
+        for user in self.users:
+            access = {name: getattr(user, name) for name in ("is_active", "role", "password")}
+            User.objects.filter(username=user.username).update(**access)
+        for key in self.revoked_keys:
+            Key.objects.filter(digest=key.digest).update(revoked_at=key.revoked_at)
         self._append_audit_log()
+        self.erasures.apply()
 
     def _append_audit_log(self) -> None:
         newest = AuditEntry.objects.aggregate(at=Max("at"))["at"]
@@ -51,15 +62,18 @@ class CarryOver:
 @contextmanager
 def read_carry_over() -> Iterator[CarryOver | None]:
     """None if there is no database to read, which is often why a backup is being restored."""
-    with tempfile.TemporaryFile("w+", encoding="utf-8") as file:
+    with (
+        tempfile.TemporaryFile("w+", encoding="utf-8") as file,
+        tempfile.TemporaryFile("w+", encoding="utf-8") as erased,
+    ):
         try:
-            found = None if database.problem() else _read(file)
+            found = None if database.problem() else _read(file, erased)
         except DatabaseError:
             found = None
         yield found
 
 
-def _read(file: IO[str]) -> CarryOver:
+def _read(file: IO[str], erased: IO[str]) -> CarryOver:
     columns = [each.name for each in AuditEntry._meta.concrete_fields if not each.primary_key]
     for entry in AuditEntry.objects.order_by("id").values(*columns).iterator():
         entry["detail"] = reason_to_json(entry["detail"])
@@ -67,5 +81,11 @@ def _read(file: IO[str]) -> CarryOver:
     newest_first = Activation.objects.select_related("version").order_by("-id")
     latest = (newest_first.filter(version__name=name).first() for name in playbooks.active_names())
     return CarryOver(
-        file, list(Pause.objects.all()), list(ForcedApproval.objects.all()), list(filter(None, latest))
+        file,
+        Erasures.read(erased),
+        list(User.objects.all()),
+        list(Key.objects.exclude(revoked_at=None)),
+        list(Pause.objects.all()),
+        list(ForcedApproval.objects.all()),
+        list(filter(None, latest)),
     )

@@ -1,13 +1,15 @@
 import csv
 import io
 
+import pytest
 from django.core.management import call_command
+from django.db import IntegrityError, connection, transaction
 
 from tests.cast import PASSWORD
 from tests.console.audit.conftest import RIGHT
 from tests.world import ADA
 from turns.store.codecs import PAYLOAD
-from turns.store.models import AuditEntry
+from turns.store.models import AuditEntry, Message, PlaybookVersion
 
 
 def acts():
@@ -66,3 +68,33 @@ def test_an_entry_links_to_its_turn_until_the_conversation_is_erased(staff, subm
     assert all(link in staff.get("/audit/").text for link in links)
     call_command("erase", submitted.id)
     assert not any(link in staff.get("/audit/").text for link in links)
+
+
+def test_a_refused_act_is_not_logged_as_done(submitted):
+    code = submitted.correct("phone", RIGHT, base_version=1)
+    entry = AuditEntry.objects.get()
+    assert (entry.actor, entry.act, entry.detail) == ("lee", "refused", f"correction, refused with {code}")
+
+
+def test_flags_diagnosis_exports_and_backups_are_logged(staff, submitted, tmp_path):
+    reply = Message.objects.filter(role="assistant").latest("number")
+    flag = staff.post(f"/messages/{reply.id}/why/0/flag/", {"note": RIGHT}).url
+    staff.post(f"{flag}look-up/")
+    staff.post(f"{flag}answer/", {"answer": "restart"})
+    staff.get(f"/turns/{reply.turn}/export/")
+    staff.get("/playbooks/leads/v1/download/")
+    call_command("backup", tmp_path / "backup")
+    assert [act for _, act in acts()] == ["flag", "diagnosis", "diagnosis", "export", "export", "backup"]
+    assert AuditEntry.objects.filter(conversation=submitted.id).count() == 4
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite has REPLACE")
+@pytest.mark.parametrize("table", [model._meta.db_table for model in (AuditEntry, Message, PlaybookVersion)])
+def test_replace_cannot_rewrite_a_guarded_row(submitted, table):
+    submitted.correct("phone", RIGHT)
+    with (
+        pytest.raises(IntegrityError, match="never edited"),
+        transaction.atomic(),
+        connection.cursor() as sql,
+    ):
+        sql.execute(f"REPLACE INTO {table} SELECT * FROM {table}")

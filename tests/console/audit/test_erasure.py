@@ -25,7 +25,10 @@ def test_a_customers_conversations_go_whole_and_leave_only_ids(staff, world, sub
     again.say(WRONG)
     stranger.say("13900139000")
     url = f"/conversations/{submitted.id}/erase/"
-    assert {each.id for each in staff.get(url).context["related"]} == {submitted.id, again.id}
+    assert {row["match"].conversation.id for row in staff.get(url).context["rows"]} == {
+        submitted.id,
+        again.id,
+    }
     staff.post(url, {"conversation": [submitted.id, again.id, stranger.id]})
     assert (alive(), tables_holding(WRONG)) == ({stranger.id}, set())
     assert tables_holding(submitted.id) == {"Tombstone", "AuditEntry"}
@@ -128,3 +131,38 @@ def test_claims_dismissals_and_flags_go_with_their_conversation(staff, world, su
     assert erasure.erase(chat.id, LEE, world.time)
     connection.check_constraints()
     assert (tables_holding(ADA), tables_holding(chat.id)) == (set(), {"Tombstone", "AuditEntry"})
+
+
+@pytest.fixture
+def pending(world):
+    chat = world.chat()
+    chat.say(f"Refund $700 on W1000007, {ADA}", "yes")
+    assert not erasure.erase(chat.id, LEE, world.time)
+    return chat
+
+
+def test_a_pending_erasure_is_shown_and_can_be_cancelled(pending, world, signed_in, supervisor, support):
+    client, page, notice = signed_in(supervisor), f"/conversations/{pending.id}/", "lee asked for this"
+    assert all(notice in client.get(url).text for url in (page, "/conversations/"))
+    assert notice in signed_in(support).get(page).text
+    for _ in range(2):
+        assert notice not in client.post(f"{page}erase/cancel/", follow=True).text
+    pending.decide()
+    world.wait(minutes=5)
+    assert (alive(), AuditEntry.objects.get(act="erasure_cancel").actor) == ({pending.id}, "supervisor")
+
+
+def test_a_pending_erasure_waits_while_the_customer_is_writing(pending, world):
+    pending.decide()
+    pending.say("Where is W1000002?")
+    world.wait(minutes=29)
+    assert alive() == {pending.id}
+    world.wait(minutes=2)
+    assert alive() == set()
+
+
+def test_an_open_page_reloads_and_says_that_its_conversation_is_erased(world, submitted, signed_in, support):
+    client, page = signed_in(support), f"/conversations/{submitted.id}/"
+    erasure.erase(submitted.id, LEE, world.time)
+    assert client.get(f"{page}updates/", headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+    assert "This conversation has been erased." in client.get(page).text

@@ -2,7 +2,9 @@ import re
 
 import pytest
 
+from console.demo.examples import example_source
 from tests.console.audit.conftest import RIGHT, WRONG
+from tests.console.playbooks.pages import reviewed, save
 from tests.world import ADA
 from turns.core.values.masking import mask_text
 from turns.privacy.masking import Masker
@@ -117,3 +119,13 @@ def test_a_search_for_a_masked_value_is_audited_once_as_a_reveal(submitted, sign
     assert reveals() == [(submitted.id, why)]
     client.get("/turns/?q=Quimby")
     assert set(reveals()) == {(submitted.id, why), ("", why)}
+
+
+def test_replaying_a_draft_is_audited_as_a_reveal_unless_the_reader_sees_everything(
+    submitted, signed_in, engineer, supervisor
+):
+    save(signed_in(engineer), example_source("leads").replace("请您核对", "请核对"), name="leads")
+    reviewed(signed_in(supervisor), "d1", "leads")
+    assert reveals() == []
+    reviewed(signed_in(engineer), "d1", "leads")
+    assert reveals() == [(submitted.id, "by replaying d1 on recorded conversations")]

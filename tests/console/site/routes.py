@@ -25,6 +25,7 @@ ROUTES = {
     "conversations/*/versions/*/retract/*/": {"post": SUPERVISOR},
     "conversations/*/reveal/": {"post": STAFF},
     "conversations/*/erase/": {"get": SUPERVISOR, "post": SUPERVISOR},
+    "conversations/*/erase/cancel/": {"post": SUPERVISOR},
     "audit/": {"get": SUPERVISOR | ADMIN},
     "audit/export/": {"get": SUPERVISOR | ADMIN},
     "chat/": {"get": STAFF, "post": STAFF},

@@ -14,7 +14,9 @@ from turns.core.reasons.general import GeneralReason
 from turns.core.reasons.inputs import InputReason
 from turns.core.reasons.reason import Catalogue
 from turns.core.reasons.values import ValueReason
-from turns.core.values.masking import mask_json
+from turns.privacy.record_mask import RecordMask
+from turns.privacy.text_mask import TextMask
+from turns.privacy.vocabulary import common_vocabulary
 
 ROOT = Path(turns.__file__).parent.parent
 NESTED = GeneralReason.ABOUT(subject="note", why=ValueReason.TOO_LONG(limit=200))
@@ -55,7 +57,9 @@ def test_a_stored_reason_that_does_not_fit_the_catalogue_is_refused(stored, erro
 @pytest.mark.parametrize("typed", ["Ada Park", "ada@example.com", "5550123456", "5550123"])
 def test_a_parameter_is_masked_whatever_its_name(typed):
     why = GeneralReason.ABOUT(subject="slot", why=InputReason.NO_SUCH_SLOT(slot=typed, slots="zip"))
-    masked = mask_json(Holder(why=why).model_dump_json(context=WITH_CODES), ["Ada Park", "input"])
+    masked = RecordMask(TextMask(common_vocabulary(), ["Ada Park", "input"])).mask(
+        Holder(why=why).model_dump_json(context=WITH_CODES)
+    )
     assert Holder.model_validate_json(masked).why == why.replace(typed, "•" * len(typed))
 
 

@@ -45,6 +45,12 @@ def exported_source(chat):
             ["wei", "corp", "5309"],
         ),
         ("leads", ["想买打印机，单位在上海，电话１３９ １７２４ ６８３５", "确认"], ["6835", "６８３５"]),
+        ("leads", ["我叫王小明，想买打印机，身份证11010519491231002X"], ["王", "小明", "110105", "1949"]),
+        (
+            "retail",
+            ["Refund W1000003 to 4111 2222 3333 4444 for my husband Tobias"],
+            ["4111", "2222 ", "tobias"],
+        ),
         ("leads", ["想买打印机，单位在上海", "幺三九幺七二四六八三五"], ["6835", "六八三五"]),
         ("leads", ["想买打印机，单位在上海，电话不留了", "微信 Tomlee_88", "确认"], ["tomlee"]),
     ],
@@ -118,7 +124,7 @@ def test_an_engineer_makes_downloads_and_keeps_a_case_that_outlives_its_conversa
     assert run_kept(playbooks.active("retail").playbook).headline == "1 of 1 case passes."
     browser.post(f"/cases/{KeptCase.objects.get().id}/remove/")
     assert not KeptCase.objects.exists()
-    assert AuditEntry.objects.filter(act="case").count() == 3
+    assert AuditEntry.objects.filter(act__in=["case", "export"]).count() == 3
 
 
 def test_a_case_is_not_kept_with_a_mistake_or_a_personal_value_and_the_text_stays(

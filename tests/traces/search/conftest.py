@@ -2,5 +2,5 @@ import pytest
 
 
 @pytest.fixture
-def reader(signed_in, engineer):
-    return signed_in(engineer)
+def reader(signed_in, support):
+    return signed_in(support)

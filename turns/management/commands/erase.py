@@ -3,10 +3,12 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
-from turns.privacy.customer_search import conversations_of_same_customer
+from turns.privacy.customer_search import Match, conversations_of_customer
 from turns.privacy.erasure import erase
 from turns.store.audit_log import COMMAND_LINE
 from turns.store.models import Conversation
+
+_KEPT = {"other": "it is another customer's", "possible": "only a name or street matches"}
 
 
 class Command(BaseCommand):
@@ -20,8 +22,12 @@ class Command(BaseCommand):
         found = Conversation.objects.filter(id=conversation).first()
         if found is None:
             raise CommandError(f"There is no conversation {conversation}.")
-        for each in conversations_of_same_customer(found) if customer else [found]:
-            gone = erase(each.id, COMMAND_LINE, timezone.now())
-            self.stdout.write(
-                f"{each.id}: {'erased' if gone else 'will be erased when its open work is settled'}"
-            )
+        for match in conversations_of_customer(found) if customer else [Match(found, "theirs", ())]:
+            each = match.conversation.id
+            if match.owner != "theirs":
+                result = f"kept, as {_KEPT[match.owner]}. Read it, and erase it by its id if need be"
+            elif erase(each, COMMAND_LINE, timezone.now()):
+                result = "erased"
+            else:
+                result = "will be erased when its open work is settled"
+            self.stdout.write(f"{each}: {result}")
