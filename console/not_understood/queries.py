@@ -16,7 +16,7 @@ from traces.tags import TagKind
 from turns.store.models import Message
 
 # The reason codes of replies to a message that was not understood.
-REASONS = ("NOT_UNDERSTOOD",)
+REASONS = ("NOT_UNDERSTOOD", "DID_YOU_MEAN")
 PAGE = 200
 
 
