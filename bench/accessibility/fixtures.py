@@ -11,8 +11,8 @@ from playwright.sync_api import Page
 from bench.accessibility.crawler import press, sign_in
 from bench.deployment import Client
 
+# It gives no usable reading, so the default reader reads and the traces show failed calls.
 _ANSWERS = {
-    "extraction": {"found": []},
     "generation": {"summary": "杭州的客户想采购实验室设备。"},
     "judgement": {"verdict": "good", "why": "It gives the need and the region."},
 }

@@ -95,6 +95,7 @@ def test_it_says_whether_a_model_or_the_fixed_wording_gave_the_words(world):
         2,
         "The words are the fixed wording of retail v1.",
     )
+    world.load(example_source("retail").replace("mode: fixed", "mode: chosen"))
     world.swap(render=lambda parts, voice, seconds: templates.render(parts, voice).replace(method="chosen"))
     chat = world.chat()
     chat.say("I want a refund")
