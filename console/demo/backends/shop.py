@@ -102,14 +102,14 @@ class Shop(Backend):
         return {"refund_id": f"RF{next(self._refund_numbers):07}", "amount": amount}
 
     def modify_pending_order_address(
-        self, order_id: Text, address1: Text, address2: str, city: Text, state: Text, country: Text, zip: Text
+        self, order_id: Text, address1: Text, address2: str, city: Text, state: str, country: Text, zip: str
     ) -> Record:
         order = self._order(order_id, "pending")
         order["address"] = _address(address1, address2, city, state, country, zip)
         return order
 
     def modify_user_address(
-        self, user_id: Text, address1: Text, address2: str, city: Text, state: Text, country: Text, zip: Text
+        self, user_id: Text, address1: Text, address2: str, city: Text, state: str, country: Text, zip: str
     ) -> Record:
         user = self.get_user_details(user_id)
         user["address"] = _address(address1, address2, city, state, country, zip)
