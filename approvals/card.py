@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from approvals.display import label_of, show
+from approvals.display import label_of, show, shown
 from approvals.sources import Source, sources_of
 from turns.core.contracts.actions import ConditionResult
 from turns.core.contracts.evidence import input_number_of
-from turns.core.contracts.state import Write
+from turns.core.contracts.state import UNKNOWN_SLOT, Write
 from turns.core.engine.channel_identity import is_vouched
 from turns.core.engine.identity import is_proven
 from turns.core.playbook.model import Playbook
@@ -25,6 +25,7 @@ class Line:
 class CardDetails:
     condition: ConditionResult | None
     condition_values: list[Line]
+    unverified: list[Line]  # what the rules have only the customer's word for
     arguments: list[Line]
     identity: list[Line]
     vouched: bool
@@ -43,11 +44,21 @@ def card_details_of(record: ApprovalRecord) -> CardDetails:
 
     ids = [ref for argument in write.arguments.values() for ref in argument.evidence]
     ids += [ref for slot in identity.values() for ref in slot.evidence]
+    stated = {name: slots.get(name, UNKNOWN_SLOT) for name in record.approval.unverified}
+    ids += [ref for slot in stated.values() for ref in slot.evidence]
     sources = sources_of(record.conversation_id, [*ids, confirmation] if confirmation else ids)
     condition = condition_of(record, record.approval.rule)
     return CardDetails(
         condition=condition,
         condition_values=condition_values(condition, playbook),
+        unverified=[
+            Line(
+                label_of(name, playbook),
+                shown(playbook, name, slot.value),
+                tuple(sources[ref] for ref in slot.evidence),
+            )
+            for name, slot in stated.items()
+        ],
         arguments=argument_lines(write, playbook, sources),
         identity=[
             Line(

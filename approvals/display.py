@@ -18,7 +18,15 @@ def show(value: Value, kind: str, playbook: Playbook) -> str:
         return ", ".join(map(str, value))
     if isinstance(value, dict) and set(value) == set(NAME_FIELDS):
         return name_line({name: str(field) for name, field in value.items()})
+    if isinstance(value, list) and value and all(map(_is_flat_record, value)):
+        return "; ".join(show(entry, "text", playbook) for entry in value)
+    if isinstance(value, dict) and _is_flat_record(value):
+        return ", ".join(f"{name.replace('_', ' ')}: {field}" for name, field in value.items())
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _is_flat_record(value: Value) -> bool:
+    return isinstance(value, dict) and bool(value) and all(isinstance(field, str) for field in value.values())
 
 
 def shown(playbook: Playbook, name: str, value: Value) -> str:

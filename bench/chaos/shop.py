@@ -39,7 +39,8 @@ class StockedShop(Shop):
     def call(self, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
         if self.is_write(tool) and arguments["order_id"] in self._frozen:
             raise RefusalError("This order is frozen.")
-        return super().call(tool, arguments)
+        result: dict[str, Any] = super().call(tool, arguments)
+        return result
 
 
 class FaultInjector:

@@ -89,7 +89,7 @@ class _CaseWriter:
         if now - self.clock >= (timedelta.resolution if self.in_full else _MIN_CLOCK_STEP):
             self.clock, step["at"] = now, _time(now)
         self.generated |= {item.id for item in commit.evidence if isinstance(item, Generated)}
-        totals = [event.look.total for event in commit.events if isinstance(event, e.RecordResourceState)]
+        looks = [event.look for event in commit.events if isinstance(event, e.RecordResourceState)]
         outputs = [
             {}
             if generation and generation.broke_format
@@ -99,7 +99,8 @@ class _CaseWriter:
         drafts = self._drafts(record)
         optional = {
             "while": [each.value for each in _conditions(record, arrival.payload)],
-            "moved": totals[0] if totals and Decimal(totals[0]) else None,
+            "moved": looks[0].total if looks and Decimal(looks[0].total) else None,
+            "earlier_writes": [each.model_dump() for look in looks[:1] for each in look.writes],
             "heard": self._readings(record),
             "lookups": self._lookups(record),
             "generated": outputs if any(generation for _, generation in record.generations) else None,

@@ -134,6 +134,11 @@ class Expectation(Section):
     ) = None
 
 
+class StatedWrite(Section):
+    tool: Text
+    amount: Annotated[Decimal, Field(max_digits=20)] = Decimal()
+
+
 class Step(Section):
     customer: Annotated[str, AfterValidator(check_text)] | None = None
     approve: Text | None = None  # by whom
@@ -148,6 +153,7 @@ class Step(Section):
     at: Timestamp | None = None
     conditions: tuple[Condition, ...] = Field((), alias="while")
     moved: Annotated[Decimal, Field(max_digits=20)] | None = None
+    earlier_writes: tuple[StatedWrite, ...] = ()
     heard: tuple[StatedReading, ...] | None = None
     lookups: tuple[Lookup, ...] = ()
     drafts: tuple[tuple[str | None, ...], ...] = ()  # each has a text for each part, or null for the template

@@ -11,8 +11,11 @@ from turns.core.contracts.evidence import Observed, Words
 from turns.core.contracts.inputs import CustomerMessage
 from turns.core.engine.personal import harmless_values
 from turns.core.playbook.address import find_addresses
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.records import entries_in
 from turns.core.playbook.slots import Slot
 from turns.core.values.field_names import personal_kind
+from turns.core.values.mentions import find_mentions
 from turns.core.values.text import narrow
 
 
@@ -35,9 +38,11 @@ def collect_personal_values(recording: Recording) -> PersonalValues:
             if isinstance(event, e.Inform | e.HoldValue | e.Correct | e.Enter | e.Vouch) and event.value:
                 slot = record.playbook.slots[event.slot]
                 if slot.personal:
-                    found.of_slots.append(
-                        (slot, event.value, [quotes[x] for x in event.evidence if x in quotes])
-                    )
+                    said = [quotes[x] for x in event.evidence if x in quotes]
+                    found.of_slots += [
+                        (slot, event.value, said),
+                        *_fields(slot, event.value, said, record.playbook),
+                    ]
                 found.by_kind += _find_by_key(event.value, "")
         found.harmless |= harmless_values(record.playbook, commit.stages, commit.events, commit.evidence)
         results = [item.observation.result for item in commit.evidence if isinstance(item, Observed)]
@@ -48,6 +53,22 @@ def collect_personal_values(recording: Recording) -> PersonalValues:
             for _span, address in find_addresses(narrow(message.text)):
                 found.by_kind += _find_by_key(dict(address), "")
     return found
+
+
+def _fields(
+    slot: Slot, value: Value, said: list[str], playbook: Playbook
+) -> Iterator[tuple[Slot, Value, list[str]]]:
+    """Each field of a `records` slot's entries, with the ways in which the customer wrote it."""
+    for entry in entries_in(value) if slot.type == "records" else ():
+        mentions = [
+            (text, m) for text in said for m in find_mentions(text, playbook.language, None, playbook.region)
+        ]
+        for name, part in entry.items():
+            yield (
+                slot.fields[name],
+                part,
+                [text[slice(*m.span)] for text, m in mentions if part in m.readings],
+            )
 
 
 def _find_by_key(value: Value, key: str) -> Iterator[tuple[str, str]]:

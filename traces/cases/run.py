@@ -14,6 +14,7 @@ from turns.core.contracts import trace
 from turns.core.contracts.evidence import Generated
 from turns.core.contracts.identity import CodeEntry, IdentityCheck
 from turns.core.contracts.inputs import CustomerMessage, Decision, Payload, RetryStep, WriteOutcome
+from turns.core.contracts.state import EarlierWrite
 from turns.core.playbook.model import Playbook
 from turns.pipeline.dry_run.conversation import DryRun, FakeConditions, NothingPendingError
 from turns.store.commit import Commit
@@ -103,6 +104,9 @@ class _CaseRun:
             cautious=frozenset(dry_run.playbook.tools if Condition.APPROVE_EVERYTHING in conditions else []),
             judge_blocks=Condition.JUDGE_BLOCKS in conditions,
             moved=step.moved,
+            earlier_writes=tuple(
+                EarlierWrite(tool=w.tool, amount=str(w.amount)) for w in step.earlier_writes
+            ),
             identity_check=_identity_check(conditions),
         )
         commits = (

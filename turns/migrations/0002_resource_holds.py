@@ -56,6 +56,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("key", models.CharField(max_length=32, primary_key=True, serialize=False)),
                 ("resource", models.CharField(max_length=32)),
+                ("tool", models.CharField(max_length=64)),
                 ("succeeded", models.BooleanField()),
                 ("moved", models.TextField()),
                 ("revisions", models.PositiveSmallIntegerField()),

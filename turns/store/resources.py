@@ -9,7 +9,7 @@ from django.db.models import F
 
 from turns.core.contracts.base import digest
 from turns.core.contracts.inputs import Operator
-from turns.core.contracts.state import Attempt, ResourceHold, ResourceState, Write
+from turns.core.contracts.state import Attempt, EarlierWrite, ResourceHold, ResourceState, Write
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.engine.holds import after_contradiction
 from turns.store.audit_log import audit
@@ -86,6 +86,11 @@ def _look(resource: str, writes: list[AttemptRecord], input_number: int) -> Reso
         resource=resource,
         revision=sum(each.revisions for each in counted) + len(holds),
         total=str(sum(Decimal(each.moved) for each in counted)),
+        writes=tuple(
+            EarlierWrite(tool=each.tool, amount=each.moved)
+            for each in sorted(counted, key=lambda each: each.key)
+            if each.succeeded
+        ),
         input=input_number,
         holds=tuple(row.hold for row in holds if row.lifted_at is None),
     )
@@ -101,5 +106,10 @@ def _as_erased(row: AttemptRecord) -> ErasedWrite:
     moved = (row.write.amount if succeeded else None) or "0"
     revisions = 1 + (row.settled_at is not None) + row.contradicted
     return ErasedWrite(
-        key=row.key, resource=row.resource, succeeded=succeeded, moved=moved, revisions=revisions
+        key=row.key,
+        resource=row.resource,
+        tool=row.tool,
+        succeeded=succeeded,
+        moved=moved,
+        revisions=revisions,
     )

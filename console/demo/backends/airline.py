@@ -98,7 +98,13 @@ class Airline(Backend):
     def get_flight_details(self, flight_number: Text, date: Text) -> Record:
         flight = find(self.flights, "flight", flight_number)
         departure = find(flight["dates"], f"flight {flight_number} on", date)
-        return {name: value for name, value in flight.items() if name != "dates"} | departure | {"date": date}
+        details = (
+            {name: value for name, value in flight.items() if name != "dates"} | departure | {"date": date}
+        )
+        return details | {
+            "departs": f"{date}T{flight['scheduled_departure_time_est']}",
+            "arrives": _arrival(details).isoformat(),
+        }
 
     def search_direct_flight(self, origin: Text, destination: Text, date: Text) -> list[Record]:
         return [flight for flight in self._bookable(origin, date) if flight["destination"] == destination]

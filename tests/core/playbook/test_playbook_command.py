@@ -80,7 +80,7 @@ def test_schema_prints_json(capsys):
 def test_the_reference_has_every_key_and_standard_phrase():
     reference = (DOCS / "reference/playbooks.md").read_text("utf-8")
     pages = reference + (DOCS / "guides/agents.md").read_text("utf-8")
-    pages += (DOCS / "reference/tools.md").read_text("utf-8")
+    pages += "".join((DOCS / f"reference/{name}.md").read_text("utf-8") for name in ("tools", "policies"))
     schema = playbook_schema()
     described_with_tools = ("Http", "OutcomeLookup", "Success", "Failure")
     sections = [schema, *(part for name, part in schema["$defs"].items() if name not in described_with_tools)]

@@ -53,10 +53,14 @@ def typed(tool: Tool, arguments: Mapping[str, Value]) -> dict[str, object]:
             raise NotSentError(ToolReason.ARGUMENT_MISSING(name=name))
         if value is not None:
             try:
-                values[name] = exact(value) if parameter.type in ("money", "number") else value
+                values[name] = parameter.converted(value, _for_sending)
             except ExpressionError:
                 raise NotSentError(ToolReason.ARGUMENT_NOT_A_NUMBER(name=name)) from None
     return values
+
+
+def _for_sending(value: Value, kind: str) -> object:
+    return exact(value) if kind in ("money", "number") else value
 
 
 def draft_call(name: str, tool: Tool, arguments: Mapping[str, Value], key: str | None) -> RelativeRequest:

@@ -79,6 +79,11 @@ class ResourceHold(Record):
     arguments: str = ""  # a digest, dropped when the conversation is erased
 
 
+class EarlierWrite(Record):
+    tool: str
+    amount: str = "0"
+
+
 class ResourceState(Record):
     """A resource's state in Warrant's database, read just before the lookups for a write are repeated."""
 
@@ -88,6 +93,7 @@ class ResourceState(Record):
     input: int
     cautious: bool = False  # every write by this tool needs approval
     holds: tuple[ResourceHold, ...] = ()
+    writes: tuple[EarlierWrite, ...] = ()  # those that succeeded, in no particular order
     newer_playbook: str | None = None  # the active version, if the request runs under another
 
 
@@ -137,6 +143,7 @@ class Approval(Record):
     barred: tuple[str, ...] = ()  # people whose correction, edit or proposal affected this write
     supervisors_only: bool = False
     holds: tuple[str, ...] = ()  # the holds on its resource that the approvers were shown
+    unverified: tuple[str, ...] = ()  # slots for which its rules have only the customer's word
     replaces: str | None = None
     votes: tuple[Vote, ...] = ()
     status: ApprovalStatus = ApprovalStatus.PENDING

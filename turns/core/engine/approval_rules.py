@@ -17,6 +17,7 @@ from turns.core.engine.gates import UNDECIDABLE, evaluate_approval_rules
 from turns.core.engine.names import Names, ResolvedValue
 from turns.core.engine.needs import AtWrite
 from turns.core.engine.plan import Position
+from turns.core.playbook.clock import changing_names
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import ApprovalRule, Call, Change, Gate, Step
@@ -53,6 +54,7 @@ class Review:
     rules: _Rules  # those that apply, strictest first
     basis: str
     holds: tuple[str, ...]
+    unverified: tuple[str, ...] = ()
 
     @property
     def needed(self) -> int:
@@ -83,14 +85,27 @@ def review(position: Position, need: AtWrite, look: ResourceState) -> Review:
     )
     # An extra rule that requires nothing more must not invalidate an existing approval.
     first = next((verdict for verdict, applied in judged if applied), own)
-    saw = [result.saw for result in first.conditions if result.holds]
+    # The passing of time alone must not invalidate one either.
+    changing = changing_names(names.playbook)
+    saw = [
+        {path: value for path, value in result.saw.items() if path not in changing}
+        for result in first.conditions
+        if result.holds
+    ]
+    # Only slots of the request's own version, which the customer was asked for.
+    stated = {
+        name: names.slot(name).value
+        for _, rule in rules
+        for name in rule.unverified
+        if name in names.playbook.slots
+    }
     verdict = first.replace(
         reason=rules[0][0] if rules else own.reason,
         blockers=tuple(dict.fromkeys(code for each, _ in judged for code in each.blockers)),
         conditions=tuple(result for each, _ in judged for result in each.conditions),
     )
-    basis = digest(write.tool, write.values, write.amount, first.reason, saw)
-    return Review(verdict, rules, basis, tuple(hold.id for hold in look.holds))
+    basis = digest(write.tool, write.values, write.amount, first.reason, [*saw, stated] if stated else saw)
+    return Review(verdict, rules, basis, tuple(hold.id for hold in look.holds), tuple(stated))
 
 
 def is_covered(approval: Approval | None, required: Review, look: ResourceState) -> bool:

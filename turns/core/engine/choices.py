@@ -53,7 +53,12 @@ def choices_for(playbook: Playbook, name: str) -> tuple[Choice, ...]:
     if len(options) > MAX_OPTION_BUTTONS:
         return ()
     return tuple(
-        Choice(label=value[0].upper() + value[1:], kind=SignalKind.INFORM, subject=name, value=value)
+        Choice(
+            label=value[0].upper() + value[1:].replace("_", " "),
+            kind=SignalKind.INFORM,
+            subject=name,
+            value=value,
+        )
         for value in options
     )
 

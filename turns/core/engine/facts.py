@@ -15,7 +15,16 @@ from turns.core.playbook.placeholders import PLACEHOLDER, placeholders
 from turns.core.playbook.slot_values import show_value
 from turns.core.playbook.slots import Slot
 from turns.core.reasons.stops import StopReason
-from turns.core.values.display import show_date, show_list, show_money, show_time
+from turns.core.values.display import (
+    MAX_SHOWN,
+    cut_list,
+    show_count,
+    show_date,
+    show_list,
+    show_money,
+    show_picks,
+    show_time,
+)
 
 
 def snapshot(names: Names, *templates: str) -> tuple[Fact, ...]:
@@ -41,12 +50,16 @@ def _fact(names: Names, path: str) -> Fact:
     value, playbook = known.value, names.playbook
     if known.display is not None:
         display = known.display
-    elif slot := playbook.slots.get(path):
-        value = _labelled(names, path) if slot.type == "pick" else value
+    elif (slot := playbook.slots.get(path)) and slot.type == "pick":
+        value = _labelled(names, path)
+        display = show_picks(value, playbook.language, MAX_SHOWN)
+    elif slot:
+        value = names.slot(path).value
         display = show_value(slot, value, playbook)
     elif (fact := playbook.facts.get(path)) and fact.show:
         lines = [filled(names.given(THIS, entry), fact.show) for entry in names.records(path)]
-        value, display = [*lines], "\n".join(f"- {line}" for line in lines)
+        value = [*lines]
+        display = "\n".join(f"- {line}" for line in cut_list(lines, fact.limit, playbook.language))
     else:
         display = _display(path, known, playbook)
     return Fact(key=path, value=value, display=display, source=known.source, evidence=known.evidence)
@@ -72,8 +85,10 @@ def _labelled(names: Names, name: str) -> Value:
 
 
 def _display(path: str, known: ResolvedValue, playbook: Playbook) -> str:
-    value, language = known.value, playbook.language
+    value, language, fact = known.value, playbook.language, playbook.facts.get(path)
     match known.type, value:
+        case "number", _ if fact and fact.unit:
+            return show_count(value, fact.unit, language)
         case "money", _:
             return show_money(value, playbook.currency, language)
         case "date" | "time", _:
@@ -82,7 +97,8 @@ def _display(path: str, known: ResolvedValue, playbook: Playbook) -> str:
             except (TypeError, ValueError):
                 raise ExpressionError(StopReason.FACT_WRONG_TYPE(path=path, type=known.type)) from None
         case _, list() if not any(isinstance(item, dict | list) for item in value):
-            return show_list([str(item) for item in value], language, "and")
+            shown = cut_list([str(item) for item in value], fact.limit if fact else MAX_SHOWN, language)
+            return show_list(shown, language, "and")
         case _, str() | int() | float():
             return str(value)
         case _, dict() if set(FIELDS) <= set(value):

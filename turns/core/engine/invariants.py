@@ -137,6 +137,7 @@ def _part(part: Part, context: TurnContext) -> _Failures:
         and slot in context.playbook.slots
         # With a pick for each entry, it is asked for again until each has one.
         and not context.playbook.slots[slot].for_each
+        and context.playbook.slots[slot].type != "records"  # and these until each entry is whole
         and Names(context, request).slot(slot).status is not SlotStatus.UNKNOWN
     ):
         yield "settled_points_stay_closed", slot

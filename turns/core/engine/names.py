@@ -17,8 +17,10 @@ from turns.core.contracts.statuses import AttemptStatus, SlotStatus
 from turns.core.engine.context import TurnContext
 from turns.core.picks.values import by_entry, positions_of
 from turns.core.playbook.cel.values import TimeText
-from turns.core.playbook.expressions import ExpressionError, compile_expression, exact
+from turns.core.playbook.clock import NOW
+from turns.core.playbook.expressions import ExpressionError, compile_expression, exact, time_text
 from turns.core.playbook.model import Playbook
+from turns.core.playbook.records import whole_entries
 from turns.core.playbook.slots import Slot
 from turns.core.playbook.steps import Call, Generate, Lookup
 from turns.core.reasons.stops import StopReason
@@ -27,6 +29,7 @@ NUMERIC = ("money", "number")
 THIS = "this"  # the option or the entry that is being shown or tested
 EACH = "each"  # the current entry of a `for_each`
 DECLINED = "declined"
+EARLIER_WRITES = "earlier_writes"
 MOST_OPTIONS = 500
 
 
@@ -159,7 +162,7 @@ class Names:
             return (
                 only
                 if type in ("text", only.type)
-                else replace(only, value=self._typed(only.value, type), type=type)
+                else replace(only, value=self.typed(only.value, type), type=type)
             )
         value = expression.evaluate(
             {name: known.for_cel for name, known in used.items()}, self.playbook.timezone
@@ -174,7 +177,7 @@ class Names:
         evidence = tuple(dict.fromkeys(item for known in used.values() for item in known.evidence))
         roots = frozenset(root for known in used.values() for root in known.roots)
         grounds = tuple(ground for known in used.values() for ground in known.grounds)
-        return ResolvedValue(self._typed(value, type), origin, type, evidence, roots, grounds)
+        return ResolvedValue(self.typed(value, type), origin, type, evidence, roots, grounds)
 
     def holds(self, source: str) -> bool:
         value = self.evaluate(source).value
@@ -186,11 +189,10 @@ class Names:
         playbook = self.playbook
         if name in playbook.slots and playbook.slots[name].type == "pick":
             return self._picked(name)
-        if name in playbook.slots:
+        if definition := playbook.slots.get(name):
             slot = self.slot(name)
-            return ResolvedValue(
-                slot.value, self._source(slot), playbook.slots[name].type, slot.evidence, frozenset({name})
-            )
+            value = whole_entries(definition, slot.value) if definition.type == "records" else slot.value
+            return ResolvedValue(value, self._source(slot), definition.type, slot.evidence, frozenset({name}))
         if name in playbook.permissions:
             given = self._conversation.permissions.get(name)
             value, evidence = (given.granted, (given.evidence,)) if given else (None, ())
@@ -199,8 +201,17 @@ class Names:
             )
         if fact := self._facts.get(name):
             if fact.value is None:
-                return ResolvedValue(self._typed(fact.text, fact.type), FactSource.PLAYBOOK, fact.type)
+                return ResolvedValue(self.typed(fact.text, fact.type), FactSource.PLAYBOOK, fact.type)
             return self.evaluate(fact.value, fact.type)
+        return self._built_in(name)
+
+    def _built_in(self, name: str) -> ResolvedValue:
+        playbook, look = self.playbook, self.request.look
+        if name == NOW and not playbook.defines(name):
+            return ResolvedValue(time_text(self.context.now, playbook.timezone), FactSource.CANDIDATE_STATE)
+        if name == EARLIER_WRITES and look and not playbook.defines(name):
+            writes = [{"tool": each.tool, "amount": float(each.amount)} for each in look.writes]
+            return ResolvedValue(writes, FactSource.COMMITTED_STATE)
         if name == DECLINED:
             slots = [name for name in playbook.slots if self.slot(name).status is SlotStatus.DECLINED]
             return ResolvedValue(slots, FactSource.CANDIDATE_STATE)
@@ -244,7 +255,7 @@ class Names:
             return FactSource.COMMITTED_STATE
         return FactSource.CANDIDATE_STATE if slot.corrected_by else FactSource.EVIDENCE
 
-    def _typed(self, value: Any, type: str) -> Any:
+    def typed(self, value: Any, type: str) -> Any:
         if isinstance(value, TimeText) and isinstance(value.time, datetime) and type in ("date", "time"):
             return value[:10] if type == "date" else value[11:16]
         if value is None or type not in NUMERIC:

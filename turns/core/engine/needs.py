@@ -38,6 +38,14 @@ class NeedsLookup:
 
 
 @dataclass(frozen=True)
+class NeedsResourceState:
+    """A gate reads the earlier writes on the resource of the write ahead."""
+
+    resource: str
+    tool: str
+
+
+@dataclass(frozen=True)
 class NeedsOutput:
     step: Generate
     generation_request: GenerationRequest
@@ -105,6 +113,7 @@ Need = (
     | PickRefused
     | Declined
     | NeedsLookup
+    | NeedsResourceState
     | NeedsOutput
     | NeedsVouching
     | NeedsCode

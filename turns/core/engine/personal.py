@@ -12,6 +12,7 @@ from turns.core.contracts.replies import FactSource
 from turns.core.contracts.trace import Stages
 from turns.core.playbook.full_name import FIELDS as NAME_FIELDS
 from turns.core.playbook.model import Playbook
+from turns.core.playbook.records import entries_in
 from turns.core.playbook.slot_values import show_value
 from turns.core.values.field_names import is_personal_field
 from turns.core.values.masking import is_figure_or_code
@@ -39,6 +40,9 @@ def personal_values(
             and event.value
         ):
             found |= {*_strings(event.value), show_value(playbook.slots[event.slot], event.value, playbook)}
+            slot = playbook.slots[event.slot]
+            parts = (part for entry in entries_in(event.value) if slot.fields for part in entry.items())
+            found |= {show_value(slot.fields[name], value, playbook) for name, value in parts}
     results = (item.observation.result for item in evidence if isinstance(item, Observed))
     if any(playbook.slots[name].type == "name" for name in personal):
         personal |= set(NAME_FIELDS)

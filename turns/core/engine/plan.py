@@ -7,7 +7,7 @@ satisfied.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import GateVerdict
@@ -23,7 +23,7 @@ from turns.core.engine.facts import snapshot
 from turns.core.engine.gates import UNDECIDABLE, evaluate_gate
 from turns.core.engine.generated import generation_request_for
 from turns.core.engine.identity import NeedsAddress, Unprovable, missing_proof
-from turns.core.engine.names import EACH, Names, ResolvedValue
+from turns.core.engine.names import EACH, EARLIER_WRITES, Names, ResolvedValue
 from turns.core.engine.needs import (
     AtReport,
     AtWrite,
@@ -34,6 +34,7 @@ from turns.core.engine.needs import (
     NeedsConfirmation,
     NeedsLookup,
     NeedsOutput,
+    NeedsResourceState,
     NeedsValue,
     NeedsVouching,
     NotFound,
@@ -42,8 +43,10 @@ from turns.core.engine.needs import (
 )
 from turns.core.engine.parts import request_part
 from turns.core.engine.picker import Bookkeeping, Picker
-from turns.core.playbook.expressions import ExpressionError
+from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.placeholders import PLACEHOLDER
+from turns.core.playbook.records import Entry, first_gap, is_complete
+from turns.core.playbook.slot_values import show_value
 from turns.core.playbook.steps import (
     Change,
     Collect,
@@ -54,6 +57,7 @@ from turns.core.playbook.steps import (
     Report,
     Step,
 )
+from turns.core.reasons.lint import LintReason
 from turns.core.reasons.stops import StopReason
 
 MAX_LOOKUPS = 20  # of one step with `for_each`
@@ -166,6 +170,8 @@ def _collect(position: Position, step: Collect) -> Need | None:
 
     def missing(name: str) -> bool:
         slot = playbook.slots.get(name)
+        if slot and slot.type == "records":
+            return not is_complete(slot, names.slot(name).value)
         return names.get(slot.fills if slot and slot.fills else name).value is None
 
     unmet = [group for group in step.groups if all(map(missing, group))]
@@ -180,12 +186,20 @@ def _collect(position: Position, step: Collect) -> Need | None:
         return Declined(group) if unmet else None
     phrasings = step.ask.get(name) or (playbook.slots.get(name) or playbook.permissions[name]).ask
     assert phrasings
+    if name in playbook.slots and (gap := first_gap(slot := playbook.slots[name], names.slot(name).value)):
+        phrasings, names = slot.fields[gap[1]].ask, _with_entry(names, name, gap[0])
     if name in pickers:
         return NeedsValue(name, pickers[name].question(phrasings, position.gates))
     question = request_part(
         names, Purpose.ASK, "VALUE_MISSING", phrasings, subject=name, gates=position.gates
     )
     return NeedsValue(name, question.replace(choices=choices_for(playbook, name)))
+
+
+def _with_entry(names: Names, name: str, entry: Entry) -> Names:
+    """With `each` bound to an entry of a `records` slot, for the question about a field that it lacks."""
+    shown = show_value(names.playbook.slots[name], [entry], names.playbook)
+    return names.given(EACH, replace(names.get(name), value=entry, display=shown))
 
 
 def _pickers(
@@ -267,6 +281,8 @@ def _generate(position: Position, step: Generate) -> Need | None:
 
 
 def _pass_gate(position: Position, step: Gate) -> Need | None:
+    if need := _lacks_resource_state(position, step):
+        return need
     verdict = evaluate_gate(position.names, position.index, step)
     position.verdicts.append(verdict)
     if verdict.verdict == "PASS":
@@ -276,14 +292,36 @@ def _pass_gate(position: Position, step: Gate) -> Need | None:
     return Blocked(verdict.reason, step.gate[verdict.reason])
 
 
-def _confirm(position: Position, step: Confirm) -> Need | None:
+def _lacks_resource_state(position: Position, step: Gate) -> Need | None:
+    """It is read again before the write, and the gate is then judged again."""
+    names, look = position.names, position.request.look
+    read = (name for condition in step.gate.values() for name in compile_expression(condition.require).names)
+    if EARLIER_WRITES not in read or names.playbook.defines(EARLIER_WRITES):
+        return None
+    if (upcoming := _next_write(position)) is None:
+        raise ExpressionError(LintReason.EARLIER_WRITES_MISPLACED())
+    resource = _resource(names, upcoming[1])
+    return None if look and look.resource == resource else NeedsResourceState(resource, upcoming[1].write)
+
+
+def _next_write(position: Position) -> tuple[int, Change] | None:
     names = position.names
     later = list(enumerate(names.playbook.plans[position.request.task]))[position.index :]
-    write = next(
-        (_write(names, i, s) for i, s in later if isinstance(s, Change) and _applies(names, s)), None
-    )
-    if write is None:
+    return next(((i, s) for i, s in later if isinstance(s, Change) and _applies(names, s)), None)
+
+
+def _resource(names: Names, step: Change) -> str:
+    """Two playbooks that change the same thing through one connection share its lock."""
+    values = {fact.key: str(fact.value) for fact in snapshot(names, step.resource)}
+    connection = names.playbook.tools[step.write].connection
+    return f"{connection}: {PLACEHOLDER.sub(lambda match: values[match[1]], step.resource)}"
+
+
+def _confirm(position: Position, step: Confirm) -> Need | None:
+    names = position.names
+    if (upcoming := _next_write(position)) is None:
         return None
+    write = _write(names, *upcoming)
     question = request_part(names, Purpose.CONFIRM, "CONFIRMATION_NEEDED", step.confirm, gates=position.gates)
     question = question.replace(choices=yes_and_no(names.playbook))
     said = {fact.key: fact.value for fact in question.facts}
@@ -298,7 +336,6 @@ def _write(names: Names, index: int, step: Change) -> Write:
     arguments = arguments_for(names, step.write, step)
     facts = snapshot(names, step.what)
     shown = {fact.key: fact.display for fact in facts}
-    resource = {fact.key: str(fact.value) for fact in snapshot(names, step.resource)}
     roots = {root for known in arguments.values() for root in known.roots}
     return Write(
         step=index,
@@ -306,9 +343,7 @@ def _write(names: Names, index: int, step: Change) -> Write:
         arguments={
             name: Argument(value=known.value, evidence=known.evidence) for name, known in arguments.items()
         },
-        # Two playbooks that change the same thing through one connection share its lock.
-        resource=f"{playbook.tools[step.write].connection}: "
-        + PLACEHOLDER.sub(lambda m: resource[m[1]], step.resource),
+        resource=_resource(names, step),
         what=PLACEHOLDER.sub(lambda match: shown[match[1]], step.what),
         facts=facts,
         amount=names.evaluate(step.amount, "money").value if step.amount else None,

@@ -11,6 +11,7 @@ from turns.core.contracts.replies import Part, Purpose
 from turns.core.contracts.statuses import Lifecycle, Phase
 from turns.core.engine import needs, outcomes, plan, state_machine, write_policy
 from turns.core.engine.channel_identity import is_locked_by_channel
+from turns.core.engine.control import hand_over
 from turns.core.engine.facts import filled
 from turns.core.engine.generated import shortened
 from turns.core.engine.identity import NeedsCode
@@ -57,6 +58,8 @@ def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
             return Move(state_machine.advance(request, index, Phase.STOPPED, "VALUE_DECLINED"))
         case needs.NeedsLookup():
             return _look_up(position, need)
+        case needs.NeedsResourceState():
+            return write_policy.read_resource_state(position, need.resource, need.tool, "LOOKUP_NEEDED")
         case needs.NeedsOutput():
             return _generate(position, need)
         case NeedsCode():
@@ -73,7 +76,12 @@ def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
             notice = request_part(
                 names, Purpose.REFUSAL, need.code, need.condition.say, evidence=seen, gates=position.gates
             )
-            return _refuse(position, notice, need.condition.ask_again)
+            move = _refuse(position, notice, need.condition.ask_again)
+            if need.condition.hand_over:
+                move.events += hand_over(
+                    names.context.after(move.events).state, names.playbook, "NEEDS_A_PERSON"
+                )
+            return move
         case needs.NeedsConfirmation() if need.basis == request.denied:
             return Move(state_machine.advance(request, index, Phase.STOPPED, "SUMMARY_DENIED"))
         case needs.NeedsConfirmation():
@@ -101,7 +109,7 @@ def _revoke_outdated_consent(position: Position) -> Move | None:
             return None  # only being read again, so it may still match
         case needs.NeedsValue() if need.name in request.shorthand:
             return None  # "all of it" may equal the confirmed value
-        case Bookkeeping():
+        case Bookkeeping() | needs.NeedsResourceState():
             return None
         case (
             needs.Blocked()

@@ -64,6 +64,7 @@ def _approval(position: Position, write: Write, required: Review) -> Approval:
         needed=required.needed,
         supervisors_only=required.supervisors_only,
         holds=required.holds,
+        unverified=required.unverified,
         expires_at=hours.after(now, required.expires, playbook.timezone) if hours else now + required.expires,
         barred=tuple(sorted({person for person in (*correctors, *request.shaped_by) if person})),
         replaces=earlier,

@@ -46,14 +46,7 @@ def before_write(position: Position, need: AtWrite) -> Move:
     if unread.blocks_write(context.state, request):
         return Move()
     if look is None or (look.input, look.resource) != (context.input, write.resource):
-        action = ReadResourceState(
-            base_version=context.state.version,
-            reason="ABOUT_TO_WRITE",
-            scope=request.scope,
-            resource=write.resource,
-            tool=write.tool,
-        )
-        return Move(state_machine.advance(request, position.index, Phase.CHECKING), action)
+        return read_resource_state(position, write.resource, write.tool, "ABOUT_TO_WRITE")
     if approval_rules.was_rejected(request, write, look):
         notice = write_phrase(context.playbook, "already_rejected", request, write)
         closing = state_machine.close(request, Lifecycle.REJECTED, "ALREADY_REJECTED", position.index)
@@ -68,6 +61,14 @@ def before_write(position: Position, need: AtWrite) -> Move:
         move = proposals.propose(position, write, required)
     move.verdict = verdict
     return move
+
+
+def read_resource_state(position: Position, resource: str, tool: str, reason: str) -> Move:
+    request, version = position.request, position.names.context.state.version
+    action = ReadResourceState(
+        base_version=version, reason=reason, scope=request.scope, resource=resource, tool=tool
+    )
+    return Move(state_machine.advance(request, position.index, Phase.CHECKING), action)
 
 
 def after_write(position: Position, step: Change) -> Move:

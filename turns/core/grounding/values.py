@@ -10,6 +10,7 @@ from turns.core.grounding.errors import UnsupportedError
 from turns.core.parsing.example_matches import matches
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage
+from turns.core.parsing.records import records_in
 from turns.core.parsing.slot_values import counts_something, id_spans, is_named, mention_finding, vague_place
 from turns.core.picks.findings import cued_picks, description_in, picks_named
 from turns.core.playbook.address import find_addresses
@@ -30,6 +31,8 @@ def supported_value(
     message: ParsedMessage, claims: Sequence[SpanFinding], event: EventCandidate, span: Span
 ) -> SpanFinding:
     slot, claimed = event.subject or "", _claimed(message, event)
+    if message.playbook.slots[slot].type == "records":
+        return _supported_records(message, slot, span, claimed)
     doubt = None
     for finding in _values_in(message, slot, span, claimed):
         if isinstance(finding.kind, Doubt):
@@ -42,6 +45,16 @@ def supported_value(
     if doubt:
         raise UnsupportedError("UNRESOLVED", GroundingReason.NO_EXACT_VALUE(), doubt)
     raise UnsupportedError("VALUE_NOT_IN_QUOTE", GroundingReason.VALUE_NOT_IN_QUOTE())
+
+
+def _supported_records(message: ParsedMessage, slot: str, span: Span, claimed: Value) -> SpanFinding:
+    """The claim is the whole list, which must be what the message makes of the list so far."""
+    found = records_in(message, slot)
+    if found and isinstance(found.kind, Doubt):
+        raise UnsupportedError("UNRESOLVED", GroundingReason.NO_EXACT_VALUE(), found.kind)
+    if not found or found.value != claimed or not overlap(found.span, span):
+        raise UnsupportedError("VALUE_NOT_IN_QUOTE", GroundingReason.VALUE_NOT_IN_QUOTE())
+    return found
 
 
 def supported_description(

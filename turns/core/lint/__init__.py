@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from itertools import chain
 
 from turns.core.lint.agent_tools import serving_problems
+from turns.core.lint.clock import clock_problems
 from turns.core.lint.declarations import declaration_problems
+from turns.core.lint.earlier_writes import earlier_writes_problems
 from turns.core.lint.generated import generated_problems
 from turns.core.lint.identity import identity_problems
 from turns.core.lint.names import Namespace, name_conflicts
@@ -36,7 +38,9 @@ def _problems(playbook: Playbook) -> Iterator[Problem]:
     yield from declaration_problems(names)
     yield from reference_problems(names)
     yield from type_problems(names)
+    yield from clock_problems(playbook)
     yield from order_problems(names)
+    yield from earlier_writes_problems(names)
     yield from pick_problems(playbook, written_steps(playbook), names.uses_this)
     yield from identity_problems(names)
     yield from serving_problems(playbook)

@@ -11,16 +11,20 @@ from turns.core.playbook.expressions import exact
 from turns.core.playbook.model import NamedFact
 from turns.core.playbook.slots import Slot
 from turns.core.playbook.tools import Parameter
+from turns.core.reasons.lint import LintFix, LintReason
 
-_NUMERIC = ("money", "number")
+_BOUNDED = ("money", "number", "records")
 _TYPES_WITH_KEY = {
     "pattern": ("id",),
     "prefix": ("id",),
     "case": ("id",),
     "options": ("choice",),
-    "min": _NUMERIC,
-    "max": _NUMERIC,
+    "min": _BOUNDED,
+    "max": _BOUNDED,
+    "must_be": ("date",),
+    "fields": ("records",),
 }
+_FIELD_TYPES = ("name", "id", "choice", "date", "time", "money", "number", "email", "phone")
 _CONSTANTS: dict[str, tuple[Callable[[str], object], str]] = {
     "money": (exact, "1200.50"),
     "number": (exact, "12"),
@@ -51,6 +55,14 @@ def _slot_problems(place: KeyPath, slot: Slot) -> Iterator[Problem]:
         yield Problem((*place, "options"), "a `choice` slot needs `options`", suggestion)
     if slot.type == "id":
         yield from _pattern_problems((*place, "pattern"), slot.pattern)
+    if slot.type == "records" and not slot.fields:
+        yield Problem(place, LintReason.NO_FIELDS(), LintFix.LIST_FIELDS())
+    for name, field in slot.fields.items():
+        if field.type in _FIELD_TYPES:
+            yield from _slot_problems((*place, "fields", name), field)
+        else:
+            fix = LintFix.USE_TYPE(types=", ".join(_FIELD_TYPES))
+            yield Problem((*place, "fields", name, "type"), LintReason.BAD_FIELD_TYPE(type=field.type), fix)
 
 
 def _key_for_other_type(place: KeyPath, key: str, kind: str) -> Problem:
@@ -61,7 +73,7 @@ def _key_for_other_type(place: KeyPath, key: str, kind: str) -> Problem:
 
 
 def _bound_problems(place: KeyPath, bounded: Slot | Parameter) -> Iterator[Problem]:
-    if bounded.type not in _NUMERIC:
+    if bounded.type not in _BOUNDED:
         given = (key for key in ("min", "max") if key in bounded.model_fields_set)
         yield from (_key_for_other_type(place, key, bounded.type) for key in given)
     elif bounded.min is not None and bounded.max is not None and bounded.min > bounded.max:

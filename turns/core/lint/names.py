@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from turns.core.engine.names import EARLIER_WRITES
 from turns.core.lint.uses import written_steps
 from turns.core.playbook.cel.syntax import RESERVED
+from turns.core.playbook.clock import NOW
 from turns.core.playbook.errors import KeyPath, Problem
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.placeholders import placeholders
 from turns.core.playbook.steps import Call, Generate
 
-BUILT_IN = ("today", "conversation", "declined")
+BUILT_IN = ("today", NOW, "conversation", "declined", EARLIER_WRITES)
 THIS, EACH = "this", "each"
 RUNNING_TOTAL = "running_total"
 REPAIRED = "repaired"
@@ -96,6 +98,7 @@ class Namespace:
 
 def name_conflicts(playbook: Playbook) -> Iterator[Problem]:
     taken = dict.fromkeys((*BUILT_IN, RUNNING_TOTAL, REPAIRED, THIS, EACH), "built-in name")
+    del taken[NOW], taken[EARLIER_WRITES]  # a playbook's own name hides these
     for place, name, kind in _definitions(playbook):
         if name in RESERVED:
             yield Problem(

@@ -86,6 +86,10 @@ def _definition_problems(names: Namespace) -> Iterator[Problem]:
             means = Formula(("slots", name, "shorthand", "means"), slot.shorthand.means)
             yield from _formula_problems(means, names)
         yield from _option_problems(("slots", name), slot, names)
+        for key, field in slot.fields.items():
+            for index, source in enumerate(field.ask):
+                place = ("slots", name, "fields", key, "ask", index)
+                yield from _limited_problems(place, source, ("each",), "a field's question")
     for name in names.topics:
         for template in uses.topic_templates(playbook, name):
             yield from _template_problems(template, names)
@@ -134,10 +138,18 @@ def _step_problems(place: KeyPath, step: Step, names: Namespace) -> Iterator[Pro
         own = [name for name, slot in names.playbook.slots.items() if slot.scope == "request"]
         for index, name in enumerate(step.editable):
             yield from _unknown((*place, "editable", index), "slot of a request", name, own)
-        for code, rule in step.approval.items():
-            if RUNNING_TOTAL in rule.when and not step.amount:
-                what = f"`{RUNNING_TOTAL}` needs the write's `amount`"
-                yield Problem((*place, "approval", code, "when"), what, "Add `amount` to this step.")
+        yield from _approval_problems(place, step, names)
+
+
+def _approval_problems(place: KeyPath, step: Change, names: Namespace) -> Iterator[Problem]:
+    for code, rule in step.approval.items():
+        for index, name in enumerate(rule.unverified):
+            yield from _unknown(
+                (*place, "approval", code, "unverified", index), "slot", name, names.playbook.slots
+            )
+        if RUNNING_TOTAL in rule.when and not step.amount:
+            what = f"`{RUNNING_TOTAL}` needs the write's `amount`"
+            yield Problem((*place, "approval", code, "when"), what, "Add `amount` to this step.")
 
 
 def _collect_problems(place: KeyPath, step: Collect, names: Namespace) -> Iterator[Problem]:

@@ -39,6 +39,7 @@ _BUILT_IN = {
     "conversation": TEXT,
     "declined": list_of(TEXT),
     RUNNING_TOTAL: NUMBER,
+    "earlier_writes": list_of(Type(Kind.RECORD, fields={"tool": TEXT, "amount": NUMBER})),
     REPAIRED: JSON,
     ARGUMENTS: JSON,
 }
@@ -123,6 +124,8 @@ class _Types:
     def _slot_type(self, slot: Slot) -> Type:
         if slot.type == "choice":
             return Type(Kind.TEXT, options=tuple(slot.options))
+        if slot.type == "records":
+            return list_of(Type(Kind.RECORD, fields={n: self._slot_type(f) for n, f in slot.fields.items()}))
         if slot.type != "pick":
             return _DECLARED.get(slot.type, ANY)
         entry = self.entry_of(slot.source, self.of)
@@ -191,6 +194,8 @@ def _wanted(tool: Tool | None, step: Step, keys: KeyPath) -> tuple[Kind, ...]:
     if keys[0] != "with":
         return _ENTRIES if keys == ("for_each",) else _WANTED_FOR_KEY.get(str(keys[-1]), ())
     parameter = tool.arguments.get(str(keys[1])) if tool and isinstance(step, Lookup | Change) else None
+    if parameter and (parameter.entry or parameter.fields):
+        return (Kind.LIST if parameter.entry else Kind.RECORD,)
     return _WANTED_FOR_TYPE.get(parameter.type, ()) if parameter else ()
 
 

@@ -53,7 +53,9 @@ def mention_finding(message: ParsedMessage, slot: str, mention: Mention) -> Span
     if of_money and (_SUM_BEFORE.search(before) or _SUM_AFTER.match(after)):
         return SpanFinding(Doubt.VAGUE, mention.span, slot)  # nor is "2*20"
     try:
-        value = mention_value(message.playbook.slots[slot], mention, message.text, message.playbook)
+        value = mention_value(
+            message.playbook.slots[slot], mention, message.text, message.playbook, message.today
+        )
     except BadValue as error:
         return SpanFinding(error.doubt, mention.span, slot)
     return SpanFinding(SignalKind.INFORM, mention.span, slot, value)

@@ -23,8 +23,9 @@ from turns.core.playbook.fields import (
 from turns.core.playbook.hours import WorkingHours
 from turns.core.playbook.slots import Permission, Slot
 from turns.core.playbook.standard_phrases import standard_phrases
-from turns.core.playbook.steps import Collect, Include, Step, TaskEntry
+from turns.core.playbook.steps import Call, Collect, Generate, Include, Step, TaskEntry
 from turns.core.playbook.tools import Tool
+from turns.core.values.display import MAX_SHOWN
 
 
 class NamedFact(Section):
@@ -34,6 +35,14 @@ class NamedFact(Section):
     text: Text | None = None
     type: Literal["text", "money", "number", "date", "time"] = "text"
     show: Text | None = None  # for a list: a template for each line, in which `this` is one entry
+    limit: Annotated[int, Field(ge=1, le=500)] = MAX_SHOWN  # for a list: a reply counts the other entries
+    unit: Annotated[Phrases, Field(max_length=2)] = ()  # for a number: the singular, then the plural
+
+    @model_validator(mode="after")
+    def _check_unit(self) -> Self:
+        if self.unit and self.type != "number":
+            raise ValueError("only a fact of the type `number` has a `unit`")
+        return self
 
 
 class Task(Section):
@@ -154,6 +163,16 @@ class Playbook(Section):
             for slot in self.task_slots[name]:
                 found[slot] += (" ".join((task.label, *task.examples)),)
         return found
+
+    def defines(self, name: str) -> bool:
+        """Whether the playbook has its own value of this name, which then hides a built-in one."""
+        return name in self._own_names
+
+    @cached_property
+    def _own_names(self) -> frozenset[str | None]:
+        written = (*self.routines.values(), *(task.steps for task in self.tasks.values()))
+        results = (step.result for steps in written for step in steps if isinstance(step, Call | Generate))
+        return frozenset((*self.slots, *self.permissions, *self.facts, *results))
 
     def compensation_of(self, tool: str) -> str | None:
         return next((name for name, task in self.tasks.items() if task.compensates == tool), None)

@@ -1,10 +1,10 @@
 """One canonical form for each type of slot, whether a customer or a supervisor gives the value."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import phonenumbers
@@ -16,6 +16,7 @@ from turns.core.contracts.extraction import Doubt
 from turns.core.playbook.address import address_from_fields, address_line, find_addresses
 from turns.core.playbook.full_name import name_from_fields, name_from_line, name_line
 from turns.core.playbook.model import Playbook
+from turns.core.playbook.records import MAX_ENTRIES, Entry, entries_in, entry_line, split_lines
 from turns.core.playbook.slots import Slot
 from turns.core.reasons.values import ValueReason
 from turns.core.values.display import show_date, show_money, show_picks, show_time
@@ -57,13 +58,15 @@ def parse_value(slot: Slot, raw: Value, playbook: Playbook, today: date) -> Valu
         return _picks(slot, raw)
     if slot.type == "name":
         return _name(raw)
+    if slot.type == "records":
+        return _records(slot, raw, playbook, today)
     written = _as_text(raw)
     if slot.type in _NOUNS:
-        return mention_value(slot, _only_mention(slot, written, playbook, today), written, playbook)
+        return mention_value(slot, _only_mention(slot, written, playbook, today), written, playbook, today)
     return _PARSERS[slot.type](slot, written)
 
 
-def mention_value(slot: Slot, mention: Mention, text: str, playbook: Playbook) -> str:
+def mention_value(slot: Slot, mention: Mention, text: str, playbook: Playbook, today: date) -> str:
     """The slot's value for something already found in a text."""
     written = fold(text[slice(*mention.span)])
     if mention.kind != slot.type and (slot.type, mention.kind) != ("money", "number"):
@@ -74,19 +77,23 @@ def mention_value(slot: Slot, mention: Mention, text: str, playbook: Playbook) -
         raise BadValue(ValueReason.WRONG_TYPE(kind=_NOUNS[slot.type]))
     if slot.type == "time" and _CLOCK.fullmatch(written):
         return written
-    if mention.alternatives:
-        raise BadValue(ValueReason.AMBIGUOUS(readings=" or ".join(mention.readings)), Doubt.AMBIGUOUS)
+    readings = _days_in_range(slot, mention, today) if slot.must_be else mention.readings
+    if len(readings) > 1:
+        raise BadValue(ValueReason.AMBIGUOUS(readings=" or ".join(readings)), Doubt.AMBIGUOUS)
     if slot.type == "money":
         return _money(slot, mention, playbook.currency)
     if slot.type == "number":
         return plain(_in_range(slot, Decimal(mention.value)))
-    return _phone(mention.value, playbook.region) if slot.type == "phone" else mention.value
+    return _phone(mention.value, playbook.region) if slot.type == "phone" else readings[0]
 
 
 def show_value(slot: Slot, value: Value, playbook: Playbook) -> str:
     """The value as the customer reads it. `parse_value` reads that back."""
     if slot.type == "pick":
         return show_picks(value, playbook.language)
+    if slot.type == "records":
+        show = partial(show_value, playbook=playbook)
+        return "; ".join(entry_line(slot, entry, show) for entry in entries_in(value))
     if isinstance(value, dict):
         fields = {name: str(field) for name, field in value.items()}
         return name_line(fields) if slot.type == "name" else address_line(fields)
@@ -133,6 +140,15 @@ def _only_mention(slot: Slot, written: str, playbook: Playbook, today: date) -> 
         if mentions[0].vague or (folded[:start] + folded[end:]).strip(" .。") in ("", "the"):
             return mentions[0]
     raise BadValue(ValueReason.WRONG_TYPE(kind=_NOUNS[slot.type]))
+
+
+def _days_in_range(slot: Slot, mention: Mention, today: date) -> Sequence[str]:
+    is_past, now = slot.must_be == "past", today.isoformat()
+    if days := [day for day in mention.readings if (day <= now if is_past else day >= now)]:
+        return days
+    raise BadValue(
+        ValueReason.DATE_NOT_PAST() if is_past else ValueReason.DATE_NOT_FUTURE(), Doubt.OUT_OF_RANGE
+    )
 
 
 def _money(slot: Slot, mention: Mention, currency: str) -> str:
@@ -219,6 +235,31 @@ def _name(raw: Value) -> Value:
         return {**name_from_line(narrow(_as_text(raw)))}
     except ValueError as error:
         raise BadValue(str(error)) from None
+
+
+def _records(slot: Slot, raw: Value, playbook: Playbook, today: date) -> Value:
+    """An entry may lack fields, which the assistant then asks for."""
+    given = split_lines(slot, raw) if isinstance(raw, str) else raw
+    if not isinstance(given, list) or not all(
+        isinstance(e, dict) and set(e) <= set(slot.fields) for e in given
+    ):
+        blank: Entry = dict.fromkeys(slot.fields, "…")
+        raise BadValue(ValueReason.ENTRY_FORM(form=entry_line(slot, blank, lambda _, text: str(text))))
+    if len(given) > (limit := int(slot.max or MAX_ENTRIES)):
+        raise BadValue(ValueReason.LIST_TOO_LONG(limit=limit), Doubt.OUT_OF_RANGE)
+
+    def parsed(number: int, field: Slot, value: Value) -> Value:
+        try:
+            return parse_value(field, value, playbook, today)
+        except BadValue as bad:
+            raise BadValue(
+                ValueReason.BAD_ENTRY(number=number, field=field.label, why=bad), bad.doubt
+            ) from None
+
+    return [
+        {name: parsed(number, slot.fields[name], value) for name, value in entry.items() if value is not None}
+        for number, entry in enumerate(entries_in(list(given)), 1)
+    ]
 
 
 def _picks(slot: Slot, raw: Value) -> Value:

@@ -19,6 +19,7 @@ SlotType = Literal[
     "address",
     "name",
     "pick",
+    "records",
 ]
 
 
@@ -58,7 +59,9 @@ class Slot(Section):
     case: Literal["upper", "lower", "keep"] = "upper"  # id
     options: dict[Text, Phrases] = {}  # choice: each value, with other ways to say it
     min: Decimal | None = None
-    max: Decimal | None = None
+    max: Decimal | None = None  # for records, these two count the entries
+    must_be: Literal["past", "future"] | None = None  # date: today counts as both
+    fields: "dict[Name, Slot]" = {}  # records: what each entry holds
     # The rest is for a pick. In its expressions and templates, `this` is one option.
     source: Text | None = Field(default=None, alias="from")  # an expression for the options
     id: Text | None = None  # the field that tells them apart; none if they are plain values

@@ -1,8 +1,8 @@
 from datetime import timedelta
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Discriminator, Field, Tag
+from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from turns.core.playbook.fields import Code, Duration, Name, Names, Phrases, Section, Text, Wording
 
@@ -71,6 +71,7 @@ class ApprovalRule(Section):
     approvers: Annotated[int, Field(ge=1, le=5)] = 1
     role: Literal["support", "supervisor"] = "support"  # the minimum role of each approver
     expires: Annotated[Duration, Field(le=timedelta(days=90))] = timedelta(hours=24)
+    unverified: Names = ()  # slots that no lookup can check. The approver sees the customer's words.
 
 
 class Change(Call):
@@ -89,6 +90,13 @@ class Condition(Section):
     require: Text
     say: Wording
     ask_again: Names = ()
+    hand_over: bool = False  # only a person can help when it fails
+
+    @model_validator(mode="after")
+    def _check_what_follows(self) -> Self:
+        if self.hand_over and self.ask_again:
+            raise ValueError("a condition has either `ask_again` or `hand_over`")
+        return self
 
 
 class Gate(BaseStep):

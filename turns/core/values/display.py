@@ -5,6 +5,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal
 
+from babel import Locale
 from babel.dates import format_date, format_time
 from babel.lists import format_list
 from babel.numbers import format_currency
@@ -17,6 +18,8 @@ from turns.core.values.text import narrow
 
 _LOCALES = {"en": "en_US", "zh": "zh_CN"}
 _CLOCKS = {"en": "h:mm a", "zh": "Bh:mm"}
+_MORE = {"en": "{} more", "zh": "另外 {} 项"}
+MAX_SHOWN = 25  # entries of a list in a reply, unless the playbook says otherwise
 
 
 def show_money(amount: str, currency: str, language: Language) -> str:
@@ -45,9 +48,20 @@ def show_list(items: Sequence[str], language: Language, conjunction: Literal["an
     return format_list(items, "or" if conjunction == "or" else "standard", locale=_LOCALES[language])
 
 
-def show_picks(value: Value, language: Language) -> str:
+def cut_list(items: Sequence[str], limit: int, language: Language) -> list[str]:
+    """The first entries, and then how many are left out."""
+    return [*items[:limit], *([_MORE[language].format(len(items) - limit)] if items[limit:] else [])]
+
+
+def show_count(number: str, unit: Sequence[str], language: Language) -> str:
+    """`unit` is the singular and then, if it differs, the plural."""
+    is_singular = Locale.parse(_LOCALES[language]).plural_form(Decimal(number)) == "one"
+    return f"{number} {unit[0 if is_singular else -1]}"
+
+
+def show_picks(value: Value, language: Language, limit: int | None = None) -> str:
     labels = [
         f"{pick['for']['label']} → {pick['label']}" if "for" in pick else str(pick["label"])
         for pick in picks_in(value)
     ]
-    return show_list(labels, language, "and")
+    return show_list(cut_list(labels, limit, language) if limit else labels, language, "and")

@@ -11,7 +11,7 @@ from turns.core.contracts.choices import Button
 from turns.core.contracts.evidence import Observation
 from turns.core.contracts.identity import IdentityCheck
 from turns.core.contracts.messages import RecentMessage
-from turns.core.contracts.state import Request, ResourceHold, ResourceState, State, Write
+from turns.core.contracts.state import EarlierWrite, Request, ResourceHold, ResourceState, State, Write
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.tools import Tool
@@ -60,6 +60,7 @@ class FakeConditions:
     # Each resource's state across all conversations. By default only this conversation's writes count.
     looks: Mapping[str, ResourceState] = field(default_factory=dict)
     moved: Decimal | None = None  # or only their total amount, for any resource
+    earlier_writes: tuple[EarlierWrite, ...] = ()  # and only those that succeeded
     newer: tuple[str, Playbook] | None = None  # a version that has become the active one, with its id
 
 
@@ -97,9 +98,12 @@ class FakeRepository:
         if known := self.conditions.looks.get(resource):
             return known.replace(input=input_number)
         writes = [each for each in self.memory.writes.values() if each.write.resource == resource]
-        total = sum(
-            Decimal(each.write.amount or 0) for each in writes if each.status is AttemptStatus.SUCCESS
+        done = tuple(
+            EarlierWrite(tool=each.write.tool, amount=each.write.amount or "0")
+            for each in writes
+            if each.status is AttemptStatus.SUCCESS
         )
+        total = sum(Decimal(each.amount) for each in done)
         total = total if self.conditions.moved is None else self.conditions.moved
         revision = sum(1 if each.status is AttemptStatus.PENDING else 2 for each in writes)
         holds = self.memory.holds.get(resource, ())
@@ -109,6 +113,7 @@ class FakeRepository:
             total=str(total),
             input=input_number,
             holds=holds,
+            writes=self.conditions.earlier_writes or done,
         )
 
     def may_block(self, judge: str, playbook: str, bar: Decimal) -> bool:

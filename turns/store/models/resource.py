@@ -33,10 +33,11 @@ class HoldRecord(models.Model):
 
 
 class ErasedWrite(models.Model):
-    """What a write of an erased conversation adds to its resource's running total and revision."""
+    """What a write of an erased conversation adds to its resource's running total, writes and revision."""
 
     key = models.CharField(primary_key=True, max_length=32)
     resource = models.CharField(max_length=32)
+    tool = models.CharField(max_length=64)
     succeeded = models.BooleanField()
     moved = models.TextField()
     revisions = models.PositiveSmallIntegerField()

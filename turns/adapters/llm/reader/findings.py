@@ -14,6 +14,7 @@ from turns.core.contracts.extraction import (
     Unresolved,
 )
 from turns.core.contracts.menus import picks_in
+from turns.core.parsing.records import records_in
 from turns.core.readers.interface import ReaderContext
 
 _CONSENTS = (SignalKind.AFFIRM, SignalKind.GRANT)
@@ -67,6 +68,9 @@ def _with_value(event: EventCandidate, written: str, context: ReaderContext) -> 
     if event.kind is not SignalKind.INFORM:
         return event
     slot = context.playbook.slots[event.subject or ""]
+    if slot.type == "records":  # the model points at the words, and code merges them into the list
+        found = records_in(context.message, event.subject or "")
+        return event.replace(value=found.value if found and found.value is not None else [])
     if slot.type != "pick":
         return event.replace(value=written)
     value = picked_value(context, event.subject or "", written)

@@ -75,6 +75,9 @@ def _such_as(examples: tuple[str, ...]) -> str:
 def _describe(slot: Slot) -> str:
     if slot.type == "choice":
         return f"{slot.label}; value: " + " or ".join(f'"{option}"' for option in slot.options)
+    if slot.type == "records":
+        fields = ", ".join(field.label for field in slot.fields.values())
+        return f"{slot.label} (entries to add, correct or remove, each with: {fields})"
     kind = "one or more options" if slot.many or slot.for_each else _TYPES[slot.type]
     # A pick's label alone, such as "purchase", says little before its options are shown.
     question = f", the answer to {as_json(slot.ask[0].splitlines()[0])}" if slot.type == "pick" else ""

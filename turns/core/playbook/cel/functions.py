@@ -12,7 +12,7 @@ from typing import Any
 
 import re2
 
-from turns.core.playbook.cel import times
+from turns.core.playbook.cel import lists, times
 from turns.core.playbook.cel.syntax import INT_RANGE, Apply
 from turns.core.playbook.cel.values import (
     DURATION,
@@ -226,6 +226,9 @@ _OVERLOADS: Mapping[str, list[Overload]] = {
         )
     ],
     "concat": [_CONCAT],
+    "flatten": [Overload((LIST,), LIST, lists.flatten)],
+    "sort_by": [Overload((LIST, TEXT), lambda entries, _: list_of(entries.each), lists.sort_by)],
+    "allocate": [Overload((each, LIST), list_of(RECORD), lists.allocate) for each in (NUMBER, TEXT)],
 }
 _METHOD_ONLY = ("contains", "startsWith", "endsWith", *CLOCK_FUNCTIONS)
 _PLAIN_ONLY = ("int", "double", "string")

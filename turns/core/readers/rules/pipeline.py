@@ -19,6 +19,7 @@ from turns.core.readers.rules.free_text import read_failed_answer, read_free_tex
 from turns.core.readers.rules.full_names import read_full_names
 from turns.core.readers.rules.picks import read_early_description, read_picks
 from turns.core.readers.rules.places import read_places
+from turns.core.readers.rules.records import read_records
 from turns.core.readers.rules.refusals import read_declines, read_permissions
 from turns.core.readers.rules.remarks import read_change_of_mind, read_qualifiers, read_remarks, read_thanks
 from turns.core.readers.rules.requests import read_questions, read_requests
@@ -32,6 +33,7 @@ from turns.core.values.utterances import is_yes_or_no
 # The most certain rules go first, so that the "cancel" in an e-mail address is never a request.
 _RULES = (
     read_contacts,
+    read_records,
     read_picks,
     read_full_names,
     read_typed_values,
