@@ -7,11 +7,12 @@ from django.core.management.base import BaseCommand
 from django.db import transaction
 
 from console.playbooks.connections import unset_connections
-from console.playbooks.files import read_source
+from console.playbooks.files import imported_tools, read_source
 from turns.core.engine.identity import needs_proof
 from turns.core.lint import check_playbook
 from turns.core.playbook.errors import MAX_MISTAKES, PlaybookError
 from turns.core.playbook.model import Playbook
+from turns.core.playbook.openapi.operations import name_for
 from turns.core.playbook.schema import playbook_schema
 from turns.core.reasons.audit import AuditReason
 from turns.store.audit_log import COMMAND_LINE, audit
@@ -21,7 +22,7 @@ from turns.store.playbooks import activate
 
 
 class Command(BaseCommand):
-    help = "Check a playbook, load it, or print the format's JSON Schema."
+    help = "Check a playbook, load it, import tools from OpenAPI, or print the format's JSON Schema."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -30,11 +31,20 @@ class Command(BaseCommand):
             actions.add_parser(action, help=does).add_argument(
                 "file", metavar="FILE", help="a YAML file, example:retail or example:leads"
             )
+        importing = actions.add_parser("import", help="print an OpenAPI 3 description's operations as tools")
+        importing.add_argument("file", metavar="FILE", help="JSON or YAML")
+        importing.add_argument("--connection", type=name_for, help="its name; by default the API's title")
+        importing.add_argument(
+            "--only", action="append", default=[], help="an operation's id, path or tag; * matches anything"
+        )
         actions.add_parser("schema", help="print the JSON Schema for editors")
 
     def handle(self, *args: str, action: str, file: str = "", **options: Any) -> None:
         if action == "schema":
             self.stdout.write(json.dumps(playbook_schema(), indent=2))
+            return
+        if action == "import":
+            self.stdout.write(imported_tools(file, options["connection"], options["only"]))
             return
         try:
             source = read_source(file)
