@@ -9,7 +9,7 @@ slots:
   amount: {type: money, label: amount, ask: "How much would you like back?"}
 
 tools:
-  get_order_details: {connection: shop, effect: read, arguments: {order_id: {}}}
+  get_order_details: {connection: shop, effect: read, public: true, arguments: {order_id: {}}}
   issue_refund:
     connection: shop
     effect: write

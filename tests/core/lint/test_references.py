@@ -26,7 +26,7 @@ def test_the_examples_have_no_mistakes(name):
         ("deposit > 100", "numbr(deposit) > 100", "Did you mean `number`?"),
         ("deposit > 100", "deposit >", "does not parse"),
         ("deposit > 100", "deposit * 2 > 100", "not exact"),
-        ("booking.email == email", "running_total > 1", "only in approval rules"),
+        ('booking.status == "booked"', "running_total > 1", "only in approval rules"),
         ("refund {deposit}?", "refund {depost}?", "unknown placeholder `depost`"),
         ("refund {deposit}?", "refund {{deposit}}?", "Did you mean `{deposit}`?"),
         ("refund {deposit}?", "refund { Deposit }?", "Did you mean `{deposit}`?"),

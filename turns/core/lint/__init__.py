@@ -8,16 +8,19 @@ from turns.core.lint.clock import clock_problems
 from turns.core.lint.declarations import declaration_problems
 from turns.core.lint.earlier_writes import earlier_writes_problems
 from turns.core.lint.generated import generated_problems
+from turns.core.lint.growth import growth_problems
 from turns.core.lint.identity import identity_problems
+from turns.core.lint.misreadings import misreading_problems
 from turns.core.lint.names import Namespace, name_conflicts
 from turns.core.lint.order import order_problems
+from turns.core.lint.ownership import ownership_problems
 from turns.core.lint.references import reference_problems
 from turns.core.lint.types import type_problems
 from turns.core.lint.uses import written_steps
 from turns.core.lint.vetoes import veto_problems
 from turns.core.picks.lint import pick_problems
-from turns.core.playbook.document import read_document
-from turns.core.playbook.errors import PlaybookError, Problem
+from turns.core.playbook.document import Document, read_document
+from turns.core.playbook.errors import Mistake, PlaybookError, Problem
 from turns.core.playbook.loader import build_playbook
 from turns.core.playbook.model import Playbook
 
@@ -25,11 +28,22 @@ from turns.core.playbook.model import Playbook
 def check_playbook(source: str, filename: str) -> Playbook:
     """The playbook, or a `PlaybookError` with all of its mistakes."""
     document = read_document(source, filename)
-    playbook = build_playbook(document)
-    error = PlaybookError(chain(document.mistakes, map(document.locate, _problems(playbook))))
-    if error.mistakes:
-        raise error
+    try:
+        playbook = build_playbook(document)
+    except PlaybookError as error:
+        raise PlaybookError(chain(error.mistakes, _doubts(document))) from None
+    found = PlaybookError(
+        chain(document.mistakes, _doubts(document), map(document.locate, _problems(playbook)))
+    )
+    if found.mistakes:
+        raise found
     return playbook
+
+
+def _doubts(document: Document) -> Iterator[Mistake]:
+    """Leave out a line that has a mistake already: it is most likely the same one."""
+    lines = {mistake.line for mistake in document.mistakes}
+    return (doubt for doubt in document.doubts if doubt.line not in lines)
 
 
 def _problems(playbook: Playbook) -> Iterator[Problem]:
@@ -45,4 +59,7 @@ def _problems(playbook: Playbook) -> Iterator[Problem]:
     yield from identity_problems(names)
     yield from serving_problems(playbook)
     yield from generated_problems(names)
+    yield from ownership_problems(names)
+    yield from growth_problems(names)
+    yield from misreading_problems(playbook)
     yield from veto_problems(names)

@@ -7,6 +7,7 @@ from turns.core.lint.uses import planned_steps
 from turns.core.playbook.agent_tools import step_that_calls
 from turns.core.playbook.errors import Problem, did_you_mean
 from turns.core.playbook.model import Playbook
+from turns.core.reasons.lint_tasks import TaskFix, TaskReason
 
 
 def serving_problems(playbook: Playbook) -> Iterator[Problem]:
@@ -16,9 +17,11 @@ def serving_problems(playbook: Playbook) -> Iterator[Problem]:
         if tool is None:
             continue
         if tool not in playbook.tools:
-            yield Problem(place, f"unknown tool `{tool}`", did_you_mean(tool, playbook.tools))
+            yield Problem(place, TaskReason.UNKNOWN_TOOL(name=tool), did_you_mean(tool, playbook.tools))
         elif served.setdefault(tool, name) != name:
-            yield Problem(place, f"`{served[tool]}` serves `{tool}` already", "Keep one of the two.")
+            yield Problem(
+                place, TaskReason.SERVED_TWICE(task=served[tool], tool=tool), TaskFix.KEEP_ONE_OF_TWO()
+            )
         elif step_that_calls(tool, [step for _, step in planned_steps(playbook, name)]) is None:
-            suggestion = "Give it a step that calls this tool without `for_each`, and no other write."
-            yield Problem(place, f"the task `{name}` cannot serve `{tool}`", suggestion)
+            suggestion = TaskFix.CALL_SERVED_TOOL()
+            yield Problem(place, TaskReason.CANNOT_SERVE(task=name, tool=tool), suggestion)

@@ -18,6 +18,7 @@ _TYPES_WITH_KEY = {
     "pattern": ("id",),
     "prefix": ("id",),
     "case": ("id",),
+    "loose": ("id",),
     "options": ("choice",),
     "min": _BOUNDED,
     "max": _BOUNDED,
@@ -51,8 +52,8 @@ def _slot_problems(place: KeyPath, slot: Slot) -> Iterator[Problem]:
             yield _key_for_other_type(place, key, slot.type)
     yield from _bound_problems(place, slot)
     if slot.type == "choice" and not slot.options:
-        suggestion = "List each value with other ways to say it, such as `options: {small: [little]}`."
-        yield Problem((*place, "options"), "a `choice` slot needs `options`", suggestion)
+        suggestion = LintFix.LIST_OPTIONS()
+        yield Problem((*place, "options"), LintReason.NO_OPTIONS(), suggestion)
     if slot.type == "id":
         yield from _pattern_problems((*place, "pattern"), slot.pattern)
     if slot.type == "records" and not slot.fields:
@@ -66,9 +67,9 @@ def _slot_problems(place: KeyPath, slot: Slot) -> Iterator[Problem]:
 
 
 def _key_for_other_type(place: KeyPath, key: str, kind: str) -> Problem:
-    types = " or ".join(map(quoted, _TYPES_WITH_KEY[key]))
+    types = ", ".join(map(quoted, _TYPES_WITH_KEY[key]))
     return Problem(
-        (*place, key), f"`{key}` does not fit the type `{kind}`", f"Remove it, or use the type {types}."
+        (*place, key), LintReason.KEY_OF_OTHER_TYPE(key=key, type=kind), LintFix.REMOVE_OR_RETYPE(types=types)
     )
 
 
@@ -77,44 +78,42 @@ def _bound_problems(place: KeyPath, bounded: Slot | Parameter) -> Iterator[Probl
         given = (key for key in ("min", "max") if key in bounded.model_fields_set)
         yield from (_key_for_other_type(place, key, bounded.type) for key in given)
     elif bounded.min is not None and bounded.max is not None and bounded.min > bounded.max:
-        what = f"`min` ({bounded.min}) is above `max` ({bounded.max})"
-        yield Problem((*place, "min"), what, "No value would fit: swap them or change one.")
+        what = LintReason.MIN_ABOVE_MAX(min=bounded.min, max=bounded.max)
+        yield Problem((*place, "min"), what, LintFix.SWAP_BOUNDS())
 
 
 def _pattern_problems(place: KeyPath, pattern: str | None) -> Iterator[Problem]:
     if pattern is None:
-        yield Problem(place, "an `id` slot needs a `pattern`", "Add one, such as `pattern: 'A[0-9]{6}'`.")
+        yield Problem(place, LintReason.NO_PATTERN(), LintFix.ADD_PATTERN())
         return
     options = re2.Options()
     options.log_errors = False
     try:
         compiled = re2.compile(pattern, options)
     except re2.error as error:
-        what = f"the pattern is not valid RE2: {quoted(error.args[0].decode(errors='replace'))}"
-        yield Problem(place, what, "Check its brackets. RE2 has no look-around and no back-references.")
+        what = LintReason.BAD_PATTERN(why=quoted(error.args[0].decode(errors="replace")))
+        yield Problem(place, what, LintFix.CHECK_PATTERN())
         return
     # The probe has each kind of boundary, since a pattern such as \b is empty only beside a letter.
     if any(not match.group() for probe in ("", "a b\n") for match in compiled.finditer(probe)):
-        yield Problem(
-            place, "the pattern can match an empty text", "Use `+` or a count in place of `*` or `?`."
-        )
+        yield Problem(place, LintReason.PATTERN_MATCHES_NOTHING(), LintFix.REQUIRE_A_CHARACTER())
 
 
 def _fact_problems(name: str, fact: NamedFact) -> Iterator[Problem]:
     if (fact.value is None) == (fact.text is None):
-        has = "neither `value` nor `text`" if fact.value is None else "both `value` and `text`"
-        suggestion = "Give `value` for an expression or `text` for a constant."
-        yield Problem(("facts", name), f"the fact `{name}` has {has}", suggestion)
+        has = LintReason.NEITHER_VALUE_NOR_TEXT() if fact.value is None else LintReason.BOTH_VALUE_AND_TEXT()
+        suggestion = LintFix.GIVE_VALUE_OR_TEXT()
+        yield Problem(("facts", name), LintReason.FACT_HAS(name=name, keys=has), suggestion)
     elif fact.show and (fact.text or "type" in fact.model_fields_set):
-        what = "`show` is for a list, and this fact has `text` or a `type`"
-        yield Problem(("facts", name, "show"), what, "Give it only a `value` that is a list.")
+        what = LintReason.SHOW_WITHOUT_LIST()
+        yield Problem(("facts", name, "show"), what, LintFix.GIVE_A_LIST())
     elif fact.text and fact.type in _CONSTANTS:
         read, example = _CONSTANTS[fact.type]
         try:
             read(fact.text)
         except ValueError:
-            what = f"{quoted(fact.text)} is not of the type `{fact.type}`"
-            yield Problem(("facts", name, "text"), what, f"Write it like `{example}`, or remove `type`.")
+            what = LintReason.CONSTANT_OF_OTHER_TYPE(text=quoted(fact.text), type=fact.type)
+            yield Problem(("facts", name, "text"), what, LintFix.WRITE_CONSTANT(example=example))
 
 
 def _unresolved_facts(names: Namespace) -> Iterator[Problem]:
@@ -128,9 +127,9 @@ def _unresolved_facts(names: Namespace) -> Iterator[Problem]:
             trail.append(name)
             name = next((read for read in stuck[name] if read in stuck), None)
         if name is None:
-            what = f"the fact `{trail[-1]}` rests on a chain of more than {MAX_FACT_DEPTH} facts"
-            yield Problem(("facts", trail[-1]), what, "Join some of them into one expression.")
+            what = LintReason.FACT_TOO_DEEP(name=trail[-1], limit=MAX_FACT_DEPTH)
+            yield Problem(("facts", trail[-1]), what, LintFix.JOIN_FACTS())
         elif name in trail:
             circle = " → ".join([*trail[trail.index(name) :], name])
-            what = f"the fact `{name}` is circular: {quoted(circle)}"
-            yield Problem(("facts", name), what, "Work one of them out from slots or results instead.")
+            what = LintReason.FACT_CIRCULAR(name=name, circle=quoted(circle))
+            yield Problem(("facts", name), what, LintFix.BREAK_CIRCLE())

@@ -8,6 +8,7 @@ from turns.core.playbook.errors import KeyPath, Problem, did_you_mean
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.placeholders import placeholders
 from turns.core.playbook.steps import Change, Generate, Lookup, Step
+from turns.core.reasons.lint_tasks import TaskFix, TaskReason
 
 
 def generated_problems(names: Namespace) -> Iterator[Problem]:
@@ -20,39 +21,41 @@ def generated_problems(names: Namespace) -> Iterator[Problem]:
     in_steps = (use for place, step in steps for use in _uses_in_decisions(place, step, names))
     for path_of_use, used in (*in_steps, *_uses_in_definitions(names.playbook)):
         for need in (need for name in used for need in names.needs(name) if need.name in fields):
-            what = f"`{need.name}` is generated text, so it cannot decide this"
-            yield Problem(path_of_use, what, "Use a slot or a lookup's result.")
+            what = TaskReason.GENERATED_DECIDES(name=need.name)
+            yield Problem(path_of_use, what, TaskFix.USE_SLOT_OR_RESULT())
     for place, step in steps:
         for template in uses.step_templates(place, step):
             for name, _, field in (path.partition(".") for path in placeholders(template.source)):
                 if name in fields and field not in fields[name]:
                     offered = ", ".join(f"`{{{name}.{each}}}`" for each in sorted(fields[name]))
                     yield Problem(
-                        template.place, f"`{name}` needs one of its fields here", f"It has {offered}."
+                        template.place,
+                        TaskReason.GENERATED_NEEDS_FIELD(name=name),
+                        TaskFix.FIELDS_ARE(fields=offered),
                     )
 
 
 def _step_problems(place: KeyPath, step: Generate) -> Iterator[Problem]:
     for name, field in step.fields.items():
         if (field.type == "choice") != bool(field.options):
-            what = "`options` and the type `choice` go together"
-            yield Problem((*place, "fields", name), what, "Give both or neither.")
+            what = TaskReason.OPTIONS_WITHOUT_CHOICE()
+            yield Problem((*place, "fields", name), what, TaskFix.BOTH_OR_NEITHER())
         if step.template and name not in step.template:
-            what = f"`template` has nothing for the field `{name}`"
-            yield Problem(
-                (*place, "template"), what, "It stands in for the whole output, so give every field."
-            )
+            what = TaskReason.TEMPLATE_LACKS_FIELD(name=name)
+            yield Problem((*place, "template"), what, TaskFix.GIVE_EVERY_FIELD())
     for name, texts in step.template.items():
         path_of_use, declared = (*place, "template", name), step.fields.get(name)
         if declared is None:
-            yield Problem(path_of_use, f"the step has no field `{name}`", did_you_mean(name, step.fields))
+            yield Problem(
+                path_of_use, TaskReason.STEP_LACKS_FIELD(name=name), did_you_mean(name, step.fields)
+            )
         elif declared.type != "list" and len(texts) != 1:
-            yield Problem(path_of_use, f"the field `{name}` is not a list", "Give one text.")
+            yield Problem(path_of_use, TaskReason.FIELD_NOT_A_LIST(name=name), TaskFix.GIVE_ONE_TEXT())
         elif declared.options and texts[0] not in declared.options:
             yield Problem(
                 path_of_use,
-                f"this is not an option of `{name}`",
-                f"Use one of: {', '.join(declared.options)}.",
+                TaskReason.NOT_AN_OPTION(name=name),
+                TaskFix.USE_ONE_OF(options=", ".join(declared.options)),
             )
 
 

@@ -6,6 +6,7 @@ from turns.core.lint import uses
 from turns.core.lint.names import Namespace, names_in
 from turns.core.playbook.errors import KeyPath, Problem
 from turns.core.playbook.steps import Lookup
+from turns.core.reasons.lint_tasks import TaskFix, TaskReason
 
 
 def identity_problems(names: Namespace) -> Iterator[Problem]:
@@ -24,6 +25,6 @@ def _lookup_problems(place: KeyPath, step: Lookup, names: Namespace) -> Iterator
         if name in playbook.slots and playbook.slots[name].scope == "conversation"
     }
     if tool and (step.for_each or not used & shared):
-        what = "a `read` that `identifies` must be one lookup by the customer's identity"
-        suggestion = "Pass it a slot that has `scope: conversation` and is listed under `identity`."
+        what = TaskReason.IDENTIFIES_WITHOUT_IDENTITY()
+        suggestion = TaskFix.PASS_IDENTITY()
         yield Problem((*place, "identifies"), what, suggestion)

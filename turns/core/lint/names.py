@@ -12,6 +12,7 @@ from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.placeholders import placeholders
 from turns.core.playbook.steps import Call, Generate
+from turns.core.reasons.lint import LintFix, LintReason
 
 BUILT_IN = ("today", NOW, "conversation", "declined", EARLIER_WRITES)
 THIS, EACH = "this", "each"
@@ -97,24 +98,26 @@ class Namespace:
 
 
 def name_conflicts(playbook: Playbook) -> Iterator[Problem]:
-    taken = dict.fromkeys((*BUILT_IN, RUNNING_TOTAL, REPAIRED, THIS, EACH), "built-in name")
+    taken: dict[str, str] = dict.fromkeys(
+        (*BUILT_IN, RUNNING_TOTAL, REPAIRED, THIS, EACH), LintReason.KIND_BUILT_IN()
+    )
     del taken[NOW], taken[EARLIER_WRITES]  # a playbook's own name hides these
     for place, name, kind in _definitions(playbook):
         if name in RESERVED:
-            yield Problem(
-                place, f"`{name}` is a reserved word in conditions", f"Give the {kind} another name."
-            )
+            yield Problem(place, LintReason.RESERVED_NAME(name=name), LintFix.RENAME(kind=kind))
         # Results belong to a request, so two tasks may use the same name.
         elif taken.setdefault(name, kind) != kind:
-            yield Problem(place, f"`{name}` is already a {taken[name]}", f"Give the {kind} another name.")
+            yield Problem(
+                place, LintReason.NAME_TAKEN(name=name, kind=taken[name]), LintFix.RENAME(kind=kind)
+            )
 
 
 def _definitions(playbook: Playbook) -> Iterator[tuple[KeyPath, str, str]]:
-    yield from ((("slots", name), name, "slot") for name in playbook.slots)
-    yield from ((("permissions", name), name, "permission") for name in playbook.permissions)
-    yield from ((("facts", name), name, "fact") for name in playbook.facts)
+    yield from ((("slots", name), name, LintReason.KIND_SLOT()) for name in playbook.slots)
+    yield from ((("permissions", name), name, LintReason.KIND_PERMISSION()) for name in playbook.permissions)
+    yield from ((("facts", name), name, LintReason.KIND_FACT()) for name in playbook.facts)
     for place, step in written_steps(playbook):
         if isinstance(step, Call) and step.result:
-            yield (*place, "as"), step.result, "result"
+            yield (*place, "as"), step.result, LintReason.KIND_RESULT()
         if isinstance(step, Generate):
-            yield (*place, "generate"), step.result, "generated result"
+            yield (*place, "generate"), step.result, LintReason.KIND_GENERATED()

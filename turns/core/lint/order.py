@@ -22,12 +22,13 @@ from turns.core.playbook.errors import KeyPath, Problem, did_you_mean
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.placeholders import placeholders
 from turns.core.playbook.steps import Change, Collect, Confirm, Gate, Generate, Include, Lookup, Report, Step
+from turns.core.reasons.lint_tasks import TaskFix, TaskReason
 
 MAX_STEPS = 200
 
 _LOCALS = {
-    THIS: "a pick's `show`, `called` and `gate`, and a fact's `show`",
-    EACH: "a pick or a `read` that has `for_each`",
+    THIS: TaskReason.WHERE_THIS_IS(),
+    EACH: TaskReason.WHERE_EACH_IS(),
 }
 
 
@@ -47,7 +48,9 @@ def order_problems(names: Namespace) -> Iterator[Problem]:
     playbook = names.playbook
     for name in playbook.tasks:
         if _is_too_long(playbook, name):
-            yield Problem(("tasks", name), f"the task `{name}` has over {MAX_STEPS} steps", "Split it up.")
+            yield Problem(
+                ("tasks", name), TaskReason.TOO_MANY_STEPS(task=name, limit=MAX_STEPS), TaskFix.SPLIT_TASK()
+            )
     for name in plannable_tasks(playbook):
         steps = list(uses.planned_steps(playbook, name))
         order_check = _OrderCheck(names, name)
@@ -64,15 +67,11 @@ class _OrderCheck:
         self.playbook = names.playbook
         self.task = task
         self.certain = set(BUILT_IN)  # has a value whichever way the request went
-        self.possible = {  # may be null, which a condition can test
-            *BUILT_IN,
-            *self.playbook.permissions,
-            *(name for name, slot in self.playbook.slots.items() if slot.scope == "conversation"),
-        }
+        self.possible = set(BUILT_IN)  # may be null, which a condition can test
         if self.playbook.tasks[task].compensates:
             self.certain.add(REPAIRED)
             self.possible.add(REPAIRED)
-        if ARGUMENTS not in (*names.topics, *names.results):
+        if ARGUMENTS not in names.topics and ARGUMENTS not in names.results:
             self.possible.add(ARGUMENTS)
             if self.playbook.tasks[task].is_for_agents_only:
                 self.certain.add(ARGUMENTS)
@@ -117,6 +116,10 @@ class _OrderCheck:
         if isinstance(step, Report):
             self.settled = dict.fromkeys(self.collected, "report") | self.settled
 
+    def _outlasts_requests(self, name: str) -> bool:
+        slot = self.playbook.slots.get(name)
+        return slot.scope == "conversation" if slot else name in self.playbook.permissions
+
     def _provide(self, name: str, certain: bool) -> None:
         if self.provided_since_confirm is not None and name not in self.certain:
             self.provided_since_confirm.add(name)
@@ -124,7 +127,7 @@ class _OrderCheck:
         conditions = self.provided_when.setdefault(name, set())
         if certain and self.condition:
             conditions.add("".join(self.condition.split()))
-        if certain and (not self.guarded or any(_negated(each) in conditions for each in conditions)):
+        if certain and (not self.guarded or any(negated(each) in conditions for each in conditions)):
             self.certain.add(name)
 
     @contextmanager
@@ -184,8 +187,8 @@ class _OrderCheck:
             yield from self._check_ask_again(place, step.ask_again)
         if step.result:
             if self.tools.setdefault(step.result, name) != name and not self.guarded:
-                what = f"`{step.result}` is already the result of `{self.tools[step.result]}`"
-                yield Problem((*place, "as"), what, "Give this result another name.")
+                what = TaskReason.RESULT_TAKEN(name=step.result, tool=self.tools[step.result])
+                yield Problem((*place, "as"), what, TaskFix.RENAME_RESULT())
             self._provide(step.result, certain=True)
 
     def _check_confirmed(self, place: KeyPath, step: Change) -> Iterator[Problem]:
@@ -197,25 +200,21 @@ class _OrderCheck:
         used = [name for source in (*sources, step.amount, step.when) for name in names_in(source)]
         used += [path.partition(".")[0] for path in placeholders(step.what, step.resource)]
         for need in (need for name in used for need in self.names.needs(name) if need.name in late):
-            what = f"{_subject(need)} is provided only after this write's `confirm`"
-            yield Problem(place, what, "Move the `confirm` after the step that provides it.")
+            what = TaskReason.PROVIDED_AFTER_CONFIRM(subject=_subject(need))
+            yield Problem(place, what, TaskFix.MOVE_CONFIRM())
 
     def _check_ask_again(self, place: KeyPath, slots: tuple[str, ...]) -> Iterator[Problem]:
         for index, name in enumerate(slots):
             entry = (*place, "ask_again", index)
             if name in self.playbook.permissions:
-                what = f"`ask_again` names the permission `{name}`"
-                yield Problem(entry, what, "Name only slots: the customer's word on a permission stands.")
+                what = TaskReason.ASKS_PERMISSION_AGAIN(name=name)
+                yield Problem(entry, what, TaskFix.NAME_ONLY_SLOTS())
             elif name not in self.collected:
-                what = f"`ask_again` names `{name}`, which no earlier step collects"
-                yield Problem(
-                    entry, what, did_you_mean(name, self.collected, "Or collect it before this step.")
-                )
+                what = TaskReason.ASKS_UNCOLLECTED_AGAIN(name=name)
+                yield Problem(entry, what, did_you_mean(name, self.collected, TaskFix.COLLECT_EARLIER()))
             elif name in self.settled:
-                what = f"`ask_again` names `{name}`, which was collected before a {self.settled[name]}"
-                suggestion = (
-                    f"A request never goes back past a {self.settled[name]}: move this step before it."
-                )
+                what = TaskReason.ASKS_SETTLED_AGAIN(name=name, step=self.settled[name])
+                suggestion = TaskFix.MOVE_BEFORE(step=self.settled[name])
                 yield Problem(entry, what, suggestion)
 
     def _check_templates(self, templates: Iterable[Template]) -> Iterator[Problem]:
@@ -226,31 +225,34 @@ class _OrderCheck:
     def _check_available(self, place: KeyPath, used: Iterable[str], certain: bool) -> Iterator[Problem]:
         for need in (need for name in used for need in self.names.needs(name)):
             if need.name == REPAIRED and REPAIRED not in self.possible:
-                what = f"{_subject(need)} is known only in a task that `compensates`"
-                yield Problem(place, what, f"The task `{self.task}` does not.")
+                what = TaskReason.ONLY_IN_COMPENSATION(subject=_subject(need))
+                yield Problem(place, what, TaskFix.TASK_DOES_NOT(task=self.task))
             elif need.name in _LOCALS and need.name not in self.possible:
                 yield Problem(
-                    place, f"{_subject(need)} has no meaning here", f"It is known in {_LOCALS[need.name]}."
+                    place,
+                    TaskReason.NO_MEANING_HERE(subject=_subject(need)),
+                    TaskFix.KNOWN_IN(places=_LOCALS[need.name]),
                 )
-            elif need.name not in self.possible:
-                how = "the step with that `as`" if need.name in self.names.results else "a `collect` of it"
-                what = f"{_subject(need)} is used before any step provides it"
-                yield Problem(place, what, f"In the task `{self.task}`, put {how} earlier.")
+            elif need.name not in self.possible and not self._outlasts_requests(need.name):
+                how = (
+                    TaskReason.STEP_WITH_AS()
+                    if need.name in self.names.results
+                    else TaskReason.COLLECT_OF_IT()
+                )
+                what = TaskReason.USED_TOO_EARLY(subject=_subject(need))
+                yield Problem(place, what, TaskFix.PUT_EARLIER(task=self.task, step=how))
             elif certain and not (self.guarded or need.may_be_null or need.name in self.certain):
-                suggestion = (
-                    f"In the task `{self.task}`, provide it for certain first, "
-                    f"or give the step `when: {need.name} != null`."
-                )
-                yield Problem(place, f"{_subject(need)} may have no value here", suggestion)
+                suggestion = TaskFix.PROVIDE_FOR_CERTAIN(task=self.task, name=need.name)
+                yield Problem(place, TaskReason.MAY_HAVE_NO_VALUE(subject=_subject(need)), suggestion)
 
 
-def _negated(condition: str) -> str:
+def negated(condition: str) -> str:
     """Of a plain test for null, written without spaces."""
     return condition.replace("==", "!=") if re.fullmatch(r"\w+==null", condition) else f"!({condition})"
 
 
 def _subject(need: Dependency) -> str:
-    return f"`{need.name}`, which the fact `{need.through}` needs," if need.through else f"`{need.name}`"
+    return TaskReason.NEEDED_BY_FACT(name=need.name, fact=need.through) if need.through else f"`{need.name}`"
 
 
 def _confirmation_problems(steps: list[tuple[KeyPath, Step]]) -> Iterator[Problem]:
@@ -260,27 +262,25 @@ def _confirmation_problems(steps: list[tuple[KeyPath, Step]]) -> Iterator[Proble
             waiting.append((place, step))
         elif isinstance(step, Change):
             if not waiting:
-                what = f"the write `{step.write}` has no `confirm` step of its own before it"
-                yield Problem(place, what, "Add one that tells the customer exactly what will be done.")
+                what = TaskReason.NO_CONFIRM(tool=step.write)
+                yield Problem(place, what, TaskFix.ADD_CONFIRM())
             elif len(waiting) == 1 and waiting[0][1].when not in (None, step.when):
-                what = f"the only `confirm` for the write `{step.write}` can be skipped"
-                suggestion = (
-                    "Remove its `when`, give the write the same one, or add a `confirm` for the other case."
-                )
+                what = TaskReason.CONFIRM_SKIPPABLE(tool=step.write)
+                suggestion = TaskFix.MAKE_CONFIRM_CERTAIN()
                 yield Problem((*waiting[0][0], "when"), what, suggestion)
             waiting = []
         elif isinstance(step, Report) and waiting and any(isinstance(s, Change) for _, s in steps[index:]):
-            what = "this `report` comes between a `confirm` and its write"
-            yield Problem(place, what, "A yes does not last past a report: move it before the `confirm`.")
+            what = TaskReason.REPORT_AFTER_CONFIRM()
+            yield Problem(place, what, TaskFix.MOVE_REPORT())
     for place, _ in waiting:
-        yield Problem(place, "this `confirm` has no write after it", "Add the write, or use `report`.")
+        yield Problem(place, TaskReason.CONFIRM_WITHOUT_WRITE(), TaskFix.ADD_WRITE())
 
 
 def _ending_problems(task: str, steps: list[Step]) -> Iterator[Problem]:
     # A `confirm` at the end has been reported as one without a write.
     if not steps or not isinstance(steps[-1], Report | Change | Confirm):
-        what = f"the task `{task}` says nothing at its end"
-        yield Problem(("tasks", task), what, "End it with a `report` or a `write`.")
+        what = TaskReason.SILENT_END(task=task)
+        yield Problem(("tasks", task), what, TaskFix.END_WITH_REPORT())
     elif steps[-1].when and sum(isinstance(step, Report | Change) for step in steps) == 1:
-        what = f"the task `{task}` says nothing at its end when its last step is skipped"
-        yield Problem(("tasks", task), what, "Add a `report` for the other case, or use a `gate`.")
+        what = TaskReason.SILENT_END_IF_SKIPPED(task=task)
+        yield Problem(("tasks", task), what, TaskFix.ADD_REPORT())

@@ -13,9 +13,12 @@ from turns.core.playbook.placeholders import PLACEHOLDER, placeholders
 from turns.core.playbook.slots import Slot
 from turns.core.playbook.standard_phrases import PHRASES
 from turns.core.playbook.steps import Call, Change, Collect, Include, Lookup, Step
+from turns.core.reasons.lint import LintFix, LintReason
+from turns.core.reasons.lint_tasks import TaskFix
+from turns.core.reasons.playbook_format import FormatFix
 
 _BRACES = re.compile(r"\{+[^{}]*\}+|[{}]\w*|｛\w+｝")
-_DEFINE = "Define it under `slots`, `permissions` or `facts`, or as a step's result with `as`."
+_DEFINE = LintFix.DEFINE()
 
 
 def reference_problems(names: Namespace) -> Iterator[Problem]:
@@ -31,42 +34,53 @@ def _unknown(
     place: KeyPath, kind: str, name: str, known: Collection[str], advice: str = ""
 ) -> Iterator[Problem]:
     if name not in known:
-        suggestion = did_you_mean(name, known, advice or f"A new one goes under `{kind.split()[0]}s`.")
-        yield Problem(place, f"unknown {kind} {quoted(name)}", suggestion)
+        suggestion = did_you_mean(name, known, advice or LintFix.ADD_UNDER(section=f"{kind.split()[0]}s"))
+        yield Problem(place, LintReason.UNKNOWN(kind=kind, name=quoted(name)), suggestion)
 
 
 def _heading_problems(names: Namespace) -> Iterator[Problem]:
     playbook = names.playbook
     for index, name in enumerate(playbook.identity):
-        yield from _unknown(("identity", index), "slot", name, playbook.slots)
+        yield from _unknown(("identity", index), LintReason.KIND_SLOT(), name, playbook.slots)
     if mail := playbook.email_outcomes:
         addresses = [
             name
             for name, slot in playbook.slots.items()
             if (slot.type, slot.scope) == ("email", "conversation")
         ]
-        advice = "It needs `type: email` and `scope: conversation`."
+        advice = LintFix.NEEDS_EMAIL_SLOT()
         yield from _unknown(
-            ("email_outcomes", "to"), "slot for an e-mail address", mail.to, addresses, advice
+            ("email_outcomes", "to"), LintReason.KIND_EMAIL_SLOT(), mail.to, addresses, advice
         )
         yield from _unknown(
-            ("email_outcomes", "permission"), "permission", mail.permission, playbook.permissions
+            ("email_outcomes", "permission"),
+            LintReason.KIND_PERMISSION(),
+            mail.permission,
+            playbook.permissions,
         )
-        yield from _limited_problems(("email_outcomes", "subject"), mail.subject, (), "an e-mail's subject")
+        yield from _limited_problems(
+            ("email_outcomes", "subject"), mail.subject, (), LintReason.EMAIL_SUBJECT()
+        )
     if playbook.default_task:
-        yield from _unknown(("default_task",), "task", playbook.default_task, playbook.offered_tasks)
+        yield from _unknown(
+            ("default_task",), LintReason.KIND_TASK(), playbook.default_task, playbook.offered_tasks
+        )
     writes = [name for name, tool in playbook.tools.items() if tool.effect == "write"]
     for name, task in playbook.tasks.items():
         if task.compensates:
             place = ("tasks", name, "compensates")
-            yield from _unknown(place, "tool that writes", task.compensates, writes)
+            yield from _unknown(place, LintReason.KIND_WRITE_TOOL(), task.compensates, writes)
             if (first := playbook.compensation_of(task.compensates)) != name:
                 yield Problem(
-                    place, f"`{first}` compensates `{task.compensates}` already", "Keep one of the two."
+                    place,
+                    LintReason.COMPENSATED_TWICE(task=first, tool=task.compensates),
+                    TaskFix.KEEP_ONE_OF_TWO(),
                 )
         for index, entry in enumerate(task.steps):
             if isinstance(entry, Include):
-                yield from _unknown(("tasks", name, "steps", index), "routine", entry.do, playbook.routines)
+                yield from _unknown(
+                    ("tasks", name, "steps", index), LintReason.KIND_ROUTINE(), entry.do, playbook.routines
+                )
 
 
 def _fact_problems(names: Namespace) -> Iterator[Problem]:
@@ -76,7 +90,7 @@ def _fact_problems(names: Namespace) -> Iterator[Problem]:
         if fact.show:
             yield from _template_problems(Template(("facts", name, "show"), fact.show), names)
         if fact.text:
-            yield from _limited_problems(("facts", name, "text"), fact.text, (), "a fact's `text`")
+            yield from _limited_problems(("facts", name, "text"), fact.text, (), LintReason.FACT_TEXT())
 
 
 def _definition_problems(names: Namespace) -> Iterator[Problem]:
@@ -89,14 +103,14 @@ def _definition_problems(names: Namespace) -> Iterator[Problem]:
         for key, field in slot.fields.items():
             for index, source in enumerate(field.ask):
                 place = ("slots", name, "fields", key, "ask", index)
-                yield from _limited_problems(place, source, ("each",), "a field's question")
+                yield from _limited_problems(place, source, ("each",), LintReason.FIELD_QUESTION())
     for name in names.topics:
         for template in uses.topic_templates(playbook, name):
             yield from _template_problems(template, names)
     for template in uses.answer_templates(playbook):
-        yield from _limited_problems(template.place, template.source, (), "an answer")
+        yield from _limited_problems(template.place, template.source, (), LintReason.AN_ANSWER())
     for template in uses.courtesies(playbook):
-        yield from _limited_problems(template.place, template.source, (), "a courtesy")
+        yield from _limited_problems(template.place, template.source, (), LintReason.A_COURTESY())
 
 
 def _option_problems(place: KeyPath, slot: Slot, names: Namespace) -> Iterator[Problem]:
@@ -110,12 +124,10 @@ def _option_problems(place: KeyPath, slot: Slot, names: Namespace) -> Iterator[P
 
 def _phrase_problems(names: Namespace) -> Iterator[Problem]:
     for name, wording in names.playbook.phrases.items():
-        yield from _unknown(
-            ("phrases", name), "phrase", name, PHRASES, "The reference lists the standard phrases."
-        )
+        yield from _unknown(("phrases", name), LintReason.KIND_PHRASE(), name, PHRASES, LintFix.SEE_PHRASES())
         for index, source in enumerate(wording if name in PHRASES else ()):
             yield from _limited_problems(
-                ("phrases", name, index), source, PHRASES[name][1], f"the phrase `{name}`"
+                ("phrases", name, index), source, PHRASES[name][1], LintReason.THE_PHRASE(name=name)
             )
 
 
@@ -131,13 +143,11 @@ def _step_problems(place: KeyPath, step: Step, names: Namespace) -> Iterator[Pro
     if isinstance(step, Change):
         yield from _call_problems(place, step, "write", step.write, names)
         if step.identity == "vouched" and not names.playbook.identity:
-            what = "this write needs a vouched identity, and the playbook names none"
-            yield Problem(
-                (*place, "identity"), what, "List the slots that identify a customer under `identity`."
-            )
+            what = LintReason.VOUCHED_WITHOUT_IDENTITY()
+            yield Problem((*place, "identity"), what, LintFix.LIST_IDENTITY())
         own = [name for name, slot in names.playbook.slots.items() if slot.scope == "request"]
         for index, name in enumerate(step.editable):
-            yield from _unknown((*place, "editable", index), "slot of a request", name, own)
+            yield from _unknown((*place, "editable", index), LintReason.KIND_REQUEST_SLOT(), name, own)
         yield from _approval_problems(place, step, names)
 
 
@@ -145,74 +155,79 @@ def _approval_problems(place: KeyPath, step: Change, names: Namespace) -> Iterat
     for code, rule in step.approval.items():
         for index, name in enumerate(rule.unverified):
             yield from _unknown(
-                (*place, "approval", code, "unverified", index), "slot", name, names.playbook.slots
+                (*place, "approval", code, "unverified", index),
+                LintReason.KIND_SLOT(),
+                name,
+                names.playbook.slots,
             )
         if RUNNING_TOTAL in rule.when and not step.amount:
-            what = f"`{RUNNING_TOTAL}` needs the write's `amount`"
-            yield Problem((*place, "approval", code, "when"), what, "Add `amount` to this step.")
+            what = LintReason.TOTAL_WITHOUT_AMOUNT(name=RUNNING_TOTAL)
+            yield Problem((*place, "approval", code, "when"), what, LintFix.ADD_AMOUNT())
 
 
 def _collect_problems(place: KeyPath, step: Collect, names: Namespace) -> Iterator[Problem]:
     wanted = [name for group in step.groups for name in group]
     for entry, name in uses.collected(place, step):
-        yield from _unknown(entry, "slot or permission", name, names.topics)
+        yield from _unknown(entry, LintReason.KIND_TOPIC(), name, names.topics)
         permission = names.playbook.permissions.get(name)
         if permission and not permission.ask and name not in step.ask:
-            what = f"the permission `{name}` is collected but has no question"
-            yield Problem(entry, what, "Give it an `ask`, under `permissions` or on this step.")
+            what = LintReason.PERMISSION_WITHOUT_QUESTION(name=name)
+            yield Problem(entry, what, LintFix.ADD_ASK())
     for name in step.ask:
         if name not in wanted:
-            what = f"`ask` names `{name}`, which this step does not collect"
+            what = LintReason.ASKS_UNCOLLECTED(name=name)
             yield Problem((*place, "ask", name), what, did_you_mean(name, wanted))
 
 
 def _call_problems(place: KeyPath, step: Call, effect: str, name: str, names: Namespace) -> Iterator[Problem]:
     tool = names.playbook.tools.get(name)
     if tool is None:
-        yield from _unknown((*place, effect), "tool", name, names.playbook.tools)
+        yield from _unknown((*place, effect), LintReason.KIND_TOOL(), name, names.playbook.tools)
         return
     if tool.effect != effect:
-        what = f"`{name}` is a {tool.effect} tool, and this step is a `{effect}`"
-        yield Problem((*place, effect), what, f"Use a `{tool.effect}` step, or correct the tool's `effect`.")
+        what = LintReason.WRONG_EFFECT(tool=name, effect=tool.effect, step=effect)
+        yield Problem((*place, effect), what, LintFix.MATCH_EFFECT(effect=tool.effect))
     for argument in step.given:
         if argument not in tool.arguments:
-            suggestion = did_you_mean(
-                argument, tool.arguments, "A new one goes under the tool's `arguments`."
+            suggestion = did_you_mean(argument, tool.arguments, LintFix.ADD_ARGUMENT())
+            yield Problem(
+                (*place, "with", argument), LintReason.NO_SUCH_ARGUMENT(tool=name, name=argument), suggestion
             )
-            yield Problem((*place, "with", argument), f"`{name}` has no argument `{argument}`", suggestion)
     for argument, parameter in tool.arguments.items():
         may_be_left_out = parameter.optional and argument not in RESERVED
         if not (may_be_left_out or argument in step.given or argument in names.known):
-            what = f"the argument `{argument}` of `{name}` has no source"
-            yield Problem(
-                (*place, effect), what, "Give it under `with`, or define a slot or fact of that name."
-            )
+            what = LintReason.ARGUMENT_WITHOUT_SOURCE(name=argument, tool=name)
+            yield Problem((*place, effect), what, LintFix.GIVE_ARGUMENT())
 
 
 def _formula_problems(formula: Formula, names: Namespace) -> Iterator[Problem]:
     try:
         expression = compile_expression(formula.source)
     except ExpressionError as error:
-        suggestion = "Conditions are CEL: `==`, `!=`, `&&`, `||`, `!`, and texts in quotes."
-        yield Problem(formula.place, f"{quoted(formula.source)} cannot be used: {error}", suggestion)
+        suggestion = LintFix.WRITE_CEL()
+        yield Problem(
+            formula.place, LintReason.BAD_EXPRESSION(source=quoted(formula.source), why=error), suggestion
+        )
         return
     for name in expression.names:
         if name != RUNNING_TOTAL:
-            advice = f"{_DEFINE} If it is meant as text, put it in quotes inside the expression."
-            yield from _unknown(formula.place, "name", name, names.known, advice)
+            advice = LintFix.DEFINE_OR_QUOTE(define=_DEFINE)
+            yield from _unknown(formula.place, LintReason.KIND_NAME(), name, names.known, advice)
         elif not formula.in_approval:
-            what = f"`{RUNNING_TOTAL}` is known only in approval rules"
-            yield Problem(formula.place, what, "Use it in the `when` of a rule under `approval`.")
+            what = LintReason.ONLY_IN_APPROVAL(name=RUNNING_TOTAL)
+            yield Problem(formula.place, what, LintFix.USE_IN_APPROVAL())
     functions = (*FUNCTIONS, *LOOPS, "has")
     for name in expression.functions:
-        yield from _unknown(formula.place, "function", name, functions, "The reference lists the functions.")
+        yield from _unknown(
+            formula.place, LintReason.KIND_FUNCTION(), name, functions, LintFix.SEE_FUNCTIONS()
+        )
 
 
 def _template_problems(template: Template, names: Namespace) -> Iterator[Problem]:
     yield from _malformed(template.place, template.source)
     for path in placeholders(template.source):
         name = path.partition(".")[0]
-        yield from _unknown(template.place, "placeholder", name, names.known, _DEFINE)
+        yield from _unknown(template.place, LintReason.KIND_PLACEHOLDER(), name, names.known, _DEFINE)
 
 
 def _limited_problems(
@@ -220,13 +235,17 @@ def _limited_problems(
 ) -> Iterator[Problem]:
     """Wording that is used outside any task's steps, and so has few placeholders or none."""
     yield from _malformed(place, source)
-    offered = " and ".join(f"`{{{name}}}`" for name in allowed)
+    offered = ", ".join(f"`{{{name}}}`" for name in allowed)
     for path in placeholders(source):
         if path not in allowed:
             suggestion = (
-                f"It can use {offered}." if allowed else "It has no placeholders: write the words out."
+                LintFix.PLACEHOLDERS_ARE(placeholders=offered) if allowed else LintFix.NO_PLACEHOLDERS()
             )
-            yield Problem(place, f"{holder} cannot use {quoted('{' + path + '}')}", suggestion)
+            yield Problem(
+                place,
+                LintReason.PLACEHOLDER_NOT_ALLOWED(holder=holder, placeholder=quoted("{" + path + "}")),
+                suggestion,
+            )
 
 
 def _malformed(place: KeyPath, source: str) -> Iterator[Problem]:
@@ -234,8 +253,8 @@ def _malformed(place: KeyPath, source: str) -> Iterator[Problem]:
         if not PLACEHOLDER.fullmatch(braces):
             tidied = "{" + braces.strip("{}｛｝ ").lower() + "}"
             suggestion = (
-                f"Did you mean {quoted(tidied)}?"
+                FormatFix.DID_YOU_MEAN(text=quoted(tidied))
                 if PLACEHOLDER.fullmatch(tidied)
-                else "Write `{name}` or `{name.field}`. Work anything else out under `facts`."
+                else LintFix.WRITE_NAME_OR_FIELD()
             )
-            yield Problem(place, f"{quoted(braces)} is not a placeholder", suggestion)
+            yield Problem(place, LintReason.NOT_A_PLACEHOLDER(text=quoted(braces)), suggestion)

@@ -8,6 +8,7 @@ from turns.core.contracts.replies import Fact, Part, Passage, Purpose, Receipt
 from turns.core.contracts.validation import Check
 from turns.core.engine.validation_context import validation_context_for
 from turns.core.lint import samples, uses
+from turns.core.lint.excerpts import Excerpts
 from turns.core.lint.names import Namespace
 from turns.core.lint.order import plannable_tasks
 from turns.core.lint.uses import Template
@@ -15,18 +16,20 @@ from turns.core.playbook.errors import KeyPath, Problem, quoted
 from turns.core.playbook.placeholders import PLACEHOLDER, placeholders
 from turns.core.playbook.standard_phrases import PHRASES, standard_phrases
 from turns.core.playbook.steps import Change, Collect, Step
+from turns.core.reasons.lint_tasks import TaskFix, TaskReason
+from turns.core.reasons.playbook_format import FormatFix
 from turns.core.replies.templates import fill
 from turns.core.validation import validate
 
 _FIXES = {
-    Check.ACTION: "Reword it to do only what this place is for.",
-    Check.VALUE: "Use a placeholder: name a fixed value under `facts` as `text`.",
-    Check.COMPLETION: "Say that only in a write's `success`, and list the action under its tool's `does`.",
-    Check.PROMISE: "Leave the promise out.",
-    Check.REOPENED: "Leave out what the customer has declined by then.",
-    Check.INTERNAL: "Use the customer's words for it.",
+    Check.ACTION: TaskFix.KEEP_TO_PURPOSE(),
+    Check.VALUE: TaskFix.USE_PLACEHOLDER(),
+    Check.COMPLETION: TaskFix.CLAIM_IN_SUCCESS(),
+    Check.PROMISE: TaskFix.DROP_PROMISE(),
+    Check.REOPENED: TaskFix.DROP_DECLINED(),
+    Check.INTERNAL: TaskFix.USE_CUSTOMERS_WORDS(),
 }
-_REFUSAL_FIX = 'To name what stands in the way, say that it "already" happened, or what a lookup shows.'
+_REFUSAL_FIX = TaskFix.STATE_OBSTACLE()
 
 
 def veto_problems(names: Namespace) -> Iterator[Problem]:
@@ -43,6 +46,7 @@ class _WordingCheck:
         # Without the tasks that cannot be planned, which the engine is never given.
         tasks = {name: names.playbook.tasks[name] for name in plannable_tasks(names.playbook)}
         self.playbook = names.playbook.model_copy(update={"tasks": tasks})
+        self.excerpts = Excerpts(self.playbook)
         self.checked: set[object] = set()
 
     def general_wording(self) -> Iterator[Problem]:
@@ -99,7 +103,8 @@ class _WordingCheck:
                 problems := check_with_what(Template((*place, "what"), wording[0], PHRASES[name][0]))
             ):
                 yield from (
-                    replace(problem, what=f"in the phrase `{name}`, {problem.what}") for problem in problems
+                    replace(problem, what=TaskReason.IN_PHRASE(name=name, what=problem.what))
+                    for problem in problems
                 )
                 return
         for template in self._reworded_phrases():
@@ -137,15 +142,16 @@ class _WordingCheck:
             subject=template.subject,
             receipt=receipt,
         )
-        state = samples.sample_state(self.playbook, task, declined)
         passage = fill(template.source, part.facts)
-        verdict = validate(passage, validation_context_for(part, state, self.playbook, samples.TODAY))
+        excerpt = self.excerpts.about(passage.text, task, (*declined, template.subject or ""))
+        state = samples.sample_state(excerpt, task, declined)
+        verdict = validate(passage, validation_context_for(part, state, excerpt, samples.TODAY))
         for finding in verdict.findings:
             words = _with_placeholders(passage, finding.span)
-            what = f"the validator would veto {quoted(words)} ({finding.check})"
+            what = TaskReason.VETOED(words=quoted(words), check=finding.check)
             is_refusal_reason = template.purpose is Purpose.REFUSAL and finding.check is Check.COMPLETION
             fix = _REFUSAL_FIX if is_refusal_reason else _FIXES[finding.check]
-            yield Problem(template.place, what, f"{finding.why} {fix}")
+            yield Problem(template.place, what, FormatFix.BOTH(first=finding.why, second=fix))
 
 
 def _labels(template: Template) -> tuple[Fact, ...]:

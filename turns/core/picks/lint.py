@@ -6,6 +6,7 @@ from turns.core.playbook.errors import KeyPath, Problem, did_you_mean
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slots import Slot
 from turns.core.playbook.steps import Change, Collect, Step
+from turns.core.reasons.lint import LintFix, LintReason
 
 _KEYS = {"source": "from"} | {
     key: key for key in ("id", "show", "called", "gate", "many", "for_each", "fills")
@@ -25,50 +26,48 @@ def pick_problems(
         for key in (key for field, key in _KEYS.items() if field in slot.model_fields_set):
             yield Problem(
                 (*place, key),
-                f"`{key}` does not fit the type `{slot.type}`",
-                "Remove it, or use the type `pick`.",
+                LintReason.KEY_OF_OTHER_TYPE(key=key, type=slot.type),
+                LintFix.REMOVE_OR_USE_PICK(),
             )
     for place, step in steps:
         if isinstance(step, Collect):
             yield from _fills_problems(place, step, playbook)
         for index, name in enumerate(step.editable if isinstance(step, Change) else ()):
             if name in playbook.slots and playbook.slots[name].type == "pick":
-                what = f"`{name}` is a pick, which an approver cannot edit"
-                yield Problem((*place, "editable", index), what, "The approver can ask the customer instead.")
+                what = LintReason.PICK_NOT_EDITABLE(name=name)
+                yield Problem((*place, "editable", index), what, LintFix.APPROVER_CAN_ASK())
 
 
 def _shape_problems(place: KeyPath, slot: Slot, uses_this: Callable[[str], bool]) -> Iterator[Problem]:
     if slot.source is None:
-        yield Problem(
-            place, "a `pick` slot needs `from`", "Give the list of options, such as `from: booking.rooms`."
-        )
+        yield Problem(place, LintReason.PICK_WITHOUT_FROM(), LintFix.GIVE_FROM())
     if slot.scope != "request":
-        what = "a pick belongs to the request whose lookup found its options"
-        yield Problem((*place, "scope"), what, "Remove `scope`.")
+        what = LintReason.PICK_WITH_SCOPE()
+        yield Problem((*place, "scope"), what, LintFix.REMOVE_SCOPE())
     if slot.shorthand:
-        yield Problem((*place, "shorthand"), "a pick has no `shorthand`", "Name its options under `called`.")
+        yield Problem((*place, "shorthand"), LintReason.PICK_WITH_SHORTHAND(), LintFix.USE_CALLED())
     if slot.id and "show" not in slot.model_fields_set:
-        what = "options that have an `id` need `show`"
-        yield Problem(place, what, 'Say how one reads, such as `show: "{this.name}"`.')
+        what = LintReason.PICK_WITHOUT_SHOW()
+        yield Problem(place, what, LintFix.GIVE_SHOW())
     if not uses_this(slot.show):
-        yield Problem((*place, "show"), "every option would read the same", "Use a field of `this`.")
+        yield Problem((*place, "show"), LintReason.OPTIONS_READ_ALIKE(), LintFix.USE_THIS())
     if len(chosen := [key for key in ("many", "for_each", "fills") if getattr(slot, key)]) > 1:
         yield Problem(
-            (*place, chosen[1]), f"`{chosen[0]}` and `{chosen[1]}` do not go together", "Keep one of them."
+            (*place, chosen[1]), LintReason.KEYS_CLASH(first=chosen[0], second=chosen[1]), LintFix.KEEP_ONE()
         )
     if slot.fills and slot.gate:
-        what = "a pick that `fills` another slot has no `gate`"
-        yield Problem((*place, "gate"), what, f"Filter `from`, and test `{slot.fills}` in a `gate` step.")
+        what = LintReason.FILLS_WITH_GATE()
+        yield Problem((*place, "gate"), what, LintFix.FILTER_FROM(name=slot.fills))
 
 
 def _reference_problems(place: KeyPath, slot: Slot, playbook: Playbook) -> Iterator[Problem]:
     lists = [name for name, each in playbook.slots.items() if each.type == "pick" and each.many]
     if slot.for_each and slot.for_each not in lists:
-        what = f"`for_each` names `{slot.for_each}`, which is not a pick with `many: true`"
+        what = LintReason.FOR_EACH_NOT_MANY(name=slot.for_each)
         yield Problem((*place, "for_each"), what, did_you_mean(slot.for_each, lists))
     plain = [name for name, each in playbook.slots.items() if each.type != "pick" and each.scope == "request"]
     if slot.fills and slot.fills not in plain:
-        what = f"`fills` names `{slot.fills}`, which is not a request's slot of another type"
+        what = LintReason.FILLS_WRONG_SLOT(name=slot.fills)
         yield Problem((*place, "fills"), what, did_you_mean(slot.fills, plain))
 
 
@@ -77,5 +76,7 @@ def _fills_problems(place: KeyPath, step: Collect, playbook: Playbook) -> Iterat
         for name in group:
             filled = playbook.slots[name].fills if name in playbook.slots else None
             if filled and filled not in group:
-                what = f"`{name}` fills `{filled}`, and is collected without it"
-                yield Problem((*place, "collect", index), what, f"Write `{{one_of: [{filled}, {name}]}}`.")
+                what = LintReason.COLLECTED_WITHOUT_FILLED(name=name, filled=filled)
+                yield Problem(
+                    (*place, "collect", index), what, LintFix.WRITE_ONE_OF(filled=filled, name=name)
+                )

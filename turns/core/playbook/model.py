@@ -25,6 +25,7 @@ from turns.core.playbook.slots import Permission, Slot
 from turns.core.playbook.standard_phrases import standard_phrases
 from turns.core.playbook.steps import Call, Collect, Generate, Include, Step, TaskEntry
 from turns.core.playbook.tools import Tool
+from turns.core.reasons.playbook_format import FormatReason
 from turns.core.values.display import MAX_SHOWN
 
 
@@ -41,7 +42,7 @@ class NamedFact(Section):
     @model_validator(mode="after")
     def _check_unit(self) -> Self:
         if self.unit and self.type != "number":
-            raise ValueError("only a fact of the type `number` has a `unit`")
+            raise ValueError(FormatReason.UNIT_WITHOUT_NUMBER())
         return self
 
 
@@ -55,7 +56,7 @@ class Task(Section):
     @model_validator(mode="after")
     def _check_how_it_starts(self) -> Self:
         if ("examples" in self.model_fields_set or bool(self.serves)) == bool(self.compensates):
-            raise ValueError("a task has either `examples`, by which customers ask for it, or `compensates`")
+            raise ValueError(FormatReason.EXAMPLES_OR_COMPENSATES())
         return self
 
     @property

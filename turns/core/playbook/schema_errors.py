@@ -17,7 +17,9 @@ from turns.core.reasons.general import GeneralReason
 from turns.core.reasons.playbook_format import FormatFix, FormatReason
 from turns.core.reasons.reason import Reason
 
-_TEXT, _LIST, _MAPPING = FormatReason.TEXT(), ExpressionReason.TYPE_LIST(), FormatReason.MAPPING()
+_TEXT: str = FormatReason.TEXT()
+_LIST: str = ExpressionReason.TYPE_LIST()
+_MAPPING: str = FormatReason.MAPPING()
 _KINDS = {"string_type": _TEXT, "tuple_type": _LIST, "dict_type": _MAPPING, "model_type": _MAPPING}
 _PATTERNS = {
     "^[a-z][a-z0-9_]*$": FormatFix.USE_LOWER_CASE(),
@@ -132,7 +134,7 @@ def _sentence(message: str) -> str:
 def _unknown_key(place: KeyPath, unused_keys: list[str], is_bare: bool = False) -> SchemaError:
     key = str(place[-1])
     if is_bare and not closest(key, unused_keys):
-        suggestion = FormatFix.REMOVE_OR_QUOTE()
+        suggestion: str = FormatFix.REMOVE_OR_QUOTE()
     else:
         suggestion = did_you_mean(
             key,

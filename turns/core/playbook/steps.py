@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from turns.core.playbook.fields import Code, Duration, Name, Names, Phrases, Section, Text, Wording
+from turns.core.reasons.playbook_format import FormatReason
 
 
 class BaseStep(Section):
@@ -95,7 +96,7 @@ class Condition(Section):
     @model_validator(mode="after")
     def _check_what_follows(self) -> Self:
         if self.hand_over and self.ask_again:
-            raise ValueError("a condition has either `ask_again` or `hand_over`")
+            raise ValueError(FormatReason.ASK_AGAIN_AND_HAND_OVER())
         return self
 
 

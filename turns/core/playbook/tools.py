@@ -8,6 +8,8 @@ from pydantic import model_validator
 from turns.core.playbook.fields import Duration, Name, Names, Phrases, Section, Text
 from turns.core.playbook.http import Http, check_description
 from turns.core.playbook.shapes import Shape
+from turns.core.reasons.lint import LintReason
+from turns.core.reasons.playbook_format import FormatReason
 
 
 class Parameter(Section):
@@ -28,7 +30,7 @@ class Parameter(Section):
         shapes = [key for key in ("entries", "fields", "many") if getattr(self, key)]
         of_values = self.model_fields_set & {"type", "options"} if self.entries or self.fields else ()
         if len(clashing := [*shapes, *sorted(of_values)]) > 1:
-            raise ValueError(f"`{clashing[0]}` and `{clashing[1]}` do not go together")
+            raise ValueError(LintReason.KEYS_CLASH(first=clashing[0], second=clashing[1]))
         return self
 
     @property
@@ -73,6 +75,6 @@ class Tool(Section):
         optional = [name for name, parameter in self.arguments.items() if parameter.optional]
         write = self.effect == "write"
         if write and self.public:
-            raise ValueError("only a tool that reads can be `public`")
+            raise ValueError(FormatReason.PUBLIC_WRITE())
         check_description(self.http, types, optional, write=write, deduplicates=self.deduplicates)
         return self

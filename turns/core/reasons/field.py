@@ -12,6 +12,7 @@ from turns.core.reasons.general import GeneralReason
 from turns.core.reasons.grounding import GroundingReason
 from turns.core.reasons.inputs import InputReason
 from turns.core.reasons.lint import LintFix, LintReason
+from turns.core.reasons.lint_tasks import TaskFix, TaskReason
 from turns.core.reasons.models import ModelReason
 from turns.core.reasons.playbook_format import FormatFix, FormatReason
 from turns.core.reasons.reason import Catalogue, Reason
@@ -36,6 +37,8 @@ CATALOGUES: Final[tuple[type[Catalogue], ...]] = (
     LintReason,
     ModelReason,
     StopReason,
+    TaskFix,
+    TaskReason,
     ToolReason,
     UncheckedReason,
     ValueReason,

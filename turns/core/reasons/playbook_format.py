@@ -58,6 +58,12 @@ class FormatReason(Catalogue):
     BAD_DURATION = gettext_noop("write a length of time such as 30s, 15m, 4h or 2d")
     BAD_HOURS = gettext_noop("write hours within one day, such as 09:00-17:30 or 22:00-24:00")
     BAD_DAYS = gettext_noop("name a day or a run of days, such as sat or mon-fri")
+    EXAMPLES_OR_COMPENSATES = gettext_noop(
+        "a task has either `examples`, by which customers ask for it, or `compensates`"
+    )
+    PUBLIC_WRITE = gettext_noop("only a tool that reads can be `public`")
+    UNIT_WITHOUT_NUMBER = gettext_noop("only a fact of the type `number` has a `unit`")
+    ASK_AGAIN_AND_HAND_OVER = gettext_noop("a condition has either `ask_again` or `hand_over`")
 
 
 class FormatFix(Catalogue):

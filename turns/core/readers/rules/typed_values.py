@@ -81,7 +81,8 @@ def _read_ids(message: MessageScan) -> None:
 
 def _is_meant_as_id(message: MessageScan, name: str, span: Span, loose: bool) -> bool:
     written = message.folded[slice(*span)]
-    if not loose and not written.isdigit():
+    may_be_word = loose or (message.playbook.slots[name].loose and written.isalpha())
+    if not may_be_word and not written.isdigit():
         return True
     if (
         message.vocabulary.slots[name].name.fullmatch(written)
