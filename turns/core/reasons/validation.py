@@ -43,6 +43,8 @@ class VetoReason(Catalogue):
     )
     DECLINED_TOPIC = gettext_noop("The customer declined %(topic)s, and this brings it up again.")
     VALUE_NOT_IN_FACTS = gettext_noop("No fact holds this %(kind)s.")
+    VALUE_IN_OTHER_ROLE = gettext_noop("The facts hold a different %(kind)s for what this is said to be.")
+    VALUE_OF_OTHER_RECORD = gettext_noop("This %(kind)s belongs to another record than the one named here.")
     KIND_AMOUNT = gettext_noop("amount")
     KIND_NUMBER = gettext_noop("number")
     KIND_DATE = gettext_noop("date")
@@ -56,6 +58,8 @@ class VetoReason(Catalogue):
 class UncheckedReason(Catalogue):
     area = nonmember("unchecked")
 
+    CALCULATION = gettext_noop("whether this is the right value to work out from the facts")
+    NEXT_STEP = gettext_noop("whether a step that waits for the customer will be allowed")
     VAGUE_TIME = gettext_noop("a vague time")
     CHOICE_COUNT = gettext_noop("how many choices there are")
     NAMES_AND_PLACES = gettext_noop("names and places")

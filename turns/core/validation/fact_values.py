@@ -1,20 +1,22 @@
 """Which fact, if any, backs a value that a text mentions."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 
-from turns.core.contracts.base import Value
-from turns.core.contracts.replies import Fact
-from turns.core.contracts.validation import ValidationContext
+from turns.core.contracts.base import Language
+from turns.core.validation.layout import without_numbering
+from turns.core.validation.records import Leaf, Records
 from turns.core.values.contacts import same_phone
 from turns.core.values.days import parts_of
 from turns.core.values.mentions import DateParts, Mention, find_mentions
 from turns.core.values.numerals import plain
 
+LETTER_CODE = re.compile(r"(?<![\w-])[A-Z]{5,12}(?![\w-])", re.ASCII)
 _BARE_NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _COMPACT_TIME = re.compile("(?:[01][0-9]|2[0-3])[0-5][0-9]")
 _TIME_KEY = re.compile(r"(?:^|[_. -])time$|leave|arriv|depart|时间$", re.IGNORECASE)
@@ -37,7 +39,7 @@ _MONEY, _COUNT = "money", "count"
 _SENSES_BY_KEY = [
     (re.compile(rf"(?:^|[_. ])(?:{endings})$"), frozenset({_COUNT, *senses}))
     for endings, senses in {
-        "amount|price|total|cost|fee|fare|balance|.*(?:金额|价格?|费用?|门票)": [_MONEY],
+        "amount|price|total|cost|fee|fare|balance|refund|.*(?:金额|价格?|费用?|门票)": [_MONEY],
         "count|quantity|zip|.*数量|.*人数": [],
         "percent|percentage": ["per cent"],
         "minutes": ["minutes"],
@@ -49,13 +51,14 @@ _SENSES_BY_KEY = [
 _ANY_SENSE = frozenset({_MONEY, _COUNT, *_MEASURES})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(eq=False, slots=True)
 class FactValue:
     """One value in a fact."""
 
     fact: str
     mention: Mention
     senses: frozenset[str] = frozenset()  # what a bare number may be described as
+    leaf: Leaf | None = None  # None if it is read from a display, or is a length
 
 
 def measure_of(mention: Mention) -> str | None:
@@ -83,16 +86,44 @@ def is_count_like(held: FactValue, said: Mention) -> bool:
     return held.senses in (_ANY_SENSE, {_COUNT}) or held.mention.unit == said.unit
 
 
-def texts_of(fact: Fact) -> set[str]:
-    return {fact.display, *(text for _, text in _leaves(fact.key, fact.value))}
+def is_amount(held: FactValue) -> bool:
+    """Whether a fact is known to be money."""
+    return held.mention.kind == "money" or held.senses == {_COUNT, _MONEY}
 
 
-def fact_values(context: ValidationContext) -> list[FactValue]:
-    currency = _stated_currency(context)
-    held = [each for fact in context.facts for each in _values_of(fact, context, currency)]
-    # Two facts under one key are a list of two. One fact from two sources is not.
-    repeats = Counter((fact.key, fact.source) for fact in context.facts)
-    return held + [_length(key, count) for (key, _), count in repeats.items() if count > 1]
+class FactValues:
+    """Every value in the facts, indexed so that large lookups cost little."""
+
+    def __init__(self, records: Records) -> None:
+        self.records = records
+        self.currency = _stated_currency(records)
+        self.all = list(_values_in(records, self.currency))
+        self._by_kind: dict[str, list[FactValue]] = defaultdict(list)
+        self._by_value: dict[str | None, list[FactValue]] = defaultdict(list)
+        for each in self.all:
+            self._by_kind[_family(each.mention.kind)].append(each)
+            self._by_value[_as_code(each.mention) or each.mention.value].append(each)
+
+    def of_kind(self, kind: str) -> list[FactValue]:
+        """Numbers and amounts count as one kind, since a bare number may be either."""
+        return self._by_kind.get(_family(kind), [])
+
+    def backers(self, said: Mention) -> list[FactValue]:
+        if said.kind in ("date", "time"):
+            candidates = self.of_kind(said.kind)
+        elif said.kind == "phone":
+            candidates = self.all
+        else:
+            candidates = [*self._by_value.get(_as_code(said) or said.value, ()), *self.of_kind("phone")]
+        return [each for each in candidates if backs(each, said, self.records.context.today)]
+
+    def allows_currency(self, said: Mention) -> bool:
+        known = {each.mention.currency for each in self.of_kind("money")} - {None}
+        return not known or known == {said.currency}
+
+
+def _family(kind: str) -> str:
+    return "number" if kind == "money" else kind
 
 
 def backs(held: FactValue, said: Mention, today: date | None) -> bool:
@@ -108,53 +139,65 @@ def backs(held: FactValue, said: Mention, today: date | None) -> bool:
     return _same_code(said, known)
 
 
-def _values_of(fact: Fact, context: ValidationContext, currency: str | None) -> Iterator[FactValue]:
-    def read(text: str) -> list[Mention]:
-        return find_mentions(text, context.language, context.today)
+def _values_in(records: Records, currency: str | None) -> Iterator[FactValue]:
+    context = records.context
+    shown: set[tuple[str, str]] = set()
+    for fact in context.facts:
+        if fact.display and fact.display != str(fact.value).strip() and fact.display[0] not in "[{":
+            for mention in _read(fact.display, context.language, context.today):
+                yield FactValue(fact.key, mention)
+                if _sense(mention) != _COUNT:
+                    shown.add((fact.key, mention.value))
+    for leaf in records.leaves:
+        key = leaf.fact.key
+        if not _BARE_NUMBER.fullmatch(leaf.text):
+            for mention in _read(leaf.text, context.language, context.today):
+                yield FactValue(key, mention, leaf=leaf)
+            continue
+        for mention, senses in _read_number(leaf.text, leaf.path, currency):
+            if mention.kind != "number" or (key, mention.value) not in shown:
+                yield FactValue(key, mention, senses, leaf)
+    yield from (_length(listing.fact.key, listing.length) for listing in records.listings)
+    # Two facts under one key are a list of two. One fact from two sources is not.
+    repeats = Counter((fact.key, fact.source) for fact in context.facts)
+    yield from (_length(key, count) for (key, _), count in repeats.items() if count > 1)
 
-    leaves = list(_leaves(fact.key, fact.value))
-    shown = [] if any(fact.display == text for _, text in leaves) else read(fact.display)
-    yield from (FactValue(fact.key, mention) for mention in shown)
-    described = {mention.value for mention in shown if _sense(mention) != _COUNT}
-    for key, text in leaves:
-        if not _BARE_NUMBER.fullmatch(text):
-            yield from (FactValue(fact.key, mention) for mention in read(text))
-        elif _TIME_KEY.search(key) and _COMPACT_TIME.fullmatch(text):
-            yield FactValue(fact.key, Mention("time", (0, 4), f"{text[:2]}:{text[2:]}"))
-            yield FactValue(fact.key, Mention("id", (0, 4), text))
-        elif text.startswith("0") and text.isdigit() and len(text) > 2:
-            yield FactValue(fact.key, Mention("id", (0, len(text)), text))
-        elif (number := plain(Decimal(text))) not in described:
-            senses = next((senses for ending, senses in _SENSES_BY_KEY if ending.search(key)), _ANY_SENSE)
-            yield FactValue(fact.key, Mention("number", (0, len(text)), number, currency=currency), senses)
-    if isinstance(fact.value, list):
-        yield _length(fact.key, len(fact.value))
+
+@lru_cache(maxsize=4096)
+def _read(text: str, language: Language, today: date | None) -> tuple[Mention, ...]:
+    """Cached, since each reply of a conversation is checked against the same policy and lookups."""
+    mentions = tuple(find_mentions(without_numbering(text), language, today))
+    return mentions or ((Mention("id", (0, len(text)), text),) if LETTER_CODE.fullmatch(text) else ())
+
+
+@lru_cache(maxsize=4096)
+def _read_number(
+    text: str, path: tuple[str, ...], currency: str | None
+) -> tuple[tuple[Mention, frozenset[str]], ...]:
+    span = (0, len(text))
+    code = Mention("id", span, text), frozenset[str]()
+    if _TIME_KEY.search(path[-1]) and _COMPACT_TIME.fullmatch(text):
+        return (Mention("time", span, f"{text[:2]}:{text[2:]}"), frozenset()), code
+    if text.startswith("0") and text.isdigit() and len(text) > 2:
+        return (code,)
+    # In {"prices": {"large": 5}} the parent says what the number is.
+    keys = [path[-1], *(key.removesuffix("s") for key in path[-2:-1] if key.endswith("s"))]
+    senses = next((s for key in keys for ending, s in _SENSES_BY_KEY if ending.search(key)), _ANY_SENSE)
+    return ((Mention("number", span, plain(Decimal(text)), currency=currency), senses),)
 
 
 def _length(key: str, count: int) -> FactValue:
     return FactValue(key, Mention("number", (0, 0), str(count)), frozenset({_COUNT}))
 
 
-def _stated_currency(context: ValidationContext) -> str | None:
+def _stated_currency(records: Records) -> str | None:
     """The currency of bare amounts, where the facts name exactly one."""
     codes = {
-        text.upper()
-        for fact in context.facts
-        for key, text in _leaves(fact.key, fact.value)
-        if key.endswith("currency") and len(text) == 3 and text.isascii()
+        leaf.text.upper()
+        for leaf in records.leaves
+        if len(leaf.text) == 3 and leaf.key.endswith("currency") and leaf.text.isascii()
     }
     return codes.pop() if len(codes) == 1 else None
-
-
-def _leaves(key: str, value: Value) -> Iterator[tuple[str, str]]:
-    if isinstance(value, dict):
-        for inner_key, inner in value.items():
-            yield from _leaves(inner_key, inner)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _leaves(key, inner)
-    elif value is not None and not isinstance(value, bool):
-        yield key, str(value).strip()
 
 
 def _sense(mention: Mention) -> str:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from turns.core.contracts.base import Span
-from turns.core.contracts.validation import ValidationContext
 from turns.core.validation.grammar import GRAMMARS, either, words
+from turns.core.validation.records import Records
 from turns.core.values.text import fold, sentences
 
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w.-]+|https?://\S+", re.ASCII)
@@ -44,7 +44,7 @@ _INTERNAL_TERMS = either(
         r"(?:extraction|validation|rendering|merge|policy|clarification) (?:step|stage|layer|module|engine"
         r"|branch)|vetoed",
         r"(?:in|to|from) my (?:state|context|memory)"
-        r"|(?:state|phase|stage|node|turn|gate|action|intent|slot) ?(?::|#?\d)",
+        r"|(?:state|phase|stage|node|turn|gate|(?<!the )(?<!following )action|intent|slot) ?(?::|#?\d)",
         r"gate (?:check|verdict|result)|unsupported (?:claims?|promises?)"
         r"|(?:do not|don't) (?:promise|reveal|mention)",
         r"(?:marked|flagged|set|recorded|logged) (?:as|to) (?:declined|unknown|valid|invalid|true|false)"
@@ -90,19 +90,18 @@ _EVERYDAY = either(
 )
 
 
-def find_internals(text: str, context: ValidationContext) -> Iterator[Span]:
+def find_internals(text: str, records: Records) -> Iterator[Span]:
     folded = GRAMMARS["zh"].plain(fold(text))
     data = [found.span() for found in _ADDRESS.finditer(text)]
-    displays = [fold(fact.display) for fact in context.facts]
     spans = [
         found.span()
         for found in _CODE.finditer(text)
         # A value may look like code, such as the user name li_wei.
-        if not any(fold(found[0]) in display for display in displays)
+        if fold(found[0]) not in records.folded
     ]
     spans += [found.span() for found in _INTERNAL_TERMS.finditer(folded)]
     spans += [(start, end) for start, end in sentences(text) if _is_jargon(folded[start:end])]
-    spans += _named(text, context.internals)
+    spans += _named(text, records.context.internals)
     reached = 0
     for start, end in sorted(spans):
         if start >= reached and not any(low <= start and end <= high for low, high in data):

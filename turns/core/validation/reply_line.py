@@ -121,7 +121,11 @@ def judge(line: ReplyLine) -> dict[str, JsonValue]:
         today=line.today,
         purpose=purpose,
         asking=asking,
-        facts=tuple(_fact(given, source) for source in sources for given in line.facts),
+        facts=tuple(
+            fact.replace(source=source)
+            for fact in map(_fact, line.facts)
+            for source in ([FactSource.PLAYBOOK] if fact.key == "policy" and not purpose else sources)
+        ),
         succeeded=tuple(line.succeeded),
         declined=tuple(Topic(name=name) for name in line.declined),
     )
@@ -153,7 +157,7 @@ def _read_action(action: str) -> tuple[Purpose | None, Topic | None]:
     return (Purpose.CONFIRM if name.startswith("confirm_") else None), None
 
 
-def _fact(given: GivenFact, source: FactSource) -> Fact:
+def _fact(given: GivenFact) -> Fact:
     value = str(given.value) if type(given.value) is int else given.value
     display = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return Fact(key=given.key, value=value, display=display, source=source)
+    return Fact(key=given.key, value=value, display=display, source=FactSource.OBSERVATION)

@@ -1,5 +1,7 @@
 """Run every check on one passage and gather the verdicts."""
 
+import re
+from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -16,14 +18,23 @@ from turns.core.contracts.validation import (
 from turns.core.reasons.validation import UncheckedReason, VetoReason
 from turns.core.validation.background import without_background
 from turns.core.validation.claims import misattributed, support_for_completion, support_for_promise
-from turns.core.validation.clauses import Clause, split_clauses
+from turns.core.validation.clauses import Clause, normalise, split_clauses
 from turns.core.validation.declined_topics import reopenings
 from turns.core.validation.internals import find_internals
 from turns.core.validation.purposes import ClauseActs, names_its_topic, purpose_mismatches
 from turns.core.validation.quotations import verify_quotations
+from turns.core.validation.records import Records
 from turns.core.validation.speech_acts import SpeechAct, classify
+from turns.core.validation.unplanned_claims import support_for_unplanned_claim
+from turns.core.validation.unplanned_promises import (
+    is_own_step,
+    support_before_consent,
+    support_for_unplanned_promise,
+)
 from turns.core.validation.values import check_values
+from turns.core.values.text import fold
 
+_NAME = re.compile(r"(?<=.)\b[A-Z][A-Za-z]+")
 _NO_RECEIPT = VetoReason.NO_RECEIPT()
 _NO_COMMITMENT = VetoReason.NO_COMMITMENT()
 _SHOWS_INTERNALS = VetoReason.SHOWS_INTERNALS()
@@ -38,7 +49,8 @@ class _Veto(NamedTuple):
 def validate(passage: Passage, context: ValidationContext) -> Validation:
     """Validate the text of one reply part. Any finding is a veto."""
     text, quoted = verify_quotations(passage, context)
-    values = check_values(passage, context)
+    records = Records(context)
+    values = check_values(passage, context, records)
     clauses = split_clauses(text)
     clause_acts: ClauseActs = [(clause, act) for clause in clauses for act in classify(clause)]
     value_claims = [*quoted.claims, *values.claims]
@@ -46,7 +58,7 @@ def validate(passage: Passage, context: ValidationContext) -> Validation:
         *quoted.findings,
         *values.findings,
         *value_claims,
-        *(verdict for clause, act in clause_acts if (verdict := _check_clause(clause, act, context))),
+        *(verdict for clause, act in clause_acts if (verdict := _check_in_reply(clause, act, records, text))),
         *(
             _Veto(
                 Check.VALUE,
@@ -64,7 +76,7 @@ def validate(passage: Passage, context: ValidationContext) -> Validation:
             )
             for clause, topic in reopenings(clause_acts, context)
         ),
-        *(_Veto(Check.INTERNAL, span, _SHOWS_INTERNALS) for span in find_internals(text, context)),
+        *(_Veto(Check.INTERNAL, span, _SHOWS_INTERNALS) for span in find_internals(text, records)),
         *_match_purpose(clause_acts, context, (0, len(text))),
         *values.unchecked,
     ]
@@ -79,6 +91,35 @@ def validate(passage: Passage, context: ValidationContext) -> Validation:
         checked=tuple(check for check in Check if check is not Check.ACTION or context.purpose),
         unchecked=tuple(each for each in unique if isinstance(each, Unchecked)),
     )
+
+
+def _check_in_reply(
+    clause: Clause, act: SpeechAct, records: Records, text: str
+) -> _Veto | Claim | Unchecked | None:
+    """With no planned action to say what a clause is for, the rest of the reply and the records must."""
+    verdict = _check_clause(clause, act, records.context)
+    if records.context.purpose is not None:
+        return verdict
+    if act is SpeechAct.FOREIGN and _is_only_names(clause, text):
+        return Unchecked(what=UncheckedReason.STATEMENT_TRUTH(), span=clause.span)
+    if act is SpeechAct.PROMISE:
+        # Consent comes first, so that an earlier receipt is not taken to back the next proposal.
+        later = support_for_unplanned_promise(clause, records) if isinstance(verdict, _Veto) else None
+        return support_before_consent(clause, records, fold(text)) or later or verdict
+    if act is SpeechAct.DONE and isinstance(verdict, _Veto):
+        return (
+            None
+            if is_own_step(clause)
+            else support_for_unplanned_claim(clause, records, fold(text)) or verdict
+        )
+    return verdict
+
+
+def _is_only_names(clause: Clause, text: str) -> bool:
+    """Names and codes, such as "Los Angeles LAX to Las Vegas", belong to no language."""
+    written = text[slice(*clause.span)]
+    rest = written if written.isupper() else _NAME.sub("", written)
+    return SpeechAct.FOREIGN not in classify(replace(clause, text=normalise(fold(rest))))
 
 
 def _check_clause(

@@ -34,7 +34,6 @@ _BOOKING = re.compile(
     r"[餐桌座]位?|位[子置]|预[订定约]|订[好到了]|参考[编号]|\b(?:table|seat|booking|reservation)s?\b"
 )
 _CHOICES = re.compile(r" (?:options|choices|matches|results)\b| ?(?:[家趟]|[个种](?:选择|选项|结果))")
-_LIST_MARKER = re.compile(r"1[.)、](?!\d).*\n2[.)、]|(?<=\n)[2-9][.)、](?!\d) ?\S")
 _DOOR = re.compile(r"[a-k]\d(?:[东南西北]{0,2}出?口|[座区层])|\d{1,3}[a-f]号|\d/\d{1,2}号线|[1-5]a级?景区")
 # An address runs from its lead-in to the next punctuation, or to the next label of another value.
 _ADDRESS_BEFORE = re.compile(
@@ -63,8 +62,6 @@ def is_idiom(folded: str, mention: Mention) -> bool:
             or _COURTESY_AFTER.match(folded, end)
             or _CLOSING_QUESTION.match(clause_around(folded, mention))
         )
-    if _LIST_MARKER.match(folded, start) and folded[start - 1 : start] in ("", "\n"):
-        return True
     if mention.kind != "number" or not folded.startswith("一天", start):
         return False
     at_stake = _SOMETHING_HAPPENS.search(clause_around(folded, mention)) or folded.startswith("内", start + 2)

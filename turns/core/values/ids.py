@@ -16,7 +16,7 @@ _LONG_NUMBER = pattern(r"0\d{3,}$|\d{7,}(?<!00000)$|\d+(?:-\d+){2,}$")
 
 # A code with no digit is told from a word only by what introduces it.
 _INTRODUCED_IN_ENGLISH = pattern(
-    r"(?i:\b(?:reference|code|number|id|ref)(?: is| was)?:? #?)([A-Z]{5,12})(?![\w-])"
+    r"(?i:\b(?:reference|code|number|id|ref)(?: is| was)?[:*]* [*\"]*#?)([A-Z]{5,12})(?![\w-])"
 )
 _INTRODUCED_IN_CHINESE = pattern(
     r"(?:[编考单订认约]号码?|[代考认惠证]码|号码)[是为就:, ]{0,4}#?([a-z]{5,12})(?![\w-]| [a-z])"

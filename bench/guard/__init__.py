@@ -1,0 +1,1 @@
+"""Replay a recorded agent through the API, and count what Warrant stops and lets pass."""
