@@ -103,7 +103,7 @@ def test_a_value_has_one_form_and_reads_back_from_how_it_is_shown(name, raw, val
         ("need", "长" * 501, "out_of_range", "500 characters"),
         ("address", "12 Main St", "invalid", "zip code"),
         ("address", HOME | {"state": "ZZ"}, "invalid", "state"),
-        ("address", HOME | {"country": "Atlantis"}, "invalid", "USA"),
+        ("address", HOME | {"country": "Atlantis"}, "invalid", "country"),
         ("address", HOME | {"floor": "2"}, "invalid", "floor"),
     ],
 )

@@ -9,6 +9,7 @@ class Option(Record):
     id: Value
     label: str  # as the customer reads it: "Room 4 (view: sea, $120.00)"
     called: tuple[str, ...] = ()
+    detail: str = ""  # shown once the list is narrowed, to tell similar options apart
     on_offer: bool = True  # one that is not is never listed, and is refused when named
 
 

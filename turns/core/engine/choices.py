@@ -117,8 +117,22 @@ def read_choice(context: TurnContext, message: CustomerMessage) -> tuple[Extract
         return extraction, Understanding(
             unresolved=(Unresolved(doubt=Doubt.INVALID, subject=choice.subject),)
         )
-    signal = Signal(kind=SignalKind(choice.kind), evidence=words.id, subject=subject, value=value)
-    return extraction, Understanding(evidence=(words,), signals=(signal,))
+    signals = signals_of(choice.replace(subject=subject, value=value), words.id)
+    return extraction, Understanding(evidence=(words,), signals=signals)
+
+
+def signals_of(choice: Choice, evidence: str) -> tuple[Signal, ...]:
+    """A choice that starts a task may carry `values` and `words` from the message that led to it."""
+    signal = Signal(kind=choice.kind, evidence=evidence, subject=choice.subject, value=choice.value)
+    if signal.kind is not SignalKind.START or not isinstance(choice.value, dict):
+        return (signal,)
+    values, words = choice.value["values"], choice.value["words"]
+    assert isinstance(values, dict)
+    return (
+        signal.replace(value=None),
+        *(Signal(kind=SignalKind.INFORM, evidence=evidence, subject=n, value=v) for n, v in values.items()),
+        *([Signal(kind=SignalKind.DESCRIBE, evidence=evidence, value=words)] if words else []),
+    )
 
 
 def _slot_and_value(choice: Choice, playbook: Playbook, today: date) -> tuple[str | None, Value]:

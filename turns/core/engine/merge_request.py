@@ -35,9 +35,9 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
             slots = {name: slot for name, slot in request.slots.items() if name != event.slot}
             return request.replace(slots=slots, shorthand={**request.shorthand, event.slot: event.evidence})
         case e.Describe():
-            return request.replace(
-                descriptions=(*request.descriptions, event.description)[-MAX_DESCRIPTIONS:]
-            )
+            # One with the same evidence and slot is replaced where it stands.
+            said = {(each.evidence, each.slot): each for each in (*request.descriptions, event.description)}
+            return request.replace(descriptions=tuple(said.values())[-MAX_DESCRIPTIONS:])
         case e.Offer():
             descriptions = tried(request.descriptions, event.slot, event.tried) if event.tried else None
             return request.replace(

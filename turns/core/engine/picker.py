@@ -9,13 +9,15 @@ from turns.core.contracts.actions import GateVerdict
 from turns.core.contracts.base import Value
 from turns.core.contracts.choices import Choice
 from turns.core.contracts.extraction import SignalKind
-from turns.core.contracts.menus import Menus, Option
+from turns.core.contracts.menus import Description, Menus, Option
 from turns.core.contracts.replies import Fact, Part, Purpose
 from turns.core.engine.choices import LISTED, listing
+from turns.core.engine.descriptions import record_picks
 from turns.core.engine.facts import entries_of, filled, option_of
 from turns.core.engine.gates import UNDECIDABLE, evaluate_gate
 from turns.core.engine.names import THIS, Names, ResolvedValue, id_of
-from turns.core.engine.parts import phrase, request_part, slot_fact
+from turns.core.engine.parts import part, phrase, request_part, slot_fact
+from turns.core.engine.record_finder import RecordFinder
 from turns.core.picks.menus import MAX_LISTED, build_menu, listed_labels, numbered_list
 from turns.core.picks.resolver import PickRefused, Resolver
 from turns.core.picks.values import next_entry, value_with
@@ -79,8 +81,8 @@ class Picker:
             source=source.source,
             evidence=source.evidence,
         )
-        part = request_part(names, Purpose.ASK, "VALUE_MISSING", phrasings, subject=self.name, gates=gates)
-        return listing(part, self._choices(menus, index), listed)
+        asking = request_part(names, Purpose.ASK, "VALUE_MISSING", phrasings, subject=self.name, gates=gates)
+        return listing(asking, self._choices(menus, index), listed)
 
     def _choices(self, menus: Menus, index: int) -> list[Choice]:
         menu = menus[index]
@@ -89,7 +91,7 @@ class Picker:
             value = value_with(self.slot, self.held.value, menus, index, options)
             return Choice(label=label, kind=SignalKind.INFORM, subject=self.name, value=value)
 
-        choices = [choice(menu.options[option].label, option) for option in menu.listed]
+        choices = [choice(*each) for each in zip(listed_labels(menu), menu.listed, strict=True)]
         if self.slot.many and 1 < len(menu.listed) < MAX_LISTED:
             choices.append(choice(self.names.playbook.phrase("choice_all")[0], *menu.listed))
         return choices
@@ -99,9 +101,14 @@ class Picker:
 
     def menus(self) -> Menus:
         return tuple(
-            build_menu(self.slot, [self._option(names, record) for record in records], entry)
+            build_menu(self.slot, self._options(names, records), entry)
             for entry, names, records in self._groups
         )
+
+    def find_record(self, description: Description, menus: Menus) -> list[e.Event] | None:
+        if self.name not in record_picks(self.names.playbook, self.names.request.task):
+            return None
+        return RecordFinder(self.names, self.name, self.lookup_evidence()).events(description, menus[0])
 
     def entries(self) -> list[Option | None]:
         return [group.entry for group in self._groups]
@@ -126,6 +133,9 @@ class Picker:
         return request_part(own, Purpose.REFUSAL, verdict.reason, rule.say, evidence=seen)
 
     def doubt_notice(self, unknown: bool, evidence: str) -> Part:
+        if unknown and self.slot.possible and self.slot.hint:
+            playbook = self.names.playbook
+            return part(playbook, Purpose.ACKNOWLEDGE, "NOT_AN_OPTION", self.slot.hint, evidence=(evidence,))
         return phrase(
             self.names.playbook, "not_an_option" if unknown else "several_fit", evidence=(evidence,)
         )
@@ -142,11 +152,24 @@ class Picker:
         entries = entries_of(self.names, self.slot.for_each)
         return [_Group(entry, names, names.records(self.source)) for entry, names in entries]
 
+    def _options(self, names: Names, records: list[ResolvedValue]) -> list[Option]:
+        """Options that the task does not prefer are left off the list, and can still be named."""
+        options = [self._option(names, record) for record in records]
+        test = names.playbook.tasks[names.request.task].prefer.get(self.name)
+        preferred = [
+            option.replace(on_offer=option.on_offer and (not test or names.given(THIS, record).holds(test)))
+            for option, record in zip(options, records, strict=True)
+        ]
+        return preferred if any(option.on_offer for option in preferred) else options
+
     def _option(self, names: Names, record: ResolvedValue) -> Option:
         own, verdict = names.given(THIS, record), self._verdict(names, record)
         aliases = (alias for alias in self.slot.called if alias.when is None or own.holds(alias.when))
         return option_of(names, self.slot, record).replace(
             called=tuple(filled(own, template) for alias in aliases for template in alias.phrases),
+            detail=", ".join(
+                line.removeprefix("- ") for line in filled(own, self.slot.detail or "").splitlines()
+            ),
             on_offer=verdict is None or verdict.verdict == "PASS",
         )
 

@@ -17,6 +17,7 @@ from turns.core.engine.generated import shortened
 from turns.core.engine.identity import NeedsCode
 from turns.core.engine.moves import Move, halt
 from turns.core.engine.needs import StepError
+from turns.core.engine.offers import other_tasks
 from turns.core.engine.one_time_codes import ask_for_code
 from turns.core.engine.parts import phrase, request_part, task_fact
 from turns.core.engine.picker import Bookkeeping
@@ -77,6 +78,10 @@ def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
                 names, Purpose.REFUSAL, need.code, need.condition.say, evidence=seen, gates=position.gates
             )
             move = _refuse(position, notice, need.condition.ask_again)
+            if need.condition.offer:
+                move.events.append(
+                    e.QueuePart(part=other_tasks(names.playbook, request, need.condition.offer))
+                )
             if need.condition.hand_over:
                 move.events += hand_over(
                     names.context.after(move.events).state, names.playbook, "NEEDS_A_PERSON"
@@ -218,11 +223,21 @@ def _after_refusal(
     return Move([*events, *halted.events], fault=halted.fault)
 
 
+def _recall(position: Position, name: str) -> e.Event:
+    """ "It" is the value from the previous request after all, as no lookup offered another."""
+    request, recent = position.request, position.names.context.state.recent.get(name)
+    if recent is None:
+        return e.RefuseValue(scope=request.scope, slot=name, value=None, reason="VALUE_IN_DOUBT")
+    evidence = (*recent.evidence[:1], request.shorthand[name])
+    return e.Inform(scope=request.scope, slot=name, value=recent.value, evidence=evidence, recall=True)
+
+
 def _resolve_shorthand(position: Position, name: str) -> Move:
     request, names = position.request, position.names
     slot = names.playbook.slots[name]
     assert slot.shorthand
-    assert slot.shorthand.means
+    if slot.shorthand.means is None:
+        return Move([_recall(position, name)])
     meant = names.evaluate(slot.shorthand.means)
     try:
         value = parse_value(slot, meant.value, names.playbook, names.context.today)

@@ -10,6 +10,7 @@ from turns.core.contracts.state import UNKNOWN_SLOT, Request, State
 from turns.core.contracts.statuses import SlotStatus
 from turns.core.engine import state_machine
 from turns.core.engine.channel_identity import is_locked_by_channel
+from turns.core.engine.descriptions import record_picks
 from turns.core.engine.invariants import MAX_OPEN_REQUESTS
 from turns.core.engine.merge import fold
 from turns.core.engine.parts import phrase, slot_fact, write_phrase
@@ -28,6 +29,7 @@ class RequestRouter:
         self.events: list[e.Event] = []
         self.touched: set[str] = set()  # scopes that the message referred to
         self.progressed = False
+        self.describes = False  # the message has words that may describe a record
 
     def emit(self, events: Iterable[e.Event], progress: bool = True) -> None:
         for event in events:
@@ -41,6 +43,7 @@ class RequestRouter:
     def route(self, signals: tuple[Signal, ...]) -> None:
         """Apply a message's tasks and values."""
         kinds = {signal.kind for signal in signals}
+        self.describes = any(s.kind is SignalKind.DESCRIBE and s.subject is None for s in signals)
         unassigned, started = self._group(signals)
         for slot, said in _by_slot(unassigned).items():
             if signal := self._only(slot, said):
@@ -164,7 +167,12 @@ class RequestRouter:
         filled = self.playbook.slots[name].fills if name else None
         if filled and (held := request.slots.get(filled, UNKNOWN_SLOT)).value is not None:
             self.emit([e.RefuseValue(scope=request.scope, slot=filled, value=held.value, reason="REPLACED")])
-        self.emit([e.Describe(scope=request.scope, description=description)], progress=name is not None)
+        asked = self.state.asked
+        finds_record = (
+            asked is not None and asked.subject in record_picks(self.playbook, request.task).values()
+        )
+        is_progress = name is not None or (finds_record and not request.descriptions)
+        self.emit([e.Describe(scope=request.scope, description=description)], progress=is_progress)
 
     def _value_for_request(self, slot: str, said: list[Signal], nth: int, count: int) -> Signal | None:
         if len(said) == count:
@@ -258,6 +266,9 @@ class RequestRouter:
             return e.UseShorthand(scope=request.scope, slot=slot, evidence=signal.evidence)
         # "It" fills an empty slot, and never replaces a value.
         if slot not in request.slots and (recent := self.state.recent.get(slot)):
+            if self.describes and slot in record_picks(self.playbook, request.task).values():
+                # In "return the lamp, I don't like it", only the lookups can tell what "it" is.
+                return e.UseShorthand(scope=request.scope, slot=slot, evidence=signal.evidence)
             return self._inform(scope, slot, recent.value, (*recent.evidence[:1], signal.evidence))
         return None
 

@@ -6,6 +6,7 @@ from itertools import chain
 from turns.core.lint.agent_tools import serving_problems
 from turns.core.lint.clock import clock_problems
 from turns.core.lint.declarations import declaration_problems
+from turns.core.lint.dialogue import dialogue_problems
 from turns.core.lint.earlier_writes import earlier_writes_problems
 from turns.core.lint.generated import generated_problems
 from turns.core.lint.growth import growth_problems
@@ -56,6 +57,7 @@ def _problems(playbook: Playbook) -> Iterator[Problem]:
     yield from order_problems(names)
     yield from earlier_writes_problems(names)
     yield from pick_problems(playbook, written_steps(playbook), names.uses_this)
+    yield from dialogue_problems(names)
     yield from identity_problems(names)
     yield from serving_problems(playbook)
     yield from generated_problems(names)

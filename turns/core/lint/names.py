@@ -14,7 +14,7 @@ from turns.core.playbook.placeholders import placeholders
 from turns.core.playbook.steps import Call, Generate
 from turns.core.reasons.lint import LintFix, LintReason
 
-BUILT_IN = ("today", NOW, "conversation", "declined", EARLIER_WRITES)
+BUILT_IN = ("today", NOW, "conversation", "declined", "described", EARLIER_WRITES)
 THIS, EACH = "this", "each"
 RUNNING_TOTAL = "running_total"
 REPAIRED = "repaired"
@@ -101,7 +101,7 @@ def name_conflicts(playbook: Playbook) -> Iterator[Problem]:
     taken: dict[str, str] = dict.fromkeys(
         (*BUILT_IN, RUNNING_TOTAL, REPAIRED, THIS, EACH), LintReason.KIND_BUILT_IN()
     )
-    del taken[NOW], taken[EARLIER_WRITES]  # a playbook's own name hides these
+    del taken[NOW], taken["described"], taken[EARLIER_WRITES]  # a playbook's own name hides these
     for place, name, kind in _definitions(playbook):
         if name in RESERVED:
             yield Problem(place, LintReason.RESERVED_NAME(name=name), LintFix.RENAME(kind=kind))

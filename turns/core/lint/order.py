@@ -169,7 +169,7 @@ class _OrderCheck:
                     yield from self._check_available(means, names_in(slot.shorthand.means), certain=False)
             filled = {name: getattr(self.playbook.slots.get(name), "fills", None) or name for name in group}
             for name in group:
-                self._provide(name, certain=set(filled.values()) == {name})
+                self._provide(name, certain=set(filled.values()) == {name} and not step.optional)
                 self.collected[name] = None
                 if self.settled.get(name) == "report":
                     del self.settled[name]

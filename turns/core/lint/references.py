@@ -76,6 +76,8 @@ def _heading_problems(names: Namespace) -> Iterator[Problem]:
                     LintReason.COMPENSATED_TWICE(task=first, tool=task.compensates),
                     TaskFix.KEEP_ONE_OF_TWO(),
                 )
+        for pick, source in task.prefer.items():
+            yield from _formula_problems(Formula(("tasks", name, "prefer", pick), source), names)
         for index, entry in enumerate(task.steps):
             if isinstance(entry, Include):
                 yield from _unknown(

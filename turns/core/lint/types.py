@@ -38,6 +38,7 @@ _BUILT_IN = {
     "now": TIMESTAMP,
     "conversation": TEXT,
     "declined": list_of(TEXT),
+    "described": FLAG,
     RUNNING_TOTAL: NUMBER,
     "earlier_writes": list_of(Type(Kind.RECORD, fields={"tool": TEXT, "amount": NUMBER})),
     REPAIRED: JSON,

@@ -67,6 +67,8 @@ def step_formulas(place: KeyPath, step: Step) -> Iterator[Formula]:
         yield Formula((*place, "when"), step.when)
     if isinstance(step, Call | Generate):
         yield from (Formula((*place, "with", name), source) for name, source in step.given.items())
+    if isinstance(step, Collect):
+        yield from (Formula((*place, "current", name), source) for name, source in step.current.items())
     if isinstance(step, Lookup) and step.for_each:
         yield Formula((*place, "for_each"), step.for_each)
     if isinstance(step, Gate):
@@ -147,6 +149,8 @@ def option_formulas(place: KeyPath, slot: Slot) -> Iterator[Formula]:
 def option_templates(place: KeyPath, slot: Slot) -> Iterator[Template]:
     if slot.type == "pick":
         yield Template((*place, "show"), slot.show)
+    if slot.detail:
+        yield Template((*place, "detail"), slot.detail)
     for index, alias in enumerate(slot.called):
         yield from (Template((*place, "called", index, "phrases", n), t) for n, t in enumerate(alias.phrases))
     for code, rule in slot.gate.items():

@@ -2,6 +2,7 @@
 
 menus, values    build and number a menu; read and make a pick's value
 answers          what a text picks, by way of `chooser`, `per_entry`, `phrases`, `lexicon` and `cues`
+records          which of the customer's records a request's words describe
 relevance        which menus a message can answer, and which of its words are about them
 findings         the same answers as spans of a message, for readers and grounding
 resolver         the next step for a slot: offer a menu, apply a description, or refuse an option

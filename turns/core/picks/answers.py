@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from turns.core.contracts.base import Span, Value
-from turns.core.contracts.menus import Menu, Menus, picks_in
+from turns.core.contracts.menus import Menu, Menus, Option, picks_in
 from turns.core.picks.chooser import Choice, Chooser
-from turns.core.picks.lexicon import words_of
+from turns.core.picks.lexicon import lexicon_of, words_of
 from turns.core.picks.menus import MAX_LISTED, on_offer
 from turns.core.picks.per_entry import choose_for_each
+from turns.core.picks.phrases import phrases_in
 from turns.core.picks.values import by_entry, next_entry, pick_of, positions_of, value_of
 from turns.core.playbook.model import Playbook
 
@@ -40,6 +41,8 @@ def resolve_answer(
             choose_for_each(text, menus, next_entry(value, menus) if asked else None, familiar),
         )
     menu = menus[0]
+    if span := _lacking(slot.possible, menu, text):
+        return PickAnswer(None, (_narrowed_menu(menu, Choice()),), span, settled=False, unknown=True)
     chooser = Chooser(menu, asked, familiar)
     current = positions_of([pick["id"] for pick in picks_in(value)], [option.id for option in menu.options])
     choice = (
@@ -51,6 +54,16 @@ def resolve_answer(
     return PickAnswer(
         value_of(slot, picks), (_narrowed_menu(menu, choice),), choice.span, choice.is_settled, choice.unknown
     )
+
+
+def _lacking(possible: tuple[str, ...], menu: Menu, text: str) -> Span | None:
+    """Where the text asks for a possible option that this menu lacks, such as a card that is not on file."""
+    own = lexicon_of(menu.options)
+    absent = [name for name in possible if words_of(name) not in own.whole.keys() | own.parts.keys()]
+    phrases = (
+        phrases_in(text, lexicon_of([Option(id=None, label="", called=tuple(absent))])) if absent else []
+    )
+    return next((phrase.mention_span for phrase in phrases if phrase.mentions), None)
 
 
 @lru_cache(maxsize=256)

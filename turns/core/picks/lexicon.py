@@ -103,7 +103,9 @@ def _plain(word: str) -> str:
 
 
 def lexicon_of(options: Sequence[Option]) -> Lexicon:
-    return _lexicon(tuple((o.id if isinstance(o.id, str) else "", o.label, o.called) for o in options))
+    return _lexicon(
+        tuple((o.id if isinstance(o.id, str) else "", f"{o.label}, {o.detail}", o.called) for o in options)
+    )
 
 
 @lru_cache(maxsize=256)

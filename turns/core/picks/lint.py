@@ -9,7 +9,7 @@ from turns.core.playbook.steps import Change, Collect, Step
 from turns.core.reasons.lint import LintFix, LintReason
 
 _KEYS = {"source": "from"} | {
-    key: key for key in ("id", "show", "called", "gate", "many", "for_each", "fills")
+    key: key for key in ("id", "show", "detail", "called", "possible", "gate", "many", "for_each", "fills")
 }
 
 

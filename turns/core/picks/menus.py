@@ -8,6 +8,7 @@ from turns.core.playbook.slots import Slot
 from turns.core.values.numbering import numbered
 
 MAX_LISTED = 25
+MAX_DETAILED = 4
 
 
 def build_menu(slot: Slot, options: list[Option], entry: Option | None) -> Menu:
@@ -20,7 +21,9 @@ def on_offer(options: Sequence[Option]) -> tuple[int, ...]:
 
 
 def listed_labels(menu: Menu) -> list[str]:
-    return [menu.options[option].label for option in menu.listed]
+    is_narrowed = len(menu.listed) <= MAX_DETAILED and menu.listed != on_offer(menu.options)
+    options = (menu.options[option] for option in menu.listed)
+    return [f"{o.label}: {o.detail}" if is_narrowed and o.detail else o.label for o in options]
 
 
 def numbered_list(menu: Menu) -> str:
@@ -33,5 +36,8 @@ def _without_repeats(options: list[Option]) -> list[Option]:
     kept: dict[str, Option] = {}
     for option in options:
         first = kept.setdefault(digest(option.id), option)
-        kept[digest(option.id)] = first.replace(called=tuple(dict.fromkeys((*first.called, *option.called))))
+        kept[digest(option.id)] = first.replace(
+            called=tuple(dict.fromkeys((*first.called, *option.called))),
+            detail=", ".join(filter(None, dict.fromkeys((first.detail, option.detail)))),
+        )
     return list(kept.values())

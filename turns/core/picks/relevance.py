@@ -18,9 +18,11 @@ _QUESTION = pattern(
 )
 
 
-def may_describe_an_option(words: str, task: Task) -> bool:
+def may_describe_an_option(words: str, task: Task, familiar: str = "") -> bool:
     """Whether the words say more than is needed to ask for the task."""
-    known = (PLAIN_WORDS - {"all", "everything", "both", "original"}).union(words_of(" ".join(task.examples)))
+    known = (PLAIN_WORDS - {"all", "everything", "both", "original"}).union(
+        words_of(" ".join((*task.examples, familiar)))
+    )
     return any(token.word.isalnum() and token.word not in known for token in tokens_of(words))
 
 

@@ -35,6 +35,7 @@ class OptionSource(Protocol):
     def gate_refusal(self, group: int, position: int) -> Part | None: ...
     def doubt_notice(self, unknown: bool, evidence: str) -> Part: ...
     def no_options_notice(self) -> Part: ...
+    def find_record(self, description: Description, menus: Menus) -> list[e.Event] | None: ...
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,15 @@ class PickRefused:
     notice: Part
     slot: str | None  # None when nothing else is on offer
     events: list[e.Event] = field(default_factory=list)  # they remove the refused picks
+
+
+def filled_value(playbook: Playbook, pick: str, id: Value, today: date) -> Value:
+    """An option's id as a value of the slot that the pick `fills`."""
+    target = playbook.slots[playbook.slots[pick].fills or ""]
+    try:
+        return parse_value(target, id, playbook, today)
+    except BadValue as bad:
+        raise ExpressionError(StopReason.OPTION_INVALID(slot=pick, target=target.label, why=bad)) from None
 
 
 @dataclass(frozen=True)
@@ -66,7 +76,9 @@ class Resolver:
         untried = [each for each in self.request.descriptions if self.name not in each.tried]
         is_complete = self.options.is_complete()
         # What came with the request only fills a gap. Words about this very slot may also change it.
-        about = (self.name,) if is_complete else (self.name, None)
+        # In "change the address of my bicycle order", it does not describe the new address.
+        is_address = self.slot.fills and self.playbook.slots[self.slot.fills].type == "address"
+        about = (self.name,) if is_complete or is_address else (self.name, None)
         description = next((each for each in untried if each.slot in about), None)
         if is_complete and description is None:
             return None
@@ -74,7 +86,7 @@ class Resolver:
         if known is None or [(m.entry, m.options) for m in menus] != [(m.entry, m.options) for m in known]:
             return [e.Offer(scope=self.request.scope, slot=self.name, menus=menus)]
         if description:
-            return self._apply(description, known)
+            return self.options.find_record(description, known) or self._apply(description, known)
         return self._without_asking(known) if asking else None
 
     def _check(self) -> list[e.Event] | PickRefused | None:
@@ -144,12 +156,7 @@ class Resolver:
         if not self.slot.fills:
             return [e.Inform(scope=scope, slot=self.name, value=value, evidence=evidence)]
         target = self.playbook.slots[self.slot.fills]
-        try:
-            value = parse_value(target, picks_in(value)[0]["id"], self.playbook, self.today)
-        except BadValue as bad:
-            raise ExpressionError(
-                StopReason.OPTION_INVALID(slot=self.name, target=target.label, why=bad)
-            ) from None
+        value = filled_value(self.playbook, self.name, picks_in(value)[0]["id"], self.today)
         recall = target.shorthand is not None and target.shorthand.means is None
         return [e.Inform(scope=scope, slot=self.slot.fills, value=value, evidence=evidence, recall=recall)]
 

@@ -79,7 +79,7 @@ def address_from_fields(fields: dict[str, str]) -> dict[str, str]:
     if is_abroad:
         if country := country_named(address["country"]):
             return address | {"country": country}
-        raise ValueError(ValueReason.NOT_A_US_ADDRESS())
+        raise ValueError(ValueReason.UNKNOWN_COUNTRY())
     if address["state"].lower() not in _CODES:
         raise ValueError(ValueReason.NOT_A_US_STATE())
     if not re.fullmatch(r"[0-9]{5}(?:-[0-9]{4})?", address["zip"]):

@@ -136,7 +136,9 @@ def _slots_for_agents(playbook: Playbook, steps: Sequence[Step]) -> list[str]:
     names = (
         name
         for step in steps
-        if isinstance(step, Collect) and not (step.when and ARGUMENTS in _names_read(playbook, [step.when]))
+        if isinstance(step, Collect)
+        and not step.optional
+        and not (step.when and ARGUMENTS in _names_read(playbook, [step.when]))
         for group in step.groups
         for name in group
     )

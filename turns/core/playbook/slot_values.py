@@ -217,7 +217,7 @@ def _address(slot: Slot, written: str) -> Value:
     for span, address in find_addresses(line):
         if span == (0, len(line)):
             return {**address}
-    raise BadValue(ValueReason.ADDRESS_INCOMPLETE())
+    raise BadValue(ValueReason.ADDRESS_UNREADABLE())
 
 
 def _address_fields(raw: dict[str, Value]) -> Value:

@@ -67,7 +67,9 @@ class Slot(Section):
     source: Text | None = Field(default=None, alias="from")  # an expression for the options
     id: Text | None = None  # the field that tells them apart; none if they are plain values
     show: Text = "{this}"
+    detail: Text | None = None  # more about an option, shown once the list is narrowed
     called: tuple[Alias, ...] = ()
+    possible: Phrases = ()  # what customers may ask for, whether or not it is among their options
     gate: dict[Code, OptionRule] = {}
     many: bool = False
     for_each: Name | None = None  # a pick with `many`; `each` is then one of its entries

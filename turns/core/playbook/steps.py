@@ -25,6 +25,8 @@ class Collect(BaseStep):
         Field(min_length=1),
     ]
     ask: dict[Name, Wording] = {}  # in place of a slot's own question
+    optional: bool = False  # for picks: take what the request named, and never ask
+    current: dict[Name, Text] = {}  # for an address: an expression for the one that may be changed in part
 
     @cached_property
     def groups(self) -> tuple[tuple[str, ...], ...]:
@@ -92,6 +94,7 @@ class Condition(Section):
     say: Wording
     ask_again: Names = ()
     hand_over: bool = False  # only a person can help when it fails
+    offer: dict[Name, Text] = {}  # tasks to offer in its place, each with the label of its choice
 
     @model_validator(mode="after")
     def _check_what_follows(self) -> Self:

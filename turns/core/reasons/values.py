@@ -38,6 +38,10 @@ class ValueReason(Catalogue):
     ADDRESS_TOO_LONG = gettext_noop("An address can have at most %(limit)s characters.")
     NOT_A_US_STATE = gettext_noop("The state is not a US state.")
     BAD_ZIP_CODE = gettext_noop("A zip code has five digits.")
+    UNKNOWN_COUNTRY = gettext_noop("The country is not known by that name.")
+    ADDRESS_UNREADABLE = gettext_noop(
+        "An address needs a street with its number, a city, and a country or a US state and zip code."
+    )
     NOT_A_US_ADDRESS = gettext_noop("Only addresses in the USA can be read.")
     NAME_INCOMPLETE = gettext_noop("A name needs a first name and a last name.")
     NAME_TOO_LONG = gettext_noop("A name can have at most %(limit)s characters.")

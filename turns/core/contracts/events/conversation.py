@@ -16,6 +16,7 @@ class ReceiveMessage(Record):
     type: Literal["hear"] = "hear"
     input: int
     misses: int = 0  # consecutive messages that made no progress
+    saw_question: bool = False  # it was written after the open question had been delivered
 
 
 class DeferMessage(Record):
