@@ -63,3 +63,39 @@ def test_a_bad_correction_names_its_cause_and_changes_nothing(talk, correct, cha
     assert answer.status_code == status
     assert cause in answer.json()["detail"]
     assert (chat.state()["state_version"], Input.objects.count()) == (1, 1)
+
+
+def test_a_slot_is_marked_as_declined_and_a_permission_is_set(talk, correct):
+    chat = talk("leads")
+    chat.say("我们单位在上海")
+    [permission, *_] = chat.state()["permissions"]
+    correct(chat, {"slot": "phone", "value": None, "declined": True}, permissions={permission: False})
+    assert chat.state()["slots"]["phone"]["status"] == "declined"
+    assert chat.state()["permissions"][permission] is False
+
+
+def test_a_confirmation_is_withdrawn_and_a_misread_request_is_replaced(talk, correct):
+    chat = talk()
+    chat.say(f"Refund $700 on W1000003, {ADA}")
+    chat.say("yes")
+    assert correct(chat, unconfirm=["r1"]).status_code == 201
+    assert chat.state()["requests"][0]["phase"] == "confirming"
+    assert correct(chat, close=["r1"], start="cancel_order").status_code == 201
+    requests = [(each["task"], each["lifecycle"]) for each in chat.state()["requests"]]
+    assert requests == [("refund", "withdrawn"), ("cancel_order", "open")]
+
+
+@pytest.mark.parametrize(
+    ("rest", "status", "cause"),
+    [
+        ({}, 400, "at least one"),
+        ({"changes": [{"slot": "email", "value": ADA, "declined": True}]}, 400, "must be null"),
+        ({"permissions": {"fly": True}}, 422, "fly"),
+        ({"close": ["r9"]}, 422, "r9"),
+        ({"start": "fly"}, 422, "fly"),
+    ],
+)
+def test_a_correction_must_name_something_that_exists(talk, correct, rest, status, cause):
+    answer = correct(talk(), **rest)
+    assert answer.status_code == status
+    assert cause in answer.json()["detail"]

@@ -31,12 +31,12 @@ class Corrections(APIView):
             202: AcceptedSerializer,
             **problems(
                 conflict="`base_version` is no longer current.",
-                unprocessable_entity="A change has an unknown slot or scope, or a value of the wrong type.",
+                unprocessable_entity="A change has an unknown name or scope, or a value of the wrong type.",
             ),
         },
     )
     def post(self, request: Request, id: str) -> Response:
-        """Set or clear slots, as a new version. Earlier versions stay as they were."""
+        """Correct slots, permissions or requests, as a new version. Earlier versions stay as they were."""
         conversation = get_object_or_404(Conversation, id=id)
         seconds, body = seconds_to_wait(request), read(CorrectionSerializer, request.data)
         correction = Correction(**body, by=operator_of(request.user))

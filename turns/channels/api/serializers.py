@@ -68,12 +68,35 @@ class ChangeSerializer(serializers.Serializer[Any]):
     )
     slot = StringField(max_length=64)
     value = ValueField(allow_null=True)
+    declined = serializers.BooleanField(required=False, help_text="The customer declined to give it.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs.get("declined") and attrs["value"] is not None:
+            raise serializers.ValidationError({"declined": "A declined slot's `value` must be null."})
+        return attrs
+
+
+def _scopes(help_text: str) -> serializers.ListField:
+    return serializers.ListField(
+        child=StringField(max_length=16), max_length=MAX_CHANGES, required=False, help_text=help_text
+    )
 
 
 class CorrectionSerializer(serializers.Serializer[Any]):
     base_version = serializers.IntegerField(min_value=0, max_value=2**31 - 1)
     reason = serializers.CharField(max_length=MAX_REASON)
-    changes = serializers.ListField(child=ChangeSerializer(), min_length=1, max_length=MAX_CHANGES)
+    changes = serializers.ListField(child=ChangeSerializer(), max_length=MAX_CHANGES, required=False)
+    permissions = serializers.DictField(child=serializers.BooleanField(allow_null=True), required=False)
+    unconfirm = _scopes("Requests whose confirmation is withdrawn.")
+    close = _scopes("Requests that the customer never made.")
+    start = StringField(max_length=64, required=False, help_text="The task that the customer meant.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not any(map(attrs.get, ("changes", "permissions", "unconfirm", "close", "start"))):
+            raise serializers.ValidationError(
+                {"changes": "Give at least one, or `permissions`, `unconfirm`, `close` or `start`."}
+            )
+        return {"changes": [], **attrs}
 
 
 class SlotSerializer(serializers.Serializer[Any]):
