@@ -1,5 +1,6 @@
 """The other side of each channel, on a free port of this machine."""
 
+import asyncio
 import json
 import socket
 import threading
@@ -85,7 +86,7 @@ class Mailbox:
 
     def __init__(self, **options):
         self.on_recipient = self.on_text = "250 OK"
-        self.mails = []
+        self.mails, self.seconds_to_accept = [], 0
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self._controller = Controller(self, "127.0.0.1", self.port, server_hostname="localhost", **options)
@@ -99,6 +100,7 @@ class Mailbox:
         return self.on_recipient
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        await asyncio.sleep(self.seconds_to_accept)
         if self.on_text is HANG_UP or self.on_text.startswith("250"):
             mail = message_from_bytes(envelope.content, policy=policy.default)
             assert envelope.rcpt_tos == [mail["To"]]

@@ -133,6 +133,9 @@ def test_nothing_is_mailed_unless_the_playbook_allows_it(world, mailbox):
         ("on_text", HANG_UP, "unknown", 1),
         ("on_text", "451 Later", "delivered", 1),
         ("on_recipient", f"550 No such user as {ADA}", "failed", 0),
+        ("on_recipient", "530 Authentication required", "delivered", 1),
+        ("on_recipient", "554 Relay access denied", "delivered", 1),
+        ("on_recipient", "550 5.7.54 Unable to relay", "delivered", 1),
     ],
 )
 def test_a_mail_is_repeated_only_if_it_surely_did_not_arrive(
@@ -195,3 +198,14 @@ def test_no_mail_goes_unencrypted_when_encryption_is_asked_for(mailbox, configur
 )
 def test_an_address_names_one_mailbox(text):
     assert not is_mailbox(text)
+
+
+def test_a_server_that_checks_a_mail_for_longer_than_other_steps_is_waited_for(
+    world, mailbox, left, monkeypatch
+):
+    left.decide()
+    monkeypatch.setattr("turns.channels.interface.TIMEOUT_SECONDS", 0.5)
+    mailbox.seconds_to_accept = 0.7
+    world.wait(minutes=2)
+
+    assert (Delivery.objects.get().status, len(mailbox.mails)) == ("delivered", 1)

@@ -17,6 +17,9 @@ from turns.core.contracts.statuses import AttemptStatus
 from turns.core.reasons.deliveries import DeliveryReason
 from turns.store.models import Destination
 
+# RFC 5321, 4.5.3.2.6: a server may check a message for this long before it accepts it.
+DATA_TIMEOUT_SECONDS = 600
+
 _SEVEN_BIT = policy.SMTP.clone(cte_type="7bit")
 
 
@@ -49,7 +52,7 @@ def send(destination: Destination, outbound: OutboundMessage) -> DeliveryResult:
         try:
             session = stack.enter_context(closing(_connect(server)))
             _start_session(session, server)
-            code, _ = session.rcpt(outbound.to)
+            code, words = session.rcpt(outbound.to)
         except smtplib.SMTPResponseException as refusal:
             return DeliveryResult(AttemptStatus.FAILURE, f"SMTP {refusal.smtp_code}", unavailable=True)
         except smtplib.SMTPNotSupportedError:
@@ -57,7 +60,7 @@ def send(destination: Destination, outbound: OutboundMessage) -> DeliveryResult:
             return DeliveryResult(AttemptStatus.FAILURE, answer, unavailable=True)
         except (OSError, UnicodeError) as error:
             return connection_failure(error)
-        return _send_data(session, content) if 200 <= code < 300 else _outcome(code)
+        return _send_data(session, content) if 200 <= code < 300 else _recipient_refusal(code, words)
 
 
 def _connect(server: MailServer) -> smtplib.SMTP:
@@ -79,6 +82,8 @@ def _start_session(session: smtplib.SMTP, server: MailServer) -> None:
 
 
 def _send_data(session: smtplib.SMTP, content: bytes) -> DeliveryResult:
+    assert session.sock
+    session.sock.settimeout(DATA_TIMEOUT_SECONDS)
     try:
         code, _ = session.data(content)
     except smtplib.SMTPDataError as refusal:
@@ -88,6 +93,13 @@ def _send_data(session: smtplib.SMTP, content: bytes) -> DeliveryResult:
     with suppress(OSError):
         session.putcmd("quit")  # its answer changes nothing, so it is not waited for
     return _outcome(code) if code >= 200 else NO_ANSWER
+
+
+def _recipient_refusal(code: int, words: bytes) -> DeliveryResult:
+    """Many servers wait until RCPT to say that they need a sign-in, or will not relay for this client."""
+    if code in (530, 554) or words.startswith(b"5.7."):
+        return DeliveryResult(AttemptStatus.FAILURE, f"SMTP {code}", unavailable=code == 530)
+    return _outcome(code)
 
 
 def _outcome(code: int) -> DeliveryResult:
