@@ -1,6 +1,7 @@
 """Destinations and the mail server from environment variables. Errors never include a value."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from email.utils import parseaddr
 from typing import Any
 
@@ -9,14 +10,14 @@ from django.core.exceptions import ImproperlyConfigured
 from console.site.environment import setting
 from turns.channels.delivery.addresses import is_mailbox, is_url
 from turns.channels.mail.smtp_url import parse_smtp_url
-from turns.channels.webhook.secret import is_valid_secret
+from turns.channels.webhook.secret import MIN_BYTES, is_valid_secret
 
 
 def destinations(languages: Sequence[str]) -> list[dict[str, Any]]:
     """Each as the fields of a `Destination`."""
     found = []
     if url := _url("WARRANT_WEBHOOK_URL"):
-        signed = {"secret": _webhook_secret(), "reaches_customers": True}
+        signed = _webhook_secrets() | {"reaches_customers": True}
         found.append(_named("WARRANT_WEBHOOK_URL", "webhook", "program", url) | signed)
     if url := _url("WARRANT_NOTICE_SLACK_URL"):
         found.append(_for_staff("WARRANT_NOTICE_SLACK_URL", "slack", url, languages))
@@ -62,13 +63,15 @@ def _url(name: str) -> str:
     return url
 
 
-def _webhook_secret() -> str:
-    secret = _require("WARRANT_WEBHOOK_SECRET", "WARRANT_WEBHOOK_URL")
-    if not is_valid_secret(secret):
+def _webhook_secrets() -> dict[str, Any]:
+    """A second secret is the old one, which signs too for as long as it is set."""
+    secret, _, old = _require("WARRANT_WEBHOOK_SECRET", "WARRANT_WEBHOOK_URL").partition(" ")
+    if not all(map(is_valid_secret, [secret, old] if old else [secret])):
         raise ImproperlyConfigured(
-            "WARRANT_WEBHOOK_SECRET must be whsec_ and then base64, such as `openssl rand -base64 32` gives."
+            f"WARRANT_WEBHOOK_SECRET must be whsec_ and then at least {MIN_BYTES} bytes in base64, "
+            "such as `openssl rand -base64 32` gives."
         )
-    return secret
+    return {"secret": secret, "old_secret": old, "old_secret_until": datetime.max.replace(tzinfo=UTC)}
 
 
 def _require(name: str, because: str) -> str:

@@ -18,7 +18,8 @@ from console.destinations.notices import sample_notice
 from turns.channels.delivery import health
 from turns.channels.interface import OutboundMessage
 from turns.channels.mail.smtp import MailServer
-from turns.channels.registry import CHANNELS
+from turns.channels.registry import send
+from turns.channels.webhook.secret import new_secret
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.reasons.audit import AuditReason
 from turns.core.reasons.deliveries import DeliveryReason
@@ -34,28 +35,32 @@ from turns.translation import translate_reason
 
 Audience = Destination.Audience
 
+_SHOW_SECRET = "destination_with_a_new_secret"
+
 
 @login_required
 @admins_only
 @require_http_methods(["GET", "HEAD", "POST"])
 def destinations(request: HttpRequest) -> HttpResponse:
-    form, secret = DestinationForm(request.POST if request.method == "POST" else None), ""
+    form = DestinationForm(request.POST if request.method == "POST" else None)
+    shown = find_destination(request.session.pop(_SHOW_SECRET, ""))
     if form.is_valid():
         added = form.save(request.build_absolute_uri("/").rstrip("/"), site_ports().now())
         _audit(request, added, AuditReason.DESTINATION_ADDED(channel=added.channel))
         if not added.secret:
             messages.success(request, _("Added %(name)s.") % {"name": added.name})
             return redirect("destinations:list")
-        # Show the secret in this response, because a redirect would have to store it.
-        form, secret = DestinationForm(), added.secret
+        form, shown = DestinationForm(), added
     form.clear_url()
-    failures = DestinationHealth.objects.in_bulk()
+    failures, now = DestinationHealth.objects.in_bulk(), site_ports().now()
     rows = [
         {"id": each.id, "name": each.name, "is_removable": each.created_at is not None}
         | {"kind": label_of(each), "where": _where(each), "failure": failures.get(each.fingerprint)}
+        | {"is_signed": bool(each.secret), "overlap_end": each.overlap_end(now)}
+        | {"is_undecryptable": each.is_undecryptable}
         for each in all_destinations()
     ]
-    context = {"form": form, "rows": rows, "secret": secret}
+    context = {"form": form, "rows": rows, "secret": shown and shown.secret}
     return render(request, "destinations/list.html", context, status=400 if form.errors else 200)
 
 
@@ -67,13 +72,35 @@ def send_test(request: HttpRequest, id: str) -> HttpResponse:
     _audit(request, destination, AuditReason.TESTED())
     message = _sample_message(destination)
     release_connection()
-    outcome = CHANNELS[destination.channel].send(destination, message)
+    outcome = send(destination, message)
     words = {"name": destination.name, "answer": translate_reason(outcome.answer)}
     if outcome.status is AttemptStatus.SUCCESS:
         health.reset(destination, site_ports().now())
         messages.success(request, _("%(name)s accepted the test: %(answer)s") % words)
     else:
         messages.error(request, _("The test of %(name)s did not succeed: %(answer)s") % words)
+    return redirect("destinations:list")
+
+
+@login_required
+@admins_only
+@require_POST
+def replace_secret(request: HttpRequest, id: str) -> HttpResponse:
+    destination = get_object_or_404(Destination, id=id, channel="webhook")
+    destination.rotate(new_secret(), site_ports().now())
+    _audit(request, destination, AuditReason.SECRET_REPLACED())
+    # Redirect first: a reload would replace it again, and drop the secret that the receiver still has.
+    request.session[_SHOW_SECRET] = id
+    return redirect("destinations:list")
+
+
+@login_required
+@admins_only
+@require_POST
+def revoke_old_secret(request: HttpRequest, id: str) -> HttpResponse:
+    destination = get_object_or_404(Destination, id=id)
+    destination.end_overlap()
+    _audit(request, destination, AuditReason.OLD_SECRET_REVOKED())
     return redirect("destinations:list")
 
 

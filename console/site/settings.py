@@ -22,6 +22,8 @@ DEBUG = False
 DEMO = environment.setting("_WARRANT_DEMO") == "1"
 # Lazy, so that a command which signs nothing leaves nothing on disk.
 SECRET_KEY = environment.setting("WARRANT_SECRET_KEY") or lazy(home.secret_key, str)(WARRANT_HOME)
+# It only decrypts stored secrets. As one of SECRET_KEY_FALLBACKS, a leaked key could still sign sessions.
+WARRANT_OLD_SECRET_KEY = environment.setting("WARRANT_OLD_SECRET_KEY")
 
 INSTALLED_APPS = [
     "console",

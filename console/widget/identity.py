@@ -1,6 +1,7 @@
 """Verifies the JWT in which a site identifies its signed-in customer."""
 
 import time
+from typing import Any
 
 import jwt
 
@@ -17,17 +18,7 @@ CLOCK_DRIFT = 60
 
 
 def identity_in(token: str, site: Site) -> dict[str, Value]:
-    try:
-        claims = jwt.decode(
-            token,
-            site.secret,
-            algorithms=["HS256"],
-            leeway=CLOCK_DRIFT,
-            # Each site has its own secret, so an audience check would add nothing.
-            options={"require": ["exp", "identity"], "verify_aud": False, "verify_sub": False},
-        )
-    except jwt.InvalidTokenError as error:
-        raise _refused(f"{error}.") from None
+    claims = _verified_claims(token, site)
     if int(claims["exp"]) > time.time() + MAX_LIFETIME + CLOCK_DRIFT:
         raise _refused("`exp` must be at most an hour ahead, in seconds since 1970.")
     if not isinstance(claims["identity"], dict):
@@ -38,6 +29,24 @@ def identity_in(token: str, site: Site) -> dict[str, Value]:
     if isinstance(values, Refusal):
         raise _refused(values.why)
     return values
+
+
+def _verified_claims(token: str, site: Site) -> dict[str, Any]:
+    for secret in site.valid_secrets(site_ports().now()):
+        try:
+            return jwt.decode(
+                token,
+                secret,
+                algorithms=["HS256"],
+                leeway=CLOCK_DRIFT,
+                # Each site has its own secret, so an audience check would add nothing.
+                options={"require": ["exp", "identity"], "verify_aud": False, "verify_sub": False},
+            )
+        except jwt.InvalidSignatureError:
+            continue
+        except jwt.InvalidTokenError as error:
+            raise _refused(f"{error}.") from None
+    raise _refused("Signature verification failed.")
 
 
 def _refused(why: str) -> RefusedError:

@@ -2,7 +2,8 @@ import secrets
 
 from django.db import models
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
+
+from turns.store.models.encrypted import EncryptedText, RotatingSecret
 
 
 def new_site_id() -> str:
@@ -13,7 +14,11 @@ def new_salt() -> str:
     return secrets.token_hex(16)
 
 
-class Site(models.Model):
+def new_secret() -> str:
+    return f"wis_{secrets.token_hex(32)}"
+
+
+class Site(RotatingSecret):
     """A website that may embed the chat. Its id is public: it appears in the script tag."""
 
     id = models.CharField(primary_key=True, max_length=32, default=new_site_id, editable=False)
@@ -21,16 +26,12 @@ class Site(models.Model):
     playbook = models.CharField(max_length=64)
     origins = models.TextField()  # one a line, spelled as browsers send them
     is_on = models.BooleanField(default=True)
-    salt = models.CharField(max_length=32, default=new_salt, editable=False)
+    salt = models.CharField(max_length=32, default=new_salt, editable=False)  # of its chats' sessions
+    secret = EncryptedText(default=new_secret, editable=False)  # signs identity tokens
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
         default_permissions = ()
-
-    @property
-    def secret(self) -> str:
-        """The key for signing identity tokens. Derived, so a copy of the database does not contain it."""
-        return "wis_" + salted_hmac("widget identity", self.salt, algorithm="sha256").hexdigest()
 
     @property
     def allowed_origins(self) -> list[str]:

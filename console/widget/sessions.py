@@ -56,7 +56,7 @@ def verify(token: str, site: Site) -> Session:
 
 
 def _signer(site: Site) -> signing.Signer:
-    """Replacing the secret changes the salt, which invalidates existing sessions."""
+    """Revoking an old secret changes the salt, which invalidates existing sessions."""
     return signing.Signer(salt=f"widget session {site.id} {site.salt}")
 
 

@@ -12,8 +12,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from console.accounts.views import admins_only
 from console.widget.forms import NewSiteForm, SiteForm
-from console.widget.models import Site, new_salt
+from console.widget.models import Site, new_salt, new_secret
 from turns.core.reasons.audit import AuditReason
+from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
 from turns.store.audit_log import audit
 from turns.store.models import AuditEntry
@@ -54,7 +55,8 @@ def site(request: HttpRequest, id: str) -> HttpResponse:
     context = {
         "site": site,
         "form": form,
-        "secret": site.secret if request.session.pop(_SHOW_SECRET, None) == site.salt else None,
+        "secret": site.secret if request.session.pop(_SHOW_SECRET, None) == site.id else None,
+        "overlap_end": site.overlap_end(site_ports().now()),
         "warrant": settings.WARRANT_PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"),
         "identity_slots": playbook_of(active_id(site.playbook)).identity,
     }
@@ -66,10 +68,20 @@ def site(request: HttpRequest, id: str) -> HttpResponse:
 @require_POST
 def replace_secret(request: HttpRequest, id: str) -> HttpResponse:
     site = get_object_or_404(Site, id=id)
-    site.salt = new_salt()
-    site.save(update_fields=["salt"])
+    site.rotate(new_secret(), site_ports().now())
     _audit(request, site, AuditReason.SECRET_REPLACED())
     return _show_secret(request, site)
+
+
+@login_required
+@admins_only
+@require_POST
+def revoke_old_secret(request: HttpRequest, id: str) -> HttpResponse:
+    site = get_object_or_404(Site, id=id)
+    site.end_overlap()
+    Site.objects.filter(id=id).update(salt=new_salt())  # ends the sessions that the old secret opened
+    _audit(request, site, AuditReason.OLD_SECRET_REVOKED())
+    return redirect("widget:site", id)
 
 
 @login_required
@@ -85,7 +97,7 @@ def switch(request: HttpRequest, id: str) -> HttpResponse:
 
 def _show_secret(request: HttpRequest, site: Site) -> HttpResponse:
     """Redirect first, so that a reload neither repeats the action nor shows the secret again."""
-    request.session[_SHOW_SECRET] = site.salt
+    request.session[_SHOW_SECRET] = site.id
     return redirect("widget:site", site.id)
 
 

@@ -5,9 +5,12 @@ from dataclasses import replace
 
 import django
 from django.core.management import call_command
+from django.db import connection
+from django.db.models import Q
 from django.test import Client
 from django.urls import reverse
 from django.utils import translation
+from django.utils.crypto import salted_hmac
 
 
 def read_everything():
@@ -78,9 +81,37 @@ def carry_on():
         ]
 
 
+def add_secrets():
+    """As the release stored them: a destination's in plain text, and a site's as a salt."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO turns_destination (id, name, channel, audience, address, secret, reaches_customers, "
+            "language, origin) VALUES ('dst_old', 'Old', 'webhook', 'program', %s, %s, false, 'en', '')",
+            ["https://example.com/private-path", "whsec_private"],
+        )
+        cursor.execute(
+            "INSERT INTO console_site (id, name, playbook, origins, is_on, salt, created_at) "
+            "VALUES ('site_old', 'Old', 'retail', 'https://example.com', true, 'salt', CURRENT_TIMESTAMP)"
+        )
+
+
+def check_secrets():
+    from console.widget.models import Site
+    from turns.store.models import Destination
+
+    destination = Destination.objects.get(id="dst_old")
+    assert (destination.address, destination.secret) == ("https://example.com/private-path", "whsec_private")
+    assert not Destination.objects.filter(Q(address__regex="private") | Q(secret__regex="private")).exists()
+    destination.delete()
+    derived = salted_hmac("widget identity", "salt", algorithm="sha256").hexdigest()
+    assert Site.objects.get(id="site_old").secret == f"wis_{derived}"
+
+
 if __name__ == "__main__":
     django.setup()
+    add_secrets()
     call_command("migrate", verbosity=0)
+    check_secrets()
     call_command("verify_history")
     check_holds()
     read_everything()

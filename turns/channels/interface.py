@@ -39,6 +39,7 @@ class Channel:
     # It does not raise for anything that the other side does.
     send: Callable[[Destination, OutboundMessage], DeliveryResult]
     deduplicates: bool  # whether a message that may have arrived can be sent again
+    interval: timedelta = timedelta()  # the least time between two messages to one destination
 
 
 NO_ANSWER = DeliveryResult(AttemptStatus.UNKNOWN, DeliveryReason.NO_ANSWER(), unavailable=True)

@@ -160,6 +160,7 @@ def test_a_payload_is_masked_for_engineers_and_kept_from_admins(
         ({"WEBHOOK_URL": URL}, "WARRANT_WEBHOOK_SECRET must be set too"),
         ({"WEBHOOK_URL": URL, "WEBHOOK_SECRET": "very-secret words"}, "base64"),
         ({"WEBHOOK_URL": URL, "WEBHOOK_SECRET": "whsec_a"}, "base64"),
+        ({"WEBHOOK_URL": URL, "WEBHOOK_SECRET": "whsec_" + "A" * 31}, "at least 24 bytes"),
         ({"WEBHOOK_URL": "https://[very-secret", "WEBHOOK_SECRET": SECRET}, "WARRANT_WEBHOOK_URL must be"),
         ({"NOTICE_SLACK_URL": URL}, "WARRANT_PUBLIC_URL must be set too"),
         (

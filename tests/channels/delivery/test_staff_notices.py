@@ -116,3 +116,14 @@ def test_slacks_markup_stays_text(receiver):
     slack_channel.send(Destination(), OutboundMessage("dlv_1", receiver.url, "<!channel> & co"))
 
     assert receiver.texts == ["&lt;!channel&gt; &amp; co"]
+
+
+def test_slack_gets_one_notice_a_second(world, slack):
+    start, seconds = world.time, []
+    slack.answer = lambda: seconds.append((world.time - start).total_seconds()) or 200
+    for chat in [world.chat() for _ in range(4)]:
+        chat.post("I want to talk to a person")
+    world.wait(minutes=1)
+
+    assert len(slack.texts) == len(set(seconds)) == 4
+    assert all(second.is_integer() and second < 10 for second in seconds)

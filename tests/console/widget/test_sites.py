@@ -1,4 +1,6 @@
 import pytest
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from console.widget.models import Site
 from tests.console.widget.conftest import token_for
@@ -22,7 +24,7 @@ def test_a_new_site_gets_its_tag_and_sees_its_secret_once(console):
     assert site.secret in page.text
     assert "<b>" not in page.text
     assert site.secret not in console.get(f"/sites/{site.id}/").text
-    assert site.secret not in str(list(Site.objects.values()))
+    assert site.secret not in str(list(Site.objects.values_list(Cast("secret", TextField()))))
     assert AuditEntry.objects.get(act="site").subject == site.id
 
 
@@ -49,7 +51,7 @@ def test_what_is_no_origin_is_refused_and_kept_in_the_form(console):
     assert not Site.objects.exists()
 
 
-def test_a_new_secret_ends_what_the_old_one_let_in(console, site, visitor):
+def test_a_replaced_secret_works_until_it_is_revoked(console, site, visitor):
     old = token_for(site, ADA)
     ada = visitor().open(old)
     ada.say("Hello")
@@ -57,6 +59,8 @@ def test_a_new_secret_ends_what_the_old_one_let_in(console, site, visitor):
     site.refresh_from_db()
 
     assert site.secret in page.text
+    assert ada.ask().status_code == ada.call("session", thread=ada.thread, identity=old).status_code == 200
+    console.post(f"/sites/{site.id}/old-secret/")
     assert ada.ask().status_code == 401
     assert ada.call("session", thread=ada.thread, identity=old).status_code == 400
     assert ada.open(token_for(site, ADA)).read()[0] == "Hello"

@@ -9,11 +9,11 @@ from functools import partial
 
 from django.db.models import QuerySet
 
-from turns.channels.delivery import health
+from turns.channels.delivery import health, pace
 from turns.channels.delivery.payloads import Composer, NoLongerNeeded
 from turns.channels.delivery.receipts import record_delivered
 from turns.channels.interface import DeliveryResult, OutboundMessage
-from turns.channels.registry import CHANNELS
+from turns.channels.registry import CHANNELS, send
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.reasons.deliveries import DeliveryReason
 from turns.pipeline.jobs import leases
@@ -46,7 +46,7 @@ def deliver(job: Job, ports: Ports, composers: Mapping[str, Composer]) -> timede
     with suppress(Conversation.DoesNotExist):
         while isinstance(attempt := _begin(job, composers, ports.now()), _Attempt):
             release_connection()
-            outcome = CHANNELS[attempt.destination.channel].send(attempt.destination, attempt.message)
+            outcome = send(attempt.destination, attempt.message)
             logger.info("delivery tried", extra={"job": job.key, "result": outcome.answer})
             now = ports.now()
             is_finished = retry_during_outage(partial(_end, attempt, outcome, now))
@@ -100,6 +100,8 @@ def _prepare(delivery: Delivery, compose: Composer, now: datetime) -> _Attempt |
         if now - delivery.due_at < RETRY_PERIOD:
             return max(failing.resting_until - now, health.retry_delay(now - delivery.due_at))
         _give_up(delivery, failing.answer)
+    elif wait := pace.take_turn(delivery, CHANNELS[destination.channel].interval, now):
+        return wait
     else:
         delivery.status, delivery.tries = Status.SENDING, delivery.tries + 1
         return _Attempt(delivery, destination, message)

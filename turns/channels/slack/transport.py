@@ -2,6 +2,7 @@
 
 import html
 import json
+from datetime import timedelta
 
 from turns.channels.http_post import post_json
 from turns.channels.interface import Channel, DeliveryResult, OutboundMessage
@@ -12,4 +13,4 @@ def send(destination: Destination, message: OutboundMessage) -> DeliveryResult:
     return post_json(message.to, json.dumps({"text": html.escape(message.body, quote=False)}), {})
 
 
-CHANNEL = Channel(send, deduplicates=False)
+CHANNEL = Channel(send, deduplicates=False, interval=timedelta(seconds=1))

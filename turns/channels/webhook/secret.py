@@ -4,7 +4,7 @@ import base64
 import re
 import secrets
 
-from standardwebhooks import Webhook
+MIN_BYTES = 24
 
 
 def new_secret() -> str:
@@ -16,7 +16,6 @@ def is_valid_secret(secret: str) -> bool:
     if not re.fullmatch("(whsec_)?[A-Za-z0-9+/]+={0,2}", secret):
         return False
     try:
-        Webhook(secret)
+        return len(base64.b64decode(secret.removeprefix("whsec_") + "==")) >= MIN_BYTES
     except ValueError:
         return False
-    return True

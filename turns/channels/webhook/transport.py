@@ -5,6 +5,7 @@ from standardwebhooks import Webhook
 
 from turns.channels.http_post import post_json
 from turns.channels.interface import Channel, DeliveryResult, OutboundMessage
+from turns.pipeline.ports import site_ports
 from turns.store.models import Destination
 
 
@@ -14,7 +15,10 @@ def send(destination: Destination, message: OutboundMessage) -> DeliveryResult:
     headers = {
         "webhook-id": message.id,
         "webhook-timestamp": str(int(now.timestamp())),
-        "webhook-signature": Webhook(destination.secret).sign(message.id, now, message.body),
+        "webhook-signature": " ".join(
+            Webhook(secret).sign(message.id, now, message.body)
+            for secret in destination.valid_secrets(site_ports().now())
+        ),
     }
     return post_json(message.to, message.body, headers)
 

@@ -21,6 +21,7 @@ class AuditReason(Catalogue):
     REMOVED = gettext_noop("removed")
     DOWNLOADED = gettext_noop("downloaded")
     SECRET_REPLACED = gettext_noop("secret replaced")
+    OLD_SECRET_REVOKED = gettext_noop("old secret revoked")
     SWITCHED_ON = gettext_noop("switched on")
     SWITCHED_OFF = gettext_noop("switched off")
     CASE_KEPT = gettext_noop("kept case %(number)s")

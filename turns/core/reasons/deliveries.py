@@ -21,6 +21,7 @@ class DeliveryReason(Catalogue):
     WORKER_STOPPED = gettext_noop("The worker stopped while it was sending.")
     DESTINATION_UNSET = gettext_noop("The destination is no longer set.")
     DESTINATION_DISABLED = gettext_noop("The destination is disabled, because it answered 410.")
+    UNDECRYPTABLE = gettext_noop("The secret key has changed, so the destination cannot be decrypted.")
     DESTINATION_REMOVED = gettext_noop("The destination was removed.")
     STOPPED_BY_PERSON = gettext_noop("A person stopped the tries.")
     NOTICE_OUTDATED = gettext_noop("It was over before the notice could be sent.")

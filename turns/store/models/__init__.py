@@ -1,7 +1,13 @@
 from turns.store.models.audit import AuditEntry, Tombstone
 from turns.store.models.calibration import Calibration
 from turns.store.models.conversation import Conversation
-from turns.store.models.delivery import Delivery, DeliveryReceipt, Destination, DestinationHealth
+from turns.store.models.delivery import (
+    Delivery,
+    DeliveryReceipt,
+    Destination,
+    DestinationHealth,
+    DestinationPace,
+)
 from turns.store.models.history import ClosedRequest, EvidenceRecord, Input, Message, Trace, Version
 from turns.store.models.identity import CodeMail, IssuedCode
 from turns.store.models.resource import ErasedWrite, HoldRecord
@@ -21,6 +27,7 @@ __all__ = [
     "DeliveryReceipt",
     "Destination",
     "DestinationHealth",
+    "DestinationPace",
     "ErasedWrite",
     "EvidenceRecord",
     "ForcedApproval",

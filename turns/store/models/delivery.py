@@ -5,11 +5,12 @@ from django.utils.translation import gettext_lazy as _
 
 from turns.core.contracts.base import digest
 from turns.store.models.conversation import OfConversation
+from turns.store.models.encrypted import EncryptedText, RotatingSecret, Undecryptable
 from turns.store.models.personal import PersonalText
 from turns.store.models.reason_field import ReasonField
 
 
-class Destination(models.Model):
+class Destination(RotatingSecret):
     """Those that admins add are rows. Those set in the environment are unsaved instances."""
 
     class Audience(models.TextChoices):
@@ -21,8 +22,7 @@ class Destination(models.Model):
     name = models.CharField(max_length=100)
     channel = models.CharField(max_length=16)
     audience = models.CharField(max_length=16, choices=Audience)
-    address = models.TextField()  # a URL may itself be the credential, so it is never shown
-    secret = models.CharField(max_length=100, blank=True)
+    address = EncryptedText()  # a URL may itself be the credential, so it is never shown
     # Only then does its receipt of a message count as the message's delivery.
     reaches_customers = models.BooleanField(default=False)
     language = models.CharField(max_length=16, default="en")
@@ -36,6 +36,20 @@ class Destination(models.Model):
     def fingerprint(self) -> str:
         """Changes with the address, so that a new address has no recorded failures."""
         return digest(self.id, self.address)
+
+    @property
+    def is_undecryptable(self) -> bool:
+        return isinstance(self.address, Undecryptable)
+
+
+class DestinationPace(models.Model):
+    """When a destination that limits its rate may next be sent to, by any process."""
+
+    destination = models.CharField(primary_key=True, max_length=32)
+    next_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
 
 
 class DestinationHealth(models.Model):
