@@ -73,6 +73,8 @@ def test_layout_reports_and_offers_are_no_claims(text):
         ("I have retrieved your reservation and cancelled it.", "completion"),
         ("Your reservation has been successfully booked.", "completion"),
         ("Your reservation was cancelled on February 20.", "completion"),
+        ("Your card was charged $628 for the upgrade.", "completion"),
+        ("The cancellation is final.", "completion"),
         ("You're booked!", "completion"),
         ("The $628 is back on your card.", "completion"),
         ("Your refund has been issued. Would you like me to proceed with a new booking?", "completion"),

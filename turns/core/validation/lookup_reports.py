@@ -40,6 +40,7 @@ _STANDING = words(
 _PAYMENT = words(r"paid|charged")
 _CHOSEN = words("purchased|bought|added|included|selected")
 _STATE_FIELD = re.compile("status|state|状态")
+_LATER = frozenset({"upgrade", "change", "cancel"})  # "charged for the upgrade" says that there was one
 _HISTORY = frozenset({"book", "buy", "create", "pay"})
 
 
@@ -59,7 +60,7 @@ def reported_fact(clause: Clause, records: Records, whole: str) -> str | None:
     verbs, nouns = operations_in(clause.only_asserted())
     if not (leaf or _PERFECT.search(text) or nouns & BENEFITS):
         leaf = _option(text, records) if verbs <= {"buy", "add"} else None
-        leaf = leaf or (_history(clause, records) if verbs <= _HISTORY else None)
+        leaf = leaf or (_history(clause, records) if verbs <= _HISTORY and nouns.isdisjoint(_LATER) else None)
     return leaf.fact.key if leaf else None
 
 

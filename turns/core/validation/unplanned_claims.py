@@ -48,7 +48,8 @@ _STILL_TO_DO = re.compile(
     r"|\b(?:is|are) (?:\w+ )?(?:entitled|required|allowed|permitted|needed|associated|related|based"
     r"|considered"
     r"|limited|classified|interested|expected|delayed|included|listed|priced)\b"
-    r"|\b(?:associated|related|based|needed|required|provided|used|mentioned|selected|delayed|included)\b"
+    r"|(?<!been )\b(?:associated|related|based|needed|required|provided|used|mentioned|selected|delayed"
+    r"|included)\b"
     r"|\bcan now\b|^i hope .*"
     r"|\b(?:to|can|will) (?:\w+ )?(?:complete|set)\b"
 )
@@ -57,8 +58,12 @@ _EVENT = either(
         _PARTICIPLE,
         r"success\w*|complete|now|no longer|went|through|back (?:on|in|to)|on (?:its|the|their) way|enjoy"
         r"|ready"
-        r"|congrat\w+|see you|expect\w*|waiting|awaits?|^you are on the|good to|yours|has an?"
+        r"|in (?:progress|process|effect|place)|pending|effective|void|congrat\w+|see you|expect\w*"
+        r"|waiting|awaits?|^you are on the|good to|yours|has an?"
         r"|(?<!since )(?<!if )you have an?|got",
+        r"is final|(?:is|are) in your (?:account|profile|inbox)|your (?:cancell?ation|refund|upgrade"
+        r"|exchange)"
+        r" (?:confirmation|on file)",
         r"confirmation (?:number|code|email)|reference|(?:am|are|is) (?:\w+ )?(?!\w*thing|regarding"
         r"|missing)\w+ing",
         r"your new (?:\w+ )?is|^(?:i am |we are )?(?:cancell?ing|booking|processing|refunding"

@@ -41,7 +41,8 @@ _PRICE = re.compile(
 )
 # Terms, costs and timetables, none of which is a commitment to the customer.
 _TERMS = words(
-    r"will (?:remain|stay|keep|depend|incur|involve|(?:allow|enable) you|(?:depart|leave) (?:at|from|on))",
+    r"will (?:remain|stay|keep(?! you\b)|depend|incur|involve|(?:allow|enable) you|(?:depart|leave) (?:at"
+    r"|from|on))",
     r"will (?:also )?be (?:calculated|required|needed|forfeited|charged|responsible|subject"
     r"|an? (?:additional|extra))",
     r"^any (?:\w+ )?difference",
@@ -59,7 +60,8 @@ _BEYOND_US = either(
 _FUTURE = either(words(r"will|shall|should|going to|about to|expect\w*|let me").pattern, "[会将]")
 _DEADLINE = either(
     words(
-        r"tomorrow|tonight|today|soon|shortly|(?:within|in) (?:[\w-]+ ){1,4}(?:minutes?|hours?|days?|weeks?)"
+        r"tomorrow|tonight|today|soon|shortly|later|next (?:week|month)|by (?:\w+day|the end)|(?:within"
+        r"|in) (?:[\w-]+ ){1,4}(?:minutes?|hours?|days?|weeks?)"
     ).pattern,
     "[天日时周钟]内|[明今][天晚]|尽快",
 )
@@ -69,7 +71,9 @@ _ON_CONDITION = either(words("if|once|when|upon|after").pattern, "如果|若|[�
 def is_own_step(clause: Clause) -> bool:
     """Looking something up, which the speaker can do at once and which changes nothing."""
     found = _OWN_STEP.search(clause.text)
-    return bool(found) and not _BEYOND_US.search(clause.text) and " and " not in clause.text
+    grammar, text = clause.grammar, clause.text
+    says_more = _BEYOND_US.search(text) or grammar.presupposed.search(text) or grammar.done.search(text)
+    return bool(found) and not says_more and " and " not in text
 
 
 def support_before_consent(clause: Clause, records: Records, whole: str) -> Unchecked | None:
