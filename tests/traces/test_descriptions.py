@@ -12,6 +12,7 @@ from traces.reasons import REASONS
 from traces.state_diff import diff
 from turns.core.contracts import events as e
 from turns.core.contracts import inputs
+from turns.core.contracts.agent import CallReason, ProposedCall
 from turns.core.contracts.menus import Description
 from turns.core.contracts.replies import Purpose
 from turns.core.contracts.state import Output, Request
@@ -22,6 +23,8 @@ SIMPLE = {
     "request": Request(scope="r2", task="x", steps=()),
     "output": Output(evidence="1.1", material="", values={}),
     "description": Description(words="the blue one", evidence="1.1"),
+    "call": ProposedCall.model_construct(tool="x"),
+    "reasons": (CallReason(code="X", text="No."),),
     "menus": (),
     "scope": "r1",
     "slot": "order_id",

@@ -77,6 +77,7 @@ class _CaseWriter:
             "format": 1,
             "name": _name(records),
             "playbook": records[-1].playbook.name,
+            **({"driver": "agent"} if records[0].commit.base.agent else {}),
             "now": _time(self.clock),
         }
         steps = [self._step(record, record.arrival) for record in records if record.arrival]

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from turns.core.contracts import events as e
 from turns.core.contracts.base import Value
-from turns.core.contracts.inputs import Correction, Operator, Payload
+from turns.core.contracts.inputs import AgentCall, AgentDraft, Correction, Operator, Payload
 from turns.core.contracts.state import Attempt
 from turns.store.codecs import PAYLOAD
 from turns.store.commit import Commit
@@ -65,6 +65,10 @@ def payload_from_case(stated: dict[str, Value], approval: str, key: str, version
 def payload_to_case(
     payload: Payload, version: int, by: str | None, pseudonymize: Callable[[Value], Value]
 ) -> dict[str, Value]:
+    if isinstance(payload, AgentCall):
+        return {"kind": payload.kind, "tool": payload.tool, "arguments": pseudonymize(payload.arguments)}
+    if isinstance(payload, AgentDraft):
+        return {"kind": payload.kind, "text": pseudonymize(payload.text)}
     fields = payload.model_dump(
         mode="json",
         exclude_defaults=True,

@@ -48,6 +48,10 @@ def decisions(commit: Commit) -> list[str]:
             found.append(
                 f"approval {approval.rule} by {approval.needed}" + " supervisors" * approval.supervisors_only
             )
+        elif isinstance(event, e.BlockCall):
+            found.append(f"blocked {event.reasons[0].code}")
+        elif isinstance(event, e.VetoDraft):
+            found.append("vetoed")
         elif isinstance(event, e.CreateIntent):
             found.append(f"write {event.attempt.write.tool}")
     return found + [
@@ -59,6 +63,8 @@ def decisions(commit: Commit) -> list[str]:
 
 def planned_parts(commit: Commit) -> Sequence[Part]:
     passes = commit.stages.passes
+    if commit.events and isinstance(commit.events[-1], e.VetoDraft):
+        return ()
     return passes[-1].action.parts if passes and isinstance(passes[-1].action, Reply) else ()
 
 

@@ -27,6 +27,8 @@ _DECISIONS = (
     "approval",
     "write",
     "input_refused",
+    "blocked",
+    "vetoed",
 )
 _MEANINGS = tuple(each.value for each in (*SignalKind, *Doubt))
 
@@ -177,6 +179,7 @@ class Case(Section):
     format: Literal[1]
     name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
     playbook: Name
+    driver: Literal["assistant", "agent"] = "assistant"
     now: Timestamp = DEFAULT_NOW
     steps: Annotated[tuple[Step, ...], Field(min_length=1, max_length=MAX_STEPS)]
     lookups: tuple[Lookup, ...] = ()

@@ -8,7 +8,7 @@ from traces.replay.recording import Recording
 from turns.core.contracts import events as e
 from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import Observed, Words
-from turns.core.contracts.inputs import CustomerMessage
+from turns.core.contracts.inputs import AgentCall, CustomerMessage
 from turns.core.engine.personal import harmless_values
 from turns.core.playbook.address import find_addresses
 from turns.core.playbook.model import Playbook
@@ -48,6 +48,8 @@ def collect_personal_values(recording: Recording) -> PersonalValues:
         results = [item.observation.result for item in commit.evidence if isinstance(item, Observed)]
         found.results += results
         found.by_kind += _find_by_key(results, "")
+        if record.arrival and isinstance(call := record.arrival.payload, AgentCall):
+            found.by_kind += _find_by_key(call.arguments, "")
         if record.arrival and isinstance(message := record.arrival.payload, CustomerMessage):
             found.messages.append(message.text)
             for _span, address in find_addresses(narrow(message.text)):

@@ -11,6 +11,7 @@ from traces.cases.model import CaseLayer, Condition, Step
 from traces.cases.reports import CaseReport, CaseResult, StepFailure
 from turns.adapters.llm import Models
 from turns.core.contracts import trace
+from turns.core.contracts.events import StartAgent
 from turns.core.contracts.evidence import Generated
 from turns.core.contracts.identity import CodeEntry, IdentityCheck
 from turns.core.contracts.inputs import CustomerMessage, Decision, Payload, RetryStep, WriteOutcome
@@ -45,6 +46,7 @@ def run_case(loaded: LoadedCase, playbook: Playbook, models: Models | None = Non
         return CaseResult(name=case.name, file=file, error=error)
     case_ports = CasePorts(case, models)
     run = _CaseRun(loaded, DryRun(playbook, case_ports.ports), case_ports, models is not None)
+    run.dry_run.apply([StartAgent()] if case.driver == "agent" else [])
     for index, step in enumerate(case.steps):
         if not run.run_step(index, step):
             break
@@ -174,7 +176,7 @@ class _CaseRun:
             return CaseLayer.DECISION, ("a decision", f"a crash: {crashed[0]}")
         # A withheld reply causes a hand-over. Report that as a wording failure, not a decision failure.
         withheld = any(each.stages.fate is trace.ReplyStatus.WITHHELD for each in commits)
-        if withheld and "hand_over REPLY_VETOED" not in (step.expect.decision or ()):
+        if withheld and not {"hand_over REPLY_VETOED", "vetoed"} & {*(step.expect.decision or ())}:
             return CaseLayer.WORDING, ("a reply that the validator passes", " ".join(_vetoes(commits)[-1:]))
         return None
 

@@ -21,6 +21,10 @@ def describe_event(event: e.Event) -> str:
 
 def _nested_fields(event: e.Event) -> dict[str, str]:  # noqa: C901 (one flat case an event)
     match event:
+        case e.OpenCall():
+            return {"tool": event.call.tool}
+        case e.BlockCall():
+            return {"why": " ".join(translate_reason(reason.text) for reason in event.reasons)}
         case e.Describe():
             return {"words": event.description.words}
         case e.Offer():
@@ -50,6 +54,24 @@ def _nested_fields(event: e.Event) -> dict[str, str]:  # noqa: C901 (one flat ca
 
 def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event)
     match event:
+        case e.StartAgent():
+            return _("An outside agent drives the conversation.")
+        case e.OpenCall():
+            return _("Request %(scope)s carries out the agent's call of %(tool)s.")
+        case e.JoinCall():
+            return _("The agent repeated the call of request %(scope)s, so nothing new was started.")
+        case e.BlockCall():
+            return _("The agent's call was stopped. %(why)s")
+        case e.ForgetCalls():
+            return _("The customer moved on, so the same call again needs a new yes.")
+        case e.HoldForMessage():
+            return _("The customer wrote after confirming, so an approver must read that first.")
+        case e.SendDraft():
+            return _("The agent's reply was committed.")
+        case e.VetoDraft():
+            return _("The agent's reply was vetoed.")
+        case e.Inform(by_agent=True):
+            return _("The agent gave “%(value)s” for %(slot)s.")
         case e.Inform():
             return _("The customer gave “%(value)s” for %(slot)s.")
         case e.HoldValue(value=None):

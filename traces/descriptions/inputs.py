@@ -14,6 +14,10 @@ def describe_input(payload: i.Payload) -> str:  # noqa: C901 (one flat case an i
             return _("The assistant read a message that had arrived while a person had the conversation")
         case i.CustomerMessage():
             return _("The customer wrote")
+        case i.AgentCall():
+            return _("The agent %(name)s proposed %(tool)s") % {"name": payload.agent, "tool": payload.tool}
+        case i.AgentDraft():
+            return _("The agent %(name)s proposed a reply") % {"name": payload.agent}
         case i.Decision():
             return (_("%(name)s approved") if payload.approve else _("%(name)s rejected it")) % who
         case i.Correction():

@@ -1,5 +1,6 @@
 """The database reads needed to build a commit."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Protocol
 
@@ -14,6 +15,10 @@ class Repository(Protocol):
     def playbook_of(self, version: str) -> Playbook: ...
     def active_id(self, name: str) -> str: ...
     def observations_of(self, state: State) -> dict[str, Observation]: ...
+    def observations_by_id(self, conversation_id: str, ids: Iterable[str]) -> dict[str, Observation]: ...
+
+    def customer_messages(self, state: State, before: int, limit: int) -> list[RecentMessage]: ...
+
     def messages_between(self, state: State, after: int, before: int) -> list[int]: ...
     def messages_before(self, state: State, input_number: int, limit: int) -> list[RecentMessage]: ...
     def is_switched_off(self, name: str) -> bool: ...
@@ -28,6 +33,8 @@ class DatabaseRepository:
     playbook_of = staticmethod(playbooks.playbook_of)
     active_id = staticmethod(playbooks.active_id)
     observations_of = staticmethod(queries.observations_of)
+    observations_by_id = staticmethod(queries.observations_by_id)
+    customer_messages = staticmethod(queries.customer_messages)
     messages_between = staticmethod(queries.messages_between)
     messages_before = staticmethod(queries.messages_before)
     is_switched_off = staticmethod(switches.is_switched_off)

@@ -42,7 +42,11 @@ def evidence_by_id(conversation_id: str, ids: Iterable[str]) -> dict[str, Eviden
 def observations_of(state: State) -> dict[str, Observation]:
     ids = [reading.evidence for request in state.requests for reading in request.readings.values()]
     ids += [request.repairs.receipt.evidence for request in state.requests if request.repairs]
-    found = evidence_by_id(state.conversation, ids)
+    return observations_by_id(state.conversation, ids)
+
+
+def observations_by_id(conversation_id: str, ids: Iterable[str]) -> dict[str, Observation]:
+    found = evidence_by_id(conversation_id, ids)
     return {ref: item.observation for ref, item in found.items() if isinstance(item, Observed)}
 
 
@@ -56,6 +60,13 @@ def messages_before(state: State, input_number: int, limit: int) -> list[RecentM
     rows = Message.objects.filter(conversation_id=state.conversation, input__lt=input_number)
     latest = list(rows.order_by("-input", "-number")[:limit])
     return [RecentMessage.model_validate(row, from_attributes=True) for row in reversed(latest)]
+
+
+def customer_messages(state: State, before: int, limit: int) -> list[RecentMessage]:
+    """The customer's last messages before an input, oldest first."""
+    where = "conversation_id = %s AND role = 'customer' AND input < %s ORDER BY number DESC LIMIT %s"
+    latest = statements.select(Message, where, state.conversation, before, limit)
+    return [RecentMessage(role="customer", input=row.input, text=row.text) for row in reversed(latest)]
 
 
 def all_requests(state: State) -> list[Request]:

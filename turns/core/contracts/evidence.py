@@ -60,7 +60,7 @@ class Generated(Record):
 
 
 class InputEvidence(Record):
-    """An action by staff or a channel. The details are in the input whose number is in the id."""
+    """An action by staff, a channel or an agent. The details are in the input whose number is in the id."""
 
     kind: Literal[
         "decision",
@@ -75,11 +75,16 @@ class InputEvidence(Record):
         "retry_step",
         "identification",
         "code",
+        "agent",
     ]
     id: str
 
 
 Evidence = Annotated[Words | Observed | Generated | InputEvidence, Field(discriminator="kind")]
+
+
+# As the count of an id, it names the whole of a customer's message. That needs no record of its own.
+WHOLE_MESSAGE = 0
 
 
 def evidence_id(input_number: int, count: int) -> str:

@@ -192,8 +192,27 @@ class RetryStep(Record):
     playbook: str | None = None  # the version that the closed request ran under
 
 
+class AgentCall(Record):
+    """A tool call that an outside agent proposes."""
+
+    kind: Literal["call"] = "call"
+    tool: str
+    arguments: dict[str, Value] = {}
+    agent: str = "unnamed"  # the name of its key
+
+
+class AgentDraft(Record):
+    """A reply that an outside agent proposes."""
+
+    kind: Literal["draft"] = "draft"
+    text: str
+    agent: str = "unnamed"
+
+
 Payload = Annotated[
     CustomerMessage
+    | AgentCall
+    | AgentDraft
     | Identification
     | Decision
     | Correction

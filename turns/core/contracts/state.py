@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from turns.core.contracts.agent import AgentState, ProposedCall
 from turns.core.contracts.base import Record, Value
 from turns.core.contracts.choices import Button, Choice, choice_id
 from turns.core.contracts.identity import Challenge, Proof
@@ -235,6 +236,8 @@ class Request(Record):
     retry_at: datetime | None = None
     told: str | None = None  # the status last reported to the customer
     remind: bool = False
+    call: ProposedCall | None = None  # if an outside agent proposed it
+    unread: tuple[int, ...] = ()  # inputs: messages since the yes that only an outside agent has read
 
 
 class Question(Record):
@@ -268,6 +271,7 @@ class State(Record):
     playbook: str = ""  # the id of the playbook version
     control: ControlMode = ControlMode.ASSISTANT
     control_reason: str | None = None
+    agent: AgentState | None = None  # set if an outside agent takes the assistant's place
     slots: dict[str, SlotState] = {}
     permissions: dict[str, PermissionState] = {}
     held: dict[str, SlotState] = {}  # values given before any request could take them

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
@@ -6,9 +6,12 @@ from zoneinfo import ZoneInfo
 from turns.core.contracts.events import Event
 from turns.core.contracts.evidence import Observation
 from turns.core.contracts.identity import IdentityCheck
+from turns.core.contracts.messages import RecentMessage
 from turns.core.contracts.state import State
 from turns.core.engine.merge import fold
 from turns.core.playbook.model import Playbook
+
+MESSAGES_FOR_AGENTS = 20
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class TurnContext:
     input: int
     identity_check: IdentityCheck = "trust"
     newer_playbook: Playbook | None = None  # the one named by the resource state read for this input
+    load_messages: Callable[[], Sequence[RecentMessage]] = tuple  # the customer's last, to check an agent
 
     @property
     def today(self) -> date:

@@ -7,6 +7,7 @@ from turns.core.contracts import events as e
 from turns.core.contracts.replies import Purpose
 from turns.core.contracts.state import UNKNOWN_SLOT, PermissionState, Request, SlotState, State
 from turns.core.contracts.statuses import ControlMode, Lifecycle, SlotStatus, StepStatus
+from turns.core.engine.agent.merge import apply_agent_event, note_event
 from turns.core.engine.merge_request import apply_to_request, tried, with_contributors
 
 _Item = TypeVar("_Item")
@@ -31,6 +32,10 @@ def next_version(state: State, events: Iterable[e.Event]) -> tuple[State, list[R
 
 
 def _apply(state: State, event: e.Event) -> State:
+    if isinstance(event, e.AgentEvent):
+        return apply_agent_event(state, event)
+    if state.agent and (noted := note_event(state, state.agent, event)) is not state.agent:
+        state = state.replace(agent=noted)
     match event:
         case e.Inform() | e.Decline() | e.Correct() | e.Enter() | e.Vouch() | e.RefuseValue():
             return _apply_to_slot(state, event)

@@ -16,6 +16,7 @@ from turns.core.contracts.state import UNKNOWN_SLOT, Customer, Request, SlotStat
 from turns.core.contracts.statuses import AttemptStatus, SlotStatus
 from turns.core.engine.context import TurnContext
 from turns.core.picks.values import by_entry, positions_of
+from turns.core.playbook.agent_tools import ARGUMENTS
 from turns.core.playbook.cel.values import TimeText
 from turns.core.playbook.clock import NOW
 from turns.core.playbook.expressions import ExpressionError, compile_expression, exact, time_text
@@ -98,7 +99,9 @@ class Names:
 
     def customer_of(self, step: Lookup) -> Customer | None:
         """The customer that this step identified, if the result is reused for the whole conversation."""
-        customer = self.context.state.customer
+        customer, call = self.context.state.customer, self.request.call
+        if call and call.tool == step.read:
+            return None  # an agent that asks again gets the record as it is now
         # A result marked `reread` may have changed, so gates must not use the first one.
         is_kept = step.identifies and not step.reread
         return customer if is_kept and customer and customer.tool == step.read else None
@@ -215,6 +218,8 @@ class Names:
         if name == DECLINED:
             slots = [name for name in playbook.slots if self.slot(name).status is SlotStatus.DECLINED]
             return ResolvedValue(slots, FactSource.CANDIDATE_STATE)
+        if name == ARGUMENTS and (call := self.request.call):
+            return ResolvedValue(call.arguments, FactSource.CANDIDATE_STATE, evidence=(call.evidence,))
         # The result of a step that was skipped or has not run.
         return ResolvedValue(None, FactSource.CANDIDATE_STATE)
 
@@ -253,7 +258,7 @@ class Names:
     def _source(self, slot: SlotState) -> FactSource:
         if all(input_number_of(evidence) < self.context.input for evidence in slot.evidence):
             return FactSource.COMMITTED_STATE
-        return FactSource.CANDIDATE_STATE if slot.corrected_by else FactSource.EVIDENCE
+        return FactSource.CANDIDATE_STATE if slot.corrected_by or self.request.call else FactSource.EVIDENCE
 
     def typed(self, value: Any, type: str) -> Any:
         if isinstance(value, TimeText) and isinstance(value.time, datetime) and type in ("date", "time"):

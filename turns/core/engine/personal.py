@@ -10,6 +10,7 @@ from turns.core.contracts.evidence import Evidence, Observed, Words
 from turns.core.contracts.extraction import SignalKind
 from turns.core.contracts.replies import FactSource
 from turns.core.contracts.trace import Stages
+from turns.core.playbook.agent_tools import agent_tool
 from turns.core.playbook.full_name import FIELDS as NAME_FIELDS
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.records import entries_in
@@ -32,7 +33,12 @@ def personal_values(
 ) -> set[str]:
     """Both typed and stored forms, accepted or not, since a mistyped address is still personal data."""
     personal = {name for name, slot in playbook.slots.items() if slot.personal}
-    found = {text for slot, value in _typed(payload, stages) if slot in personal for text in _strings(value)}
+    found = {
+        text
+        for slot, value in _typed(playbook, payload, stages)
+        if slot in personal
+        for text in _strings(value)
+    }
     for event in events:
         if (
             isinstance(event, e.Inform | e.HoldValue | e.Correct | e.Enter | e.Vouch)
@@ -83,7 +89,20 @@ def _named(result: Value, names: set[str]) -> Iterator[str]:
             yield from _strings(item) if name in names else _named(item, names)
 
 
-def _typed(payload: i.Payload | None, stages: Stages) -> Iterator[tuple[str | None, Value]]:
+def _arguments(playbook: Playbook, call: i.AgentCall) -> Iterator[tuple[str, Value]]:
+    """Each argument under its own name, and under that of the slot that it fills."""
+    tool = agent_tool(playbook, call.tool)
+    for name, value in call.arguments.items():
+        yield name, value
+        if tool and (binding := tool.bindings.get(name)):
+            yield binding.slot, {binding.field: value} if binding.field else value
+
+
+def _typed(
+    playbook: Playbook, payload: i.Payload | None, stages: Stages
+) -> Iterator[tuple[str | None, Value]]:
+    if isinstance(payload, i.AgentCall):
+        yield from _arguments(playbook, payload)
     if isinstance(payload, i.Correction):
         yield from ((change.slot, change.value) for change in payload.changes)
     if isinstance(payload, i.Edit | i.StartTask | i.Identification):

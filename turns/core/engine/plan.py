@@ -85,7 +85,8 @@ class Position:
 def locate(context: TurnContext, request: Request) -> Position:
     position = Position(Names(context, request))
     sent = request.attempt.write.step if request.attempt and request.attempt.started else None
-    for index, step in enumerate(context.playbook.plans[request.task]):
+    end = request.call.last + 1 if request.call else None
+    for index, step in enumerate(context.playbook.plans[request.task][:end]):
         position.index = index
         if index == sent:
             assert isinstance(step, Change)

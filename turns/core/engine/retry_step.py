@@ -68,6 +68,7 @@ def _successor(state: State, closed: Request, act: RetryStep, evidence: str) -> 
         slots=closed.slots,
         readings={key: reading for key, reading in closed.readings.items() if step_of(key) < floor},
         menus=closed.menus,
+        call=closed.call and closed.call.replace(reasons=(), failed=False),
         outputs={step: output for step, output in closed.outputs.items() if step < floor},
         shaped_by=tuple(sorted({*closed.shaped_by, act.by.id})),
     )

@@ -27,7 +27,7 @@ def unread_by_approvers(state: State, request: Request) -> tuple[int, ...]:
     confirmed = input_number_of(request.confirmation.evidence) if request.confirmation else 0
     votes = request.approval.votes if request.approval else ()
     read_through = max([confirmed, *(vote.read_through for vote in votes)])
-    return tuple(number for number in state.unread if number > read_through)
+    return tuple(number for number in (*state.unread, *request.unread) if number > read_through)
 
 
 def blocks_write(state: State, request: Request) -> bool:

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from turns.core.playbook.expressions import compile_expression
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.steps import Call, Change, Collect, Gate, Generate, Lookup, Step
+from turns.core.playbook.steps import Call, Change, Collect, Gate, Generate, Lookup, Report, Step
 
 ARGUMENTS = "arguments"
 HAND_OVER_TOOL = "transfer_to_human_agents"
@@ -85,13 +85,23 @@ def _guards(playbook: Playbook, tool: str) -> Iterator[tuple[str, int, int]]:
         tasks = [n for n, steps in plans.items() if [s.read for _, s in _lookups(steps)][-1:] == [tool]]
     for name in serving or tasks:
         if (index := step_that_calls(tool, playbook.plans[name])) is not None:
-            yield name, index, len(playbook.plans[name]) - 1
+            yield name, index, _last_step(playbook.plans[name], index)
     for name, steps in plans.items():
         for index, step in _lookups(steps):
             if step.read == tool and _takes_only_identity(playbook, step):
                 gates = list(takewhile(lambda each: isinstance(each, Gate), steps[index + 1 :]))
                 if not any(isinstance(each, Change) for each in steps[:index]):
                     yield name, index, index + len(gates)
+
+
+def _last_step(steps: Sequence[Step], index: int) -> int:
+    """The agent reports what a read found, so the task's closing reports are left out."""
+    kept = (
+        at
+        for at, step in enumerate(steps)
+        if isinstance(steps[index], Change) or not isinstance(step, Report)
+    )
+    return max(kept)
 
 
 def _lookups(steps: Sequence[Step]) -> list[tuple[int, Lookup]]:

@@ -4,6 +4,7 @@ from typing import Annotated, Final
 
 from pydantic import JsonValue, PlainSerializer, PlainValidator, SerializationInfo, WithJsonSchema
 
+from turns.core.reasons.agents import AgentReason
 from turns.core.reasons.approvals import ApprovalReason
 from turns.core.reasons.audit import AuditReason
 from turns.core.reasons.deliveries import DeliveryReason
@@ -23,6 +24,7 @@ from turns.core.reasons.validation import UncheckedReason, VetoReason
 from turns.core.reasons.values import ValueReason
 
 CATALOGUES: Final[tuple[type[Catalogue], ...]] = (
+    AgentReason,
     ApprovalReason,
     AuditReason,
     DeliveryReason,

@@ -1,6 +1,6 @@
 """A dry run's stored state, and its fakes for the database and for write tools."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -79,6 +79,13 @@ class FakeRepository:
 
     def observations_of(self, state: State) -> dict[str, Observation]:
         return self.memory.observations
+
+    def observations_by_id(self, conversation_id: str, ids: Iterable[str]) -> dict[str, Observation]:
+        return self.memory.observations
+
+    def customer_messages(self, state: State, before: int, limit: int) -> list[RecentMessage]:
+        earlier = self.messages_before(state, before, len(self.memory.transcript))
+        return [message for message in earlier if message.role == "customer"][-limit:]
 
     def messages_between(self, state: State, after: int, before: int) -> list[int]:
         lines = self.memory.transcript

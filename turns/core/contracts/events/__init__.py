@@ -4,6 +4,17 @@ from typing import Annotated
 
 from pydantic import Field
 
+from turns.core.contracts.events.agent import (
+    AgentEvent,
+    BlockCall,
+    ForgetCalls,
+    HoldForMessage,
+    JoinCall,
+    OpenCall,
+    SendDraft,
+    StartAgent,
+    VetoDraft,
+)
 from turns.core.contracts.events.base import RequestEvent, SlotEvent
 from turns.core.contracts.events.conversation import (
     AdoptPlaybook,
@@ -72,9 +83,11 @@ from turns.core.contracts.events.writes import (
 __all__ = [
     "AdoptPlaybook",
     "Advance",
+    "AgentEvent",
     "Amend",
     "AskCustomer",
     "AttemptEvent",
+    "BlockCall",
     "CancelConfirmation",
     "CancelRetry",
     "CastVote",
@@ -97,14 +110,18 @@ __all__ = [
     "EndApproval",
     "Enter",
     "Event",
+    "ForgetCalls",
+    "HoldForMessage",
     "HoldValue",
     "Identify",
     "Inform",
+    "JoinCall",
     "MarkOutcomeUnknown",
     "MarkRead",
     "Observe",
     "Offer",
     "Open",
+    "OpenCall",
     "PassStep",
     "Permit",
     "Propose",
@@ -123,11 +140,14 @@ __all__ = [
     "ResendCode",
     "Resume",
     "ScheduleRetry",
+    "SendDraft",
     "SendReply",
     "Settle",
     "SlotEvent",
+    "StartAgent",
     "StartAttempt",
     "UseShorthand",
+    "VetoDraft",
     "Vouch",
     "WithdrawIntent",
     "WithholdReply",
@@ -189,6 +209,7 @@ Event = Annotated[
     | DropDraft
     | WithholdReply
     | ChangeControl
+    | AgentEvent
     | AdoptPlaybook,
     Field(discriminator="type"),
 ]

@@ -15,6 +15,7 @@ class Inform(SlotEvent):
     value: Value
     evidence: tuple[str, ...]
     recall: bool = False  # a later "that one" may refer to it
+    by_agent: bool = False
 
 
 class HoldValue(Record):

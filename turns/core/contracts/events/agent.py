@@ -1,0 +1,60 @@
+"""Events of a conversation that an outside agent drives."""
+
+from typing import Literal
+
+from turns.core.contracts.agent import CallReason, ProposedCall
+from turns.core.contracts.base import Record
+from turns.core.contracts.replies import Fact
+
+
+class StartAgent(Record):
+    type: Literal["start_agent"] = "start_agent"
+
+
+class OpenCall(Record):
+    type: Literal["open_call"] = "open_call"
+    scope: str
+    call: ProposedCall
+
+
+class JoinCall(Record):
+    """The agent repeated the call of this request, which may have closed."""
+
+    type: Literal["join_call"] = "join_call"
+    scope: str
+
+
+class BlockCall(Record):
+    type: Literal["block_call"] = "block_call"
+    scope: str
+    reasons: tuple[CallReason, ...]
+    failed: bool = False
+    facts: tuple[Fact, ...] = ()  # those in the reasons, which the agent may pass on
+
+
+class ForgetCalls(Record):
+    """The customer has moved on, so the same call again is a new one."""
+
+    type: Literal["forget_calls"] = "forget_calls"
+
+
+class HoldForMessage(Record):
+    """An approver must read this message before the request's write can start."""
+
+    type: Literal["hold_for_message"] = "hold_for_message"
+    scope: str
+    message: int
+
+
+class SendDraft(Record):
+    type: Literal["send_draft"] = "send_draft"
+    input: int
+
+
+class VetoDraft(Record):
+    type: Literal["veto_draft"] = "veto_draft"
+
+
+AgentEvent = (
+    StartAgent | OpenCall | JoinCall | BlockCall | ForgetCalls | HoldForMessage | SendDraft | VetoDraft
+)
