@@ -17,6 +17,7 @@ class Menu(Record):
     options: tuple[Option, ...]
     listed: tuple[int, ...]  # the options as they are numbered for the customer, who may have narrowed them
     kept: tuple[int, ...] = ()  # those of a list that are settled while the rest is asked about
+    is_narrowed: bool = False  # by the customer's words
     entry: Option | None = None  # what it is for, when there is a pick for each entry of a list
 
 

@@ -249,6 +249,7 @@ class Question(Record):
     subject: str | None = None  # the slot or permission, the summary's basis, or what is offered
     choices: tuple[Choice, ...] = ()
     listed: int = 0  # how many of the choices the reply's text numbers
+    answers: int = 0  # the customer's messages in a row that left it open
 
     @property
     def buttons(self) -> tuple[Button, ...]:

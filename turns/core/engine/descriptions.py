@@ -23,6 +23,7 @@ from turns.core.values.utterances import is_question
 
 _ANOTHER = re.compile(r"\b(?:an)?other\b|\bdifferent\b|\bsecond\b|另|别的|其他")
 _SMALL_TALK = "hi hello hey dear help am name code account whole entire something let's"
+_GIVEN = (SignalKind.INFORM, SignalKind.DESCRIBE)
 _VALUES = (SignalKind.INFORM, SignalKind.DECLINE, SignalKind.SHORTHAND, SignalKind.DESCRIBE)
 
 
@@ -106,7 +107,7 @@ class _Describer:
                     self._add(len(self.signals), clause, name, self.words(clause))
 
     def keep_words_of_requests(self) -> None:
-        """The words from each request on, and then those that led up to the first."""
+        """The words from each request on, and then, for the first or for an "it", those that led up to it."""
         starts = self._starts()
         edges = [*(self._span(start)[0] for start in starts), len(self.text)]
         for count, (start, span) in enumerate(zip(starts, pairwise(edges), strict=True)):
@@ -116,7 +117,8 @@ class _Describer:
             end = self.signals.index(starts[count + 1]) if start is not starts[-1] else len(self.signals)
             is_kept = any(s.kind is SignalKind.DESCRIBE and not s.subject for s in self.signals[at:end])
             spans = [] if is_kept else [span]
-            if count == 0 and self._lacks_record(task):
+            refers_back = any(signal.kind is SignalKind.SHORTHAND for signal in self.signals[at:end])
+            if (count == 0 or refers_back) and self._lacks_record(task):
                 spans.append((0, span[0]))
             for each in reversed(spans):
                 if says_more(self.playbook, task, words := self.words(each)):
@@ -126,14 +128,15 @@ class _Describer:
         """Asked for an id, a customer may say "the latest one" or "it's the one with the bicycle"."""
         asked, request = self.context.state.asked, self.current
         is_answer = all(signal.kind in (SignalKind.DECLINE, SignalKind.SHORTHAND) for signal in self.signals)
-        if asked is None or request is None or not is_answer or self.unresolved:
+        if asked is None or request is None or not is_answer:
             return
         whole = (0, len(self.text))
         words = self.words(whole)
         for pick, filled in record_picks(self.playbook, request.task).items():
             if asked.subject == pick and not self.signals and re.search(r"\b(?:both|all)\b|都|全部", words):
                 self._add(0, whole, pick, words)
-            elif asked.subject == filled and len(words) > 3 and says_more(self.playbook, request.task, words):
+            elif asked.subject == filled and self._may_describe(request.task, words):
+                self.unresolved = [point for point in self.unresolved if point.subject != filled]
                 self._add(len(self.signals), whole, None, words)
 
     def assume_last_record(self) -> None:
@@ -150,6 +153,11 @@ class _Describer:
                 if not is_named and state.recent.get(filled, UNKNOWN_SLOT).value is not None:
                     assumed = Signal(kind=SignalKind.SHORTHAND, evidence=start.evidence, subject=filled)
                     self.signals.insert(self.signals.index(start) + 1, assumed)
+
+    def _may_describe(self, task: str, words: str) -> bool:
+        """Not one word, and not digits, which are more likely a mistyped id."""
+        is_phrase = " " in words or not words.isascii()
+        return is_phrase and not re.search("[0-9]{4}", words) and says_more(self.playbook, task, words)
 
     def _starts(self) -> list[Signal]:
         return [signal for signal in self.signals if signal.kind is SignalKind.START]
@@ -187,8 +195,8 @@ class _Describer:
         """Without the values that were read there, which describe no option and may be personal."""
         words = fold(self.text)
         for signal in self.signals:
-            slot = self.playbook.slots.get(signal.subject or "") if signal.kind in _VALUES else None
-            if slot and (slot.type != "pick" or slot.fills) and signal.kind is not SignalKind.SHORTHAND:
+            slot = self.playbook.slots.get(signal.subject or "") if signal.kind in _GIVEN else None
+            if slot and (slot.type != "pick" or slot.fills):
                 words = blanked(words, self._span(signal))
         return " ".join(words[slice(*span)].split())[:MAX_ANSWER_LENGTH]
 

@@ -101,8 +101,9 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
             return _contradict(state, event)
         case e.ReceiveMessage():
             requests = tuple(request.replace(approver_asked=False) for request in state.requests)
+            asked = state.asked and state.asked.replace(answers=state.asked.answers + event.saw_question)
             return state.replace(
-                requests=requests, unanswered=True, last_message=event.input, misses=event.misses
+                requests=requests, unanswered=True, last_message=event.input, misses=event.misses, asked=asked
             )
         case e.DeferMessage():
             return state.replace(unread=(*state.unread, event.message))
@@ -153,7 +154,7 @@ def _change_control(state: State, event: e.ChangeControl) -> State:
         control=event.mode,
         challenge=state.challenge if event.mode is ControlMode.PERSON else None,
         control_reason=event.reason if event.mode is ControlMode.PERSON else None,
-        owed=tuple(part for part in state.owed if part.purpose not in transient),
+        owed=tuple(part for part in state.owed if part.purpose not in transient and not part.choices),
         asked=None,
         unanswered=False,
         misses=0,

@@ -15,6 +15,7 @@ from turns.core.contracts.replies import FactSource
 from turns.core.contracts.state import UNKNOWN_SLOT, Customer, Request, SlotState
 from turns.core.contracts.statuses import AttemptStatus, SlotStatus
 from turns.core.engine.context import TurnContext
+from turns.core.engine.descriptions import says_more
 from turns.core.picks.values import by_entry, positions_of
 from turns.core.playbook.agent_tools import ARGUMENTS
 from turns.core.playbook.cel.values import TimeText
@@ -30,6 +31,7 @@ NUMERIC = ("money", "number")
 THIS = "this"  # the option or the entry that is being shown or tested
 EACH = "each"  # the current entry of a `for_each`
 DECLINED = "declined"
+DESCRIBED = "described"  # the request came with words that may describe a record
 EARLIER_WRITES = "earlier_writes"
 MOST_OPTIONS = 500
 
@@ -215,6 +217,10 @@ class Names:
         if name == EARLIER_WRITES and look and not playbook.defines(name):
             writes = [{"tool": each.tool, "amount": float(each.amount)} for each in look.writes]
             return ResolvedValue(writes, FactSource.COMMITTED_STATE)
+        if name == DESCRIBED and not playbook.defines(DESCRIBED):
+            said = (each.words for each in self.request.descriptions if each.slot is None)
+            is_described = any(says_more(playbook, self.request.task, words) for words in said)
+            return ResolvedValue(is_described, FactSource.CANDIDATE_STATE)
         if name == DECLINED:
             slots = [name for name in playbook.slots if self.slot(name).status is SlotStatus.DECLINED]
             return ResolvedValue(slots, FactSource.CANDIDATE_STATE)

@@ -43,6 +43,7 @@ from turns.core.engine.needs import (
 )
 from turns.core.engine.parts import request_part
 from turns.core.engine.picker import Bookkeeping, Picker
+from turns.core.engine.unasked_values import changed_in_part, named_parts
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.placeholders import PLACEHOLDER
 from turns.core.playbook.records import Entry, first_gap, is_complete
@@ -117,8 +118,10 @@ def _try_step(position: Position, step: Step) -> Need | None:  # noqa: C901 (one
         if need := _prove_identity(position):
             return need
         match step:
+            case Collect(optional=True):
+                return named_parts(position.names, step, position.index)
             case Collect():
-                return _collect(position, step)
+                return changed_in_part(position.names, step) or _collect(position, step)
             case Lookup():
                 return _look_up_each(position, step) if step.for_each else _look_up(position, step)
             case Generate():
@@ -175,10 +178,16 @@ def _collect(position: Position, step: Collect) -> Need | None:
             return not is_complete(slot, names.slot(name).value)
         return names.get(slot.fills if slot and slot.fills else name).value is None
 
+    def is_skipped(name: str) -> bool:
+        """A pick that comes before the slot that it fills is asked only if its lookups have run."""
+        slot = playbook.slots.get(name)
+        is_first = slot is not None and slot.fills in group[group.index(name) :]
+        return slot is not None and is_first and names.evaluate(slot.source or "").value is None
+
     unmet = [group for group in step.groups if all(map(missing, group))]
     # Someone who has just declined one way is offered the other at once.
     group = next((group for group in unmet if any(map(declined, group))), unmet[0] if unmet else ())
-    name = next((name for name in group if not declined(name)), None)
+    name = next((name for name in group if not declined(name) and not is_skipped(name)), None)
     pickers = {each.name: each for each in _pickers(position, step, unmet, group) if not declined(each.name)}
     for picker in pickers.values():
         if need := picker.need(asking=picker.name == name):

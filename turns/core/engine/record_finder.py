@@ -7,7 +7,7 @@ from turns.core.contracts.menus import Description, Menu
 from turns.core.engine.invariants import MAX_OPEN_REQUESTS
 from turns.core.engine.names import Names
 from turns.core.engine.parts import phrase
-from turns.core.picks.menus import MAX_LISTED, on_offer
+from turns.core.picks.menus import MAX_LISTED
 from turns.core.picks.records import match_records, noun_of
 from turns.core.picks.resolver import filled_value
 
@@ -27,8 +27,8 @@ class RecordFinder:
         match = match_records(menu, description.words, noun, asked, self._recalled(menu) if is_last else None)
         if asked and not match.picked:
             return None
-        if match.unsettled and (is_last or len(match.unsettled) < len(menu.listed)):
-            menu = menu.replace(listed=match.unsettled[:MAX_LISTED])
+        if match.unsettled and (not menu.is_narrowed or set(match.unsettled) < set(menu.listed)):
+            menu = menu.replace(listed=match.unsettled[:MAX_LISTED], is_narrowed=True)
         events: list[e.Event] = [
             e.Offer(scope=scope, slot=self.pick, menus=(menu,), tried=description.evidence)
         ]
@@ -45,8 +45,7 @@ class RecordFinder:
         recent = self.names.context.state.recent.get(self.filled)
         if recent is None or self.filled not in self.request.shorthand:
             return None
-        is_narrowed = menu.listed != on_offer(menu.options)
-        among = menu.listed if is_narrowed else range(len(menu.options))
+        among = menu.listed if menu.is_narrowed else range(len(menu.options))
         return next((at for at in among if menu.options[at].id == recent.value), None)
 
     def _open_like_this(self, scope: str) -> list[e.Event]:

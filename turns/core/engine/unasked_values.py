@@ -1,6 +1,7 @@
 """Values that a `collect` step takes from words the customer has already given."""
 
 from turns.core.contracts import events as e
+from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.menus import Description
 from turns.core.engine.descriptions import record_picks
 from turns.core.engine.names import Names
@@ -35,6 +36,8 @@ def named_parts(names: Names, step: Collect, index: int) -> Bookkeeping | None:
         said = next((each for each in request.descriptions if each.slot in (None, name)), None)
         if said is None or name in said.tried or names.slot(name).value is not None:
             continue
+        if input_number_of(said.evidence) != input_number_of(request.evidence or said.evidence):
+            continue  # "I no longer need the kettle" only gives the reason
         words, menus = words_about_a_part(said.words, nouns), Picker(names, name, index).menus()
         first = words[: next((end for _, end in clauses(words)), 0)]
         events = [_tried(names, said, name)]

@@ -94,7 +94,9 @@ def _for_each(menus: Menus, value: Value, choices: dict[int, Choice]) -> PickAns
 def _narrowed_menu(menu: Menu, choice: Choice) -> Menu:
     unsettled = tuple(index for index in choice.unsettled if menu.options[index].on_offer)[:MAX_LISTED]
     if choice.is_settled or not unsettled:
-        return menu.replace(listed=on_offer(menu.options), kept=())
+        return menu.replace(listed=on_offer(menu.options), kept=(), is_narrowed=False)
     return menu.replace(
-        listed=unsettled, kept=tuple(index for index in choice.picked if index not in unsettled)
+        listed=unsettled,
+        is_narrowed=True,
+        kept=tuple(index for index in choice.picked if index not in unsettled),
     )

@@ -147,8 +147,8 @@ class Chooser:
         if not (fitting := _all(mentions)):
             return Choice((), self._nearest(mentions), span, unknown=True)
         found = self._narrowed(phrase.rest, self._best(fitting))
-        if phrase.has_unknown_word or phrase.joined_by in ("or", "或"):
-            return Choice((), found if phrase.has_unknown_word else self._everything, span)
+        if phrase.has_unknown_name or phrase.joined_by in ("or", "或"):
+            return Choice((), found if phrase.has_unknown_name else self._everything, span)
         if mentions[0] is phrase.mentions[0] and (count := cues.count_in(phrase.lead)):
             return Choice(found, (), span) if count == len(found) else Choice((), found, span)
         both = cues.BOTH.search(phrase.rest)

@@ -21,7 +21,7 @@ def on_offer(options: Sequence[Option]) -> tuple[int, ...]:
 
 
 def listed_labels(menu: Menu) -> list[str]:
-    is_narrowed = len(menu.listed) <= MAX_DETAILED and menu.listed != on_offer(menu.options)
+    is_narrowed = menu.is_narrowed and len(menu.listed) <= MAX_DETAILED
     options = (menu.options[option] for option in menu.listed)
     return [f"{o.label}: {o.detail}" if is_narrowed and o.detail else o.label for o in options]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from turns.core.contracts.base import Span
@@ -58,6 +58,7 @@ class Phrase:
     has_unknown_word: bool = (
         False  # a word that no option has stands right beside a mention: "the purple large one"
     )
+    has_unknown_name: bool = False  # the same, but not counting what follows the "for"
     mention_span: Span | None = None  # from the first mention to the last
 
     @property
@@ -93,6 +94,8 @@ def phrases_in(text: str, lexicon: Lexicon, familiar: Collection[str] = ()) -> l
             own = [mention for mention in mentions if start <= mention.start < at]
             _classify_mentions(phrase, own, tokens, without_verbs, phrases[-1] if phrases else None)
             phrase.has_unknown_word = _has_unknown_word(phrase, own, tokens[start:at], start, known)
+            named = replace(phrase, mentions=phrase.mentions[: phrase.towards])
+            phrase.has_unknown_name = _has_unknown_word(named, own, tokens[start:at], start, known)
             phrases.append(phrase)
         start, sentence, joined_by = at + 1, sentence + (word in _ENDS), word
     for praised, faulted in pairwise(phrases):

@@ -20,6 +20,8 @@ _NEWEST = r"latest|newest|most recent|last|最近|最新|最后|上一"
 _OLDEST = r"oldest|earliest|first|最早"
 _EVERY = r"all|both|every|each|所有|全部"
 _REASON = re.compile(r"\b(?:because|since|as)\b|因为")
+# In an answer to a list these would exclude an option, or turn to its replacement.
+_POINTS_AT = re.compile(r"(?<=\bthe )one with\b|\b(?:no longer|do not|don'?t) (?:need|want|like)\b(?! to)")
 _WITHIN = re.compile(r"\b(?:in|inside|from|on|of|off)\b(?: [\w#']+){0,3} $")
 
 
@@ -86,7 +88,8 @@ def _names(menu: Menu, words: str) -> tuple[list[_Name], list[frozenset[int]]]:
     endings = {phrase[-1] for phrase in lexicon.whole}
     labels = lexicon_of([option.replace(detail="") for option in menu.options])
     names, traits = [], []
-    for phrase in phrases_in(words, lexicon):
+    plain = _POINTS_AT.sub(lambda match: " " * len(match[0]), words)
+    for phrase in phrases_in(plain, lexicon):
         # What follows the "for" of "this for that" is wanted, and in no record yet.
         for mention in phrase.mentions[: phrase.towards]:
             last = tokens[mention.end - 1]

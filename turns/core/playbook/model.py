@@ -51,6 +51,7 @@ class Task(Section):
     examples: Phrases = ()
     compensates: Name | None = None  # a write tool. Only a supervisor starts such a task.
     serves: Name | None = None  # a tool. An outside agent's call of it runs this task.
+    goes_last: bool = False  # among requests made together, because it rules others out
     prefer: dict[Name, Text] = {}  # by pick: a condition on `this`, for the options worth listing
     steps: Annotated[tuple[TaskEntry, ...], Field(min_length=1)]
 
