@@ -15,6 +15,7 @@ from turns.core.playbook.full_name import FIELDS as NAME_FIELDS
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.records import entries_in
 from turns.core.playbook.slot_values import show_value
+from turns.core.playbook.slots import Slot
 from turns.core.values.field_names import is_personal_field
 from turns.core.values.masking import is_figure_or_code
 
@@ -45,10 +46,7 @@ def personal_values(
             and event.slot in personal
             and event.value
         ):
-            found |= {*_strings(event.value), show_value(playbook.slots[event.slot], event.value, playbook)}
-            slot = playbook.slots[event.slot]
-            parts = (part for entry in entries_in(event.value) if slot.fields for part in entry.items())
-            found |= {show_value(slot.fields[name], value, playbook) for name, value in parts}
+            found |= {*_strings(event.value), *_as_shown(playbook.slots[event.slot], event.value, playbook)}
     results = (item.observation.result for item in evidence if isinstance(item, Observed))
     if any(playbook.slots[name].type == "name" for name in personal):
         personal |= set(NAME_FIELDS)
@@ -78,6 +76,14 @@ def harmless_values(
         if fact.source is FactSource.PLAYBOOK or (is_reported and not is_personal_field(fact.key)):
             found.add(fact.display)
     return found
+
+
+def _as_shown(slot: Slot, value: Value, playbook: Playbook) -> list[str]:
+    """Records are taken field by field, since the labels between the fields are not personal."""
+    if slot.type != "records":
+        return [show_value(slot, value, playbook)]
+    parts = (part for entry in entries_in(value) for part in entry.items())
+    return [show_value(slot.fields[name], part, playbook) for name, part in parts]
 
 
 def _named(result: Value, names: set[str]) -> Iterator[str]:

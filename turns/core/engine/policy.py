@@ -197,8 +197,8 @@ def _refuse(position: Position, notice: Part, ask_again: tuple[str, ...]) -> Mov
     for name in ask_again:
         slot, held = names.playbook.slots[name], names.slot(name)
         scope = request.scope if slot.scope == "request" else None
-        # A new id replaces the old one for good, but an earlier amount is still worth offering.
-        restore = held.earlier is not None and slot.type != "id"
+        # An earlier amount is still worth offering. An earlier id, or an unfinished list, is not.
+        restore = held.earlier is not None and slot.type not in ("id", "records")
         refusals.append(
             e.RefuseValue(scope=scope, slot=name, value=held.value, reason=reason, restore=restore)
         )

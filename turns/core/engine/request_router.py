@@ -233,6 +233,10 @@ class RequestRouter:
 
     def _assign(self, signal: Signal, scope: str | None) -> None:
         request, slot = self.state.request(scope), signal.subject or ""
+        filled = self.playbook.slots[slot].fills
+        # "I don't know it", in answer to a list that was offered first, is about the value and not the list.
+        if signal.kind is SignalKind.DECLINE and request and filled and filled not in request.slots:
+            slot = filled
         event = self._slot_event(signal, scope, slot)
         current = (request or self.state).slots.get(slot, UNKNOWN_SLOT)
         repeated = isinstance(event, e.Inform) and event.value == current.value

@@ -11,6 +11,7 @@ from turns.core.playbook.slot_values import BadValue, id_pattern, mention_value
 from turns.core.playbook.slots import Slot
 from turns.core.values.scan import Mention, pattern
 from turns.core.values.stems import stem, terms_of
+from turns.core.values.text import overlap
 
 _JOINED_BEFORE = pattern(r"(?:[a-z0-9_@]|[a-z0-9][.-]|\d,(?=\d{3}))$")
 _JOINED_AFTER = pattern(r"[a-z0-9_@]|[-][a-z0-9]|\.\d")
@@ -23,6 +24,7 @@ _BOUND_AFTER = pattern(r" or (?:more|less)\b| ?(?:以上|以下|以内)| ?(?:-|�
 _SUM_BEFORE = pattern(r"\d ?[*×^+] ?$")
 _SUM_AFTER = pattern(r" ?[*×^+] ?[$¥]?\d")
 _RANGE_END = pattern(r"\d ?(?:-|–|~|到|至) ?$")
+_BEFORE_A_STRESSED_WORD = pattern(r"(?:\b(?:this is|am|are|i|a|my|so|very|really)|'m) $")
 _PLAIN_WORDS = ("example", "Example1")
 _NOT_THE_PLACE = pattern(
     r" (?:branch|office|subsidiary|division)\b"
@@ -68,7 +70,7 @@ def id_spans(message: ParsedMessage, slot: Slot) -> Iterator[Span]:
     spans += [
         m.span()
         for m in _SPLIT_CODE.finditer(text)
-        if not is_loose(slot) and compiled.fullmatch(re.sub("[ -]", "", m[0]))
+        if not (slot.loose or is_loose(slot)) and compiled.fullmatch(re.sub("[ -]", "", m[0]))
     ]
     for start, end in spans:
         if slot.prefix and text.endswith(slot.prefix.lower(), 0, start):
@@ -87,6 +89,13 @@ def _is_whole_token(text: str, start: int, end: int) -> bool:
 def is_loose(slot: Slot) -> bool:
     """Whether the pattern also fits ordinary words, so that fitting it proves nothing."""
     return any(id_pattern(slot.pattern).fullmatch(word) for word in _PLAIN_WORDS)
+
+
+def is_in_capitals(message: ParsedMessage, span: Span) -> bool:
+    """Among words in lower case, capitals mark a code, unless they stress a statement or spell a value."""
+    is_value = any(each.kind != "id" and overlap(each.span, span) for each in message.mentions)
+    is_stress = is_value or _BEFORE_A_STRESSED_WORD.search(message.before(span[0]))
+    return message.text[slice(*span)].isupper() and not message.text.isupper() and not is_stress
 
 
 def follows_noun(message: ParsedMessage, mention: Mention, things: Collection[str]) -> bool:

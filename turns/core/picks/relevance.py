@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from turns.core.contracts.base import Span
 from turns.core.parsing.example_matches import Match, matches
 from turns.core.parsing.message import ParsedMessage
-from turns.core.parsing.slot_values import id_spans
+from turns.core.parsing.slot_values import id_spans, is_in_capitals
 from turns.core.picks.lexicon import tokens_of, words_of
 from turns.core.picks.phrases import PLAIN_WORDS
 from turns.core.playbook.model import Task
@@ -73,6 +73,8 @@ def _is_about_another_request(message: ParsedMessage, clause: Span) -> Iterator[
         held = request.slots.get(name)
         for span in id_spans(message, playbook.slots[name]) if held and held.value else ():
             written = message.folded[slice(*span)].lstrip("#")
+            if playbook.slots[name].loose and written.isalpha() and not is_in_capitals(message, span):
+                continue
             listed = any(_is_cued(message, each) for each in fills) or written in labels.lower()
             yield (
                 overlap(span, clause)

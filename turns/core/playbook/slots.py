@@ -56,7 +56,7 @@ class Slot(Section):
     shorthand: Shorthand | None = None
     pattern: Text | None = None  # id: RE2 syntax, matched in any letter case
     prefix: str = ""  # id: put in front when the customer leaves it out
-    loose: bool = False  # id: one may be all letters, and is then read only when asked for or named
+    loose: bool = False  # id: one may be all letters, and is then read if asked for, named or in capitals
     case: Literal["upper", "lower", "keep"] = "upper"  # id
     options: dict[Text, Phrases] = {}  # choice: each value, with other ways to say it
     min: Decimal | None = None

@@ -3,6 +3,7 @@
 from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import SignalKind
 from turns.core.parsing.example_matches import Match, best_first, matches
+from turns.core.parsing.message import Word
 from turns.core.parsing.slot_values import is_named
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.readers.rules.slot_assignment import choose_slot
@@ -30,7 +31,7 @@ def read_choices(message: MessageScan) -> None:
     names = message.slots_of_type("choice")
     for clause in message.clauses if names else ():
         picks: dict[Span, dict[str, Match]] = {}
-        words = message.words_in(clause)
+        words, before = message.words_in(clause), message.rest
         for name in names:
             for match in best_first(matches(words, message.vocabulary.slots[name].options)):
                 if _is_pick(message, name, match):
@@ -41,9 +42,19 @@ def read_choices(message: MessageScan) -> None:
                 message.take(span)
             elif slot:
                 message.claim(SignalKind.INFORM, span, slot, picks[span][slot].example.subject)
+        if message.asked_slot not in names:
+            _free_words_of_requests(message, words, before)
     _restore_negated_values(message)
     if message.asked_slot in names and message.asked_slot and not message.has_finding_for(message.asked_slot):
         _read_position(message, message.asked_slot)
+
+
+def _free_words_of_requests(message: MessageScan, words: list[Word], before: str) -> None:
+    """ "Move me to the large room" asks for a task in words that also hold an option."""
+    for match in matches(words, message.vocabulary.tasks) if message.rest != before else ():
+        if message.is_free(min(match.words)[:2]):
+            for start, end, *_ in match.words:
+                message.rest = message.rest[:start] + before[start:end] + message.rest[end:]
 
 
 def _restore_negated_values(message: MessageScan) -> None:

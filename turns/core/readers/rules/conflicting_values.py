@@ -5,6 +5,7 @@ from itertools import pairwise
 from turns.core.contracts.extraction import Doubt, SignalKind
 from turns.core.parsing.findings import SpanFinding
 from turns.core.readers.rules.scan import MessageScan
+from turns.core.readers.rules.unrelated_values import drop_unrelated_values
 from turns.core.values.scan import pattern
 
 _OR = pattern(r"\bor\b|^ ?/ ?$|或|还是")
@@ -13,10 +14,13 @@ _CORRECTED = pattern(
     r"|换成|应该是"
 )
 _FROM_TO = pattern(r" (?:to|with) ")
-_CHANGING = pattern(r"\b(?:change|changed|replace|update|switch|lower|raise|reduce|increase|moved?)\b")
+_CHANGING = pattern(
+    r"\b(?:change|changed|replace|update|switch|upgrade|downgrade|lower|raise|reduce|increase|moved?)\b"
+)
 
 
 def resolve_conflicting_values(message: MessageScan) -> None:
+    drop_unrelated_values(message)
     by_slot: dict[str, list[SpanFinding]] = {}
     for finding in sorted(message.found(SignalKind.INFORM), key=lambda each: each.span):
         by_slot.setdefault(finding.subject or "", []).append(finding)

@@ -31,4 +31,5 @@ def choose_slot(message: MessageScan, span: Span, slots: list[str]) -> str | Non
         slots = [slot for slot in slots if prefers(slot)] or slots
         if len(slots) == 1:
             return slots[0]
-    return None
+    # Slots that share a cue take its value in the playbook's order.
+    return next((slot for slot in slots if leads_to(message, words[slot].cue, span)), None)

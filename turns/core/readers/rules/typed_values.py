@@ -9,6 +9,7 @@ from turns.core.parsing.slot_values import (
     counts_something,
     follows_noun,
     id_spans,
+    is_in_capitals,
     is_loose,
     is_named,
     mention_finding,
@@ -83,6 +84,8 @@ def _is_meant_as_id(message: MessageScan, name: str, span: Span, loose: bool) ->
     written = message.folded[slice(*span)]
     may_be_word = loose or (message.playbook.slots[name].loose and written.isalpha())
     if not may_be_word and not written.isdigit():
+        return True
+    if not loose and written.isalpha() and is_in_capitals(message, span):
         return True
     if (
         message.vocabulary.slots[name].name.fullmatch(written)

@@ -1,1 +1,0 @@
-"""Help articles: reading their files, splitting them into passages, and searching them."""
