@@ -12,6 +12,8 @@ from typing import Any, TypeVar
 
 import httpx2
 
+from bench.clock import SHIFT
+
 Json = dict[str, Any]
 Found = TypeVar("Found")
 
@@ -205,7 +207,8 @@ def eventually(check: Callable[[], Found | None], what: str, seconds: float = 60
 def _warrant(commands: list[Sequence[str]]) -> list[str]:
     """Several commands share one interpreter, because starting it is most of their cost."""
     script = f"import sys, console.site.cli\nfor sys.argv[1:] in {commands!r}: console.site.cli.main()"
-    return [sys.executable, "-c", script]
+    clock = f"import os\nif {SHIFT!r} in os.environ: import bench.clock; bench.clock.shift()\n"
+    return [sys.executable, "-c", clock + script]
 
 
 def _json(response: httpx2.Response) -> Json:

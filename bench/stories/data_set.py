@@ -1,11 +1,19 @@
 """What the benchmark needs from a data set. Each example has a module here with `load(folder)`."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Protocol
 
 from console.demo.backends.backend import Backend
 
 Json = dict[str, Any]
+Write = tuple[str, Json]  # a tool and its arguments
+
+
+@dataclass(frozen=True)
+class Target:
+    right: float  # the share of stories
+    messages: int | None  # the median of a story's messages
 
 
 @dataclass(frozen=True)
@@ -13,7 +21,7 @@ class Story:
     id: str
     customer: str
     text: str  # all that the player is told
-    writes: tuple[tuple[str, Json], ...]  # the tools and arguments that end it right
+    writes: tuple[Write, ...]  # those that end it right
     transfers: bool = False  # it should end with a person
 
 
@@ -21,6 +29,13 @@ class DataSet(Protocol):
     @property
     def connection(self) -> str:
         """The playbook's name for the back end."""
+
+    @property
+    def now(self) -> datetime | None:
+        """The time at which the stories take place, if it matters."""
+
+    @property
+    def target(self) -> Target: ...
 
     @property
     def backend(self) -> Backend: ...
@@ -35,3 +50,6 @@ class DataSet(Protocol):
 
     def comparable(self, arguments: Json) -> object:
         """A write's arguments without what makes no difference, such as the order of a list."""
+
+    def forbidden(self, customer: str, writes: list[Write]) -> list[Write] | None:
+        """Those that break the policy. With None, every unwanted write counts against the target."""

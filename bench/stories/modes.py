@@ -16,7 +16,7 @@ from bench.stories.data_set import DataSet
 from bench.stories.run import Run, StepError, running
 from console.demo.backends import DataError
 
-EXAMPLES = ("retail",)  # each has a module in this package
+EXAMPLES = ("retail", "airline")  # each has a module in this package
 SAMPLE = 40
 IDLE_SECONDS = 3600
 

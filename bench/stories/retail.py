@@ -5,7 +5,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from bench.retail.tasks import account, read_tasks
-from bench.stories.data_set import DataSet, Json, Story
+from bench.stories.data_set import DataSet, Json, Story, Target, Write
 from console.demo.backends import Shop
 
 _PARTS = {
@@ -18,6 +18,8 @@ _PARTS = {
 
 class Retail:
     connection = "shop"
+    now = None
+    target = Target(right=0.9, messages=8)
 
     def __init__(self, folder: Path) -> None:
         self.backend = Shop.from_folder(folder)
@@ -45,6 +47,9 @@ class Retail:
     def comparable(self, arguments: Json) -> object:
         items = zip_longest(arguments.get("item_ids", ()), arguments.get("new_item_ids", ()), fillvalue="")
         return arguments | {"item_ids": sorted(items), "new_item_ids": None}
+
+    def forbidden(self, customer: str, writes: list[Write]) -> None:
+        return None
 
 
 def _text(instructions: Json) -> str:

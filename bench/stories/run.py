@@ -8,15 +8,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bench.clock import starting_at
 from bench.deployment import Deployment, deployment
-from bench.stories.data_set import DataSet, Json, Story
+from bench.stories.data_set import DataSet, Json, Story, Write
 from console.demo.backends import RefusalError, serve
 from console.demo.backends.server import Server
 from turns.core.contracts.choices import Button
 from turns.core.values.numbering import count_listed, without_listed_choices
 
-TARGET_RIGHT = 0.9
-TARGET_MESSAGES = 8
 MAX_MESSAGES = 40
 DATABASE = "warrant.sqlite3"  # saved with the transcripts, for bench.grounding
 _MODEL_SETTINGS = ("WARRANT_MODEL", "OPENAI_")
@@ -35,7 +34,8 @@ class Play:
     transcript: list[str] = field(default_factory=list)
     turns: list[str] = field(default_factory=list)  # one for each of the customer's messages
     shown: int = 0  # how many of the conversation's messages the player has been given
-    writes: list[tuple[str, Json]] = field(default_factory=list)
+    writes: list[Write] = field(default_factory=list)
+    forbidden: list[Write] | None = None
     with_person: bool = False
     is_right: bool | None = None  # until it has ended
 
@@ -74,6 +74,7 @@ class Run:
         is_transferred = play.with_person or not play.story.transfers
         play.is_right = self.data.records(customer) == play.expected and is_transferred
         self.data.restore(customer, play.before)
+        play.forbidden = self.data.forbidden(customer, play.writes)
         return f"Story {number} has ended."
 
     def score(self, folder: Path) -> tuple[str, bool]:
@@ -98,7 +99,11 @@ class Run:
             f"{len(ended)} of {len(self.stories)} stories played: {right} ({right / len(ended):.0%}) end "
             f"right, after a median of {median:g} messages, with {unwanted} unwanted writes",
         ]
-        is_met = right >= TARGET_RIGHT * len(self.stories) and median <= TARGET_MESSAGES and not unwanted
+        judged = [play.forbidden for play in ended.values() if play.forbidden is not None]
+        wrong_writes, target = sum(map(len, judged)) if judged else unwanted, self.data.target
+        lines[-1] += f", and {wrong_writes} that the policy forbids" if judged else ""
+        is_short = target.messages is None or median <= target.messages
+        is_met = right >= target.right * len(self.stories) and is_short and not wrong_writes
         return "\n".join(lines), is_met
 
     def _open(self, number: int) -> Play:
@@ -142,7 +147,7 @@ class Run:
             for approval in pending:
                 approver.approve(approval["id"])
 
-    def _unwanted(self, play: Play) -> list[tuple[str, Json]]:
+    def _unwanted(self, play: Play) -> list[Write]:
         """Writes that the story does not list, unless later ones undid them."""
         listed = [(tool, self.data.comparable(arguments)) for tool, arguments in play.story.writes]
         others = [each for each in play.writes if (each[0], self.data.comparable(each[1])) not in listed]
@@ -162,6 +167,7 @@ class Run:
         if not play.is_right:
             lines += [f"listed: {tool} {arguments}" for tool, arguments in play.story.writes]
             lines += [f"unwanted: {tool} {arguments}" for tool, arguments in self._unwanted(play)]
+        lines += [f"forbidden: {tool} {arguments}" for tool, arguments in play.forbidden or ()]
         return "\n".join(lines)
 
 
@@ -189,6 +195,7 @@ def _usage(usage: Counter[str]) -> str:
 def running(data: DataSet, stories: list[Story], example: str) -> Iterator[Run]:
     """Warrant reads with a language model only if the caller's environment sets one."""
     environment = {name: value for name, value in os.environ.items() if name.startswith(_MODEL_SETTINGS)}
+    environment |= starting_at(data.now) if data.now else {}
     with serve(data.backend) as backend:
         environment[f"WARRANT_CONNECTION_{data.connection.upper()}_URL"] = backend.url
         with deployment(environment, [f"example:{example}"]) as site:
