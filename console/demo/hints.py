@@ -11,6 +11,13 @@ _HINTS = {
         "How long do refunds take?",
         "I'd like to talk to a person",
     ),
+    "airline": (
+        "Show my reservations. My user id is ada_park_1001",
+        "I'd like to book a one way flight from Boston to Denver",
+        "Cancel reservation PK4R7A, I'm sick",
+        "Cancel reservation PK8M2B",
+        "I want compensation for my cancelled flight on PK3W6D",
+    ),
     "leads": (
         "我想采购一批办公电脑",
         "我们单位在上海，电话就不留了",

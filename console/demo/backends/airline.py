@@ -1,6 +1,6 @@
 """The example airline. It checks seats and payments, and leaves every rule of policy to its caller."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterator
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from itertools import count, product
@@ -21,6 +21,8 @@ Count = Annotated[int, Field(ge=0)]
 
 BAG_PRICE = 50
 INSURANCE_PRICE = 30
+# The benchmarks' recorded conversations refer to new records by these.
+FIRST_RESERVATION, FIRST_CERTIFICATE = "HATHAT", 3221322
 
 
 class Segment(BaseModel, extra="forbid"):
@@ -47,10 +49,6 @@ class Airline(Backend):
     def __init__(self, data: AirlineData, clock: Clock = _real_time) -> None:
         self.flights, self.reservations, self.users = data
         self._clock = clock
-        # The recorded conversations of the benchmarks refer to new records by these ids.
-        ids = ("HAT" + "".join(letters) for letters in product(ascii_uppercase, repeat=3))
-        self._reservation_ids = (each for each in ids if each >= "HATHAT" and each not in self.reservations)
-        self._certificate_numbers = count(3221322)
         super().__init__(
             reads=[
                 self.get_user_details,
@@ -144,7 +142,7 @@ class Airline(Backend):
         if (paid := sum(payment.amount for payment in payment_methods)) != total:
             raise RefusalError(f"The payments come to {paid}, and the price is {total}.")
         reservation: Record = {
-            "reservation_id": next(self._reservation_ids),
+            "reservation_id": _unused(_reservation_ids(), self.reservations),
             "user_id": user_id,
             "origin": origin,
             "destination": destination,
@@ -200,7 +198,7 @@ class Airline(Backend):
 
     def send_certificate(self, user_id: Text, amount: Money) -> Record:
         methods = self.get_user_details(user_id)["payment_methods"]
-        key = f"certificate_{next(self._certificate_numbers)}"
+        key = _unused((f"certificate_{number}" for number in count(FIRST_CERTIFICATE)), methods)
         methods[key] = {"source": "certificate", "amount": amount, "id": key}
         return {"certificate_id": key, "user_id": user_id, "amount": amount}
 
@@ -244,6 +242,15 @@ class Airline(Backend):
             ):
                 direction = "return"
         return segments
+
+
+def _reservation_ids() -> Iterator[str]:
+    ids = ("HAT" + "".join(letters) for letters in product(ascii_uppercase, repeat=3))
+    return (each for each in ids if each >= FIRST_RESERVATION)
+
+
+def _unused(ids: Iterator[str], taken: Container[str]) -> str:
+    return next(each for each in ids if each not in taken)
 
 
 def _fare(segments: list[Record]) -> Decimal:

@@ -17,7 +17,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", metavar="FILE", help="a YAML file, example:retail or example:leads")
+        parser.add_argument("file", metavar="FILE", help="a YAML file, or example:NAME")
         parser.add_argument(
             "--limit",
             type=int,

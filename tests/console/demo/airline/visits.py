@@ -1,0 +1,37 @@
+"""A conversation in memory with the example airline in this process."""
+
+import json
+from datetime import UTC, datetime
+from functools import cache
+from importlib.resources import files
+
+from console.demo.backends import Airline, RefusalError
+from console.demo.backends.wire import decode, encode
+from tests.console.demo.retail.visits import Visit
+from turns.adapters.tools.requests import typed
+from turns.core.contracts.evidence import Observation
+from turns.core.contracts.statuses import AttemptStatus
+from turns.core.playbook.loader import parse_playbook
+
+NOW = datetime(2026, 3, 2, 15, tzinfo=UTC)
+ADA, BEN = "ada_park_1001", "ben_okafor_1002"
+
+
+@cache
+def airline():
+    return parse_playbook(files("console.demo").joinpath("playbooks/airline.yaml").read_text("utf-8"))
+
+
+class AirlineVisit(Visit):
+    def __init__(self, backend=None, playbook=None):
+        super().__init__(backend or Airline.sample(lambda: NOW), playbook or airline())
+
+    def call(self, name, tool, arguments, key=None):
+        sent = typed(self.rehearsal.playbook.tools[name], json.loads(encode(arguments)))
+        sent = json.loads(encode(sent), parse_float=lambda text: decode(text.removesuffix(".0").encode()))
+        seen = {"tool": name, "arguments": json.loads(encode(arguments))}
+        try:
+            result = json.loads(encode(self.shop.call(name, sent)))
+        except RefusalError as refusal:
+            return Observation(**seen, status=AttemptStatus.FAILURE, error=str(refusal))
+        return Observation(**seen, status=AttemptStatus.SUCCESS, result=result)
