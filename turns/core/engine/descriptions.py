@@ -189,7 +189,7 @@ class _Describer:
         return is_covered and overlap(self._span(start), clause) and not is_separate
 
     def _span(self, signal: Signal) -> Span:
-        return next(words.span for words in self.evidence if words.id == signal.evidence)
+        return next((words.span for words in self.evidence if words.id == signal.evidence), (0, 0))
 
     def words(self, span: Span) -> str:
         """Without the values that were read there, which describe no option and may be personal."""

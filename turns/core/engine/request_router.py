@@ -55,8 +55,9 @@ class RequestRouter:
             for start, values in started
         }
         self._describe(signals, scopes)
-        first = next((scope for own in scopes.values() for scope in own), None)
-        # What was asked for first is dealt with first.
+        # What was asked for first is dealt with first, unless it would rule the others out.
+        starts = sorted(scopes, key=lambda start: self.playbook.tasks[start.subject or ""].goes_last)
+        first = next((scope for start in starts for scope in scopes[start]), None)
         if first and self.state.requests[-1].scope != first:
             self.emit([e.Resume(scope=first)], progress=False)
 

@@ -84,11 +84,11 @@ def match_records(menu: Menu, words: str, noun: str, asked: bool, recalled: int 
 
 def _names(menu: Menu, words: str) -> tuple[list[_Name], list[frozenset[int]]]:
     """The mentions of whole names or their last words, and of the traits on the labels."""
-    lexicon, tokens = lexicon_of(menu.options), tokens_of(words)
+    plain = _POINTS_AT.sub(lambda match: " " * len(match[0]), words)
+    lexicon, tokens = lexicon_of(menu.options), tokens_of(plain)
     endings = {phrase[-1] for phrase in lexicon.whole}
     labels = lexicon_of([option.replace(detail="") for option in menu.options])
     names, traits = [], []
-    plain = _POINTS_AT.sub(lambda match: " " * len(match[0]), words)
     for phrase in phrases_in(plain, lexicon):
         # What follows the "for" of "this for that" is wanted, and in no record yet.
         for mention in phrase.mentions[: phrase.towards]:
