@@ -13,7 +13,7 @@ import httpx2
 from bench.deployment import EXAMPLES, Deployment
 from bench.measurements import cpu_seconds, print_table, print_verdict, process_tree
 
-MAX_BYTES = 150e6
+MAX_BYTES = 350e6
 MAX_SECONDS = 3
 STARTS = 3
 IDLE_SECONDS = 5

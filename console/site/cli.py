@@ -47,6 +47,8 @@ def main() -> None:
     if command == "--version":
         print(version("warrant-console"))
         return
+    # Turns run in parallel already, and idle BLAS threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["DJANGO_SETTINGS_MODULE"] = "console.site.settings"
     if command in ("help", "--help", "-h") and len(arguments) <= 1:
         print(USAGE)

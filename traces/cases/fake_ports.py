@@ -22,13 +22,15 @@ from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.tools import Tool
 from turns.core.replies import templates
 from turns.pipeline.dry_run.fakes import WithoutWrites
-from turns.pipeline.ports import Ports
+from turns.pipeline.ports import Ports, site_ports
 
 
 class CasePorts(WithoutWrites):
     def __init__(self, case: Case, models: Models | None) -> None:
         self.missing: str | None = None  # the first call that the case has no result for
-        self.ports = Ports(tools=self, wake=lambda key: None, now=lambda: case.now)
+        self.ports = Ports(
+            tools=self, wake=lambda key: None, now=lambda: case.now, encoder=site_ports().encoder
+        )
         if models:
             self.ports = replace(
                 self.ports,

@@ -22,6 +22,7 @@ from turns.core.engine.message_events import events_for_message
 from turns.core.grounding.evidence_check import check
 from turns.core.readers.interface import ReaderContext
 from turns.core.readers.rule_reader import read_by_rules
+from turns.pipeline.ports import site_ports
 
 # Missing one of these cannot make a sentence false.
 _SMALL_TALK = (SignalKind.GREET, SignalKind.THANK)
@@ -101,7 +102,7 @@ def _apply_input(processed: ProcessedInput) -> list[e.Event]:
 
 def _understand(processed: ProcessedInput, text: str, extraction: Extraction | None = None) -> Understanding:
     context = _context_on_arrival(processed)
-    given = ReaderContext(text, context.state, context.playbook, context.today)
+    given = ReaderContext(text, context.state, context.playbook, context.today, encoder=site_ports().encoder)
     return check(extraction or read_by_rules(given), given.message, context.input)
 
 
@@ -112,7 +113,7 @@ def _compare_with_rules(
     title, second = _("Read the message again with the rules"), _understand(processed, text)
     extra, missed = _only_in(stored, second), _only_in(second, stored)
     if not extra and not missed:
-        if processed.stages.extraction and processed.stages.extraction.method == "rules":
+        if processed.stages.extraction and processed.stages.extraction.is_by_default_reader:
             note = _("The rules also made the original reading, so this is not an independent check.")
             yield CrossCheck(Layer.EXTRACTION, title, "agrees", note)
         else:
@@ -165,6 +166,7 @@ def _describe(signal: Signal) -> str:
         SignalKind.QUESTION: _("Asks about: %(slot)s."),
         SignalKind.PROGRESS: _("Asks for a status update."),
         SignalKind.PERSON: _("Asks for a person."),
+        SignalKind.UNSUPPORTED: _("Asks for something that is not offered."),
         SignalKind.GREET: _("Says hello."),
         SignalKind.THANK: _("Says thanks or goodbye."),
     }.get(signal.kind, _("Describes what to pick: “%(value)s”."))

@@ -14,6 +14,7 @@ from turns.core.grounding.evidence_check import check
 from turns.core.playbook.model import Playbook
 from turns.core.readers.interface import ReaderContext
 from turns.core.readers.rule_reader import read_by_rules
+from turns.pipeline.ports import site_ports
 
 
 def changed_readings(recording: Recording, active: Playbook, candidate: Playbook) -> Iterator[ChangedReading]:
@@ -43,7 +44,9 @@ def _wording(playbook: Playbook) -> object:
 
 
 def _signals(text: str, record: RecordedCommit, playbook: Playbook) -> tuple[Signal, ...]:
-    context = ReaderContext(text, record.commit.base, playbook, record.now.date())
+    context = ReaderContext(
+        text, record.commit.base, playbook, record.now.date(), encoder=site_ports().encoder
+    )
     return check(read_by_rules(context), context.message).signals
 
 

@@ -22,7 +22,7 @@ from turns.core.readers.rule_reader import read_by_rules
 from turns.core.replies import templates
 from turns.core.validation import validate
 from turns.pipeline.dry_run.fakes import WithoutWrites
-from turns.pipeline.ports import Ports
+from turns.pipeline.ports import Ports, site_ports
 
 
 class RecordedFaultError(Exception):
@@ -49,6 +49,7 @@ class RecordedPorts(WithoutWrites):
             tools=self,
             wake=lambda key: None,
             now=lambda: self.record.now,
+            encoder=site_ports().encoder,
             read=self._read,
             render=self._render if self._tries else templates.render,
             generate=self._generate if generates else None,
@@ -85,13 +86,13 @@ class RecordedPorts(WithoutWrites):
             yield from record.lookups
 
     def _read(self, context: ReaderContext, seconds: float) -> Extraction:
-        """Use the stored extraction, unless the rules made it and the candidate's phrases change it."""
+        """Use the stored extraction, unless the default reader made it and the candidate changes it."""
         stored, recorded = self.record.commit.stages.extraction or Extraction(), self.record
-        if stored.method != "rules" or context.playbook is recorded.playbook:
+        if not stored.is_by_default_reader or context.playbook is recorded.playbook:
             return stored
         reextracted = read_by_rules(context)
         as_recorded = replace(context, state=recorded.commit.base, playbook=recorded.playbook)
-        if reextracted == stored or reextracted == read_by_rules(as_recorded):
+        if _meaning(reextracted) in (_meaning(stored), _meaning(read_by_rules(as_recorded))):
             return stored
         return reextracted
 
@@ -142,3 +143,9 @@ def _touches_a_write(record: RecordedCommit) -> bool:
 
 def _signature(parts: tuple[Part, ...]) -> list[object]:
     return [(part.purpose, part.reason, part.subject, part.phrasings[0]) for part in parts]
+
+
+def _meaning(extraction: Extraction) -> object:
+    """Without the scores, which any change to the examples moves a little."""
+    offered = [each.name for each in extraction.candidates]
+    return extraction.quotes, extraction.events, extraction.unresolved, offered

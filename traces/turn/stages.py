@@ -109,6 +109,7 @@ class _StageBuilder:
                 detail={
                     "candidates": [{"event": x, "quote": quotes.get(x.quote)} for x in extraction.events],
                     "unresolved": extraction.unresolved,
+                    "classification": extraction.classification,
                     "calls": extraction.calls,
                     "fallback": extraction.fallback,
                 },

@@ -167,7 +167,9 @@ class CommitBuilder:
         state = context.state
         number = state.unread[0] if message.kind == "reread" and state.unread else context.input
         load_recent = partial(self.repository.messages_before, state, number, RECENT_MESSAGES)
-        given = ReaderContext(message.text, state, context.playbook, context.today, load_recent)
+        given = ReaderContext(
+            message.text, state, context.playbook, context.today, load_recent, self.ports.encoder
+        )
         try:
             extraction = self.ports.read(given, self._seconds_left())
         finally:

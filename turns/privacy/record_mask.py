@@ -56,7 +56,7 @@ class RecordMask:
 
     def _field(self, record: dict[str, Any], name: str, key: str) -> Any:
         item = record[name]
-        if key == "by" or key == "standings":
+        if key in ("by", "standings", "classification"):
             return item
         if key in _RECORDS_BY_NAME:
             return self._record(item, "")

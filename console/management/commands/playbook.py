@@ -10,6 +10,7 @@ from console.playbooks.connections import unset_connections
 from console.playbooks.files import imported_tools, read_source
 from turns.core.engine.identity import needs_proof
 from turns.core.lint import check_playbook
+from turns.core.lint.examples import example_warnings
 from turns.core.playbook.errors import MAX_MISTAKES, PlaybookError
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.openapi.operations import name_for
@@ -57,6 +58,8 @@ class Command(BaseCommand):
             )
             raise SystemExit(1) from None
         if action == "check":
+            for warning in example_warnings(playbook):
+                self.stderr.write(f"Warning: {warning}", self.style.WARNING)
             self.stdout.write(f"{file}: no mistakes. {_summary(playbook)}")
         else:
             self._load(playbook, source)

@@ -14,6 +14,7 @@ from console.playbooks.forms import NewDraftForm
 from console.playbooks.texts import Text, active_text, find_text
 from console.playbooks.views.permissions import readers_only
 from turns.core.playbook.schema import playbook_schema
+from turns.pipeline.ports import site_ports
 
 
 @require_safe
@@ -38,6 +39,7 @@ def playbook_list(request: HttpRequest) -> HttpResponse:
 def list_page(request: HttpRequest, status: int = 200, **context: object) -> HttpResponse:
     context.setdefault("form", NewDraftForm())
     context |= {"playbooks": list(map(history.status_of, history.names())), "schema_url": schema_url(request)}
+    context["has_encoder"] = site_ports().encoder is not None
     return render(request, "playbooks/list.html", context, status=status)
 
 

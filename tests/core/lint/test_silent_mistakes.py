@@ -9,7 +9,7 @@ from turns.core.contracts.state import State
 from turns.core.lint.excerpts import Excerpts
 from turns.core.lint.samples import TODAY
 from turns.core.playbook.loader import parse_playbook
-from turns.core.readers.rules.pipeline import run_rules
+from turns.core.readers.interface import ReaderContext
 
 ASK = "ask: What is the booking number?"
 PATTERN = 'pattern: "B[0-9]{5}"'
@@ -57,7 +57,7 @@ def test_a_loose_id_of_letters_alone_is_read_only_where_it_is_named():
     playbook = checked(edited(PATTERN, 'pattern: "[A-Z0-9]{6}"\n    loose: true'))
 
     def ids_in(text):
-        findings = run_rules(text, State(conversation="c"), playbook, TODAY).findings
+        findings = ReaderContext(text, State(conversation="c"), playbook, TODAY).scan.findings
         return [finding.value for finding in findings if finding.subject == "booking_id"]
 
     assert ids_in("Please cancel the repair ZFA04Y before FRIDAY") == ["ZFA04Y"]

@@ -39,6 +39,12 @@ def test_a_file_that_is_not_utf8_is_named_as_such(playbook, encoding):
     assert "the file is not UTF-8" in errors
 
 
+def test_check_warns_of_too_few_examples_and_still_passes(playbook):
+    status, _, errors = playbook("check", edited(", cancel the repair, call it off]", "]"))
+    assert status == 0
+    assert "has fewer than 3 examples" in errors
+
+
 def test_a_huge_file_is_refused_for_its_size(playbook):
     assert "over 200,000 characters" in playbook("check", "中" * 1_000_000)[2]
 

@@ -4,7 +4,8 @@ import pytest
 
 from tests.core.readers.conversations import LEADS, RETAIL, TODAY, during, rows, understood
 from turns.core.contracts.state import Question
-from turns.core.readers.rules.pipeline import is_exact_answer, run_rules
+from turns.core.readers.interface import ReaderContext
+from turns.core.readers.rules.pipeline import is_exact_answer
 
 REFUND = during("refund", "confirm", order_id="#W1234567", amount="200.00")
 CANCELLATION = during("cancel_order", "confirm", order_id="#W1234567", reason="no longer needed")
@@ -160,4 +161,4 @@ def test_an_answer_about_a_permission_grants_or_refuses_it(text, expected):
     ],
 )
 def test_only_the_bare_answer_needs_no_model(text, state, settled):
-    assert is_exact_answer(run_rules(text, state, RETAIL, TODAY)) is settled
+    assert is_exact_answer(ReaderContext(text, state, RETAIL, TODAY).scan) is settled

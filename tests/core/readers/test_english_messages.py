@@ -80,7 +80,7 @@ do you take PayPal? -> question:payment_methods
 what are your hours -> question:opening_hours
 refund W1234567. how long do refunds take? -> start:refund | order_id=#W1234567 | question:refund_time
 what is your refund policy? ->
-what happens if I cancel? ->
+what happens if I cancel? -> question:cancellation_policy
 why was my order cancelled? ->
 I already got a refund ->
 do you sell lamps? ->

@@ -1,6 +1,6 @@
 """The sentence encoder, as the core sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Vectors = NDArray[np.float32]
 
 
-class Encoder(Protocol):
+class Encoder(Hashable, Protocol):
     @property
     def name(self) -> str:
         """The model and a digest of its files. Vectors can be compared only if this is the same."""

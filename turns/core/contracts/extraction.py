@@ -27,6 +27,7 @@ class SignalKind(StrEnum):
     QUESTION = "question"  # the playbook's answer
     PROGRESS = "progress"  # "any news?"
     PERSON = "person"
+    UNSUPPORTED = "unsupported"  # a request that the playbook has no task for
     GREET = "greet"
     THANK = "thank"  # thanks or goodbye
 
@@ -66,6 +67,16 @@ class TopicScore(Record):
     score: float
 
 
+class Classification(Record):
+    """What the classifiers made of a message."""
+
+    version: str  # a digest of the playbook's examples, the shipped weights and the encoder
+    encoder: str | None  # None if n-grams worked alone
+    threshold: float  # the score at which a topic is acted on
+    topics: tuple[TopicScore, ...]  # the best three
+    acts: dict[str, float]  # the best score of each label that a shipped classifier gave
+
+
 class Extraction(Record):
     quotes: tuple[QuoteCandidate, ...] = ()
     events: tuple[EventCandidate, ...] = ()
@@ -74,6 +85,12 @@ class Extraction(Record):
     method: str = "rules"
     calls: tuple[ModelCall, ...] = ()
     fallback: ReasonText | None = None  # why a model was wanted and not used
+    classification: Classification | None = None
+
+    @property
+    def is_by_default_reader(self) -> bool:
+        """Release 0.1.0 called it "rules"."""
+        return self.method in ("classifier", "rules")
 
 
 class Signal(Record):

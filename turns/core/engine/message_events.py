@@ -17,6 +17,7 @@ from turns.core.engine.parts import part, phrase, slot_fact, task_fact
 from turns.core.engine.reply import PERSON
 from turns.core.engine.request_router import SLOT_SIGNALS, RequestRouter, noted
 from turns.core.reasons.inputs import InputReason
+from turns.core.values.email_text import is_automatic_reply, own_words
 from turns.core.values.hesitation import is_hesitant
 
 MAX_MISSES = 3
@@ -33,6 +34,9 @@ _DOUBTS = {
 def events_for_message(
     context: TurnContext, understanding: Understanding, message: CustomerMessage
 ) -> InputEvents:
+    if is_automatic_reply(message.text):
+        # Any reply could be answered automatically in turn.
+        return InputEvents([], [], Refusal(code="AUTOMATIC_REPLY", why=InputReason.AUTOMATIC_REPLY()))
     if message.kind == "reread":
         understanding = _signals_for_reread(understanding, message)
     code = events_for_code(context, message, evidence_id(context.input, len(understanding.evidence) + 1))
@@ -69,7 +73,7 @@ class _MessageHandler:
         self.unresolved = understanding.unresolved
         self.seen = message.seen
         self.is_reread = message.kind == "reread"
-        self.is_hesitant = is_hesitant(message.text)
+        self.is_hesitant = is_hesitant(own_words(message.text))
         self.router = RequestRouter(context.state, context.playbook)
         self.refusal: Refusal | None = None
 
@@ -262,6 +266,8 @@ class _MessageHandler:
                 self.playbook, Purpose.ANSWER, "ANSWERED", phrasings, facts=facts, evidence=(signal.evidence,)
             )
             router.queue_part(answer, progress=True)
+        elif signal.kind is SignalKind.UNSUPPORTED:
+            router.queue_part(phrase(self.playbook, "not_understood", reason="NOT_OFFERED"))
         elif signal.kind in (SignalKind.GRANT, SignalKind.REFUSE):
             granted, current = signal.kind is SignalKind.GRANT, router.state.permissions.get(name)
             if current is None or current.granted != granted:

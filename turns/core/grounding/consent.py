@@ -20,7 +20,7 @@ from turns.core.values.negation import NEGATIVE
 from turns.core.values.scan import pattern
 from turns.core.values.stems import STOP_WORDS, stem
 from turns.core.values.text import fold
-from turns.core.values.utterances import FILLER, GREETING, HEDGE, THANKS_OR_GOODBYE, YES
+from turns.core.values.utterances import FILLER, GREETING, HEDGE, THANKS_OR_GOODBYE, YES, is_question
 
 _HARMLESS_WORDS = """
 thats itll thatll thatd im ive id ill a an the my our your me us i we you it its this that these those is
@@ -31,37 +31,42 @@ very indeed happy glad pleased satisfied ready understand understood accept help
 patience kind kindly quick quickly fast soon immediately again lot big relief appreciate grateful god
 goodness wow yay nice way exact one thing plan idea taking care handling sorting out now finally well done
 job
+reserve reservation booking appointment arrangement correctly nicely completely fully entirely fit desire
+require hoping expected requested listed stated described mentioned sir madam huge massive
 """
 _HARMLESS = frozenset(map(stem, _HARMLESS_WORDS.split()))
 _NOTHING_TO_ADD = pattern(
     r"\b(?:(?:that'?s|that is|it'?s|it is|this is|th[eo]se are|they are) (?:all|everything|the only)\b"
     r"(?: of (?:it|them)| (?:the |my )?(?:item|one|thing|change)s?\b)?"
     r"|(?:no (?:other|more|further) \w+|nothing (?:else|more))(?: to (?:add|change))?"
-    r"|(?:all (?:of )?(?:the |th[eo]se |your |my )?(?:\w+ )?|everything )(?=is|are|looks?|sounds?|seems?))"
+    r"|(?:all (?:of )?(?:the |th[eo]se |your |my )?(?:\w+ )?|everything )(?=is|are|looks?|sounds?|seems?)"
+    r"|one (?:other|more|last) (?:thing|question)|(?<=confirm )(?:all|everything))"
     r"|就[这那](?:些|一?[个件])|只有这[些个件]|没有?(?:别的|其他)的?|以上|内容|这样|办理?|继续|进行|很|太|非常|我"
 )
 _RESERVATION = pattern(
     r"\b(?:(?<!me )(?<!know )if|but|unless|provided that|providing|assuming|[as][so] long as|only|except"
-    r"|though|although|however|first|before|once|until|later|instead|actually|wrong|incorrect|wait|hold"
+    r"|though|although|however|first|before|after|once|until|later|instead|actually|wrong|incorrect|wait|hold"
     r"|make sure|as (?:it )?is|(?:i'?m|i am|we'?re|we are) (?:good|fine|ok\w*|alright)(?! with)"
     r"|(?:'ll|will|to) (?:confirm|approve|be sure)|kidding|joking|serious)\b"
-    r"|如果|要是|只要|除非|但|不过|前提|的话|先|等(?![你您])"
+    r"|如果|要是|只要|除非|但|不过|前提|的话|先|[以之]后|后再|等(?![你您]们?的?(?:电话|消息|联系)[ .!。]*$)"
 )
 _QUESTION = pattern(
     r"(?:(?:what|when|where|how|who|which)(?:'?s)?(?! (?:about|if|i|we|come)\b)"
-    r"|(?:is|are|does|do|will|did) (?:it|they|there|the|that|this|you|i|their|my)(?! possible| be able)"
+    r"|(?:(?:is|are|does|did|has|was|will(?! you)) [a-z]+|do (?:you|they|i|we))\b(?! possible| be able| mind)"
     r"|(?:(?:can|could|would|will|may) (?:you|i) (?:please |also )*)?(?:(?:tell|remind) me|let me know"
-    r"|find out|(?:i(?:'d| would)? (?:also |just )?(?:like|want|need) (?:to )?)?know"
+    r"|find out|(?:check|see) whether"
+    r"|(?:i(?:'d| would)? (?:also |just )?(?:like|want|need) to |happen to )?know"
     r"|(?:give me|send me|get(?: me)?|have|provide(?: me)?(?: with)?|i (?:also )?need|i(?:'d| would) like)"
-    r" (?:their|its|(?:the|a|an) (?:\w+ )?(?:number|address|details|price|cost|receipt|confirmation))))\b"
-    r"(?=[^.!]*\?|(?<=know)|(?<= me)| \w+)|[^,.!。]*(?:什么时候|多久|多少|几[点天]|哪[里儿])"
+    r" (?:(?:the|their|its|his|her|an?) )?(?:\w+ )?(?:number|address|details|price|cost|receipt|info\w*)))\b"
+    r"|[^,.!。]*(?:什么时候|多久|多少|几[点天]|哪[里儿])"
 )
 _CHANGE = pattern(
     r"\b(?:chang\w+|switch\w*|swap\w*|different|another|other|rather|make (?:it|that)|cancel\w*|undo|[$€£¥])"
     r"|\d|改|换"
 )
+_WAITING_TIME = pattern(r"how (?:long|soon)\b.*\b(?:before|after|until|wait)\b")
 _JOIN = pattern(r"\b(?:and|btw|by the way|next|now|then)\b|顺便")
-_ONE_MORE = pattern(r"\b(?:also|too|as well|another|additionally|one more)\b|另外|还[有要想]|再")
+_ONE_MORE = pattern(r"\b(?:also|too|as well|another|additionally|one more)\b|另外|还[有要想]|再[来加帮]")
 _LEAD_IN_WORDS = "also want like need tell know one more thing question help now additionally"
 _LEAD_IN = STOP_WORDS.union(_LEAD_IN_WORDS.split())
 # Before a question or a goodbye, these only mean "I heard you".
@@ -91,13 +96,13 @@ def plain_yes(message: ParsedMessage) -> PlainYes | None:
     others = " " * len(text)  # the words that are no known phrase
     position = greeting.end() if (greeting := GREETING.match(text)) else 0
     while position < len(text):
-        is_firm = any(not _MERE_OPENER.fullmatch(text, *each) for each in yeses[:5])
-        yes = None if message.in_question(position) else YES.match(text, position)
+        is_firm = any(_is_firm(text, each) for each in yeses[:5])
+        yes = None if is_question(_statement(message, position)) else YES.match(text, position)
         neutral = _NOTHING_TO_ADD.match(text, position) or FILLER.match(text, position)
         neutral = neutral or (THANKS_OR_GOODBYE.match(text, position) if is_firm else None)
         if is_firm and text[position].isalnum() and (end := _aside_end(message, position)):
             asides.append((position, end))
-        elif position in repeats and not (yes and yes.end() > repeats[position]):
+        elif position in repeats and not (yes and yes.end() >= repeats[position]):
             end = repeats[position]
         elif _RESERVATION.match(text, position):
             return None
@@ -111,6 +116,17 @@ def plain_yes(message: ParsedMessage) -> PlainYes | None:
             return None
         position = end
     return PlainYes(yeses[0], tuple(asides)) if yeses and _adds_nothing(message, others) else None
+
+
+def _is_firm(text: str, yes: Span) -> bool:
+    said = text[slice(*yes)]
+    is_sentence = said in ("right", "good", "fine") and text.startswith((".", "!"), yes[1])
+    return is_sentence or not _MERE_OPENER.fullmatch(said)
+
+
+def _statement(message: ParsedMessage, position: int) -> str:
+    """The words around a position, up to a full stop even if no space follows it."""
+    return message.before(position).rpartition(".")[2] + message.after(position).partition(".")[0]
 
 
 def _adds_nothing(message: ParsedMessage, others: str) -> bool:
@@ -164,11 +180,11 @@ def _summary_terms(message: ParsedMessage) -> set[str]:
 
 def _aside_end(message: ParsedMessage, start: int) -> int | None:
     """Where a separate question or request that opens here ends."""
-    if FILLER.sub("", YES.sub("", message.before(start))):
+    if FILLER.sub("", YES.sub("", message.before(start).rpartition(".")[2])):
         return None
     clause = message.clause(start)
     said, vocabulary = message.folded[start : clause[1]], message.vocabulary
-    if NEGATIVE.search(said) or _RESERVATION.search(said) or YES.match(said):
+    if NEGATIVE.search(said) or _RESERVATION.search(_WAITING_TIME.sub("", said)) or YES.match(said):
         return None
     if _QUESTION.match(message.folded, start) and not _CHANGE.search(said):
         return clause[1]

@@ -16,6 +16,7 @@ from turns.core.playbook.errors import KeyPath, Problem, quoted
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slots import Slot
 from turns.core.readers.rules.pipeline import run_rules
+from turns.core.readers.rules.scan import MessageScan
 from turns.core.reasons.lint_tasks import TaskFix, TaskReason
 from turns.core.values.stems import terms_of
 
@@ -105,5 +106,7 @@ def _starts(playbook: Playbook, task: str, example: str, phrase: _Phrase | None)
         only = {"options": {phrase.option: (phrase.text,)}}
         slots[phrase.slot] = playbook.slots[phrase.slot].model_copy(update=only)
     small = playbook_with(playbook, tasks=tasks, slots=slots)
-    findings = run_rules(example, State(conversation=samples.SCOPE), small, samples.TODAY).findings
+    message = MessageScan(example, State(conversation=samples.SCOPE), small, samples.TODAY)
+    message.scores_left = 0  # this is about phrases, and a fit for each of them would be slow
+    findings = run_rules(message).findings
     return any((finding.kind, finding.subject) == (SignalKind.START, task) for finding in findings)

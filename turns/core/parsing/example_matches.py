@@ -23,21 +23,14 @@ class Match:
         return min(word.start for word in self.words), max(word.end for word in self.words)
 
 
-def matches(
-    words: Iterable[Word], examples: Iterable[Example], *, forgiving: bool = False
-) -> Iterator[Match]:
-    """Each place where an example's terms stand close together, in any order.
-
-    When `forgiving`, an example of four terms or more may lack one.
-    """
+def matches(words: Iterable[Word], examples: Iterable[Example]) -> Iterator[Match]:
+    """Each place where an example's terms stand close together, in any order."""
     places: dict[str, list[Word]] = {}
     for word in words:
         places.setdefault(word.stem, []).append(word)
     for example in examples if places else ():
-        if example.terms[0] not in places and not (forgiving and example.terms[-1] in places):
-            continue
-        present = [term for term in example.terms if term in places]
-        if len(present) < len(example.terms) - (forgiving and len(example.terms) >= 4):
+        present = example.terms
+        if present[0] not in places or not all(term in places for term in present):
             continue
         slack = _SLACK if present[0].isascii() else _HAN_SLACK
         for anchor in places[present[0]]:

@@ -14,6 +14,7 @@ from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.vocabulary import vocabulary_of
 from turns.core.playbook.address import find_addresses
 from turns.core.playbook.model import Playbook
+from turns.core.values.email_text import is_automatic_reply, own_words
 from turns.core.values.mentions import Mention, find_mentions
 from turns.core.values.negation import denies_statement, ends_with_no, is_negated_after, negation_before
 from turns.core.values.scan import TAKEN
@@ -35,6 +36,7 @@ class Word(NamedTuple):
 
 class ParsedMessage:
     def __init__(self, text: str, state: State, playbook: Playbook, today: date) -> None:
+        text = " " * len(text) if is_automatic_reply(text) else own_words(text)
         self.text, self.state, self.playbook, self.today = text, state, playbook, today
         self.vocabulary = vocabulary_of(playbook)
         self.narrow = narrow(text)

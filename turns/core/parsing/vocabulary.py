@@ -79,6 +79,9 @@ class Vocabulary:
         examples = (*self.tasks, *self.answers, *(o for words in self.slots.values() for o in words.options))
         labels = (slot.label for slot in playbook.slots.values())
         self.speller = Speller((*(example.text for example in examples), *labels, *_GENERAL_WORDS))
+        self.terms = frozenset(term for example in examples for term in example.terms).union(
+            *(words.terms for words in self.slots.values())
+        )
         self.han_terms = frozenset(t for example in examples for t in example.terms if t[0] > "\u2fff")
 
     def is_part_of(self, task: str, other: str) -> bool:

@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import Protocol
 
+from turns.core.contracts.encoder import Encoder
 from turns.core.contracts.extraction import Extraction
 from turns.core.contracts.messages import MessageReference, RecentMessage
 from turns.core.contracts.state import Question, State
@@ -26,6 +27,7 @@ class ReaderContext:
     playbook: Playbook
     today: date
     load_recent: Callable[[], Sequence[RecentMessage]] = tuple
+    encoder: Encoder | None = None
 
     @cached_property
     def recent(self) -> tuple[RecentMessage, ...]:
@@ -50,11 +52,15 @@ class ReaderContext:
     @cached_property
     def scan(self) -> MessageScan:
         """The message with what the rules find in it."""
-        return run_rules(self.text, self.state, self.playbook, self.today)
+        return run_rules(self._unread)
 
     @property
     def message(self) -> ParsedMessage:
-        return self.scan
+        return self._unread
+
+    @cached_property
+    def _unread(self) -> MessageScan:
+        return MessageScan(self.text, self.state, self.playbook, self.today, self.encoder)
 
 
 class Reader(Protocol):

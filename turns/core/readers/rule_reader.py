@@ -1,4 +1,4 @@
-"""The default reader, which needs no model."""
+"""The default reader, which needs no language model: value parsers and classifiers."""
 
 from turns.core.contracts.extraction import Extraction
 from turns.core.readers.interface import ReaderContext

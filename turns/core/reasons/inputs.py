@@ -36,6 +36,7 @@ class InputReason(Catalogue):
     QUESTION_NOT_SEEN = gettext_noop(
         "The message was sent before the question reached the customer, so it cannot answer it."
     )
+    AUTOMATIC_REPLY = gettext_noop("The message is an automatic reply, so it was not answered.")
     ALREADY_SETTLED = gettext_noop("This write has been settled already.")
     SETTLED_BEFORE = gettext_noop("This write was settled before.")
     STILL_BEING_CHECKED = gettext_noop("Warrant is still trying to learn this outcome itself.")

@@ -61,7 +61,7 @@ NO = pattern(
 )
 HEDGE = pattern(
     r"\b(?:maybe|perhaps|probably|possibly|i (?:guess|suppose|think)|not sure|unsure|don'?t know|dunno|idk"
-    r"|depends|let me think|kind of|sort of|if you say so|whatever|yeah right|might)\b"
+    r"|depends|let me think|(?<!what )(?:kind|sort) of|if you say so|whatever|yeah right|might)\b"
     r"|应该(?!是)|大概|可能|也许|或许|好像|差不多|不确定|不一定|再说|考虑|再?想想|看情况|随便|[是对]吧"
 )
 _OPENERS = r"(?:(?:and|but|so|also|ok|okay|hi|hey|hello|yes|no|well|btw|oh|wait|then|first|by the way) ){0,4}"

@@ -26,6 +26,7 @@ _COMMON = {
     "says_hello": Label(SignalKind.GREET, None, "a greeting"),
     "says_thanks": Label(SignalKind.THANK, None, "thanks or goodbye"),
     "chases_progress": Label(SignalKind.PROGRESS, None, "asks for news of an open request"),
+    "needs_other_service": Label(SignalKind.UNSUPPORTED, None, "asks for an action that no label covers"),
     "needs_person": Label(SignalKind.PERSON, None, "asks for a human"),
 }
 

@@ -5,6 +5,7 @@ import re
 from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import Doubt, SignalKind
 from turns.core.playbook.slot_values import MAX_TEXT_LENGTH
+from turns.core.readers.learned.shipped import Act
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.values.scan import TAKEN, pattern
 from turns.core.values.stems import STOP_WORDS
@@ -25,10 +26,6 @@ _ANOTHER_TOPIC = pattern(r"我(?:们|是|叫|姓)|你们|请|麻烦|尽快|联�
 _VAGUE = pattern(
     r"\b(?:soon|later|sometime|whenever|asap|some|a (?:bit|little|few|lot)|half|part|partial|most)\b|尽快"
     r"|过几天|回头|一些|一点|一半|部分"
-)
-_STALLING = pattern(
-    r"(?:\W|\b(?:um+|uh+|hm+|sorry|wait|(?:hold|hang) on|one (?:sec|second|moment)|just a \w+"
-    r"|let me \w+(?: it| that)?(?: up)?)\b)*+"
 )
 # Asked what they need, people often answer by asking whether it is on offer.
 _ON_OFFER = pattern(
@@ -150,7 +147,7 @@ def read_failed_answer(message: MessageScan) -> None:
         return
     if not left.strip(_TAIL) or is_question(left) or is_yes_or_no(left):
         return
-    if left.isascii() and _STALLING.fullmatch(left):
+    if message.candidates or message.says_only(Act.WAIT, Act.COURTESY):
         return
     whole = (message.clauses[0][0], message.clauses[-1][1])
     measured = message.playbook.slots[slot].type in ("money", "number", "date", "time")

@@ -1,18 +1,19 @@
 """Run the rules in order, and turn their findings into proposals."""
 
-from datetime import date
+from hashlib import sha256
 
 from turns.core.contracts.extraction import (
+    Classification,
     Doubt,
     EventCandidate,
     Extraction,
     QuoteCandidate,
     SignalKind,
+    TopicScore,
     Unresolved,
 )
-from turns.core.contracts.state import State
 from turns.core.parsing.findings import SpanFinding
-from turns.core.playbook.model import Playbook
+from turns.core.readers.learned.shipped import weights
 from turns.core.readers.rules.choices import read_asked_choice, read_choices
 from turns.core.readers.rules.conflicting_values import resolve_conflicting_values
 from turns.core.readers.rules.free_text import read_failed_answer, read_free_text
@@ -22,16 +23,18 @@ from turns.core.readers.rules.places import read_places
 from turns.core.readers.rules.records import read_records
 from turns.core.readers.rules.refusals import read_declines, read_permissions
 from turns.core.readers.rules.remarks import read_change_of_mind, read_qualifiers, read_remarks, read_thanks
-from turns.core.readers.rules.requests import read_questions, read_requests
+from turns.core.readers.rules.requests import read_requests
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.readers.rules.shorthand import read_shorthand
+from turns.core.readers.rules.topics import read_questions
 from turns.core.readers.rules.typed_values import read_contacts, read_typed_values
-from turns.core.readers.rules.yes_no import read_yes_or_no
+from turns.core.readers.rules.yes_no import read_consent, read_yes_or_no
 from turns.core.values.scan import TAKEN
 from turns.core.values.utterances import is_yes_or_no
 
 # The most certain rules go first, so that the "cancel" in an e-mail address is never a request.
 _RULES = (
+    read_consent,
     read_contacts,
     read_records,
     read_picks,
@@ -58,8 +61,7 @@ _RULES = (
 _ANSWERS = (SignalKind.AFFIRM, SignalKind.DENY, SignalKind.GRANT, SignalKind.REFUSE, SignalKind.DECLINE)
 
 
-def run_rules(text: str, state: State, playbook: Playbook, today: date) -> MessageScan:
-    message = MessageScan(text, state, playbook, today)
+def run_rules(message: MessageScan) -> MessageScan:
     for rule in _RULES:
         rule(message)
     message.findings = _without_repeats(message)
@@ -78,11 +80,33 @@ def proposals_in(message: MessageScan) -> Extraction:
             quotes.append(QuoteCandidate(id=name, text=quote))
             value = finding.value if finding.kind is SignalKind.INFORM else None
             events.append(EventCandidate(kind=finding.kind, quote=name, subject=finding.subject, value=value))
-    return Extraction(quotes=tuple(quotes), events=tuple(events), unresolved=tuple(unresolved))
+    return Extraction(
+        quotes=tuple(quotes),
+        events=tuple(events),
+        unresolved=tuple(unresolved),
+        candidates=tuple(message.candidates),
+        classification=_classification(message),
+    )
+
+
+def _classification(message: MessageScan) -> Classification:
+    classifier = message.classifier
+    scores = sorted(((s, topic) for each in message.scored.values() for topic, s in each.items()))
+    best = sorted({topic: score for score, topic in scores if score}.items(), key=lambda each: -each[1])
+    digests = classifier.digest + weights("acts").digest + weights("stances").digest
+    return Classification(
+        version=sha256(digests.encode()).hexdigest()[:8],
+        encoder=classifier.encoder.name if classifier.encoder else None,
+        threshold=classifier.threshold,
+        topics=tuple(TopicScore(kind=topic.kind, name=topic.name, score=score) for topic, score in best[:3]),
+        acts=message.labels,
+    )
 
 
 def is_exact_answer(message: MessageScan) -> bool:
     """Whether the message is exactly the value or the yes or no just asked for, so no model is needed."""
+    if not message.text.strip():
+        return True  # all of it was quoted or automatic
     if message.state.asked is None or len(message.findings) != 1:
         return False
     finding = message.findings[0]

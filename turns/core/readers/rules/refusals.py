@@ -4,6 +4,8 @@ from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import Doubt, SignalKind
 from turns.core.parsing.permissions import permission_findings
 from turns.core.playbook.steps import Collect
+from turns.core.readers.learned.ngrams import tokens
+from turns.core.readers.learned.shipped import Act
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.values.negation import NEGATIVE, NOT
 from turns.core.values.scan import pattern
@@ -31,16 +33,6 @@ _DECLINES_LAST = pattern(
     rf"(?:号码?)? ?(?:我们?|就|也|先|暂时|还是|的话|是){{0,4}}"
     rf"(?:{_WILL_NOT_HAN}|不(?:太|大)?方便|没有|算了|免了|保密|不用了?(?![\u4e00-\u9fff])|不要了)[了吧]*"
     r"| (?:is|'s) (?:private|confidential|none of your)"
-)
-_DECLINES_ASKED = pattern(
-    rf"{_WILL_NOT}(?: (?:it|that|one|this|them|(?:the|my|an?) (?:number|id|code)|which(?: one)?))?"
-    r"(?: (?:handy|with me|on me|right now|anymore|out|it is|it was))?"
-    r"(?= ?(?:[.,!;]|$|sorry))"
-    r"|\b(?:(?:rather|prefer) not(?: to)?(?: say)?|no idea|dunno|idk|not sure|none of your business"
-    r"|no reason)"
-    r"(?= ?(?:[.,!;]|$))|^(?:pass|none|n/a|skip)\W*$"
-    rf"|(?:{_WILL_NOT_HAN}|不(?:太|大|是很)?方便|(?<!有)没有|保密|跳过|不了|免了|不用了|也没有?)"
-    r"(?=[了吧啊呢哦呀]*(?:[ ,.!。~]|$))"
 )
 _DENIED = pattern(r"(?:不是|没说|并非)[\u4e00-\u9fff]{0,4}$")
 _OFFERING = pattern(r"[留加用]个?我?$|\b(?:use|prefer|give you) (?:my )?$")
@@ -93,9 +85,12 @@ def _read_decline_of_asked(message: MessageScan) -> None:
     slot = message.asked_slot
     if not slot or message.has_finding_for(slot) or message.found(SignalKind.WITHDRAW):
         return
-    if match := _DECLINES_ASKED.search(message.rest):
-        if not _DENIED.search(message.before(match.start())):
-            message.claim(SignalKind.DECLINE, match.span(), slot)
+    no = message.says(Act.NO)
+    # A bare no beside other words corrects something, and declines nothing.
+    if no and len(tokens(message.folded[slice(*no)])) < 3 and not message.says_only(Act.NO, Act.COURTESY):
+        no = None
+    if (span := message.says(Act.UNKNOWN) or no) and message.is_free(span):
+        message.claim(SignalKind.DECLINE, span, slot)
     elif match := _SAME_AS_ASKED.search(message.rest):
         message.claim(Doubt.AMBIGUOUS, match.span(), slot)
     elif not message.findings and (offer := _other_offered(message, slot)):

@@ -1,29 +1,14 @@
 """What customers say in any business: greetings, corrections, "never mind", asking for a person."""
 
+from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import SignalKind
+from turns.core.readers.learned.shipped import Act
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.values.scan import pattern
 from turns.core.values.stems import terms_of
+from turns.core.values.text import overlap
 from turns.core.values.utterances import GREETING, THANKS_OR_GOODBYE
 
-_STAFF = (
-    r"(?:human(?: being)?|person|people|agent|representative|rep|operator|manager|supervisor|someone|somebody"
-    r"|staff|advisor|customer (?:service|support|care))"
-)
-_PERSON = pattern(
-    r"\b(?:(?:speak|talk|chat)(?:ing)? (?:to|with)"
-    r"|(?:connect|transfer|put|pass|hand) me(?: \w+)? (?:to|with)"
-    rf"|(?:get|give) me) (?:an? |the |your |some )?(?:real |live |actual |human |support )?{_STAFF}\b"
-    r"|\b(?:want|need|like|get|have|is there) (?:an?|the|your) (?:real |live |actual )?"
-    r"(?:human|person|agent|representative|operator|manager|supervisor)\b"
-    r"|\b(?:real|live|actual) (?:human|person|agent)\b|\bhuman (?:agent|help|support)\b|\bescalate\b"
-    rf"|(?:^|(?<=[.,!] ))(?:an? )?(?!some){_STAFF}(?=(?:,? (?:please|pls|now))?[ .!?]*$)"
-    r"|(?:转接?|找|要|接|换|叫)一?个?"
-    r"(?:人工(?!智能)|真人|活人|你们(?:的)?(?:经理|主管|领导|负责人)|客服(?![系软机平外]))"
-    r"|人工(?:客服|服务|坐席)(?![系软平外])|(?:^|(?<=[, ]))(?:人工|真人|客服)(?=[ ,.!?。吧啊呢]|$)"
-    r"|[跟和与]真?人(?:工)?(?:说|聊|沟通)"
-)
-_ABOUT_THE_ASSISTANT = pattern(r"\b(?:are (?:you|u)|is this|am i \w+ \w+) (?:an? )?$|你是$")
 _AMEND = pattern(
     r"\b(?:actually|i meant?|meant to say|make (?:it|that)|instead|correction|oops|whoops|my (?:bad|mistake)"
     r"|typo|mistyped|rather(?! not)|should (?:be|have been)|change (?:it|that|the amount) to"
@@ -39,51 +24,39 @@ _ANOTHER = pattern(
     r"\b(?:another|a second|one more|my other|as well|too(?= ?[.,!?]| please|$)|also)\b|另一|另外"
     r"|再[来加登]|再提(?!交(?!一))|还有一|还[想要]"
 )
-_NEVER_MIND = pattern(
-    r"\b(?:never ?mind|nvm|nevermind|forget (?:about )?(?:it|that|this)(?! \w+ (?:number|one))|scratch that"
-    r"|don'?t (?:bother|worry about it)|leave it(?! (?:at|with|to|in)\b)(?: as it is| alone)?"
-    r"|disregard(?: that)?|abort"
-    r"|(?:i'?ll|i will|i want to|i'?d like to|i'?d rather|let me|just|decided to)"
-    r" keep (?:it|them|(?:the|my) \w+)"
-    r"(?! at))\b"
-    r"|(?:^|(?<=, )|(?<=yes )|(?<=no ))keep (?:it|them)(?! at)\b"
-    r"|算了|不[办弄搞]了|当我没说|(?:先|暂时)?不(?:需要|想要|买|咨询)了|撤[回销]"
-)
+_CLEARLY_OFFERED = 0.7
 _TOPIC = pattern(r" (?:about )?(?:the|my) ([a-z]+(?: [a-z]+)?)")
 _CHANGED_MIND = pattern(r"\bchanged? (?:of |my )(?:mind|heart)\b|改主意")
-_PROGRESS = pattern(
-    r"\b(?:any (?:news|updates?|progress|word|luck)|still (?:waiting|there|pending)"
-    r"|what'?s (?:happening|going on)"
-    r"|what is (?:happening|going on)"
-    r"|(?:is|was|has) (?:it|that|this) (?:been )?(?:done|approved|ready|finished)"
-    r"|(?:did|has) (?:it|that) (?:go|gone) through|did (?:it|that) work|how much longer|are you there"
-    r"|how long(?: (?:will|does|would) (?:it|that|this) (?:usually )?(?:take|be))?(?=[ ?.!]*$)"
-    r"|i(?:'?ll| will| can) wait|no (?:rush|hurry)|take your time|keep me (?:posted|updated))\b"
-    r"|有(?:消息|进展|结果)[了吗没]|(?:进度|进展)(?:如何|怎么?样|呢|(?![\u4e00-\u9fff]))|怎么样了"
-    r"|(?:好|完|成功|提交|登记)了[吗没]|还要等?多久"
-)
 
 
 def read_remarks(message: MessageScan) -> None:
-    for match in _PERSON.finditer(message.rest):
-        if message.negates(match.span(), by_no=True) or _ABOUT_THE_ASSISTANT.search(
-            message.before(match.start())
-        ):
-            message.take(match.span())
-        else:
-            message.claim(SignalKind.PERSON, match.span())
     if greeting := GREETING.match(message.rest):
         message.claim(SignalKind.GREET, greeting.span())
-    for kind, phrases in ((SignalKind.AMEND, _AMEND), (SignalKind.PROGRESS, _PROGRESS)):
-        for match in phrases.finditer(message.rest):
-            message.claim(kind, match.span())
-    for match in _NEVER_MIND.finditer(message.rest):
-        if not message.negates(match.span()) and not _is_about_something_else(message, match.end()):
-            message.claim(SignalKind.WITHDRAW, match.span())
+    for span, act in message.acts:
+        if any(overlap(span, each) for each in message.agreed) or not message.has_unread_words(span):
+            continue
+        if act in (Act.PERSON, Act.ESCALATE):
+            _read_wish_for_a_person(message, span, act)
+        elif act is Act.STOP and not message.names_a_topic(span):
+            message.claim(SignalKind.WITHDRAW, span)
+        elif act is Act.PROGRESS and message.state.opened and not message.names_a_topic(span):
+            message.claim(SignalKind.PROGRESS, span)
+    for match in _AMEND.finditer(message.rest):
+        message.claim(SignalKind.AMEND, match.span())
+
+
+def _read_wish_for_a_person(message: MessageScan, span: Span, act: Act) -> None:
+    """A playbook may have its own way to take a complaint, or something to say before a hand-over."""
+    scores = message.topic_scores(message.topic_text([span]))
+    own = next((topic for topic, score in scores.items() if score >= _CLEARLY_OFFERED), None)
+    if own and act is Act.PERSON and own.kind == "answer":
+        message.add(SignalKind.QUESTION, span, own.name)
+    if not own or act is Act.PERSON:
+        message.claim(SignalKind.PERSON, span)
 
 
 def _is_about_something_else(message: MessageScan, end: int) -> bool:
-    """Neither "never mind the wait" nor "I changed my mind about the colour" takes a request back."""
+    """ "I changed my mind about the colour" takes no request back."""
     topic, vocabulary = _TOPIC.match(message.after(end)), message.vocabulary
     if not topic or not message.current_request:
         return False
@@ -128,7 +101,8 @@ def read_thanks(message: MessageScan) -> None:
     passing = {SignalKind.GREET, SignalKind.WITHDRAW}
     if not message.asked("confirm"):
         passing |= {SignalKind.AFFIRM, SignalKind.DENY}
-    if all(finding.kind in passing for finding in message.findings) and (
-        match := THANKS_OR_GOODBYE.search(message.folded)
-    ):
-        message.claim(SignalKind.THANK, match.span())
+    match = THANKS_OR_GOODBYE.search(message.folded)
+    if match and all(finding.kind in passing for finding in message.findings) and not message.candidates:
+        others = [span for span, act in message.acts if act is Act.OTHER and not overlap(span, match.span())]
+        if not any(message.asks_for_something(span) for span in others):
+            message.claim(SignalKind.THANK, match.span())

@@ -1,0 +1,1 @@
+"""Fit the reader's shipped classifiers."""
