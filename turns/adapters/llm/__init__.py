@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from turns.adapters.llm.client import ModelClient
 from turns.adapters.llm.generator import ModelGenerator
 from turns.adapters.llm.judge import ModelJudge
+from turns.adapters.llm.passage_chooser import ModelPassageChooser
 from turns.adapters.llm.reader.model_reader import ModelReader
 from turns.adapters.llm.renderer import ModelRenderer
 from turns.adapters.llm.settings import read_settings
@@ -20,6 +21,7 @@ class Models:
     render: ModelRenderer
     generate: ModelGenerator
     judge: ModelJudge
+    choose_passage: ModelPassageChooser
     deadline: float  # seconds for all the model calls of one input
 
 
@@ -45,5 +47,6 @@ def from_environment(
         ModelRenderer(client),
         ModelGenerator(client),
         ModelJudge(client),
+        ModelPassageChooser(client),
         settings.deadline,
     )

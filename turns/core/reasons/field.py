@@ -6,6 +6,7 @@ from pydantic import JsonValue, PlainSerializer, PlainValidator, SerializationIn
 
 from turns.core.reasons.agents import AgentReason
 from turns.core.reasons.approvals import ApprovalReason
+from turns.core.reasons.articles import ArticleReason
 from turns.core.reasons.audit import AuditReason
 from turns.core.reasons.deliveries import DeliveryReason
 from turns.core.reasons.expressions import ExpressionReason
@@ -26,6 +27,7 @@ from turns.core.reasons.values import ValueReason
 CATALOGUES: Final[tuple[type[Catalogue], ...]] = (
     AgentReason,
     ApprovalReason,
+    ArticleReason,
     AuditReason,
     DeliveryReason,
     ExpressionReason,

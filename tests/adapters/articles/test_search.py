@@ -1,0 +1,65 @@
+import pytest
+
+from console.demo.examples import example_articles
+from tests.help_centre import CHINESE, WARRANTIES, articles_of
+from turns.adapters.articles.files import files_in_folder, read_articles
+from turns.adapters.articles.index import Index
+from turns.adapters.articles.search import search
+from turns.core.contracts.articles import ArticleQuery
+
+RETAIL = read_articles(files_in_folder(example_articles("retail")), "en")
+
+
+@pytest.fixture(params=["encoder", "words"])
+def ask(request):
+    encoder = request.getfixturevalue("encoder") if request.param == "encoder" else None
+
+    def ask(articles, text, *context):
+        texts = [text for article in articles for text in article.texts_to_embed]
+        index = Index(articles, encoder and encoder.encode(texts), encoder)
+        found = search(index, ArticleQuery(text=text, context=context))
+        return found.verdict, *sorted(each.article for each in found.passages if found.verdict != "nothing")
+
+    return ask
+
+
+def test_a_clear_question_is_quoted_even_if_misspelt_and_an_unrelated_one_finds_nothing(ask):
+    assert ask(RETAIL, "do gift cards expire") == ("quote", "gift-cards")
+    assert ask(RETAIL, "what does the waranty cover?") == ("quote", "warranty")
+    assert ask(RETAIL, "What's the weather like?") == ("nothing",)
+    assert ask(RETAIL, "???") == ask([], "do gift cards expire") == ("nothing",)
+
+
+@pytest.mark.parametrize(
+    ("files", "question", "named", "kettle", "toaster"),
+    [
+        (
+            WARRANTIES,
+            "How long is the warranty?",
+            "How long is the toaster warranty?",
+            "my kettle",
+            "a toaster",
+        ),
+        (CHINESE, "保修期多久？", "烤面包机保修多久？", "我买了电水壶", "还有烤面包机"),
+    ],
+)
+def test_the_conversation_chooses_between_near_identical_articles(
+    ask, files, question, named, kettle, toaster
+):
+    articles = articles_of(files)
+    assert ask(articles, question) == ask(articles, question, "hello") == ("offer", "kettle", "toaster")
+    assert ask(articles, question, "hello", kettle, toaster) == ("quote", "kettle")
+    assert ask(articles, question, toaster, kettle) == ask(articles, named, kettle) == ("quote", "toaster")
+
+
+def test_chinese_is_searched_by_its_characters(ask):
+    articles = articles_of(CHINESE)
+    assert ask(articles, "运费多少钱？") == ("quote", "shipping")
+    assert ask(articles, "请问可以开纸质发票吗") == ("quote", "invoice")
+    assert ask(articles, "你们几点上班？") == ("nothing",)
+
+
+def test_the_encoder_finds_an_article_that_shares_no_word_with_the_question(encoder):
+    vectors = encoder.encode([text for article in RETAIL for text in article.texts_to_embed])
+    assert Index(RETAIL, vectors, encoder).rank("how much is postage")[0].text.startswith("Shipping costs")
+    assert Index(RETAIL).rank("how much is postage")[0].score == 0

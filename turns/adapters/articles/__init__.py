@@ -1,0 +1,1 @@
+"""Help articles: reading their files, splitting them into passages, and searching them."""

@@ -1,0 +1,54 @@
+"""A search of the help articles, and what it found."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from turns.core.contracts.base import Record, Span
+from turns.core.contracts.model_calls import ModelCall
+from turns.core.reasons.field import ReasonText
+
+MAX_OFFERED = 3
+
+SearchVerdict = Literal["quote", "offer", "nothing"]
+
+
+class ArticleSource(Record):
+    """An article as a channel cites it."""
+
+    article: str
+    title: str
+    url: str | None = None
+
+
+class ArticlePassage(ArticleSource):
+    version: str  # of the article
+    spans: tuple[Span, ...]  # in that version's text
+    text: str
+    score: float = 0
+
+    @property
+    def source(self) -> ArticleSource:
+        return ArticleSource(article=self.article, title=self.title, url=self.url)
+
+
+class ArticleQuery(Record):
+    text: str
+    context: tuple[str, ...] = ()  # what the conversation has established, newest first
+    article: str | None = None  # the one whose title the customer chose
+
+
+class ArticleSearch(Record):
+    query: ArticleQuery
+    verdict: SearchVerdict
+    passages: tuple[ArticlePassage, ...] = ()  # the one to quote, those to offer, or the nearest miss
+    method: Literal["words", "encoder", "model", "case"] = "words"
+    calls: tuple[ModelCall, ...] = ()
+    fallback: ReasonText | None = None  # why a model was wanted and not used
+
+
+def titles_to_offer(passages: Iterable[ArticlePassage]) -> tuple[ArticlePassage, ...]:
+    """The first few whose titles differ, since two choices with one label could not be told apart."""
+    by_title: dict[str, ArticlePassage] = {}
+    for passage in passages:
+        by_title.setdefault(passage.title, passage)
+    return tuple(by_title.values())[:MAX_OFFERED]
