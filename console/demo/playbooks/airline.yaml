@@ -567,6 +567,9 @@ tasks:
       - book the same flight again on another date
       - now book a new one in business class
       - I need a ticket
+      - I need a one-way
+      - I am looking for a round trip
+      - find me the cheapest direct round trip
     steps:
       - do: identify
       - collect: [origin, destination, flight_type, cabin]
@@ -583,7 +586,12 @@ tasks:
             require: size(outbound_options) > 0
             say: Sorry, I can't find any flights from {origin} to {destination} on {departure_date}.
             ask_again: [origin, destination, departure_date]
-      - {collect: [outbound], when: *assistant}
+      - collect: [outbound]
+        when: *assistant
+        ask:
+          outbound: >-
+            Which flights would you like from {origin} to {destination} on {departure_date}? These are in {cabin_name},
+            cheapest first, with the fare for each passenger.
       - collect: [return_date]
         when: &round_trip arguments == null && flight_type == "round_trip"
       - read: search_direct_flight
@@ -711,6 +719,7 @@ tasks:
       - change my flight
       - change my trip
       - modify my flight
+      - change my recent reservation to a cheaper round trip
       - make some changes to my trip
       - I want to move my flight to another day
       - can I switch to a nonstop flight
@@ -924,6 +933,7 @@ tasks:
       - show all my bookings
       - which upcoming flights do I have
       - do I have any other trips
+      - do I have other upcoming flights
       - what is the total cost of my upcoming flights
       - check whether I have several flights on the same day
       - do I have duplicate bookings
@@ -951,7 +961,7 @@ tasks:
       - which payment methods are on my account
       - which cards are on file
       - what is my membership level
-      - am I a gold member
+      - what is my membership status
       - who are my saved passengers
       - my account details
     steps:

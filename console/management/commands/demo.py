@@ -1,5 +1,6 @@
 import os
 from contextlib import ExitStack
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
+from django.utils import timezone
 
 from console.demo import backends
 from console.demo.drills.run import play_demo_drills
@@ -29,7 +31,7 @@ from turns.store.models import Conversation, PlaybookVersion
 
 
 class Command(BaseCommand):
-    help = "Try Warrant with an example shop, an example CRM and sample conversations."
+    help = "Try Warrant with an example shop, CRM and airline, and sample conversations."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=int, default=server.PORT, metavar="N", help="default: %(default)s")
@@ -45,7 +47,8 @@ class Command(BaseCommand):
         with ExitStack() as running:
             shop = running.enter_context(backends.serve(backends.Shop.sample(), journal=home / "shop.jsonl"))
             crm = running.enter_context(backends.serve(backends.Crm(), journal=home / "crm.jsonl"))
-            _connect_only(SHOP=shop.url, CRM=crm.url)
+            airline = running.enter_context(backends.serve(_airline(home), journal=home / "airline.jsonl"))
+            _connect_only(SHOP=shop.url, CRM=crm.url, AIRLINE=airline.url)
             if not settings.TURNS_MAIL_SERVER:
                 _send_mail_to(running.enter_context(serve_mailbox()))
             if not Conversation.objects.exists():
@@ -85,6 +88,14 @@ def _load_examples() -> None:
             for case in example_cases(name).values():
                 kept = {"source": case, "kept_by": "(demo)"}
                 KeptCase.objects.get_or_create(playbook=name, name=parse_case(case).case.name, defaults=kept)
+
+
+def _airline(home: Path) -> backends.Airline:
+    """Its data is dated around the demo's first start, since its journal fits no other dates."""
+    started = home / "airline.started"
+    if not started.exists():
+        started.write_text(timezone.now().isoformat())
+    return backends.Airline.sample(start=datetime.fromisoformat(started.read_text()))
 
 
 def _connect_only(**urls: str) -> None:

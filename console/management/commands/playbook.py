@@ -30,7 +30,7 @@ class Command(BaseCommand):
         actions = parser.add_subparsers(dest="action", required=True)
         for action, does in (("check", "report its mistakes"), ("load", "check, store and activate it")):
             actions.add_parser(action, help=does).add_argument(
-                "file", metavar="FILE", help="a YAML file, example:retail or example:leads"
+                "file", metavar="FILE", help="a YAML file, or example:NAME"
             )
         importing = actions.add_parser("import", help="print an OpenAPI 3 description's operations as tools")
         importing.add_argument("file", metavar="FILE", help="JSON or YAML")

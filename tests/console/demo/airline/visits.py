@@ -3,10 +3,10 @@
 import json
 from datetime import UTC, datetime
 from functools import cache
-from importlib.resources import files
 
 from console.demo.backends import Airline, RefusalError
 from console.demo.backends.wire import decode, encode
+from console.demo.examples import example_source
 from tests.console.demo.retail.visits import Visit
 from turns.adapters.tools.requests import typed
 from turns.core.contracts.evidence import Observation
@@ -19,7 +19,7 @@ ADA, BEN = "ada_park_1001", "ben_okafor_1002"
 
 @cache
 def airline():
-    return parse_playbook(files("console.demo").joinpath("playbooks/airline.yaml").read_text("utf-8"))
+    return parse_playbook(example_source("airline"))
 
 
 class AirlineVisit(Visit):
