@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from turns.core.contracts.evidence import Evidence, Generated, Observation, Observed, Words, input_number_of
 from turns.core.contracts.inputs import (
+    AgentCall,
     Correction,
     CustomerMessage,
     Edit,
@@ -36,6 +37,7 @@ class Source:
     correction: Correction | None = None
     entered_by: Operator | None = None
     vouched_by: str | None = None
+    proposed_by: str | None = None
     generated: Generated | None = None
 
 
@@ -58,6 +60,8 @@ def _source(evidence: Evidence | None, payload: Payload | None) -> Source:
         return Source(quote=Quote(before, payload.text[start:end], after))
     if isinstance(evidence, Generated):
         return Source(generated=evidence)
+    if isinstance(payload, AgentCall):
+        return Source(proposed_by=payload.agent)
     if isinstance(payload, Identification):
         return Source(vouched_by=payload.voucher)
     if isinstance(payload, Edit | StartTask):

@@ -44,7 +44,8 @@ def diff(before: State, after: State) -> list[StateChange]:
 
 
 def _lines(state: State) -> _Lines:
-    driver = _("a person") if state.control is ControlMode.PERSON else _("the assistant")
+    own = _("an outside agent") if state.agent else _("the assistant")
+    driver = _("a person") if state.control is ControlMode.PERSON else own
     lines = {"control": (_("Driven by"), driver), "playbook": (_("Playbook version"), state.playbook)}
     lines |= _slots("slots", state.slots)
     for name, slot in state.held.items():

@@ -97,6 +97,7 @@ SOURCES = {
     "confirmation": _("The customer's confirmation"),
     "correction": _("Correction"),
     "entry": _("Entered by staff"),
+    "agent": _("Proposed by the agent"),
     "words": _("The customer's words"),
     "identity": _("Signed identity"),
     "lookup": _("Lookup"),

@@ -39,6 +39,7 @@ class Row:
     requests: list[tuple[str, Badge]]
     more_requests: int
     last_message: Message | None
+    has_agent: bool
 
 
 def page_of_rows(playbook: str, person: bool, before: datetime | None, after: str) -> tuple[list[Row], bool]:
@@ -77,4 +78,5 @@ def _row(conversation: Conversation, closed: list[Request], last_message: Messag
         requests=[(task_label(playbook, request.task), request_badge(request)) for request in requests],
         more_requests=state.opened - len(requests),
         last_message=last_message,
+        has_agent=state.agent is not None,
     )

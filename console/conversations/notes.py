@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from console.conversations.labels import shown, slot_label, task_label
-from traces.descriptions import describe_event, describe_input, describe_reason
+from traces.descriptions import describe_event, describe_input, describe_reason, show
 from turns.core.contracts import events as e
 from turns.core.contracts import inputs as i
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, ControlMode
@@ -24,7 +24,7 @@ class Note:
     aside: str = ""  # a comment or reason, shown under the text
 
 
-def notes_of(
+def notes_of(  # noqa: C901 (one flat case an event)
     payload: i.Payload, version: Version, writes: Mapping[str, str], *, refused: bool
 ) -> Iterator[Note]:
     """`writes` maps each approval id and attempt key to a description of its write."""
@@ -36,6 +36,18 @@ def notes_of(
                 text = _("%(name)s asked this before deciding: %(what)s")
                 url = reverse("approvals:detail", args=[payload.approval])
                 yield Note(text % {"name": payload.by.name, "what": writes[payload.approval]}, "info", url)
+            case e.BlockCall():
+                title = (
+                    _("The call failed")
+                    if event.failed
+                    else _("Blocked: %(code)s") % {"code": event.reasons[0].code}
+                )
+                why = " ".join(translate_reason(reason.text) for reason in event.reasons)
+                yield Note(title, "warn" if event.failed else "bad", _turn_url(version), why)
+            case e.VetoDraft() if isinstance(payload, i.AgentDraft):
+                yield Note(describe_event(event), "bad", _turn_url(version), payload.text)
+            case e.JoinCall() | e.HoldForMessage():
+                yield Note(describe_event(event))
             case e.ChangeControl():
                 yield _control(event, payload)
             case e.Propose() | e.CastVote() | e.EndApproval():
@@ -47,6 +59,10 @@ def notes_of(
                 yield Note(_("A write was cancelled before it started. %(why)s") % {"why": why})
 
 
+def _turn_url(version: Version) -> str:
+    return reverse("traces:turn", args=[version.turn])
+
+
 def _input_notes(payload: i.Payload, version: Version) -> Iterator[Note]:
     match payload:
         case i.CustomerMessage(kind="reread"):
@@ -55,7 +71,10 @@ def _input_notes(payload: i.Payload, version: Version) -> Iterator[Note]:
         case i.Correction():
             yield _correction(payload, version)
         case i.Compensation() | i.Retraction() | i.RetryStep():
-            yield Note(describe_input(payload), "info", reverse("traces:turn", args=[version.turn]))
+            yield Note(describe_input(payload), "info", _turn_url(version))
+        case i.AgentCall():
+            given = "; ".join(f"{name}: {show(value)}" for name, value in payload.arguments.items())
+            yield Note(describe_input(payload), aside=given)
         case i.StartTask() | i.Edit() | i.CloseRequest():
             yield from _operator_action_notes(payload, version)
 

@@ -10,7 +10,7 @@ from console.conversations.badges import Badge
 from console.conversations.labels import customer_of, shown, task_label
 from traces.descriptions import describe_input, describe_reason, describe_step
 from turns.core.contracts.evidence import input_number_of
-from turns.core.contracts.inputs import Correction, Edit, Identification, StartTask
+from turns.core.contracts.inputs import AgentCall, Correction, Edit, Identification, StartTask
 from turns.core.contracts.state import UNKNOWN_SLOT, Output, Request, SlotState, State
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, Lifecycle
 from turns.core.engine.retry_step import can_retry
@@ -30,6 +30,7 @@ class ValueRow:
     corrector: str = ""
     entered_by: str = ""
     vouched_by: str = ""
+    from_agent: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,8 @@ class Panel:
         self.customer = customer_of(state, playbook)
         self.control_reason = _control_reason(state)
         requests = [(request, playbook) for request in reversed(state.requests)] + _closed_requests(state)
+        # An agent's reads are in the transcript, and would bury what it was asked to do.
+        requests = [pair for pair in requests if not (pair[0].call and not pair[0].call.is_write)]
         self._inputs = _source_inputs(state, [request for request, _ in requests])
         mine = {"conversation_id": state.conversation}
         self._approvals = list(ApprovalRecord.objects.filter(**mine).order_by("version")) if live else []
@@ -105,6 +108,7 @@ class Panel:
                     corrector=payload.by.name if isinstance(payload, Correction) else "",
                     entered_by=payload.by.name if isinstance(payload, Edit | StartTask) else "",
                     vouched_by=payload.voucher if isinstance(payload, Identification) else "",
+                    from_agent=isinstance(payload, AgentCall),
                 )
             )
         return rows

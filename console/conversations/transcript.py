@@ -149,7 +149,7 @@ def _add_result(entry: Entry, trace: Trace, version: Version | None, writes: dic
         return
     if trace.stages.fate is ReplyStatus.DROPPED:
         entry.no_reply_reason = _("The draft was dropped, because something newer had arrived.")
-    elif trace.stages.fate is ReplyStatus.WITHHELD:
+    elif trace.stages.fate is ReplyStatus.WITHHELD and entry.input.kind != "draft":
         entry.no_reply_reason = _("The validator vetoed every draft.")
-    elif entry.input.kind == "message" and trace.reason:
+    elif entry.input.kind == "message" and trace.reason not in ("", "AGENT_REPLIES"):
         entry.no_reply_reason = describe_reason(trace.reason)

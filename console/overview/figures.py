@@ -156,7 +156,7 @@ class Overview:
     def blocks(self) -> Chart:
         return Chart(
             _("Gate blocks by reason"),
-            _("Turns in which a playbook's gate said no"),
+            _("Turns in which a gate said no, or an agent's call was blocked"),
             _("No gate blocked a request."),
             self._counts(TagKind.GATE, self._sums[TagKind.GATE]),
         )

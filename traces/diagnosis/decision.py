@@ -12,6 +12,7 @@ from traces.diagnosis.queries import ProcessedInput, SentenceRecords
 from traces.diagnosis.report import CheckOrQuestion, CrossCheck, Question, QuestionDetail
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import Action, GateVerdict, Read, Reply, Wait
+from turns.core.contracts.agent import AGENT_DRAFT
 from turns.core.contracts.base import Value
 from turns.core.contracts.inputs import CustomerMessage
 from turns.core.contracts.replies import Fact, Part
@@ -32,7 +33,8 @@ def check_engine(records: SentenceRecords) -> Iterator[CheckOrQuestion]:
         yield CrossCheck(
             _crashed_layer(records.last), _engine_title(), "differs", note, turn=records.last.trace.turn
         )
-    yield from _ask_about_policy(records.part)
+    if records.part.reason != AGENT_DRAFT:
+        yield from _ask_about_policy(records.part)
     yield from _ask_about_gates(records)
 
 
@@ -55,7 +57,8 @@ def _crashed_layer(parked: ProcessedInput) -> Layer:
 def check_facts(records: SentenceRecords) -> Iterator[CheckOrQuestion]:
     """Compare each fact with the evidence that it cites, without using the engine's code."""
     title = _("Compare the facts with the state and observations that they cite")
-    for fact in records.part.facts:
+    # An agent's part keeps only the words that each fact backed.
+    for fact in records.part.facts if records.part.reason != AGENT_DRAFT else ():
         if not (cited := _cited_values(records, fact)):
             continue
         if fact.value in cited:
@@ -72,6 +75,8 @@ def _engine_title() -> str:
 def _engine_passes(processed: ProcessedInput) -> Iterator[Pass]:
     """Skip a hand-over after a veto or crash: the runner made it, so there is no decision to repeat."""
     for record in processed.stages.passes if processed.trace.result == Result.COMMITTED else ():
+        if record.action and record.action.reason == AGENT_DRAFT:
+            return  # the agent's choice, not the engine's
         yield record
         if isinstance(record.action, Reply | Wait):
             return

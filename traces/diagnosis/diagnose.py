@@ -8,6 +8,7 @@ from typing import get_args
 
 from django.utils.translation import gettext as _
 
+from traces.diagnosis.agent import check_agents_draft
 from traces.diagnosis.decision import check_engine, check_facts
 from traces.diagnosis.execution import check_calls
 from traces.diagnosis.layers import Layer
@@ -63,9 +64,11 @@ def diagnose(records: SentenceRecords, answers: Answers, lookups: Iterable[Obser
 
 
 def _run_checks(records: SentenceRecords, lookups: list[Observation]) -> Iterator[CheckOrQuestion]:
+    wording = [(Layer.VALIDATION, check_validation), (Layer.RENDERING, check_rendering)]
+    if records.last.arrival.payload.kind == "draft" and not records.last.stages.refusal:
+        wording = [(Layer.VALIDATION, check_agents_draft)]
     checkers: tuple[tuple[Layer, Callable[[SentenceRecords], Iterator[CheckOrQuestion]]], ...] = (
-        (Layer.VALIDATION, check_validation),
-        (Layer.RENDERING, check_rendering),
+        *wording,
         (Layer.POLICY, check_facts),
         (Layer.POLICY, check_engine),
         (Layer.EXECUTION, partial(check_calls, lookups=lookups)),

@@ -1,6 +1,7 @@
 """Loads every input that contributed to one sentence, in a fixed number of queries."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from django.db.models import Min, Q
 
@@ -11,11 +12,12 @@ from turns.core.contracts.evidence import Observation, Observed, input_number_of
 from turns.core.contracts.inputs import AcceptedInput
 from turns.core.contracts.state import State
 from turns.core.contracts.trace import Stages
-from turns.core.engine.context import TurnContext
+from turns.core.engine.context import MESSAGES_FOR_AGENTS, TurnContext
 from turns.core.engine.merge import fold
 from turns.core.playbook.model import Playbook
 from turns.store.models import EvidenceRecord, Message, Trace, Version
 from turns.store.playbooks import playbook_of
+from turns.store.queries import customer_messages
 
 
 class IncompleteRecordError(LookupError):
@@ -52,6 +54,7 @@ class ProcessedInput:
             self.arrival.number,
             self.stages.identity_check,
             newer_playbook=playbook_of(newer) if newer else None,
+            load_messages=partial(customer_messages, self.base, self.arrival.number, MESSAGES_FOR_AGENTS),
         )
 
 

@@ -32,7 +32,8 @@ def check_merge(records: SentenceRecords) -> Iterator[CheckOrQuestion]:
     for processed in records.processed:
         # A message is not read while a person is in control or the assistant is paused.
         unread = isinstance(processed.arrival.payload, CustomerMessage) and not processed.stages.understanding
-        if processed.trace.result == Result.COMMITTED and not unread:
+        paused = any(getattr(event, "reason", "") == "ASSISTANT_PAUSED" for event in processed.events)
+        if processed.trace.result == Result.COMMITTED and not (unread or paused):
             title = _("Turn the checked input into events again")
             stored = processed.events[_events_before_input(processed) : processed.stages.intake_events]
             yield compare(Layer.MERGE, title, processed, stored, _apply_input(processed), describe_event)

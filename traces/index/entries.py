@@ -69,14 +69,28 @@ class TraceTerms:
         if self._change.input:
             self._tag(TagKind.INPUT, self._change.input.kind)
         match self._payload:
-            case i.CustomerMessage(text=text) | i.OperatorReply(text=text):
+            case i.CustomerMessage(text=text) | i.OperatorReply(text=text) | i.AgentDraft(text=text):
                 self._words(text)
+            case i.AgentCall(tool=tool, arguments=arguments):
+                self._words(tool, arguments)
+                if refusal := self._change.stages.refusal:
+                    self._note_block(refusal.code)
             case i.Decision(approval=name) | i.Settlement(key=name) | i.WriteDelay(key=name):
                 self._words(name)
             case i.WriteOutcome(observation=observation):
                 self._tag(TagKind.TOOL, observation.tool)
                 self._words(observation.key, observation.arguments)
                 self._microseconds["write"] += observation.milliseconds * 1000
+
+    def _note_block(self, code: str) -> None:
+        self._tag(TagKind.GATE, code)
+        self._tag(TagKind.OUTCOME, "blocked")
+
+    def _is_agents_read(self, scope: str) -> bool:
+        """Such a request is a lookup, and would count as resolved."""
+        calls = [x.call for x in self._change.events if isinstance(x, e.OpenCall) and x.scope == scope]
+        calls += [each.call for each in self._change.base.requests if each.scope == scope and each.call]
+        return any(not call.is_write for call in calls)
 
     def _note_understanding(self) -> None:
         stages = self._change.stages
@@ -119,8 +133,7 @@ class TraceTerms:
             if verdict.verdict == "BLOCK":
                 self._tag(TagKind.REASON, verdict.reason, *verdict.blockers)
                 if verdict.kind == "gate":
-                    self._tag(TagKind.GATE, verdict.reason)
-                    self._tag(TagKind.OUTCOME, "blocked")
+                    self._note_block(verdict.reason)
 
     def _note_try(self, attempt: RenderAttempt) -> None:
         self._microseconds["word"] += attempt.render_microseconds
@@ -139,7 +152,11 @@ class TraceTerms:
         self._tag(TagKind.REASON, getattr(event, "reason", ""))
         self._words(getattr(event, "value", None), getattr(event, "key", None))
         match event:
-            case e.Close():
+            case e.OpenCall():
+                self._tag(TagKind.TOOL, event.call.tool)
+            case e.BlockCall(failed=False):
+                self._note_block(event.reasons[0].code)
+            case e.Close() if not self._is_agents_read(event.scope):
                 self._tag(TagKind.OUTCOME, "ended", event.lifecycle)
             case e.ChangeControl(mode=ControlMode.PERSON):
                 taken = isinstance(self._payload, i.ControlChange)

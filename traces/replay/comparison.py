@@ -47,6 +47,11 @@ def _approvals(recorded: Effects, replayed: Effects) -> Iterator[Difference]:
 
 
 def _refusals(recorded: Effects, replayed: Effects) -> Iterator[Difference]:
+    for kind, one, other in (
+        (DivergenceKind.REFUSED, replayed, recorded),
+        (DivergenceKind.NO_LONGER_REFUSED, recorded, replayed),
+    ):
+        yield from (Difference(kind, *each) for each in sorted(one.blocked.items() - other.blocked.items()))
     if recorded.opened == replayed.opened:
         yield from (
             Difference(DivergenceKind.REFUSED, p.scope, p.reason)

@@ -60,7 +60,14 @@ class Effects:
 
     @cached_property
     def refusal(self) -> str | None:
+        if self.events(e.VetoDraft):
+            return "REPLY_VETOED"
         return self.commit.stages.refusal.code if self.commit.stages.refusal else None
+
+    @cached_property
+    def blocked(self) -> dict[str, str]:
+        """By scope, the reason for which an agent's call was stopped."""
+        return {event.scope: event.reasons[0].code for event in self.events(e.BlockCall)}
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
@@ -91,6 +98,7 @@ class Effects:
         ]
         acts += [_("[calls %(tool)s]") % {"tool": write.tool} for write in self.writes.values()]
         acts += [_("[input refused: %(code)s]") % {"code": self.refusal}] if self.refusal else []
+        acts += [_("[call blocked: %(code)s]") % {"code": code} for code in self.blocked.values()]
         return " ".join([*acts, *(_template(part, amounts) for part in self.parts)]) or _("[nothing]")
 
 

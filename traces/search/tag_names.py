@@ -73,6 +73,8 @@ STAGES = {
 INPUTS = {
     "message": _("Customer's message"),
     "reread": _("Message read after a hand-back"),
+    "call": _("Agent's call"),
+    "draft": _("Agent's reply"),
     "decision": _("Decision on an approval"),
     "correction": _("Correction"),
     "settlement": _("Settlement of a write"),

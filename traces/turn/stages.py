@@ -22,6 +22,7 @@ from traces.turn.report import Stage, StageName, StageStatus
 from traces.why.answers import describe_block
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import AwaitApproval, Generate, Read, Reply, StartWrite, Wait
+from turns.core.contracts.agent import AGENT_METHOD
 from turns.core.contracts.inputs import CustomerMessage, Payload
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.contracts.trace import Pass, RenderAttempt, ReplyStatus, Result
@@ -161,6 +162,9 @@ class _StageBuilder:
         action = record.action
         observation = self.records.observation(record.observed, self.stored.lost_evidence)
         blocks = [describe_block(v) for v in record.verdicts if (v.kind, v.verdict) == ("gate", "BLOCK")]
+        if not blocks:
+            own = self.events[slice(*record.events)]
+            blocks += [describe_event(event) for event in own if isinstance(event, e.BlockCall)]
         blocks += [describe_reason(fault.code) for fault in record.faults]
         if observation and observation.status is not AttemptStatus.SUCCESS:
             blocks.append(describe_call(observation))
@@ -222,7 +226,9 @@ class _StageBuilder:
             says = attempt.error or _("Every check passed.")
         return Stage(
             name="word",
-            title=titles[attempt.rung],
+            title=_("Validate the agent's draft")
+            if draft and draft.method == AGENT_METHOD
+            else titles[attempt.rung],
             status="ran" if attempt.passed else "crashed" if attempt.error else "vetoed",
             says=says,
             microseconds=attempt.render_microseconds + attempt.validate_microseconds,

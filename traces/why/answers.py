@@ -6,6 +6,7 @@ from traces.descriptions import describe_reason, readable, show
 from traces.why.chain import Source
 from traces.why.queries import PartContext
 from turns.core.contracts.actions import GateVerdict
+from turns.core.contracts.agent import AGENT_DRAFT
 from turns.core.contracts.replies import Purpose
 from turns.translation import translate_reason
 
@@ -14,6 +15,8 @@ def plain_answer(context: PartContext, sources: tuple[Source, ...], gates: tuple
     part, approval = context.part, context.approval
     if any(source.kind == "break" for source in sources):
         return _("The record does not show in full why this was allowed: a link in its chain is missing.")
+    if part.reason == AGENT_DRAFT and part.receipt is None:
+        return _("The agent wrote this. The validator found no value or claim in it that the record lacks.")
     if part.purpose is Purpose.SUCCESS:
         return _success(context, next(source for source in sources if source.kind == "receipt"))
     if part.purpose is Purpose.AWAITING_APPROVAL and approval:

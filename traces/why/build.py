@@ -20,6 +20,7 @@ from traces.why.chain import (
 from traces.why.queries import MessageRecords, PartContext
 from traces.why.sources import consent_and_receipt, missing_link, sort_and_merge, source_of
 from turns.core.contracts.actions import GateVerdict
+from turns.core.contracts.agent import AGENT_DRAFT
 from turns.core.contracts.base import Span
 from turns.core.contracts.evidence import Words
 from turns.core.contracts.replies import Draft, Fact, FactSource, Part, WordingMode
@@ -80,7 +81,7 @@ def _chain(records: MessageRecords, index: int, sentence: Sentence) -> Chain:
         index=index,
         text=text,
         span=sentence.span,
-        answer=f"{caution} {answer}" if generated else answer,
+        answer=f"{caution} {answer}" if generated and part.reason != AGENT_DRAFT else answer,
         unbroken=all(source.kind != "break" for source in sources),
         claims=tuple(_explain_claim(records, claim, text, facts, sources) for claim in claims),
         sources=sources,
@@ -170,6 +171,9 @@ def _without_evidence(fact: Fact) -> Source | None:
 
 
 def _wording(part: Part, draft: Draft, playbook: str) -> Source:
+    if part.reason == AGENT_DRAFT:
+        says = _("The agent wrote the words. They were validated under %(playbook)s.")
+        return Source(kind="playbook", says=says % {"playbook": playbook})
     by_model = draft.method != "template"
     if part.mode is WordingMode.FIXED or not by_model:
         says = _("The words are the fixed wording of %(playbook)s.")
@@ -188,7 +192,9 @@ def _explain_claim(
     links = []
     for ref in fact.evidence if fact else ():
         source = next(source for source in sources if ref in source.evidence)
-        evidence = records.evidence[ref].evidence if source.kind != "break" else None
+        evidence = (
+            records.evidence[ref].evidence if ref in records.evidence and source.kind != "break" else None
+        )
         quote = evidence.quote if isinstance(evidence, Words) else ""
         links.append(SourceLink(kind=source.kind, anchor=source.anchor, quote=quote))
     if not links and (claim.action or claim.fact):

@@ -23,6 +23,7 @@ SourceKind = Literal[
     "confirmation",
     "correction",
     "entry",
+    "agent",
     "identity",
     "words",
     "lookup",

@@ -11,11 +11,20 @@ from traces.highlights import HighlightedText
 from traces.why.chain import ConfirmedSummary, Source, SourceKind
 from traces.why.queries import MessageRecords, PartContext
 from turns.core.contracts import inputs as i
-from turns.core.contracts.evidence import Generated, InputEvidence, Observed, Words, input_number_of
+from turns.core.contracts.evidence import (
+    WHOLE_MESSAGE,
+    Generated,
+    InputEvidence,
+    Observed,
+    Words,
+    evidence_id,
+    input_number_of,
+)
 from turns.core.contracts.identity import CodeEntry
 from turns.core.contracts.replies import Purpose, Receipt
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.values.masking import agree_where_shown
+from turns.store.models import Input
 from turns.translation import translate_reason
 
 
@@ -25,6 +34,8 @@ def missing_link(says: str, *evidence: str) -> Source:
 
 def source_of(records: MessageRecords, ref: str) -> Source:  # noqa: C901 (one flat case a kind)
     row, stored = records.evidence.get(ref), records.inputs.get(input_number_of(ref))
+    if stored and ref == evidence_id(stored.number, WHOLE_MESSAGE):
+        return _whole_message(stored, ref)
     if row is None:
         return missing_link(_("Evidence %(id)s is missing from the record.") % {"id": ref}, ref)
     if stored is None:
@@ -64,6 +75,11 @@ def source_of(records: MessageRecords, ref: str) -> Source:  # noqa: C901 (one f
             return found.replace(kind="generated", says=says, grounds=grounds)
         case InputEvidence(kind="code"), i.CustomerMessage(code=CodeEntry(result=result)):
             return found.replace(kind="identity", says=describe_reason(f"CODE_{result.upper()}"))
+        case _, i.AgentCall():
+            given = (f"{name}: {show(value)}" for name, value in payload.arguments.items())
+            return found.replace(kind="agent", by=payload.agent, grounds="\n".join(given))
+        case _, i.AgentDraft():
+            return found.replace(kind="agent", by=payload.agent)
         case _, i.Identification():
             return found.replace(kind="identity", by=payload.voucher)
         case _, i.Decision():
@@ -82,6 +98,13 @@ def source_of(records: MessageRecords, ref: str) -> Source:  # noqa: C901 (one f
         case _, i.Settlement():
             return found.replace(kind="call", by=payload.by.name, grounds=payload.grounds, key=payload.key)
     return found
+
+
+def _whole_message(stored: Input, ref: str) -> Source:
+    words = HighlightedText(text=getattr(stored.arrival.payload, "text", ""))
+    return Source(
+        kind="words", says="", evidence=(ref,), turn=stored.turn, at=stored.accepted_at, words=words
+    )
 
 
 def _edit(records: MessageRecords, edit: i.Edit, ref: str) -> str:

@@ -2,20 +2,23 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import Action, Generate, Read, ReadResourceState, Reply, Violation, Wait
+from turns.core.contracts.agent import AGENT_METHOD
 from turns.core.contracts.base import digest
 from turns.core.contracts.evidence import Evidence, Observation, Observed, evidence_id
-from turns.core.contracts.inputs import Compensation, CustomerMessage, RetryStep
+from turns.core.contracts.inputs import AgentCall, AgentDraft, Compensation, CustomerMessage, RetryStep
 from turns.core.contracts.state import ObservationRef, Output, State
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.contracts.trace import Pass, ReplyStatus, Result, Sentence, Stages
 from turns.core.engine import control, input_events, invariants, unread
+from turns.core.engine.agent.draft_context import evidence_to_load
+from turns.core.engine.agent.drafts import MAX_VETOES
 from turns.core.engine.choices import read_choice
-from turns.core.engine.context import TurnContext
+from turns.core.engine.context import MESSAGES_FOR_AGENTS, TurnContext
 from turns.core.engine.message_events import events_for_message
 from turns.core.engine.moves import InputEvents
 from turns.core.engine.reply import plan_reply
@@ -25,6 +28,7 @@ from turns.core.playbook.steps import Lookup
 from turns.core.readers.interface import RECENT_MESSAGES, ReaderContext
 from turns.core.reasons.tools import ToolReason
 from turns.core.replies.message import compose
+from turns.pipeline.agent_drafts import attempt_draft
 from turns.pipeline.generate import generate
 from turns.pipeline.ports import Ports
 from turns.pipeline.render_retries import render_attempts
@@ -61,6 +65,9 @@ class CommitBuilder:
     def run(self) -> None:
         self.context = replace(self.context, observations=self.repository.observations_of(self.base))
         self._apply_input()
+        if isinstance(draft := self.stored.arrival.payload, AgentDraft) and not self.stages.refusal:
+            self._validate_draft(draft)
+            return
         action = self._decide()
         if isinstance(action, Reply) and not self._render(action):
             self.stages = self.stages.replace(fate=ReplyStatus.WITHHELD)
@@ -88,7 +95,10 @@ class CommitBuilder:
             assert attempt.draft
             if violations := invariants.check_message(reply, attempt.validations):
                 raise invariants.InvariantError(violations)
-            events.append(e.SendReply(question=reply.question, standings=reply.standings))
+            if attempt.draft.method == AGENT_METHOD:
+                events.append(e.SendDraft(input=self.stored.number))
+            else:
+                events.append(e.SendReply(question=reply.question, standings=reply.standings))
             text, sentences = compose(attempt.draft, self.context.playbook.language)
             stages = stages.replace(fate=stages.fate or ReplyStatus.SENT)
         elif stages.spoken:
@@ -125,6 +135,8 @@ class CommitBuilder:
             # Release 0.1.0 skipped such messages without recording that they were unread.
             skipped = self.repository.messages_between(self.base, self.base.last_message, self.stored.number)
             self._add(unread.defer(self.context.state, skipped))
+        if isinstance(arrival.payload, AgentCall | AgentDraft):
+            self._prepare_for_agent()
         if isinstance(arrival.payload, CustomerMessage):
             taken = self._message_events(arrival.payload)
         else:
@@ -140,8 +152,7 @@ class CommitBuilder:
 
     def _message_events(self, message: CustomerMessage) -> InputEvents:
         number, is_new = self.stored.number, message.kind == "message"
-        if self.base.control is ControlMode.ASSISTANT and self.repository.is_switched_off(Pause.ASSISTANT):
-            self._add(control.hand_over(self.context.state, self.context.playbook, "ASSISTANT_PAUSED"))
+        self._hand_over_if_paused()
         state = self.context.state
         # A new message waits behind older ones, so that they are read in the order they were written.
         if state.control is ControlMode.PERSON or (is_new and state.unread):
@@ -150,6 +161,30 @@ class CommitBuilder:
         taken = self._understand(message)
         taken.events += [e.MarkRead(message=first, input=number) for first in state.unread[:1]]
         return taken
+
+    def _hand_over_if_paused(self) -> None:
+        if self.base.control is ControlMode.ASSISTANT and self.repository.is_switched_off(Pause.ASSISTANT):
+            self._add(control.hand_over(self.context.state, self.context.playbook, "ASSISTANT_PAUSED"))
+
+    def _prepare_for_agent(self) -> None:
+        self._hand_over_if_paused()
+        self._adopt_newer_playbook()
+        load = partial(self.repository.customer_messages, self.base, self.stored.number, MESSAGES_FOR_AGENTS)
+        self.context = replace(self.context, load_messages=cache(load))
+
+    def _validate_draft(self, draft: AgentDraft) -> None:
+        assert self.base.agent
+        seen = self.repository.observations_by_id(self.base.conversation, evidence_to_load(self.base.agent))
+        context = replace(self.context, observations={**self.context.observations, **seen})
+        reply, attempt = attempt_draft(draft.text, context, self.ports.validate)
+        self.watch.lap()
+        self._record(Pass(events=(len(self.events), len(self.events)), action=reply))
+        self.stages = self.stages.replace(tries=(attempt,))
+        if not attempt.passed:
+            self.stages = self.stages.replace(fate=ReplyStatus.WITHHELD)
+            self._add([e.VetoDraft()])
+            if self.base.agent.vetoes + 1 >= MAX_VETOES:
+                self._hand_over("REPLY_VETOED")
 
     def _adopt_newer_playbook(self) -> None:
         old = self.context.playbook

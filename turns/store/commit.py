@@ -8,9 +8,9 @@ from itertools import takewhile
 
 from turns.core.contracts.base import digest
 from turns.core.contracts.choices import Button
-from turns.core.contracts.events import Event
+from turns.core.contracts.events import Event, SendDraft
 from turns.core.contracts.evidence import Evidence
-from turns.core.contracts.inputs import OperatorReply
+from turns.core.contracts.inputs import AgentDraft, OperatorReply
 from turns.core.contracts.state import UNKNOWN_SLOT, State
 from turns.core.contracts.trace import Result, Sentence, Stages
 from turns.core.engine.merge import next_version
@@ -192,5 +192,9 @@ def _write_messages(conversation: Conversation, change: Commit, cause: Input, no
             "sentences_json": codecs.SENTENCES.encode(change.sentences),
             "choices_json": codecs.CHOICES.encode(change.choices),
         }
+        if isinstance(change.events[-1], SendDraft) and isinstance(
+            draft := cause.arrival.payload, AgentDraft
+        ):
+            columns["author"] = draft.agent
         written.append(add_message(conversation, cause, Message.Role.ASSISTANT, change.text, now, **columns))
     return written

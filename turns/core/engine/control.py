@@ -12,7 +12,13 @@ def hand_over(state: State, playbook: Playbook, reason: str, evidence: str | Non
     """Give control to staff, and queue a notice for the customer."""
     if state.control is ControlMode.PERSON:
         return []
-    meant = reason in ("PERSON_REQUESTED", "ASSISTANT_PAUSED", "PLAYBOOK_REPLACED", "NEEDS_A_PERSON")
+    meant = reason in (
+        "PERSON_REQUESTED",
+        "ASSISTANT_PAUSED",
+        "PLAYBOOK_REPLACED",
+        "NEEDS_A_PERSON",
+        "AGENT_ASKED",
+    )
     name = "hand_over" if meant else "hand_over_stuck"
     notice = phrase(playbook, name, reason=reason, evidence=(evidence,) if evidence else ())
     return [*take_over(state, reason, evidence), e.QueuePart(part=notice)]

@@ -6,6 +6,7 @@ from turns.core.contracts.actions import Action, GateVerdict, Violation
 from turns.core.contracts.events import Event
 from turns.core.contracts.inputs import Refusal
 from turns.core.engine import invariants
+from turns.core.engine.agent.policy import move_for_call
 from turns.core.engine.context import TurnContext
 from turns.core.engine.plan import Position, locate
 from turns.core.engine.policy import choose
@@ -45,6 +46,8 @@ def _move(result: PassResult) -> Action | None:
     for request in result.context.state.requests:
         position = locate(result.context, request)
         move = choose(position)
+        if request.call:
+            move = move_for_call(position, request.call, move)
         for verdict in (*position.verdicts, move.verdict):
             if verdict and verdict not in result.verdicts:
                 result.verdicts.append(verdict)

@@ -13,6 +13,7 @@ from turns.core.engine import (
     outcomes,
     retry_step,
 )
+from turns.core.engine.agent.calls import events_for_agent
 from turns.core.engine.context import TurnContext
 from turns.core.engine.corrections import correct
 from turns.core.engine.moves import InputEvents, refuse
@@ -56,6 +57,8 @@ def events_for_input(context: TurnContext, payload: i.Payload) -> InputEvents:  
     match payload:
         case i.Decision() | i.Edit() | i.OperatorReply(approval=str()):
             return approval_inputs.approver_events(context, payload, first)
+        case i.AgentCall() | i.AgentDraft():
+            return events_for_agent(context, payload, first)
         case i.Compensation():
             return compensation.compensate(context, payload, first)
         case i.Retraction():

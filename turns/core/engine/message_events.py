@@ -8,6 +8,7 @@ from turns.core.contracts.replies import Part, Purpose
 from turns.core.contracts.state import Confirmation, Request, SlotState
 from turns.core.contracts.statuses import Lifecycle, Phase
 from turns.core.engine import control, state_machine
+from turns.core.engine.agent.messages import AgentMessageHandler, asks_for_a_value, reminders
 from turns.core.engine.choices import chosen
 from turns.core.engine.context import TurnContext
 from turns.core.engine.facts import playbook_fact
@@ -44,9 +45,22 @@ def events_for_message(
     handler.router.emit(code.events)
     if message.choice is not None and chosen(context.state.asked, message) is None:
         handler.refuse_old_choice(silently=message.answered)
+    elif context.state.agent:
+        _run_for_agent(handler, AgentMessageHandler(context, understanding, message, handler.router))
     elif understanding.signals or not message.answered:
         handler.run()
     return InputEvents(handler.router.events, [*understanding.evidence, *code.evidence], handler.refusal)
+
+
+def _run_for_agent(own: "_MessageHandler", for_agent: AgentMessageHandler) -> None:
+    if not asks_for_a_value(own.before):
+        for_agent.run()
+        own.refusal = for_agent.refusal
+        return
+    own.signals = tuple(signal for signal in own.signals if signal.kind is not SignalKind.START)
+    own.run()
+    for_agent.hold_confirmed_writes()
+    own.router.emit(reminders(own.router.state))
 
 
 def _signals_for_reread(understanding: Understanding, message: CustomerMessage) -> Understanding:

@@ -56,10 +56,13 @@ def plan_reply(context: TurnContext, positions: list[Position]) -> Reply | Wait:
     # Ask nothing while an approver's question is open.
     approver_is_asking = any(request.approver_asked for request in state.requests)
     question, asking = _question(context, [] if approver_is_asking else positions, parts)
-    if not parts and not state.unanswered and (question is None or question == state.asked):
-        return Wait(base_version=version, reason="NOTHING_NEW_TO_SAY")
+    # An outside agent answers the customer, so Warrant repeats only its own question, and offers nothing.
+    is_due = bool(question) and any(r.remind for r in state.requests) if state.agent else state.unanswered
+    if not parts and not is_due and (question is None or question == state.asked):
+        return Wait(base_version=version, reason="AGENT_REPLIES" if state.agent else "NOTHING_NEW_TO_SAY")
     if (
         question is None
+        and not state.agent
         and not statuses
         and not approver_is_asking
         and not (parts and parts[-1].reason in _CLOSING_REASONS)

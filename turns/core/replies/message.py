@@ -1,3 +1,4 @@
+from turns.core.contracts.agent import AGENT_METHOD
 from turns.core.contracts.base import Language, Span
 from turns.core.contracts.replies import Draft, Passage
 from turns.core.contracts.trace import Sentence
@@ -9,7 +10,9 @@ def compose(draft: Draft, language: Language) -> tuple[str, tuple[Sentence, ...]
     text = ""
     found: list[Sentence] = []
     for index, passage in enumerate(draft.passages):
-        if index and _ends_in_a_list(draft.passages[index - 1]):
+        if draft.method == AGENT_METHOD:
+            pass  # its passages are slices of one text
+        elif index and _ends_in_a_list(draft.passages[index - 1]):
             text += "\n"
         elif text and language == "en":
             text += " "

@@ -1,0 +1,108 @@
+"""Validate an agent's draft, and record it as a reply whose parts lead back to their evidence."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from turns.core.contracts.agent import AGENT_DRAFT, DoneWrite
+from turns.core.contracts.base import Span
+from turns.core.contracts.replies import Fact, FactSource, Part, Passage, Purpose, WordingMode
+from turns.core.contracts.state import State
+from turns.core.contracts.statuses import ApprovalStatus, ControlMode
+from turns.core.contracts.validation import Check, Unchecked, Validation, ValidationContext, ValidationFinding
+from turns.core.engine.agent.draft_context import DraftContext
+from turns.core.reasons.validation import VetoReason
+from turns.core.values.text import overlap, sentences
+
+MAX_VETOES = 3
+
+Validator = Callable[[Passage, ValidationContext], Validation]
+
+
+@dataclass(frozen=True)
+class CheckedPassage:
+    part: Part
+    passage: Passage
+    validation: Validation
+
+
+def check_draft(text: str, evidence: str, context: DraftContext, validate: Validator) -> list[CheckedPassage]:
+    """The draft in one passage, or, if it reports several writes, in one for each."""
+    validation = validate(Passage(text=text), context.whole)
+    starts: dict[int, DoneWrite] = {}
+    for start, end in sentences(text):
+        if not any(claim.action and overlap(claim.span, (start, end)) for claim in validation.claims):
+            continue
+        if any(overlap(finding.span, (start, end)) for finding in validation.findings):
+            continue
+        # One write's receipt must not support a claim about another order or amount.
+        sentence = Passage(text=text[start:end])
+        write = next((write for write, own in context.by_write if validate(sentence, own).passed), None)
+        if write is None:
+            why = VetoReason.NO_SINGLE_RECEIPT()
+            finding = ValidationFinding(
+                check=Check.COMPLETION, quote=sentence.text, span=(start, end), why=why
+            )
+            validation = validation.replace(findings=(*validation.findings, finding))
+        elif [write] != list(starts.values())[-1:]:
+            starts[start if starts else 0] = write
+    if not (validation.passed and starts):
+        return [_checked(text, validation, evidence, context, None)]
+    spans = zip(starts, [*starts, len(text)][1:], strict=True)
+    return [_checked(text[a:b], _within(validation, (a, b)), evidence, context, starts[a]) for a, b in spans]
+
+
+def draft_part(text: str, evidence: str) -> Part:
+    """The text is a fact of the part, like any generated text: it is masked, and supports nothing."""
+    fact = Fact(key="draft", value=None, display=text, source=FactSource.GENERATED, evidence=(evidence,))
+    return Part(
+        purpose=Purpose.ANSWER,
+        reason=AGENT_DRAFT,
+        phrasings=("{draft}",),
+        mode=WordingMode.FREE,
+        facts=(fact,),
+    )
+
+
+def has_more_to_say(state: State) -> bool:
+    """A draft is sent alone, so whatever Warrant has to say needs an input of its own."""
+    expired = (r.approval.status is ApprovalStatus.EXPIRED for r in state.requests if r.approval)
+    repeats = state.asked is not None and any(request.remind for request in state.requests)
+    return state.control is ControlMode.ASSISTANT and (bool(state.owed) or repeats or any(expired))
+
+
+def _checked(
+    text: str, validation: Validation, evidence: str, context: DraftContext, write: DoneWrite | None
+) -> CheckedPassage:
+    # Of a fact, keep only the words that it backed: the whole is in its evidence, and may be large.
+    quotes: dict[str, list[str]] = {}
+    for claim in validation.claims:
+        if claim.fact:
+            quotes.setdefault(claim.fact, []).append(text[slice(*claim.span)])
+    used = (
+        fact.replace(value=None, display=", ".join(dict.fromkeys(quotes[fact.key])))
+        for fact in context.whole.facts
+        if fact.key in quotes
+    )
+    part = draft_part(text, evidence)
+    part = part.replace(facts=(*part.facts, *used))
+    if write:
+        part = part.replace(purpose=Purpose.SUCCESS, scope=write.scope, receipt=write.receipt)
+    return CheckedPassage(part, Passage(text=text), validation)
+
+
+def _within(validation: Validation, span: Span) -> Validation:
+    """The part of a passing verdict that is about this span, counted from its start."""
+    first, last = span
+
+    def moved(own: Span) -> Span:
+        return own[0] - first, min(own[1], last) - first
+
+    unchecked: list[Unchecked] = [
+        each.replace(span=moved(each.span)) if each.span else each
+        for each in validation.unchecked
+        if each.span is None or first <= each.span[0] < last
+    ]
+    claims = (
+        each.replace(span=moved(each.span)) for each in validation.claims if first <= each.span[0] < last
+    )
+    return validation.replace(claims=tuple(claims), unchecked=tuple(unchecked))
