@@ -31,6 +31,13 @@ def recent_messages(conversation_id: str) -> list[Message]:
     return list(newest[:RECENT_MESSAGES])[::-1]
 
 
+def earlier_messages_with_attachments(conversation_id: str) -> list[Message]:
+    """A photo of the damage is often sent long before the confirmation."""
+    own = Message.objects.filter(conversation_id=conversation_id)
+    recent = own.order_by("-number").values("number")[:RECENT_MESSAGES]
+    return list(own.exclude(attachments_json="[]").exclude(number__in=recent).order_by("number"))
+
+
 @dataclass(frozen=True)
 class LaterMessages:
     """What the customer has written since confirming, with what staff replied."""

@@ -101,6 +101,7 @@ def card_page(request: HttpRequest, record: ApprovalRecord, status: int = 200, *
         "edit_form": EditForm(record, viewer, context["now"]),
         "comment_form": CommentForm(prefix="edit"),
         "question_form": MessageForm(),
+        "earlier_files": customer.earlier_messages_with_attachments(record.conversation_id),
     }
     return render(request, "approvals/card.html", context | extra, status=status)
 

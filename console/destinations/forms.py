@@ -57,7 +57,7 @@ class DestinationForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
-        if Destination.objects.count() >= MAX_DESTINATIONS:
+        if Destination.objects.exclude(audience=Audience.HELP_DESK).count() >= MAX_DESTINATIONS:
             self.add_error(
                 None, _("There can be at most %(limit)d destinations.") % {"limit": MAX_DESTINATIONS}
             )

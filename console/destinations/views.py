@@ -46,7 +46,7 @@ def destinations(request: HttpRequest) -> HttpResponse:
     shown = find_destination(request.session.pop(_SHOW_SECRET, ""))
     if form.is_valid():
         added = form.save(request.build_absolute_uri("/").rstrip("/"), site_ports().now())
-        _audit(request, added, AuditReason.DESTINATION_ADDED(channel=added.channel))
+        audit_change(request, added, AuditReason.DESTINATION_ADDED(channel=added.channel))
         if not added.secret:
             messages.success(request, _("Added %(name)s.") % {"name": added.name})
             return redirect("destinations:list")
@@ -59,6 +59,7 @@ def destinations(request: HttpRequest) -> HttpResponse:
         | {"is_signed": bool(each.secret), "overlap_end": each.overlap_end(now)}
         | {"is_undecryptable": each.is_undecryptable}
         for each in all_destinations()
+        if each.audience != Audience.HELP_DESK
     ]
     context = {"form": form, "rows": rows, "secret": shown and shown.secret}
     return render(request, "destinations/list.html", context, status=400 if form.errors else 200)
@@ -69,7 +70,7 @@ def destinations(request: HttpRequest) -> HttpResponse:
 @require_POST
 def send_test(request: HttpRequest, id: str) -> HttpResponse:
     destination = _destination_or_404(id)
-    _audit(request, destination, AuditReason.TESTED())
+    audit_change(request, destination, AuditReason.TESTED())
     message = _sample_message(destination)
     release_connection()
     outcome = send(destination, message)
@@ -88,7 +89,7 @@ def send_test(request: HttpRequest, id: str) -> HttpResponse:
 def replace_secret(request: HttpRequest, id: str) -> HttpResponse:
     destination = get_object_or_404(Destination, id=id, channel="webhook")
     destination.rotate(new_secret(), site_ports().now())
-    _audit(request, destination, AuditReason.SECRET_REPLACED())
+    audit_change(request, destination, AuditReason.SECRET_REPLACED())
     # Redirect first: a reload would replace it again, and drop the secret that the receiver still has.
     request.session[_SHOW_SECRET] = id
     return redirect("destinations:list")
@@ -100,8 +101,8 @@ def replace_secret(request: HttpRequest, id: str) -> HttpResponse:
 def revoke_old_secret(request: HttpRequest, id: str) -> HttpResponse:
     destination = get_object_or_404(Destination, id=id)
     destination.end_overlap()
-    _audit(request, destination, AuditReason.OLD_SECRET_REVOKED())
-    return redirect("destinations:list")
+    audit_change(request, destination, AuditReason.OLD_SECRET_REVOKED())
+    return _back_to_list(destination)
 
 
 @login_required
@@ -110,7 +111,7 @@ def revoke_old_secret(request: HttpRequest, id: str) -> HttpResponse:
 def enable(request: HttpRequest, id: str) -> HttpResponse:
     destination = _destination_or_404(id)
     health.reset(destination, site_ports().now())
-    _audit(request, destination, AuditReason.ENABLED())
+    audit_change(request, destination, AuditReason.ENABLED())
     done = _("Enabled %(name)s. What it missed can be sent again from Deliveries.")
     messages.success(request, done % {"name": destination.name})
     return redirect("destinations:list")
@@ -127,14 +128,18 @@ def remove(request: HttpRequest, id: str) -> HttpResponse:
         own.filter(status=Delivery.Status.WAITING).update(status=Delivery.Status.SKIPPED, answer=why)
         own.filter(status__in=Delivery.UNDELIVERED).update(dismissed=True)
         health.reset(destination, site_ports().now())  # so that its jobs run, find nothing, and finish
-        _audit(request, destination, AuditReason.REMOVED())
+        audit_change(request, destination, AuditReason.REMOVED())
         destination.delete()
     messages.success(request, _("Removed %(name)s.") % {"name": destination.name})
-    return redirect("destinations:list")
+    return _back_to_list(destination)
+
+
+def _back_to_list(destination: Destination) -> HttpResponse:
+    return redirect("chatwoot:inboxes" if destination.audience == Audience.HELP_DESK else "destinations:list")
 
 
 def _destination_or_404(id: str) -> Destination:
-    if destination := find_destination(id):
+    if (destination := find_destination(id)) and destination.audience != Audience.HELP_DESK:
         return destination
     raise Http404
 
@@ -159,5 +164,5 @@ def _sample_message(destination: Destination) -> OutboundMessage:
     return OutboundMessage(new_id("dlv"), destination.address, json.dumps(event))
 
 
-def _audit(request: HttpRequest, destination: Destination, what: str) -> None:
+def audit_change(request: HttpRequest, destination: Destination, what: str) -> None:
     audit(operator_of(request.user), AuditEntry.Act.DESTINATION, destination.name, detail=what)

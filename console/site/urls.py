@@ -23,6 +23,7 @@ urlpatterns = [
     path("", include("console.playbooks.urls")),
     path("", include("console.not_understood.urls")),
     path("", include("console.destinations.urls")),
+    path("", include("console.chatwoot.urls")),
     path("", include("console.widget.urls")),
     path("", include("traces.labels.urls")),
     path("", include("traces.cases.urls")),

@@ -8,6 +8,7 @@ from functools import cache, partial
 
 from django.conf import settings
 
+from console.chatwoot.notes import compose_note
 from console.destinations.notices import compose_notice
 from console.site import encoder
 from console.site.wakeups import Publisher
@@ -15,8 +16,9 @@ from traces.cases.erasure import remove_cases_with_its_words
 from traces.index.update import forget, index_trace
 from turns.adapters import llm
 from turns.adapters.tools import HttpTools
+from turns.channels.chatwoot import outbound as chatwoot
 from turns.channels.delivery.concurrency import ConcurrencyLimitedWorker
-from turns.channels.delivery.payloads import compose_event, compose_late_outcome
+from turns.channels.delivery.payloads import Composer, compose_event, compose_late_outcome
 from turns.channels.delivery.send import deliver
 from turns.channels.mail.one_time_code import send_code
 from turns.pipeline.jobs.threads import EmbeddedWorker
@@ -30,10 +32,11 @@ from turns.store.commit import TraceIndex, trace_index
 from turns.store.models import Destination, Job
 from turns.store.prompts import store_prompt
 
-_COMPOSERS = {
+_COMPOSERS: dict[str, Composer] = {
     Destination.Audience.PROGRAM.value: compose_event,
     Destination.Audience.STAFF.value: compose_notice,
     Destination.Audience.CUSTOMER.value: compose_late_outcome,
+    Destination.Audience.HELP_DESK.value: partial(chatwoot.compose, note=compose_note),
 }
 
 _HANDLERS: dict[str, Callable[..., timedelta | None]] = {

@@ -103,7 +103,7 @@ def _start(site: Site, session: Session) -> None:
     # Another tab, or a repeat of this request, may be starting it at this moment.
     with suppress(IntegrityError), transaction.atomic():
         start_conversation(site.playbook, ports.now(), session.conversation_id)
-        Conversation.objects.filter(id=session.conversation_id).update(in_widget=True)
+        Conversation.objects.filter(id=session.conversation_id).update(has_own_channel=True)
         if session.identity:
             submit(session.conversation_id, Identification(values=session.identity, voucher=site.name), ports)
 

@@ -98,7 +98,7 @@ def test_make_targets_are_as_documented():
 
 
 def test_settings_are_as_documented():
-    paths = [ROOT / "deploy/bridge.py", *(path for name in PACKAGES for path in ROOT.glob(f"{name}/**/*.py"))]
+    paths = [path for name in PACKAGES for path in ROOT.glob(f"{name}/**/*.py")]
     source = "".join(path.read_text("utf-8") for path in paths)
     name = r"(WARRANT_(?!CONNECTION_)[A-Z_]+)"
     assert set(re.findall(name, " ".join(CODE))) == set(re.findall(rf'"{name}"', source))

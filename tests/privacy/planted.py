@@ -6,14 +6,15 @@ import re
 import pytest
 
 from tests.world import ADA, SAM
-from turns.core.contracts.inputs import Decision, OperatorReply
+from turns.core.contracts.attachments import Attachment
+from turns.core.contracts.inputs import CustomerMessage, Decision, OperatorReply
 from turns.core.contracts.model_calls import ModelCall
 from turns.core.readers.rule_reader import read_by_rules
 
 PLANTED = (
     *("00138000", "00139000", "example_2026", "hidden_wx77", "136/1234", "王小明", "11010519", "4111 1111"),
     *("ada.park", "ada_park", "Example Street", "94110", "Quarry", "555-0123", "Zelda", "Quimby", "73301"),
-    *("Tobias", "Wren", "Sample Avenue"),
+    *("Tobias", "Wren", "Sample Avenue", "order-for-me", "/my/order"),
 )
 
 
@@ -44,6 +45,9 @@ def planted(transactional_db, world):
     moved.say("ring me on 415-555-0123", "My name is Zelda Quimby, zip 73301")
     moved.act(OperatorReply(text="I will ring you, Zelda", by=SAM))
     refund.say(f"Refund $700 on W1000007, {ADA}. My husband Tobias Wren paid with 4111 1111 1111 1111", "yes")
+    # Made of words that would be shown in a message.
+    file = Attachment(name="order-for-me", url="https://help.example.com/my/order")
+    refund.say(CustomerMessage(text="", attachments=(file,)))
     refund.act(Decision(approval=refund.approvals[0].id, approve=False, by=SAM, comment="rang Tobias"))
     world.swap(read=crashing)
     parked.post("I live at 34 Sample Avenue")

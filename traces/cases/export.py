@@ -116,7 +116,7 @@ class _CaseWriter:
             found = record.commit.stages.understanding
             is_unread = (
                 record.commit.base.control is ControlMode.PERSON
-                or not found
+                or not (found and payload.text)
                 or (payload.kind == "reread" and not found.signals and not found.unresolved)
             )
             return {
@@ -305,6 +305,8 @@ def _conditions(record: RecordedCommit, payload: i.Payload) -> Iterator[Conditio
         and payload.choice is not None
         and choices.chosen(base.asked, payload) is None,
         Condition.NUMBERED_CHOICES: isinstance(payload, i.CustomerMessage) and payload.numbered_choices,
+        Condition.ATTACHMENT: isinstance(payload, i.CustomerMessage) and payload.attachments and payload.text,
+        Condition.ONLY_ATTACHMENT: isinstance(payload, i.CustomerMessage) and not payload.text,
         Condition.REREAD: payload.kind == "reread",
         Condition.WRONG_DETAILS: isinstance(payload, i.Decision) and payload.reason == "wrong_details",
         Condition.JUDGE_BLOCKS: any(

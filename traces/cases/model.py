@@ -55,6 +55,8 @@ class Condition(StrEnum):
     OLD_CHOICE = "old_choice"
     NUMBERED_CHOICES = "numbered_choices"
     WRONG_DETAILS = "wrong_details"
+    ATTACHMENT = "attachment"
+    ONLY_ATTACHMENT = "only_attachment"  # the step's text is left out
 
 
 def _check_first_word(known: tuple[str, ...], text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from traces.cases.expectations import ExpectationChecker, Mismatch
 from traces.cases.fake_ports import CasePorts, observation
@@ -11,6 +12,7 @@ from traces.cases.model import CaseLayer, Condition, Step
 from traces.cases.reports import CaseReport, CaseResult, StepFailure
 from turns.adapters.llm import Models
 from turns.core.contracts import trace
+from turns.core.contracts.attachments import Attachment
 from turns.core.contracts.events import StartAgent
 from turns.core.contracts.evidence import Generated
 from turns.core.contracts.identity import CodeEntry, IdentityCheck
@@ -124,10 +126,10 @@ class _CaseRun:
 
     def _payload(self, step: Step) -> Payload:
         if step.customer is not None and Condition.REREAD in step.conditions:
-            return self.dry_run.next_reread().replace(text=step.customer)
+            return self.dry_run.next_reread().replace(**_content(step))
         if step.customer is not None:
             return CustomerMessage(
-                text=step.customer,
+                **_content(step),
                 code=self._code(step),
                 choice="old" if Condition.OLD_CHOICE in step.conditions else None,
                 numbered_choices=Condition.NUMBERED_CHOICES in step.conditions,
@@ -214,3 +216,11 @@ def _vetoes(commits: Sequence[Commit]) -> list[str]:
 def _nth(ids: list[str], position: int | None) -> str:
     """The id at a 1-based position, or the last one by default. Empty if out of range."""
     return "".join(ids[-1:] if position is None else ids[position - 1 : position])
+
+
+def _content(step: Step) -> dict[str, Any]:
+    """The text and attachments of a customer's step. What a file is called decides nothing."""
+    is_file_only = Condition.ONLY_ATTACHMENT in step.conditions
+    has_file = is_file_only or Condition.ATTACHMENT in step.conditions
+    files = (Attachment(name="file", url="https://example.com/file"),) if has_file else ()
+    return {"text": "" if is_file_only else step.customer, "attachments": files}

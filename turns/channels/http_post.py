@@ -54,6 +54,7 @@ def _outcome(status: int, headers: httpx2.Headers) -> DeliveryResult:
         f"HTTP {status}",
         unavailable=status in _UNAVAILABLE,
         gone=status == HTTPStatus.GONE,
+        http_status=status,
         retry_after=_retry_after(headers.get("Retry-After", "")),
     )
 

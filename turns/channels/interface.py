@@ -32,6 +32,8 @@ class DeliveryResult:
     gone: bool = False  # no message ever will be
     not_shown: bool = False  # it was accepted, by a receiver that says it is not this customer's channel
     retry_after: timedelta = timedelta()
+    repeatable: bool = False  # sending it twice does no harm, even on a channel that does not deduplicate
+    http_status: int | None = None
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,4 @@
+from turns.channels.chatwoot import transport as chatwoot
 from turns.channels.interface import DeliveryResult, OutboundMessage
 from turns.channels.mail import smtp
 from turns.channels.slack import transport as slack
@@ -6,7 +7,12 @@ from turns.core.contracts.statuses import AttemptStatus
 from turns.core.reasons.deliveries import DeliveryReason
 from turns.store.models import Destination
 
-CHANNELS = {"webhook": webhook.CHANNEL, "slack": slack.CHANNEL, "email": smtp.CHANNEL}
+CHANNELS = {
+    "webhook": webhook.CHANNEL,
+    "slack": slack.CHANNEL,
+    "email": smtp.CHANNEL,
+    "chatwoot": chatwoot.CHANNEL,
+}
 
 
 def send(destination: Destination, message: OutboundMessage) -> DeliveryResult:

@@ -53,19 +53,24 @@ def operator_of(user: AbstractBaseUser | AnonymousUser) -> Operator:
     return Operator(id=str(user.pk), name=user.get_username(), supervises=supervises)
 
 
-def submit(conversation_id: str, payload: Payload, ports: Ports, turn: str | None = None) -> Input:
+def submit(
+    conversation_id: str, payload: Payload, ports: Ports, turn: str | None = None, seen: int | None = None
+) -> Input:
     """Store an input. It begins a turn, unless `turn` names the one that it continues.
 
+    For a message that was delayed, `seen` is the last input whose reply its writer could have read.
     A pressed choice that the conversation never offered raises `UnknownChoiceError`.
     """
     if isinstance(payload, CustomerMessage) and payload.choice is not None:
         payload = payload.replace(text=label_of(conversation_id, payload.choice))
-    elif isinstance(payload, CustomerMessage | OperatorReply):
+    elif isinstance(payload, OperatorReply) or (
+        isinstance(payload, CustomerMessage) and (payload.text or not payload.attachments)
+    ):
         check_text(payload.text)
     with locked(conversation_id) as conversation:
         if isinstance(payload, CustomerMessage):
             _check_backlog(conversation)
-        stored, due = accept(conversation, payload, ports.now(), turn)
+        stored, due = accept(conversation, payload, ports.now(), turn, seen)
         transaction.on_commit(partial(wake_workers, due, ports))
     return stored
 

@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from turns.core.contracts.attachments import Attachment
 from turns.core.values.field_names import is_field_name, is_personal_field
 from turns.core.values.masking import MASK, is_figure_or_code
 from turns.privacy.text_mask import TextMask
@@ -44,6 +45,8 @@ class RecordMask:
     def _record(self, node: Any, key: str) -> Any:
         if isinstance(node, list):
             return [self._record(item, key) for item in node]
+        if isinstance(node, dict) and set(node) == set(Attachment.model_fields):
+            return {name: _hide(item) for name, item in node.items()}  # whoever has the link has the file
         if isinstance(node, dict):
             return {name: self._field(node, name, key) for name in node}
         if not isinstance(node, str):

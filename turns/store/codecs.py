@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
 
+from turns.core.contracts.attachments import Attachment
 from turns.core.contracts.choices import Button
 from turns.core.contracts.events import Event
 from turns.core.contracts.evidence import Evidence, Observation
@@ -66,6 +67,7 @@ class ReasonCodec(Codec[str]):
 
 
 APPROVAL: Codec[Approval] = Codec(Approval)
+ATTACHMENTS: Codec[tuple[Attachment, ...]] = Codec(tuple[Attachment, ...], is_object=False)
 CHOICES: Codec[tuple[Button, ...]] = Codec(tuple[Button, ...], is_object=False)
 EVENTS: Codec[tuple[Event, ...]] = Codec(tuple[Event, ...], is_object=False)
 EVIDENCE: Codec[Evidence] = Codec(Evidence)

@@ -27,7 +27,9 @@ HASHED_COLUMNS: dict[type[History], tuple[str, tuple[str, ...]]] = {
     ClosedRequest: ("closed request", ("scope", "version", "request_json")),
 }
 # Covered only where they differ from their default, so rows from before the column keep their hash.
-ADDED_COLUMNS: dict[type[History], dict[str, str]] = {Message: {"choices_json": "[]"}}
+ADDED_COLUMNS: dict[type[History], dict[str, str]] = {
+    Message: {"choices_json": "[]", "attachments_json": "[]"}
+}
 HEAD = ("links", "seal")
 
 

@@ -31,7 +31,7 @@ def start_conversation(playbook: str, now: datetime, conversation_id: str | None
 
 
 def accept(
-    conversation: Conversation, payload: Payload, now: datetime, turn: str | None
+    conversation: Conversation, payload: Payload, now: datetime, turn: str | None, seen: int | None = None
 ) -> tuple[Input, list[str]]:
     """Number and store an input, under the conversation's lock. Returns it, and the jobs to wake."""
     idle = conversation.worked == conversation.accepted
@@ -40,7 +40,7 @@ def accept(
     if isinstance(payload, CustomerMessage) and payload.kind == "message":
         if payload.choice is None:
             payload = take_code(conversation, payload, now)
-        payload = payload.replace(seen=conversation.handed)
+        payload = payload.replace(seen=conversation.handed if seen is None else seen)
     stored = Input(
         number=conversation.accepted,
         turn=turn or new_id("trn"),
@@ -50,7 +50,8 @@ def accept(
     )
     hash_chain.append(conversation, stored)
     if isinstance(payload, CustomerMessage) and payload.kind == "message":
-        add_message(conversation, stored, Message.Role.CUSTOMER, payload.text, now)
+        files = codecs.ATTACHMENTS.encode(payload.attachments) if payload.attachments else "[]"
+        add_message(conversation, stored, Message.Role.CUSTOMER, payload.text, now, attachments_json=files)
     statements.update(conversation, "accepted", "updated_at", "message_count", "last_role", *hash_chain.HEAD)
     # While inputs wait, their job exists: the commit that processes the last of them removes it.
     return stored, schedule(conversation.id, Job.Kind.WORK, conversation.id, now, now) if idle else []

@@ -12,9 +12,10 @@ from turns.core.contracts.base import digest
 from turns.core.contracts.events import EndApproval, Event
 from turns.core.contracts.state import State
 from turns.core.reasons.deliveries import DeliveryReason
+from turns.store import help_desk
 from turns.store.destinations import all_destinations
 from turns.store.jobs import ensure
-from turns.store.models import Conversation, Delivery, Destination, Job, Message
+from turns.store.models import ChatwootConversation, Conversation, Delivery, Destination, Job, Message
 from turns.store.models.conversation import new_id
 from turns.store.notifications import Item, Notifications
 
@@ -54,8 +55,12 @@ def post(
                 for item in items_of(notifications)
                 for each in recipients
             ]
+    if desks := {each.id: each for each in destinations if each.audience == Audience.HELP_DESK}:
+        for link in ChatwootConversation.objects.filter(conversation_id=state.conversation, inbox__in=desks):
+            items = help_desk.items_for(link, notifications)
+            deliveries += [_delivery(item, desks[link.inbox_id], notifications) for item in items]
     relayed = [each for each in deliveries if each.reaches_customer and each.audience == Audience.PROGRAM]
-    if relayed and Conversation.objects.filter(id=state.conversation, in_widget=True).exists():
+    if relayed and Conversation.objects.filter(id=state.conversation, has_own_channel=True).exists():
         for each in relayed:
             each.reaches_customer = False
     Delivery.objects.bulk_create(deliveries, ignore_conflicts=True)
@@ -78,8 +83,8 @@ def hold_after_restore() -> None:
 def _delivery(item: Item, destination: Destination, notifications: Notifications) -> Delivery:
     conversation = notifications.state.conversation
     id = f"dlv_{digest(destination.id, item.topic, item.subject)[:24]}" if item.once else new_id("dlv")
-    # Only events keep an order. A reminder that is due in hours must not hold up the next notice.
-    queue = conversation if destination.audience == Audience.PROGRAM else id
+    # Notices and mail keep no order. A reminder that is due in hours must not hold up the next notice.
+    queue = conversation if destination.audience in (Audience.PROGRAM, Audience.HELP_DESK) else id
     is_message = item.topic in (Delivery.Topic.MESSAGE, Delivery.Topic.LATE_OUTCOME)
     return Delivery(
         id=id,

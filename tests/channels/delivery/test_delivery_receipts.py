@@ -60,16 +60,16 @@ def test_only_a_message_that_was_fetched_is_delivered_and_an_open_page_learns_of
 
 def test_a_webhook_does_not_speak_for_a_customer_in_the_widget(world, hook):
     chat = world.chat()
-    Conversation.objects.update(in_widget=True)
+    Conversation.objects.update(has_own_channel=True)
     chat.act("hello")
 
     assert (len(hook.taken), Conversation.objects.get().handed) == (1, 0)
 
 
-@pytest.mark.parametrize(("in_widget", "headers"), [(True, {}), (False, {"Warrant-Shown": "no"})])
-def test_a_program_that_only_reads_the_transcript_delivers_nothing(world, api, in_widget, headers):
+@pytest.mark.parametrize(("has_own_channel", "headers"), [(True, {}), (False, {"Warrant-Shown": "no"})])
+def test_a_program_that_only_reads_the_transcript_delivers_nothing(world, api, has_own_channel, headers):
     chat = world.chat()
-    Conversation.objects.update(in_widget=in_widget)
+    Conversation.objects.update(has_own_channel=has_own_channel)
     chat.act(REFUND)
 
     assert "Shall I refund" in api().get(f"/api/v1/conversations/{chat.id}/messages/", headers=headers).text

@@ -19,5 +19,5 @@ PARAMETER = OpenApiParameter(
 
 def record_returned(request: Request, conversation: Conversation, messages: Sequence[Message]) -> None:
     is_staff = request.user.is_authenticated
-    if not (is_staff or conversation.in_widget or request.headers.get(SHOWN_HEADER) == "no"):
+    if not (is_staff or conversation.has_own_channel or request.headers.get(SHOWN_HEADER) == "no"):
         record_fetched(messages)

@@ -7,6 +7,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from turns.channels.api.parsers import StringField
+from turns.channels.delivery.addresses import MAX_ADDRESS, is_link
+from turns.core.contracts.attachments import MAX_ATTACHMENTS, MAX_NAME
 from turns.core.contracts.statuses import ControlMode, Lifecycle, Phase, SlotStatus
 from turns.pipeline.submit import MAX_TEXT, BadTextError, check_text
 from turns.store.models import Message
@@ -15,13 +17,6 @@ MAX_CHANGES = 50
 MAX_REASON = 1000
 IDENTITY = "Values for the playbook's identity slots. It needs a key that vouches."
 SLOT_STATUSES = list(map(str, SlotStatus))
-
-
-def _text(text: str) -> None:
-    try:
-        check_text(text)
-    except BadTextError as error:
-        raise serializers.ValidationError(str(error)) from None
 
 
 @extend_schema_field({"description": "A string, a number, or an object of strings such as an address."})
@@ -46,20 +41,36 @@ class NewConversationSerializer(serializers.Serializer[Any]):
     identity = serializers.DictField(child=ValueField(), help_text=IDENTITY, required=False, allow_null=True)
 
 
+class AttachmentSerializer(serializers.Serializer[Any]):
+    name = StringField(max_length=MAX_NAME)
+    url = StringField(max_length=MAX_ADDRESS, help_text="Staff can open it. Warrant never does.")
+
+    def validate_url(self, url: str) -> str:
+        if not is_link(url):
+            raise serializers.ValidationError("Give an http:// or https:// URL, without spaces or a user.")
+        return url
+
+
 class NewMessageSerializer(serializers.Serializer[Any]):
-    text = StringField(max_length=MAX_TEXT, required=False)
+    text = StringField(max_length=MAX_TEXT, required=False, allow_blank=True)
+    attachments = serializers.ListField(
+        child=AttachmentSerializer(), max_length=MAX_ATTACHMENTS, required=False
+    )
     choice = StringField(max_length=32, required=False, help_text="The id of a choice, in place of `text`.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs.get("attachments") and not attrs.get("text", "").strip():
+            attrs.pop("text", None)
+        elif not attrs.get("attachments"):
+            attrs.pop("attachments", None)
         if "choice" in attrs and len(attrs) > 1:
             raise serializers.ValidationError({"choice": "Send it alone, in place of `text`."})
         if not attrs:
             raise serializers.ValidationError({"text": "This field is required."})
-        return attrs
-
-    def validate_text(self, text: str) -> str:
-        _text(text)
-        return text
+        try:
+            return attrs | ({"text": check_text(attrs["text"])} if "text" in attrs else {})
+        except BadTextError as error:
+            raise serializers.ValidationError({"text": str(error)}) from None
 
 
 class ChangeSerializer(serializers.Serializer[Any]):
@@ -143,6 +154,7 @@ class ReplySerializer(serializers.Serializer[Any]):
 
 class MessageSerializer(ReplySerializer):
     role = serializers.ChoiceField(Message.Role.values)
+    attachments = AttachmentSerializer(many=True)
     turn = serializers.CharField()
     created_at = serializers.DateTimeField()
 

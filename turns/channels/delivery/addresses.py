@@ -17,6 +17,11 @@ def is_url(text: str) -> bool:
     return bool(located) and _is_one_word(text) and "@" not in parts.netloc
 
 
+def is_link(text: str) -> bool:
+    """A URL to show to staff. A browser takes a backslash for a slash, and so would see another host."""
+    return is_url(text) and "\\" not in text
+
+
 def is_mailbox(text: str) -> bool:
     """One plain address, so that it cannot name a second recipient or begin another header."""
     try:

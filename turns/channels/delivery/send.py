@@ -133,7 +133,7 @@ def _apply(delivery: Delivery, destination: Destination, outcome: DeliveryResult
     delivery.answer = outcome.answer
     in_doubt = outcome.status is AttemptStatus.UNKNOWN
     delivery.in_doubt |= in_doubt
-    unrepeatable = in_doubt and not CHANNELS[destination.channel].deduplicates
+    unrepeatable = in_doubt and not (outcome.repeatable or CHANNELS[destination.channel].deduplicates)
     if outcome.status is AttemptStatus.SUCCESS:
         delivery.status = Status.DELIVERED
     elif unrepeatable or outcome.permanent or outcome.gone or now - delivery.due_at >= RETRY_PERIOD:

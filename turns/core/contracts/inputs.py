@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from turns.core.contracts.attachments import Attachment
 from turns.core.contracts.base import Record, Value
 from turns.core.contracts.evidence import Observation
 from turns.core.contracts.identity import CodeEntry
@@ -30,6 +31,7 @@ class CustomerMessage(Record):
     answered: bool = False  # of a reread: staff have replied to it
     choice: str | None = None  # the id of a pressed choice; `submit` sets the text to its label
     numbered_choices: bool = False  # the channel has no buttons, and showed every choice with a number
+    attachments: tuple[Attachment, ...] = ()  # with these, the text may be empty
 
 
 class Decision(Record):

@@ -101,10 +101,14 @@ def chosen(asked: Question | None, message: CustomerMessage) -> Choice | None:
 
 
 def read_choice(context: TurnContext, message: CustomerMessage) -> tuple[Extraction, Understanding] | None:
-    """None if the message needs a reader. A press on an earlier question's button means nothing."""
+    """None if the message needs a reader. A press on an earlier question's button means nothing.
+
+    So does a message that has only attachments.
+    """
     choice = chosen(context.state.asked, message)
     if choice is None:
-        return (Extraction(method=METHOD), Understanding()) if message.choice is not None else None
+        needs_reader = message.choice is None and message.text
+        return None if needs_reader else (Extraction(method=METHOD), Understanding())
     words = Words(id=evidence_id(context.input, 1), quote=message.text, span=(0, len(message.text)))
     extraction = Extraction(
         quotes=(QuoteCandidate(id="q1", text=message.text),),

@@ -8,6 +8,7 @@ from turns.store.models.delivery import (
     DestinationHealth,
     DestinationPace,
 )
+from turns.store.models.help_desk import ChatwootConversation, ChatwootInbox
 from turns.store.models.history import ClosedRequest, EvidenceRecord, Input, Message, Trace, Version
 from turns.store.models.identity import CodeMail, IssuedCode
 from turns.store.models.resource import ErasedWrite, HoldRecord
@@ -20,6 +21,8 @@ __all__ = [
     "AttemptRecord",
     "AuditEntry",
     "Calibration",
+    "ChatwootConversation",
+    "ChatwootInbox",
     "ClosedRequest",
     "CodeMail",
     "Conversation",

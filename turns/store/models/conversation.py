@@ -30,7 +30,8 @@ class Conversation(models.Model):
     # A digest of the playbook's first identity slot that has a value. It finds their other conversations.
     customer = models.CharField(max_length=32, blank=True)
     account = models.CharField(max_length=32, blank=True)  # likewise, of what the identifying lookup found
-    in_widget = models.BooleanField(default=False)  # its customer reads there, so no webhook reaches them
+    # Its customer reads in the widget or a help desk, so no webhook or API client reaches them.
+    has_own_channel = models.BooleanField(default=False)
     accepted = models.PositiveIntegerField(default=0)  # the number of the last input accepted
     worked = models.PositiveIntegerField(default=0)  # and of the last one processed
     handed = models.PositiveIntegerField(default=0)  # and of the last whose reply reached the channel

@@ -17,6 +17,7 @@ class Destination(RotatingSecret):
         PROGRAM = "program", _("Events")
         STAFF = "staff", _("Notices for staff")
         CUSTOMER = "customer", _("Outcomes for customers")
+        HELP_DESK = "help_desk", _("Help desk")
 
     id = models.CharField(primary_key=True, max_length=32)
     name = models.CharField(max_length=100)

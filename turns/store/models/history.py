@@ -4,6 +4,7 @@ from functools import cached_property
 
 from django.db import models
 
+from turns.core.contracts.attachments import Attachment
 from turns.core.contracts.choices import Button
 from turns.core.contracts.events import Event
 from turns.core.contracts.evidence import Evidence
@@ -119,6 +120,7 @@ class Message(History):
     input = models.PositiveIntegerField()  # the input that it is, or that it answers
     sentences_json = models.TextField(default="[]")
     choices_json = PersonalText(default="[]")
+    attachments_json = PersonalText(default="[]")
     created_at = models.DateTimeField()
 
     class Meta(History.Meta):
@@ -134,6 +136,10 @@ class Message(History):
     @cached_property
     def choices(self) -> tuple[Button, ...]:
         return read_record(self, "choices_json", codecs.CHOICES)
+
+    @cached_property
+    def attachments(self) -> tuple[Attachment, ...]:
+        return read_record(self, "attachments_json", codecs.ATTACHMENTS)
 
 
 class ClosedRequest(History):

@@ -1,0 +1,118 @@
+import pytest
+
+from tests.channels.chatwoot.stand_in import HANG_UP
+from tests.world import ADA
+from turns.channels.delivery.status import delivery_statuses
+from turns.store.models import Message
+
+REFUND = f"Refund $40 on order W1000003, {ADA}"
+PERSON = "I want to talk to a person"
+
+
+def test_a_hand_over_leaves_a_summary_and_opens_the_conversation(desk):
+    desk.say(REFUND, PERSON)
+
+    [note] = desk.notes
+    assert desk.status == "open"
+    assert [each for each in (f"Not verified: {ADA}", "$40.00", "W1000003") if each not in note] == []
+    assert note.endswith(f"http://testserver/conversations/{desk.chat.id}/")
+
+
+def test_each_approval_has_a_note_with_its_link_and_one_for_its_end(desk):
+    desk.change(language="zh-hans")
+    desk.say(f"Refund $700 on order W1000003, {ADA}", "yes")
+    desk.chat.decide(approve=False)
+
+    assert len(desk.notes) == 2
+    assert all("$700.00" in note and note.endswith(f"/{desk.chat.approvals[0].id}/") for note in desk.notes)
+    assert "审批" in desk.notes[0]
+
+
+def test_an_agents_reply_takes_over_so_that_a_yes_to_it_confirms_nothing(desk, world):
+    desk.say(REFUND)
+    desk.agent_writes("Check this one", private=True)
+    desk.settle()
+    assert desk.chat.state.control == "assistant"
+    desk.agent_writes("Is the lamp still in its box?")
+    desk.say("yes")
+
+    reply = Message.objects.get(role="operator")
+    assert (desk.status, desk.chat.state.control, len(desk.replies)) == ("open", "person", 1)
+    assert (reply.author, delivery_statuses(desk.chat.id, [reply.id])[reply.id]) == (
+        "Sam (Chatwoot)",
+        "delivered",
+    )
+    desk.set_status("pending")
+    desk.settle()
+    assert (desk.chat.state.control, world.shop.ledger) == ("assistant", [])
+
+
+def test_a_stop_written_to_an_agent_holds_back_an_approved_refund(desk, world):
+    desk.say(f"Refund $700 on order W1000003, {ADA}", "yes")
+    desk.set_status("open")
+    desk.say("Stop, cancel that")
+
+    assert (desk.chat.decide(), world.shop.ledger) == ("MESSAGE_UNREAD", [])
+
+
+def test_the_console_takes_over_and_hands_back_in_chatwoot_too(desk):
+    desk.say("hello")
+    for act, status, control in [
+        (desk.chat.take_over, "open", "person"),
+        (desk.chat.hand_back, "pending", "assistant"),
+    ]:
+        act()
+        desk.settle()
+        assert (desk.status, desk.chat.state.control) == (status, control)
+
+
+def test_a_customer_who_writes_after_it_was_resolved_gets_the_assistant(desk):
+    desk.say(PERSON)
+    desk.set_status("resolved")
+    assert "Shall I refund $40.00" in desk.say(REFUND)
+
+
+def test_a_late_webhook_that_still_says_pending_does_not_hand_back(desk, world):
+    desk.customer_writes(PERSON)
+    desk.flush()
+    late = desk.customer_writes("hello?")
+    desk.queue.clear()
+    desk.settle()
+    desk.deliver(late)
+    world.settle()
+
+    assert (desk.status, desk.chat.state.control) == ("open", "person")
+
+
+def test_the_report_of_warrants_own_hand_back_does_not_undo_a_later_hand_over(desk, world):
+    desk.say(PERSON)
+    desk.chat.hand_back()
+    desk.token, token = "away", desk.token
+    desk.chat.take_over()
+    desk.settle()
+    desk.token = token
+    world.wait(minutes=1)
+
+    assert (desk.status, desk.chat.state.control) == ("open", "person")
+
+
+def test_a_change_of_status_that_got_no_answer_is_repeated(desk, world):
+    desk.faults.extend([200, 200, HANG_UP])
+    desk.customer_writes(PERSON)
+    desk.flush()
+    world.settle()
+    desk.status = "pending"  # so it had not arrived
+    world.wait(minutes=1)
+
+    assert (desk.status, len(desk.replies), len(desk.notes)) == ("open", 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("content", "fields"), [("yes " * 30_000, {}), (None, {}), ("yes", {"sender": {"id": 99}})], ids=range(3)
+)
+def test_a_message_that_is_too_long_empty_or_someone_elses_goes_to_people(desk, world, content, fields):
+    desk.say(REFUND)
+    desk.customer_writes(content, **fields)
+    desk.settle()
+
+    assert (desk.status, set(desk.answers), world.shop.ledger) == ("open", {204}, [])

@@ -1,0 +1,1 @@
+"""Chatwoot, in which Warrant is an inbox's agent bot."""

@@ -1,0 +1,62 @@
+"""Builds the request for a reply, a private note or a change of status."""
+
+import json
+import re
+from collections.abc import Callable
+from datetime import datetime
+
+from turns.channels.delivery.payloads import NoLongerNeeded
+from turns.channels.interface import OutboundMessage
+from turns.core.contracts.base import Value
+from turns.core.contracts.statuses import ControlMode
+from turns.core.reasons.deliveries import DeliveryReason
+from turns.core.values.numbering import without_listed_choices
+from turns.store.models import ChatwootConversation, Delivery, Destination, Message
+
+Topic = Delivery.Topic
+
+STATUS_ROUTE = "toggle_status"
+
+# Chatwoot runs a message as a Liquid template and then as Markdown, and a reply can quote the customer.
+_MARKUP = re.compile(r"\{(?=[{%])|\](?=[(:])")
+
+
+def compose(
+    delivery: Delivery,
+    destination: Destination,
+    now: datetime,
+    note: Callable[[Delivery, Destination], str],
+) -> OutboundMessage | NoLongerNeeded:
+    link = ChatwootConversation.objects.get(conversation_id=delivery.conversation_id)
+    route = "messages"
+    if delivery.topic == Topic.MESSAGE:
+        body = _reply(Message.objects.get(id=delivery.subject), link.has_buttons)
+    elif delivery.topic in (Topic.HANDED_OVER, Topic.HANDED_BACK):
+        to_person = delivery.topic == Topic.HANDED_OVER
+        if to_person != (delivery.conversation.control == ControlMode.PERSON):
+            return NoLongerNeeded(DeliveryReason.NOTICE_OUTDATED())
+        link.requested_status = link.OPEN if to_person else link.PENDING
+        link.save(update_fields=["requested_status"])
+        route, body = STATUS_ROUTE, {"status": link.requested_status}
+    else:
+        body = {"content": _literal(note(delivery, destination)), "private": True}
+    url = f"{destination.address}/api/v1/accounts/{link.account}/conversations/{link.number}/{route}"
+    return OutboundMessage(delivery.id, url, json.dumps(body))
+
+
+def _reply(message: Message, has_buttons: bool) -> dict[str, Value]:
+    if not (has_buttons and message.choices):
+        return {"content": _literal(message.text), "private": False}
+    return {
+        "content": _literal(without_listed_choices(message.text, message.choices)),
+        "private": False,
+        "content_type": "input_select",
+        "content_attributes": {
+            "items": [{"title": each.label, "value": each.id} for each in message.choices]
+        },
+    }
+
+
+def _literal(text: str) -> str:
+    """An invisible character breaks up what would start a template tag, a link, an image or a mention."""
+    return _MARKUP.sub("\\g<0>\N{WORD JOINER}", text)
