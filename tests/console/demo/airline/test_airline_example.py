@@ -53,3 +53,18 @@ def test_words_that_describe_one_request_are_not_kept_for_a_later_one():
 
 def test_an_option_within_a_request_leaves_the_request_standing():
     assert "$75.00 higher" in AirlineVisit().say(f"Can I move PK8M2B up to economy? I'm {ADA}")
+
+
+@pytest.mark.parametrize(
+    ("text", "tasks"),
+    [
+        ("I want compensation for my cancelled flight", ["compensation"]),
+        ("I'd like to move my outgoing flight in PK4R7A to a nonstop the next day", ["change_flights"]),
+        ("Book a one way flight from Boston to Denver in economy", ["book_flight"]),
+    ],
+)
+def test_a_plain_request_starts_its_own_task_and_no_other(text, tasks):
+    chat = AirlineVisit()
+    chat.say(text)
+
+    assert [request.task for request in chat.rehearsal.requests] == tasks

@@ -3,6 +3,7 @@
 from turns.core.contracts.extraction import SignalKind
 from turns.core.parsing.findings import SpanFinding
 from turns.core.readers.learned.shipped import Act
+from turns.core.readers.rules.plain_requests import read_plain_requests, skip_descriptions
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.readers.rules.topics import read_topics
 from turns.core.values.scan import pattern
@@ -21,7 +22,9 @@ _DESTINATION = pattern(r"(?: \w+){0,3} (?:to|on|onto|via) (?:an?|my|the) (?!orde
 
 def read_requests(message: MessageScan) -> None:
     _read_dropping(message)
+    skip_descriptions(message)
     read_topics(message)
+    read_plain_requests(message)
     _read_retraction(message)
     _read_replacement(message)
     _read_withdrawn_id(message)
