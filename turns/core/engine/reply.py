@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 
 from turns.core.contracts.actions import Reply, Wait
 from turns.core.contracts.evidence import input_number_of
+from turns.core.contracts.extraction import SignalKind
 from turns.core.contracts.replies import Part, Purpose
 from turns.core.contracts.state import Attempt, Question
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
@@ -12,6 +13,7 @@ from turns.core.engine.choices import listed_count, yes_and_no
 from turns.core.engine.context import TurnContext
 from turns.core.engine.facts import playbook_fact
 from turns.core.engine.identity import NeedsCode
+from turns.core.engine.offers import ways_out
 from turns.core.engine.parts import phrase, task_fact, write_phrase
 from turns.core.engine.plan import Position
 from turns.core.values.display import show_date, show_list, show_time
@@ -26,6 +28,7 @@ _CLOSING_REASONS = (
     "CORRECTION_CLEARED",
 )
 _REJECTIONS = ("REJECTED", "ALREADY_REJECTED")
+MAX_ASKINGS = 2
 PERSON = "person"  # the subject of the offer that follows a rejection
 
 
@@ -184,7 +187,12 @@ def _question(
         else:
             continue
         if asked and _is_same(asked, question):
-            question = question.replace(since=asked.since)
+            # After an answer or a result in between, asking again is no repetition.
+            is_repeated = all(part.purpose in (Purpose.ACKNOWLEDGE, Purpose.REFUSAL) for part in before)
+            question = question.replace(since=asked.since, answers=asked.answers if is_repeated else 0)
+        if question.answers >= MAX_ASKINGS:
+            offer = ways_out(playbook, request, question)
+            return question.replace(choices=offer.choices, listed=listed_count(offer)), [offer]
         is_new = request.evidence is None or input_number_of(request.evidence) == context.input
         of_others = any(part.scope not in (None, request.scope) for part in before)
         if of_others or (not is_new and asked and asked.scope not in (None, request.scope)):
@@ -203,4 +211,5 @@ def _is_same(asked: Question, question: Question) -> bool:
         question.scope,
         question.subject,
     )
-    return same_subject and asked.choices in ((), question.choices)
+    own = tuple(each for each in asked.choices if each.kind not in (SignalKind.WITHDRAW, SignalKind.PERSON))
+    return same_subject and own in ((), question.choices)

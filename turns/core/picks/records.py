@@ -19,7 +19,7 @@ from turns.core.values.text import blanked, clauses, fold
 _NEWEST = r"latest|newest|most recent|last|最近|最新|最后|上一"
 _OLDEST = r"oldest|earliest|first|最早"
 _EVERY = r"all|both|every|each|所有|全部"
-_REASON = re.compile(r"\b(?:because|since|as)\b|因为")
+_REASON = re.compile(r"\b(?:because|since|as(?! well))\b|因为")
 # In an answer to a list these would exclude an option, or turn to its replacement.
 _POINTS_AT = re.compile(r"(?<=\bthe )one with\b|\b(?:no longer|do not|don'?t) (?:need|want|like)\b(?! to)")
 _WITHIN = re.compile(r"\b(?:in|inside|from|on|of|off)\b(?: [\w#']+){0,3} $")
@@ -62,7 +62,9 @@ def match_records(menu: Menu, words: str, noun: str, asked: bool, recalled: int 
     if asked and (choice := Chooser(menu, asked).several(words)).is_settled and _are_positions(words):
         return RecordMatch(dict.fromkeys(choice.picked, ""))
     offered = {at for at, option in enumerate(menu.options) if option.on_offer}
-    names, traits = _names(menu, words)
+    # In "cancel the charger, since it goes with the tablet", the reason names another record.
+    names, traits = _names(menu, _REASON.split(words)[0])
+    names, traits = (names, traits) if names else _names(menu, words)
     within = set(menu.listed) if asked else offered
     is_recalled = all(recalled in name.options for name in names)
     if recalled is not None and is_recalled and not refers_by_position(words, noun):
