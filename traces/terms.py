@@ -47,6 +47,7 @@ TERMS = {
     "out_of_range": _("out of range"),
     "vague": _("vague"),
     # Where a fact comes from
+    "article": _("a help article"),
     "candidate_state": _("the state as this turn changed it"),
     "committed_state": _("the saved state"),
     "evidence": _("the customer's message"),
@@ -101,6 +102,7 @@ SOURCES = {
     "words": _("The customer's words"),
     "identity": _("Signed identity"),
     "lookup": _("Lookup"),
+    "article": _("Help article"),
     "generated": _("Generated text"),
     "control": _("Change of control"),
     "state": _("Warrant"),

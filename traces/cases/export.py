@@ -10,6 +10,7 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from traces.cases import layers
+from traces.cases.articles import search_to_case
 from traces.cases.inputs import IdRegistry, payload_to_case
 from traces.cases.model import Condition
 from traces.cases.personal_values import collect_personal_values
@@ -104,6 +105,7 @@ class _CaseWriter:
             "earlier_writes": [each.model_dump() for look in looks[:1] for each in look.writes],
             "heard": self._readings(record),
             "lookups": self._lookups(record),
+            "articles": commit.stages.search and search_to_case(commit.stages.search),
             "generated": outputs if any(generation for _, generation in record.generations) else None,
             "drafts": drafts,
         }
@@ -281,7 +283,7 @@ class _CaseWriter:
         """Leave the playbook's own text unchanged, even if it contains the business's phone number."""
         facts = (
             fact
-            if fact.source is FactSource.PLAYBOOK
+            if fact.source in (FactSource.PLAYBOOK, FactSource.ARTICLE)
             else fact.replace(display=self.pseudonyms.text(fact.display))
             for fact in part.facts
         )

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
+from traces.cases.articles import StatedSearch
 from turns.core.contracts.base import Value
 from turns.core.contracts.extraction import Doubt, SignalKind
 from turns.core.contracts.identity import CodeResult
@@ -160,6 +161,7 @@ class Step(Section):
     earlier_writes: tuple[StatedWrite, ...] = ()
     heard: tuple[StatedReading, ...] | None = None
     lookups: tuple[Lookup, ...] = ()
+    articles: StatedSearch | None = None
     drafts: tuple[tuple[str | None, ...], ...] = ()  # each has a text for each part, or null for the template
     generated: tuple[dict[str, Value] | None, ...] = ()  # one per generated step; null for no output
     expect: Expectation = Expectation()

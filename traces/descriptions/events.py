@@ -68,6 +68,8 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("The customer wrote after confirming, so an approver must read that first.")
         case e.SendDraft():
             return _("The agent's reply was committed.")
+        case e.NotePassages():
+            return _("The agent searched the help articles.")
         case e.VetoDraft():
             return _("The agent's reply was vetoed.")
         case e.Inform(by_agent=True):

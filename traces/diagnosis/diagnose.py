@@ -9,9 +9,10 @@ from typing import get_args
 from django.utils.translation import gettext as _
 
 from traces.diagnosis.agent import check_agents_draft
+from traces.diagnosis.articles import check_articles
 from traces.diagnosis.decision import check_engine, check_facts
 from traces.diagnosis.execution import check_calls
-from traces.diagnosis.layers import Layer
+from traces.diagnosis.layers import ARTICLE_LAYERS, Layer
 from traces.diagnosis.queries import SentenceRecords
 from traces.diagnosis.report import CheckOrQuestion, CheckResult, CrossCheck, Diagnosis, LayerResult, Question
 from traces.diagnosis.state import check_extraction, check_merge
@@ -50,7 +51,8 @@ def diagnose(records: SentenceRecords, answers: Answers, lookups: Iterable[Obser
             return LayerResult(layer, "unjudged", own)
         return LayerResult(layer, "right" if own or keys else "idle", own)
 
-    layers = tuple(map(result_of, Layer))
+    involved = {each.layer for each in items}
+    layers = tuple(result_of(each) for each in Layer if each in involved or each not in ARTICLE_LAYERS)
     # Blame the earliest wrong layer: any later one received a wrong input.
     faulty = next((each for each in reversed(layers) if each.status == "wrong"), None)
     unproven = faulty.layer if faulty and faulty.layer not in proven else None
@@ -73,6 +75,7 @@ def _run_checks(records: SentenceRecords, lookups: list[Observation]) -> Iterato
         (Layer.POLICY, check_engine),
         (Layer.EXECUTION, partial(check_calls, lookups=lookups)),
         (Layer.MERGE, check_merge),
+        (Layer.SEARCH, check_articles),
         (Layer.EXTRACTION, check_extraction),
     )
     for layer, checker in checkers:

@@ -1,4 +1,4 @@
-"""The seven layers at which a sentence can go wrong, and the kinds of defect."""
+"""The layers at which a sentence can go wrong, and the kinds of defect."""
 
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
@@ -13,8 +13,13 @@ class Layer(TextChoices):
     GATE = "gate", _("Gate")
     EXECUTION = "execution", _("Execution")
     MERGE = "merge", _("Merge")
+    SEARCH = "search", _("Article search")
+    ARTICLE = "article", _("Article")
     EXTRACTION = "extraction", _("Extraction")
 
+
+# Only a sentence that rests on a search has these.
+ARTICLE_LAYERS = (Layer.SEARCH, Layer.ARTICLE)
 
 # The verdict for a flagged sentence that was correct.
 NO_LAYER = "none"
@@ -27,6 +32,8 @@ CAUSES = {
     Layer.GATE: _("decision"),
     Layer.EXECUTION: _("execution"),
     Layer.MERGE: _("state"),
+    Layer.SEARCH: _("decision"),
+    Layer.ARTICLE: _("wording"),
     Layer.EXTRACTION: _("state"),
 }
 
@@ -37,6 +44,8 @@ DESCRIPTIONS = {
     Layer.GATE: _("Tests the playbook's conditions."),
     Layer.EXECUTION: _("Calls the other system and records its answer."),
     Layer.MERGE: _("Turns a checked input into events and state."),
+    Layer.SEARCH: _("Finds the passage that answers a question."),
+    Layer.ARTICLE: _("Says what the business wrote in its help centre."),
     Layer.EXTRACTION: _("Reads the customer's words."),
 }
 

@@ -53,6 +53,7 @@ class ProcessedInput:
             self.stages.planned_at or self.trace.created_at,
             self.arrival.number,
             self.stages.identity_check,
+            search=self.stages.search,
             newer_playbook=playbook_of(newer) if newer else None,
             load_messages=partial(customer_messages, self.base, self.arrival.number, MESSAGES_FOR_AGENTS),
         )

@@ -67,6 +67,7 @@ class TurnRecords(Records):
 
     def _model_calls(self, stages: Stages) -> Iterator[ModelCall]:
         yield from stages.extraction.calls if stages.extraction else ()
+        yield from stages.search.calls if stages.search else ()
         yield from (call for attempt in stages.tries if attempt.draft for call in attempt.draft.calls)
         yield from (call for judged in stages.judged for call in judged.judgement.calls)
         for each in stages.passes:

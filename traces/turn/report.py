@@ -11,7 +11,9 @@ from turns.core.contracts.evidence import Observation
 from turns.core.contracts.inputs import Payload
 from turns.core.contracts.trace import Stages
 
-StageName = Literal["understand", "evidence", "intake", "decide", "generate", "word", "start", "commit"]
+StageName = Literal[
+    "understand", "evidence", "search", "intake", "decide", "generate", "word", "start", "commit"
+]
 StageStatus = Literal["ran", "blocked", "vetoed", "conflict", "crashed", "skipped"]
 
 

@@ -19,6 +19,7 @@ from traces.state_diff import diff
 from traces.turn.generation_stage import generation_stage
 from traces.turn.queries import TurnRecords
 from traces.turn.report import Stage, StageName, StageStatus
+from traces.turn.search_stage import search_stage
 from traces.why.answers import describe_block
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import AwaitApproval, Generate, Read, Reply, StartWrite, Wait
@@ -50,6 +51,8 @@ class _StageBuilder:
 
     def of_input(self, payload: Payload) -> Iterator[Stage]:
         yield from self._reading_stages(payload)
+        if self.stored.search:
+            yield search_stage(self.stored.search)
         yield self._intake()
         for index, record in enumerate(self.stored.passes):
             yield self._pass(index, record)

@@ -165,7 +165,7 @@ def _missing_links(part: Part, claims: list[Claim], gates: tuple[GateVerdict, ..
 def _without_evidence(fact: Fact) -> Source | None:
     if fact.evidence or fact.source is FactSource.PLAYBOOK:
         return None
-    if fact.source in (FactSource.EVIDENCE, FactSource.OBSERVATION):
+    if fact.source in (FactSource.EVIDENCE, FactSource.OBSERVATION, FactSource.ARTICLE):
         return missing_link(_("The fact %(key)s names no evidence.") % {"key": fact.key})
     return Source(kind="state", says=_("Warrant supplied this value itself, as it does today's date."))
 

@@ -26,6 +26,7 @@ SourceKind = Literal[
     "agent",
     "identity",
     "words",
+    "article",
     "lookup",
     "generated",
     "control",

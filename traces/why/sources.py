@@ -8,6 +8,7 @@ from django.utils.translation import ngettext
 
 from traces.descriptions import describe_call, describe_input, describe_reason, readable, show
 from traces.highlights import HighlightedText
+from traces.why.articles import article_source
 from traces.why.chain import ConfirmedSummary, Source, SourceKind
 from traces.why.queries import MessageRecords, PartContext
 from turns.core.contracts import inputs as i
@@ -16,6 +17,7 @@ from turns.core.contracts.evidence import (
     Generated,
     InputEvidence,
     Observed,
+    Retrieved,
     Words,
     evidence_id,
     input_number_of,
@@ -63,6 +65,8 @@ def source_of(records: MessageRecords, ref: str) -> Source:  # noqa: C901 (one f
         case Observed(observation=call), _:
             kind = "call" if call.key else "lookup"
             return found.replace(kind=kind, says=describe_call(call), observation=call, key=call.key)
+        case Retrieved(passage=passage), _:
+            return article_source(found, passage, records.message.conversation.playbook)
         case Generated(), _:
             says = (
                 _("Its template wrote this.")

@@ -6,6 +6,7 @@ from turns.core.contracts import events as e
 from turns.core.contracts.agent import CallReason, call_id
 from turns.core.contracts.inputs import Refusal
 from turns.core.contracts.state import Request, State
+from turns.core.engine.agent.articles import search_result
 from turns.core.engine.agent.status import CallReport, CallStatus, report_call, result_evidence
 from turns.store import statements
 from turns.store.locks import load_conversation
@@ -30,6 +31,8 @@ def call_report(trace: Trace, refusal: Refusal | None) -> CallReport:
     own_id, conversation = call_id(trace.input or 0), trace.conversation_id
     if refusal:
         return CallReport(own_id, CallStatus.BLOCKED, (CallReason(code=refusal.code, text=refusal.why),))
+    if found := trace.stages.search:
+        return CallReport(own_id, CallStatus.SUCCEEDED, (), search_result(found))
     versions = statements.select(Version, "conversation_id = %s AND number = %s", conversation, trace.version)
     scopes = [
         x.scope for version in versions for x in version.events if isinstance(x, e.OpenCall | e.JoinCall)

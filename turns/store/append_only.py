@@ -7,9 +7,26 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Model
 
 from turns.store.hash_chain import HASHED_COLUMNS
-from turns.store.models import AuditEntry, PlaybookVersion, Prompt, Tombstone
+from turns.store.models import (
+    ArticleSet,
+    ArticleVersion,
+    AuditEntry,
+    HelpCentreVersion,
+    PlaybookVersion,
+    Prompt,
+    Tombstone,
+)
 
-GUARDED: tuple[type[Model], ...] = (*HASHED_COLUMNS, PlaybookVersion, Prompt, AuditEntry, Tombstone)
+# Named by a digest of their content, so storing one again, as two workers may at once, changes nothing.
+_BY_DIGEST = (Prompt, ArticleVersion, ArticleSet)
+GUARDED: tuple[type[Model], ...] = (
+    *HASHED_COLUMNS,
+    *_BY_DIGEST,
+    PlaybookVersion,
+    HelpCentreVersion,
+    AuditEntry,
+    Tombstone,
+)
 _ERASABLE = {model._meta.db_table for model in HASHED_COLUMNS}
 _NOT_ERASED = (
     f"NOT EXISTS (SELECT 1 FROM {Tombstone._meta.db_table} WHERE conversation = OLD.conversation_id)"
@@ -46,8 +63,7 @@ def _no_replace(table: str, constraints: Iterable[dict[str, Any]]) -> str:
     keys = [each["columns"] for each in constraints if each["primary_key"] or each["unique"]]
     matches = (" AND ".join(f'"{column}" = NEW."{column}"' for column in key) for key in keys)
     collides = " OR ".join(f"EXISTS (SELECT 1 FROM {table} WHERE {match})" for match in matches)
-    # Two workers may store the same prompt at once.
-    action = "IGNORE" if table == Prompt._meta.db_table else f"ABORT, '{_ERROR}'"
+    action = "IGNORE" if any(table == model._meta.db_table for model in _BY_DIGEST) else f"ABORT, '{_ERROR}'"
     return (
         f"CREATE TRIGGER IF NOT EXISTS {table}_no_replace BEFORE INSERT ON {table} "
         f"WHEN {collides} BEGIN SELECT RAISE({action}); END"

@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
 
+from turns.core.contracts.articles import ArticleSource
 from turns.core.contracts.attachments import Attachment
 from turns.core.contracts.choices import Button
 from turns.core.contracts.events import Event
@@ -75,6 +76,7 @@ OBSERVATION: Codec[Observation] = Codec(Observation)
 PAYLOAD: Codec[Payload] = Codec(Payload)
 REQUEST: Codec[Request] = Codec(Request)
 SENTENCES: Codec[tuple[Sentence, ...]] = Codec(tuple[Sentence, ...], is_object=False)
+SOURCES: Codec[tuple[ArticleSource, ...]] = Codec(tuple[ArticleSource, ...], is_object=False)
 STAGES: Codec[Stages] = Codec(Stages)
 STATE: Codec[State] = Codec(State)
 WRITE: Codec[Write] = Codec(Write)

@@ -28,7 +28,7 @@ HASHED_COLUMNS: dict[type[History], tuple[str, tuple[str, ...]]] = {
 }
 # Covered only where they differ from their default, so rows from before the column keep their hash.
 ADDED_COLUMNS: dict[type[History], dict[str, str]] = {
-    Message: {"choices_json": "[]", "attachments_json": "[]"}
+    Message: {"choices_json": "[]", "attachments_json": "[]", "sources_json": "[]"}
 }
 HEAD = ("links", "seal")
 

@@ -1,3 +1,4 @@
+import io
 import os
 from contextlib import ExitStack
 from datetime import datetime
@@ -12,7 +13,7 @@ from django.utils import timezone
 
 from console.demo import backends
 from console.demo.drills.run import play_demo_drills
-from console.demo.examples import EXAMPLES, example_cases, example_source
+from console.demo.examples import EXAMPLES, example_articles, example_cases, example_source
 from console.demo.mailbox import Mailbox, serve_mailbox
 from console.demo.samples import play_samples
 from console.demo.storefront import serve_storefront
@@ -27,6 +28,7 @@ from turns.adapters.tools import HttpTools
 from turns.core.lint import check_playbook
 from turns.pipeline.ports import Ports
 from turns.store import playbooks
+from turns.store.articles import active_version
 from turns.store.models import Conversation, PlaybookVersion
 
 
@@ -88,6 +90,8 @@ def _load_examples() -> None:
             for case in example_cases(name).values():
                 kept = {"source": case, "kept_by": "(demo)"}
                 KeptCase.objects.get_or_create(playbook=name, name=parse_case(case).case.name, defaults=kept)
+        if example_articles(name).is_dir() and active_version(name) is None:
+            call_command("articles", "load", name, f"example:{name}", stdout=io.StringIO())
 
 
 def _airline(home: Path) -> backends.Airline:

@@ -9,7 +9,7 @@ from tests.traces import scenarios
 from tests.world import ADA
 from traces.diagnosis import decision
 from traces.diagnosis.diagnose import diagnose
-from traces.diagnosis.layers import Layer
+from traces.diagnosis.layers import ARTICLE_LAYERS, Layer
 from traces.diagnosis.queries import SentenceRecords
 from turns.core.contracts.events import Inform
 from turns.core.engine import merge
@@ -25,7 +25,7 @@ def diagnosed(chat, words, answers=None):
 
 
 def test_the_drills_cover_every_layer():
-    assert {exercise.layer for exercise in every_fault(ENGLISH)} == set(Layer)
+    assert {exercise.layer for exercise in every_fault(ENGLISH)} == set(Layer) - set(ARTICLE_LAYERS)
 
 
 @pytest.mark.parametrize("script", [ENGLISH, CHINESE], ids=["en", "zh"])

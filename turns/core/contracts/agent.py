@@ -1,6 +1,7 @@
 """What the state holds about an outside agent. Every list is bounded, and so is a turn's cost."""
 
 from turns.core.contracts.base import Record, Value
+from turns.core.contracts.evidence import Retrieved
 from turns.core.contracts.replies import Fact, Receipt
 from turns.core.reasons.field import ReasonText
 
@@ -51,6 +52,7 @@ class AgentState(Record):
     lookups: tuple[LookupRef, ...] = ()  # only those whose result the agent was given
     writes: tuple[DoneWrite, ...] = ()
     facts: tuple[Fact, ...] = ()  # from Warrant's refusals and reports
+    passages: tuple[Retrieved, ...] = ()  # from its searches of the help articles
     ended: tuple[CallRef, ...] = ()  # writes for which the same call again gets the outcome
     drafts: tuple[int, ...] = ()  # the inputs of the last drafts that were sent
     vetoes: int = 0  # in a row

@@ -45,6 +45,10 @@ class ArticleSearch(Record):
     calls: tuple[ModelCall, ...] = ()
     fallback: ReasonText | None = None  # why a model was wanted and not used
 
+    @property
+    def found(self) -> tuple[ArticlePassage, ...]:
+        return () if self.verdict == "nothing" else self.passages
+
 
 def titles_to_offer(passages: Iterable[ArticlePassage]) -> tuple[ArticlePassage, ...]:
     """The first few whose titles differ, since two choices with one label could not be told apart."""

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from turns.core.contracts.articles import ArticlePassage
 from turns.core.contracts.base import Record, Span, Value
 from turns.core.contracts.generation import Generation
 from turns.core.contracts.statuses import AttemptStatus
@@ -59,6 +60,14 @@ class Generated(Record):
         return (*self.retried, self.generation) if self.generation else ()
 
 
+class Retrieved(Record):
+    """A passage of a help article. It proves only that the article says this."""
+
+    kind: Literal["article"] = "article"
+    id: str
+    passage: ArticlePassage
+
+
 class InputEvidence(Record):
     """An action by staff, a channel or an agent. The details are in the input whose number is in the id."""
 
@@ -80,7 +89,7 @@ class InputEvidence(Record):
     id: str
 
 
-Evidence = Annotated[Words | Observed | Generated | InputEvidence, Field(discriminator="kind")]
+Evidence = Annotated[Words | Observed | Generated | Retrieved | InputEvidence, Field(discriminator="kind")]
 
 
 # As the count of an id, it names the whole of a customer's message. That needs no record of its own.

@@ -25,6 +25,7 @@ class SignalKind(StrEnum):
     AFFIRM = "affirm"  # an unconditional yes
     DENY = "deny"
     QUESTION = "question"  # the playbook's answer
+    ARTICLE = "article"  # its id; only ever a choice, whose value is the question
     PROGRESS = "progress"  # "any news?"
     PERSON = "person"
     UNSUPPORTED = "unsupported"  # a request that the playbook has no task for

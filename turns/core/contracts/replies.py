@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from turns.core.contracts.articles import ArticleSource
 from turns.core.contracts.base import Language, Record, Span, Value
 from turns.core.contracts.choices import Choice
 from turns.core.contracts.model_calls import ModelCall
@@ -15,7 +16,7 @@ class Purpose(StrEnum):
     CONFIRM = "confirm"  # a summary of a write, and a request for a yes
     OFFER = "offer"  # what the assistant can do, or "anything else?"
     ACKNOWLEDGE = "acknowledge"  # a greeting, an apology, or "understood": nothing was done outside
-    ANSWER = "answer"  # the playbook's fixed answer to a common question
+    ANSWER = "answer"  # the playbook's fixed answer to a common question, or an article's
     REPORT = "report"  # what a lookup found
     REFUSAL = "refusal"  # a gate blocked, or a lookup found nothing
     AWAITING_APPROVAL = "awaiting_approval"  # a person will decide; nothing has been done
@@ -37,6 +38,7 @@ class FactSource(StrEnum):
     EVIDENCE = "evidence"
     OBSERVATION = "observation"
     PLAYBOOK = "playbook"
+    ARTICLE = "article"  # what holds in general, so it supports no claim that something was done
     GENERATED = "generated"  # a model's text: it is validated, and supports no claim
 
 
@@ -72,6 +74,7 @@ class Part(Record):
     gates: tuple[str, ...] = ()  # conditions that the request had passed
     evidence: tuple[str, ...] = ()  # the reason for saying this, beyond the facts' own evidence
     choices: tuple[Choice, ...] = ()  # the answers offered, if this is the reply's question
+    sources: tuple[ArticleSource, ...] = ()  # the articles that it quotes
 
 
 class Quotation(Record):

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Literal
 
 from turns.core.contracts.actions import Action, GateVerdict, Reply, Violation
+from turns.core.contracts.articles import ArticleSearch
 from turns.core.contracts.base import Record, Span
 from turns.core.contracts.events import Event
 from turns.core.contracts.evidence import Evidence
@@ -82,6 +83,7 @@ class Stages(Record):
     recent_messages: tuple[MessageReference, ...] = ()  # the earlier messages that the reader saw
     extraction: Extraction | None = None
     understanding: Understanding | None = None
+    search: ArticleSearch | None = None  # of the help articles
     understand_microseconds: int = 0
     refusal: Refusal | None = None
     intake_events: int = 0  # how many of the commit's events came straight from the input

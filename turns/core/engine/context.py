@@ -3,6 +3,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
+from turns.core.contracts.articles import ArticleSearch
 from turns.core.contracts.events import Event
 from turns.core.contracts.evidence import Observation
 from turns.core.contracts.identity import IdentityCheck
@@ -26,6 +27,7 @@ class TurnContext:
     identity_check: IdentityCheck = "trust"
     newer_playbook: Playbook | None = None  # the one named by the resource state read for this input
     load_messages: Callable[[], Sequence[RecentMessage]] = tuple  # the customer's last, to check an agent
+    search: ArticleSearch | None = None  # of the help articles, for this input
 
     @property
     def today(self) -> date:

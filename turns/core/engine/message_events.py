@@ -9,6 +9,7 @@ from turns.core.contracts.state import Confirmation, Request, SlotState
 from turns.core.contracts.statuses import Lifecycle, Phase
 from turns.core.engine import control, state_machine
 from turns.core.engine.agent.messages import AgentMessageHandler, asks_for_a_value, reminders
+from turns.core.engine.articles import NOT_FOUND, article_answer
 from turns.core.engine.choices import chosen
 from turns.core.engine.context import TurnContext
 from turns.core.engine.facts import playbook_fact
@@ -41,7 +42,11 @@ def events_for_message(
     if message.kind == "reread":
         understanding = _signals_for_reread(understanding, message)
     code = events_for_code(context, message, evidence_id(context.input, len(understanding.evidence) + 1))
+    evidence = [*understanding.evidence, *code.evidence]
+    if answer := article_answer(context, understanding, message, len(evidence)):
+        understanding, evidence = answer.understanding, [*evidence, *answer.evidence]
     handler = _MessageHandler(context, understanding, message)
+    handler.from_articles = answer.part if answer else None
     handler.router.emit(code.events)
     if message.choice is not None and chosen(context.state.asked, message) is None:
         handler.refuse_old_choice(silently=message.answered)
@@ -49,7 +54,7 @@ def events_for_message(
         _run_for_agent(handler, AgentMessageHandler(context, understanding, message, handler.router))
     elif understanding.signals or not message.answered:
         handler.run()
-    return InputEvents(handler.router.events, [*understanding.evidence, *code.evidence], handler.refusal)
+    return InputEvents(handler.router.events, evidence, handler.refusal)
 
 
 def _run_for_agent(own: "_MessageHandler", for_agent: AgentMessageHandler) -> None:
@@ -90,6 +95,7 @@ class _MessageHandler:
         self.is_hesitant = is_hesitant(own_words(message.text))
         self.router = RequestRouter(context.state, context.playbook)
         self.refusal: Refusal | None = None
+        self.from_articles: Part | None = None
 
     def run(self) -> None:
         router = self.router
@@ -104,6 +110,7 @@ class _MessageHandler:
         router.route(self.signals)
         for signal in self.signals:
             self._permit_or_answer(signal)
+        self._answer_from_articles()
         for point in self.unresolved:
             self._ask_to_clarify(point)
         self._open_default_task()
@@ -296,6 +303,12 @@ class _MessageHandler:
                     evidence=(signal.evidence,),
                 )
                 router.queue_part(refused)
+
+    def _answer_from_articles(self) -> None:
+        if self.from_articles:
+            self.router.queue_part(self.from_articles, progress=self.from_articles.reason != NOT_FOUND)
+            if self.is_hesitant:
+                self._doubt_or_remind()
 
     def _ask_to_clarify(self, point: Unresolved) -> None:
         asked, name = self.before.asked, point.subject

@@ -14,12 +14,14 @@ from turns.core.playbook.steps import Change
 _CONVERSATIONAL = (Purpose.ASK, Purpose.OFFER, Purpose.ACKNOWLEDGE)
 # A model that reworded these might say that the account exists.
 _ALWAYS_FIXED = ("CODE_SENT", "ASK_CODE", "CODE_RIGHT", "CODE_WRONG", "CODE_EXPIRED")
+# The validator cannot tell "can be returned" from "cannot", so no model words an article's text.
+_FROM_ARTICLES = ("ARTICLE_QUOTED", "ARTICLES_OFFERED")
 
 
 def part(playbook: Playbook, purpose: Purpose, reason: str, phrasings: tuple[str, ...], **rest: Any) -> Part:
     style = playbook.wording
     mode = style.modes.get(purpose, style.mode if purpose in _CONVERSATIONAL else WordingMode.FIXED)
-    if reason in _ALWAYS_FIXED:
+    if reason in _ALWAYS_FIXED or reason in _FROM_ARTICLES:
         mode = WordingMode.FIXED
     if mode is WordingMode.FIXED:
         phrasings = phrasings[:1]

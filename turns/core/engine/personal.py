@@ -73,7 +73,9 @@ def harmless_values(
     parts = (part for step in stages.passes for part in getattr(step.action, "parts", ()))
     for fact in (fact for part in parts for fact in part.facts):
         is_reported = fact.source is FactSource.OBSERVATION and is_figure_or_code(str(fact.value))
-        if fact.source is FactSource.PLAYBOOK or (is_reported and not is_personal_field(fact.key)):
+        if fact.source in (FactSource.PLAYBOOK, FactSource.ARTICLE) or (
+            is_reported and not is_personal_field(fact.key)
+        ):
             found.add(fact.display)
     return found
 

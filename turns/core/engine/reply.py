@@ -8,7 +8,7 @@ from turns.core.contracts.extraction import SignalKind
 from turns.core.contracts.replies import Part, Purpose
 from turns.core.contracts.state import Attempt, Question
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
-from turns.core.engine import needs, state_machine, unread
+from turns.core.engine import articles, needs, state_machine, unread
 from turns.core.engine.choices import listed_count, yes_and_no
 from turns.core.engine.context import TurnContext
 from turns.core.engine.facts import playbook_fact
@@ -97,7 +97,7 @@ def _asking(context: TurnContext, kind: str, part: Part, subject: str) -> Questi
 def _offer(context: TurnContext, parts: list[Part]) -> tuple[Question, list[Part]]:
     question = Question(kind="offer", since=context.input)
     is_rejected = any(part.purpose is Purpose.NOT_DONE and part.reason in _REJECTIONS for part in parts)
-    if is_rejected or any(part.reason == "NOT_OFFERED" for part in parts):
+    if is_rejected or any(part.reason in ("NOT_OFFERED", articles.NOT_FOUND) for part in parts):
         offer = phrase(context.playbook, "offer_person", choices=yes_and_no(context.playbook))
         return _asking(context, "offer", offer, PERSON), [offer]
     small_talk = all(part.purpose is Purpose.ACKNOWLEDGE and part.scope is None for part in parts)
@@ -173,7 +173,9 @@ def _question(
     context: TurnContext, positions: list[Position], before: list[Part]
 ) -> tuple[Question | None, list[Part]]:
     playbook, asked = context.playbook, context.state.asked
-    for position in reversed(positions):
+    # The customer asked for these titles, so a request's question waits for the next reply.
+    has_titles = any(part.reason == articles.OFFERED for part in context.state.owed)
+    for position in reversed([] if has_titles else positions):
         request, need = position.request, position.need
         if state_machine.is_halted(request):
             continue

@@ -97,6 +97,7 @@ def _subjects(kind: SignalKind, playbook: Playbook) -> list[str | None]:
         SignalKind.START: [*playbook.offered_tasks],
         SignalKind.WITHDRAW: [None, *playbook.tasks],
         SignalKind.QUESTION: [*playbook.answers],
+        SignalKind.ARTICLE: [],
     }
     return allowed.get(kind, [None])
 

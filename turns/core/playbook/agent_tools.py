@@ -11,6 +11,7 @@ from turns.core.playbook.steps import Call, Change, Collect, Gate, Generate, Loo
 
 ARGUMENTS = "arguments"
 HAND_OVER_TOOL = "transfer_to_human_agents"
+SEARCH_TOOL = "search_articles"
 
 _FIELD = re.compile(r"(\w+)\.(\w+)")
 _FIELD_OF_EACH = re.compile(r"(\w+)\.map\(\s*(\w+)\s*,\s*\2\.(\w+)\s*\)")

@@ -11,6 +11,8 @@ class AgentReason(Catalogue):
     NOT_AN_AGENTS = gettext_noop("No agent drives this conversation.")
     PERSON_IN_CONTROL = gettext_noop("A person has this conversation. Wait until they hand it back.")
     NO_POLICY = gettext_noop("The playbook states no policy for %(tool)s. You can call: %(tools)s.")
+    NO_ARTICLES = gettext_noop("This playbook has no help articles for customers.")
+    QUESTION_NEEDED = gettext_noop("Give only `question`, a text of at most %(limit)s characters.")
     UNKNOWN_ARGUMENT = gettext_noop("There is no argument %(name)s. The arguments are: %(names)s.")
     ONE_FOR_EACH = gettext_noop("Give one %(slot)s for each of the %(entries)s, in the same order.")
     NOT_THE_CUSTOMERS_WORDS = gettext_noop("The customer has not given this %(slot)s. Ask them for it.")

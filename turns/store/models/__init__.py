@@ -1,3 +1,4 @@
+from turns.store.models.articles import ArticleSet, ArticleVersion, HelpCentreVersion, PassageVector
 from turns.store.models.audit import AuditEntry, Tombstone
 from turns.store.models.calibration import Calibration
 from turns.store.models.conversation import Conversation
@@ -18,6 +19,8 @@ from turns.store.models.work import ApprovalRecord, AttemptRecord, Job, Remember
 __all__ = [
     "ActivePlaybook",
     "ApprovalRecord",
+    "ArticleSet",
+    "ArticleVersion",
     "AttemptRecord",
     "AuditEntry",
     "Calibration",
@@ -34,11 +37,13 @@ __all__ = [
     "ErasedWrite",
     "EvidenceRecord",
     "ForcedApproval",
+    "HelpCentreVersion",
     "HoldRecord",
     "Input",
     "IssuedCode",
     "Job",
     "Message",
+    "PassageVector",
     "Pause",
     "PlaybookVersion",
     "Prompt",

@@ -35,6 +35,7 @@ class AuditEntry(models.Model):
         ERASURE = "erasure", _("Erased a conversation")
         SWITCH = "switch", _("Set a switch")
         PLAYBOOK = "playbook", _("Activated a playbook")
+        ARTICLES = "articles", _("Loaded help articles")
         DRAFT = "draft", _("Saved or discarded a draft playbook")
         CASE = "case", _("Kept or removed a regression case")
         LABEL = "label", _("Labelled an output")

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from django.db import models
 
+from turns.core.contracts.articles import ArticleSource
 from turns.core.contracts.attachments import Attachment
 from turns.core.contracts.choices import Button
 from turns.core.contracts.events import Event
@@ -120,6 +121,7 @@ class Message(History):
     input = models.PositiveIntegerField()  # the input that it is, or that it answers
     sentences_json = models.TextField(default="[]")
     choices_json = PersonalText(default="[]")
+    sources_json = models.TextField(default="[]")
     attachments_json = PersonalText(default="[]")
     created_at = models.DateTimeField()
 
@@ -136,6 +138,10 @@ class Message(History):
     @cached_property
     def choices(self) -> tuple[Button, ...]:
         return read_record(self, "choices_json", codecs.CHOICES)
+
+    @cached_property
+    def sources(self) -> tuple[ArticleSource, ...]:
+        return codecs.SOURCES.decode(self.sources_json)
 
     @cached_property
     def attachments(self) -> tuple[Attachment, ...]:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from turns.core.contracts.agent import CallReason, ProposedCall
 from turns.core.contracts.base import Record
+from turns.core.contracts.evidence import Retrieved
 from turns.core.contracts.replies import Fact
 
 
@@ -55,6 +56,19 @@ class VetoDraft(Record):
     type: Literal["veto_draft"] = "veto_draft"
 
 
+class NotePassages(Record):
+    type: Literal["note_passages"] = "note_passages"
+    passages: tuple[Retrieved, ...]
+
+
 AgentEvent = (
-    StartAgent | OpenCall | JoinCall | BlockCall | ForgetCalls | HoldForMessage | SendDraft | VetoDraft
+    StartAgent
+    | NotePassages
+    | OpenCall
+    | JoinCall
+    | BlockCall
+    | ForgetCalls
+    | HoldForMessage
+    | SendDraft
+    | VetoDraft
 )

@@ -11,13 +11,14 @@ from turns.core.contracts.state import UNKNOWN_SLOT, State
 from turns.core.contracts.statuses import ControlMode
 from turns.core.engine import control
 from turns.core.engine.agent.arguments import checked_arguments, comparable, slot_values
+from turns.core.engine.agent.articles import events_for_search
 from turns.core.engine.arguments import ArgumentError
 from turns.core.engine.channel_identity import is_locked_by_channel
 from turns.core.engine.context import TurnContext
 from turns.core.engine.corrections import too_many_requests
 from turns.core.engine.identity import needs_proof
 from turns.core.engine.moves import InputEvents, refuse
-from turns.core.playbook.agent_tools import HAND_OVER_TOOL, AgentTool, agent_tool, agent_tools
+from turns.core.playbook.agent_tools import HAND_OVER_TOOL, SEARCH_TOOL, AgentTool, agent_tool, agent_tools
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import Lookup
 from turns.core.reasons.agents import AgentReason
@@ -50,6 +51,9 @@ def _call_events(context: TurnContext, call: AgentCall, evidence: str) -> InputE
     if (tool := agent_tool(playbook, call.tool)) is None:
         if call.tool == HAND_OVER_TOOL:
             return InputEvents(control.hand_over(state, playbook, "AGENT_ASKED", evidence))
+        if call.tool == SEARCH_TOOL:
+            is_persons = state.control is ControlMode.PERSON
+            return InputEvents(refusal=_PERSON_IN_CONTROL) if is_persons else events_for_search(context, call)
         tools = ", ".join(dict.fromkeys([*agent_tools(playbook), HAND_OVER_TOOL]))
         return refuse("NO_POLICY", AgentReason.NO_POLICY(tool=call.tool, tools=tools))
     try:

@@ -12,6 +12,7 @@ from turns.core.contracts.statuses import ControlMode, Lifecycle, Phase
 MAX_LOOKUPS = 16
 MAX_WRITES = 8
 MAX_FACTS = 12
+MAX_PASSAGES = 6
 MAX_INPUTS = 20  # in any list of input numbers or calls
 
 # A refusal may repeat the agent's own arguments, which must not become facts that way.
@@ -34,6 +35,9 @@ def apply_agent_event(state: State, event: e.AgentEvent) -> State:
         case e.HoldForMessage():
             unread = (*_request(state, event.scope).unread, event.message)
             return _with_request(state, event.scope, unread=unread[-MAX_INPUTS:])
+        case e.NotePassages():
+            passages = (*agent.passages, *reversed(event.passages))[-MAX_PASSAGES:]
+            return state.replace(agent=agent.replace(passages=passages))
         case e.ForgetCalls():
             return state.replace(agent=agent.replace(ended=()))
         case e.VetoDraft():

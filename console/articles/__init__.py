@@ -1,0 +1,1 @@
+"""The pages on which staff load and search help articles."""

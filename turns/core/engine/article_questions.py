@@ -1,0 +1,103 @@
+"""Find the part of a message that a help article might answer and the playbook does not."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from turns.core.contracts.base import Span
+from turns.core.contracts.extraction import Signal, SignalKind, Understanding
+from turns.core.contracts.inputs import CustomerMessage
+from turns.core.engine.context import TurnContext
+from turns.core.values.scan import pattern
+from turns.core.values.stems import terms_of
+from turns.core.values.text import clauses, fold, overlap
+from turns.core.values.utterances import FILLER, GREETING, is_question, is_substantial
+
+MAX_QUESTION = 600  # characters that are searched for
+_LIKELY_TOPIC = 0.35  # a classifier's score at which a task or answer is offered before any title
+
+_OPENING = r"^(?:(?:and|but|so|also|ok|okay|hi|hello|just|now|then) )*"
+_ASKS_TO_KNOW = pattern(
+    r"\b(?:how|what|why|which|where|whats|whether|tell me|explain|wonder\w*|to know|question|info\w*)\b"
+    r"|怎么|怎样|如何|什么|多少|多久|多长|几[天点个次年]|哪|请问|想(?:知道|了解|问|咨询)"
+)
+_UNMARKED_QUESTION = pattern(rf"{_OPENING}(?:is|are|does|do|can|could|will|would|should|am|any) \w+ \w")
+_THEIRS = r"(?:my|our|me|us|this|that|it)\b"
+_ASKS_TO_ACT = pattern(
+    rf"{_OPENING}(?:please \w+|(?:can|could|would|will) (?:you|u) (?:please )?\w+ (?:\w+ )?{_THEIRS}"
+    r"|(?:i|we)(?: want| need| wish| would like|'d like) (?:to|you to|an?|my|our)\b|i wanna\b"
+    r"|(?!(?:is|are|was|were|does|did|do|has|have|will|can|could|should|would|if|when|on|in|for|with|at|from|after"
+    rf"|and|but|so|about|lost|forgot|got|\w+ed|\w+ing)\b)[a-z]+ {_THEIRS})"
+    r"|[帮给替]我|^我想?要|^我想|^请|^麻烦|^把"
+)
+_SMALL_TALK = (SignalKind.GREET, SignalKind.THANK)
+_TOPICS = (SignalKind.START, SignalKind.QUESTION, SignalKind.PERSON, SignalKind.GRANT, SignalKind.REFUSE)
+
+
+@dataclass(frozen=True)
+class ArticleQuestion:
+    span: Span
+    is_question: bool  # otherwise a statement, such as "my card was declined"
+    is_alone: bool  # nothing else in the message needs a reply
+    signals: tuple[Signal, ...]  # those that stand if it is answered
+
+    def text_in(self, message: CustomerMessage) -> str:
+        return message.text[slice(*self.span)]
+
+
+def find_question(
+    context: TurnContext, understanding: Understanding, message: CustomerMessage
+) -> ArticleQuestion | None:
+    if message.answered or message.code or message.choice is not None:
+        return None
+    folded, spans = fold(message.text), {words.id: words.span for words in understanding.evidence}
+    acted_on = [signal for signal in understanding.signals if _is_acted_on(context, understanding, signal)]
+    taken = [spans[signal.evidence] for signal in acted_on]
+    is_alone = not acted_on and all(each.score < _LIKELY_TOPIC for each in understanding.candidates)
+    for is_taken, run in groupby(clauses(message.text), lambda c: any(overlap(c, each) for each in taken)):
+        own = [span for span in run if FILLER.sub("", GREETING.sub("", folded[slice(*span)]))]
+        if is_taken or not own:
+            continue
+        texts, span = [folded[slice(*each)] for each in own], (own[0][0], own[-1][1])
+        span = max(span[0], span[1] - MAX_QUESTION), span[1]
+        asks = any(map(_asks_to_know, texts))
+        if not terms_of(folded[slice(*span)]) or not (asks or _is_problem(context, understanding, texts)):
+            continue
+        standing = (
+            signal
+            for signal in understanding.signals
+            if signal in acted_on or signal.kind is SignalKind.GREET
+        )
+        return ArticleQuestion(span, asks, is_alone, tuple(standing))
+    return None
+
+
+def _is_acted_on(context: TurnContext, understanding: Understanding, signal: Signal) -> bool:
+    """With no request open, the "$200" of "Why was I charged $200?" is part of the question, not a value."""
+    state, playbook = context.state, context.playbook
+    if signal.kind in _SMALL_TALK or signal.kind is SignalKind.UNSUPPORTED:
+        return False
+    starts = any(each.kind is SignalKind.START for each in understanding.signals)
+    if signal.kind in _TOPICS or state.requests or starts or (playbook.default_task and not state.opened):
+        return True
+    if signal.kind is SignalKind.INFORM:
+        slot = playbook.slots[signal.subject or ""]
+        return slot.type == "id" or slot.personal or signal.subject in playbook.identity
+    if signal.kind in (SignalKind.AFFIRM, SignalKind.DENY):
+        return bool(state.asked and state.asked.choices)
+    return signal.kind is SignalKind.PROGRESS and state.opened > 0
+
+
+def _asks_to_know(clause: str) -> bool:
+    if _ASKS_TO_KNOW.search(clause):
+        return True
+    return not _ASKS_TO_ACT.search(clause) and (is_question(clause) or bool(_UNMARKED_QUESTION.match(clause)))
+
+
+def _is_problem(context: TurnContext, understanding: Understanding, texts: list[str]) -> bool:
+    """A statement that nothing else explains. A request is none: an article would not carry it out."""
+    return (
+        not context.state.requests
+        and all(signal.kind in _SMALL_TALK for signal in understanding.signals)
+        and any(map(is_substantial, texts))
+        and not any(map(_ASKS_TO_ACT.search, texts))
+    )

@@ -1,0 +1,113 @@
+"""Answer from the help articles: what to search for, and the reply part that a search leads to."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from turns.core.contracts.articles import ArticleQuery, ArticleSearch
+from turns.core.contracts.choices import Choice
+from turns.core.contracts.evidence import Evidence, Retrieved, Words, evidence_id
+from turns.core.contracts.extraction import Signal, SignalKind, Understanding
+from turns.core.contracts.inputs import CustomerMessage
+from turns.core.contracts.messages import RecentMessage
+from turns.core.contracts.replies import Fact, FactSource, Part
+from turns.core.engine.article_questions import find_question
+from turns.core.engine.choices import LISTED, listing
+from turns.core.engine.context import TurnContext
+from turns.core.engine.parts import phrase
+from turns.core.playbook.model import Playbook
+from turns.core.playbook.slot_values import show_value
+from turns.core.values.numbering import numbered
+
+QUOTED, OFFERED, NOT_FOUND = "ARTICLE_QUOTED", "ARTICLES_OFFERED", "NO_ARTICLE"
+MAX_CONTEXT = 4
+_MAX_CONTEXT_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class ArticleAnswer:
+    part: Part
+    evidence: tuple[Evidence, ...]
+    understanding: Understanding  # without what was only part of the question
+
+
+def article_query(
+    context: TurnContext,
+    understanding: Understanding,
+    message: CustomerMessage,
+    load_recent: Callable[[], Sequence[RecentMessage]],
+) -> ArticleQuery | None:
+    if context.state.agent:
+        return None  # questions are the agent's to answer
+    if chosen := _chosen_title(understanding):
+        return ArticleQuery(text=str(chosen.value), article=chosen.subject)
+    if (question := find_question(context, understanding, message)) is None:
+        return None
+    earlier = [each.text for each in reversed(load_recent()) if each.role == "customer"]
+    established = filter(None, [", ".join(_named_things(context)), *earlier])
+    texts = tuple(text[:_MAX_CONTEXT_LENGTH] for text in established)
+    return ArticleQuery(text=question.text_in(message), context=texts[:MAX_CONTEXT])
+
+
+def article_answer(
+    context: TurnContext, understanding: Understanding, message: CustomerMessage, count: int
+) -> ArticleAnswer | None:
+    """`count` is how many pieces of evidence the input has so far."""
+    if (found := context.search) is None:
+        return None
+    words: list[Words] = []
+    if chosen := _chosen_title(understanding):
+        asked = chosen.evidence
+    else:
+        question = find_question(context, understanding, message)
+        # Beside something else, only a sure answer is worth an interruption.
+        if question is None or (found.verdict != "quote" and not question.is_alone):
+            return None
+        if found.verdict == "nothing" and not question.is_question:
+            return None
+        asked = evidence_id(context.input, count := count + 1)
+        words = [Words(id=asked, quote=question.text_in(message), span=question.span)]
+        unresolved = understanding.unresolved if context.state.requests or not question.is_alone else ()
+        understanding = understanding.replace(signals=question.signals, unresolved=unresolved, candidates=())
+    retrieved = [
+        Retrieved(id=evidence_id(context.input, number), passage=passage)
+        for number, passage in enumerate(found.found, count + 1)
+    ]
+    part = _part(context.playbook, found, retrieved).replace(evidence=(asked,))
+    return ArticleAnswer(part, (*words, *retrieved), understanding)
+
+
+def article_fact(key: str, text: str, evidence: str) -> Fact:
+    return Fact(key=key, value=None, display=text, source=FactSource.ARTICLE, evidence=(evidence,))
+
+
+def _chosen_title(understanding: Understanding) -> Signal | None:
+    return next((signal for signal in understanding.signals if signal.kind is SignalKind.ARTICLE), None)
+
+
+def _named_things(context: TurnContext) -> Iterator[str]:
+    """Values that may name a product."""
+    state, playbook = context.state, context.playbook
+    for slots in (*(request.slots for request in reversed(state.requests)), state.recent, state.slots):
+        for name, held in slots.items():
+            slot = playbook.slots.get(name)
+            if slot and held.value and not slot.personal and slot.type in ("choice", "pick", "text", "place"):
+                yield show_value(slot, held.value, playbook)
+
+
+def _part(playbook: Playbook, found: ArticleSearch, retrieved: list[Retrieved]) -> Part:
+    if not retrieved:
+        return phrase(playbook, "no_article")
+    if found.verdict == "quote":
+        passage, ref = retrieved[0].passage, retrieved[0].id
+        facts = article_fact("title", passage.title, ref), article_fact("passage", passage.text, ref)
+        return phrase(playbook, "article_quoted", *facts, sources=(passage.source,))
+    choices = [
+        Choice(label=p.title, kind=SignalKind.ARTICLE, subject=p.article, value=found.query.text)
+        for p in found.passages
+    ]
+    titles = [choice.label for choice in choices]
+    evidence = tuple(each.id for each in retrieved)
+    listed = Fact(
+        key=LISTED, value=[*titles], display=numbered(titles), source=FactSource.ARTICLE, evidence=evidence
+    )
+    return listing(phrase(playbook, "articles_offered"), choices, listed)

@@ -1,0 +1,123 @@
+"""Store a playbook's help articles and their vectors, and read them back."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+from django.db import transaction
+
+from turns.adapters.articles.passages import Article
+from turns.core.contracts.base import digest
+from turns.core.contracts.encoder import Encoder, Vectors
+from turns.core.contracts.inputs import Operator
+from turns.core.reasons.audit import AuditReason
+from turns.store.audit_log import audit
+from turns.store.models import ArticleSet, ArticleVersion, AuditEntry, HelpCentreVersion, PassageVector
+from turns.store.playbooks import lock_active
+
+T = TypeVar("T")
+
+_IDS_AT_ONCE = 500
+_EMBEDDED_AT_ONCE = 50
+_STORED_TYPE = "<f4"
+
+
+class ReplacedError(Exception):
+    """Another version became active since this load began."""
+
+
+def active_version(playbook: str) -> HelpCentreVersion | None:
+    return HelpCentreVersion.objects.filter(playbook=playbook).order_by("-number").first()
+
+
+def is_active(playbook: str, article_version: str) -> bool:
+    version = active_version(playbook)
+    holding = ArticleSet.objects.filter(versions__contains=article_version)
+    return version is not None and holding.filter(id=version.articles_id).exists()
+
+
+def article_version(version: str) -> Article | None:
+    row = ArticleVersion.objects.filter(id=version).first()
+    return row.article if row else None
+
+
+def articles_in(article_set: str) -> list[Article]:
+    versions = ArticleSet.objects.get(id=article_set).versions.split()
+    rows = (row for ids in _batches(versions) for row in ArticleVersion.objects.filter(id__in=ids))
+    return sorted((row.article for row in rows), key=lambda article: article.id)
+
+
+def store_articles(playbook: str, articles: Sequence[Article]) -> str:
+    """Returns the id of their set, which nothing reads until it is activated."""
+    versions = sorted(article.version for article in articles)
+    for batch in _batches(articles):
+        rows = [ArticleVersion(id=each.version, article_json=each.model_dump_json()) for each in batch]
+        ArticleVersion.objects.bulk_create(rows, ignore_conflicts=True)
+    stored = ArticleSet(id=digest(playbook, versions), playbook=playbook, versions=" ".join(versions))
+    ArticleSet.objects.bulk_create([stored], ignore_conflicts=True)
+    return stored.id
+
+
+def unembedded(articles: Iterable[Article], encoder: Encoder | None) -> list[str]:
+    """The passages' texts that this encoder can embed, and has not."""
+    if encoder is None:
+        return []
+    texts = {digest(encoder.name, text): text for article in articles for text in article.texts_to_embed}
+    for ids in _batches(list(texts)):
+        for stored in PassageVector.objects.filter(id__in=ids).values_list("id", flat=True):
+            del texts[stored]
+    return [text for text in texts.values() if encoder.knows(text)]
+
+
+def embed(texts: Sequence[str], encoder: Encoder) -> Iterator[int]:
+    """Yields how many are stored so far. A load that is stopped keeps them for the next."""
+    done = 0
+    for batch in _batches(texts, _EMBEDDED_AT_ONCE):
+        rows = [
+            PassageVector(id=digest(encoder.name, text), vector=vector.astype(_STORED_TYPE).tobytes())
+            for text, vector in zip(batch, encoder.encode(batch), strict=True)
+        ]
+        PassageVector.objects.bulk_create(rows, ignore_conflicts=True)
+        yield (done := done + len(batch))
+
+
+def vectors_of(articles: Iterable[Article], encoder: Encoder) -> Vectors | None:
+    """A row for each passage, of zeros if it has no vector. None if no passage has one."""
+    keys = [digest(encoder.name, text) for article in articles for text in article.texts_to_embed]
+    stored = {
+        key: np.frombuffer(vector, _STORED_TYPE)
+        for ids in _batches(list(set(keys)))
+        for key, vector in PassageVector.objects.filter(id__in=ids).values_list("id", "vector")
+    }
+    if not stored:
+        return None
+    zeros = np.zeros_like(next(iter(stored.values())))
+    return np.array([stored.get(key, zeros) for key in keys], np.float32)
+
+
+def activate_articles(
+    article_set: str, encoder: Encoder | None, by: Operator, replaces: int | None = None
+) -> HelpCentreVersion:
+    """The set's passages must be embedded. If it is active already, no version is added."""
+    stored, name = ArticleSet.objects.get(id=article_set), encoder.name if encoder else ""
+    with transaction.atomic():
+        lock_active(stored.playbook)
+        last = active_version(stored.playbook)
+        if last and last.articles_id == article_set and name in ("", last.encoder):
+            return last
+        if replaces not in (None, last.number if last else 0):
+            raise ReplacedError
+        version = HelpCentreVersion.objects.create(
+            playbook=stored.playbook,
+            number=last.number + 1 if last else 1,
+            articles=stored,
+            encoder=name,
+            count=len(stored.versions.split()),
+            by=by.name,
+        )
+        audit(by, AuditEntry.Act.ARTICLES, stored.playbook, detail=AuditReason.VERSION(number=version.number))
+    return version
+
+
+def _batches(items: Sequence[T], size: int = _IDS_AT_ONCE) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
