@@ -33,6 +33,11 @@ _PADDING = {
     ),
     "zh": ("那|哦|你好|嗯|那就|哎|但是|还是", "吧|啊|谢谢|呀|哈|哦"),
 }
+_DETAILS = {
+    "en": "the xyz|for the xyz|instead|for Monday|at 0|in the morning|for 0 people|in Xyz|to the xyz|on the 0"
+    "|for me|for two days|from the xyz|with the xyz|next week|a xyz|an xyz|that xyz|of the month|in a xyz",
+    "zh": "明天的|这个东西|0号|两个|上海的|下午0点|那一单",
+}
 # A wish for a person often comes in the middle of a rant.
 _RANTS = {
     "en": "this is ridiculous|you are useless|this is not helping|for the last time|enough|my order is late",
@@ -90,8 +95,11 @@ def stance_rows() -> list[Row]:
     padded = []
     for row in rows * 2:
         before, after = (chance.choice(["", *words.split("|")]) for words in _PADDING[row.language])
-        unknown = chance.choice(("", "", "the xyz", "for the xyz", "instead")) * (row.language == "en")
-        padded.append(replace(row, text=f"{before} {row.text} {unknown} {after}", weight=row.weight / 3))
+        details = " ".join(chance.sample(_DETAILS[row.language].split("|"), chance.randrange(3)))
+        text, mark, _ = row.text.partition("?")
+        # Details after a question about rules would be its conditions, which the rows give themselves.
+        details = "" if row.label == Stance.ASKS_RULES else details
+        padded.append(replace(row, text=f"{before} {text} {details} {after} {mark}", weight=row.weight / 3))
     return rows + padded
 
 

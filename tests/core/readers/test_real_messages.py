@@ -89,6 +89,8 @@ ROWS += [
     (SUMMARY, "> Shall I?\n> yes", ""),
     (SUMMARY, "Automatic reply: yes, I am away and will return your message", ""),
     (OPENING, "I am out of the office until 9 March and will reply to your e-mail when I return.", ""),
+    (OPENING, "I'm away next week and want to return your product", "start:return_items | describe"),
+    (OPENING, "this is an automated reply, get me a human", "person"),
     (OPENING, "I am out of the office this week, so please cancel my order", "start:cancel_order"),
 ]
 

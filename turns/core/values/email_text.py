@@ -15,15 +15,16 @@ _QUOTED = re.compile(
     re.MULTILINE,
 )
 _AUTOMATIC = re.compile(
-    r"\A\W{0,9}(?:(?:subject|re) ?: ?){0,2}(?:(?:auto(?:matic|mated)?[ -]?(?:reply|response)|undeliverable"
-    r"|out of (?:the )?office(?: auto ?reply| reply)?|自动[回答]复|系统退信) ?[:\]】\n-]"
+    r"\A\W{0,9}(?:(?:subject|re) ?: ?){0,2}(?:(?:auto(?:matic|mated)?[ -]?(?:reply|response)"
+    r"|out of (?:the )?office(?: auto ?reply| reply)?|自动[回答]复|系统退信) ?[:\]】\n]"
     r"|delivery status notification|mail delivery (?:failed|subsystem))"
     r"|(?:^|[.!] )this is an auto(?:mated|matic|matically generated|-generated)?[ -]"
-    r"(?:reply|response|message|e-?mail)\b(?! ?\?)"
+    r"(?:reply|response|message|e-?mail)(?=[.!]|$|,? (?:from|please do|do not)\b)"
     r"|[这此本](?:是一封|是|邮件[为是由]?)(?:系统)?自动(?:回复|发送)(?!的?吗)"
     r"|\bi(?:'m| am| will be) (?:currently )?"
     r"(?:out of (?:the )?office|away|on (?:\w+ )?(?:leave|vacation|holiday))"
-    r"[^?]{0,200}\b(?:(?:will|'ll) (?:respond|reply) to your|return your|limited access to (?:my )?e-?mail)"
+    r"[^?]{0,200}\b(?:(?:will|'ll) (?:respond|reply) to your|return your (?:message|call|e-?mail)"
+    r"|limited access to (?:my )?e-?mail)"
     r"|休假中[^?]{0,60}(?:无法|尽快)[^?]{0,8}回复[你您]",
     re.MULTILINE,
 )

@@ -44,8 +44,12 @@ class Stance(StrEnum):
     AWAITS = "awaits"
 
 
-# Below this probability the answer is OTHER, or WANTS. The fit prints the errors that it leads to.
-THRESHOLD = 0.55
+# Below this probability the answer is OTHER, or WANTS.
+_THRESHOLD = 0.55
+# Read wrongly, these end a request or keep it from starting.
+_THRESHOLDS: dict[str, float] = dict.fromkeys(
+    (Act.PERSON, Act.ESCALATE, Act.STOP, Stance.MENTIONS, Stance.ASKS_RULES, Stance.REFUSES), 0.7
+)
 _CONTEXT_WORDS = 8
 
 
@@ -83,7 +87,7 @@ class Weights:
         odds = np.exp((total - total.max()) / 10)
         shares = dict(zip(self._labels, (odds / odds.sum()).tolist(), strict=True))
         label = max(shares, key=shares.__getitem__)
-        label = label if shares[label] >= THRESHOLD else default
+        label = label if shares[label] >= _THRESHOLDS.get(label, _THRESHOLD) else default
         return label, round(shares[label], 2)
 
 

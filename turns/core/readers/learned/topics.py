@@ -108,9 +108,6 @@ def off_topic_stock(language: str) -> tuple[Example, ...]:
     return tuple(Example("", terms_of(line), line) for line in lines if terms_of(line))
 
 
-_FITTING = threading.Lock()
-
-
 def classifier_of(playbook: Playbook, encoder: Encoder | None) -> TopicClassifier:
     """Fitted once for each set of examples, however many versions and threads share it."""
     examples = [
@@ -118,8 +115,14 @@ def classifier_of(playbook: Playbook, encoder: Encoder | None) -> TopicClassifie
     ]
     examples += [(Topic("answer", name), answer.examples) for name, answer in playbook.answers.items()]
     names = tuple(name for slot in playbook.slots.values() for name in (slot.label, *slot.words))
-    with _FITTING:
+    with _lock_for(tuple(examples)):
         return _fit(tuple(examples), names, playbook.language, encoder)
+
+
+@lru_cache(maxsize=32)
+def _lock_for(examples: Examples) -> threading.Lock:
+    """One for each, so that fitting a large draft holds up no other playbook's turns."""
+    return threading.Lock()
 
 
 @lru_cache(maxsize=32)

@@ -19,10 +19,13 @@ from turns.core.values.utterances import is_question
 MIN_LEAD = 0.1  # of the best topic over the next, to act without asking
 MIN_OFFERED = 0.05
 _STRICTER = 0.2  # added to the threshold beside another topic, or while a request is open
-_MIN_FOR_PHRASE = 0.12
+_MIN_FOR_PHRASE = 0.12  # the score that is enough beside an example's own words
 _FRAME = terms_of("but also tell know want need like just now so")
-_SURE = 0.6
+_MIN_FOR_POLICY = 0.6
+_SURE_OF_A_REPORT = 0.9  # below this, the customer is asked whether the task was wanted
+_MAX_CLAUSES = 60
 _MAX_PARTS = 12
+_WANTING = (Stance.WANTS, Stance.UNABLE, Stance.REFUSES)
 _REMARKS = {Act.YES, Act.NO, Act.WAIT, Act.COURTESY}
 _INTENTS = (SignalKind.START, SignalKind.WITHDRAW, SignalKind.QUESTION, SignalKind.PROGRESS)
 _TENSE = pattern(r"\b(?:did|will|when)\b|n't")
@@ -32,7 +35,7 @@ _WHERE = pattern(r"\b(?:where|when|what)\b")
 
 
 def read_questions(message: MessageScan) -> None:
-    for clause in message.clauses:
+    for clause in message.clauses[:_MAX_CLAUSES]:
         for match in best_first(matches(message.free_words(clause), message.vocabulary.answers)):
             is_asked = len(match.words) > 1 or message.in_question(match.span[0])
             if (
@@ -46,7 +49,7 @@ def read_questions(message: MessageScan) -> None:
 def read_topics(message: MessageScan) -> None:
     implied = list(_implied_words(message))
     id_nouns, writes = message.vocabulary.id_nouns, message.vocabulary.writes
-    for clause in message.clauses:
+    for clause in message.clauses[:_MAX_CLAUSES]:
         words = sorted(message.free_words(clause) + [word for word in implied if inside(word[:2], clause)])
         found = []
         for match in best_first(matches(words, message.vocabulary.tasks))[:20]:
@@ -160,9 +163,6 @@ def _read_task(message: MessageScan, task: str, own: list[Word], stance: Stance,
         message.take(word[:2])
 
 
-_WANTING = (Stance.WANTS, Stance.UNABLE, Stance.REFUSES)
-
-
 def _read_paraphrases(message: MessageScan) -> None:
     """Score what no phrase has matched: as a whole, and part by part in case it holds several topics."""
     is_answering = bool(message.asked_slot or message.awaits_consent)
@@ -181,6 +181,7 @@ def _read_paraphrases(message: MessageScan) -> None:
     if not (scores := message.topic_scores(message.topic_text(parts))):
         return
     is_report = any(stance is Stance.MENTIONS for _, stance, _ in message.mentioned)
+    is_surely_a_report = is_report and message.labels[Stance.MENTIONS] >= _SURE_OF_A_REPORT
     is_busy = is_answering or message.current_request is not None
     strict = message.classifier.threshold + _STRICTER
     whole = _winner(scores, strict - _STRICTER * (is_alone and not is_busy and not is_report))
@@ -189,10 +190,12 @@ def _read_paraphrases(message: MessageScan) -> None:
     apart = {_winner(message.topic_scores(message.topic_text([p])), strict): [p] for p in asking[2::-1]}
     named = {topic: spans for topic, spans in apart.items() if topic}
     if values and not any(map(message.asks_for_something, parts)):
-        whole, scores = whole if whole and whole.kind == "task" and scores[whole] >= strict else None, {}
+        # A statement that gives a value is no question, and leaves nothing to ask about.
+        whole = whole if whole and whole.kind == "task" and scores[whole] >= strict else None
+        scores = {}
     for topic, spans in ({whole: parts} if whole and len(named) < 2 else named).items():
         _read_paraphrase(message, topic, spans)
-    if not message.found(*_INTENTS, SignalKind.PERSON) and not is_report:
+    if not message.found(*_INTENTS, SignalKind.PERSON) and not is_surely_a_report:
         _offer_candidates(message, scores, message.classifier.threshold if is_busy else MIN_OFFERED)
 
 
@@ -229,8 +232,8 @@ def _offer_candidates(message: MessageScan, scores: dict[Topic, float], least: f
     for part, stance, name in message.mentioned[:1]:
         # However a question about a task's rules is put, the answer to it is that task's policy.
         policy = f"{name} policy" if name.isascii() else f"{name}政策"
-        found = _winner(message.topic_scores(policy), _SURE) if stance is Stance.ASKS_RULES else None
-        if found and found.kind == "answer":
+        found = _winner(message.topic_scores(policy), _MIN_FOR_POLICY)
+        if stance is Stance.ASKS_RULES and found and found.kind == "answer":
             message.add(SignalKind.QUESTION, part, found.name)
             return
     goes_on = message.found(SignalKind.INFORM) and (message.current_request or message.playbook.default_task)
