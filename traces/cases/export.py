@@ -159,7 +159,7 @@ class _CaseWriter:
             not stages.extraction
             or not stages.understanding
             or stages.extraction.method == choices.METHOD
-            or (stages.extraction.method == "rules" and not self.in_full)
+            or (stages.extraction.is_by_default_reader and not self.in_full)
         ):
             return None
         quotes = {words.id: words.quote for words in stages.understanding.evidence}

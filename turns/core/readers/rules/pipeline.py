@@ -85,6 +85,7 @@ def proposals_in(message: MessageScan) -> Extraction:
         events=tuple(events),
         unresolved=tuple(unresolved),
         candidates=tuple(message.candidates),
+        method="classifier",
         classification=_classification(message),
     )
 
