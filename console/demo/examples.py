@@ -1,6 +1,7 @@
 """The example playbooks and their cases, read as package data so that they are found in a wheel too."""
 
 from importlib.resources import files
+from pathlib import Path
 
 EXAMPLES = ("retail", "leads", "airline")
 EXAMPLE = "example:"  # names one on the command line
@@ -16,6 +17,11 @@ def example_cases(name: str) -> dict[str, str]:
         files("console.demo").joinpath("cases", _known(name)).iterdir(), key=lambda file: file.name
     )
     return {f"{EXAMPLE}{name}/{file.name}": file.read_text("utf-8") for file in found}
+
+
+def example_articles(name: str) -> Path:
+    """The folder, which only some examples have."""
+    return Path(__file__).parent / "articles" / _known(name)
 
 
 def _known(name: str) -> str:
