@@ -8,7 +8,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from console.accounts import models as accounts  # noqa: F401
 from console.playbooks import models as playbooks  # noqa: F401
+from console.site import write_probe  # noqa: F401
 from console.site.rate_limits import models as limits  # noqa: F401 (Django finds an app's models here)
 from console.widget import models as widget  # noqa: F401
 
@@ -21,13 +23,21 @@ class Role(models.TextChoices):
 
 
 class User(AbstractUser):
-    role = models.CharField(_("role"), max_length=20, choices=Role)
+    role = models.CharField(_("role"), max_length=20, choices=Role)  # empty if no group maps to one
+    uses_provider = models.BooleanField(default=False)  # signs in through OpenID Connect, and only so
+    provider_id = models.CharField(max_length=32, blank=True)  # a digest of issuer and subject, once linked
+    must_change_password = models.BooleanField(default=False)
+
+    CREDENTIALS = ("password", "must_change_password", "uses_provider", "provider_id")
 
     class Meta:
         verbose_name = _("user")
         constraints = [
             # Django grants a superuser every permission without asking the role.
             models.CheckConstraint(condition=models.Q(is_superuser=False), name="no_superusers"),
+            models.UniqueConstraint(
+                fields=["provider_id"], condition=~models.Q(provider_id=""), name="one_user_a_subject"
+            ),
         ]
 
 

@@ -6,7 +6,10 @@ import shutil
 import tempfile
 
 for name in list(os.environ):
-    if name.startswith(("WARRANT_", "_WARRANT_", "OPENAI_")) or name in ("DATABASE_URL", "CELERY_BROKER_URL"):
+    if name.startswith(("WARRANT_", "_WARRANT_", "OPENAI_", "OTEL_")) or name in (
+        "DATABASE_URL",
+        "CELERY_BROKER_URL",
+    ):
         del os.environ[name]
 
 os.environ["WARRANT_HOME"] = tempfile.mkdtemp(prefix="warrant-test-")

@@ -27,6 +27,11 @@ class TagKind(StrEnum):
 HOUR = "hour"
 TOKENS_IN = "tokens_in"
 TOKENS_OUT = "tokens_out"
+MODEL_CALLS = "model_calls"
+MODEL_ERRORS = "model_errors"
+WRITES = "writes"  # by outcome
+WAIT_SECONDS = "wait_seconds"  # how many approvals waited about so long
+CONVERSATIONS = "conversations"  # by outcome, on the day that they began; counted in place of turns
 
 
 def tag(kind: str, value: str) -> str:

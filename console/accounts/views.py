@@ -1,19 +1,15 @@
-"""The start page, one's own password, and the admin's pages for users and keys."""
+"""The start page, and the admin's pages for users and keys."""
 
-from typing import Any
-
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required, permission_required
-from django.contrib.auth.views import PasswordChangeView
-from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from approvals.limits import set_limit
+from console.accounts import authenticators
 from console.accounts.backend import PERMISSIONS
 from console.accounts.forms import AccessForm, KeyForm, LimitForm, UserForm, summary
 from console.models import Key, Role, User
@@ -35,16 +31,6 @@ def home(request: HttpRequest) -> HttpResponse:
     return redirect("accounts:users")
 
 
-class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]
-    template_name = "console/password.html"
-    success_url = reverse_lazy("home")
-    success_message = gettext_lazy("Your password is changed, and your other sessions are signed out.")
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        _audit(self.request, Act.PASSWORD, "", "")
-        return super().form_valid(form)
-
-
 @login_required
 @admins_only
 def users(request: HttpRequest) -> HttpResponse:
@@ -54,9 +40,13 @@ def users(request: HttpRequest) -> HttpResponse:
         _audit(request, Act.USER, person.username, AuditReason.USER_ADDED(role=person.role))
         messages.success(request, _("Added %(name)s.") % {"name": person.username})
         return redirect("accounts:users")
-    people = User.objects.select_related("amount_limit").order_by("-is_active", "username")
+    people = User.objects.select_related("amount_limit", "authenticator").order_by("-is_active", "username")
     deciding = [role for role, allowed in PERMISSIONS.items() if "turns.decide_approval" in allowed]
     context = {"form": form, "people": people, "roles": Role.choices, "deciding_roles": deciding}
+    context |= {
+        "passwords": settings.PASSWORDS_ALLOWED,
+        "requires_authenticator": authenticators.is_required(),
+    }
     return render(request, "console/users.html", context, status=400 if form.errors else 200)
 
 
@@ -71,6 +61,8 @@ def change_user(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, _("Only another admin can change your role or deactivate you."))
     elif not form.is_valid():
         messages.error(request, summary(form))
+    elif person.provider_id and form.cleaned_data["role"]:
+        messages.error(request, _("This user's role comes from their groups at the provider."))
     else:
         changes = {"role": form.cleaned_data["role"] or None, "is_active": form.cleaned_data["active"]}
         changes = {field: value for field, value in changes.items() if value is not None}

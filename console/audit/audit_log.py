@@ -3,38 +3,19 @@ from datetime import UTC, datetime, time
 
 from django import forms
 from django.contrib.auth.decorators import login_required, permission_required
-from django.contrib.auth.forms import AuthenticationForm
-from django.contrib.auth.views import LoginView, LogoutView
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from console.site.csv_export import csv_lines
-from turns.pipeline.submit import operator_of
-from turns.store.audit_log import audit
+from console.site.csv_export import csv_response
 from turns.store.models import AuditEntry, Conversation
 
 PAGE = 100
 COLUMNS = ("at", "actor", "act", "subject", "conversation", "detail")
 
 auditors_only = permission_required("turns.view_audit", raise_exception=True)
-
-
-class SignIn(LoginView):
-    template_name = "console/sign_in.html"
-
-    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
-        audit(operator_of(form.get_user()), AuditEntry.Act.SIGN_IN)
-        return super().form_valid(form)
-
-
-class SignOut(LogoutView):
-    def post(self, request: HttpRequest, *args: object, **kwargs: object) -> HttpResponse:
-        if request.user.is_authenticated:
-            audit(operator_of(request.user), AuditEntry.Act.SIGN_OUT)
-        return super().post(request, *args, **kwargs)
 
 
 class Filter(forms.Form):
@@ -84,8 +65,7 @@ def export(request: HttpRequest) -> HttpResponseBase:
     form = Filter(request.GET)
     if not form.is_valid():
         return audit_log(request)
-    headers = {"Content-Disposition": 'attachment; filename="audit.csv"'}
-    return StreamingHttpResponse(csv_lines(_rows(form.entries())), "text/csv; charset=utf-8", headers=headers)
+    return csv_response("audit.csv", _rows(form.entries()))
 
 
 def _rows(entries: QuerySet[AuditEntry]) -> Iterator[tuple[str, ...]]:

@@ -9,14 +9,13 @@ from django.db.models import F
 
 from console.not_understood.examples import example_key, example_sources
 from console.not_understood.similarity import similar_groups
+from traces.index.outcomes import NOT_UNDERSTOOD_REASONS
 from traces.models import Entry
 from traces.search.filters import Filter
 from traces.search.queries import Cursor, find
 from traces.tags import TagKind
 from turns.store.models import Message
 
-# The reason codes of replies to a message that was not understood.
-REASONS = ("NOT_UNDERSTOOD", "DID_YOU_MEAN")
 PAGE = 200
 
 
@@ -46,7 +45,7 @@ class Group:
 
 def find_turns(since: datetime, start: Cursor | None) -> tuple[list[Entry], Cursor | None]:
     """A page of turns, newest first, and where the next one starts."""
-    filters = (Filter(tags={TagKind.REASON: reason}, since=since) for reason in REASONS)
+    filters = (Filter(tags={TagKind.REASON: reason}, since=since) for reason in NOT_UNDERSTOOD_REASONS)
     found = {entry.id: entry for each in filters for entry in find(each, PAGE + 1, start)}
     entries = sorted(found.values(), key=Cursor.of, reverse=True)
     return entries[:PAGE], Cursor.of(entries[PAGE - 1]) if len(entries) > PAGE else None

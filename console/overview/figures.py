@@ -1,18 +1,20 @@
-"""The overview's figures. Each counts the turns with one tag, and links to a list of them."""
+"""The overview's figures. Each links to a list of the turns, conversations or ratings that it counts."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils.translation import gettext as _
 
 from approvals.votes import Reason
+from console.overview.conversations import OUTCOMES, RATINGS, Conversations
 from console.overview.period import DAY, Period
 from traces.search.filters import Filter
 from traces.search.tag_names import STAGES, WAITS, label_of
-from traces.tags import HOUR, TOKENS_IN, TOKENS_OUT, TagKind
+from traces.tags import CONVERSATIONS, HOUR, TOKENS_IN, TOKENS_OUT, WAIT_SECONDS, TagKind
 from traces.totals.queries import Sums, midnight, sums_by_kind, turns_by_day
+from traces.totals.waits import percentile
 
 ENDINGS = (
     "completed",
@@ -47,6 +49,7 @@ class Chart:
     figures: list[Figure]
     columns: tuple[str, ...] = ()
     is_timeline: bool = False
+    unit: str = ""  # what is counted, unless it is turns
 
     @property
     def is_empty(self) -> bool:
@@ -65,40 +68,58 @@ class Headline:
 @dataclass
 class Overview:
     period: Period
+    now: datetime
     _sums: dict[str, dict[str, Sums]] = field(init=False)
 
     def __post_init__(self) -> None:
         self._sums = sums_by_kind(self.period.first, self.period.last)
+        self._conversations = Conversations(self.period, self.now)
+        self._outcomes = self._conversations.counts(self._sums[CONVERSATIONS])
 
     @property
     def turn_count(self) -> int:
         return sum(sums.turns for sums in self._sums[HOUR].values())
 
     def headlines(self) -> list[Headline]:
-        def headline(label: str, kind: TagKind, value: str, shown: str, about: str) -> Headline:
-            return Headline(
-                label, shown, about, self._of(kind, value).turns, self.period.turns_url({kind: value})
-            )
+        ended = sum(self._outcomes.values()) - self._outcomes["open"] - self._outcomes["agent"]
 
-        def share(label: str, outcome: str) -> Headline:
-            part, ended = (self._of(TagKind.OUTCOME, name).turns for name in (outcome, "ended"))
-            about = _("%(part)s of %(all)s endings") % {
+        def share(name: str) -> Headline:
+            part = self._outcomes[name]
+            about = _("%(part)s of %(all)s ended conversations") % {
                 "part": format_count(part),
                 "all": format_count(ended),
             }
-            return headline(label, TagKind.OUTCOME, outcome, f"{part / ended:.0%}" if ended else "–", about)
+            shown = f"{part / ended:.0%}" if ended else "–"
+            return Headline(str(OUTCOMES[name]), shown, about, part, self._conversations.url(name))
 
-        turns, waits = self.turn_count, self._of(TagKind.WAIT, "decided")
-        wait = format_duration(waits.amount / waits.turns) if waits.turns else "–"
-        decided = _("mean of %(number)s decided") % {"number": format_count(waits.turns)}
-        vetoed = format_count(self._of(TagKind.OUTCOME, "vetoed").turns)
+        up, down = (self._conversations.ratings(name).count() for name in RATINGS)
+        rated = _("of %(number)s ratings") % {"number": format_count(up + down)}
         return [
-            Headline(_("Turns"), format_count(turns), _("in this period"), turns, self.period.turns_url({})),
-            share(_("Resolved"), "completed"),
-            share(_("Handed over"), "handed_over"),
-            headline(_("Approval wait"), TagKind.WAIT, "decided", wait, decided),
-            headline(_("Vetoed drafts"), TagKind.OUTCOME, "vetoed", vetoed, _("counted once a turn")),
+            *map(share, ("resolved", "handed_over", "not_understood", "abandoned")),
+            Headline(str(RATINGS["down"]), format_count(down), rated, down, self._conversations.url("down")),
+            self._wait(),
         ]
+
+    def _wait(self) -> Headline:
+        counts = {int(seconds): sums.amount for seconds, sums in self._sums[WAIT_SECONDS].items()}
+        median, slow = (format_wait(percentile(counts, percent)) for percent in (50, 95))
+        decided = self._of(TagKind.WAIT, "decided").turns
+        about = _("95th percentile %(wait)s, of %(number)s decided") % {
+            "wait": slow,
+            "number": format_count(decided),
+        }
+        url = self.period.turns_url({TagKind.WAIT: "decided"})
+        return Headline(_("Median approval wait"), median, about, decided, url)
+
+    def conversations(self) -> Chart:
+        figures = [
+            Figure(
+                name, str(OUTCOMES[name]), count, self._conversations.url(name), count, format_count(count)
+            )
+            for name, count in self._outcomes.items()
+        ]
+        about = _("Those that began in this period, as they stand now")
+        return Chart(_("Conversations"), about, _("No customer wrote."), figures, unit=_("Conversations"))
 
     def turns(self) -> Chart:
         start, last = midnight(self.period.first), self.period.last
@@ -121,7 +142,7 @@ class Overview:
 
     def endings(self) -> Chart:
         return Chart(
-            _("Resolution and hand-over"),
+            _("Requests and hand-overs"),
             _("Turns in which a request ended, or a person took the conversation"),
             _("No request ended, and nothing was handed over."),
             self._counts(TagKind.OUTCOME, ENDINGS),
@@ -211,6 +232,7 @@ class Overview:
 # In page order, keyed by the name in the export URL.
 CHARTS: dict[str, Callable[[Overview], Chart]] = {
     "turns": Overview.turns,
+    "conversations": Overview.conversations,
     "endings": Overview.endings,
     "waits": Overview.waits,
     "blocks": Overview.blocks,
@@ -233,3 +255,14 @@ def format_duration(seconds: float) -> str:
     if seconds >= 1 or not seconds:
         return _("%(number).1f s") % {"number": seconds}
     return _("%(number).1f ms") % {"number": seconds * 1000}
+
+
+def format_wait(seconds: int | None) -> str:
+    """No more exact than `rounded_wait` leaves it."""
+    if seconds is None:
+        return "–"
+    if seconds >= 3600:
+        return _("%(number)s h") % {"number": f"{seconds / 3600:g}"}
+    if seconds >= 60:
+        return _("%(number)s min") % {"number": f"{seconds / 60:g}"}
+    return _("%(number)s s") % {"number": seconds}

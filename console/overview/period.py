@@ -1,7 +1,7 @@
 """The range of whole days (UTC) that the overview covers."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 from urllib.parse import urlencode
 
@@ -30,11 +30,16 @@ class Period:
         return (self.last - self.first).days + 1
 
     @property
+    def bounds(self) -> tuple[datetime, datetime]:
+        """The start, and the first moment after the end."""
+        return midnight(self.first), midnight(self.last + DAY)
+
+    @property
     def query(self) -> str:
         return urlencode({"first": self.first, "last": self.last})
 
     def turns_url(self, tags: dict[TagKind, str]) -> str:
-        return Filter(tags=tags, since=midnight(self.first), until=midnight(self.last + DAY)).url()
+        return Filter("", tags, *self.bounds).url()
 
 
 def _day(label: Any) -> forms.DateField:

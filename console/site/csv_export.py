@@ -6,6 +6,14 @@ import io
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+
+def csv_response(name: str, rows: Iterable[Iterable[str | float]]) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return StreamingHttpResponse(csv_lines(rows), "text/csv; charset=utf-8", headers=headers)
+
 
 def csv_lines(rows: Iterable[Iterable[str | float]]) -> Iterator[bytes]:
     # Without the byte-order mark, Excel reads the file in the machine's own code page.

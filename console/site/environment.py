@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import sqlite3
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -60,6 +61,12 @@ def database(home: Path) -> dict[str, Any]:
 
 
 def _sqlite(path: Path) -> dict[str, Any]:
+    # Django accepts older ones, which lack RETURNING and MATERIALIZED.
+    if sqlite3.sqlite_version_info < (3, 35):
+        raise ImproperlyConfigured(
+            f"Warrant needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}. "
+            "Use a newer Python, or set DATABASE_URL."
+        )
     return {
         "ENGINE": SQLITE,
         "NAME": str(path),

@@ -106,12 +106,15 @@ def _run_child(*args: Any) -> None:
     sys.setswitchinterval(0.0005)
     # Importing it starts the embedded worker, which belongs in the child alone.
     from console.site import wsgi
+    from console.site.wiring import ports
 
     try:
         MPServer._spawn_wsgi_worker(*args)
     finally:
         if wsgi.worker:
             wsgi.worker.stop()
+            # A forked child runs no exit handlers.
+            ports().tracer.shutdown()
 
 
 def _die_with_parent() -> None:

@@ -6,7 +6,9 @@ from pathlib import Path
 from django.http.request import split_domain_port
 from django.utils.functional import lazy
 
+from console.accounts.environment import passwords_allowed, provider
 from console.destinations.environment import destinations, mail_server
+from console.monitoring.environment import exports_traces
 from console.site import environment, home
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -128,6 +130,8 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 
 # Signing in
 
+OIDC_PROVIDER = provider(WARRANT_PUBLIC_URL)
+PASSWORDS_ALLOWED = passwords_allowed(OIDC_PROVIDER)
 AUTH_USER_MODEL = "console.User"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "console.accounts.backend.RoleBackend"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -175,6 +179,10 @@ SPECTACULAR_SETTINGS = {
     # The default validator is a service on the internet.
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
+
+# Monitoring
+
+EXPORTS_TRACES = exports_traces()
 
 # Logs. Commands print warnings only; `console.site.logs.record_activity` turns the rest on.
 

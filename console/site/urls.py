@@ -2,8 +2,9 @@ from django.urls import include, path
 from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from console.accounts.sign_in import SignIn, SignOut
 from console.accounts.views import home
-from console.audit.audit_log import SignIn, SignOut
+from console.monitoring.views import Metrics
 
 api_docs = SpectacularSwaggerSplitView.as_view(url_name="api_schema", template_name="console/api_docs.html")
 
@@ -11,6 +12,7 @@ urlpatterns = [
     path("", home, name="home"),
     path("sign-in/", SignIn.as_view(), name="sign_in"),
     path("sign-out/", SignOut.as_view(), name="sign_out"),
+    path("metrics", Metrics.as_view(), name="metrics"),
     path("language/", set_language, name="set_language"),
     path("", include("console.accounts.urls")),
     path("", include("console.conversations.urls")),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 
@@ -13,7 +14,7 @@ from console.destinations.notices import compose_notice
 from console.site import encoder
 from console.site.wakeups import Publisher
 from traces.cases.erasure import remove_cases_with_its_words
-from traces.index.update import forget, index_trace
+from traces.index.update import erase_from_index, index_trace
 from turns.adapters import llm
 from turns.adapters.tools import HttpTools
 from turns.channels.chatwoot import outbound as chatwoot
@@ -31,6 +32,9 @@ from turns.privacy.erasure import erase_when_settled, remove_copies
 from turns.store.commit import TraceIndex, trace_index
 from turns.store.models import Destination, Job
 from turns.store.prompts import store_prompt
+
+if TYPE_CHECKING:
+    from console.monitoring.tracing import OtlpTracer
 
 _COMPOSERS: dict[str, Composer] = {
     Destination.Audience.PROGRAM.value: compose_event,
@@ -56,14 +60,29 @@ def install() -> None:
     """Django calls this once in every process, when the apps are loaded."""
     site_ports.provider = ports
     remove_copies.provider = lambda: remove_cases_with_its_words
-    trace_index.provider = lambda: TraceIndex(add=index_trace, remove_conversation=forget)
+    trace_index.provider = lambda: TraceIndex(add=index_trace, remove_conversation=erase_from_index)
+
+
+@cache
+def tracer() -> "OtlpTracer | None":
+    if not settings.EXPORTS_TRACES:
+        return None
+    from console.monitoring.tracing import OtlpTracer
+
+    return OtlpTracer()
 
 
 @cache
 def ports() -> Ports:
+    if exporting := tracer():
+        return exporting.instrument(_adapters(exporting.model_calls))
+    return _adapters(lambda post: post)
+
+
+def _adapters(wrap_post: Callable[[llm.client.Post], llm.client.Post]) -> Ports:
     wake = Publisher(settings.CELERY_BROKER_URL).wake if settings.CELERY_BROKER_URL else _wake
     wired = Ports(tools=HttpTools(os.environ), wake=wake, encoder=encoder.installed())
-    if models := llm.from_environment(os.environ, store_prompt):
+    if models := llm.from_environment(os.environ, store_prompt, wrap_post=wrap_post):
         return replace(
             wired,
             read=models.read,
@@ -76,7 +95,7 @@ def ports() -> Ports:
 
 
 def worker_on(ports: Ports) -> Worker:
-    handlers = {kind: partial(handler, ports=ports) for kind, handler in _HANDLERS.items()}
+    handlers = {kind: ports.tracer.job(partial(handler, ports=ports)) for kind, handler in _HANDLERS.items()}
     return ConcurrencyLimitedWorker(handlers, ports.now, ports.wake)
 
 

@@ -1,11 +1,11 @@
-"""The three cross-origin endpoints that the widget calls.
+"""The cross-origin endpoints that the widget calls.
 
 Each is a plain-text POST with the session in the body. That needs no cookie or preflight, and keeps the
 session out of proxy logs. None of them blocks, so an open chat holds no thread.
 """
 
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
@@ -49,6 +49,12 @@ class SendRequest(BaseModel):
     text: str
     choice: Annotated[str, Field(pattern=r"^[\w-]{1,32}$")] | None = None
     seen: Number = 0
+
+
+class RateRequest(BaseModel):
+    session: Token
+    number: Number
+    rating: Literal["up", "down"]
 
 
 Body = TypeVar("Body", bound=BaseModel)
@@ -132,4 +138,10 @@ def send(site: Site, body: SendRequest, address: str) -> dict[str, Any]:
         raise RefusedError(400, "text", str(error)) from None
     except BacklogError:
         raise OverLimitError(wait=5) from None
+    return {}
+
+
+@_endpoint(RateRequest)
+def rate(site: Site, body: RateRequest, address: str) -> dict[str, Any]:
+    chat.rate(sessions.verify(body.session, site), body.number, body.rating == "up")
     return {}

@@ -8,6 +8,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q
 
 from console.site.rate_limits.rates import Limit
+from console.widget import ratings
 from console.widget.errors import RefusedError
 from console.widget.models import Site
 from console.widget.sessions import Session
@@ -29,6 +30,7 @@ KEPT_OPEN = timedelta(days=30)
 VERIFIED_FOR = timedelta(minutes=30)
 
 MESSAGES_PER_CONVERSATION = Limit("widget conversation", 20)
+RATINGS_PER_CONVERSATION = Limit("widget ratings", 20)
 MESSAGES_PER_ADDRESS = Limit("widget messages", 120)
 STARTS_PER_ADDRESS = Limit("widget starts", 30, seconds=600)
 
@@ -62,12 +64,20 @@ def poll(session: Session, after: int, seen: int, unsent: list[str]) -> dict[str
     keys = {_turn(session, key): key for key in unsent}
     rows = Message.objects.filter(conversation=conversation, number__gt=after).order_by("number")
     found = list(rows.defer("sentences_json")[:PAGE_SIZE]) if conversation.message_count > after else []
+    rated = ratings.ratings_of(found)
     is_assistants = conversation.control == ControlMode.ASSISTANT
     return {
-        "messages": [_shown(message, keys) for message in found],
+        "messages": [_shown(message, keys, rated) for message in found],
         "more": len(found) == PAGE_SIZE,
         "working": is_assistants and conversation.worked < conversation.accepted,
     }
+
+
+def rate(session: Session, number: int, is_up: bool) -> None:
+    if _conversation(session) is None:
+        raise RefusedError(400, "number", "This conversation has no messages yet.")
+    RATINGS_PER_CONVERSATION.spend(session.conversation_id)
+    ratings.rate(session.conversation_id, number, is_up)
 
 
 def _conversation(session: Session) -> Conversation | None:
@@ -119,7 +129,7 @@ def _turn(session: Session, key: str) -> str:
     return f"trn_{digest(session.conversation_id, key)[:24]}"
 
 
-def _shown(message: Message, keys: dict[str, str]) -> dict[str, Any]:
+def _shown(message: Message, keys: dict[str, str], rated: dict[str, str]) -> dict[str, Any]:
     text = without_listed_choices(message.text, message.choices)
     shown = {"number": message.number, "role": message.role, "text": text, "at": message.created_at}
     if message.choices:
@@ -129,4 +139,6 @@ def _shown(message: Message, keys: dict[str, str]) -> dict[str, Any]:
         }
     if message.role == Message.Role.CUSTOMER and message.turn in keys:
         shown["key"] = keys[message.turn]
+    if message.id in rated:
+        shown["rating"] = rated[message.id]
     return shown

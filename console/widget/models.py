@@ -3,6 +3,7 @@ import secrets
 from django.db import models
 from django.utils import timezone
 
+from turns.store.models.conversation import OfConversation
 from turns.store.models.encrypted import EncryptedText, RotatingSecret
 
 
@@ -36,3 +37,17 @@ class Site(RotatingSecret):
     @property
     def allowed_origins(self) -> list[str]:
         return self.origins.split()
+
+
+class Rating(OfConversation):
+    """A customer's thumbs up or down on the reply that ended a request."""
+
+    message_id = models.CharField(max_length=32)  # no foreign key, which a partitioned table could not take
+    is_up = models.BooleanField()
+    created_at = models.DateTimeField()
+
+    class Meta(OfConversation.Meta):
+        indexes = [models.Index(fields=["is_up", "created_at"], name="rating_by_time")]
+        constraints = [
+            models.UniqueConstraint(fields=["conversation", "message_id"], name="one_rating_a_message")
+        ]

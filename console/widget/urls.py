@@ -12,4 +12,5 @@ urlpatterns = [
     path("widget/<slug:id>/session/", api.open_session),
     path("widget/<slug:id>/news/", api.poll),
     path("widget/<slug:id>/send/", api.send),
+    path("widget/<slug:id>/rate/", api.rate),
 ]

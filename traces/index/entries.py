@@ -8,7 +8,8 @@ from datetime import timedelta
 from pydantic import ValidationError
 
 from traces.index.tokenizer import terms_of_text
-from traces.tags import TOKENS_IN, TOKENS_OUT, TagKind, tag
+from traces.tags import MODEL_CALLS, MODEL_ERRORS, TOKENS_IN, TOKENS_OUT, WAIT_SECONDS, WRITES, TagKind, tag
+from traces.totals.waits import rounded_wait
 from turns.core.contracts import actions as a
 from turns.core.contracts import events as e
 from turns.core.contracts import inputs as i
@@ -50,6 +51,7 @@ class TraceTerms:
             self._note_try(attempt)
         for event in change.events:
             self._note_event(event)
+            self._note_write(event)
         self._note_generation()
         self._note_ending()
 
@@ -114,6 +116,9 @@ class TraceTerms:
     def _note_calls(self, calls: Iterable[ModelCall]) -> None:
         for call in calls:
             self._tag(TagKind.MODEL, call.model)
+            self.amounts[tag(MODEL_CALLS, call.model)] += 1
+            if call.error:
+                self.amounts[tag(MODEL_ERRORS, call.model)] += 1
             for kind, tokens in ((TOKENS_IN, call.input_tokens), (TOKENS_OUT, call.output_tokens)):
                 # The count comes from the model server, and a huge one must not overflow a total.
                 if tokens and 0 < tokens < 2**31:
@@ -171,6 +176,21 @@ class TraceTerms:
             case e.MarkOutcomeUnknown():
                 self._tag(TagKind.OUTCOME, "unknown")
 
+    def _note_write(self, event: e.Event) -> None:
+        if isinstance(event, e.Settle):
+            self.amounts[tag(WRITES, event.status)] += 1
+        elif isinstance(event, e.Contradict):
+            self.amounts[tag(WRITES, "contradicted")] += 1
+        elif isinstance(event, e.MarkOutcomeUnknown) and self._is_first_outcome():
+            self.amounts[tag(WRITES, "unknown")] += 1
+
+    def _is_first_outcome(self) -> bool:
+        """Each resend or lookup that learns nothing marks the write as unknown again."""
+        return not isinstance(self._payload, i.WriteOutcome) or self._payload.observation.via not in (
+            "resend",
+            "lookup",
+        )
+
     def _note_approval(self, event: e.EndApproval) -> None:
         self._words(event.approval)
         if event.status is ApprovalStatus.EXPIRED:
@@ -183,7 +203,9 @@ class TraceTerms:
         wait = max(stored.accepted_at - proposed_at, timedelta())
         self._tag(TagKind.TOOL, tool)
         self._tag(TagKind.WAIT, "decided", next(band for band, limit in WAIT_BANDS.items() if wait < limit))
-        self.amounts[tag(TagKind.WAIT, "decided")] += round(wait.total_seconds())
+        seconds = round(wait.total_seconds())
+        self.amounts[tag(TagKind.WAIT, "decided")] += seconds
+        self.amounts[tag(WAIT_SECONDS, str(rounded_wait(seconds)))] += 1
         if event.status is ApprovalStatus.REJECTED:
             self._tag(TagKind.REJECTION, decision.reason or "other")
 

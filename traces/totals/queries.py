@@ -18,8 +18,17 @@ class Sums:
 
 def sums_by_kind(first: date, last: date) -> defaultdict[str, dict[str, Sums]]:
     """By a tag's kind and then its value, with the most turns first."""
+    return _sums(_of_days(first, last))
+
+
+def lifetime_sums() -> defaultdict[str, dict[str, Sums]]:
+    """Erased turns included, so that these never fall."""
+    return _sums(Total.objects.all())
+
+
+def _sums(totals: QuerySet[Total]) -> defaultdict[str, dict[str, Sums]]:
     found: defaultdict[str, dict[str, Sums]] = defaultdict(dict)
-    rows = _of_days(first, last).values_list("tag").annotate(Sum("turns"), Sum("amount"))
+    rows = totals.values_list("tag").annotate(Sum("turns"), Sum("amount"))
     for name, turns, amount in sorted(rows, key=lambda row: (-row[1], row[0])):
         if turns or amount:
             kind, value = split(name)

@@ -4,9 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
+from traces.index.outcomes import ConversationOutcome
 from traces.models import Total
-from traces.tags import HOUR, tag, tags_in
+from traces.tags import CONVERSATIONS, HOUR, tag, tags_in
 from turns.store.index_upserts import add_to_totals
+
+# Holds the totals of erased turns. No period of the overview reaches back to it.
+ERASED_DAY = date(1970, 1, 1)
 
 
 @dataclass
@@ -21,6 +25,10 @@ class TotalsDelta:
             self.turns[name] += sign
         for name, _, number in (pair.partition("=") for pair in amounts.split()):
             self.amounts[name] += sign * int(number)
+
+    def count_conversation(self, outcome: ConversationOutcome, count: int) -> None:
+        if outcome.is_counted:
+            self.turns[tag(CONVERSATIONS, outcome)] += count
 
     def add_to(self, day: date) -> None:
         names = [name for name in {*self.turns, *self.amounts} if self.turns[name] or self.amounts[name]]

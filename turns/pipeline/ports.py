@@ -25,6 +25,7 @@ from turns.core.readers.rule_reader import read_by_rules
 from turns.core.replies import templates
 from turns.core.validation import validate
 from turns.pipeline.repository import DatabaseRepository, Repository
+from turns.pipeline.tracer import Tracer
 from turns.store.identity_codes import identity_check
 from turns.wired import Wired
 
@@ -59,6 +60,7 @@ class Ports:
     validate: Callable[[Passage, ValidationContext], Validation] = validate
     identity_check: Callable[[], IdentityCheck] = identity_check
     repository: Repository = field(default_factory=DatabaseRepository)
+    tracer: Tracer = field(default_factory=Tracer)
 
 
 # The ports of this deployment, for views and commands.

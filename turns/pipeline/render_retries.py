@@ -30,7 +30,8 @@ def render_attempts(
         render = templates.render if rung == "template" else ports.render
         watch, attempt = Stopwatch(), RenderAttempt(rung=rung, of_pass=of_pass)
         try:
-            draft = render(reply.parts, voice, seconds_left())
+            with ports.tracer.stage("render"):
+                draft = render(reply.parts, voice, seconds_left())
             attempt = attempt.replace(draft=draft, render_microseconds=watch.lap())
             validations = _validate(reply, draft, voice, context, ports)
             attempt = attempt.replace(validations=validations, validate_microseconds=watch.lap())

@@ -40,11 +40,13 @@ def _work_next(job: Job, ports: Ports) -> bool:
     stored = next_input(conversation)
     builder = CommitBuilder(conversation.state, stored, ports)
     try:
-        if job.tries > MAX_TRIES:
-            builder.park(StopReason.INPUT_FAILED(count=MAX_TRIES, why=job.error or StopReason.WORKER_DIED()))
-            return _commit(job, builder, Result.PARKED)
-        builder.run()
-        return _commit(job, builder, Result.COMMITTED)
+        with ports.tracer.input(stored):
+            if job.tries > MAX_TRIES:
+                why = job.error or StopReason.WORKER_DIED()
+                builder.park(StopReason.INPUT_FAILED(count=MAX_TRIES, why=why))
+                return _commit(job, builder, Result.PARKED)
+            builder.run()
+            return _commit(job, builder, Result.COMMITTED)
     except ConflictError as conflict:
         _record(builder, Result.CONFLICT, str(conflict))
         return True
@@ -59,7 +61,7 @@ def _work_next(job: Job, ports: Ports) -> bool:
 
 def _commit(job: Job, builder: CommitBuilder, result: Result) -> bool:
     ports, stored = builder.ports, builder.stored
-    with locked(stored.conversation_id) as conversation:
+    with ports.tracer.stage("commit"), locked(stored.conversation_id) as conversation:
         change = builder.commit(result, _is_superseded(conversation, builder))
         if number := next_to_reread(builder.context.state):
             accept_reread(conversation, number, stored.number, ports.now())

@@ -41,6 +41,7 @@ _COMMITTED_FIELDS = (
         "worked",
         "message_count",
         "last_role",
+        "outcome",
         "updated_at",
         "personal_json",
         "harmless_json",
@@ -76,7 +77,7 @@ class Commit:
 class TraceIndex:
     """The search index. The store updates it in the transaction that writes or erases the traces."""
 
-    add: Callable[[Trace, Commit], None]
+    add: Callable[[Conversation, Trace, Commit], None]  # it may change `outcome`, which the commit saves
     remove_conversation: Callable[[str], None]
 
 
@@ -166,7 +167,7 @@ def _write_trace(conversation: Conversation, change: Commit, version: int | None
     )
     hash_chain.append(conversation, trace)
     _record_personal_values(conversation, change)
-    trace_index().add(trace, change)
+    trace_index().add(conversation, trace, change)
 
 
 def _record_personal_values(conversation: Conversation, change: Commit) -> None:

@@ -11,6 +11,7 @@ from console.demo.drills.scripts import ENGLISH, Script
 from console.demo.scripted_conversation import ScriptedConversation
 from traces.diagnosis.flags import raise_flag
 from traces.diagnosis.models import Drill, Flag
+from traces.index.outcomes import ConversationOutcome
 from turns.adapters.tools import HttpTools
 from turns.core.contracts.inputs import Change, Correction, Operator
 from turns.core.playbook.loader import parse_playbook
@@ -58,6 +59,7 @@ def play(drill: DrillSpec, script: Script, shop: ThrowawayShop, note: str = "") 
     try:
         chat = _DrillConversation(name, ports)
         Drill.objects.create(conversation_id=chat.conversation)
+        Conversation.objects.filter(id=chat.conversation).update(outcome=ConversationOutcome.DRILL)
         for given in drill.inputs:
             chat.give(given)
     finally:

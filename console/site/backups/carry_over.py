@@ -11,6 +11,7 @@ from typing import IO
 from django.db import DatabaseError, transaction
 from django.db.models import Max
 
+from console.accounts.models import Authenticator, SignInPolicy
 from console.models import Key, User
 from console.site import database
 from console.site.backups.erasures import Erasures
@@ -30,6 +31,7 @@ class CarryOver:
     pauses: list[Pause] = field(default_factory=list)
     forced_approvals: list[ForcedApproval] = field(default_factory=list)
     activations: list[Activation] = field(default_factory=list)
+    sign_in_policy: SignInPolicy | None = None
 
     @transaction.atomic
     def apply(self) -> None:
@@ -41,13 +43,25 @@ class CarryOver:
             name, source = activation.version.name, activation.version.source
             if not Activation.objects.filter(version__name=name, at__gte=activation.at).exists():
                 playbooks.activate(parse_playbook(source), source, by=activation.by)
-        for user in self.users:
-            access = {name: getattr(user, name) for name in ("is_active", "role", "password")}
-            User.objects.filter(username=user.username).update(**access)
+        self._restore_access()
         for key in self.revoked_keys:
             Key.objects.filter(digest=key.digest).update(revoked_at=key.revoked_at)
         self._append_audit_log()
         self.erasures.apply()
+
+    def _restore_access(self) -> None:
+        if self.sign_in_policy:
+            self.sign_in_policy.save()
+        # Cleared first, since a provider's account may have moved to another user.
+        User.objects.filter(provider_id__in=[user.provider_id for user in self.users]).update(provider_id="")
+        for user in self.users:
+            access = {name: getattr(user, name) for name in ("is_active", "role", *User.CREDENTIALS)}
+            restored = User.objects.filter(username=user.username)
+            restored.update(**access)
+            Authenticator.objects.filter(user__in=restored).delete()
+            if (app := getattr(user, "authenticator", None)) and (owner := restored.first()):
+                app.user = owner
+                app.save(force_insert=True)
 
     def _append_audit_log(self) -> None:
         newest = AuditEntry.objects.aggregate(at=Max("at"))["at"]
@@ -83,9 +97,10 @@ def _read(file: IO[str], erased: IO[str]) -> CarryOver:
     return CarryOver(
         file,
         Erasures.read(erased),
-        list(User.objects.all()),
+        list(User.objects.select_related("authenticator")),
         list(Key.objects.exclude(revoked_at=None)),
         list(Pause.objects.all()),
         list(ForcedApproval.objects.all()),
         list(filter(None, latest)),
+        SignInPolicy.objects.first(),
     )

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -10,6 +11,8 @@ from psycopg.conninfo import make_conninfo
 from console.site import database
 from console.site.backups import errors
 from turns.store.models import Conversation
+
+_PREAMBLE = re.compile(rb"\r?\n|--|\\restrict |SET |SELECT pg_catalog\.set_config")
 
 
 def dump(file: Path) -> None:
@@ -30,16 +33,35 @@ def load(file: Path, pause: str, replace: bool) -> None:
         raise errors.in_use()
     with tempfile.TemporaryDirectory() as folder:
         # Unpacked whole first: from a pipe, psql would commit whatever part of a broken file it got.
-        script = f"--file={Path(folder, 'restore.sql')}"
+        path = Path(folder, "restore.sql")
+        script = f"--file={path}"
         unpack = ("--clean", "--if-exists", "--no-owner", "--no-privileges", script, str(file.resolve()))
         strictly = ("--no-psqlrc", "--quiet", "--single-transaction", "--set=ON_ERROR_STOP=1")
         drop, finish = f"--command=DROP TABLE IF EXISTS {tables} CASCADE", f"--command=RESET ALL; {pause}"
         quiet = "--command=SET client_min_messages = error"
-        failure = _run("pg_restore", *unpack) or _run(
-            "psql", _dbname_option(), *strictly, quiet, drop, script, finish
-        )
+        if not (failure := _run("pg_restore", *unpack)):
+            comment_out_unknown_settings(path, _server_settings())
+            failure = _run("psql", _dbname_option(), *strictly, quiet, drop, script, finish)
     if failure:
         raise errors.BackupError(f"{file} could not be restored, so nothing was changed: {failure}")
+
+
+def comment_out_unknown_settings(script: Path, known: set[str]) -> None:
+    """A newer pg_restore begins by turning off features that an older server lacks, and refuses to set.
+
+    Version 17 does so with `transaction_timeout`. Only the preamble is read, so no row of data can match.
+    """
+    with script.open("r+b") as file:
+        while _PREAMBLE.match(line := file.readline()):
+            if (setting := re.match(rb"SET (\w+) = ", line)) and setting[1].decode() not in known:
+                file.seek(-len(line), os.SEEK_CUR)
+                file.write(b"--" + line[2:])
+
+
+def _server_settings() -> set[str]:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT lower(name) FROM pg_settings")
+        return {name for (name,) in cursor.fetchall()}
 
 
 def _is_in_use() -> bool:

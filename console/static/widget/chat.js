@@ -90,6 +90,12 @@ export class Chat extends EventTarget {
     this.say(label, random(), id);
   }
 
+  // Resolves to whether it was stored. It is not an input, so it need not wait its turn in the loop.
+  async rate(number, rating) {
+    const request = { method: "POST", body: JSON.stringify({ session: this.#session, number, rating }), credentials: "omit", signal: AbortSignal.timeout(CALL_TIMEOUT) };
+    return fetch(`${this.#address}rate/`, request).then((answer) => answer.ok, () => false);
+  }
+
   discard(key) {
     this.#storage.remove(this.#customerKey(`unsent:${key}`));
     this.#emit("change");

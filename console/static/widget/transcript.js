@@ -1,5 +1,5 @@
 // The list of messages. Rows are added and never rebuilt, so a selection or a reader's place is kept.
-import { icon, make } from "./elements.js";
+import { icon, iconButton, make } from "./elements.js";
 
 const TIME_SHOWN_AFTER = 10 * 60 * 1000;
 
@@ -68,6 +68,7 @@ export class Transcript {
     if (isLater) this.sent.append(make("time", { datetime: message.at }, this.#time(at)));
     const row = this.#row(message.role, message.text, isLater || before.role !== message.role);
     if (message.choices) row.append(this.#choices(message));
+    if ("rating" in message) row.append(this.#rating(message));
     this.sent.append(row);
     this.#shown.push(message);
     if (message.role === "customer" || !this.#chat.loaded) return;
@@ -83,6 +84,24 @@ export class Transcript {
     const button = (choice, index) =>
       make("button", { type: "button", onclick: (event) => event.detail < 2 && press(choice) }, index < listed ? make("small", {}, index + 1) : "", make("span", { dir: "auto" }, choice.label));
     return make("fieldset", { class: listed ? "choices listed" : "choices", "aria-label": this.#words.choices }, ...choices.map(button));
+  }
+
+  #rating({ number, rating }) {
+    const words = this.#words;
+    const label = make("span", { role: "status" });
+    const show = (chosen, text) => {
+      label.textContent = text;
+      for (const [name, button] of buttons) button.setAttribute("aria-pressed", name === chosen);
+    };
+    // One after another, so that the last press is the one that is stored.
+    let sending = Promise.resolve();
+    const send = async (name) => {
+      if (await this.#chat.rate(number, name)) show((rating = name), words.rated);
+      else show(rating, words.notRated);
+    };
+    const buttons = ["up", "down"].map((name) => [name, iconButton(`${name}vote`, words[name], () => (sending = sending.then(() => send(name))))]);
+    show(rating, rating ? words.rated : words.rate);
+    return make("div", { class: "state rating", role: "group", "aria-label": words.rate }, ...buttons.map(([, button]) => button), label);
   }
 
   #drawUnsent(items) {

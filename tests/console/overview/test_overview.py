@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from console.overview.figures import CHARTS, Overview
 from console.overview.period import Period
+from tests.console.overview.pages import rows_behind
 from tests.traces import scenarios
 from tests.traces.search.pages import all_turns, sample_conversations
 from turns.store.models import Input
@@ -30,21 +31,23 @@ def exported(client, name):
     return list(csv.reader(io.StringIO(response.content.decode("utf-8-sig"))))
 
 
-def test_each_figure_leads_to_exactly_the_turns_that_it_counts(world, reader):
+def test_each_figure_leads_to_exactly_the_rows_that_it_counts(world, reader):
     sample_conversations(world)
     for period in (Period(date(2026, 3, 1), date(2026, 3, 3)), Period(date(2026, 3, 2), date(2026, 3, 2))):
-        page, overview = reader.get(f"/overview/?{period.query}").text, Overview(period)
+        page, overview = reader.get(f"/overview/?{period.query}").text, Overview(period, world.time)
         charts = [draw(overview) for draw in CHARTS.values()]
         assert period.days == 1 or not [chart.title for chart in charts if chart.is_empty]
         for figure in (*overview.headlines(), *(figure for chart in charts for figure in chart.figures)):
             if figure.turns:
                 assert f'href="{escape(figure.url)}"' in page
-                assert len(all_turns(reader, figure.url)) == figure.turns, figure
+                is_turns = figure.url.startswith("/turns/")
+                assert not is_turns or len(all_turns(reader, figure.url)) == figure.turns, figure
+                assert len(rows_behind(reader, figure.url)) == figure.turns, figure
 
 
 def test_the_figures_say_what_happened(world):
     sample_conversations(world)
-    overview = Overview(Period(date(2026, 3, 2), date(2026, 3, 3)))
+    overview = Overview(Period(date(2026, 3, 2), date(2026, 3, 3)), world.time)
     assert overview.turn_count == Input.objects.values("turn").distinct().count()
     endings = {"completed": 1, "refused": 1, "rejected": 1, "expired": 1, "handed_over": 2}
     assert counts(overview.endings()) == endings
@@ -54,7 +57,8 @@ def test_the_figures_say_what_happened(world):
     # Two drafts were vetoed, in one turn.
     assert counts(overview.vetoes())["completion"] == 1
     assert overview.tokens().figures[0].more == (2 * 321, 2 * 12)
-    assert [headline.shown for headline in overview.headlines()[1:]] == ["17%", "33%", "6.0 min", "1"]
+    wait = overview.headlines()[-1]
+    assert (wait.shown, wait.about) == ("2 min", "95th percentile 10 min, of 2 decided")
 
 
 def test_a_slow_stage_leads_to_the_slow_turns(world, reader, monkeypatch):
@@ -62,7 +66,7 @@ def test_a_slow_stage_leads_to_the_slow_turns(world, reader, monkeypatch):
     monkeypatch.setattr("turns.pipeline.stopwatch.Stopwatch.lap", lambda self: 3_000_000)
     slow = world.chat()
     slow.say("hello")
-    understand = Overview(Period(date(2026, 3, 2), date(2026, 3, 2))).latency().figures[0]
+    understand = Overview(Period(date(2026, 3, 2), date(2026, 3, 2)), world.time).latency().figures[0]
     assert understand.turns == 2
     assert understand.size >= 1.5
     assert all_turns(reader, understand.aside.url) == scenarios.turns_of(slow)

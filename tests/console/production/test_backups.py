@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from console.site.backups import sqlite
+from console.site.backups import postgresql, sqlite
 from console.site.backups.errors import BackupError
 from tests.console.production.messages import LARGE_REFUND, SMALL_REFUND, post, told
 
@@ -82,3 +82,11 @@ def test_a_file_that_is_no_backup_is_refused(tmp_path, content, cause):
         (tmp_path / "file").write_bytes(content)
     with pytest.raises(CommandError, match=cause):
         call_command("restore", tmp_path / "file")
+
+
+def test_a_newer_clients_settings_are_not_sent_to_an_older_server(tmp_path):
+    preamble = b"--\n\n\\restrict abc\nSET transaction_timeout = 0;\nSET row_security = off;\n"
+    rows = b"COPY notes (text) FROM stdin;\nSET transaction_timeout = 0;\n\\.\n"
+    (script := tmp_path / "restore.sql").write_bytes(preamble + rows)
+    postgresql.comment_out_unknown_settings(script, {"row_security"})
+    assert script.read_bytes() == preamble.replace(b"SET transaction", b"--T transaction") + rows

@@ -9,10 +9,14 @@ from turns.store import playbooks
 from turns.store.models import AuditEntry
 print([each.subject for each in AuditEntry.objects.filter(detail="writes pause").order_by("id")])
 print(playbooks.active("retail").source.endswith("# stricter\\n"))
+from console.accounts.models import Authenticator, SignInPolicy
+print(Authenticator.objects.get().secret, SignInPolicy.objects.get().requires_authenticator)
 """
-FORCE_APPROVAL = """
+LATER_CONTROLS = """
 from turns.store.models import ForcedApproval
 ForcedApproval.objects.create(tool="cancel_pending_order")
+Authenticator.objects.create(user=User.objects.get(), secret="NEWER", last_step=1)
+SignInPolicy.objects.create(requires_authenticator=True)
 """
 
 
@@ -26,7 +30,7 @@ def test_switches_playbooks_and_the_audit_log_outlast_a_restore(deploy, tmp_path
     newer.write_text(example_source("retail") + "# stricter\n", encoding="utf-8")
     site.run("playbook", "load", str(newer))
     site.run("writes", "pause", "--tool", "issue_refund", "--reason", "fraud")
-    site.run("shell", "--command", FORCE_APPROVAL)
+    site.run("shell", "--command", LATER_CONTROLS)
 
     site.run("restore", str(backup), "--replace")
 
@@ -34,4 +38,4 @@ def test_switches_playbooks_and_the_audit_log_outlast_a_restore(deploy, tmp_path
     assert "Writes with issue_refund are paused" in status
     assert "Every write with cancel_pending_order needs approval." in status
     printed = site.run("shell", "--no-imports", "--command", STATE).stdout
-    assert printed.splitlines() == ["['cancel_pending_order', 'issue_refund']", "True"]
+    assert printed.splitlines() == ["['cancel_pending_order', 'issue_refund']", "True", "NEWER True"]

@@ -52,7 +52,7 @@ def test_each_route_admits_only_those_in_its_row(who, django_user_model, signed_
     wrong = []
     # Signing out comes last. No id exists, so whoever is let in changes nothing and mostly finds nothing.
     for route in sorted(ROUTES, key=lambda route: route == "sign-out/"):
-        client = caller if route.startswith("api/") else browser
+        client = caller if route.startswith(("api/", "metrics")) else browser
         for method, admitted in ROUTES[route].items():
             response = getattr(client, method)("/" + route.replace("*", "999999"))
             if is_denied(response, route) == (who in admitted):

@@ -8,5 +8,6 @@ ROUTES = {
     "sites/*/switch/": {"post": ADMIN},
     "widget/*/session/": {"post": ANYONE},
     "widget/*/news/": {"post": ANYONE},
+    "widget/*/rate/": {"post": ANYONE},
     "widget/*/send/": {"post": ANYONE},
 }

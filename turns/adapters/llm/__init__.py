@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from turns.adapters.llm.client import ModelClient
+from turns.adapters.llm.client import ModelClient, Post
 from turns.adapters.llm.generator import ModelGenerator
 from turns.adapters.llm.judge import ModelJudge
 from turns.adapters.llm.passage_chooser import ModelPassageChooser
@@ -29,6 +29,7 @@ def from_environment(
     environment: Mapping[str, str] = os.environ,
     store_prompt: Callable[[str, str], object] = lambda fingerprint, text: None,
     default_reader: Reader = read_by_rules,
+    wrap_post: Callable[[Post], Post] = lambda post: post,
 ) -> Models | None:
     """Build this once for a process: it remembers what the server refuses, and when it is down.
 
@@ -41,7 +42,7 @@ def from_environment(
     # The SDK takes half a second to import, which a deployment without a model should not pay.
     from turns.adapters.llm.transport import Transport
 
-    client = ModelClient(settings, Transport(settings).post, store_prompt)
+    client = ModelClient(settings, wrap_post(Transport(settings).post), store_prompt)
     return Models(
         ModelReader(client, default_reader),
         ModelRenderer(client),

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+Post = Callable[["CompletionCreateParamsBase", float], Response]
+
 ATTEMPTS = 3
 FIRST_RETRY_DELAY = 0.25
 # A customer is better served by the default reader now than by the model after a longer wait.
@@ -67,7 +69,7 @@ class ModelClient:
     def __init__(
         self,
         settings: Settings,
-        post: Callable[["CompletionCreateParamsBase", float], Response],
+        post: Post,
         store_prompt: Callable[[str, str], object],
     ) -> None:
         self._settings = settings
@@ -147,8 +149,8 @@ class ModelClient:
             prompt=prompt.fingerprint,
             raw=truncate_for_trace(attempt.raw),
             error=attempt.error,
-            input_tokens=_token_count(usage, "prompt_tokens"),
-            output_tokens=_token_count(usage, "completion_tokens"),
+            input_tokens=token_count(usage, "prompt_tokens"),
+            output_tokens=token_count(usage, "completion_tokens"),
             milliseconds=round(seconds * 1000),
         )
 
@@ -190,7 +192,7 @@ def _parse_answer(response: Response, shape: type[Answer]) -> Attempt[Answer]:
         return Attempt(error_kind=ErrorKind.OUTPUT, error=str(error), raw=raw, response=response)
 
 
-def _token_count(usage: object, field: str) -> int | None:
+def token_count(usage: object, field: str) -> int | None:
     """The SDK does not validate usage, and a malformed count must not lose a good answer."""
     count = getattr(usage, field, None)
     return count if isinstance(count, int) and 0 <= count < 2**31 else None

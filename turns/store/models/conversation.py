@@ -26,6 +26,7 @@ class Conversation(models.Model):
     state_json = PersonalText()
     control = models.CharField(max_length=16, default="assistant")
     halted = models.BooleanField(default=False)  # a step of an open request has failed
+    outcome = models.CharField(max_length=16, blank=True)  # kept by the trace index, for the overview
     last_role = models.CharField(max_length=16, blank=True)  # who wrote the last message
     # A digest of the playbook's first identity slot that has a value. It finds their other conversations.
     customer = models.CharField(max_length=32, blank=True)
@@ -48,6 +49,7 @@ class Conversation(models.Model):
             models.Index(fields=["account"], name="conversation_by_account"),
             models.Index(fields=["-updated_at", "id"], name="conversation_by_activity"),
             models.Index(fields=["playbook", "-updated_at"], name="conversation_by_playbook"),
+            models.Index(fields=["outcome", "created_at"], name="conversation_by_outcome"),
             models.Index(fields=["updated_at"], condition=_WITH_PERSON, name="conversation_with_person"),
             # Every page counts these two. Most that a person took stay with them, and are in neither.
             models.Index(
