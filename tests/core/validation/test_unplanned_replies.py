@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from tests.core.validation import helpers
 from turns.core.validation.reply_line import judge, read_line
 
 POLICY = (
@@ -84,6 +85,8 @@ def test_layout_reports_and_offers_are_no_claims(text):
         ("Please send your ID, and I'll refund you.", "promise"),
         ("Your reservations are K4TR9Q and QWZXPM.", "value"),
         ("It was paid with the card ending in 1487.", "value"),
+        ("You arrive on February 20.", "value"),
+        ("- Price: $282", "value"),
         ("Rooms left:\n14. That is all.", "value"),
     ],
 )
@@ -95,6 +98,16 @@ def test_the_policy_says_what_follows_a_write():
     text = "Reservation K4TR9Q has been cancelled. The refund will go to your card in 3 to 5 business days."
     assert findings(text, succeeded=["cancel_reservation"]) == []
     assert "promise" in checks(text, succeeded=["update_reservation"])
+
+
+def test_an_update_of_one_thing_does_not_back_that_of_another():
+    tools = ("update_stay_rooms", "update_stay_guests")
+    for text in ("Your guests have been updated.", "Your stay has been updated with a new guest."):
+        assert helpers.checks(text, succeeded=tools[:1], internals=tools) == {"completion"}
+        assert not helpers.checks(text, succeeded=tools[1:], internals=tools)
+    assert not helpers.checks(
+        "The rooms for both guests have been updated.", succeeded=tools[:1], internals=tools
+    )
 
 
 def test_a_status_is_reported_only_of_the_record_that_has_it():

@@ -32,6 +32,9 @@ _PAID_BACK = re.compile(
     r"refund|reimburs|credit(?:ed| of)|\bback\b|\bsav(?:e|ed|ings?)\b|difference|退|省|差"
 )
 _STEM = re.compile(r"\b(?!th|wh|wi|wo|you|hav)[a-z]{3}(?=[a-z])|[\u3400-\u9fff]")
+_LISTED_PRICE = re.compile(r"\W*(?:(?!total|additional|extra|upgrade)\w+ ){0,2}(?:price|fare)\W+[\d,.]+\W*")
+_FOR_EACH = re.compile(r"\b(?:each|per)\b|每")
+_TOTAL = re.compile(r"total|[共总]")
 _QUANTITY = re.compile("quantity|qty|count|nights|数量")
 
 
@@ -61,19 +64,24 @@ class DerivedAmounts:
         shown: list[Amount] = []
         named: list[Amount] = []
         if _PAID_BACK.search(self.folded, *scopes[0]):
-            refunds = [each for each in self._amounts.values() if each[0] < 0]
-            yield [*refunds, *_runs(list(dict.fromkeys(refunds)))]
+            refunds = list({each[0]: each for each in self._amounts.values() if each[0] < 0}.values())
+            yield [*refunds, *_runs(refunds)]
         for scope in scopes:
             shown = [amount for span, amount in sorted(stated.items()) if inside(span, scope)][:_MAX_TERMS]
             named = list(self._totals(self.roles.rows_named_in(scope), each_once=True))
             yield [*_runs(shown), *named]
         yield self._list_totals
+        sentence = self.folded[slice(*scopes[0])]
+        if _LISTED_PRICE.fullmatch(sentence):
+            return
         yield _differences(shown, shown)
         prices = [*shown, *_runs(shown), *named]
         yield _multiples(prices, self._counts)
         yield self._record_totals
-        yield ((amount / count, fact) for (amount, fact), count in product(shown, self._counts))
-        yield _multiples(self._fees_for(scopes[0]), self._counts)
+        if _FOR_EACH.search(sentence):
+            yield ((amount / count, fact) for (amount, fact), count in product(shown, self._counts))
+        if not _FOR_EACH.search(sentence) or _TOTAL.search(sentence):
+            yield _multiples(self._fees_for(scopes[0]), self._counts)
         for find in (self._repricings, self._replacements, lambda: _differences(shown, shown)):
             changes = list(find())
             yield changes
@@ -82,7 +90,8 @@ class DerivedAmounts:
         yield _differences(totals, shown)
         yield _sums(shown, shown)
         fees = list(_multiples((self._amounts[each] for each in self._fees), {1, *self._counts}))
-        yield _sums(totals, fees)
+        if _TOTAL.search(sentence):
+            yield _sums(totals, fees)
         looked_up = (each for each in self._amounts if each not in self._fees and self._is_meant(each))
         yield _multiples((self._amounts[each] for each in looked_up), self._counts)
 
@@ -129,9 +138,7 @@ class DerivedAmounts:
         said = _stems(self.folded[slice(*sentence)])
         shared = {each: len(stems & said) for each, stems in self._fees.items()}
         most = max(shared.values(), default=0)
-        return [
-            self._amounts[each] for each, count in shared.items() if count >= most - 1 and (count or not most)
-        ]
+        return [self._amounts[each] for each, count in shared.items() if count == most]
 
     @cached_property
     def _counts(self) -> set[int]:

@@ -60,6 +60,10 @@ _ROLES = (
 _NOT_ASSERTED = re.compile(
     r"\b(?:not|no|cannot|unable|asked|requested|wanted|mentioned|said)\b|n't|[不没无]|申请"
 )
+_TODAY = re.compile(r"today|tonight|\bcurrent (?:date|time)|\bit is\b|今|现在")
+_CREATION = re.compile(
+    "creat|book|made|placed|purchas|order|bought|opened|reservation date|since|ago|today|[单建订]"
+)
 
 
 @lru_cache(maxsize=1024)
@@ -79,6 +83,8 @@ class Roles:
     def has_other_role(self, said: Mention, backers: list[FactValue]) -> bool:
         """Whether the facts hold another value for what the text calls this one."""
         role = self._said_role(said)
+        if said.kind == "date" and backers and all(self._is_unmentioned_day(each, said) for each in backers):
+            return True
         if role is None:
             return False
         rivals = [each for each in self.held.of_kind(said.kind) if self._role_of(each, said.kind) is role]
@@ -103,6 +109,14 @@ class Roles:
     def rows_named_in(self, scope: Span) -> list[Row]:
         """The rows whose id the text gives there, in the text's order."""
         return [leaf.row for span, leaves in self._named if inside(span, scope) for leaf in leaves]
+
+    def _is_unmentioned_day(self, each: FactValue, said: Mention) -> bool:
+        """Today, and the day on which a record was made, back only a sentence that speaks of them."""
+        sentence = self.layout.sentence_at(said.span[0])
+        if each.fact == "today" and each.leaf and each.leaf.fact.source is FactSource.PLAYBOOK:
+            return not _TODAY.search(self.folded, *sentence)
+        is_creation = each.leaf is not None and each.leaf.key == "created_at"
+        return is_creation and not _CREATION.search(self.folded, *sentence)
 
     def _is_misplaced(self, leaf: Leaf, said: Mention, scopes: list[Span]) -> bool:
         for row in leaf.row.lineage():

@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 
 from turns.core.contracts.replies import FactSource
-from turns.core.contracts.validation import Check, Claim, Unchecked
+from turns.core.contracts.validation import Check, Claim, Unchecked, ValidationContext
 from turns.core.reasons.validation import UncheckedReason
 from turns.core.validation.clauses import Clause
 from turns.core.validation.grammar import either, words
@@ -100,6 +100,12 @@ _PLAINER = [
 ]
 _HANDED_OVER = words("issued|added|provided")  # what send_voucher does to a voucher
 _NOW = words("(?:is|are) now|now (?:includes?|has|have)")
+# The head of the subject or object, and what it was changed to include.
+_WHAT_CHANGED = re.compile(
+    r"^(?:(?:i|we) (?:\w+ ){0,2}\w+ed )?((?:(?!(?:on|for|in|of|to|with|has|have|is|are|was"
+    r"|were) )\S+ ?){1,5})"
+    r"|(?:ed with|to include) ((?:(?!(?:on|for|in) )\S+ ?){1,9})"
+)
 _KINDS_OF_CHANGE = frozenset({"add", "remove", "upgrade"})
 
 
@@ -115,6 +121,20 @@ def support_for_unplanned_claim(clause: Clause, records: Records, whole: str) ->
     if fact := reported_fact(rest, records, whole):
         return Claim(check=Check.COMPLETION, span=clause.span, fact=fact)
     return None
+
+
+def claims_other_change(clause: Clause, context: ValidationContext) -> bool:
+    """Whether "updated" is said of what a sibling tool changes: `update_order_items` changes no address."""
+    if operations_in(clause)[0] != {"change"}:
+        return False
+    families = {action.rpartition("_")[0] for action in context.succeeded if action.count("_") > 1}
+    changed = " ".join(part for found in _WHAT_CHANGED.findall(clause.text) for part in found)
+    return any(
+        family in families and re.search(rf"\b{re.escape(thing[:3])}", changed)
+        for family, _, thing in (
+            name.rpartition("_") for name in context.internals if name not in context.succeeded
+        )
+    )
 
 
 def action_behind(clause: Clause, records: Records) -> str | None:

@@ -25,7 +25,7 @@ from turns.core.validation.purposes import ClauseActs, names_its_topic, purpose_
 from turns.core.validation.quotations import verify_quotations
 from turns.core.validation.records import Records
 from turns.core.validation.speech_acts import SpeechAct, classify
-from turns.core.validation.unplanned_claims import support_for_unplanned_claim
+from turns.core.validation.unplanned_claims import claims_other_change, support_for_unplanned_claim
 from turns.core.validation.unplanned_promises import (
     is_own_step,
     support_before_consent,
@@ -106,6 +106,9 @@ def _check_in_reply(
         # Consent comes first, so that an earlier receipt is not taken to back the next proposal.
         later = support_for_unplanned_promise(clause, records) if isinstance(verdict, _Veto) else None
         return support_before_consent(clause, records, fold(text)) or later or verdict
+    has_receipt = isinstance(verdict, Claim) and verdict.action
+    if act is SpeechAct.DONE and has_receipt and claims_other_change(clause, records.context):
+        return _Veto(Check.COMPLETION, clause.span, _NO_RECEIPT)
     if act is SpeechAct.DONE and isinstance(verdict, _Veto):
         return (
             None

@@ -1,5 +1,6 @@
 """All that an agent's draft is validated against."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -10,15 +11,18 @@ from turns.core.contracts.replies import Fact, FactSource, Part, Purpose
 from turns.core.contracts.statuses import Phase
 from turns.core.contracts.validation import ValidationContext
 from turns.core.engine import needs
+from turns.core.engine.agent.related_facts import related_facts, subject_of
 from turns.core.engine.context import TurnContext
 from turns.core.engine.facts import playbook_fact
 from turns.core.engine.plan import locate
 from turns.core.engine.validation_context import validation_context_for
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slot_values import show_value
+from turns.core.validation.records import Records
 
 MAX_CUSTOMER_CHARACTERS = 8000
 
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _UNPLANNED = Part(purpose=Purpose.ANSWER, reason="", phrasings=())
 
 
@@ -27,8 +31,34 @@ class DraftContext:
     """A fact's key is unique in `whole`, and starts with the evidence or the scope that it came from."""
 
     whole: ValidationContext
-    # Newest first. A sentence that reports an action must also pass in one of these.
-    by_write: tuple[tuple[DoneWrite, ValidationContext], ...]
+    # Newest first, each with its own facts. A sentence that reports an action must also pass with these.
+    by_write: tuple[tuple[DoneWrite, Records], ...]
+    lookups: Records
+    policy: tuple[Fact, ...]
+
+    def for_sentence(self, sentence: str) -> Iterator[tuple[DoneWrite, ValidationContext]]:
+        """Each write alone. Then, for "A and B are cancelled", those that the sentence names together."""
+        for write, own in self.by_write:
+            yield write, self._with_only([own])
+        named = [each for each in self.by_write if (code := subject_of(each[1])) and code in sentence]
+        together = named or self.by_write
+        # Across records only like writes add up, or a change of A would back "B was changed".
+        is_one_record = len({subject_of(own) for _, own in together}) == 1
+        if len(together) > 1 and is_one_record:
+            yield together[0][0], self._with_only([own for _, own in together])
+        for actions in () if is_one_record else dict.fromkeys(w.receipt.actions for w, _ in together):
+            alike = [each for each in together if each[0].receipt.actions == actions]
+            if len(alike) > 1:
+                yield alike[0][0], self._with_only([own for _, own in alike])
+
+    def for_details(self) -> ValidationContext:
+        """For the list of details under a report, which may be about any of the writes."""
+        return self._with_only([own for _, own in self.by_write])
+
+    def _with_only(self, writes: list[Records]) -> ValidationContext:
+        facts = (fact for own in writes for fact in (*own.context.facts, *related_facts(own, self.lookups)))
+        succeeded = tuple(action for own in writes for action in own.context.succeeded)
+        return self.whole.replace(facts=(*facts, *self.policy), succeeded=succeeded)
 
 
 def evidence_to_load(agent: AgentState) -> list[str]:
@@ -48,19 +78,31 @@ def draft_context(context: TurnContext) -> DraftContext:
     )
     policy = tuple(_policy_facts(playbook))
     by_write = tuple(
-        (write, base.replace(facts=(*_write_facts(context, write), *policy), succeeded=write.receipt.actions))
+        (
+            write,
+            Records(base.replace(facts=tuple(_write_facts(context, write)), succeeded=write.receipt.actions)),
+        )
         for write in reversed(agent.writes)
     )
+    looked_up = tuple(
+        fact for each in reversed(agent.lookups) for fact in _lookup_facts(context, each.evidence)
+    )
     facts = (
-        *(fact for write, _ in by_write for fact in _write_facts(context, write)),
-        *(fact for lookup in reversed(agent.lookups) for fact in _result_facts(context, lookup.evidence)),
+        *(fact for _, own in by_write for fact in own.context.facts),
+        *looked_up,
         *(fact.replace(key=f"stated {n}.{fact.key}") for n, fact in enumerate(agent.facts, 1)),
         *_summary_facts(context),
         *_customer_facts(context),
         *policy,
+        playbook_fact("today", context.today.isoformat()),
     )
     succeeded = tuple(dict.fromkeys(action for write, _ in by_write for action in write.receipt.actions))
-    return DraftContext(base.replace(facts=facts, succeeded=succeeded), by_write)
+    return DraftContext(
+        base.replace(facts=facts, succeeded=succeeded),
+        by_write,
+        Records(base.replace(facts=looked_up)),
+        policy,
+    )
 
 
 def _policy_facts(playbook: Playbook) -> Iterator[Fact]:
@@ -81,6 +123,15 @@ def _write_facts(context: TurnContext, write: DoneWrite) -> Iterator[Fact]:
     # A write that a person settled has no observation.
     if observation := context.observations.get(ref):
         yield from _fields(f"{ref}.sent", observation.arguments, ref)
+
+
+def _lookup_facts(context: TurnContext, ref: str) -> Iterator[Fact]:
+    """With the day that was asked about, which a list of search results may not repeat."""
+    yield from _result_facts(context, ref)
+    observation = context.observations.get(ref)
+    if observation and isinstance(observation.result, list):
+        days = {name: value for name, value in observation.arguments.items() if _DAY.fullmatch(str(value))}
+        yield from _fields(f"{ref}.asked", days, ref)
 
 
 def _result_facts(context: TurnContext, ref: str) -> Iterator[Fact]:

@@ -1,6 +1,7 @@
 """Validate an agent's draft, and record it as a reply whose parts lead back to their evidence."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from turns.core.contracts.agent import AGENT_DRAFT, DoneWrite
@@ -11,9 +12,16 @@ from turns.core.contracts.statuses import ApprovalStatus, ControlMode
 from turns.core.contracts.validation import Check, Unchecked, Validation, ValidationContext, ValidationFinding
 from turns.core.engine.agent.draft_context import DraftContext
 from turns.core.reasons.validation import VetoReason
+from turns.core.values.mentions import find_mentions
 from turns.core.values.text import overlap, sentences
 
 MAX_VETOES = 3
+
+# After a report: a colon, or a sentence that introduces its details, and then a list.
+_DETAILS = re.compile(
+    r"(?:[^\n:]*\n*[^\n:]*(?:details|summary|itinerary|follows|详情|如下)[^\n:]*)?[:：]\**"
+    r"(?P<list>(?:\n+[ \t]*(?:[-*•|]|\d+\.)[^\n]*)+)"
+)
 
 Validator = Callable[[Passage, ValidationContext], Validation]
 
@@ -36,7 +44,8 @@ def check_draft(text: str, evidence: str, context: DraftContext, validate: Valid
             continue
         # One write's receipt must not support a claim about another order or amount.
         sentence = Passage(text=text[start:end])
-        write = next((write for write, own in context.by_write if validate(sentence, own).passed), None)
+        candidates = context.for_sentence(sentence.text)
+        write = next((write for write, own in candidates if validate(sentence, own).passed), None)
         if write is None:
             why = VetoReason.NO_SINGLE_RECEIPT()
             finding = ValidationFinding(
@@ -45,10 +54,31 @@ def check_draft(text: str, evidence: str, context: DraftContext, validate: Valid
             validation = validation.replace(findings=(*validation.findings, finding))
         elif [write] != list(starts.values())[-1:]:
             starts[start if starts else 0] = write
+    if validation.passed and starts:
+        validation = validation.replace(findings=tuple(_false_details(text, validation, context, validate)))
     if not (validation.passed and starts):
         return [_checked(text, validation, evidence, context, None)]
     spans = zip(starts, [*starts, len(text)][1:], strict=True)
     return [_checked(text[a:b], _within(validation, (a, b)), evidence, context, starts[a]) for a, b in spans]
+
+
+def _false_details(
+    text: str, validation: Validation, context: DraftContext, validate: Validator
+) -> Iterator[ValidationFinding]:
+    """Ids and dates that are listed as what was done, and that only some other lookup holds."""
+    end = min(claim.span[1] for claim in validation.claims if claim.action)
+    if not (details := _DETAILS.match(text, end)):
+        return
+    start, whole = details.start("list"), context.whole
+    named = {
+        m.span
+        for m in find_mentions(details["list"], whole.language, whole.today)
+        if m.kind in ("id", "date")
+    }
+    for finding in validate(Passage(text=details["list"]), context.for_details()).findings:
+        if finding.span in named:
+            span = (start + finding.span[0], start + finding.span[1])
+            yield finding.replace(span=span, why=VetoReason.NO_SINGLE_RECEIPT())
 
 
 def draft_part(text: str, evidence: str) -> Part:

@@ -1,0 +1,61 @@
+"""An agent's report of a write must fit that write, with what the lookups say about the things it touched."""
+
+from datetime import date
+
+import pytest
+
+from turns.core.contracts.agent import DoneWrite
+from turns.core.contracts.replies import Fact, FactSource, Receipt
+from turns.core.contracts.validation import ValidationContext
+from turns.core.engine.agent.draft_context import DraftContext
+from turns.core.engine.agent.drafts import check_draft
+from turns.core.validation import validate
+from turns.core.validation.records import Records
+
+BASE = ValidationContext(language="en", today=date(2026, 3, 2))
+
+
+def result(ref, **fields):
+    source = FactSource.OBSERVATION
+    return tuple(
+        Fact(key=f"{ref}.{name}", value=value, display="", source=source, evidence=(ref,))
+        for name, value in fields.items()
+    )
+
+
+def write(tool, order):
+    receipt = Receipt(actions=(tool,), evidence=order, confirmation="yes")
+    facts = result(order, order_id=order, payment_id="card_11", items=[{"item_id": "LMP100"}])
+    done = DoneWrite(scope=order, basis=None, receipt=receipt, facts=())
+    return done, Records(BASE.replace(facts=facts, succeeded=(tool,)))
+
+
+def passes(text):
+    writes = (write("cancel_order", "W1001"), write("cancel_order", "W1002"), write("update_order", "W1003"))
+    cards = [{"id": "card_11", "last_four": "7447"}, {"id": "card_22", "last_four": "1907"}]
+    lookups = (
+        *result("user", user_id="ada_1", orders=["W1001", "W1002", "W1003", "W1004"], cards=cards),
+        *result("search", result=[{"item_id": "LMP100"}, {"item_id": "LMP200"}]),
+    )
+    facts = (*(fact for _, own in writes for fact in own.context.facts), *lookups)
+    whole = BASE.replace(facts=facts, succeeded=("cancel_order", "update_order"))
+    context = DraftContext(whole, writes, Records(BASE.replace(facts=lookups)), ())
+    return all(each.validation.passed for each in check_draft(text, "draft", context, validate))
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        ("Orders W1001 and {} have been cancelled.", "W1002", "W1004"),
+        ("Orders W1001 and {} have been cancelled.", "W1002", "W1003"),
+        ("Order W1003 has been updated using your card ending in {}.", "7447", "1907"),
+        ("Your order has been updated. Here are the details:\n\n- Item: {}", "LMP100", "LMP200"),
+        ("The following orders have been cancelled:\n1. W1001\n2. {}", "W1002", "W1004"),
+    ],
+)
+def test_a_value_that_only_another_record_holds_is_vetoed(text, right, wrong):
+    assert (passes(text.format(right)), passes(text.format(wrong))) == (True, False)
+
+
+def test_a_list_of_further_options_is_no_detail_of_the_write():
+    assert passes("Your order has been updated. You may also like:\n- LMP200")
