@@ -16,7 +16,7 @@ def lead(world):
 
 def test_several_things_in_one_message(world):
     reply = world.chat().say(f"I'm {ADA}, please cancel w1000002, I ordered it by mistake")
-    assert reply == "Shall I cancel order #W1000002 (ordered by mistake) and refund $89.50?"
+    assert reply.startswith("Shall I cancel order #W1000002 (ordered by mistake) and refund $89.50?")
 
     chat = lead(world)
     assert values(chat.state) == {"organization_region": "上海", "phone": "13800138000"}

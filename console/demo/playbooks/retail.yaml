@@ -47,6 +47,7 @@ slots:
     from: orders
     id: order_id
     show: "{this.order_id} ({contents}, status: {this.status})"
+    detail: "{detailed_contents}, city: {this.address.city}"
     fills: order_id
     ask: Which of these is it?
   reason:
@@ -78,20 +79,22 @@ slots:
     words: [address]
     personal: true
     ask: What is the new address, with street, city, state and zip code?
-    hint: Sorry, I can't make out a full address there.
+    hint: &whole_address Sorry, I can't make out a full address there. It needs a street, a city, and a state and zip code or a country.
   known_address:
     type: pick
     label: address on file
     cues: [same as, same address as, to match, address on file, address from]
     personal: true
-    from: 'concat([{"order_id": "", "address": profile.address}], orders)'
+    from: 'concat([{"order_id": "", "address": profile.address, "items": []}], orders)'
     id: address
     show: "{this.address}"
+    detail: "{contents}"
     called:
       - {when: this.order_id == "", phrases: [default, default address, profile, account, on file, home]}
       - {when: this.order_id != "", phrases: "{this.order_id}"}
     fills: address
-    ask: Is it one of these?
+    ask: What is the new address, if it is not one of these?
+    hint: *whole_address
   item:
     type: pick
     label: item
@@ -130,10 +133,12 @@ slots:
     from: profile.payment_methods
     id: id
     show: "{method}"
+    possible: &kinds [gift card, giftcard, paypal, credit card, visa, mastercard, amex, american express, cash, bank transfer]
     called: &methods
       - when: this.id == paid_with
         phrases: [original, originally, same card, same method, same payment, same way, way I paid, card I used, card I paid with]
       - {when: this.source == "credit_card", phrases: [debit card, bank card]}
+      - {when: this.source == "gift_card", phrases: [GC, store credit]}
     gate:
       NOT_ORIGINAL_OR_GIFT_CARD:
         require: this.id == paid_with || this.source == "gift_card"
@@ -146,6 +151,7 @@ slots:
     from: profile.payment_methods
     id: id
     show: "{method}"
+    possible: *kinds
     called: *methods
     gate:
       GIFT_CARD_TOO_LOW:
@@ -159,6 +165,7 @@ slots:
     from: profile.payment_methods
     id: id
     show: "{method}"
+    possible: *kinds
     called: *methods
     gate:
       SAME_PAYMENT_METHOD:
@@ -207,6 +214,7 @@ facts:
     value: >-
       last(payments, has(order.modification_price_difference) && order.modification_price_difference > 0
       ? 2 : 1)[0].payment_method_id
+  paid_by: {value: "values(profile.payment_methods).filter(m, m.id == paid_with)", show: "{method}"}
   worth: {type: money, value: "sum(items.map(i, i.price))"}
   difference: {type: money, value: "minus(sum(new_items.map(i, i.price)), worth)"}
   saving: {type: money, value: "difference < 0 ? minus(0, difference) : 0"}
@@ -223,6 +231,7 @@ facts:
   price: {type: money, value: this.price}
   balance: {type: money, value: this.balance}
   contents: {value: "join(this.items.map(i, i.name), ', ')"}
+  detailed_contents: {value: this.items, show: *item}
   method:
     value: >-
       this.source == "credit_card" ? join(["credit card (", this.brand, " ending in ", this.last_four, ")"], "")
@@ -322,14 +331,17 @@ routines:
   read_profile:
     - {read: get_user_details, with: {user_id: customer.user_id}, as: profile}
   find_order:
-    # Someone who does not know the number picks from their own orders.
-    - {read: get_user_details, when: '"order_id" in declined', with: {user_id: customer.user_id}, as: profile}
+    # Someone who describes the order, or does not know its number, gets it from among their own.
+    - read: get_user_details
+      when: &without_number order_id == null && (described || "order_id" in declined)
+      with: {user_id: customer.user_id}
+      as: profile
     - read: get_order_details
-      when: '"order_id" in declined'
+      when: *without_number
       for_each: last(profile.orders, 20)
       with: {order_id: each}
       as: orders
-    - collect: [{one_of: [order_id, listed_order]}]
+    - collect: [{one_of: [listed_order, order_id]}]
     - read: get_order_details
       as: order
       # The same words as for someone else's order, so that nobody learns which numbers exist.
@@ -340,14 +352,13 @@ routines:
           require: order.user_id == customer.user_id
           say: Sorry, I can't find order {order_id} on your account.
           ask_again: [order_id]
-  choose_address:
+  read_addresses:
     - {read: get_user_details, when: address == null, with: {user_id: customer.user_id}, as: profile}
     - read: get_order_details
       when: address == null
       for_each: last(profile.orders, 20)
       with: {order_id: each}
       as: orders
-    - collect: [{one_of: [address, known_address]}]
   choose_replacements:
     - read: get_product_details
       for_each: items
@@ -391,6 +402,7 @@ tasks:
   cancel_order:
     label: cancellation
     examples: [cancel my order, cancel, cancellation, stop my order, call off my order]
+    prefer: &pending {listed_order: this.status == "pending"}
     steps:
       - do: identify
       - do: find_order
@@ -401,8 +413,15 @@ tasks:
           ORDER_NOT_PENDING:
             require: order.status == "pending"
             say: Sorry, I can't cancel order {order_id}. It shows as {order.status}, and I can only cancel pending orders.
+      - {collect: [items], optional: true}
+      - gate:
+          ONLY_WHOLE_ORDERS:
+            require: items == null || size(items) == size(order.items)
+            say: Sorry, I can't cancel an item alone, only a whole order. Order {order_id} holds {goods}.
       - collect: [reason]
-      - confirm: Shall I cancel order {order_id} ({reason}) and refund {refundable}?
+      - confirm: >-
+          Shall I cancel order {order_id} ({reason}) and refund {refundable}?
+          That is the whole order: {goods}. The refund can only go to the original payment method.
       - write: cancel_pending_order
         what: cancellation of order {order_id}
         resource: order {order_id}
@@ -458,6 +477,12 @@ tasks:
       - send to this address
       - deliver to this address
       - correct the address
+      - ship my order to my default address
+      - send the order to my default address
+      - change the order address to my default address
+      - change the suite number
+      - the apartment number is wrong
+    prefer: *pending
     steps:
       - do: identify
       - do: find_order
@@ -466,7 +491,8 @@ tasks:
           ORDER_NOT_PENDING:
             require: order.status == "pending"
             say: Sorry, I can't change the address for order {order_id}. It shows as {order.status}, and I can only change pending orders.
-      - do: choose_address
+      - do: read_addresses
+      - {collect: [{one_of: [known_address, address]}], current: {address: order.address}}
       - confirm: Shall I change the address for order {order_id} to {address}?
       - write: modify_pending_order_address
         with:
@@ -498,7 +524,9 @@ tasks:
       - set my default address
     steps:
       - do: identify
-      - do: choose_address
+      - do: read_addresses
+      - collect: [{one_of: [known_address, address]}]
+        current: {address: profile.address}
       - confirm: Shall I change the default address on your account to {address}? Orders already placed keep theirs.
       - write: modify_user_address
         with:
@@ -526,6 +554,7 @@ tasks:
       - wrong payment method
       - switch the card
       - charge another card
+    prefer: *pending
     steps:
       - do: identify
       - do: find_order
@@ -560,11 +589,17 @@ tasks:
       - change the size
       - change the version
       - change the model
+      - change it to another version
+    goes_last: true  # afterwards nothing else about the order can be changed
+    prefer: *pending
     steps:
       - do: identify
       - do: find_order
       - gate:
           ITEMS_ALREADY_CHANGED: *not_changed_before
+          ORDER_ALREADY_DELIVERED:
+            require: order.status != "delivered"
+            say: Sorry, I can't change the items in order {order_id}. It shows as delivered.
           ORDER_NOT_PENDING:
             require: order.status == "pending"
             say: Sorry, I can't change the items in order {order_id}. It shows as {order.status}, and I can only change pending orders.
@@ -595,6 +630,7 @@ tasks:
   return_items:
     label: return
     examples: [return, return my order, return an item, send it back, send an item back, ship it back]
+    prefer: &delivered {listed_order: this.status == "delivered"}
     steps:
       - do: identify
       - do: find_order
@@ -627,15 +663,17 @@ tasks:
     label: exchange
     examples: [exchange, exchange my order, exchange an item, swap, replace, replacement, trade it in, different size,
                different color, different colour, wrong size, wrong color, wrong colour, does not fit]
+    prefer: *delivered
     steps:
       - do: identify
       - do: find_order
       - gate:
+          ORDER_STILL_PENDING:
+            require: order.status != "pending"
+            say: Sorry, I can't arrange an exchange on order {order_id}. It shows as pending.
           ORDER_NOT_DELIVERED:
             require: order.status == "delivered"
-            say: >-
-              Sorry, I can't arrange an exchange on order {order_id}. It shows as {order.status}, and only delivered
-              orders qualify. For a pending order, the way to go is a change of items.
+            say: Sorry, I can't arrange an exchange on order {order_id}. It shows as {order.status}, and only delivered orders qualify.
       - collect: [items]
         ask: {items: "Which items of order {order_id} would you like to exchange? Please name them all, since an order allows only one exchange."}
       - do: choose_replacements
@@ -668,10 +706,20 @@ tasks:
       - tracking number
       - which address is my order going to
       - how did I pay for my order
+      - which card did I use
+      - which payment method did I use
+      - how much did it cost
+      - how much was it
+      - what was the price
+      - what is the total
+      - where was my order sent
     steps:
       - do: identify
       - do: find_order
       - report: "Order {order_id} shows as {order.status}, with a total of {total} and the address {order.address}:\n{order_lines}"
+      - do: read_profile
+      - when: size(paid_by) > 0
+        report: "The payment shows on this method:\n{paid_by}"
       - when: size(tracking) > 0
         report: The tracking number is {tracking}.
 
@@ -729,6 +777,7 @@ tasks:
 
 answers:
   refund_time:
+    label: How long refunds take
     examples:
       - how long do refunds take
       - how long until I get my money back
@@ -740,6 +789,7 @@ answers:
       - when will I be refunded
     say: Refunds to a gift card are immediate. Other payment methods take 5 to 7 business days.
   cancellation_policy:
+    label: The cancellation policy
     examples:
       - cancellation policy
       - when can an order be cancelled
@@ -748,6 +798,7 @@ answers:
       - is there a charge to cancel
     say: An order can be cancelled free of charge while it is still pending.
   payment_methods:
+    label: Ways to pay
     examples:
       - which payment methods do you accept
       - how can I pay
@@ -758,9 +809,11 @@ answers:
       - do you accept credit cards
     say: We accept credit cards, PayPal and gift cards.
   returns:
+    label: How returns and exchanges work
     examples: [return policy, exchange policy, how do returns work, how do exchanges work]
     say: A delivered order allows one return or one exchange, for any number of its items.
   adding_or_removing:
+    label: Adding or removing items
     examples:
       - add an item to my order
       - remove an item from my order
@@ -769,12 +822,15 @@ answers:
       - change the quantity
     say: Sorry, I can't add items to an order or take them out. On a pending order I can change the address, the payment method or the version of an item.
   two_payment_methods:
+    label: Splitting a payment
     examples: [split the payment, pay with two cards, split it between cards]
     say: Sorry, I can't split a payment. An order takes a single payment method.
   advice:
+    label: A recommendation
     examples: [what do you recommend, which one is best, which is better, what would you choose, what do you suggest]
     say: Sorry, I can't recommend one product over another.
   beyond_the_assistant:
+    label: A new order or an account change
     examples:
       - undo the cancellation
       - reverse the cancellation
@@ -786,12 +842,15 @@ answers:
     say: Sorry, I can't do that myself.
     hand_over: true
   opening_hours:
+    label: Opening hours
     examples: [what are your opening hours, when are you open, what are your hours, what time do you close, are you open on weekends]
     say: Our support team works Monday to Friday, 9 am to 5 pm Eastern time.
   who:
+    label: Who is answering
     examples: [are you a bot, are you a robot, are you an AI, am I talking to a bot, who are you]
     say: I'm an automated assistant. You can ask for a person at any time.
   why_email:
+    label: Why we ask for your e-mail address
     examples: [why do you need my email, why do you want my e-mail address, what do you need my email for]
     say: It is how I find your account and your orders.
 

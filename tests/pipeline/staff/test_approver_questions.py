@@ -38,7 +38,7 @@ def test_a_yes_to_the_approver_does_not_confirm_another_summary(world, refund):
     chat = refund(700)
     chat.say("Also cancel W1000002, no longer needed")
     chat.act(OperatorReply(text="Was it damaged?", by=SAM, approval=chat.approvals[0].id))
-    assert chat.say("yes").endswith("Shall I cancel order #W1000002 (no longer needed) and refund $89.50?")
+    assert "Shall I cancel order #W1000002 (no longer needed) and refund $89.50?" in chat.say("yes")
     assert world.shop.write_requests == 0
 
 

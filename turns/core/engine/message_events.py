@@ -7,11 +7,12 @@ from turns.core.contracts.inputs import CustomerMessage, Refusal
 from turns.core.contracts.replies import Part, Purpose
 from turns.core.contracts.state import Confirmation, Request, SlotState
 from turns.core.contracts.statuses import Lifecycle, Phase
-from turns.core.engine import control, state_machine
+from turns.core.engine import control, offers, state_machine
 from turns.core.engine.agent.messages import AgentMessageHandler, asks_for_a_value, reminders
 from turns.core.engine.articles import NOT_FOUND, article_answer
 from turns.core.engine.choices import chosen
 from turns.core.engine.context import TurnContext
+from turns.core.engine.descriptions import with_descriptions
 from turns.core.engine.facts import playbook_fact
 from turns.core.engine.moves import InputEvents
 from turns.core.engine.one_time_codes import events_for_code
@@ -41,6 +42,8 @@ def events_for_message(
         return InputEvents([], [], Refusal(code="AUTOMATIC_REPLY", why=InputReason.AUTOMATIC_REPLY()))
     if message.kind == "reread":
         understanding = _signals_for_reread(understanding, message)
+    elif not (context.state.agent or message.choice or chosen(context.state.asked, message)):
+        understanding = with_descriptions(context, understanding, own_words(message.text))
     code = events_for_code(context, message, evidence_id(context.input, len(understanding.evidence) + 1))
     evidence = [*understanding.evidence, *code.evidence]
     if answer := article_answer(context, understanding, message, len(evidence)):
@@ -104,7 +107,7 @@ class _MessageHandler:
         self._leave_answer_to_approver()
         self._refuse_identity_change()
         self._ignore_casual_values()
-        self._accept_offer_of_a_person()
+        self._accept_offer()
         self._answer_question()
         self._withdraw()
         router.route(self.signals)
@@ -117,7 +120,8 @@ class _MessageHandler:
         self._drop_abandoned()
         self._acknowledge()
         misses = 0 if router.progressed or self.is_reread else self.before.misses + 1
-        router.emit([e.ReceiveMessage(input=self.input, misses=misses)], progress=False)
+        received = e.ReceiveMessage(input=self.input, misses=misses)
+        router.emit([received], progress=False)
         if reason := self._reason_to_hand_over(misses):
             router.emit(control.hand_over(router.state, self.playbook, *reason))
 
@@ -199,9 +203,13 @@ class _MessageHandler:
             signal.kind is SignalKind.SHORTHAND or self.playbook.slots[signal.subject or ""].type == "choice"
         )
 
-    def _accept_offer_of_a_person(self) -> None:
+    def _accept_offer(self) -> None:
         asked = self.before.asked
-        if asked and (asked.kind, asked.subject) == ("offer", PERSON) and asked.since <= self.seen:
+        if asked is None or asked.kind != "offer" or asked.since > self.seen:
+            return
+        if asked.subject != PERSON:
+            self.signals = offers.accepted(self.playbook, asked, self.signals)
+        else:
             self.signals = tuple(
                 Signal(kind=SignalKind.PERSON, evidence=s.evidence) if s.kind is SignalKind.AFFIRM else s
                 for s in self.signals

@@ -43,7 +43,7 @@ BROKEN_RULES = {
     ),
     "paying two ways": ("NOT_AN_OPTION", f"{ADA} change the payment of W1000002", "paypal and the gift card"),
     "paying with a card not on file": ("NOT_AN_OPTION", f"{ADA} change the payment of W1000002", "my amex"),
-    "changing delivered items": ("ORDER_NOT_PENDING", f"{ADA} change an item in W1000003"),
+    "changing delivered items": ("ORDER_ALREADY_DELIVERED", f"{ADA} change an item in W1000003"),
     "changing to what is out of stock": ("ITEM_UNAVAILABLE", LAMP, "red"),
     "changing to the same version": ("SAME_ITEM", LAMP, "the white one"),
     "changing to another product": ("NOT_AN_OPTION", LAMP, "a backpack"),
@@ -62,7 +62,7 @@ BROKEN_RULES = {
         "NOT_ORIGINAL_OR_GIFT_CARD",
         f"{ADA} return the headphones from W1000003 and refund it to paypal",
     ),
-    "exchanging a pending order": ("ORDER_NOT_DELIVERED", f"{ADA} exchange the lamp in W1000002"),
+    "exchanging a pending order": ("ORDER_STILL_PENDING", f"{ADA} exchange the lamp in W1000002"),
     "exchanging for another product": ("NOT_AN_OPTION", HEADPHONES, "a kettle"),
     "exchanging for what is out of stock": (
         "ITEM_UNAVAILABLE",
