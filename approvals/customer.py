@@ -57,7 +57,8 @@ def since_confirming(record: ApprovalRecord) -> LaterMessages | None:
     messages = list(later.exclude(role=Message.Role.ASSISTANT).order_by("number"))
     theirs = [each for each in messages if each.role == Message.Role.CUSTOMER]
     with_person = state.control is ControlMode.PERSON
-    unread = [m for m in theirs if m.input in state.unread or (with_person and m.input > state.last_message)]
+    held = (*state.unread, *request.unread)
+    unread = [m for m in theirs if m.input in held or (with_person and m.input > state.last_message)]
     return LaterMessages(messages, unread) if theirs else None
 
 

@@ -47,10 +47,14 @@ def _digest(secret: str) -> str:
 
 
 class KeyManager(models.Manager["Key"]):
-    def issue(self, name: str, user: User | None = None, vouches: bool = False) -> tuple["Key", str]:
+    def issue(
+        self, name: str, user: User | None = None, vouches: bool = False, agent: bool = False
+    ) -> tuple["Key", str]:
         """Return a new key and its secret, which is not stored and cannot be shown again."""
         secret = f"wrt_{secrets.token_urlsafe(32)}"
-        key = self.create(name=name, user=user, vouches=vouches, hint=secret[:10], digest=_digest(secret))
+        key = self.create(
+            name=name, user=user, vouches=vouches, agent=agent, hint=secret[:10], digest=_digest(secret)
+        )
         return key, secret
 
     def find(self, secret: str) -> "Key | None":
@@ -65,6 +69,9 @@ class Key(models.Model):
     name = models.CharField(_("name"), max_length=100)
     user = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="keys")
     vouches = models.BooleanField(default=False)  # may assert a customer's identity
+    agent = models.BooleanField(
+        default=False
+    )  # proposes calls and replies, and never speaks for the customer
     hint = models.CharField(max_length=10, editable=False)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -78,11 +85,17 @@ class Key(models.Model):
             models.CheckConstraint(
                 condition=models.Q(vouches=False) | models.Q(user=None), name="only_channels_vouch"
             ),
+            models.CheckConstraint(
+                condition=models.Q(agent=False) | models.Q(user=None, vouches=False),
+                name="agents_only_propose",
+            ),
         ]
 
     @property
     def holder(self) -> str:
         """The key's owner, as written in the audit log."""
+        if self.agent:
+            return "an agent"
         return str(self.user or ("a channel that vouches" if self.vouches else "a channel"))
 
     def revoke(self) -> None:

@@ -41,8 +41,8 @@ def api(db):
 
     from console.models import Key
 
-    def with_key(user=None):
-        _, secret = Key.objects.issue("test", user)
+    def with_key(user=None, agent=False):
+        _, secret = Key.objects.issue("test", user, agent=agent)
         client = APIClient()
         client.credentials(HTTP_AUTHORIZATION=f"Bearer {secret}")
         return client

@@ -6,4 +6,5 @@ DIAGNOSERS = SUPERVISOR | {"engineer"}
 STAFF = DESK | DIAGNOSERS
 SIGNED_IN = STAFF | ADMIN
 CHANNEL = {"a key without a user"}
-ANYONE = SIGNED_IN | CHANNEL | {"signed out"}
+AGENT = {"an agent's key"}
+ANYONE = SIGNED_IN | CHANNEL | AGENT | {"signed out"}

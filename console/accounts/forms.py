@@ -76,6 +76,19 @@ class KeyForm(forms.Form):
         required=False,
     )
 
+    agent = forms.BooleanField(
+        label=_("For an outside agent"),
+        help_text=_("It proposes calls and replies, and cannot speak for customers."),
+        required=False,
+    )
+
+    def clean_agent(self) -> bool:
+        if self.cleaned_data["agent"] and (self.cleaned_data.get("user") or self.cleaned_data.get("vouches")):
+            raise forms.ValidationError(
+                _("An agent's key can neither act as a user nor vouch for customers.")
+            )
+        return bool(self.cleaned_data["agent"])
+
     def clean_vouches(self) -> bool:
         if self.cleaned_data["vouches"] and self.cleaned_data.get("user"):
             raise forms.ValidationError(_("A key that acts as a user cannot vouch for customers."))

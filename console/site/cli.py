@@ -26,6 +26,7 @@ usage: warrant COMMAND [--help]
   evaluate        run regression cases
   calibrate       measure the judging model on your own labels
   tool            try one of a playbook's tools
+  mcp             serve an agent's tools over MCP
   mailbox         show e-mail on a page instead of delivering it
   add_user        add a user
   add_key         create an API key

@@ -3,8 +3,11 @@
 import logging
 import traceback
 
+from turns.core.contracts.inputs import Wake
 from turns.core.contracts.trace import Result
+from turns.core.engine.agent.drafts import has_more_to_say
 from turns.core.engine.invariants import InvariantError
+from turns.core.engine.merge import fold
 from turns.core.engine.unread import next_to_reread
 from turns.core.reasons.stops import StopReason
 from turns.pipeline.commit import CommitBuilder
@@ -14,7 +17,7 @@ from turns.pipeline.ports import Ports
 from turns.pipeline.submit import wake_workers
 from turns.pipeline.wait import notify_waiters
 from turns.store.commit import ConflictError, commit, record_failed_attempt
-from turns.store.inputs import accept_reread
+from turns.store.inputs import accept, accept_reread
 from turns.store.locks import load_conversation, locked
 from turns.store.models import Conversation, Input, Job
 from turns.store.queries import next_input
@@ -65,6 +68,8 @@ def _commit(job: Job, builder: CommitBuilder, result: Result) -> bool:
         change = builder.commit(result, _is_superseded(conversation, builder))
         if number := next_to_reread(builder.context.state):
             accept_reread(conversation, number, stored.number, ports.now())
+        if stored.kind == "draft" and has_more_to_say(fold(change.base, change.events)):
+            accept(conversation, Wake(), ports.now(), stored.turn)
         due = commit(conversation, change, ports.now())
     logger.info(
         "input worked", extra={"conversation": conversation.id, "turn": stored.turn, "result": result}

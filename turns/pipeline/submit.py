@@ -9,7 +9,14 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser, PermissionsMixin
 from django.db import transaction
 
-from turns.core.contracts.inputs import CustomerMessage, Operator, OperatorReply, Payload
+from turns.core.contracts.inputs import (
+    AgentCall,
+    AgentDraft,
+    CustomerMessage,
+    Operator,
+    OperatorReply,
+    Payload,
+)
 from turns.pipeline.ports import Ports
 from turns.store.choices import label_of
 from turns.store.inputs import accept
@@ -63,12 +70,12 @@ def submit(
     """
     if isinstance(payload, CustomerMessage) and payload.choice is not None:
         payload = payload.replace(text=label_of(conversation_id, payload.choice))
-    elif isinstance(payload, OperatorReply) or (
+    elif isinstance(payload, OperatorReply | AgentDraft) or (
         isinstance(payload, CustomerMessage) and (payload.text or not payload.attachments)
     ):
         check_text(payload.text)
     with locked(conversation_id) as conversation:
-        if isinstance(payload, CustomerMessage):
+        if isinstance(payload, CustomerMessage | AgentCall | AgentDraft):
             _check_backlog(conversation)
         stored, due = accept(conversation, payload, ports.now(), turn, seen)
         transaction.on_commit(partial(wake_workers, due, ports))

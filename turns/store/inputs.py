@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.db import transaction
 
-from turns.core.contracts.events import AdoptPlaybook
+from turns.core.contracts.events import AdoptPlaybook, Event, StartAgent
 from turns.core.contracts.inputs import CustomerMessage, Payload
 from turns.core.contracts.state import State
 from turns.core.engine.merge import fold
@@ -15,9 +15,14 @@ from turns.store.models import Conversation, Input, Job, Message, Version
 from turns.store.models.conversation import new_id
 
 
-def start_conversation(playbook: str, now: datetime, conversation_id: str | None = None) -> Conversation:
+def start_conversation(
+    playbook: str, now: datetime, conversation_id: str | None = None, *, agent: bool = False
+) -> Conversation:
     conversation_id = conversation_id or new_id("cnv")
-    events = (AdoptPlaybook(playbook=playbooks.active_id(playbook)),)
+    events: tuple[Event, ...] = (
+        AdoptPlaybook(playbook=playbooks.active_id(playbook)),
+        *([StartAgent()] if agent else []),
+    )
     state_json = codecs.STATE.encode(fold(State(conversation=conversation_id), events))
     conversation = Conversation(
         id=conversation_id, playbook=playbook, created_at=now, updated_at=now, state_json=state_json

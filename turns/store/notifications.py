@@ -10,9 +10,10 @@ from turns.core.contracts.replies import Purpose
 from turns.core.contracts.state import UNKNOWN_SLOT, State
 from turns.core.contracts.statuses import AttemptStatus, ControlMode, SlotStatus
 from turns.core.contracts.trace import Result
+from turns.core.engine.agent.status import report_call
 from turns.core.engine.identity import is_proven
 from turns.store.identity_codes import identity_check
-from turns.store.models import ApprovalRecord, AttemptRecord, Delivery, Input, Message, Trace
+from turns.store.models import ApprovalRecord, AttemptRecord, ClosedRequest, Delivery, Input, Message, Trace
 from turns.store.playbooks import playbook_of
 
 Topic = Delivery.Topic
@@ -68,6 +69,8 @@ class Notifications:
                     attempt := AttemptRecord.objects.get(key=event.key)
                 ).tries == 1:
                     yield self._outcome(attempt, AttemptStatus.UNKNOWN)
+                case e.Close() if self.state.agent:
+                    yield from self._call_ended(event.scope)
                 case e.ChangeControl():
                     topic = Topic.HANDED_OVER if event.mode is ControlMode.PERSON else Topic.HANDED_BACK
                     yield self._event(topic, self.state.conversation)
@@ -118,6 +121,15 @@ class Notifications:
             topic, id, id=id, scope=record.scope, tool=record.tool, status=status, expires_at=expires_at
         )
 
+    def _call_ended(self, scope: str) -> Iterator[Item]:
+        """Not for a call that ends at once, since the agent has its answer."""
+        if any(isinstance(event, e.OpenCall) and event.scope == scope for event in self.events):
+            return
+        request = ClosedRequest.objects.get(conversation_id=self.state.conversation, scope=scope).request
+        if call := request.call:
+            status = report_call(request, self.state, {}).status.value
+            yield self._event(Topic.CALL_ENDED, call.id, id=call.id, tool=call.tool, status=status)
+
     def _outcome(self, attempt: AttemptRecord, status: AttemptStatus) -> Item:
         key = attempt.key
         return self._event(
@@ -133,7 +145,8 @@ class Notifications:
 
 
 def _reports_outcome(message: Message) -> bool:
-    if message.role != Message.Role.ASSISTANT:
+    # An outside agent's reply has an author, and follows Warrant's own report.
+    if message.role != Message.Role.ASSISTANT or message.author:
         return False
     traces = Trace.objects.filter(conversation_id=message.conversation_id, input=message.input)
     stages = traces.filter(result__in=(Result.COMMITTED, Result.PARKED)).latest("id").stages

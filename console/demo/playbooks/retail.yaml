@@ -253,6 +253,7 @@ tools:
   get_product_details:
     connection: shop
     effect: read
+    public: true
     arguments: {product_id: {}}
   get_order_details:
     connection: shop
@@ -774,6 +775,12 @@ tasks:
       - gate:
           OUT_OF_STOCK: {require: versions > 0, say: "Sorry, I can't find any version of the {item.name} in stock."}
       - report: "Versions of the {item.name} in stock ({versions}):\n{in_stock}"
+
+  product_details:
+    label: product details
+    serves: get_product_details
+    steps:
+      - {read: get_product_details, with: {product_id: arguments.product_id}}
 
 answers:
   refund_time:

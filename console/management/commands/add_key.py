@@ -17,9 +17,12 @@ class Command(BaseCommand):
         kind = parser.add_mutually_exclusive_group()
         kind.add_argument("--user", metavar="NAME", help="the user that the key acts as")
         kind.add_argument("--vouches", action="store_true", help="let a channel say who a customer is")
+        kind.add_argument("--agent", action="store_true", help="for an outside agent")
 
-    def handle(self, *args: Any, name: str, user: str | None, vouches: bool, **options: Any) -> None:
-        form = KeyForm({"name": name, "user": user, "vouches": vouches})
+    def handle(
+        self, *args: Any, name: str, user: str | None, vouches: bool, agent: bool, **options: Any
+    ) -> None:
+        form = KeyForm({"name": name, "user": user, "vouches": vouches, "agent": agent})
         if not form.is_valid():
             raise CommandError(summary(form))
         key, secret = Key.objects.issue(**form.cleaned_data)

@@ -1,4 +1,4 @@
-from tests.route_access import ADMIN, ANYONE, CHANNEL, DESK, DIAGNOSERS, SIGNED_IN, STAFF, SUPERVISOR
+from tests.route_access import ADMIN, AGENT, ANYONE, CHANNEL, DESK, DIAGNOSERS, SIGNED_IN, STAFF, SUPERVISOR
 
 ROUTES = {
     "": {"get": SIGNED_IN},
@@ -70,10 +70,10 @@ ROUTES = {
     "turns/export.csv": {"get": STAFF},
     "api/v1/schema/": {"get": ANYONE},
     "api/v1/docs/": {"get": ANYONE},
-    "api/v1/conversations/": {"post": STAFF | CHANNEL},
-    "api/v1/conversations/*/": {"get": STAFF | CHANNEL},
-    "api/v1/conversations/*/versions/*/": {"get": STAFF | CHANNEL},
-    "api/v1/conversations/*/messages/": {"get": STAFF | CHANNEL, "post": CHANNEL},
+    "api/v1/conversations/": {"post": STAFF | CHANNEL | AGENT},
+    "api/v1/conversations/*/": {"get": STAFF | CHANNEL | AGENT},
+    "api/v1/conversations/*/versions/*/": {"get": STAFF | CHANNEL | AGENT},
+    "api/v1/conversations/*/messages/": {"get": STAFF | CHANNEL | AGENT, "post": CHANNEL},
     "api/v1/conversations/*/corrections/": {"post": SUPERVISOR},
     "api/v1/approvals/": {"get": STAFF},
     "api/v1/approvals/*/decision/": {"post": DESK},

@@ -9,7 +9,7 @@ from django.urls import URLResolver, get_resolver
 
 from console.models import Role
 from tests import ROOT
-from tests.route_access import ANYONE, CHANNEL
+from tests.route_access import AGENT, ANYONE, CHANNEL
 
 pytestmark = pytest.mark.any_database
 
@@ -48,7 +48,7 @@ def test_each_route_admits_only_those_in_its_row(who, django_user_model, signed_
         user = django_user_model.objects.create_user(who, role=who)
         browser, caller = signed_in(user), api(user)
     else:
-        browser = caller = api() if who in CHANNEL else Client()
+        browser = caller = api(agent=who in AGENT) if who in CHANNEL | AGENT else Client()
     wrong = []
     # Signing out comes last. No id exists, so whoever is let in changes nothing and mostly finds nothing.
     for route in sorted(ROUTES, key=lambda route: route == "sign-out/"):

@@ -20,6 +20,7 @@ from turns.channels.api.serializers import (
 )
 from turns.core.contracts.base import Value
 from turns.core.contracts.state import UNKNOWN_SLOT, SlotState, State
+from turns.core.contracts.statuses import ControlMode
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import submit
 from turns.store.inputs import start_conversation
@@ -51,13 +52,15 @@ class Conversations(APIView):
         return Response(ConversationSerializer(_representation(first.state)).data, 201)
 
 
-def _start(request: Request, playbook: str, identity: dict[str, Value] | None = None) -> Conversation:
+def _start(
+    request: Request, playbook: str, identity: dict[str, Value] | None = None, driver: str = "assistant"
+) -> Conversation:
     ports = site_ports()
     if identity is None:
-        return start_conversation(playbook, ports.now())
+        return start_conversation(playbook, ports.now(), agent=driver == "agent")
     vouched = identification(voucher_of(request), playbook_of(active_id(playbook)), identity)
     with transaction.atomic():
-        conversation = start_conversation(playbook, ports.now())
+        conversation = start_conversation(playbook, ports.now(), agent=driver == "agent")
         submit(conversation.id, vouched, ports)
     return conversation
 
@@ -98,7 +101,7 @@ def _representation(state: State) -> dict[str, Any]:
         "id": state.conversation,
         "playbook": playbook.name,
         "state_version": state.version,
-        "control_mode": state.control,
+        "control_mode": "agent" if state.agent and state.control is ControlMode.ASSISTANT else state.control,
         "slots": slots(playbook.slots, "conversation", state.slots) | state.held,
         "permissions": {
             name: given.granted if (given := state.permissions.get(name)) else None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
+from turns.channels.api.permissions import is_agent
 from turns.channels.delivery.receipts import SHOWN_HEADER, record_fetched
 from turns.store.models import Conversation, Message
 
@@ -18,6 +19,6 @@ PARAMETER = OpenApiParameter(
 
 
 def record_returned(request: Request, conversation: Conversation, messages: Sequence[Message]) -> None:
-    is_staff = request.user.is_authenticated
-    if not (is_staff or conversation.has_own_channel or request.headers.get(SHOWN_HEADER) == "no"):
+    is_no_channel = request.user.is_authenticated or is_agent(request)
+    if not (is_no_channel or conversation.has_own_channel or request.headers.get(SHOWN_HEADER) == "no"):
         record_fetched(messages)

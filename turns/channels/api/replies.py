@@ -8,18 +8,21 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from turns.channels.agent.proposals import propose
 from turns.channels.api import idempotency
 from turns.channels.api.parsers import StringField, WaitQuery, read, seconds_to_wait
-from turns.channels.api.permissions import may
+from turns.channels.api.permissions import IsAgent, agent_name, is_agent, may
 from turns.channels.api.problems import problems, refused
 from turns.channels.api.serializers import AcceptedSerializer, MessageSerializer
-from turns.core.contracts.inputs import OperatorReply
+from turns.core.contracts.inputs import AgentDraft, OperatorReply
+from turns.core.contracts.trace import ReplyStatus
 from turns.core.contracts.validation import Check, ValidationFinding
 from turns.pipeline.operator_replies import unsupported_claims
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import MAX_TEXT, BadTextError, check_text, operator_of, submit
-from turns.pipeline.wait import refusal_of, trace_of, wait_for_input
+from turns.pipeline.wait import refusal_of, trace_of, wait_for_turn
 from turns.store.models import Conversation, Input, Message
+from turns.store.queries import replies_of
 
 
 class DraftSerializer(serializers.Serializer[Any]):
@@ -51,7 +54,7 @@ class _VetoedError(Exception):
 
 
 class Replies(APIView):
-    permission_classes = [may("turns.take_over")]
+    permission_classes = [IsAgent | may("turns.take_over")]
 
     @extend_schema(
         operation_id="send_reply",
@@ -70,22 +73,29 @@ class Replies(APIView):
         try:
             stored = idempotency.submit_once(request, body, lambda: _submit(request, conversation, **body))
         except _VetoedError as veto:
-            return _verdict(veto.findings)
-        wait_for_input(stored, seconds)
+            return _verdict(False, veto.findings)
+        wait_for_turn(stored, seconds)
         if (trace := trace_of(stored)) is None:
             return Response({"turn": stored.turn}, 202)
         if refusal := refusal_of(trace):
             raise refused(refusal)
-        return _verdict((), Message.objects.get(turn=stored.turn, role=Message.Role.OPERATOR))
+        if not is_agent(request):
+            return _verdict(True, (), Message.objects.get(turn=stored.turn, role=Message.Role.OPERATOR))
+        # A draft that passed is still dropped if the customer has written since.
+        attempt, is_sent = trace.stages.tries[0], trace.stages.fate is ReplyStatus.SENT
+        findings = [finding for validation in attempt.validations for finding in validation.findings]
+        return _verdict(attempt.passed, findings, replies_of(stored.turn)[0] if is_sent else None)
 
 
 def _submit(request: Request, conversation: Conversation, text: str, anyway: bool) -> Input:
+    if is_agent(request):
+        return propose(conversation.id, AgentDraft(text=text, agent=agent_name(request)))
     ports = site_ports()
     if not anyway and (findings := unsupported_claims(text, conversation.state, ports.now())):
         raise _VetoedError(findings)
     return submit(conversation.id, OperatorReply(text=text, by=operator_of(request.user)), ports)
 
 
-def _verdict(findings: Iterable[ValidationFinding], message: Message | None = None) -> Response:
-    body = {"verdict": "pass" if message else "veto", "findings": findings}
+def _verdict(passed: bool, findings: Iterable[ValidationFinding], message: Message | None = None) -> Response:
+    body = {"verdict": "pass" if passed else "veto", "findings": findings}
     return Response(VerdictSerializer(body | ({"message": message} if message else {})).data)

@@ -38,6 +38,7 @@ class IdentitySerializer(serializers.Serializer[Any]):
 
 class NewConversationSerializer(serializers.Serializer[Any]):
     playbook = StringField(max_length=64)
+    driver = serializers.ChoiceField(["assistant", "agent"], required=False)
     identity = serializers.DictField(child=ValueField(), help_text=IDENTITY, required=False, allow_null=True)
 
 
@@ -127,7 +128,7 @@ class ConversationSerializer(serializers.Serializer[Any]):
     id = serializers.CharField()
     playbook = serializers.CharField()
     state_version = serializers.IntegerField()
-    control_mode = serializers.ChoiceField(list(map(str, ControlMode)))
+    control_mode = serializers.ChoiceField([*map(str, ControlMode), "agent"])
     slots = serializers.DictField(child=SlotSerializer())
     permissions = serializers.DictField(child=serializers.BooleanField(allow_null=True))
     requests = BusinessRequestSerializer(many=True)

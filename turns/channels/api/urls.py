@@ -1,5 +1,6 @@
 from django.urls import path
 
+from turns.channels.agent.api import Calls, OneCall, Tools
 from turns.channels.api.control import Control
 from turns.channels.api.conversations import Conversations, OneConversation, OneVersion
 from turns.channels.api.corrections import Corrections
@@ -16,4 +17,7 @@ urlpatterns = [
     path("conversations/<slug:id>/corrections/", Corrections.as_view()),
     path("conversations/<slug:id>/replies/", Replies.as_view()),
     path("conversations/<slug:id>/control/", Control.as_view()),
+    path("conversations/<slug:id>/tools/", Tools.as_view()),
+    path("conversations/<slug:id>/calls/", Calls.as_view()),
+    path("conversations/<slug:id>/calls/<slug:call>/", OneCall.as_view()),
 ]

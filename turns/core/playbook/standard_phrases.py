@@ -31,6 +31,7 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "out_of_hours": (Purpose.ACKNOWLEDGE, ("day", "time")),
     "correction": (Purpose.ACKNOWLEDGE, ("slot", "value")),
     "correction_cleared": (Purpose.ACKNOWLEDGE, ("slot",)),
+    "second_time": (Purpose.ACKNOWLEDGE, ("task",)),
     "back_to": (Purpose.ACKNOWLEDGE, ("task",)),
     "too_many_requests": (Purpose.ACKNOWLEDGE, ()),
     "several_fit": (Purpose.ACKNOWLEDGE, ()),

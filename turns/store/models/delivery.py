@@ -84,6 +84,7 @@ class Delivery(OfConversation):
         APPROVAL_REQUESTED = "approval.requested", _("An approval was requested")
         APPROVAL_ENDED = "approval.ended", _("An approval ended")
         OUTCOME = "outcome.recorded", _("A write's outcome")
+        CALL_ENDED = "call.ended", _("An agent's call ended")
         HANDED_OVER = "conversation.handed_over", _("Handed over to a person")
         HANDED_BACK = "conversation.handed_back", _("Handed back to the assistant")
 

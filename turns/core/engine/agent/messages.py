@@ -77,7 +77,9 @@ class AgentMessageHandler:
     def _is_small_talk(self) -> bool:
         """Whether every word is a greeting, thanks, a wish for news, or a yes to Warrant said again."""
         harmless = _SMALL_TALK if self.answers_agent else {*_SMALL_TALK, SignalKind.AFFIRM}
-        if self.understanding.unresolved or any(signal.kind not in harmless for signal in self.signals):
+        if self.message.attachments or self.understanding.unresolved:
+            return False
+        if any(signal.kind not in harmless for signal in self.signals):
             return False
         read = {at for words in self.understanding.evidence for at in range(*words.span)}
         return bool(read) and all(at in read for at, each in enumerate(self.message.text) if each.isalnum())

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.guarded import Guarded
+
+
+@pytest.fixture
+def chat(world):
+    return Guarded(world)
