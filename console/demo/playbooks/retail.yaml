@@ -419,6 +419,7 @@ tasks:
           ONLY_WHOLE_ORDERS:
             require: items == null || size(items) == size(order.items)
             say: Sorry, I can't cancel an item alone, only a whole order. Order {order_id} holds {goods}.
+            offer: {cancel_order: Cancel the whole order}
       - collect: [reason]
       - confirm: >-
           Shall I cancel order {order_id} ({reason}) and refund {refundable}?
@@ -601,6 +602,7 @@ tasks:
           ORDER_ALREADY_DELIVERED:
             require: order.status != "delivered"
             say: Sorry, I can't change the items in order {order_id}. It shows as delivered.
+            offer: {exchange_items: Exchange the items}
           ORDER_NOT_PENDING:
             require: order.status == "pending"
             say: Sorry, I can't change the items in order {order_id}. It shows as {order.status}, and I can only change pending orders.
@@ -672,6 +674,7 @@ tasks:
           ORDER_STILL_PENDING:
             require: order.status != "pending"
             say: Sorry, I can't arrange an exchange on order {order_id}. It shows as pending.
+            offer: {change_items: Change the items before they ship}
           ORDER_NOT_DELIVERED:
             require: order.status == "delivered"
             say: Sorry, I can't arrange an exchange on order {order_id}. It shows as {order.status}, and only delivered orders qualify.

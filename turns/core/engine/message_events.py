@@ -12,7 +12,7 @@ from turns.core.engine.agent.messages import AgentMessageHandler, asks_for_a_val
 from turns.core.engine.articles import NOT_FOUND, article_answer
 from turns.core.engine.choices import chosen
 from turns.core.engine.context import TurnContext
-from turns.core.engine.descriptions import with_descriptions
+from turns.core.engine.descriptions import unread_words, with_descriptions
 from turns.core.engine.facts import playbook_fact
 from turns.core.engine.moves import InputEvents
 from turns.core.engine.one_time_codes import events_for_code
@@ -93,6 +93,8 @@ class _MessageHandler:
         self.playbook = context.playbook
         self.signals = understanding.signals
         self.unresolved = understanding.unresolved
+        self.candidates = understanding.candidates
+        self.words = unread_words(context, understanding, own_words(message.text)) if self.candidates else ""
         self.seen = message.seen
         self.is_reread = message.kind == "reread"
         self.is_hesitant = is_hesitant(own_words(message.text))
@@ -120,7 +122,8 @@ class _MessageHandler:
         self._drop_abandoned()
         self._acknowledge()
         misses = 0 if router.progressed or self.is_reread else self.before.misses + 1
-        received = e.ReceiveMessage(input=self.input, misses=misses)
+        self._suggest_topics(misses)
+        received = e.ReceiveMessage(input=self.input, misses=misses, saw_question=self._repeats_question())
         router.emit([received], progress=False)
         if reason := self._reason_to_hand_over(misses):
             router.emit(control.hand_over(router.state, self.playbook, *reason))
@@ -370,6 +373,8 @@ class _MessageHandler:
             router.emit(e.Remind(scope=request.scope) for request in requests)
         if router.progressed or len(router.state.owed) > len(self.before.owed) or self.refusal:
             return
+        if not asking and (self.candidates or self._wants_other_topics()):
+            return
         if not self.signals:
             router.queue_part(phrase(self.playbook, "not_understood"))
             if not asking:
@@ -390,6 +395,32 @@ class _MessageHandler:
                 self.router.emit(state_machine.revoke_consent(request, "POSSIBLE_OBJECTION"), progress=False)
             elif request.confirmation:
                 self.router.emit([e.Remind(scope=request.scope)], progress=False)
+
+    def _repeats_question(self) -> bool:
+        """Whether asking for the same slot again would be a repetition. Records are asked field by field."""
+        asked = self.before.asked
+        if asked is None or asked.since > self.seen:
+            return False
+        slot = self.playbook.slots.get(asked.subject or "")
+        return not (slot and slot.type == "records" and self.router.progressed)
+
+    def _wants_other_topics(self) -> bool:
+        asked = self.before.asked
+        return bool(asked and asked.subject == offers.DID_YOU_MEAN and self._find(SignalKind.DENY))
+
+    def _suggest_topics(self, misses: int) -> None:
+        """The reply asks this only if no request has a question."""
+        is_answered = self.from_articles and self.from_articles.reason != NOT_FOUND
+        if (
+            is_answered
+            or self.is_reread
+            or self._find(SignalKind.START, SignalKind.QUESTION, SignalKind.WITHDRAW)
+        ):
+            return
+        if self.candidates:
+            self.router.queue_part(offers.did_you_mean(self.playbook, self.candidates, self.words, misses))
+        elif self._wants_other_topics() or (misses > 1 and not self.router.state.requests):
+            self.router.queue_part(offers.all_tasks(self.playbook))
 
     def _report_status(self) -> None:
         """Answer a yes, a greeting or a repeat with each request's status when no question is open."""

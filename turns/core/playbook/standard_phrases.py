@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 from turns.core.contracts.base import Language
 from turns.core.contracts.replies import Purpose
 
-CHOICE_LABELS = ("choice_yes", "choice_no", "choice_all")
+CHOICE_LABELS = ("choice_yes", "choice_no", "choice_all", "choice_other", "choice_stop", "choice_person")
 
 # Each phrase's purpose, and the placeholders that it may use. {what} is a write step's own wording.
 PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
@@ -49,6 +49,11 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "offer": (Purpose.OFFER, ()),
     "anything_else": (Purpose.OFFER, ()),
     "offer_person": (Purpose.OFFER, ()),
+    "offer_instead": (Purpose.OFFER, ()),
+    "did_you_mean": (Purpose.OFFER, ()),
+    "choose_or_rephrase": (Purpose.OFFER, ()),
+    "still_missing": (Purpose.OFFER, ("task", "slot")),
+    "still_unconfirmed": (Purpose.OFFER, ("task",)),
     "cannot_continue": (Purpose.REFUSAL, ("task", "slot")),
     "sign_in_first": (Purpose.REFUSAL, ("task",)),
     "not_found": (Purpose.REFUSAL, ()),

@@ -64,6 +64,8 @@ def test_another_customers_order_is_never_found_by_its_contents():
 def test_one_item_cannot_be_cancelled_alone_and_the_whole_order_is_offered():
     visit = Visit()
     assert "can't cancel an item alone" in visit.say(f"{ADA} cancel the kettle in W1000002")
+    assert labels(visit) == ["Cancel the whole order", "No"]
+    assert "the whole order: Desk Lamp and Kettle" in visit.say("1", "I no longer need the kettle")
 
 
 @pytest.mark.parametrize(
@@ -79,6 +81,15 @@ def test_naming_an_item_need_not_ask_for_it_alone(text):
     visit = Visit()
     visit.say(f"{ADA} {text}")
     assert (orders(visit), "ONLY_WHOLE_ORDERS" in visit.reasons) == (["#W1000002"], False)
+
+
+@pytest.mark.parametrize("answer", ["yes", "1"])
+def test_an_exchange_of_a_pending_order_goes_on_as_a_change_of_items(answer):
+    visit = Visit()
+    visit.say(f"{ADA} exchange the kettle for a blue one", answer, "visa", "yes")
+    assert [(tool, values["new_item_ids"]) for tool, values in visit.writes] == [
+        ("modify_pending_order_items", ["8000000202"])
+    ]
 
 
 def test_a_price_and_the_card_used_come_from_the_lookups():

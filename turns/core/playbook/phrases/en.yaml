@@ -26,6 +26,9 @@ choice_expired: Sorry, that choice belongs to an earlier question.
 choice_yes: "Yes"
 choice_no: "No"
 choice_all: All of these
+choice_other: Something else
+choice_stop: Never mind
+choice_person: Talk to a person
 one_customer: Sorry, I can't switch to another account in this conversation.
 nothing_to_pick: Sorry, I can't offer any {slot} for this.
 signed_in: I can only go by the account that you are signed in with.
@@ -37,6 +40,11 @@ code_expired: Sorry, that code has expired.
 offer: What can I help you with?
 anything_else: Is there anything else I can help with?
 offer_person: Would you like to talk to a colleague about it?
+offer_instead: Would you like to do this instead?
+did_you_mean: Did you mean one of these?
+choose_or_rephrase: You can also put it in other words. Which of these would you like?
+still_missing: For the {task}, I still need the {slot}. How would you like to go on?
+still_unconfirmed: Would you like the {task} as described above?
 cannot_continue: Sorry, I can't go on with the {task} without the {slot}.
 sign_in_first: Sorry, I can't go on with the {task} unless you are signed in.
 not_found: Sorry, I couldn't find that in our records.

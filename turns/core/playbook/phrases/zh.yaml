@@ -26,6 +26,9 @@ choice_expired: 抱歉，这个选项属于之前的问题。
 choice_yes: 是
 choice_no: 否
 choice_all: 以上全部
+choice_other: 都不是
+choice_stop: 不办理了
+choice_person: 转人工
 one_customer: 抱歉，同一次对话里不能换成别的账号。
 nothing_to_pick: 抱歉，没有可选的{slot}。
 signed_in: 抱歉，这里只能以您登录的账号为准。
@@ -37,6 +40,11 @@ code_expired: 抱歉，这个验证码超过了有效期。
 offer: 请问有什么可以帮您？
 anything_else: 还有其他可以帮您的吗？
 offer_person: 您需要和人工客服沟通吗？
+offer_instead: 您需要改为下面这项吗？
+did_you_mean: 请问您指的是哪一项？
+choose_or_rephrase: 您也可以换个说法。请问您需要哪一项？
+still_missing: 这次{task}还需要{slot}。请问您想怎么继续？
+still_unconfirmed: 请问您要按上面的内容办理{task}吗？
 cannot_continue: 抱歉，没有{slot}，这次{task}无法继续。
 sign_in_first: 抱歉，没有登录，这次{task}无法继续。
 not_found: 抱歉，没有查到相关记录。
