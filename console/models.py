@@ -12,6 +12,7 @@ from console.accounts import models as accounts  # noqa: F401
 from console.playbooks import models as playbooks  # noqa: F401
 from console.site import write_probe  # noqa: F401
 from console.site.rate_limits import models as limits  # noqa: F401 (Django finds an app's models here)
+from console.site.repeated_forms import models as sent_forms  # noqa: F401
 from console.widget import models as widget  # noqa: F401
 
 

@@ -38,6 +38,11 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     return _error_response(request, 403, _("This form is out of date"), detail)
 
 
+def already_sent(request: HttpRequest) -> HttpResponse:
+    detail = _("Nothing was done a second time. Open the page again to see the result.")
+    return _error_response(request, 409, _("This form was already sent"), detail)
+
+
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     detail = _("There is nothing at this address.")
     if not request.path.endswith("/") and is_valid_path(f"{request.path}/"):
@@ -77,6 +82,6 @@ def _error_response(request: HttpRequest, status: int, title: str, detail: str) 
         # Plain text is shown in the page's alert and never swapped in, so what was typed stays.
         return HttpResponse(detail, status=status, content_type="text/plain; charset=utf-8")
     # The page layout needs the session, and so the database, which may be the very thing that failed.
-    with_layout = request if status in (403, 404) and hasattr(request, "user") else None
+    with_layout = request if status in (403, 404, 409) and hasattr(request, "user") else None
     page = render_to_string("error.html", {"status": status, "title": title, "detail": detail}, with_layout)
     return HttpResponse(page, status=status)

@@ -1,4 +1,4 @@
-// Shows an error for a failed htmx request, which htmx itself ignores.
+// Shows an error for a failed htmx request, which htmx itself ignores, and keeps a form from acting twice.
 (() => {
   const banner = () => document.getElementById("request-error");
   const isPlainText = (xhr) => xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
@@ -27,6 +27,22 @@
       banner().hidden = true;
     }
   });
+
+  // The server takes the same fields, sent again before any answer came, as a repeat. A gateway's error is no answer.
+  let answers = 0;
+  document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
+    if (requestConfig.verb === "get") return;
+    xhr.setRequestHeader("X-Answers-Seen", answers);
+    xhr.addEventListener("load", () => (answers += xhr.status <= 500));
+  });
+
+  // The second click of a double click may land on a new form, which the server cannot tell from a wanted one.
+  function ignoreSecondClick(event) {
+    if (event.detail < 2 || event.target.closest("button")?.type !== "submit") return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  document.addEventListener("click", ignoreSecondClick, { capture: true });
 
   document.addEventListener("click", (event) => {
     if (event.target.matches("#request-error button")) banner().hidden = true;
