@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from random import Random
+from typing import Any
 
 from django.utils import timezone
 
@@ -91,10 +92,10 @@ class LocalTools:
 class Channel:
     """Submits each input and runs its jobs synchronously, in place of the API and a worker."""
 
-    def __init__(self, now: Callable[[], datetime] = timezone.now) -> None:
+    def __init__(self, now: Callable[[], datetime] = timezone.now, **ports: Any) -> None:
         self.tools = LocalTools()
         self._due: deque[str] = deque()
-        self.ports = Ports(tools=self.tools, wake=self._due.append, now=now)
+        self.ports = Ports(tools=self.tools, wake=self._due.append, now=now, **ports)
         self._worker = worker_on(self.ports)
         for source in map(example_source, ("retail", "leads")):
             playbooks.activate(parse_playbook(source), source)

@@ -1,9 +1,13 @@
-"""Small help centres."""
+"""Small help centres, and loading one as the command does."""
 
 import io
-from pathlib import PurePosixPath
+import tempfile
+from pathlib import Path, PurePosixPath
+
+from django.core.management import call_command
 
 from turns.adapters.articles.files import File, read_articles
+from turns.pipeline.article_search import StoredArticles
 
 CANADA = "Where we ship\nWe ship to all 50 US states and to PO boxes. "
 CANADA += "We do not ship to Canada or to other countries."
@@ -24,3 +28,16 @@ def articles_of(files, language="en"):
     contents = {name: each.encode() if isinstance(each, str) else each for name, each in files.items()}
     given = [File(PurePosixPath(name), len(each), io.BytesIO(each).read) for name, each in contents.items()]
     return read_articles(given, language)
+
+
+def load(world, files=None, playbook="retail"):
+    """The retail example's articles, unless files are given. Returns what the command printed."""
+    world.swap(articles=StoredArticles(world.ports.encoder))
+    printed = io.StringIO()
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in (files or {}).items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_text(text, "utf-8")
+        source = "example:retail" if files is None else folder
+        call_command("articles", "load", playbook, source, stdout=printed, stderr=printed)
+    return printed.getvalue()

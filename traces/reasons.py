@@ -136,6 +136,7 @@ REASONS = {
     "NOT_OFFERED": _("The customer asked for something that the playbook has no task for."),
     "ARTICLE_QUOTED": _("It quotes a help article as it stands, and claims no action."),
     "ARTICLES_OFFERED": _("It was not certain which help article answers the question."),
+    "ARTICLES_DECLINED": _("The customer wanted none of the articles that were offered."),
     "NO_ARTICLE": _("Neither the playbook nor a help article answers the question."),
     "NOT_UNDERSTOOD": _("The customer was not understood."),
     "PERSON_REQUESTED": _("The customer asked for a person."),

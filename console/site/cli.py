@@ -22,6 +22,7 @@ usage: warrant COMMAND [--help]
   serve           serve the console and the API
   worker          run jobs from the broker
   playbook        check or load a playbook
+  articles        load a playbook's help articles
   replay          run recorded conversations under another playbook
   evaluate        run regression cases
   calibrate       measure the judging model on your own labels

@@ -23,6 +23,7 @@ urlpatterns = [
     path("", include("console.overview.urls")),
     path("", include("console.switches.urls")),
     path("", include("console.playbooks.urls")),
+    path("", include("console.articles.urls")),
     path("", include("console.not_understood.urls")),
     path("", include("console.destinations.urls")),
     path("", include("console.chatwoot.urls")),

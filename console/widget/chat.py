@@ -137,6 +137,8 @@ def _shown(message: Message, keys: dict[str, str], rated: dict[str, str]) -> dic
             "choices": [each.model_dump() for each in message.choices],
             "listed": count_listed(message.text, message.choices),
         }
+    if links := [{"title": each.title, "url": each.url} for each in message.sources if each.url]:
+        shown["sources"] = links
     if message.role == Message.Role.CUSTOMER and message.turn in keys:
         shown["key"] = keys[message.turn]
     if message.id in rated:

@@ -46,7 +46,7 @@ class CasePorts(WithoutWrites):
     def ports_for(self, step: Step) -> Ports:
         self._lookups[:0] = reversed(step.lookups)
         self._queued = list(step.lookups)
-        ports = self.ports
+        ports = replace(self.ports, articles=step.articles)
         if step.heard is not None and not self._is_live:
             extraction = _extraction(step.heard)
             ports = replace(ports, read=lambda context, seconds: extraction)

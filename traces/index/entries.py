@@ -101,6 +101,8 @@ class TraceTerms:
             self._note_calls(stages.extraction.calls)
         if stages.understanding:
             self._tag(TagKind.REASON, *(rejection.reason for rejection in stages.understanding.rejections))
+        if stages.search:
+            self._note_calls(stages.search.calls)
 
     def _note_generation(self) -> None:
         stages = self._change.stages

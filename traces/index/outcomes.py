@@ -8,8 +8,8 @@ from turns.core.contracts.statuses import ControlMode, Lifecycle
 from turns.core.contracts.trace import Result
 from turns.store.commit import Commit
 
-# The reason codes of replies to a message that was not understood.
-NOT_UNDERSTOOD_REASONS = ("NOT_UNDERSTOOD", "DID_YOU_MEAN")
+# The reason codes of replies to a message that was not understood, or that no article surely answers.
+NOT_UNDERSTOOD_REASONS = ("NOT_UNDERSTOOD", "DID_YOU_MEAN", "NO_ARTICLE", "ARTICLES_OFFERED")
 
 
 class ConversationOutcome(StrEnum):

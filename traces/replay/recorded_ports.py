@@ -8,6 +8,7 @@ from traces.replay.recording import RecordedCommit
 from traces.replay.results import DivergenceKind
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import Reply
+from turns.core.contracts.articles import ArticleQuery, ArticleSearch
 from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import Observation
 from turns.core.contracts.extraction import Extraction
@@ -50,6 +51,7 @@ class RecordedPorts(WithoutWrites):
             wake=lambda key: None,
             now=lambda: self.record.now,
             encoder=site_ports().encoder,
+            articles=self,
             read=self._read,
             render=self._render if self._tries else templates.render,
             generate=self._generate if generates else None,
@@ -70,6 +72,10 @@ class RecordedPorts(WithoutWrites):
                 return observation
         self.missing = self.missing or (DivergenceKind.UNRECORDED_LOOKUP, name)
         return Observation(tool=name, arguments=arguments, status=AttemptStatus.UNKNOWN, error="not recorded")
+
+    def search(self, playbook: str, query: ArticleQuery, seconds: float) -> ArticleSearch | None:
+        """What was found then, whatever the articles say now."""
+        return self.record.commit.stages.search
 
     def _nearby(self) -> Iterator[Observation]:
         """Results from other turns, for a lookup that has moved. A result is not reused across a write."""

@@ -1,6 +1,6 @@
 """Build the commit for one input: read the message, decide, run lookups, and render the reply."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from importlib.metadata import version
@@ -8,15 +8,20 @@ from importlib.metadata import version
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import Action, Generate, Read, ReadResourceState, Reply, Violation, Wait
 from turns.core.contracts.agent import AGENT_METHOD
+from turns.core.contracts.articles import ArticleQuery
 from turns.core.contracts.base import digest
 from turns.core.contracts.evidence import Evidence, Observation, Observed, evidence_id
+from turns.core.contracts.extraction import Understanding
 from turns.core.contracts.inputs import AgentCall, AgentDraft, Compensation, CustomerMessage, RetryStep
+from turns.core.contracts.messages import RecentMessage
 from turns.core.contracts.state import ObservationRef, Output, State
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.contracts.trace import Pass, ReplyStatus, Result, Sentence, Stages
 from turns.core.engine import control, input_events, invariants, unread
+from turns.core.engine.agent.articles import query_of
 from turns.core.engine.agent.draft_context import evidence_to_load
 from turns.core.engine.agent.drafts import MAX_VETOES
+from turns.core.engine.articles import article_query
 from turns.core.engine.choices import read_choice
 from turns.core.engine.context import MESSAGES_FOR_AGENTS, TurnContext
 from turns.core.engine.message_events import events_for_message
@@ -137,6 +142,8 @@ class CommitBuilder:
             self._add(unread.defer(self.context.state, skipped))
         if isinstance(arrival.payload, AgentCall | AgentDraft):
             self._prepare_for_agent()
+        if isinstance(arrival.payload, AgentCall):
+            self._search(query_of(self.context, arrival.payload))
         if isinstance(arrival.payload, CustomerMessage):
             taken = self._message_events(arrival.payload)
         else:
@@ -198,7 +205,7 @@ class CommitBuilder:
         context = self.context
         if reading := read_choice(context, message):
             self.stages = self.stages.replace(extraction=reading[0], understanding=reading[1])
-            return events_for_message(context, reading[1], message)
+            return self._events_after_search(reading[1], message, tuple)
         state = context.state
         number = state.unread[0] if message.kind == "reread" and state.unread else context.input
         load_recent = partial(self.repository.messages_before, state, number, RECENT_MESSAGES)
@@ -212,7 +219,22 @@ class CommitBuilder:
         self.stages = self.stages.replace(extraction=extraction)
         understanding = check(extraction, given.message, context.input)
         self.stages = self.stages.replace(understanding=understanding)
-        return events_for_message(context, understanding, message)
+        return self._events_after_search(understanding, message, load_recent)
+
+    def _events_after_search(
+        self,
+        understanding: Understanding,
+        message: CustomerMessage,
+        load_recent: Callable[[], Sequence[RecentMessage]],
+    ) -> InputEvents:
+        if self.ports.articles:
+            self._search(article_query(self.context, understanding, message, load_recent))
+        return events_for_message(self.context, understanding, message)
+
+    def _search(self, query: ArticleQuery | None) -> None:
+        if query and self.ports.articles:
+            found = self.ports.articles.search(self.context.playbook.name, query, self._seconds_left())
+            self.stages, self.context = self.stages.replace(search=found), replace(self.context, search=found)
 
     def _decide(self) -> Reply | Wait:
         for _ in range(MAX_PASSES):

@@ -24,6 +24,7 @@ from turns.core.readers.interface import Reader
 from turns.core.readers.rule_reader import read_by_rules
 from turns.core.replies import templates
 from turns.core.validation import validate
+from turns.pipeline.article_search import Articles
 from turns.pipeline.repository import DatabaseRepository, Repository
 from turns.pipeline.tracer import Tracer
 from turns.store.identity_codes import identity_check
@@ -47,6 +48,7 @@ class Ports:
     wake: Callable[[str], None]  # tells a worker that the job with this key is due; it may be lost
     now: Callable[[], datetime] = timezone.now
     encoder: Encoder | None = None
+    articles: Articles | None = None
     # The last argument of these four is what remains of `model_seconds` for this input.
     read: Reader = read_by_rules
     render: Callable[[tuple[Part, ...], Voice, float], Draft] = templates.render

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
 
+from turns.core.contracts.articles import ArticleSource
 from turns.core.contracts.base import digest
 from turns.core.contracts.choices import Button
 from turns.core.contracts.events import Event, SendDraft
@@ -71,6 +72,12 @@ class Commit:
         """Those that the assistant's message offers."""
         question = self.stages.spoken[0].question if self.text and self.stages.spoken else None
         return question.buttons if question else ()
+
+    @property
+    def sources(self) -> tuple[ArticleSource, ...]:
+        """The articles that the assistant's message quotes."""
+        parts = self.stages.spoken[0].parts if self.text and self.stages.spoken else ()
+        return tuple(dict.fromkeys(source for part in parts for source in part.sources))
 
 
 @dataclass(frozen=True)
@@ -192,6 +199,7 @@ def _write_messages(conversation: Conversation, change: Commit, cause: Input, no
         columns = {
             "sentences_json": codecs.SENTENCES.encode(change.sentences),
             "choices_json": codecs.CHOICES.encode(change.choices),
+            "sources_json": codecs.SOURCES.encode(change.sources),
         }
         if isinstance(change.events[-1], SendDraft) and isinstance(
             draft := cause.arrival.payload, AgentDraft

@@ -77,7 +77,8 @@ class Notifications:
         for message in self.messages:
             choices: Value = [choice.model_dump() for choice in message.choices]
             data = {"id": message.id, "role": str(message.role), "text": message.text, "choices": choices}
-            yield self._event(Topic.MESSAGE, message.id, **data)
+            sources: Value = [source.model_dump() for source in message.sources]
+            yield self._event(Topic.MESSAGE, message.id, **data, sources=sources)
 
     def for_staff(self) -> Iterator[Item]:
         for event in self.events:

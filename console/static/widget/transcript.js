@@ -67,6 +67,7 @@ export class Transcript {
     const isLater = !before || at - new Date(before.at) > TIME_SHOWN_AFTER;
     if (isLater) this.sent.append(make("time", { datetime: message.at }, this.#time(at)));
     const row = this.#row(message.role, message.text, isLater || before.role !== message.role);
+    row.append(...(message.sources ?? []).map((source) => this.#source(source)));
     if (message.choices) row.append(this.#choices(message));
     if ("rating" in message) row.append(this.#rating(message));
     this.sent.append(row);
@@ -76,6 +77,10 @@ export class Transcript {
     this.latest.hidden = this.#following;
     const labels = (message.choices ?? []).map((choice) => choice.label).join("; ");
     this.#announce(`${this.#words[message.role]}: ${message.text}${labels && ` ${this.#words.choices}: ${labels}`}`);
+  }
+
+  #source({ title, url }) {
+    return make("a", { class: "source", href: url, target: "_blank", rel: "noopener noreferrer" }, this.#words.source, make("bdi", {}, title));
   }
 
   #choices({ choices, listed }) {

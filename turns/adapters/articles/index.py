@@ -143,8 +143,9 @@ class Index:
         return _PASSAGE_WORDS * passages / total, _ARTICLE_WORDS * articles / total
 
     def _path_scores(self, terms: list[str], sequence: list[str]) -> Scores:
-        scores = _PATH * self._matches(self._in_paths, terms) / np.maximum(self._path_weights, 1e-9)
-        return scores + _PATH_PAIRS * self._matches(self._in_path_pairs, _pairs(sequence))
+        scores: Scores = _PATH * self._matches(self._in_paths, terms) / np.maximum(self._path_weights, 1e-9)
+        scores += _PATH_PAIRS * self._matches(self._in_path_pairs, _pairs(sequence))
+        return scores
 
     def _context_scores(self, context: str, asked: list[str]) -> Scores:
         named = self._matches(self._in_names, set(terms_of(context)).difference(asked))

@@ -30,7 +30,7 @@ class Thresholds:
     over_rivals: float  # the least lead over the articles of other sections, such as another product's
 
 
-WITH_ENCODER = Thresholds(offer=7.5, quote=17.0, lead_counts=1.2, over_rivals=0.7)
+WITH_ENCODER = Thresholds(offer=7.5, quote=16.0, lead_counts=1.2, over_rivals=0.7)
 WORDS_ALONE = Thresholds(offer=3.5, quote=15.0, lead_counts=2.5, over_rivals=2.0)
 
 

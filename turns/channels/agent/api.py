@@ -21,6 +21,7 @@ from turns.core.playbook.tool_schemas import tool_schemas
 from turns.core.reasons.agents import AgentReason
 from turns.pipeline.wait import refusal_of, trace_of, wait_for_turn
 from turns.store.agent_calls import call_report
+from turns.store.articles import active_version
 from turns.store.models import Conversation, Input
 from turns.store.playbooks import active_id, playbook_of
 
@@ -77,7 +78,8 @@ class Tools(APIView):
         conversation = get_object_or_404(Conversation, id=id)
         state = conversation.state
         playbook = playbook_of(state.playbook if state.requests else active_id(conversation.playbook))
-        return Response(ToolsSerializer({"results": tool_schemas(playbook)}).data)
+        tools = tool_schemas(playbook, has_articles=active_version(playbook.name) is not None)
+        return Response(ToolsSerializer({"results": tools}).data)
 
 
 class Calls(APIView):

@@ -147,10 +147,17 @@ class ChoiceSerializer(serializers.Serializer[Any]):
     label = serializers.CharField()  # type: ignore[assignment]
 
 
+class ArticleSourceSerializer(serializers.Serializer[Any]):
+    article = serializers.CharField()
+    title = serializers.CharField()
+    url = serializers.CharField(allow_null=True)
+
+
 class ReplySerializer(serializers.Serializer[Any]):
     id = serializers.CharField()
     text = serializers.CharField()
     choices = ChoiceSerializer(many=True)
+    sources = ArticleSourceSerializer(many=True)
 
 
 class MessageSerializer(ReplySerializer):

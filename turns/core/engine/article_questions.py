@@ -23,7 +23,7 @@ _ASKS_TO_KNOW = pattern(
 _UNMARKED_QUESTION = pattern(rf"{_OPENING}(?:is|are|does|do|can|could|will|would|should|am|any) \w+ \w")
 _THEIRS = r"(?:my|our|me|us|this|that|it)\b"
 _ASKS_TO_ACT = pattern(
-    rf"{_OPENING}(?:please \w+|(?:can|could|would|will) (?:you|u) (?:please )?\w+ (?:\w+ )?{_THEIRS}"
+    rf"{_OPENING}(?:please \w+|(?:can|could|would) (?:you|u) (?:please )?\w+ (?:\w+ )?{_THEIRS}"
     r"|(?:i|we)(?: want| need| wish| would like|'d like) (?:to|you to|an?|my|our)\b|i wanna\b"
     r"|(?!(?:is|are|was|were|does|did|do|has|have|will|can|could|should|would|if|when|on|in|for|with|at|from|after"
     rf"|and|but|so|about|lost|forgot|got|\w+ed|\w+ing)\b)[a-z]+ {_THEIRS})"

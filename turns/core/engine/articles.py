@@ -19,6 +19,7 @@ from turns.core.playbook.slot_values import show_value
 from turns.core.values.numbering import numbered
 
 QUOTED, OFFERED, NOT_FOUND = "ARTICLE_QUOTED", "ARTICLES_OFFERED", "NO_ARTICLE"
+DECLINED = "ARTICLES_DECLINED"
 MAX_CONTEXT = 4
 _MAX_CONTEXT_LENGTH = 200
 
@@ -38,7 +39,7 @@ def article_query(
 ) -> ArticleQuery | None:
     if context.state.agent:
         return None  # questions are the agent's to answer
-    if chosen := _chosen_title(understanding):
+    if chosen := _chosen_title(context, understanding):
         return ArticleQuery(text=str(chosen.value), article=chosen.subject)
     if (question := find_question(context, understanding, message)) is None:
         return None
@@ -53,9 +54,11 @@ def article_answer(
 ) -> ArticleAnswer | None:
     """`count` is how many pieces of evidence the input has so far."""
     if (found := context.search) is None:
-        return None
+        no = _about_titles(context, understanding, SignalKind.DENY)
+        declined = no and phrase(context.playbook, "declined", reason=DECLINED, evidence=(no.evidence,))
+        return ArticleAnswer(declined, (), understanding) if declined else None
     words: list[Words] = []
-    if chosen := _chosen_title(understanding):
+    if chosen := _chosen_title(context, understanding):
         asked = chosen.evidence
     else:
         question = find_question(context, understanding, message)
@@ -80,8 +83,23 @@ def article_fact(key: str, text: str, evidence: str) -> Fact:
     return Fact(key=key, value=None, display=text, source=FactSource.ARTICLE, evidence=(evidence,))
 
 
-def _chosen_title(understanding: Understanding) -> Signal | None:
+def _chosen_title(context: TurnContext, understanding: Understanding) -> Signal | None:
+    """A yes to a single title chooses it."""
+    asked = context.state.asked
+    if (
+        asked
+        and len(asked.choices) == 1
+        and (yes := _about_titles(context, understanding, SignalKind.AFFIRM))
+    ):
+        return yes.replace(subject=asked.choices[0].subject, value=asked.choices[0].value)
     return next((signal for signal in understanding.signals if signal.kind is SignalKind.ARTICLE), None)
+
+
+def _about_titles(context: TurnContext, understanding: Understanding, kind: SignalKind) -> Signal | None:
+    asked = context.state.asked
+    signals = [signal for signal in understanding.signals if signal.kind is not SignalKind.THANK]
+    is_about_titles = asked is not None and (asked.kind, asked.subject) == ("offer", OFFERED)
+    return signals[0] if is_about_titles and [each.kind for each in signals] == [kind] else None
 
 
 def _named_things(context: TurnContext) -> Iterator[str]:

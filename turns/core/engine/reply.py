@@ -97,7 +97,9 @@ def _asking(context: TurnContext, kind: str, part: Part, subject: str) -> Questi
 def _offer(context: TurnContext, parts: list[Part]) -> tuple[Question, list[Part]]:
     question = Question(kind="offer", since=context.input)
     is_rejected = any(part.purpose is Purpose.NOT_DONE and part.reason in _REJECTIONS for part in parts)
-    if is_rejected or any(part.reason in ("NOT_OFFERED", articles.NOT_FOUND) for part in parts):
+    if is_rejected or any(
+        part.reason in ("NOT_OFFERED", articles.NOT_FOUND, articles.DECLINED) for part in parts
+    ):
         offer = phrase(context.playbook, "offer_person", choices=yes_and_no(context.playbook))
         return _asking(context, "offer", offer, PERSON), [offer]
     small_talk = all(part.purpose is Purpose.ACKNOWLEDGE and part.scope is None for part in parts)

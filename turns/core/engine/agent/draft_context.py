@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from turns.core.contracts.agent import AgentState, DoneWrite
+from turns.core.contracts.articles import ArticleSource
 from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import WHOLE_MESSAGE, evidence_id
 from turns.core.contracts.replies import Fact, FactSource, Part, Purpose
@@ -12,6 +13,7 @@ from turns.core.contracts.statuses import Phase
 from turns.core.contracts.validation import ValidationContext
 from turns.core.engine import needs
 from turns.core.engine.agent.related_facts import related_facts, subject_of
+from turns.core.engine.articles import article_fact
 from turns.core.engine.context import TurnContext
 from turns.core.engine.facts import playbook_fact
 from turns.core.engine.plan import locate
@@ -35,6 +37,7 @@ class DraftContext:
     by_write: tuple[tuple[DoneWrite, Records], ...]
     lookups: Records
     policy: tuple[Fact, ...]
+    sources: dict[str, ArticleSource]  # by the key of a passage's fact
 
     def for_sentence(self, sentence: str) -> Iterator[tuple[DoneWrite, ValidationContext]]:
         """Each write alone. Then, for "A and B are cancelled", those that the sentence names together."""
@@ -67,7 +70,7 @@ def evidence_to_load(agent: AgentState) -> list[str]:
 
 
 def draft_context(context: TurnContext) -> DraftContext:
-    """From receipts, the agent's lookups, the customer's words and the playbook's policy.
+    """From receipts, the agent's lookups and searches, the customer's words and the playbook's policy.
 
     Nothing that the agent wrote is in it, and no lookup that a gate kept from the agent.
     """
@@ -77,6 +80,7 @@ def draft_context(context: TurnContext) -> DraftContext:
         purpose=None, phrasings=()
     )
     policy = tuple(_policy_facts(playbook))
+    passages = {f"{each.id}.passage": each for each in reversed(agent.passages)}
     by_write = tuple(
         (
             write,
@@ -94,6 +98,7 @@ def draft_context(context: TurnContext) -> DraftContext:
         *_summary_facts(context),
         *_customer_facts(context),
         *policy,
+        *(article_fact(key, each.passage.text, each.id) for key, each in passages.items()),
         playbook_fact("today", context.today.isoformat()),
     )
     succeeded = tuple(dict.fromkeys(action for write, _ in by_write for action in write.receipt.actions))
@@ -102,6 +107,7 @@ def draft_context(context: TurnContext) -> DraftContext:
         by_write,
         Records(base.replace(facts=looked_up)),
         policy,
+        {key: each.passage.source for key, each in passages.items()},
     )
 
 

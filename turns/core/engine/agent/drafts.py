@@ -114,7 +114,8 @@ def _checked(
         if fact.key in quotes
     )
     part = draft_part(text, evidence)
-    part = part.replace(facts=(*part.facts, *used))
+    sources = tuple(context.sources[key] for key in quotes if key in context.sources)
+    part = part.replace(facts=(*part.facts, *used), sources=sources)
     if write:
         part = part.replace(purpose=Purpose.SUCCESS, scope=write.scope, receipt=write.receipt)
     return CheckedPassage(part, Passage(text=text), validation)
