@@ -14,6 +14,8 @@ def validation_context_for(part: Part, state: State, playbook: Playbook, today: 
     request = state.request(part.scope)
     slots = {**state.slots, **(request.slots if request else {})}
     closed = {name for name, slot in slots.items() if slot.status is SlotStatus.DECLINED}
+    # Whoever wants none of the listed options is asked for the value itself, in much the same words.
+    closed -= {name for name, slot in playbook.slots.items() if slot.fills and slot.fills == part.subject}
     closed |= {name for name, permission in state.permissions.items() if not permission.granted}
     if (
         state.customer
