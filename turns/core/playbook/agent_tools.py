@@ -84,6 +84,7 @@ def _guards(playbook: Playbook, tool: str) -> Iterator[tuple[str, int, int]]:
     else:
         # Such a task would tell the customer the result itself, so its gates are enough.
         tasks = [n for n, steps in plans.items() if [s.read for _, s in _lookups(steps)][-1:] == [tool]]
+        tasks.sort(key=lambda name: len(playbook.task_slots[name]))
     for name in serving or tasks:
         if (index := step_that_calls(tool, playbook.plans[name])) is not None:
             yield name, index, _last_step(playbook.plans[name], index)
