@@ -60,6 +60,7 @@ REASONS = {
     "OFFER_INSTEAD": _("A gate refused the request, and names another task to offer."),
     "STILL_MISSING": _("The same question had been asked twice."),
     "STILL_UNCONFIRMED": _("The same summary had been shown twice."),
+    "ATTACHMENT_RECEIVED": _("The customer sent an attachment, which only staff can open."),
     "CHOICE_EXPIRED": _("The customer pressed a button of an earlier question."),
     "ANSWERED": _("The customer asked a question that the playbook answers."),
     "ANYTHING_ELSE": _("Nothing more was needed from the customer."),

@@ -98,6 +98,7 @@ class _MessageHandler:
         self.seen = message.seen
         self.is_reread = message.kind == "reread"
         self.is_hesitant = is_hesitant(own_words(message.text))
+        self.has_attachments = bool(message.attachments)
         self.router = RequestRouter(context.state, context.playbook)
         self.refusal: Refusal | None = None
         self.from_articles: Part | None = None
@@ -121,6 +122,9 @@ class _MessageHandler:
         self._open_default_task()
         self._drop_abandoned()
         self._acknowledge()
+        # Only now, since progress would keep `_acknowledge` from noticing an objection beside the file.
+        if self.has_attachments:
+            router.queue_part(phrase(self.playbook, "attachment_received"), progress=True)
         misses = 0 if router.progressed or self.is_reread else self.before.misses + 1
         self._suggest_topics(misses)
         received = e.ReceiveMessage(input=self.input, misses=misses, saw_question=self._repeats_question())
@@ -376,9 +380,7 @@ class _MessageHandler:
         if not asking and (self.candidates or self._wants_other_topics()):
             return
         if not self.signals:
-            router.queue_part(phrase(self.playbook, "not_understood"))
-            if not asking:
-                self._doubt_or_remind()
+            self._answer_without_signals(asking)
         elif asking:
             return  # the question is simply asked again
         elif self._find(SignalKind.THANK) or (
@@ -387,6 +389,12 @@ class _MessageHandler:
             router.queue_part(phrase(self.playbook, "goodbye"), progress=True)
         else:
             self._report_status()
+
+    def _answer_without_signals(self, asking: bool) -> None:
+        if not self.has_attachments:
+            self.router.queue_part(phrase(self.playbook, "not_understood"))
+        if not asking:
+            self._doubt_or_remind()
 
     def _doubt_or_remind(self) -> None:
         """No write may pass an unclear objection such as "hold on", so the summary is confirmed again."""

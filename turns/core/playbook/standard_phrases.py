@@ -36,6 +36,7 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "too_many_requests": (Purpose.ACKNOWLEDGE, ()),
     "several_fit": (Purpose.ACKNOWLEDGE, ()),
     "not_an_option": (Purpose.ACKNOWLEDGE, ()),
+    "attachment_received": (Purpose.ACKNOWLEDGE, ()),
     "choice_expired": (Purpose.ACKNOWLEDGE, ()),
     **dict.fromkeys(CHOICE_LABELS, (Purpose.ACKNOWLEDGE, ())),
     "one_customer": (Purpose.REFUSAL, ()),
