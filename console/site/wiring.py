@@ -22,6 +22,7 @@ from turns.channels.delivery.concurrency import ConcurrencyLimitedWorker
 from turns.channels.delivery.payloads import Composer, compose_event, compose_late_outcome
 from turns.channels.delivery.send import deliver
 from turns.channels.mail.one_time_code import send_code
+from turns.pipeline.article_search import StoredArticles
 from turns.pipeline.jobs.threads import EmbeddedWorker
 from turns.pipeline.jobs.worker import Worker
 from turns.pipeline.ports import Ports, site_ports
@@ -89,9 +90,10 @@ def _adapters(wrap_post: Callable[[llm.client.Post], llm.client.Post]) -> Ports:
             render=models.render,
             generate=models.generate,
             judge=models.judge,
+            articles=StoredArticles(wired.encoder, models.choose_passage),
             model_seconds=models.deadline,
         )
-    return wired
+    return replace(wired, articles=StoredArticles(wired.encoder))
 
 
 def worker_on(ports: Ports) -> Worker:

@@ -9,7 +9,7 @@ from turns.core.contracts.inputs import CustomerMessage
 from turns.core.engine.context import TurnContext
 from turns.core.values.scan import pattern
 from turns.core.values.stems import terms_of
-from turns.core.values.text import clauses, fold, overlap
+from turns.core.values.text import clauses, fold, inside, overlap
 from turns.core.values.utterances import FILLER, GREETING, is_question, is_substantial
 
 MAX_QUESTION = 600  # characters that are searched for
@@ -51,9 +51,13 @@ def find_question(
         return None
     folded, spans = fold(message.text), {words.id: words.span for words in understanding.evidence}
     acted_on = [signal for signal in understanding.signals if _is_acted_on(context, understanding, signal)]
-    taken = [spans[signal.evidence] for signal in acted_on]
-    is_alone = not acted_on and all(each.score < _LIKELY_TOPIC for each in understanding.candidates)
-    for is_taken, run in groupby(clauses(message.text), lambda c: any(overlap(c, each) for each in taken)):
+
+    def is_used(clause: Span) -> bool:
+        kinds = {signal.kind for signal in acted_on if overlap(clause, spans[signal.evidence])}
+        # A reader offers any leftover words as a description of what to pick, even a question.
+        return bool(kinds) and not (kinds == {SignalKind.DESCRIBE} and _asks_to_know(folded[slice(*clause)]))
+
+    for is_taken, run in groupby(clauses(message.text), is_used):
         own = [span for span in run if FILLER.sub("", GREETING.sub("", folded[slice(*span)]))]
         if is_taken or not own:
             continue
@@ -65,9 +69,12 @@ def find_question(
         standing = (
             signal
             for signal in understanding.signals
-            if signal in acted_on or signal.kind is SignalKind.GREET
+            if signal.kind is SignalKind.GREET
+            or (signal in acted_on and not inside(spans[signal.evidence], span))
         )
-        return ArticleQuestion(span, asks, is_alone, tuple(standing))
+        # A statement that resembles a task at all is more likely a request than a question.
+        resembles = _has_likely_topic(understanding) or (bool(understanding.candidates) and not asks)
+        return ArticleQuestion(span, asks, not acted_on and not resembles, tuple(standing))
     return None
 
 
@@ -87,6 +94,10 @@ def _is_acted_on(context: TurnContext, understanding: Understanding, signal: Sig
     return signal.kind is SignalKind.PROGRESS and state.opened > 0
 
 
+def _has_likely_topic(understanding: Understanding) -> bool:
+    return any(each.score >= _LIKELY_TOPIC for each in understanding.candidates)
+
+
 def _asks_to_know(clause: str) -> bool:
     if _ASKS_TO_KNOW.search(clause):
         return True
@@ -97,6 +108,7 @@ def _is_problem(context: TurnContext, understanding: Understanding, texts: list[
     """A statement that nothing else explains. A request is none: an article would not carry it out."""
     return (
         not context.state.requests
+        and not _has_likely_topic(understanding)
         and all(signal.kind in _SMALL_TALK for signal in understanding.signals)
         and any(map(is_substantial, texts))
         and not any(map(_ASKS_TO_ACT.search, texts))

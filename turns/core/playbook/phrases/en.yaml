@@ -30,6 +30,9 @@ choice_all: All of these
 choice_other: Something else
 choice_stop: Never mind
 choice_person: Talk to a person
+article_quoted: "From our help article “{title}”:\n{passage}"
+articles_offered: I am not sure of the answer. Would you like to see a help article?
+no_article: Sorry, I don't have an answer to that.
 one_customer: Sorry, I can't switch to another account in this conversation.
 nothing_to_pick: Sorry, I can't offer any {slot} for this.
 signed_in: I can only go by the account that you are signed in with.
