@@ -39,7 +39,7 @@ def passes(text):
     )
     facts = (*(fact for _, own in writes for fact in own.context.facts), *lookups)
     whole = BASE.replace(facts=facts, succeeded=("cancel_order", "update_order"))
-    context = DraftContext(whole, writes, Records(BASE.replace(facts=lookups)), ())
+    context = DraftContext(whole, writes, Records(BASE.replace(facts=lookups)), (), {})
     return all(each.validation.passed for each in check_draft(text, "draft", context, validate))
 
 
