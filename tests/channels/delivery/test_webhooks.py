@@ -66,6 +66,7 @@ def test_a_refund_is_told_in_signed_events_of_a_fixed_shape(world, hook):
         "role": "assistant",
         "text": reply.text,
         "choices": [],
+        "sources": [],
     }
     assert not Job.objects.exists()
     with pytest.raises(WebhookVerificationError):
