@@ -19,6 +19,8 @@ from turns.store.models import Conversation, Message
 
 PAGE = 50
 BATCH = 1000
+# These are explained by the last message. For the rest that is mostly "yes", and the first says more.
+_DEAD_ENDS = ("not_understood", "abandoned")
 
 
 @require_safe
@@ -42,7 +44,9 @@ def rows(request: HttpRequest, name: str, as_csv: bool = False) -> HttpResponseB
         (row, messages.get(row["message_id"] if name in RATINGS else row["conversation_key"])) for row in page
     ]
     context = {"name": name, "label": label, "is_rating": name in RATINGS, "period": period, "page": page}
-    return render(request, "overview/rows.html", context | {"rows": listed})
+    return render(
+        request, "overview/rows.html", context | {"rows": listed, "is_dead_end": name in _DEAD_ENDS}
+    )
 
 
 def _rows(conversations: Conversations, name: str) -> QuerySet[Any, Any]:
@@ -63,14 +67,14 @@ def _rows(conversations: Conversations, name: str) -> QuerySet[Any, Any]:
 
 
 def _messages(listed: list[dict[str, Any]], name: str) -> dict[str, Message]:
-    """The reply that was rated, by its id; or the customer's last message, by its conversation."""
+    """The reply that was rated, by its id; or one of the customer's messages, by its conversation."""
     if name in RATINGS:
         return Message.objects.in_bulk([row["message_id"] for row in listed])
     written = Message.objects.filter(conversation=OuterRef("id"), role=Message.Role.CUSTOMER)
-    last = Conversation.objects.filter(id__in=[row["conversation_key"] for row in listed]).values_list(
-        Subquery(written.order_by("-number").values("id")[:1])
+    chosen = Conversation.objects.filter(id__in=[row["conversation_key"] for row in listed]).values_list(
+        Subquery(written.order_by("-number" if name in _DEAD_ENDS else "number").values("id")[:1])
     )
-    return {message.conversation_id: message for message in Message.objects.filter(id__in=last)}
+    return {message.conversation_id: message for message in Message.objects.filter(id__in=chosen)}
 
 
 def _lines(header: tuple[str, ...], found: QuerySet[Any, Any], name: str) -> Iterator[tuple[str, ...]]:

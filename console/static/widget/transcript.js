@@ -93,7 +93,7 @@ export class Transcript {
 
   #rating({ number, rating }) {
     const words = this.#words;
-    const label = make("span", { role: "status" });
+    const label = make("span");
     const show = (chosen, text) => {
       label.textContent = text;
       for (const [name, button] of buttons) button.setAttribute("aria-pressed", name === chosen);
@@ -103,6 +103,7 @@ export class Transcript {
     const send = async (name) => {
       if (await this.#chat.rate(number, name)) show((rating = name), words.rated);
       else show(rating, words.notRated);
+      this.#announce(label.textContent);
     };
     const buttons = ["up", "down"].map((name) => [name, iconButton(`${name}vote`, words[name], () => (sending = sending.then(() => send(name))))]);
     show(rating, rating ? words.rated : words.rate);

@@ -78,6 +78,8 @@ def test_a_large_refund_is_approved_from_its_notice_and_the_answer_appears(
     customer.get_by_role("button", name="Open the chat, 1 unread message").click()
     expect(customer.locator(".message").last).to_contain_text("I have refunded $600.00")
     assert len(world.shop.ledger) == 1
+    customer.get_by_role("button", name="It did not help").click()
+    expect(customer.get_by_role("button", pressed=True)).to_have_accessible_name("It did not help")
     customer.reload()
     expect(customer.get_by_role("log").locator(".message")).to_have_count(5)
     assert customer.context.cookies() == []
