@@ -143,8 +143,30 @@ class ParsedMessage:
         """Whether another request in the message already does this one, given one thing to act on."""
         ids = self.slots_of_type("id")
         things = {str(f.value) for f in findings if f.kind is SignalKind.INFORM and f.subject in ids}
-        tasks = (each.subject or "" for each in findings if each.kind is SignalKind.START)
-        return len(things) <= 1 and any(self.vocabulary.is_part_of(start.subject or "", t) for t in tasks)
+        return len(things) <= 1 and any(
+            self.vocabulary.is_part_of(start.subject or "", other.subject or "")
+            and not self._stands_alone(start, other, findings)
+            for other in findings
+            if other.kind is SignalKind.START
+        )
+
+    def _stands_alone(self, start: SpanFinding, other: SpanFinding, findings: Sequence[SpanFinding]) -> bool:
+        """Whether it has an amount of its own, and comes first or names its record itself.
+
+        "Refund $10 and cancel B123" is two requests. "Cancel B123 and refund my $40" is one.
+        """
+        is_first, slots = start.span < other.span, self.playbook.task_slots
+        end = other.span[0] if is_first else len(self.folded)
+        # Compare text, because grounding places a repeated quote at its first occurrence.
+        words = self.folded[start.span[0] : end]
+        given = {
+            f.subject
+            for f in findings
+            if f.kind is SignalKind.INFORM and self.folded[slice(*f.span)] in words
+        }
+        own = {*slots[start.subject or ""]} - {*slots[other.subject or ""]}
+        has_amount = not (given & own).isdisjoint(self.slots_of_type("money"))
+        return has_amount and (is_first or not given.isdisjoint(self.slots_of_type("id")))
 
     def _are_playbook_words(self, nouns: str) -> bool:
         """A negation reaches across these, as in "don't move booking B123"."""
