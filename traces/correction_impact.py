@@ -1,20 +1,22 @@
-"""The sentences and writes that used a value which was later corrected, and their repairs."""
+"""The sentences and writes that used a value which no longer stands, and their repairs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+
+from django.db.models import Q
 
 from turns.core.contracts import events as e
 from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.inputs import Compensation, Retraction
-from turns.core.contracts.state import UNKNOWN_SLOT, State, Write
+from turns.core.contracts.state import UNKNOWN_SLOT, Request, SlotState, State, Write
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.contracts.trace import Result
-from turns.store.models import AttemptRecord, Input, Message, Trace
+from turns.store.models import AttemptRecord, Input, Message, Trace, Version
 
 
 @dataclass(frozen=True)
 class WrongValue:
-    """A slot or permission as it was before the correction."""
+    """A slot or permission as it was before it changed."""
 
     scope: str | None
     name: str
@@ -24,6 +26,28 @@ class WrongValue:
         if not self.evidence:  # it had no value, so the write was sent without one
             return self.scope is None and self.name in write.uses
         return any(self.evidence & set(argument.evidence) for argument in write.arguments.values())
+
+
+@dataclass(frozen=True)
+class Values:
+    """A state's slots and permissions, with those of the given requests, which may have closed."""
+
+    state: State
+    requests: Sequence[Request]
+
+    def slot(self, scope: str | None, name: str) -> SlotState:
+        if scope is not None:
+            owner = next((request for request in self.requests if request.scope == scope), None)
+            return owner.slots.get(name, UNKNOWN_SLOT) if owner else UNKNOWN_SLOT
+        if given := self.state.permissions.get(name):
+            return SlotState(value=given.granted, evidence=(given.evidence,))
+        return self.state.slots.get(name, UNKNOWN_SLOT)
+
+    def changed_since(self, then: State, names: Iterable[tuple[str | None, str]]) -> Iterator[WrongValue]:
+        for scope, name in names:
+            was = Values(then, then.requests).slot(scope, name)
+            if was.value != self.slot(scope, name).value:
+                yield WrongValue(scope, name, frozenset(was.evidence))
 
 
 @dataclass(frozen=True)
@@ -42,28 +66,61 @@ class CorrectionImpact:
     said: list[WrongSentence]
     done: list[AttemptRecord]  # including those whose outcome is not known yet
     other: list[AttemptRecord]  # the conversation's other successful writes
+    origin: Message | None  # the first reply after a wrong value came in
 
 
-def wrong_values(before: State, events: Iterable[e.Event]) -> list[WrongValue]:
-    found = []
-    for event in events:
-        if isinstance(event, e.Correct):
-            owner = before if event.scope is None else before.request(event.scope)
-            previous = owner.slots.get(event.slot, UNKNOWN_SLOT) if owner else UNKNOWN_SLOT
-            if previous.value != event.value:
-                found.append(WrongValue(event.scope, event.slot, frozenset(previous.evidence)))
-        elif isinstance(event, e.CorrectPermission):
-            given = before.permissions.get(event.permission)
-            found.append(WrongValue(None, event.permission, frozenset([given.evidence] if given else [])))
-    return found
+def corrected_values(before: State, events: Iterable[e.Event], now: Values) -> list[WrongValue]:
+    """What a correction replaced, unless it has been put back since."""
+    names = [
+        (event.scope, event.slot) if isinstance(event, e.Correct) else (None, event.permission)
+        for event in events
+        if isinstance(event, e.Correct | e.CorrectPermission)
+    ]
+    return list(now.changed_since(before, names))
 
 
-def correction_impact(conversation_id: str, wrongs: list[WrongValue]) -> CorrectionImpact:
+def correction_impact(now: Values, previewed: Iterable[WrongValue] = ()) -> CorrectionImpact:
+    """A customer's own change makes an earlier value wrong only if a write had already used it."""
+    conversation_id = now.state.conversation
     writes = AttemptRecord.objects.filter(conversation_id=conversation_id, started_at__isnull=False)
     not_failed = list(writes.exclude(status=AttemptStatus.FAILURE).order_by("intended_at"))
-    done = [row for row in not_failed if any(wrong.was_used_by(row.write) for wrong in wrongs)]
+    outdated = _outdated_by_write(now, not_failed)
+    done = [row for row in not_failed if outdated.get(row.key)]
     other = [row for row in not_failed if row not in done and row.status == AttemptStatus.SUCCESS]
-    return CorrectionImpact(_affected_sentences(conversation_id, wrongs), done, other)
+    used = (wrong for row in done for wrong in outdated[row.key])
+    wrongs = list(dict.fromkeys((*previewed, *_all_corrected_values(now), *used)))
+    said = _affected_sentences(conversation_id, wrongs)
+    return CorrectionImpact(said, done, other, _first_affected_reply(conversation_id, wrongs))
+
+
+def _versions_made_by(conversation_id: str, kind: str) -> Q:
+    inputs = Input.objects.filter(conversation_id=conversation_id, kind=kind)
+    return Q(input__in=inputs.values("number"))
+
+
+def _all_corrected_values(now: Values) -> Iterator[WrongValue]:
+    conversation_id = now.state.conversation
+    versions = Version.objects.filter(conversation_id=conversation_id)
+    for version in versions.filter(_versions_made_by(conversation_id, "correction")).order_by("number"):
+        yield from corrected_values(versions.get(number=version.number - 1).state, version.events, now)
+
+
+def _outdated_by_write(now: Values, writes: list[AttemptRecord]) -> dict[str, list[WrongValue]]:
+    """Compare the state in which each write started with the present one."""
+    conversation_id, by_key = now.state.conversation, {row.key: row for row in writes}
+    # A write starts in a commit that has no input, or is taken to have started after a restore.
+    may_start = Q(input=None) | _versions_made_by(conversation_id, "restored")
+    versions = Version.objects.filter(may_start, conversation_id=conversation_id).order_by("number")
+    found = {}
+    for version in versions if writes else ():
+        for event in version.events:
+            if isinstance(event, e.StartAttempt) and (row := by_key.get(event.key)):
+                then, request = version.state, version.state.request(row.scope)
+                shared = dict.fromkeys((*then.slots, *then.permissions, *row.write.uses))
+                names: list[tuple[str | None, str]] = [(None, name) for name in shared]
+                names += [(row.scope, name) for name in (request.slots if request else ())]
+                found[row.key] = [w for w in now.changed_since(then, names) if w.was_used_by(row.write)]
+    return found
 
 
 def repairs(conversation_id: str) -> dict[str, Input]:
@@ -83,8 +140,7 @@ def retractions(conversation_id: str) -> dict[tuple[str, str | None, str], Input
     }
 
 
-def first_affected_reply(conversation_id: str, wrongs: list[WrongValue]) -> Message | None:
-    """The assistant's first reply after a wrong value came in."""
+def _first_affected_reply(conversation_id: str, wrongs: list[WrongValue]) -> Message | None:
     numbers = [input_number_of(evidence) for wrong in wrongs for evidence in wrong.evidence]
     replies = Message.objects.filter(conversation_id=conversation_id, role=Message.Role.ASSISTANT)
     return replies.filter(input__gte=min(numbers)).order_by("number").first() if numbers else None

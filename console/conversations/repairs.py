@@ -1,23 +1,39 @@
-"""What a correction affects, and the inputs that repair it, built from stored records only."""
+"""What depends on a value that no longer stands, and the inputs that repair it, from stored records only."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from console.conversations.badges import Badge, request_badge
 from traces.correction_impact import (
+    Values,
     WrongSentence,
     WrongValue,
+    corrected_values,
     correction_impact,
-    first_affected_reply,
     repairs,
     retractions,
-    wrong_values,
 )
 from turns.core.contracts.events import Event
-from turns.core.contracts.inputs import CarriedValue, Compensation, Operator
-from turns.core.contracts.state import State
-from turns.core.contracts.statuses import AttemptStatus
-from turns.store.models import AttemptRecord, Input, Message
+from turns.core.contracts.inputs import CarriedValue, Compensation, Operator, Retraction
+from turns.core.contracts.state import ObservationRef, Request, State
+from turns.core.contracts.statuses import AttemptStatus, Lifecycle
+from turns.core.engine.compensation import can_retract
+from turns.core.engine.merge import fold
+from turns.core.engine.retry_step import can_retry
+from turns.store.models import AttemptRecord, ClosedRequest, Input, Message, Version
 from turns.store.playbooks import playbook_of
 from turns.store.queries import all_requests
+
+
+@dataclass(frozen=True)
+class CompensationProgress:
+    """The latest request that compensates a write."""
+
+    scope: str
+    stage: str  # "open", "completed", "partial" or "nothing_done"
+    badge: Badge
+    can_retry: bool
+    turn: str
 
 
 @dataclass(frozen=True)
@@ -25,66 +41,105 @@ class AffectedWrite:
     record: AttemptRecord
     status: str  # "unsettled", "repaired", "possible", "no_receipt" or "impossible"
     remedy: str  # the compensating task's label
-    repair: Input | None
+    progress: CompensationProgress | None
 
 
 @dataclass(frozen=True)
 class AffectedSentence:
     said: WrongSentence
-    uncorrected: list[WrongValue]  # wrong values that no correcting message has covered yet
+    uncorrected: list[WrongValue]  # wrong values that a correcting message can still cover
     repair: Input | None
 
 
 @dataclass(frozen=True)
 class Impact:
+    state: State
     sentences: list[AffectedSentence]
     writes: list[AffectedWrite]
     other_writes: list[AffectedWrite]
     origin: Message | None
 
 
-def impact_of(before: State, events: list[Event] | tuple[Event, ...], current: State) -> Impact:
-    conversation, wrongs = before.conversation, wrong_values(before, events)
-    found, repaired = correction_impact(conversation, wrongs), repairs(conversation)
-    playbook, retracted = playbook_of(current.playbook), retractions(conversation)
-
-    def affected_write(record: AttemptRecord) -> AffectedWrite:
-        task = playbook.compensation_of(record.tool)
-        if record.status != AttemptStatus.SUCCESS:
-            status = "unsettled"
-        elif record.key in current.repaired:
-            status = "repaired"
-        else:
-            status = (
-                "impossible" if task is None else "no_receipt" if record.settled_by_person else "possible"
-            )
-        return AffectedWrite(
-            record, status, playbook.tasks[task].label if task else "", repaired.get(record.key)
-        )
-
-    def affected_sentence(said: WrongSentence) -> AffectedSentence:
-        slots = (wrong for wrong in said.wrongs if wrong.name in playbook.slots)
-        sent = {wrong: retracted.get((said.message.id, wrong.scope, wrong.name)) for wrong in slots}
-        uncorrected = [wrong for wrong, repair in sent.items() if repair is None]
-        return AffectedSentence(said, uncorrected, next(filter(None, sent.values()), None))
-
+def impact_of(state: State, previewed: Sequence[Event] = ()) -> Impact:
+    """`previewed` are the events of a correction that has not been issued."""
+    after = fold(state, previewed)
+    requests = [after.request(each.scope) or each for each in all_requests(state)]
+    now = Values(after, requests)
+    found = correction_impact(now, corrected_values(state, previewed, now))
+    retracted = retractions(state.conversation) if found.said else {}
+    sentences = (_affected_sentence(said, now, retracted) for said in found.said)
     return Impact(
-        list(map(affected_sentence, found.said)),
-        list(map(affected_write, found.done)),
-        list(map(affected_write, found.other)),
-        first_affected_reply(conversation, wrongs),
+        state,
+        [each for each in sentences if each],
+        [_affected_write(record, now) for record in found.done],
+        [_affected_write(record, now) for record in found.other],
+        found.origin,
     )
+
+
+def _affected_sentence(
+    said: WrongSentence, now: Values, retracted: dict[tuple[str, str | None, str], Input]
+) -> AffectedSentence | None:
+    """None if the customer has since replaced each wrong value, so that there is nothing to tell them."""
+    playbook = playbook_of(now.state.playbook)
+    slots = [wrong for wrong in said.wrongs if wrong.name in playbook.slots]
+    sent = {wrong: retracted.get((said.message.id, wrong.scope, wrong.name)) for wrong in slots}
+    uncorrected = [
+        wrong
+        for wrong in slots
+        if sent[wrong] is None and can_retract(now.state, wrong.name, now.slot(wrong.scope, wrong.name))
+    ]
+    repair = next(filter(None, sent.values()), None)
+    is_listed = uncorrected or repair or slots != said.wrongs
+    return AffectedSentence(said, uncorrected, repair) if is_listed else None
+
+
+def _affected_write(record: AttemptRecord, now: Values) -> AffectedWrite:
+    playbook = playbook_of(now.state.playbook)
+    task = playbook.compensation_of(record.tool)
+    if record.status != AttemptStatus.SUCCESS:
+        status = "unsettled"
+    elif record.key in now.state.repaired:
+        status = "repaired"
+    elif task is None:
+        status = "impossible"
+    else:
+        status = "possible" if _receipt_of(record, _request_of(record, now.requests)) else "no_receipt"
+    tries = [each for each in now.requests if each.repairs and each.repairs.key == record.key]
+    progress = _progress_of(tries[-1], now.state, record.key) if tries else None
+    return AffectedWrite(record, status, playbook.tasks[task].label if task else "", progress)
+
+
+def _progress_of(request: Request, state: State, key: str) -> CompensationProgress:
+    stage = "partial" if request.floor else "nothing_done"
+    if request.lifecycle in (Lifecycle.OPEN, Lifecycle.COMPLETED):
+        stage = request.lifecycle.value
+    retry = stage == "partial" and can_retry(state, request) and _closed_under(request, state)
+    turn = repairs(state.conversation)[key].turn
+    return CompensationProgress(request.scope, stage, request_badge(request), retry, turn)
+
+
+def _closed_under(request: Request, state: State) -> bool:
+    """Whether the request closed under the state's playbook version, as a retry requires."""
+    closed = ClosedRequest.objects.get(conversation_id=state.conversation, scope=request.scope)
+    version = Version.objects.get(conversation_id=state.conversation, number=closed.version)
+    return version.state.playbook == state.playbook
+
+
+def _request_of(record: AttemptRecord, requests: Sequence[Request]) -> Request:
+    return next(request for request in requests if request.scope == record.scope)
+
+
+def _receipt_of(record: AttemptRecord, request: Request) -> ObservationRef | None:
+    receipt = request.readings.get(record.write.step)
+    succeeded = record.status == AttemptStatus.SUCCESS and receipt and receipt.status is AttemptStatus.SUCCESS
+    return receipt if succeeded else None
 
 
 def compensation_for(record: AttemptRecord, state: State, by: Operator) -> Compensation | None:
     """None when the write has no receipt for a compensation to start from."""
-    request = next(request for request in all_requests(state) if request.scope == record.scope)
-    receipt = request.readings.get(record.write.step)
-    if (
-        record.status != AttemptStatus.SUCCESS
-        or receipt is None
-        or receipt.status is not AttemptStatus.SUCCESS
-    ):
+    request = _request_of(record, all_requests(state))
+    if (receipt := _receipt_of(record, request)) is None:
         return None
     values = tuple(
         CarriedValue(slot=name, value=slot.value, evidence=slot.evidence)
@@ -92,3 +147,12 @@ def compensation_for(record: AttemptRecord, state: State, by: Operator) -> Compe
         if slot.value is not None
     )
     return Compensation(key=record.key, tool=record.tool, receipt=receipt.evidence, values=values, by=by)
+
+
+def retraction_for(message: str, wrong: WrongValue, state: State, by: Operator) -> Retraction:
+    retraction = Retraction(message=message, scope=wrong.scope, slot=wrong.name, by=by)
+    if wrong.scope is None or state.request(wrong.scope):
+        return retraction
+    slot = Values(state, all_requests(state)).slot(wrong.scope, wrong.name)
+    carried = CarriedValue(slot=wrong.name, value=slot.value, evidence=slot.evidence)
+    return retraction.replace(values=(carried,))

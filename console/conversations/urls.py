@@ -26,11 +26,7 @@ urlpatterns = [
     ),
     path("conversations/<slug:id>/requests/<slug:scope>/retry/", operator_actions.retry_step, name="retry"),
     path("conversations/<slug:id>/compensate/<slug:key>/", repairs.compensate, name="compensate"),
-    path(
-        "conversations/<slug:id>/versions/<int:number>/retract/<slug:message>/",
-        repairs.retract,
-        name="retract",
-    ),
+    path("conversations/<slug:id>/retract/<slug:message>/", repairs.retract, name="retract"),
     path("chat/", chat.start, name="chat_start"),
     path("chat/<slug:id>/", chat.chat, name="chat"),
     path("chat/<slug:id>/updates/", chat.updates, name="chat_updates"),

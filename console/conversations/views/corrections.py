@@ -16,6 +16,7 @@ from console.conversations.views.responses import WAIT_SECONDS, number_in
 from traces.descriptions import describe_action
 from traces.state_diff import diff
 from turns.core.contracts.actions import Reply
+from turns.core.contracts.base import digest
 from turns.core.contracts.inputs import Correction, Refusal
 from turns.core.contracts.replies import Voice
 from turns.core.engine.context import TurnContext
@@ -46,13 +47,16 @@ def correct(request: HttpRequest, id: str) -> HttpResponse:
             # Preview at once, because the fields do not show what would be cleared, declined or forbidden.
             if form.is_valid():
                 return _preview(request, form, form.correction(operator_of(request.user)), conversation)
-        return _page(request, form, 200)
+        return _page(request, form, 200, impact=impact_of(conversation.state))
     base = _base_version(request, conversation)
     form = CorrectionForm(base.state, now, request.POST)
     if not form.is_valid():
         return _page(request, form, 400)
     correction = form.correction(operator_of(request.user))
-    if "preview" in request.POST:
+    is_edited = request.POST.get("previewed", "") not in ("", _digest_of(correction))
+    if "preview" in request.POST or is_edited:
+        if "preview" not in request.POST:
+            messages.warning(request, _("Not issued: a field changed after the preview. Check this one."))
         is_current = base.number == conversation.version
         return (
             _preview(request, form, correction, conversation) if is_current else _stale(request, form, base)
@@ -103,8 +107,14 @@ def _preview(
         differences=diff(state, found.corrected),
         next=describe_action(found.next) if found.next else _("Hand the conversation to a person."),
         words=words,
-        impact=impact_of(state, found.events, state),
+        impact=impact_of(state, found.events),
+        previewed=_digest_of(correction),
     )
+
+
+def _digest_of(correction: Correction) -> str:
+    """Covers what a preview shows, so that the reason can still be reworded."""
+    return digest(correction.model_dump(mode="json", exclude={"reason", "base_version", "by"}))
 
 
 def _base_version(request: HttpRequest, conversation: Conversation) -> Version:

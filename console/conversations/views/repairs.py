@@ -1,21 +1,21 @@
-"""Repairs after a correction: compensating a write, or sending a correcting message."""
+"""Repairs after a value has changed: compensating a write, or sending a correcting message."""
 
 from collections.abc import Sequence
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required, permission_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from approvals.submit import submit_once
-from console.conversations.repairs import compensation_for, impact_of
+from console.conversations.repairs import compensation_for, impact_of, retraction_for
 from console.conversations.views.responses import WAIT_SECONDS
 from turns.core.contracts.inputs import Compensation, Retraction
 from turns.pipeline.submit import operator_of
 from turns.pipeline.wait import refusal_of, trace_of, wait_for_input
-from turns.store.models import AttemptRecord, Conversation, Version
+from turns.store.models import AttemptRecord, Conversation, Message
 from turns.translation import translate_reason
 
 supervisors_only = permission_required("turns.correct_state", raise_exception=True)
@@ -36,21 +36,18 @@ def compensate(request: HttpRequest, id: str, key: str) -> HttpResponse:
 @login_required
 @supervisors_only
 @require_POST
-def retract(request: HttpRequest, id: str, number: int, message: str) -> HttpResponse:
-    versions = Version.objects.filter(conversation_id=id)
-    corrected, before = (get_object_or_404(versions, number=each) for each in (number, number - 1))
-    affected = impact_of(before.state, corrected.events, corrected.state).sentences
-    sentences = [each for each in affected if each.said.message.id == message]
-    if not sentences:
-        raise Http404
-    by, uncorrected = (
-        operator_of(request.user),
-        dict.fromkeys(w for each in sentences for w in each.uncorrected),
-    )
+def retract(request: HttpRequest, id: str, message: str) -> HttpResponse:
+    state, by = get_object_or_404(Conversation, id=id).state, operator_of(request.user)
+    get_object_or_404(Message, conversation_id=id, id=message)
+    sentences = [each for each in impact_of(state).sentences if each.said.message.id == message]
+    uncorrected = {(wrong.scope, wrong.name): wrong for each in sentences for wrong in each.uncorrected}
     if not uncorrected:
-        messages.info(request, _("A correcting message followed."))
+        followed = any(each.repair for each in sentences)
+        messages.info(
+            request, _("A correcting message followed.") if followed else _("There is nothing to correct.")
+        )
         return redirect("conversations:detail", id)
-    owed = [Retraction(message=message, scope=wrong.scope, slot=wrong.name, by=by) for wrong in uncorrected]
+    owed = [retraction_for(message, wrong, state, by) for wrong in uncorrected.values()]
     return _submit(request, id, owed, _("The correcting message has been sent."))
 
 

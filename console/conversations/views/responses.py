@@ -1,5 +1,7 @@
 """Helpers shared by the views that show a polled transcript."""
 
+from functools import partial
+
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -8,6 +10,7 @@ from django_htmx.http import trigger_client_event
 from approvals.submit import MessageForm
 from console.audit.masking import may_see
 from console.conversations.panel import Panel
+from console.conversations.repairs import impact_of
 from console.conversations.transcript import Transcript, change_marker
 from turns.store.models import Conversation
 
@@ -39,6 +42,8 @@ def show(
         "transcript": transcript,
         "as_customer": False,
         "panel": Panel(conversation.state, live=True),
+        # Lazy, because the customer's chat does not show it.
+        "repairs": partial(impact_of, conversation.state),
         "masked": not may_see(request, conversation.id),
     }
     return render(request, f"conversations/{template}.html", shared | context, status=status)

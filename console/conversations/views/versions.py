@@ -54,8 +54,7 @@ def version(request: HttpRequest, id: str, number: int) -> HttpResponse:
         "raw": shown.state.model_dump_json(indent=2),
     }
     if any(event.type == "correct" for event in shown.events):
-        before = other if against == number - 1 and other else versions.get(number=number - 1)
-        context["impact"] = impact_of(before.state, shown.events, conversation.state)
+        context["impact"] = impact_of(conversation.state)
     return render(request, "conversations/version.html", context)
 
 

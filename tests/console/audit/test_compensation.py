@@ -65,7 +65,7 @@ def test_a_correcting_message_is_linked_both_ways_and_sent_once(staff, corrected
     version = f"/conversations/{corrected.id}/versions/{corrected.state.version}/"
     summary = Message.objects.get(role="assistant", text__contains=WRONG)
     for _ in range(2):
-        staff.post(f"{version}retract/{summary.id}/")
+        staff.post(f"/conversations/{corrected.id}/retract/{summary.id}/")
     correcting = Message.objects.get(text=f"抱歉，之前我说的电话有误，正确的是{RIGHT}。")
     assert f"/turns/{correcting.turn}/" in staff.get(version).text
     assert f"/turns/{correcting.turn}/" in staff.get(f"/messages/{summary.id}/why/0/").text
@@ -75,17 +75,16 @@ def test_a_correcting_message_is_linked_both_ways_and_sent_once(staff, corrected
 def test_a_message_that_was_wrong_twice_is_put_right_on_both_counts(staff, submitted):
     changes = (Change(slot="phone", value=RIGHT), Change(slot="organization_region", value="杭州"))
     submitted.act(Correction(base_version=submitted.state.version, reason="why", changes=changes, by=LEE))
-    version = f"/conversations/{submitted.id}/versions/{submitted.state.version}/"
     summary, before = Message.objects.get(role="assistant", text__contains=WRONG), len(submitted.replies)
     for token in "12":
-        staff.post(f"{version}retract/{summary.id}/", {"token": token})
+        staff.post(f"/conversations/{submitted.id}/retract/{summary.id}/", {"token": token})
     told = "".join(submitted.replies[before:])
     assert (told.count(RIGHT), told.count("杭州")) == (1, 1)
 
 
 def test_a_message_corrected_for_one_value_is_not_taken_as_corrected_for_another(staff, corrected):
     summary = Message.objects.get(role="assistant", text__contains=WRONG)
-    staff.post(f"/conversations/{corrected.id}/versions/{corrected.state.version}/retract/{summary.id}/")
+    staff.post(f"/conversations/{corrected.id}/retract/{summary.id}/")
     corrected.correct("organization_region", "杭州")
     page = staff.get(f"/conversations/{corrected.id}/versions/{corrected.state.version}/").text
     assert (f"retract/{summary.id}/" in page, "A correcting message followed" in page) == (True, False)

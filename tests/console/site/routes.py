@@ -28,7 +28,7 @@ ROUTES = {
     "conversations/*/versions/*/": {"get": STAFF},
     "conversations/*/correct/": {"get": SUPERVISOR, "post": SUPERVISOR},
     "conversations/*/compensate/*/": {"post": SUPERVISOR},
-    "conversations/*/versions/*/retract/*/": {"post": SUPERVISOR},
+    "conversations/*/retract/*/": {"post": SUPERVISOR},
     "conversations/*/reveal/": {"post": STAFF},
     "conversations/*/erase/": {"get": SUPERVISOR, "post": SUPERVISOR},
     "conversations/*/erase/cancel/": {"post": SUPERVISOR},

@@ -100,6 +100,7 @@ class Retraction(Record):
     scope: str | None
     slot: str
     by: Operator
+    values: tuple[CarriedValue, ...] = ()  # the corrected value, if its request has left the state
 
 
 class WriteStart(Record):

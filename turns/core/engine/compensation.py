@@ -4,7 +4,7 @@ from turns.core.contracts import events as e
 from turns.core.contracts.evidence import InputEvidence
 from turns.core.contracts.inputs import Compensation, Retraction
 from turns.core.contracts.replies import Fact, FactSource
-from turns.core.contracts.state import UNKNOWN_SLOT, ObservationRef, Repair
+from turns.core.contracts.state import UNKNOWN_SLOT, ObservationRef, Repair, SlotState, State
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.engine.context import TurnContext
 from turns.core.engine.control import resume_assistant
@@ -48,12 +48,19 @@ def compensate(context: TurnContext, compensation: Compensation, evidence: str) 
     )
 
 
+def can_retract(state: State, name: str, held: SlotState) -> bool:
+    """Whether staff corrected the slot, or a write has sent out an earlier value of it."""
+    return bool(held.corrected_by) or name in state.written
+
+
 def retract(context: TurnContext, retraction: Retraction, evidence: str) -> InputEvents:
     """Tell the customer the corrected value, in the playbook's wording."""
     state, playbook, name = context.state, context.playbook, retraction.slot
     owner = state if retraction.scope is None else state.request(retraction.scope)
     held = owner.slots.get(name, UNKNOWN_SLOT) if owner else UNKNOWN_SLOT
-    if name not in playbook.slots or not held.corrected_by:
+    for carried in () if owner else retraction.values:
+        held = SlotState(value=carried.value, evidence=carried.evidence, corrected_by=retraction.by.id)
+    if name not in playbook.slots or not can_retract(state, name, held):
         return refuse("NOTHING_TO_RETRACT", InputReason.NOTHING_TO_RETRACT())
     facts = [slot_fact(playbook, name)]
     if held.value is not None:

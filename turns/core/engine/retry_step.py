@@ -18,8 +18,10 @@ def can_retry(state: State, request: Request) -> bool:
         return state_machine.is_halted(request)
     if request.scope in state.retried or _happened_after_all(state, request):
         return False
-    # A compensation that ended is proposed again, by a supervisor.
-    return request.lifecycle in _STOPPED and request.repairs is None
+    if request.repairs is None:
+        return request.lifecycle in _STOPPED
+    # A compensation that did nothing is proposed again by a supervisor. One that did part must be finished.
+    return request.floor > 0 and request.lifecycle in (*_STOPPED, Lifecycle.WITHDRAWN)
 
 
 def _happened_after_all(state: State, request: Request) -> bool:
@@ -62,6 +64,7 @@ def _successor(state: State, closed: Request, act: RetryStep, evidence: str) -> 
         task=closed.task,
         steps=(StepStatus.DONE,) * floor + (StepStatus.PENDING,) * (len(closed.steps) - floor),
         evidence=evidence,
+        repairs=closed.repairs,
         retries=closed.scope,
         rejected_before=closed.rejected_before or closed.lifecycle is Lifecycle.REJECTED,
         floor=floor,

@@ -1,0 +1,104 @@
+import pytest
+
+from console.demo.backends.wire import failure
+from tests.console.audit.conftest import RIGHT, WRONG
+from tests.console.conversations.pages import fields, url, words
+from tests.world import ADA
+from turns.store.models import Input, Message
+
+
+def listed(staff, chat):
+    return staff.get(url("detail", chat.id)).context["repairs"]()
+
+
+def page(staff, chat):
+    return words(staff.get(url("detail", chat.id)))
+
+
+def propose(staff, chat):
+    staff.post(url("compensate", chat.id, chat.attempts[0].key), {"token": chat.state.version})
+    assert "作废" in chat.replies[-1]
+
+
+@pytest.fixture
+def changed(staff, submitted):
+    submitted.say("电话写错了，应该是13700004444")
+    return submitted
+
+
+@pytest.mark.parametrize("view", ["detail", "correct"])
+def test_a_value_that_the_customer_changed_after_the_write_is_listed_with_its_repairs(staff, changed, view):
+    summary = Message.objects.get(role="assistant", text__contains=WRONG)
+    shown = staff.get(url(view, changed.id)).text
+    assert url("compensate", changed.id, changed.attempts[0].key) in shown
+    assert url("retract", changed.id, summary.id) in shown
+    staff.post(url("retract", changed.id, summary.id))
+    assert "正确的是13700004444" in changed.replies[-1]
+
+
+def test_a_change_before_the_write_needs_no_repair(staff, world):
+    chat = world.chat("leads")
+    chat.say("想采购一批服务器", "单位在上海", WRONG, f"电话写错了，应该是{RIGHT}", "确认")
+    impact = listed(staff, chat)
+    assert (impact.writes, impact.sentences, len(impact.other_writes)) == ([], [], 1)
+
+
+def test_a_value_that_was_put_back_needs_no_repair(staff, submitted):
+    submitted.correct("phone", RIGHT)
+    submitted.correct("phone", WRONG)
+    impact, said = listed(staff, submitted), len(submitted.replies)
+    assert (impact.writes, impact.sentences) == ([], [])
+    summary = Message.objects.get(role="assistant", text__contains=WRONG)
+    assert "nothing to correct" in words(staff.post(url("retract", submitted.id, summary.id), follow=True))
+    assert len(submitted.replies) == said
+
+
+def test_a_correcting_message_can_follow_after_the_request_has_closed(staff, world):
+    chat = world.chat()
+    chat.say(f"Refund $40 on W1000007, {ADA}")
+    summary = Message.objects.get(role="assistant", text__contains="$40.00")
+    chat.correct("amount", "30", "r1")
+    assert chat.replies
+    chat.say("yes")
+    staff.post(url("retract", chat.id, summary.id))
+    assert chat.replies[-1] == "Sorry, I had the amount wrong earlier. The right one is $30.00."
+
+
+def test_the_list_follows_a_compensation_to_its_end(staff, changed):
+    propose(staff, changed)
+    assert "A compensation is under way" in page(staff, changed)
+    changed.say("算了")
+    assert "ended with nothing done. Withdrawn Propose" in page(staff, changed)
+    propose(staff, changed)
+    changed.say("可以")
+    changed.decide()
+    assert changed.replies
+    changed.say("确认")
+    assert "The compensation is complete" in page(staff, changed)
+
+
+def test_a_resubmission_that_failed_is_retried_without_a_second_void(staff, world, changed, monkeypatch):
+    propose(staff, changed)
+    changed.say("可以")
+    changed.decide()
+    assert changed.replies
+    with monkeypatch.context() as patch:
+        patch.setattr(world.crm._service, "_around", lambda request, proceed: failure(422, "refused"))
+        changed.say("确认")
+    assert "stopped after part of it was done. Failed Try the rest again" in page(staff, changed)
+    staff.post(url("retry", changed.id, "r2"))
+    assert "13700004444" in changed.replies[-1]
+    changed.say("确认")
+    assert [each.tool for each in world.crm.ledger] == ["submit_request", "void_request", "submit_request"]
+    assert "The compensation is complete" in page(staff, changed)
+
+
+def test_a_field_edited_after_the_preview_is_previewed_again(staff, submitted):
+    address = url("correct", submitted.id)
+    form = fields(staff.get(address)) | {"reason": "misheard", "conversation-phone": RIGHT, "preview": ""}
+    edited = fields(staff.post(address, form)) | {"conversation-phone": "13700004444"}
+    again = staff.post(address, edited)
+    assert "Not issued" in words(again)
+    assert not Input.objects.filter(kind="correction").exists()
+    staff.post(address, fields(again) | {"reason": "reworded"})
+    assert submitted.state.slots["phone"].value == "13700004444"
