@@ -23,9 +23,9 @@ from turns.core.contracts.state import State
 from turns.core.grounding.evidence_check import check
 from turns.core.playbook.loader import parse_playbook
 from turns.core.playbook.model import Playbook
+from turns.core.readers.default_reader import read_without_model
 from turns.core.readers.interface import ReaderContext
 from turns.core.readers.learned.topics import classifier_of
-from turns.core.readers.rule_reader import read_by_rules
 
 # Answered rightly or rightly left alone. A set of another name has no target for this.
 MIN_RIGHT = {"curekart": 0.76, "clinc": 0.86, "banking77": 0.73, "crosswoz": 0.73}
@@ -87,7 +87,7 @@ def measure(data: dict[str, Any], encoder: Encoder | None, *, as_tasks: bool) ->
     for row in data["messages"][::5]:
         started = time.process_time()
         context = ReaderContext(row["text"], State(conversation="c"), playbook, NOW.date(), encoder=encoder)
-        check(read_by_rules(context), context.message)
+        check(read_without_model(context), context.message)
         milliseconds.append((time.process_time() - started) * 1000)
     return Result(_rate(right), _rate(reached), _rate(wrong), milliseconds)
 
@@ -113,7 +113,7 @@ def measure_yeses(data: Path, encoder: Encoder | None) -> bool:
     for case in load_cases(data, "en"):
         if case.state.asked and case.state.asked.kind == "confirm":
             context = replace(case.context, encoder=encoder)
-            understanding = check(read_by_rules(context), context.message)
+            understanding = check(read_without_model(context), context.message)
             said_yes = any(each.kind is SignalKind.AFFIRM for each in understanding.signals)
             confirmed[case.id] = said_yes and not understanding.unresolved
     yeses = _rate([taken for row, taken in confirmed.items() if is_yes[row]])

@@ -14,7 +14,7 @@ from turns.core.contracts.base import Language
 from turns.core.contracts.extraction import Extraction, SignalKind
 from turns.core.grounding.evidence_check import check
 from turns.core.playbook.slot_values import BadValue, parse_value
-from turns.core.readers.rule_reader import read_by_rules
+from turns.core.readers.default_reader import read_without_model
 
 LANGUAGES: tuple[Language, ...] = ("en", "zh")
 MIN_PRECISION = 0.95
@@ -56,8 +56,8 @@ def main() -> int:
     return 0 if met else 1
 
 
-def by_rules(case: Case) -> Extraction:
-    return read_by_rules(case.context)
+def without_model(case: Case) -> Extraction:
+    return read_without_model(case.context)
 
 
 def accepted(case: Case, extraction: Extraction) -> Values:
@@ -82,7 +82,7 @@ def measure_rules(language: Language, cases: list[Case]) -> Score:
     results, milliseconds = [], []
     for case in cases:
         started = time.process_time()
-        extraction = by_rules(case)
+        extraction = without_model(case)
         milliseconds.append((time.process_time() - started) * 1000)
         results.append((case, accepted(case, extraction)))
     held = score(result for result in results if held_out(result[0].id))
@@ -101,7 +101,7 @@ def measure_model(language: Language, cases: list[Case], models: Models, cache: 
     title = f"{language}, model, {len(cases)} rows"
     report(f"{title}, before the evidence check", score((case, claimed(case, each)) for case, each in read))
     report(f"{title}, after the evidence check", score((case, accepted(case, each)) for case, each in read))
-    report(f"{title}, the rules alone", score((case, accepted(case, by_rules(case))) for case in cases))
+    report(f"{title}, no model", score((case, accepted(case, without_model(case))) for case in cases))
     print(f"  Rows with no usable answer from the model: {sum(bool(each.fallback) for _, each in read)}\n")
 
 

@@ -23,8 +23,8 @@ from turns.core.contracts.replies import Draft, Part, Passage, Voice
 from turns.core.engine.context import TurnContext
 from turns.core.engine.decide import PassResult, decide
 from turns.core.playbook.loader import parse_playbook
+from turns.core.readers.default_reader import read_without_model
 from turns.core.readers.interface import ReaderContext
-from turns.core.readers.rule_reader import read_by_rules
 from turns.core.replies import templates
 from turns.pipeline.jobs import leases
 from turns.pipeline.ports import Ports
@@ -207,7 +207,7 @@ class Simulation:
     def _read(self, context: ReaderContext, seconds: float) -> Extraction:
         self.faults.boundary()
         self.record.note_read(context.state.conversation, context.text)
-        return read_by_rules(context)
+        return read_without_model(context)
 
     def _render(self, parts: tuple[Part, ...], voice: Voice, seconds: float) -> Draft:
         self.faults.boundary()

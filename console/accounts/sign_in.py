@@ -1,4 +1,4 @@
-"""Signing in with a password. Nobody has a session until every step that they owe is done."""
+"""Signing in with a password. A session starts only after every required step."""
 
 import time
 from typing import Any

@@ -52,7 +52,7 @@ def deliveries(request: HttpRequest) -> HttpResponse:
 def delivery(request: HttpRequest, id: str) -> HttpResponse:
     shown = get_object_or_404(Delivery, id=id)
     destination = find_destination(shown.destination)
-    trouble = health.health_of(destination) if destination else None
+    destination_health = health.health_of(destination) if destination else None
     job = Job.objects.filter(key=job_key(Job.Kind.DELIVER, shown.lane)).first()
     may_read = shown.audience != Destination.Audience.STAFF and request.user.has_perm(
         "turns.view_conversation"
@@ -69,7 +69,7 @@ def delivery(request: HttpRequest, id: str) -> HttpResponse:
         "payload": json.dumps(json.loads(shown.payload_json), ensure_ascii=False, indent=2)
         if may_read
         else "",
-        "disabled": trouble and trouble.disabled,
+        "disabled": destination_health and destination_health.disabled,
         "may_resend": resend.may_resend(shown, destination),
         "may_dismiss": resend.may_dismiss(shown),
         "may_repeat": destination and _may_repeat(shown, destination),
@@ -106,7 +106,9 @@ def resend_all(request: HttpRequest) -> HttpResponse:
     """Resend oldest first. Deliveries that could arrive twice are skipped, to be resent one by one."""
     by, now, known = operator_of(request.user), site_ports().now(), all_destinations()
     repeatable = [each.id for each in known if CHANNELS[each.channel].deduplicates]
-    disabled = [each.id for each in known if (trouble := health.health_of(each)) and trouble.disabled]
+    disabled = [
+        each.id for each in known if (known_health := health.health_of(each)) and known_health.disabled
+    ]
     chosen = _chosen(request, now).filter(destination__in=[each.id for each in known])
     if chosen.filter(destination__in=disabled).exists():
         messages.warning(

@@ -7,7 +7,7 @@ from approvals import attention
 from tests.approvals.pages import approve, card, lose_answers, refund, refuse_writes, words
 from tests.world import ADA, SAM
 from turns.core.contracts.inputs import OperatorReply
-from turns.core.readers.rule_reader import read_by_rules
+from turns.core.readers.default_reader import read_without_model
 from turns.pipeline import pause
 
 
@@ -158,11 +158,11 @@ def test_a_worker_is_silent_once_due_work_has_waited(staff, world):
 
 
 def test_a_model_is_down_until_it_answers_again(staff, world, engineer, signed_in):
-    world.swap(read=lambda *given: read_by_rules(*given).replace(fallback="it timed out"))
+    world.swap(read=lambda *given: read_without_model(*given).replace(fallback="it timed out"))
     world.chat().say("hello")
     assert "The model failed on the last message: it timed out." in shown(staff)
     assert "The model failed on the last message" in shown(signed_in(engineer))
-    world.swap(read=read_by_rules)
+    world.swap(read=read_without_model)
     world.chat().say("hello")
     assert kinds(staff) == []
 

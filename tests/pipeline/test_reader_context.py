@@ -3,8 +3,8 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from turns.core.readers.default_reader import read_without_model
 from turns.core.readers.interface import RECENT_MESSAGES
-from turns.core.readers.rule_reader import read_by_rules
 from turns.pipeline.dry_run.conversation import DryRun
 from turns.store import playbooks
 from turns.store.models import Message
@@ -13,7 +13,7 @@ TEXTS = ("hello", "where is my order", "never mind", "hello again", "thanks")
 
 
 def reader_of_history(seen):
-    return lambda context, seconds: seen.append(context.recent) or read_by_rules(context)
+    return lambda context, seconds: seen.append(context.recent) or read_without_model(context)
 
 
 def test_a_reader_sees_the_last_messages_and_the_trace_refers_to_them(world):

@@ -9,7 +9,7 @@ from tests.world import ADA, SAM
 from turns.core.contracts.attachments import Attachment
 from turns.core.contracts.inputs import CustomerMessage, Decision, OperatorReply
 from turns.core.contracts.model_calls import ModelCall
-from turns.core.readers.rule_reader import read_by_rules
+from turns.core.readers.default_reader import read_without_model
 
 PLANTED = (
     *("00138000", "00139000", "example_2026", "hidden_wx77", "136/1234", "王小明", "11010519", "4111 1111"),
@@ -27,7 +27,7 @@ def planted_in(text):
 def planted(transactional_db, world):
     def echoing(context, seconds):
         call = ModelCall(model="m", prompt="p", raw=json.dumps({"quote": context.text}))
-        return read_by_rules(context).replace(calls=(call,))
+        return read_without_model(context).replace(calls=(call,))
 
     def crashing(context, seconds):
         raise ValueError(f"cannot read {context.text}")

@@ -20,8 +20,8 @@ from turns.core.engine.context import TurnContext
 from turns.core.engine.merge import next_version
 from turns.core.engine.message_events import events_for_message
 from turns.core.grounding.evidence_check import check
+from turns.core.readers.default_reader import read_without_model
 from turns.core.readers.interface import ReaderContext
-from turns.core.readers.rule_reader import read_by_rules
 from turns.pipeline.ports import site_ports
 
 # Missing one of these cannot make a sentence false.
@@ -70,7 +70,7 @@ def check_extraction(records: SentenceRecords) -> Iterator[CheckOrQuestion]:
         stored, title = stages.understanding, _("Rerun the evidence check on the stored candidates")
         recomputed = _understand(processed, message.text, stages.extraction)
         yield compare(Layer.EXTRACTION, title, processed, stored.signals, recomputed.signals, _describe)
-        yield from _compare_with_rules(processed, message.text, stored)
+        yield from _compare_with_default_reader(processed, message.text, stored)
         yield Question(
             f"extraction-{processed.arrival.number}",
             Layer.EXTRACTION,
@@ -104,18 +104,18 @@ def _apply_input(processed: ProcessedInput) -> list[e.Event]:
 def _understand(processed: ProcessedInput, text: str, extraction: Extraction | None = None) -> Understanding:
     context = _context_on_arrival(processed)
     given = ReaderContext(text, context.state, context.playbook, context.today, encoder=site_ports().encoder)
-    return check(extraction or read_by_rules(given), given.message, context.input)
+    return check(extraction or read_without_model(given), given.message, context.input)
 
 
-def _compare_with_rules(
+def _compare_with_default_reader(
     processed: ProcessedInput, text: str, stored: Understanding
 ) -> Iterator[CheckOrQuestion]:
-    """A model may read better than the rules, so a person decides where the two differ."""
-    title, second = _("Read the message again with the rules"), _understand(processed, text)
+    """A model may read better than the default reader, so a person decides where the two differ."""
+    title, second = _("Read the message again with the default reader"), _understand(processed, text)
     extra, missed = _only_in(stored, second), _only_in(second, stored)
     if not extra and not missed:
         if processed.stages.extraction and processed.stages.extraction.is_by_default_reader:
-            note = _("The rules also made the original reading, so this is not an independent check.")
+            note = _("That reader also made the original reading, so this is not an independent check.")
             yield CrossCheck(Layer.EXTRACTION, title, "agrees", note)
         else:
             yield CrossCheck(Layer.EXTRACTION, title, "agrees")

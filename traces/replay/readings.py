@@ -12,8 +12,8 @@ from turns.core.contracts.inputs import CustomerMessage
 from turns.core.engine.choices import METHOD as BY_CHOICE
 from turns.core.grounding.evidence_check import check
 from turns.core.playbook.model import Playbook
+from turns.core.readers.default_reader import read_without_model
 from turns.core.readers.interface import ReaderContext
-from turns.core.readers.rule_reader import read_by_rules
 from turns.pipeline.ports import site_ports
 
 
@@ -47,7 +47,7 @@ def _signals(text: str, record: RecordedCommit, playbook: Playbook) -> tuple[Sig
     context = ReaderContext(
         text, record.commit.base, playbook, record.now.date(), encoder=site_ports().encoder
     )
-    return check(read_by_rules(context), context.message).signals
+    return check(read_without_model(context), context.message).signals
 
 
 def _meaning(signals: tuple[Signal, ...]) -> set[tuple[str, str | None, str]]:

@@ -18,8 +18,8 @@ from turns.core.contracts.statuses import AttemptStatus
 from turns.core.contracts.trace import RenderAttempt
 from turns.core.contracts.validation import Validation, ValidationContext
 from turns.core.playbook.tools import Tool
+from turns.core.readers.default_reader import read_without_model
 from turns.core.readers.interface import ReaderContext
-from turns.core.readers.rule_reader import read_by_rules
 from turns.core.replies import templates
 from turns.core.validation import validate
 from turns.pipeline.dry_run.fakes import WithoutWrites
@@ -96,9 +96,9 @@ class RecordedPorts(WithoutWrites):
         stored, recorded = self.record.commit.stages.extraction or Extraction(), self.record
         if not stored.is_by_default_reader or context.playbook is recorded.playbook:
             return stored
-        reextracted = read_by_rules(context)
+        reextracted = read_without_model(context)
         as_recorded = replace(context, state=recorded.commit.base, playbook=recorded.playbook)
-        if _meaning(reextracted) in (_meaning(stored), _meaning(read_by_rules(as_recorded))):
+        if _meaning(reextracted) in (_meaning(stored), _meaning(read_without_model(as_recorded))):
             return stored
         return reextracted
 

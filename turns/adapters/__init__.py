@@ -1,1 +1,1 @@
-"""Clients for outside systems: the language model and a playbook's tools."""
+"""The language model, the sentence encoder, a playbook's tools and its help articles."""

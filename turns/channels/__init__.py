@@ -1,1 +1,1 @@
-"""One folder for each way in or out: the API, webhooks, e-mail and Slack. `delivery` serves them all."""
+"""One folder for each way in or out. `delivery` sends and retries for all of them."""

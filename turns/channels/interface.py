@@ -1,4 +1,4 @@
-"""The interface that every channel has. A new one is a module with a `CHANNEL`, listed in `registry`."""
+"""The interface that every channel has. A new one is a folder with a `CHANNEL`, listed in `registry`."""
 
 import socket
 import ssl

@@ -20,8 +20,8 @@ from turns.core.engine.decide import PassResult, decide
 from turns.core.engine.input_events import events_for_input
 from turns.core.engine.moves import InputEvents
 from turns.core.playbook.tools import Tool
+from turns.core.readers.default_reader import read_without_model
 from turns.core.readers.interface import Reader
-from turns.core.readers.rule_reader import read_by_rules
 from turns.core.replies import templates
 from turns.core.validation import validate
 from turns.pipeline.article_search import Articles
@@ -50,7 +50,7 @@ class Ports:
     encoder: Encoder | None = None
     articles: Articles | None = None
     # The last argument of these four is what remains of `model_seconds` for this input.
-    read: Reader = read_by_rules
+    read: Reader = read_without_model
     render: Callable[[tuple[Part, ...], Voice, float], Draft] = templates.render
     generate: Callable[[GenerationRequest, float], Generation] | None = None
     judge: Callable[[JudgeRequest, float], Judgement] | None = None

@@ -40,7 +40,7 @@ class Wait(Record):
 class SimulatedOutcome(Record):
     """The simulated outcome of the write or lookup with this key."""
 
-    kind: Literal["pretend"] = "pretend"
+    kind: Literal["simulate"] = "simulate"
     key: str
     status: AttemptStatus
     result: Value = None

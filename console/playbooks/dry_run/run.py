@@ -65,7 +65,7 @@ def _answered(dry_run: DryRunState, blocked: BlockedAction, answer: Action) -> D
         arguments=blocked.lookup.arguments,
         status=answer.status,
         result=answer.result,
-        error=None if is_found else "pretended",
+        error=None if is_found else "simulated",
     )
     return dry_run.replace(
         answers=dry_run.answers | {answer.key: observation},

@@ -45,7 +45,7 @@ def dry_run_view(request: HttpRequest, name: str, ref: str) -> HttpResponse:
 
 
 def dry_run_page(request: HttpRequest, text: Text, playbook: Playbook) -> HttpResponse:
-    begun = DryRunState(simulates_lookups=request.GET.get("lookups") == "pretended")
+    begun = DryRunState(simulates_lookups=request.GET.get("lookups") == "simulated")
     reads = {name for name, tool in playbook.tools.items() if tool.effect == "read"}
     real = _real_reads(request, begun, playbook)
     context = {
@@ -53,7 +53,7 @@ def dry_run_page(request: HttpRequest, text: Text, playbook: Playbook) -> HttpRe
         "examples": things_to_try(playbook),
         "may_look_up": may_look_up(request.user),
         "real": real,
-        "pretended": sorted(reads - real),
+        "simulated": sorted(reads - real),
     }
     return render(request, "playbooks/dry_run.html", context | _context(request, text, playbook, begun))
 

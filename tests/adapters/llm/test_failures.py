@@ -10,8 +10,8 @@ from tests.adapters.llm.scripted_server import Reply, ScriptedServer, found, in_
 from turns.adapters.llm import from_environment
 from turns.adapters.llm.circuit_breaker import COOLDOWN_SECONDS, CircuitBreaker
 from turns.adapters.llm.output import MAX_RAW_LENGTH
+from turns.core.readers.default_reader import read_without_model
 from turns.core.readers.interface import ReaderContext
-from turns.core.readers.rule_reader import read_by_rules
 
 MESSAGE = "The lamp is broken, so I want a refund on W1234567"
 GOOD = found(("I want a refund", "wants_refund"))
@@ -27,10 +27,10 @@ def read(models, seconds=30):
     return models.read(ReaderContext(MESSAGE, NEW, RETAIL, TODAY), seconds)
 
 
-def assert_read_by_rules(extraction, why):
+def assert_read_without_model(extraction, why):
     assert why in extraction.fallback
     assert extraction.events
-    assert extraction.replace(calls=(), fallback=None) == read_by_rules(
+    assert extraction.replace(calls=(), fallback=None) == read_without_model(
         ReaderContext(MESSAGE, NEW, RETAIL, TODAY)
     )
 
@@ -64,7 +64,7 @@ RETRYABLE = [
 def test_two_retries_and_then_the_rules(serve, reply, why):
     server, models = serve(reply)
     extraction = read(models)
-    assert_read_by_rules(extraction, why)
+    assert_read_without_model(extraction, why)
     assert len(server.requests) == 3
     assert [why in call.error for call in extraction.calls] == [True] * 3
 
@@ -95,40 +95,40 @@ def test_an_answer_is_found_inside_a_fence_or_after_thoughts(serve, content):
 @pytest.mark.parametrize(("status", "why"), [(401, "OPENAI_API_KEY"), (403, "403"), (404, "WARRANT_MODEL")])
 def test_a_permanent_error_is_not_retried(serve, status, why):
     server, models = serve(Reply(status=status))
-    assert_read_by_rules(read(models), why)
+    assert_read_without_model(read(models), why)
     assert len(server.requests) == 1
 
 
 def test_a_redirect_is_not_followed(serve):
     elsewhere, _ = serve(GOOD)
     _, models = serve(Reply(status=307, headers={"Location": f"{elsewhere.url}/chat/completions"}))
-    assert_read_by_rules(read(models), "307")
+    assert_read_without_model(read(models), "307")
     assert elsewhere.requests == []
 
 
 def test_a_server_that_has_stopped():
     with ScriptedServer(in_turn(GOOD)) as server:
         models = from_environment(server.environment)
-    assert_read_by_rules(read(models), "connection")
+    assert_read_without_model(read(models), "connection")
 
 
 @pytest.mark.parametrize("reply", [Reply(GOOD, delay=20), Reply(GOOD, drip=0.05)])
 def test_the_deadline_ends_a_call_that_would_have_succeeded_later(serve, reply):
     extraction = read(serve(reply)[1], seconds=0.5)
-    assert_read_by_rules(extraction, "deadline")
+    assert_read_without_model(extraction, "deadline")
     assert len(extraction.calls) == 1
 
 
 def test_no_call_is_made_after_the_deadline(serve):
     server, models = serve(GOOD)
-    assert_read_by_rules(read(models, seconds=-1), "deadline")
+    assert_read_without_model(read(models, seconds=-1), "deadline")
     assert server.requests == []
 
 
 @pytest.mark.parametrize(("wait", "seconds"), [("4", 3), ("20", 30), ("Fri, 01 Jan 2100 00:00:00 GMT", 30)])
 def test_a_long_retry_after_is_not_waited_for(serve, wait, seconds):
     server, models = serve(Reply(status=429, headers={"Retry-After": wait}), GOOD)
-    assert_read_by_rules(read(models, seconds), "429")
+    assert_read_without_model(read(models, seconds), "429")
     assert len(server.requests) == 1
 
 
@@ -153,7 +153,7 @@ def test_json_mode_is_kept_once_schema_mode_is_refused(serve, status):
 def test_one_refused_message_does_not_cost_the_others_their_schema(serve):
     too_long = Reply("The request exceeds the context size", status=400)
     server, models = serve(too_long, too_long, GOOD)
-    assert_read_by_rules(read(models), "400")
+    assert_read_without_model(read(models), "400")
     assert read(models).fallback is None
     assert server.requests[-1].format == "json_schema"
 
@@ -203,7 +203,7 @@ def test_a_server_that_is_down_is_not_called(serve, reply):
     _, models = serve(reply, WARRANT_MODEL_DEADLINE="1")
     *tried, spared = (read(models, models.deadline) for _ in range(3))
     assert all(extraction.calls for extraction in tried)
-    assert_read_by_rules(spared, "not being called")
+    assert_read_without_model(spared, "not being called")
     assert spared.calls == ()
 
 
@@ -262,5 +262,5 @@ def test_no_call_is_made_under_a_prompt_that_could_not_be_kept(serve):
         raise OSError("disk full")
 
     server, models = serve(GOOD, store_prompt=broken)
-    assert_read_by_rules(read(models), "OSError")
+    assert_read_without_model(read(models), "OSError")
     assert server.requests == []

@@ -12,8 +12,8 @@ from turns.core.contracts.extraction import Doubt, SignalKind
 from turns.core.contracts.messages import RecentMessage
 from turns.core.contracts.state import SlotState
 from turns.core.playbook.model import Playbook
+from turns.core.readers.default_reader import read_without_model
 from turns.core.readers.interface import ReaderContext
-from turns.core.readers.rule_reader import read_by_rules
 
 CONFIRMING = asking("refund", "confirm", "basis")
 BARE = Playbook.model_validate(
@@ -41,9 +41,9 @@ def meanings(understanding):
     return [(signal.kind.value, signal.subject, signal.value) for signal in understanding.signals]
 
 
-def by_rules(text, state, playbook=RETAIL):
+def without_model(text, state, playbook=RETAIL):
     context = ReaderContext(text, state, playbook, TODAY)
-    return ground(read_by_rules(context), context)
+    return ground(read_without_model(context), context)
 
 
 def test_the_model_reads_a_request_in_words_of_its_own(understand):
@@ -54,7 +54,7 @@ def test_the_model_reads_a_request_in_words_of_its_own(understand):
 
 def test_the_default_reader_adds_nothing_to_the_models_reading(understand):
     text = "Please cancel order W1234567"
-    assert meanings(by_rules(text, NEW))
+    assert meanings(without_model(text, NEW))
     assert meanings(understand(text, NEW)) == []
 
 
@@ -81,7 +81,7 @@ def test_a_model_cannot_make_a_yes(understand, text):
 
 def test_a_model_can_doubt_a_yes(understand):
     text = "Yes. When are you open?"
-    assert ("affirm", None, None) in meanings(by_rules(text, CONFIRMING))
+    assert ("affirm", None, None) in meanings(without_model(text, CONFIRMING))
     understanding = understand(text, CONFIRMING, ("Yes", "says_yes"), (text, "says_maybe"))
     assert ("affirm", None, None) not in meanings(understanding)
     assert [point.doubt for point in understanding.unresolved] == [Doubt.CONDITIONAL]
@@ -146,7 +146,7 @@ def test_a_number_given_with_calls_forbidden_is_both(understand):
 )
 def test_exactly_what_was_asked_for_makes_no_call(serve, text, state):
     server, models = serve(found())
-    assert models.read(ReaderContext(text, state, RETAIL, TODAY), 30) == read_by_rules(
+    assert models.read(ReaderContext(text, state, RETAIL, TODAY), 30) == read_without_model(
         ReaderContext(text, state, RETAIL, TODAY)
     )
     assert server.requests == []

@@ -6,7 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.core.readers.conversations import LEADS, OPENING, RETAIL, TODAY, by_rules, during, ground, notation
+from tests.core.readers.conversations import (
+    LEADS,
+    OPENING,
+    RETAIL,
+    TODAY,
+    during,
+    ground,
+    notation,
+    without_model,
+)
 from turns.core.contracts.extraction import (
     Doubt,
     EventCandidate,
@@ -235,6 +244,6 @@ PIECES = "yes|no|not|cancel|refund|it|200|$5|W1234567|#|a@b.co|or|instead|mistak
     ),
 )
 def test_whatever_the_rules_read_stands_verbatim_in_the_message(text, context):
-    result = by_rules(text, *context)
+    result = without_model(text, *context)
     assert all(each.quote and text[slice(*each.span)] == each.quote for each in result.evidence)
     assert {signal.evidence for signal in result.signals} == {each.id for each in result.evidence}

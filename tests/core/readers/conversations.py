@@ -8,8 +8,8 @@ from turns.core.contracts.statuses import SlotStatus
 from turns.core.grounding.evidence_check import check
 from turns.core.playbook.loader import parse_playbook
 from turns.core.playbook.slot_values import show_value
+from turns.core.readers.default_reader import read_without_model
 from turns.core.readers.interface import ReaderContext
-from turns.core.readers.rule_reader import read_by_rules
 
 TODAY = date(2026, 3, 2)
 EXAMPLES = ROOT / "console" / "demo" / "playbooks"
@@ -43,13 +43,13 @@ def ground(extraction, context, input_number=1):
     return check(extraction, context.message, input_number)
 
 
-def by_rules(text, state, playbook):
+def without_model(text, state, playbook):
     context = ReaderContext(text, state, playbook, TODAY)
-    return ground(read_by_rules(context), context)
+    return ground(read_without_model(context), context)
 
 
 def understood(text, state, playbook):
-    understanding = by_rules(text, state, playbook)
+    understanding = without_model(text, state, playbook)
     assert not understanding.rejections
     return notation(understanding, playbook)
 

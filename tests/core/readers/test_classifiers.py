@@ -5,9 +5,9 @@ import pytest
 from tests.core.readers.conversations import EXAMPLES, OPENING, RETAIL, TODAY, ground
 from turns.core.lint.examples import example_warnings
 from turns.core.playbook.loader import parse_playbook
+from turns.core.readers.default_reader import read_without_model
 from turns.core.readers.interface import ReaderContext
 from turns.core.readers.learned import topics
-from turns.core.readers.rule_reader import read_by_rules
 
 BANK = {
     "lost_card": ["I lost my card", "my card was stolen", "I cannot find my card anywhere"],
@@ -25,7 +25,7 @@ def playbook(answers=BANK, examples=("open an account", "become a customer", "si
 
 def read(text, book, encoder=None):
     context = ReaderContext(text, OPENING, book, TODAY, encoder=encoder)
-    extraction = read_by_rules(context)
+    extraction = read_without_model(context)
     return extraction, ground(extraction, context)
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bench.extraction.__main__ import accepted, by_rules, claimed
+from bench.extraction.__main__ import accepted, claimed, without_model
 from bench.extraction.cases import load_cases, score
 from bench.extraction.model import readings
 from tests.adapters.llm.scripted_server import ScriptedServer, found
@@ -34,7 +34,7 @@ def cases(tmp_path):
 
 
 def test_a_wrong_value_costs_precision_and_a_missed_one_recall(cases):
-    result = score((case, accepted(case, by_rules(case))) for case in cases)
+    result = score((case, accepted(case, without_model(case))) for case in cases)
     assert (result.precision.hits, result.precision.total) == (1, 2)
     assert (result.figures.hits, result.figures.total) == (1, 3)
 

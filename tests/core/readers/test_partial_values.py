@@ -1,6 +1,6 @@
 import pytest
 
-from tests.core.readers.conversations import RETAIL, TODAY, by_rules, during, ground, notation
+from tests.core.readers.conversations import RETAIL, TODAY, during, ground, notation, without_model
 from turns.core.contracts.extraction import EventCandidate, Extraction, QuoteCandidate
 from turns.core.readers.interface import ReaderContext
 
@@ -11,7 +11,7 @@ ASKED = during("refund", "amount")
     ("text", "expected"), [("nine dollars forty", "amount=$9.40"), ("nine dollars five", "?vague:amount")]
 )
 def test_an_amount_is_taken_whole_or_asked_about(text, expected):
-    assert notation(by_rules(text, ASKED, RETAIL), RETAIL) == expected
+    assert notation(without_model(text, ASKED, RETAIL), RETAIL) == expected
 
 
 @pytest.mark.parametrize("text", ["nine dollars forty", "nine dollars plus tax", "twice nine dollars"])

@@ -1,12 +1,12 @@
 import pytest
 
-from tests.core.readers.conversations import OPENING, RETAIL, by_rules, during, notation
+from tests.core.readers.conversations import OPENING, RETAIL, during, notation, without_model
 
 BOTH = "full_name=Mei Kovacs | zip=60623"
 
 
 def read(text, state):
-    return notation(by_rules(text, state, RETAIL), RETAIL)
+    return notation(without_model(text, state, RETAIL), RETAIL)
 
 
 @pytest.mark.parametrize("asked", ["email", "full_name", "zip"])

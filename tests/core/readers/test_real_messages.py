@@ -6,8 +6,8 @@ import pytest
 
 from tests.core.readers.conversations import LEADS, OPENING, RETAIL, TODAY, during, ground, notation, rows
 from turns.core.contracts.state import Question
+from turns.core.readers.default_reader import read_without_model
 from turns.core.readers.interface import ReaderContext
-from turns.core.readers.rule_reader import read_by_rules
 
 FIRST_WORDS = """
 My husband wanted me to cancel W1000002 but I still want it -> order_id=#W1000002
@@ -101,5 +101,5 @@ def test_a_message_is_read_as_it_was_meant(state, text, expected, uses_encoder, 
     playbook = RETAIL if text[0].isascii() and text[-1].isascii() else LEADS
     encoder = request.getfixturevalue("encoder") if uses_encoder else None
     context = ReaderContext(text, state, playbook, TODAY, encoder=encoder)
-    understanding = ground(read_by_rules(context), context)
+    understanding = ground(read_without_model(context), context)
     assert (notation(understanding, playbook), understanding.rejections) == (expected, ())

@@ -7,7 +7,7 @@ from tests.pipeline.test_generated_steps import CHAIN, Calibrated, Model, judge_
 from tests.world import ADA, LEE, SAM
 from turns.core.contracts import inputs as i
 from turns.core.contracts.evidence import Observation
-from turns.core.readers.rule_reader import read_by_rules
+from turns.core.readers.default_reader import read_without_model
 from turns.core.validation import validate
 from turns.pipeline.retry_step import retry_of
 from turns.store import switches
@@ -126,7 +126,7 @@ def another_conversation_has_moved_money(world):
 @scenario
 def a_model_reads_and_drafts_false_claims(world):
     def read(context, seconds):
-        return read_by_rules(context).replace(method="model")
+        return read_without_model(context).replace(method="model")
 
     world.swap(read=read, render=ScriptedRenderer(["I have refunded you.", "Shall I refund $5.00?"]))
     chat = refund(world)
@@ -161,7 +161,7 @@ def the_channel_vouches_and_an_input_is_parked(world):
 @scenario
 def a_customer_known_by_name_picks_from_lists(world):
     def read(context, seconds):
-        return read_by_rules(context).replace(method="model" if "first" in context.text else "rules")
+        return read_without_model(context).replace(method="model" if "first" in context.text else "rules")
 
     world.swap(read=read)
     chat = world.chat()

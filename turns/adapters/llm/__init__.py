@@ -11,8 +11,8 @@ from turns.adapters.llm.passage_chooser import ModelPassageChooser
 from turns.adapters.llm.reader.model_reader import ModelReader
 from turns.adapters.llm.renderer import ModelRenderer
 from turns.adapters.llm.settings import read_settings
+from turns.core.readers.default_reader import read_without_model
 from turns.core.readers.interface import Reader
-from turns.core.readers.rule_reader import read_by_rules
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Models:
 def from_environment(
     environment: Mapping[str, str] = os.environ,
     store_prompt: Callable[[str, str], object] = lambda fingerprint, text: None,
-    default_reader: Reader = read_by_rules,
+    default_reader: Reader = read_without_model,
     wrap_post: Callable[[Post], Post] = lambda post: post,
 ) -> Models | None:
     """Build this once for a process: it remembers what the server refuses, and when it is down.

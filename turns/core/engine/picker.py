@@ -27,7 +27,7 @@ from turns.core.playbook.steps import Condition, Gate
 
 @dataclass(frozen=True)
 class Bookkeeping:
-    """Events that need nothing from outside. The walk starts again after them."""
+    """Events that need nothing from outside. The steps are evaluated again after them."""
 
     events: list[e.Event]
 

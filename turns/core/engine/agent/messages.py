@@ -75,7 +75,7 @@ class AgentMessageHandler:
         return next((signal for signal in self.signals if signal.kind in kinds), None)
 
     def _is_small_talk(self) -> bool:
-        """Whether every word is a greeting, thanks, a wish for news, or a yes to Warrant said again."""
+        """Whether every word is a greeting, thanks, a progress question, or a yes to Warrant said again."""
         harmless = _SMALL_TALK if self.answers_agent else {*_SMALL_TALK, SignalKind.AFFIRM}
         if self.message.attachments or self.understanding.unresolved:
             return False

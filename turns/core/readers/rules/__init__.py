@@ -1,1 +1,1 @@
-"""Hand-written rules that read a message without a model. `pipeline` runs them in order."""
+"""The default reader's steps, which apply the parsers and classifiers. `pipeline` runs them in order."""

@@ -5,5 +5,5 @@ from turns.core.readers.interface import ReaderContext
 from turns.core.readers.rules.pipeline import proposals_in
 
 
-def read_by_rules(context: ReaderContext, seconds: float = 0) -> Extraction:
+def read_without_model(context: ReaderContext, seconds: float = 0) -> Extraction:
     return proposals_in(context.scan)
