@@ -20,10 +20,10 @@ CUSTOMERS = {"Ada": "ada.park@example.com", "Ben": "ben.okafor@example.com"}
 
 
 @contextmanager
-def serve_storefront(warrant: str) -> Iterator[str]:
+def serve_storefront(warrant: str, port: int = 0) -> Iterator[str]:
     """Yields the page's address. `warrant` is the origin that serves the chat."""
     sites: dict[str, Site] = {}
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Page, warrant, sites)) as server:
+    with ThreadingHTTPServer(("127.0.0.1", port), partial(_Page, warrant, sites)) as server:
         origin = f"http://127.0.0.1:{server.server_port}"
         for playbook, name in SITES.items():
             sites[playbook], _ = Site.objects.update_or_create(

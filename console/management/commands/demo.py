@@ -15,6 +15,7 @@ from console.demo import backends
 from console.demo.drills.run import play_demo_drills
 from console.demo.examples import EXAMPLES, example_articles, example_cases, example_source
 from console.demo.mailbox import Mailbox, serve_mailbox
+from console.demo.ports import remembered_port
 from console.demo.samples import play_samples
 from console.demo.storefront import serve_storefront
 from console.demo.users import USERS, SignIns, prepare_sign_ins
@@ -47,16 +48,24 @@ class Command(BaseCommand):
         _load_examples()
         sign_ins = prepare_sign_ins(home)
         with ExitStack() as running:
-            shop = running.enter_context(backends.serve(backends.Shop.sample(), journal=home / "shop.jsonl"))
+            shop = running.enter_context(
+                backends.serve(
+                    backends.Shop.sample(), remembered_port(home, "shop"), journal=home / "shop.jsonl"
+                )
+            )
             crm = running.enter_context(backends.serve(backends.Crm(), journal=home / "crm.jsonl"))
             airline = running.enter_context(backends.serve(_airline(home), journal=home / "airline.jsonl"))
             _connect_only(SHOP=shop.url, CRM=crm.url, AIRLINE=airline.url)
             if not settings.TURNS_MAIL_SERVER:
-                _send_mail_to(running.enter_context(serve_mailbox()))
+                _send_mail_to(
+                    running.enter_context(serve_mailbox(page_port=remembered_port(home, "mailbox")))
+                )
             if not Conversation.objects.exists():
                 play_demo_drills()
                 _play_samples()
-            page = running.enter_context(serve_storefront(f"http://{server.LOOPBACK}:{port}"))
+            page = running.enter_context(
+                serve_storefront(f"http://{server.LOOPBACK}:{port}", remembered_port(home, "storefront"))
+            )
             server.serve(port, ready=lambda url: self._announce(url, sign_ins, shop.url, page))
 
     def _announce(self, url: str, sign_ins: SignIns, shop: str, page: str) -> None:
