@@ -11,6 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from console.conversations.badges import Badge, request_badge
 from console.conversations.labels import customer_of, task_label
+from traces.search.filters import query_field
+from traces.search.queries import find_conversations
 from turns.core.contracts.state import Request
 from turns.core.contracts.statuses import ControlMode
 from turns.store.models import ClosedRequest, Conversation, Message
@@ -21,6 +23,7 @@ REQUESTS_PER_ROW = 3
 
 
 class ListFilter(forms.Form):
+    q = query_field()
     playbook = forms.ChoiceField(
         label=_("Playbook"),
         required=False,
@@ -42,13 +45,25 @@ class Row:
     has_agent: bool
 
 
-def page_of_rows(playbook: str, person: bool, before: datetime | None, after: str) -> tuple[list[Row], bool]:
-    """The rows, and whether older ones follow."""
+@dataclass(frozen=True)
+class Page:
+    rows: list[Row]
+    last: Conversation | None = None  # set if older ones follow
+    total: int | None = None  # only a search is counted
+    omits_older_matches: bool = False
+
+
+def page_of_rows(q: str, playbook: str, person: bool, before: datetime | None, after: str) -> Page:
     found = Conversation.objects.order_by("-updated_at", "id")
     if playbook:
         found = found.filter(playbook=playbook)
     if person:
         found = found.filter(control=ControlMode.PERSON)
+    total, omits_older_matches = None, False
+    if q:
+        ids, omits_older_matches = find_conversations(q)
+        found = found.filter(id__in=ids)
+        total = found.count()
     if before:
         found = found.filter(Q(updated_at__lt=before) | Q(id__gt=after), updated_at__lte=before)
     last = Message.objects.filter(conversation=OuterRef("id"), number=OuterRef("message_count"))
@@ -56,7 +71,7 @@ def page_of_rows(playbook: str, person: bool, before: datetime | None, after: st
     messages = Message.objects.in_bulk([each.last_message for each in page if each.last_message])
     closed = _recently_closed([each.id for each in page])
     rows = [_row(each, closed[each.id], messages.get(each.last_message)) for each in page[:PAGE]]
-    return rows, len(page) > PAGE
+    return Page(rows, rows[-1].conversation if len(page) > PAGE else None, total, omits_older_matches)
 
 
 def _recently_closed(ids: list[str]) -> dict[str, list[Request]]:

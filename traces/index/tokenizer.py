@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import accumulate
 
 import phonenumbers
 
@@ -13,9 +14,13 @@ from turns.core.values.text import HAN, fold
 MAX_TERM = 100
 # Enough to distinguish national numbers, and few enough to drop a country code typed without "+".
 PHONE_DIGITS = 10
+_PHONE_LENGTHS = range(7, 16)
+_MAX_GROUPS = 6
 
 WORD = re.compile(rf"(?P<han>[{HAN}]+)|[^\W_{HAN}]+")
 _LONG_NUMBER = re.compile(r"\d{5,}")
+_PREFIXED_NUMBER = re.compile(r"(?<![a-z])([a-z]{1,4})[ _-]?(\d{5,})")
+_DIGIT_GROUPS = re.compile(r"\d+(?:[ ()./–—-]{1,3}\d+)*")
 _MAY_HOLD_A_CONTACT = re.compile(r"@|(?:[\d零〇一幺二三四五六七八九]\W{0,3}){7}")
 
 
@@ -31,7 +36,10 @@ def terms_of_text(text: str) -> set[str]:
             # So that the digits alone find "W1000001" or "tel13800138000".
             for digits in _LONG_NUMBER.findall(match[0]):
                 terms.update((digits[:MAX_TERM], _national(digits)))
-    return terms - {""}
+    # So that "W-1000001", "W 1000001" and "W1000001" find each other.
+    for prefix, digits in _PREFIXED_NUMBER.findall(plain):
+        terms.update((_singular(prefix), (prefix + digits)[:MAX_TERM]))
+    return terms.union(_possible_phones(plain)) - {""}
 
 
 def terms_of_query(query: str) -> set[str]:
@@ -68,6 +76,15 @@ def _contacts(plain: str) -> Iterator[tuple[str, tuple[int, int]]]:
     if emails:
         scan.take([email.span for email in emails])
     yield from ((_national(phone.value), phone.span) for phone in find_phones(scan))
+
+
+def _possible_phones(plain: str) -> Iterator[str]:
+    """Nothing marks where a phone number ends when another number stands next to it, so try each place."""
+    for run in _DIGIT_GROUPS.findall(plain):
+        groups = re.findall(r"\d+", run)
+        for start in range(len(groups)):
+            joined = accumulate(groups[start : start + _MAX_GROUPS])
+            yield from (_national(digits) for digits in joined if len(digits) in _PHONE_LENGTHS)
 
 
 def _national(phone: str) -> str:

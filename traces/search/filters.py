@@ -73,8 +73,20 @@ def _datetime_field(label: Any) -> forms.DateTimeField:
     )
 
 
+def query_field() -> forms.CharField:
+    return forms.CharField(
+        label=_("Search"), required=False, max_length=MAX_QUERY, validators=[_require_terms]
+    )
+
+
+def _require_terms(words: str) -> None:
+    # Validators all run, so one that is too long comes here too.
+    if len(words) <= MAX_QUERY and not (Filter(words).terms or Filter(words).ids):
+        raise forms.ValidationError(_("Type a word, a number or an id. Punctuation is not searched."))
+
+
 class FilterForm(forms.Form):
-    q = forms.CharField(label=_("Search"), required=False, max_length=MAX_QUERY)
+    q = query_field()
     since = _datetime_field(_("From (UTC)"))
     until = _datetime_field(_("Before (UTC)"))
 
@@ -86,12 +98,6 @@ class FilterForm(forms.Form):
                 if kind in VALUES
                 else forms.CharField(label=label, required=False, max_length=MAX_VALUE, strip=False)
             )
-
-    def clean_q(self) -> str:
-        words: str = self.cleaned_data["q"]
-        if words and not (Filter(words).terms or Filter(words).ids):
-            raise forms.ValidationError(_("Type a word, a number or an id. Punctuation is not searched."))
-        return words
 
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")

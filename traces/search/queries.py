@@ -18,6 +18,8 @@ from turns.store.models.personal import searched
 NEARBY = 2000
 # It reads this many times further if the match rate so far would fill a page.
 FURTHER = 10
+# Counting stops here, so that a common word costs little more than a rare one.
+MAX_COUNTED = 500
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICK = timedelta(microseconds=1)
@@ -56,6 +58,17 @@ def find(filters: Filter, count: int, start: Cursor | None = None, newer: bool =
     found = _find(filters, count, start, newer)
     searched(filters.words, {entry.conversation_id for entry in found})
     return found
+
+
+def count_matches(filters: Filter) -> int:
+    """One more than MAX_COUNTED stands for any greater number."""
+    return len(_find(filters, MAX_COUNTED + 1, None, newer=False))
+
+
+def find_conversations(words: str) -> tuple[set[str], bool]:
+    """The conversations of the newest matching turns, and whether older turns match too."""
+    found = find(Filter(words), MAX_COUNTED + 1)
+    return {entry.conversation_id for entry in found[:MAX_COUNTED]}, len(found) > MAX_COUNTED
 
 
 def _find(filters: Filter, count: int, start: Cursor | None, newer: bool) -> list[Entry]:

@@ -4,12 +4,15 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
+from traces.descriptions import show
 from traces.index.tokenizer import WORD
 from traces.models import Entry
 from traces.search.tag_names import INPUTS, OUTCOMES
 from traces.tags import TagKind, tag, tags_in
+from turns.core.playbook.errors import PlaybookError
 from turns.core.values.text import fold
-from turns.store.models import Message
+from turns.store.models import Conversation, Message
+from turns.store.playbooks import playbook_of
 
 EXCERPT = 240
 LEAD_IN = 30
@@ -20,6 +23,8 @@ Excerpt = list[tuple[str, bool]]  # pieces of a text, and whether each was searc
 @dataclass(frozen=True)
 class Row:
     entry: Entry
+    conversation: Conversation
+    customer: str  # empty until they have said who they are
     cause: str  # empty for a customer's message, whose text is shown instead
     input_text: Excerpt
     reply: Excerpt
@@ -32,8 +37,11 @@ def rows_of(entries: list[Entry], words: str) -> list[Row]:
     for message in messages.defer("sentences_json"):
         texts[message.turn, message.role == Message.Role.ASSISTANT].append(message.text)
     pattern = _pattern(words)
+    conversations = Conversation.objects.in_bulk({entry.conversation_id for entry in entries})
     rows = []
     for entry in entries:
+        if (conversation := conversations.get(entry.conversation_id)) is None:
+            continue  # erased since the search
         tags = tags_in(entry.terms)
         # INPUTS lists outside inputs first, so they take priority over those that a write adds.
         cause = next((str(label) for name, label in INPUTS.items() if tag(TagKind.INPUT, name) in tags), "")
@@ -47,8 +55,18 @@ def rows_of(entries: list[Entry], words: str) -> list[Row]:
         input_text, reply = (
             _excerpt(" ".join(texts[entry.turn, is_reply]), pattern) for is_reply in (False, True)
         )
-        rows.append(Row(entry, cause, input_text, reply, badges))
+        rows.append(Row(entry, conversation, _customer(conversation), cause, input_text, reply, badges))
     return rows
+
+
+def _customer(conversation: Conversation) -> str:
+    state = conversation.state
+    try:
+        identity = playbook_of(state.playbook).identity
+    except PlaybookError:  # a version that this release rejects
+        return ""
+    values = (state.slots[name].value for name in identity if name in state.slots)
+    return next(map(show, filter(None, values)), "")
 
 
 def _pattern(words: str) -> re.Pattern[str] | None:

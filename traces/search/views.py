@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from traces.search.filters import Filter, FilterForm, datetime_input_value
 from traces.search.menus import menus_for
 from traces.search.neighbours import turn_url
-from traces.search.queries import Cursor, find
+from traces.search.queries import MAX_COUNTED, Cursor, count_matches, find
 from traces.search.rows import rows_of
 
 PAGE = 50
@@ -56,6 +56,8 @@ def _page(filters: Filter, older: Cursor | None, newer: Cursor | None) -> dict[s
         entries.reverse()
     has_newer, has_older = (more, True) if newer else (bool(older), more)
     return {
+        "total": count_matches(filters) if has_newer or has_older else len(entries),
+        "max_counted": MAX_COUNTED,
         "rows": [(row, turn_url(row.entry, filters)) for row in rows_of(entries, filters.words)],
         "newer_url": has_newer and filters.url(newer=str(Cursor.of(entries[0]))),
         "older_url": has_older and filters.url(older=str(Cursor.of(entries[-1]))),

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from approvals.submit import MessageForm
-from console.conversations.list_page import ListFilter, page_of_rows
+from console.conversations.list_page import ListFilter, Page, page_of_rows
 from console.conversations.own_chats import is_own_chat
 from console.conversations.transcript import Transcript
 from console.conversations.views.responses import number_in, show, transcript_update
@@ -20,8 +20,8 @@ readers_only = permission_required("turns.view_conversation", raise_exception=Tr
 @require_safe
 def conversation_list(request: HttpRequest) -> HttpResponse:
     form = ListFilter(request.GET)
-    rows, more = page_of_rows(**form.cleaned_data) if form.is_valid() else ([], False)
-    context = {"form": form, "rows": rows, "last": rows[-1].conversation if more else None}
+    page = page_of_rows(**form.cleaned_data) if form.is_valid() else Page([])
+    context = {"form": form, "words": request.GET.get("q", "").replace("\0", ""), **vars(page)}
     return render(request, "conversations/list.html", context, status=400 if form.errors else 200)
 
 

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from console.conversations import list_page
 from tests.console.conversations.pages import CANCEL_SMALL, awaiting_approval, lead, link, url, words
 from tests.world import ADA
+from turns.store.models import AuditEntry
 
 
 def ids(response):
@@ -77,3 +78,22 @@ def test_a_bad_filter_is_named(signed_in, support, query, cause):
     response = signed_in(support).get(url("list"), query)
     assert response.status_code == 400
     assert cause in words(response)
+
+
+def test_a_search_lists_and_counts_each_matching_conversation_once(world, signed_in, support, monkeypatch):
+    chat, other, client = awaiting_approval(world), world.chat(), signed_in(support)
+    world.time += timedelta(minutes=1)
+    other.say("zebra", "zebra")
+    assert ids(client.get(url("list"), {"q": ADA})) == [chat.id]
+    assert ids(client.get(url("list"), {"q": ADA, "person": "on"})) == []
+    assert "1 conversation has a turn" in words(client.get(url("list"), {"q": "zebra"}))
+    assert client.get(url("list"), {"q": "?!"}).status_code == 400
+    assert "Older matches" not in words(client.get(url("list"), {"q": "zebra"}))
+    monkeypatch.setattr("traces.search.queries.MAX_COUNTED", 1)
+    assert "Older matches are left out" in words(client.get(url("list"), {"q": "zebra"}))
+
+
+def test_an_engineers_search_for_a_masked_value_is_audited(world, signed_in, engineer):
+    chat = awaiting_approval(world)
+    signed_in(engineer).get(url("list"), {"q": ADA})
+    assert AuditEntry.objects.get(act="reveal").conversation == chat.id

@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from tests.traces import scenarios
 from tests.traces.scenarios import turns_of
 from tests.traces.search.pages import all_turns, link, row_links, sample_conversations, search, turns_on
-from tests.world import SAM
+from tests.world import ADA, SAM
 from traces.search import queries as search_queries
 from traces.search import views
 from turns.core.contracts.inputs import OperatorReply
@@ -137,3 +137,15 @@ def test_search_and_overview_need_permission_to_read_traces(client, signed_in, a
     assert client.get(url).status_code == 302
     assert signed_in(admin).get(url).status_code == 403
     assert signed_in(support).get(url).status_code == 200
+
+
+def test_results_name_their_conversation_and_give_a_total(world, signed_in, support, monkeypatch):
+    monkeypatch.setattr(views, "PAGE", 2)
+    chat, client = world.chat(), signed_in(support)
+    chat.say("hello", "hello", f"hello, where is order W1000001? {ADA}")
+    page = client.get("/turns/", {"q": "hello"}).text
+    assert ">3 turns<" in page
+    assert f'href="/conversations/{chat.id}/"' in page
+    assert f'{chat.id}">{ADA}</a>' in page
+    monkeypatch.setattr(views, "MAX_COUNTED", 2)
+    assert "More than 2 turns" in client.get("/turns/", {"q": "hello"}).text
