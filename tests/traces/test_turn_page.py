@@ -194,3 +194,21 @@ def test_a_write_that_was_stopped_is_not_shown_as_started_or_as_a_lost_input(
     assert "so it was started" not in page(report.id).text
     attention = signed_in(support).get("/attention/").text
     assert ("Stopped before a write" in attention, "on an input" in attention) == (True, False)
+
+
+def test_a_refused_second_identity_is_why_it_did_not_act(world):
+    chat = scenarios.confirmed(world, "W1000002")
+    chat.say("my email is ben.okafor@example.com")
+    assert text_of(report_of(chat).action) == (
+        "The conversation already belongs to a customer, and another identity was given."
+    )
+
+
+def test_a_model_that_failed_is_named_before_the_message_that_was_not_understood(world):
+    world.swap(read=lambda context, seconds: Extraction(fallback="HTTP 401"))
+    chat = world.chat()
+    chat.say("undo that thing")
+    report = report_of(chat)
+    for answer in (report.action, report.reply):
+        assert answer.lines[0].says.endswith("so the default reader did: HTTP 401")
+    assert "not understood" in text_of(report.action)

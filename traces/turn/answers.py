@@ -17,6 +17,19 @@ from turns.core.contracts.trace import ReplyStatus, Result
 from turns.translation import translate_reason
 
 _STOPPED = ("vetoed", "crashed")
+# Reasons of a reply's parts which, like a refusal, tell the customer why their message led nowhere.
+_OBSTACLES = (
+    "NOT_UNDERSTOOD",
+    "SIGNED_IN",
+    "TOO_MANY_REQUESTS",
+    "TOO_LATE_TO_CHANGE",
+    "CHOICE_EXPIRED",
+    "UNREACHABLE",
+    "CODE_SENT",
+    "CODE_WRONG",
+    "CODE_EXPIRED",
+    "ASK_CODE",
+)
 
 
 def why_action(
@@ -37,7 +50,8 @@ def why_action(
         )
     lines += _unprocessed_inputs(entries)
     for run in runs:
-        lines += _stop_reasons(records, run)
+        stops = list(_stop_reasons(records, run))
+        lines += [*_reader_fallback(run), *stops, *_obstacles_told(run, is_explained=bool(stops))]
     if runs and (version := records.versions.get(runs[-1].version or runs[-1].base_version)):
         lines += _wait_reasons(version.state, runs[-1])
     nothing = AnswerLine(says=_("Nothing in this turn called for a change in another system."))
@@ -45,10 +59,11 @@ def why_action(
 
 
 def why_reply(records: TurnRecords, entries: tuple[InputReport, ...]) -> TurnAnswer:
-    runs, lines = _committed_runs(entries), []
+    runs, lines = _committed_runs(entries), list[AnswerLine]()
     replied = any(message.role == "assistant" for message in records.messages)
     for run in runs:
         stored = run.stored
+        lines += _reader_fallback(run)
         if stored.spoken:
             parts = stored.spoken[0].parts
             leading = [part for part in parts if part.purpose not in (Purpose.OFFER, Purpose.ACKNOWLEDGE)]
@@ -131,6 +146,24 @@ def _stop_reasons(records: TurnRecords, run: Run) -> Iterator[AnswerLine]:
         if stage.name == "evidence" and stage.status == "blocked":
             says = _("Part of the message could not be taken as evidence.")
             yield AnswerLine(says=says, anchor=stage.anchor)
+
+
+def _reader_fallback(run: Run) -> Iterator[AnswerLine]:
+    if (extraction := run.stored.extraction) and extraction.fallback:
+        says = _("The model could not read the message, so the default reader did: %(why)s")
+        yield AnswerLine(
+            says=says % {"why": translate_reason(extraction.fallback)},
+            anchor=_last_stage(run, "understand").anchor,
+        )
+
+
+def _obstacles_told(run: Run, is_explained: bool) -> Iterator[AnswerLine]:
+    """Refusals and the like that no stage shows as blocked, such as that of a second identity."""
+    last = run.stored.passes[-1].action if run.stored.passes else None
+    for part in last.parts if isinstance(last, Reply) else ():
+        is_new_refusal = part.purpose is Purpose.REFUSAL and not (is_explained and part.scope)
+        if is_new_refusal or part.reason in _OBSTACLES:
+            yield AnswerLine(says=describe_reason(part.reason), anchor=_last_stage(run, "decide").anchor)
 
 
 def _wait_reasons(state: State, run: Run) -> Iterator[AnswerLine]:
