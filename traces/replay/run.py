@@ -88,7 +88,7 @@ def _compare(conversation_id: str, recording: Recording, candidate: Playbook | N
 
 def play(recording: Recording, candidate: Playbook | None) -> Iterator[ReplayStep]:
     """The caller must stop at a change of flow, because later recorded inputs no longer fit."""
-    versions = _versions_to_use(recording, candidate)
+    versions = dict.fromkeys(recording.versions, candidate) if candidate else recording.versions
     records, first = recording.records, recording.first
     dry_run: DryRun | None = None
     for index, record in enumerate(records):
@@ -118,20 +118,6 @@ def play(recording: Recording, candidate: Playbook | None) -> Iterator[ReplaySte
 
 def _conversations(playbook: str) -> QuerySet[Conversation]:
     return Conversation.objects.filter(playbook=playbook, worked__gt=0)
-
-
-def _versions_to_use(recording: Recording, candidate: Playbook | None) -> dict[str, Playbook]:
-    """A conversation that switched to the candidate keeps its earlier versions up to the switch."""
-    versions = dict(recording.versions)
-    if candidate is None:
-        return versions
-    reached = candidate not in versions.values()
-    for name, playbook in recording.versions.items():
-        if playbook == candidate:
-            reached = True
-        elif reached:
-            versions[name] = candidate
-    return versions
 
 
 def _divergence(

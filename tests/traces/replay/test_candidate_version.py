@@ -171,3 +171,15 @@ def test_a_version_that_this_release_refuses_is_parsed_once_and_said_to_be_unrea
     monkeypatch.setattr("traces.replay.recording.playbook_of", refusing)
     summary = summarise(replay(candidate()))
     assert (summary.headline, refusing.call_count) == ("No conversation could be replayed.", 1)
+
+
+def test_a_conversation_that_later_moved_to_the_candidate_is_replayed_under_it_from_the_start(world):
+    world.load(edited())
+    stayed, moved = world.chat(), world.chat()
+    stayed.say(f"refund $200 on order W1000001, {ADA}", "yes")
+    moved.say(f"refund $200 on order W1000003, {ADA}", "yes")
+    world.load(edited(STRICTER))
+    moved.say("I want a refund")
+    world.load(edited())
+    summary = summarise(replay(candidate(STRICTER)))
+    assert summary.headline == "2 of 2 conversations differ: 2 refunds would now need approval"
