@@ -1,3 +1,6 @@
+from copy import copy
+from http import HTTPStatus
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required, permission_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -15,12 +18,13 @@ from traces.cases.model import Case
 from traces.cases.run import run_sources
 from traces.models import KeptCase
 from traces.replay.recording import UnreadableError
+from turns.core.contracts.base import digest
 from turns.core.playbook.document import plain_text
 from turns.core.reasons.audit import AuditReason
 from turns.pipeline.submit import operator_of
 from turns.store import playbooks
 from turns.store.audit_log import audit
-from turns.store.models import AuditEntry, Input
+from turns.store.models import AuditEntry, Input, PlaybookVersion
 
 _FILE = "case"
 
@@ -105,10 +109,17 @@ class _Editor:
     ) -> None:
         self.request, self.playbook, self.conversation = request, playbook, conversation
         self.turn, self.row = turn, row
+        self.revision = digest(row.source) if row else ""
 
     def page(self, source: str, refusal: str = "", status: int = 200) -> HttpResponse:
-        version = playbooks.active(self.playbook)
+        is_active = self.playbook in playbooks.active_names()
+        # A drill's playbook is deactivated once it has run.
+        versions = PlaybookVersion.objects.filter(name=self.playbook)
+        version = playbooks.active(self.playbook) if is_active else versions.latest("number")
         context = {
+            "is_active": is_active,
+            "revision": self.revision,
+            "shows_saved": status == HTTPStatus.CONFLICT,
             "source": source,
             "result": run_sources({_FILE: source}, version.playbook).results[0],
             "version": version,
@@ -120,6 +131,7 @@ class _Editor:
 
     def handle_post(self) -> HttpResponse:
         source, action = plain_text(self.request.POST.get("source", "")), self.request.POST.get("action")
+        self.revision = self.request.POST.get("revision", "")
         try:
             case = parse_case(source, _FILE).case
         except CaseError:
@@ -131,9 +143,13 @@ class _Editor:
         return self._keep(case, source) if action == "keep" else self.page(source)
 
     def _keep(self, case: Case, source: str) -> HttpResponse:
+        row, by = copy(self.row) or KeptCase(playbook=self.playbook), self.request.user.get_username()
         try:
-            row = self.row or KeptCase(playbook=self.playbook)
-            kept_cases.keep(row, case, source, self.request.user.get_username(), self.conversation)
+            kept_cases.keep(row, case, source, by, self.conversation, self.revision)
+        except kept_cases.ChangedMeanwhileError as error:
+            self.row = get_object_or_404(KeptCase, id=row.id)
+            self.revision = digest(self.row.source)
+            return self.page(source, str(error), status=HTTPStatus.CONFLICT)
         except kept_cases.NotKeptError as error:
             return self.page(source, str(error), status=400)
         self._audit(AuditReason.CASE_KEPT(number=row.id))

@@ -9,6 +9,7 @@ from tests.world import ADA
 from traces.cases import kept_sources, run_sources
 from traces.cases.export import make_case
 from traces.models import KeptCase
+from turns.core.contracts.base import digest
 from turns.core.contracts.evidence import Observation
 from turns.core.playbook.loader import parse_playbook
 from turns.pipeline.submit import operator_of
@@ -147,7 +148,7 @@ def test_a_kept_case_can_be_edited_and_shows_where_it_fails(world, engineer, sig
     world.load(PLAYBOOK)
     row = KeptCase.objects.create(playbook="gym", name="old", source=CASE)
     edit = {"source": changed(CASE, ("Shall I credit", "<b>Shall I credit")), "action": "keep"}
-    page = signed_in(engineer).post(f"/cases/{row.id}/", edit, follow=True).text
+    page = signed_in(engineer).post(f"/cases/{row.id}/", edit | {"revision": digest(CASE)}, follow=True).text
     assert "Step 1, line 10: wording" in page
     assert "&lt;b&gt;Shall I credit" in page
     assert [result.name for result in run_kept(parse_playbook(PLAYBOOK)).results] == [
@@ -177,3 +178,20 @@ def test_personal_figures_and_choices_are_replaced(world, slot, typed, answered,
     chat = world.chat("gym")
     assert "Shall I credit $20.00" in chat.say("I want a credit, jo@example.com", "$20", typed)
     assert not re.search(planted, exported_source(chat))
+
+
+def test_an_edit_replaces_a_colleagues_only_after_showing_it(world, engineer, supervisor, signed_in):
+    def send(user, page, source, action="keep"):
+        revision = re.search(r'name="revision" value="(\w+)"', page.text)[1]
+        return signed_in(user).post(url, {"source": source, "action": action, "revision": revision})
+
+    world.load(PLAYBOOK)
+    url = f"/cases/{KeptCase.objects.create(playbook='gym', name='old', source=CASE).id}/"
+    opened, theirs, mine = signed_in(engineer).get(url), CASE + "# theirs\n", CASE + "# mine\n"
+    assert 'hx-confirm="Remove the case “old”?' in opened.text
+    send(supervisor, opened, theirs)
+    refused = send(engineer, send(engineer, opened, mine, "run"), mine)
+    assert (refused.status_code, source_in(refused), KeptCase.objects.get().source) == (409, mine, theirs)
+    assert ("supervisor saved this case" in refused.text, "# theirs" in refused.text) == (True, True)
+    send(engineer, refused, mine)
+    assert KeptCase.objects.get().source == mine
