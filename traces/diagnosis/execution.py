@@ -18,6 +18,7 @@ from turns.core.contracts.inputs import Settlement, WriteOutcome
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.http import TURNED_AWAY
 from turns.core.playbook.tools import Tool
+from turns.core.reasons.reason import Reason
 from turns.core.reasons.tools import ToolReason
 from turns.translation import translate_reason
 
@@ -45,7 +46,7 @@ def check_calls(records: SentenceRecords, lookups: list[Observation]) -> Iterato
         if call.observation:
             yield _check_against_plan(call, call.observation)
             yield _check_consistency(call, call.observation)
-    latest = {lookup.key: lookup for lookup in lookups}
+    latest = {lookup.key: lookup for lookup in sorted(lookups, key=_was_answered)}
     receipts = [_check_receipt(call, latest.get(call.key)) for call in receipts_to_look_up(records)]
     yield from receipts
     last = {(call.name, show(call.arguments), call.key): call for call in calls}
@@ -182,6 +183,13 @@ def _normalize(value: Value) -> object:
         return "".join(filter(str.isalnum, show(value))).casefold()
 
 
+def _was_answered(lookup: Observation) -> bool:
+    """False if the other system was unreachable, or gave an error in place of what it found."""
+    found = (ToolReason.LOOKUP_EMPTY, ToolReason.LOOKUP_AMBIGUOUS)
+    is_finding = isinstance(lookup.error, Reason) and lookup.error.template in found
+    return is_finding or lookup.status is not AttemptStatus.UNKNOWN
+
+
 def _check_receipt(call: ToolCall, now: Observation | None) -> CrossCheck:
     title = _("Look up the receipt again")
     if now is None:
@@ -190,6 +198,9 @@ def _check_receipt(call: ToolCall, now: Observation | None) -> CrossCheck:
         (f"{_format_call(call.name, call.arguments)} → {term(call.status)}",),
         (f"{term(now.status)} {_response_text(now)}",),
     )
+    if not _was_answered(now):
+        note = _("The lookup got no usable answer, which says nothing about the receipt.")
+        return CrossCheck(Layer.EXECUTION, title, "unchecked", note, *sides, call.turn)
     if now.status is AttemptStatus.UNKNOWN:
         note = _("The lookup found nothing. That is not proof: the other system may no longer store the key.")
         result = "doubt" if call.status is AttemptStatus.SUCCESS else "unchecked"

@@ -23,12 +23,17 @@ def flags() -> QuerySet[Flag]:
 
 
 def open_first(verdict: str) -> QuerySet[Flag]:
-    first_note = Note.objects.filter(flag=OuterRef("id")).order_by("id")[:1]
+    """By their latest report, so that a flag which is raised again comes back to the top."""
+    report = Note.objects.filter(flag=OuterRef("id"), verdict="").order_by("-id")[:1]
     found = flags().filter(verdict=verdict) if verdict else flags()
     return (
         found.select_related("message")
-        .annotate(by=Subquery(first_note.values("by")), note=Subquery(first_note.values("text")))
-        .order_by(Case(When(verdict="", then=0), default=1), "-id")
+        .annotate(
+            by=Subquery(report.values("by")),
+            note=Subquery(report.values("text")),
+            reported_at=Subquery(report.values("created_at")),
+        )
+        .order_by(Case(When(verdict="", then=0), default=1), "-reported_at", "-id")
     )
 
 

@@ -141,6 +141,9 @@ def _page(request: HttpRequest, flag: Flag, invalid_form: VerdictForm | None = N
     # Do not mask a drill: it has no real customer, and its questions need the real values.
     is_drill = Drill.objects.filter(conversation_id=flag.conversation_id).exists()
     shown = found if is_drill else mask_diagnosis(flag.conversation_id, found)
+    notes = list(Note.objects.filter(flag=flag).order_by("id"))
+    # A verdict that stands is the last note, since a later report reopens the flag.
+    chosen = {"verdict": flag.verdict or _proposal(found), "defect": notes[-1].defect}
     context = {
         "flag": flag,
         "message": flag.message,
@@ -148,7 +151,7 @@ def _page(request: HttpRequest, flag: Flag, invalid_form: VerdictForm | None = N
         "masked": shown != found,
         "can_look_up": bool(records and receipts_to_look_up(records)),
         "lookups": Lookup.objects.filter(flag=flag).order_by("id"),
-        "notes": Note.objects.filter(flag=flag).order_by("id"),
-        "form": invalid_form or VerdictForm(initial={"verdict": flag.verdict or _proposal(found)}),
+        "notes": notes,
+        "form": invalid_form or VerdictForm(initial=chosen),
     }
     return render(request, "traces/diagnosis.html", context, status=400 if invalid_form else 200)

@@ -5,6 +5,7 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from console.demo.backends.wire import failure
 from console.demo.drills.run import play_demo_drills
 from tests.traces import scenarios
 from tests.world import ADA
@@ -164,3 +165,43 @@ def test_the_faulty_layer_is_not_listed_twice(transactional_db, staff):
     assert ("Proposed layer: Execution" in page, "went wrong as well" in page) == (True, False)
     masked = staff.get(at("diagnosis", Flag.objects.latest("id"))).text
     assert (ADA in masked, "Reveal personal values" in masked) == (False, True)
+
+
+def test_a_reopened_flag_comes_first_with_its_new_report(flag, staff):
+    staff.post(at("verdict", flag), {"verdict": "none"})
+    newer = raise_flag(flag.message, 1 - flag.sentence, "sam")
+    raise_flag(flag.message, flag.sentence, "lee", "wrong again")
+
+    listed = staff.get(reverse("traces:flags")).context["page"]
+    assert [(each, each.by, each.note) for each in listed] == [
+        (flag, "lee", "wrong again"),
+        (newer, "sam", ""),
+    ]
+
+
+def test_the_form_for_a_revision_starts_from_the_verdict(flag, staff):
+    page = staff.post(at("verdict", flag), {"verdict": "gate", "defect": "configuration"}, follow=True)
+    assert page.context["form"].initial == {"verdict": "gate", "defect": "configuration"}
+
+
+def test_only_a_lookup_that_was_answered_bears_on_a_receipt(world, flag, staff):
+    def after_lookup(response):
+        world.around = lambda request, proceed: proceed() if response == "real" else response
+        layers = staff.post(at("look_up", flag), follow=True).context["diagnosis"].layers
+        return next(
+            x.result for each in layers for x in each.checks if x.title == "Look up the receipt again"
+        )
+
+    responses = [None, "real", failure(503, "down"), failure(404, "no such key")]
+    assert list(map(after_lookup, responses)) == ["unchecked", "agrees", "agrees", "doubt"]
+
+
+def test_a_case_can_be_made_of_a_drill_whose_playbook_is_not_active(transactional_db, staff):
+    play_demo_drills()
+    for flag in Flag.objects.all():
+        url = reverse("cases:make", args=[flag.message.turn])
+        page = staff.get(url)
+        assert (page.status_code, "Keep with the playbook" in page.text) == (200, False)
+    posted = {"source": page.context["source"]}
+    assert "attachment" in staff.post(url, posted | {"action": "download"})["Content-Disposition"]
+    assert staff.post(url, posted | {"action": "keep"}).status_code == 400
