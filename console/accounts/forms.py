@@ -1,17 +1,36 @@
 """Forms for users and keys, shared by the admin pages and the management commands."""
 
+from decimal import Decimal
 from typing import Any
 
 from django import forms
 from django.contrib.auth import password_validation
 from django.contrib.auth.forms import UsernameField
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
+from approvals.limits import set_limit
+from console.accounts.backend import PERMISSIONS
 from console.models import Role, User
+
+DECIDING_ROLES = [role for role, allowed in PERMISSIONS.items() if "turns.decide_approval" in allowed]
+
+
+def _limit_field() -> forms.DecimalField:
+    """The most that a person may approve in total on one resource."""
+    return forms.DecimalField(
+        label=_("Approves up to"),
+        help_text=_("An amount such as 1500.00, or nothing for no limit"),
+        min_value=0,
+        max_digits=14,
+        decimal_places=2,
+        required=False,
+    )
 
 
 class UserForm(forms.ModelForm):  # type: ignore[type-arg]
+    limit = _limit_field()
     password = forms.CharField(
         label=_("Password"),
         help_text=_("Leave it empty for a user who only acts through API keys."),
@@ -33,6 +52,12 @@ class UserForm(forms.ModelForm):  # type: ignore[type-arg]
             raise ValidationError(_("A user named %(name)s already exists."), params={"name": name})
         return name
 
+    def clean_limit(self) -> Decimal | None:
+        limit: Decimal | None = self.cleaned_data["limit"]
+        if limit is not None and self.cleaned_data.get("role") not in DECIDING_ROLES:
+            raise ValidationError(_("Only a role that decides approvals can have a limit."))
+        return limit
+
     def clean_password(self) -> str:
         password: str = self.cleaned_data["password"]
         if password:
@@ -41,9 +66,12 @@ class UserForm(forms.ModelForm):  # type: ignore[type-arg]
             )
         return password
 
+    @transaction.atomic
     def save(self, commit: bool = True) -> Any:
         self.instance.set_password(self.cleaned_data["password"] or None)
-        return super().save(commit)
+        person = super().save(commit)
+        set_limit(person.pk, self.cleaned_data["limit"])
+        return person
 
 
 class AccessForm(forms.Form):
@@ -54,9 +82,7 @@ class AccessForm(forms.Form):
 
 
 class LimitForm(forms.Form):
-    """The most that a person may approve in total on one resource. Empty means no limit."""
-
-    limit = forms.DecimalField(min_value=0, max_digits=14, decimal_places=2, required=False)
+    limit = _limit_field()
 
 
 class KeyForm(forms.Form):

@@ -10,8 +10,7 @@ from django.views.decorators.http import require_POST
 
 from approvals.limits import set_limit
 from console.accounts import authenticators
-from console.accounts.backend import PERMISSIONS
-from console.accounts.forms import AccessForm, KeyForm, LimitForm, UserForm, summary
+from console.accounts.forms import DECIDING_ROLES, AccessForm, KeyForm, LimitForm, UserForm, summary
 from console.models import Key, Role, User
 from turns.core.reasons.audit import AuditReason
 from turns.pipeline.submit import operator_of
@@ -38,11 +37,12 @@ def users(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         person = form.save()
         _audit(request, Act.USER, person.username, AuditReason.USER_ADDED(role=person.role))
+        if (limit := form.cleaned_data["limit"]) is not None:
+            _audit(request, Act.USER, person.username, f"limit={limit}")
         messages.success(request, _("Added %(name)s.") % {"name": person.username})
         return redirect("accounts:users")
     people = User.objects.select_related("amount_limit", "authenticator").order_by("-is_active", "username")
-    deciding = [role for role, allowed in PERMISSIONS.items() if "turns.decide_approval" in allowed]
-    context = {"form": form, "people": people, "roles": Role.choices, "deciding_roles": deciding}
+    context = {"form": form, "people": people, "roles": Role.choices, "deciding_roles": DECIDING_ROLES}
     context |= {
         "passwords": settings.PASSWORDS_ALLOWED,
         "requires_authenticator": authenticators.is_required(),

@@ -88,3 +88,22 @@ def test_the_api_reference_works_under_the_content_policy(console, live_server):
     console.goto(f"{live_server.url}/api/v1/docs/")
     console.get_by_text("/api/v1/caller/").first.click()
     expect(console.get_by_role("button", name="Try it out")).to_be_visible()
+
+
+def test_a_long_name_leaves_its_rows_controls_in_view(console, support, live_server):
+    support.username = "w" * 150
+    support.save()
+    Key.objects.issue("k" * 100, support)
+    for path, button in (("users", "Deactivate"), ("keys", "Revoke")):
+        console.goto(f"{live_server.url}/{path}/")
+        expect(console.get_by_role("button", name=button)).to_be_in_viewport(ratio=1)
+
+
+def test_a_double_click_and_a_reload_make_one_key(console, live_server):
+    console.goto(f"{live_server.url}/keys/")
+    console.get_by_label("Name").fill("shop")
+    console.get_by_role("button", name="Create key").dblclick()
+    secret = console.locator(".select-all").inner_text()
+    console.reload()
+    expect(console.locator(".select-all")).to_have_text(secret)
+    assert Key.objects.get() == Key.objects.find(secret)

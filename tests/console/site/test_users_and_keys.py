@@ -107,3 +107,11 @@ def test_add_key_acts_as_the_named_user(client, support, capsys):
     assert call(client, capsys.readouterr().out.strip()).json()["user"] == "support"
     with pytest.raises(CommandError, match="No active user is named nobody"):
         call_command("add_key", "desk", user="nobody")
+
+
+def test_a_user_is_added_with_a_limit_if_their_role_decides(signed_in, admin):
+    client = signed_in(admin)
+    refused = client.post("/users/", {"username": "kim", "role": "engineer", "limit": "0"})
+    assert "Only a role that decides" in refused.text
+    client.post("/users/", {"username": "kim", "role": "support", "limit": "250.50"})
+    assert str(User.objects.get(username="kim").amount_limit.amount) == "250.50"
