@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.urls import is_valid_path, reverse
 from django.utils.cache import add_never_cache_headers, patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
@@ -76,16 +76,23 @@ def body_limit(get_response: View) -> View:
     return middleware
 
 
+def _to_sign_in(page: str) -> HttpResponseRedirect:
+    return redirect_to_login(urlsplit(page)._replace(scheme="", netloc="").geturl())
+
+
 def private_pages(get_response: View) -> View:
     """Keeps customers' text out of caches, and the sign-in page out of htmx fragments."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         htmx = HtmxDetails(request)
-        if htmx and urlsplit(response.get("Location", "")).path == reverse(settings.LOGIN_URL):
-            # Come back to the page that the person was on, not to the fragment that it asked for.
-            page = urlsplit(htmx.current_url or "/")._replace(scheme="", netloc="").geturl()
-            response = HttpResponseClientRedirect(redirect_to_login(page).url)
+        target = urlsplit(response.get("Location", ""))
+        if target.path == reverse(settings.LOGIN_URL):
+            # Come back to the page that the person was on, not to the fragment or action that it asked for.
+            if htmx:
+                response = HttpResponseClientRedirect(_to_sign_in(htmx.current_url or "/").url)
+            elif request.method == "POST" and QueryDict(target.query).get("next") == request.get_full_path():
+                response = _to_sign_in(request.headers.get("Referer", request.get_full_path()))
         patch_vary_headers(response, ["HX-Request"])
         if "Cache-Control" not in response:
             add_never_cache_headers(response)

@@ -109,3 +109,21 @@ def test_the_keyboard_cannot_approve_past_an_unread_message(console, live_server
     console.keyboard.press("Space")
     console.keyboard.press("Control+Enter")
     expect(console.get_by_text("Approved and done")).to_be_visible()
+
+
+@pytest.mark.parametrize("submits", [False, True])
+def test_a_half_typed_comment_outlasts_an_ended_sign_in(console, ask, live_server, submits):
+    chat = ask()
+    console.goto(live_server.url + card(chat))
+    console.keyboard.press("r")
+    console.get_by_label("Suspected fraud").check()
+    console.locator("#comment").fill("The address differs from")
+    console.context.clear_cookies(name="warrant_session")
+    if submits:
+        console.evaluate("document.getElementById('reject')?.requestSubmit()")
+    console.get_by_label("Username").fill("support")
+    console.get_by_label("Password").fill(PASSWORD)
+    console.keyboard.press("Enter")
+    expect(console.locator("#comment")).to_have_value("The address differs from")
+    expect(console.get_by_label("Suspected fraud")).to_be_checked()
+    assert console.evaluate("sessionStorage.getItem('warrant-unsent')") is None
