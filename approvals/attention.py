@@ -71,6 +71,12 @@ def handed_over(now: datetime) -> QuerySet[Conversation]:
     )
 
 
+def untold(now: datetime) -> QuerySet[Conversation]:
+    """A decision or an outcome came while a person had the conversation. A reply may be about anything."""
+    conversations = Conversation.objects.filter(untold__gt="")
+    return conversations.exclude(untold__in=_dismissed(Dismissal.Kind.UNTOLD)).order_by("updated_at")
+
+
 def halted(now: datetime) -> QuerySet[Conversation]:
     """Conversations handed over because a step failed. Handing back resets the step to pending."""
     return Conversation.objects.filter(control=ControlMode.PERSON, halted=True).order_by("updated_at")
@@ -138,6 +144,7 @@ _LISTS: tuple[Callable[[datetime], QuerySet[Any]], ...] = (
     contradicted,
     unknown,
     near_deadline,
+    untold,
     handed_over,
     halted,
     failed,
@@ -167,9 +174,11 @@ def count(now: datetime) -> int:
 
 def dismiss(kind: str, subject: str, by: Operator, now: datetime) -> None:
     """Dismiss a listed item. Unlisted ones are ignored, so a future failure cannot be hidden."""
-    row: Trace | AttemptRecord | None
+    row: Trace | AttemptRecord | Conversation | None
     if kind == Dismissal.Kind.PARKED:
         row = parked(now).filter(turn=subject).first()
+    elif kind == Dismissal.Kind.UNTOLD:
+        row = untold(now).filter(untold=subject).first()
     else:
         row = failed(now).filter(key=subject).first()
     if row:

@@ -36,6 +36,10 @@ class AvailableActions:
         return self.reject or self.obstacle == "already_voted"
 
     @property
+    def withdraw(self) -> bool:
+        return self.obstacle == "already_voted"
+
+    @property
     def ask(self) -> bool:
         return self.obstacle not in ("ended", "role")
 

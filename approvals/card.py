@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from approvals.display import label_of, show, shown
 from approvals.sources import Source, sources_of
 from turns.core.contracts.actions import ConditionResult
+from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import input_number_of
-from turns.core.contracts.state import UNKNOWN_SLOT, Write
+from turns.core.contracts.menus import picks_in
+from turns.core.contracts.state import UNKNOWN_SLOT, Request, Write
 from turns.core.engine.channel_identity import is_vouched
 from turns.core.engine.identity import is_proven
 from turns.core.playbook.model import Playbook
@@ -59,7 +61,7 @@ def card_details_of(record: ApprovalRecord) -> CardDetails:
             )
             for name, slot in stated.items()
         ],
-        arguments=argument_lines(write, playbook, sources),
+        arguments=argument_lines(write, playbook, sources, request),
         identity=[
             Line(
                 label_of(name, playbook),
@@ -75,16 +77,29 @@ def card_details_of(record: ApprovalRecord) -> CardDetails:
     )
 
 
-def argument_lines(write: Write, playbook: Playbook, sources: dict[str, Source]) -> list[Line]:
+def argument_lines(
+    write: Write, playbook: Playbook, sources: dict[str, Source], request: Request | None
+) -> list[Line]:
     parameters = playbook.tools[write.tool].arguments
+    slots = request.slots if request else {}
+    picks = (slot.value for name, slot in slots.items() if playbook.slots[name].type == "pick")
+    labels = {str(pick["id"]): pick["label"] for value in picks for pick in picks_in(value)}
     return [
         Line(
             label_of(name, playbook),
-            show(argument.value, parameters[name].type, playbook),
+            _with_labels(argument.value, labels) or show(argument.value, parameters[name].type, playbook),
             tuple(sources[ref] for ref in argument.evidence),
         )
         for name, argument in write.arguments.items()
     ]
+
+
+def _with_labels(value: Value, labels: dict[str, str]) -> str:
+    """Ids that the customer picked, each with the label that they read. Empty for any other value."""
+    ids = [str(each) for each in (value if isinstance(value, list) else [value])]
+    if not all(each in labels for each in ids):
+        return ""
+    return "; ".join(labels[each] if each in labels[each] else f"{labels[each]} · {each}" for each in ids)
 
 
 def _type_of(name: str, playbook: Playbook) -> str:

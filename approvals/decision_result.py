@@ -9,6 +9,7 @@ from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.inputs import Decision, Edit
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus
 from turns.core.engine.unread import blocks_write
+from turns.core.engine.untold import untold_scopes
 from turns.store.models import ApprovalRecord, AttemptRecord, Input
 
 _TONES = {
@@ -37,10 +38,12 @@ class DecisionResult:
     missing: int  # approvers still needed
     reason: str
     attempt: AttemptRecord | None = None
+    is_untold: bool = False  # a takeover keeps the assistant from telling the customer
 
     @property
     def tone(self) -> str:
-        return _TONES.get(self.kind, "warning")
+        tone = _TONES.get(self.kind, "warning")
+        return "warning" if self.is_untold and tone != "error" else tone
 
 
 def votes_on(record: ApprovalRecord) -> list[CastVote]:
@@ -57,15 +60,15 @@ def votes_on(record: ApprovalRecord) -> list[CastVote]:
 
 
 def decision_result_of(record: ApprovalRecord, now: datetime) -> DecisionResult:
-    status, approval = status_of(record, now), record.approval
+    status, approval, state = status_of(record, now), record.approval, record.conversation.state
+    untold = status is not ApprovalStatus.PENDING and record.scope in untold_scopes(state)
     if status is not ApprovalStatus.APPROVED:
-        return DecisionResult(status, approval.needed - len(approval.votes), record.reason)
+        return DecisionResult(status, approval.needed - len(approval.votes), record.reason, None, untold)
     attempt = _attempt_of(record)
-    state = record.conversation.state
     request = state.request(record.scope)
     if request and request.approval and request.approval.id == record.id and blocks_write(state, request):
         return DecisionResult("unread", 0, record.reason)
-    return DecisionResult(_write_status(attempt), 0, record.reason, attempt)
+    return DecisionResult(_write_status(attempt), 0, record.reason, attempt, untold)
 
 
 def _attempt_of(record: ApprovalRecord) -> AttemptRecord | None:

@@ -35,9 +35,10 @@ class Dismissal(models.Model):
     class Kind(models.TextChoices):
         FAILED = "failed"
         PARKED = "parked"
+        UNTOLD = "untold"
 
     kind = models.CharField(max_length=16, choices=Kind)
-    subject = models.CharField(max_length=32)  # a write's key, or a parked input's turn
+    subject = models.CharField(max_length=32)  # a write's key, or a turn
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="+")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     created_at = models.DateTimeField()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Literal
 from urllib.parse import urlencode
 
@@ -13,9 +14,10 @@ from approvals.available_actions import AvailableActions, Viewer, status_of
 from approvals.claims import claim_on
 from approvals.display import amount_of, consequence_of
 from approvals.models import Claim
+from approvals.replacements import replacements_of
 from turns.core.contracts.inputs import OperatorReply
 from turns.core.contracts.statuses import ApprovalStatus
-from turns.store.models import ApprovalRecord, Input
+from turns.store.models import ApprovalRecord, AttemptRecord, Input, Message
 from turns.store.playbooks import playbook_of
 
 NEAR_DEADLINE = timedelta(minutes=30)
@@ -47,6 +49,10 @@ class Entry:
     amount: str
     consequence: str
     question: str  # "asked" or "answered", if an approver asked the customer something
+
+    @cached_property
+    def edited_write(self) -> AttemptRecord | None:
+        return replacements_of(self.record).attempt if self.record.reason == "EDITED" else None
 
 
 def entry_of(record: ApprovalRecord, viewer: Viewer, now: datetime, question: str = "") -> Entry:
@@ -118,10 +124,14 @@ def questions_on(records: Sequence[ApprovalRecord]) -> dict[str, Literal["asked"
         conversation_id__in={record.conversation_id for record in records},
         kind="operator_reply",
         number__lte=F("conversation__worked"),
-    )
-    asked = {each.approval for row in replies if isinstance(each := row.arrival.payload, OperatorReply)}
+    ).order_by("number")
+    asked = {p.approval: row.number for row in replies if isinstance(p := row.arrival.payload, OperatorReply)}
+    # The state does not show an answer that came while a person had the conversation.
+    written = Message.objects.filter(role=Message.Role.CUSTOMER)
     return {
-        record.id: "asked" if request.approver_asked else "answered"
+        record.id: "answered"
+        if written.filter(conversation_id=record.conversation_id, input__gt=asked[record.id]).exists()
+        else "asked"
         for record in records
-        if record.id in asked and (request := record.conversation.state.request(record.scope))
+        if record.id in asked and record.status == ApprovalStatus.PENDING
     }

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from approvals.display import label_of, shown
 from turns.core.contracts.evidence import evidence_id
 from turns.core.contracts.inputs import Edit
-from turns.store.models import ApprovalRecord, Input
+from turns.core.contracts.statuses import ControlMode
+from turns.store.models import ApprovalRecord, AttemptRecord, Input
 from turns.store.playbooks import playbook_of
 from turns.store.queries import evidence_by_id
 
@@ -16,7 +17,8 @@ class Replacements:
     later: ApprovalRecord | None
     edit: Edit | None
     new_values: str
-    awaits_customer: bool
+    customer: str  # of an edit that they have not confirmed: "asked", "said_no" or "with_person"
+    attempt: AttemptRecord | None  # the edited write, if it needed no approval of its own
 
 
 def replacements_of(record: ApprovalRecord) -> Replacements:
@@ -28,9 +30,19 @@ def replacements_of(record: ApprovalRecord) -> Replacements:
     new_values = ", ".join(
         f"{label_of(name, playbook)} {shown(playbook, name, values[name])}" for name in values
     )
-    request = record.conversation.state.request(record.scope)
-    awaits = request is not None and request.confirmation is None and request.attempt is None
-    return Replacements(earlier, later, edit, new_values, awaits and later is None)
+    if edit is None or later:
+        return Replacements(earlier, later, edit, new_values, "", None)
+    attempts = AttemptRecord.objects.filter(conversation_id=record.conversation_id, scope=record.scope)
+    attempt = next((each for each in attempts if each.write.step == record.approval.write.step), None)
+    return Replacements(earlier, None, edit, new_values, "" if attempt else _customer_status(record), attempt)
+
+
+def _customer_status(record: ApprovalRecord) -> str:
+    state = record.conversation.state
+    request = state.request(record.scope)
+    if request is None or request.confirmation:
+        return ""
+    return "said_no" if request.denied else "with_person" if state.control is ControlMode.PERSON else "asked"
 
 
 def _edit_of(record: ApprovalRecord) -> Edit | None:

@@ -8,6 +8,7 @@ urlpatterns = [
     path("approvals/<slug:id>/", queue.detail, name="detail"),
     path("approvals/<slug:id>/next/", queue.next_approval, name="next"),
     path("approvals/<slug:id>/decide/", votes.decide, name="decide"),
+    path("approvals/<slug:id>/withdraw-vote/", votes.withdraw, name="withdraw_vote"),
     path("approvals/<slug:id>/claim/", votes.claim, name="claim"),
     path("approvals/<slug:id>/edit/", edits.edit, name="edit"),
     path("approvals/<slug:id>/ask/", edits.ask, name="ask"),

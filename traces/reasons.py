@@ -163,6 +163,7 @@ REASONS = {
     "SECOND_TIME": _("The same write had been made before in this conversation."),
     # Why an input was refused
     "ALREADY_SETTLED": _("The write had been settled already."),
+    "NOT_VOTED": _("That person had no vote on the approval."),
     "ALREADY_VOTED": _("That person had approved already, and it needs someone else."),
     "ASSISTANT_IN_CONTROL": _("The assistant had the conversation, and nobody had taken it over."),
     "ANOTHER_IDENTITY": _("The channel had already vouched for someone else."),

@@ -22,6 +22,7 @@ from turns.pipeline.submit import operator_of, submit
 from turns.pipeline.wait import refusal_of, trace_of, wait_for_input
 from turns.store.models import AttemptRecord
 from turns.store.playbooks import playbook_of
+from turns.store.queries import all_requests
 
 
 @login_required
@@ -81,11 +82,12 @@ def _write_page(
     attempt = get_object_or_404(AttemptRecord, key=key)
     playbook, arguments = playbook_of(attempt.playbook_id), attempt.write.arguments.values()
     sources = sources_of(attempt.conversation_id, (ref for each in arguments for ref in each.evidence))
+    own = next(each for each in all_requests(attempt.conversation.state) if each.scope == attempt.scope)
     context = {
         "attempt": attempt,
         "consequence": consequence_of(attempt.write, playbook),
         "connection": playbook.tools[attempt.tool].connection,
-        "arguments": argument_lines(attempt.write, playbook, sources),
+        "arguments": argument_lines(attempt.write, playbook, sources, own),
         "tries": tries_of(attempt),
         "settled": settlement_of(attempt),
         "form": form,

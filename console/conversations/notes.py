@@ -70,7 +70,7 @@ def _input_notes(payload: i.Payload, version: Version) -> Iterator[Note]:
             yield Note(describe_input(payload), "info", url, aside=payload.text)
         case i.Correction():
             yield _correction(payload, version)
-        case i.Compensation() | i.Retraction() | i.RetryStep():
+        case i.Compensation() | i.Retraction() | i.RetryStep() | i.WithdrawVote():
             yield Note(describe_input(payload), "info", _turn_url(version))
         case i.AgentCall():
             given = "; ".join(f"{name}: {show(value)}" for name, value in payload.arguments.items())

@@ -15,6 +15,7 @@ from turns.core.contracts.state import UNKNOWN_SLOT, Output, Request, SlotState,
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, Lifecycle
 from turns.core.engine.retry_step import can_retry
 from turns.core.engine.state_machine import current_step, is_sent
+from turns.core.engine.untold import untold_scopes
 from turns.core.playbook.model import Playbook
 from turns.store import codecs
 from turns.store.models import ApprovalRecord, AttemptRecord, ClosedRequest, Input, Version
@@ -61,6 +62,7 @@ class RequestCard:
     can_retry: bool
     retries: str | None
     was_rejected: bool
+    is_untold: bool
     stop: str
     slots: list[ValueRow]
     steps: list[StepRow]
@@ -132,6 +134,7 @@ class Panel:
             can_retry=self._live and playbook is self.playbook and can_retry(self.state, request),
             retries=request.retries,
             was_rejected=request.lifecycle is Lifecycle.REJECTED or request.rejected_before,
+            is_untold=self._live and request.scope in untold_scopes(self.state),
             stop=describe_reason(request.stop.reason) if request.stop else "",
             slots=self._slot_rows(playbook, own, request.slots),
             steps=[

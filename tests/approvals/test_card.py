@@ -76,3 +76,10 @@ def test_a_card_tells_a_vouched_identity_from_a_typed_one(world, staff):
     vouched, typed = (words(staff.get(card(chat))) for chat in (signed_in, by_name))
     assert ("Signed identity" in vouched, "Only typed" in vouched) == (True, False)
     assert "Only typed, not verified Name Ada Park" in typed
+
+
+def test_picked_items_are_shown_by_name(staff, world):
+    chat = world.chat()
+    chat.say(f"Return the bicycle from order W1000007 to my original payment method. {ADA}", "yes")
+    sent = words(staff.get(card(chat))).partition("What it sends")[2]
+    assert "Item ids Bicycle (color: blue, frame: large, $2,560.00) · " in sent

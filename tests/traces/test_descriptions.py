@@ -15,7 +15,7 @@ from turns.core.contracts import inputs
 from turns.core.contracts.agent import CallReason, ProposedCall
 from turns.core.contracts.menus import Description
 from turns.core.contracts.replies import Purpose
-from turns.core.contracts.state import Output, Request
+from turns.core.contracts.state import Output, Request, Vote
 from turns.core.playbook.standard_phrases import CHOICE_LABELS, PHRASES
 from turns.store.models import Version
 
@@ -26,6 +26,7 @@ SIMPLE = {
     "call": ProposedCall.model_construct(tool="x"),
     "reasons": (CallReason(code="X", text="No."),),
     "menus": (),
+    "vote": Vote(by=SAM, approve=True, evidence="1.1"),
     "scope": "r1",
     "slot": "order_id",
     "key": "k",

@@ -35,7 +35,7 @@ def _nested_fields(event: e.Event) -> dict[str, str]:  # noqa: C901 (one flat ca
             return {"what": event.approval.write.what, "why": translate_reason(event.approval.why)}
         case e.CreateIntent():
             return {"what": event.attempt.write.what}
-        case e.CastVote():
+        case e.CastVote() | e.RemoveVote():
             return {"name": event.vote.by.name}
         case e.Amend() if event.amendment.vote:
             return {"name": event.amendment.vote.by.name}
@@ -176,6 +176,8 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("Approval was requested for the %(what)s. %(why)s")
         case e.CastVote():
             return _("%(name)s approved.") if event.vote.approve else _("%(name)s rejected it.")
+        case e.RemoveVote():
+            return _("%(name)s took back their vote.")
         case e.EndApproval(reason="DECIDED"):
             return _("The approval ended as %(status)s.")
         case e.EndApproval():

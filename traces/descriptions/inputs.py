@@ -20,6 +20,8 @@ def describe_input(payload: i.Payload) -> str:  # noqa: C901 (one flat case an i
             return _("The agent %(name)s proposed a reply") % {"name": payload.agent}
         case i.Decision():
             return (_("%(name)s approved") if payload.approve else _("%(name)s rejected it")) % who
+        case i.WithdrawVote():
+            return _("%(name)s took back their vote") % who
         case i.Correction():
             return _("%(name)s issued a correction") % who
         case i.WriteOutcome():

@@ -76,6 +76,7 @@ INPUTS = {
     "call": _("Agent's call"),
     "draft": _("Agent's reply"),
     "decision": _("Decision on an approval"),
+    "withdraw_vote": _("Vote taken back"),
     "correction": _("Correction"),
     "settlement": _("Settlement of a write"),
     "take_over": _("Takeover"),

@@ -17,6 +17,7 @@ from turns.core.contracts.trace import Result, Sentence, Stages
 from turns.core.engine.merge import next_version
 from turns.core.engine.personal import harmless_values, personal_values
 from turns.core.engine.state_machine import is_halted
+from turns.core.engine.untold import untold_scopes
 from turns.store import codecs, hash_chain, outbox, statements
 from turns.store.audit_log import audit_input
 from turns.store.inputs import add_message
@@ -37,7 +38,7 @@ from turns.store.projections import Projection
 from turns.wired import Wired
 
 _COMMITTED_FIELDS = (
-    *("version", "state_json", "control", "halted", "customer", "account"),
+    *("version", "state_json", "control", "halted", "untold", "customer", "account"),
     *(
         "worked",
         "message_count",
@@ -133,6 +134,10 @@ def _write_version(conversation: Conversation, change: Commit, now: datetime) ->
     conversation.state_json = codecs.STATE.encode(state)
     conversation.control = state.control
     conversation.halted = any(map(is_halted, state.requests))
+    if not (untold := untold_scopes(state)):
+        conversation.untold = ""
+    elif untold - untold_scopes(change.base) or untold & {each.scope for each in closed}:
+        conversation.untold = change.turn
     conversation.customer = _customer(state)
     conversation.account = digest(conversation.playbook, state.customer.result) if state.customer else ""
     version = Version(

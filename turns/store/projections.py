@@ -12,6 +12,7 @@ from turns.core.contracts.inputs import Decision
 from turns.core.contracts.state import Approval, State
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus
 from turns.core.engine import holds
+from turns.core.engine.merge_request import with_vote_applied
 from turns.store import codecs
 from turns.store.identity_codes import expect_code
 from turns.store.jobs import schedule, unschedule
@@ -34,7 +35,7 @@ class Projection:
             match event:
                 case e.Propose():
                     self._propose(event)
-                case e.CastVote() | e.EndApproval():
+                case e.CastVote() | e.RemoveVote() | e.EndApproval():
                     self._decide(event)
                 case e.CreateIntent():
                     due += self._intend(event)
@@ -66,10 +67,10 @@ class Projection:
         )
         self._schedule(Job.Kind.WAKE, approval.id, approval.expires_at)
 
-    def _decide(self, event: e.CastVote | e.EndApproval) -> None:
+    def _decide(self, event: e.CastVote | e.RemoveVote | e.EndApproval) -> None:
         record = ApprovalRecord.objects.get(id=event.approval)
-        if isinstance(event, e.CastVote):
-            approval = record.approval.replace(votes=(*record.approval.votes, event.vote))
+        if not isinstance(event, e.EndApproval):
+            approval = with_vote_applied(record.approval, event)
         else:
             approval = record.approval.replace(status=event.status)
             record.status, record.reason, record.ended_at = event.status, event.reason, self.now

@@ -41,6 +41,7 @@ ROUTES = {
     "approvals/*/": {"get": STAFF},
     "approvals/*/next/": {"get": STAFF},
     "approvals/*/decide/": {"post": DESK},
+    "approvals/*/withdraw-vote/": {"post": DESK},
     "approvals/*/claim/": {"post": DESK},
     "approvals/*/edit/": {"post": DESK},
     "approvals/*/ask/": {"post": DESK},

@@ -29,7 +29,34 @@ def test_the_customer_can_still_withdraw_or_change_the_request(asked):
     assert asked.approvals[0].status == "superseded"
 
 
-def test_only_the_next_message_is_taken_for_the_answer(asked):
+@pytest.mark.parametrize(
+    "more",
+    [
+        "The repair shop quoted $80",
+        "no",
+        "The courier was wrong to leave it outside",
+        "I don't want a replacement",
+    ],
+)
+def test_an_answer_can_take_several_messages(asked, more):
+    assert asked.say("It is scratched", more) == "Thank you. My colleague can read your answer here."
+    assert asked.decide() is None
+    assert asked.replies[-1].startswith("I have refunded $700.00")
+
+
+@pytest.mark.parametrize("words", ["hold on", "Actually, make it $300", "never mind"])
+def test_after_answering_the_customer_can_still_stop_or_change_it(asked, words):
+    asked.say("It is scratched", words)
+    assert asked.approvals[0].status == "superseded"
+
+
+def test_another_request_goes_on_beside_the_answer(asked):
+    asked.say("It is scratched", "Also cancel W1000002, no longer needed", "The repair shop quoted $80")
+    assert "cancelled" in asked.say("yes")
+    assert asked.approvals[0].status == "pending"
+
+
+def test_after_answering_the_customer_can_ask_how_it_stands(asked):
     asked.say("yes")
     assert "still waiting" in asked.say("any news?")
 

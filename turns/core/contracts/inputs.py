@@ -45,6 +45,14 @@ class Decision(Record):
     limit: str | None = None  # the highest running total that they may approve
 
 
+class WithdrawVote(Record):
+    """An approver takes their vote back, while the approval still waits for another."""
+
+    kind: Literal["withdraw_vote"] = "withdraw_vote"
+    approval: str
+    by: Operator
+
+
 class Edit(Record):
     """An approver's new values for the editable slots of a pending approval."""
 
@@ -218,6 +226,7 @@ Payload = Annotated[
     | AgentDraft
     | Identification
     | Decision
+    | WithdrawVote
     | Correction
     | WriteOutcome
     | Settlement

@@ -228,6 +228,7 @@ class Request(Record):
     amendment: Amendment | None = None
     shaped_by: tuple[str, ...] = ()  # people who started or edited it, and so may not approve it
     approver_asked: bool = False  # the customer's next message is the answer
+    approver_question: int = 0  # the input that asked it. Later messages may continue the answer
     attempt: Attempt | None = None
     deferrals: int = 0  # sends since the confirmation that the remote system did not accept
     refusals: int = 0

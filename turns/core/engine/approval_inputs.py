@@ -1,11 +1,11 @@
-"""What an approver can do with a pending approval: decide it, edit it, or ask the customer."""
+"""What an approver can do with a pending approval: vote, take a vote back, edit it, or ask the customer."""
 
 from decimal import Decimal
 
 from turns.core.contracts import events as e
 from turns.core.contracts.base import Value, digest
 from turns.core.contracts.evidence import InputEvidence
-from turns.core.contracts.inputs import Change, Decision, Edit, Operator, OperatorReply, Refusal
+from turns.core.contracts.inputs import Change, Decision, Edit, Operator, OperatorReply, Refusal, WithdrawVote
 from turns.core.contracts.state import Amendment, Approval, Request, Vote, Write
 from turns.core.contracts.statuses import ApprovalStatus
 from turns.core.engine import needs, plan, proposals, state_machine, unread
@@ -18,18 +18,25 @@ from turns.core.playbook import steps
 from turns.core.reasons.inputs import InputReason
 
 
-def approver_events(context: TurnContext, act: Decision | Edit | OperatorReply, evidence: str) -> InputEvents:
+def approver_events(
+    context: TurnContext, act: Decision | WithdrawVote | Edit | OperatorReply, evidence: str
+) -> InputEvents:
     request = next((r for r in context.state.requests if r.approval and r.approval.id == act.approval), None)
     approval = request.approval if request else None
     if request is None or approval is None or approval.status is not ApprovalStatus.PENDING:
         return refuse("NOT_PENDING", InputReason.NOT_PENDING())
     if isinstance(act, OperatorReply):
-        return InputEvents([e.AskCustomer(scope=request.scope)])
+        return InputEvents([e.AskCustomer(scope=request.scope, input=context.input)])
+    own = next((vote for vote in approval.votes if vote.by.id == act.by.id), None)
+    if isinstance(act, WithdrawVote):
+        if own is None:
+            return refuse("NOT_VOTED", InputReason.NOT_VOTED())
+        return InputEvents([e.RemoveVote(scope=request.scope, approval=approval.id, vote=own)])
     if approval.supervisors_only and not act.by.supervises:
         return refuse("SUPERVISORS_ONLY", InputReason.SUPERVISORS_ONLY())
     if isinstance(act, Edit):
         return _edit(context, request, approval, act, evidence)
-    if any(vote.by.id == act.by.id for vote in approval.votes):
+    if own:
         return refuse("ALREADY_VOTED", InputReason.ALREADY_VOTED())
     if act.approve and act.by.id in approval.barred:
         return refuse("OWN_CORRECTION", InputReason.OWN_CHANGE())

@@ -39,7 +39,10 @@ def hand_back(state: State, evidence: str) -> list[e.Event]:
     retried = [
         e.Resume(scope=request.scope) for request in state.requests if state_machine.is_halted(request)
     ]
-    return [e.ChangeControl(mode=ControlMode.ASSISTANT, reason="HANDED_BACK", evidence=evidence), *retried]
+    # A change of control drops acknowledgements, but this one explains the summary that comes next.
+    edits = [e.QueuePart(part=p) for p in state.owed if p.reason == "EDITED" and state.request(p.scope)]
+    handed = e.ChangeControl(mode=ControlMode.ASSISTANT, reason="HANDED_BACK", evidence=evidence)
+    return [handed, *edits, *retried]
 
 
 def resume_assistant(state: State, evidence: str) -> list[e.Event]:

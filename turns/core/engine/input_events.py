@@ -55,7 +55,7 @@ def adopt_playbook(version: str, old: Playbook, new: Playbook) -> e.AdoptPlayboo
 def events_for_input(context: TurnContext, payload: i.Payload) -> InputEvents:  # noqa: C901 (one flat case an input)
     first = evidence_id(context.input, 1)
     match payload:
-        case i.Decision() | i.Edit() | i.OperatorReply(approval=str()):
+        case i.Decision() | i.WithdrawVote() | i.Edit() | i.OperatorReply(approval=str()):
             return approval_inputs.approver_events(context, payload, first)
         case i.AgentCall() | i.AgentDraft():
             return events_for_agent(context, payload, first)

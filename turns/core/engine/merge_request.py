@@ -2,7 +2,7 @@
 
 from turns.core.contracts import events as e
 from turns.core.contracts.menus import Description
-from turns.core.contracts.state import ObservationRef, Request, State, Stop, entry_key, step_of
+from turns.core.contracts.state import Approval, ObservationRef, Request, State, Stop, entry_key, step_of
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, Phase, StepStatus
 
 MAX_DESCRIPTIONS = 6
@@ -12,7 +12,7 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
     match event:
         case e.AttemptEvent():
             return _apply_to_attempt(request, event, state)
-        case e.CastVote() | e.EndApproval():
+        case e.CastVote() | e.RemoveVote() | e.EndApproval():
             return _apply_to_approval(request, event)
         case e.Advance():
             stop = Stop(step=event.step, reason=event.stop) if event.stop else None
@@ -81,7 +81,7 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
         case e.CorrectRequest():
             return with_contributors(request, event.by) if event.change == "start" else request
         case e.AskCustomer():
-            return request.replace(approver_asked=True)
+            return request.replace(approver_asked=True, approver_question=event.input)
         case e.CreateIntent():
             return request.replace(attempt=event.attempt)
     raise ValueError(f"cannot apply {type(event).__name__}")
@@ -106,15 +106,20 @@ def _steps(request: Request, step: int, status: StepStatus) -> tuple[StepStatus,
     return (StepStatus.DONE,) * step + (status,) + (StepStatus.PENDING,) * (len(request.steps) - step - 1)
 
 
-def _apply_to_approval(request: Request, event: e.CastVote | e.EndApproval) -> Request:
+def _apply_to_approval(request: Request, event: e.CastVote | e.RemoveVote | e.EndApproval) -> Request:
     approval = request.approval
     if approval is None or approval.id != event.approval:
         raise ValueError(f"an event names approval {event.approval}, which request {request.scope} lacks")
+    if not isinstance(event, e.EndApproval):
+        return request.replace(approval=with_vote_applied(approval, event))
+    ended = None if event.status is ApprovalStatus.SUPERSEDED else approval.replace(status=event.status)
+    return request.replace(approval=ended, approver_asked=False, approver_question=0)
+
+
+def with_vote_applied(approval: Approval, event: e.CastVote | e.RemoveVote) -> Approval:
     if isinstance(event, e.CastVote):
-        return request.replace(approval=approval.replace(votes=(*approval.votes, event.vote)))
-    if event.status is ApprovalStatus.SUPERSEDED:
-        return request.replace(approval=None, approver_asked=False)
-    return request.replace(approval=approval.replace(status=event.status), approver_asked=False)
+        return approval.replace(votes=(*approval.votes, event.vote))
+    return approval.replace(votes=tuple(vote for vote in approval.votes if vote.by.id != event.vote.by.id))
 
 
 def _apply_to_attempt(request: Request, event: e.AttemptEvent, state: State) -> Request:

@@ -9,6 +9,7 @@ from turns.core.contracts.state import Confirmation, Request, SlotState
 from turns.core.contracts.statuses import Lifecycle, Phase
 from turns.core.engine import control, offers, state_machine
 from turns.core.engine.agent.messages import AgentMessageHandler, asks_for_a_value, reminders
+from turns.core.engine.approver_answers import Remainder, without_answer
 from turns.core.engine.articles import NOT_FOUND, article_answer
 from turns.core.engine.choices import chosen
 from turns.core.engine.context import TurnContext
@@ -97,7 +98,8 @@ class _MessageHandler:
         self.words = unread_words(context, understanding, own_words(message.text)) if self.candidates else ""
         self.seen = message.seen
         self.is_reread = message.kind == "reread"
-        self.is_hesitant = is_hesitant(own_words(message.text))
+        self.text = own_words(message.text)
+        self.is_hesitant = is_hesitant(self.text)
         self.has_attachments = bool(message.attachments)
         self.router = RequestRouter(context.state, context.playbook)
         self.refusal: Refusal | None = None
@@ -143,17 +145,10 @@ class _MessageHandler:
         return next((signal for signal in self.signals if signal.kind in kinds), None)
 
     def _leave_answer_to_approver(self) -> None:
-        """An answer to an approver's question is for the approver. Act only on explicit instructions."""
-        asking = next((request for request in self.before.requests if request.approver_asked), None)
-        if asking is None:
-            return
-        kinds = {SignalKind.PERSON, SignalKind.WITHDRAW, SignalKind.QUESTION, SignalKind.REFUSE}
-        changes_task = any(s.kind is SignalKind.START and s.subject != asking.task for s in self.signals)
-        if changes_task or self._find(SignalKind.AMEND):
-            kinds |= {SignalKind.START, SignalKind.AMEND, SignalKind.DESCRIBE, *SLOT_SIGNALS}
-        self.signals, self.unresolved = tuple(s for s in self.signals if s.kind in kinds), ()
-        if not self._find(*SLOT_SIGNALS, SignalKind.WITHDRAW):
-            self.router.queue_part(phrase(self.playbook, "answer_heard", scope=asking.scope), progress=True)
+        rest = without_answer(self.before, self.playbook, Remainder(self.signals, self.unresolved), self.text)
+        self.signals, self.unresolved = rest.signals, rest.unresolved
+        if rest.answers:
+            self.router.queue_part(phrase(self.playbook, "answer_heard", scope=rest.answers), progress=True)
 
     def _refuse_identity_change(self) -> None:
         """Once a lookup has identified the customer, typed values cannot change the identity."""

@@ -14,6 +14,7 @@ class InputReason(Catalogue):
     MESSAGE_UNREAD = gettext_noop("The customer has written since confirming. Read that first.")
     SUPERVISORS_ONLY = gettext_noop("Only a supervisor can decide or edit this action.")
     ALREADY_VOTED = gettext_noop("You have approved this already; it needs a different person.")
+    NOT_VOTED = gettext_noop("You have no vote on this approval.")
     OWN_CHANGE = gettext_noop("You changed this action, so someone else must approve it.")
     NOT_EDITABLE = gettext_noop("%(slot)s cannot be cleared or edited. Editable: %(slots)s.")
     GATE_BLOCKS_EDIT = gettext_noop("The gate %(code)s blocks this: it requires %(condition)s.")

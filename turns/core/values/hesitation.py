@@ -8,11 +8,15 @@ _COMMAND = (
     r"(?:^|[,.!?;] ?)(?:(?:oh|no|ok|but|please|sorry|actually|just|can you|could you) )*"
     r"(?:wait|h[ao](?:ld|ng) (?:on|off|up|it)|pause|stop|cancel|undo|do(?:n'?t| not)(?! (?:worry|forget)))\b"
 )
-_HESITANT = pattern(
-    rf"{_COMMAND}|\b(?:wrong|a mistake|second thoughts?|not (?:yet|now|sure|that|this|right))\b"
-    r"|等[等一下]|稍等|且慢|慢着|(?<![不没])错|不对|暂停|取消|先[别不]|不要"
+_STOPS = pattern(rf"{_COMMAND}|等[等一下]|稍等|且慢|慢着|暂停|取消|先[别不]")
+_DOUBTS = pattern(
+    r"\b(?:wrong|a mistake|second thoughts?|not (?:yet|now|sure|that|this|right))\b|(?<![不没])错|不对|不要"
 )
 
 
+def says_to_wait(text: str) -> bool:
+    return bool(_STOPS.search(fold(text)))
+
+
 def is_hesitant(text: str) -> bool:
-    return bool(_HESITANT.search(fold(text)))
+    return says_to_wait(text) or bool(_DOUBTS.search(fold(text)))

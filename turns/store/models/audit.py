@@ -13,6 +13,7 @@ class AuditEntry(models.Model):
         SIGN_OUT = "sign_out", _("Signed out")
         PASSWORD = "password", _("Changed their password")
         DECISION = "decision", _("Decided an approval")
+        WITHDRAW_VOTE = "withdraw_vote", _("Took back a vote")
         EDIT = "edit", _("Edited an approval")
         SETTLEMENT = "settlement", _("Settled a write")
         CORRECTION = "correction", _("Issued a correction")

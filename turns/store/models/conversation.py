@@ -26,6 +26,7 @@ class Conversation(models.Model):
     state_json = PersonalText()
     control = models.CharField(max_length=16, default="assistant")
     halted = models.BooleanField(default=False)  # a step of an open request has failed
+    untold = models.CharField(max_length=32, blank=True)  # the last turn whose result a takeover left unsaid
     outcome = models.CharField(max_length=16, blank=True)  # kept by the trace index, for the overview
     last_role = models.CharField(max_length=16, blank=True)  # who wrote the last message
     # A digest of the playbook's first identity slot that has a value. It finds their other conversations.
@@ -51,7 +52,7 @@ class Conversation(models.Model):
             models.Index(fields=["playbook", "-updated_at"], name="conversation_by_playbook"),
             models.Index(fields=["outcome", "created_at"], name="conversation_by_outcome"),
             models.Index(fields=["updated_at"], condition=_WITH_PERSON, name="conversation_with_person"),
-            # Every page counts these two. Most that a person took stay with them, and are in neither.
+            # Every page counts these. Most that a person took stay with them, and are in none.
             models.Index(
                 fields=["updated_at"],
                 condition=_WITH_PERSON & models.Q(last_role__in=("customer", "assistant")),
@@ -61,6 +62,9 @@ class Conversation(models.Model):
                 fields=["updated_at"],
                 condition=_WITH_PERSON & models.Q(halted=True),
                 name="conversation_halted",
+            ),
+            models.Index(
+                fields=["updated_at"], condition=models.Q(untold__gt=""), name="conversation_untold"
             ),
         ]
 

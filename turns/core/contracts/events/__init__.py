@@ -76,6 +76,7 @@ from turns.core.contracts.events.writes import (
     EndApproval,
     MarkOutcomeUnknown,
     Propose,
+    RemoveVote,
     Settle,
     StartAttempt,
     WithdrawIntent,
@@ -135,6 +136,7 @@ __all__ = [
     "RefuseValue",
     "RejectCode",
     "Remind",
+    "RemoveVote",
     "Reopen",
     "RepeatLookup",
     "RequestCode",
@@ -191,6 +193,7 @@ Event = Annotated[
     | CancelConfirmation
     | Propose
     | CastVote
+    | RemoveVote
     | EndApproval
     | Amend
     | AskCustomer

@@ -46,6 +46,12 @@ class CastVote(RequestEvent):
     vote: Vote
 
 
+class RemoveVote(RequestEvent):
+    type: Literal["remove_vote"] = "remove_vote"
+    approval: str
+    vote: Vote
+
+
 class EndApproval(RequestEvent):
     type: Literal["end_approval"] = "end_approval"
     approval: str
@@ -61,6 +67,7 @@ class Amend(RequestEvent):
 
 class AskCustomer(RequestEvent):
     type: Literal["ask_customer"] = "ask_customer"
+    input: int = 0
 
 
 class CreateIntent(RequestEvent):
