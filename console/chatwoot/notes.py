@@ -9,15 +9,15 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from approvals.display import consequence_of
-from console.conversations.badges import APPROVAL, request_badge
+from console.conversations.badges import APPROVAL, ATTEMPT, request_badge
 from console.conversations.labels import customer_of, shown, slot_label, task_label
 from traces.descriptions import describe_reason
 from turns.channels.chatwoot.inbound import OTHER_WRITER, UNREADABLE
 from turns.core.contracts.state import SlotState, State
-from turns.core.contracts.statuses import ApprovalStatus
+from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus
 from turns.core.engine.identity import is_proven
 from turns.core.playbook.model import Playbook
-from turns.store.models import ApprovalRecord, Delivery, Destination
+from turns.store.models import ApprovalRecord, AttemptRecord, Delivery, Destination
 from turns.store.playbooks import playbook_of
 from turns.store.queries import all_requests
 from turns.translation import translate_reason
@@ -28,19 +28,23 @@ RECENT_REQUESTS = 5
 def compose_note(delivery: Delivery, destination: Destination) -> str:
     state, details = delivery.conversation.state, json.loads(delivery.payload_json)
     playbook = playbook_of(state.playbook)
+    page = reverse("conversations:detail", args=[delivery.conversation_id])
     with translation.override(destination.language):
         if delivery.topic == Delivery.Topic.PERSON_NEEDED:
             why = _why(details["reason"])
             lines = [_("Handed over to a person. %(why)s") % {"why": why}, *_summary(state, playbook)]
-            page = "conversations:detail"
+        elif delivery.topic in (Delivery.Topic.OUTCOME, Delivery.Topic.OUTCOME_UNKNOWN):
+            what = consequence_of(AttemptRecord.objects.get(key=delivery.subject).write, playbook)
+            lines = [_labelled(ATTEMPT[AttemptStatus(details["status"])].word, what)]
         else:
-            approval, page = ApprovalRecord.objects.get(id=delivery.subject).approval, "approvals:detail"
+            approval = ApprovalRecord.objects.get(id=delivery.subject).approval
+            page = reverse("approvals:detail", args=[delivery.subject])
             what = consequence_of(approval.write, playbook)
             if delivery.topic == Delivery.Topic.APPROVAL_REQUESTED:
                 lines = [_("Approval requested: %(what)s") % {"what": what}, translate_reason(approval.why)]
             else:
                 lines = [_labelled(APPROVAL[ApprovalStatus(details["status"])].word, what)]
-    link = f"{settings.WARRANT_PUBLIC_URL or destination.origin}{reverse(page, args=[delivery.subject])}"
+    link = f"{settings.WARRANT_PUBLIC_URL or destination.origin}{page}"
     return "\n".join(lines) + f"\n\n{link}"
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from django.db.models import F
+
 from turns.core.contracts import events as e
-from turns.core.contracts.statuses import ControlMode
+from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.store.models import ChatwootConversation, Input, Message
 from turns.store.notifications import Item, Notifications, Topic
 from turns.store.receipts import add_receipts
@@ -18,19 +20,38 @@ def items_for(link: ChatwootConversation, commit: Notifications) -> Iterator[Ite
             add_receipts([message], 0, "", commit.now)  # it was written there, so the customer has it
         else:
             yield Item(Topic.MESSAGE, message.id, {"text": message.text})
-    for event in commit.events:
-        if isinstance(event, e.Propose):
-            yield Item(Topic.APPROVAL_REQUESTED, event.approval.id)
-        elif isinstance(event, e.EndApproval):
-            yield Item(Topic.APPROVAL_ENDED, event.approval, {"status": event.status.value})
+    yield from _notes(commit)
     for change in [event for event in commit.events if isinstance(event, e.ChangeControl)][-1:]:
         to_person = change.mode is ControlMode.PERSON
         began_there = _began_in_help_desk(commit.turn)
+        if to_person and began_there and _is_hand_back_waiting(link, commit.turn):
+            return  # opening the conversation now would undo what staff have done since
         if to_person:
             reason = (began_there and link.takeover_cause) or change.reason
             yield Item(Topic.PERSON_NEEDED, link.conversation_id, {"reason": reason})
         if not began_there or (to_person and link.status == link.PENDING):
             yield Item(Topic.HANDED_OVER if to_person else Topic.HANDED_BACK, link.conversation_id)
+
+
+def _notes(commit: Notifications) -> Iterator[Item]:
+    # The assistant then reports no outcome, and staff would take "approved" for "done".
+    is_with_person = commit.state.control is ControlMode.PERSON
+    for event in commit.events:
+        match event:
+            case e.Propose():
+                yield Item(Topic.APPROVAL_REQUESTED, event.approval.id)
+            case e.EndApproval():
+                yield Item(Topic.APPROVAL_ENDED, event.approval, {"status": event.status.value})
+            case e.Settle() | e.Contradict() if is_with_person:
+                yield Item(Topic.OUTCOME, event.key, {"status": event.status.value})
+            case e.MarkOutcomeUnknown() if is_with_person:
+                unknown = AttemptStatus.UNKNOWN.value
+                yield Item(Topic.OUTCOME_UNKNOWN, event.key, {"status": unknown}, once=True)
+
+
+def _is_hand_back_waiting(link: ChatwootConversation, turn: str) -> bool:
+    waiting = Input.objects.filter(conversation_id=link.conversation_id, number__gt=F("conversation__worked"))
+    return waiting.filter(kind="hand_back").exclude(turn=turn).exists()
 
 
 def _began_in_help_desk(turn: str) -> bool:

@@ -3,7 +3,7 @@ import pytest
 from tests.channels.chatwoot.stand_in import HANG_UP
 from tests.world import ADA
 from turns.channels.delivery.status import delivery_statuses
-from turns.store.models import Message
+from turns.store.models import Delivery, Message
 
 REFUND = f"Refund $40 on order W1000003, {ADA}"
 PERSON = "I want to talk to a person"
@@ -116,3 +116,36 @@ def test_a_message_that_is_too_long_empty_or_someone_elses_goes_to_people(desk, 
     desk.settle()
 
     assert (desk.status, set(desk.answers), world.shop.ledger) == ("open", {204}, [])
+
+
+def test_a_time_with_people_that_warrant_missed_cancels_the_open_summary(desk, world):
+    desk.say(REFUND)
+    desk.customer_writes("No, wait")
+    desk.set_status("open")
+    desk.agent_writes("Shall I send a new lamp instead?")
+    desk.queue.clear()  # Warrant was down
+    desk.set_status("pending")
+
+    assert "Shall I refund $40.00" in desk.say("yes")
+    assert (desk.status, desk.chat.state.control, world.shop.ledger) == ("pending", "assistant", [])
+
+
+def test_a_take_over_that_an_agent_has_undone_already_does_not_open_the_conversation(desk, world):
+    desk.say("hello")
+    desk.set_status("open")
+    desk.set_status("pending")
+    desk.flush()
+    world.settle()
+
+    assert not Delivery.objects.filter(topic=Delivery.Topic.HANDED_OVER).exists()
+    assert (desk.status, desk.chat.state.control) == ("pending", "assistant")
+
+
+def test_staff_who_have_the_conversation_learn_how_an_approved_refund_ended(desk):
+    desk.say(f"Refund $700 on order W1000003, {ADA}", "yes")
+    desk.set_status("open")
+    desk.settle()
+    desk.chat.decide()
+
+    assert desk.notes[-1].startswith("Succeeded: refund of $700.00")
+    assert desk.notes[-1].endswith(f"/conversations/{desk.chat.id}/")

@@ -129,11 +129,15 @@ def _follow_status(link: Link, remote: RemoteConversation, is_announced: bool = 
     if remote.updated_at <= link.status_at:
         return
     has_changed = is_announced or remote.status != link.status
+    missed_a_change = is_announced and remote.status == link.status
     link.status, link.status_at = remote.status, remote.updated_at
     if not has_changed:
         return
     is_own_change, link.requested_status = remote.status == link.requested_status, ""
     if not is_own_change and remote.status != "resolved":
+        if missed_a_change:
+            # People had it while Warrant was unreachable, so a yes may answer a question of theirs.
+            _change_control(link, "take_over")
         _change_control(link, "hand_back" if remote.status == Link.PENDING else "take_over")
 
 
