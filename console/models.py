@@ -59,9 +59,11 @@ class KeyManager(models.Manager["Key"]):
         return key, secret
 
     def find(self, secret: str) -> "Key | None":
-        """The key with this secret, unless it is revoked or its user is deactivated."""
+        """The key with this secret, unless it is revoked or its user is deactivated or has no role."""
         found = self.filter(digest=_digest(secret), revoked_at=None)
-        return next((key for key in found if key.user is None or key.user.is_active), None)
+        return next(
+            (key for key in found if key.user is None or (key.user.is_active and key.user.role)), None
+        )
 
 
 class Key(models.Model):

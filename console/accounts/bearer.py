@@ -20,7 +20,9 @@ class BearerAuthentication(BaseAuthentication):
             raise AuthenticationFailed("Send the key as `Authorization: Bearer KEY`.")
         key = Key.objects.find(header[1])
         if key is None:
-            raise AuthenticationFailed("The key is unknown or revoked, or its user is deactivated.")
+            raise AuthenticationFailed(
+                "The key is unknown or revoked, or its user is deactivated or has no role."
+            )
         _count(key)
         return key.user or AnonymousUser(), key
 

@@ -20,6 +20,7 @@ from django.views.decorators.http import require_GET
 
 from console.accounts.backend import BACKEND
 from console.accounts.environment import Provider
+from console.accounts.sessions import end_sessions
 from console.models import User
 from turns.core.contracts.base import digest
 from turns.core.contracts.inputs import Operator
@@ -101,6 +102,8 @@ def _admit(provider: Provider, claims: Mapping[str, Any], role: str) -> User:
         user.role = role
         user.save(update_fields=["role"])
         audit(_PROVIDER, AuditEntry.Act.USER, user.username, detail=f"role={role}")
+        if not role:
+            end_sessions([user])  # or they would work again when a role comes back
     if user is None or not role:
         raise SignInRefusedError(
             _("None of your groups has a role in Warrant. Ask an admin to add you to one.")

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from approvals.limits import set_limit
 from console.accounts import authenticators
 from console.accounts.forms import DECIDING_ROLES, AccessForm, KeyForm, LimitForm, UserForm, summary
+from console.accounts.sessions import end_sessions
 from console.models import Key, Role, User
 from turns.core.reasons.audit import AuditReason
 from turns.pipeline.submit import operator_of
@@ -67,6 +68,8 @@ def change_user(request: HttpRequest, pk: int) -> HttpResponse:
         changes = {"role": form.cleaned_data["role"] or None, "is_active": form.cleaned_data["active"]}
         changes = {field: value for field, value in changes.items() if value is not None}
         User.objects.filter(pk=pk).update(**changes)
+        if changes.get("is_active") is False:
+            end_sessions([person])  # or they would work again after a reactivation
         _audit(
             request,
             Act.USER,

@@ -91,7 +91,10 @@ def test_groups_set_the_role_at_each_sign_in_and_losing_them_ends_sessions_and_k
     provider("u1", groups=["sales"])
     assert "None of your groups" in sign_in("u1").page
     assert not is_in(first)
-    assert [key.get(path).status_code for path in ("/api/v1/approvals/", "/metrics")] == [403, 403]
+    assert [key.get(path).status_code for path in ("/api/v1/approvals/", "/metrics")] == [401, 401]
+    provider("u1", groups=["support"])
+    assert is_in(sign_in("u1"))
+    assert not is_in(first)
 
 
 def test_an_unmapped_person_gets_no_account_and_a_deactivated_one_no_session(provider):

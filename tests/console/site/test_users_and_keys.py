@@ -48,6 +48,8 @@ def test_deactivating_a_user_stops_their_session_and_keys(signed_in, api, admin,
     signed_in(admin).post(f"/users/{support.pk}/", {"active": "false"})
     assert session.get("/password/").status_code == 302
     assert key.get("/api/v1/caller/").status_code == 401
+    signed_in(admin).post(f"/users/{support.pk}/", {"active": "true"})
+    assert session.get("/password/").status_code == 302
 
 
 def test_a_key_is_shown_once_stored_hashed_and_revocable(signed_in, admin, support):
