@@ -16,19 +16,19 @@ from console.accounts.views import admins_only
 from console.destinations.forms import DestinationForm, label_of
 from console.destinations.notices import sample_notice
 from turns.channels.delivery import health
+from turns.channels.delivery.removal import remove_destination
 from turns.channels.interface import OutboundMessage
 from turns.channels.mail.smtp import MailServer
 from turns.channels.registry import send
 from turns.channels.webhook.secret import new_secret
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.reasons.audit import AuditReason
-from turns.core.reasons.deliveries import DeliveryReason
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
 from turns.store.audit_log import audit
 from turns.store.destinations import all_destinations, find_destination
 from turns.store.locks import release_connection
-from turns.store.models import AuditEntry, Delivery, Destination, DestinationHealth
+from turns.store.models import AuditEntry, Destination, DestinationHealth
 from turns.store.models.conversation import new_id
 from turns.store.notifications import instant
 from turns.translation import translate_reason
@@ -122,14 +122,9 @@ def enable(request: HttpRequest, id: str) -> HttpResponse:
 @require_POST
 def remove(request: HttpRequest, id: str) -> HttpResponse:
     destination = get_object_or_404(Destination, id=id)
-    own = Delivery.objects.filter(destination=id)
     with transaction.atomic():
-        why = DeliveryReason.DESTINATION_REMOVED()
-        own.filter(status=Delivery.Status.WAITING).update(status=Delivery.Status.SKIPPED, answer=why)
-        own.filter(status__in=Delivery.UNDELIVERED).update(dismissed=True)
-        health.reset(destination, site_ports().now())  # so that its jobs run, find nothing, and finish
         audit_change(request, destination, AuditReason.REMOVED())
-        destination.delete()
+        remove_destination(destination, site_ports().now())
     messages.success(request, _("Removed %(name)s.") % {"name": destination.name})
     return _back_to_list(destination)
 

@@ -4,6 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from django.contrib.sessions.models import Session
 from django.core.management import call_command
 from django.db import connection
 
@@ -63,6 +64,8 @@ def finish_restore(carry_over: CarryOver | None = None) -> RestoreResult:
         cursor.execute(_PAUSE)
     # The backup may be from an older release.
     call_command("migrate", verbosity=0)
+    # Any of them may have been ended since, by signing out or by an admin.
+    Session.objects.all().delete()
     if carry_over:
         carry_over.apply()
     return after_restore(site_ports())
