@@ -1,6 +1,7 @@
 """Store a playbook's help articles and their vectors, and read them back."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
@@ -24,6 +25,37 @@ _STORED_TYPE = "<f4"
 
 class ReplacedError(Exception):
     """Another version became active since this load began."""
+
+
+@dataclass(frozen=True)
+class HelpCentreCopy:
+    """A version with its articles and vectors, to be stored in another database."""
+
+    version: HelpCentreVersion
+    articles: list[Article]
+    vectors: list[PassageVector]
+
+    @classmethod
+    def of(cls, version: HelpCentreVersion) -> "HelpCentreCopy":
+        articles = articles_in(version.articles_id)
+        keys = {digest(version.encoder, text) for article in articles for text in article.texts_to_embed}
+        vectors = [row for ids in _batches(list(keys)) for row in PassageVector.objects.filter(id__in=ids)]
+        return cls(version, articles, vectors)
+
+    def activate_if_newer(self) -> None:
+        """Writes no audit entry, since the original load has one."""
+        own, last = self.version, active_version(self.version.playbook)
+        if last and last.created_at >= own.created_at:
+            return
+        PassageVector.objects.bulk_create(self.vectors, _IDS_AT_ONCE, ignore_conflicts=True)
+        HelpCentreVersion.objects.create(
+            playbook=own.playbook,
+            number=max(own.number, last.number + 1 if last else 1),
+            articles_id=store_articles(own.playbook, self.articles),
+            encoder=own.encoder,
+            count=own.count,
+            by=own.by,
+        )
 
 
 def active_version(playbook: str) -> HelpCentreVersion | None:

@@ -18,6 +18,7 @@ from console.site.backups.erasures import Erasures
 from turns.core.playbook.loader import parse_playbook
 from turns.core.reasons.field import reason_from_json, reason_to_json
 from turns.store import playbooks
+from turns.store.articles import HelpCentreCopy, active_version
 from turns.store.models import AuditEntry, ForcedApproval, Pause
 from turns.store.models.setup import Activation
 
@@ -32,6 +33,7 @@ class CarryOver:
     forced_approvals: list[ForcedApproval] = field(default_factory=list)
     activations: list[Activation] = field(default_factory=list)
     sign_in_policy: SignInPolicy | None = None
+    help_centres: list[HelpCentreCopy] = field(default_factory=list)
 
     @transaction.atomic
     def apply(self) -> None:
@@ -43,6 +45,9 @@ class CarryOver:
             name, source = activation.version.name, activation.version.source
             if not Activation.objects.filter(version__name=name, at__gte=activation.at).exists():
                 playbooks.activate(parse_playbook(source), source, by=activation.by)
+        # An article that customers could see at the backup may have been marked `staff` since.
+        for help_centre in self.help_centres:
+            help_centre.activate_if_newer()
         self._restore_access()
         for key in self.revoked_keys:
             Key.objects.filter(digest=key.digest).update(revoked_at=key.revoked_at)
@@ -103,4 +108,5 @@ def _read(file: IO[str], erased: IO[str]) -> CarryOver:
         list(ForcedApproval.objects.all()),
         list(filter(None, latest)),
         SignInPolicy.objects.first(),
+        [HelpCentreCopy.of(each) for each in map(active_version, playbooks.active_names()) if each],
     )

@@ -8,8 +8,9 @@ from django.db import DatabaseError, transaction
 
 from console.articles import views
 from console.articles.loading import active_articles
+from console.site.backups.carry_over import read_carry_over
 from tests.help_centre import WARRANTIES, load
-from turns.store.articles import active_version
+from turns.store.articles import active_version, unembedded
 from turns.store.models import ArticleVersion, AuditEntry, HelpCentreVersion
 
 
@@ -32,6 +33,22 @@ def upload(client, files, **fields):
 
 def ids():
     return [article.id for article in active_articles("retail")]
+
+
+def test_a_restore_keeps_the_articles_that_were_loaded_since_the_backup(world):
+    world.swap(encoder=(encoder := CountingEncoder()))
+    load(world, WARRANTIES)
+    with transaction.atomic():
+        load(world, {"kettle.md": "---\naudience: staff\n---\nKettles are replaced without question."})
+        with read_carry_over() as carry_over:
+            transaction.set_rollback(True)
+            carried = carry_over.help_centres
+    assert active_version("retail").number == 1
+    for each in carried * 2:
+        each.activate_if_newer()
+    [kettle] = active_articles("retail")
+    assert (kettle.audience, unembedded([kettle], encoder)) == ("staff", [])
+    assert (active_version("retail").number, active_version("retail").encoder) == (2, "counting")
 
 
 def test_a_load_embeds_only_what_changed_and_adds_a_version_only_then(world):

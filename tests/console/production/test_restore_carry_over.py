@@ -11,12 +11,16 @@ print([each.subject for each in AuditEntry.objects.filter(detail="writes pause")
 print(playbooks.active("retail").source.endswith("# stricter\\n"))
 from console.accounts.models import Authenticator, SignInPolicy
 print(Authenticator.objects.get().secret, SignInPolicy.objects.get().requires_authenticator)
+from turns.store.articles import active_version
+print(active_version("retail").count)
 """
 LATER_CONTROLS = """
 from turns.store.models import ForcedApproval
 ForcedApproval.objects.create(tool="cancel_pending_order")
 Authenticator.objects.create(user=User.objects.get(), secret="NEWER", last_step=1)
 SignInPolicy.objects.create(requires_authenticator=True)
+from django.core.management import call_command
+call_command("articles", "load", "retail", "example:retail")
 """
 
 
@@ -38,4 +42,4 @@ def test_switches_playbooks_and_the_audit_log_outlast_a_restore(deploy, tmp_path
     assert "Writes with issue_refund are paused" in status
     assert "Every write with cancel_pending_order needs approval." in status
     printed = site.run("shell", "--no-imports", "--command", STATE).stdout
-    assert printed.splitlines() == ["['cancel_pending_order', 'issue_refund']", "True", "NEWER True"]
+    assert printed.splitlines() == ["['cancel_pending_order', 'issue_refund']", "True", "NEWER True", "6"]
