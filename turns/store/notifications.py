@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 from turns.core.contracts import events as e
+from turns.core.contracts.articles import with_links
 from turns.core.contracts.base import Value
 from turns.core.contracts.replies import Purpose
 from turns.core.contracts.state import UNKNOWN_SLOT, State
@@ -103,7 +104,8 @@ class Notifications:
             return
         for message in self.messages:
             if _reports_outcome(message) and not self._is_triggered_by_unverified_sender(rule.to):
-                payload: dict[str, Value] = {"to": mailbox, "subject": rule.subject, "text": message.text}
+                text = with_links(message.text, message.sources)
+                payload: dict[str, Value] = {"to": mailbox, "subject": rule.subject, "text": text}
                 yield Item(Topic.LATE_OUTCOME, message.id, payload, rule.after)
 
     def _is_triggered_by_unverified_sender(self, slot: str) -> bool:

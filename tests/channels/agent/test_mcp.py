@@ -14,6 +14,7 @@ from django.core.management import call_command
 from mcp import Client, MCPError, StdioServerParameters
 
 from tests.guarded import refunds
+from tests.help_centre import CANADA, load
 from tests.manual.pages import example
 
 pytestmark = pytest.mark.processes
@@ -30,7 +31,8 @@ def environment(tmp_path):
     return {"PYTHONPATH": os.environ.get("PYTHONPATH", ""), "WARRANT_HOME": str(tmp_path)}
 
 
-def test_the_official_client_calls_tools_over_stdio(guarded, live_server, environment):
+def test_the_official_client_calls_tools_over_stdio(world, guarded, live_server, environment):
+    load(world)
     arguments = ["mcp", "--url", live_server.url, "--conversation", guarded.id]
     server = StdioServerParameters(
         command=WARRANT, args=arguments, env=environment | {"WARRANT_AGENT_KEY": guarded.key}
@@ -41,6 +43,9 @@ def test_the_official_client_calls_tools_over_stdio(guarded, live_server, enviro
             tools = {tool.name: tool for tool in (await client.list_tools()).tools}
             assert tools["issue_refund"].input_schema["required"] == ["order_id", "amount"]
             assert tools["get_order_details"].annotations.read_only_hint
+            assert tools["search_articles"].annotations.read_only_hint
+            found = await client.call_tool("search_articles", {"question": "Do you ship to Canada?"})
+            assert found.structured_content["result"]["passages"][0]["text"] == CANADA
             blocked = await client.call_tool("get_order_details", {"order_id": "#W2000001"})
             assert (blocked.is_error, blocked.structured_content["status"]) == (True, "blocked")
             waiting = (await client.call_tool("issue_refund", REFUND)).structured_content

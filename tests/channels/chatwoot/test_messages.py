@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.channels.chatwoot.stand_in import HANG_UP
+from tests.help_centre import load
 from tests.world import ADA, SAM
 from turns.channels.delivery.status import delivery_statuses
 from turns.privacy.erasure import erase
@@ -32,6 +33,13 @@ def test_a_channel_without_buttons_gets_text(desk):
     desk.channel = "Channel::Email"
     assert "I have refunded $40.00" in desk.say(REFUND, "yes")
     assert {each["content_type"] for each in desk.messages} == {"text"}
+
+
+def test_a_quoted_article_comes_with_its_link(desk, world):
+    load(world, {"parking.md": "---\nurl: https://help.example/park_(north)?a={{b}}\n---\nParking is free."})
+    link = "\n\nhttps://help.example/park_%28north%29?a=%7B%7Bb%7D%7D"
+    assert desk.say("Is parking free?").endswith(link)
+    assert desk.say(REFUND, "Is parking free?").endswith(f"#W1000003?{link}")
 
 
 def test_only_a_recent_webhook_with_the_inboxs_signature_is_taken(desk):

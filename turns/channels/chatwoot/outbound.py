@@ -7,6 +7,7 @@ from datetime import datetime
 
 from turns.channels.delivery.payloads import NoLongerNeeded
 from turns.channels.interface import OutboundMessage
+from turns.core.contracts.articles import with_links
 from turns.core.contracts.base import Value
 from turns.core.contracts.statuses import ControlMode
 from turns.core.reasons.deliveries import DeliveryReason
@@ -46,9 +47,10 @@ def compose(
 
 def _reply(message: Message, has_buttons: bool) -> dict[str, Value]:
     if not (has_buttons and message.choices):
-        return {"content": _literal(message.text), "private": False}
+        return {"content": _literal(with_links(message.text, message.sources)), "private": False}
+    text = without_listed_choices(message.text, message.choices)
     return {
-        "content": _literal(without_listed_choices(message.text, message.choices)),
+        "content": _literal(with_links(text, message.sources)),
         "private": False,
         "content_type": "input_select",
         "content_attributes": {

@@ -28,7 +28,7 @@ def compose_event(
 def compose_late_outcome(
     delivery: Delivery, destination: Destination, now: datetime
 ) -> OutboundMessage | NoLongerNeeded:
-    """The text is the message that the validator passed, with nothing added."""
+    """The text is the message that the validator passed, and the link of any article that it quotes."""
     mail = json.loads(delivery.payload_json)
     if DeliveryReceipt.objects.filter(message=delivery.subject).exists():
         return NoLongerNeeded(DeliveryReason.ALREADY_DELIVERED())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import Literal
+from urllib.parse import quote
 
 from turns.core.contracts.base import Record, Span
 from turns.core.contracts.model_calls import ModelCall
@@ -48,6 +49,12 @@ class ArticleSearch(Record):
     @property
     def found(self) -> tuple[ArticlePassage, ...]:
         return () if self.verdict == "nothing" else self.passages
+
+
+def with_links(text: str, sources: Iterable[ArticleSource]) -> str:
+    """For a channel that has only text. Brackets are escaped, or they would end a link or start markup."""
+    links = [quote(source.url, safe="%/:?#@&=+,;$!") for source in sources if source.url]
+    return "\n\n".join((text, *dict.fromkeys(links)))
 
 
 def titles_to_offer(passages: Iterable[ArticlePassage]) -> tuple[ArticlePassage, ...]:
