@@ -36,7 +36,7 @@ WORDS_ALONE = Thresholds(offer=3.5, quote=15.0, lead_counts=2.5, over_rivals=2.0
 
 def search(index: Index, query: ArticleQuery) -> ArticleSearch:
     uses_encoder, hits = index.uses_encoder(query.text), ranked(index, query)
-    limits = WITH_ENCODER if uses_encoder else WORDS_ALONE
+    limits = _thresholds(index, query)
     verdict: SearchVerdict = "nothing"
     passages = tuple(hit.passage for hit in hits[:1])
     if hits and (query.article or _is_sure(hits, limits)):
@@ -52,7 +52,7 @@ def search(index: Index, query: ArticleQuery) -> ArticleSearch:
 
 def best_passages(index: Index, query: ArticleQuery, limit: int) -> tuple[ArticlePassage, ...]:
     """For a model or a person to choose from."""
-    least = (WITH_ENCODER if index.uses_encoder(query.text) else WORDS_ALONE).offer / 2
+    least = _thresholds(index, query).offer / 2
     return tuple(hit.passage for hit in ranked(index, query)[:limit] if hit.score >= least)
 
 
@@ -61,12 +61,19 @@ def ranked(index: Index, query: ArticleQuery) -> list[Hit]:
     hits = index.rank(query.text, article=query.article)
     if query.article or _lead_over_rivals(hits) >= _NEAR_TIE:
         return hits
+    # Articles that all fit badly tie too, and an earlier subject must not make one of them an answer.
+    if hits[0].score < _thresholds(index, query).offer:
+        return hits
     tied = {hit.article.id for hit in hits if hit.score > hits[0].score - 2 * _NEAR_TIE}
     for context in query.context:
         favoured = index.rank(query.text, context)
         if favoured[0].article.id in tied and _lead_over_rivals(favoured) > _lead_over_rivals(hits) + 0.5:
             return favoured
     return hits
+
+
+def _thresholds(index: Index, query: ArticleQuery) -> Thresholds:
+    return WITH_ENCODER if index.uses_encoder(query.text) else WORDS_ALONE
 
 
 def _is_sure(hits: list[Hit], limits: Thresholds) -> bool:

@@ -24,10 +24,16 @@ _UNMARKED_QUESTION = pattern(rf"{_OPENING}(?:is|are|does|do|can|could|will|would
 _THEIRS = r"(?:my|our|me|us|this|that|it)\b"
 _ASKS_TO_ACT = pattern(
     rf"{_OPENING}(?:please \w+|(?:can|could|would) (?:you|u) (?:please )?\w+ (?:\w+ )?{_THEIRS}"
+    r"|(?:(?:can|could|would) (?:you|u) (?:please )?)?(?:add|apply|put|remove|take|delete|send|move) "
+    rf"(?:\S+ ){{1,4}}(?:to|from|on|off) {_THEIRS}"
     r"|(?:i|we)(?: want| need| wish| would like|'d like) (?:to|you to|an?|my|our)\b|i wanna\b"
     r"|(?!(?:is|are|was|were|does|did|do|has|have|will|can|could|should|would|if|when|on|in|for|with|at|from|after"
     rf"|and|but|so|about|lost|forgot|got|\w+ed|\w+ing)\b)[a-z]+ {_THEIRS})"
     r"|[帮给替]我|^我想?要|^我想|^请|^麻烦|^把"
+)
+_MEANS_A_RECORD = pattern(
+    r"\b(?:(?:what|how) about|ones?|it|them|that|this|those|these|my|last|latest|bought|ordered)\b"
+    r"|那|这|我的|买的|呢"
 )
 _SMALL_TALK = (SignalKind.GREET, SignalKind.THANK)
 _TOPICS = (SignalKind.START, SignalKind.QUESTION, SignalKind.PERSON, SignalKind.GRANT, SignalKind.REFUSE)
@@ -51,6 +57,8 @@ def find_question(
         return None
     folded, spans = fold(message.text), {words.id: words.span for words in understanding.evidence}
     acted_on = [signal for signal in understanding.signals if _is_acted_on(context, understanding, signal)]
+    if all(_describes_record(context, signal) for signal in acted_on) and _is_general_question(folded):
+        acted_on = []
 
     def is_used(clause: Span) -> bool:
         kinds = {signal.kind for signal in acted_on if overlap(clause, spans[signal.evidence])}
@@ -92,6 +100,21 @@ def _is_acted_on(context: TurnContext, understanding: Understanding, signal: Sig
     if signal.kind in (SignalKind.AFFIRM, SignalKind.DENY):
         return bool(state.asked and state.asked.choices)
     return signal.kind is SignalKind.PROGRESS and state.opened > 0
+
+
+def _describes_record(context: TurnContext, signal: Signal) -> bool:
+    """Asked which order is meant, a reader takes any words for a description of it."""
+    slot = context.playbook.slots.get(signal.subject or "")
+    return signal.kind is SignalKind.DESCRIBE and (slot is None or bool(slot.fills))
+
+
+def _is_general_question(text: str) -> bool:
+    """Unlike "the desk?" and "What about the latest one?", which say which record is meant."""
+    texts = (text[slice(*span)] for span in clauses(text))
+    own = (each for each in texts if FILLER.sub("", GREETING.sub("", each)))
+    return not _MEANS_A_RECORD.search(text) and all(
+        _ASKS_TO_KNOW.search(each) or _UNMARKED_QUESTION.match(each) or "吗" in each for each in own
+    )
 
 
 def _has_likely_topic(understanding: Understanding) -> bool:

@@ -10,6 +10,7 @@ from turns.core.contracts.extraction import Signal, SignalKind, Understanding
 from turns.core.contracts.inputs import CustomerMessage
 from turns.core.contracts.messages import RecentMessage
 from turns.core.contracts.replies import Fact, FactSource, Part
+from turns.core.contracts.state import Question
 from turns.core.engine.article_questions import find_question
 from turns.core.engine.choices import LISTED, listing
 from turns.core.engine.context import TurnContext
@@ -77,6 +78,13 @@ def article_answer(
     ]
     part = _part(context.playbook, found, retrieved).replace(evidence=(asked,))
     return ArticleAnswer(part, (*words, *retrieved), understanding)
+
+
+def mentioning_a_person(playbook: Playbook, part: Part, question: Question | None) -> Part:
+    """Before another question, a person is not offered with a second one: a yes could mean either."""
+    if part.reason != NOT_FOUND or question is None or question.kind == "offer":
+        return part
+    return phrase(playbook, "no_article_in_request", reason=NOT_FOUND, evidence=part.evidence)
 
 
 def article_fact(key: str, text: str, evidence: str) -> Fact:

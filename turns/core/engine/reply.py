@@ -71,7 +71,7 @@ def plan_reply(context: TurnContext, positions: list[Position]) -> Reply | Wait:
         and not (parts and parts[-1].reason in _CLOSING_REASONS)
     ):
         question, asking = _offer(context, parts)
-    parts += asking
+    parts = [*(articles.mentioning_a_person(context.playbook, part, question) for part in parts), *asking]
     lead = next((part for part in parts if part.purpose is not Purpose.ACKNOWLEDGE), parts[0])
     return Reply(
         base_version=version,

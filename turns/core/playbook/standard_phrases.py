@@ -42,6 +42,7 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "article_quoted": (Purpose.ANSWER, ("title", "passage")),
     "articles_offered": (Purpose.OFFER, ()),
     "no_article": (Purpose.ACKNOWLEDGE, ()),
+    "no_article_in_request": (Purpose.ACKNOWLEDGE, ()),
     "one_customer": (Purpose.REFUSAL, ()),
     "nothing_to_pick": (Purpose.REFUSAL, ("slot",)),
     "signed_in": (Purpose.ACKNOWLEDGE, ()),

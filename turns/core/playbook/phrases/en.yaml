@@ -33,6 +33,7 @@ choice_person: Talk to a person
 article_quoted: "From our help article “{title}”:\n{passage}"
 articles_offered: I am not sure of the answer. Would you like to see a help article?
 no_article: Sorry, I don't have an answer to that.
+no_article_in_request: Sorry, I don't have an answer to that. If you need a colleague, say "talk to a person".
 one_customer: Sorry, I can't switch to another account in this conversation.
 nothing_to_pick: Sorry, I can't offer any {slot} for this.
 signed_in: I can only go by the account that you are signed in with.

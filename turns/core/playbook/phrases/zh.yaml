@@ -33,6 +33,7 @@ choice_person: 转人工
 article_quoted: "帮助文章《{title}》中写道：\n{passage}"
 articles_offered: 这个问题我不太确定。您想看看下面的帮助文章吗？
 no_article: 抱歉，这个问题我答不上来。
+no_article_in_request: 抱歉，这个问题我答不上来，您可以说“转人工”。
 one_customer: 抱歉，同一次对话里不能换成别的账号。
 nothing_to_pick: 抱歉，没有可选的{slot}。
 signed_in: 抱歉，这里只能以您登录的账号为准。
