@@ -11,9 +11,11 @@ from typing import IO
 from django.db import DatabaseError, transaction
 from django.db.models import Max
 
+from approvals.limits import set_limit
 from console.accounts.models import Authenticator, SignInPolicy
 from console.models import Key, User
 from console.site import database
+from console.site.backups.credentials import Credentials
 from console.site.backups.erasures import Erasures
 from turns.core.playbook.loader import parse_playbook
 from turns.core.reasons.field import reason_from_json, reason_to_json
@@ -27,6 +29,7 @@ from turns.store.models.setup import Activation
 class CarryOver:
     audit_log: IO[str]  # in a file, since it can be long
     erasures: Erasures
+    credentials: Credentials
     users: list[User]
     revoked_keys: list[Key]
     pauses: list[Pause] = field(default_factory=list)
@@ -49,6 +52,7 @@ class CarryOver:
         for help_centre in self.help_centres:
             help_centre.activate_if_newer()
         self._restore_access()
+        self.credentials.apply()
         for key in self.revoked_keys:
             Key.objects.filter(digest=key.digest).update(revoked_at=key.revoked_at)
         self._append_audit_log()
@@ -62,9 +66,15 @@ class CarryOver:
         for user in self.users:
             access = {name: getattr(user, name) for name in ("is_active", "role", *User.CREDENTIALS)}
             restored = User.objects.filter(username=user.username)
-            restored.update(**access)
-            Authenticator.objects.filter(user__in=restored).delete()
-            if (app := getattr(user, "authenticator", None)) and (owner := restored.first()):
+            # Without an account, the provider would make them a new and active one.
+            if not restored.update(**access) and user.provider_id and not user.is_active:
+                User.objects.create(username=user.username, **access)
+            if (owner := restored.first()) is None:
+                continue
+            if limit := getattr(user, "amount_limit", None):
+                set_limit(owner.pk, limit.amount)
+            Authenticator.objects.filter(user=owner).delete()
+            if app := getattr(user, "authenticator", None):
                 app.user = owner
                 app.save(force_insert=True)
 
@@ -102,7 +112,8 @@ def _read(file: IO[str], erased: IO[str]) -> CarryOver:
     return CarryOver(
         file,
         Erasures.read(erased),
-        list(User.objects.select_related("authenticator")),
+        Credentials.read(),
+        list(User.objects.select_related("authenticator", "amount_limit")),
         list(Key.objects.exclude(revoked_at=None)),
         list(Pause.objects.all()),
         list(ForcedApproval.objects.all()),
