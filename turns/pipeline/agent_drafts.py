@@ -6,8 +6,9 @@ from turns.core.contracts.evidence import evidence_id
 from turns.core.contracts.replies import Draft, Passage
 from turns.core.contracts.trace import RenderAttempt
 from turns.core.engine.agent.draft_context import draft_context
-from turns.core.engine.agent.drafts import Validator, check_draft, draft_part
+from turns.core.engine.agent.drafts import check_draft, draft_part
 from turns.core.engine.context import TurnContext
+from turns.core.validation.single_receipt import Validator
 from turns.pipeline.stopwatch import Stopwatch
 
 

@@ -13,8 +13,8 @@ from turns.core.contracts.validation import Check, ValidationContext, Validation
 from turns.core.engine.facts import playbook_fact
 from turns.core.engine.validation_context import validation_context_for
 from turns.core.playbook.model import Playbook
-from turns.core.reasons.validation import VetoReason
 from turns.core.validation import validate
+from turns.core.validation.single_receipt import write_behind
 from turns.core.values.text import sentences
 from turns.store.models import AttemptRecord
 from turns.store.playbooks import playbook_of
@@ -66,11 +66,9 @@ def _validate_sentence(
     yield from (
         each for each in verdict.findings if not (each.check is Check.PROMISE and each.span in allowed)
     )
-    # A receipt for one request must not support a claim about another request's order or amount.
-    needs_receipt = verdict.passed and any(claim.action for claim in verdict.claims)
-    if needs_receipt and not any(validate(passage, receipt).passed for receipt in receipts):
-        why = VetoReason.NO_SINGLE_RECEIPT()
-        yield ValidationFinding(check=Check.COMPLETION, quote=sentence, span=(0, len(sentence)), why=why)
+    found = write_behind(sentence, (0, len(sentence)), verdict, enumerate(receipts), validate)
+    if isinstance(found, ValidationFinding):
+        yield found
 
 
 def _observed(state: State, requests: list[Request]) -> dict[str, list[Fact]]:

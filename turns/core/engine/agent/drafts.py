@@ -1,7 +1,7 @@
 """Validate an agent's draft, and record it as a reply whose parts lead back to their evidence."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from turns.core.contracts.agent import AGENT_DRAFT, DoneWrite
@@ -9,11 +9,12 @@ from turns.core.contracts.base import Span
 from turns.core.contracts.replies import Fact, FactSource, Part, Passage, Purpose, WordingMode
 from turns.core.contracts.state import State
 from turns.core.contracts.statuses import ApprovalStatus, ControlMode
-from turns.core.contracts.validation import Check, Unchecked, Validation, ValidationContext, ValidationFinding
+from turns.core.contracts.validation import Unchecked, Validation, ValidationFinding
 from turns.core.engine.agent.draft_context import DraftContext
 from turns.core.reasons.validation import VetoReason
+from turns.core.validation.single_receipt import Validator, write_behind
 from turns.core.values.mentions import find_mentions
-from turns.core.values.text import overlap, sentences
+from turns.core.values.text import sentences
 
 MAX_VETOES = 3
 
@@ -22,8 +23,6 @@ _DETAILS = re.compile(
     r"(?:[^\n:]*\n*[^\n:]*(?:details|summary|itinerary|follows|详情|如下)[^\n:]*)?[:：]\**"
     r"(?P<list>(?:\n+[ \t]*(?:[-*•|]|\d+\.)[^\n]*)+)"
 )
-
-Validator = Callable[[Passage, ValidationContext], Validation]
 
 
 @dataclass(frozen=True)
@@ -38,21 +37,10 @@ def check_draft(text: str, evidence: str, context: DraftContext, validate: Valid
     validation = validate(Passage(text=text), context.whole)
     starts: dict[int, DoneWrite] = {}
     for start, end in sentences(text):
-        if not any(claim.action and overlap(claim.span, (start, end)) for claim in validation.claims):
-            continue
-        if any(overlap(finding.span, (start, end)) for finding in validation.findings):
-            continue
-        # One write's receipt must not support a claim about another order or amount.
-        sentence = Passage(text=text[start:end])
-        candidates = context.for_sentence(sentence.text)
-        write = next((write for write, own in candidates if validate(sentence, own).passed), None)
-        if write is None:
-            why = VetoReason.NO_SINGLE_RECEIPT()
-            finding = ValidationFinding(
-                check=Check.COMPLETION, quote=sentence.text, span=(start, end), why=why
-            )
-            validation = validation.replace(findings=(*validation.findings, finding))
-        elif [write] != list(starts.values())[-1:]:
+        write = write_behind(text, (start, end), validation, context.for_sentence(text[start:end]), validate)
+        if isinstance(write, ValidationFinding):
+            validation = validation.replace(findings=(*validation.findings, write))
+        elif write and [write] != list(starts.values())[-1:]:
             starts[start if starts else 0] = write
     if validation.passed and starts:
         validation = validation.replace(findings=tuple(_false_details(text, validation, context, validate)))
