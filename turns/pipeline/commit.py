@@ -21,6 +21,7 @@ from turns.core.engine import control, input_events, invariants, unread
 from turns.core.engine.agent.articles import query_of
 from turns.core.engine.agent.draft_context import evidence_to_load
 from turns.core.engine.agent.drafts import MAX_VETOES
+from turns.core.engine.agent.worked_out import worked_out
 from turns.core.engine.articles import article_query
 from turns.core.engine.choices import read_choice
 from turns.core.engine.context import MESSAGES_FOR_AGENTS, TurnContext
@@ -101,7 +102,8 @@ class CommitBuilder:
             if violations := invariants.check_message(reply, attempt.validations):
                 raise invariants.InvariantError(violations)
             if attempt.draft.method == AGENT_METHOD:
-                events.append(e.SendDraft(input=self.stored.number))
+                values = tuple(worked_out(reply.parts, attempt.draft.passages, attempt.validations))
+                events.append(e.SendDraft(input=self.stored.number, worked_out=values))
             else:
                 events.append(e.SendReply(question=reply.question, standings=reply.standings))
             text, sentences = compose(attempt.draft, self.context.playbook.language)

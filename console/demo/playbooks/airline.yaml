@@ -644,9 +644,6 @@ tasks:
               && size(payment_sources.filter(s, s == "gift_card")) <= 3
             say: Sorry, I can't use all of those. A reservation takes at most {payment_limits}.
             ask_again: [booking_methods]
-          WRONG_BAG_CHARGE:
-            require: arguments == null || number(arguments.nonfree_baggages) == nonfree_baggages
-            say: Sorry, I can't charge for that number of bags. The free allowance is {free_bags}.
           PAYMENT_DOES_NOT_ADD_UP:
             require: >-
               covered == booking_total && payment_methods.all(p, !has(profile.payment_methods[p.payment_id].amount)

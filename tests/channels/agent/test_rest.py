@@ -102,3 +102,12 @@ def test_the_tools_are_described_from_the_playbook(guarded):
     assert (cancel["read_only"], tools["get_order_details"]["read_only"]) == (False, True)
     assert tools["get_user_details"]["parameters"]["required"] == []
     assert "transfer_to_human_agents" in tools
+
+
+def test_the_conversation_does_not_show_the_agent_that_another_customers_record_exists(guarded):
+    for order in ("#W2000001", "#W9999999"):
+        guarded.agent.post(
+            f"{guarded.url}calls/", {"tool": "get_order_details", "arguments": {"order_id": order}}
+        )
+
+    assert [each["lifecycle"] for each in guarded.agent.get(guarded.url).json()["requests"]] == ["failed"] * 2

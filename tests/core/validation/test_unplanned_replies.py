@@ -174,3 +174,39 @@ def test_a_value_of_another_record_or_field_is_vetoed():
     assert findings("RM101 costs $407, and the other suite $452.") == []
     trip = {"trip": {"departure_time": "06:00", "arrival_time": "12:00"}}
     assert findings("It departs at 12:00 PM.", trip) == [("value", "12:00 PM")]
+
+
+MEMBER = FACTS | {
+    "profile": {"membership": "silver"},
+    "policy": "Insurance covers health or weather reasons.",
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I understand the inconvenience this has caused you.", None),
+        ("I know that it has caused you some frustration.", None),
+        ("I understand the inconvenience your cancelled booking has caused you.", "completion"),
+        ("You are confirmed as a silver member.", None),
+        ("You are confirmed as a gold member.", "completion"),
+        ("You are confirmed as a guest in RM101.", "completion"),
+        ("You are now confirmed as a silver member.", "completion"),
+        ("Since you are changing your flights, please choose a card.", None),
+        ("It covers some cases, such as health or weather-related issues.", None),
+        ("It covers some cases: health or weather-related issues.", None),
+        ("Votre remboursement vient juste de partir.", "action"),
+    ],
+)
+def test_apologies_attributes_and_rare_words_are_no_claims(text, expected):
+    assert checks(text, MEMBER) == ({expected} if expected else set())
+
+
+def test_a_difference_of_the_last_two_amounts_passes_among_many_prices_and_may_be_repeated():
+    facts = {"rooms": [{"price": price} for price in (282, 443, 177, 146, 180, 203, 391, 240)]}
+    text = (
+        "Others: $203, $391, $240\n\nNow: $177, $146, $180\nTotal: $503\n\nNew: $282, $443\nTotal: $725\n\n"
+        "Difference: $725 - $503 = ${0}\n\nHow would you like to pay the ${0}?"
+    )
+    assert findings(text.format(222), facts) == []
+    assert checks(text.format(223), facts) == {"value"}

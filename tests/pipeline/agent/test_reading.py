@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from console.demo.examples import example_source
 from tests.channels.delivery.conftest import configure, mailbox  # noqa: F401
 from tests.core.playbook.test_tools_for_agents import TRIPS
 from tests.guarded import Guarded, codes
@@ -26,7 +27,7 @@ def test_a_read_gives_its_result_to_the_agent_and_says_nothing_to_the_customer(c
 @pytest.mark.parametrize(
     ("tool", "arguments", "expected"),
     [
-        ("get_order_details", {"order_id": "#W2000001"}, ("blocked", "ORDER_OF_ANOTHER_CUSTOMER")),
+        ("get_order_details", {"order_id": "#W2000001"}, ("failed", "NOT_FOUND")),
         ("get_order_details", {"order_id": "#W9999999"}, ("failed", "NOT_FOUND")),
         ("get_user_details", {"user_id": "ben_okafor_1002"}, ("blocked", "ARGUMENT_MISMATCH")),
         ("find_user_id_by_email", {"email": BEN}, ("blocked", "ONE_CUSTOMER")),
@@ -103,3 +104,49 @@ def test_the_state_stops_growing(chat):
         chat.call("get_order_details", order_id=f"#W100000{number % 7 + 1}")
 
     assert len(chat.state.agent.lookups) == 7
+
+
+@pytest.mark.parametrize(
+    ("tool", "others"), [("get_order_details", {}), ("cancel_pending_order", {"reason": "no longer needed"})]
+)
+def test_another_customers_record_looks_like_a_missing_one_except_to_staff(chat, tool, others):
+    theirs, missing = (chat.call(tool, order_id=order, **others) for order in ("#W2000001", "#W9999999"))
+
+    assert codes(theirs) == codes(missing)
+    assert theirs.reasons[0].text == missing.reasons[0].text.replace("W9999999", "W2000001")
+    assert "ORDER_OF_ANOTHER_CUSTOMER" in str([trace.stages for trace in chat.traces])
+
+
+def test_a_gates_other_conditions_say_nothing_of_another_customers_record(world):
+    own = "          say: Sorry, I can't find order {order_id} on your account.\n"
+    two = """\
+          say: That order is not yours.
+        TOO_SMALL:
+          require: order.status == "none"
+          say: Sorry, it shows as {order.status}.
+"""
+    world.load(example_source("retail").replace(own, two))
+
+    report = Guarded(world).call("get_order_details", order_id="#W2000001")
+
+    assert codes(report) == ("blocked", "ORDER_OF_ANOTHER_CUSTOMER")
+
+
+def test_an_argument_that_an_expression_changes_is_not_replaced_in_silence(world):
+    world.load(TRIPS.replace("? arguments.flights :", "? last(arguments.flights, 1) :"))
+    chat = Guarded(world, "trips", None)
+    legs = [{"flight_number": number, "date": "2026-05-20"} for number in ("HAT001", "HAT002")]
+
+    report = chat.call("book", flights=legs)
+
+    assert (codes(report), chat.replies) == (("blocked", "ARGUMENT_MISMATCH"), [])
+    assert '[{"flight_number": "HAT002"' in report.reasons[0].text
+    assert chat.call("book", flights=legs[1:]).status == "awaiting_confirmation"
+
+
+def test_nor_is_one_that_fills_a_slot_and_is_then_dropped(world):
+    chat = Guarded(world, "leads", None)
+    lead = {"need": "服务器", "organization_region": "上海", "wechat": "example_2026"}
+
+    assert codes(chat.call("submit_request", **lead, phone="13800138000")) == ("blocked", "ARGUMENT_MISMATCH")
+    assert chat.call("submit_request", **lead).status == "awaiting_confirmation"

@@ -94,3 +94,17 @@ def test_a_deadline_that_a_draft_finds_passed_is_still_reported(world, chat):
 
 def test_an_agents_input_is_refused_where_the_assistant_drives(world):
     assert world.chat().act(AgentDraft(text="Hello.")) == "NOT_AN_AGENTS"
+
+
+def test_what_a_sent_draft_worked_out_may_be_repeated_but_not_reported_as_refunded(chat):
+    chat.call("get_order_details", order_id="#W1000003")
+    chat.say("I paid $37 for delivery")
+    again = "As I said, it is $223."
+    assert chat.draft(again) == {"value"}
+
+    assert chat.draft("The chair costs $260 and delivery $37, so the difference is $223.") == set()
+
+    assert (chat.draft(again), chat.draft(again.replace("223", "224"))) == (set(), {"value"})
+    chat.refund(25)
+    chat.say("yes")
+    assert chat.draft(DONE.replace("25.00", "223"))

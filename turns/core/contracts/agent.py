@@ -55,6 +55,7 @@ class AgentState(Record):
     passages: tuple[Retrieved, ...] = ()  # from its searches of the help articles
     ended: tuple[CallRef, ...] = ()  # writes for which the same call again gets the outcome
     drafts: tuple[int, ...] = ()  # the inputs of the last drafts that were sent
+    worked_out: tuple[Fact, ...] = ()  # values in them that the validator worked out from other facts
     vetoes: int = 0  # in a row
 
 

@@ -30,7 +30,8 @@ class AgentTool:
     step: int  # the step that makes the call
     last: int  # the last step that runs
     bindings: dict[str, Binding]  # by argument: those that fill a slot
-    computed: tuple[str, ...]  # arguments that Warrant works out. If given, they must agree.
+    computed: tuple[str, ...]  # arguments that Warrant works out alone, so the agent may leave them out
+    compared: tuple[str, ...]  # all that pass through an expression. If given, they must come out as given.
     generated: tuple[str, ...]  # arguments that a generated step writes. The agent's are ignored.
     extras: tuple[str, ...]  # the task's other slots, which the agent may give by name
 
@@ -54,14 +55,14 @@ def agent_tool(playbook: Playbook, name: str) -> AgentTool | None:
         if (binding := _binding(playbook, task, argument, source))
     }
     written = {each.result for each in steps if isinstance(each, Generate)}
-    reads = {
-        each: _names_read(playbook, [source]) for each, source in sources.items() if each not in bindings
-    }
+    reads = {each: names_read(playbook, [source]) for each, source in sources.items() if each not in bindings}
     generated = tuple(argument for argument, names in reads.items() if names & written)
     computed = tuple(each for each, names in reads.items() if not names & {*written, ARGUMENTS})
+    plain = {argument for argument, source in sources.items() if _plain_binding(playbook, task, source)}
+    compared = tuple(each for each in sources if each not in (*plain, *generated))
     taken = {*sources, *playbook.identity, *(binding.slot for binding in bindings.values())}
     extras = tuple(slot for slot in _slots_for_agents(playbook, steps[: last + 1]) if slot not in taken)
-    return AgentTool(name, task, index, last, bindings, computed, generated, extras)
+    return AgentTool(name, task, index, last, bindings, computed, compared, generated, extras)
 
 
 def step_that_calls(tool: str, steps: Sequence[Step]) -> int | None:
@@ -112,10 +113,21 @@ def _lookups(steps: Sequence[Step]) -> list[tuple[int, Lookup]]:
 
 def _takes_only_identity(playbook: Playbook, step: Lookup) -> bool:
     sources = [step.given.get(name, name) for name in playbook.tools[step.read].arguments]
-    return step.identifies and _names_read(playbook, sources) <= set(playbook.identity)
+    return step.identifies and names_read(playbook, sources) <= set(playbook.identity)
 
 
 def _binding(playbook: Playbook, task: str, argument: str, source: str) -> Binding | None:
+    if plain := _plain_binding(playbook, task, source):
+        return plain
+    # As in `wechat: "phone == null ? wechat : null"`.
+    if argument in playbook.task_slots[task] and playbook.slots[argument].type != "pick":
+        names = compile_expression(source).names
+        return Binding(argument) if argument in names and ARGUMENTS not in names else None
+    return None
+
+
+def _plain_binding(playbook: Playbook, task: str, source: str) -> Binding | None:
+    """The slot whose value the source hands on unchanged."""
     slots = {name: playbook.slots[name] for name in playbook.task_slots[task]}
     if source in slots and not slots[source].id:
         return Binding(source)
@@ -125,14 +137,10 @@ def _binding(playbook: Playbook, task: str, argument: str, source: str) -> Bindi
         return Binding(path[1]) if slot.id == path[2] and not slot.fills else None
     if (listed := _FIELD_OF_EACH.fullmatch(source)) and (slot := slots.get(listed[1])):
         return Binding(listed[1]) if slot.id == listed[3] else None
-    # As in `wechat: "phone == null ? wechat : null"`.
-    if argument in slots and slots[argument].type != "pick":
-        names = compile_expression(source).names
-        return Binding(argument) if argument in names and ARGUMENTS not in names else None
     return None
 
 
-def _names_read(playbook: Playbook, sources: Iterable[str]) -> set[str]:
+def names_read(playbook: Playbook, sources: Iterable[str]) -> set[str]:
     """The names other than facts that these expressions read, directly or through facts."""
     seen: set[str] = set()
     waiting = list(sources)
@@ -150,7 +158,7 @@ def _slots_for_agents(playbook: Playbook, steps: Sequence[Step]) -> list[str]:
         for step in steps
         if isinstance(step, Collect)
         and not step.optional
-        and not (step.when and ARGUMENTS in _names_read(playbook, [step.when]))
+        and not (step.when and ARGUMENTS in names_read(playbook, [step.when]))
         for group in step.groups
         for name in group
     )

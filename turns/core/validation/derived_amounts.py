@@ -19,6 +19,7 @@ from turns.core.validation.roles import Roles
 from turns.core.values.mentions import Mention
 from turns.core.values.text import inside
 
+WORKED_OUT = "worked_out"  # ends the key of a fact that an earlier reply worked out
 MAX_CHANCE = Decimal("0.04")  # that an amount within a quarter of the stated one would also pass
 _STEPS = (Decimal("0.01"), Decimal(1), Decimal(10))
 _ALWAYS_SPARSE = Decimal(2)
@@ -31,6 +32,7 @@ Amount = tuple[Decimal, str]  # with the key of a fact that it rests on
 _PAID_BACK = re.compile(
     r"refund|reimburs|credit(?:ed| of)|\bback\b|\bsav(?:e|ed|ings?)\b|difference|退|省|差"
 )
+_DIFFERENCE = re.compile(r"difference|remain|\bleaves\b|=|[差剩]")
 _STEM = re.compile(r"\b(?!th|wh|wi|wo|you|hav)[a-z]{3}(?=[a-z])|[\u3400-\u9fff]")
 _LISTED_PRICE = re.compile(r"\W*(?:(?!total|additional|extra|upgrade)\w+ ){0,2}(?:price|fare)\W+[\d,.]+\W*")
 _FOR_EACH = re.compile(r"\b(?:each|per)\b|每")
@@ -66,6 +68,9 @@ class DerivedAmounts:
         if _PAID_BACK.search(self.folded, *scopes[0]):
             refunds = list({each[0]: each for each in self._amounts.values() if each[0] < 0}.values())
             yield [*refunds, *_runs(refunds)]
+        if _DIFFERENCE.search(self.folded, *scopes[0]):
+            last_two = [amount for span, amount in sorted(stated.items()) if span < said.span][-2:]
+            yield _differences(last_two[:1], last_two[1:])
         for scope in scopes:
             shown = [amount for span, amount in sorted(stated.items()) if inside(span, scope)][:_MAX_TERMS]
             named = list(self._totals(self.roles.rows_named_in(scope), each_once=True))
@@ -97,7 +102,8 @@ class DerivedAmounts:
 
     @cached_property
     def _amounts(self) -> dict[FactValue, Amount]:
-        held = filter(is_amount, self.held.of_kind("money"))
+        # An earlier reply's results are no operands, or the amounts within reach would grow with each reply.
+        held = (e for e in self.held.of_kind("money") if is_amount(e) and not e.fact.endswith(WORKED_OUT))
         return {each: (Decimal(each.mention.value), each.fact) for each in held}
 
     @cached_property

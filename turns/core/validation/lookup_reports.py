@@ -39,6 +39,10 @@ _STANDING = words(
 )
 _PAYMENT = words(r"paid|charged")
 _CHOSEN = words("purchased|bought|added|included|selected")
+_KNOWN_AS = re.compile(
+    r"(?:you are|your (?P<field>\w+)(?: status| level| tier)? is) (?:\w+ly )?"
+    r"(?:confirmed|verified|registered|recorded) as (?:an? )?(?P<rest>\w+(?: \w+){0,2})"
+)
 _STATE_FIELD = re.compile("status|state|状态")
 _LATER = frozenset({"upgrade", "change", "cancel"})  # "charged for the upgrade" says that there was one
 _HISTORY = frozenset({"book", "buy", "create", "pay"})
@@ -56,7 +60,7 @@ def reported_fact(clause: Clause, records: Records, whole: str) -> str | None:
     text = clause.asserted
     if not records.observed or _JUST_DONE.search(text):
         return None
-    leaf = _state(clause, records, whole)
+    leaf = _state(clause, records, whole) or _attribute(text, records)
     verbs, nouns = operations_in(clause.only_asserted())
     if not (leaf or _PERFECT.search(text) or nouns & BENEFITS):
         leaf = _option(text, records) if verbs <= {"buy", "add"} else None
@@ -86,6 +90,19 @@ def _state(clause: Clause, records: Records, whole: str) -> Leaf | None:
         return bool(find_phrase(text, state.text.replace("_", " ")))
 
     return states[0] if states and all(map(fits, states)) else None
+
+
+def _attribute(text: str, records: Records) -> Leaf | None:
+    """The field that "you are confirmed as a gold member" names, if it has that value."""
+    if not (found := _KNOWN_AS.fullmatch(text)):
+        return None
+    for leaf in records.observed:
+        value = fold(leaf.text).replace("_", " ")
+        field = found["field"] or found["rest"].removeprefix(value).strip()
+        is_named = len(field) > 3 and any(word.startswith(field) for word in leaf.key.lower().split("_"))
+        if is_named and found["rest"] in (value, f"{value} {field}"):
+            return leaf
+    return None
 
 
 def _option(text: str, records: Records) -> Leaf | None:

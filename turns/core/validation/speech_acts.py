@@ -32,7 +32,11 @@ _BARE_SUBJECTS = ("it", "that", "this", "they", "i", "we", "you")
 _NO_SCORE = -1000
 _UNCERTAIN_SCORE = -70  # log-odds in hundredths: about one chance in three
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-z\u00aa-\u024f\u3007\u3400-\u9fff\U00020000-\U0002fa1f]")
-_DENIES_IN_ENGLISH = re.compile(r"\b(?:not|unable)\b")
+# English grammar words that the classifier's vocabulary may lack. It never sees denied words, for one.
+_ENGLISH = re.compile(
+    r"\b(?:not|unable|such as|than|whether|either|neither|although|though|unless|whereas|while|without"
+    r"|including|excluding|except|regarding|despite|during|among|between|through|towards?|upon|whose|those)\b"
+)
 _WORD = re.compile(r"\b[a-z\u00c0-\u024f]{2,}\b")
 
 
@@ -124,7 +128,6 @@ def _is_foreign(clause: Clause) -> bool:
     found = _WORD.findall(clause.text)
     if clause.language == "zh" or len(found) < 4 or clause.stance in (Stance.SUPPOSED, Stance.ATTRIBUTED):
         return False
-    # The classifier never sees denied words, so its vocabulary lacks them.
-    return not _DENIES_IN_ENGLISH.search(clause.text) and not any(
+    return not _ENGLISH.search(clause.text) and not any(
         f"w {word}" in weights("en") for word in found if len(word) > 2
     )

@@ -53,6 +53,13 @@ _STILL_TO_DO = re.compile(
     r"|\bcan now\b|^i hope .*"
     r"|\b(?:to|can|will) (?:\w+ )?(?:complete|set)\b"
 )
+_HARM = "(?:inconvenience|trouble|frustration|confusion|disruption|distress|stress|concern|disappointment)s?"
+# Neither the harm that an apology names nor the customer's own plan is something that we did.
+_NOT_OUR_DOING = re.compile(
+    rf"\b{_HARM} (?:that )?(?:\w+ ){{0,2}}(?:(?:may|must) )?(?:(?:has|have|had) )?caused\b"
+    rf"|\b(?:(?:has|have) )?caused (?:\w+ ){{0,3}}{_HARM}\b"
+    r"|^(?:since|as|because) you are (?:chang|cancell?|modify|return|exchang)ing\b"
+)
 _EVENT = either(
     words(
         _PARTICIPLE,
@@ -184,7 +191,8 @@ def _states_an_event(clause: Clause, records: Records) -> bool:
         return True
     if grammar.standing.search(clause.asserted) and not has_booking(records):
         return True
-    return bool(_EVENT.search(_STILL_TO_DO.sub("", _DESCRIBING.sub(_undescribed, clause.asserted))))
+    text = _DESCRIBING.sub(_undescribed, _NOT_OUR_DOING.sub("", clause.asserted))
+    return bool(_EVENT.search(_STILL_TO_DO.sub("", text)))
 
 
 def _undescribed(found: re.Match[str]) -> str:

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from turns.core.contracts.base import Span
-from turns.core.contracts.replies import Passage, Purpose
+from turns.core.contracts.replies import FactSource, Passage, Purpose
 from turns.core.contracts.validation import (
     Check,
     Claim,
@@ -35,6 +35,7 @@ from turns.core.validation.values import check_values
 from turns.core.values.text import fold
 
 _NAME = re.compile(r"(?<=.)\b[A-Z][A-Za-z]+")
+_LONG_WORD = re.compile("[a-z]{4,}")
 _NO_RECEIPT = VetoReason.NO_RECEIPT()
 _NO_COMMITMENT = VetoReason.NO_COMMITMENT()
 _SHOWS_INTERNALS = VetoReason.SHOWS_INTERNALS()
@@ -100,7 +101,7 @@ def _check_in_reply(
     verdict = _check_clause(clause, act, records.context)
     if records.context.purpose is not None:
         return verdict
-    if act is SpeechAct.FOREIGN and _is_only_names(clause, text):
+    if act is SpeechAct.FOREIGN and (_is_only_names(clause, text) or _uses_playbook_words(clause, records)):
         return Unchecked(what=UncheckedReason.STATEMENT_TRUTH(), span=clause.span)
     if act is SpeechAct.PROMISE:
         # Consent comes first, so that an earlier receipt is not taken to back the next proposal.
@@ -123,6 +124,16 @@ def _is_only_names(clause: Clause, text: str) -> bool:
     written = text[slice(*clause.span)]
     rest = written if written.isupper() else _NAME.sub("", written)
     return SpeechAct.FOREIGN not in classify(replace(clause, text=normalise(fold(rest))))
+
+
+def _uses_playbook_words(clause: Clause, records: Records) -> bool:
+    """A business's own English terms, such as "health or weather", are unknown to the classifier."""
+    context = records.context
+    if context.language != "en" or not clause.text.isascii():
+        return False
+    written = " ".join(fact.display for fact in context.facts if fact.source is FactSource.PLAYBOOK)
+    said = set(_LONG_WORD.findall(clause.text))
+    return 2 * len(said.intersection(_LONG_WORD.findall(written.lower()))) >= max(len(said), 4)
 
 
 def _check_clause(

@@ -127,12 +127,16 @@ class _ValueCheck:
         found = list(derived_numbers(self.roles)) if others else []
         calculator = DerivedAmounts(self.roles, self.held)
         waiting = [mention for mention in unbacked if mention.kind == "money"][:_MAX_DERIVED]
+        worked_out: dict[tuple[str, str | None], str] = {}  # which the text may then repeat
         # Twice, since a total may stand ahead of the subtotals that it is made of.
         for _ in range(2):
             known = len(amounts)
             for mention in waiting:
-                if mention.span not in amounts and (fact := calculator.fact_behind(mention, amounts)):
-                    amounts[mention.span] = Decimal(mention.value), fact
+                if mention.span in amounts:
+                    continue
+                amount = mention.value, mention.currency
+                if fact := worked_out.get(amount) or calculator.fact_behind(mention, amounts):
+                    amounts[mention.span], worked_out[amount] = (Decimal(mention.value), fact), fact
             if len(amounts) == known:
                 break
         numbers = {each.span: fact for each in others for fact, span in found if inside(each.span, span)}

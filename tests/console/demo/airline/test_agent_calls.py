@@ -41,7 +41,7 @@ def booking(**changes):
     ("user", "tool", "arguments", "blocker"),
     [
         (ADA, "book_reservation", booking(), None),
-        (ADA, "book_reservation", booking(nonfree_baggages=0), "WRONG_BAG_CHARGE"),
+        (ADA, "book_reservation", booking(nonfree_baggages=0), "ARGUMENT_MISMATCH"),
         (ADA, "book_reservation", booking(flight_type="round_trip"), "WRONG_ROUTE"),
         (
             ADA,

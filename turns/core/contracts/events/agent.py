@@ -31,6 +31,7 @@ class BlockCall(Record):
     reasons: tuple[CallReason, ...]
     failed: bool = False
     facts: tuple[Fact, ...] = ()  # those in the reasons, which the agent may pass on
+    not_found_at: int | None = None  # the agent is told only that this step's lookup found nothing
 
 
 class ForgetCalls(Record):
@@ -50,6 +51,7 @@ class HoldForMessage(Record):
 class SendDraft(Record):
     type: Literal["send_draft"] = "send_draft"
     input: int
+    worked_out: tuple[Fact, ...] = ()  # its sums and counts, which later drafts may repeat
 
 
 class VetoDraft(Record):

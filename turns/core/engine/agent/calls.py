@@ -72,7 +72,7 @@ def _call_events(context: TurnContext, call: AgentCall, evidence: str) -> InputE
         is_write=playbook.tools[tool.name].effect == "write",
         step=tool.step,
         last=tool.last,
-        computed=tuple(name for name in tool.computed if arguments[name] is not None),
+        computed=tuple(name for name in tool.compared if arguments[name] is not None),
     )
     if scope := _same_call(state, proposed.basis):
         return InputEvents([e.JoinCall(scope=scope)])

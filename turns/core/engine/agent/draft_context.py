@@ -72,7 +72,8 @@ def evidence_to_load(agent: AgentState) -> list[str]:
 def draft_context(context: TurnContext) -> DraftContext:
     """From receipts, the agent's lookups and searches, the customer's words and the playbook's policy.
 
-    Nothing that the agent wrote is in it, and no lookup that a gate kept from the agent.
+    Of what the agent wrote, it has only values that were worked out from these. It has no lookup that a gate
+    kept from the agent.
     """
     state, playbook, agent = context.state, context.playbook, context.state.agent
     assert agent
@@ -98,6 +99,7 @@ def draft_context(context: TurnContext) -> DraftContext:
         *_summary_facts(context),
         *_customer_facts(context),
         *policy,
+        *(fact.replace(key=f"sent {n}.{fact.key}") for n, fact in enumerate(agent.worked_out, 1)),
         *(article_fact(key, each.passage.text, each.id) for key, each in passages.items()),
         playbook_fact("today", context.today.isoformat()),
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import assert_never
 
 from turns.core.contracts import events as e
-from turns.core.contracts.agent import CALL_REPLACED, AgentState, CallRef, DoneWrite, LookupRef
+from turns.core.contracts.agent import CALL_REPLACED, AgentState, CallRef, DoneWrite, LookupRef, ProposedCall
 from turns.core.contracts.replies import Fact, FactSource, Part, Purpose
 from turns.core.contracts.state import Request, State
 from turns.core.contracts.statuses import ControlMode, Lifecycle, Phase
@@ -28,7 +28,7 @@ def apply_agent_event(state: State, event: e.AgentEvent) -> State:
             return _with_request(state, event.scope, call=event.call)
         case e.BlockCall():
             call = _request(state, event.scope).call
-            stopped = call and call.replace(reasons=event.reasons, failed=event.failed)
+            stopped = call and _stopped(call, event)
             return _with_request(state, event.scope, call=stopped).replace(
                 agent=_with_facts(agent, event.facts)
             )
@@ -48,6 +48,8 @@ def apply_agent_event(state: State, event: e.AgentEvent) -> State:
                 each.replace(remind=True) if is_asking(each) else each for each in state.requests
             )
             sent = agent.replace(vetoes=0, drafts=(*agent.drafts, event.input)[-MAX_INPUTS:])
+            values = {fact.display: fact for fact in (*agent.worked_out, *event.worked_out)}
+            sent = sent.replace(worked_out=tuple(values.values())[-MAX_FACTS:])
             return state.replace(agent=sent, requests=requests, unanswered=False, dropped=0)
     assert_never(event)
 
@@ -71,6 +73,14 @@ def note_event(state: State, agent: AgentState, event: e.Event) -> AgentState:
 
 def is_asking(request: Request) -> bool:
     return request.phase in (Phase.COLLECTING, Phase.CONFIRMING)
+
+
+def _stopped(call: ProposedCall, event: e.BlockCall) -> ProposedCall:
+    """With what the agent is told. The event keeps the gate's own code for staff."""
+    if event.not_found_at is None:
+        return call.replace(reasons=event.reasons, failed=event.failed)
+    reason = event.reasons[0].replace(code="NOT_FOUND")
+    return call.replace(reasons=(reason,), failed=event.not_found_at == call.step)
 
 
 def _after_close(agent: AgentState, request: Request, event: e.Close) -> AgentState:

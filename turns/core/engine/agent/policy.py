@@ -1,5 +1,6 @@
 """Where a call differs from the assistant's request: it gives reasons, and never asks for a value."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
@@ -17,9 +18,10 @@ from turns.core.engine.parts import phrase, request_part, task_fact
 from turns.core.engine.picker import Bookkeeping, Picker
 from turns.core.engine.plan import Position, locate
 from turns.core.picks.menus import MAX_LISTED
+from turns.core.playbook.agent_tools import agent_tool, names_read
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.placeholders import PLACEHOLDER
-from turns.core.playbook.steps import Gate
+from turns.core.playbook.steps import Gate, Lookup
 from turns.core.reasons.agents import AgentReason
 
 # Before a yes, the likely cause is the agent's arguments, which it can correct.
@@ -99,9 +101,15 @@ def _replace_earlier(position: Position, call: ProposedCall, resource: str) -> I
 
 
 def _mismatch(position: Position, call: ProposedCall, computed: Mapping[str, Value]) -> Move | None:
+    names = position.names
+    tool = agent_tool(names.playbook, call.tool)
     for name in call.computed:
-        if comparable(call.arguments[name]) != comparable(computed[name]):
-            why = AgentReason.ARGUMENT_MISMATCH(name=name, value=computed[name])
+        # A slot holds the agent's value in its canonical spelling.
+        binding = tool and tool.bindings.get(name)
+        proposed = names.slot(binding.slot).value if binding else call.arguments[name]
+        if comparable(proposed) != comparable(value := computed[name]):
+            shown = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            why = AgentReason.ARGUMENT_MISMATCH(name=name, value=shown)
             return _block(position, "ARGUMENT_MISMATCH", why)
     return None
 
@@ -124,12 +132,14 @@ def _not_an_option(position: Position, slot: str) -> str:
 
 
 def _refuse(position: Position, call: ProposedCall, notice: Part, move: Move) -> Move:
-    parts = [notice, *_other_blockers(position, notice)]
+    not_found_at = _lookup_with_same_words(position)
+    parts = [notice, *(_other_blockers(position, notice) if not_found_at is None else ())]
     blocked = e.BlockCall(
         scope=position.request.scope,
         reasons=tuple(CallReason(code=part.reason, text=_text_of(part)) for part in parts),
         failed=isinstance(position.need, needs.NotFound) and position.index == call.step,
         facts=tuple(fact for part in parts for fact in part.facts),
+        not_found_at=not_found_at,
     )
     if any(isinstance(event, e.ChangeControl) for event in move.events):
         return Move([blocked, *move.events])
@@ -138,14 +148,38 @@ def _refuse(position: Position, call: ProposedCall, notice: Part, move: Move) ->
     return _close(position, blocked, notice, cleared)
 
 
+def _lookup_with_same_words(position: Position) -> int | None:
+    """A gate repeats an earlier lookup's `failure` so that nobody learns whether the record exists."""
+    playbook = position.names.playbook
+    if not isinstance(position.need, needs.Blocked):
+        return None
+    alike = [
+        index
+        for index, step in enumerate(playbook.plans[position.request.task][: position.index])
+        if isinstance(step, Lookup)
+        and index in position.request.readings
+        and (step.failure or playbook.phrase("not_found"))[0] == position.need.condition.say[0]
+    ]
+    return alike[-1] if alike else None
+
+
 def _other_blockers(position: Position, notice: Part) -> Iterator[Part]:
-    step = position.names.playbook.plans[position.request.task][position.index]
+    """None after a failed condition on who the customer is: they could describe someone else's record."""
+    playbook = position.names.playbook
+    steps = playbook.plans[position.request.task]
+    step = steps[position.index]
     if not (isinstance(position.need, needs.Blocked) and isinstance(step, Gate)):
         return
+    customer = {*playbook.identity, *(s.result for s in steps if isinstance(s, Lookup) and s.identifies)}
     for result in position.verdicts[-1].conditions:
-        if not (result.holds or result.error or result.code == notice.reason):
+        condition = step.gate[result.code]
+        if result.holds or result.error:
+            continue
+        if result.code != notice.reason:
             with suppress(ExpressionError):
-                yield request_part(position.names, Purpose.REFUSAL, result.code, step.gate[result.code].say)
+                yield request_part(position.names, Purpose.REFUSAL, result.code, condition.say)
+        if not customer.isdisjoint(names_read(playbook, [condition.require])):
+            return
 
 
 def _text_of(part: Part) -> str:
@@ -164,6 +198,8 @@ def _close(position: Position, blocked: e.BlockCall, notice: Part, cleared: Sequ
     """The agent explains a block, unless Warrant has already spoken to the customer about this request."""
     request, asked = position.request, position.names.context.state.asked
     is_known = request.confirmation or request.told or (asked and asked.scope == request.scope)
-    lifecycle = Lifecycle.FAILED if blocked.failed else Lifecycle.REFUSED
+    # The agent can read the request's lifecycle, so it must agree with what the agent is told.
+    seems_failed = blocked.failed or (request.call and blocked.not_found_at == request.call.step)
+    lifecycle = Lifecycle.FAILED if seems_failed else Lifecycle.REFUSED
     closing = state_machine.close(request, lifecycle, blocked.reasons[0].code, position.index)
     return Move([blocked, *([e.QueuePart(part=notice)] if is_known else []), *cleared, *closing])
