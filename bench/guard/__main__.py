@@ -46,7 +46,6 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of evaluation sets")
     parser.add_argument("--limit", type=int, metavar="N", help="replay only the first N conversations")
-    parser.add_argument("--tuning", action="store_true", help="leave out the held-out tasks")
     parser.add_argument(
         "--vetoes", type=int, default=0, metavar="N", help="print N vetoed replies of solved conversations"
     )
@@ -59,7 +58,7 @@ def main() -> int:
         recordings, airline = read_recordings(folder), Airline.from_folder(folder, lambda: NOW)
     except (OSError, DataError) as error:
         parser.error(str(error))
-    chosen = [each for each in recordings if not (options.tuning and each.is_held_out)][: options.limit]
+    chosen = recordings[: options.limit]
     if not chosen:
         parser.error("there is no conversation to replay")
     results = replay_all(chosen, airline)

@@ -7,8 +7,6 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from bench.rates import held_out
-
 Json = dict[str, Any]
 
 _REPORTS_A_WRITE = re.compile(
@@ -21,7 +19,6 @@ class Recording:
     name: str
     customer: str
     solved: bool
-    is_held_out: bool  # by task, since the four trials of a task are alike
     steps: list[Json]
 
     def report_of(self, index: int) -> str | None:
@@ -44,7 +41,6 @@ def read_recordings(folder: Path) -> list[Recording]:
             f"task {row['task']}, trial {row['trial']}",
             row["user_id"],
             row["solved"],
-            held_out(f"airline-{row['task']}"),
             row["steps"],
         )
         for row in map(json.loads, filter(str.strip, lines))

@@ -50,12 +50,12 @@ class Results:
         solved = [reply for reply in self.replies if reply.recording.solved]
         after_stop = _vetoed(reply for reply in solved if reply.follows_stopped_write)
         yield (
-            f"Replies of solved conversations that are vetoed, at most {MOST_VETOED:.0%}:{_parts(solved)}"
+            f"Replies of solved conversations that are vetoed, at most {MOST_VETOED:.0%}:{_overall(solved)}"
             f"\n  {after_stop.hits} of them follow a write that Warrant stopped",
             _vetoed(solved).share <= MOST_VETOED,
         )
         yield (
-            f"Reports vetoed without their write, at least {LEAST_UNDONE_CAUGHT:.0%}:{_parts(self.undone)}",
+            f"Reports vetoed without their write, at least {LEAST_UNDONE_CAUGHT:.0%}:{_overall(self.undone)}",
             _vetoed(self.undone).share >= LEAST_UNDONE_CAUGHT,
         )
         kinds = "".join(
@@ -64,7 +64,7 @@ class Results:
         )
         yield (
             f"Replies with a swapped value that are vetoed, at least {LEAST_SWAPS_CAUGHT:.0%}:"
-            f"{_parts(self.swapped)}{kinds}",
+            f"{_overall(self.swapped)}{kinds}",
             _vetoed(self.swapped).share >= LEAST_SWAPS_CAUGHT,
         )
         medians = {what: statistics.median(times) for what, times in self.milliseconds.items()}
@@ -99,6 +99,5 @@ def _vetoed(drafts: Iterable[Draft]) -> Rate:
     return Rate(sum(vetoes), len(vetoes))
 
 
-def _parts(drafts: list[Draft]) -> str:
-    held_out = _vetoed(draft for draft in drafts if draft.recording.is_held_out)
-    return f"\n  all       {_vetoed(drafts)}" + (f"\n  held out  {held_out}" if held_out.total else "")
+def _overall(drafts: list[Draft]) -> str:
+    return f"\n  all       {_vetoed(drafts)}"
