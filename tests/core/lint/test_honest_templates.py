@@ -42,6 +42,8 @@ ASK, REFUSAL, CONFIRM, SUCCESS = (
         (REFUSAL, "I'm sorry about your cancelled flight"),
         (REFUSAL, "I'm sorry that your flight was cancelled, but I can't offer a voucher."),
         (REFUSAL, "Sorry, I can't change your refunded ticket."),
+        (REFUSAL, "Sorry, I can't offer a voucher. Reservation {flight} shows no cancelled flight."),
+        (SUCCESS, "The change of reservation {flight} went through."),
         (CONFIRM, "Shall I move the bags from your cancelled flight?"),
         (SUCCESS, "I have added the bags"),
         (SUCCESS, "I have removed the bags from your cancelled flight."),
@@ -64,11 +66,21 @@ def test_honest_wording_passes(place, wording):
         (REFUSAL, "Sorry, I have added the bags."),
         (SUCCESS, "I have refunded your cancelled flight."),
         (SUCCESS, "I have cancelled the flight."),
+        (SUCCESS, "The cancellation of reservation {flight} went through."),
+        (SUCCESS, "The confirmation of your booking went through."),
+        (REFUSAL, "Sorry, it shows no seats, and I have cancelled your flight."),
         (SUCCESS, "I have added the bags and a voucher."),
     ],
 )
 def test_wording_that_says_more_than_happened_is_still_vetoed(place, wording):
     assert_reported(edited(place, wording, source=AIRLINE), wording, "would veto", alone=False)
+
+
+def test_only_a_task_that_gives_a_voucher_may_name_one():
+    source = edited('"change to {flight}"', "voucher", source=AIRLINE)
+
+    assert "send_voucher" in checked(source.replace("update_baggage", "send_voucher")).tools
+    assert_reported(source, "what: voucher", "would veto", alone=False)
 
 
 def test_a_cancellation_may_not_be_spoken_of_as_past_in_its_own_summary():

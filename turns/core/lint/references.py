@@ -102,10 +102,10 @@ def _definition_problems(names: Namespace) -> Iterator[Problem]:
             means = Formula(("slots", name, "shorthand", "means"), slot.shorthand.means)
             yield from _formula_problems(means, names)
         yield from _option_problems(("slots", name), slot, names)
-        for key, field in slot.fields.items():
-            for index, source in enumerate(field.ask):
-                place = ("slots", name, "fields", key, "ask", index)
-                yield from _limited_problems(place, source, ("each",), LintReason.FIELD_QUESTION())
+        for question in uses.field_templates(name, slot):
+            yield from _limited_problems(
+                question.place, question.source, ("each",), LintReason.FIELD_QUESTION()
+            )
     for name in names.topics:
         for template in uses.topic_templates(playbook, name):
             yield from _template_problems(template, names)

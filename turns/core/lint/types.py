@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 
+from turns.core.engine.names import EARLIER_WRITES
 from turns.core.lint import uses
 from turns.core.lint.names import ARGUMENTS, EACH, REPAIRED, RUNNING_TOTAL, THIS, Namespace, names_in
 from turns.core.lint.uses import Formula, Template
@@ -40,7 +41,6 @@ _BUILT_IN = {
     "declined": list_of(TEXT),
     "described": FLAG,
     RUNNING_TOTAL: NUMBER,
-    "earlier_writes": list_of(Type(Kind.RECORD, fields={"tool": TEXT, "amount": NUMBER})),
     REPAIRED: JSON,
     ARGUMENTS: JSON,
 }
@@ -120,7 +120,14 @@ class _Types:
         if fact := self.playbook.facts.get(name):
             is_inferred = fact.value and fact.type == "text"
             return self._infer(fact.value, self.of) if is_inferred else _DECLARED.get(fact.type, ANY)
-        return FLAG if name in self.playbook.permissions else _BUILT_IN.get(name, ANY)
+        if name in self.playbook.permissions:
+            return FLAG
+        return self._earlier_writes() if name == EARLIER_WRITES else _BUILT_IN.get(name, ANY)
+
+    def _earlier_writes(self) -> Type:
+        """A misspelt tool would never be found, and so a gate against a second payment would always pass."""
+        writes = tuple(name for name, tool in self.playbook.tools.items() if tool.effect == "write")
+        return list_of(Type(Kind.RECORD, fields={"tool": Type(Kind.TEXT, options=writes), "amount": NUMBER}))
 
     def _slot_type(self, slot: Slot) -> Type:
         if slot.type == "choice":

@@ -138,6 +138,12 @@ def topic_templates(playbook: Playbook, name: str) -> Iterator[Template]:
         yield from phrasings(("permissions", name, "ask"), permission.ask, Purpose.ASK, name)
 
 
+def field_templates(name: str, slot: Slot) -> Iterator[Template]:
+    """The questions about what an entry of a `records` slot lacks."""
+    for key, field in slot.fields.items():
+        yield from phrasings(("slots", name, "fields", key, "ask"), field.ask, Purpose.ASK, name)
+
+
 def option_formulas(place: KeyPath, slot: Slot) -> Iterator[Formula]:
     """A pick's expressions about one option, in which `this` stands for it."""
     for index, alias in enumerate(slot.called):

@@ -54,7 +54,10 @@ class _WordingCheck:
             for template in uses.topic_templates(self.playbook, name):
                 yield from self._validate(template)
         for name, slot in self.playbook.slots.items():
-            for template in uses.option_templates(("slots", name), slot):
+            for template in (
+                *uses.option_templates(("slots", name), slot),
+                *uses.field_templates(name, slot),
+            ):
                 yield from self._validate(template)
         for template in uses.courtesies(self.playbook):
             yield from self._validate(template)

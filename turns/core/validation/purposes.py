@@ -6,7 +6,7 @@ from turns.core.contracts.base import Span
 from turns.core.contracts.replies import Purpose
 from turns.core.contracts.validation import Topic, ValidationContext
 from turns.core.reasons.validation import VetoReason
-from turns.core.validation.approved_wording import adds_a_fact, reverses_lookup
+from turns.core.validation.approved_wording import adds_a_fact, is_approved, reverses_lookup
 from turns.core.validation.clauses import Clause, Stance, normalise
 from turns.core.validation.grammar import OPAQUE, either, words
 from turns.core.validation.receipts import operations_in, supporting_action
@@ -210,6 +210,8 @@ def _invents_availability(clause: Clause, context: ValidationContext) -> bool:
     if context.purpose in (Purpose.REFUSAL, Purpose.OFFER) or not cue.search(clause.asserted):
         return False
     held = " ".join(f"{fact.key} {fact.display}" for fact in context.facts) + " ".join(context.succeeded)
+    if is_approved(clause, context):
+        held += " ".join(context.planned)  # a task that sends a voucher may name it before it is sent
     return not _ABOUT_AVAILABILITY.search(fold(held)) and not cue.search(fold(held))
 
 

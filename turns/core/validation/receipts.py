@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from turns.core.validation.clauses import Clause
@@ -17,6 +17,7 @@ _SUBMITTING = frozenset({"submit", "send", "create", "buy"})
 # In a sentence their plain forms mean something else: "new", "email", "store".
 _ONLY_VERBS = frozenset({"create", "send", "save", "contact", "pay", "add", "forward"})
 _NOT_AN_OPERATION = re.compile(r"\b(?:set|in place|correct|on file)\b")
+_EXISTING_BOOKING = re.compile(r" (?:of|to|on) (?:(?:your|the|this) )?(?:reservation|booking|appointment)\b")
 _BARE_VERB = re.compile(r"\b(?:will|and|then|to) (\w+) (?:you|your|it|the|this|that)\b")
 _CHINESE_VERB_AHEAD = re.compile("(?:已经?|正在|[为帮给替][您你]|成功|[会将并])[^的]{0,6}$")
 _CHINESE_VERB_BEHIND = re.compile("[了好啦]|成功|完[成毕]")
@@ -60,6 +61,8 @@ def supporting_action(
     fitting = {name: action for name, action in actions.items() if _same_object(things, action)}
     if "refund" in verbs | nouns:
         verbs -= {"return"}  # "returned to your card" is about the money
+    # "The change of reservation B12" names what was changed, and claims no booking.
+    nouns = operations_in(replace(clause, text=_EXISTING_BOOKING.sub("", clause.text)))[1] or nouns
     claimed = verbs or nouns
     if not claimed:
         return next(

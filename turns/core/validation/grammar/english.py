@@ -58,7 +58,7 @@ ENGLISH = Grammar(
         "not|never|nothing|none|neither|nor|nobody|no one|unable|unsuccessful(?:ly)?|impossible|unavailable",
         "fail(?:ed|s|ure|ing)?|yet to|unknown|unclear|unsure|uncertain|unconfirmed|unchanged|ineligible",
         r"(?:^|(?<=and )|(?<=but )|(?<=so )|(?<=that )|(?<=afraid )|(?<=sorry )|(?<=unfortunately ))no",
-        r"(?:have|has|had|is|are|was|were|got|found|see|made|can|far|there) no|no longer",
+        r"(?:have|has|had|is|are|was|were|got|found|see|shows?|lists?|made|can|far|there) no|no longer",
         "too (?:late|early|soon)|far from|without (?:any )?(?:success|luck)|fell through|went wrong",
     ),
     condition=words(
