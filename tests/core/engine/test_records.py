@@ -2,7 +2,8 @@ from datetime import date
 
 import pytest
 
-from tests.core.playbook.courses import courses, visit
+from tests.core.playbook.courses import SOURCE, courses, visit
+from tests.core.playbook.tutorial import assert_reported
 from turns.adapters.tools.requests import draft_call
 from turns.core.contracts.extraction import EventCandidate, Extraction, QuoteCandidate, SignalKind
 from turns.core.engine.arguments import ArgumentError, check_argument
@@ -46,6 +47,12 @@ def test_it_asks_for_what_an_entry_lacks_one_entry_at_a_time():
         (["Kevin Smith, 2031-04-12"], ["Kevin Smith ?"]),
         (["张伟，2001年4月12日，还有 李娜，2010年5月3日"], ["伟 张 2001-04-12", "娜 李 2010-05-03"]),
         (["I don't understand the question"], []),
+        (["There is nobody else. Just Raj Patel and Mei Lee."], ["Raj Patel ?", "Mei Lee ?"]),
+        (["there is nobody else, only raj patel"], ["raj patel ?"]),
+        (["Ann Good and Will Ray"], ["Ann Good ?", "Will Ray ?"]),
+        (["Mary Ann Ray and Mei Lee", "remove Ann Ray"], ["Mei Lee ?"]),
+        (["Mary Ann Ray", "also add Ann Ray"], ["Mary Ann Ray ?", "Ann Ray ?"]),
+        (["Raj Patel", "remove Raj Patel"], []),
     ],
 )
 def test_entries_are_read_as_people_write_them(texts, expected):
@@ -72,6 +79,17 @@ def test_one_entry_is_corrected_and_the_others_stay(text, expected):
     chat, _ = enrolling(TWO, "March 5", text)
 
     assert (pupils(chat), chat.writes) == (expected, [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "saying"),
+    [
+        ("What is the name of that pupil?", "I have enrolled them. What is the name?", "(completion)"),
+        ('w.tool == "send_voucher"', 'w.tool == "send_vocher"', "is never `send_vocher`"),
+    ],
+)
+def test_the_check_covers_a_fields_question_and_the_tools_of_earlier_writes(old, new, saying):
+    assert_reported(SOURCE.replace(old, new), new, saying)
 
 
 def test_a_yes_with_a_correction_confirms_nothing():

@@ -10,6 +10,7 @@ from turns.core.contracts.extraction import Doubt
 from turns.core.parsing.message import ParsedMessage
 from turns.core.parsing.slot_values import id_spans, leads_to
 from turns.core.parsing.vocabulary import any_phrase
+from turns.core.picks.phrases import PLAIN_WORDS
 from turns.core.playbook.records import Entry
 from turns.core.playbook.slot_values import BadValue, mention_value, parse_value
 from turns.core.playbook.slots import Slot
@@ -25,11 +26,13 @@ _WORD = re.compile(
     rf"(?<![{_LETTERS}0-9_@'])[{_LETTERS}]+(?:(?:-|'(?!s\b))[{_LETTERS}]+)*(?![{_LETTERS}0-9_@])"
 )
 _HAN_NAME = re.compile(rf"(?<![^ ,;:、和是叫上掉成为])(?![还加和])[{HAN}]{{2,4}}?(?![^ ,;:(、。和的0-9])")
-_LEADS_TO_NAME = pattern(r"(?:^|[^a-z' ]|\b(?:and|is|it'?s|add)) *$")
+_LEADS_TO_NAME = pattern(r"(?:^|[^a-z' ]|\b(?:and|is|it'?s|add|just|only|plus)) *$")
+_SENTENCE_START = pattern(r"(?:^|[.!?\n])\W*$")
 _OTHER_WORDS = """
 add also remove drop delete replace change born name names first last second other both myself someone sorry
 actually never mind forget stop wait yes no not hello hi thanks please mr mrs ms dr him her his she he
 they their friend wife husband son daughter mother father partner colleague instead without spelt spelled
+plus nobody everyone anybody
 """
 _NO_NAMES = frozenset((*STOP_WORDS, *_OTHER_WORDS.split()))
 
@@ -103,6 +106,15 @@ def _first_names(message: ParsedMessage, names: list[Value]) -> Iterator[tuple[S
             yield word.span(), names[firsts.index(word[0])], None
 
 
+def _is_plain(message: ParsedMessage, word: re.Match[str]) -> bool:
+    """An everyday word is a name only by its capital, which says nothing at the start of a sentence."""
+    start, is_capital = word.start(), message.text[word.start()].isupper()
+    if is_capital and word[0] in ("will", "may"):
+        return False
+    may_be_word = not is_capital or bool(_SENTENCE_START.search(message.folded[max(0, start - 8) : start]))
+    return word[0].replace("'", "") in _NO_NAMES or (may_be_word and word[0] in PLAIN_WORDS)
+
+
 def _names(message: ParsedMessage, slot: Slot, capitals: bool) -> list[Span]:
     """Two to four words in a row that mean nothing else here, or two to four Chinese characters."""
     words = message.without_contacts
@@ -115,8 +127,7 @@ def _names(message: ParsedMessage, slot: Slot, capitals: bool) -> list[Span]:
     runs: list[list[Span]] = []
     for word in _WORD.finditer(words):
         is_capital = message.text[word.start()].isupper()
-        is_plain = word[0].replace("'", "") in _NO_NAMES and not (is_capital and word[0] in ("will", "may"))
-        if is_plain or stem(word[0]) in known or (capitals and not is_capital):
+        if _is_plain(message, word) or stem(word[0]) in known or (capitals and not is_capital):
             continue
         if runs and words[runs[-1][-1][1] : word.start()] == " ":
             runs[-1].append(word.span())

@@ -69,7 +69,7 @@ class _Edit:
 
     def finding(self) -> SpanFinding | None:
         removals = [group for group in self.groups if self._is_removal(group)]
-        replaced = [entry for group in removals if (entry := self._existing(group))]
+        replaced = [entry for group in removals if (entry := self._referred_to(group))]
         used = [g for g in self.groups if g in removals or self._apply(g, replaced)]
         entries: list[Value] = [entry for entry in self.entries if entry not in replaced]
         if not used:
@@ -94,11 +94,17 @@ class _Edit:
         key = group.entry.get(self.key)
         return next((e for e in self.entries if key and _words(e.get(self.key)) == _words(key)), None)
 
+    def _referred_to(self, group: _Group) -> Entry | None:
+        """Part of a name is enough to remove the only entry that has it."""
+        words = set(_words(group.entry.get(self.key)))
+        having = [entry for entry in self.entries if words and words <= set(_words(entry.get(self.key)))]
+        return self._existing(group) or (having[0] if len(having) == 1 else None)
+
     def _is_removal(self, group: _Group) -> bool:
         message, (start, end) = self.message, group.values[0].span
         before = message.before(start)
         following = (other.span[0] for other in self.groups if other.span[0] > start)
-        return self._existing(group) is not None and bool(
+        return self._referred_to(group) is not None and bool(
             (_REMOVES.search(before) and not _KEEPS.search(before))
             or _IS_REMOVED.match(message.after(end))
             or (self.key in group.entry and any(self._becomes(end, at) for at in following))
