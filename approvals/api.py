@@ -37,6 +37,11 @@ class ApprovalSerializer(serializers.Serializer[Any]):
     arguments = serializers.DictField(source="approval.write.values")
     status = serializers.ChoiceField(STATUSES)
     rule = serializers.CharField(source="approval.rule")
+    unverified = serializers.ListField(
+        source="approval.unverified",
+        child=serializers.CharField(),
+        help_text="The slots for which the approval rules have only the customer's word.",
+    )
     approvers_needed = serializers.IntegerField(source="approval.needed")
     created_at = serializers.DateTimeField()
     expires_at = serializers.DateTimeField()

@@ -1,5 +1,6 @@
 import pytest
 
+from console.demo.examples import example_source
 from tests.world import ADA
 
 
@@ -23,6 +24,13 @@ def decide(api):
         return api(user).post(url, {"decision": decision, **rest}, headers=headers)
 
     return post
+
+
+def test_an_approval_names_what_rests_on_the_customers_word(waiting, world):
+    source = example_source("retail")
+    world.load(source.replace("{when: paid > 500,", "{when: paid > 500, unverified: [reason],"))
+
+    assert waiting()[1]["unverified"] == ["reason"]
 
 
 def test_approving_makes_one_write_and_only_then_tells_the_customer(waiting, decide, support, world):
