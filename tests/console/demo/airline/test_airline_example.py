@@ -44,6 +44,26 @@ def test_a_reservation_is_found_by_an_id_of_letters_or_without_one(texts):
     assert "can't cancel reservation BNQXZJ" in chat.say(BEN, *texts)
 
 
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("No! PK5T9C is the wrong one, I need that one... cancel PK3W6D", ["PK3W6D"]),
+        ("No! PK5T9C is my trip to Denver, I need that one. Cancel PK3W6D", ["PK3W6D"]),
+        ("No, I need PK5T9C! cancel PK3W6D", ["PK3W6D"]),
+        ("No, keep PK5T9C. Cancel PK3W6D", ["PK3W6D"]),
+        ("Cancel PK3W6D, PK5T9C stays", ["PK3W6D"]),
+        ("No, cancel PK3W6D and PK5T9C", ["PK3W6D", "PK5T9C"]),
+    ],
+)
+@pytest.mark.parametrize("first", ["PK5T9C", "PK5T9C and PK3W6D"])
+def test_a_summary_does_not_return_for_the_reservation_that_the_customer_keeps(first, text, left):
+    chat = AirlineVisit()
+    chat.say(f"Cancel {first}. I'm {ADA}", "change of plan", text)
+
+    assert sorted(each.slots["reservation_id"].value for each in chat.rehearsal.state.requests) == left
+    assert chat.writes == []
+
+
 def test_words_that_describe_one_request_are_not_kept_for_a_later_one():
     chat = AirlineVisit()
     chat.say(f"Cancel PK8M2B, my basic economy trip from Boston to Denver on April 16. I'm {ADA}")

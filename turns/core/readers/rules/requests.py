@@ -1,6 +1,7 @@
 """Relate the tasks that a message names to each other, and to the request that is open."""
 
 from turns.core.contracts.extraction import SignalKind
+from turns.core.contracts.state import UNKNOWN_SLOT
 from turns.core.parsing.findings import SpanFinding
 from turns.core.readers.learned.shipped import Act
 from turns.core.readers.rules.plain_requests import read_plain_requests, skip_descriptions
@@ -16,6 +17,7 @@ _DROPS_CURRENT = pattern(
     r"|(?P<han>取消)(?=[吧了掉]*(?:[ ,.!。]|$))"
 )
 _INSTEAD = pattern(r"\binstead\b(?! of)|\brather\b(?! than| not)|改成|改为|换成")
+_SPARES = pattern(r"\b(?:keep|keeping|stays?|wrong)\b|保留|留着")
 _SECOND_THOUGHT = pattern(r"\b(?:actually|wait|second thoughts?|sorry|oh|hmm|but)\b|还是|等等")
 _DESTINATION = pattern(r"(?: \w+){0,3} (?:to|on|onto|via) (?:an?|my|the) (?!order)|到")
 
@@ -27,6 +29,7 @@ def read_requests(message: MessageScan) -> None:
     read_plain_requests(message)
     _read_retraction(message)
     _read_replacement(message)
+    _read_spared_id(message)
     _read_withdrawn_id(message)
     _drop_covered_requests(message)
 
@@ -59,6 +62,33 @@ def _read_retraction(message: MessageScan) -> None:
         message.drop([started[-1], *values, *message.found(SignalKind.AMEND, SignalKind.WITHDRAW)])
         message.negated_values += values
         message.claim(SignalKind.WITHDRAW, span, started[-1].subject)
+
+
+def _read_spared_id(message: MessageScan) -> None:
+    """ "No, I need A. Cancel B", said of a request about A, asks for B alone."""
+    request = message.current_request
+    starts = [each for each in message.found(SignalKind.START) if request and each.subject == request.task]
+    ids = [each for each in message.found(SignalKind.INFORM) if each.subject in message.slots_of_type("id")]
+    asked_for = [each for each in ids if any(inside(each.span, message.clause(s.span[0])) for s in starts)]
+    for held in (each for each in (*ids, *message.negated_values) if each not in asked_for):
+        slot = held.subject or ""
+        wanted = [each.value for each in asked_for if each.subject == slot]
+        if not wanted or held.value in wanted or held.value != message.known(slot):
+            continue
+        spares = _SPARES.search(message.folded, *message.clause(held.span[0]))
+        refuses = message.asked("confirm") and held.span < starts[0].span and message.says(Act.NO)
+        if not (objection := spares.span() if spares else refuses):
+            continue
+        message.drop([held])
+        if message.found(SignalKind.WITHDRAW):
+            return
+        same_task = (each for each in message.state.requests if each.task == starts[0].subject)
+        # If B has a request of its own, there is nothing to move to it, and the one about A must end.
+        if any(each.slots.get(slot, UNKNOWN_SLOT).value in wanted for each in same_task):
+            message.add(SignalKind.WITHDRAW, objection, starts[0].subject)
+        else:
+            message.add(SignalKind.AMEND, objection)
+        return
 
 
 def _read_replacement(message: MessageScan) -> None:
