@@ -14,11 +14,12 @@ steps:
       execution: []
   - customer: 3, 4, 5, 6 and 7
     expect:
-      decision: [refusal TOO_MANY_PAYMENT_METHODS, ask booking_methods]
+      decision: [refusal TOO_MANY_PAYMENT_METHODS]
       execution: []
   - customer: my PayPal account
     expect:
-      decision: [ask booking_methods]
+      wording: {has: "in your profile"}
+      execution: []
   - customer: 2, 3, 4, 5 and 7
     expect:
       decision: [confirm]
