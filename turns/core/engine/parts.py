@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from turns.core.contracts.replies import Fact, Part, Purpose, WordingMode
+from turns.core.contracts.replies import Fact, FactSource, Part, Purpose, WordingMode
 from turns.core.contracts.state import Request, Write
 from turns.core.engine.facts import playbook_fact, snapshot
 from turns.core.engine.names import Names
 from turns.core.playbook.model import Playbook
+from turns.core.playbook.slot_values import show_value
 from turns.core.playbook.standard_phrases import PHRASES
 from turns.core.playbook.steps import Change
 
@@ -53,6 +54,19 @@ def write_phrase(playbook: Playbook, name: str, request: Request, write: Write, 
 
 def task_fact(playbook: Playbook, task: str) -> Fact:
     return playbook_fact("task", playbook.tasks[task].label)
+
+
+def request_fact(playbook: Playbook, request: Request, requests: tuple[Request, ...]) -> Fact:
+    """The task's label, with the request's id if another open request has the same task."""
+    label = task_fact(playbook, request.task)
+    if sum(each.task == request.task for each in requests) > 1:
+        for name, held in request.slots.items():
+            slot = playbook.slots[name]
+            if slot.type == "id" and not slot.personal and held.value:
+                text = f"{label.display} ({show_value(slot, held.value, playbook)})"
+                source = FactSource.CANDIDATE_STATE
+                return Fact(key=label.key, value=text, display=text, source=source, evidence=held.evidence)
+    return label
 
 
 def slot_fact(playbook: Playbook, slot: str) -> Fact:

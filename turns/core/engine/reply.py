@@ -14,7 +14,7 @@ from turns.core.engine.context import TurnContext
 from turns.core.engine.facts import playbook_fact
 from turns.core.engine.identity import NeedsCode
 from turns.core.engine.offers import ways_out
-from turns.core.engine.parts import phrase, task_fact, write_phrase
+from turns.core.engine.parts import phrase, request_fact, task_fact, write_phrase
 from turns.core.engine.plan import Position
 from turns.core.values.display import show_date, show_list, show_time
 
@@ -200,7 +200,8 @@ def _question(
         is_new = request.evidence is None or input_number_of(request.evidence) == context.input
         of_others = any(part.scope not in (None, request.scope) for part in before)
         if of_others or (not is_new and asked and asked.scope not in (None, request.scope)):
-            turn_to = phrase(playbook, "back_to", task_fact(playbook, request.task), scope=request.scope)
+            about = request_fact(playbook, request, context.state.requests)
+            turn_to = phrase(playbook, "back_to", about, scope=request.scope)
             return question, [turn_to, need.question]
         return question, [need.question]
     # A queued part with choices is a question too, and gives way to a request's own.

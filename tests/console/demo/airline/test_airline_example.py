@@ -64,6 +64,13 @@ def test_a_summary_does_not_return_for_the_reservation_that_the_customer_keeps(f
     assert chat.writes == []
 
 
+def test_it_says_which_of_two_cancellations_it_turns_to():
+    chat = AirlineVisit()
+    reply = chat.say(f"Cancel PK5T9C and PK3W6D. I'm {ADA}", "change of plan", "Cancel PK3W6D first")
+
+    assert "Now, about the cancellation (PK3W6D)." in reply
+
+
 def test_words_that_describe_one_request_are_not_kept_for_a_later_one():
     chat = AirlineVisit()
     chat.say(f"Cancel PK8M2B, my basic economy trip from Boston to Denver on April 16. I'm {ADA}")
