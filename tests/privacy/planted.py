@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.guarded import Guarded
 from tests.world import ADA, SAM
 from turns.core.contracts.attachments import Attachment
 from turns.core.contracts.inputs import CustomerMessage, Decision, OperatorReply
@@ -15,6 +16,7 @@ PLANTED = (
     *("00138000", "00139000", "example_2026", "hidden_wx77", "136/1234", "王小明", "11010519", "4111 1111"),
     *("ada.park", "ada_park", "Example Street", "94110", "Quarry", "555-0123", "Zelda", "Quimby", "73301"),
     *("Tobias", "Wren", "Sample Avenue", "order-for-me", "/my/order"),
+    *("Larkspur", "60614", "Ingrid", "Vasquez", "ivq@example", "Bramble", "Odalys", "555-0188"),
 )
 
 
@@ -53,4 +55,20 @@ def planted(transactional_db, world):
     parked.post("I live at 34 Sample Avenue")
     world.wait(seconds=30)
     world.swap(read=read)
-    return lead, wechat, moved, refund, parked
+    return lead, wechat, moved, refund, parked, _guarded(world)
+
+
+def _guarded(world):
+    """These values are in an agent's calls and drafts, and in no message of the customer's."""
+    chat = Guarded(world)
+    address = {"address2": "", "city": "Chicago", "state": "IL", "country": "USA", "zip": "60614"}
+    chat.call("find_user_id_by_name_zip", first_name="Ingrid", last_name="Vasquez", zip="60614")
+    chat.call("find_user_id_by_email", email="ivq@example.org")
+    chat.call("no_such_tool", street="7 Bramble Lane")
+    chat.call("get_user_details", user_id="ben_okafor_1002")
+    chat.call("modify_user_address", address1="12 Larkspur Way", **address)
+    chat.say("yes")
+    chat.draft("Your address has been updated to 12 Larkspur Way.")
+    chat.draft("Odalys has been refunded. Ring 415-555-0188.")
+    chat.call("transfer_to_human_agents", summary="Odalys lives at 7 Bramble Lane")
+    return chat
