@@ -10,10 +10,10 @@ from turns.core.contracts.extraction import Doubt
 from turns.core.parsing.message import ParsedMessage
 from turns.core.parsing.slot_values import id_spans, leads_to
 from turns.core.parsing.vocabulary import any_phrase
-from turns.core.picks.phrases import PLAIN_WORDS
 from turns.core.playbook.records import Entry
 from turns.core.playbook.slot_values import BadValue, mention_value, parse_value
 from turns.core.playbook.slots import Slot
+from turns.core.values.everyday_words import EVERYDAY_WORDS
 from turns.core.values.scan import TAKEN, pattern
 from turns.core.values.stems import STOP_WORDS, stem, terms_of
 from turns.core.values.text import HAN, fold, overlap
@@ -112,7 +112,7 @@ def _is_plain(message: ParsedMessage, word: re.Match[str]) -> bool:
     if is_capital and word[0] in ("will", "may"):
         return False
     may_be_word = not is_capital or bool(_SENTENCE_START.search(message.folded[max(0, start - 8) : start]))
-    return word[0].replace("'", "") in _NO_NAMES or (may_be_word and word[0] in PLAIN_WORDS)
+    return word[0].replace("'", "") in _NO_NAMES or (may_be_word and word[0] in EVERYDAY_WORDS)
 
 
 def _names(message: ParsedMessage, slot: Slot, capitals: bool) -> list[Span]:
