@@ -71,7 +71,7 @@ REASONS = {
     "CONFIRMATION_NEEDED": _("The customer must say yes to a summary first."),
     "DECLINED": _("The customer declined to give a value."),
     "DENIED": _("The customer said no to the summary."),
-    "DID_YOU_MEAN": _("The customer's words did not show which option they meant."),
+    "DID_YOU_MEAN": _("It was not certain which task or question the customer meant."),
     "EXPIRED": _("Nobody decided on the approval in time."),
     "FAILED": _("The other system refused the write."),
     "GOODBYE": _("The customer said thanks or goodbye."),

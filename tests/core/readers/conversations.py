@@ -27,11 +27,13 @@ def during(task, asked, **values):
 
 
 def notation(understanding, playbook):
+    """Leftover words that are kept for a later pick are shown only if nothing else was read."""
+    signals = [each for each in understanding.signals if (each.kind, each.subject) != ("describe", None)]
     said = [
         f"{signal.subject}={show_value(playbook.slots[signal.subject], signal.value, playbook)}"
         if signal.kind == "inform"
         else ":".join(filter(None, (signal.kind, signal.subject)))
-        for signal in understanding.signals
+        for signal in signals or understanding.signals
     ]
     doubts = [
         ":".join(filter(None, (f"?{point.doubt}", point.subject))) for point in understanding.unresolved

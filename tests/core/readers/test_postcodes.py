@@ -25,7 +25,9 @@ def read(text, state):
     ],
 )
 def test_a_place_introduces_its_zip_code(asked, text, expected):
-    assert read(text, during("cancel_order", asked)) == expected
+    understanding = without_model(text, during("cancel_order", asked), RETAIL)
+    assert notation(understanding, RETAIL) == expected
+    assert "describe" not in [signal.kind for signal in understanding.signals]
 
 
 @pytest.mark.parametrize("text", ["Send it to Chicago 60623", "I'm Mei Kovacs, Order 60623"])

@@ -25,7 +25,7 @@ I'd like to cancel my headphones -> start:cancel_order
 Can I still return something after 30 days? -> question:returns
 am I allowed to return things without the box? -> question:returns
 Don't cancel W1000002, but do tell me where it is -> withdraw:cancel_order | order_id=#W1000002 | start:order_status
-Thank you. Now please change the speaker -> start:change_items | describe
+Thank you. Now please change the speaker -> start:change_items
 Thanks! Now I need a hand with something else ->
 Thanks, you've been lovely -> thank
 I don't want to talk to a robot -> person
@@ -89,7 +89,7 @@ ROWS += [
     (SUMMARY, "> Shall I?\n> yes", ""),
     (SUMMARY, "Automatic reply: yes, I am away and will return your message", ""),
     (OPENING, "I am out of the office until 9 March and will reply to your e-mail when I return.", ""),
-    (OPENING, "I'm away next week and want to return your product", "start:return_items | describe"),
+    (OPENING, "I'm away next week and want to return your product", "start:return_items"),
     (OPENING, "this is an automated reply, get me a human", "person"),
     (OPENING, "I am out of the office this week, so please cancel my order", "start:cancel_order"),
 ]

@@ -23,7 +23,7 @@ def test_a_yes_above_a_quoted_mail_confirms(world):
 def test_a_request_that_only_sounds_like_a_task_is_offered_a_person(world):
     chat = world.chat()
     assert chat.say("I'd like to cancel my newsletter subscription") == (
-        "Sorry, I didn't understand that. Would you like to talk to a colleague about it?"
+        "Sorry, that isn't something I can do here. Would you like to talk to a colleague about it?"
     )
     chat.say("yes please")
     assert (chat.state.control, chat.state.requests) == ("person", ())

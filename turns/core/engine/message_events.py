@@ -298,7 +298,7 @@ class _MessageHandler:
             )
             router.queue_part(answer, progress=True)
         elif signal.kind is SignalKind.UNSUPPORTED:
-            router.queue_part(phrase(self.playbook, "not_understood", reason="NOT_OFFERED"))
+            router.queue_part(phrase(self.playbook, "not_offered", evidence=(signal.evidence,)))
         elif signal.kind in (SignalKind.GRANT, SignalKind.REFUSE):
             granted, current = signal.kind is SignalKind.GRANT, router.state.permissions.get(name)
             if current is None or current.granted != granted:

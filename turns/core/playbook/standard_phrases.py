@@ -15,6 +15,7 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "greeting": (Purpose.ACKNOWLEDGE, ()),
     "goodbye": (Purpose.ACKNOWLEDGE, ()),
     "understood": (Purpose.ACKNOWLEDGE, ()),
+    "not_offered": (Purpose.ACKNOWLEDGE, ()),
     "not_understood": (Purpose.ACKNOWLEDGE, ()),
     "unclear_value": (Purpose.ACKNOWLEDGE, ("slot",)),
     "invalid_value": (Purpose.ACKNOWLEDGE, ("slot",)),

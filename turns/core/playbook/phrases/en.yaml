@@ -1,6 +1,7 @@
 greeting: Hello!
 goodbye: You're welcome. Have a good day!
 understood: Understood.
+not_offered: Sorry, that isn't something I can do here.
 not_understood: Sorry, I didn't understand that.
 unclear_value: Sorry, I can't tell exactly which {slot} you mean.
 invalid_value: Sorry, that doesn't look like a valid {slot}.

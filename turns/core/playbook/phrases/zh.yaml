@@ -1,6 +1,7 @@
 greeting: 您好！
 goodbye: 不客气，祝您一切顺利！
 understood: 好的。
+not_offered: 抱歉，这件事我这里无法办理。
 not_understood: 抱歉，我没有理解您的意思。
 unclear_value: 抱歉，我还不能确定您说的{slot}。
 invalid_value: 抱歉，这个{slot}看起来不太对。

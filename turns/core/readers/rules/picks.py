@@ -32,7 +32,10 @@ def read_early_description(message: MessageScan) -> None:
         and message.current_request
         and not message.found(SignalKind.AFFIRM, SignalKind.WITHDRAW)
     ):
-        segments = [(message.current_request.task, 0)]
+        # Words before an identity introduce the customer: the city in "Chicago 60623" describes no record.
+        identity = message.playbook.identity
+        after = [each.span[1] for each in message.found(SignalKind.INFORM) if each.subject in identity]
+        segments = [(message.current_request.task, max(after, default=0))]
     ends = [*(start for _, start in segments[1:]), len(message.text)]
     for (task, start), end in zip(segments, ends, strict=False):
         slots = [message.playbook.slots[name] for name in message.playbook.task_slots[task]]
