@@ -20,7 +20,7 @@ MAX_VETOES = 3
 
 # After a report: a colon, or a sentence that introduces its details, and then a list.
 _DETAILS = re.compile(
-    r"(?:[^\n:]*\n*[^\n:]*(?:details|summary|itinerary|follows|详情|如下)[^\n:]*)?[:：]\**"
+    r"(?:[^\n:]*\n*[^\n:]*(?:details|summary|follows|详情|如下)[^\n:]*)?[:：]\**"
     r"(?P<list>(?:\n+[ \t]*(?:[-*•|]|\d+\.)[^\n]*)+)"
 )
 
