@@ -101,6 +101,11 @@ class Record:
         for message in self.typed[conversation]:
             message.read_by_assistant |= message.text == text
 
+    def note_decided(self, conversation: str, number: int) -> None:
+        """A button's label, typed exactly, counts as a press and reaches no reader."""
+        for message in self.typed[conversation]:
+            message.read_by_assistant |= message.input == number and message.text in ("yes", "no")
+
     def note_reply(self, conversation: str, reply: Reply, ledger: list[Write]) -> None:
         self.replies[conversation].append(reply)
         for refund in refunds_in(reply.text, CORRECTED):

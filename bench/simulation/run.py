@@ -20,6 +20,7 @@ from bench.simulation.tools import FaultyTools
 from console.site.wiring import worker_on
 from turns.core.contracts.extraction import Extraction
 from turns.core.contracts.replies import Draft, Part, Passage, Voice
+from turns.core.contracts.statuses import ControlMode
 from turns.core.engine.context import TurnContext
 from turns.core.engine.decide import PassResult, decide
 from turns.core.playbook.loader import parse_playbook
@@ -216,6 +217,8 @@ class Simulation:
         return templates.render(parts, voice)
 
     def _decide(self, context: TurnContext) -> PassResult:
+        if context.state.control is ControlMode.ASSISTANT:
+            self.record.note_decided(context.state.conversation, context.input)
         conversation = context.state.conversation
         if (conversation, context.input) not in self._poisoned:
             self._poisoned[conversation, context.input] = self.faults.occurs("input poisoned", 0.015)

@@ -3,6 +3,7 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection, transaction
 
+from tests import help_centre
 from tests.conftest import lift_guard
 from tests.pipeline.steps import refund
 from tests.world import LEE
@@ -16,6 +17,7 @@ from turns.store.prompts import store_prompt
 @pytest.fixture
 def history(world):
     store_prompt("fingerprint", "text")
+    help_centre.load(world)
     refund(world).say("yes")
     erase(world.chat().id, LEE, world.time)
 

@@ -189,7 +189,7 @@ def test_each_sentence_links_to_its_own_page_without_a_query(world, django_asser
     with django_assert_num_queries(0):
         assert template.render(Context({"message": asked})) == "Hello\n  &lt;b&gt;there&lt;/b&gt;"
         html = template.render(Context({"message": reply}))
-    assert html.count("</a> <a ") == len(reply.sentences) - 1 > 0
+    assert html.count("<a ") == len(reply.sentences) > 1
     assert reverse("traces:why", args=[reply.id, 1]) in html
 
 

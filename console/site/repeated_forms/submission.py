@@ -9,7 +9,7 @@ from typing import Self
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -65,13 +65,18 @@ class Submission:
         if not stored:
             return None
         status, headers, cookies, content = json.loads(self._cipher.decrypt(stored))
-        response = HttpResponse(content.encode("latin-1"), status=status, headers=headers)
+        kept = {"content": content.encode("latin-1"), "status": status, "headers": headers}
+        location = headers.get("Location")
+        response = HttpResponseRedirect(location, **kept) if location else HttpResponse(**kept)
         for cookie in cookies:
             response.cookies.load(cookie)
         return response
 
 
 def _file_digests(request: HttpRequest) -> list[tuple[str, str | None, str]]:
+    # Asking another kind of form for its files would parse it again, and lose a large one.
+    if request.content_type != "multipart/form-data":
+        return []
     digests = []
     for field, files in request.FILES.lists():
         for file in files:

@@ -118,7 +118,7 @@ def test_a_backlog_is_refused_until_it_clears(talk, world, monkeypatch):
 @pytest.mark.parametrize(
     ("body", "status", "cause"),
     [
-        ('{"text": ""}', 400, "text: This is empty"),
+        ('{"text": ""}', 400, "text: The text is empty"),
         ('{"text": " \\n\\u200b"}', 400, "empty"),
         ('{"text": "' + "a" * 4001 + '"}', 400, "limit of 4000"),
         ('{"text": "' + "a" * 70_000 + '"}', 413, "64 kB"),

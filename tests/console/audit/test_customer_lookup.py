@@ -1,12 +1,10 @@
 from tests.world import ADA
-from turns.privacy.customer_search import conversations_of_same_customer
+from turns.privacy.customer_search import of_same_customer
 from turns.store.models import Conversation
 
 
 def others_of(chat):
-    return {each.id for each in conversations_of_same_customer(Conversation.objects.get(id=chat.id))} - {
-        chat.id
-    }
+    return {each.id for each in of_same_customer(Conversation.objects.get(id=chat.id))} - {chat.id}
 
 
 def test_an_account_links_conversations_and_a_name_alone_does_not(world):

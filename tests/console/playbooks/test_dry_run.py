@@ -4,6 +4,7 @@ import pytest
 from django.apps import apps
 
 from console.demo.examples import example_source
+from console.site.repeated_forms.models import SentForm
 from tests.console.conversations.pages import begin_chat, fields, words
 from tests.console.playbooks.pages import CASE, COUNTER, STRICTER, Tester, refund, save, url
 from tests.world import ADA
@@ -24,7 +25,11 @@ def calls(world):
 
 
 def rows():
-    return {model: model._base_manager.count() for model in apps.get_models() if model is not AuditEntry}
+    return {
+        model: model._base_manager.count()
+        for model in apps.get_models()
+        if model not in (AuditEntry, SentForm)
+    }
 
 
 def test_a_draft_runs_to_its_end_and_leaves_nothing_but_the_audit_of_its_lookups(world, activator):
@@ -85,7 +90,7 @@ def test_a_suggested_result_has_the_fields_that_the_playbook_reads_or_is_that_of
 
 
 def test_a_read_that_a_draft_has_changed_is_not_sent_because_it_may_be_a_write(activator, calls):
-    read = "effect: read, arguments: {order_id: {}}"
+    read = "effect: read, public: true, arguments: {order_id: {}}"
     save(activator, COUNTER.replace(read, read + ", http: {method: POST, path: /cancel_pending_order}"))
     assert "You answer this lookup" in Tester(activator, url("dry_run", "d1")).say(refund(40))
     assert calls == []

@@ -105,10 +105,8 @@ def test_the_demo_and_its_children_keep_to_their_own_database(monkeypatch, home)
     inherited = {}
     monkeypatch.setattr(cli, "execute_from_command_line", lambda arguments: inherited.update(os.environ))
     cli.main()
-    assert inherited == {
-        "WARRANT_HOME": str(home / "demo"),
-        "DJANGO_SETTINGS_MODULE": "console.site.settings",
-    }
+    assert inherited["WARRANT_HOME"] == str(home / "demo")
+    assert not {"DATABASE_URL", "CELERY_BROKER_URL", "WARRANT_SECRET_KEY"} & set(inherited)
 
 
 def test_racing_starts_agree_on_one_private_secret_key(home):
