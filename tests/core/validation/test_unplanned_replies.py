@@ -210,3 +210,53 @@ def test_a_difference_of_the_last_two_amounts_passes_among_many_prices_and_may_b
     )
     assert findings(text.format(222), facts) == []
     assert checks(text.format(223), facts) == {"value"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Refund: ✅",
+        "Refund ✓",
+        "✅ Refund",
+        "- **Refund:** ✔️",
+        "- [x] Refund",
+        "| Refund | ✅ |",
+        "Refund:\n✅",
+        "Refund status: OK",
+        "Refund of $25: ✅",
+        "Status: ✅",
+        "退款：✅",
+        "It has caused a refund of $25 to your card.",
+        "That caused a $25 refund.",
+        "This resulted in a refund to your card.",
+        "Your request triggered a refund.",
+        "This led to a full refund.",
+    ],
+)
+def test_a_done_mark_or_an_operation_given_as_an_effect_needs_its_receipt(text):
+    facts = FACTS | {"refund_amount": 25}
+    assert checks(text, facts) == {"completion"}
+    assert checks(text, facts, succeeded=["refund_order"]) == set()
+
+
+@pytest.mark.parametrize("text", ["Cancellation: ☑", "Address change: ✓", "That caused the cancellation."])
+def test_another_operations_receipt_backs_no_done_mark_or_effect(text):
+    assert checks(text, succeeded=["refund_order"]) == {"completion"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Refund: ❌",
+        "Insurance: ✅",
+        "Free cancellation: ✅",
+        "Eligible for refund: ✅",
+        "I can help with:\n✅ Refunds\n✅ Cancel an order",
+        "✅ Would you like a refund?",
+        "Cancelling would result in a refund.",
+        "This has not triggered a refund.",
+        "I am sorry for the trouble caused by the cancellation.",
+    ],
+)
+def test_marked_features_and_effects_that_did_not_happen_are_no_claims(text):
+    assert checks(text) == set()

@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from turns.core.contracts.base import Language, Span
 from turns.core.validation.grammar import GRAMMARS, OPAQUE, Grammar, language_of
+from turns.core.validation.status_labels import as_statement
 from turns.core.values.text import fold, sentences
 
 # Split more finely than punctuation, so that a denial or a question cannot hide a claim joined to it.
@@ -80,7 +81,7 @@ def split_clauses(text: str) -> list[Clause]:
 
 def _clauses_of(folded: str, sentence: Span, checking: bool, in_farewell: bool) -> Iterator[Clause]:
     pieces = [
-        (span, words)
+        (span, as_statement(words, folded, span))
         for span in _pieces(folded, sentence)
         if (words := _LEAD_IN.sub("", _EDGES.sub("", normalise(folded[span[0] : span[1]]))))
     ]

@@ -27,6 +27,14 @@ _SETTLED = (
     "|cancell?ed|approved|processed|submitted|succeeded|a success)(?= *$"
     "| (?:for|and|at|on|with|now|the|your)| \\w+ (?:is|will))"
 )
+# An operation given as the effect of something: "it has caused a refund".
+_CAUSED = (
+    r"(?:caused|triggered|prompted|produced|resulted in|led to|brought about|set off) (?:you )?"
+    r"(?:(?:an?|the|your) )?(?:(?!(?:by|with|to|for|in|on|of|about|over|during|after|and|no)\b)\S+ ){0,3}"
+    r"(?:refund|reimbursement|credit(?! card)|cancell?ation|exchange|replacement|return|upgrade|downgrade"
+    r"|(?:re)?booking|reservation|charge|payment|payout|transfer|renewal|reversal|discount|voucher|update"
+    r"|change(?! \w+ (?:\w+ ){0,2}plans?))s?(?! (?:error|failure|problem|issue|delay)s?)"
+)
 _ADVERBS = r"(?:(?:now|just|already|also|all|both|successfully|fully|duly|officially|finally|since) )*"
 # Past-tense verbs, such as those of looking and trying, that report no change.
 _HARMLESS = (
@@ -161,6 +169,7 @@ ENGLISH = Grammar(
         rf"(?:is|are) {_ADVERBS}(?:being|getting) (?:{_CHANGED}|\w+ed)",
         rf"^(?:your (?:\S+ ){{1,3}}|it |that |you |everything )(?:is|are) {_ADVERBS}(?:{_CHANGED}|complete)$",
         rf"(?:i am|we are) {_ADVERBS}(?:{_DOING})",
+        _CAUSED,
         r"(?:i|we) (?:was able|were able|have been able|managed|have managed) to (?!find|locate|see|look"
         r"|check|pull|help|assist|get \w+ (?:results|options|matches))\w+",
         r"(?:went|gone|going) through|on (?:its|their|the) way|under ?way|all (?:set|done|sorted)|good to go",
