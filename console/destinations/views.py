@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from console.accounts.views import admins_only
 from console.destinations.forms import DestinationForm, label_of
 from console.destinations.notices import sample_notice
+from turns.channels.chatwoot.open_work import count_awaiting_outcome
 from turns.channels.delivery import health
 from turns.channels.delivery.removal import remove_destination
 from turns.channels.interface import OutboundMessage
@@ -122,6 +123,14 @@ def enable(request: HttpRequest, id: str) -> HttpResponse:
 @require_POST
 def remove(request: HttpRequest, id: str) -> HttpResponse:
     destination = get_object_or_404(Destination, id=id)
+    if destination.audience == Audience.HELP_DESK and (count := count_awaiting_outcome(id)):
+        refusal = _(
+            "%(name)s was not removed, because customers would not be told the outcome of their requests. "
+            "Conversations with an approval, a write or a message pending: %(count)s. "
+            "Try again once those have ended."
+        )
+        messages.error(request, refusal % {"name": destination.name, "count": count})
+        return redirect("chatwoot:inbox", id)
     with transaction.atomic():
         audit_change(request, destination, AuditReason.REMOVED())
         remove_destination(destination, site_ports().now())

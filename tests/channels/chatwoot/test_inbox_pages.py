@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 
 from tests.channels.chatwoot.stand_in import SECRET, TOKEN, inbox_form
+from tests.world import ADA
 from turns.store.models import AuditEntry, ChatwootInbox
 
 
@@ -52,3 +53,28 @@ def test_a_removed_inbox_goes_back_to_people(desk):
     desk.say("hello?")
 
     assert (desk.status, len(desk.replies)) == ("open", 1)
+
+
+def is_removed(desk):
+    page = desk.console.post(f"/destinations/{ChatwootInbox.objects.get().pk}/remove/", follow=True)
+    assert ("message pending: 1." in page.text) == ChatwootInbox.objects.exists()
+    return not ChatwootInbox.objects.exists()
+
+
+def test_an_inbox_stays_until_an_approval_has_ended(desk, world):
+    desk.say(f"Refund $700 on order W1000003, {ADA}", "yes")
+    assert not is_removed(desk)
+    desk.chat.decide()
+    desk.settle()
+
+    assert (len(world.shop.ledger), "$700.00" in desk.replies[-1]) == (1, True)
+    assert is_removed(desk)
+
+
+def test_an_inbox_stays_while_a_yes_is_not_yet_acted_on(desk):
+    desk.say(f"Refund $40 on order W1000003, {ADA}")
+    desk.customer_writes("yes")
+    desk.flush()
+    assert not is_removed(desk)
+    desk.settle()
+    assert is_removed(desk)
