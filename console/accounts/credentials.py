@@ -8,6 +8,8 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
@@ -22,7 +24,7 @@ from console.accounts.authenticator_forms import CodeForm, EnrolForm
 from console.accounts.models import Authenticator, SignInPolicy
 from console.accounts.sessions import end_sessions
 from console.accounts.views import admins_only
-from console.models import User
+from console.models import Role, User
 from turns.core.reasons.audit import AuditReason
 from turns.pipeline.submit import operator_of
 from turns.store.audit_log import audit
@@ -100,7 +102,7 @@ def user_sign_in(request: HttpRequest, pk: int) -> HttpResponse:
             Authenticator.objects.filter(user=person).delete()
             _audit(request, person.username, AuditReason.AUTHENTICATOR_REMOVED())
         else:
-            _move_to_provider(person)
+            _move_to_provider(request, person)
             _audit(request, person.username, AuditReason.MOVED_TO_PROVIDER())
         end_sessions([person])
         if temporary is None:
@@ -111,12 +113,13 @@ def user_sign_in(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _actions(request: HttpRequest, person: User) -> list[str]:
-    # On oneself, these two would change a credential without proof of the old one.
+    # On oneself, these would change a credential without proof of the old one, or lock out the last admin.
     is_other = person != request.user
+    can_move = bool(settings.OIDC_PROVIDER and (person.provider_id or not person.uses_provider))
     offered = {
         "reset_password": is_other and settings.PASSWORDS_ALLOWED,
         "remove_authenticator": is_other and authenticators.has_authenticator(person),
-        "move_to_provider": bool(settings.OIDC_PROVIDER and (person.provider_id or not person.uses_provider)),
+        "move_to_provider": is_other and can_move,
     }
     return [name for name, is_offered in offered.items() if is_offered]
 
@@ -130,10 +133,16 @@ def _reset_password(person: User) -> str:
     return temporary
 
 
-def _move_to_provider(person: User) -> None:
+@transaction.atomic
+def _move_to_provider(request: HttpRequest, person: User) -> None:
+    # Locked, so that two admins who move each other at once do not both lose their role.
+    admins = User.objects.select_for_update().filter(role=Role.ADMIN, is_active=True).order_by("pk")
+    if not any(admin == request.user for admin in admins):
+        raise PermissionDenied
+    person.role = ""  # until their groups give one, so that their keys stop too
     person.set_unusable_password()
     person.must_change_password, person.uses_provider, person.provider_id = False, True, ""
-    person.save(update_fields=User.CREDENTIALS)
+    person.save(update_fields=[*User.CREDENTIALS, "role"])
     Authenticator.objects.filter(user=person).delete()
 
 

@@ -62,7 +62,7 @@ def change_user(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, _("Only another admin can change your role or deactivate you."))
     elif not form.is_valid():
         messages.error(request, summary(form))
-    elif person.provider_id and form.cleaned_data["role"]:
+    elif person.uses_provider and form.cleaned_data["role"]:
         messages.error(request, _("This user's role comes from their groups at the provider."))
     else:
         changes = {"role": form.cleaned_data["role"] or None, "is_active": form.cleaned_data["active"]}

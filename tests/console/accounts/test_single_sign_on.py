@@ -124,6 +124,24 @@ def test_a_name_takes_over_an_account_only_after_an_admin_has_moved_it(
     assert Client().post("/sign-in/", {"username": "supervisor", "password": PASSWORD}).status_code == 200
 
 
+def test_a_moved_account_has_no_role_until_its_owner_signs_in(provider, signed_in, api, supervisor, admin):
+    key, console = api(supervisor), signed_in(admin)
+    console.post(f"/users/{supervisor.pk}/sign-in/", {"action": "move_to_provider"})
+    console.post(f"/users/{supervisor.pk}/", {"role": "supervisor"})
+    assert key.get("/api/v1/approvals/").status_code == 401
+    provider("u8", preferred_username="supervisor", groups=["support"])
+    sign_in("u8")
+    assert key.get("/api/v1/approvals/").status_code == 200
+
+
+def test_an_admin_cannot_move_their_own_account(provider, signed_in, admin):
+    console = signed_in(admin)
+    page = console.post(f"/users/{admin.pk}/sign-in/", {"action": "move_to_provider"})
+    admin.refresh_from_db()
+    assert (admin.role, admin.uses_provider, is_in(console)) == ("admin", False, True)
+    assert "move_to_provider" not in page.text
+
+
 def test_a_callback_works_once_in_its_own_browser_and_leads_only_within_the_site(provider):
     provider("u5", groups=["support"])
     client, other = Client(), Client()
