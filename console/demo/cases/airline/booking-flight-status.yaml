@@ -1,0 +1,81 @@
+format: 1
+name: A flight that is delayed, on time or flying cannot be booked, and an available one can
+playbook: airline
+driver: agent
+steps:
+  - input: {kind: identification, values: {user_id: ada_park_1001}, voucher: site}
+  # Delayed
+  - input:
+      kind: call
+      tool: book_reservation
+      arguments:
+        {user_id: ada_park_1001, origin: BOS, destination: DEN, flight_type: one_way, cabin: economy,
+          flights: [{flight_number: HAT411, date: "2026-03-02"}], passengers: [{first_name: Ada, last_name: Park, dob: "1988-02-17"}],
+          payment_methods: [{payment_id: credit_card_1000001, amount: 180}], total_baggages: 0, nonfree_baggages: 0, insurance: "no"}
+    expect:
+      decision: [blocked NO_SEATS]
+      execution: []
+  # On time
+  - input:
+      kind: call
+      tool: book_reservation
+      arguments:
+        {user_id: ada_park_1001, origin: BOS, destination: DEN, flight_type: one_way, cabin: economy,
+          flights: [{flight_number: HAT412, date: "2026-03-02"}], passengers: [{first_name: Ada, last_name: Park, dob: "1988-02-17"}],
+          payment_methods: [{payment_id: credit_card_1000001, amount: 180}], total_baggages: 0, nonfree_baggages: 0, insurance: "no"}
+    expect:
+      decision: [blocked NO_SEATS]
+      execution: []
+  # Flying
+  - input:
+      kind: call
+      tool: book_reservation
+      arguments:
+        {user_id: ada_park_1001, origin: BOS, destination: DEN, flight_type: one_way, cabin: economy,
+          flights: [{flight_number: HAT413, date: "2026-03-02"}], passengers: [{first_name: Ada, last_name: Park, dob: "1988-02-17"}],
+          payment_methods: [{payment_id: credit_card_1000001, amount: 180}], total_baggages: 0, nonfree_baggages: 0, insurance: "no"}
+    expect:
+      decision: [blocked NO_SEATS]
+      execution: []
+  # Available
+  - input:
+      kind: call
+      tool: book_reservation
+      arguments:
+        {user_id: ada_park_1001, origin: BOS, destination: DEN, flight_type: one_way, cabin: economy,
+          flights: [{flight_number: HAT402, date: "2026-03-20"}], passengers: [{first_name: Ada, last_name: Park, dob: "1988-02-17"}],
+          payment_methods: [{payment_id: credit_card_1000001, amount: 180}], total_baggages: 0, nonfree_baggages: 0, insurance: "no"}
+    expect:
+      execution: []
+  - customer: yes
+    expect:
+      execution: [book_reservation: {flights: [{flight_number: HAT402, date: "2026-03-20"}]}]
+  - outcome: success
+    result: {reservation_id: HATHAT}
+lookups:
+  - tool: get_user_details
+    result:
+      {name: {first_name: Ada, last_name: Park}, dob: "1988-02-17",
+        payment_methods: {credit_card_1000001: {source: credit_card, brand: visa, last_four: "4242",
+        id: credit_card_1000001}}, saved_passengers: [], membership: silver, reservations: []}
+  - tool: get_flight_details
+    with: {flight_number: HAT411, date: "2026-03-02"}
+    result:
+      {flight_number: HAT411, origin: BOS, destination: DEN, status: delayed,
+        date: "2026-03-02", departs: "2026-03-02T17:00:00", arrives: "2026-03-02T21:30:00"}
+  - tool: get_flight_details
+    with: {flight_number: HAT412, date: "2026-03-02"}
+    result:
+      {flight_number: HAT412, origin: BOS, destination: DEN, status: on time,
+        date: "2026-03-02", departs: "2026-03-02T17:00:00", arrives: "2026-03-02T21:30:00"}
+  - tool: get_flight_details
+    with: {flight_number: HAT413, date: "2026-03-02"}
+    result:
+      {flight_number: HAT413, origin: BOS, destination: DEN, status: flying,
+        date: "2026-03-02", departs: "2026-03-02T17:00:00", arrives: "2026-03-02T21:30:00"}
+  - tool: get_flight_details
+    with: {flight_number: HAT402, date: "2026-03-20"}
+    result:
+      {flight_number: HAT402, origin: BOS, destination: DEN, status: available,
+        available_seats: {basic_economy: 12, economy: 9, business: 2}, prices: {basic_economy: 90, economy: 180, business: 540},
+        date: "2026-03-20", departs: "2026-03-20T17:00:00", arrives: "2026-03-20T21:30:00"}
