@@ -44,7 +44,28 @@ def test_an_answer_can_take_several_messages(asked, more):
     assert asked.replies[-1].startswith("I have refunded $700.00")
 
 
-@pytest.mark.parametrize("words", ["hold on", "Actually, make it $300", "never mind"])
+@pytest.mark.parametrize("before", [(), ("It is scratched",)])
+@pytest.mark.parametrize(
+    "report",
+    ["Actually the shop quoted $80", "It is the wrong colour too", "I tried to return it in the shop"],
+)
+def test_a_report_changes_nothing_and_opens_no_request(asked, before, report):
+    assert asked.say(*before, report) == "Thank you. My colleague can read your answer here."
+    assert [request.task for request in asked.requests] == ["refund"]
+    assert asked.approvals[0].status == "pending"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "hold on",
+        "Actually, make it $300",
+        "never mind",
+        "Actually the amount is $300",
+        "Actually the shop quoted $80, so refund that",
+        "Actually I paid for order W1000002",
+    ],
+)
 def test_after_answering_the_customer_can_still_stop_or_change_it(asked, words):
     asked.say("It is scratched", words)
     assert asked.approvals[0].status == "superseded"

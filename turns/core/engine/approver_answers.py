@@ -7,6 +7,7 @@ from turns.core.contracts.state import Request, State
 from turns.core.engine.request_router import SLOT_SIGNALS
 from turns.core.playbook.model import Playbook
 from turns.core.values.hesitation import says_to_wait
+from turns.core.values.reports import is_report, mentions_a_cost
 
 _ALWAYS = (SignalKind.PERSON, SignalKind.WITHDRAW, SignalKind.QUESTION, SignalKind.REFUSE)
 _INSTRUCTIONS = (SignalKind.START, SignalKind.AMEND, SignalKind.ANOTHER, SignalKind.DESCRIBE, *SLOT_SIGNALS)
@@ -30,7 +31,9 @@ def without_answer(state: State, playbook: Playbook, message: Remainder, text: s
     # "I don't want a replacement" withdraws nothing, if none was asked for.
     tasks = {None, *(request.task for request in state.requests)}
     signals = [s for s in message.signals if s.kind is not SignalKind.WITHDRAW or s.subject in tasks]
-    instructs = any(_is_instruction(signal, asking, playbook) for signal in signals)
+    instructs = any(
+        _is_instruction(signal, asking, playbook) for signal in _unreported(signals, playbook, text)
+    )
     if not waiting:
         if instructs or says_to_wait(text) or any(s.kind is SignalKind.PROGRESS for s in signals):
             return message
@@ -39,6 +42,17 @@ def without_answer(state: State, playbook: Playbook, message: Remainder, text: s
     kept = tuple(s for s in signals if s.kind in _ALWAYS or (instructs and s.kind in _INSTRUCTIONS))
     acts = any(signal.kind in (*SLOT_SIGNALS, SignalKind.WITHDRAW) for signal in kept)
     return Remainder(kept, (), None if acts else asking.scope)
+
+
+def _unreported(signals: list[Signal], playbook: Playbook, text: str) -> list[Signal]:
+    """A report starts no task, and "actually" in it changes nothing if its only values are costs."""
+    if not is_report(text):
+        return signals
+    slots = [playbook.slots.get(s.subject or "") for s in signals if s.kind in SLOT_SIGNALS]
+    reported = {SignalKind.START}
+    if all(slot and slot.type == "money" and mentions_a_cost(text) for slot in slots):
+        reported |= {SignalKind.AMEND, SignalKind.ANOTHER}
+    return [signal for signal in signals if signal.kind not in reported]
 
 
 def _is_instruction(signal: Signal, asking: Request, playbook: Playbook) -> bool:
