@@ -269,3 +269,14 @@ thanks for everything -> thank
 )
 def test_a_customer_typing_freely_is_understood(state, text, expected):
     assert understood(text, state, RETAIL) == expected
+
+
+@pytest.mark.parametrize("asked", ["order_id", "reason", "confirm", None])
+@pytest.mark.parametrize("text", ["a person please", "Get me a damn human", "I need a bloody operator"])
+def test_a_short_or_angry_wish_for_a_person_is_read_during_a_request(text, asked):
+    assert understood(text, during("cancel_order", asked), RETAIL) == "person"
+
+
+@pytest.mark.parametrize("text", ["one person please", "Get me my damn refund", "it was $20 a person"])
+def test_similar_words_ask_for_no_person(text):
+    assert "person" not in understood(text, during("cancel_order", "order_id"), RETAIL).split(" | ")
