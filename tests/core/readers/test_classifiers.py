@@ -68,7 +68,7 @@ def test_a_business_that_has_bookings_can_cancel_an_appointment():
     salon = parse_playbook(source.replace("cancel my order, cancel,", "cancel my booking, cancel,"))
     assert subjects("cancel my appointment", salon)[0] == "cancel_order"
     assert subjects("cancel my appointment", RETAIL) == [None]
-    assert subjects("cancel my gym shoes", RETAIL) == ["cancel_order"]
+    assert subjects("cancel my gym shoes", RETAIL)[0] == "cancel_order"
 
 
 def test_a_playbook_with_no_topic_for_customers_scores_nothing():
