@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -8,6 +9,12 @@ from turns.adapters.encoder import EncoderError, download, load
 from turns.store.append_only import GUARDED, install_guard
 
 pytest_plugins = ["tests.cast", "tests.world"]
+
+
+def pytest_collection_finish():
+    # Otherwise each full collection walks every imported module and collected test.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
 
 
 def lift_guard(connection):

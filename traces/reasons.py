@@ -139,6 +139,7 @@ REASONS = {
     "ARTICLES_OFFERED": _("It was not certain which help article answers the question."),
     "ARTICLES_DECLINED": _("The customer wanted none of the articles that were offered."),
     "NO_ARTICLE": _("Neither the playbook nor a help article answers the question."),
+    "NO_ARTICLE_IN_REQUEST": _("No article answers a question that came during a request."),
     "NOT_UNDERSTOOD": _("The customer was not understood."),
     "PERSON_REQUESTED": _("The customer asked for a person."),
     "REPLY_VETOED": _("The validator vetoed every draft of the reply."),

@@ -46,8 +46,8 @@ def test_the_official_client_calls_tools_over_stdio(world, guarded, live_server,
             assert tools["search_articles"].annotations.read_only_hint
             found = await client.call_tool("search_articles", {"question": "Do you ship to Canada?"})
             assert found.structured_content["result"]["passages"][0]["text"] == CANADA
-            blocked = await client.call_tool("get_order_details", {"order_id": "#W2000001"})
-            assert (blocked.is_error, blocked.structured_content["status"]) == (True, "blocked")
+            foreign = await client.call_tool("get_order_details", {"order_id": "#W2000001"})
+            assert (foreign.is_error, foreign.structured_content["status"]) == (True, "failed")
             waiting = (await client.call_tool("issue_refund", REFUND)).structured_content
             polled = await client.call_tool("warrant_call_status", {"id": waiting["id"]})
             assert (polled.is_error, polled.structured_content) == (False, waiting)
