@@ -1,5 +1,6 @@
 """The `warrant` command: Django's manage.py, reporting configuration errors in one line."""
 
+import gc
 import os
 import signal
 import sys
@@ -44,6 +45,8 @@ usage: warrant COMMAND [--help]
 
 
 def main() -> None:
+    # Start-up makes objects that last. At the default of 700, scanning them takes a quarter of its time.
+    gc.set_threshold(20_000)
     arguments = sys.argv[1:]
     command = arguments[0] if arguments else "help"
     if command == "--version":

@@ -10,6 +10,7 @@ ONE_DATABASE = (
     "tests/console/conversations/test_operator_",
     "tests/console/demo/",
     "tests/console/playbooks/test_dry_run",
+    "tests/console/production/test_single_process",  # the tests with a broker serve from PostgreSQL
     "tests/console/safety/test_costly_input",
     "tests/manual/",
     "tests/pipeline/agent/",
@@ -17,7 +18,7 @@ ONE_DATABASE = (
     "tests/pipeline/test_conversations",
     "tests/pipeline/test_write_outcomes",
     "tests/traces/cases/",
-    "tests/traces/diagnosis/test_faulty_layer",
+    "tests/traces/diagnosis/",
     "tests/traces/labels/",
     "tests/traces/replay/",
     "tests/traces/test_",
