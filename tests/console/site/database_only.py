@@ -5,6 +5,8 @@ FIXTURES = {"db", "transactional_db", "django_db_setup", "database_url"}
 ONE_DATABASE = (
     "tests/approvals/test_card",
     "tests/approvals/test_what_the_customer_knows",
+    "tests/channels/agent/test_mcp",
+    "tests/channels/delivery/test_late_outcome_mail",
     "tests/console/conversations/test_chat",
     "tests/console/conversations/test_conversation_page",
     "tests/console/conversations/test_operator_",
@@ -12,10 +14,13 @@ ONE_DATABASE = (
     "tests/console/playbooks/test_dry_run",
     "tests/console/production/test_single_process",  # the tests with a broker serve from PostgreSQL
     "tests/console/safety/test_costly_input",
+    "tests/console/test_agent_conversations",
     "tests/manual/",
     "tests/pipeline/agent/",
     "tests/pipeline/conversations/",
+    "tests/pipeline/staff/test_approver_questions",
     "tests/pipeline/test_conversations",
+    "tests/pipeline/test_step_retries",
     "tests/pipeline/test_write_outcomes",
     "tests/traces/cases/",
     "tests/traces/diagnosis/",
