@@ -16,7 +16,7 @@ from turns.core.engine.channel_identity import is_vouched
 from turns.core.engine.gates import UNDECIDABLE, evaluate_approval_rules
 from turns.core.engine.names import Names, ResolvedValue
 from turns.core.engine.needs import AtWrite
-from turns.core.engine.plan import Position
+from turns.core.engine.steps.position import Position
 from turns.core.playbook.clock import changing_names
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.model import Playbook

@@ -8,9 +8,10 @@ from turns.core.contracts.inputs import Refusal
 from turns.core.engine import invariants
 from turns.core.engine.agent.policy import move_for_call
 from turns.core.engine.context import TurnContext
-from turns.core.engine.plan import Position, locate
+from turns.core.engine.plan import locate
 from turns.core.engine.policy import choose
 from turns.core.engine.reply import plan_reply
+from turns.core.engine.steps.position import Position
 
 # Far above what five requests need. It turns an endless policy loop into an error.
 MAX_MOVES = 200

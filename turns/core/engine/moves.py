@@ -8,7 +8,7 @@ from turns.core.contracts.statuses import Phase
 from turns.core.engine import state_machine
 from turns.core.engine.control import hand_over
 from turns.core.engine.needs import StepError
-from turns.core.engine.plan import Position
+from turns.core.engine.steps.position import Position
 
 
 @dataclass

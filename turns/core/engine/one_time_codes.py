@@ -14,7 +14,7 @@ from turns.core.engine.identity import NeedsCode
 from turns.core.engine.moves import InputEvents, Move, halt
 from turns.core.engine.needs import StepError
 from turns.core.engine.parts import phrase
-from turns.core.engine.plan import Position
+from turns.core.engine.steps.position import Position
 from turns.core.reasons.stops import StopReason
 from turns.core.reasons.tools import ToolReason
 from turns.core.values.one_time_codes import asks_for_new_code

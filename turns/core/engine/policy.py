@@ -21,7 +21,7 @@ from turns.core.engine.offers import other_tasks
 from turns.core.engine.one_time_codes import ask_for_code
 from turns.core.engine.parts import phrase, request_part, task_fact
 from turns.core.engine.picker import Bookkeeping
-from turns.core.engine.plan import Position
+from turns.core.engine.steps.position import Position
 from turns.core.picks.resolver import PickRefused
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.slot_values import BadValue, parse_value

@@ -9,7 +9,7 @@ from turns.core.engine import state_machine
 from turns.core.engine.approval_rules import Review, may_cast
 from turns.core.engine.idempotency import approval_id
 from turns.core.engine.moves import Move
-from turns.core.engine.plan import Position
+from turns.core.engine.steps.position import Position
 
 
 def propose(position: Position, write: Write, required: Review) -> Move:

@@ -15,7 +15,7 @@ from turns.core.engine.facts import playbook_fact
 from turns.core.engine.identity import NeedsCode
 from turns.core.engine.offers import ways_out
 from turns.core.engine.parts import phrase, request_fact, task_fact, write_phrase
-from turns.core.engine.plan import Position
+from turns.core.engine.steps.position import Position
 from turns.core.values.display import show_date, show_list, show_time
 
 # Do not add "anything else?" after these.

@@ -12,7 +12,7 @@ from turns.core.engine.idempotency import idempotency_key
 from turns.core.engine.moves import Move, halt
 from turns.core.engine.needs import AtWrite, StepError
 from turns.core.engine.parts import request_part, write_phrase
-from turns.core.engine.plan import Position
+from turns.core.engine.steps.position import Position
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.steps import Change
 

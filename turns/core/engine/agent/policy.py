@@ -16,7 +16,8 @@ from turns.core.engine.gates import UNDECIDABLE
 from turns.core.engine.moves import Move
 from turns.core.engine.parts import phrase, request_part, task_fact
 from turns.core.engine.picker import Bookkeeping, Picker
-from turns.core.engine.plan import Position, locate
+from turns.core.engine.plan import locate
+from turns.core.engine.steps.position import Position
 from turns.core.picks.menus import MAX_LISTED
 from turns.core.playbook.agent_tools import agent_tool, names_read
 from turns.core.playbook.expressions import ExpressionError

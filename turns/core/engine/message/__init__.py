@@ -1,0 +1,1 @@
+"""The stages that `message_events` takes a customer's message through."""

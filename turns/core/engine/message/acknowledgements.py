@@ -1,0 +1,86 @@
+"""Reply to a message that moved no request forward."""
+
+from turns.core.contracts import events as e
+from turns.core.contracts.extraction import SignalKind
+from turns.core.contracts.statuses import Phase
+from turns.core.engine import offers, state_machine
+from turns.core.engine.articles import NOT_FOUND
+from turns.core.engine.message.draft import MessageDraft
+from turns.core.engine.parts import phrase
+from turns.core.engine.request_router import noted
+
+
+def acknowledge(message: MessageDraft) -> None:
+    """Make sure that every message gets a reply, even one that made no progress."""
+    router, asked = message.router, message.before.asked
+    requests = router.state.requests
+    asking = any(request.phase in (Phase.COLLECTING, Phase.CONFIRMING) for request in requests)
+    for event in list(router.events):
+        unclaimed = isinstance(event, e.HoldValue) and event.slot in router.state.held
+        if isinstance(event, e.HoldValue | e.Inform) and (
+            unclaimed or (not asking and event.type == "inform" and not router.touched)
+        ):
+            router.queue_part(noted(message.playbook, event))
+    if message.find(SignalKind.PROGRESS):
+        router.emit(e.Remind(scope=request.scope) for request in requests)
+    if router.progressed or len(router.state.owed) > len(message.before.owed) or message.refusal:
+        return
+    if not asking and (message.candidates or _wants_other_topics(message)):
+        return
+    if not message.signals:
+        _answer_without_signals(message, asking)
+    elif asking:
+        return  # the question is simply asked again
+    elif message.find(SignalKind.THANK) or (
+        asked and asked.kind == "offer" and message.find(SignalKind.DENY)
+    ):
+        router.queue_part(phrase(message.playbook, "goodbye"), progress=True)
+    else:
+        _report_status(message)
+
+
+def _answer_without_signals(message: MessageDraft, asking: bool) -> None:
+    if not message.has_attachments:
+        message.router.queue_part(phrase(message.playbook, "not_understood"))
+    if not asking:
+        doubt_or_remind(message)
+
+
+def doubt_or_remind(message: MessageDraft) -> None:
+    """No write may pass an unclear objection such as "hold on", so the summary is confirmed again."""
+    for request in message.router.state.requests:
+        if message.is_hesitant:
+            message.router.emit(state_machine.revoke_consent(request, "POSSIBLE_OBJECTION"), progress=False)
+        elif request.confirmation:
+            message.router.emit([e.Remind(scope=request.scope)], progress=False)
+
+
+def _wants_other_topics(message: MessageDraft) -> bool:
+    asked = message.before.asked
+    return bool(asked and asked.subject == offers.DID_YOU_MEAN and message.find(SignalKind.DENY))
+
+
+def suggest_topics(message: MessageDraft, misses: int) -> None:
+    """The reply asks this only if no request has a question."""
+    is_answered = message.from_articles and message.from_articles.reason != NOT_FOUND
+    if (
+        is_answered
+        or message.is_reread
+        or message.find(SignalKind.START, SignalKind.QUESTION, SignalKind.WITHDRAW)
+    ):
+        return
+    if message.candidates:
+        message.router.queue_part(
+            offers.did_you_mean(message.playbook, message.candidates, message.words, misses)
+        )
+    elif _wants_other_topics(message) or (misses > 1 and not message.router.state.requests):
+        message.router.queue_part(offers.all_tasks(message.playbook))
+
+
+def _report_status(message: MessageDraft) -> None:
+    """Answer a yes, a greeting or a repeat with each request's status when no question is open."""
+    for request in message.router.state.requests:
+        if request.denied and message.find(SignalKind.AFFIRM, SignalKind.AMEND):
+            message.router.emit([e.Resume(scope=request.scope)])
+        else:
+            message.router.emit([e.Remind(scope=request.scope)], progress=request.phase is not Phase.STOPPED)

@@ -1,0 +1,32 @@
+"""A message while it is turned into events: the signals still to handle, and the events so far."""
+
+from turns.core.contracts.extraction import Signal, SignalKind, Understanding
+from turns.core.contracts.inputs import CustomerMessage, Refusal
+from turns.core.contracts.replies import Part
+from turns.core.engine.context import TurnContext
+from turns.core.engine.descriptions import unread_words
+from turns.core.engine.request_router import RequestRouter
+from turns.core.values.email_text import own_words
+from turns.core.values.hesitation import is_hesitant
+
+
+class MessageDraft:
+    def __init__(self, context: TurnContext, understanding: Understanding, message: CustomerMessage) -> None:
+        self.before = context.state
+        self.input = context.input
+        self.playbook = context.playbook
+        self.signals = understanding.signals
+        self.unresolved = understanding.unresolved
+        self.candidates = understanding.candidates
+        self.words = unread_words(context, understanding, own_words(message.text)) if self.candidates else ""
+        self.seen = message.seen
+        self.is_reread = message.kind == "reread"
+        self.text = own_words(message.text)
+        self.is_hesitant = is_hesitant(self.text)
+        self.has_attachments = bool(message.attachments)
+        self.router = RequestRouter(context.state, context.playbook)
+        self.refusal: Refusal | None = None
+        self.from_articles: Part | None = None
+
+    def find(self, *kinds: SignalKind) -> Signal | None:
+        return next((signal for signal in self.signals if signal.kind in kinds), None)

@@ -1,0 +1,1 @@
+"""What each kind of step needs before a request can pass it."""
