@@ -116,9 +116,56 @@ def test_a_status_is_read_in_the_light_of_what_was_asked(server, tools, name, bo
     assert send(server, tools, body, name).status == status
 
 
+@pytest.mark.parametrize("name", CALLS)
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"reason": "order is locked"},
+        {"reason": "the parcel has left the warehouse"},
+        {"message": "Only pending orders can be cancelled"},
+        {"note": "too late, sorry", "request_id": "req_81", "at": "2026-01-01T10:00:00Z"},
+        {"code": "WINDOW_CLOSED"},
+        {"warning": "frozen"},
+        {"data": {"messages": ["Please ring the branch"]}},
+        {"msg": "订单已发货"},
+        {"说明": "只有待发货的订单才能修改成功"},
+        {"order_id": "#W1", "amount": "19.90", "note": "more than was paid", "limit": 5},
+        {"order_id": "#W1", "user_id": "u1", "reason": "on the van"},
+        {"order_id": "#W1", "eligible": False},
+        {"updated": 0},
+        {"affected_rows": 0},
+        "Sorry, come back tomorrow",
+    ],
+)
+def test_words_that_do_not_report_success_are_no_success(server, tools, name, body):
+    assert send(server, tools, body, name).status == U
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("issue_refund", {}),
+        ("issue_refund", {"balance": 0}),
+        ("issue_refund", {"refund": "RF1", "note": "back on the card soon", "livemode": False}),
+        ("issue_refund", {"credit": {"no": 81, "reason": "goodwill gesture"}}),
+        ("issue_refund", {"message": "Refund of $19.90 issued successfully."}),
+        ("issue_refund", {"success": True, "message": "See you soon"}),
+        ("issue_refund", {"msg": "退款成功"}),
+        ("cancel_pending_order", {"message": "Your order #W1 has been cancelled."}),
+        ("cancel_pending_order", {"msg": "订单已取消"}),
+        ("change_address", {"updated": 1}),
+        ("change_address", ORDER | {"note": "leave at the door", "gift": False}),
+        ("create_ticket", {"id": 7, "message": "We will be in touch"}),
+    ],
+)
+def test_a_new_record_or_a_plain_report_is_a_success(server, tools, name, body):
+    assert send(server, tools, body, name).status == S
+
+
 @pytest.mark.parametrize(
     ("http", "body", "status"),
     [
+        ({"success": {"when": 'answer.note == "all yours"'}}, {"note": "all yours"}, S),
         ({"success": {"when": "has(answer.id)"}}, stripe_refund("pending"), U),
         ({"success": {"when": 'answer.status != "failed"'}}, stripe_refund("pending"), U),
         ({"success": {"when": 'answer.status in ["pending", "succeeded"]'}}, stripe_refund("pending"), S),

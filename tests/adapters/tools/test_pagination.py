@@ -45,6 +45,30 @@ def test_a_sum_counts_every_page(server, tools, marks, headers, query):
     assert server.arrivals[1].target == f"/refunds?{query}"
 
 
+@pytest.mark.parametrize(
+    ("asked", "marks", "query"),
+    [
+        ({"per_page": 1}, {}, "per_page=1&page=2"),
+        ({"limit": 1}, {}, "limit=1&offset=1"),
+        ({"limit": 1, "page": 1}, {}, "limit=1&page=2"),
+        ({"all": 1}, {"limit": 1, "offset": 0}, "all=1&offset=1"),
+    ],
+)
+def test_a_full_page_with_no_other_mark_is_not_taken_for_the_last(server, tools, asked, marks, query):
+    server.will(*(answer(200, {"data": page, **marks}) for page in ([A], [B], [])))
+    assert fetch(tools, LISTING | {"query": asked}).result == {"paid": 700}
+    assert server.arrivals[1].target == f"/refunds?order_id=W1&{query}"
+
+
+@pytest.mark.parametrize(
+    ("size", "marks"), [(2, {}), (1, {"has_more": False}), (1, {"total": 1}), (1, {"next": None})]
+)
+def test_a_page_that_is_short_or_marked_as_the_last_is_whole(server, tools, size, marks):
+    server.will(answer(200, {"data": [A], **marks}))
+    assert fetch(tools, LISTING | {"query": {"limit": size}}).result == {"paid": 300}
+    assert len(server.arrivals) == 1
+
+
 def test_the_default_protocol_asks_for_the_next_page_in_its_body(server, tools):
     server.will(answer(200, {"refunds": [A], "next_cursor": "c"}), answer(200, {"refunds": [B]}))
     assert fetch(tools, {}).result == {"refunds": [A, B]}

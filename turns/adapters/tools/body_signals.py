@@ -45,7 +45,7 @@ class WriteContext:
         self.moves_money = has_amount or "refund" in self.stems or self.verb in words.MONEY_VERBS
         self.creates = self.verb in words.CREATE_VERBS and not (self.moves_money or self.cancels)
         self.arguments = arguments
-        self.values = set(_leaves(dict(arguments)))
+        self.values = set(leaves(dict(arguments)))
 
 
 def signals_of(answer: object, write: WriteContext) -> list[Signal]:
@@ -73,12 +73,12 @@ def is_blank(error: object) -> bool:
 
 
 def mentions(answer: object, value: object) -> bool:
-    return str(value).lower() in _leaves(answer)
+    return str(value).lower() in leaves(answer)
 
 
 def may_have_applied(answer: object) -> bool:
     """Whether a refusal's text allows that the write was, or will be, applied."""
-    return any(words.INCONCLUSIVE_PHRASES.search(text) for text in _leaves(answer))
+    return any(words.INCONCLUSIVE_PHRASES.search(text) for text in leaves(answer))
 
 
 def _signals(answer: object, write: WriteContext, depth: int) -> Iterator[Signal]:
@@ -130,7 +130,9 @@ def _meaning(
         return "unfinished"
     if value is None or isinstance(value, dict | list) or str(value).lower() in _sent_as(name, write):
         return None
-    if name in words.MESSAGE_FIELDS:
+    if name in words.MESSAGE_FIELDS or (
+        name in words.EXPLANATION_FIELDS and str(value).lower() not in write.values
+    ):
         return "conflicting" if words.FAILURE_PHRASES.search(str(value)) else None
     has_message = any(words.key(other) in words.MESSAGE_FIELDS for other in record)
     is_code = name in words.CODE_FIELDS and (has_message or name != "code")
@@ -219,12 +221,12 @@ def _resource_id(record: Mapping[str, object], write: WriteContext) -> str | Non
 
 
 def _shows_change(record: Mapping[str, object], write: WriteContext, resource: str | None) -> bool:
-    return bool((write.values - {resource, ""}) & set(_leaves(dict(record))))
+    return bool((write.values - {resource, ""}) & set(leaves(dict(record))))
 
 
-def _leaves(value: object) -> Iterator[str]:
+def leaves(value: object) -> Iterator[str]:
     if isinstance(value, dict | list):
         for part in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(part)
+            yield from leaves(part)
     elif value is not None and not isinstance(value, bool):
         yield str(value).lower()

@@ -19,6 +19,7 @@ from turns.adapters.tools.response_body import UnreadableError, parse
 from turns.adapters.tools.sensitive_fields import without_sensitive
 from turns.adapters.tools.status_words import is_error_field
 from turns.adapters.tools.transport import Reply
+from turns.adapters.tools.unexplained import unexplained_signals
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.http import KEY, TURNED_AWAY, Exchange, Http, OutcomeLookup, Success
@@ -202,6 +203,8 @@ class _Answer:
         condition = exchange.success.when
         harmless = ("acknowledged", "done", *(("unrecognised",) if condition else ()))
         against = [s for s in signals if s.meaning not in harmless and not s.is_named_by(condition)]
+        if not (signals or condition or self.kind == "read" or self.status == 201):
+            against = unexplained_signals(self.body, self.write)
         if not against:
             return None
         meanings = {signal.meaning for signal in signals}

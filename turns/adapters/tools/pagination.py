@@ -37,6 +37,7 @@ _COUNTS = (
     *("totalsize", "odatacount"),
 )
 _PAGE_COUNTS = ("totalpages", "lastpage")
+_SIZES = ("limit", "perpage", "pagesize", "maxresults")
 _POSITIONS = ("page", "currentpage", "offset", "limit", "perpage", "pagesize", "startat")
 # The field that holds the next page's cursor, and the parameter that it usually goes back in.
 _CURSORS = {
@@ -64,8 +65,9 @@ class IncompleteError(NoAnswerError):
 
 
 class _Page:
-    def __init__(self, answer: Any, headers: Mapping[str, str]) -> None:
+    def __init__(self, answer: Any, headers: Mapping[str, str], asked: Mapping[str, object]) -> None:
         self.headers = headers
+        self.asked = {key(name): (name, value) for name, value in asked.items()}
         self.answer = answer
         self.holder = self.answer if isinstance(self.answer, dict) else {}
         self.fields = dict(_paging_fields(self.holder))
@@ -132,7 +134,16 @@ class _Page:
             or (self.has_list and any(self.value(name) is False for name in _LAST))
             or (page_count or 0) > pages
             or (self.total() or 0) > read
+            or (page_count is None and self.is_full())
         )
+
+    def is_full(self) -> bool:
+        """With no other mark, a page as long as was asked for may not be the last."""
+        marks = (*_MORE, *_NEXT, *_CURSORS, *_LAST)
+        has_mark = "link" in self.headers or self.total() or not self.fields.keys().isdisjoint(marks)
+        echoed = self.fields if self.holder and self.is_listing() else {}
+        sizes = {str(value) for name, (_, value) in (self.asked | echoed).items() if name in _SIZES}
+        return bool(self.entries) and not has_mark and str(len(self.entries or [])) in sizes
 
 
 def read_all(
@@ -144,7 +155,7 @@ def read_all(
 ) -> Reply:
     """One reply with the entries of every page. Raises IncompleteError if they cannot all be had."""
     try:
-        page = _Page(parse(first.content), first.headers)
+        page = _Page(parse(first.content), first.headers, _parameters(draft))
     except UnreadableError:
         return first
     entries, pages, size = list(page.entries or []), 1, len(first.content or b"")
@@ -153,7 +164,7 @@ def read_all(
             raise IncompleteError(ToolReason.TOO_MANY_PAGES())
         draft = _next_request(page, draft, base, len(entries), pages)
         reply = send(draft)
-        total, page = page.total(), _following_page(reply, entries)
+        total, page = page.total(), _following_page(reply, draft, entries)
         entries += page.entries or []
         pages, size = pages + 1, size + len(reply.content or b"")
         if not page.has_more(len(entries), pages) and (total or 0) > len(entries):
@@ -169,9 +180,9 @@ def read_all(
     return replace(first, content=content if len(content) <= MAX_ANSWER_BYTES else None)
 
 
-def _following_page(reply: Reply, earlier: list[Any]) -> _Page:
+def _following_page(reply: Reply, draft: RelativeRequest, earlier: list[Any]) -> _Page:
     try:
-        page = _Page(parse(reply.content), reply.headers) if reply.status == 200 else None
+        page = _Page(parse(reply.content), reply.headers, _parameters(draft)) if reply.status == 200 else None
     except UnreadableError:
         page = None
     if page is None or page.entries is None or page.holder.get("error") or page.holder.get("errors"):
@@ -197,8 +208,10 @@ def _next_request(
         parameters = cursor
     elif isinstance(link, str | int) and not isinstance(link, bool):
         parameters = {"page" if isinstance(link, int) or "nextpage" in page.fields else "cursor": link}
-    elif position := page.fields.get("offset") or page.fields.get("startat"):
+    elif position := page.fields.get("offset") or page.fields.get("startat") or page.asked.get("offset"):
         parameters = {position[0]: read}
+    elif "limit" in page.asked | page.fields and page.is_full() and "page" not in page.asked | page.fields:
+        parameters = {"offset": read}
     elif page.value("hasmore") and "page" not in page.fields and isinstance(last, dict) and "id" in last:
         parameters = {"starting_after": last["id"]}
     else:
@@ -206,8 +219,17 @@ def _next_request(
     return _with_parameters(draft, parameters)
 
 
+def _has_json_body(draft: RelativeRequest) -> bool:
+    return bool(draft.body) and "json" in draft.headers.get("Content-Type", "")
+
+
+def _parameters(draft: RelativeRequest) -> dict[str, object]:
+    body = json.loads(draft.body) if _has_json_body(draft) else {}
+    return {**dict(parse_qsl(draft.query)), **(body if isinstance(body, dict) else {})}
+
+
 def _with_parameters(draft: RelativeRequest, parameters: Mapping[str, object]) -> RelativeRequest:
-    if draft.body and "json" in draft.headers.get("Content-Type", ""):
+    if _has_json_body(draft):
         return replace(draft, body=json.dumps({**json.loads(draft.body), **parameters}).encode())
     kept = [pair for pair in parse_qsl(draft.query, keep_blank_values=True) if pair[0] not in parameters]
     return replace(draft, query=urlencode([*kept, *parameters.items()]))
@@ -221,7 +243,7 @@ def _check_inner_lists(value: object, page: _Page, exchange: Exchange, path: tup
     elif isinstance(value, dict):
         # OData marks a list in a field beside it.
         cut = [(*path, found[1]) for name in value if (found := re.fullmatch(r"(.+)@odata\.nextLink", name))]
-        if path and value is not page.holder and _is_cut_short(_Page(value, {})):
+        if path and value is not page.holder and _is_cut_short(_Page(value, {}, {})):
             cut.append(path)
         if any(map(exchange.may_use, cut)):
             raise IncompleteError(ToolReason.INNER_LIST_CUT())

@@ -42,6 +42,8 @@ NO_ERROR = _words("0 ok none null false success") | {"", "no error"}
 STATUS_FIELDS = _words("status state result outcome ack")
 CODE_FIELDS = _words("code statuscode resultcode returncode retcode ret responsecode")
 MESSAGE_FIELDS = _words("message msg detail")
+EXPLANATION_FIELDS = MESSAGE_FIELDS | _words("details reason reasons why cause warning info hint explanation")
+ROW_COUNTS = _words("count rows affected matched")
 SUCCESS_FLAGS = _words("success successful succeeded ok result status accepted applied")
 FINISHED_FLAGS = _words("done complete completed finished")
 WRAPPERS = _words("data result results response payload body")
@@ -54,6 +56,8 @@ ENVELOPE_FIELDS = (
 )
 ID_WORDS = _words("id number no reference ref")
 JOB_NOUNS = _stems("job task operation request change refund transaction psp")
+RECEIPT_NOUNS = _stems("receipt confirmation refund credit transaction ticket case booking record operation")
+HARMLESS_FLAGS = _words("livemode test sandbox duplicate replayed pending failed async partial")
 ANSWER_NOUNS = _stems("response result http")
 
 CANCEL_VERBS = _stems("cancel void delete revoke terminate unsubscribe withdraw")
@@ -82,6 +86,8 @@ FAILED = _words(
 CANCELLED = _words("cancelled canceled void voided revoked 已取消")
 ENDED = _words("closed deleted removed inactive terminated refunded unsubscribed withdrawn ended")
 NEGATIONS = _words("not no non cannot unable")
+# Words that add nothing to a report such as "Your order has now been cancelled".
+FILLERS = _words("a an the your is are was were has have been now and for of to with thanks thank you")
 
 FAILURE_PHRASES = re.compile(
     r"(?i)\b(cannot|can't|could not|couldn't|unable|failed|denied|declined|rejected|refused|locked|invalid"
