@@ -8,7 +8,7 @@ from django.utils import translation
 from turns.adapters.encoder import EncoderError, download, load
 from turns.store.append_only import GUARDED, install_guard
 
-pytest_plugins = ["tests.cast", "tests.world"]
+pytest_plugins = ["tests.cast", "tests.databases", "tests.world"]
 
 
 def pytest_collection_finish():

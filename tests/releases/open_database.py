@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 
 import django
+from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.models import Q
@@ -11,6 +12,9 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import translation
 from django.utils.crypto import salted_hmac
+
+from console.site.home import DATABASE_FILE
+from tests.releases.postgresql import copy_from_sqlite
 
 
 def read_everything():
@@ -109,6 +113,8 @@ def check_secrets():
 
 if __name__ == "__main__":
     django.setup()
+    if connection.vendor == "postgresql":
+        copy_from_sqlite(settings.WARRANT_HOME / DATABASE_FILE)
     add_secrets()
     call_command("migrate", verbosity=0)
     check_secrets()

@@ -12,10 +12,11 @@ FOLDER = Path(__file__).parent
 
 
 @pytest.mark.parametrize("release", ["0.1.0"])
-def test_what_a_release_stored_opens_verifies_and_carries_on(release, tmp_path):
+def test_what_a_release_stored_opens_verifies_and_carries_on(release, tmp_path, database_url):
     (tmp_path / DATABASE_FILE).write_bytes(lzma.decompress((FOLDER / f"{release}.sqlite3.xz").read_bytes()))
     environment = os.environ | {
         "WARRANT_HOME": str(tmp_path),
+        "DATABASE_URL": database_url,
         "DJANGO_SETTINGS_MODULE": "console.site.settings",
     }
     del environment["WARRANT_TYPED_IDENTITY"]  # an upgrade gets the default

@@ -2,9 +2,7 @@ import os
 import secrets
 import threading
 from contextlib import ExitStack
-from urllib.parse import urlsplit
 
-import psycopg
 import pytest
 
 from bench.deployment import deployment
@@ -40,20 +38,6 @@ def shop(gate):
     """It would make a write twice if asked twice."""
     with serve(Shop.sample(), deduplicates=False, around=gate) as shop:
         yield shop
-
-
-@pytest.fixture
-def database_url():
-    """An empty database at TEST_DATABASE_URL, or "" for SQLite."""
-    server = os.environ.get("TEST_DATABASE_URL")
-    if not server:
-        yield ""
-        return
-    name = f"test_{secrets.token_hex(6)}"
-    with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        yield urlsplit(server)._replace(path=f"/{name}").geturl()
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture

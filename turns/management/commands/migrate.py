@@ -10,6 +10,7 @@ from turns.store.models.encrypted import count_undecryptable, reencrypt
 
 class Command(migrate.Command):
     help = "Create or upgrade the database, and guard its history against edits."
+    requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
         super().handle(*args, **options)

@@ -2,15 +2,31 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import console.widget.models
+
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("auth", "0012_alter_user_first_name_max_length"),
-        ("console", "0002_site_secrets"),
-        ("turns", "0011_conversation_outcome"),
+        ("console", "0001_initial"),
+        ("turns", "0002_release_0_2"),
     ]
 
     operations = [
+        migrations.AddField(
+            model_name="site",
+            name="secret",
+            field=models.TextField(default=console.widget.models.new_secret, editable=False),
+        ),
+        migrations.AddField(
+            model_name="site",
+            name="old_secret",
+            field=models.TextField(blank=True, default=""),
+        ),
+        migrations.AddField(
+            model_name="site",
+            name="old_secret_until",
+            field=models.DateTimeField(null=True),
+        ),
         migrations.CreateModel(
             name="Authenticator",
             fields=[
@@ -44,10 +60,25 @@ class Migration(migrations.Migration):
                 ("message_id", models.CharField(max_length=32)),
                 ("is_up", models.BooleanField()),
                 ("created_at", models.DateTimeField()),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="turns.conversation",
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
                 "default_permissions": (),
+                "indexes": [models.Index(fields=["is_up", "created_at"], name="rating_by_time")],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("conversation", "message_id"), name="one_rating_a_message"
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
@@ -94,23 +125,35 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
-            model_name="rating",
-            name="conversation",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="+",
-                to="turns.conversation",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="rating",
-            index=models.Index(fields=["is_up", "created_at"], name="rating_by_time"),
+            model_name="key",
+            name="agent",
+            field=models.BooleanField(default=False),
         ),
         migrations.AddConstraint(
-            model_name="rating",
-            constraint=models.UniqueConstraint(
-                fields=("conversation", "message_id"), name="one_rating_a_message"
+            model_name="key",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("agent", False), models.Q(("user", None), ("vouches", False)), _connector="OR"
+                ),
+                name="agents_only_propose",
             ),
+        ),
+        migrations.CreateModel(
+            name="SentForm",
+            fields=[
+                ("id", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("sent_at", models.DateTimeField(db_index=True)),
+                ("response", models.TextField(default="")),
+            ],
+            options={
+                "default_permissions": (),
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("response", ""), _negated=True),
+                        fields=["sent_at"],
+                        name="answered_forms",
+                    )
+                ],
+            },
         ),
     ]

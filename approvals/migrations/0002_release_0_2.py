@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("approvals", "0002_holds"),
+        ("approvals", "0001_initial"),
     ]
 
     operations = [

@@ -1,12 +1,17 @@
-"""Rejections and undismissed contradictions that were stored before holds existed now hold their resources."""
+"""Converts the rows that release 0.1.0 stored.
+
+It stands apart from the schema changes, which PostgreSQL refuses after data changes in one transaction.
+"""
 
 import json
 from collections.abc import Iterator
 from typing import Any
 
-from django.db import migrations, models
+from django.db import migrations
+from django.utils.crypto import salted_hmac
 
 from turns.core.contracts.base import digest
+from turns.store.models.encrypted import encrypt
 
 
 def _rejections(apps: Any) -> Iterator[dict[str, Any]]:
@@ -45,20 +50,34 @@ def _contradictions(apps: Any) -> Iterator[dict[str, Any]]:
         }
 
 
-def place_holds(apps: Any, schema_editor: Any) -> None:
+def _place_holds(apps: Any) -> None:
+    """Rejections and undismissed contradictions now hold their resources."""
     model = apps.get_model("turns", "HoldRecord")
     holds = [model(**fields) for fields in (*_rejections(apps), *_contradictions(apps))]
     model.objects.bulk_create(holds, batch_size=500)
 
 
-class Migration(migrations.Migration):
-    dependencies = [("approvals", "0001_initial"), ("turns", "0002_resource_holds")]
+def _encrypt_destinations(apps: Any) -> None:
+    for destination in apps.get_model("turns", "Destination").objects.all():
+        destination.address, destination.secret = encrypt(destination.address), encrypt(destination.secret)
+        destination.save()
 
-    operations = [
-        migrations.AlterField(
-            model_name="dismissal",
-            name="kind",
-            field=models.CharField(choices=[("failed", "Failed"), ("parked", "Parked")], max_length=16),
-        ),
-        migrations.RunPython(place_holds),
-    ]
+
+def _store_site_secrets(apps: Any) -> None:
+    """Release 0.1.0 derived each site's secret from the secret key, and the site's server has a copy."""
+    for site in apps.get_model("console", "Site").objects.all():
+        derived = salted_hmac("widget identity", site.salt, algorithm="sha256").hexdigest()
+        site.secret = encrypt(f"wis_{derived}")
+        site.save()
+
+
+def convert(apps: Any, schema_editor: Any) -> None:
+    _place_holds(apps)
+    _encrypt_destinations(apps)
+    _store_site_secrets(apps)
+
+
+class Migration(migrations.Migration):
+    dependencies = [(app, "0002_release_0_2") for app in ("approvals", "console", "turns")]
+
+    operations = [migrations.RunPython(convert)]
