@@ -3,6 +3,7 @@
 import pytest
 
 from console.demo.examples import example_source
+from tests.guarded import Guarded
 from tests.pipeline.steps import awaiting, refund, refunded
 from tests.world import KIM, LEE, SAM
 from traces.replay.run import replay_one
@@ -178,3 +179,27 @@ def test_an_older_request_that_the_active_gates_refuse_needs_a_supervisor(world,
         assert (chat.approvals[-1].approval.rule, vote(chat)) == ("GATES_REPLACED", "SUPERVISORS_ONLY")
         vote(chat, by=SUPERVISOR)
         assert refunded(world) == [300]
+
+
+def add_gate_to_lookup(world, most):
+    report = "      - report: Order {order_id} ({goods}) shows"
+    gate = f"      - gate:\n          PRIVATE: {{require: paid < {most}, say: Please ring us.}}\n"
+    activate(world, (report, gate + report))
+
+
+@pytest.mark.parametrize(("most", "is_shown"), [(100, False), (1000, True)])
+def test_a_lookup_under_an_older_version_must_pass_the_active_gates(world, most, is_shown):
+    chat = awaiting(world, 800)
+    add_gate_to_lookup(world, most)
+    assert ("shows as" in chat.say("where is order W1000003")) == is_shown
+    assert (chat.state.control == "person") != is_shown
+    assert replay_one(chat.id, None).divergence is None
+
+
+@pytest.mark.parametrize(("most", "is_shown"), [(100, False), (1000, True)])
+def test_an_agents_read_under_an_older_version_must_pass_the_active_gates(world, most, is_shown):
+    chat = Guarded(world)
+    chat.call("cancel_pending_order", order_id="#W1000002", reason="no longer needed")
+    add_gate_to_lookup(world, most)
+    report = chat.call("get_order_details", order_id="#W1000003")
+    assert (report.status == "succeeded", bool(report.result)) == (is_shown, is_shown)

@@ -44,8 +44,7 @@ class ProcessedInput:
 
     def context(self, events: int) -> TurnContext:
         """The context that a stage saw after this many of the stored events."""
-        looks = [event.look for event in self.events[:events] if isinstance(event, e.RecordResourceState)]
-        newer = looks[-1].newer_playbook if looks else None
+        newer = self.stages.newer_playbook
         return TurnContext(
             fold(self.base, self.events[:events]),
             self.playbook,
@@ -54,7 +53,7 @@ class ProcessedInput:
             self.arrival.number,
             self.stages.identity_check,
             search=self.stages.search,
-            newer_playbook=playbook_of(newer) if newer else None,
+            load_newer_playbook=lambda: playbook_of(newer) if newer else None,
             load_messages=partial(customer_messages, self.base, self.arrival.number, MESSAGES_FOR_AGENTS),
         )
 

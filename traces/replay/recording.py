@@ -70,7 +70,8 @@ class RecordedCommit:
         paused = any(
             isinstance(each, e.ChangeControl) and each.reason == "ASSISTANT_PAUSED" for each in events
         )
-        newer = next((look.newer_playbook for look in looks.values() if look.newer_playbook), None)
+        named = (look.newer_playbook for look in looks.values() if look.newer_playbook)
+        newer = next(named, stages.newer_playbook)
         return FakeConditions(
             newer=(newer, playbook_of(newer)) if newer else None,
             accepted_at=self.arrival.accepted_at,

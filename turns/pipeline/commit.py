@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from importlib.metadata import version
 
 from turns.core.contracts import events as e
@@ -30,6 +30,7 @@ from turns.core.engine.moves import InputEvents
 from turns.core.engine.reply import plan_reply
 from turns.core.engine.withheld_reply import withhold
 from turns.core.grounding.evidence_check import check
+from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import Lookup
 from turns.core.readers.interface import RECENT_MESSAGES, ReaderContext
 from turns.core.reasons.tools import ToolReason
@@ -69,7 +70,11 @@ class CommitBuilder:
         )
 
     def run(self) -> None:
-        self.context = replace(self.context, observations=self.repository.observations_of(self.base))
+        self.context = replace(
+            self.context,
+            observations=self.repository.observations_of(self.base),
+            load_newer_playbook=self._load_newer_playbook,
+        )
         self._apply_input()
         if isinstance(draft := self.stored.arrival.payload, AgentDraft) and not self.stages.refusal:
             self._validate_draft(draft)
@@ -195,9 +200,22 @@ class CommitBuilder:
             if self.base.agent.vetoes + 1 >= MAX_VETOES:
                 self._hand_over("REPLY_VETOED")
 
+    @cached_property
+    def _active_version(self) -> str:
+        return self.repository.active_id(self.context.playbook.name)
+
+    def _newer_version(self) -> str | None:
+        if self._active_version != self.context.state.playbook:
+            self.stages = self.stages.replace(newer_playbook=self._active_version)
+        return self.stages.newer_playbook
+
+    def _load_newer_playbook(self) -> Playbook | None:
+        newer = self._newer_version()
+        return self.repository.playbook_of(newer) if newer else None
+
     def _adopt_newer_playbook(self) -> None:
         old = self.context.playbook
-        if self.base.requests or (newest := self.repository.active_id(old.name)) == self.base.playbook:
+        if self.base.requests or (newest := self._active_version) == self.base.playbook:
             return
         self.context = replace(self.context, playbook=self.repository.playbook_of(newest))
         self.stages = self.stages.replace(playbook=newest)
@@ -285,13 +303,8 @@ class CommitBuilder:
             steps = list(enumerate(playbook.plans[request.task]))[request.floor :]
             stale = tuple(index for index, step in steps if isinstance(step, Lookup) and step.reread)
             look = self.repository.resource_state(action.resource, self.stored.number)
-            active = self.repository.active_id(playbook.name)
-            newer = None if active == self.context.state.playbook else active
             look = look.replace(
-                cautious=self.repository.is_approval_forced(action.tool), newer_playbook=newer
-            )
-            self.context = replace(
-                self.context, newer_playbook=self.repository.playbook_of(newer) if newer else None
+                cautious=self.repository.is_approval_forced(action.tool), newer_playbook=self._newer_version()
             )
             self._add([e.RecordResourceState(scope=request.scope, look=look, stale=stale)])
         return None

@@ -78,6 +78,7 @@ class Sentence(Record):
 class Stages(Record):
     warrant: str
     playbook: str
+    newer_playbook: str | None = None  # the active version, if its gates were needed too
     planned_at: datetime | None = None  # the clock as the engine saw it
     identity_check: IdentityCheck = "trust"
     recent_messages: tuple[MessageReference, ...] = ()  # the earlier messages that the reader saw

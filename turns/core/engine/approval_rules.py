@@ -1,26 +1,24 @@
 """Whether a write needs approval, and whose: by its own, the active version's and built-in rules."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
-from itertools import takewhile
 from typing import Any
 
 from turns.core.contracts.actions import GateVerdict
 from turns.core.contracts.base import digest
 from turns.core.contracts.replies import FactSource
 from turns.core.contracts.state import Approval, Request, ResourceHold, ResourceState, Vote, Write
-from turns.core.engine.channel_identity import is_vouched
 from turns.core.engine.gates import UNDECIDABLE, evaluate_approval_rules
 from turns.core.engine.names import Names, ResolvedValue
 from turns.core.engine.needs import AtWrite
+from turns.core.engine.newer_gates import can_evaluate, passes_gates_for_write
 from turns.core.engine.steps.position import Position
 from turns.core.playbook.clock import changing_names
-from turns.core.playbook.expressions import ExpressionError, compile_expression
+from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.steps import ApprovalRule, Call, Change, Gate, Step
+from turns.core.playbook.steps import ApprovalRule, Change, Step
 from turns.core.reasons.approvals import ApprovalReason
 from turns.core.reasons.reason import Reason
 
@@ -172,7 +170,7 @@ def _under_newer_playbook(
     position: Position, write: Write, look: ResourceState
 ) -> Iterator[tuple[GateVerdict, _Rules]]:
     """A request keeps its version's steps, but must also satisfy the gates and approval rules now active."""
-    newer, request = position.names.context.newer_playbook, position.request
+    newer, request = position.names.context.load_newer_playbook(), position.request
     if newer is None:
         return
     blank = GateVerdict(scope=request.scope, step=position.index, kind="approval", verdict="PASS", reason="")
@@ -183,12 +181,12 @@ def _under_newer_playbook(
         names = position.names.with_facts_of(newer)
         verdict = None
         try:
-            if step.when and _can_evaluate(names, newer, step.when) and not names.holds(step.when):
+            if step.when and can_evaluate(names, newer, step.when) and not names.holds(step.when):
                 continue
-            if not _passes_gates(names, newer, step, earlier):
+            if not passes_gates_for_write(names, newer, step, earlier):
                 yield _built_in(blank, "GATES_REPLACED")
             sources = [rule.when for rule in step.approval.values()] + ([step.amount] if step.amount else [])
-            if all(_can_evaluate(names, newer, source) for source in sources):
+            if all(can_evaluate(names, newer, source) for source in sources):
                 amount = names.evaluate(step.amount, "money").value if step.amount else None
                 _define_total(names, look, amount)
                 verdict = evaluate_approval_rules(names, position.index, step)
@@ -199,23 +197,6 @@ def _under_newer_playbook(
             yield blank, [("RULES_REPLACED", _fallback_rule(rule)) for rule in step.approval.values()]
         else:
             yield verdict, _rules_of(verdict, step)
-
-
-def _passes_gates(names: Names, newer: Playbook, write: Change, earlier: tuple[Step, ...]) -> bool:
-    if write.identity == "vouched" and not is_vouched(names.context.state, newer):
-        return False
-    # Gates ahead of an earlier write were for that write, which may have made them false.
-    own = takewhile(lambda step: not isinstance(step, Change), reversed(earlier))
-    return all(_passes_gate(names, newer, step) for step in own if isinstance(step, Gate))
-
-
-def _passes_gate(names: Names, newer: Playbook, gate: Gate) -> bool:
-    """A gate that cannot be evaluated passes only if the request's own version has it too."""
-    required = [condition.require for condition in gate.gate.values()]
-    with suppress(ExpressionError):
-        if all(_can_evaluate(names, newer, source) for source in filter(None, (gate.when, *required))):
-            return bool(gate.when and not names.holds(gate.when)) or all(map(names.holds, required))
-    return gate in names.context.playbook.plans[names.request.task]
 
 
 def _fallback_rule(rule: ApprovalRule) -> ApprovalRule:
@@ -235,18 +216,3 @@ def _steps_that_write(playbook: Playbook, task: str, tool: str) -> list[tuple[Ch
         ]
 
     return among([task]) or among(list(playbook.plans))
-
-
-def _can_evaluate(names: Names, newer: Playbook, source: str) -> bool:
-    """False if it reads a slot or result that only the newer version has, which would evaluate as null."""
-    old = names.context.playbook
-    results = {step.result for step in old.plans[names.request.task] if isinstance(step, Call)}
-    newer_results = {step.result for plan in newer.plans.values() for step in plan if isinstance(step, Call)}
-    missing = {*newer.slots, *newer.permissions, *newer_results} - {*old.slots, *old.permissions, *results}
-    return all(
-        name not in missing
-        and not (
-            (fact := newer.facts.get(name)) and fact.value and not _can_evaluate(names, newer, fact.value)
-        )
-        for name in compile_expression(source).names
-    )

@@ -25,7 +25,7 @@ class TurnContext:
     now: datetime
     input: int
     identity_check: IdentityCheck = "trust"
-    newer_playbook: Playbook | None = None  # the one named by the resource state read for this input
+    load_newer_playbook: Callable[[], Playbook | None] = lambda: None  # the active one, if not `playbook`
     load_messages: Callable[[], Sequence[RecentMessage]] = tuple  # the customer's last, to check an agent
     search: ArticleSearch | None = None  # of the help articles, for this input
 

@@ -17,6 +17,7 @@ from turns.core.engine.generated import shortened
 from turns.core.engine.identity import NeedsCode
 from turns.core.engine.moves import Move, halt
 from turns.core.engine.needs import StepError
+from turns.core.engine.newer_gates import may_show
 from turns.core.engine.offers import other_tasks
 from turns.core.engine.one_time_codes import ask_for_code
 from turns.core.engine.parts import phrase, request_part, task_fact
@@ -25,6 +26,7 @@ from turns.core.engine.steps.position import Position
 from turns.core.picks.resolver import PickRefused
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.slot_values import BadValue, parse_value
+from turns.core.reasons.approvals import ApprovalReason
 from turns.core.reasons.stops import StopReason
 
 MAX_REFUSALS = 3
@@ -95,6 +97,8 @@ def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
             return write_policy.before_write(position, need)
         case needs.Sent():
             return write_policy.after_write(position, need.step)
+        case needs.AtReport() | needs.Finished() if _shows_a_result(position) and not may_show(position):
+            return halt(position, StepError("GATES_REPLACED", ApprovalReason.GATES_REPLACED()))
         case needs.AtReport():
             report = request_part(names, Purpose.REPORT, "REPORTED", need.step.report, gates=position.gates)
             return Move([e.QueuePart(part=report), e.PassStep(scope=request.scope, step=index)])
@@ -102,6 +106,11 @@ def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
             return Move(state_machine.close(request, Lifecycle.COMPLETED, "COMPLETED", index))
         case StepError():
             return halt(position, need)
+
+
+def _shows_a_result(position: Position) -> bool:
+    call = position.request.call
+    return isinstance(position.need, needs.Finished if call and not call.is_write else needs.AtReport)
 
 
 def _revoke_outdated_consent(position: Position) -> Move | None:
