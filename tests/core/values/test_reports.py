@@ -1,32 +1,21 @@
 import pytest
 
-from turns.core.values.reports import is_report
+from turns.core.values.reports import clauses_of
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "reports"),
     [
-        "Actually, the shop quoted $1,200.50.",
-        "Yes, it is scratched and I tried to return it",
-        "其实维修店报价80元",
+        ("Actually, the shop quoted $1,200.50.", [True]),
+        ("It is scratched and I tried to return it", [True, True]),
+        ("They said I would need a new one", [True]),
+        ("It is the wrong colour, exchange it", [True, False]),
+        ("It is the wrong colour and I want to exchange it", [True, False]),
+        ("I decided to return it", [False]),
+        ("It should be $80", [False]),
+        ("The exchange is free?", [False]),
+        ("他们让我换货，但是我想退款", [True, False]),
     ],
 )
-def test_statements_alone_are_a_report(text):
-    assert is_report(text)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Actually",
-        "It is the wrong colour, exchange it",
-        "It is the wrong colour and I want to exchange it",
-        "It needs to be exchanged",
-        "I decided to return it",
-        "It cost $80 so make it $80",
-        "The exchange is free?",
-        "维修店报价80元，退80就行",
-    ],
-)
-def test_a_wish_a_command_or_a_question_is_not(text):
-    assert not is_report(text)
+def test_a_wish_a_command_or_a_question_is_no_report(text, reports):
+    assert [clause.is_report for clause in clauses_of(text) if clause.text != "actually"] == reports

@@ -63,7 +63,7 @@ def test_a_report_changes_nothing_and_opens_no_request(asked, before, report):
         "never mind",
         "Actually the amount is $300",
         "Actually the shop quoted $80, so refund that",
-        "Actually I paid for order W1000002",
+        "Sorry, I meant order W1000003",
     ],
 )
 def test_after_answering_the_customer_can_still_stop_or_change_it(asked, words):

@@ -12,6 +12,7 @@ from turns.core.engine.choices import chosen
 from turns.core.engine.context import TurnContext
 from turns.core.engine.descriptions import with_descriptions
 from turns.core.engine.message import acknowledgements, clarifications, consent, filters, questions
+from turns.core.engine.message.approver_answers import leave_answer_to_approver
 from turns.core.engine.message.draft import MessageDraft
 from turns.core.engine.moves import InputEvents
 from turns.core.engine.one_time_codes import events_for_code
@@ -63,7 +64,7 @@ def _handle(message: MessageDraft) -> None:
     router = message.router
     if message.before.last_message == 0 and message.find(SignalKind.GREET):
         router.queue_part(phrase(message.playbook, "greeting"), progress=True)
-    filters.leave_answer_to_approver(message)
+    leave_answer_to_approver(message)
     filters.refuse_identity_change(message)
     filters.ignore_casual_values(message)
     filters.accept_offer(message)

@@ -1,32 +1,65 @@
-"""Tell a message that only reports what happened from one that may ask for something."""
+"""Tell a clause that reports what happened from one that asks for something."""
 
+from dataclasses import dataclass
+
+from turns.core.contracts.base import Span
 from turns.core.values.scan import pattern
 from turns.core.values.text import fold
 from turns.core.values.utterances import is_question
 
-_CLAUSE_END = pattern(r"[,.](?![0-9])|[;!。\n]|\b(?:and|but|so|then)\b")
+_CLAUSE_END = pattern(r"[,.](?![0-9])|[;!。\n]|(?<=\?)|\b(?:and|but|so|then|because)\b|但是?|所以|因为")
 _OPENERS = pattern(
-    r"^[ :-]*(?:(?:actually|sorry|also|well|oh|yes|no|i meant?)\b[ :-]*|其实|对了|是的|不好意思){0,4}"
+    r"(?:[ :-]|(?:actually|sorry|also|well|oh|ok|okay|yes|no|now|just)\b(?= )|其实|对了|另外|那就?|还是|就)*"
 )
 _SUBJECT = pattern(
-    r"^(?:it|its|they|he|she|there|the|my|(?:i|we) (?:already )?(?:[a-z]{2,}ed|had|got|paid))\b"
+    r"(?:it|its|they|he|she|there|the|my|your|someone|nobody"
+    r"|(?:i|we)(?:'ve| have| would have| already| never)*"
+    r" (?:[a-z]{2,}(?<!e)ed|had|got|paid|spoke|told|was))\b"
+    r"|[他她它]|对方|商家|店|快递|客服|朋友|我?(?:之前|本来|当时|已经|昨天)|我.{1,12}过(?!来|去)"
 )
-_COST = pattern(r"\b(?:quoted?|costs?|charge[ds]|paid|spent|estimated?)\b|报价|花了|收了|修理?费")
 _WISH = pattern(
-    r"\b(?:want(?:ed)?|needs?|needed|like|wish|hop(?:e|ed|ing)|prefer(?:red)?|decided|changed|please|pls"
-    r"|can|could|would|should|must|will|ha(?:s|ve) to|instead|rather|enough)\b|'(?:d|ll)\b"
-    r"|[想要请帮改退换吧]|麻烦|给我|就[行好够]"
+    r"\b(?:i|we)(?:'d|'ll| (?:[a-z']+ ){0,2}(?:want|need|prefer|will|would|decided|changed my mind))\b"
+    r"(?! have)|\b(?:please|pls|let'?s|meant?|instead|(?:make|change) (?:it|that)|should be)\b"
+    r"|\b(?:can|could) (?:you|i|we)\b|(?<![他她们来])[想要]|请|帮我|麻烦|给我|改[成为]|应该是|吧"
 )
+_COMMAND = pattern(
+    r"[a-z]+ (?:(?:it|them|me|us|my|our|the|an?|that|this|all)\b|(?:[a-z]+ )?\W?[a-z]*\d)|[^ -~]"
+)
+_REPORTED_SPEECH = pattern(r"\b(?:said|says|told|asked|offered|suggested)\b|说|让我|建议")
 
 
-def is_report(text: str) -> bool:
-    """Every clause is a statement, and none holds a wish. In doubt it is not a report."""
-    folded = fold(text)
-    clauses = [rest for each in _CLAUSE_END.split(folded) if (rest := _OPENERS.sub("", each).strip())]
-    if not clauses or is_question(folded) or _WISH.search(folded):
-        return False
-    return all(_SUBJECT.search(each) or (not each.isascii() and _COST.search(each)) for each in clauses)
+@dataclass(frozen=True)
+class Clause:
+    span: Span  # without opening words such as "well"
+    text: str  # folded
+
+    @property
+    def is_wish(self) -> bool:
+        wish = _WISH.search(self.text)
+        return bool(wish and not (_SUBJECT.match(self.text) and _REPORTED_SPEECH.search(self.text)))
+
+    @property
+    def is_report(self) -> bool:
+        """A statement about someone else or about the past. In doubt it is not one."""
+        return bool(_SUBJECT.match(self.text)) and not self.is_wish and not is_question(self.text)
+
+    def asks_for(self, words: Span) -> bool:
+        """Whether it is a wish or a question, or a command that opens with these words."""
+        is_command = words[0] <= self.span[0] and bool(_COMMAND.match(self.text))
+        return not self.is_report and (self.is_wish or is_question(self.text) or is_command)
 
 
-def mentions_a_cost(text: str) -> bool:
-    return bool(_COST.search(fold(text)))
+def clauses_of(text: str) -> list[Clause]:
+    folded, found, start = fold(text), [], 0
+    for end, following in (*(each.span() for each in _CLAUSE_END.finditer(folded)), (len(folded), 0)):
+        openers = _OPENERS.match(folded, start, end)
+        start = openers.end() if openers else start
+        if words := folded[start:end].rstrip():
+            found.append(Clause((start, start + len(words)), words))
+        start = following
+    return found
+
+
+def clause_at(clauses: list[Clause], words: Span) -> Clause:
+    """The clause in which the words begin, or else the next."""
+    return next((each for each in clauses if each.span[1] > words[0]), Clause(words, ""))

@@ -1,5 +1,8 @@
 """A message while it is turned into events: the signals still to handle, and the events so far."""
 
+from functools import cached_property
+
+from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import Signal, SignalKind, Understanding
 from turns.core.contracts.inputs import CustomerMessage, Refusal
 from turns.core.contracts.replies import Part
@@ -8,6 +11,7 @@ from turns.core.engine.descriptions import unread_words
 from turns.core.engine.request_router import RequestRouter
 from turns.core.values.email_text import own_words
 from turns.core.values.hesitation import is_hesitant
+from turns.core.values.reports import Clause, clause_at, clauses_of
 
 
 class MessageDraft:
@@ -16,6 +20,7 @@ class MessageDraft:
         self.input = context.input
         self.playbook = context.playbook
         self.signals = understanding.signals
+        self.spans = {words.id: words.span for words in understanding.evidence}
         self.unresolved = understanding.unresolved
         self.candidates = understanding.candidates
         self.words = unread_words(context, understanding, own_words(message.text)) if self.candidates else ""
@@ -30,3 +35,13 @@ class MessageDraft:
 
     def find(self, *kinds: SignalKind) -> Signal | None:
         return next((signal for signal in self.signals if signal.kind in kinds), None)
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        return clauses_of(self.text)
+
+    def span_of(self, signal: Signal) -> Span:
+        return self.spans.get(signal.evidence, (0, len(self.text)))
+
+    def clause_of(self, signal: Signal) -> Clause:
+        return clause_at(self.clauses, self.span_of(signal))

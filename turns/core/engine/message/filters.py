@@ -3,7 +3,6 @@
 from turns.core.contracts.extraction import Signal, SignalKind, Understanding
 from turns.core.contracts.inputs import CustomerMessage
 from turns.core.engine import offers
-from turns.core.engine.approver_answers import Remainder, without_answer
 from turns.core.engine.message.draft import MessageDraft
 from turns.core.engine.parts import phrase
 from turns.core.engine.reply import PERSON
@@ -23,15 +22,6 @@ def for_reread(understanding: Understanding, message: CustomerMessage) -> Unders
     if any(signal.kind in (SignalKind.AMEND, SignalKind.WITHDRAW) for signal in signals):
         kinds |= {SignalKind.AMEND, *SLOT_SIGNALS}
     return understanding.replace(signals=tuple(s for s in signals if s.kind in kinds), unresolved=())
-
-
-def leave_answer_to_approver(message: MessageDraft) -> None:
-    rest = without_answer(
-        message.before, message.playbook, Remainder(message.signals, message.unresolved), message.text
-    )
-    message.signals, message.unresolved = rest.signals, rest.unresolved
-    if rest.answers:
-        message.router.queue_part(phrase(message.playbook, "answer_heard", scope=rest.answers), progress=True)
 
 
 def refuse_identity_change(message: MessageDraft) -> None:
