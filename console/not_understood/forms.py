@@ -4,10 +4,9 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from console.not_understood.examples import Topic, example_key
+from console.not_understood.privacy import ExampleCheck
 from traces.search.views import CursorField
-from turns.core.playbook.address import find_addresses
-from turns.core.values.masking import MASK, mask_text
-from turns.core.values.text import narrow
+from turns.core.values.masking import MASK
 
 MAX_EXAMPLE_LENGTH = 200
 PERIODS = (7, 30, 90)
@@ -32,9 +31,10 @@ class ExampleForm(forms.Form):
     )
     topic = forms.ChoiceField(label=_("What the customer meant"))
 
-    def __init__(self, *args: Any, topics: list[Topic], personal: list[str], **options: Any) -> None:
+    def __init__(self, *args: Any, topics: list[Topic], check: ExampleCheck, **options: Any) -> None:
         super().__init__(*args, **options)
-        self._topics, self._personal = {topic.key: topic for topic in topics}, personal
+        self._topics, self._check = {topic.key: topic for topic in topics}, check
+        self.unknown: list[str] = []
         sections = {_("Tasks"): "tasks", _("Answers"): "answers"}
         choices = [
             (title, [(topic.key, topic.label) for topic in topics if topic.section == section])
@@ -50,13 +50,21 @@ class ExampleForm(forms.Form):
             raise forms.ValidationError(
                 _("Take out the masked words (•), or type those that are not personal.")
             )
-        if mask_text(text, self._personal) != text or any(find_addresses(narrow(text))):
-            raise forms.ValidationError(_("This contains personal data. Take it out."))
+        if found := self._check.identifying(text):
+            why = _("This may identify someone. Take out: %(words)s")
+            raise forms.ValidationError(why % {"words": ", ".join(found)})
         for topic in self._topics.values():
             if example_key(text) in map(example_key, topic.examples):
                 why = _("This is already an example of “%(topic)s”.")
                 raise forms.ValidationError(why % {"topic": topic.label})
         return text
+
+    def clean(self) -> None:
+        """Each word that pages would mask needs its own tick, so a word typed later is not covered."""
+        self.unknown = [] if self.errors else self._check.unknown(self.cleaned_data["text"])
+        ticked = forms.CheckboxSelectMultiple().value_from_datadict(self.data, self.files, "not_personal")
+        if not set(self.unknown) <= set(ticked or ()):
+            self.add_error(None, _("Warrant does not know some of these words. Tick each, or take it out."))
 
     def clean_topic(self) -> Topic:
         return self._topics[self.cleaned_data["topic"]]

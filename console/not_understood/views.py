@@ -12,13 +12,13 @@ from django.views.decorators.http import require_http_methods, require_safe
 from console.audit.masking import may_see
 from console.not_understood.examples import add_to_draft, editable, topics
 from console.not_understood.forms import DEFAULT_PERIOD, PERIODS, ExampleForm, PageForm
+from console.not_understood.privacy import ExampleCheck
 from console.not_understood.queries import find_turns, groups_of
 from console.playbooks.drafts import open_draft
 from console.playbooks.views.permissions import drafters_only, readers_only
 from traces.replay.recording import known_values
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
-from turns.privacy.masking import text_mask_of
 from turns.store.models import Message
 
 
@@ -58,16 +58,16 @@ def add_example(request: HttpRequest, message_id: str) -> HttpResponse:
     if editing.playbook is None:
         return render(request, "not_understood/add_example.html", context)
 
-    # Masked for everyone, since all staff can read a playbook and erasure does not reach it.
-    masked = text_mask_of(conversation).mask(message.text)
+    known = known_values(conversation.id)
+    masked = ExampleCheck(editing.playbook, known).mask.mask(message.text)
     # Checking against this customer's values would let a user who may not see them test guesses.
-    personal = known_values(conversation.id) if may_see(request, conversation.id) else []
+    personal = known if may_see(request, conversation.id) else []
     form = ExampleForm(
         request.POST if request.method == "POST" else None,
         initial={"text": " ".join(masked.split())},
         auto_id=f"{message.id}-%s",
         topics=topics(editing.playbook),
-        personal=personal,
+        check=ExampleCheck(editing.playbook, personal),
     )
     if form.is_valid():
         topic = form.cleaned_data["topic"]

@@ -6,7 +6,7 @@ from console.demo.examples import example_source
 from turns.core.playbook.loader import parse_playbook
 from turns.privacy.record_mask import RecordMask
 from turns.privacy.text_mask import TextMask
-from turns.privacy.vocabulary import playbook_vocabulary
+from turns.privacy.vocabulary import common_vocabulary, playbook_vocabulary, vocabulary_of
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +21,12 @@ def retail():
         ("my name is will price", "my name is ••••••••••"),
         ("It is for my husband Will Price", "It is for my husband •••• •••••"),
         ("Will Price asked. Will you help?", "•••• ••••• asked. Will you help?"),
+        ("it was for will price, not me", "it was for •••• •••••, not me"),
+        ("SEND IT TO MAY GOOD", "SEND IT TO ••• ••••"),
+        ("give it to will", "give it to ••••"),
+        ("maria small has it", "••••• ••••• has it"),
+        ("this is friday little", "this is •••••• ••••••"),
+        ("i will check, and will you tell me when it may be here", None),
         ("I live at 34 Sample Avenue", "I live at ••••••••••••••••"),
         ("it's 7 3 3 0 1", "it's •••••••••"),
         ("seven three three zero one", "•" * 26),
@@ -69,3 +75,9 @@ def test_a_value_is_hidden_under_any_name_in_a_path_as_a_key_and_in_a_field_adde
 def test_a_personal_value_leaves_the_record_around_it_whole(retail):
     record = {"status": "valid", "value": "valid", "expires_at": "2026-12-02T15:12:00Z", "text": "12, $120"}
     assert masked(retail, record, ["valid", "12"]) == record | {"value": "•••••", "text": "••, $120"}
+
+
+def test_a_name_stays_hidden_although_the_playbook_uses_each_of_its_words():
+    garden = common_vocabulary() | vocabulary_of(["a young rose", "on the hill", "Mark your calendar"])
+    shown = TextMask(garden).mask("it is rose hill, or mark young. mark your calendar")
+    assert shown == "it is •••• ••••, or •••• •••••. mark your calendar"

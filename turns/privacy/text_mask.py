@@ -13,6 +13,7 @@ from turns.core.playbook.address import find_addresses
 from turns.core.values.field_names import is_personal_field
 from turns.core.values.masking import MASK, recognised_spans
 from turns.core.values.text import HAN, fold, narrow
+from turns.privacy.names import possible_names
 from turns.privacy.vocabulary import TOKEN, Vocabulary, neighbours, vocabulary_of
 
 _AMOUNT = r"[0-9][0-9,]{0,8}(?:\.[0-9]{1,2})?"
@@ -60,7 +61,7 @@ class TextMask:
     def hidden(self, text: str, *, is_sentence: bool = True) -> list[bool]:
         """For each character. A capital at the start suggests a name unless the text `is_sentence`."""
         hidden, plain = [False] * len(text), narrow(text)
-        for start, end in (*self._unknown_spans(plain, is_sentence), *self._personal_spans(plain)):
+        for start, end in (*self._unknown_spans(plain, is_sentence), *self.personal_spans(plain)):
             hidden[start:end] = [True] * (end - start)
         return hidden
 
@@ -114,8 +115,11 @@ class TextMask:
                 ):
                     yield match.span()
 
-    def _personal_spans(self, text: str) -> Iterator[Span]:
-        folded = fold(text)
+    def personal_spans(self, text: str) -> Iterator[Span]:
+        """What is hidden because it looks personal, and not merely because it is unknown."""
+        folded, tokens = fold(text), list(TOKEN.finditer(text))
+        names = possible_names(tokens, self.vocabulary.lower_case_pairs, self._values)
+        yield from (tokens[at].span() for at in names)
         yield from recognised_spans(folded, self.personal)
         yield from (span for span, _ in find_addresses(text))
         yield from (match.span(match.lastindex or 0) for match in _PERSONAL_FORMS.finditer(folded))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from itertools import pairwise
 from typing import Literal, get_args, get_origin
@@ -30,6 +30,10 @@ class Vocabulary:
     pairs: frozenset[tuple[str, str]] = frozenset()  # neighbouring tokens, as written
     fields: frozenset[str] = frozenset()  # names that a playbook uses, and so may read from a tool's result
     id_patterns: tuple[str, ...] = ()  # of the id slots that are not personal
+
+    @cached_property
+    def lower_case_pairs(self) -> frozenset[tuple[str, str]]:
+        return frozenset((left.lower(), right.lower()) for left, right in self.pairs)
 
     def __or__(self, other: "Vocabulary") -> "Vocabulary":
         return Vocabulary(

@@ -3,12 +3,14 @@ import re
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from console.not_understood import queries
 from console.playbooks.drafts import open_draft
 from tests.console.conversations.pages import fields, words
 from tests.console.playbooks.pages import COUNTER, activate, post, reviewed, save
 from tests.world import ADA
+from turns.store.models import Message
 
 LIST = "/not-understood/"
 VOUCHERS = "do you sell vouchers"
@@ -36,8 +38,9 @@ def form_address(client):
     return re.search(r'hx-get="([^"]+)"', client.get(LIST).text)[1]
 
 
-def add(client, text, topic="tasks.refund", address=None):
-    return post(client, address or form_address(client), {"text": text, "topic": topic}, follow=True)
+def add(client, text, topic="tasks.refund", address=None, ticked=("kindly", "sell", "vouchers")):
+    form = {"text": text, "topic": topic, "not_personal": ticked}
+    return post(client, address or form_address(client), form, follow=True)
 
 
 def test_an_empty_page_says_what_will_appear(drafter):
@@ -126,9 +129,14 @@ def test_personal_data_is_masked_in_the_list_and_in_everyones_form(said, drafter
     ("text", "topic", "why"),
     [
         ("my neighbour has ••••", "tasks.refund", "Take out the masked words"),
-        (f"write to {ADA}", "tasks.refund", "contains personal data"),
-        ("call 202-555-0147", "tasks.refund", "contains personal data"),
-        ("I moved to 8 Sample Road, Austin, TX 78701", "tasks.refund", "contains personal data"),
+        (f"write to {ADA}", "tasks.refund", "may identify someone"),
+        ("call 202-555-0147", "tasks.refund", "may identify someone"),
+        ("I moved to 8 Sample Road, Austin, TX 78701", "tasks.refund", "may identify someone"),
+        ("it is for Kovacs", "tasks.refund", "Take out: Kovacs"),
+        ("it is for will price", "tasks.refund", "Take out: will, price"),
+        ("what about W1000001 or kovacs_m", "tasks.refund", "Take out: W1000001, kovacs_m"),
+        ("我叫王小明", "tasks.refund", "Take out: 王小明"),
+        ("it is for kovacs", "tasks.refund", "“kovacs” identifies nobody"),
         ("Refund!", "tasks.refund", "already an example of “refund”"),
         ("x" * 201, "tasks.refund", "at most 200 characters"),
         (UNKNOWN, "tasks.gone", "Select a valid choice"),
@@ -145,4 +153,19 @@ def test_a_value_that_the_customer_gave_is_refused(world, signed_in, supervisor)
     chat = world.chat()
     chat.say("lovely weather", "My name is Mei Kovacs")
     page = add(signed_in(supervisor), "Mei Kovacs wants her cash")
-    assert "contains personal data" in words(page)
+    assert "may identify someone" in words(page)
+
+
+def test_an_order_number_is_masked_in_the_form_although_pages_show_it(world, drafter):
+    world.chat().say("it is about W1000001")
+    message = Message.objects.get(role="customer")
+    page = drafter.get(reverse("not_understood:add_example", args=[message.id]))
+    assert fields(page)["text"] == "it is about ••••••••"
+
+
+def test_each_unknown_word_needs_its_own_tick(said, drafter):
+    said(UNKNOWN)
+    assert add(drafter, "kaput gizmo", ticked=["kaput"]).status_code == 400
+    assert open_draft("counter") is None
+    add(drafter, "kaput gizmo", ticked=["kaput", "gizmo"])
+    assert "kaput gizmo" in open_draft("counter").source

@@ -35,7 +35,7 @@ def url(page, *args, name="counter"):
 
 def post(client, address, form, **options):
     """As a browser sends a form that has no file."""
-    return client.post(address, urlencode(form), "application/x-www-form-urlencoded", **options)
+    return client.post(address, urlencode(form, doseq=True), "application/x-www-form-urlencoded", **options)
 
 
 def save(client, source, editor=None, name="counter", **more):
