@@ -1,15 +1,16 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 
 from console.accounts.forms import KeyForm, summary
 from console.models import Key
 from turns.core.reasons.audit import AuditReason
+from turns.management.base import WarrantCommand
 from turns.store.audit_log import COMMAND_LINE, audit
 from turns.store.models import AuditEntry
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Create an API key and print it. It cannot be shown again."
 
     def add_arguments(self, parser: CommandParser) -> None:

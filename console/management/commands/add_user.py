@@ -2,16 +2,17 @@ import sys
 from getpass import getpass
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 
 from console.accounts.forms import UserForm, summary
 from console.models import Role
 from turns.core.reasons.audit import AuditReason
+from turns.management.base import WarrantCommand
 from turns.store.audit_log import COMMAND_LINE, audit
 from turns.store.models import AuditEntry
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Add a user. Asks for the password, or reads it as one line from standard input."
 
     def add_arguments(self, parser: CommandParser) -> None:

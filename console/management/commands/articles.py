@@ -2,11 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from console.articles.loading import changes_from_active
 from console.demo.examples import EXAMPLE, example_articles
 from turns.adapters.articles.files import ArticleError, File, check_size, files_in_folder, read_articles
+from turns.management.base import WarrantCommand
 from turns.pipeline.ports import site_ports
 from turns.store import articles as store
 from turns.store import playbooks
@@ -16,9 +17,8 @@ _SKIPPED_SHOWN = 5
 _PROGRESS_STEPS = 10
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Load a folder of help articles for a playbook, in place of those that it has."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         load = parser.add_subparsers(dest="action", required=True).add_parser("load", help=self.help)

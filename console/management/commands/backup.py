@@ -1,15 +1,16 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 
 from console.site.backups import back_up
 from console.site.backups.errors import BackupError
+from turns.management.base import WarrantCommand
 from turns.store.audit_log import COMMAND_LINE, audit
 from turns.store.models import AuditEntry
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Copy the database to a new file, as of one moment. Warrant can keep running."
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 from django.db import connection
 from django.utils import timezone
 
@@ -27,13 +27,14 @@ from traces.cases.loader import parse_case
 from traces.models import KeptCase
 from turns.adapters.tools import HttpTools
 from turns.core.lint import check_playbook
+from turns.management.base import WarrantCommand
 from turns.pipeline.ports import Ports
 from turns.store import playbooks
 from turns.store.articles import active_version
 from turns.store.models import Conversation, PlaybookVersion
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Try Warrant with an example shop, CRM and airline, and sample conversations."
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from console.demo.examples import EXAMPLE, EXAMPLES, example_cases
 from console.playbooks.files import checked_playbook
@@ -15,6 +15,7 @@ from traces.cases.loader import CaseError, read_case_file
 from traces.cases.reports import printable
 from turns.adapters import llm
 from turns.core.playbook.model import Playbook
+from turns.management.base import WarrantCommand
 from turns.store import playbooks
 
 _KEPT = "kept:"
@@ -23,9 +24,8 @@ _KEPT = "kept:"
 _Source = tuple[str, Callable[[], str]]
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Run regression cases and report by layer. No tool is called. Exits 1 if any case fails."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

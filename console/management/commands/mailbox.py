@@ -1,15 +1,15 @@
 import threading
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
+from django.core.management.base import CommandParser
 
 from console.demo.mailbox import serve_mailbox
 from console.site import server
+from turns.management.base import WarrantCommand
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Run a mail server on this machine that shows each e-mail on a page instead of delivering it."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=int, default=8025, metavar="N", help="of the page; default: 8025")

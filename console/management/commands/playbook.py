@@ -3,7 +3,6 @@ from argparse import ArgumentParser
 from collections.abc import Sized
 from typing import Any
 
-from django.core.management.base import BaseCommand
 from django.db import transaction
 
 from console.playbooks.connections import unset_connections
@@ -16,15 +15,15 @@ from turns.core.playbook.model import Playbook
 from turns.core.playbook.openapi.operations import name_for
 from turns.core.playbook.schema import playbook_schema
 from turns.core.reasons.audit import AuditReason
+from turns.management.base import WarrantCommand
 from turns.store.audit_log import COMMAND_LINE, audit
 from turns.store.identity_codes import identity_check
 from turns.store.models import AuditEntry
 from turns.store.playbooks import activate
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Check a playbook, load it, import tools from OpenAPI, or print the format's JSON Schema."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)

@@ -1,20 +1,20 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from console.playbooks.files import checked_playbook
 from console.site import database
 from traces.replay import ResultGroup, recorded_count, replay, summarise
 from traces.replay.run import DEFAULT_LIMIT
+from turns.management.base import WarrantCommand
 from turns.store import playbooks
 
 _EXAMPLES_SHOWN = 3
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Run recorded conversations under another playbook, with no model call and no side effect."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE", help="a YAML file, or example:NAME")

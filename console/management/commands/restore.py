@@ -1,16 +1,17 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 
 from console.site.backups import finish_restore, restore
 from console.site.backups.errors import BackupError
 from turns.core.reasons.audit import AuditReason
+from turns.management.base import WarrantCommand
 from turns.store.audit_log import COMMAND_LINE, audit
 from turns.store.models import AuditEntry, Pause
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Bring a backup back, pause writes, and mark those that were open as unknown."
 
     def add_arguments(self, parser: CommandParser) -> None:

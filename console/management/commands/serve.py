@@ -1,14 +1,13 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
+from django.core.management.base import CommandParser
 
 from console.site import server
+from turns.management.base import WarrantCommand
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Serve the console and the API."
-    # They check the code, not the set-up, and would load every page into a supervisor that serves none.
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=int, default=server.PORT, metavar="N", help="default: %(default)s")

@@ -1,13 +1,14 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from console.site.server import require_database
 from console.site.worker import work
+from turns.management.base import WarrantCommand
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Run jobs from the broker, and sweep for those that it missed."
 
     def handle(self, *args: Any, **options: Any) -> None:

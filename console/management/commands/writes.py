@@ -1,11 +1,12 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from django.utils.timesince import timesince
 
 from console.switches.board import describe_write
 from turns.core.contracts.statuses import AttemptStatus
+from turns.management.base import WarrantCommand
 from turns.pipeline.pause import PauseError, pause, resume
 from turns.pipeline.ports import site_ports
 from turns.privacy.masking import Masker
@@ -15,7 +16,7 @@ from turns.store.models.personal import masked_by
 from turns.store.switches import is_switched_off, released_by
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Show, pause or resume writes to other systems."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

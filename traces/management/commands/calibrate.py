@@ -2,19 +2,20 @@ import os
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 
 from traces.labels.calibration import record, rows_of
 from traces.labels.judge_status import judge_status
 from traces.labels.queue import playbooks_with_outputs
 from turns.adapters import llm
 from turns.adapters.llm.judge_accuracy import Agreement, MeasuringError, Row, judge_each, read_rows
+from turns.management.base import WarrantCommand
 from turns.store.playbooks import UnknownPlaybookError, active_id
 
 PROGRESS_EVERY = 10
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Measure the judging model on the labels given in the console, and record the result."
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -1,16 +1,17 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from pydantic import ValidationError
 
 from traces.index.rebuild import recount_totals, reindex_conversation
 from traces.models import Entry
+from turns.management.base import WarrantCommand
 from turns.store.models import Conversation
 
 PROGRESS_EVERY = 1000
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Rebuild the search index and the overview's totals from history. Warrant can keep running."
 
     def handle(self, *args: Any, **options: Any) -> None:

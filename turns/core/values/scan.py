@@ -6,6 +6,7 @@ from datetime import date
 from typing import Literal
 
 from turns.core.contracts.base import Language, Span
+from turns.core.values.lazy_pattern import lazy_pattern
 
 Kind = Literal["money", "number", "date", "time", "phone", "email", "id"]
 
@@ -83,4 +84,4 @@ class Scan:
 
 def pattern(source: str) -> re.Pattern[str]:
     """Compile so that Han is no word character and `\\b` falls between 共 and 3."""
-    return re.compile(source, re.ASCII)
+    return lazy_pattern(source, re.ASCII)

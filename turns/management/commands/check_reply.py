@@ -3,18 +3,18 @@ import sys
 from itertools import count
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from turns.core.validation.reply_line import MAX_LINE_BYTES, MalformedLineError, judge, read_line
+from turns.management.base import WarrantCommand
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = (
         "Run the validator on JSON Lines, from standard input to standard output. Each line has text and "
         "language, and optionally today, facts, action, succeeded and declined. "
         "A veto exits 0; a malformed line exits 2."
     )
-    requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
         for number in count(1):

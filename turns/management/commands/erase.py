@@ -1,8 +1,9 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 from django.utils import timezone
 
+from turns.management.base import WarrantCommand
 from turns.privacy.customer_search import Match, conversations_of_customer
 from turns.privacy.erasure import erase
 from turns.store.audit_log import COMMAND_LINE
@@ -11,7 +12,7 @@ from turns.store.models import Conversation
 _KEPT = {"other": "it is another customer's", "possible": "only a name or street matches"}
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Erase a conversation for good. One with unsettled work is erased as soon as that ends."
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -5,18 +5,18 @@ from typing import Any
 import anyio
 import httpx2
 import uvicorn
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from turns.channels.agent.mcp_server import Caller, build_server, caller_in_headers
+from turns.management.base import WarrantCommand
 
 TIMEOUT_SECONDS = 30  # longer than the API waits for a turn
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Serve a playbook's tools to an outside agent over MCP, in front of a running Warrant."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--url", required=True, help="where Warrant is served")

@@ -4,13 +4,13 @@ from django.conf import settings
 from django.core.management.commands import migrate
 from django.db import connections
 
+from turns.management.base import WarrantCommand
 from turns.store.append_only import install_guard
 from turns.store.models.encrypted import count_undecryptable, reencrypt
 
 
-class Command(migrate.Command):
+class Command(WarrantCommand, migrate.Command):
     help = "Create or upgrade the database, and guard its history against edits."
-    requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
         super().handle(*args, **options)

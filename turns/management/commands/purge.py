@@ -2,16 +2,17 @@ from collections import Counter
 from datetime import timedelta
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 from django.utils import timezone
 
+from turns.management.base import WarrantCommand
 from turns.privacy.erasure import BATCH, purge
 from turns.store.audit_log import COMMAND_LINE
 
 MOST_DAYS = 36_500
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Erase conversations that have been idle for some days. If it is interrupted, run it again."
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -4,7 +4,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from turns.adapters.tools import HttpTools
 from turns.adapters.tools.errors import NotSentError
@@ -17,14 +17,14 @@ from turns.core.playbook.document import MAX_CHARACTERS, decode, oversized
 from turns.core.playbook.errors import did_you_mean, quoted
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.tools import Tool
+from turns.management.base import WarrantCommand
 from turns.store.playbooks import active
 
 _FLAGS = {"true": True, "false": False}
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Try a playbook's tool: run a read, or print a write without sending it."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         trial = parser.add_subparsers(dest="action", required=True).add_parser("try", help=self.help)

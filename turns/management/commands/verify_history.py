@@ -1,14 +1,15 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
+from turns.management.base import WarrantCommand
 from turns.store.models import Conversation
 from turns.store.verify import changed_playbooks, first_mismatch
 
 PROGRESS_EVERY = 500
 
 
-class Command(BaseCommand):
+class Command(WarrantCommand):
     help = "Check each conversation's hash chain, and fold its events again into every stored version."
 
     def handle(self, *args: Any, **options: Any) -> None:

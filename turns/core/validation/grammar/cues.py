@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from turns.core.values.lazy_pattern import lazy_pattern
+
 # Replaces a value that code put into a template. It is a private-use character, so no word matches it.
 OPAQUE = "\ue000"
 
@@ -12,12 +14,12 @@ NEVER = re.compile("(?!)")
 
 
 def either(*alternatives: str) -> Cue:
-    return re.compile("|".join(alternatives))
+    return lazy_pattern("|".join(alternatives))
 
 
 def words(*alternatives: str) -> Cue:
     """Match any alternative as whole Latin words, also where Chinese text touches them."""
-    return re.compile(rf"(?<![a-z0-9])(?:{'|'.join(alternatives)})(?![a-z0-9])")
+    return lazy_pattern(rf"(?<![a-z0-9])(?:{'|'.join(alternatives)})(?![a-z0-9])")
 
 
 @dataclass(frozen=True)
