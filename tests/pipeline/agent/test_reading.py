@@ -1,4 +1,5 @@
 import re
+from textwrap import indent
 
 import pytest
 
@@ -129,7 +130,7 @@ def test_a_gates_other_conditions_say_nothing_of_another_customers_record(world)
 
     report = Guarded(world).call("get_order_details", order_id="#W2000001")
 
-    assert codes(report) == ("blocked", "ORDER_OF_ANOTHER_CUSTOMER")
+    assert codes(report) == ("failed", "NOT_FOUND")
 
 
 def test_an_argument_that_an_expression_changes_is_not_replaced_in_silence(world):
@@ -150,3 +151,54 @@ def test_nor_is_one_that_fills_a_slot_and_is_then_dropped(world):
 
     assert codes(chat.call("submit_request", **lead, phone="13800138000")) == ("blocked", "ARGUMENT_MISMATCH")
     assert chat.call("submit_request", **lead).status == "awaiting_confirmation"
+
+
+OWNERSHIP = """          require: order.user_id == customer.user_id
+          say: Sorry, I can't find order {order_id} on your account.
+          ask_again: [order_id]
+"""
+
+
+def guarded_by(world, condition):
+    source = example_source("retail")
+    assert OWNERSHIP in source
+    world.load(source.replace(OWNERSHIP, condition))
+
+
+@pytest.mark.parametrize("tool", ["get_order_details", "cancel_pending_order"])
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "require: order.user_id == customer.user_id\nsay: That one is not yours.\nhand_over: true",
+        "require: order.owner == customer.user_id\nsay: That one is not yours.",
+    ],
+    ids=["worded otherwise", "the record names no owner"],
+)
+def test_someone_elses_record_is_reported_exactly_as_a_missing_one(world, tool, condition):
+    guarded_by(world, indent(condition + "\n", " " * 10))
+
+    def seen(order):
+        chat, reason = Guarded(world), {"reason": "no longer needed"} if "cancel" in tool else {}
+        report = chat.call(tool, order_id=order, **reason)
+        request = chat.requests[-1]
+        shown = (
+            report,
+            chat.replies,
+            chat.state.control,
+            chat.state.agent.facts,
+            request.lifecycle,
+            request.steps,
+        )
+        return str(shown).replace(order[1:], ""), request.stop.reason
+
+    theirs, missing = seen("#W2000001"), seen("#W9999999")
+    assert theirs[0] == missing[0]
+    assert (theirs[1], missing[1]) == ("ORDER_OF_ANOTHER_CUSTOMER", "NOT_FOUND")
+
+
+def test_the_customers_own_record_is_refused_in_the_gates_words(world):
+    condition = 'require: order.user_id == customer.user_id && order.status == "pending"\nsay: Too late.\n'
+    guarded_by(world, indent(condition, " " * 10))
+    chat = Guarded(world)
+    assert chat.call("get_order_details", order_id="#W1000003").reasons[0].text == "Too late."
+    assert codes(chat.call("get_order_details", order_id="#W2000001")) == ("failed", "NOT_FOUND")

@@ -3,7 +3,6 @@
 Otherwise anyone who has proven their own identity can see or change the records of others.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 
 from turns.core.lint import uses
@@ -12,12 +11,9 @@ from turns.core.lint.order import negated, plannable_tasks
 from turns.core.playbook.cel.syntax import Apply, Loop, Node, Variable, paths_read
 from turns.core.playbook.errors import KeyPath, Problem
 from turns.core.playbook.expressions import ExpressionError, compile_expression
+from turns.core.playbook.record_ids import is_record_id
 from turns.core.playbook.steps import Change, Collect, Gate, Lookup, Step
 from turns.core.reasons.lint_tasks import TaskFix, TaskReason
-
-_ID_TYPES = ("id", "email", "phone")
-# A text or a number finds one record only if it is named so. A search term or a count does not.
-_ID_NAME = re.compile(r"(?:^|_)(?:id|ids|no|number|code|ref|reference|email|phone|username)$")
 
 
 def ownership_problems(names: Namespace) -> Iterator[Problem]:
@@ -75,12 +71,7 @@ class _OwnershipCheck:
         slot = self.playbook.slots.get(name)
         if name in self.own or (slot is None and name != ARGUMENTS):
             return False
-        is_named_so = any(map(_ID_NAME.search, (name, argument)))
-        return (
-            slot.type in _ID_TYPES or (slot.type in ("text", "number") and is_named_so)
-            if slot
-            else is_named_so
-        )
+        return is_record_id(name, argument, slot)
 
     def _check_gate(self, step: Gate) -> Iterator[Problem]:
         for condition in step.gate.values():

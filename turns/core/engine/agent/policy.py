@@ -12,11 +12,13 @@ from turns.core.contracts.state import Request
 from turns.core.contracts.statuses import ApprovalStatus, Lifecycle, Phase
 from turns.core.engine import needs, state_machine
 from turns.core.engine.agent.arguments import comparable
+from turns.core.engine.agent.ownership import as_not_found
 from turns.core.engine.gates import UNDECIDABLE
 from turns.core.engine.moves import Move
 from turns.core.engine.parts import phrase, request_part, task_fact
 from turns.core.engine.picker import Bookkeeping, Picker
 from turns.core.engine.plan import locate
+from turns.core.engine.policy import choose
 from turns.core.engine.steps.position import Position
 from turns.core.picks.menus import MAX_LISTED
 from turns.core.playbook.agent_tools import agent_tool, names_read
@@ -34,12 +36,16 @@ def move_for_call(position: Position, call: ProposedCall, move: Move) -> Move:  
     request, need = position.request, position.need
     if _is_past_the_agent(request, call):
         return move
+    hidden_code = None
+    if hidden := as_not_found(position):
+        position, hidden_code = hidden
+        move = choose(position)
     if move.fault:
         is_correctable = move.fault.code in _FAULTS_OF_ARGUMENTS and request.confirmation is None
         return _block(position, move.fault.code, move.fault.why) if is_correctable else move
     queued = (event.part for event in move.events if isinstance(event, e.QueuePart))
     if notice := next((part for part in queued if part.purpose is Purpose.REFUSAL), None):
-        return _refuse(position, call, notice, move)
+        return _refuse(position, call, notice, move, hidden_code)
 
     match need:
         case needs.NeedsValue() if need.name in position.names.playbook.slots:
@@ -132,36 +138,23 @@ def _not_an_option(position: Position, slot: str) -> str:
     return AgentReason.NOT_AN_OPTION(slot=label, options=", ".join(offered[:MAX_LISTED]))
 
 
-def _refuse(position: Position, call: ProposedCall, notice: Part, move: Move) -> Move:
-    not_found_at = _lookup_with_same_words(position)
-    parts = [notice, *(_other_blockers(position, notice) if not_found_at is None else ())]
+def _refuse(
+    position: Position, call: ProposedCall, notice: Part, move: Move, hidden_code: str | None
+) -> Move:
+    """`hidden_code` is that of an ownership condition. Staff see it, and the agent does not."""
+    parts = [notice, *_other_blockers(position, notice)]
     blocked = e.BlockCall(
         scope=position.request.scope,
-        reasons=tuple(CallReason(code=part.reason, text=_text_of(part)) for part in parts),
+        reasons=tuple(CallReason(code=hidden_code or part.reason, text=_text_of(part)) for part in parts),
         failed=isinstance(position.need, needs.NotFound) and position.index == call.step,
         facts=tuple(fact for part in parts for fact in part.facts),
-        not_found_at=not_found_at,
+        not_found_at=position.index if hidden_code else None,
     )
     if any(isinstance(event, e.ChangeControl) for event in move.events):
         return Move([blocked, *move.events])
     # A refused identity must not stay for the next call.
     cleared = [event for event in move.events if isinstance(event, e.RefuseValue) and event.scope is None]
     return _close(position, blocked, notice, cleared)
-
-
-def _lookup_with_same_words(position: Position) -> int | None:
-    """A gate repeats an earlier lookup's `failure` so that nobody learns whether the record exists."""
-    playbook = position.names.playbook
-    if not isinstance(position.need, needs.Blocked):
-        return None
-    alike = [
-        index
-        for index, step in enumerate(playbook.plans[position.request.task][: position.index])
-        if isinstance(step, Lookup)
-        and index in position.request.readings
-        and (step.failure or playbook.phrase("not_found"))[0] == position.need.condition.say[0]
-    ]
-    return alike[-1] if alike else None
 
 
 def _other_blockers(position: Position, notice: Part) -> Iterator[Part]:
@@ -200,7 +193,6 @@ def _close(position: Position, blocked: e.BlockCall, notice: Part, cleared: Sequ
     request, asked = position.request, position.names.context.state.asked
     is_known = request.confirmation or request.told or (asked and asked.scope == request.scope)
     # The agent can read the request's lifecycle, so it must agree with what the agent is told.
-    seems_failed = blocked.failed or (request.call and blocked.not_found_at == request.call.step)
-    lifecycle = Lifecycle.FAILED if seems_failed else Lifecycle.REFUSED
+    lifecycle = Lifecycle.FAILED if blocked.failed else Lifecycle.REFUSED
     closing = state_machine.close(request, lifecycle, blocked.reasons[0].code, position.index)
     return Move([blocked, *([e.QueuePart(part=notice)] if is_known else []), *cleared, *closing])
