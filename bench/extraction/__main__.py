@@ -99,8 +99,8 @@ def measure_rules(language: Language, cases: list[Case]) -> Score:
 def measure_model(language: Language, cases: list[Case], models: Models, cache: Path) -> None:
     read = list(readings(models, os.environ["WARRANT_MODEL"], cases, cache))
     title = f"{language}, model, {len(cases)} rows"
-    report(f"{title}, before the evidence check", score((case, claimed(case, each)) for case, each in read))
-    report(f"{title}, after the evidence check", score((case, accepted(case, each)) for case, each in read))
+    report(f"{title}, before grounding", score((case, claimed(case, each)) for case, each in read))
+    report(f"{title}, after grounding", score((case, accepted(case, each)) for case, each in read))
     report(f"{title}, no model", score((case, accepted(case, without_model(case))) for case in cases))
     print(f"  Rows with no usable answer from the model: {sum(bool(each.fallback) for _, each in read)}\n")
 

@@ -78,7 +78,7 @@ class OtlpTracer(Tracer):
 
     @contextmanager
     def stage(self, name: str, kind: SpanKind = SpanKind.INTERNAL) -> Iterator[Span]:
-        # Outside a turn, as in a replay or a trial, nothing is exported.
+        # Outside a turn, as in a replay or a dry run, nothing is exported.
         if not trace.get_current_span().is_recording():
             yield trace.INVALID_SPAN
             return

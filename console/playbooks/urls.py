@@ -17,7 +17,7 @@ urlpatterns = [
     path("playbooks/<slug:name>/<slug:ref>/", versions.text, name="text"),
     path("playbooks/<slug:name>/<slug:ref>/download/", versions.download, name="download"),
     path("playbooks/<slug:name>/<slug:ref>/discard/", editor.discard, name="discard"),
-    path("playbooks/<slug:name>/<slug:ref>/trial/", dry_run.dry_run_view, name="dry_run"),
+    path("playbooks/<slug:name>/<slug:ref>/dry-run/", dry_run.dry_run_view, name="dry_run"),
     path("playbooks/<slug:name>/<slug:ref>/review/", review.review, name="review"),
     path("playbooks/<slug:name>/<slug:ref>/activate/", review.activate, name="activate"),
 ]

@@ -109,7 +109,7 @@ class Lookup(Section):
 
 
 class StatedReading(Section):
-    """One event that a model read in the message. It must still pass the evidence check."""
+    """One event that a model read in the message. It must still pass grounding."""
 
     means: Annotated[Text, AfterValidator(lambda text: _check_first_word(_MEANINGS, text))]
     quote: str = ""

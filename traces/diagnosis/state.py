@@ -67,7 +67,7 @@ def check_extraction(records: SentenceRecords) -> Iterator[CheckOrQuestion]:
             continue
         if stages.extraction.method == choices.METHOD:
             continue  # no reader ran
-        stored, title = stages.understanding, _("Rerun the evidence check on the stored candidates")
+        stored, title = stages.understanding, _("Rerun grounding on the stored candidates")
         recomputed = _understand(processed, message.text, stages.extraction)
         yield compare(Layer.EXTRACTION, title, processed, stored.signals, recomputed.signals, _describe)
         yield from _compare_with_default_reader(processed, message.text, stored)

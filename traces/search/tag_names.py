@@ -81,7 +81,7 @@ INPUTS = {
     "settlement": _("Settlement of a write"),
     "take_over": _("Takeover"),
     "hand_back": _("Hand-back"),
-    "operator_reply": _("Operator's reply"),
+    "operator_reply": _("Staff reply"),
     "edit": _("Edit of an approval"),
     "start_task": _("Task started by a person"),
     "close_request": _("Request handled elsewhere"),

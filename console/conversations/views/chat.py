@@ -125,7 +125,7 @@ def _deliver(
 def _deny(request: HttpRequest, conversation_id: str) -> HttpResponse:
     why = _("You can only speak as the customer in a chat that you began since you signed in.")
     if not is_demo():
-        why = _("Staff can speak as a customer only in a trial, which changes nothing.")
+        why = _("Staff can speak as a customer only in a dry run, which changes nothing.")
     if is_htmx(request) or request.method == "POST":
         return HttpResponse(why, status=403, content_type="text/plain; charset=utf-8")
     messages.info(request, why)

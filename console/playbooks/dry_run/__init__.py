@@ -1,4 +1,4 @@
-"""Dry run: chat with a playbook without side effects. The pages and the docs call it a trial.
+"""Dry run: chat with a playbook without side effects.
 
 The tester acts as the customer, the approver and the back end.
 """

@@ -80,7 +80,7 @@ def _apply(action: Action, runner: DryRun) -> list[Commit]:
         case Press():
             return [runner.press(action.choice)]
         case SignIn():
-            return [runner.take(Identification(values=action.values, voucher="trial"))]
+            return [runner.take(Identification(values=action.values, voucher="dry run"))]
         case Vote():
             return [runner.decide(action.approve, action.approval)]
         case SimulatedOutcome():

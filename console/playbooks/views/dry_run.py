@@ -66,7 +66,7 @@ def things_to_try(playbook: Playbook) -> tuple[str, ...]:
 def _act(request: HttpRequest, text: Text, playbook: Playbook) -> HttpResponse:
     before = unpack(request, text, DryRunState)
     if before is None:
-        return refusal(_("This trial has expired. Start again."), 409)
+        return refusal(_("This dry run has expired. Start again."), 409)
     real = _real_reads(request, before, playbook)
     try:
         after, called = apply_action(

@@ -13,7 +13,7 @@ ROUTES = {
     "playbooks/*/*/": {"get": STAFF},
     "playbooks/*/*/download/": {"get": STAFF},
     "playbooks/*/*/discard/": {"post": DIAGNOSERS},
-    "playbooks/*/*/trial/": {"get": STAFF, "post": STAFF},
+    "playbooks/*/*/dry-run/": {"get": STAFF, "post": STAFF},
     "playbooks/*/*/review/": {"get": STAFF, "post": STAFF},
     "playbooks/*/*/activate/": {"post": SUPERVISOR},
 }

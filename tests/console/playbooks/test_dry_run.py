@@ -121,7 +121,7 @@ def test_a_trial_belongs_to_its_tester_and_its_text(drafter, activator):
         Tester(drafter, tester.address, tester.page),
         Tester(activator, url("dry_run", "d1"), tester.page),
     ):
-        assert other.say("hello") == "This trial has expired. Start again."
+        assert other.say("hello") == "This dry run has expired. Start again."
 
 
 def test_support_may_try_a_version_but_not_a_draft(drafter, signed_in, support):
@@ -135,7 +135,7 @@ def test_outside_the_demo_the_chat_page_is_a_trial_of_the_active_version(world, 
         activator.get("/chat/", {"playbook": "counter"}),
         activator.post("/chat/", {"playbook": "counter"}),
     ):
-        assert "Trial of counter · Version 2" in words(page)
+        assert "Dry run of counter · Version 2" in words(page)
     assert not Conversation.objects.exists()
 
 

@@ -12,7 +12,7 @@ from turns.core.reasons.field import ReasonText
 class SignalKind(StrEnum):
     """What a customer can mean. The comment says what `subject` names, where there is one."""
 
-    INFORM = "inform"  # slot; the only kind for which an extractor gives a value
+    INFORM = "inform"  # slot; the only kind for which a reader gives a value
     DECLINE = "decline"  # slot: will not, or cannot, give it
     SHORTHAND = "shorthand"  # slot: one of its shorthand phrases, such as "all of it"
     DESCRIBE = "describe"  # pick slot, or None for any: words to match against its options
@@ -95,7 +95,7 @@ class Extraction(Record):
 
 
 class Signal(Record):
-    """An event candidate that passed the evidence check. Its value is canonical."""
+    """An event candidate that passed grounding. Its value is canonical."""
 
     kind: SignalKind
     evidence: str

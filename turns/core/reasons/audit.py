@@ -38,7 +38,7 @@ class AuditReason(Catalogue):
     DRAFT_DISCARDED = gettext_noop("discarded draft %(number)s")
     VERSION = gettext_noop("version %(number)s")
     SOURCE = gettext_noop("from %(text)s")
-    DRY_RUN = gettext_noop("trial of %(text)s: %(tools)s")
+    DRY_RUN = gettext_noop("dry run of %(text)s: %(tools)s")
     CONVERSATIONS_DIFFERED = gettext_noop("%(count)s of %(total)s conversations differed")
     CASES_FAILED = gettext_noop("%(count)s of %(total)s cases failed")
     OPEN_REQUESTS = gettext_noop("open requests %(kind)s")

@@ -69,7 +69,7 @@ class DryRun:
     def __init__(self, playbook: Playbook, ports: Ports, memory: Memory | None = None) -> None:
         self.playbook = playbook
         self.ports = ports
-        self.memory = memory or Memory(state=State(conversation="rehearsal", playbook="rehearsed"))
+        self.memory = memory or Memory(state=State(conversation="dry_run", playbook="dry_run"))
 
     @property
     def state(self) -> State:
