@@ -27,7 +27,10 @@ from turns.pipeline.ports import Ports
 from turns.pipeline.submit import submit
 from turns.store import playbooks
 from turns.store.inputs import start_conversation
+from turns.store.models import Message
 from turns.store.queries import replies_of
+
+PRESS_YES = "(presses yes)"
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ class LocalTools:
         user = deepcopy(self._sample.users[order["user_id"]]) | {"email": email}
         user["user_id"] = order["user_id"] = email.partition("@")[0]
         order["order_id"] = f"#W{number}"
+        user["orders"] = [order["order_id"]]
         # The shop searches its users from the front.
         self._shop.users = {user["user_id"]: user} | self._shop.users
         self._shop.orders[order["order_id"]] = order
@@ -95,6 +99,7 @@ class Channel:
     def __init__(self, now: Callable[[], datetime] = timezone.now, **ports: Any) -> None:
         self.tools = LocalTools()
         self._due: deque[str] = deque()
+        self._replies: list[Message] = []
         self.ports = Ports(tools=self.tools, wake=self._due.append, now=now, **ports)
         self._worker = worker_on(self.ports)
         for source in map(example_source, ("retail", "leads")):
@@ -104,8 +109,14 @@ class Channel:
         return start_conversation(playbook, self.ports.now()).id
 
     def say(self, conversation: str, *texts: str) -> None:
+        """Send each text and fetch its replies. `PRESS_YES` presses the last reply's first choice."""
         for text in texts:
-            record_fetched(replies_of(self.submit(conversation, CustomerMessage(text=text))))
+            if text == PRESS_YES:
+                message = CustomerMessage(text="", choice=self._replies[-1].choices[0].id)
+            else:
+                message = CustomerMessage(text=text)
+            self._replies = replies_of(self.submit(conversation, message))
+            record_fetched(self._replies)
 
     def submit(self, conversation: str, payload: Payload) -> str:
         turn = submit(conversation, payload, self.ports).turn

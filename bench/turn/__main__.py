@@ -9,8 +9,8 @@ from bench.scratch_site import in_own_process
 from bench.turn.databases import on_postgresql, on_sqlite
 from bench.turn.results import EXIT, PLAIN, SYNC, TOOLS, Results
 
-MAX_CPU = 0.75  # of LangGraph's, when that saves every stage
-MAX_GROWTH = 1.2
+MAX_CPU = 1.0  # of LangGraph's, when that saves every stage
+MAX_GROWTH = 1.1
 MAX_BYTES = 8000
 
 
@@ -33,7 +33,7 @@ def report(found: dict[str, Results]) -> int:
         ("Database", "CPU at turn 500 against turn 10", "Bytes at turn 500 against turn 10"),
         ((name, f"{each.growth.cpu:.2f} ×", f"{each.growth.stored:.2f} ×") for name, each in found.items()),
     )
-    cpu = max(each.ratio(PLAIN, SYNC) for each in found.values())
+    cpu = max(each.ratio(name, SYNC) for each in found.values() for name in (PLAIN, TOOLS))
     growth = max(max(each.growth.cpu, each.growth.stored) for each in found.values())
     stored = max(each.stored(name) for each in found.values() for name in (PLAIN, TOOLS))
     return print_verdict(

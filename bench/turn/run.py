@@ -1,5 +1,6 @@
 """Run the compared systems on one kind of database, a conversation each in shuffled order."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Callable
@@ -20,7 +21,9 @@ from bench.measurements import cpu_seconds, process_tree
 from bench.turn import peers
 from bench.turn.results import BARE, EXIT, PLAIN, SYNC, TOOLS, Growth, Results, Sample
 from bench.turn.scripts import WITH_TOOLS, WITHOUT_TOOLS
+from turns.adapters import encoder
 from turns.core.contracts.inputs import CustomerMessage
+from turns.pipeline.article_search import StoredArticles
 from turns.store.models import AttemptRecord, Conversation, Message, Trace
 from turns.store.models.conversation import OfConversation
 
@@ -32,11 +35,18 @@ GROWTH_ROUNDS = 9
 Play = Callable[[], object]  # ten turns of one conversation, set up and ready to be timed
 
 
+def _channel_with_encoder() -> Channel:
+    """With the learned reader and the search for articles, as a deployment without a model has them."""
+    encoder.download(os.environ)
+    loaded = encoder.load(os.environ)
+    return Channel(encoder=loaded, articles=StoredArticles(loaded))
+
+
 @dataclass
 class Comparison:
     places: dict[str, str]  # a file or a URL for each system
     server: int | None  # the id of PostgreSQL's first process
-    channel: Channel = field(default_factory=Channel)
+    channel: Channel = field(default_factory=_channel_with_encoder)
     rng: Random = field(default_factory=lambda: Random(1))
 
     def run(self, rounds: int) -> Results:

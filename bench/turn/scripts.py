@@ -1,5 +1,7 @@
 """Two conversations of ten messages with the retail example. Each ends with no request open."""
 
+from bench.customers import PRESS_YES
+
 WITHOUT_TOOLS = (
     "Hi there",
     "How long do refunds take?",
@@ -12,7 +14,7 @@ WITHOUT_TOOLS = (
     "Do you take PayPal?",
     "Never mind, forget it",
 )
-# Two requests, with five lookups, gates, a confirmation and a write.
+# Two requests, with five lookups, gates, a pressed yes and a write.
 WITH_TOOLS = (
     "Hi, where is my order?",
     "My e-mail is {email}",
@@ -21,7 +23,7 @@ WITH_TOOLS = (
     "$0.20",
     "Actually, make it $0.15",
     "How long do refunds take?",
-    "Yes please",
+    PRESS_YES,
     "Do you take PayPal?",
     "ok, thanks",
 )
