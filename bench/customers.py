@@ -64,7 +64,8 @@ class LocalTools:
         order["order_id"] = f"#W{number}"
         user["orders"] = [order["order_id"]]
         # The shop searches its users from the front.
-        self._shop.users = {user["user_id"]: user} | self._shop.users
+        others = {name: each for name, each in self._shop.users.items() if name != user["user_id"]}
+        self._shop.users = {user["user_id"]: user} | others
         self._shop.orders[order["order_id"]] = order
         return Customer(email, f"W{number}")
 
