@@ -156,8 +156,9 @@ class TraceTerms:
             self._words(finding.quote)
 
     def _note_event(self, event: e.Event) -> None:
-        self._tag(TagKind.REASON, getattr(event, "reason", ""))
-        self._words(getattr(event, "value", None), getattr(event, "key", None))
+        fields = vars(event)
+        self._tag(TagKind.REASON, fields.get("reason", ""))
+        self._words(fields.get("value"), fields.get("key"))
         match event:
             case e.OpenCall():
                 self._tag(TagKind.TOOL, event.call.tool)

@@ -90,9 +90,9 @@ def wake_conversation(job: Job, ports: Ports) -> None:
 
 def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _Start:
     """Start the write, serialised with accepting inputs. After this commits, a crash means UNKNOWN."""
-    waiting = Input.objects.filter(conversation=conversation, number__gt=conversation.worked)
+    is_waiting = conversation.accepted > conversation.worked
     # A delayed write does not start ahead of waiting messages either: below, it is planned again.
-    if (waiting.exclude(kind="message") if record.held_up else waiting).exists():
+    if is_waiting and not (record.held_up and _only_messages_wait(conversation)):
         return "inputs"
     state = conversation.state
     request = state.request(record.scope)
@@ -112,7 +112,7 @@ def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _
     if judged_under != active_id(conversation.playbook):
         return "stale"
     # The customer was told that nothing has been done yet, so their later messages come first.
-    has_unread, now = record.held_up and waiting.exists(), ports.now()
+    has_unread, now = record.held_up and is_waiting, ports.now()
     taken = resources.take(request.attempt, fresh=now - record.intended_at < FRESHNESS and not has_unread)
     if taken != "taken":
         return taken
@@ -120,6 +120,11 @@ def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _
     events = (StartAttempt(scope=record.scope, key=record.key),)
     commit(conversation, Commit(state, record.turn, None, Result.WRITE_STARTED, stages, events), now)
     return "started"
+
+
+def _only_messages_wait(conversation: Conversation) -> bool:
+    waiting = Input.objects.filter(conversation=conversation, number__gt=conversation.worked)
+    return not waiting.exclude(kind="message").exists()
 
 
 def _give_up(conversation: Conversation, record: AttemptRecord, reason: str, why: str, ports: Ports) -> None:

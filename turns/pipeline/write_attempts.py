@@ -30,7 +30,7 @@ def report(job: Job, record: AttemptRecord, payload: Payload, ports: Ports) -> N
         try:
             with transaction.atomic():
                 submit(record.conversation_id, payload, ports, record.turn)
-                leases.held(job).delete()
+                leases.finish(job)
         except Conversation.DoesNotExist:
             if isinstance(payload, WriteOutcome) and payload.observation.status is AttemptStatus.SUCCESS:
                 count_late_success(record, ports.now())
@@ -73,8 +73,10 @@ def tool_of(record: AttemptRecord) -> Tool:
 
 def predates_a_restore(conversation: Conversation, attempt: Attempt) -> bool:
     """Compare with the confirmation, since an input queued in the backup can make a new intent from it."""
-    later = Input.objects.filter(conversation=conversation, number__gt=input_number_of(attempt.confirmation))
-    return later.filter(kind="restored").exists()
+    confirmed = input_number_of(attempt.confirmation)
+    if confirmed == conversation.accepted:
+        return False
+    return Input.objects.filter(conversation=conversation, number__gt=confirmed, kind="restored").exists()
 
 
 def write_start(conversation: Conversation, record: AttemptRecord) -> WriteStart | None:

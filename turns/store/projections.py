@@ -13,7 +13,7 @@ from turns.core.contracts.state import Approval, State
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus
 from turns.core.engine import holds
 from turns.core.engine.merge_request import with_vote_applied
-from turns.store import codecs
+from turns.store import codecs, statements
 from turns.store.identity_codes import expect_code
 from turns.store.jobs import schedule, unschedule
 from turns.store.models import ApprovalRecord, AttemptRecord, Input, Job
@@ -93,7 +93,7 @@ class Projection:
 
     def _intend(self, event: e.CreateIntent) -> list[str]:
         attempt = event.attempt
-        AttemptRecord.objects.create(
+        record = AttemptRecord(
             key=attempt.key,
             conversation_id=self.state.conversation,
             scope=event.scope,
@@ -104,6 +104,7 @@ class Projection:
             resource=resource_id(attempt.write.resource),
             intended_at=self.now,
         )
+        statements.insert(record)
         return self._schedule(Job.Kind.WRITE, attempt.key, self.now)
 
     def _attempt(self, event: e.AttemptEvent | e.Contradict) -> None:

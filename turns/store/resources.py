@@ -12,6 +12,7 @@ from turns.core.contracts.inputs import Operator
 from turns.core.contracts.state import Attempt, EarlierWrite, ResourceHold, ResourceState, Write
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.engine.holds import after_contradiction
+from turns.store import statements
 from turns.store.audit_log import audit
 from turns.store.models import AttemptRecord, AuditEntry, ErasedWrite, HoldRecord
 
@@ -79,9 +80,9 @@ def count_late_success(record: AttemptRecord, now: datetime) -> None:
 
 def _look(resource: str, writes: list[AttemptRecord], input_number: int) -> ResourceState:
     # Read after `writes` and merged by key, so that a write which is erased meanwhile counts once.
-    erased = ErasedWrite.objects.filter(resource=resource_id(resource))
+    erased = statements.select(ErasedWrite, "resource = %s", resource_id(resource))
     counted = {each.key: each for each in (*map(_as_erased, writes), *erased)}.values()
-    holds = list(HoldRecord.objects.filter(resource=resource_id(resource)).order_by("created_at", "id"))
+    holds = statements.select(HoldRecord, "resource = %s ORDER BY created_at, id", resource_id(resource))
     return ResourceState(
         resource=resource,
         revision=sum(each.revisions for each in counted) + len(holds),
@@ -97,7 +98,7 @@ def _look(resource: str, writes: list[AttemptRecord], input_number: int) -> Reso
 
 
 def _writes_on(resource: str) -> list[AttemptRecord]:
-    return list(AttemptRecord.objects.filter(resource=resource_id(resource), started_at__isnull=False))
+    return statements.select(AttemptRecord, "resource = %s AND started_at IS NOT NULL", resource_id(resource))
 
 
 def _as_erased(row: AttemptRecord) -> ErasedWrite:

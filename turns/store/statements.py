@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import Field, Model
+from django.db.models import CharField, Field, Model, TextField
 
 Row = TypeVar("Row", bound=Model)
 
@@ -41,26 +41,20 @@ def as_rows(model: type[Row], found: list[tuple[Any, ...]]) -> list[Row]:
 
 def insert(*rows: Model, on_conflict: str = "") -> None:
     """Rows of one model. A single row learns the id that the database gave it."""
-    database, meta = connections[DEFAULT_DB_ALIAS], rows[0]._meta
-    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
-    sql = (
-        f"INSERT INTO {meta.db_table} ({', '.join(map(_column, fields))}) "
-        f"VALUES {', '.join([f'({marks(fields)})'] * len(rows))}"
-    )
+    database, model = connections[DEFAULT_DB_ALIAS], type(rows[0])
+    names, start, row_marks = _insert_parts(model)
+    sql = start + ", ".join([row_marks] * len(rows))
     sql += f" ON CONFLICT {on_conflict}" if on_conflict else ""
-    sql += " RETURNING id" if meta.auto_field and len(rows) == 1 else ""
-    for (given,) in _run(database, sql, [each for row in rows for each in _values(row, fields, database)]):
+    sql += " RETURNING id" if model._meta.auto_field and len(rows) == 1 else ""
+    for (given,) in _run(database, sql, [each for row in rows for each in _values(row, names, database)]):
         rows[0].pk = given
     for row in rows:
         row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
 def update(row: Model, *names: str) -> None:
-    database, meta = connections[DEFAULT_DB_ALIAS], row._meta
-    fields = [_fields_by_name(type(row))[name] for name in names]
-    changes = ", ".join(f"{_column(field)} = %s" for field in fields)
-    sql = f"UPDATE {meta.db_table} SET {changes} WHERE {_column(meta.pk)} = %s"
-    _run(database, sql, [*_values(row, fields, database), row.pk])
+    database = connections[DEFAULT_DB_ALIAS]
+    _run(database, _update_sql(type(row), names), [*_values(row, names, database), row.pk])
 
 
 def marks(values: Sequence[object]) -> str:
@@ -73,17 +67,38 @@ def columns_of(model: type[Model]) -> str:
 
 
 @cache
-def _fields_by_name(model: type[Model]) -> "dict[str, Field[Any, Any]]":
-    return {field.attname: field for field in model._meta.concrete_fields}
+def _insert_parts(model: type[Model]) -> tuple[tuple[str, ...], str, str]:
+    """The attributes to insert, the statement up to its values, and the marks for one row."""
+    fields = [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
+    start = f"INSERT INTO {model._meta.db_table} ({', '.join(map(_column, fields))}) VALUES "
+    return tuple(field.attname for field in fields), start, f"({marks(fields)})"
+
+
+@cache
+def _update_sql(model: type[Model], names: tuple[str, ...]) -> str:
+    columns = {field.attname: _column(field) for field in model._meta.concrete_fields}
+    changes = ", ".join(f"{columns[name]} = %s" for name in names)
+    return f"UPDATE {model._meta.db_table} SET {changes} WHERE {_column(model._meta.pk)} = %s"
 
 
 def _column(field: "Field[Any, Any]") -> str:
     return f'"{field.column}"'
 
 
-def _values(row: Model, fields: "list[Field[Any, Any]]", database: BaseDatabaseWrapper) -> list[object]:
+def _values(row: Model, names: Sequence[str], database: BaseDatabaseWrapper) -> list[object]:
     # Read from `__dict__`, because the attributes may be masked.
-    return [field.get_db_prep_save(row.__dict__[field.attname], database) for field in fields]
+    values, converted = row.__dict__, _converted_fields(type(row))
+    return [
+        converted[name].get_db_prep_save(values[name], database) if name in converted else values[name]
+        for name in names
+    ]
+
+
+@cache
+def _converted_fields(model: type[Model]) -> "dict[str, Field[Any, Any]]":
+    """All but plain text, which the driver takes as it is."""
+    fields = model._meta.concrete_fields
+    return {field.attname: field for field in fields if type(field) not in (CharField, TextField)}
 
 
 @cache

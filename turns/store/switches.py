@@ -41,11 +41,12 @@ def is_switched_off(name: str) -> bool:
 
 
 def is_approval_forced(tool: str) -> bool:
-    return ForcedApproval.objects.filter(tool=tool).exists()
+    return bool(statements.select(ForcedApproval, "tool = %s", tool))
 
 
 def is_paused(write_tool: str) -> bool:
-    return Pause.objects.filter(tool__in=(write_tool, Pause.EVERY_TOOL, Pause.ASSISTANT)).exists()
+    covering = (write_tool, Pause.EVERY_TOOL, Pause.ASSISTANT)
+    return bool(statements.select(Pause, "tool IN (%s, %s, %s)", *covering))
 
 
 def held_by(name: str) -> QuerySet[AttemptRecord]:

@@ -12,6 +12,8 @@ Value = JsonValue
 # Start and end in code points, as in a Python slice.
 Span = tuple[int, int]
 
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), allow_nan=False)
+
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -22,5 +24,4 @@ class Record(BaseModel):
 
 def digest(*values: object) -> str:
     """Hash JSON values. Key order is ignored, because databases may change it."""
-    canonical = json.dumps(values, sort_keys=True, separators=(",", ":"), allow_nan=False)
-    return hashlib.sha256(canonical.encode()).hexdigest()[:32]
+    return hashlib.sha256(_CANONICAL.encode(values).encode()).hexdigest()[:32]

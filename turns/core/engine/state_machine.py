@@ -78,7 +78,7 @@ def current_step(request: Request) -> int:
 
 def is_halted(request: Request) -> bool:
     """A step failed or went off topic, and stays stopped until staff retry it."""
-    return any(status.halts for status in request.steps)
+    return any(status.halts for status in set(request.steps))
 
 
 def is_sent(request: Request) -> bool:

@@ -5,7 +5,7 @@ from datetime import date
 from turns.core.contracts.replies import FactSource, Part, Purpose, WordingMode
 from turns.core.contracts.state import State
 from turns.core.contracts.statuses import SlotStatus
-from turns.core.contracts.validation import Topic, ValidationContext
+from turns.core.contracts.validation import ValidationContext
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import Change
 
@@ -26,11 +26,7 @@ def validation_context_for(part: Part, state: State, playbook: Playbook, today: 
         closed -= set(playbook.identity)
     if part.reason == "CODE_SENT":
         closed -= set(playbook.identity)  # it says where to look, and asks for no address
-    topics = [
-        Topic(name=name, words=(entry.label, *entry.words))
-        for entries in (playbook.slots, playbook.permissions)
-        for name, entry in entries.items()
-    ]
+    topics = playbook.topics
     code_names = (
         part.reason,
         *part.gates,

@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 from turns.core.contracts.base import Language
 from turns.core.contracts.replies import Purpose, WordingMode
+from turns.core.contracts.validation import Topic
 from turns.core.playbook.fields import (
     Currency,
     Duration,
@@ -166,6 +167,12 @@ class Playbook(Section):
             for slot in self.task_slots[name]:
                 found[slot] += (" ".join((task.label, *task.examples)),)
         return found
+
+    @cached_property
+    def topics(self) -> tuple[Topic, ...]:
+        """What a reply can ask about: each slot and permission, with the words for it."""
+        entries: list[tuple[str, Slot | Permission]] = [*self.slots.items(), *self.permissions.items()]
+        return tuple(Topic(name=name, words=(entry.label, *entry.words)) for name, entry in entries)
 
     def defines(self, name: str) -> bool:
         """Whether the playbook has its own value of this name, which then hides a built-in one."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
+from functools import cache
 from typing import Literal
 
 from babel import Locale
@@ -26,13 +27,18 @@ def show_money(amount: str, currency: str, language: Language) -> str:
     """Never rounds: an amount finer than the currency's smallest coin keeps its digits."""
     exact = Decimal(plain(Decimal(amount)))
     locale = _LOCALES[language]
-    usual = narrow(format_currency(exact, currency, locale=locale, decimal_quantization=False))
-    if [(each.value, each.currency) for each in find_mentions(usual, language)] == [(plain(exact), currency)]:
-        return usual
+    if _has_own_sign(currency, language):
+        return narrow(format_currency(exact, currency, locale=locale, decimal_quantization=False))
     # The sign is rare or shared, as ¥ is by yen and yuan, so the code says which is meant.
     return format_currency(
         exact, currency, "¤¤ #,##0.00", locale=locale, currency_digits=False, decimal_quantization=False
     )
+
+
+@cache
+def _has_own_sign(currency: str, language: Language) -> bool:
+    usual = narrow(format_currency(12, currency, locale=_LOCALES[language]))
+    return [(each.value, each.currency) for each in find_mentions(usual, language)] == [("12", currency)]
 
 
 def show_date(iso: str, language: Language) -> str:
