@@ -1,17 +1,10 @@
 """Conversations arrive faster than a slow model answers. How much does Warrant add to the model's time?"""
 
 import argparse
-import json
 import sys
-import tempfile
-import threading
 import time
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 
@@ -20,7 +13,7 @@ import httpx2
 from bench.deployment import Client, deployment
 from bench.measurements import cpu_seconds, print_table, print_verdict, process_tree
 from bench.postgresql import MissingProgramError, postgresql
-from console.demo.examples import example_source
+from bench.scripted_model import scripted_model
 
 MODEL_SECONDS = 2
 ARRIVAL_SECONDS = 10
@@ -32,31 +25,6 @@ READING = {"found": [{"quote": "scrap what I bought", "label": "wants_cancel_ord
 REPLY = "Which e-mail address is on your account?"
 
 
-class SlowModel(ThreadingHTTPServer):
-    request_queue_size = 1024
-
-    def __init__(self) -> None:
-        super().__init__(("127.0.0.1", 0), _Completion)
-        self.calls: list[str] = []
-
-
-class _Completion(BaseHTTPRequestHandler):
-    server: SlowModel
-
-    def do_POST(self) -> None:
-        self.rfile.read(int(self.headers["Content-Length"]))
-        self.server.calls.append(self.path)
-        time.sleep(MODEL_SECONDS)
-        choice = {"message": {"role": "assistant", "content": json.dumps(READING)}, "finish_reason": "stop"}
-        self.send_response(200)
-        self.send_header("Content-Type", "application/json")
-        self.end_headers()
-        self.wfile.write(json.dumps({"choices": [choice]}).encode())
-
-    def log_message(self, *_: object) -> None:
-        pass
-
-
 @dataclass(frozen=True)
 class Crowd:
     waits: list[float]
@@ -66,14 +34,6 @@ class Crowd:
     @property
     def p95(self) -> float:
         return quantiles(self.waits, n=20)[-1]
-
-
-@contextmanager
-def slow_model() -> Iterator[SlowModel]:
-    with SlowModel() as model:
-        threading.Thread(target=model.serve_forever, daemon=True).start()
-        yield model
-        model.shutdown()
 
 
 def visit(client: Client, due: float) -> tuple[float, bool]:
@@ -88,26 +48,22 @@ def visit(client: Client, due: float) -> tuple[float, bool]:
 
 
 def measure(conversations: int, database_url: str = "", database_pid: int | None = None) -> Crowd:
-    with tempfile.TemporaryDirectory(prefix="warrant-crowd-") as folder, slow_model() as model:
-        # With fixed wording, the model is asked once a turn: to read the message.
-        playbook = Path(folder) / "retail.yaml"
-        playbook.write_text(example_source("retail"), "utf-8")
-        environment = {
-            "DATABASE_URL": database_url,
-            "WARRANT_MODEL": "scripted",
-            "OPENAI_BASE_URL": f"http://127.0.0.1:{model.server_port}/v1",
-        }
-        with deployment(environment, [playbook], {}) as site, ThreadPoolExecutor(conversations) as customers:
-            client, rng = site.client(), Random(1)
-            visit(client, 0)  # warm up
-            firsts = [site.servers[site.url].pid, *([database_pid] if database_pid else [])]
-            before = cpu_seconds(pid for first in firsts for pid in process_tree(first))
-            start = time.monotonic() + 0.5
-            dues = sorted(start + rng.uniform(0, ARRIVAL_SECONDS) for _ in range(conversations))
-            visits = list(customers.map(visit, [client] * conversations, dues))
-            after = cpu_seconds(pid for first in firsts for pid in process_tree(first))
-            errors = sum(not answered for _, answered in visits) + abs(len(model.calls) - 1 - conversations)
-            errors += site.log.read_text().count('"level": "error"')
+    # With fixed wording, the model is asked once a turn: to read the message.
+    with (
+        scripted_model(READING, MODEL_SECONDS) as model,
+        deployment({"DATABASE_URL": database_url, **model.environment}, ["example:retail"], {}) as site,
+        ThreadPoolExecutor(conversations) as customers,
+    ):
+        client, rng = site.client(), Random(1)
+        visit(client, 0)  # warm up
+        firsts = [site.servers[site.url].pid, *([database_pid] if database_pid else [])]
+        before = cpu_seconds(pid for first in firsts for pid in process_tree(first))
+        start = time.monotonic() + 0.5
+        dues = sorted(start + rng.uniform(0, ARRIVAL_SECONDS) for _ in range(conversations))
+        visits = list(customers.map(visit, [client] * conversations, dues))
+        after = cpu_seconds(pid for first in firsts for pid in process_tree(first))
+        errors = sum(not answered for _, answered in visits) + abs(len(model.requests) - 1 - conversations)
+        errors += site.log.read_text().count('"level": "error"')
     cpu = sum(seconds - before.get(pid, 0) for pid, seconds in after.items())
     return Crowd([wait for wait, _ in visits], errors, cpu / conversations)
 

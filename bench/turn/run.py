@@ -1,5 +1,6 @@
 """Run the compared systems on one kind of database, a conversation each in shuffled order."""
 
+import gc
 import os
 import sqlite3
 import time
@@ -58,7 +59,11 @@ class Comparison:
             BARE: partial(_peer, peers.bare_sql(self.places[BARE])),
         }
         samples: dict[str, list[Sample]] = {name: [] for name in ready}
-        for _ in range(WARM_UP + rounds):
+        for number in range(WARM_UP + rounds):
+            if number == WARM_UP:
+                # As `warrant serve` does once it has loaded. It applies to every system compared.
+                gc.freeze()
+                gc.set_threshold(5000)
             for name in self.rng.sample(list(ready), len(ready)):
                 before, calls = _allocated(self.places[name]), self.channel.tools.calls
                 seconds = self._cpu_of(ready[name]())
@@ -94,6 +99,7 @@ class Comparison:
                 before = _bytes_of(conversation)
                 seconds = self._cpu_of(self._with_tools(conversation, email))
                 samples.append(Sample(seconds / TURNS, (_bytes_of(conversation) - before) / TURNS))
+        assert not AttemptRecord.objects.exclude(status="success").exists()
         return Growth(
             cpu=median(b.cpu / a.cpu for a, b in zip(early, late, strict=True)),
             stored=sum(sample.stored for sample in late) / sum(sample.stored for sample in early),
