@@ -2,7 +2,7 @@ import gc
 import os
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import translation
 
 from turns.adapters.encoder import EncoderError, download, load
@@ -28,16 +28,17 @@ def lift_guard(connection):
 @pytest.fixture(scope="session", autouse=True)
 def flush_without_triggers():
     """Django empties the tables after a test that really commits, which the guard would refuse."""
-    operations = type(connection.ops)
-    flush = operations.execute_sql_flush
 
     def unguarded_flush(self, statements):
-        lift_guard(self.connection)
-        flush(self, statements)
+        with transaction.atomic(), self.connection.cursor() as cursor:
+            lift_guard(self.connection)
+            # PostgreSQL's TRUNCATE makes a new file for each table and index, which takes far longer.
+            for table in self.connection.introspection.django_table_names():
+                cursor.execute(f"DELETE FROM {table}")
         install_guard(self.connection)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(operations, "execute_sql_flush", unguarded_flush)
+        patch.setattr(type(connection.ops), "execute_sql_flush", unguarded_flush)
         yield
 
 

@@ -41,9 +41,12 @@ def install_guard(connection: BaseDatabaseWrapper) -> None:
     statements = _postgresql(tables) if connection.vendor == "postgresql" else _sqlite(tables)
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
+            cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")
+            triggers = {name for (name,) in cursor.fetchall()}
             statements += [
                 _no_replace(table, connection.introspection.get_constraints(cursor, table).values())
                 for table in tables
+                if f"{table}_no_replace" not in triggers  # reading a table's constraints is slow
             ]
         for statement in statements:
             cursor.execute(statement)
