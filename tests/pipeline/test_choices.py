@@ -3,7 +3,7 @@ import pytest
 from tests.world import ADA
 from turns.core.contracts.choices import Button
 from turns.core.contracts.inputs import CustomerMessage
-from turns.core.values.numbering import with_numbered_choices, without_listed_choices
+from turns.core.values.numbering import without_listed_choices
 from turns.store.choices import UnknownChoiceError
 from turns.store.models import Message
 
@@ -91,17 +91,14 @@ def test_a_short_list_of_options_is_offered_and_its_label_can_be_typed(world):
     assert "ordered by mistake" in chat.say("ordered by mistake.")
 
 
-@pytest.mark.parametrize(("numbered_choices", "writes"), [(True, 1), (False, 0)])
-def test_a_number_answers_a_summary_only_where_the_channel_numbered_it(world, numbered_choices, writes):
+def test_a_number_does_not_answer_a_summary_that_shows_none(world):
     chat = world.chat()
     chat.say(REFUND)
-    chat.say(CustomerMessage(text="1", numbered_choices=numbered_choices))
-    assert len(chat.attempts) == writes
+    chat.say("1")
+    assert not chat.attempts
 
 
-def test_choices_are_numbered_once_for_a_channel_without_buttons():
+def test_a_channel_with_buttons_does_not_repeat_them_in_the_text():
     choices = [Button(id="a", label="Lamp"), Button(id="b", label="All")]
     for text in ("Which?", "Which?\n1. Lamp", "Which?\n1. Lamp\n2. All"):
-        assert with_numbered_choices(text, choices) == "Which?\n1. Lamp\n2. All"
         assert without_listed_choices(text, choices) == "Which?"
-    assert with_numbered_choices("Hello", []) == "Hello"

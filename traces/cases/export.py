@@ -306,7 +306,6 @@ def _conditions(record: RecordedCommit, payload: i.Payload) -> Iterator[Conditio
         Condition.OLD_CHOICE: isinstance(payload, i.CustomerMessage)
         and payload.choice is not None
         and choices.chosen(base.asked, payload) is None,
-        Condition.NUMBERED_CHOICES: isinstance(payload, i.CustomerMessage) and payload.numbered_choices,
         Condition.ATTACHMENT: isinstance(payload, i.CustomerMessage) and payload.attachments and payload.text,
         Condition.ONLY_ATTACHMENT: isinstance(payload, i.CustomerMessage) and not payload.text,
         Condition.REREAD: payload.kind == "reread",

@@ -54,7 +54,6 @@ class Condition(StrEnum):
     NO_MAIL_SERVER = "no_mail_server"
     REREAD = "reread"
     OLD_CHOICE = "old_choice"
-    NUMBERED_CHOICES = "numbered_choices"
     WRONG_DETAILS = "wrong_details"
     ATTACHMENT = "attachment"
     ONLY_ATTACHMENT = "only_attachment"  # the step's text is left out

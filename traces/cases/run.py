@@ -132,7 +132,6 @@ class _CaseRun:
                 **_content(step),
                 code=self._code(step),
                 choice="old" if Condition.OLD_CHOICE in step.conditions else None,
-                numbered_choices=Condition.NUMBERED_CHOICES in step.conditions,
             )
         registry = self.registry
         approval, key = _nth(registry.approvals, step.of), _nth(registry.keys, step.of)

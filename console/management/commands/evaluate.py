@@ -1,4 +1,3 @@
-import os
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -16,6 +15,7 @@ from traces.cases.reports import printable
 from turns.adapters import llm
 from turns.core.playbook.model import Playbook
 from turns.management.base import WarrantCommand
+from turns.management.language_model import required_models
 from turns.store import playbooks
 
 _KEPT = "kept:"
@@ -49,7 +49,7 @@ class Command(WarrantCommand):
     ) -> None:
         self._given = checked_playbook(playbook) if playbook else None
         self._found: dict[str, Playbook] = {}
-        models = _models() if live else None
+        models = required_models("--live needs a model. Set WARRANT_MODEL.") if live else None
         sources = dict(source for path in paths for source in _sources(path, playbook))
         report = CaseReport(results=tuple(self._run(file, read, models) for file, read in sources.items()))
         self.stdout.write(f"\n{'layer':<15}{'passed':>7}{'failed':>8}")
@@ -127,13 +127,3 @@ def _files(path: Path, playbook: str | None) -> Iterator[Path]:
             is_hidden or file.is_dir() or file.resolve() == own
         ):
             yield file
-
-
-def _models() -> llm.Models:
-    try:
-        models = llm.from_environment(os.environ)
-    except ValueError as mistake:
-        raise CommandError(mistake) from None
-    if models is None:
-        raise CommandError("--live needs a model. Set WARRANT_MODEL.")
-    return models

@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from traces.labels.queue import playbooks_with_outputs
 from turns.adapters import llm
 from turns.adapters.llm.judge_accuracy import Agreement, MeasuringError, Row, judge_each, read_rows
 from turns.management.base import WarrantCommand
+from turns.management.language_model import required_models
 from turns.store.playbooks import UnknownPlaybookError, active_id
 
 PROGRESS_EVERY = 10
@@ -26,7 +26,7 @@ class Command(WarrantCommand):
         )
 
     def handle(self, *args: Any, playbook: str | None, file: Path | None, **options: Any) -> None:
-        models = _models()
+        models = required_models("There is no judge to measure: set WARRANT_MODEL as the server has it.")
         try:
             if file:
                 self._measure(str(file), read_rows(file), models)
@@ -65,13 +65,3 @@ class Command(WarrantCommand):
             f"and caught {found.caught} of {found.bad} bad ones.{unanswered}"
         )
         return found
-
-
-def _models() -> llm.Models:
-    try:
-        models = llm.from_environment(os.environ)
-    except ValueError as mistake:
-        raise CommandError(mistake) from None
-    if models is None:
-        raise CommandError("There is no judge to measure: set WARRANT_MODEL as the server has it.")
-    return models

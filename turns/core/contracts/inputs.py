@@ -30,7 +30,6 @@ class CustomerMessage(Record):
     code: CodeEntry | None = None  # set when it is accepted, as a code is taken out of the text
     answered: bool = False  # of a reread: staff have replied to it
     choice: str | None = None  # the id of a pressed choice; `submit` sets the text to its label
-    numbered_choices: bool = False  # the channel has no buttons, and showed every choice with a number
     attachments: tuple[Attachment, ...] = ()  # with these, the text may be empty
 
 

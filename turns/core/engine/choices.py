@@ -94,8 +94,7 @@ def chosen(asked: Question | None, message: CustomerMessage) -> Choice | None:
     typed = _plain(message.text)
     named = [choice for choice in asked.choices if _plain(choice.label) == typed]
     number = _NUMBER.fullmatch(typed)
-    visible = len(asked.choices) if message.numbered_choices else asked.listed
-    if number and 0 < int(number[1]) <= visible:
+    if number and 0 < int(number[1]) <= asked.listed:
         named.append(asked.choices[int(number[1]) - 1])
     return named[0] if named and all(choice == named[0] for choice in named) else None
 

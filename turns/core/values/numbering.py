@@ -9,12 +9,6 @@ def numbered(labels: Iterable[str]) -> str:
     return "\n".join(f"{number}. {label}" for number, label in enumerate(labels, 1))
 
 
-def with_numbered_choices(text: str, choices: Sequence[Button]) -> str:
-    """For a channel without buttons. It must submit the answer with `numbered_choices` set."""
-    rest = without_listed_choices(text, choices)
-    return f"{rest}\n{numbered(choice.label for choice in choices)}" if choices else text
-
-
 def without_listed_choices(text: str, choices: Sequence[Button]) -> str:
     """For a channel with buttons: the text without the list at its end that they repeat."""
     return text.removesuffix(_listing(choices[: count_listed(text, choices)]))
