@@ -73,6 +73,7 @@ class CommitBuilder:
         self.context = replace(
             self.context,
             observations=self.repository.observations_of(self.base),
+            load_closed=cache(partial(self.repository.closed_requests, self.base)),
             load_newer_playbook=self._load_newer_playbook,
         )
         self._apply_input()

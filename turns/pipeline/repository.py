@@ -6,7 +6,7 @@ from typing import Protocol
 
 from turns.core.contracts.evidence import Observation
 from turns.core.contracts.messages import RecentMessage
-from turns.core.contracts.state import ResourceState, State
+from turns.core.contracts.state import Request, ResourceState, State
 from turns.core.playbook.model import Playbook
 from turns.store import calibrations, locks, playbooks, queries, resources, switches
 
@@ -19,6 +19,7 @@ class Repository(Protocol):
 
     def customer_messages(self, state: State, before: int, limit: int) -> list[RecentMessage]: ...
 
+    def closed_requests(self, state: State) -> list[Request]: ...
     def messages_between(self, state: State, after: int, before: int) -> list[int]: ...
     def messages_before(self, state: State, input_number: int, limit: int) -> list[RecentMessage]: ...
     def is_switched_off(self, name: str) -> bool: ...
@@ -35,6 +36,7 @@ class DatabaseRepository:
     observations_of = staticmethod(queries.observations_of)
     observations_by_id = staticmethod(queries.observations_by_id)
     customer_messages = staticmethod(queries.customer_messages)
+    closed_requests = staticmethod(queries.closed_requests)
     messages_between = staticmethod(queries.messages_between)
     messages_before = staticmethod(queries.messages_before)
     is_switched_off = staticmethod(switches.is_switched_off)

@@ -69,8 +69,14 @@ def customer_messages(state: State, before: int, limit: int) -> list[RecentMessa
     return [RecentMessage(role="customer", input=row.input, text=row.text) for row in reversed(latest)]
 
 
+def closed_requests(state: State) -> list[Request]:
+    """Those that had closed by this version, in the order of their closing."""
+    if state.opened <= len(state.requests):
+        return []
+    rows = ClosedRequest.objects.filter(conversation_id=state.conversation, version__lte=state.version)
+    return [row.request for row in rows.order_by("version", "pk")]
+
+
 def all_requests(state: State) -> list[Request]:
     """The requests that were open or closed at this version, oldest first."""
-    rows = ClosedRequest.objects.filter(conversation_id=state.conversation, version__lte=state.version)
-    closed = [row.request for row in rows] if state.opened > len(state.requests) else []
-    return sorted((*closed, *state.requests), key=lambda request: int(request.scope[1:]))
+    return sorted((*closed_requests(state), *state.requests), key=lambda request: int(request.scope[1:]))

@@ -218,9 +218,21 @@ facts:
   worth: {type: money, value: "sum(items.map(i, i.price))"}
   difference: {type: money, value: "minus(sum(new_items.map(i, i.price)), worth)"}
   saving: {type: money, value: "difference < 0 ? minus(0, difference) : 0"}
+  surcharge: {type: money, value: "difference > 0 ? difference : 0"}
+  kept: {type: money, value: "minus(total, promised)"}
+  # What the requests of this conversation come to.
+  counted: {value: "shared.filter(r, order_id == null || r.order == order_id)"}
+  backs: {value: "counted.filter(r, r.back > 0)", show: "Order {this.order}: {back}"}
+  dues: {value: "counted.filter(r, has(r.due) && r.due > 0)", show: "Order {this.order}: {due}"}
+  total_back: {type: money, value: "sum(backs.map(r, r.back))"}
+  total_due: {type: money, value: "sum(dues.map(r, r.due))"}
+  methods_used:
+    value: values(profile.payment_methods).filter(m, counted.exists(r, has(r.method) && r.method == m.id))
+    show: "{method}, for order {orders_by_method}"
+  spent: {type: money, value: 'sum(orders.filter(o, o.status != "cancelled").map(o, sum(o.items.map(i, i.price))))'}
   tracking: {value: "order.fulfillments.map(f, join(f.tracking_id, ', '))"}
   order_lines: {value: order.items, show: *item}
-  order_list: {value: orders, show: "{this.order_id} ({this.status}): {contents}"}
+  order_list: {value: orders, show: "{this.order_id} ({this.status}, {order_total}): {contents}"}
   method_list: {value: values(profile.payment_methods), show: "{method}"}
   gift_cards: {value: 'values(profile.payment_methods).filter(m, m.source == "gift_card")'}
   gift_balance: {type: money, value: "sum(gift_cards.map(card, card.balance))"}
@@ -230,6 +242,10 @@ facts:
   # These describe one option or one line of a list.
   price: {type: money, value: this.price}
   balance: {type: money, value: this.balance}
+  order_total: {type: money, value: "sum(this.items.map(i, i.price))"}
+  back: {type: money, value: this.back}
+  due: {type: money, value: this.due}
+  orders_by_method: {value: "counted.filter(r, has(r.method) && r.method == this.id).map(r, r.order)"}
   contents: {value: "join(this.items.map(i, i.name), ', ')"}
   detailed_contents: {value: this.items, show: *item}
   method:
@@ -367,8 +383,9 @@ routines:
       as: products
     - collect: [new_items]
     - {read: get_user_details, with: {user_id: customer.user_id}, as: profile}
-    - collect: [payment_method]
-    - gate:
+    - {collect: [payment_method], shares: {order: order_id, back: saving, due: surcharge}}
+    - shares: {method: payment_method.id}
+      gate:
         ALREADY_REFUNDED:
           require: saving <= refundable
           say: Sorry, I can't give back {saving}. Only {refundable} is left to refund on order {order_id}.
@@ -420,7 +437,7 @@ tasks:
             require: items == null || size(items) == size(order.items)
             say: Sorry, I can't cancel an item alone, only a whole order. Order {order_id} holds {goods}.
             offer: {cancel_order: Cancel the whole order}
-      - collect: [reason]
+      - {collect: [reason], shares: {order: order_id, back: refundable, method: paid_with}}
       - confirm: >-
           Shall I cancel order {order_id} ({reason}) and refund {refundable}?
           That is the whole order: {goods}. The refund can only go to the original payment method.
@@ -453,6 +470,7 @@ tasks:
             say: Sorry, I can't refund more than {refundable} on order {order_id}.
             ask_again: [amount]
       - confirm: Shall I refund {amount} on order {order_id}?
+        shares: {order: order_id, back: amount, method: paid_with}
       - write: issue_refund
         as: refund
         what: refund of {amount} on order {order_id}
@@ -648,8 +666,9 @@ tasks:
             require: worth <= refundable
             say: Sorry, I can't give back {worth}. Only {refundable} is left to refund on order {order_id}.
       - do: read_profile
-      - collect: [refund_method]
+      - {collect: [refund_method], shares: {order: order_id, back: worth}}
       - confirm: Shall I request the return of {items} from order {order_id}, with {worth} going back to your {refund_method}?
+        shares: {method: refund_method.id}
       - write: return_delivered_order_items
         with:
           item_ids: items.map(i, i.item_id)
@@ -717,6 +736,7 @@ tasks:
       - what was the price
       - what is the total
       - where was my order sent
+      - how much did I pay for the remaining items
     steps:
       - do: identify
       - do: find_order
@@ -726,10 +746,67 @@ tasks:
         report: "The payment shows on this method:\n{paid_by}"
       - when: size(tracking) > 0
         report: The tracking number is {tracking}.
+      - when: has(order.return_items)
+        report: Of the total, {promised} is for the items going back and {kept} is for the others.
+
+  amounts:
+    label: summary of amounts
+    examples:
+      - how much will I get back
+      - how much money do I get back in total
+      - how much would I get back
+      - how much is the refund
+      - how much will be refunded
+      - how much will my refund be
+      - how much am I getting refunded
+      - how much refund
+      - total amount of the refund
+      - what is the total refund
+      - what is the refund amount
+      - what is the total amount I get back
+      - how much do I save
+      - what is the price difference
+      - how much more do I have to pay
+      - how much extra
+      - which card does the refund go to
+      - which card will be charged
+      - which card is that
+      - where does the money go
+    steps:
+      - do: identify
+      - {collect: [order_id], optional: true}
+      - gate:
+          NO_AMOUNTS_YET:
+            require: size(counted) > 0 || order_id != null
+            say: Sorry, I can't work out an amount before I know the order and the items.
+            offer: {order_details: See what an order cost}
+      - read: get_order_details
+        when: &only_the_order size(counted) == 0
+        as: order
+        failure: Sorry, I can't find order {order_id} on your account.
+      - when: *only_the_order
+        gate:
+          ORDER_OF_ANOTHER_CUSTOMER:
+            require: order.user_id == customer.user_id
+            say: Sorry, I can't find order {order_id} on your account.
+      - when: *only_the_order
+        report: Order {order_id} shows payments of {paid}, of which {refundable} is still refundable.
+      - do: read_profile
+      - when: size(backs) > 0
+        report: "The total back to you is {total_back}:\n{backs}"
+      - when: size(dues) > 0
+        report: "The price difference for you to pay is {total_due}:\n{dues}"
+      - when: size(counted) > 0 && size(backs) == 0 && size(dues) == 0
+        report: There is no price difference.
+      - when: size(methods_used) > 0
+        report: "The payment method is:\n{methods_used}"
+      - when: counted.exists(r, !r.done)
+        report: That includes what is still open.
 
   list_orders:
     label: list of orders
-    examples: [list my orders, show all my orders, what orders have I placed, order history, my recent orders, what are my order numbers]
+    examples: [list my orders, show all my orders, what orders have I placed, order history, my recent orders,
+               what are my order numbers, how much have I spent, total of all my orders]
     steps:
       - do: identify
       - do: read_profile
@@ -740,6 +817,7 @@ tasks:
         with: {order_id: each}
         as: orders
       - report: "These are your latest orders:\n{order_list}"
+      - report: Those that do not show as cancelled come to {spent}.
 
   show_profile:
     label: account summary
@@ -766,6 +844,8 @@ tasks:
       - what options are available
       - what options are there
       - how many options
+      - how many variants
+      - how many versions
       - what colors are available
       - what sizes are available
       - does it come in another color

@@ -201,6 +201,13 @@ class Stop(Record):
     reason: str
 
 
+class Shared(Record):
+    """The values that a request's steps share with other requests."""
+
+    values: dict[str, Value]
+    evidence: tuple[str, ...]
+
+
 class Request(Record):
     scope: str
     task: str
@@ -237,6 +244,7 @@ class Request(Record):
     retry_at: datetime | None = None
     told: str | None = None  # the status last reported to the customer
     remind: bool = False
+    shared: Shared | None = None  # once it is completed
     call: ProposedCall | None = None  # if an outside agent proposed it
     unread: tuple[int, ...] = ()  # inputs: messages since the yes that only an outside agent has read
 

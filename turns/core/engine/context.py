@@ -8,7 +8,7 @@ from turns.core.contracts.events import Event
 from turns.core.contracts.evidence import Observation
 from turns.core.contracts.identity import IdentityCheck
 from turns.core.contracts.messages import RecentMessage
-from turns.core.contracts.state import State
+from turns.core.contracts.state import Request, State
 from turns.core.engine.merge import fold
 from turns.core.playbook.model import Playbook
 
@@ -27,6 +27,7 @@ class TurnContext:
     identity_check: IdentityCheck = "trust"
     load_newer_playbook: Callable[[], Playbook | None] = lambda: None  # the active one, if not `playbook`
     load_messages: Callable[[], Sequence[RecentMessage]] = tuple  # the customer's last, to check an agent
+    load_closed: Callable[[], Sequence[Request]] = tuple  # those closed before this input, oldest first
     search: ArticleSearch | None = None  # of the help articles, for this input
 
     @property

@@ -1,5 +1,6 @@
 """One engine pass: advance each request as far as possible, and stop at the first action."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from turns.core.contracts.actions import Action, GateVerdict, Violation
@@ -8,9 +9,11 @@ from turns.core.contracts.inputs import Refusal
 from turns.core.engine import invariants
 from turns.core.engine.agent.policy import move_for_call
 from turns.core.engine.context import TurnContext
+from turns.core.engine.moves import Move
 from turns.core.engine.plan import locate
 from turns.core.engine.policy import choose
 from turns.core.engine.reply import plan_reply
+from turns.core.engine.shared_values import SharedValues, keeping_shared
 from turns.core.engine.steps.position import Position
 
 # Far above what five requests need. It turns an endless policy loop into an error.
@@ -44,19 +47,33 @@ def decide(context: TurnContext) -> PassResult:
 def _move(result: PassResult) -> Action | None:
     """Apply the first move that any request has. If none has one, plan the reply."""
     positions: list[Position] = []
-    for request in result.context.state.requests:
-        position = locate(result.context, request)
-        move = choose(position)
-        if request.call:
-            move = move_for_call(position, request.call, move)
+    for position, move in _moves(result.context):
         for verdict in (*position.verdicts, move.verdict):
             if verdict and verdict not in result.verdicts:
                 result.verdicts.append(verdict)
         if move.fault:
             result.faults.append(move.fault)
         if move.events or move.action:
-            result.events += move.events
-            result.context = result.context.after(move.events)
+            events = [keeping_shared(position, event) for event in move.events]
+            result.events += events
+            result.context = result.context.after(events)
             return move.action
         positions.append(position)
+    positions.sort(key=lambda position: result.context.state.requests.index(position.request))
     return plan_reply(result.context, positions)
+
+
+def _moves(context: TurnContext) -> Iterator[tuple[Position, Move]]:
+    """A request that reads what others share moves last, when they have got as far as they can."""
+    later = []
+    for request in context.state.requests:
+        shared = SharedValues(context, request)
+        position = locate(context, request, shared)
+        move = choose(position)
+        if request.call:
+            move = move_for_call(position, request.call, move)
+        if shared.was_read:
+            later.append((position, move))
+        else:
+            yield position, move
+    yield from later

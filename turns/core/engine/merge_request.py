@@ -23,7 +23,9 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
         case e.Close():
             stop = None if event.status is StepStatus.DONE else Stop(step=event.step, reason=event.reason)
             steps = _steps(request, event.step, event.status)
-            return request.replace(steps=steps, phase=Phase.CLOSED, lifecycle=event.lifecycle, stop=stop)
+            return request.replace(
+                steps=steps, phase=Phase.CLOSED, lifecycle=event.lifecycle, stop=stop, shared=event.shared
+            )
         case e.Resume():
             retried = {"refusals": 0, "outages": 0} if any(s.halts for s in request.steps) else {}
             steps = tuple(StepStatus.PENDING if s.halts else s for s in request.steps)

@@ -14,6 +14,7 @@ from turns.core.engine.descriptions import with_descriptions
 from turns.core.engine.message import acknowledgements, clarifications, consent, filters, questions
 from turns.core.engine.message.approver_answers import leave_answer_to_approver
 from turns.core.engine.message.draft import MessageDraft
+from turns.core.engine.message.ended_requests import answer_about_ended
 from turns.core.engine.moves import InputEvents
 from turns.core.engine.one_time_codes import events_for_code
 from turns.core.engine.parts import phrase
@@ -70,6 +71,7 @@ def _handle(message: MessageDraft) -> None:
     filters.accept_offer(message)
     consent.answer_question(message)
     consent.withdraw(message)
+    answer_about_ended(message)
     router.route(message.signals)
     for signal in message.signals:
         questions.permit_or_answer(message, signal)

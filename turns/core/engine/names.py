@@ -1,5 +1,6 @@
 """Resolve the names in a condition or template for one request, with the source of each value."""
 
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -33,6 +34,7 @@ EACH = "each"  # the current entry of a `for_each`
 DECLINED = "declined"
 DESCRIBED = "described"  # the request came with words that may describe a record
 EARLIER_WRITES = "earlier_writes"
+SHARED = "shared"
 MOST_OPTIONS = 500
 
 
@@ -61,7 +63,10 @@ def id_of(slot: Slot, record: Value) -> Value:
 class Names:
     """A lookup's result is visible only after `bind` is called for its step, so it is never stale."""
 
-    def __init__(self, context: TurnContext, request: Request) -> None:
+    def __init__(
+        self, context: TurnContext, request: Request, shared: Callable[[], ResolvedValue] | None = None
+    ) -> None:
+        self._shared = shared
         self.context = context
         self.playbook = context.playbook
         self.request = request
@@ -221,6 +226,8 @@ class Names:
             said = (each.words for each in self.request.descriptions if each.slot is None)
             is_described = any(says_more(playbook, self.request.task, words) for words in said)
             return ResolvedValue(is_described, FactSource.CANDIDATE_STATE)
+        if name == SHARED and not playbook.defines(name):
+            return self._shared() if self._shared else ResolvedValue([], FactSource.COMMITTED_STATE)
         if name == DECLINED:
             slots = [name for name in playbook.slots if self.slot(name).status is SlotStatus.DECLINED]
             return ResolvedValue(slots, FactSource.CANDIDATE_STATE)

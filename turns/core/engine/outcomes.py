@@ -5,13 +5,12 @@ from datetime import timedelta
 from turns.core.contracts import events as e
 from turns.core.contracts import inputs as i
 from turns.core.contracts.evidence import InputEvidence, Observation, Observed, evidence_id
-from turns.core.contracts.replies import Receipt
 from turns.core.contracts.state import Approval, Attempt, Confirmation, Request, Settled, State
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.engine import control, unread
 from turns.core.engine.context import TurnContext
 from turns.core.engine.moves import InputEvents, refuse
-from turns.core.engine.parts import phrase, write_phrase
+from turns.core.engine.parts import phrase, receipt_for, write_phrase
 from turns.core.reasons.inputs import InputReason
 from turns.core.reasons.stops import StopReason
 
@@ -121,13 +120,7 @@ def _settlement(
     if status is AttemptStatus.SUCCESS:
         correction = write_phrase(playbook, "failed_after_all", request, write, gates=attempt.gates)
     else:
-        receipt = Receipt(
-            actions=(write.tool, request.task, *playbook.tools[write.tool].does),
-            evidence=evidence,
-            confirmation=attempt.confirmation,
-            approval=attempt.approval,
-            votes=attempt.votes,
-        )
+        receipt = receipt_for(playbook, request, attempt, evidence)
         correction = write_phrase(
             playbook, "done_after_all", request, write, gates=attempt.gates, receipt=receipt
         )

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from turns.core.contracts.replies import Fact, FactSource, Part, Purpose, WordingMode
-from turns.core.contracts.state import Request, Write
+from turns.core.contracts.replies import Fact, FactSource, Part, Purpose, Receipt, WordingMode
+from turns.core.contracts.state import Attempt, Request, Write
 from turns.core.engine.facts import playbook_fact, snapshot
 from turns.core.engine.names import Names
 from turns.core.playbook.model import Playbook
@@ -49,6 +49,16 @@ def write_phrase(playbook: Playbook, name: str, request: Request, write: Write, 
     phrasings = tuple(phrasing.replace("{what}", step.what) for phrasing in playbook.phrase(name))
     return part(
         playbook, PHRASES[name][0], name.upper(), phrasings, scope=request.scope, facts=write.facts, **rest
+    )
+
+
+def receipt_for(playbook: Playbook, request: Request, attempt: Attempt, evidence: str) -> Receipt:
+    return Receipt(
+        actions=(attempt.write.tool, request.task, *playbook.tools[attempt.write.tool].does),
+        evidence=evidence,
+        confirmation=attempt.confirmation,
+        approval=attempt.approval,
+        votes=attempt.votes,
     )
 
 

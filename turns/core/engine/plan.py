@@ -5,6 +5,7 @@ only for the summary it answered. So changing a value needs no special rule: an 
 satisfied.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from turns.core.contracts.base import digest
@@ -16,7 +17,7 @@ from turns.core.engine.context import TurnContext
 from turns.core.engine.gates import UNDECIDABLE
 from turns.core.engine.generated import generation_request_for
 from turns.core.engine.identity import NeedsAddress, Unprovable, missing_proof
-from turns.core.engine.names import Names
+from turns.core.engine.names import Names, ResolvedValue
 from turns.core.engine.needs import (
     AtReport,
     AtWrite,
@@ -45,8 +46,10 @@ from turns.core.playbook.steps import (
 from turns.core.reasons.stops import StopReason
 
 
-def locate(context: TurnContext, request: Request) -> Position:
-    position = Position(Names(context, request))
+def locate(
+    context: TurnContext, request: Request, shared: Callable[[], ResolvedValue] | None = None
+) -> Position:
+    position = Position(Names(context, request, shared))
     sent = request.attempt.write.step if request.attempt and request.attempt.started else None
     end = request.call.last + 1 if request.call else None
     for index, step in enumerate(context.playbook.plans[request.task][:end]):
@@ -81,7 +84,8 @@ def _try_step(position: Position, step: Step) -> Need | None:  # noqa: C901 (one
             return need
         match step:
             case Collect(optional=True):
-                return named_parts(position.names, step, position.index)
+                is_id = position.names.playbook.slots[step.groups[0][0]].type == "id"
+                return None if is_id else named_parts(position.names, step, position.index)
             case Collect():
                 return changed_in_part(position.names, step) or collect(position, step)
             case Lookup():

@@ -3,7 +3,7 @@
 from turns.core.contracts import events as e
 from turns.core.contracts.actions import ReadResourceState, StartWrite
 from turns.core.contracts.evidence import input_number_of
-from turns.core.contracts.replies import Part, Purpose, Receipt
+from turns.core.contracts.replies import Part, Purpose
 from turns.core.contracts.state import Attempt, ResourceState, Write
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, Lifecycle, Phase
 from turns.core.engine import approval_rules, proposals, state_machine, unread
@@ -11,7 +11,7 @@ from turns.core.engine.gates import UNDECIDABLE
 from turns.core.engine.idempotency import idempotency_key
 from turns.core.engine.moves import Move, halt
 from turns.core.engine.needs import AtWrite, StepError
-from turns.core.engine.parts import request_part, write_phrase
+from turns.core.engine.parts import receipt_for, request_part, write_phrase
 from turns.core.engine.steps.position import Position
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.steps import Change
@@ -84,13 +84,7 @@ def after_write(position: Position, step: Change) -> Move:
             request, Lifecycle.FAILED, "WRITE_FAILED", position.index, attempt.outcome
         )
         return Move([e.QueuePart(part=notice), *closing])
-    receipt = Receipt(
-        actions=(step.write, request.task, *position.names.playbook.tools[step.write].does),
-        evidence=attempt.outcome,
-        confirmation=attempt.confirmation,
-        approval=attempt.approval,
-        votes=attempt.votes,
-    )
+    receipt = receipt_for(position.names.playbook, request, attempt, attempt.outcome)
     notice = _outcome(position, attempt, Purpose.SUCCESS, step.success, "went_through", receipt=receipt)
     if position.index == len(request.steps) - 1:
         return Move(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from turns.core.engine.names import EARLIER_WRITES
+from turns.core.engine.names import EARLIER_WRITES, SHARED
 from turns.core.lint.uses import written_steps
 from turns.core.playbook.cel.syntax import RESERVED
 from turns.core.playbook.clock import NOW
@@ -14,7 +14,7 @@ from turns.core.playbook.placeholders import placeholders
 from turns.core.playbook.steps import Call, Generate
 from turns.core.reasons.lint import LintFix, LintReason
 
-BUILT_IN = ("today", NOW, "conversation", "declined", "described", EARLIER_WRITES)
+BUILT_IN = ("today", NOW, "conversation", "declined", "described", EARLIER_WRITES, SHARED)
 THIS, EACH = "this", "each"
 RUNNING_TOTAL = "running_total"
 REPAIRED = "repaired"
@@ -101,7 +101,7 @@ def name_conflicts(playbook: Playbook) -> Iterator[Problem]:
     taken: dict[str, str] = dict.fromkeys(
         (*BUILT_IN, RUNNING_TOTAL, REPAIRED, THIS, EACH), LintReason.KIND_BUILT_IN()
     )
-    del taken[NOW], taken["described"], taken[EARLIER_WRITES]  # a playbook's own name hides these
+    del taken[NOW], taken["described"], taken[EARLIER_WRITES], taken[SHARED]  # an own name hides these
     for place, name, kind in _definitions(playbook):
         if name in RESERVED:
             yield Problem(place, LintReason.RESERVED_NAME(name=name), LintFix.RENAME(kind=kind))

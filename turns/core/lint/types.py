@@ -40,6 +40,7 @@ _BUILT_IN = {
     "conversation": TEXT,
     "declined": list_of(TEXT),
     "described": FLAG,
+    "shared": list_of(JSON),
     RUNNING_TOTAL: NUMBER,
     REPAIRED: JSON,
     ARGUMENTS: JSON,
@@ -199,6 +200,8 @@ def _step_problems(place: KeyPath, step: Step, types: _Types) -> Iterator[Proble
 
 
 def _wanted(tool: Tool | None, step: Step, keys: KeyPath) -> tuple[Kind, ...]:
+    if keys[0] == "shares":
+        return ()
     if keys[0] != "with":
         return _ENTRIES if keys == ("for_each",) else _WANTED_FOR_KEY.get(str(keys[-1]), ())
     parameter = tool.arguments.get(str(keys[1])) if tool and isinstance(step, Lookup | Change) else None

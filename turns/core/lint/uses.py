@@ -65,6 +65,7 @@ def collected(place: KeyPath, step: Collect) -> Iterator[tuple[KeyPath, str]]:
 def step_formulas(place: KeyPath, step: Step) -> Iterator[Formula]:
     if step.when:
         yield Formula((*place, "when"), step.when)
+    yield from (Formula((*place, "shares", name), source) for name, source in step.shares.items())
     if isinstance(step, Call | Generate):
         yield from (Formula((*place, "with", name), source) for name, source in step.given.items())
     if isinstance(step, Collect):

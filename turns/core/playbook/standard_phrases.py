@@ -77,6 +77,7 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "failed_after_all": (Purpose.NOT_DONE, ("what",)),
     "rejected": (Purpose.NOT_DONE, ("what",)),
     "already_rejected": (Purpose.NOT_DONE, ("what",)),
+    "not_made": (Purpose.NOT_DONE, ("task",)),
     "expired": (Purpose.NOT_DONE, ("what",)),
     "hand_over": (Purpose.HAND_OVER, ()),
     "hand_over_stuck": (Purpose.HAND_OVER, ()),

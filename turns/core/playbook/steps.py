@@ -10,6 +10,7 @@ from turns.core.reasons.playbook_format import FormatReason
 
 class BaseStep(Section):
     when: Text | None = None
+    shares: dict[Name, Text] = {}  # expressions, which other requests find in `shared` from this step on
 
 
 class OneOf(Section):
@@ -25,7 +26,7 @@ class Collect(BaseStep):
         Field(min_length=1),
     ]
     ask: dict[Name, Wording] = {}  # in place of a slot's own question
-    optional: bool = False  # for picks: take what the request named, and never ask
+    optional: bool = False  # for picks or ids: take what the request named, and never ask
     current: dict[Name, Text] = {}  # for an address: an expression for the one that may be changed in part
 
     @cached_property

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from turns.core.contracts.base import Span
 from turns.core.values.scan import pattern
+from turns.core.values.stems import terms_of
 from turns.core.values.text import fold
 from turns.core.values.utterances import is_question
 
@@ -24,6 +25,13 @@ _WISH = pattern(
 )
 _COMMAND = pattern(
     r"[a-z]+ (?:(?:it|them|me|us|my|our|the|an?|that|this|all)\b|(?:[a-z]+ )?\W?[a-z]*\d)|[^ -~]"
+)
+_DEFINITE = pattern(
+    r"\b(?:the|that|this|my|your|for) (?=([a-z]+(?: (?!of |for |on )[a-z]+)?)(?: (?:of|for|on) (?:the|my) (\w+))?)"
+)
+_EARLIER = pattern(r"刚才|刚刚|之前|[这那][笔次]|等|我.{0,6}的")
+_LOOKS_BACK = pattern(
+    r"\bthanks?\b.{0,20}\bfor\b|\b(?:appreciate|glad|wait(?:ing)? for|forward to|tell me|know)\b|谢|等"
 )
 _REPORTED_SPEECH = pattern(r"\b(?:said|says|told|asked|offered|suggested)\b|说|让我|建议")
 
@@ -63,3 +71,27 @@ def clauses_of(text: str) -> list[Clause]:
 def clause_at(clauses: list[Clause], words: Span) -> Clause:
     """The clause in which the words begin, or else the next."""
     return next((each for each in clauses if each.span[1] > words[0]), Clause(words, ""))
+
+
+def earlier_reference(clauses: list[Clause], words: Span, names: set[str]) -> str | None:
+    """None unless the words speak of something known by one of these names: "thanks for the return".
+
+    Otherwise the thing that it is said to be of, as in "the return of the lamp", or an empty text.
+    """
+    clause = clause_at(clauses, words)
+    named = (
+        match[2] or ""
+        for match in _DEFINITE.finditer(clause.text)
+        if not names.isdisjoint(terms_of(match[1]))
+    )
+    if (subject := next(named, "" if _EARLIER.search(clause.text) else None)) is None:
+        return None
+    if _LOOKS_BACK.search(clause.text):
+        return subject
+    if _DEFINITE.match(clause.text) and clause.text.count(" ") == 1:  # "thanks for this and the refund"
+        return (
+            subject
+            if any(_LOOKS_BACK.search(c.text) and 0 < clause.span[0] - c.span[1] <= 5 for c in clauses)
+            else None
+        )
+    return subject if clause.is_report or (is_question(clause.text) and not clause.is_wish) else None

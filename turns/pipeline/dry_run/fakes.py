@@ -87,6 +87,9 @@ class FakeRepository:
         earlier = self.messages_before(state, before, len(self.memory.transcript))
         return [message for message in earlier if message.role == "customer"][-limit:]
 
+    def closed_requests(self, state: State) -> list[Request]:
+        return list(self.memory.closed)
+
     def messages_between(self, state: State, after: int, before: int) -> list[int]:
         lines = self.memory.transcript
         return [line.input for line in lines if line.role == "customer" and after < line.input < before]

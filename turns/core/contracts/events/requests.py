@@ -11,6 +11,7 @@ from turns.core.contracts.state import (
     Repair,
     Request,
     ResourceState,
+    Shared,
 )
 from turns.core.contracts.statuses import (
     Lifecycle,
@@ -63,6 +64,7 @@ class Close(RequestEvent):
     step: int
     status: StepStatus
     evidence: str | None = None
+    shared: Shared | None = None
 
 
 class RepeatLookup(RequestEvent):

@@ -16,6 +16,7 @@ from turns.core.values.reports import Clause, clause_at, clauses_of
 
 class MessageDraft:
     def __init__(self, context: TurnContext, understanding: Understanding, message: CustomerMessage) -> None:
+        self.context = context
         self.before = context.state
         self.input = context.input
         self.playbook = context.playbook

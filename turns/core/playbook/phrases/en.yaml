@@ -68,6 +68,7 @@ done_after_all: Sorry, I have a correction. The {what} did go through after all.
 failed_after_all: Sorry, I have a correction. The {what} has not been made after all.
 rejected: Sorry, the {what} was not approved, so it has not been made.
 already_rejected: Sorry, the {what} was not approved earlier, so I can't ask for it again.
+not_made: The {task} has not been made.
 expired: Sorry, nobody was able to review the {what} in time, so it has not been made. You can ask again if you still want it.
 hand_over: A colleague will take over from here.
 hand_over_stuck: Sorry, I can't help with this myself. A colleague will take over from here.

@@ -68,6 +68,7 @@ done_after_all: 抱歉，需要更正：{what}已经完成。
 failed_after_all: 抱歉，需要更正：{what}其实没有成功。
 rejected: 抱歉，{what}未通过审核，没有办理。
 already_rejected: 抱歉，{what}之前未通过审核，不能再次申请。
+not_made: 这次{task}没有办理。
 expired: 抱歉，{what}未能在时限内完成审核，没有办理。如果仍有需要，可以重新提出。
 hand_over: 接下来由人工客服为您服务。
 hand_over_stuck: 抱歉，这个问题我处理不了。接下来由人工客服为您服务。
