@@ -46,6 +46,8 @@ REASONS = {
     "TOO_MANY_CODES": _("The customer's identity is not proven: too many codes were asked for."),
     "IDENTITY_UNPROVABLE": _("The request depends on an identity that no code can prove."),
     "SIGN_IN_FIRST": _("The write needs an identity that the channel vouches for."),
+    "NOT_MADE": _("The customer asked about a request that had ended without a write."),
+    "PART_MISSED": _("Part of the message asked for something that matched no task or answer."),
     "ANSWER_HEARD": _("The customer answered an approver's question."),
     "MISREAD": _("A supervisor found that the request had been misread."),
     "CONFIRMATION_WITHDRAWN": _("A supervisor withdrew the customer's confirmation."),

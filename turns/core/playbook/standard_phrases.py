@@ -17,6 +17,7 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "understood": (Purpose.ACKNOWLEDGE, ()),
     "not_offered": (Purpose.ACKNOWLEDGE, ()),
     "not_understood": (Purpose.ACKNOWLEDGE, ()),
+    "part_missed": (Purpose.ACKNOWLEDGE, ()),
     "unclear_value": (Purpose.ACKNOWLEDGE, ("slot",)),
     "invalid_value": (Purpose.ACKNOWLEDGE, ("slot",)),
     "out_of_range": (Purpose.ACKNOWLEDGE, ("slot",)),

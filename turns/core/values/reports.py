@@ -27,7 +27,8 @@ _COMMAND = pattern(
     r"[a-z]+ (?:(?:it|them|me|us|my|our|the|an?|that|this|all)\b|(?:[a-z]+ )?\W?[a-z]*\d)|[^ -~]"
 )
 _DEFINITE = pattern(
-    r"\b(?:the|that|this|my|your|for) (?=([a-z]+(?: (?!of |for |on )[a-z]+)?)(?: (?:of|for|on) (?:the|my) (\w+))?)"
+    r"\b(?:the|that|this|my|your|for) (?=([a-z]+(?: (?!of |for |on )[a-z]+)?)"
+    r"(?: (?:of|for|on) (?:the|my) (\w+))?)"
 )
 _EARLIER = pattern(r"刚才|刚刚|之前|[这那][笔次]|等|我.{0,6}的")
 _LOOKS_BACK = pattern(
