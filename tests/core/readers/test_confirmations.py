@@ -22,6 +22,7 @@ yes | Yes. | YES!!! | y | yep go ahead | Yes please, thanks! | yeah | sure | ok 
 that's right | correct | confirm | I confirm | sounds good | looks good to me | go ahead please | please do
 no problem | yes, that is correct | perfect, thank you | absolutely | yess | yes plese | yes that's the one
 yes, refund the $200 | yes refund it | go ahead and refund $200 on W1234567 | yes, go ahead with the refund
+Yes, please confirm | I can confirm that | That is what I need | Yes, no changes needed | Everything checks out
 """
 CHINESE_YES = """
 确认 | 对的没问题 | 是的 | 好的，谢谢 | 可以 | 嗯嗯 | 没错，提交吧 | 确认提交 | 信息无误 | 对对对 | 行 | OK | 👍 | 好的，麻烦了
@@ -35,10 +36,14 @@ no | nope | not ok | that's not right | don't | do not go ahead | I can't confir
 yes 300 | yes, W7654321 | yes, refund W7654321 | yes, cancel it | yes, all of it | right now I'm busy
 yes, and refund 300 | he said "yes" | ok let me check | 👎 | yes, don't | yes, refund it twice
 yes, and where is W7654321? do that first | yes, in euros | yes, my other order | yes, the other one | yes, it is wrong | 好的，电话不对 | ok so how long do refunds take?
+Please confirm | confirm please | Kindly confirm | Confirm the amount | Yes, when it arrives | Sure, when pigs fly
+Yes, where possible | Yes, when the item is back in stock | Yes, what a joke | Yes. Can I get it in blue? | Deal with it
+ok I need to process this | ok, I need help
 """
 CHINESE_NOT_YES = """
 应该可以吧 | 可以吗 | 对吗？ | 是吧 | 对吧 | 好像对 | 不对 | 不确认 | 不可以 | 先别提交 | 可以，但是要免费 | 如果免费就提交
 是不是 | 我再想想 | 对不起 | 好贵 | 行不行 | 是北京 | 确认一下 | 好的，等一下 | 不是很确定 | 你好 | 差不多 | 可以，别打电话
+请确认 | 麻烦确认
 """
 
 
@@ -65,6 +70,8 @@ yes if it's free -> ?conditional
 maybe -> ?conditional
 I guess -> ?conditional
 yes? -> ?conditional
+Please confirm -> ?conditional
+Yes and how long do refunds take? -> affirm | question:refund_time
 no -> deny
 no thanks -> deny
 that's not right -> deny

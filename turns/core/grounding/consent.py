@@ -30,47 +30,65 @@ finalise complete continue place send request detail info information really qui
 very indeed happy glad pleased satisfied ready understand understood accept help helpful assistance support
 patience kind kindly quick quickly fast soon immediately again lot big relief appreciate grateful god
 goodness wow yay nice way exact one thing plan idea taking care handling sorting out now finally well done
-job
-reserve reservation booking appointment arrangement correctly nicely completely fully entirely fit desire
-require hoping expected requested listed stated described mentioned sir madam huge massive
+job reserve reservation booking appointment arrangement correctly nicely completely fully entirely fit desire
+require hoping expected requested listed stated described mentioned sir madam huge massive meet appear heard
+confirming explaining forward
 """
 _HARMLESS = frozenset(map(stem, _HARMLESS_WORDS.split()))
 _NOTHING_TO_ADD = pattern(
     r"\b(?:(?:that'?s|that is|it'?s|it is|this is|th[eo]se are|they are) (?:all|everything|the only)\b"
     r"(?: of (?:it|them)| (?:the |my )?(?:item|one|thing|change)s?\b)?"
-    r"|(?:no (?:other|more|further) \w+|nothing (?:else|more))(?: to (?:add|change))?"
-    r"|(?:all (?:of )?(?:the |th[eo]se |your |my )?(?:\w+ )?|everything )(?=is|are|looks?|sounds?|seems?)"
-    r"|one (?:other|more|last) (?:thing|question)|(?<=confirm )(?:all|everything))"
+    r"|(?:no (?:other|more|further) \w+|nothing (?:else|more))(?: to (?:add|change))?|nothing to change"
+    r"|no (?:changes?|objections?|issues?)(?: needed)?(?= ?[,.!]|$)|couldn'?t be better|(?<=problem )at all"
+    r"|(?:we'?re|i'?m) all set|(?:had|have) in mind|(?:was|am|'m) looking for\b|about(?= right)|by me|100%"
+    r"|(?:on|from) my (?:end|side)|go with(?= (?:that|this|it)\b)|move(?= forward)"
+    r"|(?:you'?(?:ve|re)|let'?s)\b"
+    r"|(?:all (?:of )?(?:the |th[eo]se |your |my )?(?:\w+ )?|everything )(?=is|are|look|sound|seem|check)"
+    r"|(?:one|a|another) (?:other |more |last |quick )?question|one (?:other|more|last) thing|quick question"
+    r"|just curious|(?<=confirm )all|all (?=good|correct|fine))"
     r"|就[这那](?:些|一?[个件])|只有这[些个件]|没有?(?:别的|其他)的?|以上|内容|这样|办理?|继续|进行|很|太|非常|我"
 )
 _RESERVATION = pattern(
-    r"\b(?:(?<!me )(?<!know )if|but|unless|provided that|providing|assuming|[as][so] long as|only|except"
+    r"\b(?:(?<!me )(?<!know )(?<!wondering )(?<!check )if|but|unless|assuming|[as][so] long as|only|except"
+    r"|provid(?:ed|ing) (?:that|the|there|it|i|you|they)"
     r"|though|although|however|first|before|after|once|until|later|instead|actually|wrong|incorrect|wait|hold"
     r"|make sure|as (?:it )?is|(?:i'?m|i am|we'?re|we are) (?:good|fine|ok\w*|alright)(?! with)"
     r"|(?:'ll|will|to) (?:confirm|approve|be sure)|kidding|joking|serious)\b"
     r"|如果|要是|只要|除非|但|不过|前提|的话|先|[以之]后|后再|等(?![你您]们?的?(?:电话|消息|联系)[ .!。]*$)"
 )
+# "When" and "where" ask only before a verb: "yes, when it arrives" is a condition.
 _QUESTION = pattern(
-    r"(?:(?:what|when|where|how|who|which)(?:'?s)?(?! (?:about|if|i|we|come)\b)"
-    r"|(?:(?:is|are|does|did|has|was|will(?! you)) [a-z]+|do (?:you|they|i|we))\b(?! possible| be able| mind)"
+    r"(?:(?:when|where|who)(?:'?s| (?:exactly )?(?:is|are|was|do|does|did|will|would|can|should))"
+    r"|(?:what|(?:about )?how)(?:'?s)?(?! (?:about|if|i|we|you|come|an?|ever)\b)|which(?=[^,.]*\?)"
+    r"|(?:(?:is|are|does|did|has|was|will)(?! you| what) [a-z]+|do (?:you|they|i|we)|are you)\b"
+    r"(?! possible| be able| mind)|(?:can|may|should) (?:i|we) (?:ask|bring|smoke|park|expect|track|contact)"
     r"|(?:(?:can|could|would|will|may) (?:you|i) (?:please |also )*)?(?:(?:tell|remind) me|let me know"
-    r"|find out|(?:check|see) whether"
+    r"|find out|(?:check|see) whether|check if|any idea|i(?: was|'m| am)? (?:also |just )?wonder(?:ing)?"
     r"|(?:i(?:'d| would)? (?:also |just )?(?:like|want|need) to |happen to )?know"
-    r"|(?:give me|send me|get(?: me)?|have|provide(?: me)?(?: with)?|i (?:also )?need|i(?:'d| would) like)"
-    r" (?:(?:the|their|its|his|her|an?) )?(?:\w+ )?(?:number|address|details|price|cost|receipt|info\w*)))\b"
+    r"|(?:(?:give|send|get|find|provide|share)(?: me)?(?: with)?|(?:happen to )?have"
+    r"|i(?:'d| would)? (?:also )?(?:need|want|like))"
+    r" (?:(?:the|their|its|his|her|an?) )?(?:\w+ )?"
+    r"(?:number|address|contact|details|price|cost|receipt|info\w*)))\b"
     r"|[^,.!。]*(?:什么时候|多久|多少|几[点天]|哪[里儿])"
+)
+# "Please confirm" and "confirm the amount" can ask us to check the details, so they agree to nothing.
+_ASKS_TO_CONFIRM = pattern(
+    r"(?<!\bi )(?<!\bi can )(?<!\bi do )(?:(?<=[a-z] )confirm\b|confirm(?=,? (?!thank)[a-z]))"
+    r"|(?<=[请烦你您们])确认|(?<=帮我)确认"
 )
 _CHANGE = pattern(
     r"\b(?:chang\w+|switch\w*|swap\w*|different|another|other|rather|make (?:it|that)|cancel\w*|undo|[$€£¥])"
     r"|\d|改|换"
 )
+_NEXT_STATEMENT = pattern(r"\.| and (?:what|when|where|how)")
 _WAITING_TIME = pattern(r"how (?:long|soon)\b.*\b(?:before|after|until|wait)\b")
 _JOIN = pattern(r"\b(?:and|btw|by the way|next|now|then)\b|顺便")
 _ONE_MORE = pattern(r"\b(?:also|too|as well|another|additionally|one more)\b|另外|还[有要想]|再[来加帮]")
 _LEAD_IN_WORDS = "also want like need tell know one more thing question help now additionally"
 _LEAD_IN = STOP_WORDS.union(_LEAD_IN_WORDS.split())
-# Before a question or a goodbye, these only mean "I heard you".
+# Before a question, a wish or a goodbye, these only mean "I heard you".
 _MERE_OPENER = pattern(r"ok\w*|k+|right|alright|all right|good|fine|好.?|行|嗯+")
+_WISH = pattern(r"\b(?:need|want|have to|ask)\b")
 _SIGN_OFF = re.compile(
     r"\n\s*(?i:(?:best|kind|warm)(?: regards| wishes)?|regards|sincerely|(?:many )?thanks|thank you|cheers),?"
     r"\s*\n\s*(?:[A-Z][\w.'-]* ?){1,3}\s*$"
@@ -97,8 +115,9 @@ def plain_yes(message: ParsedMessage) -> PlainYes | None:
     position = greeting.end() if (greeting := GREETING.match(text)) else 0
     while position < len(text):
         is_firm = any(_is_firm(text, each) for each in yeses[:5])
-        yes = None if is_question(_statement(message, position)) else YES.match(text, position)
-        neutral = _NOTHING_TO_ADD.match(text, position) or FILLER.match(text, position)
+        neutral = _ASKS_TO_CONFIRM.match(text, position)
+        yes = None if neutral or _is_questioned(message, position) else YES.match(text, position)
+        neutral = neutral or _NOTHING_TO_ADD.match(text, position) or FILLER.match(text, position)
         neutral = neutral or (THANKS_OR_GOODBYE.match(text, position) if is_firm else None)
         if is_firm and text[position].isalnum() and (end := _aside_end(message, position)):
             asides.append((position, end))
@@ -115,7 +134,8 @@ def plain_yes(message: ParsedMessage) -> PlainYes | None:
         else:
             return None
         position = end
-    return PlainYes(yeses[0], tuple(asides)) if yeses and _adds_nothing(message, others) else None
+    is_meant = any(_is_firm(text, each) for each in yeses) or (yeses and not _WISH.search(others))
+    return PlainYes(yeses[0], tuple(asides)) if is_meant and _adds_nothing(message, others) else None
 
 
 def _is_firm(text: str, yes: Span) -> bool:
@@ -124,9 +144,10 @@ def _is_firm(text: str, yes: Span) -> bool:
     return is_sentence or not _MERE_OPENER.fullmatch(said)
 
 
-def _statement(message: ParsedMessage, position: int) -> str:
-    """The words around a position, up to a full stop even if no space follows it."""
-    return message.before(position).rpartition(".")[2] + message.after(position).partition(".")[0]
+def _is_questioned(message: ParsedMessage, position: int) -> bool:
+    """Up to a full stop, even if no space follows it, or to a question of its own."""
+    said = _NEXT_STATEMENT.split(message.after(position))[0]
+    return is_question(message.before(position).rpartition(".")[2] + said)
 
 
 def _adds_nothing(message: ParsedMessage, others: str) -> bool:
@@ -186,7 +207,7 @@ def _aside_end(message: ParsedMessage, start: int) -> int | None:
     said, vocabulary = message.folded[start : clause[1]], message.vocabulary
     if NEGATIVE.search(said) or _RESERVATION.search(_WAITING_TIME.sub("", said)) or YES.match(said):
         return None
-    if _QUESTION.match(message.folded, start) and not _CHANGE.search(said):
+    if (asks := _QUESTION.match(message.folded, start)) and not _CHANGE.search(said):
         return clause[1]
     words = message.words_in((start, clause[1]))
     implied = [word._replace(text="", stem=noun) for word in words[-1:] for noun in vocabulary.id_nouns]
@@ -196,7 +217,7 @@ def _aside_end(message: ParsedMessage, start: int) -> int | None:
         topic, lead = match.example.subject, message.words_in((start, match.span[0]))
         is_own = topic == current or vocabulary.is_part_of(topic, current)
         joined = _ONE_MORE.search(opening) or (_JOIN.search(opening) and not is_own)
-        is_lookup = not vocabulary.writes.get(topic) and message.in_question(start)
+        is_lookup = not vocabulary.writes.get(topic) and (asks or said.endswith("?"))
         if (joined or is_lookup) and all(word.text in _LEAD_IN for word in lead):
             return clause[1]
     return None

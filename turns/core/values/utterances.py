@@ -21,19 +21,22 @@ THANKS_OR_GOODBYE = pattern(
 )
 _GOOD = (
     r"(?:right|correct|fine|good|great|perfect(?:ly)?|ok|okay|wonderful|excellent|fantastic|brilliant|terrific"
-    r"|splendid|superb?|ideal|accurate|acceptable|spot on|in order)"
+    r"|splendid|superb?|ideal|accurate|acceptable|spot on|in order|true|lovely|awesome|amazing|satisfactory"
+    r"|agreeable|suitable|convenient)"
 )
 YES = pattern(
     r"\b(?:y+e+s+|yse|yea+h?|yep+|yup|ya|yah|y|aye|ok(?:ay|ey)?|kk?|sure(?: thing)?|alright|all right"
     r"|absolutely|definitely|certainly|of course|exactly|precisely|indeed|by all means|you bet|affirmative"
-    r"|(?:i )?(?:confirm(?:ed)?|agreed?|approved?)"
+    r"|(?:i )?(?:confirm(?:ed)?|agreed?|approved?)|i (?:accept|consent|authori[sz]e)|bingo|roger|uh huh"
+    r"|(?:it'?s a )?deal(?! with)|sounds like a plan|checks out|i(?:'d| would) (?:like|love) that"
     r"|go (?:ahead|for it|on)|carry on|(?:please |let'?s )?do (?:it|that|so)|please do|proceed"
     r"|no problem|why not"
     r"|(?:(?:that|this|it|everything|all)(?:'?s| is| would be| will be)? )?(?:sounds |looks )?"
     rf"(?:all )?{_GOOD}"
     r"|(?:that|this|it)(?: works|(?:'?ll| will| would| should) (?:do|work)| suits me)|works for me"
-    r"|i(?:'?m| am) sure|you(?:'ve| have)? got it"
-    r"|that'?s (?:it|the one|what i want)|get (?:on with it|it done))\b"
+    r"|i(?:'?m| am) sure|you(?:'ve| have)? (?:got|nailed) it"
+    r"|that(?:'?s| is) (?:it|the one|(?:just )?what i (?:want|need|asked for)(?:ed)?(?! to))"
+    r"|get (?:on with it|it done))\b"
     r"|没有?问题|没错|(?:确认|确定|信息)?无误|确认|确定|同意|正确|当然|方便|可以|就这样|提交|是的|是这样"
     r"|好[的啊呀吧嘞滴哒]?|对[的啊呀]?|行[的啊吧]?|嗯+|是|要得|[👍👌✅✔]"
 )
