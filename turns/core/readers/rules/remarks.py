@@ -4,6 +4,7 @@ from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import SignalKind
 from turns.core.readers.learned.shipped import Act
 from turns.core.readers.rules.scan import MessageScan
+from turns.core.readers.rules.topics import STRICTER, winner
 from turns.core.values.scan import pattern
 from turns.core.values.stems import terms_of
 from turns.core.values.text import overlap
@@ -48,7 +49,8 @@ def read_remarks(message: MessageScan) -> None:
 def _read_wish_for_a_person(message: MessageScan, span: Span, act: Act) -> None:
     """A playbook may have its own way to take a complaint, or something to say before a hand-over."""
     scores = message.topic_scores(message.topic_text([span]))
-    own = next((topic for topic, score in scores.items() if score >= _CLEARLY_OFFERED), None)
+    # An answer comes on top of the hand-over, while a complaint's own topic takes its place.
+    own = winner(scores, message.classifier.threshold + STRICTER if act is Act.PERSON else _CLEARLY_OFFERED)
     if own and act is Act.PERSON and own.kind == "answer":
         message.add(SignalKind.QUESTION, span, own.name)
     if not own or act is Act.PERSON:
