@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 
 from turns.core.readers.learned import shipped
 from turns.core.readers.learned.ngrams import tokens
-from turns.core.readers.learned.shipped import Act, Stance, Weights, act_features, stance_features
+from turns.core.readers.learned.shipped import Act, SlotStance, Stance, Weights, act_features, stance_features
 from turns.core.readers.learned.topics import off_topic_stock
 
 ROWS = Path(__file__).parent / "rows"
@@ -81,17 +81,17 @@ def act_rows() -> list[Row]:
         stock = [row.text for row in off_topic_stock(language) if len(tokens(row.text)) > 4]
         rows += [Row(t, Act.OTHER, language, 1, -n) for n, t in enumerate(stock) if t not in labelled]
     padded = []
-    for row in rows:
+    for row in rows * 3:  # with fewer, a label comes to depend on which padding was drawn
         before, after = (chance.choice(words.split("|")) for words in _PADDING[row.language])
         texts = [chance.choice((f"{before} {row.text}", f"{row.text} {after}"))]
         if row.label in (Act.PERSON, Act.ESCALATE, Act.OTHER) and len(row.text) > 8:
             texts.append(f"{chance.choice(_RANTS[row.language].split('|'))} {row.text}")
-        padded += [replace(row, text=text, weight=row.weight / 3) for text in texts]
+        padded += [replace(row, text=text, weight=row.weight / 9) for text in texts]
     return rows + padded
 
 
-def stance_rows() -> list[Row]:
-    chance, rows = random.Random(0), list(read_rows("stances"))
+def stance_rows(name: str) -> list[Row]:
+    chance, rows = random.Random(0), list(read_rows(name))
     padded = []
     for row in rows * 2:
         before, after = (chance.choice(["", *words.split("|")]) for words in _PADDING[row.language])
@@ -139,7 +139,8 @@ def main() -> None:
     options = parser.parse_args()
     for name, rows, features, default in (
         ("acts", act_rows(), act_features, Act.OTHER.value),
-        ("stances", stance_rows(), stance_features, Stance.WANTS.value),
+        ("stances", stance_rows("stances"), stance_features, Stance.WANTS.value),
+        ("slots", stance_rows("slots"), stance_features, SlotStance.NAMES.value),
     ):
         path = WEIGHTS / f"{name}.json"
         path.write_text(fit(rows, features), encoding="utf-8")

@@ -151,6 +151,7 @@ W123 -> ?invalid:order_id
 I don't have my order number -> decline:order_id
 i dont know -> decline:order_id
 I can't find it -> decline:order_id
+I don't remember the exact order number, unfortunately -> decline:order_id
 I lost the order number -> decline:order_id
 sorry, my email is c@d.co -> amend | email=c@d.co
 """

@@ -1,4 +1,4 @@
-"""Two classifiers that are the same for every business. `python -m bench.fit.reading` fits their weights.
+"""Classifiers that are the same for every business. `python -m bench.fit.reading` fits their weights.
 
 They read n-grams only: sentence encoders place "don't cancel it" next to "cancel it".
 """
@@ -44,12 +44,21 @@ class Stance(StrEnum):
     AWAITS = "awaits"
 
 
-# Below this probability the answer is OTHER, or WANTS.
+class SlotStance(StrEnum):
+    """What the words around a slot's name say about its value."""
+
+    NAMES = "names"
+    DECLINES = "declines"
+    SAME = "same"  # "it is the same as my phone number"
+    OFFERS = "offers"  # "use my name instead"
+
+
+# Below this probability the answer is OTHER, WANTS or NAMES.
 _THRESHOLD = 0.55
 # Read wrongly, these end a request or keep it from starting.
 _THRESHOLDS: dict[str, float] = dict.fromkeys(
     (Act.PERSON, Act.ESCALATE, Act.STOP, Stance.MENTIONS, Stance.ASKS_RULES, Stance.REFUSES), 0.7
-)
+) | {SlotStance.DECLINES: 0.8}
 _CONTEXT_WORDS = 8
 
 
@@ -61,7 +70,7 @@ def act_features(text: str) -> set[str]:
 
 
 def stance_features(text: str) -> set[str]:
-    """The text holds a § in place of the task's name."""
+    """The text holds a § in place of the task's or slot's name."""
     before, _, after = text.partition("§")
     left, right = ["^", *tokens(before)][-_CONTEXT_WORDS:], [*tokens(after), "$"][:_CONTEXT_WORDS]
     words = [*left, "§", *right]
@@ -104,3 +113,8 @@ def act_of(text: str) -> tuple[Act, float]:
 def stance_of(text: str) -> tuple[Stance, float]:
     label, score = weights("stances").best(stance_features(text), Stance.WANTS)
     return Stance(label), score
+
+
+def slot_stance_of(text: str) -> tuple[SlotStance, float]:
+    label, score = weights("slots").best(stance_features(text), SlotStance.NAMES)
+    return SlotStance(label), score

@@ -94,7 +94,7 @@ def _classification(message: MessageScan) -> Classification:
     classifier = message.classifier
     scores = sorted(((s, topic) for each in message.scored.values() for topic, s in each.items()))
     best = sorted({topic: score for score, topic in scores if score}.items(), key=lambda each: -each[1])
-    digests = classifier.digest + weights("acts").digest + weights("stances").digest
+    digests = classifier.digest + "".join(weights(name).digest for name in ("acts", "stances", "slots"))
     return Classification(
         version=sha256(digests.encode()).hexdigest()[:8],
         encoder=classifier.encoder.name if classifier.encoder else None,
