@@ -61,11 +61,12 @@ class Clause:
 
 def normalise(text: str) -> str:
     """Normalise the spelling of folded text, and remove invisible characters and markup that split cues."""
-    if not text.isascii():
+    if not text.replace(OPAQUE, "").isascii():
         text = unicodedata.normalize("NFD", text)
         text = "".join(char for char in text if unicodedata.category(char) not in ("Cf", "Mn"))
+        text = GRAMMARS["zh"].plain(text)
     spaced = " ".join(_OPAQUE_RUN.sub(OPAQUE, text).replace("*", "").split())
-    return GRAMMARS["zh"].plain(GRAMMARS["en"].plain(spaced))
+    return GRAMMARS["en"].plain(spaced)
 
 
 def split_clauses(text: str) -> list[Clause]:

@@ -48,7 +48,7 @@ _YEAR_STEPS = _STEPS | {"前": -2, "后": 2}
 
 
 def find_chinese_dates(scan: Scan) -> Iterator[Mention]:
-    if not scan.written.isascii():
+    if scan.may_be_chinese:
         yield from _numbered(scan)
         yield from _named(scan)
 

@@ -72,6 +72,10 @@ class Scan:
     today: date | None
     region: str | None
 
+    @property
+    def may_be_chinese(self) -> bool:
+        return not self.written.replace(TAKEN, "").isascii()
+
     def before(self, position: int) -> str:
         return self.rest[max(0, position - 32) : position]
 

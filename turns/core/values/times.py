@@ -51,7 +51,7 @@ _NOT_A_TIME_AFTER = pattern("[点儿万亿元块折倍%间]|建议|要求|意见
 
 
 def find_times(scan: Scan) -> Iterator[Mention]:
-    if not scan.written.isascii():
+    if scan.may_be_chinese:
         for match in _CHINESE.finditer(scan.rest):
             if mention := _chinese(scan, match):
                 yield mention
