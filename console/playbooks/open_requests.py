@@ -15,7 +15,7 @@ from turns.store.playbooks import playbook_of
 
 SHOWN = 50
 
-# These JSON searches match only the state's own keys, because quotes in customer text are escaped.
+# This JSON search matches only the state's own keys, because quotes in customer text are escaped.
 _UNATTENDED = Q(control=ControlMode.ASSISTANT) | Q(state_json__contains='"confirmation":{')
 
 
@@ -59,8 +59,9 @@ def hand_over(name: str, version: str, by: Operator) -> int:
 
 
 def _outdated(name: str, version: str) -> QuerySet[Conversation]:
-    with_requests = Conversation.objects.filter(playbook=name, state_json__contains='"requests":[{')
-    return with_requests.exclude(state_json__contains=f'"playbook":"{version}"').order_by("-updated_at", "id")
+    others = PlaybookVersion.objects.filter(name=name).exclude(id=version).values_list("id", flat=True)
+    with_requests = Conversation.objects.filter(open_under__gt="")  # the index's own condition
+    return with_requests.filter(open_under__in=list(others)).order_by("-updated_at", "id")
 
 
 def _row(conversation: Conversation, numbers: dict[str, int]) -> Row:

@@ -54,6 +54,14 @@ def check_reasons(in_chinese):
             assert translate_reason(reason) in in_chinese, reason
 
 
+def check_open_requests():
+    from turns.store.models import Conversation
+
+    expected = {row.id: row.state.playbook for row in Conversation.objects.all() if row.state.requests}
+    assert expected
+    assert dict(Conversation.objects.exclude(open_under="").values_list("id", "open_under")) == expected
+
+
 def check_holds():
     """Of the two rejections, staff had already chosen to try the cancellation again."""
     from turns.core.engine.holds import after_rejection
@@ -120,6 +128,7 @@ if __name__ == "__main__":
     check_secrets()
     call_command("verify_history")
     check_holds()
+    check_open_requests()
     read_everything()
     carry_on()
     call_command("verify_history")

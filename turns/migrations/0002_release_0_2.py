@@ -1,5 +1,16 @@
 import django.db.models.deletion
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.migrations.state import StateApps
+
+
+def note_open_requests(apps: StateApps, editor: BaseDatabaseSchemaEditor) -> None:
+    """These searches match only the state's own keys, because quotes in customer text are escaped."""
+    database = editor.connection.alias
+    conversations = apps.get_model("turns", "Conversation").objects.using(database)
+    with_requests = conversations.filter(state_json__contains='"requests":[{')
+    for version in apps.get_model("turns", "PlaybookVersion").objects.using(database).only("id"):
+        with_requests.filter(state_json__contains=f'"playbook":"{version.id}"').update(open_under=version.id)
 
 
 class Migration(migrations.Migration):
@@ -448,4 +459,22 @@ class Migration(migrations.Migration):
                 condition=models.Q(("untold__gt", "")), fields=["updated_at"], name="conversation_untold"
             ),
         ),
+        migrations.AddField(
+            model_name="conversation",
+            name="open_under",
+            field=models.CharField(blank=True, max_length=32),
+        ),
+        migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(
+                condition=models.Q(("open_under__gt", "")), fields=["open_under"], name="conversation_open"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="attemptrecord",
+            index=models.Index(
+                condition=models.Q(("status", "failure")), fields=["settled_at"], name="attempt_failed"
+            ),
+        ),
+        migrations.RunPython(note_open_requests, migrations.RunPython.noop),
     ]

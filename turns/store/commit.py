@@ -38,7 +38,7 @@ from turns.store.projections import Projection
 from turns.wired import Wired
 
 _COMMITTED_FIELDS = (
-    *("version", "state_json", "control", "halted", "untold", "customer", "account"),
+    *("version", "state_json", "control", "halted", "untold", "open_under", "customer", "account"),
     *(
         "worked",
         "message_count",
@@ -134,6 +134,7 @@ def _write_version(conversation: Conversation, change: Commit, now: datetime) ->
     conversation.state_json = codecs.STATE.encode(state)
     conversation.control = state.control
     conversation.halted = any(map(is_halted, state.requests))
+    conversation.open_under = state.playbook if state.requests else ""
     if not (untold := untold_scopes(state)):
         conversation.untold = ""
     elif untold - untold_scopes(change.base) or untold & {each.scope for each in closed}:

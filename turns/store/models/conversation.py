@@ -27,6 +27,7 @@ class Conversation(models.Model):
     control = models.CharField(max_length=16, default="assistant")
     halted = models.BooleanField(default=False)  # a step of an open request has failed
     untold = models.CharField(max_length=32, blank=True)  # the last turn whose result a takeover left unsaid
+    open_under = models.CharField(max_length=32, blank=True)  # the playbook version, while a request is open
     outcome = models.CharField(max_length=16, blank=True)  # kept by the trace index, for the overview
     last_role = models.CharField(max_length=16, blank=True)  # who wrote the last message
     # A digest of the playbook's first identity slot that has a value. It finds their other conversations.
@@ -65,6 +66,9 @@ class Conversation(models.Model):
             ),
             models.Index(
                 fields=["updated_at"], condition=models.Q(untold__gt=""), name="conversation_untold"
+            ),
+            models.Index(
+                fields=["open_under"], condition=models.Q(open_under__gt=""), name="conversation_open"
             ),
         ]
 

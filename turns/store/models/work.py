@@ -71,6 +71,7 @@ class AttemptRecord(OfConversation):
             models.Index(fields=["conversation", "turn"], name="attempt_by_turn"),
             models.Index(fields=["resource"], name="attempt_by_resource"),
             models.Index(fields=["status", "intended_at"], name="attempt_by_status"),
+            models.Index(fields=["settled_at"], condition=models.Q(status="failure"), name="attempt_failed"),
             models.Index(
                 fields=["intended_at"], condition=models.Q(contradicted=True), name="attempt_contradicted"
             ),
