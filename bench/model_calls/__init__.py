@@ -1,0 +1,1 @@
+"""What a retail story costs in model calls and prompt tokens."""
