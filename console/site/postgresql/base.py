@@ -5,6 +5,9 @@ import psycopg
 from django.db.backends.postgresql import base, operations, schema
 from django.db.backends.utils import CursorWrapper
 
+# The default, epoll, would take four system calls to ask about one socket.
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
+
 
 class SchemaEditor(schema.DatabaseSchemaEditor):
     def _create_like_index_sql(self, model: object, field: object) -> None:
@@ -19,7 +22,7 @@ class Operations(operations.DatabaseOperations):
 
 def _has_nothing_to_read(connection: psycopg.Connection[Any]) -> bool:
     """A connection that the server has closed is readable: it has an error message or EOF waiting."""
-    with selectors.DefaultSelector() as selector:
+    with _Selector() as selector:
         selector.register(connection.fileno(), selectors.EVENT_READ)
         return not selector.select(0)
 

@@ -152,6 +152,13 @@ def test_exactly_what_was_asked_for_makes_no_call(serve, text, state):
     assert server.requests == []
 
 
+def test_a_message_that_answers_no_question_is_not_also_read_by_the_rules(serve):
+    _, models = serve(found())
+    context = ReaderContext("I'd like my money back", NEW, RETAIL, TODAY)
+    assert models.read(context, 30).method == "model"
+    assert "scan" not in vars(context)
+
+
 def test_only_the_last_message_differs_between_turns_and_it_holds_no_stored_value(serve):
     server, models = serve(found())
     state = asking("refund", "slot", "amount").replace(slots={"email": SlotState(value="ana@example.com")})

@@ -24,6 +24,7 @@ from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import BacklogError, submit
 from turns.pipeline.wait import wait_for_turn
 from turns.store.choices import UnknownChoiceError
+from turns.store.locks import load_conversation
 from turns.store.models import Conversation, Message
 from turns.store.queries import replies_of
 
@@ -63,7 +64,7 @@ class Messages(APIView):
     )
     def post(self, request: Request, id: str) -> Response:
         """Send the customer's message, and wait for its turn."""
-        conversation = get_object_or_404(Conversation, id=id)
+        conversation = load_conversation(id)
         if not speaks_for_customer(request, conversation):
             raise Problem(403, "CANNOT_VOUCH", CANNOT_VOUCH.format("write as a signed-in customer"))
         seconds, body = seconds_to_wait(request), read(NewMessageSerializer, request.data)

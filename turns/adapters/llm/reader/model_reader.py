@@ -19,7 +19,9 @@ class ModelReader:
         self._default = default
 
     def __call__(self, context: ReaderContext, seconds: float) -> Extraction:
-        if is_exact_answer(context.scan):
+        # The scan runs the encoder, so skip it where there is no question to answer.
+        may_be_exact = context.question is not None or not context.message.text.strip()
+        if may_be_exact and is_exact_answer(context.scan):
             return self._default(context, seconds)
         try:
             reading = self.model_alone(context, seconds)
