@@ -331,7 +331,6 @@ class CommitBuilder:
         return evidence_id(self.stored.number, max(counts, default=0) + 1)
 
     def _render(self, reply: Reply) -> bool:
-        self.repository.release()
         for attempt in render_attempts(
             reply, len(self.stages.passes) - 1, self.context, self.ports, self._seconds_left
         ):

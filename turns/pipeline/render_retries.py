@@ -28,6 +28,8 @@ def render_attempts(
     # Asking the templates twice would only give the same words again.
     for rung in _ATTEMPTS[-1:] if ports.render is templates.render else _ATTEMPTS:
         render = templates.render if rung == "template" else ports.render
+        if rung != "template":
+            ports.repository.release()
         watch, attempt = Stopwatch(), RenderAttempt(rung=rung, of_pass=of_pass)
         try:
             with ports.tracer.stage("render"):

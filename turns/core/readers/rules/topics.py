@@ -108,13 +108,14 @@ def _stands(message: MessageScan, match: Match, topic: Topic) -> bool:
     """A phrase stands unless the words around it make the classifier read something else."""
     span = message.part(match.span[0])[0], message.part(match.span[1] - 1)[1]
     text = message.topic_text([span])
-    if not (scores := message.topic_scores(text)):
+    only_tells = topic.kind == "answer" or not message.vocabulary.writes[topic.name]
+    is_exact = {*terms_of(text)} - message.vocabulary.id_nouns <= {*match.example.terms, *_FRAME}
+    if (only_tells and is_exact) or not (scores := message.topic_scores(text)):
         return True
     own, (rival, best), threshold = scores[topic], next(iter(scores.items())), message.classifier.threshold
-    if topic.kind == "answer" or not message.vocabulary.writes[topic.name]:
-        is_exact = {*terms_of(text)} - message.vocabulary.id_nouns <= {*match.example.terms, *_FRAME}
+    if only_tells:
         is_second = any(overlap(each.span, span) for each in message.found(*_INTENTS))
-        return is_exact or winner(scores, threshold if is_second else _MIN_FOR_PHRASE) == topic
+        return winner(scores, threshold if is_second else _MIN_FOR_PHRASE) == topic
     # "Cancel my subscription" holds the phrase "cancel", and is a longer phrase of the off-topic stock.
     is_other = any(
         each.span[0] == match.span[0]
