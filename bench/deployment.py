@@ -98,7 +98,18 @@ class Deployment:
 
     def run(self, *arguments: str, stdin: str = "", check: bool = True) -> subprocess.CompletedProcess[str]:
         """Run a `warrant` command to its end."""
-        return self._run([arguments], stdin, check)
+        return self.run_all([arguments], stdin, check)
+
+    def run_all(
+        self, commands: list[Sequence[str]], stdin: str = "", check: bool = True
+    ) -> subprocess.CompletedProcess[str]:
+        """Run `warrant` commands one after another, in one process."""
+        done = subprocess.run(
+            _warrant(commands), cwd=_ROOT, env=self.environment, input=stdin, capture_output=True, text=True
+        )
+        if check and done.returncode:
+            raise RuntimeError(f"One of {commands} failed:\n{done.stderr}")
+        return done
 
     def start(self, *arguments: str) -> subprocess.Popen[str]:
         """Start a `warrant` command that keeps running."""
@@ -152,7 +163,7 @@ class Deployment:
         commands += [("playbook", "load", str(playbook)) for playbook in playbooks]
         commands += [("add_user", name, "--role", role) for name, role in users.items()]
         commands += [("add_key", name, "--user", name) for name in users] + [("add_key", CHANNEL)]
-        printed = self._run(commands, f"{PASSWORD}\n" * len(users), check=True).stdout.splitlines()
+        printed = self.run_all(commands, f"{PASSWORD}\n" * len(users)).stdout.splitlines()
         self.keys = dict(zip((*users, CHANNEL), printed[-len(users) - 1 :], strict=True))
 
     def close(self) -> None:
@@ -165,16 +176,6 @@ class Deployment:
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(15)
                 process.kill()
-
-    def _run(
-        self, commands: list[Sequence[str]], stdin: str, check: bool
-    ) -> subprocess.CompletedProcess[str]:
-        done = subprocess.run(
-            _warrant(commands), cwd=_ROOT, env=self.environment, input=stdin, capture_output=True, text=True
-        )
-        if check and done.returncode:
-            raise RuntimeError(f"One of {commands} failed:\n{done.stderr}")
-        return done
 
 
 @contextmanager

@@ -1,6 +1,10 @@
+import pytest
+
 from tests.approvals.pages import TWO_PEOPLE, card, refund, reject, words
 from tests.world import ADA
 from turns.core.contracts.inputs import Identification, Operator
+
+pytestmark = pytest.mark.any_database
 
 
 def test_one_card_holds_what_the_decision_needs(ask, staff):

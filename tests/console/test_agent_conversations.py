@@ -14,6 +14,8 @@ from turns.core.playbook.loader import parse_playbook
 from turns.privacy.erasure import erase
 from turns.store.models import Input, Message
 
+pytestmark = pytest.mark.any_database
+
 FALSE = "I have cancelled order #W1000004."
 REPORT = (
     "I have refunded $25.00 on order #W1000003. You mentioned $33. The chair costs $260. "

@@ -5,6 +5,8 @@ import pytest
 from tests.pipeline.steps import awaiting, events, refund, refunded, values
 from tests.world import ADA
 
+pytestmark = pytest.mark.any_database
+
 LEAD = "想采购一批服务器，我们单位在上海，电话13800138000"
 
 

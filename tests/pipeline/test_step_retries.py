@@ -10,6 +10,8 @@ from turns.store import switches
 from turns.store.models import ForcedApproval, HoldRecord
 from turns.store.resources import lift_hold
 
+pytestmark = pytest.mark.any_database
+
 
 def retry(chat, scope="r1"):
     return chat.act(retry_of(chat.id, scope, LEE))

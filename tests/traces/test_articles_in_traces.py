@@ -9,6 +9,8 @@ from traces.replay.run import play
 from traces.why.build import explain
 from turns.store.models import Message
 
+pytestmark = pytest.mark.any_database
+
 CHANGED = WARRANTIES | {"kettle.md": "# Kettle warranty\nThe kettle has no warranty."}
 QUESTIONS = ("How long is the warranty?", "Kettle warranty", "Who painted the Mona Lisa?")
 

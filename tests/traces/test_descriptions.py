@@ -19,6 +19,8 @@ from turns.core.contracts.state import Output, Request, Vote
 from turns.core.playbook.standard_phrases import CHOICE_LABELS, PHRASES
 from turns.store.models import Version
 
+pytestmark = pytest.mark.any_database
+
 SIMPLE = {
     "request": Request(scope="r2", task="x", steps=()),
     "output": Output(evidence="1.1", material="", values={}),

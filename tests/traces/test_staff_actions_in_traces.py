@@ -1,6 +1,9 @@
+import pytest
 from django.urls import reverse
 
 from tests.traces import scenarios
+
+pytestmark = pytest.mark.any_database
 
 
 def turn_page(client, chat, index):

@@ -10,6 +10,8 @@ from tests.world import KIM, SAM
 from traces import api_urls
 from traces.api import ExplanationSerializer, TurnSerializer
 
+pytestmark = pytest.mark.any_database
+
 
 def pages(message):
     return [

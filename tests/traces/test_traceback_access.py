@@ -3,6 +3,8 @@ from django.urls import reverse
 
 from tests.traces import scenarios
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.mark.parametrize("port", ["decide", "render"])
 def test_only_those_who_may_diagnose_read_a_crash(world, signed_in, api, support, engineer, port):

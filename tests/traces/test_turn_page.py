@@ -12,6 +12,8 @@ from turns.pipeline import write
 from turns.store.commit import ConflictError
 from turns.store.prompts import store_prompt
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.fixture
 def page(signed_in, engineer):

@@ -13,6 +13,8 @@ from turns.core.contracts.inputs import OperatorReply, Settlement
 from turns.core.replies import templates
 from turns.store.models import ApprovalRecord, EvidenceRecord, Input, Message, Trace, Version
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.fixture
 def why(signed_in, support):

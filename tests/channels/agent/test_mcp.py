@@ -17,7 +17,7 @@ from tests.guarded import refunds
 from tests.help_centre import CANADA, load
 from tests.manual.pages import example
 
-pytestmark = pytest.mark.processes
+pytestmark = [pytest.mark.processes, pytest.mark.any_database]
 
 GUIDE = "docs/guides/agents.md"
 WARRANT = str(Path(sys.executable).parent / "warrant")

@@ -15,6 +15,8 @@ from turns.core.playbook.errors import PlaybookError
 from turns.pipeline.restore import after_restore
 from turns.store.models import Conversation, Delivery, DeliveryReceipt, Destination, Message
 
+pytestmark = pytest.mark.any_database
+
 SILENT = re.sub(r"^(?:email_outcomes|permissions):.*\n(?: .*\n)*", "", example_source("retail"), flags=re.M)
 MAILING = f"""{SILENT}
 permissions:

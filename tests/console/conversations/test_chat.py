@@ -5,7 +5,7 @@ from tests.console.conversations.pages import CANCEL, CANCEL_SMALL, HTMX, begin_
 from turns.pipeline import submit
 from turns.store.models import Conversation, Input
 
-pytestmark = pytest.mark.usefixtures("demo_mode")
+pytestmark = [pytest.mark.usefixtures("demo_mode"), pytest.mark.any_database]
 
 
 @pytest.fixture

@@ -17,6 +17,8 @@ from tests.world import ADA
 from turns.core.contracts.evidence import Observation
 from turns.store.models import Conversation, Input, Message
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.fixture
 def client(signed_in, support):

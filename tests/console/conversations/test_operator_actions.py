@@ -1,6 +1,10 @@
+import pytest
+
 from tests.approvals.pages import agree
 from tests.console.conversations.pages import awaiting_approval, fields, url, words
 from tests.world import ADA
+
+pytestmark = pytest.mark.any_database
 
 
 def start(client, chat, **slots):

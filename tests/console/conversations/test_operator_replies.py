@@ -12,6 +12,8 @@ from tests.console.conversations.pages import (
 )
 from turns.store.models import Message
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.fixture
 def client(signed_in, support):

@@ -1,12 +1,13 @@
-import os
 import secrets
+import shutil
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 
-from bench.deployment import deployment
+from bench.deployment import EXAMPLES, Deployment
 from console.demo.backends import Shop, serve
+from tests.databases import new_database
 
 
 class Gate:
@@ -40,30 +41,42 @@ def shop(gate):
         yield shop
 
 
-@pytest.fixture
-def redis_url(request):
-    if not (os.environ.get("TEST_REDIS_URL") and os.environ.get("TEST_DATABASE_URL")):
-        # This plugin marks the run that is there to try the servers.
-        required = request.config.pluginmanager.has_plugin("tests.console.site.database_only")
-        (pytest.fail if required else pytest.skip)("needs PostgreSQL and Redis: use .ci/with-servers")
-    return os.environ["TEST_REDIS_URL"]
+@pytest.fixture(scope="session")
+def install(database_server, tmp_path_factory):
+    """`with install(**environment)` is a new copy of one migrated installation. It serves nothing yet."""
+    shared = {"WARRANT_SECRET_KEY": secrets.token_urlsafe(48)}
+    original_folder = tmp_path_factory.mktemp("original")
+
+    @contextmanager
+    def install(**environment):
+        with new_database(database_server, copy_of=original_url) as url:
+            folder = tmp_path_factory.mktemp("site")
+            shutil.copytree(original_folder, folder, dirs_exist_ok=True)
+            with closing(Deployment(folder, shared | {"DATABASE_URL": url} | environment)) as site:
+                site.keys = original.keys
+                yield site
+
+    with new_database(database_server) as original_url:
+        original = Deployment(original_folder, shared | {"DATABASE_URL": original_url})
+        original.prepare(EXAMPLES, {"sam": "support", "lee": "supervisor", "ann": "admin"})
+        yield install
 
 
 @pytest.fixture
-def deploy(shop, gate, database_url):
+def deploy(shop, gate, install):
     """`deploy(broker, **environment)` serves a real Warrant until the test ends."""
     with ExitStack() as stack:
 
         def deploy(broker="", **environment):
             environment |= {
-                "DATABASE_URL": database_url,
                 "CELERY_BROKER_URL": broker,
-                "WARRANT_SECRET_KEY": secrets.token_urlsafe(48),
                 "WARRANT_PUBLIC_URL": "http://127.0.0.1",
                 "WARRANT_CONNECTION_SHOP_URL": shop.url,
                 "WARRANT_CONNECTION_SHOP_TIMEOUT": "60",
             }
-            return stack.enter_context(deployment(environment, ["example:retail"], {"sam": "support"}))
+            site = stack.enter_context(install(**environment))
+            site.serve()
+            return site
 
         yield deploy
         gate.open()

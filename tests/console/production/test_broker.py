@@ -31,7 +31,7 @@ def test_a_cancellation_is_reviewed_made_once_and_told_across_a_workers_shutdown
         worker = site.work()
         eventually(lambda: not broker.llen("warrant"), "the worker to take it")
         told(customer, chat, "Shall I cancel")
-        broker.flushall()
+        broker.flushdb()
 
     assert "needs a colleague's review" in customer.say(chat, "yes")
     assert shop.write_requests == 0

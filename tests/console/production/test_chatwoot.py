@@ -5,14 +5,17 @@ from contextlib import closing
 from urllib.parse import urlsplit
 
 import httpx2
+import pytest
 
-from bench.deployment import deployment, eventually
+from bench.deployment import eventually
 from tests.channels.chatwoot.stand_in import TOKEN, Chatwoot, inbox_form
 from tests.channels.delivery.receivers import Mailbox
 from tests.world import ADA
 
+pytestmark = [pytest.mark.processes, pytest.mark.any_database]
 
-def test_a_conversation_passes_a_code_an_approval_and_a_hand_over_across_a_restart(shop, database_url):
+
+def test_a_conversation_passes_a_code_an_approval_and_a_hand_over_across_a_restart(shop, install):
     def post(body, headers):
         return httpx2.post(webhook_url, content=body, headers=headers, trust_env=False).status_code
 
@@ -24,13 +27,13 @@ def test_a_conversation_passes_a_code_an_approval_and_a_hand_over_across_a_resta
 
     with closing(Mailbox()) as mailbox, closing(Chatwoot(post)) as chatwoot:
         environment = {
-            "DATABASE_URL": database_url,
             "WARRANT_TYPED_IDENTITY": "verify",
             "WARRANT_SMTP_URL": f"smtp://127.0.0.1:{mailbox.port}",
             "WARRANT_EMAIL_FROM": "help@example.com",
             "WARRANT_CONNECTION_SHOP_URL": shop.url,
         }
-        with deployment(environment, ["example:retail"], {"sam": "support", "ann": "admin"}) as site:
+        with install(**environment) as site:
+            site.serve()
             with site.signed_in("ann") as console:
                 webhook_url = re.search(r'id="webhook"[^>]*>([^<]+)', console.get("chatwoot/").text)[1]
                 form = inbox_form(chatwoot) | {"csrfmiddlewaretoken": console.cookies["warrant_csrf"]}

@@ -17,7 +17,7 @@ print(active_version("retail").count)
 LATER_CONTROLS = """
 from turns.store.models import ForcedApproval
 ForcedApproval.objects.create(tool="cancel_pending_order")
-Authenticator.objects.create(user=User.objects.get(), secret="NEWER", last_step=1)
+Authenticator.objects.create(user=User.objects.get(username="sam"), secret="NEWER", last_step=1)
 SignInPolicy.objects.create(requires_authenticator=True)
 from django.core.management import call_command
 call_command("articles", "load", "retail", "example:retail")
@@ -25,21 +25,27 @@ call_command("articles", "load", "retail", "example:retail")
 
 
 @pytest.mark.processes
-def test_switches_playbooks_and_the_audit_log_outlast_a_restore(deploy, tmp_path):
-    site, backup, newer = deploy(), tmp_path / "backup", tmp_path / "retail.yaml"
-    site.servers[site.url].terminate()
-    site.servers[site.url].wait(60)
-    site.run("writes", "pause", "--tool", "cancel_pending_order")
-    site.run("backup", str(backup))
+def test_switches_playbooks_and_the_audit_log_outlast_a_restore(install, tmp_path):
+    backup, newer = tmp_path / "backup", tmp_path / "retail.yaml"
     newer.write_text(example_source("retail") + "# stricter\n", encoding="utf-8")
-    site.run("playbook", "load", str(newer))
-    site.run("writes", "pause", "--tool", "issue_refund", "--reason", "fraud")
-    site.run("shell", "--command", LATER_CONTROLS)
+    with install() as site:
+        site.run_all(
+            [
+                ("writes", "pause", "--tool", "cancel_pending_order"),
+                ("backup", str(backup)),
+                ("playbook", "load", str(newer)),
+                ("writes", "pause", "--tool", "issue_refund", "--reason", "fraud"),
+                ("shell", "--command", LATER_CONTROLS),
+            ]
+        )
+        site.run("restore", str(backup), "--replace")
+        printed = site.run_all([("writes", "resume"), ("shell", "--no-imports", "--command", STATE)]).stdout
 
-    site.run("restore", str(backup), "--replace")
-
-    status = site.run("writes", "resume").stdout
-    assert "Writes with issue_refund are paused" in status
-    assert "Every write with cancel_pending_order needs approval." in status
-    printed = site.run("shell", "--no-imports", "--command", STATE).stdout
-    assert printed.splitlines() == ["['cancel_pending_order', 'issue_refund']", "True", "NEWER True", "6"]
+    assert "Writes with issue_refund are paused" in printed
+    assert "Every write with cancel_pending_order needs approval." in printed
+    assert printed.splitlines()[-4:] == [
+        "['cancel_pending_order', 'issue_refund']",
+        "True",
+        "NEWER True",
+        "6",
+    ]

@@ -6,7 +6,7 @@ import pytest
 from tests.adapters.llm.scripted_server import ScriptedServer, found
 from tests.console.production.messages import SMALL_REFUND, post, told
 
-pytestmark = pytest.mark.processes
+pytestmark = [pytest.mark.processes, pytest.mark.any_database]
 
 
 @pytest.fixture

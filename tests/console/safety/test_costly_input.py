@@ -9,6 +9,8 @@ from traces.models import KeptCase
 from turns.core.lint import check_playbook
 from turns.core.playbook.errors import PlaybookError
 
+pytestmark = pytest.mark.any_database
+
 LEVELS = [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 30)]
 COSTLY = pytest.mark.parametrize(
     ("source", "cause"),

@@ -6,12 +6,20 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from bench.deployment import Deployment
+
 pytestmark = pytest.mark.processes
 
 
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    site = Deployment(tmp_path_factory.mktemp("site"), {})
+    site.run("migrate")
+    return site.environment["WARRANT_HOME"]
+
+
 @pytest.fixture
-def server(warrant, start):
-    assert warrant("migrate").returncode == 0
+def server(start):
     process = start("serve", "--port", "0")
     announcement = process.stdout.readline()
     assert announcement, process.stderr.read()

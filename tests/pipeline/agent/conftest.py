@@ -6,3 +6,7 @@ from tests.guarded import Guarded
 @pytest.fixture
 def chat(world):
     return Guarded(world)
+
+
+def pytest_itemcollected(item):
+    item.add_marker("any_database")

@@ -3,6 +3,8 @@ import pytest
 from tests.world import SAM
 from turns.core.contracts.inputs import OperatorReply
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.fixture
 def asked(refund):
