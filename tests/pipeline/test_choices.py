@@ -1,5 +1,6 @@
 import pytest
 
+from tests.pipeline.steps import awaiting, refund
 from tests.world import ADA
 from turns.core.contracts.choices import Button
 from turns.core.contracts.inputs import CustomerMessage
@@ -45,6 +46,26 @@ def test_pressing_yes_twice_writes_once_and_does_not_confirm_the_next_summary(wo
     press(chat, yes)
     assert "earlier question" in press(chat, yes)
     assert (len(chat.attempts), chat.approvals) == (1, [])
+
+
+@pytest.mark.parametrize("amount", [20, 700], ids=["about to start", "awaiting approval"])
+def test_no_pressed_after_yes_holds_the_write_until_it_is_confirmed_again(world, amount):
+    chat = refund(world, amount)
+    yes, no = buttons(chat)
+    chat.post(CustomerMessage(text="", choice=yes.id))
+    reply = press(chat, no)
+    assert f"Shall I refund ${amount}.00" in reply
+    assert world.shop.ledger == []
+    assert "pending" not in [approval.status for approval in chat.approvals]
+
+
+def test_no_pressed_twice_on_a_later_summary_leaves_an_earlier_yes_alone(world):
+    chat = awaiting(world)
+    chat.say("Cancel W1000002, I no longer need it.")
+    no = buttons(chat)[1]
+    press(chat, no)
+    assert "earlier question" in press(chat, no)
+    assert [approval.status for approval in chat.approvals] == ["pending"]
 
 
 def test_a_button_still_works_after_a_side_question(world):

@@ -22,3 +22,9 @@ class Button(Record):
 def choice_id(since: int, position: int) -> str:
     """Names the input whose reply first asked the question, so no other question has the same ids."""
     return f"c{since}-{position}"
+
+
+def offered_at(choice: str) -> int:
+    """The input that `choice_id` names, or 0 for any other text."""
+    since = choice.removeprefix("c").partition("-")[0]
+    return int(since) if since.isdecimal() else 0

@@ -42,6 +42,7 @@ def events_for_message(
     draft.from_articles = answer.part if answer else None
     draft.router.emit(code.events)
     if message.choice is not None and chosen(context.state.asked, message) is None:
+        consent.doubt_after_old_no(draft, message.choice, message.text)
         _refuse_old_choice(draft, silently=message.answered)
     elif context.state.agent:
         _run_for_agent(draft, AgentMessageHandler(context, understanding, message, draft.router))
@@ -93,7 +94,7 @@ def _handle(message: MessageDraft) -> None:
 
 
 def _refuse_old_choice(message: MessageDraft, silently: bool) -> None:
-    """A button of an earlier question changes nothing. Say so, and where each request stands."""
+    """A button of an earlier question answers nothing. Say so, and where each request stands."""
     if not silently:
         message.router.queue_part(phrase(message.playbook, "choice_expired"))
         message.router.emit(e.Remind(scope=request.scope) for request in message.before.requests)

@@ -1,6 +1,8 @@
 """Apply a yes, a no or a withdrawal to the question or request that it is about."""
 
 from turns.core.contracts import events as e
+from turns.core.contracts.choices import offered_at
+from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.extraction import Signal, SignalKind
 from turns.core.contracts.inputs import Refusal
 from turns.core.contracts.state import Confirmation, Request, SlotState
@@ -38,6 +40,15 @@ def answer_question(message: MessageDraft) -> None:
             router.queue_part(
                 phrase(message.playbook, "denied", scope=asked.scope, evidence=(answer.evidence,))
             )
+
+
+def doubt_after_old_no(message: MessageDraft, choice: str, label: str) -> None:
+    """An old "No" may be that of a summary which was then confirmed, so the summary is shown again."""
+    if label not in (message.playbook.phrase(name)[0] for name in ("choice_no", "choice_stop")):
+        return
+    for request in message.before.requests:
+        if request.confirmation and offered_at(choice) < input_number_of(request.confirmation.evidence):
+            message.router.emit(state_machine.revoke_consent(request, "POSSIBLE_OBJECTION"))
 
 
 def withdraw(message: MessageDraft) -> None:
