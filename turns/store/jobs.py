@@ -52,6 +52,12 @@ def take_lease(key: str, lease: str, now: datetime, until: datetime) -> Job | No
     return next(iter(statements.as_rows(Job, found)), None)
 
 
+def reset_tries(job: Job) -> bool:
+    """False if another lease holds the job."""
+    sql = "UPDATE turns_job SET tries = 1 WHERE key = %s AND lease = %s RETURNING key"
+    return bool(statements.run(sql, job.key, job.lease))
+
+
 def delete_leased(job: Job) -> None:
     statements.run("DELETE FROM turns_job WHERE key = %s AND lease = %s", job.key, job.lease)
 

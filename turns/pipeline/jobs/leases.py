@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Case, F, Q, QuerySet, When
 
 from turns.pipeline.jobs.outages import retry_during_outage
-from turns.store.jobs import delete_leased, take_lease
+from turns.store.jobs import delete_leased, reset_tries, take_lease
 from turns.store.models import Job
 from turns.store.models.conversation import new_id
 
@@ -40,7 +40,7 @@ def note_removed(job: Job) -> None:
 def note_progress(job: Job) -> bool:
     """False when the job is no longer this worker's."""
     job.tries = 1
-    return bool(held(job).update(tries=1))
+    return reset_tries(job)
 
 
 def extend(leases: Collection[tuple[str, str]], now: datetime) -> None:
