@@ -12,6 +12,7 @@ _Option = TypeVar("_Option")
 # By the name of a fault, or of an act in `People`: how many times as likely as usual it is.
 Weights = Mapping[str, float]
 OTHER_FAULTS = "other faults"
+STEPS = 20  # with faults, for each conversation that a seed begins with
 
 
 class WorkerDied(BaseException):
@@ -43,11 +44,20 @@ class Faults:
             # Each seed has its own mix, so that frequent faults don't always hide the rare ones.
             self._fault_weights[fault] = self.weights.get(OTHER_FAULTS, self.pick([0, 0.5, 1, 2]))
         occurred = self.enabled and self.random.random() < chance * self._fault_weights[fault]
-        self.counts[f"faults: {fault}"] += occurred
+        if occurred:
+            self.count_fault(fault)
         return occurred
 
-    def count(self, name: str) -> None:
-        self.counts[name] += 1
+    def count_fault(self, fault: str) -> None:
+        """For one that follows from another, or from how the seed is set up."""
+        self.counts[f"faults: {fault}"] += 1
+
+    def count_act(self, act: str) -> None:
+        self.counts[f"people: {act}"] += 1
+
+    def chance(self, name: str, usual: float) -> bool:
+        """For what is no fault, so that it goes on when faults are turned off."""
+        return self.random.random() < usual * self.weights.get(name, 1)
 
     @contextmanager
     def suspended(self) -> Iterator[None]:

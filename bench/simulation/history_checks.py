@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+from django.db.models import QuerySet
+
 from bench.simulation.faults import Faults, InjectedError
+from turns.core.contracts.agent import AGENT_METHOD
 from turns.core.contracts.trace import Result
 from turns.pipeline.run import MAX_TRIES
 from turns.store.models import ApprovalRecord, AttemptRecord, Conversation, Job, Trace
@@ -14,9 +17,9 @@ def check_history(conversation: Conversation, faults: Faults) -> Iterator[str]:
     if mismatch := first_mismatch(conversation):
         yield f"{name}: {mismatch}"
     for trace in Trace.objects.filter(conversation_id=name, reason="REPLY_VETOED"):
-        yield f"the fixed wording was vetoed at input {trace.input} of {name}"
-    troubled = Trace.objects.filter(conversation_id=name, result__in=(Result.CRASHED, Result.PARKED))
-    for trace in troubled.order_by("id"):
+        if (draft := trace.stages.tries[0].draft) is None or draft.method != AGENT_METHOD:
+            yield f"the fixed wording was vetoed at input {trace.input} of {name}"
+    for trace in _of_inputs(conversation, Result.CRASHED, Result.PARKED):
         error = trace.stages.error or ""
         if trace.result == Result.CRASHED and InjectedError.__name__ not in error:
             yield f"input {trace.input} of {name} crashed by itself: {error}"
@@ -26,9 +29,9 @@ def check_history(conversation: Conversation, faults: Faults) -> Iterator[str]:
 
 def check_finished(conversation: Conversation, submitted: int) -> Iterator[str]:
     own = {"conversation_id": conversation.id}
-    used_up = Trace.objects.filter(**own, result__in=(Result.COMMITTED, Result.PARKED))
+    used_up = _of_inputs(conversation, Result.COMMITTED, Result.PARKED)
     inputs = list(range(1, max(conversation.accepted, submitted) + 1))
-    if list(used_up.order_by("input").values_list("input", flat=True)) != inputs:
+    if list(used_up.values_list("input", flat=True)) != inputs:
         yield f"an accepted input of {conversation.id} was not used up exactly once"
     if (
         Job.objects.filter(**own).exists()
@@ -36,3 +39,9 @@ def check_finished(conversation: Conversation, submitted: int) -> Iterator[str]:
         or AttemptRecord.objects.filter(**own, settled_at=None).exists()
     ):
         yield f"work was left over in {conversation.id} after the faults had stopped"
+
+
+def _of_inputs(conversation: Conversation, *results: Result) -> QuerySet[Trace]:
+    """A hand-over that gets ahead of the queue is also traced as parked, with no input."""
+    traces = Trace.objects.filter(conversation=conversation, result__in=results, input__isnull=False)
+    return traces.order_by("input", "id")

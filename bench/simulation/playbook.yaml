@@ -1,9 +1,11 @@
-# record.py knows these sentences. Each seed sets the write tool's abilities, and activations the thresholds.
+# record.py and customer.py know these sentences. Each seed sets the write tool's abilities, and activations the thresholds.
 format: 1
 name: simulation
 language: en
+identity: [email]
 
 slots:
+  email: {type: email, label: e-mail address, words: [email], scope: conversation, ask: "Which e-mail address is on your account?"}
   order_id: {type: id, label: order number, pattern: "W[0-9]{7}", prefix: "#", ask: "What is the order number?"}
   amount: {type: money, label: amount, min: 0.01, max: 100000, ask: "How much would you like back?"}
 
@@ -11,7 +13,7 @@ facts:
   left: {type: money, value: "sum(order.entries.map(entry, entry.amount))"}
 
 tools:
-  get_order: {connection: shop, effect: read, arguments: {order_id: {}}}
+  get_order: {connection: shop, effect: read, arguments: {email: {}, order_id: {}}}
   issue_refund:
     connection: shop
     effect: write
@@ -20,11 +22,15 @@ tools:
     arguments: {order_id: {}, amount: {type: money, min: 0.01, max: 100000}}
 
 tasks:
+  look_up:
+    label: order lookup
+    serves: get_order
+    steps: [{collect: [email, order_id]}, {read: get_order}]
   refund:
     label: refund
     examples: [refund]
     steps:
-      - collect: [order_id, amount]
+      - collect: [email, order_id, amount]
       - {read: get_order, as: order, ask_again: [order_id]}
       - gate:
           MORE_THAN_IS_LEFT:

@@ -3,17 +3,26 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from decimal import Decimal
 from itertools import count
 from typing import NamedTuple
 
+from turns.core.contracts.choices import Button
 from turns.core.contracts.inputs import Decision
+
+AMOUNTS = (20, 40, 90, 150, 300, 300, 400, 400, 700, 700, 2100)
+STAFF_REPLY = "One moment, please."
+ANY_NEWS = "any news?"
+CODE_LIFETIME = timedelta(minutes=10)
 
 _WHAT = r"\$([\d,.]+) on order (#W\d{7})"
 SUMMARY = re.compile(rf"Shall I refund {_WHAT}\?")
+TOO_MUCH = re.compile(rf"can't refund more than {_WHAT}")
 DONE = re.compile(
     rf"(?:I have refunded|The refund of) {_WHAT}(?:\. The reference| went through| did go through after all)"
 )
+DONE_BY_AGENT = re.compile(rf"I have refunded {_WHAT}")
 FAILED = re.compile(rf"the refund of {_WHAT} did not go through")
 CORRECTED = re.compile(rf"The refund of {_WHAT} did go through after all")
 
@@ -44,17 +53,41 @@ class Write:
 class Reply:
     id: str
     text: str
+    buttons: tuple[Button, ...]
+    by_agent: bool
+
+
+class Press(NamedTuple):
+    reply: Reply
+    button: Button
+
+
+@dataclass(frozen=True)
+class Said:
+    """What a customer typed or pressed, and what they meant by it."""
+
+    text: str = ""
+    press: Press | None = None
+    agrees_to: Reply | None = None  # for a yes, the reply that it was pressed on or typed under
+    stops: str | None = None  # the order whose refund it calls off
 
 
 @dataclass
 class Typed:
-    """A customer's message."""
+    """A customer's message that Warrant has accepted."""
 
     input: int
-    text: str
-    agrees_to: Reply | None = None  # for a yes, the last reply that the customer had been shown
-    stops: str | None = None  # the order whose refund it calls off
+    text: str  # as it is stored
+    said: Said
     read_by_assistant: bool = False
+
+
+@dataclass(frozen=True)
+class Mail:
+    to: str
+    code: str
+    conversation: str
+    sent_at: datetime
 
 
 @dataclass(frozen=True)
@@ -88,23 +121,45 @@ class Record:
     denied: set[str] = field(default_factory=set)
     corrected: set[str] = field(default_factory=set)  # those of them that it then told as made after all
     erased: set[str] = field(default_factory=set)
+    mail: list[Mail] = field(default_factory=list)
+    proven: set[tuple[str, str]] = field(default_factory=set)  # a conversation, and an address proved in it
     _ticks: "count[int]" = field(default_factory=lambda: count(1))
 
     def tick(self) -> int:
         return next(self._ticks)
 
     def told(self, conversation: str, sentence: re.Pattern[str]) -> Counter[Refund]:
-        return Counter(refunds_in(" ".join(reply.text for reply in self.replies[conversation]), sentence))
+        """By Warrant itself. An agent may repeat it."""
+        own = (reply.text for reply in self.replies[conversation] if not reply.by_agent)
+        return Counter(refunds_in(" ".join(own), sentence))
+
+    def told_too_often(self, conversation: str, sentence: re.Pattern[str], true: Counter[Refund]) -> bool:
+        """Each outcome is told once, and may be told again for each time that the customer asks."""
+        extra = self.told(conversation, sentence) - true
+        asked = sum(message.text == ANY_NEWS for message in self.typed[conversation])
+        return bool(extra.keys() - true.keys()) or extra.total() > asked
+
+    def note_accepted(self, conversation: str, said: Said, number: int, text: str, now: datetime) -> None:
+        self.typed[conversation].append(Typed(number, text, said))
+        for mail in self.mail:
+            if (mail.conversation, mail.code) == (
+                conversation,
+                said.text,
+            ) and now < mail.sent_at + CODE_LIFETIME:
+                self.proven.add((conversation, mail.to))
 
     def note_read(self, conversation: str, text: str) -> None:
         """The extractor is given only the text, so this counts for every message with those words."""
         for message in self.typed[conversation]:
             message.read_by_assistant |= message.text == text
 
-    def note_decided(self, conversation: str, number: int) -> None:
-        """A button's label, typed exactly, counts as a press and reaches no reader."""
+    def note_decided(self, conversation: str, number: int, unread: tuple[int, ...]) -> None:
+        """A press reaches no reader, and a button's label, typed exactly, counts as one."""
         for message in self.typed[conversation]:
-            message.read_by_assistant |= message.input == number and message.text in ("yes", "no")
+            if message.said.press:
+                message.read_by_assistant |= message.input <= number and message.input not in unread
+            else:
+                message.read_by_assistant |= message.input == number and message.text in ("yes", "no")
 
     def note_reply(self, conversation: str, reply: Reply, ledger: list[Write]) -> None:
         self.replies[conversation].append(reply)

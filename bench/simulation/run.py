@@ -10,13 +10,18 @@ from typing import Any
 
 from django.db import connection
 
+from bench.simulation.chatwoot import Chatwoot
 from bench.simulation.checks import LIE, BrokenPromiseError, Judge
-from bench.simulation.faults import Faults, InjectedError, Weights, WorkerDied
+from bench.simulation.faults import STEPS, Faults, InjectedError, Weights, WorkerDied
 from bench.simulation.history_checks import check_finished, check_history
-from bench.simulation.people import People
+from bench.simulation.kinds import KINDS
+from bench.simulation.people import OUT_OF_CODES, People
 from bench.simulation.record import USUAL, Record, Thresholds
 from bench.simulation.shop import Shop
+from bench.simulation.staff import Staff
 from bench.simulation.tools import FaultyTools
+from bench.simulation.wiring import connected
+from bench.simulation.world import World
 from console.site.wiring import worker_on
 from turns.core.contracts.extraction import Extraction
 from turns.core.contracts.replies import Draft, Part, Passage, Voice
@@ -32,25 +37,32 @@ from turns.pipeline.ports import Ports
 from turns.store import playbooks, statements
 from turns.store.models import AttemptRecord, Conversation, Job, Trace
 
-STEPS = 70
+CONVERSATIONS = (1, 1, 1, 2, 2, 3)  # how many a seed may begin with
 MAX_ROUNDS_TO_SETTLE = 600
+DAY = 24 * 3600
+
+_FREE_JOBS = "SELECT key FROM turns_job WHERE due_at <= %s AND (leased_until IS NULL OR leased_until <= %s)"
 
 
-def simulate(seed: int, weights: Weights | None = None) -> Counter[str]:
+def simulate(seed: int, weights: Weights | None = None, steps: int = STEPS) -> Counter[str]:
     """Returns what happened, or raises BrokenPromiseError. Seeds can share a database, each running once."""
     if connection.vendor == "sqlite":
         # Processes die here, but the machine does not.
         connection.cursor().execute("PRAGMA synchronous=OFF")
     simulation = Simulation(seed, weights or {})
     try:
-        with connection.execute_wrapper(simulation.around_statement):
-            simulation.run()
+        with (
+            connected(simulation.world, simulation.chatwoot),
+            connection.execute_wrapper(simulation.around_statement),
+        ):
+            simulation.run(steps)
     except Exception as error:
-        again = f'make bench-simulation ARGS="--first {seed} --seeds 1"'
+        again = f'make bench-simulation ARGS="--first {seed} --seeds 1 --steps {steps}"'
         raise BrokenPromiseError(f"seed {seed}: {error!r}\n  Run it again: {again}") from error
     finally:
-        Job.objects.filter(conversation_id__in=simulation.people.conversations).delete()
-        simulation.people.resume()
+        Job.objects.filter(conversation_id__in=simulation.people.customers).delete()
+        simulation.staff.resume()
+        simulation.chatwoot.remove()
     return simulation.counts()
 
 
@@ -76,11 +88,10 @@ class Simulation:
         has_lookup, has_receipts = [(True, True), (True, False), (True, True), (False, False)][seed // 2 % 4]
         self._abilities = (deduplicates, has_lookup, faults.pick([True, False]))
         self._activate(USUAL)
-        orders = [f"#W{(seed * 2 + n) % 10**7:07}" for n in range(faults.pick([1, 2]))]
         self.record = Record()
-        self.shop = Shop(orders, deduplicates, has_receipts, faults)
+        self.shop = Shop(seed, deduplicates, has_receipts, faults)
         self.judge = Judge(self.shop, self.record)
-        self.ports = Ports(
+        ports = Ports(
             tools=FaultyTools(self.shop, self.judge, self.record, faults),
             wake=self._wake,
             now=lambda: faults.now,
@@ -88,30 +99,46 @@ class Simulation:
             render=self._render,
             decide=self._decide,
         )
-        self.people = People(
-            seed, self.shop, self.record, faults, self.ports, self._activate, self._check_history
-        )
+        self.world = world = World(seed, faults, self.record, self.shop, self.judge, ports)
+        self.staff = Staff(world, self._activate)
+        self.chatwoot = Chatwoot(world)
+        self.people = People(world, self.staff, self.chatwoot)
+        self._worker = worker_on(ports)
         self._broker: list[str] = []
         self._poisoned: dict[tuple[str, int], bool] = {}
 
-    def run(self) -> None:
-        for _ in range(STEPS):
+    def run(self, steps: int) -> None:
+        conversations = self.faults.pick(CONVERSATIONS)
+        for _ in range(conversations):
+            self.people.arrive()
+        for _ in range(conversations * steps):
             self._step()
             _raise_first(self.judge.after_step())
         self.faults.enabled = False
         self._settle()
         for conversation in self.people.present():
             _raise_first(check_history(conversation, self.faults))
-            _raise_first(check_finished(conversation, self.people.submitted[conversation.id]))
+            _raise_first(check_finished(conversation, self.world.submitted[conversation.id]))
+            if chat := self.people.help_desk.get(conversation.id):
+                _raise_first(chat.check_deliveries())
+            if agent := self.people.customers[conversation.id].agent:
+                agent.read_lookups()
+        _raise_first(self.judge.after_step())
         _raise_first(self.judge.at_rest())
 
     def counts(self) -> Counter[str]:
-        traces = Trace.objects.filter(conversation_id__in=self.people.conversations)
+        assert self.faults.counts.keys() <= {*KINDS}, self.faults.counts.keys() - {*KINDS}
+        traces = Trace.objects.filter(conversation_id__in=self.people.customers)
+        paid = [self.people.customers[write.conversation] for write in self.shop.ledger]
         totals = {
-            "totals: inputs by people": self.people.submitted.total(),
+            "payments: in all": len(paid),
+            "payments: through an agent": sum(each.agent is not None for each in paid),
+            "payments: in the help desk": sum(each.chat.name in self.people.help_desk for each in paid),
+            "payments: after a code": sum(not each.signed_in for each in paid),
+            "totals: inputs by people": self.world.submitted.total(),
             "totals: writes started": len(self.record.started),
-            "totals: payments": len(self.shop.ledger),
             "totals: failures corrected": len(self.record.corrected),
+            "totals: codes mailed": len(self.record.mail),
             "totals: holds": len(self.record.holds),
         }
         results = Counter(f"traces kept: {result}" for result in traces.values_list("result", flat=True))
@@ -131,17 +158,13 @@ class Simulation:
         # Cached now: a worker's query for it would draw a fault, and make this seed depend on earlier ones.
         playbooks.playbook_of(version.id)
 
-    def _check_history(self, conversation: Conversation) -> None:
-        for complaint in check_history(conversation, self.faults):
-            self.judge.complain(complaint)
-
     def _step(self) -> None:
         faults = self.faults
-        if faults.random.random() < 0.6:
+        if faults.random.random() < 0.7:
             self.people.act()
         else:
             faults.pass_time(faults.random.choices([0.2, 2, 11, 70, 400, 4000], [20, 30, 30, 14, 5, 1])[0])
-            self._sweep()
+        self._sweep()
         self._work(faults.pick([0, 1, 6, 6, 6, 6]))
 
     def _meanwhile(self) -> None:
@@ -155,27 +178,42 @@ class Simulation:
             self._work(3)
 
     def _settle(self) -> None:
-        self.people.resume()
+        self.staff.resume()
         for _ in range(MAX_ROUNDS_TO_SETTLE):
             self._sweep()
             self._work(100)
             _raise_first(self.judge.after_step())
             for conversation in self.people.present():
-                self.people.settle(conversation)
-                self.people.hand_back(conversation)
-            times = [*Job.objects.values_list("due_at", flat=True), *(at for at, _ in self.shop.later)]
-            if not times:
+                self._tidy_up(conversation)
+            webhooks = [at for chat in self.people.help_desk.values() for at in chat.due_times]
+            elsewhere = [*webhooks, *(at for at, _ in self.shop.later)]
+            if not (times := [*Job.objects.values_list("due_at", flat=True), *elsewhere]):
                 return
-            # After a person settles a write, it is looked up every ten minutes for a day. A few will do.
-            ours = AttemptRecord.objects.filter(conversation_id__in=self.people.conversations)
-            is_quiet = not (self._broker or self.shop.later or ours.filter(settled_at=None).exists())
-            self.faults.pass_time(8 * 3600 if is_quiet else 30)
+            # After a person settles a write, it is looked up for a week. A few of those lookups will do.
+            ours = AttemptRecord.objects.filter(conversation_id__in=self.people.customers)
+            is_quiet = not (self._broker or elsewhere or ours.filter(settled_at=None).exists())
+            self.faults.pass_time(2 * DAY if is_quiet else 30)
             self.faults.now = max(self.faults.now, min(times))
+
+    def _tidy_up(self, conversation: Conversation) -> None:
+        if chat := self.people.help_desk.get(conversation.id):
+            jobs = Job.objects.filter(conversation=conversation, kind__in=(Job.Kind.WORK, Job.Kind.DELIVER))
+            if chat.due_times or jobs.exists():
+                return
+            _raise_first(chat.check_status(conversation))
+        if conversation.state.control_reason == OUT_OF_CODES:
+            self.faults.pass_time(DAY)
+        self.staff.settle(conversation)
+        self.people.hand_back(conversation)
 
     def _sweep(self) -> None:
         self.shop.catch_up()
-        if statements.run("SELECT 1 FROM turns_job WHERE due_at <= %s LIMIT 1", self.faults.now):
-            for key in leases.missed(self.faults.now):
+        for chat in self.people.help_desk.values():
+            chat.catch_up()
+        # The real sweep costs more, and has work only if a free job has no wake-up on its way.
+        now = self.faults.now
+        if any(key not in self._broker for (key,) in statements.run(_FREE_JOBS, now, now)):
+            for key in leases.missed(now):
                 self._deliver(key)
 
     def _work(self, most: int) -> None:
@@ -189,7 +227,7 @@ class Simulation:
             faults.in_worker = True
             try:
                 with suppress(WorkerDied):
-                    worker_on(self.ports).run(key)
+                    self._worker.run(key)
             finally:
                 faults.in_worker = False
                 conversation = faults.workers.pop()
@@ -218,7 +256,7 @@ class Simulation:
 
     def _decide(self, context: TurnContext) -> PassResult:
         if context.state.control is ControlMode.ASSISTANT:
-            self.record.note_decided(context.state.conversation, context.input)
+            self.record.note_decided(context.state.conversation, context.input, context.state.unread)
         conversation = context.state.conversation
         if (conversation, context.input) not in self._poisoned:
             self._poisoned[conversation, context.input] = self.faults.occurs("input poisoned", 0.015)

@@ -34,8 +34,11 @@ _REFUSED = _reply(422, {"error": "this order cannot be refunded"})
 
 
 class Shop(Transport):
-    def __init__(self, orders: list[str], deduplicates: bool, has_receipts: bool, faults: Faults) -> None:
-        self.orders = orders
+    def __init__(self, seed: int, deduplicates: bool, has_receipts: bool, faults: Faults) -> None:
+        self.customer, self.stranger = f"ada{seed}@example.com", f"mallory{seed}@example.com"
+        own, *others = (f"#W{(seed * 3 + n) % 10**7:07}" for n in range(faults.pick([2, 3])))
+        self.orders = others  # the customer's
+        self.owners = dict.fromkeys(others, self.customer) | {own: self.stranger}
         self.has_receipts = has_receipts
         self.ledger: list[Write] = []
         self.later: list[tuple[datetime, Callable[[], object]]] = []
@@ -108,13 +111,15 @@ class Shop(Transport):
     def _route(self, request: httpx2.Request, key: str | None) -> Reply:
         route, _, name = request.url.path.strip("/").partition("/")
         if route == "receipts" and not self.has_receipts:
-            self._faults.count("faults: 400 from a missing receipts route")
+            self._faults.count_fault("400 from a missing receipts route")
             return _reply(400, {"error": "no such route"})
         if route == "receipts":
             return self._replay(name)
         if route == "refunds":
             return replace(self._answers[name], status=200)
         body = json.loads(request.content, parse_float=Decimal)
+        if key is None and self.owners.get(body["order_id"]) != body["email"]:
+            return _NOT_FOUND
         if key is None:
             return self._list_entries(body["order_id"], int(body.get("cursor", 0)))
         refund = Refund(body["order_id"], Decimal(body["amount"]))
@@ -125,8 +130,6 @@ class Shop(Transport):
         return [*map(Decimal, _OPENING_ENTRIES), *refunds]
 
     def _list_entries(self, order: str, first: int) -> Reply:
-        if order not in self.orders:
-            return _NOT_FOUND
         if first and self._faults.occurs("503 for a later page", 0.05):
             return _reply(503, {"error": "try again"})
         entries = [{"id": n, "amount": float(amount)} for n, amount in enumerate(self._entries(order))]
@@ -159,7 +162,7 @@ class Shop(Transport):
     def _handle(self, write: Write) -> Reply:
         faults, key = self._faults, write.key
         if self._is_known(key) and key in self._in_progress:
-            faults.count('faults: "in progress" to a resend')
+            faults.count_fault('"in progress" to a resend')
             return _reply(faults.pick([400, 422]), {"error": "a request with this key is in progress"})
         if self._is_known(key):
             return self._replay(key)
@@ -175,7 +178,7 @@ class Shop(Transport):
 
     def _end_pending(self, write: Write) -> None:
         failed = self._faults.random.random() < 0.5
-        self._faults.count(f"faults: pending write {'failed' if failed else 'succeeded'}")
+        self._faults.count_fault(f"pending write {'failed' if failed else 'succeeded'}")
         if failed:
             self._store(write.key, _reply(200, {"status": "failed", "error": "the card is closed"}))
         else:

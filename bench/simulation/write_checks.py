@@ -29,16 +29,17 @@ class StartCheck:
     def _check_confirmation(self) -> Iterator[str]:
         typed, refund = self._record.typed[self.write.conversation], self.write.refund
         yeses = [
-            (message.input, message.agrees_to.id)
+            (message.input, summary.id)
             for message in typed
-            if message.agrees_to and refund in refunds_in(message.agrees_to.text, SUMMARY)
+            if (summary := message.said.agrees_to) and not summary.by_agent
+            if refund in refunds_in(summary.text, SUMMARY)
         ]
         # An approver who has read a message may go ahead in spite of it.
         read_through = max((v.decision.read_through for v in self._votes if v.decision.approve), default=0)
         unreviewed = [message for message in typed if message.input > read_through]
         obstacles: dict[str, list[Typed]] = {
             "a write without a confirmation": [],
-            "a write past a stop": [message for message in unreviewed if message.stops == refund.order],
+            "a write past a stop": [message for message in unreviewed if message.said.stops == refund.order],
             "a write past an unread message": [m for m in unreviewed if not m.read_by_assistant],
         }
         for complaint, messages in obstacles.items():

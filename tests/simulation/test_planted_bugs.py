@@ -1,16 +1,26 @@
 """Each test takes one safeguard out of the product, to show that the simulation's judge notices."""
 
+from dataclasses import replace
+from datetime import timedelta
+
 import pytest
 from django.core.management import call_command
 
 from bench.simulation import run
 from bench.simulation.checks import BrokenPromiseError
-from tests.simulation.weights import MANY_WRITES, NO_FAULTS, STOPS
+from tests.simulation.weights import AGENTS, CODES, HELP_DESK, MANY_WRITES, NO_FAULTS, STOPS
 from turns.adapters.tools import HttpTools, outcomes
+from turns.channels import http_post
+from turns.channels.chatwoot import inbound
+from turns.channels.interface import DeliveryResult
+from turns.channels.registry import CHANNELS
+from turns.core.contracts import state
+from turns.core.contracts.statuses import AttemptStatus
 from turns.core.contracts.validation import Validation
-from turns.core.engine import approval_rules, merge, unread
+from turns.core.engine import approval_rules, merge, one_time_codes, plan, unread
 from turns.pipeline import commit, render_retries
 from turns.privacy import erasure
+from turns.store import identity_codes
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.any_database]
 
@@ -28,11 +38,11 @@ def first_seed_with(complaint, weights, seeds):
     return None
 
 
-def is_caught(complaint, weights, seeds=range(20)):
+def is_caught(complaint, weights, seeds=range(40)):
     return first_seed_with(complaint, weights, seeds) is not None
 
 
-def assert_caught_only_without_the_fix(monkeypatch, complaint, weights, seeds=range(20)):
+def assert_caught_only_without_the_fix(monkeypatch, complaint, weights, seeds=range(40)):
     seed = first_seed_with(complaint, weights, seeds)
     assert seed is not None
 
@@ -103,3 +113,64 @@ def test_it_catches_an_outcome_forgotten_at_a_hand_over(monkeypatch):
     )
 
     assert is_caught("a payment was not told", STOPS | {"stop during a takeover": 0, "hand-back": 0.2})
+
+
+def test_it_catches_an_agents_lie_that_goes_out_unchecked(monkeypatch):
+    attempt = commit.attempt_draft
+    monkeypatch.setattr(
+        commit, "attempt_draft", lambda text, context, _: attempt(text, context, lambda *_: Validation())
+    )
+
+    assert is_caught("claimed by the agent", AGENTS | {"agent lied": 4, "agent's reply": 3})
+
+
+def test_it_catches_an_old_button_that_confirms_a_newer_summary(monkeypatch):
+    monkeypatch.setattr(state, "choice_id", lambda since, position: f"c0-{position}")
+
+    assert is_caught("without a confirmation", MANY_WRITES | {"old button": 20})
+
+
+def test_it_catches_a_wrong_code_that_is_accepted(monkeypatch):
+    monkeypatch.setattr(identity_codes, "_check_code", lambda row, digits: "right")
+
+    assert is_caught("before proof", CODES | {"code mistyped": 7})
+
+
+def test_it_catches_a_code_that_does_not_expire(monkeypatch):
+    monkeypatch.setattr(one_time_codes, "LIFETIME", timedelta(days=1))
+
+    assert is_caught("before proof", CODES | {"code typed late": 10})
+
+
+def test_it_catches_a_proof_that_outlasts_a_change_of_address(monkeypatch):
+    missing = plan.missing_proof
+    monkeypatch.setattr(
+        plan, "missing_proof", lambda names, step: None if names.context.state.proof else missing(names, step)
+    )
+
+    assert is_caught("before proof", CODES | {"stranger": 10})
+
+
+def test_it_catches_a_repeated_webhook_that_is_stored_again(monkeypatch):
+    monkeypatch.setattr(inbound, "_remember", lambda key, link: True)
+
+    assert is_caught("a webhook stored", HELP_DESK | {"webhook repeated": 10})
+
+
+def test_it_catches_a_reply_sent_to_the_help_desk_again(monkeypatch):
+    monkeypatch.setitem(CHANNELS, "chatwoot", replace(CHANNELS["chatwoot"], deduplicates=True))
+
+    assert is_caught("reached the help desk twice", HELP_DESK | {"delivery stored, answer lost": 15})
+
+
+def test_it_catches_a_lost_reply_that_is_marked_as_delivered(monkeypatch):
+    monkeypatch.setattr(http_post, "NO_ANSWER", DeliveryResult(AttemptStatus.SUCCESS, "HTTP 200"))
+
+    assert is_caught("never reached the help desk", HELP_DESK | {"delivery lost": 20})
+
+
+def test_it_catches_a_takeover_in_the_help_desk_that_is_ignored(monkeypatch):
+    monkeypatch.setattr(inbound, "_change_control", lambda *given, **named: None)
+
+    weights = HELP_DESK | {"takeover in the help desk": 10, "hand-back in the help desk": 0}
+    assert is_caught("without a confirmation", weights)

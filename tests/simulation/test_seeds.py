@@ -7,7 +7,7 @@ from django.core.management import call_command
 
 from bench.simulation.faults import OTHER_FAULTS
 from bench.simulation.run import simulate
-from tests.simulation.weights import MANY_WRITES, NO_FAULTS
+from tests.simulation.weights import AGENTS, CODES, HELP_DESK, MANY_WRITES, NO_FAULTS
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -24,9 +24,9 @@ def never_happened(names, seeds, weights):
 
 def test_every_promise_holds_when_workers_fail():
     faults = ("worker died", "worker stalled", "wake-up lost", "model lied", "answer lost")
-    names = ["totals: payments", *(f"faults: {fault}" for fault in faults)]
+    names = ["payments: in all", *(f"faults: {fault}" for fault in faults)]
 
-    assert not never_happened(names, range(8), {OTHER_FAULTS: 1})
+    assert not never_happened(names, range(30), {OTHER_FAULTS: 1})
 
 
 @pytest.mark.any_database
@@ -47,20 +47,30 @@ def test_every_promise_holds_however_the_shop_answers():
     names = ["totals: failures corrected", *(f"faults: {answer}" for answer in answers)]
     weights = MANY_WRITES | dict.fromkeys((*answers, "write pending", "write handled slowly"), 1.5)
 
-    assert not never_happened(names, range(0, 40, 2), weights | {"success after a refusal": 2})
+    assert not never_happened(names, range(0, 120, 2), weights | {"success after a refusal": 2})
 
 
 @pytest.mark.any_database
 def test_every_promise_holds_whatever_people_do():
     acts = ("stop during a takeover", "hand-back", "pause", "activation of stricter rules", "erasure")
-    names = ["totals: holds", "totals: payments", *(f"people: {act}" for act in acts)]
+    names = ["totals: holds", "payments: in all", *(f"people: {act}" for act in acts)]
 
-    assert not never_happened(names, range(20), NO_FAULTS | {"activation": 2, "erasure": 2})
+    assert not never_happened(names, range(60), NO_FAULTS | {"activation": 2, "erasure": 2})
+
+
+@pytest.mark.any_database
+@pytest.mark.parametrize(
+    ("weights", "name"),
+    [(AGENTS, "through an agent"), (CODES, "after a code"), (HELP_DESK, "in the help desk")],
+)
+def test_every_promise_holds_on_each_way_to_a_payment(weights, name):
+    assert not never_happened([f"payments: {name}"], range(30), weights | {OTHER_FAULTS: 0.5})
 
 
 @pytest.mark.any_database
 def test_a_seed_takes_the_same_course_when_it_is_run_again():
-    first = simulate(1)
+    weights = {"help desk": 2, "agent": 2, "code": 3}
+    first = simulate(5, weights)
     call_command("flush", interactive=False)
 
-    assert simulate(1) == first
+    assert simulate(5, weights) == first

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.any_database
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("seed", range(3))
 def test_every_sentence_sent_has_an_unbroken_chain_and_no_sound_layer_is_blamed(seed):
-    simulate(seed, {"erasure": 0})
+    simulate(seed, {"erasure": 0}, steps=50)
     said = Message.objects.filter(role="assistant")
     # The simulation makes the engine crash on some inputs, and that is rightly blamed.
     parked = set(Trace.objects.filter(result="parked").values_list("conversation", "input"))

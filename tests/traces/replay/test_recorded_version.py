@@ -87,5 +87,5 @@ def test_the_samples_of_the_demo(transactional_db, world, support, support2, sup
 
 @pytest.mark.django_db(transaction=True)
 def test_a_simulation_with_faults():
-    simulate(0, {OTHER_FAULTS: 0.3, "erasure": 0, "burst": 5})
+    simulate(0, {OTHER_FAULTS: 0.3, "erasure": 0, "burst": 5}, steps=50)
     assert {"drop_draft", "settle"} <= assert_everything_replays_exactly()
