@@ -1,4 +1,4 @@
-"""A private PostgreSQL for a benchmark, on loopback, with the default settings and fsync on."""
+"""A private PostgreSQL for a benchmark, on loopback. Unless options say otherwise, fsync is on."""
 
 import os
 import shutil
@@ -19,8 +19,8 @@ class MissingProgramError(Exception):
 class PostgreSQL:
     """A folder that already holds a server's data is used as it is."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._port = folder, free_port()
+    def __init__(self, folder: Path, options: str = "") -> None:
+        self._folder, self._port, self._options = folder, free_port(), options
         self._pid_file = folder / "data" / "postmaster.pid"
         self.url = self.url_of("postgres")
         # PostgreSQL refuses to run as root.
@@ -58,7 +58,7 @@ class PostgreSQL:
         )
 
     def start(self) -> None:
-        options = f"-h 127.0.0.1 -p {self._port} -k '' -c max_connections=200"
+        options = f"-h 127.0.0.1 -p {self._port} -k '' -c max_connections=200 {self._options}"
         self._run("pg_ctl", "--wait", "--timeout=600", "--log", "postgres.log", "--options", options, "start")
 
     def stop(self, mode: str = "fast") -> None:
@@ -80,11 +80,11 @@ class PostgreSQL:
 
 
 @contextmanager
-def postgresql(kept_in: Path | None = None) -> Iterator[PostgreSQL]:
+def postgresql(kept_in: Path | None = None, options: str = "") -> Iterator[PostgreSQL]:
     with ExitStack() as stack:
         folder = kept_in or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="warrant-database-")))
         folder.mkdir(parents=True, exist_ok=True)
-        server = PostgreSQL(folder)
+        server = PostgreSQL(folder, options)
         server.start()
         stack.callback(server.stop if kept_in else server.crash)
         yield server

@@ -10,19 +10,31 @@ from typing import Any
 from django.apps import apps
 from django.core.management.color import no_style
 from django.db import connection
-from django.db.models import DateTimeField, Field, IntegerField, Model
+from django.db.models import DateTimeField, Field, ForeignKey, IntegerField, Model
 
 from traces.models import Entry
-from turns.store.models import Conversation, Job
+from turns.store.models import AuditEntry, Conversation, HoldRecord, Job
 from turns.store.models.conversation import OfConversation
 
 DAYS = 365
 ORIGINAL_IDS = 10_000  # no original row has a higher one
-_IDS = {"id", "conversation_id", "turn", "key", "message", "customer"}
+_IDS = {
+    "id",
+    "conversation_id",
+    "turn",
+    "conversation",
+    "key",
+    "message",
+    "message_id",
+    "customer",
+    "account",
+    "resource",
+}
 # Customers and their orders are numbered from 1000000, and the copy's number goes into the thousands.
 _NUMBERED = {
     "terms": ("w1000", " 1000", "customer1000"),
     "text": ("W1000", "customer1000"),
+    "payload_json": ("W1000", "customer1000"),
     "personal_json": ("customer1000",),
 }
 _INDEXES = """
@@ -44,7 +56,8 @@ _TOTALS = """
 
 def multiply(turns: int) -> None:
     owned = (model for model in apps.get_models() if issubclass(model, OfConversation) and model is not Job)
-    models: list[type[Model]] = [Conversation, *(model for model in owned if model._default_manager.exists())]
+    tables: list[type[Model]] = [Conversation, AuditEntry, HoldRecord, *owned]
+    models = [model for model in tables if model._default_manager.exists()]
     copies = -(-turns // Entry.objects.count()) - 1
     _run("SET session_replication_role = replica")  # skips foreign key checks
     _run("SET maintenance_work_mem = '1GB'")
@@ -87,7 +100,8 @@ def _copy(model: type[Model]) -> None:
 
 def _copied(model: type[Model], field: "Field[Any, Any]") -> str:
     column = f'"{field.column}"'
-    if field.primary_key and isinstance(field, IntegerField):
+    key = field.target_field if isinstance(field, ForeignKey) else field
+    if key.primary_key and isinstance(key, IntegerField):
         return f"{column} + n * {ORIGINAL_IDS}"
     if isinstance(field, DateTimeField):
         return f"{column} - back * interval '1 day' + n * interval '1 millisecond'"

@@ -2,6 +2,8 @@
 
 from bench.scratch_site import scratch_site
 
+ERASURE = "Erase a customer"
+
 
 def seed(url: str) -> None:
     with scratch_site(url):

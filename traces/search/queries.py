@@ -16,8 +16,8 @@ from turns.store.models.personal import searched
 
 # How many entries PostgreSQL reads in order before it turns to the inverted index.
 NEARBY = 2000
-# It reads this many times further if the match rate so far would fill a page.
-FURTHER = 10
+# It reads up to this many times further, if the match rate so far would then fill a page.
+FURTHER = 40
 # Counting stops here, so that a common word costs little more than a rare one.
 MAX_COUNTED = 500
 
@@ -81,14 +81,16 @@ def _find(filters: Filter, count: int, start: Cursor | None, newer: bool) -> lis
         return list(entries.filter(*has_terms)[:count])
     # Common terms fill a page from the nearest entries, and rare ones are cheap to fetch from the inverted
     # index. Left to choose, the planner may take a rare term for a common one and read the whole table.
-    for window in (NEARBY, NEARBY * FURTHER):
+    window = NEARBY
+    while window <= NEARBY * FURTHER:
         edge = entries.values_list("started_at", flat=True)[window:].first()
         nearby = entries.filter(**{f"started_at__{'lte' if newer else 'gte'}": edge}) if edge else entries
         found = list(nearby.filter(*has_terms)[:count])
         if len(found) == count or edge is None:
             return found
-        if len(found) * FURTHER < count:
+        if not found:
             break
+        window = 3 * window * count // (2 * len(found))  # half as far again as this rate needs
     unindexed = F("started_at") + timedelta()
     matches = entries.filter(_InvertedIndexHas("terms", Value(" ".join(terms))))
     return list(matches.order_by(unindexed.asc() if newer else unindexed.desc(), order[1])[:count])

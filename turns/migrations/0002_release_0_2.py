@@ -476,5 +476,11 @@ class Migration(migrations.Migration):
                 condition=models.Q(("status", "failure")), fields=["settled_at"], name="attempt_failed"
             ),
         ),
+        migrations.AddIndex(
+            model_name="attemptrecord",
+            index=models.Index(
+                condition=models.Q(("settled_at", None)), fields=["intended_at"], name="attempt_unsettled"
+            ),
+        ),
         migrations.RunPython(note_open_requests, migrations.RunPython.noop),
     ]

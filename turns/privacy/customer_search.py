@@ -158,28 +158,34 @@ def _digits(phone: str) -> str:
 
 
 def _holding(value: str) -> set[str]:
-    pattern = _pattern(value)
-    typed = Input.objects.filter(payload_json__iregex=pattern).values_list("conversation_id", flat=True)
-    taken = Conversation.objects.filter(personal_json__iregex=pattern).values_list("id", flat=True)
-    return {*typed, *taken}
+    start, spelled, end = _pattern(value)
+    typed, taken = Input.objects.all(), Conversation.objects.all()
+    # The value alone goes first: PostgreSQL takes over ten times as long with the checks of its edges.
+    for pattern in (spelled, start + spelled + end):
+        typed, taken = typed.filter(payload_json__iregex=pattern), taken.filter(personal_json__iregex=pattern)
+    return {*typed.values_list("conversation_id", flat=True), *taken.values_list("id", flat=True)}
 
 
-def _pattern(value: str) -> str:
-    """In any spelling, and in syntax that Python and PostgreSQL share. It is matched against JSON."""
+def _pattern(value: str) -> tuple[str, str, str]:
+    """What may come before the value, the value in any spelling, and what may follow it.
+
+    It is in syntax that Python and PostgreSQL share, and is matched against JSON.
+    """
     if value.isdigit():
         spellings = (
             digit + _wide(digit) + "".join(han for han, worth in HAN_DIGITS.items() if worth == int(digit))
             for digit in value[-_NATIONAL_DIGITS:]
         )
         start = "" if len(value) >= _NATIONAL_DIGITS else "(?<![0-9a-z])"
-        return start + "[-–—./ ()_·]{0,3}".join(f"[{each}]" for each in spellings) + "(?![0-9])"
+        return start, "[-–—./ ()_·]{0,3}".join(f"[{each}]" for each in spellings), "(?![0-9])"
     characters = (
         f"(?:{re.escape(each)}|{_wide(each)}|{_wide(each.upper())})"
         if "!" <= each <= "~"
         else re.escape(each)
         for each in value
     )
-    return rf"(?:(?<![a-z0-9_])(?<![a-z0-9][.+-])|(?<=\\[nrt])){''.join(characters)}(?![a-z0-9_]|\.[a-z])"
+    start = r"(?:(?<![a-z0-9_])(?<![a-z0-9][.+-])|(?<=\\[nrt]))"
+    return start, "".join(characters), r"(?![a-z0-9_]|\.[a-z])"
 
 
 def _wide(character: str) -> str:

@@ -73,6 +73,9 @@ class AttemptRecord(OfConversation):
             models.Index(fields=["status", "intended_at"], name="attempt_by_status"),
             models.Index(fields=["settled_at"], condition=models.Q(status="failure"), name="attempt_failed"),
             models.Index(
+                fields=["intended_at"], condition=models.Q(settled_at=None), name="attempt_unsettled"
+            ),
+            models.Index(
                 fields=["intended_at"], condition=models.Q(contradicted=True), name="attempt_contradicted"
             ),
         ]
