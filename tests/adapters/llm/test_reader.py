@@ -94,6 +94,13 @@ def test_a_vague_value_is_a_question_and_not_a_guess(understand):
     assert [(point.doubt, point.subject) for point in understanding.unresolved] == [(Doubt.VAGUE, "amount")]
 
 
+@pytest.mark.parametrize("value", ["suite 641", "12 Main St, Suite 641, Denver, CO 80279"])
+def test_part_of_an_address_is_left_for_the_engine_to_apply(understand, value):
+    state = asking("change_address", "slot", "address")
+    understanding = understand("Just make it suite 641", state, ("suite 641", "gives_address", value))
+    assert (meanings(understanding), understanding.unresolved) == ([("describe", None, "suite 641")], ())
+
+
 def test_two_values_for_one_slot_are_a_question(understand):
     findings = [("打印机", "gives_need"), ("扫描仪", "gives_need")]
     understanding = understand("打印机或者扫描仪", NEW, *findings, playbook=LEADS)

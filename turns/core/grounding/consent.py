@@ -40,12 +40,13 @@ _NOTHING_TO_ADD = pattern(
     r"(?: of (?:it|them)| (?:the |my )?(?:item|one|thing|change)s?\b)?"
     r"|(?:no (?:other|more|further) \w+|nothing (?:else|more))(?: to (?:add|change))?|nothing to change"
     r"|no (?:changes?|objections?|issues?)(?: needed)?(?= ?[,.!]|$)|couldn'?t be better|(?<=problem )at all"
-    r"|(?:we'?re|i'?m) all set|(?:had|have) in mind|(?:was|am|'m) looking for\b|about(?= right)|by me|100%"
+    r"|(?:had|have) in mind|(?:was|am|'m) looking for\b|about(?= right)|by me|100%"
     r"|(?:on|from) my (?:end|side)|go with(?= (?:that|this|it)\b)|move(?= forward)"
     r"|(?:you'?(?:ve|re)|let'?s)\b"
     r"|(?:all (?:of )?(?:the |th[eo]se |your |my )?(?:\w+ )?|everything )(?=is|are|look|sound|seem|check)"
     r"|(?:one|a|another) (?:other |more |last |quick )?question|one (?:other|more|last) thing|quick question"
-    r"|just curious|(?<=confirm )all|all (?=good|correct|fine))"
+    r"|(?:after (?:that|this)|once (?:that|it)(?:'s| is) done)(?=,? (?:i|can|could|please)\b)"
+    r"|(?:another|one more) (?:request|issue)|just curious|(?<=confirm )all|all (?=good|correct|fine))"
     r"|就[这那](?:些|一?[个件])|只有这[些个件]|没有?(?:别的|其他)的?|以上|内容|这样|办理?|继续|进行|很|太|非常|我"
 )
 _RESERVATION = pattern(
@@ -81,6 +82,11 @@ _CHANGE = pattern(
     r"|\d|改|换"
 )
 _NEXT_STATEMENT = pattern(r"\.| and (?:what|when|where|how)")
+_EXPLAINS = pattern(
+    r"(?:since|because|which|(?:it|they)(?:'s|'re| is| are| was| were| came| arrived| do(?:es)?n'?t| broke)"
+    r"|i (?:no longer|don'?t) (?:need|like)|i (?:ordered|bought)|the \w+ (?:number|id) is)\b"
+)
+_FOLLOW_UP = pattern(r"(?:what about )?(?:the|my) [a-z -]{1,30}\?")
 _WAITING_TIME = pattern(r"how (?:long|soon)\b.*\b(?:before|after|until|wait)\b")
 _JOIN = pattern(r"\b(?:and|btw|by the way|next|now|then)\b|顺便")
 _ONE_MORE = pattern(r"\b(?:also|too|as well|another|additionally|one more)\b|另外|还[有要想]|再[来加帮]")
@@ -121,9 +127,11 @@ def plain_yes(message: ParsedMessage) -> PlainYes | None:
         neutral = neutral or (THANKS_OR_GOODBYE.match(text, position) if is_firm else None)
         if is_firm and text[position].isalnum() and (end := _aside_end(message, position)):
             asides.append((position, end))
+        elif asides and (end := _explanation_end(message, asides[-1], position)):
+            asides[-1] = (asides[-1][0], end)
         elif position in repeats and not (yes and yes.end() >= repeats[position]):
             end = repeats[position]
-        elif _RESERVATION.match(text, position):
+        elif _RESERVATION.match(text, position) and not _NOTHING_TO_ADD.match(text, position):
             return None
         elif phrase := yes or neutral:
             yeses += [yes.span()] if yes else []
@@ -209,6 +217,8 @@ def _aside_end(message: ParsedMessage, start: int) -> int | None:
         return None
     if (asks := _QUESTION.match(message.folded, start)) and not _CHANGE.search(said):
         return clause[1]
+    if _FOLLOW_UP.fullmatch(said) and not _is_about_the_request(message, (start, clause[1])):
+        return clause[1]
     words = message.words_in((start, clause[1]))
     implied = [word._replace(text="", stem=noun) for word in words[-1:] for noun in vocabulary.id_nouns]
     opening = message.folded[max(0, start - 16) : clause[1]]
@@ -221,3 +231,18 @@ def _aside_end(message: ParsedMessage, start: int) -> int | None:
         if (joined or is_lookup) and all(word.text in _LEAD_IN for word in lead):
             return clause[1]
     return None
+
+
+def _is_about_the_request(message: ParsedMessage, span: Span) -> bool:
+    """ "And the kettle?" adds to a return of the lamp if one order holds both."""
+    said = message.folded[slice(*span)]
+    is_named = any(words.name.search(said) for words in message.vocabulary.slots.values())
+    return bool(is_named or _CHANGE.search(said) or picks_named(message, " " * span[0] + said))
+
+
+def _explanation_end(message: ParsedMessage, aside: Span, start: int) -> int | None:
+    """A clause that opens here and says more about a further request, as ", it is broken" does."""
+    clause, is_request = message.clause(start), not _QUESTION.match(message.folded, aside[0])
+    explains = is_request and start == clause[0] and _EXPLAINS.match(message.folded, start)
+    is_next = not any(map(str.isalnum, message.folded[aside[1] : start]))
+    return clause[1] if explains and is_next and not _RESERVATION.search(message.folded, *clause) else None

@@ -10,7 +10,8 @@ from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import Doubt, EventCandidate, SignalKind
 from turns.core.grounding.consent import plain_yes
 from turns.core.grounding.errors import UnsupportedError
-from turns.core.grounding.values import supported_description, supported_value, worded_values
+from turns.core.grounding.options import supported_description
+from turns.core.grounding.values import refers_back, supported_value, worded_values
 from turns.core.parsing.example_matches import matches
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage
@@ -19,11 +20,12 @@ from turns.core.reasons.grounding import GroundingReason
 from turns.core.values.negation import NEGATIVE, is_inability
 from turns.core.values.scan import pattern
 from turns.core.values.stems import terms_of
-from turns.core.values.text import blanked, inside, overlap
+from turns.core.values.text import blanked, overlap
 from turns.core.values.utterances import FILLER, GREETING, YES
 
 _STAFF = pattern(r"\b(?:human|person|agent|representative|manager|supervisor)\b|转?人工|真人")
 _KEEPS_BACK = pattern(r"\b(?:give|share|provide|have|remember)\b|留|提供|透露")
+_WHOLE = pattern(r"\b(?:whole|entire|total|complete|every|what(?:ever)?|my money)\b|全|所有|整")
 _STOPPING = (SignalKind.DENY, SignalKind.WITHDRAW, SignalKind.PERSON, SignalKind.DECLINE, SignalKind.REFUSE)
 
 
@@ -37,15 +39,15 @@ def support(
     if event.kind is SignalKind.INFORM:
         return supported_value(message, claims, event, span)
     if event.kind is SignalKind.DESCRIBE:
-        return supported_description(message, claims, event, span)
+        return supported_description(message, claims, event.subject or "", span)
     finding = SpanFinding(event.kind, span, event.subject)
     if event.kind in (SignalKind.AFFIRM, SignalKind.GRANT):
         _check_consent(message, finding)
     elif event.kind in (SignalKind.START, SignalKind.QUESTION):
         _check_topic(message, claims, finding)
-    elif (event.kind in _STOPPING and _says_otherwise(message, finding)) or (
-        event.kind is SignalKind.SHORTHAND and not _has_shorthand(message, finding)
-    ):
+    elif event.kind is SignalKind.SHORTHAND:
+        return _supported_shorthand(message, claims, finding)
+    elif event.kind in _STOPPING and _says_otherwise(message, finding):
         raise UnsupportedError("NOT_IN_QUOTE", GroundingReason.NOT_IN_QUOTE())
     return finding
 
@@ -117,9 +119,21 @@ def _says_otherwise(message: ParsedMessage, claim: SpanFinding) -> bool:
     return claim.kind is SignalKind.REFUSE and about_slot and declines and not about_permission
 
 
-def _has_shorthand(message: ParsedMessage, claim: SpanFinding) -> bool:
-    phrases = message.vocabulary.slots[claim.subject or ""].shorthand.finditer(message.folded)
-    return any(inside(each.span(), claim.span) and not message.is_negated(each.span()) for each in phrases)
+def _supported_shorthand(
+    message: ParsedMessage, claims: Sequence[SpanFinding], claim: SpanFinding
+) -> SpanFinding:
+    """By one of the playbook's phrases, or by a paraphrase that states no figure."""
+    name, slots = claim.subject or "", message.playbook.slots
+    if phrases := list(message.vocabulary.slots[name].shorthand.finditer(message.folded, *claim.span)):
+        stands = not all(message.is_negated(each.span()) for each in phrases)
+    elif (shorthand := slots[name].shorthand) and shorthand.means:
+        has_figure = any(each.kind in ("money", "number") for each in message.mentions)
+        stands = bool(_WHOLE.search(message.folded, *claim.span)) and not has_figure
+    elif not (stands := refers_back(message, claim.span)) and any(s.fills == name for s in slots.values()):
+        return supported_description(message, claims, "", claim.span)  # as "my pending order" is
+    if not stands:
+        raise UnsupportedError("NOT_IN_QUOTE", GroundingReason.NOT_IN_QUOTE())
+    return claim
 
 
 def _clauses(message: ParsedMessage, span: Span) -> str:

@@ -22,6 +22,7 @@ from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage
 from turns.core.playbook.model import Playbook
 from turns.core.reasons.grounding import GroundingReason
+from turns.core.values.text import narrow
 
 MAX_EVENTS = 40
 MAX_CANDIDATES = 3
@@ -120,7 +121,7 @@ def _locate(
     if quote is None:
         raise UnsupportedError("NO_SUCH_QUOTE", GroundingReason.NO_SUCH_QUOTE())
     quote = quote.strip()
-    if not quote or quote not in message.text:
+    if not quote or narrow(quote) not in message.narrow:
         raise UnsupportedError("QUOTE_NOT_FOUND", GroundingReason.QUOTE_NOT_FOUND())
     errors = []
     repeats: list[SpanFinding] = []
@@ -141,8 +142,9 @@ def _locate(
 
 
 def _occurrences(message: ParsedMessage, quote: str) -> Iterator[Span]:
-    start = message.text.find(quote)
+    """A model may straighten curly quotes, or narrow full-width characters."""
+    start = message.narrow.find(quote := narrow(quote))
     while start >= 0:
         if not cuts_a_word(message.folded, (start, start + len(quote))):
             yield start, start + len(quote)
-        start = message.text.find(quote, start + 1)
+        start = message.narrow.find(quote, start + 1)

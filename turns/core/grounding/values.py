@@ -1,30 +1,36 @@
 """Whether a claimed value follows from its quote, and which words of the quote carry it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from turns.core.contracts.base import Span, Value
 from turns.core.contracts.extraction import Doubt, EventCandidate, SignalKind
-from turns.core.contracts.menus import picks_in
+from turns.core.contracts.state import UNKNOWN_SLOT
 from turns.core.grounding.errors import UnsupportedError
+from turns.core.grounding.options import is_chosen, is_on_offer, parsed
+from turns.core.grounding.slot_fit import check_slot_fit
 from turns.core.parsing.example_matches import matches
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage
 from turns.core.parsing.records import records_in
-from turns.core.parsing.slot_values import counts_something, id_spans, is_named, mention_finding, vague_place
-from turns.core.picks.findings import cued_picks, description_in, picks_named
+from turns.core.parsing.slot_values import counts_something, id_spans, mention_finding, vague_place
 from turns.core.playbook.address import find_addresses
 from turns.core.playbook.slot_values import BadValue, parse_value, show_value
 from turns.core.reasons.grounding import GroundingReason
-from turns.core.values.negation import NEGATION_TERMS, NEGATIVE
+from turns.core.values.places import US_STATES
 from turns.core.values.scan import pattern
-from turns.core.values.text import fold, inside, overlap, sentences
+from turns.core.values.text import fold, inside, overlap
 from turns.core.values.utterances import is_substantial
 
 _OR = pattern(r",? or |/| ?(?:或者?|还是) ?")
 _CORRECTED = pattern(
     r"\W*(?:(?:sorry|i meant?|actually|oops|no|wait|make (?:it|that)|不对|错了|改[成为])\W*)+"
 )
+_REFERS_BACK = pattern(
+    r"\b(?:same|that|this|th[eo]se|it|them|we|earlier|above|whole)\b|^the \w+$|[这那同][个一]|刚才|上面"
+)
+_SOMETHING_ELSE = pattern(r"\b(?:other|another|different|next|second|not)\b|\d|另|别的|其他|不是")
+_PIECE = pattern(r"[^\s,.#]+")
 
 
 def supported_value(
@@ -34,16 +40,19 @@ def supported_value(
     if message.playbook.slots[slot].type == "records":
         return _supported_records(message, slot, span, claimed)
     doubt = None
-    for finding in _values_in(message, slot, span, claimed):
+    for finding in _values_in(message, claims, slot, span, claimed):
         if isinstance(finding.kind, Doubt):
             doubt = finding.kind
-        elif finding.value == claimed:
+        elif finding.value == claimed or message.playbook.slots[slot].type == "address":
             _check_not_contradicted(message, claims, finding)
+            check_slot_fit(message, claims, finding)
             return finding
-    if not doubt and _is_on_offer(message, slot, span, claimed):
-        return SpanFinding(SignalKind.INFORM, span, slot, claimed)
     if doubt:
         raise UnsupportedError("UNRESOLVED", GroundingReason.NO_EXACT_VALUE(), doubt)
+    recent = message.known(slot) or message.state.recent.get(slot, UNKNOWN_SLOT).value
+    is_recalled = slot in message.slots_of_type("id") and claimed == recent and refers_back(message, span)
+    if is_recalled or is_on_offer(message, slot, span, claimed):
+        return SpanFinding(SignalKind.INFORM, span, slot, claimed)
     raise UnsupportedError("VALUE_NOT_IN_QUOTE", GroundingReason.VALUE_NOT_IN_QUOTE())
 
 
@@ -57,58 +66,16 @@ def _supported_records(message: ParsedMessage, slot: str, span: Span, claimed: V
     return found
 
 
-def supported_description(
-    message: ParsedMessage, claims: Sequence[SpanFinding], event: EventCandidate, span: Span
-) -> SpanFinding:
-    """A reader only quotes the words. Code works out what they pick, from the whole message."""
-    slot, request = event.subject or "", message.current_request
-    values = [each for each in claims if each.kind is SignalKind.INFORM]
-    for finding in (*cued_picks(message), *picks_named(message, message.without_contacts)):
-        is_about = slot in (finding.subject, *_filling(message, finding.subject or ""))
-        if is_about and isinstance(finding.kind, SignalKind):
-            return finding
-    if slot and request and slot in request.menus:
-        raise UnsupportedError("VALUE_NOT_IN_QUOTE", GroundingReason.NO_OPTION_NAMED())
-    around = [each for each in sentences(message.text) if overlap(each, span)]
-    whole = (around[0][0], around[-1][1]) if slot else span
-    return SpanFinding(SignalKind.DESCRIBE, whole, None, description_in(message, whole, values))
+def refers_back(message: ParsedMessage, span: Span) -> bool:
+    """Whether the words point to something already given, as "the order we just changed" does."""
+    said = message.folded[slice(*span)]
+    return bool(_REFERS_BACK.search(said)) and not (_SOMETHING_ELSE.search(said) or message.is_negated(span))
 
 
 def worded_values(message: ParsedMessage, claims: Sequence[SpanFinding]) -> list[SpanFinding]:
     """The claimed values that can hold a negation of their own, as "no longer needed" does."""
     worded = message.slots_of_type("choice", "text")
     return [each for each in claims if each.kind is SignalKind.INFORM and each.subject in worded]
-
-
-def _filling(message: ParsedMessage, slot: str) -> list[str]:
-    return [name for name, each in message.playbook.slots.items() if each.fills == slot]
-
-
-def _is_on_offer(message: ParsedMessage, slot: str, span: Span, claimed: Value) -> bool:
-    """An option can be chosen in any words, unless those words name another or deny this one."""
-    definition, request = message.playbook.slots[slot], message.current_request
-    if definition.type == "choice":
-        terms = {term for each in message.vocabulary.slots[slot].options for term in each.terms}
-        named = {word.stem for word in message.words_in(span)} & terms - NEGATION_TERMS
-        return slot == message.asked_slot and not named - message.vocabulary.id_nouns
-    menus = request.menus if request else {}
-    offering = (menu for name in (slot, *_filling(message, slot)) for menu in menus.get(name, ()))
-    options = [option.id for menu in offering for option in menu.options]
-    if definition.type == "pick":
-        ids, offered = {str(pick["id"]) for pick in picks_in(claimed)}, set(map(str, options))
-    else:
-        ids, offered = {str(claimed)}, {str(_parsed(message, slot, each)) for each in options}
-    for named_pick in picks_named(message, message.without_contacts) if ids <= offered else ():
-        if (named_pick.kind, named_pick.subject) == (SignalKind.INFORM, slot) and named_pick.value != claimed:
-            return definition.type == "pick" and any(str(p["id"]) in ids for p in picks_in(named_pick.value))
-    return ids <= offered
-
-
-def _parsed(message: ParsedMessage, slot: str, written: Value) -> Value:
-    try:
-        return parse_value(message.playbook.slots[slot], written, message.playbook, message.today)
-    except BadValue:
-        return None
 
 
 def _claimed(message: ParsedMessage, event: EventCandidate) -> Value:
@@ -145,51 +112,51 @@ def _check_not_contradicted(
             raise UnsupportedError("UNRESOLVED", GroundingReason.VALUE_LEFT_OPEN(), Doubt.AMBIGUOUS)
         if other.span > span and _CORRECTED.fullmatch(message.folded, *between):
             raise UnsupportedError("REPLACED", GroundingReason.VALUE_REPLACED())
-    if kind == "text" and slot != message.asked_slot:
-        _check_unasked_text(message, value)
-    named = [name for name in message.slots_of_type("id", "phone") if is_named(message, name, span)]
-    if kind in ("id", "phone") and named and slot not in named:
-        raise UnsupportedError("WRONG_KIND", GroundingReason.OTHER_SLOT())
 
 
-def _check_unasked_text(message: ParsedMessage, value: SpanFinding) -> None:
-    """Any words fit a text slot, and a weak model fills one with whatever is there."""
-    said = message.folded[slice(*value.span)].strip()
-    slots = message.playbook.slots.values()
-    if any(said in fold(word) for slot in slots for word in (slot.label, *slot.words)):
-        raise UnsupportedError("WRONG_KIND", GroundingReason.NO_VALUE_GIVEN())
-    others = (words for name, words in message.vocabulary.slots.items() if name != value.subject)
-    if any(words.cue.search(said, 1) for words in others if not said.isascii()):
-        raise UnsupportedError("WRONG_KIND", GroundingReason.OTHER_SLOT())
-
-
-def _values_in(message: ParsedMessage, slot: str, span: Span, claimed: Value) -> Iterator[SpanFinding]:
+def _values_in(
+    message: ParsedMessage, claims: Sequence[SpanFinding], slot: str, span: Span, claimed: Value
+) -> Iterator[SpanFinding]:
     """The values of the slot's type that lie entirely inside the quote."""
-    definition = message.playbook.slots[slot]
+    definition, whole = message.playbook.slots[slot], SpanFinding(SignalKind.INFORM, span, slot, claimed)
     if definition.type == "choice":
-        if claimed in supported_options(message, slot, span):
-            yield SpanFinding(SignalKind.INFORM, span, slot, claimed)
+        yield from [whole] if is_chosen(message, claims, whole) else []
     elif definition.type in ("text", "place"):
         yield from _words_in(message, slot, span, str(claimed))
     elif definition.type == "name":
         written = show_value(definition, claimed, message.playbook)
         yield from (replace(each, value=claimed) for each in _words_in(message, slot, span, written))
-    elif definition.type == "pick":
-        return
+        if all(any(_words_in(message, slot, span, word)) for word in written.split()):
+            yield whole  # "Kovacs, Mei"
     elif definition.type == "address":
-        found = find_addresses(message.narrow)
-        yield from (
-            SpanFinding(SignalKind.INFORM, at, slot, claimed)
-            for at, address in found
-            if inside(at, span) and fold(str(address)) == fold(str(claimed))
-        )
+        yield from _addresses_in(message, whole)
     elif definition.type == "id":
         for at in id_spans(message, definition):
             bare = (at[0] + len(definition.prefix), at[1])
-            if inside(bare, span) and _parsed(message, slot, message.text[slice(*at)]) == claimed:
+            if inside(bare, span) and parsed(message, slot, message.text[slice(*at)]) == claimed:
                 yield SpanFinding(SignalKind.INFORM, at, slot, claimed)
     else:
         yield from _mentions_in(message, slot, span)
+
+
+def _addresses_in(message: ParsedMessage, claim: SpanFinding) -> Iterator[SpanFinding]:
+    """A reader may tidy an address. The customer's own spelling is kept wherever code can read it."""
+    assert isinstance(claim.value, dict)
+    fields = {name: fold(str(value)) for name, value in claim.value.items()}
+    own = {*_PIECE.findall(" ".join(fields[name] for name in ("address1", "address2", "city", "zip")))}
+    found = [each for each in find_addresses(message.narrow) if overlap(each[0], claim.span)]
+    for at, address in found:
+        if inside(at, claim.span) and _digits(address.values()) == _digits(fields.values()):
+            yield replace(claim, span=at, value={**address})
+    said = message.folded[slice(*claim.span)]
+    pieces, state = {*_PIECE.findall(said)}, US_STATES.get(fields["state"].upper(), fields["state"])
+    has_state = fields["state"] in pieces or fold(state) in said
+    if not found and has_state and {each for each in pieces if each.isdigit()} <= own <= pieces:
+        yield claim
+
+
+def _digits(parts: Iterable[str]) -> str:
+    return "".join(filter(str.isdigit, "".join(parts)))
 
 
 def _mentions_in(message: ParsedMessage, slot: str, span: Span) -> Iterator[SpanFinding]:
@@ -224,22 +191,3 @@ _INSIDE_A_WORD = pattern(
 
 def cuts_a_word(folded: str, span: Span) -> bool:
     return any(_INSIDE_A_WORD.match(folded, edge) for edge in span)
-
-
-def supported_options(message: ParsedMessage, slot: str, span: Span) -> set[str]:
-    """The options that the span names by a phrase or by a word of their own, and does not deny."""
-    options = message.vocabulary.slots[slot].options
-    words = message.words_in(span)
-    if named := [m for m in matches(words, options) if not message.is_denied(m.span)]:
-        return {each.example.subject for each in named}
-    found = set()
-    for word in words:
-        is_negative = message.is_denied(word[:2]) or "no" in message.before(word.start).split()[-2:]
-        backed = {
-            each.subject
-            for each in options
-            if word.stem in each.terms and is_negative == bool(NEGATIVE.search(each.text))
-        }
-        if len(backed) == 1 and word.stem not in NEGATION_TERMS | message.vocabulary.id_nouns:
-            found |= backed
-    return found if len(found) == 1 else set()

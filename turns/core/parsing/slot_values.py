@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import Doubt, SignalKind
+from turns.core.parsing.example_matches import Match
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage
 from turns.core.playbook.slot_values import BadValue, id_pattern, mention_value
@@ -126,6 +127,13 @@ def is_named(message: ParsedMessage, slot: str, span: Span) -> bool:
     """Whether the slot's name or one of its cues leads up to these words."""
     words = message.vocabulary.slots[slot]
     return leads_to(message, words.name, span) or leads_to(message, words.cue, span)
+
+
+def may_name_option(message: ParsedMessage, slot: str, match: Match) -> bool:
+    """Unasked, a yes, a no or a number could be about anything."""
+    text = match.example.text
+    is_bare = text in ("yes", "no") or text.isdigit() or len(text) < 2
+    return not is_bare or slot == message.asked_slot or is_named(message, slot, match.span)
 
 
 def leads_to(message: ParsedMessage, phrases: re.Pattern[str], span: Span) -> bool:

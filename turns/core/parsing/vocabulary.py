@@ -14,6 +14,7 @@ from turns.core.values.stems import stem, terms_of
 from turns.core.values.text import fold
 
 _ID_ENDING = re.compile(r"(?: (?:number|id|no|code|reference)|编号|号码?)$")
+_NAME_LABEL = re.compile(r"(?:name|location|destination|place|venue|名称|名字|姓名|地点|目的地|出发地)$")
 _GENERAL_WORDS = ("please", "thanks", "confirm", "correct", "actually", "human", "agent", "representative")
 
 
@@ -40,6 +41,7 @@ class SlotWords:
     def __init__(self, slot: Slot) -> None:
         names = (slot.label, *slot.words)
         self.name = pattern(any_phrase(names))
+        self.is_proper_name = slot.type == "place" or bool(_NAME_LABEL.search(fold(slot.label)))
         self.cue = pattern(any_phrase(slot.cues))
         self.shorthand = pattern(any_phrase(slot.shorthand.phrases if slot.shorthand else ()))
         self.terms = frozenset(term for name in names for term in terms_of(name))

@@ -15,6 +15,9 @@ from turns.core.contracts.extraction import (
 )
 from turns.core.contracts.menus import picks_in
 from turns.core.parsing.records import records_in
+from turns.core.playbook.address import find_addresses
+from turns.core.playbook.address_changes import changed_fields
+from turns.core.playbook.steps import Collect
 from turns.core.readers.interface import ReaderContext
 
 _CONSENTS = (SignalKind.AFFIRM, SignalKind.GRANT)
@@ -71,6 +74,8 @@ def _with_value(event: EventCandidate, written: str, context: ReaderContext) -> 
     if slot.type == "records":  # the model points at the words, and code merges them into the list
         found = records_in(context.message, event.subject or "")
         return event.replace(value=found.value if found and found.value is not None else [])
+    if slot.type == "address" and _changes_a_part(context, event.subject or "", written):
+        return event.replace(kind=SignalKind.DESCRIBE, subject=None)  # the engine applies it to the old one
     if slot.type != "pick":
         return event.replace(value=written)
     value = picked_value(context, event.subject or "", written)
@@ -79,6 +84,14 @@ def _with_value(event: EventCandidate, written: str, context: ReaderContext) -> 
     if slot.fills:
         return event.replace(subject=slot.fills, value=picks_in(value)[0]["id"])
     return event.replace(value=value)
+
+
+def _changes_a_part(context: ReaderContext, slot: str, written: str) -> bool:
+    """As in "make it suite 641", whether the model copied those words or completed the address."""
+    steps = (step for plan in context.playbook.plans.values() for step in plan)
+    is_whole = any(address["zip"] in context.text for _, address in find_addresses(written))
+    can_change = any(isinstance(step, Collect) and slot in step.current for step in steps)
+    return can_change and not is_whole and bool(changed_fields(context.message.narrow))
 
 
 def _slots_given_twice(

@@ -25,7 +25,8 @@ Answer with one JSON object: {"found": [{"quote": "...", "label": "...", "value"
 all that are now wanted: "o1,o3". If the words fit several options or none, or none are shown, value is "".
 - List only what the message itself says, each thing once. Most messages say one thing.
 - Earlier messages only explain it. Leave out what is negated, taken back, or quoted from someone else.
-- Use a wants_ label only to ask for that task, and not for an answer within a request that is open.
+- Use a wants_ label only to ask for that task, and not for an answer within a request that is open, \
+or for what follows from another task.
 - If no label fits, the list is empty.
 
 Labels:

@@ -4,7 +4,7 @@ from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import SignalKind
 from turns.core.parsing.example_matches import Match, best_first, matches
 from turns.core.parsing.message import Word
-from turns.core.parsing.slot_values import is_named
+from turns.core.parsing.slot_values import may_name_option
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.readers.rules.slot_assignment import choose_slot
 from turns.core.values.negation import NEGATION_TERMS
@@ -82,12 +82,7 @@ def _is_pick(message: MessageScan, slot: str, match: Match) -> bool:
         return False  # "park" does not pick "parking"
     if match.example.terms[0] in NEGATION_TERMS and _has_another_object(message, end):
         return False
-    if slot == message.asked_slot or is_named(message, slot, match.span):
-        return True
-    # Unasked, a yes, a no or a number could be about anything.
-    return not (
-        match.example.text in ("yes", "no") or match.example.text.isdigit() or len(match.example.text) < 2
-    )
+    return may_name_option(message, slot, match)
 
 
 def _has_another_object(message: MessageScan, end: int) -> bool:

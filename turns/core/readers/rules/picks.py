@@ -17,6 +17,8 @@ def read_picks(message: MessageScan) -> None:
         if message.is_free(finding.span):
             message.claim(finding.kind, finding.span, finding.subject, finding.value)
     for finding in picks_named(message, message.rest):
+        if message.agreed and not tasks_in(message, message.clause(finding.span[0])):
+            continue  # after a yes, a remark on a further request edits nothing
         message.claim(finding.kind, finding.span, finding.subject, finding.value)
         _take_own_verbs(message, finding.span)
 
