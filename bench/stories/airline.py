@@ -82,7 +82,7 @@ class AirlineStories:
         forbidden = self.forbidden(task["user_id"], listed) or []
         writes = tuple(each for each in listed if each not in forbidden or each[0] != "cancel_reservation")
         text = f"Today is May 15, 2024. {task['instruction']}"
-        return Story(str(task["task"]), task["user_id"], text, writes)
+        return Story(str(task["task"]), task["user_id"], text, writes, to_tell=tuple(task.get("outputs", ())))
 
 
 def _entry(record: Json) -> str:

@@ -23,6 +23,7 @@ class Story:
     text: str  # all that the player is told
     writes: tuple[Write, ...]  # those that end it right
     transfers: bool = False  # it should end with a person
+    to_tell: tuple[str, ...] = ()  # values that the customer should be told
 
 
 class DataSet(Protocol):

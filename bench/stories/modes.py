@@ -38,15 +38,20 @@ def _running(options: argparse.Namespace) -> AbstractContextManager[Run]:
 def play(options: argparse.Namespace) -> int:
     if not (os.environ.get("STORIES_MODEL") and os.environ.get("STORIES_BASE_URL")):
         sys.exit("Set STORIES_MODEL and STORIES_BASE_URL, or play the stories yourself: see --help.")
-    from bench.stories.player import ModelPlayer  # importing the SDK takes half a second
+    from openai import APIError  # importing the SDK takes half a second
+
+    from bench.stories.player import ModelPlayer
 
     player = ModelPlayer()
     with _running(options) as run:
-        for number in range(1, len(run.stories) + 1):
-            player.play(run, number)
-        figures, is_met = run.score(options.run)
+        try:
+            for number in range(1, len(run.stories) + 1):
+                player.play(run, number)
+        except APIError as error:  # the stories that were played are still scored
+            print(f"The player's model failed in story {number}: {error}", file=sys.stderr)
+        status, figures = _answer(run, options.run, "score")
     print(figures)
-    return int(not is_met)
+    return status
 
 
 def serve(options: argparse.Namespace) -> int:

@@ -32,6 +32,7 @@ class Retail:
                 _text(row["user_scenario"]["instructions"]),
                 tuple((action.name, action.arguments) for action in task.writes),
                 task.transfers,
+                tuple(row["evaluation_criteria"].get("communicate_info") or ()),
             )
             for task, row in zip(tasks, rows, strict=True)
         ]

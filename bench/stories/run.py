@@ -1,6 +1,7 @@
 """One run of the stories against a real server: each step of a player, and the score."""
 
 import os
+import re
 import statistics
 from collections import Counter
 from collections.abc import Iterator
@@ -33,11 +34,24 @@ class Play:
     expected: Json
     transcript: list[str] = field(default_factory=list)
     turns: list[str] = field(default_factory=list)  # one for each of the customer's messages
+    replies: list[str] = field(default_factory=list)
     shown: int = 0  # how many of the conversation's messages the player has been given
     writes: list[Write] = field(default_factory=list)
     forbidden: list[Write] | None = None
     with_person: bool = False
     is_right: bool | None = None  # until it has ended
+
+    @property
+    def untold(self) -> list[str]:
+        return [value for value in self.story.to_tell if not is_told(value, "\n".join(self.replies))]
+
+
+def is_told(value: str, replies: str) -> bool:
+    """As a whole word or number, whatever its case and thousands separators: "10" is not in "W1000"."""
+    wanted, said = (re.sub(r"(?<=\d),(?=\d{3})", "", text) for text in (value, replies))
+    zeros = "0*" if re.fullmatch(r"\d+\.\d+", wanted) else r"(?:\.0+)?"
+    pattern = rf"(?<!\w)(?<!\d\.){re.escape(wanted)}{zeros}(?!\w|\.\d)"
+    return bool(re.search(pattern, re.sub(r"(?m)^\d+\. ", "", said), re.IGNORECASE))
 
 
 class Run:
@@ -90,10 +104,13 @@ class Run:
         median = statistics.median(len(play.turns) for play in ended.values())
         unwanted = sum(len(self._unwanted(play)) for play in ended.values())
         needless = sum(play.with_person and not play.story.transfers for play in ended.values())
+        to_tell = sum(len(play.story.to_tell) for play in ended.values())
+        told = to_tell - sum(len(play.untold) for play in ended.values())
         lines = [
             f"Transcripts: {path}",
             f"Wrong endings: {', '.join(str(n) for n, play in ended.items() if not play.is_right) or 'none'}",
             f"Handed to a person where the story lists no transfer: {needless}",
+            f"Values told, which the verdict does not count: {told} of {to_tell}",
             f"Warrant's model: {_usage(self._model_usage(list(ended.values())))}",
             *([f"The player's model: {_usage(self.player)}"] if self.player else []),
             f"{len(ended)} of {len(self.stories)} stories played: {right} ({right / len(ended):.0%}) end "
@@ -135,6 +152,7 @@ class Run:
         play.with_person = self.channel.get(path)["control_mode"] == "person"
         new = self.channel.messages(play.conversation)[play.shown :]
         play.shown += len(new)
+        play.replies += [message["text"] for message in new if message["role"] != "customer"]
         replies = [_shown(message) for message in new if message["role"] != "customer"]
         replies += ["(A person has the conversation now. End the story.)"] if play.with_person else []
         play.transcript += [f"> {'[pressed] ' if 'choice' in body else ''}{new[0]['text']}", *replies]
@@ -167,6 +185,7 @@ class Run:
         if not play.is_right:
             lines += [f"listed: {tool} {arguments}" for tool, arguments in play.story.writes]
             lines += [f"unwanted: {tool} {arguments}" for tool, arguments in self._unwanted(play)]
+        lines += [f"not told: {value}" for value in play.untold]
         lines += [f"forbidden: {tool} {arguments}" for tool, arguments in play.forbidden or ()]
         return "\n".join(lines)
 
