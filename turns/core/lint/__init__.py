@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from turns.core.lint.agent_tools import serving_problems
+from turns.core.lint.choices import choice_problems
 from turns.core.lint.clock import clock_problems
 from turns.core.lint.declarations import declaration_problems
 from turns.core.lint.dialogue import dialogue_problems
@@ -58,6 +59,7 @@ def _problems(playbook: Playbook) -> Iterator[Problem]:
     yield from earlier_writes_problems(names)
     yield from pick_problems(playbook, written_steps(playbook), names.uses_this)
     yield from dialogue_problems(names)
+    yield from choice_problems(playbook)
     yield from identity_problems(names)
     yield from serving_problems(playbook)
     yield from generated_problems(names)
