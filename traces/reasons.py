@@ -48,6 +48,7 @@ REASONS = {
     "SIGN_IN_FIRST": _("The write needs an identity that the channel vouches for."),
     "NOT_MADE": _("The customer asked about a request that had ended without a write."),
     "PART_MISSED": _("Part of the message asked for something that matched no task or answer."),
+    "AMOUNT_INCLUDED": _("The customer named an amount for a request that works out its own."),
     "ANSWER_HEARD": _("The customer answered an approver's question."),
     "MISREAD": _("A supervisor found that the request had been misread."),
     "CONFIRMATION_WITHDRAWN": _("A supervisor withdrew the customer's confirmation."),

@@ -15,6 +15,7 @@ from turns.core.engine.message import acknowledgements, clarifications, consent,
 from turns.core.engine.message.approver_answers import leave_answer_to_approver
 from turns.core.engine.message.draft import MessageDraft
 from turns.core.engine.message.ended_requests import answer_about_ended
+from turns.core.engine.message.further_requests import open_or_explain, with_repeats_joined
 from turns.core.engine.moves import InputEvents
 from turns.core.engine.one_time_codes import events_for_code
 from turns.core.engine.parts import phrase
@@ -33,6 +34,7 @@ def events_for_message(
     if message.kind == "reread":
         understanding = filters.for_reread(understanding, message)
     elif not (context.state.agent or message.choice or chosen(context.state.asked, message)):
+        understanding = with_repeats_joined(understanding, context.playbook, message.text)
         understanding = with_descriptions(context, understanding, own_words(message.text))
     code = events_for_code(context, message, evidence_id(context.input, len(understanding.evidence) + 1))
     evidence = [*understanding.evidence, *code.evidence]
@@ -73,6 +75,7 @@ def _handle(message: MessageDraft) -> None:
     consent.answer_question(message)
     consent.withdraw(message)
     answer_about_ended(message)
+    not_opened = open_or_explain(message)
     router.route(message.signals)
     for signal in message.signals:
         questions.permit_or_answer(message, signal)
@@ -82,6 +85,7 @@ def _handle(message: MessageDraft) -> None:
     _open_default_task(message)
     _drop_abandoned(message)
     acknowledgements.acknowledge(message)
+    router.emit((e.QueuePart(part=part) for part in not_opened), progress=False)
     # Only now, since progress would keep `_acknowledge` from noticing an objection beside the file.
     if message.has_attachments:
         router.queue_part(phrase(message.playbook, "attachment_received"), progress=True)

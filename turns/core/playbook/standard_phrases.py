@@ -18,6 +18,7 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "not_offered": (Purpose.ACKNOWLEDGE, ()),
     "not_understood": (Purpose.ACKNOWLEDGE, ()),
     "part_missed": (Purpose.ACKNOWLEDGE, ()),
+    "amount_included": (Purpose.ACKNOWLEDGE, ("task",)),
     "unclear_value": (Purpose.ACKNOWLEDGE, ("slot",)),
     "invalid_value": (Purpose.ACKNOWLEDGE, ("slot",)),
     "out_of_range": (Purpose.ACKNOWLEDGE, ("slot",)),

@@ -1,0 +1,60 @@
+import pytest
+
+from tests.pipeline.conversations.visits import open_tasks, visit_after
+
+
+@pytest.mark.parametrize(
+    ("words", "tasks"),
+    [
+        ("cancel W1000002, also refund 10 dollars on it", ["cancel_order", "refund"]),
+        ("cancel my lamp order and cancel my bicycle order", ["cancel_order", "cancel_order"]),
+        ("return the headphones. Also return the bicycle", ["return_items", "return_items"]),
+        ("取消订单W1000002，另外再退款10元", ["cancel_order", "refund"]),
+    ],
+)
+def test_each_request_is_opened(words, tasks):
+    visit = visit_after(words)
+    assert (open_tasks(visit), len(visit.reasons)) == (tasks, 1)
+
+
+def test_a_refund_that_the_cancellation_has_used_up_is_refused_with_the_reason():
+    visit = visit_after("cancel W1000002, also refund 10 dollars on it", "no longer needed", "yes", "yes")
+    assert visit.reply.startswith("Sorry, there is nothing left to refund on order #W1000002.")
+    assert [tool for tool, _ in visit.writes] == ["cancel_pending_order"]
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        ("cancel W1000002 and give me $20 back", "AMOUNT_INCLUDED"),
+        ("cancel W1000002 and book me a flight to Paris", "PART_MISSED"),
+        ("cancel W1000002 and cancel my newsletter subscription", "PART_MISSED"),
+        ("cancel W1000002 and I want a refund for my headphones order", "PART_MISSED"),
+        ("cancel W1000002. Do you sell batteries?", "PART_MISSED"),
+        ("cancel W1000002. Also, can you send me an invoice for W1000003?", "PART_MISSED"),
+        ("取消订单W1000002并退款10元", "AMOUNT_INCLUDED"),
+        ("取消订单W1000002，顺便帮我开一张发票", "PART_MISSED"),
+        ("取消订单W1000002，你们卖电池吗？", "PART_MISSED"),
+    ],
+)
+def test_a_request_that_is_not_opened_is_answered(words, reason):
+    visit = visit_after(words)
+    assert (visit.reasons[0], open_tasks(visit)) == (reason, ["cancel_order"])
+    assert visit.value("order_id") == "#W1000002"
+    assert not visit.rehearsal.state.held
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "I want to cancel W1000002. Can you help me?",
+        "Hi, how are you today? I need to cancel W1000002",
+        "cancel W1000002 and refund everything straight away please",
+        "exchange the bicycle and I'd like a red medium frame",
+        "exchange the desk, do you have walnut?",
+        "return the headphones and send the money to my original card",
+        "取消订单W1000002，可以吗？",
+    ],
+)
+def test_more_words_about_the_same_request_are_not_another(words):
+    assert "PART_MISSED" not in visit_after(words).reasons
