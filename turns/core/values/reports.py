@@ -30,6 +30,7 @@ _DEFINITE = pattern(
     r"\b(?:the|that|this|my|your|for) (?=([a-z]+(?: (?!of |for |on )[a-z]+)?)"
     r"(?: (?:of|for|on) (?:the|my) (\w+))?)"
 )
+_LISTED = pattern(r"(?:(?:the|my) [a-z]+|[a-z]+s)\??")  # the end of "thanks for this and the refund"
 _EARLIER = pattern(r"刚才|刚刚|之前|[这那][笔次]|等|我.{0,6}的")
 _LOOKS_BACK = pattern(
     r"\bthanks?\b.{0,20}\bfor\b|\b(?:appreciate|glad|wait(?:ing)? for|forward to|tell me|know)\b|谢|等"
@@ -80,6 +81,9 @@ def earlier_reference(clauses: list[Clause], words: Span, names: set[str]) -> st
     Otherwise the thing that it is said to be of, as in "the return of the lamp", or an empty text.
     """
     clause = clause_at(clauses, words)
+    if _LISTED.fullmatch(clause.text) and not names.isdisjoint(terms_of(clause.text)):
+        before = (each for each in clauses if 0 < clause.span[0] - each.span[1] <= len(" and "))
+        return "" if any(_LOOKS_BACK.search(each.text) for each in before) else None
     named = (
         match[2] or ""
         for match in _DEFINITE.finditer(clause.text)
@@ -89,10 +93,4 @@ def earlier_reference(clauses: list[Clause], words: Span, names: set[str]) -> st
         return None
     if _LOOKS_BACK.search(clause.text):
         return subject
-    if _DEFINITE.match(clause.text) and clause.text.count(" ") == 1:  # "thanks for this and the refund"
-        return (
-            subject
-            if any(_LOOKS_BACK.search(c.text) and 0 < clause.span[0] - c.span[1] <= 5 for c in clauses)
-            else None
-        )
     return subject if clause.is_report or (is_question(clause.text) and not clause.is_wish) else None

@@ -17,6 +17,8 @@ BACK = "how much will I get back?"
         ((*RETURN, "yes", *CANCEL, "never mind", BACK), "The total back to you is $260.00:"),
         ((*RETURN, "yes", *CANCEL, "yes", "how much do I get back for W1000002?"), "is $89.50:"),
         (("cancel W1000002 and W1000001 and tell me how much I get back",), "is $729.50:"),
+        ((*CANCEL, "yes", "In the end, how much money will I get back?"), "back to you is $89.50:"),
+        ((*CANCEL, "yes", "Please confirm the total amount that will be refunded"), "back to you is $89.50:"),
         ((RETURN[0], BACK), "That includes what is still open. Now, about the return."),
         ((*EXCHANGE, "2", "what's the price difference?"), "The price difference for you to pay is $50.00"),
         ((*EXCHANGE, "1", "gift card", "yes", "what was the price difference?"), "back to you is $70.00"),

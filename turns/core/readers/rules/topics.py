@@ -59,7 +59,8 @@ def read_topics(message: MessageScan) -> None:
             if own and not _only_resembles(message, match, own):
                 found.append((match, own, _stance(message, own)))
         # "Cancel the booking change" names one task, so the one that is being dropped is read first.
-        found.sort(key=lambda each: (each[2] is not Stance.REFUSES, not writes[each[0].example.subject]))
+        # A write goes before a short lookup, but not before "how much is the refund".
+        found.sort(key=lambda f: (f[2] is not Stance.REFUSES, not (writes[f[0].example.subject] or f[1][2:])))
         for match, own, stance in found:
             is_free = all(message.is_free(word[:2]) for word in own)
             task = Topic("task", match.example.subject)
