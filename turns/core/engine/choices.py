@@ -64,9 +64,12 @@ def choices_for(playbook: Playbook, name: str) -> tuple[Choice, ...]:
 
 
 def listing(part: Part, choices: Sequence[Choice], listed: Fact | None = None) -> Part:
-    """The part with these choices, numbered under its text. By default their labels are the playbook's."""
+    """The part with these choices, numbered under its text."""
     labels = [choice.label for choice in choices]
-    listed = listed or Fact(key=LISTED, value=[*labels], display=numbered(labels), source=FactSource.PLAYBOOK)
+    # A value's label may come from a lookup, and the playbook's words are never masked.
+    has_values = any(choice.kind == SignalKind.INFORM for choice in choices)
+    source = FactSource.COMMITTED_STATE if has_values else FactSource.PLAYBOOK
+    listed = listed or Fact(key=LISTED, value=[*labels], display=numbered(labels), source=source)
     return part.replace(
         phrasings=tuple(f"{phrasing}\n{{{LISTED}}}" for phrasing in part.phrasings),
         facts=(*part.facts, listed),

@@ -20,9 +20,9 @@ _WANTS_A_THING = pattern(r"\b(?:(?:want|like|need)(?! to)|prefer|take|get|have|c
 # Words that ask for help with what the rest of the message says.
 _GENERAL = frozenset(
     terms_of(
-        "help assist possible able need want like know tell let check look make get go ahead sure also just now"
-        " soon quick quickly asap thanks hello hi ok okay yes no not right how what why so if else anything"
-        " 帮忙 帮 可以 能 麻烦 怎么 怎么办 办 处理 尽快 好 行"
+        "help assist possible able need want like know tell let check look make get go ahead sure also"
+        " just now soon quick quickly asap thanks hello hi ok okay yes no not right how what why so if"
+        " else anything 帮忙 帮 可以 能 麻烦 怎么 怎么办 办 处理 尽快 好 行"
     )
 )
 
