@@ -38,6 +38,8 @@ what's the status of order W 1234567? -> start:order_status | order_id=#W1234567
 has my order shipped yet -> start:order_status
 my order still hasn't arrived -> start:order_status
 I haven't received my order -> start:order_status
+I haven't received my order W1234567 -> start:order_status | order_id=#W1234567
+I can't cancel W1234567 -> start:cancel_order | order_id=#W1234567
 I'd like to check on my order -> start:order_status
 I want a refund -> start:refund
 i want a refnud -> start:refund

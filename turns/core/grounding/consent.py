@@ -32,12 +32,12 @@ patience kind kindly quick quickly fast soon immediately again lot big relief ap
 goodness wow yay nice way exact one thing plan idea taking care handling sorting out now finally well done
 job reserve reservation booking appointment arrangement correctly nicely completely fully entirely fit desire
 require hoping expected requested listed stated described mentioned sir madam huge massive meet appear heard
-confirming explaining forward
+confirming explaining forward being patient lifesaver
 """
 _HARMLESS = frozenset(map(stem, _HARMLESS_WORDS.split()))
 _NOTHING_TO_ADD = pattern(
     r"\b(?:(?:that'?s|that is|it'?s|it is|this is|th[eo]se are|they are) (?:all|everything|the only)\b"
-    r"(?: of (?:it|them)| (?:the |my )?(?:item|one|thing|change)s?\b)?"
+    r"(?: of (?:it|them)| (?:the |my )?(?:two |three )?(?:item|one|thing|change)s?\b)?"
     r"|(?:no (?:other|more|further) \w+|nothing (?:else|more))(?: to (?:add|change))?|nothing to change"
     r"|no (?:changes?|objections?|issues?)(?: needed)?(?= ?[,.!]|$)|couldn'?t be better|(?<=problem )at all"
     r"|(?:had|have) in mind|(?:was|am|'m) looking for\b|about(?= right)|by me|100%"
@@ -46,7 +46,8 @@ _NOTHING_TO_ADD = pattern(
     r"|(?:all (?:of )?(?:the |th[eo]se |your |my )?(?:\w+ )?|everything )(?=is|are|look|sound|seem|check)"
     r"|(?:one|a|another) (?:other |more |last |quick )?question|one (?:other|more|last) thing|quick question"
     r"|(?:after (?:that|this)|once (?:that|it)(?:'s| is) done)(?=,? (?:i|can|could|please)\b)"
-    r"|(?:another|one more) (?:request|issue)|just curious|(?<=confirm )all|all (?=good|correct|fine))"
+    r"|(?:another|one more) (?:request|issue)|sorry for the \w+|just curious|(?<=confirm )all"
+    r"|all (?=good|correct|fine))"
     r"|就[这那](?:些|一?[个件])|只有这[些个件]|没有?(?:别的|其他)的?|以上|内容|这样|办理?|继续|进行|很|太|非常|我"
 )
 _RESERVATION = pattern(
@@ -90,7 +91,7 @@ _FOLLOW_UP = pattern(r"(?:what about )?(?:the|my) [a-z -]{1,30}\?")
 _WAITING_TIME = pattern(r"how (?:long|soon)\b.*\b(?:before|after|until|wait)\b")
 _JOIN = pattern(r"\b(?:and|btw|by the way|next|now|then)\b|顺便")
 _ONE_MORE = pattern(r"\b(?:also|too|as well|another|additionally|one more)\b|另外|还[有要想]|再[来加帮]")
-_LEAD_IN_WORDS = "also want like need tell know one more thing question help now additionally"
+_LEAD_IN_WORDS = "also want like need tell know one more thing question help now additionally lets"
 _LEAD_IN = STOP_WORDS.union(_LEAD_IN_WORDS.split())
 # Before a question, a wish or a goodbye, these only mean "I heard you".
 _MERE_OPENER = pattern(r"ok\w*|k+|right|alright|all right|good|fine|好.?|行|嗯+")

@@ -16,10 +16,16 @@ from turns.core.playbook.address import find_addresses
 from turns.core.playbook.model import Playbook
 from turns.core.values.email_text import is_automatic_reply, own_words
 from turns.core.values.mentions import Mention, find_mentions
-from turns.core.values.negation import denies_statement, ends_with_no, is_negated_after, negation_before
+from turns.core.values.negation import (
+    denies_statement,
+    ends_with_no,
+    is_negated_after,
+    negation_before,
+    reports_a_problem,
+)
 from turns.core.values.scan import TAKEN
 from turns.core.values.stems import stem, terms_of
-from turns.core.values.text import clauses, fold, narrow
+from turns.core.values.text import clauses, fold, narrow, overlap
 from turns.core.values.utterances import is_question
 
 LOOKAROUND = 60  # how far any rule looks to one side, which keeps reading linear
@@ -129,6 +135,8 @@ class ParsedMessage:
         before = self.before(span[0])
         if by_no and ends_with_no(before):
             return True
+        if reports_a_problem(before) and any(m.kind == "id" and overlap(m.span, span) for m in self.mentions):
+            return False
         if (negation := negation_before(before)) and self._are_playbook_words(negation[1]):
             at = span[0] - len(before) + negation[0]
             if not any(each.span[0] <= at < each.span[1] for each in findings[-8:] if each.value):

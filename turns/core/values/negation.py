@@ -31,6 +31,7 @@ _INABILITY = pattern(
     r"\b(?:can'?t|cannot|could(?:n'?t| not)|(?:un|n'?t |not )able to|(?:wo|does|did)(?:n'?t| not) let)\b"
     r"|无法|不能|没法"
 )
+_NOT_RECEIVED = pattern(r"\b(?:never|(?:have|did)(?:n'?t| not))(?: yet)? (?:receive|g[eo]t)[a-z]*")
 _DENIAL = pattern(
     rf"(?!can){NOT}|\b(?:nobody|no[ -]one|none|nothing|neither|hardly|deny|who (?:said|says)|whether|unless"
     r"|if (?:i|it|we|s?he|they|some\w+)|no(?= $))\b"
@@ -46,6 +47,11 @@ _NEW_STATEMENT = pattern(
 def is_inability(before: str) -> bool:
     """ "I can't cancel it" is negative, and still asks for the cancellation."""
     return bool(_INABILITY.search(before))
+
+
+def reports_a_problem(before: str) -> bool:
+    """ "I never got B123" and "I can't cancel B123" are still about B123."""
+    return bool(_NOT_RECEIVED.search(before)) or (is_inability(before) and " use " not in before)
 
 
 def denies_statement(before: str) -> bool:
