@@ -8,7 +8,9 @@ from django.apps import apps
 from tests.traces.replay.steps import assert_everything_replays_exactly
 from tests.world import ADA, LEE
 from traces.cases.export import make_case
+from traces.why.build import explain
 from turns.privacy.erasure import erase
+from turns.store.models import Message
 
 # Of words that are shown elsewhere, and never typed by the customer.
 STREET, DIGITS = "7 Good Morning Way", "9073"
@@ -50,6 +52,8 @@ def test_an_engineer_sees_no_personal_label(chat, signed_in, api, engineer, supp
 
 def test_presses_replay_and_make_a_case_without_the_labels(chat):
     assert_everything_replays_exactly()
+    replies = Message.objects.filter(conversation_id=chat.id, role="assistant")
+    assert all(chain.unbroken for reply in replies for chain in explain(reply).sentences)
     made = make_case(chat.id, chat.traces[-1].turn)
     assert made.result.passed, made.result.details
     assert personal_in(made.source) == []

@@ -1,7 +1,10 @@
 import pytest
 
 from tests.pipeline.conversations.visits import open_tasks, visit_after
+from tests.traces.replay.steps import assert_everything_replays_exactly
 from tests.world import ADA
+from traces.why.build import explain
+from turns.store.models import Message
 
 RETURNED = ("return the headphones in W1000003", "gift card", "yes")
 CANCELLED = ("cancel W1000002, no longer needed", "yes")
@@ -61,3 +64,12 @@ def test_stored_requests_are_reported_and_added_up(world):
         "The return of Headphones from order #W1000003 went"
     )
     assert chat.say("what is the total refund?").startswith("The total back to you is $349.50:")
+
+
+def test_each_sentence_of_an_outcome_or_a_total_leads_back_to_its_evidence(world):
+    chat = world.chat()
+    chat.say(f"{ADA} {CANCELLED[0]}", "yes", "did the cancellation go through?", "what is the total refund?")
+    chat.say(WITHDRAWN[0].replace("2", "1"), "never mind", "did the cancellation go through?")
+    replies = Message.objects.filter(conversation_id=chat.id, role="assistant")
+    assert [chain.text for reply in replies for chain in explain(reply).sentences if not chain.unbroken] == []
+    assert_everything_replays_exactly()

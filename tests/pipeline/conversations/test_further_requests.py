@@ -58,3 +58,16 @@ def test_a_request_that_is_not_opened_is_answered(words, reason):
 )
 def test_more_words_about_the_same_request_are_not_another(words):
     assert "PART_MISSED" not in visit_after(words).reasons
+
+
+@pytest.mark.parametrize(
+    ("words", "orders"),
+    [
+        ("cancel the bicycle order", ["#W1000002", "#W1000005"]),
+        ("cancel the kettle order", ["#W1000002"]),
+        ("cancel the whole order", ["#W1000002"]),
+    ],
+)
+def test_the_open_task_is_opened_again_only_for_another_record(words, orders):
+    visit = visit_after("cancel W1000002", words)
+    assert [request.slots["order_id"].value for request in visit.rehearsal.requests] == orders

@@ -2,13 +2,14 @@
 
 from turns.core.contracts.extraction import Signal, SignalKind, Understanding
 from turns.core.contracts.replies import Part
+from turns.core.engine.descriptions import record_picks
 from turns.core.engine.message.draft import MessageDraft
 from turns.core.engine.parts import phrase, task_fact
 from turns.core.parsing.vocabulary import vocabulary_of
 from turns.core.playbook.model import Playbook
 from turns.core.values.reports import Clause
 from turns.core.values.scan import pattern
-from turns.core.values.stems import terms_of
+from turns.core.values.stems import stem, terms_of
 from turns.core.values.text import fold, overlap
 from turns.core.values.utterances import is_question
 
@@ -17,6 +18,9 @@ _ON_TOP = pattern(r"\b(?:also|too|as well|plus|extra|another|on top)\b|另外|�
 _JOINS = pattern(r"\b(?:and|also)\b|另外|顺便|还|再")
 _REFERS_BACK = pattern(r"\b(?:it|its|ones?|them|they|that|this|those|these)\b|[这那它]")
 _WANTS_A_THING = pattern(r"\b(?:(?:want|like|need)(?! to)|prefer|take|get|have|comes?)\b|[要有]")
+_KIND_OF_THING = pattern(
+    r"\b(?:my|the) (?!same|whole|entire|full|last|latest|recent|first|current)([a-z]+) (?=([a-z]+))"
+)
 # Words that ask for help with what the rest of the message says.
 _GENERAL = frozenset(
     terms_of(
@@ -54,8 +58,29 @@ def open_or_explain(message: MessageDraft) -> list[Part]:
     is_for_a_person = any(request.approver_question for request in message.before.requests)
     if is_for_a_person or message.is_reread or message.find(SignalKind.PERSON):
         return []
+    _open_for_another_record(message)
     missed = _missed(message)
     return [*_own_amounts(message), *missed]
+
+
+def _open_for_another_record(message: MessageDraft) -> None:
+    """ "Cancel the bicycle order" is not the open cancellation, if no lookup of that one shows a bicycle."""
+    start, vocabulary = message.find(SignalKind.START), vocabulary_of(message.playbook)
+    corrects = message.find(SignalKind.AMEND, SignalKind.DENY, SignalKind.WITHDRAW, SignalKind.ANOTHER)
+    if start is None or corrects or any(_is_id(message, signal) for signal in message.signals):
+        return
+    same = [request for request in message.before.requests if request.task == start.subject]
+    ids = record_picks(message.playbook, start.subject or "").values()
+    if not (same and ids and all(name in request.slots for request in same for name in ids)):
+        return
+    seen = message.context.observations
+    shown = [str(seen[each.evidence].result) for request in same for each in request.readings.values()]
+    for match in _KIND_OF_THING.finditer(message.clause_of(start).text):
+        word = stem(match[1])
+        is_new = word not in vocabulary.terms and word not in terms_of(" ".join(shown))
+        if shown and is_new and stem(match[2]) in vocabulary.id_nouns:
+            message.signals += (Signal(kind=SignalKind.ANOTHER, evidence=start.evidence),)
+            return
 
 
 def _own_amounts(message: MessageDraft) -> list[Part]:
