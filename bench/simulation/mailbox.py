@@ -15,7 +15,7 @@ def send_mail(record: Record, faults: Faults, _: Destination, message: OutboundM
     faults.boundary()
     if faults.occurs("mail server down", 0.1):
         return DeliveryResult(AttemptStatus.FAILURE, "SMTP 421", unavailable=True)
-    if faults.occurs("mail lost", 0.05):
+    if faults.occurs("mail lost", 0.1):
         return NO_ANSWER
     [code] = _CODE.findall(message.body)
     record.mail.append(Mail(message.to, code, faults.workers[-1], faults.now))

@@ -109,7 +109,7 @@ class People:
             "pause": (staff.pause, 2 * (not record.paused)),
             "resume": (staff.resume, 20 * record.paused),
             "activation": (staff.change_rules, 8 if waiting else 2),
-            "hold lifted": (staff.lift_a_hold, 6 * bool(record.holds.keys() - record.lifted)),
+            "hold lifted": (staff.lift_a_hold, 12 * bool(record.holds.keys() - record.lifted)),
             "erasure": (
                 partial(staff.ask_for_erasure, conversation),
                 10 if has_paid and not state.requests else 0.5,

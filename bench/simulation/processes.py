@@ -12,13 +12,16 @@ from multiprocessing.util import Finalize
 from bench.scratch_site import scratch_site
 from bench.simulation.report import SeedResult
 
+BATCH = 1000  # seeds, after which new processes start on empty databases
+
 
 def run_seeds(seeds: range, steps: int, processes: int) -> Iterator[SeedResult]:
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _set_up)
-    try:
-        yield from pool.map(partial(_run, steps=steps), seeds)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for start in range(0, len(seeds), BATCH):
+        pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _set_up)
+        try:
+            yield from pool.map(partial(_run, steps=steps), seeds[start : start + BATCH])
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def _set_up() -> None:

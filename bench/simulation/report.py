@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from bench.simulation.kinds import KINDS
 
-# In this many seeds the rarest kind is drawn dozens of times, so one that is not has become unreachable.
-LARGE_RUN = 300
+# A few seeds in a hundred draw the rarest kind, so one that this many never draw has become unreachable.
+LARGE_RUN = 500
 PROGRESS_EVERY = 100
 INPUTS = "totals: inputs by people"
 

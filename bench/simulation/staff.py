@@ -11,7 +11,7 @@ from turns.pipeline import pause
 from turns.privacy.erasure import erase
 from turns.store import statements
 from turns.store.models import ApprovalRecord, AttemptRecord, Conversation, HoldRecord
-from turns.store.resources import lift_hold, resource_id
+from turns.store.resources import lift_hold
 
 WRITE_TOOL = "issue_refund"
 SUPERVISOR = i.Operator(id="lee", name="lee", supervises=True)
@@ -125,8 +125,8 @@ class Staff:
         self._record.thresholds = new
 
     def lift_a_hold(self) -> None:
-        resources = [resource_id(f"order {order}") for order in self._shop.owners]
-        if holds := list(HoldRecord.objects.filter(resource__in=resources, lifted_at=None).order_by("id")):
+        ours = HoldRecord.objects.filter(conversation_id__in=list(self._record.replies))
+        if holds := list(ours.filter(lifted_at=None).order_by("id")):
             hold = self._faults.pick(holds)
             self._faults.count_act("hold lifted")
             lift_hold(hold, SUPERVISOR, self._faults.now)
