@@ -9,6 +9,12 @@ from console.monitoring.views import Metrics
 api_docs = SpectacularSwaggerSplitView.as_view(url_name="api_schema", template_name="console/api_docs.html")
 
 urlpatterns = [
+    # Patterns are tried in order, and these are asked for most.
+    path("api/v1/schema/", SpectacularAPIView.as_view(), name="api_schema"),
+    path("api/v1/docs/", api_docs, name="api_docs"),
+    path("api/v1/", include("turns.channels.api.urls")),
+    path("api/v1/", include("approvals.api_urls")),
+    path("api/v1/", include("traces.api_urls")),
     path("", home, name="home"),
     path("sign-in/", SignIn.as_view(), name="sign_in"),
     path("sign-out/", SignOut.as_view(), name="sign_out"),
@@ -30,11 +36,6 @@ urlpatterns = [
     path("", include("console.widget.urls")),
     path("", include("traces.labels.urls")),
     path("", include("traces.cases.urls")),
-    path("api/v1/schema/", SpectacularAPIView.as_view(), name="api_schema"),
-    path("api/v1/docs/", api_docs, name="api_docs"),
-    path("api/v1/", include("turns.channels.api.urls")),
-    path("api/v1/", include("approvals.api_urls")),
-    path("api/v1/", include("traces.api_urls")),
 ]
 
 handler400 = "console.site.errors.bad_request"

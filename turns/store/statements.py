@@ -116,4 +116,5 @@ def _run(database: BaseDatabaseWrapper, sql: str, values: list[Any]) -> list[tup
     # The site's PostgreSQL backend can have the server keep a statement's plan. SQLite's driver always does.
     with getattr(database, "preparing_cursor", database.cursor)() as cursor:
         cursor.execute(sql, values)
-        return cursor.fetchall() if cursor.description else []
+        # Only psycopg refuses to fetch where there is no result. Its `description` is slow to build.
+        return [] if getattr(cursor.cursor, "rownumber", 0) is None else cursor.fetchall()

@@ -1,10 +1,10 @@
 """A playbook's phrases as patterns and terms, compiled once for each playbook."""
 
 import re
-import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from turns.core.playbook.derived import once_for_a_playbook
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slots import Slot
 from turns.core.playbook.steps import Change
@@ -99,12 +99,6 @@ def _examples(phrases: dict[str, tuple[str, ...]]) -> tuple[Example, ...]:
     return tuple(example for example in examples if example.terms)
 
 
-# A playbook holds dicts and so cannot be hashed; its entry goes when it does.
-_BY_PLAYBOOK: dict[int, Vocabulary] = {}
-
-
+@once_for_a_playbook
 def vocabulary_of(playbook: Playbook) -> Vocabulary:
-    if id(playbook) not in _BY_PLAYBOOK:
-        _BY_PLAYBOOK[id(playbook)] = Vocabulary(playbook)
-        weakref.finalize(playbook, _BY_PLAYBOOK.pop, id(playbook), None)
-    return _BY_PLAYBOOK[id(playbook)]
+    return Vocabulary(playbook)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from turns.adapters.llm.prompt import as_json
 from turns.core.contracts.extraction import Doubt, SignalKind
+from turns.core.playbook.derived import once_for_a_playbook
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slots import Slot
 
@@ -46,6 +47,7 @@ _TYPES = {
 }
 
 
+@once_for_a_playbook
 def labels(playbook: Playbook) -> dict[str, Label]:
     table: dict[str, Label] = {}
     for name, task in playbook.offered_tasks.items():

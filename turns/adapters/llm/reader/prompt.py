@@ -1,6 +1,5 @@
 """The prompt with which the model reads a message."""
 
-import weakref
 from collections.abc import Iterator
 from typing import Any, Literal
 
@@ -10,6 +9,7 @@ from turns.adapters.llm.prompt import Prompt, Shape, as_json
 from turns.adapters.llm.reader.examples import Asked, Example, examples
 from turns.adapters.llm.reader.labels import labels
 from turns.adapters.llm.reader.options import shown_options
+from turns.core.playbook.derived import once_for_a_playbook
 from turns.core.playbook.model import Playbook
 from turns.core.readers.interface import ReaderContext
 
@@ -46,18 +46,8 @@ class ModelFindings(Shape):
     found: list[ModelFinding]
 
 
-# A prompt is costly to build. A playbook cannot be hashed; its entry goes when it does.
-_BY_PLAYBOOK: dict[int, Prompt[ModelFindings]] = {}
-
-
+@once_for_a_playbook
 def extraction_prompt(playbook: Playbook) -> Prompt[ModelFindings]:
-    if id(playbook) not in _BY_PLAYBOOK:
-        _BY_PLAYBOOK[id(playbook)] = _build(playbook)
-        weakref.finalize(playbook, _BY_PLAYBOOK.pop, id(playbook), None)
-    return _BY_PLAYBOOK[id(playbook)]
-
-
-def _build(playbook: Playbook) -> Prompt[ModelFindings]:
     """One flat list and one enum, with no pattern or number: the shape that every server's grammar takes."""
     table = labels(playbook)
     label: Any = Literal[tuple(table)]
