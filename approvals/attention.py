@@ -59,21 +59,26 @@ def near_deadline(now: datetime) -> QuerySet[ApprovalRecord]:
     return queue.waiting(now).filter(expires_at__lte=now + queue.NEAR_DEADLINE)
 
 
+def _last_customer_text() -> Subquery:
+    written = Message.objects.filter(conversation=OuterRef("pk"), role=Message.Role.CUSTOMER)
+    return Subquery(written.order_by("-number").values("text")[:1])
+
+
 def handed_over(now: datetime) -> QuerySet[Conversation]:
     """Handed-over conversations whose last message is not from an operator."""
-    newest = Message.objects.filter(conversation=OuterRef("pk")).order_by("-number")
-    words = newest.filter(role=Message.Role.CUSTOMER).values("text")
     return (
         Conversation.objects.filter(control=ControlMode.PERSON)
         .filter(last_role__in=(Message.Role.CUSTOMER, Message.Role.ASSISTANT))
-        .annotate(last_customer_text=Subquery(words[:1]))
+        .annotate(last_customer_text=_last_customer_text())
         .order_by("updated_at")
     )
 
 
 def untold(now: datetime) -> QuerySet[Conversation]:
     """A decision or an outcome came while a person had the conversation. A reply may be about anything."""
-    conversations = Conversation.objects.filter(untold__gt="")
+    conversations = Conversation.objects.filter(untold__gt="").annotate(
+        last_customer_text=_last_customer_text()
+    )
     return conversations.exclude(untold__in=_dismissed(Dismissal.Kind.UNTOLD)).order_by("updated_at")
 
 

@@ -1,17 +1,19 @@
 """The sentences and writes that used a value which no longer stands, and their repairs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db.models import Q
 
 from turns.core.contracts import events as e
+from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.inputs import Compensation, Retraction
 from turns.core.contracts.state import UNKNOWN_SLOT, Request, SlotState, State, Write
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.contracts.trace import Result
 from turns.store.models import AttemptRecord, Input, Message, Trace, Version
+from turns.store.queries import all_requests
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class WrongValue:
     scope: str | None
     name: str
     evidence: frozenset[str]
+    value: Value = field(compare=False)
 
     def was_used_by(self, write: Write) -> bool:
         if not self.evidence:  # it had no value, so the write was sent without one
@@ -43,11 +46,13 @@ class Values:
             return SlotState(value=given.granted, evidence=(given.evidence,))
         return self.state.slots.get(name, UNKNOWN_SLOT)
 
-    def changed_since(self, then: State, names: Iterable[tuple[str | None, str]]) -> Iterator[WrongValue]:
+    def named(self, names: Iterable[tuple[str | None, str]]) -> Iterator[WrongValue]:
         for scope, name in names:
-            was = Values(then, then.requests).slot(scope, name)
-            if was.value != self.slot(scope, name).value:
-                yield WrongValue(scope, name, frozenset(was.evidence))
+            slot = self.slot(scope, name)
+            yield WrongValue(scope, name, frozenset(slot.evidence), slot.value)
+
+    def changed(self, earlier: Iterable[WrongValue]) -> list[WrongValue]:
+        return [was for was in earlier if was.value != self.slot(was.scope, was.name).value]
 
 
 @dataclass(frozen=True)
@@ -76,7 +81,8 @@ def corrected_values(before: State, events: Iterable[e.Event], now: Values) -> l
         for event in events
         if isinstance(event, e.Correct | e.CorrectPermission)
     ]
-    return list(now.changed_since(before, names))
+    has_closed = any(before.has_closed(scope) for scope, _ in names)
+    return now.changed(Values(before, all_requests(before) if has_closed else before.requests).named(names))
 
 
 def correction_impact(now: Values, previewed: Iterable[WrongValue] = ()) -> CorrectionImpact:
@@ -84,7 +90,7 @@ def correction_impact(now: Values, previewed: Iterable[WrongValue] = ()) -> Corr
     conversation_id = now.state.conversation
     writes = AttemptRecord.objects.filter(conversation_id=conversation_id, started_at__isnull=False)
     not_failed = list(writes.exclude(status=AttemptStatus.FAILURE).order_by("intended_at"))
-    outdated = _outdated_by_write(now, not_failed)
+    outdated = {key: now.changed(used) for key, used in values_used(conversation_id, not_failed).items()}
     done = [row for row in not_failed if outdated.get(row.key)]
     other = [row for row in not_failed if row not in done and row.status == AttemptStatus.SUCCESS]
     used = (wrong for row in done for wrong in outdated[row.key])
@@ -105,9 +111,9 @@ def _all_corrected_values(now: Values) -> Iterator[WrongValue]:
         yield from corrected_values(versions.get(number=version.number - 1).state, version.events, now)
 
 
-def _outdated_by_write(now: Values, writes: list[AttemptRecord]) -> dict[str, list[WrongValue]]:
-    """Compare the state in which each write started with the present one."""
-    conversation_id, by_key = now.state.conversation, {row.key: row for row in writes}
+def values_used(conversation_id: str, writes: list[AttemptRecord]) -> dict[str, list[WrongValue]]:
+    """By each write's key, as they were when it started."""
+    by_key = {row.key: row for row in writes}
     # A write starts in a commit that has no input, or is taken to have started after a restore.
     may_start = Q(input=None) | _versions_made_by(conversation_id, "restored")
     versions = Version.objects.filter(may_start, conversation_id=conversation_id).order_by("number")
@@ -119,7 +125,8 @@ def _outdated_by_write(now: Values, writes: list[AttemptRecord]) -> dict[str, li
                 shared = dict.fromkeys((*then.slots, *then.permissions, *row.write.uses))
                 names: list[tuple[str | None, str]] = [(None, name) for name in shared]
                 names += [(row.scope, name) for name in (request.slots if request else ())]
-                found[row.key] = [w for w in now.changed_since(then, names) if w.was_used_by(row.write)]
+                values = Values(then, then.requests).named(names)
+                found[row.key] = [each for each in values if each.was_used_by(row.write)]
     return found
 
 

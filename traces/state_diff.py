@@ -1,5 +1,6 @@
 """What differs between two stored versions of a conversation's state."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from django.utils.translation import gettext as _
@@ -8,6 +9,7 @@ from traces.descriptions import describe_reason, readable, show, term
 from turns.core.contracts.base import Record
 from turns.core.contracts.state import Request, SlotState, State
 from turns.core.contracts.statuses import ControlMode, SlotStatus
+from turns.store.queries import all_requests
 
 _Lines = dict[str, tuple[str, str]]  # path -> label, value
 
@@ -40,7 +42,21 @@ def diff(before: State, after: State) -> list[StateChange]:
                     kind="added" if was is None else "removed" if now is None else "changed",
                 )
             )
-    return found
+    return found + list(_corrected_after_closing(before, after))
+
+
+def _corrected_after_closing(before: State, after: State) -> Iterator[StateChange]:
+    if before.corrected == after.corrected:
+        return
+    earlier = {request.scope: request.slots for request in all_requests(before)}
+    for request in all_requests(after):
+        path, names = f"requests.{request.scope}.slots", after.corrected.get(request.scope, ())
+        old = _slots(path, earlier.get(request.scope, {}))
+        for where, (label, now) in _slots(path, {name: request.slots[name] for name in names}).items():
+            if (was := old[where][1] if where in old else None) != now:
+                yield StateChange(
+                    path=where, label=label, scope=request.scope, before=was, after=now, kind="changed"
+                )
 
 
 def _lines(state: State) -> _Lines:

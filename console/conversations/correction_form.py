@@ -20,6 +20,7 @@ from turns.core.engine.state_machine import is_sent
 from turns.core.picks.staff_entry import entered_pick
 from turns.core.playbook.slot_values import BadValue, parse_value
 from turns.store.playbooks import playbook_of
+from turns.store.queries import all_requests
 
 _PERMISSIONS = {"": None, "granted": True, "refused": False}
 _OWN_FIELDS = ("base_version", "reason")
@@ -46,6 +47,7 @@ class Section:
     is_sent: bool
     fields: list[tuple[forms.BoundField, forms.BoundField | None]]
     boxes: list[forms.BoundField]
+    is_closed: bool = False
 
 
 class CorrectionForm(forms.Form):
@@ -64,6 +66,12 @@ class CorrectionForm(forms.Form):
         self.state, self.playbook, self.now = state, playbook_of(state.playbook), now
         self.changes: list[Change] = []
         self.requests = [request for request in state.requests if not is_sent(request)]
+        # Only those that wrote something, since nothing rests on the values of the others.
+        self.closed = [
+            request
+            for request in all_requests(state)
+            if state.has_closed(request.scope) and (is_sent(request) or request.floor)
+        ]
         self.targets = list(self._targets())
         for target in self.targets:
             self.fields[target.field] = self._field(target)
@@ -92,6 +100,10 @@ class CorrectionForm(forms.Form):
                 if (name := f"{act}-{request.scope}") in self.fields
             ]
             yield Section(heading, is_sent(request), self._slot_fields(request.scope), boxes)
+        for request in self.closed:
+            if fields := self._slot_fields(request.scope):
+                heading = f"{task_label(self.playbook, request.task)} · {request.scope}"
+                yield Section(heading, False, fields, [], is_closed=True)
 
     def clean(self) -> None:
         self.changes = [change for target in self.targets if (change := self._change(target))]
@@ -119,12 +131,18 @@ class CorrectionForm(forms.Form):
         """Reapply the edits to a newer version. Also return (label, text) of those that no longer apply."""
         data = CorrectionForm(state, self.now)._shown() | {"reason": self.data.get("reason", "")}
         edits = {name: self.cleaned_data[name] for name in self._shown() if self._is_edited(name)}
+        # An edit of an open request was not meant to correct a closed one.
+        closed = [
+            each for each in self.targets if self.state.request(each.scope) and state.has_closed(each.scope)
+        ]
+        kept = data.keys() - {name for each in closed for name in (each.field, each.declined_field)}
         lost = [
             (str(self.fields[name].label), "✓" if edit is True else edit)
             for name, edit in edits.items()
-            if name not in data
+            if name not in kept
         ]
-        return CorrectionForm(state, self.now, data | edits), lost
+        data |= {name: edit for name, edit in edits.items() if name in kept}
+        return CorrectionForm(state, self.now, data), lost
 
     def with_values_of(self, earlier: State) -> "CorrectionForm":
         """A form prefilled with an earlier version's values, for the fields that both versions have."""
@@ -189,9 +207,13 @@ class CorrectionForm(forms.Form):
         owners += [
             (request.scope, request, self.playbook.task_slots[request.task]) for request in self.requests
         ]
+        owners += [
+            (each.scope, each, tuple(name for name in slots if name in each.slots)) for each in self.closed
+        ]
         for scope, owner, names in owners:
             for name in names:
-                pickable = isinstance(owner, Request) and name in owner.menus and not slots[name].fills
+                request = self.state.request(scope)
+                pickable = request and name in request.menus and not slots[name].fills
                 if slots[name].type == "pick" and not pickable:
                     continue
                 if (slots[name].scope == "conversation") == (scope is None):

@@ -183,7 +183,7 @@ def _closed_requests(state: State) -> list[tuple[Request, Playbook]]:
     rows = ClosedRequest.objects.filter(conversation_id=state.conversation, version__lte=state.version)
     closing = Version.objects.filter(conversation=OuterRef("conversation"), number=OuterRef("version"))
     return [
-        (row.request, playbook_of(codecs.STATE.decode(row.state_json).playbook))
+        (state.with_corrections(row.request), playbook_of(codecs.STATE.decode(row.state_json).playbook))
         for row in rows.annotate(state_json=Subquery(closing.values("state_json"))).order_by(
             "-version", "-id"
         )

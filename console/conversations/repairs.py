@@ -12,6 +12,7 @@ from traces.correction_impact import (
     correction_impact,
     repairs,
     retractions,
+    values_used,
 )
 from turns.core.contracts.events import Event
 from turns.core.contracts.inputs import CarriedValue, Compensation, Operator, Retraction
@@ -63,7 +64,7 @@ class Impact:
 def impact_of(state: State, previewed: Sequence[Event] = ()) -> Impact:
     """`previewed` are the events of a correction that has not been issued."""
     after = fold(state, previewed)
-    requests = [after.request(each.scope) or each for each in all_requests(state)]
+    requests = [after.request(each.scope) or after.with_corrections(each) for each in all_requests(state)]
     now = Values(after, requests)
     found = correction_impact(now, corrected_values(state, previewed, now))
     retracted = retractions(state.conversation) if found.said else {}
@@ -138,7 +139,8 @@ def _receipt_of(record: AttemptRecord, request: Request) -> ObservationRef | Non
 
 def compensation_for(record: AttemptRecord, state: State, by: Operator) -> Compensation | None:
     """None when the write has no receipt for a compensation to start from."""
-    request = _request_of(record, all_requests(state))
+    now = Values(state, all_requests(state))
+    request = _request_of(record, now.requests)
     if (receipt := _receipt_of(record, request)) is None:
         return None
     values = tuple(
@@ -146,7 +148,17 @@ def compensation_for(record: AttemptRecord, state: State, by: Operator) -> Compe
         for name, slot in request.slots.items()
         if slot.value is not None
     )
-    return Compensation(key=record.key, tool=record.tool, receipt=receipt.evidence, values=values, by=by)
+    used = values_used(state.conversation, [record]).get(record.key, [])
+    return Compensation(
+        key=record.key,
+        tool=record.tool,
+        receipt=receipt.evidence,
+        values=values,
+        by=by,
+        scope=record.scope,
+        sent={each.name: each.value for each in used},
+        outdated=tuple(each.name for each in now.changed(used)),
+    )
 
 
 def retraction_for(message: str, wrong: WrongValue, state: State, by: Operator) -> Retraction:

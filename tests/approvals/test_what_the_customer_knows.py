@@ -41,6 +41,7 @@ def test_someone_who_told_the_customer_themselves_dismisses_it(staff, ask):
     chat = ask(refund(700))
     chat.take_over()
     approve(staff, chat)
+    assert "<q>yes</q>" in staff.get("/attention/").text.partition("Handed over")[0]
     staff.post(f"/attention/dismiss/untold/{Conversation.objects.get().untold}/")
     chat.say("thanks")
     assert not needs_attention(staff)

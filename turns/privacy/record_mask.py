@@ -23,7 +23,7 @@ _STRUCTURE = re.compile(
 _WRITTEN = ("text", "quote", "comment", "note", "grounds", "display", "label", "words")
 # A playbook names their keys, and may well call one "id" or "code".
 _RECORDS_BY_NAME = ("slots", "held", "recent", "permissions", "fields")
-_VALUES_BY_NAME = ("arguments", "values", "claim", "saw", "material", "output", "template")
+_VALUES_BY_NAME = ("arguments", "values", "sent", "claim", "saw", "material", "output", "template")
 _ALWAYS_READ = {"status", "price", "amount", "total", "quantity", "count", "currency"}
 _REASON_CODE = re.compile("[A-Z][A-Z0-9_]+|[a-z]+(?:_[a-z]+)+")
 _SMALL_NUMBER = re.compile(r"[0-9]{1,3}(?:\.[0-9]+)?")

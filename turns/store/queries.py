@@ -74,7 +74,7 @@ def closed_requests(state: State) -> list[Request]:
     if state.opened <= len(state.requests):
         return []
     rows = ClosedRequest.objects.filter(conversation_id=state.conversation, version__lte=state.version)
-    return [row.request for row in rows.order_by("version", "pk")]
+    return [state.with_corrections(row.request) for row in rows.order_by("version", "pk")]
 
 
 def all_requests(state: State) -> list[Request]:

@@ -27,9 +27,13 @@ supervisors_only = permission_required("turns.correct_state", raise_exception=Tr
 def compensate(request: HttpRequest, id: str, key: str) -> HttpResponse:
     state = get_object_or_404(Conversation, id=id).state
     record = get_object_or_404(AttemptRecord, conversation_id=id, key=key)
-    if compensation := compensation_for(record, state, operator_of(request.user)):
+    compensation = compensation_for(record, state, operator_of(request.user))
+    if compensation is None:
+        messages.error(request, _("This action has no receipt, so it cannot be compensated from here."))
+    elif "outdated" in request.POST and not compensation.outdated:
+        messages.info(request, _("The values that the action used stand again, so it needs no compensation."))
+    else:
         return _submit(request, id, [compensation], _("Proposed. The customer is asked to confirm it."))
-    messages.error(request, _("This action has no receipt, so it cannot be compensated from here."))
     return redirect("conversations:detail", id)
 
 

@@ -48,7 +48,7 @@ def test_a_request_slot_is_corrected_by_scope_and_cleared_by_null(talk, correct)
         ({"slot": "email", "value": "li.wei"}, {}, 422, "email: "),
         ({"slot": "colour", "value": "red"}, {}, 422, "no slot colour"),
         ({"slot": "amount", "value": "5"}, {}, 422, "scope"),
-        ({"slot": "amount", "value": "5", "scope": "r9"}, {}, 422, "No open request"),
+        ({"slot": "amount", "value": "5", "scope": "r9"}, {}, 422, "No request with"),
         ({"slot": "amount", "value": "-5", "scope": "r1"}, {}, 422, "amount: "),
         ({"slot": "email", "value": [[ADA]]}, {}, 400, "changes.0.value"),
         ({"slot": "email", "value": "a\0"}, {}, 400, "Null"),
@@ -99,3 +99,12 @@ def test_a_correction_must_name_something_that_exists(talk, correct, rest, statu
     answer = correct(talk(), **rest)
     assert answer.status_code == status
     assert cause in answer.json()["detail"]
+
+
+def test_a_closed_request_is_corrected_in_the_slots_that_it_had(talk, correct):
+    chat = talk()
+    for text in (f"Refund $40 on W1000007, {ADA}", "yes"):
+        chat.say(text)
+    assert correct(chat, {"scope": "r1", "slot": "reason", "value": "no longer needed"}).status_code == 422
+    assert correct(chat, {"scope": "r1", "slot": "amount", "value": "30"}).status_code == 201
+    assert chat.state()["requests"][0]["slots"]["amount"]["value"] == "30.00"

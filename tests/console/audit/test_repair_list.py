@@ -3,7 +3,7 @@ import pytest
 from console.demo.backends.wire import failure
 from tests.console.audit.conftest import RIGHT, WRONG
 from tests.console.conversations.pages import fields, url, words
-from tests.world import ADA
+from tests.world import ADA, LEE
 from turns.store.models import Input, Message
 
 
@@ -102,3 +102,69 @@ def test_a_field_edited_after_the_preview_is_previewed_again(staff, submitted):
     assert not Input.objects.filter(kind="correction").exists()
     staff.post(address, fields(again) | {"reason": "reworded"})
     assert submitted.state.slots["phone"].value == "13700004444"
+
+
+@pytest.mark.parametrize("stage", ["proposed", "confirmed"])
+@pytest.mark.parametrize("by", ["staff", "customer"])
+def test_a_compensation_lapses_when_the_value_is_put_back(staff, world, changed, stage, by):
+    propose(staff, changed)
+    if stage == "confirmed":
+        changed.say("可以")
+    if by == "staff":
+        changed.correct("phone", WRONG)
+    else:
+        changed.say(f"电话改成{WRONG}")
+    assert (changed.state.requests, changed.requests[-1].stop.reason) == ((), "VALUES_PUT_BACK")
+    assert not [each for each in changed.approvals if each.status == "pending"]
+    changed.say("可以")
+    assert [each.tool for each in world.crm.ledger] == ["submit_request"]
+
+
+def test_it_stays_while_another_value_differs_or_once_the_void_is_done(staff, changed):
+    propose(staff, changed)
+    changed.correct("organization_region", "杭州")
+    changed.correct("phone", WRONG)
+    assert changed.replies
+    changed.say("可以")
+    changed.decide()
+    changed.correct("organization_region", "上海")
+    assert [request.floor > 0 for request in changed.state.requests] == [True]
+
+
+def test_a_page_from_before_the_value_was_put_back_proposes_nothing(staff, changed):
+    changed.correct("phone", WRONG)
+    address = url("compensate", changed.id, changed.attempts[0].key)
+    assert "stand again" in words(staff.post(address, {"outdated": ""}, follow=True))
+    assert changed.state.requests == ()
+
+
+def correct_need(staff, chat, need, **more):
+    address = url("correct", chat.id)
+    return staff.post(address, fields(staff.get(address)) | {"reason": "misread", "r1-need": need, **more})
+
+
+def test_a_closed_requests_own_value_is_corrected_and_repaired(staff, world, submitted):
+    preview = correct_need(staff, submitted, "两台交换机", preview="").context
+    assert [(each.before, each.after) for each in preview["differences"]] == [("一批服务器", "两台交换机")]
+    assert len(preview["impact"].writes) == 1
+
+    correct_need(staff, submitted, "两台交换机")
+    [sentence] = listed(staff, submitted).sentences
+    staff.post(url("retract", submitted.id, sentence.said.message.id))
+    assert "正确的是两台交换机" in submitted.replies[-1]
+    propose(staff, submitted)
+    submitted.say("可以")
+    submitted.decide()
+    assert submitted.replies
+    submitted.say("确认")
+    assert [each.arguments.get("need") for each in world.crm.ledger] == ["一批服务器", None, "两台交换机"]
+
+
+def test_an_open_compensation_follows_the_closed_requests_value(staff, submitted):
+    submitted.correct("need", "两台交换机", "r1")
+    propose(staff, submitted)
+    assert submitted.state.request("r2").slots["need"].corrected_by == LEE.id
+    correct_need(staff, submitted, "三台交换机")
+    assert submitted.state.request("r2").slots["need"].value == "三台交换机"
+    correct_need(staff, submitted, "一批服务器")
+    assert (submitted.state.requests, listed(staff, submitted).writes) == ((), [])

@@ -12,11 +12,13 @@ from turns.channels.api.serializers import AcceptedSerializer, CorrectedSerializ
 from turns.core.contracts.inputs import Correction, Refusal
 from turns.core.engine.context import TurnContext
 from turns.core.engine.corrections import correct
+from turns.core.reasons.inputs import InputReason
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of, submit
 from turns.pipeline.wait import refusal_of, trace_of, wait_for_turn
 from turns.store.models import Conversation, Input
 from turns.store.playbooks import playbook_of
+from turns.store.queries import all_requests
 
 
 class Corrections(APIView):
@@ -55,4 +57,12 @@ def _submit(conversation: Conversation, correction: Correction) -> Input:
     context = TurnContext(state, playbook_of(state.playbook), {}, ports.now(), conversation.accepted + 1)
     if isinstance(refusal := correct(context, correction, evidence=""), Refusal):
         raise refused(refusal)
+    # The engine does not know which slots a closed request had.
+    for request in all_requests(state):
+        for change in correction.changes if state.has_closed(request.scope) else ():
+            if change.scope == request.scope and change.slot not in request.slots | state.slots:
+                why = InputReason.SLOT_NOT_IN_REQUEST(
+                    scope=request.scope, task=request.task, slot=change.slot
+                )
+                raise refused(Refusal(code="INVALID_CHANGE", why=why))
     return submit(conversation.id, correction, ports)

@@ -97,6 +97,10 @@ class Compensation(Record):
     receipt: str
     values: tuple[CarriedValue, ...]
     by: Operator
+    # As in `Repair`.
+    scope: str | None = None
+    sent: dict[str, Value] = {}
+    outdated: tuple[str, ...] = ()
 
 
 class Retraction(Record):

@@ -194,6 +194,9 @@ class Repair(Record):
 
     key: str
     receipt: ObservationRef
+    scope: str | None = None  # of the write's request
+    sent: dict[str, Value] = {}  # the slots and permissions that the write used, as they then were
+    outdated: tuple[str, ...] = ()  # those of them that had changed when the compensation was proposed
 
 
 class Stop(Record):
@@ -296,6 +299,7 @@ class State(Record):
     settled_by_person: dict[str, AttemptStatus] = {}  # by key, in case a late answer disagrees
     disprovable: dict[str, Settled] = {}  # by key
     disproved: tuple[str, ...] = ()  # keys
+    corrected: dict[str, dict[str, SlotState]] = {}  # by scope: slots corrected after their request closed
     repaired: tuple[str, ...] = ()  # keys of writes that are, or are being, compensated
     retried: tuple[str, ...] = ()  # scopes of closed requests that have been tried again
     owed: tuple[Part, ...] = ()  # parts queued for the next reply
@@ -312,3 +316,10 @@ class State(Record):
 
     def request(self, scope: str | None) -> Request | None:
         return next((request for request in self.requests if request.scope == scope), None)
+
+    def has_closed(self, scope: str | None) -> bool:
+        return self.request(scope) is None and scope in (f"r{at + 1}" for at in range(self.opened))
+
+    def with_corrections(self, closed: Request) -> Request:
+        corrected = self.corrected.get(closed.scope)
+        return closed.replace(slots=closed.slots | corrected) if corrected else closed

@@ -4,13 +4,14 @@ from turns.core.contracts import events as e
 from turns.core.contracts.evidence import InputEvidence
 from turns.core.contracts.inputs import Compensation, Retraction
 from turns.core.contracts.replies import Fact, FactSource
-from turns.core.contracts.state import UNKNOWN_SLOT, ObservationRef, Repair, SlotState, State
-from turns.core.contracts.statuses import AttemptStatus
+from turns.core.contracts.state import UNKNOWN_SLOT, ObservationRef, Repair, Request, SlotState, State
+from turns.core.contracts.statuses import AttemptStatus, Lifecycle
+from turns.core.engine import state_machine
 from turns.core.engine.context import TurnContext
 from turns.core.engine.control import resume_assistant
 from turns.core.engine.corrections import too_many_requests
-from turns.core.engine.moves import InputEvents, refuse
-from turns.core.engine.parts import phrase, slot_fact
+from turns.core.engine.moves import InputEvents, Move, refuse
+from turns.core.engine.parts import phrase, slot_fact, task_fact
 from turns.core.playbook.slot_values import show_value
 from turns.core.reasons.inputs import InputReason
 
@@ -35,10 +36,22 @@ def compensate(context: TurnContext, compensation: Compensation, evidence: str) 
         steps=len(playbook.plans[task]),
         evidence=evidence,
         by=compensation.by.id,
-        repairs=Repair(key=compensation.key, receipt=receipt),
+        repairs=Repair(
+            key=compensation.key,
+            receipt=receipt,
+            scope=compensation.scope,
+            sent=compensation.sent,
+            outdated=compensation.outdated,
+        ),
     )
+    corrected = state.corrected.get(compensation.scope or "", {})
     carried = (
-        e.Inform(scope=scope, slot=given.slot, value=given.value, evidence=given.evidence)
+        # Whoever corrected a value may not approve a write that uses it.
+        e.Enter(
+            scope=scope, slot=given.slot, value=given.value, evidence=own.evidence[0], by=own.corrected_by
+        )
+        if (own := corrected.get(given.slot))
+        else e.Inform(scope=scope, slot=given.slot, value=given.value, evidence=given.evidence)
         for given in compensation.values
         if given.slot in playbook.task_slots[task] and playbook.slots[given.slot].scope == "request"
     )
@@ -46,6 +59,30 @@ def compensate(context: TurnContext, compensation: Compensation, evidence: str) 
         [*resume_assistant(state, evidence), opened, *carried],
         [InputEvidence(kind="compensation", id=evidence)],
     )
+
+
+def lapse(context: TurnContext, request: Request) -> Move | None:
+    """Withdraw a compensation that has done nothing yet, once its write's values all stand again."""
+    repair = request.repairs
+    if not (repair and repair.outdated) or request.floor or state_machine.is_sent(request):
+        return None
+    if not all(_stands(context.state, request, repair, name) for name in repair.sent):
+        return None
+    task = task_fact(context.playbook, request.task)
+    notice = phrase(context.playbook, "withdrawn", task, scope=request.scope)
+    return Move(
+        [e.QueuePart(part=notice), *state_machine.close(request, Lifecycle.WITHDRAWN, "VALUES_PUT_BACK")]
+    )
+
+
+def _stands(state: State, request: Request, repair: Repair, name: str) -> bool:
+    if permission := state.permissions.get(name):
+        return permission.granted == repair.sent[name]
+    source = state.request(repair.scope)
+    slots = source.slots if source else state.corrected.get(repair.scope or "", {})
+    if slot := (slots | state.slots | request.slots).get(name):
+        return slot.value == repair.sent[name]
+    return repair.sent[name] is None or name not in repair.outdated
 
 
 def can_retract(state: State, name: str, held: SlotState) -> bool:

@@ -33,7 +33,7 @@ def correct(context: TurnContext, correction: Correction, evidence: str) -> list
             e.Correct(
                 scope=c.scope, slot=c.slot, value=c.value, declined=c.declined and c.value is None, **signed
             )
-            for c in changes
+            for c in (*changes, *_for_compensations(context, changes))
         ),
         *(
             e.CorrectPermission(permission=name, granted=granted, **signed)
@@ -41,6 +41,22 @@ def correct(context: TurnContext, correction: Correction, evidence: str) -> list
         ),
         *_correct_requests(context, correction, evidence),
     ]
+
+
+def _for_compensations(context: TurnContext, changes: list[Change]) -> Iterator[Change]:
+    """An open compensation began with a copy of its request's values, which must follow them."""
+    given = {(change.scope, change.slot) for change in changes}
+    for request in context.state.requests:
+        if request.repairs is None or request.repairs.scope is None or state_machine.is_sent(request):
+            continue
+        for change in changes:
+            is_copied = change.slot in context.playbook.task_slots[request.task]
+            if (
+                is_copied
+                and change.scope == request.repairs.scope
+                and (request.scope, change.slot) not in given
+            ):
+                yield change.replace(scope=request.scope)
 
 
 def cannot_start(state: State, playbook: Playbook, task: str, closing: int = 0) -> Refusal | None:
@@ -117,7 +133,9 @@ def _scope_error(context: TurnContext, change: Change) -> str | None:
         return InputReason.SCOPE_NEEDED(slot=name)
     request = context.state.request(change.scope)
     if request is None:
-        return InputReason.NO_SUCH_SCOPE(scope=change.scope)
+        return (
+            None if context.state.has_closed(change.scope) else InputReason.NO_SUCH_SCOPE(scope=change.scope)
+        )
     if name not in playbook.task_slots[request.task]:
         return InputReason.SLOT_NOT_IN_REQUEST(scope=change.scope, task=request.task, slot=name)
     if state_machine.is_sent(request):

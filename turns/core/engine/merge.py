@@ -37,6 +37,9 @@ def _apply(state: State, event: e.Event) -> State:
     if state.agent and (noted := note_event(state, state.agent, event)) is not state.agent:
         state = state.replace(agent=noted)
     match event:
+        case e.Correct(scope=str(scope)) if state.has_closed(scope):
+            slots = {**state.corrected.get(scope, {}), event.slot: _slot_after(UNKNOWN_SLOT, event)}
+            return state.replace(corrected={**state.corrected, scope: slots})
         case e.Inform() | e.Decline() | e.Correct() | e.Enter() | e.Vouch() | e.RefuseValue():
             return _apply_to_slot(state, event)
         case e.RequestCode() | e.ResendCode() | e.RejectCode() | e.Prove():

@@ -9,7 +9,7 @@ from turns.core.contracts.base import Value, digest
 from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.replies import Part, Purpose
 from turns.core.contracts.statuses import Lifecycle, Phase
-from turns.core.engine import needs, outcomes, plan, state_machine, write_policy
+from turns.core.engine import compensation, needs, outcomes, plan, state_machine, write_policy
 from turns.core.engine.channel_identity import is_locked_by_channel
 from turns.core.engine.control import hand_over
 from turns.core.engine.facts import filled
@@ -34,6 +34,8 @@ LOOKUP_RETRIES = (timedelta(seconds=5), timedelta(seconds=30), timedelta(minutes
 
 
 def choose(position: Position) -> Move:
+    if lapsed := compensation.lapse(position.names.context, position.request):
+        return lapsed
     if state_machine.is_halted(position.request):
         return Move()
     try:

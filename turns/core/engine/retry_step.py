@@ -68,7 +68,7 @@ def _successor(state: State, closed: Request, act: RetryStep, evidence: str) -> 
         retries=closed.scope,
         rejected_before=closed.rejected_before or closed.lifecycle is Lifecycle.REJECTED,
         floor=floor,
-        slots=closed.slots,
+        slots=state.with_corrections(closed).slots,
         readings={key: reading for key, reading in closed.readings.items() if step_of(key) < floor},
         menus=closed.menus,
         call=closed.call and closed.call.replace(reasons=(), failed=False),

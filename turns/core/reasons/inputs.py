@@ -22,9 +22,7 @@ class InputReason(Catalogue):
     LOOKUP_FOUND_NOTHING = gettext_noop("A lookup found nothing for this.")
     NO_SUCH_SLOT = gettext_noop("There is no slot %(slot)s. The slots are: %(slots)s.")
     SCOPE_NEEDED = gettext_noop("%(slot)s belongs to a request: give that request's scope.")
-    NO_SUCH_SCOPE = gettext_noop(
-        "No open request has the scope %(scope)s. A closed request stays as it ended."
-    )
+    NO_SUCH_SCOPE = gettext_noop("No request with the scope %(scope)s can be corrected.")
     SLOT_NOT_IN_REQUEST = gettext_noop("Request %(scope)s (%(task)s) has no slot %(slot)s.")
     VALUES_LOCKED = gettext_noop(
         "The write of request %(scope)s has started, so its values can no longer change."

@@ -88,7 +88,7 @@ class FakeRepository:
         return [message for message in earlier if message.role == "customer"][-limit:]
 
     def closed_requests(self, state: State) -> list[Request]:
-        return list(self.memory.closed)
+        return [state.with_corrections(request) for request in self.memory.closed]
 
     def messages_between(self, state: State, after: int, before: int) -> list[int]:
         lines = self.memory.transcript
