@@ -5,10 +5,10 @@ import secrets
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from turns.core.contracts.base import digest
 from turns.core.contracts.inputs import Payload
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import MAX_TEXT, BadTextError, check_text, submit
+from turns.store.keyed_digest import keyed_digest
 from turns.store.locks import locked
 from turns.store.models import Input
 
@@ -18,7 +18,7 @@ def submit_once(conversation_id: str, payload: Payload, token: str = "", *, sent
 
     Pass `sent` if the payload depends on state that the first submission changes.
     """
-    turn = f"trn_{digest(conversation_id, token, sent or payload.model_dump_json())[:24]}"
+    turn = f"trn_{keyed_digest('turn', conversation_id, token, sent or payload.model_dump_json())[:24]}"
     with locked(conversation_id):
         first = Input.objects.filter(turn=turn).order_by("number").first()
         return first or submit(conversation_id, payload, site_ports(), turn)

@@ -1,1 +1,1 @@
-from tests.privacy.planted import planted  # noqa: F401
+from tests.privacy.planted import digested, planted  # noqa: F401

@@ -1,7 +1,9 @@
 """Conversations with personal values planted wherever one can get in."""
 
+import hashlib
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -26,7 +28,21 @@ def planted_in(text):
 
 
 @pytest.fixture
-def planted(transactional_db, world):
+def digested(monkeypatch):
+    """What each plain digest was made from, by its first 12 digits."""
+    sources = {}
+
+    def recording(data):
+        found = hashlib.sha256(data)
+        sources[found.hexdigest()[:12]] = json.dumps(json.loads(data), ensure_ascii=False)
+        return found
+
+    monkeypatch.setattr("turns.core.contracts.base.hashlib", SimpleNamespace(sha256=recording))
+    return sources
+
+
+@pytest.fixture
+def planted(transactional_db, digested, world):
     def echoing(context, seconds):
         call = ModelCall(model="m", prompt="p", raw=json.dumps({"quote": context.text}))
         return read_without_model(context).replace(calls=(call,))

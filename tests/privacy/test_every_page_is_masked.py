@@ -42,7 +42,7 @@ def urls_of(route, ids):
 
 
 def test_an_engineer_finds_no_planted_value_and_can_still_tell_why(
-    planted, signed_in, api, engineer, support
+    planted, digested, signed_in, api, engineer, support
 ):
     browser, caller = signed_in(engineer), api(engineer)
     for message in Message.objects.filter(role="assistant", text__regex="13800138000|Quarry Road|700"):
@@ -57,6 +57,16 @@ def test_an_engineer_finds_no_planted_value_and_can_still_tell_why(
     pages["decided"] = browser.get("/approvals/?show=decided").text
 
     assert {url: found for url, text in pages.items() if (found := planted_in(text))} == {}
+    salts = [chat.state.salt for chat in planted]
+    guessable = {
+        start
+        for start, source in digested.items()
+        if planted_in(source) and not any(salt in source for salt in salts)
+    }
+    secrets = guessable | {salt[:12] for salt in salts}
+    starts = {url: set(re.findall("(?<![0-9a-f])[0-9a-f]{12}", text)) for url, text in pages.items()}
+    assert guessable
+    assert {url: found & secrets for url, found in starts.items() if found & secrets} == {}
     assert "Refund $700 on W1000007, •" in pages[f"/conversations/{planted[3].id}/"]
     assert not [url for url, text in pages.items() if '"unbroken":false' in text]
     diagnoses = [text for url, text in pages.items() if re.fullmatch("/flags/[0-9]+/", url)]

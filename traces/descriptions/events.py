@@ -230,6 +230,8 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
             return _("The conversation went to a person. %(reason)s")
         case e.ChangeControl():
             return _("The conversation went back to the assistant.")
+        case e.SetSalt():
+            return _("The conversation was given a secret for its keys and ids.")
         case e.AdoptPlaybook():
             return _("The conversation switched to a version of its playbook.")
     assert_never(event)

@@ -5,10 +5,12 @@ import re
 from typing import Any
 
 from turns.core.contracts.attachments import Attachment
+from turns.core.contracts.state import Output
 from turns.core.values.field_names import is_field_name, is_personal_field
 from turns.core.values.masking import MASK, is_figure_or_code
 from turns.privacy.text_mask import TextMask
 from turns.privacy.vocabulary import record_constants
+from turns.store.keyed_digest import keyed_digest
 
 # Codes, names and ids that Warrant or a playbook chose.
 _STRUCTURE = re.compile(
@@ -24,6 +26,9 @@ _WRITTEN = ("text", "quote", "comment", "note", "grounds", "display", "label", "
 # A playbook names their keys, and may well call one "id" or "code".
 _RECORDS_BY_NAME = ("slots", "held", "recent", "permissions", "fields")
 _VALUES_BY_NAME = ("arguments", "values", "sent", "claim", "saw", "material", "output", "template")
+# Digests of values, against which a reader could test guesses. Equal ones stay equal when they are keyed.
+_WITH_DIGESTS = ("basis", "denied", "subject", "arguments", "material", "write")
+_DIGEST = re.compile(r"\b[0-9a-f]{32}\b")
 _ALWAYS_READ = {"status", "price", "amount", "total", "quantity", "count", "currency"}
 _REASON_CODE = re.compile("[A-Z][A-Z0-9_]+|[a-z]+(?:_[a-z]+)+")
 _SMALL_NUMBER = re.compile(r"[0-9]{1,3}(?:\.[0-9]+)?")
@@ -48,9 +53,15 @@ class RecordMask:
         if isinstance(node, dict) and set(node) == set(Attachment.model_fields):
             return {name: _hide(item) for name, item in node.items()}  # whoever has the link has the file
         if isinstance(node, dict):
-            return {name: self._field(node, name, key) for name in node}
+            return {
+                _keyed(name) if key == "readings" else name: self._field(node, name, key) for name in node
+            }
         if not isinstance(node, str):
             return node
+        if key == "salt":
+            return _hide(node)
+        if key in _WITH_DIGESTS and _DIGEST.fullmatch(node):
+            return _keyed(node)
         if key not in _WRITTEN and (
             _STRUCTURE.fullmatch(key) or node in record_constants() or _MOMENT.fullmatch(node)
         ):
@@ -63,7 +74,7 @@ class RecordMask:
             return item
         if key in _RECORDS_BY_NAME:
             return self._record(item, "")
-        if key in _VALUES_BY_NAME and "slot" not in record:
+        if key in _VALUES_BY_NAME and "slot" not in record and set(record) != set(Output.model_fields):
             is_argument = isinstance(item, dict) and set(item) == {"value", "evidence"}
             return (
                 item | {"value": self._value(item["value"], name)} if is_argument else self._value(item, name)
@@ -77,7 +88,9 @@ class RecordMask:
             return _hide(item)
         if name == "value":
             return self._value(item, record.get("key", ""))
-        if (name == "result" and "challenge" not in record) or (name == "id" and "label" in record):
+        if name == "id" and "label" in record:  # an option with no id of its own has its record's digest
+            return self._value(_keyed(item) if isinstance(item, str) else item, "")
+        if name == "result" and "challenge" not in record:
             return self._value(item, "")
         is_code = name == "reason" and isinstance(item, str) and _REASON_CODE.fullmatch(item)
         return item if is_code and record.get("kind") != "correction" else self._record(item, name)
@@ -103,6 +116,10 @@ class RecordMask:
             return _hide(node) if text in self._text.personal else node
         shown = self._text.mask(text, is_sentence=is_read)
         return node if shown == text else shown
+
+
+def _keyed(text: str) -> str:
+    return _DIGEST.sub(lambda found: keyed_digest("masked digest", found[0]), text)
 
 
 def _hide(node: Any) -> Any:

@@ -4,13 +4,14 @@ from datetime import datetime
 
 from django.db import transaction
 
-from turns.core.contracts.events import AdoptPlaybook, Event, StartAgent
+from turns.core.contracts.events import AdoptPlaybook, Event, SetSalt, StartAgent
 from turns.core.contracts.inputs import CustomerMessage, Payload
 from turns.core.contracts.state import State
 from turns.core.engine.merge import fold
 from turns.store import codecs, hash_chain, playbooks, statements
 from turns.store.identity_codes import take_code
 from turns.store.jobs import schedule
+from turns.store.keyed_digest import keyed_digest
 from turns.store.models import Conversation, Input, Job, Message, Version
 from turns.store.models.conversation import new_id
 
@@ -21,6 +22,8 @@ def start_conversation(
     conversation_id = conversation_id or new_id("cnv")
     events: tuple[Event, ...] = (
         AdoptPlaybook(playbook=playbooks.active_id(playbook)),
+        # Not random: a conversation that a restore lost, and that starts again, must repeat its keys.
+        SetSalt(salt=keyed_digest("salt", conversation_id)),
         *([StartAgent()] if agent else []),
     )
     state_json = codecs.STATE.encode(fold(State(conversation=conversation_id), events))

@@ -11,7 +11,7 @@ from django.utils import timezone
 from turns.privacy.erasure import RETRY, delete_rows
 from turns.store.audit_log import COMMAND_LINE
 from turns.store.jobs import schedule
-from turns.store.models import Conversation, ErasedWrite, Job, Tombstone
+from turns.store.models import Conversation, ErasedWrite, ErasureKey, Job, Tombstone
 from turns.store.write_ahead_log import truncate_log
 
 BATCH = 500
@@ -21,16 +21,17 @@ BATCH = 500
 class Erasures:
     rows: IO[str]  # tombstones, then the writes of erased conversations; in a file, since there can be many
     pending: list[str]
+    keys: list[ErasureKey]  # not in the file, which would hold them decrypted
 
     @classmethod
     def read(cls, file: IO[str]) -> Self:
         rows = chain(Tombstone.objects.iterator(), ErasedWrite.objects.iterator())
         serializers.serialize("jsonl", rows, stream=file)
-        return cls(
-            file, list(Job.objects.filter(kind=Job.Kind.ERASE).values_list("conversation_id", flat=True))
-        )
+        pending = Job.objects.filter(kind=Job.Kind.ERASE).values_list("conversation_id", flat=True)
+        return cls(file, list(pending), list(ErasureKey.objects.all()))
 
     def apply(self) -> None:
+        ErasureKey.objects.bulk_create(self.keys, ignore_conflicts=True)
         self.rows.seek(0)
         rows = (each.object for each in serializers.deserialize("jsonl", self.rows))
         while batch := list(islice(rows, BATCH)):

@@ -280,6 +280,7 @@ class Customer(Record):
 
 class State(Record):
     conversation: str
+    salt: str = ""  # a secret in its keys and ids, so that they do not give away a write's arguments
     version: int = 0
     playbook: str = ""  # the id of the playbook version
     control: ControlMode = ControlMode.ASSISTANT

@@ -14,4 +14,4 @@ def approval_id(state: State, write: Write) -> str:
 
 def _fingerprint(state: State, write: Write) -> str:
     # Include the arguments: after a restore from backup the counter repeats, and a key must not.
-    return digest(state.conversation, state.proposed, write.tool, write.values)[:24]
+    return digest(state.salt or state.conversation, state.proposed, write.tool, write.values)[:24]

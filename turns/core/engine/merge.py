@@ -82,6 +82,7 @@ _ConversationEvent = (
     | e.DropDraft
     | e.WithholdReply
     | e.ChangeControl
+    | e.SetSalt
     | e.AdoptPlaybook
 )
 
@@ -129,6 +130,8 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
             return state.replace(owed=(), unanswered=False, asked=None)
         case e.ChangeControl():
             return _change_control(state, event)
+        case e.SetSalt():
+            return state.replace(salt=event.salt)
         case e.AdoptPlaybook():
             return state.replace(
                 playbook=event.playbook,

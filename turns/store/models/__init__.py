@@ -12,7 +12,7 @@ from turns.store.models.delivery import (
 from turns.store.models.help_desk import ChatwootConversation, ChatwootInbox
 from turns.store.models.history import ClosedRequest, EvidenceRecord, Input, Message, Trace, Version
 from turns.store.models.identity import CodeMail, IssuedCode
-from turns.store.models.resource import ErasedWrite, HoldRecord
+from turns.store.models.resource import ErasedWrite, ErasureKey, HoldRecord
 from turns.store.models.setup import ActivePlaybook, ForcedApproval, Pause, PlaybookVersion, Prompt
 from turns.store.models.work import ApprovalRecord, AttemptRecord, Job, RememberedRequest
 
@@ -35,6 +35,7 @@ __all__ = [
     "DestinationHealth",
     "DestinationPace",
     "ErasedWrite",
+    "ErasureKey",
     "EvidenceRecord",
     "ForcedApproval",
     "HelpCentreVersion",

@@ -3,11 +3,12 @@
 from django.db import models
 
 from turns.core.contracts.state import ResourceHold
+from turns.store.models.encrypted import EncryptedText
 
 
 class HoldRecord(models.Model):
     id = models.CharField(primary_key=True, max_length=32)  # of the rejected approval, or the write's key
-    resource = models.CharField(max_length=32)  # a digest of its name
+    resource = models.CharField(max_length=32)  # a digest of its name, which erasure keys
     cause = models.CharField(max_length=16)
     tool = models.CharField(max_length=64)
     amount = models.TextField(blank=True)
@@ -32,11 +33,21 @@ class HoldRecord(models.Model):
         return ResourceHold(**fields, amount=self.amount or None)
 
 
+class ErasureKey(models.Model):
+    """Keys the digests that outlive an erasure. The secret key cannot, since it may be changed."""
+
+    id = models.CharField(primary_key=True, max_length=32)
+    secret = EncryptedText()
+
+    class Meta:
+        default_permissions = ()
+
+
 class ErasedWrite(models.Model):
     """What a write of an erased conversation adds to its resource's running total, writes and revision."""
 
     key = models.CharField(primary_key=True, max_length=32)
-    resource = models.CharField(max_length=32)
+    resource = models.CharField(max_length=32)  # a keyed digest of its name
     tool = models.CharField(max_length=64)
     succeeded = models.BooleanField()
     moved = models.TextField()

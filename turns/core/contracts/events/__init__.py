@@ -26,6 +26,7 @@ from turns.core.contracts.events.conversation import (
     QueuePart,
     ReceiveMessage,
     SendReply,
+    SetSalt,
     WithholdReply,
 )
 from turns.core.contracts.events.identity import Prove, RejectCode, RequestCode, ResendCode
@@ -146,6 +147,7 @@ __all__ = [
     "ScheduleRetry",
     "SendDraft",
     "SendReply",
+    "SetSalt",
     "Settle",
     "SlotEvent",
     "StartAgent",
@@ -215,6 +217,7 @@ Event = Annotated[
     | WithholdReply
     | ChangeControl
     | AgentEvent
+    | SetSalt
     | AdoptPlaybook,
     Field(discriminator="type"),
 ]

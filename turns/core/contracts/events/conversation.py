@@ -64,3 +64,8 @@ class AdoptPlaybook(Record):
     type: Literal["adopt_playbook"] = "adopt_playbook"
     playbook: str
     forget: tuple[str, ...] = ()  # slots that the new version removes or redefines
+
+
+class SetSalt(Record):
+    type: Literal["set_salt"] = "set_salt"
+    salt: str

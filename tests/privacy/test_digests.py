@@ -1,0 +1,29 @@
+"""Nothing that outlives an erasure lets someone test a guess at a personal value."""
+
+from django.core import serializers
+
+from tests.world import ADA, LEE
+from turns.core.contracts.base import digest
+from turns.privacy.erasure import erase
+from turns.store.models import ErasedWrite, HoldRecord
+from turns.store.models.encrypted import reencrypt
+from turns.store.resources import resource_id, resource_state
+
+
+def test_totals_and_holds_outlive_an_erasure_and_a_new_secret_key_but_cannot_be_guessed(world, settings):
+    chat = world.chat()
+    chat.say(f"Refund $40 on W1000007, {ADA}", "yes", "Refund $700 on W1000007", "yes")
+    chat.decide(approve=False)
+    write = chat.attempts[0].write
+    before = resource_state(write.resource, 0)
+    guesses = {digest(chat.id, count, write.tool, write.values)[:24] for count in range(3)}
+
+    assert erase(chat.id, LEE, world.time)
+    settings.WARRANT_OLD_SECRET_KEY, settings.SECRET_KEY = str(settings.SECRET_KEY), "new " * 13
+    reencrypt()
+    settings.WARRANT_OLD_SECRET_KEY = ""
+
+    left = serializers.serialize("json", [ErasedWrite.objects.get(), HoldRecord.objects.get()])
+    assert [guess for guess in (*guesses, resource_id(write.resource)) if guess in left] == []
+    after = resource_state(write.resource, 0)
+    assert (after.total, after.revision, len(after.holds)) == ("40.00", before.revision, 1)
