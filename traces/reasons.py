@@ -54,6 +54,7 @@ REASONS = {
     "CONFIRMATION_WITHDRAWN": _("A supervisor withdrew the customer's confirmation."),
     "CORRECTION": _("An earlier message had a value wrong."),
     "CORRECTION_CLEARED": _("An earlier message had a value that has since been cleared."),
+    "VALUES_PUT_BACK": _("The values that the action used stand again, so it needs no compensation."),
     "NO_COMPENSATION": _("The playbook names nothing that compensates this action."),
     "ALREADY_COMPENSATED": _("The action has been compensated, or is being now."),
     "NOTHING_TO_RETRACT": _("The value has changed again since the correction."),

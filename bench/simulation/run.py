@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from django.db import connection
+from django.test import override_settings
 
 from bench.simulation.chatwoot import Chatwoot
 from bench.simulation.checks import LIE, BrokenPromiseError, Judge
@@ -44,6 +45,7 @@ DAY = 24 * 3600
 _FREE_JOBS = "SELECT key FROM turns_job WHERE due_at <= %s AND (leased_until IS NULL OR leased_until <= %s)"
 
 
+@override_settings(SECRET_KEY="simulation")  # keys and ids come from it, and a seed must repeat
 def simulate(seed: int, weights: Weights | None = None, steps: int = STEPS) -> Counter[str]:
     """Returns what happened, or raises BrokenPromiseError. Seeds can share a database, each running once."""
     if connection.vendor == "sqlite":

@@ -113,7 +113,7 @@ def _correction(correction: i.Correction, version: Version) -> Note:
     ]
     text = _("Correction by %(name)s: %(changes)s") % {
         "name": correction.by.name,
-        "changes": "; ".join(changes),
+        "changes": "; ".join(dict.fromkeys(changes)),
     }
     url = reverse("conversations:version", args=[version.conversation_id, version.number])
     return Note(text, "info", url, correction.reason)
