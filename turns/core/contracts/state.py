@@ -319,7 +319,7 @@ class State(Record):
         return next((request for request in self.requests if request.scope == scope), None)
 
     def has_closed(self, scope: str | None) -> bool:
-        return self.request(scope) is None and scope in (f"r{at + 1}" for at in range(self.opened))
+        return self.request(scope) is None and scope in [f"r{at + 1}" for at in range(self.opened)]
 
     def with_corrections(self, closed: Request) -> Request:
         corrected = self.corrected.get(closed.scope)
