@@ -1,5 +1,6 @@
 """The votes on an approval and their result. Approved does not mean that the write succeeded."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -57,6 +58,22 @@ def votes_on(record: ApprovalRecord) -> list[CastVote]:
         if isinstance(payload, Decision):
             votes.append(CastVote(payload, stored.accepted_at, stored.turn))
     return votes
+
+
+def last_votes(records: Iterable[ApprovalRecord]) -> dict[str, CastVote]:
+    """By approval, in one query. The last vote on a rejected approval is the rejection."""
+    wanted = {
+        (record.conversation_id, input_number_of(vote.evidence)): record.id
+        for record in records
+        for vote in record.approval.votes[-1:]
+    }
+    conversations, numbers = {each for each, _ in wanted}, {number for _, number in wanted}
+    return {
+        id: CastVote(payload, stored.accepted_at, stored.turn)
+        for stored in Input.objects.filter(conversation_id__in=conversations, number__in=numbers)
+        if (id := wanted.get((stored.conversation_id, stored.number)))
+        and isinstance(payload := stored.arrival.payload, Decision)
+    }
 
 
 def decision_result_of(record: ApprovalRecord, now: datetime) -> DecisionResult:

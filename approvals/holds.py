@@ -4,17 +4,18 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from approvals.decision_result import CastVote, votes_on
+from approvals.decision_result import CastVote, last_votes
 from turns.store.models import ApprovalRecord, AttemptRecord, HoldRecord
 
 
 @dataclass(frozen=True)
 class HoldDetails:
-    """`approval` and `attempt` are both None once the conversation is erased."""
+    """All but `hold` are None once the conversation is erased."""
 
     hold: HoldRecord
     approval: ApprovalRecord | None
     attempt: AttemptRecord | None
+    rejection: CastVote | None
 
     @property
     def pk(self) -> str:
@@ -29,10 +30,6 @@ class HoldDetails:
         tool = self.hold.tool.replace("_", " ")
         return f"{tool} ({self.hold.amount})" if self.hold.amount else tool
 
-    @property
-    def rejection(self) -> CastVote | None:
-        return votes_on(self.approval)[-1] if self.approval else None
-
 
 def in_force() -> QuerySet[HoldRecord]:
     return HoldRecord.objects.filter(lifted_at=None).order_by("-created_at", "id")
@@ -41,7 +38,10 @@ def in_force() -> QuerySet[HoldRecord]:
 def details_of(holds: list[HoldRecord]) -> list[HoldDetails]:
     ids = [hold.id for hold in holds]
     approvals, attempts = ApprovalRecord.objects.in_bulk(ids), AttemptRecord.objects.in_bulk(ids)
-    return [HoldDetails(hold, approvals.get(hold.id), attempts.get(hold.id)) for hold in holds]
+    votes = last_votes(approvals.values())
+    return [
+        HoldDetails(hold, approvals.get(hold.id), attempts.get(hold.id), votes.get(hold.id)) for hold in holds
+    ]
 
 
 def shown_on(record: ApprovalRecord) -> list[HoldDetails]:

@@ -11,9 +11,8 @@ from console.not_understood.examples import example_key, example_sources
 from console.not_understood.similarity import similar_groups
 from traces.index.outcomes import NOT_UNDERSTOOD_REASONS
 from traces.models import Entry
-from traces.search.filters import Filter
-from traces.search.queries import Cursor, find
-from traces.tags import TagKind
+from traces.search.queries import Cursor, find_any_tag
+from traces.tags import TagKind, tag
 from turns.store.models import Message
 
 PAGE = 200
@@ -45,9 +44,8 @@ class Group:
 
 def find_turns(since: datetime, start: Cursor | None) -> tuple[list[Entry], Cursor | None]:
     """A page of turns, newest first, and where the next one starts."""
-    filters = (Filter(tags={TagKind.REASON: reason}, since=since) for reason in NOT_UNDERSTOOD_REASONS)
-    found = {entry.id: entry for each in filters for entry in find(each, PAGE + 1, start)}
-    entries = sorted(found.values(), key=Cursor.of, reverse=True)
+    tags = [tag(TagKind.REASON, reason) for reason in NOT_UNDERSTOOD_REASONS]
+    entries = find_any_tag(tags, since, PAGE + 1, start)
     return entries[:PAGE], Cursor.of(entries[PAGE - 1]) if len(entries) > PAGE else None
 
 

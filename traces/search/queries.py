@@ -1,6 +1,7 @@
 """Searches the index with cursor pagination, so no query needs COUNT or a page offset."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple, Self
 
@@ -45,12 +46,21 @@ class Cursor(NamedTuple):
         return f"{(self.started_at - _EPOCH) // _TICK}-{self.id}"
 
 
-class _InvertedIndexHas(Func):
+class _InvertedIndexHasAll(Func):
     """Must match the index's expression exactly, or PostgreSQL will not use the index."""
 
     template = "string_to_array(%(expressions)s, ' ')"
     arg_joiner = ", ' ') @> string_to_array("
     output_field = BooleanField()
+
+
+class _InvertedIndexHasAny(_InvertedIndexHasAll):
+    arg_joiner = ", ' ') && string_to_array("
+
+
+def find_any_tag(tags: Sequence[str], since: datetime, count: int, start: Cursor | None) -> list[Entry]:
+    """The newest `count` turns after `start` that have at least one of the tags."""
+    return _find(Filter(since=since), count, start, newer=False, any_of=tags)
 
 
 def find(filters: Filter, count: int, start: Cursor | None = None, newer: bool = False) -> list[Entry]:
@@ -71,28 +81,32 @@ def find_conversations(words: str) -> tuple[set[str], bool]:
     return {entry.conversation_id for entry in found[:MAX_COUNTED]}, len(found) > MAX_COUNTED
 
 
-def _find(filters: Filter, count: int, start: Cursor | None, newer: bool) -> list[Entry]:
+def _find(
+    filters: Filter, count: int, start: Cursor | None, newer: bool, any_of: Sequence[str] = ()
+) -> list[Entry]:
     order = ("started_at", "id") if newer else ("-started_at", "-id")
     entries = _filtered(filters).filter(_after_cursor(start, newer)).defer("amounts").order_by(*order)
-    terms = filters.terms
+    terms = any_of or filters.terms
     padded = Concat(Value(" "), "terms", Value(" "), output_field=TextField())
-    has_terms = [Q(GreaterThan(StrIndex(padded, Value(f" {term} ")), 0)) for term in terms]
+    found_in = (GreaterThan(StrIndex(padded, Value(f" {term} ")), 0) for term in terms)
+    has_terms = Q(*found_in, _connector=Q.OR if any_of else Q.AND)
     if not terms or filters.ids or connection.vendor != "postgresql":
-        return list(entries.filter(*has_terms)[:count])
+        return list(entries.filter(has_terms)[:count])
     # Common terms fill a page from the nearest entries, and rare ones are cheap to fetch from the inverted
     # index. Left to choose, the planner may take a rare term for a common one and read the whole table.
-    window = NEARBY
-    while window <= NEARBY * FURTHER:
+    window, checks_a_row = NEARBY, len(any_of) or 1
+    while window * checks_a_row <= NEARBY * FURTHER:
         edge = entries.values_list("started_at", flat=True)[window:].first()
         nearby = entries.filter(**{f"started_at__{'lte' if newer else 'gte'}": edge}) if edge else entries
-        found = list(nearby.filter(*has_terms)[:count])
+        found = list(nearby.filter(has_terms)[:count])
         if len(found) == count or edge is None:
             return found
         if not found:
             break
         window = 3 * window * count // (2 * len(found))  # half as far again as this rate needs
     unindexed = F("started_at") + timedelta()
-    matches = entries.filter(_InvertedIndexHas("terms", Value(" ".join(terms))))
+    in_index = _InvertedIndexHasAny if any_of else _InvertedIndexHasAll
+    matches = entries.filter(in_index("terms", Value(" ".join(terms))))
     return list(matches.order_by(unindexed.asc() if newer else unindexed.desc(), order[1])[:count])
 
 

@@ -10,6 +10,7 @@ from console.playbooks.drafts import open_draft
 from tests.console.conversations.pages import fields, words
 from tests.console.playbooks.pages import COUNTER, activate, post, reviewed, save
 from tests.world import ADA
+from traces.search import queries as search_queries
 from turns.store.models import Message
 
 LIST = "/not-understood/"
@@ -64,6 +65,15 @@ def test_older_messages_are_on_the_next_page(said, drafter, monkeypatch):
     first = drafter.get(LIST).text
     second = drafter.get(LIST + re.search(r'rel="next" href="([^"]+)"', first)[1].replace("&amp;", "&")).text
     assert [(VOUCHERS in page, UNKNOWN in page) for page in (first, second)] == [(True, False), (False, True)]
+
+
+def test_messages_behind_many_understood_ones_are_found(said, drafter, monkeypatch):
+    monkeypatch.setattr(search_queries, "NEARBY", 1)
+    said(UNKNOWN)
+    said(VOUCHERS)
+    said("hello", "hello")
+    page = drafter.get(LIST).text
+    assert (UNKNOWN in page, VOUCHERS in page, ">hello<" in page) == (True, True, False)
 
 
 @pytest.mark.parametrize("query", ["days=5", "older=x"])
