@@ -6,7 +6,7 @@ from turns.core.contracts.evidence import Evidence, Observation, Observed
 from turns.core.contracts.messages import RecentMessage
 from turns.core.contracts.state import Request, State
 from turns.store import statements
-from turns.store.models import ClosedRequest, Conversation, EvidenceRecord, Input, Message
+from turns.store.models import ClosedRequest, Conversation, EvidenceRecord, Input, Message, Version
 
 # One query for the turn's waiting inputs and pending writes, because a commit turns either into the other.
 _UNFINISHED = (
@@ -15,6 +15,12 @@ _UNFINISHED = (
     "UNION ALL SELECT 1 FROM turns_attemptrecord WHERE conversation_id = %s AND turn = %s "
     "AND status = 'pending' AND NOT (held_up AND started_at IS NULL)"
 )
+
+
+def first_state(conversation_id: str) -> State:
+    for version in statements.select(Version, "conversation_id = %s AND number = 0", conversation_id):
+        return version.state
+    raise Conversation.DoesNotExist(f"There is no conversation {conversation_id}.")
 
 
 def next_input(conversation: Conversation) -> Input:
@@ -57,8 +63,8 @@ def messages_between(state: State, after: int, before: int) -> list[int]:
 
 def messages_before(state: State, input_number: int, limit: int) -> list[RecentMessage]:
     """The last messages of earlier inputs, oldest first. A reply follows the message that it answers."""
-    rows = Message.objects.filter(conversation_id=state.conversation, input__lt=input_number)
-    latest = list(rows.order_by("-input", "-number")[:limit])
+    where = "conversation_id = %s AND input < %s ORDER BY input DESC, number DESC LIMIT %s"
+    latest = statements.select(Message, where, state.conversation, input_number, limit)
     return [RecentMessage.model_validate(row, from_attributes=True) for row in reversed(latest)]
 
 

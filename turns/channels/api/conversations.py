@@ -26,7 +26,7 @@ from turns.pipeline.submit import submit
 from turns.store.inputs import start_conversation
 from turns.store.models import Conversation, Version
 from turns.store.playbooks import UnknownPlaybookError, active_id, playbook_of
-from turns.store.queries import all_requests
+from turns.store.queries import all_requests, first_state
 
 
 class Conversations(APIView):
@@ -48,8 +48,7 @@ class Conversations(APIView):
             started = idempotency.start_once(request, body, lambda: _start(request, **body))
         except UnknownPlaybookError as error:
             raise Problem(400, "UNKNOWN_PLAYBOOK", str(error)) from None
-        first = Version.objects.get(conversation_id=started, number=0)
-        return Response(ConversationSerializer(_representation(first.state)).data, 201)
+        return Response(ConversationSerializer(_representation(first_state(started))).data, 201)
 
 
 def _start(

@@ -48,8 +48,10 @@ def speaks_for_customer(request: Request, conversation: Conversation) -> bool:
         return True
     if any(slot.vouched for slot in conversation.state.slots.values()):
         return False
+    if conversation.worked == conversation.accepted:
+        return True
     waiting = Input.objects.filter(conversation=conversation, number__gt=conversation.worked)
-    return conversation.worked == conversation.accepted or not waiting.filter(kind="identification").exists()
+    return not waiting.filter(kind="identification").exists()
 
 
 def _vouches(request: Request) -> bool:
