@@ -109,6 +109,7 @@ REASONS = {
     "WRITE_SUCCESS": _("The write has a receipt."),
     "WRITE_FAILURE": _("The other system refused the write."),
     # Why a request stopped or ended, or a confirmation was cancelled
+    "JOINED": _("Its items were added to an earlier request about the same record."),
     "ABANDONED": _("The customer moved on to something else."),
     "APPROVAL_EXPIRED": _("Nobody decided on the approval in time."),
     "APPROVAL_REJECTED": _("An approver rejected the action."),

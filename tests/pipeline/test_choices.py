@@ -98,8 +98,7 @@ def test_a_whole_exchange_can_be_pressed(world):
     chat.say(f"I want to exchange something in W1000003, {ADA}")
     assert chat.choices[-1] == "All of these"
     chat.press("All of these")
-    chat.press(chat.choices[0])
-    chat.press(chat.choices[0])
+    chat.press(chat.choices[0])  # the other item has one replacement, which needs no question
     summary = chat.press("PayPal")
     assert all(word in summary for word in ("Standing Desk", "Headphones", "PayPal"))
 

@@ -47,7 +47,7 @@ slots:
     from: orders
     id: order_id
     show: "{this.order_id} ({contents}, status: {this.status})"
-    detail: "{detailed_contents}, city: {this.address.city}"
+    detail: "{detailed_contents}, city: {this.address.city}, state: {this.address.state}"
     fills: order_id
     ask: Which of these is it?
   reason:
@@ -136,7 +136,7 @@ slots:
     possible: &kinds [gift card, giftcard, paypal, credit card, visa, mastercard, amex, american express, cash, bank transfer]
     called: &methods
       - when: this.id == paid_with
-        phrases: [original, originally, same card, same method, same payment, same way, way I paid, card I used, card I paid with]
+        phrases: [original, originally, same card, same method, same payment, same way, way I paid, card I used, I paid with]
       - {when: this.source == "credit_card", phrases: [debit card, bank card]}
       - {when: this.source == "gift_card", phrases: [GC, store credit]}
     gate:
@@ -157,7 +157,7 @@ slots:
       GIFT_CARD_TOO_LOW:
         require: this.source != "gift_card" || this.balance >= difference
         say: Sorry, I can't use your gift card. It shows {balance}, and the difference is {difference}.
-    ask: Which payment method should I use for the price difference?
+    ask: That would be {new_items}. Which payment method should I use for the price difference?
     hint: *not_on_file
   new_payment_method:
     type: pick
@@ -502,6 +502,7 @@ tasks:
       - change the order address to my default address
       - change the suite number
       - the apartment number is wrong
+      - modify the address of my pending order
     prefer: *pending
     steps:
       - do: identify
@@ -610,6 +611,10 @@ tasks:
       - change the version
       - change the model
       - change it to another version
+      - modify an item
+      - upgrade an item
+      - switch an item
+      - adjust an item
     goes_last: true  # afterwards nothing else about the order can be changed
     prefer: *pending
     steps:

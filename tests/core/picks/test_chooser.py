@@ -177,7 +177,13 @@ def test_a_remark_on_one_entry_drops_no_other(text, expected):
 @pytest.mark.parametrize(
     ("text", "asked", "expected"),
     [
-        ("blue", 0, {0: "?23"}),
+        ("blue", 0, {0: "2"}),
+        ("large", 0, {0: "?34"}),
+        ("a bigger blue one", 0, {0: "3"}),
+        ("black, and keep the same size", 0, {0: "4"}),
+        ("green if you have it, otherwise black", 0, {0: "4"}),
+        ("black. If that isn't in stock, I'll take blue", 0, {0: "4"}),
+        ("large and not black", 0, {0: "3"}),
         ("the same but blue", 0, {0: "2"}),
         ("a large blue lamp and the kettle in black", 0, {0: "3", 1: "2"}),
         ("both in black", 0, {0: "4", 1: "2"}),
@@ -193,3 +199,15 @@ def test_words_pick_for_each_entry(text, asked, expected):
         menu("color: silver", "color: black", entry="Kettle (color: silver)"),
     )
     assert {entry: told(choice) for entry, choice in choose_for_each(text, menus, asked).items()} == expected
+
+
+def test_a_correction_keeps_the_rest_of_what_was_picked():
+    lamps = (
+        "color: white, size: S",
+        "color: blue, size: L",
+        "color: black, size: S",
+        "color: black, size: L",
+    )
+    options = menu(*lamps, entry="Desk Lamp (color: white, size: S)")
+    choices = choose_for_each("black instead", [options], None, held=[options.options[1]])
+    assert told(choices[0]) == "4"

@@ -43,7 +43,7 @@ def test_hours_that_cannot_be_read_are_refused(week):
 def test_out_of_hours_the_customer_hears_when_staff_are_back_and_the_deadline_waits(world, refund):
     world.time = utc(7, 3)  # Friday night
     chat = refund(700)
-    assert chat.replies[-1].endswith("Our team is away until March 9, 2026 at 9:00 AM EDT.")
+    assert chat.replies[-1].endswith("resume on March 9, 2026 at 9:00 AM EDT, so it may take until then.")
     world.wait(days=2, hours=13)
     assert chat.approvals[0].status == "pending"
     world.wait(hours=1)
@@ -51,6 +51,10 @@ def test_out_of_hours_the_customer_hears_when_staff_are_back_and_the_deadline_wa
 
 
 def test_a_hand_over_says_so_too_and_in_hours_neither_does(world, refund):
-    assert "away" not in refund(700).replies[-1] + world.chat().say("I want a person")
+    assert "usual hours" not in refund(700).replies[-1] + world.chat().say("I want a person")
     world.time = utc(2, 23)
-    assert world.chat().say("I want a person").endswith("until March 3, 2026 at 9:00 AM EST.")
+    assert (
+        world.chat()
+        .say("I want a person")
+        .endswith("March 3, 2026 at 9:00 AM EST, so it may take until then.")
+    )

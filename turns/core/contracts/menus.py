@@ -41,3 +41,4 @@ class Description(Record):
     slot: str | None = None  # None for what came with a request, and may be about any of its picks
     answers: bool = False  # the question was for that slot, so "the second" counts in its list
     tried: tuple[str, ...] = ()  # the slots that it has been held against
+    previous: Value = None  # the id of the record that was under discussion, which "the other one" is not

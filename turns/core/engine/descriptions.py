@@ -9,11 +9,13 @@ from itertools import pairwise
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.evidence import Words, evidence_id
-from turns.core.contracts.extraction import Signal, SignalKind, Understanding
-from turns.core.contracts.state import UNKNOWN_SLOT
+from turns.core.contracts.extraction import Doubt, Signal, SignalKind, Understanding
+from turns.core.contracts.state import UNKNOWN_SLOT, Request
 from turns.core.engine.context import TurnContext
-from turns.core.picks.answers import MAX_ANSWER_LENGTH
-from turns.core.picks.records import noun_of, refers_by_position
+from turns.core.engine.similar_tasks import takes_address, with_meant_tasks
+from turns.core.picks.answers import MAX_ANSWER_LENGTH, resolve_answer
+from turns.core.picks.destinations import destinations_in, without_destinations
+from turns.core.picks.records import noun_of, refers_by_position, refers_to_another, refers_to_the_same
 from turns.core.picks.relevance import may_describe_an_option
 from turns.core.playbook.address_changes import changed_fields
 from turns.core.playbook.model import Playbook
@@ -23,16 +25,23 @@ from turns.core.values.utterances import is_question
 
 _ANOTHER = re.compile(r"\b(?:an)?other\b|\bdifferent\b|\bsecond\b|另|别的|其他")
 _SMALL_TALK = "hi hello hey dear help am name code account whole entire something let's"
+_KEPT_BY_A_CORRECTION = (SignalKind.PERSON, SignalKind.QUESTION, SignalKind.REFUSE)
 _GIVEN = (SignalKind.INFORM, SignalKind.DESCRIBE)
 _VALUES = (SignalKind.INFORM, SignalKind.DECLINE, SignalKind.SHORTHAND, SignalKind.DESCRIBE)
 
 
 def with_descriptions(context: TurnContext, understanding: Understanding, text: str) -> Understanding:
+    current = _current_request(context)
+    understanding = with_meant_tasks(context.playbook, understanding, text, current.task if current else None)
     describer = _Describer(context, understanding, text)
     describer.keep_address_changes()
     describer.keep_possible_options()
     describer.keep_words_of_requests()
     describer.keep_answer_about_record()
+    describer.keep_correction_of_record()
+    describer.keep_words_of_additions()
+    describer.keep_destination()
+    describer.drop_yes_before_an_addition()
     describer.assume_last_record()
     return understanding.replace(
         signals=tuple(describer.signals),
@@ -67,9 +76,7 @@ class _Describer:
         self.signals = list(understanding.signals)
         self.evidence = list(understanding.evidence)
         self.unresolved = list(understanding.unresolved)
-        state = context.state
-        asking = state.request(state.asked.scope) if state.asked else None
-        self.current = asking or next(reversed(state.requests), None)
+        self.current = _current_request(context)
 
     def keep_address_changes(self) -> None:
         """ "Make it suite 641" changes an address that a lookup has."""
@@ -101,9 +108,10 @@ class _Describer:
                     continue
                 covered = [s for s in self._starts() if self._is_part_of(s, task, clause)]
                 self.signals = [signal for signal in self.signals if signal not in covered]
-                is_later = self.current and self.current.task == task and name not in self.current.menus
+                is_later = self.current and self.current.task == task and not self._is_open(name)
                 is_read = any(signal.subject == name for signal in self.signals) or self._starts()
                 if not is_read and (covered or (is_later and not is_question(self.text[slice(*clause)]))):
+                    self.unresolved = [point for point in self.unresolved if point.doubt is not Doubt.INVALID]
                     self._add(len(self.signals), clause, name, self.words(clause))
 
     def keep_words_of_requests(self) -> None:
@@ -128,31 +136,112 @@ class _Describer:
         """Asked for an id, a customer may say "the latest one" or "it's the one with the bicycle"."""
         asked, request = self.context.state.asked, self.current
         is_answer = all(signal.kind in (SignalKind.DECLINE, SignalKind.SHORTHAND) for signal in self.signals)
-        if asked is None or request is None or not is_answer:
+        if asked is None or request is None:
             return
         whole = (0, len(self.text))
         words = self.words(whole)
         for pick, filled in record_picks(self.playbook, request.task).items():
-            if asked.subject == pick and not self.signals and re.search(r"\b(?:both|all)\b|都|全部", words):
+            is_read = any(each.subject in (pick, filled) and each.kind in _GIVEN for each in self.signals)
+            if asked.subject == pick and not is_read and re.search(r"\b(?:both|all)\b|都|全部", words):
+                self.signals = [s for s in self.signals if s.kind is not SignalKind.DESCRIBE or s.subject]
                 self._add(0, whole, pick, words)
-            elif asked.subject == filled and self._may_describe(request.task, words):
+            elif asked.subject == filled and is_answer and self._may_describe(request.task, words):
                 self.unresolved = [point for point in self.unresolved if point.subject != filled]
                 self._add(len(self.signals), whole, None, words)
 
-    def assume_last_record(self) -> None:
-        """ "What was the total?" is about the record under discussion. Only a lookup assumes so."""
-        state = self.context.state
-        if any(s.kind is SignalKind.ANOTHER for s in self.signals) or _ANOTHER.search(fold(self.text)):
+    def keep_correction_of_record(self) -> None:
+        """ "No, I meant the other order" keeps the request, and looks for its record again."""
+        request, kinds = self.current, {signal.kind for signal in self.signals}
+        if request is None or request.confirmation or not kinds & {SignalKind.DENY, SignalKind.AMEND}:
             return
+        whole = (0, len(self.text))
+        words, is_own = self.words(whole), all(start.subject == request.task for start in self._starts())
+        for pick, filled in record_picks(self.playbook, request.task).items():
+            is_named = any(each.subject == filled and each.kind is SignalKind.INFORM for each in self.signals)
+            is_held = request.slots.get(filled, UNKNOWN_SLOT).value is not None
+            noun = noun_of(self.playbook.slots[filled])
+            if is_own and is_held and not is_named and refers_to_another(without_destinations(words), noun):
+                self.signals = [each for each in self.signals if each.kind in _KEPT_BY_A_CORRECTION]
+                self._add(0, whole, pick, words)
+
+    def keep_words_of_additions(self) -> None:
+        """In "also the kettle, in blue", the colour is for options that are not looked up yet."""
+        lists = {slot.for_each: name for name, slot in self.playbook.slots.items() if slot.for_each}
+        edit = next((s for s in self.signals if s.kind is SignalKind.INFORM and s.subject in lists), None)
+        if edit is None or self._starts():
+            return
+        kept = [each for each in self.signals if each.kind is SignalKind.DESCRIBE and not each.subject]
+        if not kept or any(each.subject == lists[edit.subject or ""] for each in self.signals):
+            self.signals = [each for each in self.signals if each not in kept]
+            span = (self._span(edit)[0], len(self.text))
+            self._add(len(self.signals), span, None, self.words(span))
+
+    def keep_destination(self) -> None:
+        """In place of an address, a customer may say "use the one on my other order"."""
+        if self._starts() or not (self.current and takes_address(self.playbook, self.current.task)):
+            return
+        slots = self.playbook.slots
+        about = {name for name, slot in slots.items() if slots[slot.fills or name].type == "address"}
+        is_read = any(each.kind in _GIVEN and each.subject in about for each in self.signals)
+        spans = destinations_in(folded := fold(self.text))
+        if spans and not is_read:
+            self.signals = [each for each in self.signals if each.subject not in about]
+            self.unresolved = [point for point in self.unresolved if point.subject not in about]
+            self._add(len(self.signals), spans[-1], None, folded[slice(*spans[-1])][:MAX_ANSWER_LENGTH])
+
+    def drop_yes_before_an_addition(self) -> None:
+        """After "yes, and also exchange the kettle", a write without the kettle could not be added to."""
+        request, slots = self.current, self.playbook.task_slots
+        if request is None:
+            return
+        alike = [start for start in self._starts() if slots[start.subject or ""] == slots[request.task]]
+        held = {name: each.value for name, each in request.slots.items()}
+        ids = [name for name in held if self.playbook.slots[name].type == "id"]
+        given = (each for each in self.signals if each.kind is SignalKind.INFORM and each.subject in ids)
+        if not alike or any(each.value != held[each.subject or ""] for each in given):
+            return
+        words = self.words((self._span(alike[0])[0], len(self.text)))
+        for name in (name for name in request.menus if self.playbook.slots[name].many):
+            answer = resolve_answer(self.playbook, name, request.menus[name], held.get(name), words, False)
+            if answer and answer.value != held.get(name):
+                self.signals = [each for each in self.signals if each.kind is not SignalKind.AFFIRM]
+
+    def assume_last_record(self) -> None:
+        """ "What was the total?" is about the record under discussion. A write must say "that order"."""
+        state = self.context.state
+        is_another = any(s.kind is SignalKind.ANOTHER for s in self.signals) or _ANOTHER.search(
+            fold(self.text)
+        )
         for start in self._starts():
             task = start.subject or ""
-            for filled in (
-                () if any(_writes(self.playbook, task)) else record_picks(self.playbook, task).values()
-            ):
+            for filled in record_picks(self.playbook, task).values():
+                is_same = refers_to_the_same(fold(self.text), noun_of(self.playbook.slots[filled]))
+                if (
+                    not is_same
+                    and not self._adds_to_list(task)
+                    and (is_another or any(_writes(self.playbook, task)))
+                ):
+                    continue
                 is_named = any(signal.subject == filled for signal in self.signals)
                 if not is_named and state.recent.get(filled, UNKNOWN_SLOT).value is not None:
                     assumed = Signal(kind=SignalKind.SHORTHAND, evidence=start.evidence, subject=filled)
                     self.signals.insert(self.signals.index(start) + 1, assumed)
+
+    def _is_open(self, pick: str) -> bool:
+        """Whether a reader has held the message against this pick. A question about a list shuts it out."""
+        asked = self.context.state.asked
+        slot = self.playbook.slots.get(asked.subject or "") if asked else None
+        return bool(
+            self.current and pick in self.current.menus and not (slot and (slot.many or slot.for_each))
+        )
+
+    def _adds_to_list(self, task: str) -> bool:
+        """Whether a request of this task has its list so far, and is not confirmed yet."""
+        request = self.current
+        if request is None or request.task != task or request.confirmation or request.attempt:
+            return False
+        is_confirmed = any(signal.kind is SignalKind.AFFIRM for signal in self.signals)
+        return not is_confirmed and any(self.playbook.slots[name].many for name in request.slots)
 
     def _may_describe(self, task: str, words: str) -> bool:
         """Not one word, and not digits, which are more likely a mistyped id."""
@@ -206,6 +295,12 @@ class _Describer:
         self.signals.insert(
             position, Signal(kind=SignalKind.DESCRIBE, evidence=id, subject=slot, value=words)
         )
+
+
+def _current_request(context: TurnContext) -> Request | None:
+    state = context.state
+    asking = state.request(state.asked.scope) if state.asked else None
+    return asking or next(reversed(state.requests), None)
 
 
 def _writes(playbook: Playbook, task: str) -> Iterator[str]:

@@ -23,6 +23,7 @@ from turns.core.playbook.steps import (
 class NeedsValue:
     name: str
     question: Part
+    was_declined: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+from turns.core.contracts import events as e
 from turns.core.contracts.base import Value
 from turns.core.contracts.choices import Choice
 from turns.core.contracts.extraction import Signal, SignalKind, TopicScore
 from turns.core.contracts.replies import Part
 from turns.core.contracts.state import Question, Request
 from turns.core.engine.choices import labelled, listing, signals_of
-from turns.core.engine.descriptions import says_more
+from turns.core.engine.context import TurnContext
+from turns.core.engine.descriptions import record_picks, says_more
 from turns.core.engine.facts import playbook_fact
 from turns.core.engine.parts import phrase, task_fact
 from turns.core.playbook.model import Playbook
@@ -33,7 +35,38 @@ def all_tasks(playbook: Playbook) -> Part:
     return listing(phrase(playbook, "choose_or_rephrase"), [*tasks, _person(playbook)])
 
 
-def other_tasks(playbook: Playbook, request: Request, labels: dict[str, str]) -> Part:
+def offer_or_switch(
+    context: TurnContext, request: Request, notice: Part, labels: dict[str, str]
+) -> list[e.Event]:
+    """A sole other task that collects the very same things is what was meant, so it starts at once."""
+    playbook, state, task = context.playbook, context.state, next(iter(labels))
+    is_alike = {*labels} == {task} != {request.task} and playbook.task_slots[task] == playbook.task_slots[
+        request.task
+    ]
+    # Two tasks that refuse the same record must not start each other for ever.
+    is_repeated = any((each.reason, _shown(each)) == (notice.reason, _shown(notice)) for each in state.owed)
+    if not is_alike or is_repeated or request.call:
+        return [e.QueuePart(part=_other_tasks(playbook, request, labels))]
+    scope, records = f"r{state.opened + 1}", tuple(record_picks(playbook, task))
+    given = {name: held for name, held in request.slots.items() if held.value is not None}
+    others = [each.scope for each in state.requests if each.scope != request.scope]
+    is_next = request.scope == state.requests[-1].scope and not playbook.tasks[task].goes_last
+    return [
+        e.Open(scope=scope, task=task, steps=len(playbook.plans[task]), evidence=request.evidence),
+        *(
+            e.Inform(scope=scope, slot=n, value=held.value, evidence=held.evidence)
+            for n, held in given.items()
+        ),
+        *(e.Describe(scope=scope, description=each.replace(tried=records)) for each in request.descriptions),
+        *(e.Resume(scope=each) for each in ([] if is_next else others[-1:])),
+    ]
+
+
+def _shown(part: Part) -> list[str]:
+    return [fact.display for fact in part.facts]
+
+
+def _other_tasks(playbook: Playbook, request: Request, labels: dict[str, str]) -> Part:
     """After a refusal. Each task gets the request's ids, and a different one also the customer's words."""
     ids: dict[str, Value] = {
         name: held.value for name, held in request.slots.items() if playbook.slots[name].type == "id"

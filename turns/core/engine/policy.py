@@ -18,7 +18,7 @@ from turns.core.engine.identity import NeedsCode
 from turns.core.engine.moves import Move, halt
 from turns.core.engine.needs import StepError
 from turns.core.engine.newer_gates import may_show
-from turns.core.engine.offers import other_tasks
+from turns.core.engine.offers import offer_or_switch
 from turns.core.engine.one_time_codes import ask_for_code
 from turns.core.engine.parts import phrase, request_part, task_fact
 from turns.core.engine.picker import Bookkeeping
@@ -83,9 +83,7 @@ def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
             )
             move = _refuse(position, notice, need.condition.ask_again)
             if need.condition.offer:
-                move.events.append(
-                    e.QueuePart(part=other_tasks(names.playbook, request, need.condition.offer))
-                )
+                move.events += offer_or_switch(names.context, request, notice, need.condition.offer)
             if need.condition.hand_over:
                 move.events += hand_over(
                     names.context.after(move.events).state, names.playbook, "NEEDS_A_PERSON"

@@ -7,8 +7,11 @@ from turns.core.contracts.menus import Description, Menu
 from turns.core.engine.invariants import MAX_OPEN_REQUESTS
 from turns.core.engine.names import Names
 from turns.core.engine.parts import phrase
+from turns.core.engine.similar_tasks import takes_address
+from turns.core.picks.destinations import without_destinations
+from turns.core.picks.lexicon import words_of
 from turns.core.picks.menus import MAX_LISTED
-from turns.core.picks.records import match_records, noun_of
+from turns.core.picks.records import RecordWords, match_records, noun_of
 from turns.core.picks.resolver import filled_value
 
 
@@ -24,7 +27,19 @@ class RecordFinder:
         asked = description.answers and input_number_of(description.evidence) == context.input
         noun = noun_of(context.playbook.slots[self.filled])
         is_last = all(self.pick in each.tried or each == description for each in self.request.descriptions)
-        match = match_records(menu, description.words, noun, asked, self._recalled(menu) if is_last else None)
+        task = self.request.task
+        is_moved = takes_address(context.playbook, task)
+        said = RecordWords(
+            without_destinations(description.words) if is_moved else description.words,
+            noun,
+            asked,
+            request=". ".join(each.words for each in self.request.descriptions),
+            familiar=words_of(" ".join(context.playbook.tasks[task].examples)),
+            recalled=self._recalled(menu) if is_last else None,
+            previous=next((at for at, o in enumerate(menu.options) if o.id == description.previous), None),
+            corrects=description.slot is not None and not description.answers,
+        )
+        match = match_records(menu, said)
         if asked and not match.picked:
             return None
         if match.unsettled and (not menu.is_narrowed or set(match.unsettled) < set(menu.listed)):
@@ -36,7 +51,8 @@ class RecordFinder:
         for count, (option, words) in enumerate(list(match.picked.items())[: room + 1]):
             own = f"r{context.state.opened + count}" if count else scope
             events += self._open_like_this(own) if count else []
-            events += self._fill(own, menu.options[option].id, description, words)
+            rest = description.words if is_moved else words
+            events += self._fill(own, menu.options[option].id, description, rest)
         if len(match.picked) > room + 1:
             events.append(e.QueuePart(part=phrase(context.playbook, "too_many_requests")))
         return [*events, e.Resume(scope=scope)] if len(match.picked) > 1 else events
@@ -58,19 +74,26 @@ class RecordFinder:
                 for name, held in request.slots.items()
                 if held.value is not None and slots[name].type in ("choice", "address")
             ),
-            *(e.Describe(scope=scope, description=each) for each in request.descriptions if each.slot),
+            *(
+                e.Describe(scope=scope, description=each.replace(tried=(*each.tried, self.pick)))
+                for each in request.descriptions
+                if each.slot or self.pick in each.tried
+            ),
         ]
 
     def _fill(self, scope: str, picked: Value, description: Description, words: str) -> list[e.Event]:
         context = self.names.context
-        shorthand = context.playbook.slots[self.filled].shorthand
         said = filter(None, (self.request.shorthand.get(self.filled), description.evidence))
         inform = e.Inform(
             scope=scope,
             slot=self.filled,
             value=filled_value(context.playbook, self.pick, picked, context.today),
             evidence=tuple(dict.fromkeys((*said, *self.lookup_evidence))),
-            recall=shorthand is not None and shorthand.means is None,
+            recall=context.playbook.slots[self.filled].is_recalled,
         )
         rest = description.replace(words=words, tried=(*description.tried, self.pick))
-        return [inform, e.Describe(scope=scope, description=rest)]
+        events: list[e.Event] = [inform, e.Describe(scope=scope, description=rest)]
+        # What came with "both of them" is about each record's parts.
+        return (
+            [*events, e.Describe(scope=scope, description=rest.replace(slot=None))] if rest.slot else events
+        )

@@ -194,7 +194,7 @@ def _question(
             # After an answer or a result in between, asking again is no repetition.
             is_repeated = all(part.purpose in (Purpose.ACKNOWLEDGE, Purpose.REFUSAL) for part in before)
             question = question.replace(since=asked.since, answers=asked.answers if is_repeated else 0)
-        if question.answers >= MAX_ASKINGS:
+        if question.answers >= MAX_ASKINGS or (isinstance(need, needs.NeedsValue) and need.was_declined):
             offer = ways_out(playbook, request, question)
             return question.replace(choices=offer.choices, listed=listed_count(offer)), [offer]
         is_new = request.evidence is None or input_number_of(request.evidence) == context.input

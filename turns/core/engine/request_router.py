@@ -136,7 +136,9 @@ class RequestRouter:
         asked = self.state.asked
         current = [asked.scope] if asked and asked.scope else [r.scope for r in self.state.requests[-1:]]
         scopes = next(iter(started.values()), current)
-        given = tuple(signal.subject or "" for signal in signals if signal.kind is SignalKind.INFORM)
+        informed = [signal.subject or "" for signal in signals if signal.kind is SignalKind.INFORM]
+        # An entry that has just joined a list still lacks its pick.
+        given = tuple(name for name in informed if self.playbook.slots[name].for_each not in informed)
         for signal in signals:
             scopes = started[signal] if signal.kind is SignalKind.START else scopes
             if signal.kind is not SignalKind.DESCRIBE:
@@ -165,6 +167,9 @@ class RequestRouter:
                 self.report_too_late(request)
             return
         self.touched.add(request.scope)
+        for record in record_picks(self.playbook, request.task).values():
+            previous = request.slots.get(record) or self.state.recent.get(record, UNKNOWN_SLOT)
+            description = description.replace(previous=previous.value)
         filled = self.playbook.slots[name].fills if name else None
         if filled and (held := request.slots.get(filled, UNKNOWN_SLOT)).value is not None:
             self.emit([e.RefuseValue(scope=request.scope, slot=filled, value=held.value, reason="REPLACED")])
@@ -226,11 +231,25 @@ class RequestRouter:
             accepting = [opened]
         if accepting:
             self.touched.add(accepting[0].scope)
-            self._assign(signal, accepting[0].scope)
+            for request in (accepting[0], *self._opened_with(accepting[0], signal)):
+                self._assign(signal, request.scope)
         elif (
             signal.kind is SignalKind.INFORM and self.state.held.get(slot, UNKNOWN_SLOT).value != signal.value
         ):
             self.emit([e.HoldValue(slot=slot, value=signal.value, evidence=(signal.evidence,))])
+
+    def _opened_with(self, request: Request, signal: Signal) -> list[Request]:
+        """After "cancel both", one reason answers for both."""
+        slot = signal.subject or ""
+        if signal.kind is not SignalKind.INFORM or self.playbook.slots[slot].type != "choice":
+            return []
+        return [
+            other
+            for other in self.state.requests
+            if (other.task, other.evidence) == (request.task, request.evidence)
+            and other.scope != request.scope
+            and slot not in other.slots
+        ]
 
     def _assign(self, signal: Signal, scope: str | None) -> None:
         request, slot = self.state.request(scope), signal.subject or ""
@@ -278,8 +297,7 @@ class RequestRouter:
         return None
 
     def _inform(self, scope: str | None, slot: str, value: object, evidence: tuple[str, ...]) -> e.Inform:
-        shorthand = self.playbook.slots[slot].shorthand
-        recall = shorthand is not None and shorthand.means is None
+        recall = self.playbook.slots[slot].is_recalled
         return e.Inform(scope=scope, slot=slot, value=value, evidence=evidence, recall=recall)
 
 

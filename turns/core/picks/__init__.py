@@ -2,6 +2,9 @@
 
 menus, values    build and number a menu; read and make a pick's value
 answers          what a text picks, by way of `chooser`, `per_entry`, `phrases`, `lexicon` and `cues`
+comparisons      "a bigger one" and "the same size", measured against what is replaced
+destinations     words that point at an address on file
+fallbacks        a second preference, for when the first is not on offer
 records          which of the customer's records a request's words describe
 relevance        which menus a message can answer, and which of its words are about them
 findings         the same answers as spans of a message, for readers and grounding

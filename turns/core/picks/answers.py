@@ -6,6 +6,7 @@ from functools import lru_cache
 from turns.core.contracts.base import Span, Value
 from turns.core.contracts.menus import Menu, Menus, Option, picks_in
 from turns.core.picks.chooser import Choice, Chooser
+from turns.core.picks.fallbacks import preferences_in
 from turns.core.picks.lexicon import lexicon_of, words_of
 from turns.core.picks.menus import MAX_LISTED, on_offer
 from turns.core.picks.per_entry import choose_for_each
@@ -35,15 +36,15 @@ def resolve_answer(
         (*playbook.task_phrases[name], " ".join((slot.label, *slot.words, *slot.cues)))
     )
     if slot.for_each:
-        return _for_each(
-            menus,
-            value,
-            choose_for_each(text, menus, next_entry(value, menus) if asked else None, familiar),
-        )
+        made = by_entry(value, [menu.entry.id for menu in menus if menu.entry])
+        held = [Option(id=pick["id"], label=pick["label"]) if pick else None for pick in made]
+        choices = choose_for_each(text, menus, next_entry(value, menus) if asked else None, familiar, held)
+        return _for_each(menus, value, choices)
     menu = menus[0]
-    if span := _lacking(slot.possible, menu, text):
+    chooser, said = Chooser(menu, asked, familiar), preferences_in(text)
+    span = _lacking(slot.possible, menu, said.first if said else text)
+    if span and not (said and chooser.one(said.fallback).is_settled):
         return PickAnswer(None, (_narrowed_menu(menu, Choice()),), span, settled=False, unknown=True)
-    chooser = Chooser(menu, asked, familiar)
     current = positions_of([pick["id"] for pick in picks_in(value)], [option.id for option in menu.options])
     choice = (
         chooser.several(text, [at for at in current if at is not None]) if slot.many else chooser.one(text)

@@ -10,10 +10,12 @@ from dataclasses import dataclass, replace
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.menus import Menu
-from turns.core.picks import cues
-from turns.core.picks.lexicon import OptionMention, lexicon_of, price_of, traits_of, words_of
+from turns.core.picks import comparisons, cues
+from turns.core.picks.fallbacks import kept, preferences_in
+from turns.core.picks.lexicon import OptionMention, Words, lexicon_of, price_of, words_of
 from turns.core.picks.phrases import PLAIN_WORDS, Phrase, phrases_in
-from turns.core.values.text import fold
+from turns.core.values.text import fold, sentences
+from turns.core.values.utterances import YES
 
 
 @dataclass(frozen=True)
@@ -33,28 +35,77 @@ class Chooser:
     menu: Menu
     asked: bool  # its list is what the customer is answering, so positions and bare traits count
     familiar: Collection[str] = ()
+    replaces: bool = False  # the words say what the menu's entry is to become
 
-    def one(self, text: str) -> Choice:
+    def one(self, text: str, earlier: Sequence[OptionMention] = ()) -> Choice:
+        """`earlier` is what a first preference asked for, and holds unless this one says otherwise."""
+        if not (said := preferences_in(text)):
+            # "None is quite right. I'll take number 7" picks by its last sentence.
+            numbered = (
+                [s for s in sentences(text) if cues.NUMBERED.search(fold(text), *s)] if self.asked else []
+            )
+            return self._one(kept(text, *numbered) if numbered else text, earlier)
+        first = said.first if self._one(said.first, earlier).span else said.condition
+        choice = self._one(first, earlier)
+        if not choice.unknown and set(self._everything) & {*choice.picked, *choice.unsettled}:
+            return choice
+        second = self.one(said.fallback, _wanted(self._phrases(first)))
+        return second if second.span else choice
+
+    def _one(self, text: str, earlier: Sequence[OptionMention]) -> Choice:
         phrases = self._phrases(text)
         if by_number := self._by_numbers(text, phrases):
             return by_number if len(by_number.picked) < 2 else Choice((), by_number.picked, by_number.span)
-        # "From this one to that one" asks for that one.
-        towards = [m for p in phrases if p.towards is not None for m in p.mentions[p.towards :]]
-        wanted = [mention for phrase in phrases for mention in phrase.mentions]
-        wanted = towards if towards and not _all(wanted) else wanted
+        wanted, span = _wanted(phrases), _mention_span(phrases)
         left_out = [mention for phrase in phrases for mention in phrase.left_out]
         if any(phrase.joined_by in ("or", "或") and phrase.mentions for phrase in phrases):
-            return Choice((), self._best(_any(wanted)), _mention_span(phrases))
-        if not wanted and not left_out:
+            alike = ([each for each in wanted if each.traits == mention.traits] for mention in wanted)
+            either = set.intersection(*map(_any, alike)) - _any(left_out)
+            return Choice((), self._best(either or _any(wanted)), span)
+        if not span and not self._compares(text):
             return self._unnamed(text, phrases)
         fitting = (_all(wanted) if wanted else set(self._everything)) - _any(left_out)
         if not fitting:
-            return Choice((), self._nearest(wanted), _mention_span(phrases), unknown=True)
-        fitting = self._otherwise_same(text, wanted, fitting)
-        found = self._narrowed(" ".join(phrase.rest for phrase in phrases), self._best(fitting))
-        if any(phrase.has_unknown_word for phrase in phrases) or not (wanted or self.asked):
-            return Choice((), found, _mention_span(phrases))
-        return self._settle(found, _mention_span(phrases))
+            return Choice((), self._nearest(wanted), span, unknown=True)
+        stated = {trait for mention in (*wanted, *left_out) for trait in mention.traits}
+        for mention in (each for each in earlier if each.traits and not each.traits & stated):
+            fitting = (fitting & mention.options & set(self._everything)) or fitting
+        stated.update(*(mention.traits for mention in earlier))
+        found = self._like_the_entry(phrases, fitting, stated)
+        span = span or _around(phrase.span for phrase in phrases)
+        if not found:
+            return Choice((), self._best(fitting), span, unknown=True)
+        is_meant = wanted or self.asked or self.replaces
+        if any(phrase.has_unknown_word for phrase in phrases) or not is_meant:
+            return Choice((), found, span)
+        return self._settle(found, span)
+
+    def _compares(self, text: str) -> bool:
+        """Whether words that name no option describe one by the entry that it replaces, or by its price."""
+        if not self.menu.entry or not (self.asked or self.replaces):
+            return False
+        folded, everything = fold(text), self._everything
+        by_price = replace(self, asked=False)._narrowed(folded, everything) != everything
+        is_relative = comparisons.compared(self.menu, everything, folded)[1] or by_price
+        return bool(is_relative and not cues.AGAINST.search(cues.KEEPING.sub("", folded)))
+
+    def _like_the_entry(
+        self, phrases: list[Phrase], fitting: set[int], stated: set[Words]
+    ) -> tuple[int, ...]:
+        """What the words leave open stays as it is in the entry, if some option allows that."""
+        menu, text = self.menu, " ".join(f"{p.joined_by} {p.rest}" for p in phrases if not p.is_indifferent)
+        stated = stated | comparisons.compared(menu, fitting, text)[1]
+        if unchanged := comparisons.traits_to_keep(menu, text) - stated:
+            fitting = comparisons.keeping(menu, fitting, unchanged) or fitting
+        others = comparisons.other_traits(menu, stated)
+        if stated and not unchanged and cues.OTHERWISE_SAME.search(text):
+            same = comparisons.keeping(menu, fitting, others)
+            fitting = same if comparisons.compared(menu, same, text)[0] else fitting
+        fitting = comparisons.compared(menu, fitting, text)[0]
+        found = self._narrowed(text, self._best(fitting)) if fitting else ()
+        closest = comparisons.keeping(menu, found, others)
+        is_clear = menu.entry and len(closest) == 1 and not any(each.has_unknown_word for each in phrases)
+        return tuple(closest) if is_clear else found
 
     def several(self, text: str, current: Sequence[int] = ()) -> Choice:
         phrases = self._phrases(text)
@@ -65,12 +116,25 @@ class Chooser:
         )
         if choice.span is None:
             return choice
+        # "Yes, all three" repeats the list, and adds nothing to it.
+        agrees = current and not self.asked and YES.match(fold(text).lstrip())
+        is_more = not {*choice.picked, *choice.unsettled} <= {*current}
+        if (
+            agrees
+            and is_more
+            and not (
+                cues.ADDING.search(fold(text)) or cues.REPLACING.search(fold(text)) or " but " in fold(text)
+            )
+        ):
+            return Choice()
         if len(choice.picked) > 1 and cues.SELF_CORRECTION.match(fold(text)):
             return replace(choice, picked=(), unsettled=tuple(sorted({*choice.picked, *choice.unsettled})))
         # "Not this, that" swaps one entry of the list, and leaves the others.
         dropped = {option for phrase in phrases if phrase.left_out for option in self._left_out(phrase)}
         swapping = dropped & set(current) and not re.search(r"\b(?:just|only)\b|只", fold(text))
-        adding = (swapping or cues.ADDING.search(fold(text))) and not self.asked
+        # Nothing leaves the list without a word that says so, or a bare answer that names it anew.
+        is_request = cues.REQUEST.search(fold(text)) and not cues.REPLACING.search(fold(text))
+        adding = (swapping or is_request or cues.ADDING.search(fold(text))) and not self.asked
         # Naming one that is on the list already says something about it, and drops none of the others.
         among = set(choice.picked or choice.unsettled) < set(current) and not self.asked
         if among and not cues.NARROWING.search(fold(text)) and not any(phrase.left_out for phrase in phrases):
@@ -94,7 +158,9 @@ class Chooser:
 
     def _by_names(self, text: str, phrases: list[Phrase], current: Sequence[int]) -> Choice:
         choices = [self._of_group(*group) for group in self._groups(phrases)]
-        choices = [choice for choice in choices if choice.span]
+        # "Everything in the order with the lamp" names the lamp only to say which order.
+        whole = [self._unnamed_among_several(p) for p in phrases if cues.ALL_WITHIN.search(p.lead)]
+        choices = [choice for choice in whole or choices if choice.span]
         unwanted = [p for p in phrases if p.left_out and (self.asked or _named(p.left_out))]
         left_out = {option for phrase in unwanted for option in self._left_out(phrase)}
         if not choices and unwanted:
@@ -123,7 +189,8 @@ class Chooser:
         turned = None
         for phrase in phrases:
             mentions = phrase.mentions[: phrase.towards]
-            if mentions and not _named(mentions) and turned == phrase.sentence:
+            is_wish = turned == phrase.sentence or (groups and cues.WISH.search(phrase.lead))
+            if mentions and not _named(mentions) and is_wish:
                 continue
             turned = phrase.sentence if phrase.towards is not None else None
             if mentions and not _named(mentions) and groups and _all([*groups[-1][0], *mentions]):
@@ -144,7 +211,9 @@ class Chooser:
         if not self.asked and not _named(mentions):
             return Choice()
         span = phrase.mention_span
-        if not (fitting := _all(mentions)):
+        # In "the kettle in black", where the only kettle is white, the colour is a wish.
+        is_wish = mentions[0].names and len(mentions[0].options) == 1 and not _named(mentions[1:])
+        if not (fitting := _all(mentions[:1] if is_wish else mentions)):
             return Choice((), self._nearest(mentions), span, unknown=True)
         found = self._narrowed(phrase.rest, self._best(fitting))
         if phrase.has_unknown_name or phrase.joined_by in ("or", "或"):
@@ -173,7 +242,8 @@ class Chooser:
         kind = cues.ALL_OF_A_KIND.match(phrase.text, match.start())
         if kind and not set(words_of(kind[1])) <= {*PLAIN_WORDS, *self.familiar}:
             return Choice((), listed, span) if self.asked else Choice()
-        if match.re is cues.ALL or len(listed) == 2:
+        is_miscounted = cues.count_after_all(phrase.text) not in (None, len(listed))
+        if (match.re is cues.ALL and not is_miscounted) or (match.re is cues.BOTH and len(listed) == 2):
             return Choice(listed, (), span)
         return Choice((), listed, span) if self.asked else Choice()
 
@@ -183,7 +253,9 @@ class Chooser:
             return Choice()
         if len(listed) == 1 and cues.ONLY_ONE.fullmatch(fold(text)):
             return Choice(listed, (), whole)
-        found = self._narrowed(fold(text), listed)
+        # "Tell me the price first" gives no position.
+        is_plain = {*words_of(text)} <= {*cues.BETWEEN_NUMBERS, *self.familiar}
+        found = self._narrowed(fold(text) if is_plain else cues.BARE_ORDINAL.sub(" ", fold(text)), listed)
         if found == listed and not (len(listed) == 1 and cues.ORDINAL.search(fold(text))):
             return Choice()
         return Choice() if cues.AGAINST.search(fold(text)) else self._settle(found, whole)
@@ -222,15 +294,6 @@ class Chooser:
                 return tuple(option for option in found if prices[option] == extreme(known))
         return found
 
-    def _otherwise_same(self, text: str, wanted: list[OptionMention], fitting: set[int]) -> set[int]:
-        """ "The same, but blue" changes nothing else about what it replaces."""
-        if not self.menu.entry or not cues.OTHERWISE_SAME.search(fold(text)):
-            return fitting
-        stated = {trait for mention in wanted for trait in mention.traits}
-        kept = {item for item in traits_of(self.menu.entry.label).items() if item[0] not in stated}
-        same = {option for option in fitting if kept <= traits_of(self.menu.options[option].label).items()}
-        return same or fitting
-
     def _best(self, fitting: Collection[int]) -> tuple[int, ...]:
         """Those on the list, or else those on offer, or else those that will be refused."""
         tiers = (self.menu.listed if self.asked else (), self._everything, sorted(fitting))
@@ -249,11 +312,19 @@ class Chooser:
         return len({self.menu.options[option].label for option in found}) == 1
 
     def _phrases(self, text: str) -> list[Phrase]:
-        return phrases_in(text, lexicon_of(self.menu.options), self.familiar)
+        known = (*self.familiar, *comparisons.WORDS) if self.menu.entry else self.familiar
+        return phrases_in(text, lexicon_of(self.menu.options), known)
 
     @property
     def _everything(self) -> tuple[int, ...]:
         return tuple(index for index, option in enumerate(self.menu.options) if option.on_offer)
+
+
+def _wanted(phrases: list[Phrase]) -> list[OptionMention]:
+    """ "From this one to that one" asks for that one."""
+    towards = [m for p in phrases if p.towards is not None for m in p.mentions[p.towards :]]
+    wanted = [mention for phrase in phrases for mention in phrase.mentions]
+    return towards if towards and not _all(wanted) else wanted
 
 
 def _lists_an_unknown(phrases: list[Phrase]) -> bool:

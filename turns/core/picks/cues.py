@@ -7,13 +7,16 @@ from turns.core.picks.phrases import PLAIN_WORDS
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 _HAN_DIGITS = "一二三四五六七八九十"
 ORDINAL = re.compile(
-    rf"(?<!\ba )(?<!\bone )\b(?P<word>{'|'.join(_ORDINALS)})\b"
+    rf"(?<!\ba )(?<!\bone )(?:(?<=the )|(?!first, (?! ?(?:and|second|third|please))))"
+    rf"\b(?P<word>{'|'.join(_ORDINALS)})\b"
     r"(?! (?:of all|thoughts?|name|two|three|time|try|attempt|day|week|month|year|hand|class|place)\b)"
     r"|(?P<last>\blast\b(?! (?:week|month|year|time|name|four|two))|\blatter\b|最后|后者)"
     r"|(?P<former>\bformer\b|前者)|(?:\b(?:number|option|item|no\.?) ?|#|第)(?P<digits>\d{1,2})(?!\d)"
     rf"|(?<!\d)(?P<nth>\d{{1,2}})(?:st|nd|rd|th|号)|第(?P<han>[{_HAN_DIGITS}])",
     re.ASCII,
 )
+BARE_ORDINAL = re.compile(r"(?<!the )\b(?:first|second|last)\b(?! (?:one|option|choice)\b)")
+NUMBERED = re.compile(r"\b(?:take|with|choose|pick|like|want) (?:number |option |#)\d{1,2}\b")
 FIRST_FEW = re.compile(r"\bfirst (two|three)\b|前([两三])")
 NUMBER = re.compile(r"(?<![\w$.#])\d{1,2}(?![\w%]|\.\d)", re.ASCII)
 BETWEEN_NUMBERS = frozenset((*PLAIN_WORDS, "and", "or", "plus", *",.!;、。&#和跟要选个吧的就我"))
@@ -35,7 +38,16 @@ ONLY_ONE = re.compile(
     r"|[对是好的就这那个可以行嗯]\W*)+",
     re.ASCII,
 )
-ADDING = re.compile(r"\b(?:also|add|too(?! \w)|as well|plus)\b|^\W*(?:oh,? )?and\b|还有|还要|也|加上")
+ALL_WITHIN = re.compile(
+    r"\b(?:everything|all (?:of )?(?:the )?items|whole|entire)\b.* (?:with|containing|has) "
+)
+ADDING = re.compile(
+    r"\b(?:also|add|too(?! \w)|as well|plus|forgot|missed|what about)\b|^\W*(?:oh,? )?and\b|还有|还要|也|加上"
+)
+REQUEST = re.compile(r"\b(?:want|need|like|please|can|could|should|for|to)\b")
+REPLACING = re.compile(r"\b(?:just|only|meant?|instead|rather|wrong|actually|sorry|not)\b|^\W*no\b")
+WISH = re.compile(r"\b(?:like|want|need|make|prefer) (?:it|them)\b")
+KEEPING = re.compile(r"\bkeep(?:ing)?\b|\b(?:don'?t|do not) (?:care|mind)\b")
 NARROWING = re.compile(r"\b(?:just|only|meant?)\b|^\W*no\b|只|不对")
 OTHERWISE_SAME = re.compile(
     r"\bsame\b|\b(?:only|just) (?:change|the \w+ (?:to|should))|其[他余]不变|一样|同款"
@@ -66,12 +78,18 @@ SELF_CORRECTION = re.compile(
 ALL_OF_A_KIND = re.compile(r"\ball (?:of )?(?:the|my) (?!stuff)([a-z]+)")
 ONE_OF_ITS_KIND = re.compile(r"\b(?:one|1)(?: of(?: the| my)?)? $")
 _COUNTS = ("two", "three", "four", "five")
+_ALL_COUNTED = re.compile(rf"\ball ({'|'.join(_COUNTS)})\b")
 _COUNTED = re.compile(rf"\b({'|'.join(_COUNTS)})(?: of(?: the| my)?)? $")
 
 
 def count_in(lead: str) -> int | None:
     """How many the words before a name ask for."""
     match = _COUNTED.search(lead)
+    return _COUNTS.index(match[1]) + 2 if match else None
+
+
+def count_after_all(text: str) -> int | None:
+    match = _ALL_COUNTED.search(text)
     return _COUNTS.index(match[1]) + 2 if match else None
 
 

@@ -9,10 +9,11 @@ from turns.core.contracts.menus import picks_in
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage
 from turns.core.picks.answers import MAX_ANSWER_LENGTH, resolve_answer
+from turns.core.picks.lexicon import lexicon_of, words_of
 from turns.core.picks.relevance import open_picks, will_collect, words_about_request
 from turns.core.playbook.slot_values import BadValue, parse_value
 from turns.core.values.scan import TAKEN, pattern
-from turns.core.values.text import blanked
+from turns.core.values.text import blanked, inside, overlap
 
 _LEAD = pattern(r"(?:\b(?:the|my|a|an|to|on|use|using|with|just|only|also|both|for) )*$")
 _TAIL = pattern(r"(?: (?:ones?|too|as well)\b|的?那[个件])*")
@@ -32,11 +33,48 @@ def picks_named(message: ParsedMessage, unread: str) -> list[SpanFinding]:
     """What the words pick from each open menu."""
     slots, found = open_picks(message), []
     words = words_about_request(message, unread) if slots else ""
+    entries = next((slot for slot in slots if message.playbook.slots[slot].for_each), None)
+    end = len(words)
+    if entries and (edit := _edit_of_list(message, entries, words)):
+        # What follows is about an entry whose options are not looked up yet.
+        found, end = [edit], edit.span[0]
+        slots, words = [slot for slot in slots if slot != edit.subject], blanked(words, edit.span)
     for slot in slots:
-        if finding := pick_in(message, slot, words):
+        finding = pick_in(message, slot, words[:end] if slot == entries else words)
+        if finding and not _is_about_another_menu(message, slot, finding):
             found.append(finding)
             words = blanked(words, finding.span)
     return found
+
+
+def _edit_of_list(message: ParsedMessage, asked: str, words: str) -> SpanFinding | None:
+    """While each entry of a list gets its pick, a customer may add another or take one out."""
+    listed, request = message.playbook.slots[asked].for_each, message.current_request
+    if not listed or not request or listed not in request.menus:
+        return None
+    edit = pick_in(message, listed, words)
+    if edit is None or edit.value == message.known(listed):
+        return None
+    is_added = edit.kind is SignalKind.INFORM and len(picks_in(edit.value)) > len(
+        picks_in(message.known(listed))
+    )
+    answer = pick_in(message, asked, words)
+    # "Just the white lamp" answers the question, and drops nothing.
+    is_answer = answer is not None and overlap(answer.span, message.clause(edit.span[0]))
+    return edit if not is_answer or (is_added and answer and not inside(edit.span, answer.span)) else None
+
+
+def _is_about_another_menu(message: ParsedMessage, slot: str, finding: SpanFinding) -> bool:
+    """ "The same colour as the original" names no payment, though "the original" alone would."""
+    assert message.current_request
+    menus, slots = message.current_request.menus, message.playbook.slots
+    if slots[slot].many or slots[slot].for_each or slots[slot].fills:
+        return False
+    own = {word for option in menus[slot][0].options for word in words_of(option.label)}
+    others = (lexicon_of(menu.options) for name in menus if slots[name].for_each for menu in menus[name])
+    traits = {word for lexicon in others for trait in lexicon.traits for word in trait}
+    before = re.split(r" and ", message.folded[message.clause(finding.span[0])[0] : finding.span[1]])[-1]
+    return own.isdisjoint(words_of(before)) and not traits.isdisjoint(words_of(before))
 
 
 def pick_in(message: ParsedMessage, slot: str, words: str) -> SpanFinding | None:

@@ -14,6 +14,8 @@ from rapidfuzz import fuzz, process
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.menus import Option
+from turns.core.values.everyday_words import EVERYDAY_WORDS
+from turns.core.values.places import US_STATES
 from turns.core.values.text import HAN, fold
 
 Words = tuple[str, ...]
@@ -23,6 +25,7 @@ _TOKEN = re.compile(
     rf"|[a-z\u00df-\u024f][a-z0-9_\u00df-\u024f]*(?:'[a-z]+)?|[{HAN}]|[,.;!?()。、&\n#]|\ufffc+"
 )
 _PIECES = re.compile(r"(?<!\d),|,(?!\d{3})|[()、]")
+_STATE = re.compile(rf"(?P<trait>state: )?\b(?P<code>{'|'.join(US_STATES)})\b(?(trait)|(?= \d{{5}}))")
 _MONEY = re.compile(r"[$¥€£]([\d,]+(?:\.\d+)?)")
 _SPELLINGS = {
     "colour": "color",
@@ -116,7 +119,7 @@ def _lexicon(options: tuple[tuple[str, str, tuple[str, ...]], ...]) -> Lexicon:
         # A short id such as 2 would be taken for a position in the list.
         for name in (*called, *([key] if len(key) > 2 else [])):
             lexicon.whole.setdefault(words_of(name), set()).add(OptionField(index, ()))
-        for piece in _PIECES.split(fold(label)):
+        for piece in _PIECES.split(fold(_with_places_spelt_out(label))):
             name, colon, value = piece.rpartition(":")
             option_field, words = OptionField(index, words_of(name) if colon else ()), words_of(value)
             lexicon.traits.add(option_field.trait)
@@ -128,6 +131,17 @@ def _lexicon(options: tuple[tuple[str, str, tuple[str, ...]], ...]) -> Lexicon:
     lexicon.whole.pop((), None)
     lexicon.words.update(word for phrase in lexicon.whole for word in phrase)
     return lexicon
+
+
+def _with_places_spelt_out(label: str) -> str:
+    """An address's state is also known by its name."""
+
+    def spelt_out(code: re.Match[str]) -> str:
+        is_a_word = code["code"].lower() in (*EVERYDAY_WORDS, "or", "hi", "id")
+        names = (US_STATES[code["code"]], *([] if is_a_word else [code["code"]]))
+        return "".join(f"{code['trait'] or ''}{name}, " for name in names)
+
+    return _STATE.sub(spelt_out, label)
 
 
 def _variants(trait: Words, value: Words) -> Iterator[Words]:
@@ -144,6 +158,8 @@ def _variants(trait: Words, value: Words) -> Iterator[Words]:
         yield from (value, words_of(said) if said.isalpha() else value)  # "wifi" for "Wi-Fi"
         if trait and said in _SIZES:
             yield words_of(_SIZES[said])
+        if said == "newyork":
+            yield ("nyc",)
         if value[-1:] == ("色",):
             yield value[:-1]
 
@@ -175,7 +191,10 @@ def mentions_in(tokens: Sequence[Token], lexicon: Lexicon) -> list[OptionMention
 
 
 def _corrected(word: str, lexicon: Lexicon) -> str:
-    """Correct one typo in a long word."""
+    """Correct one typo in a long word, and take "watch" for a "wristwatch" where there is no other."""
+    if len(word) > 4 and word not in lexicon.words and word not in EVERYDAY_WORDS:
+        compounds = [known for known in lexicon.words if known[4:].endswith(word) and word.isalpha()]
+        word = compounds[0] if len(compounds) == 1 else word
     if len(word) < 6 or not word.isalpha() or word in lexicon.words:
         return word
     alike = [known for known in lexicon.words if known[:2] == word[:2] and abs(len(known) - len(word)) < 2]

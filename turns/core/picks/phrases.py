@@ -18,14 +18,17 @@ _LEAVING_OUT = re.compile(
     r"|neither|nor)\b"
     r"|除了?|不要|不是|不用|不想|别|保留|留下|去掉"
 )
-_VERBS = re.compile(r"\b(?:keep|remove|drop|skip|leave)\b")
+_VERBS = re.compile(r"\b(?:keep|keeping|remove|drop|skip|leave)\b")
 _LEFT_OUT = re.compile(
     r"^ ?(?:(?:is|are|was|were) (?:staying|wrong)|stays?|can stay|i'?ll keep"
     r"|i'?m keeping|(?:i )?(?:do|does|is|are)(?:n'?t| not) (?:want|need|what|right))\b"
     r"|^的?(?:就|我|先)?(?:不要|不用|不退|不换|留着|留下|保留|除外|以外|之外)"
 )
 _PRAISED = re.compile(r" (?:is|are|was|were|works?) (?:fine|ok|okay|great|good)\b")
-_ONLY_TOLD = re.compile(r"\b(?:paid|bought|purchased|charged|ordered) (?:\w+ ){0,3}(?:with|by|on|using)\b")
+_ONLY_TOLD = re.compile(
+    r"\b(?:paid|bought|purchased|charged|ordered) (?:\w+ ){0,3}(?:with|by|on|using)\b|\bwhy\b"
+)
+_INDIFFERENT = re.compile(r"(?:n'?t|not) (?:really )?(?:care|matter|important)\b|\bno preference\b")
 _TOWARDS = re.compile(r"\b(?:for|to|into|with)\b|换成|改成|改为|换到|换个|换一")
 _POINTING = re.compile(r"\b(?:it|them|that|this|one|ones)\b(?= (?:for|to|into|with)\b)")
 _THING = re.compile(r" ?(?:(?:also )?(?:the|my|an?) (?:[a-z-]+ ){0,2}[a-z-]+|\d{5,})(?: too)? ?")
@@ -54,6 +57,10 @@ class Phrase:
     def lead(self) -> str:
         """Its words before the first mention."""
         return self.text[: self.mention_span[0] - self.span[0]] if self.mention_span else ""
+
+    @property
+    def is_indifferent(self) -> bool:
+        return bool(_INDIFFERENT.search(self.text))
 
     @property
     def is_unknown_thing(self) -> bool:
@@ -116,12 +123,12 @@ def _classify_mentions(
         out |= bool(earlier.left_out) and phrase.joined_by in ("and", "or", "和", "跟", "、")
         out |= phrase.joined_by == "but" and bool(re.search(r"\b(?:all|everything|anything)\b", earlier.rest))
     for count, (mention, gap) in enumerate(zip(mentions, gaps, strict=False)):
-        if _ONLY_TOLD.search(gap):
+        if _ONLY_TOLD.search(gap) or phrase.is_indifferent:
             return
         turn = _TOWARDS.search(gap) if count or not gap.isascii() else _POINTING.search(gap)
         if turn and phrase.towards is None:
             phrase.towards, out = len(phrase.mentions), out and not count
-        out = out or bool(_LEAVING_OUT.search(gap))
+        out = out or bool(_LEAVING_OUT.search(gap)) or (count > 0 and gap == " over ")
         (phrase.left_out if out else phrase.mentions).append(mention)
     if mentions and phrase.towards is None and _TOWARDS.search(gaps[-1]):
         phrase.towards = len(phrase.mentions)
@@ -137,7 +144,8 @@ def _has_unknown_word(
     inside = {at - offset for mention in mentions for at in range(mention.start, mention.end)}
     beside = {at - offset for mention in phrase.mentions for at in (mention.start - 1, mention.end)} - inside
     words = (tokens[at].word for at in beside if 0 <= at < len(tokens))
-    if any(word.isascii() and word.isalpha() and word not in known for word in words):
+    strange = [word for word in words if word.isascii() and word.isalpha() and word not in known]
+    if any(re.sub("(?<=...)(?:ed|ing|ly)$", "", word) not in known for word in strange):
         return True
     # "Ending in 1234" and "size 15", where no option has that number.
     for end in (mention.end - offset for mention in phrase.mentions):

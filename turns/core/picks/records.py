@@ -6,23 +6,42 @@ Unlike an answer to a list, these words are mostly about something else, so only
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise, zip_longest
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.menus import Menu
 from turns.core.picks import cues
 from turns.core.picks.chooser import Chooser
-from turns.core.picks.lexicon import lexicon_of, tokens_of, words_of
-from turns.core.picks.phrases import phrases_in
+from turns.core.picks.lexicon import OptionMention, Token, lexicon_of, price_of, tokens_of, words_of
+from turns.core.picks.phrases import Phrase, phrases_in
 from turns.core.playbook.slots import Slot
-from turns.core.values.text import blanked, clauses, fold
+from turns.core.values.text import blanked, clauses, fold, overlap, sentences
 
 _NEWEST = r"latest|newest|most recent|last|最近|最新|最后|上一"
 _OLDEST = r"oldest|earliest|first|最早"
 _EVERY = r"all|both|every|each|所有|全部"
+_OTHER = r"another|other|另|别的"
+_FOR_ANOTHER = re.compile(r"\b(?:(?:for|to|into|with) (?:the|an?|something)|keep|not)\b")
+_WENT_TO = re.compile(
+    r"(?:\b(?:that|which|was|is|i|had)|'s|\bthe (?:\w+ )?\w+) (?:being )?"
+    r"(?:shipped|sent|delivered|going|headed|went)(?: \w+){0,2} to (?:[\w']+ ){0,4}$"
+)
 _REASON = re.compile(r"\b(?:because|since|as(?! well))\b|因为")
 # In an answer to a list these would exclude an option, or turn to its replacement.
 _POINTS_AT = re.compile(r"(?<=\bthe )one with\b|\b(?:no longer|do not|don'?t) (?:need|want|like)\b(?! to)")
 _WITHIN = re.compile(r"\b(?:in|inside|from|on|of|off)\b(?: [\w#']+){0,3} $")
+
+
+@dataclass(frozen=True)
+class RecordWords:
+    words: str
+    noun: str  # what the records are called
+    asked: bool  # the words answer the list
+    request: str  # all that the request was described with
+    familiar: tuple[str, ...] = ()  # words of the task's examples
+    recalled: int | None = None  # the record that an "it" would refer to
+    previous: int | None = None  # the one that was under discussion
+    corrects: bool = False  # the words reject that one
 
 
 @dataclass(frozen=True)
@@ -44,7 +63,17 @@ def noun_of(slot: Slot) -> str:
 
 
 def refers_by_position(words: str, noun: str) -> bool:
-    return any(_says(cue, words, noun) for cue in (_NEWEST, _OLDEST, _EVERY))
+    return any(_says(cue, words, noun) for cue in (_NEWEST, _OLDEST, _EVERY, _OTHER))
+
+
+def refers_to_another(words: str, noun: str) -> bool:
+    return any(noun in match[0] for match in _cue(f"{_OTHER}|different|wrong|meant", noun).finditer(words))
+
+
+def refers_to_the_same(words: str, noun: str) -> bool:
+    return bool(
+        re.search(rf"\b(?:(?:that|this|the) (?:whole|entire|same)|that|this) {re.escape(noun)}\b", words)
+    )
 
 
 def words_about_a_part(words: str, nouns: Sequence[str]) -> str:
@@ -57,16 +86,22 @@ def words_about_a_part(words: str, nouns: Sequence[str]) -> str:
     return words
 
 
-def match_records(menu: Menu, words: str, noun: str, asked: bool, recalled: int | None) -> RecordMatch:
-    """`recalled` is the record that an "it" in the message would refer to. Options are oldest first."""
-    if asked and (choice := Chooser(menu, asked).several(words)).is_settled and _are_positions(words):
-        return RecordMatch(dict.fromkeys(choice.picked, ""))
+def match_records(menu: Menu, said: RecordWords) -> RecordMatch:
+    """Options are oldest first."""
+    words, noun, recalled = said.words, said.noun, said.recalled
+    if said.asked and (by_position := _by_position(menu, said)):
+        return by_position
     offered = {at for at, option in enumerate(menu.options) if option.on_offer}
     # In "cancel the charger, since it goes with the tablet", the reason names another record.
-    names, traits = _names(menu, _REASON.split(words)[0])
-    names, traits = (names, traits) if names else _names(menu, words)
-    within = set(menu.listed) if asked else offered
-    is_recalled = all(recalled in name.options for name in names)
+    names, traits = _names(menu, _REASON.split(words)[0], said.asked)
+    names, traits = (names, traits) if names else _names(menu, words, said.asked)
+    within = set(menu.listed) if said.asked else offered
+    if said.previous is not None and (said.corrects or _says(_OTHER, words, noun)):
+        traits, recalled = [frozenset(within - {said.previous}), *traits], None
+        names = [name for name in names if name.options != {said.previous}]
+        if not traits[0] and not names:
+            return RecordMatch()
+    is_recalled = all(recalled in each for each in (*traits, *(name.options for name in names)))
     if recalled is not None and is_recalled and not refers_by_position(words, noun):
         return RecordMatch({recalled: words})
     fits = [_preferring(set(name.options), *traits, within) for name in names]
@@ -74,17 +109,23 @@ def match_records(menu: Menu, words: str, noun: str, asked: bool, recalled: int 
     if not all(found <= name.options for name in names):
         return _one_for_each(names, fits, words)
     ordered = sorted(_preferring(found, *traits, within))
+    if len(names) == 1 and len(ordered) > 1:
+        ordered = _by_price(menu, ordered, words[slice(*names[0].span)], said.request)
+    return _among(ordered, words, noun, is_described=bool(names or traits))
+
+
+def _among(ordered: list[int], words: str, noun: str, is_described: bool) -> RecordMatch:
     if _says(_EVERY, words, noun):
         return RecordMatch({at: _without(_EVERY, words, noun) for at in ordered})
     for cue, position in ((_NEWEST, -1), (_OLDEST, 0)):
         if ordered and _says(cue, words, noun):
             return RecordMatch({ordered[position]: _without(cue, words, noun)})
-    if len(ordered) == 1 and (names or traits):
+    if len(ordered) == 1 and is_described:
         return RecordMatch({ordered[0]: words})
-    return RecordMatch(unsettled=tuple(ordered) if names or traits else ())
+    return RecordMatch(unsettled=tuple(ordered) if is_described else ())
 
 
-def _names(menu: Menu, words: str) -> tuple[list[_Name], list[frozenset[int]]]:
+def _names(menu: Menu, words: str, asked: bool) -> tuple[list[_Name], list[frozenset[int]]]:
     """The mentions of whole names or their last words, and of the traits on the labels."""
     plain = _POINTS_AT.sub(lambda match: " " * len(match[0]), words)
     lexicon, tokens = lexicon_of(menu.options), tokens_of(plain)
@@ -93,13 +134,55 @@ def _names(menu: Menu, words: str) -> tuple[list[_Name], list[frozenset[int]]]:
     names, traits = [], []
     for phrase in phrases_in(plain, lexicon):
         # What follows the "for" of "this for that" is wanted, and in no record yet.
-        for mention in phrase.mentions[: phrase.towards]:
+        own = phrase.mentions[: phrase.towards]
+        if route := _route(phrase, tokens):
+            names.append(route)
+            own = phrase.mentions
+        for mention, following in zip_longest(own, own[1:]):
             last = tokens[mention.end - 1]
-            if mention.names and (last.word in endings or not last.word.isascii()):
+            # A detail counts where it must be of the record as it is: "the 17-inch laptop".
+            is_before_name = following and following.names and following.start == mention.end
+            is_present = asked or is_before_name or _WENT_TO.search(plain, 0, tokens[mention.start].span[0])
+            is_whole = last.word in endings or last.word not in lexicon.words or not last.word.isascii()
+            if mention.names and (is_whole or mention.plural):
                 names.append(_Name(mention.options, (tokens[mention.start].span[0], last.span[1])))
-            elif mention.traits & labels.traits:
+            elif (
+                mention.traits & labels.traits
+                or (mention.traits and is_present)
+                or _is_short_name(mention, tokens)
+            ):
                 traits.append(mention.options)
     return names, traits
+
+
+def _is_short_name(mention: OptionMention, tokens: list[Token]) -> bool:
+    """ "The vacuum" is a vacuum cleaner, and "the office things" are no office chair."""
+    words = ["", *(token.word for token in tokens), "."]
+    before, after = words[mention.start], words[mention.end + 1]
+    ends = not after.isalpha() or after in ("i", "in", "from", "for", "to", "and", "order", "that", "with")
+    return mention.names and before in ("the", "my") and ends and words[mention.end].isalpha()
+
+
+def _by_price(menu: Menu, among: list[int], name: str, words: str) -> list[int]:
+    """ "The more expensive tablet", where each record's detail gives the price after the name."""
+    after_name = (fold(menu.options[at].detail).partition(" ".join(words_of(name)))[2] for at in among)
+    prices = [price_of(each.partition(")")[0]) for each in after_name]
+    known = [price for price in prices if price is not None]
+    said = _FOR_ANOTHER.split(words)[0]
+    for cue, extreme in ((cues.CHEAPEST, min), (cues.MOST_EXPENSIVE, max)):
+        if cue.search(said) and len(known) == len(among):
+            return [at for at, price in zip(among, known, strict=True) if price == extreme(known)]
+    return among
+
+
+def _route(phrase: Phrase, tokens: list[Token]) -> _Name | None:
+    """ "Boston to Miami" is one record that has both names, never one record for each."""
+    for start, end in pairwise(phrase.mentions):
+        if start.names and end.names and [each.word for each in tokens[start.end : end.start]] == ["to"]:
+            return _Name(
+                start.options & end.options, (tokens[start.start].span[0], tokens[end.end - 1].span[1])
+            )
+    return None
 
 
 def _preferring(found: set[int], *preferences: set[int] | frozenset[int]) -> set[int]:
@@ -120,10 +203,26 @@ def _one_for_each(names: list[_Name], fits: list[set[int]], words: str) -> Recor
     return RecordMatch(picked)
 
 
-def _are_positions(words: str) -> bool:
-    """ "1 and 3", "both" or "all of them", and no name."""
-    rest = cues.ORDINAL.sub(" ", cues.NUMBER.sub(" ", words))
-    return set(words_of(rest)) <= cues.BETWEEN_NUMBERS | {*"全部所有都"}
+def _by_position(menu: Menu, said: RecordWords) -> RecordMatch | None:
+    """A clause such as "1 and 3", "both" or "cancel all three", with no name in it."""
+    plain, parts = cues.BETWEEN_NUMBERS | {*"全部所有都", *said.familiar}, clauses(said.words)
+    excepting = [
+        each
+        for each in sentences(said.words)
+        if cues.AGAINST.search(_POINTS_AT.sub("", said.words[slice(*each)]))
+    ]
+    for span in (
+        (0, len(said.words)),
+        *(p for p in parts if not any(overlap(p, each) for each in excepting)),
+    ):
+        words = said.words[slice(*span)]
+        rest = set(words_of(cues.ORDINAL.sub(" ", cues.NUMBER.sub(" ", words))))
+        if not rest <= plain or (len(parts) > 1 and rest & {"everything", "item", "whole"}):
+            continue
+        choice = Chooser(menu, asked=True, familiar=said.familiar).several(words)
+        if choice.is_settled:
+            return RecordMatch(dict.fromkeys(choice.picked, blanked(said.words, span).strip()))
+    return None
 
 
 def _cue(cue: str, noun: str) -> re.Pattern[str]:
@@ -132,6 +231,7 @@ def _cue(cue: str, noun: str) -> re.Pattern[str]:
         return re.compile(rf"(?:{cue}).{{0,4}}?(?:{noun}|那[个笔单]|一[个笔单])")
     # "All the items in my order" is about one order.
     thing = f"{noun}s|{noun}(?= addresses)|(?<=every ){noun}" if cue == _EVERY else f"{noun}|one"
+    thing = noun if cue == _OTHER else thing  # "another one" is more often an item
     return re.compile(rf"\b(?:{cue}) (?:(?!(?:in|from|on|week|month) )[a-z'-]+ ){{0,3}}?(?:{thing})\b")
 
 

@@ -14,15 +14,16 @@ from turns.core.values.text import blanked, overlap
 
 _QUESTION = pattern(
     r"\W*(?:(?:and|but|so|ok|okay|wait) )?(?:(?:what|how)(?! about)|when|where|why|which|is|are|does|did|will"
-    r"|do (?:i|you))\b|.*(?:多少|多久|什么时候|怎么|为什么|有没有)"
+    r"|do (?:i|you)|(?:can|could|would) (?:my|you (?:please )?(?:tell|check|confirm|explain)))\b"
+    r"|.*(?:多少|多久|什么时候|怎么|为什么|有没有)"
 )
 
 
 def may_describe_an_option(words: str, task: Task, familiar: str = "") -> bool:
     """Whether the words say more than is needed to ask for the task."""
-    known = (PLAIN_WORDS - {"all", "everything", "both", "original"}).union(
-        words_of(" ".join((*task.examples, familiar)))
-    )
+    known = (
+        PLAIN_WORDS - {"all", "everything", "both", "original", "cheapest", "cheaper", "expensive"}
+    ).union(words_of(" ".join((*task.examples, familiar))))
     return any(token.word.isalnum() and token.word not in known for token in tokens_of(words))
 
 

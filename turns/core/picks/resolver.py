@@ -11,7 +11,7 @@ from turns.core.contracts.menus import Description, Menus, Option, Pick, picks_i
 from turns.core.contracts.replies import Part
 from turns.core.contracts.state import Request, SlotState
 from turns.core.picks.answers import resolve_answer
-from turns.core.picks.values import by_entry, next_entry, pick_of, positions_of, value_of
+from turns.core.picks.values import by_entry, next_entry, positions_of, value_of, value_with
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slot_values import BadValue, parse_value
@@ -79,7 +79,9 @@ class Resolver:
         # In "change the address of my bicycle order", it does not describe the new address.
         is_address = self.slot.fills and self.playbook.slots[self.slot.fills].type == "address"
         about = (self.name,) if is_complete or is_address else (self.name, None)
-        description = next((each for each in untried if each.slot in about), None)
+        # Of a single value, the last word counts.
+        is_single = not (self.slot.many or self.slot.for_each or self.slot.fills)
+        description = next((each for each in untried[:: -1 if is_single else 1] if each.slot in about), None)
         if is_complete and description is None:
             return None
         menus, known = self.options.menus(), self.request.menus.get(self.name)
@@ -131,7 +133,7 @@ class Resolver:
             earlier = self.held.evidence if self.slot.for_each else ()
             events += self._inform(answer.value, (*earlier, description.evidence))
         # The only option on offer would otherwise be taken, though the words asked for something else.
-        lone = not self.slot.many and sum(each.on_offer for menu in menus for each in menu.options) == 1
+        lone = not self.slot.many and any(sum(o.on_offer for o in menu.options) == 1 for menu in menus)
         if not answer.settled and (description.slot or answer.unknown or lone):
             events.append(e.QueuePart(part=self.options.doubt_notice(answer.unknown, description.evidence)))
         return events
@@ -144,9 +146,13 @@ class Resolver:
             return PickRefused(self.options.no_options_notice(), None)
         # A yes to a summary follows, so nothing is done on an option that the customer has not seen.
         in_doubt = any(part.reason in _DOUBTS for part in self.owed)
-        if len(offered) > 1 or in_doubt or self.slot.for_each or self.slot.fills:
+        filled = self.playbook.slots[self.slot.fills] if self.slot.fills else None
+        # Words that found no record may be about one that the customer does not have.
+        is_disputed = self.request.refusals or self.request.descriptions
+        if len(offered) > 1 or in_doubt or (filled and (filled.type != "id" or is_disputed)):
             return None
-        return self._inform(value_of(self.slot, [pick_of(offered[0])]), ())
+        only = menus[index].options.index(offered[0])
+        return self._inform(value_with(self.slot, self.held.value, menus, index, [only]), ())
 
     def _inform(self, value: Value, said: tuple[str, ...]) -> list[e.Event]:
         # A pick always leads to the latest lookup as well, so its words are enough where it has any.
@@ -155,9 +161,8 @@ class Resolver:
         scope = self.request.scope
         if not self.slot.fills:
             return [e.Inform(scope=scope, slot=self.name, value=value, evidence=evidence)]
-        target = self.playbook.slots[self.slot.fills]
         value = filled_value(self.playbook, self.name, picks_in(value)[0]["id"], self.today)
-        recall = target.shorthand is not None and target.shorthand.means is None
+        recall = self.playbook.slots[self.slot.fills].is_recalled
         return [e.Inform(scope=scope, slot=self.slot.fills, value=value, evidence=evidence, recall=recall)]
 
     def _refuse(self, reason: str, kept: Value) -> list[e.Event]:

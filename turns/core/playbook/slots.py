@@ -75,6 +75,11 @@ class Slot(Section):
     for_each: Name | None = None  # a pick with `many`; `each` is then one of its entries
     fills: Name | None = None  # the slot that gets the picked id, in place of this one
 
+    @property
+    def is_recalled(self) -> bool:
+        """Whether a later request can take up its value: by "that order", or as the same new address."""
+        return self.type == "address" or (self.shorthand is not None and self.shorthand.means is None)
+
 
 class Permission(Section):
     """Something that the customer may allow or forbid, whatever values they gave."""

@@ -11,5 +11,6 @@ which what item thing option version model variant number kind type color size s
 old broken damaged defective faulty wrong work look sound seem fine good great nice broke arrived came stay
 first second third fourth fifth last cheapest cheaper most least more less expensive pricier priciest dearer
 everything else again mind never here there if when order method original extra both bought ordered got
+preferably ideally though possible available perfect exact exactly still as than preference rest unchanged
 """
 EVERYDAY_WORDS = tuple(_WORDS.split())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from turns.core.contracts.replies import Purpose
 from turns.core.contracts.statuses import SlotStatus
@@ -15,6 +16,8 @@ from turns.core.engine.needs import (
 from turns.core.engine.parts import request_part
 from turns.core.engine.picker import Picker
 from turns.core.engine.steps.position import Position
+from turns.core.engine.twin_requests import join_twin
+from turns.core.engine.unasked_values import known_address
 from turns.core.playbook.records import Entry, first_gap, is_complete
 from turns.core.playbook.slot_values import show_value
 from turns.core.playbook.steps import (
@@ -24,9 +27,7 @@ from turns.core.playbook.steps import (
 
 def collect(position: Position, step: Collect) -> Need | None:
     names, playbook = position.names, position.names.playbook
-
-    def declined(name: str) -> bool:
-        return name in playbook.slots and names.slot(name).status is SlotStatus.DECLINED
+    declined = partial(_is_declined, names)
 
     def missing(name: str) -> bool:
         slot = playbook.slots.get(name)
@@ -40,6 +41,8 @@ def collect(position: Position, step: Collect) -> Need | None:
         is_first = slot is not None and slot.fills in group[group.index(name) :]
         return slot is not None and is_first and names.evaluate(slot.source or "").value is None
 
+    if known := known_address(names, step, position.index):
+        return known
     unmet = [group for group in step.groups if all(map(missing, group))]
     # Someone who has just declined one way is offered the other at once.
     group = next((group for group in unmet if any(map(declined, group))), unmet[0] if unmet else ())
@@ -49,17 +52,27 @@ def collect(position: Position, step: Collect) -> Need | None:
         if need := picker.need(asking=picker.name == name):
             return need
     if name is None:
-        return Declined(group) if unmet else None
+        return Declined(group) if unmet else join_twin(names, step, position.index)
     phrasings = step.ask.get(name) or (playbook.slots.get(name) or playbook.permissions[name]).ask
     assert phrasings
     if name in playbook.slots and (gap := first_gap(slot := playbook.slots[name], names.slot(name).value)):
         phrasings, names = slot.fields[gap[1]].ask, _with_entry(names, name, gap[0])
     if name in pickers:
-        return NeedsValue(name, pickers[name].question(phrasings, position.gates))
+        return NeedsValue(name, pickers[name].question(phrasings, position.gates), _was_declined(names, name))
     question = request_part(
         names, Purpose.ASK, "VALUE_MISSING", phrasings, subject=name, gates=position.gates
     )
     return NeedsValue(name, question.replace(choices=choices_for(playbook, name)))
+
+
+def _was_declined(names: Names, name: str) -> bool:
+    return name in names.playbook.slots and names.slot(name).status is SlotStatus.DECLINED
+
+
+def _is_declined(names: Names, name: str) -> bool:
+    """ "I don't remember", said to a list, leaves the list open."""
+    is_listed = name in names.request.menus and not names.playbook.slots[name].for_each
+    return _was_declined(names, name) and not is_listed
 
 
 def _with_entry(names: Names, name: str, entry: Entry) -> Names:

@@ -2,7 +2,8 @@
 
 from turns.core.contracts import events as e
 from turns.core.contracts.base import Value, digest
-from turns.core.contracts.replies import FactSource
+from turns.core.contracts.evidence import input_number_of
+from turns.core.contracts.replies import FactSource, Purpose
 from turns.core.contracts.state import Customer, ObservationRef, entry_key
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.engine.arguments import arguments_for
@@ -30,9 +31,12 @@ def look_up(position: Position, step: Lookup) -> Need | None:
         return None
     given = arguments_for(names, step.read, step)
     reading = position.request.readings.get(position.index)
-    if need := _lookup_need(step, {name: known.value for name, known in given.items()}, reading):
+    arguments = {name: known.value for name, known in given.items()}
+    if need := _lookup_need(step, arguments, reading):
         return need
     assert reading
+    if step.reread and _predates_a_write(position, reading):
+        return NeedsLookup(step, arguments, reading)
     names.bind(position.index)
     if step.identifies and not names.context.state.identified:
         roots = {root for known in given.values() for root in known.roots}
@@ -66,6 +70,17 @@ def look_up_each(position: Position, step: Lookup) -> Need | None:
         evidence = tuple(dict.fromkeys(found)) or names.evaluate(step.for_each or "").evidence
         names.define(step.result, ResolvedValue(results, FactSource.OBSERVATION, evidence=evidence))
     return None
+
+
+def _predates_a_write(position: Position, reading: ObservationRef) -> bool:
+    """Another request has just changed something, which may leave this one nothing to ask about."""
+    context, request = position.names.context, position.request
+    if request.confirmation or request.attempt or request.call:
+        return False
+    is_written = any(
+        each.purpose is Purpose.SUCCESS and each.scope != request.scope for each in context.state.owed
+    )
+    return is_written and input_number_of(reading.evidence) < context.input
 
 
 def _lookup_need(step: Lookup, arguments: dict[str, Value], reading: ObservationRef | None) -> Need | None:

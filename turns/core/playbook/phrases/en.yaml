@@ -17,7 +17,7 @@ denied: All right, I won't go ahead with that. If a detail is wrong, tell me the
 details_changed: The details have changed, so I need your go-ahead again.
 edited: A colleague suggests a change, so I need your go-ahead again.
 answer_heard: Thank you. My colleague can read your answer here.
-out_of_hours: Our team is away until {day} at {time}.
+out_of_hours: Our usual hours resume on {day} at {time}, so it may take until then.
 correction: Sorry, I had the {slot} wrong earlier. The right one is {value}.
 correction_cleared: Sorry, I had the {slot} wrong earlier.
 second_time: Please note that this would be a second {task}, on top of the first.

@@ -70,6 +70,7 @@ def _candidates(message: MessageScan, slot: str) -> Iterator[tuple[Span, str]]:
         if (
             _ANNOUNCED.search(before)
             or (capitalised and _INTRODUCED.search(before) and not written.isupper())
+            or (capitalised and message.folded.startswith(" here", span[1]) and not written.isupper())
             or (alone and with_code and (wanted or capitalised))
             or (alone and wanted and (asked or capitalised) and not message.in_question(span[0]))
         ):

@@ -55,7 +55,9 @@ def _read_other_than_yes(message: MessageScan) -> None:
     repeats = [finding for finding in message.findings if _repeats(message, finding)]
     if any(each.kind in _CHANGES and each not in repeats for each in message.findings):
         return  # the change says more than a "no" before it would
-    no = message.says(Act.NO) or message.says(Act.WRONG) or message.says(Act.WAIT)
+    # "Wait" before a question or another request only puts the answer off.
+    goes_on = message.found(SignalKind.QUESTION, SignalKind.START) or message.candidates
+    no = message.says(Act.NO) or message.says(Act.WRONG) or (None if goes_on else message.says(Act.WAIT))
     yes = message.says(Act.YES) or (not no and YES.match(message.folded))
     if yes or message.says(Act.HEDGE) or message.says(Act.UNKNOWN) or HEDGE.search(message.rest):
         message.drop(repeats)
