@@ -1,11 +1,14 @@
 """Nothing that outlives an erasure lets someone test a guess at a personal value."""
 
+from io import StringIO
+
 from django.core import serializers
 
+from console.site.backups.erasures import Erasures
 from tests.world import ADA, LEE
 from turns.core.contracts.base import digest
 from turns.privacy.erasure import erase
-from turns.store.models import ErasedWrite, HoldRecord
+from turns.store.models import ErasedWrite, ErasureKey, HoldRecord
 from turns.store.models.encrypted import reencrypt
 from turns.store.resources import resource_id, resource_state
 
@@ -27,3 +30,17 @@ def test_totals_and_holds_outlive_an_erasure_and_a_new_secret_key_but_cannot_be_
     assert [guess for guess in (*guesses, resource_id(write.resource)) if guess in left] == []
     after = resource_state(write.resource, 0)
     assert (after.total, after.revision, len(after.holds)) == ("40.00", before.revision, 1)
+
+
+def test_a_restore_brings_the_key_with_the_totals(world):
+    chat = world.chat()
+    chat.say(f"Refund $40 on W1000007, {ADA}", "yes")
+    resource = chat.attempts[0].write.resource
+    erase(chat.id, LEE, world.time)
+    erasures = Erasures.read(StringIO())
+    for model in (ErasedWrite, ErasureKey):  # as in a backup from before any erasure
+        model.objects.all().delete()
+
+    erasures.apply()
+
+    assert resource_state(resource, 0).total == "40.00"

@@ -126,7 +126,7 @@ def test_a_gates_other_conditions_say_nothing_of_another_customers_record(world)
           require: order.status == "none"
           say: Sorry, it shows as {order.status}.
 """
-    world.load(example_source("retail").replace(own, two))
+    world.load(example_source("retail").replace(own, two, 1))
 
     report = Guarded(world).call("get_order_details", order_id="#W2000001")
 
