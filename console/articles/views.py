@@ -14,6 +14,7 @@ from console.articles.loading import changes_from_active
 from console.playbooks.views.permissions import activators_only, readers_only
 from console.site.middleware import LargeBody
 from traces.highlights import HighlightedText
+from turns.adapters.articles.index import texts_to_embed
 from turns.adapters.articles.search import best_passages, search
 from turns.core.contracts.articles import ArticleQuery
 from turns.core.engine.article_questions import MAX_QUESTION
@@ -103,7 +104,7 @@ def _load_step(request: HttpRequest, name: str, article_set: str, replaces: int)
         deadline = time.monotonic() + STEP_SECONDS
         done = next((n for n in store.embed(texts, encoder) if time.monotonic() > deadline), len(texts))
         if done < len(texts):
-            total = sum(len(article.passages) for article in articles)
+            total = len(set(texts_to_embed(articles)))
             context = {"name": name, "article_set": article_set, "replaces": replaces, "total": total}
             return render(request, "articles/progress.html", context | {"done": total - len(texts) + done})
     changes = changes_from_active(name, articles)

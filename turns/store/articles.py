@@ -1,12 +1,13 @@
 """Store a playbook's help articles and their vectors, and read them back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 from django.db import transaction
 
+from turns.adapters.articles.index import texts_to_embed
 from turns.adapters.articles.passages import Article
 from turns.core.contracts.base import digest
 from turns.core.contracts.encoder import Encoder, Vectors
@@ -38,7 +39,7 @@ class HelpCentreCopy:
     @classmethod
     def of(cls, version: HelpCentreVersion) -> "HelpCentreCopy":
         articles = articles_in(version.articles_id)
-        keys = {digest(version.encoder, text) for article in articles for text in article.texts_to_embed}
+        keys = {digest(version.encoder, text) for text in texts_to_embed(articles)}
         vectors = [row for ids in _batches(list(keys)) for row in PassageVector.objects.filter(id__in=ids)]
         return cls(version, articles, vectors)
 
@@ -90,11 +91,11 @@ def store_articles(playbook: str, articles: Sequence[Article]) -> str:
     return stored.id
 
 
-def unembedded(articles: Iterable[Article], encoder: Encoder | None) -> list[str]:
-    """The passages' texts that this encoder can embed, and has not."""
+def unembedded(articles: Sequence[Article], encoder: Encoder | None) -> list[str]:
+    """The texts that this encoder can embed, and has not."""
     if encoder is None:
         return []
-    texts = {digest(encoder.name, text): text for article in articles for text in article.texts_to_embed}
+    texts = {digest(encoder.name, text): text for text in texts_to_embed(articles)}
     for ids in _batches(list(texts)):
         for stored in PassageVector.objects.filter(id__in=ids).values_list("id", flat=True):
             del texts[stored]
@@ -113,9 +114,9 @@ def embed(texts: Sequence[str], encoder: Encoder) -> Iterator[int]:
         yield (done := done + len(batch))
 
 
-def vectors_of(articles: Iterable[Article], encoder: Encoder) -> Vectors | None:
-    """A row for each passage, of zeros if it has no vector. None if no passage has one."""
-    keys = [digest(encoder.name, text) for article in articles for text in article.texts_to_embed]
+def vectors_of(articles: Sequence[Article], encoder: Encoder) -> Vectors | None:
+    """A row for each text to embed, of zeros if it has no vector. None if no text has one."""
+    keys = [digest(encoder.name, text) for text in texts_to_embed(articles)]
     stored = {
         key: np.frombuffer(vector, _STORED_TYPE)
         for ids in _batches(list(set(keys)))

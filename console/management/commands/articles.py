@@ -56,7 +56,7 @@ class Command(WarrantCommand):
             for done in store.embed(texts, encoder):
                 if (step := done * _PROGRESS_STEPS // len(texts)) > shown:
                     shown = step
-                    self.stdout.write(f"Passages embedded: {done:,} of {len(texts):,}")
+                    self.stdout.write(f"Texts embedded: {done:,} of {len(texts):,}")
                     self.stdout.flush()
         version = store.activate_articles(store.store_articles(playbook, articles), encoder, COMMAND_LINE)
         self.stdout.write(f"Version {version.number} of {playbook}'s articles is active.")

@@ -3,8 +3,8 @@ import pytest
 from console.demo.examples import example_articles
 from tests.help_centre import CHINESE, WARRANTIES, articles_of
 from turns.adapters.articles.files import files_in_folder, read_articles
-from turns.adapters.articles.index import Index
-from turns.adapters.articles.search import search
+from turns.adapters.articles.index import Index, texts_to_embed
+from turns.adapters.articles.search import ranked, search
 from turns.core.contracts.articles import ArticleQuery
 
 RETAIL = read_articles(files_in_folder(example_articles("retail")), "en")
@@ -15,8 +15,7 @@ def ask(request):
     encoder = request.getfixturevalue("encoder") if request.param == "encoder" else None
 
     def ask(articles, text, *context):
-        texts = [text for article in articles for text in article.texts_to_embed]
-        index = Index(articles, encoder and encoder.encode(texts), encoder)
+        index = Index(articles, encoder and encoder.encode(texts_to_embed(articles)), encoder)
         found = search(index, ArticleQuery(text=text, context=context))
         return found.verdict, *sorted(each.article for each in found.passages if found.verdict != "nothing")
 
@@ -60,6 +59,27 @@ def test_chinese_is_searched_by_its_characters(ask):
 
 
 def test_the_encoder_finds_an_article_that_shares_no_word_with_the_question(encoder):
-    vectors = encoder.encode([text for article in RETAIL for text in article.texts_to_embed])
-    assert Index(RETAIL, vectors, encoder).rank("how much is postage")[0].text.startswith("Shipping costs")
-    assert Index(RETAIL).rank("how much is postage")[0].score == 0
+    index, query = (
+        Index(RETAIL, encoder.encode(texts_to_embed(RETAIL)), encoder),
+        ArticleQuery(text="how much is postage"),
+    )
+    assert ranked(index, query)[0].text.startswith("Shipping costs")
+    assert search(Index(RETAIL), query).verdict == "nothing"
+
+
+def test_a_named_product_is_told_from_one_whose_name_contains_it(ask):
+    topics = {"fee": "costs ${} a month", "storage": "stores {} GB", "seats": "has {} seats"}
+    files = {
+        f"{plan.lower().replace(' ', '-')}/{topic}.md": f"# {plan} {topic}\n{plan} {text.format(figure)}."
+        for plan, figure in (("Team", 10), ("Team Plus", 25), ("Solo", 4))
+        for topic, text in topics.items()
+    }
+    assert ask(articles_of(files), "how many seats on team") == ("quote", "team/seats")
+    assert ask(articles_of(files), "how many seats on team plus") == ("quote", "team-plus/seats")
+    assert ask(articles_of(files), "how many seats do I get")[0] == "offer"
+
+
+def test_an_only_article_is_not_quoted_for_want_of_rivals(ask):
+    articles = articles_of({"parking.md": WARRANTIES["parking.md"]})
+    assert ask(articles, "can visitors park for free?") == ("quote", "parking")
+    assert ask(articles, "who painted the Mona Lisa?") == ("nothing",)

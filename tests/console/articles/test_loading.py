@@ -53,12 +53,12 @@ def test_a_restore_keeps_the_articles_that_were_loaded_since_the_backup(world):
 
 def test_a_load_embeds_only_what_changed_and_adds_a_version_only_then(world):
     world.swap(encoder=(encoder := CountingEncoder()))
-    assert "Passages embedded: 3 of 3" in load(world, WARRANTIES)
+    assert "Texts embedded: 20 of 20" in load(world, WARRANTIES)
     assert "Version 1 " in load(world, WARRANTIES)
     printed = load(world, {"kettle.md": WARRANTIES["kettle.md"], "parking.md": "Paid.", "logo.png": ""})
     assert "New: 0. Changed: 1. Removed: 1." in printed
     assert "logo.png" in printed
-    assert (encoder.texts[3:], active_version("retail").number) == (["Parking\nPaid."], 2)
+    assert (encoder.texts[20:], active_version("retail").number) == (["Parking\nPaid.", "paid"], 2)
     assert AuditEntry.objects.filter(act="articles").count() == 2
 
 
@@ -98,7 +98,7 @@ def test_a_long_upload_shows_progress_and_takes_effect_at_its_end(
     monkeypatch.setattr(views, "STEP_SECONDS", -1)
     client = signed_in(supervisor)
     page = upload(client, {"long.md": "".join(f"## Part {n}\nText.\n" for n in range(60))}).text
-    assert ("50 of 60 passages are ready." in page, ids()) == (True, [])
+    assert ("50 of 64 passages, titles and words are ready." in page, ids()) == (True, [])
     if is_overtaken:
         load(world, {"other.md": "Text."})
     client.post(re.search('action="([^"]+/load/[^"]+)"', page)[1])
@@ -110,7 +110,7 @@ def test_another_encoder_searches_by_words_until_the_articles_are_loaded_again(w
     load(world, WARRANTIES)
     world.swap(encoder=CountingEncoder("other"))
     assert "searched by words alone" in signed_in(support).get("/articles/retail/").text
-    assert "Passages embedded: 3 of 3" in load(world, WARRANTIES)
+    assert "Texts embedded: 20 of 20" in load(world, WARRANTIES)
     assert "searched by words alone" not in signed_in(support).get("/articles/retail/").text
 
 

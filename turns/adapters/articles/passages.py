@@ -33,7 +33,7 @@ class Article(Record):
         return "\n".join(self.text[start:end] for start, end in self.passages[index])
 
     @property
-    def texts_to_embed(self) -> list[str]:
+    def titled_passages(self) -> list[str]:
         return [f"{self.title}\n{self.passage(index)}" for index in range(len(self.passages))]
 
 

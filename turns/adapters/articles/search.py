@@ -1,10 +1,12 @@
 """Decide from the ranking whether to quote a passage, offer titles, or find nothing."""
 
-from dataclasses import dataclass
+import math
 
 from rapidfuzz import fuzz
 
-from turns.adapters.articles.index import Hit, Index
+from turns.adapters.articles.index import Index
+from turns.adapters.articles.question import Question
+from turns.adapters.articles.ranking import Hit, rank
 from turns.core.contracts.articles import (
     ArticlePassage,
     ArticleQuery,
@@ -13,85 +15,71 @@ from turns.core.contracts.articles import (
     titles_to_offer,
 )
 
-_MAX_LEAD = 3.0
+_QUOTE = 0.57  # the least chance that the article answers
+_OFFER = 0.2  # the least chance that one of the titles does
+_WORTH_READING = 0.07  # the same, for a model or a person
 _MAX_RIVALS = 10
 _NEAR_IDENTICAL = 80
+_TELLING_APART = ("words_in_article", "heading_pairs", "name_given", "favour")
+# Leads are logs of how many times likelier the best article is than another.
+_OVER_RIVALS = 0.5
 _NEAR_TIE = 2.0
-_OFFERED_WITHIN = 5.0  # of the best score
-
-
-@dataclass(frozen=True)
-class Thresholds:
-    """docs/benchmarks.md says on which questions these were chosen."""
-
-    offer: float  # the least score
-    quote: float  # the least score, with `lead_counts` times its lead over the next article
-    lead_counts: float
-    over_rivals: float  # the least lead over the articles of other sections, such as another product's
-
-
-WITH_ENCODER = Thresholds(offer=7.5, quote=16.0, lead_counts=1.2, over_rivals=0.7)
-WORDS_ALONE = Thresholds(offer=3.5, quote=15.0, lead_counts=2.5, over_rivals=2.0)
+_OFFERED_WITHIN = 4.0
 
 
 def search(index: Index, query: ArticleQuery) -> ArticleSearch:
-    uses_encoder, hits = index.uses_encoder(query.text), ranked(index, query)
-    limits = _thresholds(index, query)
-    verdict: SearchVerdict = "nothing"
-    passages = tuple(hit.passage for hit in hits[:1])
-    if hits and (query.article or _is_sure(hits, limits)):
-        verdict = "quote"
-    elif hits and hits[0].score >= limits.offer:
-        least = max(limits.offer, hits[0].score - _OFFERED_WITHIN)
-        verdict = "offer"
-        passages = titles_to_offer(hit.passage for hit in hits[:_MAX_RIVALS] if hit.score >= least)
+    hits = ranked(index, query)
+    verdict, shown = ("quote", hits[:1]) if query.article and hits else decide(hits)
     return ArticleSearch(
-        query=query, verdict=verdict, passages=passages, method="encoder" if uses_encoder else "words"
+        query=query,
+        verdict=verdict,
+        passages=titles_to_offer(hit.passage for hit in shown),
+        method="encoder" if index.uses_encoder(query.text) else "words",
     )
+
+
+def decide(hits: list[Hit]) -> tuple[SearchVerdict, list[Hit]]:
+    if hits and hits[0].chance_right >= _QUOTE and _lead_over_rivals(hits) >= _OVER_RIVALS:
+        return "quote", hits[:1]
+    if hits and hits[0].chance_near >= _OFFER:
+        return "offer", [hit for hit in hits[:_MAX_RIVALS] if hit.score >= hits[0].score - _OFFERED_WITHIN]
+    return "nothing", hits[:1]
 
 
 def best_passages(index: Index, query: ArticleQuery, limit: int) -> tuple[ArticlePassage, ...]:
     """For a model or a person to choose from."""
-    least = _thresholds(index, query).offer / 2
-    return tuple(hit.passage for hit in ranked(index, query)[:limit] if hit.score >= least)
+    return tuple(hit.passage for hit in ranked(index, query)[:limit] if hit.chance_near >= _WORTH_READING)
 
 
 def ranked(index: Index, query: ArticleQuery) -> list[Hit]:
     """The conversation only breaks a near tie: by the newest thing in it that favours one of those tied."""
-    hits = index.rank(query.text, article=query.article)
+    question = Question(index, query.text)
+    hits = rank(index, question, article=query.article)
     if query.article or _lead_over_rivals(hits) >= _NEAR_TIE:
         return hits
     # Articles that all fit badly tie too, and an earlier subject must not make one of them an answer.
-    if hits[0].score < _thresholds(index, query).offer:
+    if hits[0].chance_near < _OFFER:
         return hits
     tied = {hit.article.id for hit in hits if hit.score > hits[0].score - 2 * _NEAR_TIE}
     for context in query.context:
-        favoured = index.rank(query.text, context)
+        favoured = rank(index, question, context)
         if favoured[0].article.id in tied and _lead_over_rivals(favoured) > _lead_over_rivals(hits) + 0.5:
             return favoured
     return hits
 
 
-def _thresholds(index: Index, query: ArticleQuery) -> Thresholds:
-    return WITH_ENCODER if index.uses_encoder(query.text) else WORDS_ALONE
-
-
-def _is_sure(hits: list[Hit], limits: Thresholds) -> bool:
-    best = hits[0].score
-    lead = min(_MAX_LEAD, best - hits[1].score) if hits[1:] else _MAX_LEAD
-    return best + limits.lead_counts * lead >= limits.quote and _lead_over_rivals(hits) >= limits.over_rivals
-
-
 def _lead_over_rivals(hits: list[Hit]) -> float:
     """Articles of one section tend to agree, so a tie between them matters less.
 
-    Near-identical passages tend to differ in the very figure that was asked for, so a lead counts half.
+    Near-identical passages tend to differ in the very figure that was asked for. A lead over one counts
+    half, and not at all unless the customer's words tell the two apart.
     """
-    leads = [_MAX_LEAD]
+    leads = [math.inf]
     for hit in hits[1:_MAX_RIVALS]:
-        lead = hits[0].score - hit.score
+        lead, is_rival = hits[0].score - hit.score, hit.section != hits[0].section or not hit.section
         if _NEAR_IDENTICAL <= fuzz.ratio(hit.text, hits[0].text) < 100:
-            leads.append(lead / 2)
-        elif hit.section != hits[0].section or not hit.section:
+            is_told_apart = any(hits[0].measures[name] > hit.measures[name] for name in _TELLING_APART)
+            leads.append(lead / 2 if is_told_apart or not is_rival else 0)
+        elif is_rival:
             leads.append(lead)
     return min(leads)

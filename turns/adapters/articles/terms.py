@@ -1,6 +1,7 @@
 """The terms by which articles are searched: English stems, and Chinese characters alone and in pairs."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -37,6 +38,10 @@ def words_of(text: str) -> list[str]:
 
 def terms_of(text: str) -> list[str]:
     return [stem_of(word) if word.isascii() else word for word in words_of(text)]
+
+
+def pairs_of(terms: Iterable[str]) -> Iterable[str]:
+    return map(" ".join, pairwise(terms))
 
 
 def is_han_pair(term: str) -> bool:

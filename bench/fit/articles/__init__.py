@@ -1,0 +1,1 @@
+"""Fit the weights of the search of help articles."""
