@@ -49,8 +49,42 @@ def test_a_question_beside_a_request_is_answered_too(chat):
 
 
 @pytest.mark.parametrize(
+    "text", ["I want a refund. Do you have a mascot?", "Refund me, and who painted the Mona Lisa?"]
+)
+def test_a_question_that_nothing_answers_is_not_dropped_beside_a_new_request(
+    chat, signed_in, supervisor, text
+):
+    reply = chat.say(text)
+    assert reply.startswith("Sorry, I don't have an answer to that.")
+    assert reply.endswith("Which e-mail address is on your account?")
+    assert text in signed_in(supervisor).get("/not-understood/").text
+
+
+@pytest.mark.parametrize(
+    ("text", "quoted", "offered"),
+    [
+        ("How long does shipping take?", "Standard delivery takes 3 to 5", "order_status"),
+        ("Can gift cards be refunded?", "cannot be exchanged for cash", "refund"),
+    ],
+)
+def test_a_sure_article_beats_a_weak_match_which_stays_on_offer(world, encoder, text, quoted, offered):
+    world.swap(encoder=encoder)
+    load(world)
+    chat = world.chat()
+    assert quoted in chat.say(text)
+    assert chat.state.requests == ()
+    chat.say("yes")
+    assert [request.task for request in chat.state.requests] == [offered]
+
+
+@pytest.mark.parametrize(
     "text",
     [
+        "I want a refund. Is that possible?",
+        "I want a refund. Can you help?",
+        "Can I get a refund?",
+        "Can you refund my order?",
+        "Attach a new password to my account",
         "How long do refunds take?",
         "I want a refund",
         "Please reset my password",
@@ -141,10 +175,10 @@ def test_a_yes_to_offered_titles_confirms_no_summary(world):
 
 
 def test_a_yes_takes_a_single_title_and_a_no_brings_the_offer_of_a_person(world, chat):
-    chat.say("Do you sell laptops?")
+    chat.say("Do you match coupons from a newspaper?")
     assert chat.choices == ["Price matching"]
     assert chat.say("no") == "I understand. Would you like to talk to a colleague about it?"
-    assert "we match its price" in chat.say("Do you sell laptops?", "yes please")
+    assert "we match its price" in chat.say("Do you match coupons from a newspaper?", "yes please")
 
 
 def test_an_earlier_message_says_which_product_is_meant(world):
@@ -185,3 +219,28 @@ def test_chinese_questions_are_answered_in_chinese(world):
     chat.say("保修期多久？")
     assert "两年" in chat.press("电水壶保修")
     assert Message.objects.order_by("number").last().sources[0].article == "kettle"
+
+
+@pytest.mark.parametrize(
+    ("text", "quoted"),
+    [
+        ("电水壶保修几年", "两年"),
+        ("你们有没有纸质发票", "不提供纸质发票"),
+        ("能开纸质发票不", "不提供纸质发票"),
+    ],
+)
+def test_a_question_is_not_taken_for_free_text(world, text, quoted):
+    load(world, CHINESE, "leads")
+    chat = world.chat("leads")
+    chat.say("你好")
+    assert quoted in chat.say(text)
+    assert chat.state.asked.subject == "need"
+    chat.say("有没有工业机器人")
+    assert chat.state.requests[0].slots["need"].value == "工业机器人"
+
+
+def test_a_chinese_question_beside_a_value_is_not_dropped(world):
+    load(world, CHINESE, "leads")
+    assert "答不上来" in world.chat("leads").say("我想买十台空调，你们老板是谁？")
+    assert "答不上来" not in world.chat("leads").say("我想买十台空调，可以吗？")
+    assert "地区" in world.chat("leads").say("你好", "想租几天会议室")

@@ -248,8 +248,8 @@ class CommitBuilder:
         message: CustomerMessage,
         load_recent: Callable[[], Sequence[RecentMessage]],
     ) -> InputEvents:
-        if self.ports.articles:
-            self._search(article_query(self.context, understanding, message, load_recent))
+        if self.ports.articles and (extraction := self.stages.extraction):
+            self._search(article_query(self.context, extraction, understanding, message, load_recent))
         return events_for_message(self.context, understanding, message)
 
     def _search(self, query: ArticleQuery | None) -> None:

@@ -29,7 +29,7 @@ _OFFERED_WITHIN = 4.0
 
 def search(index: Index, query: ArticleQuery) -> ArticleSearch:
     hits = ranked(index, query)
-    verdict, shown = ("quote", hits[:1]) if query.article and hits else decide(hits)
+    verdict, shown = ("quote", hits[:1]) if query.article and hits else decide(hits, query.least_chance)
     return ArticleSearch(
         query=query,
         verdict=verdict,
@@ -38,8 +38,8 @@ def search(index: Index, query: ArticleQuery) -> ArticleSearch:
     )
 
 
-def decide(hits: list[Hit]) -> tuple[SearchVerdict, list[Hit]]:
-    if hits and hits[0].chance_right >= _QUOTE and _lead_over_rivals(hits) >= _OVER_RIVALS:
+def decide(hits: list[Hit], least_chance: float = 0) -> tuple[SearchVerdict, list[Hit]]:
+    if hits and hits[0].chance_right >= max(_QUOTE, least_chance) and _lead_over_rivals(hits) >= _OVER_RIVALS:
         return "quote", hits[:1]
     if hits and hits[0].chance_near >= _OFFER:
         return "offer", [hit for hit in hits[:_MAX_RIVALS] if hit.score >= hits[0].score - _OFFERED_WITHIN]

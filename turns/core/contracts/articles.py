@@ -36,6 +36,7 @@ class ArticleQuery(Record):
     text: str
     context: tuple[str, ...] = ()  # what the conversation has established, newest first
     article: str | None = None  # the one whose title the customer chose
+    least_chance: float = 0  # of being right, for a passage to be quoted
 
 
 class ArticleSearch(Record):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from turns.core.contracts.articles import ArticleQuery, ArticleSearch
 from turns.core.contracts.choices import Choice
 from turns.core.contracts.evidence import Evidence, Retrieved, Words, evidence_id
-from turns.core.contracts.extraction import Signal, SignalKind, Understanding
+from turns.core.contracts.extraction import Extraction, Signal, SignalKind, TopicScore, Understanding
 from turns.core.contracts.inputs import CustomerMessage
 from turns.core.contracts.messages import RecentMessage
 from turns.core.contracts.replies import Fact, FactSource, Part
@@ -23,6 +23,10 @@ QUOTED, OFFERED, NOT_FOUND = "ARTICLE_QUOTED", "ARTICLES_OFFERED", "NO_ARTICLE"
 DECLINED = "ARTICLES_DECLINED"
 MAX_CONTEXT = 4
 _MAX_CONTEXT_LENGTH = 200
+# The playbook comes first: an article's chance of being right must exceed a topic's score by this much.
+_LEAD_OVER_PLAYBOOK = 0.35
+_MAX_CHANCE = 0.9
+_SCORE_OF_A_VALUE = 0.45  # asked what they need, people often ask whether it is on offer
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class ArticleAnswer:
 
 def article_query(
     context: TurnContext,
+    extraction: Extraction,
     understanding: Understanding,
     message: CustomerMessage,
     load_recent: Callable[[], Sequence[RecentMessage]],
@@ -44,10 +49,14 @@ def article_query(
         return ArticleQuery(text=str(chosen.value), article=chosen.subject)
     if (question := find_question(context, understanding, message)) is None:
         return None
+    rival = max((_score_of(topic, extraction) for topic in question.topics), default=0)
+    rival = max(rival, _SCORE_OF_A_VALUE * question.may_be_a_value)
+    if (least := round(rival + _LEAD_OVER_PLAYBOOK, 2)) > _MAX_CHANCE:
+        return None
     earlier = [each.text for each in reversed(load_recent()) if each.role == "customer"]
     established = filter(None, [", ".join(_named_things(context)), *earlier])
     texts = tuple(text[:_MAX_CONTEXT_LENGTH] for text in established)
-    return ArticleQuery(text=question.text_in(message), context=texts[:MAX_CONTEXT])
+    return ArticleQuery(text=question.text_in(message), context=texts[:MAX_CONTEXT], least_chance=least)
 
 
 def article_answer(
@@ -63,15 +72,16 @@ def article_answer(
         asked = chosen.evidence
     else:
         question = find_question(context, understanding, message)
-        # Beside something else, only a sure answer is worth an interruption.
-        if question is None or (found.verdict != "quote" and not question.is_alone):
+        if question is None or (found.verdict != "quote" and question.needs_sure_answer):
             return None
         if found.verdict == "nothing" and not question.is_question:
             return None
         asked = evidence_id(context.input, count := count + 1)
         words = [Words(id=asked, quote=question.text_in(message), span=question.span)]
         unresolved = understanding.unresolved if context.state.requests or not question.is_alone else ()
-        understanding = understanding.replace(signals=question.signals, unresolved=unresolved, candidates=())
+        understanding = understanding.replace(
+            signals=question.signals, unresolved=unresolved, candidates=question.topics
+        )
     retrieved = [
         Retrieved(id=evidence_id(context.input, number), passage=passage)
         for number, passage in enumerate(found.found, count + 1)
@@ -89,6 +99,18 @@ def mentioning_a_person(playbook: Playbook, part: Part, question: Question | Non
 
 def article_fact(key: str, text: str, evidence: str) -> Fact:
     return Fact(key=key, value=None, display=text, source=FactSource.ARTICLE, evidence=(evidence,))
+
+
+def _score_of(topic: TopicScore, extraction: Extraction) -> float:
+    if topic.score or extraction.method == "case":
+        return topic.score  # a case states what the search found, and so that there was one
+    scored = extraction.classification.topics if extraction.classification else ()
+    # Nothing is scored if a model read the message, or if it is one of the playbook's examples.
+    return (
+        next((each.score for each in scored if (each.kind, each.name) == (topic.kind, topic.name)), 0)
+        if scored
+        else 1
+    )
 
 
 def _chosen_title(context: TurnContext, understanding: Understanding) -> Signal | None:
