@@ -45,7 +45,7 @@ _ALWAYS = (
 USED = {
     "encoder": (
         (*_ALWAYS, "meaning", "topic", "topic_of_title", "topic_in_heading", "missing"),
-        ("bias", "share", "meaning", "missing", "bm25"),
+        ("bias", "share", "meaning", "missing", "matched"),
     ),
     "words": ((*_ALWAYS, "bm25"), ("bias", "share", "section_share", "words_in_article", "matched")),
 }

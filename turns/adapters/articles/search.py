@@ -15,7 +15,7 @@ from turns.core.contracts.articles import (
     titles_to_offer,
 )
 
-_QUOTE, _QUOTE_BY_WORDS = 0.57, 0.62  # the least chance that the article answers
+_QUOTE = 0.58  # the least chance that the article answers
 _OFFER = 0.2  # the least chance that one of the titles does
 _WORTH_READING = 0.07  # the same, for a model or a person
 _MAX_RIVALS = 10
@@ -39,8 +39,7 @@ def search(index: Index, query: ArticleQuery) -> ArticleSearch:
 
 
 def decide(hits: list[Hit], least_chance: float = 0) -> tuple[SearchVerdict, list[Hit]]:
-    sure = _QUOTE if hits and "meaning" in hits[0].measures else _QUOTE_BY_WORDS
-    if hits and hits[0].chance_right >= max(sure, least_chance) and _lead_over_rivals(hits) >= _OVER_RIVALS:
+    if hits and hits[0].chance_right >= max(_QUOTE, least_chance) and _lead_over_rivals(hits) >= _OVER_RIVALS:
         return "quote", hits[:1]
     if hits and hits[0].chance_near >= _OFFER:
         close = (hit for hit in hits[:_MAX_RIVALS] if hit.score >= hits[0].score - _OFFERED_WITHIN)
