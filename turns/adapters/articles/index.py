@@ -45,7 +45,8 @@ class Index:
         self.sections = sections
         name_pairs = {pair for section in set(sections) for pair in pairs_of(section)}
         passages: list[Counter[str]] = []
-        articles, headings, passage_pairs = [], [], []
+        passage_pairs: list[set[str]] = []
+        articles, headings = [], []
         for article, section in zip(self.articles, sections, strict=True):
             path, title = _path_terms(article.id), terms_of(article.title)
             texts = [terms_of(text) for text in article.titled_passages]

@@ -7,6 +7,7 @@ from rapidfuzz import fuzz
 from turns.adapters.articles.index import Index
 from turns.adapters.articles.question import Question
 from turns.adapters.articles.ranking import Hit, rank
+from turns.adapters.articles.terms import terms_of
 from turns.core.contracts.articles import (
     ArticlePassage,
     ArticleQuery,
@@ -78,9 +79,16 @@ def _lead_over_rivals(hits: list[Hit]) -> float:
     leads = [math.inf]
     for hit in hits[1:_MAX_RIVALS]:
         lead, is_rival = hits[0].score - hit.score, hit.section != hits[0].section or not hit.section
-        if _NEAR_IDENTICAL <= fuzz.ratio(hit.text, hits[0].text) < 100:
+        if _is_near_identical(hit, hits[0]):
             is_told_apart = any(hits[0].measures[name] > hit.measures[name] for name in _TELLING_APART)
             leads.append(lead / 2 if is_told_apart or not is_rival else 0)
         elif is_rival:
             leads.append(lead)
     return min(leads)
+
+
+def _is_near_identical(one: Hit, other: Hit) -> bool:
+    """In their words, or in their titles but for each one's product."""
+    subject, other_subject = ({*terms_of(hit.article.title)} - {*hit.section} for hit in (one, other))
+    is_parallel = one.section != other.section and bool(subject) and subject == other_subject
+    return one.text != other.text and (is_parallel or fuzz.ratio(one.text, other.text) >= _NEAR_IDENTICAL)
