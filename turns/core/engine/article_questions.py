@@ -40,15 +40,15 @@ _MEANS_A_RECORD = pattern(
 )
 _WHICH_RECORD = pattern(r"\b(?:(?:what|how) about|the (?:\w+ )?ones?)\b|[那这][个单件]|买的")
 _REFERS_BACK = pattern(r"\b(?:it|them|that|this|those|these|ones?|me)\b|那|这|它|[帮给]我")
-_IS_THEIRS = pattern(
-    r"\b(?:i|we|my|our|mine|me|us|ones?|it|them|that|this|those|these)\b|^(?:can|could|would) (?:you|u)\b|[那这它我]|^(?:可以|能)"
+_MAY_BE_A_REQUEST = pattern(
+    rf"\b(?:i|we|mine|ones?|them|those|these)\b|\b{_THEIRS}|^(?:can|could|would) (?:you|u)\b"
+    r"|[那这它我]|^(?:可以|能)"
 )
-# "Can you help?" and "How long will it take?" ask about the request beside them.
+# "Can you help?" and "How long does it take?" ask about the request beside them.
 _ABOUT_ANY_REQUEST = {
-    *terms_of(
-        "what how when where why who so and or but if help assist possible ok okay alright able need else next now"
-        " long take much many get go work happen sort out about know tell right way start proceed option step process"
-    )
+    *terms_of("what how when where why who so and or but if help assist possible ok okay alright able need"),
+    *terms_of("else next now long take much many get go work happen sort out about know tell right way"),
+    *terms_of("start proceed option step process"),
 }
 _CHINESE_ABOUT_ANY_REQUEST = pattern(
     r"可不可以|怎么[办弄做样]?|可以|需要|什么|多久|多少|请问|你们|[你您能行好不要吗呢么]"
@@ -147,7 +147,7 @@ def _misread_question(
             and not context.playbook.answers[signal.subject or ""].hand_over
         ):
             topics.append(TopicScore(kind="answer", name=signal.subject or "", score=0))
-        elif signal.kind is SignalKind.START and not _IS_THEIRS.search(text):
+        elif signal.kind is SignalKind.START and not _MAY_BE_A_REQUEST.search(text):
             topics.append(TopicScore(kind="task", name=signal.subject or "", score=0))
         elif not (
             signal.kind in _SMALL_TALK
