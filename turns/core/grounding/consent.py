@@ -45,7 +45,6 @@ _NOTHING_TO_ADD = pattern(
     r"|(?:you'?(?:ve|re)|let'?s)\b"
     r"|(?:all (?:of )?(?:the |th[eo]se |your |my )?(?:\w+ )?|everything )(?=is|are|look|sound|seem|check)"
     r"|(?:one|a|another) (?:other |more |last |quick )?question|one (?:other|more|last) thing|quick question"
-    r"|(?:after (?:that|this)|once (?:that|it)(?:'s| is) done)(?=,? (?:i|can|could|please)\b)"
     r"|(?:another|one more) (?:request|issue)|sorry for the \w+|just curious|(?<=confirm )all"
     r"|all (?=good|correct|fine))"
     r"|就[这那](?:些|一?[个件])|只有这[些个件]|没有?(?:别的|其他)的?|以上|内容|这样|办理?|继续|进行|很|太|非常|我"
@@ -90,6 +89,9 @@ _EXPLAINS = pattern(
 _FOLLOW_UP = pattern(r"(?:what about )?(?:the|my) [a-z -]{1,30}\?")
 _WAITING_TIME = pattern(r"how (?:long|soon)\b.*\b(?:before|after|until|wait)\b")
 _JOIN = pattern(r"\b(?:and|btw|by the way|next|now|then)\b|顺便")
+_AFTERWARDS = pattern(
+    r"(?:after th(?:at|is)|(?:once|after) (?:that|it)(?:'s| is) done),? (?=(?:i|please|can|could)\b)"
+)
 _ONE_MORE = pattern(r"\b(?:also|too|as well|another|additionally|one more)\b|另外|还[有要想]|再[来加帮]")
 _LEAD_IN_WORDS = "also want like need tell know one more thing question help now additionally lets"
 _LEAD_IN = STOP_WORDS.union(_LEAD_IN_WORDS.split())
@@ -212,6 +214,8 @@ def _aside_end(message: ParsedMessage, start: int) -> int | None:
     """Where a separate question or request that opens here ends."""
     if FILLER.sub("", YES.sub("", message.before(start).rpartition(".")[2])):
         return None
+    afterwards = _AFTERWARDS.match(message.folded, start)
+    start = afterwards.end() if afterwards else start
     clause = message.clause(start)
     said, vocabulary = message.folded[start : clause[1]], message.vocabulary
     if NEGATIVE.search(said) or _RESERVATION.search(_WAITING_TIME.sub("", said)) or YES.match(said):
@@ -227,7 +231,7 @@ def _aside_end(message: ParsedMessage, start: int) -> int | None:
     for match in matches(sorted(words + implied), (*vocabulary.tasks, *vocabulary.answers)):
         topic, lead = match.example.subject, message.words_in((start, match.span[0]))
         is_own = topic == current or vocabulary.is_part_of(topic, current)
-        joined = _ONE_MORE.search(opening) or (_JOIN.search(opening) and not is_own)
+        joined = _ONE_MORE.search(opening) or ((afterwards or _JOIN.search(opening)) and not is_own)
         is_lookup = not vocabulary.writes.get(topic) and (asks or said.endswith("?"))
         if (joined or is_lookup) and all(word.text in _LEAD_IN for word in lead):
             return clause[1]

@@ -162,3 +162,16 @@ def test_an_exchange_of_what_has_not_shipped_goes_on_as_a_change():
     visit = visit_after("I'd like to exchange the kettle in W1000002 for the black one, with PayPal")
     assert open_requests(visit) == [("change_items", "#W1000002")]
     assert "Shall I change Kettle" in visit.reply
+
+
+@pytest.mark.parametrize(
+    ("text", "writes"),
+    [
+        ("Yes, please. After that I'd like to return the headphones.", 1),
+        ("Yes. Once that's done, I also need to return the headphones.", 1),
+        ("Yes. After that I want to cancel it.", 0),
+        ("Yes, after that is done.", 0),
+    ],
+)
+def test_a_request_for_afterwards_leaves_a_yes_standing(text, writes):
+    assert len(visit_after("Cancel W1000002, by mistake", text).writes) == writes
