@@ -770,10 +770,17 @@ tasks:
       - what is the refund amount
       - what is the total amount I get back
       - how much do I save
+      - how much did I save
+      - what does that add up to
+      - grand total of the refunds
+      - total refund across all of them
+      - tell me the total refund
+      - what total should I expect
       - what is the price difference
       - how much more do I have to pay
       - how much extra
       - which card does the refund go to
+      - which payment method does the refund go to
       - which card will be charged
       - which card is that
       - where does the money go
@@ -850,6 +857,7 @@ tasks:
       - what options are there
       - how many options
       - how many variants
+      - which ones are available
       - how many versions
       - what colors are available
       - what sizes are available

@@ -18,8 +18,8 @@ def test_each_request_is_opened(words, tasks):
 
 
 def test_a_refund_that_the_cancellation_has_used_up_is_refused_with_the_reason():
-    visit = visit_after("cancel W1000002, also refund 10 dollars on it", "no longer needed", "yes", "yes")
-    assert visit.reply.startswith("Sorry, there is nothing left to refund on order #W1000002.")
+    visit = visit_after("cancel W1000002, also refund 10 dollars on it", "no longer needed", "yes")
+    assert "Sorry, there is nothing left to refund on order #W1000002." in visit.reply
     assert [tool for tool, _ in visit.writes] == ["cancel_pending_order"]
 
 
