@@ -88,7 +88,7 @@ def _find(
     entries = _filtered(filters).filter(_after_cursor(start, newer)).defer("amounts").order_by(*order)
     terms = any_of or filters.terms
     padded = Concat(Value(" "), "terms", Value(" "), output_field=TextField())
-    found_in = (GreaterThan(StrIndex(padded, Value(f" {term} ")), 0) for term in terms)
+    found_in = (Q(GreaterThan(StrIndex(padded, Value(f" {term} ")), 0)) for term in terms)
     has_terms = Q(*found_in, _connector=Q.OR if any_of else Q.AND)
     if not terms or filters.ids or connection.vendor != "postgresql":
         return list(entries.filter(has_terms)[:count])

@@ -15,9 +15,11 @@ from turns.core.engine.context import TurnContext
 from turns.core.engine.similar_tasks import takes_address, with_meant_tasks
 from turns.core.picks.answers import MAX_ANSWER_LENGTH, resolve_answer
 from turns.core.picks.destinations import destinations_in, without_destinations
+from turns.core.picks.lexicon import words_of
 from turns.core.picks.records import noun_of, refers_by_position, refers_to_another, refers_to_the_same
 from turns.core.picks.relevance import may_describe_an_option
 from turns.core.playbook.address_changes import changed_fields
+from turns.core.playbook.derived import once_for_a_playbook
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import Change, Collect
 from turns.core.values.text import blanked, clauses, find_phrase, fold, narrow, overlap
@@ -63,11 +65,20 @@ def record_picks(playbook: Playbook, task: str) -> dict[str, str]:
 def says_more(playbook: Playbook, task: str, words: str) -> bool:
     """Whether the words go beyond asking for the task and naming its slots."""
     nouns = [noun_of(playbook.slots[filled]) for filled in record_picks(playbook, task).values()]
-    slots = (playbook.slots[name] for name in playbook.task_slots[task])
-    familiar = " ".join((_SMALL_TALK, *(word for slot in slots for word in (slot.label, *slot.words))))
     return any(refers_by_position(words, noun) for noun in nouns) or may_describe_an_option(
-        words, playbook.tasks[task], familiar
+        words, playbook, task, _familiar_words(playbook)[task]
     )
+
+
+@once_for_a_playbook
+def _familiar_words(playbook: Playbook) -> dict[str, frozenset[str]]:
+    """For each task, small talk and the names of its slots."""
+    familiar = {}
+    for task, names in playbook.task_slots.items():
+        slots = (playbook.slots[name] for name in names)
+        phrases = (_SMALL_TALK, *(word for slot in slots for word in (slot.label, *slot.words)))
+        familiar[task] = frozenset(words_of(" ".join(phrases)))
+    return familiar
 
 
 class _Describer:

@@ -1,6 +1,6 @@
 """Which pick slots a message can answer, and which of its words are about them."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from turns.core.contracts.base import Span
 from turns.core.parsing.example_matches import Match, matches
@@ -8,7 +8,8 @@ from turns.core.parsing.message import ParsedMessage
 from turns.core.parsing.slot_values import id_spans, is_in_capitals
 from turns.core.picks.lexicon import tokens_of, words_of
 from turns.core.picks.phrases import PLAIN_WORDS
-from turns.core.playbook.model import Task
+from turns.core.playbook.derived import once_for_a_playbook
+from turns.core.playbook.model import Playbook
 from turns.core.values.scan import TAKEN, pattern
 from turns.core.values.text import blanked, overlap
 
@@ -19,12 +20,16 @@ _QUESTION = pattern(
 )
 
 
-def may_describe_an_option(words: str, task: Task, familiar: str = "") -> bool:
+def may_describe_an_option(words: str, playbook: Playbook, task: str, familiar: Container[str] = ()) -> bool:
     """Whether the words say more than is needed to ask for the task."""
-    known = (
-        PLAIN_WORDS - {"all", "everything", "both", "original", "cheapest", "cheaper", "expensive"}
-    ).union(words_of(" ".join((*task.examples, familiar))))
-    return any(token.word.isalnum() and token.word not in known for token in tokens_of(words))
+    known, said = _asking_words(playbook)[task], (token.word for token in tokens_of(words))
+    return any(word.isalnum() and word not in known and word not in familiar for word in said)
+
+
+@once_for_a_playbook
+def _asking_words(playbook: Playbook) -> dict[str, frozenset[str]]:
+    plain = PLAIN_WORDS - {"all", "everything", "both", "original", "cheapest", "cheaper", "expensive"}
+    return {name: plain.union(words_of(" ".join(task.examples))) for name, task in playbook.tasks.items()}
 
 
 def open_picks(message: ParsedMessage) -> list[str]:

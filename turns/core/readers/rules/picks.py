@@ -43,7 +43,7 @@ def read_early_description(message: MessageScan) -> None:
         slots = [message.playbook.slots[name] for name in message.playbook.task_slots[task]]
         if any(slot.type == "pick" and not slot.fills for slot in slots) and start < end:
             words = description_in(message, (start, end), message.found(SignalKind.INFORM))
-            if may_describe_an_option(words, message.playbook.tasks[task]):
+            if may_describe_an_option(words, message.playbook, task):
                 message.add(SignalKind.DESCRIBE, (start, end), None, words)
 
 
