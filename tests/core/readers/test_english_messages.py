@@ -21,6 +21,7 @@ is it possible to cancel my order -> start:cancel_order
 ｃａｎｃｅｌ　＃Ｗ１２３４５６７ -> start:cancel_order | order_id=#W1234567
 cancel W1234567 and W7654321 -> start:cancel_order | order_id=#W1234567 | order_id=#W7654321
 cancel W1234567 or W7654321 -> start:cancel_order | ?ambiguous:order_id
+cancel W1234567~W1234570 -> start:cancel_order | ?ambiguous:order_id
 cancel W1234567, sorry I meant W7654321 -> start:cancel_order | amend | order_id=#W7654321
 cancel W1234567 but not W7654321 -> start:cancel_order | order_id=#W1234567
 cancel my order and give me my money back -> start:cancel_order

@@ -20,8 +20,9 @@ slots:
   city: {type: place, label: city, ask: "Where?"}
   guest: {type: text, label: guest's name, ask: "For whom?"}
   wish: {type: text, label: wish, ask: "Anything special?"}
+  goal: {type: text, label: destination, ask: "Where to?"}
 tasks:
-  book: {label: booking, examples: [book a room], steps: [{collect: [arrival, departure, hour, guests, deposit, city, guest, wish]}]}
+  book: {label: booking, examples: [book a room], steps: [{collect: [arrival, departure, hour, guests, deposit, city, guest, wish, goal]}]}
 """)
 HOME = {
     "address1": "12 Main St",
@@ -127,6 +128,8 @@ def test_a_bad_value_is_refused_with_its_cause(name, raw, doubt, cause):
         ("city", "Walnut Creek", "city=Walnut Creek"),
         ("city", "the Shanghai branch", "?ambiguous:city"),
         ("guest", "it is for my sister Mei Kovacs", "guest=Mei Kovacs"),
+        ("goal", "We want to get to 12 Mill Lane", "goal=12 Mill Lane"),
+        ("goal", "the side door of Building A", "goal=the side door of Building A"),
         ("wish", "I'd like a quiet room please", "wish=a quiet room"),
     ],
 )

@@ -8,7 +8,7 @@ from turns.core.readers.rules.scan import MessageScan
 from turns.core.readers.rules.unrelated_values import drop_unrelated_values
 from turns.core.values.scan import pattern
 
-_OR = pattern(r"\bor\b|^ ?/ ?$|或|还是")
+_OR = pattern(r"\bor\b|^ ?[/~到至] ?$|或|还是")
 _CORRECTED = pattern(
     r"\b(?:sorry|i meant?|actually|oops|no|wait|make (?:it|that)|rather|correction)\b|不对|错了|改成|改为"
     r"|换成|应该是"

@@ -20,6 +20,9 @@ _FRAME = pattern(
 _CLOSING = pattern(r",? (?:please|thanks|would be (?:great|good|fine|nice|perfect)|is fine|will do)$")
 _DANGLING = pattern(r"\b(?:in|on|at|for|to|from|of|with|and|the|an?|is|be)$")
 _CAPITALISED = pattern(r"(?<= )(?!I\b)(?:(?:Dr|Mr|Ms|Mrs|St|[A-Z])\. |[A-Z][\w'&-]* )*[A-Z][\w'&-]*")
+_PLACE_IN_A_SENTENCE = pattern(
+    r"(?i:i|we|me)\b.{0,80}? (?:to|in|at) ((?:\d+ )?[A-Z][\w'&-]*(?: [A-Z][\w'&-]*)*)(?= and (?:I|we)\b|$)"
+)
 _LEAD = pattern(r"(?:[\s,.:;!、。]|一下|下(?=[你贵])|关于|就是|改成|改为|换成|(?:is|to|about)\b){0,8}")
 _TAIL = " \t\r\n,.:;!、。~吧啊呀哦了"
 _ANOTHER_TOPIC = pattern(r"我(?:们|是|叫|姓)|你们|请|麻烦|尽快|联系|\b(?:i|we|my|please)\b")
@@ -47,6 +50,9 @@ def read_free_text(message: MessageScan) -> None:
             span = _answer(message)
         if span and message.playbook.slots[slot].label.lower().endswith("name"):
             span = _name_in(message, span)
+        elif span and message.vocabulary.slots[slot].is_proper_name:
+            place = _PLACE_IN_A_SENTENCE.match(message.narrow, message.clause(span[0])[0], span[1])
+            span = place.span(1) if place else span
         if span and span[1] - span[0] > MAX_TEXT_LENGTH:
             message.claim(Doubt.OUT_OF_RANGE, span, slot)
         elif span:
