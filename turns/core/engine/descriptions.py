@@ -13,7 +13,7 @@ from turns.core.contracts.extraction import Doubt, Signal, SignalKind, Understan
 from turns.core.contracts.state import UNKNOWN_SLOT, Request
 from turns.core.engine.context import TurnContext
 from turns.core.engine.similar_tasks import takes_address, with_meant_tasks
-from turns.core.picks.answers import MAX_ANSWER_LENGTH, resolve_answer
+from turns.core.picks.answers import MAX_ANSWER_LENGTH, names_an_unpicked_option
 from turns.core.picks.destinations import destinations_in, without_destinations
 from turns.core.picks.lexicon import words_of
 from turns.core.picks.records import noun_of, refers_by_position, refers_to_another, refers_to_the_same
@@ -155,6 +155,7 @@ class _Describer:
             is_read = any(each.subject in (pick, filled) and each.kind in _GIVEN for each in self.signals)
             if asked.subject == pick and not is_read and re.search(r"\b(?:both|all)\b|都|全部", words):
                 self.signals = [s for s in self.signals if s.kind is not SignalKind.DESCRIBE or s.subject]
+                self.unresolved = [point for point in self.unresolved if point.subject != pick]
                 self._add(0, whole, pick, words)
             elif asked.subject == filled and is_answer and self._may_describe(request.task, words):
                 self.unresolved = [point for point in self.unresolved if point.subject != filled]
@@ -213,8 +214,7 @@ class _Describer:
             return
         words = self.words((self._span(alike[0])[0], len(self.text)))
         for name in (name for name in request.menus if self.playbook.slots[name].many):
-            answer = resolve_answer(self.playbook, name, request.menus[name], held.get(name), words, False)
-            if answer and answer.value != held.get(name):
+            if names_an_unpicked_option(request.menus[name][0], held.get(name), words):
                 self.signals = [each for each in self.signals if each.kind is not SignalKind.AFFIRM]
 
     def assume_last_record(self) -> None:

@@ -57,6 +57,12 @@ def resolve_answer(
     )
 
 
+def names_an_unpicked_option(menu: Menu, value: Value, text: str) -> bool:
+    picked = positions_of([pick["id"] for pick in picks_in(value)], [option.id for option in menu.options])
+    mentions = (each for phrase in phrases_in(text, lexicon_of(menu.options)) for each in phrase.mentions)
+    return any(mention.names and not mention.options <= {*picked} for mention in mentions)
+
+
 def _lacking(possible: tuple[str, ...], menu: Menu, text: str) -> Span | None:
     """Where the text asks for a possible option that this menu lacks, such as a card that is not on file."""
     own = lexicon_of(menu.options)

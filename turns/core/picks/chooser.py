@@ -135,6 +135,8 @@ class Chooser:
         # Nothing leaves the list without a word that says so, or a bare answer that names it anew.
         is_request = cues.REQUEST.search(fold(text)) and not cues.REPLACING.search(fold(text))
         adding = (swapping or is_request or cues.ADDING.search(fold(text))) and not self.asked
+        if adding and current and choice.unknown:
+            return Choice()  # part of it may be in another record, and the list so far must stay
         # Naming one that is on the list already says something about it, and drops none of the others.
         among = set(choice.picked or choice.unsettled) < set(current) and not self.asked
         if among and not cues.NARROWING.search(fold(text)) and not any(phrase.left_out for phrase in phrases):

@@ -86,6 +86,11 @@ class Resolver:
             return None
         menus, known = self.options.menus(), self.request.menus.get(self.name)
         if known is None or [(m.entry, m.options) for m in menus] != [(m.entry, m.options) for m in known]:
+            # When a list changes, what was said about its other entries still holds.
+            menus = tuple(
+                next((k for k in known or () if (k.entry, k.options) == (m.entry, m.options)), m)
+                for m in menus
+            )
             return [e.Offer(scope=self.request.scope, slot=self.name, menus=menus)]
         if description:
             return self.options.find_record(description, known) or self._apply(description, known)

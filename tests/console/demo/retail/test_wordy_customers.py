@@ -175,3 +175,16 @@ def test_an_exchange_of_what_has_not_shipped_goes_on_as_a_change():
 )
 def test_a_request_for_afterwards_leaves_a_yes_standing(text, writes):
     assert len(visit_after("Cancel W1000002, by mistake", text).writes) == writes
+
+
+@pytest.mark.parametrize("answer", ["Wait, not yet.", "Yes."])
+def test_items_of_two_orders_can_be_added_at_the_summary(answer):
+    visit = visit_after(
+        "Return the desk in W1000003 to my gift card",
+        f"{answer} I also want to return the headphones and the bicycle.",
+    )
+    lists = {
+        each.slots["order_id"].value: each.slots["items"].value for each in visit.rehearsal.state.requests
+    }
+    assert {order: len(items) for order, items in lists.items()} == {"#W1000003": 2, "#W1000007": 1}
+    assert not any(each.confirmation for each in visit.rehearsal.state.requests)

@@ -32,7 +32,7 @@ writing trying having getting waiting angry upset unhappy disappointed ridiculou
 _NO_NAMES = frozenset((*STOP_WORDS, *PLAIN_WORDS, *_OTHER_WORDS.split())) - {"will"}
 # A town may stand between the name and the code, as in "Mei Kovacs, Oak Park, IL 60623".
 _CODE_AFTER = pattern(
-    r"[ ,;/]+(?:(?:and|in|at|from|of) )?(?:(?P<town>(?:[a-z.]+[ ,]+){1,4}?)(?=[a-z-]*\d))?"
+    r"(?: here)?[ ,;/]+(?:(?:and|in|at|from|of) )?(?:(?P<town>(?:[a-z.]+[ ,]+){1,4}?)(?=[a-z-]*\d))?"
     r"(?P<code>[a-z0-9-]+)\b"
 )
 
