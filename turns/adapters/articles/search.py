@@ -18,7 +18,7 @@ from turns.core.contracts.articles import (
 
 _QUOTE = 0.58  # the least chance that the article answers
 _OFFER = 0.2  # the least chance that one of the titles does
-_WORTH_READING = 0.07  # the same, for a model or a person
+_WORTH_READING = 0.03  # the same, for a model or a person
 _MAX_RIVALS = 10
 _NEAR_IDENTICAL = 80
 _TELLING_APART = ("words_in_article", "heading_pairs", "name_given", "favour")
