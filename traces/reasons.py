@@ -61,7 +61,9 @@ REASONS = {
     "EDITED": _("An approver edited the action, so the customer must confirm it again."),
     "OUT_OF_HOURS": _("It is outside the team's working hours."),
     "CHOOSE_OR_REPHRASE": _("The customer was not understood, and was offered the tasks and a person."),
-    "OFFER_INSTEAD": _("A gate refused the request, and names another task to offer."),
+    "OFFER_INSTEAD": _(
+        "After a gate's refusal or a help article, it offers what the playbook can do instead."
+    ),
     "STILL_MISSING": _("The same question had been asked twice."),
     "STILL_UNCONFIRMED": _("The same summary had been shown twice."),
     "ATTACHMENT_RECEIVED": _("The customer sent an attachment, which only staff can open."),

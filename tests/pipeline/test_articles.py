@@ -72,7 +72,7 @@ def test_a_sure_article_beats_a_weak_match_which_stays_on_offer(world, encoder, 
     load(world)
     chat = world.chat()
     assert quoted in chat.say(text)
-    assert chat.state.requests == ()
+    assert (chat.state.requests, chat.choices[-1]) == ((), "No")
     chat.say("yes")
     assert [request.task for request in chat.state.requests] == [offered]
 

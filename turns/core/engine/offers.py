@@ -22,12 +22,15 @@ MAX_TASKS_LISTED = 8
 
 def did_you_mean(playbook: Playbook, candidates: Sequence[TopicScore], words: str, misses: int) -> Part:
     """`words` are kept with each task, so that a press need not be followed by the same words again."""
-    choices = [
-        _task(playbook, each.name, words=words) if each.kind == "task" else _answer(playbook, each.name)
-        for each in candidates[:MAX_TOPICS]
-    ]
+    choices = _topics(playbook, candidates, words)
     choices.append(labelled(playbook, "choice_other", SignalKind.DENY))
     return listing(phrase(playbook, "did_you_mean"), [*choices, *([_person(playbook)] if misses > 1 else [])])
+
+
+def in_place_of_article(playbook: Playbook, topics: Sequence[TopicScore], words: str) -> Part:
+    """The question may have been a request, so what the playbook has for it stays one press away."""
+    choices = [*_topics(playbook, topics, words), labelled(playbook, "choice_no", SignalKind.DENY)]
+    return listing(phrase(playbook, "offer_instead"), choices)
 
 
 def all_tasks(playbook: Playbook) -> Part:
@@ -116,6 +119,13 @@ def accepted(playbook: Playbook, asked: Question, signals: tuple[Signal, ...]) -
             at = signals.index(start)
             return (*signals[:at], *signals_of(choice, start.evidence), *signals[at + 1 :])
     return signals
+
+
+def _topics(playbook: Playbook, candidates: Sequence[TopicScore], words: str) -> list[Choice]:
+    return [
+        _task(playbook, each.name, words=words) if each.kind == "task" else _answer(playbook, each.name)
+        for each in candidates[:MAX_TOPICS]
+    ]
 
 
 def _task(playbook: Playbook, name: str, values: dict[str, Value] | None = None, words: str = "") -> Choice:

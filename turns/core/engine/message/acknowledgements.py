@@ -2,11 +2,9 @@
 
 from turns.core.contracts import events as e
 from turns.core.contracts.extraction import SignalKind
-from turns.core.contracts.replies import Part
 from turns.core.contracts.statuses import Phase
 from turns.core.engine import offers, state_machine
 from turns.core.engine.articles import NOT_FOUND
-from turns.core.engine.choices import labelled, listing
 from turns.core.engine.message.draft import MessageDraft
 from turns.core.engine.parts import phrase
 from turns.core.engine.request_router import noted
@@ -66,7 +64,9 @@ def suggest_topics(message: MessageDraft, misses: int) -> None:
     """The reply asks this only if no request has a question."""
     is_answered = message.from_articles and message.from_articles.reason != NOT_FOUND
     if is_answered and message.candidates and not message.is_reread:
-        message.router.queue_part(_in_place_of_the_article(message))
+        message.router.queue_part(
+            offers.in_place_of_article(message.playbook, message.candidates, message.words)
+        )
     if (
         is_answered
         or message.is_reread
@@ -79,15 +79,6 @@ def suggest_topics(message: MessageDraft, misses: int) -> None:
         )
     elif _wants_other_topics(message) or (misses > 1 and not message.router.state.requests):
         message.router.queue_part(offers.all_tasks(message.playbook))
-
-
-def _in_place_of_the_article(message: MessageDraft) -> Part:
-    """The question may have been a request, so what the playbook has for it stays one press away."""
-    playbook = message.playbook
-    *topics, _ = offers.did_you_mean(playbook, message.candidates, message.words, misses=0).choices
-    return listing(
-        phrase(playbook, "offer_instead"), [*topics, labelled(playbook, "choice_no", SignalKind.DENY)]
-    )
 
 
 def _report_status(message: MessageDraft) -> None:
