@@ -97,6 +97,9 @@ class CommitBuilder:
             self._add(e.MarkRead(message=number, input=self.stored.number) for number in given_up)
         # The input may have been a "stop", so revoke consent for every write that has not started.
         self._add(control.revoke_all_consent(self.context.state, "INPUT_PARKED"))
+        if self.stored.kind == "hand_back" and self.base.control is ControlMode.PERSON:
+            # Whoever handed it back has left, so staff and the help desk must hear that it is theirs again.
+            self._add(control.take_over(self.context.state, "INPUT_PARKED"))
         self._hand_over("INPUT_PARKED")
 
     def commit(self, result: Result, superseded: bool = False) -> Commit:

@@ -72,6 +72,18 @@ def test_a_customer_who_writes_after_it_was_resolved_gets_the_assistant(desk):
     assert "Shall I refund $40.00" in desk.say(REFUND)
 
 
+def test_a_hand_back_that_keeps_crashing_opens_the_conversation_again(desk, world):
+    desk.say(PERSON)
+    world.swap(decide=lambda context: 1 / 0)
+    desk.set_status("pending")
+    desk.settle()
+    world.wait(minutes=1)
+    desk.settle()
+
+    assert (desk.status, desk.chat.state.control) == ("open", "person")
+    assert len(desk.notes) == 2
+
+
 def test_a_late_webhook_that_still_says_pending_does_not_hand_back(desk, world):
     desk.customer_writes(PERSON)
     desk.flush()
