@@ -17,8 +17,11 @@ def check_history(conversation: Conversation, faults: Faults) -> Iterator[str]:
     if mismatch := first_mismatch(conversation):
         yield f"{name}: {mismatch}"
     for trace in Trace.objects.filter(conversation_id=name, reason="REPLY_VETOED"):
-        if (draft := trace.stages.tries[0].draft) is None or draft.method != AGENT_METHOD:
-            yield f"the fixed wording was vetoed at input {trace.input} of {name}"
+        for attempt in trace.stages.tries:
+            is_agents = attempt.draft is not None and attempt.draft.method == AGENT_METHOD
+            if attempt.rung == "template" and not (attempt.passed or is_agents):
+                found = [each.why for verdict in attempt.validations for each in verdict.findings]
+                yield f"the fixed wording was vetoed at input {trace.input} of {name}: {found}"
     for trace in _of_inputs(conversation, Result.CRASHED, Result.PARKED):
         error = trace.stages.error or ""
         if trace.result == Result.CRASHED and InjectedError.__name__ not in error:
