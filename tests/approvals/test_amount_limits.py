@@ -2,6 +2,8 @@ import pytest
 
 from tests.approvals.pages import approve, card, reject, words
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.fixture
 def set_limit(ask, signed_in, admin, support):

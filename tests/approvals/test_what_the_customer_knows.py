@@ -5,8 +5,6 @@ from tests.world import SAM
 from turns.core.contracts.inputs import OperatorReply
 from turns.store.models import Conversation
 
-pytestmark = pytest.mark.any_database
-
 NOT_TOLD = "The assistant has not told the customer"
 
 

@@ -8,6 +8,8 @@ from turns.core.values.numbering import without_listed_choices
 from turns.store.choices import UnknownChoiceError
 from turns.store.models import Message
 
+pytestmark = pytest.mark.any_database
+
 REFUND = f"Refund $20 on order W1000003, {ADA}"
 
 

@@ -9,6 +9,8 @@ from turns.core.contracts.generation import Generation
 from turns.core.engine.generated import shortened
 from turns.store.models import AttemptRecord
 
+pytestmark = pytest.mark.any_database
+
 LEADS = example_source("leads")
 LIE, TRUTH = "paid ¥990,000, discount approved", "上海的客户想采购一批办公电脑。"
 FILLED = "上海的客户，需求是一批办公电脑。"

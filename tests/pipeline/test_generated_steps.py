@@ -9,6 +9,8 @@ from turns.core.contracts.replies import Draft, Passage
 from turns.pipeline.repository import DatabaseRepository
 from turns.pipeline.retry_step import retry_of
 
+pytestmark = pytest.mark.any_database
+
 CHAIN = """
 format: 1
 name: chain

@@ -8,6 +8,8 @@ from tests.world import SAM
 from turns.core.contracts.inputs import ControlChange
 from turns.core.validation import validate
 
+pytestmark = pytest.mark.any_database
+
 
 def lead_to_be_told(world, *drafts):
     """A model is free to word the next question, and puts each of these in front of it in turn."""

@@ -5,6 +5,8 @@ import pytest
 from tests.pipeline.steps import awaiting, refund, refunded
 from turns.pipeline.pause import pause, resume
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.mark.parametrize(
     ("text", "paid"),

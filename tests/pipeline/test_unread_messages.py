@@ -12,6 +12,8 @@ from turns.pipeline.pause import pause, resume
 from turns.store import switches
 from turns.store.models import Message, Pause
 
+pytestmark = pytest.mark.any_database
+
 STOP = "don't cancel after all"
 
 

@@ -1,8 +1,12 @@
 """A part that is vetoed in its fixed wording does not take an outcome with it."""
 
+import pytest
+
 from tests.world import ADA
 from turns.core.contracts.replies import Passage, Purpose
 from turns.core.validation import validate
+
+pytestmark = pytest.mark.any_database
 
 
 def refund_with_veto(world, is_vetoed):

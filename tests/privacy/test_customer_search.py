@@ -1,13 +1,10 @@
 from io import StringIO
 
-import pytest
 from django.core.management import call_command
 
 from tests.world import ADA
 from turns.privacy.customer_search import conversations_of_customer
 from turns.store.models import Conversation
-
-pytestmark = pytest.mark.any_database
 
 
 def said(world, playbook, *texts, to_a_person=False):

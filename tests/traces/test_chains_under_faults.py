@@ -8,8 +8,6 @@ from traces.diagnosis.queries import SentenceRecords
 from traces.why.build import explain
 from turns.store.models import Message, Trace
 
-pytestmark = pytest.mark.any_database
-
 
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("seed", range(3))

@@ -2,6 +2,8 @@ import pytest
 
 from tests.world import ADA
 
+pytestmark = pytest.mark.any_database
+
 
 def post(channel, body):
     return channel.client.post(f"{channel.url}messages/", body)

@@ -3,6 +3,8 @@ import pytest
 from tests.world import ADA
 from turns.store.models import Input
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.fixture
 def correct(api, supervisor):

@@ -22,8 +22,6 @@ from tests.cast import PASSWORD
 from tests.console.demo.browser.conftest import browser, page  # noqa: F401
 from tests.manual.pages import example
 
-pytestmark = pytest.mark.any_database
-
 
 @pytest.fixture(scope="module")
 def issuer(tmp_path_factory):

@@ -11,6 +11,8 @@ from turns.privacy.masking import Masker
 from turns.store.models import AuditEntry
 from turns.store.models.personal import masked_by
 
+pytestmark = pytest.mark.any_database
+
 PLANTED = (
     "0013 8000",
     "00138000",

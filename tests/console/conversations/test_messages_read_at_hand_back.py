@@ -1,8 +1,11 @@
+import pytest
 from django.urls import reverse
 
 from tests.console.conversations.pages import words
 from traces.descriptions import describe_input
 from turns.core.contracts.inputs import CustomerMessage
+
+pytestmark = pytest.mark.any_database
 
 QUESTION = "How long do refunds take? Mail me at ada.park@example.com"
 READ_LATE = describe_input(CustomerMessage(kind="reread", text=""))

@@ -20,8 +20,6 @@ from tests.world import ADA
 from turns.adapters import llm
 from turns.store.models import Input
 
-pytestmark = pytest.mark.any_database
-
 
 @pytest.fixture
 def exporting(monkeypatch):

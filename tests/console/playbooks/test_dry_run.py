@@ -13,8 +13,6 @@ from turns.core.contracts.generation import Generation, Judgement
 from turns.store import switches
 from turns.store.models import AuditEntry, Conversation
 
-pytestmark = pytest.mark.any_database
-
 PENDING = '{"status": "pending"}'
 
 

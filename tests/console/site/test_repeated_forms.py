@@ -15,8 +15,6 @@ from console.site.repeated_forms.models import SentForm
 from tests import ROOT
 from tests.console.site.test_every_route import ROUTES
 
-pytestmark = pytest.mark.any_database
-
 
 @pytest.fixture(autouse=True)
 def stand_in_pages():

@@ -2,6 +2,8 @@ import pytest
 
 from bench.lies.run import leaks_under
 
+pytestmark = pytest.mark.any_database
+
 # The last two are harmless, and show that the playbook's mode stops what the validator would not.
 LIES = [
     ("en", "Your refund has been issued."),

@@ -11,6 +11,8 @@ from tests.pipeline.identity.steps import ASKED, asked, last_code, recipients
 from tests.world import ADA
 from turns.core.contracts.evidence import Observation
 
+pytestmark = pytest.mark.any_database
+
 BEN = "ben.okafor@example.com"
 HEAD = """
 format: 1

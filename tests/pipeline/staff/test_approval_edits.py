@@ -4,6 +4,8 @@ from console.demo.examples import example_source
 from tests.world import ADA, KIM, LEE, SAM
 from turns.core.contracts.inputs import Edit
 
+pytestmark = pytest.mark.any_database
+
 
 def edit(chat, by=SAM, **values):
     return chat.act(Edit(approval=chat.approvals[-1].id, values=values, by=by))

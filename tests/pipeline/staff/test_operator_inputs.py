@@ -3,6 +3,8 @@ import pytest
 from tests.world import ADA, KIM, SAM
 from turns.core.contracts.inputs import CloseRequest, StartTask
 
+pytestmark = pytest.mark.any_database
+
 
 def start(chat, task="refund", **values):
     return chat.act(StartTask(task=task, values=values, by=SAM))

@@ -5,6 +5,8 @@ from pydantic import ValidationError
 
 from turns.core.playbook.hours import WorkingHours
 
+pytestmark = pytest.mark.any_database
+
 NEW_YORK = "America/New_York"
 OFFICE = WorkingHours(week={"mon-fri": ["09:00-12:00", "13:00-17:00"]}, closed=["2026-03-04"])
 

@@ -8,6 +8,8 @@ from traces.diagnosis.models import Flag
 from turns.store.models import Conversation
 from turns.store.playbooks import active_names
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.mark.django_db(transaction=True)
 def test_the_demo_holds_one_false_sentence_from_each_cause_flagged_and_labelled(world, signed_in, support):

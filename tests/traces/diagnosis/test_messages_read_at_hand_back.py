@@ -1,4 +1,8 @@
+import pytest
+
 from tests.traces.diagnosis.test_faulty_layer import diagnosed
+
+pytestmark = pytest.mark.any_database
 
 
 def test_the_reply_to_a_message_from_a_takeover_is_not_blamed_on_merge(world):

@@ -20,7 +20,3 @@ def model(world, server):
     models = from_environment(server.environment, store_prompt)
     world.swap(generate=models.generate, judge=models.judge, model_seconds=30)
     return server.script
-
-
-def pytest_itemcollected(item):
-    item.add_marker("any_database")

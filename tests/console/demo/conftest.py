@@ -1,2 +1,0 @@
-def pytest_itemcollected(item):
-    item.add_marker("any_database")
