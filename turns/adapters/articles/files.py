@@ -16,8 +16,8 @@ from rapidfuzz.distance import DamerauLevenshtein
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from turns.adapters.articles.markup import Line, Page, read_html, read_markdown, read_plain_text, squeezed
-from turns.adapters.articles.passages import Article, Audience, split
+from turns.adapters.articles.markup import Page, read_html, read_markdown, read_plain_text, squeezed
+from turns.adapters.articles.passages import Article, Audience, Line, split
 from turns.core.contracts.base import Language
 from turns.core.reasons.articles import ArticleReason
 from turns.core.reasons.general import GeneralReason

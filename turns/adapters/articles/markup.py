@@ -8,6 +8,8 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PageElement
 from markdown_it import MarkdownIt
 
+from turns.adapters.articles.passages import Line
+
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = frozenset(
     (
@@ -25,12 +27,6 @@ _CONTENT = (".article-body", "article", "main", "body")
 # Control characters, and those that hide text or reverse its direction.
 _INVISIBLE = re.compile(r"[\0-\b\x0e-\x1b\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-
-
-@dataclass(frozen=True)
-class Line:
-    text: str
-    level: int = 0  # of a heading
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from turns.adapters.articles.markup import Line
 from turns.core.contracts.base import Record, Span, digest
 from turns.core.values.text import sentences
 
@@ -14,6 +14,12 @@ MAX_PASSAGE = 600  # characters, without its headings
 Audience = Literal["customers", "staff"]
 
 _ITEM = re.compile(r" |- |[0-9]+\. ")
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    level: int = 0  # of a heading
 
 
 class Article(Record):
