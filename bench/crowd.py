@@ -3,6 +3,7 @@
 import argparse
 import sys
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from random import Random
@@ -62,10 +63,13 @@ def measure(conversations: int, database_url: str = "", database_pid: int | None
         dues = sorted(start + rng.uniform(0, ARRIVAL_SECONDS) for _ in range(conversations))
         visits = list(customers.map(visit, [client] * conversations, dues))
         after = cpu_seconds(pid for first in firsts for pid in process_tree(first))
-        errors = sum(not answered for _, answered in visits) + abs(len(model.requests) - 1 - conversations)
-        errors += site.log.read_text().count('"level": "error"')
+        errors = Counter(line for line in site.log.read_text().splitlines() if '"level": "error"' in line)
+    errors["wrong or missing replies"] = sum(not answered for _, answered in visits)
+    errors["model calls too many or too few"] = abs(len(model.requests) - 1 - conversations)
+    for error, count in (+errors).most_common(10):
+        print(f"{count} × {error}", file=sys.stderr)
     cpu = sum(seconds - before.get(pid, 0) for pid, seconds in after.items())
-    return Crowd([wait for wait, _ in visits], errors, cpu / conversations)
+    return Crowd([wait for wait, _ in visits], errors.total(), cpu / conversations)
 
 
 def main() -> int:
