@@ -106,6 +106,8 @@ def test_the_occurrence_that_supports_the_value_is_chosen(text, span):
         ("zip 80279, Denver in Colorado, 12 Main St", ("80279, Denver in Colorado, 12 Main St", "inform", "address", "12 Main St, Denver, CO 80279"), OPENING, "address=12 Main St, Denver, CO 80279"),
         ("Yes. Please also cancel the charger, since it goes with the tablet.", ("Yes", "affirm"), SUMMARY, "affirm"),
         ("Yes. After that, I'd also like to return my lamp. It is too dim.", ("Yes", "affirm"), SUMMARY, "affirm"),
+        ("Yes that suits me well how much is the fee", ("Yes", "affirm"), SUMMARY, "affirm"),
+        ("Yes. What is the fee? And delivery time?", ("Yes", "affirm"), SUMMARY, "affirm"),
         ("Yes. And the laptop?", ("Yes", "affirm"), SUMMARY, "affirm"),
         ("put your boss on", ("your boss", "person"), OPENING, "person"),
         ("这个我可不敢给", ("不敢给", "decline", "phone"), PHONE, "decline:phone"),

@@ -12,7 +12,8 @@ Leave the order as it is | what time is it | I'm good, thanks | good morning | g
 it's fine as it is | right, I need to ask my wife | Yes. Send it to my sister | yes, can you make it more?
 yes, how about tomorrow? | Yes. Are you kidding me? | perfect, another mistake | I did not say yes
 can you confirm? | yes, but where is W1000001? | make sure it is right | Yes. What if I say no?
-ok, I'm all set | Yes. And the amount? | Yes, after that
+ok, I'm all set | Yes. And the amount? | Yes, after that | Yes, I want the old address
+Yes. What is the fee? Can I think about it? | Yes. What is the fee, and double the amount?
 Yes. Also cancel the charger, and make the refund larger
 Yes. Also cancel the charger. It is wrong, wait | Yes. How long do refunds take? I don't need it
 """

@@ -46,7 +46,7 @@ _NOTHING_TO_ADD = pattern(
     r"|(?:all (?:of )?(?:the |th[eo]se |your |my )?(?:\w+ )?|everything )(?=is|are|look|sound|seem|check)"
     r"|(?:one|a|another) (?:other |more |last |quick )?question|one (?:other|more|last) thing|quick question"
     r"|(?:another|one more) (?:request|issue)|sorry for the \w+|just curious|(?<=confirm )all"
-    r"|all (?=good|correct|fine))"
+    r"|all (?=good|correct|fine)|(?:that|this) (?!one|other)[a-z]+ (?=(?:sound|look|seem)s)|i can live with)"
     r"|就[这那](?:些|一?[个件])|只有这[些个件]|没有?(?:别的|其他)的?|以上|内容|这样|办理?|继续|进行|很|太|非常|我"
 )
 _RESERVATION = pattern(
@@ -61,15 +61,17 @@ _RESERVATION = pattern(
 _QUESTION = pattern(
     r"(?:(?:when|where|who)(?:'?s| (?:exactly )?(?:is|are|was|do|does|did|will|would|can|should))"
     r"|(?:what|(?:about )?how)(?:'?s)?(?! (?:about|if|i|we|you|come|an?|ever)\b)|which(?=[^,.]*\?)"
-    r"|(?:(?:is|are|does|did|has|was|will)(?! you| what) [a-z]+|do (?:you|they|i|we)|are you)\b"
+    r"|(?:(?:is|are|does|did|has|was|will)(?! you| what) [a-z]+|do (?:you|they|i|we)|are you"
+    r"|(?:would|can|could|have) they)\b"
     r"(?! possible| be able| mind)|(?:can|may|should) (?:i|we) (?:ask|bring|smoke|park|expect|track|contact)"
     r"|(?:(?:can|could|would|will|may) (?:you|i) (?:please |also )*)?(?:(?:tell|remind) me|let me know"
     r"|find out|(?:check|see) whether|check if|any idea|i(?: was|'m| am)? (?:also |just )?wonder(?:ing)?"
     r"|(?:i(?:'d| would)? (?:also |just )?(?:like|want|need) to |happen to )?know"
-    r"|(?:(?:give|send|get|find|provide|share)(?: me)?(?: with)?|(?:happen to )?have"
-    r"|i(?:'d| would)? (?:also )?(?:need|want|like))"
-    r" (?:(?:the|their|its|his|her|an?) )?(?:\w+ )?"
-    r"(?:number|address|contact|details|price|cost|receipt|info\w*)))\b"
+    r"|(?:(?:give|send|get|find|provide|share|check|look up)(?: me)?(?: with)?|(?:happen to )?have"
+    r"|i(?:'d| would|'ll)? (?:also )?(?:need|want|like)(?: to (?:get|have))?)"
+    r" (?:(?:the|their|its|his|her|an?) )?(?:(?:\w+'?s|\w*phone|contact|street|total|tracking|exact|full) ){0,2}"
+    r"(?:number|address|contact|details|price|cost|receipt|info\w*|rating|fare|directions)))\b"
+    r"|their [a-z ]{0,20}(?:number|address)\b"
     r"|[^,.!。]*(?:什么时候|多久|多少|几[点天]|哪[里儿])"
 )
 # "Please confirm" and "confirm the amount" can ask us to check the details, so they agree to nothing.
@@ -86,6 +88,8 @@ _EXPLAINS = pattern(
     r"(?:since|because|which|(?:it|they)(?:'s|'re| is| are| was| were| came| arrived| do(?:es)?n'?t| broke)"
     r"|i (?:no longer|don'?t) (?:need|like)|i (?:ordered|bought)|the \w+ (?:number|id) is)\b"
 )
+_OPENS_ANYWHERE = pattern(r"(?:what|where)(?:'?s| is| are)\b|how (?:much|long|far)|c(?:an|ould) you|do they")
+_MORE_TO_ASK = pattern(r"(?:(?!(?:i|we|you|it)\b)[a-z']+,? ?){1,8}\?")
 _FOLLOW_UP = pattern(r"(?:what about )?(?:the|my) [a-z -]{1,30}\?")
 _WAITING_TIME = pattern(r"how (?:long|soon)\b.*\b(?:before|after|until|wait)\b")
 _JOIN = pattern(r"\b(?:and|btw|by the way|next|now|then)\b|顺便")
@@ -130,7 +134,7 @@ def plain_yes(message: ParsedMessage) -> PlainYes | None:
         neutral = neutral or (THANKS_OR_GOODBYE.match(text, position) if is_firm else None)
         if is_firm and text[position].isalnum() and (end := _aside_end(message, position)):
             asides.append((position, end))
-        elif asides and (end := _explanation_end(message, asides[-1], position)):
+        elif asides and (end := _continuation_end(message, asides[-1], position)):
             asides[-1] = (asides[-1][0], end)
         elif position in repeats and not (yes and yes.end() >= repeats[position]):
             end = repeats[position]
@@ -212,7 +216,8 @@ def _summary_terms(message: ParsedMessage) -> set[str]:
 
 def _aside_end(message: ParsedMessage, start: int) -> int | None:
     """Where a separate question or request that opens here ends."""
-    if FILLER.sub("", YES.sub("", message.before(start).rpartition(".")[2])):
+    is_run_on = FILLER.sub("", YES.sub("", message.before(start).rpartition(".")[2]))
+    if is_run_on and not _OPENS_ANYWHERE.match(message.folded, start):
         return None
     afterwards = _AFTERWARDS.match(message.folded, start)
     start = afterwards.end() if afterwards else start
@@ -245,9 +250,16 @@ def _is_about_the_request(message: ParsedMessage, span: Span) -> bool:
     return bool(is_named or _CHANGE.search(said) or picks_named(message, " " * span[0] + said))
 
 
-def _explanation_end(message: ParsedMessage, aside: Span, start: int) -> int | None:
-    """A clause that opens here and says more about a further request, as ", it is broken" does."""
-    clause, is_request = message.clause(start), not _QUESTION.match(message.folded, aside[0])
-    explains = is_request and start == clause[0] and _EXPLAINS.match(message.folded, start)
-    is_next = not any(map(str.isalnum, message.folded[aside[1] : start]))
-    return clause[1] if explains and is_next and not _RESERVATION.search(message.folded, *clause) else None
+def _continuation_end(message: ParsedMessage, aside: Span, start: int) -> int | None:
+    """A clause that adds to an aside: ", it is broken" to a request, or ", and price?" to a question."""
+    text, clause = message.folded, message.clause(start)
+    if (
+        start != clause[0]
+        or any(map(str.isalnum, text[aside[1] : start]))
+        or _RESERVATION.search(text, *clause)
+    ):
+        return None
+    if not _QUESTION.match(text, aside[0]):
+        return clause[1] if _EXPLAINS.match(text, start) else None
+    is_listed = _MORE_TO_ASK.match(text, start) and not NEGATIVE.search(text, *clause)
+    return clause[1] if is_listed and not _is_about_the_request(message, clause) else None
