@@ -93,3 +93,12 @@ def test_examples_that_are_too_few_or_too_alike_are_named(examples, warning):
 
 def test_varied_examples_get_no_warning():
     assert list(example_warnings(playbook())) == list(example_warnings(RETAIL)) == []
+
+
+def test_a_playbooks_own_answer_to_a_wish_for_a_person_comes_with_the_hand_over():
+    book = playbook(BANK | {"staff": ["I want to talk to a human", "contact the team", "poor service"]})
+    _, understanding = read("let me talk to your supervisor", book)
+    assert [(each.kind, each.subject) for each in understanding.signals] == [
+        ("question", "staff"),
+        ("person", None),
+    ]

@@ -2,9 +2,8 @@
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import SignalKind
-from turns.core.readers.learned.shipped import Act
+from turns.core.readers.learned.shipped import Act, act_of
 from turns.core.readers.rules.scan import MessageScan
-from turns.core.readers.rules.topics import STRICTER, winner
 from turns.core.values.scan import pattern
 from turns.core.values.stems import terms_of
 from turns.core.values.text import overlap
@@ -49,8 +48,10 @@ def read_remarks(message: MessageScan) -> None:
 def _read_wish_for_a_person(message: MessageScan, span: Span, act: Act) -> None:
     """A playbook may have its own way to take a complaint, or something to say before a hand-over."""
     scores = message.topic_scores(message.topic_text([span]))
-    # An answer comes on top of the hand-over, while a complaint's own topic takes its place.
-    own = winner(scores, message.classifier.threshold + STRICTER if act is Act.PERSON else _CLEARLY_OFFERED)
+    own = next(iter(scores), None)
+    if own and scores[own] < _CLEARLY_OFFERED:
+        examples = [each.text for each in message.vocabulary.answers if each.subject == own.name][:50]
+        own = own if act is Act.PERSON and any(act_of(text)[0] is act for text in examples) else None
     if own and act is Act.PERSON and own.kind == "answer":
         message.add(SignalKind.QUESTION, span, own.name)
     if not own or act is Act.PERSON:

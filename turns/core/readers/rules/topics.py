@@ -18,7 +18,7 @@ from turns.core.values.utterances import is_question
 
 MIN_LEAD = 0.1  # of the best topic over the next, to act without asking
 MIN_OFFERED = 0.05
-STRICTER = 0.2  # added to the threshold beside another topic, or while a request is open
+_STRICTER = 0.2  # added to the threshold beside another topic, or while a request is open
 _MIN_FOR_PHRASE = 0.12  # the score that is enough beside an example's own words
 _FRAME = terms_of("but also tell know want need like just now so")
 _MIN_FOR_POLICY = 0.6
@@ -116,7 +116,7 @@ def _stands(message: MessageScan, match: Match, topic: Topic) -> bool:
     own, (rival, best), threshold = scores[topic], next(iter(scores.items())), message.classifier.threshold
     if only_tells:
         is_second = any(overlap(each.span, span) for each in message.found(*_INTENTS))
-        return winner(scores, threshold if is_second else _MIN_FOR_PHRASE) == topic
+        return _winner(scores, threshold if is_second else _MIN_FOR_PHRASE) == topic
     # "Cancel my subscription" holds the phrase "cancel", and is a longer phrase of the off-topic stock.
     is_other = any(
         each.span[0] == match.span[0]
@@ -124,10 +124,10 @@ def _stands(message: MessageScan, match: Match, topic: Topic) -> bool:
         and _ENDS_A_NOUN.match(message.after(each.span[1]))
         for each in matches(message.words_in(span), message.classifier.stock)
     )
-    if is_other and own < threshold + STRICTER and message.vocabulary.id_nouns.isdisjoint(terms_of(text)):
+    if is_other and own < threshold + _STRICTER and message.vocabulary.id_nouns.isdisjoint(terms_of(text)):
         message.unsupported.append(span)
         return False
-    return rival.kind == "task" or best < threshold + STRICTER
+    return rival.kind == "task" or best < threshold + _STRICTER
 
 
 def _stance(message: MessageScan, own: list[Word]) -> Stance:
@@ -185,11 +185,11 @@ def _read_paraphrases(message: MessageScan) -> None:
     is_report = any(stance is Stance.MENTIONS for _, stance, _ in message.mentioned)
     is_surely_a_report = is_report and message.labels[Stance.MENTIONS] >= _SURE_OF_A_REPORT
     is_busy = is_answering or message.current_request is not None
-    strict = message.classifier.threshold + STRICTER
-    whole = winner(scores, strict - STRICTER * (is_alone and not is_busy and not is_report))
+    strict = message.classifier.threshold + _STRICTER
+    whole = _winner(scores, strict - _STRICTER * (is_alone and not is_busy and not is_report))
     asking = [part for part in parts if message.asks_for_something(part)]
     asking = asking if len(asking) > 1 or not whole else []
-    apart = {winner(message.topic_scores(message.topic_text([p])), strict): [p] for p in asking[2::-1]}
+    apart = {_winner(message.topic_scores(message.topic_text([p])), strict): [p] for p in asking[2::-1]}
     named = {topic: spans for topic, spans in apart.items() if topic}
     if values and not any(map(message.asks_for_something, parts)):
         # A statement that gives a value is no question, and leaves nothing to ask about.
@@ -201,7 +201,7 @@ def _read_paraphrases(message: MessageScan) -> None:
         _offer_candidates(message, scores, message.classifier.threshold if is_busy else MIN_OFFERED)
 
 
-def winner(scores: dict[Topic, float], threshold: float) -> Topic | None:
+def _winner(scores: dict[Topic, float], threshold: float) -> Topic | None:
     best, second, *_ = *scores.values(), 0, 0
     return next(iter(scores)) if best >= threshold and best - second >= MIN_LEAD else None
 
@@ -234,7 +234,7 @@ def _offer_candidates(message: MessageScan, scores: dict[Topic, float], least: f
     for part, stance, name in message.mentioned[:1]:
         # However a question about a task's rules is put, the answer to it is that task's policy.
         policy = f"{name} policy" if name.isascii() else f"{name}政策"
-        found = winner(message.topic_scores(policy), _MIN_FOR_POLICY)
+        found = _winner(message.topic_scores(policy), _MIN_FOR_POLICY)
         if stance is Stance.ASKS_RULES and found and found.kind == "answer":
             message.add(SignalKind.QUESTION, part, found.name)
             return
