@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from copy import deepcopy
+from functools import cache
 from typing import Annotated, Any
 
 from pydantic import ConfigDict, StringConstraints, TypeAdapter, ValidationError
@@ -29,8 +30,9 @@ class DataError(ValueError):
 
 class Backend:
     def __init__(self, *, reads: Iterable[Tool] = (), writes: Iterable[Tool] = ()) -> None:
-        self._reads = {tool.__name__: _checked(tool) for tool in reads}
-        self._writes = {tool.__name__: _checked(tool) for tool in writes}
+        self._reads = {tool.__name__: tool for tool in reads}
+        self._writes = {tool.__name__: tool for tool in writes}
+        self._checked = cache(_checked)  # on first use, since most runs call few of the tools
 
     def is_write(self, tool: str) -> bool:
         return tool in self._writes
@@ -41,7 +43,7 @@ class Backend:
         if tool not in tools:
             raise RefusalError(f"There is no tool {tool!r}. The tools are: {', '.join(tools)}.", 404)
         try:
-            return deepcopy(tools[tool].validate_python(arguments))
+            return deepcopy(self._checked(tools[tool]).validate_python(arguments))
         except ValidationError as error:
             raise RefusalError(f"Bad arguments for {tool}: {describe(error)}.", 400) from None
 
