@@ -46,7 +46,7 @@ from turns.store.resources import resource_state
 
 pytestmark = pytest.mark.any_database
 
-PAID = answer(200, {"refund_id": "RF0000001", "amount": 200, "status": "succeeded"})
+PAID = answer(200, {"refund_id": "RF0000001", "status": "succeeded"})
 BUSY = answer(429, {"error": "slow down"}, Retry_After=30)
 CORRECTED = "The refund of $200.00 on order #W1000003 did go through after all."
 

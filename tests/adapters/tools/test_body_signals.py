@@ -84,7 +84,8 @@ def send(server, tools, body, name="issue_refund", http=None):
         ({"refund_id": "RF1", "error": None, "errors": []}, S),
         ({"errcode": 0, "errmsg": "ok"}, S),
         ({"code": 0, "msg": "success", "data": {"refund_id": "RF1"}}, S),
-        (ORDER | {"status": "delivered"}, S),
+        (ORDER | {"status": "delivered"}, U),
+        (ORDER | {"status": "delivered", "payments": [{"kind": "refund", "amount": 19.9}]}, S),
     ],
 )
 def test_a_refund_is_judged_by_its_body(server, tools, body, status):
@@ -229,7 +230,20 @@ def test_a_lookup_is_judged_by_the_record_that_it_finds(server, tools, lookup, b
 
 @pytest.mark.parametrize(
     ("body", "status"),
-    [({"success": False}, U), ({"error": "down"}, U), (ORDER | {"status": "failed", "error": "card"}, S)],
+    [
+        ({"success": False}, U),
+        ({"error": "down"}, U),
+        ({"code": 40001, "msg": "token expired", "data": []}, U),
+        ({"status": False, "message": "down", "data": {"refunds": []}}, U),
+        ({"error": "down", "refunds": [], "timestamp": "2026-01-01"}, U),
+        ({"data": {"order": {"id": "1", "refunds": None}}, "errors": [{"message": "Access denied"}]}, U),
+        ({"trade_query_response": {"code": "20000", "msg": "Service Unavailable"}, "sign": "x"}, U),
+        ({"jsonrpc": "2.0", "id": 1, "error": {"code": -32000}}, U),
+        ({"code": 0, "msg": "", "data": []}, S),
+        ({"code": 1, "msg": "查询成功", "data": []}, S),
+        ({"data": [], "errors": []}, S),
+        (ORDER | {"status": "failed", "error": "card"}, S),
+    ],
 )
 def test_an_error_in_place_of_a_record_is_no_reading(server, tools, body, status):
     server.will(answer(200, body))

@@ -36,7 +36,15 @@ def fetch(tools, http=LISTING):
         ({"offset": "itr7/rec1"}, {}, "order_id=W1&offset=itr7%2Frec1"),
         ({"startAt": 0, "total": 2}, {}, "order_id=W1&startAt=1"),
         ({}, {"Content_Range": "0-0/2"}, "order_id=W1&page=2"),
-        ({}, {"X_Total_Count": 2}, "order_id=W1&page=2"),
+        *[({}, {name: 2}, "order_id=W1&page=2") for name in ("X_Total_Count", "X_WP_Total", "X_Next_Page")],
+        ({}, {"X_WP_TotalPages": 2}, "order_id=W1&page=2"),
+        ({}, {"X_Pagination": '{"HasNext": true}'}, "order_id=W1&page=2"),
+        ({"status": "ok", "request_id": "r1", "total": 2}, {}, "order_id=W1&page=2"),
+        ({"order_id": "W1", "count": 2}, {}, "order_id=W1&page=2"),
+        ({"total": 2, "size": 1, "current": 1}, {}, "order_id=W1&page=2"),
+        ({"result_info": {"total_count": 2}}, {}, "order_id=W1&page=2"),
+        ({"next_key": "k"}, {}, "order_id=W1&next_key=k"),
+        ({"end_of_stream": False, "after_url": "/refunds?c=1"}, {}, "c=1"),
     ],
 )
 def test_a_sum_counts_every_page(server, tools, marks, headers, query):
@@ -115,6 +123,8 @@ def test_a_list_cut_short_inside_a_record_matters_if_it_is_used(server, tools, k
         {"order": {"id": "W1", "items": [A], "total": 640, "next": "ship"}},
         {"data": [A], "has_more": False, "next_cursor": "c"},
         {"data": [A], "next": None, "count": 1},
+        {"data": [A], "meta": {"has_more": False}, "links": {"next": "/refunds?after=re_1"}},
+        {"id": "W1", "items": [A], "metadata": {"page": "checkout"}, "total": 640},
     ],
 )
 def test_a_whole_answer_takes_one_request(server, tools, body):
@@ -131,7 +141,8 @@ def test_a_playbook_can_ask_for_the_first_page_only(server, tools):
 def test_a_lookup_searches_every_page(server, tools, first, status):
     server.will(answer(200, {"data": [first], "has_more": True}), answer(200, {"data": [B | {"ref": "k1"}]}))
     lookup = {"path": "/refunds", "find": "answer.data.filter(r, has(r.ref) && r.ref == key)"}
-    assert tools.look_up("refund", write({"lookup": lookup}), ARGUMENTS, "k1").status == status
+    arguments = ARGUMENTS | {"amount": "400"}
+    assert tools.look_up("refund", write({"lookup": lookup}), arguments, "k1").status == status
 
 
 @pytest.mark.parametrize(
@@ -169,3 +180,8 @@ def test_a_list_cut_short_on_an_earlier_page_is_unknown(server, tools):
     cut = A | {"fees": {"data": [B], "has_more": True}}
     server.will(answer(200, {"data": [cut], "has_more": True}), answer(200, {"data": [B]}))
     assert "cut short" in fetch(tools, {}).error
+
+
+def test_a_rate_limit_is_no_count_of_entries(server, tools):
+    server.will(answer(200, {"data": [A]}, X_RateLimit_Total=3000))
+    assert fetch(tools).result == {"paid": 300}

@@ -3,16 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 from turns.adapters.tools import status_words as words
-from turns.core.playbook.tools import Tool
+from turns.adapters.tools.body_messages import speaks_against
+from turns.adapters.tools.body_statuses import Meaning, status_meaning
+from turns.adapters.tools.envelopes import unwrapped
+from turns.adapters.tools.write_context import WriteContext, leaves, magnitude
 
-# "rejected" is an error about this request. "failed" is the status of a record that the write made.
-# "conflicting" speaks against success without proving failure. "unrecognised" is a status that we don't know.
-Meaning = Literal["acknowledged", "done", "rejected", "failed", "unfinished", "conflicting", "unrecognised"]
-
-_MAX_DEPTH = 4
+_MAX_DEPTH = 8
 
 
 @dataclass(frozen=True)
@@ -32,30 +30,13 @@ class Signal:
         return bool(condition and re.search(rf"(?<!\w){re.escape(self.field)}(?!\w)", condition))
 
 
-class WriteContext:
-    """What was asked for, which decides what a status means: "cancelled" is success for a cancellation."""
-
-    def __init__(self, name: str, tool: Tool, arguments: Mapping[str, object]) -> None:
-        path = re.sub(r"\{[^}]*\}", "", tool.http.path or "")
-        named = words.split(name)
-        self.stems = {words.stem(word) for word in (*named, *words.split(path))}
-        self.verb = words.stem(named[0])
-        has_amount = any(parameter.type == "money" for parameter in tool.arguments.values())
-        self.cancels = tool.http.method == "DELETE" or bool(self.stems & words.CANCEL_VERBS)
-        self.moves_money = has_amount or "refund" in self.stems or self.verb in words.MONEY_VERBS
-        self.creates = self.verb in words.CREATE_VERBS and not (self.moves_money or self.cancels)
-        self.arguments = arguments
-        self.values = set(leaves(dict(arguments)))
-
-
 def signals_of(answer: object, write: WriteContext) -> list[Signal]:
-    if isinstance(answer, bool | str):
-        answer = {"result": answer}
-    return list(_signals(answer, write, 0))
+    answer = unwrapped(answer)
+    return [*_signals(answer, write, 0), *(_other_amounts(answer, write) if write.amounts else ())]
 
 
 def is_error_only(answer: object) -> bool:
-    """Whether a read's answer is an error in place of a record. A record's own status is only data."""
+    """Whether an answer is an error in place of a record. A record's own status is only data."""
     if not isinstance(answer, dict):
         return False
     fields = {words.key(field): value for field, value in answer.items()}
@@ -78,7 +59,13 @@ def mentions(answer: object, value: object) -> bool:
 
 def may_have_applied(answer: object) -> bool:
     """Whether a refusal's text allows that the write was, or will be, applied."""
-    return any(words.INCONCLUSIVE_PHRASES.search(text) for text in leaves(answer))
+    errors = answer.get("errors") if isinstance(answer, dict) else None
+    # GraphQL gives a path inside the mutation's result when it ran, and only its result could not be built.
+    paths = (
+        [each.get("path") for each in errors if isinstance(each, dict)] if isinstance(errors, list) else []
+    )
+    has_run = any(isinstance(path, list) and len(path) > 1 for path in paths)
+    return has_run or any(words.INCONCLUSIVE_PHRASES.search(text) for text in leaves(answer))
 
 
 def _signals(answer: object, write: WriteContext, depth: int) -> Iterator[Signal]:
@@ -93,17 +80,46 @@ def _signals(answer: object, write: WriteContext, depth: int) -> Iterator[Signal
     if not isinstance(answer, dict):
         return
     resource = _resource_id(answer, write)
-    has_id = any(words.split(field)[-1:] == ["id"] and not words.is_trace_id(field) for field in answer)
     for field, value in answer.items():
+        if not words.is_result_field(field):
+            continue
         if meaning := _meaning(field, _plain(field, value), answer, write, resource):
             yield Signal(field, _plain(field, value), meaning, of_resource=resource is not None)
-        elif isinstance(value, dict | list):
-            about_write = words.stem(words.key(field)) in write.stems or (
-                write.moves_money and resource is None and words.key(field) == "transactions"
-            )
-            wraps = words.key(field) in words.WRAPPERS or (not has_id and isinstance(value, dict))
-            if (about_write or wraps) and words.key(field) not in words.NOT_RESULTS:
-                yield from _signals(value, write, depth + 1)
+        elif isinstance(value, dict | list) and _may_hold_result(field, answer, write, resource):
+            yield from _signals(value, write, depth + 1)
+
+
+def _may_hold_result(
+    field: str, record: Mapping[str, object], write: WriteContext, resource: str | None
+) -> bool:
+    name = words.key(field)
+    refund = record.get("refund")
+    if name == "order" and write.moves_money and isinstance(refund, dict) and "status" in refund:
+        return False  # the order goes on as it was
+    if name in words.WRAPPERS or words.stem(name) in write.stems:
+        return True
+    has_id = any(words.split(other)[-1:] == ["id"] and not words.is_trace_id(other) for other in record)
+    is_payment = write.moves_money and name.endswith(("transactions", "payments", "response", "result"))
+    return resource is None and (is_payment or not has_id)
+
+
+def _other_amounts(answer: object, write: WriteContext) -> Iterator[Signal]:
+    """A back end may pay less than was asked, such as what is left on the order."""
+    if not isinstance(answer, dict) or _resource_id(answer, write) is not None:
+        return
+    stated = {
+        field: amount
+        for field, value in answer.items()
+        for part in (map(value.get, ("value", "amount")) if isinstance(value, dict) else [value])
+        if words.key(field) in words.AMOUNT_FIELDS and (amount := magnitude(part)) is not None
+    }
+    # A total with tax, or in another currency, may stand beside the amount that was sent.
+    shown = leaves({field: value for field, value in answer.items() if words.is_result_field(field)})
+    if write.amounts.isdisjoint(map(magnitude, shown)):
+        yield from (Signal(field, amount, "conflicting") for field, amount in stated.items())
+        for field, value in answer.items():
+            if words.key(field) in words.WRAPPERS or write.is_about(field):
+                yield from _other_amounts(value, write)
 
 
 def _plain(field: str, value: object) -> object:
@@ -124,86 +140,50 @@ def _meaning(
     name, parts = words.key(field), words.split(field)
     if words.is_error_field(field):
         return None if is_blank(value) else "conflicting" if resource else "rejected"
+    if value and (meaning := _named_outcome(parts, value, write)):
+        return meaning
     if isinstance(value, bool):
         return _flag(name.removeprefix("is"), value, write)
     if name in ("jobid", "taskid") and len(record) == 1 and not write.creates and resource is None:
         return "unfinished"
     if value is None or isinstance(value, dict | list) or str(value).lower() in _sent_as(name, write):
         return None
-    if name in words.MESSAGE_FIELDS or (
-        name in words.EXPLANATION_FIELDS and str(value).lower() not in write.values
-    ):
-        return "conflicting" if words.FAILURE_PHRASES.search(str(value)) else None
-    has_message = any(words.key(other) in words.MESSAGE_FIELDS for other in record)
-    is_code = name in words.CODE_FIELDS and (has_message or name != "code")
-    if not (is_code or name in words.STATUS_FIELDS or _is_status_of_write(parts, write, resource)):
+    is_text = name in words.EXPLANATION_FIELDS or (name in ("description", "text") and "code" in record)
+    if is_text and not write.was_sent(value):
+        is_message = name in words.MESSAGE_FIELDS
+        against = (
+            speaks_against(str(value), write) if is_message else words.FAILURE_PHRASES.search(str(value))
+        )
+        return "conflicting" if against else None
+    return status_meaning(field, str(value), record, write, resource)
+
+
+def _named_outcome(parts: list[str], value: object, write: WriteContext) -> Meaning | None:
+    """`"failed": ["W1"]`, `"refund_pending": true` and `"requires_approval": true` say it by their names."""
+    said = {word for word in parts if words.stem(word) not in write.stems} - {"is", "count"}
+    if not said or isinstance(value, str):
         return None
-    if re.fullmatch(r"-?\d+", str(value)):
-        return _number(int(str(value)), is_code)
-    meaning = _status(str(value), record, write, resource)
-    # A "state" may be a province, and a "result" a reference number.
-    ambiguous = name in ("state", "result") and not write.moves_money
-    return None if meaning == "unrecognised" and ambiguous else meaning
+    if said <= words.FAILED:
+        return "conflicting"
+    return "unfinished" if said <= (words.UNFINISHED | words.APPROVAL_WORDS) - {"partial", "retry"} else None
 
 
 def _sent_as(name: str, write: WriteContext) -> set[str]:
     return {str(value).lower() for argument, value in write.arguments.items() if words.key(argument) == name}
 
 
-def _is_status_of_write(parts: list[str], write: WriteContext, resource: str | None) -> bool:
-    subjects = write.stems | words.JOB_NOUNS | words.ANSWER_NOUNS
-    # On the order itself, "payment_status" is about the customer's payment.
-    subjects |= {"payment"} if write.moves_money and resource is None else set()
-    return len(parts) == 2 and parts[1] in ("status", "state") and words.stem(parts[0]) in subjects
-
-
 def _flag(name: str, value: bool, write: WriteContext) -> Meaning | None:
+    if value and name in ("accepted", "received", "submitted") and (write.moves_money or write.cancels):
+        return "unfinished"
     if name in words.SUCCESS_FLAGS:
         return "acknowledged" if value else "rejected"
     if name in words.FINISHED_FLAGS:
         return "done" if value else "unfinished"
     if name.endswith("ed") and words.stem(name) in write.stems:
         return "done" if value else "conflicting"
-    if not value and name in ("approved", "processed") and write.moves_money:
+    if not value and name in ("approved", "processed", "settled") and write.moves_money:
         return "conflicting"
-    if value and (name in words.UNFINISHED or name in ("inprogress", "async")):
-        return "unfinished"
-    return "conflicting" if value and name in words.FAILED else None
-
-
-def _number(number: int, is_code: bool) -> Meaning | None:
-    if number == 202:
-        return "unfinished"
-    if number in (200, 201, 204) or (is_code and number == 0):
-        return "acknowledged"
-    return "conflicting" if number < 0 or 400 <= number < 600 else "unrecognised"
-
-
-def _status(
-    text: str, record: Mapping[str, object], write: WriteContext, resource: str | None
-) -> Meaning | None:
-    said = set(words.split(text))
-    # The order's own status, which a change of its address leaves as it was.
-    own_status = resource is not None and not (write.moves_money or write.cancels)
-    if said & words.NEGATIONS:
-        return "conflicting"
-    if said & words.UNFINISHED or (said & words.FILED and not write.creates):
-        ordinary = said <= words.RESOURCE_STATUSES or any(words.stem(word) in write.stems for word in said)
-        return None if own_status and ordinary and _shows_change(record, write, resource) else "unfinished"
-    if said & words.CANCELLED and write.cancels:
-        return "done"
-    if said & (words.FAILED | words.CANCELLED):
-        if any(words.stem(word) == write.verb for word in said):
-            return "done"
-        definite = resource is None and (said & words.FAILED or write.moves_money)
-        return "conflicting" if not definite else "rejected" if said & {"error", "fail"} else "failed"
-    if said and said <= words.OK:
-        return "acknowledged" if said == {"ok"} else "done"
-    if resource is not None:
-        return "conflicting" if write.cancels and not said & words.ENDED else None
-    known = words.DONE | words.OK | (words.FILED | words.NEW if write.creates else set())
-    done = said and all(word in known or words.stem(word) in write.stems for word in said)
-    return "done" if done else "unrecognised"
+    return "unfinished" if value and name in ("inprogress", "async", "dryrun", "partial", "retry") else None
 
 
 def _resource_id(record: Mapping[str, object], write: WriteContext) -> str | None:
@@ -211,22 +191,12 @@ def _resource_id(record: Mapping[str, object], write: WriteContext) -> str | Non
     ids = {
         words.key(field): str(value).lower()
         for field, value in record.items()
-        if isinstance(value, str | int) and set(words.split(field)[-1:]) & words.ID_WORDS
+        if value and isinstance(value, str | int) and set(words.split(field)[-1:]) & words.ID_WORDS
     }
+    if own := next((ids[name] for name in ("id", "number") if ids.get(name) in write.values), None):
+        return own
     for name, value in ids.items():
         noun = words.stem(re.sub(r"(id|number|no|reference|ref)$", "", name))
         if value not in write.values and (name == "id" or noun in words.JOB_NOUNS | {write.verb}):
             return None
     return next((value for value in ids.values() if value in write.values), None)
-
-
-def _shows_change(record: Mapping[str, object], write: WriteContext, resource: str | None) -> bool:
-    return bool((write.values - {resource, ""}) & set(leaves(dict(record))))
-
-
-def leaves(value: object) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from leaves(part)
-    elif value is not None and not isinstance(value, bool):
-        yield str(value).lower()

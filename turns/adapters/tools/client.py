@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 
-from turns.adapters.tools.body_signals import WriteContext
 from turns.adapters.tools.connections import DEFAULT_TIMEOUT, Connection, OAuthClient
 from turns.adapters.tools.errors import NoAnswerError, NotSentError, UnaddressableError, UnavailableError
 from turns.adapters.tools.oauth import TokenCache
@@ -20,6 +19,7 @@ from turns.adapters.tools.requests import (
 )
 from turns.adapters.tools.response_body import HIDDEN, clean, redaction_pattern, storable
 from turns.adapters.tools.transport import Deadline, Reply, Transport
+from turns.adapters.tools.write_context import WriteContext
 from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import Observation
 from turns.core.contracts.statuses import AttemptStatus

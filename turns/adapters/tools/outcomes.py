@@ -7,7 +7,6 @@ from typing import Literal
 
 from turns.adapters.tools.body_signals import (
     Signal,
-    WriteContext,
     is_blank,
     is_error_only,
     may_have_applied,
@@ -15,11 +14,13 @@ from turns.adapters.tools.body_signals import (
     signals_of,
 )
 from turns.adapters.tools.connections import Connection
+from turns.adapters.tools.read_errors import is_failed_read
 from turns.adapters.tools.response_body import UnreadableError, parse
 from turns.adapters.tools.sensitive_fields import without_sensitive
 from turns.adapters.tools.status_words import is_error_field
 from turns.adapters.tools.transport import Reply
 from turns.adapters.tools.unexplained import unexplained_signals
+from turns.adapters.tools.write_context import WriteContext
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.http import KEY, TURNED_AWAY, Exchange, Http, OutcomeLookup, Success
@@ -195,7 +196,7 @@ class _Answer:
             return unknown(ToolReason.STATUS_NOT_LISTED(status=status))
         if success.when and not _holds("success.when", success.when, variables):
             return unknown(_with_text(ToolReason.SUCCESS_NOT_MET(status=status), exchange, variables))
-        if self.kind == "read" and not success.when and is_error_only(self.body):
+        if self.kind == "read" and not success.when and is_failed_read(self.body):
             return unknown(_with_text(f"HTTP {status}", exchange, variables))
         return self._judge_signals(exchange, signals) or self._success(exchange.keep or self.http.keep)
 
@@ -203,8 +204,8 @@ class _Answer:
         condition = exchange.success.when
         harmless = ("acknowledged", "done", *(("unrecognised",) if condition else ()))
         against = [s for s in signals if s.meaning not in harmless and not s.is_named_by(condition)]
-        if not (signals or condition or self.kind == "read" or self.status == 201):
-            against = unexplained_signals(self.body, self.write)
+        if not (against or condition or self.kind == "read"):
+            against = unexplained_signals(self.body, signals, self.write, self.status)
         if not against:
             return None
         meanings = {signal.meaning for signal in signals}

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -21,24 +22,24 @@ MAX_PAGES = 20
 
 _SECTIONS = (
     *("meta", "metadata", "pagination", "paging", "page", "pages", "pageinfo", "links", "responsemetadata"),
-    *("cursors", "additionaldata"),
+    *("cursors", "additionaldata", "paginator", "pager", "resultinfo"),
 )
 _MORE = (
     *("hasmore", "hasnext", "hasnextpage", "hasmorepages", "more", "istruncated", "truncated"),
     *("moreitemsincollection", "morerecords"),
 )
-_LAST = ("islast", "islastpage", "last")
+_LAST = ("islast", "islastpage", "last", "endofstream")
 _NEXT = (
     *("next", "nexturl", "nexturi", "nextlink", "nextpage", "nextpageurl", "nextpageuri", "nextpagelink"),
-    *("odatanextlink", "nextrecordsurl"),
+    *("odatanextlink", "nextrecordsurl", "afterurl", "lastevaluatedkey"),
 )
 _COUNTS = (
     *("totalcount", "totalitems", "totalresults", "totalrecords", "totalelements", "totalentries"),
-    *("totalsize", "odatacount"),
+    *("totalsize", "odatacount", "totalnum", "totalrows", "totalhits", "nbhits", "numfound"),
 )
-_PAGE_COUNTS = ("totalpages", "lastpage")
+_PAGE_COUNTS = ("totalpages", "lastpage", "totalpage", "nbpages")
 _SIZES = ("limit", "perpage", "pagesize", "maxresults")
-_POSITIONS = ("page", "currentpage", "offset", "limit", "perpage", "pagesize", "startat")
+_POSITIONS = ("page", "currentpage", "offset", "limit", "perpage", "pagesize", "startat", "pagenum", "pageno")
 # The field that holds the next page's cursor, and the parameter that it usually goes back in.
 _CURSORS = {
     "nextcursor": "cursor",
@@ -51,11 +52,27 @@ _CURSORS = {
     "after": "after",
     "aftercursor": "cursor",
     "nextmarker": "marker",
+    "nextkey": "next_key",
 }
 _ENVELOPE = {*_SECTIONS, *_MORE, *_NEXT, *_COUNTS, *_PAGE_COUNTS, *_POSITIONS, *_CURSORS}
 _ENVELOPE |= {"total", "count", "object", "url", "success", "ok", "code", "message", "msg", "previous"}
-_ENVELOPE |= {"pages", "pagecount"}
-_WRAPPERS = ("data", "result", "response", "d", "_embedded")
+_ENVELOPE |= {
+    "pages",
+    "pagecount",
+    "size",
+    "current",
+    "requestid",
+    "traceid",
+    "timestamp",
+    "errcode",
+    "errmsg",
+}
+_ENVELOPE |= {"maxscore"}
+_WRAPPERS = ("data", "result", "response", "d", "_embedded", "payload")
+# Headers by their endings, as each product has its own prefix: X-WP-Total, X-Pagination-Page-Count.
+_TOTAL_HEADER = re.compile(r"(?!.*(limit|quota|time)).*-total(-?(count|items|records))?")
+_PAGES_HEADER = re.compile(r".*-(total-?pages|page-count)")
+_TOKEN_HEADER = re.compile(r".*-(continuation|next-?(cursor|token|page-token))")
 _LINK = re.compile(r"""<([^>]*)>[^<]*?\brel\s*=\s*"?[^",;]*\bnext\b""", re.IGNORECASE)
 
 
@@ -70,7 +87,7 @@ class _Page:
         self.asked = {key(name): (name, value) for name, value in asked.items()}
         self.answer = answer
         self.holder = self.answer if isinstance(self.answer, dict) else {}
-        self.fields = dict(_paging_fields(self.holder))
+        self.fields = dict(_paging_fields(_header_fields(headers))) | dict(_paging_fields(self.holder))
         for wrapper in _WRAPPERS:
             if isinstance(inner := self.holder.get(wrapper), dict) and not _lists(self.holder):
                 self.holder = inner
@@ -83,15 +100,16 @@ class _Page:
     def value(self, *names: str) -> Any:
         return next((self.fields[name][1] for name in names if name in self.fields), None)
 
-    def number(self, *names: str, header: str = "") -> int | None:
-        text = str(self.value(*names) or self.headers.get(header, ""))
+    def number(self, *names: str) -> int | None:
+        value = self.value(*names)
+        text = str((value.get("value") if isinstance(value, dict) else value) or "")
         return int(text) if re.fullmatch(r"[0-9]{1,18}", text) else None
 
     def link(self) -> object:
         if found := _LINK.search(self.headers.get("link", "")):
             return found[1]
         links = (self.value(name) for name in _NEXT if self.has_list)
-        link = next(filter(None, links), None) or self.number(header="x-next-page")
+        link = next(filter(None, links), None)
         return (link.get("href") or link.get("link") or link) if isinstance(link, dict) else link
 
     def cursor(self) -> dict[str, object] | None:
@@ -110,25 +128,38 @@ class _Page:
             return None
         if ranged := re.search(r"/([0-9]{1,18})$", self.headers.get("content-range", "")):
             return int(ranged[1])
-        if (counted := self.number(*_COUNTS, header="x-total-count")) is not None:
+        if (counted := self.number(*_COUNTS) or self._count()) is not None:
             # An order's "total_items" counts pieces, not lines.
             is_pieces = not self.is_listing() and counted in _sums(self.entries or [], "quantity", "qty")
             return None if is_pieces else counted
-        total = self.number("total", "count") if self.is_listing() else None
+        total = self.number("total") if self.is_listing() else None
         return None if total in _sums(self.entries or [], "amount", "price", "total") else total
+
+    def _count(self) -> int | None:
+        """Beside a total, "count" is this page's own."""
+        is_about_list = self.is_listing() or self._others() <= self.asked.keys()
+        return self.number("count") if is_about_list and "total" not in self.fields else None
 
     def is_listing(self) -> bool:
         """Not a record with a list in it: an order's "total" is its price, and a book has "pages"."""
-        others = {key(name) for name, value in self.holder.items() if not isinstance(value, list)}
-        return others <= _ENVELOPE or any(name in self.fields for name in _POSITIONS)
+        return not self._others() or any(str(self.value(name)).isdigit() for name in _POSITIONS)
+
+    def _others(self) -> set[str]:
+        """The fields that are neither lists nor part of an envelope."""
+        is_ok = str(self.value("status")).lower() in ("ok", "success", "200", "true")
+        names = {key(name) for name, value in self.holder.items() if not isinstance(value, list)}
+        return names - _ENVELOPE - ({"status"} if is_ok else set())
 
     def has_more(self, read: int, pages: int) -> bool:
-        if self.link() or any(self.value(name) in (True, "true") for name in _MORE):
+        if any(self.value(name) in (True, "true") for name in _MORE):
             return True
-        if any(self.value(name) is False for name in _MORE):
+        # Some APIs give a link on the last page too.
+        if any(self.value(name) is False for name in _MORE) or self.value("endofstream") is True:
             return False
+        if self.link():
+            return True
         names = (*_PAGE_COUNTS, *(("pages", "pagecount") if self.is_listing() else ()))
-        page_count = self.number(*names, header="x-total-pages") if self.has_list else None
+        page_count = self.number(*names) if self.has_list else None
         return bool(
             (self.cursor() and self.entries != [])
             or (self.has_list and any(self.value(name) is False for name in _LAST))
@@ -258,6 +289,23 @@ def _is_cut_short(inner: _Page) -> bool:
     flagged = any(inner.value(name) is True for name in _MORE)
     linked = inner.value("nextcursor") or inner.value("nextpagetoken") or inner.value("nexturl")
     return bool(flagged or linked or (inner.is_listing() and inner.has_more(len(inner.entries or []), 1)))
+
+
+def _header_fields(headers: Mapping[str, str]) -> dict[str, object]:
+    """What the headers say of pages, under the names that a body would use."""
+    names = {_TOTAL_HEADER: "total_count", _PAGES_HEADER: "total_pages", _TOKEN_HEADER: "next_cursor"}
+    fields: dict[str, object] = {
+        name: value
+        for header, value in headers.items()
+        for form, name in names.items()
+        if form.fullmatch(header)
+    }
+    if headers.get("x-next-page", "").isdigit():
+        fields["next_page"] = headers["x-next-page"]
+    with suppress(UnreadableError):
+        if isinstance(section := parse(headers.get("x-pagination", "").encode()), dict):
+            fields["pagination"] = section
+    return fields
 
 
 def _paging_fields(record: Mapping[str, object]) -> Iterator[tuple[str, tuple[str, object]]]:

@@ -21,6 +21,11 @@ def is_error_field(field: str) -> bool:
     return bool(_ERROR_FIELD.fullmatch(key(field)))
 
 
+def is_result_field(field: str) -> bool:
+    """Not a copy of the request, nor of how things stood before."""
+    return key(field) not in _NOT_RESULTS and _OTHER_TIMES.isdisjoint(split(field)[:1])
+
+
 def is_trace_id(field: str) -> bool:
     return key(field) in ("requestid", "traceid", "correlationid")
 
@@ -34,20 +39,25 @@ def _stems(text: str) -> frozenset[str]:
 
 
 _ERROR_FIELD = re.compile(
-    r"(user|validation|has|is)?(err|error|errors)(no|code|msg|message|messages|description|type)?"
+    r"(\w*user|validation|has|is)?(err|error|errors)(no|code|msg|messages?|description|type|reason|text)?"
     r"|(failure|refusal|decline|rejection)(reason|code|message)|failure|fault|exception"
 )
-NO_ERROR = _words("0 ok none null false success") | {"", "no error"}
+NO_ERROR = _words("0 ok none null false success") | {"", "no error", "no errors"}
 
 STATUS_FIELDS = _words("status state result outcome ack")
-CODE_FIELDS = _words("code statuscode resultcode returncode retcode ret responsecode")
-MESSAGE_FIELDS = _words("message msg detail")
+CODE_FIELDS = _words("code statuscode resultcode returncode retcode ret rc respcode responsecode")
+MESSAGE_FIELDS = _words("message msg detail notice resultmessage resultmsg returnmsg respmsg")
+VERDICT_FIELDS = _words("phase stage decision verdict response data")
+AMOUNT_FIELDS = _words("amount refundamount refundedamount amountrefunded refundfee amountmoney")
+ADDRESS_FIELDS = _words("city country zip postcode postal_code")
 EXPLANATION_FIELDS = MESSAGE_FIELDS | _words("details reason reasons why cause warning info hint explanation")
-ROW_COUNTS = _words("count rows affected matched")
+ROW_COUNTS = _words("rows affected matched deleted")
 SUCCESS_FLAGS = _words("success successful succeeded ok result status accepted applied")
-FINISHED_FLAGS = _words("done complete completed finished")
-WRAPPERS = _words("data result results response payload body")
-NOT_RESULTS = _words("metadata request arguments params previous before")
+FINISHED_FLAGS = _words("done complete completed finished fundchange")
+ELIGIBILITY_FLAGS = _words("eligible allowed permitted possible valid found")
+WRAPPERS = _words("data result results response payload body d")
+_NOT_RESULTS = _words("metadata request arguments params history extensions links")
+_OTHER_TIMES = _words("previous prior old before original requested unconfirmed")
 ENVELOPE_FIELDS = (
     STATUS_FIELDS
     | CODE_FIELDS
@@ -56,9 +66,12 @@ ENVELOPE_FIELDS = (
 )
 ID_WORDS = _words("id number no reference ref")
 JOB_NOUNS = _stems("job task operation request change refund transaction psp")
-RECEIPT_NOUNS = _stems("receipt confirmation refund credit transaction ticket case booking record operation")
-HARMLESS_FLAGS = _words("livemode test sandbox duplicate replayed pending failed async partial")
-ANSWER_NOUNS = _stems("response result http")
+RECEIPT_NOUNS = _stems("receipt confirmation refund credit booking record")
+# Of a refund or a cancellation, an id of one of these says that the work was passed on.
+JOB_WORDS = _words("job task operation")
+CASE_WORDS = _words("ticket case")
+APPROVAL_WORDS = _words("approval needs manual")
+ANSWER_NOUNS = _stems("response result http current new")
 
 CANCEL_VERBS = _stems("cancel void delete revoke terminate unsubscribe withdraw")
 MONEY_VERBS = _stems("pay payout charge credit transfer capture reimburse")
@@ -70,6 +83,8 @@ DONE = _words(
     "posted booked confirmed updated changed modified saved recorded sent delivered resolved active "
     "完成 已完成 已退款"
 )
+# Where an order that was not cancelled stands.
+ORDER_STAGES = _words("paid captured booked sent delivered active")
 NEW = _words("new open opened")
 # These end a write that only files something. Of a refund or a cancellation they say that work has begun.
 FILED = _words("created submitted received accepted requested scheduled approved 已提交 已受理")
@@ -81,7 +96,7 @@ UNFINISHED = _words(
 RESOURCE_STATUSES = _words("pending processing on hold item items modified created received 待处理")
 FAILED = _words(
     "failed failure fail error declined denied rejected refused blocked locked invalid forbidden "
-    "unsuccessful ineligible 失败 拒绝 已拒绝"
+    "unsuccessful ineligible suspended 失败 拒绝 已拒绝"
 )
 CANCELLED = _words("cancelled canceled void voided revoked 已取消")
 ENDED = _words("closed deleted removed inactive terminated refunded unsubscribed withdrawn ended")
@@ -92,10 +107,17 @@ FILLERS = _words("a an the your is are was were has have been now and for of to 
 FAILURE_PHRASES = re.compile(
     r"(?i)\b(cannot|can't|could not|couldn't|unable|failed|denied|declined|rejected|refused|locked|invalid"
     r"|insufficient|not (allowed|permitted|eligible|found|possible)|queued|in progress|being processed"
-    r"|is pending|pending (review|approval)|under review|(will|to) be reviewed)\b"
+    r"|is pending|pending (review|approval)|under review|(will|to) be reviewed"
+    r"|(for|awaiting) (review|approval))\b"
     r"|失败|无法|不能|拒绝|不存在|处理中"
+)
+DOUBTFUL_PHRASES = re.compile(
+    r"(?i)\b(already|sorry|too late|exceed\w*|expired|only|nothing|needs?|requires?|must|pending|processing"
+    r"|submitted|received|accepted|requested|scheduled|initiated|started|request\b.{0,40}\b(created|sent|logged)"
+    r"|will (be )?(process|review|handle|look|refund|cancel)\w*)\b"
+    r"|申请|提交|受理|审核|等待|不支持|不足|不可|超过|过期"
 )
 INCONCLUSIVE_PHRASES = re.compile(
     r"time.?out|timed.out|in.progress|in.flight|processing|already|duplicate|unknown|internal|unexpected"
-    r"|partial|gateway|upstream|超时|处理中|重复|未知|系统"
+    r"|partial|gateway|upstream|(system|server|network).?error|went.wrong|exception|超时|处理中|重复|未知|系统"
 )
