@@ -17,6 +17,9 @@ FIRST_WORDS = """
 想买20台ThinkPad，用于新员工入职 -> need=20台ThinkPad，用于新员工入职
 想买德国进口的机床 -> need=德国进口的机床
 想买一批手机 -> need=一批手机
+想了解一下你们的客服系统 -> start:request_contact | need=你们的客服系统
+想了解关于你们的售后方案 -> need=你们的售后方案
+想咨询下你们的云服务 -> start:request_contact | need=你们的云服务
 想了解来电显示功能 -> need=来电显示功能
 想买服务器，公司在杭州，电话13800138000 -> need=服务器 | organization_region=杭州 | phone=13800138000
 想买服务器我们在上海电话13800138000 -> need=服务器 | organization_region=上海 | phone=13800138000

@@ -38,7 +38,7 @@ VAGUE_PLACE = pattern(
 # What may stand between a slot's name and its value.
 _LINK = pattern(
     r"(?:[ :=#,-]|'s|\b(?:is|was|be|of|on|at|to|for|the|it|should|will|would|as|number|id|date|time|around"
-    r"|about)\b"
+    r"|about)\b|一?下|关于"
     r"|号码?|[是为在就都也吧的]|改成|改为|换成|应该|[和跟与、](?:[\u4e00-\u9fff]{2,3})(?=都)){0,12}"
 )
 _NOT_UNIT_WORDS = "since cause might maybe thank thx pls plz sounds seems sorry actually exactly"
