@@ -1,5 +1,7 @@
 """Rejections, approval rules, limits and running totals hold in every conversation."""
 
+import re
+
 import pytest
 
 from console.demo.examples import example_source
@@ -203,3 +205,26 @@ def test_an_agents_read_under_an_older_version_must_pass_the_active_gates(world,
     add_gate_to_lookup(world, most)
     report = chat.call("get_order_details", order_id="#W1000003")
     assert (report.status == "succeeded", bool(report.result)) == (is_shown, is_shown)
+
+
+@pytest.mark.parametrize("asked", ["refund $20 on order {}", "refund $90000 on order {}", "cancel order {}"])
+@pytest.mark.parametrize(("order", "is_own"), [("W1000007", True), ("W2000002", False)])
+def test_a_new_gate_on_whose_record_it_is_covers_every_reply_under_an_older_version(
+    world, asked, order, is_own
+):
+    activate(world, ("require: order.user_id == customer.user_id", "require: order.user_id != ''"))
+    chat = awaiting(world, 800)
+    activate(world)
+    chat.say(asked.format(order))
+    assert (chat.state.control == "person") != is_own
+    assert replay_one(chat.id, None).divergence is None
+
+
+def test_an_older_version_with_no_identity_shows_nothing_once_the_active_one_has_it(world):
+    identity = re.search(r"(?m)^identity: .*\n", example_source("retail"))[0]
+    activate(world, (identity, ""))
+    chat = awaiting(world, 800)
+    world.swap(identity_check=lambda: "verify")
+    activate(world)
+    assert "shows as" not in chat.say("where is order W1000003")
+    assert chat.state.control == "person"

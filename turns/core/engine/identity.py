@@ -56,7 +56,7 @@ def missing_proof(names: Names, index: int) -> NeedsCode | NeedsAddress | Unprov
         or not needs_proof(playbook)
         or is_vouched(context.state, playbook)
         or _is_already_submitted(names)
-        or _is_public(playbook, names.request.task)
+        or is_public(playbook, names.request.task)
     ):
         return None
     steps = playbook.plans[names.request.task]
@@ -95,7 +95,7 @@ def _claim(names: Names, step: Lookup | None) -> NeedsCode | NeedsAddress | Unpr
     return Unprovable("nothing that the customer has given leads to an e-mail address")
 
 
-def _is_public(playbook: Playbook, task: str) -> bool:
+def is_public(playbook: Playbook, task: str) -> bool:
     """Whether the task calls only tools that show no customer's records."""
     calls = [step for step in playbook.plans[task] if isinstance(step, Call)]
     return bool(calls) and all(

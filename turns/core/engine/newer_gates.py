@@ -4,20 +4,86 @@ from contextlib import suppress
 from itertools import takewhile
 
 from turns.core.engine.channel_identity import is_vouched
+from turns.core.engine.identity import is_public, needs_proof
 from turns.core.engine.names import Names
 from turns.core.engine.steps.position import Position
 from turns.core.playbook.agent_tools import agent_tool
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.steps import Call, Change, Gate, Report, Step
+from turns.core.playbook.steps import Call, Change, Gate, Lookup, Report, Step
+
+
+def is_barred(position: Position) -> bool:
+    """Whether the active version would not let this customer see the records that have been looked up.
+
+    Questions, options, summaries and refusals quote those records too.
+    """
+    context, request = position.names.context, position.request
+    if not request.readings or request.confirmation or _has_written(position):
+        return False
+    if (newer := context.load_newer_playbook()) is None:
+        return False
+    if _lacks_proof(position.names, newer):
+        return True
+    tool = agent_tool(newer, request.call.tool) if request.call else None
+    plan = newer.plans.get(tool.task if tool else request.task, ())
+    known = {
+        condition.require
+        for step in context.playbook.plans[request.task]
+        if isinstance(step, Gate)
+        for condition in step.gate.values()
+    }
+    customer = set(newer.identity)
+    for step in plan:
+        if isinstance(step, Lookup) and step.result:
+            sources = (step.given.get(name, name) for name in newer.tools[step.read].arguments)
+            if step.identifies or any(_reads(newer, source, customer) for source in sources):
+                customer.add(step.result)
+    names = position.names.with_facts_of(newer)
+    return any(
+        _fails_already(names, newer, step.when, condition.require)
+        for step in takewhile(lambda step: not isinstance(step, Change), plan)
+        if isinstance(step, Gate)
+        for condition in step.gate.values()
+        if condition.require not in known and _reads(newer, condition.require, customer)
+    )
+
+
+def _reads(playbook: Playbook, source: str, wanted: set[str]) -> bool:
+    return any(
+        name in wanted
+        or bool((fact := playbook.facts.get(name)) and fact.value and _reads(playbook, fact.value, wanted))
+        for name in compile_expression(source).names
+    )
+
+
+def _fails_already(names: Names, newer: Playbook, when: str | None, require: str) -> bool:
+    with suppress(ExpressionError):
+        if all(can_evaluate(names, newer, source) for source in filter(None, (when, require))):
+            used = [names.get(name) for name in compile_expression(require).names]
+            is_ready = all(each.value is not None for each in used) and (not when or names.holds(when))
+            return is_ready and not names.holds(require)
+    return False
+
+
+def _lacks_proof(names: Names, newer: Playbook) -> bool:
+    """The older version never asked who the customer is."""
+    context = names.context
+    is_new = needs_proof(newer) and not context.playbook.identity
+    is_needed = context.identity_check != "trust" and names.request.task in newer.plans
+    return is_new and is_needed and not is_public(newer, names.request.task)
+
+
+def _has_written(position: Position) -> bool:
+    earlier = position.names.playbook.plans[position.request.task][: position.index]
+    return any(isinstance(step, Change) for step in earlier)
 
 
 def may_show(position: Position) -> bool:
     """Whether a report, or the result of an agent's read, may be shown."""
     context, request = position.names.context, position.request
     earlier = context.playbook.plans[request.task][: position.index]
-    has_written = any(isinstance(step, Change) for step in earlier)
-    if has_written or not request.readings or (newer := context.load_newer_playbook()) is None:
+    if _has_written(position) or not request.readings or (newer := context.load_newer_playbook()) is None:
         return True
     if request.call and not request.call.is_write:
         tool = agent_tool(newer, request.call.tool)
@@ -39,6 +105,8 @@ def _ahead_of_report(newer: Playbook, task: str, number: int) -> tuple[Step, ...
 
 def passes_gates_for_write(names: Names, newer: Playbook, write: Change, earlier: tuple[Step, ...]) -> bool:
     if write.identity == "vouched" and not is_vouched(names.context.state, newer):
+        return False
+    if _lacks_proof(names, newer):
         return False
     # Gates ahead of an earlier write were for that write, which may have made them false.
     own = takewhile(lambda step: not isinstance(step, Change), reversed(earlier))

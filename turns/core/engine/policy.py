@@ -17,7 +17,7 @@ from turns.core.engine.generated import shortened
 from turns.core.engine.identity import NeedsCode
 from turns.core.engine.moves import Move, halt
 from turns.core.engine.needs import StepError
-from turns.core.engine.newer_gates import may_show
+from turns.core.engine.newer_gates import is_barred, may_show
 from turns.core.engine.offers import offer_or_switch
 from turns.core.engine.one_time_codes import ask_for_code
 from turns.core.engine.parts import phrase, request_part, task_fact
@@ -48,6 +48,8 @@ def choose(position: Position) -> Move:
 
 def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
     request, index, names = position.request, position.index, position.names
+    if _may_quote_records(position) and is_barred(position):
+        return halt(position, StepError("GATES_REPLACED", ApprovalReason.GATES_REPLACED()))
     match need := position.need:
         case needs.NeedsValue() if need.name in request.shorthand:
             return _resolve_shorthand(position, need.name)
@@ -106,6 +108,11 @@ def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
             return Move(state_machine.close(request, Lifecycle.COMPLETED, "COMPLETED", index))
         case StepError():
             return halt(position, need)
+
+
+def _may_quote_records(position: Position) -> bool:
+    quoting = needs.NeedsValue | PickRefused | needs.Blocked | needs.NeedsConfirmation | needs.NeedsOutput
+    return isinstance(position.need, quoting) or _shows_a_result(position)
 
 
 def _shows_a_result(position: Position) -> bool:
