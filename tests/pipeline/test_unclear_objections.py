@@ -10,7 +10,14 @@ pytestmark = pytest.mark.any_database
 
 @pytest.mark.parametrize(
     ("text", "paid"),
-    [("wait, don't", []), ("Hold on, that's the wrong order", []), ("lovely weather", [200])],
+    [
+        ("wait, don't", []),
+        ("Hold on, that's the wrong order", []),
+        ("that wasn't me, my kid typed it", []),
+        ("oops I meant the other one", []),
+        ("I'll take store credit instead", []),
+        *[(text, [200]) for text in ("thanks", "ok", "any news?", "👍")],
+    ],
 )
 def test_a_paused_write_needs_a_new_yes(world, text, paid):
     pause("issue_refund", "")
@@ -21,6 +28,12 @@ def test_a_paused_write_needs_a_new_yes(world, text, paid):
     assert refunded(world) == paid
     chat.say("yes")
     assert refunded(world) == [200]
+
+
+def test_other_unclear_words_are_left_to_the_approver(world):
+    chat = awaiting(world)
+    chat.say("lovely weather")
+    assert (chat.decide(), refunded(world)) == (None, [700])
 
 
 def test_reading_it_at_hand_back_does_not_clear_the_way_for_an_approval(world):

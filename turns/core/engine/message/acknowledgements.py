@@ -2,7 +2,8 @@
 
 from turns.core.contracts import events as e
 from turns.core.contracts.extraction import SignalKind
-from turns.core.contracts.statuses import Phase
+from turns.core.contracts.state import Request
+from turns.core.contracts.statuses import ApprovalStatus, Phase
 from turns.core.engine import offers, state_machine
 from turns.core.engine.articles import NOT_FOUND
 from turns.core.engine.message.draft import MessageDraft
@@ -31,6 +32,8 @@ def acknowledge(message: MessageDraft) -> None:
         _answer_without_signals(message, asking)
     elif asking:
         return  # the question is simply asked again
+    elif message.find(SignalKind.AMEND) and any(_is_unattended(message, request) for request in requests):
+        doubt_or_remind(message)  # a correction, though of what is unclear
     elif message.find(SignalKind.THANK) or (
         asked and asked.kind == "offer" and message.find(SignalKind.DENY)
     ):
@@ -49,10 +52,18 @@ def _answer_without_signals(message: MessageDraft, asking: bool) -> None:
 def doubt_or_remind(message: MessageDraft) -> None:
     """No write may pass an unclear objection such as "hold on", so the summary is confirmed again."""
     for request in message.router.state.requests:
-        if message.is_hesitant:
+        if message.is_hesitant or _is_unattended(message, request):
             message.router.emit(state_machine.revoke_consent(request, "POSSIBLE_OBJECTION"), progress=False)
         elif request.confirmation:
             message.router.emit([e.Remind(scope=request.scope)], progress=False)
+
+
+def _is_unattended(message: MessageDraft, request: Request) -> bool:
+    """Whether the write would start with nobody having understood these words. An approver reads them."""
+    approval = request.approval
+    is_reviewed = approval and (approval.status is ApprovalStatus.PENDING or message.is_reread)
+    has_words = any(map(str.isalpha, message.text))
+    return bool(request.confirmation and has_words and not (is_reviewed or state_machine.is_sent(request)))
 
 
 def _wants_other_topics(message: MessageDraft) -> bool:
