@@ -70,7 +70,7 @@ def test_every_promise_holds_on_each_way_to_a_payment(weights, name):
 @pytest.mark.any_database
 def test_a_seed_takes_the_same_course_when_it_is_run_again():
     weights = {"help desk": 2, "agent": 2, "code": 3}
-    first = simulate(5, weights)
+    first = simulate(5, weights, steps=6)
     call_command("flush", interactive=False)
 
-    assert simulate(5, weights) == first
+    assert simulate(5, weights, steps=6) == first
