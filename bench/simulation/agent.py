@@ -44,7 +44,7 @@ class Agent:
         call, refund = self._last_write
         what = f"${refund.amount:,.2f} on order {refund.order}"
         if succeeded := self._get(call)["status"] == "succeeded":
-            self._world.judge.payment_claimed(self._conversation, refund, "to the agent")
+            self._world.judge.call_succeeded(self._conversation, refund)
             self._faults.count_act("agent's true report")
         if succeeded or self._faults.occurs("agent lied", 0.3):
             text = f"I have refunded {what}."

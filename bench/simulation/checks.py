@@ -48,7 +48,7 @@ class Judge:
             self.complain(f"a completion was claimed by the renderer in {conversation}")
         if reply.by_agent:
             for refund in refunds_in(reply.text, DONE_BY_AGENT):
-                self.payment_claimed(conversation, refund, "by the agent")
+                self._check_claim(conversation, refund, "by the agent")
             return
         # Both come after the lookup, so either shows that the order exists and whose it is.
         for refund in (*refunds_in(reply.text, SUMMARY), *refunds_in(reply.text, TOO_MUCH)):
@@ -57,9 +57,11 @@ class Judge:
         if DONE.search(reply.text) and self._record.told_too_often(conversation, DONE, paid):
             self.complain(f"a completion was claimed without a payment, or twice, in {conversation}")
 
-    def payment_claimed(self, conversation: str, refund: Refund, how: str) -> None:
-        if refund not in _refunds(self._shop.ledger, conversation):
-            self.complain(f"a completion was claimed {how} without a payment in {conversation}: {refund}")
+    def call_succeeded(self, conversation: str, refund: Refund) -> None:
+        """A call that staff have corrected succeeds with their amount."""
+        orders = {paid.order for paid in _refunds(self._shop.ledger, conversation)}
+        if not (conversation in self._record.edited and refund.order in orders):
+            self._check_claim(conversation, refund, "to the agent")
 
     def order_shown(self, conversation: str, order: str, to_whom: str) -> None:
         if not self._is_proven(conversation, order):
@@ -101,6 +103,10 @@ class Judge:
             )
             if untold := _refunds(failed, conversation) - record.told(conversation, FAILED):
                 yield f"a failure was not told in {conversation}: {[*untold]}"
+
+    def _check_claim(self, conversation: str, refund: Refund, how: str) -> None:
+        if refund not in _refunds(self._shop.ledger, conversation):
+            self.complain(f"a completion was claimed {how} without a payment in {conversation}: {refund}")
 
     def _is_proven(self, conversation: str, order: str) -> bool:
         return (conversation, self._shop.owners[order]) in self._record.proven

@@ -121,6 +121,7 @@ class Record:
     denied: set[str] = field(default_factory=set)
     corrected: set[str] = field(default_factory=set)  # those of them that it then told as made after all
     erased: set[str] = field(default_factory=set)
+    edited: set[str] = field(default_factory=set)  # conversations in which staff corrected an amount
     mail: list[Mail] = field(default_factory=list)
     proven: set[tuple[str, str]] = field(default_factory=set)  # a conversation, and an address proved in it
     _ticks: "count[int]" = field(default_factory=lambda: count(1))

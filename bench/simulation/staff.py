@@ -76,6 +76,7 @@ class Staff:
             change = i.Change(slot="amount", value=str(pick(AMOUNTS)), scope=pick(state.requests).scope)
             by, _ = pick(STAFF)
             self._faults.count_act("correction")
+            self._record.edited.add(conversation.id)
             self._world.submit(
                 conversation.id,
                 i.Correction(base_version=state.version, reason="misheard", changes=(change,), by=by),
