@@ -741,6 +741,7 @@ tasks:
       - what was the price
       - what is the total
       - where was my order sent
+      - what are the specs of the item I bought
       - how much did I pay for the remaining items
     steps:
       - do: identify
@@ -774,6 +775,7 @@ tasks:
       - what does that add up to
       - grand total of the refunds
       - total refund across all of them
+      - total refund for my cancellations and returns
       - tell me the total refund
       - what total should I expect
       - what is the price difference

@@ -38,10 +38,21 @@ I spoke to an agent yesterday ->
 删除我的信息 -> person
 不想跟机器人说话 -> person
 请把我的资料都删掉 -> person
+Erase everything you hold on me -> person
+Please return W1000002... on second thought I'll hang on to it -> withdraw:return_items
+go ahead with the cancellation after all -> start:cancel_order
+Due to life changes I no longer need my things. -> reason=no longer needed
+What is the total refund across all the cancellations and returns? -> start:amounts
+I need refunds for both orders -> start:refund
+Can I cancel just the office items and keep the hiking ones? -> start:cancel_order
+I need to cancel the charger and the jacket -> start:cancel_order
+No email here! Noah Patel, zip 10108. -> decline:email | full_name=Noah Patel | zip=10108
+我们要给9号仓库买3台服务器 -> need=给9号仓库买3台服务器
 """
 ASKED_REASON = """
 I never said it was a mistake ->
 nobody made a mistake ->
+Who told you I don't need it? ->
 I don't think it was a mistake ->
 no it was a mistake -> reason=ordered by mistake
 I didn't look because it was a mistake -> reason=ordered by mistake
@@ -56,13 +67,24 @@ Yes, please go ahead and cancel order #W1234567. I really appreciate it. -> affi
 Yes. What is your phone number? -> affirm
 Leave the order as it is -> withdraw
 I'm good, thanks -> deny
+Yes, and please email me the shipping label -> affirm
+Yes please, and send me a confirmation email -> affirm
+Yes, and email me when it's done -> affirm | grant:mail
+Yes, send me the confirmation first -> ?conditional
+Yes, send me a gift card -> ?conditional
+Yes, and please do the same for my other things. -> ?conditional
+Yes, and please do the same for my orders. -> affirm
+Yes, go ahead with the cancellation after all -> affirm
+Yes, I need it after all -> ?conditional
+I don't want the cancellation after all -> withdraw:cancel_order
 """
 ASKED_PHONE = """
 电话13800138000，别再打了 -> phone=13800138000 | refuse:call
+13800138000，电话不方便接 -> phone=13800138000 | refuse:call
 13800138000，以后不要再打过来了 -> phone=13800138000 | refuse:call
 """
 ASKED_NEED = """
-我们要给9号仓库买3台服务器 -> need=我们要给9号仓库买3台服务器
+我们要给9号仓库买3台服务器 -> need=给9号仓库买3台服务器
 给2号楼装15个摄像头 -> need=给2号楼装15个摄像头
 投诉管理系统 -> need=投诉管理系统
 """

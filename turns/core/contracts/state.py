@@ -261,6 +261,7 @@ class Question(Record):
     subject: str | None = None  # the slot or permission, the summary's basis, or what is offered
     choices: tuple[Choice, ...] = ()
     listed: int = 0  # how many of the choices the reply's text numbers
+    amount: str | None = None  # of money, if a summary shows exactly one
     answers: int = 0  # the customer's messages in a row that left it open
 
     @property

@@ -7,8 +7,10 @@ that repeat the summary, and a separate question or request.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 
 from turns.core.contracts.base import Span
+from turns.core.contracts.menus import picks_in
 from turns.core.parsing.example_matches import matches
 from turns.core.parsing.message import ParsedMessage
 from turns.core.parsing.slot_values import mention_finding
@@ -16,6 +18,7 @@ from turns.core.parsing.vocabulary import any_phrase
 from turns.core.picks.findings import picks_named
 from turns.core.playbook.slot_values import show_value
 from turns.core.playbook.steps import Confirm
+from turns.core.values.mentions import find_mentions
 from turns.core.values.negation import NEGATIVE
 from turns.core.values.scan import pattern
 from turns.core.values.stems import STOP_WORDS, stem
@@ -67,11 +70,13 @@ _QUESTION = pattern(
     r"|(?:(?:can|could|would|will|may) (?:you|i) (?:please |also )*)?(?:(?:tell|remind) me|let me know"
     r"|find out|(?:check|see) whether|check if|any idea|i(?: was|'m| am)? (?:also |just )?wonder(?:ing)?"
     r"|(?:i(?:'d| would)? (?:also |just )?(?:like|want|need) to |happen to )?know"
-    r"|(?:(?:give|send|get|find|provide|share|check|look up)(?: me)?(?: with)?|(?:happen to )?have"
-    r"|i(?:'d| would|'ll)? (?:also )?(?:need|want|like)(?: to (?:get|have))?)"
+    r"|(?:notify|update|e-?mail|text) me(?= when)"
+    r"|(?:(?:give|send|e-?mail|text|get|find|provide|share|check|look up)(?: me)?(?: with)?"
+    r"|(?:happen to )?have|i(?:'d| would|'ll)? (?:also )?(?:need|want|like)(?: to (?:get|have))?)"
     r" (?:(?:the|their|its|his|her|an?) )?"
-    r"(?:(?:\w+'?s|\w*phone|contact|street|total|tracking|exact|full) ){0,2}"
-    r"(?:number|address|contact|details|price|cost|receipt|info\w*|rating|fare|directions)))\b"
+    r"(?:(?:\w+'?s|\w*phone|contact|street|total|tracking|exact|full|shipping|return|e-?mail) ){0,2}"
+    r"(?:number|address|contact|details|price|cost|receipt|info\w*|rating|fare|directions"
+    r"|label|confirmation|instructions|invoice)))\b"
     r"|their [a-z ]{0,20}(?:number|address)\b"
     r"|[^,.!。]*(?:什么时候|多久|多少|几[点天]|哪[里儿])"
 )
@@ -91,7 +96,12 @@ _EXPLAINS = pattern(
 )
 _OPENS_ANYWHERE = pattern(r"(?:what|where)(?:'?s| is| are)\b|how (?:much|long|far)|c(?:an|ould) you|do they")
 _MORE_TO_ASK = pattern(r"(?:(?!(?:i|we|you|it)\b)[a-z']+,? ?){1,8}\?")
-_FOLLOW_UP = pattern(r"(?:what about )?(?:the|my) [a-z -]{1,30}\?")
+_FOLLOW_UP = pattern(
+    r"(?:what about )?(?:the|my) [a-z -]{1,30}\?"
+    r"|(?:please )?do the same (?:for|with|on) (?:the|my|all) [a-z -]{1,30}\W*"
+)
+_AFTER_ALL = pattern(r"\bafter all(?= ?[,.!]|$)")
+_WHOLE_LIST = pattern(r"\b(?:both|all(?: the)? (\w+))(?: items| of them|(?= ?[,.!]|$))")
 _WAITING_TIME = pattern(r"how (?:long|soon)\b.*\b(?:before|after|until|wait)\b")
 _JOIN = pattern(r"\b(?:and|btw|by the way|next|now|then)\b|顺便")
 _AFTERWARDS = pattern(
@@ -193,10 +203,38 @@ def _repeats(message: ParsedMessage) -> Iterator[Span]:
             if fits and slot.type != "id" and mention_finding(message, name, mention).value == known:
                 yield mention.span
         phrases += [known] if isinstance(known, str) and not known.isascii() else []
+    # "Cancel it after all" repeats the task. "I need it after all" may take it back.
+    own = [each for each in vocabulary.tasks if request and each.subject == request.task]
+    for found in _AFTER_ALL.finditer(message.folded):
+        if any(matches(message.words_in(message.clause(found.start())), own)):
+            yield found.span()
+    yield from _repeated_amounts(message)
+    yield from _repeated_counts(message)
     if asked and asked.kind == "permission" and asked.subject in vocabulary.permissions:
         yield from (found.span() for found in vocabulary.permissions[asked.subject].finditer(message.folded))
     if phrases:
         yield from (found.span() for found in re.finditer(any_phrase(phrases), message.folded))
+
+
+def _repeated_amounts(message: ParsedMessage) -> Iterator[Span]:
+    if not (shown := message.state.asked and message.state.asked.amount):
+        return
+    for each in message.mentions:
+        is_exact = each.kind == "money" and each.value and not (each.vague or each.partial)
+        is_same_currency = each.currency in (None, message.playbook.currency)
+        if is_exact and is_same_currency and Decimal(each.value) == Decimal(shown):
+            yield each.span
+
+
+def _repeated_counts(message: ParsedMessage) -> Iterator[Span]:
+    """ "All three items", where the list has three. With nothing picked from it, a menu counts whole."""
+    menus = message.current_request.menus if message.current_request else {}
+    lists = (name for name in menus if message.playbook.slots[name].many)
+    sizes = {len(picks_in(message.known(name)) or menus[name][0].options) for name in lists}
+    for match in _WHOLE_LIST.finditer(message.folded):
+        counts = {each.value for each in find_mentions(f"{match[1] or 2} items", "en")}
+        if sizes and counts == {*map(str, sizes)}:
+            yield match.span()
 
 
 def _summary_terms(message: ParsedMessage) -> set[str]:
@@ -224,11 +262,13 @@ def _aside_end(message: ParsedMessage, start: int) -> int | None:
     start = afterwards.end() if afterwards else start
     clause = message.clause(start)
     said, vocabulary = message.folded[start : clause[1]], message.vocabulary
-    if NEGATIVE.search(said) or _RESERVATION.search(_WAITING_TIME.sub("", said)) or YES.match(said):
+    if NEGATIVE.search(said) or _RESERVATION.search(_WAITING_TIME.sub("", said)):
+        return None
+    if _FOLLOW_UP.fullmatch(said) and not _is_about_the_request(message, (start, clause[1])):
+        return clause[1]
+    if YES.match(said):
         return None
     if (asks := _QUESTION.match(message.folded, start)) and not _CHANGE.search(said):
-        return clause[1]
-    if _FOLLOW_UP.fullmatch(said) and not _is_about_the_request(message, (start, clause[1])):
         return clause[1]
     words = message.words_in((start, clause[1]))
     implied = [word._replace(text="", stem=noun) for word in words[-1:] for noun in vocabulary.id_nouns]

@@ -20,13 +20,14 @@ _GRANTS = pattern(
     r"\b(?:can|may|feel free|please|ok|okay|fine|happy|welcome|just|me)\b|可以|欢迎|请|随时|直接|就行|就好"
     r"|也行|没问题|给我|吧|联系我"
 )
+_ONE_THING = pattern(r" (?:the|my|an?) ")  # "e-mail me the label" allows no other e-mail
 _HEDGED = pattern(
     r"\b(?:if|unless|only|maybe|perhaps|except)\b|如果|除非|只[有能在]|可能|也许|应该|的话|再说"
 )
 # Chinese drops the object once it is clear: 别再打了 for 别再打电话了.
 _FORBIDDEN_VERB = pattern(
-    r"(?:别|不[要用许准必]|勿|甭)(?:你们|给我|再|老是?|总是?|一直|随便)*(?P<verb>[\u4e00-\u9fff])(?:给我|过来|来)?"
-    r"(?=[了啦啊哦哈吧]*(?:[ ,.!。~]|$))"
+    r"(?:别|不[要用许准必想便]|不太?方便|勿|甭|(?<![多至最])少)(?:你们|给我|再|老是?|总是?|一直|随便)*"
+    r"(?P<verb>[\u4e00-\u9fff])(?:给我|过来|来)?(?=[了啦啊哦哈吧]*(?:[ ,.!。~]|$))"
 )
 
 
@@ -45,7 +46,7 @@ def permission_findings(message: ParsedMessage, name: str, words: str) -> Iterat
             yield SpanFinding(Doubt.CONDITIONAL, (start, end))
         elif message.in_question(start) or NEGATIVE.search(after.replace("没问题", "")):
             continue
-        elif _GRANTS.search(before + match[0] + after):
+        elif _GRANTS.search(before + match[0] + after) and not _ONE_THING.match(after):
             yield SpanFinding(SignalKind.GRANT, (start, end), name)
     verbs = {word[0] for word in message.playbook.permissions[name].words}
     for match in _FORBIDDEN_VERB.finditer(words):

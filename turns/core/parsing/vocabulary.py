@@ -1,7 +1,7 @@
 """A playbook's phrases as patterns and terms, compiled once for each playbook."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from turns.core.playbook.derived import once_for_a_playbook
@@ -15,6 +15,7 @@ from turns.core.values.text import fold
 
 _ID_ENDING = re.compile(r"(?: (?:number|id|no|code|reference)|编号|号码?)$")
 _NAME_LABEL = re.compile(r"(?:name|location|destination|place|venue|名称|名字|姓名|地点|目的地|出发地)$")
+_WISH_AND_VERB = re.compile("(想|要|打算)(.+)")
 _GENERAL_WORDS = ("please", "thanks", "confirm", "correct", "actually", "human", "agent", "representative")
 
 
@@ -37,12 +38,18 @@ def any_phrase(phrases: Iterable[str]) -> str:
     return f"(?:{'|'.join(choices) or '(?!)'})"
 
 
+def _split_cues(cues: Iterable[str]) -> Iterator[str]:
+    """Chinese says who a thing is for between the wish and its verb: 要给仓库买 holds the cue 要买."""
+    for match in filter(None, map(_WISH_AND_VERB.fullmatch, cues)):
+        yield rf"{match[1]}(?=[给为帮替][^,.。]{{1,12}}{re.escape(match[2])})"
+
+
 class SlotWords:
     def __init__(self, slot: Slot) -> None:
         names = (slot.label, *slot.words)
         self.name = pattern(any_phrase(names))
         self.is_proper_name = slot.type == "place" or bool(_NAME_LABEL.search(fold(slot.label)))
-        self.cue = pattern(any_phrase(slot.cues))
+        self.cue = pattern("|".join((any_phrase(slot.cues), *_split_cues(slot.cues))))
         self.shorthand = pattern(any_phrase(slot.shorthand.phrases if slot.shorthand else ()))
         self.terms = frozenset(term for name in names for term in terms_of(name))
         # An id stands for the thing that it numbers: "where is B123" asks where the booking is.

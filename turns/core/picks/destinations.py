@@ -6,7 +6,8 @@ from turns.core.contracts.base import Span
 from turns.core.values.text import blanked
 
 _DESTINATION = re.compile(
-    r"\b(?:to|use|using|same as|match) (?:be )?(?:my|the|our|his|her|that) "
+    r"\b(?:to|use|using|same as|match|(?:new|correct|right) address (?:is|should)) (?:be )?"
+    r"(?:my|the|our|his|her|that) "
     r"(?:(?!order\b|and\b)[\w']+ ){0,3}?"
     r"(?:address|place|home|house|apartment|office(?! \w)|one(?=,? (?:\w+ is )?(?:on|in|from) ))\b"
     r"(?:(?! and | but | so | because | to (?:my|the) )[^,.;!?]|,(?= which| the one))*"

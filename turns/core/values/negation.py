@@ -33,8 +33,8 @@ _INABILITY = pattern(
 )
 _NOT_RECEIVED = pattern(r"\b(?:never|(?:have|did)(?:n'?t| not))(?: yet)? (?:receive|g[eo]t)[a-z]*")
 _DENIAL = pattern(
-    rf"(?!can){NOT}|\b(?:nobody|no[ -]one|none|nothing|neither|hardly|deny|who (?:said|says)|whether|unless"
-    r"|if (?:i|it|we|s?he|they|some\w+)|no(?= $))\b"
+    rf"(?!can){NOT}|\b(?:nobody|no[ -]one|none|nothing|neither|hardly|deny|who (?:said|says|told)|whether"
+    r"|unless|if (?:i|it|we|s?he|they|some\w+)|no(?= $))\b"
     r"|没有?[人说]|没有|不是|不算|并非|并不|从[没未]|谁说|无人|如果|假如"
 )
 _NEW_STATEMENT = pattern(

@@ -30,6 +30,8 @@ class Speller:
     def correct(self, word: str) -> str:
         if not SHORTEST_CORRECTED - 1 <= len(word) < 20 or word in _NOT_TYPOS or stem(word) in self._stems:
             return word
+        if word.endswith("er") and stem(word[:-1]) in self._stems:
+            return word  # a charger is no charge
         return next((known for known in self._by_initial.get(word[0], ()) if _is_typo(word, known)), word)
 
 

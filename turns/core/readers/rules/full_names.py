@@ -66,7 +66,7 @@ def _candidates(message: MessageScan, slot: str) -> Iterator[tuple[Span, str]]:
         written, before = text[slice(*span)], message.before(span[0])
         capitalised = all(word[0].isupper() for word in (written, written.rpartition(" ")[2]))
         alone = not before.replace(TAKEN, "").strip() or bool(_INTRODUCED.search(before))
-        with_code = bool(_code_after(message, slot, span))
+        with_code = bool(_code_after(message, slot, span)) or _is_beside_identity(message, slot, span)
         if (
             _ANNOUNCED.search(before)
             or (capitalised and _INTRODUCED.search(before) and not written.isupper())
@@ -116,6 +116,14 @@ def _code_after(message: MessageScan, slot: str, name: Span) -> tuple[Span, str,
         if definition.type == "id" and id_pattern(definition.pattern).fullmatch(code):
             return match.span("code"), other, str(parse_value(definition, code, playbook, message.today))
     return None
+
+
+def _is_beside_identity(message: MessageScan, slot: str, name: Span) -> bool:
+    """Whether another part of the identity is named next: "Mei Kovacs, zip 60623"."""
+    identity, start = message.playbook.identity, name[1] + message.folded.startswith(",", name[1]) + 1
+    return slot in identity and any(
+        message.vocabulary.slots[other].name.match(message.folded, start) for other in identity
+    )
 
 
 def _is_town(message: MessageScan, span: Span) -> bool:

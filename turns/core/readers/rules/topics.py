@@ -133,6 +133,8 @@ def _stands(message: MessageScan, match: Match, topic: Topic) -> bool:
 def _stance(message: MessageScan, own: list[Word]) -> Stance:
     (start, end), part = (own[0].start, own[-1].end), message.part(own[0].start)
     ending = next((each for each in ("ed", "ing") if any(word.text.endswith(each) for word in own)), "")
+    is_plural = own[0].text == f"{own[0].text.rstrip('s')}s" and own[0].stem != own[0].text
+    ending = ending or "s" * is_plural
     before = message.masked((max(part[0], start - 80), start))
     last = next((span[1] for span, _ in message.acts if span[1] >= end), end)
     after = message.masked((end, min(last, end + 80)))
