@@ -36,7 +36,7 @@ from turns.core.replies import templates
 from turns.pipeline.jobs import leases
 from turns.pipeline.ports import Ports
 from turns.store import playbooks, statements
-from turns.store.models import AttemptRecord, Conversation, Job, Trace
+from turns.store.models import AttemptRecord, Conversation, ErasureKey, Job, Trace
 
 CONVERSATIONS = (1, 1, 1, 2, 2, 3)  # how many a seed may begin with
 MAX_ROUNDS_TO_SETTLE = 600
@@ -65,6 +65,8 @@ def simulate(seed: int, weights: Weights | None = None, steps: int = STEPS) -> C
         Job.objects.filter(conversation_id__in=simulation.people.customers).delete()
         simulation.staff.resume()
         simulation.chatwoot.remove()
+        # With a key, workers run one more statement, and so a later seed would draw other faults.
+        ErasureKey.objects.all().delete()
     return simulation.counts()
 
 

@@ -68,9 +68,10 @@ def test_every_promise_holds_on_each_way_to_a_payment(weights, name):
 
 
 @pytest.mark.any_database
-def test_a_seed_takes_the_same_course_when_it_is_run_again():
+def test_a_seed_takes_the_same_course_when_it_is_run_again_after_others():
     weights = {"help desk": 2, "agent": 2, "code": 3}
     first = simulate(5, weights, steps=6)
     call_command("flush", interactive=False)
+    assert not never_happened(["people: erasure"], range(6, 30), MANY_WRITES | {"erasure": 50})
 
     assert simulate(5, weights, steps=6) == first
