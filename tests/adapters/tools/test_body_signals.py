@@ -167,6 +167,8 @@ def test_a_new_record_or_a_plain_report_is_a_success(server, tools, name, body):
     ("http", "body", "status"),
     [
         ({"success": {"when": 'answer.note == "all yours"'}}, {"note": "all yours"}, S),
+        ({"success": {"when": "answer.ok"}}, {"ok": True, "message": "Refund 7 initiated"}, U),
+        ({"success": {"when": 'answer.message.endsWith("ated")'}}, {"message": "Refund 7 initiated"}, S),
         ({"success": {"when": "has(answer.id)"}}, stripe_refund("pending"), U),
         ({"success": {"when": 'answer.status != "failed"'}}, stripe_refund("pending"), U),
         ({"success": {"when": 'answer.status in ["pending", "succeeded"]'}}, stripe_refund("pending"), S),

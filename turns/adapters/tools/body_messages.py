@@ -13,13 +13,13 @@ def speaks_against(text: str, write: WriteContext) -> bool:
     """Whether it refuses, or tells of work that is still to come. This outweighs a flag of success."""
     if words.FAILURE_PHRASES.search(text):
         return True
-    return not write.creates and _has_doubt(text) and not reports_success(text, write)
+    return not write.creates and _has_doubt(text, write) and not reports_success(text, write)
 
 
 def reports_success(text: str, write: WriteContext) -> bool:
     """Its first sentence decides: "Refund issued. It will arrive in 5 days." """
     first = _SENTENCE_END.split(text.strip())[0]
-    if words.FAILURE_PHRASES.search(text) or (_has_doubt(first) and not write.creates):
+    if words.FAILURE_PHRASES.search(text) or (_has_doubt(first, write) and not write.creates):
         return False
     if _CHINESE_SUCCESS.fullmatch(first) or (write.cancels and first.endswith("已取消") and len(first) <= 6):
         return True
@@ -35,6 +35,9 @@ def reports_success(text: str, write: WriteContext) -> bool:
     return reports and all(word in ended or words.stem(word) in subjects for word in said)
 
 
-def _has_doubt(text: str) -> bool:
+def _has_doubt(text: str, write: WriteContext) -> bool:
+    # "Offer accepted" is what `accept_offer` is for.
+    if not (write.moves_money or write.cancels):
+        text = " ".join(word for word in words.split(text) if words.stem(word) != write.verb)
     is_negative = words.NEGATIONS.intersection(words.split(text)) and text.lower() not in words.NO_ERROR
     return bool(is_negative or words.DOUBTFUL_PHRASES.search(text))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from turns.adapters.tools import status_words as words
 from turns.adapters.tools.body_messages import speaks_against
@@ -25,7 +25,8 @@ class Signal:
 
     def is_named_by(self, condition: str | None) -> bool:
         """Whether the playbook's author had this very signal in mind. `status != "failed"` names no other."""
-        if condition and isinstance(self.value, str) and not words.is_error_field(self.field):
+        is_text = words.is_error_field(self.field) or words.key(self.field) in words.EXPLANATION_FIELDS
+        if condition and isinstance(self.value, str) and not is_text:
             return f'"{self.value}"' in condition or f"'{self.value}'" in condition
         return bool(condition and re.search(rf"(?<!\w){re.escape(self.field)}(?!\w)", condition))
 
@@ -73,10 +74,9 @@ def _signals(answer: object, write: WriteContext, depth: int) -> Iterator[Signal
         return
     if isinstance(answer, list):
         for entry in answer:
-            for signal in _signals(entry, write, depth + 1):
-                # Among several results, one that failed does not show that nothing was applied.
-                partial = len(answer) > 1 and signal.meaning in ("rejected", "failed")
-                yield Signal(signal.field, signal.value, "conflicting") if partial else signal
+            # Among several results, one that failed does not show that nothing was applied.
+            inner = _signals(entry, write, depth + 1)
+            yield from inner if len(answer) == 1 else map(_inconclusive, inner)
     if not isinstance(answer, dict):
         return
     resource = _resource_id(answer, write)
@@ -86,7 +86,14 @@ def _signals(answer: object, write: WriteContext, depth: int) -> Iterator[Signal
         if meaning := _meaning(field, _plain(field, value), answer, write, resource):
             yield Signal(field, _plain(field, value), meaning, of_resource=resource is not None)
         elif isinstance(value, dict | list) and _may_hold_result(field, answer, write, resource):
-            yield from _signals(value, write, depth + 1)
+            # A part that failed, such as an e-mail, does not show that nothing was applied.
+            is_whole = words.key(field) in (*words.WRAPPERS, "transactions") or write.is_about(field)
+            inner = _signals(value, write, depth + 1)
+            yield from inner if is_whole else map(_inconclusive, inner)
+
+
+def _inconclusive(signal: Signal) -> Signal:
+    return replace(signal, meaning="conflicting") if signal.meaning in ("rejected", "failed") else signal
 
 
 def _may_hold_result(
@@ -96,7 +103,7 @@ def _may_hold_result(
     refund = record.get("refund")
     if name == "order" and write.moves_money and isinstance(refund, dict) and "status" in refund:
         return False  # the order goes on as it was
-    if name in words.WRAPPERS or words.stem(name) in write.stems:
+    if name in words.WRAPPERS or words.stem(name) in write.stems or name.startswith(("status", "result")):
         return True
     has_id = any(words.split(other)[-1:] == ["id"] and not words.is_trace_id(other) for other in record)
     is_payment = write.moves_money and name.endswith(("transactions", "payments", "response", "result"))
@@ -129,8 +136,8 @@ def _plain(field: str, value: object) -> object:
         names = (value.get(part) for part in ("name", "value", "code"))
         return next((each for each in names if isinstance(each, str) and not each.isdigit()), value)
     is_flag = name.removeprefix("is") in (words.SUCCESS_FLAGS | words.FINISHED_FLAGS) - words.STATUS_FIELDS
-    if text in ("true", "false") or (is_flag and text in ("1", "yes", "y", "0", "no", "n")):
-        return text in ("true", "1", "yes", "y")
+    if text in ("true", "false") or (is_flag and text in ("1", "yes", "y", "t", "0", "no", "n", "f")):
+        return text in ("true", "1", "yes", "y", "t")
     return value
 
 
@@ -165,6 +172,12 @@ def _named_outcome(parts: list[str], value: object, write: WriteContext) -> Mean
         return None
     if said <= words.FAILED:
         return "conflicting"
+    if (
+        value is True
+        and said <= words.FILED - {"created", "approved"}
+        and (write.moves_money or write.cancels)
+    ):
+        return "unfinished"
     return "unfinished" if said <= (words.UNFINISHED | words.APPROVAL_WORDS) - {"partial", "retry"} else None
 
 
@@ -173,8 +186,6 @@ def _sent_as(name: str, write: WriteContext) -> set[str]:
 
 
 def _flag(name: str, value: bool, write: WriteContext) -> Meaning | None:
-    if value and name in ("accepted", "received", "submitted") and (write.moves_money or write.cancels):
-        return "unfinished"
     if name in words.SUCCESS_FLAGS:
         return "acknowledged" if value else "rejected"
     if name in words.FINISHED_FLAGS:

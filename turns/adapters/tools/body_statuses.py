@@ -19,13 +19,13 @@ def status_meaning(
     name = words.key(field)
     of_subject = re.fullmatch(r"(.*)(?:status|state)(?:name|text)?", name)
     messages = [str(value) for other, value in record.items() if words.key(other) in words.MESSAGE_FIELDS]
-    is_code = name in words.CODE_FIELDS and (bool(messages) or name != "code")
+    is_code = name in words.CODE_FIELDS and (bool(messages) or "data" in record or name != "code")
     is_number = re.fullmatch(r"-?\d{1,18}", text)
     meaning = _number(int(text), is_code) if is_number else _status(text, record, write, resource)
     is_own = of_subject and _is_status_of_write(of_subject[1], write, resource)
     if not (is_code or is_own or name in words.STATUS_FIELDS):
         # Any other status of a new record, such as "approval_status", can only speak against it.
-        may_say = of_subject or name in words.VERDICT_FIELDS
+        may_say = of_subject or name in words.VERDICT_FIELDS or text.lower() in words.FAILED
         is_against = meaning in ("unfinished", "failed", "rejected") and not write.creates
         if not (may_say and is_against and resource is None):
             return None

@@ -46,7 +46,7 @@ NO_ERROR = _words("0 ok none null false success") | {"", "no error", "no errors"
 
 STATUS_FIELDS = _words("status state result outcome ack")
 CODE_FIELDS = _words("code statuscode resultcode returncode retcode ret rc respcode responsecode")
-MESSAGE_FIELDS = _words("message msg detail notice resultmessage resultmsg returnmsg respmsg")
+MESSAGE_FIELDS = _words("message msg detail notice resultmessage resultmsg returnmsg respmsg resptext")
 VERDICT_FIELDS = _words("phase stage decision verdict response data")
 AMOUNT_FIELDS = _words("amount refundamount refundedamount amountrefunded refundfee amountmoney")
 ADDRESS_FIELDS = _words("city country zip postcode postal_code")
@@ -93,7 +93,7 @@ UNFINISHED = _words(
     "required review reviewing hold held deferred delayed retry retrying cancelling canceling refunding "
     "partial partially 处理中 待处理 审核中 待审核"
 )
-RESOURCE_STATUSES = _words("pending processing on hold item items modified created received 待处理")
+RESOURCE_STATUSES = _words("pending processing on hold item items modified created received approved 待处理")
 FAILED = _words(
     "failed failure fail error declined denied rejected refused blocked locked invalid forbidden "
     "unsuccessful ineligible suspended 失败 拒绝 已拒绝"
@@ -113,7 +113,8 @@ FAILURE_PHRASES = re.compile(
 )
 DOUBTFUL_PHRASES = re.compile(
     r"(?i)\b(already|sorry|too late|exceed\w*|expired|only|nothing|needs?|requires?|must|pending|processing"
-    r"|submitted|received|accepted|requested|scheduled|initiated|started|request\b.{0,40}\b(created|sent|logged)"
+    r"|submitted|received|accepted|(?<!the )requested|scheduled|initiated|started"
+    r"|request\b.{0,40}\b(created|sent|logged)"
     r"|will (be )?(process|review|handle|look|refund|cancel)\w*)\b"
     r"|申请|提交|受理|审核|等待|不支持|不足|不可|超过|过期"
 )

@@ -61,7 +61,7 @@ def unexplained_signals(
     if _shows_write(fields, own, write):
         doubts, texts = [], words.MESSAGE_FIELDS
     elif signals or status == 201 or _has_sign_of_success(fields, own, write):
-        doubts, texts = list(_denials(own, write, claims_success)), words.EXPLANATION_FIELDS
+        doubts, texts = list(_denials(fields, write, claims_success)), words.EXPLANATION_FIELDS
     else:
         doubts, texts = [field for field in own if not _is_blank(field, write)], frozenset()
     texts -= words.MESSAGE_FIELDS if claims_success or write.creates else set()
@@ -147,10 +147,15 @@ def _is_report(field: _Field, write: WriteContext) -> bool:
     return is_balance or bool(field.value and _is_row_count(field, write))
 
 
-def _denials(own: list[_Field], write: WriteContext, claims_success: bool) -> Iterator[_Field]:
+def _denials(fields: list[_Field], write: WriteContext, claims_success: bool) -> Iterator[_Field]:
+    own = [field for field in fields if not write.was_sent(field.value)]
+    has_echo = any(write.was_sent(field.value) and not field.is_reference for field in fields)
     counts = [field for field in own if _is_row_count(field, write)]
     if not any(field.value for field in counts):
         yield from counts
+    differing = [field for field in own if field.name in write.arguments and not field.is_id]
+    if differing and not (has_echo or write.moves_money or write.cancels):
+        yield from differing
     passed_on = words.JOB_WORDS | (set() if claims_success else words.CASE_WORDS)
     for field in own:
         is_no = (
