@@ -30,6 +30,7 @@ from turns.pipeline.write_attempts import (
 )
 from turns.store import resources
 from turns.store.commit import Commit, commit
+from turns.store.erasure_keys import pause_if_key_is_lost
 from turns.store.locks import locked, release_connection
 from turns.store.models import AttemptRecord, Conversation, Input, Job
 from turns.store.playbooks import active_id
@@ -104,7 +105,7 @@ def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _
         why = StopReason.CONFIRMED_BEFORE_RESTORE()
         _give_up(conversation, record, "RESTORED", why, ports)
         return "gone"
-    if is_paused(record.tool):
+    if is_paused(record.tool) or pause_if_key_is_lost():
         return "paused"
     if request.attempt.approval is None and is_approval_forced(record.tool):
         return "stale"

@@ -1,6 +1,5 @@
 """Locks, running totals and holds on what writes change, across all conversations."""
 
-import secrets
 from datetime import datetime
 from decimal import Decimal
 from typing import Literal
@@ -15,8 +14,8 @@ from turns.core.contracts.statuses import AttemptStatus
 from turns.core.engine.holds import after_contradiction
 from turns.store import statements
 from turns.store.audit_log import audit
-from turns.store.keyed_digest import keyed_digest
-from turns.store.models import AttemptRecord, AuditEntry, ErasedWrite, ErasureKey, HoldRecord
+from turns.store.erasure_keys import erased_id, erased_ids
+from turns.store.models import AttemptRecord, AuditEntry, ErasedWrite, HoldRecord
 
 
 def resource_id(resource: str) -> str:
@@ -69,26 +68,14 @@ def keep_resource_totals(conversation_id: str) -> None:
     started = AttemptRecord.objects.filter(conversation_id=conversation_id, started_at__isnull=False)
     writes = [_as_erased(row) for row in started]
     for write in writes:
-        write.resource = _erased_id(write.resource)
+        write.resource = erased_id(write.resource)
     ErasedWrite.objects.bulk_create(writes)
     for hold in HoldRecord.objects.filter(conversation_id=conversation_id):
         _strip(hold.id, hold.resource)
 
 
 def _strip(hold_id: str, resource: str) -> None:
-    HoldRecord.objects.filter(id=hold_id).update(arguments="", resource=_erased_id(resource))
-
-
-def _erased_id(resource: str) -> str:
-    """A resource's name may be personal, such as a user's id, and its plain digest could be guessed."""
-    if not _erasure_secrets():
-        ErasureKey.objects.create(id=secrets.token_hex(16), secret=secrets.token_hex(32))
-    return keyed_digest("erased resource", resource, secret=_erasure_secrets()[0])
-
-
-def _erasure_secrets() -> list[str]:
-    """More than one after a restore, or if two first erasures ran at once."""
-    return [key.secret for key in statements.select(ErasureKey, "TRUE") if key.secret]
+    HoldRecord.objects.filter(id=hold_id).update(arguments="", resource=erased_id(resource))
 
 
 @transaction.atomic
@@ -104,7 +91,7 @@ def count_late_success(record: AttemptRecord, now: datetime) -> None:
 def _look(resource: str, writes: list[AttemptRecord], input_number: int) -> ResourceState:
     # Read after `writes` and merged by key, so that a write which is erased meanwhile counts once.
     plain = resource_id(resource)
-    ids = [plain, *(keyed_digest("erased resource", plain, secret=each) for each in _erasure_secrets())]
+    ids = [plain, *erased_ids(plain)]
     where = f"resource IN ({statements.marks(ids)})"
     erased = statements.select(ErasedWrite, where, *ids) if ids[1:] else []
     counted = {each.key: each for each in (*map(_as_erased, writes), *erased)}.values()

@@ -35,6 +35,10 @@ class StopReason(Catalogue):
     DATABASE_RESTORED = gettext_noop("the database was restored from a backup")
     RESTORE_FINISHED = gettext_noop("restored from a backup")
     RESTORE_UNFINISHED = gettext_noop("a restore is unfinished")
+    ERASURE_KEY_LOST = gettext_noop(
+        "the secret key has changed, so erased conversations' totals and holds no longer count. "
+        "Run `warrant migrate` with WARRANT_OLD_SECRET_KEY before resuming"
+    )
     FACT_MISSING = gettext_noop("{%(path)s} has no value")
     FACT_WRONG_TYPE = gettext_noop("{%(path)s} is not a %(type)s")
     FACT_IS_RECORD = gettext_noop("{%(path)s} is a whole record; name one of its fields")
