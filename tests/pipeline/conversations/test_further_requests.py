@@ -2,6 +2,8 @@ import pytest
 
 from tests.pipeline.conversations.visits import open_tasks, visit_after
 
+BOTH_ADDRESSES = ["change_account_address", "change_address"]
+
 
 @pytest.mark.parametrize(
     ("words", "tasks"),
@@ -9,6 +11,12 @@ from tests.pipeline.conversations.visits import open_tasks, visit_after
         ("cancel W1000002, also refund 10 dollars on it", ["cancel_order", "refund"]),
         ("cancel my lamp order and cancel my bicycle order", ["cancel_order", "cancel_order"]),
         ("return the headphones. Also return the bicycle", ["return_items", "return_items"]),
+        ("change my default address and the address of W1000002", BOTH_ADDRESSES),
+        ("update the address on W1000002 and the address on my account", BOTH_ADDRESSES),
+        ("change the address of W1000002 as well as my default address", BOTH_ADDRESSES),
+        ("change the payment method and the address on W1000002", ["change_address", "change_payment"]),
+        ("cancel W1000002 and change my default address", ["cancel_order", "change_account_address"]),
+        ("change the address of W1000002 and the payment method should stay", ["change_address"]),
         ("取消订单W1000002，另外再退款10元", ["cancel_order", "refund"]),
     ],
 )
@@ -32,6 +40,8 @@ def test_a_refund_that_the_cancellation_has_used_up_is_refused_with_the_reason()
         ("cancel W1000002 and I want a refund for my headphones order", "PART_MISSED"),
         ("cancel W1000002. Do you sell batteries?", "PART_MISSED"),
         ("cancel W1000002. Also, can you send me an invoice for W1000003?", "PART_MISSED"),
+        ("cancel W1000002 and update my phone number", "PART_MISSED"),
+        ("cancel W1000002 plus I need a VAT receipt", "PART_MISSED"),
         ("取消订单W1000002并退款10元", "AMOUNT_INCLUDED"),
         ("取消订单W1000002，顺便帮我开一张发票", "PART_MISSED"),
         ("取消订单W1000002，你们卖电池吗？", "PART_MISSED"),
@@ -51,6 +61,7 @@ def test_a_request_that_is_not_opened_is_answered(words, reason):
         "Hi, how are you today? I need to cancel W1000002",
         "cancel W1000002 and refund everything straight away please",
         "exchange the bicycle and I'd like a red medium frame",
+        "return W1000003 and my headphones",
         "exchange the desk, do you have walnut?",
         "return the headphones and send the money to my original card",
         "取消订单W1000002，可以吗？",
@@ -71,3 +82,21 @@ def test_more_words_about_the_same_request_are_not_another(words):
 def test_the_open_task_is_opened_again_only_for_another_record(words, orders):
     visit = visit_after("cancel W1000002", words)
     assert [request.slots["order_id"].value for request in visit.rehearsal.requests] == orders
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["can you just cancel the refund?", "could we drop that refund please", "how do I cancel my refund?"],
+)
+def test_asking_to_cancel_the_open_request_ends_it_and_opens_no_cancellation(words):
+    assert open_tasks(visit_after("Refund $700 on W1000007", "yes", words)) == []
+
+
+def test_wondering_about_cancelling_the_open_request_keeps_it():
+    visit = visit_after("Refund $700 on W1000007", "yes", "if it takes long can I cancel the refund?")
+    assert "refund" in open_tasks(visit)
+
+
+def test_a_second_object_that_no_task_takes_is_answered():
+    visit = visit_after("change my default address and my password")
+    assert (visit.reasons[0], open_tasks(visit)) == ("PART_MISSED", ["change_account_address"])

@@ -8,7 +8,9 @@ from turns.core.values.stems import terms_of
 from turns.core.values.text import fold
 from turns.core.values.utterances import is_question
 
-_CLAUSE_END = pattern(r"[,.](?![0-9])|[;!。\n]|(?<=\?)|\b(?:and|but|so|then|because)\b|但是?|所以|因为")
+_CLAUSE_END = pattern(
+    r"[,.](?![0-9])|[;!。\n]|(?<=\?)|\b(?:and|but|so|then|because|plus(?= i\b))\b|但是?|所以|因为"
+)
 _OPENERS = pattern(
     r"(?:[ :-]|(?:actually|sorry|also|well|oh|ok|okay|yes|no|now|just)\b(?= )|其实|对了|另外|那就?|还是|就)*"
 )

@@ -15,9 +15,10 @@ from turns.core.values.utterances import is_question
 
 MAX_CLAUSES = 20
 _ON_TOP = pattern(r"\b(?:also|too|as well|plus|extra|another|on top)\b|另外|额外|再|还")
-_JOINS = pattern(r"\b(?:and|also)\b|另外|顺便|还|再")
+_JOINS = pattern(r"\b(?:and|also|plus)\b|另外|顺便|还|再")
 _REFERS_BACK = pattern(r"\b(?:it|its|ones?|them|they|that|this|those|these)\b|[这那它]")
 _WANTS_A_THING = pattern(r"\b(?:(?:want|like|need)(?! to)|prefer|take|get|have|comes?)\b|[要有]")
+_ONLY_A_THING = pattern(r"my [a-z-]+(?: (?!is\b|too\b)[a-z]+)?(?: too| as well| please)?\W*")
 _KIND_OF_THING = pattern(
     r"\b(?:my|the) (?!same|whole|entire|full|last|latest|recent|first|current)([a-z]+) (?=([a-z]+))"
 )
@@ -125,8 +126,12 @@ def _missed(message: MessageDraft) -> list[Part]:
 
 
 def _asks_for_something_else(message: MessageDraft, clause: Clause) -> bool:
-    is_joined = _JOINS.search(_with_opening(message, clause)) and clause.asks_for(clause.span)
-    if not (is_joined or is_question(clause.text)) or _REFERS_BACK.search(clause.text):
+    is_joined = _JOINS.search(_with_opening(message, clause))
+    if is_joined and _is_another_object(message, clause):
+        return True
+    if not ((is_joined and clause.asks_for(clause.span)) or is_question(clause.text)) or _REFERS_BACK.search(
+        clause.text
+    ):
         return False
     within = [signal for signal in message.signals if overlap(message.span_of(signal), clause.span)]
     if any(signal.subject and not _is_id(message, signal) for signal in within):
@@ -149,10 +154,29 @@ def _asks_for_something_else(message: MessageDraft, clause: Clause) -> bool:
         return bool(started) and not is_own
     unknown = terms - vocabulary.terms - _option_terms(playbook)
     if not is_own:
-        return 2 * len(unknown) >= len(terms)
+        # In "and change my phone number", a verb that other tasks use says nothing of what is asked for.
+        verb = {*terms_of(clause.text.partition(" ")[0])} - unknown if clause.text.isascii() else set()
+        return bool(unknown) and 2 * len(unknown) >= len(terms - verb)
     # With an id given, no other record is looked for: "cancel B123 and cancel my subscription".
     is_other = len(unknown) > 1 or bool(unknown and said & vocabulary.id_nouns)
     return is_other and " my " in clause.text and any(_is_id(message, s) for s in message.signals)
+
+
+def _is_another_object(message: MessageDraft, clause: Clause) -> bool:
+    """The end of "change my address and my password", where nothing reads it and no lookup could."""
+    playbook = message.playbook
+    starts = [signal for signal in message.signals if signal.kind is SignalKind.START]
+    if not (starts and _ONLY_A_THING.fullmatch(clause.text)):
+        return False
+    if any(signal.subject and overlap(message.span_of(signal), clause.span) for signal in message.signals):
+        return False
+    has_id = any(_is_id(message, signal) for signal in message.signals)
+    return all(
+        vocabulary_of(playbook).writes[task]
+        and (has_id or not record_picks(playbook, task))
+        and not any(playbook.slots[name].many for name in playbook.task_slots[task])
+        for task in (start.subject or "" for start in starts)
+    )
 
 
 def _option_terms(playbook: Playbook) -> set[str]:

@@ -6,9 +6,10 @@ from turns.core.parsing.findings import SpanFinding
 from turns.core.readers.learned.shipped import Act
 from turns.core.readers.rules.plain_requests import read_plain_requests, skip_descriptions
 from turns.core.readers.rules.scan import MessageScan
+from turns.core.readers.rules.shared_verbs import read_shared_verbs
 from turns.core.readers.rules.topics import read_topics
 from turns.core.values.scan import pattern
-from turns.core.values.stems import stem
+from turns.core.values.stems import stem, terms_of
 from turns.core.values.text import inside
 
 _DROPS_CURRENT = pattern(
@@ -16,6 +17,12 @@ _DROPS_CURRENT = pattern(
     r"(?=(?: (?:please|pls|then|now|thanks))* ?(?:[.,!;]|$)| (?:and|i)\b)"
     r"|(?P<han>取消)(?=[吧了掉]*(?:[ ,.!。]|$))"
 )
+_ASKS_TO_DROP = pattern(
+    r"\b(?:can|could|would|will|how do) (?:you|i|we) (?:(?:please|just|maybe|still|actually) )*"
+    r"(?:cancel|drop|withdraw|scrap|stop|forget) (?:the|my|that|this) ([a-z ]+?)(?: request)?"
+    r"(?=(?: (?:please|pls|then|now|thanks|for me|after all))* ?(?:[.,!;?]|$)| (?:and|i)\b)"
+)
+_ONLY_WONDERS = pattern(r"\b(?:when|why|if|later)\b")
 _INSTEAD = pattern(r"\binstead\b(?! of)|\brather\b(?! than| not)|改成|改为|换成")
 _SPARES = pattern(r"\b(?:keep|keeping|stays?|wrong)\b|保留|留着")
 _SECOND_THOUGHT = pattern(r"\b(?:actually|wait|second thoughts?|sorry|oh|hmm|but)\b|还是|等等")
@@ -24,9 +31,11 @@ _DESTINATION = pattern(r"(?: \w+){0,3} (?:to|on|onto|via) (?:an?|my|the) (?!orde
 
 def read_requests(message: MessageScan) -> None:
     _read_dropping(message)
+    _read_dropping_by_name(message)
     skip_descriptions(message)
     read_topics(message)
     read_plain_requests(message)
+    read_shared_verbs(message)
     _read_retraction(message)
     _read_replacement(message)
     _read_spared_id(message)
@@ -46,6 +55,18 @@ def _read_dropping(message: MessageScan) -> None:
         agrees = request.task in named and message.says(Act.YES)
         if not (is_task or agrees or message.is_denied(match.span())):
             message.claim(SignalKind.WITHDRAW, match.span())
+
+
+def _read_dropping_by_name(message: MessageScan) -> None:
+    """ "Can you cancel the refund?" ends the open refund, and asks for no cancellation."""
+    tasks = message.playbook.tasks
+    labels = {
+        terms_of(tasks[each.task].label): each.task for each in message.state.requests if each.task in tasks
+    }
+    for match in _ASKS_TO_DROP.finditer(message.rest):
+        task = labels.get(terms_of(match[1]))
+        if task and not _ONLY_WONDERS.search(message.before(match.start())):
+            message.claim(SignalKind.WITHDRAW, match.span(), task)
 
 
 def _read_retraction(message: MessageScan) -> None:
