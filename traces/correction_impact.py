@@ -138,10 +138,10 @@ def repairs(conversation_id: str) -> dict[str, Input]:
     }
 
 
-def retractions(conversation_id: str) -> dict[tuple[str, str | None, str], Input]:
-    """By message, scope and slot: one message can be wrong about several values."""
+def retractions(conversation_id: str) -> dict[tuple[str | None, str], Input]:
+    """The latest for each scope and slot. It covers every earlier message that stated the value."""
     return {
-        (payload.message, payload.scope, payload.slot): row
+        (payload.scope, payload.slot): row
         for row, payload in _repairs(conversation_id)
         if isinstance(payload, Retraction)
     }

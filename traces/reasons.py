@@ -54,6 +54,7 @@ REASONS = {
     "CONFIRMATION_WITHDRAWN": _("A supervisor withdrew the customer's confirmation."),
     "CORRECTION": _("An earlier message had a value wrong."),
     "CORRECTION_CLEARED": _("An earlier message had a value that has since been cleared."),
+    "CORRECTION_ONLY": _("An action used the wrong value, and has not been compensated."),
     "VALUES_PUT_BACK": _("The values that the action used stand again, so it needs no compensation."),
     "NO_COMPENSATION": _("The playbook names nothing that compensates this action."),
     "ALREADY_COMPENSATED": _("The action has been compensated, or is being now."),

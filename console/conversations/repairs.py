@@ -79,12 +79,13 @@ def impact_of(state: State, previewed: Sequence[Event] = ()) -> Impact:
 
 
 def _affected_sentence(
-    said: WrongSentence, now: Values, retracted: dict[tuple[str, str | None, str], Input]
+    said: WrongSentence, now: Values, retracted: dict[tuple[str | None, str], Input]
 ) -> AffectedSentence | None:
     """None if the customer has since replaced each wrong value, so that there is nothing to tell them."""
     playbook = playbook_of(now.state.playbook)
     slots = [wrong for wrong in said.wrongs if wrong.name in playbook.slots]
-    sent = {wrong: retracted.get((said.message.id, wrong.scope, wrong.name)) for wrong in slots}
+    since = {slot: row for slot, row in retracted.items() if row.number > said.message.input}
+    sent = {wrong: since.get((wrong.scope, wrong.name)) for wrong in slots}
     uncorrected = [
         wrong
         for wrong in slots
@@ -161,8 +162,13 @@ def compensation_for(record: AttemptRecord, state: State, by: Operator) -> Compe
     )
 
 
-def retraction_for(message: str, wrong: WrongValue, state: State, by: Operator) -> Retraction:
-    retraction = Retraction(message=message, scope=wrong.scope, slot=wrong.name, by=by)
+def retraction_for(message: str, wrong: WrongValue, impact: Impact, by: Operator) -> Retraction:
+    state = impact.state
+    standing = (each.record.write for each in impact.writes if each.status != "repaired")
+    after_write = any(map(wrong.was_used_by, standing))
+    retraction = Retraction(
+        message=message, scope=wrong.scope, slot=wrong.name, by=by, after_write=after_write
+    )
     if wrong.scope is None or state.request(wrong.scope):
         return retraction
     slot = Values(state, all_requests(state)).slot(wrong.scope, wrong.name)

@@ -43,7 +43,8 @@ def compensate(request: HttpRequest, id: str, key: str) -> HttpResponse:
 def retract(request: HttpRequest, id: str, message: str) -> HttpResponse:
     state, by = get_object_or_404(Conversation, id=id).state, operator_of(request.user)
     get_object_or_404(Message, conversation_id=id, id=message)
-    sentences = [each for each in impact_of(state).sentences if each.said.message.id == message]
+    impact = impact_of(state)
+    sentences = [each for each in impact.sentences if each.said.message.id == message]
     uncorrected = {(wrong.scope, wrong.name): wrong for each in sentences for wrong in each.uncorrected}
     if not uncorrected:
         followed = any(each.repair for each in sentences)
@@ -51,7 +52,7 @@ def retract(request: HttpRequest, id: str, message: str) -> HttpResponse:
             request, _("A correcting message followed.") if followed else _("There is nothing to correct.")
         )
         return redirect("conversations:detail", id)
-    owed = [retraction_for(message, wrong, state, by) for wrong in uncorrected.values()]
+    owed = [retraction_for(message, wrong, impact, by) for wrong in uncorrected.values()]
     return _submit(request, id, owed, _("The correcting message has been sent."))
 
 

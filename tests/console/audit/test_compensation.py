@@ -66,7 +66,9 @@ def test_a_correcting_message_is_linked_both_ways_and_sent_once(staff, corrected
     summary = Message.objects.get(role="assistant", text__contains=WRONG)
     for _ in range(2):
         staff.post(f"/conversations/{corrected.id}/retract/{summary.id}/")
-    correcting = Message.objects.get(text=f"抱歉，之前我说的电话有误，正确的是{RIGHT}。")
+    correcting = Message.objects.get(
+        text=f"抱歉，之前我说的电话有误，正确的是{RIGHT}。这次更正不会改变之前的操作。"
+    )
     assert f"/turns/{correcting.turn}/" in staff.get(version).text
     assert f"/turns/{correcting.turn}/" in staff.get(f"/messages/{summary.id}/why/0/").text
     assert f"/turns/{summary.turn}/" in staff.get(f"/messages/{correcting.id}/why/0/").text

@@ -64,6 +64,21 @@ def test_a_correcting_message_can_follow_after_the_request_has_closed(staff, wor
     assert chat.replies[-1] == "Sorry, I had the amount wrong earlier. The right one is $30.00."
 
 
+def test_a_correcting_message_is_sent_once_and_does_not_suggest_that_a_write_changed(staff, world):
+    chat = world.chat()
+    chat.say(f"Refund $12 on W1000007, {ADA}", "yes")
+    chat.correct("amount", "21", "r1")
+    before = len(chat.replies)
+    for sentence in listed(staff, chat).sentences:
+        staff.post(url("retract", chat.id, sentence.said.message.id))
+    assert chat.replies[before:] == [
+        "Sorry, I had the amount wrong earlier. The right one is $21.00. "
+        "This correction does not change any earlier action."
+    ]
+    chat.correct("amount", "31", "r1")
+    assert "$21.00" in next(each for each in listed(staff, chat).sentences if each.uncorrected).said.text
+
+
 def test_the_list_follows_a_compensation_to_its_end(staff, changed):
     propose(staff, changed)
     assert "A compensation is under way" in page(staff, changed)

@@ -112,6 +112,7 @@ class Retraction(Record):
     slot: str
     by: Operator
     values: tuple[CarriedValue, ...] = ()  # the corrected value, if its request has left the state
+    after_write: bool = False  # a write used the wrong value, and has not been compensated
 
 
 class WriteStart(Record):

@@ -107,8 +107,11 @@ def retract(context: TurnContext, retraction: Retraction, evidence: str) -> Inpu
             Fact(key="value", value=held.value, display=display, source=source, evidence=held.evidence)
         )
     wording = "correction_cleared" if held.value is None else "correction"
-    notice = phrase(playbook, wording, *facts, scope=retraction.scope, evidence=(evidence,))
+    notices = [phrase(playbook, wording, *facts, scope=retraction.scope, evidence=(evidence,))]
+    if retraction.after_write:
+        # After "I have refunded $12", "the right amount is $21" would read as a refund of $21.
+        notices.append(phrase(playbook, "correction_only", scope=retraction.scope, evidence=(evidence,)))
     return InputEvents(
-        [*resume_assistant(state, evidence), e.QueuePart(part=notice)],
+        [*resume_assistant(state, evidence), *(e.QueuePart(part=notice) for notice in notices)],
         [InputEvidence(kind="retraction", id=evidence)],
     )

@@ -34,6 +34,7 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "out_of_hours": (Purpose.ACKNOWLEDGE, ("day", "time")),
     "correction": (Purpose.ACKNOWLEDGE, ("slot", "value")),
     "correction_cleared": (Purpose.ACKNOWLEDGE, ("slot",)),
+    "correction_only": (Purpose.ACKNOWLEDGE, ()),
     "second_time": (Purpose.ACKNOWLEDGE, ("task",)),
     "back_to": (Purpose.ACKNOWLEDGE, ("task",)),
     "too_many_requests": (Purpose.ACKNOWLEDGE, ()),

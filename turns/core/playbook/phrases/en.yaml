@@ -20,6 +20,7 @@ answer_heard: Thank you. My colleague can read your answer here.
 out_of_hours: Our usual hours resume on {day} at {time}, so it may take until then.
 correction: Sorry, I had the {slot} wrong earlier. The right one is {value}.
 correction_cleared: Sorry, I had the {slot} wrong earlier.
+correction_only: This correction does not change any earlier action.
 second_time: Please note that this would be a second {task}, on top of the first.
 back_to: Now, about the {task}.
 too_many_requests: Let's finish what is already open before we start something new.

@@ -20,6 +20,7 @@ answer_heard: 谢谢，同事可以在这里看到您的回复。
 out_of_hours: 现在是非工作时间，同事的上班时间是{day}{time}。
 correction: 抱歉，之前我说的{slot}有误，正确的是{value}。
 correction_cleared: 抱歉，之前我说的{slot}有误。
+correction_only: 这次更正不会改变之前的操作。
 second_time: 请注意，这是再一次{task}，不是之前的那一次。
 back_to: 我们接着说{task}。
 too_many_requests: 我们先把手头的事情办完，再开始新的。
