@@ -23,6 +23,7 @@ Owner = Literal["theirs", "other", "possible"]
 
 _NATIONAL_DIGITS = 10  # without a country code
 _SHORTEST = 6  # a shorter value, such as a zip code, is shared by many
+_ACCOUNT_ID = re.compile("(?:user|customer|member)_?id", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,10 @@ def _customer_of(conversation: Conversation) -> _Customer:
     if conversation.account:
         customer.accounts[conversation.playbook] = {conversation.account}
     on_file = state.customer.result if state.customer and isinstance(state.customer.result, dict) else {}
+    for account in (str(value) for name, value in on_file.items() if _ACCOUNT_ID.fullmatch(name)):
+        # Digits alone may as well be somebody else's order number.
+        if len(account) >= _SHORTEST and not account.isdigit():
+            customer.unique.add(fold(account))
     for name, slot in playbook.slots.items():
         given = state.slots[name].value if name in state.slots else None
         for value in filter(

@@ -11,8 +11,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST
 
+from approvals.attention import dismiss
 from approvals.display import shown
 from approvals.forms import NoteField
+from approvals.models import Dismissal
 from approvals.slot_form import SlotForm
 from approvals.submit import submit_once
 from console.conversations.labels import task_label
@@ -82,13 +84,17 @@ def close_request(request: HttpRequest, id: str, scope: str) -> HttpResponse:
 @require_POST
 def retry_step(request: HttpRequest, id: str, scope: str) -> HttpResponse:
     conversation = get_object_or_404(Conversation, id=id)
-    if scope not in (each.scope for each in all_requests(conversation.state)):
+    stopped = next((each for each in all_requests(conversation.state) if each.scope == scope), None)
+    if stopped is None:
         raise Http404
     retry = retry_of(id, scope, operator_of(request.user))
     # A double click sends the same version twice, so it is one retry even if the step fails again at once.
     seen = request.POST.get("version") or secrets.token_hex()
     if refusal := refusal_after(submit_once(id, retry, seen, sent=f"retry {scope} {retry.by.id}")):
         messages.error(request, _describe_refusal(refusal))
+    elif stopped.attempt:
+        # Needs attention says that a failed write will not be tried again.
+        dismiss(Dismissal.Kind.FAILED, stopped.attempt.key, retry.by, site_ports().now())
     return redirect("conversations:detail", id)
 
 

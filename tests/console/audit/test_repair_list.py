@@ -101,7 +101,9 @@ def test_a_resubmission_that_failed_is_retried_without_a_second_void(staff, worl
         patch.setattr(world.crm._service, "_around", lambda request, proceed: failure(422, "refused"))
         changed.say("确认")
     assert "stopped after part of it was done. Failed Try the rest again" in page(staff, changed)
+    assert "Write failed" in staff.get("/attention/").text
     staff.post(url("retry", changed.id, "r2"))
+    assert "Write failed" not in staff.get("/attention/").text
     assert "13700004444" in changed.replies[-1]
     changed.say("确认")
     assert [each.tool for each in world.crm.ledger] == ["submit_request", "void_request", "submit_request"]
