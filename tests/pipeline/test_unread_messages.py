@@ -156,3 +156,10 @@ def test_it_replays_and_makes_a_case(with_a_person):
     made = make_case(chat.id, chat.traces[-1].turn)
     assert "reread" in made.source
     assert made.result.passed
+
+
+def test_never_mind_with_the_task_and_its_order_withdraws_a_waiting_write(world):
+    chat = awaiting(world)
+
+    assert "won't go ahead" in chat.say("never mind the refund on order #W1000003")
+    assert "pending" not in [approval.status for approval in chat.approvals]

@@ -29,6 +29,8 @@ _WANTING = (Stance.WANTS, Stance.UNABLE, Stance.REFUSES)
 _REMARKS = {Act.YES, Act.NO, Act.WAIT, Act.COURTESY}
 _INTENTS = (SignalKind.START, SignalKind.WITHDRAW, SignalKind.QUESTION, SignalKind.PROGRESS)
 _TENSE = pattern(r"\b(?:did|will|when)\b|n't")
+# Fixed, because a stop must not depend on how the classifier was last fitted.
+_CALLS_OFF = pattern(r"\bnever ?mind(?: about)? (?:the|my|that|this) $")
 _ITS = pattern(r"\bits?\b")
 _ENDS_A_NOUN = pattern(r"\W*$| (?:a[nst]d?|because|since|for|with|on|in|to|please|now|today|i|that)\b|[^ -~]")
 _WHERE = pattern(r"\b(?:where|when|what)\b")
@@ -143,7 +145,8 @@ def _stance(message: MessageScan, own: list[Word]) -> Stance:
     stance, score = stance_of(" ".join(words))
     message.note(stance, score)
     is_negated = stance not in (Stance.UNABLE, Stance.AWAITS) and message.negates((start, end), by_no=True)
-    return Stance.REFUSES if is_negated else stance
+    is_called_off = _CALLS_OFF.search(message.folded, part[0], start)
+    return Stance.REFUSES if is_negated or is_called_off else stance
 
 
 def _read_task(message: MessageScan, task: str, own: list[Word], stance: Stance, example: str) -> None:
