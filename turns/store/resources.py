@@ -66,15 +66,25 @@ def lift_corrected(shown: tuple[str, ...], write: Write, now: datetime) -> None:
 
 def keep_resource_totals(conversation_id: str) -> None:
     started = AttemptRecord.objects.filter(conversation_id=conversation_id, started_at__isnull=False)
-    writes = [_as_erased(row) for row in started]
+    _keep([as_erased(row) for row in started])
+    for hold in HoldRecord.objects.filter(conversation_id=conversation_id):
+        strip_hold(hold.id, hold.resource)
+
+
+def keep_lost_writes(writes: list[ErasedWrite]) -> None:
+    """Count those of a replaced database's writes that the restored one knows nothing of."""
+    known = AttemptRecord.objects.in_bulk([write.key for write in writes])
+    _keep([write for write in writes if write.key not in known])
+
+
+def _keep(writes: list[ErasedWrite]) -> None:
     for write in writes:
         write.resource = erased_id(write.resource)
-    ErasedWrite.objects.bulk_create(writes)
-    for hold in HoldRecord.objects.filter(conversation_id=conversation_id):
-        _strip(hold.id, hold.resource)
+    # A restored conversation can arrive again at the key of a write that was lost with the restore.
+    ErasedWrite.objects.bulk_create(writes, ignore_conflicts=True)
 
 
-def _strip(hold_id: str, resource: str) -> None:
+def strip_hold(hold_id: str, resource: str) -> None:
     HoldRecord.objects.filter(id=hold_id).update(arguments="", resource=erased_id(resource))
 
 
@@ -85,7 +95,7 @@ def count_late_success(record: AttemptRecord, now: datetime) -> None:
     uncounted = ErasedWrite.objects.filter(key=record.key, succeeded=False)
     if uncounted.update(succeeded=True, moved=write.amount or "0", revisions=F("revisions") + 1):
         place_hold(after_contradiction(record.key, write), write, record.conversation_id, now)
-        _strip(record.key, record.resource)
+        strip_hold(record.key, record.resource)
 
 
 def _look(resource: str, writes: list[AttemptRecord], input_number: int) -> ResourceState:
@@ -94,7 +104,7 @@ def _look(resource: str, writes: list[AttemptRecord], input_number: int) -> Reso
     ids = [plain, *erased_ids(plain)]
     where = f"resource IN ({statements.marks(ids)})"
     erased = statements.select(ErasedWrite, where, *ids) if ids[1:] else []
-    counted = {each.key: each for each in (*map(_as_erased, writes), *erased)}.values()
+    counted = {each.key: each for each in (*map(as_erased, writes), *erased)}.values()
     holds = statements.select(HoldRecord, f"{where} ORDER BY created_at, id", *ids)
     return ResourceState(
         resource=resource,
@@ -114,7 +124,7 @@ def _writes_on(resource: str) -> list[AttemptRecord]:
     return statements.select(AttemptRecord, "resource = %s AND started_at IS NOT NULL", resource_id(resource))
 
 
-def _as_erased(row: AttemptRecord) -> ErasedWrite:
+def as_erased(row: AttemptRecord) -> ErasedWrite:
     """The revision grows whenever a write starts, settles or turns out otherwise."""
     succeeded = row.status == AttemptStatus.SUCCESS
     moved = (row.write.amount if succeeded else None) or "0"

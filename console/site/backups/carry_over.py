@@ -17,6 +17,7 @@ from console.models import Key, User
 from console.site import database
 from console.site.backups.credentials import Credentials
 from console.site.backups.erasures import Erasures
+from console.site.backups.resources import Resources
 from turns.core.playbook.loader import parse_playbook
 from turns.core.reasons.field import reason_from_json, reason_to_json
 from turns.store import playbooks
@@ -29,6 +30,7 @@ from turns.store.models.setup import Activation
 class CarryOver:
     audit_log: IO[str]  # in a file, since it can be long
     erasures: Erasures
+    resources: Resources
     credentials: Credentials
     users: list[User]
     revoked_keys: list[Key]
@@ -57,6 +59,7 @@ class CarryOver:
             Key.objects.filter(digest=key.digest).update(revoked_at=key.revoked_at)
         self._append_audit_log()
         self.erasures.apply()
+        self.resources.apply()
 
     def _restore_access(self) -> None:
         if self.sign_in_policy:
@@ -94,15 +97,16 @@ def read_carry_over() -> Iterator[CarryOver | None]:
     with (
         tempfile.TemporaryFile("w+", encoding="utf-8") as file,
         tempfile.TemporaryFile("w+", encoding="utf-8") as erased,
+        tempfile.TemporaryFile("w+", encoding="utf-8") as writes,
     ):
         try:
-            found = None if database.problem() else _read(file, erased)
+            found = None if database.problem() else _read(file, erased, writes)
         except DatabaseError:
             found = None
         yield found
 
 
-def _read(file: IO[str], erased: IO[str]) -> CarryOver:
+def _read(file: IO[str], erased: IO[str], writes: IO[str]) -> CarryOver:
     columns = [each.name for each in AuditEntry._meta.concrete_fields if not each.primary_key]
     for entry in AuditEntry.objects.order_by("id").values(*columns).iterator():
         entry["detail"] = reason_to_json(entry["detail"])
@@ -112,6 +116,7 @@ def _read(file: IO[str], erased: IO[str]) -> CarryOver:
     return CarryOver(
         file,
         Erasures.read(erased),
+        Resources.read(writes),
         Credentials.read(),
         list(User.objects.select_related("authenticator", "amount_limit")),
         list(Key.objects.exclude(revoked_at=None)),

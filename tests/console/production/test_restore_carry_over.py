@@ -1,8 +1,17 @@
 """A restore does not undo the controls that were set after the backup."""
 
+from decimal import Decimal
+from io import StringIO
+
 import pytest
 
 from console.demo.examples import example_source
+from console.site.backups.resources import Resources
+from tests.pipeline.steps import awaiting, refund
+from tests.world import SAM
+from turns.privacy.erasure import erase
+from turns.store.models import AttemptRecord, HoldRecord
+from turns.store.resources import resource_id, resource_state
 
 STATE = """
 from turns.store import playbooks
@@ -49,3 +58,24 @@ def test_switches_playbooks_and_the_audit_log_outlast_a_restore(install, tmp_pat
         "NEWER True",
         "6",
     ]
+
+
+def test_holds_and_totals_from_after_the_backup_outlast_a_restore(world):
+    kept, lost = refund(world, 100), refund(world, 300)
+    kept.say("yes")
+    lost.say("yes")
+    fraud = awaiting(world, 450)
+    fraud.decide(approve=False)
+    name = kept.attempts[0].write.resource
+    resources = Resources.read(StringIO())
+    # The backup had only the first of them.
+    AttemptRecord.objects.filter(conversation_id=lost.id).delete()
+    HoldRecord.objects.all().delete()
+
+    for _ in range(2):
+        resources.apply()
+        state = resource_state(name, 0)
+        assert (Decimal(state.total), [hold.cause for hold in state.holds]) == (400, ["rejected"])
+    assert erase(fraud.id, SAM, world.time)
+    assert not HoldRecord.objects.filter(resource=resource_id(name)).exists()
+    assert "was not approved earlier" in refund(world, 450).say("yes")
