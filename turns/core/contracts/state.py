@@ -262,6 +262,7 @@ class Question(Record):
     choices: tuple[Choice, ...] = ()
     listed: int = 0  # how many of the choices the reply's text numbers
     amount: str | None = None  # of money, if a summary shows exactly one
+    entries: int | None = None  # of the list that a summary shows
     answers: int = 0  # the customer's messages in a row that left it open
 
     @property

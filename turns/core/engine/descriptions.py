@@ -13,6 +13,7 @@ from turns.core.contracts.extraction import Doubt, Signal, SignalKind, Understan
 from turns.core.contracts.state import UNKNOWN_SLOT, Request
 from turns.core.engine.context import TurnContext
 from turns.core.engine.similar_tasks import takes_address, with_meant_tasks
+from turns.core.picks import cues
 from turns.core.picks.answers import MAX_ANSWER_LENGTH, names_an_unpicked_option
 from turns.core.picks.destinations import destinations_in, without_destinations
 from turns.core.picks.lexicon import words_of
@@ -26,6 +27,7 @@ from turns.core.values.text import blanked, clauses, find_phrase, fold, narrow, 
 from turns.core.values.utterances import is_question
 
 _ANOTHER = re.compile(r"\b(?:an)?other\b|\bdifferent\b|\bsecond\b|另|别的|其他")
+_NAMES_NONE = re.compile(rf"\b(?:both|all)\b|都|全部|{cues.ANY.pattern}")
 _SMALL_TALK = "hi hello hey dear help am name code account whole entire something let's"
 _KEPT_BY_A_CORRECTION = (SignalKind.PERSON, SignalKind.QUESTION, SignalKind.REFUSE)
 _GIVEN = (SignalKind.INFORM, SignalKind.DESCRIBE)
@@ -153,7 +155,7 @@ class _Describer:
         words = self.words(whole)
         for pick, filled in record_picks(self.playbook, request.task).items():
             is_read = any(each.subject in (pick, filled) and each.kind in _GIVEN for each in self.signals)
-            if asked.subject == pick and not is_read and re.search(r"\b(?:both|all)\b|都|全部", words):
+            if asked.subject == pick and not is_read and _NAMES_NONE.search(words):
                 self.signals = [s for s in self.signals if s.kind is not SignalKind.DESCRIBE or s.subject]
                 self.unresolved = [point for point in self.unresolved if point.subject != pick]
                 self._add(0, whole, pick, words)

@@ -1,5 +1,7 @@
 """The facts snapshot: the values that a reply part may state, each with its source."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from turns.core.contracts.base import Value
@@ -106,3 +108,20 @@ def _display(path: str, known: ResolvedValue, playbook: Playbook) -> str:
         case _, dict() if "." in path and not any(isinstance(item, dict | list) for item in value.values()):
             return ", ".join(f"{name}: {value[name]}" for name in sorted(value))
     raise ExpressionError(StopReason.FACT_IS_RECORD(path=path))
+
+
+def only_amount(facts: Iterable[Fact], playbook: Playbook) -> str | None:
+    """None if the facts hold several amounts of money, since a yes could then repeat the wrong one."""
+    amounts = {
+        str(fact.value)
+        for fact in facts
+        if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", str(fact.value))
+        and fact.display == show_money(str(fact.value), playbook.currency, playbook.language)
+    }
+    return amounts.pop() if len(amounts) == 1 else None
+
+
+def list_length(facts: Iterable[Fact]) -> int | None:
+    """None unless the facts hold lists, all of one length."""
+    lengths = {len(fact.value) for fact in facts if isinstance(fact.value, list)}
+    return lengths.pop() if len(lengths) == 1 else None

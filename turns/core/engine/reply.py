@@ -11,7 +11,7 @@ from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.engine import articles, needs, state_machine, unread
 from turns.core.engine.choices import listed_count, yes_and_no
 from turns.core.engine.context import TurnContext
-from turns.core.engine.facts import playbook_fact
+from turns.core.engine.facts import list_length, only_amount, playbook_fact
 from turns.core.engine.identity import NeedsCode
 from turns.core.engine.offers import ways_out
 from turns.core.engine.parts import phrase, request_fact, task_fact, write_phrase
@@ -85,6 +85,7 @@ def plan_reply(context: TurnContext, positions: list[Position]) -> Reply | Wait:
 
 
 def _asking(context: TurnContext, kind: str, part: Part, subject: str) -> Question:
+    summary = part.facts if kind == "confirm" else ()
     return Question(
         kind=kind,
         since=context.input,
@@ -92,6 +93,8 @@ def _asking(context: TurnContext, kind: str, part: Part, subject: str) -> Questi
         subject=subject,
         choices=part.choices,
         listed=listed_count(part),
+        amount=only_amount(summary, context.playbook),
+        entries=list_length(summary),
     )
 
 

@@ -1,4 +1,4 @@
-"""Join two requests of one task for the same record, so that their lists go into one write."""
+"""Join two requests of one task for the same record, so that they make one write."""
 
 from turns.core.contracts import events as e
 from turns.core.contracts.menus import picks_in
@@ -7,14 +7,16 @@ from turns.core.contracts.statuses import Lifecycle
 from turns.core.engine import state_machine
 from turns.core.engine.names import Names
 from turns.core.engine.picker import Bookkeeping
-from turns.core.playbook.steps import Collect
+from turns.core.playbook.steps import Change, Collect
 
 
 def join_twin(names: Names, step: Collect, index: int) -> Bookkeeping | None:
-    """Once both have their lists, the later request moves into the earlier one."""
+    """Once both have their lists, or the later one has all its values, it moves into the earlier one."""
     request, slots = names.request, names.playbook.slots
     lists = [name for group in step.groups for name in group if name in request.slots and slots[name].many]
-    twins = (each for each in names.context.state.requests if lists and _is_twin(names, each, lists[0]))
+    if not (lists or _can_be_done_once(names, index)):
+        return None
+    twins = (each for each in names.context.state.requests if _is_twin(names, each, lists))
     if (twin := next(twins, None)) is None:
         return None
     events: list[e.Event] = []
@@ -33,7 +35,16 @@ def join_twin(names: Names, step: Collect, index: int) -> Bookkeeping | None:
     return Bookkeeping([*events, *closing, e.Resume(scope=twin.scope)])
 
 
-def _is_twin(names: Names, other: Request, listed: str) -> bool:
+def _can_be_done_once(names: Names, index: int) -> bool:
+    """Whether a second write with the same values would add nothing. Two equal refunds do add up."""
+    playbook, task = names.playbook, names.request.task
+    rest = playbook.plans[task][index + 1 :]
+    adds_up = any(playbook.slots[name].type in ("money", "number") for name in playbook.task_slots[task])
+    is_complete = not any(isinstance(step, Collect) for step in rest)
+    return is_complete and not adds_up and any(isinstance(step, Change) for step in rest)
+
+
+def _is_twin(names: Names, other: Request, lists: list[str]) -> bool:
     request, slots = names.request, names.playbook.slots
     if other.task != request.task or int(other.scope[1:]) >= int(request.scope[1:]):
         return False
@@ -43,4 +54,5 @@ def _is_twin(names: Names, other: Request, listed: str) -> bool:
     own, others = ({name: value for name, value in each.items() if value is not None} for each in values)
     single = [name for name in own.keys() & others.keys() if not (slots[name].many or slots[name].for_each)]
     is_same_record = any(slots[name].type == "id" for name in single)
-    return listed in others and is_same_record and all(own[name] == others[name] for name in single)
+    is_ready = lists[0] in others if lists else not other.stop and others.keys() <= own.keys()
+    return is_ready and is_same_record and all(own[name] == others[name] for name in single)

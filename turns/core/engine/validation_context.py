@@ -14,8 +14,10 @@ def validation_context_for(part: Part, state: State, playbook: Playbook, today: 
     request = state.request(part.scope)
     slots = {**state.slots, **(request.slots if request else {})}
     closed = {name for name, slot in slots.items() if slot.status is SlotStatus.DECLINED}
-    # Whoever wants none of the listed options is asked for the value itself, in much the same words.
-    closed -= {name for name, slot in playbook.slots.items() if slot.fills and slot.fills == part.subject}
+    # A pick and the slot that it fills go by the same words, so declining one leaves the other open.
+    for pair in ({name, slot.fills} for name, slot in playbook.slots.items() if slot.fills):
+        if part.subject in pair - closed or any(slots[n].value is not None for n in pair & slots.keys()):
+            closed -= pair
     closed |= {name for name, permission in state.permissions.items() if not permission.granted}
     if (
         state.customer

@@ -10,15 +10,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from turns.core.contracts.base import Span
-from turns.core.contracts.menus import picks_in
+from turns.core.contracts.state import Question
 from turns.core.parsing.example_matches import matches
 from turns.core.parsing.message import ParsedMessage
 from turns.core.parsing.slot_values import mention_finding
 from turns.core.parsing.vocabulary import any_phrase
+from turns.core.picks.cues import count_after_all
 from turns.core.picks.findings import picks_named
 from turns.core.playbook.slot_values import show_value
 from turns.core.playbook.steps import Confirm
-from turns.core.values.mentions import find_mentions
 from turns.core.values.negation import NEGATIVE
 from turns.core.values.scan import pattern
 from turns.core.values.stems import STOP_WORDS, stem
@@ -101,7 +101,7 @@ _FOLLOW_UP = pattern(
     r"|(?:please )?do the same (?:for|with|on) (?:the|my|all) [a-z -]{1,30}\W*"
 )
 _AFTER_ALL = pattern(r"\bafter all(?= ?[,.!]|$)")
-_WHOLE_LIST = pattern(r"\b(?:both|all(?: the)? (\w+))(?: items| of them|(?= ?[,.!]|$))")
+_WHOLE_LIST = pattern(r"\b(?:both|all \w+)(?: items| of them|(?= ?[,.!]|$))")
 _WAITING_TIME = pattern(r"how (?:long|soon)\b.*\b(?:before|after|until|wait)\b")
 _JOIN = pattern(r"\b(?:and|btw|by the way|next|now|then)\b|顺便")
 _AFTERWARDS = pattern(
@@ -208,32 +208,24 @@ def _repeats(message: ParsedMessage) -> Iterator[Span]:
     for found in _AFTER_ALL.finditer(message.folded):
         if any(matches(message.words_in(message.clause(found.start())), own)):
             yield found.span()
-    yield from _repeated_amounts(message)
-    yield from _repeated_counts(message)
+    yield from _repeated_figures(message, asked) if asked else ()
     if asked and asked.kind == "permission" and asked.subject in vocabulary.permissions:
         yield from (found.span() for found in vocabulary.permissions[asked.subject].finditer(message.folded))
     if phrases:
         yield from (found.span() for found in re.finditer(any_phrase(phrases), message.folded))
 
 
-def _repeated_amounts(message: ParsedMessage) -> Iterator[Span]:
-    if not (shown := message.state.asked and message.state.asked.amount):
-        return
+def _repeated_figures(message: ParsedMessage, asked: Question) -> Iterator[Span]:
+    """The summary's amount, and "all three items" if it lists three."""
     for each in message.mentions:
         is_exact = each.kind == "money" and each.value and not (each.vague or each.partial)
         is_same_currency = each.currency in (None, message.playbook.currency)
-        if is_exact and is_same_currency and Decimal(each.value) == Decimal(shown):
+        if asked.amount and is_exact and is_same_currency and Decimal(each.value) == Decimal(asked.amount):
             yield each.span
-
-
-def _repeated_counts(message: ParsedMessage) -> Iterator[Span]:
-    """ "All three items", where the list has three. With nothing picked from it, a menu counts whole."""
-    menus = message.current_request.menus if message.current_request else {}
-    lists = (name for name in menus if message.playbook.slots[name].many)
-    sizes = {len(picks_in(message.known(name)) or menus[name][0].options) for name in lists}
     for match in _WHOLE_LIST.finditer(message.folded):
-        counts = {each.value for each in find_mentions(f"{match[1] or 2} items", "en")}
-        if sizes and counts == {*map(str, sizes)}:
+        if asked.entries and asked.entries == (
+            2 if match[0].startswith("both") else count_after_all(match[0])
+        ):
             yield match.span()
 
 

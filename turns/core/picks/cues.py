@@ -26,6 +26,7 @@ ALL = re.compile(
     r"|全部|所有|全都|都[要退换]|整[个单]"
 )
 BOTH = re.compile(r"\bboth\b|\b(?:the )?two\b|(?<![\w.])2 ?x?(?= )|两[个件样台只]|俩")
+ANY = re.compile(r"\b(?:either|any) (?:one\b(?! of)|of (?:them|these|those)|is fine|will do)|哪个都行|都可以")
 JUST_ONE = re.compile(r"\bone of\b|\b(?:just|only) one\b|^(?:one|1) |其中一|一[个件台只]")
 CHEAPEST = re.compile(
     r"(?<!two )(?<!three )\bcheape(?:st|r)\b|\b(?:least|less) expensive\b|\blowest.price|最?便宜"

@@ -91,6 +91,9 @@ def match_records(menu: Menu, said: RecordWords) -> RecordMatch:
     words, noun, recalled = said.words, said.noun, said.recalled
     if said.asked and (by_position := _by_position(menu, said)):
         return by_position
+    indifferent = (each for each in clauses(words) if said.asked and cues.ANY.search(words, *each))
+    if menu.listed and any(not cues.AGAINST.search(words, *each) for each in indifferent):
+        return RecordMatch({menu.listed[0]: words})
     offered = {at for at, option in enumerate(menu.options) if option.on_offer}
     # In "cancel the charger, since it goes with the tablet", the reason names another record.
     names, traits = _names(menu, _REASON.split(words)[0], said.asked)

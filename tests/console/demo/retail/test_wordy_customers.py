@@ -1,5 +1,7 @@
 """Customers who add to a request, point at things without naming them, and object."""
 
+import re
+
 import pytest
 
 from console.demo.backends import Shop
@@ -188,3 +190,71 @@ def test_items_of_two_orders_can_be_added_at_the_summary(answer):
     }
     assert {order: len(items) for order, items in lists.items()} == {"#W1000003": 2, "#W1000007": 1}
     assert not any(each.confirmation for each in visit.rehearsal.state.requests)
+
+
+CANCEL = "Cancel W1000002, I no longer need it"
+
+
+def summary_figures(visit):
+    return re.search(r"\$[\d,]+\.\d\d", visit.reply)[0], len(visit.shop.orders["#W1000002"]["items"])
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_yes"),
+    [
+        ("Yes, please cancel it and refund the {total}.", True),
+        ("Yes, {total} is correct", True),
+        ("Yes, both items", True),
+        ("Yes, cancel all two items.", True),
+        ("Yes, all three items", False),
+        ("Yes, refund $1.00", False),
+        ("Yes, if I get {total}", False),
+        ("Yes, {total} plus shipping", False),
+        ("Yes, at least {total}", False),
+        ("{total}? Yes?", False),
+    ],
+)
+def test_a_yes_may_repeat_the_figures_of_the_summary(answer, is_yes):
+    visit = visit_after(CANCEL)
+    total, count = summary_figures(visit)
+    assert count == 2
+    visit.say(answer.format(total=total))
+    assert [tool for tool, _ in visit.writes] == ["cancel_pending_order"] * is_yes
+
+
+def test_both_items_is_no_yes_to_a_summary_of_one():
+    visit = visit_after(BLUE_LAMP, "Yes, both items")
+    assert visit.writes == []
+
+
+def test_an_address_on_file_can_be_picked_while_declining_to_type_it():
+    visit = visit_after(
+        "Change the address of W1000002", "It should go to my Austin address. I'd rather not type it."
+    )
+    assert "to 7 Elm Street" in visit.reply
+
+
+def test_the_order_that_has_the_new_address_is_not_changed_itself():
+    visit = visit_after(
+        "Change the address of my order", "The kettle order. The new address is the one on my bicycle order."
+    )
+    assert open_requests(visit) == [("change_address", "#W1000002")]
+    assert "to 7 Elm Street" in visit.reply
+
+
+def test_giving_up_on_the_options_ends_their_request():
+    visit = visit_after(LAMP, "None of those work for me. Then please just cancel the whole order.")
+    assert open_requests(visit) == [("cancel_order", "#W1000002")]
+
+
+def test_one_order_is_not_cancelled_twice():
+    visit = visit_after(
+        "cancel W1000002", "I also need to cancel the kettle and lamp order", "by mistake", "yes"
+    )
+    assert (len(visit.writes), open_requests(visit)) == (1, [])
+
+
+@pytest.mark.parametrize(("answer", "is_picked"), [("Either one is fine", True), ("Not any of them", False)])
+def test_a_customer_may_leave_the_pick_of_a_record_to_us(answer, is_picked):
+    visit = visit_after("where is my order?", "I don't have the number", answer)
+    assert ("shows as" in visit.reply) is is_picked

@@ -1,5 +1,7 @@
 """Relate the tasks that a message names to each other, and to the request that is open."""
 
+import re
+
 from turns.core.contracts.extraction import SignalKind
 from turns.core.contracts.state import UNKNOWN_SLOT
 from turns.core.parsing.findings import SpanFinding
@@ -24,6 +26,7 @@ _ASKS_TO_DROP = pattern(
 )
 _ONLY_WONDERS = pattern(r"\b(?:when|why|if|later)\b")
 _INSTEAD = pattern(r"\binstead\b(?! of)|\brather\b(?! than| not)|改成|改为|换成")
+_GIVES_UP = pattern(r"\b(?:in that case(?!.*\balso\b)|none of th[eo]se|then,? (?:please |i'll )?just)\b")
 _SPARES = pattern(r"\b(?:keep|keeping|stays?|wrong)\b|保留|留着")
 _SECOND_THOUGHT = pattern(r"\b(?:actually|wait|second thoughts?|sorry|oh|hmm|but)\b|还是|等等")
 _DESTINATION = pattern(r"(?: \w+){0,3} (?:to|on|onto|via) (?:an?|my|the) (?!order)|到")
@@ -120,13 +123,21 @@ def _read_replacement(message: MessageScan) -> None:
         message.drop(
             [f for f in message.found(SignalKind.WITHDRAW) if "keep" in message.folded[slice(*f.span)]]
         )
-    elif started and not message.found(SignalKind.WITHDRAW) and (word := _INSTEAD.search(message.folded)):
+    elif started and not message.found(SignalKind.WITHDRAW) and (word := _instead(message)):
         message.drop(message.found(SignalKind.AMEND))
         # The withdrawal must come first, so its quote opens no later than the new request's.
         start = min(message.clause(started[0].span[0])[0], word.start())
         message.findings.insert(
             0, SpanFinding(SignalKind.WITHDRAW, (start, max(word.end(), started[0].span[1])))
         )
+
+
+def _instead(message: MessageScan) -> re.Match[str] | None:
+    """Asked to pick, "then just cancel it" gives up on the options."""
+    writes = any(message.vocabulary.writes[each.subject or ""] for each in message.found(SignalKind.START))
+    is_unanswered = message.asked_slot and not message.has_finding_for(message.asked_slot)
+    may_give_up = writes and is_unanswered and message.asked_slot in message.slots_of_type("pick")
+    return _INSTEAD.search(message.folded) or (_GIVES_UP.search(message.folded) if may_give_up else None)
 
 
 def _read_withdrawn_id(message: MessageScan) -> None:
