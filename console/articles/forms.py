@@ -5,7 +5,7 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
-from console.articles.loading import active_articles
+from console.articles.loading import latest_articles
 from turns.adapters.articles.files import READERS, ArticleError, File, check_size, files_in_zip, read_articles
 from turns.adapters.articles.passages import Article
 from turns.store import playbooks
@@ -39,7 +39,7 @@ class UploadForm(forms.Form):
         try:
             files = [file for upload in self.cleaned_data["uploads"] for file in _files_in(upload)]
             uploaded = read_articles(files, playbooks.active(self.playbook).playbook.language)
-            kept = [] if self.cleaned_data["replace"] else active_articles(self.playbook)
+            kept = [] if self.cleaned_data["replace"] else latest_articles(self.playbook)
             self.articles = list({article.id: article for article in (*kept, *uploaded)}.values())
             check_size(self.articles)
         except ArticleError as error:

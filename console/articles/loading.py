@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from turns.adapters.articles.passages import Article
+from turns.pipeline.article_loads import running_load
 from turns.store.articles import active_version, articles_in
 
 
@@ -17,6 +18,12 @@ class Changes:
 def active_articles(playbook: str) -> list[Article]:
     version = active_version(playbook)
     return articles_in(version.articles_id) if version else []
+
+
+def latest_articles(playbook: str) -> list[Article]:
+    """What an upload adds to. It must not undo one that is still loading."""
+    load = running_load(playbook)
+    return articles_in(load.articles_id) if load else active_articles(playbook)
 
 
 def changes_from_active(playbook: str, articles: Sequence[Article]) -> Changes:

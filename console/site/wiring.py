@@ -22,6 +22,7 @@ from turns.channels.delivery.concurrency import ConcurrencyLimitedWorker
 from turns.channels.delivery.payloads import Composer, compose_event, compose_late_outcome
 from turns.channels.delivery.send import deliver
 from turns.channels.mail.one_time_code import send_code
+from turns.pipeline.article_loads import continue_load
 from turns.pipeline.article_search import StoredArticles
 from turns.pipeline.jobs.threads import EmbeddedWorker
 from turns.pipeline.jobs.worker import Worker
@@ -51,6 +52,7 @@ _HANDLERS: dict[str, Callable[..., timedelta | None]] = {
     Job.Kind.WAKE: wake_conversation,
     Job.Kind.SEND_CODE: send_code,
     Job.Kind.ERASE: erase_when_settled,
+    Job.Kind.ARTICLES: continue_load,
     Job.Kind.DELIVER: partial(deliver, composers=_COMPOSERS),
 }
 

@@ -341,6 +341,38 @@ class Migration(migrations.Migration):
             name="sources_json",
             field=models.TextField(default="[]"),
         ),
+        migrations.AlterField(
+            model_name="job",
+            name="conversation",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="turns.conversation",
+            ),
+        ),
+        migrations.CreateModel(
+            name="ArticleLoad",
+            fields=[
+                ("playbook", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("replaces", models.PositiveIntegerField()),
+                ("count", models.PositiveIntegerField()),
+                ("done", models.PositiveIntegerField()),
+                ("by_id", models.CharField(max_length=64)),
+                ("by", models.CharField(max_length=150)),
+                (
+                    "articles",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="turns.articleset",
+                    ),
+                ),
+            ],
+            options={"default_permissions": ()},
+        ),
         migrations.CreateModel(
             name="HelpCentreVersion",
             fields=[

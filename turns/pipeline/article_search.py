@@ -7,6 +7,7 @@ from typing import Protocol
 
 from turns.adapters.articles.index import Index
 from turns.adapters.articles.search import best_passages, search
+from turns.adapters.memory import release_free_memory
 from turns.core.contracts.articles import ArticlePassage, ArticleQuery, ArticleSearch
 from turns.core.contracts.encoder import Encoder
 from turns.store import articles, locks
@@ -56,4 +57,5 @@ def index_of(version: HelpCentreVersion, encoder: Encoder | None, *, for_staff: 
     with _building:
         if not (kept := _indexes.get(key)) or kept[0] != source:
             kept = _indexes[key] = source, Index(own, vectors, encoder)
+            release_free_memory()
         return kept[1]

@@ -24,10 +24,6 @@ _EMBEDDED_AT_ONCE = 50
 _STORED_TYPE = "<f4"
 
 
-class ReplacedError(Exception):
-    """Another version became active since this load began."""
-
-
 @dataclass(frozen=True)
 class HelpCentreCopy:
     """A version with its articles and vectors, to be stored in another database."""
@@ -63,6 +59,11 @@ def active_version(playbook: str) -> HelpCentreVersion | None:
     return HelpCentreVersion.objects.filter(playbook=playbook).order_by("-number").first()
 
 
+def active_number(playbook: str) -> int:
+    version = active_version(playbook)
+    return version.number if version else 0
+
+
 def is_active(playbook: str, article_version: str) -> bool:
     version = active_version(playbook)
     holding = ArticleSet.objects.filter(versions__contains=article_version)
@@ -74,8 +75,8 @@ def article_version(version: str) -> Article | None:
     return row.article if row else None
 
 
-def articles_in(article_set: str) -> list[Article]:
-    versions = ArticleSet.objects.get(id=article_set).versions.split()
+def articles_in(article_set: str, part: slice = slice(None)) -> list[Article]:
+    versions = ArticleSet.objects.get(id=article_set).versions.split()[part]
     rows = (row for ids in _batches(versions) for row in ArticleVersion.objects.filter(id__in=ids))
     return sorted((row.article for row in rows), key=lambda article: article.id)
 
@@ -91,11 +92,9 @@ def store_articles(playbook: str, articles: Sequence[Article]) -> str:
     return stored.id
 
 
-def unembedded(articles: Sequence[Article], encoder: Encoder | None) -> list[str]:
+def unembedded(wanted: Sequence[str], encoder: Encoder) -> list[str]:
     """The texts that this encoder can embed, and has not."""
-    if encoder is None:
-        return []
-    texts = {digest(encoder.name, text): text for text in texts_to_embed(articles)}
+    texts = {digest(encoder.name, text): text for text in wanted}
     for ids in _batches(list(texts)):
         for stored in PassageVector.objects.filter(id__in=ids).values_list("id", flat=True):
             del texts[stored]
@@ -117,20 +116,19 @@ def embed(texts: Sequence[str], encoder: Encoder) -> Iterator[int]:
 def vectors_of(articles: Sequence[Article], encoder: Encoder) -> Vectors | None:
     """A row for each text to embed, of zeros if it has no vector. None if no text has one."""
     keys = [digest(encoder.name, text) for text in texts_to_embed(articles)]
-    stored = {
-        key: np.frombuffer(vector, _STORED_TYPE)
-        for ids in _batches(list(set(keys)))
-        for key, vector in PassageVector.objects.filter(id__in=ids).values_list("id", "vector")
-    }
-    if not stored:
-        return None
-    zeros = np.zeros_like(next(iter(stored.values())))
-    return np.array([stored.get(key, zeros) for key in keys], np.float32)
+    vectors = None
+    for start in range(0, len(keys), _IDS_AT_ONCE):
+        ids = keys[start : start + _IDS_AT_ONCE]
+        stored = dict(PassageVector.objects.filter(id__in=ids).values_list("id", "vector"))
+        for at, key in enumerate(ids, start):
+            if key in stored:
+                row = np.frombuffer(stored[key], _STORED_TYPE)
+                vectors = np.zeros((len(keys), len(row)), np.float32) if vectors is None else vectors
+                vectors[at] = row
+    return vectors
 
 
-def activate_articles(
-    article_set: str, encoder: Encoder | None, by: Operator, replaces: int | None = None
-) -> HelpCentreVersion:
+def activate_articles(article_set: str, encoder: Encoder | None, by: Operator) -> HelpCentreVersion:
     """The set's passages must be embedded. If it is active already, no version is added."""
     stored, name = ArticleSet.objects.get(id=article_set), encoder.name if encoder else ""
     with transaction.atomic():
@@ -138,8 +136,6 @@ def activate_articles(
         last = active_version(stored.playbook)
         if last and last.articles_id == article_set and name in ("", last.encoder):
             return last
-        if replaces not in (None, last.number if last else 0):
-            raise ReplacedError
         version = HelpCentreVersion.objects.create(
             playbook=stored.playbook,
             number=last.number + 1 if last else 1,

@@ -27,7 +27,7 @@ def job_key(kind: str, subject: str) -> str:
 
 
 def schedule(
-    conversation_id: str, kind: Job.Kind, subject: str, due_at: datetime, now: datetime
+    conversation_id: str | None, kind: Job.Kind, subject: str, due_at: datetime, now: datetime
 ) -> list[str]:
     """Set the job's time, taking it from any worker that holds it. Returns its key if it is due now."""
     job = _job(conversation_id, kind, subject, due_at, now)
@@ -62,7 +62,7 @@ def delete_leased(job: Job) -> None:
     statements.run("DELETE FROM turns_job WHERE key = %s AND lease = %s", job.key, job.lease)
 
 
-def _job(conversation_id: str, kind: Job.Kind, subject: str, due_at: datetime, now: datetime) -> Job:
+def _job(conversation_id: str | None, kind: Job.Kind, subject: str, due_at: datetime, now: datetime) -> Job:
     return Job(
         key=job_key(kind, subject),
         conversation_id=conversation_id,

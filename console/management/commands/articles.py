@@ -7,6 +7,7 @@ from django.core.management.base import CommandError
 from console.articles.loading import changes_from_active
 from console.demo.examples import EXAMPLE, example_articles
 from turns.adapters.articles.files import ArticleError, File, check_size, files_in_folder, read_articles
+from turns.adapters.articles.index import texts_to_embed
 from turns.management.base import WarrantCommand
 from turns.pipeline.ports import site_ports
 from turns.store import articles as store
@@ -51,7 +52,7 @@ class Command(WarrantCommand):
             f"New: {changes.added:,}. Changed: {changes.changed:,}. Removed: {changes.removed:,}."
         )
         encoder = site_ports().encoder
-        if encoder and (texts := store.unembedded(articles, encoder)):
+        if encoder and (texts := store.unembedded(texts_to_embed(articles), encoder)):
             shown = -1
             for done in store.embed(texts, encoder):
                 if (step := done * _PROGRESS_STEPS // len(texts)) > shown:

@@ -5,13 +5,15 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from django.db import DatabaseError, transaction
+from django.urls import reverse
 
-from console.articles import views
 from console.articles.loading import active_articles
 from console.site.backups.carry_over import read_carry_over
 from tests.help_centre import WARRANTIES, load
+from turns.adapters.articles.index import texts_to_embed
+from turns.pipeline import article_loads
 from turns.store.articles import active_version, unembedded
-from turns.store.models import ArticleVersion, AuditEntry, HelpCentreVersion
+from turns.store.models import ArticleVersion, AuditEntry, HelpCentreVersion, Job
 
 
 class CountingEncoder:
@@ -47,7 +49,7 @@ def test_a_restore_keeps_the_articles_that_were_loaded_since_the_backup(world):
     for each in carried * 2:
         each.activate_if_newer()
     [kettle] = active_articles("retail")
-    assert (kettle.audience, unembedded([kettle], encoder)) == ("staff", [])
+    assert (kettle.audience, unembedded(texts_to_embed([kettle]), encoder)) == ("staff", [])
     assert (active_version("retail").number, active_version("retail").encoder) == (2, "counting")
 
 
@@ -82,27 +84,60 @@ def test_an_upload_adds_to_the_articles_unless_it_is_to_replace_them(world, sign
     load(world, WARRANTIES)
     client = signed_in(supervisor)
     assert "New: 1. Changed: 0. Removed: 0." in upload(client, {"hours.txt": "Nine to five."}).text
+    world.settle()
     refused = upload(client, {"good.md": "Fine.", "bad.zip": "no"}, replace="on")
     assert (refused.status_code, "bad.zip: It cannot be read" in refused.text, len(ids())) == (400, True, 4)
-    page = upload(client, {"hours.txt": "Nine to five."}, replace="on").text
+    upload(client, {"hours.txt": "Nine to five."}, replace="on")
+    world.settle()
+    page = client.get("/articles/retail/").text
     assert ids() == ["hours"]
     client.post(re.findall('action="([^"]+/load/[^"]+)"', page)[-1])
+    world.settle()
     assert (ids(), active_version("retail").number) == (["kettle", "parking", "toaster"], 4)
 
 
-@pytest.mark.parametrize("is_overtaken", [False, True])
-def test_a_long_upload_shows_progress_and_takes_effect_at_its_end(
-    world, signed_in, supervisor, monkeypatch, is_overtaken
-):
+@pytest.fixture
+def uploader(world, signed_in, supervisor, monkeypatch):
+    """A supervisor whose upload of three articles has run for one step."""
     world.swap(encoder=CountingEncoder())
-    monkeypatch.setattr(views, "STEP_SECONDS", -1)
+    monkeypatch.setattr(article_loads, "STEP_SECONDS", -1)
+    monkeypatch.setattr(article_loads, "ARTICLES_AT_ONCE", 2)
     client = signed_in(supervisor)
-    page = upload(client, {"long.md": "".join(f"## Part {n}\nText.\n" for n in range(60))}).text
-    assert ("50 of 64 passages, titles and words are ready." in page, ids()) == (True, [])
-    if is_overtaken:
-        load(world, {"other.md": "Text."})
-    client.post(re.search('action="([^"]+/load/[^"]+)"', page)[1])
-    assert ids() == (["other"] if is_overtaken else ["long"])
+    assert "Loading articles: 0 of 3" in upload(client, WARRANTIES).text
+    assert world.ports.encoder.texts == []
+    world.run(Job.objects.get())
+    return client
+
+
+def test_an_upload_shows_progress_and_finishes_with_no_page_open(world, uploader, supervisor):
+    assert ("2 of 3" in uploader.get("/articles/retail/progress/").text, ids()) == (True, [])
+    world.settle()
+    assert (ids(), active_version("retail").by) == (["kettle", "parking", "toaster"], supervisor.username)
+    assert len(texts := world.ports.encoder.texts) == len(set(texts)) == 20
+    assert uploader.get("/articles/retail/progress/")["HX-Redirect"] == "/articles/retail/"
+    assert not Job.objects.exists()
+
+
+def test_a_second_upload_keeps_the_one_that_is_still_loading(world, uploader):
+    upload(uploader, {"hours.txt": "Nine to five."})
+    world.settle()
+    assert (ids(), active_version("retail").number) == (["hours", "kettle", "parking", "toaster"], 1)
+
+
+def test_an_upload_does_not_undo_a_version_that_overtook_it(world, uploader):
+    load(world, {"other.md": "Text."})
+    world.settle()
+    assert (ids(), Job.objects.exists()) == (["other"], False)
+    assert "another version became active meanwhile" in uploader.get("/articles/retail/").text
+
+
+def test_a_load_that_keeps_failing_needs_attention_and_resumes(world, uploader, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr(CountingEncoder, "encode", lambda self, texts: 1 / 0)
+        world.wait(minutes=1)
+    assert "articles:retail ZeroDivisionError" in uploader.get(reverse("approvals:attention")).text
+    world.wait(minutes=5)
+    assert len(ids()) == 3
 
 
 def test_another_encoder_searches_by_words_until_the_articles_are_loaded_again(world, signed_in, support):

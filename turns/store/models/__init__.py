@@ -1,4 +1,10 @@
-from turns.store.models.articles import ArticleSet, ArticleVersion, HelpCentreVersion, PassageVector
+from turns.store.models.articles import (
+    ArticleLoad,
+    ArticleSet,
+    ArticleVersion,
+    HelpCentreVersion,
+    PassageVector,
+)
 from turns.store.models.audit import AuditEntry, Tombstone
 from turns.store.models.calibration import Calibration
 from turns.store.models.conversation import Conversation
@@ -19,6 +25,7 @@ from turns.store.models.work import ApprovalRecord, AttemptRecord, Job, Remember
 __all__ = [
     "ActivePlaybook",
     "ApprovalRecord",
+    "ArticleLoad",
     "ArticleSet",
     "ArticleVersion",
     "AttemptRecord",

@@ -1,4 +1,4 @@
-"""Help articles. They hold no customer data, and no row is ever changed."""
+"""Help articles. They hold no customer data, and only a load's row is ever changed."""
 
 from functools import cached_property
 
@@ -46,6 +46,21 @@ class HelpCentreVersion(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["playbook", "number"], name="help_centres_are_numbered")
         ]
+
+
+class ArticleLoad(models.Model):
+    """A set that a job is embedding, and will then activate."""
+
+    playbook = models.CharField(primary_key=True, max_length=64)
+    articles = models.ForeignKey(ArticleSet, models.PROTECT, related_name="+", db_index=False)
+    replaces = models.PositiveIntegerField()  # the number of the version that was active, or 0
+    count = models.PositiveIntegerField()
+    done = models.PositiveIntegerField()  # articles whose passages are embedded, in the set's order
+    by_id = models.CharField(max_length=64)
+    by = models.CharField(max_length=150)
+
+    class Meta:
+        default_permissions = ()
 
 
 class PassageVector(models.Model):

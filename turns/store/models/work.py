@@ -7,7 +7,7 @@ from django.db import models
 from turns.core.contracts.state import Approval, Write
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus
 from turns.store import codecs
-from turns.store.models.conversation import OfConversation
+from turns.store.models.conversation import Conversation, OfConversation
 from turns.store.models.personal import PersonalText, read_record
 from turns.store.models.setup import PlaybookVersion
 
@@ -103,7 +103,12 @@ class Job(OfConversation):
         ERASE = "erase"
         SEND_CODE = "send_code"
         DELIVER = "deliver"  # send one queue's deliveries
+        ARTICLES = "articles"  # finish a playbook's `ArticleLoad`
 
+    # Null only for a job of ARTICLES, which never reads it.
+    conversation = models.ForeignKey(
+        Conversation, models.PROTECT, null=True, related_name="+", db_index=False
+    )
     key = models.CharField(primary_key=True, max_length=96)
     kind = models.CharField(max_length=16)
     subject = models.CharField(max_length=64)
