@@ -4,7 +4,7 @@ import argparse
 import json
 import os
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -29,7 +29,9 @@ ROWS = Path(__file__).parent / "rows"
 WEIGHTS = Path(ranking.__file__).parent / "weights.json"
 FOLDS = 5
 RANK_PENALTY, CHANCE_PENALTY = 3.0, 1.0
+TO_QUOTE_CHINESE = 0.7
 SMALL = 4  # articles
+CHINESE, CHINESE_TEST = ("shop_zh", "pets_zh", "telecom_zh"), "hotel_zh"
 _ALWAYS = (
     *(
         "words_in_article",
@@ -48,6 +50,8 @@ USED = {
         ("bias", "share", "meaning", "missing", "matched"),
     ),
     "words": ((*_ALWAYS, "bm25"), ("bias", "share", "section_share", "words_in_article", "matched")),
+    # These help centres have no sections to learn from, so they are ranked as by words.
+    "chinese": ((), ("bias", "share", "title_asked", "matched_in_body", "unmatched", "name_only")),
 }
 
 
@@ -72,14 +76,21 @@ class Case:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="help_centre, or the folder that holds it")
-    bank, fitted = folder_in(parser.parse_args().data), {}
-    encoders.download(os.environ)
-    for method, encoder in (("encoder", encoders.load(os.environ)), ("words", None)):
-        cases = list(all_cases(bank, encoder))
-        cross_validate(method, cases)
-        fitted[method] = fit_weights(method, cases).model_dump()
-    WEIGHTS.write_text(json.dumps(fitted, indent=1) + "\n", "utf-8")
+    parser.add_argument(
+        "--data", type=Path, help="help_centre or its parent; without it, only Chinese is fitted"
+    )
+    data, fitted = parser.parse_args().data, json.loads(WEIGHTS.read_text("utf-8"))
+    if data:
+        encoders.download(os.environ)
+        for method, encoder in (("encoder", encoders.load(os.environ)), ("words", None)):
+            cases = list(all_cases(folder_in(data), encoder))
+            cross_validate(method, cases)
+            fitted[method] = fit_weights(method, cases).model_dump()
+    cases, rank = [case for name in CHINESE for case in small_cases(name, None)], fitted["words"]["rank"]
+    cross_validate("chinese", cases, rank)
+    weights = fit_weights("chinese", cases, rank)
+    _print("Held back", ((case, weights) for case in small_cases(CHINESE_TEST, None)))
+    WEIGHTS.write_text(json.dumps(fitted | {"chinese": weights.model_dump()}, indent=1) + "\n", "utf-8")
 
 
 def all_cases(bank: Path, encoder: Encoder | None) -> Iterator[Case]:
@@ -95,31 +106,34 @@ def all_cases(bank: Path, encoder: Encoder | None) -> Iterator[Case]:
     renamed = [row | {"articles": [numbers[each] for each in row["articles"]]} for row in own[::2]]
     yield from _cases("bank, without paths", Index(numbered, vectors, encoder), renamed)
     for name in ("gym",) if encoder else ("gym", "shop_zh"):
-        articles = _articles(ROWS / name)
-        questions = rows_in(ROWS / name, "questions")
-        yield from _cases(name, _index(articles, encoder), questions)
-        # Among a few articles one always leads, so a lead must not be enough.
-        for start in range(0, len(articles), SMALL):
-            ids = {article.id for article in articles[start : start + SMALL]}
-            asked = [
-                row
-                for at, row in enumerate(questions)
-                if ids & {*row["articles"]} or at % 8 == start // SMALL
-            ]
-            asked = [row | {"articles": ids & {*row["articles"]}} for row in asked]
-            yield from _cases(
-                f"{name}, {SMALL} at a time", _index(articles[start : start + SMALL], encoder), asked
-            )
+        yield from small_cases(name, encoder)
 
 
-def fit_weights(method: str, cases: Sequence[Case]) -> Weights:
+def small_cases(name: str, encoder: Encoder | None) -> Iterator[Case]:
+    articles = _articles(ROWS / name)
+    questions = rows_in(ROWS / name, "questions")
+    yield from _cases(name, _index(articles, encoder), questions)
+    # Among a few articles one always leads, so a lead must not be enough.
+    for start in range(0, len(articles), SMALL):
+        ids = {article.id for article in articles[start : start + SMALL]}
+        asked = [
+            row for at, row in enumerate(questions) if ids & {*row["articles"]} or at % 8 == start // SMALL
+        ]
+        asked = [row | {"articles": ids & {*row["articles"]}} for row in asked]
+        yield from _cases(
+            f"{name}, {SMALL} at a time", _index(articles[start : start + SMALL], encoder), asked
+        )
+
+
+def fit_weights(method: str, cases: Sequence[Case], rank: dict[str, float] | None = None) -> Weights:
     (for_rank, for_chances), choices = USED[method], []
     for case in cases:
         articles = (case.index.articles[at] for at in case.index.owner[case.candidates.passages])
         is_right = np.array([article.id in case.right for article in articles])
         if is_right.any():
             choices.append(Choice(case.candidates.measures, is_right))
-    weights = Weights(rank=fit(choices, for_rank, RANK_PENALTY), right={}, near={})
+    weights = Weights(rank=rank or fit(choices, for_rank, RANK_PENALTY), right={}, near={})
+    weights = weights.replace(to_quote=TO_QUOTE_CHINESE) if method == "chinese" else weights
     ranked = [(case.right, case.hits(weights)) for case in cases]
 
     def chance(among: int) -> dict[str, float]:
@@ -132,13 +146,19 @@ def fit_weights(method: str, cases: Sequence[Case]) -> Weights:
     return weights.replace(right=chance(1), near=chance(MAX_OFFERED))
 
 
-def cross_validate(method: str, cases: Sequence[Case]) -> None:
-    folds = [fit_weights(method, [case for case in cases if case.fold != fold]) for fold in range(FOLDS)]
+def cross_validate(method: str, cases: Sequence[Case], rank: dict[str, float] | None = None) -> None:
+    folds = [
+        fit_weights(method, [case for case in cases if case.fold != fold], rank) for fold in range(FOLDS)
+    ]
+    _print(f"By {method}", ((case, folds[case.fold]) for case in cases))
+
+
+def _print(heading: str, cases: Iterable[tuple[Case, Weights]]) -> None:
     answers: dict[str, list[Answer]] = {}
-    for case in cases:
-        answers.setdefault(case.source, []).append(case.answer(folds[case.fold]))
+    for case, weights in cases:
+        answers.setdefault(case.source, []).append(case.answer(weights))
     rows = ((name, len(own), *(f"{share:.0%}" for share in Shares.of(own))) for name, own in answers.items())
-    print_table((f"By {method}", "Questions", *MEASURES), rows)
+    print_table((heading, "Questions", *MEASURES), rows)
 
 
 def _articles(folder: Path) -> list[Article]:

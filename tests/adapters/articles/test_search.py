@@ -83,3 +83,13 @@ def test_an_only_article_is_not_quoted_for_want_of_rivals(ask):
     articles = articles_of({"parking.md": WARRANTIES["parking.md"]})
     assert ask(articles, "can visitors park for free?") == ("quote", "parking")
     assert ask(articles, "who painted the Mona Lisa?") == ("nothing",)
+
+
+@pytest.mark.parametrize("text", ["有烤面包机吗", "烤面包机多少钱", "烤面包机有白色的吗"])
+def test_a_chinese_question_that_only_names_the_product_gets_no_quote(text):
+    assert search(Index(articles_of(CHINESE)), ArticleQuery(text=text)).verdict != "quote"
+
+
+def test_a_chinese_title_is_about_its_last_word_but_for_the_kind_of_article():
+    index = Index(articles_of(CHINESE | {"invoice.md": "# 发票说明\n请在订单详情页申请。"}))
+    assert search(index, ArticleQuery(text="有发票吗")).verdict == "quote"

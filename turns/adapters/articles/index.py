@@ -8,7 +8,7 @@ import numpy as np
 
 from turns.adapters.articles.passages import Article
 from turns.adapters.articles.postings import Positions, Postings, bm25_weights
-from turns.adapters.articles.terms import pairs_of, terms_of, words_of
+from turns.adapters.articles.terms import pairs_of, subject_of, terms_of, words_of
 from turns.core.contracts.encoder import Encoder, Vectors
 
 _MAX_WORDS = 20_000  # that have a vector of their own
@@ -46,16 +46,20 @@ class Index:
         name_pairs = {pair for section in set(sections) for pair in pairs_of(section)}
         passages: list[Counter[str]] = []
         passage_pairs: list[set[str]] = []
-        articles, headings = [], []
+        articles, headings, titles = [], [], []
         for article, section in zip(self.articles, sections, strict=True):
             path, title = _path_terms(article.id), terms_of(article.title)
             texts = [terms_of(text) for text in article.titled_passages]
             passages += (Counter([*text, *set(path)]) for text in texts)
             passage_pairs += (name_pairs & {*pairs_of(text), *pairs_of(section)} for text in texts)
             articles.append(set(path).union(*texts))
+            titles.append(set(title))
             headings.append({*path, *title, *pairs_of(path), *pairs_of(title)})
         self.in_passages, self.in_articles = Postings(passages), Postings(articles)
         self.in_headings = Postings(headings)  # terms and pairs of the title and the path
+        self.in_titles = Postings(titles)
+        self.title_weights = self.in_titles.total((t, self.in_articles.rarity(t)) for t in self.in_titles)
+        self.in_subjects = Postings([subject_of(article.title) for article in self.articles])
         self.in_sections = Postings([set(section) for section in sections])
         self.name_pairs = Postings(passage_pairs)  # by passage: two terms in a row of any section's name
         self.bm25 = bm25_weights(passages, self.in_passages)

@@ -48,6 +48,8 @@ def measure(index: Index, question: Question, favour: Scores) -> Candidates:
         "other_pairs_than_passage": len(name_pairs) - index.name_pairs.total(name_pairs)[passages],
         **_coverage(index, [term for term in question.terms if term.stem not in name], topic, passages),
     }
+    if question.method == "chinese":
+        measures |= _title_and_body(index, question.terms, passages)
     if topic is not None:
         measures["meaning"] = meaning[passages]
         measures["topic"] = index.passage_vectors[passages] @ topic
@@ -80,6 +82,21 @@ def _coverage(
         "topic_in_heading": shares @ matches(index.in_headings, index.owner[passages]),
         "matched": np.log1p(rarities @ in_passage),
         "missing": (weights * (1 - in_passage)).max(axis=0, initial=0),
+    }
+
+
+def _title_and_body(index: Index, terms: list[Term], passages: Positions) -> dict[str, Scores]:
+    """Each character and each pair of a product's name is a term, so the name alone looks like a good fit."""
+    articles, rarities = index.owner[passages], [(term.stem, term.rarity) for term in terms]
+    in_title = index.in_titles.total(rarities)[articles]
+    in_passage = index.in_passages.total(rarities)[passages]
+    in_body = np.maximum(in_passage - in_title, 0).round(6)
+    has_subject = index.in_subjects.total(rarities)[articles] > 0
+    return {
+        "title_asked": in_title / np.maximum(index.title_weights[articles], 1e-9),
+        "matched_in_body": np.log1p(in_body),
+        "unmatched": np.log1p(np.maximum(sum(term.rarity for term in terms) - in_passage, 0)),
+        "name_only": ((in_body == 0) & ~has_subject).astype(float),
     }
 
 

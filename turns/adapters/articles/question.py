@@ -9,6 +9,7 @@ from rapidfuzz import fuzz, process
 from turns.adapters.articles.index import Index
 from turns.adapters.articles.terms import is_han_pair, pairs_of, stem_of, terms_of, words_of
 from turns.core.contracts.encoder import Vectors
+from turns.core.values.text import HAN
 
 _MAX_TERMS = 40
 _MAX_NEW_WORDS = 6  # that no article has, and that are embedded for one question
@@ -34,6 +35,10 @@ class Question:
         self._encoded: dict[str, Vectors] = {}
         words = words_of(text)[:_MAX_TERMS]
         stems = [stem_of(word) if word.isascii() else word for word in words]
+        is_chinese = re.search(f"[{HAN}]", text)
+        self.method = (
+            "encoder" if self._encoder else "chinese" if is_chinese else "words"
+        )  # names the weights
         self.pairs = set(pairs_of(stems))
         # An unknown pair of characters most likely spans two words.
         self.terms = [

@@ -24,11 +24,12 @@ _CONTEXT = 6.0  # added to the score of the articles that the conversation names
 
 
 class Weights(Record):
-    """Each maps measures to their weights."""
+    """Each dictionary maps measures to their weights."""
 
     rank: dict[str, float]  # a softmax over passages
     right: dict[str, float]  # a logistic regression: this article answers
     near: dict[str, float]  # and another: it or one of the next two does
+    to_quote: float = 0.58  # the least chance that the article answers
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def rank(index: Index, question: Question, context: str = "", article: str | Non
     favour = _context_scores(index, question, context)
     if article is not None:
         favour[[each.id != article for each in index.articles]] = -math.inf
-    weights = shipped_weights("encoder" if index.uses_encoder(question.text) else "words")
+    weights = shipped_weights(question.method)
     return weigh(index, measure(index, question, favour), weights, _CONTEXT * favour)
 
 

@@ -16,7 +16,6 @@ from turns.core.contracts.articles import (
     titles_to_offer,
 )
 
-_QUOTE = 0.58  # the least chance that the article answers
 _OFFER = 0.2  # the least chance that one of the titles does
 _WORTH_READING = 0.03  # the same, for a model or a person
 _MAX_RIVALS = 10
@@ -40,7 +39,9 @@ def search(index: Index, query: ArticleQuery) -> ArticleSearch:
 
 
 def decide(hits: list[Hit], least_chance: float = 0) -> tuple[SearchVerdict, list[Hit]]:
-    if hits and hits[0].chance_right >= max(_QUOTE, least_chance) and _lead_over_rivals(hits) >= _OVER_RIVALS:
+    is_likely = hits and hits[0].chance_right >= max(hits[0].weights.to_quote, least_chance)
+    # A question that only names the article's product may be about anything, so it gets the title.
+    if is_likely and not hits[0].measures.get("name_only") and _lead_over_rivals(hits) >= _OVER_RIVALS:
         return "quote", hits[:1]
     if hits and hits[0].chance_near >= _OFFER:
         close = (hit for hit in hits[:_MAX_RIVALS] if hit.score >= hits[0].score - _OFFERED_WITHIN)

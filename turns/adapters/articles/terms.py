@@ -18,6 +18,7 @@ _HAN_STOP_WORDS = re.compile(
     "[我你您]们|[你您]好|请问|一下|知道|为?什么|怎么[办样]?|如何|多少|哪[里些个儿]|可不可以|能不能|可以|是否|需要|支持"
     "|[我你您的了吗呢吧啊呀请个是有想要能会在和或都就还这那么把给得]"
 )
+_KIND_OF_ARTICLE = re.compile(r"(?:说明|规则|规定|政策|须知|指南|介绍|流程|标准|方法|常见问题)\W*$")
 _WORD = re.compile(rf"(?P<han>[{HAN}]+)|[^\W_{HAN}]+")
 _INSIDE_A_WORD = re.compile(r"'|(?<=[0-9]),(?=[0-9])")
 
@@ -38,6 +39,12 @@ def words_of(text: str) -> list[str]:
 
 def terms_of(text: str) -> list[str]:
     return [stem_of(word) if word.isascii() else word for word in words_of(text)]
+
+
+def subject_of(title: str) -> set[str]:
+    """The terms of a Chinese title's last word, which is its subject: "烤面包机保修" is about 保修."""
+    last = terms_of(_KIND_OF_ARTICLE.sub("", title))[-1:]
+    return {*last, *(character for term in last if is_han_pair(term) for character in term)}
 
 
 def pairs_of(terms: Iterable[str]) -> Iterable[str]:
