@@ -244,3 +244,44 @@ def test_a_chinese_question_beside_a_value_is_not_dropped(world):
     assert "答不上来" in world.chat("leads").say("我想买十台空调，你们老板是谁？")
     assert "答不上来" not in world.chat("leads").say("我想买十台空调，可以吗？")
     assert "地区" in world.chat("leads").say("你好", "想租几天会议室")
+
+
+@pytest.mark.parametrize("before", [(), REFUND])
+@pytest.mark.parametrize("text", ["the toaster one", "Toaster please", "the {place} one"])
+def test_an_offered_title_is_chosen_in_words(world, before, text):
+    load(world, WARRANTIES)
+    chat = world.chat()
+    chat.say(*before, "How long is the warranty?")
+    place = ("first", "second")[chat.choices.index("Toaster warranty")]
+    assert "five years" in chat.say(text.format(place=place))
+    assert (chat.state.asked.kind, chat.attempts) == ("confirm" if before else "offer", [])
+
+
+def test_offered_titles_can_be_declined_or_left_for_a_request(world):
+    load(world, WARRANTIES)
+    asked = "How long is the warranty?"
+    assert world.chat().say(asked, "neither").endswith("talk to a colleague about it?")
+    assert "years" not in world.chat().say(asked, "not the toaster")
+    assert world.chat().say(asked, "refund the toaster") == world.chat().say("refund the toaster")
+
+
+def test_a_chinese_title_is_chosen_by_its_place(world):
+    load(world, CHINESE, "leads")
+    chat = world.chat("leads")
+    chat.say("你好", "保修期多久？")
+    second = chat.choices[1]
+    assert f"《{second}》" in chat.say("第二个")
+    assert "您好" not in chat.say("喂食器的运费是多少？")
+
+
+def test_two_questions_in_one_message_are_both_answered(chat):
+    reply = chat.say("Do you ship to Canada? And do gift cards expire?")
+    assert reply.startswith(QUOTED)
+    assert "From our help article “Gift cards”" in reply
+    assert [each.article for each in Message.objects.latest("number").sources] == ["shipping", "gift-cards"]
+    assert chat.say("Do you ship to Canada? Is it far?").count("From our help article") == 1
+
+
+def test_a_request_says_which_product_the_question_beside_it_means(world):
+    load(world, WARRANTIES)
+    assert "five years" in world.chat().say("I want to return my toaster. How long is the warranty?")

@@ -64,3 +64,14 @@ def test_diagnosis_blames_the_search_or_the_article(replies, reply, answers, lay
 def test_questions_that_found_nothing_are_listed_as_not_understood(replies, signed_in, supervisor):
     page = signed_in(supervisor).get("/not-understood/").text
     assert [question in page for question in QUESTIONS] == [True, False, True]
+
+
+def test_each_of_two_quotes_has_its_own_proof(world):
+    load(world, WARRANTIES)
+    world.chat().say("Is parking free? How long is the kettle warranty?")
+    reply = Message.objects.get(role="assistant")
+    chains = explain(reply).sentences
+    assert all(chain.unbroken for chain in chains)
+    last_quoted = diagnose(SentenceRecords(reply, len(chains) - 2), {})
+    assert ["two years" in each.text for each in last_quoted.question.details] == [True]
+    assert make_case(reply.conversation_id, reply.turn).result.passed

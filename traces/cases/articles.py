@@ -24,22 +24,26 @@ class StatedSearch(Section):
     """With neither key, nothing is found."""
 
     quote: StatedPassage | None = None
+    also: tuple[StatedPassage, ...] = ()  # quoted after it
     offer: Annotated[tuple[StatedPassage, ...], Field(max_length=MAX_OFFERED)] = ()
 
     @model_validator(mode="after")
     def _is_one_outcome(self) -> Self:
-        if self.quote and (self.offer or not self.quote.text.strip()):
+        if (self.quote or self.also) and (
+            self.offer or not all(p and p.text.strip() for p in (self.quote, *self.also))
+        ):
             raise ValueError("write either a `quote` with its `text`, or an `offer`")
         return self
 
     def search(self, playbook: str, query: ArticleQuery, seconds: float) -> ArticleSearch:
         verdict: SearchVerdict = "quote" if self.quote else "offer" if self.offer else "nothing"
-        stated = (self.quote,) if self.quote else self.offer
+        stated = (self.quote, *self.also) if self.quote else self.offer
         passages = tuple(ArticlePassage(**each.model_dump(), version="", spans=()) for each in stated)
         return ArticleSearch(query=query, verdict=verdict, passages=passages, method="case")
 
 
 def search_to_case(found: ArticleSearch) -> dict[str, Any]:
     if found.verdict == "quote":
-        return {"quote": found.passages[0].model_dump(include={"article", "title", "text"})}
+        first, *others = (each.model_dump(include={"article", "title", "text"}) for each in found.passages)
+        return {"quote": first} | ({"also": others} if others else {})
     return {"offer": [each.model_dump(include={"article", "title"}) for each in found.found]}

@@ -21,6 +21,8 @@ def check_articles(records: SentenceRecords) -> Iterator[CheckOrQuestion]:
     found = records.traces[input_number_of(records.part.evidence[0])].stages.search
     assert found
     if found.verdict == "quote":
+        quoted = {source.article for source in records.part.sources}
+        found = found.replace(passages=tuple(each for each in found.passages if each.article in quoted))
         yield _compare_with_article(found.passages[0])
     yield from _questions(found)
 

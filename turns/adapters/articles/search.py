@@ -30,12 +30,26 @@ _OFFERED_WITHIN = 4.0
 def search(index: Index, query: ArticleQuery) -> ArticleSearch:
     hits = ranked(index, query)
     verdict, shown = ("quote", hits[:1]) if query.article and hits else decide(hits, query.least_chance)
+    if len(answers := _separate_answers(index, query)) > 1:
+        verdict, shown = "quote", answers
     return ArticleSearch(
         query=query,
         verdict=verdict,
         passages=titles_to_offer(hit.passage for hit in shown),
         method="encoder" if index.uses_encoder(query.text) else "words",
     )
+
+
+def _separate_answers(index: Index, query: ArticleQuery) -> list[Hit]:
+    """The sure answers to a message's several questions, each from another article."""
+    answers: dict[str, Hit] = {}
+    for text in query.questions:
+        verdict, hits = decide(
+            ranked(index, query.replace(text=text, context=(query.text,))), query.least_chance
+        )
+        if verdict == "quote":
+            answers.setdefault(hits[0].article.id, hits[0])
+    return list(answers.values())
 
 
 def decide(hits: list[Hit], least_chance: float = 0) -> tuple[SearchVerdict, list[Hit]]:

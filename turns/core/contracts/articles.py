@@ -34,6 +34,7 @@ class ArticlePassage(ArticleSource):
 
 class ArticleQuery(Record):
     text: str
+    questions: tuple[str, ...] = ()  # those in the text, if it has several that each stand alone
     context: tuple[str, ...] = ()  # what the conversation has established, newest first
     article: str | None = None  # the one whose title the customer chose
     least_chance: float = 0  # of being right, for a passage to be quoted
@@ -42,7 +43,7 @@ class ArticleQuery(Record):
 class ArticleSearch(Record):
     query: ArticleQuery
     verdict: SearchVerdict
-    passages: tuple[ArticlePassage, ...] = ()  # the one to quote, those to offer, or the nearest miss
+    passages: tuple[ArticlePassage, ...] = ()  # those to quote or to offer, or the nearest miss
     method: Literal["words", "encoder", "model", "case"] = "words"
     calls: tuple[ModelCall, ...] = ()
     fallback: ReasonText | None = None  # why a model was wanted and not used

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from itertools import groupby
 
+from turns.core.contracts.articles import MAX_OFFERED
 from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import Signal, SignalKind, TopicScore, Understanding
 from turns.core.contracts.inputs import CustomerMessage
 from turns.core.engine.context import TurnContext
 from turns.core.values.scan import pattern
 from turns.core.values.stems import terms_of
-from turns.core.values.text import clauses, fold, inside, overlap
+from turns.core.values.text import clauses, fold, inside, overlap, sentences
 from turns.core.values.utterances import FILLER, GREETING, is_question, is_substantial
 
 MAX_QUESTION = 600  # characters that are searched for
@@ -79,6 +80,13 @@ def find_question(
     return _unread_question(context, understanding, message) or _misread_question(
         context, understanding, message
     )
+
+
+def separate_questions(text: str) -> tuple[str, ...]:
+    """None unless there are several. "Does it expire?" belongs to the question before it."""
+    texts = (text[slice(*span)] for span in sentences(text))
+    own = tuple(each for each in texts if _has_its_own_subject(fold(each)))
+    return own[:MAX_OFFERED] if len(own) > 1 else ()
 
 
 def _unread_question(

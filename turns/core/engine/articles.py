@@ -11,8 +11,9 @@ from turns.core.contracts.inputs import CustomerMessage
 from turns.core.contracts.messages import RecentMessage
 from turns.core.contracts.replies import Fact, FactSource, Part
 from turns.core.contracts.state import Question
-from turns.core.engine.article_questions import find_question
-from turns.core.engine.choices import LISTED, listing
+from turns.core.engine.article_questions import find_question, separate_questions
+from turns.core.engine.article_titles import reply_to_titles
+from turns.core.engine.choices import LISTED, listing, signals_of
 from turns.core.engine.context import TurnContext
 from turns.core.engine.parts import phrase
 from turns.core.playbook.model import Playbook
@@ -31,7 +32,7 @@ _SCORE_OF_A_VALUE = 0.45  # asked what they need, people often ask whether it is
 
 @dataclass(frozen=True)
 class ArticleAnswer:
-    part: Part
+    parts: tuple[Part, ...]  # several only if each quotes
     evidence: tuple[Evidence, ...]
     understanding: Understanding  # without what was only part of the question
 
@@ -45,6 +46,9 @@ def article_query(
 ) -> ArticleQuery | None:
     if context.state.agent:
         return None  # questions are the agent's to answer
+    if reply := reply_to_titles(context.state.asked, understanding, message.text):
+        is_title = reply.kind == SignalKind.ARTICLE
+        return ArticleQuery(text=str(reply.value), article=reply.subject) if is_title else None
     if chosen := _chosen_title(context, understanding):
         return ArticleQuery(text=str(chosen.value), article=chosen.subject)
     if (question := find_question(context, understanding, message)) is None:
@@ -54,20 +58,31 @@ def article_query(
     if (least := round(rival + _LEAD_OVER_PLAYBOOK, 2)) > _MAX_CHANCE:
         return None
     earlier = [each.text for each in reversed(load_recent()) if each.role == "customer"]
-    established = filter(None, [", ".join(_named_things(context)), *earlier])
+    start, end = question.span
+    beside = (message.text[:start] + message.text[end:]).strip()
+    established = filter(None, [beside, ", ".join(_named_things(context)), *earlier])
     texts = tuple(text[:_MAX_CONTEXT_LENGTH] for text in established)
-    return ArticleQuery(text=question.text_in(message), context=texts[:MAX_CONTEXT], least_chance=least)
+    text = question.text_in(message)
+    return ArticleQuery(
+        text=text, questions=separate_questions(text), context=texts[:MAX_CONTEXT], least_chance=least
+    )
 
 
 def article_answer(
     context: TurnContext, understanding: Understanding, message: CustomerMessage, count: int
 ) -> ArticleAnswer | None:
     """`count` is how many pieces of evidence the input has so far."""
+    words: list[Words] = []
+    if not context.state.agent and (
+        reply := reply_to_titles(context.state.asked, understanding, message.text)
+    ):
+        said = evidence_id(context.input, count := count + 1)
+        words = [Words(id=said, quote=message.text, span=(0, len(message.text)))]
+        understanding = understanding.replace(signals=signals_of(reply, said), unresolved=(), candidates=())
     if (found := context.search) is None:
         no = _about_titles(context, understanding, SignalKind.DENY)
         declined = no and phrase(context.playbook, "declined", reason=DECLINED, evidence=(no.evidence,))
-        return ArticleAnswer(declined, (), understanding) if declined else None
-    words: list[Words] = []
+        return ArticleAnswer((declined,), tuple(words), understanding) if declined else None
     if chosen := _chosen_title(context, understanding):
         asked = chosen.evidence
     else:
@@ -86,8 +101,9 @@ def article_answer(
         Retrieved(id=evidence_id(context.input, number), passage=passage)
         for number, passage in enumerate(found.found, count + 1)
     ]
-    part = _part(context.playbook, found, retrieved).replace(evidence=(asked,))
-    return ArticleAnswer(part, (*words, *retrieved), understanding)
+    groups = [[each] for each in retrieved] if found.verdict == "quote" else [retrieved]
+    parts = tuple(_part(context.playbook, found, each).replace(evidence=(asked,)) for each in groups)
+    return ArticleAnswer(parts, (*words, *retrieved), understanding)
 
 
 def mentioning_a_person(playbook: Playbook, part: Part, question: Question | None) -> Part:

@@ -41,7 +41,7 @@ def events_for_message(
     if answer := article_answer(context, understanding, message, len(evidence)):
         understanding, evidence = answer.understanding, [*evidence, *answer.evidence]
     draft = MessageDraft(context, understanding, message)
-    draft.from_articles = answer.part if answer else None
+    draft.from_articles = answer.parts if answer else ()
     draft.router.emit(code.events)
     if message.choice is not None and chosen(context.state.asked, message) is None:
         consent.doubt_after_old_no(draft, message.choice, message.text)

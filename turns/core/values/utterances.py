@@ -8,7 +8,8 @@ from turns.core.values.scan import pattern
 GREETING = pattern(
     r"^\W{0,9}(?:(?:hi+|hello+|hey+|hiya|howdy|yo|greetings"
     r"|good (?:morning|afternoon|evening|day))\b(?![@._-]\w)"
-    r"(?: there\b)?|(?:你们?|您|早上|上午|下午|晚上)好[啊呀]?|哈[喽啰罗]|嗨|在吗|在不在|有人[吗在]吗?|喂)"
+    r"(?: there\b)?|(?:你们?|您|早上|上午|下午|晚上)好[啊呀]?|哈[喽啰罗]|嗨|在吗|在不在|有人[吗在]吗?"
+    r"|喂+(?=[\W你您我在有请]|$))"
 )
 THANKS = (
     r"\b(?:(?:many )?thanks?(?: you| u)?(?: (?:so|very) much| a lot)?|thx|ty|cheers"

@@ -73,7 +73,7 @@ def _wants_other_topics(message: MessageDraft) -> bool:
 
 def suggest_topics(message: MessageDraft, misses: int) -> None:
     """The reply asks this only if no request has a question."""
-    is_answered = message.from_articles and message.from_articles.reason != NOT_FOUND
+    is_answered = any(part.reason != NOT_FOUND for part in message.from_articles)
     if is_answered and message.candidates and not message.is_reread:
         message.router.queue_part(
             offers.in_place_of_article(message.playbook, message.candidates, message.words)

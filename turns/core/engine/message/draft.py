@@ -32,7 +32,7 @@ class MessageDraft:
         self.has_attachments = bool(message.attachments)
         self.router = RequestRouter(context.state, context.playbook)
         self.refusal: Refusal | None = None
-        self.from_articles: Part | None = None
+        self.from_articles: tuple[Part, ...] = ()
 
     def find(self, *kinds: SignalKind) -> Signal | None:
         return next((signal for signal in self.signals if signal.kind in kinds), None)

@@ -39,6 +39,7 @@ def permit_or_answer(message: MessageDraft, signal: Signal) -> None:
 
 def answer_from_articles(message: MessageDraft) -> None:
     if message.from_articles:
-        message.router.queue_part(message.from_articles, progress=message.from_articles.reason != NOT_FOUND)
+        for each in message.from_articles:
+            message.router.queue_part(each, progress=each.reason != NOT_FOUND)
         if message.is_hesitant:
             acknowledgements.doubt_or_remind(message)
