@@ -150,13 +150,13 @@ class OtlpTracer(Tracer):
         def traced(job: Job) -> R:
             turn = None
             if job.kind == Job.Kind.SEND_CODE:
-                inputs = Input.objects.filter(conversation_id=job.conversation_id, kind="message")
+                inputs = Input.objects.filter(conversation_id=job.owner_id, kind="message")
                 turn = inputs.order_by("-number").values_list("turn", flat=True).first()
             elif job.kind in (Job.Kind.WRITE, Job.Kind.RESOLVE):
                 turn = AttemptRecord.objects.filter(key=job.subject).values_list("turn", flat=True).first()
             if turn is None:
                 return handler(job)
-            with self._turn(turn, job.conversation_id):
+            with self._turn(turn, job.owner_id):
                 return handler(job)
 
         return traced

@@ -7,6 +7,7 @@ from tests.adapters.llm.scripted_server import ScriptedServer
 from tests.help_centre import CANADA, CHINESE, WARRANTIES, load
 from tests.world import ADA
 from turns.adapters.llm import from_environment
+from turns.core.values.utterances import GREETING
 from turns.pipeline.article_search import StoredArticles
 from turns.store.models import Message
 
@@ -271,7 +272,13 @@ def test_a_chinese_title_is_chosen_by_its_place(world):
     chat.say("你好", "保修期多久？")
     second = chat.choices[1]
     assert f"《{second}》" in chat.say("第二个")
-    assert "您好" not in chat.say("喂食器的运费是多少？")
+
+
+@pytest.mark.parametrize(
+    ("text", "greets"), [("喂，", True), ("喂请问", True), ("喂食器的", False), ("自动喂食器的", False)]
+)
+def test_a_product_whose_name_has_a_greeting_in_it_is_not_greeted(text, greets):
+    assert bool(GREETING.search(f"{text}运费是多少")) is greets
 
 
 def test_two_questions_in_one_message_are_both_answered(chat):

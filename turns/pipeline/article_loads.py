@@ -27,8 +27,15 @@ def start_load(article_set: str, replaces: int, by: Operator, ports: Ports) -> N
     stored, now = ArticleSet.objects.get(id=article_set), ports.now()
     with transaction.atomic():
         lock_active(stored.playbook)
-        count = len(stored.versions.split())
-        ArticleLoad(stored.playbook, article_set, replaces, count, done=0, by_id=by.id, by=by.name).save()
+        ArticleLoad(
+            playbook=stored.playbook,
+            articles=stored,
+            replaces=replaces,
+            count=len(stored.versions.split()),
+            done=0,
+            by_id=by.id,
+            by=by.name,
+        ).save()
         due = schedule(None, Job.Kind.ARTICLES, stored.playbook, now, now)
         transaction.on_commit(partial(wake_workers, due, ports))
 

@@ -37,7 +37,7 @@ def work_inputs(job: Job, ports: Ports) -> None:
 
 def _work_next(job: Job, ports: Ports) -> bool:
     """Returns whether there may be more to do."""
-    conversation = load_conversation(job.conversation_id)
+    conversation = load_conversation(job.owner_id)
     if conversation.worked == conversation.accepted:
         return False
     stored = next_input(conversation)

@@ -47,7 +47,7 @@ _Start = Literal["started", "gone", "lost", "inputs", "busy", "paused", "stale"]
 
 
 def send_write(job: Job, ports: Ports) -> timedelta | None:
-    with locked(job.conversation_id) as conversation:
+    with locked(job.owner_id) as conversation:
         record = AttemptRecord.objects.filter(key=job.subject, status=AttemptStatus.PENDING).first()
         if record is None:
             return None
@@ -85,7 +85,7 @@ def send_write(job: Job, ports: Ports) -> timedelta | None:
 
 def wake_conversation(job: Job, ports: Ports) -> None:
     with transaction.atomic():
-        submit(job.conversation_id, Wake(), ports)
+        submit(job.owner_id, Wake(), ports)
         leases.held(job).delete()
 
 

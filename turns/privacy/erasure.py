@@ -68,7 +68,7 @@ def cancel_erasure(conversation_id: str, by: Operator) -> None:
 
 
 def erase_when_settled(job: Job, ports: Ports) -> timedelta | None:
-    with locked(job.conversation_id) as conversation:
+    with locked(job.owner_id) as conversation:
         # There is none if it was cancelled after this job was claimed.
         for asked in pending_erasures(conversation.id):
             if not is_settled(conversation) or _is_in_use(conversation, asked, ports.now()):

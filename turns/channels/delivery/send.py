@@ -59,7 +59,7 @@ def deliver(job: Job, ports: Ports, composers: Mapping[str, Composer]) -> timede
 
 def _begin(job: Job, composers: Mapping[str, Composer], now: datetime) -> _Attempt | timedelta | None:
     """The next try; or how long until there may be one; or None, once the queue is empty."""
-    with locked(job.conversation_id):
+    with locked(job.owner_id):
         if not leases.note_progress(job):
             return None
         while delivery := _unfinished(job).first():
@@ -73,7 +73,7 @@ def _begin(job: Job, composers: Mapping[str, Composer], now: datetime) -> _Attem
 
 
 def _unfinished(job: Job) -> QuerySet[Delivery]:
-    queue = Delivery.objects.filter(conversation_id=job.conversation_id, lane=job.subject)
+    queue = Delivery.objects.filter(conversation_id=job.owner_id, lane=job.subject)
     return queue.filter(status__in=Delivery.UNFINISHED).order_by("number")
 
 

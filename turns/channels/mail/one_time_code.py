@@ -49,7 +49,7 @@ class _NoAnswerError(Exception):
 
 
 def send_code(job: Job, ports: Ports) -> timedelta | None:
-    state, ids = load_conversation(job.conversation_id).state, {"conversation": job.conversation_id}
+    state, ids = load_conversation(job.owner_id).state, {"conversation": job.owner_id}
     challenge, playbook = state.challenge, playbook_of(state.playbook)
     if challenge is None or ports.now() >= challenge.expires_at:
         return None

@@ -4,12 +4,13 @@ Every pattern and function here expects folded text.
 """
 
 from turns.core.values.scan import pattern
+from turns.core.values.text import HAN
 
 GREETING = pattern(
     r"^\W{0,9}(?:(?:hi+|hello+|hey+|hiya|howdy|yo|greetings"
     r"|good (?:morning|afternoon|evening|day))\b(?![@._-]\w)"
     r"(?: there\b)?|(?:你们?|您|早上|上午|下午|晚上)好[啊呀]?|哈[喽啰罗]|嗨|在吗|在不在|有人[吗在]吗?"
-    r"|喂+(?=[\W你您我在有请]|$))"
+    rf"|(?<![{HAN}])喂+(?=[你您我在有请]|[^{HAN}]|$))"
 )
 THANKS = (
     r"\b(?:(?:many )?thanks?(?: you| u)?(?: (?:so|very) much| a lot)?|thx|ty|cheers"

@@ -105,8 +105,7 @@ class Job(OfConversation):
         DELIVER = "deliver"  # send one queue's deliveries
         ARTICLES = "articles"  # finish a playbook's `ArticleLoad`
 
-    # Null only for a job of ARTICLES, which never reads it.
-    conversation = models.ForeignKey(
+    conversation = models.ForeignKey(  # type: ignore[assignment]
         Conversation, models.PROTECT, null=True, related_name="+", db_index=False
     )
     key = models.CharField(primary_key=True, max_length=96)
@@ -124,6 +123,12 @@ class Job(OfConversation):
             models.Index(fields=["conversation"], name="job_by_conversation"),
             models.Index(fields=["due_at"], name="job_by_time"),
         ]
+
+    @property
+    def owner_id(self) -> str:
+        """The id of its conversation, which every kind but ARTICLES has."""
+        assert self.conversation_id is not None
+        return self.conversation_id
 
 
 class RememberedRequest(models.Model):
