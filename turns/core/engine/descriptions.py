@@ -155,7 +155,10 @@ class _Describer:
         words = self.words(whole)
         for pick, filled in record_picks(self.playbook, request.task).items():
             is_read = any(each.subject in (pick, filled) and each.kind in _GIVEN for each in self.signals)
-            if asked.subject == pick and not is_read and _NAMES_NONE.search(words):
+            is_relative = _NAMES_NONE.search(words) or refers_by_position(
+                words, noun_of(self.playbook.slots[filled])
+            )
+            if asked.subject == pick and not is_read and is_relative:
                 self.signals = [s for s in self.signals if s.kind is not SignalKind.DESCRIBE or s.subject]
                 self.unresolved = [point for point in self.unresolved if point.subject != pick]
                 self._add(0, whole, pick, words)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.state import Question
@@ -21,8 +22,8 @@ from turns.core.playbook.slot_values import show_value
 from turns.core.playbook.steps import Confirm
 from turns.core.values.negation import NEGATIVE
 from turns.core.values.scan import pattern
-from turns.core.values.stems import STOP_WORDS, stem
-from turns.core.values.text import fold
+from turns.core.values.stems import STOP_WORDS, stem, terms_of
+from turns.core.values.text import fold, inside
 from turns.core.values.utterances import FILLER, GREETING, HEDGE, THANKS_OR_GOODBYE, YES, is_question
 
 _HARMLESS_WORDS = """
@@ -108,6 +109,8 @@ _AFTERWARDS = pattern(
     r"(?:after th(?:at|is)|(?:once|after) (?:that|it)(?:'s| is) done),? (?=(?:i|please|can|could)\b)"
 )
 _ONE_MORE = pattern(r"\b(?:also|too|as well|another|additionally|one more)\b|另外|还[有要想]|再[来加帮]")
+_REFERS_BACK = frozenset(("it", "that", "this", "them", "those", "these"))
+_BEFORE_A_THING = (STOP_WORDS - _REFERS_BACK) | {"different", "another", "other", "new"}
 _LEAD_IN_WORDS = "also want like need tell know one more thing question help now additionally lets"
 _LEAD_IN = STOP_WORDS.union(_LEAD_IN_WORDS.split())
 # Before a question, a wish or a goodbye, these only mean "I heard you".
@@ -263,7 +266,7 @@ def _aside_end(message: ParsedMessage, start: int) -> int | None:
     if (asks := _QUESTION.match(message.folded, start)) and not _CHANGE.search(said):
         return clause[1]
     words = message.words_in((start, clause[1]))
-    implied = [word._replace(text="", stem=noun) for word in words[-1:] for noun in vocabulary.id_nouns]
+    implied = [word._replace(text="", stem=noun) for word in words[:8][-1:] for noun in vocabulary.id_nouns]
     opening = message.folded[max(0, start - 16) : clause[1]]
     current = message.current_request.task if message.current_request else ""
     for match in matches(sorted(words + implied), (*vocabulary.tasks, *vocabulary.answers)):
@@ -272,8 +275,33 @@ def _aside_end(message: ParsedMessage, start: int) -> int | None:
         joined = _ONE_MORE.search(opening) or ((afterwards or _JOIN.search(opening)) and not is_own)
         is_lookup = not vocabulary.writes.get(topic) and (asks or said.endswith("?"))
         if (joined or is_lookup) and all(word.text in _LEAD_IN for word in lead):
-            return clause[1]
+            return None if _changes_the_request(message, topic, (match.span[0], clause[1])) else clause[1]
     return None
+
+
+def _changes_the_request(message: ParsedMessage, task: str, span: Span) -> bool:
+    """ "Change it to blue" and "use my other card" sound like tasks, and are about what is being confirmed."""
+    request, playbook, vocabulary = message.current_request, message.playbook, message.vocabulary
+    if request is None or not vocabulary.writes.get(task):
+        return False
+    slots = {name: playbook.slots[name] for name in playbook.task_slots[request.task]}
+    records = [name for name, slot in slots.items() if (slot.type, slot.scope) == ("id", "request")]
+    words = message.words_in(span)
+    names_a_record = any(each.kind == "id" and inside(each.span, span) for each in message.mentions) or any(
+        word.stem in vocabulary.id_nouns and before.text not in ("this", "that", "the", "same")
+        for before, word in pairwise(words)
+    )
+    if names_a_record or {*records}.isdisjoint(playbook.task_slots[task]):
+        return False
+    own = [option.label for menus in request.menus.values() for menu in menus for option in menu.options]
+    own += [text for slot in slots.values() for text in (slot.label, *slot.words, *slot.possible)]
+    own += [each.label for name, each in playbook.tasks.items() if vocabulary.is_part_of(name, request.task)]
+    thing = next((word for word in words[1:] if word.text not in _BEFORE_A_THING), None)
+    return (
+        not thing
+        or thing.text in _REFERS_BACK
+        or thing.stem in {*terms_of(" ".join(own))} - vocabulary.id_nouns
+    )
 
 
 def _is_about_the_request(message: ParsedMessage, span: Span) -> bool:

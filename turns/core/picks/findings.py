@@ -16,6 +16,7 @@ from turns.core.values.scan import TAKEN, pattern
 from turns.core.values.text import blanked, inside, overlap
 
 _LEAD = pattern(r"(?:\b(?:the|my|a|an|to|on|use|using|with|just|only|also|both|for) )*$")
+_ONLY_THE_RECORD = pattern(r"#?\w*\d\w*|\b(?:with|containing|that has)\b[^.;!?]*")
 _TAIL = pattern(r"(?: (?:ones?|too|as well)\b|的?那[个件])*")
 
 
@@ -104,7 +105,13 @@ def pick_in(message: ParsedMessage, slot: str, words: str) -> SpanFinding | None
 def description_in(message: ParsedMessage, span: Span, values: Iterable[SpanFinding]) -> str:
     """Without the values that were read there, which describe no option and may be personal."""
     words = message.folded
+    slots = message.playbook.slots
+    listed = slots[message.asked_slot].fills if message.asked_slot else None
     for finding in values:
-        if message.playbook.slots[finding.subject or ""].type != "pick":
+        if listed and finding.subject == listed and slots[listed].type == "id":
+            # The names that picked a record may also pick its parts.
+            for each in _ONLY_THE_RECORD.finditer(message.folded):
+                words = blanked(words, each.span()) if overlap(each.span(), finding.span) else words
+        elif slots[finding.subject or ""].type != "pick":
             words = blanked(words, finding.span)
     return re.sub(" +", " ", words[slice(*span)])[:MAX_ANSWER_LENGTH].strip()

@@ -258,3 +258,57 @@ def test_one_order_is_not_cancelled_twice():
 def test_a_customer_may_leave_the_pick_of_a_record_to_us(answer, is_picked):
     visit = visit_after("where is my order?", "I don't have the number", answer)
     assert ("shows as" in visit.reply) is is_picked
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_picked"),
+    [
+        ("I want to change the lamp and the kettle.", True),
+        ("#W1000002. The lamp and the kettle please.", True),
+        ("The one with the kettle. I want to change the lamp and the kettle.", True),
+        ("The one with the kettle.", False),
+    ],
+)
+def test_items_named_to_find_an_order_are_not_asked_for_again(answer, is_picked):
+    visit = visit_after("I'd like to change an item", "I don't have the number", answer)
+    assert open_requests(visit) == [("change_items", "#W1000002")]
+    assert len(visit.value("items") or ()) == 2 * is_picked
+    assert "PART_MISSED" not in visit.reasons
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "By mistake. Will I get a full refund?",
+        "By mistake. I need the refund within 3 days.",
+        "By mistake, and could you let me know what the next steps are?",
+    ],
+)
+def test_a_remark_on_the_open_request_is_no_other_request(text):
+    visit = visit_after("cancel W1000002", text)
+    assert open_requests(visit) == [("cancel_order", "#W1000002")]
+    assert visit.reasons == ["CONFIRMATION_NEEDED"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_yes"),
+    [
+        ("Yes, and change it to black", False),
+        ("Yes, and change the color to black", False),
+        ("Yes, and change the refund to my gift card", False),
+        ("Yes, and use a different card", False),
+        ("Yes. Also change the payment method to my gift card", False),
+        ("Yes, also refund it to my gift card", False),
+        ("Yes, and cancel it", False),
+        ("Yes. Also change my default address", True),
+        ("Yes. Also change the payment method on my bicycle order", True),
+        ("Yes. Now cancel my bicycle order", True),
+    ],
+)
+def test_a_change_after_a_yes_holds_the_write_back_unless_it_is_about_something_else(text, is_yes):
+    assert len(visit_after(BLUE_LAMP, text).writes) == is_yes
+
+
+def test_the_latest_one_picks_from_a_list_of_orders():
+    visit = visit_after("cancel my order", "I don't have the number", "the latest one")
+    assert open_requests(visit) == [("cancel_order", "#W1000005")]

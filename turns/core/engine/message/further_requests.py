@@ -19,6 +19,7 @@ _JOINS = pattern(r"\b(?:and|also|plus)\b|另外|顺便|还|再")
 _REFERS_BACK = pattern(r"\b(?:it|its|ones?|them|they|that|this|those|these)\b|[这那它]")
 _WANTS_A_THING = pattern(r"\b(?:(?:want|like|need)(?! to)|prefer|take|get|have|comes?)\b|[要有]")
 _ONLY_A_THING = pattern(r"my [a-z-]+(?: (?!is\b|too\b)[a-z]+)?(?: too| as well| please)?\W*")
+_NAMES_A_THING = pattern(r"(?:the|my) [^?]*$")
 _KIND_OF_THING = pattern(
     r"\b(?:my|the) (?!same|whole|entire|full|last|latest|recent|first|current)([a-z]+) (?=([a-z]+))"
 )
@@ -27,6 +28,7 @@ _GENERAL = frozenset(
     terms_of(
         "help assist possible able need want like know tell let check look make get go ahead sure also"
         " just now soon quick quickly asap thanks hello hi ok okay yes no not right how what why so if"
+        " next step process procedure proceed information option work"
         " else anything 帮忙 帮 可以 能 麻烦 怎么 怎么办 办 处理 尽快 好 行"
     )
 )
@@ -141,9 +143,11 @@ def _asks_for_something_else(message: MessageDraft, clause: Clause) -> bool:
     playbook, vocabulary = message.playbook, vocabulary_of(message.playbook)
     started = [signal.subject or "" for signal in message.signals if signal.kind is SignalKind.START]
     tasks = [*started, *(request.task for request in message.before.requests)]
-    lists = (playbook.slots[name] for task in tasks for name in playbook.task_slots[task])
+    lists = [playbook.slots[name] for task in tasks for name in playbook.task_slots[task]]
     if _WANTS_A_THING.search(clause.text) and any(slot.for_each for slot in lists):
         return False  # only a lookup can tell whether it is an option
+    if _NAMES_A_THING.match(clause.text) and any(slot.many for slot in lists):
+        return False
     said = {*terms_of(clause.text)}
     terms = {term for term in said if term.isalpha()} - _GENERAL - vocabulary.id_nouns
     own = [t for t in playbook.tasks if any(t == task or vocabulary.is_part_of(t, task) for task in tasks)]

@@ -27,6 +27,8 @@ _ASKS_TO_DROP = pattern(
 _ONLY_WONDERS = pattern(r"\b(?:when|why|if|later)\b")
 _INSTEAD = pattern(r"\binstead\b(?! of)|\brather\b(?! than| not)|改成|改为|换成")
 _GIVES_UP = pattern(r"\b(?:in that case(?!.*\balso\b)|none of th[eo]se|then,? (?:please |i'll )?just)\b")
+# "I need the refund soon" and "will I get a refund?" speak of what the open request does.
+_ITS_EFFECT = pattern(r"\b(?:the|my) (?:full )?$|\b(?:will|would|do) i (?:get|receive) (?:\w+ ){0,2}$")
 _SPARES = pattern(r"\b(?:keep|keeping|stays?|wrong)\b|保留|留着")
 _SECOND_THOUGHT = pattern(r"\b(?:actually|wait|second thoughts?|sorry|oh|hmm|but)\b|还是|等等")
 _DESTINATION = pattern(r"(?: \w+){0,3} (?:to|on|onto|via) (?:an?|my|the) (?!order)|到")
@@ -159,7 +161,10 @@ def _drop_covered_requests(message: MessageScan) -> None:
     """A task whose effect another one's write already has is part of that one."""
     request, started = message.current_request, message.found(SignalKind.START)
     message.covered = [each for each in started if message.is_covered(each, message.findings)]
-    values = [f for f in message.found(SignalKind.INFORM) if f.subject not in message.slots_of_type("pick")]
+    taken = {name for each in started for name in message.playbook.task_slots[each.subject or ""]}
+    values = [
+        f for f in message.found(SignalKind.INFORM) if f.subject in taken - {*message.slots_of_type("pick")}
+    ]
     if request and not values and not message.found(SignalKind.WITHDRAW):
         picks = [
             name
@@ -171,6 +176,15 @@ def _drop_covered_requests(message: MessageScan) -> None:
             is_answer = message.asked_slot in picks or _DESTINATION.match(message.folded, each.span[1])
             if request.confirmation:
                 message.add(SignalKind.PROGRESS, each.span)
-            if request.confirmation or (picks and is_answer):
+            is_its_own = _ITS_EFFECT.search(message.before(each.span[0])) and not message.agreed
+            if request.confirmation or (picks and is_answer) or is_its_own:
                 message.covered.append(each)
+                message.drop([f for f in message.found(SignalKind.SHORTHAND) if _is_unused(message, f)])
     message.drop(message.covered)
+
+
+def _is_unused(message: MessageScan, finding: SpanFinding) -> bool:
+    """Whether only a covered task takes this slot, as it does the "full" of "full refund"."""
+    tasks = [each.subject for each in message.found(SignalKind.START) if each not in message.covered]
+    tasks += [request.task for request in message.state.requests]
+    return all(finding.subject not in message.playbook.task_slots[task or ""] for task in tasks)
