@@ -11,6 +11,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from turns.core.contracts.base import Span
+from turns.core.contracts.menus import picks_in
 from turns.core.contracts.state import Question
 from turns.core.parsing.example_matches import matches
 from turns.core.parsing.message import ParsedMessage
@@ -98,7 +99,7 @@ _EXPLAINS = pattern(
 _OPENS_ANYWHERE = pattern(r"(?:what|where)(?:'?s| is| are)\b|how (?:much|long|far)|c(?:an|ould) you|do they")
 _MORE_TO_ASK = pattern(r"(?:(?!(?:i|we|you|it)\b)[a-z']+,? ?){1,8}\?")
 _FOLLOW_UP = pattern(
-    r"(?:what about )?(?:the|my) [a-z -]{1,30}\?"
+    r"(?:(?:and )?what about )?(?:the|my) [a-z -]{1,30}\?"
     r"|(?:please )?do the same (?:for|with|on) (?:the|my|all) [a-z -]{1,30}\W*"
 )
 _AFTER_ALL = pattern(r"\bafter all(?= ?[,.!]|$)")
@@ -187,7 +188,7 @@ def _adds_nothing(message: ParsedMessage, others: str) -> bool:
     if NEGATIVE.search(others) or not {word.stem for word in echoed} <= _summary_terms(message):
         return False
     # "Yes, the desk" repeats a word of the summary, and still leaves out the lamp.
-    picks = picks_named(message, others)
+    picks = picks_named(message, re.sub(r"(?<=\w) (?= )", ",", others))
     return all(each.value == message.known(each.subject or "") for each in picks)
 
 
@@ -245,6 +246,14 @@ def _summary_terms(message: ParsedMessage) -> set[str]:
     for name, slot in playbook.slots.items():
         if message.known(name) is not None and slot.type not in ("money", "number", "date", "time"):
             wording.append(show_value(slot, message.known(name), playbook))
+    for name, menus in request.menus.items():
+        picked = [pick["id"] for pick in picks_in(message.known(name))]
+        wording += [
+            text for menu in menus for each in menu.options if each.id in picked for text in each.called
+        ]
+        # A refund method is also a payment method, since both are picked from one list.
+        alike = (slot for slot in playbook.slots.values() if slot.source == playbook.slots[name].source)
+        wording += [" ".join(slot.label.split()[-2:]) for slot in alike if picked]
     return {stem(word) for word in _WORD.findall(fold(" ".join(wording)))} | vocabulary.id_nouns
 
 
@@ -259,8 +268,8 @@ def _aside_end(message: ParsedMessage, start: int) -> int | None:
     said, vocabulary = message.folded[start : clause[1]], message.vocabulary
     if NEGATIVE.search(said) or _RESERVATION.search(_WAITING_TIME.sub("", said)):
         return None
-    if _FOLLOW_UP.fullmatch(said) and not _is_about_the_request(message, (start, clause[1])):
-        return clause[1]
+    if _FOLLOW_UP.fullmatch(said):
+        return None if _is_about_the_request(message, (start, clause[1])) else clause[1]
     if YES.match(said):
         return None
     if (asks := _QUESTION.match(message.folded, start)) and not _CHANGE.search(said):
@@ -280,7 +289,7 @@ def _aside_end(message: ParsedMessage, start: int) -> int | None:
 
 
 def _changes_the_request(message: ParsedMessage, task: str, span: Span) -> bool:
-    """ "Change it to blue" and "use my other card" sound like tasks, and are about what is being confirmed."""
+    """ "Change it to blue" and "use my other card" sound like tasks, but change this request."""
     request, playbook, vocabulary = message.current_request, message.playbook, message.vocabulary
     if request is None or not vocabulary.writes.get(task):
         return False
