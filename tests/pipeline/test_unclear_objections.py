@@ -3,6 +3,8 @@
 import pytest
 
 from tests.pipeline.steps import awaiting, refund, refunded
+from tests.world import SAM
+from turns.core.contracts.inputs import Decision
 from turns.pipeline.pause import pause, resume
 
 pytestmark = pytest.mark.any_database
@@ -16,6 +18,7 @@ pytestmark = pytest.mark.any_database
         ("that wasn't me, my kid typed it", []),
         ("oops I meant the other one", []),
         ("I'll take store credit instead", []),
+        ("nix my refund on W1000003", []),
         *[(text, [200]) for text in ("thanks", "ok", "any news?", "👍")],
     ],
 )
@@ -30,10 +33,17 @@ def test_a_paused_write_needs_a_new_yes(world, text, paid):
     assert refunded(world) == [200]
 
 
-def test_other_unclear_words_are_left_to_the_approver(world):
+@pytest.mark.parametrize(
+    "text", ["lovely weather", "turns out it was fine after all", "nix my refund on W1000003"]
+)
+def test_other_unclear_words_must_be_read_by_the_approver(world, text):
     chat = awaiting(world)
-    chat.say("lovely weather")
-    assert (chat.decide(), refunded(world)) == (None, [700])
+    chat.say(text)
+    assert (chat.decide(), refunded(world)) == ("MESSAGE_UNREAD", [])
+    chat.act(
+        Decision(approval=chat.approvals[-1].id, approve=True, by=SAM, read_through=chat.state.last_message)
+    )
+    assert refunded(world) == [700]
 
 
 def test_reading_it_at_hand_back_does_not_clear_the_way_for_an_approval(world):

@@ -249,7 +249,7 @@ class Request(Record):
     remind: bool = False
     shared: Shared | None = None  # once it is completed
     call: ProposedCall | None = None  # if an outside agent proposed it
-    unread: tuple[int, ...] = ()  # inputs: messages since the yes that only an outside agent has read
+    unread: tuple[int, ...] = ()  # inputs: messages since the yes that Warrant did not understand
 
 
 class Question(Record):

@@ -6,6 +6,7 @@ from turns.core.contracts.state import Approval, ObservationRef, Request, State,
 from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus, Phase, StepStatus
 
 MAX_DESCRIPTIONS = 6
+MAX_UNREAD = 20
 
 
 def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> Request:  # noqa: C901 (one flat case an event)
@@ -31,6 +32,8 @@ def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> R
             steps = tuple(StepStatus.PENDING if s.halts else s for s in request.steps)
             outputs = {step: output for step, output in request.outputs.items() if output.values is not None}
             return request.replace(steps=steps, stop=None, denied=None, outputs=outputs, **retried)
+        case e.HoldForMessage():
+            return request.replace(unread=(*request.unread, event.message)[-MAX_UNREAD:])
         case e.PassStep():
             return request.replace(floor=event.step + 1, attempt=None, look=None)
         case e.UseShorthand():

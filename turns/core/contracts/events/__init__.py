@@ -8,7 +8,6 @@ from turns.core.contracts.events.agent import (
     AgentEvent,
     BlockCall,
     ForgetCalls,
-    HoldForMessage,
     JoinCall,
     NotePassages,
     OpenCall,
@@ -34,6 +33,7 @@ from turns.core.contracts.events.requests import (
     Advance,
     Close,
     CountRefusal,
+    HoldForMessage,
     Observe,
     Open,
     PassStep,
@@ -190,6 +190,7 @@ Event = Annotated[
     | ScheduleRetry
     | CountRefusal
     | Remind
+    | HoldForMessage
     | Confirm
     | Deny
     | CancelConfirmation

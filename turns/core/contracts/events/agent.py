@@ -40,14 +40,6 @@ class ForgetCalls(Record):
     type: Literal["forget_calls"] = "forget_calls"
 
 
-class HoldForMessage(Record):
-    """An approver must read this message before the request's write can start."""
-
-    type: Literal["hold_for_message"] = "hold_for_message"
-    scope: str
-    message: int
-
-
 class SendDraft(Record):
     type: Literal["send_draft"] = "send_draft"
     input: int
@@ -63,14 +55,4 @@ class NotePassages(Record):
     passages: tuple[Retrieved, ...]
 
 
-AgentEvent = (
-    StartAgent
-    | NotePassages
-    | OpenCall
-    | JoinCall
-    | BlockCall
-    | ForgetCalls
-    | HoldForMessage
-    | SendDraft
-    | VetoDraft
-)
+AgentEvent = StartAgent | NotePassages | OpenCall | JoinCall | BlockCall | ForgetCalls | SendDraft | VetoDraft

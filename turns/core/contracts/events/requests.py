@@ -105,3 +105,10 @@ class CountRefusal(RequestEvent):
 
 class Remind(RequestEvent):
     type: Literal["remind"] = "remind"
+
+
+class HoldForMessage(RequestEvent):
+    """An approver must read this message before the request's write can start."""
+
+    type: Literal["hold_for_message"] = "hold_for_message"
+    message: int

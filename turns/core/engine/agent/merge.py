@@ -32,9 +32,6 @@ def apply_agent_event(state: State, event: e.AgentEvent) -> State:
             return _with_request(state, event.scope, call=stopped).replace(
                 agent=_with_facts(agent, event.facts)
             )
-        case e.HoldForMessage():
-            unread = (*_request(state, event.scope).unread, event.message)
-            return _with_request(state, event.scope, unread=unread[-MAX_INPUTS:])
         case e.NotePassages():
             passages = (*agent.passages, *reversed(event.passages))[-MAX_PASSAGES:]
             return state.replace(agent=agent.replace(passages=passages))

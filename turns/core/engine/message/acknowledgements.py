@@ -16,14 +16,11 @@ def acknowledge(message: MessageDraft) -> None:
     router, asked = message.router, message.before.asked
     requests = router.state.requests
     asking = any(request.phase in (Phase.COLLECTING, Phase.CONFIRMING) for request in requests)
-    for event in list(router.events):
-        unclaimed = isinstance(event, e.HoldValue) and event.slot in router.state.held
-        if isinstance(event, e.HoldValue | e.Inform) and (
-            unclaimed or (not asking and event.type == "inform" and not router.touched)
-        ):
-            router.queue_part(noted(message.playbook, event))
+    _note_unused_values(message, asking)
     if message.find(SignalKind.PROGRESS):
         router.emit(e.Remind(scope=request.scope) for request in requests)
+    elif message.find(SignalKind.START):
+        _doubt_repeated_requests(message)
     if router.progressed or len(router.state.owed) > len(message.before.owed) or message.refusal:
         return
     if not asking and (message.candidates or _wants_other_topics(message)):
@@ -42,6 +39,16 @@ def acknowledge(message: MessageDraft) -> None:
         _report_status(message)
 
 
+def _note_unused_values(message: MessageDraft, asking: bool) -> None:
+    router = message.router
+    for event in list(router.events):
+        unclaimed = isinstance(event, e.HoldValue) and event.slot in router.state.held
+        if isinstance(event, e.HoldValue | e.Inform) and (
+            unclaimed or (not asking and event.type == "inform" and not router.touched)
+        ):
+            router.queue_part(noted(message.playbook, event))
+
+
 def _answer_without_signals(message: MessageDraft, asking: bool) -> None:
     if not message.has_attachments:
         message.router.queue_part(phrase(message.playbook, "not_understood"))
@@ -56,14 +63,42 @@ def doubt_or_remind(message: MessageDraft) -> None:
             message.router.emit(state_machine.revoke_consent(request, "POSSIBLE_OBJECTION"), progress=False)
         elif request.confirmation:
             message.router.emit([e.Remind(scope=request.scope)], progress=False)
+            _leave_to_approver(message, request)
+
+
+def _doubt_repeated_requests(message: MessageDraft) -> None:
+    """What reads as a confirmed request made again may be a misread withdrawal of it."""
+    for request in message.router.state.requests:
+        earlier = message.before.request(request.scope)
+        if (
+            request.scope in message.router.touched
+            and request.confirmation
+            and earlier
+            and earlier.confirmation
+        ):
+            if _is_unattended(message, request):
+                message.router.emit(state_machine.revoke_consent(request, "POSSIBLE_OBJECTION"))
+            else:
+                _leave_to_approver(message, request)
+
+
+def _leave_to_approver(message: MessageDraft, request: Request) -> None:
+    """The card may have been opened before these words were written."""
+    if request.approval and request.approval.status is ApprovalStatus.PENDING and _has_words(message):
+        number = message.before.unread[0] if message.is_reread and message.before.unread else message.input
+        message.router.emit([e.HoldForMessage(scope=request.scope, message=number)], progress=False)
+
+
+def _has_words(message: MessageDraft) -> bool:
+    return any(map(str.isalpha, message.text))
 
 
 def _is_unattended(message: MessageDraft, request: Request) -> bool:
     """Whether the write would start with nobody having understood these words. An approver reads them."""
     approval = request.approval
     is_reviewed = approval and (approval.status is ApprovalStatus.PENDING or message.is_reread)
-    has_words = any(map(str.isalpha, message.text))
-    return bool(request.confirmation and has_words and not (is_reviewed or state_machine.is_sent(request)))
+    is_waiting = request.confirmation and not state_machine.is_sent(request)
+    return bool(is_waiting and _has_words(message) and not is_reviewed)
 
 
 def _wants_other_topics(message: MessageDraft) -> bool:
