@@ -4,7 +4,6 @@ They become `describe` signals, which the picks match against their options once
 """
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 
 from turns.core.contracts.base import Span
@@ -13,6 +12,7 @@ from turns.core.contracts.extraction import Doubt, Signal, SignalKind, Understan
 from turns.core.contracts.state import UNKNOWN_SLOT, Request
 from turns.core.engine.context import TurnContext
 from turns.core.engine.similar_tasks import takes_address, with_meant_tasks
+from turns.core.parsing.vocabulary import vocabulary_of
 from turns.core.picks import cues
 from turns.core.picks.answers import MAX_ANSWER_LENGTH, names_an_unpicked_option
 from turns.core.picks.destinations import destinations_in, without_destinations
@@ -22,7 +22,7 @@ from turns.core.picks.relevance import may_describe_an_option
 from turns.core.playbook.address_changes import changed_fields
 from turns.core.playbook.derived import once_for_a_playbook
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.steps import Change, Collect
+from turns.core.playbook.steps import Collect
 from turns.core.values.text import blanked, clauses, find_phrase, fold, narrow, overlap
 from turns.core.values.utterances import is_question
 
@@ -235,7 +235,7 @@ class _Describer:
                 if (
                     not is_same
                     and not self._adds_to_list(task)
-                    and (is_another or any(_writes(self.playbook, task)))
+                    and (is_another or vocabulary_of(self.playbook).writes[task])
                 ):
                     continue
                 is_named = any(signal.subject == filled for signal in self.signals)
@@ -279,8 +279,6 @@ class _Describer:
 
     def _is_part_of(self, start: Signal, task: str, clause: Span) -> bool:
         """Whether the task's own write has all the effects of the one that this clause seems to ask for."""
-        own = {effect for tool in _writes(self.playbook, task) for effect in self.playbook.tools[tool].does}
-        asked_for = set(_writes(self.playbook, start.subject or ""))
         is_separate = any(
             signal.kind in (SignalKind.WITHDRAW, SignalKind.ANOTHER)
             or (
@@ -290,7 +288,7 @@ class _Describer:
             )
             for signal in self.signals
         )
-        is_covered = start.subject != task and bool(asked_for) and asked_for <= own
+        is_covered = vocabulary_of(self.playbook).is_part_of(start.subject or "", task)
         return is_covered and overlap(self._span(start), clause) and not is_separate
 
     def _span(self, signal: Signal) -> Span:
@@ -317,7 +315,3 @@ def _current_request(context: TurnContext) -> Request | None:
     state = context.state
     asking = state.request(state.asked.scope) if state.asked else None
     return asking or next(reversed(state.requests), None)
-
-
-def _writes(playbook: Playbook, task: str) -> Iterator[str]:
-    return (step.write for step in playbook.plans[task] if isinstance(step, Change))

@@ -98,9 +98,8 @@ def _is_own(message: ParsedMessage, match: Match) -> bool:
     assert message.current_request
     task, vocabulary = match.example.subject, message.vocabulary
     own = message.current_request.task
-    covered = bool(vocabulary.writes[task]) and vocabulary.writes[task] <= vocabulary.does[own]
     shared = all(word.stem in vocabulary.task_terms[own] for word in match.words)
-    if task == own or covered or shared:
+    if task == own or vocabulary.is_part_of(task, own) or shared:
         return True
     # A task that asks for the very same things shares this one's example phrases.
     return message.playbook.task_slots[task] == message.playbook.task_slots[own]
