@@ -18,7 +18,17 @@ tools:
 tasks:
   booking_status:
     label: booking lookup
-    examples: [check my booking, booking status]
+    examples:
+      - check my booking
+      - booking status
+      - is my booking confirmed
+      - did my reservation go through
+      - can you look up my reservation
+      - what is happening with my booking
+      - I haven't had a confirmation yet
+      - am I still booked in
+      - any news on my reservation
+      - I'd like to see the details of my booking
     steps:
       - collect: [booking_id]
       - read: get_booking

@@ -5,6 +5,8 @@ from console.playbooks.drafts import open_draft
 from console.playbooks.models import DraftSave
 from tests.console.conversations.pages import fields, words
 from tests.console.playbooks.pages import COUNTER, STRICTER, active_source, post, save, url
+from tests.core.playbook.tutorial import checked
+from turns.core.lint.examples import example_warnings
 from turns.core.playbook.document import MAX_CHARACTERS
 from turns.store.models import AuditEntry
 
@@ -145,5 +147,6 @@ def test_a_new_playbook_starts_from_a_text_without_mistakes(drafter, name):
     assert "No mistakes" in words(editor)
     source = fields(editor)["source"]
     assert source.startswith("# yaml-language-server: $schema=http://testserver/playbooks/schema.json\n")
+    assert not list(example_warnings(checked(source)))
     save(drafter, source, editor, name)
     assert f"{name} Not active Draft by engineer" in words(drafter.get("/playbooks/"))
