@@ -1,4 +1,5 @@
 import json
+from collections import defaultdict
 
 import pytest
 import schemathesis
@@ -6,10 +7,10 @@ from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
 from hypothesis import HealthCheck, Phase, given, seed, settings
-from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 
 from console.models import Key
+from tests.guarded import Guarded
 from tests.world import ADA
 from turns.store.models import Message
 
@@ -69,12 +70,14 @@ def test_schemathesis_finds_no_server_error(application, world, supervisor, monk
         "turns": reply.turn,
         "messages": reply.id,
     }
+    guarded = Guarded(world)
+    call_id = guarded.call("get_order_details", order_id="#W1000003").id
     staff, shop = Key.objects.issue("staff", supervisor)[1], Key.objects.issue("shop", vouches=True)[1]
+    agent = Key.objects.issue("bot", agent=True)[1]
     schema = schemathesis.openapi.from_wsgi("/api/v1/schema/", application)
-    statuses = set()
+    statuses = defaultdict(set)
 
     for operation in (found.ok() for found in schema.get_all_operations()):
-        key = shop if operation.path.endswith("/identity/") else staff
 
         @seed(1)
         @settings(
@@ -84,13 +87,19 @@ def test_schemathesis_finds_no_server_error(application, world, supervisor, monk
             phases=[Phase.generate],
             suppress_health_check=HealthCheck,
         )
-        @given(operation.as_strategy(), st.just(key))
-        def call(case, key):
+        @given(operation.as_strategy())
+        def call(case):
+            _, _, _, kind, *rest = case.path.split("/")
+            key = shop if case.method == "POST" and {"identity", "messages"} & {*rest} else staff
             if "{id}" in case.path:
-                case.path_parameters["id"] = ids[case.path.split("/")[3]]
+                case.path_parameters["id"] = ids[kind]
+            if {"tools", "calls", "replies"} & {*rest}:
+                key = agent
+                case.path_parameters = dict.fromkeys(case.path_parameters, call_id) | {"id": guarded.id}
             response = case.call(headers={"Authorization": f"Bearer {key}"})
             case.validate_response(response, checks=[not_a_server_error])
-            statuses.add(response.status_code)
+            statuses[case.operation.label].add(response.status_code)
 
         call()
-    assert {200, 400} <= statuses
+    assert {200, 400} <= set().union(*statuses.values())
+    assert not [route for route, seen in statuses.items() if seen <= {401, 403}]
