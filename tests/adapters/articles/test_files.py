@@ -44,6 +44,8 @@ def passages(article):
         STAFF.replace("\n", "\r"),
         STAFF.replace("\n", "  \n"),
         "\n\n" + STAFF,
+        STAFF.replace("é", "e\u0301"),
+        STAFF.replace(" ", "\xa0"),
         STAFF.replace("audience: staff", 'Audience: "Staff"'),
         STAFF.replace("audience: staff", "draft: true"),
         re.sub(": (.*)", r' = "\1"', STAFF).replace("---", "+++"),
@@ -54,6 +56,12 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(saved):
     assert [article] == articles_of({"team/rules.md": STAFF})
     assert (article.id, article.title, article.audience) == ("team/rules", "Café rules", "staff")
     assert passages(article) == ["We don’t refund over £5."]
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u3000"])
+def test_a_heading_or_list_may_be_marked_with_another_kind_of_space(space):
+    [article] = articles_of({"a.md": "Hello.\n\n## Steps\n\n- Pack it\n- Post it".replace(" ", space)})
+    assert passages(article) == ["Hello.", "Steps\n- Pack it\n- Post it"]
 
 
 def test_a_chinese_help_centre_may_be_in_gb18030():

@@ -38,6 +38,8 @@ READERS: dict[str, Callable[[str], Page]] = {
 # Windows-1252's "don’t" is valid GB18030 too, so an English help centre is never read as that.
 _ENCODINGS = {"en": ["utf_8", "utf_16", "cp1252"], "zh": ["utf_8", "utf_16", "gb18030"]}
 _OPENS_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(?=\s*(?:#.*\n\s*)?[\w\"' -]{1,40}[:=：])")
+# Markdown and YAML need a plain space after "##", "-" or "key:". Pasted text often has another kind.
+_OTHER_SPACE = re.compile(r"(?<=\S)[\xa0\u2000-\u200a\u202f\u3000]")
 _URL = re.compile(r"https?://[^\s/<>\"]+[^\s<>\"]{0,1000}", re.IGNORECASE)
 
 
@@ -171,7 +173,8 @@ def _text_of(file: File, language: Language) -> str:
     decoded = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS[language]).best()
     if decoded is None or "\0" in str(decoded):
         raise ArticleError(ArticleReason.NOT_TEXT())
-    return re.sub(r"\r\n?", "\n", str(decoded).lstrip("\ufeff"))
+    text = re.sub(r"\r\n?", "\n", unicodedata.normalize("NFC", str(decoded).lstrip("\ufeff")))
+    return _OTHER_SPACE.sub(" ", text)
 
 
 def _front_matter(text: str) -> tuple[dict[str, str], str]:
