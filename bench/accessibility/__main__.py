@@ -12,7 +12,7 @@ from pathlib import Path
 from playwright.sync_api import Page, ViewportSize, sync_playwright
 
 from bench.accessibility.crawler import PAGES, crawl, sign_in
-from bench.accessibility.fixtures import add_demo_data, fake_server
+from bench.accessibility.fixtures import add_demo_data, fake_server, show_required_step, show_upload_progress
 from bench.deployment import Client, Deployment
 from bench.measurements import print_table, print_verdict
 
@@ -52,6 +52,10 @@ def every_page(page: Page, running: ExitStack) -> Iterator[str]:
     yield from crawl(page, fullest, seen)
     sign_in(page, url, "admin", sign_ins["password"])
     yield from crawl(page, [page.url], seen)
+    show_required_step(page, url)
+    yield "sign-in/step/"
+    show_upload_progress(page, url, sign_ins["password"])
+    yield "articles/*/?loading"
 
 
 def main() -> int:

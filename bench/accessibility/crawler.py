@@ -9,7 +9,9 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import Page
 
 _ROOT = Path(__file__).parents[2]
-_NOT_A_PAGE = re.compile(r"^$|(export|download|news|next)/$|\.(csv|json)$|^api/")
+_NOT_A_PAGE = re.compile(
+    r"^$|(export|download|updates|progress|next)/$|\.(csv|json)$|^(api/|metrics$|sign-in/oidc/)"
+)
 _LINKS = "[...document.links].filter(a => a.origin === location.origin).map(a => a.href.split('#')[0])"
 
 # A test checks these tables against the URL configuration, so a new page cannot be left out.
