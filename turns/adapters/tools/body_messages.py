@@ -1,38 +1,68 @@
-"""What a sentence in a write's answer says."""
+"""What a sentence in a write's answer says. It is harmless only if every word of it is expected."""
 
 import re
 
+from turns.adapters.tools import record_words
 from turns.adapters.tools import status_words as words
 from turns.adapters.tools.write_context import WriteContext
 
 _SENTENCE_END = re.compile(r"[.!;](?:\s+|$)|[。！；，]")
-_CHINESE_SUCCESS = re.compile(r"[^不未没无才只仅]*(成功|已(经)?(完成|退款|修改|更新|保存))\W*")
+_SUBJECTS = f"(?:{record_words.CHINESE_SUBJECTS})*"
+_CHINESE_SUCCESS = re.compile(rf"{_SUBJECTS}(成功|已经?(完成|退款|修改|更新|保存|创建)(成功)?)\W*")
+_CHINESE_CANCELLED = re.compile(f"{_SUBJECTS}已取消")
+_CHINESE_REMARK = re.compile(record_words.CHINESE_REMARKS)
 
 
 def speaks_against(text: str, write: WriteContext) -> bool:
-    """Whether it refuses, or tells of work that is still to come. This outweighs a flag of success."""
+    """Whether it refuses, or tells of work that is still to come. This outweighs `success.when`."""
     if words.FAILURE_PHRASES.search(text):
         return True
     return not write.creates and _has_doubt(text, write) and not reports_success(text, write)
 
 
 def reports_success(text: str, write: WriteContext) -> bool:
-    """Its first sentence decides: "Refund issued. It will arrive in 5 days." """
-    first = _SENTENCE_END.split(text.strip())[0]
-    if words.FAILURE_PHRASES.search(text) or (_has_doubt(first, write) and not write.creates):
+    """A report, and then only remarks: "Refund issued. It will arrive in 5 days." """
+    first, *rest = _SENTENCE_END.split(text.strip())
+    return _is_report(first, write) and all(_is_report(s, write) or is_remark(s, write) for s in rest)
+
+
+def is_remark(text: str, write: WriteContext) -> bool:
+    """It says nothing of how the write ended: "See you soon", or a record's type."""
+    said = _words_of(_CHINESE_REMARK.sub(" ", text) if not text.isascii() else text)
+    # A refund may follow a cancellation, but "will be refunded" is no report of a refund.
+    later = set() if write.moves_money else {"refunded"}
+    known = record_words.REMARKS | _subjects(write)
+    is_promise = write.verb in map(words.stem, re.findall(r"(?i)\b(?:will|be|to) (?=(\w+))", text.lower()))
+    return not is_promise and all(word in later or words.stem(word) in known for word in said)
+
+
+def _is_report(sentence: str, write: WriteContext) -> bool:
+    if words.FAILURE_PHRASES.search(sentence) or (_has_doubt(sentence, write) and not write.creates):
         return False
-    if _CHINESE_SUCCESS.fullmatch(first) or (write.cancels and first.endswith("已取消") and len(first) <= 6):
+    if _CHINESE_SUCCESS.fullmatch(sentence) or (write.cancels and _CHINESE_CANCELLED.fullmatch(sentence)):
         return True
-    said = [word for word in words.split(first) if word not in words.FILLERS and not re.search(r"\d", word)]
-    passive = re.search(r"(?i)\bbeen (\w+ed)$", first)
-    if words.OK.intersection(said) or (passive and words.stem(passive[1].lower()) == write.verb):
-        return words.NEGATIONS.isdisjoint(said)
-    # Otherwise every word must be expected: "New orders can be cancelled" ends like a success.
-    ended = write.done_words | {"created"} | (words.CANCELLED | words.ENDED if write.cancels else set())
-    sent = (word for each in (*write.arguments, *write.values) for word in words.split(each))
-    subjects = write.stems | words.RECEIPT_NOUNS | words.JOB_NOUNS | set(map(words.stem, sent))
+    said = _words_of(sentence)
+    ended = write.done_words | words.OK | {"created"} | ({"added"} if write.creates else set())
+    ended |= words.CANCELLED | words.ENDED if write.cancels else set()
+    subjects = _subjects(write) | (record_words.FIELD_NAMES - words.NEGATIONS)
     reports = any(word in ended or (word.endswith("ed") and words.stem(word) == write.verb) for word in said)
     return reports and all(word in ended or words.stem(word) in subjects for word in said)
+
+
+def _words_of(text: str) -> list[str]:
+    """Without fillers, amounts and references."""
+    return [
+        word
+        for word in words.split(text)
+        if word not in words.FILLERS and not (word.isascii() and re.search(r"\d", word))
+    ]
+
+
+def _subjects(write: WriteContext) -> set[str]:
+    sent = (word for each in (*write.arguments, *write.values) for word in words.split(each))
+    named = {*write.stems, *words.RECEIPT_NOUNS, *map(words.stem, sent)}
+    # A customer's own "not" or "pending" explains nothing in an answer.
+    return named - set(map(words.stem, words.NEGATIONS | words.UNFINISHED | words.FAILED))
 
 
 def _has_doubt(text: str, write: WriteContext) -> bool:

@@ -69,6 +69,13 @@ def may_have_applied(answer: object) -> bool:
     return has_run or any(words.INCONCLUSIVE_PHRASES.search(text) for text in leaves(answer))
 
 
+def lacks_known_cause(answer: object) -> bool:
+    """Whether an error has words, and none of them names a cause that comes before the write."""
+    texts = [text for text in leaves(answer) if text not in words.FAILED | {"false", "no"}]
+    has_words = any(" " in text or not (text.isascii() and re.search(r"\d|^$", text)) for text in texts)
+    return has_words and not any(map(words.REFUSAL_CAUSES.search, texts))
+
+
 def _signals(answer: object, write: WriteContext, depth: int) -> Iterator[Signal]:
     if depth > _MAX_DEPTH:
         return
@@ -83,8 +90,8 @@ def _signals(answer: object, write: WriteContext, depth: int) -> Iterator[Signal
     for field, value in answer.items():
         if not words.is_result_field(field):
             continue
-        if meaning := _meaning(field, _plain(field, value), answer, write, resource):
-            yield Signal(field, _plain(field, value), meaning, of_resource=resource is not None)
+        if meaning := _meaning(field, plain_value(field, value), answer, write, resource):
+            yield Signal(field, plain_value(field, value), meaning, of_resource=resource is not None)
         elif isinstance(value, dict | list) and _may_hold_result(field, answer, write, resource):
             # A part that failed, such as an e-mail, does not show that nothing was applied.
             is_whole = words.key(field) in (*words.WRAPPERS, "transactions") or write.is_about(field)
@@ -129,7 +136,7 @@ def _other_amounts(answer: object, write: WriteContext) -> Iterator[Signal]:
                 yield from _other_amounts(value, write)
 
 
-def _plain(field: str, value: object) -> object:
+def plain_value(field: str, value: object) -> object:
     """A flag written as 0 or "False" is a flag, and `{"status": {"name": "pending"}}` is a status."""
     name, text = words.key(field), str(value).lower()
     if name in ("status", "state") and isinstance(value, dict):

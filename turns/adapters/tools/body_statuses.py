@@ -39,13 +39,9 @@ def status_meaning(
         and any(set(words.split(each)) & words.OK for each in messages)
     ):
         return "acknowledged" if all(reports_success(each, write) for each in messages) else meaning
-    is_province = name == "state" and (len(text) == 2 or not words.ADDRESS_FIELDS.isdisjoint(record))
+    is_province = name == "state" and not (words.ADDRESS_FIELDS | {"status"}).isdisjoint(record)
     is_reference = name == "result" and not write.moves_money and re.search(r"\D\d", text)
     return None if is_province or is_reference else meaning
-
-
-def _sent_as(name: str, write: WriteContext) -> set[str]:
-    return {str(value).lower() for argument, value in write.arguments.items() if words.key(argument) == name}
 
 
 def _is_status_of_write(subject: str, write: WriteContext, resource: str | None) -> bool:

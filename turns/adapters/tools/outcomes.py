@@ -9,6 +9,7 @@ from turns.adapters.tools.body_signals import (
     Signal,
     is_blank,
     is_error_only,
+    lacks_known_cause,
     may_have_applied,
     mentions,
     signals_of,
@@ -19,7 +20,7 @@ from turns.adapters.tools.response_body import UnreadableError, parse
 from turns.adapters.tools.sensitive_fields import without_sensitive
 from turns.adapters.tools.status_words import is_error_field
 from turns.adapters.tools.transport import Reply
-from turns.adapters.tools.unexplained import unexplained_signals
+from turns.adapters.tools.unexplained import has_new_record, unexplained_signals
 from turns.adapters.tools.write_context import WriteContext
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.playbook.expressions import ExpressionError, compile_expression
@@ -217,6 +218,10 @@ class _Answer:
             # An error beside a new record may be about a detail, such as an e-mail that was not sent.
             and (is_error_only(self.body) or any(not is_error_field(signal.field) for signal in refusals))
             and not may_have_applied(self.body)
+            and (
+                "failed" in meanings
+                or not (lacks_known_cause(self.body) or has_new_record(self.body, self.write))
+            )
         )
         if definite:
             return refused(_error_text(exchange, self.variables) or str(refusals[0]))

@@ -34,7 +34,7 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-def _stems(text: str) -> frozenset[str]:
+def stems(text: str) -> frozenset[str]:
     return frozenset(map(stem, text.split()))
 
 
@@ -54,7 +54,6 @@ EXPLANATION_FIELDS = MESSAGE_FIELDS | _words("details reason reasons why cause w
 ROW_COUNTS = _words("rows affected matched deleted")
 SUCCESS_FLAGS = _words("success successful succeeded ok result status accepted applied")
 FINISHED_FLAGS = _words("done complete completed finished fundchange")
-ELIGIBILITY_FLAGS = _words("eligible allowed permitted possible valid found")
 WRAPPERS = _words("data result results response payload body d")
 _NOT_RESULTS = _words("metadata request arguments params history extensions links")
 _OTHER_TIMES = _words("previous prior old before original requested unconfirmed")
@@ -65,17 +64,14 @@ ENVELOPE_FIELDS = (
     | _words("error errors errcode errmsg errorcode errormessage requestid")
 )
 ID_WORDS = _words("id number no reference ref")
-JOB_NOUNS = _stems("job task operation request change refund transaction psp")
-RECEIPT_NOUNS = _stems("receipt confirmation refund credit booking record")
-# Of a refund or a cancellation, an id of one of these says that the work was passed on.
-JOB_WORDS = _words("job task operation")
-CASE_WORDS = _words("ticket case")
+JOB_NOUNS = stems("job task operation request change refund transaction psp")
+RECEIPT_NOUNS = stems("receipt confirmation refund credit booking record")
 APPROVAL_WORDS = _words("approval needs manual")
-ANSWER_NOUNS = _stems("response result http current new")
+ANSWER_NOUNS = stems("response result http current new")
 
-CANCEL_VERBS = _stems("cancel void delete revoke terminate unsubscribe withdraw")
-MONEY_VERBS = _stems("pay payout charge credit transfer capture reimburse")
-CREATE_VERBS = _stems("create submit open add new request file log record register save report schedule")
+CANCEL_VERBS = stems("cancel void delete revoke terminate unsubscribe withdraw")
+MONEY_VERBS = stems("pay payout charge credit transfer capture reimburse")
+CREATE_VERBS = stems("create submit open add new request file log record register save report schedule")
 
 OK = _words("ok success successful successfully succeeded done 成功")
 DONE = _words(
@@ -117,6 +113,12 @@ DOUBTFUL_PHRASES = re.compile(
     r"|request\b.{0,40}\b(created|sent|logged)"
     r"|will (be )?(process|review|handle|look|refund|cancel)\w*)\b"
     r"|申请|提交|受理|审核|等待|不支持|不足|不可|超过|过期"
+)
+# Only these causes show that an error came before the write. Any other text may tell of a time-out.
+REFUSAL_CAUSES = re.compile(
+    r"^no\W*$|locked|denied|declined|rejected|invalid|insufficient|ineligible|exceed|expired|shipped|too.late"
+    r"|not.(allowed|permitted|eligible|found|refundable|cancell?able)|cannot.be.(refund|cancel|change|return)"
+    r"|不足|拒绝|不存在|不允许|不支持|不可退|已发货|超过|超出|过期"
 )
 INCONCLUSIVE_PHRASES = re.compile(
     r"time.?out|timed.out|in.progress|in.flight|processing|already|duplicate|unknown|internal|unexpected"

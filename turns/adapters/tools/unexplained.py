@@ -1,106 +1,73 @@
 """Whether a 2xx that neither refuses nor defers in words that we know shows the write.
 
-A list of the ways to refuse would always miss one. So success needs a sign, and the weaker the sign, the more
-of the answer's text counts against it.
+A list of the ways to refuse would always miss one. So success needs a sign, and every other field must be
+explained: it was sent, or its name and its value are those of an ordinary record.
 """
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
+from turns.adapters.tools import record_words
 from turns.adapters.tools import status_words as words
-from turns.adapters.tools.body_messages import reports_success
-from turns.adapters.tools.body_signals import Signal
-from turns.adapters.tools.envelopes import unwrapped
+from turns.adapters.tools.body_fields import Field, fields_of
+from turns.adapters.tools.body_messages import is_remark, reports_success
+from turns.adapters.tools.body_signals import Signal, plain_value
 from turns.adapters.tools.write_context import WriteContext
 
-_REFERENCE = re.compile(r"(?i)#?[a-z]+[-_]?\d[\w-]*")
 _UNNAMED = words.WRAPPERS | {"transaction", "transactionid"}
-
-
-class _Field(NamedTuple):
-    parent: str
-    name: str
-    value: object
-
-    @property
-    def key(self) -> str:
-        return words.key(self.name)
-
-    @property
-    def parts(self) -> set[str]:
-        return set(words.split(self.name))
-
-    @property
-    def is_id(self) -> bool:
-        return bool(set(words.split(self.name)[-1:]) & words.ID_WORDS)
-
-    @property
-    def subject(self) -> str:
-        """What an id is of: a bare "id" takes the name of its record."""
-        return self.parent if self.key in words.ID_WORDS else self.name
-
-    @property
-    def is_reference(self) -> bool:
-        if isinstance(self.value, bool) or not self.value or str(self.value) in ("0", "-1"):
-            return False
-        return self.key not in words.CODE_FIELDS and bool(self.is_id or _REFERENCE.fullmatch(str(self.value)))
+_VERDICTS = ("status", "state", "code", "result")
+# An id, a number or a time.
+_TOKEN = re.compile(r"[!-~]*\d[!-~]*( [\d:]+)?")
 
 
 def unexplained_signals(
     answer: object, signals: list[Signal], write: WriteContext, status: int
 ) -> list[Signal]:
     """For an answer whose own signals are all of success: the parts that may yet be a refusal."""
-    if answer is None or any(s.meaning == "done" and str(s.value).lower() not in words.OK for s in signals):
+    if answer is None:
         return []
-    judged = {signal.field for signal in signals}
-    fields = [field for field in _fields("", "result", unwrapped(answer)) if field.name not in judged]
+    judged = [(signal.field, signal.value) for signal in signals]
+    fields = [f for f in fields_of(answer) if (f.name, plain_value(f.name, f.value)) not in judged]
     own = [field for field in fields if not write.was_sent(field.value)]
-    # A code of 0 or 200 often says only that the request was understood.
-    claims_success = any(s.value is True or str(s.value).lower() in words.OK for s in signals)
-    if _shows_write(fields, own, write):
-        doubts, texts = [], words.MESSAGE_FIELDS
+    done = [signal for signal in signals if signal.meaning == "done"]
+    if _is_changed_resource(fields, done, write):
+        # Its other fields were there before the write.
+        messages = [field for field in own if field.value and field.key in words.MESSAGE_FIELDS]
+        doubts = [field for field in messages if not _is_explained(field, write)]
     elif signals or status == 201 or _has_sign_of_success(fields, own, write):
-        doubts, texts = list(_denials(fields, write, claims_success)), words.EXPLANATION_FIELDS
+        doubts = [f for f in own if not (_is_explained(f, write) or _is_background(f, done, write))]
+        doubts += _denials(fields, own, write)
     else:
-        doubts, texts = [field for field in own if not _is_blank(field, write)], frozenset()
-    texts -= words.MESSAGE_FIELDS if claims_success or write.creates else set()
-    doubts += [f for f in own if f.value and f.key in texts and not reports_success(str(f.value), write)]
-    doubts += [field for field in own if field.value is None and _should_have_time(field, write)]
+        doubts = [field for field in own if field.value is not None or _stands_for_result(field, write)]
     doubts.sort(key=lambda field: field.key not in words.EXPLANATION_FIELDS)
     return [Signal(field.name, field.value, "unrecognised") for field in doubts]
 
 
-def _fields(parent: str, name: str, value: object) -> Iterator[_Field]:
-    if isinstance(value, dict):
-        for field, part in value.items():
-            if words.is_result_field(field) and not words.is_error_field(field):
-                yield from _fields(name, field, part)
-    elif isinstance(value, list) and value:
-        for part in value:
-            yield from _fields(parent, name, part)
-    else:
-        yield _Field(parent, name, None if value in ([], "") else value)
+def has_new_record(answer: object, write: WriteContext) -> bool:
+    return any(_is_receipt(field, write) for field in fields_of(answer))
 
 
-def _shows_write(fields: list[_Field], own: list[_Field], write: WriteContext) -> bool:
-    """A record that is named for the write, or one with the change in it. Its other fields are only data."""
-    if any(field.is_reference and write.is_about(field.subject) for field in own):
-        return True
-    if write.cancels and any(field.value and _is_time_of_cancelling(field) for field in own):
-        return True
-    # A refusal may repeat the request, but a record has ids of its own.
-    ids = [
-        f
-        for f in fields
-        if f.is_reference and f.name not in write.arguments and not words.is_trace_id(f.name)
-    ]
-    if write.cancels or not ids:
+def _is_receipt(field: Field, write: WriteContext) -> bool:
+    return field.is_reference and not write.was_sent(field.value) and write.is_about(field.subject)
+
+
+def _is_changed_resource(fields: list[Field], done: list[Signal], write: WriteContext) -> bool:
+    """The stored record that the write was to change, with the change in it."""
+    named = [field for field in fields if field.is_reference and str(field.value).lower() in write.values]
+    if not named:
         return False
-    sent = {str(field.value).lower() for field in fields if field.is_reference} & write.values
+    if write.cancels:
+        has_time = any(f.value and f.is_time and f.parts & words.CANCELLED for f in fields)
+        return has_time or any(s.of_resource and str(s.value).lower() in words.CANCELLED for s in done)
+    # A refusal may repeat the request, but a stored record has parts and ids of its own.
+    ids = [f for f in fields if f.is_reference and not (write.was_sent(f.value) or words.is_trace_id(f.name))]
+    depth = min(len(field.parents) for field in named)
+    is_new = any(_is_receipt(field, write) for field in ids if len(field.parents) <= depth)
+    if is_new or not ids or all(len(field.parents) <= depth for field in fields):
+        return False
+    sent = {str(field.value).lower() for field in named}
     changed = [f for f in fields if not f.is_reference and _is_change(f.value, write.values - sent, write)]
     if write.amounts:
-        return any(f.parent not in _UNNAMED for f in changed) or bool(changed and _has_new_id(fields, write))
+        return any(field.parent not in _UNNAMED for field in changed)
     return bool(changed) or len(sent) > 1
 
 
@@ -110,73 +77,107 @@ def _is_change(value: object, changes: set[str], write: WriteContext) -> bool:
     return write.was_sent(value) or (isinstance(value, str) and words.key(value).startswith(starts))
 
 
-def _is_time_of_cancelling(field: _Field) -> bool:
-    return bool(field.parts & words.CANCELLED and field.parts & {"at", "on", "date", "time"})
-
-
-def _should_have_time(field: _Field, write: WriteContext) -> bool:
-    if write.cancels:
-        return _is_time_of_cancelling(field)
-    return write.moves_money and field.key in ("processedat", "refundedat")
-
-
-def _has_new_id(fields: list[_Field], write: WriteContext) -> bool:
+def _has_sign_of_success(fields: list[Field], own: list[Field], write: WriteContext) -> bool:
     ids = [f.value for f in fields if f.is_id and f.is_reference and words.key(f.subject) in _UNNAMED]
-    return bool(ids) and not any(map(write.was_sent, ids))
-
-
-def _has_sign_of_success(fields: list[_Field], own: list[_Field], write: WriteContext) -> bool:
-    echoed = [field for field in fields if field not in own and not field.is_reference]
-    is_terse = not any(" " in str(field.value) for field in own)
+    echoed = [f for f in fields if not f.is_reference and _is_change(f.value, write.values, write)]
     return (
-        _has_new_id(fields, write)
-        or (write.creates and is_terse and any(field.is_reference for field in own))
+        (bool(ids) and not any(map(write.was_sent, ids)))
+        or any(_is_receipt(f, write) or (write.creates and f.is_reference) for f in own)
         or (len(echoed) > 1 and not (write.moves_money or write.cancels))
-        or (len(own) == 1 and own[0].value is True and own[0].key in write.done_words)
         or any(_is_report(field, write) for field in own)
     )
 
 
-def _is_report(field: _Field, write: WriteContext) -> bool:
+def _is_report(field: Field, write: WriteContext) -> bool:
+    if field.is_time:
+        return bool(field.value and write.cancels and field.parts & words.CANCELLED)
     if isinstance(field.value, str):
         return field.key in words.EXPLANATION_FIELDS and reports_success(field.value, write)
     if field.value is True:
-        is_ended = write.cancels and field.key in ("deleted", "removed")
-        return is_ended or field.key in words.WRAPPERS or _is_named_for(field, write)
+        ended = write.done_words | words.WRAPPERS | (words.ENDED if write.cancels else set())
+        return field.key in ended or write.verb in map(words.stem, field.parts)
     is_balance = write.moves_money and "balance" in field.parts and isinstance(field.value, int | float)
     return is_balance or bool(field.value and _is_row_count(field, write))
 
 
-def _denials(fields: list[_Field], write: WriteContext, claims_success: bool) -> Iterator[_Field]:
-    own = [field for field in fields if not write.was_sent(field.value)]
-    has_echo = any(write.was_sent(field.value) and not field.is_reference for field in fields)
+def _is_explained(field: Field, write: WriteContext) -> bool:
+    if field.value is None:
+        return True
+    # A gateway's wrapper is named for the call, as `alipay_trade_refund_response` is.
+    parents = [name for name in field.parents if not name.lower().endswith("response")]
+    if not all(_is_known_name(name, write) for name in (*parents, field.name)):
+        return False
+    text = str(field.value)
+    if (
+        field.key in record_words.LINKS
+        or field.is_id
+        or words.stem(field.last_word) in record_words.FREE_TEXT
+    ):
+        return True
+    if field.key == "state" and re.fullmatch("[A-Z]{2}", text):
+        return True  # a province, or it would be a signal
+    if field.last_word in _VERDICTS and not _is_code_of_record(field):
+        return reports_success(text, write)
+    if isinstance(field.value, bool):
+        is_setting = field.last_word in record_words.SETTINGS
+        return is_setting or (field.value and (field.key == "acknowledged" or _is_report(field, write)))
+    if field.key in words.EXPLANATION_FIELDS | words.WRAPPERS or not _TOKEN.fullmatch(text):
+        return text.lower() in words.NO_ERROR or reports_success(text, write) or is_remark(text, write)
+    return True
+
+
+def _is_known_name(name: str, write: WriteContext) -> bool:
+    known = record_words.FIELD_NAMES | write.stems
+    known |= {words.stem(word) for argument in write.arguments for word in words.split(argument)}
+    ended = write.done_words | words.OK | {"create", "update"} | (words.ENDED if write.cancels else set())
+    is_known = (word in ended or words.stem(word) in known for word in words.split(name))
+    return words.key(name) in record_words.LINKS or all(is_known)
+
+
+def _is_code_of_record(field: Field) -> bool:
+    kinds = {"confirmation", "booking", "postal", "zip", "country", "province", "currency", "tracking"}
+    return field.last_word == "code" and bool(field.parts & kinds)
+
+
+def _is_background(field: Field, done: list[Signal], write: WriteContext) -> bool:
+    """Beside a status of success: why the customer asked, the order that was refunded, figures and times."""
+    is_of_order = write.moves_money and words.stem(field.parent) in write.stems - write.action
+    is_figure = _TOKEN.fullmatch(str(field.value)) and field.last_word not in _VERDICTS
+    # A gateway's own "success" is only about the request.
+    has_ended = any(str(signal.value).lower() not in ("success", "true") for signal in done)
+    return bool(done) and (is_of_order or field.key == "reason" or (has_ended and bool(is_figure)))
+
+
+def _denials(fields: list[Field], own: list[Field], write: WriteContext) -> list[Field]:
+    """Ordinary fields whose values say no: no rows, the old address, or nothing where the result belongs."""
     counts = [field for field in own if _is_row_count(field, write)]
-    if not any(field.value for field in counts):
-        yield from counts
-    differing = [field for field in own if field.name in write.arguments and not field.is_id]
-    if differing and not (has_echo or write.moves_money or write.cancels):
-        yield from differing
-    passed_on = words.JOB_WORDS | (set() if claims_success else words.CASE_WORDS)
+    denials = [field for field in counts if not (field.value or "upserted" in field.parts)]
+    has_echo = any(not f.is_reference and _is_change(f.value, write.values, write) for f in fields)
+    if not (has_echo or write.moves_money or write.cancels):
+        denials += [field for field in own if field.name in write.arguments and not field.is_id]
+    has_id = any(field.is_id and field.is_reference and not words.is_trace_id(field.name) for field in own)
     for field in own:
-        is_no = (
-            field.value is False and field.key.removeprefix("is") in words.WRAPPERS | words.ELIGIBILITY_FLAGS
-        )
-        is_missing = field.value in (None, False) and write.is_about(field.name) and not field.is_id
-        is_passed_on = field.is_reference and passed_on.intersection(words.split(field.subject)[:1])
-        if is_no or is_missing or (is_passed_on and (write.moves_money or write.cancels)):
-            yield field
+        is_unset = field.is_time and field.parts & _endings(write)
+        is_missing = write.is_about(field.subject) and not (field.is_id and has_id)
+        if field.value in (None, 0) and (is_unset or is_missing) and field.value is not False:
+            denials.append(field)
+    return denials
 
 
-def _is_row_count(field: _Field, write: WriteContext) -> bool:
+def _endings(write: WriteContext) -> frozenset[str]:
+    """What has a time once the write has ended, as in `processed_at`."""
+    if write.cancels:
+        return words.CANCELLED
+    return frozenset(
+        ["approved", "confirmed", *(write.done_words - {"updated"} if write.moves_money else ())]
+    )
+
+
+def _is_row_count(field: Field, write: WriteContext) -> bool:
     is_named = field.parts & (words.ROW_COUNTS | words.DONE) or words.stem(field.name) in write.action
     return type(field.value) is int and bool(is_named or field.parts == {"count"})
 
 
-def _is_named_for(field: _Field, write: WriteContext) -> bool:
-    return write.verb in map(words.stem, field.parts)
-
-
-def _is_blank(field: _Field, write: WriteContext) -> bool:
-    """A null says nothing, unless it stands where the result should be."""
+def _stands_for_result(field: Field, write: WriteContext) -> bool:
     is_result = field.key in words.WRAPPERS | words.SUCCESS_FLAGS or write.is_about(field.name)
-    return field.value is None and not (is_result or _is_named_for(field, write))
+    return is_result or field.is_id or write.verb in map(words.stem, field.parts)
