@@ -15,8 +15,9 @@ CALLS = {
     "cancel_order": {"order_id": "1001"},
     "update_address": {"order_id": "1001", "zip": "10001", "street": "1 Main St"},
     "create_ticket": {"subject": "Lamp broke"},
+    "create_return": {"order_id": "1001", "item": "lamp"},
 }
-REFUND, CANCEL, ADDRESS, TICKET = CALLS
+REFUND, CANCEL, ADDRESS, TICKET, RETURN = CALLS
 ALIPAY = {"code": "10000", "msg": "Success", "trade_no": "2013", "out_trade_no": "1001"}
 SHOPIFY = {"id": 1001, "order_number": 1, "cancelled_at": None, "test": False, "refunds": [{"id": 3}]}
 WOO = {"id": 1001, "status": "processing", "transaction_id": "ch_9", "prices_include_tax": False}
@@ -69,6 +70,8 @@ def json_api(record_id, status):
         (ADDRESS, {"acknowledged": True, "matchedCount": 1, "modifiedCount": 1, "upsertedCount": 0}),
         (ADDRESS, {"message": "Shipping address has been updated"}),
         (TICKET, {"ticket": {"id": 35, "status": "new", "has_incidents": False}}),
+        (RETURN, {"id": "ret_12", "status": "created", "items": [{"sku": "lamp", "quantity": 1}]}),
+        (REFUND, {"id": "re_2", "reason": "requested_by_customer", "status": "succeeded"}),
         (TICKET, {"key": "SUP-12", "url": "https://help.example/12"}),
     ],
 )
@@ -149,7 +152,47 @@ def test_an_answer_with_no_sign_of_success_is_unknown(name, body):
         {"refund": "R1", "notifications": [{"status": "failed"}]},
         {"return_code": "FAIL", "return_msg": "SYSTEMERROR"},
         {"success": False, "error": "Something went wrong"},
+        {"success": False, "error": "Zeitüberschreitung bei der Bank"},
+        {"success": False, "message": "No answer from the bank"},
+        {"success": False, "refund_id": "R1"},
+        {"success": False, "code": 504},
+        {"success": False, "error": "Invalid response from bank"},
     ],
 )
 def test_an_error_that_may_have_come_after_the_payment_is_no_failure(body):
     assert outcome(REFUND, body) == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        (REFUND, {"id": "216749f7", "статус": "в обработке"}),
+        (REFUND, {"id": 45, "durum": "reddedildi"}),
+        (REFUND, {"id": "rf_13", "stage": "risk_screening"}),
+        (REFUND, {"refund_id": "R1", "aprobado": False}),
+        (REFUND, {"refund_id": "R1", "note": "en attente"}),
+        (REFUND, {"refund_id": "R1", "approved_at": None}),
+        (REFUND, {"resultCode": "0000", "resultMsg": "请求成功", "bizCode": "B1021"}),
+        (REFUND, {"code": 0, "msg": "success", "data": {"refundNo": "TK1", "auditStatus": 0}}),
+        (REFUND, {"message": "Successfully passed to our finance team"}),
+        (REFUND, {"msg": "转人工成功"}),
+        (CANCEL, {"status": "ok", "cancelled_items": ["sku-1"], "skipped_items": ["sku-2"]}),
+        (CANCEL, {"message": "Success. We will cancel your order soon."}),
+        (CANCEL, {"success": True, "message": "Your order will be cancelled"}),
+        (ADDRESS, {"success": True, "message": "We have asked the carrier to redirect the parcel."}),
+        (ADDRESS, {"order_id": "1001", "zip": "10001", "street": "1 Main St", "statut": "refusé"}),
+        (RETURN, {"code": 0, "data": {"id": "H1", "state": "候补"}}),
+        (RETURN, {"return": {"id": "gid://shop/Return/9", "status": "REQUESTED"}}),
+        (RETURN, {"message": "Return request submitted"}),
+        (REFUND, {"code": 0, "msg": "E1021"}),
+        (REFUND, {"id": "r1", "status": "completed", "fehler": "E102"}),
+        (REFUND, {"id": "abc1", "name": "PaymentError"}),
+        (CANCEL, {"message": "Order completed"}),
+        (CANCEL, {"msg": "订单已完成"}),
+        (ADDRESS, {"message": "0 rows updated"}),
+        (TICKET, {"trace_id": "abc1"}),
+        (TICKET, {"id": 44, "esito": "KO"}),
+    ],
+)
+def test_a_sign_of_success_does_not_explain_the_rest_of_the_answer(name, body):
+    assert outcome(name, body) == "unknown"

@@ -8,7 +8,9 @@ from turns.adapters.tools.write_context import WriteContext
 
 _SENTENCE_END = re.compile(r"[.!;](?:\s+|$)|[。！；，]")
 _SUBJECTS = f"(?:{record_words.CHINESE_SUBJECTS})*"
-_CHINESE_SUCCESS = re.compile(rf"{_SUBJECTS}(成功|已经?(完成|退款|修改|更新|保存|创建)(成功)?)\W*")
+_CHINESE_SUCCESS = re.compile(
+    rf"(?!.*订单已经?完成){_SUBJECTS}(成功|已经?(完成|退款|修改|更新|保存|创建)(成功)?)\W*"
+)
 _CHINESE_CANCELLED = re.compile(f"{_SUBJECTS}已取消")
 _CHINESE_REMARK = re.compile(record_words.CHINESE_REMARKS)
 
@@ -37,11 +39,13 @@ def is_remark(text: str, write: WriteContext) -> bool:
 
 
 def _is_report(sentence: str, write: WriteContext) -> bool:
-    if words.FAILURE_PHRASES.search(sentence) or (_has_doubt(sentence, write) and not write.creates):
+    if words.FAILURE_PHRASES.search(sentence) or (_has_doubt(sentence, write) and not write.files):
         return False
     if _CHINESE_SUCCESS.fullmatch(sentence) or (write.cancels and _CHINESE_CANCELLED.fullmatch(sentence)):
         return True
     said = _words_of(sentence)
+    if _is_about_resource(said, write):
+        return False
     ended = write.done_words | words.OK | {"created"} | ({"added"} if write.creates else set())
     ended |= words.CANCELLED | words.ENDED if write.cancels else set()
     subjects = _subjects(write) | (record_words.FIELD_NAMES - words.NEGATIONS)
@@ -49,12 +53,19 @@ def _is_report(sentence: str, write: WriteContext) -> bool:
     return reports and all(word in ended or words.stem(word) in subjects for word in said)
 
 
+def _is_about_resource(said: list[str], write: WriteContext) -> bool:
+    """As "Order completed" is: it may be why the order cannot be cancelled."""
+    stems = set(map(words.stem, said))
+    is_stage = not (words.ORDER_STAGES | {"completed", "processed", "confirmed"}).isdisjoint(said)
+    return is_stage and not write.creates and bool(stems & write.stems) and stems.isdisjoint(write.action)
+
+
 def _words_of(text: str) -> list[str]:
-    """Without fillers, amounts and references."""
+    """Without fillers, amounts and references. The 0 of "0 rows updated" stays."""
     return [
         word
         for word in words.split(text)
-        if word not in words.FILLERS and not (word.isascii() and re.search(r"\d", word))
+        if word not in words.FILLERS and not (word.isascii() and re.search(r"[1-9]|00", word))
     ]
 
 

@@ -70,10 +70,9 @@ def may_have_applied(answer: object) -> bool:
 
 
 def lacks_known_cause(answer: object) -> bool:
-    """Whether an error has words, and none of them names a cause that comes before the write."""
-    texts = [text for text in leaves(answer) if text not in words.FAILED | {"false", "no"}]
-    has_words = any(" " in text or not (text.isascii() and re.search(r"\d|^$", text)) for text in texts)
-    return has_words and not any(map(words.REFUSAL_CAUSES.search, texts))
+    """Whether an error says more than no, but names no cause that comes before the write."""
+    texts = set(leaves(answer)) - words.FAILED - {"", "0", "false", "no"}
+    return bool(texts) and not any(map(words.REFUSAL_CAUSES.search, texts))
 
 
 def _signals(answer: object, write: WriteContext, depth: int) -> Iterator[Signal]:

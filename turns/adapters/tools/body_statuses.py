@@ -70,7 +70,7 @@ def _status(
         return "conflicting"
     if resource is not None and write.amounts and said == {"partially", "refunded"}:
         return None
-    if said & words.UNFINISHED or (said & words.FILED and not write.creates):
+    if said & words.UNFINISHED or said & (words.FILED - write.done_words):
         ordinary = said <= words.RESOURCE_STATUSES or any(words.stem(word) in write.stems for word in said)
         return None if own_status and ordinary and _shows_change(record, write, resource) else "unfinished"
     if said & words.CANCELLED and write.cancels and said.isdisjoint(words.FAILED):

@@ -84,6 +84,8 @@ ORDER_STAGES = _words("paid captured booked sent delivered active")
 NEW = _words("new open opened")
 # These end a write that only files something. Of a refund or a cancellation they say that work has begun.
 FILED = _words("created submitted received accepted requested scheduled approved 已提交 已受理")
+ASKED = _words("submitted received requested 已提交 已受理")
+FILINGS = stems("submit request file log report ticket case issue complaint lead")
 UNFINISHED = _words(
     "pending processing queued enqueued progress running started initiated waiting awaiting requires "
     "required review reviewing hold held deferred delayed retry retrying cancelling canceling refunding "
@@ -116,7 +118,7 @@ DOUBTFUL_PHRASES = re.compile(
 )
 # Only these causes show that an error came before the write. Any other text may tell of a time-out.
 REFUSAL_CAUSES = re.compile(
-    r"^no\W*$|locked|denied|declined|rejected|invalid|insufficient|ineligible|exceed|expired|shipped|too.late"
+    r"^no\W*$|locked|denied|declined|rejected|invalid(?!.response)|insufficient|ineligible|exceed|expired|shipped|too.late"
     r"|not.(allowed|permitted|eligible|found|refundable|cancell?able)|cannot.be.(refund|cancel|change|return)"
     r"|不足|拒绝|不存在|不允许|不支持|不可退|已发货|超过|超出|过期"
 )

@@ -15,7 +15,9 @@ from turns.adapters.tools.write_context import WriteContext
 
 _UNNAMED = words.WRAPPERS | {"transaction", "transactionid"}
 _VERDICTS = ("status", "state", "code", "result")
-# An id, a number or a time.
+# A number or a time.
+_FIGURE = re.compile(r"-?\d[-+\d:.TZ ]*")
+# One of those, or an id.
 _TOKEN = re.compile(r"[!-~]*\d[!-~]*( [\d:]+)?")
 
 
@@ -82,7 +84,10 @@ def _has_sign_of_success(fields: list[Field], own: list[Field], write: WriteCont
     echoed = [f for f in fields if not f.is_reference and _is_change(f.value, write.values, write)]
     return (
         (bool(ids) and not any(map(write.was_sent, ids)))
-        or any(_is_receipt(f, write) or (write.creates and f.is_reference) for f in own)
+        or any(
+            _is_receipt(f, write) or (write.creates and f.is_reference and not words.is_trace_id(f.name))
+            for f in own
+        )
         or (len(echoed) > 1 and not (write.moves_money or write.cancels))
         or any(_is_report(field, write) for field in own)
     )
@@ -113,7 +118,7 @@ def _is_explained(field: Field, write: WriteContext) -> bool:
         or field.is_id
         or words.stem(field.last_word) in record_words.FREE_TEXT
     ):
-        return True
+        return field.key != "name" or words.FAILED.isdisjoint(words.split(text))  # an error has a name too
     if field.key == "state" and re.fullmatch("[A-Z]{2}", text):
         return True  # a province, or it would be a signal
     if field.last_word in _VERDICTS and not _is_code_of_record(field):
@@ -121,9 +126,9 @@ def _is_explained(field: Field, write: WriteContext) -> bool:
     if isinstance(field.value, bool):
         is_setting = field.last_word in record_words.SETTINGS
         return is_setting or (field.value and (field.key == "acknowledged" or _is_report(field, write)))
-    if field.key in words.EXPLANATION_FIELDS | words.WRAPPERS or not _TOKEN.fullmatch(text):
-        return text.lower() in words.NO_ERROR or reports_success(text, write) or is_remark(text, write)
-    return True
+    if _TOKEN.fullmatch(text):
+        return field.key not in words.EXPLANATION_FIELDS or text == "0"
+    return text.lower() in words.NO_ERROR or reports_success(text, write) or is_remark(text, write)
 
 
 def _is_known_name(name: str, write: WriteContext) -> bool:
@@ -142,7 +147,7 @@ def _is_code_of_record(field: Field) -> bool:
 def _is_background(field: Field, done: list[Signal], write: WriteContext) -> bool:
     """Beside a status of success: why the customer asked, the order that was refunded, figures and times."""
     is_of_order = write.moves_money and words.stem(field.parent) in write.stems - write.action
-    is_figure = _TOKEN.fullmatch(str(field.value)) and field.last_word not in _VERDICTS
+    is_figure = field.is_id or (_FIGURE.fullmatch(str(field.value)) and field.last_word not in _VERDICTS)
     # A gateway's own "success" is only about the request.
     has_ended = any(str(signal.value).lower() not in ("success", "true") for signal in done)
     return bool(done) and (is_of_order or field.key == "reason" or (has_ended and bool(is_figure)))

@@ -26,7 +26,10 @@ class WriteContext:
         stages = (
             words.ORDER_STAGES if self.cancels else {"delivered", "active"} if self.moves_money else set()
         )
-        self.done_words = (words.DONE - stages) | (words.FILED if self.creates else set())
+        # "requested" ends `create_ticket`, but after `create_booking` someone has yet to agree.
+        self.files = self.creates and bool(self.stems & words.FILINGS)
+        filed = words.FILED if self.files else words.FILED - words.ASKED if self.creates else set()
+        self.done_words = (words.DONE - stages) | filed
         self.arguments = arguments
         self.values = set(leaves(dict(arguments)))
         amount = magnitude(arguments.get(money[0])) if len(money) == 1 else None
