@@ -189,6 +189,7 @@ def test_an_error_that_may_have_come_after_the_payment_is_no_failure(body):
         (REFUND, {"id": "abc1", "name": "PaymentError"}),
         (CANCEL, {"message": "Order completed"}),
         (CANCEL, {"msg": "订单已完成"}),
+        (ADDRESS, {"message": "Order has been delivered"}),
         (ADDRESS, {"message": "0 rows updated"}),
         (TICKET, {"trace_id": "abc1"}),
         (TICKET, {"id": 44, "esito": "KO"}),

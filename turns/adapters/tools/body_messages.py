@@ -57,7 +57,7 @@ def _is_about_resource(said: list[str], write: WriteContext) -> bool:
     """As "Order completed" is: it may be why the order cannot be cancelled."""
     stems = set(map(words.stem, said))
     is_stage = not (words.ORDER_STAGES | {"completed", "processed", "confirmed"}).isdisjoint(said)
-    return is_stage and not write.creates and bool(stems & write.stems) and stems.isdisjoint(write.action)
+    return is_stage and not write.creates and bool(stems & write.resources) and stems.isdisjoint(write.action)
 
 
 def _words_of(text: str) -> list[str]:

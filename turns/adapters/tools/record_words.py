@@ -20,7 +20,7 @@ FIELD_NAMES = FREE_TEXT | stems(
     "affected matched upserted acknowledged order item line product customer user account member merchant "
     "shop store payment intent method charge transaction trade out psp source card refund credit receipt "
     "confirmation booking reservation appointment record rma tracking label shipping billing postal "
-    "flight passenger history request trace correlation channel"
+    "history request trace correlation channel"
 )
 FIELD_NAMES |= stems(" ".join(SETTINGS))
 LINKS = frozenset(["url", "uri", "self", "href", "htmlurl", "labelurl", "receipturl", "trackingurl"])

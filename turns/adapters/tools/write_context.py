@@ -15,8 +15,9 @@ class WriteContext:
         named = words.split(name)
         self.stems = {words.stem(word) for word in (*named, *words.split(path))}
         ids = (words.split(each) for each in tool.arguments if words.split(each)[-1] in words.ID_WORDS)
-        # Without the nouns for what is acted on: "refund" of `refund_order(order_id)`.
-        self.action = self.stems - {words.stem(word) for parts in ids for word in parts}
+        # Of `refund_order(order_id)`, "order" is what is acted on and "refund" is the action.
+        self.resources = {words.stem(word) for parts in ids for word in parts}
+        self.action = self.stems - self.resources
         self.verb = words.stem(named[0])
         money = [argument for argument, parameter in tool.arguments.items() if parameter.type == "money"]
         self.cancels = tool.http.method == "DELETE" or bool(self.stems & words.CANCEL_VERBS)
