@@ -47,6 +47,7 @@ def test_only_a_recent_webhook_with_the_inboxs_signature_is_taken(desk):
     other_inbox = event | {"conversation": event["conversation"] | {"inbox_id": 8}}
     refused = [desk.deliver(event, age=400), desk.deliver(other_inbox), desk.post(json.dumps(event), {})]
     assert (refused, desk.deliver({"event": "message_created"}), desk.post("[", {})) == ([401] * 3, 400, 400)
+    assert desk.deliver(event | {"created_at": "0001-01-01T00:00:00+23:00"}) == 400
     desk.secret = "another"
     desk.settle()
 

@@ -1,5 +1,6 @@
 """The fields of Chatwoot's webhooks that Warrant reads. It sends many more."""
 
+from datetime import UTC, datetime
 from typing import Annotated, Any
 from urllib.parse import unquote, urlsplit
 
@@ -54,7 +55,7 @@ class RemoteMessage(BaseModel):
     conversation: RemoteConversation
     message_type: str
     private: bool
-    created_at: AwareDatetime
+    created_at: AwareDatetime = Field(ge=datetime.fromtimestamp(0, UTC))
     content: str | None = None
     content_attributes: dict[str, Any] | None = None
     sender: Sender | None = None
