@@ -944,6 +944,8 @@ answers:
       - add a new card to my account
       - change the email on my account
       - delete my account
+      - cancel my account
+      - close my account
     say: Sorry, I can't do that myself.
     hand_over: true
   opening_hours:

@@ -76,6 +76,9 @@ Yes, and please do the same for my other things. -> ?conditional
 Yes, and please do the same for my orders. -> affirm
 Yes, go ahead with the cancellation after all -> affirm
 Yes, I need it after all -> ?conditional
+Yes, I need it -> ?conditional
+yes, I want the order -> ?conditional
+Yes, I want the cancellation -> affirm
 I don't want the cancellation after all -> withdraw:cancel_order
 """
 ASKED_PHONE = """

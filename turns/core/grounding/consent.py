@@ -117,6 +117,10 @@ _LEAD_IN = STOP_WORDS.union(_LEAD_IN_WORDS.split())
 # Before a question, a wish or a goodbye, these only mean "I heard you".
 _MERE_OPENER = pattern(r"ok\w*|k+|right|alright|all right|good|fine|好.?|行|嗯+")
 _WISH = pattern(r"\b(?:need|want|have to|ask)\b")
+_WANTS_THE_THING = pattern(
+    r"\b(?:i|we) (?:\w+ )?(?:need|want|like|love) (?:it|them|(?:the|my|that|this) (?P<noun>\w+))(?= ?[,.!]|$)"
+)
+_GIVES_UP = frozenset(terms_of("cancel cancellation return delete deletion close unsubscribe"))
 _SIGN_OFF = re.compile(
     r"\n\s*(?i:(?:best|kind|warm)(?: regards| wishes)?|regards|sincerely|(?:many )?thanks|thank you|cheers),?"
     r"\s*\n\s*(?:[A-Z][\w.'-]* ?){1,3}\s*$"
@@ -135,6 +139,8 @@ def plain_yes(message: ParsedMessage) -> PlainYes | None:
     closing = _SIGN_OFF.search(message.narrow.rstrip()[-100:])
     text = message.folded.rstrip()[: -len(closing[0]) if closing else None]
     if len(text.lstrip()) > _MAX_LENGTH or not YES.search(text) or HEDGE.search(text):
+        return None
+    if _may_want_to_keep(message, text):
         return None
     repeats = dict(sorted(_repeats(message)))
     yeses: list[Span] = []
@@ -166,6 +172,14 @@ def plain_yes(message: ParsedMessage) -> PlainYes | None:
         position = end
     is_meant = any(_is_firm(text, each) for each in yeses) or (yeses and not _WISH.search(others))
     return PlainYes(yeses[0], tuple(asides)) if is_meant and _adds_nothing(message, others) else None
+
+
+def _may_want_to_keep(message: ParsedMessage, text: str) -> bool:
+    """Said of a cancellation, "yes, I need it" may be about the thing that would be cancelled."""
+    request, wanted = message.current_request, _WANTS_THE_THING.search(text)
+    if not (request and wanted) or _GIVES_UP.isdisjoint(terms_of(message.playbook.tasks[request.task].label)):
+        return False
+    return not wanted["noun"] or stem(wanted["noun"]) in message.vocabulary.id_nouns
 
 
 def _is_firm(text: str, yes: Span) -> bool:
