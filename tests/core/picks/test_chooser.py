@@ -180,7 +180,7 @@ def test_a_remark_on_one_entry_drops_no_other(text, expected):
         ("blue", 0, {0: "2"}),
         ("large", 0, {0: "?34"}),
         ("a bigger blue one", 0, {0: "3"}),
-        ("black, and keep the same size", 0, {0: "4"}),
+        ("black, and keep the same size", 0, {0: "?4!"}),
         ("green if you have it, otherwise black", 0, {0: "4"}),
         ("black. If that isn't in stock, I'll take blue", 0, {0: "4"}),
         ("large and not black", 0, {0: "3"}),

@@ -155,8 +155,9 @@ class _Describer:
         words = self.words(whole)
         for pick, filled in record_picks(self.playbook, request.task).items():
             is_read = any(each.subject in (pick, filled) and each.kind in _GIVEN for each in self.signals)
-            is_relative = _NAMES_NONE.search(words) or refers_by_position(
-                words, noun_of(self.playbook.slots[filled])
+            noun = noun_of(self.playbook.slots[filled])
+            is_relative = (
+                _NAMES_NONE.search(words) or cues.price_cue(words) or refers_by_position(words, noun)
             )
             if asked.subject == pick and not is_read and is_relative:
                 self.signals = [s for s in self.signals if s.kind is not SignalKind.DESCRIBE or s.subject]

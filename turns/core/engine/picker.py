@@ -133,12 +133,11 @@ class Picker:
         return request_part(own, Purpose.REFUSAL, verdict.reason, rule.say, evidence=seen)
 
     def doubt_notice(self, unknown: bool, evidence: str) -> Part:
-        if unknown and self.slot.possible and self.slot.hint:
-            playbook = self.names.playbook
-            return part(playbook, Purpose.ACKNOWLEDGE, "NOT_AN_OPTION", self.slot.hint, evidence=(evidence,))
-        return phrase(
-            self.names.playbook, "not_an_option" if unknown else "several_fit", evidence=(evidence,)
-        )
+        playbook, slot = self.names.playbook, self.slot
+        own = playbook.phrase("none_available") if slot.for_each else slot.hint if slot.possible else None
+        if unknown and own:
+            return part(playbook, Purpose.ACKNOWLEDGE, "NOT_AN_OPTION", own, evidence=(evidence,))
+        return phrase(playbook, "not_an_option" if unknown else "several_fit", evidence=(evidence,))
 
     def no_options_notice(self) -> Part:
         playbook, scope = self.names.playbook, self.names.request.scope

@@ -71,8 +71,10 @@ class Chooser:
         for mention in (each for each in earlier if each.traits and not each.traits & stated):
             fitting = (fitting & mention.options & set(self._everything)) or fitting
         stated.update(*(mention.traits for mention in earlier))
-        found = self._like_the_entry(phrases, fitting, stated)
         span = span or _around(phrase.span for phrase in phrases)
+        if self.menu.entry and any(phrase.negates_unknown_word for phrase in phrases):
+            return Choice((), self._best(fitting), span)
+        found = self._like_the_entry(phrases, fitting, stated)
         if not found:
             return Choice((), self._best(fitting), span, unknown=True)
         is_meant = wanted or self.asked or self.replaces
@@ -85,7 +87,7 @@ class Chooser:
         if not self.menu.entry or not (self.asked or self.replaces):
             return False
         folded, everything = fold(text), self._everything
-        by_price = replace(self, asked=False)._narrowed(folded, everything) != everything
+        by_price = cues.price_cue(folded) and not cues.NOT_THAT_ONE.search(folded)
         is_relative = comparisons.compared(self.menu, everything, folded)[1] or by_price
         return bool(is_relative and not cues.AGAINST.search(cues.KEEPING.sub("", folded)))
 
@@ -96,12 +98,19 @@ class Chooser:
         menu, text = self.menu, " ".join(f"{p.joined_by} {p.rest}" for p in phrases if not p.is_indifferent)
         stated = stated | comparisons.compared(menu, fitting, text)[1]
         if unchanged := comparisons.traits_to_keep(menu, text) - stated:
-            fitting = comparisons.keeping(menu, fitting, unchanged) or fitting
+            fitting = comparisons.keeping(menu, fitting, unchanged)
         others = comparisons.other_traits(menu, stated)
-        if stated and not unchanged and cues.OTHERWISE_SAME.search(text):
+        if stated and cues.NOTHING_ELSE_CHANGES.search(" ".join(text.split())):
+            fitting = comparisons.keeping(
+                menu, fitting, others - comparisons.traits_named(menu, text) | unchanged
+            )
+        elif stated and not unchanged and cues.OTHERWISE_SAME.search(text):
             same = comparisons.keeping(menu, fitting, others)
             fitting = same if comparisons.compared(menu, same, text)[0] else fitting
         fitting = comparisons.compared(menu, fitting, text)[0]
+        # "The cheaper one", or "the cheapest" of a short list, compares the listed options with each other.
+        if not (self.asked and (re.search(r"\bthe (?:cheaper|more|less)\b", text) or menu.is_narrowed)):
+            fitting = comparisons.priced_against_entry(menu, fitting, text, changes_a_trait=bool(stated))
         found = self._narrowed(text, self._best(fitting)) if fitting else ()
         closest = comparisons.keeping(menu, found, others)
         is_clear = menu.entry and len(closest) == 1 and not any(each.has_unknown_word for each in phrases)
@@ -217,7 +226,9 @@ class Chooser:
         is_wish = mentions[0].names and len(mentions[0].options) == 1 and not _named(mentions[1:])
         if not (fitting := _all(mentions[:1] if is_wish else mentions)):
             return Choice((), self._nearest(mentions), span, unknown=True)
-        found = self._narrowed(phrase.rest, self._best(fitting))
+        # In "the lamp for a cheaper one", the price is the replacement's.
+        own = phrase.lead + cues.FOR_ANOTHER.split(phrase.rest[len(phrase.lead) :])[0]
+        found = self._narrowed(own, self._best(fitting))
         if phrase.has_unknown_name or phrase.joined_by in ("or", "或"):
             return Choice((), found if phrase.has_unknown_name else self._everything, span)
         if mentions[0] is phrase.mentions[0] and (count := cues.count_in(phrase.lead)):
@@ -289,11 +300,12 @@ class Chooser:
             return tuple(dict.fromkeys(found[cues.position_of(match, len(found))] for match in places))
         prices = {option: price_of(self.menu.options[option].label) for option in found}
         known = [price for price in prices.values() if price is not None]
-        for phrases, extreme in ((cues.CHEAPEST, min), (cues.MOST_EXPENSIVE, max)):
-            match = phrases.search(words)
-            # "A cheaper one" is any of several.
-            if match and len(known) == len(found) and (len(found) == 2 or re.search("st|最", match[0])):
-                return tuple(option for option in found if prices[option] == extreme(known))
+        cue = cues.price_cue(words)
+        # "A cheaper one" is any of several.
+        if cue and len(known) == len(found) and (len(found) == 2 or cue.is_superlative):
+            return tuple(
+                option for option in found if prices[option] == (max if cue.sign > 0 else min)(known)
+            )
         return found
 
     def _best(self, fitting: Collection[int]) -> tuple[int, ...]:
@@ -307,7 +319,9 @@ class Chooser:
 
     def _settle(self, found: tuple[int, ...], span: Span | None) -> Choice:
         if found and not any(self.menu.options[option].on_offer for option in found) and len(found) > 1:
-            return Choice((), (), span, unknown=True)
+            # The refusal of one replacement says why it cannot be had.
+            other = [o for o in found if self.menu.entry and self.menu.options[o].id != self.menu.entry.id]
+            return Choice(tuple(other[:1]), (), span, unknown=not other)
         return Choice(found, (), span) if len(found) == 1 else Choice((), found, span)
 
     def _are_alike(self, found: tuple[int, ...]) -> bool:
@@ -315,7 +329,7 @@ class Chooser:
 
     def _phrases(self, text: str) -> list[Phrase]:
         known = (*self.familiar, *comparisons.WORDS) if self.menu.entry else self.familiar
-        return phrases_in(text, lexicon_of(self.menu.options), known)
+        return phrases_in(text, lexicon_of(self.menu.options), known, self.asked)
 
     @property
     def _everything(self) -> tuple[int, ...]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Collection
 
 from turns.core.contracts.menus import Menu
-from turns.core.picks.lexicon import Words, traits_of, words_of
+from turns.core.picks import cues
+from turns.core.picks.lexicon import Words, price_of, traits_of, words_of
 
 # By the stem of an adjective: its direction, and words of the traits that it measures.
 _ADJECTIVES = {
@@ -29,11 +30,16 @@ _COMPARISON = re.compile(
 _SCALES = ("xs s m l xl xxl xxxl", "small medium large", "low medium high", "beginner intermediate expert")
 _THOUSANDS = ("tb", "l", "liter", "k", "kg")
 _SAME = re.compile(r"[^.!?;]*\b(?:same|unchanged)\b[^.!?;]*")
+_DIFFERENT = re.compile(r"\b(?:different|another|any|new) \w+")
 
 
 def traits_to_keep(menu: Menu, text: str) -> set[Words]:
     """Those named in a sentence such as "keep the same size and colour"."""
-    said = {word for sentence in _SAME.findall(text) for word in words_of(sentence)}
+    return traits_named(menu, _DIFFERENT.sub("", " ".join(_SAME.findall(text))))
+
+
+def traits_named(menu: Menu, text: str) -> set[Words]:
+    said = set(words_of(text))
     return {trait for trait in _own(menu) if said.intersection(trait)}
 
 
@@ -65,6 +71,16 @@ def compared(menu: Menu, options: Collection[int], text: str) -> tuple[set[int],
         fitting = {option for option in fitting if limit in (None, rank[option])}
         traits.add(about[0])
     return fitting, traits
+
+
+def priced_against_entry(menu: Menu, options: set[int], text: str, changes_a_trait: bool) -> set[int]:
+    """Neither "a cheaper one" nor "the cheapest" costs more than the entry. "The cheapest blue one" may."""
+    cue, own = cues.price_cue(text), price_of(menu.entry.label) if menu.entry else None
+    if not cue or own is None or cues.NOT_THAT_ONE.search(text) or (cue.is_superlative and changes_a_trait):
+        return options
+    prices = ((option, price_of(menu.options[option].label)) for option in options)
+    steps = {option: cue.sign * (price - own) for option, price in prices if price is not None}
+    return {option for option, step in steps.items() if step > 0 or (step == 0 and cue.is_superlative)}
 
 
 def _own(menu: Menu) -> dict[Words, Words]:

@@ -1,6 +1,7 @@
 """Patterns that pick without naming an option: positions, counts, prices, additions and exclusions."""
 
 import re
+from typing import NamedTuple
 
 from turns.core.picks.phrases import PLAIN_WORDS
 
@@ -34,6 +35,7 @@ CHEAPEST = re.compile(
 MOST_EXPENSIVE = re.compile(
     r"\b(?:most|more) expensive\b|\bpricie(?:st|r)\b|\bdeare(?:st|r)\b|\bhighest.price|最?贵"
 )
+FOR_ANOTHER = re.compile(r"\b(?:for|to|into|with) (?:the|an?|something)\b")
 ONLY_ONE = re.compile(
     r"\W*(?:(?:yes|yeah|yep|sure|ok|okay|it|that|this|one|the|is|that's|fine|right|please|thanks|correct)\b\W*"
     r"|[对是好的就这那个可以行嗯]\W*)+",
@@ -52,6 +54,11 @@ KEEPING = re.compile(r"\bkeep(?:ing)?\b|\b(?:don'?t|do not) (?:care|mind)\b")
 NARROWING = re.compile(r"\b(?:just|only|meant?)\b|^\W*no\b|只|不对")
 OTHERWISE_SAME = re.compile(
     r"\bsame\b|\b(?:only|just) (?:change|the \w+ (?:to|should))|其[他余]不变|一样|同款"
+)
+NOTHING_ELSE_CHANGES = re.compile(
+    r"\b(?:else|rest|other \w+|otherwise)\b[^,.;!?]*\b(?:same|unchanged|identical|as (?:it )?is)\b"
+    r"|\bsame(?: \w+)?,? (?:but|except|just|only)\b|\bsame (?:\w+ )?otherwise\b|\bnothing else\b"
+    r"|其[他余]不变"
 )
 _RANGE = re.compile(
     r"(?<![\w$.#])(\d{1,2}) ?(?:[-~\u2013到至]|to|through|thru) ?(\d{1,2})(?![\w%]|\.\d)", re.ASCII
@@ -81,6 +88,17 @@ ONE_OF_ITS_KIND = re.compile(r"\b(?:one|1)(?: of(?: the| my)?)? $")
 _COUNTS = ("two", "three", "four", "five")
 _ALL_COUNTED = re.compile(rf"\ball ({'|'.join(_COUNTS)})\b")
 _COUNTED = re.compile(rf"\b({'|'.join(_COUNTS)})(?: of(?: the| my)?)? $")
+
+
+class PriceCue(NamedTuple):
+    sign: int  # 1 for the dearer, and -1 for the cheaper
+    is_superlative: bool
+
+
+def price_cue(words: str) -> PriceCue | None:
+    """None if the words speak of both ends, since either may be the one that is meant."""
+    found = [(sign, m[0]) for sign, cue in ((-1, CHEAPEST), (1, MOST_EXPENSIVE)) if (m := cue.search(words))]
+    return PriceCue(found[0][0], bool(re.search("st|最", found[0][1]))) if len(found) == 1 else None
 
 
 def count_in(lead: str) -> int | None:

@@ -66,6 +66,7 @@ class OptionMention:
     names: bool  # it is a name or an id, and not only a trait
     traits: frozenset[Words] = frozenset()
     plural: bool = False
+    containing: frozenset[int] = frozenset()  # options with it in a longer value: "faux leather"
 
 
 @dataclass
@@ -220,9 +221,9 @@ def _longest(words: Words, at: int, floor: int, lexicon: Lexicon) -> OptionMenti
         else:
             continue
         traits = frozenset(option_field.trait for option_field in fields)
-        return OptionMention(
-            *span, frozenset(option_field.option for option_field in fields), () in traits, traits - {()}
-        )
+        options = frozenset(option_field.option for option_field in fields)
+        containing = frozenset(each.option for each in part if each.trait and each.trait in traits)
+        return OptionMention(*span, options, () in traits, traits - {()}, containing=containing)
     return None
 
 

@@ -18,6 +18,11 @@ _LEAVING_OUT = re.compile(
     r"|neither|nor)\b"
     r"|除了?|不要|不是|不用|不想|别|保留|留下|去掉"
 )
+_LACKING = re.compile(r"\b(?:no |non[- ])$")
+_NEGATED_WORD = re.compile(
+    r"(?:\b(?:not|no|non|without)|n'?t)(?: (?:be|want|need|have|has|with|an?|any|too))*[ -]"
+    r"(?!(?:available|possible|picky|fussy|preference|worries|rush|fit|suit)\b)([a-z]+)\b"
+)
 _VERBS = re.compile(r"\b(?:keep|keeping|remove|drop|skip|leave)\b")
 _LEFT_OUT = re.compile(
     r"^ ?(?:(?:is|are|was|were) (?:staying|wrong)|stays?|can stay|i'?ll keep"
@@ -51,6 +56,7 @@ class Phrase:
         False  # a word that no option has stands right beside a mention: "the purple large one"
     )
     has_unknown_name: bool = False  # the same, but not counting what follows the "for"
+    negates_unknown_word: bool = False  # "not backlit", where no option is described so
     mention_span: Span | None = None  # from the first mention to the last
 
     @property
@@ -70,14 +76,21 @@ class Phrase:
         return not PLAIN_WORDS.issuperset(words_of(self.text))
 
 
-def phrases_in(text: str, lexicon: Lexicon, familiar: Collection[str] = ()) -> list[Phrase]:
-    """`familiar` holds further words that say nothing against a mention beside them."""
+def phrases_in(
+    text: str, lexicon: Lexicon, familiar: Collection[str] = (), asked: bool = False
+) -> list[Phrase]:
+    """`familiar` holds further words that say nothing against a mention beside them.
+
+    Unless the options were `asked` about, an opening "no" is an answer: "no blue" may be "no, blue".
+    """
     folded, tokens = fold(text), tokens_of(text)
     mentions = mentions_in(tokens, lexicon)
     inside = {at for mention in mentions for at in range(mention.start, mention.end)}
     known = {*PLAIN_WORDS, *lexicon.words, *familiar}
     # Where the request itself is to keep or to remove things, that verb leaves nothing out.
     without_verbs = _VERBS.sub(lambda verb: " " * len(verb[0]) if verb[0] in familiar else verb[0], folded)
+    without_verbs = without_verbs if asked else re.sub("^no ", "   ", without_verbs)
+    harmless = {*PLAIN_WORDS, *familiar}.difference(*lexicon.traits)
     phrases: list[Phrase] = []
     start, depth, sentence, joined_by = 0, 0, 0, ""
     for at, word in enumerate((*(token.word for token in tokens), ".")):
@@ -92,6 +105,8 @@ def phrases_in(text: str, lexicon: Lexicon, familiar: Collection[str] = ()) -> l
             phrase.has_unknown_word = _has_unknown_word(phrase, own, tokens[start:at], start, known)
             named = replace(phrase, mentions=phrase.mentions[: phrase.towards])
             phrase.has_unknown_name = _has_unknown_word(named, own, tokens[start:at], start, known)
+            negated = () if phrase.is_indifferent else _NEGATED_WORD.findall(phrase.rest)
+            phrase.negates_unknown_word = not harmless.issuperset(words_of(" ".join(negated)))
             phrases.append(phrase)
         start, sentence, joined_by = at + 1, sentence + (word in _ENDS), word
     for praised, faulted in pairwise(phrases):
@@ -120,7 +135,10 @@ def _classify_mentions(
     praised = earlier is not None and any(each.names for each in earlier.mentions)
     out = bool(_LEFT_OUT.match(gaps[-1]) or (praised and _PRAISED.match(gaps[-1])))
     if earlier and goes_on:
-        out |= bool(earlier.left_out) and phrase.joined_by in ("and", "or", "和", "跟", "、")
+        # "Not black, and large" wants a large one.
+        is_alike = any(a.names or b.names or a.traits & b.traits for a in earlier.left_out for b in mentions)
+        out |= bool(earlier.left_out) and phrase.joined_by == "or"
+        out |= is_alike and phrase.joined_by in ("and", "和", "跟", "、")
         out |= phrase.joined_by == "but" and bool(re.search(r"\b(?:all|everything|anything)\b", earlier.rest))
     for count, (mention, gap) in enumerate(zip(mentions, gaps, strict=False)):
         if _ONLY_TOLD.search(gap) or phrase.is_indifferent:
@@ -129,7 +147,10 @@ def _classify_mentions(
         if turn and phrase.towards is None:
             phrase.towards, out = len(phrase.mentions), out and not count
         out = out or bool(_LEAVING_OUT.search(gap)) or (count > 0 and gap == " over ")
-        (phrase.left_out if out else phrase.mentions).append(mention)
+        if out or (not mention.names and _LACKING.search(gap)):
+            phrase.left_out.append(replace(mention, options=mention.options | mention.containing))
+        else:
+            phrase.mentions.append(mention)
     if mentions and phrase.towards is None and _TOWARDS.search(gaps[-1]):
         phrase.towards = len(phrase.mentions)
 

@@ -13,7 +13,7 @@ from turns.core.contracts.menus import Menu
 from turns.core.picks import cues
 from turns.core.picks.chooser import Chooser
 from turns.core.picks.lexicon import OptionMention, Token, lexicon_of, price_of, tokens_of, words_of
-from turns.core.picks.phrases import Phrase, phrases_in
+from turns.core.picks.phrases import PLAIN_WORDS, Phrase, phrases_in
 from turns.core.playbook.slots import Slot
 from turns.core.values.text import blanked, clauses, fold, overlap, sentences
 
@@ -21,7 +21,12 @@ _NEWEST = r"latest|newest|most recent|last|最近|最新|最后|上一"
 _OLDEST = r"oldest|earliest|first|最早"
 _EVERY = r"all|both|every|each|所有|全部"
 _OTHER = r"another|other|另|别的"
-_FOR_ANOTHER = re.compile(r"\b(?:(?:for|to|into|with) (?:the|an?|something)|keep|not)\b")
+_FOR_ANOTHER = re.compile(rf"{cues.FOR_ANOTHER.pattern}|\b(?:keep|not)\b")
+_PRAISED = re.compile(r"[^,.;!?]*\b(?:is|are|works?) (?:fine|ok|okay|great|good)\b")
+_RESTRICTION = re.compile(
+    r",? (?:(?:that|which) (?!i\b|you\b)|(?:in|with|from|except|but|other than|apart from) (?!my account))"
+    r"(?:(?! (?:to|and|because|since|so|please)\b)[^,.;!?])*"
+)
 _WENT_TO = re.compile(
     r"(?:\b(?:that|which|was|is|i|had)|'s|\bthe (?:\w+ )?\w+) (?:being )?"
     r"(?:shipped|sent|delivered|going|headed|went)(?: \w+){0,2} to (?:[\w']+ ){0,4}$"
@@ -96,8 +101,8 @@ def match_records(menu: Menu, said: RecordWords) -> RecordMatch:
         return RecordMatch({menu.listed[0]: words})
     offered = {at for at, option in enumerate(menu.options) if option.on_offer}
     # In "cancel the charger, since it goes with the tablet", the reason names another record.
-    names, traits = _names(menu, _REASON.split(words)[0], said.asked)
-    names, traits = (names, traits) if names else _names(menu, words, said.asked)
+    names, traits = _names(menu, _REASON.split(words)[0], said.asked, said.familiar)
+    names, traits = (names, traits) if names else _names(menu, words, said.asked, said.familiar)
     within = set(menu.listed) if said.asked else offered
     if said.previous is not None and (said.corrects or _says(_OTHER, words, noun)):
         traits, recalled = [frozenset(within - {said.previous}), *traits], None
@@ -105,15 +110,22 @@ def match_records(menu: Menu, said: RecordWords) -> RecordMatch:
         if not traits[0] and not names:
             return RecordMatch()
     is_recalled = all(recalled in each for each in (*traits, *(name.options for name in names)))
-    if recalled is not None and is_recalled and not refers_by_position(words, noun):
+    price = cues.price_cue(_FOR_ANOTHER.split(_PRAISED.sub("", said.request))[0])
+    if recalled is not None and is_recalled and not refers_by_position(words, noun) and not (price and names):
         return RecordMatch({recalled: words})
     fits = [_preferring(set(name.options), *traits, within) for name in names]
     found = _preferring(set(range(len(menu.options))), *(name.options for name in names))
     if not all(found <= name.options for name in names):
         return _one_for_each(names, fits, words)
     ordered = sorted(_preferring(found, *traits, within))
-    if len(names) == 1 and len(ordered) > 1:
-        ordered = _by_price(menu, ordered, words[slice(*names[0].span)], said.request)
+    if price:
+        # If the task suits only one of them, that one need not be the dearer.
+        rivals = ordered if len(ordered) > 1 else sorted(_preferring(found, *traits))
+        ordered = _by_price(menu, rivals, said, price.sign) or ordered
+        if said.asked and len(ordered) == 1:
+            return RecordMatch({ordered[0]: words})
+    if _says(_EVERY, words, noun) and not _meet_restriction(menu, ordered, words, noun):
+        return RecordMatch(unsettled=tuple(sorted(within)))
     return _among(ordered, words, noun, is_described=bool(names or traits))
 
 
@@ -128,7 +140,9 @@ def _among(ordered: list[int], words: str, noun: str, is_described: bool) -> Rec
     return RecordMatch(unsettled=tuple(ordered) if is_described else ())
 
 
-def _names(menu: Menu, words: str, asked: bool) -> tuple[list[_Name], list[frozenset[int]]]:
+def _names(
+    menu: Menu, words: str, asked: bool, familiar: Sequence[str]
+) -> tuple[list[_Name], list[frozenset[int]]]:
     """The mentions of whole names or their last words, and of the traits on the labels."""
     plain = _POINTS_AT.sub(lambda match: " " * len(match[0]), words)
     lexicon, tokens = lexicon_of(menu.options), tokens_of(plain)
@@ -143,6 +157,10 @@ def _names(menu: Menu, words: str, asked: bool) -> tuple[list[_Name], list[froze
             own = phrase.mentions
         for mention, following in zip_longest(own, own[1:]):
             last = tokens[mention.end - 1]
+            # The "visit" of "cancel my visit" does not name the record that "has a missed visit".
+            is_part = mention.end - mention.start == 1 and (last.word,) not in lexicon.whole
+            if mention.names and is_part and last.word in familiar:
+                continue
             # A detail counts where it must be of the record as it is: "the 17-inch laptop".
             is_before_name = following and following.names and following.start == mention.end
             is_present = asked or is_before_name or _WENT_TO.search(plain, 0, tokens[mention.start].span[0])
@@ -166,16 +184,33 @@ def _is_short_name(mention: OptionMention, tokens: list[Token]) -> bool:
     return mention.names and before in ("the", "my") and ends and words[mention.end].isalpha()
 
 
-def _by_price(menu: Menu, among: list[int], name: str, words: str) -> list[int]:
+def _by_price(menu: Menu, among: list[int], said: RecordWords, sign: int) -> list[int]:
     """ "The more expensive tablet", where each record's detail gives the price after the name."""
-    after_name = (fold(menu.options[at].detail).partition(" ".join(words_of(name)))[2] for at in among)
-    prices = [price_of(each.partition(")")[0]) for each in after_name]
-    known = [price for price in prices if price is not None]
-    said = _FOR_ANOTHER.split(words)[0]
-    for cue, extreme in ((cues.CHEAPEST, min), (cues.MOST_EXPENSIVE, max)):
-        if cue.search(said) and len(known) == len(among):
-            return [at for at, price in zip(among, known, strict=True) if price == extreme(known)]
-    return among
+    names = _names(menu, said.request, asked=False, familiar=said.familiar)[0]
+    named = {" ".join(words_of(said.request[slice(*name.span)])) for name in names}
+    if len(named) != 1:
+        return []
+    after_name = re.compile(rf"{re.escape(named.pop())}\w* \(([^)]*)")
+    best = {}
+    for at in among:
+        prices = map(price_of, after_name.findall(fold(menu.options[at].detail)))
+        if known := [sign * price for price in prices if price is not None]:
+            best[at] = max(known)
+    return [at for at in best if best[at] == max(best.values())] if len(best) == len(among) else []
+
+
+def _meet_restriction(menu: Menu, found: list[int], words: str, noun: str) -> bool:
+    """Whether the labels show that these are "all my gift orders" or "all my orders that are late"."""
+    every = _cue(_EVERY, noun).search(words)
+    assert every
+    after = _RESTRICTION.match(words, every.end())
+    before = [word for word in words_of(every[0])[1:-1] if word.isascii() and word not in PLAIN_WORDS]
+    for restriction in filter(None, (" ".join(before), after and after[0])):
+        phrases = phrases_in(restriction, lexicon_of(menu.options))
+        fitting = {at for phrase in phrases for mention in phrase.mentions for at in mention.options}
+        if not fitting.issuperset(found) or cues.AGAINST.search(restriction) or " but " in restriction:
+            return False
+    return True
 
 
 def _route(phrase: Phrase, tokens: list[Token]) -> _Name | None:

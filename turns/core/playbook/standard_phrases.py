@@ -40,6 +40,7 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "too_many_requests": (Purpose.ACKNOWLEDGE, ()),
     "several_fit": (Purpose.ACKNOWLEDGE, ()),
     "not_an_option": (Purpose.ACKNOWLEDGE, ()),
+    "none_available": (Purpose.ACKNOWLEDGE, ()),
     "attachment_received": (Purpose.ACKNOWLEDGE, ()),
     "choice_expired": (Purpose.ACKNOWLEDGE, ()),
     **dict.fromkeys(CHOICE_LABELS, (Purpose.ACKNOWLEDGE, ())),

@@ -26,6 +26,7 @@ back_to: Now, about the {task}.
 too_many_requests: Let's finish what is already open before we start something new.
 several_fit: I want to be sure which you mean.
 not_an_option: Sorry, I can't match all of that to the options.
+none_available: Sorry, I can't find an available option that matches all of that.
 choice_expired: Sorry, that choice belongs to an earlier question.
 attachment_received: Thanks. I can't open attachments, but our staff can.
 choice_yes: "Yes"

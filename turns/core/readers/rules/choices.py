@@ -18,6 +18,7 @@ _BY_POSITION = pattern(
     r"|(?P<last>last|latter|后者|最后一[个种项]))(?: one| option| reason)?(?:,? please)?\W*"
 )
 _SOFTENERS = frozenset((*STOP_WORDS, "really", "actually", "even", "just", "them", "all"))
+_BEFORE_A_DESCRIPTION = pattern(r"(?:\b(?:all|both) (?:of )?(?:my|our)|s (?:that|which) are(?: in)?) $")
 _OTHER_OBJECT = pattern(r" (?:to|help|an?|any(?! ?more| longer)|your?)\b")
 
 
@@ -82,7 +83,17 @@ def _is_pick(message: MessageScan, slot: str, match: Match) -> bool:
         return False  # "park" does not pick "parking"
     if match.example.terms[0] in NEGATION_TERMS and _has_another_object(message, end):
         return False
-    return may_name_option(message, slot, match)
+    return not _describes_a_record(message, slot, match.span) and may_name_option(message, slot, match)
+
+
+def _describes_a_record(message: MessageScan, slot: str, span: Span) -> bool:
+    """ "All my standard bookings" says which records are meant, and not what they are to become."""
+    slots = message.playbook.slots
+    if slot == message.asked_slot or not any(s.fills and slots[s.fills].type == "id" for s in slots.values()):
+        return False
+    before, following = message.before(span[0]), terms_of(message.after(span[1]))[:1]
+    is_before_noun = before.endswith(" my ") and not message.vocabulary.id_nouns.isdisjoint(following)
+    return is_before_noun or bool(_BEFORE_A_DESCRIPTION.search(before))
 
 
 def _has_another_object(message: MessageScan, end: int) -> bool:

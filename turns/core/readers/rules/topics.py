@@ -33,6 +33,13 @@ _TENSE = pattern(r"\b(?:did|will|when)\b|n't")
 _CALLS_OFF = pattern(r"\bnever ?mind(?: about)? (?:the|my|that|this) $")
 _ITS = pattern(r"\bits?\b")
 _ENDS_A_NOUN = pattern(r"\W*$| (?:a[nst]d?|because|since|for|with|on|in|to|please|now|today|i|that)\b|[^ -~]")
+_ONLY_ASKS = pattern(
+    r"\W*(?:(?:and|but|so) )?(?:which of (?:my|our)\b"
+    r"|why (?!not\b|(?:can'?t|cannot|won'?t|don'?t|am|can) (?:i|you|we)\b))"
+)
+_REPORTS = pattern(
+    r"\W*(?:i|we)(?:'ve| have| had)? (?:(?:just|recently|already) )?([a-z]+ed|bought) (?!to\b)"
+)
 _WHERE = pattern(r"\b(?:where|when|what)\b")
 
 
@@ -149,11 +156,24 @@ def _stance(message: MessageScan, own: list[Word]) -> Stance:
     return Stance.REFUSES if is_negated or is_called_off else stance
 
 
+def _asks_or_reports(message: MessageScan, task: str, part: Span) -> Stance | None:
+    """ "Why is a booking final?" and "I booked a room" ask for no booking, whatever the classifiers say."""
+    if _ONLY_ASKS.match(message.folded, *part):
+        return Stance.ASKS_RULES
+    if not (report := _REPORTS.match(message.folded, *part)) or message.asks_for_something(part):
+        return None
+    verbs = {stem(each.split()[0].lower()) for each in message.playbook.tasks[task].examples}
+    return Stance.MENTIONS if stem(report[1].replace("bought", "buy")) in verbs else None
+
+
 def _read_task(message: MessageScan, task: str, own: list[Word], stance: Stance, example: str) -> None:
     # A quote that took in the id would put the request after its own value.
     span, writes = (own[0].start, own[-1].end), message.vocabulary.writes[task]
+    may_start = writes and stance not in (Stance.REFUSES, Stance.AWAITS)
     if message.folded.strip(" .!?。") == example.strip(" .!?。"):
         stance = Stance.WANTS
+    elif may_start and (told := _asks_or_reports(message, task, message.part(span[0]))):
+        stance, example = stance if stance is Stance.MENTIONS else told, ""
     if stance is Stance.REFUSES and "not" not in terms_of(example):
         if writes or any(request.task == task for request in message.state.requests):
             message.add(SignalKind.WITHDRAW, span, task)
@@ -188,7 +208,7 @@ def _read_paraphrases(message: MessageScan) -> None:
     if not (scores := message.topic_scores(message.topic_text(parts))):
         return
     is_report = any(stance is Stance.MENTIONS for _, stance, _ in message.mentioned)
-    is_surely_a_report = is_report and message.labels[Stance.MENTIONS] >= _SURE_OF_A_REPORT
+    is_surely_a_report = is_report and message.labels.get(Stance.MENTIONS, 0) >= _SURE_OF_A_REPORT
     is_busy = is_answering or message.current_request is not None
     strict = message.classifier.threshold + _STRICTER
     whole = _winner(scores, strict - _STRICTER * (is_alone and not is_busy and not is_report))
@@ -220,6 +240,9 @@ def _read_paraphrase(message: MessageScan, topic: Topic, spans: list[Span]) -> N
     elif not vocabulary.writes[topic.name]:
         message.add(SignalKind.START, whole, topic.name)
     elif not any(overlap(whole, part) for part, _, _ in message.mentioned):
+        others = [span for span in spans if not _asks_or_reports(message, topic.name, span)]
+        if others != spans and not any(map(message.asks_for_something, others)):
+            return
         # The first word that could be the task's name stands in for it.
         words = [w for w in message.words_in(whole) if w.text not in STOP_WORDS and message.is_free(w[:2])]
         terms = vocabulary.task_terms[topic.name] - vocabulary.id_nouns - {"not", "want", "get"}
