@@ -20,7 +20,7 @@ def test_every_sentence_sent_has_an_unbroken_chain_and_no_sound_layer_is_blamed(
     assert len(said) >= 5
     for message in said:
         chains = explain(message).sentences
-        assert "".join(chain.text for chain in chains).replace(" ", "") == message.text.replace(" ", "")
+        assert "".join("".join(chain.text for chain in chains).split()) == "".join(message.text.split())
         for chain in chains:
             assert chain.unbroken, (seed, chain.text, chain.sources)
         found = diagnose(SentenceRecords(message, 0), {})
