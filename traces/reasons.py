@@ -86,6 +86,7 @@ REASONS = {
     "HELD_UP": _("The write could not start yet."),
     "IN_PROGRESS": _("The write has no outcome yet."),
     "INVALID_VALUE": _("A value was not of the kind that was needed."),
+    "NONE_AVAILABLE": _("No available option fits what the customer described."),
     "NOT_AN_OPTION": _("The customer named something that is not among the options."),
     "NOTHING_TO_PICK": _("No option was available."),
     "NO_LONGER_AN_OPTION": _("What had been picked is no longer among the options."),
