@@ -4,11 +4,11 @@ import json
 
 from turns.core.contracts.base import Value
 from turns.core.contracts.state import Write
-from turns.core.playbook.full_name import FIELDS as NAME_FIELDS
-from turns.core.playbook.full_name import name_line
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slot_values import show_value
 from turns.core.values.display import show_money
+from turns.core.values.full_name import FIELDS as NAME_FIELDS
+from turns.core.values.full_name import name_line
 
 
 def show(value: Value, kind: str, playbook: Playbook) -> str:

@@ -10,10 +10,10 @@ from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import Observed, Words
 from turns.core.contracts.inputs import AgentCall, CustomerMessage
 from turns.core.engine.personal import harmless_values
-from turns.core.playbook.address import find_addresses
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.records import entries_in
 from turns.core.playbook.slots import Slot
+from turns.core.values.address import find_addresses
 from turns.core.values.field_names import personal_kind
 from turns.core.values.mentions import find_mentions
 from turns.core.values.text import narrow

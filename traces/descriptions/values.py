@@ -6,9 +6,9 @@ from traces.reasons import REASONS
 from traces.terms import TERMS
 from turns.core.contracts.base import Value
 from turns.core.contracts.menus import picks_in
-from turns.core.playbook.full_name import FIELDS as NAME_FIELDS
-from turns.core.playbook.full_name import name_line
 from turns.core.values.display import show_picks
+from turns.core.values.full_name import FIELDS as NAME_FIELDS
+from turns.core.values.full_name import name_line
 
 
 def readable(code: str) -> str:

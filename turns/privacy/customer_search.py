@@ -7,8 +7,8 @@ from typing import Literal
 
 from django.db.models import Q, QuerySet
 
-from turns.core.playbook.address import find_addresses
 from turns.core.playbook.slot_values import show_value
+from turns.core.values.address import find_addresses
 from turns.core.values.contacts import find_emails, find_phones
 from turns.core.values.numerals import HAN_DIGITS
 from turns.core.values.scan import Scan

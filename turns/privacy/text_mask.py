@@ -9,7 +9,7 @@ from typing import Any
 import re2
 
 from turns.core.contracts.base import Span
-from turns.core.playbook.address import find_addresses
+from turns.core.values.address import find_addresses
 from turns.core.values.field_names import is_personal_field
 from turns.core.values.masking import MASK, recognised_spans
 from turns.core.values.text import HAN, fold, narrow

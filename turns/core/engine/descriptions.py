@@ -19,10 +19,10 @@ from turns.core.picks.destinations import destinations_in, without_destinations
 from turns.core.picks.lexicon import words_of
 from turns.core.picks.records import noun_of, refers_by_position, refers_to_another, refers_to_the_same
 from turns.core.picks.relevance import may_describe_an_option
-from turns.core.playbook.address_changes import changed_fields
 from turns.core.playbook.derived import once_for_a_playbook
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import Collect
+from turns.core.values.address_changes import changed_fields
 from turns.core.values.text import blanked, clauses, find_phrase, fold, narrow, overlap
 from turns.core.values.utterances import is_question
 

@@ -10,13 +10,13 @@ from turns.core.contracts.replies import Fact, FactSource
 from turns.core.engine.generated import repeated_facts
 from turns.core.engine.names import EACH, THIS, Names, ResolvedValue, id_of
 from turns.core.picks.values import pick_of, value_of
-from turns.core.playbook.address import FIELDS, address_line
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.placeholders import PLACEHOLDER, placeholders
 from turns.core.playbook.slot_values import show_value
 from turns.core.playbook.slots import Slot
 from turns.core.reasons.stops import StopReason
+from turns.core.values.address import FIELDS, address_line
 from turns.core.values.display import (
     MAX_SHOWN,
     cut_list,

@@ -11,12 +11,12 @@ from turns.core.contracts.extraction import SignalKind
 from turns.core.contracts.replies import FactSource
 from turns.core.contracts.trace import Stages
 from turns.core.playbook.agent_tools import agent_tool
-from turns.core.playbook.full_name import FIELDS as NAME_FIELDS
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.records import entries_in
 from turns.core.playbook.slot_values import show_value
 from turns.core.playbook.slots import Slot
 from turns.core.values.field_names import is_personal_field
+from turns.core.values.full_name import FIELDS as NAME_FIELDS
 from turns.core.values.masking import is_figure_or_code
 
 # Slots of these types hold no free text.

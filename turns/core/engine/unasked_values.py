@@ -12,9 +12,9 @@ from turns.core.engine.picker import Bookkeeping, Picker
 from turns.core.picks.answers import resolve_answer
 from turns.core.picks.destinations import destinations_in
 from turns.core.picks.records import noun_of, words_about_a_part
-from turns.core.playbook.address_changes import changed_address
 from turns.core.playbook.slot_values import BadValue, parse_value
 from turns.core.playbook.steps import Collect
+from turns.core.values.address_changes import changed_address
 from turns.core.values.text import clauses
 
 _DWELLING = re.compile(r"\b(?:place|house|apartment)\b")

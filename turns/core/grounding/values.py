@@ -14,9 +14,9 @@ from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage
 from turns.core.parsing.records import records_in
 from turns.core.parsing.slot_values import counts_something, id_spans, mention_finding, vague_place
-from turns.core.playbook.address import find_addresses
 from turns.core.playbook.slot_values import BadValue, parse_value, show_value
 from turns.core.reasons.grounding import GroundingReason
+from turns.core.values.address import find_addresses
 from turns.core.values.places import US_STATES
 from turns.core.values.scan import pattern
 from turns.core.values.text import fold, inside, overlap

@@ -12,8 +12,8 @@ from turns.core.contracts.extraction import SignalKind
 from turns.core.contracts.state import Request, State
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.vocabulary import vocabulary_of
-from turns.core.playbook.address import find_addresses
 from turns.core.playbook.model import Playbook
+from turns.core.values.address import find_addresses
 from turns.core.values.email_text import is_automatic_reply, own_words
 from turns.core.values.mentions import Mention, find_mentions
 from turns.core.values.negation import (

@@ -13,13 +13,13 @@ from babel.numbers import get_currency_precision
 
 from turns.core.contracts.base import Value
 from turns.core.contracts.extraction import Doubt
-from turns.core.playbook.address import address_from_fields, address_line, find_addresses
-from turns.core.playbook.full_name import name_from_fields, name_from_line, name_line
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.records import MAX_ENTRIES, Entry, entries_in, entry_line, split_lines
 from turns.core.playbook.slots import Slot
 from turns.core.reasons.values import ValueReason
+from turns.core.values.address import address_from_fields, address_line, find_addresses
 from turns.core.values.display import show_date, show_money, show_picks, show_time
+from turns.core.values.full_name import name_from_fields, name_from_line, name_line
 from turns.core.values.masking import MASK
 from turns.core.values.mentions import Mention, find_mentions
 from turns.core.values.numerals import plain

@@ -15,10 +15,10 @@ from turns.core.contracts.extraction import (
 )
 from turns.core.contracts.menus import picks_in
 from turns.core.parsing.records import records_in
-from turns.core.playbook.address import find_addresses
-from turns.core.playbook.address_changes import changed_fields
 from turns.core.playbook.steps import Collect
 from turns.core.readers.interface import ReaderContext
+from turns.core.values.address import find_addresses
+from turns.core.values.address_changes import changed_fields
 
 _CONSENTS = (SignalKind.AFFIRM, SignalKind.GRANT)
 

@@ -14,10 +14,10 @@ from turns.core.parsing.slot_values import (
     is_named,
     mention_finding,
 )
-from turns.core.playbook.address import find_addresses
 from turns.core.playbook.slot_values import BadValue, parse_value
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.readers.rules.slot_assignment import choose_slot
+from turns.core.values.address import find_addresses
 from turns.core.values.mentions import Mention
 from turns.core.values.negation import NEGATIVE
 from turns.core.values.places import place_ending_at

@@ -1,6 +1,6 @@
 import pytest
 
-from turns.core.playbook.address import address_line, find_addresses
+from turns.core.values.address import address_line, find_addresses
 
 
 @pytest.mark.parametrize(

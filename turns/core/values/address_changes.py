@@ -3,7 +3,7 @@
 import re
 
 from turns.core.contracts.base import Span, Value
-from turns.core.playbook.address import FIELDS, STREET_KIND, address_from_fields
+from turns.core.values.address import FIELDS, STREET_KIND, address_from_fields
 
 _TO = r" (?:to|should (?:be|read|say)|is (?:now|actually|really)|needs to be|must be):? "
 _NAME = (

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from turns.core.contracts.base import Span
-from turns.core.playbook.address_abroad import CHINA, country_named, find_abroad
 from turns.core.reasons.values import ValueReason
+from turns.core.values.address_abroad import CHINA, country_named, find_abroad
 from turns.core.values.places import US_STATES
 from turns.core.values.text import overlap
 
