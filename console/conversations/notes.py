@@ -66,8 +66,7 @@ def _turn_url(version: Version) -> str:
 def _input_notes(payload: i.Payload, version: Version) -> Iterator[Note]:
     match payload:
         case i.CustomerMessage(kind="reread"):
-            url = reverse("traces:turn", args=[version.turn])
-            yield Note(describe_input(payload), "info", url, aside=payload.text)
+            yield Note(describe_input(payload), "info", _turn_url(version), payload.text)
         case i.Correction():
             yield _correction(payload, version)
         case i.Compensation() | i.Retraction() | i.RetryStep() | i.WithdrawVote():
@@ -122,10 +121,8 @@ def _correction(correction: i.Correction, version: Version) -> Note:
 def _control(event: e.ChangeControl, payload: i.Payload) -> Note:
     if event.reason == "TAKEN_OVER" and isinstance(payload, i.ControlChange):
         return Note(_("%(name)s took over") % {"name": payload.by.name}, "info")
-    if event.mode is ControlMode.ASSISTANT and isinstance(
-        payload, i.ControlChange | i.StartTask | i.RetryStep
-    ):
-        return Note(_("%(name)s handed back to the assistant") % {"name": payload.by.name}, "info")
+    if event.mode is ControlMode.ASSISTANT and (by := getattr(payload, "by", None)):
+        return Note(_("%(name)s handed back to the assistant") % {"name": by.name}, "info")
     return Note(_("Handed over to a person. %(why)s") % {"why": describe_reason(event.reason)}, "warn")
 
 

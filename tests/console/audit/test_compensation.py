@@ -45,6 +45,15 @@ def test_it_can_be_proposed_again_only_if_it_came_to_nothing(corrected):
     assert compensate(corrected) is None
 
 
+def test_the_transcript_says_that_it_ended_a_takeover(staff, corrected):
+    page = f"/conversations/{corrected.id}/"
+    staff.post(f"{page}take-over/")
+    staff.post(f"{page}compensate/{first_write(corrected).key}/")
+    shown = staff.get(page).text
+    assert "supervisor handed back to the assistant" in shown
+    assert "Handed over to a person" not in shown
+
+
 def test_a_customer_cannot_start_it(submitted):
     submitted.say("更正登记")
     assert "replace_request" not in [request.task for request in submitted.requests]
