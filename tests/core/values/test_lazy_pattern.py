@@ -3,16 +3,17 @@ import re
 
 import turns.core.engine.decide
 import turns.core.validation  # noqa: F401
-from turns.core.values.lazy_pattern import LazyPattern, lazy_pattern
+from turns.core.values.lazy_pattern import LazyPattern
 
 
-def test_it_stands_in_for_a_compiled_pattern():
-    word = lazy_pattern(r"\w+", re.ASCII)
-    assert word.findall("共3件") == re.findall(word, "共3件") == ["3"]
+def test_it_compiles_with_its_flags_on_first_use():
+    word = LazyPattern(r"\w+", re.ASCII)
+    assert "compiled" not in vars(word)
+    assert word.findall("共3件") == ["3"]
 
 
 def test_every_pattern_compiles():
     gc.unfreeze()
     patterns = [each for each in gc.get_objects() if type(each) is LazyPattern]
     gc.freeze()
-    assert len([each.search for each in patterns]) > 400
+    assert len([each.compiled for each in patterns]) > 400

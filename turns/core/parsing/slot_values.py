@@ -10,6 +10,7 @@ from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage
 from turns.core.playbook.slot_values import BadValue, id_pattern, mention_value
 from turns.core.playbook.slots import Slot
+from turns.core.values.lazy_pattern import LazyPattern
 from turns.core.values.scan import Mention, pattern
 from turns.core.values.stems import stem, terms_of
 from turns.core.values.text import overlap
@@ -136,6 +137,6 @@ def may_name_option(message: ParsedMessage, slot: str, match: Match) -> bool:
     return not is_bare or slot == message.asked_slot or is_named(message, slot, match.span)
 
 
-def leads_to(message: ParsedMessage, phrases: re.Pattern[str], span: Span) -> bool:
+def leads_to(message: ParsedMessage, phrases: LazyPattern, span: Span) -> bool:
     before = message.before(span[0])
     return any(_LINK.fullmatch(before, match.end()) for match in phrases.finditer(before))

@@ -1,25 +1,45 @@
 """Patterns that compile on first use. The grammars have hundreds, and most commands use none."""
 
 import re
-from typing import Any, cast
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any
 
 
 class LazyPattern:
-    def __init__(self, source: str, flags: int) -> None:
+    """Each method is the compiled pattern's own, so only its first use costs more."""
+
+    def __init__(self, source: str, flags: int = 0) -> None:
         self.pattern, self._flags = source, flags
 
-    @property  # type: ignore[misc]
-    def __class__(self) -> type:
-        """So that the functions of `re` accept it."""
-        return re.Pattern
+    @cached_property
+    def compiled(self) -> re.Pattern[str]:
+        return re.compile(self.pattern, self._flags)
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        # Kept on the instance, so later uses go straight to the compiled pattern.
-        value = self.__dict__[name] = getattr(re.compile(self.pattern, self._flags), name)
-        return value
+    @cached_property
+    def search(self) -> Callable[..., re.Match[str] | None]:
+        return self.compiled.search
 
+    @cached_property
+    def match(self) -> Callable[..., re.Match[str] | None]:
+        return self.compiled.match
 
-def lazy_pattern(source: str, flags: int = 0) -> re.Pattern[str]:
-    return cast(re.Pattern[str], LazyPattern(source, flags))
+    @cached_property
+    def fullmatch(self) -> Callable[..., re.Match[str] | None]:
+        return self.compiled.fullmatch
+
+    @cached_property
+    def finditer(self) -> Callable[..., Iterator[re.Match[str]]]:
+        return self.compiled.finditer
+
+    @cached_property
+    def findall(self) -> Callable[..., list[Any]]:
+        return self.compiled.findall
+
+    @cached_property
+    def split(self) -> Callable[..., list[str]]:
+        return self.compiled.split
+
+    @cached_property
+    def sub(self) -> Callable[..., str]:
+        return self.compiled.sub

@@ -4,11 +4,11 @@ No parser knows every way to build a date or an amount. This looks at what adjoi
 unknown construction leads to a question and not to a wrong value.
 """
 
-import re
 from dataclasses import replace
 from typing import NamedTuple
 
 from turns.core.values.dates import MONTH_NAMES, ORDINAL_WORDS
+from turns.core.values.lazy_pattern import LazyPattern
 from turns.core.values.numerals import HAN_DIGITS
 from turns.core.values.scan import Mention, pattern
 
@@ -37,8 +37,8 @@ _NOT_A_QUANTITY = r"(?<!\bfor )(?<!\bof )"
 
 
 class _Adjoining(NamedTuple):
-    before: re.Pattern[str]
-    after: re.Pattern[str]
+    before: LazyPattern
+    after: LazyPattern
 
 
 def _adjoining(before: list[str], after: list[str]) -> _Adjoining:

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Literal
 
 from turns.core.contracts.base import Language, Span
-from turns.core.values.lazy_pattern import lazy_pattern
+from turns.core.values.lazy_pattern import LazyPattern
 
 Kind = Literal["money", "number", "date", "time", "phone", "email", "id"]
 
@@ -86,6 +86,6 @@ class Scan:
         self.rest = "".join(characters)
 
 
-def pattern(source: str) -> re.Pattern[str]:
-    """Compile so that Han is no word character and `\\b` falls between 共 and 3."""
-    return lazy_pattern(source, re.ASCII)
+def pattern(source: str) -> LazyPattern:
+    """A pattern in which Han is no word character, so `\\b` falls between 共 and 3."""
+    return LazyPattern(source, re.ASCII)

@@ -17,6 +17,7 @@ from turns.core.playbook.model import Playbook
 from turns.core.readers.learned.ngrams import tokens
 from turns.core.readers.learned.shipped import Act, Stance, act_of
 from turns.core.readers.learned.topics import Topic, TopicClassifier, classifier_of
+from turns.core.values.lazy_pattern import LazyPattern
 from turns.core.values.scan import TAKEN, pattern
 from turns.core.values.stems import terms_of
 from turns.core.values.utterances import is_question
@@ -36,7 +37,7 @@ _MAX_SCORED_LENGTH = 400
 _MAX_SCORED_TEXTS = 12
 
 
-def _split(text: str, spans: list[Span], breaks: re.Pattern[str]) -> list[Span]:
+def _split(text: str, spans: list[Span], breaks: LazyPattern) -> list[Span]:
     """Cut at the last character of each match."""
     cuts = (
         [start - 1, *(m.end() - 1 for m in breaks.finditer(text, start, end)), end] for start, end in spans

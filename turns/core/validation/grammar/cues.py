@@ -1,25 +1,24 @@
 """The patterns that the validator needs for each language."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from turns.core.values.lazy_pattern import lazy_pattern
+from turns.core.values.lazy_pattern import LazyPattern
 
 # Replaces a value that code put into a template. It is a private-use character, so no word matches it.
 OPAQUE = "\ue000"
 
-Cue = re.Pattern[str]
-NEVER = re.compile("(?!)")
+Cue = LazyPattern
+NEVER = LazyPattern("(?!)")
 
 
 def either(*alternatives: str) -> Cue:
-    return lazy_pattern("|".join(alternatives))
+    return LazyPattern("|".join(alternatives))
 
 
 def words(*alternatives: str) -> Cue:
     """Match any alternative as whole Latin words, also where Chinese text touches them."""
-    return lazy_pattern(rf"(?<![a-z0-9])(?:{'|'.join(alternatives)})(?![a-z0-9])")
+    return LazyPattern(rf"(?<![a-z0-9])(?:{'|'.join(alternatives)})(?![a-z0-9])")
 
 
 @dataclass(frozen=True)
