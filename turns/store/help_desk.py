@@ -24,13 +24,21 @@ def items_for(link: ChatwootConversation, commit: Notifications) -> Iterator[Ite
     for change in [event for event in commit.events if isinstance(event, e.ChangeControl)][-1:]:
         to_person = change.mode is ControlMode.PERSON
         began_there = _began_in_help_desk(commit.turn)
-        if to_person and began_there and _is_hand_back_waiting(link, commit.turn):
-            return  # opening the conversation now would undo what staff have done since
+        if began_there and _is_waiting("hand_back" if to_person else "take_over", link, commit.turn):
+            return  # a change of status now would undo what staff have done since
         if to_person:
             reason = (began_there and link.takeover_cause) or change.reason
             yield Item(Topic.PERSON_NEEDED, link.conversation_id, {"reason": reason})
-        if not began_there or (to_person and link.status == link.PENDING):
-            yield Item(Topic.HANDED_OVER if to_person else Topic.HANDED_BACK, link.conversation_id)
+        if not began_there or status_disagrees(link, to_person):
+            yield status_item(link, to_person)
+
+
+def status_disagrees(link: ChatwootConversation, is_with_person: bool) -> bool:
+    return link.status == (link.PENDING if is_with_person else link.OPEN)
+
+
+def status_item(link: ChatwootConversation, to_person: bool) -> Item:
+    return Item(Topic.HANDED_OVER if to_person else Topic.HANDED_BACK, link.conversation_id)
 
 
 def _notes(commit: Notifications) -> Iterator[Item]:
@@ -49,9 +57,9 @@ def _notes(commit: Notifications) -> Iterator[Item]:
                 yield Item(Topic.OUTCOME_UNKNOWN, event.key, {"status": unknown}, once=True)
 
 
-def _is_hand_back_waiting(link: ChatwootConversation, turn: str) -> bool:
+def _is_waiting(kind: str, link: ChatwootConversation, turn: str) -> bool:
     waiting = Input.objects.filter(conversation_id=link.conversation_id, number__gt=F("conversation__worked"))
-    return waiting.filter(kind="hand_back").exclude(turn=turn).exists()
+    return waiting.filter(kind=kind).exclude(turn=turn).exists()
 
 
 def _began_in_help_desk(turn: str) -> bool:

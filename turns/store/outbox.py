@@ -51,23 +51,27 @@ def post(
     for audience, items_of in _ITEMS_BY_AUDIENCE.items():
         if recipients := [each for each in destinations if each.audience == audience]:
             deliveries += [
-                _delivery(item, each, notifications)
+                _delivery(item, each, state.conversation, now)
                 for item in items_of(notifications)
                 for each in recipients
             ]
     if desks := {each.id: each for each in destinations if each.audience == Audience.HELP_DESK}:
         for link in ChatwootConversation.objects.filter(conversation_id=state.conversation, inbox__in=desks):
             items = help_desk.items_for(link, notifications)
-            deliveries += [_delivery(item, desks[link.inbox_id], notifications) for item in items]
+            deliveries += [_delivery(item, desks[link.inbox_id], state.conversation, now) for item in items]
     relayed = [each for each in deliveries if each.reaches_customer and each.audience == Audience.PROGRAM]
     if relayed and Conversation.objects.filter(id=state.conversation, has_own_channel=True).exists():
         for each in relayed:
             each.reaches_customer = False
-    Delivery.objects.bulk_create(deliveries, ignore_conflicts=True)
-    due = ensure(state.conversation, Job.Kind.DELIVER, {each.lane: each.due_at for each in deliveries}, now)
+    due = _enqueue(deliveries, state.conversation, now)
     if any(each.audience == Audience.STAFF for each in destinations):
         _withdraw_reminders(notifications)
     return due
+
+
+def post_item(item: Item, destination: Destination, conversation: str, now: datetime) -> list[str]:
+    """A delivery that no commit causes. The caller holds the conversation's lock."""
+    return _enqueue([_delivery(item, destination, conversation, now)], conversation, now)
 
 
 @transaction.atomic
@@ -80,8 +84,12 @@ def hold_after_restore() -> None:
     Job.objects.filter(kind=Job.Kind.DELIVER).delete()
 
 
-def _delivery(item: Item, destination: Destination, notifications: Notifications) -> Delivery:
-    conversation = notifications.state.conversation
+def _enqueue(deliveries: list[Delivery], conversation: str, now: datetime) -> list[str]:
+    Delivery.objects.bulk_create(deliveries, ignore_conflicts=True)
+    return ensure(conversation, Job.Kind.DELIVER, {each.lane: each.due_at for each in deliveries}, now)
+
+
+def _delivery(item: Item, destination: Destination, conversation: str, now: datetime) -> Delivery:
     id = f"dlv_{digest(destination.id, item.topic, item.subject)[:24]}" if item.once else new_id("dlv")
     # Notices and mail keep no order. A reminder that is due in hours must not hold up the next notice.
     queue = conversation if destination.audience in (Audience.PROGRAM, Audience.HELP_DESK) else id
@@ -96,8 +104,8 @@ def _delivery(item: Item, destination: Destination, notifications: Notifications
         topic=item.topic,
         subject=item.subject,
         payload_json=json.dumps(item.payload, ensure_ascii=False, separators=(",", ":")),
-        created_at=notifications.now,
-        due_at=notifications.now + item.delay,
+        created_at=now,
+        due_at=now + item.delay,
     )
 
 

@@ -1,9 +1,13 @@
+from datetime import timedelta
+
 import pytest
 
 from tests.channels.chatwoot.stand_in import HANG_UP
 from tests.world import ADA
+from turns.channels.chatwoot.inbound import CHATWOOT
 from turns.channels.delivery.status import delivery_statuses
-from turns.store.models import Delivery, Message
+from turns.core.contracts.inputs import ControlChange
+from turns.store.models import Delivery, Job, Message
 
 REFUND = f"Refund $40 on order W1000003, {ADA}"
 PERSON = "I want to talk to a person"
@@ -104,6 +108,45 @@ def test_the_report_of_warrants_own_hand_back_does_not_undo_a_later_hand_over(de
     desk.settle()
     desk.token = token
     world.wait(minutes=1)
+
+    assert (desk.status, desk.chat.state.control) == ("open", "person")
+
+
+def test_a_late_report_of_warrants_own_hand_over_does_not_leave_the_conversation_with_nobody(desk, world):
+    desk.say("hello")
+    desk.chat.take_over()
+    desk.faults.append(HANG_UP)
+    desk.chat.hand_back()
+    desk.status, late = "open", [each for each in desk.queue if each.get("status") == "open"]
+    desk.queue.clear()  # so the hand-back had not arrived
+    desk.deliver(late[0])
+    world.time += timedelta(minutes=1)
+    world.run(Job.objects.get(kind=Job.Kind.DELIVER))
+    desk.settle()
+
+    assert (desk.status, desk.chat.state.control) == ("open", "person")
+
+
+def test_a_reply_that_overtakes_the_reports_of_two_changes_opens_the_conversation_again(desk):
+    desk.say("hello")
+    desk.chat.take_over()
+    desk.set_status("pending")
+    desk.deliver(desk.agent_writes("One more thing: is the lamp still in its box?"))
+    desk.settle()
+
+    assert (desk.status, desk.chat.state.control) == ("open", "person")
+
+
+def test_a_failed_hand_over_that_was_undone_does_not_hide_a_later_takeover(desk, world):
+    desk.say("hello")
+    desk.faults.extend([200, HANG_UP])
+    desk.chat.take_over()
+    desk.status = "pending"  # so it had not arrived
+    desk.queue.clear()
+    desk.chat.act(ControlChange(kind="hand_back", by=CHATWOOT))
+    world.wait(minutes=1)
+    desk.set_status("open")
+    desk.settle()
 
     assert (desk.status, desk.chat.state.control) == ("open", "person")
 

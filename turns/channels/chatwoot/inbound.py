@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from functools import partial
 from typing import Literal
 
 from django.db import IntegrityError, transaction
@@ -23,9 +24,9 @@ from turns.core.contracts.inputs import (
 from turns.core.contracts.statuses import ControlMode
 from turns.core.engine.channel_identity import identity_values
 from turns.pipeline.ports import site_ports
-from turns.pipeline.submit import MAX_TEXT, BadTextError, check_text, submit
+from turns.pipeline.submit import MAX_TEXT, BadTextError, check_text, submit, wake_workers
 from turns.store.choices import UnknownChoiceError
-from turns.store.help_desk import OPERATOR_ID
+from turns.store.help_desk import OPERATOR_ID, status_disagrees, status_item
 from turns.store.inputs import start_conversation
 from turns.store.locks import load_conversation, locked
 from turns.store.models import (
@@ -37,6 +38,7 @@ from turns.store.models import (
     Message,
     RememberedRequest,
 )
+from turns.store.outbox import post_item
 from turns.store.playbooks import playbook_of
 
 logger = logging.getLogger(__name__)
@@ -83,6 +85,7 @@ def status_changed(inbox: ChatwootInbox, remote: RemoteConversation) -> None:
     if link := _find(inbox, remote):
         with _locked(link):
             _follow_status(link, remote, is_announced=True)
+            _correct_status(link, inbox)
 
 
 def _find(inbox: ChatwootInbox, remote: RemoteConversation) -> Link | None:
@@ -141,19 +144,31 @@ def _follow_status(link: Link, remote: RemoteConversation, is_announced: bool = 
         _change_control(link, "hand_back" if remote.status == Link.PENDING else "take_over")
 
 
+def _correct_status(link: Link, inbox: ChatwootInbox) -> None:
+    """Changes on the two sides can cross, and leave the conversation where nobody answers it."""
+    is_with_person, ports = _will_be_with_person(link), site_ports()
+    if status_disagrees(link, is_with_person):
+        item = status_item(link, is_with_person)
+        due = post_item(item, inbox.destination, link.conversation_id, ports.now())
+        transaction.on_commit(partial(wake_workers, due, ports))
+
+
 def _change_control(
     link: Link, kind: Literal["take_over", "hand_back"], by: Operator = CHATWOOT, cause: str = ""
 ) -> None:
-    """Unless it has that mode already, or will once its waiting inputs are processed."""
+    if _will_be_with_person(link) != (kind == "take_over"):
+        link.takeover_cause = cause
+        submit(link.conversation_id, ControlChange(kind=kind, by=by), site_ports())
+
+
+def _will_be_with_person(link: Link) -> bool:
+    """Once its waiting inputs are processed."""
     conversation = load_conversation(link.conversation_id)
     waiting = Input.objects.filter(
         conversation=conversation, number__gt=conversation.worked, kind__in=("take_over", "hand_back")
     )
     last = waiting.order_by("number").last()
-    is_with_person = last.kind == "take_over" if last else conversation.control == ControlMode.PERSON
-    if is_with_person != (kind == "take_over"):
-        link.takeover_cause = cause
-        submit(conversation.id, ControlChange(kind=kind, by=by), site_ports())
+    return last.kind == "take_over" if last else conversation.control == ControlMode.PERSON
 
 
 def _customer_wrote(link: Link, message: RemoteMessage, delay: timedelta) -> None:

@@ -35,14 +35,20 @@ def compose(
     elif delivery.topic in (Topic.HANDED_OVER, Topic.HANDED_BACK):
         to_person = delivery.topic == Topic.HANDED_OVER
         if to_person != (delivery.conversation.control == ControlMode.PERSON):
+            if to_person and link.requested_status == link.OPEN:
+                _note_request(link, "")  # or the next takeover by staff would pass for its result
             return NoLongerNeeded(DeliveryReason.NOTICE_OUTDATED())
-        link.requested_status = link.OPEN if to_person else link.PENDING
-        link.save(update_fields=["requested_status"])
+        _note_request(link, link.OPEN if to_person else link.PENDING)
         route, body = STATUS_ROUTE, {"status": link.requested_status}
     else:
         body = {"content": _literal(note(delivery, destination)), "private": True}
     url = f"{destination.address}/api/v1/accounts/{link.account}/conversations/{link.number}/{route}"
     return OutboundMessage(delivery.id, url, json.dumps(body))
+
+
+def _note_request(link: ChatwootConversation, status: str) -> None:
+    link.requested_status = status
+    link.save(update_fields=["requested_status"])
 
 
 def _reply(message: Message, has_buttons: bool) -> dict[str, Value]:
