@@ -7,8 +7,8 @@ from http import HTTPStatus
 
 import httpx2
 from django.utils import timezone
-from django.utils.http import parse_http_date_safe
 
+from turns.adapters.retry_after import seconds_to_wait
 from turns.channels import interface
 from turns.channels.delivery.receipts import SHOWN_HEADER
 from turns.channels.interface import NO_ANSWER, DeliveryResult, connection_failure
@@ -60,8 +60,5 @@ def _outcome(status: int, headers: httpx2.Headers) -> DeliveryResult:
 
 
 def _retry_after(header: str) -> timedelta:
-    if header.isdecimal():
-        seconds = float(header)
-    else:
-        seconds = (parse_http_date_safe(header) or 0) - timezone.now().timestamp()
-    return timedelta(seconds=min(max(seconds, 0), LONGEST_RETRY_AFTER.total_seconds()))
+    seconds = seconds_to_wait(header, timezone.now().timestamp()) or 0
+    return min(timedelta(seconds=seconds), LONGEST_RETRY_AFTER)

@@ -1,7 +1,6 @@
 """The entry point for every input: check it, store it, and wake a worker."""
 
 import logging
-import re
 import unicodedata
 from functools import partial
 
@@ -17,6 +16,7 @@ from turns.core.contracts.inputs import (
     OperatorReply,
     Payload,
 )
+from turns.core.values.storable import UNSTORABLE
 from turns.pipeline.ports import Ports
 from turns.store.choices import label_of
 from turns.store.inputs import accept
@@ -30,8 +30,6 @@ MAX_WAITING = 50
 # A write starts only when no message is waiting, so limit messages to keep it from starving.
 MAX_AHEAD_OF_A_WRITE = 10
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-
 
 class BadTextError(ValueError):
     pass
@@ -44,7 +42,7 @@ class BacklogError(Exception):
 def check_text(text: str) -> str:
     if len(text) > MAX_TEXT:
         raise BadTextError(f"The text has {len(text):,} characters; the limit is {MAX_TEXT:,}.")
-    if found := _UNSTORABLE.search(text):
+    if found := UNSTORABLE.search(text):
         what = "a NUL character" if found[0] == "\x00" else "half of a surrogate pair"
         raise BadTextError(f"The text contains {what} at position {found.start()}.")
     if all(

@@ -26,6 +26,8 @@ def test_output_that_fits_its_fields_is_returned_with_its_call(serve):
     (request,) = server.requests
     assert request.schema["required"] == ["summary", "questions", "urgency"]
     assert request.schema["properties"]["urgency"]["enum"] == ["low", "high"]
+    assert request.schema["properties"]["questions"]["maxItems"] == MAX_LIST_LENGTH
+    assert "maxLength" not in request.text
     told = request.body["messages"][0]["content"]
     assert "Simplified Chinese" in told
     assert '"summary" (a text of at most 20 characters): One sentence' in told
@@ -40,7 +42,7 @@ def test_output_that_fits_its_fields_is_returned_with_its_call(serve):
         (GOOD | {"summary": "长" * 21}, "summary (too_long)"),
         (GOOD | {"questions": "预算？"}, "questions (list_type)"),
         (GOOD | {"questions": ["长" * 11]}, "questions.0 (too_long)"),
-        (GOOD | {"questions": ["问"] * (MAX_LIST_LENGTH + 1)}, "questions (too_many_items)"),
+        (GOOD | {"questions": ["问"] * (MAX_LIST_LENGTH + 1)}, "questions (too_long)"),
         (GOOD | {"urgency": "medium"}, "urgency (literal_error)"),
     ],
 )

@@ -7,7 +7,7 @@ from tests.adapters.llm.scripted_server import found
 from tests.core.readers.conversations import ground
 from turns.adapters.llm.reader.examples import examples
 from turns.adapters.llm.reader.labels import labels
-from turns.adapters.llm.reader.prompt import extraction_prompt
+from turns.adapters.llm.reader.prompt import MAX_FINDINGS, extraction_prompt
 from turns.core.contracts.extraction import Doubt, SignalKind
 from turns.core.contracts.messages import RecentMessage
 from turns.core.contracts.state import SlotState
@@ -108,6 +108,21 @@ def test_two_values_for_one_slot_are_a_question(understand):
     assert [(point.doubt, point.subject) for point in understanding.unresolved] == [(Doubt.AMBIGUOUS, "need")]
 
 
+def test_a_model_that_repeats_itself_is_read_as_if_it_had_not(understand):
+    text, wants = "I want a refund, $20 or $30", ("I want a refund", "wants_refund")
+    amounts = [("$20", "gives_amount"), ("$30", "gives_amount")]
+    repeated = understand(text, NEW, *[wants, *amounts] * 4)
+    assert meanings(repeated) == [("start", "refund", None)]
+    assert [(point.doubt, point.subject) for point in repeated.unresolved] == [(Doubt.AMBIGUOUS, "amount")]
+
+
+def test_an_amount_that_the_customer_gives_twice_is_kept_twice(understand):
+    amount = ("$20", "gives_amount")
+    findings = [amount, ("W1234567", "gives_order_id"), amount, ("W7654321", "gives_order_id")]
+    understanding = understand("$20 on W1234567 and $20 on W7654321", NEW, *findings)
+    assert [meaning[2] for meaning in meanings(understanding)].count("20.00") == 2
+
+
 def test_two_amounts_for_two_orders_are_both_kept(understand):
     findings = [
         ("$20", "gives_amount"),
@@ -185,7 +200,9 @@ def test_the_schema_suits_strict_mode_and_grammars(playbook):
     for shape in (schema, *schema["$defs"].values()):
         assert (shape["additionalProperties"], shape["required"]) == (False, list(shape["properties"]))
     assert schema["$defs"]["Finding"]["properties"]["label"]["enum"] == list(labels(playbook))
-    assert not [word for word in ("anyOf", "pattern", "integer", "default") if word in json.dumps(schema)]
+    assert schema["properties"]["found"]["maxItems"] == MAX_FINDINGS
+    refused = ("anyOf", "pattern", "integer", "default", "maxLength")
+    assert not [word for word in refused if word in json.dumps(schema)]
 
 
 @pytest.mark.parametrize("playbook", [RETAIL, LEADS, BARE])

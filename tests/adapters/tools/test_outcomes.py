@@ -181,7 +181,8 @@ def test_a_listed_conflict_fails_a_first_send_but_not_a_resend(server, tools):
     assert statuses(send("refund", tool, ARGUMENTS, "k1") for send in (tools.call, tools.resend)) == [F, U]
 
 
-def test_a_missing_kept_field_spoils_a_read_but_not_a_write(tools):
+def test_a_missing_kept_field_spoils_a_read_but_not_a_write(server, tools):
+    server.will(answer(200, {"status": "refunded"}))
     http = {"keep": {"number": "answer.id"}}
     written = tools.call("refund", write(http), ARGUMENTS, "k1")
     assert (written.status, written.result) == (S, {"number": None})
@@ -210,3 +211,21 @@ def test_a_result_holds_only_what_a_database_can_store(server, tools):
 def test_an_error_is_cleaned_and_cut_short(server, tools):
     server.will(answer(400, {"error": {"message": "\x00" + "a" * 900}}))
     assert tools.call("refund", write(), ARGUMENTS, "k1").error == "\ufffd" + "a" * 499
+
+
+@pytest.mark.parametrize("body", [b"", {}])
+@pytest.mark.parametrize(
+    ("http", "returns", "status"),
+    [
+        ({"keep": {"refund_id": "answer.id"}}, "any", "unknown"),
+        ({}, {"id": "text"}, "unknown"),
+        ({}, "any", "success"),
+        ({}, {"*": "any"}, "success"),
+        ({"keep": {"at": "headers.date"}}, "any", "success"),
+        ({"success": {"when": "status == 200"}}, {"id": "text"}, "success"),
+    ],
+)
+def test_an_empty_200_is_no_success_where_fields_are_expected(server, tools, body, http, returns, status):
+    server.will(answer(200, body))
+    tool = write({"path": "/refunds", **http}, returns=returns)
+    assert tools.call("refund", tool, ARGUMENTS, "k1").status == status

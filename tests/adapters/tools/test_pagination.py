@@ -25,6 +25,8 @@ def fetch(tools, http=LISTING):
         ({"nextPageToken": "t"}, {}, "order_id=W1&pageToken=t"),
         ({"next_page": 2}, {}, "order_id=W1&page=2"),
         ({"page": 1, "total_pages": 2}, {}, "order_id=W1&page=2"),
+        ({"page": 0, "total_pages": 2}, {}, "order_id=W1&page=1"),
+        ({"pageable": {}, "number": 0, "last": False}, {}, "order_id=W1&page=1"),
         ({"offset": 0, "total": 2}, {}, "order_id=W1&offset=1"),
         ({"total": 2}, {}, "order_id=W1&page=2"),
         ({"has_more": 1}, {}, "order_id=W1&starting_after=re_1"),
@@ -60,6 +62,9 @@ def test_a_sum_counts_every_page(server, tools, marks, headers, query):
         ({"limit": 1}, {}, "limit=1&offset=1"),
         ({"limit": 1, "page": 1}, {}, "limit=1&page=2"),
         ({"all": 1}, {"limit": 1, "offset": 0}, "all=1&offset=1"),
+        ({"page": 0, "size": 1}, {}, "size=1&page=1"),
+        ({"pageNo": 1, "pageSize": 1}, {}, "pageSize=1&pageNo=2"),
+        ({"page": {"number": 1, "size": 1}}, {}, "page%5Bsize%5D=1&page%5Bnumber%5D=2"),
     ],
 )
 def test_a_full_page_with_no_other_mark_is_not_taken_for_the_last(server, tools, asked, marks, query):
@@ -77,6 +82,19 @@ def test_a_page_that_is_short_or_marked_as_the_last_is_whole(server, tools, size
     assert len(server.arrivals) == 1
 
 
+@pytest.mark.parametrize(
+    ("asked", "status"),
+    [
+        *[({"query": {name: 1}}, "unknown") for name in ("$top", "take", "maxRecords", "hits_per_page")],
+        ({"method": "POST", "body": {"pagination": {"limit": 1}}}, "unknown"),
+        *[({"query": {name: 1}}, "success") for name in ("size", "count", "price_limit")],
+    ],
+)
+def test_a_full_page_is_unknown_if_the_next_cannot_be_asked_for(server, tools, asked, status):
+    server.will(answer(200, {"data": [A]}))
+    assert fetch(tools, LISTING | asked).status == status
+
+
 def test_the_default_protocol_asks_for_the_next_page_in_its_body(server, tools):
     server.will(answer(200, {"refunds": [A], "next_cursor": "c"}), answer(200, {"refunds": [B]}))
     assert fetch(tools, {}).result == {"refunds": [A, B]}
@@ -90,6 +108,7 @@ def test_the_default_protocol_asks_for_the_next_page_in_its_body(server, tools):
         [MORE, answer(500)],
         [MORE, answer(200, {"data": [], "error": "bad cursor"})],
         [answer(200, {"data": [A], "total_count": 3}), answer(200, {"data": [B]})],
+        [answer(200, {"data": [A], "total_pages": 2}), answer(200, {"data": []})],
         [answer(200, {"data": [A], "other": [B], "has_more": True})],
         [answer(200, {"data": [{"id": n, "amount": 1}], "has_more": True}) for n in range(MAX_PAGES + 5)],
     ],

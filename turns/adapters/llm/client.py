@@ -3,19 +3,20 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from time import monotonic, sleep, time
 from typing import TYPE_CHECKING, Any, Generic
 
 from turns.adapters.llm.circuit_breaker import CircuitBreaker
 from turns.adapters.llm.dialect import Dialect
-from turns.adapters.llm.output import UnusableOutputError, read_answer, storable, truncate_for_trace
+from turns.adapters.llm.output import UnusableOutputError, read_answer, truncate_for_trace
 from turns.adapters.llm.prompt import Answer, Prompt
 from turns.adapters.llm.response import DeadlineError, NoResponseError, Response
 from turns.adapters.llm.settings import Settings
+from turns.adapters.retry_after import seconds_to_wait
 from turns.core.contracts.model_calls import ModelCall
 from turns.core.reasons.models import ModelReason
+from turns.core.values.storable import storable_text
 
 if TYPE_CHECKING:
     from openai.types.chat.completion_create_params import CompletionCreateParamsBase
@@ -90,7 +91,7 @@ class ModelClient:
         if refusal := self._breaker.open_reason(seconds):
             return ModelResult(failure=refusal)
         self._store_prompt(prompt.fingerprint, prompt.text)
-        last, calls = self._attempts(prompt, storable(question), ends_at)
+        last, calls = self._attempts(prompt, storable_text(question), ends_at)
         self._update_breaker(last, seconds)
         if last.error:
             logger.warning("The model gave no usable %s: %s.", prompt.name, last.error)
@@ -122,7 +123,8 @@ class ModelClient:
                     dialect, is_guess = other, True
                 case ErrorKind.TRANSIENT:
                     failures += 1
-                    delay = max(FIRST_RETRY_DELAY * failures, _retry_after(attempt.response))
+                    asked = attempt.response and seconds_to_wait(attempt.response.retry_after, time())
+                    delay = max(FIRST_RETRY_DELAY * failures, asked or 0)
                 case _:
                     break
             if failures == ATTEMPTS or delay > MAX_RETRY_DELAY or monotonic() + delay >= ends_at:
@@ -196,14 +198,3 @@ def token_count(usage: object, field: str) -> int | None:
     """The SDK does not validate usage, and a malformed count must not lose a good answer."""
     count = getattr(usage, field, None)
     return count if isinstance(count, int) and 0 <= count < 2**31 else None
-
-
-def _retry_after(response: Response | None) -> float:
-    if response is None:
-        return 0
-    if response.retry_after.replace(".", "", 1).isdecimal():
-        return float(response.retry_after)
-    try:
-        return parsedate_to_datetime(response.retry_after).timestamp() - time()
-    except (ValueError, OverflowError):
-        return 0

@@ -33,20 +33,20 @@ class ModelGenerator:
     def __init__(self, client: ModelClient) -> None:
         self._client = client
 
-    def __call__(self, assignment: GenerationRequest, seconds: float) -> Generation:
+    def __call__(self, request: GenerationRequest, seconds: float) -> Generation:
         try:
-            return self._generate(assignment, seconds)
+            return self._generate(request, seconds)
         except Exception as error:
             logger.exception("Generating with the model failed.")
             return Generation(output=None, failure=ModelReason.INTERNAL_ERROR(error=type(error).__name__))
 
-    def _generate(self, assignment: GenerationRequest, seconds: float) -> Generation:
-        if len(as_json(assignment.material)) > MAX_MATERIAL_LENGTH:
+    def _generate(self, request: GenerationRequest, seconds: float) -> Generation:
+        if len(as_json(request.material)) > MAX_MATERIAL_LENGTH:
             return Generation(
                 output=None, failure=ModelReason.MATERIAL_TOO_LONG(limit=f"{MAX_MATERIAL_LENGTH:,}")
             )
-        question = as_json({"goal": assignment.goal, "material": assignment.material})
-        outcome = self._client.ask(_prompt(assignment), question, seconds)
+        question = as_json({"goal": request.goal, "material": request.material})
+        outcome = self._client.ask(_prompt(request), question, seconds)
         return Generation(
             output=outcome.answer.model_dump(by_alias=True) if outcome.answer else None,
             calls=outcome.calls,
@@ -55,17 +55,17 @@ class ModelGenerator:
         )
 
 
-def _prompt(assignment: GenerationRequest) -> Prompt[Shape]:
+def _prompt(request: GenerationRequest) -> Prompt[Shape]:
     # Aliases, because a playbook may call a field `copy` or `model_config`, which mean something to pydantic.
     fields: dict[str, Any] = {
         f"field_{index}": (_type_of(field), Field(alias=name))
-        for index, (name, field) in enumerate(assignment.fields.items())
+        for index, (name, field) in enumerate(request.fields.items())
     }
     # Some servers enforce the schema without showing it to the model, so the fields are told in words too.
     told = "\n".join(
-        f"- {as_json(name)} ({_in_words(field)}): {field.about}" for name, field in assignment.fields.items()
+        f"- {as_json(name)} ({_in_words(field)}): {field.about}" for name, field in request.fields.items()
     )
-    instructions = _INSTRUCTIONS.format(language=LANGUAGES[assignment.language], fields=told)
+    instructions = _INSTRUCTIONS.format(language=LANGUAGES[request.language], fields=told)
     shape = create_model("Generated", __base__=Shape, **fields)
     return Prompt("generation", instructions, shape, temperature=TEMPERATURE)
 
@@ -83,9 +83,9 @@ def _in_words(field: OutputField) -> str:
 def _type_of(field: OutputField) -> Any:
     if field.type == "choice":
         return Literal[field.options]
-    # Lengths are checked here and not in the schema, where they turn into a huge grammar or are refused.
+    # A text's length is checked here and not in the schema, where it turns into a huge grammar or is refused.
     text = Annotated[str, AfterValidator(partial(_text_within, field.max_length))]
-    return Annotated[list[text], AfterValidator(_short_list)] if field.type == "list" else text
+    return Annotated[list[text], Field(max_length=MAX_LIST_LENGTH)] if field.type == "list" else text
 
 
 # An error's type is what the model is told before it tries again.
@@ -95,9 +95,3 @@ def _text_within(limit: int, text: str) -> str:
     if len(text.strip()) > limit:
         raise PydanticCustomError("too_long", "too long")
     return text.strip()
-
-
-def _short_list(texts: list[str]) -> list[str]:
-    if len(texts) > MAX_LIST_LENGTH:
-        raise PydanticCustomError("too_many_items", "too many items")
-    return texts

@@ -30,19 +30,19 @@ class Verdict(Shape):
     why: str
 
 
-def _question(specimen: JudgeRequest) -> str:
+def _question(request: JudgeRequest) -> str:
     return as_json(
         {
-            "goal": specimen.goal,
-            "language": LANGUAGES[specimen.language],
-            "material": specimen.material,
-            "output": specimen.output,
+            "goal": request.goal,
+            "language": LANGUAGES[request.language],
+            "material": request.material,
+            "output": request.output,
         }
     )
 
 
-def _example(specimen: JudgeRequest, verdict: str, why: str) -> tuple[str, str]:
-    return _question(specimen), as_json({"verdict": verdict, "why": why})
+def _example(request: JudgeRequest, verdict: str, why: str) -> tuple[str, str]:
+    return _question(request), as_json({"verdict": verdict, "why": why})
 
 
 def _note(text: str) -> JudgeRequest:
@@ -96,15 +96,15 @@ class ModelJudge:
         self.fingerprint = fingerprint_of(client.model)
         self.model = client.model
 
-    def __call__(self, specimen: JudgeRequest, seconds: float) -> Judgement:
+    def __call__(self, request: JudgeRequest, seconds: float) -> Judgement:
         try:
-            return self._judge(specimen, seconds)
+            return self._judge(request, seconds)
         except Exception as error:
             logger.exception("Judging with the model failed.")
             return self._no_verdict(ModelReason.INTERNAL_ERROR(error=type(error).__name__))
 
-    def _judge(self, specimen: JudgeRequest, seconds: float) -> Judgement:
-        question = _question(specimen)
+    def _judge(self, request: JudgeRequest, seconds: float) -> Judgement:
+        question = _question(request)
         if len(question) > MAX_REQUEST_LENGTH:
             return self._no_verdict(ModelReason.TOO_LONG_TO_JUDGE(limit=f"{MAX_REQUEST_LENGTH:,}"))
         outcome = self._client.ask(_PROMPT, question, seconds)

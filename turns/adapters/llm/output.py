@@ -7,11 +7,10 @@ from pydantic import ValidationError
 
 from turns.adapters.llm.prompt import Answer
 from turns.core.reasons.models import ModelReason
+from turns.core.values.storable import storable_text
 
 MAX_RAW_LENGTH = 8000
 
-# PostgreSQL stores neither, and UTF-8 cannot carry a lone surrogate.
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _THOUGHTS_END = re.compile(r"</(?:think|thinking|thought)>")
 _THOUGHTS_START = re.compile(r"\s*<(?:think|thinking|thought)>")
 
@@ -20,16 +19,12 @@ class UnusableOutputError(Exception):
     """Its message repeats nothing of the output, which can hold a customer's details."""
 
 
-def storable(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)
-
-
 def truncate_for_trace(raw: str) -> str:
     """Long output keeps both ends, because a reasoning model's answer comes last."""
     if len(raw) > MAX_RAW_LENGTH:
         half = MAX_RAW_LENGTH // 2
         raw = f"{raw[:half]}\n[{len(raw) - MAX_RAW_LENGTH:,} characters left out]\n{raw[-half:]}"
-    return storable(raw)
+    return storable_text(raw)
 
 
 def read_answer(content: str, shape: type[Answer]) -> Answer:
@@ -54,7 +49,7 @@ def read_answer(content: str, shape: type[Answer]) -> Answer:
 def _storable_values(value: object) -> object:
     match value:
         case str():
-            return storable(value)
+            return storable_text(value)
         case list():
             return [_storable_values(item) for item in value]
         case dict():

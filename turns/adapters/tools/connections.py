@@ -50,7 +50,7 @@ class Connection:
             seconds = math.nan
         if not 0 < seconds <= MAX_TIMEOUT:
             raise NotSentError(
-                f"{self.setting('TIMEOUT')} must be seconds, above 0 and at most {MAX_TIMEOUT:g}"
+                ToolReason.BAD_TIMEOUT(setting=self.setting("TIMEOUT"), limit=f"{MAX_TIMEOUT:g}")
             )
         return seconds
 
@@ -63,7 +63,7 @@ class Connection:
         ]
         if len(chosen) > 1:
             raise NotSentError(
-                f"{' and '.join(map(self.setting, chosen))} are different ways to sign in; keep one"
+                ToolReason.SEVERAL_CREDENTIALS(first=self.setting(chosen[0]), second=self.setting(chosen[1]))
             )
         return chosen[0] if chosen else "TOKEN"
 

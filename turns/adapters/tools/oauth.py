@@ -86,7 +86,7 @@ class _TokenEndpoint(httpx2.BaseTransport):
             return httpx2.Response(200, content=reply.content or b"")
         if reply.status in (400, 401, 403):
             setting = self.connection.setting("CLIENT_SECRET")
-        why = f"no OAuth2 token: HTTP {reply.status}; check {setting}"
+        why = ToolReason.NO_TOKEN(why=ToolReason.CHECK_SETTING(why=f"HTTP {reply.status}", setting=setting))
         if reply.status in (408, 429) or reply.status >= 500:
             raise UnavailableError(why, reply.retry_after or 0)
         raise NotSentError(why)

@@ -5,9 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from turns.adapters.tools.answer_expressions import (
+    Variables,
+    error_text,
+    evaluate,
+    evaluate_or_none,
+    holds,
+    with_error_text,
+    without_blanks,
+)
 from turns.adapters.tools.body_signals import (
     Signal,
-    is_blank,
     is_error_only,
     lacks_known_cause,
     may_have_applied,
@@ -23,22 +31,19 @@ from turns.adapters.tools.transport import Reply
 from turns.adapters.tools.unexplained import has_new_record, unexplained_signals
 from turns.adapters.tools.write_context import WriteContext
 from turns.core.contracts.statuses import AttemptStatus
-from turns.core.playbook.expressions import ExpressionError, compile_expression
+from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.http import KEY, TURNED_AWAY, Exchange, Http, OutcomeLookup, Success
 from turns.core.reasons.general import GeneralReason
-from turns.core.reasons.stops import StopReason
 from turns.core.reasons.tools import ToolReason
 
 # A poll asks the `Location` that an unfinished write gave.
 Kind = Literal["read", "write", "resend", "lookup", "poll"]
-Variables = Mapping[str, object]
 
-_ERROR_FIELDS = ("error", "message", "detail", "title", "msg", "errmsg", "failure_reason", "refusalReason")
+
 # Some gateways report their own time-out as a 4xx.
 _TIMED_OUT = re.compile(
     r"(?i)\b(gateway|upstream|request|read|socket)\W+time(d.?|.?)out|(网关|请求|系统)超时"
 )
-_HAS = re.compile(r"\bhas\s*\([^()]*\.\s*(\w+)\s*\)")
 
 
 @dataclass(frozen=True)
@@ -85,8 +90,12 @@ def judge(
         if kind == "lookup" and status == 404:
             return _NOT_FOUND
         # An error page is more likely from a gateway, which may have passed the request on.
-        hint = f"; check {connection.setting('URL')}" if status < 500 else ""
-        return unknown(f"HTTP {status}: {problem}{hint}")
+        why = (
+            ToolReason.CHECK_SETTING(why=problem, setting=connection.setting("URL"))
+            if status < 500
+            else problem
+        )
+        return unknown(GeneralReason.ABOUT(subject=f"HTTP {status}", why=why))
     answer = _Answer(kind, http, status, variables, write)
     try:
         if kind == "poll":
@@ -95,7 +104,7 @@ def judge(
             return _NOT_FOUND
         return answer.judge_search(http.lookup) if kind == "lookup" and http.lookup else answer.judge()
     except ExpressionError as problem:
-        return unknown(f"HTTP {status}: {problem}")
+        return unknown(GeneralReason.ABOUT(subject=f"HTTP {status}", why=problem))
 
 
 @dataclass(frozen=True)
@@ -113,20 +122,20 @@ class _Answer:
     def is_replayed(self) -> bool:
         condition = self.http.replay_condition
         try:
-            return condition is not None and _holds("replayed", condition, self.variables)
+            return condition is not None and holds("replayed", condition, self.variables)
         except ExpressionError:
             return False
 
     def judge(self) -> CallOutcome:
         http, status = self.http, self.status
         if status in http.failure.status:
-            error = _error_text(http, self.variables) or f"HTTP {status}"
+            error = error_text(http, self.variables) or f"HTTP {status}"
             outcome = (
                 unknown(error) if _TIMED_OUT.search(error) and not self.is_replayed() else refused(error)
             )
         elif not 200 <= status < 300:
-            outcome = unknown(_with_text(f"HTTP {status}", http, self.variables))
-        elif self.body is None and status != 204 and (self.kind == "read" or not http.path):
+            outcome = unknown(with_error_text(f"HTTP {status}", http, self.variables))
+        elif self._lacks_expected_body():
             outcome = unknown(ToolReason.EMPTY_ANSWER(status=status))
         else:
             outcome = self._judge_body(http)
@@ -136,8 +145,8 @@ class _Answer:
         if self.status in self.http.failure.status and self.is_replayed():
             return self.judge()
         if self.status not in lookup.success.status:
-            return unknown(_with_text(f"HTTP {self.status}", lookup, self.variables))
-        found = _evaluate("find", lookup.find, self.variables) if lookup.find else self.body
+            return unknown(with_error_text(f"HTTP {self.status}", lookup, self.variables))
+        found = evaluate("find", lookup.find, self.variables) if lookup.find else self.body
         if lookup.find and isinstance(found, list):
             if len(found) > 1:
                 return unknown(ToolReason.LOOKUP_AMBIGUOUS(count=len(found)))
@@ -150,7 +159,7 @@ class _Answer:
     def judge_poll(self) -> CallOutcome:
         """A status page answers 200 whatever the work has come to, so only its body can settle anything."""
         if self.status not in (200, 201):
-            return unknown(_with_text(f"HTTP {self.status}", self.http, self.variables))
+            return unknown(with_error_text(f"HTTP {self.status}", self.http, self.variables))
         http = self.http
         try:
             outcome = self._judge_body(http.model_copy(update={"success": Success(when=http.success.when)}))
@@ -163,6 +172,13 @@ class _Answer:
         if outcome.status is AttemptStatus.SUCCESS and not (http.success.when or "done" in meanings):
             return unknown(ToolReason.END_NOT_SHOWN(status=self.status))
         return self._if_proven(outcome, "failed" in meanings or bool(http.failure.when and self._is_record()))
+
+    def _lacks_expected_body(self) -> bool:
+        if self.body is None and self.status != 204 and (self.kind == "read" or not self.http.path):
+            return True
+        # Some APIs answer every write with nothing, but then its tool names no field of the answer.
+        is_empty = self.kind != "read" and self.status == 200 and self.body in (None, {})
+        return is_empty and self.write.expects_fields and not self.http.success.when
 
     def _is_record(self) -> bool:
         """As opposed to an error that only says that this request found or did nothing."""
@@ -186,19 +202,22 @@ class _Answer:
     def _judge_body(self, exchange: Exchange) -> CallOutcome:
         success, failure, status, variables = exchange.success, exchange.failure, self.status, self.variables
         signals = [] if self.kind == "read" else signals_of(self.body, self.write)
-        if failure.when and _holds("failure.when", failure.when, variables):
-            if success.when and _optional(success.when, _without_blanks(success.when, variables)) is True:
+        if failure.when and holds("failure.when", failure.when, variables):
+            if (
+                success.when
+                and evaluate_or_none(success.when, without_blanks(success.when, variables)) is True
+            ):
                 return unknown(ToolReason.BOTH_CONDITIONS_HOLD(status=status))
             unfinished = [s for s in signals if s.meaning == "unfinished" and not s.is_named_by(failure.when)]
             if unfinished:
                 return self._against(unfinished[0])
-            return refused(_error_text(exchange, variables) or ToolReason.FAILURE_MET())
+            return refused(error_text(exchange, variables) or ToolReason.FAILURE_MET())
         if status not in success.status:
             return unknown(ToolReason.STATUS_NOT_LISTED(status=status))
-        if success.when and not _holds("success.when", success.when, variables):
-            return unknown(_with_text(ToolReason.SUCCESS_NOT_MET(status=status), exchange, variables))
+        if success.when and not holds("success.when", success.when, variables):
+            return unknown(with_error_text(ToolReason.SUCCESS_NOT_MET(status=status), exchange, variables))
         if self.kind == "read" and not success.when and is_failed_read(self.body):
-            return unknown(_with_text(f"HTTP {status}", exchange, variables))
+            return unknown(with_error_text(f"HTTP {status}", exchange, variables))
         return self._judge_signals(exchange, signals) or self._success(exchange.keep or self.http.keep)
 
     def _judge_signals(self, exchange: Exchange, signals: list[Signal]) -> CallOutcome | None:
@@ -224,7 +243,7 @@ class _Answer:
             )
         )
         if definite:
-            return refused(_error_text(exchange, self.variables) or str(refusals[0]))
+            return refused(error_text(exchange, self.variables) or str(refusals[0]))
         return self._against(min(against, key=lambda signal: signal.meaning != "unfinished"), exchange)
 
     def _against(self, signal: Signal, exchange: Exchange | None = None) -> CallOutcome:
@@ -234,7 +253,7 @@ class _Answer:
         said = (
             exchange
             and is_error_field(signal.field)
-            and (_error_text(exchange, self.variables) or signal.field)
+            and (error_text(exchange, self.variables) or signal.field)
         )
         return unknown(ToolReason.SUCCESS_NOT_SHOWN(status=self.status, detail=said or signal))
 
@@ -243,60 +262,9 @@ class _Answer:
             return CallOutcome(AttemptStatus.SUCCESS, without_sensitive(self.body, self.write.arguments))
         # A write that happened stays a success when a field is missing. A read is only its fields.
         kept = {
-            name: _evaluate(f"keep.{name}", source, self.variables)
+            name: evaluate(f"keep.{name}", source, self.variables)
             if self.kind == "read"
-            else _optional(source, self.variables)
+            else evaluate_or_none(source, self.variables)
             for name, source in keep.items()
         }
         return CallOutcome(AttemptStatus.SUCCESS, without_sensitive(kept, {*keep, *self.write.arguments}))
-
-
-def _without_blanks(condition: str, variables: Variables) -> Variables:
-    """In CEL, `has(answer.error)` is true of `"error": null`. In a condition, that counts as no error."""
-    tested = set(_HAS.findall(condition))
-
-    def pruned(value: object) -> object:
-        if isinstance(value, list):
-            return [pruned(entry) for entry in value]
-        if not isinstance(value, dict):
-            return value
-        return {
-            field: pruned(part)
-            for field, part in value.items()
-            if field not in tested or not (part is None or (is_error_field(field) and is_blank(part)))
-        }
-
-    return {**variables, "answer": pruned(variables["answer"])} if tested else variables
-
-
-def _evaluate(field: str, source: str, variables: Variables) -> object:
-    try:
-        return compile_expression(source).evaluate(variables)
-    except ExpressionError as error:
-        raise ExpressionError(ToolReason.BAD_EXPRESSION(field=field, why=error)) from None
-
-
-def _holds(field: str, source: str, variables: Variables) -> bool:
-    verdict = _evaluate(field, source, _without_blanks(source, variables))
-    if not isinstance(verdict, bool):
-        raise ExpressionError(StopReason.CONDITION_NOT_BOOLEAN(name=field))
-    return verdict
-
-
-def _optional(source: str, variables: Variables) -> object:
-    try:
-        return compile_expression(source).evaluate(variables)
-    except ExpressionError:
-        return None
-
-
-def _error_text(exchange: Exchange, variables: Variables) -> str | None:
-    text = _optional(exchange.error, variables) if exchange.error else variables["answer"]
-    while isinstance(text, dict):
-        text = next((text[field] for field in _ERROR_FIELDS if text.get(field)), None)
-    return None if text is None else str(text)
-
-
-def _with_text(error: str, exchange: Exchange, variables: Variables) -> str:
-    text = _error_text(exchange, variables)
-    return GeneralReason.ABOUT(subject=error, why=text) if text else error

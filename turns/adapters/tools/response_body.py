@@ -9,12 +9,12 @@ from decimal import Decimal
 from turns.adapters.tools.transport import MAX_ANSWER_BYTES
 from turns.core.contracts.base import Value
 from turns.core.reasons.tools import ToolReason
+from turns.core.values.storable import storable_text
 
 MAX_DEPTH = 32
 HIDDEN = "[hidden]"
 # Shorter secrets would match by chance, and hiding part of an order number would corrupt the answer.
 _SHORTEST_SECRET = 8
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 class UnreadableError(ValueError):
@@ -62,7 +62,7 @@ def storable(value: object, hidden: re.Pattern[str] | None = None, depth: int = 
 
 
 def clean(text: str, hidden: re.Pattern[str] | None = None) -> str:
-    text = _UNSTORABLE.sub("\ufffd", text)
+    text = storable_text(text)
     return hidden.sub(HIDDEN, text) if hidden else text
 
 

@@ -1,6 +1,5 @@
 """One request and its answer, within a deadline, knowing whether the request left."""
 
-import re
 import socket
 import ssl
 import threading
@@ -8,12 +7,11 @@ import time
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass, field
-from datetime import UTC
-from email.utils import parsedate_to_datetime
 from functools import cache
 
 import httpx2
 
+from turns.adapters.retry_after import seconds_to_wait
 from turns.adapters.tools.errors import NoAnswerError, UnavailableError
 from turns.core.reasons.tools import ToolReason
 
@@ -29,15 +27,7 @@ class Reply:
 
     @property
     def retry_after(self) -> float | None:
-        """Seconds, whether the header gives them or a date."""
-        text = self.headers.get("retry-after", "").strip()
-        if re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", text):
-            return float(text)
-        try:
-            date = parsedate_to_datetime(text)
-        except (ValueError, OverflowError):
-            return None
-        return max(date.replace(tzinfo=date.tzinfo or UTC).timestamp() - time.time(), 0)
+        return seconds_to_wait(self.headers.get("retry-after", ""), time.time())
 
 
 @cache

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
 from turns.adapters.tools import status_words as words
+from turns.core.playbook.expressions import compile_expression
 from turns.core.playbook.http import SCALES
+from turns.core.playbook.shapes import ANY_KEY
 from turns.core.playbook.tools import Tool
 
 
@@ -31,6 +33,7 @@ class WriteContext:
         self.files = self.creates and bool(self.stems & words.FILINGS)
         filed = words.FILED if self.files else words.FILED - words.ASKED if self.creates else set()
         self.done_words = (words.DONE - stages) | filed
+        self.expects_fields = _names_fields(tool)
         self.arguments = arguments
         self.values = set(leaves(dict(arguments)))
         amount = magnitude(arguments.get(money[0])) if len(money) == 1 else None
@@ -46,6 +49,13 @@ class WriteContext:
         is_plural = field.endswith("s") and not field.endswith("ss")
         nouns = {words.stem(word) for word in parts if word != f"{self.verb}ment"}
         return bool(parts) and not is_plural and nouns <= self.action | words.RECEIPT_NOUNS
+
+
+def _names_fields(tool: Tool) -> bool:
+    """Whether the playbook says that the answer has fields."""
+    if tool.http.keep:
+        return any("answer" in compile_expression(source).names for source in tool.http.keep.values())
+    return isinstance(tool.returns, dict) and ANY_KEY not in tool.returns
 
 
 def magnitude(value: object) -> Decimal | None:

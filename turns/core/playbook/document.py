@@ -16,13 +16,13 @@ from ruamel.yaml.reader import ReaderError
 from turns.core.playbook.errors import KeyPath, Mistake, PlaybookError, Problem, quoted
 from turns.core.playbook.yaml_errors import UNCLOSED_QUOTE, cuts_wording, explain_syntax, runs_into_keys
 from turns.core.reasons.playbook_format import FormatFix, FormatReason
+from turns.core.values.storable import UNSTORABLE
 
 MAX_CHARACTERS = 200_000
 MAX_DEPTH = 20
 MAX_VALUES = 20_000
 
 _NULLS = ("", "~", "null")
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 # "Order #{order_id}" or "#W123": YAML takes these for comments and would drop the rest of the sentence.
 _FALSE_COMMENT = re.compile(r" +(#(?:\{|[A-Z]*[0-9]).*)")
 
@@ -155,7 +155,7 @@ class _Reader:
     def _scalar(self, event: Any) -> str | None:
         text: str = event.value
         self.size += len(text)
-        if _UNSTORABLE.search(text):
+        if UNSTORABLE.search(text):
             what = FormatReason.UNSTORABLE_ESCAPE()
             raise self._stop(_line(event), what, FormatFix.TYPE_CHARACTER())
         if event.style:

@@ -1,6 +1,7 @@
 """Convert the model's findings to quotes, events and doubts."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from turns.adapters.llm.reader.labels import Label, labels
 from turns.adapters.llm.reader.options import picked_value
@@ -27,7 +28,7 @@ def as_extraction(findings: Sequence[ModelFinding], context: ReaderContext) -> E
     table = labels(context.playbook)
     awaits_consent = context.question is not None and context.question.kind in ("confirm", "permission")
     quotes, events, unresolved = {}, [], []
-    for number, finding in enumerate(_joined_picks(findings, table, context), 1):
+    for number, finding in enumerate(_joined_picks(_without_repeats(findings, context), table, context), 1):
         label, quote = table[finding.label], finding.quote.strip()
         if isinstance(label.means, SignalKind):
             quotes[f"m{number}"] = quote
@@ -48,8 +49,18 @@ def as_extraction(findings: Sequence[ModelFinding], context: ReaderContext) -> E
     )
 
 
+def _without_repeats(findings: Iterable[ModelFinding], context: ReaderContext) -> Iterator[ModelFinding]:
+    """A small model repeats itself. A finding counts at most as often as its quote is in the message."""
+    listed = Counter[tuple[str, str, str]]()
+    for finding in findings:
+        key = (finding.quote, finding.label, finding.value)
+        listed[key] += 1
+        if listed[key] <= max(context.text.count(finding.quote), 1):
+            yield finding
+
+
 def _joined_picks(
-    findings: Sequence[ModelFinding], table: dict[str, Label], context: ReaderContext
+    findings: Iterable[ModelFinding], table: dict[str, Label], context: ReaderContext
 ) -> list[ModelFinding]:
     """A model may list each picked option by itself. The slot takes them as one value."""
     joined: dict[object, ModelFinding] = {}
