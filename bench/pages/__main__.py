@@ -2,10 +2,11 @@
 
 import argparse
 import hashlib
+import re
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +30,7 @@ READER = "lee"
 FOR_FILLING = (
     "-c fsync=off -c wal_level=minimal -c max_wal_senders=0 -c full_page_writes=off -c autovacuum=off"
 )
+_HIDDEN_FIELD = re.compile(r'<input type="hidden" name="(csrfmiddlewaretoken|search)" value="([^"]*)"')
 
 
 @dataclass(frozen=True)
@@ -44,14 +46,30 @@ class Console:
     processes: tuple[int, int]  # the first of Warrant's, and of PostgreSQL's
 
     def load(self, name: str) -> Cost:
-        address, wanted = self.pages[name]
+        return self._request(*self.pages[name])[0]
+
+    def erasure_steps(self) -> list[Cost]:
+        """The requests that the erasure page goes on to make, up to the one that lists the conversations."""
+        address, wanted = self.pages[database.ERASURE]
+        steps, (_, page) = [], self._request(address, wanted)
+        while "<progress" in page:
+            cost, page = self._request(address, "<form", dict(_HIDDEN_FIELD.findall(page)))
+            steps.append(cost)
+        if f'value="{address.split("/")[1]}" checked' not in page:
+            raise RuntimeError(f"{address} should list its own conversation")
+        return steps
+
+    def _request(self, address: str, wanted: str, form: dict[str, str] | None = None) -> tuple[Cost, str]:
         before = cpu_seconds(pid for first in self.processes for pid in process_tree(first))
         started = time.perf_counter()
-        page = self.browser.get(address)
+        if form:
+            page = self.browser.post(address, data=form, headers={"HX-Request": "true"})
+        else:
+            page = self.browser.get(address)
         seconds = time.perf_counter() - started
         if page.status_code != 200 or wanted not in page.text:
             raise RuntimeError(f"{address} answered {page.status_code}, and should show {wanted}")
-        return Cost(seconds, sum(now - before[pid] for pid, now in cpu_seconds(before).items()))
+        return Cost(seconds, sum(now - before[pid] for pid, now in cpu_seconds(before).items())), page.text
 
 
 def database_of(turns: int, server: PostgreSQL) -> str:
@@ -93,10 +111,11 @@ def _describe(url: str) -> str:
 def _measure(name: str, consoles: list[Console], rounds: int) -> list[Cost]:
     """The median cost on each console, loaded alternately."""
     laps = [[console.load(name) for console in consoles] for _ in range(WARM_UP + rounds)][WARM_UP:]
-    return [
-        Cost(median(cost.seconds for cost in costs), median(cost.cpu for cost in costs))
-        for costs in zip(*laps, strict=True)
-    ]
+    return [_median(costs) for costs in zip(*laps, strict=True)]
+
+
+def _median(costs: Sequence[Cost]) -> Cost:
+    return Cost(median(cost.seconds for cost in costs), median(cost.cpu for cost in costs))
 
 
 def compare(server: PostgreSQL, turns: int, rounds: int) -> int:
@@ -112,6 +131,8 @@ def compare(server: PostgreSQL, turns: int, rounds: int) -> int:
             consoles.append(Console(browser, pages, (serving.pid, server.pid)))
             print(_describe(url), flush=True)
         costs = {name: _measure(name, consoles, rounds) for name in consoles[0].pages}
+        searches = [console.erasure_steps() for console in consoles]
+    costs[f"{database.ERASURE}, a further step"] = [_median(steps) for steps in searches]
     print_table(
         ("Page", f"{SMALL:,} turns, ms", f"{turns:,} turns, ms", "Ratio", "CPU of each, ms"),
         (
@@ -124,10 +145,12 @@ def compare(server: PostgreSQL, turns: int, rounds: int) -> int:
             for name, (small, large) in costs.items()
         ),
     )
-    _, erasure = costs.pop(database.ERASURE)
-    print(
-        f"The search for a customer to erase reads every input, and has no target: {erasure.seconds:.1f} s."
-    )
+    for size, steps in zip((SMALL, turns), searches, strict=True):
+        seconds = [step.seconds for step in steps]
+        print(
+            f"At {size:,} turns, the erasure page lists the conversations after {len(steps)} further steps, "
+            f"in {sum(seconds):.1f} s. The slowest took {max(seconds) * 1e3:.0f} ms."
+        )
     ratio = max(large.seconds / small.seconds for small, large in costs.values())
     slowest = max(large.seconds for _, large in costs.values())
     return print_verdict(

@@ -1,5 +1,6 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required, permission_required
+from django.core import signing
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -10,7 +11,7 @@ from console.conversations.labels import customer_of
 from console.conversations.panel import Panel
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
-from turns.privacy.customer_search import Match, conversations_of_customer
+from turns.privacy.customer_search import Match, Search, begin_search, matches_of, search_step
 from turns.privacy.erasure import cancel_erasure, erase
 from turns.store.models import Conversation, Message
 from turns.store.playbooks import playbook_of
@@ -21,19 +22,17 @@ from turns.store.playbooks import playbook_of
 @require_http_methods(["GET", "POST"])
 def erase_customer(request: HttpRequest, id: str) -> HttpResponse:
     conversation = get_object_or_404(Conversation, id=id)
-    related = conversations_of_customer(conversation)
+    search = _posted_search(request, conversation)
+    if search is None or not search.is_finished:
+        return _page(request, conversation, search_step(conversation, search or begin_search(conversation)))
     ticked = request.POST.getlist("conversation")
     # Erase only what the page listed, not conversations that started after it was shown.
-    chosen = [each.conversation.id for each in related if each.conversation.id in ticked]
+    chosen = [
+        each.conversation.id for each in matches_of(conversation, search) if each.conversation.id in ticked
+    ]
     if not chosen:
-        if request.method == "POST":
-            messages.error(request, _("Tick at least one conversation."))
-        context = {
-            "conversation": conversation,
-            "rows": [_row(each) for each in related],
-            "panel": Panel(conversation.state, live=False),
-        }
-        return render(request, "audit/erase.html", context, status=400 if request.method == "POST" else 200)
+        messages.error(request, _("Tick at least one conversation."))
+        return _page(request, conversation, search, status=400)
     erased = sum(erase(each, operator_of(request.user), site_ports().now()) for each in chosen)
     if erased:
         messages.success(
@@ -47,6 +46,33 @@ def erase_customer(request: HttpRequest, id: str) -> HttpResponse:
         )
         messages.warning(request, later % waiting)
     return redirect("conversations:list")
+
+
+def _posted_search(request: HttpRequest, conversation: Conversation) -> Search | None:
+    """The page carries the search from step to step, so that no customer's values are stored for it."""
+    try:
+        return Search.model_validate(_signer(conversation).unsign_object(request.POST.get("search", "")))
+    except signing.BadSignature:
+        return None
+
+
+def _signer(conversation: Conversation) -> signing.Signer:
+    return signing.Signer(salt=f"erasure search {conversation.id}")
+
+
+def _page(
+    request: HttpRequest, conversation: Conversation, search: Search, status: int = 200
+) -> HttpResponse:
+    context = {
+        "conversation": conversation,
+        "search": search,
+        "signed_search": _signer(conversation).sign_object(search.model_dump(mode="json")),
+        "rows": [_row(each) for each in matches_of(conversation, search)] if search.is_finished else [],
+    }
+    if request.headers.get("HX-Request"):
+        return render(request, "audit/erase_form.html", context, status=status)
+    context["panel"] = Panel(conversation.state, live=False)
+    return render(request, "audit/erase.html", context, status=status)
 
 
 def _row(match: Match) -> dict[str, object]:

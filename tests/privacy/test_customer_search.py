@@ -1,10 +1,17 @@
 from io import StringIO
 
+import pytest
 from django.core.management import call_command
 
 from tests.world import ADA
+from turns.privacy import customer_search
 from turns.privacy.customer_search import conversations_of_customer
 from turns.store.models import Conversation
+
+
+@pytest.fixture(autouse=True)
+def small_steps(monkeypatch):
+    monkeypatch.setattr(customer_search, "STEP_SIZE", 3)
 
 
 def said(world, playbook, *texts, to_a_person=False):
@@ -49,3 +56,9 @@ def test_a_second_identity_slot_and_any_spelling_of_a_number_are_followed(world)
     ]
     said(world, "leads", "电话13900139000")
     assert owners(wechat) == dict.fromkeys((both, wechat, *spellings), "theirs")
+
+
+def test_a_personal_value_that_is_in_no_input_is_found(world):
+    hers, other = said(world, "retail", ADA), said(world, "retail", "hello", "Where is my order?")
+    Conversation.objects.filter(id=other).update(personal_json=f'["{ADA}"]')  # as after a lookup
+    assert owners(hers) == {hers: "theirs", other: "theirs"}

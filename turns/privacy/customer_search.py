@@ -1,29 +1,26 @@
-"""Finds the conversations that hold a customer's identifying values, and says whose each one is."""
+"""Finds the conversations that hold a customer's identifying values, and says whose each one is.
+
+The search reads every stored input, because the search index lacks some of what was typed, and most other
+spellings of a value. It runs in steps, each of which costs the same however long the history is.
+"""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
 
-from turns.core.playbook.slot_values import show_value
-from turns.core.values.address import find_addresses
-from turns.core.values.contacts import find_emails, find_phones
+from turns.core.contracts.base import Record
 from turns.core.values.numerals import HAN_DIGITS
-from turns.core.values.scan import Scan
-from turns.core.values.text import fold, narrow
-from turns.store.models import Conversation, Input, Message, PlaybookVersion
-from turns.store.playbooks import playbook_of
+from turns.privacy.customer_profile import NATIONAL_DIGITS, CustomerProfile, profile_of
+from turns.store.models import Conversation, Input
 
 # `theirs`: it has their identity, or holds their value and is nobody else's.
 # `other`: it holds their value, but is identified as another customer.
 # `possible`: it holds only their name or street, which people share.
 Owner = Literal["theirs", "other", "possible"]
 
-_NATIONAL_DIGITS = 10  # without a country code
-_SHORTEST = 6  # a shorter value, such as a zip code, is shared by many
-_ACCOUNT_ID = re.compile("(?:user|customer|member)_?id", re.IGNORECASE)
+STEP_SIZE = 10_000  # inputs read, times values looked for
 
 
 @dataclass(frozen=True)
@@ -33,26 +30,19 @@ class Match:
     values: tuple[str, ...]  # those of the customer's that it holds
 
 
-@dataclass
-class _Customer:
-    identity: dict[str, set[str]] = field(default_factory=dict)  # by slot
-    accounts: dict[str, set[str]] = field(default_factory=dict)  # by playbook
-    unique: set[str] = field(default_factory=set)
-    shared: set[str] = field(default_factory=set)
+class Search(Record):
+    """How far a search has come. A pass reads every input, and new values that it finds start another."""
 
-    def add(self, other: "_Customer") -> None:
-        for ours, theirs in ((self.identity, other.identity), (self.accounts, other.accounts)):
-            for name, values in theirs.items():
-                ours.setdefault(name, set()).update(values)
-        self.unique |= other.unique
-        self.shared |= other.shared
+    holders: dict[str, tuple[str, ...]] = {}  # by value, the conversations found so far
+    values: tuple[str, ...] = ()  # those of this pass
+    after: int = 0  # the id of the last input that this pass has read
 
-    def agreements(self, other: "_Customer") -> list[bool]:
-        """For each identity slot and account that both have, whether it is the same."""
-        both = ((self.identity, other.identity), (self.accounts, other.accounts))
-        return [
-            bool(ours[name] & theirs[name]) for ours, theirs in both for name in ours.keys() & theirs.keys()
-        ]
+    @property
+    def is_finished(self) -> bool:
+        return not self.values
+
+    def percent_of_pass(self) -> int:
+        return 100 * self.after // (Input.objects.aggregate(last=Max("id"))["last"] or 1)
 
 
 def of_same_customer(conversation: Conversation) -> QuerySet[Conversation]:
@@ -66,24 +56,52 @@ def of_same_customer(conversation: Conversation) -> QuerySet[Conversation]:
 
 
 def conversations_of_customer(start: Conversation) -> list[Match]:
-    """This conversation first, then the others, newest first.
+    search = begin_search(start)
+    while not search.is_finished:
+        search = search_step(start, search)
+    return matches_of(start, search)
 
-    It reads every stored input, since a value may have been typed anywhere and erasures are rare.
-    """
-    customer, found = _customer_of(start), {start.id: start}
-    profiles, holds = {start.id: customer}, dict[str, set[str]]()
-    followed, searched = {start.id}, set[str]()
+
+def begin_search(start: Conversation) -> Search:
+    return _next_pass(start, Search())
+
+
+def search_step(start: Conversation, search: Search) -> Search:
+    if search.is_finished:
+        return search
+    unread = Input.objects.filter(id__gt=search.after)
+    last = unread.order_by("id").values_list("id", flat=True)[STEP_SIZE // len(search.values) :].first()
+    batch = unread.filter(id__lte=last) if last else unread
+    found = {value: tuple({*search.holders[value], *_holding(value, batch)}) for value in search.values}
+    search = search.replace(holders=search.holders | found)
+    return search.replace(after=last) if last else _next_pass(start, search)
+
+
+def matches_of(start: Conversation, search: Search) -> list[Match]:
+    """This conversation first, then the others, newest first."""
+    return _classify(start, search)[1]
+
+
+def _next_pass(start: Conversation, search: Search) -> Search:
+    customer, _ = _classify(start, search)
+    values = sorted((customer.unique | customer.shared) - search.holders.keys())
+    return Search(holders=search.holders | dict.fromkeys(values, ()), values=tuple(values))
+
+
+def _classify(start: Conversation, search: Search) -> tuple[CustomerProfile, list[Match]]:
+    holds: dict[str, set[str]] = {}
+    for value, holders in search.holders.items():
+        for each in holders:
+            holds.setdefault(each, set()).add(value)
+    customer, found = profile_of(start), {start.id: start}
+    profiles, followed = {start.id: customer}, {start.id}
     while True:
-        for value in (customer.unique | customer.shared) - searched:
-            searched.add(value)
-            for each in _holding(value):
-                holds.setdefault(each, set()).add(value)
         accounts = [account for each in customer.accounts.values() for account in each]
         rows = Conversation.objects.filter(Q(id__in=holds) | Q(account__in=accounts)).exclude(id__in=found)
         found |= {row.id: row for row in rows}
-        profiles |= {each: _customer_of(row) for each, row in found.items() if each not in profiles}
+        profiles |= {each: profile_of(row) for each, row in found.items() if each not in profiles}
         # Only a conversation that is certainly theirs adds values to look for.
-        certain = [each for each in found.keys() - followed if _is_same(customer, profiles[each])]
+        certain = [each for each in found.keys() - followed if customer.is_same(profiles[each])]
         if not certain:
             break
         followed.update(certain)
@@ -100,75 +118,18 @@ def conversations_of_customer(start: Conversation) -> list[Match]:
         return Match(row, owner, tuple(sorted(values)))
 
     newest_first = sorted(found.values(), key=lambda row: (row is start, row.updated_at), reverse=True)
-    return [match(row) for row in newest_first]
+    return customer, [match(row) for row in newest_first]
 
 
-def _is_same(customer: _Customer, other: _Customer) -> bool:
-    """A customer who was never identified is known by the one contact that they typed."""
-    if customer.identity or customer.accounts:
-        return any(customer.agreements(other))
-    return len(customer.unique) == 1 and any(customer.unique & values for values in other.identity.values())
-
-
-def _customer_of(conversation: Conversation) -> _Customer:
-    state = conversation.state
-    playbook, customer = playbook_of(state.playbook), _Customer()
-    if conversation.account:
-        customer.accounts[conversation.playbook] = {conversation.account}
-    on_file = state.customer.result if state.customer and isinstance(state.customer.result, dict) else {}
-    for account in (str(value) for name, value in on_file.items() if _ACCOUNT_ID.fullmatch(name)):
-        # Digits alone may as well be somebody else's order number.
-        if len(account) >= _SHORTEST and not account.isdigit():
-            customer.unique.add(fold(account))
-    for name, slot in playbook.slots.items():
-        given = state.slots[name].value if name in state.slots else None
-        for value in filter(
-            None, (given, on_file.get(name)) if slot.personal or name in playbook.identity else ()
-        ):
-            if slot.type == "name" and value is given:
-                customer.shared.add(fold(show_value(slot, value, playbook)))
-            elif slot.type in ("email", "phone", "id") and len(str(value)) >= _SHORTEST:
-                plain = _digits(str(value)) if slot.type == "phone" else fold(str(value))
-                # What follows a name, such as a postcode, only narrows the name down.
-                names = [
-                    at for at, each in enumerate(playbook.identity) if playbook.slots[each].type == "name"
-                ]
-                if names and name in playbook.identity[names[0] :] and slot.type == "id":
-                    continue
-                customer.unique.add(plain)
-                if name in playbook.identity:
-                    customer.identity.setdefault(name, set()).add(plain)
-    typed = Message.objects.filter(conversation=conversation, role=Message.Role.CUSTOMER)
-    text = narrow("\n".join(typed.values_list("text", flat=True)))
-    # The business's own address or number identifies nobody.
-    own = set(_contacts(PlaybookVersion.objects.get(id=state.playbook).source))
-    customer.unique |= set(_contacts(text)) - own
-    customer.shared |= {fold(address["address1"]) for _, address in find_addresses(text)}
-    return customer
-
-
-def _contacts(text: str) -> Iterator[str]:
-    plain = fold(text).replace("/", " ")
-    scan = Scan(plain, plain, "en", None, None)
-    yield from (email.value for email in find_emails(scan))
-    # Shorter runs of digits are as often order numbers, which a search would find in other conversations.
-    phones = (_digits(phone.value) for phone in find_phones(scan))
-    yield from (phone for phone in phones if len(phone) >= _NATIONAL_DIGITS)
-
-
-def _digits(phone: str) -> str:
-    digits = re.sub("[^0-9]", "", phone)
-    is_chinese_mobile = re.fullmatch("(?:(?:00)?86)?1[3-9][0-9]{9}", digits) and not phone.startswith("+1")
-    return digits[-11:] if is_chinese_mobile else digits[-_NATIONAL_DIGITS:]
-
-
-def _holding(value: str) -> set[str]:
+def _holding(value: str, batch: QuerySet[Input]) -> set[str]:
     start, spelled, end = _pattern(value)
-    typed, taken = Input.objects.all(), Conversation.objects.all()
+    # A conversation's personal values are read with its first input. A join might read the whole table.
+    personal = Conversation.objects.filter(id=OuterRef("conversation_id")).values("personal_json")
+    typed, taken = batch, batch.filter(number=1).alias(personal=Subquery(personal))
     # The value alone goes first: PostgreSQL takes over ten times as long with the checks of its edges.
     for pattern in (spelled, start + spelled + end):
-        typed, taken = typed.filter(payload_json__iregex=pattern), taken.filter(personal_json__iregex=pattern)
-    return {*typed.values_list("conversation_id", flat=True), *taken.values_list("id", flat=True)}
+        typed, taken = typed.filter(payload_json__iregex=pattern), taken.filter(personal__iregex=pattern)
+    return {each for rows in (typed, taken) for each in rows.values_list("conversation_id", flat=True)}
 
 
 def _pattern(value: str) -> tuple[str, str, str]:
@@ -179,9 +140,9 @@ def _pattern(value: str) -> tuple[str, str, str]:
     if value.isdigit():
         spellings = (
             digit + _wide(digit) + "".join(han for han, worth in HAN_DIGITS.items() if worth == int(digit))
-            for digit in value[-_NATIONAL_DIGITS:]
+            for digit in value[-NATIONAL_DIGITS:]
         )
-        start = "" if len(value) >= _NATIONAL_DIGITS else "(?<![0-9a-z])"
+        start = "" if len(value) >= NATIONAL_DIGITS else "(?<![0-9a-z])"
         return start, "[-–—./ ()_·]{0,3}".join(f"[{each}]" for each in spellings), "(?![0-9])"
     characters = (
         f"(?:{re.escape(each)}|{_wide(each)}|{_wide(each.upper())})"

@@ -8,7 +8,7 @@ from django.db import IntegrityError, connection, transaction
 from approvals.models import Claim, Dismissal
 from tests.console.audit.conftest import WRONG
 from tests.world import ADA, LEE
-from turns.privacy import erasure
+from turns.privacy import customer_search, erasure
 from turns.store.models import AuditEntry, Conversation, Message, Tombstone
 
 
@@ -20,19 +20,45 @@ def alive():
     return set(Conversation.objects.values_list("id", flat=True))
 
 
+def searched(client, url):
+    """The context of each answer, as the page follows its search to the end."""
+    pages = [client.get(url).context]
+    while not pages[-1]["search"].is_finished:
+        form = {"search": pages[-1]["signed_search"]}
+        pages.append(client.post(url, form, headers={"HX-Request": "true"}).context)
+    return pages
+
+
 def test_a_customers_conversations_go_whole_and_leave_only_ids(staff, world, submitted):
     again, stranger = world.chat("leads"), world.chat("leads")
     again.say(WRONG)
     stranger.say("13900139000")
     url = f"/conversations/{submitted.id}/erase/"
-    assert {row["match"].conversation.id for row in staff.get(url).context["rows"]} == {
-        submitted.id,
-        again.id,
-    }
-    staff.post(url, {"conversation": [submitted.id, again.id, stranger.id]})
+    page = searched(staff, url)[-1]
+    assert {row["match"].conversation.id for row in page["rows"]} == {submitted.id, again.id}
+    staff.post(url, {"search": page["signed_search"], "conversation": [submitted.id, again.id, stranger.id]})
     assert (alive(), tables_holding(WRONG)) == ({stranger.id}, set())
     assert tables_holding(submitted.id) == {"Tombstone", "AuditEntry"}
     assert {entry.actor for entry in AuditEntry.objects.filter(act="erasure")} == {"supervisor"}
+
+
+def test_nothing_is_listed_or_erased_until_the_search_has_read_every_input(
+    staff, world, submitted, monkeypatch
+):
+    monkeypatch.setattr(customer_search, "STEP_SIZE", 1)
+    last = world.chat("leads")
+    last.say("你好", WRONG)
+    url = f"/conversations/{submitted.id}/erase/"
+    *steps, finished = searched(staff, url)
+    assert len(steps) > 2
+    assert not any(step["rows"] for step in steps)
+    assert [row["match"].conversation.id for row in finished["rows"]] == [submitted.id, last.id]
+
+    for search in ("", "altered", steps[0]["signed_search"]):
+        page = staff.post(url, {"search": search, "conversation": submitted.id})
+        assert "Erase the ticked" not in page.text
+    assert staff.post(url, {"search": finished["signed_search"]}).status_code == 400
+    assert alive() == {submitted.id, last.id}
 
 
 def test_a_tombstone_opens_the_guard_for_its_own_conversation_alone(world, submitted):
