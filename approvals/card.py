@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from approvals.display import label_of, show, shown
+from approvals.display import show, shown
 from approvals.sources import Source, sources_of
 from turns.core.contracts.actions import ConditionResult
 from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.menus import picks_in
-from turns.core.contracts.state import UNKNOWN_SLOT, Request, Write
+from turns.core.contracts.state import UNKNOWN_SLOT, Request, SlotState, Write
 from turns.core.engine.channel_identity import is_vouched
 from turns.core.engine.identity import is_proven
 from turns.core.playbook.model import Playbook
@@ -50,26 +50,16 @@ def card_details_of(record: ApprovalRecord) -> CardDetails:
     ids += [ref for slot in stated.values() for ref in slot.evidence]
     sources = sources_of(record.conversation_id, [*ids, confirmation] if confirmation else ids)
     condition = condition_of(record, record.approval.rule)
+
+    def line(name: str, value: str, slot: SlotState) -> Line:
+        return Line(playbook.label_of(name), value, tuple(sources[ref] for ref in slot.evidence))
+
     return CardDetails(
         condition=condition,
         condition_values=condition_values(condition, playbook),
-        unverified=[
-            Line(
-                label_of(name, playbook),
-                shown(playbook, name, slot.value),
-                tuple(sources[ref] for ref in slot.evidence),
-            )
-            for name, slot in stated.items()
-        ],
+        unverified=[line(name, shown(playbook, name, slot.value), slot) for name, slot in stated.items()],
         arguments=argument_lines(write, playbook, sources, request),
-        identity=[
-            Line(
-                label_of(name, playbook),
-                show(slot.value, "text", playbook),
-                tuple(sources[ref] for ref in slot.evidence),
-            )
-            for name, slot in identity.items()
-        ],
+        identity=[line(name, show(slot.value, "text", playbook), slot) for name, slot in identity.items()],
         vouched=is_vouched(state, playbook),
         proven=any(is_proven(state, name) for name in identity),
         summary=_summary(record.conversation_id, input_number_of(confirmation)) if confirmation else None,
@@ -86,7 +76,7 @@ def argument_lines(
     labels = {str(pick["id"]): pick["label"] for value in picks for pick in picks_in(value)}
     return [
         Line(
-            label_of(name, playbook),
+            playbook.label_of(name),
             _with_labels(argument.value, labels) or show(argument.value, parameters[name].type, playbook),
             tuple(sources[ref] for ref in argument.evidence),
         )
@@ -109,7 +99,7 @@ def _type_of(name: str, playbook: Playbook) -> str:
 
 def condition_values(condition: ConditionResult | None, playbook: Playbook) -> list[Line]:
     return [
-        Line(label_of(name, playbook), show(value, _type_of(name, playbook), playbook))
+        Line(playbook.label_of(name), show(value, _type_of(name, playbook), playbook))
         for name, value in (condition.saw if condition else {}).items()
     ]
 

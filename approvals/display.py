@@ -46,7 +46,3 @@ def consequence_of(write: Write, playbook: Playbook) -> str:
     """Describe the write, including its amount if it has one."""
     amount = amount_of(write, playbook)
     return write.what if amount in write.what else f"{write.what} ({amount})"
-
-
-def label_of(name: str, playbook: Playbook) -> str:
-    return playbook.slots[name].label if name in playbook.slots else name.replace("_", " ")

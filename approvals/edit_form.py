@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from approvals.available_actions import Viewer
 from approvals.card import condition_of, condition_values
-from approvals.display import label_of, show, shown
+from approvals.display import show, shown
 from approvals.limits import exceeds
 from approvals.slot_form import SlotForm
 from approvals.votes import OVER_LIMIT
@@ -59,7 +59,7 @@ class EditForm(SlotForm):
     def differences(self) -> list[Difference]:
         return [
             Difference(
-                label_of(name, self.playbook),
+                self.playbook.label_of(name),
                 shown(self.playbook, name, self.before[name]),
                 shown(self.playbook, name, value),
             )
@@ -119,7 +119,7 @@ class EditForm(SlotForm):
             return
         words = _("The playbook does not allow this: %(rule)s.") % {"rule": code.replace("_", " ").lower()}
         field = next((name for name in gates[code].ask_again if name in self.changes), first)
-        edited = {label_of(name, self.playbook) for name in self.changes}
+        edited = {self.playbook.label_of(name) for name in self.changes}
         seen = condition_values(condition_of(self.record, code), self.playbook)
         facts = [f"{line.label.capitalize()}: {line.value}" for line in seen if line.label not in edited]
         self.add_error(field, " ".join([words, *facts]))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from approvals.display import label_of, shown
+from approvals.display import shown
 from turns.core.contracts.evidence import evidence_id
 from turns.core.contracts.inputs import Edit
 from turns.core.contracts.statuses import ControlMode
@@ -28,7 +28,7 @@ def replacements_of(record: ApprovalRecord) -> Replacements:
     edit, playbook = _edit_of(record), playbook_of(record.playbook_id)
     values = edit.values if edit else {}
     new_values = ", ".join(
-        f"{label_of(name, playbook)} {shown(playbook, name, values[name])}" for name in values
+        f"{playbook.label_of(name)} {shown(playbook, name, values[name])}" for name in values
     )
     if edit is None or later:
         return Replacements(earlier, later, edit, new_values, "", None)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from django import forms
 from django.utils.text import capfirst
@@ -20,7 +19,7 @@ class SlotField(forms.CharField):
         widget = forms.Select(choices=choices) if slot.options else forms.TextInput({"autocomplete": "off"})
         super().__init__(label=capfirst(slot.label), required=False, widget=widget)
         self.slot, self.playbook = slot, playbook
-        self.today = now.astimezone(ZoneInfo(playbook.timezone)).date()
+        self.today = playbook.date_at(now)
 
     def clean(self, value: Any) -> Value:
         written = super().clean(value)

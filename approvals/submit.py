@@ -54,3 +54,7 @@ class MessageForm(forms.Form):
     def idempotency_token(self) -> str:
         """The idempotency token. Random if missing, so a second "yes" is not mistaken for a repeat."""
         return self.cleaned_data["token"] or secrets.token_hex()
+
+    def with_new_token(self) -> "MessageForm":
+        """For a text that was refused. With the same token, sending it again would count as a repeat."""
+        return MessageForm({"text": self.cleaned_data["text"], "token": secrets.token_hex()})

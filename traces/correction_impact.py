@@ -11,7 +11,7 @@ from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.inputs import Compensation, Retraction
 from turns.core.contracts.state import UNKNOWN_SLOT, Request, SlotState, State, Write
 from turns.core.contracts.statuses import AttemptStatus
-from turns.core.contracts.trace import Result
+from turns.core.contracts.trace import FINAL_RESULTS, Result
 from turns.store.models import AttemptRecord, Input, Message, Trace, Version
 from turns.store.queries import all_requests
 
@@ -171,7 +171,7 @@ def _affected_sentences(conversation_id: str, wrongs: list[WrongValue]) -> list[
     if not numbers:
         return []
     since = {"conversation_id": conversation_id, "input__gte": min(numbers)}
-    traces = Trace.objects.filter(**since, result__in=(Result.COMMITTED, Result.PARKED))
+    traces = Trace.objects.filter(**since, result__in=FINAL_RESULTS)
     replies_by_input = {trace.input: trace.stages.spoken for trace in traces}
     found = []
     for message in Message.objects.filter(**since, role=Message.Role.ASSISTANT).order_by("number"):

@@ -7,10 +7,8 @@ from operator import or_
 from django.db.models import Q
 
 from turns.core.contracts.state import Request
-from turns.core.contracts.trace import Result
+from turns.core.contracts.trace import FINAL_RESULTS
 from turns.store.models import ClosedRequest, EvidenceRecord, Input, PlaybookVersion, Trace, Version
-
-FINAL_RESULTS = (Result.COMMITTED, Result.PARKED)
 
 
 def mentioning(*words: str) -> Q:

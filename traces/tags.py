@@ -1,5 +1,6 @@
 """Tags record what happened in a turn. Search filters by them, and the overview counts them."""
 
+from collections import Counter
 from enum import StrEnum
 from urllib.parse import quote, unquote
 
@@ -46,3 +47,11 @@ def split(term: str) -> tuple[str, str]:
 
 def tags_in(terms: str) -> set[str]:
     return {term for term in terms.split() if ":" in term}
+
+
+def amounts_in(pairs: str) -> Counter[str]:
+    """Sums an entry's "tag=number" pairs by tag."""
+    amounts = Counter[str]()
+    for name, _, number in (pair.partition("=") for pair in pairs.split()):
+        amounts[name] += int(number)
+    return amounts

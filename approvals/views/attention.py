@@ -1,25 +1,23 @@
 """The Needs attention page, dismissing its items, and settling a write."""
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from approvals import attention
 from approvals.card import argument_lines
 from approvals.display import consequence_of
 from approvals.forms import SettlementForm
+from approvals.htmx import is_htmx
 from approvals.models import Dismissal
 from approvals.sources import sources_of
 from approvals.unknown_writes import settlement_of, tries_of
-from approvals.views import permissions
-from approvals.views.permissions import deciders_only, is_htmx, readers_only
+from approvals.views.permissions import deciders_only, readers_only
+from approvals.views.waiting import wait_for_refusal
 from turns.core.contracts.inputs import Settlement
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of, submit
-from turns.pipeline.wait import refusal_of, trace_of, wait_for_input
 from turns.store.models import AttemptRecord
 from turns.store.playbooks import playbook_of
 from turns.store.queries import all_requests
@@ -67,11 +65,7 @@ def settle(request: HttpRequest, key: str) -> HttpResponse:
         by=operator_of(request.user),
     )
     stored = submit(attempt.conversation_id, settlement, site_ports())
-    wait_for_input(stored, permissions.WAIT_SECONDS)
-    trace = trace_of(stored)
-    if trace is None:
-        messages.warning(request, _("Your finding is stored, but no worker has processed it yet."))
-    elif refusal := refusal_of(trace):
+    if refusal := wait_for_refusal(request, stored):
         return _write_page(request, key, form, 409, refusal.code)
     return redirect("approvals:write", key)
 

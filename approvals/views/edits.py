@@ -1,28 +1,24 @@
 """Editing an approval's arguments, and asking the customer a question."""
 
-import secrets
 from functools import partial
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from approvals.edit_form import EditForm
 from approvals.forms import CommentForm
+from approvals.htmx import is_htmx
 from approvals.submit import MessageForm, submit_once
-from approvals.views import permissions
-from approvals.views.permissions import deciders_only, is_htmx, viewer_of
+from approvals.views.permissions import deciders_only, viewer_of
 from approvals.views.queue import card_page, card_url, filter_of, record_of
+from approvals.views.waiting import wait_for_refusal
 from approvals.votes import OVER_LIMIT
-from turns.core.contracts.inputs import Edit, OperatorReply, Refusal
+from turns.core.contracts.inputs import Edit, OperatorReply
 from turns.pipeline.operator_replies import warning_for
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of, submit
-from turns.pipeline.wait import refusal_of, trace_of, wait_for_input
-from turns.store.models import Input
 
 
 @login_required
@@ -44,7 +40,7 @@ def edit(request: HttpRequest, id: str) -> HttpResponse:
     by, note = operator_of(request.user), comment.cleaned_data["comment"]
     limit = None if viewer.limit is None else str(viewer.limit)
     change = Edit(approval=id, values=form.changes, by=by, comment=note, limit=limit)
-    if refusal := _refusal(request, submit(record.conversation_id, change, site_ports())):
+    if refusal := wait_for_refusal(request, submit(record.conversation_id, change, site_ports())):
         if refusal.code not in ("EDIT_BLOCKED", "INVALID_CHANGE", OVER_LIMIT):
             return again(record_of(id), 409, not_applied=True)
         form.add_refusal(refusal)
@@ -66,16 +62,6 @@ def ask(request: HttpRequest, id: str) -> HttpResponse:
     if warning := warning_for(text, request.POST.get("anyway", ""), record.conversation.state, now):
         return card_page(request, record, 422, question_form=form, **warning)
     question = OperatorReply(text=text, by=operator_of(request.user), approval=id)
-    if _refusal(request, submit_once(record.conversation_id, question, form.idempotency_token)):
-        # Use a new token, or the next attempt would be treated as a duplicate.
-        fresh = MessageForm({"text": text, "token": secrets.token_hex()})
-        return again(record_of(id), 409, not_applied=True, question_form=fresh)
+    if wait_for_refusal(request, submit_once(record.conversation_id, question, form.idempotency_token)):
+        return again(record_of(id), 409, not_applied=True, question_form=form.with_new_token())
     return redirect(url)
-
-
-def _refusal(request: HttpRequest, stored: Input) -> Refusal | None:
-    wait_for_input(stored, permissions.WAIT_SECONDS)
-    trace = trace_of(stored)
-    if trace is None:
-        messages.warning(request, _("It is stored, but no worker has processed it yet."))
-    return refusal_of(trace) if trace else None

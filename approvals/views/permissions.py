@@ -4,9 +4,6 @@ from django.http import HttpRequest
 from approvals.available_actions import Viewer
 from approvals.limits import limit_of
 
-# How long a form waits for its input's result before reporting that it is still queued.
-WAIT_SECONDS = 5
-
 readers_only = permission_required("turns.view_approval", raise_exception=True)
 deciders_only = permission_required("turns.decide_approval", raise_exception=True)
 
@@ -15,7 +12,3 @@ def viewer_of(request: HttpRequest) -> Viewer:
     user_id = str(request.user.pk)
     may = request.user.has_perm
     return Viewer(user_id, may("turns.decide_approval"), limit_of(user_id), may("turns.supervise"))
-
-
-def is_htmx(request: HttpRequest) -> bool:
-    return "HX-Request" in request.headers

@@ -17,10 +17,11 @@ from approvals.decision_result import decision_result_of, votes_on
 from approvals.display import show
 from approvals.edit_form import EditForm
 from approvals.forms import VIEWS, CommentForm, FilterForm
+from approvals.htmx import is_htmx
 from approvals.queue import Filter, entry_of, listed, next_after, questions_on
 from approvals.replacements import replacements_of
 from approvals.submit import MessageForm
-from approvals.views.permissions import is_htmx, readers_only, viewer_of
+from approvals.views.permissions import readers_only, viewer_of
 from approvals.votes import MAX_COMMENT, Reason
 from turns.pipeline.ports import site_ports
 from turns.store.models import ApprovalRecord

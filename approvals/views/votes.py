@@ -12,14 +12,14 @@ from approvals import claims
 from approvals.decision_result import decision_result_of
 from approvals.forms import DecisionForm
 from approvals.submit import submit_once
-from approvals.views import permissions
+from approvals.views import waiting
 from approvals.views.permissions import deciders_only, viewer_of
 from approvals.views.queue import card_page, card_url, filter_of, move_on, record_of
 from approvals.votes import submit_decision
 from turns.core.contracts.inputs import Decision, Refusal, WithdrawVote
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
-from turns.pipeline.wait import refusal_of, trace_of, wait_for_input, wait_for_turn
+from turns.pipeline.wait import refusal_of, trace_of, wait_for_turn
 
 
 @login_required
@@ -40,7 +40,7 @@ def decide(request: HttpRequest, id: str) -> HttpResponse:
     submitted = submit_decision(record, decision)
     if isinstance(submitted, Refusal):
         return _refuse(request, id, form, submitted)
-    wait_for_turn(submitted, permissions.WAIT_SECONDS)
+    wait_for_turn(submitted, waiting.WAIT_SECONDS)
     trace = trace_of(submitted)
     if trace is None:
         # Stay on the card, which polls, because the vote may still be refused.
@@ -65,10 +65,7 @@ def withdraw(request: HttpRequest, id: str) -> HttpResponse:
     # The vote is the token, so a double click is one input, and a later vote can be taken back too.
     if vote := next((each for each in record.approval.votes if each.by.id == by.id), None):
         stored = submit_once(record.conversation_id, WithdrawVote(approval=id, by=by), vote.evidence)
-        wait_for_input(stored, permissions.WAIT_SECONDS)
-        if (trace := trace_of(stored)) is None:
-            messages.warning(request, _("It is stored, but no worker has processed it yet."))
-        elif refusal_of(trace):
+        if waiting.wait_for_refusal(request, stored):
             return card_page(request, record_of(id), 409, not_applied=True)
     return redirect(card_url(record, filter_of(request)))
 

@@ -8,9 +8,9 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from approvals.display import consequence_of
+from approvals.display import consequence_of, shown
 from console.conversations.badges import APPROVAL, ATTEMPT, request_badge
-from console.conversations.labels import customer_of, shown, slot_label, task_label
+from console.conversations.labels import customer_of, task_label
 from traces.descriptions import describe_reason
 from turns.channels.chatwoot.inbound import OTHER_WRITER, UNREADABLE
 from turns.core.contracts.state import SlotState, State
@@ -71,7 +71,7 @@ def _values(slots: Mapping[str, SlotState], playbook: Playbook) -> Iterator[str]
     for name, slot in slots.items():
         # On one line, so that a customer's words cannot pass for a line of the note.
         if value := " ".join(shown(playbook, name, slot.value).split()):
-            yield _labelled(slot_label(playbook, name), value)
+            yield _labelled(playbook.label_of(name), value)
 
 
 def _labelled(name: object, value: object) -> str:

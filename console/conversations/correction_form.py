@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from django import forms
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from approvals.display import shown
 from approvals.submit import TextField
-from console.conversations.labels import shown, task_label
+from console.conversations.labels import task_label
 from turns.core.contracts.inputs import Change, Correction, Operator
 from turns.core.contracts.state import UNKNOWN_SLOT, Request, SlotState, State
 from turns.core.contracts.statuses import SlotStatus
@@ -169,7 +169,7 @@ class CorrectionForm(forms.Form):
             return None
         if not typed:
             return None if typed is None else change
-        today = self.now.astimezone(ZoneInfo(self.playbook.timezone)).date()
+        today = self.playbook.date_at(self.now)
         try:
             value = parse_value(slot := self.playbook.slots[target.slot], typed, self.playbook, today)
             if slot.type == "pick":

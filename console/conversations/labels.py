@@ -1,17 +1,13 @@
-"""Display labels for tasks and slots. Falls back to the name if a later playbook removed it."""
+"""What pages call a task and a customer."""
 
-from approvals.display import shown as shown
+from approvals.display import shown
 from turns.core.contracts.state import State
 from turns.core.playbook.model import Playbook
 
 
 def task_label(playbook: Playbook, task: str) -> str:
+    """The task's name, if a later playbook has removed it."""
     return playbook.tasks[task].label if task in playbook.tasks else task
-
-
-def slot_label(playbook: Playbook, name: str) -> str:
-    entry = playbook.slots.get(name) or playbook.permissions.get(name)
-    return entry.label if entry else name
 
 
 def customer_of(state: State, playbook: Playbook) -> str:

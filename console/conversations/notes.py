@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from console.conversations.labels import shown, slot_label, task_label
+from approvals.display import shown
+from console.conversations.labels import task_label
 from traces.descriptions import describe_event, describe_input, describe_reason, show
 from turns.core.contracts import events as e
 from turns.core.contracts import inputs as i
@@ -83,7 +84,7 @@ def _operator_action_notes(
 ) -> Iterator[Note]:
     playbook, words = playbook_of(version.state.playbook), {"name": payload.by.name}
     values = "; ".join(
-        f"{slot_label(playbook, event.slot)} {shown(playbook, event.slot, event.value)}"
+        f"{playbook.label_of(event.slot)} {shown(playbook, event.slot, event.value)}"
         for event in version.events
         if isinstance(event, e.Enter)
     )
@@ -104,7 +105,7 @@ def _correction(correction: i.Correction, version: Version) -> Note:
     playbook = playbook_of(version.state.playbook)
     changes = [
         (_("cleared %(slot)s") if event.value is None else _("set %(slot)s to %(value)s"))
-        % {"slot": slot_label(playbook, event.slot), "value": shown(playbook, event.slot, event.value)}
+        % {"slot": playbook.label_of(event.slot), "value": shown(playbook, event.slot, event.value)}
         if isinstance(event, e.Correct) and not event.declined
         else describe_event(event)
         for event in version.events

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from django.db.models import OuterRef, Subquery
 
+from approvals.display import shown
 from console.conversations import badges
 from console.conversations.badges import Badge
-from console.conversations.labels import customer_of, shown, task_label
+from console.conversations.labels import customer_of, task_label
 from traces.descriptions import describe_input, describe_reason, describe_step
 from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.inputs import AgentCall, Correction, Edit, Identification, StartTask

@@ -15,7 +15,7 @@ from console.conversations.notes import Note, notes_of
 from traces.descriptions import describe_input, describe_reason
 from turns.channels.delivery.status import DeliveryStatus, delivery_fingerprint, delivery_statuses
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
-from turns.core.contracts.trace import ReplyStatus, Result
+from turns.core.contracts.trace import FINAL_RESULTS, ReplyStatus
 from turns.pipeline.wait import refusal_of
 from turns.store.models import ApprovalRecord, AttemptRecord, Conversation, Input, Message, Trace, Version
 from turns.translation import translate_reason
@@ -41,8 +41,8 @@ class Entry:
 
 def change_marker(conversation: Conversation) -> str:
     """A value that changes whenever the transcript has something new to show."""
-    arrivals = delivery_fingerprint(conversation.id)
-    return f"{conversation.accepted}-{conversation.worked}-{conversation.version}-{arrivals}"
+    deliveries = delivery_fingerprint(conversation.id)
+    return f"{conversation.accepted}-{conversation.worked}-{conversation.version}-{deliveries}"
 
 
 @dataclass(frozen=True)
@@ -119,14 +119,14 @@ class Transcript:
             elif message.input <= self.last_processed:
                 entries[message.input].reply = message
         versions = {row.input: row for row in Version.objects.filter(**worked)}
-        traces = Trace.objects.filter(**worked, result__in=(Result.COMMITTED, Result.PARKED))
+        traces = Trace.objects.filter(**worked, result__in=FINAL_RESULTS)
         by_input = {row.input: row for row in traces}
         writes = {row.id: row.approval.write.what for row in ApprovalRecord.objects.filter(**mine)}
         writes |= {row.key: row.write.what for row in AttemptRecord.objects.filter(**mine)}
-        arrivals = delivery_statuses(self.conversation.id, [each.id for each in _replies(entries.values())])
+        deliveries = delivery_statuses(self.conversation.id, [each.id for each in _replies(entries.values())])
         for number, entry in entries.items():
-            entry.message_delivery = arrivals.get(entry.message.id) if entry.message else None
-            entry.reply_delivery = arrivals.get(entry.reply.id) if entry.reply else None
+            entry.message_delivery = deliveries.get(entry.message.id) if entry.message else None
+            entry.reply_delivery = deliveries.get(entry.reply.id) if entry.reply else None
             if trace := by_input.get(number):
                 _add_result(entry, trace, versions.get(number), writes)
         return list(entries.values())

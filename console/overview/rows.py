@@ -20,7 +20,7 @@ from turns.store.models import Conversation, Message
 PAGE = 50
 BATCH = 1000
 # These are explained by the last message. For the rest that is mostly "yes", and the first says more.
-_DEAD_ENDS = ("not_understood", "abandoned")
+_SHOW_LAST_MESSAGE = ("not_understood", "abandoned")
 
 
 @require_safe
@@ -45,7 +45,9 @@ def rows(request: HttpRequest, name: str, as_csv: bool = False) -> HttpResponseB
     ]
     context = {"name": name, "label": label, "is_rating": name in RATINGS, "period": period, "page": page}
     return render(
-        request, "overview/rows.html", context | {"rows": listed, "is_dead_end": name in _DEAD_ENDS}
+        request,
+        "overview/rows.html",
+        context | {"rows": listed, "shows_last_message": name in _SHOW_LAST_MESSAGE},
     )
 
 
@@ -72,7 +74,7 @@ def _messages(listed: list[dict[str, Any]], name: str) -> dict[str, Message]:
         return Message.objects.in_bulk([row["message_id"] for row in listed])
     written = Message.objects.filter(conversation=OuterRef("id"), role=Message.Role.CUSTOMER)
     chosen = Conversation.objects.filter(id__in=[row["conversation_key"] for row in listed]).values_list(
-        Subquery(written.order_by("-number" if name in _DEAD_ENDS else "number").values("id")[:1])
+        Subquery(written.order_by("-number" if name in _SHOW_LAST_MESSAGE else "number").values("id")[:1])
     )
     return {message.conversation_id: message for message in Message.objects.filter(id__in=chosen)}
 

@@ -1,6 +1,5 @@
 """The turns that match a filter, as rows for a spreadsheet. They hold ids and codes, and no text."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
@@ -16,7 +15,7 @@ from traces.search.filters import Filter, FilterForm
 from traces.search.queries import Cursor, find
 from traces.search.tag_names import KINDS, STAGES
 from traces.search.views import turns
-from traces.tags import TOKENS_IN, TOKENS_OUT, TagKind, split, tag, tags_in
+from traces.tags import TOKENS_IN, TOKENS_OUT, TagKind, amounts_in, split, tag, tags_in
 
 BATCH = 1000
 _KINDS = [kind for kind in KINDS if kind not in (TagKind.STAGE, TagKind.SLOW)]
@@ -59,9 +58,7 @@ def _rows(filters: Filter) -> Iterator[Row]:
 
 
 def _row(entry: Entry, pairs: str) -> Row:
-    tags, amounts = sorted(map(split, tags_in(entry.terms))), Counter[str]()
-    for name, _sign, number in (pair.partition("=") for pair in pairs.split()):
-        amounts[name] += int(number)
+    tags, amounts = sorted(map(split, tags_in(entry.terms))), amounts_in(pairs)
     stages = (amounts.get(tag(TagKind.STAGE, stage)) for stage in STAGES)
     return (
         *(entry.turn, entry.conversation_id, f"{entry.started_at:%Y-%m-%d %H:%M:%S}"),

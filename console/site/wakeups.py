@@ -39,9 +39,9 @@ class Publisher:
                 app.send_task(TASK, (key,), retry=False, ignore_result=True)
             except Exception:
                 if reachable:
-                    logger.warning("the broker is away, so jobs wait for the sweep", exc_info=True)
+                    logger.warning("the broker is unreachable, so jobs wait for the sweep", exc_info=True)
                 reachable = False
             else:
                 if not reachable:
-                    logger.info("the broker is back")
+                    logger.info("the broker is reachable again")
                 reachable = True

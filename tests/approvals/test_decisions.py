@@ -5,7 +5,7 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from approvals.views import permissions, votes
+from approvals.views import votes, waiting
 from console.site.wiring import worker_on
 from tests.approvals.pages import (
     TWO_PEOPLE,
@@ -87,7 +87,7 @@ def test_a_write_without_a_receipt_is_not_called_done(ask, staff, world, shop, n
 def test_a_decision_that_no_worker_takes_is_not_called_decided(ask, staff, world, monkeypatch):
     chat = ask()
     world.eager = False
-    monkeypatch.setattr(permissions, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(waiting, "WAIT_SECONDS", 0)
     assert "no worker has processed it yet" in words(approve(staff, chat, move_on="1"))
 
 
@@ -139,7 +139,7 @@ def test_of_two_opposite_buttons_one_wins_and_the_other_keeps_their_comment(
             connection.close()
 
     monkeypatch.setattr(votes, "submit_decision", together)
-    monkeypatch.setattr(permissions, "WAIT_SECONDS", 20)
+    monkeypatch.setattr(waiting, "WAIT_SECONDS", 20)
     world.swap(wake=lambda key: worker_on(world.ports).run(key))
     with ThreadPoolExecutor(2) as pool:
         pages = pool.map(press, (approve, reject), (staff, signed_in(support2)), ("support", "support2"))

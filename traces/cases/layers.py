@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from traces.cases.model import SMALL_TALK
 from turns.core.contracts import events as e
-from turns.core.contracts.actions import Reply
 from turns.core.contracts.base import Value
 from turns.core.contracts.extraction import SignalKind
 from turns.core.contracts.replies import Part, Purpose
@@ -62,10 +61,9 @@ def decisions(commit: Commit) -> list[str]:
 
 
 def planned_parts(commit: Commit) -> Sequence[Part]:
-    passes = commit.stages.passes
     if commit.events and isinstance(commit.events[-1], e.VetoDraft):
         return ()
-    return passes[-1].action.parts if passes and isinstance(passes[-1].action, Reply) else ()
+    return commit.stages.planned_parts
 
 
 def writes(commit: Commit) -> list[dict[str, dict[str, Value]]]:

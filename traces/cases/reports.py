@@ -36,7 +36,7 @@ class StepFailure(Record):
 class CaseResult(Record):
     name: str
     file: str
-    held: tuple[CaseLayer, ...] = ()  # the layer of each check that passed
+    passed_checks: tuple[CaseLayer, ...] = ()  # the layer of each
     failures: tuple[StepFailure, ...] = ()
     error: str | None = None  # why it could not be run
     notes: tuple[str, ...] = ()
@@ -79,7 +79,7 @@ class CaseReport(Record):
     @property
     def layers(self) -> list[LayerCount]:
         """Checks by layer. A step's layers after the one that failed are not counted."""
-        passed = [layer for result in self.results for layer in result.held]
+        passed = [layer for result in self.results for layer in result.passed_checks]
         failed = [failure.layer for result in self.results for failure in result.failures]
         return [
             LayerCount(str(name), passed.count(layer), failed.count(layer))

@@ -53,7 +53,11 @@ def run_case(loaded: LoadedCase, playbook: Playbook, models: Models | None = Non
         if not run.run_step(index, step):
             break
     return CaseResult(
-        name=case.name, file=file, held=tuple(run.held), failures=tuple(run.failures), notes=tuple(run.notes)
+        name=case.name,
+        file=file,
+        passed_checks=tuple(run.passed_checks),
+        failures=tuple(run.failures),
+        notes=tuple(run.notes),
     )
 
 
@@ -64,7 +68,7 @@ class _CaseRun:
     case_ports: CasePorts
     is_live: bool
     registry: IdRegistry = field(default_factory=IdRegistry)
-    held: list[CaseLayer] = field(default_factory=list)
+    passed_checks: list[CaseLayer] = field(default_factory=list)
     failures: list[StepFailure] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -89,7 +93,7 @@ class _CaseRun:
             if mismatch:
                 self._fail(index, layer, mismatch, at_step=verdict is fatal)
                 break
-            self.held.append(layer)
+            self.passed_checks.append(layer)
         if self.is_live and not step.drafts:
             self.notes += [f"step {index + 1}: {veto}" for veto in _vetoes(commits)]
         return not fatal and all(layer in _NON_FATAL_LAYERS for layer, mismatch in verdicts if mismatch)

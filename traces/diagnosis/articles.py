@@ -8,7 +8,7 @@ from traces.diagnosis.layers import Layer
 from traces.diagnosis.queries import SentenceRecords
 from traces.diagnosis.report import CheckOrQuestion, CrossCheck, Question, QuestionDetail
 from traces.highlights import HighlightedText
-from traces.why.articles import stands_in
+from traces.why.articles import is_in_article
 from turns.core.contracts.articles import ArticlePassage, ArticleSearch
 from turns.core.contracts.evidence import input_number_of
 from turns.core.engine.articles import NOT_FOUND, OFFERED, QUOTED
@@ -33,7 +33,7 @@ def _compare_with_article(passage: ArticlePassage) -> CrossCheck:
         return CrossCheck(
             Layer.SEARCH, title, "unchecked", _("The quoted version of the article is missing.")
         )
-    if stands_in(passage, article):
+    if is_in_article(passage, article):
         return CrossCheck(Layer.SEARCH, title, "agrees")
     stored = tuple(article.text[slice(*span)] for span in passage.spans)
     return CrossCheck(Layer.SEARCH, title, "differs", "", (passage.text,), stored)

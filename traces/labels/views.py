@@ -19,7 +19,6 @@ from turns.store.calibrations import MIN_LABELS, MIN_OF_EACH
 
 PAGE = 25
 _LABELS = {"good": True, "bad": False}
-_NEEDED = {"min_labels": MIN_LABELS, "min_of_each": MIN_OF_EACH}
 
 diagnosers_only = permission_required("turns.diagnose", raise_exception=True)
 
@@ -39,8 +38,10 @@ def outputs(request: HttpRequest) -> HttpResponse:
             for name in queue.playbooks_with_outputs()
         ],
         "page": page,
+        "min_labels": MIN_LABELS,
+        "min_of_each": MIN_OF_EACH,
     }
-    return render(request, "labels/outputs.html", context | _NEEDED)
+    return render(request, "labels/outputs.html", context)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -58,7 +59,7 @@ def output(request: HttpRequest, output_id: int) -> HttpResponse:
         "counts": queue.counts_of(shown.playbook),
         "last": last if last.isascii() and last.isdecimal() else "",
     }
-    return render(request, "labels/output.html", context | _NEEDED)
+    return render(request, "labels/output.html", context)
 
 
 def _save_label(request: HttpRequest, shown: Output, given: str) -> HttpResponse:

@@ -106,7 +106,7 @@ def _flow(recorded: Effects, replayed: Effects) -> Iterator[Difference]:
         for part in _only(one, other, Purpose.ASK):
             # Removing a question brings the next one forward. Do not report that one as new.
             if kind is DivergenceKind.NO_LONGER_ASKS or not _dropped_question(recorded, replayed):
-                yield Difference(kind, part.scope, _label(one, part))
+                yield Difference(kind, part.scope, one.playbook.label_of(part.subject or ""))
     if (
         _signature(recorded) != _signature(replayed)
         or recorded.closed != replayed.closed
@@ -159,9 +159,3 @@ def _only(one: Effects, other: Effects, purpose: Purpose) -> list[Part]:
 def _dropped_question(recorded: Effects, replayed: Effects) -> bool:
     collected = {name for names in replayed.playbook.task_slots.values() for name in names}
     return any(part.subject not in collected for part in _only(recorded, replayed, Purpose.ASK))
-
-
-def _label(effects: Effects, part: Part) -> str:
-    name = part.subject or ""
-    entry = effects.playbook.slots.get(name) or effects.playbook.permissions.get(name)
-    return entry.label if entry else name

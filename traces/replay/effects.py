@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from turns.core.contracts import events as e
-from turns.core.contracts.actions import Reply
 from turns.core.contracts.replies import Part
 from turns.core.contracts.state import Approval, Write
 from turns.core.contracts.statuses import ApprovalStatus, ControlMode, Lifecycle
@@ -69,11 +68,9 @@ class Effects:
         """By scope, the reason for which an agent's call was stopped."""
         return {event.scope: event.reasons[0].code for event in self.events(e.BlockCall)}
 
-    @cached_property
+    @property
     def parts(self) -> tuple[Part, ...]:
-        """The parts of the last planned reply, even if its draft was dropped."""
-        passes = self.commit.stages.passes
-        return passes[-1].action.parts if passes and isinstance(passes[-1].action, Reply) else ()
+        return self.commit.stages.planned_parts
 
     def task_label(self, scope: str | None) -> str:
         request = self.commit.base.request(scope)

@@ -45,7 +45,7 @@ def _wording(playbook: Playbook) -> object:
 
 def _signals(text: str, record: RecordedCommit, playbook: Playbook) -> tuple[Signal, ...]:
     context = ReaderContext(
-        text, record.commit.base, playbook, record.now.date(), encoder=site_ports().encoder
+        text, record.commit.base, playbook, playbook.date_at(record.now), encoder=site_ports().encoder
     )
     return check(read_without_model(context), context.message).signals
 

@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from traces.index.outcomes import ConversationOutcome
 from traces.models import Total
-from traces.tags import CONVERSATIONS, HOUR, tag, tags_in
+from traces.tags import CONVERSATIONS, HOUR, amounts_in, tag, tags_in
 from turns.store.index_upserts import add_to_totals
 
 # Holds the totals of erased turns. No period of the overview reaches back to it.
@@ -23,8 +23,8 @@ class TotalsDelta:
     def count_entry(self, started_at: datetime, terms: str, amounts: str, sign: int = 1) -> None:
         for name in (hour_tag(started_at), *tags_in(terms)):
             self.turns[name] += sign
-        for name, _, number in (pair.partition("=") for pair in amounts.split()):
-            self.amounts[name] += sign * int(number)
+        for name, number in amounts_in(amounts).items():
+            self.amounts[name] += sign * number
 
     def count_conversation(self, outcome: ConversationOutcome, count: int) -> None:
         if outcome.is_counted:

@@ -9,11 +9,11 @@ from traces.descriptions import describe_event, describe_reason, readable
 from traces.turn.queries import TurnRecords
 from traces.turn.report import AnswerLine, InputReport, Run, Stage, TurnAnswer, WriteReport
 from turns.core.contracts import events as e
-from turns.core.contracts.actions import Reply, StartWrite, Wait
+from turns.core.contracts.actions import StartWrite, Wait
 from turns.core.contracts.replies import Purpose
 from turns.core.contracts.state import State
 from turns.core.contracts.statuses import ApprovalStatus, ControlMode, Lifecycle
-from turns.core.contracts.trace import ReplyStatus, Result
+from turns.core.contracts.trace import FINAL_RESULTS, ReplyStatus, Result
 from turns.translation import translate_reason
 
 _STOPPED = ("vetoed", "crashed")
@@ -80,7 +80,7 @@ def why_reply(records: TurnRecords, entries: tuple[InputReport, ...]) -> TurnAns
             lines.append(AnswerLine(says=says, anchor=run.stages[-1].anchor))
     if replied:
         return TurnAnswer(question=_("Why this reply?"), happened=True, lines=_unique(lines))
-    if runs and runs[-1].stored.passes and isinstance(last := runs[-1].stored.passes[-1].action, Wait):
+    if runs and isinstance(last := runs[-1].stored.last_action, Wait):
         lines.append(
             AnswerLine(says=describe_reason(last.reason), anchor=_last_stage(runs[-1], "decide").anchor)
         )
@@ -96,7 +96,7 @@ def _describe_part(purpose: Purpose, reason: str) -> str:
 
 
 def _committed_runs(entries: tuple[InputReport, ...]) -> list[Run]:
-    return [run for entry in entries for run in entry.runs if run.result in (Result.COMMITTED, Result.PARKED)]
+    return [run for entry in entries for run in entry.runs if run.result in FINAL_RESULTS]
 
 
 def _unique(lines: list[AnswerLine]) -> tuple[AnswerLine, ...]:
@@ -159,8 +159,7 @@ def _reader_fallback(run: Run) -> Iterator[AnswerLine]:
 
 def _obstacles_told(run: Run, is_explained: bool) -> Iterator[AnswerLine]:
     """Refusals and the like that no stage shows as blocked, such as that of a second identity."""
-    last = run.stored.passes[-1].action if run.stored.passes else None
-    for part in last.parts if isinstance(last, Reply) else ():
+    for part in run.stored.planned_parts:
         is_new_refusal = part.purpose is Purpose.REFUSAL and not (is_explained and part.scope)
         if is_new_refusal or part.reason in _OBSTACLES:
             yield AnswerLine(says=describe_reason(part.reason), anchor=_last_stage(run, "decide").anchor)
@@ -179,10 +178,9 @@ def _wait_reasons(state: State, run: Run) -> Iterator[AnswerLine]:
                 says=says % {"what": approval.write.what, "why": translate_reason(approval.why), **counts},
                 anchor=(asked or [anchor])[-1],
             )
-    last = run.stored.passes[-1].action if run.stored.passes else None
-    if isinstance(last, Wait) and last.reason == "PERSON_IN_CONTROL":
+    if isinstance(last := run.stored.last_action, Wait) and last.reason == "PERSON_IN_CONTROL":
         yield AnswerLine(says=describe_reason(last.reason), anchor=anchor)
-    for part in last.parts if isinstance(last, Reply) else ():
+    for part in run.stored.planned_parts:
         if part.purpose is Purpose.ASK and part.subject:
             says = _("The request still needed the %(slot)s.") % {"slot": readable(part.subject)}
             yield AnswerLine(says=says, anchor=anchor)

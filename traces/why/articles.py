@@ -10,13 +10,13 @@ from turns.core.values.masking import agree_where_shown
 from turns.store.articles import article_version, is_active
 
 
-def stands_in(passage: ArticlePassage, article: Article) -> bool:
+def is_in_article(passage: ArticlePassage, article: Article) -> bool:
     return agree_where_shown("\n".join(article.text[slice(*span)] for span in passage.spans), passage.text)
 
 
 def article_source(found: Source, passage: ArticlePassage, playbook: str) -> Source:
     article = article_version(passage.version)
-    if article is None or not stands_in(passage, article):
+    if article is None or not is_in_article(passage, article):
         return found.replace(kind="break", says=_("The record has no article that holds the quoted passage."))
     says = (
         _("From the article “%(title)s”.")

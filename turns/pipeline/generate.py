@@ -1,7 +1,6 @@
 """Produce a generated step's output: the model's if it passes the checks, or else the template."""
 
 from collections.abc import Callable, Iterator
-from zoneinfo import ZoneInfo
 
 from turns.core.contracts.actions import Generate
 from turns.core.contracts.base import Value
@@ -52,7 +51,7 @@ def _tries(
     if ports.generate is None:
         return
     is_for_a_tool = reaches_a_tool(playbook, action.step, action.name)
-    today = ports.now().astimezone(ZoneInfo(playbook.timezone)).date()
+    today = playbook.date_at(ports.now())
     for _ in range(MAX_TRIES):
         generation = ports.generate(action.assignment, seconds_left())
         output, findings = _own_fields(generation, action), None

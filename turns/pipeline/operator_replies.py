@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from turns.core.contracts.base import digest
 from turns.core.contracts.evidence import Observed
@@ -29,7 +28,7 @@ def warning_for(text: str, accepted_digest: str, state: State, now: datetime) ->
 
 def unsupported_claims(text: str, state: State, now: datetime) -> list[ValidationFinding]:
     playbook, requests = playbook_of(state.playbook), all_requests(state)
-    today = now.astimezone(ZoneInfo(playbook.timezone)).date()
+    today = playbook.date_at(now)
     # An operator follows no planned action, so only the playbook's side of the context is kept.
     unplanned = Part(purpose=Purpose.ACKNOWLEDGE, reason="", phrasings=())
     context = validation_context_for(unplanned, state, playbook, today).replace(purpose=None)

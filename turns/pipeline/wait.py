@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from django.conf import settings
 
 from turns.core.contracts.inputs import Refusal
-from turns.core.contracts.trace import Result
+from turns.core.contracts.trace import FINAL_RESULTS, Result
 from turns.core.reasons.inputs import InputReason
 from turns.store.locks import release_connection
 from turns.store.models import Input, Trace
@@ -34,7 +34,7 @@ def wait_for_input(stored: Input, seconds: float) -> bool:
 def trace_of(stored: Input) -> Trace | None:
     """The trace of the commit that consumed the input."""
     traces = Trace.objects.filter(conversation_id=stored.conversation_id, input=stored.number)
-    return traces.filter(result__in=(Result.COMMITTED, Result.PARKED)).first()
+    return traces.filter(result__in=FINAL_RESULTS).first()
 
 
 def refusal_of(trace: Trace) -> Refusal | None:

@@ -10,7 +10,7 @@ from turns.core.contracts.base import Value
 from turns.core.contracts.replies import Purpose
 from turns.core.contracts.state import UNKNOWN_SLOT, State
 from turns.core.contracts.statuses import AttemptStatus, ControlMode, SlotStatus
-from turns.core.contracts.trace import Result
+from turns.core.contracts.trace import FINAL_RESULTS
 from turns.core.engine.agent.status import report_call
 from turns.core.engine.identity import is_proven
 from turns.store.identity_codes import identity_check
@@ -152,7 +152,7 @@ def _reports_outcome(message: Message) -> bool:
     if message.role != Message.Role.ASSISTANT or message.author:
         return False
     traces = Trace.objects.filter(conversation_id=message.conversation_id, input=message.input)
-    stages = traces.filter(result__in=(Result.COMMITTED, Result.PARKED)).latest("id").stages
+    stages = traces.filter(result__in=FINAL_RESULTS).latest("id").stages
     purposes = {part.purpose for part in stages.spoken[0].parts} if stages.spoken else set()
     # A refusal that answers no message ends a request that was waiting, as when an order ships meanwhile.
     unprompted_refusal = Purpose.REFUSAL in purposes and stages.extraction is None

@@ -11,8 +11,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods
 
+from approvals.htmx import is_htmx
 from approvals.submit import MessageForm, submit_once
-from approvals.views.permissions import is_htmx
 from console.conversations.own_chats import is_own_chat, own_chats, remember_chat
 from console.conversations.transcript import Transcript
 from console.conversations.views.responses import (

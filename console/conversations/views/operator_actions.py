@@ -21,6 +21,7 @@ from console.conversations.labels import task_label
 from console.conversations.views.takeover import operators_only, refusal_after
 from traces.descriptions import describe_reason
 from turns.core.contracts.inputs import CloseRequest, Payload, Refusal, StartTask
+from turns.core.contracts.state import Request
 from turns.pipeline.ports import site_ports
 from turns.pipeline.retry_step import retry_of
 from turns.pipeline.submit import operator_of
@@ -67,9 +68,7 @@ def start_task(request: HttpRequest, id: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def close_request(request: HttpRequest, id: str, scope: str) -> HttpResponse:
     conversation = get_object_or_404(Conversation, id=id)
-    closing = next((each for each in all_requests(conversation.state) if each.scope == scope), None)
-    if closing is None:
-        raise Http404
+    closing = _request_or_404(conversation, scope)
     form = CloseForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         close = CloseRequest(scope=scope, note=form.cleaned_data["note"], by=operator_of(request.user))
@@ -84,9 +83,7 @@ def close_request(request: HttpRequest, id: str, scope: str) -> HttpResponse:
 @require_POST
 def retry_step(request: HttpRequest, id: str, scope: str) -> HttpResponse:
     conversation = get_object_or_404(Conversation, id=id)
-    stopped = next((each for each in all_requests(conversation.state) if each.scope == scope), None)
-    if stopped is None:
-        raise Http404
+    stopped = _request_or_404(conversation, scope)
     retry = retry_of(id, scope, operator_of(request.user))
     # A double click sends the same version twice, so it is one retry even if the step fails again at once.
     seen = request.POST.get("version") or secrets.token_hex()
@@ -96,6 +93,13 @@ def retry_step(request: HttpRequest, id: str, scope: str) -> HttpResponse:
         # Needs attention says that a failed write will not be tried again.
         dismiss(Dismissal.Kind.FAILED, stopped.attempt.key, retry.by, site_ports().now())
     return redirect("conversations:detail", id)
+
+
+def _request_or_404(conversation: Conversation, scope: str) -> Request:
+    for each in all_requests(conversation.state):
+        if each.scope == scope:
+            return each
+    raise Http404
 
 
 def _applied(request: HttpRequest, id: str, payload: Payload, form: forms.Form) -> bool:

@@ -1,6 +1,5 @@
 """Taking a conversation over, replying by hand, and handing it back."""
 
-import secrets
 from typing import Literal
 
 from django.contrib import messages
@@ -11,8 +10,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
+from approvals.htmx import is_htmx
 from approvals.submit import MessageForm, submit_once
-from approvals.views.permissions import is_htmx
 from console.conversations.transcript import Transcript
 from console.conversations.views.responses import CHANGED, WAIT_SECONDS, composer_status, sent, show
 from turns.core.contracts.inputs import ControlChange, OperatorReply, Refusal
@@ -56,8 +55,7 @@ def reply(request: HttpRequest, id: str) -> HttpResponse:
         return _not_sent(request, conversation, form, 422, **warning)
     stored = submit_once(id, OperatorReply(text=text, by=operator_of(request.user)), form.idempotency_token)
     if refusal := refusal_after(stored):
-        # Use a new token, or the next attempt would be treated as a duplicate.
-        again = MessageForm({"text": text, "token": secrets.token_hex()})
+        again = form.with_new_token()
         in_control = _(
             "The assistant is in control of this conversation. Take it over, then send this again."
         )

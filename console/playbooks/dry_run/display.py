@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from approvals.display import shown
 from console.conversations import badges
-from console.conversations.labels import shown, task_label
+from console.conversations.labels import task_label
 from console.conversations.panel import StepRow, ValueRow
 from console.playbooks.dry_run.actions import DryRunState, Note, Say
 from console.playbooks.dry_run.sample_results import suggested_result

@@ -20,7 +20,7 @@ REFUND = f"refund $200 on order W1000003, {ADA}"
 
 
 def shown(response):
-    spans = re.findall(r'arrival-msg_\w+"[^>]*>(.*?)</(?:a|span)>', response.text, flags=re.S)
+    spans = re.findall(r'delivery-msg_\w+"[^>]*>(.*?)</(?:a|span)>', response.text, flags=re.S)
     return [re.sub("<[^>]*>", "", span).strip("· \n") for span in spans]
 
 

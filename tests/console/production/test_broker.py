@@ -69,7 +69,7 @@ def test_conversations_go_on_while_the_broker_never_answers(deploy):
         worker = site.start("worker")
 
         told(customer, chat, "e-mail address")
-        eventually(lambda: "the broker is away" in site.log.read_text(), "a warning")
+        eventually(lambda: "the broker is unreachable" in site.log.read_text(), "a warning")
         eventually(Path(site.environment["WARRANT_HOME"], "worker_alive").exists, "a sign of life")
         assert "hunter2" not in site.log.read_text()
         worker.kill()

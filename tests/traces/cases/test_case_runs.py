@@ -15,7 +15,7 @@ APPROVED = CASE[CASE.index("  - approve") : CASE.index("lookups")]
 
 def test_a_case_passes_and_counts_its_checks():
     result = run()
-    assert (result.passed, len(result.held)) == (True, 8)
+    assert (result.passed, len(result.passed_checks)) == (True, 8)
 
 
 @pytest.mark.parametrize(

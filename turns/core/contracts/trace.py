@@ -14,7 +14,7 @@ from turns.core.contracts.generation import Judged
 from turns.core.contracts.identity import IdentityCheck
 from turns.core.contracts.inputs import Refusal
 from turns.core.contracts.messages import MessageReference
-from turns.core.contracts.replies import Draft
+from turns.core.contracts.replies import Draft, Part
 from turns.core.contracts.validation import Validation
 from turns.core.reasons.field import ReasonText
 
@@ -25,6 +25,10 @@ class Result(StrEnum):
     CRASHED = "crashed"  # it will be tried again
     PARKED = "parked"  # given up: the input is consumed and the conversation handed over
     WRITE_STARTED = "write_started"  # no input: the commit that started a write
+
+
+# An input has exactly one trace with one of these once it has been processed.
+FINAL_RESULTS = (Result.COMMITTED, Result.PARKED)
 
 
 class ReplyStatus(StrEnum):
@@ -100,6 +104,15 @@ class Stages(Record):
     def judged(self) -> tuple[Judged, ...]:
         steps = (each.judged for each in self.passes if each.judged)
         return (*steps, *(each for attempt in self.tries for each in attempt.judged))
+
+    @property
+    def last_action(self) -> Action | None:
+        return self.passes[-1].action if self.passes else None
+
+    @property
+    def planned_parts(self) -> tuple[Part, ...]:
+        """The parts of the last planned reply, even if it was not sent."""
+        return self.last_action.parts if isinstance(self.last_action, Reply) else ()
 
     @property
     def spoken(self) -> tuple[Reply, RenderAttempt] | None:

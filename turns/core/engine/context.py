@@ -1,7 +1,6 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
-from zoneinfo import ZoneInfo
 
 from turns.core.contracts.articles import ArticleSearch
 from turns.core.contracts.events import Event
@@ -32,7 +31,7 @@ class TurnContext:
 
     @property
     def today(self) -> date:
-        return self.now.astimezone(ZoneInfo(self.playbook.timezone)).date()
+        return self.playbook.date_at(self.now)
 
     def after(self, events: Iterable[Event]) -> "TurnContext":
         return replace(self, state=fold(self.state, events))

@@ -1,9 +1,10 @@
 """The schema of a playbook. `turns.core.lint` checks the references between its parts."""
 
-from datetime import timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
 
 from pydantic import Field, model_validator
 
@@ -183,6 +184,15 @@ class Playbook(Section):
         written = (*self.routines.values(), *(task.steps for task in self.tasks.values()))
         results = (step.result for steps in written for step in steps if isinstance(step, Call | Generate))
         return frozenset((*self.slots, *self.permissions, *self.facts, *results))
+
+    def label_of(self, name: str) -> str:
+        """A slot's or a permission's label. Any other name, such as an argument's, is its own label."""
+        entry = self.slots.get(name) or self.permissions.get(name)
+        return entry.label if entry else name.replace("_", " ")
+
+    def date_at(self, moment: datetime) -> date:
+        """The date in the business's time zone."""
+        return moment.astimezone(ZoneInfo(self.timezone)).date()
 
     def compensation_of(self, tool: str) -> str | None:
         return next((name for name, task in self.tasks.items() if task.compensates == tool), None)
