@@ -42,6 +42,7 @@ def test_a_refund_that_the_cancellation_has_used_up_is_refused_with_the_reason()
         ("cancel W1000002. Also, can you send me an invoice for W1000003?", "PART_MISSED"),
         ("cancel W1000002 and update my phone number", "PART_MISSED"),
         ("cancel W1000002 plus I need a VAT receipt", "PART_MISSED"),
+        ("cancel W1000002, send me an invoice for W1000003", "PART_MISSED"),
         ("取消订单W1000002并退款10元", "AMOUNT_INCLUDED"),
         ("取消订单W1000002，顺便帮我开一张发票", "PART_MISSED"),
         ("取消订单W1000002，你们卖电池吗？", "PART_MISSED"),
@@ -100,3 +101,77 @@ def test_wondering_about_cancelling_the_open_request_keeps_it():
 def test_a_second_object_that_no_task_takes_is_answered():
     visit = visit_after("change my default address and my password")
     assert (visit.reasons[0], open_tasks(visit)) == ("PART_MISSED", ["change_account_address"])
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *(
+            f"Cancel W1000002{joint}send me a catalogue"
+            for joint in (", ", ". ", "; ", " - ", " & ", " ", "\n")
+        ),
+        *(f"取消订单W1000002{joint}寄一本目录给我" for joint in ("，", "。", " ", "然后", "并")),
+        "Send me a catalogue, cancel W1000002",
+        "1) cancel W1000002 2) wrap my next parcel",
+        "Cancel W1000002. I need a receipt",
+        "Cancel W1000002, a catalogue please",
+        "Cancel W1000002, unsubscribe me",
+        "Cancel W1000002, stop sending newsletters",
+        "Cancel W1000002, send me an invoice for it",
+        "return the headphones, send me a catalogue",
+        "取消订单W1000002；我要发票",
+        "请寄一本目录，取消订单W1000002",
+    ],
+)
+def test_a_request_that_nothing_covers_is_answered_however_it_is_joined(words):
+    visit = visit_after(words)
+    assert (visit.reasons[0], len(open_tasks(visit))) == ("PART_MISSED", 1)
+
+
+@pytest.mark.parametrize("words", ["No longer needed.", "Never mind.", "Any news?"])
+def test_a_request_that_nothing_covers_is_answered_in_a_later_message(words):
+    assert "PART_MISSED" in visit_after("cancel W1000002", f"{words} Post me a catalogue").reasons
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Cancel W1000002, I ordered it by mistake",
+        "Cancel W1000002, found a cheaper one elsewhere",
+        "Cancel W1000002, have a nice day",
+        "Cancel W1000002, excuse my English",
+        "Cancel W1000002, I need the money for rent",
+        "Cancel W1000002 because I want a bigger model",
+        "Cancel W1000002, please do it today",
+        "Cancel W1000002, put the money back on my card",
+        "I really need some help here. Cancel W1000002",
+        "exchange the desk, give me walnut with metal legs",
+        "取消订单W1000002，我买错了",
+        "取消订单W1000002，发货太慢了",
+        "取消订单W1000002，我要搬家了",
+        "取消订单W1000002，因为我需要用钱",
+        "取消订单W1000002，请尽快处理，谢谢",
+    ],
+)
+def test_a_reason_or_a_remark_is_no_request(words):
+    visit = visit_after(words)
+    assert "PART_MISSED" not in visit.reasons
+    assert len(open_tasks(visit)) == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "orders"),
+    [
+        ("Change the address and the payment method of W1000002", ["#W1000002", "#W1000002"]),
+        ("Change the address of W1000002 and the payment method", ["#W1000002", "#W1000002"]),
+        ("For W1000002, change the address and the payment method", ["#W1000002", "#W1000002"]),
+        ("Change my address and my payment method on my lamp order", ["#W1000002", "#W1000002"]),
+        ("给W1000007退款70元并取消", ["#W1000007", "#W1000007"]),
+        ("Change the address of W1000002 and cancel my other order", ["#W1000002", None]),
+        ("cancel my order and return W1000003", [None, "#W1000003"]),
+        ("cancel W1000002 and return the headphones", ["#W1000002", "#W1000003"]),
+    ],
+)
+def test_a_record_named_once_serves_each_request_that_names_no_other(words, orders):
+    held = (request.slots.get("order_id") for request in visit_after(words).rehearsal.requests)
+    assert [slot and slot.value for slot in held] == orders

@@ -23,7 +23,7 @@ from turns.core.contracts.replies import Fact, FactSource, Part, WordingMode
 from turns.core.contracts.state import Question
 from turns.core.engine.context import TurnContext
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.slot_values import BadValue, parse_value
+from turns.core.playbook.slot_values import BadValue, parse_value, show_value
 from turns.core.values.numbering import numbered
 from turns.core.values.text import fold
 
@@ -36,6 +36,10 @@ _NUMBER = re.compile(r"[#(]?([0-9]{1,2})\)?")
 
 def labelled(playbook: Playbook, phrase: str, kind: SignalKind, subject: str | None = None) -> Choice:
     return Choice(label=playbook.phrase(phrase)[0], kind=kind, subject=subject)
+
+
+def capitalised(label: str) -> str:
+    return label[0].upper() + label[1:]
 
 
 def yes_and_no(playbook: Playbook) -> tuple[Choice, ...]:
@@ -54,7 +58,7 @@ def choices_for(playbook: Playbook, name: str) -> tuple[Choice, ...]:
         return ()
     return tuple(
         Choice(
-            label=value[0].upper() + value[1:].replace("_", " "),
+            label=capitalised(show_value(playbook.slots[name], value, playbook)),
             kind=SignalKind.INFORM,
             subject=name,
             value=value,

@@ -8,7 +8,7 @@ from turns.core.contracts.choices import Choice
 from turns.core.contracts.extraction import Signal, SignalKind, TopicScore
 from turns.core.contracts.replies import Part
 from turns.core.contracts.state import Question, Request
-from turns.core.engine.choices import labelled, listing, signals_of
+from turns.core.engine.choices import capitalised, labelled, listing, signals_of
 from turns.core.engine.context import TurnContext
 from turns.core.engine.descriptions import record_picks, says_more
 from turns.core.engine.facts import playbook_fact
@@ -131,20 +131,16 @@ def _topics(playbook: Playbook, candidates: Sequence[TopicScore], words: str) ->
 def _task(playbook: Playbook, name: str, values: dict[str, Value] | None = None, words: str = "") -> Choice:
     words = words if says_more(playbook, name, words) else ""
     carried: Value = {"values": values or {}, "words": words}
-    label = _capitalised(playbook.tasks[name].label)
+    label = capitalised(playbook.tasks[name].label)
     return Choice(label=label, kind=SignalKind.START, subject=name, value=carried)
 
 
 def _answer(playbook: Playbook, name: str) -> Choice:
     answer = playbook.answers[name]
     return Choice(
-        label=answer.label or _capitalised(answer.examples[0]), kind=SignalKind.QUESTION, subject=name
+        label=answer.label or capitalised(answer.examples[0]), kind=SignalKind.QUESTION, subject=name
     )
 
 
 def _person(playbook: Playbook) -> Choice:
     return labelled(playbook, "choice_person", SignalKind.PERSON)
-
-
-def _capitalised(label: str) -> str:
-    return label[0].upper() + label[1:]

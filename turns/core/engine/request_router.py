@@ -44,7 +44,7 @@ class RequestRouter:
         """Apply a message's tasks and values."""
         kinds = {signal.kind for signal in signals}
         self.describes = any(s.kind is SignalKind.DESCRIBE and s.subject is None for s in signals)
-        unassigned, started = self._group(signals)
+        unassigned, started = self.group(signals)
         for slot, said in _by_slot(unassigned).items():
             if signal := self._only(slot, said):
                 self._assign_without_task(signal)
@@ -86,7 +86,11 @@ class RequestRouter:
             and self.playbook.slots[slot or ""].scope == "request"
         )
 
-    def _group(self, signals: tuple[Signal, ...]) -> tuple[list[Signal], list[tuple[Signal, list[Signal]]]]:
+    def is_record_id(self, signal: Signal) -> bool:
+        slot = self.playbook.slots.get(signal.subject or "") if signal.kind is SignalKind.INFORM else None
+        return slot is not None and (slot.type, slot.scope) == ("id", "request")
+
+    def group(self, signals: tuple[Signal, ...]) -> tuple[list[Signal], list[tuple[Signal, list[Signal]]]]:
         """A value goes with the last task named before it, or failing that the first named after it."""
         started: dict[int, tuple[Signal, list[Signal]]] = {
             index: (signal, []) for index, signal in enumerate(signals) if signal.kind is SignalKind.START

@@ -99,6 +99,8 @@ def show_value(slot: Slot, value: Value, playbook: Playbook) -> str:
         return name_line(fields) if slot.type == "name" else address_line(fields)
     if MASK in str(value):
         return str(value)
+    if slot.type == "choice":
+        return str(value).replace("_", " ")
     if slot.type == "money":
         return show_money(str(value), playbook.currency, playbook.language)
     if slot.type == "date":
@@ -201,6 +203,7 @@ def _choice(slot: Slot, written: str) -> str:
     said = " ".join(fold(written).split())
     keys = [key for key in slot.options if fold(key) == said]
     keys = keys or [key for key, phrases in slot.options.items() if said in map(fold, phrases)]
+    keys = keys or [key for key in slot.options if fold(key).replace("_", " ") == said]
     if len(keys) != 1:
         raise BadValue(ValueReason.NOT_AN_OPTION(options=", ".join(slot.options)))
     return keys[0]

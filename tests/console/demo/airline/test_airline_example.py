@@ -95,3 +95,9 @@ def test_a_plain_request_starts_its_own_task_and_no_other(text, tasks):
     chat.say(text)
 
     assert [request.task for request in chat.rehearsal.requests] == tasks
+
+
+def test_an_option_is_shown_in_words_and_not_by_its_code():
+    reply = AirlineVisit().say("round trip, basic economy")
+    assert "round trip as the trip type" in reply
+    assert "_" not in reply

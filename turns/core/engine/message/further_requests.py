@@ -2,35 +2,23 @@
 
 from turns.core.contracts.extraction import Signal, SignalKind, Understanding
 from turns.core.contracts.replies import Part
-from turns.core.engine.descriptions import record_picks
+from turns.core.engine.descriptions import record_picks, says_more
 from turns.core.engine.message.draft import MessageDraft
+from turns.core.engine.message.missed_requests import explain_missed
 from turns.core.engine.parts import phrase, task_fact
 from turns.core.parsing.vocabulary import vocabulary_of
 from turns.core.playbook.model import Playbook
-from turns.core.values.reports import Clause
+from turns.core.values.commands import with_opening
 from turns.core.values.scan import pattern
 from turns.core.values.stems import stem, terms_of
-from turns.core.values.text import fold, overlap
-from turns.core.values.utterances import is_question
+from turns.core.values.text import blanked, fold, inside, sentences
 
-MAX_CLAUSES = 20
 _ON_TOP = pattern(r"\b(?:also|too|as well|plus|extra|another|on top)\b|另外|额外|再|还")
-_JOINS = pattern(r"\b(?:and|also|plus)\b|另外|顺便|还|再")
-_REFERS_BACK = pattern(r"\b(?:it|its|ones?|them|they|that|this|those|these)\b|[这那它]")
-_WANTS_A_THING = pattern(r"\b(?:(?:want|like|need)(?! to)|prefer|take|get|have|comes?)\b|[要有]")
-_ONLY_A_THING = pattern(r"my [a-z-]+(?: (?!is\b|too\b)[a-z]+)?(?: too| as well| please)?\W*")
-_NAMES_A_THING = pattern(r"(?:the|my) [^?]*$")
+_OF_A_THING = pattern(r"\b(?:of|on|for) (?:my|the) .+")
+_OF_ITS_OWN = pattern(r"\b(?:my|our)\b|我的")
+_ANY_OTHER = pattern(r"\b(?:an?|(?:an)?other|something|both|all)\b|另|别的|其他|都")
 _KIND_OF_THING = pattern(
     r"\b(?:my|the) (?!same|whole|entire|full|last|latest|recent|first|current)([a-z]+) (?=([a-z]+))"
-)
-# Words that ask for help with what the rest of the message says.
-_GENERAL = frozenset(
-    terms_of(
-        "help assist possible able need want like know tell let check look make get go ahead sure also"
-        " just now soon quick quickly asap thanks hello hi ok okay yes no not right how what why so if"
-        " next step process procedure proceed information option work"
-        " else anything 帮忙 帮 可以 能 麻烦 怎么 怎么办 办 处理 尽快 好 行"
-    )
 )
 
 
@@ -62,7 +50,8 @@ def open_or_explain(message: MessageDraft) -> list[Part]:
     if is_for_a_person or message.is_reread or message.find(SignalKind.PERSON):
         return []
     _open_for_another_record(message)
-    missed = _missed(message)
+    missed = explain_missed(message)
+    _share_record(message)
     return [*_own_amounts(message), *missed]
 
 
@@ -70,7 +59,7 @@ def _open_for_another_record(message: MessageDraft) -> None:
     """ "Cancel the bicycle order" is not the open cancellation, if no lookup of that one shows a bicycle."""
     start, vocabulary = message.find(SignalKind.START), vocabulary_of(message.playbook)
     corrects = message.find(SignalKind.AMEND, SignalKind.DENY, SignalKind.WITHDRAW, SignalKind.ANOTHER)
-    if start is None or corrects or any(_is_id(message, signal) for signal in message.signals):
+    if start is None or corrects or any(message.router.is_record_id(signal) for signal in message.signals):
         return
     same = [request for request in message.before.requests if request.task == start.subject]
     ids = record_picks(message.playbook, start.subject or "").values()
@@ -84,6 +73,53 @@ def _open_for_another_record(message: MessageDraft) -> None:
         if shown and is_new and stem(match[2]) in vocabulary.id_nouns:
             message.signals += (Signal(kind=SignalKind.ANOTHER, evidence=start.evidence),)
             return
+
+
+def _share_record(message: MessageDraft) -> None:
+    """ "Change the seat and the meal of B123" names the booking once, for both requests."""
+    _, started = message.router.group(message.signals)
+    for start, values in started:
+        if any(map(message.router.is_record_id, values)) or not _names_no_record(message, start):
+            continue
+        at, shared = message.span_of(start), list[Signal]()
+        sentence = next((each for each in sentences(message.text) if inside(at, each)), at)
+        for other, given in sorted(started, key=lambda each: message.span_of(each[0]) < at):
+            is_earlier = message.span_of(other) < at
+            is_apart = is_earlier and _OF_ITS_OWN.search(message.clause_of(start).text)
+            if other.subject != start.subject and inside(message.span_of(other), sentence) and not is_apart:
+                shared = shared or _record_of(message, other, given, start.subject or "")
+        after = message.signals.index(start) + 1
+        message.signals = (*message.signals[:after], *shared, *message.signals[after:])
+
+
+def _names_no_record(message: MessageDraft, start: Signal) -> bool:
+    task, clause = start.subject or "", message.clause_of(start)
+    is_open = any(request.task == task for request in message.before.requests)
+    if is_open or not vocabulary_of(message.playbook).writes[task]:
+        return False
+    words = fold(message.text)
+    for signal in (each for each in message.signals if each.kind is SignalKind.INFORM):
+        words = blanked(words, message.span_of(signal))
+    # What follows "to" is the new value.
+    words = words[max(clause.span[0], message.span_of(start)[0]) : clause.span[1]].partition(" to ")[0]
+    has_noun = any(noun in terms_of(words) for noun in vocabulary_of(message.playbook).id_nouns)
+    may_describe = record_picks(message.playbook, task) and says_more(message.playbook, task, words)
+    return not (has_noun or may_describe or _ANY_OTHER.search(words))
+
+
+def _record_of(message: MessageDraft, start: Signal, values: list[Signal], task: str) -> list[Signal]:
+    """The ids, or else the description, of this start's record, if the other task can take them."""
+    router = message.router
+    if ids := [each for each in values if router.is_record_id(each) and router.takes(task, each.subject)]:
+        return ids
+    playbook = message.playbook
+    described = _OF_A_THING.search(message.clause_of(start).text.partition(" to ")[0])
+    if not described or vocabulary_of(playbook).id_nouns.isdisjoint(terms_of(described[0])):
+        return []
+    following = message.signals[message.signals.index(start) :]
+    said = next((each for each in following if each.kind is SignalKind.DESCRIBE and not each.subject), None)
+    is_alike = record_picks(playbook, task) == record_picks(playbook, start.subject or "")
+    return [said.replace(value=described[0])] if said and is_alike else []
 
 
 def _own_amounts(message: MessageDraft) -> list[Part]:
@@ -103,97 +139,9 @@ def _own_amounts(message: MessageDraft) -> list[Part]:
             continue
         task, covering = found
         message.signals = tuple(signal for signal in message.signals if signal is not amount)
-        if not _ON_TOP.search(_with_opening(message, message.clause_of(amount))):
+        if not _ON_TOP.search(with_opening(message.text, message.clauses, message.clause_of(amount))):
             return [phrase(playbook, "amount_included", task_fact(playbook, covering))]
         own = (each for each in values if takes(task, each.subject))
         message.signals += (Signal(kind=SignalKind.START, evidence=amount.evidence, subject=task), *own)
         break
     return []
-
-
-def _missed(message: MessageDraft) -> list[Part]:
-    acts = (SignalKind.START, SignalKind.QUESTION, SignalKind.INFORM, SignalKind.AFFIRM, SignalKind.WITHDRAW)
-    is_understood = message.find(*acts) or message.unresolved
-    if message.from_articles or message.find(SignalKind.UNSUPPORTED) or not is_understood:
-        return []
-    if message.candidates and not message.before.requests:
-        return []  # the reply asks which is meant
-    clauses = message.clauses[:MAX_CLAUSES]
-    missed = [clause for clause in clauses if len(clauses) > 1 and _asks_for_something_else(message, clause)]
-    # In "cancel A and send an invoice for B", B is not to be cancelled.
-    rest = [s for s in message.signals if not (_is_id(message, s) and message.clause_of(s) in missed)]
-    if any(_is_id(message, signal) for signal in rest):
-        message.signals = tuple(rest)
-    return [phrase(message.playbook, "part_missed")] if missed else []
-
-
-def _asks_for_something_else(message: MessageDraft, clause: Clause) -> bool:
-    is_joined = _JOINS.search(_with_opening(message, clause))
-    if is_joined and _is_another_object(message, clause):
-        return True
-    if not ((is_joined and clause.asks_for(clause.span)) or is_question(clause.text)) or _REFERS_BACK.search(
-        clause.text
-    ):
-        return False
-    within = [signal for signal in message.signals if overlap(message.span_of(signal), clause.span)]
-    if any(signal.subject and not _is_id(message, signal) for signal in within):
-        return False
-    if any(signal.kind in (SignalKind.PROGRESS, SignalKind.WITHDRAW, SignalKind.GREET) for signal in within):
-        return False
-    playbook, vocabulary = message.playbook, vocabulary_of(message.playbook)
-    started = [signal.subject or "" for signal in message.signals if signal.kind is SignalKind.START]
-    tasks = [*started, *(request.task for request in message.before.requests)]
-    lists = [playbook.slots[name] for task in tasks for name in playbook.task_slots[task]]
-    if _WANTS_A_THING.search(clause.text) and any(slot.for_each for slot in lists):
-        return False  # only a lookup can tell whether it is an option
-    if _NAMES_A_THING.match(clause.text) and any(slot.many for slot in lists):
-        return False
-    said = {*terms_of(clause.text)}
-    terms = {term for term in said if term.isalpha()} - _GENERAL - vocabulary.id_nouns
-    own = [t for t in playbook.tasks if any(t == task or vocabulary.is_part_of(t, task) for task in tasks)]
-    is_own = any(terms & vocabulary.task_terms[task] for task in own)
-    if len(terms) < 1 + clause.text.isascii():
-        return False
-    if any(_is_id(message, signal) for signal in within):
-        return bool(started) and not is_own
-    unknown = terms - vocabulary.terms - _option_terms(playbook)
-    if not is_own:
-        # In "and change my phone number", a verb that other tasks use says nothing of what is asked for.
-        verb = {*terms_of(clause.text.partition(" ")[0])} - unknown if clause.text.isascii() else set()
-        return bool(unknown) and 2 * len(unknown) >= len(terms - verb)
-    # With an id given, no other record is looked for: "cancel B123 and cancel my subscription".
-    is_other = len(unknown) > 1 or bool(unknown and said & vocabulary.id_nouns)
-    return is_other and " my " in clause.text and any(_is_id(message, s) for s in message.signals)
-
-
-def _is_another_object(message: MessageDraft, clause: Clause) -> bool:
-    """The end of "change my address and my password", where nothing reads it and no lookup could."""
-    playbook = message.playbook
-    starts = [signal for signal in message.signals if signal.kind is SignalKind.START]
-    if not (starts and _ONLY_A_THING.fullmatch(clause.text)):
-        return False
-    if any(signal.subject and overlap(message.span_of(signal), clause.span) for signal in message.signals):
-        return False
-    has_id = any(_is_id(message, signal) for signal in message.signals)
-    return all(
-        vocabulary_of(playbook).writes[task]
-        and (has_id or not record_picks(playbook, task))
-        and not any(playbook.slots[name].many for name in playbook.task_slots[task])
-        for task in (start.subject or "" for start in starts)
-    )
-
-
-def _option_terms(playbook: Playbook) -> set[str]:
-    called = (text for slot in playbook.slots.values() for alias in slot.called for text in alias.phrases)
-    possible = (text for slot in playbook.slots.values() for text in slot.possible)
-    return {*terms_of(" ".join((*called, *possible)))}
-
-
-def _is_id(message: MessageDraft, signal: Signal) -> bool:
-    slot = message.playbook.slots.get(signal.subject or "") if signal.kind is SignalKind.INFORM else None
-    return slot is not None and (slot.type, slot.scope) == ("id", "request")
-
-
-def _with_opening(message: MessageDraft, clause: Clause) -> str:
-    start = max((each.span[1] for each in message.clauses if each.span < clause.span), default=0)
-    return fold(message.text[start : clause.span[1]])

@@ -1,0 +1,79 @@
+"""Tell a command or a wish from a reason or a remark, by its grammar alone."""
+
+from itertools import pairwise
+
+from turns.core.values.reports import Clause
+from turns.core.values.scan import pattern
+from turns.core.values.text import HAN, fold
+
+# What any business may be told to do. Another verb is known by the object that follows it.
+_VERB = (
+    r"(?:(?:re)?send|e-?mail|mail|post|text|call|ring|contact|notify|book|reserve|schedule|arrange|add|remove"
+    r"|delete|close|reset|update|change|cancel|(?:un)?subscribe|register|enrol+|sign|issue|print|provide|give"
+    r"|show|renew|upgrade|(?:de|re)?activate|unlock|stop|set up)"
+)
+_HAN_VERB = (
+    r"(?:[寄送查删加订]|[补重]?[发开](?![货现始车的了])|修?改|更[改新换]|预[约订定]|注销|退订|取消|提供|通知"
+    r"|联系|安排|打印|重置|绑定|解绑|升级|续费)"
+)
+_NOT_A_COMMAND = (
+    r"(?:[a-z]{2,}(?<!e)ed|[a-z]{3,}ing|[a-z]+(?<!s)s|[a-z]+(?<!p)ly"
+    # Words of a closed class, then irregular past tenses, then the verbs of remarks.
+    r"|about|after|all|am|are|at|be|been|before|both|by|can|could|did|do|even|except|for|from|half|if|in|into"
+    r"|like|may|might|must|near|not|of|off|on|once|only|or|over|per|quite|rather|should|since|still|such|than"
+    r"|that|though|through|to|under|unlike|until|via|what|when|where|whether|which|while|will|with|without|would"
+    r"|bought|broke|chose|felt|forgot|found|gave|got|had|heard|kept|left|lost|made|meant|paid|said|saw|sent"
+    r"|sold|spent|thought|told|took|were"
+    r"|appreciate|believe|consider|enjoy|excuse|forgive|hate|have|hope|imagine|love|pardon|thank|trust|wish)"
+)
+_POLITE = r"(?:(?:please|pls|kindly|also|just|don'?t|do not) )*"
+_COMMAND = pattern(
+    rf"{_POLITE}(?:{_VERB} (?!is\b|was\b|of\b)|(?!{_NOT_A_COMMAND} )[a-z]+ (?:me|us|my|our|an?|some|the)\b)"
+    rf"|(?:请|麻烦[你您]?|[能可]不?[能以]|再|还|也|别|不要)*(?:[帮给替]我|帮忙|把|{_HAN_VERB})(?!.*[太很过])"
+)
+_WISH = pattern(
+    r"(?:(?:i|we)(?:'d|'ll| would| will)?(?: also| just| really| still)? )?(?:like|love|want|need) "
+    rf"(?:an?|some|another|(?:you )?to {_VERB}|you to)\b"
+    r"|(?:an?|some) .+ please\W*$"
+    r"|我们?[还也]?(?:需要|想要?|要)(?!.*[了买]\W*$)"
+)
+_NEW_OBJECT = pattern(
+    r"(?:[a-z']+ ){0,4}?(?<!as )(?<!for )(?<!in )(?<!to )(?<!with )(?:an?|some|another) "
+    r"|[a-z]+ (?:me|us) (?:that|this) [a-z]+ [a-z]|stop (?:send|e-?mail|text|call)ing (?!it\b)"
+)
+# Where a request may follow another with no comma or stop.
+_BREAK = pattern(
+    r" [-–/&+] |—|(?<![\w(])\(?\d\) |\b(?:also|as well as) |然后|并且?|同时|顺便|另外|以及|还有"
+    rf"|(?<=[{HAN}]) (?=[{HAN}])|(?<=\d) ?(?={_POLITE}{_VERB} |[请帮给把]|{_HAN_VERB})"
+    rf"|(?<=\w)(?<!\bto)(?<!you)(?<!they)(?<!ld)(?<!ll)(?<!'t)(?<!not)(?<!please)"
+    rf" (?={_VERB} (?:me|us) )"
+)
+
+
+def is_command(words: str) -> bool:
+    """ "Send me a list", and not "found a better one" or "have a nice day"."""
+    return bool(_COMMAND.match(words))
+
+
+def is_plain_wish(words: str) -> bool:
+    """ "I need a receipt", and not "I need the money" or "I want to save up"."""
+    return bool(_WISH.match(words))
+
+
+def has_new_object(words: str) -> bool:
+    """Whether its object has not been spoken of before, as in "send me an invoice for it"."""
+    return bool(_NEW_OBJECT.match(words))
+
+
+def pieces_of(clause: Clause) -> list[Clause]:
+    """The clause, cut wherever another request may begin."""
+    cuts = [(0, 0), *(each.span() for each in _BREAK.finditer(clause.text)), (len(clause.text), 0)]
+    at = clause.span[0]
+    spans = ((start, end) for (_, start), (end, _) in pairwise(cuts) if start < end)
+    return [Clause((at + start, at + end), clause.text[start:end]) for start, end in spans]
+
+
+def with_opening(text: str, clauses: list[Clause], clause: Clause) -> str:
+    """The clause with the words that join it to the one before. `text` is the message as written."""
+    start = max((each.span[1] for each in clauses if each.span < clause.span), default=0)
+    return fold(text[start : clause.span[1]])
