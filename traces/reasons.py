@@ -189,7 +189,7 @@ REASONS = {
     "NOT_WAITING": _("The write was no longer waiting to start."),
     "OWN_CORRECTION": _("Nobody may approve an action that they changed themselves."),
     "AUTOMATIC_REPLY": _("The message is an automatic reply, so it was not answered."),
-    "QUESTION_NOT_SEEN": _("The answer was sent before the question reached the customer."),
+    "QUESTION_NOT_SEEN": _("The answer may not have been meant for this question."),
     "STALE_VERSION": _("The conversation had changed since the correction was drafted."),
     "STILL_BEING_CHECKED": _("Warrant was still trying to learn the outcome itself."),
     # Why a reading of the customer's message was rejected

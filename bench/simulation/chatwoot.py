@@ -3,6 +3,7 @@
 import hmac
 import json
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import Any
 
 import httpx2
 
+from bench.simulation.record import SUMMARY
 from bench.simulation.world import PLAYBOOK, World, web
 from turns.store.inputs import start_conversation
 from turns.store.models import ChatwootConversation, ChatwootInbox, Conversation, Destination
@@ -26,6 +28,7 @@ class Chatwoot(httpx2.BaseTransport):
         self._name = f"dst_simulation_{world.seed}"
         # By the conversation's number in Chatwoot: what handles the body of a call to its API.
         self._handlers: list[Callable[[Event], None]] = []
+        self._delayed: defaultdict[int, list[Event]] = defaultdict(list)
 
     def start(self, name: str, handler: Callable[[Event], None]) -> int:
         """Linked here, because a webhook would give the conversation an id that no seed decides."""
@@ -37,6 +40,11 @@ class Chatwoot(httpx2.BaseTransport):
             conversation=conversation, inbox=self._inbox, account=ACCOUNT, number=number, has_buttons=True
         )
         return number
+
+    def handle_delayed(self, number: int) -> None:
+        """Handle a conversation's calls whose sender gave up waiting, newest first."""
+        for body in reversed(self._delayed.pop(number, [])):
+            self._handlers[number](body)
 
     def remove(self) -> None:
         if self._handlers:
@@ -60,7 +68,11 @@ class Chatwoot(httpx2.BaseTransport):
             return httpx2.Response(503)
         if faults.occurs("delivery lost", 0.03):
             raise httpx2.ReadTimeout("no answer")
-        self._handlers[int(request.url.path.split("/")[-2])](json.loads(request.content))
+        number, body = int(request.url.path.split("/")[-2]), json.loads(request.content)
+        if SUMMARY.search(body.get("content", "")) and faults.occurs("summary arrived late", 0.1):
+            self._delayed[number].append(body)
+            raise httpx2.ReadTimeout("no answer")
+        self._handlers[number](body)
         faults.boundary(weight=0.5)
         if faults.occurs("delivery stored, answer lost", 0.03):
             raise httpx2.ReadTimeout("no answer")

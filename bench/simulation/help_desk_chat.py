@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from bench.simulation.chat import Chat
 from bench.simulation.chatwoot import ACCOUNT, INBOX, Chatwoot, Event
-from bench.simulation.record import STAFF_REPLY, Reply, Said
+from bench.simulation.record import STAFF_REPLY, SUMMARY, Reply, Said
 from bench.simulation.world import World
 from turns.core.values.numbering import without_listed_choices
 from turns.store import statements
@@ -52,7 +52,9 @@ class HelpDeskChat(Chat):
         self._identifier = address
 
     def read(self) -> None:
-        """Chatwoot shows each reply as it arrives."""
+        """Chatwoot shows each reply as it arrives, so a late one stands below newer ones."""
+        if self.seen and SUMMARY.search(self.seen[-1].text):  # when it does most harm
+            self._chatwoot.handle_delayed(self._number)
 
     def send(self, said: Said) -> None:
         if self.staff_have_it:
@@ -121,9 +123,8 @@ class HelpDeskChat(Chat):
         if not places:
             self._world.judge.complain(f"a reply reached the help desk twice in {self.name}: {body}")
             return
-        self._arrived.append(next((place for place in places if place > newest), places[-1]))
-        # After a stalled worker's late delivery, the customer still answers the newer question.
-        self.seen = [replies[place] for place in sorted(self._arrived)]
+        self._arrived.append(place := next((place for place in places if place > newest), places[-1]))
+        self.seen.append(replies[place])
 
     def _set_status(self, status: str) -> None:
         if status != self.status:

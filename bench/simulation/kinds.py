@@ -46,6 +46,7 @@ FAULTS = (
     "help desk unreachable",
     "503 from the help desk",
     "delivery lost",
+    "summary arrived late",
     "delivery stored, then 500",
     "delivery stored, answer lost",
 )

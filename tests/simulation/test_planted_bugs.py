@@ -20,7 +20,7 @@ from turns.core.contracts.validation import Validation
 from turns.core.engine import approval_rules, merge, one_time_codes, plan, unread
 from turns.pipeline import commit, render_retries
 from turns.privacy import erasure
-from turns.store import identity_codes
+from turns.store import identity_codes, inputs
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.any_database]
 
@@ -174,3 +174,10 @@ def test_it_catches_a_takeover_in_the_help_desk_that_is_ignored(monkeypatch):
 
     weights = HELP_DESK | {"takeover in the help desk": 10, "hand-back in the help desk": 0}
     assert is_caught("without a confirmation", weights)
+
+
+def test_it_catches_a_yes_under_an_older_summary_that_arrived_late(monkeypatch):
+    monkeypatch.setattr(inputs, "count_late_replies", lambda conversation: 0)
+
+    weights = HELP_DESK | {"summary arrived late": 5, "press": 0, "takeover in the help desk": 0}
+    assert_caught_only_without_the_fix(monkeypatch, "without a confirmation", weights)

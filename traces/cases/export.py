@@ -27,6 +27,7 @@ from turns.core.contracts.replies import Draft, FactSource, Part, Passage, Voice
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.engine import choices
 from turns.core.engine.identity import needs_proof
+from turns.core.engine.late_replies import doubted_yeses
 from turns.core.engine.merge import next_version
 from turns.core.playbook.slot_values import show_value
 from turns.core.replies import templates
@@ -297,7 +298,7 @@ def _conditions(record: RecordedCommit, payload: i.Payload) -> Iterator[Conditio
         Condition.APPROVE_EVERYTHING: conditions.cautious,
         Condition.REPLY_UNSEEN: isinstance(payload, i.CustomerMessage)
         and base.asked
-        and base.asked.since > payload.seen,
+        and (base.asked.since > payload.seen or doubted_yeses(base, payload) > 0),
         Condition.CODES_REQUIRED: conditions.identity_check == "verify" and needs_proof(record.playbook),
         Condition.NO_MAIL_SERVER: conditions.identity_check == "no_mail" and needs_proof(record.playbook),
         Condition.NEWER_INPUT_WAITS: conditions.superseded,

@@ -522,5 +522,10 @@ class Migration(migrations.Migration):
                 condition=models.Q(("settled_at", None)), fields=["intended_at"], name="attempt_unsettled"
             ),
         ),
+        migrations.AddField(
+            model_name="delivery",
+            name="late_tries",
+            field=models.JSONField(default=dict),
+        ),
         migrations.RunPython(note_open_requests, migrations.RunPython.noop),
     ]

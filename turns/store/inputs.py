@@ -12,6 +12,7 @@ from turns.store import codecs, hash_chain, playbooks, statements
 from turns.store.identity_codes import take_code
 from turns.store.jobs import schedule
 from turns.store.keyed_digest import keyed_digest
+from turns.store.late_replies import count_late_replies
 from turns.store.models import Conversation, Input, Job, Message, Version
 from turns.store.models.conversation import new_id
 
@@ -48,6 +49,7 @@ def accept(
     if isinstance(payload, CustomerMessage) and payload.kind == "message":
         if payload.choice is None:
             payload = take_code(conversation, payload, now)
+            payload = payload.replace(late_replies=count_late_replies(conversation))
         payload = payload.replace(seen=conversation.handed if seen is None else seen)
     stored = Input(
         number=conversation.accepted,

@@ -8,10 +8,11 @@ from django.db import connection
 from tests.channels.delivery.receivers import HANG_UP
 from tests.channels.delivery.steps import greeted
 from tests.console.conversations.pages import poll, url, words
-from tests.pipeline.steps import job, refunded
+from tests.pipeline.steps import job, once, refunded
 from tests.world import ADA, SAM
 from turns.channels.delivery import concurrency, receipts
 from turns.channels.delivery.concurrency import ConcurrencyLimitedWorker
+from turns.channels.webhook import transport
 from turns.core.contracts.inputs import OperatorReply
 from turns.pipeline.jobs.worker import Worker
 from turns.store.models import Conversation, DeliveryReceipt
@@ -84,6 +85,33 @@ def test_a_yes_cannot_confirm_a_summary_that_the_receiver_refused(world, hook):
     world.settle()
 
     assert (chat.act("yes"), refunded(world)) == ("QUESTION_NOT_SEEN", [])
+
+
+def test_a_yes_after_a_stalled_workers_copy_of_an_older_summary_is_asked_for_again(world, hook, monkeypatch):
+    chat = world.chat()
+    chat.post(REFUND)
+    world.run(job(chat, "work"))
+    stalled = once(lambda: (world.wait(seconds=11), chat.act("make it $90")), transport.post_json)
+    monkeypatch.setattr(transport, "post_json", stalled)
+    world.run(job(chat, "deliver"))
+    assert "$200.00" in hook.events()[-1]["data"]["text"]
+
+    assert (chat.act("yes"), refunded(world)) == ("QUESTION_NOT_SEEN", [])
+    assert (chat.act("yes"), refunded(world)) == (None, [90])
+
+
+@pytest.mark.parametrize("is_fetched", [True, False])
+def test_a_webhook_without_an_answer_takes_no_second_yes_once_its_message_is_known(world, hook, is_fetched):
+    chat, hook.answer = world.chat(), lambda: HANG_UP
+    send = chat.say if is_fetched else chat.act
+    send(REFUND)
+    if not is_fetched:
+        hook.answer = lambda: 200
+        world.wait(minutes=1)
+    send("make it $90")
+    send("yes")
+
+    assert refunded(world) == [90]
 
 
 @pytest.mark.parametrize(("answer", "refunds"), [(200, [200]), (500, [])])

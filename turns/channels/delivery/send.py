@@ -19,7 +19,7 @@ from turns.core.reasons.deliveries import DeliveryReason
 from turns.pipeline.jobs import leases
 from turns.pipeline.jobs.outages import retry_during_outage
 from turns.pipeline.ports import Ports
-from turns.store import codecs
+from turns.store import codecs, late_replies
 from turns.store.destinations import find_destination
 from turns.store.locks import locked, release_connection
 from turns.store.models import Conversation, Delivery, Destination, Job
@@ -104,6 +104,7 @@ def _prepare(delivery: Delivery, compose: Composer, now: datetime) -> _Attempt |
         return wait
     else:
         delivery.status, delivery.tries = Status.SENDING, delivery.tries + 1
+        late_replies.note_started(delivery)
         return _Attempt(delivery, destination, message)
     return None
 
@@ -111,16 +112,29 @@ def _prepare(delivery: Delivery, compose: Composer, now: datetime) -> _Attempt |
 def _end(attempt: _Attempt, outcome: DeliveryResult, now: datetime) -> bool:
     """Returns whether the queue may move on."""
     succeeded = outcome.status is AttemptStatus.SUCCESS
-    with locked(attempt.delivery.conversation_id):
+    with locked(attempt.delivery.conversation_id) as conversation:
         delivery = Delivery.objects.get(number=attempt.delivery.number)
+        _note_order(delivery, attempt, outcome, conversation)
         is_current = (delivery.status, delivery.tries) == (Status.SENDING, attempt.delivery.tries)
         # A worker that was wrongly thought dead may still report an arrival.
         if is_current or (succeeded and delivery.status != Status.DELIVERED):
             _apply(delivery, attempt.destination, outcome, now)
-            _save(delivery)
             if succeeded and delivery.reaches_customer and not outcome.not_shown:
                 record_delivered(delivery, now)
+        _save(delivery)
     return delivery.status not in Delivery.UNFINISHED
+
+
+def _note_order(
+    delivery: Delivery, attempt: _Attempt, outcome: DeliveryResult, conversation: Conversation
+) -> None:
+    number = attempt.delivery.tries
+    if outcome.status is AttemptStatus.FAILURE or outcome.not_shown:
+        late_replies.note_refused(delivery, number)
+    elif outcome.unavailable:
+        late_replies.note_unanswered(delivery, number, CHANNELS[attempt.destination.channel].deduplicates)
+    else:
+        late_replies.note_answered(delivery, number, conversation)
 
 
 def _apply(delivery: Delivery, destination: Destination, outcome: DeliveryResult, now: datetime) -> None:
@@ -147,4 +161,4 @@ def _give_up(delivery: Delivery, why: str) -> None:
 
 
 def _save(delivery: Delivery) -> None:
-    delivery.save(update_fields=["status", "in_doubt", "tries", "answer", "log"])
+    delivery.save(update_fields=["status", "in_doubt", "tries", "answer", "log", "late_tries"])

@@ -27,6 +27,7 @@ class CustomerMessage(Record):
     text: str
     # The last input whose reply had been delivered to the customer when this was accepted.
     seen: int = 0
+    late_replies: int = 0  # other messages that may have reached them after the open question
     code: CodeEntry | None = None  # set when it is accepted, as a code is taken out of the text
     answered: bool = False  # of a reread: staff have replied to it
     choice: str | None = None  # the id of a pressed choice; `submit` sets the text to its label

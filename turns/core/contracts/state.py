@@ -264,6 +264,7 @@ class Question(Record):
     amount: str | None = None  # of money, if a summary shows exactly one
     entries: int | None = None  # of the list that a summary shows
     answers: int = 0  # the customer's messages in a row that left it open
+    doubted: int = 0  # their yeses in a row that may each have answered a late reply instead
 
     @property
     def buttons(self) -> tuple[Button, ...]:

@@ -105,7 +105,9 @@ def _apply_to_conversation(state: State, event: _ConversationEvent) -> State:  #
             return _contradict(state, event)
         case e.ReceiveMessage():
             requests = tuple(request.replace(approver_asked=False) for request in state.requests)
-            asked = state.asked and state.asked.replace(answers=state.asked.answers + event.saw_question)
+            if asked := state.asked:
+                answers = 0 if event.doubted else asked.answers + event.saw_question
+                asked = asked.replace(answers=answers, doubted=event.doubted)
             return state.replace(
                 requests=requests, unanswered=True, last_message=event.input, misses=event.misses, asked=asked
             )

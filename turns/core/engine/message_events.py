@@ -11,6 +11,7 @@ from turns.core.engine.articles import article_answer
 from turns.core.engine.choices import chosen
 from turns.core.engine.context import TurnContext
 from turns.core.engine.descriptions import with_descriptions
+from turns.core.engine.late_replies import DOUBTED
 from turns.core.engine.message import acknowledgements, clarifications, consent, filters, questions
 from turns.core.engine.message.approver_answers import leave_answer_to_approver
 from turns.core.engine.message.draft import MessageDraft
@@ -91,7 +92,12 @@ def _handle(message: MessageDraft) -> None:
         router.queue_part(phrase(message.playbook, "attachment_received"), progress=True)
     misses = 0 if router.progressed or message.is_reread else message.before.misses + 1
     acknowledgements.suggest_topics(message, misses)
-    received = e.ReceiveMessage(input=message.input, misses=misses, saw_question=_repeats_question(message))
+    received = e.ReceiveMessage(
+        input=message.input,
+        misses=misses,
+        saw_question=_repeats_question(message),
+        doubted=message.doubted_yeses if message.refusal is DOUBTED else 0,
+    )
     router.emit([received], progress=False)
     if reason := _reason_to_hand_over(message, misses):
         router.emit(control.hand_over(router.state, message.playbook, *reason))

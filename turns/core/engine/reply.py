@@ -197,7 +197,8 @@ def _question(
         if asked and _is_same(asked, question):
             # After an answer or a result in between, asking again is no repetition.
             is_repeated = all(part.purpose in (Purpose.ACKNOWLEDGE, Purpose.REFUSAL) for part in before)
-            question = question.replace(since=asked.since, answers=asked.answers if is_repeated else 0)
+            answers = asked.answers if is_repeated else 0
+            question = question.replace(since=asked.since, answers=answers, doubted=asked.doubted)
         if question.answers >= MAX_ASKINGS or (isinstance(need, needs.NeedsValue) and need.was_declined):
             offer = ways_out(playbook, request, question)
             return question.replace(choices=offer.choices, listed=listed_count(offer)), [offer]

@@ -35,6 +35,9 @@ class InputReason(Catalogue):
     QUESTION_NOT_SEEN = gettext_noop(
         "The message was sent before the question reached the customer, so it cannot answer it."
     )
+    LATE_REPLY = gettext_noop(
+        "An older reply may have reached the customer after the question, so the question is asked again."
+    )
     AUTOMATIC_REPLY = gettext_noop("The message is an automatic reply, so it was not answered.")
     ALREADY_SETTLED = gettext_noop("This write has been settled already.")
     SETTLED_BEFORE = gettext_noop("This write was settled before.")

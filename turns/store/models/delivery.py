@@ -115,6 +115,7 @@ class Delivery(OfConversation):
     tries = models.PositiveIntegerField(default=0)
     answer = ReasonField(blank=True)  # in our own words, never the other side's
     log = models.JSONField(default=list)  # the latest tries
+    late_tries = models.JSONField(default=dict)  # of a message to the customer: see `late_replies`
     created_at = models.DateTimeField()
     due_at = models.DateTimeField()  # not sent before; the retry period starts here
 

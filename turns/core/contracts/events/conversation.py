@@ -17,6 +17,7 @@ class ReceiveMessage(Record):
     input: int
     misses: int = 0  # consecutive messages that made no progress
     saw_question: bool = False  # it was written after the open question had been delivered
+    doubted: int = 0  # the open question's new count of doubted yeses
 
 
 class DeferMessage(Record):

@@ -15,6 +15,7 @@ from turns.core.engine.agent.calls import is_identity_locked
 from turns.core.engine.agent.merge import is_asking
 from turns.core.engine.context import TurnContext
 from turns.core.engine.identity import needs_proof
+from turns.core.engine.late_replies import DOUBTED, doubted_yeses
 from turns.core.engine.parts import phrase, task_fact
 from turns.core.engine.request_router import RequestRouter
 from turns.core.reasons.inputs import InputReason
@@ -53,7 +54,8 @@ class AgentMessageHandler:
         self.router.emit(self._permissions())
         self.router.emit(self._identity())
         self.hold_confirmed_writes()
-        self.router.emit([e.ReceiveMessage(input=self.input)])
+        doubted = doubted_yeses(self.before, self.message) if self.refusal is DOUBTED else 0
+        self.router.emit([e.ReceiveMessage(input=self.input, doubted=doubted)])
         if reason := self._reason_to_hand_over():
             self.router.emit(control.hand_over(self.router.state, self.playbook, *reason))
 
@@ -92,12 +94,17 @@ class AgentMessageHandler:
         if asked.since > self.message.seen or (yes and self.answers_agent):
             self.refusal = Refusal(code="QUESTION_NOT_SEEN", why=InputReason.QUESTION_NOT_SEEN())
             router.emit([e.Remind(scope=request.scope)])
+        elif yes and asked.kind == "confirm" and self._changes_something(request):
+            return
+        elif yes and doubted_yeses(self.before, self.message):
+            self.refusal = DOUBTED
+            router.emit([e.Remind(scope=request.scope)])
         elif asked.kind == "permission":
             router.emit([e.Permit(permission=asked.subject, granted=answer is yes, evidence=answer.evidence)])
         elif no:
             router.emit([e.Deny(scope=request.scope, basis=asked.subject, evidence=no.evidence)])
             self._close(request, "SUMMARY_DENIED", no)
-        elif not self._changes_something(request):
+        else:
             confirmation = Confirmation(basis=asked.subject, evidence=answer.evidence)
             router.emit([e.Confirm(scope=request.scope, confirmation=confirmation)])
 

@@ -8,6 +8,7 @@ from turns.core.contracts.inputs import Refusal
 from turns.core.contracts.state import Confirmation, Request, SlotState
 from turns.core.contracts.statuses import Lifecycle
 from turns.core.engine import state_machine
+from turns.core.engine.late_replies import DOUBTED
 from turns.core.engine.message.draft import MessageDraft
 from turns.core.engine.parts import phrase, task_fact
 from turns.core.engine.request_router import SLOT_SIGNALS
@@ -25,21 +26,26 @@ def answer_question(message: MessageDraft) -> None:
     if asked.since > message.seen:
         why = InputReason.QUESTION_NOT_SEEN()
         message.refusal = Refusal(code="QUESTION_NOT_SEEN", why=why)
+    elif asked.kind == "confirm" and yes and _has_unclear_value(message):
+        return  # it may be agreeing to something else
+    elif asked.kind in ("confirm", "permission") and yes and message.doubted_yeses:
+        message.refusal = DOUBTED
     elif asked.kind == "permission" and answer.kind is not SignalKind.WITHDRAW:
         router.emit([e.Permit(permission=asked.subject, granted=answer is yes, evidence=answer.evidence)])
     elif asked.kind == "confirm" and yes:
-        # A yes with an unclear value may be agreeing to something else.
-        if not message.unresolved and not any(
-            s.kind is SignalKind.DESCRIBE and s.subject for s in message.signals
-        ):
-            confirmation = Confirmation(basis=asked.subject, evidence=yes.evidence)
-            router.emit([e.Confirm(scope=asked.scope, confirmation=confirmation)])
+        confirmation = Confirmation(basis=asked.subject, evidence=yes.evidence)
+        router.emit([e.Confirm(scope=asked.scope, confirmation=confirmation)])
     elif asked.kind == "confirm" and not message.find(SignalKind.WITHDRAW):
         router.emit([e.Deny(scope=asked.scope, basis=asked.subject, evidence=answer.evidence)])
         if not message.find(*SLOT_SIGNALS) and not message.unresolved:
             router.queue_part(
                 phrase(message.playbook, "denied", scope=asked.scope, evidence=(answer.evidence,))
             )
+
+
+def _has_unclear_value(message: MessageDraft) -> bool:
+    is_described = any(signal.kind is SignalKind.DESCRIBE and signal.subject for signal in message.signals)
+    return bool(message.unresolved) or is_described
 
 
 def doubt_after_old_no(message: MessageDraft, choice: str, label: str) -> None:

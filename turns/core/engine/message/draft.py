@@ -8,6 +8,7 @@ from turns.core.contracts.inputs import CustomerMessage, Refusal
 from turns.core.contracts.replies import Part
 from turns.core.engine.context import TurnContext
 from turns.core.engine.descriptions import unread_words
+from turns.core.engine.late_replies import doubted_yeses
 from turns.core.engine.request_router import RequestRouter
 from turns.core.values.email_text import own_words
 from turns.core.values.hesitation import is_hesitant
@@ -26,6 +27,7 @@ class MessageDraft:
         self.candidates = understanding.candidates
         self.words = unread_words(context, understanding, own_words(message.text)) if self.candidates else ""
         self.seen = message.seen
+        self.doubted_yeses = doubted_yeses(context.state, message)
         self.is_reread = message.kind == "reread"
         self.text = own_words(message.text)
         self.is_hesitant = is_hesitant(self.text)
