@@ -11,7 +11,7 @@ from turns.core.values.masking import is_figure_or_code
 from turns.core.values.places import US_STATES
 from turns.core.values.text import fold
 from turns.privacy.record_mask import RecordMask
-from turns.privacy.text_mask import TextMask
+from turns.privacy.text_mask import TextMask, runs_of
 from turns.privacy.vocabulary import TOKEN, playbook_vocabulary
 
 # All that remains of an address once its street, city and zip code have been replaced.
@@ -27,14 +27,14 @@ class HiddenText:
     def __init__(self, personal: PersonalValues, playbook: Playbook) -> None:
         self.vocabulary = playbook_vocabulary(playbook)
         read = _read_by_playbook(personal.results, "", TextMask(self.vocabulary))
-        self._mask = TextMask(self.vocabulary, personal.known, {*personal.harmless, *read})
-        self._messages = personal.messages
+        self._mask = TextMask(self.vocabulary, personal.known, {*personal.harmless, *read}, personal.messages)
+        self._messages = [text for is_customers, text in personal.messages if is_customers]
 
     def spans(self, text: str, replaced: Iterable[Span]) -> list[Span]:
         hidden = self._hidden(text)
         for start, end in replaced:
             hidden[start:end] = [False] * (end - start)
-        runs = [run.span() for run in re.finditer("1+", "".join("01"[each] for each in hidden))]
+        runs = runs_of(hidden)
         # Outside an address or a field of its own, "Virginia" is as likely a name.
         keeps_region = _ZIP.search(text) or _REGION.fullmatch(fold(text))
         return [span for span in runs if not (keeps_region and _REGION.fullmatch(fold(text[slice(*span)])))]

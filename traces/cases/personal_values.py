@@ -1,6 +1,5 @@
 """Collects a conversation's personal values, each with its kind where that is known."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -8,13 +7,13 @@ from traces.replay.recording import Recording
 from turns.core.contracts import events as e
 from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import Observed, Words
-from turns.core.contracts.inputs import AgentCall, CustomerMessage
+from turns.core.contracts.inputs import AgentCall, AgentDraft, CustomerMessage, OperatorReply
 from turns.core.engine.personal import harmless_values
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.records import entries_in
 from turns.core.playbook.slots import Slot
 from turns.core.values.address import find_addresses
-from turns.core.values.field_names import personal_kind
+from turns.core.values.field_names import personal_fields
 from turns.core.values.mentions import find_mentions
 from turns.core.values.text import narrow
 
@@ -25,7 +24,7 @@ class PersonalValues:
     by_kind: list[tuple[str, str]] = field(default_factory=list)  # a `personal_kind`, and the value
     of_slots: list[tuple[Slot, Value, list[str]]] = field(default_factory=list)  # with the customer's words
     harmless: set[str] = field(default_factory=set)
-    messages: list[str] = field(default_factory=list)
+    messages: list[tuple[bool, str]] = field(default_factory=list)  # with whether each is the customer's
     results: list[Value] = field(default_factory=list)
 
 
@@ -43,17 +42,21 @@ def collect_personal_values(recording: Recording) -> PersonalValues:
                         (slot, event.value, said),
                         *_fields(slot, event.value, said, record.playbook),
                     ]
-                found.by_kind += _find_by_key(event.value, "")
+                found.by_kind += personal_fields(event.value)
         found.harmless |= harmless_values(record.playbook, commit.stages, commit.events, commit.evidence)
         results = [item.observation.result for item in commit.evidence if isinstance(item, Observed)]
         found.results += results
-        found.by_kind += _find_by_key(results, "")
+        found.by_kind += personal_fields(results)
         if record.arrival and isinstance(call := record.arrival.payload, AgentCall):
-            found.by_kind += _find_by_key(call.arguments, "")
+            found.by_kind += personal_fields(call.arguments)
         if record.arrival and isinstance(message := record.arrival.payload, CustomerMessage):
-            found.messages.append(message.text)
+            found.messages.append((True, message.text))
             for _span, address in find_addresses(narrow(message.text)):
-                found.by_kind += _find_by_key(dict(address), "")
+                found.by_kind += personal_fields(dict(address))
+        if record.arrival and isinstance(reply := record.arrival.payload, OperatorReply | AgentDraft):
+            found.messages.append((False, reply.text))
+        if commit.text:
+            found.messages.append((False, commit.text))
     return found
 
 
@@ -71,16 +74,3 @@ def _fields(
                 part,
                 [text[slice(*m.span)] for text, m in mentions if part in m.readings],
             )
-
-
-def _find_by_key(value: Value, key: str) -> Iterator[tuple[str, str]]:
-    if isinstance(value, dict):
-        # A bare "name" may be a product's. Treat it as a person's only next to contact or birth details.
-        is_person = any(re.search("mail|phone|mobile|birth", name, re.IGNORECASE) for name in value)
-        for name, item in value.items():
-            yield from _find_by_key(item, "fullname" if is_person and name.lower() == "name" else name)
-    elif isinstance(value, list):
-        for item in value:
-            yield from _find_by_key(item, key)
-    elif value and not isinstance(value, bool):
-        yield from [(kind, str(value))] if (kind := personal_kind(key)) else ()

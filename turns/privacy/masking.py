@@ -1,8 +1,9 @@
 import json
 from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
 from functools import lru_cache
 
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import OuterRef, Subquery
 
 from turns.core.playbook.errors import PlaybookError
 from turns.core.values.masking import MASK
@@ -14,8 +15,17 @@ from turns.store.models.personal import Form
 from turns.store.models.setup import ActivePlaybook
 from turns.store.playbooks import playbook_of
 
-# A conversation's playbook version, personal values and harmless values.
-_Known = tuple[str | None, list[str], list[str]]
+
+@dataclass
+class _Known:
+    """What one conversation's mask is made from."""
+
+    version: str | None = None  # of its playbook
+    personal: list[str] = field(default_factory=list)
+    harmless: list[str] = field(default_factory=list)
+    messages: list[tuple[bool, str]] = field(default_factory=list)
+    # Until a message has been processed, it is not known which of its words fill a personal slot.
+    unread: set[str] = field(default_factory=set)
 
 
 class Masker:
@@ -30,7 +40,6 @@ class Masker:
         self._expected: set[str] = set()
         self._known: dict[str, _Known] = {}
         self._masks: dict[tuple[str, bool], TextMask] = {}
-        self._unread: set[tuple[str, str]] = set()
 
     def expect(self, conversation_id: str) -> None:
         self._expected.add(conversation_id)
@@ -41,7 +50,7 @@ class Masker:
         mask = self._text_mask(conversation_id, form == "page_text")
         record = json.loads(text) if form == "json" else {"text": text}
         words = record.get("text", "") if isinstance(record, dict) else ""
-        is_unread = (conversation_id, words) in self._unread
+        is_unread = isinstance(words, str) and words in self._known[conversation_id].unread
         if form != "json":
             return MASK * len(text) if is_unread else mask.mask(text)
         return RecordMask(mask).mask(json.dumps(record | {"text": MASK * len(words)}) if is_unread else text)
@@ -58,26 +67,29 @@ class Masker:
         if conversation_id not in self._known:
             self._load({conversation_id, *self._expected} - set(self._known))
         if (key := (conversation_id, with_console)) not in self._masks:
-            version, personal, harmless = self._known[conversation_id]
-            self._masks[key] = TextMask(_vocabulary(version, with_console), personal, harmless)
+            known = self._known[conversation_id]
+            vocabulary = _vocabulary(known.version, with_console)
+            self._masks[key] = TextMask(vocabulary, known.personal, known.harmless, known.messages)
         return self._masks[key]
 
     def _load(self, wanted: set[str]) -> None:
         active = ActivePlaybook.objects.filter(name=OuterRef("playbook")).values("version")
         conversations = Conversation.objects.filter(id__in=wanted).annotate(active=Subquery(active))
-        self._known |= {each: (None, [], []) for each in wanted}
-        unprocessed = {}
-        for each, version, personal, harmless, worked, accepted in conversations.values_list(
-            "id", "active", "personal_json", "harmless_json", "worked", "accepted"
+        self._known |= {each: _Known() for each in wanted}
+        processed = {}
+        for each, version, personal, harmless, worked in conversations.values_list(
+            "id", "active", "personal_json", "harmless_json", "worked"
         ):
-            self._known[each] = version, json.loads(personal), json.loads(harmless)
-            if worked < accepted:
-                unprocessed[each] = worked
-        # Until a message has been processed, it is not known which of its words fill a personal slot.
-        waiting = (Q(conversation_id=each, input__gt=worked) for each, worked in unprocessed.items())
-        if unprocessed:
-            messages = Message.objects.filter(Q(*waiting, _connector=Q.OR), role=Message.Role.CUSTOMER)
-            self._unread |= set(messages.values_list("conversation_id", "text"))
+            self._known[each], processed[each] = (
+                _Known(version, json.loads(personal), json.loads(harmless)),
+                worked,
+            )
+        messages = Message.objects.filter(conversation_id__in=processed).order_by("number")
+        for each, role, number, text in messages.values_list("conversation_id", "role", "input", "text"):
+            is_customers = role == Message.Role.CUSTOMER
+            self._known[each].messages.append((is_customers, text))
+            if is_customers and number > processed[each]:
+                self._known[each].unread.add(text)
 
 
 def text_mask_of(conversation: Conversation) -> TextMask:

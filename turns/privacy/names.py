@@ -1,11 +1,12 @@
 """Finds where a person's name may stand, even if it is made of common words in lower case."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 
-from turns.core.values.text import fold
+from turns.core.values.text import HAN, fold
+from turns.privacy.vocabulary import neighbours
 
 # Never taken for part of a name.
 _GRAMMAR = """
@@ -14,6 +15,7 @@ more i i'd i'll i'm i've me we us you he him she it it's they them who what whic
 here else am is are was were be been being do does did don't have has had can could would should about after
 as at before by for from in into of off on out over to up with without and or but if because than so very
 too also just only still really already now then again today soon never please thanks ok okay see numbers
+yes yeah sure hi hello sorry thank that's im 好的 可以 谢谢 你好 您好
 """
 _GRAMMAR_WORDS = frozenset(_GRAMMAR.split())
 _ORDINARY_USE = re.compile(
@@ -24,6 +26,94 @@ _INTRODUCTION = re.compile(
     r"\b(?:this is|i am|i'?m|call me|ask(?: for)?|tell|(?:speak|spoke|talk|talked) (?:to|with)|signed|regards"
     r"|husband|wife|partner|son|daughter|mother|father|brother|sister|friend|colleague|manager)[,:]? "
 )
+# One word after these is more often an adjective, so it is hidden where it stands and nowhere else.
+_LONE_NAME = re.compile(
+    r"\b(?:this is|i am|i'?m|call me|signed|regards)[,:]? (?!(?:right|correct|wrong|\w+ed|\w+ing)\b)([a-z]+)"
+    r"|\b([a-z]+)(?= speaking\b)|(?:^|[,.!] )([a-z]+)(?= here\b)"
+)
+_STATED_IN_ENGLISH = (
+    r"\b(?:(?:name is|name's|named|surname(?: is)?:?|mister|miss|madam) |(?:mrs?|ms|mx|dr|prof)(?:\. ?| )"
+    rf"|(?:name:|(?:first|last|family) name,?) (?!(?:{'|'.join(_GRAMMAR.split())})\b))"
+    r"([a-z'-]+(?: [a-z'-]+)?)"
+)
+_TITLE = "(?:先生|女士|小姐)"
+# The group that matches is the name.
+STATED_NAME = (
+    rf"{_STATED_IN_ENGLISH}|(?:叫|(?:姓名|名字)[是叫:]|姓(?!名)) ?([{HAN}]{{1,3}})"
+    rf"|([{HAN}]{{1,3}}){_TITLE}"
+)
+# Chinese does not show where a name ends, so only the character next to the marker is certain.
+_CERTAIN_NAME = re.compile(rf"{_STATED_IN_ENGLISH}|姓(?!名)([{HAN}])|([{HAN}]){_TITLE}")
+_SENTENCE = re.compile(r"[^.!?。\n]+[.!?。]?")
+_ABOUT_A_NAME = re.compile(r"\b(?:sur)?names?\b(?!:)|\bwhom?\b|(?:姓名?+|名字)(?!:)|称呼|哪位")
+_REQUEST = re.compile(r"[^.。]$|\b(?:please|need)\b|请|麻烦|需要")
+# With the words before it, if they make it an ordinary noun or verb. Chinese counts only in short runs.
+_WORD = re.compile(
+    r"(\b(?:an?|the|my|our|your|his|her|their|i|we|to|not|don't|can't) )*([a-z]+(?:'[a-z]+)?)"
+    rf"|(?<![{HAN}])(?:免贵|我)?[姓叫是]?([{HAN}]{{1,4}})(?![{HAN}])"
+)
+_LONGEST_NAME = 4  # in words
+
+
+def names_in_messages(messages: Iterable[tuple[bool, str]], questions: Collection[str]) -> set[str]:
+    """The words that anyone gives as a name, and those with which the customer answers a question for one.
+
+    Each message comes with whether it is the customer's. `questions` are a playbook's own for a name, folded.
+    """
+    names, question, is_answered = set[str](), "", False
+    for is_customers, written in messages:
+        text = fold(written)
+        for match in _CERTAIN_NAME.finditer(text):
+            names |= _name_words(match[match.lastindex or 0])
+        if not is_customers:
+            asking = (each for each in _SENTENCE.findall(text) if _asks_for_a_name(each))
+            asked = [*asking, *(each for each in questions if each in text)]
+            question = " ".join(asked if is_answered else [question, *asked]).strip()
+        elif question:
+            names |= _name_words(re.sub(r"\S+@\S+", "", text)) - set(re.findall("[a-z]+", question))
+        is_answered = is_customers
+    return names
+
+
+def names_in_values(personal: Iterable[str]) -> set[str]:
+    """The words of personal values that may be names, such as "price" in rose.price@example.com."""
+    values = (fold(value).partition("@")[0] for value in personal)
+    short = (value for value in values if len(value.split()) <= _LONGEST_NAME)
+    # A street has a number, and its words say little on their own.
+    words = (word for value in short if not re.search("[0-9] | [0-9]", value) for word in _name_words(value))
+    return {part for word in words for part in ([word] if word.isascii() else word)}
+
+
+def _asks_for_a_name(sentence: str) -> bool:
+    return bool(_ABOUT_A_NAME.search(sentence) and _REQUEST.search(sentence))
+
+
+def _name_words(folded: str) -> set[str]:
+    words = (word or han for before, word, han in _WORD.findall(folded) if not before)
+    names = {word.removesuffix("'s") for word in words if word not in _GRAMMAR_WORDS}
+    return {name for name in names if len(name) > 1 or not name.isascii()}
+
+
+def lone_names(
+    tokens: Sequence[re.Match[str]], pairs: Collection[tuple[str, str]], names: Collection[str]
+) -> Iterator[int]:
+    """Positions of the conversation's `names`, and of a word with which someone may introduce themselves.
+
+    One of `pairs`, such as "the price", stays: a gap in a known phrase would give the name away.
+    """
+    text = fold(tokens[0].string) if tokens else ""
+    introduced = {match.start(match.lastindex or 0) for match in _LONE_NAME.finditer(text)}
+    paired = set()
+    for at, (left, right) in neighbours(tokens):
+        if (left.lower(), right.lower()) in pairs:
+            paired |= {at + 1} if right.lower() in _GRAMMAR_WORDS else {at, at + 1}
+    for at, token in enumerate(tokens):
+        word = token[0].lower()
+        is_name = word.removesuffix("'s") in names or (
+            token.start() in introduced and word not in _GRAMMAR_WORDS
+        )
+        if is_name and at not in paired:
+            yield at
 
 
 def possible_names(

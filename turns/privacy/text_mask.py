@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -13,7 +13,7 @@ from turns.core.values.address import find_addresses
 from turns.core.values.field_names import is_personal_field
 from turns.core.values.masking import MASK, recognised_spans
 from turns.core.values.text import HAN, fold, narrow
-from turns.privacy.names import possible_names
+from turns.privacy.names import STATED_NAME, lone_names, names_in_messages, names_in_values, possible_names
 from turns.privacy.vocabulary import TOKEN, Vocabulary, neighbours, vocabulary_of
 
 _AMOUNT = r"[0-9][0-9,]{0,8}(?:\.[0-9]{1,2})?"
@@ -29,13 +29,11 @@ _HARMLESS_FORMS = re.compile(
 _SPELLED = "zero|oh|one|two|three|four|five|six|seven|eight|nine|[a-z0-9]"
 # Personal even if it is made of harmless words. Where there is a group, only that is hidden.
 _PERSONAL_FORMS = re.compile(
-    r"\b(?:name is|name's|named|surname|(?:mrs?|ms|miss|dr)\.?) ([a-z'-]+(?: [a-z'-]+)?)"
+    rf"{STATED_NAME}"
     r"|(?<![\w$#.,])[0-9]{1,6}[a-z]? (?:[a-z0-9.']+ ){1,3}"
     r"(?:street|st|avenue|ave|road|rd|lane|drive|court|boulevard|blvd)\b"
     rf"|(?<![\w'.])(?:(?:{_SPELLED})[ ,-]+){{2,}}(?:{_SPELLED})(?![\w']|\.[0-9])"
     r"|[〇零幺一二三四五六七八九]{3,}"
-    rf"|(?:叫|(?:姓名|名字)[是叫:]|我姓) ?([{HAN}]{{1,3}})"
-    rf"|([{HAN}]{{1,3}})(?:先生|女士|小姐)"
     rf"|[{HAN}]{{2,4}}(?:路|街|巷|大道|小区)[0-9]*"
 )
 _JSON_FIELD = re.compile(r'"([\w.]+)": ?+"?([^",{}\[\]]+)')
@@ -44,12 +42,20 @@ _BEFORE_A_SENTENCE = re.compile(r'(?:^|[.!?。:\n"“)])\s*$')
 
 
 class TextMask:
-    """`personal` and `harmless` are values from one conversation. A personal one is always hidden."""
+    """`personal`, `harmless` and `messages` are one conversation's. A personal value is always hidden.
+
+    Each message comes with whether it is the customer's.
+    """
 
     def __init__(
-        self, vocabulary: Vocabulary, personal: Collection[str] = (), harmless: Collection[str] = ()
+        self,
+        vocabulary: Vocabulary,
+        personal: Collection[str] = (),
+        harmless: Collection[str] = (),
+        messages: Iterable[tuple[bool, str]] = (),
     ) -> None:
         self.vocabulary, self.personal = vocabulary, personal
+        self._names = names_in_values(personal) | names_in_messages(messages, vocabulary.name_questions)
         tokens = TOKEN.finditer(fold("\n".join(harmless)))
         self._values = {_plain_number(token[0]) for token in tokens if not token["han"]}
         self._value_pairs = vocabulary_of(harmless).pairs
@@ -89,6 +95,12 @@ class TextMask:
             is_next_a_name = is_capitalised and not is_shown
             if not is_shown:
                 yield token.span()
+        yield from (
+            tokens[at].span() for at in lone_names(tokens, self.vocabulary.lower_case_pairs, self._names)
+        )
+        # A Chinese name is several tokens.
+        for name in (name for name in self._names if len(name) > 1 and not name.isascii()):
+            yield from (match.span() for match in re.finditer(name, text))
         # What is neither a token nor punctuation can still spell a name, as circled letters do.
         for symbol in _NOT_ASCII.finditer(text):
             if unicodedata.category(symbol[0]) in ("So", "Mn", "Mc"):
@@ -124,6 +136,10 @@ class TextMask:
         yield from (span for span, _ in find_addresses(text))
         yield from (match.span(match.lastindex or 0) for match in _PERSONAL_FORMS.finditer(folded))
         yield from (match.span(2) for match in _JSON_FIELD.finditer(folded) if is_personal_field(match[1]))
+
+
+def runs_of(hidden: list[bool]) -> list[Span]:
+    return [run.span() for run in re.finditer("1+", "".join("01"[each] for each in hidden))]
 
 
 @lru_cache(maxsize=256)

@@ -2,7 +2,7 @@
 
 import gettext
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, cached_property
@@ -16,7 +16,7 @@ from turns.core.contracts.base import Record
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.standard_phrases import standard_phrases
 from turns.core.reasons.field import TEMPLATES
-from turns.core.values.text import HAN, narrow
+from turns.core.values.text import HAN, fold, narrow
 
 _LETTER = rf"[^\W{HAN}]"
 # Chinese has no spaces, so each character is a token, and a word is known by its pairs of characters.
@@ -30,6 +30,7 @@ class Vocabulary:
     pairs: frozenset[tuple[str, str]] = frozenset()  # neighbouring tokens, as written
     fields: frozenset[str] = frozenset()  # names that a playbook uses, and so may read from a tool's result
     id_patterns: tuple[str, ...] = ()  # of the id slots that are not personal
+    name_questions: tuple[str, ...] = ()  # the wording that asks for a name, folded
 
     @cached_property
     def lower_case_pairs(self) -> frozenset[tuple[str, str]]:
@@ -41,10 +42,11 @@ class Vocabulary:
             self.pairs | other.pairs,
             self.fields | other.fields,
             self.id_patterns + other.id_patterns,
+            self.name_questions + other.name_questions,
         )
 
 
-def neighbours(tokens: list[re.Match[str]]) -> Iterator[tuple[int, tuple[str, str]]]:
+def neighbours(tokens: Sequence[re.Match[str]]) -> Iterator[tuple[int, tuple[str, str]]]:
     """Each pair of tokens with no punctuation between them, and the position of the first."""
     for position, (left, right) in enumerate(pairwise(tokens)):
         if left.string[left.end() : right.start()] in ("", " ", "-"):
@@ -71,7 +73,19 @@ def playbook_vocabulary(playbook: Playbook) -> Vocabulary:
     own = vocabulary_of(_strings(playbook.model_dump(mode="json", exclude_defaults=True)))
     phrases = vocabulary_of(_strings(standard_phrases(playbook.language)))
     patterns = tuple(slot.pattern for slot in playbook.slots.values() if slot.pattern and not slot.personal)
-    return common_vocabulary() | own | phrases | Vocabulary(fields=own.words, id_patterns=patterns)
+    of_slots = Vocabulary(
+        fields=own.words, id_patterns=patterns, name_questions=tuple(_name_questions(playbook))
+    )
+    return common_vocabulary() | own | phrases | of_slots
+
+
+def _name_questions(playbook: Playbook) -> Iterator[str]:
+    """Of each phrasing, the longest piece between placeholders. Personal free text may be a name too."""
+    for outer in playbook.slots.values():
+        for slot in (outer, *outer.fields.values()):
+            if slot.type == "name" or (slot.type == "text" and slot.personal):
+                pieces = (max(re.split(r"\{.*?\}", fold(each)), key=len) for each in slot.ask)
+                yield from filter(str.strip, pieces)
 
 
 @cache

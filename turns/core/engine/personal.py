@@ -15,7 +15,7 @@ from turns.core.playbook.model import Playbook
 from turns.core.playbook.records import entries_in
 from turns.core.playbook.slot_values import show_value
 from turns.core.playbook.slots import Slot
-from turns.core.values.field_names import is_personal_field
+from turns.core.values.field_names import is_personal_field, personal_fields
 from turns.core.values.full_name import FIELDS as NAME_FIELDS
 from turns.core.values.masking import is_figure_or_code
 
@@ -47,9 +47,9 @@ def personal_values(
             and event.value
         ):
             found |= {*_strings(event.value), *_as_shown(playbook.slots[event.slot], event.value, playbook)}
-    results = (item.observation.result for item in evidence if isinstance(item, Observed))
-    if any(playbook.slots[name].type == "name" for name in personal):
-        personal |= set(NAME_FIELDS)
+    results = [item.observation.result for item in evidence if isinstance(item, Observed)]
+    arguments = payload.arguments if isinstance(payload, i.AgentCall) else None
+    found |= {text for kind, text in personal_fields([*results, arguments]) if kind == "name"}
     return found | {text for result in results for text in _named(result, personal)}
 
 

@@ -1,6 +1,10 @@
 """What the name of a field in a tool's result says about its value."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from turns.core.contracts.base import Value
 
 _KINDS = {
     "name": "(first|middle|last|full|given|family|sur|customer|user|contact|recipient|holder|legal|nick)name",
@@ -16,10 +20,26 @@ _PERSONAL = re.compile(
     + "|.*(address|birth|email|phone|mobile|passport|licen[cs]e|password|wechat).*"
     + "|tel|age|gender|sex|pin|cvv|lat(itude)?|lng|lon(gitude)?|(national|tax)id|idcard"
 )
+_CONTACT = re.compile("mail|phone|mobile|birth", re.IGNORECASE)
 
 
+@lru_cache(maxsize=1024)
 def personal_kind(name: str) -> str | None:
     return next((kind for kind, names in _KINDS.items() if re.fullmatch(names, _plain(name))), None)
+
+
+def personal_fields(value: Value, key: str = "") -> Iterator[tuple[str, str]]:
+    """The `personal_kind` and the text of each field that has one, at any depth."""
+    if isinstance(value, dict):
+        for name, item in value.items():
+            # A bare "name" may be a product's. Treat it as a person's only next to contact or birth details.
+            is_persons = name.lower() == "name" and _CONTACT.search(" ".join(value))
+            yield from personal_fields(item, "fullname" if is_persons else name)
+    elif isinstance(value, list):
+        for item in value:
+            yield from personal_fields(item, key)
+    elif value and not isinstance(value, bool) and (kind := personal_kind(key)):
+        yield kind, str(value)
 
 
 def is_personal_field(name: str) -> bool:
