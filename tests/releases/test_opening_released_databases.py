@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from console.site.home import DATABASE_FILE
+from tests.releases.make_database import SECRET_KEY
 
 FOLDER = Path(__file__).parent
 
@@ -16,12 +17,13 @@ def test_what_a_release_stored_opens_verifies_and_carries_on(release, tmp_path, 
     (tmp_path / DATABASE_FILE).write_bytes(lzma.decompress((FOLDER / f"{release}.sqlite3.xz").read_bytes()))
     environment = os.environ | {
         "WARRANT_HOME": str(tmp_path),
+        "WARRANT_SECRET_KEY": SECRET_KEY,
         "DATABASE_URL": database_url,
         "DJANGO_SETTINGS_MODULE": "console.site.settings",
     }
     del environment["WARRANT_TYPED_IDENTITY"]  # an upgrade gets the default
     opened = subprocess.run(
-        [sys.executable, "-m", "tests.releases.open_database"],
+        [sys.executable, "-m", "tests.releases.open_database", release],
         env=environment,
         cwd=FOLDER.parents[1],
         capture_output=True,
