@@ -8,14 +8,16 @@ from dataclasses import dataclass
 from email import message_from_bytes, policy
 from email.message import Message
 from functools import partial
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 from itertools import takewhile
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 from typing import Any
+from urllib.parse import SplitResult
 
 from django.template.loader import render_to_string
 from django.utils import translation
 
+from console.demo.page_handler import PageHandler
 from console.site.server import LOOPBACK
 
 KEPT = 50
@@ -67,31 +69,18 @@ class _Smtp(StreamRequestHandler):
             self.wfile.write(b"250 OK\r\n")
 
 
-class _Page(BaseHTTPRequestHandler):
+class _Page(PageHandler):
     def __init__(self, mails: deque[Message], *arguments: Any) -> None:
         self.mails = mails
         super().__init__(*arguments)
 
-    def do_GET(self) -> None:
-        if self.path == "/shop.css":
-            media_type, text = "text/css", render_to_string("widget/storefront/shop.css")
-        elif self.path == "/":
-            is_chinese = self.headers.get("Accept-Language", "").startswith("zh")
-            with translation.override("zh-hans" if is_chinese else "en"):
-                mails = [_shown(mail) for mail in self.mails.copy()]
-                media_type, text = "text/html", render_to_string("console/mailbox.html", {"mails": mails})
-        else:
-            self.send_error(404)
-            return
-        self.send_response(200)
-        self.send_header("Content-Type", f"{media_type}; charset=utf-8")
-        self.send_header("Content-Security-Policy", "default-src 'none'; style-src 'self'")
-        self.send_header("Cache-Control", "no-store")
-        self.end_headers()
-        self.wfile.write(text.encode())
-
-    def log_message(self, format: str, *args: Any) -> None:
-        """Disable request logging, which would hide the addresses printed in the terminal."""
+    def page(self, address: SplitResult) -> str | None:
+        if address.path != "/":
+            return None
+        is_chinese = self.headers.get("Accept-Language", "").startswith("zh")
+        with translation.override("zh-hans" if is_chinese else "en"):
+            mails = [_shown(mail) for mail in self.mails.copy()]
+            return render_to_string("console/mailbox.html", {"mails": mails})
 
 
 def _shown(mail: Message) -> dict[str, str]:

@@ -5,13 +5,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 from typing import Any
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import SplitResult, parse_qs
 
 import jwt
 from django.template.loader import render_to_string
 
+from console.demo.page_handler import PageHandler
 from console.playbooks.demo_mode import mailbox_url
 from console.widget.models import Site
 
@@ -36,26 +37,18 @@ def serve_storefront(warrant: str, port: int = 0) -> Iterator[str]:
             server.shutdown()
 
 
-class _Page(BaseHTTPRequestHandler):
+class _Page(PageHandler):
     def __init__(self, warrant: str, sites: dict[str, Site], *arguments: Any) -> None:
         self.warrant, self.sites = warrant, sites
+        self.policy += f"; script-src {warrant}; connect-src {warrant}; require-trusted-types-for 'script'"
         super().__init__(*arguments)
 
-    def do_GET(self) -> None:
-        address = urlsplit(self.path)
-        if address.path == "/shop.css":
-            self._send("text/css", render_to_string("widget/storefront/shop.css"))
-        elif address.path == "/":
-            # A real shop would know its customer from a session.
-            self._send("text/html", self._shop(parse_qs(address.query).get("as", [""])[0]))
-        elif address.path == "/zh/":
+    def page(self, address: SplitResult) -> str | None:
+        if address.path == "/zh/":
             context = {"warrant": self.warrant, "site": self.sites["leads"]}
-            self._send("text/html", render_to_string("widget/storefront/leads.html", context))
-        else:
-            self.send_error(404)
-
-    def log_message(self, format: str, *args: Any) -> None:
-        """Disable request logging, which would hide the sign-ins printed in the terminal."""
+            return render_to_string("widget/storefront/leads.html", context)
+        # A real shop would know its customer from a session.
+        return self._shop(parse_qs(address.query).get("as", [""])[0]) if address.path == "/" else None
 
     def _shop(self, name: str) -> str:
         site = self.sites["retail"]
@@ -65,14 +58,3 @@ class _Page(BaseHTTPRequestHandler):
             claims = {"identity": {"email": email}, "exp": int(time.time()) + 600}
             context |= {"name": name, "identity": jwt.encode(claims, site.secret, "HS256")}
         return render_to_string("widget/storefront/shop.html", context)
-
-    def _send(self, media_type: str, text: str) -> None:
-        policy = (
-            f"default-src 'none'; style-src 'self'; script-src {self.warrant}; connect-src {self.warrant}"
-        )
-        self.send_response(200)
-        self.send_header("Content-Type", f"{media_type}; charset=utf-8")
-        self.send_header("Content-Security-Policy", f"{policy}; require-trusted-types-for 'script'")
-        self.send_header("Cache-Control", "no-store")
-        self.end_headers()
-        self.wfile.write(text.encode())

@@ -112,3 +112,19 @@ def test_the_bridge_carries_an_approved_refund(
         "The outcome of issue_refund: success.",
     ]
     assert desk.texts[-1].startswith("I have refunded $700.00")
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("action", ["check", "load"])
+def test_the_gym_is_told_how_to_send_codes(release, action, tmp_path, settings, capsys):
+    file, source = tmp_path / "gym.yaml", printed(release, "tools", "yaml")
+    with_email = re.sub(r"state: answer.member.state", r"\g<0>, email: answer.member.email", source)
+    for typed, text, is_warned in (
+        ("verify", source, True),
+        ("verify", with_email, False),
+        ("trust", source, False),
+    ):
+        settings.TURNS_TYPED_IDENTITY = typed
+        file.write_text(text, "utf-8")
+        call_command("playbook", action, str(file))
+        assert ("add `email` to its `keep`" in capsys.readouterr().err) == is_warned

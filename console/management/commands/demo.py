@@ -1,6 +1,6 @@
 import io
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -129,8 +129,5 @@ def _send_mail_to(mailbox: Mailbox) -> None:
 
 def _play_samples() -> None:
     # By rules even when a model is set: the samples should be the same everywhere, and cost nothing.
-    tools = HttpTools(os.environ)
-    try:
+    with closing(HttpTools(os.environ)) as tools:
         play_samples(Ports(tools=tools, wake=lambda key: None))
-    finally:
-        tools.close()

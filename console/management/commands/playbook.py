@@ -7,6 +7,7 @@ from django.db import transaction
 
 from console.playbooks.connections import unset_connections
 from console.playbooks.files import imported_tools, read_source
+from console.playbooks.identity_warnings import identity_warnings
 from turns.core.engine.identity import needs_proof
 from turns.core.lint import check_playbook
 from turns.core.lint.examples import example_warnings
@@ -57,8 +58,7 @@ class Command(WarrantCommand):
             )
             raise SystemExit(1) from None
         if action == "check":
-            for warning in example_warnings(playbook):
-                self.stderr.write(f"Warning: {warning}", self.style.WARNING)
+            self._warn(*example_warnings(playbook), *identity_warnings(playbook))
             self.stdout.write(f"{file}: no mistakes. {_summary(playbook)}")
         else:
             self._load(playbook, source)
@@ -74,14 +74,17 @@ class Command(WarrantCommand):
             )
         self.stdout.write(f"{version.name} version {version.number} is active.")
         for connection, setting in unset_connections(playbook).items():
-            warning = f"Warning: {setting} is not set here. The server needs it to reach `{connection}`."
-            self.stderr.write(warning, self.style.WARNING)
+            self._warn(f"{setting} is not set here. The server needs it to reach `{connection}`.")
         if needs_proof(playbook) and identity_check() == "no_mail":
-            self.stderr.write(
-                "Warning: WARRANT_SMTP_URL is not set here. With no mail server, no code can prove a typed "
-                "identity, so a person takes over unless the channel vouches for the customer.",
-                self.style.WARNING,
+            self._warn(
+                "WARRANT_SMTP_URL is not set here. With no mail server, no code can prove a typed "
+                "identity, so a person takes over unless the channel vouches for the customer."
             )
+        self._warn(*identity_warnings(playbook))
+
+    def _warn(self, *warnings: str) -> None:
+        for warning in warnings:
+            self.stderr.write(f"Warning: {warning}", self.style.WARNING)
 
 
 def _summary(playbook: Playbook) -> str:

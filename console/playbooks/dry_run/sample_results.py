@@ -8,7 +8,7 @@ from traces.cases import kept_sources, parse_case
 from turns.core.contracts.base import Value
 from turns.core.playbook.errors import PlaybookError
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.steps import Change, Lookup
+from turns.core.playbook.steps import Call, tool_of
 
 _BLANK = "EXAMPLE"
 # Matches a field of NAME, then optionally a loop over it with its variable, or a compared string.
@@ -45,8 +45,7 @@ def _outline(tool: str, playbook: Playbook, source: str) -> dict[str, Any]:
         step.result
         for plan in playbook.plans.values()
         for step in plan
-        if (isinstance(step, Lookup) and step.read == tool)
-        or (isinstance(step, Change) and step.write == tool)
+        if isinstance(step, Call) and tool_of(step) == tool
     }
     outline: dict[str, Any] = {}
     for name in sorted(filter(None, names)):

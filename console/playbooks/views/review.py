@@ -11,6 +11,7 @@ from console.playbooks import activation, history, open_requests
 from console.playbooks.connections import unset_connections
 from console.playbooks.diff import diff
 from console.playbooks.drafts import open_draft
+from console.playbooks.identity_warnings import identity_warnings
 from console.playbooks.page_state import pack, unpack
 from console.playbooks.review_run import ReviewRun, advance
 from console.playbooks.texts import Text, active_text, find_text
@@ -19,6 +20,7 @@ from traces.replay import recorded_count
 from turns.core.reasons.audit import AuditReason
 from turns.core.reasons.general import clauses
 from turns.pipeline.submit import operator_of
+from turns.translation import translate_reason
 
 
 @allow_page_state
@@ -51,6 +53,7 @@ def review(request: HttpRequest, name: str, ref: str) -> HttpResponse:
         "later": draft if text.save and draft and draft.digest != text.digest else None,
         "diff": diff(active.source if active else "", text.source),
         "unset": unset_connections(playbook),
+        "warnings": list(map(translate_reason, identity_warnings(playbook))),
         "open": open_requests.outdated(name, text.digest),
     }
     run = ReviewRun(replacing=active.digest if active else None)
@@ -84,10 +87,8 @@ def activate(request: HttpRequest, name: str, ref: str) -> HttpResponse:
         messages.error(request, _("Nothing was activated, because cases fail."))
         return redirect("playbooks:review", name, ref)
     hands_over = request.POST.get("open") == "hand_over"
-    open_requests = AuditReason.HANDED_OVER() if hands_over else AuditReason.FINISH()
-    detail = clauses(
-        AuditReason.SOURCE(text=text.ref), run.detail, AuditReason.OPEN_REQUESTS(kind=open_requests)
-    )
+    kind = AuditReason.HANDED_OVER() if hands_over else AuditReason.FINISH()
+    detail = clauses(AuditReason.SOURCE(text=text.ref), run.detail, AuditReason.OPEN_REQUESTS(kind=kind))
     if not _activate(request, text, run.replacing, detail):
         return redirect("playbooks:review", name, ref)
     if hands_over:

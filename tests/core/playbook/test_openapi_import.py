@@ -113,6 +113,12 @@ def test_a_write_is_sent_under_the_apis_own_names(imported):
     assert tool.returns["total"] == "number"
 
 
+@pytest.mark.parametrize("name", ["shared", "described", "today"])
+def test_no_argument_is_named_so_that_a_built_in_value_would_fill_it(imported, name):
+    tool = tools_in(imported(SHOP.replace("amountDue", name)))["post_orders_order_id_refunds"]
+    assert tool.http.body[name] == f"{{{name}_2}}"
+
+
 def test_a_result_that_contains_itself_has_a_shape_that_the_check_uses(imported):
     output = imported(SHOP)
     shape = tools_in(output)["get_order"].returns

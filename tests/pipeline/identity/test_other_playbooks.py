@@ -5,11 +5,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from console.demo.examples import example_source
+from console.demo.examples import EXAMPLES, example_source
+from tests.console.playbooks.pages import url
 from tests.core.playbook.tutorial import WORKSHOP
 from tests.pipeline.identity.steps import ASKED, asked, last_code, recipients
 from tests.world import ADA
 from turns.core.contracts.evidence import Observation
+from turns.core.lint.identity import proof_warnings
+from turns.core.playbook.loader import parse_playbook
 
 pytestmark = pytest.mark.any_database
 
@@ -86,13 +89,28 @@ def test_a_gate_cannot_rest_on_an_identity_that_the_code_did_not_prove(world, ma
     assert chat.state.control_reason == "IDENTITY_UNPROVABLE"
 
 
-def test_a_person_takes_over_where_no_address_can_be_had(world, mailbox, ada):
+def test_a_person_takes_over_where_no_address_can_be_had(world, mailbox, ada, signed_in, supervisor):
     head = HEAD.replace(
-        "{user_id: {}}}", "{user_id: {}}, http: {path: /get_user_details, keep: {a: answer.a}}}"
+        "{user_id: {}}}", "{user_id: {}}, http: {path: /get_user_details, keep: {address: answer.address}}}"
     )
     world.load(f"{head}      - collect: [member]{BY_MEMBER}")
     chat = world.chat("other")
     assert "A colleague will take over" in chat.say(f"status of {ada}")
+    review = signed_in(supervisor).get(url("review", "v1", name="other"))
+    assert "<code>get_user_details</code> keeps no e-mail address" in review.text
+
+
+def test_a_task_that_looks_no_account_up_is_warned_of(world, mailbox, ada):
+    source = f"{HEAD.replace('[email, member]', '[member]')}      - collect: [member]{BY_ORDER}{REPORT}"
+    [warning] = proof_warnings(parse_playbook(source))
+    assert "The task `status` finds no e-mail address" in warning
+    world.load(source)
+    assert "A colleague will take over" in world.chat("other").say(f"status of W1000004 for {ada}")
+
+
+def test_a_playbook_that_can_send_codes_gets_no_warning():
+    own = (WORKSHOP, HEAD + BY_ORDER + REPORT, f"{HEAD}      - collect: [member]{BY_MEMBER}")
+    assert not any(proof_warnings(parse_playbook(each)) for each in (*own, *map(example_source, EXAMPLES)))
 
 
 @pytest.mark.parametrize(("typed", "sent_to"), [(ADA, [ADA]), (BEN, [])])

@@ -8,8 +8,9 @@ from turns.core.contracts.base import Value
 from turns.core.contracts.menus import Option
 from turns.core.contracts.replies import Fact, FactSource
 from turns.core.engine.generated import repeated_facts
-from turns.core.engine.names import EACH, THIS, Names, ResolvedValue, id_of
+from turns.core.engine.names import Names, ResolvedValue, id_of
 from turns.core.picks.values import pick_of, value_of
+from turns.core.playbook.built_in_names import EACH, THIS
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.placeholders import PLACEHOLDER, placeholders

@@ -11,7 +11,7 @@ from turns.core.engine.names import Names, ResolvedValue
 from turns.core.playbook.expressions import compile_expression
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.placeholders import placeholders
-from turns.core.playbook.steps import Change, Generate, Lookup, Step
+from turns.core.playbook.steps import Change, Generate, Lookup, Step, tool_of
 
 _WORD_OR_NUMBER = re.compile("[!-~¥£€０-９零一二两三四五六七八九十百千万亿]+")
 
@@ -48,8 +48,7 @@ def _read_by_arguments(playbook: Playbook, steps: Sequence[Step]) -> set[str]:
     waiting: list[str] = []
     for step in steps:
         if isinstance(step, Lookup | Change):
-            tool = playbook.tools[step.read if isinstance(step, Lookup) else step.write]
-            waiting += _names_in(*(step.given.get(argument, argument) for argument in tool.arguments))
+            waiting += _names_in(*step.sources(playbook.tools[tool_of(step)]).values())
     found: set[str] = set()
     while waiting:
         if (name := waiting.pop()) in found:

@@ -17,7 +17,7 @@ from turns.core.engine.names import Names
 from turns.core.engine.record_address import can_hold_address, email_slot
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.steps import Call, Change, Confirm, Gate, Lookup, Step
+from turns.core.playbook.steps import Call, Change, Confirm, Gate, Lookup, Step, tool_of
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def missing_proof(names: Names, index: int) -> NeedsCode | NeedsAddress | Unprov
     ):
         return None
     steps = playbook.plans[names.request.task]
-    used = _identity_slots_used(names, _expressions(playbook, steps, index))
+    used = _identity_slots_used(names, expressions_read(playbook, steps, index))
     if not (used or isinstance(steps[index], Lookup) or names.request.readings):
         return None
     proof = context.state.proof
@@ -114,7 +114,7 @@ def _is_already_submitted(names: Names) -> bool:
     return max(map(input_number_of, said), default=0) <= input_number_of(request.confirmation.evidence)
 
 
-def _expressions(playbook: Playbook, steps: tuple[Step, ...], index: int) -> list[str]:
+def expressions_read(playbook: Playbook, steps: tuple[Step, ...], index: int) -> list[str]:
     match step := steps[index]:
         case Gate():
             return [condition.require for condition in step.gate.values()]
@@ -127,9 +127,7 @@ def _expressions(playbook: Playbook, steps: tuple[Step, ...], index: int) -> lis
 
 
 def _arguments(playbook: Playbook, step: Call) -> list[str]:
-    assert isinstance(step, Lookup | Change)
-    tool = playbook.tools[step.read if isinstance(step, Lookup) else step.write]
-    return [step.given.get(name, name) for name in tool.arguments]
+    return list(step.sources(playbook.tools[tool_of(step)]).values())
 
 
 def _identity_slots_used(names: Names, expressions: Iterable[str]) -> tuple[str, ...]:

@@ -18,9 +18,17 @@ from turns.core.contracts.statuses import AttemptStatus, SlotStatus
 from turns.core.engine.context import TurnContext
 from turns.core.engine.descriptions import says_more
 from turns.core.picks.values import by_entry, positions_of
-from turns.core.playbook.agent_tools import ARGUMENTS
+from turns.core.playbook.built_in_names import (
+    ARGUMENTS,
+    DECLINED,
+    DESCRIBED,
+    EACH,
+    EARLIER_WRITES,
+    NOW,
+    REPAIRED,
+    SHARED,
+)
 from turns.core.playbook.cel.values import TimeText
-from turns.core.playbook.clock import NOW
 from turns.core.playbook.expressions import ExpressionError, compile_expression, exact, time_text
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.records import whole_entries
@@ -29,12 +37,6 @@ from turns.core.playbook.steps import Call, Generate, Lookup
 from turns.core.reasons.stops import StopReason
 
 NUMERIC = ("money", "number")
-THIS = "this"  # the option or the entry that is being shown or tested
-EACH = "each"  # the current entry of a `for_each`
-DECLINED = "declined"
-DESCRIBED = "described"  # the request came with words that may describe a record
-EARLIER_WRITES = "earlier_writes"
-SHARED = "shared"
 MOST_OPTIONS = 500
 
 
@@ -80,7 +82,7 @@ class Names:
         if request.repairs:
             receipt = request.repairs.receipt.evidence
             result = context.observations[receipt].result
-            self._bound["repaired"] = ResolvedValue(result, FactSource.OBSERVATION, evidence=(receipt,))
+            self._bound[REPAIRED] = ResolvedValue(result, FactSource.OBSERVATION, evidence=(receipt,))
         self._resolved: dict[str, ResolvedValue] = {}
 
     def bind(self, index: int) -> None:

@@ -36,7 +36,7 @@ def is_barred(position: Position) -> bool:
     customer = set(newer.identity)
     for step in plan:
         if isinstance(step, Lookup) and step.result:
-            sources = (step.given.get(name, name) for name in newer.tools[step.read].arguments)
+            sources = step.sources(newer.tools[step.read]).values()
             if step.identifies or any(_reads(newer, source, customer) for source in sources):
                 customer.add(step.result)
     names = position.names.with_facts_of(newer)

@@ -15,12 +15,13 @@ from turns.core.engine.choices import LISTED, listing
 from turns.core.engine.descriptions import record_picks
 from turns.core.engine.facts import entries_of, filled, option_of
 from turns.core.engine.gates import UNDECIDABLE, evaluate_gate
-from turns.core.engine.names import THIS, Names, ResolvedValue, id_of
+from turns.core.engine.names import Names, ResolvedValue, id_of
 from turns.core.engine.parts import part, phrase, request_part, slot_fact
 from turns.core.engine.record_finder import RecordFinder
 from turns.core.picks.menus import MAX_LISTED, build_menu, listed_labels, numbered_list
 from turns.core.picks.resolver import PickRefused, Resolver
 from turns.core.picks.values import next_entry, value_with
+from turns.core.playbook.built_in_names import THIS
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.steps import Condition, Gate
 

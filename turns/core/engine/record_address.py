@@ -38,7 +38,7 @@ def address_on_record(playbook: Playbook, challenge: Challenge, read: Reader) ->
 def can_hold_address(playbook: Playbook, lookup: AccountLookup) -> bool:
     """False where each tool's `keep` is known to leave the address out."""
     tools = (playbook.tools[name] for name in (lookup.tool, *_profile_lookups(playbook, lookup)))
-    return any(not (tool.http and tool.http.keep) or _fields(playbook) & {*tool.http.keep} for tool in tools)
+    return any(not tool.http.keep or _fields(playbook) & {*tool.http.keep} for tool in tools)
 
 
 def _fields(playbook: Playbook) -> set[str]:
@@ -54,7 +54,7 @@ def _profile_lookups(playbook: Playbook, lookup: AccountLookup) -> dict[str, dic
     """By tool, the arguments of each lookup that takes nothing but the account lookup's result."""
     found: dict[str, dict[str, str]] = {}
     for step in (step for plan in playbook.plans.values() for step in plan if isinstance(step, Lookup)):
-        sources = {name: step.given.get(name, name) for name in playbook.tools[step.read].arguments}
+        sources = step.sources(playbook.tools[step.read])
         used = {name for source in sources.values() for name in compile_expression(source).names}
         if used == {lookup.result}:
             found.setdefault(step.read, sources)

@@ -13,7 +13,7 @@ from turns.core.playbook.steps import Change, Collect
 def join_twin(names: Names, step: Collect, index: int) -> Bookkeeping | None:
     """Once both have their lists, or the later one has all its values, it moves into the earlier one."""
     request, slots = names.request, names.playbook.slots
-    lists = [name for group in step.groups for name in group if name in request.slots and slots[name].many]
+    lists = [name for name in step.names if name in request.slots and slots[name].many]
     if not (lists or _can_be_done_once(names, index)):
         return None
     twins = (each for each in names.context.state.requests if _is_twin(names, each, lists))

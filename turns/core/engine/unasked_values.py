@@ -49,7 +49,7 @@ def known_address(names: Names, step: Collect, index: int) -> Bookkeeping | None
         if name in request.slots:
             continue
         current = _as_address(names, name, names.evaluate(source).value)
-        pick = next((p for group in step.groups for p in group if playbook.slots[p].fills == name), None)
+        pick = next((p for p in step.names if playbook.slots[p].fills == name), None)
         pointing = [
             (said, said.words[slice(*span)])
             for said in request.descriptions
@@ -111,7 +111,7 @@ def named_parts(names: Names, step: Collect, index: int) -> Bookkeeping | None:
     """An optional pick gets the options that the request itself was made for, as in "cancel the kettle"."""
     playbook, request = names.playbook, names.request
     nouns = [noun_of(playbook.slots[filled]) for filled in record_picks(playbook, request.task).values()]
-    for name in (name for group in step.groups for name in group):
+    for name in step.names:
         said = next((each for each in request.descriptions if each.slot in (None, name)), None)
         if said is None or name in said.tried or names.slot(name).value is not None:
             continue

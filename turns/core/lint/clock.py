@@ -7,7 +7,7 @@ from turns.core.lint.names import names_shown
 from turns.core.playbook.clock import always_changes, changing_names
 from turns.core.playbook.errors import KeyPath, Problem, quoted
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.steps import Call
+from turns.core.playbook.steps import Call, tool_of
 from turns.core.reasons.lint import LintFix, LintReason
 
 
@@ -26,5 +26,5 @@ def _bound_values(playbook: Playbook) -> Iterator[tuple[KeyPath, str]]:
         for template in uses.step_templates(place, step):
             if template.place[len(place)] in ("confirm", "resource"):
                 yield from ((template.place, name) for name in names_shown(template.source))
-        if isinstance(step, Call) and (tool := playbook.tools.get(uses.tool_of(step))):
+        if isinstance(step, Call) and (tool := playbook.tools.get(tool_of(step))):
             yield from ((place, name) for name in tool.arguments if name not in step.given)

@@ -26,13 +26,12 @@ def dialogue_problems(names: Namespace) -> Iterator[Problem]:
 
 
 def _collect_problems(place: KeyPath, step: Collect, playbook: Playbook) -> Iterator[Problem]:
-    wanted = [name for group in step.groups for name in group]
-    own = {name: playbook.slots[name] for name in wanted if name in playbook.slots}
+    own = {name: playbook.slots[name] for name in step.names if name in playbook.slots}
     addresses = [name for name, slot in own.items() if (slot.type, slot.scope) == ("address", "request")]
     plain = [name for name, slot in own.items() if slot.type == "pick" and not (slot.fills or slot.for_each)]
     plain += own if all(slot.type == "id" for slot in own.values()) else ()
     yield from _not_among((*place, "current"), step.current, addresses)
-    yield from _not_among((*place, "optional"), wanted if step.optional else (), plain)
+    yield from _not_among((*place, "optional"), step.names if step.optional else (), plain)
 
 
 def _not_among(place: KeyPath, given: Iterable[str], allowed: Collection[str]) -> Iterator[Problem]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from turns.core.engine.names import EARLIER_WRITES
 from turns.core.lint import uses
 from turns.core.lint.names import Namespace, names_in, names_shown
 from turns.core.lint.order import plannable_tasks
+from turns.core.playbook.built_in_names import EARLIER_WRITES
 from turns.core.playbook.errors import KeyPath, Problem
 from turns.core.playbook.steps import Call, Change, Collect, Gate, Generate, Step
 from turns.core.reasons.lint import LintFix, LintReason
@@ -48,7 +48,5 @@ def _knows_resource(names: Namespace, steps: list[Step], index: int) -> bool:
 
 
 def _provided(steps: list[Step]) -> set[str | None]:
-    collected = (
-        name for step in steps if isinstance(step, Collect) for group in step.groups for name in group
-    )
+    collected = (name for step in steps if isinstance(step, Collect) for name in step.names)
     return {*collected, *(step.result for step in steps if isinstance(step, Call | Generate))}

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from turns.core.contracts.validation import Topic
-from turns.core.lint import uses
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slots import Permission, Slot
+from turns.core.playbook.steps import tool_of
 from turns.core.validation.clauses import normalise
 from turns.core.validation.topics import common_topic_name
 from turns.core.values.text import fold
@@ -48,7 +48,7 @@ class Excerpts:
         """With the task, these topics, and those that the text mentions."""
         playbook = self._playbook
         names = dict.fromkeys((*topics, *self._mentioned(normalise(fold(text))), *self._well_known))
-        tools = [uses.tool_of(step) for step in playbook.plans[task]] if task else []
+        tools = [tool_of(step) for step in playbook.plans[task]] if task else []
         return playbook_with(
             playbook,
             slots={name: playbook.slots[name] for name in names if name in playbook.slots},

@@ -7,7 +7,7 @@ from turns.core.lint.names import Namespace, names_in, names_shown
 from turns.core.playbook.errors import KeyPath, Problem, did_you_mean
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.placeholders import placeholders
-from turns.core.playbook.steps import Change, Generate, Lookup, Step
+from turns.core.playbook.steps import Change, Generate, Lookup, Step, tool_of
 from turns.core.reasons.lint_tasks import TaskFix, TaskReason
 
 
@@ -70,7 +70,7 @@ def _uses_in_decisions(
         for key, template in (("what", step.what), ("resource", step.resource)):
             yield (*place, key), names_shown(template)
     if isinstance(step, Lookup | Change):
-        tool = names.playbook.tools.get(step.read if isinstance(step, Lookup) else step.write)
+        tool = names.playbook.tools.get(tool_of(step))
         for argument, parameter in tool.arguments.items() if tool else ():
             # An argument is text unless it says otherwise, but one named after an id slot is an id.
             same_name = names.playbook.slots.get(argument)

@@ -3,10 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from turns.core.engine.names import EARLIER_WRITES, SHARED
 from turns.core.lint.uses import written_steps
+from turns.core.playbook.built_in_names import (
+    ARGUMENTS,
+    BUILT_IN,
+    EACH,
+    HIDEABLE,
+    IN_EVERY_STEP,
+    REPAIRED,
+    THIS,
+)
 from turns.core.playbook.cel.syntax import RESERVED
-from turns.core.playbook.clock import NOW
 from turns.core.playbook.errors import KeyPath, Problem
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.model import Playbook
@@ -14,11 +21,6 @@ from turns.core.playbook.placeholders import placeholders
 from turns.core.playbook.steps import Call, Generate
 from turns.core.reasons.lint import LintFix, LintReason
 
-BUILT_IN = ("today", NOW, "conversation", "declined", "described", EARLIER_WRITES, SHARED)
-THIS, EACH = "this", "each"
-RUNNING_TOTAL = "running_total"
-REPAIRED = "repaired"
-ARGUMENTS = "arguments"  # of an outside agent's call. A playbook's own name of this spelling hides it.
 MAX_FACT_DEPTH = 20
 
 
@@ -58,7 +60,7 @@ class Namespace:
         )
         self.topics = dict.fromkeys((*playbook.slots, *playbook.permissions))
         self.known = dict.fromkeys(
-            (*self.topics, *playbook.facts, *self.results, *BUILT_IN, REPAIRED, THIS, EACH, ARGUMENTS)
+            (*self.topics, *playbook.facts, *self.results, *IN_EVERY_STEP, REPAIRED, THIS, EACH, ARGUMENTS)
         )
         self.reads = {
             name: (*names_in(fact.value), *names_shown(fact.show)) for name, fact in playbook.facts.items()
@@ -98,10 +100,7 @@ class Namespace:
 
 
 def name_conflicts(playbook: Playbook) -> Iterator[Problem]:
-    taken: dict[str, str] = dict.fromkeys(
-        (*BUILT_IN, RUNNING_TOTAL, REPAIRED, THIS, EACH), LintReason.KIND_BUILT_IN()
-    )
-    del taken[NOW], taken["described"], taken[EARLIER_WRITES], taken[SHARED]  # an own name hides these
+    taken: dict[str, str] = {name: LintReason.KIND_BUILT_IN() for name in BUILT_IN if name not in HIDEABLE}
     for place, name, kind in _definitions(playbook):
         if name in RESERVED:
             yield Problem(place, LintReason.RESERVED_NAME(name=name), LintFix.RENAME(kind=kind))

@@ -6,21 +6,11 @@ from contextlib import contextmanager
 from itertools import islice
 
 from turns.core.lint import uses
-from turns.core.lint.names import (
-    ARGUMENTS,
-    BUILT_IN,
-    EACH,
-    REPAIRED,
-    THIS,
-    Dependency,
-    Namespace,
-    allows_for_null,
-    names_in,
-)
+from turns.core.lint.names import Dependency, Namespace, allows_for_null, names_in, names_shown
 from turns.core.lint.uses import Template
+from turns.core.playbook.built_in_names import ARGUMENTS, EACH, IN_EVERY_STEP, REPAIRED, THIS
 from turns.core.playbook.errors import KeyPath, Problem, did_you_mean
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.placeholders import placeholders
 from turns.core.playbook.steps import Change, Collect, Confirm, Gate, Generate, Include, Lookup, Report, Step
 from turns.core.reasons.lint_tasks import TaskFix, TaskReason
 
@@ -66,8 +56,8 @@ class _OrderCheck:
         self.names = names
         self.playbook = names.playbook
         self.task = task
-        self.certain = set(BUILT_IN)  # has a value whichever way the request went
-        self.possible = set(BUILT_IN)  # may be null, which a condition can test
+        self.certain = set(IN_EVERY_STEP)  # has a value whichever way the request went
+        self.possible = set(IN_EVERY_STEP)  # may be null, which a condition can test
         if self.playbook.tasks[task].compensates:
             self.certain.add(REPAIRED)
             self.possible.add(REPAIRED)
@@ -196,9 +186,9 @@ class _OrderCheck:
         late = self.provided_since_confirm or set()
         self.provided_since_confirm = None
         tool = self.playbook.tools.get(step.write)
-        sources = [step.given.get(argument, argument) for argument in (tool.arguments if tool else ())]
+        sources = step.sources(tool).values()
         used = [name for source in (*sources, step.amount, step.when) for name in names_in(source)]
-        used += [path.partition(".")[0] for path in placeholders(step.what, step.resource)]
+        used += [*names_shown(step.what), *names_shown(step.resource)]
         for need in (need for name in used for need in self.names.needs(name) if need.name in late):
             what = TaskReason.PROVIDED_AFTER_CONFIRM(subject=_subject(need))
             yield Problem(place, what, TaskFix.MOVE_CONFIRM())
@@ -219,8 +209,7 @@ class _OrderCheck:
 
     def _check_templates(self, templates: Iterable[Template]) -> Iterator[Problem]:
         for template in templates:
-            used = [path.partition(".")[0] for path in placeholders(template.source)]
-            yield from self._check_available(template.place, used, certain=True)
+            yield from self._check_available(template.place, names_shown(template.source), certain=True)
 
     def _check_available(self, place: KeyPath, used: Iterable[str], certain: bool) -> Iterator[Problem]:
         for need in (need for name in used for need in self.names.needs(name)):

@@ -6,13 +6,14 @@ Otherwise anyone who has proven their own identity can see or change the records
 from collections.abc import Iterable, Iterator
 
 from turns.core.lint import uses
-from turns.core.lint.names import ARGUMENTS, EACH, REPAIRED, Namespace, names_in, names_shown
+from turns.core.lint.names import Namespace, names_in, names_shown
 from turns.core.lint.order import negated, plannable_tasks
+from turns.core.playbook.built_in_names import ARGUMENTS, EACH, REPAIRED
 from turns.core.playbook.cel.syntax import Apply, Loop, Node, Variable, paths_read
 from turns.core.playbook.errors import KeyPath, Problem
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.record_ids import is_record_id
-from turns.core.playbook.steps import Change, Collect, Gate, Lookup, Step
+from turns.core.playbook.steps import Change, Collect, Gate, Lookup, Step, tool_of
 from turns.core.reasons.lint_tasks import TaskFix, TaskReason
 
 
@@ -125,7 +126,7 @@ class _OwnershipCheck:
     def _used_by(self, place: KeyPath, step: Step) -> set[frozenset[str]]:
         sources = [formula.source for formula in uses.step_formulas(place, step)]
         templates = list(uses.step_templates(place, step))
-        for name in (name for group in step.groups for name in group) if isinstance(step, Collect) else ():
+        for name in step.names if isinstance(step, Collect) else ():
             templates += uses.topic_templates(self.playbook, name)
             if slot := self.playbook.slots.get(name):
                 sources += filter(None, (slot.source, slot.shorthand.means if slot.shorthand else None))
@@ -151,8 +152,7 @@ class _OwnershipCheck:
         self.found_by = {name: found_by for name, found_by in self.found_by.items() if found_by != ids}
 
     def _arguments(self, step: Lookup | Change) -> dict[str, str]:
-        tool = self.playbook.tools.get(uses.tool_of(step))
-        return {name: step.given.get(name, name) for name in (tool.arguments if tool else ())}
+        return step.sources(self.playbook.tools.get(tool_of(step)))
 
     def _untied(self, read: set[str]) -> set[frozenset[str]]:
         return {self.found_by[name] for name in read if name in self.found_by}

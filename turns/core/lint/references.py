@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 
 from turns.core.lint import uses
-from turns.core.lint.names import RUNNING_TOTAL, Namespace
+from turns.core.lint.names import Namespace
 from turns.core.lint.uses import Formula, Template
+from turns.core.playbook.built_in_names import RUNNING_TOTAL
 from turns.core.playbook.cel.syntax import LOOPS, RESERVED
 from turns.core.playbook.errors import KeyPath, Problem, did_you_mean, quoted
 from turns.core.playbook.expressions import FUNCTIONS, ExpressionError, compile_expression
@@ -168,7 +169,6 @@ def _approval_problems(place: KeyPath, step: Change, names: Namespace) -> Iterat
 
 
 def _collect_problems(place: KeyPath, step: Collect, names: Namespace) -> Iterator[Problem]:
-    wanted = [name for group in step.groups for name in group]
     for entry, name in uses.collected(place, step):
         yield from _unknown(entry, LintReason.KIND_TOPIC(), name, names.topics)
         permission = names.playbook.permissions.get(name)
@@ -176,9 +176,9 @@ def _collect_problems(place: KeyPath, step: Collect, names: Namespace) -> Iterat
             what = LintReason.PERMISSION_WITHOUT_QUESTION(name=name)
             yield Problem(entry, what, LintFix.ADD_ASK())
     for name in step.ask:
-        if name not in wanted:
+        if name not in step.names:
             what = LintReason.ASKS_UNCOLLECTED(name=name)
-            yield Problem((*place, "ask", name), what, did_you_mean(name, wanted))
+            yield Problem((*place, "ask", name), what, did_you_mean(name, step.names))
 
 
 def _call_problems(place: KeyPath, step: Call, effect: str, name: str, names: Namespace) -> Iterator[Problem]:

@@ -6,7 +6,8 @@ from turns.core.contracts.replies import Fact, FactSource, Receipt
 from turns.core.contracts.state import Request, SlotState, State
 from turns.core.contracts.statuses import SlotStatus, StepStatus
 from turns.core.engine.facts import playbook_fact
-from turns.core.lint.names import EACH, THIS, Namespace
+from turns.core.lint.names import Namespace
+from turns.core.playbook.built_in_names import EACH, THIS
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import Change
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 
-from turns.core.engine.names import EARLIER_WRITES
 from turns.core.lint import uses
-from turns.core.lint.names import ARGUMENTS, EACH, REPAIRED, RUNNING_TOTAL, THIS, Namespace, names_in
+from turns.core.lint.names import Namespace, names_in
 from turns.core.lint.uses import Formula, Template
+from turns.core.playbook.built_in_names import ARGUMENTS, EACH, EARLIER_WRITES, REPAIRED, RUNNING_TOTAL, THIS
 from turns.core.playbook.cel.checker import field_type
 from turns.core.playbook.cel.values import (
     ANY,
@@ -27,7 +27,7 @@ from turns.core.playbook.expressions import FUNCTIONS, ExpressionError, compile_
 from turns.core.playbook.placeholders import placeholders
 from turns.core.playbook.shapes import shape_type
 from turns.core.playbook.slots import Slot
-from turns.core.playbook.steps import Call, Change, Generate, Lookup, Step
+from turns.core.playbook.steps import Call, Change, Generate, Lookup, Step, tool_of
 from turns.core.playbook.tools import Tool
 from turns.core.reasons.expressions import ExpressionReason
 from turns.core.reasons.lint import LintFix, LintReason
@@ -145,7 +145,7 @@ class _Types:
         for step in steps:
             if isinstance(step, Call | Generate) and step.result:
                 is_repeated = isinstance(step, Lookup) and bool(step.for_each)
-                origins.setdefault(step.result, set()).add((uses.tool_of(step), is_repeated))
+                origins.setdefault(step.result, set()).add((tool_of(step), is_repeated))
         results = dict.fromkeys(origins, JSON)
         for name, ((tool, is_repeated), *others) in origins.items():
             if not others and tool in self._tools:
@@ -193,7 +193,7 @@ def _step_problems(place: KeyPath, step: Step, types: _Types) -> Iterator[Proble
     type_of = types.in_task(str(place[1])) if place[0] == "tasks" else types.of
     if isinstance(step, Lookup) and step.for_each:
         type_of = _with({EACH: types.entry_of(step.for_each, type_of)}, type_of)
-    wanted_at = partial(_wanted, types.playbook.tools.get(uses.tool_of(step)), step)
+    wanted_at = partial(_wanted, types.playbook.tools.get(tool_of(step)), step)
     for formula in uses.step_formulas(place, step):
         yield from types.problems(formula, type_of, wanted_at(formula.place[len(place) :]))
     yield from _placeholder_problems(uses.step_templates(place, step), type_of)

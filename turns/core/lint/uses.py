@@ -82,11 +82,6 @@ def step_formulas(place: KeyPath, step: Step) -> Iterator[Formula]:
             yield Formula((*place, "approval", code, "when"), rule.when, in_approval=True)
 
 
-def tool_of(step: Step) -> str:
-    """The name of the tool that a step calls, or an empty text."""
-    return step.read if isinstance(step, Lookup) else step.write if isinstance(step, Change) else ""
-
-
 def tool_formulas(place: KeyPath, tool: Tool) -> Iterator[Formula]:
     http, lookup = tool.http, tool.http.lookup
     sources: dict[KeyPath, str | None] = {("replayed",): http.replayed}

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from turns.core.playbook.built_in_names import ARGUMENTS
 from turns.core.playbook.expressions import compile_expression
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import Call, Change, Collect, Gate, Generate, Lookup, Report, Step
 
-ARGUMENTS = "arguments"
 HAND_OVER_TOOL = "transfer_to_human_agents"
 SEARCH_TOOL = "search_articles"
 
@@ -48,7 +48,7 @@ def agent_tool(playbook: Playbook, name: str) -> AgentTool | None:
     steps = playbook.plans[task]
     step = steps[index]
     assert isinstance(step, Call)
-    sources = {argument: step.given.get(argument, argument) for argument in playbook.tools[name].arguments}
+    sources = step.sources(playbook.tools[name])
     bindings = {
         argument: binding
         for argument, source in sources.items()
@@ -112,7 +112,7 @@ def _lookups(steps: Sequence[Step]) -> list[tuple[int, Lookup]]:
 
 
 def _takes_only_identity(playbook: Playbook, step: Lookup) -> bool:
-    sources = [step.given.get(name, name) for name in playbook.tools[step.read].arguments]
+    sources = step.sources(playbook.tools[step.read]).values()
     return step.identifies and names_read(playbook, sources) <= set(playbook.identity)
 
 
@@ -159,8 +159,7 @@ def _slots_for_agents(playbook: Playbook, steps: Sequence[Step]) -> list[str]:
         if isinstance(step, Collect)
         and not step.optional
         and not (step.when and ARGUMENTS in names_read(playbook, [step.when]))
-        for group in step.groups
-        for name in group
+        for name in step.names
     )
     return [
         name for name in dict.fromkeys(names) if name in playbook.slots and not playbook.slots[name].fills

@@ -3,11 +3,10 @@
 from collections.abc import Collection
 from contextlib import suppress
 
+from turns.core.playbook.built_in_names import NOW
 from turns.core.playbook.cel.syntax import Apply, Loop, Node, Variable
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.model import Playbook
-
-NOW = "now"
 
 # Their result stays the same for an hour or more, however the time moves.
 _STABLE = frozenset(("<", "<=", ">", ">=", "==", "!=", "in", "all", "exists", "exists_one")) | frozenset(

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from turns.core.playbook.fields import Section
+from turns.core.playbook.fields import Section, as_list
 from turns.core.reasons.playbook_format import FormatReason
 
 DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -41,7 +41,7 @@ Days = Annotated[str, AfterValidator(lambda text: _weekdays(text) and text)]
 Shift = Annotated[str, AfterValidator(lambda text: _shift(text) and text)]
 Shifts = Annotated[
     tuple[Shift, ...],
-    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+    BeforeValidator(as_list),
     Field(min_length=1),
 ]
 

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
-from turns.core.playbook.fields import Code, Duration, Name, Names, Phrases, Section, Text, Wording
+from turns.core.playbook.fields import Code, Duration, Name, Names, Phrases, Section, Text, Wording, as_list
+from turns.core.playbook.tools import Tool
 from turns.core.reasons.playbook_format import FormatReason
 
 
@@ -22,7 +23,7 @@ class OneOf(Section):
 class Collect(BaseStep):
     collect: Annotated[
         tuple[Name | OneOf, ...],
-        BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+        BeforeValidator(as_list),
         Field(min_length=1),
     ]
     ask: dict[Name, Wording] = {}  # in place of a slot's own question
@@ -33,11 +34,19 @@ class Collect(BaseStep):
     def groups(self) -> tuple[tuple[str, ...], ...]:
         return tuple(entry.one_of if isinstance(entry, OneOf) else (entry,) for entry in self.collect)
 
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(name for group in self.groups for name in group)
+
 
 class Call(BaseStep):
     # Expressions for the arguments. One left out is the slot or fact of the same name.
     given: dict[Name, Text] = Field(default={}, alias="with")
     result: Name | None = Field(default=None, alias="as")
+
+    def sources(self, tool: Tool | None) -> dict[str, str]:
+        """The expression for each argument of the step's tool, which is None if it is not defined."""
+        return {name: self.given.get(name, name) for name in (tool.arguments if tool else ())}
 
 
 class Lookup(Call):
@@ -130,6 +139,11 @@ STEP_KEYS = {
     "report": Report,
     "do": Include,
 }
+
+
+def tool_of(step: BaseStep) -> str:
+    """The name of the tool that a step calls, or an empty text."""
+    return step.read if isinstance(step, Lookup) else step.write if isinstance(step, Change) else ""
 
 
 def step_kind(step: Any) -> str | None:

@@ -51,6 +51,15 @@ class TaskReason(Catalogue):
     OPTIONS_WITHOUT_CHOICE = gettext_noop("`options` and the type `choice` go together")
     GENERATED_NEEDS_FIELD = gettext_noop("`%(name)s` needs one of its fields here")
     GENERATED_DECIDES = gettext_noop("`%(name)s` is generated text, so it cannot decide this")
+    NO_ADDRESS_KEPT = gettext_noop(
+        "`%(tool)s` keeps no e-mail address to send a code to, so a person takes over unless the channel "
+        "vouches for the customer. Have it return the address, and add `email` to its `keep`."
+    )
+    NO_ACCOUNT_LOOKUP = gettext_noop(
+        "The task `%(task)s` finds no e-mail address to send a code to, so a person takes over unless the "
+        "channel vouches for the customer. Make its first lookup one by an identity slot, or add a slot of "
+        "type `email` to `identity`."
+    )
     IDENTIFIES_WITHOUT_IDENTITY = gettext_noop(
         "a `read` that `identifies` must be one lookup by the customer's identity"
     )

@@ -30,9 +30,6 @@ class ValueReason(Catalogue):
     WRONG_FORM = gettext_noop("That does not have the form of the %(slot)s.")
     NOT_AN_OPTION = gettext_noop("Choose one of: %(options)s.")
     PLACE_TOO_LONG = gettext_noop("A place is a name of at most %(limit)s characters.")
-    ADDRESS_INCOMPLETE = gettext_noop(
-        "An address needs a street with its number, a city, a US state and a zip code."
-    )
     ADDRESS_FIELD_UNKNOWN = gettext_noop("An address has no field named %(name)s.")
     ADDRESS_FIELD_MISSING = gettext_noop("The address has no %(name)s.")
     ADDRESS_TOO_LONG = gettext_noop("An address can have at most %(limit)s characters.")
@@ -42,7 +39,6 @@ class ValueReason(Catalogue):
     ADDRESS_UNREADABLE = gettext_noop(
         "An address needs a street with its number, a city, and a country or a US state and zip code."
     )
-    NOT_A_US_ADDRESS = gettext_noop("Only addresses in the USA can be read.")
     NAME_INCOMPLETE = gettext_noop("A name needs a first name and a last name.")
     NAME_TOO_LONG = gettext_noop("A name can have at most %(limit)s characters.")
     LIST_TOO_LONG = gettext_noop("A list can have at most %(limit)s entries.")

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from turns.core.engine import needs
 from turns.core.engine.steps.position import Position, applies
-from turns.core.playbook.agent_tools import ARGUMENTS, names_read
+from turns.core.playbook.agent_tools import names_read
+from turns.core.playbook.built_in_names import ARGUMENTS
 from turns.core.playbook.cel.syntax import Apply, Node
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.model import Playbook

@@ -7,7 +7,7 @@ from turns.core.engine.arguments import arguments_for
 from turns.core.engine.choices import yes_and_no
 from turns.core.engine.facts import snapshot
 from turns.core.engine.gates import UNDECIDABLE, evaluate_gate
-from turns.core.engine.names import EARLIER_WRITES, Names
+from turns.core.engine.names import Names
 from turns.core.engine.needs import (
     Blocked,
     Need,
@@ -17,6 +17,7 @@ from turns.core.engine.needs import (
 )
 from turns.core.engine.parts import request_part
 from turns.core.engine.steps.position import Position, applies
+from turns.core.playbook.built_in_names import EARLIER_WRITES
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.placeholders import PLACEHOLDER
 from turns.core.playbook.steps import (

@@ -7,7 +7,7 @@ from functools import partial
 from turns.core.contracts.replies import Purpose
 from turns.core.contracts.statuses import SlotStatus
 from turns.core.engine.choices import choices_for
-from turns.core.engine.names import EACH, Names
+from turns.core.engine.names import Names
 from turns.core.engine.needs import (
     Declined,
     Need,
@@ -18,6 +18,7 @@ from turns.core.engine.picker import Picker
 from turns.core.engine.steps.position import Position
 from turns.core.engine.twin_requests import join_twin
 from turns.core.engine.unasked_values import known_address
+from turns.core.playbook.built_in_names import EACH
 from turns.core.playbook.records import Entry, first_gap, is_complete
 from turns.core.playbook.slot_values import show_value
 from turns.core.playbook.steps import (

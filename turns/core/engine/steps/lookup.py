@@ -7,7 +7,7 @@ from turns.core.contracts.replies import FactSource, Purpose
 from turns.core.contracts.state import Customer, ObservationRef, entry_key
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.engine.arguments import arguments_for
-from turns.core.engine.names import EACH, ResolvedValue
+from turns.core.engine.names import ResolvedValue
 from turns.core.engine.needs import (
     Need,
     NeedsLookup,
@@ -15,6 +15,7 @@ from turns.core.engine.needs import (
 )
 from turns.core.engine.picker import Bookkeeping
 from turns.core.engine.steps.position import Position
+from turns.core.playbook.built_in_names import EACH
 from turns.core.playbook.expressions import ExpressionError
 from turns.core.playbook.steps import (
     Lookup,

@@ -8,6 +8,7 @@ from itertools import count
 
 from pydantic import ValidationError
 
+from turns.core.playbook.built_in_names import BUILT_IN
 from turns.core.playbook.cel.syntax import RESERVED
 from turns.core.playbook.http import KEY
 from turns.core.playbook.openapi.description import Description, Json, is_set, listed, mapping
@@ -18,7 +19,7 @@ _METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
 _JSON = re.compile(r"application/(?:[\w.-]+\+)?json|\*/\*|text/json")
 _FORM = re.compile("application/x-www-form-urlencoded")
 # An argument is filled from whatever has its name, so it must not be called after a built-in one.
-_TAKEN = RESERVED | {KEY, "today", "now", "conversation", "declined", "this", "each", "repaired", "arguments"}
+_TAKEN = RESERVED | {KEY, *BUILT_IN}
 # OpenAPI says to ignore parameters for these.
 _IGNORED_HEADERS = ("accept", "content-type", "authorization")
 _MAX_NAME = 60

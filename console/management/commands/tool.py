@@ -6,17 +6,17 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
+from console.demo.examples import EXAMPLE
+from console.playbooks.files import checked_playbook
 from turns.adapters.tools import HttpTools
 from turns.adapters.tools.errors import NotSentError
-from turns.adapters.tools.response_body import clean
 from turns.core.contracts.base import Value
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.engine.arguments import check_argument
-from turns.core.lint import check_playbook
-from turns.core.playbook.document import MAX_CHARACTERS, decode, oversized
 from turns.core.playbook.errors import did_you_mean, quoted
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.tools import Tool
+from turns.core.values.storable import UNSTORABLE
 from turns.management.base import WarrantCommand
 from turns.store.playbooks import active
 
@@ -27,10 +27,10 @@ class Command(WarrantCommand):
     help = "Try a playbook's tool: run a read, or print a write without sending it."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        trial = parser.add_subparsers(dest="action", required=True).add_parser("try", help=self.help)
-        trial.add_argument("playbook", metavar="PLAYBOOK", help="a YAML file, or a loaded playbook's name")
-        trial.add_argument("name", metavar="TOOL")
-        trial.add_argument("pairs", metavar="name=value", nargs="*", default=[], help="the tool's arguments")
+        action = parser.add_subparsers(dest="action", required=True).add_parser("try", help=self.help)
+        action.add_argument("playbook", metavar="PLAYBOOK", help="a YAML file, or a loaded playbook's name")
+        action.add_argument("name", metavar="TOOL")
+        action.add_argument("pairs", metavar="name=value", nargs="*", default=[], help="the tool's arguments")
 
     def handle(self, *args: str, playbook: str, name: str, pairs: list[str], **options: Any) -> None:
         try:
@@ -56,10 +56,8 @@ class Command(WarrantCommand):
 
 def _playbook(name: str) -> Playbook:
     path = Path(name)
-    if path.is_file():
-        if path.stat().st_size > 4 * MAX_CHARACTERS:
-            raise oversized(name)
-        return check_playbook(decode(path.read_bytes(), name), name)
+    if path.is_file() or name.startswith(EXAMPLE):
+        return checked_playbook(name)
     if path.suffix or path.name != name:
         raise CommandError(f"There is no file {name}.")
     try:
@@ -72,7 +70,7 @@ def _arguments(tool: Tool, pairs: list[str]) -> dict[str, Value]:
     given: dict[str, Value] = {}
     for pair in pairs:
         name, equals, text = pair.partition("=")
-        if not equals or clean(pair) != pair:
+        if not equals or UNSTORABLE.search(pair):
             raise CommandError(f"Write {quoted(pair)} as name=value, in UTF-8.")
         if name not in tool.arguments:
             hint = did_you_mean(name, tool.arguments, "Leave it out.")
