@@ -5,6 +5,8 @@ import pytest
 from turns.core.contracts.menus import Menu, Option
 from turns.core.picks.chooser import Chooser
 from turns.core.picks.per_entry import choose_for_each
+from turns.core.picks.multiple_chooser import MultipleChooser
+from turns.core.picks.single_chooser import SingleChooser
 
 
 def menu(*labels, entry=None):
@@ -113,7 +115,7 @@ def rows(options, table):
     ),
 )
 def test_words_pick_several(options, text, expected):
-    assert told(Chooser(options, asked=True).several(text)) == expected
+    assert told(MultipleChooser(options, asked=True).choose(text)) == expected
 
 
 @pytest.mark.parametrize(
@@ -149,7 +151,7 @@ def test_words_pick_several(options, text, expected):
     + rows(BASKET_ZH, "白的 -> 1\n最便宜的 -> 3\n最后一个 -> 3\n不要蓝色的 -> 1"),
 )
 def test_words_pick_one(options, text, expected):
-    assert told(Chooser(options, asked=True).one(text)) == expected
+    assert told(SingleChooser(options, asked=True).choose(text)) == expected
 
 
 @pytest.mark.parametrize(
@@ -163,7 +165,7 @@ def test_words_pick_one(options, text, expected):
     ],
 )
 def test_unasked_only_a_name_changes_a_list(text, expected):
-    assert told(Chooser(BASKET, asked=False).several(text, current=[0])) == expected
+    assert told(MultipleChooser(BASKET, asked=False).choose(text, current=[0])) == expected
 
 
 @pytest.mark.parametrize(
@@ -171,7 +173,7 @@ def test_unasked_only_a_name_changes_a_list(text, expected):
     [("make the kettle larger", ""), ("only the kettle", "3"), ("not the kettle, the blue lamp", "12")],
 )
 def test_a_remark_on_one_entry_drops_no_other(text, expected):
-    assert told(Chooser(BASKET, asked=False).several(text, current=[0, 2])) == expected
+    assert told(MultipleChooser(BASKET, asked=False).choose(text, current=[0, 2])) == expected
 
 
 @pytest.mark.parametrize(

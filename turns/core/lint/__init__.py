@@ -20,7 +20,7 @@ from turns.core.lint.references import reference_problems
 from turns.core.lint.types import type_problems
 from turns.core.lint.uses import written_steps
 from turns.core.lint.vetoes import veto_problems
-from turns.core.picks.lint import pick_problems
+from turns.core.lint.picks import pick_problems
 from turns.core.playbook.document import Document, read_document
 from turns.core.playbook.errors import Mistake, PlaybookError, Problem
 from turns.core.playbook.loader import build_playbook

@@ -13,6 +13,10 @@ from turns.core.picks.per_entry import choose_for_each
 from turns.core.picks.phrases import phrases_in
 from turns.core.picks.values import by_entry, next_entry, pick_of, positions_of, value_of
 from turns.core.playbook.model import Playbook
+from turns.core.picks.multiple_chooser import MultipleChooser
+from turns.core.picks.single_chooser import SingleChooser
+from turns.core.values.text import span_around
+from turns.core.picks.values import by_menu
 
 MAX_ANSWER_LENGTH = 1000
 
@@ -36,19 +40,19 @@ def resolve_answer(
         (*playbook.task_phrases[name], " ".join((slot.label, *slot.words, *slot.cues)))
     )
     if slot.for_each:
-        made = by_entry(value, [menu.entry.id for menu in menus if menu.entry])
+        made = by_menu(value, menus)
         held = [Option(id=pick["id"], label=pick["label"]) if pick else None for pick in made]
         choices = choose_for_each(text, menus, next_entry(value, menus) if asked else None, familiar, held)
         return _for_each(menus, value, choices)
     menu = menus[0]
-    chooser, said = Chooser(menu, asked, familiar), preferences_in(text)
+    single, said = SingleChooser(menu, asked, familiar), preferences_in(text)
     span = _lacking(slot.possible, menu, said.first if said else text)
-    if span and not (said and chooser.one(said.fallback).is_settled):
+    if span and not (said and single.choose(said.fallback).is_settled):
         return PickAnswer(None, (_narrowed_menu(menu, Choice()),), span, settled=False, unknown=True)
-    current = positions_of([pick["id"] for pick in picks_in(value)], [option.id for option in menu.options])
-    choice = (
-        chooser.several(text, [at for at in current if at is not None]) if slot.many else chooser.one(text)
-    )
+    if slot.many:
+        choice = MultipleChooser(menu, asked, familiar).choose(text, _picked(menu, value))
+    else:
+        choice = single.choose(text)
     if choice.span is None:
         return None
     picks = [pick_of(menu.options[index]) for index in sorted(choice.picked)] if choice.is_settled else []
@@ -58,9 +62,14 @@ def resolve_answer(
 
 
 def names_an_unpicked_option(menu: Menu, value: Value, text: str) -> bool:
-    picked = positions_of([pick["id"] for pick in picks_in(value)], [option.id for option in menu.options])
+    picked = _picked(menu, value)
     mentions = (each for phrase in phrases_in(text, lexicon_of(menu.options)) for each in phrase.mentions)
     return any(mention.names and not mention.options <= {*picked} for mention in mentions)
+
+
+def _picked(menu: Menu, value: Value) -> list[int]:
+    found = positions_of([pick["id"] for pick in picks_in(value)], [option.id for option in menu.options])
+    return [at for at in found if at is not None]
 
 
 def _lacking(possible: tuple[str, ...], menu: Menu, text: str) -> Span | None:
@@ -79,10 +88,10 @@ def _familiar_words(phrases: tuple[str, ...]) -> frozenset[str]:
 
 
 def _for_each(menus: Menus, value: Value, choices: dict[int, Choice]) -> PickAnswer | None:
-    edges = [edge for choice in choices.values() for edge in choice.span or ()]
-    if not edges:
+    span = span_around(choice.span for choice in choices.values() if choice.span)
+    if span is None:
         return None
-    picks = by_entry(value, [menu.entry.id for menu in menus if menu.entry])
+    picks = by_menu(value, menus)
     for index, choice in choices.items():
         menu = menus[index]
         picks[index] = pick_of(menu.options[choice.picked[0]], menu.entry) if choice.is_settled else None
@@ -92,7 +101,7 @@ def _for_each(menus: Menus, value: Value, choices: dict[int, Choice]) -> PickAns
             _narrowed_menu(menu, choices[index]) if index in choices else menu
             for index, menu in enumerate(menus)
         ),
-        (min(edges), max(edges)),
+        span,
         all(choice.is_settled for choice in choices.values()),
         any(choice.unknown for choice in choices.values()),
     )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from turns.core.contracts.base import Span
 from turns.core.values.text import blanked, fold
+from turns.core.values.text import only_spans
 
 _WITHIN = r"(?:[^.!?;。]|\.(?=\d))"
 _LACK = r"\b(?:not?|none|cannot|unavailable|out of stock|sold out)\b|n't\b"
@@ -32,16 +33,10 @@ def preferences_in(text: str) -> Preferences | None:
     folded = fold(text)
     if not (match := _FALLBACK.search(folded)):
         return None
-    condition = kept(folded, match.span("condition")) if match["condition"] else ""
+    condition = only_spans(folded, match.span("condition")) if match["condition"] else ""
     condition = re.sub(_LACK, lambda lack: " " * len(lack[0]), condition)
     return Preferences(
-        blanked(folded, match.span()), condition, kept(folded, match.span("fallback")), match.span()
+        blanked(folded, match.span()), condition, only_spans(folded, match.span("fallback")), match.span()
     )
 
 
-def kept(text: str, *spans: Span) -> str:
-    """The text with all but these spans blanked."""
-    words = " " * len(text)
-    for start, end in spans:
-        words = words[:start] + text[start:end] + words[end:]
-    return words

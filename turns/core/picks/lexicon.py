@@ -5,7 +5,7 @@ such as "colour: blue" is a trait, and any other piece is a name.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -246,3 +246,14 @@ def _with_trait_name(
         }:
             return span, fitting
     return None
+
+
+def has_name(mentions: Iterable[OptionMention]) -> bool:
+    return any(mention.names for mention in mentions)
+
+def options_with_all(mentions: Sequence[OptionMention]) -> set[int]:
+    return set(mentions[0].options).intersection(*(mention.options for mention in mentions))
+
+def options_with_any(mentions: Iterable[OptionMention]) -> set[int]:
+    return {option for mention in mentions for option in mention.options}
+

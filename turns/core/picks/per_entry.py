@@ -7,10 +7,12 @@ from typing import NamedTuple
 from turns.core.contracts.base import Span
 from turns.core.contracts.menus import Menu, Option
 from turns.core.picks.chooser import Choice, Chooser
-from turns.core.picks.fallbacks import kept, preferences_in
+from turns.core.picks.fallbacks import preferences_in
 from turns.core.picks.lexicon import lexicon_of, tokens_of, words_of
 from turns.core.picks.phrases import Phrase, phrases_in
 from turns.core.values.text import fold
+from turns.core.values.text import only_spans
+from turns.core.picks.single_chooser import SingleChooser
 
 _TURN = re.compile(r"\b(?:for|to|into)\b|换成|改成|改为|换到|换个|换一")
 _TURN_TO_A_THING = re.compile(r"\b(?:for|to|into)(?= (?:the|their|an?|one|something)\b)")
@@ -119,7 +121,7 @@ class _Reading:
             self.choices[index] = choice
 
     def _choose(self, index: int, wishes: list[_Wish]) -> Choice:
-        words, replaces = kept(self.text, *(w.span for w in wishes)), any(w.replaces for w in wishes)
+        words, replaces = only_spans(self.text, *(w.span for w in wishes)), any(w.replaces for w in wishes)
         base = None if _ORIGINAL.search(words) else self.held.get(index)
         return _choose(words, self.menus[index], index == self.asked, self.familiar, replaces, base)
 
@@ -167,7 +169,7 @@ def _choose(
     for token in tokens_of(words):
         if token.written == menu.entry.id and not replaces and not asked:
             words = words.replace(token.written, " " * len(token.written))
-    choice = Chooser(menu.replace(entry=base or menu.entry), asked, familiar, replaces).one(words)
+    choice = SingleChooser(menu.replace(entry=base or menu.entry), asked, familiar, replaces).choose(words)
     if choice.span is None and not base and (asked or replaces) and (same := _THE_SAME.search(words)):
         itself = tuple(at for at, option in enumerate(menu.options) if option.id == menu.entry.id)
         return Choice(itself, (), same.span() if itself else None)

@@ -1,7 +1,7 @@
 """Split a text into phrases about one option each, and mark each mention as wanted or excluded."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -9,6 +9,7 @@ from turns.core.contracts.base import Span
 from turns.core.picks.lexicon import Lexicon, OptionMention, Token, mentions_in, tokens_of, words_of
 from turns.core.values.everyday_words import EVERYDAY_WORDS
 from turns.core.values.text import fold
+from turns.core.values.text import span_around
 
 _BREAKS = frozenset((*",.;!?。、&\n和跟及与或", "and", "or", "but", "plus", "because", "since"))
 _ENDS = frozenset(".!?。\n")
@@ -174,3 +175,8 @@ def _has_unknown_word(
             if tokens[at].word.isdigit() and tokens[at - 1].word not in _BEFORE_A_POSITION:
                 return True
     return bool(phrase.mentions and phrase.towards is None and _HAN_TRAIT.search(phrase.rest))
+
+
+def mention_span_of(phrases: Iterable[Phrase]) -> Span | None:
+    return span_around(phrase.mention_span for phrase in phrases if phrase.mention_span)
+

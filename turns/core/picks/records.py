@@ -16,6 +16,7 @@ from turns.core.picks.lexicon import OptionMention, Token, lexicon_of, price_of,
 from turns.core.picks.phrases import PLAIN_WORDS, Phrase, phrases_in
 from turns.core.playbook.slots import Slot
 from turns.core.values.text import blanked, clauses, fold, overlap, sentences
+from turns.core.picks.multiple_chooser import MultipleChooser
 
 _NEWEST = r"latest|newest|most recent|last|最近|最新|最后|上一"
 _OLDEST = r"oldest|earliest|first|最早"
@@ -257,7 +258,7 @@ def _by_position(menu: Menu, said: RecordWords) -> RecordMatch | None:
         rest = set(words_of(cues.ORDINAL.sub(" ", cues.NUMBER.sub(" ", words))))
         if not rest <= plain or (len(parts) > 1 and rest & {"everything", "item", "whole"}):
             continue
-        choice = Chooser(menu, asked=True, familiar=said.familiar).several(words)
+        choice = MultipleChooser(menu, asked=True, familiar=said.familiar).choose(words)
         if choice.is_settled:
             return RecordMatch(dict.fromkeys(choice.picked, blanked(said.words, span).strip()))
     return None

@@ -20,7 +20,7 @@ def value_with(slot: Slot, value: Value, menus: Menus, index: int, options: Sequ
     menu = menus[index]
     if not slot.for_each:
         return value_of(slot, [pick_of(menu.options[at]) for at in sorted({*menu.kept, *options})])
-    picks = by_entry(value, [each.entry.id for each in menus if each.entry])
+    picks = by_menu(value, menus)
     picks[index] = pick_of(menu.options[options[0]], menu.entry)
     return [pick for pick in picks if pick]
 
@@ -41,7 +41,11 @@ def by_entry(value: Value, entries: Sequence[Value]) -> list[Pick | None]:
     return [None if index is None else picks[index] for index in found]
 
 
+def by_menu(value: Value, menus: Menus) -> list[Pick | None]:
+    return by_entry(value, [menu.entry.id for menu in menus if menu.entry])
+
+
 def next_entry(value: Value, menus: Menus) -> int | None:
     """The first entry that still lacks its pick, which is the one that is asked about."""
-    made = by_entry(value, [menu.entry.id for menu in menus if menu.entry])
+    made = by_menu(value, menus)
     return made.index(None) if None in made else None

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from turns.core.contracts.base import Span
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0002fa1f"
+LETTERS = "a-z\u00df-\u024f"  # Latin, once folded
+WORD = re.compile(rf"[{LETTERS}0-9]+(?:'[a-z]+)?")
 _LATIN = "A-Za-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f"
 
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
@@ -111,3 +113,18 @@ def inside(inner: Span, outer: Span) -> bool:
 
 def blanked(words: str, span: Span) -> str:
     return words[: span[0]] + " " * (span[1] - span[0]) + words[span[1] :]
+
+
+def span_around(spans: Iterable[Span]) -> Span | None:
+    edges = [edge for span in spans for edge in span]
+    return (min(edges), max(edges)) if edges else None
+
+
+
+def only_spans(text: str, *spans: Span) -> str:
+    """The text with all but these spans blanked."""
+    words = " " * len(text)
+    for start, end in spans:
+        words = words[:start] + text[start:end] + words[end:]
+    return words
+

@@ -69,6 +69,15 @@ HEDGE = pattern(
     r"|depends|let me think|(?<!what )(?:kind|sort) of|if you say so|whatever|yeah right|might)\b"
     r"|应该(?!是)|大概|可能|也许|或许|好像|差不多|不确定|不一定|再说|考虑|再?想想|看情况|随便|[是对]吧"
 )
+# Any of these makes a yes less than plain.
+CONDITION_OR_DELAY = pattern(
+    r"\b(?:(?<!me )(?<!know )(?<!wondering )(?<!check )if|but|unless|assuming|[as][so] long as|only|except"
+    r"|provid(?:ed|ing) (?:that|the|there|it|i|you|they)"
+    r"|though|although|however|first|before|after|once|until|later|instead|actually|wrong|incorrect|wait|hold"
+    r"|make sure|as (?:it )?is|(?:i'?m|i am|we'?re|we are) (?:good|fine|ok\w*|alright)(?! with)"
+    r"|(?:'ll|will|to) (?:confirm|approve|be sure)|kidding|joking|serious)\b"
+    r"|如果|要是|只要|除非|但|不过|前提|的话|先|[以之]后|后再|等(?![你您]们?的?(?:电话|消息|联系)[ .!。]*$)"
+)
 _OPENERS = r"(?:(?:and|but|so|also|ok|okay|hi|hey|hello|yes|no|well|btw|oh|wait|then|first|by the way) ){0,4}"
 _QUESTION = pattern(
     rf"^{_OPENERS}(?:(?:what|when|where|why|how|who|which)(?:'?s)?\b"
