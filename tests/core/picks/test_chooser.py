@@ -3,10 +3,11 @@
 import pytest
 
 from turns.core.contracts.menus import Menu, Option
-from turns.core.picks.chooser import Chooser
-from turns.core.picks.per_entry import choose_for_each
 from turns.core.picks.multiple_chooser import MultipleChooser
+from turns.core.picks.per_entry import choose_for_each
+from turns.core.picks.records import noun_of
 from turns.core.picks.single_chooser import SingleChooser
+from turns.core.playbook.slots import Slot
 
 
 def menu(*labels, entry=None):
@@ -65,6 +66,9 @@ def rows(options, table):
         all of them -> 12345
         everything but the mats and the kettle -> 12
         not all of them ->
+        I don't want all of them ->
+        dont return everything ->
+        the whole order -> 12345
         that's all ->
         1, 3 and 5 -> 135
         the first two -> 12
@@ -213,3 +217,16 @@ def test_a_correction_keeps_the_rest_of_what_was_picked():
     options = menu(*lamps, entry="Desk Lamp (color: white, size: S)")
     choices = choose_for_each("black instead", [options], None, held=[options.options[1]])
     assert told(choices[0]) == "4"
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "expected"),
+    [
+        ("support ticket number", "the whole ticket", "12345"),
+        ("claim reference number", "the entire claim", "12345"),
+        ("claim number", "the whole ticket", ""),
+    ],
+)
+def test_the_playbook_names_the_record_that_holds_the_options(label, text, expected):
+    noun = noun_of(Slot.model_construct(type="id", label=label))
+    assert told(MultipleChooser(BASKET, asked=True, record_nouns=(noun,)).choose(text)) == expected

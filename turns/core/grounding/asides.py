@@ -1,27 +1,17 @@
 """A question or request that follows a yes and leaves it standing: "yes, and where is my other order?"."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from decimal import Decimal
 from itertools import pairwise
+
 from turns.core.contracts.base import Span
-from turns.core.contracts.menus import picks_in
-from turns.core.contracts.state import Question
 from turns.core.parsing.example_matches import matches
 from turns.core.parsing.message import ParsedMessage
-from turns.core.parsing.slot_values import mention_finding
-from turns.core.parsing.vocabulary import any_phrase
-from turns.core.picks.cues import count_after_all
 from turns.core.picks.findings import picks_named
-from turns.core.playbook.slot_values import show_value
-from turns.core.playbook.steps import Confirm
+from turns.core.values.commerce_words import BOUGHT, DETAIL_KINDS, DOCUMENTS
 from turns.core.values.negation import NEGATIVE
 from turns.core.values.scan import pattern
-from turns.core.values.stems import STOP_WORDS, stem, terms_of
-from turns.core.values.text import fold, inside
-from turns.core.values.utterances import FILLER, GREETING, HEDGE, THANKS_OR_GOODBYE, YES, is_question
-from turns.core.values.utterances import CONDITION_OR_DELAY
+from turns.core.values.stems import STOP_WORDS, terms_of
+from turns.core.values.text import inside
+from turns.core.values.utterances import CONDITION_OR_DELAY, FILLER, YES
 
 # "When" and "where" ask only before a verb: "yes, when it arrives" is a condition.
 _QUESTION = pattern(
@@ -37,9 +27,9 @@ _QUESTION = pattern(
     r"|(?:(?:give|send|e-?mail|text|get|find|provide|share|check|look up)(?: me)?(?: with)?"
     r"|(?:happen to )?have|i(?:'d| would|'ll)? (?:also )?(?:need|want|like)(?: to (?:get|have))?)"
     r" (?:(?:the|their|its|his|her|an?) )?"
-    r"(?:(?:\w+'?s|\w*phone|contact|street|total|tracking|exact|full|shipping|return|e-?mail) ){0,2}"
-    r"(?:number|address|contact|details|price|cost|receipt|info\w*|rating|fare|directions"
-    r"|label|confirmation|instructions|invoice)))\b"
+    rf"(?:(?:\w+'?s|\w*phone|contact|street|total|exact|full|{DETAIL_KINDS}|e-?mail) ){{0,2}}"
+    r"(?:number|address|contact|details|price|cost|info\w*|rating|fare|directions"
+    rf"|{DOCUMENTS})))\b"
     r"|their [a-z ]{0,20}(?:number|address)\b"
     r"|[^,.!。]*(?:什么时候|多久|多少|几[点天]|哪[里儿])"
 )
@@ -49,7 +39,7 @@ _CHANGE = pattern(
 )
 _EXPLAINS = pattern(
     r"(?:since|because|which|(?:it|they)(?:'s|'re| is| are| was| were| came| arrived| do(?:es)?n'?t| broke)"
-    r"|i (?:no longer|don'?t) (?:need|like)|i (?:ordered|bought)|the \w+ (?:number|id) is)\b"
+    rf"|i (?:no longer|don'?t) (?:need|like)|i (?:{BOUGHT})|the \w+ (?:number|id) is)\b"
 )
 _OPENS_ANYWHERE = pattern(r"(?:what|where)(?:'?s| is| are)\b|how (?:much|long|far)|c(?:an|ould) you|do they")
 _MORE_TO_ASK = pattern(r"(?:(?!(?:i|we|you|it)\b)[a-z']+,? ?){1,8}\?")
@@ -99,6 +89,7 @@ def aside_end(message: ParsedMessage, start: int) -> int | None:
             return None if _changes_the_request(message, topic, (match.span[0], clause[1])) else clause[1]
     return None
 
+
 def continuation_end(message: ParsedMessage, aside: Span, start: int) -> int | None:
     """A clause that adds to an aside: ", it is broken" to a request, or ", and price?" to a question."""
     text, clause = message.folded, message.clause(start)
@@ -112,6 +103,7 @@ def continuation_end(message: ParsedMessage, aside: Span, start: int) -> int | N
         return clause[1] if _EXPLAINS.match(text, start) else None
     is_listed = _MORE_TO_ASK.match(text, start) and not NEGATIVE.search(text, *clause)
     return clause[1] if is_listed and not _is_about_the_request(message, clause) else None
+
 
 def _changes_the_request(message: ParsedMessage, task: str, span: Span) -> bool:
     """ "Change it to blue" and "use my other card" sound like tasks, but change this request."""
@@ -137,9 +129,9 @@ def _changes_the_request(message: ParsedMessage, task: str, span: Span) -> bool:
         or thing.stem in {*terms_of(" ".join(own))} - vocabulary.id_nouns
     )
 
+
 def _is_about_the_request(message: ParsedMessage, span: Span) -> bool:
     """ "And the kettle?" adds to a return of the lamp if one order holds both."""
     said = message.folded[slice(*span)]
     is_named = any(words.name.search(said) for words in message.vocabulary.slots.values())
     return bool(is_named or _CHANGE.search(said) or picks_named(message, " " * span[0] + said))
-

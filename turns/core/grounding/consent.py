@@ -5,30 +5,26 @@ that repeat the summary, and a separate question or request.
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import Decimal
-from itertools import pairwise
 
 from turns.core.contracts.base import Span
-from turns.core.contracts.menus import picks_in
-from turns.core.contracts.state import Question
-from turns.core.parsing.example_matches import matches
-from turns.core.parsing.message import ParsedMessage
-from turns.core.parsing.slot_values import mention_finding
-from turns.core.parsing.vocabulary import any_phrase
-from turns.core.picks.cues import count_after_all
-from turns.core.picks.findings import picks_named
-from turns.core.playbook.slot_values import show_value
-from turns.core.playbook.steps import Confirm
-from turns.core.values.negation import NEGATIVE
-from turns.core.values.scan import pattern
-from turns.core.values.stems import STOP_WORDS, stem, terms_of
-from turns.core.values.text import fold, inside
-from turns.core.values.utterances import FILLER, GREETING, HEDGE, THANKS_OR_GOODBYE, YES, is_question
-from turns.core.values.utterances import CONDITION_OR_DELAY
 from turns.core.grounding.asides import aside_end, continuation_end
 from turns.core.grounding.repeats import repeated_spans, summary_terms
+from turns.core.parsing.message import ParsedMessage
+from turns.core.picks.findings import picks_named
+from turns.core.values.commerce_words import ENDINGS
+from turns.core.values.negation import NEGATIVE
+from turns.core.values.scan import pattern
+from turns.core.values.stems import stem, terms_of
+from turns.core.values.utterances import (
+    CONDITION_OR_DELAY,
+    FILLER,
+    GREETING,
+    HEDGE,
+    THANKS_OR_GOODBYE,
+    YES,
+    is_question,
+)
 
 _HARMLESS_WORDS = """
 thats itll thatll thatd im ive id ill a an the my our your me us i we you it its this that these those is
@@ -69,7 +65,7 @@ _WISH = pattern(r"\b(?:need|want|have to|ask)\b")
 _WANTS_THE_THING = pattern(
     r"\b(?:i|we) (?:\w+ )?(?:need|want|like|love) (?:it|them|(?:the|my|that|this) (?P<noun>\w+))(?= ?[,.!]|$)"
 )
-_GIVES_UP = frozenset(terms_of("cancel cancellation return delete deletion close unsubscribe"))
+_ENDINGS = frozenset(terms_of(ENDINGS))
 _SIGN_OFF = re.compile(
     r"\n\s*(?i:(?:best|kind|warm)(?: regards| wishes)?|regards|sincerely|(?:many )?thanks|thank you|cheers),?"
     r"\s*\n\s*(?:[A-Z][\w.'-]* ?){1,3}\s*$"
@@ -126,7 +122,7 @@ def plain_yes(message: ParsedMessage) -> PlainYes | None:
 def _may_want_to_keep(message: ParsedMessage, text: str) -> bool:
     """Said of a cancellation, "yes, I need it" may be about the thing that would be cancelled."""
     request, wanted = message.current_request, _WANTS_THE_THING.search(text)
-    if not (request and wanted) or _GIVES_UP.isdisjoint(terms_of(message.playbook.tasks[request.task].label)):
+    if not (request and wanted) or _ENDINGS.isdisjoint(terms_of(message.playbook.tasks[request.task].label)):
         return False
     return not wanted["noun"] or stem(wanted["noun"]) in message.vocabulary.id_nouns
 
@@ -153,17 +149,3 @@ def _adds_nothing(message: ParsedMessage, others: str) -> bool:
     # "Yes, the desk" repeats a word of the summary, and still leaves out the lamp.
     picks = picks_named(message, re.sub(r"(?<=\w) (?= )", ",", others))
     return all(each.value == message.known(each.subject or "") for each in picks)
-
-
-
-
-
-
-
-
-
-
-
-
-
-

@@ -86,10 +86,8 @@ def _check_topic(message: ParsedMessage, claims: Sequence[SpanFinding], claim: S
 
 def _is_only_values(message: ParsedMessage, span: Span) -> bool:
     """An id, a contact or a greeting asks for nothing."""
-    left = message.folded
-    for mention in message.mentions:
-        left = blanked(left, mention.span) if mention.kind in ("email", "phone", "id") else left
-    left = GREETING.sub("", left[slice(*span)])
+    values = (mention.span for mention in message.mentions if mention.kind in ("email", "phone", "id"))
+    left = GREETING.sub("", blanked(message.folded, *values)[slice(*span)])
     if left == message.folded[slice(*span)]:
         return False
     for words in message.vocabulary.slots.values():

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
-from itertools import pairwise
+
 from turns.core.contracts.base import Span
 from turns.core.contracts.menus import picks_in
 from turns.core.contracts.state import Question
@@ -13,16 +12,11 @@ from turns.core.parsing.message import ParsedMessage
 from turns.core.parsing.slot_values import mention_finding
 from turns.core.parsing.vocabulary import any_phrase
 from turns.core.picks.cues import count_after_all
-from turns.core.picks.findings import picks_named
 from turns.core.playbook.slot_values import show_value
 from turns.core.playbook.steps import Confirm
-from turns.core.values.negation import NEGATIVE
 from turns.core.values.scan import pattern
-from turns.core.values.stems import STOP_WORDS, stem, terms_of
-from turns.core.values.text import fold, inside
-from turns.core.values.utterances import FILLER, GREETING, HEDGE, THANKS_OR_GOODBYE, YES, is_question
-from turns.core.values.text import WORD
-from turns.core.values.utterances import CONDITION_OR_DELAY
+from turns.core.values.stems import stem
+from turns.core.values.text import WORD, fold
 
 _AFTER_ALL = pattern(r"\bafter all(?= ?[,.!]|$)")
 _WHOLE_LIST = pattern(r"\b(?:both|all \w+)(?: items| of them|(?= ?[,.!]|$))")
@@ -54,6 +48,7 @@ def repeated_spans(message: ParsedMessage) -> Iterator[Span]:
     if phrases:
         yield from (found.span() for found in re.finditer(any_phrase(phrases), message.folded))
 
+
 def _repeated_figures(message: ParsedMessage, asked: Question) -> Iterator[Span]:
     """The summary's amount, and "all three items" if it lists three."""
     for each in message.mentions:
@@ -66,6 +61,7 @@ def _repeated_figures(message: ParsedMessage, asked: Question) -> Iterator[Span]
             2 if match[0].startswith("both") else count_after_all(match[0])
         ):
             yield match.span()
+
 
 def summary_terms(message: ParsedMessage) -> set[str]:
     """The words of the summary, as far as the playbook and the state hold them."""
@@ -89,4 +85,3 @@ def summary_terms(message: ParsedMessage) -> set[str]:
         alike = (slot for slot in playbook.slots.values() if slot.source == playbook.slots[name].source)
         wording += [" ".join(slot.label.split()[-2:]) for slot in alike if picked]
     return {stem(word) for word in WORD.findall(fold(" ".join(wording)))} | vocabulary.id_nouns
-

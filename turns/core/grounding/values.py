@@ -17,20 +17,22 @@ from turns.core.parsing.slot_values import counts_something, id_spans, mention_f
 from turns.core.playbook.slot_values import BadValue, parse_value, show_value
 from turns.core.reasons.grounding import GroundingReason
 from turns.core.values.address import find_addresses
+from turns.core.values.negation import CORRECTION
 from turns.core.values.places import US_STATES
 from turns.core.values.scan import pattern
 from turns.core.values.text import fold, inside, overlap
 from turns.core.values.utterances import is_substantial
 
 _OR = pattern(r",? or |/| ?(?:或者?|还是) ?")
-_CORRECTED = pattern(
-    r"\W*(?:(?:sorry|i meant?|actually|oops|no|wait|make (?:it|that)|不对|错了|改[成为])\W*)+"
-)
+_CORRECTED = pattern(rf"\W*(?:(?:{CORRECTION})\W*)+")
 _REFERS_BACK = pattern(
     r"\b(?:same|that|this|th[eo]se|it|them|we|earlier|above|whole)\b|^the \w+$|[这那同][个一]|刚才|上面"
 )
 _SOMETHING_ELSE = pattern(r"\b(?:other|another|different|next|second|not)\b|\d|另|别的|其他|不是")
 _PIECE = pattern(r"[^\s,.#]+")
+_INSIDE_A_WORD = pattern(
+    r"(?<=[a-z0-9])(?=[a-z0-9])|(?<=\d)(?=\.\d|,\d{3}\b)|(?<=\d\.)(?=\d)|(?<=\d,)(?=\d{3}\b)|(?<=n)(?='t)"
+)
 
 
 def supported_value(
@@ -182,11 +184,6 @@ def _words_in(message: ParsedMessage, slot: str, span: Span, claimed: str) -> It
         yield SpanFinding(Doubt.AMBIGUOUS, at, slot)
     else:
         yield SpanFinding(SignalKind.INFORM, at, slot, claimed)
-
-
-_INSIDE_A_WORD = pattern(
-    r"(?<=[a-z0-9])(?=[a-z0-9])|(?<=\d)(?=\.\d|,\d{3}\b)|(?<=\d\.)(?=\d)|(?<=\d,)(?=\d{3}\b)|(?<=n)(?='t)"
-)
 
 
 def cuts_a_word(folded: str, span: Span) -> bool:

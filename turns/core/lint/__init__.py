@@ -16,11 +16,11 @@ from turns.core.lint.misreadings import misreading_problems
 from turns.core.lint.names import Namespace, name_conflicts
 from turns.core.lint.order import order_problems
 from turns.core.lint.ownership import ownership_problems
+from turns.core.lint.picks import pick_problems
 from turns.core.lint.references import reference_problems
 from turns.core.lint.types import type_problems
 from turns.core.lint.uses import written_steps
 from turns.core.lint.vetoes import veto_problems
-from turns.core.lint.picks import pick_problems
 from turns.core.playbook.document import Document, read_document
 from turns.core.playbook.errors import Mistake, PlaybookError, Problem
 from turns.core.playbook.loader import build_playbook

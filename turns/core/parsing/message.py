@@ -25,12 +25,10 @@ from turns.core.values.negation import (
 )
 from turns.core.values.scan import TAKEN
 from turns.core.values.stems import stem, terms_of
-from turns.core.values.text import clauses, fold, narrow, overlap
+from turns.core.values.text import WORD, blanked, clauses, fold, narrow, overlap
 from turns.core.values.utterances import is_question
 
 LOOKAROUND = 60  # how far any rule looks to one side, which keeps reading linear
-
-_WORD = re.compile(r"[a-z0-9\u00df-\u024f]+(?:'[a-z]+)?")
 
 
 class Word(NamedTuple):
@@ -59,7 +57,7 @@ class ParsedMessage:
     def words(self) -> list[Word]:
         """Every Latin word, and each Chinese term of the playbook, in order."""
         words = []
-        for match in _WORD.finditer(self.folded):
+        for match in WORD.finditer(self.folded):
             word = self.vocabulary.speller.correct(
                 "will" if match[0] == "i'll" else match[0].replace("'", "")
             )
@@ -75,10 +73,7 @@ class ParsedMessage:
         """The folded message, with TAKEN in place of e-mail and postal addresses."""
         spans = [each.span for each in self.mentions if each.kind == "email"]
         spans += [span for span, _ in find_addresses(self.narrow)] if self.slots_of_type("address") else []
-        words = self.folded
-        for start, end in spans:
-            words = words[:start] + TAKEN * (end - start) + words[end:]
-        return words
+        return blanked(self.folded, *spans, fill=TAKEN)
 
     def words_in(self, span: Span) -> list[Word]:
         return self.words[bisect_left(self.words, (span[0],)) : bisect_left(self.words, (span[1],))]

@@ -7,13 +7,14 @@ from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage
 from turns.core.values.negation import NEGATIVE, NOT
 from turns.core.values.scan import pattern
+from turns.core.values.text import HAN
 
 _REFUSES_LAST = pattern(
     r"(?:给我|联系)?(?:就|我|还是|也){0,2}(?:不要|不用|不必|不行|不可以|不(?:太)?方便|免了|算了|别)[了吧]*"
 )
 _REFUSING_WORD = pattern(
     rf"(?:{NOT}|\b(?:no|stop|quit|enough|without)\b)[a-z ]{{0,24}}$"
-    rf"|(?:[不别勿禁无甭]|拒绝|谢绝|停止)[\u4e00-\u9fff]{{0,7}}$"
+    rf"|(?:[不别勿禁无甭]|拒绝|谢绝|停止)[{HAN}]{{0,7}}$"
 )
 _NO_OBJECTION = pattern(rf"(?:{NOT} (?:mind|hesitate)|no problem|不介意|不反对)[^,]{{0,12}}$")
 _GRANTS = pattern(
@@ -27,7 +28,7 @@ _HEDGED = pattern(
 # Chinese drops the object once it is clear: 别再打了 for 别再打电话了.
 _FORBIDDEN_VERB = pattern(
     r"(?:别|不[要用许准必想便]|不太?方便|勿|甭|(?<![多至最])少)(?:你们|给我|再|老是?|总是?|一直|随便)*"
-    r"(?P<verb>[\u4e00-\u9fff])(?:给我|过来|来)?(?=[了啦啊哦哈吧]*(?:[ ,.!。~]|$))"
+    rf"(?P<verb>[{HAN}])(?:给我|过来|来)?(?=[了啦啊哦哈吧]*(?:[ ,.!。~]|$))"
 )
 
 

@@ -16,15 +16,12 @@ from turns.core.playbook.slots import Slot
 from turns.core.values.everyday_words import EVERYDAY_WORDS
 from turns.core.values.scan import TAKEN, pattern
 from turns.core.values.stems import STOP_WORDS, stem, terms_of
-from turns.core.values.text import HAN, fold, overlap
-from turns.core.values.utterances import is_small_talk, is_yes_or_no
+from turns.core.values.text import HAN, LETTERS, blanked, fold, overlap, word_runs
+from turns.core.values.utterances import is_set_phrase
 
 MAX_VALUES = 200
 
-_LETTERS = "a-z\u00df-\u024f"
-_WORD = re.compile(
-    rf"(?<![{_LETTERS}0-9_@'])[{_LETTERS}]+(?:(?:-|'(?!s\b))[{_LETTERS}]+)*(?![{_LETTERS}0-9_@])"
-)
+_WORD = re.compile(rf"(?<![{LETTERS}0-9_@'])[{LETTERS}]+(?:(?:-|'(?!s\b))[{LETTERS}]+)*(?![{LETTERS}0-9_@])")
 _HAN_NAME = re.compile(rf"(?<![^ ,;:、和是叫上掉成为])(?![还加和])[{HAN}]{{2,4}}?(?![^ ,;:(、。和的0-9])")
 _LEADS_TO_NAME = pattern(r"(?:^|[^a-z' ]|\b(?:and|is|it'?s|add|just|only|plus)) *$")
 _SENTENCE_START = pattern(r"(?:^|[.!?\n])\W*$")
@@ -117,22 +114,13 @@ def _is_plain(message: ParsedMessage, word: re.Match[str]) -> bool:
 
 def _names(message: ParsedMessage, slot: Slot, capitals: bool) -> list[Span]:
     """Two to four words in a row that mean nothing else here, or two to four Chinese characters."""
-    words = message.without_contacts
-    for start, end in (mention.span for mention in message.mentions):
-        words = words[:start] + TAKEN * (end - start) + words[end:]
+    words = blanked(message.without_contacts, *(mention.span for mention in message.mentions), fill=TAKEN)
     labels = [text for each in (slot, *slot.fields.values()) for text in (each.label, *each.words)]
     known = {term for label in labels for term in terms_of(label)}
     if not capitals:
         known.update(*message.vocabulary.task_terms.values())
-    runs: list[list[Span]] = []
-    for word in _WORD.finditer(words):
-        is_capital = message.text[word.start()].isupper()
-        if _is_plain(message, word) or stem(word[0]) in known or (capitals and not is_capital):
-            continue
-        if runs and words[runs[-1][-1][1] : word.start()] == " ":
-            runs[-1].append(word.span())
-        else:
-            runs.append([word.span()])
+    unknown = (w for w in _WORD.finditer(words) if not _is_plain(message, w) and stem(w[0]) not in known)
+    runs = word_runs(words, (w.span() for w in unknown if not capitals or message.text[w.start()].isupper()))
     spans = [(run[0][0], run[-1][1]) for run in runs if 2 <= len(run) <= 4]
     spans = [span for span in spans if capitals or _LEADS_TO_NAME.search(words[: span[0]][-8:])]
     spans += [
@@ -141,4 +129,4 @@ def _names(message: ParsedMessage, slot: Slot, capitals: bool) -> list[Span]:
         if match[0][0] not in "不没算去删"
         and not any(match[0] in label or label in match[0] for label in labels)
     ]
-    return [at for at in spans if not (is_small_talk(words[slice(*at)]) or is_yes_or_no(words[slice(*at)]))]
+    return [at for at in spans if not is_set_phrase(words[slice(*at)])]

@@ -14,6 +14,7 @@ from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage
 from turns.core.parsing.record_fields import FieldValue, field_values
 from turns.core.playbook.records import MAX_ENTRIES, Entry, entries_in, missing_field
+from turns.core.values.negation import CHANGE_TO
 from turns.core.values.scan import pattern
 from turns.core.values.text import fold
 
@@ -23,7 +24,7 @@ _REMOVES = pattern(
 )
 _KEEPS = pattern(r"(?:n't|\bnot|\bnever) \w+ $|[别不]要?(?:去掉|删除|删掉)$")
 _IS_REMOVED = pattern(r" (?:is not|isn't|won't be|will not be) (?:coming|going|joining)\b|不[去来]了")
-_BECOMES = pattern(r" (?:to|with|should be) |改成|改为|换成")
+_BECOMES = pattern(rf" (?:to|with|should be) |{CHANGE_TO}")
 _CORRECTS = pattern(r"\b(?:sorry|i meant?|actually|spel(?:t|led)|typo|should be)\b|错了|应该是")
 _ADDS = pattern(r"\b(?:add|also|plus|as well)\b|加上|还有")
 _ADJOINS = pattern(r"[ ,:(\-–]*")

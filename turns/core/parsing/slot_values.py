@@ -11,9 +11,10 @@ from turns.core.parsing.message import ParsedMessage
 from turns.core.playbook.slot_values import BadValue, id_pattern, mention_value
 from turns.core.playbook.slots import Slot
 from turns.core.values.lazy_pattern import LazyPattern
+from turns.core.values.negation import CHANGE_TO
 from turns.core.values.scan import Mention, pattern
 from turns.core.values.stems import stem, terms_of
-from turns.core.values.text import overlap
+from turns.core.values.text import HAN, overlap
 
 _JOINED_BEFORE = pattern(r"(?:[a-z0-9_@]|[a-z0-9][.-]|\d,(?=\d{3}))$")
 _JOINED_AFTER = pattern(r"[a-z0-9_@]|[-][a-z0-9]|\.\d")
@@ -40,7 +41,7 @@ VAGUE_PLACE = pattern(
 _LINK = pattern(
     r"(?:[ :=#,-]|'s|\b(?:is|was|be|of|on|at|to|for|the|it|should|will|would|as|number|id|date|time|around"
     r"|about)\b|一?下|关于"
-    r"|号码?|[是为在就都也吧的]|改成|改为|换成|应该|[和跟与、](?:[\u4e00-\u9fff]{2,3})(?=都)){0,12}"
+    rf"|号码?|[是为在就都也吧的]|{CHANGE_TO}|应该|[和跟与、](?:[{HAN}]{{2,3}})(?=都)){{0,12}}"
 )
 _NOT_UNIT_WORDS = "since cause might maybe thank thx pls plz sounds seems sorry actually exactly"
 _NOT_UNITS = frozenset(map(stem, _NOT_UNIT_WORDS.split()))

@@ -13,7 +13,7 @@ from turns.core.values.spelling import Speller
 from turns.core.values.stems import stem, terms_of
 from turns.core.values.text import fold
 
-_ID_ENDING = re.compile(r"(?: (?:number|id|no|code|reference)|编号|号码?)$")
+_ID_ENDING = re.compile(r"(?: (?:number|id|no|code|reference))+$|(?:编号|号码?)$")
 _NAME_LABEL = re.compile(r"(?:name|location|destination|place|venue|名称|名字|姓名|地点|目的地|出发地)$")
 _WISH_AND_VERB = re.compile("(想|要|打算)(.+)")
 _GENERAL_WORDS = ("please", "thanks", "confirm", "correct", "actually", "human", "agent", "representative")
@@ -38,6 +38,10 @@ def any_phrase(phrases: Iterable[str]) -> str:
     return f"(?:{'|'.join(choices) or '(?!)'})"
 
 
+def without_id_ending(label: str) -> str:
+    return _ID_ENDING.sub("", fold(label))
+
+
 def _split_cues(cues: Iterable[str]) -> Iterator[str]:
     """Chinese says who a thing is for between the wish and its verb: 要给仓库买 holds the cue 要买."""
     for match in filter(None, map(_WISH_AND_VERB.fullmatch, cues)):
@@ -53,7 +57,7 @@ class SlotWords:
         self.shorthand = pattern(any_phrase(slot.shorthand.phrases if slot.shorthand else ()))
         self.terms = frozenset(term for name in names for term in terms_of(name))
         # An id stands for the thing that it numbers: "where is B123" asks where the booking is.
-        self.id_noun = terms_of(_ID_ENDING.sub("", fold(slot.label))) if slot.type == "id" else ()
+        self.id_noun = terms_of(without_id_ending(slot.label)) if slot.type == "id" else ()
         self.options = tuple(
             Example(key, terms_of(phrase) or (stem(fold(phrase)),), fold(phrase))
             for key, phrases in slot.options.items()

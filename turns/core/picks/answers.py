@@ -5,18 +5,18 @@ from functools import lru_cache
 
 from turns.core.contracts.base import Span, Value
 from turns.core.contracts.menus import Menu, Menus, Option, picks_in
-from turns.core.picks.chooser import Choice, Chooser
+from turns.core.picks.chooser import Choice
 from turns.core.picks.fallbacks import preferences_in
 from turns.core.picks.lexicon import lexicon_of, words_of
 from turns.core.picks.menus import MAX_LISTED, on_offer
+from turns.core.picks.multiple_chooser import MultipleChooser
 from turns.core.picks.per_entry import choose_for_each
 from turns.core.picks.phrases import phrases_in
-from turns.core.picks.values import by_entry, next_entry, pick_of, positions_of, value_of
-from turns.core.playbook.model import Playbook
-from turns.core.picks.multiple_chooser import MultipleChooser
+from turns.core.picks.records import noun_of
 from turns.core.picks.single_chooser import SingleChooser
+from turns.core.picks.values import by_menu, next_entry, pick_of, positions_of, value_of
+from turns.core.playbook.model import Playbook
 from turns.core.values.text import span_around
-from turns.core.picks.values import by_menu
 
 MAX_ANSWER_LENGTH = 1000
 
@@ -50,7 +50,10 @@ def resolve_answer(
     if span and not (said and single.choose(said.fallback).is_settled):
         return PickAnswer(None, (_narrowed_menu(menu, Choice()),), span, settled=False, unknown=True)
     if slot.many:
-        choice = MultipleChooser(menu, asked, familiar).choose(text, _picked(menu, value))
+        ids = (each for each in playbook.slots.values() if (each.type, each.scope) == ("id", "request"))
+        choice = MultipleChooser(menu, asked, familiar, tuple(map(noun_of, ids))).choose(
+            text, _picked(menu, value)
+        )
     else:
         choice = single.choose(text)
     if choice.span is None:

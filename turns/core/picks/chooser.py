@@ -4,21 +4,15 @@ Words that fit several options, or that say something which no option has, settl
 what is asked about next.
 """
 
-import re
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.menus import Menu
 from turns.core.picks import comparisons, cues
-from turns.core.picks.fallbacks import preferences_in
-from turns.core.picks.lexicon import OptionMention, Words, lexicon_of, price_of, words_of
-from turns.core.picks.phrases import PLAIN_WORDS, Phrase, phrases_in
-from turns.core.values.text import fold, sentences
-from turns.core.values.utterances import YES
-from turns.core.picks.lexicon import has_name, options_with_all, options_with_any
-from turns.core.picks.phrases import mention_span_of
-from turns.core.values.text import span_around, only_spans
+from turns.core.picks.lexicon import OptionMention, lexicon_of, options_with_any, price_of, words_of
+from turns.core.picks.phrases import Phrase, phrases_in
+from turns.core.values.text import fold, span_around
 
 
 @dataclass(frozen=True)
@@ -38,17 +32,6 @@ class Chooser:
     menu: Menu
     asked: bool  # its list is what the customer is answering, so positions and bare traits count
     familiar: Collection[str] = ()
-
-
-
-
-
-
-
-
-
-
-
 
     def _unnamed(self, text: str, phrases: list[Phrase]) -> Choice:
         listed, whole = self.menu.listed, span_around(phrase.span for phrase in phrases)
@@ -77,7 +60,11 @@ class Chooser:
         mentions = [mention for phrase in phrases for mention in phrase.mentions]
         if mentions and (not placed or any(mention.end - mention.start > 1 for mention in mentions)):
             return None
-        if mentions and not cues.ORDINAL.search(folded) and (alternatives := options_with_any(mentions) & set(listed)):
+        if (
+            mentions
+            and not cues.ORDINAL.search(folded)
+            and (alternatives := options_with_any(mentions) & set(listed))
+        ):
             return self._settle(tuple(sorted({*placed, *alternatives})), span)
         return Choice(tuple(dict.fromkeys(placed)), (), span, unknown=len(placed) < len(given))
 
@@ -114,7 +101,6 @@ class Chooser:
             return Choice(tuple(other[:1]), (), span, unknown=not other)
         return Choice(found, (), span) if len(found) == 1 else Choice((), found, span)
 
-
     def _phrases(self, text: str) -> list[Phrase]:
         known = (*self.familiar, *comparisons.WORDS) if self.menu.entry else self.familiar
         return phrases_in(text, lexicon_of(self.menu.options), known, self.asked)
@@ -122,17 +108,3 @@ class Chooser:
     @property
     def _on_offer(self) -> tuple[int, ...]:
         return tuple(index for index, option in enumerate(self.menu.options) if option.on_offer)
-
-
-
-
-
-
-
-
-
-
-
-
-
-

@@ -3,12 +3,13 @@
 import re
 
 from turns.core.contracts.base import Span
+from turns.core.values.commerce_words import RECORDS
 from turns.core.values.text import blanked
 
 _DESTINATION = re.compile(
     r"\b(?:to|use|using|same as|match|(?:new|correct|right) address (?:is|should)) (?:be )?"
     r"(?:my|the|our|his|her|that) "
-    r"(?:(?!order\b|and\b)[\w']+ ){0,3}?"
+    rf"(?:(?!(?:{RECORDS}|and)\b)[\w']+ ){{0,3}}?"
     r"(?:address|place|home|house|apartment|office(?! \w)|one(?=,? (?:\w+ is )?(?:on|in|from) ))\b"
     r"(?:(?! and | but | so | because | to (?:my|the) )[^,.;!?]|,(?= which| the one))*"
 )
@@ -27,6 +28,4 @@ def destinations_in(words: str) -> list[Span]:
 
 
 def without_destinations(words: str) -> str:
-    for span in destinations_in(words):
-        words = blanked(words, span)
-    return words
+    return blanked(words, *destinations_in(words))

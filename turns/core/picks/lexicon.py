@@ -16,13 +16,13 @@ from turns.core.contracts.base import Span
 from turns.core.contracts.menus import Option
 from turns.core.values.everyday_words import EVERYDAY_WORDS
 from turns.core.values.places import US_STATES
-from turns.core.values.text import HAN, fold
+from turns.core.values.text import HAN, LETTERS, fold
 
 Words = tuple[str, ...]
 
 _TOKEN = re.compile(
     r"[a-z0-9._%+-]{1,64}@[a-z0-9.-]+|[$¥€£]\d[\d,]*(?<!,)(?:\.\d+)?|\d+(?:st|nd|rd|th)\b|\d+(?:\.\d+)?"
-    rf"|[a-z\u00df-\u024f][a-z0-9_\u00df-\u024f]*(?:'[a-z]+)?|[{HAN}]|[,.;!?()。、&\n#]|\ufffc+"
+    rf"|[{LETTERS}][{LETTERS}0-9_]*(?:'[a-z]+)?|[{HAN}]|[,.;!?()。、&\n#]|\ufffc+"
 )
 _PIECES = re.compile(r"(?<!\d),|,(?!\d{3})|[()、]")
 _STATE = re.compile(rf"(?P<trait>state: )?\b(?P<code>{'|'.join(US_STATES)})\b(?(trait)|(?= \d{{5}}))")
@@ -251,9 +251,10 @@ def _with_trait_name(
 def has_name(mentions: Iterable[OptionMention]) -> bool:
     return any(mention.names for mention in mentions)
 
+
 def options_with_all(mentions: Sequence[OptionMention]) -> set[int]:
     return set(mentions[0].options).intersection(*(mention.options for mention in mentions))
 
+
 def options_with_any(mentions: Iterable[OptionMention]) -> set[int]:
     return {option for mention in mentions for option in mention.options}
-

@@ -1,23 +1,21 @@
 """Which options a customer's words pick, where several can be picked: "both", "all but the lamp"."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from turns.core.contracts.base import Span
-from turns.core.contracts.menus import Menu
-from turns.core.picks import comparisons, cues
-from turns.core.picks.fallbacks import preferences_in
-from turns.core.picks.lexicon import OptionMention, Words, lexicon_of, price_of, words_of
-from turns.core.picks.phrases import PLAIN_WORDS, Phrase, phrases_in
-from turns.core.values.text import fold, sentences
-from turns.core.values.utterances import YES
+
+from turns.core.picks import cues
 from turns.core.picks.chooser import Choice, Chooser
-from turns.core.picks.lexicon import has_name, options_with_all, options_with_any
-from turns.core.picks.phrases import mention_span_of
-from turns.core.values.text import span_around, only_spans
+from turns.core.picks.lexicon import OptionMention, has_name, options_with_all, words_of
+from turns.core.picks.phrases import PLAIN_WORDS, Phrase, mention_span_of
+from turns.core.values.text import fold, span_around
+from turns.core.values.utterances import YES
 
 
+@dataclass(frozen=True)
 class MultipleChooser(Chooser):
+    record_nouns: tuple[str, ...] = ()  # what the playbook calls the records that hold the options
+
     def choose(self, text: str, current: Sequence[int] = ()) -> Choice:
         phrases, folded = self._phrases(text), fold(text)
         choice = (
@@ -101,14 +99,23 @@ class MultipleChooser(Chooser):
             if mentions and not has_name(mentions) and is_wish:
                 continue
             turned = phrase.sentence if phrase.towards is not None else None
-            if mentions and not has_name(mentions) and groups and options_with_all([*groups[-1][0], *mentions]):
+            if (
+                mentions
+                and not has_name(mentions)
+                and groups
+                and options_with_all([*groups[-1][0], *mentions])
+            ):
                 earlier = groups[-1][0]
                 if earlier and not any(a.traits & b.traits for a in earlier for b in mentions):
                     earlier += mentions
                     continue
             groups.append(([], phrase))
             for mention in mentions:
-                if mention.names and has_name(groups[-1][0]) and not options_with_all([*groups[-1][0], mention]):
+                if (
+                    mention.names
+                    and has_name(groups[-1][0])
+                    and not options_with_all([*groups[-1][0], mention])
+                ):
                     groups.append(([], phrase))
                 groups[-1][0].append(mention)
         return groups
@@ -134,7 +141,9 @@ class MultipleChooser(Chooser):
         if cues.JUST_ONE.search(phrase.rest) and self._are_alike(found):
             return Choice(found[:1], (), span)
         plural = any(mention.plural for mention in mentions) and not cues.JUST_ONE.search(phrase.rest)
-        everything = len(found) == 2 if both else plural or cues.ALL.search(phrase.rest)
+        everything = (
+            len(found) == 2 if both else plural or cues.everything(self.record_nouns).search(phrase.rest)
+        )
         return Choice(found, (), span) if everything or len(found) == 1 else Choice((), found, span)
 
     def _unnamed_phrase(self, phrase: Phrase) -> Choice:
@@ -145,15 +154,16 @@ class MultipleChooser(Chooser):
             return Choice(listed[: 2 if few[0].endswith(("two", "两")) else 3], (), phrase.span)
         if (found := self._narrowed(phrase.text, listed)) != listed and self.asked:
             return self._settle(found, phrase.span)
-        match = cues.BOTH.search(phrase.text) or cues.ALL.search(phrase.text)
-        if not match or re.search(r"\b(?:not|n't)\b|不", phrase.text[: match.start()]):
+        match = cues.BOTH.search(phrase.text) or cues.everything(self.record_nouns).search(phrase.text)
+        if not match or cues.NOT_BEFORE_ALL.search(phrase.text[: match.start()]):
             return Choice()
         span = (start + match.start(), start + match.end())
         kind = cues.ALL_OF_A_KIND.match(phrase.text, match.start())
         if kind and not set(words_of(kind[1])) <= {*PLAIN_WORDS, *self.familiar}:
             return Choice((), listed, span) if self.asked else Choice()
         is_miscounted = cues.count_after_all(phrase.text) not in (None, len(listed))
-        if (match.re is cues.ALL and not is_miscounted) or (match.re is cues.BOTH and len(listed) == 2):
+        fits = len(listed) == 2 if match.re is cues.BOTH else not is_miscounted
+        if fits:
             return Choice(listed, (), span)
         return Choice((), listed, span) if self.asked else Choice()
 
@@ -164,4 +174,3 @@ class MultipleChooser(Chooser):
 def _lists_an_unknown(phrases: list[Phrase]) -> bool:
     sentences = {phrase.sentence for phrase in phrases if phrase.mentions and phrase.towards is None}
     return any(phrase.is_unknown_thing and phrase.sentence in sentences for phrase in phrases)
-

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.menus import Menu, Option
-from turns.core.picks.chooser import Choice, Chooser
+from turns.core.picks.chooser import Choice
 from turns.core.picks.fallbacks import preferences_in
 from turns.core.picks.lexicon import lexicon_of, tokens_of, words_of
 from turns.core.picks.phrases import Phrase, phrases_in
-from turns.core.values.text import fold
-from turns.core.values.text import only_spans
 from turns.core.picks.single_chooser import SingleChooser
+from turns.core.values.negation import CHANGE_TO
+from turns.core.values.text import fold, only_spans
 
-_TURN = re.compile(r"\b(?:for|to|into)\b|换成|改成|改为|换到|换个|换一")
+_TURN = re.compile(rf"\b(?:for|to|into)\b|{CHANGE_TO}|换到|换个|换一")
 _TURN_TO_A_THING = re.compile(r"\b(?:for|to|into)(?= (?:the|their|an?|one|something)\b)")
 _WANTS = re.compile(
     r"(?<!n't )(?<!not )\b(?:want|(?<='d )like|need|prefer)(?= (?:an?|one|the one|something)\b)"

@@ -1,20 +1,21 @@
 """Split a text into phrases about one option each, and mark each mention as wanted or excluded."""
 
 import re
-from collections.abc import Iterable, Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from turns.core.contracts.base import Span
 from turns.core.picks.lexicon import Lexicon, OptionMention, Token, mentions_in, tokens_of, words_of
+from turns.core.values.commerce_words import BOUGHT, PAID
 from turns.core.values.everyday_words import EVERYDAY_WORDS
-from turns.core.values.text import fold
-from turns.core.values.text import span_around
+from turns.core.values.negation import CHANGE_TO, EXCEPT
+from turns.core.values.text import fold, span_around
 
 _BREAKS = frozenset((*",.;!?。、&\n和跟及与或", "and", "or", "but", "plus", "because", "since"))
 _ENDS = frozenset(".!?。\n")
 _LEAVING_OUT = re.compile(
-    r"\b(?:not|no longer|never ?mind|(?:do|does|did|is|wo)n'?t|except|excluding|besides|apart from|other than"
+    rf"\b(?:not|no longer|never ?mind|(?:do|does|did|is|wo)n'?t|{EXCEPT}"
     r"|instead of|rather than|without|keep(?:ing)?|remove|drop|skip|forget|leave(?: out)?|minus"
     r"|neither|nor)\b"
     r"|除了?|不要|不是|不用|不想|别|保留|留下|去掉"
@@ -30,12 +31,10 @@ _LEFT_OUT = re.compile(
     r"|i'?m keeping|(?:i )?(?:do|does|is|are)(?:n'?t| not) (?:want|need|what|right))\b"
     r"|^的?(?:就|我|先)?(?:不要|不用|不退|不换|留着|留下|保留|除外|以外|之外)"
 )
-_PRAISED = re.compile(r" (?:is|are|was|were|works?) (?:fine|ok|okay|great|good)\b")
-_ONLY_TOLD = re.compile(
-    r"\b(?:paid|bought|purchased|charged|ordered) (?:\w+ ){0,3}(?:with|by|on|using)\b|\bwhy\b"
-)
+PRAISED = re.compile(r" (?:is|are|was|were|works?) (?:fine|ok|okay|great|good)\b")
+_ONLY_TOLD = re.compile(rf"\b(?:{PAID}|{BOUGHT}) (?:\w+ ){{0,3}}(?:with|by|on|using)\b|\bwhy\b")
 _INDIFFERENT = re.compile(r"(?:n'?t|not) (?:really )?(?:care|matter|important)\b|\bno preference\b")
-_TOWARDS = re.compile(r"\b(?:for|to|into|with)\b|换成|改成|改为|换到|换个|换一")
+_TOWARDS = re.compile(rf"\b(?:for|to|into|with)\b|{CHANGE_TO}|换到|换个|换一")
 _POINTING = re.compile(r"\b(?:it|them|that|this|one|ones)\b(?= (?:for|to|into|with)\b)")
 _THING = re.compile(r" ?(?:(?:also )?(?:the|my|an?) (?:[a-z-]+ ){0,2}[a-z-]+|\d{5,})(?: too)? ?")
 _BEFORE_A_POSITION = ("number", "option", "item", "#", "(", "第")
@@ -53,9 +52,7 @@ class Phrase:
     left_out: list[OptionMention] = field(default_factory=list)  # "not the blue one"
     towards: int | None = None  # how many of the mentions come before the "for" of "this one for that one"
     rest: str = ""  # its words that mention nothing
-    has_unknown_word: bool = (
-        False  # a word that no option has stands right beside a mention: "the purple large one"
-    )
+    has_unknown_word: bool = False  # beside a mention, and in no option: "the purple large one"
     has_unknown_name: bool = False  # the same, but not counting what follows the "for"
     negates_unknown_word: bool = False  # "not backlit", where no option is described so
     mention_span: Span | None = None  # from the first mention to the last
@@ -113,7 +110,7 @@ def phrases_in(
     for praised, faulted in pairwise(phrases):
         # "This is fine but that is broken".
         both_named = all(any(each.names for each in phrase.mentions) for phrase in (praised, faulted))
-        if both_named and faulted.joined_by == "but" and _PRAISED.search(praised.text):
+        if both_named and faulted.joined_by == "but" and PRAISED.search(praised.text):
             praised.left_out, praised.mentions = [*praised.left_out, *praised.mentions], []
     return phrases
 
@@ -134,7 +131,7 @@ def _classify_mentions(
     goes_on = earlier is not None and earlier.sentence == phrase.sentence and gaps[0].strip() in ("", "the")
     # "The lamp is fine" leaves it out after another was named, and is an answer when it stands alone.
     praised = earlier is not None and any(each.names for each in earlier.mentions)
-    out = bool(_LEFT_OUT.match(gaps[-1]) or (praised and _PRAISED.match(gaps[-1])))
+    out = bool(_LEFT_OUT.match(gaps[-1]) or (praised and PRAISED.match(gaps[-1])))
     if earlier and goes_on:
         # "Not black, and large" wants a large one.
         is_alike = any(a.names or b.names or a.traits & b.traits for a in earlier.left_out for b in mentions)
@@ -179,4 +176,3 @@ def _has_unknown_word(
 
 def mention_span_of(phrases: Iterable[Phrase]) -> Span | None:
     return span_around(phrase.mention_span for phrase in phrases if phrase.mention_span)
-

@@ -5,27 +5,29 @@ Unlike an answer to a list, these words are mostly about something else, so only
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, zip_longest
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.menus import Menu
+from turns.core.parsing.vocabulary import without_id_ending
 from turns.core.picks import cues
-from turns.core.picks.chooser import Chooser
 from turns.core.picks.lexicon import OptionMention, Token, lexicon_of, price_of, tokens_of, words_of
-from turns.core.picks.phrases import PLAIN_WORDS, Phrase, phrases_in
-from turns.core.playbook.slots import Slot
-from turns.core.values.text import blanked, clauses, fold, overlap, sentences
 from turns.core.picks.multiple_chooser import MultipleChooser
+from turns.core.picks.phrases import PLAIN_WORDS, PRAISED, Phrase, phrases_in
+from turns.core.playbook.slots import Slot
+from turns.core.values.commerce_words import RECORDS
+from turns.core.values.negation import EXCEPT
+from turns.core.values.text import blank_matches, blanked, clauses, fold, overlap, sentences
 
 _NEWEST = r"latest|newest|most recent|last|最近|最新|最后|上一"
 _OLDEST = r"oldest|earliest|first|最早"
 _EVERY = r"all|both|every|each|所有|全部"
 _OTHER = r"another|other|另|别的"
 _FOR_ANOTHER = re.compile(rf"{cues.FOR_ANOTHER.pattern}|\b(?:keep|not)\b")
-_PRAISED = re.compile(r"[^,.;!?]*\b(?:is|are|works?) (?:fine|ok|okay|great|good)\b")
+_PRAISED = re.compile(f"[^,.;!?]*{PRAISED.pattern}")
 _RESTRICTION = re.compile(
-    r",? (?:(?:that|which) (?!i\b|you\b)|(?:in|with|from|except|but|other than|apart from) (?!my account))"
+    rf",? (?:(?:that|which) (?!i\b|you\b)|(?:in|with|from|but|minus|{EXCEPT}) (?!my account))"
     r"(?:(?! (?:to|and|because|since|so|please)\b)[^,.;!?])*"
 )
 _WENT_TO = re.compile(
@@ -35,6 +37,7 @@ _WENT_TO = re.compile(
 _REASON = re.compile(r"\b(?:because|since|as(?! well))\b|因为")
 # In an answer to a list these would exclude an option, or turn to its replacement.
 _POINTS_AT = re.compile(r"(?<=\bthe )one with\b|\b(?:no longer|do not|don'?t) (?:need|want|like)\b(?! to)")
+_AFTER_A_NAME = ("i", "in", "from", "for", "to", "and", "that", "with", *RECORDS.split("|"))
 _WITHIN = re.compile(r"\b(?:in|inside|from|on|of|off)\b(?: [\w#']+){0,3} $")
 
 
@@ -63,8 +66,9 @@ class _Name:
 
 
 def noun_of(slot: Slot) -> str:
-    """What an id is the id of: the "order" of "order number", and the 订单 of 订单号."""
-    word = fold(slot.label).split()[0]
+    """What an id is the id of: the "ticket" of "support ticket number", and the 订单 of 订单号."""
+    label, thing = fold(slot.label), without_id_ending(slot.label)
+    word = thing.split()[-1] if thing.strip() and thing != label else label.split()[0]
     return word if word.isascii() else word[:2]
 
 
@@ -102,8 +106,8 @@ def match_records(menu: Menu, said: RecordWords) -> RecordMatch:
         return RecordMatch({menu.listed[0]: words})
     offered = {at for at, option in enumerate(menu.options) if option.on_offer}
     # In "cancel the charger, since it goes with the tablet", the reason names another record.
-    names, traits = _names(menu, _REASON.split(words)[0], said.asked, said.familiar)
-    names, traits = (names, traits) if names else _names(menu, words, said.asked, said.familiar)
+    names, traits = _names(menu, _REASON.split(words)[0], said)
+    names, traits = (names, traits) if names else _names(menu, words, said)
     within = set(menu.listed) if said.asked else offered
     if said.previous is not None and (said.corrects or _says(_OTHER, words, noun)):
         traits, recalled = [frozenset(within - {said.previous}), *traits], None
@@ -141,11 +145,9 @@ def _among(ordered: list[int], words: str, noun: str, is_described: bool) -> Rec
     return RecordMatch(unsettled=tuple(ordered) if is_described else ())
 
 
-def _names(
-    menu: Menu, words: str, asked: bool, familiar: Sequence[str]
-) -> tuple[list[_Name], list[frozenset[int]]]:
+def _names(menu: Menu, words: str, said: RecordWords) -> tuple[list[_Name], list[frozenset[int]]]:
     """The mentions of whole names or their last words, and of the traits on the labels."""
-    plain = _POINTS_AT.sub(lambda match: " " * len(match[0]), words)
+    plain = blank_matches(_POINTS_AT, words)
     lexicon, tokens = lexicon_of(menu.options), tokens_of(plain)
     endings = {phrase[-1] for phrase in lexicon.whole}
     labels = lexicon_of([option.replace(detail="") for option in menu.options])
@@ -160,34 +162,35 @@ def _names(
             last = tokens[mention.end - 1]
             # The "visit" of "cancel my visit" does not name the record that "has a missed visit".
             is_part = mention.end - mention.start == 1 and (last.word,) not in lexicon.whole
-            if mention.names and is_part and last.word in familiar:
+            if mention.names and is_part and last.word in said.familiar:
                 continue
             # A detail counts where it must be of the record as it is: "the 17-inch laptop".
             is_before_name = following and following.names and following.start == mention.end
-            is_present = asked or is_before_name or _WENT_TO.search(plain, 0, tokens[mention.start].span[0])
+            start = tokens[mention.start].span[0]
+            is_present = said.asked or is_before_name or _WENT_TO.search(plain, 0, start)
             is_whole = last.word in endings or last.word not in lexicon.words or not last.word.isascii()
             if mention.names and (is_whole or mention.plural):
-                names.append(_Name(mention.options, (tokens[mention.start].span[0], last.span[1])))
+                names.append(_Name(mention.options, (start, last.span[1])))
             elif (
                 mention.traits & labels.traits
                 or (mention.traits and is_present)
-                or _is_short_name(mention, tokens)
+                or _is_short_name(mention, tokens, said.noun)
             ):
                 traits.append(mention.options)
     return names, traits
 
 
-def _is_short_name(mention: OptionMention, tokens: list[Token]) -> bool:
+def _is_short_name(mention: OptionMention, tokens: list[Token], noun: str) -> bool:
     """ "The vacuum" is a vacuum cleaner, and "the office things" are no office chair."""
     words = ["", *(token.word for token in tokens), "."]
     before, after = words[mention.start], words[mention.end + 1]
-    ends = not after.isalpha() or after in ("i", "in", "from", "for", "to", "and", "order", "that", "with")
+    ends = not after.isalpha() or after == noun or after in _AFTER_A_NAME
     return mention.names and before in ("the", "my") and ends and words[mention.end].isalpha()
 
 
 def _by_price(menu: Menu, among: list[int], said: RecordWords, sign: int) -> list[int]:
     """ "The more expensive tablet", where each record's detail gives the price after the name."""
-    names = _names(menu, said.request, asked=False, familiar=said.familiar)[0]
+    names = _names(menu, said.request, replace(said, asked=False))[0]
     named = {" ".join(words_of(said.request[slice(*name.span)])) for name in names}
     if len(named) != 1:
         return []

@@ -1,20 +1,15 @@
 """Which one option a customer's words pick: "the blue one", "the second", "a bigger one"."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
-from turns.core.contracts.base import Span
-from turns.core.contracts.menus import Menu
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from turns.core.picks import comparisons, cues
-from turns.core.picks.fallbacks import preferences_in
-from turns.core.picks.lexicon import OptionMention, Words, lexicon_of, price_of, words_of
-from turns.core.picks.phrases import PLAIN_WORDS, Phrase, phrases_in
-from turns.core.values.text import fold, sentences
-from turns.core.values.utterances import YES
 from turns.core.picks.chooser import Choice, Chooser
-from turns.core.picks.lexicon import has_name, options_with_all, options_with_any
-from turns.core.picks.phrases import mention_span_of
-from turns.core.values.text import span_around, only_spans
+from turns.core.picks.fallbacks import preferences_in
+from turns.core.picks.lexicon import OptionMention, Words, options_with_all, options_with_any
+from turns.core.picks.phrases import Phrase, mention_span_of
+from turns.core.values.text import fold, only_spans, sentences, span_around
 
 
 @dataclass(frozen=True)
@@ -106,4 +101,3 @@ def _wanted(phrases: list[Phrase]) -> list[OptionMention]:
     towards = [m for p in phrases if p.towards is not None for m in p.mentions[p.towards :]]
     wanted = [mention for phrase in phrases for mention in phrase.mentions]
     return towards if towards and not options_with_all(wanted) else wanted
-

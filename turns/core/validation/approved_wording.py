@@ -8,8 +8,8 @@ from turns.core.contracts.validation import ValidationContext
 from turns.core.validation.clauses import Clause, Stance, normalise, split_clauses
 from turns.core.validation.grammar import OPAQUE, either, words
 from turns.core.validation.operations import OPERATIONS
-from turns.core.validation.receipts import operations_in
-from turns.core.values.text import fold
+from turns.core.validation.receipts import all_operations_in, operations_in
+from turns.core.values.text import HAN, fold
 
 _PLACEHOLDER = re.compile(r"\{[^{}]+\}")
 _NOT_FOUND = either(
@@ -43,7 +43,7 @@ _ABOUT_THE_CONVERSATION = either(
 )
 _CONTENT = re.compile(
     r"\b(?!(?:the|they|their|there|them|and|for|from|with|has|have|had|was|were|are|been|does|did|its|not|all"
-    r"|can|just|also|still|very|one|now|yet|that|this)\b)([a-z]{3,4})[a-z]*|(?=([\u3400-\u9fff]{2}))"
+    rf"|can|just|also|still|very|one|now|yet|that|this)\b)([a-z]{{3,4}})[a-z]*|(?=([{HAN}]{{2}}))"
 )
 _MIN_CONTENT_TOKENS = {"en": 2, "zh": 6}
 
@@ -69,9 +69,7 @@ def is_planned(operations: set[str], context: ValidationContext) -> bool:
     if not context.phrasings:
         return True
     shown = split_clauses(". ".join(fact.display for fact in context.facts))
-    named = {
-        name for each in (*_clauses(context.phrasings), *shown) for name in set.union(*operations_in(each))
-    }
+    named = {name for each in (*_clauses(context.phrasings), *shown) for name in all_operations_in(each)}
     entailed = {
         entailed for operation in OPERATIONS if operation.name in named for entailed in operation.entails
     }

@@ -11,7 +11,7 @@ from turns.core.contracts.validation import ValidationContext
 from turns.core.validation.approved_wording import is_approved
 from turns.core.validation.clauses import Clause, Stance
 from turns.core.validation.operations import BENEFITS
-from turns.core.validation.receipts import operations_in, operations_of
+from turns.core.validation.receipts import all_operations_in, operations_of
 
 _PARTICIPLE = re.compile(
     r"(?<= )(?P<article>your|the|this|that|an?) (?P<event>\w{3,}ed) (?=[a-z])"
@@ -46,7 +46,7 @@ def _ruled_out(clause: Clause, context: ValidationContext) -> frozenset[str]:
 
 
 def _operations(clause: Clause, text: str) -> set[str]:
-    return set.union(*operations_in(replace(clause, text=text)))
+    return all_operations_in(replace(clause, text=text))
 
 
 def _plain(found: re.Match[str]) -> str:

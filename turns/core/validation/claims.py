@@ -7,13 +7,14 @@ from turns.core.validation.approved_wording import approved_changes, is_approved
 from turns.core.validation.clauses import Clause, normalise
 from turns.core.validation.grammar import OPAQUE, either, words
 from turns.core.validation.operations import OPERATIONS
-from turns.core.validation.receipts import operations_in, supporting_action
+from turns.core.validation.receipts import all_operations_in, operations_in, supporting_action
 from turns.core.values.text import fold
 
 # A Claim when a record backs the clause, Unchecked when it is permitted but unproven, otherwise None.
 Support = Claim | Unchecked | None
 
 _FORWARDING = frozenset({"forward", "send", "submit", "transfer", "contact"})
+_EARLIER_STEPS = frozenset({"ship", "deliver", "return", "book", "close"})
 _IRREVERSIBLE_STATE = either(
     words(
         "shipped|dispatched|delivered|taken|full|closed|expired|ended|passed|departed|started|left|used"
@@ -71,19 +72,19 @@ def support_for_promise(clause: Clause, context: ValidationContext) -> Support:
         return Claim(check=Check.PROMISE, span=clause.span, fact=fact.key)
     if purpose is Purpose.REPORT and (fact := _future_date_from_lookup(clause, context)):
         return Claim(check=Check.PROMISE, span=clause.span, fact=fact.key)
-    verbs, nouns = operations_in(clause)
+    operations = all_operations_in(clause)
     # What follows from an operation with a receipt, such as a refund reaching the card.
     if (
         purpose in (Purpose.SUCCESS, None)
-        and verbs | nouns
+        and operations
         and (action := supporting_action(clause, context.succeeded))
     ):
         return Claim(check=Check.PROMISE, span=clause.span, action=action)
     if (
         purpose is Purpose.CONFIRM
-        and verbs | nouns
-        and not (verbs | nouns) & {"approve", "discount", "contact"}
-        and is_planned(verbs | nouns, context)
+        and operations
+        and not operations & {"approve", "discount", "contact"}
+        and is_planned(operations, context)
     ):
         return Unchecked(what=UncheckedReason.SUMMARY_MATCH(), span=clause.span)
     return None
@@ -187,13 +188,7 @@ def _is_refusal_reason(clause: Clause, context: ValidationContext) -> bool:
         return True
     if _BLOCKED_STATE.search(clause.text):
         return verbs <= {"block", "book"}
-    return bool(_IRREVERSIBLE_STATE.search(clause.text)) and verbs | nouns <= {
-        "ship",
-        "deliver",
-        "return",
-        "book",
-        "close",
-    }
+    return bool(_IRREVERSIBLE_STATE.search(clause.text)) and verbs | nouns <= _EARLIER_STEPS
 
 
 def misattributed(clause: Clause, claims: list[Claim], context: ValidationContext) -> list[Claim]:

@@ -9,14 +9,14 @@ from enum import StrEnum
 from turns.core.contracts.base import Language, Span
 from turns.core.validation.grammar import GRAMMARS, OPAQUE, Grammar, language_of
 from turns.core.validation.status_labels import as_statement
-from turns.core.values.text import fold, sentences
+from turns.core.values.text import HAN, fold, sentences
 
 # Split more finely than punctuation, so that a denial or a question cannot hide a claim joined to it.
 _SUBJECT = r"(?:i|we|you|your|it|they|there|everything|nothing|no|a colleague|someone)\b"
 _PREDICATE = r"(?:have|has|am|will|would|can|is|was|do|shall|\w{3,}ed (?:it|the|your|you|a)|sent)\b"
 _CLAUSE_BREAK = re.compile(
     r"(?<!\d)[,:]|[,:](?!\d)|[;()\n|。!?…~]|\.{2,}|[—–]+(?!\d)| -+ |(?<=[a-z]{3})\.(?=[a-z]{2,} )"
-    r"|(?<=[\u3400-\u9fff]) +(?=[\u3400-\u9fff])"
+    rf"|(?<=[{HAN}]) +(?=[{HAN}])"
     r"| (?=(?:but|however|although|though|because|whereas|which means)\b)"
     rf"| (?=(?:and|so|since|then) (?:{_SUBJECT}|{_PREDICATE}|(?:the (?:\S+ ){{1,3}}|\w+ )(?:is|has|was"
     r"|will|are)\b))"

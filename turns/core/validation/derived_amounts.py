@@ -13,11 +13,11 @@ from itertools import accumulate, combinations, islice, product
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.replies import FactSource
-from turns.core.validation.fact_values import FactValue, FactValues, is_amount, measure_of
+from turns.core.validation.fact_values import MAX_COUNT, FactValue, FactValues, is_amount, measure_of
 from turns.core.validation.records import Row, id_of
 from turns.core.validation.roles import Roles
 from turns.core.values.mentions import Mention
-from turns.core.values.text import inside
+from turns.core.values.text import HAN, inside
 
 WORKED_OUT = "worked_out"  # ends the key of a fact that an earlier reply worked out
 MAX_CHANCE = Decimal("0.04")  # that an amount within a quarter of the stated one would also pass
@@ -25,7 +25,6 @@ _STEPS = (Decimal("0.01"), Decimal(1), Decimal(10))
 _ALWAYS_SPARSE = Decimal(2)
 _MAX_RESULTS = 3000  # of one kind of calculation
 _MAX_TERMS = 12
-_MAX_COUNT = 30
 
 Amount = tuple[Decimal, str]  # with the key of a fact that it rests on
 
@@ -33,7 +32,7 @@ _PAID_BACK = re.compile(
     r"refund|reimburs|credit(?:ed| of)|\bback\b|\bsav(?:e|ed|ings?)\b|difference|退|省|差"
 )
 _DIFFERENCE = re.compile(r"difference|remain|\bleaves\b|=|[差剩]")
-_STEM = re.compile(r"\b(?!th|wh|wi|wo|you|hav)[a-z]{3}(?=[a-z])|[\u3400-\u9fff]")
+_STEM = re.compile(rf"\b(?!th|wh|wi|wo|you|hav)[a-z]{{3}}(?=[a-z])|[{HAN}]")
 _LISTED_PRICE = re.compile(r"\W*(?:(?!total|additional|extra|upgrade)\w+ ){0,2}(?:price|fare)\W+[\d,.]+\W*")
 _FOR_EACH = re.compile(r"\b(?:each|per)\b|每")
 _TOTAL = re.compile(r"total|[共总]")
@@ -159,7 +158,7 @@ class DerivedAmounts:
         said = (each for each in self.roles.mentions if each.unit)
         numbers = {e.value for e in (*told, *said) if e.kind == "number" and measure_of(e) in (None, "days")}
         counts = {int(number) for number in numbers if number.isdigit()}
-        return {count for count in counts.union(*self._sizes.values()) if 1 < count <= _MAX_COUNT}
+        return {count for count in counts.union(*self._sizes.values()) if 1 < count <= MAX_COUNT}
 
     @cached_property
     def _sizes(self) -> dict[Row, set[int]]:
@@ -240,9 +239,7 @@ class DerivedAmounts:
 
     def _chosen(self) -> list[Row]:
         """The rows whose id the customer gave."""
-        facts = (fact for fact in self.held.records.context.facts if fact.source is FactSource.EVIDENCE)
-        told = " ".join(fact.value for fact in facts if isinstance(fact.value, str))
-        return [row for row in self._by_row if (code := id_of(row)) and code in told]
+        return [row for row in self._by_row if (code := id_of(row)) and code in self.held.records.told]
 
 
 def _stems(text: str) -> set[str]:

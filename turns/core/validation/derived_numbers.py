@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import combinations, pairwise, product
 
-from turns.core.validation.fact_values import FactValue, measure_of
+from turns.core.validation.fact_values import MAX_COUNT, FactValue, measure_of
 from turns.core.validation.roles import Roles
 from turns.core.validation.value_variants import Found, lengths_in_minutes
 from turns.core.values.mentions import Mention
 
 _MINUTES_A_DAY = 1440
-_MAX_COUNT = 30
 _JOURNEY = 4  # times: two legs, each with a start and an end
 
 
@@ -95,4 +94,4 @@ def _counts(roles: Roles) -> Iterator[Found]:
 
 def _is_count(mention: Mention) -> bool:
     is_whole = mention.kind == "number" and mention.value.isdigit()
-    return is_whole and int(mention.value) <= _MAX_COUNT and measure_of(mention) is None
+    return is_whole and int(mention.value) <= MAX_COUNT and measure_of(mention) is None

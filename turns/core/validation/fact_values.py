@@ -16,6 +16,7 @@ from turns.core.values.days import parts_of
 from turns.core.values.mentions import DateParts, Mention, find_mentions
 from turns.core.values.numerals import plain
 
+MAX_COUNT = 30  # of people or things, in a calculation
 LETTER_CODE = re.compile(r"(?<![\w-])[A-Z]{5,12}(?![\w-])", re.ASCII)
 _BARE_NUMBER = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _COMPACT_TIME = re.compile("(?:[01][0-9]|2[0-3])[0-5][0-9]")

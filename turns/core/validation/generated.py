@@ -17,10 +17,10 @@ from turns.core.reasons.validation import VetoReason
 from turns.core.validation.clauses import Clause, Stance, split_clauses
 from turns.core.validation.grammar import either, words
 from turns.core.validation.operations import OPERATIONS
-from turns.core.validation.receipts import operations_in
+from turns.core.validation.receipts import all_operations_in, operations_in
 from turns.core.validation.speech_acts import SpeechAct, classify
 from turns.core.validation.values import check_values
-from turns.core.values.text import fold
+from turns.core.values.text import HAN, blank_matches, fold
 
 _NOT_DONE = VetoReason.DONE_NOT_IN_MATERIAL()
 _NOT_PROMISED = VetoReason.PROMISE_NOT_IN_MATERIAL()
@@ -107,7 +107,7 @@ def validate_output(
         for _, value in _leaves(name, written):
             text = str(value).replace("_", " ") if is_choice else str(value)
             # The small number in an option such as "P1" or "tier 2" is part of its name.
-            unnumbered = _FIGURE.sub(lambda figure: " " * len(figure[0]), text) if is_choice else text
+            unnumbered = blank_matches(_FIGURE, text) if is_choice else text
             findings += check_values(Passage(text=unnumbered), context).findings
             findings += _check_claims(text, material)
     return tuple(findings)
@@ -170,8 +170,7 @@ def _is_promise(stated: Clause) -> bool:
 
 
 def _named(clause: Clause) -> set[str]:
-    verbs, nouns = operations_in(clause)
-    return {_EQUIVALENT_OPERATIONS.get(name, name) for name in verbs | nouns}
+    return {_EQUIVALENT_OPERATIONS.get(name, name) for name in all_operations_in(clause)}
 
 
 def _past_operations(clause: Clause) -> set[str]:
@@ -203,7 +202,7 @@ def _is_paraphrase(stated: Clause, material: _Material) -> bool:
 
 
 def _tokens(text: str) -> set[str]:
-    found = re.findall(r"[a-z]{4,}|[\u3400-\u9fff]", re.sub("customer|客户", " ", text))
+    found = re.findall(rf"[a-z]{{4,}}|[{HAN}]", re.sub("customer|客户", " ", text))
     return {token[:4] for token in found}
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from turns.core.contracts.base import Span
 from turns.core.validation.grammar import GRAMMARS, either, words
 from turns.core.validation.records import Records
-from turns.core.values.text import fold, sentences
+from turns.core.values.text import fold, inside, sentences
 
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w.-]+|https?://\S+", re.ASCII)
 _CODE = re.compile(
@@ -104,7 +104,7 @@ def find_internals(text: str, records: Records) -> Iterator[Span]:
     spans += _named(text, records.context.internals)
     reached = 0
     for start, end in sorted(spans):
-        if start >= reached and not any(low <= start and end <= high for low, high in data):
+        if start >= reached and not any(inside((start, end), each) for each in data):
             reached = end
             yield start, end
 

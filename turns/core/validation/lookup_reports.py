@@ -126,7 +126,7 @@ def _history(clause: Clause, records: Records) -> Leaf | None:
         return None
     if _EARLIER.search(text):
         return record
-    # The role check holds the date to the record's own. One that is still ahead is the day booked for.
+    # `roles` checks that the date is the record's own. A future date is the day booked for.
     dates = (each for each in find_mentions(text, context.language, context.today) if each.kind == "date")
     today = context.today.isoformat() if context.today else "9999"
     dated = re.search(r"(?:ed|made|bought) (?:on|at)\b", text)

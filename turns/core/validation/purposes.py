@@ -50,6 +50,11 @@ _OBSTACLE = either(
     ).pattern,
     "抱歉|遗憾|对不起|不好意思|[只仅]|已|超[过出时]|必须|需要?|最[多少高低]|上限|过期|拒绝|驳回|出错|有误",
 )
+_FOR_A_VALUE = either(
+    words("what|which|give|send|share|provide|have|tell").pattern, "什么|多少|哪|提供|留|告诉"
+)
+_STILL = either(words("still|anyway|nevertheless|regardless").pattern, "还是|仍然?|照样")
+_ABOUT_AVAILABILITY = either("stock|availab|inventory|discount|coupon|voucher|promo")
 
 
 def purpose_mismatches(
@@ -159,11 +164,6 @@ def _asks_for_yes(clause: Clause, act: SpeechAct) -> bool:
     return clause.stance is Stance.QUESTIONED and not any(map(clause.grammar.question.search, parts))
 
 
-_FOR_A_VALUE = either(
-    words("what|which|give|send|share|provide|have|tell").pattern, "什么|多少|哪|提供|留|告诉"
-)
-
-
 def _asks_for_details(clause: Clause, context: ValidationContext) -> bool:
     if OPAQUE in clause.text or not _FOR_A_VALUE.search(clause.text):
         return False
@@ -198,9 +198,6 @@ def _denies_receipt(clause: Clause, context: ValidationContext) -> bool:
     return supporting_action(clause, context.succeeded) is not None
 
 
-_STILL = either(words("still|anyway|nevertheless|regardless").pattern, "还是|仍然?|照样")
-
-
 def _offers_what_was_refused(clause: Clause) -> bool:
     return bool(_STILL.search(clause.asserted)) and any(operations_in(clause))
 
@@ -213,6 +210,3 @@ def _invents_availability(clause: Clause, context: ValidationContext) -> bool:
     if is_approved(clause, context):
         held += " ".join(context.planned)  # a task that sends a voucher may name it before it is sent
     return not _ABOUT_AVAILABILITY.search(fold(held)) and not cue.search(fold(held))
-
-
-_ABOUT_AVAILABILITY = either("stock|availab|inventory|discount|coupon|voucher|promo")

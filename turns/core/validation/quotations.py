@@ -4,6 +4,7 @@ from turns.core.contracts.replies import FactSource, Passage, Purpose
 from turns.core.contracts.validation import Check, Claim, Validation, ValidationContext, ValidationFinding
 from turns.core.reasons.validation import VetoReason
 from turns.core.validation.grammar import OPAQUE
+from turns.core.values.text import blanked
 
 
 def verify_quotations(passage: Passage, context: ValidationContext) -> tuple[str, Validation]:
@@ -22,5 +23,5 @@ def verify_quotations(passage: Passage, context: ValidationContext) -> tuple[str
         claims.append(Claim(check=Check.VALUE, span=quotation.span, fact=fact.key))
         # A playbook's fixed answer is checked like any wording, even when it is quoted.
         if not (context.purpose is Purpose.ANSWER and fact.source is FactSource.PLAYBOOK):
-            text = text[:start] + OPAQUE * (end - start) + text[end:]
+            text = blanked(text, quotation.span, fill=OPAQUE)
     return text, Validation(findings=tuple(findings), claims=tuple(claims))

@@ -8,8 +8,9 @@ from functools import lru_cache
 from turns.core.validation.clauses import Clause
 from turns.core.validation.grammar import OPAQUE, either
 from turns.core.validation.operations import BENEFITS, OBJECTS, OPERATIONS, Operation
+from turns.core.values.text import HAN
 
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[\u3400-\u9fff]+")
+_NAME_WORD = re.compile(rf"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[{HAN}]+")
 _LOOKUPS = frozenset({"get", "find", "search", "lookup", "look", "list", "check", "read", "fetch", "query"})
 _LIGHT_VERBS = frozenset({"issue", "make", "process", "do", "get", "run"})
 _MAKING = frozenset({"create", "add", "buy", "send"})
@@ -27,7 +28,7 @@ _GENERIC = either(
     r"|of|on|our|my|end|to|as|and|with|done|set|sorted|complete[d]?|finished|success(?:ful(?:ly)?)?|went|gone"
     r"|through|taken|took|care|handled|processed|confirmed|made|arranged|good|go|great|news|request(?:ed)?"
     r"|worked|able|managed|do|did|asked|reference|confirmation|number|code|id|already|ok|okay|there|ready)\b",
-    r"\w*\d\w*(?<![\u3400-\u9fff])",
+    rf"\w*\d\w*(?<![{HAN}])",
     "已经?|成功|完[成毕]|办[理好妥]?|处理|搞定|安排|操作|请求|申请|业务|事情?|一切|全部|参考|编号|单号"
     "|号码|确认|生效",
     f"[为帮给替您你我们的这那边都好了啦哦是妥亲{OPAQUE}]",
@@ -108,6 +109,11 @@ def operations_in(clause: Clause) -> tuple[set[str], set[str]]:
             )
             (verbs if as_verb else nouns).add(operation.name)
     return verbs, nouns
+
+
+def all_operations_in(clause: Clause) -> set[str]:
+    verbs, nouns = operations_in(clause)
+    return verbs | nouns
 
 
 @lru_cache(maxsize=512)

@@ -92,6 +92,12 @@ class Records:
         return fold("\n".join(sorted(texts)))
 
     @cached_property
+    def told(self) -> str:
+        """All that the customer wrote."""
+        facts = (fact for fact in self.context.facts if fact.source is FactSource.EVIDENCE)
+        return " ".join(fact.value for fact in facts if isinstance(fact.value, str))
+
+    @cached_property
     def _walked(self) -> tuple[list[Leaf], list[Listing]]:
         walk = _Walk()
         results: dict[str, Row] = {}

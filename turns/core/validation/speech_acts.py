@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from turns.core.validation.classifier import HEADS, scores, weights
 from turns.core.validation.clauses import Clause, Stance
+from turns.core.values.text import HAN
 
 
 class SpeechAct(StrEnum):
@@ -31,7 +32,7 @@ _BY_STANCE = {
 _BARE_SUBJECTS = ("it", "that", "this", "they", "i", "we", "you")
 _NO_SCORE = -1000
 _UNCERTAIN_SCORE = -70  # log-odds in hundredths: about one chance in three
-_OTHER_SCRIPT = re.compile(r"[^\W\d_a-z\u00aa-\u024f\u3007\u3400-\u9fff\U00020000-\U0002fa1f]")
+_OTHER_SCRIPT = re.compile(rf"[^\W\d_a-z\u00aa-\u024f{HAN}]")
 # English grammar words that the classifier's vocabulary may lack. It never sees denied words, for one.
 _ENGLISH = re.compile(
     r"\b(?:not|unable|such as|than|whether|either|neither|although|though|unless|whereas|while|without"

@@ -5,6 +5,7 @@ import re
 from turns.core.contracts.base import Span
 from turns.core.validation.grammar import language_of
 from turns.core.validation.operations import OPERATIONS
+from turns.core.values.text import HAN
 
 _MARK = r"(?:[✅✓✔☑🗸🗹👍🆗🟢]\ufe0f?|\[x\])"
 _GAP = r"[ \t*_`|:=>→—–(-]*"
@@ -21,7 +22,7 @@ _NOUN = "|".join(each.nouns.pattern for each in _NAMED)
 _CHINESE = "|".join(each.chinese.pattern for each in _NAMED)
 _LABEL = re.compile(
     rf"(?:\S+ ){{0,3}}(?:{_NOUN})(?<!s)(?: request| status)?(?: (?:(?:of|for|to|on) .+|[^a-z ]\S*))?"
-    rf"|\S{{0,6}}(?:{_CHINESE})(?:状态|申请|订单|[^a-z\u3400-\u9fff]+元?)?"
+    rf"|\S{{0,6}}(?:{_CHINESE})(?:状态|申请|订单|[^a-z{HAN}]+元?)?"
 )
 # These list what is possible or wanted: "Free cancellation: ✅".
 _FEATURE = re.compile(r"\b(?:free|flexible|eligible|available|allowed|qualif\w+|can|no|an?)\b|免费|可|支持")

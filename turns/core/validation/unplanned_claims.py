@@ -6,14 +6,13 @@ Such a reply mixes reports of lookups, labels and offers with what was done, and
 import re
 from dataclasses import replace
 
-from turns.core.contracts.replies import FactSource
 from turns.core.contracts.validation import Check, Claim, Unchecked, ValidationContext
 from turns.core.reasons.validation import UncheckedReason
 from turns.core.validation.clauses import Clause
 from turns.core.validation.grammar import either, words
 from turns.core.validation.lookup_reports import has_booking, reported_fact
 from turns.core.validation.operations import BENEFITS
-from turns.core.validation.receipts import operations_in, operations_of, supporting_action
+from turns.core.validation.receipts import all_operations_in, operations_in, operations_of, supporting_action
 from turns.core.validation.records import Records
 from turns.core.values.text import find_phrase, fold
 
@@ -105,7 +104,7 @@ _PLAINER = [
         r"\b(?:gift|credit) card\b": "",
     }.items()
 ]
-_HANDED_OVER = words("issued|added|provided")  # what send_voucher does to a voucher
+_GIVEN = words("issued|added|provided")  # what send_voucher does to a voucher
 _NOW = words("(?:is|are) now|now (?:includes?|has|have)")
 # The head of the subject or object, and what it was changed to include.
 _WHAT_CHANGED = re.compile(
@@ -158,7 +157,7 @@ def action_behind(clause: Clause, records: Records) -> str | None:
     if action := supporting_action(core, context.succeeded, changes):
         return action
     verbs, nouns = operations_in(core)
-    if _HANDED_OVER.search(text) and verbs <= {"add"} and not nouns & BENEFITS:
+    if _GIVEN.search(text) and verbs <= {"add"} and not nouns & BENEFITS:
         sent = (action for action in context.succeeded if action.startswith("send_"))
         if action := next((each for each in sent if each.rpartition("_")[2] in text), None):
             return action
@@ -180,7 +179,7 @@ def _describes_the_result(clause: Clause, records: Records) -> bool:
     shown = (leaf.text for leaf in records.observed if len(leaf.text) > 3)
     return (
         bool(_NOW.search(clause.text))
-        and set.union(*operations_in(clause)) <= {"book"}
+        and all_operations_in(clause) <= {"book"}
         and any(find_phrase(clause.text, text) for text in shown)
     )
 
@@ -201,10 +200,7 @@ def _undescribed(found: re.Match[str]) -> str:
 
 def _without_known_things(clause: Clause, records: Records) -> Clause:
     """Drop the words for looking, the ids of records that exist, and events that the customer reported."""
-    facts = records.context.facts
-    told = fold(
-        " ".join(f.value for f in facts if f.source is FactSource.EVIDENCE and isinstance(f.value, str))
-    )
+    told = fold(records.told)
 
     def known_reference(found: re.Match[str]) -> str:
         return "record" if found["code"] in records.folded else found[0]

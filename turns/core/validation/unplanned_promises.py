@@ -9,7 +9,7 @@ from turns.core.reasons.validation import UncheckedReason
 from turns.core.validation.clauses import Clause, split_clauses
 from turns.core.validation.grammar import either, words
 from turns.core.validation.operations import BENEFITS
-from turns.core.validation.receipts import operations_in
+from turns.core.validation.receipts import all_operations_in
 from turns.core.validation.records import Records
 from turns.core.validation.unplanned_claims import action_behind
 
@@ -81,7 +81,7 @@ def support_before_consent(clause: Clause, records: Records, whole: str) -> Unch
     text = clause.text
     if _BEYOND_US.search(text) or clause.grammar.imminent.search(text):
         return None
-    operations = set.union(*operations_in(clause))
+    operations = all_operations_in(clause)
     if _DEADLINE.search(text) and not _policy_for(operations, records):
         return None
     proposed = _ASKS_TO_GO_AHEAD.search(whole) and (records.context.facts or "proceed" in text)
@@ -100,7 +100,7 @@ def support_for_unplanned_promise(clause: Clause, records: Records) -> Claim | U
     text, context = clause.text, records.context
     if _BEYOND_US.search(text):
         return None
-    operations = set.union(*operations_in(clause))
+    operations = all_operations_in(clause)
     if operations and (action := action_behind(clause, records)):
         return Claim(check=Check.PROMISE, span=clause.span, action=action)
     if policy := _policy_for(operations, records):
@@ -132,4 +132,4 @@ def _policy_for(operations: set[str], records: Records) -> str | None:
 @lru_cache(maxsize=256)
 def _promised_in(policy: str) -> tuple[frozenset[str], ...]:
     futures = (each for each in split_clauses(policy) if re.search(r"\bwill\b|[会将]", each.asserted))
-    return tuple(frozenset(set.union(*operations_in(each))) for each in futures)
+    return tuple(frozenset(all_operations_in(each)) for each in futures)

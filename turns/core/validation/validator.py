@@ -61,20 +61,12 @@ def validate(passage: Passage, context: ValidationContext) -> Validation:
         *value_claims,
         *(verdict for clause, act in clause_acts if (verdict := _check_in_reply(clause, act, records, text))),
         *(
-            _Veto(
-                Check.VALUE,
-                claim.span,
-                VetoReason.VALUE_FROM_TOOL(),
-            )
+            _Veto(Check.VALUE, claim.span, VetoReason.VALUE_FROM_TOOL())
             for clause in clauses
             for claim in misattributed(clause, value_claims, context)
         ),
         *(
-            _Veto(
-                Check.REOPENED,
-                clause.span,
-                VetoReason.DECLINED_TOPIC(topic=topic.name),
-            )
+            _Veto(Check.REOPENED, clause.span, VetoReason.DECLINED_TOPIC(topic=topic.name))
             for clause, topic in reopenings(clause_acts, context)
         ),
         *(_Veto(Check.INTERNAL, span, _SHOWS_INTERNALS) for span in find_internals(text, records)),

@@ -3,6 +3,7 @@
 import re
 
 from turns.core.values.mentions import Mention
+from turns.core.values.text import inside
 
 _TODAY = re.compile("today|tonight|this (?:morning|afternoon|evening)|今[天日晚]")
 _COURTESY_BEFORE = re.compile(
@@ -79,7 +80,7 @@ def is_every_day(folded: str, mention: Mention) -> bool:
     """Whether a weekday is one end of 周一至周日, which is how opening hours say "daily"."""
     start, end = mention.span
     spans = (found.span() for found in _EVERY_DAY.finditer(folded, max(0, start - 8), end + 8))
-    return any(first <= start and end <= last for first, last in spans)
+    return any(inside(mention.span, span) for span in spans)
 
 
 def may_be_determiner(folded: str, mention: Mention) -> bool:

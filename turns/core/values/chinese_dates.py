@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from turns.core.values import days
 from turns.core.values.dates import calendar_date
-from turns.core.values.numerals import HAN_BELOW_HUNDRED, small_value
+from turns.core.values.numerals import HAN_OR_DIGITS, small_value
 from turns.core.values.scan import DateParts, Mention, Scan, pattern
 
-_NUMBER = rf"(?:\d\d?(?!\d)|{HAN_BELOW_HUNDRED})"
 _DIGIT = "[〇零一二三四五六七八九]"
 _YEAR = (
     rf"(?:(?<![\d〇零一二两三四五六七八九十百千])(?P<year>\d{{4}}|\d\d|[一二]{_DIGIT}{{3}}|{_DIGIT}{{2}}"
@@ -16,17 +15,18 @@ _YEAR = (
     "|(?<![大之以然最目提])(?P<which>[前去今明后])年的?)?"
 )
 _CALENDAR = pattern(
-    rf"{_YEAR}(?<!\d)(?P<month>{_NUMBER}) ?月份?的? ?(?P<day>{_NUMBER})(?: ?[日号]|(?![个天次件元块点:]))"
+    rf"{_YEAR}(?<!\d)(?P<month>{HAN_OR_DIGITS}) ?月份?的? ?(?P<day>{HAN_OR_DIGITS})"
+    "(?: ?[日号]|(?![个天次件元块点:]))"
 )
 _NTH_IN_MONTH = pattern(
-    rf"(?:{_YEAR}(?<!\d)(?P<month>{_NUMBER}) ?月份?|(?P<step>[上本这下])个?月)的?"
+    rf"(?:{_YEAR}(?<!\d)(?P<month>{HAN_OR_DIGITS}) ?月份?|(?P<step>[上本这下])个?月)的?"
     "(?:第(?P<nth>[1-5一二三四五])|最后一)(?:个(?:星期|礼拜|周)(?P<weekday>[一二三四五六日天])|天)"
 )
 # 号 also numbers houses, lines and sizes.
 _DAY_ALONE = pattern(
     rf"(?:(?P<which>[上本这下])个?月的?"
     r"|(?<![\da-z.路街道巷弄院区村里园条门同甲乙第百千十])(?<!\d-)(?<!\d - ))"
-    rf"(?P<day>{_NUMBER}) ?"
+    rf"(?P<day>{HAN_OR_DIGITS}) ?"
     "(?:号(?![线楼院门馆店口码房厅位柜窗桌车])|日(?![内游元]))"
 )
 _WEEKDAY = pattern(

@@ -4,26 +4,21 @@ import re
 from collections.abc import Iterator
 
 from turns.core.values import days
-from turns.core.values.numerals import small_value
+from turns.core.values.numerals import ORDINAL_VALUES, ordinals_up_to, small_value
 from turns.core.values.scan import END, FUNCTION_WORDS, START, DateParts, Mention, Scan, pattern
 from turns.core.values.years import FULL_YEAR, SHORT_YEAR, english_year, full_years
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-_FIRST_NINE = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth"
-_FIRST_TWENTY = (
-    f"{_FIRST_NINE}|tenth|eleventh|twelfth|thirteenth|fourteenth|fifteenth|sixteenth|seventeenth|eighteenth"
-    "|nineteenth|twentieth"
-)
-_ORDINALS = {word: day for day, word in enumerate(_FIRST_TWENTY.split("|"), 1)} | {"thirtieth": 30}
 
 MONTH_NAMES = (
     "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
-ORDINAL_WORDS = f"{_FIRST_TWENTY}|thirtieth"
+ORDINAL_WORDS = ordinals_up_to(30)
+_WEEKDAY_NAME = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _MONTH = rf"(?P<month>{MONTH_NAMES})(?![a-z])"
-_NTH = rf"[0-3]?\d(?:st|nd|rd|th)|(?:twenty|thirty)[ -](?:{_FIRST_NINE})|{ORDINAL_WORDS}"
+_NTH = rf"[0-3]?\d(?:st|nd|rd|th)|(?:twenty|thirty)[ -](?:{ordinals_up_to(9)})|{ORDINAL_WORDS}"
 _DAY = rf"(?P<day>{_NTH}|[0-3]?\d)"
 # A number that may be a year is one only where it counts nothing, and starts no time.
 _YEAR_ENDS = r"(?= ?(?:$|[,;!?)\n]|\.(?!\d))| (?:and|but|is|was|please|thanks)\b(?! (?:\d|a half)))"
@@ -37,7 +32,7 @@ _MONTH_FIRST = pattern(rf"\b{_MONTH}\.? ?(?:the )?{_DAY}{END}(?!:\d){_YEAR}")
 _DAY_FIRST = pattern(rf"{START}(?:the )?{_DAY}(?: of |[ -])?{_MONTH}(?! \d\d?(?:st|nd|rd|th)){_YEAR}")
 _NTH_IN_MONTH = pattern(
     r"\b(?:the )?(?P<nth>first|second|third|fourth|fifth|last|final|[1-5](?:st|nd|rd|th)) "
-    r"(?:(?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day)|day) (?:of|in) "
+    rf"(?:(?P<weekday>{_WEEKDAY_NAME})|day) (?:of|in) "
     rf"(?:(?:the month of )?{_MONTH}(?! \d\d?(?:st|nd|rd|th)?\b){_YEAR}|(?P<step>this|next|last) month\b)"
 )
 _MAY_AS_VERB = pattern(
@@ -61,7 +56,7 @@ _YEAR_LAST = pattern(
 _FRACTION = pattern(r"24/7|\d/\d (?:of|stars?|off|price|inch|cup|size|hour|mile)\b")
 _WEEKDAY = pattern(
     r"\b(?:(?P<before>this coming|this|next|last|coming)(?P<week> week,?(?: on)?|'s)? )?"
-    r"(?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|tues?|wed|thu(?:rs?)?|fri)(?![a-z']))\b"
+    rf"(?P<weekday>{_WEEKDAY_NAME}|(?:mon|tues?|wed|thu(?:rs?)?|fri)(?![a-z']))\b"
     r"(?:,? (?:of )?(?P<after>this|next|last) week\b)?"
 )
 _DAYS_AHEAD = {"day after tomorrow": 2, "day before yesterday": -2, "tomorrow": 1, "tmrw": 1, "yesterday": -1}
@@ -167,7 +162,7 @@ def _day(words: str) -> int:
     if words[0].isdigit():
         return int(words.rstrip("stndrh"))
     tens, _, ordinal = words.replace("-", " ").rpartition(" ")
-    return small_value(tens or "0") + _ORDINALS[ordinal]
+    return small_value(tens or "0") + ORDINAL_VALUES[ordinal]
 
 
 def _weekday(scan: Scan, match: re.Match[str]) -> Mention:

@@ -2,7 +2,7 @@
 
 import re
 
-from turns.core.values.text import fold
+from turns.core.values.text import blanked, fold
 
 _ATTRIBUTION = r"[ \t]*(?:on\b[^\n]{4,200}(?:\n[^\n]{0,100})?\bwrote|[^\n]{0,200}写道) ?:[ \t\r]*$"
 _QUOTED = re.compile(
@@ -32,9 +32,8 @@ _AUTOMATIC = re.compile(
 
 def own_words(text: str) -> str:
     """The text with spaces in place of quoted mail and signatures, so that positions still hold."""
-    for quoted in _QUOTED.finditer(fold(text)) if "\n" in text else ():
-        text = text[: quoted.start()] + " " * len(quoted[0]) + text[quoted.end() :]
-    return text
+    quoted = _QUOTED.finditer(fold(text)) if "\n" in text else ()
+    return blanked(text, *(each.span() for each in quoted))
 
 
 def is_automatic_reply(text: str) -> bool:

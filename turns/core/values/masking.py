@@ -7,7 +7,7 @@ from functools import lru_cache
 from urllib.parse import quote, quote_plus
 
 from turns.core.contracts.base import Span
-from turns.core.values.text import fold
+from turns.core.values.text import blank_matches, fold
 
 MASK = "•"
 
@@ -70,6 +70,4 @@ def recognised_spans(folded: str, values: Collection[str]) -> Iterator[Span]:
         for pattern in _patterns(value) if len(value) > 1 else ():
             yield from (match.span() for match in pattern.finditer(folded))
     yield from (match.span() for match in _EMAIL.finditer(folded))
-    yield from (
-        match.span() for match in _PHONE.finditer(_NO_PHONE.sub(lambda match: "x" * len(match[0]), folded))
-    )
+    yield from (match.span() for match in _PHONE.finditer(blank_matches(_NO_PHONE, folded, "x")))

@@ -8,6 +8,7 @@ from babel.numbers import is_currency
 from turns.core.values.numerals import (
     BELOW_HUNDRED,
     ONES,
+    TENS_AND_UP,
     Numeral,
     find_numerals,
     is_negative,
@@ -16,6 +17,7 @@ from turns.core.values.numerals import (
     small_value,
 )
 from turns.core.values.scan import Mention, Scan, pattern
+from turns.core.values.text import HAN
 
 _NAMES = {
     "USD": "$|us$|usd|dollar|dollars|buck|bucks|us dollars|美元|美金|刀|块美金",
@@ -56,7 +58,7 @@ _CENTS = pattern(
 )
 # "Nine dollars forty". Any other number after an amount makes it partial.
 _BARE_CENTS = pattern(
-    rf"(?<=[a-z])(?: and)? (?:oh (?P<ones>{ONES})\b|(?P<tens>\d\d|(?!(?:{ONES}|zero)\b){BELOW_HUNDRED})"
+    rf"(?<=[a-z])(?: and)? (?:oh (?P<ones>{ONES})\b|(?P<tens>\d\d|{TENS_AND_UP})"
     r"|(?<=and )(?P<half>a half))"
     r"(?= ?(?:$|[!?;)\n]|[.,](?!\d))| (?:please|back|thanks|for|on|to (?:my|the))\b)"
 )
@@ -67,7 +69,7 @@ _JIAO_AND_FEN = pattern(
 )
 _HALF = pattern("半(?![个天年月小价])钱?")
 _WITHOUT_CENTS = ("JPY", "KRW")
-_COINS = pattern(r"(?P<cents> cents?\b)|(?P<jiao>[毛角]钱|毛(?![\u4e00-\u9fff]))|分钱")
+_COINS = pattern(rf"(?P<cents> cents?\b)|(?P<jiao>[毛角]钱|毛(?![{HAN}]))|分钱")
 _IDIOM = pattern("一块(?![钱零一二两三四五六七八九\\d])|一刀|[一三]元(?:[桥里]|化)|(?<=大)三元")
 
 

@@ -1,4 +1,4 @@
-"""Find the negation that governs a phrase, in the folded words before or after it."""
+"""Words that negate, except or replace a phrase, and whether the folded words around one do so."""
 
 from turns.core.values.scan import pattern
 
@@ -6,6 +6,14 @@ NOT = r"(?:\b(?:not|never|cannot|no longer|(?:do|does|did|ca|wo|is|was|are|would
 NEGATIVE = pattern(rf"{NOT}|\b(?:no|nope|nah|without|stop)\b|[不没别勿无甭免]")
 
 NEGATION_TERMS = frozenset(("not", "no"))
+# Alternatives to put into a pattern.
+EXCEPT = "except|excluding|besides|apart from|other than"
+CHANGE_TO = "改成|改为|换成"
+CORRECTION = (
+    r"\b(?:sorry|i meant?|actually|oops|no|wait|make (?:it|that)|rather|correction)\b"
+    f"|不对|错了|应该是|{CHANGE_TO}"
+)
+
 _BRIDGE = (
     "a|an|the|my|any|that|this|it|to|for|in|on|at|by|be|you|u|me|want|wanna|need|mean|meant|say|said|ask"
     "|asked"
@@ -13,7 +21,7 @@ _BRIDGE = (
     "|issue|because|based|located|from|have|go|ahead|with|and|try|please|think|i|we"
 )
 _BEFORE = pattern(
-    rf"(?:{NOT}|\b(?:instead of|rather than|other than|except|neither|nor|without|no need|forget(?: about)?"
+    rf"(?:{NOT}|\b(?:instead of|rather than|{EXCEPT}|neither|nor|without|no need|forget(?: about)?"
     rf"|ignore|anything but))(?: (?:{_BRIDGE})\b){{0,5}}(?P<noun>(?<! it)(?: (?!it )[a-z-]+){{1,2}})??[ #]*$"
     r"|(?:不是|不在|不再|不要|不想|不用|不必|不需要?|不打算|无需|而非|并非|除了|没有?"
     r"|(?<![特分个区级类识性告])别|勿|不)"
@@ -25,8 +33,10 @@ _AFTER = pattern(
     r"|(?:is|was)n'?t (?:it|right|correct|the)|(?:does|wo)(?:n'?t| not) work)"
     r"| ?(?:这个|那个)?(?:是错的|不对|[写说填打]?错了|不用了|不要了|停机|作废)"
 )
-_REPLACED = pattern(r" ?(?:改成|改为|换成|改到|搬到|换到)")
+_REPLACED = pattern(rf" ?(?:{CHANGE_TO}|改到|搬到|换到)")
 _NOT_NEGATING = pattern(r"(?:why|if|whether or|能|可|要|是|有) ?$")
+# At the start of a clause these mean "also".
+_IN_ADDITION = pattern(r"(?:(?:and|but|also|oh|so|ok|yes) )*(?:besides|apart from|other than th(?:at|is))\b")
 _INABILITY = pattern(
     r"\b(?:can'?t|cannot|could(?:n'?t| not)|(?:un|n'?t |not )able to|(?:wo|does|did)(?:n'?t| not) let)\b"
     r"|无法|不能|没法"
@@ -67,6 +77,8 @@ def negation_before(before: str) -> tuple[int, str] | None:
     """Where the negation starts, and any nouns between it and the phrase."""
     match = _BEFORE.search(before)
     if not match or _NOT_NEGATING.search(before[: match.start()]):
+        return None
+    if (adding := _IN_ADDITION.match(before)) and match.start() < adding.end():
         return None
     return match.start(), match["noun"] or ""
 

@@ -17,6 +17,11 @@ WORD_VALUES = {word: value for value, word in enumerate(["zero", *_ONES, *_TEENS
 _SCALES = {"thousand": 10**3, "grand": 10**3, "million": 10**6, "billion": 10**9}
 _SCALES |= {"k": 10**3, "w": 10**4, "m": 10**6, "bn": 10**9}  # w is 万 as it is typed
 
+_ORDINALS = """
+first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+fifteenth sixteenth seventeenth eighteenth nineteenth twentieth
+"""
+ORDINAL_VALUES = {word: value for value, word in enumerate(_ORDINALS.split(), 1)} | {"thirtieth": 30}
 HAN_DIGITS = {
     character: value
     for value, forms in enumerate(
@@ -28,7 +33,10 @@ _HAN_SCALES = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟":
 
 ONES = "|".join(_ONES)
 BELOW_HUNDRED = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{ONES})\b)?|{'|'.join(_TEENS)}|{ONES}|zero)\b"
-HAN_BELOW_HUNDRED = "(?:[二三四五]?十[一二三四五六七八九]?|[零〇]?[一二两三四五六七八九]|[零〇])"
+_HAN_BELOW_HUNDRED = "(?:[二三四五]?十[一二三四五六七八九]?|[零〇]?[一二两三四五六七八九]|[零〇])"
+
+TENS_AND_UP = rf"(?!(?:{ONES}|zero)\b){BELOW_HUNDRED}"
+HAN_OR_DIGITS = rf"(?:\d\d?(?!\d)|{_HAN_BELOW_HUNDRED})"  # below a hundred
 
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d+)(?:\.\d+)?"
 _HUNDREDS = rf"(?:(?:{BELOW_HUNDRED}|a|\d\d?)[- ]hundred\b(?:(?: and)?[- ]{BELOW_HUNDRED})?|{BELOW_HUNDRED})"
@@ -75,6 +83,10 @@ class Numeral(NamedTuple):
     value: Decimal
     script: str  # "digits", "spelled" or "han"
     vague: bool = False
+
+
+def ordinals_up_to(last: int) -> str:
+    return "|".join(word for word, value in ORDINAL_VALUES.items() if value <= last)
 
 
 def find_numerals(scan: Scan) -> Iterator[Numeral]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import snowballstemmer
 
-from turns.core.values.text import HAN, fold
+from turns.core.values.text import HAN, WORD, fold
 
 _SYNONYMS = {
     "not": "dont doesnt didnt cant cannot wont isnt arent wasnt havent hasnt never",
@@ -28,7 +28,7 @@ does did has have had will would can could shall should to of for on in at by wi
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 _CHINESE_STOP_WORDS = re.compile("我们|你们|一下|请问|[我你您的了吗呢吧啊请个是有]|想要?|(?<![不需主重])要")
-_PIECE = re.compile(rf"[a-z0-9\u00df-\u024f]+(?:'[a-z]+)?|[{HAN}]+")
+_PIECE = re.compile(rf"{WORD.pattern}|[{HAN}]+")
 
 
 @lru_cache(maxsize=4096)

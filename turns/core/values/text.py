@@ -111,14 +111,9 @@ def inside(inner: Span, outer: Span) -> bool:
     return outer[0] <= inner[0] and inner[1] <= outer[1]
 
 
-def blanked(words: str, span: Span) -> str:
-    return words[: span[0]] + " " * (span[1] - span[0]) + words[span[1] :]
-
-
 def span_around(spans: Iterable[Span]) -> Span | None:
     edges = [edge for span in spans for edge in span]
     return (min(edges), max(edges)) if edges else None
-
 
 
 def only_spans(text: str, *spans: Span) -> str:
@@ -128,3 +123,23 @@ def only_spans(text: str, *spans: Span) -> str:
         words = words[:start] + text[start:end] + words[end:]
     return words
 
+
+def blanked(text: str, *spans: Span, fill: str = " ") -> str:
+    for start, end in spans:
+        text = text[:start] + fill * (end - start) + text[end:]
+    return text
+
+
+def blank_matches(pattern: re.Pattern[str], text: str, fill: str = " ") -> str:
+    return pattern.sub(lambda match: fill * len(match[0]), text)
+
+
+def word_runs(text: str, words: Iterable[Span]) -> list[list[Span]]:
+    """The words in groups, each with only a single space between its words."""
+    runs: list[list[Span]] = []
+    for word in words:
+        if runs and text[runs[-1][-1][1] : word[0]] == " ":
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return runs

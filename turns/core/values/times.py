@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from turns.core.values.numerals import BELOW_HUNDRED, HAN_BELOW_HUNDRED, ONES, is_rough, small_value
+from turns.core.values.numerals import BELOW_HUNDRED, HAN_OR_DIGITS, ONES, is_rough, small_value
 from turns.core.values.scan import END, START, TAKEN, Mention, Scan, pattern
 
 _HOUR = rf"(?:\d\d?|(?:{ONES}|ten|eleven|twelve)\b)"
@@ -36,12 +36,11 @@ _HAN_PERIODS = {
     "night": "晚上|晚间|夜里|夜间|半夜|深夜|午夜|晚",
 }
 _PERIOD_OF = {word: period for period, words in _HAN_PERIODS.items() for word in words.split("|")}
-_HAN_NUMBER = rf"(?:\d\d?(?!\d)|{HAN_BELOW_HUNDRED})"
 _CHINESE = pattern(
-    rf"(?:(?<![最较更稍])(?P<period>{'|'.join(_PERIOD_OF)})的? ?)?(?:差(?P<short>一刻|{_HAN_NUMBER}分))?"
-    rf"(?<![\d.百千万第])(?P<hour>{_HAN_NUMBER}) ?(?:(?P<mark>[点时])(?P<clock>钟|整)?"
-    rf"(?:(?P<part>半|一刻|三刻)|差(?P<less>一刻|{_HAN_NUMBER}分)"
-    rf"| ?(?:零(?=\d)|过(?=\d|{_HAN_NUMBER}分))?(?P<minute>{_HAN_NUMBER})"
+    rf"(?:(?<![最较更稍])(?P<period>{'|'.join(_PERIOD_OF)})的? ?)?(?:差(?P<short>一刻|{HAN_OR_DIGITS}分))?"
+    rf"(?<![\d.百千万第])(?P<hour>{HAN_OR_DIGITS}) ?(?:(?P<mark>[点时])(?P<clock>钟|整)?"
+    rf"(?:(?P<part>半|一刻|三刻)|差(?P<less>一刻|{HAN_OR_DIGITS}分)"
+    rf"| ?(?:零(?=\d)|过(?=\d|{HAN_OR_DIGITS}分))?(?P<minute>{HAN_OR_DIGITS})"
     "(?![一二三四五六七八九十]*[个位人张间件])(?P<fen> ?分)?)?"
     r"|: ?(?P<digits>[0-5]\d)(?::[0-5]\d)?(?!\d)分?)"
 )

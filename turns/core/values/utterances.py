@@ -84,14 +84,14 @@ _QUESTION = pattern(
     r"|(?:is|are|was|were|does|did|has|will|can|could|would|should|may) (?:i|you|u|we|it|my|the|there|that"
     r"|this)\b"
     r"|(?:do|have) (?:i|you|u|we)\b)"
-    r"|\?|[吗呢][^\u4e00-\u9fff]*$|什么(?![的都也])|怎[么样]|多少|多久|哪[里个些儿家]|为啥|是否"
-    r"|([\u4e00-\u9fff])[不没]\1"
+    rf"|\?|[吗呢][^{HAN}]*$|什么(?![的都也])|怎[么样]|多少|多久|哪[里个些儿家]|为啥|是否"
+    rf"|([{HAN}])[不没]\1"
     r"|如何|多长时间|^(?!(?:我们?)?(?:想|要|需要|打算|准备)).{0,40}"
     r"(?<![过好十这那前后近等头没有了])几(?:[天点年号折]|个(?:月|小时|工作日))(?![前后])"
-    r"|(?<=[\u4e00-\u9fff]{3})(?<![就也先还是才绝])不$"
+    rf"|(?<=[{HAN}]{{3}})(?<![就也先还是才绝])不$"
 )
 _EMPTY = pattern(
-    r"(?:[^a-z\u00c0-\u024f\u4e00-\u9fff]|我们?|你们?|[的了啊呀哦呢吧哈呵嘿额呃嗯哎唉个]|一?下|需求|咨询"
+    rf"(?:[^a-z\u00c0-\u024f{HAN}]|我们?|你们?|[的了啊呀哦呢吧哈呵嘿额呃嗯哎唉个]|一?下|需求|咨询"
     r"|了解|问|随便|看看|东西|事情?|问题|帮助|帮忙|想|要|点|有|些"
     r"|\b(?:um+|uh+|hm+|lol|(?:ha)+|help|something|stuff|test)\b)*+"
 )
@@ -100,13 +100,14 @@ _GIBBERISH = pattern(
 )
 
 
-def is_small_talk(folded: str) -> bool:
-    return bool(GREETING.fullmatch(folded) or THANKS_OR_GOODBYE.fullmatch(folded))
-
-
 def is_yes_or_no(folded: str) -> bool:
     bare = FILLER.sub("", NO.sub("", YES.sub("", HEDGE.sub("", folded))))
     return not bare
+
+
+def is_set_phrase(folded: str) -> bool:
+    """Whether the words are only a greeting, thanks, a goodbye, a yes or a no."""
+    return bool(GREETING.fullmatch(folded) or THANKS_OR_GOODBYE.fullmatch(folded)) or is_yes_or_no(folded)
 
 
 def is_question(folded: str) -> bool:
@@ -119,7 +120,6 @@ def is_substantial(folded: str) -> bool:
         len(folded) < 2
         or _EMPTY.fullmatch(folded)
         or _GIBBERISH.fullmatch(folded)
-        or is_small_talk(folded)
-        or is_yes_or_no(folded)
+        or is_set_phrase(folded)
         or is_question(folded)
     )

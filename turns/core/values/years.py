@@ -2,10 +2,9 @@
 
 from datetime import date
 
-from turns.core.values.numerals import BELOW_HUNDRED, ONES, small_value
+from turns.core.values.numerals import BELOW_HUNDRED, ONES, TENS_AND_UP, small_value
 
-_TENS_AND_UP = rf"(?!(?:{ONES}|zero)\b){BELOW_HUNDRED}"
-_IN_A_CENTURY = rf"(?:(?:oh|o)[ -](?:{ONES})\b|{_TENS_AND_UP})"
+_IN_A_CENTURY = rf"(?:(?:oh|o)[ -](?:{ONES})\b|{TENS_AND_UP})"
 FULL_YEAR = (
     rf"(?:19|20)\d\d|two thousand(?:(?: and)? {BELOW_HUNDRED})?"
     rf"|nineteen hundred(?: and)? {BELOW_HUNDRED}|(?:nineteen|twenty)[ -]{_IN_A_CENTURY}"

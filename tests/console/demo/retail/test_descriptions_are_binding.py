@@ -104,6 +104,7 @@ def test_the_cheapest_is_never_dearer_than_what_it_replaces():
         (airline.BEN, "Downgrade all my reservations that are in business class to economy", []),
         (airline.ADA, "Cancel all my reservations that are not in business class", []),
         (airline.ADA, "Downgrade all my reservations that are in business class", ["PK5T9C"]),
+        (airline.ADA, "Cancel all my reservations excluding the business ones", []),
         (airline.ADA, "Downgrade all my business reservations", ["PK5T9C"]),
         (airline.ADA, "I booked a flight last week and need to cancel it", []),
     ],

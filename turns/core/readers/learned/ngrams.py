@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from turns.core.contracts.encoder import Vectors
 from turns.core.values.stems import stem
-from turns.core.values.text import HAN, fold
+from turns.core.values.text import HAN, LETTERS, fold
 
-_TOKEN = re.compile(rf"[a-z\u00df-\u024f]+(?:'[a-z]+)?|\d+|[{HAN}]|[^\W\d_]+|[?§👍👌✅✔👎❌]")
+_TOKEN = re.compile(rf"[{LETTERS}]+(?:'[a-z]+)?|\d+|[{HAN}]|[^\W\d_]+|[?§👍👌✅✔👎❌]")
 _BLOCK = 1024  # columns at a time, which bounds the memory of a fit
 
 Integers = NDArray[np.int64]

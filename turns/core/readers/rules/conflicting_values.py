@@ -6,13 +6,11 @@ from turns.core.contracts.extraction import Doubt, SignalKind
 from turns.core.parsing.findings import SpanFinding
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.readers.rules.unrelated_values import drop_unrelated_values
+from turns.core.values.negation import CORRECTION
 from turns.core.values.scan import pattern
 
 _OR = pattern(r"\bor\b|^ ?[/~到至] ?$|或|还是")
-_CORRECTED = pattern(
-    r"\b(?:sorry|i meant?|actually|oops|no|wait|make (?:it|that)|rather|correction)\b|不对|错了|改成|改为"
-    r"|换成|应该是"
-)
+_CORRECTED = pattern(CORRECTION)
 _FROM_TO = pattern(r" (?:to|with) ")
 _CHANGING = pattern(
     r"\b(?:change|changed|replace|update|switch|upgrade|downgrade|lower|raise|reduce|increase|moved?)\b"

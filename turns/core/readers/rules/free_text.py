@@ -7,6 +7,7 @@ from turns.core.contracts.extraction import Doubt, SignalKind
 from turns.core.playbook.slot_values import MAX_TEXT_LENGTH
 from turns.core.readers.learned.shipped import Act
 from turns.core.readers.rules.scan import MessageScan
+from turns.core.values.negation import CHANGE_TO
 from turns.core.values.scan import TAKEN, pattern
 from turns.core.values.stems import STOP_WORDS
 from turns.core.values.utterances import is_question, is_substantial, is_yes_or_no
@@ -23,7 +24,7 @@ _CAPITALISED = pattern(r"(?<= )(?!I\b)(?:(?:Dr|Mr|Ms|Mrs|St|[A-Z])\. |[A-Z][\w'&
 _PLACE_IN_A_SENTENCE = pattern(
     r"(?i:i|we|me)\b.{0,80}? (?:to|in|at) ((?:\d+ )?[A-Z][\w'&-]*(?: [A-Z][\w'&-]*)*)(?= and (?:I|we)\b|$)"
 )
-_LEAD = pattern(r"(?:[\s,.:;!、。]|一下|下(?=[你贵])|关于|就是|改成|改为|换成|(?:is|to|about)\b){0,8}")
+_LEAD = pattern(rf"(?:[\s,.:;!、。]|一下|下(?=[你贵])|关于|就是|{CHANGE_TO}|(?:is|to|about)\b){{0,8}}")
 _TAIL = " \t\r\n,.:;!、。~吧啊呀哦了"
 _ANOTHER_TOPIC = pattern(r"我(?:们|是|叫|姓)|你们|请|麻烦|尽快|联系|\b(?:i|we|my|please)\b")
 _VAGUE = pattern(
@@ -35,6 +36,7 @@ _ON_OFFER = pattern(
     r"(?:请问)?(?:你们)?(?:有没有|能不能做|(?:有|能做|可以做|做|卖)(?=.*吗))"
     r"(?P<thing>[^,.?。吗]{2,30})吗?[? ]*"
 )
+_CORRECTING = pattern(r"不对|不是|错了|no\b")
 
 
 def read_free_text(message: MessageScan) -> None:
@@ -103,9 +105,6 @@ def _after_cue(message: MessageScan, slot: str) -> Span | None:
                 message.take((cue.start(), start))
             return span
     return None
-
-
-_CORRECTING = pattern(r"不对|不是|错了|no\b")
 
 
 def _words_from(message: MessageScan, start: int) -> Span | None:

@@ -11,11 +11,10 @@ from turns.core.readers.rules.scan import MessageScan
 from turns.core.values.places import place_ending_at
 from turns.core.values.scan import TAKEN, pattern
 from turns.core.values.stems import STOP_WORDS, stem
-from turns.core.values.text import HAN
-from turns.core.values.utterances import is_question, is_small_talk, is_yes_or_no
+from turns.core.values.text import HAN, LETTERS, word_runs
+from turns.core.values.utterances import is_question, is_set_phrase
 
-_LETTERS = "a-z\u00df-\u024f"
-_WORD = rf"(?<![{_LETTERS}0-9_@'])[{_LETTERS}]+(?:['-][{_LETTERS}]+)*(?![{_LETTERS}0-9_@])"
+_WORD = rf"(?<![{LETTERS}0-9_@'])[{LETTERS}]+(?:['-][{LETTERS}]+)*(?![{LETTERS}0-9_@])"
 _WORDS = re.compile(_WORD)
 _ANNOUNCED = pattern(r"\b(?:name(?:'?s| is|:)|under(?: the name(?: of)?)?) *$")
 _INTRODUCED = pattern(r"\b(?:i'?m|i am|this is|it'?s|it is) $")
@@ -58,9 +57,7 @@ def _candidates(message: MessageScan, slot: str) -> Iterator[tuple[Span, str]]:
     for match in _APART.finditer(message.rest):
         yield match.span(), f"{text[slice(*match.span(1))]} {text[slice(*match.span(2))]}"
     for han in (*_IN_HAN.finditer(message.rest), *(_ONLY_HAN.finditer(message.rest) if asked else ())):
-        if not (
-            is_small_talk(han[1]) or is_yes_or_no(han[1]) or is_question(han[1]) or han[1][0] in "不没忘算"
-        ):
+        if not (is_set_phrase(han[1]) or is_question(han[1]) or han[1][0] in "不没忘算"):
             yield han.span(1), han[1]
     for span in _runs(message):
         written, before = text[slice(*span)], message.before(span[0])
@@ -82,15 +79,12 @@ def _runs(message: MessageScan) -> Iterator[Span]:
     vocabulary = message.vocabulary
     terms = {term for words in vocabulary.slots.values() for term in words.terms}
     terms.update(*vocabulary.task_terms.values())
-    runs: list[list[Span]] = []
-    for word in _WORDS.finditer(message.rest):
-        if word[0].replace("'", "") in _NO_NAMES or word[0] in _NO_NAMES or stem(word[0]) in terms:
-            continue
-        if runs and message.folded[runs[-1][-1][1] : word.start()] == " ":
-            runs[-1].append(word.span())
-        else:
-            runs.append([word.span()])
-    for run in runs:
+    unknown = (
+        word.span()
+        for word in _WORDS.finditer(message.rest)
+        if _NO_NAMES.isdisjoint((word[0], word[0].replace("'", ""))) and stem(word[0]) not in terms
+    )
+    for run in word_runs(message.folded, unknown):
         place = place_ending_at(message.narrow, run[-1][1])
         if place is not None and _DIGITS_NEXT.match(message.folded, run[-1][1]):
             # A known place before a number is a town, unless it is the surname in "Jo Austin 60623".
@@ -98,7 +92,7 @@ def _runs(message: MessageScan) -> Iterator[Span]:
             run = run if len(words) == 1 else words or run[:1]
         span = (run[0][0], run[-1][1])
         said = message.folded[slice(*span)]
-        if 2 <= len(run) <= 4 and not is_small_talk(said) and not is_yes_or_no(said):
+        if 2 <= len(run) <= 4 and not is_set_phrase(said):
             yield span
 
 

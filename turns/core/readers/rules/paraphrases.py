@@ -1,20 +1,16 @@
 """Find tasks and answers by the playbook's classifier, in the words that no example phrase has matched."""
 
-from collections.abc import Iterator
 from itertools import islice
+
 from turns.core.contracts.base import Span
-from turns.core.contracts.extraction import Doubt, SignalKind, TopicScore
-from turns.core.parsing.example_matches import Match, best_first, matches
-from turns.core.parsing.message import Word
-from turns.core.readers.learned.ngrams import tokens
-from turns.core.readers.learned.shipped import Act, Stance, stance_of
+from turns.core.contracts.extraction import SignalKind, TopicScore
+from turns.core.readers.learned.shipped import Act, Stance
 from turns.core.readers.learned.topics import Topic
 from turns.core.readers.rules.scan import MessageScan
-from turns.core.values.scan import pattern
-from turns.core.values.stems import STOP_WORDS, stem, terms_of
-from turns.core.values.text import inside, overlap
-from turns.core.values.utterances import is_question
 from turns.core.readers.rules.stances import asks_or_reports, read_task, task_stance
+from turns.core.values.scan import pattern
+from turns.core.values.stems import STOP_WORDS
+from turns.core.values.text import overlap
 
 _MIN_LEAD = 0.1  # of the best topic over the next, to act without asking
 _MIN_OFFERED = 0.05
@@ -64,9 +60,11 @@ def read_paraphrases(message: MessageScan) -> None:
     if not message.found(*INTENTS, SignalKind.PERSON) and not is_surely_a_report:
         _offer_candidates(message, scores, message.classifier.threshold if is_busy else _MIN_OFFERED)
 
+
 def winner(scores: dict[Topic, float], threshold: float) -> Topic | None:
     best, second, *_ = *scores.values(), 0, 0
     return next(iter(scores)) if best >= threshold and best - second >= _MIN_LEAD else None
+
 
 def _read_paraphrase(message: MessageScan, topic: Topic, spans: list[Span]) -> None:
     whole, vocabulary = (spans[0][0], spans[-1][1]), message.vocabulary
@@ -89,6 +87,7 @@ def _read_paraphrase(message: MessageScan, topic: Topic, spans: list[Span]) -> N
         elif own or not _DOES_NOT_WANT_TO.search(message.folded, *whole):
             message.add(SignalKind.START, whole, topic.name)
 
+
 def _offer_candidates(message: MessageScan, scores: dict[Topic, float], least: float) -> None:
     for part, stance, name in message.mentioned[:1]:
         # However a question about a task's rules is put, the answer to it is that task's policy.
@@ -101,4 +100,3 @@ def _offer_candidates(message: MessageScan, scores: dict[Topic, float], least: f
     if max(scores.values(), default=0) >= least and not message.unsupported and not goes_on:
         best = islice(scores.items(), 3)
         message.candidates = [TopicScore(kind=t.kind, name=t.name, score=s) for t, s in best if s > 0]
-

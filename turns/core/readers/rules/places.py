@@ -8,13 +8,15 @@ from turns.core.contracts.extraction import Doubt, SignalKind
 from turns.core.parsing.slot_values import VAGUE_PLACE, is_named, vague_place
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.readers.rules.slot_assignment import choose_slot
+from turns.core.values.negation import CHANGE_TO
 from turns.core.values.places import CHINESE_PLACES, ENGLISH_PLACES, US_STATES
 from turns.core.values.scan import pattern
 from turns.core.values.stems import STOP_WORDS
-from turns.core.values.utterances import is_small_talk, is_yes_or_no
+from turns.core.values.text import HAN
+from turns.core.values.utterances import is_set_phrase
 
 _NOT_IN_NAMES = "我你您他们的了在是有不没这那哪个想要找做和跟或吗呢吧啊就也都很城地小园校社景郊分总公"
-_NAME_CHARACTER = rf"(?:(?![{_NOT_IN_NAMES}])[\u4e00-\u9fff])"
+_NAME_CHARACTER = rf"(?:(?![{_NOT_IN_NAMES}])[{HAN}])"
 _KNOWN_HAN = "|".join(sorted(CHINESE_PLACES, key=lambda name: (-len(name), name)))
 _DIVISION = r"(?:省|市(?![场区])|(?:壮族|回族|维吾尔)?自治区|特别行政区|新区)"
 _HAN_PLACE = pattern(
@@ -27,10 +29,11 @@ _ENGLISH_PLACE = pattern(
 )
 _PROPER_NAME = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+){0,2}\b(?!')")
 _STATE_AFTER = re.compile(rf",? (?:{'|'.join(US_STATES)})\b")
-_INTRODUCED = pattern(r"\b(?:in|near|from|around) $|(?:在|是|来自|位于|改成|改为|换成|改到|搬到了?) ?$")
+_INTRODUCED = pattern(rf"\b(?:in|near|from|around) $|(?:在|是|来自|位于|{CHANGE_TO}|改到|搬到了?) ?$")
 _PART_OF_A_NAME = pattern(r"人(?!民)|大学|银行|出差|旅游|[东西南北中]?路|产的|品牌|(?<=[a-z]) [A-Z][a-z]")
 _BUILDING = pattern(r"\b(?:station|airport|cent(?:er|re)|hotel|inn|street|road|avenue|building)\b")
-_BESIDE = pattern(r"(?:[\W\d]|[\u4e00-\u9fff]{0,1}|这边|那边|please|不对|不是|我们|sorry|actually|no){0,3}")
+_BESIDE = pattern(rf"(?:[\W\d]|[{HAN}]{{0,1}}|这边|那边|please|不对|不是|我们|sorry|actually|no){{0,3}}")
+_CALENDAR = pattern(r"(?:january|february|march|april|may|june|july|august|\w+ember|october|\w+day)\b")
 
 
 def read_places(message: MessageScan) -> None:
@@ -90,12 +93,9 @@ def _names(message: MessageScan) -> Iterator[tuple[Span, bool]]:
         yield _with_state(message, match.span()), True
     for match in _PROPER_NAME.finditer(message.narrow):
         written = match[0].lower()
-        ignored = written.partition(" ")[0] in STOP_WORDS or is_small_talk(written) or is_yes_or_no(written)
+        ignored = written.partition(" ")[0] in STOP_WORDS or is_set_phrase(written)
         if not ignored and message.playbook.language == "en" and not _CALENDAR.match(written):
             yield _with_state(message, match.span()), False
-
-
-_CALENDAR = pattern(r"(?:january|february|march|april|may|june|july|august|\w+ember|october|\w+day)\b")
 
 
 def _with_state(message: MessageScan, span: Span) -> Span:

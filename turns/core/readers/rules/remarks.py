@@ -4,6 +4,7 @@ from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import SignalKind
 from turns.core.readers.learned.shipped import Act, act_of
 from turns.core.readers.rules.scan import MessageScan
+from turns.core.values.negation import CHANGE_TO
 from turns.core.values.scan import pattern
 from turns.core.values.stems import terms_of
 from turns.core.values.text import overlap
@@ -14,7 +15,7 @@ _AMEND = pattern(
     r"|typo|mistyped|rather(?! not)|should (?:be|have been)|change (?:it|that|the amount) to"
     r"|on second thoughts?"
     r"|wrong (?:one|number)|let'?s (?:do|say|make it))\b"
-    r"|改成|改为|换成|改到|改一下|更正|应该是|其实是|[说写打填搞弄记发]错了?|而是"
+    rf"|{CHANGE_TO}|改到|改一下|更正|应该是|其实是|[说写打填搞弄记发]错了?|而是"
 )
 # These correct something only beside a new value.
 _SOFT_AMEND = pattern(
@@ -76,7 +77,7 @@ def read_change_of_mind(message: MessageScan) -> None:
     if _is_about_something_else(message, match.end()):
         return
     values = message.found(SignalKind.INFORM)
-    reasons = [each for each in values if each.span[0] < match.end() and match.start() < each.span[1]]
+    reasons = [each for each in values if overlap(each.span, match.span())]
     if message.found(SignalKind.START) or any(each.subject == message.asked_slot for each in reasons):
         return
     message.drop(reasons)

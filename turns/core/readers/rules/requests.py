@@ -10,6 +10,8 @@ from turns.core.readers.rules.plain_requests import read_plain_requests, skip_de
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.readers.rules.shared_verbs import read_shared_verbs
 from turns.core.readers.rules.topics import read_topics
+from turns.core.values.commerce_words import RECORDS
+from turns.core.values.negation import CHANGE_TO
 from turns.core.values.scan import pattern
 from turns.core.values.stems import stem, terms_of
 from turns.core.values.text import inside
@@ -25,13 +27,13 @@ _ASKS_TO_DROP = pattern(
     r"(?=(?: (?:please|pls|then|now|thanks|for me|after all))* ?(?:[.,!;?]|$)| (?:and|i)\b)"
 )
 _ONLY_WONDERS = pattern(r"\b(?:when|why|if|later)\b")
-_INSTEAD = pattern(r"\binstead\b(?! of)|\brather\b(?! than| not)|改成|改为|换成")
+_INSTEAD = pattern(rf"\binstead\b(?! of)|\brather\b(?! than| not)|{CHANGE_TO}")
 _GIVES_UP = pattern(r"\b(?:in that case(?!.*\balso\b)|none of th[eo]se|then,? (?:please |i'll )?just)\b")
 # "I need the refund soon" and "will I get a refund?" speak of what the open request does.
 _ITS_EFFECT = pattern(r"\b(?:the|my) (?:full )?$|\b(?:will|would|do) i (?:get|receive) (?:\w+ ){0,2}$")
 _SPARES = pattern(r"\b(?:keep|keeping|stays?|wrong)\b|保留|留着")
 _SECOND_THOUGHT = pattern(r"\b(?:actually|wait|second thoughts?|sorry|oh|hmm|but)\b|还是|等等")
-_DESTINATION = pattern(r"(?: \w+){0,3} (?:to|on|onto|via) (?:an?|my|the) (?!order)|到")
+_DESTINATION = pattern(rf"(?: \w+){{0,3}} (?:to|on|onto|via) (?:an?|my|the) (?!{RECORDS})|到")
 
 
 def read_requests(message: MessageScan) -> None:

@@ -20,12 +20,13 @@ from turns.core.readers.learned.topics import Topic, TopicClassifier, classifier
 from turns.core.values.lazy_pattern import LazyPattern
 from turns.core.values.scan import TAKEN, pattern
 from turns.core.values.stems import terms_of
+from turns.core.values.text import HAN, blanked
 from turns.core.values.utterances import is_question
 
 _ABOUT_A_SLOT = frozenset(
     (SignalKind.INFORM, SignalKind.DECLINE, SignalKind.SHORTHAND, SignalKind.DESCRIBE, *Doubt)
 )
-_PART_BREAK = pattern(r" (?=(?:and|so|because|then) )|(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
+_PART_BREAK = pattern(rf" (?=(?:and|so|because|then) )|(?<=[{HAN}]) (?=[{HAN}])")
 _STATEMENT_BREAK = pattern(
     r"\b(?!(?:can|could|may|do|did|am|should|would|will|have|if|what|how|why|that|and|so|but|think|all|forget)\b)"
     r"[a-z']+ (?=i\b)|(?<![a-z'] )\b(?:yes|yeah|yep|yup|sure|ok|okay) (?=[a-z])"
@@ -137,7 +138,7 @@ class MessageScan(ParsedMessage):
         return TAKEN not in self.rest[slice(*span)]
 
     def take(self, span: Span) -> None:
-        self.rest = self.rest[: span[0]] + TAKEN * (span[1] - span[0]) + self.rest[span[1] :]
+        self.rest = blanked(self.rest, span, fill=TAKEN)
 
     def add(
         self, kind: SignalKind | Doubt, span: Span, subject: str | None = None, value: Value = None

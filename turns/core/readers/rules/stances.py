@@ -1,18 +1,13 @@
 """Read what a message says about a task that it names: that it is wanted, refused or only mentioned."""
 
-from collections.abc import Iterator
-from itertools import islice
 from turns.core.contracts.base import Span
-from turns.core.contracts.extraction import Doubt, SignalKind, TopicScore
-from turns.core.parsing.example_matches import Match, best_first, matches
+from turns.core.contracts.extraction import SignalKind
 from turns.core.parsing.message import Word
 from turns.core.readers.learned.ngrams import tokens
-from turns.core.readers.learned.shipped import Act, Stance, stance_of
-from turns.core.readers.learned.topics import Topic
+from turns.core.readers.learned.shipped import Stance, stance_of
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.values.scan import pattern
-from turns.core.values.stems import STOP_WORDS, stem, terms_of
-from turns.core.values.text import inside, overlap
+from turns.core.values.stems import stem, terms_of
 from turns.core.values.utterances import is_question
 
 _WANTING = (Stance.WANTS, Stance.UNABLE, Stance.REFUSES)
@@ -50,6 +45,7 @@ def read_task(message: MessageScan, task: str, own: list[Word], stance: Stance, 
     for word in own:
         message.take(word[:2])
 
+
 def task_stance(message: MessageScan, own: list[Word]) -> Stance:
     (start, end), part = (own[0].start, own[-1].end), message.part(own[0].start)
     ending = next((each for each in ("ed", "ing") if any(word.text.endswith(each) for word in own)), "")
@@ -66,6 +62,7 @@ def task_stance(message: MessageScan, own: list[Word]) -> Stance:
     is_called_off = _CALLS_OFF.search(message.folded, part[0], start)
     return Stance.REFUSES if is_negated or is_called_off else stance
 
+
 def asks_or_reports(message: MessageScan, task: str, part: Span) -> Stance | None:
     """ "Why is a booking final?" and "I booked a room" ask for no booking, whatever the classifiers say."""
     if _ONLY_ASKS.match(message.folded, *part):
@@ -74,4 +71,3 @@ def asks_or_reports(message: MessageScan, task: str, part: Span) -> Stance | Non
         return None
     verbs = {stem(each.split()[0].lower()) for each in message.playbook.tasks[task].examples}
     return Stance.MENTIONS if stem(report[1].replace("bought", "buy")) in verbs else None
-

@@ -1,22 +1,18 @@
 """Find the tasks and answers that a message is about, by the playbook's example phrases."""
 
 from collections.abc import Iterator
-from itertools import islice
 
-from turns.core.contracts.base import Span
-from turns.core.contracts.extraction import Doubt, SignalKind, TopicScore
+from turns.core.contracts.extraction import Doubt, SignalKind
 from turns.core.parsing.example_matches import Match, best_first, matches
 from turns.core.parsing.message import Word
-from turns.core.readers.learned.ngrams import tokens
-from turns.core.readers.learned.shipped import Act, Stance, stance_of
+from turns.core.readers.learned.shipped import Stance
 from turns.core.readers.learned.topics import Topic
-from turns.core.readers.rules.scan import MessageScan
-from turns.core.values.scan import pattern
-from turns.core.values.stems import STOP_WORDS, stem, terms_of
-from turns.core.values.text import inside, overlap
-from turns.core.values.utterances import is_question
-from turns.core.readers.rules.stances import asks_or_reports, read_task, task_stance
 from turns.core.readers.rules.paraphrases import INTENTS, STRICTER, read_paraphrases, winner
+from turns.core.readers.rules.scan import MessageScan
+from turns.core.readers.rules.stances import read_task, task_stance
+from turns.core.values.scan import pattern
+from turns.core.values.stems import stem, terms_of
+from turns.core.values.text import inside, overlap
 
 _MIN_FOR_PHRASE = 0.12  # the score that is enough beside an example's own words
 _FRAME = terms_of("but also tell know want need like just now so")
@@ -121,19 +117,3 @@ def _stands(message: MessageScan, match: Match, topic: Topic) -> bool:
         message.unsupported.append(span)
         return False
     return rival.kind == "task" or best < threshold + STRICTER
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-

@@ -19,22 +19,27 @@ from turns.core.readers.rules.scan import MessageScan
 from turns.core.readers.rules.slot_assignment import choose_slot
 from turns.core.values.address import find_addresses
 from turns.core.values.mentions import Mention
-from turns.core.values.negation import NEGATIVE
+from turns.core.values.negation import CHANGE_TO, NEGATIVE
 from turns.core.values.places import place_ending_at
 from turns.core.values.scan import pattern
 from turns.core.values.stems import stem, terms_of
 from turns.core.values.text import fold
-from turns.core.values.utterances import is_small_talk, is_yes_or_no
+from turns.core.values.utterances import is_set_phrase
 
 _PRICE_BEFORE = pattern(
     r"\b(?:paid|spent|costs?|worth|charged(?: me)?|total (?:was|is|of))(?: about)? $|(?:花了|付了|原价)$"
 )
 _ASKS_FOR_MONEY = pattern(
-    r"\b(?:make (?:it|that)|meant?|keep(?: it at)?|to|just|only|do|say|no|actually|sorry|of),? $|改成|改为"
-    r"|换成"
+    r"\b(?:make (?:it|that)|meant?|keep(?: it at)?|to|just|only|do|say|no|actually|sorry|of),? $"
+    rf"|{CHANGE_TO}"
 )
 _MONEY_AFTER = pattern(r" (?:back|instead)\b")
 _LEADS_TO_VALUE = pattern(r"(?: (?:me|us|of|for|just|only|an?|the))* ?$")
+_POSTCODE = pattern(r"\bzip|\bpost(?:al)? ?code|邮编|邮政编码")
+_NEW_ADDRESS = pattern(r"\b(?:to|new address)\b|[到至成]")
+_AMONG_WORDS = pattern(r" [a-z]")
+_AFTER_A_WORD = pattern(r"(?<!\bis)(?<!'s)(?<=[a-z]) $")
+_BOTH = pattern(r"都是|同号|\bboth\b")
 
 
 def read_contacts(message: MessageScan) -> None:
@@ -87,11 +92,7 @@ def _is_meant_as_id(message: MessageScan, name: str, span: Span, loose: bool) ->
         return True
     if not loose and written.isalpha() and is_in_capitals(message, span):
         return True
-    if (
-        message.vocabulary.slots[name].name.fullmatch(written)
-        or is_small_talk(written)
-        or is_yes_or_no(written)
-    ):
+    if message.vocabulary.slots[name].name.fullmatch(written) or is_set_phrase(written):
         return False
     # A word among other English words is only a word.
     if written.isalpha() and _AMONG_WORDS.match(message.after(span[1])):
@@ -124,13 +125,6 @@ def _is_postcode(message: MessageScan, name: str, span: Span) -> bool:
         and place_ending_at(message.narrow, span[0]) is not None
         and not (name in identity and _NEW_ADDRESS.search(message.folded, 0, span[0]))
     )
-
-
-_POSTCODE = pattern(r"\bzip|\bpost(?:al)? ?code|邮编|邮政编码")
-_NEW_ADDRESS = pattern(r"\b(?:to|new address)\b|[到至成]")
-_AMONG_WORDS = pattern(r" [a-z]")
-_AFTER_A_WORD = pattern(r"(?<!\bis)(?<!'s)(?<=[a-z]) $")
-_BOTH = pattern(r"都是|同号|\bboth\b")
 
 
 def _read_as_phone_too(message: MessageScan, span: Span) -> None:

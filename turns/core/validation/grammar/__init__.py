@@ -4,12 +4,13 @@ from turns.core.contracts.base import Language
 from turns.core.validation.grammar.chinese import CHINESE
 from turns.core.validation.grammar.cues import OPAQUE, Cue, Grammar, either, words
 from turns.core.validation.grammar.english import ENGLISH
+from turns.core.values.text import HAN
 
 __all__ = ["GRAMMARS", "OPAQUE", "Cue", "Grammar", "either", "language_of", "words"]
 
 GRAMMARS: dict[Language, Grammar] = {"en": ENGLISH, "zh": CHINESE}
 
-_HAN = re.compile("[\u3400-\u9fff]")
+_HAN = re.compile(f"[{HAN}]")
 
 
 def language_of(text: str) -> Language:
