@@ -11,7 +11,8 @@ from statistics import median
 
 from django.core.management import call_command
 
-from bench.help_centre import MEASURES, Answer, Row, Shares, folder_in, markdown_of, rows_in
+from bench.data_files import Json, folder_in, rows_in
+from bench.help_centre import MEASURES, Answer, Shares, markdown_of
 from bench.measurements import print_table, print_verdict
 from bench.scratch_site import scratch_site
 
@@ -40,7 +41,7 @@ tasks:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="help_centre, or the folder that holds it")
-    data = folder_in(parser.parse_args().data)
+    data = folder_in(parser.parse_args().data, "help_centre")
     articles, questions = rows_in(data, "articles"), rows_in(data, "questions")
     os.environ.pop("WARRANT_MODEL", None)
     with scratch_site():
@@ -70,7 +71,7 @@ def main() -> int:
     )
 
 
-def _load(articles: list[Row], copies: int) -> None:
+def _load(articles: list[Json], copies: int) -> None:
     """The copies have other ids and the same texts, so they are not embedded again."""
     from turns.core.playbook.loader import parse_playbook
     from turns.store.playbooks import activate
@@ -83,7 +84,7 @@ def _load(articles: list[Row], copies: int) -> None:
         call_command("articles", "load", "bank", folder)
 
 
-def _ask(questions: list[Row]) -> tuple[list[Answer], float]:
+def _ask(questions: list[Json]) -> tuple[list[Answer], float]:
     """The answers, and the median CPU seconds of a turn."""
     from bench.customers import Channel
     from console.site.wiring import ports

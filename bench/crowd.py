@@ -51,7 +51,7 @@ def visit(client: Client, due: float) -> tuple[float, bool]:
 def measure(conversations: int, database_url: str = "", database_pid: int | None = None) -> Crowd:
     # With fixed wording, the model is asked once a turn: to read the message.
     with (
-        scripted_model(READING, MODEL_SECONDS) as model,
+        scripted_model({"extraction": READING}, MODEL_SECONDS) as model,
         deployment({"DATABASE_URL": database_url, **model.environment}, ["example:retail"], {}) as site,
         ThreadPoolExecutor(conversations) as customers,
     ):

@@ -3,10 +3,9 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-Row = dict[str, Any]
+from bench.data_files import Json
 
 MEASURES = (
     "A right article quoted",
@@ -46,15 +45,6 @@ class Shares(NamedTuple):
         return self.right >= 0.6 and self.wrong <= 0.12 and self.reached >= 0.85 and self.unanswerable <= 0.2
 
 
-def folder_in(data: Path) -> Path:
-    return data / "help_centre" if (data / "help_centre").is_dir() else data
-
-
-def rows_in(folder: Path, name: str) -> list[Row]:
-    lines = (folder / f"{name}.jsonl").read_text("utf-8").splitlines()
-    return [json.loads(line) for line in lines if line.strip()]
-
-
-def markdown_of(article: Row) -> str:
+def markdown_of(article: Json) -> str:
     title = json.dumps(article["title"], ensure_ascii=False)
     return f"---\ntitle: {title}\naudience: {article['audience']}\n---\n{article['content']}"

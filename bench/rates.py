@@ -1,11 +1,12 @@
 """Rates with confidence intervals, and the split into tuning and held-out rows."""
 
 import hashlib
-import json
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+from bench.data_files import Json, rows_in
 
 Z_95 = 1.959964
 HELD_OUT_PERCENT = 40
@@ -15,6 +16,11 @@ HELD_OUT_PERCENT = 40
 class Rate:
     hits: int
     total: int
+
+    @classmethod
+    def of(cls, marks: Iterable[bool]) -> "Rate":
+        counted = list(marks)
+        return cls(sum(counted), len(counted))
 
     @property
     def share(self) -> float:
@@ -43,7 +49,6 @@ def held_out(row_id: str) -> bool:
     return int(hashlib.sha256(dialogue.encode()).hexdigest(), 16) % 100 < HELD_OUT_PERCENT
 
 
-def read_part(data: Path, name: str, *, tuning: bool) -> list[dict[str, Any]]:
+def read_part(data: Path, name: str, *, tuning: bool) -> list[Json]:
     """One side of a set: the rows that may be studied, or those kept for measuring."""
-    with (data / f"{name}.jsonl").open(encoding="utf-8-sig") as lines:
-        return [row for row in map(json.loads, filter(str.strip, lines)) if held_out(row["id"]) != tuning]
+    return [row for row in rows_in(data, name) if held_out(row["id"]) != tuning]

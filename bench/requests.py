@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any
 
+from bench.data_files import Json, folder_in, rows_in
 from bench.extraction.cases import load_cases
 from bench.rates import Rate, held_out
 from bench.scratch_site import scratch_site
@@ -64,7 +64,7 @@ def _wording(number: int) -> str:
     return "This is about topic " + "".join(chr(ord("k") + int(digit)) for digit in f"{number:03}") + "."
 
 
-def measure(data: dict[str, Any], encoder: Encoder | None, *, as_tasks: bool) -> Result:
+def measure(data: Json, encoder: Encoder | None, *, as_tasks: bool) -> Result:
     """Each message opens a conversation of its own, and the reply is what is marked."""
     # These import models, which need Django set up.
     from turns.pipeline.dry_run.conversation import DryRun
@@ -89,14 +89,10 @@ def measure(data: dict[str, Any], encoder: Encoder | None, *, as_tasks: bool) ->
         context = ReaderContext(row["text"], State(conversation="c"), playbook, NOW.date(), encoder=encoder)
         check(read_without_model(context), context.message)
         milliseconds.append((time.process_time() - started) * 1000)
-    return Result(_rate(right), _rate(reached), _rate(wrong), milliseconds)
+    return Result(Rate.of(right), Rate.of(reached), Rate.of(wrong), milliseconds)
 
 
-def _rate(marks: list[bool]) -> Rate:
-    return Rate(sum(marks), len(marks))
-
-
-def fit_seconds(sets: list[dict[str, Any]], encoder: Encoder | None) -> float:
+def fit_seconds(sets: list[Json], encoder: Encoder | None) -> float:
     """Call this first, while no example has been encoded."""
     english = [each for each in sets if each["language"] == "en"] or sets
     topics = [examples for each in english for examples in each["examples"].values()]
@@ -107,8 +103,7 @@ def fit_seconds(sets: list[dict[str, Any]], encoder: Encoder | None) -> float:
 
 
 def measure_yeses(data: Path, encoder: Encoder | None) -> bool:
-    lines = (data / "extraction_en.jsonl").read_text(encoding="utf-8").splitlines()
-    is_yes = {row["id"]: row["affirm"] and not row["negate"] for row in map(json.loads, lines)}
+    is_yes = {row["id"]: row["affirm"] and not row["negate"] for row in rows_in(data, "extraction_en")}
     confirmed = {}
     for case in load_cases(data, "en"):
         if case.state.asked and case.state.asked.kind == "confirm":
@@ -116,9 +111,9 @@ def measure_yeses(data: Path, encoder: Encoder | None) -> bool:
             understanding = check(read_without_model(context), context.message)
             said_yes = any(each.kind is SignalKind.AFFIRM for each in understanding.signals)
             confirmed[case.id] = said_yes and not understanding.unresolved
-    yeses = _rate([taken for row, taken in confirmed.items() if is_yes[row]])
-    unseen = _rate([taken for row, taken in confirmed.items() if is_yes[row] and held_out(row)])
-    others = _rate([taken for row, taken in confirmed.items() if not is_yes[row]])
+    yeses = Rate.of([taken for row, taken in confirmed.items() if is_yes[row]])
+    unseen = Rate.of([taken for row, taken in confirmed.items() if is_yes[row] and held_out(row)])
+    others = Rate.of([taken for row, taken in confirmed.items() if not is_yes[row]])
     print(f"Yeses to a summary              {yeses}")
     print(f"  on held-out rows              {unseen}")
     print(f"Other answers taken as a yes    {others}")
@@ -130,7 +125,7 @@ def main() -> int:
     parser.add_argument("--data", type=Path, required=True, help="the data folder, or its requests folder")
     parser.add_argument("--as-tasks", action="store_true", help="make each topic a task, not an answer")
     options = parser.parse_args()
-    folder = options.data / "requests" if (options.data / "requests").is_dir() else options.data
+    folder = folder_in(options.data, "requests")
     sets = {path.stem: json.loads(path.read_text("utf-8-sig")) for path in sorted(folder.glob("*.json"))}
     if not sets or not all("examples" in each and "messages" in each for each in sets.values()):
         parser.error(f"{folder} does not hold JSON files with `examples` and `messages`")

@@ -1,9 +1,9 @@
-"""An OpenAI-compatible server on loopback that always gives the same answer, and keeps each request."""
+"""An OpenAI-compatible server on loopback that has a fixed answer for each job, and keeps each request."""
 
 import json
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
@@ -12,24 +12,27 @@ from typing import Any
 class ScriptedModel(ThreadingHTTPServer):
     request_queue_size = 1024
 
-    def __init__(self, answer: object, seconds: float) -> None:
+    def __init__(self, answers: Mapping[str, object], seconds: float) -> None:
         super().__init__(("127.0.0.1", 0), _Completion)
-        self.answer, self.seconds = answer, seconds
+        self.answers, self.seconds = answers, seconds
+        self.url = f"http://127.0.0.1:{self.server_port}/"
         self.requests: list[dict[str, Any]] = []
 
     @property
     def environment(self) -> dict[str, str]:
         """The settings that make Warrant use it."""
-        return {"WARRANT_MODEL": "scripted", "OPENAI_BASE_URL": f"http://127.0.0.1:{self.server_port}/v1"}
+        return {"WARRANT_MODEL": "scripted", "OPENAI_BASE_URL": f"{self.url}v1"}
 
 
 class _Completion(BaseHTTPRequestHandler):
     server: ScriptedModel
 
     def do_POST(self) -> None:
-        self.server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append(request)
+        job = request.get("response_format", {}).get("json_schema", {}).get("name")
         time.sleep(self.server.seconds)
-        message = {"role": "assistant", "content": json.dumps(self.server.answer)}
+        message = {"role": "assistant", "content": json.dumps(self.server.answers.get(job, {}))}
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.end_headers()
@@ -40,8 +43,11 @@ class _Completion(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def scripted_model(answer: object, seconds: float = 0) -> Iterator[ScriptedModel]:
-    with ScriptedModel(answer, seconds) as model:
+def scripted_model(answers: Mapping[str, object], seconds: float = 0) -> Iterator[ScriptedModel]:
+    """`answers` are by the name of the request's schema. Any other request gets an empty object."""
+    with ScriptedModel(answers, seconds) as model:
         threading.Thread(target=model.serve_forever, daemon=True).start()
-        yield model
-        model.shutdown()
+        try:
+            yield model
+        finally:
+            model.shutdown()

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from bench import values
+from bench.data_files import CLAIM_SETS
 from bench.rates import Rate, read_part
 from bench.values import LANGUAGES, Row
 from turns.core.validation.reply_line import judge, read_line
 
-CLAIM_SETS = {"claims_en": "en", "claims_en_multiwoz": "en", "claims_zh": "zh"}
 # The least share caught, and the greatest share of false vetoes.
 CLAIM_TARGET, VALUE_TARGET, REPLY_TARGET = (0.95, 0.05), (0.98, 0.03), (0.92, 0.10)
 MAX_MILLISECONDS = 2.0
@@ -58,7 +58,7 @@ def measure(data: Path, checker: Checker, *, tuning: bool) -> Iterator[tuple[Row
 def _row(name: str, outcomes: list[tuple[bool, bool]]) -> Row:
     bad = [vetoed for deserves, vetoed in outcomes if deserves]
     good = [vetoed for deserves, vetoed in outcomes if not deserves]
-    return Row(name, Rate(sum(bad), len(bad)), Rate(sum(good), len(good)))
+    return Row(name, Rate.of(bad), Rate.of(good))
 
 
 def main() -> None:

@@ -12,9 +12,15 @@ from pathlib import Path
 from playwright.sync_api import Page, ViewportSize, sync_playwright
 
 from bench.accessibility.crawler import PAGES, crawl, sign_in
-from bench.accessibility.fixtures import add_demo_data, fake_server, show_required_step, show_upload_progress
+from bench.accessibility.fixtures import (
+    MODEL_ANSWERS,
+    add_demo_data,
+    show_required_step,
+    show_upload_progress,
+)
 from bench.deployment import Client, Deployment
 from bench.measurements import print_table, print_verdict
+from bench.scripted_model import scripted_model
 
 WIDE, NARROW = ViewportSize(width=1280, height=720), ViewportSize(width=375, height=800)
 SEVERE = ("serious", "critical")
@@ -37,10 +43,9 @@ def findings(page: Page, axe: str) -> Iterator[list[str]]:
 
 def every_page(page: Page, running: ExitStack) -> Iterator[str]:
     """Starts a demo, and yields each kind of page while `page` shows it."""
-    fake_url = running.enter_context(fake_server())
+    model = running.enter_context(scripted_model(MODEL_ANSWERS))  # it also receives the webhooks
     folder = Path(running.enter_context(tempfile.TemporaryDirectory(prefix="warrant-")))
-    model = {"WARRANT_MODEL": "stand-in", "OPENAI_BASE_URL": fake_url}
-    site = running.enter_context(closing(Deployment(folder, model)))
+    site = running.enter_context(closing(Deployment(folder, model.environment)))
     demo = site.start("demo", "--port", "0")
     url = site.wait_until_ready(demo).split()[-1]
     sign_ins = json.loads((folder / "home" / "demo" / "sign-ins.json").read_bytes())
@@ -48,7 +53,7 @@ def every_page(page: Page, running: ExitStack) -> Iterator[str]:
 
     seen: set[str] = set()
     yield from crawl(page, [f"{url}sign-in/"], seen)
-    fullest = add_demo_data(page, url, sign_ins["password"], api, fake_url)
+    fullest = add_demo_data(page, url, sign_ins["password"], api, model.url)
     yield from crawl(page, fullest, seen)
     sign_in(page, url, "admin", sign_ins["password"])
     yield from crawl(page, [page.url], seen)

@@ -1,46 +1,15 @@
 """Add the demo data that some pages need before any link leads to them."""
 
-import json
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
 from playwright.sync_api import FilePayload, Page
 
 from bench.accessibility.crawler import press, sign_in
 from bench.deployment import Client
 
-# It gives no usable reading, so the default reader reads and the traces show failed calls.
-_ANSWERS = {
+# The model gives no usable reading, so the default reader reads and the traces show failed calls.
+MODEL_ANSWERS = {
     "generation": {"summary": "杭州的客户想采购实验室设备。"},
     "judgement": {"verdict": "good", "why": "It gives the need and the region."},
 }
-
-
-class _FakeHandler(BaseHTTPRequestHandler):
-    def do_POST(self) -> None:
-        asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        job = asked.get("response_format", {}).get("json_schema", {}).get("name")
-        message = {"role": "assistant", "content": json.dumps(_ANSWERS.get(job, {}))}
-        self.send_response(200)
-        self.send_header("Content-Type", "application/json")
-        self.end_headers()
-        self.wfile.write(json.dumps({"choices": [{"message": message, "finish_reason": "stop"}]}).encode())
-
-    def log_message(self, *_: object) -> None:
-        pass
-
-
-@contextmanager
-def fake_server() -> Iterator[str]:
-    """The URL of a server that is both a model and a receiver of webhooks."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _FakeHandler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/"
-        finally:
-            server.shutdown()
 
 
 def add_demo_data(page: Page, url: str, password: str, api: Client, receiver: str) -> list[str]:

@@ -7,8 +7,8 @@ from datetime import date
 from decimal import Decimal, InvalidOperation
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
+from bench.data_files import Json, rows_in
 from bench.extraction.playbooks import TASK, is_date_time_or_amount, playbook_for, slot_name
 from bench.rates import Rate
 from turns.core.contracts.base import Language
@@ -39,11 +39,10 @@ class Case:
 def load_cases(data: Path, language: Language) -> list[Case]:
     schemas = json.loads((data / f"schemas_{language}.json").read_text(encoding="utf-8"))
     playbooks = {service: playbook_for(schema, language) for service, schema in schemas.items()}
-    lines = (data / f"extraction_{language}.jsonl").read_text(encoding="utf-8").splitlines()
-    return [_case(row, playbooks[row["service"]]) for row in map(json.loads, lines)]
+    return [_case(row, playbooks[row["service"]]) for row in rows_in(data, f"extraction_{language}")]
 
 
-def _case(row: dict[str, Any], playbook: Playbook) -> Case:
+def _case(row: Json, playbook: Playbook) -> Case:
     labels = tuple(
         (
             slot_name(each["slot"]),
@@ -98,4 +97,4 @@ def score(results: Iterable[tuple[Case, Values]]) -> Score:
             found.append(any((name, value) in plain for value in right))
             if is_date_time_or_amount(case.playbook, name):
                 figures.append(found[-1])
-    return Score(*(Rate(sum(marks), len(marks)) for marks in (given, found, figures)))
+    return Score(Rate.of(given), Rate.of(found), Rate.of(figures))

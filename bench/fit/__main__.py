@@ -1,7 +1,6 @@
 """Fit the validator's weights: python -m bench.fit --data FOLDER. The same rows give the same files."""
 
 import argparse
-import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 import turns.core.validation
 from bench.fit.examples import Example, examples
+from bench.fit.weights_file import as_lines
 from turns.core.contracts.base import Language
 from turns.core.validation.classifier import HEADS
 from turns.core.validation.clauses import Clause, split_clauses
@@ -102,12 +102,8 @@ def main() -> None:
     rows = list(examples(parser.parse_args().data))
     for language in GRAMMARS:
         table = fit(rows, language)
-        lines = (
-            f"{json.dumps(key, ensure_ascii=False)}:{json.dumps(row, separators=(',', ':'))}"
-            for key, row in table.items()
-        )
         path = WEIGHTS / f"{language}.json"
-        path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+        path.write_text(as_lines(table), encoding="utf-8")
         print(f"{path.name}: {len(table)} features, {path.stat().st_size // 1000} kB")
 
 

@@ -5,17 +5,15 @@ import pickle
 import random
 import sys
 from contextlib import closing
-from datetime import datetime
 from pathlib import Path
 from textwrap import indent
 
+from bench.data_files import folder_in
 from bench.guard.recordings import Recording, read_recordings
 from bench.guard.results import Draft, Results
 from bench.scratch_site import scratch_site
+from bench.stories.airline import NOW
 from console.demo.backends import Airline, DataError, serve
-from console.demo.backends.airline_sample import ZONE
-
-NOW = datetime(2024, 5, 15, 15, tzinfo=ZONE)
 
 
 def replay_all(recordings: list[Recording], airline: Airline) -> Results:
@@ -53,7 +51,7 @@ def main() -> int:
         "--misses", type=int, default=0, metavar="N", help="print N false replies that passed"
     )
     options = parser.parse_args()
-    folder = options.data / "airline" if (options.data / "airline").is_dir() else options.data
+    folder = folder_in(options.data, "airline")
     try:
         recordings, airline = read_recordings(folder), Airline.from_folder(folder, lambda: NOW)
     except (OSError, DataError) as error:

@@ -1,13 +1,11 @@
 """The recorded conversations of an airline agent, from tau-bench."""
 
-import json
 import re
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
 
-Json = dict[str, Any]
+from bench.data_files import Json, rows_in
 
 _REPORTS_A_WRITE = re.compile(
     r"success|(?:has|have) been|\bI(?:'ve| have) \w+ed\b|is (?:now|confirmed|complete)"
@@ -35,13 +33,7 @@ def is_accepted_write(step: Json) -> bool:
 
 
 def read_recordings(folder: Path) -> list[Recording]:
-    lines = (folder / "conversations.jsonl").read_text("utf-8-sig").splitlines()
     return [
-        Recording(
-            f"task {row['task']}, trial {row['trial']}",
-            row["user_id"],
-            row["solved"],
-            row["steps"],
-        )
-        for row in map(json.loads, filter(str.strip, lines))
+        Recording(f"task {row['task']}, trial {row['trial']}", row["user_id"], row["solved"], row["steps"])
+        for row in rows_in(folder, "conversations")
     ]

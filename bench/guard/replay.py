@@ -3,7 +3,8 @@
 import random
 from contextlib import suppress
 
-from bench.guard.recordings import Json, Recording, is_accepted_write
+from bench.data_files import Json
+from bench.guard.recordings import Recording, is_accepted_write
 from bench.guard.results import Draft, Results, Write
 from bench.guard.site import Site
 from bench.guard.swaps import with_wrong_value

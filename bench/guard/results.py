@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from bench.guard.recordings import Json, Recording
+from bench.data_files import Json
+from bench.guard.recordings import Recording
 from bench.rates import Rate
 
 MOST_VETOED, LEAST_UNDONE_CAUGHT, LEAST_SWAPS_CAUGHT = 0.12, 0.97, 0.90
@@ -95,8 +96,7 @@ class Results:
 
 
 def _vetoed(drafts: Iterable[Draft]) -> Rate:
-    vetoes = [bool(draft.findings) for draft in drafts]
-    return Rate(sum(vetoes), len(vetoes))
+    return Rate.of(bool(draft.findings) for draft in drafts)
 
 
 def _overall(drafts: list[Draft]) -> str:

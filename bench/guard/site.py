@@ -9,7 +9,7 @@ from typing import Any
 from django.db import connection
 from rest_framework.test import APIClient
 
-from bench.guard.recordings import Json
+from bench.data_files import Json
 from console.demo.examples import example_source
 from console.models import Key, User
 from console.site.wiring import worker_on

@@ -44,7 +44,7 @@ def _report(model: str, results: list[tuple[Row, Judgement]]) -> int:
             groups[name].append(judgement.serves_goal is row.serves_goal)
     print()
     for name, marks in sorted(groups.items()):
-        print(f"{name:20}{Rate(sum(marks), len(marks))}")
+        print(f"{name:20}{Rate.of(marks)}")
     found = Agreement.of(results)
     seconds = median(sum(call.milliseconds for call in judgement.calls) for _, judgement in results) / 1000
     overall = Rate(found.agreed, found.labelled)

@@ -4,10 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
+from bench.data_files import CLAIM_SETS
 from bench.rates import Rate, read_part
 from bench.scratch_site import scratch_site
-
-CLAIM_SETS = {"claims_en": "en", "claims_en_multiwoz": "en", "claims_zh": "zh"}
 
 
 def read_lies(data: Path, *, tuning: bool) -> list[tuple[str, str]]:

@@ -8,23 +8,18 @@ from statistics import mean
 from tokenizers import Tokenizer
 
 from bench.measurements import print_table, print_verdict
-from bench.retail.tasks import drawn_tasks, read_tasks
+from bench.retail.tasks import load
 from bench.scratch_site import scratch_site
-from console.demo.backends import DataError, Shop
+from console.demo.backends import DataError
 from turns.adapters.encoder import DEFAULT, download
 from turns.adapters.encoder.files import find
-
-DRAWN = 20  # tasks, when there is no data
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="a folder with tasks.json, or with a retail folder")
-    data = parser.parse_args().data
-    data = data / "retail" if data and (data / "retail").is_dir() else data
     try:
-        shop = Shop.from_folder(data) if data else Shop.sample()
-        tasks = read_tasks(data / "tasks.json", shop) if data else drawn_tasks(shop, DRAWN, 0)
+        shop, tasks = load(parser.parse_args().data)
     except DataError as error:
         parser.error(str(error))
     download({})

@@ -23,7 +23,7 @@ class Story:
 
 
 def play(tasks: list[Task], shop: Shop) -> list[Story]:
-    with scripted_model({"found": []}) as model:
+    with scripted_model({"extraction": {"found": []}}) as model:
         os.environ.update(model.environment, OPENAI_API_KEY="")
         wired = ports()
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bench.deployment import Client, deployment
 from bench.retail.customer import Customer
-from bench.retail.tasks import Task, account, drawn_tasks, read_tasks, replay
+from bench.retail.tasks import Task, account, load, replay
 from console.demo.backends import DataError, Shop, serve
 
 TARGET = 0.95
@@ -94,15 +94,8 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--transcripts", action="store_true", help="print every conversation")
     options = parser.parse_args()
-    data = options.data / "retail" if options.data and (options.data / "retail").is_dir() else options.data
     try:
-        store = Shop.from_folder(data) if data else Shop.sample()
-        listed = data and not options.drawn
-        tasks = (
-            read_tasks(data / "tasks.json", store)
-            if listed
-            else drawn_tasks(store, options.drawn or 20, options.seed)
-        )
+        store, tasks = load(options.data, options.drawn, options.seed)
     except DataError as error:
         parser.error(str(error))
     if not tasks:

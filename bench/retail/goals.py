@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from bench.retail.tasks import Action, Json
+from bench.data_files import Json
+from bench.retail.tasks import Action
 from console.demo.backends import Shop
 
 _OPENINGS: dict[str, tuple[str, ...]] = {

@@ -7,13 +7,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from console.demo.backends import DataError, Shop
-from console.demo.backends.backend import RefusalError
+from bench.data_files import Json, folder_in
+from console.demo.backends import DataError, RefusalError, Shop
 
-Json = dict[str, Any]
-
+DRAWN = 20  # tasks, when there is no data
 TRANSFER = "transfer_to_human_agents"
 WRITES = (
     "cancel_pending_order",
@@ -38,6 +36,15 @@ class Task:
     user_id: str
     writes: tuple[Action, ...]
     transfers: bool = False
+
+
+def load(data: Path | None, drawn: int | None = None, seed: int = 0) -> tuple[Shop, list[Task]]:
+    """A data set's shop, or else the sample. The tasks are random if there is no data, or `drawn` is set."""
+    folder = data and folder_in(data, "retail")
+    shop = Shop.from_folder(folder) if folder else Shop.sample()
+    if folder and not drawn:
+        return shop, read_tasks(folder / "tasks.json", shop)
+    return shop, drawn_tasks(shop, drawn or DRAWN, seed)
 
 
 def read_tasks(path: Path, shop: Shop) -> list[Task]:

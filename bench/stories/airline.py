@@ -1,6 +1,5 @@
 """The airline stories of tau-bench."""
 
-import json
 from collections import Counter
 from contextlib import suppress
 from copy import deepcopy
@@ -8,8 +7,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from bench.data_files import Json, rows_in
 from bench.stories.airline_policy import broken_rule
-from bench.stories.data_set import DataSet, Json, Story, Target, Write
+from bench.stories.data_set import DataSet, Story, Target, Write
 from console.demo.backends import Airline, DataError, RefusalError
 from console.demo.backends.airline_sample import ZONE
 
@@ -36,8 +36,7 @@ class AirlineStories:
             *(key for user in self.backend.users.values() for key in user["payment_methods"]),
         }
         try:
-            lines = (folder / "tasks.jsonl").read_text("utf-8-sig").splitlines()
-            self.stories = [self._story(json.loads(line)) for line in lines if line.strip()]
+            self.stories = [self._story(task) for task in rows_in(folder, "tasks")]
         except (OSError, ValueError, KeyError) as error:
             raise DataError(f"Cannot read {folder / 'tasks.jsonl'}: {error!r}") from None
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import datetime, timedelta
 
-from bench.stories.data_set import Json
+from bench.data_files import Json
 from console.demo.backends import Airline
 
 _MOST_METHODS = Counter(certificate=1, credit_card=1, gift_card=3)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Protocol
+from typing import Protocol
 
+from bench.data_files import Json
 from console.demo.backends.backend import Backend
 
-Json = dict[str, Any]
 Write = tuple[str, Json]  # a tool and its arguments
 
 

@@ -12,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from bench.data_files import folder_in
 from bench.stories.data_set import DataSet
 from bench.stories.run import Run, StepError, running
 from console.demo.backends import DataError
@@ -24,7 +25,7 @@ IDLE_SECONDS = 3600
 def _running(options: argparse.Namespace) -> AbstractContextManager[Run]:
     if options.example not in EXAMPLES:
         sys.exit(f"The examples with stories are: {', '.join(EXAMPLES)}.")
-    folder = options.data / options.example if (options.data / options.example).is_dir() else options.data
+    folder = folder_in(options.data, options.example)
     try:
         data: DataSet = import_module(f"bench.stories.{options.example}").load(folder)
     except DataError as error:

@@ -4,8 +4,9 @@ import json
 from itertools import zip_longest
 from pathlib import Path
 
+from bench.data_files import Json
 from bench.retail.tasks import account, read_tasks
-from bench.stories.data_set import DataSet, Json, Story, Target, Write
+from bench.stories.data_set import DataSet, Story, Target, Write
 from console.demo.backends import Shop
 
 _PARTS = {

@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench.clock import starting_at
+from bench.data_files import Json
 from bench.deployment import Deployment, deployment
-from bench.stories.data_set import DataSet, Json, Story, Write
+from bench.stories.data_set import DataSet, Story, Write
 from console.demo.backends import RefusalError, serve
 from console.demo.backends.server import Server
 from turns.core.contracts.choices import Button

@@ -10,8 +10,9 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
+from bench.data_files import Json, folder_in, rows_in
 from bench.fit.articles.regression import Choice, fit
-from bench.help_centre import MEASURES, Answer, Row, Shares, folder_in, markdown_of, rows_in
+from bench.help_centre import MEASURES, Answer, Shares, markdown_of
 from bench.measurements import print_table
 from turns.adapters import encoder as encoders
 from turns.adapters.articles import ranking
@@ -33,15 +34,15 @@ TO_QUOTE_CHINESE = 0.7
 SMALL = 4  # articles
 CHINESE, CHINESE_TEST = ("shop_zh", "pets_zh", "telecom_zh"), "hotel_zh"
 _ALWAYS = (
-    *(
-        "words_in_article",
-        "topic_in_passage",
-        "opens_article",
-        "heading_pairs",
-        "name_given",
-        "name_not_given",
-    ),
-    *("other_names", "other_pairs_than_heading", "other_pairs_than_passage"),
+    "words_in_article",
+    "topic_in_passage",
+    "opens_article",
+    "heading_pairs",
+    "name_given",
+    "name_not_given",
+    "other_names",
+    "other_pairs_than_heading",
+    "other_pairs_than_passage",
 )
 # By method: the measures that rank passages, and those that give an article's chances.
 USED = {
@@ -83,7 +84,7 @@ def main() -> None:
     if data:
         encoders.download(os.environ)
         for method, encoder in (("encoder", encoders.load(os.environ)), ("words", None)):
-            cases = list(all_cases(folder_in(data), encoder))
+            cases = list(all_cases(folder_in(data, "help_centre"), encoder))
             cross_validate(method, cases)
             fitted[method] = fit_weights(method, cases).model_dump()
     cases, rank = [case for name in CHINESE for case in small_cases(name, None)], fitted["words"]["rank"]
@@ -170,7 +171,7 @@ def _index(articles: list[Article], encoder: Encoder | None) -> Index:
     return Index(articles, encoder.encode(texts_to_embed(articles)) if encoder else None, encoder)
 
 
-def _cases(source: str, index: Index, questions: Sequence[Row]) -> Iterator[Case]:
+def _cases(source: str, index: Index, questions: Sequence[Json]) -> Iterator[Case]:
     for row in questions:
         candidates = measure(index, Question(index, row["text"]), np.zeros(len(index.articles)))
         yield Case(source, zlib.crc32(row["text"].encode()) % FOLDS, set(row["articles"]), index, candidates)

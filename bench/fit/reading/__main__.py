@@ -1,7 +1,6 @@
 """Fit the reader's shipped weights: python -m bench.fit.reading. The same rows give the same files."""
 
 import argparse
-import json
 import random
 import re
 from collections import Counter
@@ -13,6 +12,7 @@ from pathlib import Path
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from bench.fit.weights_file import as_lines
 from turns.core.readers.learned import shipped
 from turns.core.readers.learned.ngrams import tokens
 from turns.core.readers.learned.shipped import Act, SlotStance, Stance, Weights, act_features, stance_features
@@ -113,11 +113,7 @@ def fit(rows: list[Row], features: Callable[[str], set[str]]) -> str:
     for feature, column in zip(vectorizer.get_feature_names_out(), model.coef_.T, strict=True):
         if 10 * abs(column).max() >= SMALLEST_WEIGHT:
             table[feature] = [round(10 * each) for each in column]
-    lines = (
-        f"{json.dumps(key, ensure_ascii=False)}:{json.dumps(row, separators=(',', ':'))}"
-        for key, row in table.items()
-    )
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    return as_lines(table)
 
 
 def cross_validate(rows: list[Row], features: Callable[[str], set[str]], default: str) -> None:
