@@ -14,6 +14,7 @@ from turns.core.lint.order import plannable_tasks
 from turns.core.parsing.slot_values import is_loose
 from turns.core.playbook.errors import KeyPath, Problem, quoted
 from turns.core.playbook.model import Playbook
+from turns.core.playbook.slot_values import id_pattern
 from turns.core.playbook.slots import Slot
 from turns.core.readers.rules.pipeline import run_rules
 from turns.core.readers.rules.scan import MessageScan
@@ -58,10 +59,8 @@ def misreading_problems(playbook: Playbook) -> Iterator[Problem]:
 def _word_taken_by(slot: Slot) -> str | None:
     if slot.type != "id" or not slot.pattern or slot.loose:
         return None
-    options = re2.Options()
-    options.log_errors = options.case_sensitive = False
     try:
-        pattern = re2.compile(slot.pattern, options)
+        pattern = id_pattern(slot.pattern)
     except re2.error:
         return None  # reported with the slot's other keys
     word = next(filter(pattern.fullmatch, _WORDS.split()), None)

@@ -143,8 +143,7 @@ class Playbook(Section):
                     name
                     for step in steps
                     if isinstance(step, Collect)
-                    for group in step.groups
-                    for name in group
+                    for name in step.names
                     if name in self.slots
                 )
             )

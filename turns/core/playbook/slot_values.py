@@ -112,7 +112,7 @@ def show_value(slot: Slot, value: Value, playbook: Playbook) -> str:
 def id_pattern(pattern: str | None) -> Any:
     """RE2, so that no playbook's pattern can take more than linear time."""
     options = re2.Options()
-    options.case_sensitive = False
+    options.case_sensitive = options.log_errors = False
     options.longest_match = True
     return re2.compile(pattern or _ANY_ID, options)
 
@@ -269,7 +269,8 @@ def _picks(slot: Slot, raw: Value) -> Value:
     """Ids, or picks as they are stored. The engine checks them against the options."""
     entries = raw if isinstance(raw, list) else [raw]
     if not entries or (len(entries) > 1 and not (slot.many or slot.for_each)):
-        raise BadValue(f"Give {'at least ' if slot.many or slot.for_each else ''}one {slot.label}.")
+        reason = ValueReason.GIVE_AT_LEAST_ONE if slot.many or slot.for_each else ValueReason.GIVE_ONE
+        raise BadValue(reason(slot=slot.label))
     if len(entries) > MAX_PICKS:
         raise BadValue(ValueReason.LIST_TOO_LONG(limit=MAX_PICKS), Doubt.OUT_OF_RANGE)
     picks: list[Value] = [_pick(entry) for entry in entries]

@@ -39,6 +39,8 @@ class ValueReason(Catalogue):
     ADDRESS_UNREADABLE = gettext_noop(
         "An address needs a street with its number, a city, and a country or a US state and zip code."
     )
+    GIVE_ONE = gettext_noop("Give one %(slot)s.")
+    GIVE_AT_LEAST_ONE = gettext_noop("Give at least one %(slot)s.")
     NAME_INCOMPLETE = gettext_noop("A name needs a first name and a last name.")
     NAME_TOO_LONG = gettext_noop("A name can have at most %(limit)s characters.")
     LIST_TOO_LONG = gettext_noop("A list can have at most %(limit)s entries.")
