@@ -28,9 +28,9 @@ from turns.core.contracts.evidence import Observation
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.contracts.validation import Validation
 from turns.core.engine.decide import PassResult
-from turns.pipeline.commit import WARRANT_VERSION
 from turns.pipeline.ports import Ports, Tools
 from turns.pipeline.tracer import Tracer
+from turns.pipeline.version import WARRANT_VERSION
 from turns.store.models import AttemptRecord, Input, Job
 
 P = ParamSpec("P")

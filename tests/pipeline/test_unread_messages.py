@@ -7,7 +7,7 @@ from tests.world import ADA, KIM, SAM
 from traces.cases.export import make_case
 from traces.replay.run import replay_one
 from turns.core.contracts.inputs import ControlChange, Decision, OperatorReply
-from turns.pipeline.commit import unread
+from turns.core.engine import unread
 from turns.pipeline.pause import pause, resume
 from turns.store import switches
 from turns.store.models import Message, Pause

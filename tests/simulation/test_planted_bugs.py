@@ -18,7 +18,7 @@ from turns.core.contracts import state
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.contracts.validation import Validation
 from turns.core.engine import approval_rules, merge, one_time_codes, plan, unread
-from turns.pipeline import commit, render_retries
+from turns.pipeline import commit, intake, render_retries
 from turns.privacy import erasure
 from turns.store import identity_codes, inputs
 
@@ -88,9 +88,9 @@ def test_it_catches_a_skipped_approval(monkeypatch):
 
 
 def test_it_catches_a_yes_that_counts_for_a_summary_the_customer_never_saw(monkeypatch):
-    original = commit.events_for_message
+    original = intake.events_for_message
     monkeypatch.setattr(
-        commit,
+        intake,
         "events_for_message",
         lambda at, heard, message: original(at, heard, message.replace(seen=at.input)),
     )

@@ -10,7 +10,7 @@ from traces.diagnosis.layers import Layer
 from traces.diagnosis.queries import ProcessedInput
 from traces.diagnosis.report import CrossCheck
 from turns.core.contracts.base import Record
-from turns.pipeline.commit import WARRANT_VERSION
+from turns.pipeline.version import WARRANT_VERSION
 
 _Item = TypeVar("_Item", bound=Record)
 

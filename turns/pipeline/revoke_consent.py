@@ -8,7 +8,7 @@ from turns.core.contracts.statuses import ControlMode
 from turns.core.contracts.trace import Result, Stages
 from turns.core.engine import state_machine
 from turns.core.engine.parts import phrase
-from turns.pipeline.commit import WARRANT_VERSION
+from turns.pipeline.version import WARRANT_VERSION
 from turns.store.commit import Commit, commit
 from turns.store.models import Conversation
 from turns.store.playbooks import playbook_of

@@ -10,7 +10,8 @@ from turns.core.engine.invariants import InvariantError
 from turns.core.engine.merge import fold
 from turns.core.engine.unread import next_to_reread
 from turns.core.reasons.stops import StopReason
-from turns.pipeline.commit import CommitBuilder
+from turns.pipeline.commit import commit_of, park, process
+from turns.pipeline.input_run import InputRun
 from turns.pipeline.jobs import leases
 from turns.pipeline.jobs.outages import is_outage
 from turns.pipeline.ports import Ports
@@ -41,32 +42,32 @@ def _work_next(job: Job, ports: Ports) -> bool:
     if conversation.worked == conversation.accepted:
         return False
     stored = next_input(conversation)
-    builder = CommitBuilder(conversation.state, stored, ports)
+    run = InputRun(conversation.state, stored, ports)
     try:
         with ports.tracer.input(stored):
             if job.tries > MAX_TRIES:
                 why = job.error or StopReason.WORKER_DIED()
-                builder.park(StopReason.INPUT_FAILED(count=MAX_TRIES, why=why))
-                return _commit(job, builder, Result.PARKED)
-            builder.run()
-            return _commit(job, builder, Result.COMMITTED)
+                park(run, StopReason.INPUT_FAILED(count=MAX_TRIES, why=why))
+                return _commit(job, run, Result.PARKED)
+            process(run)
+            return _commit(job, run, Result.COMMITTED)
     except ConflictError as conflict:
-        _record(builder, Result.CONFLICT, str(conflict))
+        _record(run, Result.CONFLICT, str(conflict))
         return True
     except Exception as error:
         if is_outage(error):
             raise  # not caused by this input, so record no crash
-        _record(builder, Result.CRASHED, "".join(traceback.format_exception(error, limit=-6)))
+        _record(run, Result.CRASHED, "".join(traceback.format_exception(error, limit=-6)))
         if isinstance(error, InvariantError):
             job.tries = max(job.tries, MAX_TRIES)  # a retry would fail the same way
         raise
 
 
-def _commit(job: Job, builder: CommitBuilder, result: Result) -> bool:
-    ports, stored = builder.ports, builder.stored
+def _commit(job: Job, run: InputRun, result: Result) -> bool:
+    ports, stored = run.ports, run.stored
     with ports.tracer.stage("commit"), locked(stored.conversation_id) as conversation:
-        change = builder.commit(result, _is_superseded(conversation, builder))
-        if number := next_to_reread(builder.context.state):
+        change = commit_of(run, result, _is_superseded(conversation, run))
+        if number := next_to_reread(run.context.state):
             accept_reread(conversation, number, stored.number, ports.now())
         if stored.kind == "draft" and has_more_to_say(fold(change.base, change.events)):
             accept(conversation, Wake(), ports.now(), stored.turn)
@@ -82,17 +83,17 @@ def _commit(job: Job, builder: CommitBuilder, result: Result) -> bool:
     return False
 
 
-def _is_superseded(conversation: Conversation, builder: CommitBuilder) -> bool:
+def _is_superseded(conversation: Conversation, run: InputRun) -> bool:
     """Whether a newer input is waiting that makes the draft outdated."""
-    if conversation.accepted == builder.stored.number:
+    if conversation.accepted == run.stored.number:
         return False
-    newer = Input.objects.filter(conversation=conversation, number__gt=builder.stored.number)
+    newer = Input.objects.filter(conversation=conversation, number__gt=run.stored.number)
     kinds = set(newer.values_list("kind", flat=True))
     return bool(kinds & {"correction", "take_over", "edit", "close_request"}) or (
-        "message" in kinds and builder.base.dropped < MAX_DROPPED
+        "message" in kinds and run.base.dropped < MAX_DROPPED
     )
 
 
-def _record(builder: CommitBuilder, result: Result, error: str) -> None:
-    builder.stages = builder.stages.replace(error=error.encode(errors="replace").decode())
-    record_failed_attempt(builder.commit(result), builder.ports.now())
+def _record(run: InputRun, result: Result, error: str) -> None:
+    run.trace(error=error.encode(errors="replace").decode())
+    record_failed_attempt(commit_of(run, result), run.ports.now())

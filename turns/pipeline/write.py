@@ -13,12 +13,12 @@ from turns.core.contracts.trace import Result, Stages
 from turns.core.engine.invariants import InvariantError, check_start
 from turns.core.reasons.stops import StopReason
 from turns.core.reasons.tools import ToolReason
-from turns.pipeline.commit import WARRANT_VERSION
 from turns.pipeline.jobs import leases
 from turns.pipeline.ports import Ports
 from turns.pipeline.revoke_consent import revoke_and_hand_over
 from turns.pipeline.run import MAX_TRIES
 from turns.pipeline.submit import submit
+from turns.pipeline.version import WARRANT_VERSION
 from turns.pipeline.write_attempts import (
     job_failures,
     log_ids,

@@ -13,7 +13,7 @@ from traces.diagnosis.layers import ARTICLE_LAYERS, Layer
 from traces.diagnosis.queries import SentenceRecords
 from turns.core.contracts.events import Inform
 from turns.core.engine import merge
-from turns.pipeline import commit
+from turns.pipeline import intake
 from turns.store import commit as store_commit
 
 pytestmark = pytest.mark.any_database
@@ -45,7 +45,7 @@ def test_no_cross_check_fails_or_crashes_on_a_correct_run(world, scenario):
 
 
 def test_a_checked_value_that_changes_on_its_way_into_an_event_is_a_fault_of_merge(world, monkeypatch):
-    original = commit.events_for_message
+    original = intake.events_for_message
 
     def mishear(*given):
         taken = original(*given)
@@ -54,7 +54,7 @@ def test_a_checked_value_that_changes_on_its_way_into_an_event_is_a_fault_of_mer
         ]
         return replace(taken, events=spoiled)
 
-    monkeypatch.setattr(commit, "events_for_message", mishear)
+    monkeypatch.setattr(intake, "events_for_message", mishear)
     chat = world.chat()
     chat.say(f"Refund $40 on W1000003, {ADA}")
 

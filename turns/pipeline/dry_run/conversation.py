@@ -36,7 +36,7 @@ from turns.core.engine.merge import next_version
 from turns.core.engine.unread import next_to_reread
 from turns.core.playbook.model import Playbook
 from turns.core.reasons.field import WITH_CODES
-from turns.pipeline.commit import CommitBuilder
+from turns.pipeline.commit import commit_of, park, process
 from turns.pipeline.dry_run.fakes import (
     FakeConditions,
     FakeRepository,
@@ -45,6 +45,7 @@ from turns.pipeline.dry_run.fakes import (
     ReadsOnly,
     TranscriptLine,
 )
+from turns.pipeline.input_run import InputRun
 from turns.pipeline.ports import Ports
 from turns.pipeline.submit import check_text
 from turns.store import codecs
@@ -118,10 +119,10 @@ class DryRun:
         )
 
     def fake_outcome(self, status: AttemptStatus, result: Value = None, key: str | None = None) -> Commit:
-        """Give this write, or the oldest, a fake outcome. Later lookups use the real tools, which never saw
-        it.
+        """Give this write, or the oldest, a fake outcome.
 
-        If the playbook's wording names a value that `result` lacks, the standard wording is used.
+        Later lookups use the real tools, which never saw it. If the playbook's wording names a value that
+        `result` lacks, the standard wording is used.
         """
         attempt = next((each for each in self.attempts if key in (None, each.key)), None)
         if attempt is None:
@@ -179,8 +180,13 @@ class DryRun:
             accepted_at=conditions.accepted_at or now,
         )
         repository = FakeRepository(self.playbook, self.memory, conditions)
-        ports = replace(self.ports, tools=ReadsOnly(self.ports.tools), repository=repository, now=lambda: now)
-        ports = replace(ports, identity_check=lambda: conditions.identity_check)
+        ports = replace(
+            self.ports,
+            tools=ReadsOnly(self.ports.tools),
+            repository=repository,
+            now=lambda: now,
+            identity_check=lambda: conditions.identity_check,
+        )
         change = _prepare(self.state, unsaved, ports, conditions)
         self._hold_if_rejected(payload, change)
         self.apply(change.events)
@@ -197,7 +203,7 @@ class DryRun:
 
     def next_reread(self) -> CustomerMessage:
         if not (number := next_to_reread(self.state)):
-            raise NothingPendingError("an unread message")
+            raise NothingPendingError("No message is unread.")
         lines = [line for line in self.memory.transcript if line.input >= number]
         answered = any(line.role == "operator" for line in lines)
         return CustomerMessage(kind="reread", text=lines[0].text, answered=answered)
@@ -262,11 +268,11 @@ def _prepare(base: State, unsaved: Input, ports: Ports, conditions: FakeConditio
     why = conditions.parked
     if why is None:
         try:
-            builder = CommitBuilder(base, unsaved, ports)
-            builder.run()
-            return builder.commit(Result.COMMITTED, conditions.superseded)
+            run = InputRun(base, unsaved, ports)
+            process(run)
+            return commit_of(run, Result.COMMITTED, conditions.superseded)
         except Exception as error:
             why = f"{type(error).__name__}: {error}"
-    builder = CommitBuilder(base, unsaved, ports)
-    builder.park(why)
-    return builder.commit(Result.PARKED, conditions.superseded)
+    run = InputRun(base, unsaved, ports)
+    park(run, why)
+    return commit_of(run, Result.PARKED, conditions.superseded)

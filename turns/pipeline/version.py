@@ -1,0 +1,3 @@
+from importlib.metadata import version
+
+WARRANT_VERSION = version("warrant-console")
