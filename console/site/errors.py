@@ -1,5 +1,6 @@
 """Errors that no view answered: a page for a person, a problem document under /api/."""
 
+import sys
 from http import HTTPStatus
 
 from django.conf import settings
@@ -9,6 +10,7 @@ from django.template.loader import render_to_string
 from django.urls import is_valid_path
 from django.utils.translation import gettext as _
 
+from turns.pipeline.jobs.outages import RETRY_AFTER_SECONDS, is_outage
 from turns.store.models import Tombstone
 
 
@@ -68,6 +70,11 @@ def locked_out(request: HttpRequest, original: object, credentials: object) -> H
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if (error := sys.exception()) and is_outage(error):
+        detail = _("The database is busy or unreachable. Check whether your action took effect, then retry.")
+        response = _error_response(request, 503, _("Temporarily unavailable"), detail)
+        response["Retry-After"] = RETRY_AFTER_SECONDS
+        return response
     detail = _("The error is in the server's log. Check whether your action took effect before repeating it.")
     return _error_response(request, 500, _("Something went wrong"), detail)
 

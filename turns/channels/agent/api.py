@@ -13,7 +13,7 @@ from turns.channels.agent.proposals import propose
 from turns.channels.api import idempotency
 from turns.channels.api.parsers import StringField, WaitQuery, read, seconds_to_wait
 from turns.channels.api.permissions import IsAgent, agent_name, may
-from turns.channels.api.problems import problems
+from turns.channels.api.problems import accept_on_outage, problems
 from turns.core.contracts.agent import call_id
 from turns.core.contracts.inputs import AgentCall
 from turns.core.engine.agent.status import CallStatus
@@ -96,6 +96,7 @@ class Calls(APIView):
         seconds, body = seconds_to_wait(request), read(NewCallSerializer, request.data)
         call = AgentCall(**body, agent=agent_name(request))
         stored = idempotency.submit_once(request, body, lambda: propose(id, call))
+        accept_on_outage(request, _without_outcome(stored))
         wait_for_turn(stored, seconds)
         return _answer(stored)
 
@@ -115,6 +116,9 @@ class OneCall(APIView):
 def _answer(stored: Input) -> Response:
     if trace := trace_of(stored):
         return Response(CallSerializer(call_report(trace, refusal_of(trace))).data)
+    return Response(_without_outcome(stored), 202)
+
+
+def _without_outcome(stored: Input) -> dict[str, object]:
     reasons = [{"code": "NO_OUTCOME_YET", "text": AgentReason.NO_OUTCOME_YET()}]
-    waiting = {"id": call_id(stored.number), "status": CallStatus.UNKNOWN, "result": None, "reasons": reasons}
-    return Response(waiting, 202)
+    return {"id": call_id(stored.number), "status": CallStatus.UNKNOWN, "result": None, "reasons": reasons}

@@ -13,7 +13,7 @@ from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
-from turns.channels.api.problems import Problem, erased
+from turns.channels.api.problems import Problem, accept_on_outage, erased
 from turns.core.contracts.base import digest
 from turns.core.values.one_time_codes import HIDDEN, find_codes, hide_codes
 from turns.store.models import Conversation, Input, RememberedRequest
@@ -36,10 +36,13 @@ def start_once(request: Request, body: dict[str, Any], start: Callable[[], Conve
 
 
 def submit_once(request: Request, body: dict[str, Any], submit: Callable[[], Input]) -> Input:
-    if HEADER not in request.headers:
-        return submit()
-    remembered = _once(request, body, lambda: attrgetter("conversation_id", "number")(submit()))
-    return Input.objects.get(conversation_id=remembered.conversation_id, number=remembered.input or 0)
+    if HEADER in request.headers:
+        remembered = _once(request, body, lambda: attrgetter("conversation_id", "number")(submit()))
+        stored = Input.objects.get(conversation_id=remembered.conversation_id, number=remembered.input or 0)
+    else:
+        stored = submit()
+    accept_on_outage(request, {"turn": stored.turn})
+    return stored
 
 
 def _once(

@@ -1,5 +1,6 @@
 """Every error is an application/problem+json document that names its cause."""
 
+import logging
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
@@ -7,10 +8,14 @@ from typing import Any
 from django.http import Http404
 from drf_spectacular.utils import OpenApiResponse
 from rest_framework import exceptions, serializers
+from rest_framework.request import Request
 from rest_framework.response import Response
 
 from turns.core.contracts.inputs import Refusal
+from turns.pipeline.jobs.outages import RETRY_AFTER_SECONDS, is_outage
 from turns.store.models import Conversation, Tombstone
+
+logger = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
 MAX_DETAIL = 1000
@@ -28,6 +33,17 @@ class Problem(exceptions.APIException):
         # DRF would otherwise take the code of a `Reason`, which is not the public one.
         super().__init__(exceptions.ErrorDetail(detail, code))
         self.status_code = status
+
+
+class _DatabaseUnavailable(exceptions.APIException):
+    status_code, wait = 503, RETRY_AFTER_SECONDS
+    default_code = "DATABASE_UNAVAILABLE"
+    default_detail = "The database is busy or unreachable. Repeat the request, with the same Idempotency-Key."
+
+
+def accept_on_outage(request: Request, body: object) -> None:
+    """The request's input is stored, so an outage now answers 202: after a 503 it would be sent twice."""
+    vars(request)["accepted_body"] = body
 
 
 def refused(refusal: Refusal) -> Problem:
@@ -56,6 +72,7 @@ def problems(**descriptions: str) -> dict[Any, OpenApiResponse]:
         "not_found": "Nothing has this id.",
         "gone": "The conversation has been erased.",
         "too_many_requests": "The key is over its rate; `Retry-After` says for how long.",
+        "service_unavailable": "The database is busy or unreachable. Repeat after `Retry-After`.",
     }
     return {
         (HTTPStatus[name.upper()].value, MEDIA_TYPE): OpenApiResponse(ProblemSerializer, description)
@@ -64,6 +81,11 @@ def problems(**descriptions: str) -> dict[Any, OpenApiResponse]:
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    if is_outage(error):
+        logger.warning("request hit a database outage", exc_info=error)
+        if body := vars(context["request"]).get("accepted_body"):
+            return Response(body, 202)
+        error = _DatabaseUnavailable()
     if isinstance(error, Http404 | Conversation.DoesNotExist):
         gone = Tombstone.objects.filter(conversation=context["kwargs"].get("id", "")).exists()
         error = erased() if gone else exceptions.NotFound("Nothing has this id.")

@@ -11,11 +11,12 @@ from turns.store.locks import release_connection
 
 Result = TypeVar("Result")
 
+RETRY_AFTER_SECONDS = 5  # for a request that an outage has failed
 _PROGRAM_LIMIT_EXCEEDED = "54"  # a class of PostgreSQL's error codes
 _PAUSES = (0, 0.05, 0.1, 0.25, 0.5) + (1,) * 300
 
 
-def is_outage(error: Exception) -> bool:
+def is_outage(error: BaseException) -> bool:
     """Both drivers also raise `OperationalError` for a statement over a limit, which no retry fixes."""
     cause = error.__cause__
     past_a_limit = (getattr(cause, "sqlstate", None) or "").startswith(_PROGRAM_LIMIT_EXCEEDED)
