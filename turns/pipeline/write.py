@@ -29,6 +29,7 @@ from turns.pipeline.write_attempts import (
     write_start,
 )
 from turns.store import resources
+from turns.store.attempts import pending_attempt
 from turns.store.commit import Commit, commit
 from turns.store.erasure_keys import pause_if_key_is_lost
 from turns.store.locks import locked, release_connection
@@ -48,7 +49,7 @@ _Start = Literal["started", "gone", "lost", "inputs", "busy", "paused", "stale"]
 
 def send_write(job: Job, ports: Ports) -> timedelta | None:
     with locked(job.owner_id) as conversation:
-        record = AttemptRecord.objects.filter(key=job.subject, status=AttemptStatus.PENDING).first()
+        record = pending_attempt(job.subject)
         if record is None:
             return None
         if record.started_at:

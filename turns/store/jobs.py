@@ -48,8 +48,7 @@ def unschedule(kind: Job.Kind, subject: str) -> None:
 
 def take_lease(key: str, lease: str, now: datetime, until: datetime) -> Job | None:
     """The job, if it is due and no other lease holds it."""
-    found = statements.run(_CLAIM, lease, lease, until, key, lease, now, now)
-    return next(iter(statements.as_rows(Job, found)), None)
+    return next(iter(statements.fetch(Job, _CLAIM, lease, lease, until, key, lease, now, now)), None)
 
 
 def reset_tries(job: Job) -> bool:

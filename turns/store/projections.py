@@ -14,6 +14,7 @@ from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus
 from turns.core.engine import holds
 from turns.core.engine.merge_request import with_vote_applied
 from turns.store import codecs, statements
+from turns.store.attempts import update_attempt
 from turns.store.identity_codes import expect_code
 from turns.store.jobs import schedule, unschedule
 from turns.store.models import ApprovalRecord, AttemptRecord, Input, Job
@@ -108,26 +109,26 @@ class Projection:
         return self._schedule(Job.Kind.WRITE, attempt.key, self.now)
 
     def _attempt(self, event: e.AttemptEvent | e.Contradict) -> None:
-        row = AttemptRecord.objects.filter(key=event.key)
         match event:
             case e.WithdrawIntent():
-                row.delete()
+                AttemptRecord.objects.filter(key=event.key).delete()
                 unschedule(Job.Kind.WRITE, event.key)
             case e.DelayAttempt():
-                row.update(held_up=True)
+                update_attempt(event.key, held_up=True)
             case e.StartAttempt():
-                row.update(started_at=self.now)
+                update_attempt(event.key, started_at=self.now)
             case e.DeferAttempt():
-                row.update(started_at=None, holds_resource=False)
+                update_attempt(event.key, started_at=None, holds_resource=False)
                 self._schedule(Job.Kind.WRITE, event.key, event.until)
             case e.MarkOutcomeUnknown():
-                row.update(
+                AttemptRecord.objects.filter(key=event.key).update(
                     status=AttemptStatus.UNKNOWN, tries=F("tries") + 1, needs_person=event.needs_person
                 )
                 if event.next_try:
                     self._schedule(Job.Kind.RESOLVE, event.key, event.next_try)
             case e.Settle():
-                row.update(
+                update_attempt(
+                    event.key,
                     status=event.status,
                     settled_at=self.now,
                     settled_by_person=event.by_person,
@@ -140,8 +141,8 @@ class Projection:
                 else:
                     unschedule(Job.Kind.RESOLVE, event.key)
             case e.Contradict():
-                row.update(status=event.status, contradicted=True)
-                write = row.get().write
+                update_attempt(event.key, status=event.status, contradicted=True)
+                write = AttemptRecord.objects.get(key=event.key).write
                 place_hold(
                     holds.after_contradiction(event.key, write), write, self.state.conversation, self.now
                 )

@@ -13,6 +13,7 @@ from turns.core.contracts.state import Attempt, EarlierWrite, ResourceHold, Reso
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.engine.holds import after_contradiction
 from turns.store import statements
+from turns.store.attempts import update_attempt
 from turns.store.audit_log import audit
 from turns.store.erasure_keys import erased_id, erased_ids
 from turns.store.models import AttemptRecord, AuditEntry, ErasedWrite, HoldRecord
@@ -32,7 +33,7 @@ def take(attempt: Attempt, fresh: bool) -> Literal["taken", "busy", "stale"]:
     try:
         with transaction.atomic():
             # The constraint comes first: once it is ours, no other write can start.
-            AttemptRecord.objects.filter(key=attempt.key).update(holds_resource=True)
+            update_attempt(attempt.key, holds_resource=True)
             writes = _writes_on(resource)
             busy = any(row.settled_at is None for row in writes)
             if fresh and not busy and _look(resource, writes, 0).revision == attempt.revision:

@@ -11,31 +11,35 @@ from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import CharField, Field, Model, TextField
+from django.db.models import BooleanField, CharField, Field, Model, PositiveIntegerField, TextField
+
+from turns.store.models.personal import PersonalText
 
 Row = TypeVar("Row", bound=Model)
+
+# The drivers take the values of these fields as they are.
+_PLAIN = (BooleanField, CharField, PersonalText, PositiveIntegerField, TextField)
 
 
 def run(sql: str, *values: object) -> list[tuple[Any, ...]]:
     """Returns the rows, if the statement gives any, as the driver has them."""
     database = connections[DEFAULT_DB_ALIAS]
-    adapt = database.ops.adapt_datetimefield_value
-    return _run(database, sql, [adapt(value) if isinstance(value, datetime) else value for value in values])
+    return _run(database, sql, _adapted(values, database))
 
 
 def select(model: type[Row], where: str, *values: object, lock: bool = False) -> list[Row]:
     lock = lock and connections[DEFAULT_DB_ALIAS].features.has_select_for_update
     sql = f"SELECT {columns_of(model)} FROM {model._meta.db_table} WHERE {where}"
-    return as_rows(model, run(f"{sql} FOR UPDATE" if lock else sql, *values))
+    return fetch(model, f"{sql} FOR UPDATE" if lock else sql, *values)
 
 
-def as_rows(model: type[Row], found: list[tuple[Any, ...]]) -> list[Row]:
-    """For what a statement returned as `columns_of(model)`."""
+def fetch(model: type[Row], sql: str, *values: object) -> list[Row]:
+    """For a statement that returns `columns_of(model)`."""
     database, rows = connections[DEFAULT_DB_ALIAS], []
-    for values in map(list, found):
+    for found in map(list, _run(database, sql, _adapted(values, database))):
         for place, convert, column in _conversions(model):
-            values[place] = convert(values[place], column, database)
-        rows.append(model.from_db(DEFAULT_DB_ALIAS, (), values))
+            found[place] = convert(found[place], column, database)
+        rows.append(model.from_db(DEFAULT_DB_ALIAS, (), found))
     return rows
 
 
@@ -85,6 +89,11 @@ def _column(field: "Field[Any, Any]") -> str:
     return f'"{field.column}"'
 
 
+def _adapted(values: Sequence[object], database: BaseDatabaseWrapper) -> list[object]:
+    adapt = database.ops.adapt_datetimefield_value
+    return [adapt(value) if isinstance(value, datetime) else value for value in values]
+
+
 def _values(row: Model, names: Sequence[str], database: BaseDatabaseWrapper) -> list[object]:
     # Read from `__dict__`, because the attributes may be masked.
     values, converted = row.__dict__, _converted_fields(type(row))
@@ -96,9 +105,10 @@ def _values(row: Model, names: Sequence[str], database: BaseDatabaseWrapper) -> 
 
 @cache
 def _converted_fields(model: type[Model]) -> "dict[str, Field[Any, Any]]":
-    """All but plain text, which the driver takes as it is."""
     fields = model._meta.concrete_fields
-    return {field.attname: field for field in fields if type(field) not in (CharField, TextField)}
+    return {
+        field.attname: field for field in fields if type(getattr(field, "target_field", field)) not in _PLAIN
+    }
 
 
 @cache

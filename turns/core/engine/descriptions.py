@@ -66,10 +66,10 @@ def record_picks(playbook: Playbook, task: str) -> dict[str, str]:
 
 def says_more(playbook: Playbook, task: str, words: str) -> bool:
     """Whether the words go beyond asking for the task and naming its slots."""
-    nouns = [noun_of(playbook.slots[filled]) for filled in record_picks(playbook, task).values()]
-    return any(refers_by_position(words, noun) for noun in nouns) or may_describe_an_option(
-        words, playbook, task, _familiar_words(playbook)[task]
-    )
+    if may_describe_an_option(words, playbook, task, _familiar_words(playbook)[task]):
+        return True
+    nouns = (noun_of(playbook.slots[filled]) for filled in record_picks(playbook, task).values())
+    return any(refers_by_position(words, noun) for noun in nouns)
 
 
 @once_for_a_playbook

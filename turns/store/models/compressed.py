@@ -11,11 +11,12 @@ from turns.store.models.personal import PersonalText
 # A record is mostly field names, too few for zlib to learn. This file is part of the stored format:
 # never edit it. Each value names its dictionary by checksum, so a better one can be added beside it.
 DICTIONARY = Path(__file__).with_name("packing_dictionary.txt").read_text("ascii").encode()
+# Setting up a compressor takes longer than packing a record, so it is small, and each record gets a copy.
+_COMPRESSOR = zlib.compressobj(wbits=14, memLevel=5, zdict=DICTIONARY)
 
 
 def pack(text: str) -> bytes:
-    # A small window and table: setting up the default ones takes longer than packing a record.
-    compressor = zlib.compressobj(wbits=14, memLevel=5, zdict=DICTIONARY)
+    compressor = _COMPRESSOR.copy()
     return compressor.compress(text.encode()) + compressor.flush()
 
 
