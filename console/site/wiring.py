@@ -27,9 +27,9 @@ from turns.pipeline.article_search import StoredArticles
 from turns.pipeline.jobs.threads import EmbeddedWorker
 from turns.pipeline.jobs.worker import Worker
 from turns.pipeline.ports import Ports, site_ports
-from turns.pipeline.run import work_inputs
+from turns.pipeline.run import wake_conversation, work_inputs
 from turns.pipeline.unknown_outcomes import resolve_unknown
-from turns.pipeline.write import send_write, wake_conversation
+from turns.pipeline.write import send_write
 from turns.privacy.erasure import erase_when_settled, remove_copies
 from turns.store.commit import TraceIndex, trace_index
 from turns.store.models import Destination, Job

@@ -1,7 +1,9 @@
-"""The job that processes a conversation's inputs in order."""
+"""The jobs that process a conversation's inputs in order, and add one at a deadline."""
 
 import logging
 import traceback
+
+from django.db import transaction
 
 from turns.core.contracts.inputs import Wake
 from turns.core.contracts.trace import Result
@@ -15,7 +17,7 @@ from turns.pipeline.input_run import InputRun
 from turns.pipeline.jobs import leases
 from turns.pipeline.jobs.outages import is_outage
 from turns.pipeline.ports import Ports
-from turns.pipeline.submit import wake_workers
+from turns.pipeline.submit import submit, wake_workers
 from turns.pipeline.wait import notify_waiters
 from turns.store.commit import ConflictError, commit, record_failed_attempt
 from turns.store.inputs import accept, accept_reread
@@ -34,6 +36,12 @@ MAX_DROPPED = 3
 def work_inputs(job: Job, ports: Ports) -> None:
     while _work_next(job, ports) and leases.note_progress(job):
         pass
+
+
+def wake_conversation(job: Job, ports: Ports) -> None:
+    with transaction.atomic():
+        submit(job.owner_id, Wake(), ports)
+        leases.held(job).delete()
 
 
 def _work_next(job: Job, ports: Ports) -> bool:

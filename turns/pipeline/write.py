@@ -4,8 +4,6 @@ import logging
 from datetime import timedelta
 from typing import Literal
 
-from django.db import transaction
-
 from turns.core.contracts.events import StartAttempt
 from turns.core.contracts.inputs import Wake, WriteDelay, WriteOutcome
 from turns.core.contracts.statuses import AttemptStatus
@@ -13,7 +11,6 @@ from turns.core.contracts.trace import Result, Stages
 from turns.core.engine.invariants import InvariantError, check_start
 from turns.core.reasons.stops import StopReason
 from turns.core.reasons.tools import ToolReason
-from turns.pipeline.jobs import leases
 from turns.pipeline.ports import Ports
 from turns.pipeline.revoke_consent import revoke_and_hand_over
 from turns.pipeline.run import MAX_TRIES
@@ -82,12 +79,6 @@ def send_write(job: Job, ports: Ports) -> timedelta | None:
             submit(record.conversation_id, WriteDelay(key=record.key, cause=start), ports, record.turn)
         return timedelta(seconds=2)
     return None
-
-
-def wake_conversation(job: Job, ports: Ports) -> None:
-    with transaction.atomic():
-        submit(job.owner_id, Wake(), ports)
-        leases.held(job).delete()
 
 
 def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _Start:

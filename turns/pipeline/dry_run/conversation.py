@@ -132,7 +132,7 @@ class DryRun:
             arguments=attempt.write.values,
             status=status,
             result=result,
-            error=None if status is AttemptStatus.SUCCESS else "pretended",
+            error=None if status is AttemptStatus.SUCCESS else "simulated",
             key=attempt.key,
             via="lookup" if attempt.tries else "call",
         )
@@ -174,7 +174,7 @@ class DryRun:
         now, number = self.now, self.memory.worked + 1
         unsaved = Input(
             number=number,
-            turn=f"rehearsed {number}",
+            turn=f"dry run {number}",
             kind=payload.kind,
             payload_json=codecs.PAYLOAD.encode(payload),
             accepted_at=conditions.accepted_at or now,
@@ -203,7 +203,7 @@ class DryRun:
 
     def next_reread(self) -> CustomerMessage:
         if not (number := next_to_reread(self.state)):
-            raise NothingPendingError("No message is unread.")
+            raise NothingPendingError("an unread message")
         lines = [line for line in self.memory.transcript if line.input >= number]
         answered = any(line.role == "operator" for line in lines)
         return CustomerMessage(kind="reread", text=lines[0].text, answered=answered)
