@@ -148,13 +148,16 @@ class Simulation:
         results = Counter(f"traces kept: {result}" for result in traces.values_list("result", flat=True))
         return Counter({**self.faults.counts, **results, **totals})
 
-    def around_statement(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+    def around_statement(
+        self, execute: Callable[..., Any], sql: str, values: object, many: bool, context: Any
+    ) -> Any:
         """A worker can die before any statement: inside a transaction, or just after one has committed."""
-        if sql.startswith(("SELECT", "INSERT", "UPDATE", "DELETE")):
+        if self.faults.in_worker and sql.startswith(("SELECT", "INSERT", "UPDATE", "DELETE")):
+            database = context["connection"]
             # On PostgreSQL the others would hand back the connection that this statement is about to use.
-            may_stall = not connection.in_atomic_block and connection.vendor == "sqlite"
+            may_stall = not database.in_atomic_block and database.vendor == "sqlite"
             self.faults.boundary(weight=0.1, may_stall=may_stall)
-        return execute(sql, *rest)
+        return execute(sql, values, many, context)
 
     def _activate(self, thresholds: Thresholds) -> None:
         source = playbook_source(*self._abilities, thresholds)

@@ -32,7 +32,6 @@ class DeliveryResult:
     gone: bool = False  # no message ever will be
     not_shown: bool = False  # it was accepted, by a receiver that says it is not this customer's channel
     retry_after: timedelta = timedelta()
-    repeatable: bool = False  # sending it twice does no harm, even on a channel that does not deduplicate
     http_status: int | None = None
 
 
@@ -42,6 +41,7 @@ class Channel:
     send: Callable[[Destination, OutboundMessage], DeliveryResult]
     deduplicates: bool  # whether a message that may have arrived can be sent again
     interval: timedelta = timedelta()  # the least time between two messages to one destination
+    repeatable_topics: tuple[str, ...] = ()  # sending these twice does no harm, even without deduplication
 
 
 NO_ANSWER = DeliveryResult(AttemptStatus.UNKNOWN, DeliveryReason.NO_ANSWER(), unavailable=True)

@@ -1,13 +1,16 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
 from tests.channels.chatwoot.stand_in import HANG_UP
-from tests.world import ADA
+from tests.pipeline.steps import die, die_in, job
+from tests.world import ADA, SAM
 from turns.channels.chatwoot.inbound import CHATWOOT
 from turns.channels.delivery.status import delivery_statuses
+from turns.channels.registry import CHANNELS
 from turns.core.contracts.inputs import ControlChange
-from turns.store.models import Delivery, Job, Message
+from turns.store.models import Delivery, Message
 
 REFUND = f"Refund $40 on order W1000003, {ADA}"
 PERSON = "I want to talk to a person"
@@ -121,7 +124,7 @@ def test_a_late_report_of_warrants_own_hand_over_does_not_leave_the_conversation
     desk.queue.clear()  # so the hand-back had not arrived
     desk.deliver(late[0])
     world.time += timedelta(minutes=1)
-    world.run(Job.objects.get(kind=Job.Kind.DELIVER))
+    world.run(job(desk.chat, "deliver"))
     desk.settle()
 
     assert (desk.status, desk.chat.state.control) == ("open", "person")
@@ -160,6 +163,18 @@ def test_a_change_of_status_that_got_no_answer_is_repeated(desk, world):
     world.wait(minutes=1)
 
     assert (desk.status, len(desk.replies), len(desk.notes)) == ("open", 1, 1)
+
+
+def test_a_change_of_status_whose_worker_died_is_repeated(desk, world, monkeypatch):
+    desk.say(PERSON)
+    desk.chat.post(ControlChange(kind="hand_back", by=SAM))
+    world.run(job(desk.chat, "work"))
+    with monkeypatch.context() as patch:
+        patch.setitem(CHANNELS, "chatwoot", replace(CHANNELS["chatwoot"], send=die))
+        die_in(world, job(desk.chat, "deliver"))
+    world.wait(minutes=1)
+
+    assert (desk.status, desk.chat.state.control) == ("pending", "assistant")
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from turns.store.models import ChatwootConversation, Delivery, Destination, Mess
 
 Topic = Delivery.Topic
 
-STATUS_ROUTE = "toggle_status"
+STATUS_TOPICS = (Topic.HANDED_OVER, Topic.HANDED_BACK)
 
 # Chatwoot runs a message as a Liquid template and then as Markdown, and a reply can quote the customer.
 _MARKUP = re.compile(r"\{(?=[{%])|\](?=[(:])")
@@ -32,14 +32,14 @@ def compose(
     route = "messages"
     if delivery.topic == Topic.MESSAGE:
         body = _reply(Message.objects.get(id=delivery.subject), link.has_buttons)
-    elif delivery.topic in (Topic.HANDED_OVER, Topic.HANDED_BACK):
+    elif delivery.topic in STATUS_TOPICS:
         to_person = delivery.topic == Topic.HANDED_OVER
         if to_person != (delivery.conversation.control == ControlMode.PERSON):
             if to_person and link.requested_status == link.OPEN:
                 _note_request(link, "")  # or the next takeover by staff would pass for its result
             return NoLongerNeeded(DeliveryReason.NOTICE_OUTDATED())
         _note_request(link, link.OPEN if to_person else link.PENDING)
-        route, body = STATUS_ROUTE, {"status": link.requested_status}
+        route, body = "toggle_status", {"status": link.requested_status}
     else:
         body = {"content": _literal(note(delivery, destination)), "private": True}
     url = f"{destination.address}/api/v1/accounts/{link.account}/conversations/{link.number}/{route}"

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from turns.channels.chatwoot.outbound import STATUS_ROUTE
+from turns.channels.chatwoot.outbound import STATUS_TOPICS
 from turns.channels.http_post import post_json
 from turns.channels.interface import Channel, DeliveryResult, OutboundMessage
 from turns.core.contracts.statuses import AttemptStatus
@@ -26,8 +26,7 @@ def send(destination: Destination, message: OutboundMessage) -> DeliveryResult:
         status=AttemptStatus.UNKNOWN if result.http_status == 500 else result.status,
         permanent=result.http_status in _FINAL,
         gone=False,
-        repeatable=message.to.endswith(STATUS_ROUTE),
     )
 
 
-CHANNEL = Channel(send, deduplicates=False)
+CHANNEL = Channel(send, deduplicates=False, repeatable_topics=STATUS_TOPICS)

@@ -147,7 +147,8 @@ def _apply(delivery: Delivery, destination: Destination, outcome: DeliveryResult
     delivery.answer = outcome.answer
     in_doubt = outcome.status is AttemptStatus.UNKNOWN
     delivery.in_doubt |= in_doubt
-    unrepeatable = in_doubt and not (outcome.repeatable or CHANNELS[destination.channel].deduplicates)
+    channel = CHANNELS[destination.channel]
+    unrepeatable = in_doubt and not (channel.deduplicates or delivery.topic in channel.repeatable_topics)
     if outcome.status is AttemptStatus.SUCCESS:
         delivery.status = Status.DELIVERED
     elif unrepeatable or outcome.permanent or outcome.gone or now - delivery.due_at >= RETRY_PERIOD:

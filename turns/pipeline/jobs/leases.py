@@ -63,10 +63,12 @@ def release_uncounted(job: Job, due_at: datetime) -> None:
 def missed(now: datetime, limit: int = 500) -> list[str]:
     """Jobs that are due, unclaimed and not recently woken. Marks them as woken."""
     waiting = _free(now).filter(Q(woken_at=None) | Q(woken_at__lte=now - WAKE_TIMEOUT))
+    # Check first, because on SQLite a transaction takes the only write lock.
+    if not waiting.exists():
+        return []
     # A backlog behind a slow receiver must not crowd out deadlines and writes.
     in_order = waiting.order_by(Case(When(kind=Job.Kind.DELIVER, then=1), default=0), "due_at", "key")
-    # Check first, because on SQLite a transaction takes the only write lock.
-    return _set_times(in_order[:limit], woken_at=now) if waiting.exists() else []
+    return _set_times(in_order[:limit], woken_at=now)
 
 
 def _set_times(jobs: QuerySet[Job], **times: datetime) -> list[str]:
