@@ -1,10 +1,12 @@
-import json
 from datetime import datetime
 
 from django import template
 from django.utils import formats, timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+
+from approvals.badges import APPROVAL, ATTEMPT, Badge
+from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus
 
 register = template.Library()
 
@@ -16,11 +18,11 @@ def moment(at: datetime) -> SafeString:
     return format_html('<time datetime="{}" data-moment>{}</time>', at.isoformat(), shown)
 
 
-@register.filter
-def indented(value: object) -> str:
-    return json.dumps(value, indent=2, ensure_ascii=False)
+@register.inclusion_tag("console/badge.html")
+def approval_badge(status: str) -> dict[str, Badge]:
+    return {"badge": APPROVAL[ApprovalStatus(status)]}
 
 
-@register.filter
-def spaced(name: str) -> str:
-    return name.replace("_", " ")
+@register.inclusion_tag("console/badge.html")
+def write_badge(status: str) -> dict[str, Badge]:
+    return {"badge": ATTEMPT[AttemptStatus(status)]}

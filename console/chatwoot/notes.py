@@ -8,8 +8,9 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from approvals.badges import APPROVAL, ATTEMPT
 from approvals.display import consequence_of, shown
-from console.conversations.badges import APPROVAL, ATTEMPT, request_badge
+from console.conversations.badges import request_badge
 from console.conversations.labels import customer_of, task_label
 from traces.descriptions import describe_reason
 from turns.channels.chatwoot.inbound import OTHER_WRITER, UNREADABLE

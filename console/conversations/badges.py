@@ -1,25 +1,10 @@
-"""The label and colour of each status badge."""
+"""The word and colour for the status of a value, a step or a request."""
 
-from typing import NamedTuple
-
-from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
+from approvals.badges import ATTEMPT, Badge
 from turns.core.contracts.state import Request
-from turns.core.contracts.statuses import (
-    ApprovalStatus,
-    AttemptStatus,
-    Lifecycle,
-    Phase,
-    SlotStatus,
-    StepStatus,
-)
-
-
-class Badge(NamedTuple):
-    word: str | Promise
-    tone: str
-
+from turns.core.contracts.statuses import AttemptStatus, Lifecycle, Phase, SlotStatus, StepStatus
 
 SLOT = {
     SlotStatus.VALID: Badge(_("Valid"), "ok"),
@@ -38,19 +23,6 @@ STEP = {
     StepStatus.FAILED: Badge(_("Failed"), "bad"),
     StepStatus.OFF_TOPIC: Badge(_("Off topic"), "bad"),
     StepStatus.REJECTED: Badge(_("Rejected"), "bad"),
-}
-APPROVAL = {
-    ApprovalStatus.PENDING: Badge(_("Pending"), "warn"),
-    ApprovalStatus.APPROVED: Badge(_("Approved"), "ok"),
-    ApprovalStatus.REJECTED: Badge(_("Rejected"), "bad"),
-    ApprovalStatus.EXPIRED: Badge(_("Expired"), "neutral"),
-    ApprovalStatus.SUPERSEDED: Badge(_("Superseded"), "neutral"),
-}
-ATTEMPT = {
-    AttemptStatus.PENDING: Badge(_("Pending"), "info"),
-    AttemptStatus.SUCCESS: Badge(_("Succeeded"), "ok"),
-    AttemptStatus.FAILURE: Badge(_("Failed"), "bad"),
-    AttemptStatus.UNKNOWN: Badge(_("Outcome unknown"), "warn"),
 }
 _WHILE_OPEN = {
     Phase.COLLECTING: Badge(_("Collecting details"), "info"),

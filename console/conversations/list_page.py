@@ -9,7 +9,8 @@ from django.db.models import F, OuterRef, Q, Subquery, Window
 from django.db.models.functions import RowNumber
 from django.utils.translation import gettext_lazy as _
 
-from console.conversations.badges import Badge, request_badge
+from approvals.badges import Badge
+from console.conversations.badges import request_badge
 from console.conversations.labels import customer_of, task_label
 from traces.search.filters import query_field
 from traces.search.queries import find_conversations

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from django.db.models import OuterRef, Subquery
 
+from approvals.badges import APPROVAL, ATTEMPT, Badge
 from approvals.display import shown
 from console.conversations import badges
-from console.conversations.badges import Badge
 from console.conversations.labels import customer_of, task_label
 from traces.descriptions import describe_input, describe_reason, describe_step
 from turns.core.contracts.evidence import input_number_of
@@ -149,22 +149,22 @@ class Panel:
 
     def _approval_rows(self, request: Request) -> list[WriteRow]:
         rows = {
-            row.id: WriteRow(row.id, row.approval.write.what, badges.APPROVAL[ApprovalStatus(row.status)])
+            row.id: WriteRow(row.id, row.approval.write.what, APPROVAL[ApprovalStatus(row.status)])
             for row in self._approvals
             if row.scope == request.scope
         }
         if approval := request.approval:
-            rows[approval.id] = WriteRow(approval.id, approval.write.what, badges.APPROVAL[approval.status])
+            rows[approval.id] = WriteRow(approval.id, approval.write.what, APPROVAL[approval.status])
         return list(rows.values())
 
     def _attempt_rows(self, request: Request) -> list[WriteRow]:
         rows = {
-            row.key: WriteRow(row.key, row.write.what, badges.ATTEMPT[AttemptStatus(row.status)])
+            row.key: WriteRow(row.key, row.write.what, ATTEMPT[AttemptStatus(row.status)])
             for row in self._attempts
             if row.scope == request.scope
         }
         if attempt := request.attempt:
-            badge = badges.ATTEMPT[attempt.status]
+            badge = ATTEMPT[attempt.status]
             rows[attempt.key] = WriteRow(attempt.key, attempt.write.what, badge, attempt.needs_person)
         return list(rows.values())
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from console.conversations.badges import Badge, request_badge
+from approvals.badges import Badge
+from console.conversations.badges import request_badge
 from traces.correction_impact import (
     Values,
     WrongSentence,

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
-from console.conversations.badges import Badge, request_badge
+from approvals.badges import Badge
+from console.conversations.badges import request_badge
 from console.conversations.labels import customer_of, task_label
 from turns.core.contracts.inputs import ControlChange, Operator
 from turns.core.contracts.statuses import ControlMode

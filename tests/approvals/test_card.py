@@ -52,7 +52,7 @@ def test_other_actions_follow_the_customer_and_nobody_else(ask, staff):
     reject(staff, ask(refund(600)))
     ask(refund(33, "W3000004"), "carla.reyes@example.com")
     shown = words(staff.get(card(ask())))
-    assert "Refund of $40.00 on order #W1000003 2026-03-02 15:00 UTC Done" in shown
+    assert "Refund of $40.00 on order #W1000003 2026-03-02 15:00 UTC Succeeded" in shown
     assert "Refund of $600.00 on order #W1000007 2026-03-02 15:00 UTC Rejected" in shown
     assert "$33.00" not in shown
 

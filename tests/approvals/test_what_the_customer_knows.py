@@ -59,7 +59,7 @@ def test_a_lowered_refund_is_listed_as_paid(staff, ask):
     assert chat.replies
     chat.say("yes")
     for address in (card(chat), "/approvals/?show=decided"):
-        assert "Replaced by: refund of $100.00 on order #W1000007 Done" in words(staff.get(address))
+        assert "Replaced by: refund of $100.00 on order #W1000007 Succeeded" in words(staff.get(address))
 
 
 def test_an_answer_during_a_takeover_shows_on_the_card(staff, ask):

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from approvals.badges import Badge
 from approvals.display import shown
 from console.conversations import badges
 from console.conversations.labels import task_label
@@ -40,7 +41,7 @@ class Question:
 class Card:
     scope: str
     label: str
-    badge: badges.Badge
+    badge: Badge
     stop: str
     slots: list[ValueRow]
     steps: list[StepRow]

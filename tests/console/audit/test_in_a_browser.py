@@ -21,8 +21,8 @@ def test_a_wrong_phone_number_in_the_crm_is_corrected_explained_voided_and_resub
     page.get_by_label("电话", exact=True).fill(RIGHT)
     page.get_by_label("Reason for the correction").fill("Two digits were misread.")
     page.get_by_role("button", name="Preview").click()
-    expect(page.locator("#damage")).to_contain_text(WRONG)
-    expect(page.locator("#damage")).to_contain_text("It can be compensated")
+    expect(page.locator("#impact")).to_contain_text(WRONG)
+    expect(page.locator("#impact")).to_contain_text("It can be compensated")
     page.get_by_role("button", name="Issue the correction").click()
     page.wait_for_url("**/versions/*/")
     version = page.url
