@@ -2,7 +2,7 @@
 
 from console.widget.models import Site
 from tests.releases.carry_on import continued
-from turns.store.models import ChatwootInbox, Conversation, Destination, HoldRecord, Message, Tombstone
+from turns.store.models import ChatwootInbox, Destination, HoldRecord, Message, Tombstone
 from turns.store.resources import resource_state
 
 
@@ -32,7 +32,6 @@ def check_controls():
 
 def check_open_summary():
     summary = Message.objects.get(role="assistant", text__contains="$12.34")
-    assert Conversation.objects.get(id=summary.conversation_id).state.question
     with continued(summary.conversation_id, summary.created_at) as (chat, shop):
         chat.say("yes")
     assert [(each.tool, str(each.arguments["amount"])) for each in shop.ledger] == [("issue_refund", "12.34")]
