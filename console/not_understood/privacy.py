@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from turns.core.playbook.model import Playbook
 from turns.core.values.text import narrow
-from turns.privacy.text_mask import TextMask
+from turns.privacy.text_mask import TextMask, runs_of
 from turns.privacy.vocabulary import playbook_vocabulary
 
 _ID_OR_NUMBER = re.compile(r"_|[0-9].*[0-9].*[0-9]")
@@ -22,7 +22,7 @@ class ExampleCheck:
     def identifying(self, text: str) -> list[str]:
         """Personal values, ids, and words that are capitalised like a name."""
         spans = set(self.mask.personal_spans(narrow(text)))
-        for run in self._hidden_runs(text):
+        for run in runs_of(self.mask.hidden(text)):
             word = narrow(text[slice(*run)])
             is_name = word[0].isupper() and not _SENTENCE_START.search(text[: run[0]])
             if is_name or _ID_OR_NUMBER.search(word):
@@ -31,8 +31,4 @@ class ExampleCheck:
 
     def unknown(self, text: str) -> list[str]:
         """Only a person can tell whether such a word is a name."""
-        return list(dict.fromkeys(text[start:end] for start, end in self._hidden_runs(text)))
-
-    def _hidden_runs(self, text: str) -> list[tuple[int, int]]:
-        hidden = "".join("01"[each] for each in self.mask.hidden(text))
-        return [run.span() for run in re.finditer("1+", hidden)]
+        return list(dict.fromkeys(text[start:end] for start, end in runs_of(self.mask.hidden(text))))

@@ -9,7 +9,7 @@ from turns.core.playbook.loader import parse_playbook
 from turns.privacy.masking import text_mask_of
 from turns.privacy.text_mask import TextMask
 from turns.privacy.vocabulary import playbook_vocabulary, vocabulary_of
-from turns.store.models import Conversation
+from turns.store.models import AuditEntry, Conversation
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +60,7 @@ def test_a_name_that_the_conversation_holds_is_hidden_on_its_own_but_not_in_a_kn
     assert mask.mask("the price of it, 查询") == "the price of it, 查询"
 
 
-def test_a_name_given_to_a_person_is_on_no_page_and_in_no_case(world, signed_in, engineer):
+def test_a_name_given_to_a_person_is_on_no_page_and_a_search_for_it_is_audited(world, signed_in, engineer):
     chat = world.chat()
     chat.take_over()
     chat.act(OperatorReply(text="what's your surname", by=SAM))
@@ -70,6 +70,11 @@ def test_a_name_given_to_a_person_is_on_no_page_and_in_no_case(world, signed_in,
     for url in (f"/conversations/{chat.id}/", "/turns/", f"/turns/{turn}/", f"/turns/{turn}/case/"):
         page = browser.get(url)
         assert (url, page.status_code, "weekend" in page.text) == (url, 200, False)
+
+    browser.get("/turns/?q=thanks")
+    assert not AuditEntry.objects.filter(act="reveal").exists()
+    browser.get("/turns/?q=weekend")
+    assert AuditEntry.objects.get(act="reveal").conversation == chat.id
 
 
 def test_a_name_that_only_a_lookup_returned_is_hidden(world):

@@ -9,6 +9,7 @@ from turns.core.reasons.audit import AuditReason
 from turns.core.reasons.reason import Reason
 from turns.core.values.text import find_phrase, fold
 from turns.privacy.masking import text_mask_of
+from turns.privacy.text_mask import runs_of
 from turns.privacy.vocabulary import TOKEN
 from turns.store.audit_log import audit
 from turns.store.models import AuditEntry, Conversation, Message
@@ -41,8 +42,8 @@ def _hidden_words(conversation: Conversation) -> Iterator[str]:
     mask = text_mask_of(conversation)
     written = Message.objects.filter(conversation=conversation).exclude(role=Message.Role.ASSISTANT)
     for text in written.values_list("text", flat=True):
-        for run in re.finditer("1+", "".join("01"[each] for each in mask.hidden(text))):
-            words = fold(text[slice(*run.span())])
+        for start, end in runs_of(mask.hidden(text)):
+            words = fold(text[start:end])
             if _DISTINCTIVE.search(words) and not all(
                 mask.is_word(each[0]) for each in TOKEN.finditer(words)
             ):

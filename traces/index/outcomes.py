@@ -43,7 +43,7 @@ _BY_LIFECYCLE = {
     Lifecycle.HANDLED_ELSEWHERE: _Outcome.HANDED_OVER,
 }
 # Replies that leave the customer with no answer and no request under way.
-_DEAD_ENDS = (*NOT_UNDERSTOOD_REASONS, "CHOOSE_OR_REPHRASE", "NOT_OFFERED", "NO_ARTICLE")
+_DEAD_ENDS = (*NOT_UNDERSTOOD_REASONS, "CHOOSE_OR_REPHRASE", "NOT_OFFERED")
 _FINAL = (_Outcome.HANDED_OVER, _Outcome.DRILL, _Outcome.UNINDEXED)
 
 

@@ -73,6 +73,7 @@ STAGES = {
 INPUTS = {
     "message": _("Customer's message"),
     "reread": _("Message read after a hand-back"),
+    "identification": _("Customer identified by the channel"),
     "call": _("Agent's call"),
     "draft": _("Agent's reply"),
     "decision": _("Decision on an approval"),
@@ -85,6 +86,7 @@ INPUTS = {
     "edit": _("Edit of an approval"),
     "start_task": _("Task started by a person"),
     "close_request": _("Request handled elsewhere"),
+    "retry_step": _("Step retried by a person"),
     "compensation": _("Compensation"),
     "retraction": _("Correcting message"),
     "wake": _("Deadline or retry"),

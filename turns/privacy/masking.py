@@ -60,8 +60,14 @@ class Masker:
         if self.may_see(""):
             return
         versions = [None, *ActivePlaybook.objects.values_list("version", flat=True)]
+        masked = [each for each in conversation_ids if not self.may_see(each)]
         if all(any(TextMask(_vocabulary(version)).hidden(words)) for version in versions):
-            self._record_search([each for each in conversation_ids if not self.may_see(each)])
+            self._record_search(masked)
+            return
+        # A common word may still be someone's name.
+        self._expected.update(masked)
+        if named := [each for each in masked if self._text_mask(each, with_console=False).has_name(words)]:
+            self._record_search(named)
 
     def _text_mask(self, conversation_id: str, with_console: bool) -> TextMask:
         if conversation_id not in self._known:

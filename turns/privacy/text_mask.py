@@ -71,6 +71,10 @@ class TextMask:
             hidden[start:end] = [True] * (end - start)
         return hidden
 
+    def has_name(self, text: str) -> bool:
+        """Whether a word of it is a name in this conversation."""
+        return not self._names.isdisjoint([fold(text), *(token[0] for token in TOKEN.finditer(fold(text)))])
+
     def _unknown_spans(self, text: str, is_sentence: bool) -> Iterator[Span]:
         tokens, in_form = list(TOKEN.finditer(text)), [False] * len(text)
         for start, end in self._harmless_spans(fold(text)):

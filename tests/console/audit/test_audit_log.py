@@ -98,3 +98,10 @@ def test_replace_cannot_rewrite_a_guarded_row(submitted, table):
         connection.cursor() as sql,
     ):
         sql.execute(f"REPLACE INTO {table} SELECT * FROM {table}")
+
+
+def test_the_command_line_is_named_in_the_readers_language(world, signed_in, supervisor):
+    call_command("erase", world.chat().id)
+    for url in ("/audit/", "/playbooks/", "/playbooks/retail/"):
+        page = signed_in(supervisor).get(url, headers={"Accept-Language": "zh-CN"}).text
+        assert ("（命令行）" in page, "(command line)" in page) == (True, False)

@@ -8,7 +8,9 @@ from tests.traces.search.pages import all_turns, link, row_links, sample_convers
 from tests.world import ADA, SAM
 from traces.search import queries as search_queries
 from traces.search import views
+from traces.search.tag_names import INPUTS
 from turns.core.contracts.inputs import OperatorReply
+from turns.store.codecs import PAYLOAD
 
 
 def test_chinese_and_phones_are_found_and_shown_as_typed(world, reader):
@@ -149,3 +151,7 @@ def test_results_name_their_conversation_and_give_a_total(world, signed_in, supp
     assert f'{chat.id}">{ADA}</a>' in page
     monkeypatch.setattr(views, "MAX_COUNTED", 2)
     assert "More than 2 turns" in client.get("/turns/", {"q": "hello"}).text
+
+
+def test_every_kind_of_input_has_a_name_to_filter_by():
+    assert set(PAYLOAD.adapter.json_schema()["discriminator"]["mapping"]) == set(INPUTS)
