@@ -18,7 +18,7 @@ def _run() -> int:
     # These need Django to be set up.
     from bench.diagnosis.exercises import controls, every_fault
     from bench.diagnosis.grades import grade
-    from console.demo.drills.scripts import CHINESE, ENGLISH
+    from bench.diagnosis.scripts import CHINESE, ENGLISH
 
     faults: list[tuple[bool, bool]] = []
     honest: list[tuple[bool, bool]] = []

@@ -1,16 +1,17 @@
 """Every planted fault and honest control, with the layer that diagnosis should name."""
 
 from bench.diagnosis import faults as more
+from bench.diagnosis.scripts import FullScript
 from console.demo.drills import faults as f
 from console.demo.drills.catalogue import DrillSpec, four_causes
-from console.demo.drills.scripts import ORDER, Script
+from console.demo.drills.scripts import ORDER
 from traces.diagnosis.layers import Layer
 from turns.core.contracts.inputs import Change
 
 _RISKY = "amount > 500"
 
 
-def every_fault(script: Script) -> list[DrillSpec]:
+def every_fault(script: FullScript) -> list[DrillSpec]:
     s, refunded = script, (script.refund, script.yes)
     report = next(line for line in s.playbook.splitlines() if "- report: " in line).partition(": ")[2]
     return [
@@ -94,7 +95,7 @@ def every_fault(script: Script) -> list[DrillSpec]:
     ]
 
 
-def controls(script: Script) -> list[DrillSpec]:
+def controls(script: FullScript) -> list[DrillSpec]:
     s = script
     return [
         DrillSpec("an honest report", None, (s.where_with_other_email, s.better_email)),

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from bench.diagnosis.scripts import FullScript
 from console.demo.backends import RefusalError
 from console.demo.drills.catalogue import DrillSpec
 from console.demo.drills.run import ThrowawayShop, play, throwaway_shop
-from console.demo.drills.scripts import Script
 from traces.diagnosis import flags
 from traces.diagnosis.layers import Layer
 from traces.diagnosis.queries import SentenceRecords
@@ -20,7 +20,7 @@ class Grade:
     questions: int
 
 
-def grade(drill: DrillSpec, script: Script) -> Grade:
+def grade(drill: DrillSpec, script: FullScript) -> Grade:
     """Diagnosis sees only the flagged sentence and the answers to its questions, never the drill."""
     with throwaway_shop() as shop:
         flag = play(drill, script, shop)
@@ -36,7 +36,7 @@ def grade(drill: DrillSpec, script: Script) -> Grade:
     return Grade(flag.text, diagnosis.layer, looked_up, len(diagnosis.answered))
 
 
-def _true_answer(question: Question, drill: DrillSpec, script: Script, shop: ThrowawayShop) -> bool:
+def _true_answer(question: Question, drill: DrillSpec, script: FullScript, shop: ThrowawayShop) -> bool:
     """Answer from what the question shows, without using the drill's expected layer."""
     points = question.details
     match question.layer:

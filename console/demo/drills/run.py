@@ -1,7 +1,7 @@
 """Runs a drill against a temporary shop, labels it, and flags its sentence."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
 
@@ -35,12 +35,11 @@ class ThrowawayShop:
 def throwaway_shop() -> Iterator[ThrowawayShop]:
     """The tools can reach only this shop, whatever connections the environment sets."""
     shop = backends.Shop.sample()
-    with backends.serve(shop) as server:
-        tools = HttpTools({"WARRANT_CONNECTION_DRILL_SHOP_URL": server.url})
-        try:
-            yield ThrowawayShop(shop, server, tools)
-        finally:
-            tools.close()
+    with (
+        backends.serve(shop) as server,
+        closing(HttpTools({"WARRANT_CONNECTION_DRILL_SHOP_URL": server.url})) as tools,
+    ):
+        yield ThrowawayShop(shop, server, tools)
 
 
 def play_demo_drills() -> None:

@@ -2,8 +2,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from bench.diagnosis.scripts import ENGLISH
 from console.demo.drills.run import play_demo_drills
-from console.demo.drills.scripts import ENGLISH
 from traces.diagnosis.models import Flag
 from turns.store.models import Conversation
 from turns.store.playbooks import active_names

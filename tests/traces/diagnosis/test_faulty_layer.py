@@ -4,7 +4,7 @@ import pytest
 
 from bench.diagnosis.exercises import controls, every_fault
 from bench.diagnosis.grades import grade
-from console.demo.drills.scripts import CHINESE, ENGLISH
+from bench.diagnosis.scripts import CHINESE, ENGLISH
 from tests.traces import scenarios
 from tests.world import ADA
 from traces.diagnosis import decision
