@@ -147,6 +147,8 @@ def test_a_request_that_nothing_covers_is_answered_in_a_later_message(words):
         "I really need some help here. Cancel W1000002",
         "exchange the desk, give me walnut with metal legs",
         "取消订单W1000002，我买错了",
+        "我要取消订单，订单号 W1000002",
+        "我要取消订单，预订编号 W1000002",
         "取消订单W1000002，发货太慢了",
         "取消订单W1000002，我要搬家了",
         "取消订单W1000002，因为我需要用钱",
