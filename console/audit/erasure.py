@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods, require_POST
 
+from approvals.htmx import is_htmx
 from console.conversations.labels import customer_of
 from console.conversations.panel import Panel
 from turns.pipeline.ports import site_ports
@@ -69,7 +70,7 @@ def _page(
         "signed_search": _signer(conversation).sign_object(search.model_dump(mode="json")),
         "rows": [_row(each) for each in matches_of(conversation, search)] if search.is_finished else [],
     }
-    if request.headers.get("HX-Request"):
+    if is_htmx(request):
         return render(request, "audit/erase_form.html", context, status=status)
     context["panel"] = Panel(conversation.state, live=False)
     return render(request, "audit/erase.html", context, status=status)

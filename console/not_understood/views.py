@@ -16,10 +16,10 @@ from console.not_understood.privacy import ExampleCheck
 from console.not_understood.queries import find_turns, groups_of
 from console.playbooks.drafts import open_draft
 from console.playbooks.views.permissions import drafters_only, readers_only
-from traces.replay.recording import known_values
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
 from turns.store.models import Message
+from turns.store.queries import known_values
 
 
 @require_safe

@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from django.urls import is_valid_path
 from django.utils.translation import gettext as _
 
+from approvals.htmx import is_htmx
 from turns.pipeline.jobs.outages import RETRY_AFTER_SECONDS, is_outage
 from turns.store.models import Tombstone
 
@@ -55,7 +56,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if route and Tombstone.objects.filter(conversation__in=map(str, route.kwargs.values())).exists():
         detail = _("This conversation has been erased.")
     response = _error_response(request, 404, _("Not found"), detail)
-    if route and request.method == "GET" and request.headers.get("HX-Request"):
+    if route and request.method == "GET" and is_htmx(request):
         # What an open page shows is gone, so it must stop showing it.
         response["HX-Refresh"] = "true"
     return response
@@ -85,7 +86,7 @@ def _error_response(request: HttpRequest, status: int, title: str, detail: str) 
         return JsonResponse(
             problem | {"detail": detail}, status=status, content_type="application/problem+json"
         )
-    if request.headers.get("HX-Request"):
+    if is_htmx(request):
         # Plain text is shown in the page's alert and never swapped in, so what was typed stays.
         return HttpResponse(detail, status=status, content_type="text/plain; charset=utf-8")
     # The page layout needs the session, and so the database, which may be the very thing that failed.

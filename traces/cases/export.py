@@ -1,7 +1,7 @@
 """Exports a conversation, up to one turn, as a case that expects what happened."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
@@ -12,27 +12,21 @@ from ruamel.yaml import YAML
 from traces.cases import layers
 from traces.cases.articles import search_to_case
 from traces.cases.inputs import IdRegistry, payload_to_case
-from traces.cases.model import Condition
 from traces.cases.personal_values import collect_personal_values
 from traces.cases.pseudonyms import Pseudonyms
+from traces.cases.recorded_conditions import conditions_of
+from traces.cases.recorded_expectations import ExpectationWriter
 from traces.cases.reports import CaseResult
 from traces.cases.run import run_sources
 from traces.replay.recording import RecordedCommit, UnreadableError, read_recording
 from turns.core.contracts import events as e
 from turns.core.contracts import inputs as i
-from turns.core.contracts import trace
 from turns.core.contracts.base import Value
-from turns.core.contracts.evidence import Generated, Observation
-from turns.core.contracts.replies import Draft, FactSource, Part, Passage, Voice
+from turns.core.contracts.evidence import Observation
+from turns.core.contracts.replies import Part, Passage, Voice, WordingMode
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.engine import choices
-from turns.core.engine.identity import needs_proof
-from turns.core.engine.late_replies import doubted_yeses
-from turns.core.engine.merge import next_version
-from turns.core.playbook.slot_values import show_value
-from turns.core.replies import templates
 from turns.core.replies.approved import departures
-from turns.core.replies.message import compose
 
 _MIN_CLOCK_STEP = timedelta(minutes=5)
 
@@ -68,7 +62,7 @@ class _CaseWriter:
         self.pseudonyms, self.in_full = pseudonyms, in_full
         self.registry = IdRegistry()
         self.staff: dict[str, str] = {}
-        self.generated: set[str] = set()  # ids of evidence
+        self.expectations = ExpectationWriter(pseudonyms)
         self.first_lookups: list[dict[str, Any]] = []
         self.latest_lookups: dict[str, dict[str, Any]] = {}
         self.clock = datetime.min.replace(tzinfo=UTC)
@@ -91,7 +85,6 @@ class _CaseWriter:
         now = arrival.accepted_at if isinstance(arrival.payload, i.Decision) else record.now
         if now - self.clock >= (timedelta.resolution if self.in_full else _MIN_CLOCK_STEP):
             self.clock, step["at"] = now, _time(now)
-        self.generated |= {item.id for item in commit.evidence if isinstance(item, Generated)}
         looks = [event.look for event in commit.events if isinstance(event, e.RecordResourceState)]
         outputs = [
             {}
@@ -101,7 +94,7 @@ class _CaseWriter:
         ]
         drafts = self._drafts(record)
         optional = {
-            "while": [each.value for each in _conditions(record, arrival.payload)],
+            "while": [each.value for each in conditions_of(record, arrival.payload)],
             "moved": looks[0].total if looks and Decimal(looks[0].total) else None,
             "earlier_writes": [each.model_dump() for look in looks[:1] for each in look.writes],
             "heard": self._readings(record),
@@ -112,7 +105,7 @@ class _CaseWriter:
         }
         self.registry.add(commit)
         stated = {key: value for key, value in optional.items() if value or (key, value) == ("heard", [])}
-        return step | stated | {"expect": self._expect(record, drafts)}
+        return step | stated | {"expect": self.expectations.expect(record, drafts)}
 
     def _input(self, record: RecordedCommit, payload: i.Payload) -> dict[str, Any]:
         if isinstance(payload, i.CustomerMessage):
@@ -225,101 +218,9 @@ class _CaseWriter:
                 )
         return drafts if any(text for draft in drafts for text in draft) else []
 
-    def _expect(self, record: RecordedCommit, drafts: list[list[str | None]]) -> dict[str, Any]:
-        commit, expect = record.commit, dict[str, Any]()
-        if commit.stages.understanding:
-            understood = layers.understanding(commit)
-            expect["understanding"] = [
-                each if isinstance(each, str) else self._by_name(each, record) for each in understood
-            ]
-        if changes := self._changes(record):
-            expect["state"] = changes
-        expect["decision"] = layers.decisions(commit)
-        intended = [event.attempt.write for event in commit.events if isinstance(event, e.CreateIntent)]
-        if intended or any(isinstance(event, e.Confirm | e.CastVote) for event in commit.events):
-            # A live model would not generate the same text again.
-            expect["execution"] = [
-                {
-                    w.tool: {
-                        n: self.pseudonyms.value(a.value)
-                        for n, a in w.arguments.items()
-                        if not self.generated & {*a.evidence}
-                    }
-                }
-                for w in intended
-            ]
-        parts = layers.planned_parts(commit)
-        if commit.text and not any(
-            fact.source is FactSource.GENERATED for part in parts for fact in part.facts
-        ):
-            drafted = (
-                drafts[-1] if drafts and commit.stages.tries[-1].rung != "template" else [None] * len(parts)
-            )
-            passages = (
-                Passage(text=text) if text else self._fill(part)
-                for part, text in zip(parts, drafted, strict=True)
-            )
-            expect["wording"] = compose(Draft(passages=tuple(passages)), record.playbook.language)[0]
-        return expect
-
-    def _changes(self, record: RecordedCommit) -> dict[str, Value]:
-        base = record.commit.base
-        state, closed = next_version(base, record.commit.events)
-        before, after = layers.values(base, base.requests), layers.values(state, (*closed, *state.requests))
-        changed = {key: after.get(key) for key in before | after if before.get(key) != after.get(key)}
-        only = "r1." if state.opened == 1 else ""
-        return self._by_name({key.removeprefix(only): value for key, value in changed.items()}, record)
-
-    def _by_name(self, values: Any, record: RecordedCommit) -> dict[str, Value]:
-        """Write structured values, such as an address or a pick, as the customer sees them."""
-        written = {}
-        for key, value in values.items():
-            slot = record.playbook.slots.get(key.rpartition(".")[2])
-            replaced = self.pseudonyms.value(value)
-            is_structured = isinstance(value, dict | list)
-            written[key] = show_value(slot, replaced, record.playbook) if slot and is_structured else replaced
-        return written
-
-    def _fill(self, part: Part) -> Passage:
-        """Leave the playbook's own text unchanged, even if it contains the business's phone number."""
-        facts = (
-            fact
-            if fact.source in (FactSource.PLAYBOOK, FactSource.ARTICLE)
-            else fact.replace(display=self.pseudonyms.text(fact.display))
-            for fact in part.facts
-        )
-        return templates.fill(part.phrasings[0], facts)
-
-
-def _conditions(record: RecordedCommit, payload: i.Payload) -> Iterator[Condition]:
-    conditions, base = record.conditions, record.commit.base
-    applies = {
-        Condition.ASSISTANT_PAUSED: conditions.switched_off,
-        Condition.APPROVE_EVERYTHING: conditions.cautious,
-        Condition.REPLY_UNSEEN: isinstance(payload, i.CustomerMessage)
-        and base.asked
-        and (base.asked.since > payload.seen or doubted_yeses(base, payload) > 0),
-        Condition.CODES_REQUIRED: conditions.identity_check == "verify" and needs_proof(record.playbook),
-        Condition.NO_MAIL_SERVER: conditions.identity_check == "no_mail" and needs_proof(record.playbook),
-        Condition.NEWER_INPUT_WAITS: conditions.superseded,
-        Condition.WRITE_NOT_STARTED: any(each.attempt and not each.attempt.started for each in base.requests),
-        Condition.INPUT_PARKED: record.commit.result is trace.Result.PARKED,
-        Condition.OLD_CHOICE: isinstance(payload, i.CustomerMessage)
-        and payload.choice is not None
-        and choices.chosen(base.asked, payload) is None,
-        Condition.ATTACHMENT: isinstance(payload, i.CustomerMessage) and payload.attachments and payload.text,
-        Condition.ONLY_ATTACHMENT: isinstance(payload, i.CustomerMessage) and not payload.text,
-        Condition.REREAD: payload.kind == "reread",
-        Condition.WRONG_DETAILS: isinstance(payload, i.Decision) and payload.reason == "wrong_details",
-        Condition.JUDGE_BLOCKS: any(
-            step.judged and step.judged.blocked for step in record.commit.stages.passes
-        ),
-    }
-    return (condition for condition, is_true in applies.items() if is_true)
-
 
 def _is_free_wording(part: Part, passage: Passage, voice: Voice) -> bool:
-    return bool(departures(part.replace(mode="chosen"), passage, voice))
+    return bool(departures(part.replace(mode=WordingMode.CHOSEN), passage, voice))
 
 
 def _name(records: Sequence[RecordedCommit]) -> str:

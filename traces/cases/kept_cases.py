@@ -5,10 +5,10 @@ from django.utils.translation import gettext as _
 
 from traces.cases.model import Case
 from traces.models import KeptCase
-from traces.replay.recording import known_values
 from turns.core.contracts.base import digest
 from turns.core.values.text import fold
 from turns.store import playbooks
+from turns.store.queries import known_values
 
 # Limited because all of them run within one page request.
 MAX_KEPT = 200

@@ -1,6 +1,5 @@
 """Loads a conversation's commits for replay."""
 
-import json
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,9 +18,10 @@ from turns.core.playbook.errors import PlaybookError
 from turns.core.playbook.model import Playbook
 from turns.pipeline.dry_run.fakes import FakeConditions
 from turns.store.commit import Commit
-from turns.store.models import Conversation, EvidenceRecord, Input, Message, Pause, Trace, Version
+from turns.store.models import EvidenceRecord, Input, Message, Pause, Trace, Version
 from turns.store.models.personal import masked_by
 from turns.store.playbooks import playbook_of
+from turns.store.queries import known_values
 
 
 class UnreadableError(Exception):
@@ -117,11 +117,6 @@ def _is_loadable(version: str) -> bool:
     except PlaybookError:
         return False
     return True
-
-
-def known_values(conversation_id: str) -> list[str]:
-    stored = Conversation.objects.filter(id=conversation_id).values_list("personal_json", flat=True).first()
-    return list(json.loads(stored or "[]"))
 
 
 def _read(conversation_id: str) -> Recording:

@@ -7,7 +7,7 @@ from turns.core.contracts.actions import Reply
 from turns.core.contracts.agent import AGENT_METHOD
 from turns.core.contracts.inputs import AgentDraft
 from turns.core.contracts.statuses import ControlMode
-from turns.core.contracts.trace import Pass, ReplyStatus, Result, Sentence
+from turns.core.contracts.trace import FINAL_RESULTS, Pass, ReplyStatus, Result, Sentence
 from turns.core.engine import control, invariants
 from turns.core.engine.agent.draft_context import evidence_to_load
 from turns.core.engine.agent.drafts import MAX_VETOES
@@ -59,7 +59,7 @@ def park(run: InputRun, error: str) -> None:
 def commit_of(run: InputRun, result: Result, superseded: bool = False) -> Commit:
     stages, events, text = run.stages, list(run.events), ""
     sentences: tuple[Sentence, ...] = ()
-    if stages.spoken and result in (Result.COMMITTED, Result.PARKED) and not superseded:
+    if stages.spoken and result in FINAL_RESULTS and not superseded:
         reply, attempt = stages.spoken
         assert attempt.draft
         if violations := invariants.check_message(reply, attempt.validations):

@@ -1,5 +1,6 @@
 """Reads for the pipeline. Those that every turn makes are SQL: see `statements`."""
 
+import json
 from collections.abc import Iterable
 
 from turns.core.contracts.evidence import Evidence, Observation, Observed
@@ -86,3 +87,9 @@ def closed_requests(state: State) -> list[Request]:
 def all_requests(state: State) -> list[Request]:
     """The requests that were open or closed at this version, oldest first."""
     return sorted((*closed_requests(state), *state.requests), key=lambda request: int(request.scope[1:]))
+
+
+def known_values(conversation_id: str) -> list[str]:
+    """The personal values that pages mask in this conversation."""
+    stored = Conversation.objects.filter(id=conversation_id).values_list("personal_json", flat=True).first()
+    return list(json.loads(stored or "[]"))
