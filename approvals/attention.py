@@ -55,6 +55,10 @@ def contradicted(now: datetime) -> QuerySet[HoldRecord]:
     return holds.in_force().filter(cause="contradicted").order_by("created_at")
 
 
+def lost(now: datetime) -> QuerySet[HoldRecord]:
+    return holds.in_force().filter(cause__in=HoldRecord.LOST).order_by("-cause", "created_at")
+
+
 def near_deadline(now: datetime) -> QuerySet[ApprovalRecord]:
     return queue.waiting(now).filter(expires_at__lte=now + queue.NEAR_DEADLINE)
 
@@ -147,6 +151,7 @@ _ALARMS = (silent_worker, model_down, undelivered)
 _LISTS: tuple[Callable[[datetime], QuerySet[Any]], ...] = (
     paused,
     contradicted,
+    lost,
     unknown,
     near_deadline,
     untold,
@@ -163,7 +168,8 @@ def groups(now: datetime) -> list[Group]:
     for find in _LISTS:
         if rows := list(find(now)[:SHOWN]):
             more = find(now).count() - SHOWN if len(rows) == SHOWN else 0
-            found.append(Group(find.__name__, holds.details_of(rows) if find is contradicted else rows, more))
+            shown = holds.details_of(rows) if find in (contradicted, lost) else rows
+            found.append(Group(find.__name__, shown, more))
     return found
 
 

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from approvals.decision_result import CastVote, last_votes
+from turns.core.contracts.statuses import ApprovalStatus
+from turns.store.lost_writes import key_of
 from turns.store.models import ApprovalRecord, AttemptRecord, HoldRecord
+from turns.store.models.personal import is_masked
 
 
 @dataclass(frozen=True)
 class HoldDetails:
-    """All but `hold` are None once the conversation is erased."""
+    """All but `hold` are None once the conversation is erased, or a restore has lost the hold's cause."""
 
     hold: HoldRecord
     approval: ApprovalRecord | None
@@ -27,8 +30,27 @@ class HoldDetails:
             return self.approval.approval.write.what
         if self.attempt:
             return self.attempt.write.what
+        if self._description:
+            return self._description.partition("\n")[0]
         tool = self.hold.tool.replace("_", " ")
         return f"{tool} ({self.hold.amount})" if self.hold.amount else tool
+
+    @property
+    def is_lost_write(self) -> bool:
+        return self.hold.cause in HoldRecord.LOST
+
+    @property
+    def lost_key(self) -> str:
+        return key_of(self.hold)
+
+    @property
+    def lost_arguments(self) -> str:
+        return self._description.partition("\n")[2]
+
+    @property
+    def _description(self) -> str:
+        """The conversation's personal values are lost too, so a masked reader gets none of it."""
+        return "" if is_masked(self.hold.conversation_id) else self.hold.description
 
 
 def in_force() -> QuerySet[HoldRecord]:
@@ -37,7 +59,8 @@ def in_force() -> QuerySet[HoldRecord]:
 
 def details_of(holds: list[HoldRecord]) -> list[HoldDetails]:
     ids = [hold.id for hold in holds]
-    approvals, attempts = ApprovalRecord.objects.in_bulk(ids), AttemptRecord.objects.in_bulk(ids)
+    approvals = ApprovalRecord.objects.filter(status=ApprovalStatus.REJECTED).in_bulk(ids)
+    attempts = AttemptRecord.objects.filter(contradicted=True).in_bulk(ids)
     votes = last_votes(approvals.values())
     return [
         HoldDetails(hold, approvals.get(hold.id), attempts.get(hold.id), votes.get(hold.id)) for hold in holds

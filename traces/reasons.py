@@ -16,7 +16,7 @@ REASONS = {
     "APPROVE_EVERYTHING": _("Every use of this tool is set to need approval for now."),
     "REJECTED_BEFORE": _("It was rejected once, so trying it again needs a new approval."),
     "CORRECTED_AFTER_REJECTION": _("An earlier version of this was rejected for wrong details."),
-    "RESOURCE_HELD": _("An earlier action on the same record was rejected or settled wrongly."),
+    "RESOURCE_HELD": _("An earlier action on the same record was rejected, settled wrongly or lost."),
     "GATES_REPLACED": _("This older request does not pass the active playbook's gates."),
     "POSSIBLE_OBJECTION": _("The customer wrote something unclear that may be an objection."),
     "TOO_LATE": _("The customer asked for a change while the write was being sent."),

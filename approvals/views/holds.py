@@ -15,6 +15,7 @@ from approvals.views.permissions import readers_only
 from approvals.views.queue import PAGE_SIZE
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
+from turns.store.lost_writes import settle_lost_write
 from turns.store.models import HoldRecord
 from turns.store.resources import lift_hold
 
@@ -33,6 +34,13 @@ def hold_list(request: HttpRequest) -> HttpResponse:
 @permission_required("turns.supervise", raise_exception=True)
 @require_POST
 def lift(request: HttpRequest, id: str) -> HttpResponse:
-    lift_hold(get_object_or_404(HoldRecord, id=id), operator_of(request.user), site_ports().now())
-    messages.success(request, _("The hold is lifted."))
+    hold, by, now = get_object_or_404(HoldRecord, id=id), operator_of(request.user), site_ports().now()
+    if hold.cause != HoldRecord.LOST_UNKNOWN:
+        lift_hold(hold, by, now)
+        messages.success(request, _("The hold is lifted."))
+    elif (happened := request.POST.get("happened")) in ("yes", "no"):
+        settle_lost_write(hold, happened == "yes", by, now)
+        messages.success(request, _("Your finding is recorded."))
+    else:
+        messages.error(request, _("Say whether it happened."))
     return redirect("approvals:holds")

@@ -51,6 +51,8 @@ class Migration(migrations.Migration):
                 ("tool", models.CharField(max_length=64)),
                 ("amount", models.TextField(blank=True)),
                 ("arguments", models.CharField(blank=True, max_length=32)),
+                ("description", models.TextField(blank=True)),
+                ("is_keyed", models.BooleanField(default=False)),
                 ("conversation_id", models.CharField(max_length=32)),
                 ("created_at", models.DateTimeField()),
                 ("lifted_at", models.DateTimeField(null=True)),

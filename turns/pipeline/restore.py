@@ -28,6 +28,7 @@ _WHY = StopReason.RESTORED_WITH_OPEN_WORK()
 class RestoreResult:
     open_writes: int = 0
     handed_over: int = 0
+    is_carried_over: bool = False  # from the database that it replaced
 
 
 def after_restore(ports: Ports) -> RestoreResult:
@@ -36,7 +37,7 @@ def after_restore(ports: Ports) -> RestoreResult:
     outbox.hold_after_restore()
     result = RestoreResult()
     everything = Conversation.objects.order_by("id").iterator()
-    unfinished = [row.id for row in everything if row.worked < row.accepted or row.state.requests]
+    unfinished = [row.id for row in everything if row.has_open_work]
     for conversation_id in unfinished:
         _recover_conversation(conversation_id, ports, result)
     Pause.objects.filter(tool=Pause.EVERY_TOOL).update(reason=FINISHED)

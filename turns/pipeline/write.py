@@ -30,6 +30,7 @@ from turns.store.attempts import pending_attempt
 from turns.store.commit import Commit, commit
 from turns.store.erasure_keys import pause_if_key_is_lost
 from turns.store.locks import locked, release_connection
+from turns.store.lost_writes import was_made_before_a_restore
 from turns.store.models import AttemptRecord, Conversation, Input, Job
 from turns.store.playbooks import active_id
 from turns.store.switches import is_approval_forced, is_paused
@@ -41,7 +42,8 @@ FRESHNESS = timedelta(minutes=5)
 # A wait shorter than this is not worth telling the customer about.
 QUIET_WAIT = timedelta(seconds=3)
 
-_Start = Literal["started", "gone", "lost", "inputs", "busy", "paused", "stale"]
+_Start = Literal["started", "gone", "lost", "repeated", "inputs", "busy", "paused", "stale"]
+_WHY_UNKNOWN = {"lost": ToolReason.WORKER_STOPPED(), "repeated": StopReason.DATABASE_RESTORED()}
 
 
 def send_write(job: Job, ports: Ports) -> timedelta | None:
@@ -68,8 +70,8 @@ def send_write(job: Job, ports: Ports) -> timedelta | None:
         report(
             job, record, WriteOutcome(observation=observation, start=used_up if may_retry else None), ports
         )
-    elif start == "lost":
-        report(job, record, unknown_outcome(record, ToolReason.WORKER_STOPPED()), ports)
+    elif start in _WHY_UNKNOWN:
+        report(job, record, unknown_outcome(record, _WHY_UNKNOWN[start]), ports)
     elif start == "stale":
         report(job, record, WriteDelay(key=record.key, cause=start), ports)
     elif start == "inputs" or (start == "busy" and ports.now() - record.intended_at < QUIET_WAIT):
@@ -112,7 +114,7 @@ def _start(conversation: Conversation, record: AttemptRecord, ports: Ports) -> _
     stages = Stages(warrant=WARRANT_VERSION, playbook=state.playbook)
     events = (StartAttempt(scope=record.scope, key=record.key),)
     commit(conversation, Commit(state, record.turn, None, Result.WRITE_STARTED, stages, events), now)
-    return "started"
+    return "repeated" if was_made_before_a_restore(record.key) else "started"
 
 
 def _only_messages_wait(conversation: Conversation) -> bool:

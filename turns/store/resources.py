@@ -35,8 +35,10 @@ def take(attempt: Attempt, fresh: bool) -> Literal["taken", "busy", "stale"]:
             # The constraint comes first: once it is ours, no other write can start.
             update_attempt(attempt.key, holds_resource=True)
             writes = _writes_on(resource)
+            look = _look(resource, writes, 0)
             busy = any(row.settled_at is None for row in writes)
-            if fresh and not busy and _look(resource, writes, 0).revision == attempt.revision:
+            busy |= any(hold.cause == HoldRecord.LOST_UNKNOWN for hold in look.holds)
+            if fresh and not busy and look.revision == attempt.revision:
                 return "taken"
             transaction.set_rollback(True)
     except IntegrityError:
@@ -48,14 +50,17 @@ def place_hold(hold: ResourceHold, write: Write, conversation_id: str, now: date
     fields = hold.model_dump(exclude={"id"}, exclude_none=True)
     where = {"resource": resource_id(write.resource), "conversation_id": conversation_id}
     HoldRecord.objects.update_or_create(
-        id=hold.id, defaults=fields | where | {"created_at": now, "lifted_at": None}
+        id=hold.id, defaults=fields | where | {"created_at": now, "lifted_at": None, "is_keyed": False}
     )
 
 
 @transaction.atomic
-def lift_hold(hold: HoldRecord, by: Operator, now: datetime) -> None:
-    if HoldRecord.objects.filter(id=hold.id, lifted_at=None).update(lifted_at=now):
+def lift_hold(hold: HoldRecord, by: Operator, now: datetime) -> bool:
+    """False if it was lifted already."""
+    lifted = HoldRecord.objects.filter(id=hold.id, lifted_at=None).update(lifted_at=now, description="")
+    if lifted:
         audit(by, AuditEntry.Act.LIFT_HOLD, hold.id, hold.conversation_id)
+    return bool(lifted)
 
 
 def lift_corrected(shown: tuple[str, ...], write: Write, now: datetime) -> None:
@@ -67,18 +72,12 @@ def lift_corrected(shown: tuple[str, ...], write: Write, now: datetime) -> None:
 
 def keep_resource_totals(conversation_id: str) -> None:
     started = AttemptRecord.objects.filter(conversation_id=conversation_id, started_at__isnull=False)
-    _keep([as_erased(row) for row in started])
+    keep_writes([as_erased(row) for row in started])
     for hold in HoldRecord.objects.filter(conversation_id=conversation_id):
         strip_hold(hold.id, hold.resource)
 
 
-def keep_lost_writes(writes: list[ErasedWrite]) -> None:
-    """Count those of a replaced database's writes that the restored one knows nothing of."""
-    known = AttemptRecord.objects.in_bulk([write.key for write in writes])
-    _keep([write for write in writes if write.key not in known])
-
-
-def _keep(writes: list[ErasedWrite]) -> None:
+def keep_writes(writes: list[ErasedWrite]) -> None:
     for write in writes:
         write.resource = erased_id(write.resource)
     # A restored conversation can arrive again at the key of a write that was lost with the restore.
@@ -86,7 +85,9 @@ def _keep(writes: list[ErasedWrite]) -> None:
 
 
 def strip_hold(hold_id: str, resource: str) -> None:
-    HoldRecord.objects.filter(id=hold_id).update(arguments="", resource=erased_id(resource))
+    hold = HoldRecord.objects.filter(id=hold_id)
+    hold.update(arguments="", description="")
+    hold.filter(is_keyed=False).update(resource=erased_id(resource), is_keyed=True)
 
 
 @transaction.atomic
@@ -107,9 +108,10 @@ def _look(resource: str, writes: list[AttemptRecord], input_number: int) -> Reso
     erased = statements.select(ErasedWrite, where, *ids) if ids[1:] else []
     counted = {each.key: each for each in (*map(as_erased, writes), *erased)}.values()
     holds = statements.select(HoldRecord, f"{where} ORDER BY created_at, id", *ids)
+    settled = sum(row.cause == HoldRecord.LOST_UNKNOWN and row.lifted_at is not None for row in holds)
     return ResourceState(
         resource=resource,
-        revision=sum(each.revisions for each in counted) + len(holds),
+        revision=sum(each.revisions for each in counted) + len(holds) + settled,
         total=str(sum(Decimal(each.moved) for each in counted)),
         writes=tuple(
             EarlierWrite(tool=each.tool, amount=each.moved)

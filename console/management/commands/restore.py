@@ -2,13 +2,15 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
+from django.db.models import Max
 
 from console.site.backups import finish_restore, restore
 from console.site.backups.errors import BackupError
 from turns.core.reasons.audit import AuditReason
 from turns.management.base import WarrantCommand
+from turns.pipeline.restore import RestoreResult
 from turns.store.audit_log import COMMAND_LINE, audit
-from turns.store.models import AuditEntry, Pause
+from turns.store.models import AttemptRecord, AuditEntry, HoldRecord, Pause
 
 
 class Command(WarrantCommand):
@@ -36,5 +38,20 @@ class Command(WarrantCommand):
             "Restored. All writes are paused.\n"
             f"Open writes, which now count as unknown: {result.open_writes}\n"
             f"Conversations that were close to a write, and now wait for a person: {result.handed_over}\n"
+            f"{_later_writes(result)}\n"
             "Start Warrant, review them, then run `warrant writes resume`."
         )
+
+
+def _later_writes(result: RestoreResult) -> str:
+    """A readable database may be a new installation's, so even a count of 0 proves nothing."""
+    last = AttemptRecord.objects.aggregate(at=Max("intended_at"))["at"]
+    since = f" since {last:%Y-%m-%d %H:%M} UTC" if last else ""
+    check = f"check your back ends for writes{since}, or a customer could be paid twice."
+    if not result.is_carried_over:
+        return f"No replaced database was read, so writes after the backup are missing: {check}"
+    lost = HoldRecord.objects.filter(cause__in=HoldRecord.LOST, lifted_at=None).count()
+    return (
+        f"Writes after the backup, which now hold their resources: {lost}\n"
+        f"If the replaced database was not the one in use, {check}"
+    )

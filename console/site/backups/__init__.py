@@ -68,4 +68,6 @@ def finish_restore(carry_over: CarryOver | None = None) -> RestoreResult:
     Session.objects.all().delete()
     if carry_over:
         carry_over.apply()
-    return after_restore(site_ports())
+    result = after_restore(site_ports())
+    result.is_carried_over = carry_over is not None
+    return result

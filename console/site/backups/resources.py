@@ -1,14 +1,12 @@
-"""Writes made and holds placed since a backup. Without them a restore would reset totals and lift holds."""
+"""Writes started and holds placed since a backup. Without them a restore would reset totals and holds."""
 
 from dataclasses import dataclass
 from itertools import islice
 from typing import IO, Self
 
-from django.core import serializers
-
-from turns.core.contracts.statuses import AttemptStatus
-from turns.store.models import AttemptRecord, Conversation, ErasedWrite, HoldRecord
-from turns.store.resources import as_erased, keep_lost_writes, strip_hold
+from turns.store.lost_writes import StartedWrite, keep_lost_writes, started_writes
+from turns.store.models import Conversation, HoldRecord
+from turns.store.resources import strip_hold
 
 BATCH = 500
 
@@ -17,26 +15,21 @@ BATCH = 500
 class Resources:
     writes: IO[str]  # in a file, since there can be many
     holds: list[HoldRecord]
-    unerased: set[str]  # of the holds' conversations
 
     @classmethod
     def read(cls, file: IO[str]) -> Self:
-        made = AttemptRecord.objects.filter(status=AttemptStatus.SUCCESS).iterator()
-        serializers.serialize("jsonl", map(as_erased, made), stream=file)
-        holds = HoldRecord.objects.filter(lifted_at=None)
-        unerased = Conversation.objects.filter(id__in=holds.values("conversation_id"))
-        return cls(file, list(holds), set(unerased.values_list("id", flat=True)))
+        file.writelines(f"{write.model_dump_json()}\n" for write in started_writes())
+        return cls(file, list(HoldRecord.objects.filter(lifted_at=None)))
 
     def apply(self) -> None:
-        """Call it after the erasures. What the backup lacks is kept without personal data, as if erased."""
-        self.writes.seek(0)
-        rows = (each.object for each in serializers.deserialize("jsonl", self.writes))
-        while batch := list(islice(rows, BATCH)):
-            keep_lost_writes([row for row in batch if isinstance(row, ErasedWrite)])
+        """Call it after the erasures."""
         for hold in self.holds:
             if not HoldRecord.objects.filter(id=hold.id).exists():
                 hold.save(force_insert=True)
                 # No erasure can reach a hold whose conversation is lost.
-                is_lost = not Conversation.objects.filter(id=hold.conversation_id).exists()
-                if is_lost and hold.conversation_id in self.unerased:
+                if not (hold.is_keyed or Conversation.objects.filter(id=hold.conversation_id).exists()):
                     strip_hold(hold.id, hold.resource)
+        self.writes.seek(0)
+        writes = map(StartedWrite.model_validate_json, self.writes)
+        while batch := list(islice(writes, BATCH)):
+            keep_lost_writes(batch)

@@ -71,10 +71,10 @@ class Output(Record):
 
 
 class ResourceHold(Record):
-    """A rejection or a contradicted outcome, which restricts later writes on the same resource."""
+    """A rejection, a contradicted outcome or a write lost in a restore, which restricts its resource."""
 
     id: str  # of the approval, or the write's key
-    cause: Literal["rejected", "wrong_details", "contradicted"]
+    cause: Literal["rejected", "wrong_details", "contradicted", "lost_unknown", "lost_success"]
     tool: str
     amount: str | None = None
     arguments: str = ""  # a digest, dropped when the conversation is erased

@@ -11,7 +11,9 @@ class ApprovalReason(Catalogue):
     APPROVE_EVERYTHING = gettext_noop("Every use of this tool is reviewed for now.")
     REJECTED_BEFORE = gettext_noop("This was rejected once, and is being tried again.")
     CORRECTED_AFTER_REJECTION = gettext_noop("An earlier version of this was rejected for wrong details.")
-    RESOURCE_HELD = gettext_noop("An earlier action on the same record was rejected or settled wrongly.")
+    RESOURCE_HELD = gettext_noop(
+        "An earlier action on the same record was rejected, settled wrongly or lost."
+    )
     GATES_REPLACED = gettext_noop("This older request does not pass the active playbook's gates.")
     RULES_REPLACED = gettext_noop(
         "The active playbook's approval rules cannot be applied to this older request."

@@ -52,4 +52,6 @@ class AuditReason(Catalogue):
     QUESTION_ANSWERED = gettext_noop("answered a question")
     ANSWERS_CLEARED = gettext_noop("cleared the answers")
     RECEIPT_LOOKED_UP = gettext_noop("looked up a receipt")
+    HAPPENED = gettext_noop("it happened")
+    DID_NOT_HAPPEN = gettext_noop("it did not happen")
     RESTORE = gettext_noop("restore, which pauses writes")

@@ -87,6 +87,10 @@ class Conversation(models.Model):
         return bool(self.customer or self.account)
 
     @property
+    def has_open_work(self) -> bool:
+        return self.worked < self.accepted or bool(self.state.requests)
+
+    @property
     def state(self) -> State:
         return read_record(self, "state_json", codecs.STATE)
 

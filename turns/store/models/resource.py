@@ -1,4 +1,4 @@
-"""Holds and running totals of resources. They have no personal data, and remain after an erasure."""
+"""Holds and running totals of resources. They remain after an erasure, without personal data."""
 
 from django.db import models
 
@@ -7,12 +7,16 @@ from turns.store.models.encrypted import EncryptedText
 
 
 class HoldRecord(models.Model):
+    LOST = LOST_UNKNOWN, LOST_SUCCESS = "lost_unknown", "lost_success"  # causes: see `lost_writes`
+
     id = models.CharField(primary_key=True, max_length=32)  # of the rejected approval, or the write's key
-    resource = models.CharField(max_length=32)  # a digest of its name, which erasure keys
+    resource = models.CharField(max_length=32)  # a digest of its name
+    is_keyed = models.BooleanField(default=False)  # whether an erasure key has been applied to it
     cause = models.CharField(max_length=16)
     tool = models.CharField(max_length=64)
     amount = models.TextField(blank=True)
     arguments = models.CharField(max_length=32, blank=True)  # a guessable digest, so erasure clears it
+    description = models.TextField(blank=True)  # of a write lost in a restore, until lifted or erased
     conversation_id = models.CharField(max_length=32)
     created_at = models.DateTimeField()
     lifted_at = models.DateTimeField(null=True)
