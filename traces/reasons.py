@@ -47,6 +47,7 @@ REASONS = {
     "IDENTITY_UNPROVABLE": _("The request depends on an identity that no code can prove."),
     "SIGN_IN_FIRST": _("The write needs an identity that the channel vouches for."),
     "NOT_MADE": _("The customer asked about a request that had ended without a write."),
+    "NOTHING_TO_WITHDRAW": _("The customer withdrew something that matched no open request."),
     "PART_MISSED": _("Part of the message asked for something that matched no task or answer."),
     "AMOUNT_INCLUDED": _("The customer named an amount for a request that works out its own."),
     "ANSWER_HEARD": _("The customer answered an approver's question."),

@@ -1,9 +1,11 @@
 import pytest
 
 from tests.pipeline.conversations.visits import open_tasks, visit_after
+from tests.pipeline.steps import once
 from tests.traces.replay.steps import assert_everything_replays_exactly
-from tests.world import ADA
+from tests.world import ADA, SAM
 from traces.why.build import explain
+from turns.core.contracts.inputs import Decision
 from turns.store.models import Message
 
 RETURNED = ("return the headphones in W1000003", "gift card", "yes")
@@ -73,3 +75,18 @@ def test_each_sentence_of_an_outcome_or_a_total_leads_back_to_its_evidence(world
     replies = Message.objects.filter(conversation_id=chat.id, role="assistant")
     assert [chain.text for reply in replies for chain in explain(reply).sentences if not chain.unbroken] == []
     assert_everything_replays_exactly()
+
+
+@pytest.mark.parametrize("news", ["Any news?", "有消息了吗？"])
+@pytest.mark.parametrize("ending", ["success", "rejection", "withdrawal"])
+def test_an_outcome_that_is_still_to_be_sent_is_not_repeated_as_news(world, ending, news):
+    chat = world.chat()
+    chat.say(f"{ADA} Refund $700 on W1000007", "yes")
+    if ending == "success":
+        world.swap(render=once(lambda: chat.post(news), world.ports.render))
+        chat.decide()
+    else:
+        rejection = Decision(approval=chat.approvals[0].id, approve=False, by=SAM)
+        chat.post(rejection if ending == "rejection" else "never mind")
+        chat.say(news)
+    assert chat.replies[-1].count("refund") == 1

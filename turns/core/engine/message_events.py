@@ -17,6 +17,7 @@ from turns.core.engine.message.approver_answers import leave_answer_to_approver
 from turns.core.engine.message.draft import MessageDraft
 from turns.core.engine.message.ended_requests import answer_about_ended
 from turns.core.engine.message.further_requests import open_or_explain, with_repeats_joined
+from turns.core.engine.message.withdrawals import withdraw
 from turns.core.engine.moves import InputEvents
 from turns.core.engine.one_time_codes import events_for_code
 from turns.core.engine.parts import phrase
@@ -48,21 +49,20 @@ def events_for_message(
         consent.doubt_after_old_no(draft, message.choice, message.text)
         _refuse_old_choice(draft, silently=message.answered)
     elif context.state.agent:
-        _run_for_agent(draft, AgentMessageHandler(context, understanding, message, draft.router))
+        _handle_for_agent(draft, AgentMessageHandler(draft, message))
     elif understanding.signals or not message.answered:
         _handle(draft)
     return InputEvents(draft.router.events, evidence, draft.refusal)
 
 
-def _run_for_agent(own: MessageDraft, for_agent: AgentMessageHandler) -> None:
-    if not asks_for_a_value(own.before):
-        for_agent.run()
-        own.refusal = for_agent.refusal
+def _handle_for_agent(message: MessageDraft, handler: AgentMessageHandler) -> None:
+    if not asks_for_a_value(message.before):
+        handler.run()
         return
-    own.signals = tuple(signal for signal in own.signals if signal.kind is not SignalKind.START)
-    _handle(own)
-    for_agent.hold_confirmed_writes()
-    own.router.emit(reminders(own.router.state))
+    message.signals = tuple(signal for signal in message.signals if signal.kind is not SignalKind.START)
+    _handle(message)
+    handler.hold_confirmed_writes()
+    message.router.emit(reminders(message.router.state))
 
 
 def _handle(message: MessageDraft) -> None:
@@ -74,7 +74,7 @@ def _handle(message: MessageDraft) -> None:
     filters.ignore_casual_values(message)
     filters.accept_offer(message)
     consent.answer_question(message)
-    consent.withdraw(message)
+    withdraw(message)
     answer_about_ended(message)
     not_opened = open_or_explain(message)
     router.route(message.signals)
@@ -87,7 +87,7 @@ def _handle(message: MessageDraft) -> None:
     _drop_abandoned(message)
     acknowledgements.acknowledge(message)
     router.emit((e.QueuePart(part=part) for part in not_opened), progress=False)
-    # Only now, since progress would keep `_acknowledge` from noticing an objection beside the file.
+    # Only now, since progress would keep `acknowledge` from noticing an objection beside the file.
     if message.has_attachments:
         router.queue_part(phrase(message.playbook, "attachment_received"), progress=True)
     misses = 0 if router.progressed or message.is_reread else message.before.misses + 1

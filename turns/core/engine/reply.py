@@ -143,9 +143,10 @@ def _status_update(position: Position) -> tuple[str, Part] | None:
     if state_machine.is_halted(request):
         return None
     if attempt := request.attempt:
-        name = _attempt_phrase(attempt)
+        name, owed = _attempt_phrase(attempt), position.names.context.state.owed
         status, part = f"{name} {attempt.key}", write_phrase(playbook, name, request, attempt.write)
-        if name == "in_progress" and not request.remind:
+        is_told = any(each.scope == request.scope and each.purpose is part.purpose for each in owed)
+        if name == "in_progress" and (is_told or not request.remind):
             return None
     elif isinstance(need, needs.NeedsLookup):
         evidence: tuple[str, ...] = (need.earlier.evidence,) if need.earlier else ()

@@ -73,6 +73,13 @@ class RequestRouter:
                 self.emit([e.HoldValue(slot=slot), self._inform(scope, slot, held.value, held.evidence)])
         return self.state.request(scope)
 
+    def assign_to(self, request: Request, values: list[Signal]) -> None:
+        self.touched.add(request.scope)
+        self.progressed = True
+        for slot, said in _by_slot(values).items():
+            if signal := self._only(slot, said):
+                self._assign(signal, request.scope)
+
     def report_too_late(self, request: Request) -> None:
         assert request.attempt
         self.emit(state_machine.revoke_consent(self.state.request(request.scope) or request, "TOO_LATE"))

@@ -27,6 +27,7 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "declined": (Purpose.ACKNOWLEDGE, ()),
     "permission_refused": (Purpose.ACKNOWLEDGE, ("permission",)),
     "withdrawn": (Purpose.ACKNOWLEDGE, ("task",)),
+    "nothing_to_withdraw": (Purpose.ACKNOWLEDGE, ()),
     "denied": (Purpose.ACKNOWLEDGE, ()),
     "details_changed": (Purpose.ACKNOWLEDGE, ()),
     "edited": (Purpose.ACKNOWLEDGE, ()),

@@ -6,18 +6,17 @@ That is consent and its withdrawal, permissions, identity and a wish for a perso
 from collections.abc import Iterator
 
 from turns.core.contracts import events as e
-from turns.core.contracts.extraction import Signal, SignalKind, Understanding
+from turns.core.contracts.extraction import Signal, SignalKind
 from turns.core.contracts.inputs import CustomerMessage, Refusal
 from turns.core.contracts.state import UNKNOWN_SLOT, Confirmation, Question, Request, State
-from turns.core.contracts.statuses import ApprovalStatus, Lifecycle
+from turns.core.contracts.statuses import ApprovalStatus
 from turns.core.engine import control, state_machine
 from turns.core.engine.agent.calls import is_identity_locked
 from turns.core.engine.agent.merge import is_asking
-from turns.core.engine.context import TurnContext
 from turns.core.engine.identity import needs_proof
 from turns.core.engine.late_replies import DOUBTED, doubted_yeses
-from turns.core.engine.parts import phrase, task_fact
-from turns.core.engine.request_router import RequestRouter
+from turns.core.engine.message.draft import MessageDraft
+from turns.core.engine.message.withdrawals import close_withdrawn, withdrawals_in
 from turns.core.reasons.inputs import InputReason
 
 _SMALL_TALK = {SignalKind.GREET, SignalKind.THANK, SignalKind.PROGRESS}
@@ -29,20 +28,13 @@ def asks_for_a_value(state: State) -> bool:
 
 
 class AgentMessageHandler:
-    def __init__(
-        self,
-        context: TurnContext,
-        understanding: Understanding,
-        message: CustomerMessage,
-        router: RequestRouter,
-    ) -> None:
-        assert context.state.agent
-        self.before, self.playbook, self.input = context.state, context.playbook, context.input
-        self.understanding, self.signals = understanding, understanding.signals
-        self.message, self.router = message, router
+    def __init__(self, draft: MessageDraft, message: CustomerMessage) -> None:
+        assert draft.before.agent
+        self.draft, self.message, self.router = draft, message, draft.router
+        self.before, self.playbook, self.input = draft.before, draft.playbook, draft.input
+        self.signals, self.unresolved = draft.signals, draft.unresolved  # as read, before any are dropped
         # The agent's own question, however worded, must never collect a yes for Warrant's.
-        self.answers_agent = message.choice is None and message.seen in context.state.agent.drafts
-        self.refusal: Refusal | None = None
+        self.answers_agent = message.choice is None and message.seen in draft.before.agent.drafts
 
     def run(self) -> None:
         agent, asked = self.before.agent, self.before.asked
@@ -54,7 +46,7 @@ class AgentMessageHandler:
         self.router.emit(self._permissions())
         self.router.emit(self._identity())
         self.hold_confirmed_writes()
-        doubted = doubted_yeses(self.before, self.message) if self.refusal is DOUBTED else 0
+        doubted = doubted_yeses(self.before, self.message) if self.draft.refusal is DOUBTED else 0
         self.router.emit([e.ReceiveMessage(input=self.input, doubted=doubted)])
         if reason := self._reason_to_hand_over():
             self.router.emit(control.hand_over(self.router.state, self.playbook, *reason))
@@ -73,45 +65,40 @@ class AgentMessageHandler:
             else:
                 self.router.emit(state_machine.revoke_consent(request, "MESSAGE_UNREAD"))
 
-    def _find(self, *kinds: SignalKind) -> Signal | None:
-        return next((signal for signal in self.signals if signal.kind in kinds), None)
-
     def _is_small_talk(self) -> bool:
         """Whether every word is a greeting, thanks, a progress question, or a yes to Warrant said again."""
         harmless = _SMALL_TALK if self.answers_agent else {*_SMALL_TALK, SignalKind.AFFIRM}
-        if self.message.attachments or self.understanding.unresolved:
+        if self.message.attachments or self.unresolved:
             return False
         if any(signal.kind not in harmless for signal in self.signals):
             return False
-        read = {at for words in self.understanding.evidence for at in range(*words.span)}
+        read = {at for span in self.draft.spans.values() for at in range(*span)}
         return bool(read) and all(at in read for at, each in enumerate(self.message.text) if each.isalnum())
 
     def _answer(self, asked: Question) -> None:
         router, request = self.router, self.before.request(asked.scope)
-        yes, no = self._find(SignalKind.AFFIRM), self._find(SignalKind.DENY)
+        yes, no = self.draft.find(SignalKind.AFFIRM), self.draft.find(SignalKind.DENY)
         if request is None or asked.subject is None or not (answer := yes or no) or (yes and no):
             return
         if asked.since > self.message.seen or (yes and self.answers_agent):
-            self.refusal = Refusal(code="QUESTION_NOT_SEEN", why=InputReason.QUESTION_NOT_SEEN())
+            self.draft.refusal = Refusal(code="QUESTION_NOT_SEEN", why=InputReason.QUESTION_NOT_SEEN())
             router.emit([e.Remind(scope=request.scope)])
         elif yes and asked.kind == "confirm" and self._changes_something(request):
             return
         elif yes and doubted_yeses(self.before, self.message):
-            self.refusal = DOUBTED
+            self.draft.refusal = DOUBTED
             router.emit([e.Remind(scope=request.scope)])
         elif asked.kind == "permission":
             router.emit([e.Permit(permission=asked.subject, granted=answer is yes, evidence=answer.evidence)])
         elif no:
             router.emit([e.Deny(scope=request.scope, basis=asked.subject, evidence=no.evidence)])
-            self._close(request, "SUMMARY_DENIED", no)
+            close_withdrawn(self.draft, request, no, "SUMMARY_DENIED")
         else:
             confirmation = Confirmation(basis=asked.subject, evidence=answer.evidence)
             router.emit([e.Confirm(scope=request.scope, confirmation=confirmation)])
 
     def _changes_something(self, request: Request) -> bool:
-        return bool(self.understanding.unresolved) or any(
-            self._is_change(each, request) for each in self.signals
-        )
+        return bool(self.unresolved) or any(self._is_change(each, request) for each in self.signals)
 
     def _is_change(self, signal: Signal, request: Request) -> bool:
         name = signal.subject or ""
@@ -128,24 +115,11 @@ class AgentMessageHandler:
     def _withdraw(self) -> None:
         # With no question open, a bare no can only be about the write that is waiting.
         is_bare_no = self.before.asked is None and not self.answers_agent and len(self.signals) == 1
-        signal = self._find(SignalKind.WITHDRAW, *([SignalKind.DENY] if is_bare_no else []))
-        if signal is None or len(self.router.state.requests) < len(self.before.requests):
+        if len(self.router.state.requests) < len(self.before.requests):
             return
-        named = [each for each in self.router.state.requests if signal.subject in (None, each.task)]
-        given = [each.value for each in self.signals if each.kind is SignalKind.INFORM]
-        picked = [each for each in named if any(slot.value in given for slot in each.slots.values())]
-        for request in (picked or named)[-1:]:
-            if state_machine.is_sent(request):
-                self.router.report_too_late(request)
-            else:
-                self._close(request, "WITHDRAWN", signal)
-
-    def _close(self, request: Request, reason: str, signal: Signal) -> None:
-        label, evidence = task_fact(self.playbook, request.task), signal.evidence
-        self.router.emit(state_machine.close(request, Lifecycle.WITHDRAWN, reason, evidence=evidence))
-        self.router.queue_part(
-            phrase(self.playbook, "withdrawn", label, scope=request.scope, evidence=(evidence,))
-        )
+        for withdrawal in withdrawals_in(self.draft, is_bare_no):
+            for request in withdrawal.requests:
+                close_withdrawn(self.draft, request, withdrawal.signal)
 
     def _permissions(self) -> Iterator[e.Event]:
         for signal in self.signals:
@@ -168,7 +142,7 @@ class AgentMessageHandler:
                 yield e.Inform(slot=name, value=said[0].value, evidence=(said[0].evidence,))
 
     def _reason_to_hand_over(self) -> tuple[str, str | None] | None:
-        if person := self._find(SignalKind.PERSON):
+        if person := self.draft.find(SignalKind.PERSON):
             return "PERSON_REQUESTED", person.evidence
         changed = {event.permission for event in self.router.events if isinstance(event, e.Permit)}
         return ("CHANGED_AFTER_WRITE", None) if changed & set(self.before.written) else None

@@ -1,7 +1,7 @@
 """A message about a request that has ended is told how it ended, and does not start it again."""
 
 from turns.core.contracts.extraction import Signal, SignalKind
-from turns.core.contracts.replies import Part
+from turns.core.contracts.replies import Part, Purpose
 from turns.core.contracts.state import UNKNOWN_SLOT, Request
 from turns.core.contracts.statuses import AttemptStatus, Lifecycle
 from turns.core.engine.message.draft import MessageDraft
@@ -35,12 +35,24 @@ def answer_about_ended(message: MessageDraft) -> None:
         about = _asked_about(message, news)[:1]
     if not message.find(SignalKind.START):
         for request in about:
-            message.router.queue_part(_outcome(message, request), progress=True)
+            tell_outcome(message, request)
+
+
+def tell_outcome(message: MessageDraft, request: Request) -> None:
+    """The reply already has it if the request ended while this message was waiting."""
+    if any(part.scope == request.scope and _is_outcome(part) for part in message.router.state.owed):
+        message.router.progressed = True
+    else:
+        message.router.queue_part(_outcome(message, request), progress=True)
+
+
+def _is_outcome(part: Part) -> bool:
+    return part.purpose in (Purpose.SUCCESS, Purpose.NOT_DONE, Purpose.REFUSAL) or part.reason == "WITHDRAWN"
 
 
 def _asked_about(message: MessageDraft, news: Signal) -> list[Request]:
     """ "Did the return go through?" names its request, and "any news?" is about the latest."""
-    ended, clause = _ended(message), message.clause_of(news)
+    ended, clause = ended_writes(message), message.clause_of(news)
     for task in message.playbook.offered_tasks:
         names = _names_of(message, task)
         if (subject := earlier_reference(message.clauses, clause.span, names)) is not None:
@@ -62,8 +74,8 @@ def _is_meant(message: MessageDraft, request: Request, task: str, subject: str) 
     )
 
 
-def _ended(message: MessageDraft) -> list[Request]:
-    """Those that were to change something, latest first."""
+def ended_writes(message: MessageDraft) -> list[Request]:
+    """The ended requests that were to change something, latest first."""
     writes = vocabulary_of(message.playbook).writes
     return [each for each in reversed(message.context.load_closed()) if writes.get(each.task)]
 
@@ -99,7 +111,7 @@ def _referred_to(message: MessageDraft, start: Signal) -> Request | None:
         return None
     values = (each for each in _signals_of(message, start) if each.kind is SignalKind.INFORM)
     ids = [(each.subject or "", each.value) for each in values if slots[each.subject or ""].type == "id"]
-    for request in _ended(message):
+    for request in ended_writes(message):
         has_ids = all(request.slots.get(name, UNKNOWN_SLOT).value == value for name, value in ids)
         if has_ids and _is_meant(message, request, task, subject or ""):
             return request
@@ -112,7 +124,7 @@ def _only_agrees(message: MessageDraft, task: str) -> bool:
     agrees = YES.match(folded) or THANKS_OR_GOODBYE.match(folded)
     if not agrees or task != message.playbook.default_task or message.find(SignalKind.INFORM):
         return False
-    return any(request.lifecycle is Lifecycle.COMPLETED for request in _ended(message)[:1])
+    return any(request.lifecycle is Lifecycle.COMPLETED for request in ended_writes(message)[:1])
 
 
 def _outcome(message: MessageDraft, request: Request) -> Part:

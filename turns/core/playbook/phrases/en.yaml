@@ -13,6 +13,7 @@ noted: Thanks, you gave {value} as the {slot}.
 declined: I understand.
 permission_refused: "Understood: no {permission}."
 withdrawn: All right, I won't go ahead with the {task}.
+nothing_to_withdraw: I have no open request that matches that.
 denied: All right, I won't go ahead with that. If a detail is wrong, tell me the right one.
 details_changed: The details have changed, so I need your go-ahead again.
 edited: A colleague suggests a change, so I need your go-ahead again.

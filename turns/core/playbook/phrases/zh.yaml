@@ -13,6 +13,7 @@ noted: 好的，您提供的{slot}是{value}。
 declined: 好的，没关系。
 permission_refused: 明白，您不希望{permission}。
 withdrawn: 好的，这次{task}就不继续了。
+nothing_to_withdraw: 目前没有与此相符的待办事项。
 denied: 好的，先不继续。如果哪里不对，请直接告诉我。
 details_changed: 信息有变化，需要您重新确认。
 edited: 同事建议做一处调整，需要您重新确认。

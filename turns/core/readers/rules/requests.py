@@ -10,6 +10,7 @@ from turns.core.readers.rules.plain_requests import read_plain_requests, skip_de
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.readers.rules.shared_verbs import read_shared_verbs
 from turns.core.readers.rules.topics import read_topics
+from turns.core.readers.rules.withdrawn_values import read_called_off_values, read_withdrawn_ids
 from turns.core.values.commerce_words import RECORDS
 from turns.core.values.negation import CHANGE_TO
 from turns.core.values.scan import pattern
@@ -32,7 +33,8 @@ _GIVES_UP = pattern(r"\b(?:in that case(?!.*\balso\b)|none of th[eo]se|then,? (?
 # "I need the refund soon" and "will I get a refund?" speak of what the open request does.
 _ITS_EFFECT = pattern(r"\b(?:the|my) (?:full )?$|\b(?:will|would|do) i (?:get|receive) (?:\w+ ){0,2}$")
 _SPARES = pattern(r"\b(?:keep|keeping|stays?|wrong)\b|保留|留着")
-_SECOND_THOUGHT = pattern(r"\b(?:actually|wait|second thoughts?|sorry|oh|hmm|but)\b|还是|等等")
+_SECOND_THOUGHT = pattern(r"\b(?:actually|wait|second thoughts?|sorry|oh|hmm|but)\b|还是|等等|算了")
+_ONLY_A_REASON = pattern(r"(?:i )?(?:don'?t|no longer) (?:want|need) (?:it|them)\b.*|我?不(?:想|需)?要了\W*")
 _DESTINATION = pattern(rf"(?: \w+){{0,3}} (?:to|on|onto|via) (?:an?|my|the) (?!{RECORDS})|到")
 
 
@@ -43,10 +45,11 @@ def read_requests(message: MessageScan) -> None:
     read_topics(message)
     read_plain_requests(message)
     read_shared_verbs(message)
+    read_called_off_values(message)
     _read_retraction(message)
     _read_replacement(message)
     _read_spared_id(message)
-    _read_withdrawn_id(message)
+    read_withdrawn_ids(message)
     _drop_covered_requests(message)
 
 
@@ -84,12 +87,18 @@ def _read_retraction(message: MessageScan) -> None:
     span, act = next((each for each in reversed(message.acts) if each[1] is not Act.COURTESY), ((0, 0), None))
     if not started or act not in (Act.NO, Act.STOP) or span[0] < started[-1].span[1]:
         return
+    if _ONLY_A_REASON.fullmatch(message.folded, *span) and not _SECOND_THOUGHT.search(message.folded):
+        message.drop([each for each in message.found(SignalKind.WITHDRAW) if inside(each.span, span)])
+        return
     is_plain = act is Act.STOP and "keep" not in message.folded[slice(*span)]
     if is_plain or _SECOND_THOUGHT.search(message.folded, started[-1].span[1]):
         values = [each for each in message.found(SignalKind.INFORM) if each.span > started[-1].span]
         message.drop([started[-1], *values, *message.found(SignalKind.AMEND, SignalKind.WITHDRAW)])
         message.negated_values += values
-        message.claim(SignalKind.WITHDRAW, span, started[-1].subject)
+        # With such a request open, the quote takes in the id, which says whether that one is meant.
+        is_open = any(each.task == started[-1].subject for each in message.state.requests)
+        start = started[-1].span[0] if is_open and values else span[0]
+        message.claim(SignalKind.WITHDRAW, (start, span[1]), started[-1].subject)
 
 
 def _read_spared_id(message: MessageScan) -> None:
@@ -142,21 +151,6 @@ def _instead(message: MessageScan) -> re.Match[str] | None:
     is_unanswered = message.asked_slot and not message.has_finding_for(message.asked_slot)
     may_give_up = writes and is_unanswered and message.asked_slot in message.slots_of_type("pick")
     return _INSTEAD.search(message.folded) or (_GIVES_UP.search(message.folded) if may_give_up else None)
-
-
-def _read_withdrawn_id(message: MessageScan) -> None:
-    """In "don't cancel B123" the id says which request is withdrawn, or what the next one is about."""
-    ids = [
-        each for each in message.negated_values if each.value and each.subject in message.slots_of_type("id")
-    ]
-    withdrawn, started = message.found(SignalKind.WITHDRAW), message.found(SignalKind.START)
-    if not ids or not withdrawn or any(each.subject == ids[0].subject for each in message.findings):
-        return
-    held = [slot.value for request in message.state.requests for slot in request.slots.values()]
-    same_clause = inside(ids[0].span, message.clause(withdrawn[0].span[0]))
-    is_other_task = all(each.subject != withdrawn[0].subject for each in started)
-    if (started and same_clause and is_other_task) or (not started and ids[0].value in held):
-        message.findings.append(ids[0])
 
 
 def _drop_covered_requests(message: MessageScan) -> None:
