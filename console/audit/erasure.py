@@ -24,8 +24,10 @@ from turns.store.playbooks import playbook_of
 def erase_customer(request: HttpRequest, id: str) -> HttpResponse:
     conversation = get_object_or_404(Conversation, id=id)
     search = _posted_search(request, conversation)
-    if search is None or not search.is_finished:
-        return _page(request, conversation, search_step(conversation, search or begin_search(conversation)))
+    if search is None:
+        return _page(request, conversation, begin_search(conversation))
+    if not search.is_finished:
+        return _page(request, conversation, search_step(conversation, search))
     ticked = request.POST.getlist("conversation")
     # Erase only what the page listed, not conversations that started after it was shown.
     chosen = [
