@@ -28,6 +28,14 @@ class Migration(migrations.Migration):
             options={"default_permissions": ()},
         ),
         migrations.CreateModel(
+            name="LimitKey",
+            fields=[
+                ("id", models.PositiveSmallIntegerField(primary_key=True, serialize=False)),
+                ("secret", models.TextField()),
+            ],
+            options={"default_permissions": ()},
+        ),
+        migrations.CreateModel(
             name="ErasedWrite",
             fields=[
                 ("key", models.CharField(max_length=32, primary_key=True, serialize=False)),

@@ -2,6 +2,7 @@
 
 import secrets
 
+from turns.core.contracts.base import digest
 from turns.core.contracts.inputs import Operator
 from turns.core.reasons.stops import StopReason
 from turns.store import statements
@@ -30,7 +31,7 @@ def pause_if_key_is_lost() -> bool:
     A row with no secret records that the loss was reported, so that resuming accepts it.
     """
     keys = _keys()
-    lost = [keyed_digest("lost erasure key", key.id) for key in keys if isinstance(key.secret, Undecryptable)]
+    lost = [digest("lost erasure key", key.id) for key in keys if isinstance(key.secret, Undecryptable)]
     if not lost and (reports := [key.id for key in keys if not key.secret]):
         ErasureKey.objects.filter(id__in=reports).delete()
     if not (unreported := set(lost) - {key.id for key in keys}):

@@ -4,15 +4,16 @@ import secrets
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.crypto import constant_time_compare
 
-from turns.core.contracts.base import digest
 from turns.core.contracts.identity import MAX_WRONG_CODES, Challenge, CodeEntry, CodeResult, IdentityCheck
 from turns.core.contracts.inputs import CustomerMessage
 from turns.core.contracts.state import State
 from turns.core.contracts.statuses import ControlMode
 from turns.core.playbook.slot_values import BadValue, parse_value
 from turns.core.values.one_time_codes import TypedCode, find_codes, hide_codes
+from turns.store.keyed_digest import keyed_digest
+from turns.store.limit_key import limit_digest
 from turns.store.models import CodeMail, Conversation, IssuedCode
 from turns.store.playbooks import playbook_of
 
@@ -30,13 +31,19 @@ def identity_check() -> IdentityCheck:
 
 def reserve_claim(conversation_id: str, challenge: Challenge, now: datetime) -> bool:
     """Count one code against what the customer typed, whether or not an account has it."""
-    typed = digest({name: str(value).lower() for name, value in challenge.claim.items()})
-    return _reserve(_hmac(conversation_id, challenge.input, "claim"), _hmac("claim", typed), now)
+    typed = {name: str(value).lower() for name, value in challenge.claim.items()}
+    return _reserve(_mail_id(conversation_id, challenge.input, "claim"), limit_digest("claim", typed), now)
 
 
 def reserve_mail(conversation_id: str, challenge: int, address: str, now: datetime) -> bool:
     """Count one code against the address, unless it is over a limit."""
-    return _reserve(_hmac(conversation_id, challenge), _hmac(address.lower()), now)
+    return _reserve(
+        _mail_id(conversation_id, challenge, "address"), limit_digest("address", address.lower()), now
+    )
+
+
+def _mail_id(conversation_id: str, challenge: int, counted_against: str) -> str:
+    return limit_digest("code mail", conversation_id, challenge, counted_against)
 
 
 def _reserve(key: str, address: str, now: datetime) -> bool:
@@ -59,7 +66,7 @@ def issue_code(conversation_id: str, challenge: int) -> str:
     """It replaces any earlier code for this challenge, and keeps the count of tries."""
     code = f"{secrets.randbelow(10**6):06}"
     own = IssuedCode.objects.filter(conversation_id=conversation_id, challenge=challenge)
-    own.update(digest=_hmac(conversation_id, code))
+    own.update(digest=_code_digest(conversation_id, code))
     return code
 
 
@@ -74,7 +81,7 @@ def take_code(conversation: Conversation, message: CustomerMessage, now: datetim
     # Hiding a live code only when it is right would tell a guesser so, at no cost in tries.
     spent = {row.digest for row in issued if row.challenge != live}
     # Only the first few: a long list of guesses could otherwise show that a code had been sent.
-    hidden = {code for code in found[:MAX_WRONG_CODES] if _hmac(conversation.id, code.digits) in spent}
+    hidden = {code for code in found[:MAX_WRONG_CODES] if _code_digest(conversation.id, code.digits) in spent}
     is_asked = state.asked is not None and state.asked.kind == "code"
     if challenge and (live or is_asked) and (tried := _tries_in(message.text, state, now)):
         hidden.update(tried)
@@ -105,14 +112,15 @@ def _check_code(row: IssuedCode, digits: str) -> CodeResult:
     """Tries are counted here too, since messages can arrive faster than they are processed."""
     if row.tries >= MAX_WRONG_CODES:
         return "wrong"
-    is_right = constant_time_compare(row.digest, _hmac(row.conversation_id, digits))
+    is_right = constant_time_compare(row.digest, _code_digest(row.conversation_id, digits))
     row.tries += not is_right
     row.save(update_fields=["tries"])
     if is_right:
-        used = (row.conversation_id, row.challenge)
-        CodeMail.objects.filter(id__in=[_hmac(*used), _hmac(*used, "claim")]).delete()
+        used = [_mail_id(row.conversation_id, row.challenge, each) for each in ("address", "claim")]
+        CodeMail.objects.filter(id__in=used).delete()
     return "right" if is_right else "wrong"
 
 
-def _hmac(*values: object) -> str:
-    return salted_hmac("identity code", " ".join(map(str, values)), algorithm="sha256").hexdigest()
+def _code_digest(conversation_id: str, code: str) -> str:
+    """Under the secret key itself, so that replacing a leaked key voids the codes."""
+    return keyed_digest("identity code", conversation_id, code)

@@ -12,9 +12,9 @@ from time import time
 
 from django.db import transaction
 from django.db.models import F
-from django.utils.crypto import salted_hmac
 
 from console.site.rate_limits.models import RateWindow
+from turns.store.limit_key import limit_digest
 
 SHARES = 100
 MAX_CALLERS = 10_000
@@ -50,7 +50,7 @@ class Limit:
     def _take(self, caller: str, ends: int) -> tuple[int, bool]:
         """A share of the allowance, and whether nothing remains after it."""
         share = max(1, self.most // SHARES)
-        name = salted_hmac("rate", f"{self.name} {ends} {caller}", algorithm="sha256").hexdigest()
+        name = limit_digest("rate", self.name, ends, caller)
         window = RateWindow.objects.filter(id=name)
         with transaction.atomic():
             RateWindow.objects.bulk_create([RateWindow(id=name, ends=ends)], ignore_conflicts=True)

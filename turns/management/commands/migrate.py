@@ -6,6 +6,7 @@ from django.db import connections
 
 from turns.management.base import WarrantCommand
 from turns.store.append_only import install_guard
+from turns.store.limit_key import keep_limit_key
 from turns.store.models.encrypted import count_undecryptable, reencrypt
 
 
@@ -27,3 +28,5 @@ class Command(WarrantCommand, migrate.Command):
                 f"Stored secrets that this secret key cannot decrypt: {count}. "
                 "Set WARRANT_OLD_SECRET_KEY to the key that encrypted them, and run `warrant migrate` again."
             )
+        elif settings.WARRANT_OLD_SECRET_KEY:  # not before, since it may have been mistyped
+            keep_limit_key()

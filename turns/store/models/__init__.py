@@ -17,7 +17,7 @@ from turns.store.models.delivery import (
 )
 from turns.store.models.help_desk import ChatwootConversation, ChatwootInbox
 from turns.store.models.history import ClosedRequest, EvidenceRecord, Input, Message, Trace, Version
-from turns.store.models.identity import CodeMail, IssuedCode
+from turns.store.models.identity import CodeMail, IssuedCode, LimitKey
 from turns.store.models.resource import ErasedWrite, ErasureKey, HoldRecord
 from turns.store.models.setup import ActivePlaybook, ForcedApproval, Pause, PlaybookVersion, Prompt
 from turns.store.models.work import ApprovalRecord, AttemptRecord, Job, RememberedRequest
@@ -50,6 +50,7 @@ __all__ = [
     "Input",
     "IssuedCode",
     "Job",
+    "LimitKey",
     "Message",
     "PassageVector",
     "Pause",

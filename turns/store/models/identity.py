@@ -1,8 +1,9 @@
-"""One-time codes. These rows are not history: they change, and they hold only keyed digests."""
+"""One-time codes and their limits. These rows are not history, and hold no code or address."""
 
 from django.db import models
 
 from turns.store.models.conversation import OfConversation
+from turns.store.models.encrypted import EncryptedText
 
 
 class CodeMail(models.Model):
@@ -18,6 +19,16 @@ class CodeMail(models.Model):
             models.Index(fields=["address"], name="code_mail_by_address"),
             models.Index(fields=["sent_at"], name="code_mail_by_time"),
         ]
+
+
+class LimitKey(models.Model):
+    """At most one row: see `turns.store.limit_key`."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True)
+    secret = EncryptedText()
+
+    class Meta:
+        default_permissions = ()
 
 
 class IssuedCode(OfConversation):
