@@ -4,7 +4,8 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from datetime import timedelta
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,7 @@ from turns.core.readers.default_reader import read_without_model
 from turns.core.readers.interface import ReaderContext
 from turns.core.replies import templates
 from turns.pipeline.jobs import leases
+from turns.pipeline.jobs.worker import Handler
 from turns.pipeline.ports import Ports
 from turns.store import playbooks, statements
 from turns.store.models import AttemptRecord, Conversation, ErasureKey, Job, Trace
@@ -107,7 +109,8 @@ class Simulation:
         self.staff = Staff(world, self._activate)
         self.chatwoot = Chatwoot(world)
         self.people = People(world, self.staff, self.chatwoot)
-        self._worker = worker_on(ports)
+        self._worker = worker = worker_on(ports)
+        worker.handlers = {kind: partial(self._handle, handler) for kind, handler in worker.handlers.items()}
         self._broker: list[str] = []
         self._poisoned: dict[tuple[str, int], bool] = {}
 
@@ -229,8 +232,7 @@ class Simulation:
             if not self._broker:
                 return
             key = self._broker.pop(faults.random.randrange(len(self._broker)))
-            found = statements.run("SELECT conversation_id FROM turns_job WHERE key = %s", key)
-            faults.workers.append(found[0][0] if found else "")
+            faults.workers.append("")
             faults.in_worker = True
             try:
                 with suppress(WorkerDied):
@@ -239,6 +241,11 @@ class Simulation:
                 faults.in_worker = False
                 conversation = faults.workers.pop()
             self.people.observe(conversation)
+
+    def _handle(self, handler: Handler, job: Job) -> timedelta | None:
+        """Only the claim shows the conversation: a job can appear while its worker stalls before that."""
+        self.faults.workers[-1] = job.conversation_id or ""
+        return handler(job)
 
     def _deliver(self, key: str) -> None:
         if not self.faults.occurs("wake-up lost", 0.05):

@@ -1,7 +1,5 @@
 """Each history row stores a hash, in the column `seal`, of its content and the previous row's hash."""
 
-import heapq
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import groupby
 from operator import attrgetter
@@ -44,8 +42,11 @@ def append(conversation: Conversation, *rows: History) -> None:
 
 
 def first_break(conversation: Conversation) -> str | None:
+    rows = [
+        row for model in HASHED_COLUMNS for row in model._default_manager.filter(conversation=conversation)
+    ]
     seal, link = "", 0
-    for row in heapq.merge(*(_rows(model, conversation) for model in HASHED_COLUMNS), key=attrgetter("link")):
+    for row in sorted((row for row in rows if row.link <= conversation.links), key=attrgetter("link")):
         link += 1
         if row.link != link:
             return f"record {link} is missing" if row.link > link else f"{_name(row)} was inserted"
@@ -54,22 +55,9 @@ def first_break(conversation: Conversation) -> str | None:
         seal = row.seal
     if (link, seal) != (conversation.links, conversation.seal):
         return f"record {link + 1} is missing" if link < conversation.links else "the head's seal was changed"
-    # Read after the head, so that rows which a running server has added since are accounted for.
-    beyond = [row for model in HASHED_COLUMNS for row in _rows_after_head(model, conversation)]
+    # Read the head again after the rows, since a running server may have added some.
     links = Conversation.objects.filter(id=conversation.id).values_list("links", flat=True).first() or 0
-    return next((f"{_name(row)} was inserted" for row in beyond if row.link > links), None)
-
-
-def _rows(model: type[History], conversation: Conversation) -> Iterator[History]:
-    return iter(
-        model._default_manager.filter(conversation=conversation, link__lte=conversation.links).order_by(
-            "link"
-        )
-    )
-
-
-def _rows_after_head(model: type[History], conversation: Conversation) -> list[History]:
-    return list(model._default_manager.filter(conversation=conversation, link__gt=conversation.links))
+    return next((f"{_name(row)} was inserted" for row in rows if row.link > max(link, links)), None)
 
 
 def _hash(previous: str, row: History) -> str:
