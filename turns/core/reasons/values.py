@@ -51,3 +51,8 @@ class ValueReason(Catalogue):
     STAND_IN_SLOT = gettext_noop("This only stands in for %(slot)s: change that.")
     OPTIONS_NOT_LOADED = gettext_noop("Its options have not been looked up yet.")
     PICK_AMBIGUOUS = gettext_noop("That does not identify one option. The options are: %(options)s.")
+    # Only in records that release 0.1.0 stored.
+    ADDRESS_INCOMPLETE = gettext_noop(
+        "An address needs a street with its number, a city, a US state and a zip code."
+    )
+    NOT_A_US_ADDRESS = gettext_noop("Only addresses in the USA can be read.")
