@@ -86,7 +86,7 @@ def closed_requests(state: State) -> list[Request]:
 
 def all_requests(state: State) -> list[Request]:
     """The requests that were open or closed at this version, oldest first."""
-    return sorted((*closed_requests(state), *state.requests), key=lambda request: int(request.scope[1:]))
+    return sorted((*closed_requests(state), *state.requests), key=lambda request: request.number)
 
 
 def known_values(conversation_id: str) -> list[str]:

@@ -89,6 +89,11 @@ class GateVerdict(Record):
     blockers: tuple[str, ...] = ()
     conditions: tuple[ConditionResult, ...] = ()
 
+    @property
+    def error(self) -> str:
+        """Why the first condition that could not be evaluated failed. There must be one."""
+        return next(result.error for result in self.conditions if result.error)
+
 
 class Violation(Record):
     invariant: str

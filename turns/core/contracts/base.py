@@ -1,3 +1,5 @@
+"""The base class of every record, and the types and the digest that records share."""
+
 import hashlib
 import json
 from typing import Literal, Self

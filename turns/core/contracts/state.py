@@ -1,3 +1,5 @@
+"""A conversation's state: its values, its open requests, and what it has yet to say."""
+
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -251,6 +253,15 @@ class Request(Record):
     call: ProposedCall | None = None  # if an outside agent proposed it
     unread: tuple[int, ...] = ()  # inputs: messages since the yes that Warrant did not understand
 
+    @property
+    def number(self) -> int:
+        """Its place among the conversation's requests, in the order in which they were opened."""
+        return int(self.scope[1:])
+
+
+def scope_of(number: int) -> str:
+    return f"r{number}"
+
 
 class Question(Record):
     """What the assistant last asked."""
@@ -318,11 +329,21 @@ class State(Record):
     def identified(self) -> tuple[str, ...]:
         return self.customer.slots if self.customer else ()
 
+    @property
+    def next_scope(self) -> str:
+        return scope_of(self.opened + 1)
+
+    @property
+    def current_request(self) -> Request | None:
+        """The one that the open question is about, or else the last."""
+        asking = self.request(self.asked.scope) if self.asked else None
+        return asking or next(reversed(self.requests), None)
+
     def request(self, scope: str | None) -> Request | None:
         return next((request for request in self.requests if request.scope == scope), None)
 
     def has_closed(self, scope: str | None) -> bool:
-        return self.request(scope) is None and scope in [f"r{at + 1}" for at in range(self.opened)]
+        return self.request(scope) is None and scope in [scope_of(at + 1) for at in range(self.opened)]
 
     def with_corrections(self, closed: Request) -> Request:
         corrected = self.corrected.get(closed.scope)

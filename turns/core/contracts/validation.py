@@ -1,3 +1,5 @@
+"""What the validator is given, and its verdict."""
+
 from datetime import date
 from enum import StrEnum
 

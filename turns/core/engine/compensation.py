@@ -3,7 +3,7 @@
 from turns.core.contracts import events as e
 from turns.core.contracts.evidence import InputEvidence
 from turns.core.contracts.inputs import Compensation, Retraction
-from turns.core.contracts.replies import Fact, FactSource
+from turns.core.contracts.replies import FactSource
 from turns.core.contracts.state import UNKNOWN_SLOT, ObservationRef, Repair, Request, SlotState, State
 from turns.core.contracts.statuses import AttemptStatus, Lifecycle
 from turns.core.engine import state_machine
@@ -11,8 +11,7 @@ from turns.core.engine.context import TurnContext
 from turns.core.engine.control import resume_assistant
 from turns.core.engine.corrections import too_many_requests
 from turns.core.engine.moves import InputEvents, Move, refuse
-from turns.core.engine.parts import phrase, slot_fact, task_fact
-from turns.core.playbook.slot_values import show_value
+from turns.core.engine.parts import phrase, slot_fact, task_fact, value_fact
 from turns.core.reasons.inputs import InputReason
 
 
@@ -26,7 +25,7 @@ def compensate(context: TurnContext, compensation: Compensation, evidence: str) 
         return refuse("ALREADY_COMPENSATED", InputReason.ALREADY_COMPENSATED())
     if refusal := too_many_requests(state):
         return InputEvents(refusal=refusal)
-    scope = f"r{state.opened + 1}"
+    scope = state.next_scope
     receipt = ObservationRef(
         evidence=compensation.receipt, arguments=compensation.key, status=AttemptStatus.SUCCESS
     )
@@ -61,7 +60,7 @@ def compensate(context: TurnContext, compensation: Compensation, evidence: str) 
     )
 
 
-def lapse(context: TurnContext, request: Request) -> Move | None:
+def withdraw_if_unneeded(context: TurnContext, request: Request) -> Move | None:
     """Withdraw a compensation that has done nothing yet, once its write's values all stand again."""
     repair = request.repairs
     if not (repair and repair.outdated) or request.floor or state_machine.is_sent(request):
@@ -101,11 +100,7 @@ def retract(context: TurnContext, retraction: Retraction, evidence: str) -> Inpu
         return refuse("NOTHING_TO_RETRACT", InputReason.NOTHING_TO_RETRACT())
     facts = [slot_fact(playbook, name)]
     if held.value is not None:
-        display = show_value(playbook.slots[name], held.value, playbook)
-        source = FactSource.COMMITTED_STATE
-        facts.append(
-            Fact(key="value", value=held.value, display=display, source=source, evidence=held.evidence)
-        )
+        facts.append(value_fact(playbook, name, held.value, FactSource.COMMITTED_STATE, held.evidence))
     wording = "correction_cleared" if held.value is None else "correction"
     notices = [phrase(playbook, wording, *facts, scope=retraction.scope, evidence=(evidence,))]
     if retraction.after_write:

@@ -7,19 +7,15 @@ from turns.core.engine import state_machine
 from turns.core.engine.parts import phrase
 from turns.core.playbook.model import Playbook
 
+# For any other reason, the notice apologises.
+_INTENDED = ("PERSON_REQUESTED", "ASSISTANT_PAUSED", "PLAYBOOK_REPLACED", "NEEDS_A_PERSON", "AGENT_ASKED")
+
 
 def hand_over(state: State, playbook: Playbook, reason: str, evidence: str | None = None) -> list[e.Event]:
     """Give control to staff, and queue a notice for the customer."""
     if state.control is ControlMode.PERSON:
         return []
-    meant = reason in (
-        "PERSON_REQUESTED",
-        "ASSISTANT_PAUSED",
-        "PLAYBOOK_REPLACED",
-        "NEEDS_A_PERSON",
-        "AGENT_ASKED",
-    )
-    name = "hand_over" if meant else "hand_over_stuck"
+    name = "hand_over" if reason in _INTENDED else "hand_over_stuck"
     notice = phrase(playbook, name, reason=reason, evidence=(evidence,) if evidence else ())
     return [*take_over(state, reason, evidence), e.QueuePart(part=notice)]
 

@@ -100,7 +100,7 @@ def _correct_requests(context: TurnContext, correction: Correction, evidence: st
             yield e.CorrectRequest(scope=request.scope, change="unconfirm", evidence=evidence, by=by)
             yield from state_machine.revoke_consent(request, "CONFIRMATION_WITHDRAWN")
     if task := correction.start:
-        scope = f"r{state.opened + 1}"
+        scope = state.next_scope
         yield e.Open(scope=scope, task=task, steps=len(context.playbook.plans[task]), evidence=evidence)
         yield e.CorrectRequest(scope=scope, change="start", evidence=evidence, by=by)
 

@@ -13,7 +13,7 @@ from turns.core.engine.moves import Move
 from turns.core.engine.plan import locate
 from turns.core.engine.policy import choose
 from turns.core.engine.reply import plan_reply
-from turns.core.engine.shared_values import SharedValues, keeping_shared
+from turns.core.engine.shared_values import SharedValues, with_shared_values
 from turns.core.engine.steps.position import Position
 
 # Far above what five requests need. It turns an endless policy loop into an error.
@@ -54,7 +54,7 @@ def _move(result: PassResult) -> Action | None:
         if move.fault:
             result.faults.append(move.fault)
         if move.events or move.action:
-            events = [keeping_shared(position, event) for event in move.events]
+            events = [with_shared_values(position, event) for event in move.events]
             result.events += events
             result.context = result.context.after(events)
             return move.action

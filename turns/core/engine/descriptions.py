@@ -9,7 +9,7 @@ from itertools import pairwise
 from turns.core.contracts.base import Span
 from turns.core.contracts.evidence import Words, evidence_id
 from turns.core.contracts.extraction import Doubt, Signal, SignalKind, Understanding
-from turns.core.contracts.state import UNKNOWN_SLOT, Request
+from turns.core.contracts.state import UNKNOWN_SLOT
 from turns.core.engine.context import TurnContext
 from turns.core.engine.similar_tasks import takes_address, with_meant_tasks
 from turns.core.parsing.vocabulary import vocabulary_of
@@ -35,7 +35,7 @@ _VALUES = (SignalKind.INFORM, SignalKind.DECLINE, SignalKind.SHORTHAND, SignalKi
 
 
 def with_descriptions(context: TurnContext, understanding: Understanding, text: str) -> Understanding:
-    current = _current_request(context)
+    current = context.state.current_request
     understanding = with_meant_tasks(context.playbook, understanding, text, current.task if current else None)
     describer = _Describer(context, understanding, text)
     describer.keep_address_changes()
@@ -89,7 +89,7 @@ class _Describer:
         self.signals = list(understanding.signals)
         self.evidence = list(understanding.evidence)
         self.unresolved = list(understanding.unresolved)
-        self.current = _current_request(context)
+        self.current = context.state.current_request
 
     def keep_address_changes(self) -> None:
         """ "Make it suite 641" changes an address that a lookup has."""
@@ -310,9 +310,3 @@ class _Describer:
         self.signals.insert(
             position, Signal(kind=SignalKind.DESCRIBE, evidence=id, subject=slot, value=words)
         )
-
-
-def _current_request(context: TurnContext) -> Request | None:
-    state = context.state
-    asking = state.request(state.asked.scope) if state.asked else None
-    return asking or next(reversed(state.requests), None)

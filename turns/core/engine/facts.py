@@ -42,6 +42,11 @@ def filled(names: Names, template: str) -> str:
     return PLACEHOLDER.sub(lambda match: _fact(names, match[1]).display, template)
 
 
+def text_with(template: str, facts: Iterable[Fact]) -> str:
+    shown = {fact.key: fact.display for fact in facts}
+    return PLACEHOLDER.sub(lambda match: shown[match[1]], template)
+
+
 def playbook_fact(key: str, text: str) -> Fact:
     return Fact(key=key, value=text, display=text, source=FactSource.PLAYBOOK)
 

@@ -8,7 +8,13 @@ from turns.core.contracts.replies import Purpose
 from turns.core.contracts.state import UNKNOWN_SLOT, PermissionState, Request, SlotState, State
 from turns.core.contracts.statuses import ControlMode, Lifecycle, SlotStatus, StepStatus
 from turns.core.engine.agent.merge import apply_agent_event, note_event
-from turns.core.engine.merge_request import apply_to_request, tried, with_contributors
+from turns.core.engine.merge_request import (
+    apply_to_request,
+    open_request,
+    tried,
+    with_contributors,
+    with_request,
+)
 
 _Item = TypeVar("_Item")
 _CodeEvent = e.RequestCode | e.ResendCode | e.RejectCode | e.Prove
@@ -26,7 +32,7 @@ def next_version(state: State, events: Iterable[e.Event]) -> tuple[State, list[R
     closed = []
     for event in events:
         if isinstance(event, e.Close):
-            closed.append(apply_to_request(_request(state, event.scope), event, state))
+            closed.append(apply_to_request(open_request(state, event.scope), event, state))
         state = _apply(state, event)
     return state.replace(version=state.version + 1), closed
 
@@ -182,7 +188,7 @@ def _apply_to_identity(state: State, event: _CodeEvent) -> State:
 
 
 def _apply_to_slot(state: State, event: _SlotEvent) -> State:
-    owner = state if event.scope is None else _request(state, event.scope)
+    owner = state if event.scope is None else open_request(state, event.scope)
     before = owner.slots.get(event.slot, UNKNOWN_SLOT)
     after = _slot_after(before, event)
     slots = _without(owner.slots, event.slot) if after == UNKNOWN_SLOT else {**owner.slots, event.slot: after}
@@ -195,7 +201,7 @@ def _apply_to_slot(state: State, event: _SlotEvent) -> State:
     if event.slot in owner.menus:
         # Earlier descriptions must not refill the slot if this value is cleared.
         owner = owner.replace(descriptions=tried(owner.descriptions, event.slot))
-    return _with(state, owner.replace(slots=slots, shorthand=_without(owner.shorthand, event.slot)))
+    return with_request(state, owner.replace(slots=slots, shorthand=_without(owner.shorthand, event.slot)))
 
 
 def _slot_after(before: SlotState, event: _SlotEvent) -> SlotState:
@@ -227,7 +233,7 @@ def _slot_after(before: SlotState, event: _SlotEvent) -> SlotState:
 
 
 def _after_request_event(state: State, event: e.RequestEvent) -> State:
-    request = apply_to_request(_request(state, event.scope), event, state)
+    request = apply_to_request(open_request(state, event.scope), event, state)
     others = tuple(other for other in state.requests if other.scope != event.scope)
     # A later "yes" must not answer a question that is answered or obsolete.
     asked = None if state.asked and state.asked.scope == event.scope else state.asked
@@ -253,7 +259,7 @@ def _after_request_event(state: State, event: e.RequestEvent) -> State:
             state = state.replace(written=tuple(sorted({*state.written, *request.attempt.write.uses})))
         case e.Settle():
             state = _settle(state, event)
-    return _with(state, request)
+    return with_request(state, request)
 
 
 def _settle(state: State, event: e.Settle) -> State:
@@ -281,18 +287,6 @@ def _contradict(state: State, event: e.Contradict) -> State:
     return state.replace(
         owed=owed, disprovable=_without(state.disprovable, event.key), disproved=(*state.disproved, event.key)
     )
-
-
-def _request(state: State, scope: str) -> Request:
-    request = state.request(scope)
-    if request is None:
-        raise ValueError(f"an event names request {scope}, which is not open")
-    return request
-
-
-def _with(state: State, changed: Request) -> State:
-    requests = tuple(changed if request.scope == changed.scope else request for request in state.requests)
-    return state.replace(requests=requests)
 
 
 def _without(mapping: dict[str, _Item], *names: str) -> dict[str, _Item]:

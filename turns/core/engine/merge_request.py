@@ -9,6 +9,18 @@ MAX_DESCRIPTIONS = 6
 MAX_UNREAD = 20
 
 
+def open_request(state: State, scope: str) -> Request:
+    request = state.request(scope)
+    if request is None:
+        raise ValueError(f"an event names request {scope}, which is not open")
+    return request
+
+
+def with_request(state: State, changed: Request) -> State:
+    requests = tuple(changed if request.scope == changed.scope else request for request in state.requests)
+    return state.replace(requests=requests)
+
+
 def apply_to_request(request: Request, event: e.RequestEvent, state: State) -> Request:  # noqa: C901 (one flat case an event)
     match event:
         case e.AttemptEvent():

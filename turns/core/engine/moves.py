@@ -1,3 +1,5 @@
+"""What an input or the policy gives the engine to apply."""
+
 from dataclasses import dataclass, field
 
 from turns.core.contracts.actions import Action, GateVerdict

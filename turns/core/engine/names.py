@@ -246,7 +246,7 @@ class Names:
             return nothing
         found: list[ResolvedValue] = []
         try:
-            for names, picks in self._shelves(slot, held.value):
+            for names, picks in self._picks_by_group(slot, held.value):
                 records = names.records(slot.source or "")
                 at = positions_of(
                     [pick["id"] for pick in picks], [id_of(slot, each.value) for each in records]
@@ -263,7 +263,7 @@ class Names:
         value = values if slot.many or slot.for_each else values[0]
         return ResolvedValue(value, found[0].source, evidence=evidence, roots=frozenset({name}))
 
-    def _shelves(self, slot: Slot, value: Value) -> list[tuple["Names", list[dict[str, Any]]]]:
+    def _picks_by_group(self, slot: Slot, value: Value) -> list[tuple["Names", list[dict[str, Any]]]]:
         if not slot.for_each:
             return [(self, picks_in(value))]
         entries, listed = self.records(slot.for_each), self.playbook.slots[slot.for_each]

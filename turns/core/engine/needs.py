@@ -10,13 +10,7 @@ from turns.core.contracts.statuses import StepStatus
 from turns.core.engine.identity import NeedsCode
 from turns.core.engine.picker import Bookkeeping
 from turns.core.picks.resolver import PickRefused
-from turns.core.playbook.steps import (
-    Change,
-    Condition,
-    Generate,
-    Lookup,
-    Report,
-)
+from turns.core.playbook.steps import Change, Condition, Generate, Lookup, Report
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import Call, Change, Gate, Lookup, Report, Step
 
 
-def is_barred(position: Position) -> bool:
+def hides_records(position: Position) -> bool:
     """Whether the active version would not let this customer see the records that have been looked up.
 
     Questions, options, summaries and refusals quote those records too.

@@ -16,6 +16,7 @@ from turns.core.engine.parts import phrase, task_fact
 from turns.core.playbook.model import Playbook
 
 DID_YOU_MEAN = "DID_YOU_MEAN"
+PERSON = "person"  # the subject of the offer that follows a rejection
 MAX_TOPICS = 3
 MAX_TASKS_LISTED = 8
 
@@ -50,7 +51,7 @@ def offer_or_switch(
     is_repeated = any((each.reason, _shown(each)) == (notice.reason, _shown(notice)) for each in state.owed)
     if not is_alike or is_repeated or request.call:
         return [e.QueuePart(part=_other_tasks(playbook, request, labels))]
-    scope, records = f"r{state.opened + 1}", tuple(record_picks(playbook, task))
+    scope, records = state.next_scope, tuple(record_picks(playbook, task))
     given = {name: held for name, held in request.slots.items() if held.value is not None}
     others = [each.scope for each in state.requests if each.scope != request.scope]
     is_next = request.scope == state.requests[-1].scope and not playbook.tasks[task].goes_last
@@ -84,7 +85,7 @@ def _other_tasks(playbook: Playbook, request: Request, labels: dict[str, str]) -
     )
 
 
-def ways_out(playbook: Playbook, request: Request, question: Question) -> Part:
+def ways_to_go_on(playbook: Playbook, request: Request, question: Question) -> Part:
     """In place of asking a third time. The question's own choices keep their places, and so their ids."""
     task, choices = task_fact(playbook, request.task), [*question.choices]
     if question.kind == "confirm":

@@ -39,7 +39,7 @@ def start_task(context: TurnContext, start: StartTask, evidence: str) -> InputEv
     state, playbook = context.state, context.playbook
     if refusal := cannot_start(state, playbook, start.task):
         return InputEvents(refusal=refusal)
-    scope = f"r{state.opened + 1}"
+    scope = state.next_scope
     opened = e.Open(
         scope=scope, task=start.task, steps=len(playbook.plans[start.task]), evidence=evidence, by=start.by.id
     )

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from turns.core.contracts.base import Value
 from turns.core.contracts.replies import Fact, FactSource, Part, Purpose, Receipt, WordingMode
 from turns.core.contracts.state import Attempt, Request, Write
 from turns.core.engine.facts import playbook_fact, snapshot
@@ -81,3 +82,10 @@ def request_fact(playbook: Playbook, request: Request, requests: tuple[Request, 
 
 def slot_fact(playbook: Playbook, slot: str) -> Fact:
     return playbook_fact("slot", playbook.slots[slot].label)
+
+
+def value_fact(
+    playbook: Playbook, slot: str, value: Value, source: FactSource, evidence: tuple[str, ...]
+) -> Fact:
+    display = show_value(playbook.slots[slot], value, playbook)
+    return Fact(key="value", value=value, display=display, source=source, evidence=evidence)

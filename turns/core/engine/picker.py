@@ -179,5 +179,5 @@ class Picker:
         rules = {code: Condition(require=rule.require, say=rule.say) for code, rule in self.slot.gate.items()}
         verdict = evaluate_gate(names.given(THIS, record), self.step, Gate(gate=rules))
         if verdict.reason == UNDECIDABLE:
-            raise ExpressionError(next(result.error for result in verdict.conditions if result.error))
+            raise ExpressionError(verdict.error)
         return verdict

@@ -18,31 +18,14 @@ from turns.core.engine.gates import UNDECIDABLE
 from turns.core.engine.generated import generation_request_for
 from turns.core.engine.identity import NeedsAddress, Unprovable, missing_proof
 from turns.core.engine.names import Names, ResolvedValue
-from turns.core.engine.needs import (
-    AtReport,
-    AtWrite,
-    Need,
-    NeedsOutput,
-    NeedsVouching,
-    Sent,
-    StepError,
-)
+from turns.core.engine.needs import AtReport, AtWrite, Need, NeedsOutput, NeedsVouching, Sent, StepError
 from turns.core.engine.steps.change import confirm, pass_gate, write_for
 from turns.core.engine.steps.collect import collect
 from turns.core.engine.steps.lookup import look_up, look_up_each
 from turns.core.engine.steps.position import Position, applies
 from turns.core.engine.unasked_values import changed_in_part, named_parts
 from turns.core.playbook.expressions import ExpressionError
-from turns.core.playbook.steps import (
-    Change,
-    Collect,
-    Confirm,
-    Gate,
-    Generate,
-    Lookup,
-    Report,
-    Step,
-)
+from turns.core.playbook.steps import Change, Collect, Confirm, Gate, Generate, Lookup, Report, Step
 from turns.core.reasons.stops import StopReason
 
 

@@ -17,7 +17,7 @@ from turns.core.engine.generated import shortened
 from turns.core.engine.identity import NeedsCode
 from turns.core.engine.moves import Move, halt
 from turns.core.engine.needs import StepError
-from turns.core.engine.newer_gates import is_barred, may_show
+from turns.core.engine.newer_gates import hides_records, may_show
 from turns.core.engine.offers import offer_or_switch
 from turns.core.engine.one_time_codes import ask_for_code
 from turns.core.engine.parts import phrase, request_part, task_fact
@@ -34,8 +34,8 @@ LOOKUP_RETRIES = (timedelta(seconds=5), timedelta(seconds=30), timedelta(minutes
 
 
 def choose(position: Position) -> Move:
-    if lapsed := compensation.lapse(position.names.context, position.request):
-        return lapsed
+    if withdrawn := compensation.withdraw_if_unneeded(position.names.context, position.request):
+        return withdrawn
     if state_machine.is_halted(position.request):
         return Move()
     try:
@@ -48,7 +48,7 @@ def choose(position: Position) -> Move:
 
 def _choose(position: Position) -> Move:  # noqa: C901 (one flat case a need)
     request, index, names = position.request, position.index, position.names
-    if _may_quote_records(position) and is_barred(position):
+    if _may_quote_records(position) and hides_records(position):
         return halt(position, StepError("GATES_REPLACED", ApprovalReason.GATES_REPLACED()))
     match need := position.need:
         case needs.NeedsValue() if need.name in request.shorthand:

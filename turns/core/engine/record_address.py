@@ -10,14 +10,14 @@ from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import Lookup
 
 # Calls a read tool. It returns None if nothing was found.
-Reader = Callable[[str, dict[str, Value]], Value]
+ReadTool = Callable[[str, dict[str, Value]], Value]
 
 
 def email_slot(playbook: Playbook) -> str | None:
     return next((name for name in playbook.identity if playbook.slots[name].type == "email"), None)
 
 
-def address_on_record(playbook: Playbook, challenge: Challenge, read: Reader) -> str | None:
+def address_on_record(playbook: Playbook, challenge: Challenge, read: ReadTool) -> str | None:
     """None if there is no such account, or if the address that was typed is not the account's."""
     email, lookup = email_slot(playbook), challenge.lookup
     typed = str(challenge.claim[email]) if email and email in challenge.claim else None

@@ -4,6 +4,7 @@ from turns.core.contracts import events as e
 from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.menus import Description, Menu
+from turns.core.contracts.state import scope_of
 from turns.core.engine.invariants import MAX_OPEN_REQUESTS
 from turns.core.engine.names import Names
 from turns.core.engine.parts import phrase
@@ -49,7 +50,7 @@ class RecordFinder:
         ]
         room = MAX_OPEN_REQUESTS - len(context.state.requests)
         for count, (option, words) in enumerate(list(match.picked.items())[: room + 1]):
-            own = f"r{context.state.opened + count}" if count else scope
+            own = scope_of(context.state.opened + count) if count else scope
             events += self._open_like_this(own) if count else []
             rest = description.words if is_moved else words
             events += self._fill(own, menu.options[option].id, description, rest)

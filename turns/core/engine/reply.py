@@ -13,7 +13,7 @@ from turns.core.engine.choices import listed_count, yes_and_no
 from turns.core.engine.context import TurnContext
 from turns.core.engine.facts import list_length, only_amount, playbook_fact
 from turns.core.engine.identity import NeedsCode
-from turns.core.engine.offers import ways_out
+from turns.core.engine.offers import PERSON, ways_to_go_on
 from turns.core.engine.parts import phrase, request_fact, task_fact, write_phrase
 from turns.core.engine.steps.position import Position
 from turns.core.values.display import show_date, show_list, show_time
@@ -30,7 +30,6 @@ _CLOSING_REASONS = (
 )
 _REJECTIONS = ("REJECTED", "ALREADY_REJECTED")
 MAX_ASKINGS = 2
-PERSON = "person"  # the subject of the offer that follows a rejection
 
 
 def plan_reply(context: TurnContext, positions: list[Position]) -> Reply | Wait:
@@ -201,7 +200,7 @@ def _question(
             answers = asked.answers if is_repeated else 0
             question = question.replace(since=asked.since, answers=answers, doubted=asked.doubted)
         if question.answers >= MAX_ASKINGS or (isinstance(need, needs.NeedsValue) and need.was_declined):
-            offer = ways_out(playbook, request, question)
+            offer = ways_to_go_on(playbook, request, question)
             return question.replace(choices=offer.choices, listed=listed_count(offer)), [offer]
         is_new = request.evidence is None or input_number_of(request.evidence) == context.input
         of_others = any(part.scope not in (None, request.scope) for part in before)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from turns.core.contracts import events as e
 from turns.core.contracts.extraction import Signal, SignalKind
 from turns.core.contracts.menus import Description
-from turns.core.contracts.replies import Fact, FactSource, Part
+from turns.core.contracts.replies import Part
 from turns.core.contracts.state import UNKNOWN_SLOT, Request, State
 from turns.core.contracts.statuses import SlotStatus
 from turns.core.engine import state_machine
@@ -15,7 +15,6 @@ from turns.core.engine.invariants import MAX_OPEN_REQUESTS
 from turns.core.engine.merge import fold
 from turns.core.engine.parts import phrase, slot_fact, write_phrase
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.slot_values import show_value
 
 SLOT_SIGNALS = (SignalKind.INFORM, SignalKind.DECLINE, SignalKind.SHORTHAND)
 
@@ -65,7 +64,7 @@ class RequestRouter:
         if len(self.state.requests) >= MAX_OPEN_REQUESTS:
             self.queue_part(phrase(self.playbook, "too_many_requests"))
             return None
-        scope = f"r{self.state.opened + 1}"
+        scope = self.state.next_scope
         self.emit([e.Open(scope=scope, task=task, steps=len(self.playbook.plans[task]), evidence=evidence)])
         self.touched.add(scope)
         for slot, held in self.state.held.items():
@@ -310,14 +309,6 @@ class RequestRouter:
     def _inform(self, scope: str | None, slot: str, value: object, evidence: tuple[str, ...]) -> e.Inform:
         recall = self.playbook.slots[slot].is_recalled
         return e.Inform(scope=scope, slot=slot, value=value, evidence=evidence, recall=recall)
-
-
-def noted(playbook: Playbook, event: e.HoldValue | e.Inform) -> Part:
-    display = show_value(playbook.slots[event.slot], event.value, playbook)
-    value = Fact(
-        key="value", value=event.value, display=display, source=FactSource.EVIDENCE, evidence=event.evidence
-    )
-    return phrase(playbook, "noted", slot_fact(playbook, event.slot), value)
 
 
 def _by_slot(signals: list[Signal]) -> dict[str, list[Signal]]:

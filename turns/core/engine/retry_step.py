@@ -60,7 +60,7 @@ def _successor(state: State, closed: Request, act: RetryStep, evidence: str) -> 
     """A new request with the closed one's values and finished steps, but without its consent."""
     floor = closed.floor
     return Request(
-        scope=f"r{state.opened + 1}",
+        scope=state.next_scope,
         task=closed.task,
         steps=(StepStatus.DONE,) * floor + (StepStatus.PENDING,) * (len(closed.steps) - floor),
         evidence=evidence,

@@ -43,7 +43,7 @@ def is_undone(context: TurnContext, request: Request) -> bool:
     return request.attempt is not None and request.attempt.key in (*state.disproved, *state.repaired)
 
 
-def keeping_shared(position: Position, event: e.Event) -> e.Event:
+def with_shared_values(position: Position, event: e.Event) -> e.Event:
     """A closed request has no lookups, so its completion stores what it shares."""
     if isinstance(event, e.Close) and event.lifecycle is Lifecycle.COMPLETED:
         return event.replace(shared=_shared_by(position))

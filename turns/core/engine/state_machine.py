@@ -83,3 +83,7 @@ def is_halted(request: Request) -> bool:
 
 def is_sent(request: Request) -> bool:
     return request.attempt is not None and request.attempt.started
+
+
+def is_asking(request: Request) -> bool:
+    return request.phase in (Phase.COLLECTING, Phase.CONFIRMING)

@@ -46,7 +46,7 @@ def _can_be_done_once(names: Names, index: int) -> bool:
 
 def _is_twin(names: Names, other: Request, lists: list[str]) -> bool:
     request, slots = names.request, names.playbook.slots
-    if other.task != request.task or int(other.scope[1:]) >= int(request.scope[1:]):
+    if other.task != request.task or other.number >= request.number:
         return False
     if any(each.confirmation or each.attempt or each.call or each.floor for each in (request, other)):
         return False

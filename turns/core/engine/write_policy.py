@@ -54,7 +54,7 @@ def before_write(position: Position, need: AtWrite) -> Move:
     required = approval_rules.review(position, need, look)
     verdict = required.verdict
     if verdict.reason == UNDECIDABLE:
-        move = halt(position, StepError(UNDECIDABLE, next(c.error for c in verdict.conditions if c.error)))
+        move = halt(position, StepError(UNDECIDABLE, verdict.error))
     elif approval_rules.is_covered(approval, required, look):
         move = _create_intent(position, write, look)
     else:

@@ -92,8 +92,7 @@ class ParsedMessage:
 
     @cached_property
     def current_request(self) -> Request | None:
-        asked_of = self.state.request(self.state.asked.scope) if self.state.asked else None
-        request = asked_of or (self.state.requests[-1] if self.state.requests else None)
+        request = self.state.current_request
         return request if request and request.task in self.playbook.tasks else None
 
     def known(self, slot: str) -> Value:

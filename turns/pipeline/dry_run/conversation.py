@@ -83,7 +83,7 @@ class DryRun:
     @property
     def requests(self) -> list[Request]:
         """Open and closed requests, oldest first."""
-        return sorted((*self.memory.closed, *self.state.requests), key=lambda each: int(each.scope[1:]))
+        return sorted((*self.memory.closed, *self.state.requests), key=lambda each: each.number)
 
     @property
     def approvals(self) -> list[Approval]:

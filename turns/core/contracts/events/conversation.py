@@ -4,12 +4,8 @@ from typing import Literal
 
 from turns.core.contracts.base import Record
 from turns.core.contracts.replies import Part
-from turns.core.contracts.state import (
-    Question,
-)
-from turns.core.contracts.statuses import (
-    ControlMode,
-)
+from turns.core.contracts.state import Question
+from turns.core.contracts.statuses import ControlMode
 
 
 class ReceiveMessage(Record):

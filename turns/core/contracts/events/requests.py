@@ -5,19 +5,8 @@ from typing import Literal
 
 from turns.core.contracts.base import Record
 from turns.core.contracts.events.base import RequestEvent
-from turns.core.contracts.state import (
-    ObservationRef,
-    Output,
-    Repair,
-    Request,
-    ResourceState,
-    Shared,
-)
-from turns.core.contracts.statuses import (
-    Lifecycle,
-    Phase,
-    StepStatus,
-)
+from turns.core.contracts.state import ObservationRef, Output, Repair, Request, ResourceState, Shared
+from turns.core.contracts.statuses import Lifecycle, Phase, StepStatus
 
 
 class Open(RequestEvent):

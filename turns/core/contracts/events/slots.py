@@ -5,9 +5,7 @@ from typing import Literal
 from turns.core.contracts.base import Record, Value
 from turns.core.contracts.events.base import RequestEvent, SlotEvent
 from turns.core.contracts.menus import Description, Menu
-from turns.core.contracts.state import (
-    Customer,
-)
+from turns.core.contracts.state import Customer
 
 
 class Inform(SlotEvent):

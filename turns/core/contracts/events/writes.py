@@ -5,18 +5,8 @@ from typing import Literal
 
 from turns.core.contracts.base import Record
 from turns.core.contracts.events.base import RequestEvent
-from turns.core.contracts.state import (
-    Amendment,
-    Approval,
-    Attempt,
-    Confirmation,
-    Settled,
-    Vote,
-)
-from turns.core.contracts.statuses import (
-    ApprovalStatus,
-    AttemptStatus,
-)
+from turns.core.contracts.state import Amendment, Approval, Attempt, Confirmation, Settled, Vote
+from turns.core.contracts.statuses import ApprovalStatus, AttemptStatus
 
 
 class Confirm(RequestEvent):

@@ -78,7 +78,7 @@ def _call_events(context: TurnContext, call: AgentCall, evidence: str) -> InputE
         return InputEvents([e.JoinCall(scope=scope)])
     if refusal := _refusal(context, proposed, values):
         return InputEvents(refusal=refusal)
-    scope = f"r{state.opened + 1}"
+    scope = state.next_scope
     return InputEvents(
         [
             e.Open(scope=scope, task=tool.task, steps=len(playbook.plans[tool.task]), evidence=evidence),

@@ -7,7 +7,9 @@ from turns.core.contracts import events as e
 from turns.core.contracts.agent import CALL_REPLACED, AgentState, CallRef, DoneWrite, LookupRef, ProposedCall
 from turns.core.contracts.replies import Fact, FactSource, Part, Purpose
 from turns.core.contracts.state import Request, State
-from turns.core.contracts.statuses import ControlMode, Lifecycle, Phase
+from turns.core.contracts.statuses import ControlMode, Lifecycle
+from turns.core.engine.merge_request import open_request, with_request
+from turns.core.engine.state_machine import is_asking
 
 MAX_LOOKUPS = 16
 MAX_WRITES = 8
@@ -25,13 +27,11 @@ def apply_agent_event(state: State, event: e.AgentEvent) -> State:
         case e.StartAgent() | e.JoinCall():
             return state.replace(agent=agent)
         case e.OpenCall():
-            return _with_request(state, event.scope, call=event.call)
+            return with_request(state, open_request(state, event.scope).replace(call=event.call))
         case e.BlockCall():
-            call = _request(state, event.scope).call
-            stopped = call and _stopped(call, event)
-            return _with_request(state, event.scope, call=stopped).replace(
-                agent=_with_facts(agent, event.facts)
-            )
+            request = open_request(state, event.scope)
+            stopped = request.replace(call=request.call and _stopped(request.call, event))
+            return with_request(state, stopped).replace(agent=_with_facts(agent, event.facts))
         case e.NotePassages():
             passages = (*agent.passages, *reversed(event.passages))[-MAX_PASSAGES:]
             return state.replace(agent=agent.replace(passages=passages))
@@ -55,7 +55,7 @@ def note_event(state: State, agent: AgentState, event: e.Event) -> AgentState:
     """`state` is the one before the event."""
     match event:
         case e.Close():
-            return _after_close(agent, _request(state, event.scope), event)
+            return _after_close(agent, open_request(state, event.scope), event)
         case e.QueuePart(part=Part(purpose=Purpose.SUCCESS)):
             return _after_success(agent, state.request(event.part.scope), event.part)
         case e.QueuePart(part=Part(purpose=Purpose.REPORT | Purpose.REFUSAL)):
@@ -66,10 +66,6 @@ def note_event(state: State, agent: AgentState, event: e.Event) -> AgentState:
         case e.ChangeControl(mode=ControlMode.ASSISTANT):
             return agent.replace(vetoes=0)
     return agent
-
-
-def is_asking(request: Request) -> bool:
-    return request.phase in (Phase.COLLECTING, Phase.CONFIRMING)
 
 
 def _stopped(call: ProposedCall, event: e.BlockCall) -> ProposedCall:
@@ -117,14 +113,3 @@ def _with_facts(agent: AgentState, facts: Iterable[Fact]) -> AgentState:
     new = [fact for fact in facts if fact.source in _TRUSTED]
     kept = (old for old in agent.facts if all((old.key, old.value) != (n.key, n.value) for n in new))
     return agent.replace(facts=(*kept, *new)[-MAX_FACTS:])
-
-
-def _request(state: State, scope: str) -> Request:
-    if (request := state.request(scope)) is None:
-        raise ValueError(f"an event names request {scope}, which is not open")
-    return request
-
-
-def _with_request(state: State, scope: str, **changes: object) -> State:
-    changed = _request(state, scope).replace(**changes)
-    return state.replace(requests=tuple(changed if each.scope == scope else each for each in state.requests))

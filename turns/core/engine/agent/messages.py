@@ -12,7 +12,6 @@ from turns.core.contracts.state import UNKNOWN_SLOT, Confirmation, Question, Req
 from turns.core.contracts.statuses import ApprovalStatus
 from turns.core.engine import control, state_machine
 from turns.core.engine.agent.calls import is_identity_locked
-from turns.core.engine.agent.merge import is_asking
 from turns.core.engine.identity import needs_proof
 from turns.core.engine.late_replies import DOUBTED, doubted_yeses
 from turns.core.engine.message.draft import MessageDraft
@@ -150,4 +149,4 @@ class AgentMessageHandler:
 
 def reminders(state: State) -> list[e.Event]:
     """Events that have Warrant's open question asked again."""
-    return [e.Remind(scope=request.scope) for request in state.requests if is_asking(request)]
+    return [e.Remind(scope=request.scope) for request in state.requests if state_machine.is_asking(request)]

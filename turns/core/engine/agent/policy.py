@@ -13,6 +13,7 @@ from turns.core.contracts.statuses import ApprovalStatus, Lifecycle, Phase
 from turns.core.engine import needs, state_machine
 from turns.core.engine.agent.arguments import comparable
 from turns.core.engine.agent.ownership import as_not_found
+from turns.core.engine.facts import text_with
 from turns.core.engine.gates import UNDECIDABLE
 from turns.core.engine.moves import Move
 from turns.core.engine.parts import phrase, request_part, task_fact
@@ -23,7 +24,6 @@ from turns.core.engine.steps.position import Position
 from turns.core.picks.menus import MAX_LISTED
 from turns.core.playbook.agent_tools import agent_tool, names_read
 from turns.core.playbook.expressions import ExpressionError
-from turns.core.playbook.placeholders import PLACEHOLDER
 from turns.core.playbook.steps import Gate, Lookup
 from turns.core.reasons.agents import AgentReason
 
@@ -98,7 +98,7 @@ def _replace_earlier(position: Position, call: ProposedCall, resource: str) -> I
     """An open call of the same tool on the same resource lapses, with its confirmation and approval."""
     context, scope = position.names.context, position.request.scope
     for other in context.state.requests:
-        if not (other.call and other.call.tool == call.tool and int(other.scope[1:]) < int(scope[1:])):
+        if not (other.call and other.call.tool == call.tool and other.number < position.request.number):
             continue
         need = locate(context, other).need
         if isinstance(need, needs.NeedsConfirmation | needs.AtWrite) and need.write.resource == resource:
@@ -145,7 +145,10 @@ def _refuse(
     parts = [notice, *_other_blockers(position, notice)]
     blocked = e.BlockCall(
         scope=position.request.scope,
-        reasons=tuple(CallReason(code=hidden_code or part.reason, text=_text_of(part)) for part in parts),
+        reasons=tuple(
+            CallReason(code=hidden_code or part.reason, text=text_with(part.phrasings[0], part.facts))
+            for part in parts
+        ),
         failed=isinstance(position.need, needs.NotFound) and position.index == call.step,
         facts=tuple(fact for part in parts for fact in part.facts),
         not_found_at=position.index if hidden_code else None,
@@ -174,11 +177,6 @@ def _other_blockers(position: Position, notice: Part) -> Iterator[Part]:
                 yield request_part(position.names, Purpose.REFUSAL, result.code, condition.say)
         if not customer.isdisjoint(names_read(playbook, [condition.require])):
             return
-
-
-def _text_of(part: Part) -> str:
-    shown = {fact.key: fact.display for fact in part.facts}
-    return PLACEHOLDER.sub(lambda match: shown[match[1]], part.phrasings[0])
 
 
 def _block(position: Position, code: str, why: str, failed: bool = False) -> Move:

@@ -62,7 +62,7 @@ def report_call(request: Request, state: State, observations: Mapping[str, Obser
         case AttemptStatus.FAILURE:
             why = (observation and observation.error) or AgentReason.FAILED()
             return CallReport(call.id, CallStatus.FAILED, (CallReason(code="WRITE_FAILED", text=why),))
-    status, code, why = _standing(request, state)
+    status, code, why = _without_outcome(request, state)
     return CallReport(call.id, status, (CallReason(code=code, text=why),))
 
 
@@ -77,7 +77,7 @@ def _outcome(request: Request, call: ProposedCall, state: State) -> AttemptStatu
     return AttemptStatus.SUCCESS if is_done else None
 
 
-def _standing(request: Request, state: State) -> tuple[CallStatus, str, str]:
+def _without_outcome(request: Request, state: State) -> tuple[CallStatus, str, str]:
     stop = request.stop.reason if request.stop else ""
     if stop == CALL_REPLACED:
         return CallStatus.WITHDRAWN, stop, AgentReason.REPLACED()

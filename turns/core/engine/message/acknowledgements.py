@@ -2,20 +2,20 @@
 
 from turns.core.contracts import events as e
 from turns.core.contracts.extraction import SignalKind
+from turns.core.contracts.replies import FactSource
 from turns.core.contracts.state import Request
 from turns.core.contracts.statuses import ApprovalStatus, Phase
 from turns.core.engine import offers, state_machine
 from turns.core.engine.articles import NOT_FOUND
 from turns.core.engine.message.draft import MessageDraft
-from turns.core.engine.parts import phrase
-from turns.core.engine.request_router import noted
+from turns.core.engine.parts import phrase, slot_fact, value_fact
 
 
 def acknowledge(message: MessageDraft) -> None:
     """Make sure that every message gets a reply, even one that made no progress."""
     router, asked = message.router, message.before.asked
     requests = router.state.requests
-    asking = any(request.phase in (Phase.COLLECTING, Phase.CONFIRMING) for request in requests)
+    asking = any(map(state_machine.is_asking, requests))
     _note_unused_values(message, asking)
     if message.find(SignalKind.PROGRESS):
         router.emit(e.Remind(scope=request.scope) for request in requests)
@@ -40,13 +40,14 @@ def acknowledge(message: MessageDraft) -> None:
 
 
 def _note_unused_values(message: MessageDraft, asking: bool) -> None:
-    router = message.router
+    router, playbook = message.router, message.playbook
     for event in list(router.events):
         unclaimed = isinstance(event, e.HoldValue) and event.slot in router.state.held
         if isinstance(event, e.HoldValue | e.Inform) and (
             unclaimed or (not asking and event.type == "inform" and not router.touched)
         ):
-            router.queue_part(noted(message.playbook, event))
+            value = value_fact(playbook, event.slot, event.value, FactSource.EVIDENCE, event.evidence)
+            router.queue_part(phrase(playbook, "noted", slot_fact(playbook, event.slot), value))
 
 
 def _answer_without_signals(message: MessageDraft, asking: bool) -> None:

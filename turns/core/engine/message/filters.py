@@ -5,7 +5,6 @@ from turns.core.contracts.inputs import CustomerMessage
 from turns.core.engine import offers
 from turns.core.engine.message.draft import MessageDraft
 from turns.core.engine.parts import phrase
-from turns.core.engine.reply import PERSON
 from turns.core.engine.request_router import SLOT_SIGNALS
 
 
@@ -86,7 +85,7 @@ def accept_offer(message: MessageDraft) -> None:
     asked = message.before.asked
     if asked is None or asked.kind != "offer" or asked.since > message.seen:
         return
-    if asked.subject != PERSON:
+    if asked.subject != offers.PERSON:
         message.signals = offers.accepted(message.playbook, asked, message.signals)
     else:
         message.signals = tuple(

@@ -5,26 +5,16 @@ from turns.core.contracts.replies import Purpose
 from turns.core.contracts.state import Argument, Write
 from turns.core.engine.arguments import arguments_for
 from turns.core.engine.choices import yes_and_no
-from turns.core.engine.facts import snapshot
+from turns.core.engine.facts import snapshot, text_with
 from turns.core.engine.gates import UNDECIDABLE, evaluate_gate
 from turns.core.engine.names import Names
-from turns.core.engine.needs import (
-    Blocked,
-    Need,
-    NeedsConfirmation,
-    NeedsResourceState,
-    StepError,
-)
+from turns.core.engine.needs import Blocked, Need, NeedsConfirmation, NeedsResourceState, StepError
 from turns.core.engine.parts import request_part
 from turns.core.engine.steps.position import Position, applies
 from turns.core.playbook.built_in_names import EARLIER_WRITES
 from turns.core.playbook.expressions import ExpressionError, compile_expression
 from turns.core.playbook.placeholders import PLACEHOLDER
-from turns.core.playbook.steps import (
-    Change,
-    Confirm,
-    Gate,
-)
+from turns.core.playbook.steps import Change, Confirm, Gate
 from turns.core.reasons.lint import LintReason
 
 
@@ -36,7 +26,7 @@ def pass_gate(position: Position, step: Gate) -> Need | None:
     if verdict.verdict == "PASS":
         return None
     if verdict.reason == UNDECIDABLE:
-        return StepError(UNDECIDABLE, next(result.error for result in verdict.conditions if result.error))
+        return StepError(UNDECIDABLE, verdict.error)
     return Blocked(verdict.reason, step.gate[verdict.reason])
 
 
@@ -83,7 +73,6 @@ def write_for(names: Names, index: int, step: Change) -> Write:
     playbook = names.playbook
     arguments = arguments_for(names, step.write, step)
     facts = snapshot(names, step.what)
-    shown = {fact.key: fact.display for fact in facts}
     roots = {root for known in arguments.values() for root in known.roots}
     return Write(
         step=index,
@@ -92,7 +81,7 @@ def write_for(names: Names, index: int, step: Change) -> Write:
             name: Argument(value=known.value, evidence=known.evidence) for name, known in arguments.items()
         },
         resource=resource_of(names, step),
-        what=PLACEHOLDER.sub(lambda match: shown[match[1]], step.what),
+        what=text_with(step.what, facts),
         facts=facts,
         amount=names.evaluate(step.amount, "money").value if step.amount else None,
         uses=tuple(

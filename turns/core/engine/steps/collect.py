@@ -8,11 +8,7 @@ from turns.core.contracts.replies import Purpose
 from turns.core.contracts.statuses import SlotStatus
 from turns.core.engine.choices import choices_for
 from turns.core.engine.names import Names
-from turns.core.engine.needs import (
-    Declined,
-    Need,
-    NeedsValue,
-)
+from turns.core.engine.needs import Declined, Need, NeedsValue
 from turns.core.engine.parts import request_part
 from turns.core.engine.picker import Picker
 from turns.core.engine.steps.position import Position
@@ -21,9 +17,7 @@ from turns.core.engine.unasked_values import known_address
 from turns.core.playbook.built_in_names import EACH
 from turns.core.playbook.records import Entry, first_gap, is_complete
 from turns.core.playbook.slot_values import show_value
-from turns.core.playbook.steps import (
-    Collect,
-)
+from turns.core.playbook.steps import Collect
 
 
 def collect(position: Position, step: Collect) -> Need | None:

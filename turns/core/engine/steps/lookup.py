@@ -8,18 +8,12 @@ from turns.core.contracts.state import Customer, ObservationRef, entry_key
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.engine.arguments import arguments_for
 from turns.core.engine.names import ResolvedValue
-from turns.core.engine.needs import (
-    Need,
-    NeedsLookup,
-    NotFound,
-)
+from turns.core.engine.needs import Need, NeedsLookup, NotFound
 from turns.core.engine.picker import Bookkeeping
 from turns.core.engine.steps.position import Position
 from turns.core.playbook.built_in_names import EACH
 from turns.core.playbook.expressions import ExpressionError
-from turns.core.playbook.steps import (
-    Lookup,
-)
+from turns.core.playbook.steps import Lookup
 from turns.core.reasons.stops import StopReason
 
 MAX_LOOKUPS = 20  # of one step with `for_each`

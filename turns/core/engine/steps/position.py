@@ -5,13 +5,8 @@ from dataclasses import dataclass, field
 from turns.core.contracts.actions import GateVerdict
 from turns.core.contracts.state import Request
 from turns.core.engine.names import Names
-from turns.core.engine.needs import (
-    Finished,
-    Need,
-)
-from turns.core.playbook.steps import (
-    Step,
-)
+from turns.core.engine.needs import Finished, Need
+from turns.core.playbook.steps import Step
 
 
 @dataclass
