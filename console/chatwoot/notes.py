@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Mapping
 
-from django.conf import settings
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -12,6 +11,7 @@ from approvals.badges import APPROVAL, ATTEMPT
 from approvals.display import consequence_of, shown
 from console.conversations.badges import request_badge
 from console.conversations.labels import customer_of, task_label
+from console.site.origin import link_for
 from traces.descriptions import describe_reason
 from turns.channels.chatwoot.inbound import OTHER_WRITER, UNREADABLE
 from turns.core.contracts.state import SlotState, State
@@ -45,8 +45,7 @@ def compose_note(delivery: Delivery, destination: Destination) -> str:
                 lines = [_("Approval requested: %(what)s") % {"what": what}, translate_reason(approval.why)]
             else:
                 lines = [_labelled(APPROVAL[ApprovalStatus(details["status"])].word, what)]
-    link = f"{settings.WARRANT_PUBLIC_URL or destination.origin}{page}"
-    return "\n".join(lines) + f"\n\n{link}"
+    return "\n".join([*lines, "", link_for(destination, page)])
 
 
 def _why(reason: str) -> str:

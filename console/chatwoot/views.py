@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +9,7 @@ from django.views.decorators.http import require_http_methods
 from console.accounts.views import admins_only
 from console.chatwoot.forms import InboxForm, NewInboxForm
 from console.destinations.views import audit_change
+from console.site.origin import origin_of
 from turns.channels.delivery import health
 from turns.core.reasons.audit import AuditReason
 from turns.pipeline.ports import site_ports
@@ -21,7 +21,7 @@ from turns.store.models import ChatwootInbox, DestinationHealth
 @require_http_methods(["GET", "HEAD", "POST"])
 def inboxes(request: HttpRequest) -> HttpResponse:
     form = NewInboxForm(request.POST if request.method == "POST" else None)
-    origin = settings.WARRANT_PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+    origin = origin_of(request)
     if form.is_valid():
         added = form.save(origin, site_ports().now()).destination
         audit_change(request, added, AuditReason.DESTINATION_ADDED(channel=added.channel))

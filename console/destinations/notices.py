@@ -3,13 +3,13 @@
 from datetime import datetime
 from math import ceil
 
-from django.conf import settings
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from approvals import queue
+from console.site.origin import link_for
 from turns.channels.delivery.payloads import NoLongerNeeded
 from turns.channels.interface import OutboundMessage
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
@@ -48,7 +48,7 @@ def sample_notice(destination: Destination) -> OutboundMessage:
 
 
 def _message(id: str, destination: Destination, title: str, sentence: str, path: str) -> OutboundMessage:
-    link = f"{settings.WARRANT_PUBLIC_URL or destination.origin}{path}"
+    link = link_for(destination, path)
     return OutboundMessage(id, destination.address, f"{sentence}\n{link}", f"[Warrant] {title}")
 
 

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from console.accounts.views import admins_only
 from console.destinations.forms import DestinationForm, label_of
 from console.destinations.notices import sample_notice
+from console.site.origin import origin_of
 from turns.channels.chatwoot.open_work import count_awaiting_outcome
 from turns.channels.delivery import health
 from turns.channels.delivery.removal import remove_destination
@@ -46,7 +47,7 @@ def destinations(request: HttpRequest) -> HttpResponse:
     form = DestinationForm(request.POST if request.method == "POST" else None)
     shown = find_destination(request.session.pop(_SHOW_SECRET, ""))
     if form.is_valid():
-        added = form.save(request.build_absolute_uri("/").rstrip("/"), site_ports().now())
+        added = form.save(origin_of(request), site_ports().now())
         audit_change(request, added, AuditReason.DESTINATION_ADDED(channel=added.channel))
         if not added.secret:
             messages.success(request, _("Added %(name)s.") % {"name": added.name})

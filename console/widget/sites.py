@@ -2,7 +2,6 @@
 
 from copy import copy
 
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -11,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from console.accounts.views import admins_only
+from console.site.origin import origin_of
 from console.widget.forms import NewSiteForm, SiteForm
 from console.widget.models import Site, new_salt, new_secret
 from turns.core.reasons.audit import AuditReason
@@ -57,7 +57,7 @@ def site(request: HttpRequest, id: str) -> HttpResponse:
         "form": form,
         "secret": site.secret if request.session.pop(_SHOW_SECRET, None) == site.id else None,
         "overlap_end": site.overlap_end(site_ports().now()),
-        "warrant": settings.WARRANT_PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"),
+        "warrant": origin_of(request),
         "identity_slots": playbook_of(active_id(site.playbook)).identity,
     }
     return render(request, "widget/site.html", context, status=400 if form.errors else 200)

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from turns.store.models import Delivery, DestinationPace
 
 
-def take_turn(delivery: Delivery, interval: timedelta, now: datetime) -> timedelta | None:
+def reserve_send(delivery: Delivery, interval: timedelta, now: datetime) -> timedelta | None:
     """None if it may be sent now, which starts the next interval. Otherwise how long it should wait."""
     if not interval:
         return None

@@ -100,7 +100,7 @@ def _prepare(delivery: Delivery, compose: Composer, now: datetime) -> _Attempt |
         if now - delivery.due_at < RETRY_PERIOD:
             return max(failing.resting_until - now, health.retry_delay(now - delivery.due_at))
         _give_up(delivery, failing.answer)
-    elif wait := pace.take_turn(delivery, CHANNELS[destination.channel].interval, now):
+    elif wait := pace.reserve_send(delivery, CHANNELS[destination.channel].interval, now):
         return wait
     else:
         delivery.status, delivery.tries = Status.SENDING, delivery.tries + 1
