@@ -77,14 +77,17 @@ def _named_by(message: MessageDraft, withdrawal: Signal) -> list[Signal]:
     """The values in its clause, up to a new request, correction or statement, and ids said beside it."""
     slots, clause, at = message.playbook.slots, message.clause_of(withdrawal), message.span_of(withdrawal)
     others = [s for s in message.signals if s.kind in (SignalKind.START, SignalKind.AMEND)]
-    rivals = [message.span_of(each)[0] for each in others if message.clause_of(each) == clause]
+    beside = [each for each in others if message.clause_of(each) == clause]
+    # The withdrawal that "move B123 instead" implies is quoted with that request's words.
+    is_a_request = any(s.kind is SignalKind.START and message.span_of(s)[0] < at[1] for s in beside)
+    later = [message.span_of(each)[0] for each in beside]
     if withdrawal.subject is None:
-        rivals += [each.start() for each in _STATEMENT.finditer(fold(message.text), at[1], clause.span[1])]
+        later += [each.start() for each in _STATEMENT.finditer(fold(message.text), at[1], clause.span[1])]
     named = []
     for value in (each for each in message.signals if each.kind is SignalKind.INFORM):
         is_id, start = message.router.is_record_id(value), message.span_of(value)[0]
         if message.clause_of(value) == clause:
-            is_its_own = all(max(start, at[1]) <= each for each in rivals)
+            is_its_own = not is_a_request and all(start <= each for each in later)
             named += [value] if is_its_own and (is_id or slots[value.subject or ""].type == "money") else []
         elif is_id and not others and _is_alone_in_its_clause(message, value):
             named.append(value)
