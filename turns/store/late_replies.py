@@ -34,6 +34,13 @@ def note_answered(delivery: Delivery, number: int, conversation: Conversation) -
             delivery.late_tries[str(number)] = conversation.worked
 
 
+def note_arrived(conversation: Conversation, delivery_id: str, number: int) -> None:
+    """The receiver says by other means that it has this try, which therefore cannot arrive later."""
+    for delivery in Delivery.objects.filter(conversation=conversation, id=delivery_id).exclude(late_tries={}):
+        note_answered(delivery, number, conversation)
+        delivery.save(update_fields=["late_tries"])
+
+
 def count_late_replies(conversation: Conversation) -> int:
     """How many other messages can have arrived after the open question, if a yes to it gives consent."""
     asked = conversation.state.asked
@@ -52,9 +59,11 @@ def count_late_replies(conversation: Conversation) -> int:
 
 
 def _remove(delivery: Delivery, number: int) -> bool:
-    was_noted = str(number) in delivery.late_tries
-    delivery.late_tries.pop(str(number), None)
-    return was_noted
+    """False unless the try could still arrive, so that only the first report of its end counts."""
+    is_open = delivery.late_tries.get(str(number), 0) is None
+    if is_open:
+        del delivery.late_tries[str(number)]
+    return is_open
 
 
 def _is_overtaken(delivery: Delivery, conversation: Conversation) -> bool:

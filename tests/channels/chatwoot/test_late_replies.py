@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.channels.chatwoot.stand_in import HANG_UP
 from tests.pipeline.steps import job, refunded
 from tests.world import ADA, SAM
 from turns.channels.chatwoot import transport
@@ -29,7 +30,7 @@ def delayed(desk, monkeypatch):
 
 def assert_confirmed_only_after_asking_again(desk):
     assert "Shall I refund $40.00" in desk.replies[-1]
-    assert "Shall I refund $90.00" in desk.say("yes")
+    assert "out of order, so I need to ask again. Shall I refund $90.00" in desk.say("yes")
     assert refunded(desk.world) == []
     desk.say("yes")
     assert refunded(desk.world) == [90]
@@ -118,3 +119,42 @@ def test_a_late_copy_of_the_same_summary_takes_no_second_yes(desk, world, delaye
     desk.say("hello", "yes")
 
     assert refunded(world) == [40]
+
+
+def test_a_reply_that_chatwoot_has_reported_is_not_late_for_later_summaries(desk, world, delayed):
+    arrive = delayed(REFUND)
+    desk.say(CHANGE)
+    arrive()
+    assert_confirmed_only_after_asking_again(desk)
+
+    desk.say("Refund $5 on order W1000003", "yes")
+    assert refunded(world) == [90, 5]
+
+
+def test_a_reply_that_was_stored_without_an_answer_takes_no_second_yes(desk, world):
+    desk.faults.append(HANG_UP)
+    desk.say(REFUND)
+    world.wait(minutes=1)
+    desk.say(CHANGE, "yes")
+
+    assert refunded(world) == [90]
+
+
+def test_the_report_of_a_resend_says_nothing_of_the_first_try(desk, world, delayed):
+    arrive = delayed(REFUND)
+    assert resend(Delivery.objects.get(), SAM, world.time)
+    desk.settle()
+    desk.say(CHANGE)
+    arrive()
+
+    assert_confirmed_only_after_asking_again(desk)
+
+
+def test_a_customer_cannot_report_a_reply_as_arrived(desk, world, delayed):
+    delayed(REFUND)
+    report = {"warrant_try": {"delivery": Delivery.objects.get().id, "number": 1}}
+    desk.customer_writes(CHANGE, content_attributes=report)
+    desk.settle()
+    desk.say("yes")
+
+    assert refunded(world) == []

@@ -11,6 +11,8 @@ from turns.core.contracts.attachments import MAX_ATTACHMENTS, MAX_NAME, Attachme
 
 Id = Annotated[int, Field(ge=0, lt=2**63)]
 
+SENT_AS = "warrant_try"  # a content attribute of each reply, which Chatwoot sends back
+
 
 class Account(BaseModel):
     id: Id
@@ -70,6 +72,14 @@ class RemoteMessage(BaseModel):
         match self.content_attributes:
             case {"submitted_values": [{"value": str(value)}]} if self.is_reply_by("agent_bot"):
                 return value if value.isprintable() else None
+        return None
+
+    @property
+    def sent_as(self) -> tuple[str, int] | None:
+        """The delivery and the try, if this is one of Warrant's own replies."""
+        match (self.content_attributes or {}).get(SENT_AS):
+            case {"delivery": str(delivery), "number": int(number)} if self.is_reply_by("agent_bot"):
+                return (delivery, number) if delivery.isprintable() else None
         return None
 
     @property

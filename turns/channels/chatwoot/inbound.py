@@ -28,6 +28,7 @@ from turns.pipeline.submit import MAX_TEXT, BadTextError, check_text, submit, wa
 from turns.store.choices import UnknownChoiceError
 from turns.store.help_desk import OPERATOR_ID, status_disagrees, status_item
 from turns.store.inputs import start_conversation
+from turns.store.late_replies import note_arrived
 from turns.store.locks import load_conversation, locked
 from turns.store.models import (
     ChatwootConversation,
@@ -52,6 +53,9 @@ NOTICEABLE_DELAY = timedelta(seconds=2)
 
 
 def message_created(inbox: ChatwootInbox, message: RemoteMessage, delay: timedelta) -> None:
+    if message.sent_as and (link := _find(inbox, message.conversation)):
+        with locked(link.conversation_id) as conversation:
+            note_arrived(conversation, *message.sent_as)
     is_customers = message.message_type == "incoming"
     if message.private or not (is_customers or message.is_reply_by("user")):
         return

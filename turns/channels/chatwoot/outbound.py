@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from datetime import datetime
 
+from turns.channels.chatwoot.events import SENT_AS
 from turns.channels.delivery.payloads import NoLongerNeeded
 from turns.channels.interface import OutboundMessage
 from turns.core.contracts.articles import with_links
@@ -31,7 +32,7 @@ def compose(
     link = ChatwootConversation.objects.get(conversation_id=delivery.conversation_id)
     route = "messages"
     if delivery.topic == Topic.MESSAGE:
-        body = _reply(Message.objects.get(id=delivery.subject), link.has_buttons)
+        body = _reply(delivery, link.has_buttons)
     elif delivery.topic in STATUS_TOPICS:
         to_person = delivery.topic == Topic.HANDED_OVER
         if to_person != (delivery.conversation.control == ControlMode.PERSON):
@@ -51,18 +52,16 @@ def _note_request(link: ChatwootConversation, status: str) -> None:
     link.save(update_fields=["requested_status"])
 
 
-def _reply(message: Message, has_buttons: bool) -> dict[str, Value]:
-    if not (has_buttons and message.choices):
-        return {"content": _literal(with_links(message.text, message.sources)), "private": False}
-    text = without_listed_choices(message.text, message.choices)
-    return {
-        "content": _literal(with_links(text, message.sources)),
-        "private": False,
-        "content_type": "input_select",
-        "content_attributes": {
-            "items": [{"title": each.label, "value": each.id} for each in message.choices]
-        },
-    }
+def _reply(delivery: Delivery, has_buttons: bool) -> dict[str, Value]:
+    message = Message.objects.get(id=delivery.subject)
+    attributes: dict[str, Value] = {SENT_AS: {"delivery": delivery.id, "number": delivery.tries + 1}}
+    body: dict[str, Value] = {"private": False, "content_attributes": attributes}
+    text = message.text
+    if has_buttons and message.choices:
+        text = without_listed_choices(text, message.choices)
+        body["content_type"] = "input_select"
+        attributes["items"] = [{"title": each.label, "value": each.id} for each in message.choices]
+    return body | {"content": _literal(with_links(text, message.sources))}
 
 
 def _literal(text: str) -> str:

@@ -14,7 +14,7 @@ from turns.core.engine.descriptions import with_descriptions
 from turns.core.engine.late_replies import DOUBTED
 from turns.core.engine.message import acknowledgements, clarifications, consent, filters, questions
 from turns.core.engine.message.approver_answers import leave_answer_to_approver
-from turns.core.engine.message.draft import MessageDraft
+from turns.core.engine.message.draft import MAX_MISSES, MessageDraft
 from turns.core.engine.message.ended_requests import answer_about_ended
 from turns.core.engine.message.further_requests import open_or_explain, with_repeats_joined
 from turns.core.engine.message.withdrawals import withdraw
@@ -23,8 +23,6 @@ from turns.core.engine.one_time_codes import events_for_code
 from turns.core.engine.parts import phrase
 from turns.core.reasons.inputs import InputReason
 from turns.core.values.email_text import is_automatic_reply, own_words
-
-MAX_MISSES = 3
 
 
 def events_for_message(
@@ -45,6 +43,7 @@ def events_for_message(
     draft = MessageDraft(context, understanding, message)
     draft.from_articles = answer.parts if answer else ()
     draft.router.emit(code.events)
+    consent.read_bare_grant_as_yes(draft)
     if message.choice is not None and chosen(context.state.asked, message) is None:
         consent.doubt_after_old_no(draft, message.choice, message.text)
         _refuse_old_choice(draft, silently=message.answered)
@@ -154,4 +153,6 @@ def _reason_to_hand_over(message: MessageDraft, misses: int) -> tuple[str, str |
         map(state_machine.is_sent, message.router.state.requests)
     ):
         return "CHANGED_AFTER_WRITE", None
-    return ("NOT_UNDERSTOOD", None) if misses >= MAX_MISSES else None
+    if misses < MAX_MISSES:
+        return None
+    return DOUBTED.code if message.refusal is DOUBTED else "NOT_UNDERSTOOD", None

@@ -43,6 +43,7 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "not_an_option": (Purpose.ACKNOWLEDGE, ()),
     "none_available": (Purpose.ACKNOWLEDGE, ()),
     "attachment_received": (Purpose.ACKNOWLEDGE, ()),
+    "late_reply": (Purpose.ACKNOWLEDGE, ()),
     "choice_expired": (Purpose.ACKNOWLEDGE, ()),
     **dict.fromkeys(CHOICE_LABELS, (Purpose.ACKNOWLEDGE, ())),
     "article_quoted": (Purpose.ANSWER, ("title", "passage")),

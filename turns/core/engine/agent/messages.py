@@ -14,7 +14,8 @@ from turns.core.engine import control, state_machine
 from turns.core.engine.agent.calls import is_identity_locked
 from turns.core.engine.identity import needs_proof
 from turns.core.engine.late_replies import DOUBTED, doubted_yeses
-from turns.core.engine.message.draft import MessageDraft
+from turns.core.engine.message.consent import doubt_yes
+from turns.core.engine.message.draft import MAX_MISSES, MessageDraft
 from turns.core.engine.message.withdrawals import close_withdrawn, withdrawals_in
 from turns.core.reasons.inputs import InputReason
 
@@ -46,8 +47,9 @@ class AgentMessageHandler:
         self.router.emit(self._identity())
         self.hold_confirmed_writes()
         doubted = doubted_yeses(self.before, self.message) if self.draft.refusal is DOUBTED else 0
-        self.router.emit([e.ReceiveMessage(input=self.input, doubted=doubted)])
-        if reason := self._reason_to_hand_over():
+        misses = self.before.misses + 1 if self.draft.refusal else 0
+        self.router.emit([e.ReceiveMessage(input=self.input, misses=misses, doubted=doubted)])
+        if reason := self._reason_to_hand_over(misses):
             self.router.emit(control.hand_over(self.router.state, self.playbook, *reason))
 
     def hold_confirmed_writes(self) -> None:
@@ -85,7 +87,7 @@ class AgentMessageHandler:
         elif yes and asked.kind == "confirm" and self._changes_something(request):
             return
         elif yes and doubted_yeses(self.before, self.message):
-            self.draft.refusal = DOUBTED
+            doubt_yes(self.draft, request.scope)
             router.emit([e.Remind(scope=request.scope)])
         elif asked.kind == "permission":
             router.emit([e.Permit(permission=asked.subject, granted=answer is yes, evidence=answer.evidence)])
@@ -140,9 +142,11 @@ class AgentMessageHandler:
             if is_open and len(said) == 1 and said[0].value != state.slots.get(name, UNKNOWN_SLOT).value:
                 yield e.Inform(slot=name, value=said[0].value, evidence=(said[0].evidence,))
 
-    def _reason_to_hand_over(self) -> tuple[str, str | None] | None:
+    def _reason_to_hand_over(self, misses: int) -> tuple[str, str | None] | None:
         if person := self.draft.find(SignalKind.PERSON):
             return "PERSON_REQUESTED", person.evidence
+        if self.draft.refusal and misses >= MAX_MISSES:
+            return self.draft.refusal.code, None
         changed = {event.permission for event in self.router.events if isinstance(event, e.Permit)}
         return ("CHANGED_AFTER_WRITE", None) if changed & set(self.before.written) else None
 

@@ -12,6 +12,28 @@ from turns.core.engine.message.draft import MessageDraft
 from turns.core.engine.parts import phrase
 from turns.core.engine.request_router import SLOT_SIGNALS
 from turns.core.reasons.inputs import InputReason
+from turns.core.values.text import fold
+
+
+def read_bare_grant_as_yes(message: MessageDraft) -> None:
+    """Readers take a yes to a permission's question as a grant, but it too may answer something else."""
+    asked = message.before.asked
+    if (
+        asked is None
+        or asked.kind != "permission"
+        or (asked.since <= message.seen and not message.doubted_yeses)
+    ):
+        return
+    if any(
+        fold(word) in fold(message.text) for word in message.playbook.permissions[asked.subject or ""].words
+    ):
+        return
+    message.signals = tuple(
+        signal.replace(kind=SignalKind.AFFIRM, subject=None)
+        if (signal.kind, signal.subject) == (SignalKind.GRANT, asked.subject)
+        else signal
+        for signal in message.signals
+    )
 
 
 def answer_question(message: MessageDraft) -> None:
@@ -28,7 +50,7 @@ def answer_question(message: MessageDraft) -> None:
     elif asked.kind == "confirm" and yes and _has_unclear_value(message):
         return  # it may be agreeing to something else
     elif asked.kind in ("confirm", "permission") and yes and message.doubted_yeses:
-        message.refusal = DOUBTED
+        doubt_yes(message, asked.scope)
     elif asked.kind == "permission" and answer.kind is not SignalKind.WITHDRAW:
         router.emit([e.Permit(permission=asked.subject, granted=answer is yes, evidence=answer.evidence)])
     elif asked.kind == "confirm" and yes:
@@ -40,6 +62,12 @@ def answer_question(message: MessageDraft) -> None:
             router.queue_part(
                 phrase(message.playbook, "denied", scope=asked.scope, evidence=(answer.evidence,))
             )
+
+
+def doubt_yes(message: MessageDraft, scope: str) -> None:
+    """It may answer a late reply. Say so, since the question is asked again."""
+    message.refusal = DOUBTED
+    message.router.queue_part(phrase(message.playbook, "late_reply", scope=scope))
 
 
 def _has_unclear_value(message: MessageDraft) -> bool:

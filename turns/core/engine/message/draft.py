@@ -14,6 +14,8 @@ from turns.core.values.email_text import own_words
 from turns.core.values.hesitation import is_hesitant
 from turns.core.values.reports import Clause, clause_at, clauses_of
 
+MAX_MISSES = 3  # messages in a row without progress, after which a person takes over
+
 
 class MessageDraft:
     def __init__(self, context: TurnContext, understanding: Understanding, message: CustomerMessage) -> None:

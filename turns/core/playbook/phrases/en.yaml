@@ -28,6 +28,7 @@ too_many_requests: Let's finish what is already open before we start something n
 several_fit: I want to be sure which you mean.
 not_an_option: Sorry, I can't match all of that to the options.
 none_available: Sorry, I can't find an available option that matches all of that.
+late_reply: Sorry, my messages may have reached you out of order, so I need to ask again.
 choice_expired: Sorry, that choice belongs to an earlier question.
 attachment_received: Thanks. I can't open attachments, but our staff can.
 choice_yes: "Yes"

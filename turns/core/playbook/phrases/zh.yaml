@@ -28,6 +28,7 @@ too_many_requests: 我们先把手头的事情办完，再开始新的。
 several_fit: 抱歉，我还不能确定您指的是哪一个。
 not_an_option: 抱歉，您说的和可选的对不上。
 none_available: 抱歉，可选的里面没有完全符合的。
+late_reply: 抱歉，我的消息顺序可能有误，需要再问您一次。
 choice_expired: 抱歉，这个选项属于之前的问题。
 attachment_received: 谢谢。我无法打开附件，但工作人员可以查看。
 choice_yes: 是
