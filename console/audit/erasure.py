@@ -7,13 +7,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods, require_POST
 
+from approvals.holds import details_of
 from approvals.htmx import is_htmx
 from console.conversations.labels import customer_of
 from console.conversations.panel import Panel
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
-from turns.privacy.customer_search import Match, Search, begin_search, matches_of, search_step
-from turns.privacy.erasure import cancel_erasure, erase
+from turns.privacy.customer_search import Match, Search, begin_search, lost_writes_of, matches_of, search_step
+from turns.privacy.erasure import cancel_erasure, erase_even_if_lost
+from turns.store.lost_writes import with_values
 from turns.store.models import Conversation, Message
 from turns.store.playbooks import playbook_of
 
@@ -30,13 +32,16 @@ def erase_customer(request: HttpRequest, id: str) -> HttpResponse:
         return _page(request, conversation, search_step(conversation, search))
     ticked = request.POST.getlist("conversation")
     # Erase only what the page listed, not conversations that started after it was shown.
-    chosen = [
-        each.conversation.id for each in matches_of(conversation, search) if each.conversation.id in ticked
-    ]
+    matches = matches_of(conversation, search)
+    listed = [each.conversation.id for each in matches]
+    listed += [hold.conversation_id for hold in lost_writes_of(matches)]
+    chosen = [each for each in dict.fromkeys(listed) if each in ticked]
     if not chosen:
         messages.error(request, _("Tick at least one conversation."))
         return _page(request, conversation, search, status=400)
-    erased = sum(erase(each, operator_of(request.user), site_ports().now()) for each in chosen)
+    by, now = operator_of(request.user), site_ports().now()
+    gone = [each for each in chosen if erase_even_if_lost(each, by, now)]
+    erased = sum(not with_values().filter(conversation_id=each).exists() for each in gone)
     if erased:
         messages.success(
             request, ngettext("Erased %d conversation.", "Erased %d conversations.", erased) % erased
@@ -66,11 +71,13 @@ def _signer(conversation: Conversation) -> signing.Signer:
 def _page(
     request: HttpRequest, conversation: Conversation, search: Search, status: int = 200
 ) -> HttpResponse:
+    matches = matches_of(conversation, search) if search.is_finished else []
     context = {
         "conversation": conversation,
         "search": search,
         "signed_search": _signer(conversation).sign_object(search.model_dump(mode="json")),
-        "rows": [_row(each) for each in matches_of(conversation, search)] if search.is_finished else [],
+        "rows": [_row(each) for each in matches],
+        "lost_writes": details_of(lost_writes_of(matches)),
     }
     if is_htmx(request):
         return render(request, "audit/erase_form.html", context, status=status)

@@ -60,6 +60,8 @@ class Migration(migrations.Migration):
                 ("amount", models.TextField(blank=True)),
                 ("arguments", models.CharField(blank=True, max_length=32)),
                 ("description", models.TextField(blank=True)),
+                ("customer", models.CharField(blank=True, max_length=32)),
+                ("account", models.CharField(blank=True, max_length=32)),
                 ("is_keyed", models.BooleanField(default=False)),
                 ("conversation_id", models.CharField(max_length=32)),
                 ("created_at", models.DateTimeField()),

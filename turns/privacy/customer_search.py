@@ -13,7 +13,8 @@ from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
 from turns.core.contracts.base import Record
 from turns.core.values.numerals import HAN_DIGITS
 from turns.privacy.customer_profile import NATIONAL_DIGITS, CustomerProfile, profile_of
-from turns.store.models import Conversation, Input
+from turns.store.lost_writes import with_values
+from turns.store.models import Conversation, HoldRecord, Input
 
 # `theirs`: it has their identity, or holds their value and is nobody else's.
 # `other`: it holds their value, but is identified as another customer.
@@ -80,6 +81,20 @@ def search_step(start: Conversation, search: Search) -> Search:
 def matches_of(start: Conversation, search: Search) -> list[Match]:
     """This conversation first, then the others, newest first."""
     return _classify(start, search)[1]
+
+
+def lost_writes_of(matches: list[Match]) -> list[HoldRecord]:
+    """The customer's writes that a restore lost, in conversations other than these."""
+    theirs = [each.conversation for each in matches if each.owner == "theirs"]
+    owners = {each for row in theirs for each in (row.customer, row.account) if each}
+    patterns = {"".join(_pattern(value)) for row in theirs for value in profile_of(row).unique}
+
+    def is_theirs(hold: HoldRecord) -> bool:
+        if hold.customer or hold.account:
+            return not owners.isdisjoint((hold.customer, hold.account))
+        return any(re.search(each, hold.description, re.IGNORECASE) for each in patterns)
+
+    return list(filter(is_theirs, with_values().exclude(conversation_id__in=[row.id for row in theirs])))
 
 
 def _next_pass(start: Conversation, search: Search) -> Search:

@@ -13,6 +13,7 @@ from turns.store.audit_log import audit
 from turns.store.commit import trace_index
 from turns.store.jobs import schedule, unschedule
 from turns.store.locks import locked
+from turns.store.lost_writes import remove_erased_values
 from turns.store.models import (
     ApprovalRecord,
     AttemptRecord,
@@ -48,6 +49,18 @@ def erase(conversation_id: str, by: Operator, now: datetime) -> bool:
         audit(by, AuditEntry.Act.ERASURE_REQUEST, last.id if last else "", conversation_id)
         schedule(conversation_id, Job.Kind.ERASE, conversation_id, now + RETRY, now)
         return False
+
+
+def erase_even_if_lost(conversation_id: str, by: Operator, now: datetime) -> bool:
+    """All that a restore has left of a conversation may be the values in the holds of its writes."""
+    if Conversation.objects.filter(id=conversation_id).exists():
+        return erase(conversation_id, by, now)
+    with transaction.atomic():
+        if not Tombstone.objects.filter(conversation=conversation_id).exists():
+            _record(conversation_id, by, "request", now)
+        remove_erased_values()
+        transaction.on_commit(truncate_log, robust=True)
+    return True
 
 
 def pending_erasures(conversation_id: str = "") -> list[AuditEntry]:
@@ -119,9 +132,13 @@ def is_settled(conversation: Conversation) -> bool:
 
 
 def _remove(conversation: Conversation, by: Operator, cause: str, now: datetime) -> None:
-    Tombstone.objects.create(conversation=conversation.id, cause=cause, erased_at=now)
-    audit(by, AuditEntry.Act.ERASURE, conversation=conversation.id, detail=cause)
+    _record(conversation.id, by, cause, now)
     delete_rows(conversation, by)
+
+
+def _record(conversation_id: str, by: Operator, cause: str, now: datetime) -> None:
+    Tombstone.objects.create(conversation=conversation_id, cause=cause, erased_at=now)
+    audit(by, AuditEntry.Act.ERASURE, conversation=conversation_id, detail=cause)
 
 
 def delete_rows(conversation: Conversation, by: Operator) -> None:

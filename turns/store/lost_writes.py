@@ -5,7 +5,7 @@ from copy import copy
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from turns.core.contracts.base import Record
 from turns.core.contracts.inputs import Operator
@@ -21,8 +21,10 @@ from turns.store.models import (
     ErasedWrite,
     HoldRecord,
     Message,
+    Tombstone,
 )
-from turns.store.resources import as_erased, keep_writes, lift_hold
+from turns.store.resources import NO_VALUES, as_erased, keep_writes, lift_hold
+from turns.store.write_ahead_log import truncate_log
 
 _UNSETTLED = "-u"  # after a write's key, in the id of its hold
 
@@ -32,6 +34,8 @@ class StartedWrite(Record):
 
     key: str
     conversation: str
+    customer: str
+    account: str
     resource: str
     tool: str
     amount: str
@@ -50,11 +54,14 @@ def started_writes() -> Iterator[StartedWrite]:
         created_at__gte=OuterRef("settled_at"),
     )
     started = AttemptRecord.objects.exclude(started_at=None).exclude(status=AttemptStatus.FAILURE)
-    for row in started.annotate(is_told=Exists(later_replies)).iterator():
+    owner = {"customer": F("conversation__customer"), "account": F("conversation__account")}
+    for row in started.annotate(is_told=Exists(later_replies), **owner).iterator():
         arguments = ", ".join(f"{name}: {value}" for name, value in row.write.values.items())
         yield StartedWrite(
             key=row.key,
             conversation=row.conversation_id,
+            customer=row.customer,
+            account=row.account,
             resource=row.resource,
             tool=row.tool,
             amount=row.write.amount or "",
@@ -93,8 +100,20 @@ def settle_lost_write(hold: HoldRecord, happened: bool, by: Operator, now: datet
         success = copy(hold)
         success.id, success.cause = key, HoldRecord.LOST_SUCCESS
         success.save()
+        remove_erased_values()
+    transaction.on_commit(truncate_log, robust=True)
     finding = AuditReason.HAPPENED() if happened else AuditReason.DID_NOT_HAPPEN()
     audit(by, AuditEntry.Act.SETTLEMENT, key, hold.conversation_id, finding)
+
+
+def with_values() -> QuerySet[HoldRecord]:
+    return HoldRecord.objects.exclude(description="").order_by("created_at", "id")
+
+
+def remove_erased_values() -> None:
+    """From the settled writes of erased conversations."""
+    is_erased = Exists(Tombstone.objects.filter(conversation=OuterRef("conversation_id")))
+    with_values().filter(is_erased, cause=HoldRecord.LOST_SUCCESS).update(**NO_VALUES)
 
 
 def key_of(hold: HoldRecord) -> str:
@@ -132,6 +151,8 @@ def _hold_of(write: StartedWrite) -> HoldRecord:
         tool=write.tool,
         amount=write.amount,
         description=write.description,
+        customer=write.customer,
+        account=write.account,
         conversation_id=write.conversation,
         created_at=write.started_at,
     )

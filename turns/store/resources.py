@@ -18,6 +18,8 @@ from turns.store.audit_log import audit
 from turns.store.erasure_keys import erased_id, erased_ids
 from turns.store.models import AttemptRecord, AuditEntry, ErasedWrite, HoldRecord
 
+NO_VALUES = {"description": "", "customer": "", "account": ""}
+
 
 def resource_id(resource: str) -> str:
     return digest(resource)
@@ -57,7 +59,7 @@ def place_hold(hold: ResourceHold, write: Write, conversation_id: str, now: date
 @transaction.atomic
 def lift_hold(hold: HoldRecord, by: Operator, now: datetime) -> bool:
     """False if it was lifted already."""
-    lifted = HoldRecord.objects.filter(id=hold.id, lifted_at=None).update(lifted_at=now, description="")
+    lifted = HoldRecord.objects.filter(id=hold.id, lifted_at=None).update(lifted_at=now, **NO_VALUES)
     if lifted:
         audit(by, AuditEntry.Act.LIFT_HOLD, hold.id, hold.conversation_id)
     return bool(lifted)
@@ -86,7 +88,8 @@ def keep_writes(writes: list[ErasedWrite]) -> None:
 
 def strip_hold(hold_id: str, resource: str) -> None:
     hold = HoldRecord.objects.filter(id=hold_id)
-    hold.update(arguments="", description="")
+    # A supervisor needs the values to settle the write, and that removes them.
+    hold.exclude(cause=HoldRecord.LOST_UNKNOWN).update(arguments="", **NO_VALUES)
     hold.filter(is_keyed=False).update(resource=erased_id(resource), is_keyed=True)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import IO, Self
 
-from turns.store.lost_writes import StartedWrite, keep_lost_writes, started_writes
+from turns.store.lost_writes import StartedWrite, keep_lost_writes, remove_erased_values, started_writes
 from turns.store.models import Conversation, HoldRecord
 from turns.store.resources import strip_hold
 
@@ -33,3 +33,4 @@ class Resources:
         writes = map(StartedWrite.model_validate_json, self.writes)
         while batch := list(islice(writes, BATCH)):
             keep_lost_writes(batch)
+        remove_erased_values()

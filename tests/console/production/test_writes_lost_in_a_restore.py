@@ -6,6 +6,7 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 from django.db import transaction
+from django.urls import reverse
 
 from console.demo.backends import Response
 from console.site.backups.resources import Resources
@@ -124,3 +125,51 @@ def test_without_the_replaced_database_the_operator_is_told_from_when_to_check(w
     call_command("restore", "--already-restored", stdout=(printed := StringIO()))
 
     assert "are missing: check your back ends for writes since 2026-03-02 15:00 UTC" in printed.getvalue()
+
+
+def erase_by_command(*arguments):
+    call_command("erase", *arguments, stdout=(printed := StringIO()))
+    return printed.getvalue()
+
+
+def values_kept():
+    return [
+        each
+        for row in HoldRecord.objects.values_list("description", "customer", "account")
+        for each in row
+        if each
+    ]
+
+
+@pytest.mark.parametrize("happened", ["yes", "no"])
+@pytest.mark.parametrize("by_customer", [True, False])
+def test_an_erasure_lists_an_unsettled_write_whose_values_go_when_it_is_settled(
+    world, unsettled, signed_in, supervisor, happened, by_customer
+):
+    lost = unsettled.conversation_id
+    printed = erase_by_command(refund(world).id, "--customer") if by_customer else erase_by_command(lost)
+    assert f"kept until a supervisor settles them: {unsettled.key}" in printed
+    assert values_kept()
+
+    signed_in(supervisor).post(f"/holds/{HoldRecord.objects.get().id}/lift/", {"happened": happened})
+    assert (values_kept(), total_of(unsettled)) == ([], 200 if happened == "yes" else 0)
+
+
+def test_another_customers_erasure_leaves_it(world, unsettled):
+    other = world.chat()
+    other.say("cancel my order, li.wei@example.com")
+
+    assert erase_by_command(other.id, "--customer") == f"{other.id}: erased\n"
+
+
+def test_the_erasure_page_lists_it(world, unsettled, signed_in, supervisor):
+    client, url = signed_in(supervisor), reverse("audit:erase", args=[refund(world).id])
+    page = client.get(url)
+    while not page.context["search"].is_finished:
+        page = client.post(url, {"search": page.context["signed_search"]})
+    assert "Refund of $200.00 on order #W1000003" in page.text
+
+    ticked = {"search": page.context["signed_search"], "conversation": unsettled.conversation_id}
+    assert "1 has unsettled work" in client.post(url, ticked, follow=True).text
+    client.post(f"/holds/{HoldRecord.objects.get().id}/lift/", {"happened": "yes"})
+    assert values_kept() == []

@@ -16,7 +16,10 @@ class HoldRecord(models.Model):
     tool = models.CharField(max_length=64)
     amount = models.TextField(blank=True)
     arguments = models.CharField(max_length=32, blank=True)  # a guessable digest, so erasure clears it
-    description = models.TextField(blank=True)  # of a write lost in a restore, until lifted or erased
+    # Of a write lost in a restore, until lifted or erased. The digests are its conversation's.
+    description = models.TextField(blank=True)
+    customer = models.CharField(max_length=32, blank=True)
+    account = models.CharField(max_length=32, blank=True)
     conversation_id = models.CharField(max_length=32)
     created_at = models.DateTimeField()
     lifted_at = models.DateTimeField(null=True)
