@@ -1,5 +1,7 @@
 import argparse
+import signal
 import sys
+from contextlib import suppress
 
 from bench.simulation.faults import STEPS
 from bench.simulation.processes import run_seeds
@@ -17,9 +19,12 @@ def main() -> int:
         parser.error("--seeds, --steps and --processes must be 1 or more, and --first 0 or more")
     report = Report(options.seeds)
     seeds = range(options.first, options.first + options.seeds)
-    for result in run_seeds(seeds, options.steps, options.processes):
-        for line in report.add(result):
-            print(line, flush=True)
+    # A run that is stopped still reports on the seeds that have run.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        for result in run_seeds(seeds, options.steps, options.processes):
+            for line in report.add(result):
+                print(line, flush=True)
     print(*report.summary(), sep="\n")
     return 0 if report.passed else 1
 

@@ -43,4 +43,6 @@ def _run(seed: int, steps: int) -> SeedResult:
         counts = simulate(seed, steps=steps)
     except BrokenPromiseError as error:
         return SeedResult(seed, time.process_time() - started, broken=str(error))
+    except Exception as error:  # in setting up or counting, which must not end a long run
+        return SeedResult(seed, time.process_time() - started, broken=f"seed {seed}: {error!r}")
     return SeedResult(seed, time.process_time() - started, counts)

@@ -31,7 +31,7 @@ class Report:
 
     @property
     def passed(self) -> bool:
-        return not (self._failed or self._never_drawn())
+        return self._done == self._planned and not (self._failed or self._never_drawn())
 
     def add(self, result: SeedResult) -> list[str]:
         """Returns what to print at once."""
@@ -52,9 +52,12 @@ class Report:
         for name, times in sorted(self._times.items()):
             yield f"{times:>9,}  {self._seeds[name]:>7,}  {name}"
         inputs = self._times[INPUTS] / max(1, self._done - len(self._failed))
-        yield f"{self._cpu_seconds / self._done:.2f} s of CPU and {inputs:.0f} inputs by people a seed"
+        seconds = self._cpu_seconds / max(1, self._done)
+        yield f"{seconds:.2f} s of CPU and {inputs:.0f} inputs by people a seed"
         if never := self._never_drawn():
             yield f"Never drawn: {'; '.join(never)}"
+        if self._done < self._planned:
+            yield f"Stopped after {self._done:,} of {self._planned:,} seeds"
         if self._failed:
             yield f"Failing seeds: {', '.join(map(str, sorted(self._failed)))}"
         yield f"{len(self._failed):,} of {self._done:,} seeds broke a promise (target: 0)"

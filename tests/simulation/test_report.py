@@ -33,3 +33,11 @@ def test_a_failing_seed_is_printed_at_once_and_fails_the_run():
     assert report.add(SeedResult(7, 0.5, broken="seed 7: paid twice")) == ["seed 7: paid twice"]
     assert not report.passed
     assert "Failing seeds: 7" in report.summary()
+
+
+def test_a_run_that_was_stopped_says_so_and_does_not_pass():
+    report = Report(10)
+    report.add(SeedResult(0, 0.5))
+
+    assert "Stopped after 1 of 10 seeds" in report.summary()
+    assert not report.passed
