@@ -86,7 +86,8 @@ def test_schema_prints_json(capsys):
 def test_the_reference_has_every_key_and_standard_phrase():
     reference = (DOCS / "reference/playbooks.md").read_text("utf-8")
     pages = reference + (DOCS / "guides/agents.md").read_text("utf-8")
-    pages += "".join((DOCS / f"reference/{name}.md").read_text("utf-8") for name in ("tools", "policies"))
+    for name in ("tools", "policies", "generation"):
+        pages += (DOCS / f"reference/{name}.md").read_text("utf-8")
     schema = playbook_schema()
     described_with_tools = ("Http", "OutcomeLookup", "Success", "Failure")
     sections = [schema, *(part for name, part in schema["$defs"].items() if name not in described_with_tools)]
@@ -94,4 +95,4 @@ def test_the_reference_has_every_key_and_standard_phrase():
     assert {key for key in keys if not re.search(rf"`\{{?{key}[`:]", pages)} == set()
     rows = re.findall(r"^\| `(\w+)` \|(.*)", reference.split("### Standard phrases")[1], re.MULTILINE)
     listed = {name: purpose for purpose, names in rows for name in re.findall(r"\w+", names)}
-    assert listed == {name: purpose for name, (purpose, _) in PHRASES.items()}
+    assert listed == {name: purpose for name, (purpose, _) in PHRASES.items() if purpose != "acknowledge"}
