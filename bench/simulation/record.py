@@ -135,10 +135,12 @@ class Record:
         return Counter(refunds_in(" ".join(own), sentence))
 
     def told_too_often(self, conversation: str, sentence: re.Pattern[str], true: Counter[Refund]) -> bool:
-        """Each outcome is told once, and may be told again for each time that the customer asks."""
-        extra = self.told(conversation, sentence) - true
-        asked = sum(message.text == ANY_NEWS for message in self.typed[conversation])
-        return bool(extra.keys() - true.keys()) or extra.total() > asked
+        """Each outcome is told once, and again only if the customer asks, or types a stop for its order."""
+        extra, typed = self.told(conversation, sentence) - true, self.typed[conversation]
+        stopped = Counter(message.said.stops for message in typed if not message.said.press)
+        repeats: Counter[str | None] = Counter(refund.order for refund in extra.elements())
+        asked = sum(message.text == ANY_NEWS for message in typed)
+        return bool(extra.keys() - true.keys()) or (repeats - stopped).total() > asked
 
     def note_accepted(self, conversation: str, said: Said, number: int, text: str, now: datetime) -> None:
         self.typed[conversation].append(Typed(number, text, said))
