@@ -7,10 +7,12 @@ from django.core.management.base import CommandError
 from console.demo.examples import EXAMPLE, example_source
 from turns.core.lint import check_playbook
 from turns.core.playbook.document import MAX_CHARACTERS, decode, oversized, plain_text
-from turns.core.playbook.errors import PlaybookError
+from turns.core.playbook.errors import PlaybookError, quoted
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.openapi.description import MAX_BYTES, Description, DescriptionError
 from turns.core.playbook.openapi.output import tools_yaml
+from turns.store.models import PlaybookVersion
+from turns.store.playbooks import active
 
 _MAX_PLAYBOOK_BYTES = 4 * (MAX_CHARACTERS + 1)
 
@@ -28,6 +30,17 @@ def read_source(file: str) -> str:
     if len(content) > _MAX_PLAYBOOK_BYTES:
         raise oversized(file)
     return plain_text(decode(content, file))
+
+
+def loaded_version(name: str) -> PlaybookVersion | None:
+    """The active version that a bare name stands for. None if it names a file or an example."""
+    path = Path(name)
+    if path.is_file() or name.startswith(EXAMPLE) or path.suffix or path.name != name:
+        return None
+    try:
+        return active(name)
+    except LookupError:
+        raise CommandError(f"{quoted(name)} is neither a file nor a loaded playbook.") from None
 
 
 def checked_playbook(file: str) -> Playbook:

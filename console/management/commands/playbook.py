@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 
 from console.playbooks.connections import unset_connections
-from console.playbooks.files import imported_tools, read_source
+from console.playbooks.files import imported_tools, loaded_version, read_source
 from console.playbooks.identity_warnings import identity_warnings
 from turns.core.engine.identity import needs_proof
 from turns.core.lint import check_playbook
@@ -28,10 +28,12 @@ class Command(WarrantCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
-        for action, does in (("check", "report its mistakes"), ("load", "check, store and activate it")):
-            actions.add_parser(action, help=does).add_argument(
-                "file", metavar="FILE", help="a YAML file, or example:NAME"
-            )
+        actions.add_parser("check", help="report its mistakes").add_argument(
+            "file", metavar="FILE", help="a YAML file, example:NAME, or a loaded playbook's name"
+        )
+        actions.add_parser("load", help="check, store and activate it").add_argument(
+            "file", metavar="FILE", help="a YAML file, or example:NAME"
+        )
         importing = actions.add_parser("import", help="print an OpenAPI 3 description's operations as tools")
         importing.add_argument("file", metavar="FILE", help="JSON or YAML")
         importing.add_argument("--connection", type=name_for, help="its name; by default the API's title")
@@ -47,8 +49,9 @@ class Command(WarrantCommand):
         if action == "import":
             self.stdout.write(imported_tools(file, options["connection"], options["only"]))
             return
+        version = loaded_version(file) if action == "check" else None
         try:
-            source = read_source(file)
+            source = version.source if version else read_source(file)
             playbook = check_playbook(source, file)
         except PlaybookError as error:
             self.stderr.write(str(error))

@@ -4,9 +4,10 @@ import re
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.core.playbook.tutorial import DOCS, TUTORIAL, WORKSHOP, edited
+from tests.core.playbook.tutorial import DOCS, TUTORIAL, WORKSHOP, checked, edited
 from turns.core.playbook.schema import playbook_schema
 from turns.core.playbook.standard_phrases import PHRASES
+from turns.store.playbooks import activate
 
 CLEAN, MISSPELT = re.findall(r"\$ warrant playbook check workshop.yaml\n(.*?)```", TUTORIAL, re.DOTALL)
 
@@ -96,3 +97,14 @@ def test_the_reference_has_every_key_and_standard_phrase():
     rows = re.findall(r"^\| `(\w+)` \|(.*)", reference.split("### Standard phrases")[1], re.MULTILINE)
     listed = {name: purpose for purpose, names in rows for name in re.findall(r"\w+", names)}
     assert listed == {name: purpose for name, (purpose, _) in PHRASES.items() if purpose != "acknowledge"}
+
+
+@pytest.mark.django_db
+def test_a_loaded_playbook_is_checked_by_its_name(playbook, capsys):
+    """It may have been activated by a release whose check was less strict."""
+    activate(checked(WORKSHOP), edited("refund {deposit}?", "refund {depost}?"))
+    with pytest.raises(SystemExit):
+        call_command("playbook", "check", "workshop")
+    assert capsys.readouterr().err == MISSPELT.replace(".yaml", "")
+    with pytest.raises(CommandError, match="neither a file nor a loaded playbook"):
+        call_command("playbook", "check", "bakery")
