@@ -100,7 +100,7 @@ SOURCES = {
     "entry": _("Entered by staff"),
     "agent": _("Proposed by the agent"),
     "words": _("The customer's words"),
-    "identity": _("Signed identity"),
+    "identity": _("The customer's identity"),
     "lookup": _("Lookup"),
     "article": _("Help article"),
     "generated": _("Generated text"),

@@ -3,6 +3,7 @@ import pytest
 from console.demo import hints
 from tests.console.conversations.pages import CANCEL, CANCEL_SMALL, HTMX, begin_chat, fields, poll, url, words
 from turns.pipeline import submit
+from turns.store import playbooks
 from turns.store.models import Conversation, Input
 
 pytestmark = [pytest.mark.usefixtures("demo_mode"), pytest.mark.any_database]
@@ -87,6 +88,12 @@ def test_nobody_can_speak_or_read_in_the_name_of_another_customer(world, client,
         assert intruder.post(url("chat", theirs.id), {"text": "yes"}).status_code == 403
         conversation = Conversation.objects.get(id=theirs.id)
         assert (conversation.accepted, conversation.handed) == (1, 0)
+
+
+def test_only_tasks_that_a_customer_can_ask_for_are_listed(world, client):
+    tasks = playbooks.active("leads").playbook.tasks.values()
+    page = words(client.get(url("chat_start")))
+    assert {bool(task.compensates): task.label in page for task in tasks} == {False: True, True: False}
 
 
 def test_an_unknown_playbook_starts_nothing(client):
