@@ -1,4 +1,5 @@
 import json
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
@@ -50,7 +51,8 @@ def fetch(tools, http=LISTING):
     ],
 )
 def test_a_sum_counts_every_page(server, tools, marks, headers, query):
-    server.will(answer(200, {"data": [A], **marks}, **headers), answer(200, {"data": [B]}))
+    first = answer(200, {"data": [A], **marks}, **headers)
+    server.will(first, answer(200, {"data": [B]}), first)
     assert fetch(tools).result == {"paid": 700}
     assert server.arrivals[1].target == f"/refunds?{query}"
 
@@ -68,7 +70,7 @@ def test_a_sum_counts_every_page(server, tools, marks, headers, query):
     ],
 )
 def test_a_full_page_with_no_other_mark_is_not_taken_for_the_last(server, tools, asked, marks, query):
-    server.will(*(answer(200, {"data": page, **marks}) for page in ([A], [B], [])))
+    server.will(*(answer(200, {"data": page, **marks}) for page in ([A], [B], [], [A])))
     assert fetch(tools, LISTING | {"query": asked}).result == {"paid": 700}
     assert server.arrivals[1].target == f"/refunds?order_id=W1&{query}"
 
@@ -204,3 +206,27 @@ def test_a_list_cut_short_on_an_earlier_page_is_unknown(server, tools):
 def test_a_rate_limit_is_no_count_of_entries(server, tools):
     server.will(answer(200, {"data": [A]}, X_RateLimit_Total=3000))
     assert fetch(tools).result == {"paid": 300}
+
+
+def numbered(pages, start, marks):
+    """An API whose answers never give their own page's number."""
+
+    def respond(handler):
+        at = int(parse_qs(urlsplit(handler.path).query).get("page", [start])[0]) - start
+        entries = [{"id": at, "amount": 1, "link": handler.path}] if at < pages else []
+        answer(200, {"data": entries, **marks(at + 1 < pages)})(handler)
+
+    return respond
+
+
+@pytest.mark.parametrize("marks", [lambda more: {}, lambda more: {"last": not more}], ids=["none", "last"])
+@pytest.mark.parametrize(
+    ("pages", "start", "asked", "paid"),
+    [(3, 1, {}, 3), (3, 0, {}, None), (2, 0, {}, None), (1, 0, {}, 1), (3, 0, {"page": 0}, 3)],
+)
+def test_pages_that_may_count_from_0_are_whole_or_unknown(server, tools, marks, pages, start, asked, paid):
+    server.will(numbered(pages, start, marks))
+    observation = fetch(tools, LISTING | {"query": {"per_page": 1, **asked}})
+    assert (observation.status, observation.result) == (
+        ("success", {"paid": paid}) if paid else ("unknown", None)
+    )

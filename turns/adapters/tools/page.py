@@ -130,13 +130,26 @@ class Page:
         names = (*_PAGE_COUNTS, *(("pages", "pagecount") if self.is_listing() else ()))
         return self.number(*names) if self.has_list else None
 
-    def next_number(self, pages: int) -> dict[str, object]:
-        """The parameter for the next page by number. Some APIs count from 0, and say so."""
-        name, asked = next((self.asked[each] for each in _PAGE_NUMBERS if each in self.asked), ("page", None))
+    def own_number(self) -> int | None:
+        """As the request or the answer gives it."""
+        _, asked = self._number_parameter()
         # Spring calls it "number", which in any other answer is a record's own.
         echoed = self.value(*_PAGE_NUMBERS, *(["number"] if "pageable" in self.fields else []))
         known = (int(str(each)) for each in (asked, echoed) if re.fullmatch(r"[0-9]{1,18}", str(each)))
-        return {name: next(known, pages) + 1}
+        return next(known, None)
+
+    def next_number(self, pages: int) -> dict[str, object]:
+        """The parameter for the next page by number. Where nothing gives one, pages count from 1."""
+        own = self.own_number()
+        return {self._number_parameter()[0]: (pages if own is None else own) + 1}
+
+    def _number_parameter(self) -> tuple[str, object]:
+        return next((self.asked[each] for each in _PAGE_NUMBERS if each in self.asked), ("page", None))
+
+    def is_count_reached(self, read: int, pages: int) -> bool:
+        if total := self.total():
+            return read >= total
+        return 0 < (self.page_count() or 0) <= pages
 
     def has_more(self, read: int, pages: int) -> bool:
         if any(self.value(name) in (True, "true") for name in _MORE):

@@ -38,6 +38,7 @@ def read_all(
     except UnreadableError:
         return first
     entries, pages, size = list(page.entries or []), 1, len(first.content or b"")
+    first_page, first_draft = page, draft
     while page.has_more(len(entries), pages):
         if pages == MAX_PAGES or size > MAX_ANSWER_BYTES:
             raise IncompleteError(ToolReason.TOO_MANY_PAGES())
@@ -54,12 +55,36 @@ def read_all(
     if pages == 1 or page.entries is None:
         _check_inner_lists(page.answer, page, exchange)
         return first
+    if not first_page.is_count_reached(len(entries), pages):
+        _check_numbering(first_page, first_draft, base, send, len(entries))
     if page.holder.get("count") == len(page.entries):
         page.holder["count"] = len(entries)
     page.entries[:] = entries
     _check_inner_lists(page.answer, page, exchange)
     content = json.dumps(page.answer, ensure_ascii=False).encode()
     return replace(first, content=content if len(content) <= MAX_ANSWER_BYTES else None)
+
+
+def _check_numbering(
+    first: Page, draft: RelativeRequest, base: httpx2.URL, send: Callable[[RelativeRequest], Reply], read: int
+) -> None:
+    """If page 2 was only assumed to be the second, an API that counts from 0 has an unread page 1."""
+    entries = first.entries or []
+    is_by_number = _next_request(first, draft, base, len(entries), 1) == _with_parameters(
+        draft, first.next_number(1)
+    )
+    if not is_by_number or first.link() or first.own_number() is not None:
+        return
+    draft = _with_parameters(draft, first.next_number(0))
+    page_one = _following_page(send(draft), draft, []).entries or []
+    is_only_page = not page_one and read == len(entries)
+    if _ids(page_one) != _ids(entries) and not is_only_page:
+        raise IncompleteError(ToolReason.PAGE_SKIPPED())
+
+
+def _ids(entries: list[Any]) -> list[Any]:
+    """Other fields, such as a signed link, may differ between two answers."""
+    return [entry.get("id", entry) if isinstance(entry, dict) else entry for entry in entries]
 
 
 def _following_page(reply: Reply, draft: RelativeRequest, earlier: list[Any]) -> Page:

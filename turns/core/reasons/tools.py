@@ -33,6 +33,7 @@ class ToolReason(Catalogue):
     TOO_MANY_PAGES = gettext_noop("there are too many to read")
     PAGE_UNREADABLE = gettext_noop("the next could not be read")
     PAGE_REPEATS = gettext_noop("the next repeats an earlier one")
+    PAGE_SKIPPED = gettext_noop("they may count from 0, so put the first page's number in the request")
     PAGE_ELSEWHERE = gettext_noop("the next is outside the connection's URL")
     PAGED_LIST_UNCLEAR = gettext_noop("it is unclear which list they continue")
     INNER_LIST_CUT = gettext_noop("a list inside it is cut short")
