@@ -1,8 +1,9 @@
+import json
 import os
 from argparse import ArgumentParser
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from django.core.management.base import CommandError
 
@@ -15,7 +16,7 @@ from turns.core.contracts.statuses import AttemptStatus
 from turns.core.engine.arguments import check_argument
 from turns.core.playbook.errors import did_you_mean, quoted
 from turns.core.playbook.model import Playbook
-from turns.core.playbook.tools import Tool
+from turns.core.playbook.tools import Parameter, Tool
 from turns.core.values.storable import UNSTORABLE
 from turns.management.base import WarrantCommand
 from turns.store.playbooks import active
@@ -30,7 +31,9 @@ class Command(WarrantCommand):
         action = parser.add_subparsers(dest="action", required=True).add_parser("try", help=self.help)
         action.add_argument("playbook", metavar="PLAYBOOK", help="a YAML file, or a loaded playbook's name")
         action.add_argument("name", metavar="TOOL")
-        action.add_argument("pairs", metavar="name=value", nargs="*", default=[], help="the tool's arguments")
+        action.add_argument(
+            "pairs", metavar="name=value", nargs="*", default=[], help="arguments; lists and records in JSON"
+        )
 
     def handle(self, *args: str, playbook: str, name: str, pairs: list[str], **options: Any) -> None:
         try:
@@ -77,7 +80,25 @@ def _arguments(tool: Tool, pairs: list[str]) -> dict[str, Value]:
             raise CommandError(f"The tool has no argument {quoted(name)}. {hint}")
         if name in given:
             raise CommandError(f"{name} is given twice.")
-        given[name] = _FLAGS.get(text.lower(), text) if tool.arguments[name].type == "flag" else text
+        given[name] = _value(name, tool.arguments[name], text)
     return {
         name: check_argument(name, parameter, given.get(name)) for name, parameter in tool.arguments.items()
     }
+
+
+def _value(name: str, parameter: Parameter, text: str) -> Value:
+    value: Value = text
+    if parameter.entry or parameter.fields:
+        try:
+            # Numbers stay text, as in a plain argument, so that no amount is rounded.
+            value = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
+        except ValueError:
+            raise CommandError(f"""Write {name} in JSON, such as '["a", "b"]' or '{{"a": 1}}'.""") from None
+    elif parameter.type == "text" and text.startswith(("[", "{")):
+        with suppress(ValueError):  # an argument of no stated shape may be a list or a record
+            value = json.loads(text)
+    return cast(Value, parameter.converted(value, _flag_or_same))
+
+
+def _flag_or_same(value: Value, kind: str) -> Value:
+    return _FLAGS.get(value.lower(), value) if kind == "flag" and isinstance(value, str) else value

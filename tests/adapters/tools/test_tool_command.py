@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -82,3 +83,25 @@ def test_a_mistake_is_named(server, gym, words, complaint):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(CommandError, match="There is no file"):
         call_command("tool", "try", str(tmp_path / "gym.yaml"), *CREDIT)
+
+
+LISTS = """\
+  tag:
+    connection: billing
+    effect: write
+    arguments:
+      ids: {many: true}
+      lines: {entries: {price: {type: money}, gift: {type: flag}}}
+      notes: {}
+"""
+
+
+def test_lists_and_records_are_given_in_json(gym, capsys):
+    Path(gym).write_text(tutorial.PLAYBOOK.replace("\ntools:\n", f"\ntools:\n{LISTS}"), encoding="utf-8")
+    others = ['lines=[{"price": 19.90, "gift": true}]', 'notes=["a"]']
+    call_command("tool", "try", gym, "tag", 'ids=[101, "B2"]', *others)
+    printed = capsys.readouterr().out
+    body, _ = json.JSONDecoder().raw_decode(printed, printed.index("{"))
+    assert body == {"ids": ["101", "B2"], "lines": [{"price": 19.9, "gift": True}], "notes": ["a"]}
+    with pytest.raises(CommandError, match="Write ids in JSON"):
+        call_command("tool", "try", gym, "tag", "ids=101,B2", *others)
