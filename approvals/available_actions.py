@@ -7,9 +7,10 @@ from typing import Literal
 
 from approvals.limits import exceeds
 from turns.core.contracts.statuses import ApprovalStatus
+from turns.core.engine.voters import VoterObstacle, voter_obstacle
 from turns.store.models import ApprovalRecord
 
-Obstacle = Literal["ended", "role", "supervisors_only", "already_voted", "own_correction", "over_limit"]
+Obstacle = Literal["ended", "role", "over_limit"] | VoterObstacle
 
 
 def status_of(record: ApprovalRecord, now: datetime) -> ApprovalStatus:
@@ -57,10 +58,6 @@ class Viewer:
             return AvailableActions("ended")
         if not self.decides:
             return AvailableActions("role")
-        if approval.supervisors_only and not self.supervises:
-            return AvailableActions("supervisors_only")
-        if any(vote.by.id == self.id for vote in approval.votes):
-            return AvailableActions("already_voted")
-        if self.id in approval.barred:
-            return AvailableActions("own_correction")
+        if obstacle := voter_obstacle(approval, self.id, self.supervises):
+            return AvailableActions(obstacle)
         return AvailableActions("over_limit" if exceeds(approval.write, self.limit) else None)

@@ -80,7 +80,7 @@ class Panel:
         self.playbook = playbook = playbook_of(state.playbook)
         self.customer = customer_of(state, playbook)
         self.control_reason = _control_reason(state)
-        requests = [(request, playbook) for request in reversed(state.requests)] + _closed_requests(state)
+        requests = [(each, state.playbook) for each in reversed(state.requests)] + _closed_requests(state)
         # An agent's reads are in the transcript, and would bury what it was asked to do.
         requests = [pair for pair in requests if not (pair[0].call and not pair[0].call.is_write)]
         self._inputs = _source_inputs(state, [request for request, _ in requests])
@@ -123,7 +123,8 @@ class Panel:
         turn = self._inputs[input_number_of(given.evidence)].turn
         return ValueRow(label, badges.PERMISSION[given.granted], turn=turn)
 
-    def _card(self, request: Request, playbook: Playbook) -> RequestCard:
+    def _card(self, request: Request, ran_under: str) -> RequestCard:
+        playbook = playbook_of(ran_under)
         own = [name for name in playbook.task_slots[request.task] if playbook.slots[name].scope == "request"]
         plan = enumerate(zip(playbook.plans[request.task], request.steps, strict=True))
         return RequestCard(
@@ -132,7 +133,7 @@ class Panel:
             badge=badges.request_badge(request),
             is_open=request.lifecycle is Lifecycle.OPEN,
             can_close=self._live and request.lifecycle is Lifecycle.OPEN and not is_sent(request),
-            can_retry=self._live and playbook is self.playbook and can_retry(self.state, request),
+            can_retry=self._live and can_retry(self.state, request, ran_under),
             retries=request.retries,
             was_rejected=request.lifecycle is Lifecycle.REJECTED or request.rejected_before,
             is_untold=self._live and request.scope in untold_scopes(self.state),
@@ -179,12 +180,12 @@ def _control_reason(state: State) -> str:
     )
 
 
-def _closed_requests(state: State) -> list[tuple[Request, Playbook]]:
-    """Newest first, each with the playbook that it ran under."""
+def _closed_requests(state: State) -> list[tuple[Request, str]]:
+    """Newest first, each with the playbook version that it ran under."""
     rows = ClosedRequest.objects.filter(conversation_id=state.conversation, version__lte=state.version)
     closing = Version.objects.filter(conversation=OuterRef("conversation"), number=OuterRef("version"))
     return [
-        (state.with_corrections(row.request), playbook_of(codecs.STATE.decode(row.state_json).playbook))
+        (state.with_corrections(row.request), codecs.STATE.decode(row.state_json).playbook)
         for row in rows.annotate(state_json=Subquery(closing.values("state_json"))).order_by(
             "-version", "-id"
         )

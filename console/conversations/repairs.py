@@ -22,9 +22,9 @@ from turns.core.contracts.statuses import AttemptStatus, Lifecycle
 from turns.core.engine.compensation import can_retract
 from turns.core.engine.merge import fold
 from turns.core.engine.retry_step import can_retry
-from turns.store.models import AttemptRecord, ClosedRequest, Input, Message, Version
+from turns.store.models import AttemptRecord, Input, Message
 from turns.store.playbooks import playbook_of
-from turns.store.queries import all_requests
+from turns.store.queries import all_requests, playbook_at_closing
 
 
 @dataclass(frozen=True)
@@ -117,16 +117,11 @@ def _progress_of(request: Request, state: State, key: str) -> CompensationProgre
     stage = "partial" if request.floor else "nothing_done"
     if request.lifecycle in (Lifecycle.OPEN, Lifecycle.COMPLETED):
         stage = request.lifecycle.value
-    retry = stage == "partial" and can_retry(state, request) and _closed_under(request, state)
+    retry = stage == "partial" and can_retry(
+        state, request, playbook_at_closing(state.conversation, request.scope)
+    )
     turn = repairs(state.conversation)[key].turn
     return CompensationProgress(request.scope, stage, request_badge(request), retry, turn)
-
-
-def _closed_under(request: Request, state: State) -> bool:
-    """Whether the request closed under the state's playbook version, as a retry requires."""
-    closed = ClosedRequest.objects.get(conversation_id=state.conversation, scope=request.scope)
-    version = Version.objects.get(conversation_id=state.conversation, number=closed.version)
-    return version.state.playbook == state.playbook
 
 
 def _request_of(record: AttemptRecord, requests: Sequence[Request]) -> Request:

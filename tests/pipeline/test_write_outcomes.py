@@ -142,7 +142,7 @@ def test_a_success_after_a_failure_is_raised_and_corrected_once(world, payments,
     assert CORRECTED in chat.replies[-1]
     assert (chat.attempts[0].contradicted, chat.attempts[0].status) == (True, "success")
     assert chat.state.control == "person"
-    assert not can_retry(chat.state, chat.requests[0])
+    assert not can_retry(chat.state, chat.requests[0], chat.state.playbook)
     chat.hand_back()
     assert times_said(chat, CORRECTED) == 1
 

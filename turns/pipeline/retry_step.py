@@ -1,6 +1,7 @@
 from turns.core.contracts.inputs import Operator, RetryStep
 from turns.core.reasons.field import WITH_CODES
-from turns.store.models import ClosedRequest, Version
+from turns.store.models import ClosedRequest
+from turns.store.queries import playbook_at_closing
 
 
 def retry_of(conversation_id: str, scope: str, by: Operator) -> RetryStep:
@@ -8,10 +9,9 @@ def retry_of(conversation_id: str, scope: str, by: Operator) -> RetryStep:
     closed = ClosedRequest.objects.filter(conversation_id=conversation_id, scope=scope).first()
     if closed is None:
         return RetryStep(scope=scope, by=by)
-    ended_in = Version.objects.get(conversation_id=conversation_id, number=closed.version)
     return RetryStep(
         scope=scope,
         by=by,
         closed=closed.request.model_dump(mode="json", context=WITH_CODES),
-        playbook=ended_in.state.playbook,
+        playbook=playbook_at_closing(conversation_id, scope),
     )

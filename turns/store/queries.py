@@ -93,3 +93,9 @@ def known_values(conversation_id: str) -> list[str]:
     """The personal values that pages mask in this conversation."""
     stored = Conversation.objects.filter(id=conversation_id).values_list("personal_json", flat=True).first()
     return list(json.loads(stored or "[]"))
+
+
+def playbook_at_closing(conversation_id: str, scope: str) -> str:
+    """The playbook version under which a request closed."""
+    closed = ClosedRequest.objects.filter(conversation_id=conversation_id, scope=scope).values("version")
+    return Version.objects.get(conversation_id=conversation_id, number__in=closed).state.playbook

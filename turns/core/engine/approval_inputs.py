@@ -14,6 +14,7 @@ from turns.core.engine.context import TurnContext
 from turns.core.engine.corrections import typed_changes
 from turns.core.engine.moves import InputEvents, refuse
 from turns.core.engine.parts import phrase
+from turns.core.engine.voters import voter_obstacle
 from turns.core.playbook import steps
 from turns.core.reasons.inputs import InputReason
 
@@ -27,18 +28,19 @@ def approver_events(
         return refuse("NOT_PENDING", InputReason.NOT_PENDING())
     if isinstance(act, OperatorReply):
         return InputEvents([e.AskCustomer(scope=request.scope, input=context.input)])
-    own = next((vote for vote in approval.votes if vote.by.id == act.by.id), None)
     if isinstance(act, WithdrawVote):
+        own = next((vote for vote in approval.votes if vote.by.id == act.by.id), None)
         if own is None:
             return refuse("NOT_VOTED", InputReason.NOT_VOTED())
         return InputEvents([e.RemoveVote(scope=request.scope, approval=approval.id, vote=own)])
-    if approval.supervisors_only and not act.by.supervises:
+    obstacle = voter_obstacle(approval, act.by.id, act.by.supervises)
+    if obstacle == "supervisors_only":
         return refuse("SUPERVISORS_ONLY", InputReason.SUPERVISORS_ONLY())
     if isinstance(act, Edit):
         return _edit(context, request, approval, act, evidence)
-    if own:
+    if obstacle == "already_voted":
         return refuse("ALREADY_VOTED", InputReason.ALREADY_VOTED())
-    if act.approve and act.by.id in approval.barred:
+    if act.approve and obstacle == "own_correction":
         return refuse("OWN_CORRECTION", InputReason.OWN_CHANGE())
     if act.approve and max(unread.unread_by_approvers(context.state, request), default=0) > act.read_through:
         return refuse("MESSAGE_UNREAD", InputReason.MESSAGE_UNREAD())

@@ -13,7 +13,13 @@ from turns.core.reasons.inputs import InputReason
 _STOPPED = (Lifecycle.REFUSED, Lifecycle.REJECTED, Lifecycle.EXPIRED, Lifecycle.FAILED)
 
 
-def can_retry(state: State, request: Request) -> bool:
+def can_retry(state: State, request: Request, ran_under: str | None) -> bool:
+    """`ran_under` is the playbook version under which the request closed. Its steps fit no other."""
+    is_open = request.lifecycle is Lifecycle.OPEN
+    return _has_stopped_step(state, request) and (is_open or ran_under == state.playbook)
+
+
+def _has_stopped_step(state: State, request: Request) -> bool:
     if request.lifecycle is Lifecycle.OPEN:
         return state_machine.is_halted(request)
     if request.scope in state.retried or _happened_after_all(state, request):
@@ -41,12 +47,12 @@ def _happened_after_all(state: State, request: Request) -> bool:
 def retry(state: State, act: RetryStep, evidence: str) -> InputEvents:
     closed = act.closed and Request.model_validate(act.closed)
     request = state.request(act.scope) or closed
-    if not request or not can_retry(state, request):
+    if not request or not _has_stopped_step(state, request):
         return refuse("NOTHING_TO_RETRY", InputReason.NOTHING_TO_RETRY())
+    if not can_retry(state, request, act.playbook):
+        return refuse("PLAYBOOK_CHANGED", InputReason.PLAYBOOK_CHANGED())
     if request.lifecycle is Lifecycle.OPEN:
         event: e.Event = e.Resume(scope=request.scope)
-    elif act.playbook != state.playbook:
-        return refuse("PLAYBOOK_CHANGED", InputReason.PLAYBOOK_CHANGED())
     elif refusal := too_many_requests(state):
         return InputEvents(refusal=refusal)
     else:
