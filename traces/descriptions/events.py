@@ -25,8 +25,6 @@ def _nested_fields(event: e.Event) -> dict[str, str]:  # noqa: C901 (one flat ca
             return {"tool": event.call.tool}
         case e.BlockCall():
             return {"why": " ".join(translate_reason(reason.text) for reason in event.reasons)}
-        case e.Describe():
-            return {"words": event.description.words}
         case e.Offer():
             return {"count": str(sum(option.on_offer for menu in event.menus for option in menu.options))}
         case e.Identify():
@@ -85,7 +83,7 @@ def _event_wording(event: e.Event) -> str:  # noqa: C901 (one flat case an event
         case e.UseShorthand():
             return _("The customer referred to the %(slot)s without stating it.")
         case e.Describe():
-            return _("The customer's words “%(words)s” were kept, to be matched against the options.")
+            return _("The customer's words were kept, to be matched against the options.")
         case e.Offer(tried=None):
             return _("The options for %(slot)s were listed: %(count)s available.")
         case e.Offer():

@@ -170,7 +170,7 @@ def _describe(signal: Signal) -> str:
         SignalKind.UNSUPPORTED: _("Asks for something that is not offered."),
         SignalKind.GREET: _("Says hello."),
         SignalKind.THANK: _("Says thanks or goodbye."),
-    }.get(signal.kind, _("Describes what to pick: “%(value)s”."))
+    }.get(signal.kind, _("Describes what to pick."))
     return wording % _fields(signal)
 
 

@@ -34,3 +34,12 @@ def test_staff_read_picks_as_labels_and_engineers_read_no_name(
     staff.post(url("correct", chat.id), form | edits)
     assert "with $900.00 going back to your gift card" in chat.replies[-1]
     assert chat.approvals[0].status == "superseded"
+
+
+def test_a_version_quotes_the_message_and_not_what_was_left_of_it(world, signed_in, supervisor):
+    chat, text = world.chat(), "Return the desk from W1000003 please. My e-mail is ada.park@example.com"
+    chat.say(text)
+    shown = words(signed_in(supervisor).get(url("version", chat.id, 1))).partition("The stored state")[0]
+    assert text in shown
+    assert "words were kept" in shown
+    assert "from please" not in shown
