@@ -266,3 +266,8 @@ def test_whatever_the_rules_read_stands_verbatim_in_the_message(text, context):
     result = without_model(text, *context)
     assert all(each.quote and text[slice(*each.span)] == each.quote for each in result.evidence)
     assert {signal.evidence for signal in result.signals} == {each.id for each in result.evidence}
+
+
+def test_an_id_that_may_be_excepted_becomes_a_doubt():
+    found = checked("Apart from W1234567, cancel my orders", ("W1234567", "inform", "order_id", "#W1234567"))
+    assert notation(found, RETAIL) == "?ambiguous:order_id"

@@ -24,6 +24,9 @@ cancel W1234567 or W7654321 -> start:cancel_order | ?ambiguous:order_id
 cancel W1234567~W1234570 -> start:cancel_order | ?ambiguous:order_id
 cancel W1234567, sorry I meant W7654321 -> start:cancel_order | amend | order_id=#W7654321
 cancel my orders apart from W7654321 -> start:cancel_order
+apart from W7654321, cancel my orders -> start:cancel_order | ?ambiguous:order_id
+aside from that I want to cancel W1234567 -> start:cancel_order | order_id=#W1234567
+besides, cancel W1234567 -> start:cancel_order | order_id=#W1234567
 besides that I want to cancel W1234567 -> start:cancel_order | order_id=#W1234567
 other than that I want to cancel W1234567 -> start:cancel_order | order_id=#W1234567
 cancel W1234567 but not W7654321 -> start:cancel_order | order_id=#W1234567

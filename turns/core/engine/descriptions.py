@@ -23,6 +23,7 @@ from turns.core.playbook.derived import once_for_a_playbook
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.steps import Collect
 from turns.core.values.address_changes import changed_fields
+from turns.core.values.negation import opens_with_exception
 from turns.core.values.text import blanked, clauses, find_phrase, fold, narrow, overlap
 from turns.core.values.utterances import is_question
 
@@ -41,6 +42,7 @@ def with_descriptions(context: TurnContext, understanding: Understanding, text: 
     describer.keep_address_changes()
     describer.keep_possible_options()
     describer.keep_words_of_requests()
+    describer.drop_words_after_an_exception()
     describer.keep_answer_about_record()
     describer.keep_correction_of_record()
     describer.keep_words_of_additions()
@@ -144,6 +146,14 @@ class _Describer:
             for each in reversed(spans):
                 if says_more(self.playbook, task, words := self.words(each)):
                     self._add(end, each, None, words)
+
+    def drop_words_after_an_exception(self) -> None:
+        """ "Apart from the desk, return everything" may leave the desk out or add it, so the pick asks."""
+        folded = fold(self.text)
+        openings = [start for start, end in clauses(self.text) if opens_with_exception(folded[start:end])]
+        last_start = max((self._span(each)[0] for each in self._starts()), default=-1)
+        if any(start < last_start for start in openings):
+            self.signals = [each for each in self.signals if each.kind is not SignalKind.DESCRIBE]
 
     def keep_answer_about_record(self) -> None:
         """Asked for an id, a customer may say "the latest one" or "it's the one with the bicycle"."""

@@ -101,6 +101,8 @@ def _check_not_contradicted(
     withdrawn = kind == "id" and any(each.kind is SignalKind.WITHDRAW for each in claims)
     if kind != "choice" and not withdrawn and message.is_negated(span, reasons):
         raise UnsupportedError("NEGATED", GroundingReason.VALUE_NEGATED())
+    if kind not in ("text", "choice") and message.may_be_excepted(span):
+        raise UnsupportedError("UNRESOLVED", GroundingReason.VALUE_LEFT_OPEN(), Doubt.AMBIGUOUS)
     alike = {m.kind for m in message.mentions if overlap(m.span, span) and kind not in ("text", "choice")}
     for other in message.mentions:
         between = (min(span[1], other.span[1]), max(span[0], other.span[0]))

@@ -18,6 +18,7 @@ from turns.core.values.email_text import is_automatic_reply, own_words
 from turns.core.values.mentions import Mention, find_mentions
 from turns.core.values.negation import (
     denies_statement,
+    ends_with_exception,
     ends_with_no,
     is_negated_after,
     negation_before,
@@ -136,6 +137,10 @@ class ParsedMessage:
             if not any(each.span[0] <= at < each.span[1] for each in findings[-8:] if each.value):
                 return True
         return is_negated_after(self.after(span[1]))
+
+    def may_be_excepted(self, span: Span) -> bool:
+        """ "Apart from B123, cancel my orders" may leave B123 out or add it, so it needs a question."""
+        return ends_with_exception(self.folded[max(0, span[0] - LOOKAROUND) : span[0]])
 
     def is_denied(self, span: Span) -> bool:
         """Whether the statement that holds the span is denied or only supposed: "I never said it was…"."""

@@ -8,6 +8,7 @@ from turns.core.picks import cues
 from turns.core.picks.chooser import Choice, Chooser
 from turns.core.picks.lexicon import OptionMention, has_name, options_with_all, words_of
 from turns.core.picks.phrases import PLAIN_WORDS, Phrase, mention_span_of
+from turns.core.values.negation import may_mean_as_well
 from turns.core.values.text import fold, span_around
 from turns.core.values.utterances import YES
 
@@ -25,6 +26,10 @@ class MultipleChooser(Chooser):
         )
         if choice.span is None:
             return choice
+        # "Besides the desk, the lamp" may ask for both.
+        if phrases and phrases[0].left_out and may_mean_as_well(phrases[0].text):
+            named = {*choice.picked, *choice.unsettled, *self._left_out(phrases[0])}
+            return replace(choice, picked=(), unsettled=tuple(sorted(named)))
         # "Yes, all three" repeats the list, and adds nothing to it.
         agrees = current and not self.asked and YES.match(folded.lstrip())
         is_more = not {*choice.picked, *choice.unsettled} <= {*current}

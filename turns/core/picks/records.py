@@ -30,6 +30,7 @@ _RESTRICTION = re.compile(
     rf",? (?:(?:that|which) (?!i\b|you\b)|(?:in|with|from|but|minus|{EXCEPT}) (?!my account))"
     r"(?:(?! (?:to|and|because|since|so|please)\b)[^,.;!?])*"
 )
+_EXCEPTION = re.compile(rf"\b(?:{EXCEPT})\b(?! th(?:at|is)\b(?! one))|除了")
 _WENT_TO = re.compile(
     r"(?:\b(?:that|which|was|is|i|had)|'s|\bthe (?:\w+ )?\w+) (?:being )?"
     r"(?:shipped|sent|delivered|going|headed|went)(?: \w+){0,2} to (?:[\w']+ ){0,4}$"
@@ -207,6 +208,8 @@ def _meet_restriction(menu: Menu, found: list[int], words: str, noun: str) -> bo
     """Whether the labels show that these are "all my gift orders" or "all my orders that are late"."""
     every = _cue(_EVERY, noun).search(words)
     assert every
+    if _EXCEPTION.search(words):
+        return False
     after = _RESTRICTION.match(words, every.end())
     before = [word for word in words_of(every[0])[1:-1] if word.isascii() and word not in PLAIN_WORDS]
     for restriction in filter(None, (" ".join(before), after and after[0])):
@@ -279,7 +282,9 @@ def _cue(cue: str, noun: str) -> re.Pattern[str]:
 
 def _says(cue: str, words: str, noun: str) -> bool:
     match = _cue(cue, noun).search(words)
-    return match is not None and not cues.AGAINST.search(words, max(0, match.start() - 12), match.start())
+    if match is None or re.search(rf"\b(?:{EXCEPT})(?: for)? (?:the |my )?$", words[: match.start()]):
+        return False
+    return not cues.AGAINST.search(words, max(0, match.start() - 12), match.start())
 
 
 def _without(cue: str, words: str, noun: str) -> str:

@@ -7,7 +7,7 @@ NEGATIVE = pattern(rf"{NOT}|\b(?:no|nope|nah|without|stop)\b|[不没别勿无甭
 
 NEGATION_TERMS = frozenset(("not", "no"))
 # Alternatives to put into a pattern.
-EXCEPT = "except|excluding|besides|apart from|other than"
+EXCEPT = "except|excluding|besides|apart from|aside from|other than|with the exception of"
 CHANGE_TO = "改成|改为|换成"
 CORRECTION = (
     r"\b(?:sorry|i meant?|actually|oops|no|wait|make (?:it|that)|rather|correction)\b"
@@ -35,8 +35,18 @@ _AFTER = pattern(
 )
 _REPLACED = pattern(rf" ?(?:{CHANGE_TO}|改到|搬到|换到)")
 _NOT_NEGATING = pattern(r"(?:why|if|whether or|能|可|要|是|有) ?$")
-# At the start of a clause these mean "also".
-_IN_ADDITION = pattern(r"(?:(?:and|but|also|oh|so|ok|yes) )*(?:besides|apart from|other than th(?:at|is))\b")
+_LEAD_IN = r"(?:(?:and|but|also|oh|so|ok|yes) )*"
+# At the start of a clause these may mean "as well as".
+_IN_ADDITION = pattern(rf"{_LEAD_IN}(?:besides|a(?:part|side) from|other than th(?:at|is))\b")
+_CODE = r"[#$]?[a-z-]*\d[a-z0-9-]*"
+_EXCEPTED_VALUE = pattern(
+    rf"(?:\b(?:{EXCEPT})(?: for)?(?: the| my| our)?(?: (?!that|this)[a-z]+)?(?: number)? |除了(?:订单)? ?)"
+    rf"(?:{_CODE}(?:,? (?:and|or|&) |, | ?[和跟、] ?)(?:the |my )?)*#?$"
+)
+_EXCEPTED_THING = pattern(
+    rf"{_LEAD_IN}(?:{EXCEPT})(?: for)? "
+    rf"(?:(?:the|my|our|an?|one|th[eo]se|th(?:at|is) one)\b|(?:[a-z]+ )?{_CODE})|除了(?![这那此])"
+)
 _INABILITY = pattern(
     r"\b(?:can'?t|cannot|could(?:n'?t| not)|(?:un|n'?t |not )able to|(?:wo|does|did)(?:n'?t| not) let)\b"
     r"|无法|不能|没法"
@@ -81,6 +91,20 @@ def negation_before(before: str) -> tuple[int, str] | None:
     if (adding := _IN_ADDITION.match(before)) and match.start() < adding.end():
         return None
     return match.start(), match["noun"] or ""
+
+
+def ends_with_exception(before: str) -> bool:
+    """As before each id of "apart from B123 and B124"."""
+    return bool(_EXCEPTED_VALUE.search(before))
+
+
+def opens_with_exception(clause: str) -> bool:
+    """ "Apart from the desk", but not "apart from that"."""
+    return bool(_EXCEPTED_THING.match(clause))
+
+
+def may_mean_as_well(clause: str) -> bool:
+    return bool(_IN_ADDITION.match(clause))
 
 
 def is_negated_after(after: str) -> bool:

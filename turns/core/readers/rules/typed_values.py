@@ -167,8 +167,12 @@ def _read_mistyped_id(message: MessageScan, mention: Mention) -> None:
 
 
 def _keep(message: MessageScan, finding: SpanFinding | None, span: Span) -> None:
-    if finding:
-        (message.negated_values if message.negates(span) else message.findings).append(finding)
+    if finding and message.negates(span):
+        message.negated_values.append(finding)
+    elif finding and message.may_be_excepted(span):
+        message.add(Doubt.AMBIGUOUS, span, finding.subject)
+    elif finding:
+        message.findings.append(finding)
     message.take(span)
 
 
