@@ -183,3 +183,19 @@ def test_a_conversation_that_later_moved_to_the_candidate_is_replayed_under_it_f
     world.load(edited())
     summary = summarise(replay(candidate(STRICTER)))
     assert summary.headline == "2 of 2 conversations differ: 2 refunds would now need approval"
+
+
+def test_a_changed_reading_takes_today_from_the_playbook_s_time_zone(world):
+    asks_day = (CONFIRM, f"      - collect: day\n{CONFIRM}")
+    world.load(edited(asks_day))
+    world.chat().say(f"refund $200 on W1000003, {ADA}", "yesterday")
+    reworded = ("[I want a refund, ", "[I want a refund, rebate, ")
+    # At 15:00 UTC it is the same day in London, and the next in Tokyo.
+    changed = [
+        len(result.readings)
+        for zone in ("Europe/London", "Asia/Tokyo")
+        for result in replay(
+            candidate(asks_day, reworded, ("language: en", f"language: en\ntimezone: {zone}"))
+        )
+    ]
+    assert changed == [0, 1]
