@@ -1,4 +1,7 @@
+import re
+
 import pytest
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.approvals.pages import approve, card, refund
@@ -127,3 +130,15 @@ def test_a_half_typed_comment_outlasts_an_ended_sign_in(console, ask, live_serve
     expect(console.locator("#comment")).to_have_value("The address differs from")
     expect(console.get_by_label("Suspected fraud")).to_be_checked()
     assert console.evaluate("sessionStorage.getItem('warrant-unsent')") is None
+
+
+def test_times_are_in_the_reader_s_zone_on_approval_and_trace_pages(console, ask, live_server):
+    chat = ask()
+    chat.decide()
+    console.context.new_cdp_session(console).send(
+        "Emulation.setTimezoneOverride", {"timezoneId": "Asia/Tokyo"}
+    )
+    for path in (card(chat), reverse("traces:turn", args=(chat.traces[0].turn,))):
+        console.goto(live_server.url + path)
+        time = console.locator('time[title^="2026-03-02 15:00"]').first
+        expect(time).to_have_text(re.compile(r"Mar 3, (2026, )?00:00"))

@@ -1,7 +1,5 @@
 """Template tags and filters that display trace records."""
 
-from datetime import datetime
-
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
@@ -59,11 +57,6 @@ def highlight(words: HighlightedText) -> SafeString:
 @register.filter
 def raw(record: object) -> str:
     return to_json(record, indent=2).decode()
-
-
-@register.filter
-def timestamp(at: datetime) -> SafeString:
-    return format_html('<time datetime="{}">{}</time>', at.isoformat(), f"{at:%Y-%m-%d %H:%M:%S %Z}")
 
 
 @register.filter

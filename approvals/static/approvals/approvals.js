@@ -18,14 +18,6 @@
     form.elements.move_on.value = "";
   }
 
-  function showLocalTimes() {
-    const parts = { year: "numeric", month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
-    for (const time of document.querySelectorAll("time[data-moment]:not([title])")) {
-      time.title = time.textContent;
-      time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, parts);
-    }
-  }
-
   // The forms are never replaced, so typed text is kept. Only their buttons are enabled or disabled.
   function updateButtons() {
     const offered = document.querySelector("[data-offered]")?.dataset.offered.split(" ");
@@ -85,11 +77,7 @@
     lastResponse.set(detail.target, detail.serverResponse);
   });
 
-  document.addEventListener("htmx:afterSwap", () => {
-    updateButtons();
-    showLocalTimes();
-  });
+  document.addEventListener("htmx:afterSwap", updateButtons);
 
-  showLocalTimes();
   if (decision) setTimeout(() => (decision.dataset.armed = ""), ARMED_AFTER_MS);
 })();

@@ -33,23 +33,7 @@
     if (details) unfolded.set(details.id, !details.open);
   });
 
-  function showLocalTimes() {
-    const language = document.documentElement.lang;
-    for (const time of document.querySelectorAll("time[datetime]:not([title])")) {
-      const moment = new Date(time.dateTime);
-      const now = new Date();
-      const day = moment.toDateString() === now.toDateString() ? {} : { month: "short", day: "numeric" };
-      const year = moment.getFullYear() === now.getFullYear() ? {} : { year: "numeric" };
-      time.title = time.textContent;
-      time.textContent = moment.toLocaleString(language, { ...year, ...day, hour: "numeric", minute: "2-digit" });
-    }
-  }
-
-  function refresh() {
-    showLocalTimes();
+  document.addEventListener("htmx:afterSwap", () => {
     for (const [id, open] of unfolded) document.getElementById(id)?.toggleAttribute("open", open);
-  }
-
-  document.addEventListener("htmx:afterSwap", refresh);
-  refresh();
+  });
 })();
