@@ -54,8 +54,12 @@ def started_writes() -> Iterator[StartedWrite]:
         created_at__gte=OuterRef("settled_at"),
     )
     started = AttemptRecord.objects.exclude(started_at=None).exclude(status=AttemptStatus.FAILURE)
-    owner = {"customer": F("conversation__customer"), "account": F("conversation__account")}
-    for row in started.annotate(is_told=Exists(later_replies), **owner).iterator():
+    rows = started.annotate(
+        is_told=Exists(later_replies),
+        customer=F("conversation__customer"),
+        account=F("conversation__account"),
+    )
+    for row in rows.iterator():
         arguments = ", ".join(f"{name}: {value}" for name, value in row.write.values.items())
         yield StartedWrite(
             key=row.key,

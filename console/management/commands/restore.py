@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 from django.db.models import Max
 
-from console.site.backups import finish_restore, restore
+from console.site.backups import finish_loaded_restore, restore
 from console.site.backups.errors import BackupError
 from turns.core.reasons.audit import AuditReason
 from turns.management.base import WarrantCommand
@@ -28,7 +28,7 @@ class Command(WarrantCommand):
 
     def handle(self, *args: Any, file: Path | None, replace: bool, **options: Any) -> None:
         try:
-            result = restore(file, replace) if file else finish_restore()
+            result = restore(file, replace) if file else finish_loaded_restore()
         except BackupError as error:
             raise CommandError(error) from None
         except OSError as error:
@@ -44,14 +44,12 @@ class Command(WarrantCommand):
 
 
 def _later_writes(result: RestoreResult) -> str:
-    """A readable database may be a new installation's, so even a count of 0 proves nothing."""
+    if result.is_carried_over:
+        lost = HoldRecord.objects.filter(cause__in=HoldRecord.LOST, lifted_at=None).count()
+        return f"Writes after the backup, which now hold their resources: {lost}"
     last = AttemptRecord.objects.aggregate(at=Max("intended_at"))["at"]
     since = f" since {last:%Y-%m-%d %H:%M} UTC" if last else ""
-    check = f"check your back ends for writes{since}, or a customer could be paid twice."
-    if not result.is_carried_over:
-        return f"No replaced database was read, so writes after the backup are missing: {check}"
-    lost = HoldRecord.objects.filter(cause__in=HoldRecord.LOST, lifted_at=None).count()
     return (
-        f"Writes after the backup, which now hold their resources: {lost}\n"
-        f"If the replaced database was not the one in use, {check}"
+        "The database that was in use could not be read, so writes after the backup are missing: "
+        f"check your back ends for writes{since}, or a customer could be paid twice."
     )

@@ -2,6 +2,8 @@
 
 import os
 import tempfile
+from contextlib import nullcontext
+from itertools import chain
 from pathlib import Path
 
 from django.contrib.sessions.models import Session
@@ -9,7 +11,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from console.site import database
-from console.site.backups import postgresql, sqlite
+from console.site.backups import postgresql, sqlite, unfinished
 from console.site.backups.carry_over import CarryOver, read_carry_over
 from console.site.backups.errors import BackupError
 from turns.pipeline.ports import site_ports
@@ -50,15 +52,23 @@ def restore(file: Path, replace: bool) -> RestoreResult:
         raise BackupError(f"{file} was not made by `warrant backup`.")
     if kind != connection.display_name:
         raise BackupError(f"{file} is a backup of {kind}, but this Warrant uses {connection.display_name}.")
-    with read_carry_over() as carry_over:
+    is_interrupted = _is_interrupted()
+    with unfinished.read() if is_interrupted else read_carry_over() as carry_over:
         database.disconnect()
-        (sqlite.load if connection.vendor == "sqlite" else postgresql.load)(file, _PAUSE, replace)
+        load = sqlite.load if connection.vendor == "sqlite" else postgresql.load
+        # Nothing serves an interrupted restore's database, so it holds only a backup's conversations.
+        load(file, chain([_PAUSE], unfinished.statements(carry_over)), replace or is_interrupted)
         return finish_restore(carry_over)
 
 
-def finish_restore(carry_over: CarryOver | None = None) -> RestoreResult:
-    absent = connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
-    if absent or Pause._meta.db_table not in connection.introspection.table_names():
+def finish_loaded_restore() -> RestoreResult:
+    """For a database that was restored by other means, or by a command that was interrupted."""
+    with unfinished.read() if _is_interrupted() else nullcontext() as carry_over:
+        return finish_restore(carry_over)
+
+
+def finish_restore(carry_over: CarryOver | None) -> RestoreResult:
+    if not database.has_table(Pause._meta.db_table):
         raise BackupError("This database holds none of Warrant's tables, so nothing was restored into it.")
     with connection.cursor() as cursor:
         cursor.execute(_PAUSE)
@@ -66,8 +76,14 @@ def finish_restore(carry_over: CarryOver | None = None) -> RestoreResult:
     call_command("migrate", verbosity=0)
     # Any of them may have been ended since, by signing out or by an admin.
     Session.objects.all().delete()
+    has_same_origin = carry_over is not None and carry_over.has_same_origin()
     if carry_over:
         carry_over.apply()
     result = after_restore(site_ports())
-    result.is_carried_over = carry_over is not None
+    result.is_carried_over = has_same_origin
+    unfinished.remove()
     return result
+
+
+def _is_interrupted() -> bool:
+    return database.problem() == database.RESTORE_INTERRUPTED

@@ -40,8 +40,15 @@ class CarryOver:
     sign_in_policy: SignInPolicy | None = None
     help_centres: list[HelpCentreCopy] = field(default_factory=list)
 
+    def has_same_origin(self) -> bool:
+        """Whether both databases began with the same audit entry, unlike a new installation's."""
+        self.audit_log.seek(0)
+        line, first = self.audit_log.readline(), AuditEntry.objects.order_by("id").first()
+        return bool(line and first and datetime.fromisoformat(json.loads(line)["at"]) == first.at)
+
     @transaction.atomic
     def apply(self) -> None:
+        """An interrupted restore calls it again."""
         for pause in self.pauses:
             Pause.objects.get_or_create(tool=pause.tool, defaults={"reason": pause.reason})
         for forced in self.forced_approvals:
@@ -94,16 +101,16 @@ class CarryOver:
 @contextmanager
 def read_carry_over() -> Iterator[CarryOver | None]:
     """None if there is no database to read, which is often why a backup is being restored."""
-    with (
-        tempfile.TemporaryFile("w+", encoding="utf-8") as file,
-        tempfile.TemporaryFile("w+", encoding="utf-8") as erased,
-        tempfile.TemporaryFile("w+", encoding="utf-8") as writes,
-    ):
+    with temporary_file() as file, temporary_file() as erased, temporary_file() as writes:
         try:
             found = None if database.problem() else _read(file, erased, writes)
         except DatabaseError:
             found = None
         yield found
+
+
+def temporary_file() -> IO[str]:
+    return tempfile.SpooledTemporaryFile(1_000_000, "w+", encoding="utf-8")
 
 
 def _read(file: IO[str], erased: IO[str], writes: IO[str]) -> CarryOver:

@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from django.db import connection
@@ -20,10 +21,11 @@ def dump(file: Path) -> None:
         raise errors.BackupError(f"The backup failed: {failure}")
 
 
-def load(file: Path, pause: str, replace: bool) -> None:
+def load(file: Path, statements: Iterable[str], replace: bool) -> None:
+    """Loads the backup and runs the statements on it, all or nothing."""
     # Tables of a later release are not in the backup, so its own DROP statements would miss them.
     tables = ", ".join(map(connection.ops.quote_name, connection.introspection.django_table_names()))
-    if (problem := database.problem()) not in (None, database.UNMIGRATED):
+    if (problem := database.problem()) not in (None, database.UNMIGRATED, database.RESTORE_INTERRUPTED):
         raise errors.BackupError(problem)
     if Conversation._meta.db_table in connection.introspection.table_names():
         conversations = Conversation.objects.count()
@@ -37,11 +39,14 @@ def load(file: Path, pause: str, replace: bool) -> None:
         script = f"--file={path}"
         unpack = ("--clean", "--if-exists", "--no-owner", "--no-privileges", script, str(file.resolve()))
         strictly = ("--no-psqlrc", "--quiet", "--single-transaction", "--set=ON_ERROR_STOP=1")
-        drop, finish = f"--command=DROP TABLE IF EXISTS {tables} CASCADE", f"--command=RESET ALL; {pause}"
+        drop = f"--command=DROP TABLE IF EXISTS {tables} CASCADE"
         quiet = "--command=SET client_min_messages = error"
         if not (failure := _run("pg_restore", *unpack)):
             comment_out_unknown_settings(path, _server_settings())
-            failure = _run("psql", _dbname_option(), *strictly, quiet, drop, script, finish)
+            with (last := Path(folder, "last.sql")).open("w", encoding="utf-8") as output:
+                output.writelines(f"{statement};\n" for statement in statements)
+            finish = ("--command=RESET ALL", quiet, f"--file={last}")
+            failure = _run("psql", _dbname_option(), *strictly, quiet, drop, script, *finish)
     if failure:
         raise errors.BackupError(f"{file} could not be restored, so nothing was changed: {failure}")
 

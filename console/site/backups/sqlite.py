@@ -1,7 +1,7 @@
 import shutil
 import sqlite3
-import tempfile
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from django.db import connection
@@ -24,28 +24,40 @@ def dump(file: Path) -> None:
         raise errors.BackupError(f"The backup failed: {error}.") from None
 
 
-def load(file: Path, pause: str, replace: bool) -> None:
+def load(file: Path, statements: Iterable[str], replace: bool) -> None:
+    """Loads the backup and runs the statements on it, all or nothing."""
     home.create_database_file(_db_file())
     # Its copy would lack whatever is still in the write-ahead log.
     if file.samefile(_db_file()):
         raise errors.BackupError(
             f"{file} is the database itself. If you put it there, run `warrant restore --already-restored`."
         )
-    with (
-        closing(sqlite3.connect(_db_file(), timeout=1, isolation_level=None)) as live,
-        tempfile.TemporaryDirectory(dir=_db_file().parent) as folder,
-    ):
+    with closing(sqlite3.connect(_db_file(), timeout=1, isolation_level=None)) as live:
         if (conversations := _lock_exclusively(live)) and not replace:
             raise errors.occupied(conversations)
-        with closing(sqlite3.connect(shutil.copyfile(file, Path(folder, "staged")))) as staged:
+        with _copy_of(file) as staged:
             try:
                 if (verdict := staged.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
                     raise errors.unusable(file, " ".join(verdict.split()))
-                staged.execute(pause)
+                for statement in statements:
+                    staged.execute(statement)
                 staged.commit()
             except sqlite3.Error as error:
                 raise errors.unusable(file, error) from None
             staged.backup(live)
+
+
+@contextmanager
+def _copy_of(file: Path) -> Iterator[sqlite3.Connection]:
+    """Always in the same folder, so that the next restore removes what a killed one left."""
+    folder = _db_file().with_name(f".{_db_file().name}.restore")
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(mode=0o700)
+    try:
+        with closing(sqlite3.connect(shutil.copyfile(file, folder / "staged"))) as copy:
+            yield copy
+    finally:
+        shutil.rmtree(folder)
 
 
 def _lock_exclusively(live: sqlite3.Connection) -> int:

@@ -66,7 +66,7 @@ def test_a_backup_never_replaces_a_file(db, tmp_path):
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite is a file")
 def test_the_database_is_not_restored_from_itself(db):
     with pytest.raises(BackupError, match="is the database itself"):
-        sqlite.load(Path(connection.settings_dict["NAME"]), "", replace=True)
+        sqlite.load(Path(connection.settings_dict["NAME"]), [], replace=True)
 
 
 def test_a_backup_into_a_missing_folder_names_the_cause(db, tmp_path):

@@ -31,10 +31,17 @@ SignInPolicy.objects.create(requires_authenticator=True)
 from django.core.management import call_command
 call_command("articles", "load", "retail", "example:retail")
 """
+KILLED_AT = ("call_command", "after_restore")  # before anything is carried over, and after
+KILL = """
+import os, pathlib
+from console.site import backups
+backups.{step} = lambda *args, **options: os._exit(9)
+backups.restore(pathlib.Path({backup!r}), replace=True)
+"""
 
 
 @pytest.mark.processes
-def test_switches_playbooks_and_the_audit_log_outlast_a_restore(install, tmp_path):
+def test_switches_playbooks_and_the_audit_log_outlast_a_restore_that_is_killed(install, tmp_path):
     backup, newer = tmp_path / "backup", tmp_path / "retail.yaml"
     newer.write_text(example_source("retail") + "# stricter\n", encoding="utf-8")
     with install() as site:
@@ -47,7 +54,11 @@ def test_switches_playbooks_and_the_audit_log_outlast_a_restore(install, tmp_pat
                 ("shell", "--command", LATER_CONTROLS),
             ]
         )
-        site.run("restore", str(backup), "--replace")
+        for step in KILLED_AT:
+            killed = site.run("shell", "--command", KILL.format(step=step, backup=str(backup)), check=False)
+            assert killed.returncode == 9, killed.stderr
+        assert "A restore was interrupted" in site.run("backup", str(tmp_path / "b"), check=False).stderr
+        assert "could not be read" not in site.run("restore", str(backup)).stdout
         printed = site.run_all([("writes", "resume"), ("shell", "--no-imports", "--command", STATE)]).stdout
 
     assert "Writes with issue_refund are paused" in printed

@@ -28,9 +28,8 @@ def changes_that_a_restore_follows():
 
 
 @pytest.fixture
-def console(world, signed_in, admin, monkeypatch, tmp_path):
+def console(world, signed_in, admin, monkeypatch):
     monkeypatch.setattr("console.site.backups.call_command", lambda *args, **options: None)  # migrate
-    monkeypatch.setattr("console.site.backups.Path", lambda name: tmp_path)  # SQLite is in memory
     return signed_in(admin)
 
 

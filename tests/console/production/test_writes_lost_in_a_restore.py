@@ -5,15 +5,18 @@ from io import StringIO
 
 import pytest
 from django.core.management import call_command
-from django.db import transaction
+from django.db import connection, transaction
 from django.urls import reverse
 
 from console.demo.backends import Response
+from console.site import database
+from console.site.backups import unfinished
+from console.site.backups.carry_over import read_carry_over
 from console.site.backups.resources import Resources
 from tests.pipeline.steps import awaiting, confirm, refund, refunded
 from tests.world import SAM
 from turns.privacy.erasure import erase
-from turns.store.models import AttemptRecord, HoldRecord
+from turns.store.models import AttemptRecord, Conversation, HoldRecord
 from turns.store.resources import resource_state
 
 
@@ -173,3 +176,22 @@ def test_the_erasure_page_lists_it(world, unsettled, signed_in, supervisor):
     assert "1 has unsettled work" in client.post(url, ticked, follow=True).text
     client.post(f"/holds/{HoldRecord.objects.get().id}/lift/", {"happened": "yes"})
     assert values_kept() == []
+
+
+def test_an_interrupted_restore_ends_with_what_it_was_carrying(world, monkeypatch):
+    monkeypatch.setattr(unfinished, "ROW_LENGTH", 100)
+    erased = world.chat()
+    with transaction.atomic():
+        erase(erased.id, SAM, world.time)
+        refund(world).act("yes")
+        made = AttemptRecord.objects.get()
+        with read_carry_over() as carry_over:
+            statements = list(unfinished.statements(carry_over))
+        transaction.set_rollback(True)
+    with connection.cursor() as cursor:
+        for statement in statements:
+            cursor.execute(statement)
+    assert database.problem() == database.RESTORE_INTERRUPTED
+
+    call_command("restore", "--already-restored", stdout=StringIO())
+    assert (total_of(made), Conversation.objects.count(), database.problem()) == (200, 0, None)
