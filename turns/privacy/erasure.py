@@ -13,7 +13,7 @@ from turns.store.audit_log import audit
 from turns.store.commit import trace_index
 from turns.store.jobs import schedule, unschedule
 from turns.store.locks import locked
-from turns.store.lost_writes import remove_erased_values
+from turns.store.lost_writes import remove_erased_values, with_values
 from turns.store.models import (
     ApprovalRecord,
     AttemptRecord,
@@ -55,11 +55,8 @@ def erase_even_if_lost(conversation_id: str, by: Operator, now: datetime) -> boo
     """All that a restore has left of a conversation may be the values in the holds of its writes."""
     if Conversation.objects.filter(id=conversation_id).exists():
         return erase(conversation_id, by, now)
-    with transaction.atomic():
-        if not Tombstone.objects.filter(conversation=conversation_id).exists():
-            _record(conversation_id, by, "request", now)
-        remove_erased_values()
-        transaction.on_commit(truncate_log, robust=True)
+    _remove_lost(conversation_id, by, "request", now)
+    transaction.on_commit(truncate_log, robust=True)
     return True
 
 
@@ -113,6 +110,10 @@ def purge(idle_since: datetime, by: Operator, now: datetime) -> Iterator[bool]:
             except Conversation.DoesNotExist:
                 continue
             yield due
+    lost = with_values().filter(created_at__lt=idle_since)
+    for each in set(lost.values_list("conversation_id", flat=True)):
+        if not Conversation.objects.filter(id=each).exists():
+            _remove_lost(each, by, "retention", now)
     transaction.on_commit(truncate_log, robust=True)
 
 
@@ -134,6 +135,13 @@ def is_settled(conversation: Conversation) -> bool:
 def _remove(conversation: Conversation, by: Operator, cause: str, now: datetime) -> None:
     _record(conversation.id, by, cause, now)
     delete_rows(conversation, by)
+
+
+@transaction.atomic
+def _remove_lost(conversation_id: str, by: Operator, cause: str, now: datetime) -> None:
+    if not Tombstone.objects.filter(conversation=conversation_id).exists():
+        _record(conversation_id, by, cause, now)
+    remove_erased_values()
 
 
 def _record(conversation_id: str, by: Operator, cause: str, now: datetime) -> None:

@@ -1,5 +1,6 @@
 """Writes that started after the backup. Deleting their rows plays the restore."""
 
+from datetime import timedelta
 from decimal import Decimal
 from io import StringIO
 
@@ -15,7 +16,7 @@ from console.site.backups.carry_over import read_carry_over
 from console.site.backups.resources import Resources
 from tests.pipeline.steps import awaiting, confirm, refund, refunded
 from tests.world import SAM
-from turns.privacy.erasure import erase
+from turns.privacy.erasure import erase, purge
 from turns.store.models import AttemptRecord, Conversation, HoldRecord
 from turns.store.resources import resource_state
 
@@ -156,6 +157,20 @@ def test_an_erasure_lists_an_unsettled_write_whose_values_go_when_it_is_settled(
 
     signed_in(supervisor).post(f"/holds/{HoldRecord.objects.get().id}/lift/", {"happened": happened})
     assert (values_kept(), total_of(unsettled)) == ([], 200 if happened == "yes" else 0)
+
+
+def test_retention_reaches_a_lost_write(world):
+    def leave_before_the_answer():
+        chat = refund(world)
+        world.wait(seconds=1)
+        chat.act("yes")
+
+    made = restored(world, leave_before_the_answer)
+    list(purge(made.started_at, SAM, world.time))
+    assert values_kept()
+
+    list(purge(made.started_at + timedelta(seconds=1), SAM, world.time))
+    assert (values_kept(), HoldRecord.objects.get().lifted_at) == ([], None)
 
 
 def test_another_customers_erasure_leaves_it(world, unsettled):
