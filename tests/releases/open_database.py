@@ -18,6 +18,11 @@ from console.site.home import DATABASE_FILE
 from tests.releases.postgresql import copy_from_sqlite
 
 
+def back_up_before_migrating():
+    call_command("backup", copy := settings.WARRANT_HOME / "before-upgrade")
+    assert copy.stat().st_size > 100_000
+
+
 def read_every_row():
     """Loading a row decodes, decrypts and upgrades its fields."""
     assert sum(len(model._base_manager.all()) for model in apps.get_models() if model._meta.managed) > 500
@@ -71,6 +76,7 @@ if __name__ == "__main__":
     if connection.vendor == "postgresql":
         copy_from_sqlite(settings.WARRANT_HOME / DATABASE_FILE)
     release.before_upgrade()
+    back_up_before_migrating()
     call_command("migrate", verbosity=0)
     call_command("verify_history")
     check_open_requests()

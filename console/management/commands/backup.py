@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
+from console.site import database
 from console.site.backups import back_up
 from console.site.backups.errors import BackupError
 from turns.management.base import WarrantCommand
@@ -23,5 +24,7 @@ class Command(WarrantCommand):
             raise CommandError(error) from None
         except OSError as error:
             raise CommandError(f"{file} cannot be written: {error.strerror}.") from None
-        audit(COMMAND_LINE, AuditEntry.Act.BACKUP, file.name[:150])
+        # An older release could not read the entry.
+        if database.is_migrated():
+            audit(COMMAND_LINE, AuditEntry.Act.BACKUP, file.name[:150])
         self.stdout.write(f"Backed up to {file}.")

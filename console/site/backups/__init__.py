@@ -30,8 +30,13 @@ _SIGNATURES = {"SQLite": b"SQLite format 3\0", "PostgreSQL": b"PGDMP"}
 
 
 def back_up(file: Path) -> None:
-    """The file appears whole or not at all, readable by its owner only."""
-    if problem := database.problem():
+    """The file appears whole or not at all, readable by its owner only.
+
+    An older release's database is copied as it is, since an upgrade begins with a backup.
+    """
+    problem = database.problem()
+    is_older = problem == database.UNMIGRATED and database.has_table(Pause._meta.db_table)
+    if problem and not is_older:
         raise BackupError(problem)
     if file.exists():
         raise BackupError(f"{file} exists already. A backup never replaces a file.")
