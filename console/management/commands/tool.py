@@ -2,24 +2,20 @@ import json
 import os
 from argparse import ArgumentParser
 from contextlib import closing, suppress
-from pathlib import Path
 from typing import Any, cast
 
 from django.core.management.base import CommandError
 
-from console.demo.examples import EXAMPLE
-from console.playbooks.files import checked_playbook
+from console.playbooks.files import checked_playbook, loaded_version
 from turns.adapters.tools import HttpTools
 from turns.adapters.tools.errors import NotSentError
 from turns.core.contracts.base import Value
 from turns.core.contracts.statuses import AttemptStatus
 from turns.core.engine.arguments import check_argument
 from turns.core.playbook.errors import did_you_mean, quoted
-from turns.core.playbook.model import Playbook
 from turns.core.playbook.tools import Parameter, Tool
 from turns.core.values.storable import UNSTORABLE
 from turns.management.base import WarrantCommand
-from turns.store.playbooks import active
 
 _FLAGS = {"true": True, "false": False}
 
@@ -37,7 +33,8 @@ class Command(WarrantCommand):
 
     def handle(self, *args: str, playbook: str, name: str, pairs: list[str], **options: Any) -> None:
         try:
-            declared = _playbook(playbook).tools
+            version = loaded_version(playbook)
+            declared = (version.playbook if version else checked_playbook(playbook)).tools
             if name not in declared:
                 raise CommandError(
                     f"There is no tool {quoted(name)}. {did_you_mean(name, declared, 'Check its name.')}"
@@ -55,18 +52,6 @@ class Command(WarrantCommand):
         self.stdout.write(observation.model_dump_json(indent=2))
         if observation.status != AttemptStatus.SUCCESS:
             raise SystemExit(1)
-
-
-def _playbook(name: str) -> Playbook:
-    path = Path(name)
-    if path.is_file() or name.startswith(EXAMPLE):
-        return checked_playbook(name)
-    if path.suffix or path.name != name:
-        raise CommandError(f"There is no file {name}.")
-    try:
-        return active(name).playbook
-    except LookupError:
-        raise CommandError(f"{quoted(name)} is neither a file nor a loaded playbook.") from None
 
 
 def _arguments(tool: Tool, pairs: list[str]) -> dict[str, Value]:

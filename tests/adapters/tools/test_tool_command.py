@@ -81,7 +81,7 @@ def test_a_mistake_is_named(server, gym, words, complaint):
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(CommandError, match="There is no file"):
+    with pytest.raises(CommandError, match="No such file"):
         call_command("tool", "try", str(tmp_path / "gym.yaml"), *CREDIT)
 
 
