@@ -59,3 +59,34 @@ def test_a_value_that_only_another_record_holds_is_vetoed(text, right, wrong):
 
 def test_a_list_of_further_options_is_no_detail_of_the_write():
     assert passes("Your order has been updated. You may also like:\n- LMP200")
+
+
+def refund(order, amount):
+    source = FactSource.COMMITTED_STATE
+    what = (
+        Fact(key="amount", value=f"{amount}.00", display=f"${amount}.00", source=source, evidence=("yes",)),
+        Fact(key="order_id", value=order, display=order, source=source, evidence=("yes",)),
+    )
+    receipt = Receipt(actions=("issue_refund", "refund"), evidence=f"RF{amount}", confirmation="yes")
+    scoped = (fact.replace(key=f"r{amount}.{fact.key}") for fact in what)
+    facts = (*scoped, *result(f"RF{amount}", refund_id=f"RF{order[2:]}X"))
+    done = DoneWrite(scope=f"r{amount}", basis=None, receipt=receipt, facts=what)
+    return done, Records(BASE.replace(facts=facts, succeeded=receipt.actions))
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"),
+    [
+        ("I have refunded $45.00 on order #W1001.", True),
+        ("I have refunded $45.00 on order #W1001 and $300.00 on order #W1002.", True),
+        ("I have refunded $45.00 on order #W1002.", False),
+        ("I have refunded $300.00 on order W1001.", False),
+    ],
+)
+def test_a_refund_on_one_order_does_not_back_its_amount_on_another(text, is_true):
+    writes = (refund("#W1001", 45), refund("#W1002", 300))
+    facts = tuple(fact for _, own in writes for fact in own.context.facts)
+    whole = BASE.replace(facts=facts, succeeded=("issue_refund", "refund"))
+    context = DraftContext(whole, writes, Records(BASE), (), {})
+
+    assert all(each.validation.passed for each in check_draft(text, "draft", context, validate)) is is_true

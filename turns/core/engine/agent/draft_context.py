@@ -12,7 +12,7 @@ from turns.core.contracts.replies import Fact, FactSource, Part, Purpose
 from turns.core.contracts.statuses import Phase
 from turns.core.contracts.validation import ValidationContext
 from turns.core.engine import needs
-from turns.core.engine.agent.related_facts import related_facts, subject_of
+from turns.core.engine.agent.related_facts import ids_in, related_facts, subject_of
 from turns.core.engine.articles import article_fact
 from turns.core.engine.context import TurnContext
 from turns.core.engine.facts import playbook_fact
@@ -43,8 +43,7 @@ class DraftContext:
         """Each write alone. Then, for "A and B are cancelled", those that the sentence names together."""
         for write, own in self.by_write:
             yield write, self._with_only([own])
-        named = [each for each in self.by_write if (code := subject_of(each[1])) and code in sentence]
-        together = named or self.by_write
+        together = self._named_in(sentence) or self.by_write
         # Across records only like writes add up, or a change of A would back "B was changed".
         is_one_record = len({subject_of(own) for _, own in together}) == 1
         if len(together) > 1 and is_one_record:
@@ -57,6 +56,18 @@ class DraftContext:
     def for_details(self) -> ValidationContext:
         """For the list of details under a report, which may be about any of the writes."""
         return self._with_only([own for _, own in self.by_write])
+
+    def _named_in(self, sentence: str) -> list[tuple[DoneWrite, Records]]:
+        """By the id of their result, or else by one in their own description, as a refund is by its order."""
+        by_result = [each for each in self.by_write if (code := subject_of(each[1])) and code in sentence]
+        return by_result or [
+            (write, own)
+            for write, own in self.by_write
+            if any(
+                code.lstrip("#") in sentence
+                for code in ids_in(Records(own.context.replace(facts=write.facts)))
+            )
+        ]
 
     def _with_only(self, writes: list[Records]) -> ValidationContext:
         facts = (fact for own in writes for fact in (*own.context.facts, *related_facts(own, self.lookups)))
