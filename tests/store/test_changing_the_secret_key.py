@@ -9,6 +9,7 @@ from tests.channels.api.clock import stopped_clock
 from turns.pipeline.pause import resume
 from turns.store.erasure_keys import erased_id, pause_if_key_is_lost
 from turns.store.identity_codes import reserve_mail
+from turns.store.limit_key import limit_digest
 from turns.store.models import Pause
 
 
@@ -48,3 +49,16 @@ def test_a_loss_that_was_accepted_does_not_pause_writes_again(change_key, world,
     resume(Pause.EVERY_TOOL)
     change_key("a")
     assert not pause_if_key_is_lost()
+
+
+def test_limits_keep_counting_past_a_mistyped_old_key_and_a_secret_that_is_lost(transactional_db, settings):
+    def migrate(key, old=""):
+        settings.SECRET_KEY, settings.WARRANT_OLD_SECRET_KEY = key * 50, old * 50
+        call_command("migrate", verbosity=0, stderr=StringIO())
+        settings.WARRANT_OLD_SECRET_KEY = ""
+        return limit_digest("test")
+
+    erased_id("order")  # stores a secret under a key that is then lost
+    before = migrate("a")
+    migrate("b", old="x")
+    assert migrate("b", old="a") == before

@@ -11,11 +11,16 @@ def limit_digest(purpose: str, *values: object) -> str:
 
 
 def keep_limit_key() -> None:
-    """Call it while the old secret key is set."""
-    LimitKey.objects.get_or_create(id=1, defaults={"secret": _secret()})
+    """Store it, so that it is re-encrypted with every other secret.
+
+    One that cannot be decrypted is replaced, unless an old key is set, which may only have been mistyped.
+    """
+    row, _ = LimitKey.objects.get_or_create(id=1, defaults={"secret": _secret()})
+    if not (row.secret or settings.WARRANT_OLD_SECRET_KEY):
+        LimitKey.objects.update(secret=_secret())
 
 
 def _secret() -> str:
-    """Derived from the first secret key, and stored when that is replaced."""
+    """Derived from the secret key until a migration has stored it."""
     stored = LimitKey.objects.values_list("secret", flat=True).first()
     return stored or keyed_digest("limit key", secret=settings.WARRANT_OLD_SECRET_KEY or None)

@@ -21,6 +21,7 @@ class Command(WarrantCommand, migrate.Command):
                 self._check_secrets()
 
     def _check_secrets(self) -> None:
+        keep_limit_key()
         if settings.WARRANT_OLD_SECRET_KEY:
             reencrypt()
         if count := count_undecryptable():
@@ -28,5 +29,3 @@ class Command(WarrantCommand, migrate.Command):
                 f"Stored secrets that this secret key cannot decrypt: {count}. "
                 "Set WARRANT_OLD_SECRET_KEY to the key that encrypted them, and run `warrant migrate` again."
             )
-        elif settings.WARRANT_OLD_SECRET_KEY:  # not before, since it may have been mistyped
-            keep_limit_key()
