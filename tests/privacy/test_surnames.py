@@ -27,11 +27,11 @@ def words():
         ("Please give me the name on the order.", "PRICE", "•••••"),
         ("The price is $5. Your surname?", "price", "•••••"),
         ("What is your name?", "i don't know", None),
-        ("Your name has been changed.", "price", None),
-        ("What can I help with?", "price", None),
+        ("Your name has been changed.", "and the price?", None),
+        ("What can I help with?", "a price match", None),
         ("请问您贵姓？", "查", "•"),
         ("怎么称呼您", "好的，时间", "好的，••"),
-        ("请问有什么问题？", "时间", None),
+        ("请问有什么问题？", "好的，时间", None),
     ],
 )
 def test_the_answer_to_a_question_for_a_name(words, question, answer, masked):
@@ -83,3 +83,18 @@ def test_a_name_that_only_a_lookup_returned_is_hidden(world):
     chat.say(f"Where is W1000002? {ADA}")
     mask = text_mask_of(Conversation.objects.get(id=chat.id))
     assert mask.mask("it is under weekend") == "it is under •••••••"
+
+
+@pytest.mark.parametrize(
+    ("text", "harmless", "masked"),
+    [
+        ("cook", [], "••••"),
+        ("Brown.", [], "•••••."),
+        ("it's brown", [], "it's •••••"),
+        ("查", [], "•"),
+        ("brown", ["Brown"], None),
+        *((text, [], None) for text in ("refund", "cancel order", "yes please", "help", "好的")),
+    ],
+)
+def test_a_message_of_bare_words_is_hidden_unless_a_task_or_a_slot_takes_them(words, text, harmless, masked):
+    assert TextMask(words, harmless=harmless, messages=[(True, text)]).mask(text) == (masked or text)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 
-from turns.core.values.text import HAN, fold
+from turns.core.values.text import HAN, find_phrase, fold
 from turns.privacy.vocabulary import neighbours
 
 # Never taken for part of a name.
@@ -52,6 +52,11 @@ _WORD = re.compile(
     r"(\b(?:an?|the|my|our|your|his|her|their|i|we|to|not|don't|can't) )*([a-z]+(?:'[a-z]+)?)"
     rf"|(?<![{HAN}])(?:免贵|我)?[姓叫是]?([{HAN}]{{1,4}})(?![{HAN}])"
 )
+_BARE = re.compile(rf"\W*(?:(?:it'?s|it is|under) )*([a-z'-]+(?: [a-z'-]+)?|[{HAN}]{{1,3}})\W*")
+_REMARKS = (
+    "help human agent person bye goodbye hey stop wait nope yep yup cheers great fine correct confirm"
+    " 是的 对的 不是 不对 不用 不要 不行 没有 确认 确定 算了 再见 在吗 转人工 客服 等等 嗯 哦"
+)
 _LONGEST_NAME = 4  # in words
 
 
@@ -72,6 +77,22 @@ def names_in_messages(messages: Iterable[tuple[bool, str]], questions: Collectio
         elif question:
             names |= _name_words(re.sub(r"\S+@\S+", "", text)) - set(re.findall("[a-z]+", question))
         is_answered = is_customers
+    return names
+
+
+def bare_words(messages: Iterable[tuple[bool, str]], understood: Collection[str]) -> set[str]:
+    """The words of a customer's message that could be a name and nothing else, such as "brown".
+
+    `understood` are folded phrases that a task, a slot or a button takes.
+    """
+    names = set[str]()
+    for text in {fold(written) for is_customers, written in messages if is_customers}:
+        if (bare := _BARE.fullmatch(text)) and _GRAMMAR_WORDS.isdisjoint(words := bare[1].split()):
+            phrases = (_REMARKS, *understood)
+            is_understood = any(
+                word in each and find_phrase(each, word) for word in words for each in phrases
+            )
+            names |= set() if is_understood else _name_words(bare[1])
     return names
 
 

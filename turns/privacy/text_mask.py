@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -13,7 +13,14 @@ from turns.core.values.address import find_addresses
 from turns.core.values.field_names import is_personal_field
 from turns.core.values.masking import MASK, recognised_spans
 from turns.core.values.text import HAN, fold, narrow
-from turns.privacy.names import STATED_NAME, lone_names, names_in_messages, names_in_values, possible_names
+from turns.privacy.names import (
+    STATED_NAME,
+    bare_words,
+    lone_names,
+    names_in_messages,
+    names_in_values,
+    possible_names,
+)
 from turns.privacy.vocabulary import TOKEN, Vocabulary, neighbours, vocabulary_of
 
 _AMOUNT = r"[0-9][0-9,]{0,8}(?:\.[0-9]{1,2})?"
@@ -52,10 +59,11 @@ class TextMask:
         vocabulary: Vocabulary,
         personal: Collection[str] = (),
         harmless: Collection[str] = (),
-        messages: Iterable[tuple[bool, str]] = (),
+        messages: Collection[tuple[bool, str]] = (),
     ) -> None:
         self.vocabulary, self.personal = vocabulary, personal
         self._names = names_in_values(personal) | names_in_messages(messages, vocabulary.name_questions)
+        self._names |= bare_words(messages, (*vocabulary.commands, *map(fold, harmless)))
         tokens = TOKEN.finditer(fold("\n".join(harmless)))
         self._values = {_plain_number(token[0]) for token in tokens if not token["han"]}
         self._value_pairs = vocabulary_of(harmless).pairs

@@ -31,6 +31,7 @@ class Vocabulary:
     fields: frozenset[str] = frozenset()  # names that a playbook uses, and so may read from a tool's result
     id_patterns: tuple[str, ...] = ()  # of the id slots that are not personal
     name_questions: tuple[str, ...] = ()  # the wording that asks for a name, folded
+    commands: tuple[str, ...] = ()  # the phrases that start a task or choose an option, folded
 
     @cached_property
     def lower_case_pairs(self) -> frozenset[tuple[str, str]]:
@@ -43,6 +44,7 @@ class Vocabulary:
             self.fields | other.fields,
             self.id_patterns + other.id_patterns,
             self.name_questions + other.name_questions,
+            self.commands + other.commands,
         )
 
 
@@ -74,9 +76,21 @@ def playbook_vocabulary(playbook: Playbook) -> Vocabulary:
     phrases = vocabulary_of(_strings(standard_phrases(playbook.language)))
     patterns = tuple(slot.pattern for slot in playbook.slots.values() if slot.pattern and not slot.personal)
     of_slots = Vocabulary(
-        fields=own.words, id_patterns=patterns, name_questions=tuple(_name_questions(playbook))
+        fields=own.words,
+        id_patterns=patterns,
+        name_questions=tuple(_name_questions(playbook)),
+        commands=tuple(map(fold, _commands(playbook))),
     )
     return common_vocabulary() | own | phrases | of_slots
+
+
+def _commands(playbook: Playbook) -> Iterator[str]:
+    for task in playbook.tasks.values():
+        yield from (task.label, *task.examples)
+    for slot in playbook.slots.values():
+        yield from _strings(slot.options)
+    buttons = (name for name in standard_phrases(playbook.language) if name.startswith("choice_"))
+    yield from (playbook.phrase(name)[0] for name in buttons)
 
 
 def _name_questions(playbook: Playbook) -> Iterator[str]:
