@@ -13,7 +13,15 @@ from console.conversations.labels import customer_of
 from console.conversations.panel import Panel
 from turns.pipeline.ports import site_ports
 from turns.pipeline.submit import operator_of
-from turns.privacy.customer_search import Match, Search, begin_search, lost_writes_of, matches_of, search_step
+from turns.privacy.customer_search import (
+    Match,
+    Search,
+    begin_search,
+    begun_since,
+    lost_writes_of,
+    matches_of,
+    search_step,
+)
 from turns.privacy.erasure import cancel_erasure, erase_even_if_lost
 from turns.store.lost_writes import with_values
 from turns.store.models import Conversation, Message
@@ -39,6 +47,7 @@ def erase_customer(request: HttpRequest, id: str) -> HttpResponse:
     if not chosen:
         messages.error(request, _("Tick at least one conversation."))
         return _page(request, conversation, search, status=400)
+    missed = [each for each in begun_since(conversation, search) if each.id not in chosen]
     by, now = operator_of(request.user), site_ports().now()
     gone = [each for each in chosen if erase_even_if_lost(each, by, now)]
     erased = sum(not with_values().filter(conversation_id=each).exists() for each in gone)
@@ -53,6 +62,11 @@ def erase_customer(request: HttpRequest, id: str) -> HttpResponse:
             waiting,
         )
         messages.warning(request, later % waiting)
+    if missed:
+        messages.warning(
+            request, _("This customer began another conversation after the search. It is not erased.")
+        )
+        return redirect("audit:erase", missed[0].id)
     return redirect("conversations:list")
 
 

@@ -5,7 +5,7 @@ from django.core.management import call_command
 
 from tests.world import ADA
 from turns.privacy import customer_search
-from turns.privacy.customer_search import conversations_of_customer
+from turns.privacy.customer_search import begin_search, conversations_of_customer, matches_of, search_step
 from turns.store.models import Conversation
 
 
@@ -62,3 +62,14 @@ def test_a_personal_value_that_is_in_no_input_is_found(world):
     hers, other = said(world, "retail", ADA), said(world, "retail", "hello", "Where is my order?")
     Conversation.objects.filter(id=other).update(personal_json=f'["{ADA}"]')  # as after a lookup
     assert owners(hers) == {hers: "theirs", other: "theirs"}
+
+
+def test_a_conversation_that_arrives_during_a_later_pass_is_found(world):
+    said(world, "leads", "电话13800138000，微信 example_2026")
+    start = Conversation.objects.get(id=said(world, "leads", "微信 example_2026"))
+    search = search_step(start, begin_search(start))
+    assert search.values == ("13800138000",)
+    late = said(world, "retail", "example_2026", to_a_person=True)
+    while not search.is_finished:
+        search = search_step(start, search)
+    assert late in {each.conversation.id for each in matches_of(start, search)}

@@ -37,13 +37,14 @@ class Search(Record):
     holders: dict[str, tuple[str, ...]] = {}  # by value, the conversations found so far
     values: tuple[str, ...] = ()  # those of this pass
     after: int = 0  # the id of the last input that this pass has read
+    complete_to: int = 0  # the id of the last input that has been read for every value
 
     @property
     def is_finished(self) -> bool:
         return not self.values
 
     def percent_of_pass(self) -> int:
-        return 100 * self.after // (Input.objects.aggregate(last=Max("id"))["last"] or 1)
+        return 100 * self.after // (_last_input() or 1)
 
 
 def of_same_customer(conversation: Conversation) -> QuerySet[Conversation]:
@@ -70,12 +71,35 @@ def begin_search(start: Conversation) -> Search:
 def search_step(start: Conversation, search: Search) -> Search:
     if search.is_finished:
         return search
-    unread = Input.objects.filter(id__gt=search.after)
+    newest, unread = _last_input(), Input.objects.filter(id__gt=search.after)
     last = unread.order_by("id").values_list("id", flat=True)[STEP_SIZE // len(search.values) :].first()
     batch = unread.filter(id__lte=last) if last else unread
     found = {value: tuple({*search.holders[value], *_holding(value, batch)}) for value in search.values}
     search = search.replace(holders=search.holders | found)
-    return search.replace(after=last) if last else _next_pass(start, search)
+    if last:
+        return search.replace(after=last)
+    if search.values == tuple(sorted(search.holders)):
+        return _next_pass(start, search.replace(complete_to=newest))
+    following = _next_pass(start, search)
+    return _catch_up(following) if following.is_finished else following
+
+
+def begun_since(start: Conversation, search: Search) -> list[Conversation]:
+    """The customer's conversations that began after a search had ended, as far as one more step finds."""
+    matches = matches_of(start, search_step(start, _catch_up(search)))
+    theirs = [each.conversation for each in matches if each.owner == "theirs" and each.conversation != start]
+    firsts = Input.objects.filter(conversation__in=theirs, number=1, id__gt=search.complete_to)
+    new = set(firsts.values_list("conversation_id", flat=True))
+    return [each for each in theirs if each.id in new]
+
+
+def _catch_up(search: Search) -> Search:
+    """A pass for every value, over what has arrived since the last such pass."""
+    return search.replace(values=tuple(sorted(search.holders)), after=search.complete_to)
+
+
+def _last_input() -> int:
+    return int(Input.objects.aggregate(last=Max("id"))["last"] or 0)
 
 
 def matches_of(start: Conversation, search: Search) -> list[Match]:
@@ -100,7 +124,7 @@ def lost_writes_of(matches: list[Match]) -> list[HoldRecord]:
 def _next_pass(start: Conversation, search: Search) -> Search:
     customer, _ = _classify(start, search)
     values = sorted((customer.unique | customer.shared) - search.holders.keys())
-    return Search(holders=search.holders | dict.fromkeys(values, ()), values=tuple(values))
+    return search.replace(holders=search.holders | dict.fromkeys(values, ()), values=tuple(values), after=0)
 
 
 def _classify(start: Conversation, search: Search) -> tuple[CustomerProfile, list[Match]]:

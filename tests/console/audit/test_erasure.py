@@ -61,6 +61,15 @@ def test_nothing_is_listed_or_erased_until_the_search_has_read_every_input(
     assert alive() == {submitted.id, last.id}
 
 
+def test_a_conversation_that_began_after_the_search_is_offered_next(staff, world, submitted):
+    url = f"/conversations/{submitted.id}/erase/"
+    page = searched(staff, url)[-1]
+    late = world.chat("leads")
+    late.say(WRONG)
+    answer = staff.post(url, {"search": page["signed_search"], "conversation": submitted.id})
+    assert (answer.url, alive()) == (f"/conversations/{late.id}/erase/", {late.id})
+
+
 def test_a_tombstone_opens_the_guard_for_its_own_conversation_alone(world, submitted):
     erasure.erase(world.chat().id, LEE, world.time)
     for statement in (
