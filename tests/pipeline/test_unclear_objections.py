@@ -19,7 +19,12 @@ pytestmark = pytest.mark.any_database
         ("oops I meant the other one", []),
         ("I'll take store credit instead", []),
         ("nix my refund on W1000003", []),
-        *[(text, [200]) for text in ("thanks", "ok", "any news?", "👍")],
+        ("never mind the lamp order", []),
+        ("skip that one, thanks", []),
+        ("hi, forget the lamp", []),
+        ("$200 is not needed anymore", []),
+        ("the shop sorted it for me. What is your return policy?", []),
+        *[(text, [200]) for text in ("thanks", "ok", "any news?", "👍", "great, thanks for your help")],
     ],
 )
 def test_a_paused_write_needs_a_new_yes(world, text, paid):
@@ -34,7 +39,15 @@ def test_a_paused_write_needs_a_new_yes(world, text, paid):
 
 
 @pytest.mark.parametrize(
-    "text", ["lovely weather", "turns out it was fine after all", "nix my refund on W1000003"]
+    "text",
+    [
+        "lovely weather",
+        "turns out it was fine after all",
+        "nix my refund on W1000003",
+        "thanks but drop the lamp order",
+        "things can stay as they are, any news?",
+        "forget the lamp order, where is W1000002?",
+    ],
 )
 def test_other_unclear_words_must_be_read_by_the_approver(world, text):
     chat = awaiting(world)

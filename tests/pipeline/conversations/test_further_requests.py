@@ -119,6 +119,9 @@ def test_a_second_object_that_no_task_takes_is_answered():
         "Cancel W1000002, stop sending newsletters",
         "Cancel W1000002, send me an invoice for it",
         "return the headphones, send me a catalogue",
+        "return the headphones, send me a return label",
+        "Refund $10 on W1000003 and I need a refund receipt",
+        "订单W1000007退款70元，给我一张退款凭证",
         "取消订单W1000002；我要发票",
         "请寄一本目录，取消订单W1000002",
     ],
@@ -146,6 +149,13 @@ def test_a_request_that_nothing_covers_is_answered_in_a_later_message(words):
         "Cancel W1000002, put the money back on my card",
         "I really need some help here. Cancel W1000002",
         "exchange the desk, give me walnut with metal legs",
+        "Cancel W1000002, hit the wrong button",
+        "Cancel W1000002, I need a bigger one",
+        "return the headphones, give me a full refund",
+        *(
+            f"取消订单W1000002，{why}"
+            for why in ("改主意了", "把地址填错了", "加班没空收货", "送人的不需要了")
+        ),
         "取消订单W1000002，我买错了",
         "我要取消订单，订单号 W1000002",
         "我要取消订单，预订编号 W1000002",
@@ -176,4 +186,23 @@ def test_a_reason_or_a_remark_is_no_request(words):
 )
 def test_a_record_named_once_serves_each_request_that_names_no_other(words, orders):
     held = (request.slots.get("order_id") for request in visit_after(words).rehearsal.requests)
+    assert [slot and slot.value for slot in held] == orders
+
+
+TWO_CHANGES = "Change the address and the payment method"
+
+
+@pytest.mark.parametrize(
+    ("script", "orders"),
+    [
+        ((TWO_CHANGES, "W1000002"), ["#W1000002", "#W1000002"]),
+        ((TWO_CHANGES, "the lamp one"), ["#W1000002", "#W1000002"]),
+        ((TWO_CHANGES, "W9999999", "W1000002"), ["#W1000002", "#W1000002"]),
+        (("where is W1000001?", TWO_CHANGES, "W1000002"), ["#W1000002", "#W1000002"]),
+        (("where is W1000001?", TWO_CHANGES, "never mind"), [None]),
+        (("cancel my order and return an item", "W1000002"), [None, "#W1000002"]),
+    ],
+)
+def test_requests_about_one_unnamed_record_ask_for_it_once(script, orders):
+    held = (request.slots.get("order_id") for request in visit_after(*script).rehearsal.state.requests)
     assert [slot and slot.value for slot in held] == orders

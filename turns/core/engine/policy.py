@@ -8,6 +8,7 @@ from turns.core.contracts.actions import Generate, Read
 from turns.core.contracts.base import Value, digest
 from turns.core.contracts.evidence import input_number_of
 from turns.core.contracts.replies import Part, Purpose
+from turns.core.contracts.state import UNKNOWN_SLOT, Request
 from turns.core.contracts.statuses import Lifecycle, Phase
 from turns.core.engine import compensation, needs, outcomes, plan, state_machine, write_policy
 from turns.core.engine.channel_identity import is_locked_by_channel
@@ -248,11 +249,31 @@ def _recall(position: Position, name: str) -> e.Event:
     return e.Inform(scope=request.scope, slot=name, value=recent.value, evidence=evidence, recall=True)
 
 
+def _leader(position: Position, name: str) -> Request | None:
+    """The request that was asked for together with this one, about the same record."""
+    request = position.request
+    others = (each for each in position.names.context.state.requests if each.evidence != request.evidence)
+    return next((each for each in others if each.evidence == request.shorthand[name]), None)
+
+
+def _follow(position: Position, leader: Request, name: str) -> Move:
+    """Take the leader's id once its lookups have accepted it, so that a wrong one is refused only once."""
+    request, context, held = position.request, position.names.context, leader.slots.get(name, UNKNOWN_SLOT)
+    need = plan.locate(context, leader).need
+    if held.value is not None and isinstance(need, needs.NeedsValue | needs.NeedsConfirmation):
+        evidence = (*held.evidence, request.shorthand[name])
+        return Move([e.Inform(scope=request.scope, slot=name, value=held.value, evidence=evidence)])
+    if request.scope == context.state.requests[-1].scope:  # it now comes first, and so must ask
+        return Move([e.RefuseValue(scope=request.scope, slot=name, value=None, reason="VALUE_IN_DOUBT")])
+    return Move(state_machine.advance(request, position.index, Phase.COLLECTING))
+
+
 def _resolve_shorthand(position: Position, name: str) -> Move:
     request, names = position.request, position.names
     slot = names.playbook.slots[name]
-    assert slot.shorthand
-    if slot.shorthand.means is None:
+    if slot.type == "id" and (leader := _leader(position, name)):
+        return _follow(position, leader, name)
+    if slot.shorthand is None or slot.shorthand.means is None:
         return Move([_recall(position, name)])
     meant = names.evaluate(slot.shorthand.means)
     try:

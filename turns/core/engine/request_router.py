@@ -29,6 +29,7 @@ class RequestRouter:
         self.touched: set[str] = set()  # scopes that the message referred to
         self.progressed = False
         self.describes = False  # the message has words that may describe a record
+        self.same_record: list[tuple[Signal, Signal]] = []  # pairs of starts about one unnamed record
 
     def emit(self, events: Iterable[e.Event], progress: bool = True) -> None:
         for event in events:
@@ -59,6 +60,24 @@ class RequestRouter:
         first = next((scope for start in starts for scope in scopes[start]), None)
         if first and self.state.requests[-1].scope != first:
             self.emit([e.Resume(scope=first)], progress=False)
+        for leader, follower in self.same_record:
+            if scopes.get(leader) == [first] and len(scopes.get(follower, ())) == 1:
+                self._follow(self.state.requests[-1], scopes[follower][0])
+
+    def _follow(self, leader: Request, scope: str) -> None:
+        """Ask for the id once. A shorthand with the leader's evidence later takes the leader's value."""
+        follower = self.state.request(scope)
+        for name in self.playbook.task_slots[leader.task]:
+            if follower and leader.evidence and self.playbook.slots[name].type == "id":
+                is_missing = name not in {*leader.slots, *follower.slots, *follower.shorthand}
+                if is_missing and self.takes(follower.task, name):
+                    self.emit([e.UseShorthand(scope=scope, slot=name, evidence=leader.evidence)])
+
+    def release_followers(self, leader: Request) -> None:
+        """Otherwise their shorthand would be taken for the record of some earlier request."""
+        for other in (each for each in self.state.requests if each.evidence != leader.evidence):
+            for name in (name for name, said in other.shorthand.items() if said == leader.evidence):
+                self.emit([e.RefuseValue(scope=other.scope, slot=name, value=None, reason="VALUE_IN_DOUBT")])
 
     def open(self, task: str, evidence: str | None) -> Request | None:
         if len(self.state.requests) >= MAX_OPEN_REQUESTS:

@@ -17,6 +17,7 @@ from turns.core.parsing.slot_values import counts_something, id_spans, mention_f
 from turns.core.playbook.slot_values import BadValue, parse_value, show_value
 from turns.core.reasons.grounding import GroundingReason
 from turns.core.values.address import find_addresses
+from turns.core.values.hesitation import CALLS_OFF_BEFORE
 from turns.core.values.negation import CORRECTION
 from turns.core.values.places import US_STATES
 from turns.core.values.scan import pattern
@@ -97,8 +98,9 @@ def _check_not_contradicted(
     kind, vocabulary = message.playbook.slots[slot].type, message.vocabulary
     options = (each for words in vocabulary.slots.values() for each in words.options)
     reasons = [SpanFinding(SignalKind.INFORM, m.span, value=True) for m in matches(message.words, options)]
-    # In "don't cancel B123" the id says which request is withdrawn.
-    withdrawn = kind == "id" and any(each.kind is SignalKind.WITHDRAW for each in claims)
+    # In "don't cancel B123" the id says which request is withdrawn, as the amount does in "forget the $10".
+    is_called_off = kind == "money" and CALLS_OFF_BEFORE.search(message.before(span[0]))
+    withdrawn = (kind == "id" or is_called_off) and any(each.kind is SignalKind.WITHDRAW for each in claims)
     if kind != "choice" and not withdrawn and message.is_negated(span, reasons):
         raise UnsupportedError("NEGATED", GroundingReason.VALUE_NEGATED())
     if kind not in ("text", "choice") and message.may_be_excepted(span):

@@ -25,12 +25,14 @@ _NOT_A_COMMAND = (
     r"|that|though|through|to|under|unlike|until|via|what|when|where|whether|which|while|will|with|without|would"
     r"|bought|broke|chose|felt|forgot|found|gave|got|had|heard|kept|left|lost|made|meant|paid|said|saw|sent"
     r"|sold|spent|thought|told|took|were"
-    r"|appreciate|believe|consider|enjoy|excuse|forgive|hate|have|hope|imagine|love|pardon|thank|trust|wish)"
+    r"|appreciate|believe|blame|consider|enjoy|excuse|forgive|hate|have|hope|imagine|love|pardon|thank|trust|wish)"
 )
 _POLITE = r"(?:(?:please|pls|kindly|also|just|don'?t|do not) )*"
 _COMMAND = pattern(
-    rf"{_POLITE}(?:{_VERB} (?!is\b|was\b|of\b)|(?!{_NOT_A_COMMAND} )[a-z]+ (?:me|us|my|our|an?|some|the)\b)"
-    rf"|(?:请|麻烦[你您]?|[能可]不?[能以]|再|还|也|别|不要)*(?:[帮给替]我|帮忙|把|{_HAN_VERB})(?!.*[太很过])"
+    rf"{_POLITE}(?:{_VERB} (?!is\b|was\b|of\b)|(?!{_NOT_A_COMMAND} )[a-z]+ (?:me|us|my|our|an?|some|the)\b"
+    r"(?! wrong\b| [a-z]+ (?:is|was|are|were|went|has|had)\b))"
+    rf"|(?:请|麻烦[你您]?|[能可]不?[能以]|再|还|也|别|不要)*(?:[帮给替]我|帮忙|把|{_HAN_VERB}(?!.*[了没]))"
+    r"(?!.*(?:[太很过]|错了))"
 )
 _WISH = pattern(
     r"(?:(?:i|we)(?:'d|'ll| would| will)?(?: also| just| really| still)? )?(?:like|love|want|need) "
@@ -40,7 +42,13 @@ _WISH = pattern(
 )
 _NEW_OBJECT = pattern(
     r"(?:[a-z']+ ){0,4}?(?<!as )(?<!for )(?<!in )(?<!to )(?<!with )(?:an?|some|another) "
-    r"|[a-z]+ (?:me|us) (?:that|this) [a-z]+ [a-z]|stop (?:send|e-?mail|text|call)ing (?!it\b)"
+    r"(?![a-z]+ ones?\b)|[a-z]+ (?:me|us) (?:that|this) [a-z]+ [a-z]"
+    r"|stop (?:send|e-?mail|text|call)ing (?!it\b)"
+)
+_OBJECT = pattern(
+    r"\b(?:an?|some|another) ((?:[a-z]+ ){1,3}?[a-z]+)"
+    r"(?=\W*$| (?:please|too|as|for|of|to|by|on|in|at|with|from|that|today|now|right|asap|instead)\b)"
+    rf"|一?[张份封]([{HAN}]{{4,8}}?)(?:给我|吗|吧)?\W*$"
 )
 # Where a request may follow another with no comma or stop.
 _BREAK = pattern(
@@ -64,6 +72,12 @@ def is_plain_wish(words: str) -> bool:
 def has_new_object(words: str) -> bool:
     """Whether its object has not been spoken of before, as in "send me an invoice for it"."""
     return bool(_NEW_OBJECT.match(words))
+
+
+def compound_object(words: str) -> str:
+    """The "return label" of "send me a return label". Empty if the object is one word."""
+    found = _OBJECT.search(words)
+    return found[found.lastindex or 0] if found else ""
 
 
 def pieces_of(clause: Clause) -> list[Clause]:

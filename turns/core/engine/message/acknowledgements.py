@@ -8,11 +8,17 @@ from turns.core.contracts.statuses import ApprovalStatus, Phase
 from turns.core.engine import offers, state_machine
 from turns.core.engine.articles import NOT_FOUND
 from turns.core.engine.message.draft import MessageDraft
+from turns.core.engine.message.unread_parts import may_object_to
 from turns.core.engine.parts import phrase, slot_fact, value_fact
 
 
 def acknowledge(message: MessageDraft) -> None:
-    """Make sure that every message gets a reply, even one that made no progress."""
+    """Make sure that every message gets a reply, and that no write passes words that nobody has read."""
+    _answer(message)
+    _doubt_unread_parts(message)
+
+
+def _answer(message: MessageDraft) -> None:
     router, asked = message.router, message.before.asked
     requests = router.state.requests
     asking = any(map(state_machine.is_asking, requests))
@@ -69,18 +75,28 @@ def doubt_or_remind(message: MessageDraft) -> None:
 
 def _doubt_repeated_requests(message: MessageDraft) -> None:
     """What reads as a confirmed request made again may be a misread withdrawal of it."""
-    for request in message.router.state.requests:
-        earlier = message.before.request(request.scope)
-        if (
-            request.scope in message.router.touched
-            and request.confirmation
-            and earlier
-            and earlier.confirmation
-        ):
-            if _is_unattended(message, request):
-                message.router.emit(state_machine.revoke_consent(request, "POSSIBLE_OBJECTION"))
-            else:
-                _leave_to_approver(message, request)
+    for request in _confirmed_earlier(message):
+        if request.scope in message.router.touched:
+            _doubt(message, request, progress=True)
+
+
+def _doubt_unread_parts(message: MessageDraft) -> None:
+    """Understanding the thanks in "skip that one, thanks" says nothing about the rest."""
+    for request in _confirmed_earlier(message):
+        if not (message.is_reread or request.approver_question) and may_object_to(message, request):
+            _doubt(message, request, progress=False)
+
+
+def _confirmed_earlier(message: MessageDraft) -> list[Request]:
+    scopes = {request.scope for request in message.before.requests if request.confirmation}
+    return [each for each in message.router.state.requests if each.confirmation and each.scope in scopes]
+
+
+def _doubt(message: MessageDraft, request: Request, progress: bool) -> None:
+    if _is_unattended(message, request):
+        message.router.emit(state_machine.revoke_consent(request, "POSSIBLE_OBJECTION"), progress)
+    elif message.input not in request.unread:
+        _leave_to_approver(message, request)
 
 
 def _leave_to_approver(message: MessageDraft, request: Request) -> None:

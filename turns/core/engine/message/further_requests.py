@@ -9,17 +9,15 @@ from turns.core.engine.parts import phrase, task_fact
 from turns.core.parsing.vocabulary import vocabulary_of
 from turns.core.playbook.model import Playbook
 from turns.core.values.commands import with_opening
+from turns.core.values.described_records import described_records
 from turns.core.values.scan import pattern
-from turns.core.values.stems import stem, terms_of
+from turns.core.values.stems import terms_of
 from turns.core.values.text import blanked, fold, inside, sentences
 
 _ON_TOP = pattern(r"\b(?:also|too|as well|plus|extra|another|on top)\b|另外|额外|再|还")
 _OF_A_THING = pattern(r"\b(?:of|on|for) (?:my|the) .+")
 _OF_ITS_OWN = pattern(r"\b(?:my|our)\b|我的")
 _ANY_OTHER = pattern(r"\b(?:an?|(?:an)?other|something|both|all)\b|另|别的|其他|都")
-_KIND_OF_THING = pattern(
-    r"\b(?:my|the) (?!same|whole|entire|full|last|latest|recent|first|current)([a-z]+) (?=([a-z]+))"
-)
 
 
 def with_repeats_joined(understanding: Understanding, playbook: Playbook, text: str) -> Understanding:
@@ -67,10 +65,9 @@ def _open_for_another_record(message: MessageDraft) -> None:
         return
     seen = message.context.observations
     shown = [str(seen[each.evidence].result) for request in same for each in request.readings.values()]
-    for match in _KIND_OF_THING.finditer(message.clause_of(start).text):
-        word = stem(match[1])
-        is_new = word not in vocabulary.terms and word not in terms_of(" ".join(shown))
-        if shown and is_new and stem(match[2]) in vocabulary.id_nouns:
+    for word, _ in described_records(message.clause_of(start).text, vocabulary.id_nouns):
+        # Chinese terms do not show where a word begins, so a missing one proves nothing.
+        if shown and word.isascii() and word not in vocabulary.terms | {*terms_of(" ".join(shown))}:
             message.signals += (Signal(kind=SignalKind.ANOTHER, evidence=start.evidence),)
             return
 
@@ -86,8 +83,12 @@ def _share_record(message: MessageDraft) -> None:
         for other, given in sorted(started, key=lambda each: message.span_of(each[0]) < at):
             is_earlier = message.span_of(other) < at
             is_apart = is_earlier and _OF_ITS_OWN.search(message.clause_of(start).text)
-            if other.subject != start.subject and inside(message.span_of(other), sentence) and not is_apart:
+            if other.subject == start.subject or not inside(message.span_of(other), sentence):
+                continue
+            if not is_apart:
                 shared = shared or _record_of(message, other, given, start.subject or "")
+            if not shared and _names_no_record(message, other):
+                message.router.same_record.append((start, other))
         after = message.signals.index(start) + 1
         message.signals = (*message.signals[:after], *shared, *message.signals[after:])
 

@@ -7,7 +7,15 @@ from turns.core.engine.message.draft import MessageDraft
 from turns.core.engine.parts import phrase
 from turns.core.parsing.vocabulary import vocabulary_of
 from turns.core.playbook.model import Playbook
-from turns.core.values.commands import has_new_object, is_command, is_plain_wish, pieces_of, with_opening
+from turns.core.values.commands import (
+    compound_object,
+    has_new_object,
+    is_command,
+    is_plain_wish,
+    pieces_of,
+    with_opening,
+)
+from turns.core.values.hesitation import calls_off
 from turns.core.values.reports import Clause, clause_at
 from turns.core.values.scan import pattern
 from turns.core.values.stems import terms_of
@@ -23,6 +31,7 @@ _WANTS_A_THING = pattern(
 )
 _ONLY_A_THING = pattern(r"my [a-z-]+(?: (?!is\b|too\b)[a-z]+)?(?: too| as well| please)?\W*")
 _NAMES_A_THING = pattern(r"(?:the|my) [^?]*$")
+_NO_NOUN = pattern(r"(?:[a-z]{2}ed|ly|request|back|away)$")
 _GIVES_A_REASON = pattern(r"\W*(?:because|因为)")
 # Words that ask for help with what the rest of the message says.
 _GENERAL = frozenset(
@@ -54,7 +63,12 @@ def explain_missed(message: MessageDraft) -> list[Part]:
     if message.candidates and not message.before.requests:
         return []  # the reply asks which is meant
     clauses, is_id = _clauses(message), message.router.is_record_id
-    missed = [clause for clause in clauses if len(clauses) > 1 and _is_missed(message, clause)]
+    missed = [
+        clause
+        for clause in clauses
+        if _names_a_thing_after_its_task(message, clause)
+        or (len(clauses) > 1 and _is_missed(message, clause))
+    ]
     # In "cancel A and send an invoice for B", B is not to be cancelled.
     rest = [s for s in message.signals if not (is_id(s) and clause_at(clauses, message.span_of(s)) in missed)]
     if any(map(is_id, rest)):
@@ -67,6 +81,8 @@ def _clauses(message: MessageDraft) -> list[Clause]:
 
 
 def _is_missed(message: MessageDraft, clause: Clause) -> bool:
+    if calls_off(clause.text) and any(map(str.isdigit, clause.text)):
+        return False  # "forget the $10, $15 please" takes a value back
     opened = with_opening(message.text, _clauses(message), clause)
     is_joined = _JOINS.search(opened)
     if is_joined and _is_another_object(message, clause):
@@ -82,6 +98,24 @@ def _is_missed(message: MessageDraft, clause: Clause) -> bool:
     if _may_name_an_option(message, clause):
         return False
     return _has_another_subject(message, clause, is_outright, is_new)
+
+
+def _names_a_thing_after_its_task(message: MessageDraft, clause: Clause) -> bool:
+    """With a return asked for elsewhere, "send me a return label" asks for a label."""
+    terms, vocabulary = terms_of(compound_object(clause.text)), vocabulary_of(message.playbook)
+    if len(terms) < 2 or not (
+        is_command(clause.text) or is_plain_wish(clause.text) or is_question(clause.text)
+    ):
+        return False
+    inside = [signal for signal in message.signals if overlap(message.span_of(signal), clause.span)]
+    if any(signal.kind is SignalKind.QUESTION for signal in inside) or _NO_NOUN.search(
+        compound_object(clause.text)
+    ):
+        return False
+    tasks = [s.subject or "" for s in message.signals if s.kind is SignalKind.START and s not in inside]
+    tasks += [request.task for request in message.before.requests]
+    is_known = terms[-1] in _GENERAL | vocabulary.terms | _option_terms(message.playbook)
+    return not is_known and any(not vocabulary.task_terms[task].isdisjoint(terms[:-1]) for task in tasks)
 
 
 def _is_read(message: MessageDraft, clause: Clause) -> bool:

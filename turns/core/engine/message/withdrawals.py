@@ -12,6 +12,7 @@ from turns.core.engine.message.ended_requests import ended_writes, tell_outcome
 from turns.core.engine.parts import phrase, task_fact
 from turns.core.engine.request_router import SLOT_SIGNALS
 from turns.core.parsing.vocabulary import vocabulary_of
+from turns.core.values.described_records import described_records
 from turns.core.values.everyday_words import EVERYDAY_WORDS
 from turns.core.values.scan import pattern
 from turns.core.values.stems import terms_of
@@ -69,6 +70,7 @@ def close_withdrawn(
         router.report_too_late(current)
         return
     label = task_fact(message.playbook, request.task)
+    router.release_followers(current)
     router.emit(state_machine.close(current, Lifecycle.WITHDRAWN, reason, evidence=evidence))
     router.queue_part(phrase(message.playbook, "withdrawn", label, scope=request.scope, evidence=(evidence,)))
 
@@ -104,7 +106,7 @@ def _is_alone_in_its_clause(message: MessageDraft, value: Signal) -> bool:
 def _meant(message: MessageDraft, withdrawal: Signal, named: list[Signal]) -> list[Request]:
     of_task = [each for each in message.router.state.requests if withdrawal.subject in (None, each.task)]
     if not named:
-        return [_described(message, withdrawal, of_task)] if of_task else []
+        return _described(message, withdrawal, of_task) if of_task else []
     if holding := [each for each in of_task if _holds(message, each, named)]:
         return holding
     # The only request that it can be may not have been given these values yet.
@@ -119,7 +121,7 @@ def _holds(message: MessageDraft, request: Request, named: list[Signal]) -> bool
     return bool(slots) and all((name, request.slots.get(name, UNKNOWN_SLOT).value) in said for name in slots)
 
 
-def _described(message: MessageDraft, withdrawal: Signal, requests: list[Request]) -> Request:
+def _described(message: MessageDraft, withdrawal: Signal, requests: list[Request]) -> list[Request]:
     """The latest, unless another's records have more of the words, as in "forget the lamp's refund"."""
     words = {*terms_of(message.clause_of(withdrawal).text)} - vocabulary_of(message.playbook).terms
     words -= {*terms_of(" ".join(EVERYDAY_WORDS))}
@@ -129,7 +131,19 @@ def _described(message: MessageDraft, withdrawal: Signal, requests: list[Request
         said = [each.words for each in request.descriptions] + [str(s.value) for s in request.slots.values()]
         return sum(len(words.intersection(terms_of(" ".join(texts)))) for texts in (seen, said))
 
-    return max(reversed(requests), key=shared) if words and len(requests) > 1 else requests[-1]
+    best = max(reversed(requests), key=shared) if words and len(requests) > 1 else requests[-1]
+    is_another = _describes_a_record(message, withdrawal) and not shared(best)
+    # One that has no record yet may be about any.
+    blank = [
+        each for each in requests if all(message.playbook.slots[name].type != "id" for name in each.slots)
+    ]
+    return blank[-1:] if is_another else [best]
+
+
+def _describes_a_record(message: MessageDraft, withdrawal: Signal) -> bool:
+    vocabulary = vocabulary_of(message.playbook)
+    found = described_records(message.clause_of(withdrawal).text, vocabulary.id_nouns)
+    return any(each.kind not in vocabulary.terms for each in found)
 
 
 def _ended_with(message: MessageDraft, withdrawal: Signal, named: list[Signal]) -> Request | None:
@@ -141,7 +155,7 @@ def _tell_none_is_open(message: MessageDraft, withdrawal: Withdrawal) -> None:
     router, named = message.router, withdrawal.named
     if named and (ended := _ended_with(message, withdrawal.signal, named)):
         tell_outcome(message, ended)
-    elif named and router.state.requests:
+    elif router.state.requests and (named or _describes_a_record(message, withdrawal.signal)):
         router.queue_part(phrase(message.playbook, "nothing_to_withdraw"), progress=True)
         doubt_or_remind(message)  # the value may be a mistyped one of a write that is waiting
     else:
@@ -157,7 +171,8 @@ def _takes_back_a_value(message: MessageDraft, withdrawal: Withdrawal) -> bool:
         router.assign_to(request, values)
         message.signals = tuple(each for each in message.signals if each not in values)
         return True
-    if not (signal.subject or withdrawal.named) and request.last_refusal == message.before.last_message:
+    is_exact = signal.subject or withdrawal.named or _describes_a_record(message, signal)
+    if not is_exact and request.last_refusal == message.before.last_message:
         router.queue_part(phrase(message.playbook, "understood"), progress=True)
         return True
     return False

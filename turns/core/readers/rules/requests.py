@@ -34,7 +34,9 @@ _GIVES_UP = pattern(r"\b(?:in that case(?!.*\balso\b)|none of th[eo]se|then,? (?
 _ITS_EFFECT = pattern(r"\b(?:the|my) (?:full )?$|\b(?:will|would|do) i (?:get|receive) (?:\w+ ){0,2}$")
 _SPARES = pattern(r"\b(?:keep|keeping|stays?|wrong)\b|保留|留着")
 _SECOND_THOUGHT = pattern(r"\b(?:actually|wait|second thoughts?|sorry|oh|hmm|but)\b|还是|等等|算了")
-_ONLY_A_REASON = pattern(r"(?:i )?(?:don'?t|no longer) (?:want|need) (?:it|them)\b.*|我?不(?:想|需)?要了\W*")
+_ONLY_A_REASON = pattern(
+    r"(?:i )?(?:don'?t|no longer) (?:want|need) (?:it|them)\b.*|我?不要了\W*|.{0,6}不[想需]要了\W*"
+)
 _DESTINATION = pattern(rf"(?: \w+){{0,3}} (?:to|on|onto|via) (?:an?|my|the) (?!{RECORDS})|到")
 
 
@@ -87,7 +89,8 @@ def _read_retraction(message: MessageScan) -> None:
     span, act = next((each for each in reversed(message.acts) if each[1] is not Act.COURTESY), ((0, 0), None))
     if not started or act not in (Act.NO, Act.STOP) or span[0] < started[-1].span[1]:
         return
-    if _ONLY_A_REASON.fullmatch(message.folded, *span) and not _SECOND_THOUGHT.search(message.folded):
+    is_a_reason = _ONLY_A_REASON.fullmatch(message.folded, *span) and not message.names_a_topic(span)
+    if is_a_reason and not _SECOND_THOUGHT.search(message.folded):
         message.drop([each for each in message.found(SignalKind.WITHDRAW) if inside(each.span, span)])
         return
     is_plain = act is Act.STOP and "keep" not in message.folded[slice(*span)]

@@ -1,33 +1,54 @@
-"""Read the id or amount by which a withdrawal says which request it is about."""
+"""Read the id, amount or description by which a withdrawal says which request it is about."""
 
+from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import SignalKind
 from turns.core.readers.rules.scan import MessageScan
+from turns.core.values.described_records import described_records
+from turns.core.values.hesitation import CALLS_OFF_AFTER, CALLS_OFF_BEFORE
 from turns.core.values.scan import pattern
+from turns.core.values.stems import stem
 from turns.core.values.text import inside
 
 _MAX_VALUES = 12
-_CALLS_OFF_BEFORE = pattern(
-    r"(?<!n't )(?<!not )\b(?:never ?mind|(?<!\bi )(?<!\bwe )forget|scratch|disregard)(?: about)?"
-    r"(?: (?:the|my|that|this))?(?: (?!keep|make|just|use|it)[a-z]+)? #?$"
-)
-_CALLS_OFF_AFTER = pattern(r" ?(?:[那这][个单笔])?就?(?:算了|不用了)")
+_LAST_WORD = pattern(r"\b([a-z]+)(?: (?:please|then|now|for now|thanks|after all))?\W*$")
 
 
 def read_called_off_values(message: MessageScan) -> None:
     """ "Never mind B123" withdraws. With a value in it, the classifier does not take it for a stop."""
     ids, amounts = message.slots_of_type("id"), message.slots_of_type("money")
     values = [each for each in message.found(SignalKind.INFORM) if each.subject in (*ids, *amounts)]
-    values += [each for each in message.negated_values if each.value and each.subject in ids]
-    for start, end in [each.span for each in values[:_MAX_VALUES] if message.state.opened]:
+    # Beside another amount, "forget the $10" only corrects it.
+    negated = [
+        each
+        for each in message.negated_values
+        if each.value and each.subject in amounts and not message.has_finding_for(each.subject or "")
+    ]
+    values += [*negated, *(each for each in message.negated_values if each.value and each.subject in ids)]
+    spans = [each.span for each in values]
+    # With a correction, "forget the lamp order, I meant the desk" keeps the request.
+    if message.state.requests and not message.found(SignalKind.AMEND):
+        spans += _record_nouns(message)
+    for start, end in spans[:_MAX_VALUES] if message.state.opened else ():
         part = message.part(start)
-        said = _CALLS_OFF_BEFORE.search(message.folded, part[0], start)
-        said = said or _CALLS_OFF_AFTER.match(message.folded, end, part[1])
+        said = CALLS_OFF_BEFORE.search(message.folded, part[0], start)
+        said = said or CALLS_OFF_AFTER.match(message.folded, end, part[1])
         if said and not any(inside(each.span, part) for each in message.found(SignalKind.WITHDRAW)):
             # In "never mind the $10 refund", the task is what is withdrawn.
             named = [each for each in message.found(SignalKind.START) if 0 <= each.span[0] - end <= 1]
             named = [each for each in named if said.end() <= start]
             message.drop(named)
+            message.findings += [
+                each for each in negated if each.span == (start, end) and said.end() <= start
+            ]
             message.claim(SignalKind.WITHDRAW, said.span(), named[0].subject if named else None)
+
+
+def _record_nouns(message: MessageScan) -> list[Span]:
+    """The "order" of "forget the lamp order", and not that of "forget the order number"."""
+    nouns = message.vocabulary.id_nouns
+    last = (_LAST_WORD.search(message.rest, *part) for part in message.parts[:_MAX_VALUES])
+    in_chinese = (each.span for each in described_records(message.rest, nouns) if not each.kind.isascii())
+    return [*(word.span(1) for word in last if word and stem(word[1]) in nouns), *in_chinese]
 
 
 def read_withdrawn_ids(message: MessageScan) -> None:
