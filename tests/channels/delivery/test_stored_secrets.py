@@ -67,13 +67,14 @@ def test_two_secrets_in_the_environment_both_sign(world, receiver, configure):
 def test_a_changed_key_holds_deliveries_until_the_old_one_is_given(
     transactional_db, world, secret, receiver, settings, signed_in, admin
 ):
+    migrate()  # stores the key of limits, which a flushed database lacks
     old_key, settings.SECRET_KEY = str(settings.SECRET_KEY), "new" * 20
     assert greeted(world).replies
     assert Delivery.objects.get().answer == DeliveryReason.UNDECRYPTABLE()
     assert "Cannot be decrypted" in signed_in(admin).get("/destinations/").text
 
     settings.WARRANT_OLD_SECRET_KEY = "mistyped"
-    assert "cannot decrypt: 2" in migrate()
+    assert "cannot decrypt: 3" in migrate()
     settings.WARRANT_OLD_SECRET_KEY = old_key
     assert migrate() == ""
     settings.WARRANT_OLD_SECRET_KEY = ""
