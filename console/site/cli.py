@@ -43,6 +43,8 @@ usage: warrant COMMAND [--help]
 
 `warrant help --commands` lists Django's own commands too."""
 
+_STORING_COMMANDS = ("add_key", "add_user", "calibrate", "changepassword", "erase", "purge", "writes")
+
 
 def main() -> None:
     # Start-up makes objects that last. At the default of 700, scanning them takes a quarter of its time.
@@ -62,6 +64,7 @@ def main() -> None:
         _isolate_demo()
     try:
         _prepare(command)
+        _require_finished_restore(arguments)
         _prepare_encoder(arguments)
         execute_from_command_line(["warrant", *arguments])
     except ImproperlyConfigured as error:
@@ -98,6 +101,13 @@ def _prepare(command: str) -> None:
         django.setup()
         if (problem := database.problem()) not in (None, database.UNMIGRATED):
             sys.exit(problem)
+
+
+def _require_finished_restore(arguments: list[str]) -> None:
+    """Repeating an interrupted restore would undo whatever was stored in the meantime."""
+    stores = arguments[0] in _STORING_COMMANDS or arguments[1:2] == ["load"]
+    if stores and {"-h", "--help"}.isdisjoint(arguments) and database.has_table(database.RESTORE_TABLE):
+        sys.exit(database.RESTORE_INTERRUPTED)
 
 
 def _prepare_encoder(arguments: list[str]) -> None:

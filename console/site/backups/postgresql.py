@@ -4,7 +4,9 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
+from typing import IO
 
 from django.db import connection
 from psycopg.conninfo import make_conninfo
@@ -14,6 +16,7 @@ from console.site.backups import errors
 from turns.store.models import Conversation
 
 _PREAMBLE = re.compile(rb"\r?\n|--|\\restrict |SET |SELECT pg_catalog\.set_config")
+_QUIET = "SET client_min_messages = error"
 
 
 def dump(file: Path) -> None:
@@ -33,34 +36,34 @@ def load(file: Path, statements: Iterable[str], replace: bool) -> None:
             raise errors.occupied(conversations)
     if _is_in_use():
         raise errors.in_use()
-    with tempfile.TemporaryDirectory() as folder:
-        # Unpacked whole first: from a pipe, psql would commit whatever part of a broken file it got.
-        path = Path(folder, "restore.sql")
-        script = f"--file={path}"
-        unpack = ("--clean", "--if-exists", "--no-owner", "--no-privileges", script, str(file.resolve()))
+    # Unpacked whole first: from a pipe, psql would commit whatever part of a broken file it got.
+    # The file has no name, so killing the command leaves no customer data behind.
+    with tempfile.TemporaryFile() as script:
+        unpack = ("--clean", "--if-exists", "--no-owner", "--no-privileges", "--file=-", str(file.resolve()))
         strictly = ("--no-psqlrc", "--quiet", "--single-transaction", "--set=ON_ERROR_STOP=1")
         drop = f"--command=DROP TABLE IF EXISTS {tables} CASCADE"
-        quiet = "--command=SET client_min_messages = error"
-        if not (failure := _run("pg_restore", *unpack)):
-            comment_out_unknown_settings(path, _server_settings())
-            with (last := Path(folder, "last.sql")).open("w", encoding="utf-8") as output:
-                output.writelines(f"{statement};\n" for statement in statements)
-            finish = ("--command=RESET ALL", quiet, f"--file={last}")
-            failure = _run("psql", _dbname_option(), *strictly, quiet, drop, script, *finish)
+        if not (failure := _run("pg_restore", *unpack, output=script)):
+            comment_out_unknown_settings(script, _server_settings())
+            script.seek(0, os.SEEK_END)
+            script.writelines(f"{each};\n".encode() for each in chain(["RESET ALL", _QUIET], statements))
+            script.flush()
+            os.lseek(script.fileno(), 0, os.SEEK_SET)  # psql reads from the descriptor's position
+            options = (_dbname_option(), *strictly, f"--command={_QUIET}", drop, "--file=-")
+            failure = _run("psql", *options, source=script)
     if failure:
         raise errors.BackupError(f"{file} could not be restored, so nothing was changed: {failure}")
 
 
-def comment_out_unknown_settings(script: Path, known: set[str]) -> None:
+def comment_out_unknown_settings(script: IO[bytes], known: set[str]) -> None:
     """A newer pg_restore begins by turning off features that an older server lacks, and refuses to set.
 
     Version 17 does so with `transaction_timeout`. Only the preamble is read, so no row of data can match.
     """
-    with script.open("r+b") as file:
-        while _PREAMBLE.match(line := file.readline()):
-            if (setting := re.match(rb"SET (\w+) = ", line)) and setting[1].decode() not in known:
-                file.seek(-len(line), os.SEEK_CUR)
-                file.write(b"--" + line[2:])
+    script.seek(0)
+    while _PREAMBLE.match(line := script.readline()):
+        if (setting := re.match(rb"SET (\w+) = ", line)) and setting[1].decode() not in known:
+            script.seek(-len(line), os.SEEK_CUR)
+            script.write(b"--" + line[2:])
 
 
 def _server_settings() -> set[str]:
@@ -88,7 +91,9 @@ def _dbname_option() -> str:
     return f"--dbname={make_conninfo(**plain)}"  # type: ignore[arg-type]
 
 
-def _run(program: str, *arguments: str) -> str | None:
+def _run(
+    program: str, *arguments: str, source: IO[bytes] | None = None, output: IO[bytes] | None = None
+) -> str | None:
     """What went wrong, if anything did."""
     if not shutil.which(program):
         raise errors.BackupError(f"{program} is not installed. It comes with PostgreSQL's client programs.")
@@ -96,7 +101,9 @@ def _run(program: str, *arguments: str) -> str | None:
     done = subprocess.run(
         [program, "--no-password", *arguments],
         env=os.environ | ({"PGPASSWORD": str(password)} if password else {}),
-        capture_output=True,
+        stdin=source,
+        stdout=output or subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
         text=True,
         errors="replace",
     )

@@ -88,5 +88,6 @@ def test_a_newer_clients_settings_are_not_sent_to_an_older_server(tmp_path):
     preamble = b"--\n\n\\restrict abc\nSET transaction_timeout = 0;\nSET row_security = off;\n"
     rows = b"COPY notes (text) FROM stdin;\nSET transaction_timeout = 0;\n\\.\n"
     (script := tmp_path / "restore.sql").write_bytes(preamble + rows)
-    postgresql.comment_out_unknown_settings(script, {"row_security"})
+    with script.open("r+b") as file:
+        postgresql.comment_out_unknown_settings(file, {"row_security"})
     assert script.read_bytes() == preamble.replace(b"SET transaction", b"--T transaction") + rows

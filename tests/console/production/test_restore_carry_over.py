@@ -57,7 +57,8 @@ def test_switches_playbooks_and_the_audit_log_outlast_a_restore_that_is_killed(i
         for step in KILLED_AT:
             killed = site.run("shell", "--command", KILL.format(step=step, backup=str(backup)), check=False)
             assert killed.returncode == 9, killed.stderr
-        assert "A restore was interrupted" in site.run("backup", str(tmp_path / "b"), check=False).stderr
+        for command in (("backup", str(tmp_path / "b")), ("erase", "--customer", "ada.park@example.com")):
+            assert "A restore was interrupted" in site.run(*command, check=False).stderr
         assert "could not be read" not in site.run("restore", str(backup)).stdout
         printed = site.run_all([("writes", "resume"), ("shell", "--no-imports", "--command", STATE)]).stdout
 
