@@ -48,6 +48,7 @@ REASONS = {
     "SIGN_IN_FIRST": _("The write needs an identity that the channel vouches for."),
     "NOT_MADE": _("The customer asked about a request that had ended without a write."),
     "NOTHING_TO_WITHDRAW": _("The customer withdrew something that matched no open request."),
+    "LATE_REPLY": _("An earlier reply may have arrived after the question, so it is asked again."),
     "PART_MISSED": _("Part of the message asked for something that matched no task or answer."),
     "AMOUNT_INCLUDED": _("The customer named an amount for a request that works out its own."),
     "ANSWER_HEARD": _("The customer answered an approver's question."),

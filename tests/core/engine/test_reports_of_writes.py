@@ -79,7 +79,10 @@ def refund(order, amount):
     [
         ("I have refunded $45.00 on order #W1001.", True),
         ("I have refunded $45.00 on order #W1001 and $300.00 on order #W1002.", True),
+        ("I have refunded order #W1002 for $300.00 and order #W1001 for $45.00.", True),
         ("I have refunded $45.00 on order #W1002.", False),
+        ("I have refunded $300.00 on order #W1001 and $45.00 on order #W1002.", False),
+        ("I have refunded $45.00 and $300.00 on orders W1002 and W1001.", False),
         ("I have refunded $300.00 on order W1001.", False),
     ],
 )

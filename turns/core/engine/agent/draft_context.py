@@ -21,6 +21,7 @@ from turns.core.engine.validation_context import validation_context_for
 from turns.core.playbook.model import Playbook
 from turns.core.playbook.slot_values import show_value
 from turns.core.validation.records import Records
+from turns.core.validation.single_receipt import swaps_amounts
 
 MAX_CUSTOMER_CHARACTERS = 8000
 
@@ -44,6 +45,8 @@ class DraftContext:
         for write, own in self.by_write:
             yield write, self._with_only([own])
         together = self._named_in(sentence) or self.by_write
+        if len(together) > 1 and swaps_amounts(sentence, [own for _, own in together]):
+            return
         # Across records only like writes add up, or a change of A would back "B was changed".
         is_one_record = len({subject_of(own) for _, own in together}) == 1
         if len(together) > 1 and is_one_record:
