@@ -23,7 +23,7 @@ from turns.pipeline.retry_step import retry_of
 from turns.pipeline.submit import operator_of
 from turns.privacy.erasure import erase
 from turns.store import switches
-from turns.store.models import ChatwootInbox, Destination, Message
+from turns.store.models import ApprovalRecord, ChatwootInbox, Destination, Message
 
 
 def fill():
@@ -92,13 +92,15 @@ def pressed_refund(dollars):
 
 
 def leave_requests_open():
-    """The tests answer the summary, and give the second approval."""
+    """The tests answer the summary, and approve the last request."""
     ScriptedConversation("retail", ports()).say(
         "I'm Ada Park, zip 94110. Change the lamp in order #W1000002 to a blue one"
     )
     signed_in().say("Refund $12.34 on order W1000003")
-    chat = signed_in().say("Cancel W1000001, I ordered it by mistake", "yes").decide("support", approve=False)
-    chat.act(retry_of(chat.conversation, "r1", staff("supervisor"))).say("yes")
+    rejected = ApprovalRecord.objects.get(status="rejected")
+    retry = retry_of(rejected.conversation_id, rejected.scope, staff("supervisor"))
+    ScriptedConversation("retail", ports(), rejected.conversation_id).act(retry).say("yes")
+    signed_in().say("Cancel W1000001, I ordered it by mistake", "yes")
 
 
 def set_up_the_console():

@@ -58,7 +58,7 @@ def check_open_requests():
     assert dict(Conversation.objects.exclude(open_under="").values_list("id", "open_under")) == expected
 
 
-def give_second_approval():
+def approve_the_last_request():
     from tests.releases.carry_on import continued
     from turns.store.models import ApprovalRecord
 
@@ -82,5 +82,5 @@ if __name__ == "__main__":
     check_open_requests()
     read_every_row()
     release.check(read_every_page())
-    give_second_approval()
+    approve_the_last_request()
     call_command("verify_history")

@@ -12,7 +12,7 @@ from tests.releases.make_database import SECRET_KEY
 FOLDER = Path(__file__).parent
 
 
-@pytest.mark.parametrize("release", ["0.1.0"])
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
 def test_what_a_release_stored_opens_verifies_and_carries_on(release, tmp_path, database_url):
     (tmp_path / DATABASE_FILE).write_bytes(lzma.decompress((FOLDER / f"{release}.sqlite3.xz").read_bytes()))
     environment = os.environ | {
