@@ -106,8 +106,10 @@ def _prepare(command: str) -> None:
 def _require_finished_restore(arguments: list[str]) -> None:
     """Repeating an interrupted restore would undo whatever was stored in the meantime."""
     stores = arguments[0] in _STORING_COMMANDS or arguments[1:2] == ["load"]
-    if stores and {"-h", "--help"}.isdisjoint(arguments) and database.has_table(database.RESTORE_TABLE):
-        sys.exit(database.RESTORE_INTERRUPTED)
+    if stores and {"-h", "--help"}.isdisjoint(arguments):
+        django.setup()
+        if database.has_table(database.RESTORE_TABLE):
+            sys.exit(database.RESTORE_INTERRUPTED)
 
 
 def _prepare_encoder(arguments: list[str]) -> None:

@@ -3,6 +3,7 @@
 import pytest
 
 from bench.simulation.run import simulate
+from tests.pipeline.steps import refund
 from traces.diagnosis.diagnose import diagnose
 from traces.diagnosis.queries import SentenceRecords
 from traces.why.build import explain
@@ -26,3 +27,11 @@ def test_every_sentence_sent_has_an_unbroken_chain_and_no_sound_layer_is_blamed(
         found = diagnose(SentenceRecords(message, 0), {})
         expected = "policy" if (message.conversation_id, message.input) in parked else None
         assert found.layer == expected, (seed, message.text, found.evidence)
+
+
+def test_no_layer_is_blamed_for_a_reply_about_a_closed_request(world):
+    chat = refund(world, 100)
+    chat.say("yes", "Is there a fee?")
+    assert "$100.00" in chat.say("Never mind the $100")
+    last = Message.objects.filter(role="assistant").latest("number")
+    assert diagnose(SentenceRecords(last, 0), {}).layer is None

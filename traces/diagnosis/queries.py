@@ -17,7 +17,7 @@ from turns.core.engine.merge import fold
 from turns.core.playbook.model import Playbook
 from turns.store.models import EvidenceRecord, Message, Trace, Version
 from turns.store.playbooks import playbook_of
-from turns.store.queries import customer_messages
+from turns.store.queries import closed_requests, customer_messages
 
 
 class IncompleteRecordError(LookupError):
@@ -55,6 +55,7 @@ class ProcessedInput:
             search=self.stages.search,
             load_newer_playbook=lambda: playbook_of(newer) if newer else None,
             load_messages=partial(customer_messages, self.base, self.arrival.number, MESSAGES_FOR_AGENTS),
+            load_closed=partial(closed_requests, self.base),
         )
 
 

@@ -55,6 +55,7 @@ _WORD = re.compile(
 _BARE = re.compile(rf"\W*(?:(?:it'?s|it is|under) )*([a-z'-]+(?: [a-z'-]+)?|[{HAN}]{{1,3}})\W*")
 _REMARKS = (
     "help human agent person bye goodbye hey stop wait nope yep yup cheers great fine correct confirm"
+    " resend again add remove drop delete except without 重发 再发 加上 去掉 删掉"
     " 是的 对的 不是 不对 不用 不要 不行 没有 确认 确定 算了 再见 在吗 转人工 客服 等等 嗯 哦"
 )
 _LONGEST_NAME = 4  # in words
