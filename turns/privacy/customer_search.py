@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, Max, OuterRef, Q, QuerySet, Subquery, When
 
 from turns.core.contracts.base import Record
 from turns.core.values.numerals import HAN_DIGITS
@@ -162,9 +162,10 @@ def _classify(start: Conversation, search: Search) -> tuple[CustomerProfile, lis
 
 def _holding(value: str, batch: QuerySet[Input]) -> set[str]:
     start, spelled, end = _pattern(value)
-    # A conversation's personal values are read with its first input. A join might read the whole table.
+    # A conversation's personal values are read with its first input. A join might read the whole table,
+    # and a filter on the number the whole of its index.
     personal = Conversation.objects.filter(id=OuterRef("conversation_id")).values("personal_json")
-    typed, taken = batch, batch.filter(number=1).alias(personal=Subquery(personal))
+    typed, taken = batch, batch.alias(personal=Case(When(number=1, then=Subquery(personal))))
     # The value alone goes first: PostgreSQL takes over ten times as long with the checks of its edges.
     for pattern in (spelled, start + spelled + end):
         typed, taken = typed.filter(payload_json__iregex=pattern), taken.filter(personal__iregex=pattern)
