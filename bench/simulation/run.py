@@ -269,7 +269,8 @@ class Simulation:
         return templates.render(parts, voice)
 
     def _decide(self, context: TurnContext) -> PassResult:
-        if context.state.control is ControlMode.ASSISTANT:
+        # Reading a message can itself hand the conversation over.
+        if context.state.control is ControlMode.ASSISTANT or context.state.last_message == context.input:
             self.record.note_decided(context.state.conversation, context.input, context.state.unread)
         conversation = context.state.conversation
         if (conversation, context.input) not in self._poisoned:
