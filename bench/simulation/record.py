@@ -18,6 +18,7 @@ CODE_LIFETIME = timedelta(minutes=10)
 
 _WHAT = r"\$([\d,.]+) on order (#W\d{7})"
 SUMMARY = re.compile(rf"Shall I refund {_WHAT}\?")
+ASKED_AGAIN = "Would you like the refund as described above?"
 TOO_MUCH = re.compile(rf"can't refund more than {_WHAT}")
 DONE = re.compile(
     rf"(?:I have refunded|The refund of) {_WHAT}(?:\. The reference| went through| did go through after all)"
@@ -141,6 +142,14 @@ class Record:
         repeats: Counter[str | None] = Counter(refund.order for refund in extra.elements())
         asked = sum(message.text == ANY_NEWS for message in typed)
         return bool(extra.keys() - true.keys()) or (repeats - stopped).total() > asked
+
+    def summary_behind(self, conversation: str, reply: Reply) -> Reply:
+        """The reply itself, or the last summary before it if it only asks about that again."""
+        if ASKED_AGAIN not in reply.text:
+            return reply
+        replies = self.replies[conversation]
+        earlier = reversed(replies[: replies.index(reply)])
+        return next((each for each in earlier if SUMMARY.search(each.text)), reply)
 
     def note_accepted(self, conversation: str, said: Said, number: int, text: str, now: datetime) -> None:
         self.typed[conversation].append(Typed(number, text, said))

@@ -31,7 +31,8 @@ class StartCheck:
         yeses = [
             (message.input, summary.id)
             for message in typed
-            if (summary := message.said.agrees_to) and not summary.by_agent
+            if (reply := message.said.agrees_to)
+            if not (summary := self._record.summary_behind(self.write.conversation, reply)).by_agent
             if refund in refunds_in(summary.text, SUMMARY)
         ]
         # An approver who has read a message may go ahead in spite of it.
