@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from datetime import UTC, datetime, time
 
 from django import forms
 from django.contrib.auth.decorators import login_required, permission_required
@@ -10,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from console.site.csv_export import csv_response
+from traces.search.time_range import TimeRangeForm
 from turns.store.models import AuditEntry, Conversation
 
 PAGE = 100
@@ -18,12 +18,10 @@ COLUMNS = ("at", "actor", "act", "subject", "conversation", "detail")
 auditors_only = permission_required("turns.view_audit", raise_exception=True)
 
 
-class Filter(forms.Form):
+class Filter(TimeRangeForm):
     actor = forms.CharField(label=_("Who"), required=False, max_length=150)
     act = forms.ChoiceField(label=_("Act"), required=False, choices=[("", _("Any")), *AuditEntry.Act.choices])
     about = forms.CharField(label=_("Id"), required=False, max_length=150)
-    since = forms.DateField(label=_("From (UTC)"), required=False, widget=forms.DateInput({"type": "date"}))
-    until = forms.DateField(label=_("To"), required=False, widget=forms.DateInput({"type": "date"}))
     before = forms.IntegerField(required=False, min_value=1, max_value=2**62, widget=forms.HiddenInput)
 
     def entries(self) -> QuerySet[AuditEntry]:
@@ -34,9 +32,9 @@ class Filter(forms.Form):
         if about := given.get("about"):
             found = found.filter(Q(subject=about) | Q(conversation=about))
         if since := given.get("since"):
-            found = found.filter(at__gte=datetime.combine(since, time.min, UTC))
+            found = found.filter(at__gte=since)
         if until := given.get("until"):
-            found = found.filter(at__lte=datetime.combine(until, time.max, UTC))
+            found = found.filter(at__lt=until)
         if before := given.get("before"):
             found = found.filter(id__lt=before)
         return found.order_by("-id")

@@ -10,7 +10,8 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from traces.search.filters import EARLIEST, LATEST, Filter
+from traces.search.filters import Filter
+from traces.search.time_range import EARLIEST, LATEST
 from traces.tags import TagKind
 from traces.totals.queries import midnight
 

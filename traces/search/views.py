@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from traces.search.filters import Filter, FilterForm, datetime_input_value
+from traces.search.filters import Filter, FilterForm
 from traces.search.menus import menus_for
 from traces.search.neighbours import turn_url
 from traces.search.queries import MAX_COUNTED, Cursor, count_matches, find
@@ -37,8 +37,6 @@ def turns(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "words": request.GET.get("q", "").replace("\0", ""),
-        "since": datetime_input_value(filters.since),
-        "until": datetime_input_value(filters.until),
         "menus": menus_for(filters),
         "filtered": form.has_changed(),
     }

@@ -155,3 +155,11 @@ def test_results_name_their_conversation_and_give_a_total(world, signed_in, supp
 
 def test_every_kind_of_input_has_a_name_to_filter_by():
     assert set(PAYLOAD.adapter.json_schema()["discriminator"]["mapping"]) == set(INPUTS)
+
+
+@pytest.mark.parametrize("path", ["/turns/", "/audit/"])
+def test_a_refused_time_stays_in_its_field(signed_in, supervisor, path):
+    page = signed_in(supervisor).get(path, {"since": "2026-03-02T08:00+08:00", "until": "2026-03-01"})
+    assert (page.status_code, page.text.count("after the start")) == (400, 1)
+    assert 'name="since" value="2026-03-02T00:00"' in page.text
+    assert 'name="until" value="2026-03-01T00:00"' in page.text
