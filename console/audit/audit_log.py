@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
+from console.audit.details import describe_detail, describe_subject
 from console.site.csv_export import csv_response
 from traces.search.time_range import TimeRangeForm
 from turns.store.models import AuditEntry, Conversation
@@ -50,7 +51,7 @@ def audit_log(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "existing": set(existing.values_list("id", flat=True)),
-        "entries": entries[:PAGE],
+        "rows": [(entry, describe_detail(entry), describe_subject(entry)) for entry in entries[:PAGE]],
         "older": entries[PAGE - 1].id if len(entries) > PAGE else None,
     }
     return render(request, "audit/log.html", context, status=400 if form.errors else 200)

@@ -1,15 +1,23 @@
 import csv
 import io
+import re
 
 import pytest
 from django.core.management import call_command
 from django.db import IntegrityError, connection, transaction
+from django.urls import reverse
+from django.utils import translation
 
+from approvals.models import Dismissal
+from console.audit.details import describe_detail
+from console.models import Key
 from tests.cast import PASSWORD
 from tests.console.audit.conftest import RIGHT
 from tests.world import ADA
+from turns.core.reasons.audit import AuditReason
 from turns.store.codecs import PAYLOAD
 from turns.store.models import AuditEntry, Message, PlaybookVersion
+from turns.store.switches import ToolMode
 
 
 def acts():
@@ -48,7 +56,7 @@ def test_the_log_filters_and_exports_as_text(signed_in, admin):
     call_command("add_user", "+maria", "--role", "support", "--no-password")
     call_command("add_key", "site")
     client = signed_in(admin)
-    assert [entry.act for entry in client.get("/audit/?act=key").context["entries"]] == ["key"]
+    assert [entry.act for entry, *_ in client.get("/audit/?act=key").context["rows"]] == ["key"]
     assert client.get("/audit/?since=yesterday").status_code == 400
     exported = client.get("/audit/export/?act=user").getvalue()
     [row] = csv.DictReader(io.StringIO(exported.decode("utf-8-sig")))
@@ -105,3 +113,43 @@ def test_the_command_line_is_named_in_the_readers_language(world, signed_in, sup
     for url in ("/audit/", "/playbooks/", "/playbooks/retail/"):
         page = signed_in(supervisor).get(url, headers={"Accept-Language": "zh-CN"}).text
         assert ("（命令行）" in page, "(command line)" in page) == (True, False)
+
+
+def test_changes_to_a_user_are_worded_on_the_page_and_exported_as_stored(signed_in, admin, support):
+    client = signed_in(admin)
+    for limit in ("1500", ""):
+        client.post(reverse("accounts:change_limit", args=[support.pk]), {"limit": limit})
+    client.post(reverse("accounts:change_user", args=[support.pk]), {"role": "engineer", "active": "false"})
+    stored = ["role=engineer is_active=False", "limit=None", "limit=1500"]
+    page = client.get("/audit/?act=user", headers={"Accept-Language": "zh-CN"}).text
+    shown = ["角色改为工程师; 已停用", "审批不限额", "审批额度为 1500"]
+    assert re.findall(r'small" title="([^"]+)">([^<]+)', page) == list(zip(stored, shown, strict=True))
+    exported = client.get("/audit/export/?act=user").getvalue().decode("utf-8-sig")
+    assert [row["detail"] for row in csv.DictReader(io.StringIO(exported))] == stored
+
+
+def test_no_code_in_a_detail_is_left_in_english():
+    keys = (Key(), Key(vouches=True), Key(agent=True))
+    details = {
+        "switch": [*ToolMode, "writes pause", "writes resume"],
+        "dismissal": [*Dismissal.Kind.values, "delivery"],
+        "erasure": ["request", "retention"],
+        "label": ["good", "bad"],
+        "resend": ["message.created"],
+        "verdict": ["gate", "none"],
+        "user": ["role=", "is_active=True", AuditReason.USER_ADDED(role="support")],
+        "key": [AuditReason.KEY_CREATED(holder=key.holder) for key in keys],
+        "destination": ["name, identity_slot", AuditReason.DESTINATION_ADDED(channel="email")],
+        "refused": [AuditReason.REFUSED(kind="take_over", code="NOT_OPEN")],
+    }
+    entries = [AuditEntry(act=act, detail=detail) for act in details for detail in details[act]]
+    with translation.override("zh-hans"):
+        assert [text for text in map(describe_detail, entries) if re.search("[a-z]", text)] == []
+
+
+@pytest.mark.parametrize(
+    ("act", "detail"),
+    [("key", AuditReason.KEY_CREATED(holder="support")), ("user", "colour=red"), ("switch", "100% new")],
+)
+def test_a_name_or_an_unknown_detail_is_shown_as_stored(act, detail):
+    assert describe_detail(AuditEntry(act=act, detail=detail)) == detail
