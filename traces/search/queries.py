@@ -23,6 +23,7 @@ FURTHER = 40
 MAX_COUNTED = 500
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_LONGEST_REACH = timedelta(days=365)
 _TICK = timedelta(microseconds=1)
 
 
@@ -95,19 +96,30 @@ def _find(
     # Common terms fill a page from the nearest entries, and rare ones are cheap to fetch from the inverted
     # index. Left to choose, the planner may take a rare term for a common one and read the whole table.
     window, checks_a_row = NEARBY, len(any_of) or 1
+    expected_edge = None
     while window * checks_a_row <= NEARBY * FURTHER:
         edge = entries.values_list("started_at", flat=True)[window:].first()
-        nearby = entries.filter(**{f"started_at__{'lte' if newer else 'gte'}": edge}) if edge else entries
+        nearby = entries.filter(_up_to(edge, newer)) if edge else entries
         found = list(nearby.filter(has_terms)[:count])
         if len(found) == count or edge is None:
             return found
         if not found:
             break
+        reach = (edge - found[0].started_at) * (2 * count / len(found))  # twice the time that this rate needs
+        expected_edge = edge + reach if abs(reach) < _LONGEST_REACH else None
         window = 3 * window * count // (2 * len(found))  # half as far again as this rate needs
     unindexed = F("started_at") + timedelta()
     in_index = _InvertedIndexHasAny if any_of else _InvertedIndexHasAll
     matches = entries.filter(in_index("terms", Value(" ".join(terms))))
-    return list(matches.order_by(unindexed.asc() if newer else unindexed.desc(), order[1])[:count])
+    matches = matches.order_by(unindexed.asc() if newer else unindexed.desc(), order[1])
+    # The inverted index has no order, so every match is fetched and sorted. A bound in time keeps them few.
+    if expected_edge and len(found := list(matches.filter(_up_to(expected_edge, newer))[:count])) == count:
+        return found
+    return list(matches[:count])
+
+
+def _up_to(edge: datetime, newer: bool) -> Q:
+    return Q(started_at__lte=edge) if newer else Q(started_at__gte=edge)
 
 
 def _filtered(filters: Filter) -> QuerySet[Entry]:

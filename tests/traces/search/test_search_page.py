@@ -8,6 +8,7 @@ from tests.traces.search.pages import all_turns, link, row_links, sample_convers
 from tests.world import ADA, SAM
 from traces.search import queries as search_queries
 from traces.search import views
+from traces.search.filters import Filter
 from traces.search.tag_names import INPUTS
 from turns.core.contracts.inputs import OperatorReply
 from turns.store.codecs import PAYLOAD
@@ -65,6 +66,18 @@ def test_pages_neither_skip_nor_repeat_while_turns_arrive(world, reader, monkeyp
     chat.say("hello zebra")
     assert turns_on(first) + all_turns(reader, link(first, "next")) == wanted
     assert turns_on(reader.get(link(reader.get(link(first, "next")), "prev"))) == wanted[:2]
+
+
+@pytest.mark.parametrize("gap", [{"minutes": 1}, {"days": 30}])
+def test_matches_are_found_however_far_beyond_the_nearest_entries(world, monkeypatch, gap):
+    monkeypatch.setattr(search_queries, "NEARBY", 2)
+    monkeypatch.setattr(search_queries, "FURTHER", 1)
+    chat = world.chat()
+    for number, text in enumerate(["zebra", "hello", "hello"] * 2 + ["zebra"]):
+        world.wait(**gap if number == 3 else {"minutes": 1})
+        chat.say(text)
+    for newer, wanted in ((True, turns_of(chat)[::3]), (False, turns_of(chat)[::-3])):
+        assert [entry.turn for entry in search_queries.find(Filter("zebra"), 3, newer=newer)] == wanted
 
 
 def test_previous_and_next_keep_the_filter(world, reader):
