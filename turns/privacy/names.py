@@ -17,7 +17,7 @@ as at before by for from in into of off on out over to up with without and or bu
 too also just only still really already now then again today soon never please thanks ok okay see numbers
 yes yeah sure hi hello sorry thank that's im 好的 可以 谢谢 你好 您好
 """
-_GRAMMAR_WORDS = frozenset(_GRAMMAR.split())
+GRAMMAR_WORDS = frozenset(_GRAMMAR.split())
 _ORDINARY_USE = re.compile(
     r"\b(?:(?:i|we|he|she|they|when|how) (?:will|may)|(?:how|too|so|very) long)\b"
     r"|\b(?:will|may)(?= (?:i|we|you|it|they|be|not|have|my|the|this|that|there)\b)"
@@ -88,7 +88,7 @@ def bare_words(messages: Iterable[tuple[bool, str]], understood: Collection[str]
     """
     names = set[str]()
     for text in {fold(written) for is_customers, written in messages if is_customers}:
-        if (bare := _BARE.fullmatch(text)) and _GRAMMAR_WORDS.isdisjoint(words := bare[1].split()):
+        if (bare := _BARE.fullmatch(text)) and GRAMMAR_WORDS.isdisjoint(words := bare[1].split()):
             phrases = (_REMARKS, *understood)
             is_understood = any(
                 word in each and find_phrase(each, word) for word in words for each in phrases
@@ -112,7 +112,7 @@ def _asks_for_a_name(sentence: str) -> bool:
 
 def _name_words(folded: str) -> set[str]:
     words = (word or han for before, word, han in _WORD.findall(folded) if not before)
-    names = {word.removesuffix("'s") for word in words if word not in _GRAMMAR_WORDS}
+    names = {word.removesuffix("'s") for word in words if word not in GRAMMAR_WORDS}
     return {name for name in names if len(name) > 1 or not name.isascii()}
 
 
@@ -128,11 +128,11 @@ def lone_names(
     paired = set()
     for at, (left, right) in neighbours(tokens):
         if (left.lower(), right.lower()) in pairs:
-            paired |= {at + 1} if right.lower() in _GRAMMAR_WORDS else {at, at + 1}
+            paired |= {at + 1} if right.lower() in GRAMMAR_WORDS else {at, at + 1}
     for at, token in enumerate(tokens):
         word = token[0].lower()
         is_name = word.removesuffix("'s") in names or (
-            token.start() in introduced and word not in _GRAMMAR_WORDS
+            token.start() in introduced and word not in GRAMMAR_WORDS
         )
         if is_name and at not in paired:
             yield at
@@ -154,10 +154,10 @@ def possible_names(
 
     def can_be_name(at: int) -> bool:
         name = word(at).removesuffix("'s")
-        return name.isascii() and name.isalpha() and name not in _GRAMMAR_WORDS and name not in harmless
+        return name.isascii() and name.isalpha() and name not in GRAMMAR_WORDS and name not in harmless
 
     for at, token in enumerate(tokens):
-        is_given = word(at).removesuffix("'s") in _given_names() and token.end() not in ordinary
+        is_given = word(at).removesuffix("'s") in name_list("given_names_en") and token.end() not in ordinary
         if not ((is_given or token.start() in introduced) and can_be_name(at)):
             continue
         if (word(at), word(at + 1)) in pairs:
@@ -169,5 +169,5 @@ def possible_names(
 
 
 @cache
-def _given_names() -> frozenset[str]:
-    return frozenset(files("turns.privacy").joinpath("given_names.txt").read_text("utf-8").split())
+def name_list(name: str) -> frozenset[str]:
+    return frozenset((files("turns.privacy") / "name_lists" / f"{name}.txt").read_text("utf-8").split())

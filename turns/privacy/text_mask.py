@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, lru_cache
 from typing import Any
 
 import re2
@@ -12,7 +12,8 @@ from turns.core.contracts.base import Span
 from turns.core.values.address import find_addresses
 from turns.core.values.field_names import is_personal_field
 from turns.core.values.masking import MASK, recognised_spans
-from turns.core.values.text import HAN, fold, narrow
+from turns.core.values.text import HAN, find_phrase, fold, narrow
+from turns.privacy.listed_names import chinese_names, english_names, is_listed_name
 from turns.privacy.names import (
     STATED_NAME,
     bare_words,
@@ -31,6 +32,7 @@ _HARMLESS_FORMS = re.compile(
     r"|\b(?:[a-z]{3}_[0-9a-f]{24,32}|[0-9a-f]{32}|[qmr][0-9]{1,2}|c[0-9]+-[0-9]{1,2})\b"  # Warrant's own ids
     r"|\b(?:http|version|input|step) [0-9]{1,3}\b"
     r'|(?m:^  file "[^"\n]+", line [0-9]+, in \S+(?:\n    .*)?)'  # a frame of a traceback
+    r"|traceback \(most recent call last\)|\b(?:post|patch)(?= /)"
     r"|\b[a-z]+(?:error|exception|timeout)\b"
 )
 _SPELLED = "zero|oh|one|two|three|four|five|six|seven|eight|nine|[a-z0-9]"
@@ -67,6 +69,8 @@ class TextMask:
         tokens = TOKEN.finditer(fold("\n".join(harmless)))
         self._values = {_plain_number(token[0]) for token in tokens if not token["han"]}
         self._value_pairs = vocabulary_of(harmless).pairs
+        self._messages = {narrow(text) for _, text in messages}
+        self._hidden_in_message = cache(self._hidden)
 
     def mask(self, text: str, *, is_sentence: bool = True) -> str:
         hidden = self.hidden(text, is_sentence=is_sentence)
@@ -74,19 +78,35 @@ class TextMask:
 
     def hidden(self, text: str, *, is_sentence: bool = True) -> list[bool]:
         """For each character. A capital at the start suggests a name unless the text `is_sentence`."""
-        hidden, plain = [False] * len(text), narrow(text)
-        for start, end in (*self._unknown_spans(plain, is_sentence), *self.personal_spans(plain)):
-            hidden[start:end] = [True] * (end - start)
-        return hidden
+        # One word has no neighbours to go by. It is a status or a field, unless it quotes a hidden word.
+        is_term = is_sentence and is_listed_name(text.lower()) and not self.has_name(text)
+        return self._hidden(narrow(text), is_sentence, with_listed_names=not is_term)
 
     def has_name(self, text: str) -> bool:
-        """Whether a word of it is a name in this conversation."""
-        return not self._names.isdisjoint([fold(text), *(token[0] for token in TOKEN.finditer(fold(text)))])
+        """Whether a word of it is a name in this conversation, or is hidden in one of its messages."""
+        folded = fold(text)
+        if not self._names.isdisjoint([folded, *(token[0] for token in TOKEN.finditer(folded))]):
+            return True
+        return any(
+            any(self._hidden_in_message(message)[start:end])
+            for message in self._messages
+            for word in folded.split()
+            for start, end in find_phrase(fold(message), word)
+        )
 
-    def _unknown_spans(self, text: str, is_sentence: bool) -> Iterator[Span]:
-        tokens, in_form = list(TOKEN.finditer(text)), [False] * len(text)
-        for start, end in self._harmless_spans(fold(text)):
-            in_form[start:end] = [True] * (end - start)
+    def _hidden(self, text: str, is_sentence: bool = True, with_listed_names: bool = True) -> list[bool]:
+        tokens = list(TOKEN.finditer(text))
+        in_form = _covered(text, self._harmless_spans(fold(text)))
+        spans = list(self._unknown_spans(text, tokens, in_form, is_sentence))
+        spans += chinese_names(tokens, self.vocabulary, _covered(text, spans))
+        if with_listed_names:
+            names = english_names(tokens, self.vocabulary, self._values)
+            spans += (span for span in names if not in_form[span[0]])
+        return _covered(text, (*spans, *self.personal_spans(text)))
+
+    def _unknown_spans(
+        self, text: str, tokens: list[re.Match[str]], in_form: list[bool], is_sentence: bool
+    ) -> Iterator[Span]:
         pairs = dict(neighbours(tokens))
         known = [
             at for at, pair in pairs.items() if pair in self.vocabulary.pairs or pair in self._value_pairs
@@ -152,6 +172,13 @@ class TextMask:
 
 def runs_of(hidden: list[bool]) -> list[Span]:
     return [run.span() for run in re.finditer("1+", "".join("01"[each] for each in hidden))]
+
+
+def _covered(text: str, spans: Iterable[Span]) -> list[bool]:
+    covered = [False] * len(text)
+    for start, end in spans:
+        covered[start:end] = [True] * (end - start)
+    return covered
 
 
 @lru_cache(maxsize=256)

@@ -32,6 +32,7 @@ class Vocabulary:
     id_patterns: tuple[str, ...] = ()  # of the id slots that are not personal
     name_questions: tuple[str, ...] = ()  # the wording that asks for a name, folded
     commands: tuple[str, ...] = ()  # the phrases that start a task or choose an option, folded
+    triples: frozenset[tuple[str, str, str]] = frozenset()  # neighbouring English words, in lower case
 
     @cached_property
     def lower_case_pairs(self) -> frozenset[tuple[str, str]]:
@@ -45,6 +46,7 @@ class Vocabulary:
             self.id_patterns + other.id_patterns,
             self.name_questions + other.name_questions,
             self.commands + other.commands,
+            self.triples | other.triples,
         )
 
 
@@ -55,11 +57,19 @@ def neighbours(tokens: Sequence[re.Match[str]]) -> Iterator[tuple[int, tuple[str
             yield position, (left[0], right[0])
 
 
+def triples(tokens: Sequence[re.Match[str]]) -> Iterator[tuple[int, tuple[str, str, str]]]:
+    """Each run of three tokens, in lower case, and the position of the first."""
+    for (position, (first, second)), (following, (_, third)) in pairwise(neighbours(tokens)):
+        if following == position + 1:
+            yield position, (first.lower(), second.lower(), third.lower())
+
+
 def vocabulary_of(texts: Iterable[str]) -> Vocabulary:
     tokens = list(TOKEN.finditer(narrow("\n".join(texts))))
     words = {token[0].lower() for token in tokens if not token["han"] and not token[0][0].isdigit()}
     pairs = {pair for _, pair in neighbours(tokens) if not _LONG_NUMBER.search(" ".join(pair))}
-    return Vocabulary(frozenset(words), frozenset(pairs))
+    english = (triple for _, triple in triples(tokens) if triple[0].isascii())
+    return Vocabulary(frozenset(words), frozenset(pairs), triples=frozenset(english))
 
 
 @cache
@@ -69,6 +79,13 @@ def common_vocabulary() -> Vocabulary:
     reasons = [template.value for template in TEMPLATES.values()]
     single_characters = Vocabulary(frozenset(word for word in listed if len(word) == 1))
     return vocabulary_of([*listed, *reasons, *record_constants()]) | single_characters
+
+
+@cache
+def stock_phrases() -> frozenset[tuple[str, str]]:
+    """Everyday pairs of words of which one is also a surname, such as "money back"."""
+    listed = (files("turns.privacy") / "common_words" / "en_phrases.txt").read_text("utf-8")
+    return frozenset((left, right) for left, right in map(str.split, listed.split(",")))
 
 
 def playbook_vocabulary(playbook: Playbook) -> Vocabulary:

@@ -1,0 +1,106 @@
+"""A common word that is also a name is hidden unless its neighbours show an ordinary use."""
+
+import re
+
+import pytest
+
+from console.demo.examples import example_source
+from tests.world import ADA
+from traces.cases.export import make_case
+from turns.core.playbook.loader import parse_playbook
+from turns.privacy.record_mask import RecordMask
+from turns.privacy.text_mask import TextMask
+from turns.privacy.vocabulary import playbook_vocabulary, vocabulary_of
+from turns.store.models import AuditEntry
+
+
+@pytest.fixture(scope="module")
+def words():
+    # With pairs that a name also forms, and a task example that holds a name.
+    source = example_source("retail").replace("examples: [", "examples: [price match, ", 1)
+    written = vocabulary_of(["for price", "price is", "to mark", "it is under way", "under warranty", "成功"])
+    vocabulary = playbook_vocabulary(parse_playbook(source)) | written
+    assert "price match" in vocabulary.commands
+    return vocabulary
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "the order is under [price]",
+        "it is under the name [price]",
+        "[price]",
+        "it was for [price]",
+        "[price] is not home",
+        "[PRICE] NEVER GOT IT",
+        "send it to [mark]",
+        "check [field]'s order",
+        "that was [prices] order",
+        "thanks for waiting [key], i have it now",
+        "order W1000002 / [money] / thanks",
+        "me and [long] both ordered one",
+        "the [price] family",
+        "we are the [prices]",
+        "it is under [parcel]",
+        "[an] is my family name",
+        "the name on the card is [he]",
+        "it is for [oh]",
+        "[王发]的订单",
+        "给[张成功]的",
+        "收件人是[方便]",
+        "给[老查]的",
+        "[都敏]的订单",
+    ],
+)
+def test_a_name_is_hidden_wherever_it_stands(words, marked):
+    text = re.sub(r"[\[\]]", "", marked)
+    start, end = marked.index("["), marked.index("]") - 1
+    assert TextMask(words, messages=[(True, text)]).mask(text)[start:end] == "•" * (end - start)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "what is the price of it",
+        "i want my money back, how long will it take",
+        "can you check my order and call me",
+        "put it on a gift card",
+        "it took 3 weeks and there was a $5 fee",
+        "it is under way, and under warranty",
+        "a price match for you",
+        "ok, fine",
+        '{"price": 4, "paid": true}',
+        "别退款，都不要了",
+    ],
+)
+def test_an_ordinary_use_is_shown(words, text):
+    assert TextMask(words, messages=[(True, text)]).mask(text) == text
+
+
+def test_a_choice_that_the_customer_made_is_shown_unless_it_is_announced_as_a_name(words):
+    mask = TextMask(words, harmless=["large"])
+    assert mask.mask("make it large. it is under large") == "make it large. it is under •••••"
+
+
+def test_one_word_shows_as_a_status_but_not_as_a_quote_of_a_name_or_in_an_unread_field(words):
+    record = '{"quote":"price","result":{"status":"held","left_with":"long"}}'
+    assert RecordMask(TextMask(words, messages=[(True, "it is under price")])).mask(record) == (
+        '{"quote":"•••••","result":{"status":"held","left_with":"••••"}}'
+    )
+    assert TextMask(words, messages=[(True, "what is the price")]).mask("price") == "price"
+
+
+def test_the_name_is_on_no_page_and_in_no_case_and_a_search_for_it_is_audited(world, signed_in, engineer):
+    chat = world.chat()
+    chat.say(f"Where is W1000002? it should be with friday by now. {ADA}")
+    browser, turn = signed_in(engineer), chat.traces[-1].turn
+    for url in (f"/conversations/{chat.id}/", "/turns/", f"/turns/{turn}/?open=all", f"/turns/{turn}/case/"):
+        page = browser.get(url)
+        assert (url, page.status_code, "with friday" in page.text) == (url, 200, False)
+    case = make_case(chat.id, turn)
+    assert (case.result.passed, "friday" in case.source, "by now" in case.source) == (True, False, True)
+
+    browser.get("/turns/?q=should")
+    assert not AuditEntry.objects.filter(act="reveal").exists()
+    browser.get("/turns/?q=friday")
+    assert AuditEntry.objects.get(act="reveal").conversation == chat.id
