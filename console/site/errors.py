@@ -2,17 +2,24 @@
 
 import sys
 from http import HTTPStatus
+from typing import NamedTuple
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import is_valid_path
+from django.utils.http import escape_leading_slashes, url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from approvals.htmx import is_htmx
 from turns.pipeline.jobs.outages import RETRY_AFTER_SECONDS, is_outage
 from turns.store.models import Tombstone
+
+
+class Link(NamedTuple):
+    url: str
+    label: str
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -71,16 +78,36 @@ def locked_out(request: HttpRequest, original: object, credentials: object) -> H
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    only_reads = request.method in ("GET", "HEAD")
     if (error := sys.exception()) and is_outage(error):
-        detail = _("The database is busy or unreachable. Check whether your action took effect, then retry.")
-        response = _error_response(request, 503, _("Temporarily unavailable"), detail)
+        detail = (
+            _("The database is busy or unreachable. Try again in a moment.")
+            if only_reads
+            else _("The database is busy or unreachable. Check whether your action took effect, then retry.")
+        )
+        response = _error_response(request, 503, _("Temporarily unavailable"), detail, _way_back(request))
         response["Retry-After"] = RETRY_AFTER_SECONDS
         return response
-    detail = _("The error is in the server's log. Check whether your action took effect before repeating it.")
-    return _error_response(request, 500, _("Something went wrong"), detail)
+    detail = (
+        _("The error is in the server's log.")
+        if only_reads
+        else _("The error is in the server's log. Check whether your action took effect before repeating it.")
+    )
+    return _error_response(request, 500, _("Something went wrong"), detail, _way_back(request))
 
 
-def _error_response(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
+def _way_back(request: HttpRequest) -> Link | None:
+    """To the page that was asked for, or the one whose form was sent. It never sends the form again."""
+    if request.method in ("GET", "HEAD"):
+        return Link(escape_leading_slashes(request.get_full_path()), _("Try again"))
+    page = request.headers.get("Referer", "")
+    is_ours = url_has_allowed_host_and_scheme(page, request.headers.get("Host"))
+    return Link(page, _("Back to the page")) if is_ours else None
+
+
+def _error_response(
+    request: HttpRequest, status: int, title: str, detail: str, link: Link | None = None
+) -> HttpResponse:
     if request.path.startswith("/api/"):
         problem = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
         return JsonResponse(
@@ -91,5 +118,6 @@ def _error_response(request: HttpRequest, status: int, title: str, detail: str) 
         return HttpResponse(detail, status=status, content_type="text/plain; charset=utf-8")
     # The page layout needs the session, and so the database, which may be the very thing that failed.
     with_layout = request if status in (403, 404, 409) and hasattr(request, "user") else None
-    page = render_to_string("error.html", {"status": status, "title": title, "detail": detail}, with_layout)
+    context = {"status": status, "title": title, "detail": detail, "link": link}
+    page = render_to_string("error.html", context, with_layout)
     return HttpResponse(page, status=status)

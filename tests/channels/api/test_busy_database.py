@@ -44,7 +44,21 @@ def test_a_page_gets_503(db, client, settings):
     client.raise_request_exception = False
     client.cookies[settings.SESSION_COOKIE_NAME] = "a" * 32
     with busy_at("FROM django_session"):
-        answer = client.get("/")
+        answer = client.get("/turns/?q=refund")
 
     assert (answer.status_code, "Retry-After" in answer) == (503, True)
-    assert "The database is busy" in answer.text
+    assert "The database is busy or unreachable. Try again in a moment." in answer.text
+    assert 'href="/turns/?q=refund">Try again' in answer.text
+
+
+@pytest.mark.parametrize(
+    ("page", "is_linked"), [("http://localhost/switches/", True), ("http://other.example/", False)]
+)
+def test_a_form_that_gets_503_leads_back_to_its_page(db, client, settings, page, is_linked):
+    client.raise_request_exception = False
+    client.cookies[settings.SESSION_COOKIE_NAME] = "a" * 32
+    with busy_at("FROM django_session"):
+        answer = client.post("/switches/set/", headers={"Host": "localhost", "Referer": page})
+
+    assert (answer.status_code, "took effect, then retry" in answer.text) == (503, True)
+    assert (f'href="{page}"' in answer.text, "Try again" in answer.text) == (is_linked, False)
