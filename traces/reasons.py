@@ -107,6 +107,7 @@ REASONS = {
     "TOO_LATE_TO_CHANGE": _("The write had already started."),
     "TOO_MANY_REQUESTS": _("Too many requests were open already."),
     "UNCLEAR_VALUE": _("A value could be read in more than one way."),
+    "VALUE_LEFT_OUT": _("The customer set one record apart, and may have meant it as well."),
     "UNCLEAR_YES": _("The customer's answer was not a plain yes or no."),
     "UNDERSTOOD": _("The customer took something back."),
     "UNREACHABLE": _("A lookup got no answer, and was to be tried again."),

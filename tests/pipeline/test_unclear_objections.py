@@ -22,7 +22,7 @@ pytestmark = pytest.mark.any_database
         ("never mind the lamp order", []),
         ("skip that one, thanks", []),
         ("hi, forget the lamp", []),
-        ("$200 is not needed anymore", []),
+        ("$200 is more than I deserve", []),
         ("the shop sorted it for me. What is your return policy?", []),
         *[(text, [200]) for text in ("thanks", "ok", "any news?", "👍", "great, thanks for your help")],
     ],

@@ -1,6 +1,8 @@
 import pytest
 
-from tests.pipeline.conversations.visits import open_tasks, visit_after
+from tests.console.demo.retail.visits import Visit
+from tests.pipeline.conversations.visits import CHINESE_SHOP, open_tasks, visit_after
+from turns.core.playbook.loader import parse_playbook
 
 BOTH_ADDRESSES = ["change_account_address", "change_address"]
 
@@ -10,6 +12,10 @@ BOTH_ADDRESSES = ["change_account_address", "change_address"]
     [
         ("cancel W1000002, also refund 10 dollars on it", ["cancel_order", "refund"]),
         ("cancel my lamp order and cancel my bicycle order", ["cancel_order", "cancel_order"]),
+        ("cancel W1000002, likewise W1000005", ["cancel_order", "cancel_order"]),
+        ("return W1000003, wrong size on W1000007", ["exchange_items", "return_items"]),
+        ("cancel W1000002, my default address is wrong", ["cancel_order", "change_account_address"]),
+        ("wrong size on W1000003", ["exchange_items"]),
         ("return the headphones. Also return the bicycle", ["return_items", "return_items"]),
         ("change my default address and the address of W1000002", BOTH_ADDRESSES),
         ("update the address on W1000002 and the address on my account", BOTH_ADDRESSES),
@@ -43,6 +49,12 @@ def test_a_refund_that_the_cancellation_has_used_up_is_refused_with_the_reason()
         ("cancel W1000002 and update my phone number", "PART_MISSED"),
         ("cancel W1000002 plus I need a VAT receipt", "PART_MISSED"),
         ("cancel W1000002, send me an invoice for W1000003", "PART_MISSED"),
+        ("cancel W1000002, expedite W1000005", "PART_MISSED"),
+        ("cancel W1000002 and please insure order W1000005", "PART_MISSED"),
+        ("取消订单W1000002，催一下W1000005", "PART_MISSED"),
+        ("取消订单W1000002，核实一下积分", "PART_MISSED"),
+        (". Apart from W1000001, cancel W1000002", "VALUE_LEFT_OUT"),
+        ("除了W1000001，W1000002也取消", "VALUE_LEFT_OUT"),
         ("取消订单W1000002并退款10元", "AMOUNT_INCLUDED"),
         ("取消订单W1000002，顺便帮我开一张发票", "PART_MISSED"),
         ("取消订单W1000002，你们卖电池吗？", "PART_MISSED"),
@@ -142,6 +154,11 @@ def test_a_request_that_nothing_covers_is_answered_in_a_later_message(words):
         "Cancel W1000002, I ordered it by mistake",
         "Cancel W1000002, found a cheaper one elsewhere",
         "Cancel W1000002, have a nice day",
+        "Cancel W1000002, wrong size",
+        "Wrong address, cancel W1000002",
+        "Cancel W1000002, I moved",
+        "W1000003 doesn't fit, I want to return it",
+        "Refund $10 on W1000003 because it's the wrong colour",
         "Cancel W1000002, excuse my English",
         "Cancel W1000002, I need the money for rent",
         "Cancel W1000002 because I want a bigger model",
@@ -206,3 +223,23 @@ TWO_CHANGES = "Change the address and the payment method"
 def test_requests_about_one_unnamed_record_ask_for_it_once(script, orders):
     held = (request.slots.get("order_id") for request in visit_after(*script).rehearsal.state.requests)
     assert [slot and slot.value for slot in held] == orders
+
+
+def test_a_problem_that_answers_the_question_for_a_reason_opens_nothing():
+    visit = visit_after("cancel W1000002", "it's the wrong color")
+    assert (visit.reasons[0], open_tasks(visit)) == ("INVALID_VALUE", ["cancel_order"])
+
+
+def test_a_problem_is_a_reason_in_chinese_too():
+    playbook = parse_playbook(
+        CHINESE_SHOP.replace("申请退款", "质量不好").replace("cancel_order, issue_refund", "cancel_order")
+    )
+    visits = [Visit(playbook=playbook) for _ in range(2)]
+    visits[0].say("W1000002质量不好")
+    visits[1].say("质量不好，取消订单W1000002")
+    assert [open_tasks(visit) for visit in visits] == [["refund"], ["cancel_order"]]
+
+
+def test_a_record_that_is_set_apart_needs_no_remark_if_the_same_was_asked_for_it():
+    visit = visit_after("cancel W1000001", "Apart from W1000001, cancel W1000002")
+    assert (visit.reasons, open_tasks(visit)) == (["VALUE_MISSING"], ["cancel_order", "cancel_order"])

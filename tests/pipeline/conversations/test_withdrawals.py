@@ -1,13 +1,18 @@
+from types import SimpleNamespace
+
 import pytest
 
+from tests.console.demo.retail.visits import Visit
 from tests.guarded import Guarded
-from tests.pipeline.conversations.visits import visit_after
+from tests.pipeline.conversations.visits import CHINESE_SHOP, open_tasks, visit_after
 from tests.pipeline.steps import InterceptedTools, once, refund, times_said
 from turns.core.contracts.statuses import Lifecycle
+from turns.core.playbook.loader import parse_playbook
 
 CANCEL_AND_REFUND = ("cancel W1000002", "Refund $10 on W1000003")
 TWO_CANCELLATIONS = ("cancel W1000002", "cancel W1000001")
 TWO_REFUNDS = ("Refund $10 on W1000003", "Refund $20 on W1000007")
+RETURN = ("return the desk and the headphones in W1000003", "original")
 IN_CHINESE = ("取消订单W1000002", "订单W1000007退款70元")
 
 
@@ -17,6 +22,10 @@ def open_requests(visit):
         for request in visit.rehearsal.requests
         if request.lifecycle is Lifecycle.OPEN
     ]
+
+
+def open_orders(visit):
+    return [request.slots["order_id"].value for request in visit.rehearsal.state.requests]
 
 
 @pytest.mark.parametrize(
@@ -133,3 +142,120 @@ def test_a_withdrawal_that_is_too_late_and_a_question_get_one_status(world):
     world.swap(tools=InterceptedTools(world.tools, interrupt))
     chat.say("yes")
     assert (times_said(chat, "too late"), times_said(chat, "I don't have")) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("script", "words", "left"),
+    [
+        (TWO_CANCELLATIONS, "never mind the kettle", ["#W1000001"]),
+        (TWO_CANCELLATIONS, "Oh, just forget about that lamp, thanks", ["#W1000001"]),
+        (TWO_CANCELLATIONS, "never mind, the kettle order", ["#W1000001"]),
+        (
+            ("cancel the lamp order", "cancel the bicycle order"),
+            "don't bother with the kettle",
+            ["#W1000005"],
+        ),
+        (("Refund $700 on W1000007", "yes"), "never mind the bicycle", []),
+        (("Refund $700 on W1000007", "yes"), "$700 is not needed anymore", []),
+        (TWO_REFUNDS, "I don't need the $10", ["#W1000007"]),
+        (RETURN, "never mind the desk and the headphones", []),
+        (("return the desk in W1000003",), "forget the desk", []),
+        (IN_CHINESE, "那70块不要了", ["#W1000002"]),
+        (IN_CHINESE[1:], "台灯那单算了", []),
+    ],
+)
+def test_a_request_is_withdrawn_by_its_item_or_its_amount(script, words, left):
+    visit = visit_after(*script, words)
+    assert (visit.reasons[0], open_orders(visit), visit.writes) == ("WITHDRAWN", left, [])
+
+
+@pytest.mark.parametrize("words", ["台灯那单算了", "那个水壶就算了吧", "别管台灯了", "算了，台灯那单"])
+def test_a_request_is_withdrawn_by_what_its_lookup_shows_in_chinese(words):
+    lookup = "tools:\n  get_order: {connection: shop, effect: read, public: true, arguments: {order_id: {}}}"
+    step = "      - {read: get_order, as: order}\n      - confirm:"
+    goods = {"#W1000002": ["台灯", "水壶"], "#W1000007": ["自行车"]}
+    shop = SimpleNamespace(get_order=lambda order_id: {"items": [{"name": each} for each in goods[order_id]]})
+    visit = Visit(
+        shop, parse_playbook(CHINESE_SHOP.replace("tools:", lookup).replace("      - confirm:", step))
+    )
+    visit.say(*IN_CHINESE, words)
+    assert (visit.reasons[0], open_orders(visit)) == ("WITHDRAWN", ["#W1000007"])
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "never mind the price",
+        "never mind the desk",
+        "never mind the kettle color",
+        "don't forget the kettle",
+        "never mind the kettle, only the lamp",
+        "I don't need the kettle",
+    ],
+)
+def test_other_words_about_its_items_withdraw_nothing(words):
+    assert open_orders(visit_after("cancel W1000002", words)) == ["#W1000002"]
+
+
+@pytest.mark.parametrize("words", ["never mind the desk", "scratch the desk", "no, disregard the desk"])
+def test_calling_off_one_of_several_items_drops_only_that_one(words):
+    visit = visit_after(*RETURN, words)
+    assert [pick["label"].split()[0] for pick in visit.value("items")] == ["Headphones"]
+    assert visit.reasons == ["CONFIRMATION_NEEDED"]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        ("Refund $700 on W1000007", "yes", "never mind the wait"),
+        ("Refund $700 on W1000007", "yes", "I don't want the $700 on my card"),
+        (*RETURN, "yes", "cancel W1000001", "never mind the desk"),
+        ("cancel W1000001, no longer needed", "yes", "Apart from W1000001, cancel W1000002"),
+    ],
+)
+def test_a_waiting_write_is_held_if_the_words_may_be_about_it(script):
+    visit = visit_after(*script[:-1])
+    before = visit.rehearsal.state.requests
+    visit.say(script[-1])
+    after = [visit.rehearsal.state.request(request.scope) for request in before]
+    assert all(after)
+    assert len(after[0].unread) == len(before[0].unread) + 1
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        ("cancel my order", "forget the order number"),
+        ("cancel my order", "I forget the order number"),
+        ("cancel my order", "I always forget my order number"),
+        ("cancel my order. Forget about the order number",),
+        ("我要取消订单", "别管订单号了"),
+    ],
+)
+def test_forgetting_the_number_declines_it_and_keeps_the_request(script):
+    visit = visit_after(*script)
+    assert (visit.reasons[0], open_tasks(visit)) == ("DECLINED", ["cancel_order"])
+
+
+@pytest.mark.parametrize("words", ["forget the order", "forget it, I can't find the order number"])
+def test_forgetting_the_order_still_withdraws(words):
+    assert open_tasks(visit_after("cancel my order", words)) == []
+
+
+@pytest.mark.parametrize(
+    ("script", "words", "left"),
+    [
+        (TWO_REFUNDS[:1], "Don't refund $10, refund $5", ["refund 5.00 #W1000003"]),
+        (TWO_REFUNDS[:1], "never mind the $10 refund, give me $5 back", ["refund 5.00 #W1000003"]),
+        (TWO_REFUNDS[:1], "don't refund $10, refund everything", ["refund 900.00 #W1000003"]),
+        (TWO_REFUNDS[:1], "don't refund $10, refund $5 on W1000007", ["refund 5.00 #W1000007"]),
+        (TWO_REFUNDS[:1], "don't refund $10, refund $5 on my other order", ["refund 5.00"]),
+        (TWO_REFUNDS, "don't refund $10, refund $5", ["refund 5.00 #W1000003", "refund 20.00 #W1000007"]),
+        (("Refund $700 on W1000007", "yes"), "don't refund $700, refund $5", ["refund 5.00 #W1000007"]),
+        (IN_CHINESE[1:], "不要退款70元，退款50元就行", ["refund 50.00 #W1000007"]),
+    ],
+)
+def test_a_request_asked_for_again_with_a_new_value_keeps_its_record_and_needs_a_yes(script, words, left):
+    visit = visit_after(*script, words)
+    assert (open_requests(visit), visit.writes) == (left, [])
+    assert not any(request.confirmation for request in visit.rehearsal.requests)

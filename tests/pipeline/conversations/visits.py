@@ -6,10 +6,12 @@ from pathlib import Path
 from tests.console.demo.retail.visits import ADA, Visit
 from turns.core.playbook.loader import parse_playbook
 
+CHINESE_SHOP = Path(__file__).with_name("shop_zh.yaml").read_text("utf-8")
+
 
 @cache
 def _chinese_shop():
-    return parse_playbook(Path(__file__).with_name("shop_zh.yaml").read_text("utf-8"))
+    return parse_playbook(CHINESE_SHOP)
 
 
 def visit_after(first, *more):

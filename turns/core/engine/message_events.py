@@ -14,6 +14,7 @@ from turns.core.engine.descriptions import with_descriptions
 from turns.core.engine.late_replies import DOUBTED
 from turns.core.engine.message import acknowledgements, clarifications, consent, filters, questions
 from turns.core.engine.message.approver_answers import leave_answer_to_approver
+from turns.core.engine.message.called_off_items import with_called_off_items
 from turns.core.engine.message.draft import MAX_MISSES, MessageDraft
 from turns.core.engine.message.ended_requests import answer_about_ended
 from turns.core.engine.message.further_requests import open_or_explain, with_repeats_joined
@@ -35,6 +36,7 @@ def events_for_message(
         understanding = filters.for_reread(understanding, message)
     elif not (context.state.agent or message.choice or chosen(context.state.asked, message)):
         understanding = with_repeats_joined(understanding, context.playbook, message.text)
+        understanding = with_called_off_items(context, understanding, own_words(message.text))
         understanding = with_descriptions(context, understanding, own_words(message.text))
     code = events_for_code(context, message, evidence_id(context.input, len(understanding.evidence) + 1))
     evidence = [*understanding.evidence, *code.evidence]

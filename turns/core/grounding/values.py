@@ -17,12 +17,12 @@ from turns.core.parsing.slot_values import counts_something, id_spans, mention_f
 from turns.core.playbook.slot_values import BadValue, parse_value, show_value
 from turns.core.reasons.grounding import GroundingReason
 from turns.core.values.address import find_addresses
-from turns.core.values.hesitation import CALLS_OFF_BEFORE
 from turns.core.values.negation import CORRECTION
 from turns.core.values.places import US_STATES
 from turns.core.values.scan import pattern
 from turns.core.values.text import fold, inside, overlap
 from turns.core.values.utterances import is_substantial
+from turns.core.values.withdrawal_words import CALLS_OFF_BEFORE, is_unwanted
 
 _OR = pattern(r",? or |/| ?(?:或者?|还是) ?")
 _CORRECTED = pattern(rf"\W*(?:(?:{CORRECTION})\W*)+")
@@ -99,7 +99,8 @@ def _check_not_contradicted(
     options = (each for words in vocabulary.slots.values() for each in words.options)
     reasons = [SpanFinding(SignalKind.INFORM, m.span, value=True) for m in matches(message.words, options)]
     # In "don't cancel B123" the id says which request is withdrawn, as the amount does in "forget the $10".
-    is_called_off = kind == "money" and CALLS_OFF_BEFORE.search(message.before(span[0]))
+    before, after = message.before(span[0]), message.after(span[1])
+    is_called_off = kind == "money" and (CALLS_OFF_BEFORE.search(before) or is_unwanted(before, after))
     withdrawn = (kind == "id" or is_called_off) and any(each.kind is SignalKind.WITHDRAW for each in claims)
     if kind != "choice" and not withdrawn and message.is_negated(span, reasons):
         raise UnsupportedError("NEGATED", GroundingReason.VALUE_NEGATED())

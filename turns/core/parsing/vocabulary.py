@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from turns.core.playbook.derived import once_for_a_playbook
 from turns.core.playbook.model import Playbook
+from turns.core.playbook.record_ids import without_id_ending
 from turns.core.playbook.slots import Slot
 from turns.core.playbook.steps import Change
 from turns.core.values.scan import pattern
@@ -13,7 +14,6 @@ from turns.core.values.spelling import Speller
 from turns.core.values.stems import stem, terms_of
 from turns.core.values.text import fold
 
-_ID_ENDING = re.compile(r"(?: (?:number|id|no|code|reference))+$|(?:编号|号码?)$")
 _NAME_LABEL = re.compile(r"(?:name|location|destination|place|venue|名称|名字|姓名|地点|目的地|出发地)$")
 _WISH_AND_VERB = re.compile("(想|要|打算)(.+)")
 _GENERAL_WORDS = ("please", "thanks", "confirm", "correct", "actually", "human", "agent", "representative")
@@ -36,10 +36,6 @@ def any_phrase(phrases: Iterable[str]) -> str:
         for phrase in ordered
     )
     return f"(?:{'|'.join(choices) or '(?!)'})"
-
-
-def without_id_ending(label: str) -> str:
-    return _ID_ENDING.sub("", fold(label))
 
 
 def _split_cues(cues: Iterable[str]) -> Iterator[str]:

@@ -10,11 +10,11 @@ from itertools import pairwise, zip_longest
 
 from turns.core.contracts.base import Span
 from turns.core.contracts.menus import Menu
-from turns.core.parsing.vocabulary import without_id_ending
 from turns.core.picks import cues
 from turns.core.picks.lexicon import OptionMention, Token, lexicon_of, price_of, tokens_of, words_of
 from turns.core.picks.multiple_chooser import MultipleChooser
 from turns.core.picks.phrases import PLAIN_WORDS, PRAISED, Phrase, phrases_in
+from turns.core.playbook.record_ids import without_id_ending
 from turns.core.playbook.slots import Slot
 from turns.core.values.commerce_words import RECORDS
 from turns.core.values.negation import EXCEPT

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from turns.core.contracts.base import Language
 from turns.core.contracts.replies import Purpose, WordingMode
@@ -23,6 +23,7 @@ from turns.core.playbook.fields import (
     Wording,
 )
 from turns.core.playbook.hours import WorkingHours
+from turns.core.playbook.record_ids import with_default_shorthand
 from turns.core.playbook.slots import Permission, Slot
 from turns.core.playbook.standard_phrases import standard_phrases
 from turns.core.playbook.steps import Call, Collect, Generate, Include, Step, TaskEntry
@@ -107,7 +108,7 @@ class Playbook(Section):
     region: Region | None = None  # where phone numbers without a country code are from
     working_hours: WorkingHours | None = None  # without them, every hour counts
     identity: tuple[Name, ...] = ()
-    slots: dict[Name, Slot] = {}
+    slots: Annotated[dict[Name, Slot], AfterValidator(with_default_shorthand)] = {}
     permissions: dict[Name, Permission] = {}
     facts: dict[Name, NamedFact] = {}
     tools: dict[Name, Tool] = {}

@@ -20,6 +20,7 @@ PHRASES: dict[str, tuple[Purpose, tuple[str, ...]]] = {
     "part_missed": (Purpose.ACKNOWLEDGE, ()),
     "amount_included": (Purpose.ACKNOWLEDGE, ("task",)),
     "unclear_value": (Purpose.ACKNOWLEDGE, ("slot",)),
+    "value_left_out": (Purpose.ACKNOWLEDGE, ("slot",)),
     "invalid_value": (Purpose.ACKNOWLEDGE, ("slot",)),
     "out_of_range": (Purpose.ACKNOWLEDGE, ("slot",)),
     "unclear_yes": (Purpose.ACKNOWLEDGE, ()),

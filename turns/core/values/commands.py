@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+from turns.core.values.commerce_words import RECORDS
+from turns.core.values.everyday_words import EVERYDAY_WORDS
 from turns.core.values.reports import Clause
 from turns.core.values.scan import pattern
 from turns.core.values.text import HAN, fold
@@ -34,6 +36,11 @@ _COMMAND = pattern(
     rf"|(?:请|麻烦[你您]?|[能可]不?[能以]|再|还|也|别|不要)*(?:[帮给替]我|帮忙|把|{_HAN_VERB}(?!.*[了没]))"
     r"(?!.*(?:[太很过]|错了))"
 )
+# With no article, an unknown word is known for a verb only by the code after it, or in Chinese by 一下.
+_BEFORE_A_CODE = pattern(
+    rf"{_POLITE}(?!{_NOT_A_COMMAND} |(?:likewise|ditto) )([a-z-]+) (?:{RECORDS})? ?#?[a-z]*\d"
+)
+_BEFORE_A_SOFTENER = pattern(rf"(?:请|麻烦)?[{HAN}]{{1,2}}(?<![了等想])一下(?:[{HAN}]{{2}}| ?#?[a-z]*\d)")
 _WISH = pattern(
     r"(?:(?:i|we)(?:'d|'ll| would| will)?(?: also| just| really| still)? )?(?:like|love|want|need) "
     rf"(?:an?|some|another|(?:you )?to {_VERB}|you to)\b"
@@ -61,7 +68,13 @@ _BREAK = pattern(
 
 def is_command(words: str) -> bool:
     """ "Send me a list", and not "found a better one" or "have a nice day"."""
-    return bool(_COMMAND.match(words))
+    return bool(_COMMAND.match(words) or _BEFORE_A_SOFTENER.match(words))
+
+
+def verb_before_a_code(words: str) -> str:
+    """The first word of "expedite B123". Empty if the words have another form."""
+    found = _BEFORE_A_CODE.match(words)
+    return found[1] if found and found[1] not in EVERYDAY_WORDS else ""
 
 
 def is_plain_wish(words: str) -> bool:

@@ -10,8 +10,10 @@ from turns.core.values.text import HAN
 
 _KIND_OF_THING = pattern(
     r"\b(?:my|the) (?!same|whole|entire|full|last|latest|recent|first|current)(?=([a-z]+) ([a-z]+))"
-    rf"|(?<![{HAN}])(?![我这那刚之上])(?=([{HAN}]{{2,6}}?)(?:的|那个|这个)([{HAN}]{{2}}))"
+    rf"|(?<![{HAN}])(?![我这那刚之上还就])(?=([{HAN}]{{2,6}}?)(?:的?[那这]一?(?=[单笔])|的?[那这]个|的)"
+    rf"([单笔]|[{HAN}]{{2}}))"
 )
+_ANY_RECORD = ("单", "笔")  # measure words that stand for the noun, as in 台灯那单
 
 
 class DescribedRecord(NamedTuple):
@@ -25,5 +27,5 @@ def described_records(folded: str, nouns: Collection[str]) -> list[DescribedReco
     return [
         DescribedRecord(stem(match[noun - 1]), (match.start(), match.end(noun)))
         for match, noun in found
-        if stem(match[noun]) in nouns
+        if stem(match[noun]) in nouns or match[noun] in _ANY_RECORD
     ]

@@ -3,6 +3,7 @@
 from turns.core.contracts.extraction import Signal, SignalKind, Understanding
 from turns.core.contracts.replies import Part
 from turns.core.engine.descriptions import record_picks, says_more
+from turns.core.engine.message.called_off_items import results_about
 from turns.core.engine.message.draft import MessageDraft
 from turns.core.engine.message.missed_requests import explain_missed
 from turns.core.engine.parts import phrase, task_fact
@@ -63,8 +64,7 @@ def _open_for_another_record(message: MessageDraft) -> None:
     ids = record_picks(message.playbook, start.subject or "").values()
     if not (same and ids and all(name in request.slots for request in same for name in ids)):
         return
-    seen = message.context.observations
-    shown = [str(seen[each.evidence].result) for request in same for each in request.readings.values()]
+    shown = [str(result) for request in same for result in results_about(message.context, request)]
     for word, _ in described_records(message.clause_of(start).text, vocabulary.id_nouns):
         # Chinese terms do not show where a word begins, so a missing one proves nothing.
         if shown and word.isascii() and word not in vocabulary.terms | {*terms_of(" ".join(shown))}:

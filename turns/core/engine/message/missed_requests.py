@@ -13,14 +13,15 @@ from turns.core.values.commands import (
     is_command,
     is_plain_wish,
     pieces_of,
+    verb_before_a_code,
     with_opening,
 )
-from turns.core.values.hesitation import calls_off
 from turns.core.values.reports import Clause, clause_at
 from turns.core.values.scan import pattern
 from turns.core.values.stems import terms_of
 from turns.core.values.text import overlap
 from turns.core.values.utterances import is_question
+from turns.core.values.withdrawal_words import calls_off
 
 MAX_CLAUSES = 20
 
@@ -88,7 +89,7 @@ def _is_missed(message: MessageDraft, clause: Clause) -> bool:
     if is_joined and _is_another_object(message, clause):
         return True
     is_wish = is_plain_wish(clause.text) and not _GIVES_A_REASON.match(opened)
-    is_outright = is_wish or is_command(clause.text)
+    is_outright = is_wish or is_command(clause.text) or _acts_on_another_record(message, clause)
     # After "and", any wish is one more request. By itself it may be the reason for the first.
     if not (is_outright or is_question(clause.text) or (is_joined and clause.is_wish)):
         return False
@@ -98,6 +99,14 @@ def _is_missed(message: MessageDraft, clause: Clause) -> bool:
     if _may_name_an_option(message, clause):
         return False
     return _has_another_subject(message, clause, is_outright, is_new)
+
+
+def _acts_on_another_record(message: MessageDraft, clause: Clause) -> bool:
+    """The end of "cancel B123, expedite B124", whose verb the playbook does not know."""
+    ids = [message.span_of(each) for each in message.signals if message.router.is_record_id(each)]
+    is_second = {overlap(span, clause.span) for span in ids} == {True, False}
+    verb = {*terms_of(verb_before_a_code(clause.text))}
+    return is_second and bool(verb - vocabulary_of(message.playbook).terms)
 
 
 def _names_a_thing_after_its_task(message: MessageDraft, clause: Clause) -> bool:

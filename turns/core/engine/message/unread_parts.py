@@ -3,11 +3,11 @@
 from turns.core.contracts.extraction import Signal, SignalKind
 from turns.core.contracts.state import UNKNOWN_SLOT, Request
 from turns.core.engine.message.draft import MessageDraft
-from turns.core.values.hesitation import calls_off
 from turns.core.values.reports import Clause
 from turns.core.values.stems import terms_of
 from turns.core.values.text import blanked, fold, overlap
 from turns.core.values.utterances import GREETING, THANKS_OR_GOODBYE
+from turns.core.values.withdrawal_words import calls_off
 
 # These account for their own words only: "thanks drop the order" says more.
 _SHORT = (SignalKind.GREET, SignalKind.THANK, SignalKind.AFFIRM, SignalKind.AMEND, SignalKind.ANOTHER)

@@ -6,7 +6,9 @@ from turns.core.contracts.extraction import Signal, SignalKind
 from turns.core.contracts.state import UNKNOWN_SLOT, Request
 from turns.core.contracts.statuses import Lifecycle
 from turns.core.engine import state_machine
+from turns.core.engine.descriptions import record_picks, says_more
 from turns.core.engine.message.acknowledgements import doubt_or_remind
+from turns.core.engine.message.called_off_items import request_called_off, results_about
 from turns.core.engine.message.draft import MessageDraft
 from turns.core.engine.message.ended_requests import ended_writes, tell_outcome
 from turns.core.engine.parts import phrase, task_fact
@@ -18,7 +20,7 @@ from turns.core.values.scan import pattern
 from turns.core.values.stems import terms_of
 from turns.core.values.text import blanked, fold
 
-_STATEMENT = pattern(r"\b(?:i|it'?s|is|was)\b|是")
+_STATEMENT = pattern(r"\b(?:i|it'?s|(?:is|was)(?:n'?t)?)\b|是")
 _SAME_RECORD = pattern(r"\b(?:its?|that|this|same|instead|just)\b|[这那它]|改[成为]|换成|直接")
 
 
@@ -123,16 +125,22 @@ def _holds(message: MessageDraft, request: Request, named: list[Signal]) -> bool
 
 def _described(message: MessageDraft, withdrawal: Signal, requests: list[Request]) -> list[Request]:
     """The latest, unless another's records have more of the words, as in "forget the lamp's refund"."""
+    if (called_off := _by_its_item(message, withdrawal)) in requests and called_off:
+        return [called_off]
+    kinds = _kinds_described(message, withdrawal)
     words = {*terms_of(message.clause_of(withdrawal).text)} - vocabulary_of(message.playbook).terms
     words -= {*terms_of(" ".join(EVERYDAY_WORDS))}
 
     def shared(request: Request) -> int:
-        seen = (str(message.context.observations[each.evidence].result) for each in request.readings.values())
         said = [each.words for each in request.descriptions] + [str(s.value) for s in request.slots.values()]
-        return sum(len(words.intersection(terms_of(" ".join(texts)))) for texts in (seen, said))
+        texts = (str(results_about(message.context, request)), " ".join(said))
+        # Chinese terms do not show where a word begins.
+        inside = sum(kind in text for kind in kinds for text in texts if not kind.isascii())
+        return inside + sum(len({*words, *kinds}.intersection(terms_of(text))) for text in texts)
 
-    best = max(reversed(requests), key=shared) if words and len(requests) > 1 else requests[-1]
-    is_another = _describes_a_record(message, withdrawal) and not shared(best)
+    best = max(reversed(requests), key=shared) if (words or kinds) and len(requests) > 1 else requests[-1]
+    # Nothing says that the only request is about something else, if it has looked nothing up.
+    is_another = kinds and not shared(best) and (len(requests) > 1 or best.readings)
     # One that has no record yet may be about any.
     blank = [
         each for each in requests if all(message.playbook.slots[name].type != "id" for name in each.slots)
@@ -140,10 +148,19 @@ def _described(message: MessageDraft, withdrawal: Signal, requests: list[Request
     return blank[-1:] if is_another else [best]
 
 
-def _describes_a_record(message: MessageDraft, withdrawal: Signal) -> bool:
-    vocabulary = vocabulary_of(message.playbook)
-    found = described_records(message.clause_of(withdrawal).text, vocabulary.id_nouns)
-    return any(each.kind not in vocabulary.terms for each in found)
+def _by_its_item(message: MessageDraft, withdrawal: Signal) -> Request | None:
+    return request_called_off(message.context, message.text[slice(*message.span_of(withdrawal))])
+
+
+def _kinds_described(message: MessageDraft, withdrawal: Signal) -> list[str]:
+    """The lamp of "never mind the lamp order", or of "never mind, the lamp order"."""
+    vocabulary, own = vocabulary_of(message.playbook), message.clause_of(withdrawal)
+    return [
+        each.kind
+        for clause in message.clauses
+        for each in described_records(clause.text, vocabulary.id_nouns)
+        if each.kind not in vocabulary.terms and (clause == own or each.span == (0, len(clause.text)))
+    ]
 
 
 def _ended_with(message: MessageDraft, withdrawal: Signal, named: list[Signal]) -> Request | None:
@@ -155,7 +172,7 @@ def _tell_none_is_open(message: MessageDraft, withdrawal: Withdrawal) -> None:
     router, named = message.router, withdrawal.named
     if named and (ended := _ended_with(message, withdrawal.signal, named)):
         tell_outcome(message, ended)
-    elif router.state.requests and (named or _describes_a_record(message, withdrawal.signal)):
+    elif router.state.requests and (named or _kinds_described(message, withdrawal.signal)):
         router.queue_part(phrase(message.playbook, "nothing_to_withdraw"), progress=True)
         doubt_or_remind(message)  # the value may be a mistyped one of a write that is waiting
     else:
@@ -167,11 +184,13 @@ def _takes_back_a_value(message: MessageDraft, withdrawal: Withdrawal) -> bool:
     router, signal, request = message.router, withdrawal.signal, withdrawal.requests[0]
     if len(withdrawal.requests) > 1 or state_machine.is_sent(request):
         return False
-    if values := [each for each in message.signals if _replaces(message, withdrawal, each)]:
-        router.assign_to(request, values)
-        message.signals = tuple(each for each in message.signals if each not in values)
+    replacing = [each for each in message.signals if _replaces(message, withdrawal, each)]
+    if used := replacing or _asked_for_again(message, withdrawal):
+        router.assign_to(request, [each for each in used if each.kind in SLOT_SIGNALS])
+        message.signals = tuple(each for each in message.signals if each not in used)
         return True
-    is_exact = signal.subject or withdrawal.named or _describes_a_record(message, signal)
+    is_described = _kinds_described(message, signal) or _by_its_item(message, signal)
+    is_exact = signal.subject or withdrawal.named or is_described
     if not is_exact and request.last_refusal == message.before.last_message:
         router.queue_part(phrase(message.playbook, "understood"), progress=True)
         return True
@@ -194,6 +213,38 @@ def _replaces(message: MessageDraft, withdrawal: Withdrawal, value: Signal) -> b
         return is_same_slot and not is_held and bool(message.find(SignalKind.AMEND) or not task)
     # In "forget the cancellation, it was a mistake", the option is why it is withdrawn.
     return not (task and message.playbook.slots[value.subject or ""].type == "choice")
+
+
+def _asked_for_again(message: MessageDraft, withdrawal: Withdrawal) -> list[Signal]:
+    """The signals of "don't refund $10, refund $5", if it gives a new value and speaks of no other record."""
+    request, router = withdrawal.requests[0], message.router
+    started = router.group(message.signals)[1]
+    if [start.subject for start, _ in started] != [request.task] or message.find(SignalKind.ANOTHER):
+        return []
+    start, values = started[0]
+    clause = message.clause_of(start)
+    is_remark = not clause.is_wish and (clause.is_report or _STATEMENT.search(clause.text))
+    new = [each for each in values if _is_a_value(message, each) and not _holds(message, request, [each])]
+    is_anothers = any(_holds(message, each, new) for each in router.state.requests)
+    if not new or is_remark or is_anothers or any(map(router.is_record_id, new)):
+        return []
+    if not any(map(router.is_record_id, values)) and _may_describe_a_record(message, start, values):
+        return []
+    return [start, *values, *(s for s in message.signals if s.kind is SignalKind.DESCRIBE and not s.subject)]
+
+
+def _may_describe_a_record(message: MessageDraft, start: Signal, values: list[Signal]) -> bool:
+    playbook, task = message.playbook, start.subject or ""
+    words = blanked(fold(message.text), *map(message.span_of, values))[slice(*message.clause_of(start).span)]
+    has_noun = any(noun in words for noun in vocabulary_of(playbook).id_nouns)
+    return has_noun or (bool(record_picks(playbook, task)) and says_more(playbook, task, words))
+
+
+def _is_a_value(message: MessageDraft, signal: Signal) -> bool:
+    """ "All of it" is one, and "it" is none."""
+    shorthand = message.playbook.slots[signal.subject or ""].shorthand
+    is_worked_out = signal.kind is SignalKind.SHORTHAND and shorthand and shorthand.means
+    return signal.kind is SignalKind.INFORM or bool(is_worked_out)
 
 
 def _answers_another(message: MessageDraft, withdrawal: Withdrawal, value: Signal) -> bool:

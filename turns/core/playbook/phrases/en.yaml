@@ -6,6 +6,7 @@ not_understood: Sorry, I didn't understand that.
 part_missed: Sorry, I can't help with part of your message. For that part, try other words or ask for a person.
 amount_included: The {task} has its own amount. If you mean money on top of that, please ask again afterwards.
 unclear_value: Sorry, I can't tell exactly which {slot} you mean.
+value_left_out: This leaves out the {slot} that you set apart. If you meant that one too, please ask for it separately.
 invalid_value: Sorry, that doesn't look like a valid {slot}.
 out_of_range: Sorry, that {slot} is outside what I can accept.
 unclear_yes: I need a plain yes or no before I go ahead.

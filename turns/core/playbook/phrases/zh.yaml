@@ -6,6 +6,7 @@ not_understood: 抱歉，我没有理解您的意思。
 part_missed: 抱歉，您的消息里有一部分我处理不了。那部分您可以换个说法，或者要求转人工。
 amount_included: 这次{task}的金额另行计算。如果您说的是额外的金额，请稍后单独提出。
 unclear_value: 抱歉，我还不能确定您说的{slot}。
+value_left_out: 这次不包括您说“除了”的那个{slot}。如果它也要办理，请单独提出。
 invalid_value: 抱歉，这个{slot}看起来不太对。
 out_of_range: 抱歉，这个{slot}超出了可以受理的范围。
 unclear_yes: 我需要您明确答复之后才能继续。

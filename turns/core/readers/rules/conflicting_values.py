@@ -39,7 +39,9 @@ def _superseded(message: MessageScan, slot: str, values: list[SpanFinding]) -> l
         changed = _FROM_TO.fullmatch(between) and _CHANGING.search(message.before(one.span[0]))
         if changed or (_CORRECTED.search(between) and not _OR.search(between) and len(between) < 40):
             superseded.append(one)
-        elif _OR.search(between) or not (listable or _is_one_each(message, slot)):
+        elif _OR.search(between) or not (
+            listable or _is_one_each(message, slot) or _one_is_withdrawn(message, one, other)
+        ):
             message.add(Doubt.AMBIGUOUS, (one.span[0], other.span[1]), slot)
             return values
     return superseded
@@ -55,3 +57,10 @@ def _is_one_each(message: MessageScan, slot: str) -> bool:
         if each.kind is SignalKind.INFORM and message.vocabulary.slots[each.subject or ""].id_noun
     }
     return len(things) > 1
+
+
+def _one_is_withdrawn(message: MessageScan, *amounts: SpanFinding) -> bool:
+    """In "never mind the $10 refund, refund $5", the first amount only says which request is meant."""
+    clauses = [message.clause(each.span[0]) for each in message.found(SignalKind.WITHDRAW)]
+    is_money = amounts[0].subject in message.slots_of_type("money")
+    return is_money and sum(message.clause(each.span[0]) in clauses for each in amounts) == 1

@@ -29,7 +29,7 @@ def read_declines(message: MessageScan) -> None:
         said = next((span for span, _ in message.acts if inside(name, span)), None)
         if not said or overlap(earlier, name) or message.has_finding_for(slot):
             continue
-        stance = _stance(message, said, name)
+        stance = SlotStance.DECLINES if name in message.forgotten_names else _stance(message, said, name)
         # Beside a value or its cue, only the name is used up.
         is_alone = message.is_free(said) and not any(
             w.cue.search(message.rest, *said) for w in slots.values()

@@ -9,8 +9,13 @@ from turns.core.readers.learned.shipped import Act
 from turns.core.readers.rules.plain_requests import read_plain_requests, skip_descriptions
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.readers.rules.shared_verbs import read_shared_verbs
+from turns.core.readers.rules.stated_problems import drop_reasons
 from turns.core.readers.rules.topics import read_topics
-from turns.core.readers.rules.withdrawn_values import read_called_off_values, read_withdrawn_ids
+from turns.core.readers.rules.withdrawn_values import (
+    read_called_off_values,
+    read_unwanted_amount,
+    read_withdrawn_ids,
+)
 from turns.core.values.commerce_words import RECORDS
 from turns.core.values.negation import CHANGE_TO
 from turns.core.values.scan import pattern
@@ -47,7 +52,9 @@ def read_requests(message: MessageScan) -> None:
     read_topics(message)
     read_plain_requests(message)
     read_shared_verbs(message)
+    drop_reasons(message)
     read_called_off_values(message)
+    read_unwanted_amount(message)
     _read_retraction(message)
     _read_replacement(message)
     _read_spared_id(message)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from datetime import date
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from turns.core.contracts.base import Span, Value
 from turns.core.contracts.encoder import Encoder
@@ -20,8 +20,9 @@ from turns.core.readers.learned.topics import Topic, TopicClassifier, classifier
 from turns.core.values.lazy_pattern import LazyPattern
 from turns.core.values.scan import TAKEN, pattern
 from turns.core.values.stems import terms_of
-from turns.core.values.text import HAN, blanked
-from turns.core.values.utterances import is_question
+from turns.core.values.text import HAN, blanked, inside
+from turns.core.values.utterances import FILLER, is_question
+from turns.core.values.withdrawal_words import FORGETS
 
 _ABOUT_A_SLOT = frozenset(
     (SignalKind.INFORM, SignalKind.DECLINE, SignalKind.SHORTHAND, SignalKind.DESCRIBE, *Doubt)
@@ -36,6 +37,7 @@ _VALUE = pattern(rf"{TAKEN}+|[#$]?[a-z]*\d[\w.,-]*")
 _ASKS = pattern(r"\b(?:want|need|(?:'d|would) like|please|now|can you|help me)\b|想|要|帮我|请")
 _MAX_SCORED_LENGTH = 400
 _MAX_SCORED_TEXTS = 12
+_MAX_NAMES = 20
 
 
 def _split(text: str, spans: list[Span], breaks: LazyPattern) -> list[Span]:
@@ -82,8 +84,23 @@ class MessageScan(ParsedMessage):
             if tokens(said := self.masked(span)):
                 act, score = act_of(said)
                 self.note(act, score)
-                found.append((span, act))
+                is_about_a_value = act is Act.STOP and any(inside(n, span) for n in self.forgotten_names)
+                found.append((span, Act.OTHER if is_about_a_value else act))
         return found
+
+    @cached_property
+    def forgotten_names(self) -> list[Span]:
+        """ "Forget the booking number" gives up a value, where "forget the booking" gives up the request."""
+        vocabulary, request = self.vocabulary, self.current_request
+        own = vocabulary.id_nouns.union(vocabulary.task_terms[request.task] if request else ())
+        return [
+            name.span()
+            for slot in self.slots_of_type("id", "email", "phone", "name")
+            for name in islice(vocabulary.slots[slot].name.finditer(self.folded), _MAX_NAMES)
+            if FORGETS.search(self.before(name.start()))
+            and not {*terms_of(name[0])} <= own
+            and not FILLER.sub("", self.folded[name.end() : self.part(name.start())[1]])
+        ]
 
     def part(self, position: int) -> Span:
         return self.parts[max(0, bisect_right(self.parts, (position, len(self.text))) - 1)]

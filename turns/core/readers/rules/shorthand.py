@@ -9,7 +9,7 @@ from turns.core.values.text import inside
 _AS_SUBJECT = pattern(r"'s| (?:is|was|has|had|does|did|will|would|says|seems|looks|came|arrived|broke)\b")
 # Between a request and its object: a value at most, and a short word such as "on".
 _GOVERNS = pattern(r"[ \ufffc]*(?:(?:me|back) [ \ufffc]*)?(?:[a-z]{1,4} )?")
-_IDIOM = pattern(r"\b(?:thanks? (?:you )?for|that'?s|that is|at|after|what(?:'?s| is) the) $")
+_IDIOM = pattern(r"\b(?:thanks? (?:you )?for|that'?s|that is|at|after|what(?:'?s| is) the) $|其$")
 
 
 def read_shorthand(message: MessageScan) -> None:

@@ -39,6 +39,7 @@ _POSTCODE = pattern(r"\bzip|\bpost(?:al)? ?code|邮编|邮政编码")
 _NEW_ADDRESS = pattern(r"\b(?:to|new address)\b|[到至成]")
 _AMONG_WORDS = pattern(r" [a-z]")
 _AFTER_A_WORD = pattern(r"(?<!\bis)(?<!'s)(?<=[a-z]) $")
+_AS_WELL = pattern(r"\b(?:also|too|as well)\b|[也还]")
 _BOTH = pattern(r"都是|同号|\bboth\b")
 
 
@@ -167,7 +168,8 @@ def _read_mistyped_id(message: MessageScan, mention: Mention) -> None:
 
 
 def _keep(message: MessageScan, finding: SpanFinding | None, span: Span) -> None:
-    if finding and message.negates(span):
+    may_be_added = message.may_be_excepted(span) and _AS_WELL.search(message.folded)
+    if finding and message.negates(span) and not may_be_added:
         message.negated_values.append(finding)
     elif finding and message.may_be_excepted(span):
         message.add(Doubt.AMBIGUOUS, span, finding.subject)

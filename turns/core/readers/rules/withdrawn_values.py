@@ -4,10 +4,10 @@ from turns.core.contracts.base import Span
 from turns.core.contracts.extraction import SignalKind
 from turns.core.readers.rules.scan import MessageScan
 from turns.core.values.described_records import described_records
-from turns.core.values.hesitation import CALLS_OFF_AFTER, CALLS_OFF_BEFORE
 from turns.core.values.scan import pattern
 from turns.core.values.stems import stem
 from turns.core.values.text import inside
+from turns.core.values.withdrawal_words import CALLS_OFF_AFTER, CALLS_OFF_BEFORE, WHOLE_RECORD, is_unwanted
 
 _MAX_VALUES = 12
 _LAST_WORD = pattern(r"\b([a-z]+)(?: (?:please|then|now|for now|thanks|after all))?\W*$")
@@ -43,12 +43,29 @@ def read_called_off_values(message: MessageScan) -> None:
             message.claim(SignalKind.WITHDRAW, said.span(), named[0].subject if named else None)
 
 
+def read_unwanted_amount(message: MessageScan) -> None:
+    """Not wanting a request's money withdraws it, though not wanting the goods may be its reason."""
+    figures = [each for each in message.mentions if each.kind in ("money", "number")]
+    if len(figures) != 1 or message.found(SignalKind.START, SignalKind.WITHDRAW):
+        return
+    held = [(name, slot.value) for each in message.state.requests for name, slot in each.slots.items()]
+    for each in (*message.found(SignalKind.INFORM), *message.negated_values):
+        is_held = each.subject in message.slots_of_type("money") and (each.subject, each.value) in held
+        if is_held and is_unwanted(message.before(each.span[0]), message.after(each.span[1])):
+            message.findings += [each] if each in message.negated_values else []
+            message.claim(SignalKind.WITHDRAW, message.clause(each.span[0]))
+
+
 def _record_nouns(message: MessageScan) -> list[Span]:
     """The "order" of "forget the lamp order", and not that of "forget the order number"."""
     nouns = message.vocabulary.id_nouns
     last = (_LAST_WORD.search(message.rest, *part) for part in message.parts[:_MAX_VALUES])
-    in_chinese = (each.span for each in described_records(message.rest, nouns) if not each.kind.isascii())
-    return [*(word.span(1) for word in last if word and stem(word[1]) in nouns), *in_chinese]
+    # After a request, as in 取消台灯那单算了, the same words mean "then just do that".
+    asking = [message.part(each.span[0]) for each in message.found(SignalKind.START)]
+    described = (each.span for each in described_records(message.rest, nouns) if not each.kind.isascii())
+    in_chinese = (span for span in described if message.part(span[0]) not in asking)
+    pointed = (match.span() for part in message.parts if (match := WHOLE_RECORD.match(message.rest, *part)))
+    return [*(word.span(1) for word in last if word and stem(word[1]) in nouns), *in_chinese, *pointed]
 
 
 def read_withdrawn_ids(message: MessageScan) -> None:
