@@ -18,7 +18,9 @@ from turns.store.models import AuditEntry
 def words():
     # With pairs that a name also forms, and a task example that holds a name.
     source = example_source("retail").replace("examples: [", "examples: [price match, ", 1)
-    written = vocabulary_of(["for price", "price is", "to mark", "it is under way", "under warranty", "成功"])
+    written = vocabulary_of(
+        ["for price, price is, to mark, it is under way, under warranty, you miss, SEA, 成功"]
+    )
     vocabulary = playbook_vocabulary(parse_playbook(source)) | written
     assert "price match" in vocabulary.commands
     return vocabulary
@@ -45,6 +47,12 @@ def words():
         "[an] is my family name",
         "the name on the card is [he]",
         "it is for [oh]",
+        "it is for linh [to]",
+        "hello [will], i have it now",
+        "please tell [will] it is on the way",
+        "it is for me and [may]",
+        "[方便]是我的名字",
+        "[方便]您好",
         "[王发]的订单",
         "给[张成功]的",
         "收件人是[方便]",
@@ -69,6 +77,9 @@ def test_a_name_is_hidden_wherever_it_stands(words, marked):
         "it is under way, and under warranty",
         "a price match for you",
         "ok, fine",
+        "it will come, and that may be too late",
+        "did you miss an order",
+        "from SEA",
         '{"price": 4, "paid": true}',
         "别退款，都不要了",
     ],
@@ -82,25 +93,47 @@ def test_a_choice_that_the_customer_made_is_shown_unless_it_is_announced_as_a_na
     assert mask.mask("make it large. it is under large") == "make it large. it is under •••••"
 
 
-def test_one_word_shows_as_a_status_but_not_as_a_quote_of_a_name_or_in_an_unread_field(words):
-    record = '{"quote":"price","result":{"status":"held","left_with":"long"}}'
+def test_one_word_shows_as_a_status_but_not_as_a_quote_of_a_name_a_comment_or_an_unread_field(words):
+    record = '{"quote":"price","comment":"Long","result":{"status":"held","left_with":"long"}}'
     assert RecordMask(TextMask(words, messages=[(True, "it is under price")])).mask(record) == (
-        '{"quote":"•••••","result":{"status":"held","left_with":"••••"}}'
+        '{"quote":"•••••","comment":"••••","result":{"status":"held","left_with":"••••"}}'
     )
     assert TextMask(words, messages=[(True, "what is the price")]).mask("price") == "price"
 
 
-def test_the_name_is_on_no_page_and_in_no_case_and_a_search_for_it_is_audited(world, signed_in, engineer):
+def test_the_name_is_on_no_page_and_in_no_case_although_a_lookup_has_a_field_of_that_name(
+    world, signed_in, engineer
+):
+    world.store.orders["#W1000002"] |= {
+        "remark": "left with price",
+        "reason": "it is with price",
+        "left_with": "price",
+    }
     chat = world.chat()
-    chat.say(f"Where is W1000002? it should be with friday by now. {ADA}")
+    chat.say(f"Where is W1000002? it should be with price by now. {ADA}")
     browser, turn = signed_in(engineer), chat.traces[-1].turn
     for url in (f"/conversations/{chat.id}/", "/turns/", f"/turns/{turn}/?open=all", f"/turns/{turn}/case/"):
         page = browser.get(url)
-        assert (url, page.status_code, "with friday" in page.text) == (url, 200, False)
+        assert (url, page.status_code, re.findall("with:? price", page.text)) == (url, 200, [])
     case = make_case(chat.id, turn)
-    assert (case.result.passed, "friday" in case.source, "by now" in case.source) == (True, False, True)
+    assert (case.result.passed, "by now" in case.source, "price: " in case.source) == (True, True, True)
 
-    browser.get("/turns/?q=should")
-    assert not AuditEntry.objects.filter(act="reveal").exists()
-    browser.get("/turns/?q=friday")
-    assert AuditEntry.objects.get(act="reveal").conversation == chat.id
+
+@pytest.mark.parametrize(
+    ("message", "query", "is_audited"),
+    [
+        ("it was left with price", "price", True),
+        ("it was left with price", "prices", True),
+        ("it was signed for by weeks", "week", True),
+        ("收件人是方便", "方便，", True),
+        ("it was left with price", "left", False),
+        ("what is the price", "price", False),
+    ],
+)
+def test_a_search_is_audited_if_it_matches_a_hidden_word(
+    world, signed_in, engineer, message, query, is_audited
+):
+    chat = world.chat()
+    chat.say(message)
+    assert chat.traces[-1].turn in signed_in(engineer).get("/turns/", {"q": query}).text
+    assert AuditEntry.objects.filter(act="reveal", conversation=chat.id).exists() == is_audited

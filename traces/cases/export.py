@@ -26,6 +26,7 @@ from turns.core.contracts.evidence import Observation
 from turns.core.contracts.replies import Part, Passage, Voice, WordingMode
 from turns.core.contracts.statuses import AttemptStatus, ControlMode
 from turns.core.engine import choices
+from turns.core.playbook.model import Playbook
 from turns.core.replies.approved import departures
 
 _MIN_CLOCK_STEP = timedelta(minutes=5)
@@ -50,11 +51,24 @@ def make_case(conversation_id: str, turn: str) -> ExportedCase:
     playbook, personal = records[-1].playbook, collect_personal_values(recording)
     # Try the short form first. It omits times and readings that rarely affect the result.
     for in_full in (False, True):
-        source = _yaml(_CaseWriter(Pseudonyms(personal, playbook), in_full).case(records))
-        exported = ExportedCase(source, run_sources({"case": source}, playbook).results[0])
-        if exported.result.passed:
+        writer = _CaseWriter(Pseudonyms(personal, playbook), in_full)
+        case = writer.case(records)
+        exported = _run(case, playbook)
+        reworded = [
+            failure
+            for failure in exported.result.failures
+            if writer.expectations.differs_only_in_replaced_facts(failure.expected, failure.got)
+        ]
+        for failure in reworded:
+            case["steps"][failure.step - 1]["expect"]["wording"] = failure.got
+        if (exported := _run(case, playbook) if reworded else exported).result.passed:
             break
     return exported
+
+
+def _run(case: dict[str, Any], playbook: Playbook) -> ExportedCase:
+    source = _yaml(case)
+    return ExportedCase(source, run_sources({"case": source}, playbook).results[0])
 
 
 class _CaseWriter:
@@ -62,7 +76,7 @@ class _CaseWriter:
         self.pseudonyms, self.in_full = pseudonyms, in_full
         self.registry = IdRegistry()
         self.staff: dict[str, str] = {}
-        self.expectations = ExpectationWriter(pseudonyms)
+        self.expectations = ExpectationWriter(pseudonyms, in_full)
         self.first_lookups: list[dict[str, Any]] = []
         self.latest_lookups: dict[str, dict[str, Any]] = {}
         self.clock = datetime.min.replace(tzinfo=UTC)

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Literal
 
 from traces.cases.personal_values import PersonalValues
 from turns.core.contracts.base import Span, Value
 from turns.core.playbook.model import Playbook
+from turns.core.values.display import show_date, show_time
 from turns.core.values.field_names import is_field_name
 from turns.core.values.masking import is_figure_or_code
 from turns.core.values.places import US_STATES
 from turns.core.values.text import fold
+from turns.privacy.listed_names import is_listed_name
 from turns.privacy.record_mask import RecordMask
 from turns.privacy.text_mask import TextMask, runs_of
 from turns.privacy.vocabulary import TOKEN, playbook_vocabulary
@@ -20,18 +24,33 @@ _REGIONS = "|".join(
 )
 _REGION = re.compile(rf"\W*(?:(?:{_REGIONS.lower()})\b\W*)*")
 _ZIP = re.compile(r"(?<![0-9])[0-9]{5}(?![0-9])")
-_MOMENT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T\S+")
+_DAY = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_CLOCK = re.compile("(?<=T)[0-9]{2}:[0-9]{2}")
+_MOMENT = re.compile(rf"{_DAY.pattern}T\S+")
 
 
 class HiddenText:
     def __init__(self, personal: PersonalValues, playbook: Playbook) -> None:
         self.vocabulary = playbook_vocabulary(playbook)
-        read = _read_by_playbook(personal.results, "", TextMask(self.vocabulary))
-        self._mask = TextMask(self.vocabulary, personal.known, {*personal.harmless, *read}, personal.messages)
+        plain = TextMask(self.vocabulary)
+        parts = list(_parts(personal.results, "", RecordMask(plain)))
+        keys = {text for text, kind in parts if kind == "key"}  # a pick's label may show them
+        read = {text for text, kind in parts if kind == "read"}
+        # What decisions rest on must stay wherever it appears.
+        kept = keys.union(*(_kept_parts(text, playbook, plain) for text in read))
+        # Except in free text, where a word such as "gold" may be a name although it is also a status.
+        names = {each for each in kept if any(map(is_listed_name, fold(each).split()))}
+        self._statuses = read & names
+        self._free_text = {text for text, kind in parts if kind != "key"} - self._statuses
+        self._free_text |= {text for _, text in personal.messages}
         self._messages = [text for is_customers, text in personal.messages if is_customers]
+        self._data_mask, self._free_text_mask = (
+            TextMask(self.vocabulary, personal.known, {*personal.harmless, *values}, personal.messages)
+            for values in (kept, kept - names)
+        )
 
-    def spans(self, text: str, replaced: Iterable[Span]) -> list[Span]:
-        hidden = self._hidden(text)
+    def spans(self, text: str, replaced: Iterable[Span], is_data: bool) -> list[Span]:
+        hidden = self._hidden(text, is_data)
         for start, end in replaced:
             hidden[start:end] = [False] * (end - start)
         runs = runs_of(hidden)
@@ -39,26 +58,40 @@ class HiddenText:
         keeps_region = _ZIP.search(text) or _REGION.fullmatch(fold(text))
         return [span for span in runs if not (keeps_region and _REGION.fullmatch(fold(text[slice(*span)])))]
 
-    def _hidden(self, text: str) -> list[bool]:
+    def _hidden(self, text: str, is_data: bool) -> list[bool]:
         """A quote is hidden as it is in its message, so that it still stands there afterwards."""
+        if is_data and text in self._statuses:
+            return self._data_mask.hidden(text, "term")
         quote = re.compile(rf"(?<![A-Za-z0-9]){re.escape(text)}(?![A-Za-z0-9])")
         for message in self._messages:
             if found := quote.search(message):
-                return self._mask.hidden(message)[slice(*found.span())]
-        return self._mask.hidden(text)
+                return self._free_text_mask.hidden(message)[slice(*found.span())]
+        if text in self._free_text:
+            return self._free_text_mask.hidden(text)
+        return self._data_mask.hidden(text, "term")
 
 
-def _read_by_playbook(value: Value, name: str, mask: TextMask) -> Iterator[str]:
-    """The figures and known words of fields that decisions rest on. They must stay wherever they appear."""
+def _parts(
+    value: Value, name: str, mask: RecordMask
+) -> Iterator[tuple[str, Literal["key", "read", "unread"]]]:
+    """The field names and the values of a tool's result. A decision may rest on a value that is read."""
     if isinstance(value, dict):
         for key, item in value.items():
-            yield from [key] if is_field_name(key, item) else ()  # a pick's label may show it
-            yield from _read_by_playbook(item, key, mask)
+            if is_field_name(key, item):
+                yield key, "key"
+            yield from _parts(item, key, mask)
     elif isinstance(value, list):
-        yield from (each for item in value for each in _read_by_playbook(item, name, mask))
-    elif RecordMask(mask).is_read(name):
-        text = str(value)
-        if is_figure_or_code(text) or _MOMENT.fullmatch(text):
-            yield text
-        else:
-            yield from (token[0] for token in TOKEN.finditer(text) if mask.is_word(token[0].lower()))
+        yield from (each for item in value for each in _parts(item, name, mask))
+    else:
+        yield str(value), "read" if mask.is_read(name) else "unread"
+
+
+def _kept_parts(text: str, playbook: Playbook, mask: TextMask) -> Iterator[str]:
+    if is_figure_or_code(text) or _MOMENT.fullmatch(text):
+        yield text
+        with suppress(ValueError):
+            yield from (show_date(day, playbook.language) for day in _DAY.findall(text))
+            yield from (show_time(clock, playbook.language) for clock in _CLOCK.findall(text))
+    else:
+        words = (token[0] for token in TOKEN.finditer(text) if mask.is_word(token[0].lower()))
+        yield from (word for word in words if word == text or not is_listed_name(word.lower()))

@@ -56,18 +56,34 @@ class Pseudonyms:
                 for word in _WORD.findall(address.partition("@")[0]):
                     if len(word) > 2 and word not in self._vocabulary:
                         self._register("name", word)
+        self._keep_key_order(personal.results)
+
+    def _keep_key_order(self, value: Value) -> None:
+        """Records that are keyed by id are offered in the order of their ids, so pseudonyms must keep it."""
+        if isinstance(value, dict):
+            ids = sorted(key for key, item in value.items() if not self._is_field(key, item))
+            pseudonyms = [self.text(key) for key in ids]
+            if pseudonyms != sorted(pseudonyms) and set(ids).isdisjoint(pseudonyms):
+                self._by_value |= zip(map(fold, ids), sorted(pseudonyms), strict=True)
+            value = list(value.values())
+        for item in value if isinstance(value, list) else ():
+            self._keep_key_order(item)
 
     def value(self, value: Value) -> Value:
         if isinstance(value, dict):
             return {
-                key if is_field_name(key, item) else self.text(key): self.value(item)
+                key if self._is_field(key, item) else self.text(key): self.value(item)
                 for key, item in value.items()
             }
         if isinstance(value, list):
             return [self.value(item) for item in value]
         if isinstance(value, int | float) and not isinstance(value, bool):
             return self._number(value)
-        return self.text(value) if isinstance(value, str) else value
+        return self.text(value, is_data=True) if isinstance(value, str) else value
+
+    def _is_field(self, key: str, item: Value) -> bool:
+        is_named_by_playbook = key in self._hidden.vocabulary.fields and key not in self._by_value
+        return is_named_by_playbook or is_field_name(key, item)
 
     def _number(self, number: float) -> Value:
         """A tool may return 83417 or 83417.0 for what the customer typed as $83,417."""
@@ -78,13 +94,14 @@ class Pseudonyms:
             return type(number)(pseudonym)
         return pseudonym
 
-    def text(self, text: str) -> str:
+    def text(self, text: str, *, is_data: bool = False) -> str:
+        """Data is a value or a fact, as opposed to a message or a quote of one."""
         folded, pieces, done = fold(text), [], 0
         chosen: list[tuple[Span, str]] = []
         for (start, end), replace_with in self._matches(text, folded):
             if not any(start < right and left < end for (left, right), _ in chosen):
                 chosen.append(((start, end), replace_with(text[start:end])))
-        chosen += self._other_masked_spans(text, chosen)
+        chosen += self._other_masked_spans(text, chosen, is_data)
         for (start, end), pseudonym in sorted(chosen):
             pieces += [text[done:start], pseudonym]
             done = end
@@ -101,9 +118,11 @@ class Pseudonyms:
                 ):
                     yield match.span(), self._pseudonym_for
 
-    def _other_masked_spans(self, text: str, chosen: list[tuple[Span, str]]) -> list[tuple[Span, str]]:
+    def _other_masked_spans(
+        self, text: str, chosen: list[tuple[Span, str]], is_data: bool
+    ) -> list[tuple[Span, str]]:
         """Replace everything else that is masked for engineers, so a case reveals no more than pages do."""
-        spans = self._hidden.spans(text, [span for span, _ in chosen])
+        spans = self._hidden.spans(text, [span for span, _ in chosen], is_data)
         return [(span, self._same_shape(text[slice(*span)])) for span in spans]
 
     def _pseudonym_for(self, written: str) -> str:

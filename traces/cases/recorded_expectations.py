@@ -1,5 +1,7 @@
 """Writes what a recorded commit did as the `expect` of a case's step."""
 
+import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from traces.cases import layers
@@ -8,17 +10,20 @@ from traces.replay.recording import RecordedCommit
 from turns.core.contracts import events as e
 from turns.core.contracts.base import Value
 from turns.core.contracts.evidence import Generated
-from turns.core.contracts.replies import Draft, FactSource, Part, Passage
+from turns.core.contracts.replies import Draft, Fact, FactSource, Passage
 from turns.core.engine.merge import next_version
 from turns.core.playbook.slot_values import show_value
 from turns.core.replies import templates
 from turns.core.replies.message import compose
 
+_REPLACED = "\ufffc"
+
 
 class ExpectationWriter:
-    def __init__(self, pseudonyms: Pseudonyms) -> None:
-        self.pseudonyms = pseudonyms
+    def __init__(self, pseudonyms: Pseudonyms, states_readings: bool) -> None:
+        self.pseudonyms, self.states_readings = pseudonyms, states_readings
         self.generated: set[str] = set()  # ids of evidence
+        self._forms: dict[str, str] = {}  # for each wording, a pattern that leaves its replaced facts open
 
     def expect(self, record: RecordedCommit, drafts: list[list[str | None]]) -> dict[str, Any]:
         """Call this for each commit in order."""
@@ -46,18 +51,21 @@ class ExpectationWriter:
                 for w in intended
             ]
         parts = layers.planned_parts(commit)
-        if commit.text and not any(
-            fact.source is FactSource.GENERATED for part in parts for fact in part.facts
-        ):
+        is_generated = any(fact.source is FactSource.GENERATED for part in parts for fact in part.facts)
+        # A stated reading has no topics to suggest.
+        suggests = self.states_readings and commit.stages.extraction and commit.stages.extraction.candidates
+        if commit.text and not (is_generated or suggests):
             drafted = (
                 drafts[-1] if drafts and commit.stages.tries[-1].rung != "template" else [None] * len(parts)
             )
-            passages = (
-                Passage(text=text) if text else self._fill(part)
-                for part, text in zip(parts, drafted, strict=True)
-            )
-            expect["wording"] = compose(Draft(passages=tuple(passages)), record.playbook.language)[0]
+            expect["wording"] = wording = self._wording(record, drafted, lambda display: display)
+            form = self._wording(record, drafted, lambda display: _REPLACED)
+            self._forms[wording] = ".+".join(map(re.escape, form.split(_REPLACED)))
         return expect
+
+    def differs_only_in_replaced_facts(self, expected: str, got: str) -> bool:
+        """A fact such as "born May 9, 1974" is worded from data, and only a run words the replaced data."""
+        return expected in self._forms and bool(re.fullmatch(self._forms[expected], got, re.DOTALL))
 
     def _changes(self, record: RecordedCommit) -> dict[str, Value]:
         base = record.commit.base
@@ -77,12 +85,19 @@ class ExpectationWriter:
             written[key] = show_value(slot, replaced, record.playbook) if slot and is_structured else replaced
         return written
 
-    def _fill(self, part: Part) -> Passage:
-        """Leave the playbook's own text unchanged, even if it contains the business's phone number."""
-        facts = (
-            fact
-            if fact.source in (FactSource.PLAYBOOK, FactSource.ARTICLE)
-            else fact.replace(display=self.pseudonyms.text(fact.display))
-            for fact in part.facts
+    def _wording(
+        self, record: RecordedCommit, drafted: Sequence[str | None], replaced: Callable[[str], str]
+    ) -> str:
+        def with_pseudonyms(fact: Fact) -> Fact:
+            # The playbook's own text stays, even if it contains the business's phone number.
+            is_own = fact.source in (FactSource.PLAYBOOK, FactSource.ARTICLE)
+            display = fact.display if is_own else self.pseudonyms.text(fact.display, is_data=True)
+            return fact if display == fact.display else fact.replace(display=replaced(display))
+
+        passages = (
+            Passage(text=text)
+            if text
+            else templates.fill(part.phrasings[0], map(with_pseudonyms, part.facts))
+            for part, text in zip(layers.planned_parts(record.commit), drafted, strict=True)
         )
-        return templates.fill(part.phrasings[0], facts)
+        return compose(Draft(passages=tuple(passages)), record.playbook.language)[0]

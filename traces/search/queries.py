@@ -67,7 +67,7 @@ def find_any_tag(tags: Sequence[str], since: datetime, count: int, start: Cursor
 def find(filters: Filter, count: int, start: Cursor | None = None, newer: bool = False) -> list[Entry]:
     """The `count` matches after `start`, nearest first: older ones, or newer ones if `newer`."""
     found = _find(filters, count, start, newer)
-    searched(filters.words, {entry.conversation_id for entry in found})
+    searched(filters.words, filters.terms, {entry.conversation_id for entry in found})
     return found
 
 

@@ -22,7 +22,7 @@ _BEFORE_A_VERB = (
 )
 _VERB = "call|check|close|fix|read|ring|place|pick|list|reach|begin|book|hand|post|link|record|cover|clear"
 # The group that matches is an ordinary noun, verb or adjective.
-_ORDINARY_USE = re.compile(
+_ORDINARY_WORD = re.compile(
     rf"(?:\b(?:{_BEFORE_A_NOUN}|{_BEFORE_A_VERB})|[$¥£€][0-9.,]{{1,12}})[ -](?=([a-z]+))"
     r"|[0-9][ -](day|[a-z]+s)\b"
     rf"|\b({_VERB})(?= (?:an?|the|my|our|your|their|this|that|these|those|me|us|it|them)\b)"
@@ -33,25 +33,31 @@ _ORDINARY_USE = re.compile(
 # Here "the" does not make a word an ordinary noun.
 _FAMILY = re.compile(
     r"\bthe ([a-z]+) (?:family|household|residence|party|booking|reservation|order|account|parcel)\b"
-    r"|\b(?:we are|we're|for|with) the ([a-z]+s)\b(?! (?:of|for|and)\b)"
+    r"|\b(?:we are|we're|for|with|at|to) the ([a-z]+s)\b(?! (?:of|for|and)\b)"
 )
 _PREPOSITION = "for|to|with|by|from|under|about|as|at|on|in|of"
 # A name can stand beside one of these, so one such pair from a playbook is no sign of an ordinary use.
 _BESIDE_A_NAME = re.compile(rf"{_PREPOSITION}|is|was|are|be|has|had|and|or|but|not|that|it's|will|can|you")
 _END = r"(?= ?[^\w ']| ?$)"
+_AFTER_A_NAME = rf"(?:{_END}| (?:from|has|is|on|at|and)\b)"
 _NAME = r"(?:(?:first|last|family|maiden|second|full) )?(?:sur)?name"
 # The group that matches is a name, whatever else the word can mean.
 _ANNOUNCED_NAME = re.compile(
-    rf"\b(?:{_NAME}(?: was| should be| to|:)?|under|called) (?=([a-z]+)(?:{_END}| first name))"
+    rf"\b(?:{_NAME}(?: was| should be| to|:)?|under|called) (?=([a-z]+)(?:{_END}| (?:first|given) name))"
     r"|\b(?:the name of|goes by|known as|name (?:on|for) \w+ \w+ (?:is|was|should be)) (?=([a-z]+))"
     rf"|\b([a-z]+)(?=,? (?:is|was|that'?s) (?:my|his|her|the) {_NAME}\b)"
-    rf"|\b(?:{_PREPOSITION}|is|passenger|customer) (?<!\bto )(?=(he|do|an|oh|so|see)(?:{_END}| from| has))"
+    rf"|\b(?:{_PREPOSITION}|is|passenger|customer) (?<!\bto )(?=(he|do|an|oh|so|see){_AFTER_A_NAME})"
+    rf"|\b(?:{_PREPOSITION}|and|or|is) (?=(will|may){_AFTER_A_NAME})"
 )
+_PLAIN_SURNAME = re.compile(rf"\b([a-z]+) (?=(he|do|an|oh|so|see|to|her|you){_AFTER_A_NAME})")
 
-_ROLE = "(?:收件|收货|联系|持卡|签收|乘机|申请|负责|下单|开户)人|乘客|旅客|户名|姓名|名字"
-_ANNOUNCED_CHINESE_NAME = re.compile(rf"(?:{_ROLE})(?:是|叫|为|写|填|改成|改为|换成|: ?)([{HAN}]{{1,3}})")
+_ROLE = "(?:收件|收货|联系|持卡|签收|乘机|申请|负责|下单|开户)人|老板|乘客|旅客|户名|姓名|名字"
+_ANNOUNCED_CHINESE_NAME = re.compile(
+    rf"(?:{_ROLE})(?:是|叫|为|写|填|改成|改为|换成|: ?)([{HAN}]{{1,3}})"
+    rf"|([{HAN}]{{1,3}})(?=是[我他她]?们?的?(?:{_ROLE})|[您你]好)"
+)
 _BESIDE_A_PERSON = re.compile(
-    rf"(?:{_ROLE}|我是|老公|老婆|丈夫|妻子|儿子|女儿|朋友|同事|邻居|客户|[找老小])(?=([{HAN}]))"
+    rf"(?:{_ROLE}|我是|老公|老婆|丈夫|妻子|儿子|女儿|朋友|同事|邻居|客户|[发交寄转送]给|[找老小])(?=([{HAN}]))"
     rf"|([{HAN}])(?=名下|本人|总|经理|师傅|老师|姐|哥)"
 )
 _GIVEN_NAME = re.compile(rf"(?:(?![的了吗呢吧啊])[{HAN}]){{0,2}}")
@@ -63,8 +69,8 @@ def english_names(
 ) -> Iterator[Span]:
     """`harmless` are the words of the conversation's own choices, such as a size or a colour."""
     text = fold(tokens[0].string) if tokens else ""
-    ordinary, family = _group_starts(_ORDINARY_USE, text), _group_starts(_FAMILY, text)
-    announced = _group_starts(_ANNOUNCED_NAME, text)
+    ordinary, family = _group_starts(_ORDINARY_WORD, text), _group_starts(_FAMILY, text)
+    announced = _group_starts(_ANNOUNCED_NAME, text) | _after_given_names(text)
     known = _known_neighbours(tokens, vocabulary.lower_case_pairs)
     in_stock_phrase = _known_neighbours(tokens, stock_phrases())
     in_triple = {at + n for at, triple in triples(tokens) if triple in vocabulary.triples for n in range(3)}
@@ -77,8 +83,17 @@ def english_names(
         else:
             is_ordinary = token.start() in ordinary or not all(map(_BESIDE_A_NAME.fullmatch, known[at]))
             is_name = token.start() in family or not is_ordinary
-        if is_name and at not in in_triple:
+        if is_name and at not in in_triple and token[0] not in vocabulary.codes:
             yield token.span()
+
+
+def _after_given_names(text: str) -> set[int]:
+    """Where a surname that is a particle follows a given name, as in "it is for linh to"."""
+    return {
+        match.start(2)
+        for match in _PLAIN_SURNAME.finditer(text)
+        if match[1] in name_list("given_names_en") and match[1] not in {*GRAMMAR_WORDS, "will", "may"}
+    }
 
 
 def is_listed_name(word: str) -> bool:
@@ -92,7 +107,7 @@ def chinese_names(
 ) -> Iterator[Span]:
     """A surname with the given name after it. `is_unknown` marks the characters of no known word."""
     text = tokens[0].string if tokens else ""
-    yield from (match.span(1) for match in _ANNOUNCED_CHINESE_NAME.finditer(text))
+    yield from (match.span(match.lastindex or 0) for match in _ANNOUNCED_CHINESE_NAME.finditer(text))
     beside_a_person = _group_starts(_BESIDE_A_PERSON, text)
     known = _known_neighbours(tokens, vocabulary.pairs)
     for at, token in enumerate(tokens):

@@ -52,21 +52,26 @@ class Masker:
         words = record.get("text", "") if isinstance(record, dict) else ""
         is_unread = isinstance(words, str) and words in self._known[conversation_id].unread
         if form != "json":
-            return MASK * len(text) if is_unread else mask.mask(text)
+            return (
+                MASK * len(text)
+                if is_unread
+                else mask.mask(text, "term" if form == "page_text" else "sentence")
+            )
         return RecordMask(mask).mask(json.dumps(record | {"text": MASK * len(words)}) if is_unread else text)
 
-    def searched(self, words: str, conversation_ids: Collection[str]) -> None:
+    def searched(self, words: str, terms: Collection[str], conversation_ids: Collection[str]) -> None:
         """A match for a word that pages would hide links a person to a conversation, as a reveal does."""
         if self.may_see(""):
             return
         versions = [None, *ActivePlaybook.objects.values_list("version", flat=True)]
         masked = [each for each in conversation_ids if not self.may_see(each)]
-        if all(any(TextMask(_vocabulary(version)).hidden(words)) for version in versions):
+        if all(any(TextMask(_vocabulary(version)).hidden(words, "term")) for version in versions):
             self._record_search(masked)
             return
         # A common word may still be someone's name.
         self._expected.update(masked)
-        if named := [each for each in masked if self._text_mask(each, with_console=False).has_name(words)]:
+        masks = {each: self._text_mask(each, with_console=False) for each in masked}
+        if named := [each for each, mask in masks.items() if any(map(mask.hides, terms))]:
             self._record_search(named)
 
     def _text_mask(self, conversation_id: str, with_console: bool) -> TextMask:

@@ -18,8 +18,8 @@ too also just only still really already now then again today soon never please t
 yes yeah sure hi hello sorry thank that's im 好的 可以 谢谢 你好 您好
 """
 GRAMMAR_WORDS = frozenset(_GRAMMAR.split())
-_ORDINARY_USE = re.compile(
-    r"\b(?:(?:i|we|he|she|they|when|how) (?:will|may)|(?:how|too|so|very) long)\b"
+_ORDINARY_GIVEN_NAME = re.compile(
+    r"\b(?:(?:i|we|he|she|it|they|when|how) (?:will|may)|(?:how|too|so|very) long)\b"
     r"|\b(?:will|may)(?= (?:i|we|you|it|they|be|not|have|my|the|this|that|there)\b)"
 )
 _INTRODUCTION = re.compile(
@@ -32,7 +32,8 @@ _LONE_NAME = re.compile(
     r"|\b([a-z]+)(?= speaking\b)|(?:^|[,.!] )([a-z]+)(?= here\b)"
 )
 _STATED_IN_ENGLISH = (
-    r"\b(?:(?:name is|name's|named|surname(?: is)?:?|mister|miss|madam) |(?:mrs?|ms|mx|dr|prof)(?:\. ?| )"
+    r"\b(?:(?:name is|name's|named|surname(?: is)?:?|mister|madam) "
+    r"|miss (?!(?:a|the|my|your|our|any|an(?= (?!is\b)[aeiou])) )|(?:mrs?|ms|mx|dr|prof)(?:\. ?| )"
     rf"|(?:name:|(?:first|last|family) name,?) (?!(?:{'|'.join(_GRAMMAR.split())})\b))"
     r"([a-z'-]+(?: [a-z'-]+)?)"
 )
@@ -117,7 +118,10 @@ def _name_words(folded: str) -> set[str]:
 
 
 def lone_names(
-    tokens: Sequence[re.Match[str]], pairs: Collection[tuple[str, str]], names: Collection[str]
+    tokens: Sequence[re.Match[str]],
+    pairs: Collection[tuple[str, str]],
+    names: Collection[str],
+    harmless: Collection[str],
 ) -> Iterator[int]:
     """Positions of the conversation's `names`, and of a word with which someone may introduce themselves.
 
@@ -132,7 +136,7 @@ def lone_names(
     for at, token in enumerate(tokens):
         word = token[0].lower()
         is_name = word.removesuffix("'s") in names or (
-            token.start() in introduced and word not in GRAMMAR_WORDS
+            token.start() in introduced and word not in GRAMMAR_WORDS and word not in harmless
         )
         if is_name and at not in paired:
             yield at
@@ -146,8 +150,9 @@ def possible_names(
     `pairs` are neighbours that a playbook or Warrant itself writes, in lower case.
     """
     text = fold(tokens[0].string) if tokens else ""
-    ordinary = {match.end() for match in _ORDINARY_USE.finditer(text)}
+    ordinary = {match.end() for match in _ORDINARY_GIVEN_NAME.finditer(text)}
     introduced = {match.end() for match in _INTRODUCTION.finditer(text)}
+    paired = {at for at, (left, right) in neighbours(tokens) if (left.lower(), right.lower()) in pairs}
 
     def word(at: int) -> str:
         return tokens[at][0].lower() if 0 <= at < len(tokens) else ""
@@ -157,14 +162,16 @@ def possible_names(
         return name.isascii() and name.isalpha() and name not in GRAMMAR_WORDS and name not in harmless
 
     for at, token in enumerate(tokens):
-        is_given = word(at).removesuffix("'s") in name_list("given_names_en") and token.end() not in ordinary
+        is_given = word(at).removesuffix("'s") in name_list("given_names_en") and (
+            token.end() not in ordinary or token.start() in introduced
+        )
         if not ((is_given or token.start() in introduced) and can_be_name(at)):
             continue
-        if (word(at), word(at + 1)) in pairs:
+        if at in paired and not (is_given and token.start() in introduced):
             continue
         if can_be_name(at + 1) and text[token.end() : tokens[at + 1].start()] in (" ", "-"):
             yield from (at, at + 1)
-        elif is_given and (word(at - 1), word(at)) not in pairs:
+        elif is_given and at - 1 not in paired:
             yield at
 
 

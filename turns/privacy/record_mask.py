@@ -8,7 +8,7 @@ from turns.core.contracts.attachments import Attachment
 from turns.core.contracts.state import Output
 from turns.core.values.field_names import is_field_name, is_personal_field
 from turns.core.values.masking import MASK, is_figure_or_code
-from turns.privacy.text_mask import TextMask
+from turns.privacy.text_mask import Kind, TextMask
 from turns.privacy.vocabulary import record_constants
 from turns.store.keyed_digest import keyed_digest
 
@@ -22,7 +22,8 @@ _STRUCTURE = re.compile(
     "|observed|outcome|receipt|turn"
 )
 # What a person wrote, which is masked even if it equals one of Warrant's codes.
-_WRITTEN = ("text", "quote", "comment", "note", "grounds", "display", "label", "words")
+_TERMS = ("display", "label")
+_WRITTEN = ("text", "quote", "comment", "note", "grounds", "words", *_TERMS)
 # A playbook names their keys, and may well call one "id" or "code".
 _RECORDS_BY_NAME = ("slots", "held", "recent", "permissions", "fields")
 _VALUES_BY_NAME = ("arguments", "values", "sent", "claim", "saw", "material", "output", "template")
@@ -66,7 +67,7 @@ class RecordMask:
             _STRUCTURE.fullmatch(key) or node in record_constants() or _MOMENT.fullmatch(node)
         ):
             return node
-        return self._text.mask(node)
+        return self._text.mask(node, "term" if key in _TERMS else "sentence")
 
     def _field(self, record: dict[str, Any], name: str, key: str) -> Any:
         item = record[name]
@@ -83,7 +84,7 @@ class RecordMask:
             is_count = (
                 isinstance(item, str) and _SMALL_NUMBER.fullmatch(item) and name not in ("value", *_WRITTEN)
             )
-            return item if is_count and item not in self._text.personal else self._record(item, "text")
+            return item if is_count and item not in self._text.personal else self._record(item, "display")
         if name == "display" and is_personal_field(record.get("key", "")):
             return _hide(item)
         if name == "value":
@@ -104,7 +105,8 @@ class RecordMask:
         if isinstance(node, dict):
             masked: dict[str, Any] = {}
             for key, item in node.items():
-                shown = key if is_field_name(key, item) else self._text.mask(key, is_sentence=False)
+                kind: Kind = "term" if key in self._text.vocabulary.fields else "value"
+                shown = key if is_field_name(key, item) else self._text.mask(key, kind)
                 while shown in masked:
                     shown += MASK
                 masked[shown] = self._value(item, key)
@@ -114,7 +116,7 @@ class RecordMask:
         text, is_read = str(node), self.is_read(name)
         if (is_read and is_figure_or_code(text)) or _MOMENT.fullmatch(text):
             return _hide(node) if text in self._text.personal else node
-        shown = self._text.mask(text, is_sentence=is_read)
+        shown = self._text.mask(text, "term" if is_read else "value")
         return node if shown == text else shown
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, Literal
 
 import re2
 
@@ -49,6 +49,10 @@ _JSON_FIELD = re.compile(r'"([\w.]+)": ?+"?([^",{}\[\]]+)')
 _NOT_ASCII = re.compile(r"[^\x00-\x7f\w\U0001f300-\U0001faff]")
 _BEFORE_A_SENTENCE = re.compile(r'(?:^|[.!?。:\n"“)])\s*$')
 
+# A term is a label, or a field that the playbook reads, so one word alone is taken for a status or a choice.
+# A value is any other data, where even a capital at the start suggests a name.
+Kind = Literal["sentence", "term", "value"]
+
 
 class TextMask:
     """`personal`, `harmless` and `messages` are one conversation's. A personal value is always hidden.
@@ -69,30 +73,32 @@ class TextMask:
         tokens = TOKEN.finditer(fold("\n".join(harmless)))
         self._values = {_plain_number(token[0]) for token in tokens if not token["han"]}
         self._value_pairs = vocabulary_of(harmless).pairs
-        self._messages = {narrow(text) for _, text in messages}
+        self._messages = [text for _, text in messages]
         self._hidden_in_message = cache(self._hidden)
+        self._uses = cache(self._is_each_use_hidden)
 
-    def mask(self, text: str, *, is_sentence: bool = True) -> str:
-        hidden = self.hidden(text, is_sentence=is_sentence)
+    def mask(self, text: str, kind: Kind = "sentence") -> str:
+        hidden = self.hidden(text, kind)
         return "".join(MASK if is_hidden else each for each, is_hidden in zip(text, hidden, strict=True))
 
-    def hidden(self, text: str, *, is_sentence: bool = True) -> list[bool]:
-        """For each character. A capital at the start suggests a name unless the text `is_sentence`."""
-        # One word has no neighbours to go by. It is a status or a field, unless it quotes a hidden word.
-        is_term = is_sentence and is_listed_name(text.lower()) and not self.has_name(text)
-        return self._hidden(narrow(text), is_sentence, with_listed_names=not is_term)
+    def hidden(self, text: str, kind: Kind = "sentence") -> list[bool]:
+        """For each character."""
+        # One word has no neighbours to go by, so it is masked as the messages that it may quote.
+        is_lone = kind != "value" and is_listed_name(word := text.lower())
+        is_ordinary = is_lone and (kind == "term" or self._uses(word)) and not self.hides(word)
+        return self._hidden(narrow(text), kind != "value", with_listed_names=not is_ordinary)
 
-    def has_name(self, text: str) -> bool:
-        """Whether a word of it is a name in this conversation, or is hidden in one of its messages."""
-        folded = fold(text)
-        if not self._names.isdisjoint([folded, *(token[0] for token in TOKEN.finditer(folded))]):
-            return True
-        return any(
-            any(self._hidden_in_message(message)[start:end])
+    def hides(self, word: str) -> bool:
+        """Whether the folded word, or its plural, is a name here or is hidden in one of the messages."""
+        return not self._names.isdisjoint((word, f"{word}s")) or any(self._uses(word))
+
+    def _is_each_use_hidden(self, word: str) -> list[bool]:
+        return [
+            any(self._hidden_in_message(narrow(message))[start:end])
             for message in self._messages
-            for word in folded.split()
-            for start, end in find_phrase(fold(message), word)
-        )
+            for spelling in {word, f"{word}s" if word.isascii() else word}
+            for start, end in find_phrase(fold(message), spelling)
+        ]
 
     def _hidden(self, text: str, is_sentence: bool = True, with_listed_names: bool = True) -> list[bool]:
         tokens = list(TOKEN.finditer(text))
@@ -128,7 +134,8 @@ class TextMask:
             if not is_shown:
                 yield token.span()
         yield from (
-            tokens[at].span() for at in lone_names(tokens, self.vocabulary.lower_case_pairs, self._names)
+            tokens[at].span()
+            for at in lone_names(tokens, self.vocabulary.lower_case_pairs, self._names, self._values)
         )
         # A Chinese name is several tokens.
         for name in (name for name in self._names if len(name) > 1 and not name.isascii()):

@@ -32,6 +32,7 @@ class Vocabulary:
     id_patterns: tuple[str, ...] = ()  # of the id slots that are not personal
     name_questions: tuple[str, ...] = ()  # the wording that asks for a name, folded
     commands: tuple[str, ...] = ()  # the phrases that start a task or choose an option, folded
+    codes: frozenset[str] = frozenset()  # words written in capitals, such as an airport's SEA
     triples: frozenset[tuple[str, str, str]] = frozenset()  # neighbouring English words, in lower case
 
     @cached_property
@@ -46,6 +47,7 @@ class Vocabulary:
             self.id_patterns + other.id_patterns,
             self.name_questions + other.name_questions,
             self.commands + other.commands,
+            self.codes | other.codes,
             self.triples | other.triples,
         )
 
@@ -69,7 +71,8 @@ def vocabulary_of(texts: Iterable[str]) -> Vocabulary:
     words = {token[0].lower() for token in tokens if not token["han"] and not token[0][0].isdigit()}
     pairs = {pair for _, pair in neighbours(tokens) if not _LONG_NUMBER.search(" ".join(pair))}
     english = (triple for _, triple in triples(tokens) if triple[0].isascii())
-    return Vocabulary(frozenset(words), frozenset(pairs), triples=frozenset(english))
+    codes = frozenset(token[0] for token in tokens if token[0].isupper())
+    return Vocabulary(frozenset(words), frozenset(pairs), codes=codes, triples=frozenset(english))
 
 
 @cache

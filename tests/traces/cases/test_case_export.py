@@ -3,15 +3,20 @@ import re
 
 import pytest
 
+from console.demo.backends import serve
+from console.demo.backends.airline import Airline
+from console.demo.examples import example_source
 from tests.pipeline.steps import refund
 from tests.traces.cases.sample import CASE, PLAYBOOK, changed
 from tests.world import ADA
 from traces.cases import kept_sources, run_sources
 from traces.cases.export import make_case
 from traces.models import KeptCase
+from turns.adapters.tools import HttpTools
 from turns.core.contracts.base import digest
 from turns.core.contracts.evidence import Observation
 from turns.core.playbook.loader import parse_playbook
+from turns.core.values import display
 from turns.pipeline.submit import operator_of
 from turns.privacy.erasure import erase
 from turns.store import playbooks
@@ -91,6 +96,37 @@ def test_personal_dates_and_names_in_answers_have_valid_pseudonyms(world):
     chat = world.chat("gym")
     assert "Ottoline Vance" in chat.say("I want a credit of $20, jo@example.com", "9 May 1974")
     assert not re.search("Ottoline|Vance|1974|123456|jo@", exported_source(chat))
+
+
+@pytest.mark.parametrize(
+    ("playbook", "messages"),
+    [
+        ("retail", ["return W2000002, ben.okafor@example.com", "all of it", "2"]),
+        ("airline", ["how many bags are free for gold?"]),
+        ("airline", ["add a bag, ada_park_1001, i am silver", "1", "3"]),
+        ("airline", ["What is the status of my flight on PK3W6D? I am ada_park_1001"]),
+        (
+            "airline",
+            ["Book a one way flight from Boston to Denver in economy, ben_okafor_1002", "March 20", "1"],
+        ),
+        ("airline", ["Cancel reservation PK4R7A, I'm sick. ada_park_1001"]),
+    ],
+)
+def test_a_case_passes_with_replaced_ids_dates_and_words_that_are_names_too(world, playbook, messages):
+    with serve(Airline.sample(lambda: world.time)) as airline:
+        urls = {"WARRANT_CONNECTION_SHOP_URL": world.shop.url, "WARRANT_CONNECTION_AIRLINE_URL": airline.url}
+        world.swap(tools=HttpTools(urls))
+        world.load(example_source(playbook))
+        chat = world.chat(playbook)
+        chat.say(*messages)
+    assert not re.search(r"\b(ada|park|ben|okafor)", exported_source(chat).lower())
+
+
+def test_a_case_fails_if_a_run_words_a_fact_that_was_not_replaced_differently(world, monkeypatch):
+    chat = refund(world)
+    monkeypatch.setattr(display, "_LOCALES", {"en": "de_DE"})
+    result = make_case(chat.id, chat.traces[-1].turn).result
+    assert {failure.layer for failure in result.failures} == {"wording"}
 
 
 def test_a_case_ends_with_the_turn_that_it_was_made_from(world):

@@ -26,7 +26,7 @@ class Masker(Protocol):
 
     def mask(self, conversation_id: str, text: str, form: Form = "text") -> str: ...
 
-    def searched(self, words: str, conversation_ids: Collection[str]) -> None: ...
+    def searched(self, words: str, terms: Collection[str], conversation_ids: Collection[str]) -> None: ...
 
 
 _masker: ContextVar[Masker | None] = ContextVar("masker", default=None)
@@ -53,10 +53,13 @@ def is_masked(conversation_id: str) -> bool:
     return masker is not None and not masker.may_see(conversation_id)
 
 
-def searched(words: str, conversation_ids: Collection[str]) -> None:
-    """Every search of customers' text reports here, since a match can tell a reader what is masked."""
+def searched(words: str, terms: Collection[str], conversation_ids: Collection[str]) -> None:
+    """Every search of customers' text reports here, since a match can tell a reader what is masked.
+
+    `terms` are the folded, singular words that the search matched.
+    """
     if words and (masker := _masker.get()):
-        masker.searched(words, conversation_ids)
+        masker.searched(words, terms, conversation_ids)
 
 
 def expect(conversation_id: str | None) -> None:
