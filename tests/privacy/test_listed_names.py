@@ -93,6 +93,30 @@ def test_a_choice_that_the_customer_made_is_shown_unless_it_is_announced_as_a_na
     assert mask.mask("make it large. it is under large") == "make it large. it is under •••••"
 
 
+def test_a_word_of_a_help_answer_is_shown_there_and_hidden_elsewhere(words):
+    mask = TextMask(words, harmless=["Hello. Ask mark about price. It is free."])
+    assert mask.mask("Ask mark about price. left with price, or mark") == (
+        "Ask mark about price. left with •••••, or ••••"
+    )
+
+
+def test_a_field_that_may_name_a_person_holds_no_status(words):
+    record = RecordMask(TextMask(words)).mask('{"result":{"customer":"Price","name":"day","status":"New"}}')
+    assert record == '{"result":{"customer":"•••••","name":"•••","status":"New"}}'
+
+
+def test_a_case_hides_a_name_in_a_record_although_the_customer_used_the_word(world):
+    world.store.orders["#W1000002"]["signed_by"] = "best"
+    chat = world.chat()
+    chat.say("is that the best you can do?", f"Where is W1000002? {ADA}")
+    source = make_case(chat.id, chat.traces[-1].turn).source
+    assert ("the best you" in source, "signed_by: " in source, "signed_by: best" in source) == (
+        True,
+        True,
+        False,
+    )
+
+
 def test_one_word_shows_as_a_status_but_not_as_a_quote_of_a_name_a_comment_or_an_unread_field(words):
     record = '{"quote":"price","comment":"Long","result":{"status":"held","left_with":"long"}}'
     assert RecordMask(TextMask(words, messages=[(True, "it is under price")])).mask(record) == (

@@ -98,3 +98,11 @@ def test_a_name_that_only_a_lookup_returned_is_hidden(world):
 )
 def test_a_message_of_bare_words_is_hidden_unless_a_task_or_a_slot_takes_them(words, text, harmless, masked):
     assert TextMask(words, harmless=harmless, messages=[(True, text)]).mask(text) == (masked or text)
+
+
+def test_a_date_of_birth_that_a_lookup_returned_is_hidden_whole_as_a_reply_words_it(world):
+    world.store.orders["#W1000002"]["dob"] = "1974-05-09"
+    chat = world.chat()
+    chat.say(f"Where is W1000002? {ADA}")
+    mask = text_mask_of(Conversation.objects.get(id=chat.id))
+    assert mask.mask("on May 9, 1974") == "on •••••••••••"

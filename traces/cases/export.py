@@ -57,11 +57,13 @@ def make_case(conversation_id: str, turn: str) -> ExportedCase:
         reworded = [
             failure
             for failure in exported.result.failures
-            if writer.expectations.differs_only_in_replaced_facts(failure.expected, failure.got)
+            if writer.expectations.differs_only_in_replaced_words(failure.expected, failure.got)
         ]
         for failure in reworded:
             case["steps"][failure.step - 1]["expect"]["wording"] = failure.got
-        if (exported := _run(case, playbook) if reworded else exported).result.passed:
+        if reworded:
+            exported = _run(case, playbook)
+        if exported.result.passed:
             break
     return exported
 

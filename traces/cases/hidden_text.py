@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Literal
+from typing import Literal, get_args
 
 from traces.cases.personal_values import PersonalValues
 from turns.core.contracts.base import Span, Value
@@ -12,7 +12,7 @@ from turns.core.values.display import show_date, show_time
 from turns.core.values.field_names import is_field_name
 from turns.core.values.masking import is_figure_or_code
 from turns.core.values.places import US_STATES
-from turns.core.values.text import fold
+from turns.core.values.text import find_phrase, fold
 from turns.privacy.listed_names import is_listed_name
 from turns.privacy.record_mask import RecordMask
 from turns.privacy.text_mask import TextMask, runs_of
@@ -27,6 +27,7 @@ _ZIP = re.compile(r"(?<![0-9])[0-9]{5}(?![0-9])")
 _DAY = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _CLOCK = re.compile("(?<=T)[0-9]{2}:[0-9]{2}")
 _MOMENT = re.compile(rf"{_DAY.pattern}T\S+")
+_Kind = Literal["key", "read", "unread"]
 
 
 class HiddenText:
@@ -34,20 +35,21 @@ class HiddenText:
         self.vocabulary = playbook_vocabulary(playbook)
         plain = TextMask(self.vocabulary)
         parts = list(_parts(personal.results, "", RecordMask(plain)))
-        keys = {text for text, kind in parts if kind == "key"}  # a pick's label may show them
-        read = {text for text, kind in parts if kind == "read"}
+        keys, read, unread = ({text for text, each in parts if each == kind} for kind in get_args(_Kind))
         # What decisions rest on must stay wherever it appears.
-        kept = keys.union(*(_kept_parts(text, playbook, plain) for text in read))
-        # Except in free text, where a word such as "gold" may be a name although it is also a status.
-        names = {each for each in kept if any(map(is_listed_name, fold(each).split()))}
-        self._statuses = read & names
-        self._free_text = {text for text, kind in parts if kind != "key"} - self._statuses
-        self._free_text |= {text for _, text in personal.messages}
-        self._messages = [text for is_customers, text in personal.messages if is_customers]
+        kept = keys.union(*(_kept_parts(text, plain) for text in read))
+        # Except that a word such as "gold" is a status in data, and may be a name in free text.
+        self._statuses = {each for each in read if is_listed_name(each.lower())}
+        self._unread_names = {each for each in unread - read if is_listed_name(each.lower())}
+        words = {each for each in kept if not is_listed_name(each.lower())}
         self._data_mask, self._free_text_mask = (
             TextMask(self.vocabulary, personal.known, {*personal.harmless, *values}, personal.messages)
-            for values in (kept, kept - names)
+            for values in (words | (kept & self._statuses), words)
         )
+        self._free_text = read | unread | {text for _, text in personal.messages}
+        self._messages = [text for is_customers, text in personal.messages if is_customers]
+        # As a pick's label shows them.
+        self._label_parts = {f"{key}: " for key in keys}.union(*(_worded(text, playbook) for text in read))
 
     def spans(self, text: str, replaced: Iterable[Span], is_data: bool) -> list[Span]:
         hidden = self._hidden(text, is_data)
@@ -62,18 +64,21 @@ class HiddenText:
         """A quote is hidden as it is in its message, so that it still stands there afterwards."""
         if is_data and text in self._statuses:
             return self._data_mask.hidden(text, "term")
+        if is_data and text in self._unread_names:
+            return self._data_mask.hidden(text, "value")
         quote = re.compile(rf"(?<![A-Za-z0-9]){re.escape(text)}(?![A-Za-z0-9])")
         for message in self._messages:
             if found := quote.search(message):
                 return self._free_text_mask.hidden(message)[slice(*found.span())]
         if text in self._free_text:
             return self._free_text_mask.hidden(text)
-        return self._data_mask.hidden(text, "term")
+        hidden = self._data_mask.hidden(text, "term")
+        for start, end in (span for each in self._label_parts for span in find_phrase(fold(text), each)):
+            hidden[start:end] = [False] * (end - start)
+        return hidden
 
 
-def _parts(
-    value: Value, name: str, mask: RecordMask
-) -> Iterator[tuple[str, Literal["key", "read", "unread"]]]:
+def _parts(value: Value, name: str, mask: RecordMask) -> Iterator[tuple[str, _Kind]]:
     """The field names and the values of a tool's result. A decision may rest on a value that is read."""
     if isinstance(value, dict):
         for key, item in value.items():
@@ -83,15 +88,19 @@ def _parts(
     elif isinstance(value, list):
         yield from (each for item in value for each in _parts(item, name, mask))
     else:
-        yield str(value), "read" if mask.is_read(name) else "unread"
+        yield str(value), "read" if mask.is_read(name, str(value)) else "unread"
 
 
-def _kept_parts(text: str, playbook: Playbook, mask: TextMask) -> Iterator[str]:
+def _kept_parts(text: str, mask: TextMask) -> Iterator[str]:
     if is_figure_or_code(text) or _MOMENT.fullmatch(text):
         yield text
+    else:
+        yield from (token[0] for token in TOKEN.finditer(text) if mask.is_word(token[0].lower()))
+
+
+def _worded(text: str, playbook: Playbook) -> Iterator[str]:
+    """A date or a moment, as a reply words it."""
+    if is_figure_or_code(text) or _MOMENT.fullmatch(text):
         with suppress(ValueError):
             yield from (show_date(day, playbook.language) for day in _DAY.findall(text))
             yield from (show_time(clock, playbook.language) for clock in _CLOCK.findall(text))
-    else:
-        words = (token[0] for token in TOKEN.finditer(text) if mask.is_word(token[0].lower()))
-        yield from (word for word in words if word == text or not is_listed_name(word.lower()))

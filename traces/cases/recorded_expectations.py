@@ -16,14 +16,15 @@ from turns.core.playbook.slot_values import show_value
 from turns.core.replies import templates
 from turns.core.replies.message import compose
 
-_REPLACED = "\ufffc"
+_WORD = re.compile(r"\w+")
+_GAP = "\ufffc"
 
 
 class ExpectationWriter:
     def __init__(self, pseudonyms: Pseudonyms, states_readings: bool) -> None:
         self.pseudonyms, self.states_readings = pseudonyms, states_readings
         self.generated: set[str] = set()  # ids of evidence
-        self._forms: dict[str, str] = {}  # for each wording, a pattern that leaves its replaced facts open
+        self._forms: dict[str, str] = {}  # for each wording, a pattern that leaves its replaced words open
 
     def expect(self, record: RecordedCommit, drafts: list[list[str | None]]) -> dict[str, Any]:
         """Call this for each commit in order."""
@@ -58,14 +59,14 @@ class ExpectationWriter:
             drafted = (
                 drafts[-1] if drafts and commit.stages.tries[-1].rung != "template" else [None] * len(parts)
             )
-            expect["wording"] = wording = self._wording(record, drafted, lambda display: display)
-            form = self._wording(record, drafted, lambda display: _REPLACED)
-            self._forms[wording] = ".+".join(map(re.escape, form.split(_REPLACED)))
+            expect["wording"] = wording = self._wording(record, drafted, lambda real, replaced: replaced)
+            form = self._wording(record, drafted, _with_gaps)
+            self._forms[wording] = r"\w+".join(map(re.escape, form.split(_GAP)))
         return expect
 
-    def differs_only_in_replaced_facts(self, expected: str, got: str) -> bool:
+    def differs_only_in_replaced_words(self, expected: str, got: str) -> bool:
         """A fact such as "born May 9, 1974" is worded from data, and only a run words the replaced data."""
-        return expected in self._forms and bool(re.fullmatch(self._forms[expected], got, re.DOTALL))
+        return expected in self._forms and bool(re.fullmatch(self._forms[expected], got))
 
     def _changes(self, record: RecordedCommit) -> dict[str, Value]:
         base = record.commit.base
@@ -86,13 +87,13 @@ class ExpectationWriter:
         return written
 
     def _wording(
-        self, record: RecordedCommit, drafted: Sequence[str | None], replaced: Callable[[str], str]
+        self, record: RecordedCommit, drafted: Sequence[str | None], show: Callable[[str, str], str]
     ) -> str:
         def with_pseudonyms(fact: Fact) -> Fact:
             # The playbook's own text stays, even if it contains the business's phone number.
             is_own = fact.source in (FactSource.PLAYBOOK, FactSource.ARTICLE)
             display = fact.display if is_own else self.pseudonyms.text(fact.display, is_data=True)
-            return fact if display == fact.display else fact.replace(display=replaced(display))
+            return fact.replace(display=show(fact.display, display))
 
         passages = (
             Passage(text=text)
@@ -101,3 +102,8 @@ class ExpectationWriter:
             for part, text in zip(layers.planned_parts(record.commit), drafted, strict=True)
         )
         return compose(Draft(passages=tuple(passages)), record.playbook.language)[0]
+
+
+def _with_gaps(real: str, replaced: str) -> str:
+    words = set(_WORD.findall(real))
+    return _WORD.sub(lambda word: word[0] if word[0] in words else _GAP, replaced)

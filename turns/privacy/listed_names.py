@@ -46,18 +46,20 @@ _ANNOUNCED_NAME = re.compile(
     rf"\b(?:{_NAME}(?: was| should be| to|:)?|under|called) (?=([a-z]+)(?:{_END}| (?:first|given) name))"
     r"|\b(?:the name of|goes by|known as|name (?:on|for) \w+ \w+ (?:is|was|should be)) (?=([a-z]+))"
     rf"|\b([a-z]+)(?=,? (?:is|was|that'?s) (?:my|his|her|the) {_NAME}\b)"
-    rf"|\b(?:{_PREPOSITION}|is|passenger|customer) (?<!\bto )(?=(he|do|an|oh|so|see){_AFTER_A_NAME})"
+    rf"|\b(?:{_PREPOSITION}|is|passenger|customer) (?!(?<=\bto )(?:do|see))"
+    rf"(?=(he|do|an|oh|so|see){_AFTER_A_NAME})"
+    r"|\b(an)(?= (?:will|can|is|was|has|and)\b)"
     rf"|\b(?:{_PREPOSITION}|and|or|is) (?=(will|may){_AFTER_A_NAME})"
 )
 _PLAIN_SURNAME = re.compile(rf"\b([a-z]+) (?=(he|do|an|oh|so|see|to|her|you){_AFTER_A_NAME})")
 
-_ROLE = "(?:收件|收货|联系|持卡|签收|乘机|申请|负责|下单|开户)人|老板|乘客|旅客|户名|姓名|名字"
+_ROLE = "(?:收件|收货|联系|持卡|签收|乘机|申请|负责|下单|开户)人|老板|老公|老婆|乘客|旅客|户名|姓名|名字"
 _ANNOUNCED_CHINESE_NAME = re.compile(
     rf"(?:{_ROLE})(?:是|叫|为|写|填|改成|改为|换成|: ?)([{HAN}]{{1,3}})"
     rf"|([{HAN}]{{1,3}})(?=是[我他她]?们?的?(?:{_ROLE})|[您你]好)"
 )
 _BESIDE_A_PERSON = re.compile(
-    rf"(?:{_ROLE}|我是|老公|老婆|丈夫|妻子|儿子|女儿|朋友|同事|邻居|客户|[发交寄转送]给|[找老小])(?=([{HAN}]))"
+    rf"(?:{_ROLE}|我是|丈夫|妻子|儿子|女儿|朋友|同事|邻居|客户|[发交寄转送]给|[找老小])(?=([{HAN}]))"
     rf"|([{HAN}])(?=名下|本人|总|经理|师傅|老师|姐|哥)"
 )
 _GIVEN_NAME = re.compile(rf"(?:(?![的了吗呢吧啊])[{HAN}]){{0,2}}")

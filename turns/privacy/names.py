@@ -15,7 +15,7 @@ more i i'd i'll i'm i've me we us you he him she it it's they them who what whic
 here else am is are was were be been being do does did don't have has had can could would should about after
 as at before by for from in into of off on out over to up with without and or but if because than so very
 too also just only still really already now then again today soon never please thanks ok okay see numbers
-yes yeah sure hi hello sorry thank that's im 好的 可以 谢谢 你好 您好
+yes yeah sure hi hello sorry thank that's im myself someone somebody nobody anyone 好的 可以 谢谢 你好 您好
 """
 GRAMMAR_WORDS = frozenset(_GRAMMAR.split())
 _ORDINARY_GIVEN_NAME = re.compile(

@@ -8,6 +8,7 @@ from turns.core.contracts.attachments import Attachment
 from turns.core.contracts.state import Output
 from turns.core.values.field_names import is_field_name, is_personal_field
 from turns.core.values.masking import MASK, is_figure_or_code
+from turns.privacy.listed_names import is_listed_name
 from turns.privacy.text_mask import Kind, TextMask
 from turns.privacy.vocabulary import record_constants
 from turns.store.keyed_digest import keyed_digest
@@ -31,6 +32,9 @@ _VALUES_BY_NAME = ("arguments", "values", "sent", "claim", "saw", "material", "o
 _WITH_DIGESTS = ("basis", "denied", "subject", "arguments", "material", "write")
 _DIGEST = re.compile(r"\b[0-9a-f]{32}\b")
 _ALWAYS_READ = {"status", "price", "amount", "total", "quantity", "count", "currency"}
+_MAY_NAME_A_PERSON = re.compile(
+    "name|customer|passenger|person|user|member$|guest|contact|owner|holder|recipient|agent|driver|by$|^to$|^for$"
+)
 _REASON_CODE = re.compile("[A-Z][A-Z0-9_]+|[a-z]+(?:_[a-z]+)+")
 _SMALL_NUMBER = re.compile(r"[0-9]{1,3}(?:\.[0-9]+)?")
 _MOMENT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]+(?:Z|[+-][0-9:]+)?")
@@ -43,9 +47,11 @@ class RecordMask:
     def mask(self, source: str) -> str:
         return json.dumps(self._record(json.loads(source), ""), ensure_ascii=False, separators=(",", ":"))
 
-    def is_read(self, name: str) -> bool:
+    def is_read(self, name: str, value: str) -> bool:
         """Whether a decision may rest on this field of a tool's result, and it is not a personal one."""
         last = name.rpartition(".")[2].lower()
+        if _MAY_NAME_A_PERSON.search(last) and is_listed_name(value.lower()):
+            return False
         return (last in _ALWAYS_READ or last in self._text.vocabulary.fields) and not is_personal_field(name)
 
     def _record(self, node: Any, key: str) -> Any:
@@ -113,7 +119,7 @@ class RecordMask:
             return masked
         if node is None or isinstance(node, bool):
             return node
-        text, is_read = str(node), self.is_read(name)
+        is_read = self.is_read(name, text := str(node))
         if (is_read and is_figure_or_code(text)) or _MOMENT.fullmatch(text):
             return _hide(node) if text in self._text.personal else node
         shown = self._text.mask(text, "term" if is_read else "value")

@@ -12,7 +12,7 @@ from turns.core.contracts.base import Span
 from turns.core.values.address import find_addresses
 from turns.core.values.field_names import is_personal_field
 from turns.core.values.masking import MASK, recognised_spans
-from turns.core.values.text import HAN, find_phrase, fold, narrow
+from turns.core.values.text import HAN, find_phrase, fold, narrow, sentences
 from turns.privacy.listed_names import chinese_names, english_names, is_listed_name
 from turns.privacy.names import (
     STATED_NAME,
@@ -73,9 +73,12 @@ class TextMask:
         tokens = TOKEN.finditer(fold("\n".join(harmless)))
         self._values = {_plain_number(token[0]) for token in tokens if not token["han"]}
         self._value_pairs = vocabulary_of(harmless).pairs
+        # A word of a longer value, such as an article, is no name in that value, but may be one elsewhere.
+        self._choices = {each for each in map(fold, harmless) if TOKEN.fullmatch(each)}
+        self._passages = [each for each in map(fold, harmless) if " " in each]
         self._messages = [text for _, text in messages]
-        self._hidden_in_message = cache(self._hidden)
-        self._uses = cache(self._is_each_use_hidden)
+        self._hidden_in_message = cache(self._apply_rules)
+        self._hidden_uses = cache(self._find_hidden_uses)
 
     def mask(self, text: str, kind: Kind = "sentence") -> str:
         hidden = self.hidden(text, kind)
@@ -85,14 +88,15 @@ class TextMask:
         """For each character."""
         # One word has no neighbours to go by, so it is masked as the messages that it may quote.
         is_lone = kind != "value" and is_listed_name(word := text.lower())
-        is_ordinary = is_lone and (kind == "term" or self._uses(word)) and not self.hides(word)
-        return self._hidden(narrow(text), kind != "value", with_listed_names=not is_ordinary)
+        is_ordinary = is_lone and (kind == "term" or self._hidden_uses(word)) and not self.hides(word)
+        return self._apply_rules(narrow(text), kind != "value", with_listed_names=not is_ordinary)
 
     def hides(self, word: str) -> bool:
         """Whether the folded word, or its plural, is a name here or is hidden in one of the messages."""
-        return not self._names.isdisjoint((word, f"{word}s")) or any(self._uses(word))
+        return not self._names.isdisjoint((word, f"{word}s")) or any(self._hidden_uses(word))
 
-    def _is_each_use_hidden(self, word: str) -> list[bool]:
+    def _find_hidden_uses(self, word: str) -> list[bool]:
+        """For each use of the word in a message, whether it is hidden."""
         return [
             any(self._hidden_in_message(narrow(message))[start:end])
             for message in self._messages
@@ -100,15 +104,23 @@ class TextMask:
             for start, end in find_phrase(fold(message), spelling)
         ]
 
-    def _hidden(self, text: str, is_sentence: bool = True, with_listed_names: bool = True) -> list[bool]:
+    def _apply_rules(self, text: str, is_sentence: bool = True, with_listed_names: bool = True) -> list[bool]:
         tokens = list(TOKEN.finditer(text))
         in_form = _covered(text, self._harmless_spans(fold(text)))
         spans = list(self._unknown_spans(text, tokens, in_form, is_sentence))
         spans += chinese_names(tokens, self.vocabulary, _covered(text, spans))
         if with_listed_names:
-            names = english_names(tokens, self.vocabulary, self._values)
+            names = self._outside_passages(text, english_names(tokens, self.vocabulary, self._choices))
             spans += (span for span in names if not in_form[span[0]])
         return _covered(text, (*spans, *self.personal_spans(text)))
+
+    def _outside_passages(self, text: str, spans: Iterable[Span]) -> list[Span]:
+        if not (found := list(spans)):
+            return []
+        folded = fold(text)
+        pieces = (each[start:end] for each in self._passages for start, end in sentences(each))
+        known = _covered(text, (span for each in pieces if " " in each for span in find_phrase(folded, each)))
+        return [span for span in found if not known[span[0]]]
 
     def _unknown_spans(
         self, text: str, tokens: list[re.Match[str]], in_form: list[bool], is_sentence: bool
@@ -135,7 +147,7 @@ class TextMask:
                 yield token.span()
         yield from (
             tokens[at].span()
-            for at in lone_names(tokens, self.vocabulary.lower_case_pairs, self._names, self._values)
+            for at in lone_names(tokens, self.vocabulary.lower_case_pairs, self._names, self._choices)
         )
         # A Chinese name is several tokens.
         for name in (name for name in self._names if len(name) > 1 and not name.isascii()):
@@ -169,8 +181,8 @@ class TextMask:
     def personal_spans(self, text: str) -> Iterator[Span]:
         """What is hidden because it looks personal, and not merely because it is unknown."""
         folded, tokens = fold(text), list(TOKEN.finditer(text))
-        names = possible_names(tokens, self.vocabulary.lower_case_pairs, self._values)
-        yield from (tokens[at].span() for at in names)
+        names = possible_names(tokens, self.vocabulary.lower_case_pairs, self._choices)
+        yield from self._outside_passages(text, (tokens[at].span() for at in names))
         yield from recognised_spans(folded, self.personal)
         yield from (span for span, _ in find_addresses(text))
         yield from (match.span(match.lastindex or 0) for match in _PERSONAL_FORMS.finditer(folded))

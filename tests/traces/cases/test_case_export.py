@@ -107,7 +107,12 @@ def test_personal_dates_and_names_in_answers_have_valid_pseudonyms(world):
         ("airline", ["What is the status of my flight on PK3W6D? I am ada_park_1001"]),
         (
             "airline",
-            ["Book a one way flight from Boston to Denver in economy, ben_okafor_1002", "March 20", "1"],
+            [
+                "Book a one way flight from Boston to Denver in economy, price sent me, ben_okafor_1002",
+                "March 20",
+                "1",
+                "myself and someone else",
+            ],
         ),
         ("airline", ["Cancel reservation PK4R7A, I'm sick. ada_park_1001"]),
     ],
@@ -119,7 +124,7 @@ def test_a_case_passes_with_replaced_ids_dates_and_words_that_are_names_too(worl
         world.load(example_source(playbook))
         chat = world.chat(playbook)
         chat.say(*messages)
-    assert not re.search(r"\b(ada|park|ben|okafor)", exported_source(chat).lower())
+    assert not re.search(r"\b(ada|park|ben|okafor|price sent)", exported_source(chat).lower())
 
 
 def test_a_case_fails_if_a_run_words_a_fact_that_was_not_replaced_differently(world, monkeypatch):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from turns.core.contracts import events as e
 from turns.core.contracts import inputs as i
@@ -15,6 +16,7 @@ from turns.core.playbook.model import Playbook
 from turns.core.playbook.records import entries_in
 from turns.core.playbook.slot_values import show_value
 from turns.core.playbook.slots import Slot
+from turns.core.values.display import show_date
 from turns.core.values.field_names import is_personal_field, personal_fields
 from turns.core.values.full_name import FIELDS as NAME_FIELDS
 from turns.core.values.masking import is_figure_or_code
@@ -49,8 +51,16 @@ def personal_values(
             found |= {*_strings(event.value), *_as_shown(playbook.slots[event.slot], event.value, playbook)}
     results = [item.observation.result for item in evidence if isinstance(item, Observed)]
     arguments = payload.arguments if isinstance(payload, i.AgentCall) else None
-    found |= {text for kind, text in personal_fields([*results, arguments]) if kind == "name"}
-    return found | {text for result in results for text in _named(result, personal)}
+    for kind, text in personal_fields([*results, arguments]):
+        if kind == "name":
+            found.add(text)
+        elif kind == "birth":
+            with suppress(ValueError):  # not an ISO date
+                found.add(show_date(text, playbook.language))
+    found |= {text for result in results for text in _named(result, personal)}
+    # An option that the playbook itself writes, such as "Someone else", is nobody's data.
+    sources = " ".join(playbook.slots[name].source or "" for name in personal)
+    return {text for text in found if f'"{text}"' not in sources}
 
 
 def harmless_values(
