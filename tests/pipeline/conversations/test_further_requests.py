@@ -243,3 +243,33 @@ def test_a_problem_is_a_reason_in_chinese_too():
 def test_a_record_that_is_set_apart_needs_no_remark_if_the_same_was_asked_for_it():
     visit = visit_after("cancel W1000001", "Apart from W1000001, cancel W1000002")
     assert (visit.reasons, open_tasks(visit)) == (["VALUE_MISSING"], ["cancel_order", "cancel_order"])
+
+
+@pytest.mark.parametrize(
+    ("script", "task"),
+    [
+        (
+            ["refund $20 on W1000002, wrong address, it should be 1 Main St, Austin, TX 78701"],
+            "change_address",
+        ),
+        (["refund $20 on W1000002. Wrong payment method too"], "change_payment"),
+        (["return the desk from W1000003, different size for the headphones"], "exchange_items"),
+        (["cancel W1000002", "no wait, the address is wrong, fix that instead"], "change_address"),
+    ],
+)
+def test_a_problem_that_is_more_than_a_reason_opens_its_task(script, task):
+    assert task in open_tasks(visit_after(*script))
+
+
+@pytest.mark.parametrize(
+    ("script", "opened"),
+    [
+        (["cancel W1000002, also W1000001 has the wrong address"], "cancel_order 2, change_address 1"),
+        (["cancel W1000002 and W1000001 has the wrong address"], "cancel_order 2, change_address 1"),
+        (["W1000002取消，W1000003退款20元"], "cancel_order 2, refund 3"),
+        (["I want a refund", "W1000003 is the wrong size"], "refund 3"),
+    ],
+)
+def test_an_id_that_is_the_subject_of_a_clause_goes_to_one_request(script, opened):
+    requests = visit_after(*script).rehearsal.state.requests
+    assert ", ".join(sorted(f"{r.task} {r.slots['order_id'].value[-1]}" for r in requests)) == opened

@@ -25,6 +25,7 @@ def after_a_lookup(words, source=WORKSHOP):
         ("please cancel that booking", "B12345"),
         ("cancel it, B54321", "B54321"),
         ("cancel another booking", None),
+        ("I have another booking, cancel it", None),
     ],
 )
 def test_the_tutorial_takes_it_for_the_booking_that_was_looked_up(words, booking):
@@ -40,6 +41,9 @@ def test_with_two_kinds_of_record_it_is_asked_for():
     assert after_a_lookup("I want to cancel it", source).reasons == ["VALUE_MISSING"]
 
 
-@pytest.mark.parametrize(("words", "order"), [("把这个订单取消", "#W1000007"), ("取消其它订单", None)])
+@pytest.mark.parametrize(
+    ("words", "order"),
+    [("把这个订单取消", "#W1000007"), ("取消其它订单", None), ("我昨天买了个台灯，把它取消", None)],
+)
 def test_in_chinese(words, order):
     assert visit_after("订单W1000007退款70元", "确认", words).value("order_id") == order

@@ -259,3 +259,50 @@ def test_a_request_asked_for_again_with_a_new_value_keeps_its_record_and_needs_a
     visit = visit_after(*script, words)
     assert (open_requests(visit), visit.writes) == (left, [])
     assert not any(request.confirmation for request in visit.rehearsal.requests)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "never mind the headphones, the desk is the problem",
+        "don't worry about the headphones, I've thrown them out",
+        "scrap the headphones",
+        "I don't want the $10, that's too little",
+        "I don't need the $10 now",
+        "I never said I don't want the $10",
+        "if you charge a fee I don't want the $10",
+        "不要70元",
+        "70元不要了，退全款",
+        "谁说我不要那70元了",
+    ],
+)
+def test_a_refund_stays_open_if_the_message_says_more_than_that_it_is_off(words):
+    visit = visit_after(TWO_REFUNDS[0] if words.isascii() else IN_CHINESE[1], words)
+    assert (open_tasks(visit), visit.writes) == (["refund"], [])
+
+
+@pytest.mark.parametrize(
+    ("first", "words", "left"),
+    [
+        (TWO_REFUNDS[0], "forget the refund, the shop already refunded $650", []),
+        (TWO_REFUNDS[0], "forget the refund, it's only $10", []),
+        (TWO_REFUNDS[0], "never mind, I got $40 from my bank", []),
+        (TWO_REFUNDS[0], "never mind, how about $40", ["refund 40.00 #W1000003"]),
+        (TWO_REFUNDS[0], "never mind, the right amount is $40", ["refund 40.00 #W1000003"]),
+        ("cancel W1000002", "forget it, I already have W1000001", []),
+        ("cancel W1000002", "scratch that, the order is W1000001", ["cancel_order #W1000001"]),
+        (IN_CHINESE[1], "算了，商家已经退了650元", []),
+        (IN_CHINESE[1], "70元算了，退80元", ["refund 80.00 #W1000007"]),
+    ],
+)
+def test_a_value_that_explains_a_withdrawal_is_not_proposed(first, words, left):
+    assert open_requests(visit_after(first, words)) == left
+
+
+def test_calling_off_an_order_by_one_of_its_items_withdraws_the_whole_return():
+    assert open_tasks(visit_after(*RETURN, "never mind the desk order")) == []
+
+
+@pytest.mark.parametrize("words", ["don't forget the desk", "I can't keep the desk"])
+def test_an_item_that_is_not_to_be_left_out_stays_on_the_list(words):
+    assert len(visit_after(*RETURN, words).value("items")) == 2

@@ -20,6 +20,7 @@ from turns.core.values.negation import (
     denies_statement,
     ends_with_exception,
     ends_with_no,
+    finds_fault_with_goods,
     is_negated_after,
     negation_before,
     reports_a_problem,
@@ -130,7 +131,8 @@ class ParsedMessage:
         before = self.before(span[0])
         if by_no and ends_with_no(before):
             return True
-        if reports_a_problem(before) and any(m.kind == "id" and overlap(m.span, span) for m in self.mentions):
+        is_a_problem = reports_a_problem(before) or finds_fault_with_goods(self.after(span[1]))
+        if is_a_problem and any(m.kind == "id" and overlap(m.span, span) for m in self.mentions):
             return False
         if (negation := negation_before(before)) and self._are_playbook_words(negation[1]):
             at = span[0] - len(before) + negation[0]

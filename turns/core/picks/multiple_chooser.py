@@ -9,9 +9,9 @@ from turns.core.picks.chooser import Choice, Chooser
 from turns.core.picks.lexicon import OptionMention, has_name, options_with_all, words_of
 from turns.core.picks.phrases import PLAIN_WORDS, Phrase, mention_span_of
 from turns.core.values.negation import may_mean_as_well
-from turns.core.values.text import clauses, fold, span_around
-from turns.core.values.utterances import YES, is_set_phrase
-from turns.core.values.withdrawal_words import called_off_things
+from turns.core.values.text import fold, span_around
+from turns.core.values.utterances import YES
+from turns.core.values.withdrawal_words import only_calls_off
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class MultipleChooser(Chooser):
         # Naming one that is on the list already says something about it, and drops none of the others.
         among = set(choice.picked or choice.unsettled) < set(current) and not self.asked
         is_named = among and not any(phrase.left_out for phrase in phrases)
-        if is_named and choice.is_settled and _calls_off(folded):
+        if is_named and choice.is_settled and only_calls_off(folded):
             return replace(choice, picked=tuple(option for option in current if option not in choice.picked))
         if is_named and not cues.NARROWING.search(folded):
             return Choice()
@@ -178,12 +178,6 @@ class MultipleChooser(Chooser):
 
     def _are_alike(self, found: tuple[int, ...]) -> bool:
         return len({self.menu.options[option].label for option in found}) == 1
-
-
-def _calls_off(folded: str) -> bool:
-    """Whether the words only call things off, beside a courtesy at most."""
-    said = (folded[slice(*span)] for span in clauses(folded))
-    return all(called_off_things(each) or is_set_phrase(each) for each in said)
 
 
 def _lists_an_unknown(phrases: list[Phrase]) -> bool:

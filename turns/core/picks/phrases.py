@@ -9,7 +9,7 @@ from turns.core.contracts.base import Span
 from turns.core.picks.lexicon import Lexicon, OptionMention, Token, mentions_in, tokens_of, words_of
 from turns.core.values.commerce_words import BOUGHT, PAID
 from turns.core.values.everyday_words import EVERYDAY_WORDS
-from turns.core.values.negation import CHANGE_TO, EXCEPT
+from turns.core.values.negation import CHANGE_TO, EXCEPT, NOT
 from turns.core.values.text import fold, span_around
 
 _BREAKS = frozenset((*",.;!?。、&\n和跟及与或", "and", "or", "but", "plus", "because", "since"))
@@ -19,6 +19,9 @@ _LEAVING_OUT = re.compile(
     r"|instead of|rather than|without|keep(?:ing)?|remove|drop|skip|forget|leave(?: out)?|minus"
     r"|neither|nor)\b"
     r"|除了?|不要|不是|不用|不想|别|保留|留下|去掉"
+)
+_NOT_LEAVING_OUT = re.compile(
+    rf"{NOT}(?: (?:want|going) to)? (?:keep(?:ing)?|forget|skip|leave out)\b|(?:别|不要)[忘漏]|不想?保?留"
 )
 _LACKING = re.compile(r"\b(?:no |non[- ])$")
 _NEGATED_WORD = re.compile(
@@ -139,7 +142,7 @@ def _classify_mentions(
         out |= is_alike and phrase.joined_by in ("and", "和", "跟", "、")
         out |= phrase.joined_by == "but" and bool(re.search(r"\b(?:all|everything|anything)\b", earlier.rest))
     for count, (mention, gap) in enumerate(zip(mentions, gaps, strict=False)):
-        if _ONLY_TOLD.search(gap) or phrase.is_indifferent:
+        if _ONLY_TOLD.search(gap) or _NOT_LEAVING_OUT.search(gap) or phrase.is_indifferent:
             return
         turn = _TOWARDS.search(gap) if count or not gap.isascii() else _POINTING.search(gap)
         if turn and phrase.towards is None:

@@ -33,6 +33,9 @@ _AFTER = pattern(
     r"|(?:is|was)n'?t (?:it|right|correct|the)|(?:does|wo)(?:n'?t| not) work)"
     r"| ?(?:这个|那个)?(?:是错的|不对|[写说填打]?错了|不用了|不要了|停机|作废)"
 )
+_FAULTY_GOODS = pattern(
+    r" (?:is|was)(?: the wrong|(?:n'?t| not) the right) (?:size|colou?r|model|style|fit|item|product)\b"
+)
 _REPLACED = pattern(rf" ?(?:{CHANGE_TO}|改到|搬到|换到)")
 _NOT_NEGATING = pattern(r"(?:why|if|whether or|能|可|要|是|有) ?$")
 _LEAD_IN = r"(?:(?:and|but|also|oh|so|ok|yes) )*"
@@ -72,6 +75,11 @@ def is_inability(before: str) -> bool:
 def reports_a_problem(before: str) -> bool:
     """ "I never got B123" and "I can't cancel B123" are still about B123."""
     return bool(_NOT_RECEIVED.search(before)) or (is_inability(before) and " use " not in before)
+
+
+def finds_fault_with_goods(after: str) -> bool:
+    """ "B123 is the wrong size" is still about B123, unlike "B123 is the wrong one"."""
+    return bool(_FAULTY_GOODS.match(after))
 
 
 def denies_statement(before: str) -> bool:

@@ -10,16 +10,13 @@ from turns.core.contracts.menus import picks_in
 from turns.core.contracts.state import UNKNOWN_SLOT, Request
 from turns.core.engine.context import TurnContext
 from turns.core.playbook.steps import Collect
-from turns.core.values.reports import Clause
 from turns.core.values.stems import terms_of
 from turns.core.values.text import clauses, fold, overlap
-from turns.core.values.utterances import is_set_phrase
-from turns.core.values.withdrawal_words import called_off_things
+from turns.core.values.withdrawal_words import called_off_things, only_calls_off
 
 _MAX_CLAUSES = 20
 _NAME_FIELD = re.compile(r"(?i)(?:item|product|service)?_?(?:name|title)|item|product|service|名称|商品")
 _BEFORE_TRAITS = re.compile(r"[^,(]*")
-_ONLY = re.compile(r"\b(?:only|just) (?:the|my)\b|只")
 _DECIDED = (SignalKind.WITHDRAW, SignalKind.AFFIRM)
 
 
@@ -32,7 +29,7 @@ def with_called_off_items(context: TurnContext, understanding: Understanding, te
     for span in spans:
         request = request_called_off(context, text[slice(*span)])
         if request and not (
-            _goes_on(context, understanding, request, span) or _wants_more(understanding, text)
+            _goes_on(context, understanding, request, span) or _has_unread_words(understanding, text)
         ):
             name = evidence_id(context.input, len(understanding.evidence) + 1)
             understanding = understanding.replace(
@@ -81,12 +78,11 @@ def _goes_on(context: TurnContext, understanding: Understanding, request: Reques
     return any(map(goes_on, understanding.signals))
 
 
-def _wants_more(understanding: Understanding, text: str) -> bool:
-    """An unread wish may say what is wanted in the thing's place."""
-    said = (Clause(span, fold(text[slice(*span)])) for span in clauses(text))
-    others = (each for each in said if not called_off_things(each.text) and not is_set_phrase(each.text))
-    unread = (each for each in others if not any(overlap(w.span, each.span) for w in understanding.evidence))
-    return any(each.is_wish or _ONLY.search(each.text) for each in unread)
+def _has_unread_words(understanding: Understanding, text: str) -> bool:
+    """They may say what is meant in the thing's place: "never mind the lamp, the desk is what broke"."""
+    read = [words.span for words in understanding.evidence]
+    unread = (span for span in clauses(text) if not any(overlap(each, span) for each in read))
+    return not all(only_calls_off(fold(text[slice(*span)])) for span in unread)
 
 
 def _list_of(context: TurnContext, request: Request) -> list[str] | None:

@@ -1,5 +1,7 @@
 """No request in a message is dropped in silence: each is opened, or the reply says that it was not."""
 
+from itertools import pairwise
+
 from turns.core.contracts.extraction import Signal, SignalKind, Understanding
 from turns.core.contracts.replies import Part
 from turns.core.engine.descriptions import record_picks, says_more
@@ -18,6 +20,9 @@ from turns.core.values.text import blanked, fold, inside, sentences
 _ON_TOP = pattern(r"\b(?:also|too|as well|plus|extra|another|on top)\b|另外|额外|再|还")
 _OF_A_THING = pattern(r"\b(?:of|on|for) (?:my|the) .+")
 _OF_ITS_OWN = pattern(r"\b(?:my|our)\b|我的")
+_AND = pattern(r"\d,? and #?$")
+_AS_WELL = pattern(r" (?:too|as well)\b")
+_VERB = pattern(r" (?:has|is|was|needs|should)\b")
 _ANY_OTHER = pattern(r"\b(?:an?|(?:an)?other|something|both|all)\b|另|别的|其他|都")
 
 
@@ -48,10 +53,32 @@ def open_or_explain(message: MessageDraft) -> list[Part]:
     is_for_a_person = any(request.approver_question for request in message.before.requests)
     if is_for_a_person or message.is_reread or message.find(SignalKind.PERSON):
         return []
+    _give_ids_to_their_clause(message)
     _open_for_another_record(message)
     missed = explain_missed(message)
     _share_record(message)
     return [*_own_amounts(message), *missed]
+
+
+def _give_ids_to_their_clause(message: MessageDraft) -> None:
+    """Values go with the task before them, but not the last id of "cancel B123, B124 has the wrong date"."""
+    starts = [signal for signal in message.signals if signal.kind is SignalKind.START]
+    for earlier, start in pairwise(starts):
+        clause, at = message.clause_of(start), message.signals.index(start)
+        ids = [each for each in message.signals if message.router.is_record_id(each)]
+        own = [each for each in ids if message.clause_of(each) == clause]
+        if len(own) != 1 or len(ids) == 1 or message.clause_of(earlier) == clause:
+            continue
+        first, said = message.signals.index(own[0]), message.signals
+        is_taken = message.router.takes(start.subject, own[0].subject)
+        if first < at and is_taken and not _ends_a_list(message, own[0]):
+            message.signals = (*said[:first], start, *said[first:at], *said[at + 1 :])
+
+
+def _ends_a_list(message: MessageDraft, record: Signal) -> bool:
+    """As the last id does in "cancel B123 and B124 wrong size"."""
+    text, (start, end) = fold(message.text), message.span_of(record)
+    return bool(_AS_WELL.match(text, end) or (_AND.search(text, 0, start) and not _VERB.match(text, end)))
 
 
 def _open_for_another_record(message: MessageDraft) -> None:

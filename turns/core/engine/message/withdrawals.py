@@ -14,13 +14,19 @@ from turns.core.engine.message.ended_requests import ended_writes, tell_outcome
 from turns.core.engine.parts import phrase, task_fact
 from turns.core.engine.request_router import SLOT_SIGNALS
 from turns.core.parsing.vocabulary import vocabulary_of
+from turns.core.values.commands import is_command
 from turns.core.values.described_records import described_records
 from turns.core.values.everyday_words import EVERYDAY_WORDS
 from turns.core.values.scan import pattern
 from turns.core.values.stems import terms_of
-from turns.core.values.text import blanked, fold
+from turns.core.values.text import blanked, fold, inside
 
 _STATEMENT = pattern(r"\b(?:i|it'?s|(?:is|was)(?:n'?t)?)\b|是")
+_OFFERS_A_VALUE = pattern(
+    r"\b(?:keep|use|take|make|give|want|need|try|go with|do|only|just|right|correct|real|new|fine|ok|okay"
+    r"|enough|better|fair|works|one|said|say|think|(?:how|what) about)\b"
+    r"|[我们就是要用按退给的吧还那]|(?:可以|[行好])了?"
+)
 _SAME_RECORD = pattern(r"\b(?:its?|that|this|same|instead|just)\b|[这那它]|改[成为]|换成|直接")
 
 
@@ -205,7 +211,7 @@ def _replaces(message: MessageDraft, withdrawal: Withdrawal, value: Signal) -> b
         return False
     known = (*router.state.requests, *message.context.load_closed())
     is_known = router.is_record_id(value) and any(_holds(message, each, [value]) for each in known)
-    if is_known and not message.find(SignalKind.AMEND):
+    if not message.find(SignalKind.AMEND) and (is_known or _is_in_a_remark(message, withdrawal, value)):
         return False
     if withdrawal.named:
         is_same_slot = any(each.subject == value.subject for each in withdrawal.named)
@@ -213,6 +219,29 @@ def _replaces(message: MessageDraft, withdrawal: Withdrawal, value: Signal) -> b
         return is_same_slot and not is_held and bool(message.find(SignalKind.AMEND) or not task)
     # In "forget the cancellation, it was a mistake", the option is why it is withdrawn.
     return not (task and message.playbook.slots[value.subject or ""].type == "choice")
+
+
+def _is_in_a_remark(message: MessageDraft, withdrawal: Withdrawal, value: Signal) -> bool:
+    """The amount in "forget it, the shop gave me $20" says why it is withdrawn, and is not asked for."""
+    clause, names = message.clause_of(value), vocabulary_of(message.playbook).slots[value.subject or ""]
+    kind = message.playbook.slots[value.subject or ""].type
+    if kind == "pick":
+        # The lamp of "never mind the lamp order" only says which record is meant.
+        is_its_own = inside(message.span_of(value), message.clause_of(withdrawal.signal).span)
+        return is_its_own and bool(_kinds_described(message, withdrawal.signal))
+    is_of_a_task = withdrawal.signal.subject is not None
+    if is_of_a_task and _holds(message, withdrawal.requests[0], [value]):
+        return True
+    is_another_record = message.router.is_record_id(value) and value.subject in withdrawal.requests[0].slots
+    may_correct = kind != "money" or clause.is_wish or is_command(clause.text)
+    if may_correct and not (is_of_a_task or is_another_record):
+        return False
+    words = fold(message.text)
+    for signal in (each for each in message.signals if each.kind in (SignalKind.INFORM, SignalKind.WITHDRAW)):
+        words = blanked(words, message.span_of(signal))
+    words = names.name.sub(" ", names.cue.sub(" ", words[slice(*clause.span)]))
+    left = {*terms_of(_OFFERS_A_VALUE.sub(" ", words))} - names.terms
+    return any(map(str.isalpha, left))
 
 
 def _asked_for_again(message: MessageDraft, withdrawal: Withdrawal) -> list[Signal]:

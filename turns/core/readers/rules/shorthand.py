@@ -9,7 +9,11 @@ from turns.core.values.text import inside
 _AS_SUBJECT = pattern(r"'s| (?:is|was|has|had|does|did|will|would|says|seems|looks|came|arrived|broke)\b")
 # Between a request and its object: a value at most, and a short word such as "on".
 _GOVERNS = pattern(r"[ \ufffc]*(?:(?:me|back) [ \ufffc]*)?(?:[a-z]{1,4} )?")
-_IDIOM = pattern(r"\b(?:thanks? (?:you )?for|that'?s|that is|at|after|what(?:'?s| is) the) $|其$")
+_IDIOM = pattern(r"\b(?:thanks? (?:you )?for|that'?s|that is|at|after|what(?:'?s| is) the) $|[其应]$")
+_INTRODUCES = pattern(
+    r"\b(?:another|other|second)\b|\b(?:ha(?:ve|s)|made|placed|bought|ordered|booked) an?\b"
+    r"(?! question| problem)|还有|另[一外]|[买订]了"
+)
 
 
 def read_shorthand(message: MessageScan) -> None:
@@ -45,6 +49,8 @@ def _stands_for(message: MessageScan, slot: str, span: Span, worked_out: bool) -
     ]
     if worked_out:
         return asked or several_words or bool(nearby or message.found(SignalKind.AMEND))
+    if _may_be_a_new_record(message, slot, span):
+        return False
     if several_words:
         return asked or bool(message.found(SignalKind.START))
     # A bare pronoun points back only as the object of a request, or as the whole answer.
@@ -53,3 +59,9 @@ def _stands_for(message: MessageScan, slot: str, span: Span, worked_out: bool) -
     )
     governed = governed or any(inside(span, request) for request in nearby)
     return governed or (asked and not (before + after).strip(" .!"))
+
+
+def _may_be_a_new_record(message: MessageScan, slot: str, span: Span) -> bool:
+    """As in "I have another booking, cancel it". Where a pick finds the record, its lookups tell."""
+    has_pick = any(each.fills == slot for each in message.playbook.slots.values())
+    return not has_pick and bool(_INTRODUCES.search(message.folded, 0, span[0]))

@@ -7,7 +7,12 @@ from turns.core.values.described_records import described_records
 from turns.core.values.scan import pattern
 from turns.core.values.stems import stem
 from turns.core.values.text import inside
-from turns.core.values.withdrawal_words import CALLS_OFF_AFTER, CALLS_OFF_BEFORE, WHOLE_RECORD, is_unwanted
+from turns.core.values.withdrawal_words import (
+    CALLS_OFF_AFTER,
+    CALLS_OFF_BEFORE,
+    WHOLE_RECORD,
+    is_only_unwanted,
+)
 
 _MAX_VALUES = 12
 _LAST_WORD = pattern(r"\b([a-z]+)(?: (?:please|then|now|for now|thanks|after all))?\W*$")
@@ -45,13 +50,12 @@ def read_called_off_values(message: MessageScan) -> None:
 
 def read_unwanted_amount(message: MessageScan) -> None:
     """Not wanting a request's money withdraws it, though not wanting the goods may be its reason."""
-    figures = [each for each in message.mentions if each.kind in ("money", "number")]
-    if len(figures) != 1 or message.found(SignalKind.START, SignalKind.WITHDRAW):
+    if message.found(SignalKind.START, SignalKind.WITHDRAW):
         return
     held = [(name, slot.value) for each in message.state.requests for name, slot in each.slots.items()]
-    for each in (*message.found(SignalKind.INFORM), *message.negated_values):
+    for each in (*message.found(SignalKind.INFORM), *message.negated_values)[:_MAX_VALUES]:
         is_held = each.subject in message.slots_of_type("money") and (each.subject, each.value) in held
-        if is_held and is_unwanted(message.before(each.span[0]), message.after(each.span[1])):
+        if is_held and is_only_unwanted(message.folded, each.span):
             message.findings += [each] if each in message.negated_values else []
             message.claim(SignalKind.WITHDRAW, message.clause(each.span[0]))
 
