@@ -306,3 +306,8 @@ def test_calling_off_an_order_by_one_of_its_items_withdraws_the_whole_return():
 @pytest.mark.parametrize("words", ["don't forget the desk", "I can't keep the desk"])
 def test_an_item_that_is_not_to_be_left_out_stays_on_the_list(words):
     assert len(visit_after(*RETURN, words).value("items")) == 2
+
+
+def test_forgetting_a_number_for_another_is_no_request_that_was_missed():
+    visit = visit_after(TWO_REFUNDS[0], "forget the order number, it's W1000007")
+    assert (visit.reasons, open_orders(visit)) == (["CONFIRMATION_NEEDED"], ["#W1000007"])

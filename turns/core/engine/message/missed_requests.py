@@ -82,8 +82,8 @@ def _clauses(message: MessageDraft) -> list[Clause]:
 
 
 def _is_missed(message: MessageDraft, clause: Clause) -> bool:
-    if calls_off(clause.text) and any(map(str.isdigit, clause.text)):
-        return False  # "forget the $10, $15 please" takes a value back
+    if _takes_back_a_value(message, clause):
+        return False
     opened = with_opening(message.text, _clauses(message), clause)
     is_joined = _JOINS.search(opened)
     if is_joined and _is_another_object(message, clause):
@@ -99,6 +99,14 @@ def _is_missed(message: MessageDraft, clause: Clause) -> bool:
     if _may_name_an_option(message, clause):
         return False
     return _has_another_subject(message, clause, is_outright, is_new)
+
+
+def _takes_back_a_value(message: MessageDraft, clause: Clause) -> bool:
+    """The start of "forget the $10, $15 please", or of "forget the booking number, it's B123"."""
+    slots = vocabulary_of(message.playbook).slots
+    given = (slots[each.subject or ""] for each in message.signals if each.kind is SignalKind.INFORM)
+    is_a_value = any(map(str.isdigit, clause.text)) or any(each.name.search(clause.text) for each in given)
+    return is_a_value and calls_off(clause.text)
 
 
 def _acts_on_another_record(message: MessageDraft, clause: Clause) -> bool:
