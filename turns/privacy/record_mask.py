@@ -32,9 +32,8 @@ _VALUES_BY_NAME = ("arguments", "values", "sent", "claim", "saw", "material", "o
 _WITH_DIGESTS = ("basis", "denied", "subject", "arguments", "material", "write")
 _DIGEST = re.compile(r"\b[0-9a-f]{32}\b")
 _ALWAYS_READ = {"status", "price", "amount", "total", "quantity", "count", "currency"}
-_MAY_NAME_A_PERSON = re.compile(
-    "name|customer|passenger|person|user|member$|guest|contact|owner|holder|recipient|agent|driver|by$|^to$|^for$"
-)
+# Most words for a person's role end in "er", such as customer, owner and driver.
+_MAY_NAME_A_PERSON = re.compile("name|person|guest|contact|recipient|agent|(?<!ti)er$|by$|^to$|^for$")
 _REASON_CODE = re.compile("[A-Z][A-Z0-9_]+|[a-z]+(?:_[a-z]+)+")
 _SMALL_NUMBER = re.compile(r"[0-9]{1,3}(?:\.[0-9]+)?")
 _MOMENT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:.]+(?:Z|[+-][0-9:]+)?")
