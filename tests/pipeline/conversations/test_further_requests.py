@@ -31,6 +31,21 @@ def test_each_request_is_opened(words, tasks):
     assert (open_tasks(visit), len(visit.reasons)) == (tasks, 1)
 
 
+@pytest.mark.parametrize(
+    ("words", "orders"),
+    [
+        ("cancel W1000002 and keep W1000001", ["#W1000002"]),
+        ("I want to keep order W1000001, cancel W1000002", ["#W1000002"]),
+        ("cancel W1000002 but leave W1000001 alone", ["#W1000002"]),
+        ("取消W1000002，W1000001保留", ["#W1000002"]),
+        ("cancel W1000002, and I do not want to keep W1000001", ["#W1000001", "#W1000002"]),
+    ],
+)
+def test_a_record_that_is_to_be_kept_gets_no_request(words, orders):
+    requests = visit_after(words).rehearsal.state.requests
+    assert sorted(request.slots["order_id"].value for request in requests) == orders
+
+
 def test_a_refund_that_the_cancellation_has_used_up_is_refused_with_the_reason():
     visit = visit_after("cancel W1000002, also refund 10 dollars on it", "no longer needed", "yes")
     assert "Sorry, there is nothing left to refund on order #W1000002." in visit.reply

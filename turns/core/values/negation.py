@@ -1,5 +1,6 @@
 """Words that negate, except or replace a phrase, and whether the folded words around one do so."""
 
+from turns.core.contracts.base import Span
 from turns.core.values.scan import pattern
 
 NOT = r"(?:\b(?:not|never|cannot|no longer|(?:do|does|did|ca|wo|is|was|are|would|should|have|has)n'?t)\b)"
@@ -50,6 +51,9 @@ _EXCEPTED_THING = pattern(
     rf"{_LEAD_IN}(?:{EXCEPT})(?: for)? "
     rf"(?:(?:the|my|our|an?|one|th[eo]se|th(?:at|is) one)\b|(?:[a-z]+ )?{_CODE})|除了(?![这那此])"
 )
+_KEEP = pattern(r"\b(?:keep(?:ing)?|leave)(?: the| my)?(?: [a-z]+)? #?$|(?<![不别用])保留(?:订单)? ?#?$")
+_KEPT = pattern(r" (?:alone|as (?:it )?is|unchanged|untouched)\b| ?(?:保留|留着|不动|别动|不变)")
+_CLAUSE_END = pattern(r"(?: (?:please|though|for now))? ?(?:[,.;!，。]|$|(?:and|but)\b)")
 _INABILITY = pattern(
     r"\b(?:can'?t|cannot|could(?:n'?t| not)|(?:un|n'?t |not )able to|(?:wo|does|did)(?:n'?t| not) let)\b"
     r"|无法|不能|没法"
@@ -104,6 +108,15 @@ def negation_before(before: str) -> tuple[int, str] | None:
 def ends_with_exception(before: str) -> bool:
     """As before each id of "apart from B123 and B124"."""
     return bool(_EXCEPTED_VALUE.search(before))
+
+
+def words_that_keep(folded: str, record: Span) -> Span | None:
+    """ "Keep B123" and "leave B123 alone", but not "leave B123 with a neighbour" or "I can't keep B123"."""
+    before = _KEEP.search(folded, max(0, record[0] - 40), record[0])
+    after = _KEPT.match(folded, record[1])
+    start, end = before.start() if before else record[0], after.end() if after else record[1]
+    is_kept = (before or (after and not after[0].isascii())) and _CLAUSE_END.match(folded, end)
+    return (start, end) if is_kept and not negation_before(folded[max(0, start - 40) : start]) else None
 
 
 def opens_with_exception(clause: str) -> bool:

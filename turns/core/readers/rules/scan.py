@@ -13,14 +13,16 @@ from turns.core.contracts.state import State
 from turns.core.parsing.example_matches import matches
 from turns.core.parsing.findings import SpanFinding
 from turns.core.parsing.message import ParsedMessage, Word
+from turns.core.parsing.slot_values import id_spans, is_loose
 from turns.core.playbook.model import Playbook
 from turns.core.readers.learned.ngrams import tokens
 from turns.core.readers.learned.shipped import Act, Stance, act_of
 from turns.core.readers.learned.topics import Topic, TopicClassifier, classifier_of
 from turns.core.values.lazy_pattern import LazyPattern
+from turns.core.values.negation import words_that_keep
 from turns.core.values.scan import TAKEN, pattern
 from turns.core.values.stems import terms_of
-from turns.core.values.text import HAN, blanked, inside
+from turns.core.values.text import HAN, blanked, fold, inside
 from turns.core.values.utterances import FILLER, is_question
 from turns.core.values.withdrawal_words import FORGETS
 
@@ -84,7 +86,9 @@ class MessageScan(ParsedMessage):
             if tokens(said := self.masked(span)):
                 act, score = act_of(said)
                 self.note(act, score)
-                is_about_a_value = act is Act.STOP and any(inside(n, span) for n in self.forgotten_names)
+                is_about_a_value = act is Act.STOP and any(
+                    inside(each, span) for each in (*self.forgotten_names, *self.kept_records)
+                )
                 found.append((span, Act.OTHER if is_about_a_value else act))
         return found
 
@@ -101,6 +105,17 @@ class MessageScan(ParsedMessage):
             and not {*terms_of(name[0])} <= own
             and not FILLER.sub("", self.folded[name.end() : self.part(name.start())[1]])
         ]
+
+    @cached_property
+    def kept_records(self) -> list[Span]:
+        """The end of "cancel B123 and keep B124", which asks for nothing unless B124 has an open request."""
+        slots = (self.playbook.slots[name] for name in self.slots_of_type("id"))
+        ids = {
+            span for slot in slots if not is_loose(slot) for span in islice(id_spans(self, slot), _MAX_NAMES)
+        }
+        held = [fold(str(slot.value)) for request in self.state.requests for slot in request.slots.values()]
+        others = (span for span in ids if not any(each.endswith(self.folded[slice(*span)]) for each in held))
+        return [words for span in others if len(ids) > 1 and (words := words_that_keep(self.folded, span))]
 
     def part(self, position: int) -> Span:
         return self.parts[max(0, bisect_right(self.parts, (position, len(self.text))) - 1)]

@@ -52,6 +52,8 @@ def read_contacts(message: MessageScan) -> None:
 
 
 def read_typed_values(message: MessageScan) -> None:
+    for words in message.kept_records:
+        message.take(words)
     _read_ids(message)
     for mention in message.mentions:
         if message.is_free(mention.span):
