@@ -47,6 +47,8 @@ def words():
         "[an] is my family name",
         "the name on the card is [he]",
         "it is for [oh]",
+        "please put [do] in the order",
+        "customer [to] needs help",
         "it is for linh [to]",
         "hello [will], i have it now",
         "please tell [will] it is on the way",

@@ -48,12 +48,16 @@ _ANNOUNCED_NAME = re.compile(
     rf"|\b([a-z]+)(?=,? (?:is|was|that'?s) (?:my|his|her|the) {_NAME}\b)"
     rf"|\b(?:{_PREPOSITION}|is|[a-z]{{5,12}}er) (?!(?<=\bto )(?:do|see))"
     rf"(?=(he|do|an|oh|so|see){_AFTER_A_NAME})"
+    # Where a verb or a particle cannot stand.
+    r"|\b(?:put|ask|tell|add|give|call) (he|do|oh)\b(?! (?:not|it|you|i|we)\b)"
+    r"|\b(to)(?= (?:needs|wants|has|is|was)\b)"
     r"|\b(an)(?= (?:will|can|is|was|has|and)\b)"
     rf"|\b(?:{_PREPOSITION}|and|or|is) (?=(will|may){_AFTER_A_NAME})"
 )
 _PLAIN_SURNAME = re.compile(rf"\b([a-z]+) (?=(he|do|an|oh|so|see|to|her|you){_AFTER_A_NAME})")
 
-_ROLE = "(?:收件|收货|联系|持卡|签收|乘机|申请|负责|下单|开户)人|老板|老公|老婆|乘客|旅客|户名|姓名|名字"
+# Most words for a role end in 人 or 客, such as 收件人.
+_ROLE = f"[{HAN}]{{2}}人|[{HAN}]客|老板|老公|老婆|户名|姓名|名字"
 _ANNOUNCED_CHINESE_NAME = re.compile(
     rf"(?:{_ROLE})(?:是|叫|为|写|填|改成|改为|换成|: ?)([{HAN}]{{1,3}})"
     rf"|([{HAN}]{{1,3}})(?=是[我他她]?们?的?(?:{_ROLE})|[您你]好)"
