@@ -38,12 +38,26 @@ def test_each_request_is_opened(words, tasks):
         ("I want to keep order W1000001, cancel W1000002", ["#W1000002"]),
         ("cancel W1000002 but leave W1000001 alone", ["#W1000002"]),
         ("取消W1000002，W1000001保留", ["#W1000002"]),
+        ("cancel W1000002, keep W1000001 and W1000005", ["#W1000002"]),
+        ("I'll keep W1000003 but want $20 back, and where is W1000004?", ["#W1000003"]),
+        ("cancel W1000002 and maybe W1000001 at the same time", ["#W1000001", "#W1000002"]),
         ("cancel W1000002, and I do not want to keep W1000001", ["#W1000001", "#W1000002"]),
     ],
 )
 def test_a_record_that_is_to_be_kept_gets_no_request(words, orders):
     requests = visit_after(words).rehearsal.state.requests
     assert sorted(request.slots["order_id"].value for request in requests) == orders
+
+
+@pytest.mark.parametrize(
+    "words", ["For W1000002, cancel it, and for W1000003, refund $5", "取消W1000002，W1000003的话，退款5元"]
+)
+def test_a_record_named_before_its_request_goes_with_that_request(words):
+    requests = visit_after(words).rehearsal.state.requests
+    assert sorted((request.task, request.slots["order_id"].value) for request in requests) == [
+        ("cancel_order", "#W1000002"),
+        ("refund", "#W1000003"),
+    ]
 
 
 def test_a_refund_that_the_cancellation_has_used_up_is_refused_with_the_reason():
@@ -62,6 +76,9 @@ def test_a_refund_that_the_cancellation_has_used_up_is_refused_with_the_reason()
         ("cancel W1000002. Do you sell batteries?", "PART_MISSED"),
         ("cancel W1000002. Also, can you send me an invoice for W1000003?", "PART_MISSED"),
         ("cancel W1000002 and update my phone number", "PART_MISSED"),
+        ("cancel W1000002 and waive fees", "PART_MISSED"),
+        ("cancel W1000002 and desk W1000001", "PART_MISSED"),
+        ("cancel W1000002 and leave W1000001 with a neighbour", "PART_MISSED"),
         ("cancel W1000002 plus I need a VAT receipt", "PART_MISSED"),
         ("cancel W1000002, send me an invoice for W1000003", "PART_MISSED"),
         ("cancel W1000002, expedite W1000005", "PART_MISSED"),

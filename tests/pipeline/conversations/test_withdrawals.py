@@ -2,10 +2,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.console.demo.airline.visits import AirlineVisit
 from tests.console.demo.retail.visits import Visit
 from tests.guarded import Guarded
 from tests.pipeline.conversations.visits import CHINESE_SHOP, open_tasks, visit_after
 from tests.pipeline.steps import InterceptedTools, once, refund, times_said
+from turns.core.contracts.state import UNKNOWN_SLOT
 from turns.core.contracts.statuses import Lifecycle
 from turns.core.playbook.loader import parse_playbook
 
@@ -292,6 +294,9 @@ def test_a_refund_stays_open_if_the_message_says_more_than_that_it_is_off(words)
         ("cancel W1000002", "forget it, I already have W1000001", []),
         ("cancel W1000002", "scratch that, the order is W1000001", ["cancel_order #W1000001"]),
         (IN_CHINESE[1], "算了，商家已经退了650元", []),
+        (IN_CHINESE[1], "不退了，商家已经退了650元", []),
+        ("取消订单W1000002", "不订了", ["cancel_order #W1000002"]),
+        (IN_CHINESE[1], "商家说，不退了", ["refund 70.00 #W1000007"]),
         (IN_CHINESE[1], "70元算了，退80元", ["refund 80.00 #W1000007"]),
     ],
 )
@@ -311,3 +316,28 @@ def test_an_item_that_is_not_to_be_left_out_stays_on_the_list(words):
 def test_forgetting_a_number_for_another_is_no_request_that_was_missed():
     visit = visit_after(TWO_REFUNDS[0], "forget the order number, it's W1000007")
     assert (visit.reasons, open_orders(visit)) == (["CONFIRMATION_NEEDED"], ["#W1000007"])
+
+
+@pytest.mark.parametrize(
+    ("words", "count"), [("never mind the scratch on the desk", 2), ("forget the pair of headphones", 1)]
+)
+def test_calling_off_a_fault_of_an_item_keeps_the_item(words, count):
+    visit = visit_after("return the desk and the headphones from W1000003", words)
+    assert len(visit.value("items")) == count
+
+
+@pytest.mark.parametrize(
+    ("words", "cabins"),
+    [
+        ("forget the booking, business is too expensive", []),
+        ("never mind, my wife prefers economy", ["economy"]),
+        ("business is too good to pass up", ["business"]),
+        ("business is too expensive", [None]),
+        ("business class is too expensive, economy please", ["economy"]),
+        ("never mind, economy is fine", ["economy"]),
+    ],
+)
+def test_an_option_that_is_only_spoken_of_is_not_chosen(words, cabins):
+    visit = AirlineVisit()
+    visit.say("Upgrade reservation PK8M2B, ada_park_1001", words)
+    assert [each.slots.get("cabin", UNKNOWN_SLOT).value for each in visit.rehearsal.state.requests] == cabins

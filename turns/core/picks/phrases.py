@@ -29,6 +29,10 @@ _NEGATED_WORD = re.compile(
     r"(?!(?:available|possible|picky|fussy|preference|worries|rush|fit|suit)\b)([a-z]+)\b"
 )
 _VERBS = re.compile(r"\b(?:keep|keeping|remove|drop|skip|leave)\b")
+_DISMISSED_FAULT = re.compile(
+    r"\b(?:never ?mind|forget(?: about)?) (?:the|that) (?:scratch|dent|crack|chip|stain|tear|damage)\w{0,2} "
+    r"(?!.*\bkeep)"
+)
 _LEFT_OUT = re.compile(
     r"^ ?(?:(?:is|are|was|were) (?:staying|wrong)|stays?|can stay|i'?ll keep"
     r"|i'?m keeping|(?:i )?(?:do|does|is|are)(?:n'?t| not) (?:want|need|what|right))\b"
@@ -90,6 +94,8 @@ def phrases_in(
     known = {*PLAIN_WORDS, *lexicon.words, *familiar}
     # Where the request itself is to keep or to remove things, that verb leaves nothing out.
     without_verbs = _VERBS.sub(lambda verb: " " * len(verb[0]) if verb[0] in familiar else verb[0], folded)
+    # "Never mind the scratch on the lamp" leaves out the scratch.
+    without_verbs = _DISMISSED_FAULT.sub(lambda words: " " * len(words[0]), without_verbs)
     without_verbs = without_verbs if asked else re.sub("^no ", "   ", without_verbs)
     harmless = {*PLAIN_WORDS, *familiar}.difference(*lexicon.traits)
     phrases: list[Phrase] = []

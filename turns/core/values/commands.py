@@ -7,6 +7,7 @@ from turns.core.values.everyday_words import EVERYDAY_WORDS
 from turns.core.values.reports import Clause
 from turns.core.values.scan import pattern
 from turns.core.values.text import HAN, fold
+from turns.core.values.utterances import is_set_phrase
 
 # What any business may be told to do. Another verb is known by the object that follows it.
 _VERB = (
@@ -40,6 +41,8 @@ _COMMAND = pattern(
 _BEFORE_A_CODE = pattern(
     rf"{_POLITE}(?!{_NOT_A_COMMAND} |(?:likewise|ditto) )([a-z-]+) (?:{RECORDS})? ?#?[a-z]*\d"
 )
+_LEAVE_SOMEWHERE = pattern(r"leave [^,]{1,30} (?:with|at|by) (?:an?|the|my)\b")
+_VERB_AND_NOUN = pattern(rf"{_POLITE}(?!{_NOT_A_COMMAND} )[a-z]+(?: [a-z]+){{1,2}}")
 _BEFORE_A_SOFTENER = pattern(rf"(?:请|麻烦)?[{HAN}]{{1,2}}(?<![了等想])一下(?:[{HAN}]{{2}}| ?#?[a-z]*\d)")
 _WISH = pattern(
     r"(?:(?:i|we)(?:'d|'ll| would| will)?(?: also| just| really| still)? )?(?:like|love|want|need) "
@@ -74,7 +77,14 @@ def is_command(words: str) -> bool:
 def verb_before_a_code(words: str) -> str:
     """The first word of "expedite B123". Empty if the words have another form."""
     found = _BEFORE_A_CODE.match(words)
-    return found[1] if found and found[1] not in EVERYDAY_WORDS else ""
+    is_verb = found and (found[1] not in EVERYDAY_WORDS or _LEAVE_SOMEWHERE.match(words))
+    return found[1] if found and is_verb else ""
+
+
+def is_verb_and_noun(words: str) -> bool:
+    """Whether the words may be like "waive fees". Only their place can show that the first is a verb."""
+    found = _VERB_AND_NOUN.fullmatch(words)
+    return bool(found) and not is_set_phrase(words) and not {*words.split()[-2:]} & {*EVERYDAY_WORDS}
 
 
 def is_plain_wish(words: str) -> bool:

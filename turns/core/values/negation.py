@@ -51,9 +51,17 @@ _EXCEPTED_THING = pattern(
     rf"{_LEAD_IN}(?:{EXCEPT})(?: for)? "
     rf"(?:(?:the|my|our|an?|one|th[eo]se|th(?:at|is) one)\b|(?:[a-z]+ )?{_CODE})|除了(?![这那此])"
 )
-_KEEP = pattern(r"\b(?:keep(?:ing)?|leave)(?: the| my)?(?: [a-z]+)? #?$|(?<![不别用])保留(?:订单)? ?#?$")
-_KEPT = pattern(r" (?:alone|as (?:it )?is|unchanged|untouched)\b| ?(?:保留|留着|不动|别动|不变)")
-_CLAUSE_END = pattern(r"(?: (?:please|though|for now))? ?(?:[,.;!，。]|$|(?:and|but)\b)")
+_KEEP_BEFORE = pattern(
+    r"\b(?:keep(?:ing)?|leave)(?: the| my)?(?: [a-z]+)? #?$|(?<![不别用])保留(?:订单)? ?#?$"
+)
+_KEEP_AFTER = pattern(r" (?:alone|as (?:it )?is|unchanged|untouched)\b| ?(?:保留|留着|不动|别动|不变)")
+_MORE_CODES = pattern(rf"(?:(?:,? and |, ?|[和跟、]){_CODE})*")
+# Any other clause may still be about the record: "keep B123, but refund $5".
+_END_OR_ANOTHER_RECORD = pattern(
+    r"(?: (?:please|though|for now))?[ ,.;!，。]*(?:(?:thanks|thank you|谢谢)?[ .!。]*$"
+    r"|(?:(?<=[,.;!，。] )|(?<=[,.;!，。])|and |but )[^,.;!?，。0-9$]*?(?:[a-z]-?[0-9]|[0-9]{5}))"
+)
+_BREAK = pattern(r"[,.;!，。]|\b(?:and|but)\b")
 _INABILITY = pattern(
     r"\b(?:can'?t|cannot|could(?:n'?t| not)|(?:un|n'?t |not )able to|(?:wo|does|did)(?:n'?t| not) let)\b"
     r"|无法|不能|没法"
@@ -112,11 +120,17 @@ def ends_with_exception(before: str) -> bool:
 
 def words_that_keep(folded: str, record: Span) -> Span | None:
     """ "Keep B123" and "leave B123 alone", but not "leave B123 with a neighbour" or "I can't keep B123"."""
-    before = _KEEP.search(folded, max(0, record[0] - 40), record[0])
-    after = _KEPT.match(folded, record[1])
-    start, end = before.start() if before else record[0], after.end() if after else record[1]
-    is_kept = (before or (after and not after[0].isascii())) and _CLAUSE_END.match(folded, end)
-    return (start, end) if is_kept and not negation_before(folded[max(0, start - 40) : start]) else None
+    before = _KEEP_BEFORE.search(folded, max(0, record[0] - 40), record[0])
+    listed = _MORE_CODES.match(folded, record[1]) if before else None
+    end = listed.end() if listed else record[1]
+    after = _KEEP_AFTER.match(folded, end)
+    start, end = before.start() if before else record[0], after.end() if after else end
+    is_kept = (before or (after and not after[0].isascii())) and _END_OR_ANOTHER_RECORD.match(folded, end)
+    return (
+        (start, end)
+        if is_kept and not NEGATIVE.search(_BREAK.split(folded[max(0, start - 40) : start])[-1])
+        else None
+    )
 
 
 def opens_with_exception(clause: str) -> bool:

@@ -13,6 +13,7 @@ from turns.core.parsing.vocabulary import vocabulary_of
 from turns.core.playbook.model import Playbook
 from turns.core.values.commands import with_opening
 from turns.core.values.described_records import described_records
+from turns.core.values.reports import Clause
 from turns.core.values.scan import pattern
 from turns.core.values.stems import terms_of
 from turns.core.values.text import blanked, fold, inside, sentences
@@ -23,6 +24,7 @@ _OF_ITS_OWN = pattern(r"\b(?:my|our)\b|我的")
 _AND = pattern(r"\d,? and #?$")
 _AS_WELL = pattern(r" (?:too|as well)\b")
 _VERB = pattern(r" (?:has|is|was|needs|should)\b")
+_BEFORE_A_TOPIC = pattern(r"(?:(?:as )?for|on|about|regarding|with) (?:[a-z]+ ){0,2}#?|(?:至于|关于).{0,3}")
 _ANY_OTHER = pattern(r"\b(?:an?|(?:an)?other|something|both|all)\b|另|别的|其他|都")
 
 
@@ -67,12 +69,26 @@ def _give_ids_to_their_clause(message: MessageDraft) -> None:
         clause, at = message.clause_of(start), message.signals.index(start)
         ids = [each for each in message.signals if message.router.is_record_id(each)]
         own = [each for each in ids if message.clause_of(each) == clause]
+        if not own and _names_no_record(message, start):
+            own = [each for each in ids if _introduces(message, each, clause)]
         if len(own) != 1 or len(ids) == 1 or message.clause_of(earlier) == clause:
             continue
         first, said = message.signals.index(own[0]), message.signals
         is_taken = message.router.takes(start.subject, own[0].subject)
         if first < at and is_taken and not _ends_a_list(message, own[0]):
             message.signals = (*said[:first], start, *said[first:at], *said[at + 1 :])
+
+
+def _introduces(message: MessageDraft, record: Signal, clause: Clause) -> bool:
+    """As the id does in "for B124, refund $5"."""
+    own, (start, end) = message.clause_of(record), message.span_of(record)
+    words = fold(message.text)
+    is_topic = _BEFORE_A_TOPIC.fullmatch(words, own.span[0], start) or words[end : own.span[1]] == "的话"
+    return (
+        bool(is_topic)
+        and "then" not in words[end : clause.span[0]]
+        and (own, clause) in pairwise(message.clauses)
+    )
 
 
 def _ends_a_list(message: MessageDraft, record: Signal) -> bool:

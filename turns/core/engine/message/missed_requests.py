@@ -1,6 +1,6 @@
 """Find the parts of a message that ask for something which no task or answer covers."""
 
-from turns.core.contracts.extraction import SignalKind
+from turns.core.contracts.extraction import Signal, SignalKind
 from turns.core.contracts.replies import Part
 from turns.core.engine.descriptions import record_picks
 from turns.core.engine.message.draft import MessageDraft
@@ -12,6 +12,7 @@ from turns.core.values.commands import (
     has_new_object,
     is_command,
     is_plain_wish,
+    is_verb_and_noun,
     pieces_of,
     verb_before_a_code,
     with_opening,
@@ -19,13 +20,14 @@ from turns.core.values.commands import (
 from turns.core.values.reports import Clause, clause_at
 from turns.core.values.scan import pattern
 from turns.core.values.stems import terms_of
-from turns.core.values.text import overlap
+from turns.core.values.text import fold, overlap
 from turns.core.values.utterances import is_question
 from turns.core.values.withdrawal_words import calls_off
 
 MAX_CLAUSES = 20
 
 _JOINS = pattern(r"\b(?:and|also|plus)\b|另外|顺便|还|再")
+_AND = pattern(",? and (?:also )?")
 _REFERS_BACK = pattern(r"\b(?:it|its|ones?|them|they|that|this|those|these)\b|[这那它]")
 _WANTS_A_THING = pattern(
     r"\b(?:(?:want|like|need)(?! to)|prefer|take|get|have|comes?|give|make|use|pick|choose|keep)\b|[要有]"
@@ -73,8 +75,18 @@ def explain_missed(message: MessageDraft) -> list[Part]:
     # In "cancel A and send an invoice for B", B is not to be cancelled.
     rest = [s for s in message.signals if not (is_id(s) and clause_at(clauses, message.span_of(s)) in missed)]
     if any(map(is_id, rest)):
-        message.signals = tuple(rest)
+        of_another = [clause_at(clauses, message.span_of(s)) for s in message.signals if s not in rest]
+        words = {word for clause in of_another for word in clause.text.split()}
+        words -= {word for clause in clauses if clause not in of_another for word in clause.text.split()}
+        message.signals = tuple(_without_words(signal, words) for signal in rest)
     return [phrase(message.playbook, "part_missed")] if missed else []
+
+
+def _without_words(signal: Signal, words: set[str]) -> Signal:
+    """Take these words out of a description of the record."""
+    if signal.kind is not SignalKind.DESCRIBE or signal.subject or not words:
+        return signal
+    return signal.replace(value=" ".join(each for each in str(signal.value).split() if each not in words))
 
 
 def _clauses(message: MessageDraft) -> list[Clause]:
@@ -90,6 +102,7 @@ def _is_missed(message: MessageDraft, clause: Clause) -> bool:
         return True
     is_wish = is_plain_wish(clause.text) and not _GIVES_A_REASON.match(opened)
     is_outright = is_wish or is_command(clause.text) or _acts_on_another_record(message, clause)
+    is_outright = is_outright or _is_a_second_command(message, clause)
     # After "and", any wish is one more request. By itself it may be the reason for the first.
     if not (is_outright or is_question(clause.text) or (is_joined and clause.is_wish)):
         return False
@@ -115,6 +128,13 @@ def _acts_on_another_record(message: MessageDraft, clause: Clause) -> bool:
     is_second = {overlap(span, clause.span) for span in ids} == {True, False}
     verb = {*terms_of(verb_before_a_code(clause.text))}
     return is_second and bool(verb - vocabulary_of(message.playbook).terms)
+
+
+def _is_a_second_command(message: MessageDraft, clause: Clause) -> bool:
+    """The end of "cancel B123 and waive fees". After an id, "and" continues no list of items."""
+    ends = (message.span_of(each)[1] for each in message.signals if message.router.is_record_id(each))
+    follows_an_id = any(_AND.fullmatch(fold(message.text), end, clause.span[0]) for end in ends)
+    return follows_an_id and is_verb_and_noun(clause.text) and _GENERAL.isdisjoint(terms_of(clause.text))
 
 
 def _names_a_thing_after_its_task(message: MessageDraft, clause: Clause) -> bool:

@@ -19,6 +19,10 @@ _BY_POSITION = pattern(
 )
 _SOFTENERS = frozenset((*STOP_WORDS, "really", "actually", "even", "just", "them", "all"))
 _BEFORE_A_DESCRIPTION = pattern(r"(?:\b(?:all|both) (?:of )?(?:my|our)|s (?:that|which) are(?: in)?) $")
+# "The suite is too expensive" finds fault with an option, and does not choose it.
+_TOO_EXPENSIVE = pattern(
+    r"(?: [a-z]+)?? (?:is|are|seems?) (?:way |far |a bit )?too (?:expensive|pricey)|的?太贵"
+)
 _OTHER_OBJECT = pattern(r" (?:to|help|an?|any(?! ?more| longer)|your?)\b")
 
 
@@ -39,7 +43,11 @@ def read_choices(message: MessageScan) -> None:
                     picks.setdefault(match.span, {}).setdefault(name, match)
         for span in sorted(picks, key=lambda span: span[0] - span[1]):
             slot = choose_slot(message, span, list(picks[span])) if message.is_free(span) else None
-            if slot and message.is_denied(span):
+            # An option of several words, such as a reason, is a statement of its own.
+            is_rejected = " " not in message.folded[slice(*span)] and _TOO_EXPENSIVE.match(
+                message.after(span[1])
+            )
+            if slot and (message.is_denied(span) or is_rejected):
                 message.take(span)
             elif slot:
                 message.claim(SignalKind.INFORM, span, slot, picks[span][slot].example.subject)

@@ -37,6 +37,7 @@ _INSTEAD = pattern(rf"\binstead\b(?! of)|\brather\b(?! than| not)|{CHANGE_TO}")
 _GIVES_UP = pattern(r"\b(?:in that case(?!.*\balso\b)|none of th[eo]se|then,? (?:please |i'll )?just)\b")
 # "I need the refund soon" and "will I get a refund?" speak of what the open request does.
 _ITS_EFFECT = pattern(r"\b(?:the|my) (?:full )?$|\b(?:will|would|do) i (?:get|receive) (?:\w+ ){0,2}$")
+_NO_LONGER = pattern(r"(?:那就?|我|先|还是)*不(?:用|想)?([退换改订买])了[吧啦]?(?=[,.!。]|$)")
 _SPARES = pattern(r"\b(?:keep|keeping|stays?|wrong)\b|保留|留着")
 _SECOND_THOUGHT = pattern(r"\b(?:actually|wait|second thoughts?|sorry|oh|hmm|but)\b|还是|等等|算了")
 _ONLY_A_REASON = pattern(
@@ -48,6 +49,7 @@ _DESTINATION = pattern(rf"(?: \w+){{0,3}} (?:to|on|onto|via) (?:an?|my|the) (?!{
 def read_requests(message: MessageScan) -> None:
     _read_dropping(message)
     _read_dropping_by_name(message)
+    _read_dropping_by_verb(message)
     skip_descriptions(message)
     read_topics(message)
     read_plain_requests(message)
@@ -86,6 +88,15 @@ def _read_dropping_by_name(message: MessageScan) -> None:
         task = labels.get(terms_of(match[1]))
         if task and not _ONLY_WONDERS.search(message.before(match.start())):
             message.claim(SignalKind.WITHDRAW, match.span(), task)
+
+
+def _read_dropping_by_verb(message: MessageScan) -> None:
+    """Chinese shortens a task's verb to call it off: 不退了 for 退款, and 不订了 for 预订."""
+    found, requests = _NO_LONGER.match(message.rest), message.state.requests
+    task = message.playbook.tasks.get(requests[0].task) if len(requests) == 1 else None
+    # A label opens with its verb. What follows is the object, as in 取消订单.
+    if found and task and found[1] in task.label[:2]:
+        message.claim(SignalKind.WITHDRAW, found.span())
 
 
 def _read_retraction(message: MessageScan) -> None:

@@ -87,7 +87,7 @@ class MessageScan(ParsedMessage):
                 act, score = act_of(said)
                 self.note(act, score)
                 is_about_a_value = act is Act.STOP and any(
-                    inside(each, span) for each in (*self.forgotten_names, *self.kept_records)
+                    inside(each, span) for each in (*self.forgotten_names, *self.keep_phrases)
                 )
                 found.append((span, Act.OTHER if is_about_a_value else act))
         return found
@@ -107,15 +107,19 @@ class MessageScan(ParsedMessage):
         ]
 
     @cached_property
-    def kept_records(self) -> list[Span]:
+    def keep_phrases(self) -> list[Span]:
         """The end of "cancel B123 and keep B124", which asks for nothing unless B124 has an open request."""
         slots = (self.playbook.slots[name] for name in self.slots_of_type("id"))
         ids = {
             span for slot in slots if not is_loose(slot) for span in islice(id_spans(self, slot), _MAX_NAMES)
         }
         held = [fold(str(slot.value)) for request in self.state.requests for slot in request.slots.values()]
-        others = (span for span in ids if not any(each.endswith(self.folded[slice(*span)]) for each in held))
-        return [words for span in others if len(ids) > 1 and (words := words_that_keep(self.folded, span))]
+        written = [self.folded[slice(*span)] for span in ids]
+        new = [span for span in ids if not any(each.endswith(self.folded[slice(*span)]) for each in held)]
+        once = (span for span in new if written.count(self.folded[slice(*span)]) == 1)
+        found = [words for span in once if (words := words_that_keep(self.folded, span))]
+        is_another_named = any(not any(inside(span, words) for words in found) for span in new)
+        return found if is_another_named else []
 
     def part(self, position: int) -> Span:
         return self.parts[max(0, bisect_right(self.parts, (position, len(self.text))) - 1)]

@@ -27,7 +27,8 @@ from turns.core.values.text import fold
 from turns.core.values.utterances import is_set_phrase
 
 _PRICE_BEFORE = pattern(
-    r"\b(?:paid|spent|costs?|worth|charged(?: me)?|total (?:was|is|of))(?: about)? $|(?:花了|付了|原价)$"
+    r"\b(?:paid|spent|costs?|worth|charged(?: me)?|total (?:was|is|of))(?: about)? $"
+    r"|(?:花了|付了|原价|已经?退了?)$"
 )
 _ASKS_FOR_MONEY = pattern(
     r"\b(?:make (?:it|that)|meant?|keep(?: it at)?|to|just|only|do|say|no|actually|sorry|of),? $"
@@ -52,7 +53,7 @@ def read_contacts(message: MessageScan) -> None:
 
 
 def read_typed_values(message: MessageScan) -> None:
-    for words in message.kept_records:
+    for words in message.keep_phrases:
         message.take(words)
     _read_ids(message)
     for mention in message.mentions:
